@@ -1,0 +1,96 @@
+add_library(blitlens_core STATIC
+  cpu/backend.cpp
+  cpu/convert.cpp
+  cpu/route_pbo.cpp
+  cpu/route_upload.cpp
+  diagnose/doctor.cpp
+  filters/catalogue.cpp
+  filters/conversion.cpp
+  filters/filter.cpp
+  filters/operations.cpp
+  gl/context.cpp
+  gl/fence.cpp
+  gl/headless_context.cpp
+  gl/native_context.cpp
+  gl/pixel_buffer.cpp
+  gl/presenter.cpp
+  gl/query_span.cpp
+  gl/texture.cpp
+  gl/texture_upload.cpp
+  image/colour.cpp
+  image/format.cpp
+  image/image.cpp
+  image/view.cpp
+  media/decoder.cpp
+  media/demuxer.cpp
+  media/ffmpeg.cpp
+  media/frame_clock.cpp
+  media/frame_import.cpp
+  media/frame_index.cpp
+  media/repacker.cpp
+  media/sequence.cpp
+  media/tags.cpp
+  media/video_reader.cpp
+  opencl/api.cpp
+  opencl/backend.cpp
+  opencl/device.cpp
+  opencl/gl_interop.cpp
+  opencl/inlets.cpp
+  opencl/memory.cpp
+  opencl/program.cpp
+  opencl/queue.cpp
+  opencl/route_pageable.cpp
+  opencl/route_pbo.cpp
+  opencl/route_pinned.cpp
+  opencl/route_texture.cpp
+  opencl/services.cpp
+  pipeline/decoder_choice.cpp
+  pipeline/feed.cpp
+  pipeline/pacer.cpp
+  pipeline/pipeline.cpp
+  pipeline/planner.cpp
+  pipeline/playback.cpp
+  pipeline/player.cpp
+  pipeline/prober.cpp
+  pipeline/strategy.cpp
+  pipeline/swapchain.cpp
+  timing/recorder.cpp
+  timing/statistics.cpp
+)
+add_library(Blitlens::core ALIAS blitlens_core)
+target_include_directories(blitlens_core PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(blitlens_core
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE blitlens_warnings GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenCL::OpenCL
+          OpenCV::imgproc PkgConfig::FFmpeg ${CMAKE_DL_LIBS})
+target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
+
+if(BLITLENS_HAS_CUDA)
+  set(cuda_sources
+    cuda/backend.cpp
+    cuda/device.cpp
+    cuda/gl_interop.cpp
+    cuda/inlets.cpp
+    cuda/nvdec.cpp
+    cuda/route_pageable.cpp
+    cuda/route_pbo.cpp
+    cuda/route_texture.cpp
+    cuda/services.cpp
+    cuda/stream.cpp
+  )
+  target_sources(blitlens_core PRIVATE ${cuda_sources} cuda/kernels.cu)
+  # Only these see the toolkit's headers, so nothing else can come to depend on them.
+  list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES PREPEND -isystem OUTPUT_VARIABLE toolkit)
+  set_source_files_properties(${cuda_sources} PROPERTIES COMPILE_OPTIONS "${toolkit}")
+else()
+  target_sources(blitlens_core PRIVATE cuda/absent.cpp)
+endif()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(shared_kernels pixels.h convert.h gaussian.h per_pixel.h sobel.h)
+list(TRANSFORM shared_kernels PREPEND ${here}/filters/kernels/)
+blitlens_embed_text(blitlens_core opencl_kernels
+  ${here}/opencl/prelude.cl ${here}/filters/kernels/parameters.h ${shared_kernels}
+  ${here}/opencl/kernels.cl)
+blitlens_embed_text(blitlens_core present_vertex ${PROJECT_SOURCE_DIR}/resources/shaders/present.vert)
+blitlens_embed_text(blitlens_core present_fragment ${PROJECT_SOURCE_DIR}/resources/shaders/present.frag)

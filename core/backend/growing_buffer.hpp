@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "core/image/view.hpp"
+
+namespace blitlens {
+
+/// Allocates only when a request is larger than any before it.
+template <class Buffer>
+class Growing {
+ public:
+  /// Growing discards the contents. A new buffer is `Buffer(context..., bytes)`.
+  template <class... Context>
+  Buffer& reserve(std::size_t bytes, const Context&... context) {
+    if (!buffer_ || bytes > bytes_) {
+      buffer_.emplace(context..., bytes);
+      bytes_ = bytes;
+    }
+    return *buffer_;
+  }
+
+  /// An RGBA8 image whose rows start on 128-byte lines, so that wide stores are aligned whatever
+  /// the width.
+  template <class... Context>
+  auto image(Size size, const Context&... context) {
+    constexpr int line_bytes = 128;
+    const auto lines =
+        static_cast<std::size_t>(divide_up(size.width * rgba_pixel_bytes, line_bytes));
+    const std::size_t pitch = lines * line_bytes;
+    auto start = reserve(pitch * size.height, context...).start();
+    return RgbaView<decltype(start)>{{start, pitch}, size};
+  }
+
+ private:
+  std::optional<Buffer> buffer_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace blitlens

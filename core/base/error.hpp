@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace blitlens {
+
+/// A failure, as one line that names the cause.
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+/// Why something cannot work on this machine, and what would make it work.
+struct Refusal {
+  std::string reason;
+  std::string fix;
+
+  bool operator==(const Refusal&) const = default;
+};
+
+/// Carries a Refusal out of a constructor, or out of a call that insisted on what was refused.
+class Unavailable : public Error {
+ public:
+  explicit Unavailable(Refusal refusal)
+      : Error("{}", refusal.reason), refusal_(std::make_shared<Refusal>(std::move(refusal))) {}
+
+  const Refusal& refusal() const { return *refusal_; }
+
+ private:
+  std::shared_ptr<const Refusal> refusal_;  // shared, so that copying the exception cannot throw
+};
+
+}  // namespace blitlens

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+namespace blitlens {
+
+/// Base of types that are neither copied nor moved: interfaces, and objects that others point to.
+class Immovable {
+ public:
+  Immovable(const Immovable&) = delete;
+  Immovable(Immovable&&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+  Immovable& operator=(Immovable&&) = delete;
+
+ protected:
+  Immovable() = default;
+  ~Immovable() = default;
+};
+
+template <auto Release>
+struct Releaser {
+  template <class T>
+  void operator()(T* handle) const noexcept {
+    if constexpr (std::is_invocable_v<decltype(Release), T*>) {
+      static_cast<void>(Release(handle));
+    } else {
+      Release(&handle);  // FFmpeg's convention
+    }
+  }
+};
+
+/// Sole owner of a C API's object, which `Release` frees.
+template <class T, auto Release>
+using Owned = std::unique_ptr<T, Releaser<Release>>;
+
+}  // namespace blitlens

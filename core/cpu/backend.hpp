@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <variant>
+
+#include "core/base/facts.hpp"
+#include "core/cpu/convert.hpp"
+#include "core/filters/operations.hpp"
+#include "core/image/frame.hpp"
+#include "core/image/image.hpp"
+#include "core/timing/recorder.hpp"
+
+namespace blitlens::cpu {
+
+/// Filters through OpenCV. Every call blocks until it is done, and none reads its target, which
+/// may be write-combined memory.
+class Backend {
+ public:
+  static constexpr Memory memory = Memory::host;
+
+  static void convert(const HostPicture& source, const HostRgba& target) {
+    cpu::convert(source, target);
+  }
+  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Grayscale& grayscale, const HostRgba& source,
+                    const HostRgba& target);
+  static void apply(const ops::Invert& invert, const HostRgba& source, const HostRgba& target);
+
+  HostRgba scratch(std::size_t index, Size size);
+
+  static void time(const Stage& stage, Recorder& recorder, const auto& work) {
+    recorder.time(stage, work);
+  }
+
+  static Facts facts();
+
+ private:
+  std::array<Image, 2> scratch_;
+};
+
+/// The CPU reads a frame where it lies.
+struct Inlet {
+  explicit Inlet(const Backend& /*backend*/) {}
+
+  static HostPicture admit(const Frame& frame, Recorder& /*recorder*/) {
+    return std::get<HostPicture>(frame.picture);
+  }
+};
+
+}  // namespace blitlens::cpu

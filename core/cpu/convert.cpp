@@ -1,0 +1,149 @@
+// The arithmetic of filters/kernels/convert.h, arranged as loops over a row that the compiler
+// vectorises.
+#include "core/cpu/convert.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include <opencv2/core/utility.hpp>
+
+#include "core/filters/conversion.hpp"
+
+#if defined(__x86_64__) && !defined(__clang__)
+#define BLITLENS_ALSO_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
+#else
+#define BLITLENS_ALSO_FOR_AVX2
+#endif
+
+namespace blitlens::cpu {
+namespace {
+
+using kernels::ChannelMix;
+using kernels::ChromaAxis;
+using kernels::Conversion;
+
+struct Neighbours {
+  int before;
+  int after;
+  float share_of_after;
+};
+
+Neighbours neighbours_of(int luma, const ChromaAxis& axis) {
+  const float position = std::max((static_cast<float>(luma) * axis.scale) + axis.offset, 0.0F);
+  const int before = static_cast<int>(position);
+  return {std::min(before, axis.last), std::min(before + 1, axis.last),
+          position - static_cast<float>(before)};
+}
+
+float blend(float a, float b, float share_of_b) {
+  return a + ((b - a) * share_of_b);
+}
+
+template <class Sample>
+const Sample* samples(const Plane<HostAddress>& plane, int y) {
+  return reinterpret_cast<const Sample*>(plane.row(y));
+}
+
+/// One of U and V, interpolated to every pixel of a luma row.
+class ChromaRow {
+ public:
+  void resize(const Conversion& c) {
+    columns_.resize(c.across.last + 3);
+    pixels_.resize(c.width + 1);
+  }
+
+  template <class Sample, std::ptrdiff_t Step>
+  const float* interpolate(const Plane<HostAddress>& plane, const Conversion& c, int y) {
+    const Neighbours rows = neighbours_of(y, c.down);
+    const Sample* above = samples<Sample>(plane, rows.before);
+    const Sample* below = samples<Sample>(plane, rows.after);
+    const std::ptrdiff_t count = c.across.last + 1;
+    float* column = &columns_[1];  // with one spare at either end
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+      column[i] = blend(above[i * Step], below[i * Step], rows.share_of_after);
+    }
+    if (c.across.scale == 1) {
+      return column;
+    }
+
+    float* pixel = pixels_.data();
+    if (c.across.scale == 0.5F) {
+      column[-1] = column[0];
+      column[count] = column[count - 1];
+      const float offset = c.across.offset;
+      for (std::ptrdiff_t i = 0; i < count; ++i) {
+        pixel[2 * i] = blend(column[i], column[i - 1], -offset);
+        pixel[(2 * i) + 1] = blend(column[i], column[i + 1], 0.5F + offset);
+      }
+    } else {
+      for (int x = 0; x < c.width; ++x) {
+        const Neighbours around = neighbours_of(x, c.across);
+        pixel[x] = blend(column[around.before], column[around.after], around.share_of_after);
+      }
+    }
+    return pixel;
+  }
+
+ private:
+  std::vector<float> columns_;
+  std::vector<float> pixels_;
+};
+
+std::uint32_t level(const ChannelMix& channel, float luma, float u, float v) {
+  const float rounded_up = luma + (channel.bias + 0.5F) + (u * channel.u) + (v * channel.v);
+  return std::clamp(static_cast<int>(rounded_up), 0, 255);
+}
+
+struct Job {
+  std::array<Plane<HostAddress>, 3> yuv;
+  Conversion conversion;
+  Plane<HostAddress> target;
+};
+
+template <class Sample, std::ptrdiff_t Step>
+void convert_rows_of(const Job& job, const cv::Range& rows) {
+  const Conversion c = job.conversion;  // a copy, which the stores below cannot alias
+  thread_local std::array<ChromaRow, 2> chroma;
+  chroma[0].resize(c);
+  chroma[1].resize(c);
+  for (int y = rows.start; y < rows.end; ++y) {
+    const Sample* luma = samples<Sample>(job.yuv[0], y);
+    const float* u = chroma[0].interpolate<Sample, Step>(job.yuv[1], c, y);
+    const float* v = chroma[1].interpolate<Sample, Step>(job.yuv[2], c, y);
+    auto* out = reinterpret_cast<std::uint32_t*>(job.target.row(y));
+    for (int x = 0; x < c.width; ++x) {
+      const float scaled = static_cast<float>(luma[x]) * c.luma_gain;
+      out[x] = level(c.red, scaled, u[x], v[x]) | level(c.green, scaled, u[x], v[x]) << 8U |
+               level(c.blue, scaled, u[x], v[x]) << 16U | 0xff000000U;
+    }
+  }
+}
+
+BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, const cv::Range& rows) {
+  const bool interleaved = job.conversion.chroma_step == 2;
+  if (job.conversion.sample_bytes == 1) {
+    interleaved ? convert_rows_of<std::uint8_t, 2>(job, rows)
+                : convert_rows_of<std::uint8_t, 1>(job, rows);
+  } else {
+    interleaved ? convert_rows_of<std::uint16_t, 2>(job, rows)
+                : convert_rows_of<std::uint16_t, 1>(job, rows);
+  }
+}
+
+}  // namespace
+
+void convert(const HostPicture& source, const HostRgba& target) {
+  if (source.format.pixel.layout == Layout::rgba) {
+    copy_planes(source, {source.format, {target.plane}});
+    return;
+  }
+  const Job job{source.components(), conversion_for(source.format), target.plane};
+  constexpr int rows_per_task = 32;
+  cv::parallel_for_(
+      cv::Range(0, target.size.height), [&](const cv::Range& rows) { convert_rows(job, rows); },
+      divide_up(target.size.height, rows_per_task));
+}
+
+}  // namespace blitlens::cpu

@@ -1,0 +1,32 @@
+// cpu-pbo: the last filter writes a persistently mapped PBO, which the GPU then reads by DMA. Each
+// of the swapchain's textures has a lane, and so the PBOs form a ring.
+#include "core/backend/composed_lane.hpp"
+#include "core/cpu/backend.hpp"
+#include "core/cpu/lanes.hpp"
+#include "core/gl/texture_upload.hpp"
+
+namespace blitlens::cpu {
+namespace {
+
+class PboRoute {
+ public:
+  PboRoute(const Backend& /*backend*/, const gl::Texture& texture)
+      : buffer_(texture.size()), upload_(texture) {}
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    draw(buffer_.pixels());
+    upload_.from(buffer_, recorder);
+  }
+
+ private:
+  gl::MappedBuffer buffer_;
+  gl::TextureUpload upload_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> open_pbo_lane(Backends& backends, const gl::Texture& texture) {
+  return compose_lane<Backend, Inlet, PboRoute>(backends, texture);
+}
+
+}  // namespace blitlens::cpu

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include <cuda_runtime_api.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens::cuda {
+
+/// Every CUDA call's result passes through here.
+inline void check(cudaError_t status, std::string_view call) {
+  if (status != cudaSuccess) {
+    static_cast<void>(cudaGetLastError());  // or the next launch would be blamed for it
+    throw Error("{}: {} ({})", call, cudaGetErrorString(status), cudaGetErrorName(status));
+  }
+}
+
+}  // namespace blitlens::cuda

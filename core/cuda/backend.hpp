@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "core/backend/growing_buffer.hpp"
+#include "core/cuda/device.hpp"
+#include "core/cuda/kernels.hpp"
+#include "core/cuda/memory.hpp"
+#include "core/cuda/stream.hpp"
+#include "core/filters/operations.hpp"
+
+namespace blitlens::cuda {
+
+/// Filters as CUDA kernels. Every call queues on `stream()` and returns at once. For the thread
+/// that made it.
+class Backend {
+ public:
+  static constexpr Memory memory = Memory::cuda;
+
+  const Device& device() const { return device_; }
+  Stream& stream() { return stream_; }
+
+  void convert(const CudaPicture& source, const Target& target);
+  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Grayscale& grayscale, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Invert& invert, const DeviceRgba& source, const Target& target);
+
+  DeviceRgba scratch(std::size_t index, Size size);
+
+  void time(const Stage& stage, Recorder& recorder, const auto& work) {
+    stream_.time(stage, recorder, work);
+  }
+
+ private:
+  Device device_;
+  Stream stream_;
+  std::array<Growing<DeviceMemory>, 2> scratch_;
+  Growing<DeviceMemory> half_blurred_;
+};
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,63 @@
+#include "core/cuda/gl_interop.hpp"
+
+#include <utility>
+
+#include <cuda_gl_interop.h>
+
+namespace blitlens::cuda {
+
+Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer) {
+  device.require_gl_interop();
+  cudaGraphicsResource_t resource = nullptr;
+  check(
+      cudaGraphicsGLRegisterBuffer(&resource, buffer.name(), cudaGraphicsRegisterFlagsWriteDiscard),
+      "cudaGraphicsGLRegisterBuffer");
+  return Registration(resource);
+}
+
+Registration register_texture(const Device& device, const gl::Texture& texture) {
+  device.require_gl_interop();
+  cudaGraphicsResource_t resource = nullptr;
+  check(cudaGraphicsGLRegisterImage(
+            &resource, texture.name(), gl::Texture::target,
+            cudaGraphicsRegisterFlagsWriteDiscard | cudaGraphicsRegisterFlagsSurfaceLoadStore),
+        "cudaGraphicsGLRegisterImage");
+  return Registration(resource);
+}
+
+Mapping::Mapping(const Registration& registration, Stream& stream, Recorder& recorder)
+    : resource_(registration.get()), stream_(&stream) {
+  recorder.time(Stage::wait("map"), [&] {
+    check(cudaGraphicsMapResources(1, &resource_, stream_->get()), "cudaGraphicsMapResources");
+  });
+}
+
+Mapping::~Mapping() {
+  if (resource_ != nullptr) {
+    static_cast<void>(cudaGraphicsUnmapResources(1, &resource_, stream_->get()));
+  }
+}
+
+CudaAddress Mapping::buffer() const {
+  void* start = nullptr;
+  std::size_t bytes = 0;
+  check(cudaGraphicsResourceGetMappedPointer(&start, &bytes, resource_),
+        "cudaGraphicsResourceGetMappedPointer");
+  return {static_cast<std::uint8_t*>(start)};
+}
+
+cudaArray_t Mapping::texture() const {
+  cudaArray_t array = nullptr;
+  check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0),
+        "cudaGraphicsSubResourceGetMappedArray");
+  return array;
+}
+
+void Mapping::unmap(Recorder& recorder) {
+  cudaGraphicsResource_t resource = std::exchange(resource_, nullptr);
+  recorder.time(Stage::wait("unmap"), [&] {
+    check(cudaGraphicsUnmapResources(1, &resource, stream_->get()), "cudaGraphicsUnmapResources");
+  });
+}
+
+}  // namespace blitlens::cuda

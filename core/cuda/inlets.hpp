@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/cuda/backend.hpp"
+#include "core/image/frame.hpp"
+
+// The ways into device memory. A frame that NVDEC left there passes through both untouched.
+namespace blitlens::cuda {
+
+/// Copies straight from the decoder's memory. The driver stages it, and blocks while it does.
+class PageableInlet {
+ public:
+  explicit PageableInlet(Backend& backend) : stream_(&backend.stream()) {}
+
+  CudaPicture admit(const Frame& frame, Recorder& recorder);
+
+ private:
+  Stream* stream_;
+  Growing<DeviceMemory> device_;
+};
+
+/// Copies into pinned memory, from where the upload is one DMA that the CPU does not wait for.
+class PinnedInlet {
+ public:
+  explicit PinnedInlet(Backend& backend) : stream_(&backend.stream()) {}
+
+  CudaPicture admit(const Frame& frame, Recorder& recorder);
+
+ private:
+  Stream* stream_;
+  Growing<PinnedMemory> staging_;
+  Growing<DeviceMemory> device_;
+};
+
+}  // namespace blitlens::cuda

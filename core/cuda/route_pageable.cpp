@@ -1,0 +1,46 @@
+// cuda-pageable: the first thing that everyone writes. The result comes down to ordinary memory
+// and goes up again through GL. It needs no interop, so it works when GL runs on another GPU.
+#include "core/backend/composed_lane.hpp"
+#include "core/cuda/inlets.hpp"
+#include "core/cuda/lanes.hpp"
+#include "core/gl/texture_upload.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+class PageableRoute {
+ public:
+  PageableRoute(Backend& backend, const gl::Texture& texture)
+      : stream_(&backend.stream()),
+        device_(rgba_bytes(texture.size())),
+        host_(texture.size()),
+        upload_(texture) {}
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    const std::size_t bytes = rgba_bytes(host_.size());
+    draw(DeviceRgba::packed(host_.size(), device_.start()));
+    // The download would wait for the kernels anyway, and be blamed for their time.
+    recorder.time(Stage::wait("kernels done"), [&] { stream_->synchronize(); });
+    stream_->time(Stage::copy("download", Memory::cuda, Memory::host, bytes), recorder, [&] {
+      check(cudaMemcpyAsync(host_.view().plane.start, device_.start().pointer, bytes,
+                            cudaMemcpyDeviceToHost, stream_->get()),
+            "cudaMemcpyAsync");
+      stream_->synchronize();
+    });
+    upload_.from(host_, recorder);
+  }
+
+ private:
+  Stream* stream_;
+  DeviceMemory device_;
+  Image host_;
+  gl::TextureUpload upload_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> open_pageable_lane(Backends& backends, const gl::Texture& texture) {
+  return compose_lane<Backend, PageableInlet, PageableRoute>(backends, texture);
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,59 @@
+// cuda-texture: the last kernel writes the registered texture itself, through a surface. Nothing
+// is copied.
+#include <optional>
+
+#include "core/backend/composed_lane.hpp"
+#include "core/cuda/gl_interop.hpp"
+#include "core/cuda/inlets.hpp"
+#include "core/cuda/lanes.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+class Surface : Immovable {
+ public:
+  explicit Surface(cudaArray_t array) : array_(array) {
+    const cudaResourceDesc resource{.resType = cudaResourceTypeArray, .res = {.array = {array}}};
+    check(cudaCreateSurfaceObject(&object_, &resource), "cudaCreateSurfaceObject");
+  }
+  ~Surface() { static_cast<void>(cudaDestroySurfaceObject(object_)); }
+
+  cudaArray_t array() const { return array_; }
+  cudaSurfaceObject_t object() const { return object_; }
+
+ private:
+  cudaArray_t array_;
+  cudaSurfaceObject_t object_ = 0;
+};
+
+class TextureRoute {
+ public:
+  TextureRoute(Backend& backend, const gl::Texture& texture)
+      : stream_(&backend.stream()),
+        size_(texture.size()),
+        registration_(register_texture(backend.device(), texture)) {}
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    Mapping mapping(registration_, *stream_, recorder);
+    // A mapping is free to give another array, though in practice it gives the same.
+    if (cudaArray_t array = mapping.texture(); !surface_ || surface_->array() != array) {
+      surface_.emplace(array);
+    }
+    draw(SurfaceRgba{surface_->object(), size_});
+    mapping.unmap(recorder);
+  }
+
+ private:
+  Stream* stream_;
+  Size size_;
+  Registration registration_;
+  std::optional<Surface> surface_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> open_texture_lane(Backends& backends, const gl::Texture& texture) {
+  return compose_lane<Backend, PinnedInlet, TextureRoute>(backends, texture);
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/base/facts.hpp"
+#include "core/base/ownership.hpp"
+
+/// OpenGL 3.3 core. No header here includes a GL header, so Qt's sources can use them all.
+/// Every call, destructors included, needs a current context of the object's share group.
+namespace blitlens::gl {
+
+/// A GL context that is current on the thread that made it for as long as it lives.
+class Context : Immovable {
+ public:
+  virtual ~Context() = default;
+};
+
+/// Makes a Context for the calling thread. Throws Unavailable if it cannot.
+using ContextFactory = std::function<std::unique_ptr<Context>()>;
+
+/// A context with no display, on the first EGL device that offers one, NVIDIA's before others.
+std::unique_ptr<Context> make_headless_context();
+
+/// Loads GL's functions. Call it once a context is current; further calls cost nothing.
+void load_functions();
+
+/// The current context as its window system knows it, which is what OpenCL asks for.
+struct NativeContext {
+  bool is_egl = false;  ///< otherwise GLX
+  void* display = nullptr;
+  void* context = nullptr;
+};
+
+/// Empty if this thread has no context.
+std::optional<NativeContext> native_context();
+
+std::string renderer();
+std::string vendor();
+Facts facts();
+
+/// Sends the queued commands on their way.
+void flush();
+/// Blocks until they are done.
+void finish();
+
+}  // namespace blitlens::gl

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <utility>
+
+namespace blitlens::gl {
+
+/// Sole owner of a GL object's name.
+class Name {
+ public:
+  using Deleter = void (*)(unsigned name);
+
+  Name(unsigned value, Deleter deleter) : value_(value), deleter_(deleter) {}
+  Name(const Name&) = delete;
+  Name(Name&& other) noexcept : value_(std::exchange(other.value_, 0)), deleter_(other.deleter_) {}
+  Name& operator=(const Name&) = delete;
+  Name& operator=(Name&&) = delete;
+  ~Name() {
+    if (value_ != 0) {
+      deleter_(value_);
+    }
+  }
+
+  /// For the glGenThings family.
+  template <class Generator>
+  static Name generate(Generator generator, Deleter deleter) {
+    unsigned value = 0;
+    generator(1, &value);
+    return {value, deleter};
+  }
+
+  unsigned get() const { return value_; }
+
+ private:
+  unsigned value_;
+  Deleter deleter_;
+};
+
+}  // namespace blitlens::gl

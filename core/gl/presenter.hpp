@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/gl/name.hpp"
+#include "core/gl/texture.hpp"
+#include "core/image/frame.hpp"
+
+namespace blitlens::gl {
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  Size size;
+
+  bool operator==(const Rect&) const = default;
+};
+
+/// The largest centred part of `viewport` that shows the picture upright and in its true shape.
+Rect fit(Size stored, const Presentation& presentation, Size viewport);
+
+/// Draws frames into the bound framebuffer. It stays with the context that made it.
+class Presenter {
+ public:
+  Presenter();
+
+  /// Fills the framebuffer with the colour that surrounds the picture.
+  static void clear();
+  /// `viewport` is the framebuffer's size in device pixels.
+  void draw(const Texture& texture, const Presentation& presentation, Size viewport) const;
+
+ private:
+  Name program_;
+  Name vertex_array_;
+  int transpose_;
+  int flip_;
+  int taps_;
+  int tap_step_;
+};
+
+}  // namespace blitlens::gl

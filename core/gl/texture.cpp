@@ -1,0 +1,42 @@
+#include "core/gl/texture.hpp"
+
+#include "core/gl/api.hpp"
+
+namespace blitlens::gl {
+
+static_assert(Texture::target == GL_TEXTURE_2D);
+
+Texture::Texture(Size size)
+    : name_(Name::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })),
+      size_(size) {
+  check_fits(size);
+  glBindTexture(target, name());
+  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
+  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glBindTexture(target, 0);
+  check("creating a texture");
+}
+
+void Texture::check_fits(Size size) {
+  GLint limit = 0;
+  glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+  if (size.width > limit || size.height > limit) {
+    throw Error("a {}x{} picture is beyond this GL driver's limit of {}x{}", size.width,
+                size.height, limit, limit);
+  }
+}
+
+Image Texture::read() const {
+  Image image(size_);
+  glBindTexture(target, name());
+  glGetTexImage(target, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.view().plane.start);
+  glBindTexture(target, 0);
+  check("reading a texture");
+  return image;
+}
+
+}  // namespace blitlens::gl

@@ -1,0 +1,27 @@
+#include "core/image/colour.hpp"
+
+#include <array>
+#include <cstddef>
+
+namespace blitlens {
+
+std::string_view name(Matrix matrix) {
+  constexpr std::array names{"bt601", "bt709", "bt2020", "smpte240m", "fcc"};
+  return names.at(static_cast<std::size_t>(matrix));
+}
+
+std::string_view name(Range range) {
+  return range == Range::full ? "full" : "limited";
+}
+
+std::string_view name(Transfer transfer) {
+  constexpr std::array names{"sdr", "pq", "hlg"};
+  return names.at(static_cast<std::size_t>(transfer));
+}
+
+std::string_view name(Siting siting) {
+  constexpr std::array names{"left", "centre", "top-left", "top", "bottom-left", "bottom"};
+  return names.at(static_cast<std::size_t>(siting));
+}
+
+}  // namespace blitlens

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "core/image/colour.hpp"
+#include "core/image/geometry.hpp"
+
+namespace blitlens {
+
+enum class Layout : std::uint8_t {
+  planar,       ///< Y, U and V planes
+  semi_planar,  ///< a Y plane and one of U, V pairs
+  grey,         ///< a Y plane
+  rgba,         ///< one plane of RGBA8, the working format
+};
+
+inline constexpr int rgba_pixel_bytes = 4;
+inline constexpr int max_planes = 3;
+
+/// How samples are stored. Those deeper than 8 bits take 16, little-endian.
+struct PixelFormat {
+  Layout layout = Layout::rgba;
+  Size subsampling{1, 1};  ///< luma samples per chroma sample
+  int depth = 8;           ///< significant bits
+  int shift = 0;           ///< unused low bits: 6 in P010, 0 in yuv420p10
+
+  constexpr int sample_bytes() const { return depth + shift > 8 ? 2 : 1; }
+  constexpr int plane_count() const {
+    if (layout == Layout::planar) {
+      return 3;
+    }
+    return layout == Layout::semi_planar ? 2 : 1;
+  }
+  bool operator==(const PixelFormat&) const = default;
+};
+
+inline constexpr PixelFormat nv12{Layout::semi_planar, {2, 2}};
+
+/// The bytes of a plane that hold samples, without padding.
+struct PlaneExtent {
+  std::size_t row_bytes = 0;
+  std::size_t rows = 0;
+
+  constexpr std::size_t bytes() const { return row_bytes * rows; }
+};
+
+/// All there is to know about a picture but where it lies.
+struct PictureFormat {
+  PixelFormat pixel;
+  Size size;
+  Colour colour;
+
+  /// Rounds up, so that an odd last row or column keeps its chroma.
+  Size chroma_size() const;
+  PlaneExtent extent(int plane) const;
+  /// Of all planes, without padding.
+  std::size_t bytes() const;
+
+  bool operator==(const PictureFormat&) const = default;
+};
+
+constexpr std::size_t rgba_bytes(Size size) {
+  return size.area() * rgba_pixel_bytes;
+}
+
+/// Such as "YUV 4:2:0 10-bit".
+std::string describe(const PixelFormat& format);
+
+/// Such as "YUV 4:2:0 10-bit, bt709 limited".
+std::string describe(const PictureFormat& format);
+
+}  // namespace blitlens

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+
+namespace blitlens {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  constexpr std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+  constexpr Size transposed() const { return {height, width}; }
+  bool operator==(const Size&) const = default;
+};
+
+struct Ratio {
+  int numerator = 1;
+  int denominator = 1;
+
+  constexpr double value() const { return static_cast<double>(numerator) / denominator; }
+  bool operator==(const Ratio&) const = default;
+};
+
+/// What makes a stored picture upright: first the transposition, then the flips.
+struct Orientation {
+  bool transpose = false;
+  bool flip_x = false;
+  bool flip_y = false;
+
+  constexpr Size upright(Size stored) const { return transpose ? stored.transposed() : stored; }
+  bool operator==(const Orientation&) const = default;
+};
+
+constexpr int divide_up(int value, int divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+}  // namespace blitlens

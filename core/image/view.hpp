@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "core/image/format.hpp"
+#include "core/image/memory.hpp"
+
+namespace blitlens {
+
+template <class Address>
+struct Plane {
+  Address start{};
+  std::size_t pitch = 0;  ///< bytes from one row to the next
+
+  Address row(std::size_t y) const { return start + (y * pitch); }
+};
+
+/// A decoded picture in memory that someone else owns.
+template <class Address>
+struct Picture {
+  PictureFormat format;
+  std::array<Plane<Address>, max_planes> planes{};
+
+  /// The planes back to back, without padding, in the `format.bytes()` bytes from `start`.
+  static Picture packed(const PictureFormat& format, Address start) {
+    Picture picture{format};
+    for (int plane = 0; plane < format.pixel.plane_count(); ++plane) {
+      const PlaneExtent extent = format.extent(plane);
+      picture.planes.at(plane) = {start, extent.row_bytes};
+      start = start + extent.bytes();
+    }
+    return picture;
+  }
+
+  /// The Y, U and V samples, whichever planes hold them. Grey has only Y, which stands in for all.
+  std::array<Plane<Address>, 3> components() const {
+    const auto [y, u, v] = planes;
+    switch (format.pixel.layout) {
+      case Layout::planar:
+        return {y, u, v};
+      case Layout::semi_planar:
+        return {y, u, {u.start + format.pixel.sample_bytes(), u.pitch}};
+      default:
+        return {y, y, y};
+    }
+  }
+};
+
+/// RGBA8 pixels, top row first, in memory that someone else owns.
+template <class Address>
+struct RgbaView {
+  Plane<Address> plane;
+  Size size;
+
+  static RgbaView packed(Size size, Address start) {
+    return {{start, static_cast<std::size_t>(size.width) * rgba_pixel_bytes}, size};
+  }
+};
+
+using HostPicture = Picture<HostAddress>;
+using CudaPicture = Picture<CudaAddress>;
+using HostRgba = RgbaView<HostAddress>;
+
+/// Both pictures must have the same format; their pitches may differ.
+void copy_planes(const HostPicture& source, const HostPicture& target);
+
+}  // namespace blitlens

@@ -1,0 +1,123 @@
+#include "core/media/decoder.hpp"
+
+#include <string>
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+/// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
+/// swapchain's slots, and in the hands of the threads between them.
+constexpr int frames_held_downstream = 8;
+
+[[noreturn]] void refuse(std::string reason) {
+  throw Unavailable({std::move(reason), "use --decoder software"});
+}
+
+bool supports_nvdec(const AVCodec& codec) {
+  for (int i = 0; const AVCodecHWConfig* config = avcodec_get_hw_config(&codec, i); ++i) {
+    if (config->pix_fmt == AV_PIX_FMT_CUDA) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// FFmpeg's own decoder with NVDEC behind it, which numbers and tags frames as software does. The
+/// *_cuvid wrappers do not. JPEG is left out because NVDEC resamples its chroma to 4:2:0.
+const AVCodec* find_nvdec_codec(AVCodecID id) {
+  const AVCodec* codec = avcodec_find_decoder_by_name(avcodec_get_name(id));
+  if (codec == nullptr || id == AV_CODEC_ID_MJPEG || !supports_nvdec(*codec)) {
+    refuse(fmt::format("NVDEC is not used for {}", avcodec_get_name(id)));
+  }
+  return codec;
+}
+
+const AVCodec* find_software_codec(AVCodecID id) {
+  const AVCodec* codec = avcodec_find_decoder(id);
+  if (codec == nullptr) {
+    throw Error("this FFmpeg has no decoder for {}", avcodec_get_name(id));
+  }
+  return codec;
+}
+
+}  // namespace
+
+Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec)
+    : nvdec_(std::move(nvdec)) {
+  const AVCodecID id = stream.codecpar->codec_id;
+  const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
+  context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
+  ffmpeg::check(avcodec_parameters_to_context(context_.get(), stream.codecpar),
+                "cannot set up the decoder");
+  context_->flags |= AV_CODEC_FLAG_UNALIGNED;  // crop exactly
+  context_->thread_count = nvdec_ ? 1 : 0;
+  if (nvdec_) {
+    context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
+    context_->extra_hw_frames = frames_held_downstream;
+    context_->opaque = this;
+    context_->get_format = choose_format;
+  }
+  ffmpeg::take_logged_error();
+  const int status = avcodec_open2(context_.get(), codec, nullptr);
+  check_nvdec(status);
+  ffmpeg::check(status, fmt::format("cannot decode this {} stream", avcodec_get_name(id)));
+}
+
+void Decoder::send(const AVPacket* packet) {
+  ffmpeg::take_logged_error();
+  check_nvdec(avcodec_send_packet(context_.get(), packet));
+}
+
+Decoder::Result Decoder::receive(AVFrame& frame) {
+  while (true) {
+    const int status = avcodec_receive_frame(context_.get(), &frame);
+    if (status == AVERROR(EAGAIN)) {
+      return Result::needs_packet;
+    }
+    if (status == AVERROR_EOF) {
+      return Result::ended;
+    }
+    check_nvdec(status);
+    if (status == AVERROR(ENOMEM)) {
+      throw Error("the decoder ran out of memory");
+    }
+    if (status >= 0) {
+      if (nvdec_ && frame.format != AV_PIX_FMT_CUDA) {
+        refuse(fmt::format("NVDEC does not take {} in {}", context_->codec->name,
+                           av_get_pix_fmt_name(context_->pix_fmt)));
+      }
+      return Result::frame;
+    }
+  }
+}
+
+void Decoder::flush() {
+  avcodec_flush_buffers(context_.get());
+}
+
+// FFmpeg calls this again without CUDA among the offers if setting NVDEC up fails.
+AVPixelFormat Decoder::choose_format(AVCodecContext* context, const AVPixelFormat* offered) {
+  for (; *offered != AV_PIX_FMT_NONE; ++offered) {
+    if (*offered == AV_PIX_FMT_CUDA) {
+      return AV_PIX_FMT_CUDA;
+    }
+  }
+  static_cast<Decoder*>(context->opaque)->nvdec_was_refused_ = true;
+  return AV_PIX_FMT_NONE;
+}
+
+void Decoder::check_nvdec(int status) const {
+  const bool nvdec_failed = nvdec_ && status < 0 && status != AVERROR_INVALIDDATA;
+  if (!nvdec_was_refused_ && !nvdec_failed) {
+    return;
+  }
+  const char* format = av_get_pix_fmt_name(context_->sw_pix_fmt);
+  const std::string logged = ffmpeg::take_logged_error();
+  const bool is_informative = !logged.empty() && !logged.ends_with("error");
+  refuse(fmt::format("NVDEC does not take {} at {}x{}{}{}", context_->codec->name, context_->width,
+                     context_->height, format != nullptr ? fmt::format(" in {}", format) : "",
+                     is_informative ? " (" + logged + ")" : ""));
+}
+
+}  // namespace blitlens

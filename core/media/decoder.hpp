@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "core/media/ffmpeg.hpp"
+#include "core/media/nvdec_device.hpp"
+
+namespace blitlens {
+
+/// Packets in, frames out, in display order. Damaged packets are passed over, as ffmpeg does.
+///
+/// On NVDEC, any call throws Unavailable when that cannot take the stream, which may show only at
+/// a change of format in the middle. The decoder is then spent: the software one is another codec
+/// for some streams, and always needs other threading.
+class Decoder : Immovable {
+ public:
+  /// In software on all cores if `nvdec` is null.
+  Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec);
+
+  const AVCodecContext& context() const { return *context_; }
+
+  /// Only after `receive` has asked for more. Null ends the stream.
+  void send(const AVPacket* packet);
+
+  enum class Result : std::uint8_t { frame, needs_packet, ended };
+  Result receive(AVFrame& frame);
+
+  /// Forgets the frames in progress, for a seek.
+  void flush();
+
+ private:
+  static AVPixelFormat choose_format(AVCodecContext* context, const AVPixelFormat* offered);
+  void check_nvdec(int status) const;
+
+  std::shared_ptr<const NvdecDevice> nvdec_;
+  Owned<AVCodecContext, avcodec_free_context> context_;
+  bool nvdec_was_refused_ = false;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/media/ffmpeg.hpp"
+
+extern "C" {
+#include <libswscale/swscale.h>
+}
+
+namespace blitlens {
+
+/// Rewrites rare formats as ones that the backends read, through libswscale. YUV stays YUV with
+/// the same samples. RGB, palettes and anything with alpha become RGBA8.
+class Repacker {
+ public:
+  static bool is_needed_for(const AVFrame& frame);
+
+  ffmpeg::FramePtr repack(const AVFrame& source);
+
+ private:
+  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);
+
+  Owned<SwsContext, sws_freeContext> scaler_;
+  Owned<AVBufferPool, av_buffer_pool_uninit> pool_;
+  std::size_t pooled_bytes_ = 0;
+};
+
+}  // namespace blitlens

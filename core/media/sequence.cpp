@@ -1,0 +1,84 @@
+#include "core/media/sequence.hpp"
+
+#include <utility>
+
+namespace blitlens {
+
+Sequence::Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec)
+    : demuxer_(path), decoder_(demuxer_.stream(), std::move(nvdec)), clock_(demuxer_) {}
+
+std::optional<Decoded> Sequence::next() {
+  if (waiting_) {
+    return std::exchange(waiting_, std::nullopt);
+  }
+  std::optional<Decoded> decoded = decode();
+  return decoded ? std::optional(count(std::move(*decoded))) : std::nullopt;
+}
+
+bool Sequence::jump(const SeekPoint& point, Duration time) {
+  waiting_.reset();
+  if (!demuxer_.seek(point.packet)) {
+    return false;
+  }
+  decoder_.flush();
+  // In an open GOP some frames follow the keyframe in the file but precede it on screen. They lack
+  // their references now, and are passed over.
+  constexpr int most_leading_frames = 64;
+  for (int leading = 0; leading <= most_leading_frames; ++leading) {
+    std::optional<Decoded> decoded = decode();
+    if (!decoded) {
+      break;
+    }
+    if (decoded->packet.ordinal == point.packet.ordinal) {
+      next_number_ = point.number;
+      clock_.restart(time);
+      waiting_ = count(std::move(*decoded));
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<Decoded> Sequence::decode() {
+  Decoded decoded{ffmpeg::FramePtr(ffmpeg::allocated(av_frame_alloc()))};
+  while (true) {
+    switch (decoder_.receive(*decoded.frame)) {
+      case Decoder::Result::needs_packet:
+        send_packet();
+        break;
+      case Decoder::Result::ended:
+        return std::nullopt;
+      case Decoder::Result::frame: {
+        const std::int64_t ordinal = decoded.frame->pts;
+        const PacketMark& mark =
+            in_decoder_.at(static_cast<std::size_t>(ordinal) % in_decoder_.size());
+        decoded.packet = mark.ordinal == ordinal ? mark : PacketMark{.pts = AV_NOPTS_VALUE};
+        return decoded;
+      }
+    }
+  }
+}
+
+void Sequence::send_packet() {
+  const std::optional<PacketMark> mark = demuxer_.next();
+  if (!mark) {
+    decoder_.send(nullptr);
+    return;
+  }
+  // A decoder carries pts from packet to frame without reading it. With the ordinal in its place,
+  // each frame names its packet, even in streams whose timestamps are missing or repeat.
+  in_decoder_.at(mark->ordinal % in_decoder_.size()) = *mark;
+  demuxer_.packet().pts = mark->ordinal;
+  decoder_.send(&demuxer_.packet());
+}
+
+Decoded Sequence::count(Decoded decoded) {
+  const std::int64_t timestamp =
+      decoded.packet.pts != AV_NOPTS_VALUE ? decoded.packet.pts : decoded.frame->pkt_dts;
+  decoded.number = next_number_++;
+  decoded.time = clock_.advance(timestamp, decoded.packet.duration);
+  decoded.duration = clock_.end() - decoded.time;
+  return decoded;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "core/media/decoder.hpp"
+#include "core/media/demuxer.hpp"
+#include "core/media/frame_clock.hpp"
+
+namespace blitlens {
+
+struct Decoded {
+  ffmpeg::FramePtr frame;
+  FrameNumber number = 0;
+  Duration time{};
+  Duration duration{};
+  PacketMark packet;  ///< the one that held this frame
+};
+
+/// A file's frames, numbered by counting them as they come out of the decoder. Timestamps play no
+/// part in that, so no fault in them can change which picture frame N is.
+class Sequence {
+ public:
+  /// In software if `nvdec` is null. Throws as Demuxer and Decoder do.
+  Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec);
+
+  const Demuxer& demuxer() const { return demuxer_; }
+  const Decoder& decoder() const { return decoder_; }
+
+  FrameNumber next_number() const { return waiting_ ? waiting_->number : next_number_; }
+  /// Empty at the end.
+  std::optional<Decoded> next();
+
+  /// Makes the seek point's frame the next. If that fails, the sequence is spent.
+  bool jump(const SeekPoint& point, Duration time);
+
+ private:
+  std::optional<Decoded> decode();
+  void send_packet();
+  Decoded count(Decoded decoded);
+
+  Demuxer demuxer_;
+  Decoder decoder_;
+  FrameClock clock_;
+  std::array<PacketMark, 256> in_decoder_;  // by ordinal, as a ring
+  FrameNumber next_number_ = 0;
+  std::optional<Decoded> waiting_;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,157 @@
+#include "core/media/video_reader.hpp"
+
+#include <utility>
+
+#include "core/media/frame_import.hpp"
+#include "core/media/repacker.hpp"
+#include "core/media/sequence.hpp"
+#include "core/media/tags.hpp"
+
+namespace blitlens {
+namespace {
+
+bool agrees_with(const FrameIndex& index, FrameNumber number, const std::optional<Decoded>& decoded) {
+  return number >= index.count() || (decoded && decoded->packet.ordinal == index.packets[number]);
+}
+
+}  // namespace
+
+/// Runs `work`, and once more with a software decoder if NVDEC gives out.
+template <class Work>
+auto VideoReader::falling_back(const Work& work) {
+  return naming_file(info_.path, [&] {
+    try {
+      return work();
+    } catch (const Unavailable& nvdec) {
+      sequence_.reset();
+      if (options_.insist_on_nvdec) {
+        throw;
+      }
+      options_ = {.why_not_nvdec = nvdec.what()};
+      return work();
+    }
+  });
+}
+
+VideoReader::VideoReader(std::filesystem::path path, DecoderOptions options)
+    : info_{.path = std::move(path)},
+      options_(std::move(options)),
+      repacker_(std::make_unique<Repacker>()) {
+  falling_back([this] { reopen(); });
+  info_ = sequence_->demuxer().info();
+}
+
+VideoReader::~VideoReader() = default;
+
+std::optional<FrameNumber> VideoReader::count() const {
+  return counted_ || !index_ ? counted_ : index_->count();
+}
+
+std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<bool()>& give_up) {
+  return falling_back([&] {
+    const bool exists = number >= 0 && number < count().value_or(number + 1);
+    std::optional<Frame> frame = exists ? decode_up_to(number, give_up) : std::nullopt;
+    if (count() == 0) {
+      throw Error("no frame of its {} stream can be decoded", info_.codec);
+    }
+    return frame;
+  });
+}
+
+void VideoReader::reopen() {
+  sequence_.reset();  // first, so that two decoders never hold GPU memory at once
+  sequence_ = std::make_unique<Sequence>(info_.path, options_.nvdec);
+  jumped_to_ = 0;
+}
+
+/// Puts the sequence on the last seek point at or before the frame that works, or at the start.
+void VideoReader::restart_for(FrameNumber number) {
+  // A container may mark as a keyframe what is none.
+  constexpr int attempts = 3;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const SeekPoint* point = seek_point_for(number);
+    if (point == nullptr) {
+      break;
+    }
+    if (sequence_->jump(*point, index_->times.at(point->number))) {
+      jumped_to_ = point->number;
+      return;
+    }
+    number = point->number - 1;
+  }
+  reopen();
+}
+
+const SeekPoint* VideoReader::seek_point_for(FrameNumber number) const {
+  return index_ ? index_->seek_point_for(number) : nullptr;
+}
+
+std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
+                                               const std::function<bool()>& give_up) {
+  if (!sequence_) {
+    reopen();
+  }
+  const SeekPoint* nearest = seek_point_for(number);
+  if (const FrameNumber next = sequence_->next_number();
+      next > number || (nearest != nullptr && nearest->number > next)) {
+    restart_for(number);
+  }
+
+  std::optional<FrameNumber> strayed_at;
+  while (!give_up || !give_up()) {
+    const FrameNumber next = sequence_->next_number();
+    const auto started = Clock::now();
+    std::optional<Decoded> decoded = sequence_->next();
+    // Started at a late open GOP, FFmpeg's H.264 decoder loses frames that it still holds at the
+    // end. So after a jump the index has the last word, unless an earlier start goes the same way.
+    if (jumped_to_ > 0 && !agrees_with(*index_, next, decoded)) {
+      if (std::exchange(strayed_at, next) != next) {
+        restart_for(jumped_to_ - 1);
+        continue;
+      }
+      jumped_to_ = 0;
+    }
+    if (!decoded) {
+      counted_ = next;
+      break;
+    }
+    if (next == number) {
+      return finish(std::move(*decoded), started);
+    }
+  }
+  return std::nullopt;
+}
+
+Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
+  const Demuxer& demuxer = sequence_->demuxer();
+  Presentation presentation{.number = decoded.number,
+                            .time = decoded.time,
+                            .duration = decoded.duration,
+                            .orientation = ffmpeg::orientation_of(demuxer.stream(), *decoded.frame),
+                            .pixel_aspect = ffmpeg::pixel_aspect_of(
+                                demuxer.container(), demuxer.stream(), *decoded.frame)};
+  if (index_ && decoded.number < index_->count()) {
+    presentation.time = index_->times[decoded.number];
+    presentation.duration = index_->times[decoded.number + 1] - presentation.time;
+  }
+
+  if (options_.nvdec) {
+    options_.nvdec->wait();
+  }
+  const auto decoded_at = Clock::now();
+  Frame frame;
+  if (options_.nvdec) {
+    frame = ffmpeg::import_nvdec_frame(std::move(decoded.frame),
+                                       sequence_->decoder().context().sw_pix_fmt, options_.nvdec);
+  } else if (Repacker::is_needed_for(*decoded.frame)) {
+    frame = ffmpeg::import_host_frame(repacker_->repack(*decoded.frame));
+    frame.repack_time = Clock::now() - decoded_at;
+  } else {
+    frame = ffmpeg::import_host_frame(std::move(decoded.frame));
+  }
+  frame.presentation = presentation;
+  frame.decode_time = decoded_at - started;
+  return frame;
+}
+
+}  // namespace blitlens

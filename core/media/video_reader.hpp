@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/image/frame.hpp"
+#include "core/media/frame_index.hpp"
+#include "core/media/media_info.hpp"
+#include "core/media/nvdec_device.hpp"
+
+namespace blitlens {
+
+class Repacker;
+class Sequence;
+struct Decoded;
+
+struct DecoderOptions {
+  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software
+  std::string why_not_nvdec;                 ///< when that is null
+  bool insist_on_nvdec = false;              ///< fail rather than fall back to software
+};
+
+/// Which decoder runs, and why.
+struct DecoderReport {
+  bool is_nvdec = false;
+  std::string why_not_nvdec;
+
+  bool operator==(const DecoderReport&) const = default;
+};
+
+/// Reads a file's frames by number. Frame N is the same picture in whatever order they are asked
+/// for. For one thread at a time. Every Error names the file.
+class VideoReader : Immovable {
+ public:
+  VideoReader(std::filesystem::path path, DecoderOptions options);
+  ~VideoReader();
+
+  const MediaInfo& info() const { return info_; }
+  /// Can change at any read, when NVDEC turns out not to take the stream.
+  DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
+
+  /// Without an index, the only way back is from the start, and forward through every frame.
+  void use_index(std::shared_ptr<const FrameIndex> index) { index_ = std::move(index); }
+  /// Known from the index, or once reading has reached the end.
+  std::optional<FrameNumber> count() const;
+
+  /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
+  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 8 of those.
+  std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
+
+ private:
+  template <class Work>
+  auto falling_back(const Work& work);
+  void reopen();
+  void restart_for(FrameNumber number);
+  const SeekPoint* seek_point_for(FrameNumber number) const;
+  std::optional<Frame> decode_up_to(FrameNumber number, const std::function<bool()>& give_up);
+  Frame finish(Decoded decoded, Clock::time_point started);
+
+  MediaInfo info_;
+  DecoderOptions options_;
+  std::unique_ptr<Sequence> sequence_;
+  FrameNumber jumped_to_ = 0;  // 0 while the frames need no checking against the index
+  std::unique_ptr<Repacker> repacker_;
+  std::shared_ptr<const FrameIndex> index_;
+  std::optional<FrameNumber> counted_;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,37 @@
+#include "core/opencl/api.hpp"
+
+#include <map>
+
+#include "core/base/error.hpp"
+
+namespace blitlens::opencl {
+
+std::string describe_status(cl_int status) {
+  // Those that a machine, rather than a mistake in this program, can cause.
+  static const std::map<cl_int, std::string_view> names{
+      {CL_DEVICE_NOT_AVAILABLE, "CL_DEVICE_NOT_AVAILABLE"},
+      {CL_COMPILER_NOT_AVAILABLE, "CL_COMPILER_NOT_AVAILABLE"},
+      {CL_MEM_OBJECT_ALLOCATION_FAILURE, "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
+      {CL_OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES"},
+      {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"},
+      {CL_IMAGE_FORMAT_NOT_SUPPORTED, "CL_IMAGE_FORMAT_NOT_SUPPORTED"},
+      {CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"},
+      {CL_INVALID_BUFFER_SIZE, "CL_INVALID_BUFFER_SIZE"},
+      {CL_INVALID_CONTEXT, "CL_INVALID_CONTEXT"},
+      {CL_INVALID_GL_OBJECT, "CL_INVALID_GL_OBJECT"},
+      {CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"},
+      {CL_INVALID_OPERATION, "CL_INVALID_OPERATION"},
+      {CL_INVALID_PROPERTY, "CL_INVALID_PROPERTY"},
+      {CL_INVALID_WORK_GROUP_SIZE, "CL_INVALID_WORK_GROUP_SIZE"},
+  };
+  const auto known = names.find(status);
+  return fmt::format("{} ({})", known != names.end() ? known->second : "OpenCL error", status);
+}
+
+void check(cl_int status, std::string_view call) {
+  if (status != CL_SUCCESS) {
+    throw Error("{}: {}", call, describe_status(status));
+  }
+}
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,80 @@
+#include "core/opencl/backend.hpp"
+
+#include "core/filters/conversion.hpp"
+
+namespace blitlens::opencl {
+namespace {
+
+Size quads_in(Size size) {
+  return {divide_up(size.width, kernels::quad_width), size.height};
+}
+
+Size runs_in(Size size) {
+  return {size.width, divide_up(size.height, kernels::blur_run)};
+}
+
+}  // namespace
+
+void Backend::launch(std::string_view kernel, Size items, const Target& target,
+                     const auto&... arguments) {
+  const auto writes = std::holds_alternative<ImageRgba>(target) ? Program::Writes::images
+                                                                : Program::Writes::buffers;
+  Program& program = programs_.try_emplace(writes, device_, writes).first->second;
+  std::visit(
+      [&](const auto& output) {
+        program.launch(kernel_queue_, kernel, items, output, arguments...);
+      },
+      target);
+}
+
+void Backend::convert(const DevicePicture& source, const Target& target) {
+  const Size quads = quads_in(source.format.size);
+  if (source.format.pixel.layout == Layout::rgba) {
+    launch("copy", quads, target, source.planes[0]);
+    return;
+  }
+  const auto [y, u, v] = source.components();
+  launch("convert", quads, target, y, u, v, conversion_for(source.format));
+}
+
+void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
+  cl_mem weights = weights_of(gaussian);
+  const DeviceRgba half = half_blurred_.image(source.size.transposed(), device_);
+  launch("blur_and_transpose", runs_in(source.size), half, source.plane, weights);
+  launch("blur_and_transpose", runs_in(half.size), target, half.plane, weights);
+}
+
+void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target) {
+  launch("sobel", quads_in(source.size), target, source.plane, sobel.gain);
+}
+
+void Backend::apply(const ops::Grayscale& /*grayscale*/, const DeviceRgba& source,
+                    const Target& target) {
+  launch("grayscale", quads_in(source.size), target, source.plane);
+}
+
+void Backend::apply(const ops::Invert& /*invert*/, const DeviceRgba& source, const Target& target) {
+  launch("invert", quads_in(source.size), target, source.plane);
+}
+
+DeviceRgba Backend::scratch(std::size_t index, Size size) {
+  return scratch_.at(index).image(size, device_);
+}
+
+cl_mem Backend::weights_of(const ops::Gaussian& gaussian) {
+  const std::pair key{gaussian.size, gaussian.sigma};
+  if (!weights_.contains(key)) {
+    // A dragged slider leaves a trail. Queued kernels keep their own buffers alive.
+    constexpr std::size_t most_kept = 64;
+    if (weights_.size() == most_kept) {
+      weights_.clear();
+    }
+    kernels::BlurWeights weights = gaussian.weights;
+    constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
+    weights_[key] = make<cl::Buffer>("clCreateBuffer", device_.context(), flags, sizeof weights,
+                                     static_cast<void*>(&weights));
+  }
+  return weights_[key]();
+}
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "core/backend/growing_buffer.hpp"
+#include "core/filters/operations.hpp"
+#include "core/opencl/program.hpp"
+
+namespace blitlens::opencl {
+
+using Target = std::variant<DeviceRgba, ImageRgba>;
+
+/// Filters as OpenCL kernels. Every call queues on `kernel_queue()` and returns at once. For the
+/// thread that made it.
+class Backend {
+ public:
+  static constexpr Memory memory = Memory::opencl;
+
+  const Device& device() const { return device_; }
+  Queue& kernel_queue() { return kernel_queue_; }
+  /// For transfers that the copy engines can run beside kernels.
+  Queue& transfer_queue() { return transfer_queue_; }
+
+  void convert(const DevicePicture& source, const Target& target);
+  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Grayscale& grayscale, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Invert& invert, const DeviceRgba& source, const Target& target);
+
+  DeviceRgba scratch(std::size_t index, Size size);
+
+  void time(const Stage& stage, Recorder& recorder, const auto& work) {
+    kernel_queue_.time(stage, recorder, work);
+  }
+
+ private:
+  void launch(std::string_view kernel, Size items, const Target& target, const auto&... arguments);
+  cl_mem weights_of(const ops::Gaussian& gaussian);
+
+  Device device_;
+  Queue kernel_queue_{device_};
+  Queue transfer_queue_{device_};
+  std::map<Program::Writes, Program> programs_;           // built on first use
+  std::map<std::pair<int, double>, cl::Buffer> weights_;  // by size and sigma
+  std::array<Growing<DeviceMemory>, 2> scratch_;
+  Growing<DeviceMemory> half_blurred_;
+};
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/ownership.hpp"
+#include "core/gl/pixel_buffer.hpp"
+#include "core/gl/texture.hpp"
+#include "core/opencl/queue.hpp"
+
+// Sharing has three lifetimes: the context's, a shared object's (slow to make, so once per GL
+// object), and an acquisition's (one frame). A shared object must go before its GL object does.
+namespace blitlens::opencl {
+
+// Both are for writing. They throw Unavailable if the device does not share with GL.
+cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer);
+cl::ImageGL share_texture(const Device& device, const gl::Texture& texture);
+
+/// While this lives, the object belongs to OpenCL. Without cl_khr_gl_event, which NVIDIA lacks,
+/// nothing orders the two APIs, so the CPU waits for GL before and for OpenCL after.
+class Acquisition : Immovable {
+ public:
+  Acquisition(const cl::Memory& shared, Queue& queue, Recorder& recorder);
+  /// Releases, if an exception got in the way of `release`.
+  ~Acquisition();
+
+  void release(Recorder& recorder);
+
+ private:
+  std::vector<cl::Memory> held_;
+  Queue* queue_;
+};
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/backend/lane.hpp"
+
+namespace blitlens::opencl {
+
+LaneOpener open_pageable_lane;
+LaneOpener open_pinned_lane;
+LaneOpener open_pbo_lane;
+LaneOpener open_texture_lane;
+
+}  // namespace blitlens::opencl

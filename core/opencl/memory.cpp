@@ -1,0 +1,28 @@
+#include "core/opencl/memory.hpp"
+
+namespace blitlens::opencl {
+namespace {
+
+cl::Buffer make_buffer(const Device& device, cl_mem_flags flags, std::size_t bytes) {
+  return make<cl::Buffer>("clCreateBuffer", device.context(), flags, bytes, nullptr);
+}
+
+}  // namespace
+
+DeviceMemory::DeviceMemory(const Device& device, std::size_t bytes)
+    : buffer_(make_buffer(device, CL_MEM_READ_WRITE, bytes)) {}
+
+PinnedMemory::PinnedMemory(const Device& device, const Queue& queue, std::size_t bytes)
+    : queue_(queue.get()), buffer_(make_buffer(device, CL_MEM_ALLOC_HOST_PTR, bytes)) {
+  cl_int status = CL_SUCCESS;
+  start_ = static_cast<HostAddress>(queue_.enqueueMapBuffer(
+      buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status));
+  check(status, "clEnqueueMapBuffer");
+}
+
+PinnedMemory::~PinnedMemory() {
+  queue_.enqueueUnmapMemObject(buffer_, start_);
+  queue_.finish();
+}
+
+}  // namespace blitlens::opencl

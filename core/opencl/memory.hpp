@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/base/ownership.hpp"
+#include "core/image/view.hpp"
+#include "core/opencl/queue.hpp"
+
+namespace blitlens::opencl {
+
+/// A place in a buffer that someone else owns.
+struct Address {
+  cl_mem buffer = nullptr;
+  std::size_t offset = 0;
+
+  Address operator+(std::size_t bytes) const { return {buffer, offset + bytes}; }
+};
+
+using DevicePicture = Picture<Address>;
+using DeviceRgba = RgbaView<Address>;
+
+/// An RGBA8 image object that someone else owns, such as an acquired texture.
+struct ImageRgba {
+  cl_mem image = nullptr;
+  Size size;
+};
+
+class DeviceMemory {
+ public:
+  DeviceMemory(const Device& device, std::size_t bytes);
+
+  const cl::Buffer& buffer() const { return buffer_; }
+  Address start() const { return {buffer_()}; }
+
+ private:
+  cl::Buffer buffer_;
+};
+
+/// OpenCL has no call for pinned memory. This is the idiom that vendors recognise: a
+/// CL_MEM_ALLOC_HOST_PTR buffer that stays mapped, whose pointer is given to reads and writes.
+class PinnedMemory : Immovable {
+ public:
+  /// `queue` is the one that will transfer to and from it.
+  PinnedMemory(const Device& device, const Queue& queue, std::size_t bytes);
+  ~PinnedMemory();
+
+  HostAddress start() const { return start_; }
+
+ private:
+  cl::CommandQueue queue_;
+  cl::Buffer buffer_;
+  HostAddress start_ = nullptr;
+};
+
+}  // namespace blitlens::opencl

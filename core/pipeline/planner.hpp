@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "core/base/error.hpp"
+#include "core/filters/filter.hpp"
+#include "core/pipeline/strategy.hpp"
+
+namespace blitlens {
+
+/// What works on this machine. Finding out is slow, so the planner asks only what it needs to know.
+class Capabilities : Immovable {
+ public:
+  virtual ~Capabilities() = default;
+
+  /// Empty if the strategy works.
+  virtual std::optional<Refusal> refusal_of(const Strategy& strategy) = 0;
+  virtual bool opencl_runs_on_gpu() = 0;
+};
+
+/// What the user asked for. It crosses threads whole, and takes effect between frames.
+struct Settings {
+  const Strategy* strategy = nullptr;  ///< null for auto
+  FilterChain filters;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// What to do with each frame.
+struct Plan {
+  const Strategy* strategy = nullptr;
+  std::vector<Operation> operations;  ///< after the conversion to RGBA
+
+  /// Whether a frame in this memory has to come down to the host first.
+  bool downloads(Memory source) const;
+  /// The bytes of such a frame that should cross between the host and a device or GL.
+  std::uint64_t host_bytes(Memory source, const PictureFormat& format) const;
+};
+
+/// The same refusal, worded for someone who asked for the strategy by name.
+Refusal refusal_to_use(const Strategy& strategy, const Refusal& refusal);
+
+/// Never puts another strategy in place of one that was named.
+std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities);
+
+}  // namespace blitlens

@@ -1,0 +1,255 @@
+#include "core/pipeline/playback.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long a seek may work before a newer one interrupts it. With no patience at all, a dragged
+/// slider would show nothing until it stopped.
+constexpr Duration seek_patience = 150ms;
+
+/// How soon to look again for timings that the GPU has not delivered yet.
+constexpr Duration collect_interval = 4ms;
+
+/// Far beyond any file, yet safe to add to.
+constexpr FrameNumber beyond_any_end = FrameNumber{1} << 48;
+
+}  // namespace
+
+Playback::Playback(Pipeline& pipeline, Hooks hooks)
+    : pipeline_(&pipeline), hooks_(std::move(hooks)) {}
+
+void Playback::open(OpenRequest request) {
+  const DecoderChoice lenient = decoder_choice_ == DecoderChoice::software
+                                    ? DecoderChoice::software
+                                    : DecoderChoice::automatic;
+  auto feed = std::make_unique<Feed>(request.path, decoder_options(lenient, pipeline_->backends()),
+                                     std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
+                                     hooks_.wake);
+  opening_ = {std::move(feed), std::move(request)};
+}
+
+void Playback::choose_decoder(DecoderChoice choice) {
+  if (std::exchange(decoder_choice_, choice) == choice) {
+    return;
+  }
+  if (opening_) {
+    open(opening_->request);
+  } else if (current_) {
+    open({status_.source.info->path, seek_ ? seek_->target : current_->presentation.number,
+          !status_.is_playing});
+  }
+}
+
+void Playback::configure(Settings settings) {
+  settings_changed_ = settings_changed_ || settings != settings_;
+  settings_ = std::move(settings);
+}
+
+void Playback::set_playing(bool playing) {
+  if (opening_) {
+    opening_->request.paused = !playing;
+  }
+  if (current_ && playing != status_.is_playing) {
+    status_.is_playing = playing;
+    pacer_.start(current_->presentation, Clock::now());
+  }
+}
+
+void Playback::toggle_playing() {
+  set_playing(!status_.is_playing);
+}
+
+void Playback::seek(FrameNumber number) {
+  if (!current_) {
+    return;
+  }
+  const auto& index = status_.source.index;
+  const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
+  const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
+  if (seek_) {
+    seek_->is_sent = seek_->is_sent && seek_->target == target;
+    seek_->target = target;
+  } else if (target != current_->presentation.number) {
+    seek_ = Seek{target};
+  }
+}
+
+void Playback::step(int frames) {
+  set_playing(false);
+  if (current_) {
+    seek((seek_ ? seek_->target : current_->presentation.number) + frames);
+  }
+}
+
+Clock::time_point Playback::advance() {
+  if (std::exchange(settings_changed_, false)) {
+    apply_settings();
+  }
+  adopt_opened_file();
+
+  Clock::time_point next_work = never;
+  if (feed_) {
+    follow_source();
+    if (seek_) {
+      next_work = advance_seek(*seek_);
+    } else if (status_.is_playing) {
+      next_work = advance_play();
+    }
+    render_current();
+  }
+  if (pipeline_->collect()) {
+    next_work = std::min(next_work, Clock::now() + collect_interval);
+  }
+  return next_work;
+}
+
+PlaybackStatus Playback::status() const {
+  PlaybackStatus status = status_;
+  status.is_opening = opening_.has_value();
+  status.is_seeking = seek_.has_value();
+  return status;
+}
+
+void Playback::apply_settings() {
+  const Strategy* before = pipeline_->strategy();
+  try {
+    pipeline_->configure(settings_);
+    refused_ = nullptr;
+  } catch (const Unavailable& refused) {
+    pipeline_->configure({nullptr, settings_.filters});
+    if (std::exchange(refused_, settings_.strategy) != settings_.strategy) {
+      hooks_.notify(
+          fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
+    }
+  }
+  current_is_drawn_ = false;
+  if (current_ && pipeline_->strategy() != before) {
+    pacer_.start(current_->presentation, Clock::now());  // time spent probing is not made up for
+  }
+}
+
+void Playback::adopt_opened_file() {
+  if (!opening_) {
+    return;
+  }
+  std::optional<Frame> first = opening_->feed->take();
+  if (!first) {
+    if (const std::optional<std::string> failure = opening_->feed->take_failure()) {
+      hooks_.notify(*failure);
+      opening_.reset();
+    }
+    return;
+  }
+  feed_ = std::move(opening_->feed);
+  status_.is_playing = !opening_->request.paused;
+  status_.dropped = 0;
+  pipeline_->restart_figures();
+  status_.source = {};
+  opening_.reset();
+  seek_.reset();
+  jump_to(std::move(*first));
+}
+
+void Playback::follow_source() {
+  Source source = feed_->source();
+  if (decoder_choice_ == DecoderChoice::nvdec && !source.decoder.is_nvdec &&
+      source.decoder != status_.source.decoder) {
+    hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
+  }
+  status_.source = std::move(source);
+  if (const std::optional<std::string> failure = feed_->take_failure()) {
+    hooks_.notify(*failure);
+    status_.is_playing = false;
+    seek_.reset();
+  }
+}
+
+Clock::time_point Playback::advance_seek(Seek& seek) {
+  const auto now = Clock::now();
+  if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_patience)) {
+    feed_->seek(seek.target);
+    seek.is_sent = true;
+    seek.under_way_since = now;
+  }
+  if (std::optional<Frame> frame = feed_->take()) {
+    const bool has_arrived = seek.is_sent || frame->presentation.number == seek.target;
+    jump_to(std::move(*frame));
+    seek.under_way_since.reset();
+    if (has_arrived) {
+      seek_.reset();
+    }
+    return now;
+  }
+  return seek.is_sent ? never : seek.under_way_since.value_or(now) + seek_patience;
+}
+
+Clock::time_point Playback::advance_play() {
+  while (const std::optional<Presentation> next = feed_->peek()) {
+    const auto now = Clock::now();
+    if (const auto due = pacer_.due(*next); now < due) {
+      return due;
+    }
+    std::optional<Frame> frame = feed_->take();
+    if (pacer_.pass(*next, now, feed_->can_catch_up()) == Pacer::Verdict::show) {
+      current_ = std::move(frame);
+      current_is_drawn_ = false;
+      return now;
+    }
+    ++status_.dropped;
+  }
+  return never;
+}
+
+void Playback::jump_to(Frame frame) {
+  pacer_.start(frame.presentation, Clock::now());
+  current_ = std::move(frame);
+  current_is_drawn_ = false;
+}
+
+void Playback::render_current() {
+  if (!current_ || std::exchange(current_is_drawn_, true)) {
+    return;
+  }
+  const Frame& frame = *current_;
+  try {
+    gl::Texture::check_fits(frame.format().size);  // which no other strategy would mend
+    const Pipeline::Rendered rendered = render_with_fallback(frame);
+    const bool is_another_frame =
+        status_.frame && status_.frame->presentation.number != frame.presentation.number;
+    if (status_.is_playing && rendered.displaced_unshown && is_another_frame) {
+      ++status_.dropped;
+    }
+    if (rendered.opened_lane) {
+      pacer_.start(frame.presentation, Clock::now());  // nor is time spent registering
+    }
+    status_.frame = rendered.caption;
+  } catch (const Error& error) {
+    hooks_.notify(fmt::format("{}: {}", status_.source.info->path.string(), error.what()));
+    status_.is_playing = false;
+  }
+}
+
+/// Throws once every strategy has been ruled out.
+Pipeline::Rendered Playback::render_with_fallback(const Frame& frame) {
+  while (true) {
+    const Strategy* tried = pipeline_->strategy();
+    try {
+      return pipeline_->render(frame);
+    } catch (const Error& error) {
+      if (tried == nullptr) {
+        throw;
+      }
+      pipeline_->prober().condemn(*tried, {error.what(), "restart Blitlens"});
+      pipeline_->configure({nullptr, settings_.filters});
+      hooks_.notify(fmt::format("{} failed: {}. Using {} instead.", tried->id, error.what(),
+                                pipeline_->strategy()->id));
+    }
+  }
+}
+
+}  // namespace blitlens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/backend/backends.hpp"
+#include "core/pipeline/planner.hpp"
+
+namespace blitlens {
+
+/// Finds out what works by trying it. A strategy works if test patterns come back right from the
+/// texture: drivers both hide features that work and accept calls that do nothing.
+///
+/// A first answer can take seconds, and is then remembered. For the thread of `backends`.
+class Prober final : public Capabilities {
+ public:
+  explicit Prober(Backends& backends) : backends_(&backends) {}
+
+  std::optional<Refusal> refusal_of(const Strategy& strategy) override;
+  bool opencl_runs_on_gpu() override;
+
+  /// Rules out a strategy that has failed in use.
+  void condemn(const Strategy& strategy, Refusal refusal);
+
+ private:
+  Backends* backends_;
+  std::map<const Strategy*, std::optional<Refusal>> verdicts_;
+};
+
+}  // namespace blitlens

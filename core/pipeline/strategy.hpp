@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/backend/lane.hpp"
+
+namespace blitlens {
+
+enum class Api : std::uint8_t { cpu, cuda, opencl };
+
+/// How the filtered frame gets into the texture.
+enum class Exit : std::uint8_t {
+  through_host,  ///< GL uploads it from host memory
+  device_copy,   ///< GL copies it from a registered buffer, on the device
+  direct,        ///< the last kernel writes the texture
+};
+
+/// A backend and a route. Everything that lists strategies derives from the table of these.
+struct Strategy {
+  std::string_view id;  ///< public: scripts and stored settings use it
+  Api api;
+  Exit exit;
+  int preference;  ///< `auto` takes the lowest that works
+  std::string_view summary;
+  LaneOpener* open_lane;
+};
+
+std::span<const Strategy> strategies();
+
+inline constexpr std::string_view automatic_strategy_id = "auto";
+
+/// Null for "auto", here and wherever a strategy is asked for. Throws for an id that is neither.
+const Strategy* find_strategy(std::string_view id);
+
+}  // namespace blitlens

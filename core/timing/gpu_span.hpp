@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/base/ownership.hpp"
+#include "core/base/time.hpp"
+
+namespace blitlens {
+
+/// Times a stretch of one API's queue on that API's clock. No call waits for the GPU.
+class GpuSpan : Immovable {
+ public:
+  virtual ~GpuSpan() = default;
+
+  virtual void begin() = 0;
+  virtual void end() = 0;
+  /// Whether the GPU has passed the end.
+  virtual bool is_ready() = 0;
+  /// Only once ready. Empty if the driver has no figure.
+  virtual std::optional<Duration> elapsed() = 0;
+};
+
+/// Hands out spans and reuses those that nobody holds any more, so that steady playback creates no
+/// events or queries. For one thread.
+template <class Span>
+class SpanPool {
+ public:
+  /// The arguments construct a new span, so they must be the same in every call.
+  template <class... Args>
+  std::shared_ptr<Span> take(const Args&... args) {
+    for (const auto& span : spans_) {
+      if (span.use_count() == 1) {
+        return span;
+      }
+    }
+    return spans_.emplace_back(std::make_shared<Span>(args...));
+  }
+
+ private:
+  std::vector<std::shared_ptr<Span>> spans_;
+};
+
+}  // namespace blitlens
