@@ -1,0 +1,145 @@
+#include "app/command_line.hpp"
+
+#include <charconv>
+#include <map>
+
+#include <CLI/CLI.hpp>
+
+namespace blitlens::app {
+namespace {
+
+std::string tables() {
+  std::string text =
+      fmt::format("Strategies:\n  {:<17}{}\n", automatic_strategy_id, "The best that works here");
+  for (const Strategy& strategy : strategies()) {
+    text += fmt::format("  {:<17}{}\n", strategy.id, strategy.summary);
+  }
+  text += "\nFilters, as name[:key=value,...]:\n";
+  for (const FilterKind& kind : filter_catalogue()) {
+    text += fmt::format("  {:<17}{}\n", kind.name, kind.summary);
+    for (const Parameter& p : kind.parameters) {
+      text += fmt::format("    {:<15}{}, default {}{}{}\n", p.name, p.describe(), p.initial,
+                          p.zero_means.empty() ? "" : "; 0 is ", p.zero_means);
+    }
+  }
+  return text;
+}
+
+template <class Choice>
+void add_choice(CLI::App& app, const std::string& name, Choice& choice,
+                const std::map<std::string, Choice>& values, const std::string& help) {
+  app.add_option_function<std::string>(
+         name, [&choice, values](const std::string& value) { choice = values.at(value); }, help)
+      ->check(CLI::IsMember(values))
+      ->type_name("");
+}
+
+/// Every command takes these, so that a script can pass the same to all.
+void add_common_options(CLI::App& app, Options& options) {
+  Settings& settings = options.settings;
+  app.add_option_function<std::string>(
+         "--strategy", [&](const std::string& id) { settings.strategy = find_strategy(id); },
+         "Backend and route, from the list below (default auto)")
+      ->type_name("ID");
+  app.add_option_function<std::vector<std::string>>(
+         "--filter",
+         [&](const std::vector<std::string>& specs) {
+           std::ranges::transform(specs, std::back_inserter(settings.filters), Filter::parse);
+         },
+         "A filter from the list below; repeat it for a chain")
+      ->allow_extra_args(false)
+      ->type_name("SPEC");
+  add_choice(app, "--decoder", options.decoder,
+             {{"auto", DecoderChoice::automatic},
+              {"software", DecoderChoice::software},
+              {"nvdec", DecoderChoice::nvdec}},
+             "auto is NVDEC where it can, otherwise software");
+  add_choice(app, "--gl", options.gl,
+             {{"auto", ui::GlChoice::automatic},
+              {"display", ui::GlChoice::display},
+              {"egl", ui::GlChoice::egl}},
+             "auto is the display's GL if there is one, otherwise headless EGL");
+}
+
+/// In decimal. CLI11 would read 010 as 8.
+FrameNumber parse_frame_number(std::string_view text) {
+  FrameNumber number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || rest != text.end() || number < 0) {
+    throw Error("--frame takes a whole number from 0 up, not '{}'", text);
+  }
+  return number;
+}
+
+CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help) {
+  const auto store = [&options](const std::vector<std::string>& numbers) {
+    std::ranges::transform(numbers, std::back_inserter(options.frames), parse_frame_number);
+  };
+  return app.add_option_function<std::vector<std::string>>("--frame", store, help)
+      ->allow_extra_args(false);
+}
+
+CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) {
+  return app
+      .add_option_function<std::string>(
+          "FILE", [&options](const std::string& name) { options.file = name; }, help)
+      ->type_name("");
+}
+
+}  // namespace
+
+Invocation parse_command_line(int argc, const char* const* argv) {
+  Invocation invocation{.command = view};
+  Options& options = invocation.options;
+
+  CLI::App app("A video viewer that shows where every frame's bytes travel.", "blitlens");
+  app.footer(tables());
+  app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
+  app.require_subcommand(0, 1);
+  add_file(app, options, "The video to view; without it, the demo clip");
+  app.add_flag("--paused", options.paused, "Start paused");
+  add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
+  add_common_options(app, options);
+
+  const auto add_command = [&](const char* name, Command* command, const char* help) -> CLI::App& {
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    subcommand.callback([&invocation, command] { invocation.command = command; });
+    add_common_options(subcommand, options);
+    return subcommand;
+  };
+
+  CLI::App& doctor_command =
+      add_command("doctor", doctor, "Say what works here, and why the rest does not");
+  doctor_command.add_flag("--json", options.json, "Print JSON");
+
+  CLI::App& info_command =
+      add_command("info", info, "Describe a video, and count its frames exactly");
+  add_file(info_command, options, "The video")->required();
+  info_command.add_flag("--json", options.json, "Print JSON");
+
+  CLI::App& snapshot_command =
+      add_command("snapshot", snapshot, "Save frames as PNG, read back from the GL texture");
+  add_file(snapshot_command, options, "The video")->required();
+  add_frames(snapshot_command, options, "The frames, counted from 0, in the order to visit them")
+      ->delimiter(',')
+      ->required()
+      ->type_name("N[,N...]");
+  snapshot_command
+      .add_option("-o,--output", options.output, "%d in it, or %04d, is the frame number")
+      ->required()
+      ->type_name("OUT.png");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw UsageError("{}; see --help", error.what());
+  } catch (const Error& error) {
+    throw UsageError("{}", error.what());
+  }
+  return invocation;
+}
+
+}  // namespace blitlens::app

@@ -1,0 +1,30 @@
+#include <cstdio>
+#include <exception>
+
+#include "app/command_line.hpp"
+#include "core/media/library.hpp"
+
+namespace {
+
+int complain(int status, const char* message, const std::string& fix = {}) {
+  fmt::print(stderr, "blitlens: {}{}{}\n", message, fix.empty() ? "" : ". Fix: ", fix);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if stderr is closed
+  using namespace blitlens;
+  try {
+    ffmpeg::capture_log();
+    const auto [command, options] = app::parse_command_line(argc, argv);
+    const int status = command != nullptr ? command(options) : 0;
+    return std::fflush(stdout) == 0 ? status : complain(1, "the output could not be written");
+  } catch (const app::UsageError& error) {
+    return complain(2, error.what());
+  } catch (const Unavailable& unavailable) {
+    return complain(1, unavailable.what(), unavailable.refusal().fix);
+  } catch (const std::exception& error) {
+    return complain(1, error.what());
+  }
+}

@@ -1,0 +1,74 @@
+#include "ui/display.hpp"
+
+#include <QApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <array>
+#include <string>
+
+#include <xcb/xcb.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+class SharedContext final : public gl::Context {
+ public:
+  explicit SharedContext(QOffscreenSurface& surface) {
+    context_.setShareContext(QOpenGLContext::globalShareContext());
+    if (!context_.create() || !context_.makeCurrent(&surface)) {
+      throw Unavailable({"the display offers no OpenGL 3.3",
+                         "install the GPU's driver, or Mesa (libgl1-mesa-dri)"});
+    }
+    gl::load_functions();
+  }
+
+  ~SharedContext() override { context_.doneCurrent(); }
+
+ private:
+  QOpenGLContext context_;
+};
+
+}  // namespace
+
+bool has_display() {
+  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+    return true;
+  }
+  const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
+  return xcb_connection_has_error(connection.get()) == 0;
+}
+
+std::unique_ptr<QApplication> start_application() {
+  if (!has_display()) {
+    throw Unavailable({"there is no display", "set DISPLAY, or use a subcommand with --gl egl"});
+  }
+  QSurfaceFormat format;
+  format.setRenderableType(QSurfaceFormat::OpenGL);
+  format.setVersion(3, 3);
+  format.setProfile(QSurfaceFormat::CoreProfile);
+  QSurfaceFormat::setDefaultFormat(format);
+  QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+  QApplication::setOrganizationName("Blitlens");
+  QApplication::setApplicationName("Blitlens");
+  QApplication::setApplicationVersion(BLITLENS_VERSION);
+
+  // Qt keeps references to its arguments. It gets none of the user's, which are not meant for it.
+  static std::string name = "blitlens";
+  static std::array<char*, 2> arguments{name.data(), nullptr};
+  static int count = 1;
+  return std::make_unique<QApplication>(count, arguments.data());
+}
+
+DisplayGl::DisplayGl() : surface_(std::make_unique<QOffscreenSurface>()) {
+  surface_->create();
+}
+
+DisplayGl::~DisplayGl() = default;
+
+gl::ContextFactory DisplayGl::factory() const {
+  return [surface = surface_.get()] { return std::make_unique<SharedContext>(*surface); };
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QMainWindow>
+#include <memory>
+
+#include "ui/actions.hpp"
+#include "ui/player_link.hpp"
+
+namespace blitlens::ui {
+
+class Banner;
+class FilterPanel;
+class RecentFiles;
+class Screen;
+class StatusBar;
+class StrategySelector;
+class Timeline;
+
+/// Puts the viewer's parts together, and connects them to the player.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  MainWindow(const Settings& settings, DecoderChoice decoder);
+
+  void open(const OpenRequest& request);
+  Player& player() { return link_.player(); }
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void lay_out();
+  void build_menus();
+  void connect_playback();
+  void connect_window();
+
+  void follow(const PlaybackStatus& status);
+  void send_settings();
+  void open_chosen(const QString& path);
+  void ask_for_file();
+  void show_chrome(bool shown);
+
+  PlayerLink link_;
+  Actions actions_;
+  Screen* screen_;
+  Banner* banner_;
+  Timeline* timeline_;
+  StrategySelector* selector_;
+  FilterPanel* filters_;
+  QDockWidget* dock_;
+  QToolBar* toolbar_;
+  StatusBar* status_bar_;
+  RecentFiles* recent_;
+
+  std::shared_ptr<const MediaInfo> titled_;  // the file that the title names
+  bool shows_pause_icon_ = false;
+};
+
+}  // namespace blitlens::ui

@@ -1,0 +1,73 @@
+#include "ui/screen.hpp"
+
+#include <QLabel>
+#include <QVBoxLayout>
+#include <utility>
+
+#include "ui/overlay.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+constexpr int overlay_margin = 10;
+/// Figures that change faster than this cannot be read.
+constexpr std::chrono::milliseconds overlay_interval(200);
+
+}  // namespace
+
+Screen::Screen(PlayerLink& link, QWidget* parent)
+    : VideoWidget(link.player(), parent),
+      player_(&link.player()),
+      overlay_(new Overlay(this)),
+      invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
+  overlay_->move(overlay_margin, overlay_margin);
+  theme::make_quiet(*invitation_);
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(invitation_, 0, Qt::AlignCenter);
+  invitation_->hide();  // until it is clear that no file is on its way
+
+  overlay_timer_.setSingleShot(true);
+  overlay_timer_.setInterval(overlay_interval);
+  connect(&overlay_timer_, &QTimer::timeout, this, &Screen::refresh_overlay);
+  connect(&link, &PlayerLink::changed, this, &Screen::follow);
+}
+
+void Screen::show_overlay(bool shown) {
+  overlay_->setVisible(shown);
+  refresh_overlay();
+}
+
+void Screen::resizeEvent(QResizeEvent* event) {
+  VideoWidget::resizeEvent(event);
+  schedule_overlay();
+}
+
+void Screen::follow(const PlaybackStatus& status) {
+  if (std::exchange(was_playing_, status.is_playing) != status.is_playing) {
+    restart_rate();
+  }
+  invitation_->setVisible(!status.frame && !status.is_opening);
+  if (status.frame != shown()) {
+    update();
+  }
+  schedule_overlay();
+}
+
+void Screen::schedule_overlay() {
+  if (!overlay_->isHidden() && !overlay_timer_.isActive()) {
+    overlay_timer_.start();
+  }
+}
+
+void Screen::refresh_overlay() {
+  const QSize room = size().shrunkBy(QMargins() + overlay_margin);
+  overlay_->set_report(
+      make_report(player_->status(), player_->figures(), draw_figures(), frames_per_second()),
+      room);
+  if (has_draws_in_flight()) {
+    schedule_overlay();
+  }
+}
+
+}  // namespace blitlens::ui

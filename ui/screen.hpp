@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QTimer>
+
+#include "ui/player_link.hpp"
+#include "ui/video_widget.hpp"
+
+class QLabel;
+
+namespace blitlens::ui {
+
+class Overlay;
+
+/// The video with its overlay, kept up to date with a player. At rest it runs no timer.
+class Screen : public VideoWidget {
+  Q_OBJECT
+
+ public:
+  explicit Screen(PlayerLink& link, QWidget* parent = nullptr);
+
+  void show_overlay(bool shown);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  void follow(const PlaybackStatus& status);
+  void schedule_overlay();
+  void refresh_overlay();
+
+  Player* player_;
+  Overlay* overlay_;
+  QLabel* invitation_;
+  QTimer overlay_timer_;
+  bool was_playing_ = false;
+};
+
+}  // namespace blitlens::ui

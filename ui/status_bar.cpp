@@ -1,0 +1,37 @@
+#include "ui/status_bar.hpp"
+
+#include <QLabel>
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::ui {
+
+StatusBar::StatusBar(QWidget* parent) : QStatusBar(parent), video_(new QLabel), route_(new QLabel) {
+  setSizeGripEnabled(false);
+  for (QLabel* label : {video_, route_}) {
+    label->setContentsMargins(8, 0, 8, 0);
+    theme::make_quiet(*label);
+  }
+  video_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  addWidget(video_, 1);
+  addPermanentWidget(route_);
+}
+
+void StatusBar::follow(const PlaybackStatus& status) {
+  if (!status.frame) {
+    video_->setText(status.is_opening ? "Opening…" : "No video");
+    return;
+  }
+  const Caption& frame = *status.frame;
+  const MediaInfo& info = *status.source.info;
+  const Size size = frame.presentation.orientation.upright(frame.source.size);
+  video_->setText(
+      to_qt(fmt::format("{}×{} · {} · {} · {:.5g} fps", size.width, size.height, info.codec,
+                        describe(frame.source.pixel), info.frame_rate.value())));
+  route_->setText(to_qt(fmt::format("{} → {} · {} dropped",
+                                    status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
+                                    frame.strategy->id, status.dropped)));
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+
+#include "core/base/time.hpp"
+
+// Values as the window writes them.
+namespace blitlens::ui {
+
+inline QString to_qt(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString path_to_qt(const std::filesystem::path& path);
+std::filesystem::path path_from_qt(const QString& path);
+
+/// "1:02.500", or "1:01:02.500" from an hour on.
+QString clock_text(Duration time);
+/// Three significant digits or so, with no unit.
+QString milliseconds_text(Duration time);
+/// In powers of 1000, as GB/s is.
+QString bytes_text(std::uint64_t bytes);
+
+}  // namespace blitlens::ui

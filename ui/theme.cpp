@@ -1,0 +1,74 @@
+#include "ui/theme.hpp"
+
+#include <QApplication>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QWidget>
+
+namespace blitlens::ui::theme {
+namespace {
+
+class Style final : public QProxyStyle {
+ public:
+  Style() : QProxyStyle("Fusion") {}
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* result) const override {
+    switch (hint) {
+      case SH_Slider_AbsoluteSetButtons:
+        return Qt::LeftButton;  // a click goes where it points, rather than a page towards it
+      case SH_EtchDisabledText:
+      case SH_ComboBox_Popup:
+        return 0;
+      default:
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+  }
+
+  // Fusion draws a check box's frame darker than the window, which is lost on a dark one.
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+    if (element != PE_IndicatorCheckBox || button == nullptr) {
+      QProxyStyle::drawPrimitive(element, option, painter, widget);
+      return;
+    }
+    QStyleOptionButton lighter(*button);
+    lighter.palette.setColor(QPalette::Window, quiet_text);
+    QProxyStyle::drawPrimitive(element, &lighter, painter, widget);
+  }
+};
+
+QPalette make_palette() {
+  QPalette palette(window.lighter(135), window);
+  palette.setColor(QPalette::Base, well);
+  palette.setColor(QPalette::ToolTipBase, well);
+  palette.setColor(QPalette::Highlight, accent.darker(140));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::PlaceholderText, quiet_text);
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, text);
+    palette.setColor(QPalette::Disabled, role, quiet_text.darker(135));
+  }
+  palette.setColor(QPalette::Disabled, QPalette::Highlight, window.lighter(180));
+  return palette;
+}
+
+}  // namespace
+
+void apply() {
+  QApplication::setStyle(new Style);
+  QApplication::setPalette(make_palette());
+  QApplication::setWindowIcon(icon("blitlens"));
+}
+
+QIcon icon(const char* name) {
+  return QIcon(QString(":/icons/%1.svg").arg(name));
+}
+
+void make_quiet(QWidget& label) {
+  label.setForegroundRole(QPalette::PlaceholderText);
+}
+
+}  // namespace blitlens::ui::theme

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+class QWidget;
+
+// Dark, so that the frame is the brightest thing on the screen.
+namespace blitlens::ui::theme {
+
+inline constexpr QColor window{0x23, 0x26, 0x2d};
+inline constexpr QColor well{0x18, 0x1a, 0x1f};
+inline constexpr QColor text{0xe4, 0xe7, 0xec};
+inline constexpr QColor quiet_text{0x9a, 0xa3, 0xb2};
+inline constexpr QColor accent{0x38, 0xbd, 0xf8};
+inline constexpr QColor good{0x5e, 0xe0, 0x9a};
+inline constexpr QColor costly{0xff, 0xb4, 0x54};
+inline constexpr QColor violet{0xc4, 0xa7, 0xff};
+
+/// Sets the application's style, palette and icon.
+void apply();
+
+/// One of resources/icons, by its name without the extension.
+QIcon icon(const char* name);
+
+/// Gives a label the colour of secondary text.
+void make_quiet(QWidget& label);
+
+}  // namespace blitlens::ui::theme

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "core/pipeline/player.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens::ui {
+
+/// Draws a Player's newest finished texture. It neither decodes nor computes, and waits for
+/// nothing.
+class VideoWidget : public QOpenGLWidget {
+  Q_OBJECT
+
+ public:
+  explicit VideoWidget(Player& player, QWidget* parent = nullptr);
+  ~VideoWidget() override;
+
+  /// Of the frame that was drawn last.
+  const std::optional<Caption>& shown() const { return shown_; }
+  /// New frames drawn per second, lately. Empty until there have been two.
+  std::optional<double> frames_per_second() const;
+  void restart_rate() { recent_frames_.clear(); }
+  /// The "draw" stage, which happens in this widget's context and so has a ledger of its own.
+  Summary draw_figures();
+  bool has_draws_in_flight() const;
+
+ signals:
+  void failed(const QString& reason);
+  void double_clicked();
+
+ protected:
+  void initializeGL() override;
+  void paintGL() override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+ private:
+  struct GlObjects;
+
+  void draw(const gl::Texture& texture, const Caption& caption, bool is_new);
+  void release_gl();
+
+  Player* player_;
+  std::unique_ptr<GlObjects> gl_;
+  QMetaObject::Connection context_ending_;
+  std::optional<Caption> shown_;
+  Statistics draws_;
+  std::deque<Clock::time_point> recent_frames_;
+};
+
+}  // namespace blitlens::ui
