@@ -1,0 +1,51 @@
+#include "core/filters/filter.hpp"
+
+#include <gmock/gmock.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens {
+namespace {
+
+using testing::ElementsAre;
+
+std::string complaint_about(std::string_view spec) {
+  try {
+    return "accepted as " + Filter::parse(spec).spec();
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+TEST(Filter, ReadsValuesInAnyOrderAndDefaultsTheRest) {
+  EXPECT_EQ(Filter::parse("gaussian:sigma=2.5,size=31").spec(), "gaussian:size=31,sigma=2.5");
+  EXPECT_EQ(Filter::parse("gaussian:sigma=1e1").spec(), "gaussian:size=15,sigma=10");
+  EXPECT_EQ(Filter::parse("invert").spec(), "invert");
+}
+
+TEST(Filter, EveryDefaultIsValidAndReadsBack) {
+  for (const FilterKind& kind : filter_catalogue()) {
+    EXPECT_EQ(Filter::parse(Filter(kind).spec()), Filter(kind)) << kind.name;
+  }
+}
+
+TEST(Filter, SaysWhatWouldBeRight) {
+  EXPECT_EQ(complaint_about("blur"),
+            "there is no filter 'blur'; there are gaussian, sobel, grayscale, invert");
+  EXPECT_EQ(complaint_about("gaussian:radius=3"),
+            "gaussian has no parameter 'radius'; it has size, sigma");
+  EXPECT_EQ(complaint_about("invert:x=1"), "invert has no parameter 'x'; it has none");
+  for (const std::string value : {"4", "1", "65", "5.5", "-3", "", "3x", "nan", "inf"}) {
+    EXPECT_EQ(complaint_about("gaussian:size=" + value),
+              "gaussian: size must be an odd number from 3 to 63, not '" + value + "'");
+  }
+}
+
+TEST(Filter, SmallBlursWithNoSigmaHaveOpenCvsFixedTaps) {
+  const ops::Gaussian gaussian = ops::Gaussian::make(3, 0);
+  const auto taps = std::span(gaussian.weights.padded).subspan(kernels::blur_run - 2, 5);
+  EXPECT_THAT(std::vector(taps.begin(), taps.end()), ElementsAre(0, 0.25, 0.5, 0.25, 0));
+}
+
+}  // namespace
+}  // namespace blitlens

@@ -1,0 +1,165 @@
+// Frame N is the same picture however it is reached, with either decoder.
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "core/cuda/services.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/pictures.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Print {
+  std::size_t pixels = 0;
+  Duration time{};
+};
+
+class Seeking : public testing::TestWithParam<bool> {
+ protected:
+  void SetUp() override {
+    if (GetParam()) {
+      options_ = nvdec_or_skip(backends_);
+      options_.insist_on_nvdec = false;  // what it cannot take must be just as exact
+    }
+  }
+
+  /// Returns the frames' times.
+  std::vector<Duration> expect_exact(const fs::path& clip) {
+    SCOPED_TRACE(clip);
+    std::vector<Print> in_order;
+    VideoReader linear(clip, options_);
+    for (FrameNumber n = 0; const std::optional<Frame> frame = linear.read(n); ++n) {
+      in_order.push_back(print_of(*frame));
+    }
+    EXPECT_EQ(in_order.size(), frames_by_ffmpeg(clip));
+
+    const auto index = std::make_shared<FrameIndex>(build_index(clip).value_or(FrameIndex{}));
+    EXPECT_EQ(index->count(), in_order.size());
+    VideoReader seeking(clip, options_);
+    seeking.use_index(index);
+    for (const FrameNumber n : awkward_order(*index)) {
+      const Print found = print_of(seeking.read(n).value_or(Frame{}));
+      EXPECT_EQ(found.pixels, in_order.at(n).pixels) << "frame " << n;
+      EXPECT_EQ(found.time, in_order.at(n).time) << "frame " << n;
+    }
+    EXPECT_FALSE(seeking.read(index->count()).has_value());
+    EXPECT_TRUE(std::ranges::is_sorted(index->times, std::less_equal{})) << "times must increase";
+    return index->times;
+  }
+
+ private:
+  /// Backwards over both ends and some keyframes, then at random.
+  static std::vector<FrameNumber> awkward_order(const FrameIndex& index) {
+    std::vector<FrameNumber> order{index.count() - 1, 0};
+    for (const SeekPoint& point :
+         std::span(index.seek_points).first(std::min<std::size_t>(index.seek_points.size(), 5))) {
+      order.insert(order.end(),
+                   {point.number + 1, point.number, point.number - 1, point.number - 2});
+    }
+    std::mt19937 random(index.count());
+    for (int i = 0; i < 8; ++i) {
+      order.push_back(static_cast<FrameNumber>(random() % index.times.size()));
+    }
+    std::erase_if(order, [&](FrameNumber n) { return n < 0 || n >= index.count(); });
+    return order;
+  }
+
+  Print print_of(const Frame& frame) {
+    Frame on_host = frame;
+    if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
+      Recorder unused;
+      on_host.picture = cuda::download(backends_, *resident, unused);
+    }
+    const std::vector<std::uint8_t> samples = samples_of(on_host);
+    return {std::hash<std::string>{}({samples.begin(), samples.end()}), frame.presentation.time};
+  }
+
+  Backends backends_;
+  DecoderOptions options_;
+};
+
+fs::path remuxed(const std::string& name, const std::string& input_options = "") {
+  return make_clip(name, input_options + " -i " + quoted(open_gop_clip()) + " -c copy");
+}
+
+fs::path encoded(const std::string& name, const std::string& options) {
+  return make_clip(name, test_source(320, 240, 50) + "-g 12 " + options);
+}
+
+TEST_P(Seeking, OpenGopsInEveryContainer) {
+  EXPECT_EQ(expect_exact(open_gop_clip()).back(), std::chrono::seconds(4));
+  for (const char* name : {"copy.mkv", "copy.ts", "copy.flv", "copy.avi", "copy.h264"}) {
+    expect_exact(remuxed(name));
+  }
+}
+
+TEST_P(Seeking, AnEditListThatHidesFrames) {
+  EXPECT_LT(expect_exact(remuxed("cut.mp4", "-ss 0.5")).size(), 100);
+}
+
+TEST_P(Seeking, AVariableRate) {
+  const std::vector<Duration> times = expect_exact(make_clip(
+      "vfr.mp4", test_source(320, 240, 100) +
+                     R"(-vf "setpts='if(lt(N,50),N,50+(N-50)*3)/25/TB'" -fps_mode vfr -g 20)"));
+  EXPECT_EQ(times.at(50), std::chrono::milliseconds(2000));
+  EXPECT_EQ(times.at(60), std::chrono::milliseconds(3200));
+}
+
+TEST_P(Seeking, OtherCodecs) {
+  expect_exact(encoded("hevc.mp4", "-c:v libx265"));
+  expect_exact(encoded("vp8.webm", "-c:v libvpx"));
+  expect_exact(encoded("vp9.webm", "-c:v libvpx-vp9 -deadline realtime"));
+  expect_exact(encoded("mpeg4.avi", "-c:v mpeg4 -bf 2"));
+  expect_exact(encoded("mpeg2.mpg", "-c:v mpeg2video -bf 2"));
+  expect_exact(encoded("jpeg.mov", "-c:v mjpeg"));
+  expect_exact(encoded("animated.gif", ""));
+}
+
+TEST_P(Seeking, AStartInTheMiddleOfAGop) {
+  const std::string whole = quoted(encoded("part.ts", "-c:v libx264"));
+  ASSERT_EQ(run("tail -c +9401 " + whole + " > late.ts").status, 0);
+  EXPECT_EQ(expect_exact(scratch_folder() / "late.ts").size(), 50 - 12 + 1);
+}
+
+TEST_P(Seeking, OpenGopsRightUpToTheEnd) {
+  expect_exact(make_clip("short-gops.mp4", test_source(320, 240, 13) + "-c:v libx264 -x264-params "
+                         "open-gop=1:keyint=3:bframes=2:b-adapt=0:scenecut=0"));
+}
+
+TEST_P(Seeking, AClockThatStartsAgain) {
+  const std::string part = quoted(encoded("part.ts", "-c:v libx264"));
+  ASSERT_EQ(run("cat " + part + " " + part + " > twice.ts").status, 0);
+  EXPECT_EQ(expect_exact(scratch_folder() / "twice.ts").back(), std::chrono::seconds(4));
+}
+
+TEST_P(Seeking, AChangeOfSize) {
+  make_clip("a.h264", test_source(320, 240, 20) + "-g 8");
+  make_clip("b.h264", test_source(176, 144, 20) + "-g 8");
+  ASSERT_EQ(run("cat a.h264 b.h264 > sizes.h264").status, 0);
+  EXPECT_EQ(expect_exact(scratch_folder() / "sizes.h264").size(), 40 + 1);
+}
+
+TEST_P(Seeking, OutsideMedia) {
+  if (outside_media().empty()) {
+    GTEST_SKIP() << "BLITLENS_TEST_MEDIA is not set";
+  }
+  int videos = 0;
+  for (const fs::path& file : outside_media()) {
+    if (frames_by_ffmpeg(file) > 0) {
+      expect_exact(file);
+      ++videos;
+    }
+  }
+  EXPECT_GT(videos, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(With, Seeking, testing::Bool(),
+                         [](const auto& each) { return each.param ? "nvdec" : "software"; });
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,258 @@
+// What every strategy must do. Pixels are read back from the GL texture, and every frame is a
+// different picture, so that a stale one shows.
+#include <algorithm>
+#include <array>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/pictures.hpp"
+#include "tests/support/reference.hpp"
+
+namespace blitlens::test {
+namespace {
+
+constexpr PixelFormat rgba{};
+constexpr PixelFormat yuv420p{Layout::planar, {2, 2}};
+
+/// Around the kernels' tiles, smaller than a blur, and one pixel thin.
+constexpr auto awkward_sizes = std::to_array<Size>(
+    {{1, 1}, {2, 2}, {3, 5}, {1, 40}, {41, 1}, {7, 9}, {32, 8}, {127, 33}, {130, 67}, {321, 241}});
+
+Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
+  static unsigned seed = 0;
+  return noise_frame(format, ++seed, padding);
+}
+
+class Conformance : public EachStrategy {
+ protected:
+  static testing::AssertionResult converts(const PictureFormat& format, std::size_t padding = 0) {
+    const Frame frame = next_frame(format, padding);
+    return is_within(1, render(frame), reference::convert(frame)) << " in " << describe(format);
+  }
+
+  /// On RGBA, so that the filter's input is known exactly.
+  static void expect_filter(std::string_view spec, int levels, const auto& expected) {
+    use(GetParam(), {spec});
+    for (const Size size : awkward_sizes) {
+      const Frame frame = next_frame({rgba, size}, 12);
+      EXPECT_TRUE(is_within(levels, render(frame), expected(reference::convert(frame)))) << spec;
+    }
+  }
+};
+
+TEST_P(Conformance, ConvertsEveryMatrixAndRange) {
+  using enum Matrix;
+  for (const Matrix matrix : {bt601, bt709, bt2020, smpte240m, fcc}) {
+    for (const Range range : {Range::limited, Range::full}) {
+      EXPECT_TRUE(converts({nv12, {66, 34}, {matrix, range}}));
+    }
+  }
+}
+
+TEST_P(Conformance, ConvertsEveryLayoutAndDepth) {
+  using enum Layout;
+  constexpr auto formats = std::to_array<PixelFormat>({{planar, {2, 2}},
+                                                       {planar, {2, 1}},
+                                                       {planar, {1, 1}},
+                                                       {planar, {1, 2}},
+                                                       {planar, {4, 1}},
+                                                       {planar, {4, 4}},
+                                                       {planar, {2, 2}, 10},
+                                                       {planar, {2, 1}, 12},
+                                                       {planar, {1, 1}, 16},
+                                                       {planar, {1, 1}, 10, 6},
+                                                       {semi_planar, {2, 2}},
+                                                       {semi_planar, {1, 1}},
+                                                       {semi_planar, {2, 2}, 10, 6},
+                                                       {semi_planar, {2, 2}, 16},
+                                                       {grey},
+                                                       {grey, {1, 1}, 10}});
+  for (const PixelFormat& pixel : formats) {
+    for (const Range range : {Range::limited, Range::full}) {
+      EXPECT_TRUE(converts({pixel, {67, 35}, {.range = range}}, 6));
+    }
+  }
+}
+
+TEST_P(Conformance, InterpolatesChromaFromWhereItIsSited) {
+  using enum Siting;
+  for (const Siting siting : {left, centre, top_left, top, bottom_left, bottom}) {
+    for (const Size subsampling : {Size{2, 2}, Size{2, 1}, Size{4, 4}}) {
+      EXPECT_TRUE(converts({{Layout::planar, subsampling}, {67, 35}, {.siting = siting}}))
+          << name(siting);
+    }
+  }
+}
+
+TEST_P(Conformance, ConvertsOddSizesWithPaddedPitch) {
+  for (const Size size : awkward_sizes) {
+    for (const std::size_t padding : {0, 1, 61}) {
+      EXPECT_TRUE(converts({nv12, size}, padding));
+      EXPECT_TRUE(converts({yuv420p, size}, padding));
+    }
+  }
+}
+
+TEST_P(Conformance, PassesRgbaThroughExactly) {
+  for (const Size size : awkward_sizes) {
+    const Frame frame = next_frame({rgba, size}, 20);
+    EXPECT_TRUE(is_within(0, render(frame), reference::convert(frame)));
+  }
+}
+
+TEST_P(Conformance, Gaussian) {
+  const auto blur = [](int size, double sigma) {
+    return [=](const Image& image) { return reference::gaussian(image, size, sigma); };
+  };
+  expect_filter("gaussian:size=3,sigma=0.8", 1, blur(3, 0.8));
+  expect_filter("gaussian:size=9,sigma=2", 1, blur(9, 2));
+  expect_filter("gaussian:size=31,sigma=1", 1, blur(31, 1));
+  expect_filter("gaussian:size=31", 1, blur(31, 5));  // by OpenCV's rule for sigma
+  expect_filter("gaussian:size=63,sigma=20", 1, blur(63, 20));
+}
+
+TEST_P(Conformance, Sobel) {
+  expect_filter("sobel", 1, [](const Image& image) { return reference::sobel(image, 1); });
+  expect_filter("sobel:gain=0.25", 1,
+                [](const Image& image) { return reference::sobel(image, 0.25); });
+}
+
+TEST_P(Conformance, Grayscale) {
+  expect_filter("grayscale", 1, reference::grayscale);
+}
+
+TEST_P(Conformance, Invert) {
+  expect_filter("invert", 0, reference::invert);
+}
+
+TEST_P(Conformance, RunsAChainInOrder) {
+  // Sobel after invert differs from invert after Sobel, and a low gain does not amplify rounding.
+  use(GetParam(), {"grayscale", "sobel:gain=0.125", "invert", "gaussian:size=5,sigma=1"});
+  const Frame frame = next_frame({yuv420p, {131, 75}}, 5);
+  const Image edges = reference::sobel(reference::grayscale(reference::convert(frame)), 0.125);
+  EXPECT_TRUE(is_within(2, render(frame), reference::gaussian(reference::invert(edges), 5, 1)));
+}
+
+TEST_P(Conformance, ShowsTheNewestOfManyFramesInFlight) {
+  use(GetParam(), {"gaussian:size=63", "gaussian:size=63", "sobel:gain=8"});
+  const PictureFormat format{nv12, {640, 360}};
+  const std::array frames{next_frame(format), next_frame(format), next_frame(format),
+                          next_frame(format), next_frame(format)};
+  std::vector<Image> one_at_a_time;
+  std::ranges::transform(frames, std::back_inserter(one_at_a_time), render);
+  ASSERT_NE(one_at_a_time[0], one_at_a_time[1]);
+
+  for (std::size_t burst = 2; burst <= frames.size(); ++burst) {
+    for (std::size_t i = 0; i < burst; ++i) {
+      pipeline().render(frames.at(i));
+    }
+    EXPECT_TRUE(is_within(0, pipeline().read_back(), one_at_a_time[burst - 1])) << burst;
+  }
+}
+
+TEST_P(Conformance, RegistersOncePerTextureAndSize) {
+  for (const Size size : {Size{96, 54}, Size{200, 113}, Size{64, 48}}) {
+    std::size_t opened = 0;
+    for (int i = 0; i < 12; ++i) {
+      use(GetParam(), {i % 2 == 0 ? "invert" : "grayscale"});  // which registers nothing anew
+      const Frame frame = next_frame({nv12, size});
+      opened += pipeline().render(frame).opened_lane ? 1 : 0;
+      const Image plain = reference::convert(frame);
+      EXPECT_TRUE(is_within(1, pipeline().read_back(),
+                            i % 2 == 0 ? reference::invert(plain) : reference::grayscale(plain)));
+    }
+    EXPECT_EQ(opened, Swapchain::length);
+  }
+}
+
+TEST_P(Conformance, SwitchesToAndFromEveryOtherStrategy) {
+  const PictureFormat format{nv12, {150, 85}};
+  Image shown = render(next_frame(format));
+  for (const Strategy& other : strategies()) {
+    if (pipeline().prober().refusal_of(other)) {
+      continue;  // its own run of this suite answers for that
+    }
+    for (const Strategy* strategy : {&other, GetParam()}) {
+      use(strategy);
+      EXPECT_TRUE(is_within(0, pipeline().read_back(), shown)) << "the switch lost the picture";
+      const Frame frame = next_frame(format);
+      shown = render(frame);
+      EXPECT_TRUE(is_within(1, shown, reference::convert(frame))) << "on " << strategy->id;
+    }
+  }
+}
+
+TEST_P(Conformance, KeepsALedgerThatAgreesWithThePlan) {
+  use(GetParam(), {"sobel"});
+  const PictureFormat format{nv12, {640, 360}};
+  render(next_frame(format));
+  const Ledger kept = ledger();
+
+  EXPECT_EQ(kept.host_bytes(), Plan{GetParam()}.host_bytes(Memory::host, format));
+  EXPECT_GT(kept.whole, Duration::zero());
+  std::vector<std::string_view> kernels;
+  bool copies_into_gl = false;
+  for (const auto& [stage, cpu, gpu] : kept.entries) {
+    EXPECT_TRUE(cpu.has_value()) << stage.name;
+    const bool is_on_a_device = !is_on_host(stage.from) || !is_on_host(stage.to);
+    EXPECT_EQ(gpu.has_value(), is_on_a_device) << stage.name;
+    copies_into_gl = copies_into_gl || (stage.kind == StageKind::copy && stage.to == Memory::gl);
+    if (stage.kind == StageKind::kernel) {
+      kernels.push_back(stage.name);
+      EXPECT_GT(is_on_a_device ? gpu : cpu, Duration::zero()) << stage.name;
+    }
+  }
+  EXPECT_EQ(kernels, (std::vector<std::string_view>{"convert", "sobel"}));
+  EXPECT_EQ(copies_into_gl, GetParam()->exit != Exit::direct);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Conformance, testing::ValuesIn(all_strategies()), strategy_name);
+
+/// NVDEC decodes H.264 and HEVC to the same bits as software, so software gives the reference.
+class NvdecConformance : public EachStrategy {
+ protected:
+  void SetUp() override {
+    nvdec_ = nvdec_or_skip(pipeline().backends());
+    if (nvdec_.nvdec) {
+      EachStrategy::SetUp();
+    }
+  }
+
+  void expect_like_software(const std::filesystem::path& clip) {
+    VideoReader hardware(clip, nvdec_);
+    VideoReader software(clip, {});
+    for (FrameNumber n = 0; const std::optional<Frame> expected = software.read(n); ++n) {
+      const Frame frame = hardware.read(n).value_or(Frame{});
+      ASSERT_EQ(frame.memory(), Memory::cuda);
+      EXPECT_TRUE(is_within(1, render(frame), reference::convert(*expected))) << clip << n;
+      EXPECT_EQ(ledger().host_bytes(), Plan{GetParam()}.host_bytes(Memory::cuda, frame.format()));
+    }
+  }
+
+ private:
+  DecoderOptions nvdec_;
+};
+
+TEST_P(NvdecConformance, H264WithSurfacesTallerThanThePicture) {
+  expect_like_software(make_clip("1080p.mp4", test_source(1920, 1080, 2) + "-c:v libx264"));
+}
+
+TEST_P(NvdecConformance, H264CroppedAtTheTopAndLeft) {
+  expect_like_software(make_clip(
+      "cropped.h264", test_source(320, 240, 3) + "-c:v libx264 -x264-params crop-rect=6,4,2,8"));
+}
+
+TEST_P(NvdecConformance, DeepAndFullChromaHevc) {
+  for (const std::string format : {"yuv420p10le", "yuv420p12le", "yuv444p", "yuv444p10le"}) {
+    expect_like_software(make_clip(
+        format + ".mp4", test_source(322, 242, 3) +
+                             "-c:v libx265 -color_range pc -colorspace bt2020nc -pix_fmt " +
+                             format));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, NvdecConformance, testing::ValuesIn(all_strategies()),
+                         strategy_name);
+
+}  // namespace
+}  // namespace blitlens::test

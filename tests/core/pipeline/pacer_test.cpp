@@ -1,0 +1,60 @@
+#include "core/pipeline/pacer.hpp"
+
+#include <gtest/gtest.h>
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+using enum Pacer::Verdict;
+
+constexpr Clock::time_point start(1000s);
+
+Presentation frame(FrameNumber number) {
+  return {.number = number, .time = number * 40ms, .duration = 40ms};
+}
+
+Pacer started_at(FrameNumber number) {
+  Pacer pacer;
+  pacer.start(frame(number), start);
+  return pacer;
+}
+
+TEST(Pacer, FollowsTimestampsRatherThanARate) {
+  EXPECT_EQ(started_at(10).due({.number = 11, .time = 700ms}), start + 300ms);
+}
+
+TEST(Pacer, DoesNotDriftWhenFramesAreALittleLate) {
+  Pacer pacer = started_at(0);
+  for (FrameNumber n = 1; n < 100; ++n) {
+    EXPECT_EQ(pacer.pass(frame(n), start + n * 40ms + 15ms, true), show);
+  }
+  EXPECT_EQ(pacer.due(frame(100)), start + 4s);
+}
+
+TEST(Pacer, GivesTheLastFrameItsTimeBeforeLooping) {
+  EXPECT_EQ(started_at(99).due(frame(0)), start + 40ms);
+}
+
+TEST(Pacer, DropsTheFramesWhoseTimeIsOver) {
+  Pacer pacer = started_at(0);
+  EXPECT_EQ(pacer.pass(frame(1), start + 130ms, true), drop);
+  EXPECT_EQ(pacer.pass(frame(2), start + 130ms, true), drop);
+  EXPECT_EQ(pacer.pass(frame(3), start + 130ms, true), show);
+  EXPECT_EQ(pacer.due(frame(4)), start + 160ms);
+}
+
+TEST(Pacer, SlowsDownWhenDroppingWouldGainNothing) {
+  Pacer pacer = started_at(0);
+  EXPECT_EQ(pacer.pass(frame(1), start + 130ms, false), show);
+  EXPECT_EQ(pacer.due(frame(2)), start + 170ms);
+}
+
+TEST(Pacer, GoesOnFromWhereItWasAfterASuspend) {
+  Pacer pacer = started_at(0);
+  EXPECT_EQ(pacer.pass(frame(1), start + 1h, true), show);
+  EXPECT_EQ(pacer.due(frame(2)), start + 1h + 40ms);
+}
+
+}  // namespace
+}  // namespace blitlens

@@ -1,0 +1,67 @@
+#include "core/pipeline/planner.hpp"
+
+#include <set>
+
+#include <gmock/gmock.h>
+
+namespace blitlens {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Machine final : Capabilities {
+  explicit Machine(std::set<std::string_view> ids, bool gpu = true)
+      : working(std::move(ids)), opencl_has_gpu(gpu) {}
+
+  std::optional<Refusal> refusal_of(const Strategy& strategy) override {
+    asked.push_back(strategy.id);
+    return working.contains(strategy.id) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
+  }
+  bool opencl_runs_on_gpu() override { return opencl_has_gpu; }
+
+  std::string_view automatic() { return std::get<Plan>(make_plan({}, *this)).strategy->id; }
+
+  std::set<std::string_view> working;
+  bool opencl_has_gpu;
+  std::vector<std::string_view> asked;
+};
+
+TEST(Planner, AutoTakesTheBestThatWorksAndProbesNoFurther) {
+  Machine machine({"cpu-pbo", "cuda-pbo", "cuda-texture", "opencl-texture"});
+  EXPECT_EQ(machine.automatic(), "cuda-texture");
+  EXPECT_THAT(machine.asked, ElementsAre("cuda-texture"));
+}
+
+TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {
+  EXPECT_EQ(Machine({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
+  EXPECT_EQ(Machine({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
+}
+
+TEST(Planner, AutoPassesOverOpenClOnTheCpu) {
+  EXPECT_EQ(Machine({"cpu-upload", "opencl-pinned"}, false).automatic(), "cpu-upload");
+}
+
+TEST(Planner, RefusesRatherThanSubstitutes) {
+  Machine machine({"cpu-pbo"});
+  EXPECT_EQ(std::get<Refusal>(make_plan({find_strategy("cuda-pbo")}, machine)),
+            (Refusal{"cuda-pbo is unavailable: broken", "mend"}));
+  Machine dead({});
+  EXPECT_THAT(std::get<Refusal>(make_plan({}, dead)).reason, HasSubstr("no strategy works"));
+}
+
+TEST(Planner, CountsTheBytesThatCrossTheHost) {
+  const auto bytes = [](std::string_view id, Memory source) {
+    return Plan{find_strategy(id)}.host_bytes(source, {nv12, {10, 10}});
+  };
+  EXPECT_EQ(bytes("cuda-texture", Memory::cuda), 0);
+  EXPECT_EQ(bytes("cuda-pbo", Memory::host), 150);
+  EXPECT_EQ(bytes("cuda-pageable", Memory::cuda), 400 + 400);
+  EXPECT_EQ(bytes("cpu-pbo", Memory::host), 400);
+  EXPECT_EQ(bytes("cpu-upload", Memory::cuda), 150 + 400);
+  EXPECT_EQ(bytes("opencl-texture", Memory::cuda), 150 + 150);
+  EXPECT_EQ(bytes("opencl-pinned", Memory::host), 150 + 400 + 400);
+}
+
+}  // namespace
+}  // namespace blitlens

@@ -1,0 +1,182 @@
+#include "core/pipeline/playback.hpp"
+
+#include <limits>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/faulty_strategy.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class PlaybackTest : public testing::Test {
+ protected:
+  void SetUp() override { playback.configure({find_strategy("cpu-upload")}); }
+
+  /// Turns the state machine, and shows each frame, until `is_done`.
+  void run_until(const std::function<bool()>& is_done) {
+    const auto deadline = Clock::now() + 30s;
+    while (true) {
+      playback.advance();
+      pipeline.swapchain().show(
+          [this](const gl::Texture& texture, const Caption& caption, bool is_new) {
+            if (is_new) {
+              level = texture.read().at(0, 0)[0];
+              shown.push_back(caption.presentation.number);
+            }
+          });
+      if (is_done()) {
+        return;
+      }
+      if (Clock::now() > deadline) {
+        throw Error("playback did not get there; it shows frame {}",
+                    shown.empty() ? -1 : shown.back());
+      }
+      std::this_thread::sleep_for(1ms);
+    }
+  }
+
+  /// The number read off the picture, once nothing is under way.
+  int settled() {
+    run_until([this] { return !playback.status().is_opening && !playback.status().is_seeking; });
+    return counted_by(level);
+  }
+
+  Pipeline pipeline;
+  std::vector<std::string> notices;
+  Playback playback{pipeline,
+                    {[] {}, [this](const std::string& line) { notices.push_back(line); }}};
+  std::vector<FrameNumber> shown;
+  int level = 0;
+};
+
+TEST_F(PlaybackTest, OpensAtTheFrameAskedForOrTheLast) {
+  playback.open({counting_clip(), 47, true});
+  EXPECT_EQ(settled(), 47);
+  playback.open({counting_clip(), 5000, true});
+  EXPECT_EQ(settled(), 99);
+  EXPECT_THAT(shown, ElementsAre(47, 99));
+}
+
+TEST_F(PlaybackTest, StepsAddUpAndStopAtTheEnds) {
+  playback.open({counting_clip(), 21, true});
+  settled();
+  for (int i = 0; i < 3; ++i) {
+    playback.step(-1);
+  }
+  EXPECT_EQ(settled(), 18);
+  playback.seek(std::numeric_limits<FrameNumber>::max());
+  EXPECT_EQ(settled(), 99);
+  playback.step(1);
+  EXPECT_EQ(settled(), 99);
+  playback.seek(0);
+  playback.step(-1);
+  EXPECT_EQ(settled(), 0);
+}
+
+TEST_F(PlaybackTest, TheNewestSeekWins) {
+  playback.open({counting_clip(), 0, true});
+  settled();
+  for (const FrameNumber target : {90, 10, 55, 0, 73}) {
+    playback.seek(target);
+    playback.advance();
+  }
+  EXPECT_EQ(settled(), 73);
+}
+
+TEST_F(PlaybackTest, PlaysNoFasterThanItsTimestampsAndLoops) {
+  const auto clip = counting_clip();
+  const auto started = Clock::now();
+  playback.open({clip, 90});
+  run_until([this] { return !shown.empty() && shown.back() >= 5 && shown.back() < 90; });
+  EXPECT_GE(Clock::now() - started, 15 * 40ms);
+  EXPECT_EQ(counted_by(level), shown.back());
+  // Every frame on the way was either shown or counted.
+  EXPECT_EQ(std::ssize(shown) + playback.status().dropped, 10 + shown.back() + 1);
+}
+
+Frame slowly(const Frame& frame) {
+  std::this_thread::sleep_for(100ms);
+  return frame;
+}
+
+TEST_F(PlaybackTest, DropsAndCountsFramesWhenRenderingIsTooSlow) {
+  playback.configure({&faulty_strategy<slowly>()});
+  playback.open({counting_clip()});
+  run_until([this] { return shown.size() == 9; });
+  EXPECT_GT(playback.status().dropped, 0);
+  EXPECT_EQ(std::ssize(shown) + playback.status().dropped, shown.back() + 1);
+}
+
+TEST_F(PlaybackTest, RedrawsThePausedFrameWhenSettingsChange) {
+  playback.open({counting_clip(), 30, true});
+  settled();
+  const int plain = level;
+  playback.configure({find_strategy("cpu-pbo"), {Filter::parse("invert")}});
+  settled();
+  EXPECT_EQ(level, 255 - plain);
+  EXPECT_THAT(shown, ElementsAre(30, 30));
+}
+
+TEST_F(PlaybackTest, HasNoWorkWhilePaused) {
+  playback.open({counting_clip(), 0, true});
+  settled();
+  pipeline.finish();
+  EXPECT_EQ(playback.advance(), never);
+}
+
+TEST_F(PlaybackTest, KeepsTheFileItHasWhenAnotherDoesNotOpen) {
+  playback.open({counting_clip(), 12, true});
+  settled();
+  playback.open({scratch_folder() / "absent.mp4"});
+  EXPECT_EQ(settled(), 12);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("absent.mp4: no such file")));
+  playback.step(1);
+  EXPECT_EQ(settled(), 13);
+}
+
+TEST_F(PlaybackTest, ChangesDecoderAtTheSameFrame) {
+  playback.open({counting_clip(), 64, true});
+  settled();
+  playback.choose_decoder(DecoderChoice::software);
+  EXPECT_EQ(settled(), 64);
+  EXPECT_EQ(playback.status().source.decoder,
+            (DecoderReport{false, "software decoding was chosen"}));
+  EXPECT_FALSE(playback.status().is_playing);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(PlaybackTest, SaysWhenNvdecWasWantedAndDoesNotRun) {
+  playback.choose_decoder(DecoderChoice::nvdec);
+  playback.open({make_clip("ffv1.mkv", test_source(64, 48, 3) + "-c:v ffv1"), 0, true});
+  settled();
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software: ")));
+}
+
+Frame failing_at_frame_3(const Frame& frame) {
+  if (frame.presentation.number == 3) {
+    throw Error("the device is lost");
+  }
+  return frame;
+}
+
+TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
+  playback.configure({&faulty_strategy<failing_at_frame_3>()});
+  playback.open({counting_clip(), 2, true});
+  settled();
+  playback.step(1);
+  EXPECT_EQ(settled(), 3);
+  EXPECT_NE(pipeline.strategy()->id, "faulty");
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("faulty failed: the device is lost. Using ")));
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,113 @@
+#include <gtest/gtest.h>
+
+#include "core/timing/recorder.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Stage upload = Stage::copy("upload", Memory::pinned, Memory::cuda, 8'000'000);
+
+struct FakeSpan final : GpuSpan {
+  void begin() override {}
+  void end() override {}
+  bool is_ready() override { return ready; }
+  std::optional<Duration> elapsed() override {
+    EXPECT_TRUE(ready) << "reading a span early stalls";
+    return 3ms;
+  }
+
+  bool ready = false;
+};
+
+class RecorderTest : public testing::Test {
+ protected:
+  std::shared_ptr<FakeSpan> record(Configuration configuration) {
+    std::shared_ptr<FakeSpan> span = pool.take();
+    recorder.begin_frame(configuration, nullptr);
+    recorder.time(upload, span, [] {});
+    recorder.end_frame();
+    recorder.collect();
+    return span;
+  }
+
+  SpanPool<FakeSpan> pool;
+  std::vector<Ledger> delivered;
+  Recorder recorder{[this](const Ledger& ledger) { delivered.push_back(ledger); }};
+};
+
+TEST_F(RecorderTest, HoldsALedgerBackUntilItsTimesArriveAndKeepsTheOrder) {
+  const auto first = record(1);
+  record(2)->ready = true;
+  recorder.collect();
+  EXPECT_TRUE(delivered.empty());
+
+  first->ready = true;
+  recorder.collect();
+  ASSERT_EQ(delivered.size(), 2);
+  EXPECT_EQ(delivered[0].configuration, 1);
+  EXPECT_EQ(delivered[0].entries.at(0).gpu, 3ms);
+  EXPECT_FALSE(recorder.has_pending());
+}
+
+TEST_F(RecorderTest, GivesUpOnLateTimesRatherThanWait) {
+  for (int frame = 0; frame < 20; ++frame) {
+    record(1);
+  }
+  ASSERT_FALSE(delivered.empty());
+  EXPECT_FALSE(delivered[0].entries.at(0).gpu.has_value());
+}
+
+TEST_F(RecorderTest, ReusesSpansOnceTheyAreRead) {
+  FakeSpan* first = record(1).get();
+  EXPECT_NE(record(1).get(), first);
+  first->ready = true;
+  recorder.collect();
+  EXPECT_EQ(record(1).get(), first);
+}
+
+TEST(Ledger, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
+  const Ledger ledger{.entries = {{Stage::copy("", Memory::host, Memory::pinned, 1)},
+                                  {Stage::copy("", Memory::pinned, Memory::cuda, 10)},
+                                  {Stage::kernel("", Memory::cuda, 100)},
+                                  {Stage::copy("", Memory::opencl, Memory::host, 1000)},
+                                  {Stage::copy("", Memory::gl, Memory::gl, 10000)}}};
+  EXPECT_EQ(ledger.host_bytes(), 1010);
+}
+
+TEST(Statistics, GivesMedianP95AndRate) {
+  Statistics statistics;
+  for (int i = 100; i >= 1; --i) {
+    statistics.add({1, {{upload, 1us, i * 40us}}, i * 1ms});
+  }
+  const Summary summary = statistics.summary();
+  EXPECT_EQ(summary.whole.value_or(Spread{}).median, 50ms);
+  EXPECT_EQ(summary.whole.value_or(Spread{}).p95, 95ms);
+  EXPECT_DOUBLE_EQ(summary.stages.at(0).gigabytes_per_second().value_or(0), 4);
+  EXPECT_EQ(summary.host_bytes, upload.bytes);
+}
+
+TEST(Statistics, DoesNotCreditLateSamplesToTheNextConfiguration) {
+  Statistics statistics;
+  statistics.add({1, {{upload, 9ms}}, 9ms});
+  statistics.add({2, {{upload, 1ms}}, 1ms});
+  statistics.add({1, {{upload, 9ms}}, 9ms});
+  const Summary summary = statistics.summary();
+  EXPECT_EQ(summary.stages.at(0).cpu.value_or(Spread{}).p95, 1ms);
+  EXPECT_EQ(summary.whole.value_or(Spread{}).p95, 1ms);
+  EXPECT_FALSE(summary.stages.at(0).gpu.has_value());
+}
+
+TEST(Statistics, ForgetsBeyondItsWindow) {
+  Statistics statistics(2);
+  for (const auto time : {9ms, 1ms, 1ms}) {
+    statistics.add({1, {{upload, time}}, time});
+  }
+  EXPECT_EQ(statistics.summary().stages.at(0).cpu.value_or(Spread{}).p95, 1ms);
+  EXPECT_EQ(statistics.summary().history.size(), 2);
+}
+
+}  // namespace
+}  // namespace blitlens

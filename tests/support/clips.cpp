@@ -1,0 +1,65 @@
+#include "tests/support/clips.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "core/base/error.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+
+namespace fs = std::filesystem;
+
+fs::path make_clip(const std::string& name, const std::string& arguments) {
+  fs::path path = scratch_folder() / name;
+  if (!fs::exists(path)) {
+    const Outcome outcome = run(fmt::format("ffmpeg -v error {} {}", arguments, quoted(path)));
+    if (outcome.status != 0) {
+      throw Error("ffmpeg did not make {}: {}", name, outcome.err);
+    }
+  }
+  return path;
+}
+
+std::string test_source(int width, int height, int frames) {
+  // testsrc2 itself rounds sizes down to even.
+  return fmt::format("-f lavfi -i testsrc2=s=320x240:r=25,trim=end_frame={},scale={}:{},setsar=1 ",
+                     frames, width, height);
+}
+
+fs::path open_gop_clip() {
+  return make_clip(
+      "open-gop.mp4",
+      test_source(320, 240, 100) + "-c:v libx264 -bf 3 -g 30 -x264-params open-gop=1:scenecut=0");
+}
+
+fs::path counting_clip() {
+  return make_clip("counting.mp4",
+                   "-f lavfi -i color=s=320x240:r=25:d=4,geq=lum=30+2*N:cb=128:cr=128 "
+                   "-c:v libx264 -qp 1 -bf 2 -g 20 -pix_fmt yuv420p");
+}
+
+int counted_by(int level) {
+  const double luma = 16 + (level * 219.0 / 255);
+  return static_cast<int>(std::lround((luma - 30) / 2));
+}
+
+std::vector<fs::path> outside_media() {
+  std::vector<fs::path> files;
+  if (const char* folder = std::getenv("BLITLENS_TEST_MEDIA")) {
+    std::ranges::copy(fs::directory_iterator(fs::absolute(folder)), std::back_inserter(files));
+    std::ranges::sort(files);
+  }
+  return files;
+}
+
+int frames_by_ffmpeg(const fs::path& path) {
+  const Outcome outcome =
+      run(fmt::format("ffmpeg -v quiet -i {} -an -sn -dn -fps_mode passthrough -s 16x16 -f "
+                      "framecrc - | grep -c ^0,",
+                      quoted(path)));
+  return std::stoi(outcome.out);
+}
+
+}  // namespace blitlens::test

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace blitlens::test {
+
+/// Runs `ffmpeg ARGUMENTS NAME` in the scratch folder, unless that file has been made already.
+std::filesystem::path make_clip(const std::string& name, const std::string& arguments);
+
+/// The arguments for an input of so many frames at 25 a second, each a different picture.
+std::string test_source(int width, int height, int frames);
+
+/// 100 frames of H.264 with B-frames and open GOPs of 30.
+std::filesystem::path open_gop_clip();
+
+/// 100 frames, 320x240, each one flat grey from which its number can be read.
+std::filesystem::path counting_clip();
+/// The number of the counting clip's frame that has this RGB level.
+int counted_by(int level);
+
+/// The files in the folder that BLITLENS_TEST_MEDIA names. Empty without that variable.
+std::vector<std::filesystem::path> outside_media();
+
+/// How many frames ffmpeg decodes from a file's best video stream; 0 if it has none.
+int frames_by_ffmpeg(const std::filesystem::path& path);
+
+}  // namespace blitlens::test

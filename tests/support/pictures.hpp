@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/image/frame.hpp"
+
+namespace blitlens::test {
+
+/// Seeded noise over the whole range of code values, so that no two frames or pixels are alike.
+/// Each plane has its own allocation, and `padding` bytes of other noise after every row but the
+/// last.
+Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t padding = 0);
+
+/// A host frame's samples without padding, as ffmpeg's rawvideo has them.
+std::vector<std::uint8_t> samples_of(const Frame& frame);
+
+}  // namespace blitlens::test

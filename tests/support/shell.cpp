@@ -1,0 +1,41 @@
+#include "tests/support/shell.hpp"
+
+#include <QTemporaryDir>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+namespace blitlens::test {
+
+const std::filesystem::path& scratch_folder() {
+  static const QTemporaryDir folder;
+  static const std::filesystem::path path = folder.path().toStdString();
+  return path;
+}
+
+std::string quoted(const std::filesystem::path& path) {
+  std::string word = "'";
+  for (const char c : path.string()) {
+    word += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+  }
+  return word + "'";
+}
+
+Outcome run(const std::string& command) {
+  const std::string line =
+      fmt::format("cd {} && ({}) </dev/null >.out 2>.err", quoted(scratch_folder()), command);
+  const int status = std::system(line.c_str());
+  return {WEXITSTATUS(status), read_file(scratch_folder() / ".out"),
+          read_file(scratch_folder() / ".err")};
+}
+
+std::string read_file(const std::filesystem::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+}  // namespace blitlens::test

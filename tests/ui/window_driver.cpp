@@ -1,0 +1,98 @@
+#include "tests/ui/window_driver.hpp"
+
+#include <QAction>
+#include <QTest>
+
+#include "tests/support/requirements.hpp"
+#include "ui/banner.hpp"
+#include "ui/strategy_selector.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::test {
+
+WindowDriver::WindowDriver(const Settings& settings) : window_(settings, DecoderChoice::automatic) {
+  QObject::connect(&part<ui::StrategySelector>(), &ui::StrategySelector::surveyed, &window_,
+                   [this] { is_surveyed_ = true; });
+  window_.show();
+  window_.activateWindow();
+  wait_until("the window to be active", [this] { return window_.isActiveWindow(); });
+}
+
+void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
+  constexpr int patience_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
+  if (!QTest::qWaitFor(is_done, patience_ms)) {
+    throw Error("waited in vain for {}", what);
+  }
+}
+
+void WindowDriver::open(const OpenRequest& request) {
+  const auto before = status().source.info;
+  part<ui::Banner>().clear();
+  window_.open(request);
+  wait_until(request.path, [&] {
+    const PlaybackStatus now = status();
+    const bool is_shown =
+        now.source.info != before && now.frame && now.frame->configuration == shown().configuration;
+    return is_shown || !messages().isEmpty();
+  });
+  QCoreApplication::processEvents();
+}
+
+void WindowDriver::press(Qt::Key key) {
+  QTest::keyClick(window_.windowHandle(), key);
+}
+
+void WindowDriver::switch_to(const Strategy& strategy) {
+  press(static_cast<Qt::Key>(Qt::Key_1 + (&strategy - strategies().data())));
+  wait_until(std::string(strategy.id), [&] { return shown().strategy == &strategy; });
+}
+
+std::vector<const Strategy*> WindowDriver::working_strategies() {
+  wait_until("the strategies' trials", [this] { return is_surveyed_; });
+  std::vector<const Strategy*> working;
+  for (const Strategy& strategy : strategies()) {
+    const auto& action = part<QAction>(ui::to_qt(strategy.id));
+    if (action.isEnabled()) {
+      working.push_back(&strategy);
+    } else if (is_required(strategy.id)) {
+      throw Error("required, but greyed out: {}", action.text().toStdString());
+    }
+  }
+  return working;
+}
+
+void WindowDriver::play_frames(int count) {
+  for (int i = 0; i < count; ++i) {
+    const FrameNumber before = shown().presentation.number;
+    wait_until("another frame", [&] { return shown().presentation.number != before; });
+  }
+}
+
+Caption WindowDriver::shown() {
+  return part<ui::Screen>().shown().value_or(Caption{});
+}
+
+QImage WindowDriver::picture() {
+  return part<ui::Screen>().grabFramebuffer();
+}
+
+int WindowDriver::level() {
+  const QImage image = picture();
+  return image.pixelColor(image.rect().center()).red();
+}
+
+QStringList WindowDriver::messages() {
+  return part<ui::Banner>().lines();
+}
+
+ui::OverlayReport WindowDriver::overlay() {
+  const ui::OverlayReport& report = part<ui::Overlay>().report();
+  wait_until("the overlay's figures", [&] {
+    return !report.history.empty() &&
+           report.history.back().configuration == shown().configuration && !report.rows.empty() &&
+           report.rows.back().cells[0] == "draw";
+  });
+  return report;
+}
+
+}  // namespace blitlens::test

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "ui/main_window.hpp"
+#include "ui/overlay.hpp"
+#include "ui/screen.hpp"
+
+namespace blitlens::test {
+
+/// The real window, shown and active, with the ways in which a user acts on it and looks at it.
+class WindowDriver {
+ public:
+  explicit WindowDriver(const Settings& settings = {});
+
+  ui::MainWindow& window() { return window_; }
+  template <class Part>
+  Part& part(const QString& name = {}) {
+    auto* found = window_.findChild<Part*>(name);
+    if (found == nullptr) {
+      throw Error("the window has no {} '{}'", Part::staticMetaObject.className(),
+                  name.toStdString());
+    }
+    return *found;
+  }
+
+  /// Runs the event loop until `is_done`, and throws if that takes too long.
+  static void wait_until(const std::string& what, const std::function<bool()>& is_done);
+
+  /// Returns once its first frame is on screen, or a message is.
+  void open(const OpenRequest& request);
+  /// Goes through the window system's path, so shortcuts and focus act as they do for a user.
+  void press(Qt::Key key);
+  /// By its digit. Returns once a frame that it made is on screen.
+  void switch_to(const Strategy& strategy);
+  /// Waits for every strategy's trial. Throws if a required one is greyed out.
+  std::vector<const Strategy*> working_strategies();
+  void play_frames(int count);
+
+  PlaybackStatus status() { return window_.player().status(); }
+  Caption shown();
+  QImage picture();
+  /// The red level in the middle of the picture.
+  int level();
+  QStringList messages();
+  /// Waits until the overlay has figures for what is on screen.
+  ui::OverlayReport overlay();
+
+ private:
+  ui::MainWindow window_;
+  bool is_surveyed_ = false;
+};
+
+}  // namespace blitlens::test

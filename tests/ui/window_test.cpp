@@ -1,0 +1,311 @@
+// Drives the real window. The counting clip's pictures spell their own numbers, so each check of
+// what is on screen reads the pixels and not the player's word for it.
+#include <QAction>
+#include <QApplication>
+#include <QCheckBox>
+#include <QDialog>
+#include <QDoubleSpinBox>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSettings>
+#include <QSlider>
+#include <QTest>
+
+#include "core/media/library.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/requirements.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/demo_clip.hpp"
+#include "ui/recent_files.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::test {
+
+class WindowTest : public QObject {
+  Q_OBJECT
+
+  static constexpr int patience_ms = 30'000;
+
+  static void expect_frame(WindowDriver& viewer, int number) {
+    WindowDriver::wait_until(fmt::format("frame {}", number), [&] {
+      return viewer.shown().presentation.number == number && !viewer.status().is_seeking;
+    });
+    QCOMPARE(counted_by(viewer.level()), number);
+  }
+
+ private slots:
+  static void plays_the_demo_clip() {
+    WindowDriver viewer;
+    viewer.open({ui::demo_clip()});
+    const QImage before = viewer.picture();
+    viewer.play_frames(10);
+    QVERIFY(viewer.picture() != before);
+    QCOMPARE(viewer.window().windowTitle(), "Demo clip — Blitlens");
+    QVERIFY(viewer.messages().isEmpty());
+  }
+
+  static void keys_step_jump_and_play() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 20, true});
+    expect_frame(viewer, 20);
+    for (const auto& [key, number] : {std::pair(Qt::Key_Left, 19),
+                                      {Qt::Key_Comma, 18},
+                                      {Qt::Key_Right, 19},
+                                      {Qt::Key_Period, 20},
+                                      {Qt::Key_End, 99},
+                                      {Qt::Key_Home, 0},
+                                      {Qt::Key_Right, 1}}) {
+      viewer.press(key);
+      expect_frame(viewer, number);
+    }
+    QTRY_COMPARE(viewer.part<QLabel>("frame readout").text(), "Frame 1 / 99");
+    QCOMPARE(viewer.part<QLabel>("time readout").text(), "0:00.040 / 0:04.000");
+
+    viewer.press(Qt::Key_Space);
+    viewer.play_frames(3);
+    viewer.press(Qt::Key_Space);
+    QTRY_VERIFY(!viewer.status().is_playing);
+  }
+
+  static void the_timeline_seeks_where_it_is_clicked() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 0, true});
+    auto& slider = viewer.part<QSlider>("timeline");
+    QTRY_COMPARE(slider.maximum(), 99);
+    QTest::mouseClick(&slider, Qt::LeftButton, {}, slider.rect().center());
+    QTRY_VERIFY(std::abs(counted_by(viewer.level()) - 50) <= 1);
+    QVERIFY(!viewer.status().is_playing);
+  }
+
+  static void keys_toggle_overlay_full_screen_and_help() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 0, true});
+    viewer.press(Qt::Key_I);
+    QVERIFY(!viewer.part<ui::Overlay>().isVisible());
+    viewer.press(Qt::Key_F);
+    QVERIFY(viewer.window().isFullScreen() && !viewer.window().menuBar()->isVisible());
+    viewer.press(Qt::Key_I);
+    QVERIFY(viewer.part<ui::Overlay>().isVisible());
+    viewer.press(Qt::Key_Escape);
+    QVERIFY(!viewer.window().isFullScreen() && viewer.window().menuBar()->isVisible());
+    viewer.press(Qt::Key_Question);
+    QVERIFY(viewer.part<QDialog>("keys").isVisible());
+  }
+
+  static void switches_strategy_while_paused() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 42, true});
+    for (const Strategy* strategy : viewer.working_strategies()) {
+      viewer.switch_to(*strategy);
+      expect_frame(viewer, 42);
+      QCOMPARE(viewer.overlay().strategy, ui::to_qt(strategy->id));
+    }
+  }
+
+  static void switches_strategy_while_playing_with_no_wrong_frame() {
+    WindowDriver viewer;
+    viewer.open({counting_clip()});
+    const auto working = viewer.working_strategies();
+    FrameNumber previous = viewer.shown().presentation.number;
+    QStringList faults;
+    QTimer watcher;
+    connect(&watcher, &QTimer::timeout, &watcher, [&] {
+      const int counted = counted_by(viewer.level());
+      const FrameNumber number = viewer.shown().presentation.number;
+      if (counted != number || (number - previous + 100) % 100 > 50) {
+        faults.append(QString("%1 shown as %2, after %3").arg(counted).arg(number).arg(previous));
+      }
+      previous = number;
+    });
+    watcher.start(5);
+    for (int round = 0; round < 2; ++round) {
+      for (const Strategy* strategy : working) {
+        viewer.switch_to(*strategy);
+        viewer.play_frames(5);
+      }
+    }
+    QCOMPARE(faults, QStringList());
+    QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  static void a_strategy_that_fails_gives_way_and_says_why() {
+    const Strategy* failing = nullptr;
+    {
+      WindowDriver viewer;
+      const auto working = viewer.working_strategies();
+      for (const Strategy& strategy : strategies()) {
+        failing = std::ranges::count(working, &strategy) == 0 ? &strategy : failing;
+      }
+    }
+    if (failing == nullptr) {
+      QSKIP("every strategy works here");
+    }
+    WindowDriver viewer({failing});
+    viewer.window().open({counting_clip(), 7, true});
+    expect_frame(viewer, 7);
+    viewer.working_strategies();
+    const QString id = ui::to_qt(failing->id);
+    QCOMPARE(viewer.messages().size(), 1);
+    QVERIFY(viewer.messages()[0].startsWith(id + " is unavailable: "));
+    QVERIFY(viewer.messages()[0].endsWith(ui::to_qt(viewer.shown().strategy->id) + " instead."));
+    QVERIFY(viewer.part<QAction>(id).text().startsWith(id + " — "));
+
+    viewer.press(static_cast<Qt::Key>(Qt::Key_1 + (failing - strategies().data())));
+    QVERIFY(viewer.messages().back().contains("Fix: "));
+  }
+
+  static void filters_act_on_the_paused_frame() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 10, true});
+    const int plain = viewer.level();
+    viewer.part<QCheckBox>("invert").click();
+    QTRY_COMPARE_WITH_TIMEOUT(viewer.level(), 255 - plain, patience_ms);
+    viewer.part<QSlider>("sobel gain").setValue(20);  // a flat picture has no edges
+    QTRY_COMPARE_WITH_TIMEOUT(viewer.level(), 255, patience_ms);
+
+    QStringList kernels;
+    for (const auto& row : viewer.overlay().rows) {
+      if (row.colour == ui::theme::accent) {
+        kernels.append(row.cells[0]);
+      }
+    }
+    QCOMPARE(kernels, QStringList({"convert", "sobel", "invert"}));
+
+    auto& size = viewer.part<QDoubleSpinBox>("gaussian size");
+    size.setValue(30);
+    QCOMPARE(size.value(), 31);
+  }
+
+  static void shows_a_turned_picture_upright_and_in_shape() {
+    const auto stored =
+        make_clip("corner.mov",
+                  "-f lavfi -i color=blue:s=200x100,format=rgb24,drawbox=w=100:h=50:c=red:t=fill "
+                  "-frames:v 1 -c:v png");
+    WindowDriver viewer;
+    viewer.open(
+        {make_clip("turned.mov", "-i " + quoted(stored) + " -c copy -metadata:s:v rotate=90")});
+    const QImage picture = viewer.picture();
+    const auto colour_at = [&](double right, double down) {  // from the centre, in heights
+      return picture.pixelColor(picture.rect().center() +
+                                (QPointF(right, down) * picture.height()).toPoint());
+    };
+    QVERIFY(colour_at(-0.2, 0.45).red() > 250);  // anticlockwise, so the top left is now below
+    QVERIFY(colour_at(0.2, 0.45).blue() > 250);
+    QVERIFY(colour_at(-0.2, -0.45).blue() > 250);
+    QVERIFY(colour_at(-0.3, 0.45).value() < 30);  // beside the picture
+  }
+
+  static void a_bad_file_is_one_line_and_the_viewer_goes_on() {
+    run("touch '<b>empty.mp4'; echo words > notes.txt");
+    WindowDriver viewer;
+    for (const char* name : {"absent.mp4", "<b>empty.mp4", "notes.txt"}) {
+      viewer.open({scratch_folder() / name});
+      QCOMPARE(viewer.messages().size(), 1);
+      QVERIFY(viewer.messages()[0].contains(name + QString(": ")));
+    }
+    viewer.open({counting_clip(), 5, true});
+    viewer.open({scratch_folder() / "absent.mp4"});
+    viewer.press(Qt::Key_Right);
+    expect_frame(viewer, 6);
+    QVERIFY(!ui::RecentFiles::paths().join("").contains("absent"));
+  }
+
+  static void opens_a_dropped_file_and_remembers_it() {
+    const auto clip = scratch_folder() / "dropped, é & co.mp4";
+    std::filesystem::copy_file(counting_clip(), clip);
+    {
+      WindowDriver viewer;
+      QMimeData data;
+      data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(clip))});
+      QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+      QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+      QApplication::sendEvent(&viewer.window(), &enter);
+      QVERIFY(enter.isAccepted());
+      QApplication::sendEvent(&viewer.window(), &drop);
+      viewer.play_frames(2);
+    }
+    WindowDriver later;
+    later.part<ui::RecentFiles>().actions().at(0)->trigger();
+    later.play_frames(2);
+    QCOMPARE(later.window().windowTitle(), "dropped, é & co.mp4 — Blitlens");
+    QCOMPARE(QSettings().value("version").toInt(), 1);
+  }
+
+  static void keeps_the_frame_when_moved_to_another_window() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 33, true});
+    QWidget other;
+    auto& screen = viewer.part<ui::Screen>();
+    QWidget* home = screen.parentWidget();
+    screen.setParent(&other);
+    other.show();
+    QVERIFY(QTest::qWaitForWindowExposed(&other));
+    const QImage picture = screen.grabFramebuffer();
+    screen.setParent(home);
+    QCOMPARE(counted_by(picture.pixelColor(picture.rect().center()).red()), 33);
+  }
+
+  static void does_nothing_while_paused() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 0, true});
+    viewer.working_strategies();
+    viewer.overlay();
+    QTest::qWait(1000);
+    int events = 0;
+    connect(&viewer.part<ui::Screen>(), &QOpenGLWidget::frameSwapped, &viewer.window(),
+            [&] { ++events; });
+    QTest::qWait(1000);
+    QCOMPARE(events, 0);
+  }
+
+  /// With a 31x31 blur, on auto and then through every strategy while it plays.
+  static void plays_outside_media() {
+    if (outside_media().empty()) {
+      QSKIP("BLITLENS_TEST_MEDIA is not set");
+    }
+    WindowDriver viewer({nullptr, {Filter::parse("gaussian:size=31")}});
+    const auto working = viewer.working_strategies();
+    int without_host_bytes = 0;
+    for (const auto& file : outside_media()) {
+      const int frames = frames_by_ffmpeg(file);
+      viewer.press(Qt::Key_0);
+      viewer.open({file});
+      QVERIFY2(viewer.messages().isEmpty() == (frames > 0), file.c_str());
+      if (frames == 0) {
+        continue;
+      }
+      viewer.play_frames(std::min(frames - 1, 10));
+      const ui::OverlayReport report = viewer.overlay();
+      qInfo().noquote() << file.filename().c_str() << '|' << report.strategy << '|'
+                        << report.decoder << '|' << report.host_bytes << "across the host";
+      if (viewer.status().source.decoder.is_nvdec && report.strategy == "cuda-texture") {
+        QCOMPARE(report.host_bytes, "0 B");
+        ++without_host_bytes;
+      }
+      for (const Strategy* strategy : working) {
+        viewer.switch_to(*strategy);
+        viewer.play_frames(std::min(frames - 1, 2));
+        QCOMPARE(viewer.messages(), QStringList());
+      }
+    }
+    QVERIFY(without_host_bytes > 0 || !is_required("nvdec") || !is_required("cuda-texture"));
+  }
+};
+
+}  // namespace blitlens::test
+
+int main(int argc, char** argv) {
+  using namespace blitlens;
+  qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
+  ffmpeg::capture_log();
+  const auto application = ui::start_application();
+  ui::theme::apply();
+  test::WindowTest tests;
+  return QTest::qExec(&tests, argc, argv);
+}
+
+#include "window_test.moc"
