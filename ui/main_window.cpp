@@ -194,7 +194,7 @@ void MainWindow::follow(const PlaybackStatus& status) {
     const QString name = is_demo ? "Demo clip" : path_to_qt(titled_->path.filename());
     setWindowTitle(QString(name).replace("[*]", "[*][*]") + " — Blitlens");  // [*] is Qt's markup
     if (!is_demo) {
-      recent_->remember(path_to_qt(titled_->path));
+      RecentFiles::remember(path_to_qt(titled_->path));
     }
   }
 }

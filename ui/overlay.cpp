@@ -11,13 +11,13 @@ namespace blitlens::ui {
 namespace {
 
 // The panel is a grid of monospaced characters.
-constexpr int grid_columns = 68;
+constexpr int grid_columns = 73;
 constexpr int graph_lines = 3;
 constexpr int largest_type_px = 12;
 constexpr int smallest_type_px = 8;
 
 /// Where each column of the table starts, for text, or ends, for numbers.
-constexpr std::array<int, OverlayReport::columns> column_edge{0, 13, 34, 40, 47, 53, 62, 68};
+constexpr std::array<int, OverlayReport::columns> column_edge{0, 14, 36, 43, 51, 58, 67, 73};
 constexpr std::size_t text_columns = 2;
 
 QFont panel_font(int pixel_size) {
@@ -196,9 +196,9 @@ void Overlay::paintEvent(QPaintEvent* /*event*/) {
   }
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(QColor(12, 14, 18, 228));
-  painter.drawRoundedRect(rect(), 6, 6);
+  painter.setPen(QColor(255, 255, 255, 40));
+  painter.setBrush(QColor(12, 14, 18, 236));
+  painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
   painter.setRenderHint(QPainter::Antialiasing, false);
   const Sheet sheet(report_, font(), &painter);
 }

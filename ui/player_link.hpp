@@ -19,7 +19,7 @@ class PlayerLink : public QObject {
 
   /// Calls a method of Playback on the player's thread, with copies of the arguments.
   template <class... Parameters, class... Arguments>
-  void post(void (Playback::*method)(Parameters...), Arguments... arguments) {
+  void post(void (Playback::*method)(Parameters...), const Arguments&... arguments) {
     player_.post([=](Playback& playback) { (playback.*method)(arguments...); });
   }
 

@@ -11,7 +11,7 @@ class RecentFiles : public QMenu {
  public:
   explicit RecentFiles(QWidget* parent);
 
-  void remember(const QString& path);
+  static void remember(const QString& path);
   /// Newest first.
   static QStringList paths();
 

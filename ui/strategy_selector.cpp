@@ -5,6 +5,7 @@
 #include <QShortcut>
 #include <QStandardItemModel>
 #include <QTextDocument>
+#include <algorithm>
 
 #include "ui/text.hpp"
 
@@ -75,6 +76,7 @@ void StrategySelector::show_in_use(const Strategy& strategy) {
 void StrategySelector::add_choice(const QString& id, const QString& summary) {
   const int row = count();
   addItem(id);
+  setItemData(row, QSize(0, fontMetrics().height() + 8), Qt::SizeHintRole);
   setItemData(row, summary, Qt::ToolTipRole);
 
   QAction* action = actions_->addAction(id);
@@ -101,7 +103,8 @@ void StrategySelector::grey_out(const Strategy& strategy, const Refusal& refusal
   item->setEnabled(false);
   item->setText(entry);
   item->setToolTip(tip);
-  view()->setMinimumWidth(view()->sizeHintForColumn(0) + 12);
+  view()->setMinimumWidth(
+      std::max(view()->minimumWidth(), fontMetrics().horizontalAdvance(entry) + 24));
 
   QAction* action = choices()[row];
   action->setEnabled(false);

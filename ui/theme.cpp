@@ -25,6 +25,13 @@ class Style final : public QProxyStyle {
     }
   }
 
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    if (element != CE_ToolBar) {  // flat: its edges would be the brightest lines in the window
+      QProxyStyle::drawControl(element, option, painter, widget);
+    }
+  }
+
   // Fusion draws a check box's frame darker than the window, which is lost on a dark one.
   void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                      const QWidget* widget) const override {

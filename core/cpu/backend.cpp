@@ -15,7 +15,8 @@ cv::Mat as_mat(const HostRgba& view) {
 /// Runs `filter(source strip, target strip)` on all cores. Most of OpenCV's calls use one, and a
 /// strip's temporaries stay in the cache. Its filters read past a strip into the whole picture, so
 /// there are no seams.
-void in_strips(const HostRgba& source, const HostRgba& target, const auto& filter, int strip_rows = 16) {
+void in_strips(const HostRgba& source, const HostRgba& target, const auto& filter,
+               int strip_rows = 16) {
   const int height = source.size.height;
   const cv::Mat from = as_mat(source);
   const cv::Mat to = as_mat(target);

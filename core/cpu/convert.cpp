@@ -57,8 +57,8 @@ class ChromaRow {
   template <class Sample, std::ptrdiff_t Step>
   const float* interpolate(const Plane<HostAddress>& plane, const Conversion& c, int y) {
     const Neighbours rows = neighbours_of(y, c.down);
-    const Sample* above = samples<Sample>(plane, rows.before);
-    const Sample* below = samples<Sample>(plane, rows.after);
+    const auto* above = samples<Sample>(plane, rows.before);
+    const auto* below = samples<Sample>(plane, rows.after);
     const std::ptrdiff_t count = c.across.last + 1;
     float* column = &columns_[1];  // with one spare at either end
     for (std::ptrdiff_t i = 0; i < count; ++i) {
@@ -98,7 +98,7 @@ std::uint32_t level(const ChannelMix& channel, float luma, float u, float v) {
 
 struct Job {
   std::array<Plane<HostAddress>, 3> yuv;
-  Conversion conversion;
+  Conversion conversion{};
   Plane<HostAddress> target;
 };
 
@@ -109,7 +109,7 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   chroma[0].resize(c);
   chroma[1].resize(c);
   for (int y = rows.start; y < rows.end; ++y) {
-    const Sample* luma = samples<Sample>(job.yuv[0], y);
+    const auto* luma = samples<Sample>(job.yuv[0], y);
     const float* u = chroma[0].interpolate<Sample, Step>(job.yuv[1], c, y);
     const float* v = chroma[1].interpolate<Sample, Step>(job.yuv[2], c, y);
     auto* out = reinterpret_cast<std::uint32_t*>(job.target.row(y));

@@ -29,8 +29,8 @@ void require_a_device() {
   }
   static_cast<void>(cudaGetLastError());
   if (driver_version() == 0) {
-    throw Unavailable({"no NVIDIA driver is installed",
-                       "install it, if this machine has an NVIDIA GPU"});
+    throw Unavailable(
+        {"no NVIDIA driver is installed", "install it, if this machine has an NVIDIA GPU"});
   }
   if (status == cudaErrorInsufficientDriver) {
     throw Unavailable({fmt::format("the NVIDIA driver runs CUDA {}, and this build needs {}",

@@ -27,7 +27,8 @@ Registration register_texture(const Device& device, const gl::Texture& texture) 
 
 Mapping::Mapping(const Registration& registration, Stream& stream, Recorder& recorder)
     : resource_(registration.get()), stream_(&stream) {
-  recorder.time(Stage::wait("map"), [&] {
+  // On the GPU this is where it switches over from GL's work to CUDA's.
+  stream.time(Stage::wait("map"), recorder, [&] {
     check(cudaGraphicsMapResources(1, &resource_, stream_->get()), "cudaGraphicsMapResources");
   });
 }
@@ -55,7 +56,7 @@ cudaArray_t Mapping::texture() const {
 
 void Mapping::unmap(Recorder& recorder) {
   cudaGraphicsResource_t resource = std::exchange(resource_, nullptr);
-  recorder.time(Stage::wait("unmap"), [&] {
+  stream_->time(Stage::wait("unmap"), recorder, [&] {
     check(cudaGraphicsUnmapResources(1, &resource, stream_->get()), "cudaGraphicsUnmapResources");
   });
 }

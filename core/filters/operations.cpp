@@ -20,7 +20,7 @@ Gaussian Gaussian::make(int size, double sigma) {
   gaussian.weights.radius = size / 2;
   gaussian.weights.reads = divide_up(size + blur_run - 1, blur_unroll) * blur_unroll;
   const cv::Mat_<float> taps = cv::getGaussianKernel(size, sigma, CV_32F);
-  std::copy(taps.begin(), taps.end(), std::span(gaussian.weights.padded).begin() + (blur_run - 1));
+  std::copy_n(taps[0], size, std::span(gaussian.weights.padded).begin() + (blur_run - 1));
   return gaussian;
 }
 

@@ -27,11 +27,12 @@ std::vector<EGLDeviceEXT> devices_by_preference() {
   }
   std::vector<EGLDeviceEXT> devices(count);
   list(count, devices.data(), &count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  const auto nvidia = std::ranges::find_if(devices, [&](EGLDeviceEXT device) {
     const char* extensions = text(device, EGL_EXTENSIONS);
     return extensions != nullptr &&
            std::string_view(extensions).find("EGL_NV_device_cuda") != std::string_view::npos;
   });
+  std::ranges::rotate(devices, nvidia);
   return devices;
 }
 

@@ -15,12 +15,12 @@ constexpr int frames_held_downstream = 8;
 }
 
 bool supports_nvdec(const AVCodec& codec) {
-  for (int i = 0; const AVCodecHWConfig* config = avcodec_get_hw_config(&codec, i); ++i) {
-    if (config->pix_fmt == AV_PIX_FMT_CUDA) {
-      return true;
+  for (int i = 0;; ++i) {
+    const AVCodecHWConfig* config = avcodec_get_hw_config(&codec, i);
+    if (config == nullptr || config->pix_fmt == AV_PIX_FMT_CUDA) {
+      return config != nullptr;
     }
   }
-  return false;
 }
 
 /// FFmpeg's own decoder with NVDEC behind it, which numbers and tags frames as software does. The

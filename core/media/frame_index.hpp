@@ -30,7 +30,7 @@ struct SeekPoint {
 /// Every frame that a file yields, and the places where decoding can start.
 struct FrameIndex {
   std::vector<std::int64_t> packets;  ///< for each frame, the ordinal of its packet
-  std::vector<Duration> times;  ///< one per frame, and last the end of the last frame
+  std::vector<Duration> times;        ///< one per frame, and last the end of the last frame
   std::vector<SeekPoint> seek_points;
 
   FrameNumber count() const { return std::ssize(packets); }

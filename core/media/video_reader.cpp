@@ -10,7 +10,8 @@
 namespace blitlens {
 namespace {
 
-bool agrees_with(const FrameIndex& index, FrameNumber number, const std::optional<Decoded>& decoded) {
+bool agrees_with(const FrameIndex& index, FrameNumber number,
+                 const std::optional<Decoded>& decoded) {
   return number >= index.count() || (decoded && decoded->packet.ordinal == index.packets[number]);
 }
 

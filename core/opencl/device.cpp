@@ -20,9 +20,10 @@ std::vector<cl::Device> devices_with_gpus_first() {
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-    all.insert(all.end(), devices.begin(), devices.end());
+    for (const cl::Device& device : devices) {
+      all.insert(is_a_gpu(device) ? std::ranges::find_if_not(all, is_a_gpu) : all.end(), device);
+    }
   }
-  std::ranges::stable_partition(all, is_a_gpu);
   return all;
 }
 

@@ -55,8 +55,8 @@ void Program::Arguments::add(const ImageRgba& target) {
   add(target.size.height);
 }
 
-void Program::Arguments::add_bytes(const void* value, std::size_t size) {
-  check(clSetKernelArg(kernel_->get(), count_++, size, value), "clSetKernelArg");
+void Program::Arguments::add_bytes(std::span<const std::byte> value) {
+  check(clSetKernelArg(kernel_->get(), count_++, value.size(), value.data()), "clSetKernelArg");
 }
 
 }  // namespace blitlens::opencl

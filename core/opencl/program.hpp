@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -34,14 +35,14 @@ class Program {
 
     template <class Plain>
     void add(const Plain& value) {
-      add_bytes(&value, sizeof(Plain));  // NOLINT(bugprone-sizeof-expression): cl_mem is a pointer
+      add_bytes(std::as_bytes(std::span(&value, 1)));
     }
     void add(const Plane<Address>& plane);
     void add(const DeviceRgba& target);
     void add(const ImageRgba& target);
 
    private:
-    void add_bytes(const void* value, std::size_t size);
+    void add_bytes(std::span<const std::byte> value);
 
     const cl::Kernel* kernel_;
     cl_uint count_ = 0;

@@ -19,7 +19,9 @@ Pacer::Verdict Pacer::pass(const Presentation& next, Clock::time_point now, bool
   const Clock::time_point next_due = due(next);
   const Duration lag = now - next_due;
   const bool is_over = lag >= next.duration;
-  if (is_over && (!can_catch_up || lag > longest_lag)) {
+  // Going back to the start restarts the decoder, which is no reason to lose the first frames.
+  const bool has_looped = next.number <= last_.number;
+  if (is_over && (!can_catch_up || has_looped || lag > longest_lag)) {
     start(next, now);
     return Verdict::show;
   }

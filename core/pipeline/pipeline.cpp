@@ -131,7 +131,8 @@ void Pipeline::note_source(const Frame& frame) {
 
 void Pipeline::run_lane(Lane& lane, const Frame& frame) {
   if (plan_.downloads(frame.memory())) {
-    const Frame on_host{cuda::download(backends_, std::get<CudaPicture>(frame.picture), recorder_)};
+    Frame on_host = frame;
+    on_host.picture = cuda::download(backends_, std::get<CudaPicture>(frame.picture), recorder_);
     lane.run(on_host, plan_.operations, recorder_);
   } else {
     lane.run(frame, plan_.operations, recorder_);

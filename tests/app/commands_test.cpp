@@ -18,7 +18,8 @@ using Json = nlohmann::json;
 using testing::HasSubstr;
 
 constexpr auto no_display = "env -u DISPLAY -u WAYLAND_DISPLAY";
-constexpr auto no_gpu_api = "env CUDA_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=/nonexistent";
+constexpr auto no_gpu_api =
+    "env -u OCL_ICD_FILENAMES CUDA_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=/nonexistent";
 
 Outcome blitlens(const std::string& arguments, const std::string& environment = "") {
   const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "blitlens";

@@ -28,8 +28,6 @@ namespace blitlens::test {
 class WindowTest : public QObject {
   Q_OBJECT
 
-  static constexpr int patience_ms = 30'000;
-
   static void expect_frame(WindowDriver& viewer, int number) {
     WindowDriver::wait_until(fmt::format("frame {}", number), [&] {
       return viewer.shown().presentation.number == number && !viewer.status().is_seeking;
@@ -163,9 +161,9 @@ class WindowTest : public QObject {
     viewer.open({counting_clip(), 10, true});
     const int plain = viewer.level();
     viewer.part<QCheckBox>("invert").click();
-    QTRY_COMPARE_WITH_TIMEOUT(viewer.level(), 255 - plain, patience_ms);
+    QTRY_COMPARE(viewer.level(), 255 - plain);
     viewer.part<QSlider>("sobel gain").setValue(20);  // a flat picture has no edges
-    QTRY_COMPARE_WITH_TIMEOUT(viewer.level(), 255, patience_ms);
+    QTRY_COMPARE(viewer.level(), 255);
 
     QStringList kernels;
     for (const auto& row : viewer.overlay().rows) {

@@ -127,8 +127,10 @@ TEST_P(Seeking, AStartInTheMiddleOfAGop) {
 }
 
 TEST_P(Seeking, OpenGopsRightUpToTheEnd) {
-  expect_exact(make_clip("short-gops.mp4", test_source(320, 240, 13) + "-c:v libx264 -x264-params "
-                         "open-gop=1:keyint=3:bframes=2:b-adapt=0:scenecut=0"));
+  expect_exact(
+      make_clip("short-gops.mp4", test_source(320, 240, 13) +
+                                      "-c:v libx264 -x264-params "
+                                      "open-gop=1:keyint=3:bframes=2:b-adapt=0:scenecut=0"));
 }
 
 TEST_P(Seeking, AClockThatStartsAgain) {

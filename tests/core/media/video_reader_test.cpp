@@ -149,7 +149,7 @@ TEST(VideoReader, NamesTheFileAndWhatIsWrongWithIt) {
         {"notes.mp4", "not a video file"},
         {"headless.mp4", "not a video file, or a damaged one (moov atom"},
         {"notes.h264", "not a video file"},
-{"keyless.ts", "no frame of its h264 stream can be decoded"},
+        {"keyless.ts", "no frame of its h264 stream can be decoded"},
         {"sound.wav", "has no video stream"}}) {
     const fs::path file = scratch_folder() / name;
     EXPECT_THAT(complaint_about(file), StartsWith(file.string() + ": " + cause));

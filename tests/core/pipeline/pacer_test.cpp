@@ -36,6 +36,10 @@ TEST(Pacer, GivesTheLastFrameItsTimeBeforeLooping) {
   EXPECT_EQ(started_at(99).due(frame(0)), start + 40ms);
 }
 
+TEST(Pacer, KeepsTheFirstFrameWhenLoopingTakesAWhile) {
+  EXPECT_EQ(started_at(99).pass(frame(0), start + 200ms, true), show);
+}
+
 TEST(Pacer, DropsTheFramesWhoseTimeIsOver) {
   Pacer pacer = started_at(0);
   EXPECT_EQ(pacer.pass(frame(1), start + 130ms, true), drop);
