@@ -1,3 +1,4 @@
+#include <QFileInfo>
 #include <QImage>
 #include <QRegularExpression>
 #include <QSaveFile>
@@ -33,6 +34,10 @@ void check_outputs(const Options& options, const QString& pattern) {
       throw UsageError("{}: the snapshot would overwrite its own input", options.file.string());
     }
   }
+  const QString suffix = QFileInfo(pattern).suffix();
+  if (!suffix.isEmpty() && suffix.compare("png", Qt::CaseInsensitive) != 0) {
+    throw UsageError("{}: a snapshot is a PNG, so its name should end in .png", options.output);
+  }
 }
 
 void save_png(const Image& image, bool has_alpha, const QString& name) {
@@ -49,6 +54,20 @@ void save_png(const Image& image, bool has_alpha, const QString& name) {
               reader.count().value_or(0) - 1);
 }
 
+void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reader) {
+  const std::filesystem::path& file = reader.info().path;
+  const FrameNumber highest = std::ranges::max(frames);
+  SharedIndex index = highest > 0 ? index_by_scanning(file) : nullptr;
+  // Going only forward never takes longer than decoding everything for an index would.
+  if (!index && !std::ranges::is_sorted(frames)) {
+    index = index_by_decoding(file);
+  }
+  reader.use_index(index);
+  if (index && index->count() > 0 && highest >= index->count()) {
+    reject_frame(reader, highest);  // before anything is written
+  }
+}
+
 }  // namespace
 
 int snapshot(const Options& options) {
@@ -61,17 +80,14 @@ int snapshot(const Options& options) {
   pipeline.configure(options.settings);
   VideoReader reader(options.file, decoder_options(options.decoder, pipeline.backends()));
 
-  if (const FrameNumber highest = std::ranges::max(options.frames); highest > 0) {
-    const auto index =
-        std::make_shared<FrameIndex>(build_index(options.file).value_or(FrameIndex{}));
-    reader.use_index(index);
-    if (index->count() > 0 && highest >= index->count()) {
-      reject_frame(reader, highest);  // before anything is written
-    }
-  }
+  prepare_to_visit(options.frames, reader);
 
   for (const FrameNumber number : options.frames) {
-    const std::optional<Frame> frame = reader.read(number);
+    std::optional<Frame> frame = reader.read(number);
+    if (reader.index_is_refuted()) {
+      reader.use_index(index_by_decoding(options.file));
+      frame = reader.read(number);
+    }
     if (!frame) {
       reject_frame(reader, number);
     }

@@ -27,6 +27,7 @@ add_library(blitlens_core STATIC
   media/frame_clock.cpp
   media/frame_import.cpp
   media/frame_index.cpp
+  media/packet_scan.cpp
   media/repacker.cpp
   media/sequence.cpp
   media/tags.cpp

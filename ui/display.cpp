@@ -33,16 +33,15 @@ class SharedContext final : public gl::Context {
 }  // namespace
 
 bool has_display() {
-  if (!qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
-    return true;
-  }
   const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
   return xcb_connection_has_error(connection.get()) == 0;
 }
 
 std::unique_ptr<QApplication> start_application() {
   if (!has_display()) {
-    throw Unavailable({"there is no display", "set DISPLAY, or use a subcommand with --gl egl"});
+    throw Unavailable(
+        {"there is no display",
+         "set DISPLAY to an X11 or XWayland server, or use a subcommand with --gl egl"});
   }
   QSurfaceFormat format;
   format.setRenderableType(QSurfaceFormat::OpenGL);

@@ -10,7 +10,8 @@ class QOffscreenSurface;
 
 namespace blitlens::ui {
 
-/// Whether a window could open. Qt aborts the process if it is left to find out for itself.
+/// Whether an X11 or XWayland server answers. Qt aborts the process if it is left to find out for
+/// itself.
 bool has_display();
 
 /// Starts Qt with OpenGL 3.3 core, and with all contexts sharing objects. Throws Unavailable if

@@ -3,6 +3,7 @@
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QGridLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QSlider>
 #include <algorithm>
@@ -24,6 +25,30 @@ struct Notches {
 
   double first;
   double step;
+};
+
+/// Keeps the keyboard only while a number is being typed. Otherwise Space, the arrows and the
+/// digits would go on editing it, when they are meant for the player.
+class NumberBox final : public QDoubleSpinBox {
+ public:
+  NumberBox() {
+    setFocusPolicy(Qt::StrongFocus);  // and so not by the wheel
+    setKeyboardTracking(false);
+  }
+
+ protected:
+  // Only the arrows' clicks arrive here. The text has its own.
+  void mouseReleaseEvent(QMouseEvent* event) override {
+    QDoubleSpinBox::mouseReleaseEvent(event);
+    clearFocus();
+  }
+
+  void keyPressEvent(QKeyEvent* event) override {
+    QDoubleSpinBox::keyPressEvent(event);
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) {
+      clearFocus();
+    }
+  }
 };
 
 QString capitalised(std::string_view word) {
@@ -102,7 +127,7 @@ void FilterPanel::add_parameter(QGridLayout& grid, Item& item, std::size_t index
   slider->setMaximum(notches.of(parameter.maximum));
   slider->setValue(notches.of(item.filter.values()[index]));
 
-  auto* box = new QDoubleSpinBox;
+  auto* box = new NumberBox;
   box->setObjectName(name);
   box->setAccessibleName(name);
   box->setFixedWidth(68);
@@ -110,7 +135,6 @@ void FilterPanel::add_parameter(QGridLayout& grid, Item& item, std::size_t index
   box->setRange(parameter.minimum, parameter.maximum);
   box->setSingleStep(notches.step);
   box->setSpecialValueText(to_qt(parameter.zero_means));
-  box->setKeyboardTracking(false);
   box->setValue(item.filter.values()[index]);
 
   connect(slider, &QSlider::valueChanged, box,
@@ -125,8 +149,6 @@ void FilterPanel::add_parameter(QGridLayout& grid, Item& item, std::size_t index
     item.filter.set(index, value);
     emit chain_changed();
   });
-  // Or Space, the arrows and the digits would go on editing the number.
-  connect(box, &QDoubleSpinBox::editingFinished, box, &QWidget::clearFocus);
 
   auto* label = new QLabel(capitalised(parameter.name));
   label->setMinimumWidth(44);

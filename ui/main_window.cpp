@@ -182,6 +182,9 @@ void MainWindow::follow(const PlaybackStatus& status) {
     actions_.play->setIcon(theme::icon(status.is_playing ? "pause" : "play"));
     actions_.play->setText(status.is_playing ? "&Pause" : "&Play");
   }
+  for (const Verdict& failure : status.failures) {
+    selector_->heed(failure);
+  }
   if (status.frame) {
     selector_->show_in_use(*status.frame->strategy);
   }

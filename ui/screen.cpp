@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QVBoxLayout>
+#include <QWindow>
 #include <utility>
 
 #include "ui/overlay.hpp"
@@ -18,7 +19,7 @@ constexpr std::chrono::milliseconds overlay_interval(200);
 
 Screen::Screen(PlayerLink& link, QWidget* parent)
     : VideoWidget(link.player(), parent),
-      player_(&link.player()),
+      link_(&link),
       overlay_(new Overlay(this)),
       invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
   overlay_->move(overlay_margin, overlay_margin);
@@ -47,6 +48,11 @@ void Screen::follow(const PlaybackStatus& status) {
   if (std::exchange(was_playing_, status.is_playing) != status.is_playing) {
     restart_rate();
   }
+  const QWindow* native = window()->windowHandle();
+  if (const bool watched = native != nullptr && native->isExposed();
+      std::exchange(is_watched_, watched) != watched) {
+    link_->post(&Playback::set_watched, watched);
+  }
   invitation_->setVisible(!status.frame && !status.is_opening);
   if (status.frame != shown()) {
     update();
@@ -62,9 +68,9 @@ void Screen::schedule_overlay() {
 
 void Screen::refresh_overlay() {
   const QSize room = size().shrunkBy(QMargins() + overlay_margin);
+  const Player& player = link_->player();
   overlay_->set_report(
-      make_report(player_->status(), player_->figures(), draw_figures(), frames_per_second()),
-      room);
+      make_report(player.status(), player.figures(), draw_figures(), frames_per_second()), room);
   if (has_draws_in_flight()) {
     schedule_overlay();
   }

@@ -28,11 +28,12 @@ class Screen : public VideoWidget {
   void schedule_overlay();
   void refresh_overlay();
 
-  Player* player_;
+  PlayerLink* link_;
   Overlay* overlay_;
   QLabel* invitation_;
   QTimer overlay_timer_;
   bool was_playing_ = false;
+  bool is_watched_ = true;
 };
 
 }  // namespace blitlens::ui

@@ -38,8 +38,8 @@ StrategySelector::StrategySelector(const Strategy* initial, QWidget* parent)
   connect(this, &QComboBox::currentIndexChanged, this, [this](int row) {
     choices()[row]->setChecked(true);
     setItemText(0, to_qt(automatic_strategy_id));
-    emit choice_changed();
   });
+  connect(this, &QComboBox::activated, this, &StrategySelector::choice_changed);
 }
 
 const Strategy* StrategySelector::chosen() const {
@@ -55,11 +55,7 @@ void StrategySelector::survey() {
     return;
   }
   const auto on_verdict = [this](const Verdict& verdict) {
-    if (verdict.refusal) {
-      QMetaObject::invokeMethod(this, [this, strategy = verdict.strategy, why = *verdict.refusal] {
-        grey_out(*strategy, why);
-      });
-    }
+    QMetaObject::invokeMethod(this, [this, verdict] { heed(verdict); });
   };
   surveyor_ = std::jthread([this, on_verdict](const std::stop_token& stop) {
     diagnose(gl_.factory(), on_verdict, stop);
@@ -86,12 +82,19 @@ void StrategySelector::add_choice(const QString& id, const QString& summary) {
   if (row < digit_keys) {
     action->setShortcut(QString::number(row));
   }
-  connect(action, &QAction::triggered, this, [this, row] { setCurrentIndex(row); });
+  connect(action, &QAction::triggered, this, [this, row] {
+    setCurrentIndex(row);
+    emit choice_changed();
+  });
 }
 
-void StrategySelector::grey_out(const Strategy& strategy, const Refusal& refusal) {
-  const int row = row_of(&strategy);
-  const QString id = to_qt(strategy.id);
+void StrategySelector::heed(const Verdict& verdict) {
+  const int row = row_of(verdict.strategy);
+  if (!verdict.refusal || !choices()[row]->isEnabled()) {
+    return;
+  }
+  const Refusal& refusal = *verdict.refusal;
+  const QString id = to_qt(verdict.strategy->id);
   const QString reason = to_qt(refusal.reason);
   const QString entry =
       fontMetrics().elidedText(id + " — " + reason, Qt::ElideRight, widest_entry_px);
@@ -115,9 +118,7 @@ void StrategySelector::grey_out(const Strategy& strategy, const Refusal& refusal
   connect(key, &QShortcut::activated, this, [this, explanation] { emit refused(explanation); });
 
   if (currentIndex() == row) {
-    const QSignalBlocker already_so(this);  // the player has fallen back, and said why
-    setCurrentIndex(0);
-    choices()[0]->setChecked(true);
+    setCurrentIndex(0);  // as the player has, or will, with a message
   }
 }
 

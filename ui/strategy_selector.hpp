@@ -27,8 +27,11 @@ class StrategySelector : public QComboBox {
   void survey();
   /// Lets the entry for auto say what it stands for.
   void show_in_use(const Strategy& strategy);
+  /// Greys the strategy out if it does not work.
+  void heed(const Verdict& verdict);
 
  signals:
+  /// By the user.
   void choice_changed();
   /// The key of a greyed-out strategy was pressed.
   void refused(const QString& reason);
@@ -36,7 +39,6 @@ class StrategySelector : public QComboBox {
 
  private:
   void add_choice(const QString& id, const QString& summary);
-  void grey_out(const Strategy& strategy, const Refusal& refusal);
 
   QActionGroup* actions_;
   DisplayGl gl_;

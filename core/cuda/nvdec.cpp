@@ -44,8 +44,12 @@ class Nvdec final : public NvdecDevice {
   AVBufferRef* reference() const override { return reference_.get(); }
 
   void wait() const override {
-    check(cudaSetDevice(ordinal_), "cudaSetDevice");
-    stream_.synchronize();
+    try {
+      check(cudaSetDevice(ordinal_), "cudaSetDevice");
+      stream_.synchronize();
+    } catch (const Error& error) {
+      throw Unavailable({error.what(), "use --decoder software"});
+    }
   }
 
  private:

@@ -13,11 +13,6 @@
 
 namespace blitlens {
 
-struct Verdict {
-  const Strategy* strategy = nullptr;
-  std::optional<Refusal> refusal;  ///< empty if it works
-};
-
 /// One part of the system: its facts, or why it is missing.
 struct Component {
   std::string key;  ///< a JSON field name

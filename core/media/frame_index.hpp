@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <stop_token>
 #include <vector>
 
@@ -38,10 +38,13 @@ struct FrameIndex {
   const SeekPoint* seek_point_for(FrameNumber number) const;
 };
 
-/// Reads the packets' timestamps where those say for certain which frames come out and in what
-/// order, which takes about as long as reading the file. Otherwise it decodes the whole stream.
-/// Empty if stopped.
-std::optional<FrameIndex> build_index(const std::filesystem::path& path,
-                                      const std::stop_token& stop = {});
+using SharedIndex = std::shared_ptr<const FrameIndex>;
+
+/// Takes about as long as reading the file. Null if stopped, or if the packets alone do not tell
+/// which frames come out. Damage that only a decoder can see escapes it; see VideoReader.
+SharedIndex index_by_scanning(const std::filesystem::path& path, const std::stop_token& stop = {});
+
+/// Always exact, and takes as long as decoding the file in software. Null if stopped.
+SharedIndex index_by_decoding(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 }  // namespace blitlens

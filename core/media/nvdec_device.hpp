@@ -13,7 +13,8 @@ class NvdecDevice : Immovable {
 
   /// The AVHWDeviceContext.
   virtual AVBufferRef* reference() const = 0;
-  /// Blocks until the frames that FFmpeg has handed out so far are complete.
+  /// Blocks until the frames that FFmpeg has handed out so far are complete. Throws Unavailable if
+  /// the device has failed.
   virtual void wait() const = 0;
 };
 

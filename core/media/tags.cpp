@@ -47,7 +47,8 @@ Range range_of(const AVFrame& frame) {
     return frame.color_range == AVCOL_RANGE_JPEG ? Range::full : Range::limited;
   }
   const std::string_view format = av_get_pix_fmt_name(static_cast<AVPixelFormat>(frame.format));
-  return format.starts_with("yuvj") || format.starts_with("gray") ? Range::full : Range::limited;
+  const bool is_grey = format.starts_with("gray") || format.starts_with("ya");
+  return is_grey || format.starts_with("yuvj") ? Range::full : Range::limited;
 }
 
 Siting siting_of(AVChromaLocation location) {

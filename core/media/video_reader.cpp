@@ -44,6 +44,18 @@ VideoReader::VideoReader(std::filesystem::path path, DecoderOptions options)
 
 VideoReader::~VideoReader() = default;
 
+void VideoReader::use_index(SharedIndex index) {
+  if (index == index_) {
+    return;
+  }
+  if (index_) {  // what has been counted since a jump rests on it
+    sequence_.reset();
+    counted_.reset();
+  }
+  index_ = std::move(index);
+  index_is_refuted_ = false;
+}
+
 std::optional<FrameNumber> VideoReader::count() const {
   return counted_ || !index_ ? counted_ : index_->count();
 }
@@ -103,14 +115,14 @@ std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
     const FrameNumber next = sequence_->next_number();
     const auto started = Clock::now();
     std::optional<Decoded> decoded = sequence_->next();
-    // Started at a late open GOP, FFmpeg's H.264 decoder loses frames that it still holds at the
-    // end. So after a jump the index has the last word, unless an earlier start goes the same way.
-    if (jumped_to_ > 0 && !agrees_with(*index_, next, decoded)) {
-      if (std::exchange(strayed_at, next) != next) {
+    if (index_ && !index_is_refuted_ && !agrees_with(*index_, next, decoded)) {
+      // Started at a late open GOP, FFmpeg's H.264 decoder loses frames that it still holds at the
+      // end. So after a jump the index is believed, unless an earlier start goes the same way.
+      if (jumped_to_ > 0 && std::exchange(strayed_at, next) != next) {
         restart_for(jumped_to_ - 1);
         continue;
       }
-      jumped_to_ = 0;
+      index_is_refuted_ = true;
     }
     if (!decoded) {
       counted_ = next;
@@ -131,7 +143,7 @@ Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
                             .orientation = ffmpeg::orientation_of(demuxer.stream(), *decoded.frame),
                             .pixel_aspect = ffmpeg::pixel_aspect_of(
                                 demuxer.container(), demuxer.stream(), *decoded.frame)};
-  if (index_ && decoded.number < index_->count()) {
+  if (index_ && !index_is_refuted_ && decoded.number < index_->count()) {
     presentation.time = index_->times[decoded.number];
     presentation.duration = index_->times[decoded.number + 1] - presentation.time;
   }

@@ -43,7 +43,10 @@ class VideoReader : Immovable {
   DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
 
   /// Without an index, the only way back is from the start, and forward through every frame.
-  void use_index(std::shared_ptr<const FrameIndex> index) { index_ = std::move(index); }
+  void use_index(SharedIndex index);
+  /// Whether decoding has shown the index to be wrong. Numbers then depend on the way taken to
+  /// them, until one from `index_by_decoding` takes its place.
+  bool index_is_refuted() const { return index_is_refuted_; }
   /// Known from the index, or once reading has reached the end.
   std::optional<FrameNumber> count() const;
 
@@ -63,9 +66,10 @@ class VideoReader : Immovable {
   MediaInfo info_;
   DecoderOptions options_;
   std::unique_ptr<Sequence> sequence_;
-  FrameNumber jumped_to_ = 0;  // 0 while the frames need no checking against the index
+  FrameNumber jumped_to_ = 0;  // 0 if the sequence has run from the start
   std::unique_ptr<Repacker> repacker_;
-  std::shared_ptr<const FrameIndex> index_;
+  SharedIndex index_;
+  bool index_is_refuted_ = false;
   std::optional<FrameNumber> counted_;
 };
 

@@ -35,9 +35,10 @@ void Feed::seek(FrameNumber number) {
       queue_, [&](const Frame& frame) { return frame.presentation.number == number; });
   if (queued == queue_.end()) {
     order_ = Order{number, ++seek_serial_};
+    failure_.reset();
   }
   queue_.erase(queue_.begin(), queued);
-  wake_.notify_one();
+  wake_.notify_all();
 }
 
 std::optional<Presentation> Feed::peek() const {
@@ -52,7 +53,7 @@ std::optional<Frame> Feed::take() {
   }
   Frame frame = std::move(queue_.front());
   queue_.pop_front();
-  wake_.notify_one();
+  wake_.notify_all();
   return frame;
 }
 
@@ -68,7 +69,7 @@ Source Feed::source() const {
 
 std::optional<std::string> Feed::take_failure() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(failure_, std::nullopt);
+  return queue_.empty() ? std::exchange(failure_, std::nullopt) : std::nullopt;
 }
 
 void Feed::decode_loop(const std::stop_token& stop, const std::filesystem::path& path,
@@ -95,7 +96,7 @@ void Feed::decode_loop(const std::stop_token& stop, const std::filesystem::path&
 }
 
 void Feed::fulfil(const Order& order, VideoReader& reader, const std::stop_token& stop) {
-  const std::shared_ptr<const FrameIndex> index = source().index;
+  const SharedIndex index = source().index;
   reader.use_index(index);
   std::optional<Frame> frame = reader.read(order.number, [&] {
     const std::scoped_lock lock(mutex_);
@@ -107,6 +108,9 @@ void Feed::fulfil(const Order& order, VideoReader& reader, const std::stop_token
   source_.decoder = reader.decoder();
   if (!source_.info) {
     source_.info = std::make_shared<MediaInfo>(reader.info());
+  }
+  if (reader.index_is_refuted() && !std::exchange(index_is_refuted_, true)) {
+    wake_.notify_all();
   }
   if (seek_serial_ != order.seek_serial) {
     return;
@@ -131,13 +135,23 @@ void Feed::index_file(const std::stop_token& stop, const std::filesystem::path& 
   // On Linux this lowers only this thread, and the decoder threads that it starts.
   setpriority(PRIO_PROCESS, 0, 10);
   try {
-    if (std::optional<FrameIndex> index = build_index(path, stop)) {
-      auto shared = std::make_shared<FrameIndex>(std::move(*index));
-      const std::scoped_lock lock(mutex_);
-      source_.index = std::move(shared);
+    if (SharedIndex scanned = index_by_scanning(path, stop)) {
+      publish(std::move(scanned));
+      std::unique_lock lock(mutex_);
+      wake_.wait(lock, stop, [this] { return index_is_refuted_; });
+    }
+    if (!stop.stop_requested()) {
+      publish(index_by_decoding(path, stop));
     }
   } catch (const std::exception&) {
     return;  // The reader meets the same fault and reports it, or does without an index.
+  }
+}
+
+void Feed::publish(SharedIndex index) {
+  {
+    const std::scoped_lock lock(mutex_);
+    source_.index = std::move(index);
   }
   on_change_();
 }

@@ -18,7 +18,7 @@ namespace blitlens {
 /// What is known so far about a file that is being played.
 struct Source {
   std::shared_ptr<const MediaInfo> info;
-  std::shared_ptr<const FrameIndex> index;  ///< null while it is being built
+  SharedIndex index;  ///< null while it is being built
   DecoderReport decoder;
 };
 
@@ -40,7 +40,8 @@ class Feed : Immovable {
   bool can_catch_up() const;
 
   Source source() const;
-  /// Why decoding stopped, once. The next seek tries again.
+  /// Why decoding stopped, once, and only after the frames before that have been taken.
+  /// The next seek tries again.
   std::optional<std::string> take_failure();
 
  private:
@@ -54,6 +55,7 @@ class Feed : Immovable {
                    const DecoderOptions& options);
   void fulfil(const Order& order, VideoReader& reader, const std::stop_token& stop);
   void index_file(const std::stop_token& stop, const std::filesystem::path& path);
+  void publish(SharedIndex index);
 
   const std::function<void()> on_change_;
 
@@ -64,6 +66,7 @@ class Feed : Immovable {
   std::deque<Frame> queue_;
   double load_ = 0;  // recent decoding time over real time
   Source source_;
+  bool index_is_refuted_ = false;
   std::optional<std::string> failure_;
 
   std::jthread decoder_;

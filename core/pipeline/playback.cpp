@@ -18,6 +18,18 @@ constexpr Duration collect_interval = 4ms;
 /// Far beyond any file, yet safe to add to.
 constexpr FrameNumber beyond_any_end = FrameNumber{1} << 48;
 
+/// Tells the user if not. No other strategy would mend that.
+bool fits_in_a_texture(const Frame& frame, const std::filesystem::path& file,
+                       const Playback::Hooks& hooks) {
+  try {
+    gl::Texture::check_fits(frame.format().size);
+    return true;
+  } catch (const Error& error) {
+    hooks.notify(fmt::format("{}: {}", file.string(), error.what()));
+    return false;
+  }
+}
+
 }  // namespace
 
 Playback::Playback(Pipeline& pipeline, Hooks hooks)
@@ -27,16 +39,22 @@ void Playback::open(OpenRequest request) {
   const DecoderChoice lenient = decoder_choice_ == DecoderChoice::software
                                     ? DecoderChoice::software
                                     : DecoderChoice::automatic;
-  auto feed = std::make_unique<Feed>(request.path, decoder_options(lenient, pipeline_->backends()),
+  DecoderOptions decoder = nvdec_failure_ ? DecoderOptions{.why_not_nvdec = *nvdec_failure_}
+                                          : decoder_options(lenient, pipeline_->backends());
+  auto feed = std::make_unique<Feed>(request.path, std::move(decoder),
                                      std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
                                      hooks_.wake);
   opening_ = {std::move(feed), std::move(request)};
 }
 
 void Playback::choose_decoder(DecoderChoice choice) {
-  if (std::exchange(decoder_choice_, choice) == choice) {
-    return;
+  if (std::exchange(decoder_choice_, choice) != choice) {
+    nvdec_failure_.reset();
+    reopen();
   }
+}
+
+void Playback::reopen() {
   if (opening_) {
     open(opening_->request);
   } else if (current_) {
@@ -57,6 +75,9 @@ void Playback::set_playing(bool playing) {
   if (current_ && playing != status_.is_playing) {
     status_.is_playing = playing;
     pacer_.start(current_->presentation, Clock::now());
+    if (playing && feed_has_failed_ && !seek_) {
+      seek_ = Seek{current_->presentation.number + 1};
+    }
   }
 }
 
@@ -145,7 +166,12 @@ void Playback::adopt_opened_file() {
     }
     return;
   }
+  if (!fits_in_a_texture(*first, opening_->request.path, hooks_)) {
+    opening_.reset();
+    return;
+  }
   feed_ = std::move(opening_->feed);
+  feed_has_failed_ = false;
   status_.is_playing = !opening_->request.paused;
   status_.dropped = 0;
   pipeline_->restart_figures();
@@ -166,6 +192,7 @@ void Playback::follow_source() {
     hooks_.notify(*failure);
     status_.is_playing = false;
     seek_.reset();
+    feed_has_failed_ = true;
   }
 }
 
@@ -173,6 +200,7 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
   const auto now = Clock::now();
   if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_patience)) {
     feed_->seek(seek.target);
+    feed_has_failed_ = false;
     seek.is_sent = true;
     seek.under_way_since = now;
   }
@@ -212,44 +240,57 @@ void Playback::jump_to(Frame frame) {
 }
 
 void Playback::render_current() {
-  if (!current_ || std::exchange(current_is_drawn_, true)) {
-    return;
-  }
-  const Frame& frame = *current_;
-  try {
-    gl::Texture::check_fits(frame.format().size);  // which no other strategy would mend
-    const Pipeline::Rendered rendered = render_with_fallback(frame);
-    const bool is_another_frame =
-        status_.frame && status_.frame->presentation.number != frame.presentation.number;
-    if (status_.is_playing && rendered.displaced_unshown && is_another_frame) {
-      ++status_.dropped;
+  while (current_ && !std::exchange(current_is_drawn_, true)) {
+    const Frame& frame = *current_;
+    if (!fits_in_a_texture(frame, status_.source.info->path, hooks_)) {
+      status_.is_playing = false;
+      return;
     }
-    if (rendered.opened_lane) {
-      pacer_.start(frame.presentation, Clock::now());  // nor is time spent registering
+    try {
+      render(frame);
+    } catch (const Error& error) {
+      recover(frame, error);
     }
-    status_.frame = rendered.caption;
-  } catch (const Error& error) {
-    hooks_.notify(fmt::format("{}: {}", status_.source.info->path.string(), error.what()));
-    status_.is_playing = false;
   }
 }
 
-/// Throws once every strategy has been ruled out.
-Pipeline::Rendered Playback::render_with_fallback(const Frame& frame) {
-  while (true) {
-    const Strategy* tried = pipeline_->strategy();
-    try {
-      return pipeline_->render(frame);
-    } catch (const Error& error) {
-      if (tried == nullptr) {
-        throw;
-      }
-      pipeline_->prober().condemn(*tried, {error.what(), "restart Blitlens"});
-      pipeline_->configure({nullptr, settings_.filters});
-      hooks_.notify(fmt::format("{} failed: {}. Using {} instead.", tried->id, error.what(),
-                                pipeline_->strategy()->id));
-    }
+void Playback::render(const Frame& frame) {
+  const Pipeline::Rendered rendered = pipeline_->render(frame);
+  const bool is_another_frame =
+      status_.frame && status_.frame->presentation.number != frame.presentation.number;
+  if (status_.is_playing && is_watched_ && rendered.displaced_unshown && is_another_frame) {
+    ++status_.dropped;
   }
+  if (rendered.opened_lane) {
+    pacer_.start(frame.presentation, Clock::now());  // nor is time spent registering
+  }
+  status_.frame = rendered.caption;
+}
+
+/// Arranges for the same frame to come another way. Throws once there is none.
+void Playback::recover(const Frame& frame, const Error& error) {
+  const Strategy* tried = pipeline_->strategy();
+  if (tried == nullptr) {
+    return;  // `apply_settings` has said that nothing works
+  }
+  if (frame.memory() == Memory::cuda && tried->api != Api::cuda) {
+    // If CUDA is gone then so is this frame, and the strategy is not to blame. If it is, it will
+    // fail again on a frame from the host.
+    if (!std::exchange(nvdec_failure_, error.what())) {
+      hooks_.notify(fmt::format(
+          "An NVDEC frame could not be shown: {}. Decoding in software instead.", error.what()));
+      reopen();
+    }
+    return;
+  }
+  const Refusal refusal{error.what(), "restart Blitlens"};
+  pipeline_->prober().condemn(*tried, refusal);
+  status_.failures.push_back({tried, refusal});
+  refused_ = settings_.strategy;
+  pipeline_->configure({nullptr, settings_.filters});
+  hooks_.notify(fmt::format("{} failed: {}. Using {} instead.", tried->id, error.what(),
+                            pipeline_->strategy()->id));
+  current_is_drawn_ = false;
 }
 
 }  // namespace blitlens

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/feed.hpp"
@@ -26,7 +27,8 @@ struct PlaybackStatus {
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
-  std::int64_t dropped = 0;  ///< while playing this file: skipped as late, or never shown
+  std::int64_t dropped = 0;       ///< while playing this file: skipped as late, or never shown
+  std::vector<Verdict> failures;  ///< the strategies that have failed in use
 };
 
 /// The player's state machine. It has no thread and never waits: commands only note what is wanted,
@@ -51,6 +53,8 @@ class Playback : Immovable {
 
   void set_playing(bool playing);
   void toggle_playing();
+  /// While nobody can see the window, frames that it does not show are not dropped ones.
+  void set_watched(bool watched) { is_watched_ = watched; }
   /// Numbers outside the file go to its first or last frame.
   void seek(FrameNumber number);
   /// Pauses, and moves from wherever the last seek or step was headed.
@@ -72,6 +76,7 @@ class Playback : Immovable {
     std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
   };
 
+  void reopen();
   void apply_settings();
   void adopt_opened_file();
   void follow_source();
@@ -79,7 +84,8 @@ class Playback : Immovable {
   Clock::time_point advance_play();
   void jump_to(Frame frame);
   void render_current();
-  Pipeline::Rendered render_with_fallback(const Frame& frame);
+  void render(const Frame& frame);
+  void recover(const Frame& frame, const Error& error);
 
   Pipeline* pipeline_;
   Hooks hooks_;
@@ -90,10 +96,13 @@ class Playback : Immovable {
   const Strategy* refused_ =
       nullptr;  // the user has been told, and need not be at every slider move
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
+  std::optional<std::string> nvdec_failure_;
+  bool is_watched_ = true;
 
   std::optional<Opening> opening_;
   std::unique_ptr<Feed> feed_;
   std::optional<Seek> seek_;
+  bool feed_has_failed_ = false;  // and rests until the next seek
   Pacer pacer_;
   std::optional<Frame> current_;  // kept, so that a change while paused redraws it
   bool current_is_drawn_ = true;

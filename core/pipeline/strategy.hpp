@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "core/backend/lane.hpp"
+#include "core/base/error.hpp"
 
 namespace blitlens {
 
@@ -28,6 +30,11 @@ struct Strategy {
 };
 
 std::span<const Strategy> strategies();
+
+struct Verdict {
+  const Strategy* strategy = nullptr;
+  std::optional<Refusal> refusal;  ///< empty if it works
+};
 
 inline constexpr std::string_view automatic_strategy_id = "auto";
 

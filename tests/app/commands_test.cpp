@@ -92,7 +92,7 @@ TEST(Info, GivesTheDecodedCountAndTheUprightSize) {
 }
 
 TEST(Snapshot, VisitsFramesInTheOrderGivenWithOrWithoutADisplay) {
-  for (const std::string environment : {"", no_display, "env DISPLAY=:9876 WAYLAND_DISPLAY="}) {
+  for (const std::string environment : {"", no_display, "env DISPLAY=:9876 WAYLAND_DISPLAY=gone"}) {
     run("rm -f f*.png");
     const Outcome outcome = blitlens(
         "snapshot " + quoted(counting_clip()) + " --frame 99,0,041,40 -o f%d.png", environment);
@@ -157,6 +157,7 @@ TEST(CommandLine, WrongUsageIsOneLineAndStatus2) {
   expect_failure(blitlens("snapshot " + clip + " --frame 1.5 -o x.png"), 2, "not '1.5'");
   expect_failure(blitlens("snapshot " + clip + " --frame 1,2 -o x.png"), 2, "%d");
   expect_failure(blitlens("snapshot " + clip + " --frame 1 -o " + clip), 2, "its own input");
+  expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.jpg"), 2, "should end in .png");
 }
 
 TEST(CommandLine, HelpListsStrategiesAndFilters) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <fstream>
 
 #include "core/base/error.hpp"
 #include "tests/support/shell.hpp"
@@ -43,6 +44,20 @@ fs::path counting_clip() {
 int counted_by(int level) {
   const double luma = 16 + (level * 219.0 / 255);
   return static_cast<int>(std::lround((luma - 30) / 2));
+}
+
+fs::path damaged_clip(int offset) {
+  fs::path path = make_clip(fmt::format("damaged-{}.mp4", offset),
+                            "-i " + quoted(counting_clip()) + " -c:v libx264 -qp 1 -bf 0 -g 1");
+  const SeekPoint* frame_10 = index_by_scanning(path)->seek_point_for(10);
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+  file.seekp(frame_10->packet.position + offset).write("\xff", 1);
+  return path;
+}
+
+SharedIndex index_of(const fs::path& path) {
+  const SharedIndex scanned = index_by_scanning(path);
+  return scanned ? scanned : index_by_decoding(path);
 }
 
 std::vector<fs::path> outside_media() {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/media/frame_index.hpp"
+
 namespace blitlens::test {
 
 /// Runs `ffmpeg ARGUMENTS NAME` in the scratch folder, unless that file has been made already.
@@ -19,6 +21,13 @@ std::filesystem::path open_gop_clip();
 std::filesystem::path counting_clip();
 /// The number of the counting clip's frame that has this RGB level.
 int counted_by(int level);
+
+/// The counting clip, all keyframes, with frame 10 made undecodable by overwriting the byte at
+/// `offset` in its packet. At 0 that hits a length; at 4, only a decoder can tell. Once per offset.
+std::filesystem::path damaged_clip(int offset);
+
+/// As the player comes by one.
+SharedIndex index_of(const std::filesystem::path& path);
 
 /// The files in the folder that BLITLENS_TEST_MEDIA names. Empty without that variable.
 std::vector<std::filesystem::path> outside_media();

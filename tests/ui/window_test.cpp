@@ -176,6 +176,11 @@ class WindowTest : public QObject {
     auto& size = viewer.part<QDoubleSpinBox>("gaussian size");
     size.setValue(30);
     QCOMPARE(size.value(), 31);
+
+    QTest::mouseClick(&size, Qt::LeftButton, {}, {size.width() - 5, 5});  // the up arrow
+    QCOMPARE(size.value(), 33);
+    viewer.press(Qt::Key_Space);
+    QTRY_VERIFY(viewer.status().is_playing);
   }
 
   static void shows_a_turned_picture_upright_and_in_shape() {

@@ -38,7 +38,7 @@ class Seeking : public testing::TestWithParam<bool> {
     }
     EXPECT_EQ(in_order.size(), frames_by_ffmpeg(clip));
 
-    const auto index = std::make_shared<FrameIndex>(build_index(clip).value_or(FrameIndex{}));
+    const SharedIndex index = index_of(clip);
     EXPECT_EQ(index->count(), in_order.size());
     VideoReader seeking(clip, options_);
     seeking.use_index(index);
@@ -48,6 +48,7 @@ class Seeking : public testing::TestWithParam<bool> {
       EXPECT_EQ(found.time, in_order.at(n).time) << "frame " << n;
     }
     EXPECT_FALSE(seeking.read(index->count()).has_value());
+    EXPECT_FALSE(seeking.index_is_refuted());
     EXPECT_TRUE(std::ranges::is_sorted(index->times, std::less_equal{})) << "times must increase";
     return index->times;
   }

@@ -75,10 +75,26 @@ TEST(VideoReader, StartsFromAKeyframeWhenItHasAnIndex) {
     const fs::path clip =
         make_clip("copy." + container, "-i " + quoted(open_gop_clip()) + " -c copy");
     VideoReader reader(clip, {});
-    reader.use_index(std::make_shared<FrameIndex>(build_index(clip).value_or(FrameIndex{})));
+    reader.use_index(index_of(clip));
     int decoded = 0;
     EXPECT_TRUE(reader.read(92, [&] { return ++decoded < 0; }).has_value());
     EXPECT_EQ(decoded, 3) << container;  // 90, 91 and 92
+  }
+}
+
+TEST(VideoReader, APacketWithABrokenLengthIsNotCounted) {
+  const fs::path clip = damaged_clip(0);
+  EXPECT_EQ(index_by_scanning(clip), nullptr);
+  EXPECT_EQ(index_by_decoding(clip)->count(), 99);
+}
+
+TEST(VideoReader, UntaggedGreyIsFullRange) {
+  for (const std::string format : {"gray", "ya8"}) {
+    const fs::path clip = make_clip(
+        format + ".nut",
+        "-f lavfi -i color=0x202020:s=16x16,format=rgb24 -frames:v 1 -c:v rawvideo -pix_fmt " +
+            format);
+    EXPECT_NEAR(reference::convert(first_frame(clip)).at(0, 0)[0], 0x20, 1) << format;
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
+#include "tests/support/gl_test.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -143,6 +144,46 @@ TEST_F(PlaybackTest, KeepsTheFileItHasWhenAnotherDoesNotOpen) {
   EXPECT_EQ(settled(), 13);
 }
 
+TEST_F(PlaybackTest, KeepsTheFileItHasWhenAnotherIsTooLargeToShow) {
+  playback.open({counting_clip(), 12, true});
+  settled();
+  playback.open({make_clip("wide.png", test_source(70'000, 2, 1))});
+  EXPECT_EQ(settled(), 12);
+  EXPECT_EQ(playback.status().source.info->path, counting_clip());
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("wide.png: a 70000x2 picture is beyond")));
+}
+
+TEST_F(PlaybackTest, NumbersTheFramesAnewWhenOneTurnsOutNotToDecode) {
+  playback.choose_decoder(DecoderChoice::software);
+  playback.open({damaged_clip(4), 0, true});
+  const auto indexed = [this](FrameNumber count) {
+    const SharedIndex index = playback.status().source.index;
+    return index && index->count() == count;
+  };
+  run_until([&] { return indexed(100); });
+  playback.seek(10);
+  run_until([&] { return indexed(99); });
+  playback.seek(50);
+  EXPECT_EQ(settled(), 51);
+}
+
+TEST_F(PlaybackTest, TriesAgainWhenPlayedAfterDecodingFailed) {
+  // Its edit list hides the keyframe, so looping has to open the file anew.
+  const auto clip =
+      make_clip("vanishing.mp4", "-ss 3.7 -i " + quoted(counting_clip()) + " -c copy");
+  playback.open({clip, 0, true});
+  settled();
+  std::filesystem::rename(clip, scratch_folder() / "hidden");
+  playback.set_playing(true);
+  run_until([this] { return !playback.status().is_playing; });
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("vanishing.mp4: no such file")));
+  EXPECT_EQ(counted_by(level), 99);
+
+  std::filesystem::rename(scratch_folder() / "hidden", clip);
+  playback.set_playing(true);
+  run_until([this] { return shown.back() == 1; });
+}
+
 TEST_F(PlaybackTest, ChangesDecoderAtTheSameFrame) {
   playback.open({counting_clip(), 64, true});
   settled();
@@ -169,6 +210,7 @@ Frame failing_at_frame_3(const Frame& frame) {
 }
 
 TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
+  playback.choose_decoder(DecoderChoice::software);
   playback.configure({&faulty_strategy<failing_at_frame_3>()});
   playback.open({counting_clip(), 2, true});
   settled();
@@ -176,6 +218,28 @@ TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
   EXPECT_EQ(settled(), 3);
   EXPECT_NE(pipeline.strategy()->id, "faulty");
   EXPECT_THAT(notices, ElementsAre(HasSubstr("faulty failed: the device is lost. Using ")));
+  EXPECT_EQ(playback.status().failures.at(0).strategy->id, "faulty");
+}
+
+Frame failing_once_at_frame_3(const Frame& frame) {
+  static bool has_failed = false;
+  return frame.presentation.number != 3 || std::exchange(has_failed, true)
+             ? frame
+             : failing_at_frame_3(frame);
+}
+
+TEST_F(PlaybackTest, SoftwareTakesOverWhenAnNvdecFrameIsLost) {
+  if (!nvdec_or_skip(pipeline.backends()).nvdec) {
+    return;
+  }
+  playback.configure({&faulty_strategy<failing_once_at_frame_3>()});
+  playback.open({counting_clip(), 2, true});
+  settled();
+  playback.step(1);
+  EXPECT_EQ(settled(), 3);
+  EXPECT_EQ(pipeline.strategy()->id, "faulty");
+  EXPECT_EQ(playback.status().source.decoder, (DecoderReport{false, "the device is lost"}));
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software instead")));
 }
 
 }  // namespace
