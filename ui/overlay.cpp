@@ -27,6 +27,10 @@ QFont panel_font(int pixel_size) {
   return font;
 }
 
+QColor colour_of_route(const OverlayReport& report) {
+  return report.crosses_host ? theme::costly : theme::good;
+}
+
 QStringList wrapped(const QString& text) {
   QStringList lines{{}};
   for (const QString& word : text.split(' ')) {
@@ -62,7 +66,7 @@ class Sheet {
     table(report);
     rule();
     totals(report);
-    graph(report.history);
+    graph(report.history, report.frame_p95);
   }
 
   QSize size() const {
@@ -99,7 +103,7 @@ class Sheet {
 
   void heading(const OverlayReport& report) {
     from(0, report.strategy, Qt::white);
-    from(report.strategy.size() + 2, report.route, report.route_colour);
+    from(report.strategy.size() + 2, report.route, colour_of_route(report));
     up_to(grid_columns, report.rate, theme::text);
     next_line();
     for (const QString& line : wrapped(report.source) + wrapped(report.decoder)) {
@@ -125,7 +129,7 @@ class Sheet {
 
   void totals(const OverlayReport& report) {
     from(0, "Bytes to or from the host, per frame", theme::text);
-    up_to(grid_columns, report.host_bytes, report.crosses_host ? theme::costly : theme::good);
+    up_to(grid_columns, report.host_bytes, colour_of_route(report));
     next_line();
     from(0, "Decoded frame to finished texture", theme::text);
     up_to(grid_columns, report.frame_time, Qt::white);
@@ -133,19 +137,14 @@ class Sheet {
   }
 
   /// One bar per frame, the newest on the right, and those of earlier settings in grey.
-  void graph(const std::vector<FrameTime>& history) {
+  void graph(const std::vector<FrameTime>& history, Duration p95) {
     constexpr int label_columns = 8;
     y_ += 6;
     QRectF plot = line_between(label_columns, grid_columns);
     plot.setHeight(graph_lines * cell_.height());
     if (painter_ != nullptr && !history.empty()) {
       const Configuration current = history.back().configuration;
-      Duration longest{};
-      for (const FrameTime& frame : history) {
-        longest = std::max(
-            longest, frame.configuration == current ? frame.whole.value_or(longest) : longest);
-      }
-      const double top_ms = round_up_for_axis(in_ms(longest));
+      const double top_ms = round_up_for_axis(in_ms(p95) * 1.25);  // one spike must not flatten all
       up_to(label_columns - 1, QString("%1 ms").arg(top_ms), theme::quiet_text);
 
       painter_->fillRect(plot, QColor(255, 255, 255, 14));
@@ -153,9 +152,9 @@ class Sheet {
       double x = plot.right() - (width * static_cast<double>(history.size()));
       for (const FrameTime& frame : history) {
         const double share = std::min(in_ms(frame.whole.value_or(Duration{})) / top_ms, 1.0);
-        painter_->fillRect(
-            QRectF(x, plot.bottom(), width, -share * plot.height()).normalized(),
-            frame.configuration == current ? theme::accent : theme::quiet_text.darker(170));
+        const QColor colour = share < 1 ? theme::accent : theme::costly;
+        painter_->fillRect(QRectF(x, plot.bottom(), width, -share * plot.height()).normalized(),
+                           frame.configuration == current ? colour : theme::quiet_text.darker(170));
         x += width;
       }
     }

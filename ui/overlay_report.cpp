@@ -46,12 +46,13 @@ OverlayReport::Row row_of(const StageSummary& summary) {
           colour_of(stage)};
 }
 
-QString route_text(Exit exit) {
+/// A route that writes the texture directly may still get its source through the host.
+QString route_text(Exit exit, bool crosses_host) {
   switch (exit) {
     case Exit::direct:
-      return "kernels write the texture";
+      return crosses_host ? "from the host, then direct" : "direct, with no copy";
     case Exit::device_copy:
-      return "one copy on the device";
+      return crosses_host ? "from the host, then a device copy" : "one copy, on the device";
     case Exit::through_host:
       break;
   }
@@ -81,19 +82,16 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   if (frame.strategy == nullptr) {
     return {};
   }
-  OverlayReport report{
-      .strategy = to_qt(frame.strategy->id),
-      .route = route_text(frame.strategy->exit),
-      .route_colour = frame.strategy->exit == Exit::through_host ? theme::costly : theme::good,
-      .rate = rate_text(status, frames_per_second),
-      .source = QString("%1×%2 %3")
-                    .arg(frame.source.size.width)
-                    .arg(frame.source.size.height)
-                    .arg(to_qt(describe(frame.source))),
-      .decoder = decoder_text(status.source),
-      .frame_time = missing,
-      .host_bytes = missing,
-      .history = pipeline.history};
+  OverlayReport report{.strategy = to_qt(frame.strategy->id),
+                       .rate = rate_text(status, frames_per_second),
+                       .source = QString("%1×%2 %3")
+                                     .arg(frame.source.size.width)
+                                     .arg(frame.source.size.height)
+                                     .arg(to_qt(describe(frame.source))),
+                       .decoder = decoder_text(status.source),
+                       .frame_time = missing,
+                       .host_bytes = missing,
+                       .history = pipeline.history};
 
   for (const Summary* summary : {&pipeline, &draws}) {
     if (summary->configuration == frame.configuration) {
@@ -103,7 +101,9 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   if (pipeline.configuration == frame.configuration) {
     report.host_bytes = bytes_text(pipeline.host_bytes);
     report.crosses_host = pipeline.host_bytes > 0;
+    report.route = route_text(frame.strategy->exit, report.crosses_host);
     if (pipeline.whole) {
+      report.frame_p95 = pipeline.whole->p95;
       report.frame_time = QString("%1 ms, p95 %2")
                               .arg(milliseconds_text(pipeline.whole->median),
                                    milliseconds_text(pipeline.whole->p95));

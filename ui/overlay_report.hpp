@@ -23,7 +23,6 @@ struct OverlayReport {
 
   QString strategy;
   QString route;
-  QColor route_colour;
   QString rate;
   QString source;
   QString decoder;
@@ -32,6 +31,7 @@ struct OverlayReport {
   QString host_bytes;
   bool crosses_host = false;
   std::vector<FrameTime> history;
+  Duration frame_p95{};  ///< sets the graph's scale
 };
 
 /// Empty if there is no frame yet. Figures of a configuration other than the frame's are left out.

@@ -80,6 +80,9 @@ void VideoWidget::draw(const gl::Texture& texture, const Caption& caption, bool 
   });
   gl_->recorder.end_frame();
 
+  if (shown_ && shown_->configuration != caption.configuration) {
+    restart_rate();
+  }
   if (is_new && (!shown_ || shown_->presentation.number != caption.presentation.number)) {
     const auto now = Clock::now();
     recent_frames_.push_back(now);

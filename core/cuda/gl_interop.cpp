@@ -27,8 +27,9 @@ Registration register_texture(const Device& device, const gl::Texture& texture) 
 
 Mapping::Mapping(const Registration& registration, Stream& stream, Recorder& recorder)
     : resource_(registration.get()), stream_(&stream) {
-  // On the GPU this is where it switches over from GL's work to CUDA's.
-  stream.time(Stage::wait("map"), recorder, [&] {
+  // No events around this. One recorded before the map makes the GPU switch to CUDA and back once
+  // more, which on an H200 nearly doubles the time of a whole frame.
+  recorder.time(Stage::wait("map"), [&] {
     check(cudaGraphicsMapResources(1, &resource_, stream_->get()), "cudaGraphicsMapResources");
   });
 }
@@ -56,7 +57,7 @@ cudaArray_t Mapping::texture() const {
 
 void Mapping::unmap(Recorder& recorder) {
   cudaGraphicsResource_t resource = std::exchange(resource_, nullptr);
-  stream_->time(Stage::wait("unmap"), recorder, [&] {
+  recorder.time(Stage::wait("unmap"), [&] {
     check(cudaGraphicsUnmapResources(1, &resource, stream_->get()), "cudaGraphicsUnmapResources");
   });
 }

@@ -112,12 +112,19 @@ void Decoder::check_nvdec(int status) const {
   if (!nvdec_was_refused_ && !nvdec_failed) {
     return;
   }
-  const char* format = av_get_pix_fmt_name(context_->sw_pix_fmt);
-  const std::string logged = ffmpeg::take_logged_error();
-  const bool is_informative = !logged.empty() && !logged.ends_with("error");
-  refuse(fmt::format("NVDEC does not take {} at {}x{}{}{}", context_->codec->name, context_->width,
-                     context_->height, format != nullptr ? fmt::format(" in {}", format) : "",
-                     is_informative ? " (" + logged + ")" : ""));
+  std::string reason = fmt::format("NVDEC does not take {}", context_->codec->name);
+  if (context_->width > 0) {
+    reason += fmt::format(" at {}x{}", context_->width, context_->height);
+  }
+  if (const char* format = av_get_pix_fmt_name(context_->sw_pix_fmt)) {
+    reason += fmt::format(" in {}", format);
+  }
+  // "decode_slice_header error" only follows from our refusing the other formats.
+  if (const std::string logged = ffmpeg::take_logged_error();
+      !logged.empty() && !logged.ends_with("error")) {
+    reason += fmt::format(" ({})", logged);
+  }
+  refuse(reason);
 }
 
 }  // namespace blitlens

@@ -31,11 +31,14 @@ std::optional<Spread> spread_of(std::vector<Duration> samples) {
 }
 
 std::optional<double> StageSummary::gigabytes_per_second() const {
-  const Duration longer = std::max(cpu.value_or(Spread{}).median, gpu.value_or(Spread{}).median);
-  if (stage.bytes == 0 || longer <= Duration::zero()) {
+  Duration taken = gpu.value_or(Spread{}).median;
+  if (!gpu || stage.crosses_host()) {
+    taken = std::max(taken, cpu.value_or(Spread{}).median);
+  }
+  if (stage.kind == StageKind::decode || stage.bytes == 0 || taken <= Duration::zero()) {
     return std::nullopt;
   }
-  return static_cast<double>(stage.bytes) / in_seconds(longer) / 1e9;
+  return static_cast<double>(stage.bytes) / in_seconds(taken) / 1e9;
 }
 
 void Statistics::add(const Ledger& ledger) {

@@ -23,7 +23,8 @@ struct StageSummary {
   std::optional<Spread> cpu;
   std::optional<Spread> gpu;
 
-  /// Over the longer of the two medians: a blocking copy is not faster than the call that makes it.
+  /// Over the GPU's median, or the CPU's where that is the only one or a host transfer blocks for
+  /// longer. None for decoding, which works ahead and so hides most of its time.
   std::optional<double> gigabytes_per_second() const;
 };
 

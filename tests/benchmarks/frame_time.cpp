@@ -58,6 +58,12 @@ class Bench {
     for (const auto& [strategy, result] : results) {
       print(*strategy, result);
     }
+    // A filter can amplify one level of rounding, so with filters the error is only reported.
+    for (const auto& [strategy, result] : results) {
+      if (filters_.empty() && result.worst_levels > 1) {
+        throw Error("{} gave wrong pixels", strategy->id);
+      }
+    }
   }
 
  private:

@@ -288,6 +288,8 @@ class WindowTest : public QObject {
       if (viewer.status().source.decoder.is_nvdec && report.strategy == "cuda-texture") {
         QCOMPARE(report.host_bytes, "0 B");
         ++without_host_bytes;
+      } else {
+        QVERIFY(!report.route.startsWith("direct"));
       }
       for (const Strategy* strategy : working) {
         viewer.switch_to(*strategy);

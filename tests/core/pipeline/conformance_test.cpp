@@ -195,7 +195,7 @@ TEST_P(Conformance, KeepsALedgerThatAgreesWithThePlan) {
   for (const auto& [stage, cpu, gpu] : kept.entries) {
     EXPECT_TRUE(cpu.has_value()) << stage.name;
     const bool is_on_a_device = !is_on_host(stage.from) || !is_on_host(stage.to);
-    EXPECT_TRUE(stage.kind == StageKind::wait || gpu.has_value() == is_on_a_device) << stage.name;
+    EXPECT_EQ(gpu.has_value(), is_on_a_device) << stage.name;
     copies_into_gl = copies_into_gl || (stage.kind == StageKind::copy && stage.to == Memory::gl);
     if (stage.kind == StageKind::kernel) {
       kernels.push_back(stage.name);

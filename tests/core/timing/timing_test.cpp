@@ -89,6 +89,15 @@ TEST(Statistics, GivesMedianP95AndRate) {
   EXPECT_EQ(summary.host_bytes, upload.bytes);
 }
 
+TEST(Statistics, RatesGoByTheClockThatLimitsTheStage) {
+  const auto rate = [](const Stage& stage) {
+    return StageSummary{stage, Spread{8ms}, Spread{2ms}}.gigabytes_per_second().value_or(0);
+  };
+  EXPECT_DOUBLE_EQ(rate(upload), 1);
+  EXPECT_DOUBLE_EQ(rate(Stage::kernel("", Memory::cuda, upload.bytes)), 4);
+  EXPECT_EQ(rate({"", StageKind::decode, Memory::host, Memory::host, upload.bytes}), 0);
+}
+
 TEST(Statistics, DoesNotCreditLateSamplesToTheNextConfiguration) {
   Statistics statistics;
   statistics.add({1, {{upload, 9ms}}, 9ms});
