@@ -31,7 +31,7 @@ void add_choice(CLI::App& app, const std::string& name, Choice& choice,
   app.add_option_function<std::string>(
          name, [&choice, values](const std::string& value) { choice = values.at(value); }, help)
       ->check(CLI::IsMember(values))
-      ->type_name("");
+      ->type_name("ONE OF");
 }
 
 /// Every command takes these, so that a script can pass the same to all.

@@ -95,6 +95,7 @@ void MainWindow::lay_out() {
 
   setStatusBar(status_bar_);
   setContextMenuPolicy(Qt::NoContextMenu);
+  setWindowTitle("Blitlens");
   setAcceptDrops(true);
   resize(1280, 720);
   screen_->setFocus();

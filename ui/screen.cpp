@@ -22,6 +22,7 @@ Screen::Screen(PlayerLink& link, QWidget* parent)
       link_(&link),
       overlay_(new Overlay(this)),
       invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
+  setMinimumSize(420, 240);  // the overlay at its smallest
   overlay_->move(overlay_margin, overlay_margin);
   theme::make_quiet(*invitation_);
   auto* layout = new QVBoxLayout(this);

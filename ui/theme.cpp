@@ -17,6 +17,7 @@ class Style final : public QProxyStyle {
     switch (hint) {
       case SH_Slider_AbsoluteSetButtons:
         return Qt::LeftButton;  // a click goes where it points, rather than a page towards it
+      case SH_DialogButtonBox_ButtonsHaveIcons:
       case SH_EtchDisabledText:
       case SH_ComboBox_Popup:
         return 0;

@@ -19,7 +19,6 @@ struct VideoWidget::GlObjects {
 VideoWidget::VideoWidget(Player& player, QWidget* parent)
     : QOpenGLWidget(parent), player_(&player) {
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(320, 180);
 }
 
 VideoWidget::~VideoWidget() {

@@ -18,7 +18,7 @@ Component examine(std::string key, std::string title, const std::function<Facts(
     component.facts = ask();
   } catch (const Unavailable& unavailable) {
     component.refusal = unavailable.refusal();
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     component.refusal = {error.what(), "check the driver"};
   }
   return component;

@@ -1,6 +1,7 @@
 #include "core/gl/query_span.hpp"
 
 #include "core/gl/api.hpp"
+#include "core/gl/context.hpp"
 
 namespace blitlens::gl {
 namespace {
@@ -31,10 +32,14 @@ std::optional<Duration> between(GLint64 begin_ns, GLint64 end_ns) {
 
 }  // namespace
 
-QuerySpan::QuerySpan() : begin_(new_query()), end_(new_query()) {}
+QuerySpan::QuerySpan()
+    : begin_(new_query()), end_(new_query()), must_flush_(renderer().starts_with("llvmpipe")) {}
 
 void QuerySpan::begin() {
   glQueryCounter(begin_.get(), GL_TIMESTAMP);
+  if (must_flush_) {
+    glFlush();
+  }
 }
 
 void QuerySpan::end() {

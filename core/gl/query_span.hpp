@@ -21,6 +21,8 @@ class QuerySpan final : public GpuSpan {
  private:
   Name begin_;
   Name end_;
+  // llvmpipe runs a batch tile by tile, so two timestamps in one batch time only its last tile.
+  bool must_flush_;
 };
 
 /// From the moment `begin` is called until the GPU has finished all that came before `end`. Both

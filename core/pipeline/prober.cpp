@@ -51,7 +51,7 @@ std::optional<Refusal> probe(const Strategy& strategy, Backends& backends) {
     return try_patterns(strategy, backends);
   } catch (const Unavailable& unavailable) {
     return unavailable.refusal();
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
     return Refusal{error.what(), "check the driver, and that the GPU has memory free"};
   }
 }
