@@ -35,19 +35,11 @@ std::string renderer() {
   return text(GL_RENDERER);
 }
 
-std::string vendor() {
-  return text(GL_VENDOR);
-}
-
 Facts facts() {
   return {{"renderer", renderer()},
-          {"vendor", vendor()},
+          {"vendor", text(GL_VENDOR)},
           {"version", text(GL_VERSION)},
           {"interface", native_context().value_or(NativeContext{}).is_egl ? "EGL" : "GLX"}};
-}
-
-void flush() {
-  glFlush();
 }
 
 void finish() {

@@ -38,12 +38,9 @@ struct NativeContext {
 std::optional<NativeContext> native_context();
 
 std::string renderer();
-std::string vendor();
 Facts facts();
 
-/// Sends the queued commands on their way.
-void flush();
-/// Blocks until they are done.
+/// Blocks until the current context's commands are done.
 void finish();
 
 }  // namespace blitlens::gl
