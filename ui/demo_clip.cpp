@@ -8,17 +8,31 @@
 #include "core/base/error.hpp"
 
 namespace blitlens::ui {
+namespace {
+
+/// Empty until the clip has been unpacked.
+std::filesystem::path& unpacked_clip() {
+  static std::filesystem::path path;
+  return path;
+}
+
+}  // namespace
 
 const std::filesystem::path& demo_clip() {
-  static const std::filesystem::path path = [] {
+  std::filesystem::path& path = unpacked_clip();
+  if (path.empty()) {
     const QByteArray clip = QResource(":/demo.mp4").uncompressedData();
     const int descriptor = memfd_create("demo.mp4", MFD_CLOEXEC);
     if (write(descriptor, clip.data(), clip.size()) != clip.size()) {
       throw Error("the demo clip cannot be unpacked");
     }
-    return fmt::format("/proc/self/fd/{}", descriptor);
-  }();
+    path = fmt::format("/proc/self/fd/{}", descriptor);
+  }
   return path;
+}
+
+bool is_demo_clip(const std::filesystem::path& path) {
+  return !path.empty() && path == unpacked_clip();
 }
 
 }  // namespace blitlens::ui

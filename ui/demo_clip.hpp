@@ -2,10 +2,14 @@
 
 #include <filesystem>
 
+// For the GUI thread.
 namespace blitlens::ui {
 
 /// The built-in clip, as a file in memory that lasts as long as the process and leaves nothing
 /// behind.
 const std::filesystem::path& demo_clip();
+
+/// Does not unpack the clip to find out.
+bool is_demo_clip(const std::filesystem::path& path);
 
 }  // namespace blitlens::ui

@@ -194,7 +194,7 @@ void MainWindow::follow(const PlaybackStatus& status) {
   }
 
   if (std::exchange(titled_, status.source.info) != status.source.info) {
-    const bool is_demo = titled_->path == demo_clip();
+    const bool is_demo = is_demo_clip(titled_->path);
     const QString name = is_demo ? "Demo clip" : path_to_qt(titled_->path.filename());
     setWindowTitle(QString(name).replace("[*]", "[*][*]") + " — Blitlens");  // [*] is Qt's markup
     if (!is_demo) {
