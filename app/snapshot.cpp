@@ -1,9 +1,10 @@
+#include <algorithm>
+#include <system_error>
+
 #include <QFileInfo>
 #include <QImage>
 #include <QRegularExpression>
 #include <QSaveFile>
-#include <algorithm>
-#include <system_error>
 
 #include "app/options.hpp"
 #include "core/pipeline/pipeline.hpp"

@@ -1,7 +1,6 @@
 #include "ui/demo_clip.hpp"
 
 #include <QResource>
-
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,11 +1,11 @@
 #include "ui/display.hpp"
 
-#include <QApplication>
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 #include <array>
 #include <string>
 
+#include <QApplication>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
 #include <xcb/xcb.h>
 
 #include "core/base/error.hpp"

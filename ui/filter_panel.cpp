@@ -1,13 +1,14 @@
 #include "ui/filter_panel.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include <QCheckBox>
 #include <QDoubleSpinBox>
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QLabel>
 #include <QSlider>
-#include <algorithm>
-#include <cmath>
 
 #include "ui/text.hpp"
 #include "ui/theme.hpp"

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <QWidget>
 #include <cstddef>
 #include <deque>
+
+#include <QWidget>
 
 #include "core/filters/filter.hpp"
 

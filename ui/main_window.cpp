@@ -1,5 +1,8 @@
 #include "ui/main_window.hpp"
 
+#include <limits>
+#include <utility>
+
 #include <QDockWidget>
 #include <QDropEvent>
 #include <QFileDialog>
@@ -8,8 +11,6 @@
 #include <QMimeData>
 #include <QScrollArea>
 #include <QVBoxLayout>
-#include <limits>
-#include <utility>
 
 #include "ui/banner.hpp"
 #include "ui/demo_clip.hpp"

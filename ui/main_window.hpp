@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QMainWindow>
 #include <memory>
+
+#include <QMainWindow>
 
 #include "ui/actions.hpp"
 #include "ui/player_link.hpp"

@@ -1,9 +1,10 @@
 #include "ui/overlay.hpp"
 
-#include <QPainter>
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include <QPainter>
 
 #include "ui/theme.hpp"
 

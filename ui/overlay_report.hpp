@@ -1,10 +1,11 @@
 #pragma once
 
-#include <QColor>
-#include <QString>
 #include <array>
 #include <optional>
 #include <vector>
+
+#include <QColor>
+#include <QString>
 
 #include "core/pipeline/playback.hpp"
 #include "core/timing/statistics.hpp"

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QObject>
 #include <atomic>
+
+#include <QObject>
 
 #include "core/pipeline/player.hpp"
 #include "ui/display.hpp"

@@ -1,9 +1,10 @@
 #include "ui/screen.hpp"
 
+#include <utility>
+
 #include <QLabel>
 #include <QVBoxLayout>
 #include <QWindow>
-#include <utility>
 
 #include "ui/overlay.hpp"
 #include "ui/theme.hpp"

@@ -1,11 +1,12 @@
 #include "ui/strategy_selector.hpp"
 
+#include <algorithm>
+
 #include <QAbstractItemView>
 #include <QActionGroup>
 #include <QShortcut>
 #include <QStandardItemModel>
 #include <QTextDocument>
-#include <algorithm>
 
 #include "ui/text.hpp"
 

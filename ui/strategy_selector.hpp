@@ -1,7 +1,8 @@
 #pragma once
 
-#include <QComboBox>
 #include <thread>
+
+#include <QComboBox>
 
 #include "core/diagnose/doctor.hpp"
 #include "ui/display.hpp"

@@ -1,7 +1,6 @@
 #include "ui/text.hpp"
 
 #include <QFile>
-
 #include <fmt/core.h>
 
 namespace blitlens::ui {

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QString>
 #include <cstdint>
 #include <filesystem>
 #include <string_view>
+
+#include <QString>
 
 #include "core/base/time.hpp"
 

@@ -1,9 +1,10 @@
 #include "ui/timeline.hpp"
 
-#include <QLabel>
-#include <QSlider>
 #include <algorithm>
 #include <limits>
+
+#include <QLabel>
+#include <QSlider>
 
 #include "ui/text.hpp"
 

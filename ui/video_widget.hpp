@@ -1,9 +1,10 @@
 #pragma once
 
-#include <QOpenGLWidget>
 #include <deque>
 #include <memory>
 #include <optional>
+
+#include <QOpenGLWidget>
 
 #include "core/pipeline/player.hpp"
 #include "core/timing/statistics.hpp"

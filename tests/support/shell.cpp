@@ -1,10 +1,10 @@
 #include "tests/support/shell.hpp"
 
-#include <QTemporaryDir>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
+#include <QTemporaryDir>
 #include <fmt/core.h>
 #include <sys/wait.h>
 
