@@ -10,7 +10,7 @@ namespace {
 
 std::string tables() {
   std::string text =
-      fmt::format("Strategies:\n  {:<17}{}\n", automatic_strategy_id, "The best that works here");
+      fmt::format("Strategies:\n  {:<17}{}\n", automatic_strategy_id, automatic_strategy_summary);
   for (const Strategy& strategy : strategies()) {
     text += fmt::format("  {:<17}{}\n", strategy.id, strategy.summary);
   }
@@ -34,13 +34,48 @@ void add_choice(CLI::App& app, const std::string& name, Choice& choice,
       ->type_name("ONE OF");
 }
 
+/// In decimal. CLI11 would read 010 as 8.
+template <class Number>
+std::optional<Number> whole_number(std::string_view text) {
+  Number number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc{} && rest == text.end() && number >= 0 ? std::optional(number)
+                                                                   : std::nullopt;
+}
+
+void choose_device(std::string_view id, DeviceChoice& devices) {
+  const std::string_view api = id.substr(0, id.find(':'));
+  const std::optional<int> index =
+      whole_number<int>(id.substr(std::min(api.size() + 1, id.size())));
+  if ((api != "cuda" && api != "opencl") || !index) {
+    throw Error("--device takes cuda:N or opencl:N, as doctor lists them, not '{}'", id);
+  }
+  (api == "cuda" ? devices.cuda : devices.opencl) = index;
+}
+
+/// An option that may be repeated, or given a list with commas.
+CLI::Option* add_list(CLI::App& app, const std::string& name,
+                      const std::function<void(const std::string&)>& take,
+                      const std::string& help) {
+  const auto take_all = [take](const std::vector<std::string>& values) {
+    std::ranges::for_each(values, take);
+  };
+  return app.add_option_function<std::vector<std::string>>(name, take_all, help)
+      ->allow_extra_args(false)
+      ->delimiter(',');
+}
+
+void add_strategy(CLI::App& app, Options& options) {
+  app.add_option_function<std::string>(
+         "--strategy",
+         [&](const std::string& id) { options.settings.strategy = find_strategy(id); },
+         "Backend and route, from the list below (default auto)")
+      ->type_name("ID");
+}
+
 /// Every command takes these, so that a script can pass the same to all.
 void add_common_options(CLI::App& app, Options& options) {
   Settings& settings = options.settings;
-  app.add_option_function<std::string>(
-         "--strategy", [&](const std::string& id) { settings.strategy = find_strategy(id); },
-         "Backend and route, from the list below (default auto)")
-      ->type_name("ID");
   app.add_option_function<std::vector<std::string>>(
          "--filter",
          [&](const std::vector<std::string>& specs) {
@@ -59,16 +94,21 @@ void add_common_options(CLI::App& app, Options& options) {
               {"display", ui::GlChoice::display},
               {"egl", ui::GlChoice::egl}},
              "auto is the display's GL if there is one, otherwise headless EGL");
+  add_list(
+      app, "--device", [&](const std::string& id) { choose_device(id, options.devices); },
+      "cuda:N or opencl:N, as doctor lists them (default: the one that drives GL)")
+      ->type_name("ID[,ID]");
+  app.add_flag_callback(
+      "--no-overlap", [&] { settings.overlap = false; },
+      "Finish each frame before starting the next");
 }
 
-/// In decimal. CLI11 would read 010 as 8.
 FrameNumber parse_frame_number(std::string_view text) {
-  FrameNumber number = 0;
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc{} || rest != text.end() || number < 0) {
+  const std::optional<FrameNumber> number = whole_number<FrameNumber>(text);
+  if (!number) {
     throw Error("--frame takes a whole number from 0 up, not '{}'", text);
   }
-  return number;
+  return *number;
 }
 
 CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help) {
@@ -86,6 +126,32 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
       ->type_name("");
 }
 
+void add_race_options(CLI::App& app, Options& options) {
+  add_file(app, options, "The video; without it, the demo clip");
+  const auto enter = [&](const std::string& id) {
+    if (id != "all") {
+      options.strategies.push_back(find_strategy(id));
+    }
+  };
+  add_list(app, "--strategy", enter, "The strategies to race (default all that work)")
+      ->type_name("ID[,ID...]");
+  const auto count = [&](const std::string& text) {
+    options.frame_count = whole_number<int>(text).value_or(0);
+    if (options.frame_count < 1 || options.frame_count > RaceSetup::most_frames) {
+      throw Error("--frames takes a whole number from 1 to {}, not '{}'", RaceSetup::most_frames,
+                  text);
+    }
+  };
+  app.add_option_function<std::string>(
+         "--frames", count,
+         fmt::format("Frames to time for each strategy (default {})", RaceSetup::default_frames))
+      ->type_name("COUNT");
+  app.add_flag("--sweep", options.sweep, "Also time each route from 120x68 to 3840x2160");
+  app.add_flag("--json", options.json, "Print JSON");
+  app.add_option("--trace", options.output, "Write a timeline that Perfetto opens")
+      ->type_name("OUT.json");
+}
+
 }  // namespace
 
 Invocation parse_command_line(int argc, const char* const* argv) {
@@ -99,11 +165,15 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_file(app, options, "The video to view; without it, the demo clip");
   app.add_flag("--paused", options.paused, "Start paused");
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
+  add_strategy(app, options);
   add_common_options(app, options);
 
   const auto add_command = [&](const char* name, Command* command, const char* help) -> CLI::App& {
     CLI::App& subcommand = *app.add_subcommand(name, help);
     subcommand.callback([&invocation, command] { invocation.command = command; });
+    if (command != race) {
+      add_strategy(subcommand, options);
+    }
     add_common_options(subcommand, options);
     return subcommand;
   };
@@ -128,6 +198,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       .add_option("-o,--output", options.output, "%d in it, or %04d, is the frame number")
       ->required()
       ->type_name("OUT.png");
+
+  add_race_options(
+      add_command("race", race, "Time every strategy on a video, and check its pixels"), options);
 
   try {
     app.parse(argc, argv);

@@ -1,5 +1,5 @@
-#include "app/json.hpp"
 #include "app/options.hpp"
+#include "core/diagnose/json.hpp"
 #include "core/pipeline/pipeline.hpp"
 
 namespace blitlens::app {
@@ -19,7 +19,7 @@ struct Survey {
 
 /// Decodes every frame. Nothing less gives the count for certain.
 Survey survey(const Options& options) {
-  Backends backends;
+  Backends backends(options.devices);
   VideoReader reader(options.file, decoder_options(options.decoder, backends));
   Survey found{reader.info()};
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
@@ -94,17 +94,18 @@ void print_text(const Survey& video) {
 void check_strategy(const Options& options) {
   const ui::GlSession session(options.gl);
   const auto context = session.factory()();
-  Pipeline().configure(options.settings);
+  Pipeline(options.devices).configure(options.settings);
 }
 
 }  // namespace
 
 int info(const Options& options) {
+  require_devices(options.devices);
   if (options.settings.strategy != nullptr) {
     check_strategy(options);
   }
   const Survey video = survey(options);
-  options.json ? print_json(to_json(video)) : print_text(video);
+  options.json ? fmt::print("{}", json_text(to_json(video))) : print_text(video);
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/diagnose/race.hpp"
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/planner.hpp"
 #include "ui/gl_session.hpp"
@@ -15,11 +16,15 @@ namespace blitlens::app {
 struct Options {
   Settings settings;
   DecoderChoice decoder = DecoderChoice::automatic;
+  DeviceChoice devices;
   ui::GlChoice gl = ui::GlChoice::automatic;
 
   std::filesystem::path file;
   std::vector<FrameNumber> frames;
+  std::vector<const Strategy*> strategies;  ///< to race; empty for all
+  int frame_count = RaceSetup::default_frames;
   std::string output;
+  bool sweep = false;
   bool paused = false;
   bool json = false;
 };
@@ -37,5 +42,6 @@ Command view;
 Command doctor;
 Command info;
 Command snapshot;
+Command race;
 
 }  // namespace blitlens::app

@@ -4,10 +4,11 @@
 #include <QFileInfo>
 #include <QImage>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 #include "app/options.hpp"
+#include "core/diagnose/system.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "ui/save.hpp"
 #include "ui/text.hpp"
 
 namespace blitlens::app {
@@ -44,10 +45,7 @@ void check_outputs(const Options& options, const QString& pattern) {
 void save_png(const Image& image, bool has_alpha, const QString& name) {
   const QImage pixels(image.bytes().data(), image.size().width, image.size().height,
                       has_alpha ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888);
-  QSaveFile file(name);  // a failure leaves no half file, and an existing one unharmed
-  if (!file.open(QIODevice::WriteOnly) || !pixels.save(&file, "PNG") || !file.commit()) {
-    throw Error("{}: cannot be written: {}", name.toStdString(), file.errorString().toStdString());
-  }
+  ui::save_png(pixels, name);
 }
 
 [[noreturn]] void reject_frame(const VideoReader& reader, FrameNumber number) {
@@ -74,12 +72,13 @@ void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reade
 int snapshot(const Options& options) {
   const QString pattern = ui::path_to_qt(options.output);
   check_outputs(options, pattern);
+  require_devices(options.devices);
 
   const ui::GlSession session(options.gl);
   const auto context = session.factory()();
-  Pipeline pipeline;
+  Pipeline pipeline(options.devices);
   pipeline.configure(options.settings);
-  VideoReader reader(options.file, decoder_options(options.decoder, pipeline.backends()));
+  VideoReader reader(options.file, pipeline.decoder_options(options.decoder));
 
   prepare_to_visit(options.frames, reader);
 

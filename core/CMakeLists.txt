@@ -3,13 +3,26 @@ add_library(blitlens_core STATIC
   cpu/convert.cpp
   cpu/route_pbo.cpp
   cpu/route_upload.cpp
+  cuda/refusals.cpp
+  diagnose/bottleneck.cpp
   diagnose/doctor.cpp
+  diagnose/json.cpp
+  diagnose/race.cpp
+  diagnose/race_csv.cpp
+  diagnose/race_json.cpp
+  diagnose/race_text.cpp
+  diagnose/stopwatch.cpp
+  diagnose/sweep.cpp
+  diagnose/system.cpp
+  diagnose/verification.cpp
   filters/catalogue.cpp
   filters/conversion.cpp
   filters/filter.cpp
   filters/operations.cpp
   gl/context.cpp
+  gl/egl_image.cpp
   gl/fence.cpp
+  gl/framebuffer.cpp
   gl/headless_context.cpp
   gl/native_context.cpp
   gl/pixel_buffer.cpp
@@ -20,6 +33,7 @@ add_library(blitlens_core STATIC
   image/colour.cpp
   image/format.cpp
   image/image.cpp
+  image/test_pattern.cpp
   image/view.cpp
   media/decoder.cpp
   media/demuxer.cpp
@@ -27,6 +41,7 @@ add_library(blitlens_core STATIC
   media/frame_clock.cpp
   media/frame_import.cpp
   media/frame_index.cpp
+  media/frame_pool.cpp
   media/packet_scan.cpp
   media/repacker.cpp
   media/sequence.cpp
@@ -40,11 +55,17 @@ add_library(blitlens_core STATIC
   opencl/memory.cpp
   opencl/program.cpp
   opencl/queue.cpp
+  opencl/refusals.cpp
+  opencl/route_mapped.cpp
   opencl/route_pageable.cpp
   opencl/route_pbo.cpp
   opencl/route_pinned.cpp
+  opencl/route_svm.cpp
   opencl/route_texture.cpp
   opencl/services.cpp
+  opencl/sharing_lane.cpp
+  opencv/backend.cpp
+  opencv/route_umat.cpp
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
   pipeline/pacer.cpp
@@ -55,26 +76,39 @@ add_library(blitlens_core STATIC
   pipeline/prober.cpp
   pipeline/strategy.cpp
   pipeline/swapchain.cpp
+  timing/journey.cpp
+  timing/link.cpp
   timing/recorder.cpp
   timing/statistics.cpp
+  timing/trace.cpp
+  timing/units.cpp
 )
 add_library(Blitlens::core ALIAS blitlens_core)
 target_include_directories(blitlens_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(blitlens_core
-  PUBLIC fmt::fmt Threads::Threads
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE blitlens_warnings GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenCL::OpenCL
           OpenCV::imgproc PkgConfig::FFmpeg ${CMAKE_DL_LIBS})
-target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
+target_compile_definitions(blitlens_core
+  PUBLIC BLITLENS_VERSION="${PROJECT_VERSION}"
+  PRIVATE GLEW_NO_GLU)
 
 if(BLITLENS_HAS_CUDA)
   set(cuda_sources
     cuda/backend.cpp
+    cuda/bridge.cpp
     cuda/device.cpp
+    cuda/driver.cpp
+    cuda/exportable_memory.cpp
     cuda/gl_interop.cpp
     cuda/inlets.cpp
     cuda/nvdec.cpp
+    cuda/nvtx.cpp
+    cuda/route_eglimage.cpp
+    cuda/route_external.cpp
     cuda/route_pageable.cpp
     cuda/route_pbo.cpp
+    cuda/route_pinned.cpp
     cuda/route_texture.cpp
     cuda/services.cpp
     cuda/stream.cpp

@@ -33,8 +33,8 @@ add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 
-add_executable(blitlens-frame-time benchmarks/frame_time.cpp)
-target_link_libraries(blitlens-frame-time PRIVATE blitlens_ui blitlens_warnings)
+add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
+target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")

@@ -2,18 +2,27 @@ qt_add_library(blitlens_ui STATIC
   actions.cpp
   banner.cpp
   demo_clip.cpp
+  device_menu.cpp
   display.cpp
+  drawing.cpp
   filter_panel.cpp
+  frame_graph.cpp
   gl_session.cpp
   help.cpp
+  journey_picture.cpp
   main_window.cpp
   overlay.cpp
   overlay_report.cpp
   player_link.cpp
+  race_dialog.cpp
+  ranking_chart.cpp
   recent_files.cpp
+  save.cpp
   screen.cpp
   status_bar.cpp
   strategy_selector.cpp
+  survey.cpp
+  sweep_chart.cpp
   text.cpp
   theme.cpp
   timeline.cpp
@@ -23,7 +32,6 @@ set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens_ui
   PUBLIC blitlens_core Qt6::Widgets Qt6::OpenGLWidgets
   PRIVATE blitlens_warnings PkgConfig::Xcb)
-target_compile_definitions(blitlens_ui PUBLIC BLITLENS_VERSION="${PROJECT_VERSION}")
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -39,6 +39,8 @@ Actions::Actions(QWidget& window)
       last(add(window, "&Last Frame", "Jump to the last frame", "last", {Qt::Key_End})),
       overlay(
           checkable(add(window, "&Overlay", "Show or hide the overlay", "overlay", {Qt::Key_I}))),
+      details(checkable(add(window, "Overlay &Details", "Show the overlay's full or compact page",
+                            nullptr, {Qt::Key_D}))),
       filters(
           checkable(add(window, "F&ilters", "Show or hide the filters", "filters", {Qt::Key_E}))),
       full_screen(checkable(
@@ -50,7 +52,11 @@ Actions::Actions(QWidget& window)
       quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
       software_decoding(checkable(
           add(window, "Decode in &Software", "Decode on the CPU even where NVDEC could"))),
+      overlap(checkable(add(window, "&Overlap Frames", "Let neighbouring frames overlap, or not",
+                            nullptr, {Qt::Key_O}))),
+      race(add(window, "&Race…", "Race the strategies on this video", "race", {Qt::Key_R})),
       keys(add(window, "&Keys", "List the keys", nullptr, {Qt::Key_Question})),
+      diagnostics(add(window, "&Diagnostics", "Say what works here, and why the rest does not")),
       about(add(window, "&About Blitlens", "Version and licence")) {}
 
 }  // namespace blitlens::ui

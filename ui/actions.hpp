@@ -20,6 +20,7 @@ struct Actions {
   QAction* first;
   QAction* last;
   QAction* overlay;
+  QAction* details;
   QAction* filters;
   QAction* full_screen;
   QAction* dismiss;
@@ -27,7 +28,10 @@ struct Actions {
   QAction* open_demo;
   QAction* quit;
   QAction* software_decoding;
+  QAction* overlap;
+  QAction* race;
   QAction* keys;
+  QAction* diagnostics;
   QAction* about;
 };
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
+#include "ui/text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -32,6 +33,10 @@ const std::filesystem::path& demo_clip() {
 
 bool is_demo_clip(const std::filesystem::path& path) {
   return !path.empty() && path == unpacked_clip();
+}
+
+QString title_of(const std::filesystem::path& path) {
+  return is_demo_clip(path) ? "Demo clip" : path_to_qt(path.filename());
 }
 
 }  // namespace blitlens::ui

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include <QString>
+
 // For the GUI thread.
 namespace blitlens::ui {
 
@@ -11,5 +13,8 @@ const std::filesystem::path& demo_clip();
 
 /// Does not unpack the clip to find out.
 bool is_demo_clip(const std::filesystem::path& path);
+
+/// What to call a video: its file's name, or "Demo clip".
+QString title_of(const std::filesystem::path& path);
 
 }  // namespace blitlens::ui

@@ -2,12 +2,17 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QClipboard>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
 
+#include "ui/survey.hpp"
+#include "ui/text.hpp"
 #include "ui/theme.hpp"
 
 namespace blitlens::ui {
@@ -22,14 +27,24 @@ void add_key(QFormLayout& column, const QAction& action, const QString& meaning)
   column.addRow(label, new QLabel(meaning));
 }
 
+/// Returns its buttons.
+QDialogButtonBox& open_dialog(QWidget* parent, const QString& title, QWidget* contents) {
+  auto* dialog = new QDialog(parent);
+  dialog->setObjectName(title.toLower());
+  dialog->setWindowTitle(title);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->addWidget(contents);
+  layout->addWidget(buttons);
+  dialog->open();
+  return *buttons;
+}
+
 }  // namespace
 
 void show_keys(QWidget* parent, const QList<QAction*>& actions) {
-  auto* dialog = new QDialog(parent);
-  dialog->setObjectName("keys");
-  dialog->setWindowTitle("Keys");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-
   auto* commands = new QFormLayout;
   auto* strategies = new QFormLayout;
   for (const QAction* action : actions) {
@@ -51,13 +66,32 @@ void show_keys(QWidget* parent, const QList<QAction*>& actions) {
     columns->addLayout(column);
   }
 
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
-  auto* layout = new QVBoxLayout(dialog);
-  layout->setContentsMargins(22, 18, 22, 14);
-  layout->addLayout(columns);
-  layout->addWidget(buttons);
-  dialog->open();
+  auto* contents = new QWidget;
+  contents->setLayout(columns);
+  open_dialog(parent, "Keys", contents);
+}
+
+void show_diagnostics(QWidget* parent, const Survey& survey) {
+  auto* text = new QPlainTextEdit;
+  text->setReadOnly(true);
+  text->setFont(theme::monospace(12));
+  text->setLineWrapMode(QPlainTextEdit::NoWrap);
+  text->setPlaceholderText("Trying every strategy…");
+  text->setMinimumSize(900, 520);
+
+  QPushButton* copy =
+      open_dialog(parent, "Diagnostics", text).addButton("&Copy", QDialogButtonBox::ActionRole);
+  copy->setObjectName("copy");
+  QObject::connect(copy, &QPushButton::clicked, text, [text, copy] {
+    QApplication::clipboard()->setText(text->toPlainText());
+    copy->setText("Copied");
+  });
+  const auto fill = [text, copy, &survey] {
+    copy->setEnabled(survey.is_complete());
+    text->setPlainText(survey.is_complete() ? to_qt(to_text(survey.diagnosis())) : "");
+  };
+  QObject::connect(&survey, &Survey::completed, text, fill);
+  fill();
 }
 
 void show_about(QWidget* parent) {

@@ -14,8 +14,10 @@
 
 #include "ui/banner.hpp"
 #include "ui/demo_clip.hpp"
+#include "ui/device_menu.hpp"
 #include "ui/filter_panel.hpp"
 #include "ui/help.hpp"
+#include "ui/race_dialog.hpp"
 #include "ui/recent_files.hpp"
 #include "ui/screen.hpp"
 #include "ui/status_bar.hpp"
@@ -34,26 +36,30 @@ QString dragged_file(const QDropEvent& event) {
 
 }  // namespace
 
-MainWindow::MainWindow(const Settings& settings, DecoderChoice decoder)
+MainWindow::MainWindow(const Settings& settings, DecoderChoice decoder, const DeviceChoice& devices)
     : actions_(*this),
-      screen_(new Screen(link_)),
+      screen_(new Screen(link_, survey_)),
       banner_(new Banner),
       timeline_(new Timeline(actions_.transport())),
-      selector_(new StrategySelector(settings.strategy)),
+      selector_(new StrategySelector(settings.strategy, *this)),
       filters_(new FilterPanel(settings.filters)),
       dock_(new QDockWidget("Filters")),
       toolbar_(new QToolBar("Toolbar")),
       status_bar_(new StatusBar),
-      recent_(new RecentFiles(this)) {
+      recent_(new RecentFiles(this)),
+      devices_(new DeviceMenu(devices, this)) {
   actions_.overlay->setChecked(true);
   actions_.filters->setChecked(true);
   actions_.software_decoding->setChecked(decoder == DecoderChoice::software);
-  addActions(selector_->choices());
+  actions_.details->setChecked(true);
+  actions_.overlap->setChecked(settings.overlap);
   lay_out();
   build_menus();
   connect_playback();
+  connect_survey();
   connect_window();
 
+  link_.post(&Playback::choose_devices, devices);
   send_settings();
   link_.post(&Playback::choose_decoder, decoder);
 }
@@ -90,6 +96,7 @@ void MainWindow::lay_out() {
   toolbar_->addSeparator();
   toolbar_->addWidget(new QLabel(" Strategy  "));
   toolbar_->addWidget(selector_);
+  toolbar_->addAction(actions_.race);
   toolbar_->addWidget(spring);
   toolbar_->addActions({actions_.overlay, actions_.filters, actions_.full_screen});
   addToolBar(toolbar_);
@@ -119,10 +126,13 @@ void MainWindow::build_menus() {
   QMenu* strategy = menuBar()->addMenu("&Strategy");
   strategy->setToolTipsVisible(true);
   strategy->addActions(selector_->choices());
+  strategy->addSeparator();
+  strategy->addActions({actions_.overlap, actions_.race});
+  menuBar()->addMenu(devices_);
 
   menuBar()->addMenu("&View")->addActions(
-      {actions_.overlay, actions_.filters, actions_.full_screen});
-  menuBar()->addMenu("&Help")->addActions({actions_.keys, actions_.about});
+      {actions_.overlay, actions_.details, actions_.filters, actions_.full_screen});
+  menuBar()->addMenu("&Help")->addActions({actions_.keys, actions_.diagnostics, actions_.about});
 }
 
 void MainWindow::connect_playback() {
@@ -145,6 +155,7 @@ void MainWindow::connect_playback() {
     link_.post(&Playback::choose_decoder,
                software ? DecoderChoice::software : DecoderChoice::automatic);
   });
+  connect(actions_.overlap, &QAction::toggled, this, &MainWindow::send_settings);
   connect(filters_, &FilterPanel::chain_changed, this, &MainWindow::send_settings);
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
@@ -155,7 +166,22 @@ void MainWindow::connect_playback() {
   connect(screen_, &Screen::failed, banner_, &Banner::add, Qt::QueuedConnection);
 }
 
+void MainWindow::connect_survey() {
+  connect(&survey_, &Survey::restarted, selector_, &StrategySelector::forget_verdicts);
+  connect(&survey_, &Survey::judged, selector_, &StrategySelector::heed);
+  connect(&survey_, &Survey::completed, this,
+          [this] { devices_->list_devices(survey_.diagnosis().system); });
+  connect(devices_, &DeviceMenu::choice_changed, this, [this] {
+    banner_->clear();
+    link_.post(&Playback::choose_devices, devices_->choice());
+    send_settings();
+  });
+  connect(actions_.diagnostics, &QAction::triggered, this,
+          [this] { show_diagnostics(this, survey_); });
+}
+
 void MainWindow::connect_window() {
+  connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
   connect(actions_.open, &QAction::triggered, this, &MainWindow::ask_for_file);
   connect(recent_, &RecentFiles::chosen, this, &MainWindow::open_chosen);
   connect(actions_.open_demo, &QAction::triggered, this,
@@ -163,6 +189,7 @@ void MainWindow::connect_window() {
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
   connect(actions_.overlay, &QAction::toggled, screen_, &Screen::show_overlay);
+  connect(actions_.details, &QAction::toggled, screen_, &Screen::show_details);
   connect(actions_.filters, &QAction::toggled, dock_, &QWidget::setVisible);
   connect(actions_.full_screen, &QAction::triggered, this,
           [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
@@ -177,12 +204,15 @@ void MainWindow::connect_window() {
 void MainWindow::follow(const PlaybackStatus& status) {
   timeline_->follow(status);
   status_bar_->follow(status);
-  for (QAction* action : actions_.transport()) {
+  for (QAction* action : actions_.transport() + QList{actions_.race}) {
     action->setEnabled(status.frame.has_value());
   }
   if (std::exchange(shows_pause_icon_, status.is_playing) != status.is_playing) {
     actions_.play->setIcon(theme::icon(status.is_playing ? "pause" : "play"));
     actions_.play->setText(status.is_playing ? "&Pause" : "&Play");
+  }
+  if (!status.is_opening) {  // it competes with playback, so it waits for the first picture
+    survey_.start(status.devices);
   }
   for (const Verdict& failure : status.failures) {
     selector_->heed(failure);
@@ -190,22 +220,43 @@ void MainWindow::follow(const PlaybackStatus& status) {
   if (status.frame) {
     selector_->show_in_use(*status.frame->strategy);
   }
-  if (!status.is_opening) {
-    selector_->survey();
-  }
 
   if (std::exchange(titled_, status.source.info) != status.source.info) {
-    const bool is_demo = is_demo_clip(titled_->path);
-    const QString name = is_demo ? "Demo clip" : path_to_qt(titled_->path.filename());
-    setWindowTitle(QString(name).replace("[*]", "[*][*]") + " — Blitlens");  // [*] is Qt's markup
-    if (!is_demo) {
+    setWindowTitle(title_of(titled_->path).replace("[*]", "[*][*]") +
+                   " — Blitlens");  // [*] is Qt's markup
+    if (!is_demo_clip(titled_->path)) {
       RecentFiles::remember(path_to_qt(titled_->path));
     }
   }
 }
 
+Settings MainWindow::settings() const {
+  return {selector_->chosen(), filters_->chain(), actions_.overlap->isChecked()};
+}
+
 void MainWindow::send_settings() {
-  link_.post(&Playback::configure, Settings{selector_->chosen(), filters_->chain()});
+  link_.post(&Playback::configure, settings());
+}
+
+void MainWindow::open_race() {
+  const PlaybackStatus status = link_.player().status();
+  if (!status.source.info) {
+    return;
+  }
+  // Playback would compete with it, so that rests until the dialog is closed.
+  link_.post(&Playback::set_playing, false);
+  auto* dialog = new RaceDialog(
+      {.file = status.source.info->path,
+       .filters = filters_->chain(),
+       .overlap = status.overlap,
+       .decoder =
+           status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic,
+       .devices = status.devices},
+      this);
+  connect(dialog, &RaceDialog::strategy_wanted, selector_, &StrategySelector::choose);
+  connect(dialog, &QDialog::finished, this,
+          [this, playing = status.is_playing] { link_.post(&Playback::set_playing, playing); });
+  dialog->open();
 }
 
 void MainWindow::open_chosen(const QString& path) {

@@ -6,6 +6,9 @@
 
 #include <QPainter>
 
+#include "ui/drawing.hpp"
+#include "ui/frame_graph.hpp"
+#include "ui/journey_picture.hpp"
 #include "ui/theme.hpp"
 
 namespace blitlens::ui {
@@ -13,20 +16,13 @@ namespace {
 
 // The panel is a grid of monospaced characters.
 constexpr int grid_columns = 73;
-constexpr int graph_lines = 3;
 constexpr int largest_type_px = 12;
+constexpr int smallest_full_type_px = 9;
 constexpr int smallest_type_px = 8;
 
 /// Where each column of the table starts, for text, or ends, for numbers.
 constexpr std::array<int, OverlayReport::columns> column_edge{0, 14, 36, 43, 51, 58, 67, 73};
 constexpr std::size_t text_columns = 2;
-
-QFont panel_font(int pixel_size) {
-  QFont font("DejaVu Sans Mono");
-  font.setStyleHint(QFont::Monospace);
-  font.setPixelSize(pixel_size);
-  return font;
-}
 
 QColor colour_of_route(const OverlayReport& report) {
   return report.crosses_host ? theme::costly : theme::good;
@@ -43,31 +39,26 @@ QStringList wrapped(const QString& text) {
   return lines;
 }
 
-/// The first of 1, 2, 5, 10, 20... times a power of ten that is at least `value`.
-double round_up_for_axis(double value) {
-  const double decade = std::pow(10, std::floor(std::log10(std::max(value, 0.01))));
-  for (const double step : {1, 2, 5}) {
-    if (value <= step * decade) {
-      return step * decade;
-    }
-  }
-  return 10 * decade;
-}
-
 /// Lays a report out from top to bottom. With no painter it only measures.
 class Sheet {
  public:
-  Sheet(const OverlayReport& report, const QFont& font, QPainter* painter)
+  Sheet(const OverlayReport& report, Overlay::Page page, const QFont& font, QPainter* painter)
       : painter_(painter),
         cell_(QFontMetricsF(font).horizontalAdvance('0'), std::ceil(QFontMetricsF(font).height())),
         margin_(std::round(cell_.width() * 1.5)),
         y_(margin_) {
     heading(report);
+    picture(journey_lines, draw_journey, report.journey);
     rule();
-    table(report);
-    rule();
+    if (page == Overlay::Page::full) {
+      table(report);
+      std::ranges::for_each(report.gauges, [this](const auto& each) { gauge(each); });
+      rule();
+    }
     totals(report);
-    graph(report.history, report.frame_p95);
+    picture(frame_graph_lines, draw_frame_graph, report.history);
+    rule();
+    paragraph(report.verdict, Qt::white);
   }
 
   QSize size() const {
@@ -81,8 +72,12 @@ class Sheet {
   }
   void write(const QRectF& area, Qt::Alignment side, const QString& text, const QColor& colour) {
     if (painter_ != nullptr) {
-      painter_->setPen(colour);
-      painter_->drawText(area, static_cast<int>(side | Qt::AlignVCenter) | Qt::TextDontClip, text);
+      draw_text(*painter_, area, side, text, colour);
+    }
+  }
+  void fill(const QRectF& area, const QColor& colour) {
+    if (painter_ != nullptr) {
+      painter_->fillRect(area, colour);
     }
   }
   void from(qsizetype column, const QString& text, const QColor& colour) {
@@ -94,12 +89,25 @@ class Sheet {
   void next_line() { y_ += cell_.height(); }
 
   void rule() {
-    y_ += 4;
-    if (painter_ != nullptr) {
-      painter_->fillRect(QRectF(margin_, y_, grid_columns * cell_.width(), 1),
-                         QColor(255, 255, 255, 36));
+    fill({margin_, y_ + 4, grid_columns * cell_.width(), 1}, theme::faint_line);
+    y_ += 9;
+  }
+
+  void paragraph(const QString& text, const QColor& colour) {
+    for (const QString& line : wrapped(text)) {
+      from(0, line, colour);
+      next_line();
     }
-    y_ += 5;
+  }
+
+  void picture(double lines, const auto& draw, const auto& contents) {
+    y_ += 4;
+    QRectF area = line_between(0, grid_columns);
+    area.setHeight(std::round(lines * cell_.height()));
+    if (painter_ != nullptr) {
+      draw(*painter_, area, contents);
+    }
+    y_ = area.bottom();
   }
 
   void heading(const OverlayReport& report) {
@@ -107,10 +115,8 @@ class Sheet {
     from(report.strategy.size() + 2, report.route, colour_of_route(report));
     up_to(grid_columns, report.rate, theme::text);
     next_line();
-    for (const QString& line : wrapped(report.source) + wrapped(report.decoder)) {
-      from(0, line, theme::quiet_text);
-      next_line();
-    }
+    paragraph(report.source, theme::quiet_text);
+    paragraph(report.decoder, theme::quiet_text);
   }
 
   void row(const OverlayReport::Row& row) {
@@ -128,39 +134,26 @@ class Sheet {
     std::ranges::for_each(report.rows, [this](const auto& each) { row(each); });
   }
 
+  /// The bar is the link, and its tick the pinned bandwidth.
+  void gauge(const OverlayReport::Gauge& gauge) {
+    y_ += 2;
+    from(0, gauge.name, theme::costly);
+    const QRectF bar = line_between(column_edge[1], column_edge[1] + 11).adjusted(0, 3, 0, -3);
+    const double share = gauge.use.of_link();
+    fill(bar, theme::faint_line);
+    fill({bar.topLeft(), QSizeF(bar.width() * std::min(share, 1.0), bar.height())}, theme::costly);
+    const double tick = std::min(share / gauge.use.of_pinned, 1.0);
+    fill({bar.left() + (bar.width() * tick) - 1, bar.top() - 2, 1, bar.height() + 4}, Qt::white);
+    from(column_edge[1] + 12, gauge.text, theme::text);
+    next_line();
+  }
+
   void totals(const OverlayReport& report) {
     from(0, "Bytes to or from the host, per frame", theme::text);
     up_to(grid_columns, report.host_bytes, colour_of_route(report));
     next_line();
     from(0, "Decoded frame to finished texture", theme::text);
     up_to(grid_columns, report.frame_time, Qt::white);
-    next_line();
-  }
-
-  /// One bar per frame, the newest on the right, and those of earlier settings in grey.
-  void graph(const std::vector<FrameTime>& history, Duration p95) {
-    constexpr int label_columns = 8;
-    y_ += 6;
-    QRectF plot = line_between(label_columns, grid_columns);
-    plot.setHeight(graph_lines * cell_.height());
-    if (painter_ != nullptr && !history.empty()) {
-      const Configuration current = history.back().configuration;
-      const double top_ms = round_up_for_axis(in_ms(p95) * 1.25);  // one spike must not flatten all
-      up_to(label_columns - 1, QString("%1 ms").arg(top_ms), theme::quiet_text);
-
-      painter_->fillRect(plot, QColor(255, 255, 255, 14));
-      const double width = plot.width() / Statistics::default_window;
-      double x = plot.right() - (width * static_cast<double>(history.size()));
-      for (const FrameTime& frame : history) {
-        const double share = std::min(in_ms(frame.whole.value_or(Duration{})) / top_ms, 1.0);
-        const QColor colour = share < 1 ? theme::accent : theme::costly;
-        painter_->fillRect(QRectF(x, plot.bottom(), width, -share * plot.height()).normalized(),
-                           frame.configuration == current ? colour : theme::quiet_text.darker(170));
-        x += width;
-      }
-    }
-    y_ = plot.bottom() - cell_.height();
-    up_to(label_columns - 1, "0", theme::quiet_text);
     next_line();
   }
 
@@ -176,16 +169,23 @@ Overlay::Overlay(QWidget* parent) : QWidget(parent) {
   setAttribute(Qt::WA_TransparentForMouseEvents);
 }
 
-void Overlay::set_report(OverlayReport report, QSize room) {
+void Overlay::set_report(OverlayReport report, Page wanted, QSize room) {
   report_ = std::move(report);
-  for (int type_px = largest_type_px;; --type_px) {
-    const QFont font = panel_font(type_px);
-    const QSize needed = Sheet(report_, font, nullptr).size();
-    if (needed.boundedTo(room) == needed || type_px == smallest_type_px) {
-      setFont(font);
-      resize(needed);
-      break;
+  const auto fits = [&](Page page, int smallest_px) {
+    for (int type_px = largest_type_px; type_px >= smallest_px; --type_px) {
+      const QFont font = theme::monospace(type_px);
+      const QSize needed = Sheet(report_, page, font, nullptr).size();
+      if (needed.boundedTo(room) == needed || type_px == smallest_type_px) {
+        page_ = page;
+        setFont(font);
+        resize(needed);
+        return true;
+      }
     }
+    return false;
+  };
+  if (wanted == Page::compact || !fits(Page::full, smallest_full_type_px)) {
+    fits(Page::compact, smallest_type_px);
   }
   update();
 }
@@ -200,7 +200,7 @@ void Overlay::paintEvent(QPaintEvent* /*event*/) {
   painter.setBrush(QColor(12, 14, 18, 236));
   painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6);
   painter.setRenderHint(QPainter::Antialiasing, false);
-  const Sheet sheet(report_, font(), &painter);
+  const Sheet sheet(report_, page_, font(), &painter);
 }
 
 }  // namespace blitlens::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include <QWidget>
 
 #include "ui/overlay_report.hpp"
@@ -12,17 +14,25 @@ class Overlay : public QWidget {
   Q_OBJECT
 
  public:
+  enum class Page : std::uint8_t {
+    compact,  ///< the journey, the graph and the verdict
+    full,     ///< also every stage, and each transfer against its link
+  };
+
   explicit Overlay(QWidget* parent);
 
-  /// Also takes the size that the report needs, in smaller type if `room` is short.
-  void set_report(OverlayReport report, QSize room);
+  /// Also takes the size that the report needs. If `room` is short it uses smaller type, and then
+  /// the compact page.
+  void set_report(OverlayReport report, Page wanted, QSize room);
   const OverlayReport& report() const { return report_; }
+  Page page() const { return page_; }
 
  protected:
   void paintEvent(QPaintEvent* event) override;
 
  private:
   OverlayReport report_;
+  Page page_ = Page::full;
 };
 
 }  // namespace blitlens::ui

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/diagnose/bottleneck.hpp"
+#include "core/timing/units.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -35,28 +37,32 @@ QString memory_text(const Stage& stage) {
 
 OverlayReport::Row row_of(const StageSummary& summary) {
   const auto time = [](const std::optional<Spread>& spread, Duration Spread::* figure) {
-    return spread ? milliseconds_text((*spread).*figure) : missing;
+    return spread ? to_qt(milliseconds_text((*spread).*figure)) : missing;
   };
   const Stage& stage = summary.stage;
   const std::optional<double> rate = summary.gigabytes_per_second();
   return {{to_qt(stage.name), memory_text(stage), time(summary.cpu, &Spread::median),
            time(summary.cpu, &Spread::p95), time(summary.gpu, &Spread::median),
-           time(summary.gpu, &Spread::p95), stage.bytes > 0 ? bytes_text(stage.bytes) : "",
-           rate ? QString::number(*rate, 'f', *rate < 100 ? 1 : 0) : ""},
+           time(summary.gpu, &Spread::p95), stage.bytes > 0 ? to_qt(bytes_text(stage.bytes)) : "",
+           rate ? to_qt(rate_text(*rate)) : ""},
           colour_of(stage)};
 }
 
-/// A route that writes the texture directly may still get its source through the host.
-QString route_text(Exit exit, bool crosses_host) {
-  switch (exit) {
-    case Exit::direct:
-      return crosses_host ? "from the host, then direct" : "direct, with no copy";
-    case Exit::device_copy:
-      return crosses_host ? "from the host, then a device copy" : "one copy, on the device";
-    case Exit::through_host:
-      break;
+/// A route that writes the texture directly may still have to copy its source.
+QString route_text(Exit exit, const Summary& pipeline) {
+  const auto copies = std::ranges::count(pipeline.stages, StageKind::copy,
+                                         [](const StageSummary& row) { return row.stage.kind; });
+  if (exit == Exit::through_host) {
+    return "copies through the host";
   }
-  return "copies through the host";
+  if (pipeline.host_bytes > 0) {
+    return exit == Exit::direct ? "from the host, then direct"
+                                : "from the host, then a device copy";
+  }
+  if (copies == 0) {
+    return "direct, with no copy";
+  }
+  return copies == 1 ? "one copy, on the device" : QString("%1 copies, on the device").arg(copies);
 }
 
 QString decoder_text(const Source& source) {
@@ -66,7 +72,7 @@ QString decoder_text(const Source& source) {
              : QString("%1 in software: %2").arg(codec, to_qt(source.decoder.why_not_nvdec));
 }
 
-QString rate_text(const PlaybackStatus& status, std::optional<double> frames_per_second) {
+QString pace_text(const PlaybackStatus& status, std::optional<double> frames_per_second) {
   QString rate = "paused";
   if (status.is_playing) {
     rate = (frames_per_second ? QString::number(*frames_per_second, 'f', 1) : missing) + " fps";
@@ -74,40 +80,76 @@ QString rate_text(const PlaybackStatus& status, std::optional<double> frames_per
   return QString("%1 · %2 dropped").arg(rate).arg(status.dropped);
 }
 
+std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, const Links& links) {
+  std::vector<OverlayReport::Gauge> gauges;
+  for (const StageSummary& summary : pipeline.stages) {
+    const std::optional<LinkUse> use = links.use_by(summary);
+    if (!use) {
+      continue;
+    }
+    const double rate = summary.gigabytes_per_second().value_or(0);
+    std::string text = fmt::format("{:>4} of pinned {}", percent_text(use->of_pinned),
+                                   rate_text(rate / use->of_pinned));
+    if (const std::optional<Pcie> pcie = links.crossed_by(summary.stage).value_or(Link{}).pcie) {
+      text += fmt::format(" {:>4} of {} {}", percent_text(use->of_link()), pcie->describe(),
+                          rate_text(pcie->theoretical_rate()));
+    }
+    gauges.push_back({to_qt(summary.stage.name), *use, to_qt(text + " GB/s")});
+  }
+  return gauges;
+}
+
+QString verdict_on(const PlaybackStatus& status, const Caption& frame, const Summary& pipeline,
+                   const Showing& showing, const Diagnosis& machine) {
+  const RunFigures run{
+      .strategy = frame.strategy,
+      .overlap = status.overlap,
+      .nvdec_is_turned_off =
+          status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty(),
+      .pipeline = pipeline,
+      .is_playing = status.is_playing,
+      .frame_interval = frame.presentation.duration,
+      .draw = showing.draws.stages.empty() ? Duration{} : showing.draws.stages[0].cost(),
+      .skipped_share = showing.skipped_share};
+  return to_qt(find_bottleneck(run, machine).value_or(Bottleneck{}).sentence);
+}
+
 }  // namespace
 
 OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
-                          const Summary& draws, std::optional<double> frames_per_second) {
+                          const Showing& showing, const Diagnosis& machine) {
   const Caption frame = status.frame.value_or(Caption{});
   if (frame.strategy == nullptr) {
     return {};
   }
   OverlayReport report{.strategy = to_qt(frame.strategy->id),
-                       .rate = rate_text(status, frames_per_second),
-                       .source = QString("%1×%2 %3")
-                                     .arg(frame.source.size.width)
-                                     .arg(frame.source.size.height)
-                                     .arg(to_qt(describe(frame.source))),
+                       .rate = pace_text(status, showing.frames_per_second),
+                       .source = to_qt(fmt::format("{}×{} {}{}", frame.source.size.width,
+                                                   frame.source.size.height, describe(frame.source),
+                                                   status.overlap ? "" : "; overlap is off")),
                        .decoder = decoder_text(status.source),
                        .frame_time = missing,
                        .host_bytes = missing,
                        .history = pipeline.history};
 
-  for (const Summary* summary : {&pipeline, &draws}) {
+  for (const Summary* summary : {&pipeline, &showing.draws}) {
     if (summary->configuration == frame.configuration) {
       std::ranges::transform(summary->stages, std::back_inserter(report.rows), row_of);
     }
   }
-  if (pipeline.configuration == frame.configuration) {
-    report.host_bytes = bytes_text(pipeline.host_bytes);
-    report.crosses_host = pipeline.host_bytes > 0;
-    report.route = route_text(frame.strategy->exit, report.crosses_host);
-    if (pipeline.whole) {
-      report.frame_p95 = pipeline.whole->p95;
-      report.frame_time = QString("%1 ms, p95 %2")
-                              .arg(milliseconds_text(pipeline.whole->median),
-                                   milliseconds_text(pipeline.whole->p95));
-    }
+  if (pipeline.configuration != frame.configuration) {
+    return report;
+  }
+  report.host_bytes = to_qt(bytes_text(pipeline.host_bytes));
+  report.crosses_host = pipeline.host_bytes > 0;
+  report.route = route_text(frame.strategy->exit, pipeline);
+  report.journey = journey_of(pipeline.stages);
+  report.gauges = gauges_of(pipeline, machine.system.links);
+  report.verdict = verdict_on(status, frame, pipeline, showing, machine);
+  if (pipeline.whole) {
+    report.frame_time =
+        to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(pipeline.whole->median),
+                          milliseconds_text(pipeline.whole->p95)));
   }
   return report;
 }

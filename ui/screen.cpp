@@ -18,12 +18,13 @@ constexpr std::chrono::milliseconds overlay_interval(200);
 
 }  // namespace
 
-Screen::Screen(PlayerLink& link, QWidget* parent)
+Screen::Screen(PlayerLink& link, const Survey& survey, QWidget* parent)
     : VideoWidget(link.player(), parent),
       link_(&link),
+      survey_(&survey),
       overlay_(new Overlay(this)),
       invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
-  setMinimumSize(420, 240);  // the overlay at its smallest
+  setMinimumSize(420, 290);  // the overlay at its smallest
   overlay_->move(overlay_margin, overlay_margin);
   theme::make_quiet(*invitation_);
   auto* layout = new QVBoxLayout(this);
@@ -34,10 +35,16 @@ Screen::Screen(PlayerLink& link, QWidget* parent)
   overlay_timer_.setInterval(overlay_interval);
   connect(&overlay_timer_, &QTimer::timeout, this, &Screen::refresh_overlay);
   connect(&link, &PlayerLink::changed, this, &Screen::follow);
+  connect(&survey, &Survey::completed, this, &Screen::schedule_overlay);
 }
 
 void Screen::show_overlay(bool shown) {
   overlay_->setVisible(shown);
+  refresh_overlay();
+}
+
+void Screen::show_details(bool shown) {
+  shows_details_ = shown;
   refresh_overlay();
 }
 
@@ -71,8 +78,10 @@ void Screen::schedule_overlay() {
 void Screen::refresh_overlay() {
   const QSize room = size().shrunkBy(QMargins() + overlay_margin);
   const Player& player = link_->player();
+  const Showing showing{draw_figures(), frames_per_second(), skipped_share()};
   overlay_->set_report(
-      make_report(player.status(), player.figures(), draw_figures(), frames_per_second()), room);
+      make_report(player.status(), player.figures(), showing, survey_->diagnosis()),
+      shows_details_ ? Overlay::Page::full : Overlay::Page::compact, room);
   if (has_draws_in_flight()) {
     schedule_overlay();
   }

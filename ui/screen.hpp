@@ -3,6 +3,7 @@
 #include <QTimer>
 
 #include "ui/player_link.hpp"
+#include "ui/survey.hpp"
 #include "ui/video_widget.hpp"
 
 class QLabel;
@@ -16,9 +17,10 @@ class Screen : public VideoWidget {
   Q_OBJECT
 
  public:
-  explicit Screen(PlayerLink& link, QWidget* parent = nullptr);
+  Screen(PlayerLink& link, const Survey& survey, QWidget* parent = nullptr);
 
   void show_overlay(bool shown);
+  void show_details(bool shown);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -29,9 +31,11 @@ class Screen : public VideoWidget {
   void refresh_overlay();
 
   PlayerLink* link_;
+  const Survey* survey_;
   Overlay* overlay_;
   QLabel* invitation_;
   QTimer overlay_timer_;
+  bool shows_details_ = true;
   bool was_playing_ = false;
   bool is_watched_ = true;
 };

@@ -13,26 +13,31 @@
 namespace blitlens::ui {
 namespace {
 
-constexpr int digit_keys = 10;
 constexpr int widest_entry_px = 620;
 
 int row_of(const Strategy* strategy) {
   return strategy == nullptr ? 0 : static_cast<int>(strategy - strategies().data()) + 1;
 }
 
+/// 0 to 9, and then Ctrl+1 and on.
+QKeySequence key_of_row(int row) {
+  return row <= 9 ? QString::number(row) : QString("Ctrl+%1").arg(row - 9);
+}
+
 }  // namespace
 
-StrategySelector::StrategySelector(const Strategy* initial, QWidget* parent)
-    : QComboBox(parent), actions_(new QActionGroup(this)) {
+StrategySelector::StrategySelector(const Strategy* initial, QWidget& window)
+    : QComboBox(&window), actions_(new QActionGroup(this)) {
   setAccessibleName("Strategy");
   setFocusPolicy(Qt::NoFocus);
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
   setMinimumContentsLength(18);
   setMaxVisibleItems(static_cast<int>(strategies().size()) + 1);
-  add_choice(to_qt(automatic_strategy_id), "The best that works here");
+  add_choice(to_qt(automatic_strategy_id), to_qt(automatic_strategy_summary), window);
   for (const Strategy& strategy : strategies()) {
-    add_choice(to_qt(strategy.id), to_qt(strategy.summary));
+    add_choice(to_qt(strategy.id), to_qt(strategy.summary), window);
   }
+  window.addActions(choices());
   setCurrentIndex(row_of(initial));
   choices()[currentIndex()]->setChecked(true);
 
@@ -47,21 +52,13 @@ const Strategy* StrategySelector::chosen() const {
   return currentIndex() == 0 ? nullptr : &strategies()[currentIndex() - 1];
 }
 
-QList<QAction*> StrategySelector::choices() const {
-  return actions_->actions();
+void StrategySelector::choose(const Strategy* strategy) {
+  setCurrentIndex(row_of(strategy));
+  emit choice_changed();
 }
 
-void StrategySelector::survey() {
-  if (surveyor_.joinable()) {
-    return;
-  }
-  const auto on_verdict = [this](const Verdict& verdict) {
-    QMetaObject::invokeMethod(this, [this, verdict] { heed(verdict); });
-  };
-  surveyor_ = std::jthread([this, on_verdict](const std::stop_token& stop) {
-    diagnose(gl_.factory(), on_verdict, stop);
-    QMetaObject::invokeMethod(this, &StrategySelector::surveyed);
-  });
+QList<QAction*> StrategySelector::choices() const {
+  return actions_->actions();
 }
 
 void StrategySelector::show_in_use(const Strategy& strategy) {
@@ -70,57 +67,61 @@ void StrategySelector::show_in_use(const Strategy& strategy) {
   }
 }
 
-void StrategySelector::add_choice(const QString& id, const QString& summary) {
-  const int row = count();
-  addItem(id);
-  setItemData(row, QSize(0, fontMetrics().height() + 8), Qt::SizeHintRole);
-  setItemData(row, summary, Qt::ToolTipRole);
-
-  QAction* action = actions_->addAction(id);
-  action->setObjectName(id);
-  action->setCheckable(true);
-  action->setToolTip(summary);
-  if (row < digit_keys) {
-    action->setShortcut(QString::number(row));
-  }
-  connect(action, &QAction::triggered, this, [this, row] {
-    setCurrentIndex(row);
-    emit choice_changed();
-  });
-}
-
 void StrategySelector::heed(const Verdict& verdict) {
   const int row = row_of(verdict.strategy);
   if (!verdict.refusal || !choices()[row]->isEnabled()) {
     return;
   }
-  const Refusal& refusal = *verdict.refusal;
   const QString id = to_qt(verdict.strategy->id);
-  const QString reason = to_qt(refusal.reason);
-  const QString entry =
-      fontMetrics().elidedText(id + " — " + reason, Qt::ElideRight, widest_entry_px);
+  const QString reason = to_qt(verdict.refusal->reason);
   const QString explanation =
-      QString("%1 is unavailable: %2. Fix: %3.").arg(id, reason, to_qt(refusal.fix));
-  const QString tip = Qt::convertFromPlainText(explanation, Qt::WhiteSpaceNormal);
-
-  QStandardItem* item = qobject_cast<QStandardItemModel*>(model())->item(row);
-  item->setEnabled(false);
-  item->setText(entry);
-  item->setToolTip(tip);
-  view()->setMinimumWidth(
-      std::max(view()->minimumWidth(), fontMetrics().horizontalAdvance(entry) + 24));
-
-  QAction* action = choices()[row];
-  action->setEnabled(false);
-  action->setText(entry);
-  action->setToolTip(tip);
-  // A disabled action ignores its key, which would leave the user guessing.
-  auto* key = new QShortcut(action->shortcut(), window());
-  connect(key, &QShortcut::activated, this, [this, explanation] { emit refused(explanation); });
-
+      QString("%1 is unavailable: %2. Fix: %3.").arg(id, reason, to_qt(verdict.refusal->fix));
+  refusing_keys_[row]->setWhatsThis(explanation);
+  show_entry(row, fontMetrics().elidedText(id + " — " + reason, Qt::ElideRight, widest_entry_px),
+             Qt::convertFromPlainText(explanation, Qt::WhiteSpaceNormal), false);
   if (currentIndex() == row) {
     setCurrentIndex(0);  // as the player has, or will, with a message
   }
+}
+
+void StrategySelector::forget_verdicts() {
+  for (const Strategy& strategy : strategies()) {
+    show_entry(row_of(&strategy), to_qt(strategy.id), to_qt(strategy.summary), true);
+  }
+}
+
+void StrategySelector::add_choice(const QString& id, const QString& summary, QWidget& window) {
+  const int row = count();
+  addItem(id);
+  setItemData(row, QSize(0, fontMetrics().height() + 8), Qt::SizeHintRole);
+
+  QAction* action = actions_->addAction(id);
+  action->setObjectName(id);
+  action->setCheckable(true);
+  action->setShortcut(key_of_row(row));
+  connect(action, &QAction::triggered, this, [this, row] {
+    setCurrentIndex(row);
+    emit choice_changed();
+  });
+
+  auto* key = new QShortcut(action->shortcut(), &window);
+  connect(key, &QShortcut::activated, this, [this, key] { emit refused(key->whatsThis()); });
+  refusing_keys_.append(key);
+  show_entry(row, id, summary, true);
+}
+
+void StrategySelector::show_entry(int row, const QString& text, const QString& tip,
+                                  bool is_enabled) {
+  const auto show_on = [&](auto* entry) {
+    entry->setEnabled(is_enabled);
+    entry->setText(text);
+    entry->setToolTip(tip);
+  };
+  show_on(qobject_cast<QStandardItemModel*>(model())->item(row));
+  show_on(choices()[row]);
+  refusing_keys_[row]->setEnabled(!is_enabled);
+  view()->setMinimumWidth(
+      std::max(view()->minimumWidth(), fontMetrics().horizontalAdvance(text) + 24));
 }
 
 }  // namespace blitlens::ui

@@ -23,22 +23,4 @@ QString clock_text(Duration time) {
                   parts.seconds().count(), parts.subseconds().count()));
 }
 
-QString milliseconds_text(Duration time) {
-  const double ms = in_ms(time);
-  int decimals = 1;
-  if (ms < 10) {
-    decimals = ms < 1 ? 3 : 2;
-  }
-  return QString::number(ms, 'f', decimals);
-}
-
-QString bytes_text(std::uint64_t bytes) {
-  const auto amount = static_cast<double>(bytes);
-  if (amount < 1e3) {
-    return QString("%1 B").arg(bytes);
-  }
-  return amount < 1e6 ? QString("%1 kB").arg(amount / 1e3, 0, 'f', 1)
-                      : QString("%1 MB").arg(amount / 1e6, 0, 'f', 1);
-}
-
 }  // namespace blitlens::ui

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -20,9 +19,5 @@ std::filesystem::path path_from_qt(const QString& path);
 
 /// "1:02.500", or "1:01:02.500" from an hour on.
 QString clock_text(Duration time);
-/// Three significant digits or so, with no unit.
-QString milliseconds_text(Duration time);
-/// In powers of 1000, as GB/s is.
-QString bytes_text(std::uint64_t bytes);
 
 }  // namespace blitlens::ui

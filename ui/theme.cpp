@@ -65,6 +65,13 @@ QPalette make_palette() {
 
 }  // namespace
 
+QFont monospace(int pixel_size) {
+  QFont font("DejaVu Sans Mono");
+  font.setStyleHint(QFont::Monospace);
+  font.setPixelSize(pixel_size);
+  return font;
+}
+
 void apply() {
   QApplication::setStyle(new Style);
   QApplication::setPalette(make_palette());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QColor>
+#include <QFont>
 #include <QIcon>
 
 class QWidget;
@@ -16,6 +17,12 @@ inline constexpr QColor accent{0x38, 0xbd, 0xf8};
 inline constexpr QColor good{0x5e, 0xe0, 0x9a};
 inline constexpr QColor costly{0xff, 0xb4, 0x54};
 inline constexpr QColor violet{0xc4, 0xa7, 0xff};
+inline constexpr QColor rose{0xff, 0x7a, 0x90};
+inline constexpr QColor idle{0x6b, 0x74, 0x84};
+inline constexpr QColor faint_line{255, 255, 255, 36};
+inline constexpr QColor faint_fill{255, 255, 255, 14};
+
+QFont monospace(int pixel_size);
 
 /// Sets the application's style, palette and icon.
 void apply();

@@ -3,7 +3,6 @@
 #include <QOpenGLContext>
 
 #include "core/gl/presenter.hpp"
-#include "core/gl/query_span.hpp"
 
 namespace blitlens::ui {
 
@@ -12,7 +11,6 @@ struct VideoWidget::GlObjects {
       : recorder([&draws](const Ledger& ledger) { draws.add(ledger); }) {}
 
   gl::Presenter presenter;
-  SpanPool<gl::QuerySpan> spans;
   Recorder recorder;
 };
 
@@ -30,7 +28,16 @@ std::optional<double> VideoWidget::frames_per_second() const {
     return std::nullopt;
   }
   return static_cast<double>(recent_frames_.size() - 1) /
-         in_seconds(recent_frames_.back() - recent_frames_.front());
+         in_seconds(recent_frames_.back().time - recent_frames_.front().time);
+}
+
+double VideoWidget::skipped_share() const {
+  FrameNumber passed = 0;
+  for (const Drawn& drawn : recent_frames_) {
+    passed += drawn.step;
+  }
+  return passed > 0 ? 1 - (static_cast<double>(recent_frames_.size()) / static_cast<double>(passed))
+                    : 0;
 }
 
 Summary VideoWidget::draw_figures() {
@@ -72,20 +79,19 @@ void VideoWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 
 void VideoWidget::draw(const gl::Texture& texture, const Caption& caption, bool is_new) {
   const QSize pixels = size() * devicePixelRatioF();
-  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl, rgba_bytes(texture.size())};
-  gl_->recorder.begin_frame(caption.configuration, nullptr);
-  gl_->recorder.time(stage, gl_->spans.take(), [&] {
-    gl_->presenter.draw(texture, caption.presentation, {pixels.width(), pixels.height()});
-  });
-  gl_->recorder.end_frame();
+  gl_->presenter.draw(texture, caption.presentation, {pixels.width(), pixels.height()},
+                      caption.configuration, gl_->recorder);
 
   if (shown_ && shown_->configuration != caption.configuration) {
     restart_rate();
   }
   if (is_new && (!shown_ || shown_->presentation.number != caption.presentation.number)) {
     const auto now = Clock::now();
-    recent_frames_.push_back(now);
-    while (recent_frames_.size() > 2 && now - recent_frames_.front() > std::chrono::seconds(2)) {
+    constexpr FrameNumber longest_skip = 30;  // more is a seek, and less than none a loop
+    const FrameNumber step = shown_ ? caption.presentation.number - shown_->presentation.number : 1;
+    recent_frames_.push_back({now, step > 0 && step <= longest_skip ? step : 1});
+    while (recent_frames_.size() > 2 &&
+           now - recent_frames_.front().time > std::chrono::seconds(2)) {
       recent_frames_.pop_front();
     }
   }

@@ -24,6 +24,8 @@ class VideoWidget : public QOpenGLWidget {
   const std::optional<Caption>& shown() const { return shown_; }
   /// New frames drawn per second, lately. Empty until there have been two.
   std::optional<double> frames_per_second() const;
+  /// Of the frames that passed in that time, those that were not drawn.
+  double skipped_share() const;
   void restart_rate() { recent_frames_.clear(); }
   /// The "draw" stage, which happens in this widget's context and so has a ledger of its own.
   Summary draw_figures();
@@ -40,6 +42,10 @@ class VideoWidget : public QOpenGLWidget {
 
  private:
   struct GlObjects;
+  struct Drawn {
+    Clock::time_point time;
+    FrameNumber step = 1;  ///< from the frame drawn before it
+  };
 
   void draw(const gl::Texture& texture, const Caption& caption, bool is_new);
   void release_gl();
@@ -49,7 +55,7 @@ class VideoWidget : public QOpenGLWidget {
   QMetaObject::Connection context_ending_;
   std::optional<Caption> shown_;
   Statistics draws_;
-  std::deque<Clock::time_point> recent_frames_;
+  std::deque<Drawn> recent_frames_;
 };
 
 }  // namespace blitlens::ui

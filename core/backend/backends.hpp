@@ -3,8 +3,10 @@
 #include <exception>
 #include <map>
 #include <memory>
+#include <type_traits>
 #include <typeindex>
 
+#include "core/backend/device_choice.hpp"
 #include "core/base/error.hpp"
 #include "core/base/ownership.hpp"
 
@@ -13,6 +15,15 @@ namespace blitlens {
 /// One thread's backends, each opened on first use against that thread's GL context.
 class Backends : Immovable {
  public:
+  explicit Backends(const DeviceChoice& devices = {}) : devices_(devices) {}
+
+  const DeviceChoice& devices() const { return devices_; }
+  /// Closes them all. Nothing that they made may be left.
+  void move_to(const DeviceChoice& devices) {
+    attempts_.clear();
+    devices_ = devices;
+  }
+
   /// Throws Unavailable, and throws the same again without a second attempt.
   template <class Backend>
   Backend& get() {
@@ -22,7 +33,11 @@ class Backends : Immovable {
     }
     if (!attempt.backend) {
       try {
-        attempt.backend = std::make_shared<Backend>();
+        if constexpr (std::is_constructible_v<Backend, Backends&>) {
+          attempt.backend = std::make_shared<Backend>(*this);
+        } else {
+          attempt.backend = std::make_shared<Backend>();
+        }
       } catch (const Unavailable&) {
         attempt.refusal = std::current_exception();
         throw;
@@ -37,6 +52,7 @@ class Backends : Immovable {
     std::exception_ptr refusal;
   };
 
+  DeviceChoice devices_;
   std::map<std::type_index, Attempt> attempts_;
 };
 

@@ -7,26 +7,46 @@
 #include "core/filters/operations.hpp"
 #include "core/gl/texture.hpp"
 #include "core/image/frame.hpp"
+#include "core/image/pinned_allocator.hpp"
 #include "core/timing/recorder.hpp"
 
 namespace blitlens {
 
 class Backends;
 
+/// A point in a device's work that GL cannot wait for, so that the host has to.
+class Milestone : Immovable {
+ public:
+  virtual ~Milestone() = default;
+
+  virtual bool is_passed() const = 0;
+  virtual void wait() const = 0;
+};
+
 /// A strategy's way into one texture. It owns whatever must be allocated or registered for that
 /// texture, for as long as it lives.
+///
+/// A frame goes through in two steps, so that another lane can start the next frame in between.
+/// A GL fence inserted after `finish` covers all of the work. Until that fence has passed, the
+/// caller keeps the frame alive and does not start this lane again.
 class Lane : Immovable {
  public:
   virtual ~Lane() = default;
 
-  /// Converts and filters a frame of the texture's size. A GL fence inserted afterwards covers all
-  /// of the work. Until that fence has passed, the caller keeps the frame alive, and neither runs
-  /// nor destroys the lane.
-  virtual void run(const Frame& frame, std::span<const Operation> operations,
-                   Recorder& recorder) = 0;
+  /// Otherwise such a frame has to come down to the host first.
+  virtual bool takes_cuda_frames() const = 0;
+
+  /// Converts and filters a frame of the texture's size. Returns what must pass before `finish`,
+  /// or null if nothing has to.
+  virtual const Milestone* start(const Frame& frame, std::span<const Operation> operations,
+                                 Recorder& recorder) = 0;
+  virtual void finish(Recorder& recorder) = 0;
 };
 
 /// Throws Unavailable if the strategy cannot work here. Both arguments outlive the lane.
 using LaneOpener = std::unique_ptr<Lane>(Backends& backends, const gl::Texture& texture);
+
+/// The memory that a strategy's lanes upload from without staging.
+using PinnedSource = PinnedAllocator(Backends& backends);
 
 }  // namespace blitlens

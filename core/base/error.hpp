@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -36,5 +37,17 @@ class Unavailable : public Error {
  private:
   std::shared_ptr<const Refusal> refusal_;  // shared, so that copying the exception cannot throw
 };
+
+/// Runs `attempt`, and gives its failure as a value.
+std::optional<Refusal> refusal_from(const auto& attempt) {
+  try {
+    attempt();
+    return std::nullopt;
+  } catch (const Unavailable& unavailable) {
+    return unavailable.refusal();
+  } catch (const std::exception& error) {
+    return Refusal{error.what(), "check the driver, and that the GPU has memory free"};
+  }
+}
 
 }  // namespace blitlens

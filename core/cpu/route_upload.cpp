@@ -14,7 +14,7 @@ class UploadRoute {
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(image_.view());
-    upload_.from(image_, recorder);
+    upload_.from(image_.view(), recorder);
   }
 
  private:

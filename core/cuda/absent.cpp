@@ -14,8 +14,18 @@ namespace {
 // NOLINTBEGIN(readability-named-parameter)
 // clang-format off
 Facts facts(Backends&) { refuse(); }
+std::vector<std::string> device_names() { refuse(); }
+int device_in_use(Backends&) { refuse(); }
+bool drives_gl(Backends&) { return false; }
+Link measure_link(Backends&) { refuse(); }
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse(); }
-HostPicture download(Backends&, const CudaPicture&, Recorder&) { refuse(); }
+Frame download(Backends&, const Frame&, Recorder&) { refuse(); }
+Frame make_resident(Backends&, const Frame&) { refuse(); }
+std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse(); }
+PinnedAllocator pinned_allocator(Backends&) { refuse(); }
+std::unique_ptr<Lane> open_pinned_lane(Backends&, const gl::Texture&) { refuse(); }
+std::unique_ptr<Lane> open_external_lane(Backends&, const gl::Texture&) { refuse(); }
+std::unique_ptr<Lane> open_eglimage_lane(Backends&, const gl::Texture&) { refuse(); }
 std::unique_ptr<Lane> open_pageable_lane(Backends&, const gl::Texture&) { refuse(); }
 std::unique_ptr<Lane> open_pbo_lane(Backends&, const gl::Texture&) { refuse(); }
 std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse(); }
@@ -23,3 +33,10 @@ std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse(
 // NOLINTEND(readability-named-parameter)
 
 }  // namespace blitlens::cuda
+
+namespace blitlens {
+
+NvtxRange::NvtxRange(std::string_view /*name*/) {}
+NvtxRange::~NvtxRange() = default;
+
+}  // namespace blitlens

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 
+#include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
 #include "core/cuda/device.hpp"
 #include "core/cuda/kernels.hpp"
@@ -18,8 +19,13 @@ class Backend {
  public:
   static constexpr Memory memory = Memory::cuda;
 
+  explicit Backend(Backends& backends) : device_(backends.devices().cuda) {}
+
   const Device& device() const { return device_; }
   Stream& stream() { return stream_; }
+  // The copy engines run these beside the kernels, and beside each other.
+  Stream& upload_stream() { return upload_stream_; }
+  Stream& download_stream() { return download_stream_; }
 
   void convert(const CudaPicture& source, const Target& target);
   void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
@@ -36,6 +42,8 @@ class Backend {
  private:
   Device device_;
   Stream stream_;
+  Stream upload_stream_;
+  Stream download_stream_;
   std::array<Growing<DeviceMemory>, 2> scratch_;
   Growing<DeviceMemory> half_blurred_;
 };

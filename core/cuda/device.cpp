@@ -1,18 +1,16 @@
 #include "core/cuda/device.hpp"
 
-#include <string>
+#include <array>
 
 #include <cuda_gl_interop.h>
 
+#include "core/backend/device_choice.hpp"
 #include "core/cuda/api.hpp"
+#include "core/cuda/refusals.hpp"
 #include "core/gl/context.hpp"
 
 namespace blitlens::cuda {
 namespace {
-
-std::string version_text(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
 
 /// The newest CUDA that the driver runs, or 0 with no driver.
 int driver_version() {
@@ -21,24 +19,20 @@ int driver_version() {
   return version;
 }
 
-void require_a_device() {
+int device_count() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaSuccess && count > 0) {
-    return;
+  if (status != cudaSuccess || count == 0) {
+    static_cast<void>(cudaGetLastError());
+    throw Unavailable(why_no_device(driver_version(), CUDART_VERSION, cudaGetErrorString(status)));
   }
-  static_cast<void>(cudaGetLastError());
-  if (driver_version() == 0) {
-    throw Unavailable(
-        {"no NVIDIA driver is installed", "install it, if this machine has an NVIDIA GPU"});
-  }
-  if (status == cudaErrorInsufficientDriver) {
-    throw Unavailable({fmt::format("the NVIDIA driver runs CUDA {}, and this build needs {}",
-                                   version_text(driver_version()), version_text(CUDART_VERSION)),
-                       "update the driver, or build with an older CUDA Toolkit"});
-  }
-  throw Unavailable({fmt::format("CUDA finds no GPU: {}", cudaGetErrorString(status)),
-                     "check nvidia-smi and CUDA_VISIBLE_DEVICES"});
+  return count;
+}
+
+cudaDeviceProp properties_of(int ordinal) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal), "cudaGetDeviceProperties");
+  return properties;
 }
 
 std::optional<int> device_behind_gl() {
@@ -53,17 +47,34 @@ std::optional<int> device_behind_gl() {
 
 }  // namespace
 
-Device::Device() {
-  require_a_device();
+Device::Device(std::optional<int> chosen) : ordinal_(chosen.value_or(0)) {
+  if (const int count = device_count(); ordinal_ >= count) {
+    throw Unavailable(no_such_device("cuda", ordinal_, count));
+  }
   if (!gl::native_context()) {
     interop_refusal_ = {"there is no GL context", ""};
-  } else if (const std::optional<int> ordinal = device_behind_gl()) {
-    ordinal_ = *ordinal;
+  } else if (const std::optional<int> behind_gl = device_behind_gl(); !behind_gl) {
+    interop_refusal_ = why_gl_is_foreign(gl::renderer());
+  } else if (chosen.value_or(*behind_gl) != *behind_gl) {
+    interop_refusal_ = why_gl_is_elsewhere(*behind_gl, ordinal_);
   } else {
-    interop_refusal_ = {fmt::format("GL runs on {}, which is not a CUDA device", gl::renderer()),
-                        "set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"};
+    ordinal_ = *behind_gl;
   }
   check(cudaSetDevice(ordinal_), "cudaSetDevice");
+}
+
+std::vector<std::string> Device::names() {
+  std::vector<std::string> names(device_count());
+  for (int ordinal = 0; std::string & name : names) {
+    name = static_cast<const char*>(properties_of(ordinal++).name);
+  }
+  return names;
+}
+
+std::string Device::pci_address() const {
+  std::array<char, 32> address{};
+  check(cudaDeviceGetPCIBusId(address.data(), address.size(), ordinal_), "cudaDeviceGetPCIBusId");
+  return address.data();
 }
 
 void Device::require_gl_interop() const {
@@ -73,13 +84,12 @@ void Device::require_gl_interop() const {
 }
 
 Facts Device::facts() const {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal_), "cudaGetDeviceProperties");
+  const cudaDeviceProp properties = properties_of(ordinal_);
   return {{"device", static_cast<const char*>(properties.name)},
           {"compute_capability", fmt::format("{}.{}", properties.major, properties.minor)},
           {"driver", version_text(driver_version())},
           {"runtime", version_text(CUDART_VERSION)},
-          {"drives_gl", interop_refusal_ ? "no" : "yes"}};
+          {"drives_gl", drives_gl() ? "yes" : "no"}};
 }
 
 }  // namespace blitlens::cuda

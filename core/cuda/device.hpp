@@ -1,19 +1,26 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/facts.hpp"
 
 namespace blitlens::cuda {
 
-/// The GPU that drives the calling thread's GL context or, failing that, the first one.
 class Device {
  public:
-  /// Makes it the thread's current device. Throws Unavailable if there is none.
-  Device();
+  /// The chosen GPU, or else the one that drives the calling thread's GL context, or else the
+  /// first. Makes it the thread's current device. Throws Unavailable if there is no such GPU.
+  explicit Device(std::optional<int> chosen);
+
+  /// By ordinal. Throws Unavailable if there is none.
+  static std::vector<std::string> names();
 
   int ordinal() const { return ordinal_; }
+  std::string pci_address() const;
+  bool drives_gl() const { return !interop_refusal_; }
   /// Throws Unavailable unless GL objects can be registered with this device.
   void require_gl_interop() const;
   Facts facts() const;

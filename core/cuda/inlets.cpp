@@ -1,5 +1,7 @@
 #include "core/cuda/inlets.hpp"
 
+#include "core/backend/staging.hpp"
+
 namespace blitlens::cuda {
 namespace {
 
@@ -18,18 +20,22 @@ CudaPicture PageableInlet::admit(const Frame& frame, Recorder& recorder) {
   if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
     return *resident;
   }
-  return upload(std::get<HostPicture>(frame.picture), Memory::host, device_, *stream_, recorder);
+  return upload(std::get<HostPicture>(frame.picture), memory_seen_by(Memory::cuda, frame), device_,
+                *stream_, recorder);
 }
 
 CudaPicture PinnedInlet::admit(const Frame& frame, Recorder& recorder) {
   if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
     return *resident;
   }
-  const std::size_t bytes = frame.format().bytes();
-  const auto staged = HostPicture::packed(frame.format(), staging_.reserve(bytes).start());
-  recorder.time(Stage::copy("stage", Memory::host, Memory::pinned, bytes),
-                [&] { copy_planes(std::get<HostPicture>(frame.picture), staged); });
-  return upload(staged, Memory::pinned, device_, *stream_, recorder);
+  const HostPicture pinned =
+      frame.pinned_for == Memory::cuda
+          ? std::get<HostPicture>(frame.picture)
+          : stage(frame, staging_.reserve(frame.format().bytes()).start(), recorder);
+  const CudaPicture uploaded =
+      upload(pinned, Memory::pinned, device_, backend_->upload_stream(), recorder);
+  backend_->stream().follow(backend_->upload_stream());
+  return uploaded;
 }
 
 }  // namespace blitlens::cuda

@@ -18,15 +18,16 @@ class PageableInlet {
   Growing<DeviceMemory> device_;
 };
 
-/// Copies into pinned memory, from where the upload is one DMA that the CPU does not wait for.
+/// Uploads from pinned memory, by DMA on a stream of its own, and does not wait. A frame that was
+/// not decoded into such memory is copied there first.
 class PinnedInlet {
  public:
-  explicit PinnedInlet(Backend& backend) : stream_(&backend.stream()) {}
+  explicit PinnedInlet(Backend& backend) : backend_(&backend) {}
 
   CudaPicture admit(const Frame& frame, Recorder& recorder);
 
  private:
-  Stream* stream_;
+  Backend* backend_;
   Growing<PinnedMemory> staging_;
   Growing<DeviceMemory> device_;
 };

@@ -1,9 +1,9 @@
 // Hands FFmpeg the runtime's own context and a stream. Left to itself it would make a second
 // context, whose memory our kernels cannot read, or refuse the primary one for being active.
-#include <cuda.h>
 #include <dlfcn.h>
 
 #include "core/cuda/backend.hpp"
+#include "core/cuda/driver.hpp"
 #include "core/cuda/services.hpp"
 #include "core/media/ffmpeg.hpp"
 
@@ -15,18 +15,6 @@ extern "C" {
 namespace blitlens::cuda {
 namespace {
 
-/// The driver is looked up, not linked, so that the program starts where there is none.
-CUcontext current_context() {
-  void* driver = dlopen("libcuda.so.1", RTLD_NOW);  // the runtime has it open, and keeps it so
-  const auto get = reinterpret_cast<decltype(&cuCtxGetCurrent)>(
-      driver != nullptr ? dlsym(driver, "cuCtxGetCurrent") : nullptr);
-  CUcontext context = nullptr;
-  if (get == nullptr || get(&context) != CUDA_SUCCESS || context == nullptr) {
-    throw Error("cuCtxGetCurrent gave no context");
-  }
-  return context;
-}
-
 class Nvdec final : public NvdecDevice {
  public:
   explicit Nvdec(const Device& device)
@@ -34,9 +22,15 @@ class Nvdec final : public NvdecDevice {
     if (!reference_) {
       throw Unavailable({"this FFmpeg was built without NVDEC", "install one that has it"});
     }
+    // FFmpeg would find out only at a file's first frame.
+    static const bool has_library = dlopen("libnvcuvid.so.1", RTLD_LAZY) != nullptr;
+    if (!has_library) {
+      throw Unavailable({"the NVIDIA driver's libnvcuvid.so.1 is missing",
+                         "install it; in a container, add video to NVIDIA_DRIVER_CAPABILITIES"});
+    }
     auto* shared = reinterpret_cast<AVHWDeviceContext*>(reference_->data);
     auto* cuda = static_cast<AVCUDADeviceContext*>(shared->hwctx);
-    cuda->cuda_ctx = current_context();
+    BLITLENS_DRIVER(cuCtxGetCurrent, &cuda->cuda_ctx);
     cuda->stream = stream_.get();
     ffmpeg::check(av_hwdevice_ctx_init(reference_.get()), "cannot start NVDEC");
   }
@@ -48,7 +42,7 @@ class Nvdec final : public NvdecDevice {
       check(cudaSetDevice(ordinal_), "cudaSetDevice");
       stream_.synchronize();
     } catch (const Error& error) {
-      throw Unavailable({error.what(), "use --decoder software"});
+      throw Unavailable({error.what(), use_software_decoding});
     }
   }
 

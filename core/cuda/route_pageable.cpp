@@ -22,12 +22,10 @@ class PageableRoute {
     // The download would wait for the kernels anyway, and be blamed for their time.
     recorder.time(Stage::wait("kernels done"), [&] { stream_->synchronize(); });
     stream_->time(Stage::copy("download", Memory::cuda, Memory::host, bytes), recorder, [&] {
-      check(cudaMemcpyAsync(host_.view().plane.start, device_.start().pointer, bytes,
-                            cudaMemcpyDeviceToHost, stream_->get()),
-            "cudaMemcpyAsync");
+      stream_->copy(device_.start(), host_.view().plane.start, bytes);
       stream_->synchronize();
     });
-    upload_.from(host_, recorder);
+    upload_.from(host_.view(), recorder);
   }
 
  private:

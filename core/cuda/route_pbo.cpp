@@ -14,7 +14,7 @@ class PboRoute {
   PboRoute(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
         size_(texture.size()),
-        buffer_(size_),
+        buffer_(rgba_bytes(size_)),
         registration_(register_buffer(backend.device(), buffer_)),
         upload_(texture) {}
 

@@ -6,25 +6,10 @@
 #include "core/cuda/gl_interop.hpp"
 #include "core/cuda/inlets.hpp"
 #include "core/cuda/lanes.hpp"
+#include "core/cuda/surface.hpp"
 
 namespace blitlens::cuda {
 namespace {
-
-class Surface : Immovable {
- public:
-  explicit Surface(cudaArray_t array) : array_(array) {
-    const cudaResourceDesc resource{.resType = cudaResourceTypeArray, .res = {.array = {array}}};
-    check(cudaCreateSurfaceObject(&object_, &resource), "cudaCreateSurfaceObject");
-  }
-  ~Surface() { static_cast<void>(cudaDestroySurfaceObject(object_)); }
-
-  cudaArray_t array() const { return array_; }
-  cudaSurfaceObject_t object() const { return object_; }
-
- private:
-  cudaArray_t array_;
-  cudaSurfaceObject_t object_ = 0;
-};
 
 class TextureRoute {
  public:

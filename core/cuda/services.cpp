@@ -1,11 +1,14 @@
 #include "core/cuda/services.hpp"
 
 #include "core/cuda/backend.hpp"
+#include "core/cuda/lanes.hpp"
 
 namespace blitlens::cuda {
 namespace {
 
-struct DownloadBuffer : Growing<PinnedMemory> {};
+struct DownloadBuffer {
+  Growing<PinnedMemory> memory;
+};
 
 }  // namespace
 
@@ -13,16 +16,65 @@ Facts facts(Backends& backends) {
   return backends.get<Backend>().device().facts();
 }
 
-HostPicture download(Backends& backends, const CudaPicture& source, Recorder& recorder) {
-  Stream& stream = backends.get<Backend>().stream();
-  const std::size_t bytes = source.format.bytes();
-  const auto target =
-      HostPicture::packed(source.format, backends.get<DownloadBuffer>().reserve(bytes).start());
+std::vector<std::string> device_names() {
+  return Device::names();
+}
+
+int device_in_use(Backends& backends) {
+  return backends.get<Backend>().device().ordinal();
+}
+
+bool drives_gl(Backends& backends) {
+  try {
+    return backends.get<Backend>().device().drives_gl();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+Link measure_link(Backends& backends) {
+  auto& backend = backends.get<Backend>();
+  const PictureFormat format{.size = link_probe_size};
+  const PinnedMemory pinned(format.bytes());
+  const DeviceMemory device(format.bytes());
+  const auto here = HostPicture::packed(format, pinned.start());
+  const auto there = CudaPicture::packed(format, device.start());
+  const auto rate = [&](const auto& from, const auto& to) {
+    return best_rate([&] {
+      backend.stream().copy(from, to);
+      backend.stream().synchronize();
+    });
+  };
+  return {rate(here, there), rate(there, here), pcie_of(backend.device().pci_address())};
+}
+
+PinnedAllocator pinned_allocator(Backends& backends) {
+  return {Memory::cuda, [ordinal = backends.get<Backend>().device().ordinal()](std::size_t bytes) {
+            check(cudaSetDevice(ordinal), "cudaSetDevice");
+            const auto memory = std::make_shared<PinnedMemory>(bytes);
+            return std::shared_ptr<std::uint8_t>(memory, memory->start());
+          }};
+}
+
+Frame download(Backends& backends, const Frame& source, Recorder& recorder) {
+  Stream& stream = backends.get<Backend>().download_stream();
+  const std::size_t bytes = source.format().bytes();
+  const auto target = HostPicture::packed(
+      source.format(), backends.get<DownloadBuffer>().memory.reserve(bytes).start());
   stream.time(Stage::copy("from NVDEC", Memory::cuda, Memory::pinned, bytes), recorder, [&] {
-    stream.copy(source, target);
+    stream.copy(std::get<CudaPicture>(source.picture), target);
     stream.synchronize();
   });
-  return target;
+  return {.picture = target, .pinned_for = Memory::cuda, .presentation = source.presentation};
+}
+
+Frame make_resident(Backends& backends, const Frame& source) {
+  const Stream& stream = backends.get<Backend>().upload_stream();
+  const auto memory = std::make_shared<DeviceMemory>(source.format().bytes());
+  const auto target = CudaPicture::packed(source.format(), memory->start());
+  stream.copy(std::get<HostPicture>(source.picture), target);
+  stream.synchronize();
+  return {.picture = target, .owner = memory, .presentation = source.presentation};
 }
 
 }  // namespace blitlens::cuda

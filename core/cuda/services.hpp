@@ -4,20 +4,44 @@
 
 #include "core/backend/backends.hpp"
 #include "core/base/facts.hpp"
+#include "core/gl/pixel_buffer.hpp"
 #include "core/image/frame.hpp"
 #include "core/media/nvdec_device.hpp"
+#include "core/timing/link.hpp"
 #include "core/timing/recorder.hpp"
 
-// What the layers above need from CUDA besides lanes, free of its headers. Each call throws
-// Unavailable where there is no CUDA, in the build or on the machine.
+// What the rest of the program needs from CUDA besides lanes, free of its headers. Unless it says
+// otherwise, each call throws Unavailable where there is no CUDA, in the build or on the machine.
 namespace blitlens::cuda {
 
 Facts facts(Backends& backends);
+std::vector<std::string> device_names();
+int device_in_use(Backends& backends);
+/// False where there is no CUDA.
+bool drives_gl(Backends& backends);
+/// Takes some tens of milliseconds.
+Link measure_link(Backends& backends);
 
 /// On the device that the CUDA strategies use. It may outlive `backends`.
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends& backends);
 
 /// Brings an NVDEC frame to the host, and blocks until then. The picture lasts until the next call.
-HostPicture download(Backends& backends, const CudaPicture& source, Recorder& recorder);
+Frame download(Backends& backends, const Frame& source, Recorder& recorder);
+
+/// A host frame as if NVDEC had decoded it. Allocates and blocks.
+Frame make_resident(Backends& backends, const Frame& source);
+
+/// CUDA and OpenCL share no memory with each other, but both do with GL. This takes NVDEC frames as
+/// far as a GL buffer.
+class Bridge : Immovable {
+ public:
+  virtual ~Bridge() = default;
+
+  /// Copies on the device, as Picture::packed lays planes out, and blocks until that is done.
+  virtual void write(const CudaPicture& source, Recorder& recorder) = 0;
+};
+
+/// Both arguments outlive the bridge.
+std::unique_ptr<Bridge> open_bridge(Backends& backends, const gl::DeviceBuffer& buffer);
 
 }  // namespace blitlens::cuda

@@ -23,35 +23,20 @@ void copy_picture(const auto& source, const auto& target, cudaMemcpyKind directi
   }
 }
 
+std::optional<Duration> time_between(const Event& from, const Event& to) {
+  float ms = 0;
+  if (cudaEventElapsedTime(&ms, from.get(), to.get()) != cudaSuccess) {
+    return std::nullopt;  // the stream has failed, and its next real call will say how
+  }
+  return std::chrono::round<Duration>(std::chrono::duration<float, std::milli>(ms));
+}
+
 }  // namespace
 
 Event make_event(unsigned flags) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags), "cudaEventCreateWithFlags");
   return Event(event);
-}
-
-EventSpan::EventSpan(cudaStream_t stream)
-    : stream_(stream), begin_(make_event(cudaEventDefault)), end_(make_event(cudaEventDefault)) {}
-
-void EventSpan::begin() {
-  check(cudaEventRecord(begin_.get(), stream_), "cudaEventRecord");
-}
-
-void EventSpan::end() {
-  check(cudaEventRecord(end_.get(), stream_), "cudaEventRecord");
-}
-
-bool EventSpan::is_ready() {
-  return cudaEventQuery(end_.get()) != cudaErrorNotReady;
-}
-
-std::optional<Duration> EventSpan::elapsed() {
-  float ms = 0;
-  if (cudaEventElapsedTime(&ms, begin_.get(), end_.get()) != cudaSuccess) {
-    return std::nullopt;  // the stream has failed, and its next real call will say how
-  }
-  return std::chrono::round<Duration>(std::chrono::duration<float, std::milli>(ms));
 }
 
 Stream::Stream() {
@@ -64,12 +49,73 @@ void Stream::synchronize() const {
   check(cudaStreamSynchronize(get()), "cudaStreamSynchronize");
 }
 
+void Stream::follow(const Stream& other) const {
+  other.record(handover_);
+  check(cudaStreamWaitEvent(get(), handover_.get()), "cudaStreamWaitEvent");
+}
+
 void Stream::copy(const HostPicture& source, const CudaPicture& target) const {
   copy_picture(source, target, cudaMemcpyHostToDevice, get());
 }
 
 void Stream::copy(const CudaPicture& source, const HostPicture& target) const {
   copy_picture(source, target, cudaMemcpyDeviceToHost, get());
+}
+
+void Stream::copy(const CudaPicture& source, const CudaPicture& target) const {
+  copy_picture(source, target, cudaMemcpyDeviceToDevice, get());
+}
+
+void Stream::copy(CudaAddress source, HostAddress target, std::size_t bytes) const {
+  check(cudaMemcpyAsync(target, source.pointer, bytes, cudaMemcpyDeviceToHost, get()),
+        "cudaMemcpyAsync");
+}
+
+void Stream::record(const Event& event) const {
+  check(cudaEventRecord(event.get(), get()), "cudaEventRecord");
+}
+
+void Stream::Span::begin() {
+  stream_->record(begin_);
+}
+
+void Stream::Span::end() {
+  stream_->record(end_);
+}
+
+bool Stream::Span::is_ready() {
+  return cudaEventQuery(end_.get()) != cudaErrorNotReady;
+}
+
+std::optional<Duration> Stream::Span::elapsed() {
+  return time_between(begin_, end_);
+}
+
+std::optional<Clock::time_point> Stream::Span::started() {
+  // The two clocks drift apart by some microseconds a second.
+  if (Clock::now() - stream_->anchored_at_ > std::chrono::seconds(1)) {
+    stream_->record(stream_->anchor_);
+    stream_->synchronize();
+    stream_->anchored_at_ = Clock::now();
+  }
+  const std::optional<Duration> offset = time_between(stream_->anchor_, begin_);
+  return offset ? std::optional(stream_->anchored_at_ + *offset) : std::nullopt;
+}
+
+StreamMilestone::~StreamMilestone() {
+  static_cast<void>(cudaEventSynchronize(event_.get()));
+}
+
+void StreamMilestone::set(const Stream& stream) {
+  check(cudaEventRecord(event_.get(), stream.get()), "cudaEventRecord");
+}
+
+bool StreamMilestone::is_passed() const {
+  return cudaEventQuery(event_.get()) != cudaErrorNotReady;  // `wait` tells of a failure
+}
+
+void StreamMilestone::wait() const {
+  check(cudaEventSynchronize(event_.get()), "cudaEventSynchronize");
 }
 
 }  // namespace blitlens::cuda

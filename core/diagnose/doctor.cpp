@@ -1,49 +1,55 @@
 #include "core/diagnose/doctor.hpp"
 
+#include <algorithm>
 #include <memory>
-#include <utility>
 
-#include "core/cpu/backend.hpp"
-#include "core/cuda/services.hpp"
-#include "core/media/library.hpp"
-#include "core/opencl/services.hpp"
 #include "core/pipeline/prober.hpp"
 
 namespace blitlens {
 namespace {
 
-Component examine(std::string key, std::string title, const std::function<Facts()>& ask) {
-  Component component{std::move(key), std::move(title)};
-  try {
-    component.facts = ask();
-  } catch (const Unavailable& unavailable) {
-    component.refusal = unavailable.refusal();
-  } catch (const std::exception& error) {
-    component.refusal = {error.what(), "check the driver"};
+std::string labelled(std::string_view label, std::string_view text) {
+  return fmt::format("  {:<20}{}\n", label, text);
+}
+
+std::string labelled(std::string_view label, const Refusal& refusal) {
+  return labelled(label, "unavailable: " + refusal.reason) + labelled("", "fix: " + refusal.fix);
+}
+
+std::string text_of(const Component& component) {
+  std::string text = component.title + '\n';
+  if (component.refusal) {
+    text += labelled("status", *component.refusal);
   }
-  return component;
+  for (auto [label, value] : component.facts) {
+    std::ranges::replace(label, '_', ' ');
+    text += labelled(label, value);
+  }
+  for (int index = 0; const std::string& name : component.devices.names) {
+    text += labelled(fmt::format("--device {}:{}", component.key, index),
+                     name + (index == component.devices.in_use ? ", in use" : ""));
+    ++index;
+  }
+  return text;
 }
 
 }  // namespace
 
-Diagnosis diagnose(const gl::ContextFactory& make_context,
+Diagnosis diagnose(const gl::ContextFactory& make_context, const DeviceChoice& devices,
                    const std::function<void(const Verdict&)>& on_verdict,
                    const std::stop_token& stop) {
   std::unique_ptr<gl::Context> context;
-  const Component opengl = examine("gl", "OpenGL", [&] {
-    context = make_context();
-    return gl::facts();
-  });
+  const std::optional<Refusal> no_gl = refusal_from([&] { context = make_context(); });
 
-  Backends backends;
+  Backends backends(devices);
   Prober prober(backends);
   Diagnosis diagnosis;
   for (const Strategy& strategy : strategies()) {
     if (stop.stop_requested()) {
       return diagnosis;
     }
-    if (opengl.refusal) {
-      prober.condemn(strategy, *opengl.refusal);
+    if (no_gl) {
+      prober.condemn(strategy, *no_gl);
     }
     diagnosis.verdicts.push_back({&strategy, prober.refusal_of(strategy)});
     if (on_verdict) {
@@ -55,19 +61,23 @@ Diagnosis diagnose(const gl::ContextFactory& make_context,
   if (const auto* plan = std::get_if<Plan>(&planned)) {
     diagnosis.automatic = plan->strategy;
   }
-  diagnosis.system = {
-      opengl,
-      examine("cuda", "CUDA", [&] { return cuda::facts(backends); }),
-      examine("opencl", "OpenCL", [&] { return opencl::facts(backends); }),
-      examine("cpu", "CPU", cpu::Backend::facts),
-      examine("ffmpeg", "FFmpeg", ffmpeg::facts),
-      examine("nvdec", "NVDEC",
-              [&] {
-                cuda::open_nvdec(backends);
-                return Facts{{"use", "tried first for each file"}};
-              }),
-  };
+  diagnosis.system = examine_system(backends, no_gl);
   return diagnosis;
+}
+
+std::string to_text(const Diagnosis& diagnosis) {
+  std::string text = "Blitlens " BLITLENS_VERSION "\n\n";
+  for (const Component& component : diagnosis.system.components) {
+    text += text_of(component);
+  }
+  text += "\nStrategies, each tried with a test pattern\n";
+  for (const auto& [strategy, refusal] : diagnosis.verdicts) {
+    text += refusal
+                ? labelled(strategy->id, *refusal)
+                : labelled(strategy->id,
+                           strategy == diagnosis.automatic ? "works, and auto picks it" : "works");
+  }
+  return text;
 }
 
 }  // namespace blitlens

@@ -89,4 +89,12 @@ void Filter::set(std::size_t parameter, double value) {
   values_[parameter] = value;
 }
 
+std::string chain_text(const FilterChain& chain) {
+  std::string text;
+  for (const Filter& filter : chain) {
+    text.append(text.empty() ? "" : " ").append(filter.spec());
+  }
+  return text;
+}
+
 }  // namespace blitlens

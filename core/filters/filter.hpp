@@ -37,4 +37,7 @@ class Filter {
 /// Runs first to last.
 using FilterChain = std::vector<Filter>;
 
+/// The filters' specs, with spaces between.
+std::string chain_text(const FilterChain& chain);
+
 }  // namespace blitlens

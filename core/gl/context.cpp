@@ -35,11 +35,32 @@ std::string renderer() {
   return text(GL_RENDERER);
 }
 
+bool has_extension(std::string_view name) {
+  GLint count = 0;
+  glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+  for (GLint i = 0; i < count; ++i) {
+    if (name == reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, i))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Facts facts() {
   return {{"renderer", renderer()},
           {"vendor", text(GL_VENDOR)},
           {"version", text(GL_VERSION)},
           {"interface", native_context().value_or(NativeContext{}).is_egl ? "EGL" : "GLX"}};
+}
+
+bool is_software(std::string_view renderer) {
+  return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+}
+
+Refusal software_refusal(std::string_view renderer) {
+  return {fmt::format("GL runs in software, on {}", renderer),
+          "install the GPU's GL driver and unset LIBGL_ALWAYS_SOFTWARE; under Xvfb or VNC, set "
+          "__GLX_VENDOR_LIBRARY_NAME=nvidia"};
 }
 
 void finish() {

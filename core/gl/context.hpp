@@ -4,7 +4,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
+#include "core/base/error.hpp"
 #include "core/base/facts.hpp"
 #include "core/base/ownership.hpp"
 
@@ -24,6 +26,9 @@ using ContextFactory = std::function<std::unique_ptr<Context>()>;
 /// A context with no display, on the first EGL device that offers one, NVIDIA's before others.
 std::unique_ptr<Context> make_headless_context();
 
+/// The fix for what works only there.
+inline constexpr auto use_headless_egl = "use a subcommand with --gl egl";
+
 /// Loads GL's functions. Call it once a context is current; further calls cost nothing.
 void load_functions();
 
@@ -38,7 +43,12 @@ struct NativeContext {
 std::optional<NativeContext> native_context();
 
 std::string renderer();
+bool has_extension(std::string_view name);
 Facts facts();
+
+bool is_software(std::string_view renderer);
+/// Why no GPU shares objects with such a renderer.
+Refusal software_refusal(std::string_view renderer);
 
 /// Blocks until the current context's commands are done.
 void finish();

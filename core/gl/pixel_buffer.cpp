@@ -16,15 +16,36 @@ GLsizeiptr buffer_bytes(Size size) {
 
 }  // namespace
 
-DeviceBuffer::DeviceBuffer(Size size) : name_(new_buffer()) {
+DeviceBuffer::DeviceBuffer(std::size_t bytes) : name_(new_buffer()) {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-  glBufferData(GL_PIXEL_UNPACK_BUFFER, buffer_bytes(size), nullptr, GL_DYNAMIC_COPY);
+  glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   check("creating a pixel buffer");
 }
 
+DeviceBuffer::DeviceBuffer(ForeignMemory memory) : name_(new_buffer()) {
+  // The buffer keeps the memory alive without this name.
+  const Name object = Name::generate(glCreateMemoryObjectsEXT,
+                                     [](GLuint name) { glDeleteMemoryObjectsEXT(1, &name); });
+  glImportMemoryFdEXT(object.get(), memory.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, memory.descriptor);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
+  glBufferStorageMemEXT(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(memory.bytes), object.get(),
+                        0);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  check("importing memory");
+}
+
+void DeviceBuffer::require_import() {
+  if (!has_extension("GL_EXT_memory_object_fd")) {
+    const bool is_egl = native_context().value_or(NativeContext{}).is_egl;
+    throw Unavailable({fmt::format("{} lacks GL_EXT_memory_object_fd under {}", renderer(),
+                                   is_egl ? "EGL" : "GLX"),
+                       is_egl ? "update the graphics driver" : use_headless_egl});
+  }
+}
+
 MappedBuffer::MappedBuffer(Size size) : name_(new_buffer()) {
-  if (glewGetExtension("GL_ARB_buffer_storage") == GL_FALSE) {
+  if (!has_extension("GL_ARB_buffer_storage")) {
     throw Unavailable(
         {fmt::format("{} lacks GL_ARB_buffer_storage", renderer()), "update the graphics driver"});
   }

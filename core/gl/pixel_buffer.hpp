@@ -1,14 +1,27 @@
 #pragma once
 
+#include <cstddef>
+
 #include "core/gl/name.hpp"
 #include "core/image/view.hpp"
 
 namespace blitlens::gl {
 
-/// A PBO for one RGBA8 picture in GPU memory, for CUDA or OpenCL to write.
+/// GPU memory that another API has exported as a file descriptor.
+struct ForeignMemory {
+  int descriptor = -1;
+  std::size_t bytes = 0;
+};
+
+/// A PBO in GPU memory, for CUDA or OpenCL to write.
 class DeviceBuffer {
  public:
-  explicit DeviceBuffer(Size size);
+  explicit DeviceBuffer(std::size_t bytes);
+  /// Over all of that memory. GL takes the descriptor.
+  explicit DeviceBuffer(ForeignMemory memory);
+
+  /// Throws Unavailable if this GL cannot take ForeignMemory.
+  static void require_import();
 
   unsigned name() const { return name_.get(); }
 
@@ -16,7 +29,7 @@ class DeviceBuffer {
   Name name_;
 };
 
-/// A PBO for one RGBA8 picture in host memory that stays mapped, for the CPU to write.
+/// A PBO for one RGBA8 picture in host memory that stays mapped, for the CPU or DMA to write.
 class MappedBuffer {
  public:
   /// Throws Unavailable if GL cannot map persistently.

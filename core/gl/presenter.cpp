@@ -65,8 +65,16 @@ void Presenter::clear() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Presenter::draw(const Texture& texture, const Presentation& presentation,
-                     Size viewport) const {
+void Presenter::draw(const Texture& texture, const Presentation& presentation, Size viewport,
+                     Configuration configuration, Recorder& recorder) {
+  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl, rgba_bytes(texture.size())};
+  recorder.begin_frame({.configuration = configuration, .frame = presentation.number}, nullptr);
+  recorder.time(stage, spans_.take(), [&] { draw_quad(texture, presentation, viewport); });
+  recorder.end_frame();
+}
+
+void Presenter::draw_quad(const Texture& texture, const Presentation& presentation,
+                          Size viewport) const {
   const Rect area = fit(texture.size(), presentation, viewport);
   const Orientation orientation = presentation.orientation;
   const Size covered = orientation.upright(area.size);  // along the texture's axes

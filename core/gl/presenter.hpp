@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/gl/name.hpp"
+#include "core/gl/query_span.hpp"
 #include "core/gl/texture.hpp"
 #include "core/image/frame.hpp"
+#include "core/timing/recorder.hpp"
 
 namespace blitlens::gl {
 
@@ -24,10 +26,15 @@ class Presenter {
 
   /// Fills the framebuffer with the colour that surrounds the picture.
   static void clear();
-  /// `viewport` is the framebuffer's size in device pixels.
-  void draw(const Texture& texture, const Presentation& presentation, Size viewport) const;
+  /// `viewport` is the framebuffer's size in device pixels. Drawing happens apart from the rest of
+  /// a frame, and so is a ledger of its own.
+  void draw(const Texture& texture, const Presentation& presentation, Size viewport,
+            Configuration configuration, Recorder& recorder);
 
  private:
+  void draw_quad(const Texture& texture, const Presentation& presentation, Size viewport) const;
+
+  SpanPool<QuerySpan> spans_;
   Name program_;
   Name vertex_array_;
   int transpose_;

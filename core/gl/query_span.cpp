@@ -54,6 +54,12 @@ std::optional<Duration> QuerySpan::elapsed() {
   return between(timestamp_ns(begin_), timestamp_ns(end_));
 }
 
+std::optional<Clock::time_point> QuerySpan::started() {
+  GLint64 now_ns = 0;
+  glGetInteger64v(GL_TIMESTAMP, &now_ns);
+  return Clock::now() - Duration(now_ns - timestamp_ns(begin_));
+}
+
 LatencySpan::LatencySpan() : end_(new_query()) {}
 
 void LatencySpan::begin() {

@@ -17,6 +17,7 @@ class QuerySpan final : public GpuSpan {
   void end() override;
   bool is_ready() override;
   std::optional<Duration> elapsed() override;
+  std::optional<Clock::time_point> started() override;
 
  private:
   Name begin_;

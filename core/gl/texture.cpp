@@ -1,6 +1,7 @@
 #include "core/gl/texture.hpp"
 
 #include "core/gl/api.hpp"
+#include "core/gl/framebuffer.hpp"
 
 namespace blitlens::gl {
 
@@ -32,9 +33,11 @@ void Texture::check_fits(Size size) {
 
 Image Texture::read() const {
   Image image(size_);
-  glBindTexture(target, name());
-  glGetTexImage(target, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.view().plane.start);
-  glBindTexture(target, 0);
+  // Not glGetTexImage. NVIDIA's driver answers that from a copy of its own on the host until GL has
+  // rendered to the texture, and so misses what CUDA writes through an EGLImage.
+  const Framebuffer source(*this);
+  glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE,
+               image.view().plane.start);
   check("reading a texture");
   return image;
 }

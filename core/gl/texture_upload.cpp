@@ -4,8 +4,8 @@
 
 namespace blitlens::gl {
 
-void TextureUpload::from(const Image& image, Recorder& recorder) {
-  upload(Memory::host, 0, image.bytes().data(), recorder);
+void TextureUpload::from(const HostRgba& pixels, Recorder& recorder) {
+  upload(Memory::host, 0, pixels.plane.start, recorder);
 }
 
 void TextureUpload::from(const MappedBuffer& buffer, Recorder& recorder) {

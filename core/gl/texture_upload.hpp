@@ -14,7 +14,7 @@ class TextureUpload {
   explicit TextureUpload(const Texture& texture) : texture_(&texture) {}
 
   /// Returns once the driver has taken its own copy.
-  void from(const Image& image, Recorder& recorder);
+  void from(const HostRgba& pixels, Recorder& recorder);
   // These two return at once.
   void from(const MappedBuffer& buffer, Recorder& recorder);
   void from(const DeviceBuffer& buffer, Recorder& recorder);

@@ -29,8 +29,10 @@ struct Presentation {
 struct Frame {
   std::variant<HostPicture, CudaPicture> picture;
   std::shared_ptr<const void> owner;  ///< keeps the pixels alive
+  std::optional<Memory> pinned_for;   ///< the device that can read a host picture where it lies
   Presentation presentation;
 
+  Clock::time_point decode_start;
   std::optional<Duration> decode_time;
   std::optional<Duration> repack_time;  ///< libswscale's, for a format that backends cannot read
 
@@ -39,7 +41,10 @@ struct Frame {
                       picture);
   }
   Memory memory() const {
-    return std::holds_alternative<CudaPicture>(picture) ? Memory::cuda : Memory::host;
+    if (std::holds_alternative<CudaPicture>(picture)) {
+      return Memory::cuda;
+    }
+    return pinned_for ? Memory::pinned : Memory::host;
   }
 };
 

@@ -27,13 +27,19 @@ Difference largest_difference(const Image& a, const Image& b) {
                 b.size().width, b.size().height);
   }
   Difference largest;
+  const int row_bytes = a.size().width * rgba_pixel_bytes;
   for (int y = 0; y < a.size().height; ++y) {
-    for (int x = 0; x < a.size().width; ++x) {
-      for (int channel = 0; channel < rgba_pixel_bytes; ++channel) {
-        const int levels = std::abs(a.at(x, y)[channel] - b.at(x, y)[channel]);
-        if (levels > largest.levels) {
-          largest = {levels, x, y, channel};
-        }
+    const std::uint8_t* row_a = a.at(0, y).data();
+    const std::uint8_t* row_b = b.at(0, y).data();
+    const auto levels_at = [&](int i) { return std::abs(row_a[i] - row_b[i]); };
+    // First how much and only then where, so that this loop is vectorised.
+    int levels = 0;
+    for (int i = 0; i < row_bytes; ++i) {
+      levels = std::max(levels, levels_at(i));
+    }
+    for (int i = 0; levels > largest.levels; ++i) {
+      if (levels_at(i) == levels) {
+        largest = {levels, i / rgba_pixel_bytes, y, i % rgba_pixel_bytes};
       }
     }
   }

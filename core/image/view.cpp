@@ -1,18 +1,31 @@
 #include "core/image/view.hpp"
 
-#include <cstring>
+#include <opencv2/core.hpp>
 
 namespace blitlens {
 
 void copy_planes(const HostPicture& source, const HostPicture& target) {
+  // One core cannot fill the memory bus, but waking another takes as long as copying this much.
+  constexpr double bytes_per_task = 1 << 20;
+
   for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
     const PlaneExtent extent = source.format.extent(plane);
-    const auto& from = source.planes.at(plane);
-    const auto& to = target.planes.at(plane);
-    for (std::size_t y = 0; y < extent.rows; ++y) {
-      std::memcpy(to.row(y), from.row(y), extent.row_bytes);
-    }
+    const auto as_mat = [&](const Plane<HostAddress>& bytes) {
+      return cv::Mat(static_cast<int>(extent.rows), static_cast<int>(extent.row_bytes), CV_8U,
+                     bytes.start, bytes.pitch);
+    };
+    const cv::Mat from = as_mat(source.planes.at(plane));
+    const cv::Mat to = as_mat(target.planes.at(plane));
+    cv::parallel_for_(
+        cv::Range(0, from.rows),
+        [&](const cv::Range& rows) { from.rowRange(rows).copyTo(to.rowRange(rows)); },
+        std::max(1.0, static_cast<double>(extent.bytes()) / bytes_per_task));
   }
+}
+
+void copy_pixels(const HostRgba& source, const HostRgba& target) {
+  const PictureFormat format{.size = source.size};
+  copy_planes({format, {source.plane}}, {format, {target.plane}});
 }
 
 }  // namespace blitlens

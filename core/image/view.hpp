@@ -62,7 +62,8 @@ using HostPicture = Picture<HostAddress>;
 using CudaPicture = Picture<CudaAddress>;
 using HostRgba = RgbaView<HostAddress>;
 
-/// Both pictures must have the same format; their pitches may differ.
+// Source and target must have the same format; their pitches may differ. Large ones take all cores.
 void copy_planes(const HostPicture& source, const HostPicture& target);
+void copy_pixels(const HostRgba& source, const HostRgba& target);
 
 }  // namespace blitlens

@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "core/media/library.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -11,10 +13,14 @@ namespace {
 constexpr int frames_held_downstream = 8;
 
 [[noreturn]] void refuse(std::string reason) {
-  throw Unavailable({std::move(reason), "use --decoder software"});
+  throw Unavailable({std::move(reason), use_software_decoding});
 }
 
+/// JPEG is left out because NVDEC resamples its chroma to 4:2:0.
 bool supports_nvdec(const AVCodec& codec) {
+  if (codec.id == AV_CODEC_ID_MJPEG) {
+    return false;
+  }
   for (int i = 0;; ++i) {
     const AVCodecHWConfig* config = avcodec_get_hw_config(&codec, i);
     if (config == nullptr || config->pix_fmt == AV_PIX_FMT_CUDA) {
@@ -24,10 +30,10 @@ bool supports_nvdec(const AVCodec& codec) {
 }
 
 /// FFmpeg's own decoder with NVDEC behind it, which numbers and tags frames as software does. The
-/// *_cuvid wrappers do not. JPEG is left out because NVDEC resamples its chroma to 4:2:0.
+/// *_cuvid wrappers do not.
 const AVCodec* find_nvdec_codec(AVCodecID id) {
   const AVCodec* codec = avcodec_find_decoder_by_name(avcodec_get_name(id));
-  if (codec == nullptr || id == AV_CODEC_ID_MJPEG || !supports_nvdec(*codec)) {
+  if (codec == nullptr || !supports_nvdec(*codec)) {
     refuse(fmt::format("NVDEC is not used for {}", avcodec_get_name(id)));
   }
   return codec;
@@ -43,8 +49,21 @@ const AVCodec* find_software_codec(AVCodecID id) {
 
 }  // namespace
 
-Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec)
-    : nvdec_(std::move(nvdec)) {
+std::string ffmpeg::nvdec_codecs() {
+  std::string names;
+  void* position = nullptr;
+  while (const AVCodec* codec = av_codec_iterate(&position)) {
+    if (codec == avcodec_find_decoder_by_name(avcodec_get_name(codec->id)) &&
+        supports_nvdec(*codec)) {
+      names.append(names.empty() ? "" : ", ").append(codec->name);
+    }
+  }
+  return names;
+}
+
+Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
+                 std::shared_ptr<FramePool> pool)
+    : nvdec_(std::move(nvdec)), pool_(std::move(pool)) {
   const AVCodecID id = stream.codecpar->codec_id;
   const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
@@ -52,11 +71,20 @@ Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvde
                 "cannot set up the decoder");
   context_->flags |= AV_CODEC_FLAG_UNALIGNED;  // crop exactly
   context_->thread_count = nvdec_ ? 1 : 0;
+  context_->opaque = this;
   if (nvdec_) {
     context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
     context_->extra_hw_frames = frames_held_downstream;
-    context_->opaque = this;
     context_->get_format = choose_format;
+  } else if (pool_ && (codec->capabilities & AV_CODEC_CAP_DR1) != 0) {
+    context_->get_buffer2 = get_buffer;
+#if LIBAVCODEC_VERSION_MAJOR < 60
+    // Later versions take this for granted. Without it, the threads queue up to allocate.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    context_->thread_safe_callbacks = 1;
+#pragma GCC diagnostic pop
+#endif
   }
   ffmpeg::take_logged_error();
   const int status = avcodec_open2(context_.get(), codec, nullptr);
@@ -105,6 +133,12 @@ AVPixelFormat Decoder::choose_format(AVCodecContext* context, const AVPixelForma
   }
   static_cast<Decoder*>(context->opaque)->nvdec_was_refused_ = true;
   return AV_PIX_FMT_NONE;
+}
+
+int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
+  return static_cast<Decoder*>(context->opaque)->pool_->allocate(*frame, context)
+             ? 0
+             : avcodec_default_get_buffer2(context, frame, flags);
 }
 
 void Decoder::check_nvdec(int status) const {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/media/ffmpeg.hpp"
+#include "core/media/frame_pool.hpp"
 #include "core/media/nvdec_device.hpp"
 
 namespace blitlens {
@@ -15,8 +16,9 @@ namespace blitlens {
 /// for some streams, and always needs other threading.
 class Decoder : Immovable {
  public:
-  /// In software on all cores if `nvdec` is null.
-  Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec);
+  /// In software on all cores if `nvdec` is null, and then into `pool` if there is one.
+  Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
+          std::shared_ptr<FramePool> pool);
 
   const AVCodecContext& context() const { return *context_; }
 
@@ -31,9 +33,11 @@ class Decoder : Immovable {
 
  private:
   static AVPixelFormat choose_format(AVCodecContext* context, const AVPixelFormat* offered);
+  static int get_buffer(AVCodecContext* context, AVFrame* frame, int flags);
   void check_nvdec(int status) const;
 
   std::shared_ptr<const NvdecDevice> nvdec_;
+  std::shared_ptr<FramePool> pool_;
   Owned<AVCodecContext, avcodec_free_context> context_;
   bool nvdec_was_refused_ = false;
 };

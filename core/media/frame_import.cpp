@@ -3,6 +3,7 @@
 #include <span>
 #include <utility>
 
+#include "core/media/frame_pool.hpp"
 #include "core/media/tags.hpp"
 
 extern "C" {
@@ -41,7 +42,8 @@ Picture<Address> picture_of(const AVFrame& frame, const PixelFormat& pixel) {
 Frame import_host_frame(FramePtr frame) {
   const auto picture =
       picture_of<HostAddress>(*frame, readable(static_cast<AVPixelFormat>(frame->format)));
-  return {.picture = picture, .owner = std::move(frame)};
+  const std::optional<Memory> pinned_for = FramePool::device_of(*frame);
+  return {.picture = picture, .owner = std::move(frame), .pinned_for = pinned_for};
 }
 
 Frame import_nvdec_frame(FramePtr frame, AVPixelFormat coded_format,

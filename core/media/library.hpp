@@ -9,4 +9,7 @@ void capture_log();
 
 Facts facts();
 
+/// Those that this FFmpeg can hand to NVDEC, which may still not take them on a given card.
+std::string nvdec_codecs();
+
 }  // namespace blitlens::ffmpeg

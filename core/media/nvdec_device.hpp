@@ -6,6 +6,9 @@ struct AVBufferRef;
 
 namespace blitlens {
 
+/// The fix for whatever ails NVDEC.
+inline constexpr auto use_software_decoding = "use --decoder software";
+
 /// A GPU for FFmpeg to decode on. Any thread may use it.
 class NvdecDevice : Immovable {
  public:

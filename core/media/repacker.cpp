@@ -61,7 +61,7 @@ bool Repacker::is_needed_for(const AVFrame& frame) {
   return is_bottom_up || !ffmpeg::pixel_format_of(format_of(frame));
 }
 
-ffmpeg::FramePtr Repacker::repack(const AVFrame& source) {
+ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned) {
   const AVPixelFormat format = readable_format_for(source);
   constexpr int exact = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
   scaler_.reset(sws_getCachedContext(scaler_.release(), source.width, source.height,
@@ -77,12 +77,23 @@ ffmpeg::FramePtr Repacker::repack(const AVFrame& source) {
     sws_setColorspaceDetails(scaler_.get(), coefficients, colour.range == Range::full ? 1 : 0,
                              coefficients, 1, 0, unchanged, unchanged);
   }
-  ffmpeg::FramePtr target = allocate_like(source, format);
+  ffmpeg::FramePtr target = allocate_like(source, format, pinned);
   ffmpeg::check(sws_scale_frame(scaler_.get(), target.get(), &source), "libswscale failed");
   return target;
 }
 
-ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat format) {
+ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat format,
+                                         FramePool* pinned) {
+  ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
+  ffmpeg::check(av_frame_copy_props(frame.get(), &source), "cannot copy a frame's tags");
+  frame->format = format;
+  frame->width = source.width;
+  frame->height = source.height;
+  frame->opaque = nullptr;  // FramePool's mark, which is about the source
+  if (pinned != nullptr && pinned->allocate(*frame, nullptr)) {
+    return frame;
+  }
+
   constexpr int alignment = 64;
   const int needed = av_image_get_buffer_size(format, source.width, source.height, alignment);
   ffmpeg::check(needed, "the picture is too large");
@@ -91,12 +102,6 @@ ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat fo
     pool_.reset(ffmpeg::allocated(av_buffer_pool_init(bytes, nullptr)));
     pooled_bytes_ = bytes;
   }
-
-  ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-  ffmpeg::check(av_frame_copy_props(frame.get(), &source), "cannot copy a frame's tags");
-  frame->format = format;
-  frame->width = source.width;
-  frame->height = source.height;
   frame->buf[0] = ffmpeg::allocated(av_buffer_pool_get(pool_.get()));
   av_image_fill_arrays(std::data(frame->data), std::data(frame->linesize), frame->buf[0]->data,
                        format, source.width, source.height, alignment);

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "core/media/ffmpeg.hpp"
+#include "core/media/frame_pool.hpp"
 
 extern "C" {
 #include <libswscale/swscale.h>
@@ -16,10 +17,11 @@ class Repacker {
  public:
   static bool is_needed_for(const AVFrame& frame);
 
-  ffmpeg::FramePtr repack(const AVFrame& source);
+  /// Into `pinned`, if that is not null and has memory to give.
+  ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned);
 
  private:
-  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);
+  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format, FramePool* pinned);
 
   Owned<SwsContext, sws_freeContext> scaler_;
   Owned<AVBufferPool, av_buffer_pool_uninit> pool_;

@@ -4,8 +4,11 @@
 
 namespace blitlens {
 
-Sequence::Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec)
-    : demuxer_(path), decoder_(demuxer_.stream(), std::move(nvdec)), clock_(demuxer_) {}
+Sequence::Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec,
+                   std::shared_ptr<FramePool> pool)
+    : demuxer_(path),
+      decoder_(demuxer_.stream(), std::move(nvdec), std::move(pool)),
+      clock_(demuxer_) {}
 
 std::optional<Decoded> Sequence::next() {
   if (waiting_) {

@@ -23,8 +23,9 @@ struct Decoded {
 /// part in that, so no fault in them can change which picture frame N is.
 class Sequence {
  public:
-  /// In software if `nvdec` is null. Throws as Demuxer and Decoder do.
-  Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec);
+  /// Takes the arguments of Demuxer and Decoder, and throws as they do.
+  Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec,
+           std::shared_ptr<FramePool> pool = {});
 
   const Demuxer& demuxer() const { return demuxer_; }
   const Decoder& decoder() const { return decoder_; }

@@ -6,6 +6,7 @@
 #include "core/media/repacker.hpp"
 #include "core/media/sequence.hpp"
 #include "core/media/tags.hpp"
+#include "core/timing/nvtx.hpp"
 
 namespace blitlens {
 namespace {
@@ -28,7 +29,7 @@ auto VideoReader::falling_back(const Work& work) {
       if (options_.insist_on_nvdec) {
         throw;
       }
-      options_ = {.why_not_nvdec = nvdec.what()};
+      options_ = {.why_not_nvdec = nvdec.what(), .pool = options_.pool};
       return work();
     }
   });
@@ -61,6 +62,7 @@ std::optional<FrameNumber> VideoReader::count() const {
 }
 
 std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<bool()>& give_up) {
+  const NvtxRange range("decode");
   return falling_back([&] {
     const bool exists = number >= 0 && number < count().value_or(number + 1);
     std::optional<Frame> frame = exists ? decode_up_to(number, give_up) : std::nullopt;
@@ -73,7 +75,7 @@ std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<b
 
 void VideoReader::reopen() {
   sequence_.reset();  // first, so that two decoders never hold GPU memory at once
-  sequence_ = std::make_unique<Sequence>(info_.path, options_.nvdec);
+  sequence_ = std::make_unique<Sequence>(info_.path, options_.nvdec, options_.pool);
   jumped_to_ = 0;
 }
 
@@ -157,12 +159,13 @@ Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
     frame = ffmpeg::import_nvdec_frame(std::move(decoded.frame),
                                        sequence_->decoder().context().sw_pix_fmt, options_.nvdec);
   } else if (Repacker::is_needed_for(*decoded.frame)) {
-    frame = ffmpeg::import_host_frame(repacker_->repack(*decoded.frame));
+    frame = ffmpeg::import_host_frame(repacker_->repack(*decoded.frame, options_.pool.get()));
     frame.repack_time = Clock::now() - decoded_at;
   } else {
     frame = ffmpeg::import_host_frame(std::move(decoded.frame));
   }
   frame.presentation = presentation;
+  frame.decode_start = started;
   frame.decode_time = decoded_at - started;
   return frame;
 }

@@ -8,6 +8,7 @@
 
 #include "core/image/frame.hpp"
 #include "core/media/frame_index.hpp"
+#include "core/media/frame_pool.hpp"
 #include "core/media/media_info.hpp"
 #include "core/media/nvdec_device.hpp"
 
@@ -21,6 +22,7 @@ struct DecoderOptions {
   std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software
   std::string why_not_nvdec;                 ///< when that is null
   bool insist_on_nvdec = false;              ///< fail rather than fall back to software
+  std::shared_ptr<FramePool> pool;           ///< for software to decode into; may be null
 };
 
 /// Which decoder runs, and why.

@@ -3,8 +3,10 @@
 #include <string>
 #include <string_view>
 
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+// 2.0 for SVM alone, which is asked for only on devices that have it.
+#define CL_HPP_TARGET_OPENCL_VERSION 200
+// 1.2 is needed, but Debian 12's bindings do not compile with that beside 2.0.
+#define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #include <CL/opencl.hpp>
 
 namespace blitlens::opencl {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <variant>
 
+#include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
 #include "core/filters/operations.hpp"
 #include "core/opencl/program.hpp"
@@ -21,10 +22,13 @@ class Backend {
  public:
   static constexpr Memory memory = Memory::opencl;
 
+  explicit Backend(Backends& backends) : device_(backends.devices().opencl) {}
+
   const Device& device() const { return device_; }
   Queue& kernel_queue() { return kernel_queue_; }
-  /// For transfers that the copy engines can run beside kernels.
-  Queue& transfer_queue() { return transfer_queue_; }
+  // The copy engines run these beside the kernels, and beside each other.
+  Queue& upload_queue() { return upload_queue_; }
+  Queue& download_queue() { return download_queue_; }
 
   void convert(const DevicePicture& source, const Target& target);
   void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
@@ -44,7 +48,8 @@ class Backend {
 
   Device device_;
   Queue kernel_queue_{device_};
-  Queue transfer_queue_{device_};
+  Queue upload_queue_{device_};
+  Queue download_queue_{device_};
   std::map<Program::Writes, Program> programs_;           // built on first use
   std::map<std::pair<int, double>, cl::Buffer> weights_;  // by size and sigma
   std::array<Growing<DeviceMemory>, 2> scratch_;

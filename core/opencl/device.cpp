@@ -2,15 +2,33 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
+#include <variant>
 
+#include "core/backend/device_choice.hpp"
 #include "core/gl/context.hpp"
+#include "core/opencl/refusals.hpp"
 
 namespace blitlens::opencl {
 namespace {
 
+/// Zero where the driver does not know the query.
+template <class Value>
+Value ask(const cl::Device& device, cl_device_info query) {
+  Value value{};
+  clGetDeviceInfo(device.get(), query, sizeof value, &value, nullptr);
+  return value;
+}
+
 bool is_a_gpu(const cl::Device& device) {
   return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+bool has_svm(const cl::Device& device) {
+  return ask<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) != 0;
+}
+
+std::string platform_name(const cl::Device& device) {
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
 }
 
 std::vector<cl::Device> devices_with_gpus_first() {
@@ -24,70 +42,95 @@ std::vector<cl::Device> devices_with_gpus_first() {
       all.insert(is_a_gpu(device) ? std::ranges::find_if_not(all, is_a_gpu) : all.end(), device);
     }
   }
+  if (all.empty()) {
+    throw Unavailable({"no OpenCL device was found",
+                       "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU"});
+  }
   return all;
 }
 
 /// It tries rather than reads the extension list: NVIDIA's driver 580 shares with GLX on cards for
 /// which it does not list cl_khr_gl_sharing.
-cl::Context try_sharing(const cl::Device& device, const gl::NativeContext& gl, cl_int& status) {
-  const auto property = [](const void* handle) {
-    return reinterpret_cast<cl_context_properties>(handle);
-  };
-  const std::array<cl_context_properties, 7> properties{
-      CL_CONTEXT_PLATFORM,
-      property(device.getInfo<CL_DEVICE_PLATFORM>()),
-      CL_GL_CONTEXT_KHR,
-      property(gl.context),
-      gl.is_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
-      property(gl.display),
-      0};
-  return {device, properties.data(), nullptr, nullptr, &status};
-}
-
-Refusal why_not_sharing(const cl::Device& device, const gl::NativeContext& gl, cl_int status) {
-  return {
-      fmt::format("OpenCL on {} does not share with {} on {}: {}", device.getInfo<CL_DEVICE_NAME>(),
-                  gl.is_egl ? "EGL" : "GLX", gl::renderer(), describe_status(status)),
-      gl.is_egl ? "use an X11 display and --gl display; NVIDIA's OpenCL shares only with GLX"
-                : "run GL on the same GPU, with a driver that has cl_khr_gl_sharing"};
+std::variant<cl::Context, Refusal> try_sharing(const cl::Device& device) {
+  const std::optional<gl::NativeContext> gl = gl::native_context();
+  if (!gl) {
+    return Refusal{"there is no GL context", ""};
+  }
+  cl_int status = CL_INVALID_DEVICE;
+  if (is_a_gpu(device)) {
+    const auto property = [](const void* handle) {
+      return reinterpret_cast<cl_context_properties>(handle);
+    };
+    const std::array<cl_context_properties, 7> properties{
+        CL_CONTEXT_PLATFORM,
+        property(device.getInfo<CL_DEVICE_PLATFORM>()),
+        CL_GL_CONTEXT_KHR,
+        property(gl->context),
+        gl->is_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,
+        property(gl->display),
+        0};
+    cl::Context context(device, properties.data(), nullptr, nullptr, &status);
+    if (status == CL_SUCCESS) {
+      return context;
+    }
+  }
+  return why_not_sharing({.device = device.getInfo<CL_DEVICE_NAME>(),
+                          .is_gpu = is_a_gpu(device),
+                          .is_nvidia = platform_name(device).starts_with("NVIDIA"),
+                          .lists_gl_sharing = device.getInfo<CL_DEVICE_EXTENSIONS>().find(
+                                                  "cl_khr_gl_sharing") != std::string::npos,
+                          .renderer = gl::renderer(),
+                          .is_egl = gl->is_egl,
+                          .status = describe_status(status)});
 }
 
 }  // namespace
 
-Device::Device() {
+Device::Device(std::optional<int> chosen) : index_(chosen.value_or(0)) {
   const std::vector<cl::Device> devices = devices_with_gpus_first();
-  if (devices.empty()) {
-    throw Unavailable({"no OpenCL device was found",
-                       "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU"});
+  const auto count = static_cast<int>(devices.size());
+  if (index_ >= count) {
+    throw Unavailable(no_such_device("opencl", index_, count));
   }
-  const std::optional<gl::NativeContext> gl = gl::native_context();
-  for (const cl::Device& candidate : devices) {
-    if (!gl || !is_a_gpu(candidate)) {
-      break;
-    }
-    cl_int status = CL_SUCCESS;
-    context_ = try_sharing(candidate, *gl, status);
-    if (status == CL_SUCCESS) {
-      device_ = candidate;
+  for (int candidate = index_; candidate <= chosen.value_or(count - 1); ++candidate) {
+    const auto shared = try_sharing(devices[candidate]);
+    if (const auto* context = std::get_if<cl::Context>(&shared)) {
+      index_ = candidate;
+      device_ = devices[candidate];
+      context_ = *context;
       sharing_refusal_.reset();
       return;
     }
-    sharing_refusal_ = sharing_refusal_.value_or(why_not_sharing(candidate, *gl, status));
+    sharing_refusal_ = sharing_refusal_.value_or(std::get<Refusal>(shared));
   }
-
-  device_ = devices.front();
+  device_ = devices[index_];
   context_ = make<cl::Context>("clCreateContext", device_, nullptr, nullptr, nullptr);
-  if (!gl) {
-    sharing_refusal_ = {"there is no GL context", ""};
-  } else if (!is_gpu()) {
-    sharing_refusal_ = {fmt::format("OpenCL runs on the CPU ({}), which cannot share GL objects",
-                                    device_.getInfo<CL_DEVICE_NAME>()),
-                        "install the OpenCL driver of the GPU that runs GL"};
+}
+
+std::vector<std::string> Device::names() {
+  std::vector<std::string> names;
+  for (const cl::Device& device : devices_with_gpus_first()) {
+    names.push_back(
+        fmt::format("{} ({})", device.getInfo<CL_DEVICE_NAME>(), platform_name(device)));
   }
+  return names;
 }
 
 bool Device::is_gpu() const {
   return is_a_gpu(device_);
+}
+
+bool Device::shares_host_memory() const {
+  return ask<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
+}
+
+std::string Device::pci_address() const {
+  cl_device_pci_bus_info_khr info{};
+  if (device_.getInfo(CL_DEVICE_PCI_BUS_INFO_KHR, &info) != CL_SUCCESS) {
+    return {};
+  }
+  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", info.pci_domain, info.pci_bus, info.pci_device,
+                     info.pci_function);
 }
 
 void Device::require_gl_sharing() const {
@@ -96,14 +139,24 @@ void Device::require_gl_sharing() const {
   }
 }
 
+void Device::require_svm() const {
+  if (!has_svm(device_)) {
+    throw Unavailable(
+        {fmt::format("{} has no shared virtual memory", device_.getInfo<CL_DEVICE_NAME>()),
+         "install an OpenCL 2.0 driver, or use opencl-mapped"});
+  }
+}
+
 Facts Device::facts() const {
-  const cl::Platform platform(device_.getInfo<CL_DEVICE_PLATFORM>());
+  const auto answer = [](bool yes) { return yes ? "yes" : "no"; };
   return {{"device", device_.getInfo<CL_DEVICE_NAME>()},
           {"type", is_gpu() ? "GPU" : "CPU"},
-          {"platform", platform.getInfo<CL_PLATFORM_NAME>()},
+          {"platform", platform_name(device_)},
           {"version", device_.getInfo<CL_DEVICE_VERSION>()},
           {"driver", device_.getInfo<CL_DRIVER_VERSION>()},
-          {"shares_gl", sharing_refusal_ ? "no" : "yes"}};
+          {"shares_gl", answer(shares_gl())},
+          {"shares_host_memory", answer(shares_host_memory())},
+          {"svm", answer(has_svm(device_))}};
 }
 
 }  // namespace blitlens::opencl

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/facts.hpp"
@@ -8,22 +10,33 @@
 
 namespace blitlens::opencl {
 
-/// A GPU that shares objects with the calling thread's GL context or, failing that, the first GPU,
-/// or any device.
 class Device {
  public:
-  /// Throws Unavailable if there is none.
-  Device();
+  /// The chosen device, or else a GPU that shares objects with the calling thread's GL context, or
+  /// else the first. Throws Unavailable if there is no such device.
+  explicit Device(std::optional<int> chosen);
 
+  /// Those of every platform, GPUs first. Throws Unavailable if there is none.
+  static std::vector<std::string> names();
+
+  /// Its place among `names`.
+  int index() const { return index_; }
   const cl::Device& get() const { return device_; }
   const cl::Context& context() const { return context_; }
 
   bool is_gpu() const;
-  /// Throws Unavailable unless `context()` shares with GL.
+  /// Whether it works in the host's own memory, as a CPU or an integrated GPU does.
+  bool shares_host_memory() const;
+  /// Empty if the driver does not say.
+  std::string pci_address() const;
+  bool shares_gl() const { return !sharing_refusal_; }
+  // These throw Unavailable if it is not so.
   void require_gl_sharing() const;
+  void require_svm() const;
   Facts facts() const;
 
  private:
+  int index_ = 0;
   cl::Device device_;
   cl::Context context_;
   std::optional<Refusal> sharing_refusal_;

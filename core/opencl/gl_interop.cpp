@@ -6,23 +6,22 @@
 
 namespace blitlens::opencl {
 
-constexpr cl_mem_flags for_writing = CL_MEM_WRITE_ONLY;
-
-cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer) {
+cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer,
+                          cl_mem_flags access) {
   device.require_gl_sharing();
   gl::finish();
-  return make<cl::BufferGL>("clCreateFromGLBuffer", device.context(), for_writing, buffer.name());
+  return make<cl::BufferGL>("clCreateFromGLBuffer", device.context(), access, buffer.name());
 }
 
-cl::ImageGL share_texture(const Device& device, const gl::Texture& texture) {
+cl::ImageGL share_texture(const Device& device, const gl::Texture& texture, cl_mem_flags access) {
   device.require_gl_sharing();
   gl::finish();
-  return make<cl::ImageGL>("clCreateFromGLTexture", device.context(), for_writing,
-                           gl::Texture::target, 0, texture.name());
+  return make<cl::ImageGL>("clCreateFromGLTexture", device.context(), access, gl::Texture::target,
+                           0, texture.name());
 }
 
-Acquisition::Acquisition(const cl::Memory& shared, Queue& queue, Recorder& recorder)
-    : held_{shared}, queue_(&queue) {
+Acquisition::Acquisition(std::vector<cl::Memory> shared, Queue& queue, Recorder& recorder)
+    : held_(std::move(shared)), queue_(&queue) {
   recorder.time(Stage::wait("acquire"), [&] {
     gl::finish();
     check(queue_->get().enqueueAcquireGLObjects(&held_), "clEnqueueAcquireGLObjects");
@@ -39,8 +38,9 @@ Acquisition::~Acquisition() {
 void Acquisition::release(Recorder& recorder) {
   const std::vector<cl::Memory> objects = std::exchange(held_, {});
   recorder.time(Stage::wait("release"), [&] {
-    check(queue_->get().enqueueReleaseGLObjects(&objects), "clEnqueueReleaseGLObjects");
-    queue_->finish();
+    queue_->enqueue("clEnqueueReleaseGLObjects", [&](const auto& commands, cl::Event* event) {
+      return commands.enqueueReleaseGLObjects(&objects, nullptr, event);
+    });
   });
 }
 

@@ -11,18 +11,21 @@
 // object), and an acquisition's (one frame). A shared object must go before its GL object does.
 namespace blitlens::opencl {
 
-// Both are for writing. They throw Unavailable if the device does not share with GL.
-cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer);
-cl::ImageGL share_texture(const Device& device, const gl::Texture& texture);
+// These throw Unavailable if the device does not share with GL.
+cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer,
+                          cl_mem_flags access);
+cl::ImageGL share_texture(const Device& device, const gl::Texture& texture, cl_mem_flags access);
 
-/// While this lives, the object belongs to OpenCL. Without cl_khr_gl_event, which NVIDIA lacks,
-/// nothing orders the two APIs, so the CPU waits for GL before and for OpenCL after.
+/// While this lives, the objects belong to OpenCL. Without cl_khr_gl_event, which NVIDIA lacks,
+/// nothing orders the two APIs, so the host has to wait for GL before and for OpenCL after.
 class Acquisition : Immovable {
  public:
-  Acquisition(const cl::Memory& shared, Queue& queue, Recorder& recorder);
+  /// Waits for GL.
+  Acquisition(std::vector<cl::Memory> shared, Queue& queue, Recorder& recorder);
   /// Releases, if an exception got in the way of `release`.
   ~Acquisition();
 
+  /// Does not wait. GL may use the objects once the queue has got this far.
   void release(Recorder& recorder);
 
  private:

@@ -1,47 +1,49 @@
 #include "core/opencl/inlets.hpp"
 
+#include "core/backend/staging.hpp"
+
 namespace blitlens::opencl {
+namespace {
 
-DevicePicture PageableInlet::admit(const Frame& frame, Recorder& recorder) {
-  const auto& source = std::get<HostPicture>(frame.picture);
-  const std::size_t bytes = source.format.bytes();
-  const DeviceMemory& memory = device_.reserve(bytes, backend_->device());
+DevicePicture upload(const HostPicture& source, Memory from, const DeviceMemory& memory,
+                     Queue& queue, cl_bool blocking, Recorder& recorder) {
   const auto target = DevicePicture::packed(source.format, memory.start());
-
-  Queue& queue = backend_->kernel_queue();
-  queue.time(Stage::copy("upload", Memory::host, Memory::opencl, bytes), recorder, [&] {
+  queue.time(Stage::copy("upload", from, Memory::opencl, source.format.bytes()), recorder, [&] {
     for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
-      const auto& from = source.planes.at(plane);
-      const auto& to = target.planes.at(plane);
+      const auto& host = source.planes.at(plane);
+      const auto& device = target.planes.at(plane);
       const PlaneExtent extent = source.format.extent(plane);
       queue.enqueue("clEnqueueWriteBufferRect", [&](const auto& commands, cl::Event* event) {
-        return commands.enqueueWriteBufferRect(memory.buffer(), CL_TRUE, {to.start.offset, 0, 0},
-                                               {0, 0, 0}, {extent.row_bytes, extent.rows, 1},
-                                               to.pitch, 0, from.pitch, 0, from.start, nullptr,
-                                               event);
+        return commands.enqueueWriteBufferRect(memory.buffer(), blocking,
+                                               {device.start.offset, 0, 0}, {0, 0, 0},
+                                               {extent.row_bytes, extent.rows, 1}, device.pitch, 0,
+                                               host.pitch, 0, host.start, nullptr, event);
       });
     }
   });
   return target;
 }
 
-DevicePicture PinnedInlet::admit(const Frame& frame, Recorder& recorder) {
-  const auto& source = std::get<HostPicture>(frame.picture);
-  const std::size_t bytes = source.format.bytes();
-  Queue& queue = backend_->transfer_queue();
-  HostAddress staged = staging_.reserve(bytes, backend_->device(), queue).start();
-  const DeviceMemory& memory = device_.reserve(bytes, backend_->device());
+}  // namespace
 
-  recorder.time(Stage::copy("stage", Memory::host, Memory::pinned, bytes),
-                [&] { copy_planes(source, HostPicture::packed(source.format, staged)); });
-  queue.time(Stage::copy("upload", Memory::pinned, Memory::opencl, bytes), recorder, [&] {
-    queue.enqueue("clEnqueueWriteBuffer", [&](const auto& commands, cl::Event* event) {
-      return commands.enqueueWriteBuffer(memory.buffer(), CL_FALSE, 0, bytes, staged, nullptr,
-                                         event);
-    });
-  });
+DevicePicture PageableInlet::admit(const Frame& frame, Recorder& recorder) {
+  return upload(std::get<HostPicture>(frame.picture), memory_seen_by(Memory::opencl, frame),
+                device_.reserve(frame.format().bytes(), backend_->device()),
+                backend_->kernel_queue(), CL_TRUE, recorder);
+}
+
+DevicePicture PinnedInlet::admit(const Frame& frame, Recorder& recorder) {
+  const std::size_t bytes = frame.format().bytes();
+  Queue& queue = backend_->upload_queue();
+  const HostPicture pinned =
+      frame.pinned_for == Memory::opencl
+          ? std::get<HostPicture>(frame.picture)
+          : stage(frame, staging_.reserve(bytes, queue.get()).start(), recorder);
+  const DevicePicture uploaded =
+      upload(pinned, Memory::pinned, device_.reserve(bytes, backend_->device()), queue, CL_FALSE,
+             recorder);
   backend_->kernel_queue().follow(queue);
-  return DevicePicture::packed(source.format, memory.start());
+  return uploaded;
 }
 
 }  // namespace blitlens::opencl

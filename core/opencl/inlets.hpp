@@ -18,7 +18,8 @@ class PageableInlet {
   Growing<DeviceMemory> device_;
 };
 
-/// Copies into pinned memory, then writes from there on the transfer queue without blocking.
+/// Writes from pinned memory, on a queue of its own, and does not wait. A frame that was not
+/// decoded into such memory is copied there first.
 class PinnedInlet {
  public:
   explicit PinnedInlet(Backend& backend) : backend_(&backend) {}

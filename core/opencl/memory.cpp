@@ -3,17 +3,18 @@
 namespace blitlens::opencl {
 namespace {
 
-cl::Buffer make_buffer(const Device& device, cl_mem_flags flags, std::size_t bytes) {
-  return make<cl::Buffer>("clCreateBuffer", device.context(), flags, bytes, nullptr);
+cl::Buffer make_buffer(const cl::Context& context, cl_mem_flags flags, std::size_t bytes) {
+  return make<cl::Buffer>("clCreateBuffer", context, flags, bytes, nullptr);
 }
 
 }  // namespace
 
-DeviceMemory::DeviceMemory(const Device& device, std::size_t bytes)
-    : buffer_(make_buffer(device, CL_MEM_READ_WRITE, bytes)) {}
+DeviceMemory::DeviceMemory(const Device& device, std::size_t bytes, cl_mem_flags flags)
+    : buffer_(make_buffer(device.context(), CL_MEM_READ_WRITE | flags, bytes)) {}
 
-PinnedMemory::PinnedMemory(const Device& device, const Queue& queue, std::size_t bytes)
-    : queue_(queue.get()), buffer_(make_buffer(device, CL_MEM_ALLOC_HOST_PTR, bytes)) {
+PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
+    : queue_(queue),
+      buffer_(make_buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes)) {
   cl_int status = CL_SUCCESS;
   start_ = static_cast<HostAddress>(queue_.enqueueMapBuffer(
       buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <variant>
 
 #include "core/base/ownership.hpp"
 #include "core/image/view.hpp"
@@ -8,12 +9,16 @@
 
 namespace blitlens::opencl {
 
-/// A place in a buffer that someone else owns.
+struct SvmPointer {
+  void* start = nullptr;
+};
+
+/// A place in a buffer or SVM allocation that someone else owns.
 struct Address {
-  cl_mem buffer = nullptr;
+  std::variant<cl_mem, SvmPointer> base;
   std::size_t offset = 0;
 
-  Address operator+(std::size_t bytes) const { return {buffer, offset + bytes}; }
+  Address operator+(std::size_t bytes) const { return {base, offset + bytes}; }
 };
 
 using DevicePicture = Picture<Address>;
@@ -27,7 +32,7 @@ struct ImageRgba {
 
 class DeviceMemory {
  public:
-  DeviceMemory(const Device& device, std::size_t bytes);
+  DeviceMemory(const Device& device, std::size_t bytes, cl_mem_flags flags = 0);
 
   const cl::Buffer& buffer() const { return buffer_; }
   Address start() const { return {buffer_()}; }
@@ -40,8 +45,8 @@ class DeviceMemory {
 /// CL_MEM_ALLOC_HOST_PTR buffer that stays mapped, whose pointer is given to reads and writes.
 class PinnedMemory : Immovable {
  public:
-  /// `queue` is the one that will transfer to and from it.
-  PinnedMemory(const Device& device, const Queue& queue, std::size_t bytes);
+  /// It is mapped and unmapped on `queue`, which waits for what that holds.
+  PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes);
   ~PinnedMemory();
 
   HostAddress start() const { return start_; }

@@ -1,26 +1,29 @@
 #include "core/opencl/program.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <string>
 
 #include "embedded/opencl_kernels.hpp"
 
 namespace blitlens::opencl {
 
-Program::Program(const Device& device, Writes writes) {
-  auto program = make<cl::Program>("clCreateProgramWithSource", device.context(),
-                                   std::string(embedded::opencl_kernels), false);
-  if (program.build(device.get(), writes == Writes::images ? "-DTARGET_IS_IMAGE" : "") !=
+Program::Program(const Device& device, Writes writes)
+    : program_(make<cl::Program>("clCreateProgramWithSource", device.context(),
+                                 std::string(embedded::opencl_kernels), false)) {
+  if (program_.build(device.get(), writes == Writes::images ? "-DTARGET_IS_IMAGE" : "") !=
       CL_SUCCESS) {
-    std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.get());
+    std::string log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.get());
     std::ranges::replace(log, '\n', ' ');
     throw Error("the OpenCL compiler rejected the filters: {}", log);
   }
-  std::vector<cl::Kernel> kernels;
-  check(program.createKernels(&kernels), "clCreateKernelsInProgram");
-  for (const cl::Kernel& kernel : kernels) {
-    kernels_.emplace(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), kernel);
+}
+
+const cl::Kernel& Program::kernel(std::string_view name, unsigned svm_arguments) {
+  cl::Kernel& kernel = kernels_[{name, svm_arguments}];
+  if (kernel() == nullptr) {
+    kernel = make<cl::Kernel>("clCreateKernel", program_, std::string(name).c_str());
   }
+  return kernel;
 }
 
 void Program::enqueue(Queue& queue, const cl::Kernel& kernel, Size items) {
@@ -38,7 +41,12 @@ void Program::enqueue(Queue& queue, const cl::Kernel& kernel, Size items) {
 }
 
 void Program::Arguments::add(const Plane<Address>& plane) {
-  add(plane.start.buffer);
+  if (const auto* svm = std::get_if<SvmPointer>(&plane.start.base)) {
+    check(clSetKernelArgSVMPointer(kernel_->get(), count_++, svm->start),
+          "clSetKernelArgSVMPointer");
+  } else {
+    add(std::get<cl_mem>(plane.start.base));
+  }
   add(cl_ulong{plane.start.offset});
   add(static_cast<cl_int>(plane.pitch));
 }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <map>
 #include <span>
-#include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/opencl/memory.hpp"
 
@@ -18,10 +18,12 @@ class Program {
   /// Compiles, which can take seconds until the driver has it cached.
   Program(const Device& device, Writes writes);
 
-  /// Queues a kernel over at least `items`. Views and planes become the several arguments that
-  /// kernels.cl takes for them.
+  /// Queues a kernel, whose name is in static storage, over at least `items`. Views and planes
+  /// become the several arguments that kernels.cl takes for them.
   void launch(Queue& queue, std::string_view name, Size items, const auto&... arguments) {
-    Arguments list(kernels_.find(name)->second);
+    unsigned svm_arguments = 0;
+    ((svm_arguments = (2 * svm_arguments) + (is_svm(arguments) ? 1 : 0)), ...);
+    Arguments list(kernel(name, svm_arguments));
     (list.add(arguments), ...);
     enqueue(queue, list.kernel(), items);
   }
@@ -48,9 +50,19 @@ class Program {
     cl_uint count_ = 0;
   };
 
+  static bool is_svm(const auto& /*plain*/) { return false; }
+  static bool is_svm(const Plane<Address>& plane) {
+    return std::holds_alternative<SvmPointer>(plane.start.base);
+  }
+  static bool is_svm(const DeviceRgba& view) { return is_svm(view.plane); }
+
+  /// One object for each mix of buffers and SVM. Once an argument has been an SVM pointer, NVIDIA's
+  /// driver 580 answers CL_INVALID_KERNEL_ARGS to a buffer in its place.
+  const cl::Kernel& kernel(std::string_view name, unsigned svm_arguments);
   static void enqueue(Queue& queue, const cl::Kernel& kernel, Size items);
 
-  std::map<std::string, cl::Kernel, std::less<>> kernels_;
+  cl::Program program_;
+  std::map<std::pair<std::string_view, unsigned>, cl::Kernel> kernels_;
 };
 
 }  // namespace blitlens::opencl

@@ -3,6 +3,25 @@
 #include <vector>
 
 namespace blitlens::opencl {
+namespace {
+
+/// A command that failed has a negative status, and is over too.
+bool is_over(const cl::Event& event) {
+  return event() == nullptr || event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE;
+}
+
+std::optional<Duration> profile(const cl::Event& from, cl_profiling_info from_point,
+                                const cl::Event& to, cl_profiling_info to_point) {
+  cl_ulong from_ns = 0;
+  cl_ulong to_ns = 0;
+  if (from.getProfilingInfo(from_point, &from_ns) != CL_SUCCESS ||
+      to.getProfilingInfo(to_point, &to_ns) != CL_SUCCESS || from_ns == 0 || to_ns < from_ns) {
+    return std::nullopt;
+  }
+  return Duration(to_ns - from_ns);
+}
+
+}  // namespace
 
 void EventSpan::add(const cl::Event& command) {
   if (first_() == nullptr) {
@@ -13,36 +32,54 @@ void EventSpan::add(const cl::Event& command) {
 
 void EventSpan::begin() {
   first_ = last_ = cl::Event();
+  begun_at_ = Clock::now();
 }
 
 bool EventSpan::is_ready() {
-  // A command that failed has a negative status.
-  return last_() == nullptr || last_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE;
+  return is_over(last_);
 }
 
 std::optional<Duration> EventSpan::elapsed() {
-  cl_ulong start_ns = 0;
-  cl_ulong end_ns = 0;
-  if (first_.getProfilingInfo(CL_PROFILING_COMMAND_START, &start_ns) != CL_SUCCESS ||
-      last_.getProfilingInfo(CL_PROFILING_COMMAND_END, &end_ns) != CL_SUCCESS || start_ns == 0 ||
-      end_ns < start_ns) {
-    return std::nullopt;
-  }
-  return Duration(end_ns - start_ns);
+  return profile(first_, CL_PROFILING_COMMAND_START, last_, CL_PROFILING_COMMAND_END);
+}
+
+/// The moment of queueing is known on both clocks.
+std::optional<Clock::time_point> EventSpan::started() {
+  const std::optional<Duration> delay =
+      profile(first_, CL_PROFILING_COMMAND_QUEUED, first_, CL_PROFILING_COMMAND_START);
+  return delay ? std::optional(begun_at_ + *delay) : std::nullopt;
 }
 
 Queue::Queue(const Device& device)
     : queue_(make<cl::CommandQueue>("clCreateCommandQueue", device.context(), device.get(),
                                     cl::QueueProperties::Profiling)) {}
 
+const cl::Event& Queue::flush() const {
+  check(queue_.flush(), "clFlush");
+  return latest_;
+}
+
 void Queue::follow(const Queue& other) const {
-  check(other.queue_.flush(), "clFlush");  // required of a queue whose event another waits for
-  const std::vector events{other.latest_};
+  const std::vector events{other.flush()};
   check(queue_.enqueueBarrierWithWaitList(&events), "clEnqueueBarrierWithWaitList");
 }
 
 void Queue::finish() const {
   check(queue_.finish(), "clFinish");
+}
+
+QueueMilestone::~QueueMilestone() {
+  if (event_() != nullptr) {
+    event_.wait();
+  }
+}
+
+bool QueueMilestone::is_passed() const {
+  return is_over(event_);
+}
+
+void QueueMilestone::wait() const {
+  check(event_.wait(), "clWaitForEvents");
 }
 
 }  // namespace blitlens::opencl

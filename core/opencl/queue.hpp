@@ -3,13 +3,14 @@
 #include <memory>
 #include <string_view>
 
+#include "core/backend/lane.hpp"
 #include "core/opencl/device.hpp"
 #include "core/timing/recorder.hpp"
 
 namespace blitlens::opencl {
 
 /// From the start of the first command added to the end of the last, by their profiling events.
-class EventSpan final : public GpuSpan {
+class EventSpan : public GpuSpan {
  public:
   void add(const cl::Event& command);
 
@@ -17,10 +18,12 @@ class EventSpan final : public GpuSpan {
   void end() override {}
   bool is_ready() override;
   std::optional<Duration> elapsed() override;
+  std::optional<Clock::time_point> started() override;
 
  private:
   cl::Event first_;
   cl::Event last_;
+  Clock::time_point begun_at_;
 };
 
 /// An in-order queue whose commands are timed.
@@ -48,6 +51,8 @@ class Queue {
     timing_ = nullptr;
   }
 
+  /// Sends what has been enqueued to the device, and gives the event of the last of it.
+  const cl::Event& flush() const;
   /// Holds back later commands until all that `other` has now is done. Returns at once.
   void follow(const Queue& other) const;
   void finish() const;
@@ -57,6 +62,20 @@ class Queue {
   cl::Event latest_;
   SpanPool<EventSpan> spans_;
   EventSpan* timing_ = nullptr;
+};
+
+/// The end of what a queue held when `set` was last called.
+class QueueMilestone final : public Milestone {
+ public:
+  /// Waits, so that what the work uses can go after it.
+  ~QueueMilestone() override;
+
+  void set(const Queue& queue) { event_ = queue.flush(); }
+  bool is_passed() const override;
+  void wait() const override;
+
+ private:
+  cl::Event event_;
 };
 
 }  // namespace blitlens::opencl

@@ -19,8 +19,10 @@ class PageableRoute {
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(readback_.target());
+    // The read would wait for the kernels anyway, and be blamed for their time.
+    recorder.time(Stage::wait("kernels done"), [&] { queue_->finish(); });
     readback_.download(*queue_, host_.view().plane.start, Memory::host, recorder);
-    upload_.from(host_, recorder);
+    upload_.from(host_.view(), recorder);
   }
 
  private:

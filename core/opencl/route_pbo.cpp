@@ -1,32 +1,28 @@
 // opencl-pbo: the last kernel writes a shared GL buffer, and GL copies that into the texture on
 // the device.
-#include "core/backend/composed_lane.hpp"
 #include "core/gl/texture_upload.hpp"
-#include "core/opencl/gl_interop.hpp"
-#include "core/opencl/inlets.hpp"
 #include "core/opencl/lanes.hpp"
+#include "core/opencl/sharing_lane.hpp"
 
 namespace blitlens::opencl {
 namespace {
 
-class PboRoute {
+class PboLane final : public SharingLane {
  public:
-  PboRoute(Backend& backend, const gl::Texture& texture)
-      : queue_(&backend.kernel_queue()),
+  PboLane(Backends& backends, const gl::Texture& texture)
+      : SharingLane(backends),
         size_(texture.size()),
-        buffer_(size_),
-        shared_(share_buffer(backend.device(), buffer_)),
+        buffer_(rgba_bytes(size_)),
+        shared_(share_buffer(device(), buffer_, CL_MEM_WRITE_ONLY)),
         upload_(texture) {}
+  ~PboLane() override { wait_until_released(); }
 
-  void deliver(Recorder& recorder, const auto& draw) {
-    Acquisition acquisition(shared_, *queue_, recorder);
-    draw(DeviceRgba::packed(size_, {shared_.get()}));
-    acquisition.release(recorder);
-    upload_.from(buffer_, recorder);
-  }
+  void finish(Recorder& recorder) override { upload_.from(buffer_, recorder); }
 
  private:
-  Queue* queue_;
+  const cl::Memory& shared() const override { return shared_; }
+  Target target() const override { return DeviceRgba::packed(size_, {shared_.get()}); }
+
   Size size_;
   gl::DeviceBuffer buffer_;
   cl::BufferGL shared_;
@@ -36,7 +32,7 @@ class PboRoute {
 }  // namespace
 
 std::unique_ptr<Lane> open_pbo_lane(Backends& backends, const gl::Texture& texture) {
-  return compose_lane<Backend, PinnedInlet, PboRoute>(backends, texture);
+  return std::make_unique<PboLane>(backends, texture);
 }
 
 }  // namespace blitlens::opencl

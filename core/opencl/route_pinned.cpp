@@ -1,7 +1,5 @@
-// opencl-pinned: transfers through pinned memory on a queue of their own, then a mapped PBO. Each
+// opencl-pinned: transfers through pinned memory on queues of their own, then a mapped PBO. Each
 // API pins only for itself, so the CPU still copies from the one's memory to the other's.
-#include <cstring>
-
 #include "core/backend/composed_lane.hpp"
 #include "core/gl/texture_upload.hpp"
 #include "core/opencl/inlets.hpp"
@@ -14,28 +12,36 @@ namespace {
 class PinnedRoute {
  public:
   PinnedRoute(Backend& backend, const gl::Texture& texture)
-      : queue_(&backend.transfer_queue()),
-        bytes_(rgba_bytes(texture.size())),
+      : backend_(&backend),
         readback_(backend, texture.size()),
-        staging_(backend.device(), *queue_, bytes_),
+        staging_(backend.download_queue().get(), rgba_bytes(texture.size())),
         buffer_(texture.size()),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(readback_.target());
-    readback_.download(*queue_, staging_.start(), Memory::pinned, recorder);
-    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, bytes_),
-                  [&] { std::memcpy(buffer_.pixels().plane.start, staging_.start(), bytes_); });
+    Queue& queue = backend_->download_queue();
+    queue.follow(backend_->kernel_queue());
+    readback_.download(queue, staging_.start(), Memory::pinned, recorder);
+    downloaded_.set(queue);
+  }
+
+  const Milestone& milestone() const { return downloaded_; }
+
+  void finish(Recorder& recorder) {
+    const HostRgba& pixels = buffer_.pixels();
+    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
+                  [&] { copy_pixels(HostRgba::packed(pixels.size, staging_.start()), pixels); });
     upload_.from(buffer_, recorder);
   }
 
  private:
-  Queue* queue_;
-  std::size_t bytes_;
+  Backend* backend_;
   Readback readback_;
   PinnedMemory staging_;
   gl::MappedBuffer buffer_;
   gl::TextureUpload upload_;
+  QueueMilestone downloaded_;
 };
 
 }  // namespace

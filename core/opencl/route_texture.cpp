@@ -1,28 +1,24 @@
 // opencl-texture: the last kernel writes the shared texture itself, as an image. The result is
 // never copied.
-#include "core/backend/composed_lane.hpp"
-#include "core/opencl/gl_interop.hpp"
-#include "core/opencl/inlets.hpp"
 #include "core/opencl/lanes.hpp"
+#include "core/opencl/sharing_lane.hpp"
 
 namespace blitlens::opencl {
 namespace {
 
-class TextureRoute {
+class TextureLane final : public SharingLane {
  public:
-  TextureRoute(Backend& backend, const gl::Texture& texture)
-      : queue_(&backend.kernel_queue()),
+  TextureLane(Backends& backends, const gl::Texture& texture)
+      : SharingLane(backends),
         size_(texture.size()),
-        shared_(share_texture(backend.device(), texture)) {}
+        shared_(share_texture(device(), texture, CL_MEM_WRITE_ONLY)) {}
 
-  void deliver(Recorder& recorder, const auto& draw) {
-    Acquisition acquisition(shared_, *queue_, recorder);
-    draw(ImageRgba{shared_.get(), size_});
-    acquisition.release(recorder);
-  }
+  void finish(Recorder& /*recorder*/) override {}
 
  private:
-  Queue* queue_;
+  const cl::Memory& shared() const override { return shared_; }
+  Target target() const override { return ImageRgba{shared_.get(), size_}; }
+
   Size size_;
   cl::ImageGL shared_;
 };
@@ -30,7 +26,7 @@ class TextureRoute {
 }  // namespace
 
 std::unique_ptr<Lane> open_texture_lane(Backends& backends, const gl::Texture& texture) {
-  return compose_lane<Backend, PinnedInlet, TextureRoute>(backends, texture);
+  return std::make_unique<TextureLane>(backends, texture);
 }
 
 }  // namespace blitlens::opencl

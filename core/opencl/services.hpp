@@ -2,12 +2,18 @@
 
 #include "core/backend/backends.hpp"
 #include "core/base/facts.hpp"
+#include "core/timing/link.hpp"
 
 // What the layers above need from OpenCL besides lanes, free of its headers. Each call throws
 // Unavailable where there is no OpenCL device.
 namespace blitlens::opencl {
 
 Facts facts(Backends& backends);
+std::vector<std::string> device_names();
+int device_in_use(Backends& backends);
 bool runs_on_gpu(Backends& backends);
+bool shares_gl(Backends& backends);
+/// Takes some tens of milliseconds.
+Link measure_link(Backends& backends);
 
 }  // namespace blitlens::opencl

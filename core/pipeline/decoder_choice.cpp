@@ -13,7 +13,7 @@ DecoderOptions decoder_options(DecoderChoice choice, Backends& backends) {
   } catch (const Error& error) {
     if (choice == DecoderChoice::nvdec) {
       throw Unavailable(
-          {fmt::format("NVDEC is unavailable: {}", error.what()), "use --decoder software"});
+          {fmt::format("NVDEC is unavailable: {}", error.what()), use_software_decoding});
     }
     return {.why_not_nvdec = error.what()};
   }

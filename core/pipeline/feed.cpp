@@ -19,15 +19,17 @@ double load_of(const Frame& frame) {
 }  // namespace
 
 Feed::Feed(std::filesystem::path path, DecoderOptions options, FrameNumber first,
-           std::function<void()> on_change)
+           std::function<void()> on_change, Indexing indexing)
     : on_change_(std::move(on_change)),
       order_(Order{first}),
       decoder_([this, path, options = std::move(options)](const std::stop_token& stop) {
         decode_loop(stop, path, options);
-      }),
-      indexer_([this, path = std::move(path)](const std::stop_token& stop) {
-        index_file(stop, path);
-      }) {}
+      }) {
+  if (indexing == Indexing::background) {
+    indexer_ = std::jthread(
+        [this, path = std::move(path)](const std::stop_token& stop) { index_file(stop, path); });
+  }
+}
 
 void Feed::seek(FrameNumber number) {
   const std::scoped_lock lock(mutex_);
@@ -110,7 +112,7 @@ void Feed::fulfil(const Order& order, VideoReader& reader, const std::stop_token
     source_.info = std::make_shared<MediaInfo>(reader.info());
   }
   if (reader.index_is_refuted() && !std::exchange(index_is_refuted_, true)) {
-    wake_.notify_all();
+    wake_indexer_.notify_one();
   }
   if (seek_serial_ != order.seek_serial) {
     return;
@@ -138,7 +140,7 @@ void Feed::index_file(const std::stop_token& stop, const std::filesystem::path& 
     if (SharedIndex scanned = index_by_scanning(path, stop)) {
       publish(std::move(scanned));
       std::unique_lock lock(mutex_);
-      wake_.wait(lock, stop, [this] { return index_is_refuted_; });
+      wake_indexer_.wait(lock, stop, [this] { return index_is_refuted_; });
     }
     if (!stop.stop_requested()) {
       publish(index_by_decoding(path, stop));

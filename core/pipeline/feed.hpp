@@ -26,9 +26,14 @@ struct Source {
 /// A second thread builds the index meanwhile. No call waits for either.
 class Feed : Immovable {
  public:
+  enum class Indexing : std::uint8_t {
+    background,
+    none,  ///< for one that is only played, and timed
+  };
+
   /// `on_change` is called on those threads whenever another call would answer differently.
   Feed(std::filesystem::path path, DecoderOptions options, FrameNumber first,
-       std::function<void()> on_change);
+       std::function<void()> on_change, Indexing indexing = Indexing::background);
 
   /// The next frame taken will be this one, or the last if there are fewer. Interrupts the work
   /// on any earlier seek.
@@ -61,6 +66,7 @@ class Feed : Immovable {
 
   mutable std::mutex mutex_;  // guards the fields down to the threads
   std::condition_variable_any wake_;
+  std::condition_variable_any wake_indexer_;
   std::optional<Order> order_;  // empty when there is nothing to decode until the next seek
   std::uint64_t seek_serial_ = 0;
   std::deque<Frame> queue_;

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
 
 #include "core/backend/backends.hpp"
 #include "core/gl/query_span.hpp"
+#include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/planner.hpp"
 #include "core/pipeline/prober.hpp"
 #include "core/pipeline/swapchain.hpp"
@@ -14,32 +19,44 @@ namespace blitlens {
 
 /// Takes decoded frames to finished textures. A plain synchronous object: the window, the tests
 /// and the subcommands all run this same code. Its whole life is on one thread, with one GL
-/// context current.
+/// context current. A call that fails loses the frames that were not yet published, and no others.
 class Pipeline : Immovable {
  public:
-  /// `sink` gets each frame's ledger, some time after the frame, from a later call on this object.
-  explicit Pipeline(Recorder::Sink sink = {});
+  /// The recorder's sink gets each frame's ledger, some time after the frame, from a later call on
+  /// this object.
+  explicit Pipeline(const DeviceChoice& devices = {}, Recorder recorder = Recorder());
   ~Pipeline();
 
   Backends& backends() { return backends_; }
   Prober& prober() { return prober_; }
   Swapchain& swapchain() { return swapchain_; }
 
+  /// Leaves it unconfigured. No NVDEC frame from before may be submitted after.
+  void move_to(const DeviceChoice& devices);
+
   /// Applies to the frames after this. Throws Unavailable and changes nothing if it cannot.
   void configure(const Settings& settings);
   /// The one in use, never `auto`. Null until `configure` has succeeded.
   const Strategy* strategy() const { return plan_.strategy; }
-
   /// Starts a new configuration, for a change that the frames themselves would not reveal.
-  void restart_figures() { ++configuration_; }
+  void restart_figures(std::string_view change);
 
-  struct Rendered {
-    Caption caption;
-    bool opened_lane = false;        ///< it allocated and registered first, and so was slow
-    bool displaced_unshown = false;  ///< the frame before it was never shown
-  };
-  /// Publishes the frame to the swapchain, usually while the GPU is still working on it.
-  Rendered render(const Frame& frame);
+  /// For a reader that decodes into whatever memory suits the strategy in use at the time.
+  DecoderOptions decoder_options(DecoderChoice choice);
+
+  /// Starts a frame, and publishes the one before it if that is still due. On a route where the
+  /// host has to wait for the device, this one is then due in its turn, and the two overlap. True
+  /// if it had to allocate and register first, and so was slow.
+  bool submit(const Frame& frame);
+  /// Publishes the frame that is due, if the device has done its part by then.
+  void publish_by(Clock::time_point deadline);
+  /// Both at once. GL may still be working on the frame.
+  bool render(const Frame& frame);
+
+  /// Of the newest frame in the swapchain.
+  const std::optional<Caption>& published() const { return published_; }
+  /// How many frames gave way to a different one before they were shown.
+  std::int64_t unshown() const { return unshown_; }
 
   /// Blocks until every texture is complete and every ledger delivered.
   void finish();
@@ -55,14 +72,24 @@ class Pipeline : Immovable {
     std::unique_ptr<Lane> lane;
     std::shared_ptr<const void> frame_in_flight;
   };
+  /// A frame between `Lane::start` and `Lane::finish`.
+  struct Started {
+    std::size_t slot = 0;
+    const Milestone* milestone = nullptr;
+    Entry waiting{Stage::wait("device done"), Duration{}};
+  };
 
+  void closing_lanes_on_failure(const auto& work);
   bool open_lane_if_needed(std::size_t index, Size size);
   void close_lanes();
   void note_source(const Frame& frame);
-  void run_lane(Lane& lane, const Frame& frame);
+  void start(const Frame& frame, Started& started);
+  bool wait_for_oldest(Clock::time_point deadline);
+  void publish_oldest();
 
   Backends backends_;
   Prober prober_{backends_};
+  std::shared_ptr<FramePool> frame_pool_ = std::make_shared<FramePool>();
   Swapchain swapchain_;
   std::array<Equipment, Swapchain::length> equipment_;
   SpanPool<gl::LatencySpan> latency_spans_;
@@ -70,8 +97,13 @@ class Pipeline : Immovable {
 
   Plan plan_;
   Configuration configuration_ = 0;
+  std::string_view change_;
   PictureFormat source_format_;
-  Memory source_memory_ = Memory::host;
+  bool source_is_nvdec_ = false;
+
+  std::vector<Started> started_;  // oldest first; two at most, and one between calls
+  std::optional<Caption> published_;
+  std::int64_t unshown_ = 0;
 };
 
 }  // namespace blitlens

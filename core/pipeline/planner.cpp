@@ -37,21 +37,6 @@ std::variant<const Strategy*, Refusal> named_strategy(const Strategy& strategy,
 
 }  // namespace
 
-bool Plan::downloads(Memory source) const {
-  return source == Memory::cuda && strategy->api != Api::cuda;
-}
-
-std::uint64_t Plan::host_bytes(Memory source, const PictureFormat& format) const {
-  const bool is_on_host_first = is_on_host(source) || downloads(source);
-  const bool uploads = is_on_host_first && strategy->api != Api::cpu;
-  int result_crossings = 0;
-  if (strategy->exit == Exit::through_host) {
-    result_crossings = strategy->api == Api::cpu ? 1 : 2;
-  }
-  return (downloads(source) ? format.bytes() : 0) + (uploads ? format.bytes() : 0) +
-         (result_crossings * rgba_bytes(format.size));
-}
-
 Refusal refusal_to_use(const Strategy& strategy, const Refusal& refusal) {
   return {fmt::format("{} is unavailable: {}", strategy.id, refusal.reason), refusal.fix};
 }
@@ -63,7 +48,7 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
   if (const auto* refusal = std::get_if<Refusal>(&choice)) {
     return *refusal;
   }
-  Plan plan{.strategy = std::get<const Strategy*>(choice)};
+  Plan plan{.strategy = std::get<const Strategy*>(choice), .overlap = settings.overlap};
   for (const Filter& filter : settings.filters) {
     plan.operations.push_back(filter.prepare());
   }

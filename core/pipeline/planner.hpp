@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -25,6 +24,7 @@ class Capabilities : Immovable {
 struct Settings {
   const Strategy* strategy = nullptr;  ///< null for auto
   FilterChain filters;
+  bool overlap = true;  ///< otherwise each frame is complete before the next begins
 
   bool operator==(const Settings&) const = default;
 };
@@ -33,11 +33,7 @@ struct Settings {
 struct Plan {
   const Strategy* strategy = nullptr;
   std::vector<Operation> operations;  ///< after the conversion to RGBA
-
-  /// Whether a frame in this memory has to come down to the host first.
-  bool downloads(Memory source) const;
-  /// The bytes of such a frame that should cross between the host and a device or GL.
-  std::uint64_t host_bytes(Memory source, const PictureFormat& format) const;
+  bool overlap = true;
 };
 
 /// The same refusal, worded for someone who asked for the strategy by name.

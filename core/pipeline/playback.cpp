@@ -39,8 +39,9 @@ void Playback::open(OpenRequest request) {
   const DecoderChoice lenient = decoder_choice_ == DecoderChoice::software
                                     ? DecoderChoice::software
                                     : DecoderChoice::automatic;
-  DecoderOptions decoder = nvdec_failure_ ? DecoderOptions{.why_not_nvdec = *nvdec_failure_}
-                                          : decoder_options(lenient, pipeline_->backends());
+  DecoderOptions decoder =
+      pipeline_->decoder_options(nvdec_failure_ ? DecoderChoice::software : lenient);
+  decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
   auto feed = std::make_unique<Feed>(request.path, std::move(decoder),
                                      std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
                                      hooks_.wake);
@@ -54,12 +55,40 @@ void Playback::choose_decoder(DecoderChoice choice) {
   }
 }
 
-void Playback::reopen() {
+void Playback::choose_devices(const DeviceChoice& devices) {
+  if (devices == pipeline_->backends().devices()) {
+    return;
+  }
+  const std::optional<OpenRequest> request = request_to_resume();
+  // Their NVDEC frames lie on the device that is being left. The texture stays on screen.
+  opening_.reset();
+  feed_.reset();
+  seek_.reset();
+  current_.reset();
+  pipeline_->move_to(devices);
+  status_.failures.clear();
+  refused_ = nullptr;
+  nvdec_failure_.reset();
+  settings_changed_ = true;
+  if (request) {
+    open(*request);
+  }
+}
+
+std::optional<OpenRequest> Playback::request_to_resume() const {
   if (opening_) {
-    open(opening_->request);
-  } else if (current_) {
-    open({status_.source.info->path, seek_ ? seek_->target : current_->presentation.number,
-          !status_.is_playing});
+    return opening_->request;
+  }
+  if (!current_) {
+    return std::nullopt;
+  }
+  return OpenRequest{status_.source.info->path,
+                     seek_ ? seek_->target : current_->presentation.number, !status_.is_playing};
+}
+
+void Playback::reopen() {
+  if (const std::optional<OpenRequest> request = request_to_resume()) {
+    open(*request);
   }
 }
 
@@ -131,6 +160,9 @@ Clock::time_point Playback::advance() {
 
 PlaybackStatus Playback::status() const {
   PlaybackStatus status = status_;
+  status.decoder = decoder_choice_;
+  status.devices = pipeline_->backends().devices();
+  status.overlap = settings_.overlap;
   status.is_opening = opening_.has_value();
   status.is_seeking = seek_.has_value();
   return status;
@@ -142,7 +174,7 @@ void Playback::apply_settings() {
     pipeline_->configure(settings_);
     refused_ = nullptr;
   } catch (const Unavailable& refused) {
-    pipeline_->configure({nullptr, settings_.filters});
+    configure_auto();
     if (std::exchange(refused_, settings_.strategy) != settings_.strategy) {
       hooks_.notify(
           fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
@@ -152,6 +184,12 @@ void Playback::apply_settings() {
   if (current_ && pipeline_->strategy() != before) {
     pacer_.start(current_->presentation, Clock::now());  // time spent probing is not made up for
   }
+}
+
+void Playback::configure_auto() {
+  Settings automatic = settings_;
+  automatic.strategy = nullptr;
+  pipeline_->configure(automatic);
 }
 
 void Playback::adopt_opened_file() {
@@ -174,7 +212,7 @@ void Playback::adopt_opened_file() {
   feed_has_failed_ = false;
   status_.is_playing = !opening_->request.paused;
   status_.dropped = 0;
-  pipeline_->restart_figures();
+  pipeline_->restart_figures("file");
   status_.source = {};
   opening_.reset();
   seek_.reset();
@@ -240,31 +278,34 @@ void Playback::jump_to(Frame frame) {
 }
 
 void Playback::render_current() {
-  while (current_ && !std::exchange(current_is_drawn_, true)) {
-    const Frame& frame = *current_;
-    if (!fits_in_a_texture(frame, status_.source.info->path, hooks_)) {
-      status_.is_playing = false;
-      return;
-    }
+  while (current_) {
     try {
-      render(frame);
+      if (!std::exchange(current_is_drawn_, true)) {
+        submit(*current_);
+      }
+      // Once the next frame is due, it is better started than kept waiting: the two then overlap.
+      const std::optional<Presentation> next =
+          status_.is_playing && !seek_ ? feed_->peek() : std::nullopt;
+      pipeline_->publish_by(next ? pacer_.due(*next) : never);
     } catch (const Error& error) {
-      recover(frame, error);
+      recover(*current_, error);
+    }
+    if (current_is_drawn_) {
+      break;
     }
   }
+  const std::int64_t newly_unshown =
+      pipeline_->unshown() - std::exchange(unshown_, pipeline_->unshown());
+  status_.dropped += status_.is_playing && is_watched_ ? newly_unshown : 0;
+  status_.frame = pipeline_->published();
 }
 
-void Playback::render(const Frame& frame) {
-  const Pipeline::Rendered rendered = pipeline_->render(frame);
-  const bool is_another_frame =
-      status_.frame && status_.frame->presentation.number != frame.presentation.number;
-  if (status_.is_playing && is_watched_ && rendered.displaced_unshown && is_another_frame) {
-    ++status_.dropped;
-  }
-  if (rendered.opened_lane) {
+void Playback::submit(const Frame& frame) {
+  if (!fits_in_a_texture(frame, status_.source.info->path, hooks_)) {
+    status_.is_playing = false;
+  } else if (const bool opened_lane = pipeline_->submit(frame); opened_lane) {
     pacer_.start(frame.presentation, Clock::now());  // nor is time spent registering
   }
-  status_.frame = rendered.caption;
 }
 
 /// Arranges for the same frame to come another way. Throws once there is none.
@@ -287,7 +328,7 @@ void Playback::recover(const Frame& frame, const Error& error) {
   pipeline_->prober().condemn(*tried, refusal);
   status_.failures.push_back({tried, refusal});
   refused_ = settings_.strategy;
-  pipeline_->configure({nullptr, settings_.filters});
+  configure_auto();
   hooks_.notify(fmt::format("{} failed: {}. Using {} instead.", tried->id, error.what(),
                             pipeline_->strategy()->id));
   current_is_drawn_ = false;

@@ -24,6 +24,9 @@ struct OpenRequest {
 struct PlaybackStatus {
   Source source;                 ///< its `info` is null until a file is open
   std::optional<Caption> frame;  ///< the newest one rendered
+  DecoderChoice decoder = DecoderChoice::automatic;
+  DeviceChoice devices;
+  bool overlap = true;
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
@@ -31,8 +34,8 @@ struct PlaybackStatus {
   std::vector<Verdict> failures;  ///< the strategies that have failed in use
 };
 
-/// The player's state machine. It has no thread and never waits: commands only note what is wanted,
-/// and `advance` does what has become possible.
+/// The player's state machine. It has no thread and never waits for the decoder: commands only note
+/// what is wanted, and `advance` does what has become possible.
 class Playback : Immovable {
  public:
   struct Hooks {
@@ -48,6 +51,8 @@ class Playback : Immovable {
   void open(OpenRequest request);
   /// Reopens the file at the same frame. Even `nvdec` falls back to software, and says so.
   void choose_decoder(DecoderChoice choice);
+  /// Reopens the file at the same frame, and tries every strategy afresh.
+  void choose_devices(const DeviceChoice& devices);
   /// A strategy that is unavailable or fails gives way to `auto`, and that is said too.
   void configure(Settings settings);
 
@@ -76,15 +81,17 @@ class Playback : Immovable {
     std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
   };
 
+  std::optional<OpenRequest> request_to_resume() const;
   void reopen();
   void apply_settings();
+  void configure_auto();
   void adopt_opened_file();
   void follow_source();
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
   void jump_to(Frame frame);
   void render_current();
-  void render(const Frame& frame);
+  void submit(const Frame& frame);
   void recover(const Frame& frame, const Error& error);
 
   Pipeline* pipeline_;
@@ -98,6 +105,7 @@ class Playback : Immovable {
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
   std::optional<std::string> nvdec_failure_;
   bool is_watched_ = true;
+  std::int64_t unshown_ = 0;  // the pipeline's count, when last looked at
 
   std::optional<Opening> opening_;
   std::unique_ptr<Feed> feed_;

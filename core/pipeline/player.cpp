@@ -38,10 +38,10 @@ void Player::show(const Swapchain::Draw& draw) {
 void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_context) {
   try {
     const std::unique_ptr<gl::Context> context = make_context();
-    Pipeline pipeline([this](const Ledger& ledger) {
-      const std::scoped_lock lock(mutex_);
-      statistics_.add(ledger);
-    });
+    Pipeline pipeline({}, Recorder([this](const Ledger& ledger) {
+                        const std::scoped_lock lock(mutex_);
+                        statistics_.add(ledger);
+                      }));
     set_swapchain(&pipeline.swapchain());
     const auto withdraw = [](Player* player) { player->set_swapchain(nullptr); };
     const std::unique_ptr<Player, decltype(withdraw)> on_exit(this);

@@ -1,12 +1,11 @@
 #include "core/pipeline/prober.hpp"
 
-#include <cstdint>
-#include <random>
 #include <utility>
-#include <vector>
 
 #include "core/cpu/backend.hpp"
+#include "core/cuda/services.hpp"
 #include "core/gl/fence.hpp"
+#include "core/image/test_pattern.hpp"
 #include "core/opencl/services.hpp"
 
 namespace blitlens {
@@ -15,44 +14,34 @@ namespace {
 // No multiple of any tile, so that a wrong pitch or a lost edge shows.
 constexpr PictureFormat pattern_format{nv12, {70, 38}, {}};
 
-/// Noise, different for each seed, so that a stale frame shows too.
-Frame make_pattern(unsigned seed) {
-  auto bytes = std::make_shared<std::vector<std::uint8_t>>(pattern_format.bytes());
-  std::minstd_rand random(seed);
-  for (std::uint8_t& byte : *bytes) {
-    byte = static_cast<std::uint8_t>(random() >> 8U);
+Difference try_pattern(unsigned seed, bool as_from_nvdec, Lane& lane, const gl::Texture& texture,
+                       Backends& backends) {
+  const Frame pattern = make_test_pattern(pattern_format, seed);
+  const Frame given = as_from_nvdec ? cuda::make_resident(backends, pattern) : pattern;
+  Recorder unrecorded;
+  if (const Milestone* milestone = lane.start(given, {}, unrecorded)) {
+    milestone->wait();
   }
-  return {.picture = HostPicture::packed(pattern_format, bytes->data()), .owner = bytes};
+  lane.finish(unrecorded);
+  gl::Fence::insert().wait();
+
+  Image expected(pattern_format.size);
+  cpu::convert(std::get<HostPicture>(pattern.picture), expected.view());
+  return largest_difference(texture.read(), expected);
 }
 
-std::optional<Refusal> try_patterns(const Strategy& strategy, Backends& backends) {
+void try_patterns(const Strategy& strategy, Backends& backends) {
   const gl::Texture texture(pattern_format.size);
   const std::unique_ptr<Lane> lane = strategy.open_lane(backends, texture);
-  Recorder recorder;
-  for (const unsigned seed : {1, 2}) {
-    const Frame pattern = make_pattern(seed);
-    recorder.begin_frame(0, nullptr);
-    lane->run(pattern, {}, recorder);
-    gl::Fence::insert().wait();
-
-    Image expected(pattern_format.size);
-    cpu::convert(std::get<HostPicture>(pattern.picture), expected.view());
-    if (const Difference worst = largest_difference(texture.read(), expected); worst.levels > 1) {
-      return Refusal{fmt::format("the test pattern came back {} levels wrong at pixel {},{}",
-                                 worst.levels, worst.x, worst.y),
-                     "update the driver, which accepts the calls but loses the pixels"};
+  // Two by each way in.
+  const unsigned patterns = lane->takes_cuda_frames() ? 4 : 2;
+  for (unsigned seed = 1; seed <= patterns; ++seed) {
+    const Difference worst = try_pattern(seed, seed > 2, *lane, texture, backends);
+    if (worst.levels > 1) {
+      throw Unavailable({fmt::format("the test pattern came back {} levels wrong at pixel {},{}",
+                                     worst.levels, worst.x, worst.y),
+                         "update the driver, which accepts the calls but loses the pixels"});
     }
-  }
-  return std::nullopt;
-}
-
-std::optional<Refusal> probe(const Strategy& strategy, Backends& backends) {
-  try {
-    return try_patterns(strategy, backends);
-  } catch (const Unavailable& unavailable) {
-    return unavailable.refusal();
-  } catch (const std::exception& error) {
-    return Refusal{error.what(), "check the driver, and that the GPU has memory free"};
   }
 }
 
@@ -60,7 +49,7 @@ std::optional<Refusal> probe(const Strategy& strategy, Backends& backends) {
 
 std::optional<Refusal> Prober::refusal_of(const Strategy& strategy) {
   if (!verdicts_.contains(&strategy)) {
-    verdicts_.emplace(&strategy, probe(strategy, *backends_));
+    verdicts_.emplace(&strategy, refusal_from([&] { try_patterns(strategy, *backends_); }));
   }
   return verdicts_.at(&strategy);
 }

@@ -21,6 +21,8 @@ class Prober final : public Capabilities {
 
   /// Rules out a strategy that has failed in use.
   void condemn(const Strategy& strategy, Refusal refusal);
+  /// For when the backends have moved to other devices.
+  void forget() { verdicts_.clear(); }
 
  private:
   Backends* backends_;

@@ -8,6 +8,7 @@
 #include "core/cpu/lanes.hpp"
 #include "core/cuda/lanes.hpp"
 #include "core/opencl/lanes.hpp"
+#include "core/opencv/lanes.hpp"
 
 namespace blitlens {
 namespace {
@@ -19,20 +20,40 @@ constexpr auto table = std::to_array<Strategy>({
      "OpenCV filters, then glTexSubImage2D from ordinary memory", cpu::open_upload_lane},
     {"cpu-pbo", Api::cpu, through_host, 80,
      "OpenCV filters write a ring of persistently mapped PBOs", cpu::open_pbo_lane},
-    {"cuda-pageable", Api::cuda, through_host, 50,
+    {"opencv-umat", Api::opencl, through_host, 76,
+     "Stock cv:: calls on a UMat, a download, then an upload: the baseline",
+     opencv::open_umat_lane},
+
+    {"cuda-pageable", Api::cuda, through_host, 65,
      "CUDA kernels, a download to ordinary memory, then an upload", cuda::open_pageable_lane},
+    {"cuda-pinned", Api::cuda, through_host, 50,
+     "CUDA kernels, then a download into a mapped PBO that CUDA has pinned", cuda::open_pinned_lane,
+     cuda::pinned_allocator},
     {"cuda-pbo", Api::cuda, device_copy, 20,
-     "CUDA kernels write a registered PBO, which GL copies on the device", cuda::open_pbo_lane},
+     "CUDA kernels write a registered PBO, which GL copies on the device", cuda::open_pbo_lane,
+     cuda::pinned_allocator},
     {"cuda-texture", Api::cuda, direct, 10, "CUDA kernels write the registered texture",
-     cuda::open_texture_lane},
-    {"opencl-pageable", Api::opencl, through_host, 70,
+     cuda::open_texture_lane, cuda::pinned_allocator},
+    {"cuda-external", Api::cuda, device_copy, 25,
+     "CUDA kernels write memory that GL has imported, and copies on the device",
+     cuda::open_external_lane, cuda::pinned_allocator},
+    {"cuda-eglimage", Api::cuda, direct, 15, "CUDA kernels write the texture through an EGLImage",
+     cuda::open_eglimage_lane, cuda::pinned_allocator},
+
+    {"opencl-pageable", Api::opencl, through_host, 72,
      "OpenCL kernels, a download to ordinary memory, then an upload", opencl::open_pageable_lane},
     {"opencl-pinned", Api::opencl, through_host, 60,
-     "OpenCL kernels, a download to pinned memory, then a mapped PBO", opencl::open_pinned_lane},
+     "OpenCL kernels, a download to pinned memory, then a mapped PBO", opencl::open_pinned_lane,
+     opencl::pinned_allocator},
+    {"opencl-mapped", Api::opencl, through_host, 70,
+     "OpenCL kernels on buffers that the host maps, then an upload", opencl::open_mapped_lane},
+    {"opencl-svm", Api::opencl, through_host, 74,
+     "OpenCL kernels on shared virtual memory, then an upload", opencl::open_svm_lane},
     {"opencl-pbo", Api::opencl, device_copy, 40,
-     "OpenCL kernels write a shared PBO, which GL copies on the device", opencl::open_pbo_lane},
+     "OpenCL kernels write a shared PBO, which GL copies on the device", opencl::open_pbo_lane,
+     opencl::pinned_allocator},
     {"opencl-texture", Api::opencl, direct, 30, "OpenCL kernels write the shared texture",
-     opencl::open_texture_lane},
+     opencl::open_texture_lane, opencl::pinned_allocator},
 });
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace blitlens {
 
 enum class Api : std::uint8_t { cpu, cuda, opencl };
 
-/// How the filtered frame gets into the texture.
+/// How the filtered frame gets into the texture, from the longest way to the shortest.
 enum class Exit : std::uint8_t {
   through_host,  ///< GL uploads it from host memory
   device_copy,   ///< GL copies it from a registered buffer, on the device
@@ -27,6 +27,7 @@ struct Strategy {
   int preference;  ///< `auto` takes the lowest that works
   std::string_view summary;
   LaneOpener* open_lane;
+  PinnedSource* pinned = nullptr;  ///< null if it gains nothing from a frame in pinned memory
 };
 
 std::span<const Strategy> strategies();
@@ -37,6 +38,7 @@ struct Verdict {
 };
 
 inline constexpr std::string_view automatic_strategy_id = "auto";
+inline constexpr std::string_view automatic_strategy_summary = "The best that works here";
 
 /// Null for "auto", here and wherever a strategy is asked for. Throws for an id that is neither.
 const Strategy* find_strategy(std::string_view id);

@@ -4,26 +4,48 @@
 
 namespace blitlens {
 
-bool Swapchain::publish() {
+std::size_t Swapchain::acquire() {
   const std::scoped_lock lock(mutex_);
-  std::swap(writing_, ready_);
-  return std::exchange(ready_is_new_, true);
+  const std::size_t index = free_.at(0);
+  free_.erase(free_.begin());
+  return index;
+}
+
+bool Swapchain::publish(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  const std::optional<std::size_t> displaced = std::exchange(ready_, index);
+  if (displaced) {
+    free_.push_back(*displaced);
+  }
+  return displaced.has_value();
+}
+
+void Swapchain::discard(std::size_t index) {
+  const std::scoped_lock lock(mutex_);
+  free_.push_back(index);
+}
+
+bool Swapchain::has_new() {
+  const std::scoped_lock lock(mutex_);
+  return ready_.has_value();
 }
 
 void Swapchain::show(const Draw& draw) {
   bool is_new = false;
   {
     const std::scoped_lock lock(mutex_);
-    is_new = std::exchange(ready_is_new_, false);
+    is_new = ready_.has_value();
     if (is_new) {
-      std::swap(shown_, ready_);
+      if (shown_) {
+        free_.push_back(*shown_);
+      }
+      shown_ = std::exchange(ready_, std::nullopt);
     }
   }
-  Slot& slot = slots_.at(shown_);
-  if (slot.texture) {
-    slot.written.wait_on_gpu();
-    draw(*slot.texture, slot.caption, is_new);
-    slot.read = gl::Fence::insert();
+  if (Slot* slot = shown_ ? &slots_.at(*shown_) : nullptr; slot != nullptr && slot->texture) {
+    slot->written.wait_on_gpu();
+    draw(*slot->texture, slot->caption, is_new);
+    slot->read = gl::Fence::insert();
   }
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "core/base/ownership.hpp"
 #include "core/gl/fence.hpp"
@@ -26,12 +27,12 @@ struct Caption {
   bool operator==(const Caption&) const = default;
 };
 
-/// Three textures between one writing and one showing thread, whose contexts share them. One is
-/// being written, one is ready, and one is shown, so neither thread ever waits for the other, and
+/// Textures between one writing and one showing thread, whose contexts share them. One is shown,
+/// one is ready, and two can be written at once, so neither thread ever waits for the other, and
 /// the shown one stays whole whatever happens to the writer.
 class Swapchain : Immovable {
  public:
-  static constexpr std::size_t length = 3;
+  static constexpr std::size_t length = 4;
 
   struct Slot {
     std::optional<gl::Texture> texture;
@@ -42,14 +43,18 @@ class Swapchain : Immovable {
 
   // For the writer.
 
-  std::size_t writing() const { return writing_; }
-  /// Of slots other than `writing()`, it may only wait for `written`.
+  /// The slot that has been free the longest. The writer may hold two.
+  std::size_t acquire();
+  /// Of slots that it does not hold, the writer may only wait for `written`.
   Slot& slot(std::size_t index) { return slots_.at(index); }
-  /// Makes the written slot the ready one. True if that displaces a frame that was never shown.
-  bool publish();
+  /// Makes a held slot the ready one. True if that displaces a frame that was never shown.
+  bool publish(std::size_t index);
+  /// Gives a held slot back unshown.
+  void discard(std::size_t index);
 
   // For the showing thread.
 
+  bool has_new();
   /// `is_new` is false if this frame was shown before.
   using Draw = std::function<void(const gl::Texture& texture, const Caption& caption, bool is_new)>;
   /// Calls `draw` with the newest frame, if there has been any. GL holds its commands back until
@@ -58,12 +63,11 @@ class Swapchain : Immovable {
 
  private:
   std::array<Slot, length> slots_;
-  std::size_t writing_ = 0;
-  std::size_t shown_ = 1;
+  std::optional<std::size_t> shown_;
 
   std::mutex mutex_;  // guards the fields below
-  std::size_t ready_ = 2;
-  bool ready_is_new_ = false;
+  std::vector<std::size_t> free_{0, 1, 2, 3};
+  std::optional<std::size_t> ready_;
 };
 
 }  // namespace blitlens

@@ -9,7 +9,7 @@
 
 namespace blitlens {
 
-/// Times a stretch of one API's queue on that API's clock. No call waits for the GPU.
+/// Times a stretch of one API's queue on that API's clock, without waiting for the GPU.
 class GpuSpan : Immovable {
  public:
   virtual ~GpuSpan() = default;
@@ -20,6 +20,9 @@ class GpuSpan : Immovable {
   virtual bool is_ready() = 0;
   /// Only once ready. Empty if the driver has no figure.
   virtual std::optional<Duration> elapsed() = 0;
+  /// When the GPU began, carried over to the host's clock. Only once ready, and only for a trace:
+  /// comparing the clocks may wait for the GPU.
+  virtual std::optional<Clock::time_point> started() { return std::nullopt; }
 };
 
 /// Hands out spans and reuses those that nobody holds any more, so that steady playback creates no

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -11,6 +13,11 @@
 namespace blitlens {
 
 enum class StageKind : std::uint8_t { decode, copy, kernel, wait, draw };
+
+constexpr std::string_view name(StageKind kind) {
+  constexpr std::array names{"decode", "copy", "kernel", "wait", "draw"};
+  return names.at(static_cast<std::size_t>(kind));
+}
 
 /// One thing that happens to a frame. Waiting is a stage of its own, never part of a copy.
 struct Stage {
@@ -32,6 +39,14 @@ struct Stage {
   constexpr bool crosses_host() const {
     return kind == StageKind::copy && is_on_host(from) != is_on_host(to);
   }
+
+  /// Of its two times, the one that it costs a frame: the GPU's, unless there is none or a host
+  /// transfer blocks for longer, as one from pageable memory does.
+  constexpr Duration cost(std::optional<Duration> cpu, std::optional<Duration> gpu) const {
+    return gpu && !crosses_host() ? *gpu
+                                  : std::max(cpu.value_or(Duration{}), gpu.value_or(Duration{}));
+  }
+
   bool operator==(const Stage&) const = default;
 };
 
@@ -40,6 +55,10 @@ struct Entry {
   Stage stage;
   std::optional<Duration> cpu;  ///< how long the calling thread was held
   std::optional<Duration> gpu;  ///< on the clock of the API that did the work
+  Clock::time_point cpu_start;
+  std::optional<Clock::time_point> gpu_start;  ///< only where a timeline was asked for
+
+  Duration cost() const { return stage.cost(cpu, gpu); }
 };
 
 /// Changes whenever strategy, filters or source format do. Figures compare only within one.
@@ -50,6 +69,8 @@ struct Ledger {
   Configuration configuration = 0;
   std::vector<Entry> entries;
   std::optional<Duration> whole;  ///< from the decoded frame in hand to its texture complete
+  std::int64_t frame = 0;
+  std::string_view change;  ///< what began the configuration, in a word; in static storage
 
   std::uint64_t host_bytes() const {
     std::uint64_t total = 0;

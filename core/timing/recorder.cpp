@@ -10,19 +10,22 @@ bool is_settled(const std::shared_ptr<GpuSpan>& span) {
   return !span || span->is_ready();
 }
 
-std::optional<Duration> read(const std::shared_ptr<GpuSpan>& span) {
-  return span && span->is_ready() ? span->elapsed() : std::nullopt;
+bool has_figures(const std::shared_ptr<GpuSpan>& span) {
+  return span && span->is_ready();
 }
 
 }  // namespace
 
-void Recorder::begin_frame(Configuration configuration, std::shared_ptr<GpuSpan> whole) {
-  if (ended_ - delivered_ == ring_.size()) {
+void Recorder::begin_frame(const Ledger& heading, std::shared_ptr<GpuSpan> whole) {
+  if (!sink_) {
+    return;
+  }
+  if (begun_ - delivered_ == ring_.size()) {
     deliver_oldest();  // with its late times missing, rather than wait for them
   }
-  Draft& next = draft(ended_);
-  next.ledger.configuration = configuration;
-  next.ledger.entries.clear();
+  current_ = begun_++;
+  Draft& next = draft(current_);
+  next.ledger = heading;
   next.spans.clear();
   next.whole = std::move(whole);
   if (next.whole) {
@@ -31,16 +34,25 @@ void Recorder::begin_frame(Configuration configuration, std::shared_ptr<GpuSpan>
 }
 
 void Recorder::end_frame() {
+  if (!sink_) {
+    return;
+  }
   if (const auto& whole = draft(ended_).whole) {
     whole->end();
   }
   ++ended_;
 }
 
+void Recorder::forget_pending() {
+  ring_ = {};
+  delivered_ = begun_ = ended_;
+}
+
 void Recorder::add(const Entry& entry, std::shared_ptr<GpuSpan> span) {
-  Draft& current = draft(ended_);
-  current.ledger.entries.push_back(entry);
-  current.spans.push_back(std::move(span));
+  if (sink_) {
+    draft(current_).ledger.entries.push_back(entry);
+    draft(current_).spans.push_back(std::move(span));
+  }
 }
 
 void Recorder::collect() {
@@ -56,16 +68,16 @@ void Recorder::collect() {
 void Recorder::deliver_oldest() {
   Draft& oldest = draft(delivered_++);
   for (std::size_t i = 0; i < oldest.spans.size(); ++i) {
-    if (oldest.spans[i]) {
-      oldest.ledger.entries[i].gpu = read(oldest.spans[i]);
+    if (const auto& span = oldest.spans[i]; has_figures(span)) {
+      Entry& entry = oldest.ledger.entries[i];
+      entry.gpu = span->elapsed();
+      entry.gpu_start = entry.gpu && detail_ == Detail::timeline ? span->started() : std::nullopt;
     }
   }
-  oldest.ledger.whole = read(oldest.whole);
+  oldest.ledger.whole = has_figures(oldest.whole) ? oldest.whole->elapsed() : std::nullopt;
   oldest.spans.clear();
   oldest.whole.reset();
-  if (sink_) {
-    sink_(oldest.ledger);
-  }
+  sink_(oldest.ledger);
 }
 
 }  // namespace blitlens

@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <vector>
 
 #include "core/timing/gpu_span.hpp"
 #include "core/timing/ledger.hpp"
+#include "core/timing/nvtx.hpp"
 
 namespace blitlens {
 
@@ -16,30 +18,46 @@ namespace blitlens {
 class Recorder {
  public:
   using Sink = std::function<void(const Ledger&)>;
+  enum class Detail : std::uint8_t {
+    durations,
+    timeline,  ///< also when each stage began on the GPU
+  };
 
-  /// Without a sink, ledgers are thrown away.
-  explicit Recorder(Sink sink = {}) : sink_(std::move(sink)) {}
+  /// Without a sink, nothing is measured.
+  explicit Recorder(Sink sink = {}, Detail detail = Detail::durations)
+      : sink_(std::move(sink)), detail_(detail) {}
 
-  /// Starts a ledger, in place of one that an exception left unfinished. `whole` may be null.
-  void begin_frame(Configuration configuration, std::shared_ptr<GpuSpan> whole);
+  /// Opens a ledger as a copy of `heading`, and enters the stages that follow there. An earlier one
+  /// may still be open. `whole` may be null.
+  void begin_frame(const Ledger& heading, std::shared_ptr<GpuSpan> whole);
+  /// Enters the stages that follow in the oldest ledger that is open.
+  void resume_oldest() { current_ = ended_; }
+  /// Closes the oldest ledger that is open.
   void end_frame();
+  void abandon_open_frames() { begun_ = ended_; }
+  /// Also those that are closed and not yet delivered, and lets go of every span.
+  void forget_pending();
 
   /// Enters a stage that was timed elsewhere.
   void add(const Entry& entry, std::shared_ptr<GpuSpan> span = {});
 
   /// Runs `work` as a stage that has no GPU side.
-  template <class Work>
-  void time(const Stage& stage, const Work& work) {
-    add({stage, cpu_time_of(work)});
-  }
+  void time(const Stage& stage, const auto& work) { time(stage, nullptr, work); }
 
   /// Runs `work`, which queues commands where `span` measures.
-  template <class Work>
-  void time(const Stage& stage, std::shared_ptr<GpuSpan> span, const Work& work) {
-    span->begin();
-    const Duration cpu = cpu_time_of(work);
-    span->end();
-    add({stage, cpu}, std::move(span));
+  void time(const Stage& stage, std::shared_ptr<GpuSpan> span, const auto& work) {
+    const NvtxRange range(stage.name);
+    const bool has_span = sink_ && span;
+    if (has_span) {
+      span->begin();
+    }
+    const auto start = Clock::now();
+    work();
+    const Duration cpu = Clock::now() - start;
+    if (has_span) {
+      span->end();
+    }
+    add({.stage = stage, .cpu = cpu, .cpu_start = start}, std::move(span));
   }
 
   /// Passes the ledgers that are complete to the sink, oldest first.
@@ -53,20 +71,17 @@ class Recorder {
     std::shared_ptr<GpuSpan> whole;
   };
 
-  template <class Work>
-  static Duration cpu_time_of(const Work& work) {
-    const auto start = Clock::now();
-    work();
-    return Clock::now() - start;
-  }
-
   Draft& draft(std::size_t serial) { return ring_.at(serial % ring_.size()); }
   void deliver_oldest();
 
   Sink sink_;
+  Detail detail_;
   std::array<Draft, 8> ring_;
+  // Serial numbers: delivered_ <= ended_ <= current_ <= begun_.
   std::size_t delivered_ = 0;
   std::size_t ended_ = 0;
+  std::size_t current_ = 0;
+  std::size_t begun_ = 0;
 };
 
 }  // namespace blitlens

@@ -1,6 +1,7 @@
 #include "core/timing/statistics.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace blitlens {
@@ -17,6 +18,29 @@ void push_within(std::size_t window, std::deque<T>& samples, const std::optional
   }
 }
 
+std::optional<Duration> median_of(const std::optional<Spread>& spread) {
+  return spread ? std::optional(spread->median) : std::nullopt;
+}
+
+/// `parts` have a `stage` and a `cost()`.
+Breakdown divide(Duration whole, const auto& parts) {
+  Breakdown shares;
+  for (const auto& part : parts) {
+    if (part.stage.kind == StageKind::copy) {
+      shares.transfer += part.cost();
+    } else if (part.stage.kind == StageKind::kernel) {
+      shares.kernel += part.cost();
+    }
+  }
+  // They come from other clocks than the whole, and can come to a little more.
+  if (const Duration work = shares.transfer + shares.kernel; work > whole) {
+    shares.kernel = std::chrono::round<Duration>(whole * (in_ms(shares.kernel) / in_ms(work)));
+    shares.transfer = whole - shares.kernel;
+  }
+  shares.synchronisation = whole - shares.transfer - shares.kernel;
+  return shares;
+}
+
 }  // namespace
 
 std::optional<Spread> spread_of(std::vector<Duration> samples) {
@@ -27,18 +51,23 @@ std::optional<Spread> spread_of(std::vector<Duration> samples) {
   const auto percentile = [&](std::size_t percent) {
     return samples[(((samples.size() * percent) + 99) / 100) - 1];
   };
-  return Spread{percentile(50), percentile(95)};
+  return Spread{percentile(50), percentile(95),
+                std::reduce(samples.begin(), samples.end()) / std::ssize(samples)};
+}
+
+Duration StageSummary::cost() const {
+  return stage.cost(median_of(cpu), median_of(gpu));
 }
 
 std::optional<double> StageSummary::gigabytes_per_second() const {
-  Duration taken = gpu.value_or(Spread{}).median;
-  if (!gpu || stage.crosses_host()) {
-    taken = std::max(taken, cpu.value_or(Spread{}).median);
-  }
-  if (stage.kind == StageKind::decode || stage.bytes == 0 || taken <= Duration::zero()) {
+  if (stage.kind == StageKind::decode || stage.bytes == 0 || cost() <= Duration::zero()) {
     return std::nullopt;
   }
-  return static_cast<double>(stage.bytes) / in_seconds(taken) / 1e9;
+  return static_cast<double>(stage.bytes) / in_seconds(cost()) / 1e9;
+}
+
+std::optional<Breakdown> Summary::breakdown() const {
+  return whole ? std::optional(divide(whole->median, stages)) : std::nullopt;
 }
 
 void Statistics::add(const Ledger& ledger) {
@@ -49,6 +78,7 @@ void Statistics::add(const Ledger& ledger) {
       !std::ranges::equal(rows_, ledger.entries, {}, &Row::stage, &Entry::stage)) {
     configuration_ = ledger.configuration;
     host_bytes_ = ledger.host_bytes();
+    wholes_.clear();
     rows_.clear();
     for (const Entry& entry : ledger.entries) {
       rows_.push_back({entry.stage});
@@ -58,24 +88,23 @@ void Statistics::add(const Ledger& ledger) {
     push_within(window_, rows_[i].cpu, ledger.entries[i].cpu);
     push_within(window_, rows_[i].gpu, ledger.entries[i].gpu);
   }
-  push_within<FrameTime>(window_, history_, FrameTime{ledger.configuration, ledger.whole});
+  push_within(window_, wholes_, ledger.whole);
+  push_within<FrameTime>(
+      window_, history_,
+      FrameTime{
+          ledger.configuration, ledger.change,
+          ledger.whole ? std::optional(divide(*ledger.whole, ledger.entries)) : std::nullopt});
 }
 
 Summary Statistics::summary() const {
   Summary summary{.configuration = configuration_,
+                  .whole = spread_of({wholes_.begin(), wholes_.end()}),
                   .host_bytes = host_bytes_,
                   .history = {history_.begin(), history_.end()}};
   for (const Row& row : rows_) {
     summary.stages.push_back({row.stage, spread_of({row.cpu.begin(), row.cpu.end()}),
                               spread_of({row.gpu.begin(), row.gpu.end()})});
   }
-  std::vector<Duration> wholes;
-  for (const FrameTime& frame : history_) {
-    if (frame.configuration == configuration_ && frame.whole) {
-      wholes.push_back(*frame.whole);
-    }
-  }
-  summary.whole = spread_of(std::move(wholes));
   return summary;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/timing/ledger.hpp"
@@ -13,9 +14,10 @@ namespace blitlens {
 struct Spread {
   Duration median{};
   Duration p95{};
+  Duration mean{};
 };
 
-/// By nearest rank, so both figures are times that occurred. Empty if there are no samples.
+/// Median and p95 go by nearest rank, so both are times that occurred. Empty with no samples.
 std::optional<Spread> spread_of(std::vector<Duration> samples);
 
 struct StageSummary {
@@ -23,14 +25,26 @@ struct StageSummary {
   std::optional<Spread> cpu;
   std::optional<Spread> gpu;
 
-  /// Over the GPU's median, or the CPU's where that is the only one or a host transfer blocks for
-  /// longer. None for decoding, which works ahead and so hides most of its time.
+  /// Stage::cost of the medians.
+  Duration cost() const;
+  /// Bytes over cost. None for decoding, which works ahead and so hides most of its time.
   std::optional<double> gigabytes_per_second() const;
+};
+
+/// A whole frame's time, divided up. Within one frame each copy and kernel waits for the one before
+/// it, so they do add up. Waits do not: they run beside the GPU's work.
+struct Breakdown {
+  Duration transfer{};
+  Duration kernel{};
+  Duration synchronisation{};  ///< the rest: launching, handing over, switching between APIs
+
+  Duration whole() const { return transfer + kernel + synchronisation; }
 };
 
 struct FrameTime {
   Configuration configuration = 0;
-  std::optional<Duration> whole;
+  std::string_view change;  ///< as in Ledger
+  std::optional<Breakdown> time;
 };
 
 struct Summary {
@@ -39,6 +53,9 @@ struct Summary {
   std::optional<Spread> whole;
   std::uint64_t host_bytes = 0;    ///< per frame
   std::vector<FrameTime> history;  ///< oldest first, across configurations
+
+  /// Of the medians. Empty if no whole frame has been timed.
+  std::optional<Breakdown> breakdown() const;
 };
 
 /// Sums up the latest ledgers of the latest configuration.
@@ -63,6 +80,7 @@ class Statistics {
   Configuration configuration_ = 0;
   std::uint64_t host_bytes_ = 0;
   std::vector<Row> rows_;
+  std::deque<Duration> wholes_;
   std::deque<FrameTime> history_;
 };
 

@@ -11,10 +11,12 @@ const Strategy& faulty_strategy() {
    public:
     explicit FaultyLane(std::unique_ptr<Lane> real) : real_(std::move(real)) {}
 
-    void run(const Frame& frame, std::span<const Operation> operations,
-             Recorder& recorder) override {
-      real_->run(Fault(frame), operations, recorder);
+    bool takes_cuda_frames() const override { return false; }
+    const Milestone* start(const Frame& frame, std::span<const Operation> operations,
+                           Recorder& recorder) override {
+      return real_->start(Fault(frame), operations, recorder);
     }
+    void finish(Recorder& recorder) override { real_->finish(recorder); }
 
    private:
     std::unique_ptr<Lane> real_;

@@ -14,7 +14,7 @@ struct World {
   ui::GlSession session{ui::GlChoice::automatic};
   std::unique_ptr<gl::Context> context = session.factory()();
   Ledger latest;
-  Pipeline pipeline{[this](const Ledger& ledger) { latest = ledger; }};
+  Pipeline pipeline{{}, Recorder([this](const Ledger& ledger) { latest = ledger; })};
 };
 
 std::unique_ptr<World>& world() {
@@ -64,7 +64,7 @@ void EachStrategy::SetUp() {
   }
 }
 
-Pipeline& EachStrategy::pipeline() {
+Pipeline& shared_pipeline() {
   return world()->pipeline;
 }
 

@@ -17,6 +17,9 @@ namespace blitlens::test {
 /// the main thread all through the tests.
 const gl::ContextFactory& context_factory();
 
+/// One for all tests, so they also meet what the strategy and size before them left behind.
+Pipeline& shared_pipeline();
+
 /// Says where an image is wrong, and by how much.
 testing::AssertionResult is_within(int levels, const Image& actual, const Image& expected);
 
@@ -31,8 +34,7 @@ class EachStrategy : public testing::TestWithParam<const Strategy*> {
  protected:
   void SetUp() override;
 
-  /// One for all tests, so they also meet what the strategy and size before them left behind.
-  static Pipeline& pipeline();
+  static Pipeline& pipeline() { return shared_pipeline(); }
   static void use(const Strategy* strategy, std::initializer_list<std::string_view> filters = {});
   static Image render(const Frame& frame);
   /// Of the frame rendered last.

@@ -5,14 +5,11 @@
 
 #include "tests/support/requirements.hpp"
 #include "ui/banner.hpp"
-#include "ui/strategy_selector.hpp"
 #include "ui/text.hpp"
 
 namespace blitlens::test {
 
 WindowDriver::WindowDriver(const Settings& settings) : window_(settings, DecoderChoice::automatic) {
-  QObject::connect(&part<ui::StrategySelector>(), &ui::StrategySelector::surveyed, &window_,
-                   [this] { is_surveyed_ = true; });
   window_.show();
   window_.activateWindow();
   wait_until("the window to be active", [this] { return window_.isActiveWindow(); });
@@ -42,13 +39,19 @@ void WindowDriver::press(Qt::Key key) {
   QTest::keyClick(window_.windowHandle(), key);
 }
 
+void WindowDriver::press_key_of(const Strategy& strategy) {
+  const auto place = static_cast<int>(&strategy - strategies().data());
+  QTest::keyClick(window_.windowHandle(), static_cast<Qt::Key>(Qt::Key_1 + (place % 9)),
+                  place < 9 ? Qt::NoModifier : Qt::ControlModifier);
+}
+
 void WindowDriver::switch_to(const Strategy& strategy) {
-  press(static_cast<Qt::Key>(Qt::Key_1 + (&strategy - strategies().data())));
+  press_key_of(strategy);
   wait_until(std::string(strategy.id), [&] { return shown().strategy == &strategy; });
 }
 
 std::vector<const Strategy*> WindowDriver::working_strategies() {
-  wait_until("the strategies' trials", [this] { return is_surveyed_; });
+  wait_until("the strategies' trials", [this] { return window_.survey().is_complete(); });
   std::vector<const Strategy*> working;
   for (const Strategy& strategy : strategies()) {
     const auto& action = part<QAction>(ui::to_qt(strategy.id));

@@ -33,7 +33,8 @@ class WindowDriver {
   void open(const OpenRequest& request);
   /// Goes through the window system's path, so shortcuts and focus act as they do for a user.
   void press(Qt::Key key);
-  /// By its digit. Returns once a frame that it made is on screen.
+  void press_key_of(const Strategy& strategy);
+  /// By its key. Returns once a frame that it made is on screen.
   void switch_to(const Strategy& strategy);
   /// Waits for every strategy's trial. Throws if a required one is greyed out.
   std::vector<const Strategy*> working_strategies();
@@ -50,7 +51,6 @@ class WindowDriver {
 
  private:
   ui::MainWindow window_;
-  bool is_surveyed_ = false;
 };
 
 }  // namespace blitlens::test

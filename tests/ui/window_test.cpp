@@ -152,7 +152,7 @@ class WindowTest : public QObject {
     QVERIFY(viewer.messages()[0].endsWith(ui::to_qt(viewer.shown().strategy->id) + " instead."));
     QVERIFY(viewer.part<QAction>(id).text().startsWith(id + " — "));
 
-    viewer.press(static_cast<Qt::Key>(Qt::Key_1 + (failing - strategies().data())));
+    viewer.press_key_of(*failing);
     QVERIFY(viewer.messages().back().contains("Fix: "));
   }
 

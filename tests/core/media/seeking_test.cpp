@@ -71,11 +71,9 @@ class Seeking : public testing::TestWithParam<bool> {
   }
 
   Print print_of(const Frame& frame) {
-    Frame on_host = frame;
-    if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
-      Recorder unused;
-      on_host.picture = cuda::download(backends_, *resident, unused);
-    }
+    Recorder unused;
+    const Frame on_host =
+        frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame;
     const std::vector<std::uint8_t> samples = samples_of(on_host);
     return {std::hash<std::string>{}({samples.begin(), samples.end()}), frame.presentation.time};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/opencl/services.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
@@ -21,6 +22,27 @@ constexpr auto awkward_sizes = std::to_array<Size>(
 Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
   static unsigned seed = 0;
   return noise_frame(format, ++seed, padding);
+}
+
+bool opencl_shares_host_memory() {
+  const Facts facts = opencl::facts(shared_pipeline().backends());
+  return std::ranges::find(facts, "shares_host_memory", &Fact::key)->value == "yes";
+}
+
+/// What a route has to move between the host and a device or GL, worked out from its definition.
+std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat& format,
+                                  bool is_from_nvdec) {
+  const std::uint64_t source = format.bytes();
+  const std::uint64_t result = rgba_bytes(format.size);
+  if (strategy.exit != Exit::through_host) {
+    return is_from_nvdec ? 0 : source;
+  }
+  if (strategy.api == Api::cuda) {
+    return (is_from_nvdec ? 0 : source) + (2 * result);
+  }
+  const bool maps = strategy.id == "opencl-mapped" || strategy.id == "opencl-svm";
+  const bool works_in_place = strategy.api == Api::cpu || (maps && opencl_shares_host_memory());
+  return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 
 class Conformance : public EachStrategy {
@@ -156,7 +178,7 @@ TEST_P(Conformance, RegistersOncePerTextureAndSize) {
     for (int i = 0; i < 12; ++i) {
       use(GetParam(), {i % 2 == 0 ? "invert" : "grayscale"});  // which registers nothing anew
       const Frame frame = next_frame({nv12, size});
-      opened += pipeline().render(frame).opened_lane ? 1 : 0;
+      opened += pipeline().render(frame) ? 1 : 0;
       const Image plain = reference::convert(frame);
       EXPECT_TRUE(is_within(1, pipeline().read_back(),
                             i % 2 == 0 ? reference::invert(plain) : reference::grayscale(plain)));
@@ -182,17 +204,17 @@ TEST_P(Conformance, SwitchesToAndFromEveryOtherStrategy) {
   }
 }
 
-TEST_P(Conformance, KeepsALedgerThatAgreesWithThePlan) {
+TEST_P(Conformance, KeepsALedgerThatAgreesWithItsRoute) {
   use(GetParam(), {"sobel"});
   const PictureFormat format{nv12, {640, 360}};
   render(next_frame(format));
   const Ledger kept = ledger();
 
-  EXPECT_EQ(kept.host_bytes(), Plan{GetParam()}.host_bytes(Memory::host, format));
+  EXPECT_EQ(kept.host_bytes(), expected_host_bytes(*GetParam(), format, false));
   EXPECT_GT(kept.whole, Duration::zero());
   std::vector<std::string_view> kernels;
   bool copies_into_gl = false;
-  for (const auto& [stage, cpu, gpu] : kept.entries) {
+  for (const auto& [stage, cpu, gpu, cpu_start, gpu_start] : kept.entries) {
     EXPECT_TRUE(cpu.has_value()) << stage.name;
     const bool is_on_a_device = !is_on_host(stage.from) || !is_on_host(stage.to);
     EXPECT_EQ(gpu.has_value(), is_on_a_device) << stage.name;
@@ -225,7 +247,7 @@ class NvdecConformance : public EachStrategy {
       const Frame frame = hardware.read(n).value_or(Frame{});
       ASSERT_EQ(frame.memory(), Memory::cuda);
       EXPECT_TRUE(is_within(1, render(frame), reference::convert(*expected))) << clip << n;
-      EXPECT_EQ(ledger().host_bytes(), Plan{GetParam()}.host_bytes(Memory::cuda, frame.format()));
+      EXPECT_EQ(ledger().host_bytes(), expected_host_bytes(*GetParam(), frame.format(), true));
     }
   }
 

@@ -50,18 +50,5 @@ TEST(Planner, RefusesRatherThanSubstitutes) {
   EXPECT_THAT(std::get<Refusal>(make_plan({}, dead)).reason, HasSubstr("no strategy works"));
 }
 
-TEST(Planner, CountsTheBytesThatCrossTheHost) {
-  const auto bytes = [](std::string_view id, Memory source) {
-    return Plan{find_strategy(id)}.host_bytes(source, {nv12, {10, 10}});
-  };
-  EXPECT_EQ(bytes("cuda-texture", Memory::cuda), 0);
-  EXPECT_EQ(bytes("cuda-pbo", Memory::host), 150);
-  EXPECT_EQ(bytes("cuda-pageable", Memory::cuda), 400 + 400);
-  EXPECT_EQ(bytes("cpu-pbo", Memory::host), 400);
-  EXPECT_EQ(bytes("cpu-upload", Memory::cuda), 150 + 400);
-  EXPECT_EQ(bytes("opencl-texture", Memory::cuda), 150 + 150);
-  EXPECT_EQ(bytes("opencl-pinned", Memory::host), 150 + 400 + 400);
-}
-
 }  // namespace
 }  // namespace blitlens

@@ -26,7 +26,7 @@ class RecorderTest : public testing::Test {
  protected:
   std::shared_ptr<FakeSpan> record(Configuration configuration) {
     std::shared_ptr<FakeSpan> span = pool.take();
-    recorder.begin_frame(configuration, nullptr);
+    recorder.begin_frame({configuration}, nullptr);
     recorder.time(upload, span, [] {});
     recorder.end_frame();
     recorder.collect();

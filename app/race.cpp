@@ -1,0 +1,75 @@
+#include "core/diagnose/race.hpp"
+
+#include <cstdio>
+#include <system_error>
+
+#include <unistd.h>
+
+#include "app/options.hpp"
+#include "ui/demo_clip.hpp"
+#include "ui/save.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::app {
+namespace {
+
+/// One line that rewrites itself, and is gone at the end. Only on a terminal.
+class ProgressLine : Immovable {
+ public:
+  ~ProgressLine() { show(""); }
+
+  void show(const std::string& text) const {
+    if (is_terminal_) {
+      std::ignore = std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
+    }
+  }
+
+ private:
+  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
+};
+
+RaceReport run_with_progress(const Options& options, Trace* trace) {
+  const RaceSetup setup{.file = options.file.empty() ? ui::demo_clip() : options.file,
+                        // --strategy may also stand before the subcommand's name.
+                        .strategies = options.settings.strategy != nullptr
+                                          ? std::vector{options.settings.strategy}
+                                          : options.strategies,
+                        .filters = options.settings.filters,
+                        .overlap = options.settings.overlap,
+                        .decoder = options.decoder,
+                        .devices = options.devices,
+                        .frames = options.frame_count,
+                        .sweep = options.sweep};
+  const ProgressLine line;
+  const auto on_progress = [&](double done, const std::string& doing) {
+    line.show(fmt::format("{:3.0f}% {}", done * 100, doing));
+  };
+  const ui::GlSession session(options.gl);
+  RaceReport report =
+      run_race(session.factory(), setup, {on_progress, {}, trace}).value_or(RaceReport{});
+  report.name = ui::title_of(setup.file).toStdString();
+  return report;
+}
+
+}  // namespace
+
+int race(const Options& options) {
+  if (std::error_code absent;
+      equivalent(options.file, std::filesystem::path(options.output), absent)) {
+    throw UsageError("{}: the trace would overwrite its own input", options.file.string());
+  }
+  require_devices(options.devices);
+
+  Trace trace;
+  const RaceReport report = run_with_progress(options, options.output.empty() ? nullptr : &trace);
+  fmt::print("{}", options.json ? to_json(report) : to_text(report));
+  if (!options.output.empty()) {
+    ui::save_text(trace.to_json(), ui::path_to_qt(options.output));
+  }
+  if (!report.failures.empty()) {
+    throw Error("{} failed: {}", report.failures[0].strategy->id, report.failures[0].reason);
+  }
+  return 0;
+}
+
+}  // namespace blitlens::app

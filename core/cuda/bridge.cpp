@@ -1,0 +1,33 @@
+#include "core/cuda/gl_interop.hpp"
+#include "core/cuda/services.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+class RegisteredBridge final : public Bridge {
+ public:
+  RegisteredBridge(Backend& backend, const gl::DeviceBuffer& buffer)
+      : stream_(&backend.stream()), registration_(register_buffer(backend.device(), buffer)) {}
+
+  void write(const CudaPicture& source, Recorder& recorder) override {
+    Mapping mapping(registration_, *stream_, recorder);
+    const auto target = CudaPicture::packed(source.format, mapping.buffer());
+    stream_->time(Stage::copy("to GL buffer", Memory::cuda, Memory::gl, source.format.bytes()),
+                  recorder, [&] { stream_->copy(source, target); });
+    mapping.unmap(recorder);
+    // Unmapping holds back GL's later commands, and OpenCL's are not among those.
+    recorder.time(Stage::wait("CUDA done"), [&] { stream_->synchronize(); });
+  }
+
+ private:
+  Stream* stream_;
+  Registration registration_;
+};
+
+}  // namespace
+
+std::unique_ptr<Bridge> open_bridge(Backends& backends, const gl::DeviceBuffer& buffer) {
+  return std::make_unique<RegisteredBridge>(backends.get<Backend>(), buffer);
+}
+
+}  // namespace blitlens::cuda

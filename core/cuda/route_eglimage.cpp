@@ -1,0 +1,69 @@
+// cuda-eglimage: the texture is exported as an EGLImage, which stays registered with CUDA and is
+// never mapped; cudaGraphicsMapResources fails on it. The last kernel writes the texture itself,
+// and the host waits for that before GL may draw. See Texture::read for a trap in checking it.
+#include <cudaEGL.h>
+#include <cuda_egl_interop.h>
+
+#include "core/backend/composed_lane.hpp"
+#include "core/cuda/driver.hpp"
+#include "core/cuda/gl_interop.hpp"
+#include "core/cuda/inlets.hpp"
+#include "core/cuda/lanes.hpp"
+#include "core/cuda/surface.hpp"
+#include "core/gl/egl_image.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+Registration register_image(const gl::EglImage& image) {
+  cudaGraphicsResource_t resource = nullptr;
+  // It refuses cudaGraphicsRegisterFlagsSurfaceLoadStore, and takes surface writes without it.
+  check(cudaGraphicsEGLRegisterImage(&resource, image.get(), cudaGraphicsRegisterFlagsNone),
+        "cudaGraphicsEGLRegisterImage");
+  return Registration(resource);
+}
+
+cudaArray_t array_of(const Registration& registration) {
+  CUeglFrame frame{};
+  BLITLENS_DRIVER(cuGraphicsResourceGetMappedEglFrame, &frame,
+                  reinterpret_cast<CUgraphicsResource>(registration.get()), 0, 0);
+  if (frame.frameType != CU_EGL_FRAME_TYPE_ARRAY) {
+    throw Error("the driver shows the EGLImage as pitched memory, and not as an array");
+  }
+  return reinterpret_cast<cudaArray_t>(frame.frame.pArray[0]);
+}
+
+class EglImageRoute {
+ public:
+  EglImageRoute(Backend& backend, const gl::Texture& texture)
+      : stream_(&backend.stream()),
+        size_(texture.size()),
+        image_(texture),
+        registration_(register_image(image_)),
+        surface_(array_of(registration_)) {}
+
+  void deliver(Recorder& /*recorder*/, const auto& draw) {
+    draw(SurfaceRgba{surface_.object(), size_});
+    drawn_.set(*stream_);
+  }
+
+  const Milestone& milestone() const { return drawn_; }
+  static void finish(Recorder& /*recorder*/) {}
+
+ private:
+  Stream* stream_;
+  Size size_;
+  gl::EglImage image_;
+  Registration registration_;
+  Surface surface_;
+  StreamMilestone drawn_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> open_eglimage_lane(Backends& backends, const gl::Texture& texture) {
+  backends.get<Backend>().device().require_gl_interop();
+  return compose_lane<Backend, PinnedInlet, EglImageRoute>(backends, texture);
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/ownership.hpp"
+#include "core/cuda/api.hpp"
+
+namespace blitlens::cuda {
+
+/// What a kernel writes an array through.
+class Surface : Immovable {
+ public:
+  explicit Surface(cudaArray_t array) : array_(array) {
+    const cudaResourceDesc resource{.resType = cudaResourceTypeArray, .res = {.array = {array}}};
+    check(cudaCreateSurfaceObject(&object_, &resource), "cudaCreateSurfaceObject");
+  }
+  ~Surface() { static_cast<void>(cudaDestroySurfaceObject(object_)); }
+
+  cudaArray_t array() const { return array_; }
+  cudaSurfaceObject_t object() const { return object_; }
+
+ private:
+  cudaArray_t array_;
+  cudaSurfaceObject_t object_ = 0;
+};
+
+}  // namespace blitlens::cuda

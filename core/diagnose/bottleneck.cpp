@@ -1,0 +1,175 @@
+#include "core/diagnose/bottleneck.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "core/timing/units.hpp"
+
+namespace blitlens {
+namespace {
+
+/// Of a link's rate. Packet headers and acknowledgements take much of the rest.
+constexpr double near_limit = 0.6;
+
+class Judge {
+ public:
+  Judge(const RunFigures& run, const Diagnosis& machine, const Breakdown& shares)
+      : run_(&run), machine_(&machine), shares_(shares) {}
+
+  /// The decoder, the pipeline and the window work side by side, so the slowest sets the pace.
+  Bottleneck judge() const {
+    using enum Bottleneck::Kind;
+    if (run_->is_playing) {
+      const Duration slowest = std::max(decode_time(), shares_.whole());
+      const bool loses_frames_in_time =
+          run_->skipped_share > 0.1 && slowest < run_->frame_interval * 0.8;
+      if (loses_frames_in_time || run_->draw > slowest) {
+        return {display, on_display(loses_frames_in_time)};
+      }
+      if (decode_time() > shares_.whole()) {
+        return {decode, on_decoding()};
+      }
+    }
+    if (shares_.transfer >= std::max(shares_.kernel, shares_.synchronisation)) {
+      return {transfer, on_transfer()};
+    }
+    return shares_.kernel >= shares_.synchronisation
+               ? Bottleneck{kernel, on_kernels()}
+               : Bottleneck{synchronisation, on_synchronisation()};
+  }
+
+ private:
+  /// By the mean, because a decoder's threads deliver in bursts.
+  Duration decode_time() const {
+    Duration total{};
+    for (const StageSummary& row : run_->pipeline.stages) {
+      total += row.stage.kind == StageKind::decode ? row.cpu.value_or(Spread{}).mean : Duration{};
+    }
+    return total;
+  }
+
+  const StageSummary& costliest(StageKind kind) const {
+    return *std::ranges::max_element(run_->pipeline.stages, {}, [&](const StageSummary& row) {
+      return row.stage.kind == kind ? row.cost() : Duration::min();
+    });
+  }
+
+  /// The one that `auto` would prefer among those that work and suit. Null if that is this run's
+  /// own, or if there is none.
+  const Strategy* better(const auto& suits) const {
+    const Strategy* best = nullptr;
+    for (const auto& [strategy, refusal] : machine_->verdicts) {
+      if (!refusal && suits(*strategy) &&
+          (best == nullptr || strategy->preference < best->preference)) {
+        best = strategy;
+      }
+    }
+    return best != run_->strategy ? best : nullptr;
+  }
+
+  std::string share_text(Duration part) const {
+    return fmt::format("{} of {} ms", milliseconds_text(part), milliseconds_text(shares_.whole()));
+  }
+
+  std::string on_display(bool loses_frames) const {
+    return loses_frames
+               ? fmt::format(
+                     "The display limits this run: {} of the frames are ready in time and never "
+                     "shown; try a smaller window, or a screen that refreshes faster.",
+                     percent_text(run_->skipped_share))
+               : fmt::format(
+                     "The display limits this run: drawing takes {} ms, and making the texture {}; "
+                     "try a smaller window.",
+                     milliseconds_text(run_->draw), milliseconds_text(shares_.whole()));
+  }
+
+  std::string on_decoding() const {
+    return fmt::format(
+        "Decoding limits this run: it takes {} ms a frame, and the route {}; try {}.",
+        milliseconds_text(decode_time()), milliseconds_text(shares_.whole()),
+        run_->nvdec_is_turned_off ? "NVDEC" : "a lighter codec or a smaller picture");
+  }
+
+  std::string on_transfer() const {
+    const StageSummary& copy = costliest(StageKind::copy);
+    const std::optional<LinkUse> use = machine_->system.links.use_by(copy);
+    const bool is_near_limit = use && use->of_link() > near_limit;
+
+    std::string finding = fmt::format("“{}” takes {}", copy.stage.name, share_text(copy.cost()));
+    if (use) {
+      finding += fmt::format(", at {} of {}{}", percent_text(use->of_link()),
+                             use->of_pcie ? "the link" : "pinned bandwidth",
+                             is_near_limit ? ", which is near its limit" : "");
+    }
+    const std::vector<std::string> remedies = remedies_for_transfer(is_near_limit);
+    return fmt::format("Transfer limits this run: {}; {}.", finding,
+                       remedies.empty() ? "try a smaller picture, since no route here copies less"
+                                        : fmt::format("try {}", fmt::join(remedies, " or ")));
+  }
+
+  std::vector<std::string> remedies_for_transfer(bool is_near_limit) const {
+    const Strategy& used = *run_->strategy;
+    std::vector<std::string> remedies;
+    const Strategy* pinned = better(
+        [&](const Strategy& other) { return other.api == used.api && other.exit == used.exit; });
+    if (!is_near_limit && used.exit == Exit::through_host && pinned != nullptr) {
+      remedies.push_back(fmt::format("pinned memory ({})", pinned->id));
+    }
+    if (!run_->overlap && used.pinned != nullptr) {
+      remedies.emplace_back("overlap");
+    }
+    if (const Strategy* shorter =
+            better([&](const Strategy& other) { return other.exit > used.exit; })) {
+      remedies.push_back(fmt::format("a {} route ({})",
+                                     used.exit == Exit::through_host ? "registered" : "direct",
+                                     shorter->id));
+    }
+    if (run_->nvdec_is_turned_off && used.exit != Exit::through_host) {
+      remedies.emplace_back("NVDEC, which needs no upload");
+    }
+    return remedies;
+  }
+
+  /// What `auto` picks, if that has another backend.
+  const Strategy* other_backend() const {
+    const Strategy* best = machine_->automatic;
+    return best != nullptr && best->api != run_->strategy->api ? best : nullptr;
+  }
+
+  std::string on_kernels() const {
+    const StageSummary& kernel = costliest(StageKind::kernel);
+    std::string remedy = kernel.stage.name == "convert" ? "a smaller picture" : "a lighter filter";
+    if (const Strategy* other = other_backend()) {
+      remedy += fmt::format(", or {}", other->id);
+    }
+    return fmt::format("Kernels limit this run: “{}” takes {}; try {}.", kernel.stage.name,
+                       share_text(kernel.cost()), remedy);
+  }
+
+  std::string on_synchronisation() const {
+    const Strategy* other = other_backend();
+    return fmt::format(
+        "Synchronisation limits this run: {} go to launching and to switching between APIs; {}.",
+        share_text(shares_.synchronisation),
+        other != nullptr ? fmt::format("try {}", other->id)
+                         : "that is a fixed cost, so try giving each frame more work");
+  }
+
+  const RunFigures* run_;
+  const Diagnosis* machine_;
+  Breakdown shares_;
+};
+
+}  // namespace
+
+std::optional<Bottleneck> find_bottleneck(const RunFigures& run, const Diagnosis& machine) {
+  const std::optional<Breakdown> shares = run.pipeline.breakdown();
+  if (!shares || run.pipeline.stages.empty()) {
+    return std::nullopt;
+  }
+  return Judge(run, machine, *shares).judge();
+}
+
+}  // namespace blitlens

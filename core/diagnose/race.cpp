@@ -1,0 +1,320 @@
+#include "core/diagnose/race.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/cuda/services.hpp"
+#include "core/diagnose/stopwatch.hpp"
+#include "core/diagnose/verification.hpp"
+#include "core/image/test_pattern.hpp"
+
+namespace blitlens {
+namespace {
+
+constexpr int most_rounds = 3;
+/// Twice through every lane: the first opens it, and the second finds its memory touched.
+constexpr int warm_up_frames = 2 * Swapchain::length;
+/// Enough for a decoder to fill its threads and its pool of frames.
+constexpr int playback_warm_up_frames = 24;
+/// They rotate, so that no cache flatters them. At 4K, six are more than a GPU's holds.
+constexpr std::size_t most_samples = 6;
+constexpr int sweep_frames = 15;
+
+/// Not a std::exception, so that nothing takes it for a strategy's failure.
+struct Stopped {};
+
+/// A strategy while it races.
+struct Entrant {
+  const Strategy* strategy = nullptr;
+  Statistics ledgers{RaceSetup::most_frames};
+  Duration playback_time{};
+  Sweep sweep;
+  PixelError error;
+  std::optional<Failure> failure;
+};
+
+class Race : Immovable {
+ public:
+  Race(const RaceSetup& setup, const RaceHooks& hooks)
+      : setup_(&setup), hooks_(&hooks), pipeline_(setup.devices, make_recorder()) {
+    report_.filters = setup.filters;
+    report_.overlap = setup.overlap;
+    report_.frames = setup.frames;
+    report_.rounds = std::min(most_rounds, setup.frames);
+  }
+
+  RaceReport run() {
+    survey_file();
+    enter_strategies();
+    report_.system = examine_system(pipeline_.backends());
+
+    for (int round = 0; round < report_.rounds; ++round) {
+      // The rounds' shares differ by one at most, and add up.
+      const int frames = (setup_->frames + round) / report_.rounds;
+      const int played = std::min(frames, playable_frames_ - playback_warm_up_);
+      report_.playback_frames += played;
+      take_turns(fmt::format("round {} of {}", round + 1, report_.rounds),
+                 [&](Entrant& entrant) { run_round(entrant, frames, played); });
+    }
+    if (setup_->sweep) {
+      for (const Size size : sweep_sizes) {
+        take_turns(fmt::format("sweep at {}x{}", size.width, size.height),
+                   [&](Entrant& entrant) { run_size(entrant, size); });
+      }
+    }
+    rank();
+    return std::move(report_);
+  }
+
+ private:
+  Recorder make_recorder() {
+    const auto sink = [this](const Ledger& ledger) {
+      latest_ = ledger;
+      if (hooks_->trace != nullptr && traced_ != nullptr) {
+        hooks_->trace->add(traced_->id, ledger);
+      }
+    };
+    return Recorder(
+        sink, hooks_->trace != nullptr ? Recorder::Detail::timeline : Recorder::Detail::durations);
+  }
+
+  void stop_if_asked() const {
+    if (hooks_->stop.stop_requested()) {
+      throw Stopped();
+    }
+  }
+
+  void announce(const std::string& doing) const {
+    stop_if_asked();
+    if (hooks_->on_progress) {
+      const std::size_t laps = report_.rounds + (setup_->sweep ? sweep_sizes.size() : 0);
+      const std::size_t turns = std::max<std::size_t>(laps * entrants_.size(), 1);
+      hooks_->on_progress(static_cast<double>(turns_taken_) / static_cast<double>(turns), doing);
+    }
+  }
+
+  /// Decodes as far as the race will, so that a fault in the file is not blamed on a strategy.
+  void survey_file() {
+    announce("reading the file");
+    VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
+    const int wanted = playback_warm_up_frames + divide_up(setup_->frames, report_.rounds);
+    for (; playable_frames_ < wanted; ++playable_frames_) {
+      stop_if_asked();
+      const std::optional<Frame> frame = reader.read(playable_frames_);
+      if (!frame) {
+        break;
+      }
+      report_.format = playable_frames_ == 0 ? frame->format() : report_.format;
+    }
+    if (const auto refusal = refusal_from([&] { gl::Texture::check_fits(report_.format.size); })) {
+      throw Error("{}: {}", setup_->file.string(), refusal->reason);
+    }
+    playback_warm_up_ = playable_frames_ == wanted
+                            ? playback_warm_up_frames
+                            : std::clamp(playable_frames_ / 3, 1, playback_warm_up_frames);
+    report_.info = reader.info();
+    report_.name = setup_->file.filename().string();
+    report_.decoder = reader.decoder();
+  }
+
+  void enter_strategies() {
+    for (const Strategy* named : setup_->strategies) {
+      announce("trying the strategies");
+      pipeline_.configure({named});
+      if (std::ranges::count(entrants_, pipeline_.strategy(), &Entrant::strategy) == 0) {
+        entrants_.push_back({pipeline_.strategy()});
+      }
+    }
+    if (!entrants_.empty()) {
+      return;
+    }
+    for (const Strategy& strategy : strategies()) {
+      announce(fmt::format("trying {}", strategy.id));
+      if (const std::optional<Refusal> refusal = pipeline_.prober().refusal_of(strategy)) {
+        report_.unavailable.push_back({&strategy, refusal});
+      } else {
+        entrants_.push_back({&strategy});
+      }
+    }
+  }
+
+  void take_turns(const std::string& lap, const std::function<void(Entrant&)>& turn) {
+    for (Entrant& entrant : entrants_) {
+      announce(fmt::format("{}: {}", lap, entrant.strategy->id));
+      ++turns_taken_;
+      if (entrant.failure) {
+        continue;
+      }
+      if (const std::optional<Refusal> failed = refusal_from([&] { turn(entrant); })) {
+        entrant.failure = {entrant.strategy, std::nullopt, failed->reason};
+      } else if (!entrant.error.is_tolerable()) {
+        entrant.failure = {entrant.strategy, entrant.error.worst.levels, entrant.error.describe()};
+      }
+      traced_ = nullptr;
+    }
+  }
+
+  void run_round(Entrant& entrant, int frames, int played) {
+    const Settings settings{entrant.strategy, setup_->filters, setup_->overlap};
+    pipeline_.configure(settings);
+    const std::vector<Frame>& inputs = samples_for(*entrant.strategy);
+    const Frame& last = time_singly(entrant, inputs, frames, [&](Duration wall) {
+      latest_.configuration = 0;  // the rounds are one sample
+      latest_.whole = wall;
+      entrant.ledgers.add(latest_);
+    });
+    verify(entrant, settings, last);
+
+    // A stale picture looks right on a clip that stands still, but not on this.
+    const Frame noise = as_if_decoded(make_test_pattern(report_.format, ++seed_), inputs.front());
+    pipeline_.render(noise);
+    verify(entrant, settings, noise);
+
+    if (played > 0) {
+      Recorder draws = make_recorder();
+      const Stretch stretch{setup_->file, setup_->decoder, playback_warm_up_, played};
+      Played playback;
+      trace_phase(entrant, "playback", [&] {
+        playback = time_playback(pipeline_, stretch, draws, [this] { stop_if_asked(); });
+      });
+      entrant.playback_time += playback.time;
+      verify(entrant, settings, playback.last);
+    }
+  }
+
+  /// With no filters, so that it shows the route alone.
+  void run_size(Entrant& entrant, Size size) {
+    const Settings settings{entrant.strategy, {}, setup_->overlap};
+    pipeline_.configure(settings);
+    std::vector<Frame> inputs(most_samples);
+    for (Frame& input : inputs) {
+      input = as_if_decoded(
+          make_test_pattern({report_.format.pixel, size, report_.format.colour}, ++seed_),
+          samples_for(*entrant.strategy).front());
+    }
+    std::vector<Duration> times;
+    verify(entrant, settings, time_singly(entrant, inputs, sweep_frames, [&](Duration wall) {
+             times.push_back(wall);
+           }));
+    entrant.sweep.points.push_back({size, spread_of(times).value_or(Spread{}).median});
+  }
+
+  /// Returns the last frame.
+  const Frame& time_singly(const Entrant& entrant, const std::vector<Frame>& inputs, int frames,
+                           const std::function<void(Duration)>& on_time) {
+    std::size_t count = 0;
+    const auto time_next = [&] {
+      stop_if_asked();
+      return time_frame(pipeline_, inputs[++count % inputs.size()]);
+    };
+    for (int i = 0; i < warm_up_frames; ++i) {
+      time_next();
+    }
+    trace_phase(entrant, "one frame at a time", [&] {
+      for (int i = 0; i < frames; ++i) {
+        on_time(time_next());
+      }
+    });
+    return inputs[count % inputs.size()];
+  }
+
+  void trace_phase(const Entrant& entrant, std::string_view name,
+                   const std::function<void()>& work) {
+    pipeline_.finish();
+    traced_ = entrant.strategy;
+    const auto start = Clock::now();
+    work();
+    traced_ = nullptr;
+    if (hooks_->trace != nullptr) {
+      hooks_->trace->add_phase(entrant.strategy->id, name, start, Clock::now());
+    }
+  }
+
+  void verify(Entrant& entrant, const Settings& settings, const Frame& frame) {
+    entrant.error = std::ranges::max(entrant.error, check_newest(pipeline_, settings, frame), {},
+                                     [](const PixelError& error) { return error.worst.levels; });
+  }
+
+  /// The file's first frames, where the decoder puts them for the strategy, which is in use.
+  const std::vector<Frame>& samples_for(const Strategy& strategy) {
+    std::vector<Frame>& samples = samples_[report_.decoder.is_nvdec ? nullptr : strategy.pinned];
+    if (samples.empty()) {
+      VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
+      while (samples.size() < most_samples) {
+        std::optional<Frame> frame = reader.read(std::ssize(samples));
+        if (!frame || frame->format() != report_.format) {
+          break;
+        }
+        frame->decode_time.reset();  // that was long before it is used
+        samples.push_back(std::move(*frame));
+      }
+    }
+    if (samples.empty()) {
+      throw Error("{} has changed", setup_->file.string());
+    }
+    return samples;
+  }
+
+  /// Moves a pattern to the kind of memory that `decoded` is in.
+  Frame as_if_decoded(const Frame& pattern, const Frame& decoded) {
+    if (decoded.memory() == Memory::cuda) {
+      return cuda::make_resident(pipeline_.backends(), pattern);
+    }
+    if (!decoded.pinned_for) {
+      return pattern;
+    }
+    const auto memory =
+        pipeline_.strategy()->pinned(pipeline_.backends()).allocate(pattern.format().bytes());
+    const auto pinned = HostPicture::packed(pattern.format(), memory.get());
+    copy_planes(std::get<HostPicture>(pattern.picture), pinned);
+    return {.picture = pinned, .owner = memory, .pinned_for = decoded.pinned_for};
+  }
+
+  void rank() {
+    for (Entrant& entrant : entrants_) {
+      if (entrant.failure) {
+        report_.failures.push_back(*entrant.failure);
+        continue;
+      }
+      Summary figures = entrant.ledgers.summary();
+      const Spread frame_time = figures.whole.value_or(Spread{});
+      std::optional<double> fps;
+      if (report_.playback_frames > 0) {
+        fps = report_.playback_frames / in_seconds(entrant.playback_time);
+      }
+      report_.ranking.push_back({entrant.strategy, entrant.error.worst.levels, frame_time,
+                                 std::move(figures), fps, std::move(entrant.sweep)});
+    }
+    std::ranges::sort(report_.ranking, {},
+                      [](const Finisher& finisher) { return finisher.frame_time.median; });
+  }
+
+  const RaceSetup* setup_;
+  const RaceHooks* hooks_;
+  Ledger latest_;
+  const Strategy* traced_ = nullptr;
+  Pipeline pipeline_;
+  RaceReport report_;
+
+  int playable_frames_ = 0;
+  int playback_warm_up_ = 0;
+  std::map<PinnedSource*, std::vector<Frame>> samples_;
+  unsigned seed_ = 0;
+  std::vector<Entrant> entrants_;
+  int turns_taken_ = 0;
+};
+
+}  // namespace
+
+std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
+                                   const RaceHooks& hooks) {
+  const std::unique_ptr<gl::Context> context = make_context();
+  try {
+    return Race(setup, hooks).run();
+  } catch (const Stopped&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace blitlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/diagnose/race_report.hpp"
+#include "core/gl/context.hpp"
+#include "core/pipeline/decoder_choice.hpp"
+#include "core/timing/trace.hpp"
+
+namespace blitlens {
+
+struct RaceSetup {
+  static constexpr int default_frames = 90;
+  static constexpr int most_frames = 100'000;
+
+  std::filesystem::path file;
+  /// Empty for all that work. Those named must work, and null is the one that `auto` picks.
+  std::vector<const Strategy*> strategies;
+  FilterChain filters;
+  bool overlap = true;
+  DecoderChoice decoder = DecoderChoice::automatic;
+  DeviceChoice devices;
+  int frames = default_frames;  ///< timed for each strategy, once singly and once in playback
+  bool sweep = false;
+};
+
+struct RaceHooks {
+  /// `done` goes from 0 to 1.
+  std::function<void(double done, const std::string& doing)> on_progress;
+  std::stop_token stop;
+  Trace* trace = nullptr;  ///< gets every timed frame
+};
+
+/// Runs the strategies on the same frames and filters, in turns, on the calling thread and in a
+/// context of its own. Empty if it was stopped. Throws if the file cannot be read.
+std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
+                                   const RaceHooks& hooks = {});
+
+}  // namespace blitlens

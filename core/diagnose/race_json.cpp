@@ -1,0 +1,110 @@
+#include "core/diagnose/json.hpp"
+#include "core/diagnose/race_report.hpp"
+
+namespace blitlens {
+namespace {
+
+Json json_of_spread(const std::optional<Spread>& spread) {
+  return spread ? Json{{"median", in_ms(spread->median)}, {"p95", in_ms(spread->p95)}} : Json();
+}
+
+Json json_of_stage(const StageSummary& summary, const Links& links) {
+  const Stage& stage = summary.stage;
+  Json json{{"name", stage.name},
+            {"kind", name(stage.kind)},
+            {"bytes", stage.bytes},
+            {"cpu_ms", json_of_spread(summary.cpu)},
+            {"gpu_ms", json_of_spread(summary.gpu)}};
+  if (stage.kind == StageKind::copy) {
+    json.update({{"from", name(stage.from)},
+                 {"to", name(stage.to)},
+                 {"gb_s", or_null(summary.gigabytes_per_second())}});
+  }
+  if (const std::optional<LinkUse> use = links.use_by(summary)) {
+    json.update({{"of_pinned", use->of_pinned}, {"of_pcie", or_null(use->of_pcie)}});
+  }
+  return json;
+}
+
+Json json_of_sweep(const Sweep& sweep) {
+  const Sweep::Line line = sweep.fit();
+  const std::optional<Size> crossover = line.crossover();
+  Json json{{"fixed_ms", line.fixed_ms},
+            {"ms_per_megapixel", line.ms_per_megapixel},
+            {"crossover_pixels", crossover ? Json(crossover->area()) : Json()}};
+  for (const auto& [size, median] : sweep.points) {
+    json["sizes"].push_back(
+        {{"width", size.width}, {"height", size.height}, {"median_ms", in_ms(median)}});
+  }
+  return json;
+}
+
+Json json_of_finisher(const Finisher& finisher, int rank, const Links& links) {
+  const Breakdown shares = finisher.figures.breakdown().value_or(Breakdown{});
+  Json json{{"id", finisher.strategy->id},
+            {"available", true},
+            {"verified", true},
+            {"max_error", finisher.max_error},
+            {"rank", rank},
+            {"frame_ms", json_of_spread(finisher.frame_time)},
+            {"playback_fps", or_null(finisher.playback_fps)},
+            {"host_bytes_per_frame", finisher.figures.host_bytes},
+            {"breakdown_ms",
+             {{"transfer", in_ms(shares.transfer)},
+              {"kernel", in_ms(shares.kernel)},
+              {"synchronisation", in_ms(shares.synchronisation)}}}};
+  for (const StageSummary& stage : finisher.figures.stages) {
+    json["stages"].push_back(json_of_stage(stage, links));
+  }
+  if (!finisher.sweep.points.empty()) {
+    json["sweep"] = json_of_sweep(finisher.sweep);
+  }
+  return json;
+}
+
+Json json_of_source(const RaceReport& report) {
+  Json json{{"decoder", report.decoder.is_nvdec ? "nvdec" : "software"},
+            {"file", report.name},
+            {"codec", report.info.codec},
+            {"width", report.format.size.width},
+            {"height", report.format.size.height},
+            {"format", describe(report.format.pixel)}};
+  if (!report.decoder.is_nvdec) {
+    json["decoder_reason"] = report.decoder.why_not_nvdec;
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string to_json(const RaceReport& report) {
+  Json filters = Json::array();
+  for (const Filter& filter : report.filters) {
+    filters.push_back(filter.spec());
+  }
+  Json entries = Json::array();
+  for (int rank = 0; const Finisher& finisher : report.ranking) {
+    entries.push_back(json_of_finisher(finisher, ++rank, report.system.links));
+  }
+  for (const auto& [strategy, max_error, reason] : report.failures) {
+    entries.push_back({{"id", strategy->id},
+                       {"available", true},
+                       {"verified", false},
+                       {"max_error", or_null(max_error)},
+                       {"reason", reason}});
+  }
+  for (const Verdict& verdict : report.unavailable) {
+    entries.push_back(json_of(verdict));
+  }
+  return json_text({{"schema", json_schema},
+                    {"system", json_of(report.system)},
+                    {"source", json_of_source(report)},
+                    {"filters", filters},
+                    {"overlap", report.overlap},
+                    {"frames", report.frames},
+                    {"playback_frames", report.playback_frames},
+                    {"rounds", report.rounds},
+                    {"strategies", entries}});
+}
+
+}  // namespace blitlens

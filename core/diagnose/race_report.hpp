@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/diagnose/sweep.hpp"
+#include "core/diagnose/system.hpp"
+#include "core/filters/filter.hpp"
+#include "core/media/video_reader.hpp"
+#include "core/pipeline/strategy.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens {
+
+/// A strategy that ran, and gave the right pixels.
+struct Finisher {
+  const Strategy* strategy = nullptr;
+  int max_error = 0;
+  Spread frame_time;                   ///< one at a time, on the wall clock
+  Summary figures;                     ///< of those frames
+  std::optional<double> playback_fps;  ///< none for a still picture
+  Sweep sweep;                         ///< with no points unless it was asked for
+};
+
+/// A strategy that passed its test pattern, and then gave wrong pixels or an error.
+struct Failure {
+  const Strategy* strategy = nullptr;
+  std::optional<int> max_error;
+  std::string reason;
+};
+
+struct RaceReport {
+  System system;
+  MediaInfo info;
+  std::string name;  ///< of the file, as the report shows it
+  PictureFormat format;
+  DecoderReport decoder;
+  FilterChain filters;
+  bool overlap = true;
+  int frames = 0;
+  int playback_frames = 0;  ///< fewer than `frames` if the file is short
+  int rounds = 0;
+
+  std::vector<Finisher> ranking;  ///< fastest first, by median frame time
+  std::vector<Failure> failures;
+  std::vector<Verdict> unavailable;
+
+  bool has_sweep() const { return !ranking.empty() && !ranking.front().sweep.points.empty(); }
+};
+
+/// Three lines: what was raced, how, and on what.
+std::vector<std::string> heading_of(const RaceReport& report);
+/// In words, such as "at about 1280x720".
+std::string crossover_text(const Sweep::Line& line);
+
+std::string to_text(const RaceReport& report);
+std::string to_json(const RaceReport& report);
+/// One row for each strategy, as RFC 4180 has it.
+std::string to_csv(const RaceReport& report);
+
+}  // namespace blitlens

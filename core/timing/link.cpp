@@ -1,0 +1,105 @@
+#include "core/timing/link.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/core.h>
+
+namespace blitlens {
+namespace {
+
+struct Generation {
+  double gigatransfers;  // per second and lane
+  double payload_share;
+};
+
+constexpr auto generations = std::to_array<Generation>({{2.5, 0.8},
+                                                        {5, 0.8},
+                                                        {8, 128.0 / 130},
+                                                        {16, 128.0 / 130},
+                                                        {32, 128.0 / 130},
+                                                        {64, 242.0 / 256}});
+
+/// 0 if the file is missing or says "Unknown".
+double number_in(const std::filesystem::path& file) {
+  double number = 0;
+  std::ifstream(file) >> number;
+  return number;
+}
+
+}  // namespace
+
+double Pcie::theoretical_rate() const {
+  const auto [gigatransfers, payload_share] = generations.at(generation - 1);
+  return gigatransfers * payload_share * lanes / 8;
+}
+
+std::string Pcie::describe() const {
+  return fmt::format("PCIe {} x{}", generation, lanes);
+}
+
+std::optional<Pcie> pcie_of(std::string_view pci_address) {
+  std::string name(pci_address);
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  const auto device = std::filesystem::path("/sys/bus/pci/devices") / name;
+  const auto* generation = std::ranges::find(generations, number_in(device / "current_link_speed"),
+                                             &Generation::gigatransfers);
+  const auto lanes = static_cast<int>(number_in(device / "current_link_width"));
+  if (generation == generations.end() || lanes < 1 || lanes > 32) {
+    return std::nullopt;
+  }
+  return Pcie{static_cast<int>(generation - generations.begin()) + 1, lanes};
+}
+
+std::string Link::describe() const {
+  std::string text = fmt::format("pinned {:.1f} GB/s up", upload_rate);
+  if (download_rate) {
+    text += fmt::format(", {:.1f} down", *download_rate);
+  }
+  if (pcie) {
+    text += fmt::format("; {}, {:.1f} GB/s", pcie->describe(), pcie->theoretical_rate());
+  }
+  return text;
+}
+
+double best_rate(const std::function<void()>& copy) {
+  // The first faults the pages in and wakes the link, and playback may be using it too.
+  constexpr int runs = 8;
+  Duration best = Duration::max();
+  for (int run = 0; run < runs; ++run) {
+    const auto start = Clock::now();
+    copy();
+    best = std::min(best, Clock::now() - start);
+  }
+  return static_cast<double>(rgba_bytes(link_probe_size)) / in_seconds(best) / 1e9;
+}
+
+const std::optional<Link>& Links::crossed_by(const Stage& stage) const {
+  static const std::optional<Link> none;
+  if (!stage.crosses_host()) {
+    return none;
+  }
+  const Memory device = is_on_host(stage.from) ? stage.to : stage.from;
+  if (device == Memory::gl) {
+    return gl;
+  }
+  return device == Memory::cuda ? cuda : opencl;
+}
+
+std::optional<LinkUse> Links::use_by(const StageSummary& summary) const {
+  const std::optional<Link>& link = crossed_by(summary.stage);
+  const std::optional<double> rate = summary.gigabytes_per_second();
+  if (!link || !rate) {
+    return std::nullopt;
+  }
+  const double pinned = is_on_host(summary.stage.from)
+                            ? link->upload_rate
+                            : link->download_rate.value_or(link->upload_rate);
+  return LinkUse{*rate / pinned,
+                 link->pcie ? std::optional(*rate / link->pcie->theoretical_rate()) : std::nullopt};
+}
+
+}  // namespace blitlens

@@ -1,0 +1,82 @@
+#include "core/timing/trace.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <nlohmann/json.hpp>
+
+namespace blitlens {
+namespace {
+
+constexpr std::array track_names{"race",           "decoder thread",  "pipeline thread",
+                                 "device: upload", "device: kernels", "device: download",
+                                 "device: GL"};
+
+double in_us(Duration duration) {
+  return static_cast<double>(duration.count()) / 1000;
+}
+
+nlohmann::json naming(std::string_view what, int process, int track, std::string_view name) {
+  return {
+      {"ph", "M"}, {"name", what}, {"pid", process}, {"tid", track}, {"args", {{"name", name}}}};
+}
+
+}  // namespace
+
+void Trace::add(std::string_view strategy, const Ledger& ledger) {
+  auto& tracks = slices_[strategy];
+  for (const auto& [stage, cpu, gpu, cpu_start, gpu_start] : ledger.entries) {
+    if (cpu) {
+      const Track thread = stage.kind == StageKind::decode ? Track::decoder : Track::pipeline;
+      tracks[thread].push_back({stage, cpu_start, *cpu, ledger.frame});
+    }
+    if (gpu && gpu_start) {
+      tracks[device_track(stage)].push_back({stage, *gpu_start, *gpu, ledger.frame});
+    }
+  }
+}
+
+void Trace::add_phase(std::string_view strategy, std::string_view name, Clock::time_point start,
+                      Clock::time_point end) {
+  slices_[strategy][Track::phases].push_back({{name}, start, end - start});
+}
+
+Trace::Track Trace::device_track(const Stage& stage) {
+  if (stage.to == Memory::gl && stage.from != Memory::cuda) {
+    return Track::gl;
+  }
+  if (!stage.crosses_host()) {
+    return Track::kernels;
+  }
+  return is_on_host(stage.from) ? Track::upload : Track::download;
+}
+
+std::string Trace::to_json() const {
+  nlohmann::json events = nlohmann::json::array();
+  for (int process = 0; const auto& [strategy, tracks] : slices_) {
+    process += 10;  // leaving room for the tracks' ids, which must differ across processes
+    events.push_back(naming("process_name", process, process, strategy));
+    for (auto [track, slices] : tracks) {
+      const int id = process + static_cast<int>(track);
+      events.push_back(naming("thread_name", process, id, track_names.at(id - process)));
+      std::ranges::sort(slices, {}, &Slice::start);
+      Clock::time_point free_from = origin_;
+      for (const auto& [stage, start, length, frame] : slices) {
+        // Perfetto drops slices that overlap, as they can by the error in a GPU's clock.
+        const Clock::time_point shown_start = std::max(start, free_from);
+        free_from = shown_start + length + Duration(1);
+        nlohmann::json event{{"ph", "X"},      {"name", stage.name},
+                             {"pid", process}, {"ts", in_us(shown_start - origin_)},
+                             {"tid", id},      {"dur", in_us(length)}};
+        if (track != Track::phases) {
+          event["cat"] = name(stage.kind);
+          event["args"] = {{"frame", frame}, {"bytes", stage.bytes}};
+        }
+        events.push_back(std::move(event));
+      }
+    }
+  }
+  return nlohmann::json{{"traceEvents", std::move(events)}}.dump() + '\n';
+}
+
+}  // namespace blitlens

@@ -1,0 +1,208 @@
+#include "ui/race_dialog.hpp"
+
+#include <utility>
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+#include <QVBoxLayout>
+
+#include "ui/demo_clip.hpp"
+#include "ui/ranking_chart.hpp"
+#include "ui/save.hpp"
+#include "ui/sweep_chart.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+/// For text that may hold a file's name, and may be of any length.
+QLabel* new_plain_label() {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  return label;
+}
+
+QPushButton* new_button(const QString& text, const QString& name) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  button->setAutoDefault(false);
+  return button;
+}
+
+}  // namespace
+
+RaceDialog::RaceDialog(RaceSetup setup, QWidget* parent)
+    : QDialog(parent),
+      setup_(std::move(setup)),
+      frames_(new QSpinBox),
+      sweep_(new QCheckBox("Sweep over &sizes")),
+      start_(new_button({}, "start")),
+      progress_(new QProgressBar),
+      message_(new_plain_label()),
+      sheet_(new QWidget),
+      heading_(new_plain_label()),
+      ranking_(new RankingChart),
+      sizes_(new SweepChart),
+      save_(new_button("Save &As", "save")),
+      use_(new_button("&Use This One", "use")) {
+  setWindowTitle("Race");
+  setAttribute(Qt::WA_DeleteOnClose);
+  frames_->setRange(1, RaceSetup::most_frames);
+  frames_->setValue(setup_.frames);
+  sweep_->setChecked(setup_.sweep);
+  message_->setObjectName("message");
+  save_->setMenu(new QMenu(save_));
+  for (const QString suffix : {"json", "csv", "png"}) {
+    save_->menu()
+        ->addAction(suffix.toUpper() + "…", this, [this, suffix] { ask_to_save(suffix); })
+        ->setObjectName(suffix);
+  }
+  lay_out();
+
+  connect(start_, &QPushButton::clicked, this, &RaceDialog::start_or_cancel);
+  connect(use_, &QPushButton::clicked, this, &RaceDialog::use_selected);
+  connect(ranking_, &RankingChart::activated, use_, &QPushButton::click);
+  connect(ranking_, &RankingChart::selection_changed, this,
+          [this] { sizes_->highlight(ranking_->selected()); });
+  connect(this, &QDialog::finished, this, [this] { thread_.request_stop(); });
+  start_or_cancel();
+}
+
+void RaceDialog::lay_out() {
+  auto* controls = new QHBoxLayout;
+  auto* frames_label = new QLabel("&Frames");
+  frames_label->setBuddy(frames_);
+  for (QWidget* widget : std::initializer_list<QWidget*>{frames_label, frames_, sweep_, start_}) {
+    controls->addWidget(widget);
+    controls->addSpacing(6);
+  }
+  controls->addWidget(progress_, 1);
+  controls->addStretch();
+
+  auto* sheet = new QVBoxLayout(sheet_);
+  sheet->setContentsMargins(14, 12, 14, 12);
+  sheet->setSpacing(12);
+  for (QWidget* widget : std::initializer_list<QWidget*>{heading_, ranking_, sizes_}) {
+    sheet->addWidget(widget);
+  }
+  sheet->addStretch();
+  sheet_->setBackgroundRole(QPalette::Base);
+  sheet_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 100);
+  ranking_->hide();
+  auto* scroller = new QScrollArea;
+  scroller->setWidget(sheet_);
+  scroller->setWidgetResizable(true);
+  scroller->setFrameShape(QFrame::NoFrame);
+
+  QPushButton* close = new_button("Close", "close");
+  connect(close, &QPushButton::clicked, this, &QDialog::reject);
+  use_->setDefault(true);
+  theme::make_quiet(*message_);
+  auto* buttons = new QHBoxLayout;
+  buttons->addWidget(message_, 1);
+  for (QPushButton* button : {save_, close, use_}) {
+    buttons->addWidget(button);
+  }
+
+  auto* layout = new QVBoxLayout(this);
+  layout->addLayout(controls);
+  layout->addWidget(scroller, 1);
+  layout->addLayout(buttons);
+  resize(1040, 640);
+}
+
+void RaceDialog::start_or_cancel() {
+  if (is_running_) {
+    thread_.request_stop();
+    return;
+  }
+  setup_.frames = frames_->value();
+  setup_.sweep = sweep_->isChecked();
+  is_running_ = true;
+  progress_->setValue(0);
+  update_controls();
+  thread_ =
+      std::jthread([this, setup = setup_](const std::stop_token& stop) { race(stop, setup); });
+}
+
+void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
+  const auto on_progress = [this](double done, const std::string& doing) {
+    QMetaObject::invokeMethod(this, [this, done, doing] {
+      progress_->setValue(static_cast<int>(done * 100));
+      message_->setText(to_qt(doing));
+    });
+  };
+  std::optional<RaceReport> report;
+  const std::optional<Refusal> failure =
+      refusal_from([&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+  QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
+}
+
+void RaceDialog::show_outcome(std::optional<RaceReport> report,
+                              const std::optional<Refusal>& failure) {
+  is_running_ = false;
+  message_->setText(failure ? to_qt(failure->reason) : "Cancelled.");
+  if (report) {
+    report->name = title_of(setup_.file).toStdString();
+    report_ = std::make_shared<RaceReport>(std::move(*report));
+    message_->setText("Every ranked strategy gave the right pixels.");
+    QStringList lines;
+    std::ranges::transform(heading_of(*report_), std::back_inserter(lines), to_qt);
+    heading_->setText(lines.join('\n'));
+    sizes_->show_report(report_);
+    ranking_->show_report(report_);
+    ranking_->show();
+    ranking_->setFocus();
+  }
+  update_controls();
+}
+
+void RaceDialog::update_controls() {
+  start_->setText(is_running_ ? "&Cancel" : "&Race Again");
+  progress_->setVisible(is_running_);
+  frames_->setEnabled(!is_running_);
+  sweep_->setEnabled(!is_running_);
+  save_->setEnabled(!is_running_ && report_);
+  use_->setEnabled(!is_running_ && ranking_->selected() != nullptr);
+}
+
+void RaceDialog::use_selected() {
+  emit strategy_wanted(ranking_->selected());
+  accept();
+}
+
+void RaceDialog::ask_to_save(const QString& suffix) {
+  auto* dialog = new QFileDialog(this, "Save Race", "race." + suffix,
+                                 QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, suffix](const QString& name) { save(name, suffix); });
+  dialog->open();
+}
+
+void RaceDialog::save(const QString& name, const QString& suffix) {
+  try {
+    if (suffix == "png") {
+      save_png(sheet_->grab({{}, QSize(sheet_->width(), sheet_->heightForWidth(sheet_->width()))})
+                   .toImage(),
+               name);
+    } else {
+      save_text(suffix == "csv" ? to_csv(*report_) : to_json(*report_), name);
+    }
+    message_->setText("Saved as " + name);
+  } catch (const Error& error) {
+    message_->setText(error.what());
+  }
+}
+
+}  // namespace blitlens::ui

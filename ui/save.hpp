@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include <QString>
+
+class QImage;
+
+// A failure throws an Error that names the file. It leaves no half file, and an existing one
+// unharmed.
+namespace blitlens::ui {
+
+void save_text(std::string_view text, const QString& name);
+void save_png(const QImage& image, const QString& name);
+
+}  // namespace blitlens::ui
