@@ -58,6 +58,9 @@ int race(const Options& options) {
       equivalent(options.file, std::filesystem::path(options.output), absent)) {
     throw UsageError("{}: the trace would overwrite its own input", options.file.string());
   }
+  if (!options.output.empty()) {
+    ui::check_writable(ui::path_to_qt(options.output));
+  }
   require_devices(options.devices);
 
   Trace trace;

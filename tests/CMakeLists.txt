@@ -12,9 +12,14 @@ target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings
 
 add_executable(blitlens-tests
   app/commands_test.cpp
+  app/race_command_test.cpp
+  core/diagnose/bottleneck_test.cpp
+  core/diagnose/race_test.cpp
+  core/diagnose/refusals_test.cpp
   core/filters/filter_test.cpp
   core/gl/presenter_test.cpp
   core/image/format_test.cpp
+  core/media/frame_pool_test.cpp
   core/media/seeking_test.cpp
   core/media/video_reader_test.cpp
   core/pipeline/conformance_test.cpp
@@ -22,14 +27,26 @@ add_executable(blitlens-tests
   core/pipeline/planner_test.cpp
   core/pipeline/playback_test.cpp
   core/pipeline/prober_test.cpp
+  core/pipeline/waiting_test.cpp
+  core/timing/journey_test.cpp
   core/timing/timing_test.cpp
   support/gl_test.cpp
 )
 target_link_libraries(blitlens-tests
-  PRIVATE blitlens_test_support GTest::gtest GTest::gmock nlohmann_json::nlohmann_json)
+  PRIVATE blitlens_test_support GTest::gtest GTest::gmock)
 add_dependencies(blitlens-tests blitlens)
 
-add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp)
+if(BLITLENS_HAS_CUDA)
+  add_library(nvtx-listener MODULE nvtx/listener.cpp)
+  set_target_properties(nvtx-listener PROPERTIES
+    PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  target_include_directories(nvtx-listener SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(nvtx-listener PRIVATE blitlens_warnings)
+  add_dependencies(blitlens-tests nvtx-listener)
+  target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_NVTX)
+endif()
+
+add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp ui/main.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 

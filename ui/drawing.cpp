@@ -28,7 +28,7 @@ void draw_swatch(QPainter& painter, QRectF& area, const QColor& colour, const QS
 
 double round_up_for_axis(double value) {
   const double decade = std::pow(10, std::floor(std::log10(std::max(value, 0.01))));
-  for (const double step : {1, 2, 5}) {
+  for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
     if (value <= step * decade) {
       return step * decade;
     }

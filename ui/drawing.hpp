@@ -16,7 +16,7 @@ void draw_text(QPainter& painter, const QRectF& area, Qt::Alignment side, const 
 /// A legend's entry at the left of `area`, which it moves past itself.
 void draw_swatch(QPainter& painter, QRectF& area, const QColor& colour, const QString& meaning);
 
-/// The first of 1, 2, 5, 10, 20... times a power of ten that is at least `value`.
+/// A round number that is at least `value`, and not much more.
 double round_up_for_axis(double value);
 
 }  // namespace blitlens::ui

@@ -52,6 +52,7 @@ class Sheet {
     rule();
     if (page == Overlay::Page::full) {
       table(report);
+      y_ += report.gauges.empty() ? 0 : 4;
       std::ranges::for_each(report.gauges, [this](const auto& each) { gauge(each); });
       rule();
     }

@@ -59,6 +59,9 @@ RaceDialog::RaceDialog(RaceSetup setup, QWidget* parent)
   frames_->setValue(setup_.frames);
   sweep_->setChecked(setup_.sweep);
   message_->setObjectName("message");
+  heading_->setText(
+      "Every strategy that works here takes turns on the first frames of this video, with the "
+      "present filters, and its pixels are checked against the CPU's. Playback rests meanwhile.");
   save_->setMenu(new QMenu(save_));
   for (const QString suffix : {"json", "csv", "png"}) {
     save_->menu()
@@ -153,7 +156,8 @@ void RaceDialog::show_outcome(std::optional<RaceReport> report,
   if (report) {
     report->name = title_of(setup_.file).toStdString();
     report_ = std::make_shared<RaceReport>(std::move(*report));
-    message_->setText("Every ranked strategy gave the right pixels.");
+    message_->setText(report_->failures.empty() ? "Every strategy that ran gave the right pixels."
+                                                : "Those that failed are not ranked.");
     QStringList lines;
     std::ranges::transform(heading_of(*report_), std::back_inserter(lines), to_qt);
     heading_->setText(lines.join('\n'));

@@ -20,8 +20,8 @@ namespace {
 constexpr double name_column = 4;
 constexpr double bar_column = 19;
 /// From the right, where each of the figures ends.
-constexpr std::array figure_columns{31.0, 24.0, 13.0, 1.0};
-constexpr double bar_end_column = 41;
+constexpr std::array figure_columns{32.0, 25.0, 12.0, 1.0};
+constexpr double bar_end_column = 42;
 
 struct Role {
   QColor colour;
@@ -62,7 +62,7 @@ std::vector<Segment> segments_of(const Finisher& finisher) {
     }
   }
   segments.push_back({roles.back().meaning,
-                      finisher.figures.breakdown().value_or(Breakdown{}).synchronisation,
+                      finisher.figures.breakdown.value_or(Breakdown{}).synchronisation,
                       roles.back().colour});
   return segments;
 }

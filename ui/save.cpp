@@ -8,21 +8,30 @@
 namespace blitlens::ui {
 namespace {
 
-void save_with(const QString& name, const auto& write) {
-  QSaveFile file(name);
-  if (!file.open(QIODevice::WriteOnly) || !write(file) || !file.commit()) {
-    throw Error("{}: cannot be written: {}", name.toStdString(), file.errorString().toStdString());
+void check_written(bool succeeded, const QSaveFile& file) {
+  if (!succeeded) {
+    throw Error("{}: cannot be written: {}", file.fileName().toStdString(),
+                file.errorString().toStdString());
   }
 }
 
 }  // namespace
 
+void check_writable(const QString& name) {
+  QSaveFile file(name);
+  check_written(file.open(QIODevice::WriteOnly), file);
+}
+
 void save_text(std::string_view text, const QString& name) {
-  save_with(name, [&](QIODevice& file) { return file.write(text.data(), std::ssize(text)) >= 0; });
+  QSaveFile file(name);
+  check_written(file.open(QIODevice::WriteOnly) && file.write(text.data(), std::ssize(text)) >= 0 &&
+                    file.commit(),
+                file);
 }
 
 void save_png(const QImage& image, const QString& name) {
-  save_with(name, [&](QIODevice& file) { return image.save(&file, "PNG"); });
+  QSaveFile file(name);
+  check_written(file.open(QIODevice::WriteOnly) && image.save(&file, "PNG") && file.commit(), file);
 }
 
 }  // namespace blitlens::ui

@@ -10,6 +10,8 @@ class QImage;
 // unharmed.
 namespace blitlens::ui {
 
+/// Writes nothing. For before work that would be lost if the name is no good.
+void check_writable(const QString& name);
 void save_text(std::string_view text, const QString& name);
 void save_png(const QImage& image, const QString& name);
 

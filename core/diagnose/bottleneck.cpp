@@ -165,7 +165,7 @@ class Judge {
 }  // namespace
 
 std::optional<Bottleneck> find_bottleneck(const RunFigures& run, const Diagnosis& machine) {
-  const std::optional<Breakdown> shares = run.pipeline.breakdown();
+  const std::optional<Breakdown> shares = run.pipeline.breakdown;
   if (!shares || run.pipeline.stages.empty()) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <thread>
 #include <utility>
 
 #include "core/cuda/services.hpp"
@@ -15,8 +16,8 @@ namespace {
 constexpr int most_rounds = 3;
 /// Twice through every lane: the first opens it, and the second finds its memory touched.
 constexpr int warm_up_frames = 2 * Swapchain::length;
-/// Enough for a decoder to fill its threads and its pool of frames.
-constexpr int playback_warm_up_frames = 24;
+/// FFmpeg starts no more. Each works on a frame of its own, and has to be given one to warm up.
+constexpr int most_decoder_threads = 16;
 /// They rotate, so that no cache flatters them. At 4K, six are more than a GPU's holds.
 constexpr std::size_t most_samples = 6;
 constexpr int sweep_frames = 15;
@@ -98,7 +99,8 @@ class Race : Immovable {
   void survey_file() {
     announce("reading the file");
     VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
-    const int wanted = playback_warm_up_frames + divide_up(setup_->frames, report_.rounds);
+    const int wanted =
+        warm_up_frames + most_decoder_threads + divide_up(setup_->frames, report_.rounds);
     for (; playable_frames_ < wanted; ++playable_frames_) {
       stop_if_asked();
       const std::optional<Frame> frame = reader.read(playable_frames_);
@@ -110,9 +112,12 @@ class Race : Immovable {
     if (const auto refusal = refusal_from([&] { gl::Texture::check_fits(report_.format.size); })) {
       throw Error("{}: {}", setup_->file.string(), refusal->reason);
     }
-    playback_warm_up_ = playable_frames_ == wanted
-                            ? playback_warm_up_frames
-                            : std::clamp(playable_frames_ / 3, 1, playback_warm_up_frames);
+    const int threads =
+        reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
+    playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);
+    if (playable_frames_ < wanted) {
+      playback_warm_up_ = std::clamp(playable_frames_ / 3, 1, playback_warm_up_);
+    }
     report_.info = reader.info();
     report_.name = setup_->file.filename().string();
     report_.decoder = reader.decoder();
@@ -162,6 +167,7 @@ class Race : Immovable {
     const Frame& last = time_singly(entrant, inputs, frames, [&](Duration wall) {
       latest_.configuration = 0;  // the rounds are one sample
       latest_.whole = wall;
+      latest_.start.reset();
       entrant.ledgers.add(latest_);
     });
     verify(entrant, settings, last);

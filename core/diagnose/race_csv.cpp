@@ -78,7 +78,7 @@ Cells cells_of_race(const RaceReport& report) {
 }
 
 Cells cells_of_finisher(const Finisher& finisher, int rank) {
-  const Breakdown shares = finisher.figures.breakdown().value_or(Breakdown{});
+  const Breakdown shares = finisher.figures.breakdown.value_or(Breakdown{});
   Cells cells{{"rank", std::to_string(rank)},
               {"frame_ms_median", number_cell(in_ms(finisher.frame_time.median))},
               {"frame_ms_p95", number_cell(in_ms(finisher.frame_time.p95))},

@@ -40,7 +40,7 @@ Json json_of_sweep(const Sweep& sweep) {
 }
 
 Json json_of_finisher(const Finisher& finisher, int rank, const Links& links) {
-  const Breakdown shares = finisher.figures.breakdown().value_or(Breakdown{});
+  const Breakdown shares = finisher.figures.breakdown.value_or(Breakdown{});
   Json json{{"id", finisher.strategy->id},
             {"available", true},
             {"verified", true},

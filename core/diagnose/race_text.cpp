@@ -15,7 +15,7 @@ std::string ranking_table(const RaceReport& report) {
                       "sync", "fps", "per frame", "error");
   for (int rank = 0; const Finisher& finisher : report.ranking) {
     const Spread& time = finisher.frame_time;
-    const Breakdown shares = finisher.figures.breakdown().value_or(Breakdown{});
+    const Breakdown shares = finisher.figures.breakdown.value_or(Breakdown{});
     text += fmt::format(
         columns, ++rank, finisher.strategy->id, milliseconds_text(time.median),
         milliseconds_text(time.p95),

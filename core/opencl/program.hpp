@@ -57,7 +57,7 @@ class Program {
   static bool is_svm(const DeviceRgba& view) { return is_svm(view.plane); }
 
   /// One object for each mix of buffers and SVM. Once an argument has been an SVM pointer, NVIDIA's
-  /// driver 580 answers CL_INVALID_KERNEL_ARGS to a buffer in its place.
+  /// driver 580 hangs or answers CL_INVALID_KERNEL_ARGS when a buffer takes its place.
   const cl::Kernel& kernel(std::string_view name, unsigned svm_arguments);
   static void enqueue(Queue& queue, const cl::Kernel& kernel, Size items);
 

@@ -69,6 +69,7 @@ struct Ledger {
   Configuration configuration = 0;
   std::vector<Entry> entries;
   std::optional<Duration> whole;  ///< from the decoded frame in hand to its texture complete
+  std::optional<Clock::time_point> start;  ///< of `whole`
   std::int64_t frame = 0;
   std::string_view change;  ///< what began the configuration, in a word; in static storage
 

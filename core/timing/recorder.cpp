@@ -30,6 +30,7 @@ void Recorder::begin_frame(const Ledger& heading, std::shared_ptr<GpuSpan> whole
   next.whole = std::move(whole);
   if (next.whole) {
     next.whole->begin();
+    next.ledger.start = Clock::now();
   }
 }
 

@@ -23,7 +23,11 @@ std::optional<Duration> median_of(const std::optional<Spread>& spread) {
 }
 
 /// `parts` have a `stage` and a `cost()`.
-Breakdown divide(Duration whole, const auto& parts) {
+std::optional<Breakdown> divide(std::optional<Duration> time, const auto& parts) {
+  if (!time) {
+    return std::nullopt;
+  }
+  const Duration whole = *time;
   Breakdown shares;
   for (const auto& part : parts) {
     if (part.stage.kind == StageKind::copy) {
@@ -32,7 +36,7 @@ Breakdown divide(Duration whole, const auto& parts) {
       shares.kernel += part.cost();
     }
   }
-  // They come from other clocks than the whole, and can come to a little more.
+  // They come to more where frames overlap, or by a little because their clocks differ.
   if (const Duration work = shares.transfer + shares.kernel; work > whole) {
     shares.kernel = std::chrono::round<Duration>(whole * (in_ms(shares.kernel) / in_ms(work)));
     shares.transfer = whole - shares.kernel;
@@ -66,8 +70,12 @@ std::optional<double> StageSummary::gigabytes_per_second() const {
   return static_cast<double>(stage.bytes) / in_seconds(cost()) / 1e9;
 }
 
-std::optional<Breakdown> Summary::breakdown() const {
-  return whole ? std::optional(divide(whole->median, stages)) : std::nullopt;
+std::optional<Duration> Statistics::own_time(const Ledger& ledger) {
+  if (!ledger.whole || !ledger.start) {
+    return ledger.whole;
+  }
+  const Clock::time_point end = *ledger.start + *ledger.whole;
+  return std::max(end - std::max(*ledger.start, std::exchange(last_end_, end)), Duration{});
 }
 
 void Statistics::add(const Ledger& ledger) {
@@ -79,6 +87,7 @@ void Statistics::add(const Ledger& ledger) {
     configuration_ = ledger.configuration;
     host_bytes_ = ledger.host_bytes();
     wholes_.clear();
+    own_times_.clear();
     rows_.clear();
     for (const Entry& entry : ledger.entries) {
       rows_.push_back({entry.stage});
@@ -89,11 +98,11 @@ void Statistics::add(const Ledger& ledger) {
     push_within(window_, rows_[i].gpu, ledger.entries[i].gpu);
   }
   push_within(window_, wholes_, ledger.whole);
+  const std::optional<Duration> own = own_time(ledger);
+  push_within(window_, own_times_, own);
   push_within<FrameTime>(
       window_, history_,
-      FrameTime{
-          ledger.configuration, ledger.change,
-          ledger.whole ? std::optional(divide(*ledger.whole, ledger.entries)) : std::nullopt});
+      FrameTime{ledger.configuration, ledger.change, divide(own, ledger.entries)});
 }
 
 Summary Statistics::summary() const {
@@ -105,6 +114,8 @@ Summary Statistics::summary() const {
     summary.stages.push_back({row.stage, spread_of({row.cpu.begin(), row.cpu.end()}),
                               spread_of({row.gpu.begin(), row.gpu.end()})});
   }
+  summary.breakdown =
+      divide(median_of(spread_of({own_times_.begin(), own_times_.end()})), summary.stages);
   return summary;
 }
 

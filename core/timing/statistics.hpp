@@ -31,8 +31,9 @@ struct StageSummary {
   std::optional<double> gigabytes_per_second() const;
 };
 
-/// A whole frame's time, divided up. Within one frame each copy and kernel waits for the one before
-/// it, so they do add up. Waits do not: they run beside the GPU's work.
+/// A frame's own time, divided up. That is the whole, less what it spent queued behind the frame
+/// before. Within one frame each copy and kernel waits for the one before it, so they do add up.
+/// Waits do not: they run beside the GPU's work.
 struct Breakdown {
   Duration transfer{};
   Duration kernel{};
@@ -51,11 +52,9 @@ struct Summary {
   Configuration configuration = 0;
   std::vector<StageSummary> stages;
   std::optional<Spread> whole;
-  std::uint64_t host_bytes = 0;    ///< per frame
-  std::vector<FrameTime> history;  ///< oldest first, across configurations
-
-  /// Of the medians. Empty if no whole frame has been timed.
-  std::optional<Breakdown> breakdown() const;
+  std::optional<Breakdown> breakdown;  ///< of the medians
+  std::uint64_t host_bytes = 0;        ///< per frame
+  std::vector<FrameTime> history;      ///< oldest first, across configurations
 };
 
 /// Sums up the latest ledgers of the latest configuration.
@@ -76,11 +75,15 @@ class Statistics {
     std::deque<Duration> gpu;
   };
 
+  std::optional<Duration> own_time(const Ledger& ledger);
+
   std::size_t window_;
   Configuration configuration_ = 0;
   std::uint64_t host_bytes_ = 0;
   std::vector<Row> rows_;
   std::deque<Duration> wholes_;
+  std::deque<Duration> own_times_;
+  Clock::time_point last_end_;
   std::deque<FrameTime> history_;
 };
 

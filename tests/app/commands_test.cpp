@@ -6,6 +6,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/support/shell.hpp"
@@ -17,15 +18,6 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using testing::HasSubstr;
 
-constexpr auto no_display = "env -u DISPLAY -u WAYLAND_DISPLAY";
-constexpr auto no_gpu_api =
-    "env -u OCL_ICD_FILENAMES CUDA_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=/nonexistent";
-
-Outcome blitlens(const std::string& arguments, const std::string& environment = "") {
-  const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "blitlens";
-  return run(fmt::format("{} {} {}", environment, quoted(program), arguments));
-}
-
 /// The first frame, as ffmpeg shows it.
 Image picture_in(const std::string& file, Size size) {
   const std::string raw =
@@ -36,13 +28,6 @@ Image picture_in(const std::string& file, Size size) {
   }
   std::ranges::copy(raw, image.view().plane.start);
   return image;
-}
-
-void expect_failure(const Outcome& outcome, int status, const std::string& cause) {
-  EXPECT_EQ(outcome.status, status) << outcome.err;
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(outcome.err, HasSubstr(cause));
-  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
 }
 
 TEST(Doctor, ListsEveryStrategyAndFindsTheRequiredOnes) {
@@ -76,6 +61,30 @@ TEST(Doctor, AnswersForOneStrategyInItsExitStatus) {
   const Outcome outcome = blitlens("doctor --strategy opencl-pbo", no_gpu_api);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("unavailable: no OpenCL device was found"));
+}
+
+TEST(Doctor, ListsDevicesAndUsesTheOneChosen) {
+  skip_if_refused("opencl-pageable",
+                  shared_pipeline().prober().refusal_of(*find_strategy("opencl-pageable")));
+  if (IsSkipped()) {
+    return;
+  }
+  const std::string two_devices = "env POCL_DEVICES='pthread basic'";
+  const auto opencl_with = [&](const std::string& options) {
+    return Json::parse(blitlens("doctor --json " + options, two_devices).out)
+        .at("system")
+        .at("opencl");
+  };
+  const Json devices = opencl_with("").at("devices");
+  EXPECT_EQ(devices.at(0).at("in_use"), true);
+  const Json chosen = opencl_with("--device " + devices.back().at("id").get<std::string>());
+  EXPECT_EQ(chosen.at("devices").back().at("in_use"), true);
+  EXPECT_THAT(devices.back().at("name"), testing::StartsWith(chosen.at("device")));
+
+  expect_failure(blitlens("race --device opencl:99"), 1,
+                 "there is no device opencl:99; the last is");
+  expect_failure(blitlens("race --device cuda:0", no_gpu_api), 1, "Fix: ");
+  expect_failure(blitlens("doctor --device gpu"), 2, "cuda:N or opencl:N");
 }
 
 TEST(Info, GivesTheDecodedCountAndTheUprightSize) {

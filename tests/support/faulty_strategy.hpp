@@ -35,4 +35,28 @@ const Strategy& faulty_strategy() {
   return strategy;
 }
 
+// Faults that drivers and first attempts really have.
+
+inline Frame unharmed(const Frame& frame) {
+  return frame;
+}
+
+/// Each frame of a format shows the one before it.
+inline Frame one_late(const Frame& frame) {
+  static Frame previous;
+  const Frame shown = previous.format() == frame.format() ? previous : frame;
+  previous = frame;
+  return shown;
+}
+
+inline Frame with_short_pitch(const Frame& frame) {
+  Frame harmed = frame;
+  --std::get<HostPicture>(harmed.picture).planes[0].pitch;
+  return harmed;
+}
+
+inline Frame out_of_memory(const Frame& /*frame*/) {
+  throw Error("out of memory");
+}
+
 }  // namespace blitlens::test

@@ -13,10 +13,10 @@
 #include <QSlider>
 #include <QTest>
 
-#include "core/media/library.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/recent_files.hpp"
@@ -301,16 +301,10 @@ class WindowTest : public QObject {
   }
 };
 
-}  // namespace blitlens::test
-
-int main(int argc, char** argv) {
-  using namespace blitlens;
-  qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
-  ffmpeg::capture_log();
-  const auto application = ui::start_application();
-  ui::theme::apply();
-  test::WindowTest tests;
-  return QTest::qExec(&tests, argc, argv);
+std::unique_ptr<QObject> make_window_test() {
+  return std::make_unique<WindowTest>();
 }
+
+}  // namespace blitlens::test
 
 #include "window_test.moc"

@@ -2,7 +2,10 @@
 // different picture, so that a stale one shows.
 #include <algorithm>
 #include <array>
+#include <set>
 
+#include "core/gl/framebuffer.hpp"
+#include "core/gl/presenter.hpp"
 #include "core/opencl/services.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
@@ -226,6 +229,74 @@ TEST_P(Conformance, KeepsALedgerThatAgreesWithItsRoute) {
   }
   EXPECT_EQ(kernels, (std::vector<std::string_view>{"convert", "sobel"}));
   EXPECT_EQ(copies_into_gl, GetParam()->exit != Exit::direct);
+}
+
+TEST_P(Conformance, DrawsWhatTheTextureHolds) {
+  const Size size{200, 120};
+  const gl::Texture screen(size);
+  const gl::Framebuffer target(screen);
+  gl::Presenter presenter;
+  Recorder unrecorded;
+  for (std::size_t i = 0; i < 2 * Swapchain::length; ++i) {
+    const Frame frame = next_frame({nv12, size});
+    pipeline().render(frame);
+    // Drawn before anything reads it back, which could mend a texture that a driver holds twice.
+    pipeline().swapchain().show([&](const gl::Texture& texture, const Caption& caption, bool) {
+      presenter.draw(texture, caption.presentation, size, 0, unrecorded);
+    });
+    EXPECT_TRUE(is_within(1, upright(screen.read(), {.flip_y = true}), reference::convert(frame)))
+        << i;
+  }
+}
+
+TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
+  const std::set<std::string_view> deferring{"cuda-pinned",   "cuda-external", "cuda-eglimage",
+                                             "opencl-pinned", "opencl-mapped", "opencl-svm",
+                                             "opencl-pbo",    "opencl-texture"};
+  for (const bool overlap : {true, false}) {
+    pipeline().configure({GetParam(), {Filter::parse("invert")}, overlap});
+    const FrameNumber lag = overlap && deferring.contains(GetParam()->id) ? 1 : 0;
+    std::vector<Frame> frames;
+    const auto expect_shown = [&](FrameNumber wanted) {
+      pipeline().swapchain().show([&](const gl::Texture& texture, const Caption& caption, bool) {
+        EXPECT_EQ(caption.presentation.number, wanted);
+        EXPECT_TRUE(
+            is_within(1, texture.read(), reference::invert(reference::convert(frames.at(wanted)))));
+      });
+    };
+    for (FrameNumber n = 0; n < 10; ++n) {
+      frames.push_back(next_frame({nv12, {n < 6 ? 160 : 130, 90}}));
+      frames.back().presentation.number = n;
+      pipeline().submit(frames.back());
+      if (n >= lag) {
+        expect_shown(n - lag);
+      }
+    }
+    // Its ledger was open at the same time as the one before, and holds none of that one's stages.
+    const Ledger last = ledger();
+    expect_shown(9);
+    EXPECT_EQ(last.frame, 9);
+    EXPECT_EQ(last.host_bytes(), expected_host_bytes(*GetParam(), frames.back().format(), false));
+  }
+}
+
+TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
+  const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
+  VideoReader reader(clip, pipeline().decoder_options(DecoderChoice::software));
+  VideoReader plain(clip, {});
+  for (FrameNumber n = 0; const std::optional<Frame> expected = plain.read(n); ++n) {
+    const Frame frame = reader.read(n).value_or(Frame{});
+    EXPECT_TRUE(is_within(1, render(frame), reference::convert(*expected)));
+    ASSERT_EQ(frame.memory() == Memory::pinned, GetParam()->pinned != nullptr);
+    if (frame.memory() == Memory::pinned) {
+      const std::vector<Entry> entries = ledger().entries;
+      const auto first_copy = std::ranges::find(
+          entries, StageKind::copy, [](const Entry& entry) { return entry.stage.kind; });
+      EXPECT_EQ(first_copy->stage.name, "upload");
+      EXPECT_EQ(first_copy->stage.from, Memory::pinned);
+      EXPECT_EQ(first_copy->stage.bytes, frame.format().bytes());
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Conformance, testing::ValuesIn(all_strategies()), strategy_name);

@@ -195,6 +195,46 @@ TEST_F(PlaybackTest, ChangesDecoderAtTheSameFrame) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
+TEST_F(PlaybackTest, ChangesDeviceAtTheSameFrameAndTriesTheStrategyAfresh) {
+  const Strategy* wanted = find_strategy("opencl-pinned");
+  skip_if_refused(wanted->id, pipeline.prober().refusal_of(*wanted));
+  if (IsSkipped()) {
+    return;
+  }
+  playback.configure({wanted});
+  playback.open({counting_clip(), 64, true});
+  settled();
+
+  playback.choose_devices({.opencl = 99});
+  EXPECT_EQ(settled(), 64);
+  EXPECT_NE(pipeline.strategy(), wanted);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("there is no device opencl:99")));
+
+  playback.choose_devices({.opencl = 0});
+  settled();
+  playback.step(1);
+  EXPECT_EQ(settled(), 65);
+  EXPECT_EQ(playback.status().frame.value_or(Caption{}).strategy, wanted);
+}
+
+TEST_F(PlaybackTest, ShowsTheLastFrameOfARouteThatOverlapsWhenItPauses) {
+  const Strategy* wanted = find_strategy("opencl-pinned");
+  skip_if_refused(wanted->id, pipeline.prober().refusal_of(*wanted));
+  if (IsSkipped()) {
+    return;
+  }
+  // Too slow for the clip on a CPU, so that the next frame is always due.
+  playback.configure({wanted, FilterChain(12, Filter::parse("gaussian:size=63"))});
+  playback.open({counting_clip()});
+  run_until([this] { return shown.size() == 8; });
+  playback.set_playing(false);
+  const int paused_at = settled();
+  EXPECT_EQ(paused_at, shown.back());
+  EXPECT_TRUE(std::ranges::is_sorted(shown));
+  playback.step(1);
+  EXPECT_EQ(settled(), paused_at + 1);
+}
+
 TEST_F(PlaybackTest, SaysWhenNvdecWasWantedAndDoesNotRun) {
   playback.choose_decoder(DecoderChoice::nvdec);
   playback.open({make_clip("ffv1.mkv", test_source(64, 48, 3) + "-c:v ffv1"), 0, true});

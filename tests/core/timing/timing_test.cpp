@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/timing/link.hpp"
 #include "core/timing/recorder.hpp"
 #include "core/timing/statistics.hpp"
 
@@ -68,6 +69,37 @@ TEST_F(RecorderTest, ReusesSpansOnceTheyAreRead) {
   EXPECT_EQ(record(1).get(), first);
 }
 
+TEST_F(RecorderTest, KeepsTwoOpenLedgersApart) {
+  recorder.begin_frame({1}, nullptr);
+  recorder.time(Stage::wait("first begins"), [] {});
+  recorder.begin_frame({2}, nullptr);
+  recorder.time(Stage::wait("second begins"), [] {});
+  recorder.resume_oldest();
+  recorder.time(Stage::wait("first ends"), [] {});
+  recorder.end_frame();
+  recorder.abandon_open_frames();
+  recorder.collect();
+  ASSERT_EQ(delivered.size(), 1);
+  ASSERT_EQ(delivered[0].entries.size(), 2);
+  EXPECT_EQ(delivered[0].entries[1].stage.name, "first ends");
+  EXPECT_FALSE(recorder.has_pending());
+}
+
+TEST(Links, RateATransferAgainstItsOwnDeviceAndDirection) {
+  const Links links{.cuda = Link{8, 16, Pcie{3, 16}}, .gl = Link{2}};
+  const auto use = [&](Memory from, Memory to) {
+    return links.use_by({Stage::copy("", from, to, 4'000'000), Spread{1ms}}).value_or(LinkUse{});
+  };
+  EXPECT_DOUBLE_EQ(use(Memory::pinned, Memory::cuda).of_pinned, 0.5);
+  EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_pinned, 0.25);
+  EXPECT_NEAR(use(Memory::cuda, Memory::host).of_link(), 4 / 15.754, 1e-4);
+  EXPECT_DOUBLE_EQ(use(Memory::host, Memory::gl).of_link(), 2);
+  EXPECT_EQ(use(Memory::host, Memory::opencl).of_pinned, 0);
+  EXPECT_EQ(use(Memory::cuda, Memory::gl).of_pinned, 0);
+  EXPECT_DOUBLE_EQ((Pcie{2, 4}.theoretical_rate()), 2);
+  EXPECT_FALSE(pcie_of("").has_value());
+}
+
 TEST(Ledger, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
   const Ledger ledger{.entries = {{Stage::copy("", Memory::host, Memory::pinned, 1)},
                                   {Stage::copy("", Memory::pinned, Memory::cuda, 10)},
@@ -107,6 +139,29 @@ TEST(Statistics, DoesNotCreditLateSamplesToTheNextConfiguration) {
   EXPECT_EQ(summary.stages.at(0).cpu.value_or(Spread{}).p95, 1ms);
   EXPECT_EQ(summary.whole.value_or(Spread{}).p95, 1ms);
   EXPECT_FALSE(summary.stages.at(0).gpu.has_value());
+}
+
+TEST(Statistics, DividesAFrameWithoutAddingItsWaits) {
+  Statistics statistics;
+  const Stage blur = Stage::kernel("blur", Memory::cuda, 1);
+  statistics.add({1, {{upload, 1us, 2ms}, {blur, 1us, 5ms}, {Stage::wait("done"), 7ms}}, 8ms});
+  const Breakdown shares = statistics.summary().breakdown.value_or(Breakdown{});
+  EXPECT_EQ(shares.transfer, 2ms);
+  EXPECT_EQ(shares.kernel, 5ms);
+  EXPECT_EQ(shares.synchronisation, 1ms);
+}
+
+TEST(Statistics, DoesNotCallQueueingBehindAnotherFrameSynchronisation) {
+  Statistics statistics;
+  const auto start = Clock::now();
+  for (int i = 0; i < 9; ++i) {  // each takes 10 ms, and is in hand 20 ms before its turn
+    statistics.add(
+        {1, {{Stage::kernel("blur", Memory::cuda, 1), 1us, 10ms}}, 30ms, start + (i * 10ms)});
+  }
+  const Summary summary = statistics.summary();
+  EXPECT_EQ(summary.whole.value_or(Spread{}).median, 30ms);
+  EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).kernel, 10ms);
+  EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).synchronisation, 0ms);
 }
 
 TEST(Statistics, ForgetsBeyondItsWindow) {

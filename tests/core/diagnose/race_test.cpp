@@ -1,0 +1,190 @@
+#include "core/diagnose/race.hpp"
+
+#include <cmath>
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include "core/diagnose/json.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/faulty_strategy.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/requirements.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr int raced_width = 192;
+
+std::filesystem::path moving_clip() {
+  return make_clip("raced.mp4", test_source(raced_width, 108, 12) + "-c:v libx264");
+}
+
+std::filesystem::path still_clip() {
+  return make_clip("standing.mkv", "-f lavfi -i color=gray:s=192x108 -frames:v 12 -c:v ffv1");
+}
+
+/// On a thread of its own, since a race makes its own context current.
+std::optional<RaceReport> try_race(RaceSetup setup, const RaceHooks& hooks = {}) {
+  setup.frames = std::min(setup.frames, 6);
+  return std::async(std::launch::async, [&] { return run_race(context_factory(), setup, hooks); })
+      .get();
+}
+
+RaceReport race(const RaceSetup& setup, const RaceHooks& hooks = {}) {
+  return try_race(setup, hooks).value_or(RaceReport{});
+}
+
+/// Passes its test pattern, which has another size, and so gets as far as the race.
+template <auto Fault>
+Frame only_in_the_race(const Frame& frame) {
+  return frame.format().size.width == raced_width ? Fault(frame) : frame;
+}
+
+template <auto Fault>
+RaceReport race_against(const std::filesystem::path& clip, const FilterChain& filters = {}) {
+  return race(
+      {.file = clip,
+       .strategies = {&faulty_strategy<only_in_the_race<Fault>>(), find_strategy("cpu-pbo")},
+       .filters = filters});
+}
+
+void expect_caught(const RaceReport& report, const std::string& reason) {
+  ASSERT_EQ(report.ranking.size(), 1);
+  EXPECT_EQ(report.ranking[0].strategy->id, "cpu-pbo");
+  ASSERT_EQ(report.failures.size(), 1);
+  EXPECT_THAT(report.failures[0].reason, HasSubstr(reason));
+
+  const Json entry = Json::parse(to_json(report)).at("strategies").at(1);
+  EXPECT_EQ(entry.at("id"), "faulty");
+  EXPECT_EQ(entry.at("verified"), false);
+  EXPECT_FALSE(entry.contains("rank") || entry.contains("frame_ms"));
+  EXPECT_THAT(to_text(report), HasSubstr("    faulty          FAILED: " + reason));
+  EXPECT_THAT(to_csv(report), HasSubstr("\r\n1,,faulty,failed,,"));
+}
+
+TEST(Race, RanksEveryStrategyThatWorks) {
+  // One level of rounding in the conversion is dozens after this chain.
+  const RaceReport report = race(
+      {.file = moving_clip(), .filters = {Filter::parse("sobel:gain=8"), Filter::parse("invert")}});
+  for (const Failure& failure : report.failures) {
+    ADD_FAILURE() << failure.strategy->id << ": " << failure.reason;
+  }
+  for (const Verdict& verdict : report.unavailable) {
+    EXPECT_FALSE(is_required(verdict.strategy->id)) << verdict.strategy->id;
+  }
+  EXPECT_EQ(report.ranking.size() + report.unavailable.size(), strategies().size());
+  Duration faster{};
+  for (const Finisher& finisher : report.ranking) {
+    EXPECT_GE(finisher.frame_time.median, faster);
+    faster = finisher.frame_time.median;
+    EXPECT_EQ(finisher.figures.history.size(), 6) << finisher.strategy->id;
+    EXPECT_GT(finisher.playback_fps, 0);
+  }
+}
+
+TEST(Race, PassesARouteWithNoFault) {
+  EXPECT_EQ(race_against<unharmed>(moving_clip()).ranking.size(), 2);
+}
+
+TEST(Race, CatchesAStaleFrameEvenOnAClipThatStandsStill) {
+  expect_caught(race_against<one_late>(moving_clip()), "wrong pixels: after convert");
+  expect_caught(race_against<one_late>(still_clip()), "wrong pixels: after convert");
+}
+
+TEST(Race, CatchesAWrongPitchEvenBehindAFilterThatHidesIt) {
+  expect_caught(race_against<with_short_pitch>(moving_clip()), "wrong pixels: after convert");
+  expect_caught(race_against<with_short_pitch>(still_clip(), {Filter::parse("sobel:gain=0")}),
+                "wrong pixels: after convert");
+}
+
+/// Only frames that come through playback have a decoding time.
+Frame wrong_in_playback(const Frame& frame) {
+  return frame.decode_time ? with_short_pitch(frame) : frame;
+}
+
+TEST(Race, CatchesAFaultThatShowsOnlyInPlayback) {
+  expect_caught(race_against<wrong_in_playback>(moving_clip()), "wrong pixels");
+}
+
+TEST(Race, GoesOnWithoutARouteThatThrows) {
+  expect_caught(race_against<out_of_memory>(moving_clip()), "out of memory");
+}
+
+TEST(Race, TakesTurnsAndTellsItsProgress) {
+  std::vector<std::string> turns;
+  std::vector<double> progress;
+  const auto on_progress = [&](double done, const std::string& doing) {
+    if (doing.starts_with("round")) {
+      turns.push_back(doing);
+      progress.push_back(done * 4);
+    }
+  };
+  race({.file = moving_clip(),
+        .strategies = {find_strategy("cpu-pbo"), find_strategy("cpu-upload"),
+                       find_strategy("cpu-pbo")},
+        .frames = 2},
+       {on_progress});
+  EXPECT_THAT(turns, ElementsAre("round 1 of 2: cpu-pbo", "round 1 of 2: cpu-upload",
+                                 "round 2 of 2: cpu-pbo", "round 2 of 2: cpu-upload"));
+  EXPECT_THAT(progress, ElementsAre(0, 1, 2, 3));
+}
+
+TEST(Race, StopsWhenAsked) {
+  std::stop_source stop;
+  int turns = 0;
+  const auto on_progress = [&](double /*done*/, const std::string& doing) {
+    if (doing.starts_with("round") && ++turns == 2) {
+      stop.request_stop();
+    }
+  };
+  EXPECT_FALSE(try_race({.file = moving_clip(), .strategies = {find_strategy("cpu-pbo")}},
+                        {on_progress, stop.get_token()}));
+  EXPECT_EQ(turns, 2);
+}
+
+TEST(Race, GivesAStillPictureNoPlaybackRate) {
+  const RaceReport report = race({.file = make_clip("raced.png", test_source(33, 21, 1)),
+                                  .strategies = {find_strategy("cpu-pbo")}});
+  EXPECT_EQ(report.ranking.at(0).playback_fps, std::nullopt);
+  EXPECT_TRUE(Json::parse(to_json(report)).at("strategies").at(0).at("playback_fps").is_null());
+}
+
+TEST(RaceReport, KeepsAFilesNameAsText) {
+  RaceReport report;
+  report.name = "=cmd(\"a,b\")\n\xff.mp4";
+  report.ranking.push_back({find_strategy("cpu-pbo")});
+  EXPECT_THAT(to_csv(report), HasSubstr(",\"'=cmd(\"\"a,b\"\")\n\xff.mp4\","));
+  EXPECT_EQ(Json::parse(to_json(report)).at("source").at("file"), "=cmd(\"a,b\")\n\uFFFD.mp4");
+  report.name = "plain.mp4";
+  EXPECT_THAT(to_csv(report), Not(HasSubstr("'")));
+}
+
+Sweep sweep_of(double fixed_ms, double ms_per_megapixel) {
+  Sweep sweep;
+  for (const Size size : sweep_sizes) {
+    const double ms = fixed_ms + (ms_per_megapixel * static_cast<double>(size.area()) / 1e6);
+    sweep.points.push_back({size, Duration(std::llround(ms * 1e6))});
+  }
+  return sweep;
+}
+
+TEST(Sweep, FindsWhereBandwidthTakesOver) {
+  const Sweep::Line line = sweep_of(0.9216, 1).fit();
+  EXPECT_NEAR(line.fixed_ms, 0.9216, 1e-4);
+  EXPECT_NEAR(line.ms_per_megapixel, 1, 1e-4);
+  EXPECT_EQ(crossover_text(line), "at about 1280x720");
+}
+
+TEST(Sweep, ClaimsNothingBeyondItsSizes) {
+  EXPECT_EQ(crossover_text(sweep_of(0.35, 0.004).fit()), "above 3840x2160");
+  EXPECT_EQ(crossover_text(sweep_of(0.35, -0.004).fit()), "above 3840x2160");
+  EXPECT_EQ(crossover_text(sweep_of(-0.001, 2).fit()), "below 120x68");
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,58 @@
+#include "core/timing/journey.hpp"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+namespace blitlens {
+namespace {
+
+using enum Memory;
+
+/// Such as "host:decoder -upload-> device:kernels ... GL:texture".
+std::string told(Memory decoded_into, const std::vector<Stage>& stages) {
+  std::vector<StageSummary> rows{{{"decode", StageKind::decode, decoded_into, decoded_into}}};
+  for (const Stage& stage : stages) {
+    rows.push_back({stage});
+    rows.push_back({Stage::wait("between")});
+  }
+  std::string text;
+  for (const auto& [realm, name, copy] : journey_of(rows)) {
+    if (!text.empty()) {
+      text += copy ? fmt::format(" -{}-> ", copy->stage.name) : " ... ";
+    }
+    text +=
+        fmt::format("{}:{}", std::array{"host", "device", "GL"}.at(static_cast<int>(realm)), name);
+  }
+  return text;
+}
+
+Stage work_in(Memory memory) {
+  return Stage::kernel("convert", memory, 1);
+}
+
+TEST(Journey, OfADirectRouteHasNoCopy) {
+  EXPECT_EQ(told(cuda, {work_in(cuda), work_in(cuda)}),
+            "device:NVDEC ... device:kernels ... GL:texture");
+}
+
+TEST(Journey, HasALegForEveryCopy) {
+  EXPECT_EQ(told(host, {Stage::copy("stage", host, pinned, 1), Stage::copy("up", pinned, cuda, 1),
+                        work_in(cuda), Stage::copy("down", cuda, pinned, 1),
+                        Stage::copy("in", pinned, gl, 1)}),
+            "host:decoder -stage-> host:pinned -up-> device:kernels -down-> host:pinned -in-> "
+            "GL:texture");
+}
+
+TEST(Journey, ShowsSharedBuffersAsReachedWithoutACopy) {
+  EXPECT_EQ(
+      told(cuda, {Stage::copy("over", cuda, gl, 1), work_in(opencl), Stage::copy("in", gl, gl, 1)}),
+      "device:NVDEC -over-> GL:buffer ... device:kernels ... GL:buffer -in-> GL:texture");
+}
+
+TEST(Journey, OfTheCpuStaysOnTheHostUntilTheTexture) {
+  EXPECT_EQ(told(host, {work_in(host), Stage::copy("in", pinned, gl, 1)}),
+            "host:decoder ... host:kernels -in-> GL:texture");
+}
+
+}  // namespace
+}  // namespace blitlens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/shell.hpp"
+
+// The built program, as a script would use it.
+namespace blitlens::test {
+
+inline constexpr auto no_display = "env -u DISPLAY -u WAYLAND_DISPLAY";
+inline constexpr auto no_gpu_api =
+    "env -u OCL_ICD_FILENAMES CUDA_VISIBLE_DEVICES=-1 OCL_ICD_VENDORS=/nonexistent";
+
+inline std::filesystem::path beside_tests(const std::string& name) {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path() / name;
+}
+
+inline Outcome blitlens(const std::string& arguments, const std::string& environment = "") {
+  return run(fmt::format("{} {} {}", environment, quoted(beside_tests("blitlens")), arguments));
+}
+
+inline void expect_failure(const Outcome& outcome, int status, const std::string& cause) {
+  EXPECT_EQ(outcome.status, status) << outcome.err;
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+}
+
+}  // namespace blitlens::test

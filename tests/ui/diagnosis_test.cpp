@@ -1,0 +1,180 @@
+// The parts of the real window that explain: the overlay, the race, the diagnostics and the
+// devices.
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPointer>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTest>
+
+#include "core/diagnose/json.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/race_dialog.hpp"
+#include "ui/ranking_chart.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::test {
+
+class DiagnosisTest : public QObject {
+  Q_OBJECT
+
+  static void save_race(WindowDriver& viewer, const QString& suffix, const std::string& name) {
+    viewer.part<QAction>(suffix).trigger();
+    const QPointer<QFileDialog> dialog = &viewer.part<QFileDialog>();
+    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(ui::path_to_qt(scratch_folder() / name));
+    static_cast<QDialog*>(dialog)->accept();
+    WindowDriver::wait_until("the file dialog to go", [&] { return dialog.isNull(); });
+  }
+
+ private slots:
+  static void the_overlay_follows_every_copy_and_rates_every_host_transfer() {
+    WindowDriver viewer;
+    viewer.open({counting_clip()});
+    for (const Strategy* strategy : viewer.working_strategies()) {
+      viewer.switch_to(*strategy);
+      viewer.play_frames(2);
+      const ui::OverlayReport report = viewer.overlay();
+      const auto copies = std::ranges::count_if(
+          report.rows, [](const auto& row) { return row.cells[1].contains("→"); });
+      const auto legs = std::ranges::count_if(
+          report.journey, [](const Stop& stop) { return stop.copy.has_value(); });
+      const auto crossings = std::ranges::count_if(report.journey, [](const Stop& stop) {
+        return stop.copy && stop.copy->stage.crosses_host();
+      });
+      QCOMPARE(legs, copies);
+      QCOMPARE(std::ssize(report.gauges), crossings);
+      QCOMPARE(report.route.startsWith("direct"), copies == 0);
+      QCOMPARE(report.history.back().change, strategy->id);
+      QVERIFY2(report.verdict.contains(" this run: "), qPrintable(report.verdict));
+    }
+  }
+
+  static void the_overlay_has_two_pages_and_stays_within_the_picture() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 0, true});
+    viewer.overlay();
+    auto& overlay = viewer.part<ui::Overlay>();
+    const int full_height = overlay.height();
+    QCOMPARE(overlay.page(), ui::Overlay::Page::full);
+    viewer.press(Qt::Key_D);
+    QCOMPARE(overlay.page(), ui::Overlay::Page::compact);
+    QVERIFY(overlay.height() < full_height);
+
+    viewer.press(Qt::Key_D);
+    viewer.window().resize(viewer.window().minimumSizeHint());
+    QTRY_VERIFY(overlay.parentWidget()->height() < full_height);
+    QTRY_VERIFY(overlay.parentWidget()->rect().contains(overlay.geometry()));
+  }
+
+  static void overlap_can_be_turned_off_and_the_graph_marks_it() {
+    WindowDriver viewer;
+    viewer.open({counting_clip()});
+    viewer.press(Qt::Key_O);
+    QTRY_VERIFY(viewer.overlay().source.endsWith("overlap is off"));
+    QTRY_COMPARE(viewer.overlay().history.back().change, "overlap");
+    viewer.play_frames(3);
+  }
+
+  static void a_race_is_cancelled_run_saved_and_its_choice_used() {
+    WindowDriver viewer;
+    viewer.open({make_clip("<b>short.mp4", test_source(160, 90, 12) + "-c:v libx264")});
+    const std::size_t working = viewer.working_strategies().size();
+    viewer.press(Qt::Key_R);
+    auto& dialog = viewer.part<ui::RaceDialog>();
+    const auto wait_for_end = [&] {
+      WindowDriver::wait_until("the race to end", [&] { return !dialog.is_running(); });
+    };
+    QVERIFY(dialog.is_running());
+    viewer.part<QPushButton>("start").click();
+    wait_for_end();
+    QCOMPARE(viewer.part<QLabel>("message").text(), "Cancelled.");
+    QVERIFY(!viewer.part<QPushButton>("use").isEnabled());
+    QTRY_VERIFY(!viewer.status().is_playing);
+
+    dialog.findChild<QSpinBox*>()->setValue(1);
+    viewer.part<QPushButton>("start").click();
+    wait_for_end();
+    QVERIFY(dialog.report() != nullptr);
+    QCOMPARE(dialog.report()->ranking.size(), working);
+
+    save_race(viewer, "json", "r");
+    save_race(viewer, "csv", "r.csv");
+    save_race(viewer, "png", "r.png");
+    QVERIFY(Json::parse(read_file(scratch_folder() / "r.json")).at("source").at("file") ==
+            "<b>short.mp4");
+    QCOMPARE(std::ranges::count(read_file(scratch_folder() / "r.csv"), '\n'),
+             std::ssize(strategies()) + 1);
+    auto& chart = viewer.part<ui::RankingChart>();
+    QVERIFY(QImage(ui::path_to_qt(scratch_folder() / "r.png")).height() >=
+            chart.geometry().bottom());
+
+    const Strategy* last = dialog.report()->ranking.back().strategy;
+    for (std::size_t i = 0; i < working; ++i) {
+      QTest::keyClick(&chart, Qt::Key_Down);
+    }
+    viewer.part<QPushButton>("use").click();
+    WindowDriver::wait_until("the slowest strategy",
+                             [&] { return viewer.shown().strategy == last; });
+    viewer.play_frames(2);
+  }
+
+  static void the_window_closes_in_mid_race() {
+    QPointer<ui::RaceDialog> dialog;
+    {
+      WindowDriver viewer;
+      viewer.open({counting_clip()});
+      viewer.press(Qt::Key_R);
+      dialog = &viewer.part<ui::RaceDialog>();
+      WindowDriver::wait_until("the first round", [&] {
+        return viewer.part<QLabel>("message").text().startsWith("round");
+      });
+    }
+    QVERIFY(dialog.isNull());
+  }
+
+  static void diagnostics_are_copied_whole() {
+    WindowDriver viewer;
+    viewer.part<QAction>("Diagnostics").trigger();
+    viewer.working_strategies();
+    viewer.part<QPushButton>("copy").click();
+    const QString copied = QApplication::clipboard()->text();
+    QCOMPARE(copied, ui::to_qt(to_text(viewer.window().survey().diagnosis())));
+    QVERIFY(copied.contains("OpenGL\n  renderer") && copied.contains("opencl-texture"));
+  }
+
+  static void another_device_takes_over_at_the_same_frame() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 42, true});
+    const auto working = viewer.working_strategies();
+    const Strategy* opencl = find_strategy("opencl-pinned");
+    if (std::ranges::count(working, opencl) == 0) {
+      QSKIP("there is no OpenCL device");
+    }
+    viewer.switch_to(*opencl);
+    const Configuration before = viewer.shown().configuration;
+    viewer.part<QAction>("opencl:0").trigger();
+    WindowDriver::wait_until("the other device", [&] {
+      return viewer.shown().configuration > before && !viewer.status().is_opening;
+    });
+    QCOMPARE(viewer.status().devices.opencl, 0);
+    QCOMPARE(viewer.shown().strategy, opencl);
+    QCOMPARE(counted_by(viewer.level()), 42);
+    QCOMPARE(viewer.working_strategies(), working);
+    QVERIFY(viewer.part<QAction>("opencl:0").isChecked());
+    QCOMPARE(viewer.messages(), QStringList());
+  }
+};
+
+std::unique_ptr<QObject> make_diagnosis_test() {
+  return std::make_unique<DiagnosisTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "diagnosis_test.moc"
