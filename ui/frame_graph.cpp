@@ -56,6 +56,9 @@ void draw_bars(QPainter& painter, const QRectF& plot, std::span<const FrameTime>
       painter.fillRect(QRectF(QPointF(left, top), QPointF(right, bottom)), layer.colour);
       bottom = top;
     }
+    if (frame.time && plot.bottom() - bottom < 1) {  // too quick to see at this scale
+      painter.fillRect(QRectF(left, plot.bottom() - 1, right - left, 1), theme::idle);
+    }
   }
 }
 

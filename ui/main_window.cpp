@@ -252,7 +252,7 @@ void MainWindow::open_race() {
        .decoder =
            status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic,
        .devices = status.devices},
-      this);
+      survey_, this);
   connect(dialog, &RaceDialog::strategy_wanted, selector_, &StrategySelector::choose);
   connect(dialog, &QDialog::finished, this,
           [this, playing = status.is_playing] { link_.post(&Playback::set_playing, playing); });

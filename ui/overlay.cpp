@@ -139,13 +139,13 @@ class Sheet {
   void gauge(const OverlayReport::Gauge& gauge) {
     y_ += 2;
     from(0, gauge.name, theme::costly);
-    const QRectF bar = line_between(column_edge[1], column_edge[1] + 11).adjusted(0, 3, 0, -3);
+    const QRectF bar = line_between(column_edge[1], column_edge[1] + 9).adjusted(0, 3, 0, -3);
     const double share = gauge.use.of_link();
     fill(bar, theme::faint_line);
     fill({bar.topLeft(), QSizeF(bar.width() * std::min(share, 1.0), bar.height())}, theme::costly);
     const double tick = std::min(share / gauge.use.of_pinned, 1.0);
     fill({bar.left() + (bar.width() * tick) - 1, bar.top() - 2, 1, bar.height() + 4}, Qt::white);
-    from(column_edge[1] + 12, gauge.text, theme::text);
+    from(column_edge[1] + 10, gauge.text, theme::text);
     next_line();
   }
 

@@ -15,6 +15,7 @@
 #include "ui/demo_clip.hpp"
 #include "ui/ranking_chart.hpp"
 #include "ui/save.hpp"
+#include "ui/survey.hpp"
 #include "ui/sweep_chart.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
@@ -39,9 +40,10 @@ QPushButton* new_button(const QString& text, const QString& name) {
 
 }  // namespace
 
-RaceDialog::RaceDialog(RaceSetup setup, QWidget* parent)
+RaceDialog::RaceDialog(RaceSetup setup, const Survey& survey, QWidget* parent)
     : QDialog(parent),
       setup_(std::move(setup)),
+      survey_(&survey),
       frames_(new QSpinBox),
       sweep_(new QCheckBox("Sweep over &sizes")),
       start_(new_button({}, "start")),
@@ -75,6 +77,7 @@ RaceDialog::RaceDialog(RaceSetup setup, QWidget* parent)
   connect(ranking_, &RankingChart::activated, use_, &QPushButton::click);
   connect(ranking_, &RankingChart::selection_changed, this,
           [this] { sizes_->highlight(ranking_->selected()); });
+  connect(&survey, &Survey::completed, this, &RaceDialog::launch_if_due);
   connect(this, &QDialog::finished, this, [this] { thread_.request_stop(); });
   start_or_cancel();
 }
@@ -124,14 +127,26 @@ void RaceDialog::lay_out() {
 
 void RaceDialog::start_or_cancel() {
   if (is_running_) {
-    thread_.request_stop();
+    if (thread_.joinable()) {
+      thread_.request_stop();
+    } else {
+      show_outcome({}, {});
+    }
     return;
   }
   setup_.frames = frames_->value();
   setup_.sweep = sweep_->isChecked();
   is_running_ = true;
   progress_->setValue(0);
+  message_->setText("waiting for the strategies' trials");
   update_controls();
+  launch_if_due();
+}
+
+void RaceDialog::launch_if_due() {
+  if (!is_running_ || thread_.joinable() || !survey_->is_complete()) {
+    return;
+  }
   thread_ =
       std::jthread([this, setup = setup_](const std::stop_token& stop) { race(stop, setup); });
 }
@@ -151,6 +166,7 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
 
 void RaceDialog::show_outcome(std::optional<RaceReport> report,
                               const std::optional<Refusal>& failure) {
+  thread_ = {};
   is_running_ = false;
   message_->setText(failure ? to_qt(failure->reason) : "Cancelled.");
   if (report) {

@@ -17,15 +17,16 @@ class QSpinBox;
 namespace blitlens::ui {
 
 class RankingChart;
+class Survey;
 class SweepChart;
 
-/// Runs a race in the background as soon as it is made, and shows the result. Closing it cancels
-/// the race and deletes it.
+/// Runs a race in the background as soon as the survey, which would disturb it, is over, and shows
+/// the result. Closing it cancels the race and deletes it.
 class RaceDialog : public QDialog {
   Q_OBJECT
 
  public:
-  RaceDialog(RaceSetup setup, QWidget* parent);
+  RaceDialog(RaceSetup setup, const Survey& survey, QWidget* parent);
 
   bool is_running() const { return is_running_; }
   /// Of the last race that ran to its end. Null until one has.
@@ -37,6 +38,7 @@ class RaceDialog : public QDialog {
  private:
   void lay_out();
   void start_or_cancel();
+  void launch_if_due();
   void race(const std::stop_token& stop, const RaceSetup& setup);
   void show_outcome(std::optional<RaceReport> report, const std::optional<Refusal>& failure);
   void update_controls();
@@ -45,6 +47,7 @@ class RaceDialog : public QDialog {
   void save(const QString& name, const QString& suffix);
 
   RaceSetup setup_;
+  const Survey* survey_;
   std::shared_ptr<const RaceReport> report_;
   bool is_running_ = false;
 

@@ -16,7 +16,7 @@ concept Deferring = requires(const Route& route) { route.milestone(); };
 /// A lane in three parts, of which only the route knows GL:
 ///
 /// - An inlet puts a frame where the backend can read it: `admit(frame, recorder)` gives a Picture.
-/// - A backend runs the passes.
+/// - A backend runs the passes. Its `drain()` waits for all its work, and never throws.
 /// - A route lends a writable target: `deliver(recorder, draw)` calls `draw(target)` once and turns
 ///   the result into the texture.
 template <class Backend, class Inlet, class Route>
@@ -24,6 +24,7 @@ class ComposedLane final : public Lane {
  public:
   ComposedLane(Backend& backend, const gl::Texture& texture)
       : backend_(&backend), inlet_(backend), route_(backend, texture) {}
+  ~ComposedLane() override { backend_->drain(); }
 
   bool takes_cuda_frames() const override { return Backend::memory == Memory::cuda; }
 

@@ -28,7 +28,8 @@ class Milestone : Immovable {
 ///
 /// A frame goes through in two steps, so that another lane can start the next frame in between.
 /// A GL fence inserted after `finish` covers all of the work. Until that fence has passed, the
-/// caller keeps the frame alive and does not start this lane again.
+/// caller keeps the frame alive and does not start this lane again. Destroying it waits for the
+/// device, and is safe at any point of a frame.
 class Lane : Immovable {
  public:
   virtual ~Lane() = default;

@@ -34,6 +34,8 @@ class Backend {
     recorder.time(stage, work);
   }
 
+  static void drain() {}
+
   static Facts facts();
 
  private:

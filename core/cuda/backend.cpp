@@ -39,4 +39,10 @@ DeviceRgba Backend::scratch(std::size_t index, Size size) {
   return scratch_.at(index).image(size);
 }
 
+void Backend::drain() const {
+  for (const Stream* stream : {&upload_stream_, &stream_, &download_stream_}) {
+    static_cast<void>(cudaStreamSynchronize(stream->get()));
+  }
+}
+
 }  // namespace blitlens::cuda

@@ -38,6 +38,7 @@ class Backend {
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     stream_.time(stage, recorder, work);
   }
+  void drain() const;
 
  private:
   Device device_;

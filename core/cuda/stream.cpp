@@ -102,10 +102,6 @@ std::optional<Clock::time_point> Stream::Span::started() {
   return offset ? std::optional(stream_->anchored_at_ + *offset) : std::nullopt;
 }
 
-StreamMilestone::~StreamMilestone() {
-  static_cast<void>(cudaEventSynchronize(event_.get()));
-}
-
 void StreamMilestone::set(const Stream& stream) {
   check(cudaEventRecord(event_.get(), stream.get()), "cudaEventRecord");
 }

@@ -64,9 +64,6 @@ class Stream : Immovable {
 /// The end of what a stream held when `set` was last called.
 class StreamMilestone final : public Milestone {
  public:
-  /// Waits, so that what the work uses can go after it.
-  ~StreamMilestone() override;
-
   void set(const Stream& stream);
   bool is_passed() const override;
   void wait() const override;

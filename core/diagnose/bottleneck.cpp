@@ -1,6 +1,9 @@
 #include "core/diagnose/bottleneck.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -18,15 +21,35 @@ class Judge {
   Judge(const RunFigures& run, const Diagnosis& machine, const Breakdown& shares)
       : run_(&run), machine_(&machine), shares_(shares) {}
 
-  /// The decoder, the pipeline and the window work side by side, so the slowest sets the pace.
   Bottleneck judge() const {
+    constexpr std::array subjects{"decoding", "transfer", "kernel time", "synchronisation",
+                                  "the display"};
+    const auto [kind, explanation] = find_limit();
+    std::string subject = subjects.at(static_cast<std::size_t>(kind));
+    if (keeps_up()) {
+      return {kind, fmt::format("This run keeps up, and {} would limit it first: {}.", subject,
+                                explanation)};
+    }
+    subject[0] = static_cast<char>(std::toupper(subject[0]));
+    return {kind, fmt::format("{} limits this run: {}.", subject, explanation)};
+  }
+
+ private:
+  bool is_in_time(Duration time) const { return time < run_->frame_interval * 0.8; }
+  bool skips_frames() const { return run_->skipped_share > 0.1; }
+  bool keeps_up() const {
+    return run_->is_playing && !skips_frames() &&
+           is_in_time(std::max({decode_time(), shares_.whole(), run_->draw}));
+  }
+
+  /// The decoder, the pipeline and the window work side by side, so the slowest sets the pace.
+  std::pair<Bottleneck::Kind, std::string> find_limit() const {
     using enum Bottleneck::Kind;
     if (run_->is_playing) {
       const Duration slowest = std::max(decode_time(), shares_.whole());
-      const bool loses_frames_in_time =
-          run_->skipped_share > 0.1 && slowest < run_->frame_interval * 0.8;
-      if (loses_frames_in_time || run_->draw > slowest) {
-        return {display, on_display(loses_frames_in_time)};
+      const bool loses_frames = skips_frames() && is_in_time(slowest);
+      if (loses_frames || run_->draw > slowest) {
+        return {display, on_display(loses_frames)};
       }
       if (decode_time() > shares_.whole()) {
         return {decode, on_decoding()};
@@ -35,12 +58,12 @@ class Judge {
     if (shares_.transfer >= std::max(shares_.kernel, shares_.synchronisation)) {
       return {transfer, on_transfer()};
     }
-    return shares_.kernel >= shares_.synchronisation
-               ? Bottleneck{kernel, on_kernels()}
-               : Bottleneck{synchronisation, on_synchronisation()};
+    if (shares_.kernel >= shares_.synchronisation) {
+      return {kernel, on_kernels()};
+    }
+    return {synchronisation, on_synchronisation()};
   }
 
- private:
   /// By the mean, because a decoder's threads deliver in bursts.
   Duration decode_time() const {
     Duration total{};
@@ -74,21 +97,20 @@ class Judge {
   }
 
   std::string on_display(bool loses_frames) const {
-    return loses_frames
-               ? fmt::format(
-                     "The display limits this run: {} of the frames are ready in time and never "
-                     "shown; try a smaller window, or a screen that refreshes faster.",
-                     percent_text(run_->skipped_share))
-               : fmt::format(
-                     "The display limits this run: drawing takes {} ms, and making the texture {}; "
-                     "try a smaller window.",
-                     milliseconds_text(run_->draw), milliseconds_text(shares_.whole()));
+    if (loses_frames) {
+      return fmt::format(
+          "{} of the frames are ready in time and never shown; try a smaller window, or a screen "
+          "that refreshes faster",
+          percent_text(run_->skipped_share));
+    }
+    return fmt::format("drawing takes {} ms, and the route {}; try a smaller window",
+                       milliseconds_text(run_->draw), milliseconds_text(shares_.whole()));
   }
 
   std::string on_decoding() const {
     return fmt::format(
-        "Decoding limits this run: it takes {} ms a frame, and the route {}; try {}.",
-        milliseconds_text(decode_time()), milliseconds_text(shares_.whole()),
+        "it takes {} ms a frame, and the route {}; try {}", milliseconds_text(decode_time()),
+        milliseconds_text(shares_.whole()),
         run_->nvdec_is_turned_off ? "NVDEC" : "a lighter codec or a smaller picture");
   }
 
@@ -103,29 +125,36 @@ class Judge {
                              use->of_pcie ? "the link" : "pinned bandwidth",
                              is_near_limit ? ", which is near its limit" : "");
     }
-    const std::vector<std::string> remedies = remedies_for_transfer(is_near_limit);
-    return fmt::format("Transfer limits this run: {}; {}.", finding,
-                       remedies.empty() ? "try a smaller picture, since no route here copies less"
-                                        : fmt::format("try {}", fmt::join(remedies, " or ")));
+    std::vector<std::string> remedies = remedies_for(copy.stage, is_near_limit);
+    if (remedies.empty()) {
+      remedies.emplace_back("a smaller picture");
+    }
+    return fmt::format("{}; try {}", finding, fmt::join(remedies, " or "));
   }
 
-  std::vector<std::string> remedies_for_transfer(bool is_near_limit) const {
+  std::vector<std::string> remedies_for(const Stage& copy, bool is_near_limit) const {
     const Strategy& used = *run_->strategy;
     std::vector<std::string> remedies;
-    const Strategy* pinned = better(
-        [&](const Strategy& other) { return other.api == used.api && other.exit == used.exit; });
-    if (!is_near_limit && used.exit == Exit::through_host && pinned != nullptr) {
-      remedies.push_back(fmt::format("pinned memory ({})", pinned->id));
+    const auto offer = [&](std::string_view what, const Strategy* strategy) {
+      if (strategy != nullptr) {
+        remedies.push_back(fmt::format("{} ({})", what, strategy->id));
+      }
+    };
+    const bool is_pageable =
+        copy.crosses_host() && (copy.from == Memory::host || copy.to == Memory::host);
+    if (used.api == Api::opencl && machine_->system.fact("opencl", "shares_host_memory") == "yes") {
+      offer("mapped memory",
+            better([](const Strategy& other) { return other.id == "opencl-mapped"; }));
+    } else if (is_pageable && !is_near_limit) {
+      offer("pinned memory", better([&](const Strategy& other) {
+              return other.api == used.api && other.exit == used.exit;
+            }));
     }
     if (!run_->overlap && used.pinned != nullptr) {
       remedies.emplace_back("overlap");
     }
-    if (const Strategy* shorter =
-            better([&](const Strategy& other) { return other.exit > used.exit; })) {
-      remedies.push_back(fmt::format("a {} route ({})",
-                                     used.exit == Exit::through_host ? "registered" : "direct",
-                                     shorter->id));
-    }
+    offer(used.exit == Exit::through_host ? "a registered route" : "a direct route",
+          better([&](const Strategy& other) { return other.exit > used.exit; }));
     if (run_->nvdec_is_turned_off && used.exit != Exit::through_host) {
       remedies.emplace_back("NVDEC, which needs no upload");
     }
@@ -144,15 +173,14 @@ class Judge {
     if (const Strategy* other = other_backend()) {
       remedy += fmt::format(", or {}", other->id);
     }
-    return fmt::format("Kernels limit this run: “{}” takes {}; try {}.", kernel.stage.name,
-                       share_text(kernel.cost()), remedy);
+    return fmt::format("“{}” takes {}; try {}", kernel.stage.name, share_text(kernel.cost()),
+                       remedy);
   }
 
   std::string on_synchronisation() const {
     const Strategy* other = other_backend();
     return fmt::format(
-        "Synchronisation limits this run: {} go to launching and to switching between APIs; {}.",
-        share_text(shares_.synchronisation),
+        "{} go to launching and to switching between APIs; {}", share_text(shares_.synchronisation),
         other != nullptr ? fmt::format("try {}", other->id)
                          : "that is a fixed cost, so try giving each frame more work");
   }

@@ -25,6 +25,13 @@ constexpr int sweep_frames = 15;
 /// Not a std::exception, so that nothing takes it for a strategy's failure.
 struct Stopped {};
 
+Frame pinned_copy(const Frame& frame, const PinnedAllocator& allocator) {
+  const auto memory = allocator.allocate(frame.format().bytes());
+  const auto pinned = HostPicture::packed(frame.format(), memory.get());
+  copy_planes(std::get<HostPicture>(frame.picture), pinned);
+  return {.picture = pinned, .owner = memory, .pinned_for = allocator.device};
+}
+
 /// A strategy while it races.
 struct Entrant {
   const Strategy* strategy = nullptr;
@@ -53,10 +60,12 @@ class Race : Immovable {
     for (int round = 0; round < report_.rounds; ++round) {
       // The rounds' shares differ by one at most, and add up.
       const int frames = (setup_->frames + round) / report_.rounds;
-      const int played = std::min(frames, playable_frames_ - playback_warm_up_);
-      report_.playback_frames += played;
-      take_turns(fmt::format("round {} of {}", round + 1, report_.rounds),
-                 [&](Entrant& entrant) { run_round(entrant, frames, played); });
+      take_turns(fmt::format("round {} of {}", round + 1, report_.rounds), [&](Entrant& entrant) {
+        run_round(entrant, frames);
+        if (round == 0) {
+          run_patterns(entrant);
+        }
+      });
     }
     if (setup_->sweep) {
       for (const Size size : sweep_sizes) {
@@ -101,23 +110,22 @@ class Race : Immovable {
     VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
     const int wanted =
         warm_up_frames + most_decoder_threads + divide_up(setup_->frames, report_.rounds);
-    for (; playable_frames_ < wanted; ++playable_frames_) {
+    FrameNumber count = 0;
+    for (; count < wanted; ++count) {
       stop_if_asked();
-      const std::optional<Frame> frame = reader.read(playable_frames_);
+      const std::optional<Frame> frame = reader.read(count);
       if (!frame) {
         break;
       }
-      report_.format = playable_frames_ == 0 ? frame->format() : report_.format;
+      report_.format = count == 0 ? frame->format() : report_.format;
     }
+    is_still_ = count == 1;
     if (const auto refusal = refusal_from([&] { gl::Texture::check_fits(report_.format.size); })) {
       throw Error("{}: {}", setup_->file.string(), refusal->reason);
     }
     const int threads =
         reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
     playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);
-    if (playable_frames_ < wanted) {
-      playback_warm_up_ = std::clamp(playable_frames_ / 3, 1, playback_warm_up_);
-    }
     report_.info = reader.info();
     report_.name = setup_->file.filename().string();
     report_.decoder = reader.decoder();
@@ -160,50 +168,67 @@ class Race : Immovable {
     }
   }
 
-  void run_round(Entrant& entrant, int frames, int played) {
-    const Settings settings{entrant.strategy, setup_->filters, setup_->overlap};
+  Settings configure(const Entrant& entrant, const FilterChain& filters) {
+    const Settings settings{entrant.strategy, filters, setup_->overlap};
     pipeline_.configure(settings);
-    const std::vector<Frame>& inputs = samples_for(*entrant.strategy);
-    const Frame& last = time_singly(entrant, inputs, frames, [&](Duration wall) {
-      latest_.configuration = 0;  // the rounds are one sample
-      latest_.whole = wall;
-      latest_.start.reset();
-      entrant.ledgers.add(latest_);
-    });
-    verify(entrant, settings, last);
+    return settings;
+  }
 
-    // A stale picture looks right on a clip that stands still, but not on this.
-    const Frame noise = as_if_decoded(make_test_pattern(report_.format, ++seed_), inputs.front());
-    pipeline_.render(noise);
-    verify(entrant, settings, noise);
-
-    if (played > 0) {
-      Recorder draws = make_recorder();
-      const Stretch stretch{setup_->file, setup_->decoder, playback_warm_up_, played};
-      Played playback;
-      trace_phase(entrant, "playback", [&] {
-        playback = time_playback(pipeline_, stretch, draws, [this] { stop_if_asked(); });
-      });
-      entrant.playback_time += playback.time;
-      verify(entrant, settings, playback.last);
+  void run_round(Entrant& entrant, int frames) {
+    const Settings settings = configure(entrant, setup_->filters);
+    const Frame& last =
+        time_singly(entrant, samples_for(*entrant.strategy), frames, [&](Duration wall) {
+          latest_.configuration = 0;  // the rounds are one sample
+          latest_.whole = wall;
+          latest_.start.reset();
+          entrant.ledgers.add(latest_);
+        });
+    entrant.error.include(check_newest(pipeline_, settings, last));
+    if (is_still_) {
+      return;
     }
+
+    Recorder draws = make_recorder();
+    const Stretch stretch{setup_->file, setup_->decoder, playback_warm_up_, frames};
+    Played playback;
+    trace_phase(entrant, "playback", [&] {
+      playback = time_playback(pipeline_, stretch, draws, [this] { stop_if_asked(); });
+    });
+    entrant.playback_time += playback.time;
+    entrant.error.include(check_newest(pipeline_, settings, playback.last));
+  }
+
+  /// Untimed. A stale picture looks right on a clip that stands still, but not on these.
+  void run_patterns(Entrant& entrant) {
+    const Settings settings = configure(entrant, setup_->filters);
+    const std::vector<Frame> patterns = make_patterns(report_.format.size);
+    pipeline_.render(patterns.back());
+    entrant.error.include(check_newest(pipeline_, settings, patterns.back()));
+    configure(entrant, {});
+    entrant.error.include(check_overlapping(pipeline_, patterns));
   }
 
   /// With no filters, so that it shows the route alone.
   void run_size(Entrant& entrant, Size size) {
-    const Settings settings{entrant.strategy, {}, setup_->overlap};
-    pipeline_.configure(settings);
-    std::vector<Frame> inputs(most_samples);
-    for (Frame& input : inputs) {
-      input = as_if_decoded(
-          make_test_pattern({report_.format.pixel, size, report_.format.colour}, ++seed_),
-          samples_for(*entrant.strategy).front());
+    Sweep& sweep = entrant.sweep;
+    if (!sweep.why_cut_short.empty()) {
+      return;
     }
-    std::vector<Duration> times;
-    verify(entrant, settings, time_singly(entrant, inputs, sweep_frames, [&](Duration wall) {
-             times.push_back(wall);
-           }));
-    entrant.sweep.points.push_back({size, spread_of(times).value_or(Spread{}).median});
+    try {
+      const Settings settings = configure(entrant, {});
+      const std::vector<Frame> inputs = make_patterns(size);
+      std::vector<Duration> times;
+      const Frame& last =
+          time_singly(entrant, inputs, sweep_frames, [&](Duration wall) { times.push_back(wall); });
+      entrant.error.include(check_newest(pipeline_, settings, last));
+      sweep.points.push_back({size, spread_of(times).value_or(Spread{}).median});
+    } catch (const Error& error) {
+      // A device may well be too small for a size that the user never asked for.
+      if (sweep.points.size() < 2) {
+        throw;
+      }
+      sweep.why_cut_short = fmt::format("at {}x{}, {}", size.width, size.height, error.what());
+    }
   }
 
   /// Returns the last frame.
@@ -237,11 +262,6 @@ class Race : Immovable {
     }
   }
 
-  void verify(Entrant& entrant, const Settings& settings, const Frame& frame) {
-    entrant.error = std::ranges::max(entrant.error, check_newest(pipeline_, settings, frame), {},
-                                     [](const PixelError& error) { return error.worst.levels; });
-  }
-
   /// The file's first frames, where the decoder puts them for the strategy, which is in use.
   const std::vector<Frame>& samples_for(const Strategy& strategy) {
     std::vector<Frame>& samples = samples_[report_.decoder.is_nvdec ? nullptr : strategy.pinned];
@@ -262,19 +282,20 @@ class Race : Immovable {
     return samples;
   }
 
-  /// Moves a pattern to the kind of memory that `decoded` is in.
-  Frame as_if_decoded(const Frame& pattern, const Frame& decoded) {
-    if (decoded.memory() == Memory::cuda) {
-      return cuda::make_resident(pipeline_.backends(), pattern);
+  /// In the clip's format, and where the decoder would put them for the strategy in use.
+  std::vector<Frame> make_patterns(Size size) {
+    const Strategy& strategy = *pipeline_.strategy();
+    const Memory memory = samples_for(strategy).front().memory();
+    std::vector<Frame> patterns(most_samples);
+    for (Frame& pattern : patterns) {
+      pattern = make_test_pattern({report_.format.pixel, size, report_.format.colour}, ++seed_);
+      if (memory == Memory::cuda) {
+        pattern = cuda::make_resident(pipeline_.backends(), pattern);
+      } else if (memory == Memory::pinned) {
+        pattern = pinned_copy(pattern, strategy.pinned(pipeline_.backends()));
+      }
     }
-    if (!decoded.pinned_for) {
-      return pattern;
-    }
-    const auto memory =
-        pipeline_.strategy()->pinned(pipeline_.backends()).allocate(pattern.format().bytes());
-    const auto pinned = HostPicture::packed(pattern.format(), memory.get());
-    copy_planes(std::get<HostPicture>(pattern.picture), pinned);
-    return {.picture = pinned, .owner = memory, .pinned_for = decoded.pinned_for};
+    return patterns;
   }
 
   void rank() {
@@ -286,8 +307,8 @@ class Race : Immovable {
       Summary figures = entrant.ledgers.summary();
       const Spread frame_time = figures.whole.value_or(Spread{});
       std::optional<double> fps;
-      if (report_.playback_frames > 0) {
-        fps = report_.playback_frames / in_seconds(entrant.playback_time);
+      if (!is_still_) {
+        fps = setup_->frames / in_seconds(entrant.playback_time);
       }
       report_.ranking.push_back({entrant.strategy, entrant.error.worst.levels, frame_time,
                                  std::move(figures), fps, std::move(entrant.sweep)});
@@ -303,7 +324,7 @@ class Race : Immovable {
   Pipeline pipeline_;
   RaceReport report_;
 
-  int playable_frames_ = 0;
+  bool is_still_ = false;
   int playback_warm_up_ = 0;
   std::map<PinnedSource*, std::vector<Frame>> samples_;
   unsigned seed_ = 0;

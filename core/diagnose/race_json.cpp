@@ -32,6 +32,9 @@ Json json_of_sweep(const Sweep& sweep) {
   Json json{{"fixed_ms", line.fixed_ms},
             {"ms_per_megapixel", line.ms_per_megapixel},
             {"crossover_pixels", crossover ? Json(crossover->area()) : Json()}};
+  if (!sweep.why_cut_short.empty()) {
+    json["cut_short"] = sweep.why_cut_short;
+  }
   for (const auto& [size, median] : sweep.points) {
     json["sizes"].push_back(
         {{"width", size.width}, {"height", size.height}, {"median_ms", in_ms(median)}});
@@ -102,7 +105,6 @@ std::string to_json(const RaceReport& report) {
                     {"filters", filters},
                     {"overlap", report.overlap},
                     {"frames", report.frames},
-                    {"playback_frames", report.playback_frames},
                     {"rounds", report.rounds},
                     {"strategies", entries}});
 }

@@ -39,7 +39,6 @@ struct RaceReport {
   FilterChain filters;
   bool overlap = true;
   int frames = 0;
-  int playback_frames = 0;  ///< fewer than `frames` if the file is short
   int rounds = 0;
 
   std::vector<Finisher> ranking;  ///< fastest first, by median frame time

@@ -40,9 +40,15 @@ std::string sweep_table(const RaceReport& report) {
     for (const Sweep::Point& point : finisher.sweep.points) {
       text += fmt::format("{:>10}", milliseconds_text(point.median));
     }
+    for (std::size_t i = finisher.sweep.points.size(); i < sweep_sizes.size(); ++i) {
+      text += fmt::format("{:>10}", "-");
+    }
     const Sweep::Line line = finisher.sweep.fit();
     text += fmt::format("{:>10.3f}{:>8.3f}  {}\n", line.fixed_ms, line.ms_per_megapixel,
                         crossover_text(line));
+    if (!finisher.sweep.why_cut_short.empty()) {
+      text += fmt::format("{:<20}cut short {}\n", "", finisher.sweep.why_cut_short);
+    }
   }
   return text;
 }

@@ -14,7 +14,7 @@ namespace blitlens {
 /// the frame's ledger has been delivered.
 Duration time_frame(Pipeline& pipeline, const Frame& frame);
 
-/// A stretch of a file from its start.
+/// A stretch of a file from its start. A shorter file loops, as it does in the viewer.
 struct Stretch {
   std::filesystem::path file;
   DecoderChoice decoder = DecoderChoice::automatic;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/base/time.hpp"
@@ -30,6 +31,7 @@ struct Sweep {
   };
 
   std::vector<Point> points;
+  std::string why_cut_short;  ///< empty if it has every size
 
   /// Needs two sizes. It fits relative errors, or the largest size would decide alone.
   Line fit() const;

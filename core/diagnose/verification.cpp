@@ -1,6 +1,7 @@
 #include "core/diagnose/verification.hpp"
 
 #include <variant>
+#include <vector>
 
 #include "core/cpu/backend.hpp"
 #include "core/cuda/services.hpp"
@@ -8,11 +9,13 @@
 namespace blitlens {
 namespace {
 
-void convert_on_cpu(const Frame& frame, Backends& backends, Image& result) {
+Image convert_on_cpu(const Frame& frame, Backends& backends) {
   Recorder unrecorded;
   const Frame on_host =
       frame.memory() == Memory::cuda ? cuda::download(backends, frame, unrecorded) : frame;
+  Image result(frame.format().size);
   cpu::Backend::convert(std::get<HostPicture>(on_host.picture), result.view());
+  return result;
 }
 
 }  // namespace
@@ -22,19 +25,16 @@ std::string PixelError::describe() const {
                      worst.x, worst.y, worst.levels);
 }
 
+void PixelError::include(const PixelError& other) {
+  if (other.worst.levels > worst.levels) {
+    *this = other;
+  }
+}
+
 PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Frame& frame) {
   const Image newest = pipeline.read_back();
-  Image expected(frame.format().size);
-  convert_on_cpu(frame, pipeline.backends(), expected);
-
+  Image expected = convert_on_cpu(frame, pipeline.backends());
   PixelError error;
-  const auto compare = [&](const Image& actual, std::string_view step) {
-    if (const Difference worst = largest_difference(actual, expected);
-        worst.levels > error.worst.levels) {
-      error = {worst, step};
-    }
-  };
-
   std::string_view step = "convert";
   Settings so_far = settings;
   so_far.filters.clear();
@@ -42,7 +42,7 @@ PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Fram
     pipeline.configure(so_far);
     pipeline.render(frame);
     Image input = pipeline.read_back();
-    compare(input, step);
+    error.include({largest_difference(input, expected), step});
     std::visit(
         [&](const auto& operation) {
           cpu::Backend::apply(operation, input.view(), expected.view());
@@ -51,8 +51,33 @@ PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Fram
     step = filter.kind().name;
     so_far.filters.push_back(filter);
   }
-  compare(newest, step);
+  error.include({largest_difference(newest, expected), step});
   pipeline.configure(settings);
+  return error;
+}
+
+PixelError check_overlapping(Pipeline& pipeline, std::span<const Frame> frames) {
+  pipeline.read_back();  // so that what is new from here on is theirs
+  // Compared only afterwards, since bringing a frame to the host would make the device idle.
+  std::vector<Image> shown;
+  const auto keep_if_new = [&](const gl::Texture& texture, const Caption& /*caption*/,
+                               bool is_new) {
+    if (is_new) {
+      shown.push_back(texture.read());
+    }
+  };
+  for (const Frame& frame : frames) {
+    pipeline.submit(frame);
+    pipeline.swapchain().show(keep_if_new);
+  }
+  pipeline.finish();
+  pipeline.swapchain().show(keep_if_new);
+
+  PixelError error;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    error.include({largest_difference(shown.at(i), convert_on_cpu(frames[i], pipeline.backends())),
+                   "convert"});
+  }
   return error;
 }
 

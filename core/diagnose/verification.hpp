@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "core/pipeline/pipeline.hpp"
@@ -15,6 +16,8 @@ struct PixelError {
 
   bool is_tolerable() const { return worst.levels <= tolerated_levels; }
   std::string describe() const;
+  /// Keeps the worse of the two.
+  void include(const PixelError& other);
 };
 
 /// Compares the pipeline's newest texture, which `settings` should have made of `frame`, with the
@@ -24,5 +27,9 @@ struct PixelError {
 /// limit. So each step is checked on the route's own result of the step before, which is rendered
 /// for that. The pipeline is left with `settings`.
 PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Frame& frame);
+
+/// Submits the frames back to back to a pipeline that has no filters, and checks each while the
+/// next is in progress. That shows a route whose frames overwrite each other.
+PixelError check_overlapping(Pipeline& pipeline, std::span<const Frame> frames);
 
 }  // namespace blitlens

@@ -136,9 +136,11 @@ AVPixelFormat Decoder::choose_format(AVCodecContext* context, const AVPixelForma
 }
 
 int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
-  return static_cast<Decoder*>(context->opaque)->pool_->allocate(*frame, context)
-             ? 0
-             : avcodec_default_get_buffer2(context, frame, flags);
+  const int status = avcodec_default_get_buffer2(context, frame, flags);
+  if (status >= 0) {
+    static_cast<Decoder*>(context->opaque)->pool_->relocate(*frame);
+  }
+  return status;
 }
 
 void Decoder::check_nvdec(int status) const {

@@ -2,22 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "core/media/ffmpeg.hpp"
 #include "core/media/tags.hpp"
 
-extern "C" {
-#include <libavutil/imgutils.h>
-}
-
 namespace blitlens {
 namespace {
 
 using Block = std::shared_ptr<std::uint8_t>;
-
-/// AVX-512's. Rows start on it, and as much lies spare at the end, which SIMD code reads past.
-constexpr int alignment = 64;
 
 /// A frame's `opaque`, which FFmpeg carries along, points to one of these.
 std::array<Memory, 2>& device_tags() {
@@ -50,16 +45,32 @@ std::shared_ptr<AVBufferPool> make_pool(const PinnedAllocator& allocator, std::s
   return pool;
 }
 
-/// The size to allocate for, such that every plane's pitch is aligned and in proportion, as some
-/// decoders assume.
-Size padded_size(const AVFrame& frame, const PixelFormat& pixel, AVCodecContext* decoder) {
-  Size size{frame.width, frame.height};
-  if (decoder != nullptr) {
-    std::array<int, AV_NUM_DATA_POINTERS> pitch_alignments{};
-    avcodec_align_dimensions2(decoder, &size.width, &size.height, pitch_alignments.data());
+std::span<AVBufferRef* const> buffers_of(const AVFrame& frame) {
+  return {std::begin(frame.buf), std::ranges::find(frame.buf, nullptr)};
+}
+
+std::size_t aligned_size(const AVBufferRef& buffer) {
+  constexpr std::size_t alignment = 64;  // the most that FFmpeg asks for
+  return (buffer.size + alignment - 1) / alignment * alignment;
+}
+
+/// The frame's buffers go into `block`, one after the other.
+void move_planes(AVFrame& frame, AVBufferRef* block) {
+  std::array<std::uint8_t*, AV_NUM_DATA_POINTERS> planes{};
+  std::uint8_t* start = block->data;
+  for (const AVBufferRef* buffer : buffers_of(frame)) {
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+      if (av_frame_get_plane_buffer(&frame, static_cast<int>(i)) == buffer) {
+        planes.at(i) = start + (std::span(frame.data)[i] - buffer->data);
+      }
+    }
+    start += aligned_size(*buffer);
   }
-  const int step = alignment * pixel.subsampling.width;
-  return {divide_up(size.width, step) * step, size.height};
+  for (AVBufferRef*& buffer : frame.buf) {
+    av_buffer_unref(&buffer);
+  }
+  std::ranges::copy(planes, std::begin(frame.data));
+  frame.buf[0] = block;
 }
 
 }  // namespace
@@ -70,33 +81,27 @@ void FramePool::use(std::optional<PinnedAllocator> allocator) {
   buffers_.reset();
 }
 
-bool FramePool::allocate(AVFrame& frame, AVCodecContext* decoder) {
-  const auto format = static_cast<AVPixelFormat>(frame.format);
-  const std::optional<PixelFormat> pixel = ffmpeg::pixel_format_of(format);
-  if (!pixel) {
-    return false;  // it will be repacked, and never uploaded
+void FramePool::relocate(AVFrame& frame) {
+  if (!ffmpeg::pixel_format_of(static_cast<AVPixelFormat>(frame.format))) {
+    return;  // it will be repacked, and never uploaded
   }
-  const Size size = padded_size(frame, *pixel, decoder);
-  const int needed = av_image_get_buffer_size(format, size.width, size.height, alignment);
+  std::size_t bytes = 0;
+  for (const AVBufferRef* buffer : buffers_of(frame)) {
+    bytes += aligned_size(*buffer);
+  }
 
   const std::scoped_lock lock(mutex_);
-  if (!allocator_ || needed < 0) {
-    return false;
+  if (!allocator_) {
+    return;
   }
-  const std::size_t bytes = static_cast<std::size_t>(needed) + alignment;
   if (!buffers_ || bytes != buffer_bytes_) {
     buffers_ = make_pool(*allocator_, bytes);
     buffer_bytes_ = bytes;
   }
-  frame.buf[0] = av_buffer_pool_get(buffers_.get());
-  if (frame.buf[0] == nullptr) {
-    return false;
+  if (AVBufferRef* block = av_buffer_pool_get(buffers_.get())) {
+    move_planes(frame, block);
+    frame.opaque = std::ranges::find(device_tags(), allocator_->device);
   }
-  av_image_fill_arrays(std::data(frame.data), std::data(frame.linesize), frame.buf[0]->data, format,
-                       size.width, size.height, alignment);
-  frame.extended_data = std::data(frame.data);
-  frame.opaque = std::ranges::find(device_tags(), allocator_->device);
-  return true;
 }
 
 std::optional<Memory> FramePool::device_of(const AVFrame& frame) {

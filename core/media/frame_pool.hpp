@@ -9,7 +9,6 @@
 #include "core/image/pinned_allocator.hpp"
 
 struct AVBufferPool;
-struct AVCodecContext;
 struct AVFrame;
 
 namespace blitlens {
@@ -21,11 +20,12 @@ class FramePool : Immovable {
   /// For the frames allocated from now on. With none, decoders use FFmpeg's own memory.
   void use(std::optional<PinnedAllocator> allocator);
 
-  /// Gives planes to a frame that has its format and size, with the margins that `decoder`, if any,
-  /// needs. False if there is no allocator or it has no memory left.
-  bool allocate(AVFrame& frame, AVCodecContext* decoder);
+  /// Swaps a new frame's memory for pinned, before anything is written to it. The layout stays,
+  /// because decoders read earlier frames with the present one's pitch. It does nothing if there is
+  /// no allocator, or that has no memory left.
+  void relocate(AVFrame& frame);
 
-  /// The device for which a frame that came from `allocate` is pinned.
+  /// The device for which a frame is pinned, if `relocate` did that.
   static std::optional<Memory> device_of(const AVFrame& frame);
 
  private:

@@ -77,23 +77,16 @@ ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned) {
     sws_setColorspaceDetails(scaler_.get(), coefficients, colour.range == Range::full ? 1 : 0,
                              coefficients, 1, 0, unchanged, unchanged);
   }
-  ffmpeg::FramePtr target = allocate_like(source, format, pinned);
+  ffmpeg::FramePtr target = allocate_like(source, format);
+  target->opaque = nullptr;  // FramePool's mark, which was about the source
+  if (pinned != nullptr) {
+    pinned->relocate(*target);
+  }
   ffmpeg::check(sws_scale_frame(scaler_.get(), target.get(), &source), "libswscale failed");
   return target;
 }
 
-ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat format,
-                                         FramePool* pinned) {
-  ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-  ffmpeg::check(av_frame_copy_props(frame.get(), &source), "cannot copy a frame's tags");
-  frame->format = format;
-  frame->width = source.width;
-  frame->height = source.height;
-  frame->opaque = nullptr;  // FramePool's mark, which is about the source
-  if (pinned != nullptr && pinned->allocate(*frame, nullptr)) {
-    return frame;
-  }
-
+ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat format) {
   constexpr int alignment = 64;
   const int needed = av_image_get_buffer_size(format, source.width, source.height, alignment);
   ffmpeg::check(needed, "the picture is too large");
@@ -102,6 +95,12 @@ ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat fo
     pool_.reset(ffmpeg::allocated(av_buffer_pool_init(bytes, nullptr)));
     pooled_bytes_ = bytes;
   }
+
+  ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
+  ffmpeg::check(av_frame_copy_props(frame.get(), &source), "cannot copy a frame's tags");
+  frame->format = format;
+  frame->width = source.width;
+  frame->height = source.height;
   frame->buf[0] = ffmpeg::allocated(av_buffer_pool_get(pool_.get()));
   av_image_fill_arrays(std::data(frame->data), std::data(frame->linesize), frame->buf[0]->data,
                        format, source.width, source.height, alignment);

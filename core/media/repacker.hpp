@@ -21,7 +21,7 @@ class Repacker {
   ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned);
 
  private:
-  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format, FramePool* pinned);
+  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);
 
   Owned<SwsContext, sws_freeContext> scaler_;
   Owned<AVBufferPool, av_buffer_pool_uninit> pool_;

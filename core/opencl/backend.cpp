@@ -61,6 +61,12 @@ DeviceRgba Backend::scratch(std::size_t index, Size size) {
   return scratch_.at(index).image(size, device_);
 }
 
+void Backend::drain() const {
+  for (const Queue* queue : {&upload_queue_, &kernel_queue_, &download_queue_}) {
+    queue->get().finish();
+  }
+}
+
 cl_mem Backend::weights_of(const ops::Gaussian& gaussian) {
   const std::pair key{gaussian.size, gaussian.sigma};
   if (!weights_.contains(key)) {

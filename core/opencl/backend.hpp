@@ -41,6 +41,7 @@ class Backend {
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     kernel_queue_.time(stage, recorder, work);
   }
+  void drain() const;
 
  private:
   void launch(std::string_view kernel, Size items, const Target& target, const auto&... arguments);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 
 #include "core/backend/composed_lane.hpp"
 #include "core/backend/staging.hpp"
@@ -55,13 +56,19 @@ class MappingInlet {
 };
 
 template <class Mappable>
-class MappingRoute {
+class MappingRoute : Immovable {
  public:
   MappingRoute(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
         size_(texture.size()),
         memory_(backend.device(), rgba_bytes(size_)),
         upload_(texture) {}
+  ~MappingRoute() {
+    if (host_ != nullptr) {  // the frame was given up before `finish`
+      refusal_from([this] { unmap(); });
+      backend_->drain();
+    }
+  }
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(DeviceRgba::packed(size_, memory_.start()));
@@ -77,13 +84,13 @@ class MappingRoute {
 
   void finish(Recorder& recorder) {
     upload_.from(HostRgba::packed(size_, host_), recorder);
-    // In the kernels' own queue, so that it comes before the next that writes here.
-    recorder.time(Stage::wait("unmap result"),
-                  [&] { memory_.unmap(backend_->kernel_queue(), host_); });
-    mapped_.set(backend_->kernel_queue());
+    recorder.time(Stage::wait("unmap result"), [this] { unmap(); });
   }
 
  private:
+  /// In the kernels' own queue, so that it comes before the next that writes here.
+  void unmap() { memory_.unmap(backend_->kernel_queue(), std::exchange(host_, nullptr)); }
+
   Backend* backend_;
   Size size_;
   Mappable memory_;

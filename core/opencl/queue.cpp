@@ -68,12 +68,6 @@ void Queue::finish() const {
   check(queue_.finish(), "clFinish");
 }
 
-QueueMilestone::~QueueMilestone() {
-  if (event_() != nullptr) {
-    event_.wait();
-  }
-}
-
 bool QueueMilestone::is_passed() const {
   return is_over(event_);
 }

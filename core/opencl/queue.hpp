@@ -67,9 +67,6 @@ class Queue {
 /// The end of what a queue held when `set` was last called.
 class QueueMilestone final : public Milestone {
  public:
-  /// Waits, so that what the work uses can go after it.
-  ~QueueMilestone() override;
-
   void set(const Queue& queue) { event_ = queue.flush(); }
   bool is_passed() const override;
   void wait() const override;

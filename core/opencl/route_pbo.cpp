@@ -15,7 +15,7 @@ class PboLane final : public SharingLane {
         buffer_(rgba_bytes(size_)),
         shared_(share_buffer(device(), buffer_, CL_MEM_WRITE_ONLY)),
         upload_(texture) {}
-  ~PboLane() override { wait_until_released(); }
+  ~PboLane() override { drain(); }
 
   void finish(Recorder& recorder) override { upload_.from(buffer_, recorder); }
 

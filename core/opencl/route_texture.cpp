@@ -12,6 +12,7 @@ class TextureLane final : public SharingLane {
       : SharingLane(backends),
         size_(texture.size()),
         shared_(share_texture(device(), texture, CL_MEM_WRITE_ONLY)) {}
+  ~TextureLane() override { drain(); }
 
   void finish(Recorder& /*recorder*/) override {}
 

@@ -25,8 +25,8 @@ class SharingLane : public Lane {
   explicit SharingLane(Backends& backends);
 
   const Device& device() const { return backend_->device(); }
-  /// For the destructor of whoever owns the GL object.
-  void wait_until_released() const { backend_->kernel_queue().get().finish(); }
+  /// For the destructor of whoever owns the shared object.
+  void drain() const { backend_->drain(); }
 
  private:
   /// A GL buffer that is registered with both APIs.

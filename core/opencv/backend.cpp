@@ -34,10 +34,6 @@ Backend::Backend(Backends& backends)
     : context_(make_context(backends.get<opencl::Backend>().device())),
       queue_(static_cast<cl_command_queue>(context_.getQueue().ptr()), true) {}
 
-Backend::~Backend() {
-  queue_.finish();
-}
-
 // cv::cvtColor would be one call, but it knows only 8-bit BT.601 and repeats chroma. cv::transform
 // would be two, but it runs on the CPU.
 void Backend::convert(const UMatPicture& source, const cv::UMat& target) {

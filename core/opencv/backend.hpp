@@ -26,7 +26,6 @@ class Backend : Immovable {
   static constexpr Memory memory = Memory::opencl;
 
   explicit Backend(Backends& backends);
-  ~Backend();
 
   /// OpenCV's context belongs to the thread, so call this before a frame's other calls.
   void bind() const { context_.bind(); }
@@ -46,6 +45,7 @@ class Backend : Immovable {
       throw Error("OpenCV's {}: {}", error.func, error.err);
     }
   }
+  void drain() const { queue_.finish(); }
 
  private:
   /// OpenCV keeps its commands' events to itself, so this puts markers around them.

@@ -201,6 +201,7 @@ void Playback::adopt_opened_file() {
     if (const std::optional<std::string> failure = opening_->feed->take_failure()) {
       hooks_.notify(*failure);
       opening_.reset();
+      status_.is_playing = status_.is_playing && feed_;
     }
     return;
   }

@@ -51,7 +51,7 @@ class DiagnosisTest : public QObject {
       QCOMPARE(std::ssize(report.gauges), crossings);
       QCOMPARE(report.route.startsWith("direct"), copies == 0);
       QCOMPARE(report.history.back().change, strategy->id);
-      QVERIFY2(report.verdict.contains(" this run: "), qPrintable(report.verdict));
+      QVERIFY2(report.verdict.contains(" limit"), qPrintable(report.verdict));
     }
   }
 

@@ -46,9 +46,10 @@ class BottleneckTest : public testing::Test {
 };
 
 TEST_F(BottleneckTest, ASlowTransferIsToldOfPinnedMemoryAndARegisteredRoute) {
-  EXPECT_EQ(judge("cuda-pageable", {decoding(1ms), blurring(1ms), downloading(8ms)}, 10ms).sentence,
-            "Transfer limits this run: “download” takes 8.00 of 10.0 ms, at 6% of the link; try "
-            "pinned memory (cuda-pinned) or a registered route (cuda-texture).");
+  EXPECT_EQ(
+      judge("cuda-pageable", {decoding(1ms), blurring(1ms), downloading(18ms)}, 20ms).sentence,
+      "Transfer limits this run: “download” takes 18.0 of 20.0 ms, at 3% of the link; try "
+      "pinned memory (cuda-pinned) or a registered route (cuda-texture).");
 }
 
 TEST_F(BottleneckTest, AboveSixtyPerCentOfTheLinkIsNearItsLimit) {
@@ -76,7 +77,21 @@ TEST_F(BottleneckTest, SuggestsOnlyWhatWorksHere) {
   const Entry upload{Stage::copy("to texture", Memory::host, Memory::gl, 1000), 2ms};
   EXPECT_THAT(judge("cpu-upload", {upload}, 3ms).sentence,
               HasSubstr("; try pinned memory (cpu-pbo)."));
-  EXPECT_THAT(judge("cpu-pbo", {upload}, 3ms).sentence, HasSubstr("no route here copies less"));
+  EXPECT_THAT(judge("cpu-pbo", {upload}, 3ms).sentence, HasSubstr("; try a smaller picture."));
+}
+
+TEST_F(BottleneckTest, SuggestsMappingWhereTheDeviceSharesTheHostsMemory) {
+  machine.system.components = {{"opencl", "", {{"shares_host_memory", "yes"}}}};
+  EXPECT_THAT(judge("opencl-pinned", {downloading(2ms)}, 3ms).sentence,
+              HasSubstr("(opencl-mapped)"));
+  EXPECT_THAT(judge("opencl-mapped", {downloading(2ms)}, 3ms).sentence, Not(HasSubstr("memory")));
+}
+
+TEST_F(BottleneckTest, SaysWhenThereIsTimeToSpare) {
+  EXPECT_THAT(judge("cuda-texture", {decoding(6ms), blurring(200us)}, 600us).sentence,
+              testing::StartsWith("This run keeps up, and decoding would limit it first: "));
+  EXPECT_THAT(judge("cuda-texture", {decoding(15ms), blurring(200us)}, 600us).sentence,
+              testing::StartsWith("Decoding limits this run: "));
 }
 
 TEST_F(BottleneckTest, TellsTheFiveLimitsApart) {

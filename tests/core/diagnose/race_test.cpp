@@ -50,7 +50,8 @@ RaceReport race_against(const std::filesystem::path& clip, const FilterChain& fi
   return race(
       {.file = clip,
        .strategies = {&faulty_strategy<only_in_the_race<Fault>>(), find_strategy("cpu-pbo")},
-       .filters = filters});
+       .filters = filters,
+       .decoder = DecoderChoice::software});
 }
 
 void expect_caught(const RaceReport& report, const std::string& reason) {
@@ -109,6 +110,59 @@ Frame wrong_in_playback(const Frame& frame) {
 
 TEST(Race, CatchesAFaultThatShowsOnlyInPlayback) {
   expect_caught(race_against<wrong_in_playback>(moving_clip()), "wrong pixels");
+}
+
+/// Right one frame at a time. But it notes each frame in one place for all lanes, and draws it
+/// late.
+class SharingOneBuffer final : public Lane, public Milestone {
+ public:
+  explicit SharingOneBuffer(std::unique_ptr<Lane> real) : real_(std::move(real)) {}
+
+  bool takes_cuda_frames() const override { return false; }
+  const Milestone* start(const Frame& frame, std::span<const Operation> /*operations*/,
+                         Recorder& /*recorder*/) override {
+    buffer() = frame;
+    return this;
+  }
+  void finish(Recorder& recorder) override { real_->start(buffer(), {}, recorder); }
+
+  bool is_passed() const override { return true; }
+  void wait() const override {}
+
+ private:
+  static Frame& buffer() {
+    static Frame frame;
+    return frame;
+  }
+
+  std::unique_ptr<Lane> real_;
+};
+
+TEST(Race, CatchesFramesThatOverwriteEachOtherOnlyWhenTheyOverlap) {
+  Strategy faulty = faulty_strategy<unharmed>();
+  faulty.open_lane = [](Backends& backends, const gl::Texture& texture) -> std::unique_ptr<Lane> {
+    return std::make_unique<SharingOneBuffer>(
+        faulty_strategy<unharmed>().open_lane(backends, texture));
+  };
+  RaceSetup setup{.file = moving_clip(),
+                  .strategies = {&faulty, find_strategy("cpu-pbo")},
+                  .decoder = DecoderChoice::software};
+  expect_caught(race(setup), "wrong pixels");
+  setup.overlap = false;
+  EXPECT_EQ(race(setup).ranking.size(), 2);
+}
+
+Frame too_small_for_960(const Frame& frame) {
+  return frame.format().size.width >= 960 ? out_of_memory(frame) : frame;
+}
+
+TEST(Race, RanksARouteWhoseSweepIsCutShort) {
+  const RaceReport report = race({.file = moving_clip(),
+                                  .strategies = {&faulty_strategy<too_small_for_960>()},
+                                  .sweep = true});
+  ASSERT_EQ(report.ranking.size(), 1);
+  EXPECT_EQ(report.ranking[0].sweep.points.size(), 3);
+  EXPECT_THAT(to_text(report), HasSubstr("cut short at 960x540, out of memory"));
 }
 
 TEST(Race, GoesOnWithoutARouteThatThrows) {

@@ -91,14 +91,25 @@ TEST_F(FramePoolTest, ReusesItsMemoryAndGivesItBack) {
 }
 
 TEST_F(FramePoolTest, ChangesWhileTheDecoderRuns) {
-  const auto devices = read_all(open_gop_clip(), [this](FrameNumber n) {
-    if (n == 1 || n == 50) {
-      pool->use(allocator(n == 1 ? Memory::cuda : Memory::opencl));
+  const auto change = [this](FrameNumber n) {
+    if (n % 25 == 1) {
+      pool->use(n == 51 ? std::nullopt
+                        : std::optional(allocator(n == 1 ? Memory::cuda : Memory::opencl)));
     }
-  });
-  EXPECT_EQ(devices.at(0), std::nullopt);
-  EXPECT_EQ(devices.at(49), Memory::cuda);
-  EXPECT_EQ(devices.at(99), Memory::opencl);
+  };
+  // These decoders go wrong if a reference frame has another pitch, which depends on the width.
+  for (const std::string codec : {"libx264", "libx264 -pix_fmt yuv420p10le", "mpeg2video -bf 2"}) {
+    for (const int width : {320, 202}) {
+      pool->use(std::nullopt);
+      const auto devices = read_all(make_clip(fmt::format("{} {}.mkv", codec, width),
+                                              test_source(width, 96, 100) + "-g 300 -c:v " + codec),
+                                    change);
+      EXPECT_EQ(devices.at(0), std::nullopt);
+      EXPECT_EQ(devices.at(25), Memory::cuda);
+      EXPECT_EQ(devices.at(75), std::nullopt);
+      EXPECT_EQ(devices.at(99), Memory::opencl);
+    }
+  }
 }
 
 TEST_F(FramePoolTest, DecodesIntoOrdinaryMemoryAndSaysSoWhenPinningFails) {

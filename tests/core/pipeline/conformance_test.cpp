@@ -280,6 +280,15 @@ TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
   }
 }
 
+TEST_P(Conformance, CanBeLeftInMidFrame) {
+  use(GetParam(), {"gaussian:size=63"});
+  pipeline().submit(next_frame({nv12, {640, 360}}));
+  use(find_strategy(GetParam()->id == "cpu-upload" ? "cpu-pbo" : "cpu-upload"));
+  EXPECT_TRUE(converts({nv12, {640, 360}}));
+  use(GetParam());
+  EXPECT_TRUE(converts({nv12, {640, 360}}));
+}
+
 TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
   const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
   VideoReader reader(clip, pipeline().decoder_options(DecoderChoice::software));

@@ -217,6 +217,18 @@ TEST_F(PlaybackTest, ChangesDeviceAtTheSameFrameAndTriesTheStrategyAfresh) {
   EXPECT_EQ(playback.status().frame.value_or(Caption{}).strategy, wanted);
 }
 
+TEST_F(PlaybackTest, StopsAndSaysSoIfTheFileIsGoneWhenTheDeviceChanges) {
+  const auto clip = scratch_folder() / "going.mp4";
+  std::filesystem::copy_file(counting_clip(), clip);
+  playback.open({clip});
+  settled();
+  std::filesystem::remove(clip);
+  playback.choose_devices({.opencl = 0});
+  settled();
+  EXPECT_FALSE(playback.status().is_playing);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("going.mp4: no such file")));
+}
+
 TEST_F(PlaybackTest, ShowsTheLastFrameOfARouteThatOverlapsWhenItPauses) {
   const Strategy* wanted = find_strategy("opencl-pinned");
   skip_if_refused(wanted->id, pipeline.prober().refusal_of(*wanted));

@@ -10,7 +10,7 @@ namespace {
 struct Bill {
   Duration download{};
   Duration kernels{};
-  Duration waits{};
+  Duration held{};  ///< the host, in waits and in kernel calls that block, as some of OpenCV's do
 };
 
 class Waiting : public EachStrategy {
@@ -30,8 +30,9 @@ class Waiting : public EachStrategy {
     for (const StageSummary& row : statistics.summary().stages) {
       if (row.stage.kind == StageKind::kernel) {
         bill.kernels += row.cost();
+        bill.held += row.cpu.value_or(Spread{}).median;
       } else if (row.stage.kind == StageKind::wait) {
-        bill.waits += row.cost();
+        bill.held += row.cost();
       } else if (row.stage.name == "download") {
         bill.download = row.cost();  // the longer of its CPU and GPU times
       }
@@ -53,7 +54,7 @@ TEST_P(Waiting, ForKernelsIsNotBilledToTheDownload) {
     heavy = bill_for(frame, blurs);
   }
   EXPECT_LT(heavy.download, light.download + (heavy.kernels / 4));
-  EXPECT_GT(heavy.waits, heavy.kernels / 2);
+  EXPECT_GT(heavy.held, heavy.kernels / 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Waiting,
