@@ -24,8 +24,8 @@ void check_writable(const QString& name) {
 
 void save_text(std::string_view text, const QString& name) {
   QSaveFile file(name);
-  check_written(file.open(QIODevice::WriteOnly) && file.write(text.data(), std::ssize(text)) >= 0 &&
-                    file.commit(),
+  check_written(file.open(QIODevice::WriteOnly) &&
+                    file.write(QByteArrayView(text).toByteArray()) >= 0 && file.commit(),
                 file);
 }
 

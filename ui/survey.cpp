@@ -16,7 +16,7 @@ void Survey::start(const DeviceChoice& devices) {
   thread_ = std::jthread(
       [this, devices, earlier = std::move(thread_)](const std::stop_token& stop) mutable {
         earlier = {};
-        const auto on_gui_thread = [this, stop](auto work) {
+        const auto on_gui_thread = [this, stop](const auto& work) {
           QMetaObject::invokeMethod(this, [stop, work] {
             if (!stop.stop_requested()) {
               work();

@@ -37,7 +37,7 @@ gl::ForeignMemory ExportableMemory::export_descriptor() const {
   return memory;
 }
 
-void ExportableMemory::free() noexcept {
+void ExportableMemory::free() const noexcept {
   if (address_ != 0) {
     BLITLENS_DRIVER_FUNCTION(cuMemUnmap)(address_, bytes_);
     BLITLENS_DRIVER_FUNCTION(cuMemAddressFree)(address_, bytes_);

@@ -22,7 +22,7 @@ class ExportableMemory : Immovable {
   gl::ForeignMemory export_descriptor() const;
 
  private:
-  void free() noexcept;
+  void free() const noexcept;
 
   std::size_t bytes_ = 0;
   CUmemGenericAllocationHandle allocation_ = 0;
