@@ -1,6 +1,7 @@
 // cuda-eglimage: the texture is exported as an EGLImage, which stays registered with CUDA and is
 // never mapped; cudaGraphicsMapResources fails on it. The last kernel writes the texture itself,
-// and the host waits for that before GL may draw. See Texture::read for a trap in checking it.
+// and the host waits for that before GL may draw. GL must have rendered to the texture once, as
+// gl::Texture sees to.
 #include <cudaEGL.h>
 #include <cuda_egl_interop.h>
 

@@ -1,5 +1,7 @@
 #include "core/gl/texture.hpp"
 
+#include <array>
+
 #include "core/gl/api.hpp"
 #include "core/gl/framebuffer.hpp"
 
@@ -19,6 +21,13 @@ Texture::Texture(Size size)
   glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   glBindTexture(target, 0);
+  {
+    // Until GL has rendered to a texture, NVIDIA's driver keeps it on the host. An upload would
+    // then seem to be complete in half its time, and glGetTexImage would miss what CUDA wrote.
+    const Framebuffer surface(*this);
+    constexpr std::array<GLfloat, 4> black{};
+    glClearBufferfv(GL_COLOR, 0, black.data());
+  }
   check("creating a texture");
 }
 
@@ -33,8 +42,6 @@ void Texture::check_fits(Size size) {
 
 Image Texture::read() const {
   Image image(size_);
-  // Not glGetTexImage. NVIDIA's driver answers that from a copy of its own on the host until GL has
-  // rendered to the texture, and so misses what CUDA writes through an EGLImage.
   const Framebuffer source(*this);
   glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE,
                image.view().plane.start);

@@ -3,6 +3,7 @@
 // What the overlay's measuring takes from throughput: every timer, the statistics, and a summary
 // five times a second, against a pipeline that measures nothing. The two take turns. Playback is
 // often held up by the decoder, which would hide the cost, so frames in hand are timed too.
+#include <array>
 #include <span>
 
 #include "core/diagnose/stopwatch.hpp"
@@ -13,6 +14,7 @@
 namespace blitlens {
 namespace {
 
+constexpr std::array loads{"playback", "playback, software", "frames in hand"};
 constexpr int rounds = 7;
 constexpr int warm_up_frames = 24;
 constexpr int frames_per_round = 100;
@@ -42,31 +44,30 @@ class Contender {
   }
 
   const Strategy& strategy() const { return *pipeline_.strategy(); }
-  double playback_fps() const { return fps_of(playback_); }
-  double in_hand_fps() const { return fps_of(in_hand_); }
+  double fps(std::size_t load) const {
+    return frames_per_round / in_seconds(spread_of(times_.at(load)).value_or(Spread{}).median);
+  }
 
   void take_turn(const std::filesystem::path& file) {
-    const auto [time, frame] = time_playback(
-        pipeline_, {file, DecoderChoice::automatic, warm_up_frames, frames_per_round}, draws_);
-    playback_.push_back(time);
+    const auto play = [&](DecoderChoice decoder) {
+      return time_playback(pipeline_, {file, decoder, warm_up_frames, frames_per_round}, draws_);
+    };
+    const auto [time, frame] = play(DecoderChoice::automatic);
+    times_[0].push_back(time);
+    times_[1].push_back(play(DecoderChoice::software).time);
 
     const auto start = Clock::now();
     for (int i = 0; i < frames_per_round; ++i) {
       pipeline_.submit(frame);
     }
     pipeline_.finish();
-    in_hand_.push_back(Clock::now() - start);
+    times_[2].push_back(Clock::now() - start);
   }
 
  private:
-  static double fps_of(const std::vector<Duration>& times) {
-    return frames_per_round / in_seconds(spread_of(times).value_or(Spread{}).median);
-  }
-
   Pipeline pipeline_;
   Recorder draws_;
-  std::vector<Duration> playback_;
-  std::vector<Duration> in_hand_;
+  std::array<std::vector<Duration>, loads.size()> times_;
 };
 
 void compare(const std::filesystem::path& file, const Strategy* strategy) {
@@ -77,12 +78,11 @@ void compare(const std::filesystem::path& file, const Strategy* strategy) {
     (round % 2 == 0 ? bare : measured).take_turn(file);
     (round % 2 == 0 ? measured : bare).take_turn(file);
   }
-  const auto print = [&](std::string_view what, double (Contender::*fps)() const) {
-    fmt::print("{:<17}{:<16}{:>12.1f}{:>12.1f}{:>8.1f}%\n", bare.strategy().id, what, (bare.*fps)(),
-               (measured.*fps)(), 100 * (1 - ((measured.*fps)() / (bare.*fps)())));
-  };
-  print("playback", &Contender::playback_fps);
-  print("frames in hand", &Contender::in_hand_fps);
+  for (std::size_t load = 0; load < loads.size(); ++load) {
+    fmt::print("{:<17}{:<20}{:>12.1f}{:>12.1f}{:>8.1f}%\n", bare.strategy().id, loads.at(load),
+               bare.fps(load), measured.fps(load),
+               100 * (1 - (measured.fps(load) / bare.fps(load))));
+  }
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ int main(int argc, char** argv) {
     ffmpeg::capture_log();
     const ui::GlSession session(ui::GlChoice::automatic);
     const auto context = session.factory()();
-    fmt::print("{:<33}{:>12}{:>12}{:>9}\n", "frames/s", "unmeasured", "measured", "cost");
+    fmt::print("{:<37}{:>12}{:>12}{:>9}\n", "frames/s", "unmeasured", "measured", "cost");
     for (const std::string_view id : std::span(arguments).subspan(1)) {
       compare(arguments[0], find_strategy(id));
     }
