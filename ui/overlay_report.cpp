@@ -101,6 +101,11 @@ std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, const Links
 
 QString verdict_on(const PlaybackStatus& status, const Caption& frame, const Summary& pipeline,
                    const Showing& showing, const Diagnosis& machine) {
+  constexpr int fewest_frames = 8;  // the first of a run are slow for reasons of their own
+  if (std::ranges::count(pipeline.history, frame.configuration, &FrameTime::configuration) <
+      fewest_frames) {
+    return "Too few frames have been timed for a verdict.";
+  }
   const RunFigures run{
       .strategy = frame.strategy,
       .overlap = status.overlap,

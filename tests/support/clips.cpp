@@ -49,9 +49,9 @@ int counted_by(int level) {
 fs::path damaged_clip(int offset) {
   fs::path path = make_clip(fmt::format("damaged-{}.mp4", offset),
                             "-i " + quoted(counting_clip()) + " -c:v libx264 -qp 1 -bf 0 -g 1");
-  const SeekPoint* frame_10 = index_by_scanning(path)->seek_point_for(10);
+  const SeekPoint frame_10 = *index_by_scanning(path)->seek_point_for(10);
   std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-  file.seekp(frame_10->packet.position + offset).write("\xff", 1);
+  file.seekp(frame_10.packet.position + offset).write("\xff", 1);
   return path;
 }
 

@@ -38,7 +38,8 @@ class DiagnosisTest : public QObject {
     viewer.open({counting_clip()});
     for (const Strategy* strategy : viewer.working_strategies()) {
       viewer.switch_to(*strategy);
-      viewer.play_frames(2);
+      WindowDriver::wait_until("a verdict",
+                               [&] { return viewer.overlay().verdict.contains(" limit"); });
       const ui::OverlayReport report = viewer.overlay();
       const auto copies = std::ranges::count_if(
           report.rows, [](const auto& row) { return row.cells[1].contains("→"); });
@@ -51,7 +52,6 @@ class DiagnosisTest : public QObject {
       QCOMPARE(std::ssize(report.gauges), crossings);
       QCOMPARE(report.route.startsWith("direct"), copies == 0);
       QCOMPARE(report.history.back().change, strategy->id);
-      QVERIFY2(report.verdict.contains(" limit"), qPrintable(report.verdict));
     }
   }
 
