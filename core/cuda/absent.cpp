@@ -37,6 +37,6 @@ std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse(
 namespace blitlens {
 
 NvtxRange::NvtxRange(std::string_view /*name*/) {}
-NvtxRange::~NvtxRange() = default;
+NvtxRange::~NvtxRange() {}  // NOLINT(modernize-use-equals-default): with CUDA it does work
 
 }  // namespace blitlens
