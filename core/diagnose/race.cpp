@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/base/naming_file.hpp"
 #include "core/cuda/services.hpp"
 #include "core/diagnose/stopwatch.hpp"
 #include "core/diagnose/verification.hpp"
@@ -120,9 +121,7 @@ class Race : Immovable {
       report_.format = count == 0 ? frame->format() : report_.format;
     }
     is_still_ = count == 1;
-    if (const auto refusal = refusal_from([&] { gl::Texture::check_fits(report_.format.size); })) {
-      throw Error("{}: {}", setup_->file.string(), refusal->reason);
-    }
+    naming_file(setup_->file, [&] { gl::Texture::check_fits(report_.format.size); });
     const int threads =
         reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
     playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);

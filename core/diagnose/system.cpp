@@ -88,13 +88,17 @@ System examine_system(Backends& backends, const std::optional<Refusal>& no_gl) {
 }
 
 void require_devices(const DeviceChoice& choice) {
-  const auto require = [](std::string_view api, std::optional<int> index, const auto& names) {
-    if (const int count = index ? static_cast<int>(names().size()) : 1; index >= count) {
-      throw Unavailable(no_such_device(api, index.value_or(0), count));
+  const auto require = [](std::string_view api, int index, const std::vector<std::string>& names) {
+    if (const auto count = static_cast<int>(names.size()); index >= count) {
+      throw Unavailable(no_such_device(api, index, count));
     }
   };
-  require("cuda", choice.cuda, cuda::device_names);
-  require("opencl", choice.opencl, opencl::device_names);
+  if (choice.cuda) {
+    require("cuda", *choice.cuda, cuda::device_names());
+  }
+  if (choice.opencl) {
+    require("opencl", *choice.opencl, opencl::device_names());
+  }
 }
 
 }  // namespace blitlens

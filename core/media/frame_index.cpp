@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/base/naming_file.hpp"
 #include "core/media/packet_scan.hpp"
 #include "core/media/sequence.hpp"
 

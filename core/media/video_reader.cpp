@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/naming_file.hpp"
 #include "core/media/frame_import.hpp"
 #include "core/media/repacker.hpp"
 #include "core/media/sequence.hpp"

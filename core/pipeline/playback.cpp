@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/naming_file.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -22,10 +24,10 @@ constexpr FrameNumber beyond_any_end = FrameNumber{1} << 48;
 bool fits_in_a_texture(const Frame& frame, const std::filesystem::path& file,
                        const Playback::Hooks& hooks) {
   try {
-    gl::Texture::check_fits(frame.format().size);
+    naming_file(file, [&] { gl::Texture::check_fits(frame.format().size); });
     return true;
   } catch (const Error& error) {
-    hooks.notify(fmt::format("{}: {}", file.string(), error.what()));
+    hooks.notify(error.what());
     return false;
   }
 }
