@@ -1,9 +1,10 @@
 #include "app/command_line.hpp"
 
-#include <charconv>
 #include <map>
 
 #include <CLI/CLI.hpp>
+
+#include "app/option_values.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -23,24 +24,6 @@ std::string tables() {
     }
   }
   return text;
-}
-
-template <class Choice>
-void add_choice(CLI::App& app, const std::string& name, Choice& choice,
-                const std::map<std::string, Choice>& values, const std::string& help) {
-  app.add_option_function<std::string>(
-         name, [&choice, values](const std::string& value) { choice = values.at(value); }, help)
-      ->check(CLI::IsMember(values))
-      ->type_name("ONE OF");
-}
-
-/// In decimal. CLI11 would read 010 as 8.
-template <class Number>
-std::optional<Number> whole_number(std::string_view text) {
-  Number number = 0;
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && rest == text.end() && number >= 0 ? std::optional(number)
-                                                                   : std::nullopt;
 }
 
 void choose_device(std::string_view id, DeviceChoice& devices) {
@@ -120,9 +103,10 @@ CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help
 }
 
 CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) {
+  add_input_options(app, options.input);
   return app
       .add_option_function<std::string>(
-          "FILE", [&options](const std::string& name) { options.file = name; }, help)
+          "FILE", [&options](const std::string& name) { options.input.path = name; }, help)
       ->type_name("");
 }
 
@@ -165,6 +149,17 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_file(app, options, "The video to view; without it, the demo clip");
   app.add_flag("--paused", options.paused, "Start paused");
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
+  const auto limit_cache = [&options](const std::string& text) {
+    const std::optional<int> mebibytes = whole_number<int>(text);
+    if (!mebibytes) {
+      throw Error("--cache takes a whole number of MiB, not '{}'", text);
+    }
+    options.cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
+  };
+  app.add_option_function<std::string>("--cache", limit_cache,
+                                       "The frame cache's size (default 1024)")
+      ->type_name("MIB");
+  add_colour_options(app, options.settings.colour);
   add_strategy(app, options);
   add_common_options(app, options);
 
@@ -185,11 +180,13 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   CLI::App& info_command =
       add_command("info", info, "Describe a video, and count its frames exactly");
   add_file(info_command, options, "The video")->required();
+  add_colour_options(info_command, options.settings.colour);
   info_command.add_flag("--json", options.json, "Print JSON");
 
   CLI::App& snapshot_command =
       add_command("snapshot", snapshot, "Save frames as PNG, read back from the GL texture");
   add_file(snapshot_command, options, "The video")->required();
+  add_colour_options(snapshot_command, options.settings.colour);
   add_frames(snapshot_command, options, "The frames, counted from 0, in the order to visit them")
       ->delimiter(',')
       ->required()
@@ -204,6 +201,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    if (options.input.raw) {
+      frame_bytes(*options.input.raw);  // which checks it
+    }
   } catch (const CLI::Success& request) {
     app.exit(request);
     return {};
@@ -211,6 +211,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     throw UsageError("{}; see --help", error.what());
   } catch (const Error& error) {
     throw UsageError("{}", error.what());
+  }
+  for (const CLI::Option* option : app.parse_order()) {
+    options.given.insert(option->get_name());
   }
   return invocation;
 }

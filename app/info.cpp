@@ -9,27 +9,45 @@ struct Survey {
   MediaInfo info;
   DecoderReport decoder;
   PictureFormat format;  // of the first frame
+  Coding coding;
   Presentation first;
   Presentation last;
+  std::vector<std::optional<FrameNumber>> stream_frames;  // as in `info.streams`
 
   FrameNumber frames() const { return last.number + 1; }
   double seconds() const { return in_seconds(last.time + last.duration); }
   Size size() const { return first.orientation.upright(format.size); }
 };
 
+/// Empty if it cannot be decoded.
+std::optional<FrameNumber> count_stream(Input input, int stream) {
+  input.stream = stream;
+  try {
+    return index_by_decoding(input)->count();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 /// Decodes every frame. Nothing less gives the count for certain.
 Survey survey(const Options& options) {
   Backends backends(options.devices);
-  VideoReader reader(options.file, decoder_options(options.decoder, backends));
+  VideoReader reader(options.input, decoder_options(options.decoder, backends));
   Survey found{reader.info()};
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
     if (n == 0) {
-      found.format = frame->format();
+      found.format = overridden(frame->format(), options.settings.colour);
+      found.coding = frame->coding;
       found.first = frame->presentation;
     }
     found.last = frame->presentation;
   }
   found.decoder = reader.decoder();
+  for (const StreamInfo& stream : found.info.streams) {
+    found.stream_frames.push_back(stream.index == found.info.stream
+                                      ? found.frames()
+                                      : count_stream(options.input, stream.index));
+  }
   return found;
 }
 
@@ -41,7 +59,7 @@ Json to_json(const Survey& video) {
             {"frames", video.frames()},
             {"width", video.size().width},
             {"height", video.size().height},
-            {"file", video.info.path.string()},
+            {"file", video.info.input.path.string()},
             {"container", video.info.container},
             {"codec", video.info.codec},
             {"duration_s", video.seconds()},
@@ -52,17 +70,34 @@ Json to_json(const Survey& video) {
               {"flip_x", orientation.flip_x},
               {"flip_y", orientation.flip_y}}},
             {"format", describe(video.format.pixel)},
+            {"pixel_format", video.coding.pixel_format},
+            {"interlaced", video.coding.scan != Scan::progressive},
+            {"primaries", name(colour.primaries)},
             {"depth", video.format.pixel.depth},
             {"transfer", name(colour.transfer)},
             {"decoder", video.decoder.is_nvdec ? "nvdec" : "software"}};
   if (!video.decoder.is_nvdec) {
     json["decoder_reason"] = video.decoder.why_not_nvdec;
   }
-  if (video.format.pixel.layout != Layout::rgba) {
+  if (colour.is_tone_mapped()) {
+    json["peak_nits"] = colour.peak_nits;
+  }
+  if (!video.format.pixel.is_rgb()) {
     json.update({{"matrix", name(colour.matrix)},
                  {"matrix_assumed", colour.matrix_is_assumed},
                  {"range", name(colour.range)},
                  {"chroma_siting", name(colour.siting)}});
+  }
+  json["stream"] = video.info.stream;
+  for (std::size_t i = 0; const StreamInfo& stream : video.info.streams) {
+    const std::optional<FrameNumber> frames = video.stream_frames.at(i++);
+    json["streams"].push_back({{"index", stream.index},
+                               {"codec", stream.codec},
+                               {"width", stream.size.width},
+                               {"height", stream.size.height},
+                               {"frames", frames ? Json(*frames) : Json()},
+                               {"title", stream.title},
+                               {"cover_art", stream.is_cover_art}});
   }
   return json;
 }
@@ -79,7 +114,7 @@ void print_text(const Survey& video) {
   if (const Ratio aspect = video.first.pixel_aspect; aspect.numerator != aspect.denominator) {
     size += fmt::format(", pixels {}:{}", aspect.numerator, aspect.denominator);
   }
-  line("file", video.info.path.string());
+  line("file", video.info.input.path.string());
   line("container", video.info.container);
   line("codec", video.info.codec);
   line("size", size);
@@ -87,7 +122,15 @@ void print_text(const Survey& video) {
   line("duration", fmt::format("{:.3f} s, nominally {:.5g} frames/s", video.seconds(),
                                video.info.frame_rate.value()));
   line("format", describe(video.format));
+  line("scan", name(video.coding.scan));
   line("decoder", video.decoder.is_nvdec ? "NVDEC" : "software: " + video.decoder.why_not_nvdec);
+  for (std::size_t i = 0; video.info.streams.size() > 1 && i < video.info.streams.size(); ++i) {
+    const StreamInfo& stream = video.info.streams[i];
+    const std::optional<FrameNumber> frames = video.stream_frames.at(i);
+    line("stream", fmt::format("{}; frames: {}{}", describe(stream),
+                               frames ? std::to_string(*frames) : "cannot be decoded",
+                               stream.index == video.info.stream ? "; the one above" : ""));
+  }
 }
 
 /// `info` has no use for a strategy, but like every command it fails on one that is unavailable.
@@ -105,6 +148,7 @@ int info(const Options& options) {
     check_strategy(options);
   }
   const Survey video = survey(options);
+  warn_about(video.info);
   options.json ? fmt::print("{}", json_text(to_json(video))) : print_text(video);
   return 0;
 }

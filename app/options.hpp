@@ -1,11 +1,12 @@
 #pragma once
 
-#include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/base/error.hpp"
 #include "core/diagnose/race.hpp"
+#include "core/media/frame_cache.hpp"
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/planner.hpp"
 #include "ui/gl_session.hpp"
@@ -19,7 +20,7 @@ struct Options {
   DeviceChoice devices;
   ui::GlChoice gl = ui::GlChoice::automatic;
 
-  std::filesystem::path file;
+  Input input;
   std::vector<FrameNumber> frames;
   std::vector<const Strategy*> strategies;  ///< to race; empty for all
   int frame_count = RaceSetup::default_frames;
@@ -27,6 +28,8 @@ struct Options {
   bool sweep = false;
   bool paused = false;
   bool json = false;
+  std::size_t cache_bytes = default_cache_bytes;
+  std::set<std::string> given;  ///< the viewer's options that were named, such as "--filter"
 };
 
 /// Ends the program with status 2 rather than 1.
@@ -34,6 +37,13 @@ class UsageError : public Error {
  public:
   using Error::Error;
 };
+
+/// On stderr, if there is anything to say.
+inline void warn_about(const MediaInfo& info) {
+  if (!info.warning.empty()) {
+    fmt::print(stderr, "blitlens: {}: {}\n", info.input.path.string(), info.warning);
+  }
+}
 
 /// Returns the exit status, or throws.
 using Command = int(const Options& options);

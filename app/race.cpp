@@ -29,7 +29,7 @@ class ProgressLine : Immovable {
 };
 
 RaceReport run_with_progress(const Options& options, Trace* trace) {
-  const RaceSetup setup{.file = options.file.empty() ? ui::demo_clip() : options.file,
+  const RaceSetup setup{.file = options.input.path.empty() ? ui::demo_clip() : options.input,
                         // --strategy may also stand before the subcommand's name.
                         .strategies = options.settings.strategy != nullptr
                                           ? std::vector{options.settings.strategy}
@@ -47,7 +47,7 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
   const ui::GlSession session(options.gl);
   RaceReport report =
       run_race(session.factory(), setup, {on_progress, {}, trace}).value_or(RaceReport{});
-  report.name = ui::title_of(setup.file).toStdString();
+  report.name = ui::title_of(setup.file.path).toStdString();
   return report;
 }
 
@@ -55,8 +55,8 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
 
 int race(const Options& options) {
   if (std::error_code absent;
-      equivalent(options.file, std::filesystem::path(options.output), absent)) {
-    throw UsageError("{}: the trace would overwrite its own input", options.file.string());
+      equivalent(options.input.path, std::filesystem::path(options.output), absent)) {
+    throw UsageError("{}: the trace would overwrite its own input", options.input.path.string());
   }
   if (!options.output.empty()) {
     ui::check_writable(ui::path_to_qt(options.output));

@@ -32,8 +32,9 @@ void check_outputs(const Options& options, const QString& pattern) {
   }
   for (const FrameNumber number : options.frames) {
     std::error_code absent;
-    if (equivalent(options.file, ui::path_from_qt(name_for(pattern, number)), absent)) {
-      throw UsageError("{}: the snapshot would overwrite its own input", options.file.string());
+    if (equivalent(options.input.path, ui::path_from_qt(name_for(pattern, number)), absent)) {
+      throw UsageError("{}: the snapshot would overwrite its own input",
+                       options.input.path.string());
     }
   }
   const QString suffix = QFileInfo(pattern).suffix();
@@ -42,19 +43,13 @@ void check_outputs(const Options& options, const QString& pattern) {
   }
 }
 
-void save_png(const Image& image, bool has_alpha, const QString& name) {
-  const QImage pixels(image.bytes().data(), image.size().width, image.size().height,
-                      has_alpha ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888);
-  ui::save_png(pixels, name);
-}
-
 [[noreturn]] void reject_frame(const VideoReader& reader, FrameNumber number) {
-  throw Error("{}: there is no frame {}; the last is {}", reader.info().path.string(), number,
+  throw Error("{}: there is no frame {}; the last is {}", reader.info().input.path.string(), number,
               reader.count().value_or(0) - 1);
 }
 
 void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reader) {
-  const std::filesystem::path& file = reader.info().path;
+  const Input& file = reader.info().input;
   const FrameNumber highest = std::ranges::max(frames);
   SharedIndex index = highest > 0 ? index_by_scanning(file) : nullptr;
   // Going only forward never takes longer than decoding everything for an index would.
@@ -78,14 +73,15 @@ int snapshot(const Options& options) {
   const auto context = session.factory()();
   Pipeline pipeline(options.devices);
   pipeline.configure(options.settings);
-  VideoReader reader(options.file, pipeline.decoder_options(options.decoder));
+  VideoReader reader(options.input, pipeline.decoder_options(options.decoder));
 
+  warn_about(reader.info());
   prepare_to_visit(options.frames, reader);
 
   for (const FrameNumber number : options.frames) {
     std::optional<Frame> frame = reader.read(number);
     if (reader.index_is_refuted()) {
-      reader.use_index(index_by_decoding(options.file));
+      reader.use_index(index_by_decoding(options.input));
       frame = reader.read(number);
     }
     if (!frame) {
@@ -93,8 +89,8 @@ int snapshot(const Options& options) {
     }
     pipeline.render(*frame);
     const QString name = name_for(pattern, number);
-    save_png(upright(pipeline.read_back(), frame->presentation.orientation),
-             frame->format().pixel.layout == Layout::rgba, name);
+    ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),
+                 name);
     fmt::print("{}\n", name.toStdString());
   }
   return 0;

@@ -7,6 +7,28 @@
 
 namespace blitlens::app {
 
+namespace {
+
+/// What was stored, except where the command line says otherwise.
+ui::Choices choices_for(const Options& options) {
+  ui::Choices choices = ui::load_choices();
+  const auto heed = [&](const char* option, auto& choice, const auto& value) {
+    if (options.given.contains(option)) {
+      choice = value;
+    }
+  };
+  heed("--strategy", choices.settings.strategy, options.settings.strategy);
+  heed("--filter", choices.settings.filters, options.settings.filters);
+  heed("--no-overlap", choices.settings.overlap, options.settings.overlap);
+  heed("--decoder", choices.decoder, options.decoder);
+  heed("--cache", choices.cache_bytes, options.cache_bytes);
+  choices.settings.colour = options.settings.colour;
+  choices.devices = options.devices;
+  return choices;
+}
+
+}  // namespace
+
 int view(const Options& options) {
   if (options.gl == ui::GlChoice::egl) {
     throw UsageError("the viewer needs the display's GL; --gl egl is for the subcommands");
@@ -14,8 +36,8 @@ int view(const Options& options) {
   require_devices(options.devices);
   const auto application = ui::start_application();
   ui::theme::apply();
-  ui::MainWindow window(options.settings, options.decoder, options.devices);
-  window.open({.path = options.file.empty() ? ui::demo_clip() : options.file,
+  ui::MainWindow window(choices_for(options));
+  window.open({.input = options.input.path.empty() ? ui::demo_clip() : options.input,
                .frame = options.frames.empty() ? 0 : options.frames.front(),
                .paused = options.paused});
   window.show();

@@ -1,6 +1,7 @@
 add_library(blitlens_core STATIC
   cpu/backend.cpp
   cpu/convert.cpp
+  cpu/counter.cpp
   cpu/route_pbo.cpp
   cpu/route_upload.cpp
   cuda/refusals.cpp
@@ -19,6 +20,7 @@ add_library(blitlens_core STATIC
   filters/conversion.cpp
   filters/filter.cpp
   filters/operations.cpp
+  filters/tone_map.cpp
   gl/context.cpp
   gl/egl_image.cpp
   gl/fence.cpp
@@ -27,22 +29,31 @@ add_library(blitlens_core STATIC
   gl/native_context.cpp
   gl/pixel_buffer.cpp
   gl/presenter.cpp
+  gl/program.cpp
   gl/query_span.cpp
   gl/texture.cpp
   gl/texture_upload.cpp
   image/colour.cpp
   image/format.cpp
+  image/histogram.cpp
   image/image.cpp
   image/test_pattern.cpp
   image/view.cpp
+  image/viewing.cpp
+  media/container.cpp
   media/decoder.cpp
   media/demuxer.cpp
   media/ffmpeg.cpp
+  media/frame_cache.cpp
   media/frame_clock.cpp
+  media/frame_copier.cpp
   media/frame_import.cpp
   media/frame_index.cpp
   media/frame_pool.cpp
+  media/input.cpp
+  media/media_info.cpp
   media/packet_scan.cpp
+  media/plain_frames.cpp
   media/repacker.cpp
   media/sequence.cpp
   media/tags.cpp
@@ -65,15 +76,19 @@ add_library(blitlens_core STATIC
   opencl/services.cpp
   opencl/sharing_lane.cpp
   opencv/backend.cpp
+  opencv/converter.cpp
   opencv/route_umat.cpp
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
+  pipeline/frame_queue.cpp
   pipeline/pacer.cpp
   pipeline/pipeline.cpp
+  pipeline/pixel_probe.cpp
   pipeline/planner.cpp
   pipeline/playback.cpp
   pipeline/player.cpp
   pipeline/prober.cpp
+  pipeline/projector.cpp
   pipeline/strategy.cpp
   pipeline/swapchain.cpp
   timing/journey.cpp
@@ -93,10 +108,15 @@ target_compile_definitions(blitlens_core
   PUBLIC BLITLENS_VERSION="${PROJECT_VERSION}"
   PRIVATE GLEW_NO_GLU)
 
+# So that loops with square roots and comparisons are vectorised.
+set_source_files_properties(cpu/convert.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+
 if(BLITLENS_HAS_CUDA)
   set(cuda_sources
     cuda/backend.cpp
     cuda/bridge.cpp
+    cuda/counter.cpp
     cuda/device.cpp
     cuda/driver.cpp
     cuda/exportable_memory.cpp
@@ -122,10 +142,13 @@ else()
 endif()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-set(shared_kernels pixels.h convert.h gaussian.h per_pixel.h sobel.h)
+set(shared_kernels pixels.h tone.h convert.h gaussian.h histogram.h per_pixel.h sobel.h)
 list(TRANSFORM shared_kernels PREPEND ${here}/filters/kernels/)
 blitlens_embed_text(blitlens_core opencl_kernels
   ${here}/opencl/prelude.cl ${here}/filters/kernels/parameters.h ${shared_kernels}
   ${here}/opencl/kernels.cl)
-blitlens_embed_text(blitlens_core present_vertex ${PROJECT_SOURCE_DIR}/resources/shaders/present.vert)
-blitlens_embed_text(blitlens_core present_fragment ${PROJECT_SOURCE_DIR}/resources/shaders/present.frag)
+set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
+blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
+foreach(part common magnified reduced values)
+  blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
+endforeach()

@@ -1,21 +1,29 @@
 qt_add_library(blitlens_ui STATIC
   actions.cpp
   banner.cpp
+  choices.cpp
   demo_clip.cpp
   device_menu.cpp
   display.cpp
   drawing.cpp
+  file_menu.cpp
   filter_panel.cpp
+  frame_facts.cpp
   frame_graph.cpp
+  frame_slider.cpp
   gl_session.cpp
   help.cpp
+  histogram_chart.cpp
+  inspector.cpp
   journey_picture.cpp
   main_window.cpp
   overlay.cpp
   overlay_report.cpp
+  playback_menu.cpp
   player_link.cpp
   race_dialog.cpp
   ranking_chart.cpp
+  raw_dialog.cpp
   recent_files.cpp
   save.cpp
   screen.cpp
@@ -26,7 +34,12 @@ qt_add_library(blitlens_ui STATIC
   text.cpp
   theme.cpp
   timeline.cpp
+  video_menu.cpp
   video_widget.cpp
+  view_menu.cpp
+  view_tags.cpp
+  wipe_handle.cpp
+  zoomable_video.cpp
 )
 set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens_ui

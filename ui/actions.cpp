@@ -37,6 +37,29 @@ Actions::Actions(QWidget& window)
                {Qt::Key_Right, Qt::Key_Period})),
       first(add(window, "&First Frame", "Jump to the first frame", "first", {Qt::Key_Home})),
       last(add(window, "&Last Frame", "Jump to the last frame", "last", {Qt::Key_End})),
+      go_to(add(window, "&Go to Frame", "Type a frame's number", nullptr, {Qt::Key_G})),
+      backward(
+          checkable(add(window, "Play &Backwards", "Play the other way", nullptr, {Qt::Key_J}))),
+      slower(add(window, "&Slower", "Play slower", nullptr, {Qt::Key_BracketLeft})),
+      faster(add(window, "&Faster", "Play faster", nullptr, {Qt::Key_BracketRight})),
+      normal_speed(add(window, "&Normal", "Play at normal speed", nullptr, {Qt::Key_Backspace})),
+      loop_from(add(window, "Loop Fro&m Here", "Start the loop here", nullptr, {Qt::Key_A})),
+      loop_to(add(window, "Loop &To Here", "End the loop here", nullptr, {Qt::Key_B})),
+      loop_all(add(window, "Loop &All", "Loop the whole video", nullptr, {Qt::Key_L})),
+      zoom_in(add(window, "&Zoom In", "Zoom in", nullptr, {Qt::Key_Plus, Qt::Key_Equal})),
+      zoom_out(add(window, "Zoom O&ut", "Zoom out", nullptr, {Qt::Key_Minus})),
+      actual_size(add(window, "&Actual Size", "Show one pixel to each of the screen's", nullptr,
+                      {Qt::Key_Z})),
+      fit(add(window, "Fi&t", "Fit the picture to the window", nullptr, {Qt::Key_X})),
+      values(checkable(add(window, "Pixel &Values", "Write values in large pixels, or not", nullptr,
+                           {Qt::Key_V}))),
+      next_channel(add(window, "&Next Channel", "Show the next channel", nullptr, {Qt::Key_C})),
+      previous_channel(add(window, "&Previous Channel", "Show the channel before", nullptr,
+                           {Qt::SHIFT | Qt::Key_C})),
+      next_comparison(add(window, "&Next Comparison", "Wipe, side by side, difference, off",
+                          nullptr, {Qt::Key_W})),
+      inspector(checkable(
+          add(window, "I&nspector", "Show or hide the inspector", "inspector", {Qt::Key_P}))),
       overlay(
           checkable(add(window, "&Overlay", "Show or hide the overlay", "overlay", {Qt::Key_I}))),
       details(checkable(add(window, "Overlay &Details", "Show the overlay's full or compact page",
@@ -48,7 +71,13 @@ Actions::Actions(QWidget& window)
       dismiss(add(window, "Dismiss", "Leave full screen, or dismiss a message", nullptr,
                   {Qt::Key_Escape})),
       open(add(window, "&Open…", "Open a video", "open", {Qt::CTRL | Qt::Key_O})),
+      open_sequence(
+          add(window, "Open &Image Sequence…", "Open numbered images, by any one of them")),
+      open_raw(add(window, "Open Ra&w Frames…", "Open a file without a header")),
       open_demo(add(window, "Open &Demo Clip", "Open the built-in clip")),
+      save_frame(
+          add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
+      copy_frame(add(window, "&Copy Frame", "Copy the frame", nullptr, {Qt::CTRL | Qt::Key_C})),
       quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
       software_decoding(checkable(
           add(window, "Decode in &Software", "Decode on the CPU even where NVDEC could"))),

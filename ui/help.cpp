@@ -45,7 +45,7 @@ QDialogButtonBox& open_dialog(QWidget* parent, const QString& title, QWidget* co
 }  // namespace
 
 void show_keys(QWidget* parent, const QList<QAction*>& actions) {
-  auto* commands = new QFormLayout;
+  QList<const QAction*> commands;
   auto* strategies = new QFormLayout;
   for (const QAction* action : actions) {
     if (action->shortcut().isEmpty()) {
@@ -54,12 +54,19 @@ void show_keys(QWidget* parent, const QList<QAction*>& actions) {
     if (action->actionGroup() != nullptr) {
       add_key(*strategies, *action, action->objectName());
     } else {
-      add_key(*commands, *action, action->statusTip());
+      commands.append(action);
     }
   }
+  auto* first_half = new QFormLayout;
+  auto* second_half = new QFormLayout;
+  for (qsizetype i = 0; i < commands.size(); ++i) {
+    add_key(2 * i < commands.size() ? *first_half : *second_half, *commands[i],
+            commands[i]->statusTip());
+  }
+
   auto* columns = new QHBoxLayout;
   columns->setSpacing(36);
-  for (QFormLayout* column : {commands, strategies}) {
+  for (QFormLayout* column : {first_half, second_half, strategies}) {
     column->setLabelAlignment(Qt::AlignRight);
     column->setHorizontalSpacing(14);
     column->setVerticalSpacing(6);

@@ -5,7 +5,6 @@
 
 #include <QDockWidget>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
@@ -15,16 +14,20 @@
 #include "ui/banner.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/device_menu.hpp"
+#include "ui/file_menu.hpp"
 #include "ui/filter_panel.hpp"
 #include "ui/help.hpp"
+#include "ui/inspector.hpp"
+#include "ui/playback_menu.hpp"
 #include "ui/race_dialog.hpp"
-#include "ui/recent_files.hpp"
 #include "ui/screen.hpp"
 #include "ui/status_bar.hpp"
 #include "ui/strategy_selector.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 #include "ui/timeline.hpp"
+#include "ui/video_menu.hpp"
+#include "ui/view_menu.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -34,38 +37,69 @@ QString dragged_file(const QDropEvent& event) {
   return event.mimeData()->urls().value(0).toLocalFile();
 }
 
+QDockWidget* make_dock(const QString& title, QWidget* panel) {
+  auto* scroller = new QScrollArea;
+  scroller->setWidget(panel);
+  scroller->setWidgetResizable(true);
+  scroller->setFrameShape(QFrame::NoFrame);
+  scroller->setMinimumWidth(panel->minimumSizeHint().width() + 16);
+  auto* dock = new QDockWidget(title);
+  dock->setObjectName(title);
+  dock->setWidget(scroller);
+  dock->setFeatures(QDockWidget::DockWidgetMovable);
+  return dock;
+}
+
 }  // namespace
 
-MainWindow::MainWindow(const Settings& settings, DecoderChoice decoder, const DeviceChoice& devices)
+MainWindow::MainWindow(const Choices& initial)
     : actions_(*this),
+      stored_(initial),
       screen_(new Screen(link_, survey_)),
+      file_menu_(new FileMenu(actions_, *screen_, this)),
+      playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
+      video_menu_(new VideoMenu(initial.settings.colour, this)),
+      devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
-      timeline_(new Timeline(actions_.transport())),
-      selector_(new StrategySelector(settings.strategy, *this)),
-      filters_(new FilterPanel(settings.filters)),
-      dock_(new QDockWidget("Filters")),
+      timeline_(new Timeline(actions_.transport(), playback_menu_->speeds())),
+      selector_(new StrategySelector(initial.settings.strategy, *this)),
+      filters_(new FilterPanel(initial.settings.filters)),
+      inspector_(new Inspector(link_, initial.shows_histogram)),
       toolbar_(new QToolBar("Toolbar")),
-      status_bar_(new StatusBar),
-      recent_(new RecentFiles(this)),
-      devices_(new DeviceMenu(devices, this)) {
-  actions_.overlay->setChecked(true);
-  actions_.filters->setChecked(true);
-  actions_.software_decoding->setChecked(decoder == DecoderChoice::software);
-  actions_.details->setChecked(true);
-  actions_.overlap->setChecked(settings.overlap);
+      status_bar_(new StatusBar) {
+  actions_.overlay->setChecked(initial.shows_overlay);
+  actions_.details->setChecked(initial.shows_details);
+  actions_.filters->setChecked(initial.shows_filters);
+  actions_.inspector->setChecked(initial.shows_inspector);
+  actions_.software_decoding->setChecked(initial.decoder == DecoderChoice::software);
+  actions_.overlap->setChecked(initial.settings.overlap);
+  screen_->show_overlay(initial.shows_overlay);
+  screen_->show_details(initial.shows_details);
+  screen_->set_viewing(initial.viewing);
+
   lay_out();
+  restoreGeometry(initial.geometry);
+  restoreState(initial.layout);
+  show_chrome();
   build_menus();
   connect_playback();
   connect_survey();
   connect_window();
+  for (const QString& complaint : initial.complaints) {
+    banner_->add(complaint);
+  }
 
-  link_.post(&Playback::choose_devices, devices);
+  link_.post(&Playback::choose_devices, initial.devices);
   send_settings();
-  link_.post(&Playback::choose_decoder, decoder);
+  link_.post(&Playback::choose_decoder, initial.decoder);
+}
+
+MainWindow::~MainWindow() {
+  delete inspector_dock_;  // hiding it speaks to the player, which goes before the children do
 }
 
 void MainWindow::open(const OpenRequest& request) {
-  link_.post(&Playback::open, request);
+  file_menu_->open(request);
 }
 
 void MainWindow::lay_out() {
@@ -78,17 +112,14 @@ void MainWindow::lay_out() {
   column->addWidget(timeline_);
   setCentralWidget(centre);
 
-  auto* scroller = new QScrollArea;
-  scroller->setWidget(filters_);
-  scroller->setWidgetResizable(true);
-  scroller->setFrameShape(QFrame::NoFrame);
-  scroller->setMinimumWidth(filters_->minimumSizeHint().width() + 16);
-  dock_->setWidget(scroller);
-  dock_->setFeatures(QDockWidget::DockWidgetMovable);
-  addDockWidget(Qt::RightDockWidgetArea, dock_);
+  filters_dock_ = make_dock("Filters", filters_);
+  inspector_dock_ = make_dock("Inspector", inspector_);
+  addDockWidget(Qt::RightDockWidgetArea, filters_dock_);
+  addDockWidget(Qt::LeftDockWidgetArea, inspector_dock_);
 
   auto* spring = new QWidget;
   spring->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  toolbar_->setObjectName("toolbar");
   toolbar_->setMovable(false);
   toolbar_->setIconSize({18, 18});
   toolbar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -98,7 +129,8 @@ void MainWindow::lay_out() {
   toolbar_->addWidget(selector_);
   toolbar_->addAction(actions_.race);
   toolbar_->addWidget(spring);
-  toolbar_->addActions({actions_.overlay, actions_.filters, actions_.full_screen});
+  toolbar_->addActions(
+      {actions_.inspector, actions_.overlay, actions_.filters, actions_.full_screen});
   addToolBar(toolbar_);
 
   setStatusBar(status_bar_);
@@ -110,18 +142,11 @@ void MainWindow::lay_out() {
 }
 
 void MainWindow::build_menus() {
-  QMenu* file = menuBar()->addMenu("&File");
-  file->addAction(actions_.open);
-  file->addMenu(recent_);
-  file->addAction(actions_.open_demo);
-  file->addSeparator();
-  file->addAction(actions_.quit);
-
-  QMenu* playback = menuBar()->addMenu("&Playback");
-  playback->addActions(
-      {actions_.play, actions_.previous, actions_.next, actions_.first, actions_.last});
-  playback->addSeparator();
-  playback->addAction(actions_.software_decoding);
+  view_menu_ = new ViewMenu(actions_, *screen_, this);
+  for (QMenu* menu :
+       std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_, view_menu_}) {
+    menuBar()->addMenu(menu);
+  }
 
   QMenu* strategy = menuBar()->addMenu("&Strategy");
   strategy->setToolTipsVisible(true);
@@ -130,23 +155,19 @@ void MainWindow::build_menus() {
   strategy->addActions({actions_.overlap, actions_.race});
   menuBar()->addMenu(devices_);
 
-  menuBar()->addMenu("&View")->addActions(
-      {actions_.overlay, actions_.details, actions_.filters, actions_.full_screen});
   menuBar()->addMenu("&Help")->addActions({actions_.keys, actions_.diagnostics, actions_.about});
 }
 
 void MainWindow::connect_playback() {
-  const auto on = [this](QAction* action, auto method, auto... arguments) {
-    connect(action, &QAction::triggered, this, [=, this] { link_.post(method, arguments...); });
-  };
-  on(actions_.play, &Playback::toggle_playing);
-  on(actions_.previous, &Playback::step, -1);
-  on(actions_.next, &Playback::step, 1);
-  on(actions_.first, &Playback::seek, 0);
-  // Paused, or the last frame would be gone again at once.
-  on(actions_.last, &Playback::set_playing, false);
-  on(actions_.last, &Playback::seek, std::numeric_limits<FrameNumber>::max());
-
+  connect(file_menu_, &FileMenu::open_wanted, this, [this](const OpenRequest& request) {
+    if (isVisible()) {  // and so the user has had a chance to read it
+      banner_->clear();
+    }
+    link_.post(&Playback::open, request);
+  });
+  connect(video_menu_, &VideoMenu::stream_wanted, this, &MainWindow::open_stream);
+  connect(actions_.go_to, &QAction::triggered, timeline_, &Timeline::ask_for_frame);
+  connect(screen_, &Screen::pointed_at, inspector_, &Inspector::probe);
   connect(timeline_, &Timeline::seek_wanted, this,
           [this](FrameNumber number) { link_.post(&Playback::seek, number); });
   connect(timeline_, &Timeline::playing_wanted, this,
@@ -157,6 +178,9 @@ void MainWindow::connect_playback() {
   });
   connect(actions_.overlap, &QAction::toggled, this, &MainWindow::send_settings);
   connect(filters_, &FilterPanel::chain_changed, this, &MainWindow::send_settings);
+  connect(video_menu_, &VideoMenu::colour_changed, this, &MainWindow::send_settings);
+  connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
+  connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
 
@@ -182,34 +206,40 @@ void MainWindow::connect_survey() {
 
 void MainWindow::connect_window() {
   connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
-  connect(actions_.open, &QAction::triggered, this, &MainWindow::ask_for_file);
-  connect(recent_, &RecentFiles::chosen, this, &MainWindow::open_chosen);
-  connect(actions_.open_demo, &QAction::triggered, this,
-          [this] { open_chosen(path_to_qt(demo_clip())); });
+  connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
+  connect(file_menu_, &FileMenu::done, this,
+          [this](const QString& message) { status_bar_->showMessage(message, 4000); });
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
   connect(actions_.overlay, &QAction::toggled, screen_, &Screen::show_overlay);
   connect(actions_.details, &QAction::toggled, screen_, &Screen::show_details);
-  connect(actions_.filters, &QAction::toggled, dock_, &QWidget::setVisible);
+  connect(actions_.filters, &QAction::toggled, filters_dock_, &QWidget::setVisible);
+  connect(actions_.inspector, &QAction::toggled, inspector_dock_, &QWidget::setVisible);
+  connect(actions_.inspector, &QAction::toggled, this, &MainWindow::send_settings);
   connect(actions_.full_screen, &QAction::triggered, this,
           [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
   connect(screen_, &Screen::double_clicked, actions_.full_screen, &QAction::trigger);
-  connect(actions_.dismiss, &QAction::triggered, this,
-          [this] { isFullScreen() ? actions_.full_screen->trigger() : banner_->clear(); });
+  connect(actions_.dismiss, &QAction::triggered, this, [this] {
+    screen_->setFocus();
+    isFullScreen() ? actions_.full_screen->trigger() : banner_->clear();
+  });
 
   connect(actions_.keys, &QAction::triggered, this, [this] { show_keys(this, actions()); });
   connect(actions_.about, &QAction::triggered, this, [this] { show_about(this); });
+
+  store_timer_.setSingleShot(true);
+  store_timer_.setInterval(std::chrono::milliseconds(500));  // a dragged slider is one change
+  connect(&store_timer_, &QTimer::timeout, this, &MainWindow::store_choices);
+  for (QMenu* menu : std::initializer_list<QMenu*>{playback_menu_, view_menu_}) {
+    connect(menu, &QMenu::triggered, &store_timer_, qOverload<>(&QTimer::start));
+  }
 }
 
 void MainWindow::follow(const PlaybackStatus& status) {
   timeline_->follow(status);
   status_bar_->follow(status);
-  for (QAction* action : actions_.transport() + QList{actions_.race}) {
+  for (QAction* action : {actions_.race, actions_.save_frame, actions_.copy_frame}) {
     action->setEnabled(status.frame.has_value());
-  }
-  if (std::exchange(shows_pause_icon_, status.is_playing) != status.is_playing) {
-    actions_.play->setIcon(theme::icon(status.is_playing ? "pause" : "play"));
-    actions_.play->setText(status.is_playing ? "&Pause" : "&Play");
   }
   if (!status.is_opening) {  // it competes with playback, so it waits for the first picture
     survey_.start(status.devices);
@@ -219,23 +249,66 @@ void MainWindow::follow(const PlaybackStatus& status) {
   }
   if (status.frame) {
     selector_->show_in_use(*status.frame->strategy);
+    view_menu_->offer_yuv(!status.frame->source.pixel.is_rgb());
   }
 
-  if (std::exchange(titled_, status.source.info) != status.source.info) {
-    setWindowTitle(title_of(titled_->path).replace("[*]", "[*][*]") +
-                   " — Blitlens");  // [*] is Qt's markup
-    if (!is_demo_clip(titled_->path)) {
-      RecentFiles::remember(path_to_qt(titled_->path));
-    }
+  if (status.source.info != source_) {
+    follow_new_source(*status.source.info);
+    source_ = status.source.info;
+  }
+}
+
+void MainWindow::follow_new_source(const MediaInfo& info) {
+  // [*] is Qt's markup.
+  setWindowTitle(title_of(info.input.path).replace("[*]", "[*][*]") + " — Blitlens");
+  file_menu_->remember(info.input);
+  video_menu_->show_source(info);
+  if (source_ && source_->input != info.input) {
+    screen_->zoom_to_fit();
   }
 }
 
 Settings MainWindow::settings() const {
-  return {selector_->chosen(), filters_->chain(), actions_.overlap->isChecked()};
+  ColourOverride colour = video_menu_->colour();
+  colour.isolated = view_menu_->isolated();
+  const Comparison comparison = screen_->viewing().comparison;
+  const bool shows_histogram = !inspector_dock_->isHidden() && inspector_->shows_histogram();
+  return {selector_->chosen(),
+          filters_->chain(),
+          actions_.overlap->isChecked(),
+          colour,
+          {.keeps_original = comparison != Comparison::off,
+           .counts_levels = shows_histogram || comparison == Comparison::difference}};
 }
 
 void MainWindow::send_settings() {
   link_.post(&Playback::configure, settings());
+  store_timer_.start();
+}
+
+void MainWindow::store_choices() {
+  Choices now = stored_;
+  now.settings = settings();
+  now.decoder =
+      actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
+  now.cache_bytes = playback_menu_->cache_bytes();
+  now.viewing = screen_->viewing();
+  now.shows_overlay = actions_.overlay->isChecked();
+  now.shows_details = actions_.details->isChecked();
+  now.shows_filters = actions_.filters->isChecked();
+  now.shows_inspector = actions_.inspector->isChecked();
+  now.shows_histogram = inspector_->shows_histogram();
+  if (!isFullScreen()) {  // which is no way to start
+    now.geometry = saveGeometry();
+    now.layout = saveState();
+  }
+  store_changes(std::exchange(stored_, now), now);
+}
+
+void MainWindow::open_stream(int index) {
+  Input input = source_->input;
+  input.stream = index;
+  open({.input = input, .paused = !link_.player().status().is_playing});
 }
 
 void MainWindow::open_race() {
@@ -246,7 +319,7 @@ void MainWindow::open_race() {
   // Playback would compete with it, so that rests until the dialog is closed.
   link_.post(&Playback::set_playing, false);
   auto* dialog = new RaceDialog(
-      {.file = status.source.info->path,
+      {.file = status.source.info->input,
        .filters = filters_->chain(),
        .overlap = status.overlap,
        .decoder =
@@ -259,26 +332,14 @@ void MainWindow::open_race() {
   dialog->open();
 }
 
-void MainWindow::open_chosen(const QString& path) {
-  banner_->clear();
-  open({path_from_qt(path)});
-}
-
-void MainWindow::ask_for_file() {
-  auto* dialog =
-      new QFileDialog(this, "Open Video", QFileInfo(RecentFiles::paths().value(0)).path());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::open_chosen);
-  dialog->open();
-}
-
-void MainWindow::show_chrome(bool shown) {
+void MainWindow::show_chrome() {
+  const bool shown = !isFullScreen();
   for (QWidget* part :
        std::initializer_list<QWidget*>{menuBar(), toolbar_, timeline_, status_bar_}) {
     part->setVisible(shown);
   }
-  dock_->setVisible(shown && actions_.filters->isChecked());
+  filters_dock_->setVisible(shown && actions_.filters->isChecked());
+  inspector_dock_->setVisible(shown && actions_.inspector->isChecked());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -291,15 +352,21 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  open_chosen(dragged_file(*event));
+  open({path_from_qt(dragged_file(*event))});
 }
 
 void MainWindow::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::WindowStateChange) {
+  if (event->type() == QEvent::WindowStateChange && view_menu_ != nullptr) {
     actions_.full_screen->setChecked(isFullScreen());
-    show_chrome(!isFullScreen());
+    show_chrome();
+    send_settings();
   }
   QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  store_choices();
+  QMainWindow::closeEvent(event);
 }
 
 }  // namespace blitlens::ui

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include <QMainWindow>
+#include <QTimer>
 
 #include "ui/actions.hpp"
+#include "ui/choices.hpp"
 #include "ui/player_link.hpp"
 #include "ui/survey.hpp"
 
@@ -12,19 +12,24 @@ namespace blitlens::ui {
 
 class Banner;
 class DeviceMenu;
+class FileMenu;
 class FilterPanel;
-class RecentFiles;
+class Inspector;
+class PlaybackMenu;
 class Screen;
 class StatusBar;
 class StrategySelector;
 class Timeline;
+class VideoMenu;
+class ViewMenu;
 
 /// Puts the viewer's parts together, and connects them to the player.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
-  MainWindow(const Settings& settings, DecoderChoice decoder, const DeviceChoice& devices = {});
+  explicit MainWindow(const Choices& initial);
+  ~MainWindow() override;
 
   void open(const OpenRequest& request);
   Player& player() { return link_.player(); }
@@ -34,6 +39,7 @@ class MainWindow : public QMainWindow {
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
   void changeEvent(QEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
 
  private:
   void lay_out();
@@ -43,29 +49,37 @@ class MainWindow : public QMainWindow {
   void connect_window();
 
   void follow(const PlaybackStatus& status);
+  void follow_new_source(const MediaInfo& info);
   Settings settings() const;
   void send_settings();
+  void store_choices();
+  void open_stream(int index);
   void open_race();
-  void open_chosen(const QString& path);
-  void ask_for_file();
-  void show_chrome(bool shown);
+  void show_chrome();
 
   PlayerLink link_;
   Survey survey_;
   Actions actions_;
+  Choices stored_;  // as they were when last stored, or at the start
+  QTimer store_timer_;
+
   Screen* screen_;
+  FileMenu* file_menu_;
+  PlaybackMenu* playback_menu_;
+  VideoMenu* video_menu_;
+  ViewMenu* view_menu_ = nullptr;
+  DeviceMenu* devices_;
   Banner* banner_;
   Timeline* timeline_;
   StrategySelector* selector_;
   FilterPanel* filters_;
-  QDockWidget* dock_;
+  Inspector* inspector_;
+  QDockWidget* filters_dock_ = nullptr;
+  QDockWidget* inspector_dock_ = nullptr;
   QToolBar* toolbar_;
   StatusBar* status_bar_;
-  RecentFiles* recent_;
-  DeviceMenu* devices_;
 
-  std::shared_ptr<const MediaInfo> titled_;  // the file that the title names
-  bool shows_pause_icon_ = false;
+  std::shared_ptr<const MediaInfo> source_;  // the one that title and menus show
 };
 
 }  // namespace blitlens::ui

@@ -41,21 +41,26 @@ OverlayReport::Row row_of(const StageSummary& summary) {
   };
   const Stage& stage = summary.stage;
   const std::optional<double> rate = summary.gigabytes_per_second();
-  return {{to_qt(stage.name), memory_text(stage), time(summary.cpu, &Spread::median),
-           time(summary.cpu, &Spread::p95), time(summary.gpu, &Spread::median),
-           time(summary.gpu, &Spread::p95), stage.bytes > 0 ? to_qt(bytes_text(stage.bytes)) : "",
-           rate ? to_qt(rate_text(*rate)) : ""},
-          colour_of(stage)};
+  return {
+      {(stage.is_aside ? "+" : "") + to_qt(stage.name), memory_text(stage),
+       time(summary.cpu, &Spread::median), time(summary.cpu, &Spread::p95),
+       time(summary.gpu, &Spread::median), time(summary.gpu, &Spread::p95),
+       stage.bytes > 0 ? to_qt(bytes_text(stage.bytes)) : "", rate ? to_qt(rate_text(*rate)) : ""},
+      colour_of(stage)};
 }
 
 /// A route that writes the texture directly may still have to copy its source.
 QString route_text(Exit exit, const Summary& pipeline) {
-  const auto copies = std::ranges::count(pipeline.stages, StageKind::copy,
-                                         [](const StageSummary& row) { return row.stage.kind; });
+  int copies = 0;
+  bool crosses_host = false;
+  for (const StageSummary& row : pipeline.stages) {
+    copies += row.stage.kind == StageKind::copy && !row.stage.is_aside ? 1 : 0;
+    crosses_host = crosses_host || (row.stage.crosses_host() && !row.stage.is_aside);
+  }
   if (exit == Exit::through_host) {
     return "copies through the host";
   }
-  if (pipeline.host_bytes > 0) {
+  if (crosses_host) {
     return exit == Exit::direct ? "from the host, then direct"
                                 : "from the host, then a device copy";
   }
@@ -84,7 +89,7 @@ std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, const Links
   std::vector<OverlayReport::Gauge> gauges;
   for (const StageSummary& summary : pipeline.stages) {
     const std::optional<LinkUse> use = links.use_by(summary);
-    if (!use) {
+    if (!use || summary.stage.is_aside) {
       continue;
     }
     const double rate = summary.gigabytes_per_second().value_or(0);
@@ -113,7 +118,8 @@ QString verdict_on(const PlaybackStatus& status, const Caption& frame, const Sum
           status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty(),
       .pipeline = pipeline,
       .is_playing = status.is_playing,
-      .frame_interval = frame.presentation.duration,
+      .frame_interval =
+          std::chrono::round<Duration>(frame.presentation.duration / status.pace.speed),
       .draw = showing.draws.stages.empty() ? Duration{} : showing.draws.stages[0].cost(),
       .skipped_share = showing.skipped_share};
   return to_qt(find_bottleneck(run, machine).value_or(Bottleneck{}).sentence);
@@ -127,15 +133,17 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   if (frame.strategy == nullptr) {
     return {};
   }
-  OverlayReport report{.strategy = to_qt(frame.strategy->id),
-                       .rate = pace_text(status, showing.frames_per_second),
-                       .source = to_qt(fmt::format("{}×{} {}{}", frame.source.size.width,
-                                                   frame.source.size.height, describe(frame.source),
-                                                   status.overlap ? "" : "; overlap is off")),
-                       .decoder = decoder_text(status.source),
-                       .frame_time = missing,
-                       .host_bytes = missing,
-                       .history = pipeline.history};
+  OverlayReport report{
+      .strategy = to_qt(frame.strategy->id),
+      .rate = pace_text(status, showing.frames_per_second),
+      .source = to_qt(fmt::format("{}×{} {}{}{}", frame.source.size.width, frame.source.size.height,
+                                  describe(frame.source),
+                                  frame.coding.scan == Scan::progressive ? "" : ", interlaced",
+                                  status.overlap ? "" : "; overlap is off")),
+      .decoder = decoder_text(status.source),
+      .frame_time = missing,
+      .host_bytes = missing,
+      .history = pipeline.history};
 
   for (const Summary* summary : {&pipeline, &showing.draws}) {
     if (summary->configuration == frame.configuration) {

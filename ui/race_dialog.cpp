@@ -170,7 +170,7 @@ void RaceDialog::show_outcome(std::optional<RaceReport> report,
   is_running_ = false;
   message_->setText(failure ? to_qt(failure->reason) : "Cancelled.");
   if (report) {
-    report->name = title_of(setup_.file).toStdString();
+    report->name = title_of(setup_.file.path).toStdString();
     report_ = std::make_shared<RaceReport>(std::move(*report));
     message_->setText(report_->failures.empty() ? "Every strategy that ran gave the right pixels."
                                                 : "Those that failed are not ranked.");

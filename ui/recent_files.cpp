@@ -3,20 +3,13 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include "ui/choices.hpp"
+
 namespace blitlens::ui {
 namespace {
 
-constexpr int settings_version = 1;
 constexpr qsizetype most_files = 10;
 constexpr auto key = "recent_files";
-
-void store(const QStringList& paths) {
-  QSettings settings;
-  if (!settings.contains("version")) {
-    settings.setValue("version", settings_version);
-  }
-  settings.setValue(key, paths);
-}
 
 }  // namespace
 
@@ -30,7 +23,7 @@ void RecentFiles::remember(const QString& path) {
   QStringList list = paths();
   list.removeAll(absolute);
   list.prepend(absolute);
-  store(list.mid(0, most_files));
+  store_setting(key, list.mid(0, most_files));
 }
 
 QStringList RecentFiles::paths() {
@@ -45,7 +38,7 @@ void RecentFiles::rebuild() {
     addAction(shown, this, [this, path] { emit chosen(path); });
   }
   addSeparator();
-  addAction("&Clear List", [] { store({}); })->setEnabled(!list.isEmpty());
+  addAction("&Clear List", [] { store_setting(key, QStringList()); })->setEnabled(!list.isEmpty());
 }
 
 }  // namespace blitlens::ui

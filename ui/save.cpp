@@ -17,6 +17,14 @@ void check_written(bool succeeded, const QSaveFile& file) {
 
 }  // namespace
 
+QImage to_qimage(const Image& stored, const Caption& caption) {
+  const Image image = upright(stored, caption.presentation.orientation);
+  return QImage(
+             image.bytes().data(), image.size().width, image.size().height,
+             caption.source.pixel.has_alpha() ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888)
+      .copy();
+}
+
 void check_writable(const QString& name) {
   QSaveFile file(name);
   check_written(file.open(QIODevice::WriteOnly), file);

@@ -4,11 +4,17 @@
 
 #include <QString>
 
+#include "core/pipeline/swapchain.hpp"
+
 class QImage;
 
-// A failure throws an Error that names the file. It leaves no half file, and an existing one
-// unharmed.
 namespace blitlens::ui {
+
+/// A frame as it was read from its texture, made upright.
+QImage to_qimage(const Image& stored, const Caption& caption);
+
+// Below, a failure throws an Error that names the file. It leaves no half file, and an existing one
+// unharmed.
 
 /// Writes nothing. For before work that would be lost if the name is no good.
 void check_writable(const QString& name);

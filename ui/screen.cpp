@@ -8,6 +8,8 @@
 
 #include "ui/overlay.hpp"
 #include "ui/theme.hpp"
+#include "ui/view_tags.hpp"
+#include "ui/wipe_handle.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -19,10 +21,12 @@ constexpr std::chrono::milliseconds overlay_interval(200);
 }  // namespace
 
 Screen::Screen(PlayerLink& link, const Survey& survey, QWidget* parent)
-    : VideoWidget(link.player(), parent),
+    : ZoomableVideo(link.player(), parent),
       link_(&link),
       survey_(&survey),
+      wipe_(new WipeHandle(this)),
       overlay_(new Overlay(this)),
+      tags_(new ViewTags(*this)),
       invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
   setMinimumSize(420, 290);  // the overlay at its smallest
   overlay_->move(overlay_margin, overlay_margin);
@@ -36,6 +40,12 @@ Screen::Screen(PlayerLink& link, const Survey& survey, QWidget* parent)
   connect(&overlay_timer_, &QTimer::timeout, this, &Screen::refresh_overlay);
   connect(&link, &PlayerLink::changed, this, &Screen::follow);
   connect(&survey, &Survey::completed, this, &Screen::schedule_overlay);
+  connect(this, &Screen::view_changed, this, &Screen::refresh_tools);
+  connect(wipe_, &WipeHandle::dragged_to, this, [this](double share) {
+    Viewing wiped = viewing();
+    wiped.wipe = share;
+    set_viewing(wiped);
+  });
 }
 
 void Screen::show_overlay(bool shown) {
@@ -49,7 +59,8 @@ void Screen::show_details(bool shown) {
 }
 
 void Screen::resizeEvent(QResizeEvent* event) {
-  VideoWidget::resizeEvent(event);
+  ZoomableVideo::resizeEvent(event);
+  refresh_tools();
   schedule_overlay();
 }
 
@@ -63,6 +74,9 @@ void Screen::follow(const PlaybackStatus& status) {
     link_->post(&Playback::set_watched, watched);
   }
   invitation_->setVisible(!status.frame && !status.is_opening);
+  if (std::exchange(histogram_, status.histogram) != status.histogram) {
+    refresh_tools();
+  }
   if (status.frame != shown()) {
     update();
   }
@@ -85,6 +99,12 @@ void Screen::refresh_overlay() {
   if (has_draws_in_flight()) {
     schedule_overlay();
   }
+}
+
+void Screen::refresh_tools() {
+  wipe_->setVisible(shown() && viewing().comparison == Comparison::wipe);
+  wipe_->place_at(viewing().wipe);
+  tags_->refresh(histogram_.get());
 }
 
 }  // namespace blitlens::ui

@@ -25,13 +25,17 @@ void StatusBar::follow(const PlaybackStatus& status) {
   }
   const Caption& frame = *status.frame;
   const MediaInfo& info = *status.source.info;
+  const Colour& colour = frame.source.colour;
   const Size size = frame.presentation.orientation.upright(frame.source.size);
-  video_->setText(
-      to_qt(fmt::format("{}×{} · {} · {} · {:.5g} fps", size.width, size.height, info.codec,
-                        describe(frame.source.pixel), info.frame_rate.value())));
+  video_->setText(to_qt(fmt::format(
+      "{}×{} · {} · {} · {:.5g} fps{}{}", size.width, size.height, info.codec,
+      describe(frame.source.pixel), info.frame_rate.value(),
+      colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
+      frame.coding.scan != Scan::progressive ? " · interlaced, shown as stored" : "")));
   route_->setText(to_qt(fmt::format("{} → {} · {} dropped",
                                     status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
                                     frame.strategy->id, status.dropped)));
+  route_->setToolTip(to_qt(status.source.decoder.why_not_nvdec));
 }
 
 }  // namespace blitlens::ui

@@ -1,5 +1,7 @@
 #include "ui/text.hpp"
 
+#include <cmath>
+
 #include <QFile>
 #include <fmt/core.h>
 
@@ -21,6 +23,16 @@ QString clock_text(Duration time) {
       fmt::format("{}:{:02}.{:03}",
                   hours > 0 ? fmt::format("{}:{:02}", hours, minutes) : std::to_string(minutes),
                   parts.seconds().count(), parts.subseconds().count()));
+}
+
+QString speed_text(double speed) {
+  return std::isinf(speed) ? "Unpaced" : QString::number(speed) + "×";
+}
+
+QString memory_size_text(std::size_t bytes) {
+  const double mebibytes = static_cast<double>(bytes) / (1 << 20);
+  return to_qt(mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
+                                : fmt::format("{:.3g} GiB", mebibytes / 1024));
 }
 
 }  // namespace blitlens::ui

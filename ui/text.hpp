@@ -20,4 +20,9 @@ std::filesystem::path path_from_qt(const QString& path);
 /// "1:02.500", or "1:01:02.500" from an hour on.
 QString clock_text(Duration time);
 
+/// "0.25×", or "Unpaced".
+QString speed_text(double speed);
+/// "512 MiB", or "1.5 GiB".
+QString memory_size_text(std::size_t bytes);
+
 }  // namespace blitlens::ui

@@ -5,18 +5,24 @@
 #include "core/pipeline/playback.hpp"
 
 class QLabel;
-class QSlider;
+class QLineEdit;
+class QToolButton;
 
 namespace blitlens::ui {
 
-/// The bar under the video: transport buttons, a slider over the frames, and the position.
+class FrameSlider;
+
+/// The bar under the video: transport buttons, a slider over the frames, the position and
+/// the speed.
 class Timeline : public QToolBar {
   Q_OBJECT
 
  public:
-  explicit Timeline(const QList<QAction*>& transport, QWidget* parent = nullptr);
+  Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* parent = nullptr);
 
   void follow(const PlaybackStatus& status);
+  /// Puts the keyboard in the frame's number.
+  void ask_for_frame();
 
  signals:
   void seek_wanted(blitlens::FrameNumber number);
@@ -24,9 +30,14 @@ class Timeline : public QToolBar {
   void playing_wanted(bool playing);
 
  private:
-  QSlider* slider_;
-  QLabel* frame_;
+  void go_to_typed_frame();
+
+  FrameSlider* slider_;
+  QLineEdit* frame_;
+  QLabel* last_frame_;
   QLabel* time_;
+  QToolButton* speed_;
+  FrameNumber number_ = 0;
   bool is_playing_ = false;
   bool resume_after_drag_ = false;
 };

@@ -3,6 +3,7 @@
 #include <QOpenGLContext>
 
 #include "core/gl/presenter.hpp"
+#include "ui/save.hpp"
 
 namespace blitlens::ui {
 
@@ -21,6 +22,30 @@ VideoWidget::VideoWidget(Player& player, QWidget* parent)
 
 VideoWidget::~VideoWidget() {
   release_gl();
+}
+
+QImage VideoWidget::grab_frame() {
+  QImage image;
+  makeCurrent();
+  player_->show([&](const Swapchain::Shown& showing) {
+    shown_ = showing.caption;
+    image = to_qimage(showing.texture.read(), showing.caption);
+  });
+  doneCurrent();
+  update();  // in case that was a newer one
+  return image;
+}
+
+void VideoWidget::set_viewing(const Viewing& viewing) {
+  if (std::exchange(viewing_, viewing) != viewing) {
+    update();
+    emit view_changed();
+  }
+}
+
+Size VideoWidget::viewport() const {
+  const QSize pixels = size() * devicePixelRatioF();
+  return {pixels.width(), pixels.height()};
 }
 
 std::optional<double> VideoWidget::frames_per_second() const {
@@ -77,11 +102,15 @@ void VideoWidget::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
   emit double_clicked();
 }
 
-void VideoWidget::draw(const gl::Texture& texture, const Caption& caption, bool is_new) {
-  const QSize pixels = size() * devicePixelRatioF();
-  gl_->presenter.draw(texture, caption.presentation, {pixels.width(), pixels.height()},
-                      caption.configuration, gl_->recorder);
+void VideoWidget::draw(const Swapchain::Shown& showing) {
+  const auto& [texture, original, caption, is_new] = showing;
+  gl_->presenter.draw(
+      {texture, original, caption.presentation, viewport(), viewing_, devicePixelRatioF()},
+      caption.configuration, gl_->recorder);
 
+  if (!shown_ || shown_->configuration != caption.configuration) {
+    QMetaObject::invokeMethod(this, &VideoWidget::view_changed, Qt::QueuedConnection);
+  }
   if (shown_ && shown_->configuration != caption.configuration) {
     restart_rate();
   }

@@ -6,6 +6,7 @@
 
 #include <QOpenGLWidget>
 
+#include "core/image/viewing.hpp"
 #include "core/pipeline/player.hpp"
 #include "core/timing/statistics.hpp"
 
@@ -22,6 +23,14 @@ class VideoWidget : public QOpenGLWidget {
 
   /// Of the frame that was drawn last.
   const std::optional<Caption>& shown() const { return shown_; }
+  /// That frame as a snapshot has it: filtered, upright and at its stored size. Downloads it.
+  QImage grab_frame();
+
+  const Viewing& viewing() const { return viewing_; }
+  void set_viewing(const Viewing& viewing);
+  /// In device pixels.
+  Size viewport() const;
+
   /// New frames drawn per second, lately. Empty until there have been two.
   std::optional<double> frames_per_second() const;
   /// Of the frames that passed in that time, those that were not drawn.
@@ -34,6 +43,8 @@ class VideoWidget : public QOpenGLWidget {
  signals:
   void failed(const QString& reason);
   void double_clicked();
+  /// What is on screen has another place, size or description.
+  void view_changed();
 
  protected:
   void initializeGL() override;
@@ -47,12 +58,13 @@ class VideoWidget : public QOpenGLWidget {
     FrameNumber step = 1;  ///< from the frame drawn before it
   };
 
-  void draw(const gl::Texture& texture, const Caption& caption, bool is_new);
+  void draw(const Swapchain::Shown& showing);
   void release_gl();
 
   Player* player_;
   std::unique_ptr<GlObjects> gl_;
   QMetaObject::Connection context_ending_;
+  Viewing viewing_;
   std::optional<Caption> shown_;
   Statistics draws_;
   std::deque<Drawn> recent_frames_;

@@ -23,17 +23,15 @@ template <class Backend, class Inlet, class Route>
 class ComposedLane final : public Lane {
  public:
   ComposedLane(Backend& backend, const gl::Texture& texture)
-      : backend_(&backend), inlet_(backend), route_(backend, texture) {}
+      : backend_(&backend), inlet_(backend), passes_(backend), route_(backend, texture) {}
   ~ComposedLane() override { backend_->drain(); }
 
   bool takes_cuda_frames() const override { return Backend::memory == Memory::cuda; }
 
-  const Milestone* start(const Frame& frame, std::span<const Operation> operations,
-                         Recorder& recorder) override {
+  const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
     const auto& picture = inlet_.admit(frame, recorder);
-    route_.deliver(recorder, [&](const auto& target) {
-      run_passes(*backend_, picture, operations, target, recorder);
-    });
+    route_.deliver(recorder,
+                   [&](const auto& target) { passes_.run(picture, work, target, recorder); });
     if constexpr (Deferring<Route>) {
       return &route_.milestone();
     } else {
@@ -47,9 +45,12 @@ class ComposedLane final : public Lane {
     }
   }
 
+  Histogram histogram() const override { return passes_.histogram(); }
+
  private:
   Backend* backend_;
   Inlet inlet_;
+  Passes<Backend> passes_;
   Route route_;
 };
 

@@ -7,6 +7,7 @@
 #include "core/filters/operations.hpp"
 #include "core/gl/texture.hpp"
 #include "core/image/frame.hpp"
+#include "core/image/histogram.hpp"
 #include "core/image/pinned_allocator.hpp"
 #include "core/timing/recorder.hpp"
 
@@ -21,6 +22,12 @@ class Milestone : Immovable {
 
   virtual bool is_passed() const = 0;
   virtual void wait() const = 0;
+};
+
+/// What a lane does with a frame once it has converted it.
+struct Work {
+  std::span<const Operation> operations;
+  bool counts_levels = false;  ///< which takes one more pass
 };
 
 /// A strategy's way into one texture. It owns whatever must be allocated or registered for that
@@ -39,9 +46,11 @@ class Lane : Immovable {
 
   /// Converts and filters a frame of the texture's size. Returns what must pass before `finish`,
   /// or null if nothing has to.
-  virtual const Milestone* start(const Frame& frame, std::span<const Operation> operations,
-                                 Recorder& recorder) = 0;
+  virtual const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) = 0;
   virtual void finish(Recorder& recorder) = 0;
+
+  /// Of the last frame that counted levels. Ready once that frame's fence has passed.
+  virtual Histogram histogram() const = 0;
 };
 
 /// Throws Unavailable if the strategy cannot work here. Both arguments outlive the lane.

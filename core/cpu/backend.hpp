@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <variant>
 
+#include "core/backend/passes.hpp"
 #include "core/base/facts.hpp"
 #include "core/cpu/convert.hpp"
 #include "core/filters/operations.hpp"
@@ -18,6 +19,18 @@ namespace blitlens::cpu {
 class Backend {
  public:
   static constexpr Memory memory = Memory::host;
+
+  class Counter {
+   public:
+    explicit Counter(const Backend& /*backend*/) {}
+
+    void count(const HostRgba& before, const HostRgba& after, const HostRgba& target);
+    static void fetch(Recorder& /*recorder*/) {}
+    const Histogram& histogram() const { return histogram_; }
+
+   private:
+    Histogram histogram_;
+  };
 
   static void convert(const HostPicture& source, const HostRgba& target) {
     cpu::convert(source, target);
@@ -39,7 +52,7 @@ class Backend {
   static Facts facts();
 
  private:
-  std::array<Image, 2> scratch_;
+  std::array<Image, scratch_images> scratch_;
 };
 
 /// The CPU reads a frame where it lies.

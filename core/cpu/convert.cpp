@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
 #include <opencv2/core/utility.hpp>
 
 #include "core/filters/conversion.hpp"
+#include "core/filters/tone_map.hpp"
 
 #if defined(__x86_64__) && !defined(__clang__)
 #define BLITLENS_ALSO_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
@@ -23,6 +25,23 @@ namespace {
 using kernels::ChannelMix;
 using kernels::ChromaAxis;
 using kernels::Conversion;
+using kernels::Curve;
+using kernels::curve_steps;
+using kernels::ToneMap;
+
+// What tone.h needs of the contract in pixels.h.
+#define DEVICE inline
+#define GLOBAL
+
+float to_float(int value) {
+  return static_cast<float>(value);
+}
+
+int to_int(float value) {
+  return static_cast<int>(value);
+}
+
+#include "core/filters/kernels/tone.h"
 
 struct Neighbours {
   int before;
@@ -91,14 +110,29 @@ class ChromaRow {
   std::vector<float> pixels_;
 };
 
-std::uint32_t level(const ChannelMix& channel, float luma, float u, float v) {
-  const float rounded_up = luma + (channel.bias + 0.5F) + (u * channel.u) + (v * channel.v);
+float mixed(const ChannelMix& channel, float y, float u, float v) {
+  return (y * channel.y) + channel.bias + (u * channel.u) + (v * channel.v);
+}
+
+std::uint32_t rounded(float level) {
+  const float rounded_up = level + 0.5F;
   return std::clamp(static_cast<int>(rounded_up), 0, 255);
 }
 
+std::uint32_t packed(const Rgb& levels, std::uint32_t alpha) {
+  return rounded(levels.r) | rounded(levels.g) << 8U | rounded(levels.b) << 16U | alpha << 24U;
+}
+
+void fill_row(std::uint32_t* __restrict row, int width, const auto& pixel_at) {
+  for (int x = 0; x < width; ++x) {
+    row[x] = pixel_at(x);
+  }
+}
+
 struct Job {
-  std::array<Plane<HostAddress>, 3> yuv;
+  std::array<Plane<HostAddress>, 4> yuva;
   Conversion conversion{};
+  const ToneMap* tone_map = nullptr;
   Plane<HostAddress> target;
 };
 
@@ -109,14 +143,27 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   chroma[0].resize(c);
   chroma[1].resize(c);
   for (int y = rows.start; y < rows.end; ++y) {
-    const auto* luma = samples<Sample>(job.yuv[0], y);
-    const float* u = chroma[0].interpolate<Sample, Step>(job.yuv[1], c, y);
-    const float* v = chroma[1].interpolate<Sample, Step>(job.yuv[2], c, y);
+    const auto* luma = samples<Sample>(job.yuva[0], y);
+    const float* u = chroma[0].interpolate<Sample, Step>(job.yuva[1], c, y);
+    const float* v = chroma[1].interpolate<Sample, Step>(job.yuva[2], c, y);
     auto* out = reinterpret_cast<std::uint32_t*>(job.target.row(y));
-    for (int x = 0; x < c.width; ++x) {
-      const float scaled = static_cast<float>(luma[x]) * c.luma_gain;
-      out[x] = level(c.red, scaled, u[x], v[x]) | level(c.green, scaled, u[x], v[x]) << 8U |
-               level(c.blue, scaled, u[x], v[x]) << 16U | 0xff000000U;
+    const auto signal_at = [&](int x) {
+      const auto code = static_cast<float>(luma[x]);
+      return Rgb{mixed(c.red, code, u[x], v[x]), mixed(c.green, code, u[x], v[x]),
+                 mixed(c.blue, code, u[x], v[x])};
+    };
+    const auto* alpha = samples<Sample>(job.yuva[alpha_plane], y);
+    const float opaque = c.alpha_gain > 0 ? 0 : 255;
+    const auto alpha_at = [&](int x) {
+      return rounded((static_cast<float>(alpha[x]) * c.alpha_gain) + opaque);
+    };
+    if (const ToneMap* map = job.tone_map) {
+      fill_row(out, c.width,
+               [&](int x) { return packed(tone_mapped(map, signal_at(x)), alpha_at(x)); });
+    } else if (c.alpha_gain > 0) {
+      fill_row(out, c.width, [&](int x) { return packed(signal_at(x), alpha_at(x)); });
+    } else {
+      fill_row(out, c.width, [&](int x) { return packed(signal_at(x), 255); });
     }
   }
 }
@@ -139,7 +186,8 @@ void convert(const HostPicture& source, const HostRgba& target) {
     copy_planes(source, {source.format, {target.plane}});
     return;
   }
-  const Job job{source.components(), conversion_for(source.format), target.plane};
+  const SharedToneMap tone_map = tone_map_for(source.format.colour);
+  const Job job{source.components(), conversion_for(source.format), tone_map.get(), target.plane};
   constexpr int rows_per_task = 32;
   cv::parallel_for_(
       cv::Range(0, target.size.height), [&](const cv::Range& rows) { convert_rows(job, rows); },

@@ -10,7 +10,8 @@ void Backend::convert(const CudaPicture& source, const Target& target) {
           "the copy kernel");
     return;
   }
-  check(launch::convert(source, conversion_for(source.format), target, stream_.get()),
+  check(launch::convert(source, conversion_for(source.format),
+                        resident(tone_map_for(source.format.colour)), target, stream_.get()),
         "the convert kernel");
 }
 
@@ -37,6 +38,19 @@ void Backend::apply(const ops::Invert& /*invert*/, const DeviceRgba& source, con
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {
   return scratch_.at(index).image(size);
+}
+
+const kernels::ToneMap* Backend::resident(const SharedToneMap& map) {
+  if (!map) {
+    return nullptr;
+  }
+  void* start = resident_tone_map_.reserve(sizeof *map).start().pointer;
+  if (map != tone_map_) {
+    check(cudaMemcpyAsync(start, map.get(), sizeof *map, cudaMemcpyHostToDevice, stream_.get()),
+          "cudaMemcpyAsync");
+    tone_map_ = map;
+  }
+  return static_cast<const kernels::ToneMap*>(start);
 }
 
 void Backend::drain() const {

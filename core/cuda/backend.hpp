@@ -5,11 +5,13 @@
 
 #include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
+#include "core/backend/passes.hpp"
 #include "core/cuda/device.hpp"
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/memory.hpp"
 #include "core/cuda/stream.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/tone_map.hpp"
 
 namespace blitlens::cuda {
 
@@ -18,6 +20,20 @@ namespace blitlens::cuda {
 class Backend {
  public:
   static constexpr Memory memory = Memory::cuda;
+
+  class Counter {
+   public:
+    explicit Counter(Backend& backend) : stream_(&backend.stream()) {}
+
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target);
+    void fetch(Recorder& recorder);
+    Histogram histogram() const;
+
+   private:
+    Stream* stream_;
+    DeviceMemory bins_{sizeof(Histogram)};
+    PinnedMemory fetched_{sizeof(Histogram)};
+  };
 
   explicit Backend(Backends& backends) : device_(backends.devices().cuda) {}
 
@@ -41,12 +57,16 @@ class Backend {
   void drain() const;
 
  private:
+  const kernels::ToneMap* resident(const SharedToneMap& map);
+
   Device device_;
   Stream stream_;
   Stream upload_stream_;
   Stream download_stream_;
-  std::array<Growing<DeviceMemory>, 2> scratch_;
+  std::array<Growing<DeviceMemory>, scratch_images> scratch_;
   Growing<DeviceMemory> half_blurred_;
+  SharedToneMap tone_map_;  // the one on the device
+  Growing<DeviceMemory> resident_tone_map_;
 };
 
 }  // namespace blitlens::cuda

@@ -1,14 +1,17 @@
 #include <cstdint>
+#include <type_traits>
 
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/prelude.cuh"
 
 namespace blitlens::kernels {
 
-// clang-format off: each needs the first
+// clang-format off: each needs some before it
 #include "core/filters/kernels/pixels.h"
+#include "core/filters/kernels/tone.h"
 #include "core/filters/kernels/convert.h"
 #include "core/filters/kernels/gaussian.h"
+#include "core/filters/kernels/histogram.h"
 #include "core/filters/kernels/per_pixel.h"
 #include "core/filters/kernels/sobel.h"
 // clang-format on
@@ -56,16 +59,18 @@ DEVICE void store(const SurfaceRgba& target, int x, int y, Quad quad) {
 
 // What to compute for the quad at (x, y).
 
-template <int SampleBytes, int ChromaStep>
+template <int SampleBytes, int ChromaStep, bool IsPlain>
 struct Convert {
   Components components;
   Conversion conversion;
+  const ToneMap* tone_map;
 
   __device__ Quad operator()(int x, int y) const {
     Conversion specialised = conversion;
     specialised.sample_bytes = SampleBytes;
     specialised.chroma_step = ChromaStep;
-    return convert_quad(components, specialised, x, y);
+    specialised.alpha_gain = IsPlain ? 0 : conversion.alpha_gain;
+    return convert_quad(components, specialised, IsPlain ? nullptr : tone_map, x, y);
   }
 };
 
@@ -113,6 +118,32 @@ __global__ void each_run(Source source, const __grid_constant__ BlurWeights weig
   }
 }
 
+template <class Output>
+__global__ void count_and_copy(Source before, Source after, uint* bins, Output target) {
+  __shared__ uint own[histogram_bins];
+  const int first_bin = threadIdx.y * blockDim.x + threadIdx.x;
+  const int threads = blockDim.x * blockDim.y;
+  for (int bin = first_bin; bin < histogram_bins; bin += threads) {
+    own[bin] = 0;
+  }
+  __syncthreads();
+
+  const int x = (blockIdx.x * blockDim.x + threadIdx.x) * quad_width;
+  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * counted_rows;
+  for (int y = top; y < min(top + counted_rows, after.height) && x < after.width; ++y) {
+    const Quad quad = quad_at(after, x, y);
+    count_quad(own, quad_at(before, x, y), quad, after.width - x);
+    store(target, x, y, quad);
+  }
+  __syncthreads();
+
+  for (int bin = first_bin; bin < histogram_bins; bin += threads) {
+    if (own[bin] > 0) {
+      add_atomically(bins + bin, own[bin]);
+    }
+  }
+}
+
 constexpr Size block{32, 8};
 
 dim3 blocks_for(int columns, int rows) {
@@ -138,22 +169,39 @@ Source source_of(const DeviceRgba& view) {
   return {rows_of(view.plane), view.size.width, view.size.height};
 }
 
-template <int SampleBytes>
-cudaError_t convert_samples(const Components& components, const Conversion& conversion,
-                            const Target& target, cudaStream_t stream) {
-  return conversion.chroma_step == 2
-             ? for_each_quad(Convert<SampleBytes, 2>{components, conversion}, target, stream)
-             : for_each_quad(Convert<SampleBytes, 1>{components, conversion}, target, stream);
+/// Calls `then` with std::true_type or std::false_type.
+cudaError_t branch(bool condition, const auto& then) {
+  return condition ? then(std::true_type{}) : then(std::false_type{});
 }
 
 }  // namespace
 
 cudaError_t launch::convert(const CudaPicture& source, const Conversion& conversion,
-                            const Target& target, cudaStream_t stream) {
-  const auto [y, u, v] = source.components();
-  const Components components{rows_of(y), rows_of(u), rows_of(v)};
-  return conversion.sample_bytes == 1 ? convert_samples<1>(components, conversion, target, stream)
-                                      : convert_samples<2>(components, conversion, target, stream);
+                            const ToneMap* tone_map, const Target& target, cudaStream_t stream) {
+  const auto [y, u, v, alpha] = source.components();
+  const Components components{rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)};
+  return branch(conversion.sample_bytes == 2, [&]<bool Deep>(std::bool_constant<Deep>) {
+    return branch(conversion.chroma_step == 2, [&]<bool Paired>(std::bool_constant<Paired>) {
+      const bool is_plain = tone_map == nullptr && conversion.alpha_gain == 0;
+      return branch(is_plain, [&]<bool Plain>(std::bool_constant<Plain>) {
+        using Compute = Convert<1 + Deep, 1 + Paired, Plain>;
+        return for_each_quad(Compute{components, conversion, tone_map}, target, stream);
+      });
+    });
+  });
+}
+
+cudaError_t launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+                              const Target& target, cudaStream_t stream) {
+  const dim3 grid = blocks_for(divide_up(after.size.width, quad_width),
+                               divide_up(after.size.height, counted_rows));
+  std::visit(
+      [&](const auto& output) {
+        count_and_copy<<<grid, dim3(block.width, block.height), 0, stream>>>(
+            source_of(before), source_of(after), reinterpret_cast<uint*>(bins.pointer), output);
+      },
+      target);
+  return cudaGetLastError();
 }
 
 cudaError_t launch::copy(const DeviceRgba& source, const Target& target, cudaStream_t stream) {

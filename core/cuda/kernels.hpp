@@ -22,8 +22,9 @@ using Target = std::variant<DeviceRgba, SurfaceRgba>;
 /// Each queues one kernel and returns the launch's status. Source and target never overlap.
 namespace launch {
 
+/// `tone_map` is in device memory, and null for SDR.
 cudaError_t convert(const CudaPicture& source, const kernels::Conversion& conversion,
-                    const Target& target, cudaStream_t stream);
+                    const kernels::ToneMap* tone_map, const Target& target, cudaStream_t stream);
 cudaError_t copy(const DeviceRgba& source, const Target& target, cudaStream_t stream);
 /// The target has the source's size, transposed.
 cudaError_t blur_and_transpose(const DeviceRgba& source, const kernels::BlurWeights& weights,
@@ -31,6 +32,10 @@ cudaError_t blur_and_transpose(const DeviceRgba& source, const kernels::BlurWeig
 cudaError_t sobel(const DeviceRgba& source, float gain, const Target& target, cudaStream_t stream);
 cudaError_t grayscale(const DeviceRgba& source, const Target& target, cudaStream_t stream);
 cudaError_t invert(const DeviceRgba& source, const Target& target, cudaStream_t stream);
+
+/// Copies `after` to the target, and adds its counts to the Histogram at `bins`.
+cudaError_t histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+                      const Target& target, cudaStream_t stream);
 
 }  // namespace launch
 }  // namespace blitlens::cuda

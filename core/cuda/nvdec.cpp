@@ -39,14 +39,36 @@ class Nvdec final : public NvdecDevice {
 
   void wait() const override {
     try {
-      check(cudaSetDevice(ordinal_), "cudaSetDevice");
+      bind();
       stream_.synchronize();
     } catch (const Error& error) {
       throw Unavailable({error.what(), use_software_decoding});
     }
   }
 
+  std::size_t free_bytes() const override {
+    bind();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return free;
+  }
+
+  std::shared_ptr<std::uint8_t> allocate(std::size_t bytes) const override {
+    bind();
+    const auto memory = std::make_shared<DeviceMemory>(bytes);
+    return {memory, memory->start().pointer};
+  }
+
+  void copy(const CudaPicture& source, const CudaPicture& target) const override {
+    bind();
+    stream_.copy(source, target);
+    stream_.synchronize();
+  }
+
  private:
+  void bind() const { check(cudaSetDevice(ordinal_), "cudaSetDevice"); }
+
   int ordinal_;
   Stream stream_;
   Owned<AVBufferRef, av_buffer_unref> reference_;

@@ -4,6 +4,8 @@
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
 #define CONSTANT
+#define LOCAL
+#define add_atomically atomicAdd
 
 namespace blitlens::kernels {
 
@@ -34,6 +36,10 @@ constexpr uint two_to_23_bits = 0x4b000000u;
 
 DEVICE float to_float(uint sample) {
   return __uint_as_float(two_to_23_bits | sample) - two_to_23;
+}
+
+DEVICE int to_int(float value) {
+  return static_cast<int>(value);
 }
 
 DEVICE float unpack_byte(uint pixel, uint index) {

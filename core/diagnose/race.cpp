@@ -121,12 +121,12 @@ class Race : Immovable {
       report_.format = count == 0 ? frame->format() : report_.format;
     }
     is_still_ = count == 1;
-    naming_file(setup_->file, [&] { gl::Texture::check_fits(report_.format.size); });
+    naming_file(setup_->file.path, [&] { gl::Texture::check_fits(report_.format.size); });
     const int threads =
         reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
     playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);
     report_.info = reader.info();
-    report_.name = setup_->file.filename().string();
+    report_.name = setup_->file.path.filename().string();
     report_.decoder = reader.decoder();
   }
 
@@ -276,7 +276,7 @@ class Race : Immovable {
       }
     }
     if (samples.empty()) {
-      throw Error("{} has changed", setup_->file.string());
+      throw Error("{} has changed", setup_->file.path.string());
     }
     return samples;
   }

@@ -19,7 +19,7 @@ struct RaceSetup {
   static constexpr int default_frames = 90;
   static constexpr int most_frames = 100'000;
 
-  std::filesystem::path file;
+  Input file;
   /// Empty for all that work. Those named must work, and null is the one that `auto` picks.
   std::vector<const Strategy*> strategies;
   FilterChain filters;

@@ -17,8 +17,8 @@ constexpr Size playback_target{1920, 1080};
 /// A Feed that is waited for.
 class BlockingFeed : Immovable {
  public:
-  BlockingFeed(const std::filesystem::path& file, DecoderOptions options)
-      : feed_(file, std::move(options), 0, [this] { on_change(); }, Feed::Indexing::none) {}
+  BlockingFeed(const Input& file, const DecoderOptions& options)
+      : feed_(file, options, {}, [this] { on_change(); }) {}
 
   Frame take() {
     while (true) {
@@ -67,8 +67,10 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
     if (!pipeline.swapchain().has_new()) {
       return;
     }
-    pipeline.swapchain().show([&](const gl::Texture& texture, const Caption& caption, bool) {
-      presenter.draw(texture, caption.presentation, playback_target, caption.configuration, draws);
+    pipeline.swapchain().show([&](const Swapchain::Shown& showing) {
+      presenter.draw(
+          {showing.texture, showing.original, showing.caption.presentation, playback_target},
+          showing.caption.configuration, draws);
       ++drawn;
     });
     draws.collect();

@@ -16,7 +16,7 @@ Duration time_frame(Pipeline& pipeline, const Frame& frame);
 
 /// A stretch of a file from its start. A shorter file loops, as it does in the viewer.
 struct Stretch {
-  std::filesystem::path file;
+  Input file;
   DecoderChoice decoder = DecoderChoice::automatic;
   int warm_up_frames = 1;  ///< at least 1, so that opening the file is not timed
   int timed_frames = 0;

@@ -60,10 +60,9 @@ PixelError check_overlapping(Pipeline& pipeline, std::span<const Frame> frames) 
   pipeline.read_back();  // so that what is new from here on is theirs
   // Compared only afterwards, since bringing a frame to the host would make the device idle.
   std::vector<Image> shown;
-  const auto keep_if_new = [&](const gl::Texture& texture, const Caption& /*caption*/,
-                               bool is_new) {
-    if (is_new) {
-      shown.push_back(texture.read());
+  const auto keep_if_new = [&](const Swapchain::Shown& showing) {
+    if (showing.is_new) {
+      shown.push_back(showing.texture.read());
     }
   };
   for (const Frame& frame : frames) {

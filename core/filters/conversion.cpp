@@ -1,5 +1,6 @@
 #include "core/filters/conversion.hpp"
 
+#include <array>
 #include <cmath>
 
 namespace blitlens {
@@ -21,6 +22,7 @@ LumaShares luma_shares(Matrix matrix) {
       return {0.212, 0.087};
     case Matrix::fcc:
       return {0.30, 0.11};
+    case Matrix::ycgco:  // has no such shares
     case Matrix::bt709:
       break;
   }
@@ -74,35 +76,70 @@ kernels::ChromaAxis chroma_axis(int samples, int subsampling, double site) {
           .offset = static_cast<float>(-site * (subsampling - 1) / subsampling)};
 }
 
+double highest_stored(const PixelFormat& pixel) {
+  return levels_of(pixel, Range::full).luma_span;
+}
+
+using Mixes = std::array<kernels::ChannelMix, 3>;
+
+kernels::ChannelMix mix(double y, double u, double v, double bias) {
+  return {static_cast<float>(y), static_cast<float>(u), static_cast<float>(v),
+          static_cast<float>(bias)};
+}
+
+Mixes mixes_to_isolate(Yuv component, const PixelFormat& pixel) {
+  const double gain = 255 / highest_stored(pixel);
+  const auto share = [&](Yuv each) { return each == component ? gain : 0; };
+  const kernels::ChannelMix grey = pixel.layout == Layout::grey && component != Yuv::y
+                                       ? mix(0, 0, 0, 128)
+                                       : mix(share(Yuv::y), share(Yuv::u), share(Yuv::v), 0);
+  return {grey, grey, grey};
+}
+
+Mixes mixes_for(const PixelFormat& pixel, const Colour& colour) {
+  if (colour.isolated) {
+    return mixes_to_isolate(*colour.isolated, pixel);
+  }
+  const Levels levels = levels_of(pixel, colour.range);
+  const double gain = 255 / levels.luma_span;
+  const double lift = -levels.black * gain;
+  if (pixel.layout == Layout::gbr) {
+    return {mix(0, 0, gain, lift), mix(gain, 0, 0, lift), mix(0, gain, 0, lift)};
+  }
+  const bool is_ycgco = colour.matrix == Matrix::ycgco;
+  const double chroma_span = is_ycgco ? levels.luma_span : levels.chroma_span;
+  const double chroma_gain = pixel.layout == Layout::grey ? 0 : 255 / chroma_span;
+  const auto channel = [&](double u, double v) {
+    return mix(gain, u * chroma_gain, v * chroma_gain,
+               lift - (levels.neutral * (u + v) * chroma_gain));
+  };
+  if (is_ycgco) {
+    return {channel(-1, 1), channel(1, 0), channel(-1, -1)};
+  }
+  const auto [red, blue] = luma_shares(colour.matrix);
+  const double green = 1 - red - blue;
+  return {channel(0, 2 * (1 - red)),
+          channel(-2 * blue * (1 - blue) / green, -2 * red * (1 - red) / green),
+          channel(2 * (1 - blue), 0)};
+}
+
 }  // namespace
 
 kernels::Conversion conversion_for(const PictureFormat& format) {
   const PixelFormat& pixel = format.pixel;
-  const Levels levels = levels_of(pixel, format.colour.range);
-  const auto [red, blue] = luma_shares(format.colour.matrix);
-  const double green = 1 - red - blue;
-
-  const double luma_gain = 255 / levels.luma_span;
-  const double chroma_gain = pixel.layout == Layout::grey ? 0 : 255 / levels.chroma_span;
-  const auto channel = [&](double from_u, double from_v) {
-    const double u = from_u * chroma_gain;
-    const double v = from_v * chroma_gain;
-    const double bias = -(levels.black * luma_gain) - (levels.neutral * (u + v));
-    return kernels::ChannelMix{static_cast<float>(u), static_cast<float>(v),
-                               static_cast<float>(bias)};
-  };
-
+  const auto [red, green, blue] = mixes_for(pixel, format.colour);
   const Size chroma = format.chroma_size();
   const Site site = site_of(format.colour.siting);
-  return {.width = format.size.width,
-          .sample_bytes = pixel.sample_bytes(),
-          .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
-          .across = chroma_axis(chroma.width, pixel.subsampling.width, site.x),
-          .down = chroma_axis(chroma.height, pixel.subsampling.height, site.y),
-          .luma_gain = static_cast<float>(luma_gain),
-          .red = channel(0, 2 * (1 - red)),
-          .green = channel(-2 * blue * (1 - blue) / green, -2 * red * (1 - red) / green),
-          .blue = channel(2 * (1 - blue), 0)};
+  return {
+      .width = format.size.width,
+      .sample_bytes = pixel.sample_bytes(),
+      .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
+      .across = chroma_axis(chroma.width, pixel.subsampling.width, site.x),
+      .down = chroma_axis(chroma.height, pixel.subsampling.height, site.y),
+      .red = red,
+      .green = green,
+      .blue = blue,
+      .alpha_gain = pixel.has_alpha_plane ? static_cast<float>(255 / highest_stored(pixel)) : 0};
 }
 
 }  // namespace blitlens

@@ -5,7 +5,7 @@
 
 namespace blitlens {
 
-/// The constants that take a YUV or grey picture of this format to RGBA8, on every backend.
+/// The constants that take planes of this format to R, G and B, on every backend.
 kernels::Conversion conversion_for(const PictureFormat& format);
 
 }  // namespace blitlens

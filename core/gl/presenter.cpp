@@ -1,101 +1,126 @@
 #include "core/gl/presenter.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/gl/api.hpp"
-#include "embedded/present_fragment.hpp"
+#include "embedded/common_fragment.hpp"
+#include "embedded/magnified_fragment.hpp"
 #include "embedded/present_vertex.hpp"
+#include "embedded/reduced_fragment.hpp"
+#include "embedded/values_fragment.hpp"
 
 namespace blitlens::gl {
 namespace {
 
-void attach_shader(GLuint program, GLenum type, const char* source) {
-  const Name shader(glCreateShader(type), [](GLuint name) { glDeleteShader(name); });
-  glShaderSource(shader.get(), 1, &source, nullptr);
-  glCompileShader(shader.get());
-  glAttachShader(program, shader.get());
+void bind_texture(GLenum unit, GLuint name) {
+  glActiveTexture(unit);
+  glBindTexture(GL_TEXTURE_2D, name);
 }
 
-Name link_program() {
-  Name program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
-  attach_shader(program.get(), GL_VERTEX_SHADER, embedded::present_vertex);
-  attach_shader(program.get(), GL_FRAGMENT_SHADER, embedded::present_fragment);
-  glLinkProgram(program.get());
-  GLint linked = GL_FALSE;
-  glGetProgramiv(program.get(), GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    std::array<char, 1024> log{};
-    glGetProgramInfoLog(program.get(), log.size(), nullptr, log.data());
-    throw Error("the GL driver rejected the display shader: {}", log.data());
-  }
-  return program;
-}
-
-/// A bilinear tap covers two texels, so this many cover all under one pixel of the screen.
-int taps_to_cover(int texels, int pixels) {
-  return std::clamp(divide_up(texels, 2 * pixels), 1, 8);
+/// The size of a dot of the digits in values.frag. 0 if they do not fit in a pixel.
+int dot_size(Vector pixel_size, const Presenter::Scene& scene) {
+  const double dots = scene.viewing.channel == Channel::all ? 32 : 22;
+  const double room = std::min(pixel_size.x, pixel_size.y) / dots;
+  const double smallest = std::round(scene.type_scale);
+  return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 3 * smallest));
 }
 
 }  // namespace
 
-Rect fit(Size stored, const Presentation& presentation, Size viewport) {
-  const double stored_shape = presentation.pixel_aspect.value() * stored.width / stored.height;
-  const double shape = presentation.orientation.transpose ? 1 / stored_shape : stored_shape;
-  const auto length = [](double wanted, int room) {
-    return static_cast<int>(std::max(1.0, std::min<double>(std::round(wanted), room)));
-  };
-  const Size size{length(viewport.height * shape, viewport.width),
-                  length(viewport.width / shape, viewport.height)};
-  return {(viewport.width - size.width) / 2, (viewport.height - size.height) / 2, size};
-}
+Presenter::Programs::Programs(const char* subject)
+    : magnified(embedded::present_vertex,
+                {subject, embedded::common_fragment, embedded::magnified_fragment}),
+      reduced(embedded::present_vertex,
+              {subject, embedded::common_fragment, embedded::reduced_fragment}),
+      values(embedded::present_vertex,
+             {subject, embedded::common_fragment, embedded::values_fragment}) {}
 
 Presenter::Presenter()
-    : program_(link_program()),
+    : of_picture_(""),
+      of_difference_("#define DIFFERENCE\n"),
       vertex_array_(
-          Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })),
-      transpose_(glGetUniformLocation(program_.get(), "transposed")),
-      flip_(glGetUniformLocation(program_.get(), "flipped")),
-      taps_(glGetUniformLocation(program_.get(), "taps")),
-      tap_step_(glGetUniformLocation(program_.get(), "tap_step")) {}
+          Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })) {}
 
 void Presenter::clear() {
   glClearColor(0.055F, 0.059F, 0.071F, 1);
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Presenter::draw(const Texture& texture, const Presentation& presentation, Size viewport,
-                     Configuration configuration, Recorder& recorder) {
-  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl, rgba_bytes(texture.size())};
-  recorder.begin_frame({.configuration = configuration, .frame = presentation.number}, nullptr);
-  recorder.time(stage, spans_.take(), [&] { draw_quad(texture, presentation, viewport); });
+void Presenter::draw(const Scene& scene, Configuration configuration, Recorder& recorder) {
+  const std::size_t textures = &scene.original == &scene.filtered ? 1 : 2;
+  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl,
+                    textures * rgba_bytes(scene.filtered.size())};
+  recorder.begin_frame({.configuration = configuration, .frame = scene.presentation.number},
+                       nullptr);
+  recorder.time(stage, spans_.take(), [&] {
+    glBindVertexArray(vertex_array_.get());
+    bind_texture(GL_TEXTURE1, scene.original.name());
+    draw_panes(scene);
+    bind_texture(GL_TEXTURE1, 0);
+    bind_texture(GL_TEXTURE0, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
+  });
   recorder.end_frame();
 }
 
-void Presenter::draw_quad(const Texture& texture, const Presentation& presentation,
-                          Size viewport) const {
-  const Rect area = fit(texture.size(), presentation, viewport);
-  const Orientation orientation = presentation.orientation;
-  const Size covered = orientation.upright(area.size);  // along the texture's axes
-  const Size taps{taps_to_cover(texture.size().width, covered.width),
-                  taps_to_cover(texture.size().height, covered.height)};
+void Presenter::draw_panes(const Scene& scene) const {
+  const auto [width, height] = scene.viewport;
+  const std::vector<Rect> panes = panes_for(scene.viewing.comparison, scene.viewport);
+  if (scene.viewing.comparison == Comparison::wipe) {
+    const auto edge = static_cast<int>(std::lround(scene.viewing.wipe * width));
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, edge, height);
+    draw_pane(scene, scene.original, panes.front());
+    glScissor(edge, 0, width - edge, height);
+  } else if (scene.viewing.comparison == Comparison::side_by_side) {
+    draw_pane(scene, scene.original, panes.front());
+  }
+  draw_pane(scene, scene.filtered, panes.back());
+  glDisable(GL_SCISSOR_TEST);
+}
 
-  glViewport(area.x, viewport.height - area.y - area.size.height, area.size.width,
+void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect& pane) const {
+  const Placement placement(texture.size(), scene.presentation, pane, scene.viewing.zoom);
+  const Rect area = placement.covered();
+  const Vector pixel = placement.pixel_size();
+  const Orientation orientation = scene.presentation.orientation;
+  const Size size = orientation.upright(texture.size());
+  // The shaders count from the first pixel in sight, so that floats stay exact at any zoom.
+  const Vector hidden{(area.x - placement.corner().x) / pixel.x,
+                      (area.y - placement.corner().y) / pixel.y};
+  const Vector first{std::floor(hidden.x), std::floor(hidden.y)};
+  const int dot = scene.viewing.shows_values ? dot_size(pixel, scene) : 0;
+
+  const auto draw_with = [&](const Program& program) {
+    program.use();
+    program.set("original", 1);
+    program.set("area", area.size.width, area.size.height);
+    program.set("size", size.width, size.height);
+    program.set("pixel_size", pixel.x, pixel.y);
+    program.set("first", first.x, first.y);
+    program.set("start", hidden.x - first.x, hidden.y - first.y);
+    program.set("transposed", orientation.transpose ? 1 : 0);
+    program.set("flipped", orientation.flip_x ? 1 : 0, orientation.flip_y ? 1 : 0);
+    program.set("channel", static_cast<int>(scene.viewing.channel) - 1);
+    program.set("gain", scene.viewing.gain);
+    program.set("dot_size", dot);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  };
+
+  glViewport(area.x, scene.viewport.height - area.y - area.size.height, area.size.width,
              area.size.height);
-  glUseProgram(program_.get());
-  glUniform1i(transpose_, static_cast<int>(orientation.transpose));
-  glUniform2i(flip_, static_cast<int>(orientation.flip_x), static_cast<int>(orientation.flip_y));
-  glUniform2i(taps_, taps.width, taps.height);
-  glUniform2f(tap_step_, 1.0F / static_cast<float>(covered.width * taps.width),
-              1.0F / static_cast<float>(covered.height * taps.height));
-  glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_2D, texture.name());
-  glBindVertexArray(vertex_array_.get());
-  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-  glBindVertexArray(0);
-  glBindTexture(GL_TEXTURE_2D, 0);
-  glUseProgram(0);
+  bind_texture(GL_TEXTURE0, texture.name());
+  const Programs& programs =
+      scene.viewing.comparison == Comparison::difference ? of_difference_ : of_picture_;
+  draw_with(std::min(pixel.x, pixel.y) < 1 ? programs.reduced : programs.magnified);
+  if (dot > 0) {
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_with(programs.values);
+    glDisable(GL_BLEND);
+  }
 }
 
 }  // namespace blitlens::gl

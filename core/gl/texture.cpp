@@ -40,10 +40,10 @@ void Texture::check_fits(Size size) {
   }
 }
 
-Image Texture::read() const {
-  Image image(size_);
+Image Texture::read(const Rect& area) const {
+  Image image(area.size);
   const Framebuffer source(*this);
-  glReadPixels(0, 0, size_.width, size_.height, GL_RGBA, GL_UNSIGNED_BYTE,
+  glReadPixels(area.x, area.y, area.size.width, area.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
                image.view().plane.start);
   check("reading a texture");
   return image;

@@ -19,8 +19,9 @@ class Texture {
   unsigned name() const { return name_.get(); }
   Size size() const { return size_; }
 
-  /// Downloads all of it, and blocks until then.
-  Image read() const;
+  // These download, and block until that is done.
+  Image read() const { return read({.size = size_}); }
+  Image read(const Rect& area) const;
 
  private:
   Name name_;

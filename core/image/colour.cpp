@@ -6,7 +6,7 @@
 namespace blitlens {
 
 std::string_view name(Matrix matrix) {
-  constexpr std::array names{"bt601", "bt709", "bt2020", "smpte240m", "fcc"};
+  constexpr std::array names{"bt601", "bt709", "bt2020", "smpte240m", "fcc", "ycgco"};
   return names.at(static_cast<std::size_t>(matrix));
 }
 
@@ -17,6 +17,16 @@ std::string_view name(Range range) {
 std::string_view name(Transfer transfer) {
   constexpr std::array names{"sdr", "pq", "hlg"};
   return names.at(static_cast<std::size_t>(transfer));
+}
+
+std::string_view name(Primaries primaries) {
+  constexpr std::array names{"unknown", "bt601", "bt709", "bt2020", "p3"};
+  return names.at(static_cast<std::size_t>(primaries));
+}
+
+std::string_view name(Yuv component) {
+  constexpr std::array names{"Y", "U", "V"};
+  return names.at(static_cast<std::size_t>(component));
 }
 
 std::string_view name(Siting siting) {

@@ -1,29 +1,55 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/image/geometry.hpp"
 
 namespace blitlens {
 
-enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc };
+enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc, ycgco };
 enum class Range : std::uint8_t { limited, full };
 enum class Transfer : std::uint8_t { sdr, pq, hlg };
+enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
+enum class Yuv : std::uint8_t { y, u, v };
 
 /// Where a chroma sample lies within the block of luma samples that it covers.
 enum class Siting : std::uint8_t { left, centre, top_left, top, bottom_left, bottom };
 
 /// What a picture's code values mean.
 struct Colour {
+  static constexpr int assumed_peak_nits = 1000;
+
   Matrix matrix = Matrix::bt709;
   Range range = Range::limited;
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
   bool matrix_is_assumed = false;
+  Primaries primaries = Primaries::unknown;  ///< heeded with PQ and HLG, where BT.2020 is assumed
+  int peak_nits = assumed_peak_nits;         ///< heeded with PQ
+  std::optional<Yuv> isolated;               ///< its code values are shown as grey, and no other's
+
+  constexpr bool is_tone_mapped() const { return transfer != Transfer::sdr && !isolated; }
 
   bool operator==(const Colour&) const = default;
 };
+
+/// What the user says in place of a file's tags.
+struct ColourOverride {
+  std::optional<Matrix> matrix;
+  std::optional<Range> range;
+  std::optional<Transfer> transfer;
+  std::optional<Yuv> isolated;
+
+  bool operator==(const ColourOverride&) const = default;
+};
+
+inline constexpr std::array all_matrices{Matrix::bt601,     Matrix::bt709, Matrix::bt2020,
+                                         Matrix::smpte240m, Matrix::fcc,   Matrix::ycgco};
+inline constexpr std::array all_ranges{Range::limited, Range::full};
+inline constexpr std::array all_transfers{Transfer::sdr, Transfer::pq, Transfer::hlg};
 
 /// The matrix of a picture that names none: BT.709 for high definition, otherwise BT.601.
 constexpr Matrix assumed_matrix(Size size) {
@@ -33,6 +59,8 @@ constexpr Matrix assumed_matrix(Size size) {
 std::string_view name(Matrix matrix);
 std::string_view name(Range range);
 std::string_view name(Transfer transfer);
+std::string_view name(Primaries primaries);
+std::string_view name(Yuv component);
 std::string_view name(Siting siting);
 
 }  // namespace blitlens

@@ -9,8 +9,12 @@ Size PictureFormat::chroma_size() const {
           divide_up(size.height, pixel.subsampling.height)};
 }
 
+Size PictureFormat::plane_size(int plane) const {
+  return plane == 0 || plane == alpha_plane ? size : chroma_size();
+}
+
 PlaneExtent PictureFormat::extent(int plane) const {
-  const Size samples = plane == 0 ? size : chroma_size();
+  const Size samples = plane_size(plane);
   std::size_t step = pixel.sample_bytes();
   if (pixel.layout == Layout::rgba) {
     step = rgba_pixel_bytes;
@@ -28,16 +32,41 @@ std::size_t PictureFormat::bytes() const {
   return total;
 }
 
-std::string describe(const PixelFormat& format) {
+PictureFormat overridden(PictureFormat format, const ColourOverride& wanted) {
+  Colour& colour = format.colour;
+  if (format.pixel.layout != Layout::rgba) {
+    colour.range = wanted.range.value_or(colour.range);
+    colour.transfer = wanted.transfer.value_or(colour.transfer);
+  }
+  if (!format.pixel.is_rgb()) {
+    colour.matrix = wanted.matrix.value_or(colour.matrix);
+    colour.matrix_is_assumed = colour.matrix_is_assumed && !wanted.matrix;
+    colour.isolated = wanted.isolated;
+  }
+  return format;
+}
+
+std::string_view plane_name(const PixelFormat& format, int plane) {
   if (format.layout == Layout::rgba) {
-    return "RGBA 8-bit";
+    return "RGBA";
+  }
+  if (format.layout == Layout::semi_planar && plane == 1) {
+    return "UV";
+  }
+  return std::string_view(format.layout == Layout::gbr ? "GBRA" : "YUVA").substr(plane, 1);
+}
+
+std::string describe(const PixelFormat& format) {
+  const std::string_view alpha = format.has_alpha() ? "A" : "";
+  if (format.is_rgb()) {
+    return fmt::format("RGB{} {}-bit", alpha, format.depth);
   }
   if (format.layout == Layout::grey) {
     return fmt::format("grey {}-bit", format.depth);
   }
   const int first_row = 4 / format.subsampling.width;
   const int second_row = format.subsampling.height == 1 ? first_row : 0;
-  return fmt::format("YUV 4:{}:{} {}-bit", first_row, second_row, format.depth);
+  return fmt::format("YUV{} 4:{}:{} {}-bit", alpha, first_row, second_row, format.depth);
 }
 
 std::string describe(const PictureFormat& format) {
@@ -45,12 +74,14 @@ std::string describe(const PictureFormat& format) {
   const Colour& colour = format.colour;
   if (format.pixel.layout == Layout::grey) {
     text += fmt::format(", {}", name(colour.range));
-  } else if (format.pixel.layout != Layout::rgba) {
+  } else if (!format.pixel.is_rgb()) {
     text += fmt::format(", {}{} {}", name(colour.matrix),
                         colour.matrix_is_assumed ? " (assumed)" : "", name(colour.range));
   }
-  if (colour.transfer != Transfer::sdr) {
-    text += fmt::format(", {} not tone-mapped", name(colour.transfer));
+  if (colour.isolated) {
+    text += fmt::format(", {} alone", name(*colour.isolated));
+  } else if (colour.is_tone_mapped()) {
+    text += fmt::format(", {} tone-mapped", name(colour.transfer));
   }
   return text;
 }

@@ -13,23 +13,28 @@ enum class Layout : std::uint8_t {
   planar,       ///< Y, U and V planes
   semi_planar,  ///< a Y plane and one of U, V pairs
   grey,         ///< a Y plane
+  gbr,          ///< G, B and R planes, in the places of Y, U and V
   rgba,         ///< one plane of RGBA8, the working format
 };
 
 inline constexpr int rgba_pixel_bytes = 4;
-inline constexpr int max_planes = 3;
+inline constexpr int max_planes = 4;
+inline constexpr int alpha_plane = 3;
 
 /// How samples are stored. Those deeper than 8 bits take 16, little-endian.
 struct PixelFormat {
   Layout layout = Layout::rgba;
-  Size subsampling{1, 1};  ///< luma samples per chroma sample
-  int depth = 8;           ///< significant bits
-  int shift = 0;           ///< unused low bits: 6 in P010, 0 in yuv420p10
+  Size subsampling{1, 1};        ///< luma samples per chroma sample
+  int depth = 8;                 ///< significant bits
+  int shift = 0;                 ///< unused low bits: 6 in P010, 0 in yuv420p10
+  bool has_alpha_plane = false;  ///< only after three others
 
   constexpr int sample_bytes() const { return depth + shift > 8 ? 2 : 1; }
+  constexpr bool is_rgb() const { return layout == Layout::gbr || layout == Layout::rgba; }
+  constexpr bool has_alpha() const { return has_alpha_plane || layout == Layout::rgba; }
   constexpr int plane_count() const {
-    if (layout == Layout::planar) {
-      return 3;
+    if (layout == Layout::planar || layout == Layout::gbr) {
+      return has_alpha_plane ? 4 : 3;
     }
     return layout == Layout::semi_planar ? 2 : 1;
   }
@@ -54,6 +59,8 @@ struct PictureFormat {
 
   /// Rounds up, so that an odd last row or column keeps its chroma.
   Size chroma_size() const;
+  /// In samples, or in pairs or pixels where a plane interleaves them.
+  Size plane_size(int plane) const;
   PlaneExtent extent(int plane) const;
   /// Of all planes, without padding.
   std::size_t bytes() const;
@@ -65,6 +72,11 @@ constexpr std::size_t rgba_bytes(Size size) {
   return size.area() * rgba_pixel_bytes;
 }
 
+/// Leaves out what has no meaning for the format: a matrix for RGB, say.
+PictureFormat overridden(PictureFormat format, const ColourOverride& wanted);
+
+/// What a plane holds, such as "UV".
+std::string_view plane_name(const PixelFormat& format, int plane);
 /// Such as "YUV 4:2:0 10-bit".
 std::string describe(const PixelFormat& format);
 

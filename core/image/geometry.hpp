@@ -13,6 +13,24 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  bool operator==(const Point&) const = default;
+};
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  Size size;
+
+  constexpr bool contains(Point point) const {
+    return point.x >= x && point.x < x + size.width && point.y >= y && point.y < y + size.height;
+  }
+  bool operator==(const Rect&) const = default;
+};
+
 struct Ratio {
   int numerator = 1;
   int denominator = 1;
@@ -28,6 +46,13 @@ struct Orientation {
   bool flip_y = false;
 
   constexpr Size upright(Size stored) const { return transpose ? stored.transposed() : stored; }
+  /// Where a pixel of the upright picture is stored.
+  constexpr Point stored_point(Point seen, Size stored) const {
+    const Size size = upright(stored);
+    const int across = flip_x ? size.width - 1 - seen.x : seen.x;
+    const int down = flip_y ? size.height - 1 - seen.y : seen.y;
+    return transpose ? Point{down, across} : Point{across, down};
+  }
   bool operator==(const Orientation&) const = default;
 };
 

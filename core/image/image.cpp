@@ -12,10 +12,8 @@ Image upright(const Image& stored, Orientation orientation) {
   Image result(size);
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
-      const int across = orientation.flip_x ? size.width - 1 - x : x;
-      const int down = orientation.flip_y ? size.height - 1 - y : y;
-      std::ranges::copy(orientation.transpose ? stored.at(down, across) : stored.at(across, down),
-                        result.at(x, y).begin());
+      const Point from = orientation.stored_point({x, y}, stored.size());
+      std::ranges::copy(stored.at(from.x, from.y), result.at(x, y).begin());
     }
   }
   return result;

@@ -9,6 +9,8 @@
 
 namespace blitlens {
 
+using Rgba = std::array<std::uint8_t, rgba_pixel_bytes>;
+
 /// RGBA8 pixels in pageable host memory, top row first, without padding.
 class Image {
  public:
@@ -24,6 +26,11 @@ class Image {
   }
   std::span<std::uint8_t, rgba_pixel_bytes> at(int x, int y) {
     return std::span(bytes_).subspan(offset(x, y)).first<rgba_pixel_bytes>();
+  }
+
+  Rgba pixel(Point point) const {
+    const auto levels = at(point.x, point.y);
+    return {levels[0], levels[1], levels[2], levels[3]};
   }
 
   bool operator==(const Image&) const = default;

@@ -4,7 +4,7 @@
 
 namespace blitlens {
 
-void copy_planes(const HostPicture& source, const HostPicture& target) {
+void copy_planes(const HostPicture& source, const HostPicture& target, Cores cores) {
   // One core cannot fill the memory bus, but waking another takes as long as copying this much.
   constexpr double bytes_per_task = 1 << 20;
 
@@ -16,6 +16,10 @@ void copy_planes(const HostPicture& source, const HostPicture& target) {
     };
     const cv::Mat from = as_mat(source.planes.at(plane));
     const cv::Mat to = as_mat(target.planes.at(plane));
+    if (cores == Cores::one) {
+      from.copyTo(to);
+      continue;
+    }
     cv::parallel_for_(
         cv::Range(0, from.rows),
         [&](const cv::Range& rows) { from.rowRange(rows).copyTo(to.rowRange(rows)); },

@@ -33,17 +33,30 @@ struct Picture {
     return picture;
   }
 
-  /// The Y, U and V samples, whichever planes hold them. Grey has only Y, which stands in for all.
-  std::array<Plane<Address>, 3> components() const {
-    const auto [y, u, v] = planes;
+  /// The Y, U, V and alpha samples, whichever planes hold them. Y stands in for those it lacks.
+  std::array<Plane<Address>, 4> components() const {
+    const auto [y, u, v, alpha] = planes;
     switch (format.pixel.layout) {
       case Layout::planar:
-        return {y, u, v};
+      case Layout::gbr:
+        return {y, u, v, format.pixel.has_alpha_plane ? alpha : y};
       case Layout::semi_planar:
-        return {y, u, {u.start + format.pixel.sample_bytes(), u.pitch}};
+        return {y, u, {u.start + format.pixel.sample_bytes(), u.pitch}, y};
       default:
-        return {y, y, y};
+        return {y, y, y, y};
     }
+  }
+
+  /// A part that starts at a whole chroma sample.
+  Picture region(const Rect& area) const {
+    const PictureFormat before{format.pixel, {area.x, area.y}};
+    Picture part{{format.pixel, area.size, format.colour}};
+    for (int plane = 0; plane < format.pixel.plane_count(); ++plane) {
+      const PlaneExtent skipped = before.extent(plane);
+      const Plane<Address>& whole = planes.at(plane);
+      part.planes.at(plane) = {whole.row(skipped.rows) + skipped.row_bytes, whole.pitch};
+    }
+    return part;
   }
 };
 
@@ -62,8 +75,11 @@ using HostPicture = Picture<HostAddress>;
 using CudaPicture = Picture<CudaAddress>;
 using HostRgba = RgbaView<HostAddress>;
 
-// Source and target must have the same format; their pitches may differ. Large ones take all cores.
-void copy_planes(const HostPicture& source, const HostPicture& target);
+/// While one thread uses all cores, OpenCV leaves any other with one.
+enum class Cores : std::uint8_t { all, one };
+
+// Source and target must have the same format; their pitches may differ.
+void copy_planes(const HostPicture& source, const HostPicture& target, Cores cores = Cores::all);
 void copy_pixels(const HostRgba& source, const HostRgba& target);
 
 }  // namespace blitlens

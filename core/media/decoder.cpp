@@ -10,7 +10,7 @@ namespace {
 
 /// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
 /// swapchain's slots, and in the hands of the threads between them.
-constexpr int frames_held_downstream = 8;
+constexpr int frames_held_downstream = 10;
 
 [[noreturn]] void refuse(std::string reason) {
   throw Unavailable({std::move(reason), use_software_decoding});

@@ -2,86 +2,36 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <system_error>
 
 namespace blitlens {
 namespace {
 
-namespace fs = std::filesystem;
-
-void require_file_with_content(const fs::path& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (status.type() == fs::file_type::not_found) {
-    throw Error("no such file");
-  }
-  if (error) {
-    throw Error("{}", error.message());
-  }
-  if (!fs::is_regular_file(status)) {
-    throw Error("is {}, not a video file",
-                fs::is_directory(status) ? "a folder" : "a device or pipe");
-  }
-  if (fs::file_size(path, error) == 0) {
-    throw Error("the file is empty");
-  }
-}
-
-[[noreturn]] void reject_content() {
-  const std::string detail = ffmpeg::take_logged_error();
-  throw Error("not a video file, or a damaged one{}", detail.empty() ? "" : " (" + detail + ")");
-}
-
-AVFormatContext* open_container(const fs::path& path) {
-  require_file_with_content(path);
-  // A name is a name: no colon in it picks a protocol, no % makes it a pattern, and no playlist
-  // inside it reaches the network.
-  const std::string url = "file:" + path.string();
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "pattern_type", "none", 0);
-  ffmpeg::take_logged_error();
-  AVFormatContext* container = nullptr;
-  const int status = avformat_open_input(&container, url.c_str(), nullptr, &options);
-  av_dict_free(&options);
-
-  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
-    reject_content();
-  }
-  ffmpeg::check(status, "cannot be opened");
-  return container;
-}
-
-/// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.
-bool is_text(AVCodecID codec) {
-  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
-         codec == AV_CODEC_ID_IDF;
-}
-
-AVStream* choose_stream(AVFormatContext& container) {
-  const int best = av_find_best_stream(&container, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
-  if (best < 0) {
-    throw Error("has no video stream");
-  }
-  const std::span streams(container.streams, container.nb_streams);
-  if (is_text(streams[best]->codecpar->codec_id)) {
-    throw Error("not a video file");
-  }
-  for (AVStream* stream : streams) {
-    stream->discard = stream->index == best ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
-  }
-  return streams[best];
+PacketMark plain_mark(std::int64_t ordinal) {
+  return {.ordinal = ordinal, .pts = ordinal, .dts = ordinal, .duration = 1, .is_key = true};
 }
 
 }  // namespace
 
-Demuxer::Demuxer(const fs::path& path)
-    : path_(path), container_(open_container(path)), packet_(ffmpeg::allocated(av_packet_alloc())) {
-  if (avformat_find_stream_info(container_.get(), nullptr) < 0) {
-    reject_content();
+Demuxer::Demuxer(const Input& input)
+    : input_(input),
+      plain_(PlainFrames::of(input)),
+      container_(ffmpeg::open_container(plain_ ? plain_->first_file() : input.path, input.raw)),
+      stream_(&ffmpeg::select_stream(*container_, input.stream)),
+      packet_(ffmpeg::allocated(av_packet_alloc())) {
+  const std::string_view format = container_->iformat->name;
+  if (plain_ && !input.raw && !format.ends_with("_pipe") && format != "image2" && format != "gif") {
+    throw Error("only still images make a sequence, and this is {}", format);
   }
-  stream_ = choose_stream(*container_);
+  if (!plain_ && ffmpeg::is_still(*container_)) {
+    plain_.emplace(std::vector{input.path});
+  }
+  if (plain_) {
+    stream_->r_frame_rate =
+        stream_->avg_frame_rate = {input.rate.numerator, input.rate.denominator};
+    stream_->time_base = av_inv_q(stream_->r_frame_rate);
+    stream_->nb_frames = plain_->count();
+  }
 }
 
 MediaInfo Demuxer::info() const {
@@ -90,12 +40,15 @@ MediaInfo Demuxer::info() const {
   const Ratio rate = is_plausible ? Ratio{guessed.num, guessed.den} : Ratio{25, 1};
   const double seconds =
       static_cast<double>(std::max<std::int64_t>(container_->duration, 0)) / AV_TIME_BASE;
-  return {.path = path_,
+  return {.input = input_,
           .container = container_->iformat->name,
           .codec = avcodec_get_name(stream_->codecpar->codec_id),
           .frame_rate = rate,
           .estimated_frames =
-              stream_->nb_frames > 0 ? stream_->nb_frames : std::llround(seconds * rate.value())};
+              stream_->nb_frames > 0 ? stream_->nb_frames : std::llround(seconds * rate.value()),
+          .stream = stream_->index,
+          .streams = ffmpeg::video_streams(*container_),
+          .warning = plain_ ? plain_->warning() : ""};
 }
 
 bool Demuxer::has_timestamps() const {
@@ -104,10 +57,26 @@ bool Demuxer::has_timestamps() const {
   const bool is_raw =
       format.priv_class != nullptr &&
       std::string_view(format.priv_class->class_name).ends_with("raw video demuxer");
-  return (format.flags & AVFMT_NOTIMESTAMPS) == 0 && !is_raw;
+  return plain_ || ((format.flags & AVFMT_NOTIMESTAMPS) == 0 && !is_raw);
+}
+
+std::vector<PacketMark> Demuxer::known_packets() const {
+  std::vector<PacketMark> marks;
+  while (plain_ && std::ssize(marks) < plain_->count()) {
+    marks.push_back(plain_mark(std::ssize(marks)));
+  }
+  return marks;
 }
 
 std::optional<PacketMark> Demuxer::next() {
+  if (plain_) {
+    if (next_ordinal_ >= plain_->count()) {
+      return std::nullopt;
+    }
+    av_packet_unref(packet_.get());
+    plain_->read(next_ordinal_, *packet_);
+    return plain_mark(next_ordinal_++);
+  }
   if (!std::exchange(packet_is_unread_, false) && !read_packet()) {
     return std::nullopt;
   }
@@ -121,6 +90,10 @@ std::optional<PacketMark> Demuxer::next() {
 }
 
 bool Demuxer::seek(const PacketMark& mark) {
+  next_ordinal_ = mark.ordinal;
+  if (plain_) {
+    return true;
+  }
   // Containers differ in what they can seek by and where they then land, so each way is tried and
   // only believed once the very packet has turned up.
   const auto lands_by = [&](std::int64_t target, int flags) {
@@ -132,7 +105,6 @@ bool Demuxer::seek(const PacketMark& mark) {
   packet_is_unread_ =
       (is_a_byte_stream && mark.position >= 0 && lands_by(mark.position, AVSEEK_FLAG_BYTE)) ||
       lands_by(mark.pts, AVSEEK_FLAG_BACKWARD) || lands_by(mark.dts, AVSEEK_FLAG_BACKWARD);
-  next_ordinal_ = mark.ordinal;
   return packet_is_unread_;
 }
 

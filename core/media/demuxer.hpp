@@ -3,17 +3,19 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/media/container.hpp"
 #include "core/media/ffmpeg.hpp"
 #include "core/media/frame_index.hpp"
 #include "core/media/media_info.hpp"
+#include "core/media/plain_frames.hpp"
 
 namespace blitlens {
 
-/// The packets of a local file's best video stream.
+/// The packets of one video stream of a local file.
 class Demuxer {
  public:
   /// Throws an Error that says what is wrong with the file.
-  explicit Demuxer(const std::filesystem::path& path);
+  explicit Demuxer(const Input& input);
 
   AVFormatContext& container() const { return *container_; }
   AVStream& stream() const { return *stream_; }
@@ -21,6 +23,9 @@ class Demuxer {
 
   /// False for raw streams, whose timestamps FFmpeg invents, and differently after each seek.
   bool has_timestamps() const;
+
+  /// All of them, if they are known without reading and each is a frame. Otherwise empty.
+  std::vector<PacketMark> known_packets() const;
 
   /// Moves on to the next packet. Empty at the end, or where the file stops making sense.
   std::optional<PacketMark> next();
@@ -33,9 +38,10 @@ class Demuxer {
   bool read_packet();
   bool read_up_to(const PacketMark& mark);
 
-  std::filesystem::path path_;
-  Owned<AVFormatContext, avformat_close_input> container_;
-  AVStream* stream_ = nullptr;
+  Input input_;
+  std::optional<PlainFrames> plain_;  // the container then only describes them
+  ffmpeg::ContainerPtr container_;
+  AVStream* stream_;
   ffmpeg::PacketPtr packet_;
   bool packet_is_unread_ = false;
   std::int64_t next_ordinal_ = 0;

@@ -25,16 +25,14 @@ PixelFormat readable(AVPixelFormat format) {
 /// the last row. FFmpeg cannot crop a surface's top and left, and leaves that to us.
 template <class Address>
 Picture<Address> picture_of(const AVFrame& frame, const PixelFormat& pixel) {
-  const Size crop{static_cast<int>(frame.crop_left), static_cast<int>(frame.crop_top)};
-  Picture<Address> picture{
-      {pixel, {frame.width - crop.width, frame.height - crop.height}, colour_of(frame)}};
+  Picture<Address> whole{{pixel, {frame.width, frame.height}, colour_of(frame)}};
   for (int plane = 0; plane < pixel.plane_count(); ++plane) {
-    const Plane<Address> whole{Address{std::span(frame.data)[plane]},
-                               static_cast<std::size_t>(std::span(frame.linesize)[plane])};
-    const PlaneExtent skipped = PictureFormat{pixel, crop}.extent(plane);
-    picture.planes.at(plane) = {whole.row(skipped.rows) + skipped.row_bytes, whole.pitch};
+    whole.planes.at(plane) = {Address{std::span(frame.data)[plane]},
+                              static_cast<std::size_t>(std::span(frame.linesize)[plane])};
   }
-  return picture;
+  const auto left = static_cast<int>(frame.crop_left);
+  const auto top = static_cast<int>(frame.crop_top);
+  return whole.region({left, top, {frame.width - left, frame.height - top}});
 }
 
 }  // namespace

@@ -28,9 +28,9 @@ const SeekPoint* FrameIndex::seek_point_for(FrameNumber number) const {
   return after == seek_points.begin() ? nullptr : &*std::prev(after);
 }
 
-SharedIndex index_by_scanning(const std::filesystem::path& path, const std::stop_token& stop) {
-  return naming_file(path, [&]() -> SharedIndex {
-    Demuxer demuxer(path);
+SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop) {
+  return naming_file(input.path, [&]() -> SharedIndex {
+    Demuxer demuxer(input);
     auto index = std::make_shared<FrameIndex>();
     FrameClock clock(demuxer);
     for (const PacketMark& packet : scan_packets(demuxer, stop)) {
@@ -41,17 +41,26 @@ SharedIndex index_by_scanning(const std::filesystem::path& path, const std::stop
   });
 }
 
-SharedIndex index_by_decoding(const std::filesystem::path& path, const std::stop_token& stop) {
-  return naming_file(path, [&]() -> SharedIndex {
-    Sequence sequence(path, nullptr);
+SharedIndex index_by_decoding(const Input& input, const std::stop_token& stop,
+                              const std::function<void(SharedIndex)>& on_progress) {
+  return naming_file(input.path, [&]() -> SharedIndex {
+    Sequence sequence(input, nullptr);
     auto index = std::make_shared<FrameIndex>();
     Duration end{};
+    auto reported_at = Clock::now();
     while (const std::optional<Decoded> decoded = sequence.next()) {
       if (stop.stop_requested()) {
         return nullptr;
       }
       append(*index, decoded->packet, decoded->time);
       end = decoded->time + decoded->duration;
+      if (on_progress && Clock::now() - reported_at > std::chrono::seconds(1)) {
+        auto so_far = std::make_shared<FrameIndex>(*index);
+        so_far->times.push_back(end);
+        so_far->is_complete = false;
+        on_progress(std::move(so_far));
+        reported_at = Clock::now();
+      }
     }
     index->times.push_back(end);
     return index;

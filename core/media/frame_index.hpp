@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <vector>
 
 #include "core/image/frame.hpp"
+#include "core/media/input.hpp"
 
 namespace blitlens {
 
@@ -32,6 +33,7 @@ struct FrameIndex {
   std::vector<std::int64_t> packets;  ///< for each frame, the ordinal of its packet
   std::vector<Duration> times;        ///< one per frame, and last the end of the last frame
   std::vector<SeekPoint> seek_points;
+  bool is_complete = true;  ///< otherwise more frames follow
 
   FrameNumber count() const { return std::ssize(packets); }
   /// The last seek point at or before the frame, or null.
@@ -42,9 +44,11 @@ using SharedIndex = std::shared_ptr<const FrameIndex>;
 
 /// Takes about as long as reading the file. Null if stopped, or if the packets alone do not tell
 /// which frames come out. Damage that only a decoder can see escapes it; see VideoReader.
-SharedIndex index_by_scanning(const std::filesystem::path& path, const std::stop_token& stop = {});
+SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop = {});
 
-/// Always exact, and takes as long as decoding the file in software. Null if stopped.
-SharedIndex index_by_decoding(const std::filesystem::path& path, const std::stop_token& stop = {});
+/// Always exact, and takes as long as decoding the file in software. Null if stopped. Meanwhile
+/// `on_progress` gets incomplete ones.
+SharedIndex index_by_decoding(const Input& input, const std::stop_token& stop = {},
+                              const std::function<void(SharedIndex)>& on_progress = {});
 
 }  // namespace blitlens

@@ -55,6 +55,9 @@ bool is_damaged(const AVPacket& packet, const AVCodecParameters& stream) {
 }  // namespace
 
 std::vector<PacketMark> scan_packets(Demuxer& demuxer, const std::stop_token& stop) {
+  if (std::vector<PacketMark> known = demuxer.known_packets(); !known.empty()) {
+    return known;
+  }
   const AVCodecParameters& stream = *demuxer.stream().codecpar;
   if (!demuxer.has_timestamps() || !has_one_frame_per_packet(stream)) {
     return {};

@@ -15,42 +15,46 @@ AVPixelFormat format_of(const AVFrame& frame) {
   return static_cast<AVPixelFormat>(frame.format);
 }
 
-AVPixelFormat readable_format_for(const AVFrame& frame) {
-  if (ffmpeg::pixel_format_of(format_of(frame))) {
-    return format_of(frame);
-  }
-  const AVPixFmtDescriptor& source = *av_pix_fmt_desc_get(format_of(frame));
-  constexpr auto mere_arrangement = AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PLANAR;
-  if ((source.flags & ~mere_arrangement) != 0 || frame.colorspace == AVCOL_SPC_RGB) {
-    return AV_PIX_FMT_RGBA;
-  }
+/// RGBA8 goes through the backends untouched, so HDR cannot be in that.
+bool is_readable(const AVFrame& frame) {
+  return format_of(frame) == AV_PIX_FMT_RGBA
+             ? !ffmpeg::colour_of(frame).is_tone_mapped()
+             : ffmpeg::pixel_format_of(format_of(frame)).has_value();
+}
+
+/// Planes of the same kind, with the same samples.
+std::optional<AVPixelFormat> planar_twin_of(const AVPixFmtDescriptor& source) {
+  const auto shape = [](const AVPixFmtDescriptor& format) {
+    return std::tuple(format.nb_components, format.log2_chroma_w, format.log2_chroma_h,
+                      format.comp[0].depth,
+                      format.flags & ~(AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PLANAR));
+  };
   for (const auto* other = av_pix_fmt_desc_next(nullptr); other != nullptr;
        other = av_pix_fmt_desc_next(other)) {
     const AVPixelFormat candidate = av_pix_fmt_desc_get_id(other);
-    if (ffmpeg::pixel_format_of(candidate) && other->nb_components == source.nb_components &&
-        other->log2_chroma_w == source.log2_chroma_w &&
-        other->log2_chroma_h == source.log2_chroma_h &&
-        other->comp[0].depth == source.comp[0].depth) {
+    if (candidate != AV_PIX_FMT_RGBA && ffmpeg::pixel_format_of(candidate) &&
+        shape(*other) == shape(source)) {
       return candidate;
     }
   }
-  return AV_PIX_FMT_RGBA;
+  return std::nullopt;
 }
 
-const int* coefficients_of(Matrix matrix) {
-  switch (matrix) {
-    case Matrix::bt709:
-      return sws_getCoefficients(SWS_CS_ITU709);
-    case Matrix::bt2020:
-      return sws_getCoefficients(SWS_CS_BT2020);
-    case Matrix::smpte240m:
-      return sws_getCoefficients(SWS_CS_SMPTE240M);
-    case Matrix::fcc:
-      return sws_getCoefficients(SWS_CS_FCC);
-    case Matrix::bt601:
-      break;
+AVPixelFormat readable_format_for(const AVFrame& frame) {
+  if (is_readable(frame)) {
+    return format_of(frame);
   }
-  return sws_getCoefficients(SWS_CS_ITU601);
+  const AVPixFmtDescriptor& source = *av_pix_fmt_desc_get(format_of(frame));
+  const bool is_xyz = std::string_view(source.name).starts_with("xyz");
+  const bool fits_rgba8 = source.comp[0].depth <= 8 && !ffmpeg::colour_of(frame).is_tone_mapped();
+  if (const auto twin = planar_twin_of(source);
+      twin && !is_xyz && !(fits_rgba8 && (source.flags & AV_PIX_FMT_FLAG_RGB) != 0)) {
+    return *twin;
+  }
+  if (fits_rgba8) {
+    return AV_PIX_FMT_RGBA;
+  }
+  return (source.flags & AV_PIX_FMT_FLAG_ALPHA) != 0 ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_GBRP16;
 }
 
 }  // namespace
@@ -58,7 +62,7 @@ const int* coefficients_of(Matrix matrix) {
 bool Repacker::is_needed_for(const AVFrame& frame) {
   const bool is_bottom_up =
       std::ranges::any_of(frame.linesize, [](int pitch) { return pitch < 0; });
-  return is_bottom_up || !ffmpeg::pixel_format_of(format_of(frame));
+  return is_bottom_up || !is_readable(frame);
 }
 
 ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned) {
@@ -69,13 +73,6 @@ ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned) {
                                      nullptr, nullptr, nullptr));
   if (!scaler_) {
     throw Error("the pixel format {} cannot be converted", av_get_pix_fmt_name(format_of(source)));
-  }
-  if (format == AV_PIX_FMT_RGBA) {
-    const Colour colour = ffmpeg::colour_of(source);
-    const int* coefficients = coefficients_of(colour.matrix);
-    constexpr int unchanged = 1 << 16;
-    sws_setColorspaceDetails(scaler_.get(), coefficients, colour.range == Range::full ? 1 : 0,
-                             coefficients, 1, 0, unchanged, unchanged);
   }
   ffmpeg::FramePtr target = allocate_like(source, format);
   target->opaque = nullptr;  // FramePool's mark, which was about the source

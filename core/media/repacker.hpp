@@ -11,8 +11,8 @@ extern "C" {
 
 namespace blitlens {
 
-/// Rewrites rare formats as ones that the backends read, through libswscale. YUV stays YUV with
-/// the same samples. RGB, palettes and anything with alpha become RGBA8.
+/// Rewrites rare formats as ones that the backends read, through libswscale. YUV and deep RGB
+/// become planes with the same samples. Palettes and 8-bit RGB become RGBA8.
 class Repacker {
  public:
   static bool is_needed_for(const AVFrame& frame);

@@ -4,9 +4,9 @@
 
 namespace blitlens {
 
-Sequence::Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec,
+Sequence::Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
                    std::shared_ptr<FramePool> pool)
-    : demuxer_(path),
+    : demuxer_(input),
       decoder_(demuxer_.stream(), std::move(nvdec), std::move(pool)),
       clock_(demuxer_) {}
 

@@ -24,7 +24,7 @@ struct Decoded {
 class Sequence {
  public:
   /// Takes the arguments of Demuxer and Decoder, and throws as they do.
-  Sequence(const std::filesystem::path& path, std::shared_ptr<const NvdecDevice> nvdec,
+  Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
            std::shared_ptr<FramePool> pool = {});
 
   const Demuxer& demuxer() const { return demuxer_; }

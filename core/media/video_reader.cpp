@@ -22,7 +22,7 @@ bool agrees_with(const FrameIndex& index, FrameNumber number,
 /// Runs `work`, and once more with a software decoder if NVDEC gives out.
 template <class Work>
 auto VideoReader::falling_back(const Work& work) {
-  return naming_file(info_.path, [&] {
+  return naming_file(info_.input.path, [&] {
     try {
       return work();
     } catch (const Unavailable& nvdec) {
@@ -36,8 +36,8 @@ auto VideoReader::falling_back(const Work& work) {
   });
 }
 
-VideoReader::VideoReader(std::filesystem::path path, DecoderOptions options)
-    : info_{.path = std::move(path)},
+VideoReader::VideoReader(Input input, DecoderOptions options)
+    : info_{.input = std::move(input)},
       options_(std::move(options)),
       repacker_(std::make_unique<Repacker>()) {
   falling_back([this] { reopen(); });
@@ -50,7 +50,7 @@ void VideoReader::use_index(SharedIndex index) {
   if (index == index_) {
     return;
   }
-  if (index_) {  // what has been counted since a jump rests on it
+  if (index_ && index_->is_complete) {  // what has been counted since a jump rests on it
     sequence_.reset();
     counted_.reset();
   }
@@ -59,7 +59,14 @@ void VideoReader::use_index(SharedIndex index) {
 }
 
 std::optional<FrameNumber> VideoReader::count() const {
-  return counted_ || !index_ ? counted_ : index_->count();
+  return counted_ || !index_ || !index_->is_complete ? counted_ : index_->count();
+}
+
+FrameNumber VideoReader::start_for(FrameNumber number) const {
+  const SeekPoint* nearest = seek_point_for(number);
+  const FrameNumber restart = nearest != nullptr ? nearest->number : 0;
+  const FrameNumber next = sequence_ ? sequence_->next_number() : 0;
+  return next <= number ? std::max(next, restart) : restart;
 }
 
 std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<bool()>& give_up) {
@@ -76,7 +83,7 @@ std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<b
 
 void VideoReader::reopen() {
   sequence_.reset();  // first, so that two decoders never hold GPU memory at once
-  sequence_ = std::make_unique<Sequence>(info_.path, options_.nvdec, options_.pool);
+  sequence_ = std::make_unique<Sequence>(info_.input, options_.nvdec, options_.pool);
   jumped_to_ = 0;
 }
 
@@ -107,9 +114,7 @@ std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
   if (!sequence_) {
     reopen();
   }
-  const SeekPoint* nearest = seek_point_for(number);
-  if (const FrameNumber next = sequence_->next_number();
-      next > number || (nearest != nullptr && nearest->number > next)) {
+  if (start_for(number) != sequence_->next_number()) {
     restart_for(number);
   }
 
@@ -138,6 +143,18 @@ std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
   return std::nullopt;
 }
 
+/// One figure for the whole stream. Decoders pass the frames' own on or not as they were started,
+/// which would make a picture depend on the way taken to it.
+int VideoReader::peak_nits(const Decoded& decoded) {
+  if (!peak_nits_) {
+    const std::optional<Decoded> first =
+        decoded.number > 0 ? Sequence(info_.input, nullptr).next() : std::nullopt;
+    peak_nits_ =
+        ffmpeg::peak_nits_of(sequence_->demuxer().stream(), *(first ? *first : decoded).frame);
+  }
+  return *peak_nits_;
+}
+
 Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
   const Demuxer& demuxer = sequence_->demuxer();
   Presentation presentation{.number = decoded.number,
@@ -154,18 +171,26 @@ Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
   if (options_.nvdec) {
     options_.nvdec->wait();
   }
+  const AVPixelFormat coded_format = options_.nvdec
+                                         ? sequence_->decoder().context().sw_pix_fmt
+                                         : static_cast<AVPixelFormat>(decoded.frame->format);
+  const Coding coding = ffmpeg::coding_of(*decoded.frame, coded_format);
+  const int peak = ffmpeg::colour_of(*decoded.frame).transfer == Transfer::pq
+                       ? peak_nits(decoded)
+                       : Colour::assumed_peak_nits;
   const auto decoded_at = Clock::now();
   Frame frame;
   if (options_.nvdec) {
-    frame = ffmpeg::import_nvdec_frame(std::move(decoded.frame),
-                                       sequence_->decoder().context().sw_pix_fmt, options_.nvdec);
+    frame = ffmpeg::import_nvdec_frame(std::move(decoded.frame), coded_format, options_.nvdec);
   } else if (Repacker::is_needed_for(*decoded.frame)) {
     frame = ffmpeg::import_host_frame(repacker_->repack(*decoded.frame, options_.pool.get()));
     frame.repack_time = Clock::now() - decoded_at;
   } else {
     frame = ffmpeg::import_host_frame(std::move(decoded.frame));
   }
+  frame.format().colour.peak_nits = peak;
   frame.presentation = presentation;
+  frame.coding = coding;
   frame.decode_start = started;
   frame.decode_time = decoded_at - started;
   return frame;

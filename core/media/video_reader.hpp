@@ -37,7 +37,7 @@ struct DecoderReport {
 /// for. For one thread at a time. Every Error names the file.
 class VideoReader : Immovable {
  public:
-  VideoReader(std::filesystem::path path, DecoderOptions options);
+  VideoReader(Input input, DecoderOptions options);
   ~VideoReader();
 
   const MediaInfo& info() const { return info_; }
@@ -45,6 +45,7 @@ class VideoReader : Immovable {
   DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
 
   /// Without an index, the only way back is from the start, and forward through every frame.
+  /// An incomplete one must give way only to one that continues it.
   void use_index(SharedIndex index);
   /// Whether decoding has shown the index to be wrong. Numbers then depend on the way taken to
   /// them, until one from `index_by_decoding` takes its place.
@@ -52,8 +53,11 @@ class VideoReader : Immovable {
   /// Known from the index, or once reading has reached the end.
   std::optional<FrameNumber> count() const;
 
+  /// The first frame that reading this one would decode.
+  FrameNumber start_for(FrameNumber number) const;
+
   /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
-  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 8 of those.
+  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 10 of those.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
 
  private:
@@ -63,6 +67,7 @@ class VideoReader : Immovable {
   void restart_for(FrameNumber number);
   const SeekPoint* seek_point_for(FrameNumber number) const;
   std::optional<Frame> decode_up_to(FrameNumber number, const std::function<bool()>& give_up);
+  int peak_nits(const Decoded& decoded);
   Frame finish(Decoded decoded, Clock::time_point started);
 
   MediaInfo info_;
@@ -73,6 +78,7 @@ class VideoReader : Immovable {
   SharedIndex index_;
   bool index_is_refuted_ = false;
   std::optional<FrameNumber> counted_;
+  std::optional<int> peak_nits_;
 };
 
 }  // namespace blitlens

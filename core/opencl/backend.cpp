@@ -13,6 +13,13 @@ Size runs_in(Size size) {
   return {size.width, divide_up(size.height, kernels::blur_run)};
 }
 
+template <class Table>
+cl::Buffer constant_buffer(const Device& device, Table table) {
+  constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
+  return make<cl::Buffer>("clCreateBuffer", device.context(), flags, sizeof table,
+                          static_cast<void*>(&table));
+}
+
 }  // namespace
 
 void Backend::launch(std::string_view kernel, Size items, const Target& target,
@@ -33,8 +40,9 @@ void Backend::convert(const DevicePicture& source, const Target& target) {
     launch("copy", quads, target, source.planes[0]);
     return;
   }
-  const auto [y, u, v] = source.components();
-  launch("convert", quads, target, y, u, v, conversion_for(source.format));
+  const auto [y, u, v, alpha] = source.components();
+  launch("convert", quads, target, y, u, v, alpha, conversion_for(source.format),
+         resident(tone_map_for(source.format.colour)));
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
@@ -75,12 +83,48 @@ cl_mem Backend::weights_of(const ops::Gaussian& gaussian) {
     if (weights_.size() == most_kept) {
       weights_.clear();
     }
-    kernels::BlurWeights weights = gaussian.weights;
-    constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
-    weights_[key] = make<cl::Buffer>("clCreateBuffer", device_.context(), flags, sizeof weights,
-                                     static_cast<void*>(&weights));
+    weights_[key] = constant_buffer(device_, gaussian.weights);
   }
   return weights_[key]();
+}
+
+cl_mem Backend::resident(const SharedToneMap& map) {
+  if (map && map != tone_map_) {
+    resident_tone_map_ = constant_buffer(device_, *map);
+    tone_map_ = map;
+  }
+  return map ? resident_tone_map_() : nullptr;
+}
+
+Backend::Counter::Counter(Backend& backend)
+    : backend_(&backend),
+      bins_(backend.device(), sizeof(Histogram)),
+      fetched_(backend.download_queue().get(), sizeof(Histogram)) {}
+
+void Backend::Counter::count(const DeviceRgba& before, const DeviceRgba& after,
+                             const Target& target) {
+  backend_->kernel_queue().enqueue("clEnqueueFillBuffer", [&](const auto& commands, auto* event) {
+    return commands.enqueueFillBuffer(bins_.buffer(), cl_uint{0}, 0, sizeof(Histogram), nullptr,
+                                      event);
+  });
+  const Size items{quads_in(after.size).width, divide_up(after.size.height, kernels::counted_rows)};
+  backend_->launch("count_and_copy", items, target, before.plane, after.plane,
+                   bins_.buffer().get());
+}
+
+void Backend::Counter::fetch(Recorder& recorder) {
+  Queue& queue = backend_->kernel_queue();
+  queue.time(Stage::copy("counts", Memory::opencl, Memory::pinned, sizeof(Histogram)), recorder,
+             [&] {
+               queue.enqueue("clEnqueueReadBuffer", [&](const auto& commands, cl::Event* event) {
+                 return commands.enqueueReadBuffer(bins_.buffer(), CL_FALSE, 0, sizeof(Histogram),
+                                                   fetched_.start(), nullptr, event);
+               });
+             });
+}
+
+Histogram Backend::Counter::histogram() const {
+  return *reinterpret_cast<const Histogram*>(fetched_.start());
 }
 
 }  // namespace blitlens::opencl

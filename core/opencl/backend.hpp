@@ -9,7 +9,9 @@
 
 #include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
+#include "core/backend/passes.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/tone_map.hpp"
 #include "core/opencl/program.hpp"
 
 namespace blitlens::opencl {
@@ -21,6 +23,20 @@ using Target = std::variant<DeviceRgba, ImageRgba>;
 class Backend {
  public:
   static constexpr Memory memory = Memory::opencl;
+
+  class Counter {
+   public:
+    explicit Counter(Backend& backend);
+
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target);
+    void fetch(Recorder& recorder);
+    Histogram histogram() const;
+
+   private:
+    Backend* backend_;
+    DeviceMemory bins_;
+    PinnedMemory fetched_;
+  };
 
   explicit Backend(Backends& backends) : device_(backends.devices().opencl) {}
 
@@ -46,6 +62,7 @@ class Backend {
  private:
   void launch(std::string_view kernel, Size items, const Target& target, const auto&... arguments);
   cl_mem weights_of(const ops::Gaussian& gaussian);
+  cl_mem resident(const SharedToneMap& map);
 
   Device device_;
   Queue kernel_queue_{device_};
@@ -53,8 +70,10 @@ class Backend {
   Queue download_queue_{device_};
   std::map<Program::Writes, Program> programs_;           // built on first use
   std::map<std::pair<int, double>, cl::Buffer> weights_;  // by size and sigma
-  std::array<Growing<DeviceMemory>, 2> scratch_;
+  std::array<Growing<DeviceMemory>, scratch_images> scratch_;
   Growing<DeviceMemory> half_blurred_;
+  SharedToneMap tone_map_;  // the one on the device
+  cl::Buffer resident_tone_map_;
 };
 
 }  // namespace blitlens::opencl

@@ -49,9 +49,10 @@ DEVICE void store(global uchar* target, int pitch, int width, int x, int y, Quad
   }
 
 kernel void convert(TARGET_PARAMETERS, PLANE_PARAMETERS(luma), PLANE_PARAMETERS(u),
-                    PLANE_PARAMETERS(v), struct Conversion conversion) {
-  const Components components = {ROWS(luma), ROWS(u), ROWS(v)};
-  EACH_QUAD(convert_quad(components, conversion, x, y))
+                    PLANE_PARAMETERS(v), PLANE_PARAMETERS(alpha), struct Conversion conversion,
+                    global const struct ToneMap* tone_map) {
+  const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(alpha)};
+  EACH_QUAD(convert_quad(components, conversion, tone_map, x, y))
 }
 
 kernel void copy(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
@@ -72,6 +73,34 @@ kernel void grayscale(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
 kernel void invert(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
   const Source source = {ROWS(in), width, height};
   EACH_QUAD(invert_quad(quad_at(source, x, y)))
+}
+
+kernel void count_and_copy(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is),
+                           global uint* bins) {
+  local uint own[histogram_bins];
+  const int first_bin = get_local_id(1) * get_local_size(0) + get_local_id(0);
+  const int items = get_local_size(0) * get_local_size(1);
+  for (int bin = first_bin; bin < histogram_bins; bin += items) {
+    own[bin] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const Source before = {ROWS(was), width, height};
+  const Source after = {ROWS(is), width, height};
+  const int x = get_global_id(0) * quad_width;
+  const int top = get_global_id(1) * counted_rows;
+  for (int y = top; y < min(top + counted_rows, height) && x < width; ++y) {
+    const Quad quad = quad_at(after, x, y);
+    count_quad(own, quad_at(before, x, y), quad, width - x);
+    store(TARGET, x, y, quad);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (int bin = first_bin; bin < histogram_bins; bin += items) {
+    if (own[bin] > 0) {
+      add_atomically(bins + bin, own[bin]);
+    }
+  }
 }
 
 kernel void blur_and_transpose(TARGET_PARAMETERS, PLANE_PARAMETERS(in),

@@ -3,6 +3,8 @@
 #define DEVICE static inline
 #define GLOBAL global
 #define CONSTANT constant
+#define LOCAL local
+#define add_atomically atomic_add
 #define fmaxf fmax
 #define sqrtf sqrt
 
@@ -12,6 +14,10 @@ DEVICE float4 rgba(float r, float g, float b, float a) {
 
 DEVICE float to_float(uint sample) {
   return (float)sample;
+}
+
+DEVICE int to_int(float value) {
+  return (int)value;
 }
 
 DEVICE float4 unpack(uint pixel) {

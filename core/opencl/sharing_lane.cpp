@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "core/backend/passes.hpp"
-
 namespace blitlens::opencl {
 
 SharingLane::Crossing::Crossing(Backends* backends, std::size_t bytes)
@@ -12,10 +10,12 @@ SharingLane::Crossing::Crossing(Backends* backends, std::size_t bytes)
       reader(share_buffer(backends->get<Backend>().device(), buffer, CL_MEM_READ_ONLY)) {}
 
 SharingLane::SharingLane(Backends& backends)
-    : backends_(&backends), backend_(&backends.get<Backend>()), from_host_(*backend_) {}
+    : backends_(&backends),
+      backend_(&backends.get<Backend>()),
+      from_host_(*backend_),
+      passes_(*backend_) {}
 
-const Milestone* SharingLane::start(const Frame& frame, std::span<const Operation> operations,
-                                    Recorder& recorder) {
+const Milestone* SharingLane::start(const Frame& frame, const Work& work, Recorder& recorder) {
   std::vector objects{shared()};
   DevicePicture picture;
   if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
@@ -29,7 +29,7 @@ const Milestone* SharingLane::start(const Frame& frame, std::span<const Operatio
 
   Queue& queue = backend_->kernel_queue();
   Acquisition acquisition(std::move(objects), queue, recorder);
-  run_passes(*backend_, picture, operations, target(), recorder);
+  passes_.run(picture, work, target(), recorder);
   acquisition.release(recorder);
   released_.set(queue);
   return &released_;

@@ -18,8 +18,8 @@ namespace blitlens::opencl {
 class SharingLane : public Lane {
  public:
   bool takes_cuda_frames() const final { return cuda::drives_gl(*backends_); }
-  const Milestone* start(const Frame& frame, std::span<const Operation> operations,
-                         Recorder& recorder) final;
+  const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) final;
+  Histogram histogram() const final { return passes_.histogram(); }
 
  protected:
   explicit SharingLane(Backends& backends);
@@ -45,6 +45,7 @@ class SharingLane : public Lane {
   Backend* backend_;
   PinnedInlet from_host_;
   Growing<Crossing> from_cuda_;
+  Passes<Backend> passes_;
   QueueMilestone released_;
 };
 

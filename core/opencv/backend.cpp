@@ -4,7 +4,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/filters/conversion.hpp"
 #include "core/opencl/backend.hpp"
 
 namespace blitlens::opencv {
@@ -33,58 +32,6 @@ cv::Size cv_size(Size size) {
 Backend::Backend(Backends& backends)
     : context_(make_context(backends.get<opencl::Backend>().device())),
       queue_(static_cast<cl_command_queue>(context_.getQueue().ptr()), true) {}
-
-// cv::cvtColor would be one call, but it knows only 8-bit BT.601 and repeats chroma. cv::transform
-// would be two, but it runs on the CPU.
-void Backend::convert(const UMatPicture& source, const cv::UMat& target) {
-  const cv::UMat& y = source.planes[0];
-  if (source.format.pixel.layout == Layout::rgba) {
-    y.copyTo(target);
-    return;
-  }
-  const kernels::Conversion c = conversion_for(source.format);
-  if (source.format.pixel.layout == Layout::grey) {
-    y.convertTo(luma_, CV_8U, c.luma_gain, c.red.bias);
-    cv::cvtColor(luma_, target, cv::COLOR_GRAY2RGBA);
-    return;
-  }
-
-  upsample_chroma(source);
-  const cv::UMat& u = chroma_[0].full;
-  const cv::UMat& v = chroma_[1].full;
-  cv::addWeighted(y, c.luma_gain, v, c.red.v, c.red.bias, rgba_[0], CV_8U);
-  cv::addWeighted(u, c.green.u, v, c.green.v, c.green.bias, green_from_chroma_);
-  cv::addWeighted(y, c.luma_gain, green_from_chroma_, 1, 0, rgba_[1], CV_8U);
-  cv::addWeighted(y, c.luma_gain, u, c.blue.u, c.blue.bias, rgba_[2], CV_8U);
-  if (rgba_[3].size() != y.size()) {
-    rgba_[3] = cv::UMat(y.size(), CV_8U, cv::Scalar(255));
-  }
-  cv::merge(rgba_, target);
-}
-
-void Backend::upsample_chroma(const UMatPicture& source) {
-  const kernels::Conversion c = conversion_for(source.format);
-  // cv::resize knows only chroma in the centre, and on a UMat this knows only a constant border.
-  const cv::Matx23d to_bordered(c.across.scale, 0, c.across.offset + 1,  //
-                                0, c.down.scale, c.down.offset + 1);
-  for (int i = 0; Chroma & chroma : chroma_) {
-    const cv::UMat* stored = &chroma.stored;
-    if (source.format.pixel.layout == Layout::semi_planar) {
-      cv::extractChannel(source.planes[1], chroma.stored, i);
-    } else {
-      stored = &source.planes.at(1 + i);
-    }
-    if (source.format.pixel.subsampling == Size{1, 1}) {
-      stored->convertTo(chroma.full, CV_32F);
-    } else {
-      cv::copyMakeBorder(*stored, chroma.bordered, 1, 1, 1, 1, cv::BORDER_REPLICATE);
-      chroma.bordered.convertTo(chroma.floats, CV_32F);
-      cv::warpAffine(chroma.floats, chroma.full, to_bordered, cv_size(source.format.size),
-                     cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
-    }
-    ++i;
-  }
-}
 
 void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target) {
   // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
@@ -115,6 +62,33 @@ void Backend::apply(const ops::Invert& /*invert*/, const cv::UMat& source, const
 const cv::UMat& Backend::scratch(std::size_t index, Size size) {
   scratch_.at(index).create(cv_size(size), CV_8UC4);
   return scratch_.at(index);
+}
+
+void Backend::Counter::count(const cv::UMat& before, const cv::UMat& after,
+                             const cv::UMat& target) {
+  cv::absdiff(before, after, change_);
+  for (int i = 0; cv::UMat & counts : counts_) {
+    // Given more than one channel, cv::calcHist would bring the picture to the host.
+    cv::extractChannel(i < 3 ? after : change_, channel_, i % 3);
+    cv::calcHist(std::vector{channel_}, {0}, cv::noArray(), counts, {256}, {0, 256});
+    ++i;
+  }
+  after.copyTo(target);
+}
+
+void Backend::Counter::fetch(Recorder& recorder) {
+  const std::size_t bytes = counts_.size() * sizeof(Histogram::Counts);
+  recorder.time(Stage::wait("counted"), [] { cv::ocl::finish(); });
+  backend_->time(Stage::copy("counts", Memory::opencl, Memory::host, bytes), recorder, [&] {
+    histogram_ = {};
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      Histogram::Counts& sum = i < 3 ? histogram_.rgb.at(i) : histogram_.change;
+      const cv::Mat counts = counts_.at(i).getMat(cv::ACCESS_READ);
+      for (int level = 0; level < counts.rows; ++level) {
+        sum.at(level) += static_cast<std::uint32_t>(counts.at<float>(level));
+      }
+    }
+  });
 }
 
 void Backend::MarkerSpan::begin() {

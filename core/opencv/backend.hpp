@@ -7,16 +7,13 @@
 #include <opencv2/core/ocl.hpp>
 
 #include "core/backend/backends.hpp"
+#include "core/backend/passes.hpp"
 #include "core/filters/operations.hpp"
 #include "core/image/format.hpp"
 #include "core/opencl/queue.hpp"
+#include "core/opencv/converter.hpp"
 
 namespace blitlens::opencv {
-
-struct UMatPicture {
-  PictureFormat format;
-  std::array<cv::UMat, max_planes> planes;
-};
 
 /// Filters as stock cv:: calls on UMats, on the device that the OpenCL strategies use. Each is the
 /// fastest that gives the right pixels, and no temporary is allocated twice. Calls return before
@@ -25,12 +22,30 @@ class Backend : Immovable {
  public:
   static constexpr Memory memory = Memory::opencl;
 
+  class Counter {
+   public:
+    explicit Counter(Backend& backend) : backend_(&backend) {}
+
+    void count(const cv::UMat& before, const cv::UMat& after, const cv::UMat& target);
+    void fetch(Recorder& recorder);
+    const Histogram& histogram() const { return histogram_; }
+
+   private:
+    Backend* backend_;
+    cv::UMat change_;
+    cv::UMat channel_;
+    std::array<cv::UMat, 6> counts_;  // R, G and B, and then the change in each
+    Histogram histogram_;
+  };
+
   explicit Backend(Backends& backends);
 
   /// OpenCV's context belongs to the thread, so call this before a frame's other calls.
   void bind() const { context_.bind(); }
 
-  void convert(const UMatPicture& source, const cv::UMat& target);
+  void convert(const UMatPicture& source, const cv::UMat& target) {
+    converter_.convert(source, target);
+  }
   static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target);
   void apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target);
   void apply(const ops::Grayscale& grayscale, const cv::UMat& source, const cv::UMat& target);
@@ -60,24 +75,12 @@ class Backend : Immovable {
     cl::CommandQueue queue_;
   };
 
-  /// One of U and V, from as stored to one float per pixel.
-  struct Chroma {
-    cv::UMat stored;
-    cv::UMat bordered;
-    cv::UMat floats;
-    cv::UMat full;
-  };
-
-  void upsample_chroma(const UMatPicture& source);
-
   cv::ocl::OpenCLExecutionContext context_;
   cl::CommandQueue queue_;
   SpanPool<MarkerSpan> spans_;
 
-  std::array<cv::UMat, 2> scratch_;
-  std::array<Chroma, 2> chroma_;
-  std::vector<cv::UMat> rgba_{4};
-  cv::UMat green_from_chroma_;
+  Converter converter_;
+  std::array<cv::UMat, scratch_images> scratch_;
   cv::UMat across_;
   cv::UMat down_;
   cv::UMat luma_;

@@ -10,7 +10,7 @@ namespace {
 
 cv::Mat plane_as_mat(const HostPicture& picture, int plane) {
   const PixelFormat& pixel = picture.format.pixel;
-  const Size size = plane == 0 ? picture.format.size : picture.format.chroma_size();
+  const Size size = picture.format.plane_size(plane);
   const int channels =
       static_cast<int>(picture.format.extent(plane).row_bytes) / size.width / pixel.sample_bytes();
   const auto [start, pitch] = picture.planes.at(plane);

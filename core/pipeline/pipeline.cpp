@@ -10,20 +10,58 @@
 namespace blitlens {
 namespace {
 
+/// What the decoder's thread did for the frame.
 void enter_decoding(const Frame& frame, Recorder& recorder) {
-  if (!frame.decode_time) {
-    return;
+  const auto stage = [&](std::string_view name, std::size_t bytes) {
+    return Stage{name, StageKind::decode, frame.memory(), frame.memory(), bytes};
+  };
+  if (frame.is_from_cache) {
+    recorder.add({.stage = stage(from_cache_stage, 0)});
   }
-  const Memory memory = frame.memory();
-  const std::size_t bytes = frame.format().bytes();
-  recorder.add({.stage = {"decode", StageKind::decode, memory, memory, bytes},
-                .cpu = frame.decode_time,
-                .cpu_start = frame.decode_start});
-  if (frame.repack_time) {
-    recorder.add({.stage = {"libswscale", StageKind::decode, memory, memory, bytes},
-                  .cpu = frame.repack_time,
-                  .cpu_start = frame.decode_start + *frame.decode_time});
+  Clock::time_point start = frame.decode_start;
+  for (const auto& [name, time] : {std::pair("decode", frame.decode_time),
+                                   {"libswscale", frame.repack_time},
+                                   {"to cache", frame.keeping_time}}) {
+    if (time) {
+      recorder.add({.stage = stage(name, frame.format().bytes()), .cpu = time, .cpu_start = start});
+      start += *time;
+    }
   }
+}
+
+Caption caption_for(const Frame& frame, const Plan& plan, Configuration configuration) {
+  Caption caption{.presentation = frame.presentation,
+                  .source = frame.format(),
+                  .strategy = plan.strategy,
+                  .configuration = configuration,
+                  .coding = frame.coding,
+                  .memory = frame.memory(),
+                  .is_from_cache = frame.is_from_cache,
+                  .is_filtered = !plan.operations.empty()};
+  std::visit(
+      [&](const auto& picture) {
+        std::ranges::transform(picture.planes, caption.pitches.begin(),
+                               [](const auto& plane) { return plane.pitch; });
+      },
+      frame.picture);
+  return caption;
+}
+
+std::string_view change_between(const Plan& before, const Plan& after) {
+  if (before.overlap != after.overlap) {
+    return "overlap";
+  }
+  if (before.colour != after.colour) {
+    return "colour";
+  }
+  return before.inspection != after.inspection ? "tools" : "filters";
+}
+
+void run_unfiltered(Lane& lane, const Frame& frame, Recorder& recorder) {
+  if (const Milestone* milestone = lane.start(frame, {}, recorder)) {
+    recorder.time(Stage::wait("device done"), [&] { milestone->wait(); });
+  }
+  lane.finish(recorder);
 }
 
 void wait_until_free(const Swapchain::Slot& slot) {
@@ -52,6 +90,7 @@ Pipeline::~Pipeline() {
 void Pipeline::move_to(const DeviceChoice& devices) {
   close_lanes();
   recorder_.forget_pending();  // their spans belong to the backends
+  published_source_.reset();
   frame_pool_->use(std::nullopt);
   backends_.move_to(devices);
   prober_.forget();
@@ -72,9 +111,13 @@ void Pipeline::configure(const Settings& settings) {
     close_lanes();
     restart_figures(plan.strategy->id);
   } else {
-    restart_figures(plan.overlap != plan_.overlap ? "overlap" : "filters");
+    restart_figures(change_between(plan_, plan));
   }
   plan_ = std::move(plan);
+  if (!plan_.inspection.counts_levels) {
+    histogram_.reset();
+    newest_histogram_ = histograms_begun_;
+  }
 }
 
 void Pipeline::restart_figures(std::string_view change) {
@@ -95,7 +138,7 @@ bool Pipeline::submit(const Frame& frame) {
   bool opened_lane = false;
   closing_lanes_on_failure([&] {
     started_.push_back({swapchain_.acquire()});
-    opened_lane = open_lane_if_needed(started_.back().slot, frame.format().size);
+    opened_lane = equip(started_.back().slot, frame.format().size);
     start(frame, started_.back());
     const std::size_t left_due = plan_.overlap && started_.back().milestone != nullptr ? 1 : 0;
     while (started_.size() > left_due) {
@@ -135,12 +178,16 @@ bool Pipeline::collect() {
   recorder_.collect();
   bool frames_in_flight = false;
   for (std::size_t index = 0; index < Swapchain::length; ++index) {
-    auto& frame = equipment_.at(index).frame_in_flight;
-    if (frame && std::ranges::count(started_, index, &Started::slot) == 0 &&
+    Equipment& equipment = equipment_.at(index);
+    if (equipment.frame_in_flight && std::ranges::count(started_, index, &Started::slot) == 0 &&
         swapchain_.slot(index).written.is_passed()) {
-      frame.reset();
+      equipment.frame_in_flight.reset();
+      if (equipment.counting > newest_histogram_) {
+        newest_histogram_ = equipment.counting;
+        histogram_ = std::make_shared<Histogram>(equipment.lane->histogram());
+      }
     }
-    frames_in_flight = frames_in_flight || frame;
+    frames_in_flight = frames_in_flight || equipment.frame_in_flight;
   }
   return frames_in_flight || recorder_.has_pending();
 }
@@ -148,22 +195,48 @@ bool Pipeline::collect() {
 Image Pipeline::read_back() {
   publish_by(never);
   Image image;
-  swapchain_.show([&](const gl::Texture& texture, const Caption& /*caption*/, bool /*is_new*/) {
-    image = texture.read();
-  });
+  swapchain_.show([&](const Swapchain::Shown& showing) { image = showing.texture.read(); });
   return image;
 }
 
-bool Pipeline::open_lane_if_needed(std::size_t index, Size size) {
+std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
+  const Swapchain::Slot& slot = swapchain_.slot(published_slot_);
+  if (!published_source_ || !slot.texture) {
+    return std::nullopt;
+  }
+  slot.written.wait();
+  auto reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends_);
+  if (reading && !slot.caption.is_filtered) {
+    reading->before = reading->after;  // the backend's own word, which may round the other way
+  }
+  return reading;
+}
+
+/// True if that took a new lane.
+bool Pipeline::equip(std::size_t index, Size size) {
   Swapchain::Slot& slot = swapchain_.slot(index);
-  std::unique_ptr<Lane>& lane = equipment_.at(index).lane;
-  if (lane && slot.texture && slot.texture->size() == size) {
+  Equipment& equipment = equipment_.at(index);
+  const bool opened = open_lane_if_needed(equipment.lane, slot.texture, slot, size);
+  if (plan_.inspection.keeps_original) {
+    return open_lane_if_needed(equipment.original_lane, slot.original, slot, size) || opened;
+  }
+  if (slot.original) {
+    wait_until_free(slot);
+    equipment.original_lane.reset();
+    slot.original.reset();
+  }
+  return opened;
+}
+
+bool Pipeline::open_lane_if_needed(std::unique_ptr<Lane>& lane, std::optional<gl::Texture>& texture,
+                                   const Swapchain::Slot& slot, Size size) {
+  if (lane && texture && texture->size() == size) {
     return false;
   }
   wait_until_free(slot);
   lane.reset();  // before its texture goes
   // Always a new one, so that no route inherits another's pixels, or what a driver did for it.
-  lane = plan_.strategy->open_lane(backends_, slot.texture.emplace(size));
+  lane = plan_.strategy->open_lane(backends_, texture.emplace(size));
   return true;
 }
 
@@ -172,6 +245,7 @@ void Pipeline::close_lanes() {
   gl::finish();
   for (Equipment& equipment : equipment_) {
     equipment.lane.reset();  // which waits for the device, and so goes before the frame
+    equipment.original_lane.reset();
     equipment.frame_in_flight.reset();
   }
   for (const Started& started : std::exchange(started_, {})) {
@@ -189,7 +263,8 @@ void Pipeline::note_source(const Frame& frame) {
   }
 }
 
-void Pipeline::start(const Frame& frame, Started& started) {
+void Pipeline::start(Frame frame, Started& started) {
+  frame.format() = overridden(frame.format(), plan_.colour);
   Swapchain::Slot& slot = swapchain_.slot(started.slot);
   Equipment& equipment = equipment_.at(started.slot);
   note_source(frame);
@@ -199,12 +274,17 @@ void Pipeline::start(const Frame& frame, Started& started) {
   enter_decoding(frame, recorder_);
   recorder_.time(Stage::wait("free texture"), [&] { wait_until_free(slot); });
 
-  slot.caption = {frame.presentation, frame.format(), plan_.strategy, configuration_};
-  equipment.frame_in_flight = frame.owner;
-  const bool must_download = source_is_nvdec_ && !equipment.lane->takes_cuda_frames();
+  slot.caption = caption_for(frame, plan_, configuration_);
+  equipment.frame_in_flight = frame;
+  equipment.counting = plan_.inspection.counts_levels ? ++histograms_begun_ : 0;
+  if (source_is_nvdec_ && !equipment.lane->takes_cuda_frames()) {
+    frame = cuda::download(backends_, frame, recorder_);
+  }
+  if (plan_.inspection.keeps_original) {
+    recorder_.aside([&] { run_unfiltered(*equipment.original_lane, frame, recorder_); });
+  }
   started.milestone =
-      equipment.lane->start(must_download ? cuda::download(backends_, frame, recorder_) : frame,
-                            plan_.operations, recorder_);
+      equipment.lane->start(frame, {plan_.operations, plan_.inspection.counts_levels}, recorder_);
 }
 
 /// False if the deadline came first.
@@ -249,6 +329,8 @@ void Pipeline::publish_oldest() {
     ++unshown_;
   }
   published_ = caption;
+  published_slot_ = started.slot;
+  published_source_ = equipment_.at(started.slot).frame_in_flight;
 }
 
 }  // namespace blitlens

@@ -10,6 +10,7 @@
 #include "core/backend/backends.hpp"
 #include "core/gl/query_span.hpp"
 #include "core/pipeline/decoder_choice.hpp"
+#include "core/pipeline/pixel_probe.hpp"
 #include "core/pipeline/planner.hpp"
 #include "core/pipeline/prober.hpp"
 #include "core/pipeline/swapchain.hpp"
@@ -55,6 +56,11 @@ class Pipeline : Immovable {
 
   /// Of the newest frame in the swapchain.
   const std::optional<Caption>& published() const { return published_; }
+  /// Of that frame, by its place in the upright picture. Blocks until its texture is complete.
+  std::optional<PixelReading> read_pixel(Point upright);
+  /// Of the newest frame that has been collected. Null unless the settings ask for it.
+  const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
+
   /// How many frames gave way to a different one before they were shown.
   std::int64_t unshown() const { return unshown_; }
 
@@ -70,7 +76,9 @@ class Pipeline : Immovable {
   /// What goes with one of the swapchain's slots.
   struct Equipment {
     std::unique_ptr<Lane> lane;
-    std::shared_ptr<const void> frame_in_flight;
+    std::unique_ptr<Lane> original_lane;
+    std::optional<Frame> frame_in_flight;
+    std::uint64_t counting = 0;  ///< the serial number of the histogram in the making, if any
   };
   /// A frame between `Lane::start` and `Lane::finish`.
   struct Started {
@@ -80,10 +88,12 @@ class Pipeline : Immovable {
   };
 
   void closing_lanes_on_failure(const auto& work);
-  bool open_lane_if_needed(std::size_t index, Size size);
+  bool equip(std::size_t index, Size size);
+  bool open_lane_if_needed(std::unique_ptr<Lane>& lane, std::optional<gl::Texture>& texture,
+                           const Swapchain::Slot& slot, Size size);
   void close_lanes();
   void note_source(const Frame& frame);
-  void start(const Frame& frame, Started& started);
+  void start(Frame frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
   void publish_oldest();
 
@@ -103,7 +113,13 @@ class Pipeline : Immovable {
 
   std::vector<Started> started_;  // oldest first; two at most, and one between calls
   std::optional<Caption> published_;
+  std::size_t published_slot_ = 0;
+  std::optional<Frame> published_source_;
   std::int64_t unshown_ = 0;
+
+  std::shared_ptr<const Histogram> histogram_;
+  std::uint64_t histograms_begun_ = 0;
+  std::uint64_t newest_histogram_ = 0;
 };
 
 }  // namespace blitlens

@@ -48,7 +48,12 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
   if (const auto* refusal = std::get_if<Refusal>(&choice)) {
     return *refusal;
   }
-  Plan plan{.strategy = std::get<const Strategy*>(choice), .overlap = settings.overlap};
+  Plan plan{.strategy = std::get<const Strategy*>(choice),
+            .overlap = settings.overlap,
+            .colour = settings.colour,
+            .inspection = settings.inspection};
+  // Without filters, the one texture is the original too.
+  plan.inspection.keeps_original = plan.inspection.keeps_original && !settings.filters.empty();
   for (const Filter& filter : settings.filters) {
     plan.operations.push_back(filter.prepare());
   }

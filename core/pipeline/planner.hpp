@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/filters/filter.hpp"
+#include "core/image/colour.hpp"
 #include "core/pipeline/strategy.hpp"
 
 namespace blitlens {
@@ -20,11 +21,21 @@ class Capabilities : Immovable {
   virtual bool opencl_runs_on_gpu() = 0;
 };
 
+/// Extra work on each frame, for looking into it. The ledger shows it.
+struct Inspection {
+  bool keeps_original = false;  ///< the unfiltered picture, in a second texture
+  bool counts_levels = false;
+
+  bool operator==(const Inspection&) const = default;
+};
+
 /// What the user asked for. It crosses threads whole, and takes effect between frames.
 struct Settings {
   const Strategy* strategy = nullptr;  ///< null for auto
   FilterChain filters;
   bool overlap = true;  ///< otherwise each frame is complete before the next begins
+  ColourOverride colour;
+  Inspection inspection;
 
   bool operator==(const Settings&) const = default;
 };
@@ -34,6 +45,8 @@ struct Plan {
   const Strategy* strategy = nullptr;
   std::vector<Operation> operations;  ///< after the conversion to RGBA
   bool overlap = true;
+  ColourOverride colour;
+  Inspection inspection;
 };
 
 /// The same refusal, worded for someone who asked for the strategy by name.

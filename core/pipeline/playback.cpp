@@ -13,18 +13,14 @@ using namespace std::chrono_literals;
 /// How long a seek may work before a newer one interrupts it. With no patience at all, a dragged
 /// slider would show nothing until it stopped.
 constexpr Duration seek_patience = 150ms;
-
 /// How soon to look again for timings that the GPU has not delivered yet.
 constexpr Duration collect_interval = 4ms;
-
-/// Far beyond any file, yet safe to add to.
-constexpr FrameNumber beyond_any_end = FrameNumber{1} << 48;
+constexpr Duration probe_interval = 100ms;  // while playing
 
 /// Tells the user if not. No other strategy would mend that.
-bool fits_in_a_texture(const Frame& frame, const std::filesystem::path& file,
-                       const Playback::Hooks& hooks) {
+bool fits_in_a_texture(const Frame& frame, const Input& input, const Playback::Hooks& hooks) {
   try {
-    naming_file(file, [&] { gl::Texture::check_fits(frame.format().size); });
+    naming_file(input.path, [&] { gl::Texture::check_fits(frame.format().size); });
     return true;
   } catch (const Error& error) {
     hooks.notify(error.what());
@@ -35,19 +31,10 @@ bool fits_in_a_texture(const Frame& frame, const std::filesystem::path& file,
 }  // namespace
 
 Playback::Playback(Pipeline& pipeline, Hooks hooks)
-    : pipeline_(&pipeline), hooks_(std::move(hooks)) {}
+    : pipeline_(&pipeline), hooks_(std::move(hooks)), projector_(pipeline, hooks_.notify) {}
 
 void Playback::open(OpenRequest request) {
-  const DecoderChoice lenient = decoder_choice_ == DecoderChoice::software
-                                    ? DecoderChoice::software
-                                    : DecoderChoice::automatic;
-  DecoderOptions decoder =
-      pipeline_->decoder_options(nvdec_failure_ ? DecoderChoice::software : lenient);
-  decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
-  auto feed = std::make_unique<Feed>(request.path, std::move(decoder),
-                                     std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
-                                     hooks_.wake);
-  opening_ = {std::move(feed), std::move(request)};
+  begin_opening(std::move(request), false);
 }
 
 void Playback::choose_decoder(DecoderChoice choice) {
@@ -61,54 +48,33 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   if (devices == pipeline_->backends().devices()) {
     return;
   }
-  const std::optional<OpenRequest> request = request_to_resume();
-  // Their NVDEC frames lie on the device that is being left. The texture stays on screen.
+  const std::optional<Opening> again = opening_to_resume();
+  // Their NVDEC frames lie on the device that is being left.
   opening_.reset();
   feed_.reset();
   seek_.reset();
-  current_.reset();
-  pipeline_->move_to(devices);
-  status_.failures.clear();
-  refused_ = nullptr;
+  projector_.move_to(devices);
   nvdec_failure_.reset();
-  settings_changed_ = true;
-  if (request) {
-    open(*request);
+  if (again) {
+    begin_opening(again->request, again->is_resumed);
   }
 }
 
-std::optional<OpenRequest> Playback::request_to_resume() const {
-  if (opening_) {
-    return opening_->request;
+void Playback::limit_cache(std::size_t bytes) {
+  cache_bytes_ = bytes;
+  if (feed_) {
+    feed_->limit_cache(bytes);
   }
-  if (!current_) {
-    return std::nullopt;
-  }
-  return OpenRequest{status_.source.info->path,
-                     seek_ ? seek_->target : current_->presentation.number, !status_.is_playing};
-}
-
-void Playback::reopen() {
-  if (const std::optional<OpenRequest> request = request_to_resume()) {
-    open(*request);
-  }
-}
-
-void Playback::configure(Settings settings) {
-  settings_changed_ = settings_changed_ || settings != settings_;
-  settings_ = std::move(settings);
 }
 
 void Playback::set_playing(bool playing) {
   if (opening_) {
     opening_->request.paused = !playing;
   }
-  if (current_ && playing != status_.is_playing) {
+  if (feed_ && playing != status_.is_playing) {
     status_.is_playing = playing;
-    pacer_.start(current_->presentation, Clock::now());
-    if (playing && feed_has_failed_ && !seek_) {
-      seek_ = Seek{current_->presentation.number + 1};
-    }
+    steps_back_ = pacer_.pace().is_backward;
+    restart_pacer();
   }
 }
 
@@ -116,43 +82,66 @@ void Playback::toggle_playing() {
   set_playing(!status_.is_playing);
 }
 
+void Playback::set_speed(double speed) {
+  pacer_.set_pace({speed == Pace::unpaced ? speed : std::clamp(speed, Pace::slowest, Pace::fastest),
+                   pacer_.pace().is_backward});
+  restart_pacer();
+}
+
+void Playback::set_backward(bool backward) {
+  pacer_.set_pace({pacer_.pace().speed, backward});
+  restart_pacer();
+}
+
+void Playback::set_loop(std::optional<FrameRange> loop) {
+  status_.loop = loop;
+}
+
+void Playback::loop_from_here() {
+  const bool keeps_end = status_.loop && status_.loop->last > position();
+  set_loop(FrameRange{position(), keeps_end ? status_.loop->last : beyond_any_end});
+}
+
+void Playback::loop_to_here() {
+  const bool keeps_start = status_.loop && status_.loop->first < position();
+  set_loop(FrameRange{keeps_start ? status_.loop->first : 0, position()});
+}
+
 void Playback::seek(FrameNumber number) {
-  if (!current_) {
+  if (!feed_) {
     return;
   }
   const auto& index = status_.source.index;
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
   const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
-  if (seek_) {
-    seek_->is_sent = seek_->is_sent && seek_->target == target;
-    seek_->target = target;
-  } else if (target != current_->presentation.number) {
-    seek_ = Seek{target};
+  steps_back_ = false;
+  if (target != position()) {
+    seek_ = Seek{target, false, seek_ ? seek_->under_way_since : std::nullopt};
   }
 }
 
 void Playback::step(int frames) {
   set_playing(false);
-  if (current_) {
-    seek((seek_ ? seek_->target : current_->presentation.number) + frames);
-  }
+  seek(position() + frames);
+  steps_back_ = frames < 0;
 }
 
 Clock::time_point Playback::advance() {
-  if (std::exchange(settings_changed_, false)) {
-    apply_settings();
+  if (projector_.apply_settings()) {
+    restart_pacer();  // time spent probing is not made up for
   }
   adopt_opened_file();
 
   Clock::time_point next_work = never;
   if (feed_) {
-    follow_source();
+    steer();
     if (seek_) {
       next_work = advance_seek(*seek_);
     } else if (status_.is_playing) {
       next_work = advance_play();
     }
-    render_current();
+    project();
+    follow_source();
   }
   if (pipeline_->collect()) {
     next_work = std::min(next_work, Clock::now() + collect_interval);
@@ -162,36 +151,46 @@ Clock::time_point Playback::advance() {
 
 PlaybackStatus Playback::status() const {
   PlaybackStatus status = status_;
+  status.frame = pipeline_->published();
   status.decoder = decoder_choice_;
   status.devices = pipeline_->backends().devices();
-  status.overlap = settings_.overlap;
+  status.pace = pacer_.pace();
+  status.reading = projector_.reading();
+  status.histogram = pipeline_->histogram();
+  status.overlap = projector_.settings().overlap;
   status.is_opening = opening_.has_value();
   status.is_seeking = seek_.has_value();
+  status.failures = projector_.failures();
   return status;
 }
 
-void Playback::apply_settings() {
-  const Strategy* before = pipeline_->strategy();
-  try {
-    pipeline_->configure(settings_);
-    refused_ = nullptr;
-  } catch (const Unavailable& refused) {
-    configure_auto();
-    if (std::exchange(refused_, settings_.strategy) != settings_.strategy) {
-      hooks_.notify(
-          fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
-    }
-  }
-  current_is_drawn_ = false;
-  if (current_ && pipeline_->strategy() != before) {
-    pacer_.start(current_->presentation, Clock::now());  // time spent probing is not made up for
-  }
+void Playback::begin_opening(OpenRequest request, bool is_resumed) {
+  const bool is_software = nvdec_failure_ || decoder_choice_ == DecoderChoice::software;
+  DecoderOptions decoder =
+      pipeline_->decoder_options(is_software ? DecoderChoice::software : DecoderChoice::automatic);
+  decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
+  const Feed::Start start{.frame = std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
+                          .course = {.wraps = false},
+                          .cache_bytes = cache_bytes_,
+                          .builds_index = true};
+  auto feed = std::make_unique<Feed>(request.input, decoder, start, hooks_.wake);
+  opening_ = {std::move(feed), std::move(request), is_resumed};
 }
 
-void Playback::configure_auto() {
-  Settings automatic = settings_;
-  automatic.strategy = nullptr;
-  pipeline_->configure(automatic);
+std::optional<Playback::Opening> Playback::opening_to_resume() const {
+  if (opening_) {
+    return Opening{nullptr, opening_->request, opening_->is_resumed};
+  }
+  if (!feed_) {
+    return std::nullopt;
+  }
+  return Opening{nullptr, {status_.source.info->input, position(), !status_.is_playing}, true};
+}
+
+void Playback::reopen() {
+  if (const std::optional<Opening> again = opening_to_resume()) {
+    begin_opening(again->request, again->is_resumed);
+  }
 }
 
 void Playback::adopt_opened_file() {
@@ -207,19 +206,30 @@ void Playback::adopt_opened_file() {
     }
     return;
   }
-  if (!fits_in_a_texture(*first, opening_->request.path, hooks_)) {
-    opening_.reset();
+  Opening opened = std::move(*opening_);
+  opening_.reset();
+  if (!fits_in_a_texture(*first, opened.request.input, hooks_)) {
     return;
   }
-  feed_ = std::move(opening_->feed);
-  feed_has_failed_ = false;
-  status_.is_playing = !opening_->request.paused;
-  status_.dropped = 0;
-  pipeline_->restart_figures("file");
-  status_.source = {};
-  opening_.reset();
+
+  feed_ = std::move(opened.feed);
+  feed_->limit_cache(cache_bytes_);
+  course_.reset();
   seek_.reset();
-  jump_to(std::move(*first));
+  steps_back_ = false;
+  status_.source = {feed_->source().info};
+  status_.is_playing = !opened.request.paused;
+  status_.dropped = 0;
+  if (!opened.is_resumed) {
+    set_loop(std::nullopt);
+    set_backward(false);
+    if (const MediaInfo& info = *status_.source.info; !info.warning.empty()) {
+      hooks_.notify(fmt::format("{}: {}", info.input.path.string(), info.warning));
+    }
+  }
+  pipeline_->restart_figures("file");
+  projector_.load(std::move(*first));
+  restart_pacer();
 }
 
 void Playback::follow_source() {
@@ -229,29 +239,52 @@ void Playback::follow_source() {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
   status_.source = std::move(source);
+
   if (const std::optional<std::string> failure = feed_->take_failure()) {
     hooks_.notify(*failure);
     status_.is_playing = false;
     seek_.reset();
-    feed_has_failed_ = true;
+    course_.reset();  // so that playing again tries again
+  }
+}
+
+FrameNumber Playback::position() const {
+  const std::optional<Frame>& current = projector_.current();
+  if (seek_) {
+    return seek_->target;
+  }
+  return current ? current->presentation.number : 0;
+}
+
+void Playback::restart_pacer() {
+  if (const std::optional<Frame>& current = projector_.current()) {
+    pacer_.start(current->presentation, Clock::now());
+  }
+}
+
+void Playback::steer() {
+  const Course course = status_.is_playing ? Course{pacer_.pace().is_backward, true, status_.loop}
+                                           : Course{steps_back_, false};
+  if (std::exchange(course_, course) != course) {
+    feed_->steer(course);
   }
 }
 
 Clock::time_point Playback::advance_seek(Seek& seek) {
   const auto now = Clock::now();
-  if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_patience)) {
+  if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_patience ||
+                        feed_->has(seek.target))) {
     feed_->seek(seek.target);
-    feed_has_failed_ = false;
     seek.is_sent = true;
     seek.under_way_since = now;
   }
   if (std::optional<Frame> frame = feed_->take()) {
-    const bool has_arrived = seek.is_sent || frame->presentation.number == seek.target;
-    jump_to(std::move(*frame));
     seek.under_way_since.reset();
-    if (has_arrived) {
+    if (seek.is_sent || frame->presentation.number == seek.target) {
       seek_.reset();
     }
+    show(std::move(*frame));
+    restart_pacer();
     return now;
   }
   return seek.is_sent ? never : seek.under_way_since.value_or(now) + seek_patience;
@@ -264,9 +297,9 @@ Clock::time_point Playback::advance_play() {
       return due;
     }
     std::optional<Frame> frame = feed_->take();
-    if (pacer_.pass(*next, now, feed_->can_catch_up()) == Pacer::Verdict::show) {
-      current_ = std::move(frame);
-      current_is_drawn_ = false;
+    const bool can_catch_up = feed_->can_catch_up(pacer_.pace().speed);
+    if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Verdict::show) {
+      show(std::move(*frame));
       return now;
     }
     ++status_.dropped;
@@ -274,67 +307,33 @@ Clock::time_point Playback::advance_play() {
   return never;
 }
 
-void Playback::jump_to(Frame frame) {
-  pacer_.start(frame.presentation, Clock::now());
-  current_ = std::move(frame);
-  current_is_drawn_ = false;
+void Playback::show(Frame frame) {
+  if (fits_in_a_texture(frame, status_.source.info->input, hooks_)) {
+    projector_.load(std::move(frame));
+  } else {
+    status_.is_playing = false;
+  }
 }
 
-void Playback::render_current() {
-  while (current_) {
-    try {
-      if (!std::exchange(current_is_drawn_, true)) {
-        submit(*current_);
-      }
-      // Once the next frame is due, it is better started than kept waiting: the two then overlap.
-      const std::optional<Presentation> next =
-          status_.is_playing && !seek_ ? feed_->peek() : std::nullopt;
-      pipeline_->publish_by(next ? pacer_.due(*next) : never);
-    } catch (const Error& error) {
-      recover(*current_, error);
-    }
-    if (current_is_drawn_) {
-      break;
-    }
+void Playback::project() {
+  // Once the next frame is due, it is better started than kept waiting: the two then overlap.
+  const std::optional<Presentation> next =
+      status_.is_playing && !seek_ ? feed_->peek() : std::nullopt;
+  const Projector::Outcome outcome = projector_.project(next ? pacer_.due(*next) : never);
+  if (outcome.was_slow) {
+    restart_pacer();  // nor is time spent registering
   }
+  if (outcome.nvdec_failure && !std::exchange(nvdec_failure_, outcome.nvdec_failure)) {
+    hooks_.notify(
+        fmt::format("An NVDEC frame could not be shown: {}. Decoding in software instead.",
+                    *outcome.nvdec_failure));
+    reopen();
+  }
+  projector_.update_reading(status_.is_playing && !seek_ ? probe_interval : Duration{});
+
   const std::int64_t newly_unshown =
       pipeline_->unshown() - std::exchange(unshown_, pipeline_->unshown());
   status_.dropped += status_.is_playing && is_watched_ ? newly_unshown : 0;
-  status_.frame = pipeline_->published();
-}
-
-void Playback::submit(const Frame& frame) {
-  if (!fits_in_a_texture(frame, status_.source.info->path, hooks_)) {
-    status_.is_playing = false;
-  } else if (const bool opened_lane = pipeline_->submit(frame); opened_lane) {
-    pacer_.start(frame.presentation, Clock::now());  // nor is time spent registering
-  }
-}
-
-/// Arranges for the same frame to come another way. Throws once there is none.
-void Playback::recover(const Frame& frame, const Error& error) {
-  const Strategy* tried = pipeline_->strategy();
-  if (tried == nullptr) {
-    return;  // `apply_settings` has said that nothing works
-  }
-  if (frame.memory() == Memory::cuda && tried->api != Api::cuda) {
-    // If CUDA is gone then so is this frame, and the strategy is not to blame. If it is, it will
-    // fail again on a frame from the host.
-    if (!std::exchange(nvdec_failure_, error.what())) {
-      hooks_.notify(fmt::format(
-          "An NVDEC frame could not be shown: {}. Decoding in software instead.", error.what()));
-      reopen();
-    }
-    return;
-  }
-  const Refusal refusal{error.what(), "restart Blitlens"};
-  pipeline_->prober().condemn(*tried, refusal);
-  status_.failures.push_back({tried, refusal});
-  refused_ = settings_.strategy;
-  configure_auto();
-  hooks_.notify(fmt::format("{} failed: {}. Using {} instead.", tried->id, error.what(),
-                            pipeline_->strategy()->id));
-  current_is_drawn_ = false;
 }
 
 }  // namespace blitlens

@@ -11,12 +11,12 @@
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/feed.hpp"
 #include "core/pipeline/pacer.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/pipeline/projector.hpp"
 
 namespace blitlens {
 
 struct OpenRequest {
-  std::filesystem::path path;
+  Input input;
   FrameNumber frame = 0;
   bool paused = false;
 };
@@ -26,6 +26,10 @@ struct PlaybackStatus {
   std::optional<Caption> frame;  ///< the newest one rendered
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
+  Pace pace;
+  std::optional<FrameRange> loop;  ///< its end may lie beyond the file's
+  std::optional<PixelReading> reading;
+  std::shared_ptr<const Histogram> histogram;
   bool overlap = true;
   bool is_playing = false;
   bool is_opening = false;
@@ -42,7 +46,7 @@ class Playback : Immovable {
     /// Called on another thread when `advance` has new work.
     std::function<void()> wake;
     /// One line for the user: a file that did not open, or a fallback and its reason.
-    std::function<void(std::string)> notify;
+    Projector::Notify notify;
   };
 
   Playback(Pipeline& pipeline, Hooks hooks);
@@ -53,11 +57,23 @@ class Playback : Immovable {
   void choose_decoder(DecoderChoice choice);
   /// Reopens the file at the same frame, and tries every strategy afresh.
   void choose_devices(const DeviceChoice& devices);
-  /// A strategy that is unavailable or fails gives way to `auto`, and that is said too.
-  void configure(Settings settings);
+  // As Projector's.
+  void configure(Settings settings) { projector_.configure(std::move(settings)); }
+  void probe(std::optional<Point> pixel) { projector_.probe(pixel); }
+
+  void limit_cache(std::size_t bytes);
 
   void set_playing(bool playing);
   void toggle_playing();
+  /// From Pace::slowest to Pace::fastest, or Pace::unpaced.
+  void set_speed(double speed);
+  void set_backward(bool backward);
+  void turn_round() { set_backward(!pacer_.pace().is_backward); }
+  /// Playing stays within these frames. Steps and seeks do not.
+  void set_loop(std::optional<FrameRange> loop);
+  // These move one end of the loop to the present frame, and the other out of its way.
+  void loop_from_here();
+  void loop_to_here();
   /// While nobody can see the window, frames that it does not show are not dropped ones.
   void set_watched(bool watched) { is_watched_ = watched; }
   /// Numbers outside the file go to its first or last frame.
@@ -74,6 +90,7 @@ class Playback : Immovable {
   struct Opening {
     std::unique_ptr<Feed> feed;
     OpenRequest request;
+    bool is_resumed = false;  ///< the same video again, which keeps its loop and direction
   };
   struct Seek {
     FrameNumber target = 0;
@@ -81,39 +98,39 @@ class Playback : Immovable {
     std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
   };
 
-  std::optional<OpenRequest> request_to_resume() const;
+  void begin_opening(OpenRequest request, bool is_resumed);
+  /// Of the file that is open or being opened, without a feed.
+  std::optional<Opening> opening_to_resume() const;
   void reopen();
-  void apply_settings();
-  void configure_auto();
   void adopt_opened_file();
   void follow_source();
+
+  /// Where the last seek or step was headed.
+  FrameNumber position() const;
+  void restart_pacer();
+  void steer();
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
-  void jump_to(Frame frame);
-  void render_current();
-  void submit(const Frame& frame);
-  void recover(const Frame& frame, const Error& error);
+  void show(Frame frame);
+  void project();
 
   Pipeline* pipeline_;
   Hooks hooks_;
   PlaybackStatus status_;
+  Projector projector_;
 
-  Settings settings_;
-  bool settings_changed_ = true;
-  const Strategy* refused_ =
-      nullptr;  // the user has been told, and need not be at every slider move
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
   std::optional<std::string> nvdec_failure_;
+  std::size_t cache_bytes_ = default_cache_bytes;
   bool is_watched_ = true;
   std::int64_t unshown_ = 0;  // the pipeline's count, when last looked at
 
   std::optional<Opening> opening_;
   std::unique_ptr<Feed> feed_;
+  std::optional<Course> course_;  // as the feed has it
+  bool steps_back_ = false;       // which way the user is going while paused
   std::optional<Seek> seek_;
-  bool feed_has_failed_ = false;  // and rests until the next seek
   Pacer pacer_;
-  std::optional<Frame> current_;  // kept, so that a change while paused redraws it
-  bool current_is_drawn_ = true;
 };
 
 }  // namespace blitlens

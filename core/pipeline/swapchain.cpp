@@ -44,7 +44,8 @@ void Swapchain::show(const Draw& draw) {
   }
   if (Slot* slot = shown_ ? &slots_.at(*shown_) : nullptr; slot != nullptr && slot->texture) {
     slot->written.wait_on_gpu();
-    draw(*slot->texture, slot->caption, is_new);
+    draw(
+        {*slot->texture, slot->original ? *slot->original : *slot->texture, slot->caption, is_new});
     slot->read = gl::Fence::insert();
   }
 }

@@ -23,6 +23,11 @@ struct Caption {
   PictureFormat source;
   const Strategy* strategy = nullptr;
   Configuration configuration = 0;
+  Coding coding;
+  Memory memory = Memory::host;                   ///< that the source was in
+  std::array<std::size_t, max_planes> pitches{};  ///< of the source's planes
+  bool is_from_cache = false;
+  bool is_filtered = false;
 
   bool operator==(const Caption&) const = default;
 };
@@ -36,6 +41,7 @@ class Swapchain : Immovable {
 
   struct Slot {
     std::optional<gl::Texture> texture;
+    std::optional<gl::Texture> original;  ///< the frame before its filters, if that was asked for
     Caption caption;
     gl::Fence written;  ///< set by the writer
     gl::Fence read;     ///< set by `show`; the writer waits for it before it writes again
@@ -55,8 +61,14 @@ class Swapchain : Immovable {
   // For the showing thread.
 
   bool has_new();
-  /// `is_new` is false if this frame was shown before.
-  using Draw = std::function<void(const gl::Texture& texture, const Caption& caption, bool is_new)>;
+  struct Shown {
+    const gl::Texture& texture;
+    const gl::Texture& original;  ///< `texture` again, if there is no other
+    const Caption& caption;
+    bool is_new;  ///< false if this frame was shown before
+  };
+  using Draw = std::function<void(const Shown&)>;
+
   /// Calls `draw` with the newest frame, if there has been any. GL holds its commands back until
   /// the texture is complete; the thread does not wait.
   void show(const Draw& draw);

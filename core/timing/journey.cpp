@@ -20,8 +20,14 @@ std::vector<Stop> journey_of(std::span<const StageSummary> stages) {
   const bool is_from_nvdec = !stages.empty() && stages.front().stage.from == Memory::cuda;
   std::vector<Stop> stops{is_from_nvdec ? Stop{Realm::device, "NVDEC"}
                                         : Stop{Realm::host, "decoder"}};
+  if (!stages.empty() && stages.front().stage.name == from_cache_stage) {
+    stops.front().name = "cache";
+  }
   for (const StageSummary& summary : stages) {
     const Stage& stage = summary.stage;
+    if (stage.is_aside) {
+      continue;
+    }
     const bool is_there = stops.back().realm == realm_of(stage.from);
     if (stage.kind == StageKind::copy) {
       if (!is_there) {

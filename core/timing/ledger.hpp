@@ -19,6 +19,9 @@ constexpr std::string_view name(StageKind kind) {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+/// The name of the stage that stands in place of decoding.
+inline constexpr std::string_view from_cache_stage = "from cache";
+
 /// One thing that happens to a frame. Waiting is a stage of its own, never part of a copy.
 struct Stage {
   std::string_view name;  ///< in static storage
@@ -26,6 +29,7 @@ struct Stage {
   Memory from = Memory::host;
   Memory to = Memory::host;
   std::uint64_t bytes = 0;  ///< decoded, copied or drawn; for a kernel, read plus written
+  bool is_aside = false;    ///< it serves inspection, and is not on the frame's way to its texture
 
   static constexpr Stage copy(std::string_view name, Memory from, Memory to, std::uint64_t bytes) {
     return {name, StageKind::copy, from, to, bytes};

@@ -23,6 +23,7 @@ void Recorder::begin_frame(const Ledger& heading, std::shared_ptr<GpuSpan> whole
   if (begun_ - delivered_ == ring_.size()) {
     deliver_oldest();  // with its late times missing, rather than wait for them
   }
+  is_aside_ = false;  // in case one threw
   current_ = begun_++;
   Draft& next = draft(current_);
   next.ledger = heading;
@@ -51,7 +52,7 @@ void Recorder::forget_pending() {
 
 void Recorder::add(const Entry& entry, std::shared_ptr<GpuSpan> span) {
   if (sink_) {
-    draft(current_).ledger.entries.push_back(entry);
+    draft(current_).ledger.entries.emplace_back(entry).stage.is_aside = is_aside_;
     draft(current_).spans.push_back(std::move(span));
   }
 }

@@ -60,6 +60,13 @@ class Recorder {
     add({.stage = stage, .cpu = cpu, .cpu_start = start}, std::move(span));
   }
 
+  /// Runs `work`, and marks the stages that it enters as asides.
+  void aside(const auto& work) {
+    is_aside_ = true;
+    work();
+    is_aside_ = false;
+  }
+
   /// Passes the ledgers that are complete to the sink, oldest first.
   void collect();
   bool has_pending() const { return delivered_ != ended_; }
@@ -76,6 +83,7 @@ class Recorder {
 
   Sink sink_;
   Detail detail_;
+  bool is_aside_ = false;
   std::array<Draft, 8> ring_;
   // Serial numbers: delivered_ <= ended_ <= current_ <= begun_.
   std::size_t delivered_ = 0;

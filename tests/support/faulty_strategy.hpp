@@ -12,11 +12,11 @@ const Strategy& faulty_strategy() {
     explicit FaultyLane(std::unique_ptr<Lane> real) : real_(std::move(real)) {}
 
     bool takes_cuda_frames() const override { return false; }
-    const Milestone* start(const Frame& frame, std::span<const Operation> operations,
-                           Recorder& recorder) override {
-      return real_->start(Fault(frame), operations, recorder);
+    const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+      return real_->start(Fault(frame), work, recorder);
     }
     void finish(Recorder& recorder) override { real_->finish(recorder); }
+    Histogram histogram() const override { return real_->histogram(); }
 
    private:
     std::unique_ptr<Lane> real_;

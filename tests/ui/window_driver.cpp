@@ -9,7 +9,7 @@
 
 namespace blitlens::test {
 
-WindowDriver::WindowDriver(const Settings& settings) : window_(settings, DecoderChoice::automatic) {
+WindowDriver::WindowDriver(const ui::Choices& choices) : window_(choices) {
   window_.show();
   window_.activateWindow();
   wait_until("the window to be active", [this] { return window_.isActiveWindow(); });
@@ -26,7 +26,7 @@ void WindowDriver::open(const OpenRequest& request) {
   const auto before = status().source.info;
   part<ui::Banner>().clear();
   window_.open(request);
-  wait_until(request.path, [&] {
+  wait_until(request.input.path, [&] {
     const PlaybackStatus now = status();
     const bool is_shown =
         now.source.info != before && now.frame && now.frame->configuration == shown().configuration;

@@ -13,7 +13,7 @@ namespace blitlens::test {
 /// The real window, shown and active, with the ways in which a user acts on it and looks at it.
 class WindowDriver {
  public:
-  explicit WindowDriver(const Settings& settings = {});
+  explicit WindowDriver(const ui::Choices& choices = {});
 
   ui::MainWindow& window() { return window_; }
   template <class Part>

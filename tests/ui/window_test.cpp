@@ -60,7 +60,8 @@ class WindowTest : public QObject {
       viewer.press(key);
       expect_frame(viewer, number);
     }
-    QTRY_COMPARE(viewer.part<QLabel>("frame readout").text(), "Frame 1 / 99");
+    QTRY_COMPARE(viewer.part<QLineEdit>("frame").text(), "1");
+    QTRY_COMPARE(viewer.part<QLabel>("last frame").text(), "/ 99");
     QCOMPARE(viewer.part<QLabel>("time readout").text(), "0:00.040 / 0:04.000");
 
     viewer.press(Qt::Key_Space);
@@ -142,7 +143,7 @@ class WindowTest : public QObject {
     if (failing == nullptr) {
       QSKIP("every strategy works here");
     }
-    WindowDriver viewer({failing});
+    WindowDriver viewer({{failing}});
     viewer.window().open({counting_clip(), 7, true});
     expect_frame(viewer, 7);
     viewer.working_strategies();
@@ -270,7 +271,7 @@ class WindowTest : public QObject {
     if (outside_media().empty()) {
       QSKIP("BLITLENS_TEST_MEDIA is not set");
     }
-    WindowDriver viewer({nullptr, {Filter::parse("gaussian:size=31")}});
+    WindowDriver viewer({{nullptr, {Filter::parse("gaussian:size=31")}}});
     const auto working = viewer.working_strategies();
     int without_host_bytes = 0;
     for (const auto& file : outside_media()) {
@@ -306,5 +307,7 @@ std::unique_ptr<QObject> make_window_test() {
 }
 
 }  // namespace blitlens::test
+
+#include <QLineEdit>
 
 #include "window_test.moc"

@@ -4,6 +4,7 @@ typedef struct {
   Rows y;
   Rows u;
   Rows v;
+  Rows alpha;
 } Components;
 
 // The two chroma samples around a luma sample, along one axis.
@@ -47,10 +48,12 @@ DEVICE Chroma chroma_in_column(Components in, struct Conversion c, int column, N
 }
 
 DEVICE float mix_channel(struct ChannelMix channel, float luma, Chroma chroma) {
-  return luma + channel.bias + chroma.u * channel.u + chroma.v * channel.v;
+  return luma * channel.y + channel.bias + chroma.u * channel.u + chroma.v * channel.v;
 }
 
-DEVICE Quad convert_quad(Components in, struct Conversion c, int x, int y) {
+// `tone_map` is null for SDR.
+DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct ToneMap* tone_map,
+                         int x, int y) {
   const Neighbours rows = neighbours_of(y, c.down);
   Chroma chroma[quad_width];
   if (c.across.scale == 0.5f) {
@@ -76,10 +79,17 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, int x, int y) {
   Quad quad;
 #pragma unroll
   for (int i = 0; i < quad_width; ++i) {
-    const float luma = sample_at(in.y, min(x + i, c.width - 1), y, c.sample_bytes) * c.luma_gain;
-    quad.pixel[i] =
-        pack(rgba(mix_channel(c.red, luma, chroma[i]), mix_channel(c.green, luma, chroma[i]),
-                  mix_channel(c.blue, luma, chroma[i]), 255.0f));
+    const int column = min(x + i, c.width - 1);
+    const float luma = sample_at(in.y, column, y, c.sample_bytes);
+    struct Rgb levels = {mix_channel(c.red, luma, chroma[i]), mix_channel(c.green, luma, chroma[i]),
+                         mix_channel(c.blue, luma, chroma[i])};
+    if (tone_map) {
+      levels = tone_mapped(tone_map, levels);
+    }
+    const float alpha = c.alpha_gain > 0.0f
+                            ? sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain
+                            : 255.0f;
+    quad.pixel[i] = pack(rgba(levels.r, levels.g, levels.b, alpha));
   }
   return quad;
 }

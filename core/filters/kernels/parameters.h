@@ -15,8 +15,9 @@ struct ChromaAxis {
   float offset;
 };
 
-// One of R, G and B, from 0 to 255, is Y * luma_gain + U * u + V * v + bias, on stored values.
+// One of R, G and B, from 0 to 255, is Y * y + U * u + V * v + bias, on stored values.
 struct ChannelMix {
+  float y;
   float u;
   float v;
   float bias;
@@ -28,10 +29,10 @@ struct Conversion {
   int chroma_step;  // samples from one U to the next: 2 where U and V alternate
   struct ChromaAxis across;
   struct ChromaAxis down;
-  float luma_gain;
   struct ChannelMix red;
   struct ChannelMix green;
   struct ChannelMix blue;
+  float alpha_gain;  // 0 if there is no alpha plane
 };
 
 enum {
@@ -39,6 +40,25 @@ enum {
   blur_run = 8,     // outputs per work-item of a blur
   blur_unroll = 2,  // `reads` is a multiple of this
   blur_weight_count = 80,
+  curve_steps = 2048,
+  histogram_bins = 4 * 256,
+  counted_rows = 32,  // per work-item of the histogram
+};
+
+// A function from 0 to 1, to be interpolated. The last point is there twice.
+struct Curve {
+  float at[curve_steps + 2];
+};
+
+// Light counts SDR's white as 1. Roots crowd a curve's points where it bends most.
+struct ToneMap {
+  struct Curve light;     // from the signal
+  struct Curve ootf;      // HLG's gain, from the fourth root of luminance
+  struct Curve roll_off;  // a gain, from the root of the brightest channel over the peak
+  struct Curve level;     // 0 to 255, from the root of light
+  float luminance[3];     // the channels' shares; all 0 where there is no OOTF
+  float inverse_peak;
+  float gamut[9];  // to BT.709's primaries, row by row
 };
 
 struct BlurWeights {

@@ -1,11 +1,14 @@
 // The maths in this folder is written once, in what CUDA and OpenCL C have in common. Each API's
 // prelude comes first and supplies:
 //
-//   DEVICE, GLOBAL, CONSTANT   a function's qualifiers, and two address spaces
+//   DEVICE                     a function's qualifiers
+//   GLOBAL, CONSTANT, LOCAL    address spaces
 //   uchar, ushort, uint        and float4, with +, - and multiplication by a float
 //   rgba(r, g, b, a)           a float4
 //   unpack(pixel), pack(rgba)  between RGBA8 in a uint and 0 to 255; pack rounds and saturates
 //   to_float(sample)           exact up to 16 bits
+//   to_int(value)              rounds towards zero
+//   add_atomically(sum, more)  on a uint
 //
 // Functions return pixels and leave storing them to the API's kernel, which knows the target.
 

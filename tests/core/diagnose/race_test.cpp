@@ -119,12 +119,13 @@ class SharingOneBuffer final : public Lane, public Milestone {
   explicit SharingOneBuffer(std::unique_ptr<Lane> real) : real_(std::move(real)) {}
 
   bool takes_cuda_frames() const override { return false; }
-  const Milestone* start(const Frame& frame, std::span<const Operation> /*operations*/,
+  const Milestone* start(const Frame& frame, const Work& /*work*/,
                          Recorder& /*recorder*/) override {
     buffer() = frame;
     return this;
   }
   void finish(Recorder& recorder) override { real_->start(buffer(), {}, recorder); }
+  Histogram histogram() const override { return real_->histogram(); }
 
   bool is_passed() const override { return true; }
   void wait() const override {}

@@ -241,8 +241,9 @@ TEST_P(Conformance, DrawsWhatTheTextureHolds) {
     const Frame frame = next_frame({nv12, size});
     pipeline().render(frame);
     // Drawn before anything reads it back, which could mend a texture that a driver holds twice.
-    pipeline().swapchain().show([&](const gl::Texture& texture, const Caption& caption, bool) {
-      presenter.draw(texture, caption.presentation, size, 0, unrecorded);
+    pipeline().swapchain().show([&](const Swapchain::Shown& showing) {
+      presenter.draw({showing.texture, showing.original, showing.caption.presentation, size}, 0,
+                     unrecorded);
     });
     EXPECT_TRUE(is_within(1, upright(screen.read(), {.flip_y = true}), reference::convert(frame)))
         << i;
@@ -258,10 +259,10 @@ TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
     const FrameNumber lag = overlap && deferring.contains(GetParam()->id) ? 1 : 0;
     std::vector<Frame> frames;
     const auto expect_shown = [&](FrameNumber wanted) {
-      pipeline().swapchain().show([&](const gl::Texture& texture, const Caption& caption, bool) {
-        EXPECT_EQ(caption.presentation.number, wanted);
-        EXPECT_TRUE(
-            is_within(1, texture.read(), reference::invert(reference::convert(frames.at(wanted)))));
+      pipeline().swapchain().show([&](const Swapchain::Shown& showing) {
+        EXPECT_EQ(showing.caption.presentation.number, wanted);
+        EXPECT_TRUE(is_within(1, showing.texture.read(),
+                              reference::invert(reference::convert(frames.at(wanted)))));
       });
     };
     for (FrameNumber n = 0; n < 10; ++n) {

@@ -27,13 +27,12 @@ class PlaybackTest : public testing::Test {
     const auto deadline = Clock::now() + 30s;
     while (true) {
       playback.advance();
-      pipeline.swapchain().show(
-          [this](const gl::Texture& texture, const Caption& caption, bool is_new) {
-            if (is_new) {
-              level = texture.read().at(0, 0)[0];
-              shown.push_back(caption.presentation.number);
-            }
-          });
+      pipeline.swapchain().show([this](const Swapchain::Shown& showing) {
+        if (showing.is_new) {
+          level = showing.texture.read().at(0, 0)[0];
+          shown.push_back(showing.caption.presentation.number);
+        }
+      });
       if (is_done()) {
         return;
       }
@@ -149,7 +148,7 @@ TEST_F(PlaybackTest, KeepsTheFileItHasWhenAnotherIsTooLargeToShow) {
   settled();
   playback.open({make_clip("wide.png", test_source(70'000, 2, 1))});
   EXPECT_EQ(settled(), 12);
-  EXPECT_EQ(playback.status().source.info->path, counting_clip());
+  EXPECT_EQ(playback.status().source.info->input.path, counting_clip());
   EXPECT_THAT(notices, ElementsAre(HasSubstr("wide.png: a 70000x2 picture is beyond")));
 }
 

@@ -1,0 +1,157 @@
+#include "core/media/container.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/ranges.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens::ffmpeg {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_file_with_content(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (status.type() == fs::file_type::not_found) {
+    throw Error("no such file");
+  }
+  if (error) {
+    throw Error("{}", error.message());
+  }
+  if (!fs::is_regular_file(status)) {
+    throw Error("is {}, not a video file",
+                fs::is_directory(status) ? "a folder" : "a device or pipe");
+  }
+  if (fs::file_size(path, error) == 0) {
+    throw Error("the file is empty");
+  }
+}
+
+[[noreturn]] void reject_content() {
+  const std::string detail = ffmpeg::take_logged_error();
+  throw Error("not a video file, or a damaged one{}", detail.empty() ? "" : " (" + detail + ")");
+}
+
+/// With this before it, no colon in a name picks a protocol.
+std::string url_of(const fs::path& path) {
+  return "file:" + path.string();
+}
+
+/// By content alone, since a name can mislead. Null unless FFmpeg is fairly sure.
+const AVInputFormat* recognise(const fs::path& path) {
+  AVIOContext* opened = nullptr;
+  if (avio_open(&opened, url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
+    return nullptr;
+  }
+  const Owned<AVIOContext, avio_close> file(opened);
+  const AVInputFormat* format = nullptr;
+  return av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY ? format
+                                                                                          : nullptr;
+}
+
+/// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.
+bool is_text(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+int best_stream(AVFormatContext& container, std::span<const StreamInfo> videos) {
+  const int best = av_find_best_stream(&container, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  const auto merit = [&](const StreamInfo& video) {
+    return std::tuple(!video.is_cover_art, video.index == best, video.size.area());
+  };
+  return std::ranges::max_element(videos, {}, merit)->index;
+}
+
+}  // namespace
+
+ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>& raw) {
+  require_file_with_content(path);
+  if (!raw && is_headerless(path)) {
+    throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
+  }
+  const AVInputFormat* format = raw ? av_find_input_format("rawvideo") : recognise(path);
+
+  // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);
+  if (raw) {
+    const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
+    av_dict_set(&options, "video_size", size.c_str(), 0);
+    av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
+  }
+  take_logged_error();
+  AVFormatContext* opened = nullptr;
+  const int status = avformat_open_input(&opened, url_of(path).c_str(), format, &options);
+  av_dict_free(&options);
+  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
+    reject_content();
+  }
+  check(status, "cannot be opened");
+
+  ContainerPtr container(opened);
+  if (!raw && avformat_find_stream_info(opened, nullptr) < 0) {
+    reject_content();
+  }
+  return container;
+}
+
+bool is_still(const AVFormatContext& container) {
+  // Content cannot tell a photograph with previews after it from a stream of JPEGs, so names do.
+  const AVOutputFormat* named = av_guess_format(nullptr, container.url, nullptr);
+  return std::string_view(container.iformat->name).ends_with("_pipe") && named != nullptr &&
+         std::string_view(named->name) == "image2";
+}
+
+std::vector<StreamInfo> video_streams(const AVFormatContext& container) {
+  std::vector<StreamInfo> videos;
+  for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
+    if (const AVCodecParameters& coded = *stream->codecpar;
+        coded.codec_type == AVMEDIA_TYPE_VIDEO) {
+      const AVDictionaryEntry* title = av_dict_get(stream->metadata, "title", nullptr, 0);
+      videos.push_back({.index = stream->index,
+                        .codec = avcodec_get_name(coded.codec_id),
+                        .size = {coded.width, coded.height},
+                        .title = title != nullptr ? title->value : "",
+                        .is_cover_art = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0});
+    }
+  }
+  return videos;
+}
+
+AVStream& select_stream(AVFormatContext& container, std::optional<int> wanted) {
+  const std::vector<StreamInfo> videos = video_streams(container);
+  if (videos.empty()) {
+    throw Error("has no video stream");
+  }
+  if (wanted && std::ranges::count(videos, *wanted, &StreamInfo::index) == 0) {
+    std::vector<int> indices(videos.size());
+    std::ranges::transform(videos, indices.begin(), &StreamInfo::index);
+    throw Error("has no video stream {}, only {}", *wanted, fmt::join(indices, ", "));
+  }
+  const int chosen = wanted ? *wanted : best_stream(container, videos);
+  const std::span streams(container.streams, container.nb_streams);
+  if (is_text(streams[chosen]->codecpar->codec_id)) {
+    throw Error("not a video file");
+  }
+  for (AVStream* stream : streams) {
+    stream->discard = stream->index == chosen ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
+  }
+  return *streams[chosen];
+}
+
+}  // namespace blitlens::ffmpeg
+
+namespace blitlens {
+
+bool is_headerless(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return av_match_ext(path.c_str(), "yuv,nv12,i420,p010,rgb,cif,qcif") != 0 &&
+         is_regular_file(path, unreadable) && ffmpeg::recognise(path) == nullptr;
+}
+
+}  // namespace blitlens

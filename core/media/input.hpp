@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/image/geometry.hpp"
+
+namespace blitlens {
+
+/// What a file without a header cannot say for itself.
+struct RawFormat {
+  Size size;
+  std::string pixel_format = "yuv420p";  ///< by FFmpeg's name
+
+  bool operator==(const RawFormat&) const = default;
+};
+
+/// A video to open. For most, the path is enough.
+struct Input {
+  Input() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Input(std::filesystem::path file) : path(std::move(file)) {}
+
+  /// If there is no such file, %d or %04d in its name stands for the numbers of an image sequence.
+  std::filesystem::path path;
+  std::optional<int> stream;  ///< by its index in the container; otherwise the best
+  std::optional<RawFormat> raw;
+  bool is_sequence = false;  ///< the path is that of one numbered image, and stands for them all
+  Ratio rate{25, 1};         ///< of raw frames and image sequences
+
+  bool operator==(const Input&) const = default;
+};
+
+/// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
+bool is_headerless(const std::filesystem::path& path);
+
+/// Such as "25", "29.97" or "30000/1001". Empty unless it is from 0.001 to 10000.
+std::optional<Ratio> parse_rate(const std::string& text);
+
+/// Throws if FFmpeg knows no such format, or no picture has that size.
+std::size_t frame_bytes(const RawFormat& format);
+
+}  // namespace blitlens

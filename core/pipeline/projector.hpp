@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/pipeline/pipeline.hpp"
+
+namespace blitlens {
+
+/// Keeps the current frame on screen, through changes of settings and failures of strategies.
+class Projector : Immovable {
+ public:
+  /// Gets one line for the user.
+  using Notify = std::function<void(std::string)>;
+
+  Projector(Pipeline& pipeline, Notify notify) : pipeline_(&pipeline), notify_(std::move(notify)) {}
+
+  const Settings& settings() const { return settings_; }
+  /// Only notes them. A strategy that is unavailable or fails gives way to `auto`, and says so.
+  void configure(Settings settings);
+  /// True if that changed the strategy, which is slow.
+  bool apply_settings();
+  /// The strategies that have failed in use.
+  const std::vector<Verdict>& failures() const { return failures_; }
+
+  /// Lets go of the frame, whose texture stays on screen, and tries every strategy afresh.
+  void move_to(const DeviceChoice& devices);
+
+  const std::optional<Frame>& current() const { return current_; }
+  void load(Frame frame);
+
+  struct Outcome {
+    bool was_slow = false;                     ///< it had to allocate and register
+    std::optional<std::string> nvdec_failure;  ///< the frame is lost, and needs another decoder
+  };
+  /// Starts the frame if it is new, and publishes it if the device is done by the deadline. Throws
+  /// once no strategy is left.
+  Outcome project(Clock::time_point deadline);
+
+  /// Watches a pixel of the upright picture, or none.
+  void probe(std::optional<Point> pixel);
+  /// A reading stalls the GPU, so one of the same pixel is kept until it is this old.
+  void update_reading(Duration oldest);
+  const std::optional<PixelReading>& reading() const { return reading_; }
+
+ private:
+  void configure_auto();
+  void replace_strategy(const Strategy& failed, const Error& error);
+
+  Pipeline* pipeline_;
+  Notify notify_;
+
+  Settings settings_;
+  bool settings_changed_ = true;
+  const Strategy* refused_ = nullptr;  // the user has been told, and need not be again
+  std::vector<Verdict> failures_;
+
+  std::optional<Frame> current_;  // kept, so that a change while paused redraws it
+  bool current_is_drawn_ = true;
+
+  std::optional<Point> probed_;
+  std::optional<PixelReading> reading_;
+  std::optional<Caption> read_from_;
+  Clock::time_point read_at_;
+};
+
+}  // namespace blitlens

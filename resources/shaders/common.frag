@@ -1,0 +1,43 @@
+// Comes before each of the others. With DIFFERENCE defined, they show how far the picture is from
+// the original.
+
+uniform sampler2D picture;
+uniform sampler2D original;
+uniform vec2 size;   // upright
+uniform vec2 first;  // the first pixel in sight
+uniform vec2 pixel_size;
+uniform bool transposed;
+uniform vec2 flipped;
+uniform int channel;  // -1 for all
+uniform int gain;
+
+in vec2 position;
+out vec4 colour;
+
+// Linear between pixel centres.
+vec4 value_at(vec2 place) {
+  vec2 upright = abs(flipped - (first + place) / size);
+  vec2 stored = transposed ? upright.yx : upright;
+  vec4 value = textureLod(picture, stored, 0.0);
+#ifdef DIFFERENCE
+  value = abs(value - textureLod(original, stored, 0.0));
+#endif
+  return value;
+}
+
+// Moves a place towards the centre of its pixel, so that linear filtering blends neighbours only
+// within the one device pixel that they share. It leaves an axis that is reduced as it is.
+vec2 sharpened(vec2 place) {
+  vec2 seam = floor(place + 0.5);
+  return seam + clamp((place - seam) * max(pixel_size, 1.0), -0.5, 0.5);
+}
+
+vec3 shade(vec4 value) {
+#ifdef DIFFERENCE
+  return min((channel < 0 ? value.rgb : vec3(value[max(channel, 0)])) * float(gain), 1.0);
+#else
+  ivec2 square = ivec2(gl_FragCoord.xy) >> 3;
+  vec3 chequer = vec3(((square.x ^ square.y) & 1) == 0 ? 0.25 : 0.35);
+  return channel < 0 ? mix(chequer, value.rgb, value.a) : vec3(value[max(channel, 0)]);
+#endif
+}

@@ -1,0 +1,147 @@
+#include "ui/choices.hpp"
+
+#include <array>
+
+#include <QSettings>
+
+#include "ui/text.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+constexpr int settings_version = 1;
+
+/// One stored choice. `set` throws if the value is no good.
+struct Field {
+  const char* key;
+  QVariant (*get)(const Choices& choices);
+  void (*set)(Choices& choices, const QVariant& value);
+};
+
+qsizetype place_among(const QStringList& names, const QVariant& value) {
+  const qsizetype place = names.indexOf(value.toString());
+  if (place < 0) {
+    throw Error("it should be one of {}", names.join(", ").toStdString());
+  }
+  return place;
+}
+
+bool to_flag(const QVariant& value) {
+  return place_among({"false", "true"}, value) == 1;
+}
+
+int to_number(const QVariant& value, int least, int most) {
+  bool is_number = false;
+  const int number = value.toInt(&is_number);
+  if (!is_number || number < least || number > most) {
+    throw Error("it should be a whole number from {} to {}", least, most);
+  }
+  return number;
+}
+
+template <bool Choices::* Member>
+constexpr Field flag(const char* key) {
+  return {key, [](const Choices& c) { return QVariant(c.*Member); },
+          [](Choices& c, const QVariant& value) { c.*Member = to_flag(value); }};
+}
+
+template <QByteArray Choices::* Member>
+constexpr Field bytes(const char* key) {
+  return {key, [](const Choices& c) { return QVariant(c.*Member); },
+          [](Choices& c, const QVariant& value) { c.*Member = value.toByteArray(); }};
+}
+
+QStringList comparison_names() {
+  return {"off", "wipe", "side-by-side", "difference"};
+}
+
+constexpr auto fields = std::to_array<Field>({
+    {"strategy",
+     [](const Choices& c) -> QVariant {
+       const Strategy* strategy = c.settings.strategy;
+       return to_qt(strategy != nullptr ? strategy->id : automatic_strategy_id);
+     },
+     [](Choices& c, const QVariant& id) {
+       c.settings.strategy = find_strategy(id.toString().toStdString());
+     }},
+    {"filters",
+     [](const Choices& c) -> QVariant {
+       QStringList specs;
+       for (const Filter& filter : c.settings.filters) {
+         specs.append(to_qt(filter.spec()));
+       }
+       return specs;
+     },
+     [](Choices& c, const QVariant& specs) {
+       FilterChain chain;
+       for (const QString& spec : specs.toStringList()) {
+         chain.push_back(Filter::parse(spec.toStdString()));
+       }
+       c.settings.filters = chain;
+     }},
+    {"overlap", [](const Choices& c) { return QVariant(c.settings.overlap); },
+     [](Choices& c, const QVariant& value) { c.settings.overlap = to_flag(value); }},
+    {"software_decoding",
+     [](const Choices& c) { return QVariant(c.decoder == DecoderChoice::software); },
+     [](Choices& c, const QVariant& value) {
+       c.decoder = to_flag(value) ? DecoderChoice::software : DecoderChoice::automatic;
+     }},
+    {"cache_mib", [](const Choices& c) { return QVariant(qulonglong{c.cache_bytes / mebibyte}); },
+     [](Choices& c, const QVariant& value) {
+       c.cache_bytes = to_number(value, 0, std::numeric_limits<int>::max()) * mebibyte;
+     }},
+    {"pixel_values", [](const Choices& c) { return QVariant(c.viewing.shows_values); },
+     [](Choices& c, const QVariant& value) { c.viewing.shows_values = to_flag(value); }},
+    {"comparison",
+     [](const Choices& c) -> QVariant {
+       return comparison_names().at(static_cast<int>(c.viewing.comparison));
+     },
+     [](Choices& c, const QVariant& name) {
+       c.viewing.comparison = static_cast<Comparison>(place_among(comparison_names(), name));
+     }},
+    {"difference_gain", [](const Choices& c) { return QVariant(c.viewing.gain); },
+     [](Choices& c, const QVariant& value) { c.viewing.gain = to_number(value, 1, 255); }},
+    flag<&Choices::shows_overlay>("overlay"),
+    flag<&Choices::shows_details>("overlay_details"),
+    flag<&Choices::shows_filters>("filters_panel"),
+    flag<&Choices::shows_inspector>("inspector"),
+    flag<&Choices::shows_histogram>("histogram"),
+    bytes<&Choices::geometry>("geometry"),
+    bytes<&Choices::layout>("layout"),
+});
+
+}  // namespace
+
+Choices load_choices() {
+  const QSettings stored;
+  Choices choices;
+  for (const Field& field : fields) {
+    try {
+      if (stored.contains(field.key)) {
+        field.set(choices, stored.value(field.key));
+      }
+    } catch (const Error& error) {
+      choices.complaints.append(
+          QString("%1: %2 is not used: %3").arg(stored.fileName(), field.key, error.what()));
+    }
+  }
+  return choices;
+}
+
+void store_changes(const Choices& before, const Choices& after) {
+  for (const Field& field : fields) {
+    if (const QVariant value = field.get(after); value != field.get(before)) {
+      store_setting(field.key, value);
+    }
+  }
+}
+
+void store_setting(const QString& key, const QVariant& value) {
+  QSettings settings;
+  if (!settings.contains("version")) {
+    settings.setValue("version", settings_version);
+  }
+  settings.setValue(key, value);
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,117 @@
+#include "ui/file_menu.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+
+#include "ui/demo_clip.hpp"
+#include "ui/raw_dialog.hpp"
+#include "ui/recent_files.hpp"
+#include "ui/save.hpp"
+#include "ui/text.hpp"
+#include "ui/video_widget.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+QFileDialog* make_file_dialog(QWidget* parent, const QString& title) {
+  auto* dialog = new QFileDialog(parent, title, QFileInfo(RecentFiles::paths().value(0)).path());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  return dialog;
+}
+
+}  // namespace
+
+FileMenu::FileMenu(const Actions& actions, VideoWidget& video, QWidget* parent)
+    : QMenu("&File", parent), video_(&video) {
+  auto* recent = new RecentFiles(this);
+  addAction(actions.open);
+  addMenu(recent);
+  addActions({actions.open_sequence, actions.open_raw, actions.open_demo});
+  addSeparator();
+  addActions({actions.save_frame, actions.copy_frame});
+  addSeparator();
+  addAction(actions.quit);
+
+  connect(actions.open, &QAction::triggered, this,
+          [this] { ask_for_file("Open Video", [this](const Input& input) { open({input}); }); });
+  connect(actions.open_sequence, &QAction::triggered, this, [this] {
+    ask_for_file("Open Any Image of a Sequence", [this](Input input) {
+      input.is_sequence = true;
+      open({input});
+    });
+  });
+  connect(actions.open_raw, &QAction::triggered, this, [this] {
+    ask_for_file("Open Raw Frames", [this](const Input& input) { ask_for_raw_format({input}); });
+  });
+  connect(recent, &RecentFiles::chosen, this,
+          [this](const QString& path) { open({path_from_qt(path)}); });
+  connect(actions.open_demo, &QAction::triggered, this, [this] { open({demo_clip()}); });
+  connect(actions.save_frame, &QAction::triggered, this, &FileMenu::save_frame);
+  connect(actions.copy_frame, &QAction::triggered, this, &FileMenu::copy_frame);
+}
+
+void FileMenu::open(const OpenRequest& request) {
+  if (!request.input.raw && is_headerless(request.input.path)) {
+    ask_for_raw_format(request);
+  } else {
+    emit open_wanted(request);
+  }
+}
+
+void FileMenu::remember(const Input& input) {
+  path_ = input.path;
+  // The list holds paths alone, and so only those that would open the same way again.
+  if (!is_demo_clip(path_) && !input.is_sequence && (!input.raw || is_headerless(path_))) {
+    RecentFiles::remember(path_to_qt(path_));
+  }
+}
+
+void FileMenu::ask_for_file(const QString& title, const std::function<void(Input)>& then) {
+  QFileDialog* dialog = make_file_dialog(parentWidget(), title);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [then](const QString& path) { then(path_from_qt(path)); });
+  dialog->open();
+}
+
+void FileMenu::ask_for_raw_format(const OpenRequest& request) {
+  auto* dialog = new RawDialog(request.input.path, parentWidget());
+  connect(dialog, &QDialog::accepted, this, [this, dialog, request] {
+    OpenRequest described = request;
+    described.input = dialog->input();
+    described.input.is_sequence = request.input.is_sequence;
+    emit open_wanted(described);
+  });
+  dialog->open();
+}
+
+void FileMenu::save_frame() {
+  const QImage frame = video_->grab_frame();  // now, since it may be playing
+  const FrameNumber number = video_->shown().value_or(Caption{}).presentation.number;
+  QFileDialog* dialog = make_file_dialog(parentWidget(), QString("Save Frame %1").arg(number));
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setNameFilter("PNG (*.png)");
+  dialog->setDefaultSuffix("png");
+  dialog->selectFile(QFileInfo(title_of(path_)).completeBaseName() + '-' + QString::number(number) +
+                     ".png");
+  connect(dialog, &QFileDialog::fileSelected, this, [this, frame](const QString& name) {
+    savers_.start([this, frame, name] {
+      try {
+        save_png(frame, name);
+        emit done("Saved " + name);
+      } catch (const Error& error) {
+        emit failed(error.what());
+      }
+    });
+  });
+  dialog->open();
+}
+
+void FileMenu::copy_frame() {
+  QApplication::clipboard()->setImage(video_->grab_frame());
+  emit done(
+      QString("Copied frame %1").arg(video_->shown().value_or(Caption{}).presentation.number));
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include <QSlider>
+
+#include "core/image/frame.hpp"
+
+namespace blitlens::ui {
+
+/// A slider over a file's frames, with a stripe under those that are cached and a bracket over the
+/// loop.
+class FrameSlider : public QSlider {
+  Q_OBJECT
+
+ public:
+  explicit FrameSlider(QWidget* parent = nullptr);
+
+  void mark(const std::vector<FrameRange>& cached, std::optional<FrameRange> loop);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  /// From the handle's middle at the first frame to that at the last.
+  QRectF span_of(const FrameRange& frames, double top, double height) const;
+
+  std::vector<FrameRange> cached_;
+  std::optional<FrameRange> loop_;
+};
+
+}  // namespace blitlens::ui

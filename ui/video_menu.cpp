@@ -1,0 +1,50 @@
+#include "ui/video_menu.hpp"
+
+#include "ui/text.hpp"
+
+namespace blitlens::ui {
+
+template <class Tag>
+ChoiceMenu<std::optional<Tag>>* VideoMenu::add_override(const QString& title, const auto& tags,
+                                                        std::optional<Tag> initial) {
+  auto* menu = new ChoiceMenu<std::optional<Tag>>(title, *this, [this] { emit colour_changed(); });
+  menu->add("As Tagged", std::nullopt);
+  menu->addSeparator();
+  for (const Tag tag : tags) {
+    menu->add(to_qt(name(tag)), tag);
+  }
+  menu->tick(initial);
+  return menu;
+}
+
+VideoMenu::VideoMenu(const ColourOverride& initial, QWidget* parent)
+    : QMenu("V&ideo", parent),
+      streams_(
+          new ChoiceMenu<int>("&Stream", *this, [this] { emit stream_wanted(streams_->value()); })),
+      matrix_(add_override("&Matrix", all_matrices, initial.matrix)),
+      range_(add_override("&Range", all_ranges, initial.range)),
+      transfer_(add_override("&Transfer", all_transfers, initial.transfer)) {
+  streams_->setEnabled(false);
+}
+
+ColourOverride VideoMenu::colour() const {
+  return {matrix_->value(), range_->value(), transfer_->value()};
+}
+
+void VideoMenu::show_source(const MediaInfo& info) {
+  streams_->remove_all();
+  for (const StreamInfo& stream : info.streams) {
+    streams_->add(to_qt(describe(stream)).replace("&", "&&").simplified(), stream.index);
+  }
+  streams_->tick(info.stream);
+  streams_->setEnabled(true);
+
+  if (std::exchange(path_, info.input.path).value_or(info.input.path) != info.input.path) {
+    matrix_->tick({});
+    range_->tick({});
+    transfer_->tick({});
+    emit colour_changed();
+  }
+}
+
+}  // namespace blitlens::ui
