@@ -5,6 +5,7 @@ add_library(blitlens_test_support STATIC
   support/clips.cpp
   support/pictures.cpp
   support/reference.cpp
+  support/reference_hdr.cpp
   support/requirements.cpp
   support/shell.cpp
 )
@@ -12,6 +13,7 @@ target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings
 
 add_executable(blitlens-tests
   app/commands_test.cpp
+  app/input_options_test.cpp
   app/race_command_test.cpp
   core/diagnose/bottleneck_test.cpp
   core/diagnose/race_test.cpp
@@ -19,14 +21,20 @@ add_executable(blitlens-tests
   core/filters/filter_test.cpp
   core/gl/presenter_test.cpp
   core/image/format_test.cpp
+  core/image/viewing_test.cpp
+  core/media/agreement_test.cpp
   core/media/frame_pool_test.cpp
+  core/media/input_test.cpp
   core/media/seeking_test.cpp
   core/media/video_reader_test.cpp
   core/pipeline/conformance_test.cpp
+  core/pipeline/frame_queue_test.cpp
+  core/pipeline/inspection_conformance_test.cpp
   core/pipeline/pacer_test.cpp
   core/pipeline/planner_test.cpp
   core/pipeline/playback_test.cpp
   core/pipeline/prober_test.cpp
+  core/pipeline/transport_test.cpp
   core/pipeline/waiting_test.cpp
   core/timing/journey_test.cpp
   core/timing/timing_test.cpp
@@ -46,17 +54,24 @@ if(BLITLENS_HAS_CUDA)
   target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_NVTX)
 endif()
 
-add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp ui/main.cpp)
+add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp
+  ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
+add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
+target_link_libraries(blitlens-seeking-cost PRIVATE blitlens_ui blitlens_warnings)
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")
 add_test(NAME core COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-tests> --gtest_brief=1)
 add_test(NAME window COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-window-tests>)
+foreach(scale 1.5 2)
+  add_test(NAME window-at-${scale}
+    COMMAND ${on_xvfb} env QT_SCALE_FACTOR=${scale} $<TARGET_FILE:blitlens-window-tests> InspectionTest)
+endforeach()
 add_test(NAME headless
   COMMAND env -u DISPLAY -u WAYLAND_DISPLAY $<TARGET_FILE:blitlens-tests> --gtest_brief=1
           --gtest_filter=*Conformance*)

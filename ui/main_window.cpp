@@ -109,7 +109,6 @@ void MainWindow::lay_out() {
   column->setSpacing(0);
   column->addWidget(banner_);
   column->addWidget(screen_, 1);
-  column->addWidget(timeline_);
   setCentralWidget(centre);
 
   filters_dock_ = make_dock("Filters", filters_);
@@ -132,6 +131,7 @@ void MainWindow::lay_out() {
   toolbar_->addActions(
       {actions_.inspector, actions_.overlay, actions_.filters, actions_.full_screen});
   addToolBar(toolbar_);
+  addToolBar(Qt::BottomToolBarArea, timeline_);
 
   setStatusBar(status_bar_);
   setContextMenuPolicy(Qt::NoContextMenu);
@@ -160,7 +160,7 @@ void MainWindow::build_menus() {
 
 void MainWindow::connect_playback() {
   connect(file_menu_, &FileMenu::open_wanted, this, [this](const OpenRequest& request) {
-    if (isVisible()) {  // and so the user has had a chance to read it
+    if (std::exchange(has_opened_, true)) {  // what was said at the start is still news
       banner_->clear();
     }
     link_.post(&Playback::open, request);

@@ -80,6 +80,7 @@ class MainWindow : public QMainWindow {
   StatusBar* status_bar_;
 
   std::shared_ptr<const MediaInfo> source_;  // the one that title and menus show
+  bool has_opened_ = false;
 };
 
 }  // namespace blitlens::ui

@@ -13,6 +13,7 @@ StatusBar::StatusBar(QWidget* parent) : QStatusBar(parent), video_(new QLabel), 
     label->setContentsMargins(8, 0, 8, 0);
     theme::make_quiet(*label);
   }
+  video_->setObjectName("video status");
   video_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   addWidget(video_, 1);
   addPermanentWidget(route_);

@@ -62,6 +62,8 @@ Timeline::Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* par
       last_frame_(make_readout("last frame", Qt::AlignLeft)),
       time_(make_readout("time readout", Qt::AlignRight)),
       speed_(new QToolButton) {
+  setObjectName("timeline bar");
+  setMovable(false);
   setIconSize({20, 20});
   addActions(transport);
   slider_->setObjectName("timeline");
@@ -70,6 +72,7 @@ Timeline::Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* par
   last_frame_->setToolTip("The last frame. ≈ until the file has been indexed.");
   speed_->setObjectName("speed");
   speed_->setToolTip("Speed ([ and ]). Negative is backwards (J).");
+  speed_->setStyleSheet("QToolButton::menu-indicator { image: none }");
   speed_->setMenu(&speeds);
   speed_->setPopupMode(QToolButton::InstantPopup);
   speed_->setMinimumWidth(speed_->fontMetrics().horizontalAdvance("−0.25×") + 20);

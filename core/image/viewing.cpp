@@ -72,13 +72,10 @@ double Placement::scale_to_fit() const {
 }
 
 Zoom Placement::confined(Vector centre, double scale) const {
-  const auto confine = [&](double value, int pane_length, double picture_length) {
-    const double margin = std::min(pane_length / (2 * picture_length * scale), 0.5);
-    return std::clamp(value, margin, 1 - margin);
-  };
-  return {scale,
-          {confine(centre.x, pane_.size.width, size_.width * shape_.x),
-           confine(centre.y, pane_.size.height, size_.height * shape_.y)}};
+  if (scale <= scale_to_fit()) {
+    return {scale};
+  }
+  return {scale, {std::clamp(centre.x, 0.0, 1.0), std::clamp(centre.y, 0.0, 1.0)}};
 }
 
 std::vector<Rect> panes_for(Comparison comparison, Size viewport) {

@@ -45,8 +45,8 @@ struct Viewing {
   bool operator==(const Viewing&) const = default;
 };
 
-/// An upright picture, in its true shape, behind a pane. It cannot be moved out of sight: where it
-/// is smaller than the pane it is centred, and elsewhere it fills the pane.
+/// An upright picture, in its true shape, behind a pane. It cannot be moved out of sight: if it
+/// fits it is centred, and otherwise it reaches the middle of the pane.
 class Placement {
  public:
   Placement(Size stored, const Presentation& presentation, const Rect& pane, const Zoom& zoom);

@@ -47,17 +47,34 @@ int counted_by(int level) {
 }
 
 fs::path damaged_clip(int offset) {
-  fs::path path = make_clip(fmt::format("damaged-{}.mp4", offset),
-                            "-i " + quoted(counting_clip()) + " -c:v libx264 -qp 1 -bf 0 -g 1");
+  const fs::path sound = make_clip(
+      "keyframes.mp4", "-i " + quoted(counting_clip()) + " -c:v libx264 -qp 1 -bf 0 -g 1");
+  fs::path path = scratch_folder() / fmt::format("damaged-{}.mp4", offset);
+  fs::copy_file(sound, path, fs::copy_options::overwrite_existing);
   const SeekPoint frame_10 = *index_by_scanning(path)->seek_point_for(10);
   std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
   file.seekp(frame_10.packet.position + offset).write("\xff", 1);
   return path;
 }
 
-SharedIndex index_of(const fs::path& path) {
-  const SharedIndex scanned = index_by_scanning(path);
-  return scanned ? scanned : index_by_decoding(path);
+fs::path pq_clip() {
+  return make_clip("pq.mp4",
+                   test_source(176, 144, 30) +
+                       "-c:v libx265 -pix_fmt yuv420p10le -colorspace bt2020nc -color_trc "
+                       "smpte2084 -color_primaries bt2020 -x265-params "
+                       "keyint=8:max-cll=600,200");
+}
+
+fs::path resizing_clip() {
+  const fs::path large = make_clip("a.h264", test_source(320, 240, 20) + "-g 8");
+  const fs::path small = make_clip("b.h264", test_source(176, 144, 20) + "-g 8");
+  run(fmt::format("test -e sizes.h264 || cat {} {} > sizes.h264", quoted(large), quoted(small)));
+  return scratch_folder() / "sizes.h264";
+}
+
+SharedIndex index_of(const Input& input) {
+  const SharedIndex scanned = index_by_scanning(input);
+  return scanned ? scanned : index_by_decoding(input);
 }
 
 std::vector<fs::path> outside_media() {

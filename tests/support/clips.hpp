@@ -23,11 +23,17 @@ std::filesystem::path counting_clip();
 int counted_by(int level);
 
 /// The counting clip, all keyframes, with frame 10 made undecodable by overwriting the byte at
-/// `offset` in its packet. At 0 that hits a length; at 4, only a decoder can tell. Once per offset.
+/// `offset` in its packet. At 0 that hits a length; at 4, only a decoder can tell.
 std::filesystem::path damaged_clip(int offset);
 
+/// 30 frames of 10-bit HEVC in PQ, whose light level of 600 nits only the stream's headers give.
+std::filesystem::path pq_clip();
+
+/// 20 frames of 320x240 and then 20 of 176x144, as raw H.264.
+std::filesystem::path resizing_clip();
+
 /// As the player comes by one.
-SharedIndex index_of(const std::filesystem::path& path);
+SharedIndex index_of(const Input& input);
 
 /// The files in the folder that BLITLENS_TEST_MEDIA names. Empty without that variable.
 std::vector<std::filesystem::path> outside_media();

@@ -48,7 +48,7 @@ double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
   const auto sample = [&](int column, int row) {
     column = std::clamp(column, 0, (size.width - 1) / picture.format.pixel.subsampling.width);
     row = std::clamp(row, 0, (size.height - 1) / picture.format.pixel.subsampling.height);
-    return picture.format.pixel.layout == Layout::planar
+    return picture.format.pixel.layout != Layout::semi_planar
                ? code_value(picture, 1 + which, column, row)
                : code_value(picture, 1, (2 * column) + which, row);
   };
@@ -89,6 +89,16 @@ double converted(const HostPicture& picture, int x, int y, int c) {
   if (format.pixel.layout == Layout::grey) {
     return 255 * luma;
   }
+  if (format.pixel.layout == Layout::gbr) {
+    const double own = code_value(picture, (c + 2) % 3, x, y);
+    return 255 * (is_full ? own / top : (own / scale - 16) / 219);
+  }
+  if (format.colour.matrix == Matrix::ycgco) {
+    const double span = is_full ? top : 219 * scale;
+    const double cg = (chroma_at_pixel(picture, 0, x, y) - 128 * scale) / span;
+    const double co = (chroma_at_pixel(picture, 1, x, y) - 128 * scale) / span;
+    return 255 * std::array{luma - cg + co, luma + cg, luma - cg - co}.at(c);
+  }
   const auto difference = [&](int which) {
     return (chroma_at_pixel(picture, which, x, y) - 128 * scale) / (is_full ? top : 224 * scale);
   };
@@ -107,8 +117,35 @@ Image convert(const Frame& frame) {
     if (picture.format.pixel.layout == Layout::rgba) {
       return code_value(picture, 0, (4 * x) + c, y);
     }
-    return c == alpha ? 255 : converted(picture, x, y, c);
+    const double top = std::pow(2, picture.format.pixel.depth) - 1;
+    const Colour& colour = picture.format.colour;
+    if (c == alpha) {
+      return picture.format.pixel.has_alpha_plane ? 255 * code_value(picture, 3, x, y) / top : 255;
+    }
+    if (colour.isolated) {
+      const int which = static_cast<int>(*colour.isolated) - 1;
+      return 255 / top *
+             (which < 0 ? code_value(picture, 0, x, y) : chroma_at_pixel(picture, which, x, y));
+    }
+    if (colour.transfer == Transfer::sdr) {
+      return converted(picture, x, y, c);
+    }
+    const auto signal = [&](int i) {
+      return std::clamp(converted(picture, x, y, i) / 255, 0.0, 1.0);
+    };
+    return 255 * tone_map({signal(0), signal(1), signal(2)}, colour).at(c);
   });
+}
+
+Histogram histogram(const Image& before, const Image& after) {
+  Histogram counts;
+  for (std::size_t i = 0; i < after.bytes().size(); ++i) {
+    if (i % 4 != alpha) {
+      ++counts.rgb.at(i % 4).at(after.bytes()[i]);
+      ++counts.change.at(std::abs(after.bytes()[i] - before.bytes()[i]));
+    }
+  }
+  return counts;
 }
 
 Image gaussian(const Image& source, int size, double sigma) {

@@ -13,9 +13,18 @@ int main(int argc, char** argv) {
   ffmpeg::capture_log();
   const auto application = ui::start_application();
   ui::theme::apply();
+  // A suite's name as the first argument runs it alone. The rest are Qt Test's.
+  QStringList arguments(argv, argv + argc);
+  const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
+  int suites = 0;
   int failures = 0;
-  for (const auto make_suite : {test::make_window_test, test::make_diagnosis_test}) {
-    failures += QTest::qExec(make_suite().get(), argc, argv);
+  for (const auto make_suite : {test::make_window_test, test::make_diagnosis_test,
+                                test::make_inspection_test, test::make_transport_test}) {
+    const std::unique_ptr<QObject> suite = make_suite();
+    if (QString(suite->metaObject()->className()).endsWith(only)) {
+      failures += QTest::qExec(suite.get(), arguments);
+      ++suites;
+    }
   }
-  return failures == 0 ? 0 : 1;
+  return suites > 0 && failures == 0 ? 0 : 1;
 }

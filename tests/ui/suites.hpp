@@ -8,5 +8,7 @@ namespace blitlens::test {
 
 std::unique_ptr<QObject> make_window_test();
 std::unique_ptr<QObject> make_diagnosis_test();
+std::unique_ptr<QObject> make_inspection_test();
+std::unique_ptr<QObject> make_transport_test();
 
 }  // namespace blitlens::test

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QTest>
 
+#include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "ui/banner.hpp"
 #include "ui/text.hpp"
@@ -35,8 +36,8 @@ void WindowDriver::open(const OpenRequest& request) {
   QCoreApplication::processEvents();
 }
 
-void WindowDriver::press(Qt::Key key) {
-  QTest::keyClick(window_.windowHandle(), key);
+void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QTest::keyClick(window_.windowHandle(), key, modifiers);
 }
 
 void WindowDriver::press_key_of(const Strategy& strategy) {
@@ -68,6 +69,14 @@ void WindowDriver::play_frames(int count) {
   for (int i = 0; i < count; ++i) {
     const FrameNumber before = shown().presentation.number;
     wait_until("another frame", [&] { return shown().presentation.number != before; });
+  }
+}
+
+void WindowDriver::wait_for_frame(int number) {
+  wait_until(fmt::format("frame {}", number),
+             [&] { return shown().presentation.number == number && !status().is_seeking; });
+  if (const int spelt = counted_by(level()); spelt != number) {
+    throw Error("frame {} shows the picture of {}", number, spelt);
   }
 }
 

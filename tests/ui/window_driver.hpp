@@ -32,13 +32,15 @@ class WindowDriver {
   /// Returns once its first frame is on screen, or a message is.
   void open(const OpenRequest& request);
   /// Goes through the window system's path, so shortcuts and focus act as they do for a user.
-  void press(Qt::Key key);
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
   void press_key_of(const Strategy& strategy);
   /// By its key. Returns once a frame that it made is on screen.
   void switch_to(const Strategy& strategy);
   /// Waits for every strategy's trial. Throws if a required one is greyed out.
   std::vector<const Strategy*> working_strategies();
   void play_frames(int count);
+  /// Of the counting clip. Throws if the picture spells another number than the player says.
+  void wait_for_frame(int number);
 
   PlaybackStatus status() { return window_.player().status(); }
   Caption shown();

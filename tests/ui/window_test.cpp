@@ -7,6 +7,7 @@
 #include <QDoubleSpinBox>
 #include <QDropEvent>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QSettings>
@@ -28,13 +29,6 @@ namespace blitlens::test {
 class WindowTest : public QObject {
   Q_OBJECT
 
-  static void expect_frame(WindowDriver& viewer, int number) {
-    WindowDriver::wait_until(fmt::format("frame {}", number), [&] {
-      return viewer.shown().presentation.number == number && !viewer.status().is_seeking;
-    });
-    QCOMPARE(counted_by(viewer.level()), number);
-  }
-
  private slots:
   static void plays_the_demo_clip() {
     WindowDriver viewer;
@@ -49,7 +43,7 @@ class WindowTest : public QObject {
   static void keys_step_jump_and_play() {
     WindowDriver viewer;
     viewer.open({counting_clip(), 20, true});
-    expect_frame(viewer, 20);
+    viewer.wait_for_frame(20);
     for (const auto& [key, number] : {std::pair(Qt::Key_Left, 19),
                                       {Qt::Key_Comma, 18},
                                       {Qt::Key_Right, 19},
@@ -58,7 +52,7 @@ class WindowTest : public QObject {
                                       {Qt::Key_Home, 0},
                                       {Qt::Key_Right, 1}}) {
       viewer.press(key);
-      expect_frame(viewer, number);
+      viewer.wait_for_frame(number);
     }
     QTRY_COMPARE(viewer.part<QLineEdit>("frame").text(), "1");
     QTRY_COMPARE(viewer.part<QLabel>("last frame").text(), "/ 99");
@@ -100,7 +94,7 @@ class WindowTest : public QObject {
     viewer.open({counting_clip(), 42, true});
     for (const Strategy* strategy : viewer.working_strategies()) {
       viewer.switch_to(*strategy);
-      expect_frame(viewer, 42);
+      viewer.wait_for_frame(42);
       QCOMPARE(viewer.overlay().strategy, ui::to_qt(strategy->id));
     }
   }
@@ -143,9 +137,9 @@ class WindowTest : public QObject {
     if (failing == nullptr) {
       QSKIP("every strategy works here");
     }
-    WindowDriver viewer({{failing}});
+    WindowDriver viewer({.settings = {failing}});
     viewer.window().open({counting_clip(), 7, true});
-    expect_frame(viewer, 7);
+    viewer.wait_for_frame(7);
     viewer.working_strategies();
     const QString id = ui::to_qt(failing->id);
     QCOMPARE(viewer.messages().size(), 1);
@@ -214,7 +208,7 @@ class WindowTest : public QObject {
     viewer.open({counting_clip(), 5, true});
     viewer.open({scratch_folder() / "absent.mp4"});
     viewer.press(Qt::Key_Right);
-    expect_frame(viewer, 6);
+    viewer.wait_for_frame(6);
     QVERIFY(!ui::RecentFiles::paths().join("").contains("absent"));
   }
 
@@ -271,7 +265,7 @@ class WindowTest : public QObject {
     if (outside_media().empty()) {
       QSKIP("BLITLENS_TEST_MEDIA is not set");
     }
-    WindowDriver viewer({{nullptr, {Filter::parse("gaussian:size=31")}}});
+    WindowDriver viewer({.settings = {nullptr, {Filter::parse("gaussian:size=31")}}});
     const auto working = viewer.working_strategies();
     int without_host_bytes = 0;
     for (const auto& file : outside_media()) {
@@ -307,7 +301,5 @@ std::unique_ptr<QObject> make_window_test() {
 }
 
 }  // namespace blitlens::test
-
-#include <QLineEdit>
 
 #include "window_test.moc"

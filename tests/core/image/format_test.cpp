@@ -25,7 +25,7 @@ TEST(Format, SaysWhatIsAssumedAndWhatIsNotDone) {
   EXPECT_EQ(describe({nv12, {}, {.matrix = Matrix::bt601, .matrix_is_assumed = true}}),
             "YUV 4:2:0 8-bit, bt601 (assumed) limited");
   EXPECT_EQ(describe({{Layout::planar, {2, 1}, 10}, {}, {.transfer = Transfer::pq}}),
-            "YUV 4:2:2 10-bit, bt709 limited, pq not tone-mapped");
+            "YUV 4:2:2 10-bit, bt709 limited, pq tone-mapped");
 }
 
 TEST(Image, FindsTheLargestDifference) {

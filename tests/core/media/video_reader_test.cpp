@@ -127,12 +127,12 @@ TEST(VideoReader, RepacksOnlyWhatTheBackendsCannotRead) {
   const auto raw = [](const std::string& format) {
     return flat_clip(format + ".nut", "66x34", "bt601", "tv", "-c:v rawvideo -pix_fmt " + format);
   };
-  for (const char* format : {"yuv420p", "yuv422p10le", "yuv444p16le", "yuv411p", "nv12", "rgba"}) {
+  for (const char* format :
+       {"yuv420p", "yuv422p10le", "yuv444p16le", "yuv411p", "nv12", "rgba", "yuva420p", "gbrp"}) {
     EXPECT_TRUE(has_the_flat_colour(raw(format)));
     EXPECT_FALSE(first_frame(raw(format)).repack_time.has_value()) << format;
   }
-  for (const char* format :
-       {"yuyv422", "nv21", "yuv420p10be", "yuva420p", "bgr24", "gbrp", "rgb48le"}) {
+  for (const char* format : {"yuyv422", "nv21", "yuv420p10be", "bgr24", "rgb48le", "rgba64be"}) {
     EXPECT_TRUE(has_the_flat_colour(raw(format)));
     EXPECT_TRUE(first_frame(raw(format)).repack_time.has_value()) << format;
   }
@@ -180,14 +180,21 @@ class Nvdec : public testing::Test {
   DecoderOptions insisting;
 };
 
-TEST_F(Nvdec, LetsEightFramesBeHeldEvenWithSixteenReferences) {
+TEST_F(Nvdec, LetsTenFramesBeHeldEvenWithSixteenReferences) {
   VideoReader reader(make_clip("refs.mp4", test_source(320, 240, 60) + "-x264-params ref=16"),
                      insisting);
-  std::array<Frame, 8> held;
+  std::array<Frame, 10> held;
   for (FrameNumber n = 0; n < 60; ++n) {
     held.at(n % held.size()) = reader.read(n).value_or(Frame{});
     EXPECT_EQ(held.at(n % held.size()).memory(), Memory::cuda);
   }
+}
+
+TEST_F(Nvdec, LeavesAPictureBeyondItsLimitsToSoftware) {
+  VideoReader reader(make_clip("big.mp4", test_source(6240, 4160, 2) + "-preset ultrafast"),
+                     {.nvdec = insisting.nvdec});
+  EXPECT_EQ(reader.read(1).value_or(Frame{}).format().size, (Size{6240, 4160}));
+  EXPECT_THAT(reader.decoder().why_not_nvdec, HasSubstr("NVDEC does not take h264 at 6240x4160"));
 }
 
 TEST_F(Nvdec, GivesWayToSoftwareAtTheSameFrameOrFailsIfInsistedOn) {

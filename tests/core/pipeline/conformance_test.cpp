@@ -67,7 +67,7 @@ class Conformance : public EachStrategy {
 
 TEST_P(Conformance, ConvertsEveryMatrixAndRange) {
   using enum Matrix;
-  for (const Matrix matrix : {bt601, bt709, bt2020, smpte240m, fcc}) {
+  for (const Matrix matrix : {bt601, bt709, bt2020, smpte240m, fcc, ycgco}) {
     for (const Range range : {Range::limited, Range::full}) {
       EXPECT_TRUE(converts({nv12, {66, 34}, {matrix, range}}));
     }
@@ -90,12 +90,50 @@ TEST_P(Conformance, ConvertsEveryLayoutAndDepth) {
                                                        {semi_planar, {1, 1}},
                                                        {semi_planar, {2, 2}, 10, 6},
                                                        {semi_planar, {2, 2}, 16},
+                                                       {planar, {2, 2}, 8, 0, true},
+                                                       {planar, {1, 1}, 12, 0, true},
+                                                       {gbr},
+                                                       {gbr, {1, 1}, 16, 0, true},
                                                        {grey},
                                                        {grey, {1, 1}, 10}});
   for (const PixelFormat& pixel : formats) {
     for (const Range range : {Range::limited, Range::full}) {
       EXPECT_TRUE(converts({pixel, {67, 35}, {.range = range}}, 6));
     }
+  }
+}
+
+TEST_P(Conformance, ToneMapsPqAndHlg) {
+  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
+  const auto hdr = [](Transfer transfer, Primaries primaries, int peak_nits) {
+    return Colour{.matrix = Matrix::bt2020,
+                  .transfer = transfer,
+                  .primaries = primaries,
+                  .peak_nits = peak_nits};
+  };
+  for (const Colour& colour :
+       {hdr(Transfer::pq, Primaries::bt2020, 1000), hdr(Transfer::pq, Primaries::unknown, 10000),
+        hdr(Transfer::pq, Primaries::p3, 400), hdr(Transfer::pq, Primaries::bt709, 150),
+        hdr(Transfer::hlg, Primaries::bt2020, 1000)}) {
+    EXPECT_TRUE(converts({p010, {131, 67}, colour}, 6)) << colour.peak_nits;
+    EXPECT_TRUE(converts({{Layout::gbr, {1, 1}, 16, 0, true}, {67, 35}, colour}))
+        << colour.peak_nits;
+  }
+  EXPECT_TRUE(converts({{Layout::grey}, {67, 35}, {.transfer = Transfer::pq}}));
+}
+
+TEST_P(Conformance, TakesTheUsersWordForTheColours) {
+  for (const ColourOverride& wanted :
+       {ColourOverride{Matrix::bt601, Range::full}, ColourOverride{.transfer = Transfer::sdr},
+        ColourOverride{.isolated = Yuv::y}, ColourOverride{.isolated = Yuv::v}}) {
+    pipeline().configure({.strategy = GetParam(), .colour = wanted});
+    const Frame frame = next_frame({nv12, {66, 34}, {.transfer = Transfer::hlg}});
+    Frame as_meant = frame;
+    as_meant.format().colour = {.matrix = wanted.matrix.value_or(Matrix::bt709),
+                                .range = wanted.range.value_or(Range::limited),
+                                .transfer = wanted.transfer.value_or(Transfer::hlg),
+                                .isolated = wanted.isolated};
+    EXPECT_TRUE(is_within(1, render(frame), reference::convert(as_meant)));
   }
 }
 
@@ -332,6 +370,8 @@ class NvdecConformance : public EachStrategy {
     }
   }
 
+  const DecoderOptions& nvdec() const { return nvdec_; }
+
  private:
   DecoderOptions nvdec_;
 };
@@ -343,6 +383,25 @@ TEST_P(NvdecConformance, H264WithSurfacesTallerThanThePicture) {
 TEST_P(NvdecConformance, H264CroppedAtTheTopAndLeft) {
   expect_like_software(make_clip(
       "cropped.h264", test_source(320, 240, 3) + "-c:v libx264 -x264-params crop-rect=6,4,2,8"));
+}
+
+TEST_P(NvdecConformance, WhileTheGpuIsBusy) {
+  const auto clip = make_clip("busy.mp4", test_source(640, 360, 12));
+  // Blurs that change next to nothing, and keep the GPU at work while the next frames are decoded.
+  pipeline().configure({GetParam(), FilterChain(16, Filter::parse("gaussian:size=63,sigma=0.1"))});
+  VideoReader hardware(clip, nvdec());
+  VideoReader software(clip, {});
+  for (FrameNumber n = 0; n < 12; ++n) {
+    pipeline().submit(hardware.read(n).value_or(Frame{}));
+    if (n % 4 == 3) {
+      EXPECT_TRUE(is_within(1, pipeline().read_back(),
+                            reference::convert(software.read(n).value_or(Frame{}))));
+    }
+  }
+}
+
+TEST_P(NvdecConformance, PqWithItsPeak) {
+  expect_like_software(pq_clip());
 }
 
 TEST_P(NvdecConformance, DeepAndFullChromaHevc) {

@@ -54,6 +54,23 @@ TEST(Pacer, SlowsDownWhenDroppingWouldGainNothing) {
   EXPECT_EQ(pacer.due(frame(2)), start + 170ms);
 }
 
+TEST(Pacer, ScalesTimeBySpeedEitherWay) {
+  Pacer pacer = started_at(10);
+  pacer.set_pace({.speed = 0.1});
+  EXPECT_EQ(pacer.due(frame(11)), start + 400ms);
+  pacer.set_pace({.speed = 8, .is_backward = true});
+  EXPECT_EQ(pacer.due(frame(9)), start + 5ms);
+  EXPECT_EQ(pacer.pass(frame(9), start + 12ms, true), drop);
+  EXPECT_EQ(pacer.pass(frame(8), start + 12ms, true), show);
+}
+
+TEST(Pacer, NeitherWaitsNorDropsWhenUnpaced) {
+  Pacer pacer = started_at(0);
+  pacer.set_pace({.speed = Pace::unpaced});
+  EXPECT_EQ(pacer.due(frame(1)), start);
+  EXPECT_EQ(pacer.pass(frame(1), start + 1s, true), show);
+}
+
 TEST(Pacer, GoesOnFromWhereItWasAfterASuspend) {
   Pacer pacer = started_at(0);
   EXPECT_EQ(pacer.pass(frame(1), start + 1h, true), show);

@@ -8,6 +8,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/playback_test.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -17,46 +18,6 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-class PlaybackTest : public testing::Test {
- protected:
-  void SetUp() override { playback.configure({find_strategy("cpu-upload")}); }
-
-  /// Turns the state machine, and shows each frame, until `is_done`.
-  void run_until(const std::function<bool()>& is_done) {
-    const auto deadline = Clock::now() + 30s;
-    while (true) {
-      playback.advance();
-      pipeline.swapchain().show([this](const Swapchain::Shown& showing) {
-        if (showing.is_new) {
-          level = showing.texture.read().at(0, 0)[0];
-          shown.push_back(showing.caption.presentation.number);
-        }
-      });
-      if (is_done()) {
-        return;
-      }
-      if (Clock::now() > deadline) {
-        throw Error("playback did not get there; it shows frame {}",
-                    shown.empty() ? -1 : shown.back());
-      }
-      std::this_thread::sleep_for(1ms);
-    }
-  }
-
-  /// The number read off the picture, once nothing is under way.
-  int settled() {
-    run_until([this] { return !playback.status().is_opening && !playback.status().is_seeking; });
-    return counted_by(level);
-  }
-
-  Pipeline pipeline;
-  std::vector<std::string> notices;
-  Playback playback{pipeline,
-                    {[] {}, [this](const std::string& line) { notices.push_back(line); }}};
-  std::vector<FrameNumber> shown;
-  int level = 0;
-};
 
 TEST_F(PlaybackTest, OpensAtTheFrameAskedForOrTheLast) {
   playback.open({counting_clip(), 47, true});

@@ -1,0 +1,260 @@
+// The inspection tools in the real window. This suite also runs at scale factors of 1.5 and 2.
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLabel>
+#include <QScreen>
+#include <QTest>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/histogram_chart.hpp"
+#include "ui/text.hpp"
+#include "ui/wipe_handle.hpp"
+
+namespace blitlens::test {
+
+class InspectionTest : public QObject {
+  Q_OBJECT
+
+  /// Each pixel spells its place: red is 4 x, and green 4 y.
+  static std::filesystem::path places() {
+    return make_clip("places.png",
+                     "-f lavfi -i color=s=64x48,format=gbrp,geq=r=4*X:g=4*Y:b=9:i=n -frames:v 1");
+  }
+
+  /// Small enough for the screen at any of the scales, and with nothing over the picture.
+  static void start(WindowDriver& viewer, const Input& input) {
+    viewer.window().resize(940, 520);
+    viewer.press(Qt::Key_I);
+    viewer.press(Qt::Key_E);
+    viewer.open({input, 0, true});
+  }
+
+  static QColor colour_at(WindowDriver& viewer, QPoint point) {
+    return viewer.picture().pixelColor(point * viewer.window().devicePixelRatioF());
+  }
+
+  static QPoint in_window(WindowDriver& viewer, QPoint point) {
+    return viewer.part<ui::Screen>().mapTo(&viewer.window(), point);
+  }
+
+  static void point_at(WindowDriver& viewer, QPoint point) {
+    QTest::mouseMove(viewer.window().windowHandle(), in_window(viewer, point));
+  }
+
+  static void drag(WindowDriver& viewer, QPoint from, QPoint to) {
+    QWindow* window = viewer.window().windowHandle();
+    QTest::mousePress(window, Qt::LeftButton, {}, in_window(viewer, from));
+    point_at(viewer, to);
+    QTest::mouseRelease(window, Qt::LeftButton, {}, in_window(viewer, to));
+  }
+
+  static void turn_wheel(WindowDriver& viewer, QPoint point, int notches) {
+    QWheelEvent wheel(point, {}, {}, {0, 120 * notches}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(&viewer.part<ui::Screen>(), &wheel);
+  }
+
+  static QString fact(WindowDriver& viewer, const QString& label) {
+    const auto* value = viewer.window().findChild<QLabel*>(label);
+    return value != nullptr ? value->text() : "";
+  }
+
+  /// A point near `point` whose device pixel lies wholly in one of the picture's.
+  static QPoint off_the_seams(WindowDriver& viewer, QPoint point) {
+    while (colour_at(viewer, point) != colour_at(viewer, point + QPoint(1, 1)) ||
+           colour_at(viewer, point) != colour_at(viewer, point - QPoint(1, 1))) {
+      point += QPoint(1, 2);
+    }
+    return point;
+  }
+
+ private slots:
+  static void the_picture_fills_the_view() {
+    WindowDriver viewer;
+    start(viewer, places());
+    const QImage picture = viewer.picture();
+    const int half_width = picture.height() * 2 / 3;
+    const int middle = picture.width() / 2;
+    QCOMPARE(picture.size(),
+             viewer.part<ui::Screen>().size() * viewer.window().devicePixelRatioF());
+    QCOMPARE(picture.pixelColor(middle - half_width + 2, 0), QColor(0, 0, 9));
+    QCOMPARE(picture.pixelColor(middle + half_width - 2, picture.height() - 1),
+             QColor(252, 188, 9));
+  }
+
+  static void the_probe_names_the_pixel_under_the_mouse_at_any_zoom() {
+    WindowDriver viewer({.settings = {nullptr, {Filter::parse("invert")}}});
+    start(viewer, places());
+    viewer.press(Qt::Key_P);
+    viewer.press(Qt::Key_V);
+    QTRY_COMPARE(fact(viewer, "Plane RGBA"), "64×48, pitch 256");
+    for (const QPoint near : {QPoint(131, 57), QPoint(401, 333), QPoint(250, 180)}) {
+      const QPoint point = off_the_seams(viewer, near);
+      point_at(viewer, point);
+      const QColor seen = colour_at(viewer, point);
+      const int red = 255 - seen.red();
+      const int green = 255 - seen.green();
+      QTRY_COMPARE(fact(viewer, "x, y"), QString("%1, %2").arg(red / 4).arg(green / 4));
+      QCOMPARE(fact(viewer, "Before").simplified(),
+               QString("R %1 G %2 B 9 A 255").arg(red).arg(green));
+      QCOMPARE(fact(viewer, "After").simplified(),
+               QString("R %1 G %2 B 246 A 255").arg(seen.red()).arg(seen.green()));
+      turn_wheel(viewer, point, 2);
+      QCOMPARE(colour_at(viewer, point), seen);
+    }
+  }
+
+  static void zooms_pans_and_fits_again() {
+    WindowDriver viewer;
+    start(viewer, places());
+    const QImage fitted = viewer.picture();
+    viewer.press(Qt::Key_Z);
+    const QImage actual = viewer.picture();
+    const QPoint corner((actual.width() - 63) / 2, (actual.height() - 47) / 2);
+    QCOMPARE(actual.copy({corner, QSize(64, 48)}).convertToFormat(QImage::Format_RGB32),
+             QImage(ui::path_to_qt(places())).convertToFormat(QImage::Format_RGB32));
+    QCOMPARE(fact(viewer, "view tag"), "1:1");
+
+    for (int i = 0; i < 6; ++i) {
+      viewer.press(Qt::Key_Plus);
+    }
+    QCOMPARE(fact(viewer, "view tag"), "6400%");
+    const QImage with_values = viewer.picture();
+    viewer.press(Qt::Key_V);
+    QVERIFY(viewer.picture() != with_values);
+
+    const QPoint grip = off_the_seams(viewer, {300, 200});
+    const QColor held = colour_at(viewer, grip);
+    drag(viewer, grip, grip + QPoint(170, -90));
+    QCOMPARE(colour_at(viewer, grip + QPoint(170, -90)), held);
+    QVERIFY(colour_at(viewer, grip) != held);
+
+    viewer.press(Qt::Key_X);
+    QCOMPARE(viewer.picture(), fitted);
+  }
+
+  static void shows_each_channel_and_the_sources_own_codes() {
+    WindowDriver viewer;
+    start(viewer,
+          make_clip("flat.nut",
+                    "-f lavfi -i color=s=64x48,geq=lum=90:cb=100:cr=170 -frames:v 1 -c:v ffv1"));
+    viewer.press(Qt::Key_P);
+    point_at(viewer, {250, 200});
+    QTRY_COMPARE(fact(viewer, "Source").simplified(), "Y 90 U 100 V 170");
+    const QColor colour = colour_at(viewer, {250, 200});
+    for (const auto& [name, level] : {std::pair("Red", colour.red()),
+                                      {"Green", colour.green()},
+                                      {"Blue", colour.blue()},
+                                      {"Alpha", 255},
+                                      {"Y", 90},
+                                      {"U", 100},
+                                      {"V", 170}}) {
+      viewer.press(Qt::Key_C);
+      QTRY_COMPARE(fact(viewer, "view tag"), name + QString(" alone"));
+      QCOMPARE(colour_at(viewer, {250, 200}), QColor(level, level, level));
+    }
+    viewer.press(Qt::Key_C);
+    QTRY_COMPARE(colour_at(viewer, {250, 200}), colour);
+  }
+
+  static void compares_before_and_after() {
+    WindowDriver viewer({.settings = {nullptr, {Filter::parse("invert")}}});
+    start(viewer, counting_clip());
+    const int width = viewer.part<ui::Screen>().width();
+    const QPoint left(width * 3 / 8, 200);
+    const QPoint right(width * 5 / 8, 200);
+    const auto levels = [&] {
+      return QPoint(colour_at(viewer, left).red(), colour_at(viewer, right).red());
+    };
+    QCOMPARE(levels(), QPoint(239, 239));
+
+    viewer.press(Qt::Key_W);
+    QTRY_COMPARE(levels(), QPoint(16, 239));
+    drag(viewer, viewer.part<ui::WipeHandle>().geometry().center(), right + QPoint(20, 0));
+    QCOMPARE(levels(), QPoint(16, 16));
+
+    viewer.press(Qt::Key_W);
+    QTRY_COMPARE(levels(), QPoint(16, 239));
+    QVERIFY(!viewer.part<ui::WipeHandle>().isVisible());
+
+    viewer.press(Qt::Key_W);
+    viewer.part<QAction>("Difference Gain: ×1").trigger();
+    QTRY_COMPARE(fact(viewer, "view tag"), "Difference ×1  ·  PSNR 1.16 dB, largest change 223");
+    QCOMPARE(levels(), QPoint(223, 223));
+  }
+
+  static void the_histogram_follows_the_frame() {
+    WindowDriver viewer;
+    start(viewer, counting_clip());
+    viewer.press(Qt::Key_P);
+    const auto pixels_at = [&](int level) {
+      const Histogram* counts = viewer.part<ui::HistogramChart>().counts();
+      return counts != nullptr ? counts->rgb[1].at(level) : 0U;
+    };
+    QTRY_COMPARE(pixels_at(16), 320U * 240);
+    viewer.press(Qt::Key_End);
+    viewer.wait_for_frame(99);
+    QTRY_COMPARE(pixels_at(viewer.level()), 320U * 240);
+    viewer.press(Qt::Key_P);
+    QTRY_VERIFY(viewer.status().histogram == nullptr);
+  }
+
+  static void saves_and_copies_the_frame_as_a_snapshot_would() {
+    WindowDriver viewer;
+    start(viewer, places());
+    viewer.press(Qt::Key_Plus);
+    const auto is_the_picture = [](const QImage& image) {
+      return image.convertToFormat(QImage::Format_RGB32) ==
+             QImage(ui::path_to_qt(places())).convertToFormat(QImage::Format_RGB32);
+    };
+    viewer.press(Qt::Key_C, Qt::ControlModifier);
+    QVERIFY(is_the_picture(QApplication::clipboard()->image()));
+
+    viewer.press(Qt::Key_S, Qt::ControlModifier);
+    auto& dialog = viewer.part<QFileDialog>();
+    QVERIFY(dialog.selectedFiles().at(0).endsWith("/places-0.png"));
+    const QString name = ui::path_to_qt(scratch_folder() / "saved.png");
+    emit dialog.fileSelected(name);
+    QTRY_VERIFY(is_the_picture(QImage(name)));
+    emit dialog.fileSelected(name + "/in.png");
+    QTRY_VERIFY(viewer.messages().join("").contains("cannot be written"));
+  }
+
+  static void the_overlay_is_clean_over_an_odd_size() {
+    WindowDriver viewer;
+    viewer.window().resize(940, 520);
+    viewer.open({make_clip("odd.webm", test_source(321, 241, 3) + "-c:v libvpx-vp9"), 0, true});
+    viewer.working_strategies();
+    viewer.overlay();
+    auto& overlay = viewer.part<ui::Overlay>();
+    const auto wrong_pixels = [&] {
+      const QImage meant = overlay.grab().toImage();
+      const double scale = overlay.devicePixelRatioF();
+      const QPoint corner = overlay.mapTo(&viewer.window(), QPoint()) * scale;
+      const QImage seen = overlay.screen()->grabWindow(viewer.window().winId()).toImage();
+      int ink = 0;
+      int lost = 0;
+      for (int i = 0; i < meant.width() * meant.height(); ++i) {
+        const QPoint at(i % meant.width(), i / meant.width());
+        if (meant.pixelColor(at).value() > 200) {
+          ++ink;
+          lost += seen.pixelColor(corner + at).value() < 100 ? 1 : 0;
+        }
+      }
+      return ink > 500 ? 100 * lost / ink : 100;
+    };
+    QTRY_VERIFY2(wrong_pixels() < 5, qPrintable(QString::number(wrong_pixels())));
+  }
+};
+
+std::unique_ptr<QObject> make_inspection_test() {
+  return std::make_unique<InspectionTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "inspection_test.moc"

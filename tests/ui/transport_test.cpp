@@ -1,0 +1,168 @@
+// Getting to a frame in the real window, and what the window keeps for next time.
+#include <QAction>
+#include <QCheckBox>
+#include <QDockWidget>
+#include <QLabel>
+#include <QLineEdit>
+#include <QSettings>
+#include <QSpinBox>
+#include <QTest>
+#include <QToolButton>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/frame_slider.hpp"
+#include "ui/raw_dialog.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::test {
+
+class TransportTest : public QObject {
+  Q_OBJECT
+
+  /// The share of the slider's width that has this colour somewhere.
+  static double marked_share(WindowDriver& viewer, const QColor& colour) {
+    const QImage slider = viewer.part<ui::FrameSlider>().grab().toImage();
+    int columns = 0;
+    for (int x = 0; x < slider.width(); ++x) {
+      bool is_marked = false;
+      for (int y = 0; y < slider.height(); ++y) {
+        is_marked = is_marked || slider.pixelColor(x, y) == colour;
+      }
+      columns += is_marked ? 1 : 0;
+    }
+    return static_cast<double>(columns) / slider.width();
+  }
+
+ private slots:
+  static void goes_to_a_typed_frame_and_gives_the_keys_back() {
+    WindowDriver viewer;
+    viewer.open({counting_clip()});
+    const Strategy* strategy = viewer.shown().strategy;
+    for (const Qt::Key key : {Qt::Key_G, Qt::Key_6, Qt::Key_1, Qt::Key_Return}) {
+      viewer.press(key);
+    }
+    viewer.wait_for_frame(61);
+    QCOMPARE(viewer.shown().strategy, strategy);
+    viewer.press(Qt::Key_Left);
+    viewer.wait_for_frame(60);
+
+    for (const Qt::Key key : {Qt::Key_G, Qt::Key_7, Qt::Key_Escape}) {
+      viewer.press(key);
+    }
+    QTRY_COMPARE(viewer.part<QLineEdit>("frame").text(), "60");
+    viewer.press(Qt::Key_Right);
+    viewer.wait_for_frame(61);
+  }
+
+  static void loops_backwards_at_a_speed_and_marks_the_timeline() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 30, true});
+    viewer.press(Qt::Key_A);
+    for (int i = 0; i < 20; ++i) {
+      viewer.press(Qt::Key_Right);
+    }
+    viewer.press(Qt::Key_B);
+    viewer.wait_for_frame(50);
+    QTRY_VERIFY(std::abs(marked_share(viewer, ui::theme::costly) - 0.2) < 0.02);
+
+    viewer.press(Qt::Key_BracketRight);
+    viewer.press(Qt::Key_J);
+    QTRY_COMPARE(viewer.part<QToolButton>("speed").text(), "−1.5×");
+    int steps_back = 0;
+    for (int i = 0; i < 40; ++i) {
+      const FrameNumber before = viewer.shown().presentation.number;
+      viewer.play_frames(1);
+      QVERIFY((FrameRange{30, 50}.contains(viewer.shown().presentation.number)));
+      steps_back += viewer.shown().presentation.number < before ? 1 : 0;
+    }
+    QVERIFY(steps_back > 20);
+    QVERIFY(marked_share(viewer, ui::theme::good) > 0.18);
+
+    viewer.press(Qt::Key_L);
+    viewer.part<QAction>("Cache: Off").trigger();
+    QTRY_COMPARE(marked_share(viewer, ui::theme::costly) + marked_share(viewer, ui::theme::good),
+                 0.0);
+  }
+
+  static void chooses_a_stream_and_overrides_its_range() {
+    WindowDriver viewer;
+    viewer.open(
+        {make_clip("pair.mkv", fmt::format("{} -i {} -map 0 -map 1 -c:v:1 copy -flags:v:0 +ildct "
+                                           "-metadata:s:1 'title=<b>R&D' -disposition:1 0",
+                                           test_source(96, 64, 3), quoted(counting_clip()))),
+         0, true});
+    QTRY_VERIFY(viewer.part<QLabel>("video status").text().contains("interlaced"));
+    viewer.part<QAction>("Stream: 1: h264 320x240, <b>R&D").trigger();
+    QTRY_COMPARE(viewer.level(), 16);
+    viewer.part<QAction>("Range: full").trigger();
+    QTRY_COMPARE(viewer.level(), 30);
+    viewer.open({counting_clip(), 0, true});
+    QTRY_COMPARE(viewer.level(), 16);
+  }
+
+  static void asks_what_a_headerless_file_holds() {
+    const auto raw =
+        make_clip("<i>count_320x240_nv12.yuv", "-i " + quoted(counting_clip()) + " -pix_fmt nv12");
+    WindowDriver viewer;
+    viewer.window().open({raw, 42, true});
+    auto& dialog = viewer.part<ui::RawDialog>();
+    QCOMPARE(viewer.part<QLabel>("count").text(), "Whole frames: 100, with nothing left over.");
+    viewer.part<QSpinBox>("width").setValue(322);
+    QVERIFY(viewer.part<QLabel>("count").text().contains("may be wrong"));
+    viewer.part<QSpinBox>("width").setValue(320);
+    dialog.accept();
+    viewer.wait_for_frame(42);
+  }
+
+  static void comes_back_as_it_was_left() {
+    QSettings().clear();
+    {
+      WindowDriver viewer(ui::load_choices());
+      viewer.window().resize(1111, 600);
+      viewer.window().addDockWidget(Qt::LeftDockWidgetArea, &viewer.part<QDockWidget>("Filters"));
+      for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
+        viewer.press(key);
+      }
+      viewer.part<QCheckBox>("invert").click();
+      viewer.part<QDoubleSpinBox>("gaussian sigma").setValue(1.5);
+      viewer.part<QAction>("Cache: 256 MiB").trigger();
+      viewer.window().close();
+    }
+    WindowDriver later(ui::load_choices());
+    later.open({counting_clip(), 0, true});
+    QCOMPARE(later.window().size(), QSize(1111, 600));
+    QCOMPARE(later.window().dockWidgetArea(&later.part<QDockWidget>("Filters")),
+             Qt::LeftDockWidgetArea);
+    QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
+            !later.part<ui::Overlay>().isVisible());
+    QCOMPARE(later.part<ui::Screen>().viewing().comparison, Comparison::wipe);
+    QCOMPARE(later.shown().strategy->id, "cpu-upload");
+    QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
+    QCOMPARE(chain_text(ui::load_choices().settings.filters), "gaussian:size=15,sigma=1.5 invert");
+    QCOMPARE(QSettings().value("version").toInt(), 1);
+  }
+
+  static void stores_neither_flags_nor_over_what_it_cannot_read() {
+    QSettings().clear();
+    QSettings().setValue("strategy", "vulkan");
+    ui::Choices choices = ui::load_choices();
+    choices.settings.filters = {Filter::parse("invert")};
+    WindowDriver viewer(choices);
+    QVERIFY(
+        viewer.messages().at(0).contains("strategy is not used: there is no strategy 'vulkan'"));
+    viewer.window().close();
+    QCOMPARE(QSettings().value("strategy").toString(), "vulkan");
+    QVERIFY(!QSettings().contains("filters"));
+  }
+};
+
+std::unique_ptr<QObject> make_transport_test() {
+  return std::make_unique<TransportTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "transport_test.moc"
