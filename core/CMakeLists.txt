@@ -52,6 +52,7 @@ add_library(blitlens_core STATIC
   media/frame_pool.cpp
   media/input.cpp
   media/media_info.cpp
+  media/nal_units.cpp
   media/packet_scan.cpp
   media/plain_frames.cpp
   media/repacker.cpp
@@ -78,6 +79,7 @@ add_library(blitlens_core STATIC
   opencv/backend.cpp
   opencv/converter.cpp
   opencv/route_umat.cpp
+  pipeline/caption.cpp
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
   pipeline/frame_queue.cpp

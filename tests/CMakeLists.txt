@@ -27,6 +27,7 @@ add_executable(blitlens-tests
   core/media/input_test.cpp
   core/media/seeking_test.cpp
   core/media/video_reader_test.cpp
+  core/pipeline/colour_conformance_test.cpp
   core/pipeline/conformance_test.cpp
   core/pipeline/frame_queue_test.cpp
   core/pipeline/inspection_conformance_test.cpp

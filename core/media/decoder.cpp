@@ -4,13 +4,15 @@
 #include <utility>
 
 #include "core/media/library.hpp"
+#include "core/media/nal_units.hpp"
 
 namespace blitlens {
 namespace {
 
 /// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
-/// swapchain's slots, and in the hands of the threads between them.
-constexpr int frames_held_downstream = 10;
+/// swapchain's slots, and in the hands of the threads between them. With 16 references, more would
+/// pass NVDEC's limit of 32.
+constexpr int frames_held_downstream = 8;
 
 [[noreturn]] void refuse(std::string reason) {
   throw Unavailable({std::move(reason), use_software_decoding});
@@ -63,7 +65,7 @@ std::string ffmpeg::nvdec_codecs() {
 
 Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
                  std::shared_ptr<FramePool> pool)
-    : nvdec_(std::move(nvdec)), pool_(std::move(pool)) {
+    : nvdec_(std::move(nvdec)), pool_(std::move(pool)), parameters_(stream.codecpar) {
   const AVCodecID id = stream.codecpar->codec_id;
   const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
@@ -94,6 +96,7 @@ Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvde
 
 void Decoder::send(const AVPacket* packet) {
   ffmpeg::take_logged_error();
+  is_draining_ = packet == nullptr;
   check_nvdec(avcodec_send_packet(context_.get(), packet));
 }
 
@@ -120,13 +123,20 @@ Decoder::Result Decoder::receive(AVFrame& frame) {
   }
 }
 
-void Decoder::flush() {
+void Decoder::restart_at(const AVPacket& keyframe) {
+  // A flush makes FFmpeg's H.264 decoder set NVDEC up anew, which takes a tenth of a second.
+  if (nvdec_ && !is_draining_ && ffmpeg::is_h264_idr(keyframe, *parameters_)) {
+    return;
+  }
+  is_draining_ = false;
   avcodec_flush_buffers(context_.get());
 }
 
 // FFmpeg calls this again without CUDA among the offers if setting NVDEC up fails.
 AVPixelFormat Decoder::choose_format(AVCodecContext* context, const AVPixelFormat* offered) {
-  for (; *offered != AV_PIX_FMT_NONE; ++offered) {
+  // An odd size comes out of FFmpeg 5.1's NVDEC with wrong pixels, and no error.
+  const bool is_even = context->coded_width % 2 == 0 && context->coded_height % 2 == 0;
+  for (; is_even && *offered != AV_PIX_FMT_NONE; ++offered) {
     if (*offered == AV_PIX_FMT_CUDA) {
       return AV_PIX_FMT_CUDA;
     }

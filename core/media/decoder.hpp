@@ -28,8 +28,8 @@ class Decoder : Immovable {
   enum class Result : std::uint8_t { frame, needs_packet, ended };
   Result receive(AVFrame& frame);
 
-  /// Forgets the frames in progress, for a seek.
-  void flush();
+  /// For a seek, before the keyframe is sent. Frames from before it may still come out.
+  void restart_at(const AVPacket& keyframe);
 
  private:
   static AVPixelFormat choose_format(AVCodecContext* context, const AVPixelFormat* offered);
@@ -38,7 +38,9 @@ class Decoder : Immovable {
 
   std::shared_ptr<const NvdecDevice> nvdec_;
   std::shared_ptr<FramePool> pool_;
+  const AVCodecParameters* parameters_;
   Owned<AVCodecContext, avcodec_free_context> context_;
+  bool is_draining_ = false;
   bool nvdec_was_refused_ = false;
 };
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <limits>
-#include <span>
+
+#include "core/media/nal_units.hpp"
 
 namespace blitlens {
 namespace {
@@ -22,34 +23,6 @@ bool has_one_frame_per_packet(const AVCodecParameters& stream) {
       return codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
     }
   }
-}
-
-/// In MP4 and Matroska, H.264 and HEVC put a length of this many bytes before each NAL unit. 0 for
-/// any other stream.
-std::size_t nal_length_bytes(const AVCodecParameters& stream) {
-  const std::span record(stream.extradata, stream.extradata_size);
-  const std::size_t field = stream.codec_id == AV_CODEC_ID_H264 ? 4 : 21;
-  const bool has_lengths =
-      (stream.codec_id == AV_CODEC_ID_H264 || stream.codec_id == AV_CODEC_ID_HEVC) &&
-      record.size() > field && record[0] == 1;
-  return has_lengths ? (record[field] & 3U) + 1 : 0;
-}
-
-/// Cut short, or with lengths that do not add up. The decoder may make no frame of it.
-bool is_damaged(const AVPacket& packet, const AVCodecParameters& stream) {
-  const std::size_t prefix = nal_length_bytes(stream);
-  std::span rest(packet.data, packet.size);
-  while (prefix > 0 && rest.size() >= prefix) {
-    std::size_t length = 0;
-    for (const std::uint8_t byte : rest.first(prefix)) {
-      length = (length << 8U) | byte;
-    }
-    if (length == 0 || length > rest.size() - prefix) {
-      return true;
-    }
-    rest = rest.subspan(prefix + length);
-  }
-  return (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
 }
 
 }  // namespace
@@ -74,7 +47,7 @@ std::vector<PacketMark> scan_packets(Demuxer& demuxer, const std::stop_token& st
         (mark->ordinal == 0 && !mark->is_key) || (is_shown && mark->pts < first_pts);
     const bool clock_went_back = mark->is_key && mark->pts <= latest_pts;
     if (stop.stop_requested() || mark->pts == AV_NOPTS_VALUE || lacks_references ||
-        clock_went_back || is_damaged(demuxer.packet(), stream)) {
+        clock_went_back || ffmpeg::is_damaged(demuxer.packet(), stream)) {
       return {};
     }
     latest_pts = std::max(latest_pts, mark->pts);

@@ -23,7 +23,8 @@ bool Sequence::jump(const SeekPoint& point, Duration time) {
   if (!demuxer_.seek(point.packet)) {
     return false;
   }
-  decoder_.flush();
+  decoder_.restart_at(demuxer_.packet());
+  sent_before_jump_ = sent_;
   // In an open GOP some frames follow the keyframe in the file but precede it on screen. They lack
   // their references now, and are passed over.
   constexpr int most_leading_frames = 64;
@@ -52,10 +53,14 @@ std::optional<Decoded> Sequence::decode() {
       case Decoder::Result::ended:
         return std::nullopt;
       case Decoder::Result::frame: {
-        const std::int64_t ordinal = decoded.frame->pts;
-        const PacketMark& mark =
-            in_decoder_.at(static_cast<std::size_t>(ordinal) % in_decoder_.size());
-        decoded.packet = mark.ordinal == ordinal ? mark : PacketMark{.pts = AV_NOPTS_VALUE};
+        const std::int64_t serial = decoded.frame->pts;
+        const bool is_known =
+            serial >= 0 && serial < sent_ && sent_ - serial <= std::ssize(in_decoder_);
+        if (is_known && serial < sent_before_jump_) {
+          break;
+        }
+        decoded.packet = is_known ? in_decoder_.at(serial % in_decoder_.size())
+                                  : PacketMark{.pts = AV_NOPTS_VALUE};
         return decoded;
       }
     }
@@ -68,10 +73,10 @@ void Sequence::send_packet() {
     decoder_.send(nullptr);
     return;
   }
-  // A decoder carries pts from packet to frame without reading it. With the ordinal in its place,
-  // each frame names its packet, even in streams whose timestamps are missing or repeat.
-  in_decoder_.at(mark->ordinal % in_decoder_.size()) = *mark;
-  demuxer_.packet().pts = mark->ordinal;
+  // A decoder carries pts from packet to frame without reading it. With a serial number in its
+  // place, each frame names its packet, even in streams whose timestamps are missing or repeat.
+  in_decoder_.at(sent_ % in_decoder_.size()) = *mark;
+  demuxer_.packet().pts = sent_++;
   decoder_.send(&demuxer_.packet());
 }
 

@@ -45,7 +45,9 @@ class Sequence {
   Demuxer demuxer_;
   Decoder decoder_;
   FrameClock clock_;
-  std::array<PacketMark, 256> in_decoder_;  // by ordinal, as a ring
+  std::array<PacketMark, 256> in_decoder_;  // by serial number, as a ring
+  std::int64_t sent_ = 0;
+  std::int64_t sent_before_jump_ = 0;
   FrameNumber next_number_ = 0;
   std::optional<Decoded> waiting_;
 };

@@ -57,7 +57,7 @@ class VideoReader : Immovable {
   FrameNumber start_for(FrameNumber number) const;
 
   /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
-  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 10 of those.
+  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 8 of those.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
 
  private:

@@ -29,24 +29,6 @@ void enter_decoding(const Frame& frame, Recorder& recorder) {
   }
 }
 
-Caption caption_for(const Frame& frame, const Plan& plan, Configuration configuration) {
-  Caption caption{.presentation = frame.presentation,
-                  .source = frame.format(),
-                  .strategy = plan.strategy,
-                  .configuration = configuration,
-                  .coding = frame.coding,
-                  .memory = frame.memory(),
-                  .is_from_cache = frame.is_from_cache,
-                  .is_filtered = !plan.operations.empty()};
-  std::visit(
-      [&](const auto& picture) {
-        std::ranges::transform(picture.planes, caption.pitches.begin(),
-                               [](const auto& plane) { return plane.pitch; });
-      },
-      frame.picture);
-  return caption;
-}
-
 std::string_view change_between(const Plan& before, const Plan& after) {
   if (before.overlap != after.overlap) {
     return "overlap";

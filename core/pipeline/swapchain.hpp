@@ -10,27 +10,9 @@
 #include "core/base/ownership.hpp"
 #include "core/gl/fence.hpp"
 #include "core/gl/texture.hpp"
-#include "core/image/frame.hpp"
-#include "core/timing/ledger.hpp"
+#include "core/pipeline/caption.hpp"
 
 namespace blitlens {
-
-struct Strategy;
-
-/// What a finished texture holds.
-struct Caption {
-  Presentation presentation;
-  PictureFormat source;
-  const Strategy* strategy = nullptr;
-  Configuration configuration = 0;
-  Coding coding;
-  Memory memory = Memory::host;                   ///< that the source was in
-  std::array<std::size_t, max_planes> pitches{};  ///< of the source's planes
-  bool is_from_cache = false;
-  bool is_filtered = false;
-
-  bool operator==(const Caption&) const = default;
-};
 
 /// Textures between one writing and one showing thread, whose contexts share them. One is shown,
 /// one is ready, and two can be written at once, so neither thread ever waits for the other, and

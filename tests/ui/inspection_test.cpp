@@ -113,7 +113,8 @@ class InspectionTest : public QObject {
     start(viewer, places());
     const QImage fitted = viewer.picture();
     viewer.press(Qt::Key_Z);
-    const QImage actual = viewer.picture();
+    QImage actual = viewer.picture();
+    actual.setDevicePixelRatio(1);
     const QPoint corner((actual.width() - 63) / 2, (actual.height() - 47) / 2);
     QCOMPARE(actual.copy({corner, QSize(64, 48)}).convertToFormat(QImage::Format_RGB32),
              QImage(ui::path_to_qt(places())).convertToFormat(QImage::Format_RGB32));

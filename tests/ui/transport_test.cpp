@@ -90,9 +90,11 @@ class TransportTest : public QObject {
   static void chooses_a_stream_and_overrides_its_range() {
     WindowDriver viewer;
     viewer.open(
-        {make_clip("pair.mkv", fmt::format("{} -i {} -map 0 -map 1 -c:v:1 copy -flags:v:0 +ildct "
-                                           "-metadata:s:1 'title=<b>R&D' -disposition:1 0",
-                                           test_source(96, 64, 3), quoted(counting_clip()))),
+        {make_clip(
+             "pair.mkv",
+             fmt::format("{} -i {} -map 0 -map 1 -c:v:1 copy -flags:v:0 +ildct "
+                         "-metadata:s:1 'title=<b>R&D' -disposition:0 default -disposition:1 0",
+                         test_source(96, 64, 3), quoted(counting_clip()))),
          0, true});
     QTRY_VERIFY(viewer.part<QLabel>("video status").text().contains("interlaced"));
     viewer.part<QAction>("Stream: 1: h264 320x240, <b>R&D").trigger();

@@ -126,6 +126,12 @@ TEST_P(Seeking, OpenGopsInEveryContainer) {
   }
 }
 
+TEST_P(Seeking, ClosedGopsWithFramesStillInTheDecoder) {
+  for (const char* name : {"closed.mp4", "closed.ts"}) {
+    expect_exact(encoded(name, "-c:v libx264 -x264-params bframes=5:b-adapt=0:ref=8"));
+  }
+}
+
 TEST_P(Seeking, AnEditListThatHidesFrames) {
   EXPECT_LT(expect_exact(remuxed("cut.mp4", "-ss 0.5")).size(), 100);
 }

@@ -180,10 +180,10 @@ class Nvdec : public testing::Test {
   DecoderOptions insisting;
 };
 
-TEST_F(Nvdec, LetsTenFramesBeHeldEvenWithSixteenReferences) {
+TEST_F(Nvdec, LetsEightFramesBeHeldEvenWithSixteenReferences) {
   VideoReader reader(make_clip("refs.mp4", test_source(320, 240, 60) + "-x264-params ref=16"),
                      insisting);
-  std::array<Frame, 10> held;
+  std::array<Frame, 8> held;
   for (FrameNumber n = 0; n < 60; ++n) {
     held.at(n % held.size()) = reader.read(n).value_or(Frame{});
     EXPECT_EQ(held.at(n % held.size()).memory(), Memory::cuda);

@@ -1,5 +1,7 @@
 // What every strategy must do. Pixels are read back from the GL texture, and every frame is a
 // different picture, so that a stale one shows.
+#include "tests/support/conformance.hpp"
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -8,24 +10,10 @@
 #include "core/gl/presenter.hpp"
 #include "core/opencl/services.hpp"
 #include "tests/support/clips.hpp"
-#include "tests/support/gl_test.hpp"
-#include "tests/support/pictures.hpp"
 #include "tests/support/reference.hpp"
 
 namespace blitlens::test {
 namespace {
-
-constexpr PixelFormat rgba{};
-constexpr PixelFormat yuv420p{Layout::planar, {2, 2}};
-
-/// Around the kernels' tiles, smaller than a blur, and one pixel thin.
-constexpr auto awkward_sizes = std::to_array<Size>(
-    {{1, 1}, {2, 2}, {3, 5}, {1, 40}, {41, 1}, {7, 9}, {32, 8}, {127, 33}, {130, 67}, {321, 241}});
-
-Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
-  static unsigned seed = 0;
-  return noise_frame(format, ++seed, padding);
-}
 
 bool opencl_shares_host_memory() {
   const Facts facts = opencl::facts(shared_pipeline().backends());
@@ -48,13 +36,8 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
   return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 
-class Conformance : public EachStrategy {
+class Conformance : public EachStrategyOnNoise {
  protected:
-  static testing::AssertionResult converts(const PictureFormat& format, std::size_t padding = 0) {
-    const Frame frame = next_frame(format, padding);
-    return is_within(1, render(frame), reference::convert(frame)) << " in " << describe(format);
-  }
-
   /// On RGBA, so that the filter's input is known exactly.
   static void expect_filter(std::string_view spec, int levels, const auto& expected) {
     use(GetParam(), {spec});
@@ -64,104 +47,6 @@ class Conformance : public EachStrategy {
     }
   }
 };
-
-TEST_P(Conformance, ConvertsEveryMatrixAndRange) {
-  using enum Matrix;
-  for (const Matrix matrix : {bt601, bt709, bt2020, smpte240m, fcc, ycgco}) {
-    for (const Range range : {Range::limited, Range::full}) {
-      EXPECT_TRUE(converts({nv12, {66, 34}, {matrix, range}}));
-    }
-  }
-}
-
-TEST_P(Conformance, ConvertsEveryLayoutAndDepth) {
-  using enum Layout;
-  constexpr auto formats = std::to_array<PixelFormat>({{planar, {2, 2}},
-                                                       {planar, {2, 1}},
-                                                       {planar, {1, 1}},
-                                                       {planar, {1, 2}},
-                                                       {planar, {4, 1}},
-                                                       {planar, {4, 4}},
-                                                       {planar, {2, 2}, 10},
-                                                       {planar, {2, 1}, 12},
-                                                       {planar, {1, 1}, 16},
-                                                       {planar, {1, 1}, 10, 6},
-                                                       {semi_planar, {2, 2}},
-                                                       {semi_planar, {1, 1}},
-                                                       {semi_planar, {2, 2}, 10, 6},
-                                                       {semi_planar, {2, 2}, 16},
-                                                       {planar, {2, 2}, 8, 0, true},
-                                                       {planar, {1, 1}, 12, 0, true},
-                                                       {gbr},
-                                                       {gbr, {1, 1}, 16, 0, true},
-                                                       {grey},
-                                                       {grey, {1, 1}, 10}});
-  for (const PixelFormat& pixel : formats) {
-    for (const Range range : {Range::limited, Range::full}) {
-      EXPECT_TRUE(converts({pixel, {67, 35}, {.range = range}}, 6));
-    }
-  }
-}
-
-TEST_P(Conformance, ToneMapsPqAndHlg) {
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
-  const auto hdr = [](Transfer transfer, Primaries primaries, int peak_nits) {
-    return Colour{.matrix = Matrix::bt2020,
-                  .transfer = transfer,
-                  .primaries = primaries,
-                  .peak_nits = peak_nits};
-  };
-  for (const Colour& colour :
-       {hdr(Transfer::pq, Primaries::bt2020, 1000), hdr(Transfer::pq, Primaries::unknown, 10000),
-        hdr(Transfer::pq, Primaries::p3, 400), hdr(Transfer::pq, Primaries::bt709, 150),
-        hdr(Transfer::hlg, Primaries::bt2020, 1000)}) {
-    EXPECT_TRUE(converts({p010, {131, 67}, colour}, 6)) << colour.peak_nits;
-    EXPECT_TRUE(converts({{Layout::gbr, {1, 1}, 16, 0, true}, {67, 35}, colour}))
-        << colour.peak_nits;
-  }
-  EXPECT_TRUE(converts({{Layout::grey}, {67, 35}, {.transfer = Transfer::pq}}));
-}
-
-TEST_P(Conformance, TakesTheUsersWordForTheColours) {
-  for (const ColourOverride& wanted :
-       {ColourOverride{Matrix::bt601, Range::full}, ColourOverride{.transfer = Transfer::sdr},
-        ColourOverride{.isolated = Yuv::y}, ColourOverride{.isolated = Yuv::v}}) {
-    pipeline().configure({.strategy = GetParam(), .colour = wanted});
-    const Frame frame = next_frame({nv12, {66, 34}, {.transfer = Transfer::hlg}});
-    Frame as_meant = frame;
-    as_meant.format().colour = {.matrix = wanted.matrix.value_or(Matrix::bt709),
-                                .range = wanted.range.value_or(Range::limited),
-                                .transfer = wanted.transfer.value_or(Transfer::hlg),
-                                .isolated = wanted.isolated};
-    EXPECT_TRUE(is_within(1, render(frame), reference::convert(as_meant)));
-  }
-}
-
-TEST_P(Conformance, InterpolatesChromaFromWhereItIsSited) {
-  using enum Siting;
-  for (const Siting siting : {left, centre, top_left, top, bottom_left, bottom}) {
-    for (const Size subsampling : {Size{2, 2}, Size{2, 1}, Size{4, 4}}) {
-      EXPECT_TRUE(converts({{Layout::planar, subsampling}, {67, 35}, {.siting = siting}}))
-          << name(siting);
-    }
-  }
-}
-
-TEST_P(Conformance, ConvertsOddSizesWithPaddedPitch) {
-  for (const Size size : awkward_sizes) {
-    for (const std::size_t padding : {0, 1, 61}) {
-      EXPECT_TRUE(converts({nv12, size}, padding));
-      EXPECT_TRUE(converts({yuv420p, size}, padding));
-    }
-  }
-}
-
-TEST_P(Conformance, PassesRgbaThroughExactly) {
-  for (const Size size : awkward_sizes) {
-    const Frame frame = next_frame({rgba, size}, 20);
-    EXPECT_TRUE(is_within(0, render(frame), reference::convert(frame)));
-  }
-}
 
 TEST_P(Conformance, Gaussian) {
   const auto blur = [](int size, double sigma) {
