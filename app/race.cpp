@@ -54,8 +54,7 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
 }  // namespace
 
 int race(const Options& options) {
-  if (std::error_code absent;
-      equivalent(options.input.path, std::filesystem::path(options.output), absent)) {
+  if (is_part_of(options.input, options.output)) {
     throw UsageError("{}: the trace would overwrite its own input", options.input.path.string());
   }
   if (!options.output.empty()) {

@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include "app/options.hpp"
+#include "core/base/naming_file.hpp"
 #include "core/diagnose/system.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "ui/save.hpp"
@@ -31,8 +32,7 @@ void check_outputs(const Options& options, const QString& pattern) {
     throw UsageError("with several frames, -o needs %d for the frame number, as in frame%d.png");
   }
   for (const FrameNumber number : options.frames) {
-    std::error_code absent;
-    if (equivalent(options.input.path, ui::path_from_qt(name_for(pattern, number)), absent)) {
+    if (is_part_of(options.input, ui::path_from_qt(name_for(pattern, number)))) {
       throw UsageError("{}: the snapshot would overwrite its own input",
                        options.input.path.string());
     }
@@ -87,6 +87,8 @@ int snapshot(const Options& options) {
     if (!frame) {
       reject_frame(reader, number);
     }
+    naming_file(options.input.path,
+                [&] { check_override(frame->format().pixel, options.settings.colour); });
     pipeline.render(*frame);
     const QString name = name_for(pattern, number);
     ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),

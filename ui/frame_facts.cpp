@@ -97,7 +97,8 @@ QList<FactRow> frame_facts(const PlaybackStatus& status) {
   QList<FactRow> rows{
       {"Number", kind + (coding.is_key ? ", key" : "")},
       {"Time", clock_text(time) + to_qt(fmt::format(" for {:.4g} ms", in_ms(duration)))},
-      {"Size", size_words(frame.source.size) + ", " + orientation_text(orientation)},
+      {"Size", size_words(frame.source.size)},
+      {"Shown", orientation_text(orientation)},
       {"Pixels", aspect.value() == 1
                      ? "square"
                      : QString("%1:%2").arg(aspect.numerator).arg(aspect.denominator)},

@@ -41,6 +41,7 @@ void fill(QFormLayout& table, const QList<FactRow>& rows) {
     auto* label = new QLabel;
     auto* value = new QLabel;
     for (QLabel* each : {label, value}) {
+      each->setAlignment(Qt::AlignTop);
       each->setFont(theme::monospace(fact_type_px));
     }
     theme::make_quiet(*label);

@@ -256,6 +256,7 @@ void MainWindow::follow(const PlaybackStatus& status) {
     follow_new_source(*status.source.info);
     source_ = status.source.info;
   }
+  video_menu_->follow(status);
 }
 
 void MainWindow::follow_new_source(const MediaInfo& info) {

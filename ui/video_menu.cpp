@@ -36,7 +36,6 @@ void VideoMenu::show_source(const MediaInfo& info) {
   for (const StreamInfo& stream : info.streams) {
     streams_->add(to_qt(describe(stream)).replace("&", "&&").simplified(), stream.index);
   }
-  streams_->tick(info.stream);
   streams_->setEnabled(true);
 
   if (std::exchange(path_, info.input.path).value_or(info.input.path) != info.input.path) {
@@ -45,6 +44,17 @@ void VideoMenu::show_source(const MediaInfo& info) {
     transfer_->tick({});
     emit colour_changed();
   }
+}
+
+void VideoMenu::follow(const PlaybackStatus& status) {
+  if (!status.frame || status.is_opening) {
+    return;
+  }
+  streams_->tick(status.source.info->stream);
+  const PixelFormat& format = status.frame->source.pixel;
+  matrix_->setEnabled(!format.is_rgb());
+  range_->setEnabled(format.layout != Layout::rgba);
+  transfer_->setEnabled(format.layout != Layout::rgba);
 }
 
 }  // namespace blitlens::ui

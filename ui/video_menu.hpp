@@ -17,6 +17,9 @@ class VideoMenu : public QMenu {
   /// Lists the streams. What was said of another file's colours is dropped.
   void show_source(const MediaInfo& info);
 
+  /// Ticks the stream that is really open, and greys out what its format has no use for.
+  void follow(const PlaybackStatus& status);
+
  signals:
   void colour_changed();
   void stream_wanted(int index);

@@ -23,7 +23,7 @@ int dot_size(Vector pixel_size, const Presenter::Scene& scene) {
   const double dots = scene.viewing.channel == Channel::all ? 32 : 22;
   const double room = std::min(pixel_size.x, pixel_size.y) / dots;
   const double smallest = std::round(scene.type_scale);
-  return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 3 * smallest));
+  return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 2 * smallest));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/base/error.hpp"
+
 namespace blitlens {
 
 Size PictureFormat::chroma_size() const {
@@ -30,6 +32,15 @@ std::size_t PictureFormat::bytes() const {
     total += extent(plane).bytes();
   }
   return total;
+}
+
+void check_override(const PixelFormat& format, const ColourOverride& wanted) {
+  if (wanted.matrix && format.is_rgb()) {
+    throw Error("it is {}, which has no matrix", describe(format));
+  }
+  if ((wanted.range || wanted.transfer) && format.layout == Layout::rgba) {
+    throw Error("8-bit packed RGB is shown as it is, with no other range or transfer");
+  }
 }
 
 PictureFormat overridden(PictureFormat format, const ColourOverride& wanted) {

@@ -72,6 +72,8 @@ constexpr std::size_t rgba_bytes(Size size) {
   return size.area() * rgba_pixel_bytes;
 }
 
+/// Throws if the format has no use for some part of it.
+void check_override(const PixelFormat& format, const ColourOverride& wanted);
 /// Leaves out what has no meaning for the format: a matrix for RGB, say.
 PictureFormat overridden(PictureFormat format, const ColourOverride& wanted);
 

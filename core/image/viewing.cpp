@@ -82,7 +82,7 @@ std::vector<Rect> panes_for(Comparison comparison, Size viewport) {
   if (comparison != Comparison::side_by_side) {
     return {{.size = viewport}};
   }
-  constexpr int gap = 2;
+  constexpr int gap = 8;
   const Size half{std::max((viewport.width - gap) / 2, 1), viewport.height};
   return {{.size = half}, {viewport.width - half.width, 0, half}};
 }

@@ -79,6 +79,9 @@ ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);
   av_dict_set(&options, "pattern_type", "none", 0);
+  // An unfinished playlist is a recording to read from its start, not a broadcast to wait for.
+  av_dict_set(&options, "live_start_index", "0", 0);
+  av_dict_set(&options, "max_reload", "1", 0);
   if (raw) {
     const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
     av_dict_set(&options, "video_size", size.c_str(), 0);

@@ -16,7 +16,7 @@ PacketMark plain_mark(std::int64_t ordinal) {
 Demuxer::Demuxer(const Input& input)
     : input_(input),
       plain_(PlainFrames::of(input)),
-      container_(ffmpeg::open_container(plain_ ? plain_->first_file() : input.path, input.raw)),
+      container_(ffmpeg::open_container(plain_ ? plain_->file_of(0) : input.path, input.raw)),
       stream_(&ffmpeg::select_stream(*container_, input.stream)),
       packet_(ffmpeg::allocated(av_packet_alloc())) {
   const std::string_view format = container_->iformat->name;
@@ -80,13 +80,19 @@ std::optional<PacketMark> Demuxer::next() {
   if (!std::exchange(packet_is_unread_, false) && !read_packet()) {
     return std::nullopt;
   }
+  std::size_t bytes = 0;
+  if (const std::uint8_t* sent =
+          av_packet_get_side_data(packet_.get(), AV_PKT_DATA_PALETTE, &bytes)) {
+    palette_ = std::make_shared<std::vector<std::uint8_t>>(sent, sent + bytes);
+  }
   return PacketMark{.ordinal = next_ordinal_++,
                     .position = packet_->pos,
                     .pts = packet_->pts,
                     .dts = packet_->dts,
                     .duration = packet_->duration,
                     .size = packet_->size,
-                    .is_key = (packet_->flags & AV_PKT_FLAG_KEY) != 0};
+                    .is_key = (packet_->flags & AV_PKT_FLAG_KEY) != 0,
+                    .palette = palette_};
 }
 
 bool Demuxer::seek(const PacketMark& mark) {
@@ -105,6 +111,11 @@ bool Demuxer::seek(const PacketMark& mark) {
   packet_is_unread_ =
       (is_a_byte_stream && mark.position >= 0 && lands_by(mark.position, AVSEEK_FLAG_BYTE)) ||
       lands_by(mark.pts, AVSEEK_FLAG_BACKWARD) || lands_by(mark.dts, AVSEEK_FLAG_BACKWARD);
+  if (packet_is_unread_ && mark.palette) {
+    std::ranges::copy(*mark.palette,
+                      ffmpeg::allocated(av_packet_new_side_data(packet_.get(), AV_PKT_DATA_PALETTE,
+                                                                mark.palette->size())));
+  }
   return packet_is_unread_;
 }
 

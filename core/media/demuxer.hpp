@@ -24,7 +24,8 @@ class Demuxer {
   /// False for raw streams, whose timestamps FFmpeg invents, and differently after each seek.
   bool has_timestamps() const;
 
-  /// All of them, if they are known without reading and each is a frame. Otherwise empty.
+  const std::optional<PlainFrames>& plain_frames() const { return plain_; }
+  /// Those of the plain frames, without reading any.
   std::vector<PacketMark> known_packets() const;
 
   /// Moves on to the next packet. Empty at the end, or where the file stops making sense.
@@ -44,6 +45,7 @@ class Demuxer {
   AVStream* stream_;
   ffmpeg::PacketPtr packet_;
   bool packet_is_unread_ = false;
+  decltype(PacketMark::palette) palette_;
   std::int64_t next_ordinal_ = 0;
 };
 

@@ -46,13 +46,16 @@ SharedIndex index_by_decoding(const Input& input, const std::stop_token& stop,
   return naming_file(input.path, [&]() -> SharedIndex {
     Sequence sequence(input, nullptr);
     auto index = std::make_shared<FrameIndex>();
+    index->is_decoded = true;
     Duration end{};
     auto reported_at = Clock::now();
     while (const std::optional<Decoded> decoded = sequence.next()) {
       if (stop.stop_requested()) {
         return nullptr;
       }
-      append(*index, decoded->packet, decoded->time);
+      PacketMark packet = decoded->packet;
+      packet.is_key = decoded->is_key();
+      append(*index, packet, decoded->time);
       end = decoded->time + decoded->duration;
       if (on_progress && Clock::now() - reported_at > std::chrono::seconds(1)) {
         auto so_far = std::make_shared<FrameIndex>(*index);

@@ -20,6 +20,8 @@ struct PacketMark {
   std::int64_t duration = 0;
   int size = 0;
   bool is_key = false;
+  /// The one in force, where the container sends a palette only when it changes.
+  std::shared_ptr<const std::vector<std::uint8_t>> palette;
 };
 
 /// A keyframe: decoding from its packet yields it and all later frames.
@@ -34,6 +36,7 @@ struct FrameIndex {
   std::vector<Duration> times;        ///< one per frame, and last the end of the last frame
   std::vector<SeekPoint> seek_points;
   bool is_complete = true;  ///< otherwise more frames follow
+  bool is_decoded = false;  ///< otherwise it goes by the packets alone
 
   FrameNumber count() const { return std::ssize(packets); }
   /// The last seek point at or before the frame, or null.

@@ -1,6 +1,9 @@
 #include "core/media/input.hpp"
 
-#include "core/base/error.hpp"
+#include <algorithm>
+
+#include "core/base/naming_file.hpp"
+#include "core/media/plain_frames.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -8,6 +11,16 @@ extern "C" {
 }
 
 namespace blitlens {
+
+bool is_part_of(const Input& input, const std::filesystem::path& file) {
+  std::error_code absent;
+  if (!exists(file, absent)) {
+    return false;
+  }
+  const auto plain = naming_file(input.path, [&] { return PlainFrames::of(input); });
+  return std::ranges::any_of(plain ? plain->files() : std::vector{input.path},
+                             [&](const auto& part) { return equivalent(part, file, absent); });
+}
 
 std::optional<Ratio> parse_rate(const std::string& text) {
   AVRational rate{};

@@ -33,6 +33,9 @@ struct Input {
   bool operator==(const Input&) const = default;
 };
 
+/// Whether writing to `file` would destroy the input, or one of its images.
+bool is_part_of(const Input& input, const std::filesystem::path& file);
+
 /// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
 bool is_headerless(const std::filesystem::path& path);
 

@@ -126,13 +126,13 @@ PlainFrames PlainFrames::parts_of(const fs::path& file, const RawFormat& format)
 }
 
 void PlainFrames::read(std::int64_t number, AVPacket& packet) const {
-  const fs::path& path = files_.at(part_bytes_ ? 0 : number);
+  const fs::path& path = file_of(number);
   std::error_code error;
   const std::uintmax_t bytes = part_bytes_ ? *part_bytes_ : file_size(path, error);
   if (error || bytes > std::numeric_limits<int>::max()) {
     throw Error("{}: {}", path.filename().string(), error ? error.message() : "too large");
   }
-  // An empty packet would end the stream. One of a byte is passed over, like any damaged picture.
+  // An empty packet would end the stream. One of a byte merely fails to decode.
   ffmpeg::check(av_new_packet(&packet, std::max(static_cast<int>(bytes), 1)), "cannot be read");
   *packet.data = 0;
   packet.flags = AV_PKT_FLAG_KEY;

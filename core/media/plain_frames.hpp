@@ -18,7 +18,10 @@ class PlainFrames {
   /// One frame in each.
   explicit PlainFrames(std::vector<std::filesystem::path> files) : files_(std::move(files)) {}
 
-  const std::filesystem::path& first_file() const { return files_.front(); }
+  const std::vector<std::filesystem::path>& files() const { return files_; }
+  const std::filesystem::path& file_of(std::int64_t number) const {
+    return files_.at(part_bytes_ ? 0 : number);
+  }
   std::int64_t count() const { return count_; }
   /// As MediaInfo's.
   const std::string& warning() const { return warning_; }

@@ -2,7 +2,16 @@
 
 #include <utility>
 
+#include "core/base/error.hpp"
+#include "core/media/tags.hpp"
+
 namespace blitlens {
+
+bool Decoded::is_key() const {
+  const Coding coding = ffmpeg::coding_of(*frame, static_cast<AVPixelFormat>(frame->format));
+  return packet.is_key && coding.is_key &&
+         (coding.picture_type == 'I' || coding.picture_type == '?');
+}
 
 Sequence::Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
                    std::shared_ptr<FramePool> pool)
@@ -15,6 +24,7 @@ std::optional<Decoded> Sequence::next() {
     return std::exchange(waiting_, std::nullopt);
   }
   std::optional<Decoded> decoded = decode();
+  require_every_image(decoded);
   return decoded ? std::optional(count(std::move(*decoded))) : std::nullopt;
 }
 
@@ -34,6 +44,9 @@ bool Sequence::jump(const SeekPoint& point, Duration time) {
       break;
     }
     if (decoded->packet.ordinal == point.packet.ordinal) {
+      if (!decoded->is_key()) {
+        break;
+      }
       next_number_ = point.number;
       clock_.restart(time);
       waiting_ = count(std::move(*decoded));
@@ -78,6 +91,16 @@ void Sequence::send_packet() {
   in_decoder_.at(sent_ % in_decoder_.size()) = *mark;
   demuxer_.packet().pts = sent_++;
   decoder_.send(&demuxer_.packet());
+}
+
+/// Frame N of a sequence is its Nth file, so one that does not decode cannot be passed over.
+void Sequence::require_every_image(const std::optional<Decoded>& decoded) const {
+  const std::optional<PlainFrames>& plain = demuxer_.plain_frames();
+  if (plain && next_number_ < plain->count() &&
+      (!decoded || decoded->packet.ordinal != next_number_)) {
+    throw Error("frame {} ({}) cannot be decoded as {}", next_number_,
+                plain->file_of(next_number_).filename().string(), demuxer_.info().codec);
+  }
 }
 
 Decoded Sequence::count(Decoded decoded) {

@@ -17,6 +17,9 @@ struct Decoded {
   Duration time{};
   Duration duration{};
   PacketMark packet;  ///< the one that held this frame
+
+  /// Whether decoding can start here. Some containers call every packet a keyframe.
+  bool is_key() const;
 };
 
 /// A file's frames, numbered by counting them as they come out of the decoder. Timestamps play no
@@ -40,6 +43,7 @@ class Sequence {
  private:
   std::optional<Decoded> decode();
   void send_packet();
+  void require_every_image(const std::optional<Decoded>& decoded) const;
   Decoded count(Decoded decoded);
 
   Demuxer demuxer_;

@@ -84,7 +84,8 @@ bool Feed::can_catch_up(double speed) const {
 
 Source Feed::source() const {
   const std::scoped_lock lock(mutex_);
-  return {info_, is_complete(index_) ? index_ : nullptr, decoder_report_, queue_.cache()};
+  return {info_, is_complete(index_) && index_ != refuted_index_ ? index_ : nullptr,
+          decoder_report_, queue_.cache()};
 }
 
 std::optional<std::string> Feed::take_failure() {
@@ -113,8 +114,11 @@ void Feed::decode_loop(const std::stop_token& stop, const Input& input,
       }
     } catch (const std::exception& error) {
       const std::scoped_lock relock(mutex_);
-      has_failed_ = true;
-      failure_ = error.what();
+      if (const auto now = queue_.job(); now && now->target == job.target) {
+        queue_.abandon_seek();
+        has_failed_ = true;
+        failure_ = error.what();
+      }
     }
     on_change_();
     lock.lock();
@@ -144,7 +148,9 @@ void Feed::work_towards(const FrameQueue::Job& job, VideoReader& reader, FrameCo
   if (!info_) {
     info_ = std::make_shared<MediaInfo>(reader.info());
   }
-  if (reader.index_is_refuted() && !std::exchange(index_is_refuted_, true)) {
+  // One that was made by decoding is the best there will be.
+  if (reader.index_is_refuted() && !refuted_index_ && !index->is_decoded) {
+    refuted_index_ = index;
     wake_indexer_.notify_one();
   }
   if (index_ != index && is_complete(index)) {
@@ -192,7 +198,7 @@ void Feed::index_file(const std::stop_token& stop, const Input& input) {
       publish(std::move(scanned));
       on_progress = {};  // the whole of a flawed one serves better than a part
       std::unique_lock lock(mutex_);
-      wake_indexer_.wait(lock, stop, [this] { return index_is_refuted_; });
+      wake_indexer_.wait(lock, stop, [this] { return refuted_index_ != nullptr; });
     }
     if (SharedIndex decoded =
             stop.stop_requested() ? nullptr : index_by_decoding(input, stop, on_progress)) {

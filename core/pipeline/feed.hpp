@@ -15,7 +15,7 @@ class FrameCopier;
 /// What is known so far about a file that is being played.
 struct Source {
   std::shared_ptr<const MediaInfo> info;
-  SharedIndex index;  ///< null until it is complete
+  SharedIndex index;  ///< null until it is complete, and while it is known to be wrong
   DecoderReport decoder;
   CacheReport cache;
 };
@@ -74,7 +74,7 @@ class Feed : Immovable {
   std::shared_ptr<const MediaInfo> info_;
   DecoderReport decoder_report_;
   SharedIndex index_;  // may be incomplete
-  bool index_is_refuted_ = false;
+  SharedIndex refuted_index_;
   bool has_failed_ = false;
   std::optional<std::string> failure_;
 

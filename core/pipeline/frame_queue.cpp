@@ -80,6 +80,12 @@ void FrameQueue::deliver(Frame decoded, std::optional<Frame> copy, std::size_t b
   top_up();
 }
 
+void FrameQueue::abandon_seek() {
+  if (ready_.empty()) {
+    sought_.reset();
+  }
+}
+
 void FrameQueue::set_count(std::optional<FrameNumber> count) {
   count_ = count;
   top_up();

@@ -41,6 +41,8 @@ class FrameQueue {
   bool would_keep(FrameNumber number, std::size_t bytes) const;
   /// `copy`, of `bytes`, is for the cache.
   void deliver(Frame decoded, std::optional<Frame> copy, std::size_t bytes);
+  /// If its frame has not come, the course goes on from the last one taken.
+  void abandon_seek();
   void set_count(std::optional<FrameNumber> count);
   /// For when numbers have come to mean other frames.
   void forget_frames();

@@ -79,7 +79,7 @@ void Playback::set_playing(bool playing) {
 }
 
 void Playback::toggle_playing() {
-  set_playing(!status_.is_playing);
+  set_playing(opening_ ? opening_->request.paused : !status_.is_playing);
 }
 
 void Playback::set_speed(double speed) {
@@ -212,7 +212,12 @@ void Playback::adopt_opened_file() {
     return;
   }
 
+  // The user may have stepped on while the same video was being opened again.
+  const bool may_have_moved = opened.is_resumed && opened.request.paused && feed_;
+  const FrameNumber moved_to = position();
+
   feed_ = std::move(opened.feed);
+  index_.reset();
   feed_->limit_cache(cache_bytes_);
   course_.reset();
   seek_.reset();
@@ -230,6 +235,9 @@ void Playback::adopt_opened_file() {
   pipeline_->restart_figures("file");
   projector_.load(std::move(*first));
   restart_pacer();
+  if (may_have_moved) {
+    seek(moved_to);
+  }
 }
 
 void Playback::follow_source() {
@@ -238,12 +246,18 @@ void Playback::follow_source() {
       source.decoder != status_.source.decoder) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
+  if (source.index && source.index != index_ && std::exchange(index_, source.index)) {
+    seek_ = Seek{position()};  // that number may now be another picture's
+    hooks_.wake();
+  }
   status_.source = std::move(source);
 
   if (const std::optional<std::string> failure = feed_->take_failure()) {
     hooks_.notify(*failure);
     status_.is_playing = false;
-    seek_.reset();
+    if (seek_ && seek_->is_sent) {
+      seek_.reset();
+    }
     course_.reset();  // so that playing again tries again
   }
 }

@@ -128,6 +128,7 @@ class Playback : Immovable {
   std::optional<Opening> opening_;
   std::unique_ptr<Feed> feed_;
   std::optional<Course> course_;  // as the feed has it
+  SharedIndex index_;             // the latest that the feed has had
   bool steps_back_ = false;       // which way the user is going while paused
   std::optional<Seek> seek_;
   Pacer pacer_;

@@ -29,7 +29,7 @@ void main() {
   vec2 pixel = floor(position);
   vec2 within = (position - pixel) * pixel_size;
   vec4 value = value_at(pixel + 0.5);
-  bool is_light = dot(shade(value), vec3(0.3, 0.6, 0.1)) > 0.5;
+  bool is_light = dot(shade(value), vec3(0.3, 0.6, 0.1)) > 0.47;
   colour = vec4(0.5, 0.5, 0.5, min(within.x, within.y) < 1.0 ? 0.4 : 0.0);
 
   ivec2 block = advance * ivec2(3, channel < 0 ? 3 : 1) - ivec2(1, 2);
@@ -43,6 +43,6 @@ void main() {
   int level = int(value[channel < 0 ? line : channel] * 255.0 + 0.5);
   if (is_inked(level, ivec2(spot.x, spot.y % advance.y))) {
     vec3 tint = channel < 0 ? vec3(equal(ivec3(line), ivec3(0, 1, 2))) : vec3(is_light ? 0.0 : 1.0);
-    colour = vec4(is_light ? tint * 0.3 : mix(vec3(0.72), vec3(1.0), tint), 1.0);
+    colour = vec4(is_light ? tint * 0.3 : mix(vec3(0.8), vec3(1.0), tint), 1.0);
   }
 }

@@ -32,6 +32,13 @@ TEST(InputOptions, OpenSequencesAndRawFrames) {
   expect_failure(blitlens("info five.yuv"), 1, "five.yuv: has no header");
 }
 
+TEST(InputOptions, ASnapshotSparesEveryImageOfItsInput) {
+  make_clip("own%d.png", test_source(32, 24, 3));
+  for (const std::string input : {"own%d.png", "own1.png --sequence"}) {
+    expect_failure(blitlens("snapshot " + input + " --frame 0 -o own3.png"), 2, "its own input");
+  }
+}
+
 TEST(InputOptions, SayWhatWouldBeRight) {
   for (const auto& [option, cause] :
        {std::pair("--raw-size 32", "WIDTHxHEIGHT"),
@@ -64,6 +71,9 @@ TEST(InputOptions, OverrideTheColours) {
   EXPECT_EQ(level_with("--range full"), 30);
   EXPECT_EQ(info_on(quoted(pq_clip()))["peak_nits"], 600);
   EXPECT_EQ(info_on(quoted(pq_clip()) + " --matrix fcc")["matrix"], "fcc");
+  make_clip("rgb.png", test_source(32, 24, 1));
+  expect_failure(blitlens("snapshot rgb.png --frame 0 -o out.png --matrix bt709"), 1,
+                 "has no matrix");
 }
 
 TEST(Info, GivesTheCountsThatTheOutsideMediaAreListedWith) {

@@ -107,10 +107,10 @@ TEST(Presenter, ComparesInEachWay) {
       0, presented(after, before, size, {.comparison = Comparison::wipe, .wipe = 0.25}),
       painted(size, [&](int x, int y) { return (x < 10 ? before : after).pixel({x, y}); })));
   EXPECT_TRUE(
-      is_within(0, presented(after, before, {82, 10}, {.comparison = Comparison::side_by_side}),
-                painted({82, 10}, [&](int x, int y) {
+      is_within(0, presented(after, before, {88, 10}, {.comparison = Comparison::side_by_side}),
+                painted({88, 10}, [&](int x, int y) {
                   const Image& side = x < 40 ? before : after;
-                  return x % 42 < 40 ? side.pixel({x % 42, y}) : Rgba{};
+                  return x % 48 < 40 ? side.pixel({x % 48, y}) : Rgba{};
                 })));
   const Image amplified = painted(size, [&](int x, int y) {
     Rgba levels = grey(0);

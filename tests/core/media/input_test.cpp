@@ -160,6 +160,13 @@ class Listener : Immovable {
   std::string url_;
 };
 
+TEST(Playlists, AnUnfinishedOneIsReadFromItsStartToWhereItStops) {
+  const path list = make_clip(
+      "unfinished.m3u8",
+      test_source(320, 240, 125) + "-g 25 -hls_time 1 -hls_list_size 0 -hls_flags omit_endlist");
+  EXPECT_EQ(counted_in(list).size(), 125);
+}
+
 TEST(Playlists, ReachLocalFilesAndNeverTheNetwork) {
   const Listener listener;
   const auto playlist = [](const std::string& entry) {

@@ -208,6 +208,19 @@ TEST_P(Seeking, IntraCodecsAndElementaryStreams) {
   expect_exact(small("interlaced.ts", "-c:v libx264 -flags +ildct+ilme"));
 }
 
+TEST_P(Seeking, PacketsThatAreWronglyCalledKeyframes) {
+  const std::string source = test_source(176, 144, 30) + "-g 12 ";
+  expect_exact(make_clip("h263.avi", source + "-c:v h263"));
+  expect_exact(make_clip("elementary.h261", source));
+  expect_exact(make_clip("refresh.mp4", source + "-c:v libx264 -x264-params intra-refresh=1"));
+}
+
+TEST_P(Seeking, APaletteThatIsSentOnce) {
+  for (const char* name : {"palette.avi", "palette.mov"}) {
+    expect_exact(make_clip(name, test_source(64, 48, 12) + "-c:v rawvideo -pix_fmt pal8"));
+  }
+}
+
 TEST_P(Seeking, ImageSequencesAndRawFrames) {
   expect_exact(make_clip("seek%03d.png", test_source(64, 48, 12)), 12);
   Input raw(make_clip("seek.yuv", test_source(65, 49, 12) + "-pix_fmt nv12"));

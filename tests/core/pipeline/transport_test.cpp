@@ -142,11 +142,35 @@ TEST_F(Transport, ForgetsCachedFramesWhenTheirNumbersChange) {
   playback.choose_decoder(DecoderChoice::software);
   open_indexed(damaged_clip(4), 0);
   playback.seek(50);
-  EXPECT_EQ(settled(), 50);
+  settled();
   playback.seek(10);
-  run_until([this] { return playback.status().source.index->count() == 99; });
+  run_until([this] {
+    const SharedIndex index = playback.status().source.index;
+    return index && index->count() == 99;
+  });
+  EXPECT_EQ(settled(), 11);
   playback.seek(50);
   EXPECT_EQ(settled(), 51);
+}
+
+TEST_F(Transport, KeepsAStepMadeWhileTheDecoderChanges) {
+  open_indexed(counting_clip(), 20);
+  playback.choose_decoder(DecoderChoice::software);
+  playback.step(2);
+  EXPECT_EQ(settled(), 22);
+}
+
+TEST_F(Transport, NamesAnImageThatDoesNotDecodeAndGoesOnBeyondIt) {
+  const auto row =
+      make_clip("row%d.png", "-i " + quoted(counting_clip()) + " -frames:v 20 -start_number 0");
+  ASSERT_EQ(run("truncate -s 0 row9.png").status, 0);
+  open_indexed(row, 2);
+  playback.seek(9);
+  EXPECT_EQ(settled(), 2);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("frame 9 (row9.png) cannot be decoded")));
+  EXPECT_THAT(play(2), ElementsAre(3, 4));
+  playback.seek(10);
+  EXPECT_EQ(settled(), 10);
 }
 
 TEST_F(Transport, FollowsAProbedPixelFromFrameToFrame) {
