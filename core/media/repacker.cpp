@@ -48,7 +48,7 @@ AVPixelFormat readable_format_for(const AVFrame& frame) {
   const bool is_xyz = std::string_view(source.name).starts_with("xyz");
   const bool fits_rgba8 = source.comp[0].depth <= 8 && !ffmpeg::colour_of(frame).is_tone_mapped();
   if (const auto twin = planar_twin_of(source);
-      twin && !is_xyz && !(fits_rgba8 && (source.flags & AV_PIX_FMT_FLAG_RGB) != 0)) {
+      twin && !is_xyz && (!fits_rgba8 || (source.flags & AV_PIX_FMT_FLAG_RGB) == 0)) {
     return *twin;
   }
   if (fits_rgba8) {
