@@ -4,6 +4,7 @@
 #include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QSettings>
 #include <QSpinBox>
 #include <QTest>
@@ -15,7 +16,9 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/frame_slider.hpp"
 #include "ui/raw_dialog.hpp"
+#include "ui/save.hpp"
 #include "ui/theme.hpp"
+#include "ui/timeline.hpp"
 
 namespace blitlens::test {
 
@@ -87,6 +90,20 @@ class TransportTest : public QObject {
                  0.0);
   }
 
+  static void marks_totals_as_estimates_until_there_is_an_index() {
+    QMenu speeds;
+    ui::Timeline timeline({}, speeds);
+    const auto last_frame = [&] { return timeline.findChild<QLabel*>("last frame")->text(); };
+    PlaybackStatus status{
+        .source = {std::make_shared<MediaInfo>(MediaInfo{.estimated_frames = 120})},
+        .frame = Caption{}};
+    timeline.follow(status);
+    QCOMPARE(last_frame(), "/ ≈119");
+    status.source.index = index_of(counting_clip());
+    timeline.follow(status);
+    QCOMPARE(last_frame(), "/ 99");
+  }
+
   static void chooses_a_stream_and_overrides_its_range() {
     WindowDriver viewer;
     viewer.open(
@@ -145,6 +162,16 @@ class TransportTest : public QObject {
     QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
     QCOMPARE(chain_text(ui::load_choices().settings.filters), "gaussian:size=15,sigma=1.5 invert");
     QCOMPARE(QSettings().value("version").toInt(), 1);
+  }
+
+  static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
+    QSettings().clear();
+    ui::save_text(
+        "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n",
+        QSettings().fileName());
+    const ui::Choices choices = ui::load_choices();
+    QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
+    QCOMPARE(choices.settings.filters.size(), 2);
   }
 
   static void stores_neither_flags_nor_over_what_it_cannot_read() {

@@ -82,6 +82,22 @@ TEST(VideoReader, StartsFromAKeyframeWhenItHasAnIndex) {
   }
 }
 
+TEST(VideoReader, SeeksByAnIncompleteIndexAndReadsOnBeyondIt) {
+  auto so_far = std::make_shared<FrameIndex>(*index_by_decoding(open_gop_clip()));
+  so_far->packets.resize(70);
+  so_far->times.resize(71);
+  std::erase_if(so_far->seek_points, [](const SeekPoint& point) { return point.number >= 70; });
+  so_far->is_complete = false;
+
+  VideoReader reader(open_gop_clip(), {});
+  reader.use_index(so_far);
+  EXPECT_FALSE(reader.count().has_value());
+  EXPECT_EQ(reader.start_for(95), 60);
+  EXPECT_EQ(samples_of(reader.read(95).value_or(Frame{})),
+            samples_of(VideoReader(open_gop_clip(), {}).read(95).value_or(Frame{})));
+  EXPECT_FALSE(reader.index_is_refuted());
+}
+
 TEST(VideoReader, APacketWithABrokenLengthIsNotCounted) {
   const fs::path clip = damaged_clip(0);
   EXPECT_EQ(index_by_scanning(clip), nullptr);
