@@ -20,6 +20,7 @@ add_library(blitlens_core STATIC
   filters/conversion.cpp
   filters/filter.cpp
   filters/operations.cpp
+  filters/parameter.cpp
   filters/tone_map.cpp
   gl/context.cpp
   gl/egl_image.cpp

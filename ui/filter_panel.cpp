@@ -64,7 +64,7 @@ FilterPanel::FilterPanel(const FilterChain& initial, QWidget* parent) : QWidget(
     items_.push_back({filter, true});
   }
   for (const FilterKind& kind : filter_catalogue()) {
-    if (std::ranges::none_of(initial, [&](const Filter& used) { return &used.kind() == &kind; })) {
+    if (std::ranges::none_of(initial, [&](const Filter& used) { return used.kind() == &kind; })) {
       items_.push_back({Filter(kind), false});
     }
   }
@@ -91,7 +91,7 @@ FilterChain FilterPanel::chain() const {
 }
 
 QWidget* FilterPanel::make_card(Item& item) {
-  const FilterKind& kind = item.filter.kind();
+  const FilterKind& kind = *item.filter.kind();
   auto* card = new QFrame;
   card->setFrameShape(QFrame::StyledPanel);
   card->setToolTip(to_qt(kind.summary));
@@ -117,9 +117,9 @@ QWidget* FilterPanel::make_card(Item& item) {
 }
 
 void FilterPanel::add_parameter(QGridLayout& grid, Item& item, std::size_t index) {
-  const Parameter& parameter = item.filter.kind().parameters[index];
+  const Parameter& parameter = item.filter.parameters()[index];
   const Notches notches(parameter);
-  const QString name = to_qt(item.filter.kind().name) + " " + to_qt(parameter.name);
+  const QString name = to_qt(item.filter.name()) + " " + to_qt(parameter.name);
 
   auto* slider = new QSlider(Qt::Horizontal);
   slider->setObjectName(name);

@@ -47,8 +47,8 @@ PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Fram
         [&](const auto& operation) {
           cpu::Backend::apply(operation, input.view(), expected.view());
         },
-        filter.prepare());
-    step = filter.kind().name;
+        filter.kind()->prepare(filter.values()));
+    step = filter.name();
     so_far.filters.push_back(filter);
   }
   error.include({largest_difference(newest, expected), step});

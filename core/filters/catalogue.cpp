@@ -1,20 +1,6 @@
 #include "core/filters/catalogue.hpp"
 
-#include <cmath>
-
-#include <fmt/core.h>
-
 namespace blitlens {
-
-bool Parameter::accepts(double value) const {
-  return value >= minimum && value <= maximum &&
-         (values == Values::real || std::fmod(value, 2) == 1);
-}
-
-std::string Parameter::describe() const {
-  return fmt::format("{} from {} to {}", values == Values::odd ? "an odd number" : "a number",
-                     minimum, maximum);
-}
 
 std::span<const FilterKind> filter_catalogue() {
   using Arguments = std::span<const double>;

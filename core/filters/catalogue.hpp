@@ -1,29 +1,13 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/filters/operations.hpp"
+#include "core/filters/parameter.hpp"
 
 namespace blitlens {
-
-enum class Values : std::uint8_t { real, odd };
-
-struct Parameter {
-  std::string_view name;
-  Values values = Values::real;
-  double initial = 0;
-  double minimum = 0;
-  double maximum = 0;
-  std::string_view zero_means;  ///< if 0 is not meant literally
-
-  bool accepts(double value) const;
-  /// Such as "an odd number from 3 to 63".
-  std::string describe() const;
-};
 
 /// A row of the catalogue, from which the parser, `--help` and the Filters dock all derive.
 struct FilterKind {
@@ -32,6 +16,7 @@ struct FilterKind {
   std::vector<Parameter> parameters;
   /// Takes one value per parameter.
   Operation (*prepare)(std::span<const double> values) = nullptr;
+  bool looks_back = false;  ///< it needs the frame before as well
 };
 
 std::span<const FilterKind> filter_catalogue();

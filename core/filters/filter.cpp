@@ -28,15 +28,14 @@ std::string names_in(const Table& table) {
   return names.empty() ? "none" : names;
 }
 
-[[noreturn]] void reject(const FilterKind& kind, const Parameter& parameter,
-                         std::string_view value) {
-  throw Error("{}: {} must be {}, not '{}'", kind.name, parameter.name, parameter.describe(),
+[[noreturn]] void reject(const Filter& filter, const Parameter& parameter, std::string_view value) {
+  throw Error("{}: {} must be {}, not '{}'", filter.name(), parameter.name, parameter.describe(),
               value);
 }
 
 void assign(Filter& filter, std::string_view assignment) {
   const auto [key, text] = split(assignment, '=');
-  const FilterKind& kind = filter.kind();
+  const FilterKind& kind = *filter.kind();
   const auto parameter = std::ranges::find(kind.parameters, key, &Parameter::name);
   if (parameter == kind.parameters.end()) {
     throw Error("{} has no parameter '{}'; it has {}", kind.name, key, names_in(kind.parameters));
@@ -44,7 +43,7 @@ void assign(Filter& filter, std::string_view assignment) {
   double value = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc{} || rest != text.end()) {
-    reject(kind, *parameter, text);
+    reject(filter, *parameter, text);
   }
   filter.set(parameter - kind.parameters.begin(), value);
 }
@@ -52,7 +51,16 @@ void assign(Filter& filter, std::string_view assignment) {
 }  // namespace
 
 Filter::Filter(const FilterKind& kind) : kind_(&kind) {
-  for (const Parameter& parameter : kind.parameters) {
+  reset();
+}
+
+Filter::Filter(SharedKernelSource kernel) : kernel_(std::move(kernel)) {
+  reset();
+}
+
+void Filter::reset() {
+  values_.clear();
+  for (const Parameter& parameter : parameters()) {
     values_.push_back(parameter.initial);
   }
 }
@@ -74,19 +82,37 @@ Filter Filter::parse(std::string_view spec) {
 }
 
 std::string Filter::spec() const {
-  std::string spec(kind_->name);
+  std::string spec(name());
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    spec += fmt::format("{}{}={}", i == 0 ? ':' : ',', kind_->parameters[i].name, values_[i]);
+    spec += fmt::format("{}{}={}", i == 0 ? ':' : ',', parameters()[i].name, values_[i]);
   }
   return spec;
 }
 
 void Filter::set(std::size_t parameter, double value) {
-  const Parameter& rules = kind_->parameters.at(parameter);
+  const Parameter& rules = parameters()[parameter];
   if (!rules.accepts(value)) {
-    reject(*kind_, rules, fmt::format("{}", value));
+    reject(*this, rules, fmt::format("{}", value));
   }
   values_[parameter] = value;
+}
+
+Filter Filter::with_kernel(SharedKernelSource kernel) const {
+  Filter other(std::move(kernel));
+  for (std::size_t i = 0; const Parameter& parameter : other.parameters()) {
+    const auto own = std::ranges::find(parameters(), parameter.name, &Parameter::name);
+    if (own != parameters().end() && parameter.accepts(values_[own - parameters().begin()])) {
+      other.values_[i] = values_[own - parameters().begin()];
+    }
+    ++i;
+  }
+  return other;
+}
+
+bool looks_back(const FilterChain& chain) {
+  return std::ranges::any_of(chain, [](const Filter& filter) {
+    return filter.kind() != nullptr && filter.kind()->looks_back;
+  });
 }
 
 std::string chain_text(const FilterChain& chain) {

@@ -7,35 +7,52 @@
 #include <vector>
 
 #include "core/filters/catalogue.hpp"
+#include "core/filters/kernel_source.hpp"
 
 namespace blitlens {
 
-/// A catalogue entry with a valid value for each of its parameters.
+/// A catalogue entry or a user's kernel, with a valid value for each of its parameters.
 class Filter {
  public:
   explicit Filter(const FilterKind& kind);
+  explicit Filter(SharedKernelSource kernel);
 
   /// Reads `name[:key=value,...]`. Throws an Error that says what would be right.
   static Filter parse(std::string_view spec);
   /// What `parse` reads back as this filter.
   std::string spec() const;
 
-  const FilterKind& kind() const { return *kind_; }
+  /// Null for a user's kernel.
+  const FilterKind* kind() const { return kind_; }
+  /// Null for a catalogue entry.
+  const SharedKernelSource& kernel() const { return kernel_; }
+  /// In static storage.
+  std::string_view name() const { return kind_ != nullptr ? kind_->name : "kernel"; }
+
+  std::span<const Parameter> parameters() const {
+    return kind_ != nullptr ? kind_->parameters : kernel_->parameters;
+  }
   std::span<const double> values() const { return values_; }
   /// Throws if the parameter does not accept the value.
   void set(std::size_t parameter, double value);
+  void reset();
 
-  Operation prepare() const { return kind_->prepare(values_); }
+  /// Another reading of the same file, with this one's values wherever name and range still fit.
+  Filter with_kernel(SharedKernelSource kernel) const;
 
   bool operator==(const Filter&) const = default;
 
  private:
-  const FilterKind* kind_;
+  const FilterKind* kind_ = nullptr;
+  SharedKernelSource kernel_;
   std::vector<double> values_;
 };
 
 /// Runs first to last.
 using FilterChain = std::vector<Filter>;
+
+/// Whether each frame has to come with the one before it.
+bool looks_back(const FilterChain& chain);
 
 /// The filters' specs, with spaces between.
 std::string chain_text(const FilterChain& chain);

@@ -68,6 +68,9 @@ struct Frame {
   std::optional<Duration> keeping_time;  ///< to copy it into the cache
   bool is_from_cache = false;
 
+  /// The frame numbered one less, where a filter needs it. It has no `previous` of its own.
+  std::shared_ptr<const Frame> previous;
+
   const PictureFormat& format() const {
     return std::visit([](const auto& view) -> const PictureFormat& { return view.format; },
                       picture);

@@ -55,7 +55,7 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
   // Without filters, the one texture is the original too.
   plan.inspection.keeps_original = plan.inspection.keeps_original && !settings.filters.empty();
   for (const Filter& filter : settings.filters) {
-    plan.operations.push_back(filter.prepare());
+    plan.operations.push_back(filter.kind()->prepare(filter.values()));
   }
   return plan;
 }

@@ -34,8 +34,9 @@ struct PlaybackStatus {
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
-  std::int64_t dropped = 0;       ///< while playing this file: skipped as late, or never shown
-  std::vector<Verdict> failures;  ///< the strategies that have failed in use
+  std::int64_t dropped = 0;           ///< while playing this file: skipped as late, or never shown
+  std::vector<KernelReport> kernels;  ///< one for each user's kernel in the settings
+  std::vector<Verdict> failures;      ///< the strategies that have failed in use
 };
 
 /// The player's state machine. It has no thread and never waits for the decoder: commands only note

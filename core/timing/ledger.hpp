@@ -22,6 +22,15 @@ constexpr std::string_view name(StageKind kind) {
 /// The name of the stage that stands in place of decoding.
 inline constexpr std::string_view from_cache_stage = "from cache";
 
+/// Neighbours in the filter chain, by their places in it.
+struct FilterRange {
+  int first = 0;
+  int count = 0;
+
+  constexpr bool contains(int place) const { return place >= first && place < first + count; }
+  bool operator==(const FilterRange&) const = default;
+};
+
 /// One thing that happens to a frame. Waiting is a stage of its own, never part of a copy.
 struct Stage {
   std::string_view name;  ///< in static storage
@@ -30,6 +39,7 @@ struct Stage {
   Memory to = Memory::host;
   std::uint64_t bytes = 0;  ///< decoded, copied or drawn; for a kernel, read plus written
   bool is_aside = false;    ///< it serves inspection, and is not on the frame's way to its texture
+  FilterRange filters{};    ///< those that a kernel carries out, several if they were fused
 
   static constexpr Stage copy(std::string_view name, Memory from, Memory to, std::uint64_t bytes) {
     return {name, StageKind::copy, from, to, bytes};

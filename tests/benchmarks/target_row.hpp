@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdio>
+#include <string_view>
+
+#include <fmt/core.h>
+
+namespace blitlens::benchmark {
+
+/// A row of the table that scripts/benchmark-peers heads. `lead` is how many times faster than the
+/// peer we are, and meets the target from `wanted` up.
+inline void print_target_row(std::string_view what, std::string_view ours, std::string_view peer,
+                             std::string_view theirs, double lead, double wanted) {
+  fmt::print("| {} | {} | {} | {} | {:.2f}× | {:.2g}× | {} |\n", what, ours, peer, theirs, lead,
+             wanted, lead >= wanted ? "met" : "**missed**");
+  static_cast<void>(std::fflush(stdout));
+}
+
+}  // namespace blitlens::benchmark
