@@ -62,6 +62,15 @@ void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reade
   }
 }
 
+std::optional<Frame> read(VideoReader& reader, FrameNumber number, bool with_previous) {
+  const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
+  std::optional<Frame> frame = reader.read(number);
+  if (frame && previous) {
+    frame->previous = std::make_shared<Frame>(*previous);
+  }
+  return frame;
+}
+
 }  // namespace
 
 int snapshot(const Options& options) {
@@ -79,10 +88,10 @@ int snapshot(const Options& options) {
   prepare_to_visit(options.frames, reader);
 
   for (const FrameNumber number : options.frames) {
-    std::optional<Frame> frame = reader.read(number);
+    std::optional<Frame> frame = read(reader, number, looks_back(options.settings.filters));
     if (reader.index_is_refuted()) {
       reader.use_index(index_by_decoding(options.input));
-      frame = reader.read(number);
+      frame = read(reader, number, looks_back(options.settings.filters));
     }
     if (!frame) {
       reject_frame(reader, number);

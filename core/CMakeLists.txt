@@ -1,7 +1,10 @@
 add_library(blitlens_core STATIC
+  backend/kernel_compiler.cpp
+  backend/pass.cpp
   cpu/backend.cpp
   cpu/convert.cpp
   cpu/counter.cpp
+  cpu/recolour.cpp
   cpu/route_pbo.cpp
   cpu/route_upload.cpp
   cuda/refusals.cpp
@@ -21,6 +24,7 @@ add_library(blitlens_core STATIC
   filters/filter.cpp
   filters/operations.cpp
   filters/parameter.cpp
+  filters/recolour.cpp
   filters/tone_map.cpp
   gl/context.cpp
   gl/egl_image.cpp
@@ -77,6 +81,7 @@ add_library(blitlens_core STATIC
   opencl/route_texture.cpp
   opencl/services.cpp
   opencl/sharing_lane.cpp
+  opencl/user_program.cpp
   opencv/backend.cpp
   opencv/converter.cpp
   opencv/route_umat.cpp
@@ -84,6 +89,7 @@ add_library(blitlens_core STATIC
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
   pipeline/frame_queue.cpp
+  pipeline/kernel_builds.cpp
   pipeline/pacer.cpp
   pipeline/pipeline.cpp
   pipeline/pixel_probe.cpp
@@ -126,6 +132,7 @@ if(BLITLENS_HAS_CUDA)
     cuda/gl_interop.cpp
     cuda/inlets.cpp
     cuda/nvdec.cpp
+    cuda/nvrtc.cpp
     cuda/nvtx.cpp
     cuda/route_eglimage.cpp
     cuda/route_external.cpp
@@ -135,6 +142,7 @@ if(BLITLENS_HAS_CUDA)
     cuda/route_texture.cpp
     cuda/services.cpp
     cuda/stream.cpp
+    cuda/user_module.cpp
   )
   target_sources(blitlens_core PRIVATE ${cuda_sources} cuda/kernels.cu)
   # Only these see the toolkit's headers, so nothing else can come to depend on them.
@@ -145,11 +153,13 @@ else()
 endif()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-set(shared_kernels pixels.h tone.h convert.h gaussian.h histogram.h per_pixel.h sobel.h)
-list(TRANSFORM shared_kernels PREPEND ${here}/filters/kernels/)
+set(kernels ${here}/filters/kernels)
+set(filters tone.h saturation.h recolour.h convert.h lines.h separable.h patch.h edges.h median.h
+            bilateral.h histogram.h)
+list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
-  ${here}/opencl/prelude.cl ${here}/filters/kernels/parameters.h ${shared_kernels}
-  ${here}/opencl/kernels.cl)
+  ${here}/opencl/prelude.cl ${kernels}/parameters.h ${kernels}/pixels.h ${here}/opencl/target.cl
+  ${filters} ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
 foreach(part common magnified reduced values)

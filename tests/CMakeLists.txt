@@ -15,6 +15,7 @@ add_executable(blitlens-tests
   app/commands_test.cpp
   app/input_options_test.cpp
   app/race_command_test.cpp
+  core/backend/pass_test.cpp
   core/diagnose/bottleneck_test.cpp
   core/diagnose/race_test.cpp
   core/diagnose/refusals_test.cpp
@@ -29,6 +30,7 @@ add_executable(blitlens-tests
   core/media/video_reader_test.cpp
   core/pipeline/colour_conformance_test.cpp
   core/pipeline/conformance_test.cpp
+  core/pipeline/filter_conformance_test.cpp
   core/pipeline/frame_queue_test.cpp
   core/pipeline/inspection_conformance_test.cpp
   core/pipeline/pacer_test.cpp
@@ -42,7 +44,7 @@ add_executable(blitlens-tests
   support/gl_test.cpp
 )
 target_link_libraries(blitlens-tests
-  PRIVATE blitlens_test_support GTest::gtest GTest::gmock)
+  PRIVATE blitlens_test_support GTest::gtest GTest::gmock OpenCV::imgproc)
 add_dependencies(blitlens-tests blitlens)
 
 if(BLITLENS_HAS_CUDA)
@@ -64,6 +66,9 @@ add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
 target_link_libraries(blitlens-seeking-cost PRIVATE blitlens_ui blitlens_warnings)
+if(BLITLENS_HAS_CUDA)
+  add_subdirectory(benchmarks/kernel_speed)
+endif()
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")

@@ -30,8 +30,9 @@ class ComposedLane final : public Lane {
 
   const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
     const auto& picture = inlet_.admit(frame, recorder);
-    route_.deliver(recorder,
-                   [&](const auto& target) { passes_.run(picture, work, target, recorder); });
+    route_.deliver(recorder, [&](const auto& target) {
+      passes_.run(picture, frame.presentation.number, work, target, recorder);
+    });
     if constexpr (Deferring<Route>) {
       return &route_.milestone();
     } else {

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
+#include "core/backend/pass.hpp"
 #include "core/base/ownership.hpp"
-#include "core/filters/operations.hpp"
 #include "core/gl/texture.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/histogram.hpp"
@@ -24,10 +24,11 @@ class Milestone : Immovable {
   virtual void wait() const = 0;
 };
 
-/// What a lane does with a frame once it has converted it.
+/// What a lane does with a frame.
 struct Work {
-  std::span<const Operation> operations;
-  bool counts_levels = false;  ///< which takes one more pass
+  std::span<const Pass> passes;  ///< as from `passes_for`, or none to convert only
+  bool counts_levels = false;    ///< which takes one more pass, and passes with Head::apart
+  bool follows_last = false;  ///< the backend last ran the pass that looks back on the frame before
 };
 
 /// A strategy's way into one texture. It owns whatever must be allocated or registered for that
@@ -52,6 +53,14 @@ class Lane : Immovable {
   /// Of the last frame that counted levels. Ready once that frame's fence has passed.
   virtual Histogram histogram() const = 0;
 };
+
+/// Both of a lane's steps, with nothing in between.
+inline void run_through(Lane& lane, const Frame& frame, const Work& work, Recorder& recorder) {
+  if (const Milestone* milestone = lane.start(frame, work, recorder)) {
+    recorder.time(Stage::wait("device done"), [&] { milestone->wait(); });
+  }
+  lane.finish(recorder);
+}
 
 /// Throws Unavailable if the strategy cannot work here. Both arguments outlive the lane.
 using LaneOpener = std::unique_ptr<Lane>(Backends& backends, const gl::Texture& texture);

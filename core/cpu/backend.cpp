@@ -5,11 +5,19 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/cpu/recolour.hpp"
+
 namespace blitlens::cpu {
 namespace {
 
 cv::Mat as_mat(const HostRgba& view) {
   return {view.size.height, view.size.width, CV_8UC4, view.plane.start, view.plane.pitch};
+}
+
+/// For a filter that does the rows around each strip once more: as few strips as keep the cores
+/// busy.
+int rows_per_core(const HostRgba& source) {
+  return divide_up(source.size.height, cv::getNumThreads());
 }
 
 /// Runs `filter(source strip, target strip)` on all cores. Most of OpenCV's calls use one, and a
@@ -29,6 +37,21 @@ void in_strips(const HostRgba& source, const HostRgba& target, const auto& filte
   });
 }
 
+/// The same for a call that takes a strip for the whole picture. It gets `halo` more rows either
+/// side, and returns its result for them all.
+void in_padded_strips(const HostRgba& source, const HostRgba& target, int halo,
+                      const auto& filter) {
+  const auto padded = [&](const cv::Mat& from, cv::Mat& to) {
+    cv::Size whole;
+    cv::Point corner;
+    from.locateROI(whole, corner);
+    const int above = std::min(halo, corner.y);
+    const cv::Mat& result = filter(cv::Mat(from).adjustROI(halo, halo, 0, 0));
+    result.rowRange(above, above + from.rows).copyTo(to);
+  };
+  in_strips(source, target, padded, rows_per_core(source));
+}
+
 void copy_alpha(const cv::Mat& from, cv::Mat& to) {
   constexpr std::array alpha_to_alpha{3, 3};
   cv::mixChannels(&from, 1, &to, 1, alpha_to_alpha.data(), 1);
@@ -36,14 +59,40 @@ void copy_alpha(const cv::Mat& from, cv::Mat& to) {
 
 }  // namespace
 
+void Backend::convert(const HostPicture& source, const Recolouring<Rgba>& recolouring,
+                      const HostRgba& target) {
+  cpu::convert(source, target, recolouring);
+}
+
+void Backend::apply(const Recolouring<Rgba>& recolouring, const HostRgba& source,
+                    const HostRgba& target) {
+  recolour(source, target, recolouring);
+}
+
 void Backend::apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target) {
   // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
   const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
   const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
     cv::sepFilter2D(from, to, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
   };
-  // Each strip filters the rows around it once more, so there are as few as keep the cores busy.
-  in_strips(source, target, blur, divide_up(source.size.height, cv::getNumThreads()));
+  in_strips(source, target, blur, rows_per_core(source));
+}
+
+void Backend::apply(const ops::Box& box, const HostRgba& source, const HostRgba& target) {
+  const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
+    cv::blur(from, to, {box.size, box.size});
+  };
+  in_strips(source, target, blur, rows_per_core(source));
+}
+
+void Backend::apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target) {
+  const std::array weights = sharpen.weights();
+  in_strips(source, target, [&](const cv::Mat& from, cv::Mat& to) {
+    thread_local cv::Mat sharpened;
+    cv::filter2D(from, sharpened, CV_8U, cv::Matx33f(weights.data()));
+    copy_alpha(from, sharpened);
+    sharpened.copyTo(to);
+  });
 }
 
 void Backend::apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target) {
@@ -60,22 +109,36 @@ void Backend::apply(const ops::Sobel& sobel, const HostRgba& source, const HostR
   });
 }
 
-void Backend::apply(const ops::Grayscale& /*grayscale*/, const HostRgba& source,
-                    const HostRgba& target) {
-  in_strips(source, target, [](const cv::Mat& from, cv::Mat& to) {
-    thread_local cv::Mat luma;
-    thread_local cv::Mat alpha;
-    cv::cvtColor(from, luma, cv::COLOR_RGBA2GRAY);
-    cv::extractChannel(from, alpha, 3);
-    const std::array channels{luma, luma, luma, alpha};
-    cv::merge(channels.data(), channels.size(), to);
+void Backend::apply(const ops::Median& median, const HostRgba& source, const HostRgba& target) {
+  in_padded_strips(source, target, median.size / 2, [&](const cv::Mat& from) {
+    thread_local cv::Mat medians;
+    cv::medianBlur(from, medians, median.size);
+    return medians;
   });
 }
 
-void Backend::apply(const ops::Invert& /*invert*/, const HostRgba& source, const HostRgba& target) {
-  in_strips(source, target, [](const cv::Mat& from, cv::Mat& to) {
-    cv::bitwise_xor(from, cv::Scalar(255, 255, 255, 0), to);
+void Backend::apply(const ops::Bilateral& bilateral, const HostRgba& source,
+                    const HostRgba& target) {
+  in_padded_strips(source, target, bilateral.size / 2, [&](const cv::Mat& from) {
+    thread_local cv::Mat colours;
+    thread_local cv::Mat smoothed;
+    thread_local cv::Mat result;
+    cv::cvtColor(from, colours, cv::COLOR_RGBA2RGB);
+    cv::bilateralFilter(colours, smoothed, bilateral.size, bilateral.sigma_colour,
+                        bilateral.sigma_space);
+    cv::cvtColor(smoothed, result, cv::COLOR_RGB2RGBA);
+    copy_alpha(from, result);
+    return result;
   });
+}
+
+void Backend::apply(const ops::Morphology& morphology, const HostRgba& source,
+                    const HostRgba& target) {
+  const cv::Mat square = cv::Mat::ones(morphology.size, morphology.size, CV_8U);
+  const auto morph = [&](const cv::Mat& from, cv::Mat& to) {
+    cv::morphologyEx(from, to, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE, square);
+  };
+  in_strips(source, target, morph, rows_per_core(source));
 }
 
 HostRgba Backend::scratch(std::size_t index, Size size) {

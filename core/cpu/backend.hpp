@@ -14,11 +14,13 @@
 
 namespace blitlens::cpu {
 
-/// Filters through OpenCV. Every call blocks until it is done, and none reads its target, which
-/// may be write-combined memory.
+/// Filters through OpenCV, but for the per-pixel ones. Every call blocks until it is done, and none
+/// reads its target, which may be write-combined memory.
 class Backend {
  public:
   static constexpr Memory memory = Memory::host;
+  static constexpr bool runs_user_kernels = false;
+  using Rgba = HostRgba;
 
   class Counter {
    public:
@@ -32,14 +34,19 @@ class Backend {
     Histogram histogram_;
   };
 
-  static void convert(const HostPicture& source, const HostRgba& target) {
-    cpu::convert(source, target);
-  }
-  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target);
-  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target);
-  static void apply(const ops::Grayscale& grayscale, const HostRgba& source,
+  static void convert(const HostPicture& source, const Recolouring<Rgba>& recolouring,
+                      const HostRgba& target);
+  static void apply(const Recolouring<Rgba>& recolouring, const HostRgba& source,
                     const HostRgba& target);
-  static void apply(const ops::Invert& invert, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Box& box, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Median& median, const HostRgba& source, const HostRgba& target);
+  static void apply(const ops::Bilateral& bilateral, const HostRgba& source,
+                    const HostRgba& target);
+  static void apply(const ops::Morphology& morphology, const HostRgba& source,
+                    const HostRgba& target);
 
   HostRgba scratch(std::size_t index, Size size);
 

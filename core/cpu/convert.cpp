@@ -10,14 +10,10 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include "core/cpu/recolour.hpp"
+#include "core/cpu/vectorised.hpp"
 #include "core/filters/conversion.hpp"
 #include "core/filters/tone_map.hpp"
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define BLITLENS_ALSO_FOR_AVX2 [[gnu::target_clones("arch=x86-64-v3", "default"), gnu::flatten]]
-#else
-#define BLITLENS_ALSO_FOR_AVX2
-#endif
 
 namespace blitlens::cpu {
 namespace {
@@ -134,6 +130,7 @@ struct Job {
   Conversion conversion{};
   const ToneMap* tone_map = nullptr;
   Plane<HostAddress> target;
+  Recolouring<HostRgba> recolouring;
 };
 
 template <class Sample, std::ptrdiff_t Step>
@@ -142,11 +139,16 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   thread_local std::array<ChromaRow, 2> chroma;
   chroma[0].resize(c);
   chroma[1].resize(c);
+  // A row that is still to be filtered waits here, since the target may be slow to read.
+  thread_local std::vector<std::uint32_t> unfiltered;
+  unfiltered.resize(c.width);
+  const bool is_filtered = !job.recolouring.filters.steps().empty();
   for (int y = rows.start; y < rows.end; ++y) {
     const auto* luma = samples<Sample>(job.yuva[0], y);
     const float* u = chroma[0].interpolate<Sample, Step>(job.yuva[1], c, y);
     const float* v = chroma[1].interpolate<Sample, Step>(job.yuva[2], c, y);
-    auto* out = reinterpret_cast<std::uint32_t*>(job.target.row(y));
+    auto* target = reinterpret_cast<std::uint32_t*>(job.target.row(y));
+    std::uint32_t* out = is_filtered ? unfiltered.data() : target;
     const auto signal_at = [&](int x) {
       const auto code = static_cast<float>(luma[x]);
       return Rgb{mixed(c.red, code, u[x], v[x]), mixed(c.green, code, u[x], v[x]),
@@ -165,6 +167,10 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
     } else {
       fill_row(out, c.width, [&](int x) { return packed(signal_at(x), 255); });
     }
+    if (is_filtered) {
+      recolour_row(unfiltered, y, job.recolouring);
+      std::ranges::copy(unfiltered, target);
+    }
   }
 }
 
@@ -181,13 +187,15 @@ BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, const cv::Range& rows) 
 
 }  // namespace
 
-void convert(const HostPicture& source, const HostRgba& target) {
+void convert(const HostPicture& source, const HostRgba& target,
+             const Recolouring<HostRgba>& recolouring) {
   if (source.format.pixel.layout == Layout::rgba) {
-    copy_planes(source, {source.format, {target.plane}});
+    recolour({source.planes[0], source.format.size}, target, recolouring);
     return;
   }
   const SharedToneMap tone_map = tone_map_for(source.format.colour);
-  const Job job{source.components(), conversion_for(source.format), tone_map.get(), target.plane};
+  const Job job{source.components(), conversion_for(source.format), tone_map.get(), target.plane,
+                recolouring};
   constexpr int rows_per_task = 32;
   cv::parallel_for_(
       cv::Range(0, target.size.height), [&](const cv::Range& rows) { convert_rows(job, rows); },

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/backend/passes.hpp"
 #include "core/image/view.hpp"
 
 namespace blitlens::cpu {
 
 /// To RGBA8 with the picture's own matrix, range, depth and chroma siting, on all cores.
 /// cv::cvtColor would not do: it knows only 8-bit BT.601, and repeats chroma.
-void convert(const HostPicture& source, const HostRgba& target);
+void convert(const HostPicture& source, const HostRgba& target,
+             const Recolouring<HostRgba>& recolouring = {});
 
 }  // namespace blitlens::cpu

@@ -19,6 +19,7 @@ int device_in_use(Backends&) { refuse(); }
 bool drives_gl(Backends&) { return false; }
 Link measure_link(Backends&) { refuse(); }
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse(); }
+KernelCompiler kernel_compiler(Backends&) { refuse(); }
 Frame download(Backends&, const Frame&, Recorder&) { refuse(); }
 Frame make_resident(Backends&, const Frame&) { refuse(); }
 std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse(); }

@@ -1,56 +1,104 @@
 #include "core/cuda/backend.hpp"
 
+#include "core/cuda/user_module.hpp"
 #include "core/filters/conversion.hpp"
 
 namespace blitlens::cuda {
 
-void Backend::convert(const CudaPicture& source, const Target& target) {
+namespace {
+
+void check_launch(std::string_view kernel) {
+  check(cudaGetLastError(), kernel);
+}
+
+}  // namespace
+
+template <class Table>
+const Table* Backend::resident(const std::shared_ptr<const void>& owner,
+                               std::span<const Table> tables) {
+  if (!owner) {
+    return nullptr;
+  }
+  const DeviceMemory& copy = tables_.of(owner, [&] {
+    DeviceMemory uploaded(tables.size_bytes());
+    check(cudaMemcpyAsync(uploaded.start().pointer, tables.data(), tables.size_bytes(),
+                          cudaMemcpyHostToDevice, stream_.get()),
+          "cudaMemcpyAsync");
+    return uploaded;
+  });
+  return reinterpret_cast<const Table*>(copy.start().pointer);
+}
+
+DeviceSteps Backend::resident(const Recolouring<Rgba>& recolouring) {
+  const std::span steps = recolouring.filters.steps();
+  return {resident(recolouring.filters.shared_steps(), steps), static_cast<int>(steps.size()),
+          recolouring.memory.plane, recolouring.remembers};
+}
+
+void Backend::convert(const CudaPicture& source, const Recolouring<Rgba>& recolouring,
+                      const Target& target) {
   if (source.format.pixel.layout == Layout::rgba) {
-    check(launch::copy({source.planes[0], source.format.size}, target, stream_.get()),
-          "the copy kernel");
+    apply(recolouring, {source.planes[0], source.format.size}, target);
     return;
   }
-  check(launch::convert(source, conversion_for(source.format),
-                        resident(tone_map_for(source.format.colour)), target, stream_.get()),
-        "the convert kernel");
+  const SharedToneMap map = tone_map_for(source.format.colour);
+  launch::convert(source, conversion_for(source.format),
+                  resident(map, std::span(map.get(), map ? 1 : 0)), resident(recolouring), target,
+                  stream_.get());
+  check_launch("the convert kernel");
+}
+
+void Backend::apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& source,
+                    const Target& target) {
+  launch::recolour(source, resident(recolouring), target, stream_.get());
+  check_launch("the per-pixel kernel");
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
-  const DeviceRgba half = half_blurred_.image(source.size.transposed());
-  check(launch::blur_and_transpose(source, gaussian.weights, half, stream_.get()),
-        "the gaussian kernel");
-  check(launch::blur_and_transpose(half, gaussian.weights, target, stream_.get()),
-        "the gaussian kernel");
+  launch::blur(source, gaussian.size, gaussian.taps, target, stream_.get());
+  check_launch("the gaussian kernel");
+}
+
+void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target) {
+  launch::blur(source, box.size, box.taps(), target, stream_.get());
+  check_launch("the box kernel");
+}
+
+void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target) {
+  launch::edges(source, kernels::sharpened_edges, sharpen.amount, target, stream_.get());
+  check_launch("the sharpen kernel");
 }
 
 void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target) {
-  check(launch::sobel(source, sobel.gain, target, stream_.get()), "the sobel kernel");
+  launch::edges(source, kernels::sobel_edges, sobel.gain, target, stream_.get());
+  check_launch("the sobel kernel");
 }
 
-void Backend::apply(const ops::Grayscale& /*grayscale*/, const DeviceRgba& source,
+void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target) {
+  launch::median(source, median.size, target, stream_.get());
+  check_launch("the median kernel");
+}
+
+void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
                     const Target& target) {
-  check(launch::grayscale(source, target, stream_.get()), "the grayscale kernel");
+  launch::bilateral(source, bilateral.constants(), target, stream_.get());
+  check_launch("the bilateral kernel");
 }
 
-void Backend::apply(const ops::Invert& /*invert*/, const DeviceRgba& source, const Target& target) {
-  check(launch::invert(source, target, stream_.get()), "the invert kernel");
+void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
+                    const Target& target) {
+  launch::morph(source, morphology.size, morphology.erodes, target, stream_.get());
+  check_launch("the morphology kernel");
+}
+
+void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
+                  const Target& target) {
+  dynamic_cast<const UserModule&>(*kernel.build)
+      .launch(source, std::get<DeviceRgba>(target), number, kernel.arguments, stream_.get());
 }
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {
   return scratch_.at(index).image(size);
-}
-
-const kernels::ToneMap* Backend::resident(const SharedToneMap& map) {
-  if (!map) {
-    return nullptr;
-  }
-  void* start = resident_tone_map_.reserve(sizeof *map).start().pointer;
-  if (map != tone_map_) {
-    check(cudaMemcpyAsync(start, map.get(), sizeof *map, cudaMemcpyHostToDevice, stream_.get()),
-          "cudaMemcpyAsync");
-    tone_map_ = map;
-  }
-  return static_cast<const kernels::ToneMap*>(start);
 }
 
 void Backend::drain() const {

@@ -6,6 +6,7 @@
 #include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
 #include "core/backend/passes.hpp"
+#include "core/backend/residents.hpp"
 #include "core/cuda/device.hpp"
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/memory.hpp"
@@ -20,6 +21,8 @@ namespace blitlens::cuda {
 class Backend {
  public:
   static constexpr Memory memory = Memory::cuda;
+  static constexpr bool runs_user_kernels = true;
+  using Rgba = DeviceRgba;
 
   class Counter {
    public:
@@ -43,11 +46,20 @@ class Backend {
   Stream& upload_stream() { return upload_stream_; }
   Stream& download_stream() { return download_stream_; }
 
-  void convert(const CudaPicture& source, const Target& target);
+  void convert(const CudaPicture& source, const Recolouring<Rgba>& recolouring,
+               const Target& target);
+  void apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& source, const Target& target);
   void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Box& box, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target);
   void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target);
-  void apply(const ops::Grayscale& grayscale, const DeviceRgba& source, const Target& target);
-  void apply(const ops::Invert& invert, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target);
+
+  static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
+  void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
+           const Target& target);
 
   DeviceRgba scratch(std::size_t index, Size size);
 
@@ -57,16 +69,16 @@ class Backend {
   void drain() const;
 
  private:
-  const kernels::ToneMap* resident(const SharedToneMap& map);
+  DeviceSteps resident(const Recolouring<Rgba>& recolouring);
+  template <class Table>
+  const Table* resident(const std::shared_ptr<const void>& owner, std::span<const Table> tables);
 
   Device device_;
   Stream stream_;
   Stream upload_stream_;
   Stream download_stream_;
   std::array<Growing<DeviceMemory>, scratch_images> scratch_;
-  Growing<DeviceMemory> half_blurred_;
-  SharedToneMap tone_map_;  // the one on the device
-  Growing<DeviceMemory> resident_tone_map_;
+  Residents<DeviceMemory> tables_;
 };
 
 }  // namespace blitlens::cuda

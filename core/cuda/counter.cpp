@@ -8,8 +8,8 @@ void Backend::Counter::count(const DeviceRgba& before, const DeviceRgba& after,
                              const Target& target) {
   check(cudaMemsetAsync(bins_.start().pointer, 0, sizeof(Histogram), stream_->get()),
         "cudaMemsetAsync");
-  check(launch::histogram(before, after, bins_.start(), target, stream_->get()),
-        "the histogram kernel");
+  launch::histogram(before, after, bins_.start(), target, stream_->get());
+  check(cudaGetLastError(), "the histogram kernel");
 }
 
 void Backend::Counter::fetch(Recorder& recorder) {

@@ -77,6 +77,11 @@ std::string Device::pci_address() const {
   return address.data();
 }
 
+int Device::compute_capability() const {
+  const cudaDeviceProp properties = properties_of(ordinal_);
+  return (10 * properties.major) + properties.minor;
+}
+
 void Device::require_gl_interop() const {
   if (interop_refusal_) {
     throw Unavailable(*interop_refusal_);

@@ -20,6 +20,8 @@ class Device {
 
   int ordinal() const { return ordinal_; }
   std::string pci_address() const;
+  /// Such as 90 for 9.0.
+  int compute_capability() const;
   bool drives_gl() const { return !interop_refusal_; }
   /// Throws Unavailable unless GL objects can be registered with this device.
   void require_gl_interop() const;

@@ -1,236 +1,192 @@
-#include <cstdint>
-#include <type_traits>
+#include <utility>
 
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/prelude.cuh"
+#include "core/filters/tiles.hpp"
 
 namespace blitlens::kernels {
 
-// clang-format off: each needs some before it
 #include "core/filters/kernels/pixels.h"
+
+// One branch for the whole grid costs nothing, and halves the number of kernels.
+struct Target {
+  Rows rows;
+  cudaSurfaceObject_t surface;  // in their place, unless it is 0
+};
+
+DEVICE void store(Target target, int width, int x, int y, Quad quad) {
+  if (target.surface == 0) {
+    store_in_rows(target.rows, width, x, y, quad);
+  } else if (x + quad_width <= width) {
+    surf2Dwrite(as_vector(quad), target.surface, x * rgba_pixel_bytes, y);
+  } else {
+#pragma unroll
+    for (int i = 0; i < quad_width; ++i) {
+      if (x + i < width) {
+        surf2Dwrite(quad.pixel[i], target.surface, (x + i) * rgba_pixel_bytes, y);
+      }
+    }
+  }
+}
+
+// clang-format off: each needs some before it
 #include "core/filters/kernels/tone.h"
+#include "core/filters/kernels/saturation.h"
+#include "core/filters/kernels/recolour.h"
 #include "core/filters/kernels/convert.h"
-#include "core/filters/kernels/gaussian.h"
+#include "core/filters/kernels/lines.h"
+#include "core/filters/kernels/separable.h"
+#include "core/filters/kernels/patch.h"
+#include "core/filters/kernels/edges.h"
+#include "core/filters/kernels/median.h"
+#include "core/filters/kernels/bilateral.h"
 #include "core/filters/kernels/histogram.h"
-#include "core/filters/kernels/per_pixel.h"
-#include "core/filters/kernels/sobel.h"
 // clang-format on
+
+#define ENTRY __global__ __launch_bounds__(group_items) void
+
+template <int Variant>
+ENTRY convert(Target target, Components in, int height, Conversion conversion,
+              const ToneMap* tone_map, Recolouring recolouring) {
+  __shared__ ColourStep steps[most_colour_steps];
+  convert_tile(target, in, height, conversion, Variant, tone_map, recolouring, steps);
+}
+
+ENTRY recolour(Target target, Source source, Recolouring recolouring) {
+  __shared__ ColourStep steps[most_colour_steps];
+  recolour_tile(target, source, recolouring, steps);
+}
+
+template <int Radius>
+ENTRY blur(Target target, Source source, Taps taps) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {true, taps, 0}, tile);
+}
+
+template <int Radius>
+ENTRY morph(Target target, Source source, uint flip) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {false, {}, flip}, tile);
+}
+
+template <int Filter>
+ENTRY edges(Target target, Source source, float strength) {
+  edges_tile(target, source, static_cast<EdgeFilter>(Filter), strength);
+}
+
+template <int Radius>
+ENTRY median(Target target, Source source) {
+  median_tile(target, source, Radius);
+}
+
+ENTRY bilateral(Target target, Source source, Bilateral filter) {
+  bilateral_tile(target, source, filter);
+}
+
+ENTRY histogram(Target target, Source before, Source after, uint* bins) {
+  __shared__ uint own[histogram_bins];
+  count_tile(target, before, after, bins, own);
+}
 
 }  // namespace blitlens::kernels
 
 namespace blitlens::cuda {
 namespace {
 
-using namespace kernels;
-
-// The two kinds of target. A store clips to the picture.
-
-DEVICE uint4 as_vector(Quad quad) {
-  return make_uint4(quad.pixel[0], quad.pixel[1], quad.pixel[2], quad.pixel[3]);
-}
-
-DEVICE void store(const DeviceRgba& target, int x, int y, Quad quad) {
-  uint* out = reinterpret_cast<uint*>(target.plane.start.pointer + y * target.plane.pitch) + x;
-  if (x + quad_width <= target.size.width &&
-      reinterpret_cast<std::uintptr_t>(out) % sizeof(uint4) == 0) {
-    *reinterpret_cast<uint4*>(out) = as_vector(quad);
-    return;
-  }
-#pragma unroll
-  for (int i = 0; i < quad_width; ++i) {
-    if (x + i < target.size.width) {
-      out[i] = quad.pixel[i];
-    }
-  }
-}
-
-DEVICE void store(const SurfaceRgba& target, int x, int y, Quad quad) {
-  if (x + quad_width <= target.size.width) {
-    surf2Dwrite(as_vector(quad), target.surface, x * rgba_pixel_bytes, y);
-    return;
-  }
-#pragma unroll
-  for (int i = 0; i < quad_width; ++i) {
-    if (x + i < target.size.width) {
-      surf2Dwrite(quad.pixel[i], target.surface, (x + i) * rgba_pixel_bytes, y);
-    }
-  }
-}
-
-// What to compute for the quad at (x, y).
-
-template <int SampleBytes, int ChromaStep, bool IsPlain>
-struct Convert {
-  Components components;
-  Conversion conversion;
-  const ToneMap* tone_map;
-
-  __device__ Quad operator()(int x, int y) const {
-    Conversion specialised = conversion;
-    specialised.sample_bytes = SampleBytes;
-    specialised.chroma_step = ChromaStep;
-    specialised.alpha_gain = IsPlain ? 0 : conversion.alpha_gain;
-    return convert_quad(components, specialised, IsPlain ? nullptr : tone_map, x, y);
-  }
-};
-
-struct Copy {
-  Source source;
-  __device__ Quad operator()(int x, int y) const { return quad_at(source, x, y); }
-};
-
-struct Sobel {
-  Source source;
-  float gain;
-  __device__ Quad operator()(int x, int y) const { return sobel_quad(source, gain, x, y); }
-};
-
-struct Grayscale {
-  Source source;
-  __device__ Quad operator()(int x, int y) const { return grayscale_quad(quad_at(source, x, y)); }
-};
-
-struct Invert {
-  Source source;
-  __device__ Quad operator()(int x, int y) const { return invert_quad(quad_at(source, x, y)); }
-};
-
-template <class Compute, class Output>
-__global__ void each_quad(Compute compute, Output target) {
-  const int x = (blockIdx.x * blockDim.x + threadIdx.x) * quad_width;
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x < target.size.width && y < target.size.height) {
-    store(target, x, y, compute(x, y));
-  }
-}
-
-template <class Output>
-__global__ void each_run(Source source, const __grid_constant__ BlurWeights weights,
-                         Output target) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
-  const int y = (blockIdx.y * blockDim.y + threadIdx.y) * blur_run;
-  if (x < source.width && y < source.height) {
-    const Run run = blur_column(source, &weights, x, y);
-#pragma unroll
-    for (int i = 0; i < blur_run / quad_width; ++i) {
-      store(target, y + i * quad_width, x, run.quad[i]);
-    }
-  }
-}
-
-template <class Output>
-__global__ void count_and_copy(Source before, Source after, uint* bins, Output target) {
-  __shared__ uint own[histogram_bins];
-  const int first_bin = threadIdx.y * blockDim.x + threadIdx.x;
-  const int threads = blockDim.x * blockDim.y;
-  for (int bin = first_bin; bin < histogram_bins; bin += threads) {
-    own[bin] = 0;
-  }
-  __syncthreads();
-
-  const int x = (blockIdx.x * blockDim.x + threadIdx.x) * quad_width;
-  const int top = (blockIdx.y * blockDim.y + threadIdx.y) * counted_rows;
-  for (int y = top; y < min(top + counted_rows, after.height) && x < after.width; ++y) {
-    const Quad quad = quad_at(after, x, y);
-    count_quad(own, quad_at(before, x, y), quad, after.width - x);
-    store(target, x, y, quad);
-  }
-  __syncthreads();
-
-  for (int bin = first_bin; bin < histogram_bins; bin += threads) {
-    if (own[bin] > 0) {
-      add_atomically(bins + bin, own[bin]);
-    }
-  }
-}
-
-constexpr Size block{32, 8};
-
-dim3 blocks_for(int columns, int rows) {
-  return dim3(divide_up(columns, block.width), divide_up(rows, block.height));
-}
-
-template <class Compute>
-cudaError_t for_each_quad(const Compute& compute, const Target& target, cudaStream_t stream) {
-  std::visit(
-      [&](const auto& output) {
-        const dim3 grid = blocks_for(divide_up(output.size.width, quad_width), output.size.height);
-        each_quad<<<grid, dim3(block.width, block.height), 0, stream>>>(compute, output);
-      },
-      target);
-  return cudaGetLastError();
-}
-
-Rows rows_of(const Plane<CudaAddress>& plane) {
+kernels::Rows rows_of(const Plane<CudaAddress>& plane) {
   return {plane.start.pointer, static_cast<int>(plane.pitch)};
 }
 
-Source source_of(const DeviceRgba& view) {
+kernels::Source source_of(const DeviceRgba& view) {
   return {rows_of(view.plane), view.size.width, view.size.height};
 }
 
-/// Calls `then` with std::true_type or std::false_type.
-cudaError_t branch(bool condition, const auto& then) {
-  return condition ? then(std::true_type{}) : then(std::false_type{});
+kernels::Recolouring recolouring_of(const DeviceSteps& steps) {
+  return {steps.steps, steps.count, rows_of(steps.memory), steps.remembers};
+}
+
+/// Runs `kernel(target, arguments...)` with one work-group for each tile.
+template <class... Arguments>
+void over_tiles(void (*kernel)(kernels::Target, Arguments...), Size tile, const Target& target,
+                cudaStream_t stream, std::type_identity_t<Arguments>... arguments) {
+  const auto* linear = std::get_if<DeviceRgba>(&target);
+  const auto* array = std::get_if<SurfaceRgba>(&target);
+  const Size groups = kernels::groups_for(linear ? linear->size : array->size, tile);
+  const kernels::Target output =
+      linear ? kernels::Target{rows_of(linear->plane)} : kernels::Target{{}, array->surface};
+  kernel<<<dim3(groups.width, groups.height), dim3(kernels::group_width, kernels::group_height), 0,
+           stream>>>(output, arguments...);
+}
+
+/// Of a kernel's builds `build(0)` to `build(Count - 1)`, which takes a std::integral_constant.
+template <int Count>
+auto pick(int index, const auto& build) {
+  return [&]<int... Index>(std::integer_sequence<int, Index...>) {
+    return std::array{build(std::integral_constant<int, Index>())...}.at(index);
+  }(std::make_integer_sequence<int, Count>());
 }
 
 }  // namespace
 
-cudaError_t launch::convert(const CudaPicture& source, const Conversion& conversion,
-                            const ToneMap* tone_map, const Target& target, cudaStream_t stream) {
+void launch::convert(const CudaPicture& source, const kernels::Conversion& conversion,
+                     const kernels::ToneMap* tone_map, const DeviceSteps& steps,
+                     const Target& target, cudaStream_t stream) {
   const auto [y, u, v, alpha] = source.components();
-  const Components components{rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)};
-  return branch(conversion.sample_bytes == 2, [&]<bool Deep>(std::bool_constant<Deep>) {
-    return branch(conversion.chroma_step == 2, [&]<bool Paired>(std::bool_constant<Paired>) {
-      const bool is_plain = tone_map == nullptr && conversion.alpha_gain == 0;
-      return branch(is_plain, [&]<bool Plain>(std::bool_constant<Plain>) {
-        using Compute = Convert<1 + Deep, 1 + Paired, Plain>;
-        return for_each_quad(Compute{components, conversion, tone_map}, target, stream);
-      });
-    });
-  });
+  const auto kernel = pick<2 * kernels::has_alpha_or_hdr>(
+      kernels::variant_for(conversion, tone_map != nullptr),
+      [](auto variant) { return &kernels::convert<variant()>; });
+  over_tiles(kernel, kernels::tile_of_quads(kernels::recoloured_rows), target, stream,
+             {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source.format.size.height,
+             conversion, tone_map, recolouring_of(steps));
 }
 
-cudaError_t launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
-                              const Target& target, cudaStream_t stream) {
-  const dim3 grid = blocks_for(divide_up(after.size.width, quad_width),
-                               divide_up(after.size.height, counted_rows));
-  std::visit(
-      [&](const auto& output) {
-        count_and_copy<<<grid, dim3(block.width, block.height), 0, stream>>>(
-            source_of(before), source_of(after), reinterpret_cast<uint*>(bins.pointer), output);
-      },
-      target);
-  return cudaGetLastError();
+void launch::recolour(const DeviceRgba& source, const DeviceSteps& steps, const Target& target,
+                      cudaStream_t stream) {
+  over_tiles(kernels::recolour, kernels::tile_of_quads(kernels::recoloured_rows), target, stream,
+             source_of(source), recolouring_of(steps));
 }
 
-cudaError_t launch::copy(const DeviceRgba& source, const Target& target, cudaStream_t stream) {
-  return for_each_quad(Copy{source_of(source)}, target, stream);
+void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
+                  const Target& target, cudaStream_t stream) {
+  using kernels::blur_radii;
+  const int radius = kernels::blur_radius_for(size);
+  const auto kernel = pick<blur_radii.size()>(
+      static_cast<int>(std::ranges::find(blur_radii, radius) - blur_radii.begin()),
+      [](auto index) { return &kernels::blur<blur_radii[index()]>; });
+  over_tiles(kernel, kernels::tile_of_separable(radius), target, stream, source_of(source), taps);
 }
 
-cudaError_t launch::blur_and_transpose(const DeviceRgba& source, const BlurWeights& weights,
-                                       const Target& target, cudaStream_t stream) {
-  const dim3 grid = blocks_for(source.size.width, divide_up(source.size.height, blur_run));
-  std::visit(
-      [&](const auto& output) {
-        each_run<<<grid, dim3(block.width, block.height), 0, stream>>>(source_of(source), weights,
-                                                                       output);
-      },
-      target);
-  return cudaGetLastError();
+void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
+                   cudaStream_t stream) {
+  const auto kernel = pick<kernels::largest_morphology_radius>(
+      (size / 2) - 1, [](auto index) { return &kernels::morph<index() + 1>; });
+  over_tiles(kernel, kernels::tile_of_separable(size / 2), target, stream, source_of(source),
+             erodes ? ~0U : 0U);
 }
 
-cudaError_t launch::sobel(const DeviceRgba& source, float gain, const Target& target,
-                          cudaStream_t stream) {
-  return for_each_quad(Sobel{source_of(source), gain}, target, stream);
+void launch::edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
+                   const Target& target, cudaStream_t stream) {
+  over_tiles(filter == kernels::sobel_edges ? kernels::edges<kernels::sobel_edges>
+                                            : kernels::edges<kernels::sharpened_edges>,
+             kernels::tile_of_quads(kernels::patch_rows), target, stream, source_of(source),
+             strength);
 }
 
-cudaError_t launch::grayscale(const DeviceRgba& source, const Target& target, cudaStream_t stream) {
-  return for_each_quad(Grayscale{source_of(source)}, target, stream);
+void launch::median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+  over_tiles(size == 3 ? kernels::median<1> : kernels::median<2>, kernels::tile_of_median(size / 2),
+             target, stream, source_of(source));
 }
 
-cudaError_t launch::invert(const DeviceRgba& source, const Target& target, cudaStream_t stream) {
-  return for_each_quad(Invert{source_of(source)}, target, stream);
+void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filter,
+                       const Target& target, cudaStream_t stream) {
+  over_tiles(kernels::bilateral, kernels::tile_of_quads(1), target, stream, source_of(source),
+             filter);
+}
+
+void launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+                       const Target& target, cudaStream_t stream) {
+  over_tiles(kernels::histogram, kernels::tile_of_quads(kernels::counted_rows), target, stream,
+             source_of(before), source_of(after), reinterpret_cast<uint*>(bins.pointer));
 }
 
 }  // namespace blitlens::cuda

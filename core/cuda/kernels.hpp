@@ -19,23 +19,36 @@ struct SurfaceRgba {
 
 using Target = std::variant<DeviceRgba, SurfaceRgba>;
 
-/// Each queues one kernel and returns the launch's status. Source and target never overlap.
+/// Per-pixel filters as a kernel takes them. The steps are in device memory.
+struct DeviceSteps {
+  const kernels::ColourStep* steps = nullptr;
+  int count = 0;
+  Plane<CudaAddress> memory;
+  bool remembers = false;
+};
+
+/// Each queues one kernel, and leaves its status to cudaGetLastError. Source and target never
+/// overlap.
 namespace launch {
 
 /// `tone_map` is in device memory, and null for SDR.
-cudaError_t convert(const CudaPicture& source, const kernels::Conversion& conversion,
-                    const kernels::ToneMap* tone_map, const Target& target, cudaStream_t stream);
-cudaError_t copy(const DeviceRgba& source, const Target& target, cudaStream_t stream);
-/// The target has the source's size, transposed.
-cudaError_t blur_and_transpose(const DeviceRgba& source, const kernels::BlurWeights& weights,
-                               const Target& target, cudaStream_t stream);
-cudaError_t sobel(const DeviceRgba& source, float gain, const Target& target, cudaStream_t stream);
-cudaError_t grayscale(const DeviceRgba& source, const Target& target, cudaStream_t stream);
-cudaError_t invert(const DeviceRgba& source, const Target& target, cudaStream_t stream);
-
+void convert(const CudaPicture& source, const kernels::Conversion& conversion,
+             const kernels::ToneMap* tone_map, const DeviceSteps& steps, const Target& target,
+             cudaStream_t stream);
+void recolour(const DeviceRgba& source, const DeviceSteps& steps, const Target& target,
+              cudaStream_t stream);
+void blur(const DeviceRgba& source, int size, const kernels::Taps& taps, const Target& target,
+          cudaStream_t stream);
+void morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
+           cudaStream_t stream);
+void edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
+           const Target& target, cudaStream_t stream);
+void median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream);
+void bilateral(const DeviceRgba& source, const kernels::Bilateral& filter, const Target& target,
+               cudaStream_t stream);
 /// Copies `after` to the target, and adds its counts to the Histogram at `bins`.
-cudaError_t histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
-                      const Target& target, cudaStream_t stream);
+void histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+               const Target& target, cudaStream_t stream);
 
 }  // namespace launch
 }  // namespace blitlens::cuda

@@ -1,64 +1,48 @@
-// CUDA's side of the contract in filters/kernels/pixels.h.
 #pragma once
+
+// CUDA's side of the contract in filters/kernels/pixels.h.
 
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL
-#define CONSTANT
 #define LOCAL
-#define add_atomically atomicAdd
 
-namespace blitlens::kernels {
+#define group_x() static_cast<int>(blockIdx.x)
+#define group_y() static_cast<int>(blockIdx.y)
+#define local_x() static_cast<int>(threadIdx.x)
+#define local_y() static_cast<int>(threadIdx.y)
+#define wait_for_group __syncthreads
+#define add_atomically atomicAdd
+#define as_float __uint_as_float
+#define as_uint __float_as_uint
+#define saturate __saturatef
+#define permute __byte_perm
+#define min_halves __vminu2
+#define max_halves __vmaxu2
 
 using uchar = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned;
 
-DEVICE float4 rgba(float r, float g, float b, float a) {
-  return make_float4(r, g, b, a);
-}
-
-DEVICE float4 operator+(float4 a, float4 b) {
-  return rgba(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w);
-}
-
-DEVICE float4 operator-(float4 a, float4 b) {
-  return rgba(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w);
-}
-
-DEVICE float4 operator*(float4 a, float factor) {
-  return rgba(a.x * factor, a.y * factor, a.z * factor, a.w * factor);
-}
-
-// Conversion instructions run at a fraction of the rate of additions. The low bits of the float
-// 2^23 + n are the integer n, so an addition converts just as well, and rounds to nearest.
-constexpr float two_to_23 = 8388608.0f;
-constexpr uint two_to_23_bits = 0x4b000000u;
-
+// An addition is faster than a conversion.
 DEVICE float to_float(uint sample) {
-  return __uint_as_float(two_to_23_bits | sample) - two_to_23;
+  return as_float(0x4b000000u | sample) - 8388608.0f;
 }
 
 DEVICE int to_int(float value) {
   return static_cast<int>(value);
 }
 
-DEVICE float unpack_byte(uint pixel, uint index) {
-  return __uint_as_float(__byte_perm(pixel, two_to_23_bits, 0x7440u + index)) - two_to_23;
+DEVICE float rough_sqrt(float value) {
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
 }
 
-DEVICE float4 unpack(uint pixel) {
-  return rgba(unpack_byte(pixel, 0), unpack_byte(pixel, 1), unpack_byte(pixel, 2),
-              unpack_byte(pixel, 3));
+DEVICE float rough_exp2(float value) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
 }
 
-DEVICE uint in_low_byte(float level) {
-  return __float_as_uint(fminf(fmaxf(level, 0.0f), 255.0f) + two_to_23);
+DEVICE uint add_byte_distances(uint a, uint b, uint sum) {
+  asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
 }
-
-DEVICE uint pack(float4 levels) {
-  const uint low = __byte_perm(in_low_byte(levels.x), in_low_byte(levels.y), 0x40u);
-  const uint high = __byte_perm(in_low_byte(levels.z), in_low_byte(levels.w), 0x40u);
-  return __byte_perm(low, high, 0x5410u);
-}
-
-}  // namespace blitlens::kernels

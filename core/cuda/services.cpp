@@ -2,6 +2,7 @@
 
 #include "core/cuda/backend.hpp"
 #include "core/cuda/lanes.hpp"
+#include "core/cuda/user_module.hpp"
 
 namespace blitlens::cuda {
 namespace {
@@ -46,6 +47,16 @@ Link measure_link(Backends& backends) {
     });
   };
   return {rate(here, there), rate(there, here), pcie_of(backend.device().pci_address())};
+}
+
+KernelCompiler kernel_compiler(Backends& backends) {
+  const Device& device = backends.get<Backend>().device();
+  return [ordinal = device.ordinal(),
+          capability = device.compute_capability()](const KernelSource& source) {
+    const Cubin cubin = compile_with_nvrtc(source, capability);
+    check(cudaSetDevice(ordinal), "cudaSetDevice");
+    return std::make_shared<UserModule>(cubin);
+  };
 }
 
 PinnedAllocator pinned_allocator(Backends& backends) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/backend/backends.hpp"
+#include "core/backend/kernel_compiler.hpp"
 #include "core/base/facts.hpp"
 #include "core/gl/pixel_buffer.hpp"
 #include "core/image/frame.hpp"
@@ -24,6 +25,9 @@ Link measure_link(Backends& backends);
 
 /// On the device that the CUDA strategies use. It may outlive `backends`.
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends& backends);
+
+/// For the device that the CUDA strategies use. It may outlive `backends`.
+KernelCompiler kernel_compiler(Backends& backends);
 
 /// Brings an NVDEC frame to the host, and blocks until then. The picture lasts until the next call.
 Frame download(Backends& backends, const Frame& source, Recorder& recorder);

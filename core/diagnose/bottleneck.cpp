@@ -169,7 +169,8 @@ class Judge {
 
   std::string on_kernels() const {
     const StageSummary& kernel = costliest(StageKind::kernel);
-    std::string remedy = kernel.stage.name == "convert" ? "a smaller picture" : "a lighter filter";
+    std::string remedy =
+        kernel.stage.name.starts_with("convert") ? "a smaller picture" : "a lighter filter";
     if (const Strategy* other = other_backend()) {
       remedy += fmt::format(", or {}", other->id);
     }

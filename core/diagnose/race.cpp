@@ -133,7 +133,7 @@ class Race : Immovable {
   void enter_strategies() {
     for (const Strategy* named : setup_->strategies) {
       announce("trying the strategies");
-      pipeline_.configure({named});
+      pipeline_.configure({named, setup_->filters});
       if (std::ranges::count(entrants_, pipeline_.strategy(), &Entrant::strategy) == 0) {
         entrants_.push_back({pipeline_.strategy()});
       }
@@ -143,7 +143,12 @@ class Race : Immovable {
     }
     for (const Strategy& strategy : strategies()) {
       announce(fmt::format("trying {}", strategy.id));
-      if (const std::optional<Refusal> refusal = pipeline_.prober().refusal_of(strategy)) {
+      std::optional<Refusal> refusal = pipeline_.prober().refusal_of(strategy);
+      for (const Filter& filter : setup_->filters) {
+        refusal =
+            refusal || !filter.kernel() ? refusal : refusal_to_run(*filter.kernel(), strategy);
+      }
+      if (refusal) {
         report_.unavailable.push_back({&strategy, refusal});
       } else {
         entrants_.push_back({&strategy});
@@ -272,6 +277,9 @@ class Race : Immovable {
           break;
         }
         frame->decode_time.reset();  // that was long before it is used
+        if (looks_back(setup_->filters) && !samples.empty()) {
+          frame->previous = std::make_shared<Frame>(samples.back());
+        }
         samples.push_back(std::move(*frame));
       }
     }

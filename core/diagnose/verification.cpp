@@ -14,11 +14,31 @@ Image convert_on_cpu(const Frame& frame, Backends& backends) {
   const Frame on_host =
       frame.memory() == Memory::cuda ? cuda::download(backends, frame, unrecorded) : frame;
   Image result(frame.format().size);
-  cpu::Backend::convert(std::get<HostPicture>(on_host.picture), result.view());
+  cpu::convert(std::get<HostPicture>(on_host.picture), result.view());
   return result;
 }
 
+Image render_alone(Pipeline& pipeline, const Frame& frame) {
+  pipeline.render(frame);
+  return pipeline.read_back();
+}
+
 }  // namespace
+
+Image filter_on_cpu(const Filter& filter, Image input, const std::optional<Image>& before) {
+  Image result(input.size());
+  Image memory = before.value_or(input);
+  std::visit(
+      [&]<class Kind>(const Kind& operation) {
+        if constexpr (std::is_same_v<Kind, ops::Recolour>) {
+          cpu::Backend::apply({operation, memory.view(), true}, input.view(), result.view());
+        } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
+          cpu::Backend::apply(operation, input.view(), result.view());
+        }
+      },
+      filter.kind()->prepare(filter.values()));
+  return result;
+}
 
 std::string PixelError::describe() const {
   return fmt::format("wrong pixels: after {}, pixel {},{} is {} levels from the CPU's", step,
@@ -33,25 +53,31 @@ void PixelError::include(const PixelError& other) {
 
 PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Frame& frame) {
   const Image newest = pipeline.read_back();
-  Image expected = convert_on_cpu(frame, pipeline.backends());
-  PixelError error;
+  std::optional<Image> expected = convert_on_cpu(frame, pipeline.backends());
   std::string_view step = "convert";
+  PixelError error;
+  const auto check = [&](const Image& actual) {
+    if (expected) {
+      error.include({largest_difference(actual, *expected), step});
+    }
+  };
+
   Settings so_far = settings;
   so_far.filters.clear();
   for (const Filter& filter : settings.filters) {
     pipeline.configure(so_far);
-    pipeline.render(frame);
-    Image input = pipeline.read_back();
-    error.include({largest_difference(input, expected), step});
-    std::visit(
-        [&](const auto& operation) {
-          cpu::Backend::apply(operation, input.view(), expected.view());
-        },
-        filter.kind()->prepare(filter.values()));
+    const Image input = render_alone(pipeline, frame);
+    check(input);
+    std::optional<Image> before;
+    if (looks_back({filter}) && frame.previous && frame.previous->format().size == input.size()) {
+      before = render_alone(pipeline, *frame.previous);
+    }
+    expected = filter.kind() != nullptr ? std::optional(filter_on_cpu(filter, input, before))
+                                        : std::nullopt;
     step = filter.name();
     so_far.filters.push_back(filter);
   }
-  error.include({largest_difference(newest, expected), step});
+  check(newest);
   pipeline.configure(settings);
   return error;
 }

@@ -20,12 +20,16 @@ struct PixelError {
   void include(const PixelError& other);
 };
 
+/// The CPU's result for a filter of the catalogue. `before` is its input for the frame before.
+Image filter_on_cpu(const Filter& filter, Image input, const std::optional<Image>& before = {});
+
 /// Compares the pipeline's newest texture, which `settings` should have made of `frame`, with the
 /// CPU's result.
 ///
 /// Over a whole chain no bound would hold, since a filter can amplify one level of rounding without
 /// limit. So each step is checked on the route's own result of the step before, which is rendered
-/// for that. The pipeline is left with `settings`.
+/// for that. A user's kernel has nothing to be checked against. The pipeline is left with
+/// `settings`.
 PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Frame& frame);
 
 /// Submits the frames back to back to a pipeline that has no filters, and checks each while the

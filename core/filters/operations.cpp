@@ -1,27 +1,32 @@
 #include "core/filters/operations.hpp"
 
 #include <algorithm>
-#include <span>
+#include <cmath>
+#include <iterator>
+#include <numbers>
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/image/geometry.hpp"
-
 namespace blitlens::ops {
-
-using kernels::blur_run;
-using kernels::blur_unroll;
-
-static_assert(Gaussian::max_size + (2 * (blur_run - 1)) + (blur_unroll - 1) <=
-              kernels::blur_weight_count);
 
 Gaussian Gaussian::make(int size, double sigma) {
   Gaussian gaussian{size, sigma};
-  gaussian.weights.radius = size / 2;
-  gaussian.weights.reads = divide_up(size + blur_run - 1, blur_unroll) * blur_unroll;
   const cv::Mat_<float> taps = cv::getGaussianKernel(size, sigma, CV_32F);
-  std::copy_n(taps[0], size, std::span(gaussian.weights.padded).begin() + (blur_run - 1));
+  std::copy_n(taps[size / 2], (size / 2) + 1, std::begin(gaussian.taps.at));
   return gaussian;
+}
+
+kernels::Taps Box::taps() const {
+  kernels::Taps taps{};
+  std::fill_n(std::begin(taps.at), (size / 2) + 1, 1 / static_cast<float>(size));
+  return taps;
+}
+
+kernels::Bilateral Bilateral::constants() const {
+  const auto scale = [](double sigma) {
+    return static_cast<float>(1 / (sigma * std::sqrt(2 * std::numbers::ln2)));
+  };
+  return {size / 2, scale(sigma_colour), scale(sigma_space)};
 }
 
 }  // namespace blitlens::ops

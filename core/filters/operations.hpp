@@ -1,47 +1,100 @@
 #pragma once
 
-#include <string_view>
+#include <array>
+#include <memory>
 #include <variant>
+#include <vector>
 
+#include "core/base/ownership.hpp"
 #include "core/filters/kernels/parameters.h"
+#include "core/filters/recolour.hpp"
+
+namespace blitlens {
+
+/// A user's kernel, compiled for one backend, which alone knows what is in it.
+class KernelBuild : Immovable {
+ public:
+  virtual ~KernelBuild() = default;
+};
+
+using SharedKernelBuild = std::shared_ptr<KernelBuild>;
+
+}  // namespace blitlens
 
 /// What backends execute: filters with their parameters worked out. Each reads RGBA8 and writes
-/// RGBA8 of the same size elsewhere. Borders are OpenCV's BORDER_REFLECT_101.
+/// RGBA8 of the same size elsewhere. Sizes are odd, and borders are those of the OpenCV call named.
 namespace blitlens::ops {
 
-/// The taps of cv::getGaussianKernel, both ways, on all four channels.
+/// The taps of cv::getGaussianKernel through cv::sepFilter2D, on all four channels.
 struct Gaussian {
-  static constexpr std::string_view name = "gaussian";
-  static constexpr int max_size = 63;
+  static constexpr int max_size = (2 * kernels::largest_radius) + 1;
 
   /// A `sigma` of 0 follows from the size, as in OpenCV.
   static Gaussian make(int size, double sigma);
 
   int size = 0;
   double sigma = 0;
-  kernels::BlurWeights weights{};
+  kernels::Taps taps{};
 };
 
-/// Per colour channel, `gain` times the length of the 3x3 Sobel gradient. Keeps alpha.
+/// cv::blur, on all four channels.
+struct Box {
+  static constexpr int max_size = Gaussian::max_size;
+
+  kernels::Taps taps() const;
+
+  int size = 0;
+};
+
+/// cv::filter2D with 1 + 4 * amount in the centre, and -amount at its four sides. Keeps alpha.
+struct Sharpen {
+  /// Row by row.
+  std::array<float, 9> weights() const {
+    return {0, -amount, 0, -amount, 1 + (4 * amount), -amount, 0, -amount, 0};
+  }
+
+  float amount = 1;
+};
+
+/// Per colour channel, `gain` times the length of cv::Sobel's 3x3 gradient. Keeps alpha.
 struct Sobel {
-  static constexpr std::string_view name = "sobel";
   float gain = 1;
 };
 
-/// The weights of cv::COLOR_RGB2GRAY. Keeps alpha.
-struct Grayscale {
-  static constexpr std::string_view name = "grayscale";
+/// cv::medianBlur of size 3 or 5, on all four channels.
+struct Median {
+  int size = 0;
 };
 
-/// Keeps alpha.
-struct Invert {
-  static constexpr std::string_view name = "invert";
+/// cv::bilateralFilter on the colour channels. Keeps alpha.
+struct Bilateral {
+  static constexpr int max_size = 31;
+
+  kernels::Bilateral constants() const;
+
+  int size = 0;
+  double sigma_colour = 0;
+  double sigma_space = 0;
+};
+
+/// cv::dilate or cv::erode with a square, on all four channels.
+struct Morphology {
+  static constexpr int max_size = (2 * kernels::largest_morphology_radius) + 1;
+
+  int size = 0;
+  bool erodes = false;
+};
+
+struct UserKernel {
+  SharedKernelBuild build;
+  std::vector<float> arguments;  ///< one for each of its `// param` lines
 };
 
 }  // namespace blitlens::ops
 
 namespace blitlens {
 
-using Operation = std::variant<ops::Gaussian, ops::Sobel, ops::Grayscale, ops::Invert>;
+using Operation = std::variant<ops::Recolour, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
+                               ops::Median, ops::Bilateral, ops::Morphology, ops::UserKernel>;
 
 }  // namespace blitlens

@@ -1,68 +1,122 @@
 #include "core/opencl/backend.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "core/filters/conversion.hpp"
+#include "core/filters/tiles.hpp"
+#include "core/opencl/user_program.hpp"
+#include "embedded/opencl_kernels.hpp"
 
 namespace blitlens::opencl {
 namespace {
 
-Size quads_in(Size size) {
-  return {divide_up(size.width, kernels::quad_width), size.height};
-}
-
-Size runs_in(Size size) {
-  return {size.width, divide_up(size.height, kernels::blur_run)};
-}
-
-template <class Table>
-cl::Buffer constant_buffer(const Device& device, Table table) {
-  constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
-  return make<cl::Buffer>("clCreateBuffer", device.context(), flags, sizeof table,
-                          static_cast<void*>(&table));
+Program build_kernel(const Device& device, const char* kernel, int variant, bool writes_image) {
+  const std::string options =
+      fmt::format("-w -DBUILDS_{} -DVARIANT={} -DNVIDIA_SM={}{}", kernel, variant,
+                  device.nvidia_compute_capability(), writes_image ? " -DTARGET_IS_IMAGE" : "");
+  auto built = build_program(device.context(), device.get(), embedded::opencl_kernels, options);
+  if (auto* log = std::get_if<std::string>(&built)) {
+    std::ranges::replace(*log, '\n', ' ');
+    throw Error("the OpenCL compiler rejected the {} kernel: {}", kernel, *log);
+  }
+  return {std::get<cl::Program>(built), kernel, {kernels::group_width, kernels::group_height}};
 }
 
 }  // namespace
 
-void Backend::launch(std::string_view kernel, Size items, const Target& target,
+void Backend::launch(const char* kernel, int variant, Size tile, const Target& target,
                      const auto&... arguments) {
-  const auto writes = std::holds_alternative<ImageRgba>(target) ? Program::Writes::images
-                                                                : Program::Writes::buffers;
-  Program& program = programs_.try_emplace(writes, device_, writes).first->second;
+  const bool writes_image = !is_linear(target);
+  auto program = programs_.find({kernel, variant, writes_image});
+  if (program == programs_.end()) {
+    program = programs_
+                  .try_emplace({kernel, variant, writes_image},
+                               build_kernel(device_, kernel, variant, writes_image))
+                  .first;
+  }
   std::visit(
       [&](const auto& output) {
-        program.launch(kernel_queue_, kernel, items, output, arguments...);
+        program->second.launch(kernel_queue_, kernels::groups_for(output.size, tile), output,
+                               arguments...);
       },
       target);
 }
 
-void Backend::convert(const DevicePicture& source, const Target& target) {
-  const Size quads = quads_in(source.format.size);
+void Backend::launch_recolouring(const char* kernel, int variant,
+                                 const Recolouring<Rgba>& recolouring, const Target& target,
+                                 const auto&... arguments) {
+  const std::span steps = recolouring.filters.steps();
+  launch(kernel, variant, kernels::tile_of_quads(kernels::recoloured_rows), target, arguments...,
+         resident(recolouring.filters.shared_steps(), std::as_bytes(steps)),
+         static_cast<cl_int>(steps.size()), recolouring.memory.plane,
+         static_cast<cl_int>(recolouring.remembers));
+}
+
+void Backend::convert(const DevicePicture& source, const Recolouring<Rgba>& recolouring,
+                      const Target& target) {
   if (source.format.pixel.layout == Layout::rgba) {
-    launch("copy", quads, target, source.planes[0]);
+    apply(recolouring, {source.planes[0], source.format.size}, target);
     return;
   }
   const auto [y, u, v, alpha] = source.components();
-  launch("convert", quads, target, y, u, v, alpha, conversion_for(source.format),
-         resident(tone_map_for(source.format.colour)));
+  const kernels::Conversion conversion = conversion_for(source.format);
+  const SharedToneMap map = tone_map_for(source.format.colour);
+  launch_recolouring("convert", kernels::variant_for(conversion, map != nullptr), recolouring,
+                     target, y, u, v, alpha, conversion,
+                     resident(map, std::as_bytes(std::span(map.get(), map ? 1 : 0))));
+}
+
+void Backend::apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& source,
+                    const Target& target) {
+  launch_recolouring("recolour", 0, recolouring, target, source.plane);
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
-  cl_mem weights = weights_of(gaussian);
-  const DeviceRgba half = half_blurred_.image(source.size.transposed(), device_);
-  launch("blur_and_transpose", runs_in(source.size), half, source.plane, weights);
-  launch("blur_and_transpose", runs_in(half.size), target, half.plane, weights);
+  blur(gaussian.size, gaussian.taps, source, target);
+}
+
+void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target) {
+  blur(box.size, box.taps(), source, target);
+}
+
+void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target) {
+  launch("edges", kernels::sharpened_edges, kernels::tile_of_quads(kernels::patch_rows), target,
+         source.plane, sharpen.amount);
 }
 
 void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target) {
-  launch("sobel", quads_in(source.size), target, source.plane, sobel.gain);
+  launch("edges", kernels::sobel_edges, kernels::tile_of_quads(kernels::patch_rows), target,
+         source.plane, sobel.gain);
 }
 
-void Backend::apply(const ops::Grayscale& /*grayscale*/, const DeviceRgba& source,
+void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target) {
+  const int radius = median.size / 2;
+  launch("median", radius, kernels::tile_of_median(radius), target, source.plane);
+}
+
+void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
                     const Target& target) {
-  launch("grayscale", quads_in(source.size), target, source.plane);
+  launch("bilateral", 0, kernels::tile_of_quads(1), target, source.plane, bilateral.constants());
 }
 
-void Backend::apply(const ops::Invert& /*invert*/, const DeviceRgba& source, const Target& target) {
-  launch("invert", quads_in(source.size), target, source.plane);
+void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
+                    const Target& target) {
+  const int radius = morphology.size / 2;
+  launch("morph", radius, kernels::tile_of_separable(radius), target, source.plane,
+         morphology.erodes ? ~0U : 0U);
+}
+
+void Backend::blur(int size, const kernels::Taps& taps, const DeviceRgba& source,
+                   const Target& target) {
+  const int radius = kernels::blur_radius_for(size);
+  launch("blur", radius, kernels::tile_of_separable(radius), target, source.plane, taps);
+}
+
+void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
+                  const Target& target) {
+  dynamic_cast<UserProgram&>(*kernel.build)
+      .launch(kernel_queue_, source, std::get<DeviceRgba>(target), number, kernel.arguments);
 }
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {
@@ -75,25 +129,15 @@ void Backend::drain() const {
   }
 }
 
-cl_mem Backend::weights_of(const ops::Gaussian& gaussian) {
-  const std::pair key{gaussian.size, gaussian.sigma};
-  if (!weights_.contains(key)) {
-    // A dragged slider leaves a trail. Queued kernels keep their own buffers alive.
-    constexpr std::size_t most_kept = 64;
-    if (weights_.size() == most_kept) {
-      weights_.clear();
-    }
-    weights_[key] = constant_buffer(device_, gaussian.weights);
-  }
-  return weights_[key]();
-}
-
-cl_mem Backend::resident(const SharedToneMap& map) {
-  if (map && map != tone_map_) {
-    resident_tone_map_ = constant_buffer(device_, *map);
-    tone_map_ = map;
-  }
-  return map ? resident_tone_map_() : nullptr;
+cl_mem Backend::resident(const std::shared_ptr<const void>& owner,
+                         std::span<const std::byte> table) {
+  const auto upload = [&] {
+    std::vector bytes(table.begin(), table.end());  // the call takes no const
+    constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
+    return make<cl::Buffer>("clCreateBuffer", device_.context(), flags, bytes.size(),
+                            static_cast<void*>(bytes.data()));
+  };
+  return owner ? tables_.of(owner, upload).get() : nullptr;
 }
 
 Backend::Counter::Counter(Backend& backend)
@@ -107,9 +151,8 @@ void Backend::Counter::count(const DeviceRgba& before, const DeviceRgba& after,
     return commands.enqueueFillBuffer(bins_.buffer(), cl_uint{0}, 0, sizeof(Histogram), nullptr,
                                       event);
   });
-  const Size items{quads_in(after.size).width, divide_up(after.size.height, kernels::counted_rows)};
-  backend_->launch("count_and_copy", items, target, before.plane, after.plane,
-                   bins_.buffer().get());
+  backend_->launch("histogram", 0, kernels::tile_of_quads(kernels::counted_rows), target,
+                   before.plane, after.plane, bins_.buffer().get());
 }
 
 void Backend::Counter::fetch(Recorder& recorder) {

@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <map>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <variant>
 
 #include "core/backend/backends.hpp"
 #include "core/backend/growing_buffer.hpp"
 #include "core/backend/passes.hpp"
+#include "core/backend/residents.hpp"
 #include "core/filters/operations.hpp"
 #include "core/filters/tone_map.hpp"
 #include "core/opencl/program.hpp"
@@ -23,6 +25,8 @@ using Target = std::variant<DeviceRgba, ImageRgba>;
 class Backend {
  public:
   static constexpr Memory memory = Memory::opencl;
+  static constexpr bool runs_user_kernels = true;
+  using Rgba = DeviceRgba;
 
   class Counter {
    public:
@@ -46,11 +50,20 @@ class Backend {
   Queue& upload_queue() { return upload_queue_; }
   Queue& download_queue() { return download_queue_; }
 
-  void convert(const DevicePicture& source, const Target& target);
+  void convert(const DevicePicture& source, const Recolouring<Rgba>& recolouring,
+               const Target& target);
+  void apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& source, const Target& target);
   void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Box& box, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target);
   void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target);
-  void apply(const ops::Grayscale& grayscale, const DeviceRgba& source, const Target& target);
-  void apply(const ops::Invert& invert, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target);
+
+  static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
+  void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
+           const Target& target);
 
   DeviceRgba scratch(std::size_t index, Size size);
 
@@ -60,20 +73,22 @@ class Backend {
   void drain() const;
 
  private:
-  void launch(std::string_view kernel, Size items, const Target& target, const auto&... arguments);
-  cl_mem weights_of(const ops::Gaussian& gaussian);
-  cl_mem resident(const SharedToneMap& map);
+  /// One of kernels.cl, with one work-group for each tile.
+  void launch(const char* kernel, int variant, Size tile, const Target& target,
+              const auto&... arguments);
+  void launch_recolouring(const char* kernel, int variant, const Recolouring<Rgba>& recolouring,
+                          const Target& target, const auto&... arguments);
+  void blur(int size, const kernels::Taps& taps, const DeviceRgba& source, const Target& target);
+  cl_mem resident(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
 
   Device device_;
   Queue kernel_queue_{device_};
   Queue upload_queue_{device_};
   Queue download_queue_{device_};
-  std::map<Program::Writes, Program> programs_;           // built on first use
-  std::map<std::pair<int, double>, cl::Buffer> weights_;  // by size and sigma
+  // By kernel, variant and whether it writes an image. Each is built on first use.
+  std::map<std::tuple<std::string_view, int, bool>, Program> programs_;
   std::array<Growing<DeviceMemory>, scratch_images> scratch_;
-  Growing<DeviceMemory> half_blurred_;
-  SharedToneMap tone_map_;  // the one on the device
-  cl::Buffer resident_tone_map_;
+  Residents<cl::Buffer> tables_;
 };
 
 }  // namespace blitlens::opencl

@@ -120,6 +120,15 @@ bool Device::is_gpu() const {
   return is_a_gpu(device_);
 }
 
+int Device::nvidia_compute_capability() const {
+  if (device_.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") ==
+      std::string::npos) {
+    return 0;
+  }
+  return static_cast<int>((10 * device_.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>()) +
+                          device_.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
+}
+
 bool Device::shares_host_memory() const {
   return ask<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
 }

@@ -25,6 +25,8 @@ class Device {
   const cl::Context& context() const { return context_; }
 
   bool is_gpu() const;
+  /// Such as 90 for 9.0, and 0 unless the driver is NVIDIA's.
+  int nvidia_compute_capability() const;
   /// Whether it works in the host's own memory, as a CPU or an integrated GPU does.
   bool shares_host_memory() const;
   /// Empty if the driver does not say.

@@ -1,118 +1,67 @@
-// The program is built once for each kind of target. A store clips to the picture.
+// The entry points. A program holds only the one that is asked for, for one VARIANT and one kind of
+// target, since all of them would take a minute to build.
 
-#ifdef TARGET_IS_IMAGE
+#define ENTRY kernel __attribute__((reqd_work_group_size(group_width, group_height, 1))) void
+#define SOURCE(name) ((Source){ROWS(name), width, height})
 
-#define TARGET_PARAMETERS write_only image2d_t target, int width, int height
-#define TARGET target, width
+#define RECOLOURING_PARAMETERS \
+  global const struct ColourStep *all_steps, int count, PLANE_PARAMETERS(memory), int remembers
+#define RECOLOURING ((Recolouring){all_steps, count, ROWS(memory), remembers})
 
-DEVICE void store(write_only image2d_t target, int width, int x, int y, Quad quad) {
-#pragma unroll
-  for (int i = 0; i < quad_width; ++i) {
-    if (x + i < width) {
-      // By channel, so it is right even where the driver stores RGBA8 as BGRA.
-      write_imagef(target, (int2)(x + i, y), unpack(quad.pixel[i]) * (1.0f / 255.0f));
-    }
-  }
+#if defined(BUILDS_convert)
+
+ENTRY convert(TARGET_PARAMETERS, PLANE_PARAMETERS(luma), PLANE_PARAMETERS(u), PLANE_PARAMETERS(v),
+              PLANE_PARAMETERS(alpha), struct Conversion conversion,
+              global const struct ToneMap* tone_map, RECOLOURING_PARAMETERS) {
+  local struct ColourStep steps[most_colour_steps];
+  const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(alpha)};
+  convert_tile(TARGET, components, height, conversion, VARIANT, tone_map, RECOLOURING, steps);
 }
 
-#else
+#elif defined(BUILDS_recolour)
 
-#define TARGET_PARAMETERS \
-  global uchar *target, ulong target_offset, int target_pitch, int width, int height
-#define TARGET target + target_offset, target_pitch, width
+ENTRY recolour(TARGET_PARAMETERS, PLANE_PARAMETERS(in), RECOLOURING_PARAMETERS) {
+  local struct ColourStep steps[most_colour_steps];
+  recolour_tile(TARGET, SOURCE(in), RECOLOURING, steps);
+}
 
-DEVICE void store(global uchar* target, int pitch, int width, int x, int y, Quad quad) {
-  global uint* out = (global uint*)(target + (size_t)y * pitch) + x;
-  if (x + quad_width <= width && (size_t)out % sizeof(uint4) == 0) {
-    *(global uint4*)out = (uint4)(quad.pixel[0], quad.pixel[1], quad.pixel[2], quad.pixel[3]);
-    return;
-  }
-#pragma unroll
-  for (int i = 0; i < quad_width; ++i) {
-    if (x + i < width) {
-      out[i] = quad.pixel[i];
-    }
-  }
+#elif defined(BUILDS_blur)
+
+ENTRY blur(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct Taps taps) {
+  local uint4 tile[tile_quads];
+  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){true, taps, 0}, tile);
+}
+
+#elif defined(BUILDS_morph)
+
+ENTRY morph(TARGET_PARAMETERS, PLANE_PARAMETERS(in), uint flip) {
+  local uint4 tile[tile_quads];
+  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){false, {{0}}, flip}, tile);
+}
+
+#elif defined(BUILDS_edges)
+
+ENTRY edges(TARGET_PARAMETERS, PLANE_PARAMETERS(in), float strength) {
+  edges_tile(TARGET, SOURCE(in), VARIANT, strength);
+}
+
+#elif defined(BUILDS_median)
+
+ENTRY median(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
+  median_tile(TARGET, SOURCE(in), VARIANT);
+}
+
+#elif defined(BUILDS_bilateral)
+
+ENTRY bilateral(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct Bilateral filter) {
+  bilateral_tile(TARGET, SOURCE(in), filter);
+}
+
+#elif defined(BUILDS_histogram)
+
+ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is), global uint* bins) {
+  local uint own[histogram_bins];
+  count_tile(TARGET, SOURCE(was), SOURCE(is), bins, own);
 }
 
 #endif
-
-#define PLANE_PARAMETERS(name) global const uchar *name, ulong name##_offset, int name##_pitch
-#define ROWS(name) {name + name##_offset, name##_pitch}
-
-// Stores `quad`, an expression in x and y, for this work-item.
-#define EACH_QUAD(quad)                        \
-  const int x = get_global_id(0) * quad_width; \
-  const int y = get_global_id(1);              \
-  if (x < width && y < height) {               \
-    store(TARGET, x, y, quad);                 \
-  }
-
-kernel void convert(TARGET_PARAMETERS, PLANE_PARAMETERS(luma), PLANE_PARAMETERS(u),
-                    PLANE_PARAMETERS(v), PLANE_PARAMETERS(alpha), struct Conversion conversion,
-                    global const struct ToneMap* tone_map) {
-  const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(alpha)};
-  EACH_QUAD(convert_quad(components, conversion, tone_map, x, y))
-}
-
-kernel void copy(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
-  const Source source = {ROWS(in), width, height};
-  EACH_QUAD(quad_at(source, x, y))
-}
-
-kernel void sobel(TARGET_PARAMETERS, PLANE_PARAMETERS(in), float gain) {
-  const Source source = {ROWS(in), width, height};
-  EACH_QUAD(sobel_quad(source, gain, x, y))
-}
-
-kernel void grayscale(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
-  const Source source = {ROWS(in), width, height};
-  EACH_QUAD(grayscale_quad(quad_at(source, x, y)))
-}
-
-kernel void invert(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
-  const Source source = {ROWS(in), width, height};
-  EACH_QUAD(invert_quad(quad_at(source, x, y)))
-}
-
-kernel void count_and_copy(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is),
-                           global uint* bins) {
-  local uint own[histogram_bins];
-  const int first_bin = get_local_id(1) * get_local_size(0) + get_local_id(0);
-  const int items = get_local_size(0) * get_local_size(1);
-  for (int bin = first_bin; bin < histogram_bins; bin += items) {
-    own[bin] = 0;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  const Source before = {ROWS(was), width, height};
-  const Source after = {ROWS(is), width, height};
-  const int x = get_global_id(0) * quad_width;
-  const int top = get_global_id(1) * counted_rows;
-  for (int y = top; y < min(top + counted_rows, height) && x < width; ++y) {
-    const Quad quad = quad_at(after, x, y);
-    count_quad(own, quad_at(before, x, y), quad, width - x);
-    store(TARGET, x, y, quad);
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  for (int bin = first_bin; bin < histogram_bins; bin += items) {
-    if (own[bin] > 0) {
-      add_atomically(bins + bin, own[bin]);
-    }
-  }
-}
-
-kernel void blur_and_transpose(TARGET_PARAMETERS, PLANE_PARAMETERS(in),
-                               constant const struct BlurWeights* weights) {
-  const Source source = {ROWS(in), height, width};
-  const int x = get_global_id(0);
-  const int y = get_global_id(1) * blur_run;
-  if (x < source.width && y < source.height) {
-    const Run run = blur_column(source, weights, x, y);
-#pragma unroll
-    for (int i = 0; i < blur_run / quad_width; ++i) {
-      store(TARGET, y + i * quad_width, x, run.quad[i]);
-    }
-  }
-}

@@ -13,9 +13,11 @@ struct SvmPointer {
   void* start = nullptr;
 };
 
+using Allocation = std::variant<cl_mem, SvmPointer>;
+
 /// A place in a buffer or SVM allocation that someone else owns.
 struct Address {
-  std::variant<cl_mem, SvmPointer> base;
+  Allocation base;
   std::size_t offset = 0;
 
   Address operator+(std::size_t bytes) const { return {base, offset + bytes}; }

@@ -1,52 +1,51 @@
 #include "core/opencl/program.hpp"
 
-#include <algorithm>
-#include <string>
-
-#include "embedded/opencl_kernels.hpp"
-
 namespace blitlens::opencl {
 
-Program::Program(const Device& device, Writes writes)
-    : program_(make<cl::Program>("clCreateProgramWithSource", device.context(),
-                                 std::string(embedded::opencl_kernels), false)) {
-  if (program_.build(device.get(), writes == Writes::images ? "-DTARGET_IS_IMAGE" : "") !=
-      CL_SUCCESS) {
-    std::string log = program_.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.get());
-    std::ranges::replace(log, '\n', ' ');
-    throw Error("the OpenCL compiler rejected the filters: {}", log);
+std::variant<cl::Program, std::string> build_program(const cl::Context& context,
+                                                     const cl::Device& device,
+                                                     const std::string& text,
+                                                     const std::string& options) {
+  const auto program = make<cl::Program>("clCreateProgramWithSource", context, text, false);
+  if (program.build(device, options.c_str()) != CL_SUCCESS) {
+    return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
   }
+  return program;
 }
 
-const cl::Kernel& Program::kernel(std::string_view name, unsigned svm_arguments) {
-  cl::Kernel& kernel = kernels_[{name, svm_arguments}];
+const cl::Kernel& Program::kernel(unsigned svm_arguments) {
+  cl::Kernel& kernel = kernels_[svm_arguments];
   if (kernel() == nullptr) {
-    kernel = make<cl::Kernel>("clCreateKernel", program_, std::string(name).c_str());
+    kernel = make<cl::Kernel>("clCreateKernel", program_, name_);
   }
   return kernel;
 }
 
-void Program::enqueue(Queue& queue, const cl::Kernel& kernel, Size items) {
-  // Fixed, because PoCL compiles a kernel anew for each size of work-group.
-  constexpr Size group{32, 4};
-  const auto whole_groups = [](int count, int group_length) {
-    return static_cast<std::size_t>(divide_up(count, group_length)) * group_length;
-  };
-  const cl::NDRange range(whole_groups(items.width, group.width),
-                          whole_groups(items.height, group.height));
+void Program::enqueue(Queue& queue, const cl::Kernel& kernel, Size groups) const {
+  const cl::NDRange group(group_.width, group_.height);
+  const cl::NDRange range(group[0] * groups.width, group[1] * groups.height);
   queue.enqueue("clEnqueueNDRangeKernel", [&](const cl::CommandQueue& commands, cl::Event* event) {
-    return commands.enqueueNDRangeKernel(kernel, cl::NullRange, range,
-                                         cl::NDRange(group.width, group.height), nullptr, event);
+    return commands.enqueueNDRangeKernel(kernel, cl::NullRange, range, group, nullptr, event);
   });
 }
 
-void Program::Arguments::add(const Plane<Address>& plane) {
-  if (const auto* svm = std::get_if<SvmPointer>(&plane.start.base)) {
+void Program::Arguments::add(std::span<const float> values) {
+  for (const float value : values) {
+    add(value);
+  }
+}
+
+void Program::Arguments::add(const Allocation& allocation) {
+  if (const auto* svm = std::get_if<SvmPointer>(&allocation)) {
     check(clSetKernelArgSVMPointer(kernel_->get(), count_++, svm->start),
           "clSetKernelArgSVMPointer");
   } else {
-    add(std::get<cl_mem>(plane.start.base));
+    add(std::get<cl_mem>(allocation));
   }
+}
+
+void Program::Arguments::add(const Plane<Address>& plane) {
+  add(plane.start.base);
   add(cl_ulong{plane.start.offset});
   add(static_cast<cl_int>(plane.pitch));
 }

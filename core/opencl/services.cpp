@@ -4,6 +4,7 @@
 
 #include "core/opencl/backend.hpp"
 #include "core/opencl/lanes.hpp"
+#include "core/opencl/user_program.hpp"
 
 namespace blitlens::opencl {
 
@@ -44,6 +45,13 @@ Link measure_link(Backends& backends) {
           "clEnqueueReadBuffer");
   };
   return {best_rate(write), best_rate(read), pcie_of(backend.device().pci_address())};
+}
+
+KernelCompiler kernel_compiler(Backends& backends) {
+  const Device& device = backends.get<Backend>().device();
+  return [context = device.context(), id = device.get()](const KernelSource& source) {
+    return std::make_shared<UserProgram>(context, id, source);
+  };
 }
 
 PinnedAllocator pinned_allocator(Backends& backends) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/backend/backends.hpp"
+#include "core/backend/kernel_compiler.hpp"
 #include "core/base/facts.hpp"
 #include "core/timing/link.hpp"
 
@@ -13,6 +14,9 @@ std::vector<std::string> device_names();
 int device_in_use(Backends& backends);
 bool runs_on_gpu(Backends& backends);
 bool shares_gl(Backends& backends);
+/// For the device that the OpenCL strategies use. It may outlive `backends`.
+KernelCompiler kernel_compiler(Backends& backends);
+
 /// Takes some tens of milliseconds.
 Link measure_link(Backends& backends);
 

@@ -29,7 +29,7 @@ const Milestone* SharingLane::start(const Frame& frame, const Work& work, Record
 
   Queue& queue = backend_->kernel_queue();
   Acquisition acquisition(std::move(objects), queue, recorder);
-  passes_.run(picture, work, target(), recorder);
+  passes_.run(picture, frame.presentation.number, work, target(), recorder);
   acquisition.release(recorder);
   released_.set(queue);
   return &released_;

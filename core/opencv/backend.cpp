@@ -1,5 +1,6 @@
 #include "core/opencv/backend.hpp"
 
+#include <cmath>
 #include <vector>
 
 #include <opencv2/imgproc.hpp>
@@ -27,11 +28,83 @@ cv::Size cv_size(Size size) {
   return {size.width, size.height};
 }
 
+void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
+  cv::mixChannels(std::vector{from}, std::vector{to}, std::vector{3, 3});
+}
+
+/// For cv::LUT, which has to be told to keep alpha.
+std::vector<cv::UMat> tables_of(const ops::Recolour& filters) {
+  std::vector<cv::UMat> tables;
+  for (const kernels::ColourStep& step : filters.steps()) {
+    cv::Mat4b table(1, 256);
+    for (int given = 0; const uchar level : step.table) {
+      table(given) = {level, level, level, static_cast<uchar>(given)};
+      ++given;
+    }
+    table.copyTo(tables.emplace_back());
+  }
+  return tables;
+}
+
 }  // namespace
 
 Backend::Backend(Backends& backends)
     : context_(make_context(backends.get<opencl::Backend>().device())),
       queue_(static_cast<cl_command_queue>(context_.getQueue().ptr()), true) {}
+
+void Backend::convert(const UMatPicture& source, const Recolouring<Rgba>& recolouring,
+                      const cv::UMat& target) {
+  if (recolouring.filters.steps().empty()) {
+    converter_.convert(source, target);
+    return;
+  }
+  converted_.create(target.size(), CV_8UC4);
+  converter_.convert(source, converted_);
+  apply(recolouring, converted_, target);
+}
+
+void Backend::apply(const Recolouring<Rgba>& recolouring, const cv::UMat& source,
+                    const cv::UMat& target) {
+  const std::span steps = recolouring.filters.steps();
+  const std::vector<cv::UMat>& tables = tables_.of(recolouring.filters.shared_steps(),
+                                                   [&] { return tables_of(recolouring.filters); });
+  cv::UMat input = source;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    stepped_.at(i % 2).create(source.size(), CV_8UC4);
+    const cv::UMat& output = i + 1 == steps.size() ? target : stepped_.at(i % 2);
+    if (steps[i].mixing == kernels::no_mixing) {
+      cv::LUT(input, tables[i], output);
+    } else if (ops::keeps_levels(steps[i])) {
+      mix(steps[i], recolouring, input, output);
+    } else {
+      mixed_.create(source.size(), CV_8UC4);
+      mix(steps[i], recolouring, input, mixed_);
+      cv::LUT(mixed_, tables[i], output);
+    }
+    input = output;
+  }
+}
+
+void Backend::mix(const kernels::ColourStep& step, const Recolouring<Rgba>& recolouring,
+                  const cv::UMat& source, const cv::UMat& target) {
+  if (step.mixing == kernels::subtracting) {
+    cv::absdiff(source, recolouring.remembers ? recolouring.memory : source, target);
+    copy_alpha(source, target);
+    source.copyTo(recolouring.memory);
+    return;
+  }
+  cv::cvtColor(source, luma_, cv::COLOR_RGBA2GRAY);
+  grey_.create(source.size(), CV_8UC4);
+  // Channel 0 is the luma, and 1 to 4 are the source's.
+  cv::mixChannels(std::vector{luma_, source}, std::vector{step.saturation == 0 ? target : grey_},
+                  std::vector{0, 0, 0, 1, 0, 2, 4, 3});
+  if (step.saturation != 0) {
+    // Half a unit more, so that ties round up as on the other backends.
+    const double unit = std::ldexp(1, -kernels::saturation_bits);
+    cv::addWeighted(source, step.saturation * unit, grey_, 1 - (step.saturation * unit), unit / 2,
+                    target);
+  }
+}
 
 void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target) {
   // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
@@ -39,24 +112,41 @@ void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const
   cv::sepFilter2D(source, target, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
 }
 
+void Backend::apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target) {
+  cv::blur(source, target, {box.size, box.size});
+}
+
+void Backend::apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target) {
+  cv::filter2D(source, target, CV_8U, cv::Matx33f(sharpen.weights().data()));
+  copy_alpha(source, target);
+}
+
 void Backend::apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target) {
   cv::Sobel(source, across_, CV_32F, 1, 0);
   cv::Sobel(source, down_, CV_32F, 0, 1);
   cv::magnitude(across_, down_, across_);
   across_.convertTo(target, CV_8U, sobel.gain);
-  cv::mixChannels(std::vector{source}, std::vector{target}, std::vector{3, 3});
+  copy_alpha(source, target);
 }
 
-void Backend::apply(const ops::Grayscale& /*grayscale*/, const cv::UMat& source,
+void Backend::apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target) {
+  cv::medianBlur(source, target, median.size);
+}
+
+void Backend::apply(const ops::Bilateral& bilateral, const cv::UMat& source,
                     const cv::UMat& target) {
-  cv::cvtColor(source, luma_, cv::COLOR_RGBA2GRAY);
-  // Channel 0 is the luma, and 1 to 4 are the source's.
-  cv::mixChannels(std::vector{luma_, source}, std::vector{target},
-                  std::vector{0, 0, 0, 1, 0, 2, 4, 3});
+  cv::cvtColor(source, colours_, cv::COLOR_RGBA2RGB);
+  cv::bilateralFilter(colours_, smoothed_, bilateral.size, bilateral.sigma_colour,
+                      bilateral.sigma_space);
+  // Channels 0 to 2 are the smoothed ones, and 3 to 6 are the source's.
+  cv::mixChannels(std::vector{smoothed_, source}, std::vector{target},
+                  std::vector{0, 0, 1, 1, 2, 2, 6, 3});
 }
 
-void Backend::apply(const ops::Invert& /*invert*/, const cv::UMat& source, const cv::UMat& target) {
-  cv::bitwise_xor(source, cv::Scalar(255, 255, 255, 0), target);
+void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
+                    const cv::UMat& target) {
+  cv::morphologyEx(source, target, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
+                   cv::Mat::ones(morphology.size, morphology.size, CV_8U));
 }
 
 const cv::UMat& Backend::scratch(std::size_t index, Size size) {

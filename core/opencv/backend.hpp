@@ -8,6 +8,7 @@
 
 #include "core/backend/backends.hpp"
 #include "core/backend/passes.hpp"
+#include "core/backend/residents.hpp"
 #include "core/filters/operations.hpp"
 #include "core/image/format.hpp"
 #include "core/opencl/queue.hpp"
@@ -21,6 +22,8 @@ namespace blitlens::opencv {
 class Backend : Immovable {
  public:
   static constexpr Memory memory = Memory::opencl;
+  static constexpr bool runs_user_kernels = false;
+  using Rgba = cv::UMat;
 
   class Counter {
    public:
@@ -43,13 +46,17 @@ class Backend : Immovable {
   /// OpenCV's context belongs to the thread, so call this before a frame's other calls.
   void bind() const { context_.bind(); }
 
-  void convert(const UMatPicture& source, const cv::UMat& target) {
-    converter_.convert(source, target);
-  }
+  void convert(const UMatPicture& source, const Recolouring<Rgba>& recolouring,
+               const cv::UMat& target);
+  void apply(const Recolouring<Rgba>& recolouring, const cv::UMat& source, const cv::UMat& target);
   static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target);
+  static void apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target);
+  static void apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target);
   void apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target);
-  void apply(const ops::Grayscale& grayscale, const cv::UMat& source, const cv::UMat& target);
-  static void apply(const ops::Invert& invert, const cv::UMat& source, const cv::UMat& target);
+  static void apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target);
+  void apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target);
+  static void apply(const ops::Morphology& morphology, const cv::UMat& source,
+                    const cv::UMat& target);
 
   const cv::UMat& scratch(std::size_t index, Size size);
 
@@ -75,6 +82,10 @@ class Backend : Immovable {
     cl::CommandQueue queue_;
   };
 
+  /// One step's mixing.
+  void mix(const kernels::ColourStep& step, const Recolouring<Rgba>& recolouring,
+           const cv::UMat& source, const cv::UMat& target);
+
   cv::ocl::OpenCLExecutionContext context_;
   cl::CommandQueue queue_;
   SpanPool<MarkerSpan> spans_;
@@ -84,6 +95,13 @@ class Backend : Immovable {
   cv::UMat across_;
   cv::UMat down_;
   cv::UMat luma_;
+  cv::UMat grey_;
+  cv::UMat colours_;
+  cv::UMat smoothed_;
+  cv::UMat converted_;
+  cv::UMat mixed_;
+  std::array<cv::UMat, 2> stepped_;
+  Residents<std::vector<cv::UMat>> tables_;  // one for each step
 };
 
 }  // namespace blitlens::opencv

@@ -14,7 +14,7 @@ Caption caption_for(const Frame& frame, const Plan& plan, Configuration configur
                   .coding = frame.coding,
                   .memory = frame.memory(),
                   .is_from_cache = frame.is_from_cache,
-                  .is_filtered = !plan.operations.empty()};
+                  .is_filtered = plan.is_filtered()};
   std::visit(
       [&](const auto& picture) {
         std::ranges::transform(picture.planes, caption.pitches.begin(),

@@ -39,13 +39,6 @@ std::string_view change_between(const Plan& before, const Plan& after) {
   return before.inspection != after.inspection ? "tools" : "filters";
 }
 
-void run_unfiltered(Lane& lane, const Frame& frame, Recorder& recorder) {
-  if (const Milestone* milestone = lane.start(frame, {}, recorder)) {
-    recorder.time(Stage::wait("device done"), [&] { milestone->wait(); });
-  }
-  lane.finish(recorder);
-}
-
 void wait_until_free(const Swapchain::Slot& slot) {
   slot.written.wait();
   slot.read.wait();
@@ -74,13 +67,18 @@ void Pipeline::move_to(const DeviceChoice& devices) {
   recorder_.forget_pending();  // their spans belong to the backends
   published_source_.reset();
   frame_pool_->use(std::nullopt);
+  plan_ = {};
+  kernel_builds_.forget();
   backends_.move_to(devices);
   prober_.forget();
-  plan_ = {};
 }
 
 void Pipeline::configure(const Settings& settings) {
-  auto planned = make_plan(settings, prober_);
+  configure(settings, std::bind_front(&KernelBuilds::wait_for, &kernel_builds_));
+}
+
+void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
+  auto planned = make_plan(settings, prober_, supply);
   if (auto* refusal = std::get_if<Refusal>(&planned)) {
     throw Unavailable(std::move(*refusal));
   }
@@ -105,6 +103,7 @@ void Pipeline::configure(const Settings& settings) {
 void Pipeline::restart_figures(std::string_view change) {
   ++configuration_;
   change_ = change;
+  remembered_.reset();
 }
 
 DecoderOptions Pipeline::decoder_options(DecoderChoice choice) {
@@ -234,6 +233,7 @@ void Pipeline::close_lanes() {
     swapchain_.discard(started.slot);
   }
   recorder_.abandon_open_frames();
+  remembered_.reset();
 }
 
 void Pipeline::note_source(const Frame& frame) {
@@ -243,6 +243,34 @@ void Pipeline::note_source(const Frame& frame) {
     source_is_nvdec_ = is_nvdec;
     restart_figures(published_ ? "source" : change_);
   }
+}
+
+Frame Pipeline::within_reach(Frame frame, const Lane& lane) {
+  if (frame.memory() == Memory::cuda && !lane.takes_cuda_frames()) {
+    return cuda::download(backends_, frame, recorder_);
+  }
+  return frame;
+}
+
+/// Has the backend remember the frame before this one. In plain playback it does already. False if
+/// there is nothing to compare with.
+bool Pipeline::look_back_from(const Frame& frame, Lane& lane) {
+  const auto looking = std::ranges::find_if(plan_.passes, &Pass::looks_back);
+  const std::optional<FrameNumber> last = std::exchange(remembered_, frame.presentation.number);
+  if (looking == plan_.passes.end() || !frame.previous ||
+      frame.previous->format().size != frame.format().size) {
+    return false;
+  }
+  if (last != frame.previous->presentation.number) {
+    Frame previous = *frame.previous;
+    previous.format() = overridden(previous.format(), plan_.colour);
+    recorder_.aside([&] {
+      run_through(lane, within_reach(previous, lane), {{plan_.passes.begin(), looking + 1}},
+                  recorder_);
+      recorder_.time(Stage::wait("frame before"), [] { gl::Fence::insert().wait(); });
+    });
+  }
+  return true;
 }
 
 void Pipeline::start(Frame frame, Started& started) {
@@ -257,16 +285,16 @@ void Pipeline::start(Frame frame, Started& started) {
   recorder_.time(Stage::wait("free texture"), [&] { wait_until_free(slot); });
 
   slot.caption = caption_for(frame, plan_, configuration_);
+  const bool follows_last = look_back_from(frame, *equipment.lane);
+  frame.previous.reset();
   equipment.frame_in_flight = frame;
   equipment.counting = plan_.inspection.counts_levels ? ++histograms_begun_ : 0;
-  if (source_is_nvdec_ && !equipment.lane->takes_cuda_frames()) {
-    frame = cuda::download(backends_, frame, recorder_);
-  }
+  frame = within_reach(std::move(frame), *equipment.lane);
   if (plan_.inspection.keeps_original) {
-    recorder_.aside([&] { run_unfiltered(*equipment.original_lane, frame, recorder_); });
+    recorder_.aside([&] { run_through(*equipment.original_lane, frame, {}, recorder_); });
   }
-  started.milestone =
-      equipment.lane->start(frame, {plan_.operations, plan_.inspection.counts_levels}, recorder_);
+  started.milestone = equipment.lane->start(
+      frame, {plan_.passes, plan_.inspection.counts_levels, follows_last}, recorder_);
 }
 
 /// False if the deadline came first.

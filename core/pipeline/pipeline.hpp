@@ -10,6 +10,7 @@
 #include "core/backend/backends.hpp"
 #include "core/gl/query_span.hpp"
 #include "core/pipeline/decoder_choice.hpp"
+#include "core/pipeline/kernel_builds.hpp"
 #include "core/pipeline/pixel_probe.hpp"
 #include "core/pipeline/planner.hpp"
 #include "core/pipeline/prober.hpp"
@@ -30,13 +31,16 @@ class Pipeline : Immovable {
 
   Backends& backends() { return backends_; }
   Prober& prober() { return prober_; }
+  KernelBuilds& kernel_builds() { return kernel_builds_; }
   Swapchain& swapchain() { return swapchain_; }
 
   /// Leaves it unconfigured. No NVDEC frame from before may be submitted after.
   void move_to(const DeviceChoice& devices);
 
-  /// Applies to the frames after this. Throws Unavailable and changes nothing if it cannot.
+  /// Applies to the frames after this. Throws and changes nothing if it cannot. It waits for
+  /// users' kernels to compile, unless they have another supply.
   void configure(const Settings& settings);
+  void configure(const Settings& settings, const KernelSupply& supply);
   /// The one in use, never `auto`. Null until `configure` has succeeded.
   const Strategy* strategy() const { return plan_.strategy; }
   /// Starts a new configuration, for a change that the frames themselves would not reveal.
@@ -93,12 +97,15 @@ class Pipeline : Immovable {
                            const Swapchain::Slot& slot, Size size);
   void close_lanes();
   void note_source(const Frame& frame);
+  Frame within_reach(Frame frame, const Lane& lane);
+  bool look_back_from(const Frame& frame, Lane& lane);
   void start(Frame frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
   void publish_oldest();
 
   Backends backends_;
   Prober prober_{backends_};
+  KernelBuilds kernel_builds_{backends_};
   std::shared_ptr<FramePool> frame_pool_ = std::make_shared<FramePool>();
   Swapchain swapchain_;
   std::array<Equipment, Swapchain::length> equipment_;
@@ -110,6 +117,7 @@ class Pipeline : Immovable {
   std::string_view change_;
   PictureFormat source_format_;
   bool source_is_nvdec_ = false;
+  std::optional<FrameNumber> remembered_;  // by the backend, for the filter that looks back
 
   std::vector<Started> started_;  // oldest first; two at most, and one between calls
   std::optional<Caption> published_;

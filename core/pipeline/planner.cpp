@@ -5,7 +5,9 @@
 namespace blitlens {
 namespace {
 
-std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities) {
+/// Of those that run the kernel, if there is one.
+std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities,
+                                                     const KernelSource* kernel = nullptr) {
   std::vector<const Strategy*> candidates;
   for (const Strategy& strategy : strategies()) {
     candidates.push_back(&strategy);
@@ -14,8 +16,9 @@ std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities)
 
   Refusal last;
   for (const Strategy* candidate : candidates) {
-    // OpenCL on the CPU does the CPU backend's work, with copies on top.
-    if (candidate->api == Api::opencl && !capabilities.opencl_runs_on_gpu()) {
+    // OpenCL on the CPU does the CPU backend's work with copies on top, so only a kernel needs it.
+    if (kernel != nullptr ? refusal_to_run(*kernel, *candidate).has_value()
+                          : candidate->api == Api::opencl && !capabilities.opencl_runs_on_gpu()) {
       continue;
     }
     const std::optional<Refusal> refusal = capabilities.refusal_of(*candidate);
@@ -23,6 +26,9 @@ std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities)
       return candidate;
     }
     last = *refusal;
+  }
+  if (kernel != nullptr) {
+    return best_strategy(capabilities);  // whose supply says that it cannot run it
   }
   return Refusal{fmt::format("no strategy works: {}", last.reason), last.fix};
 }
@@ -41,10 +47,27 @@ Refusal refusal_to_use(const Strategy& strategy, const Refusal& refusal) {
   return {fmt::format("{} is unavailable: {}", strategy.id, refusal.reason), refusal.fix};
 }
 
-std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities) {
-  const auto choice = settings.strategy != nullptr
-                          ? named_strategy(*settings.strategy, capabilities)
-                          : best_strategy(capabilities);
+std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy& strategy) {
+  // By the id, which also tells opencv-umat from those that have our OpenCL backend.
+  const bool is_cuda = kernel.language == KernelLanguage::cuda;
+  const std::string_view family = is_cuda ? "cuda-" : "opencl-";
+  if (strategy.id.starts_with(family)) {
+    return std::nullopt;
+  }
+  return Refusal{
+      fmt::format("{} is {} kernel, which {} cannot run", kernel.path.filename().string(),
+                  is_cuda ? "a CUDA" : "an OpenCL", strategy.id),
+      fmt::format("it needs one of the {}* strategies", family)};
+}
+
+std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
+                                      const KernelSupply& supply) {
+  const auto own = std::ranges::find(settings.filters, nullptr, &Filter::kind);
+  const auto choice =
+      settings.strategy != nullptr
+          ? named_strategy(*settings.strategy, capabilities)
+          : best_strategy(capabilities,
+                          own != settings.filters.end() ? own->kernel().get() : nullptr);
   if (const auto* refusal = std::get_if<Refusal>(&choice)) {
     return *refusal;
   }
@@ -52,11 +75,11 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
             .overlap = settings.overlap,
             .colour = settings.colour,
             .inspection = settings.inspection};
+  plan.passes =
+      passes_for(settings.filters, plan.inspection.counts_levels ? Head::apart : Head::fused,
+                 [&](const Filter& filter) { return supply(filter, *plan.strategy); });
   // Without filters, the one texture is the original too.
-  plan.inspection.keeps_original = plan.inspection.keeps_original && !settings.filters.empty();
-  for (const Filter& filter : settings.filters) {
-    plan.operations.push_back(filter.kind()->prepare(filter.values()));
-  }
+  plan.inspection.keeps_original = plan.inspection.keeps_original && plan.is_filtered();
   return plan;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <variant>
 #include <vector>
 
+#include "core/backend/pass.hpp"
 #include "core/base/error.hpp"
 #include "core/filters/filter.hpp"
 #include "core/image/colour.hpp"
@@ -43,16 +45,26 @@ struct Settings {
 /// What to do with each frame.
 struct Plan {
   const Strategy* strategy = nullptr;
-  std::vector<Operation> operations;  ///< after the conversion to RGBA
+  std::vector<Pass> passes;
   bool overlap = true;
   ColourOverride colour;
   Inspection inspection;
+
+  bool is_filtered() const { return passes.back().filters.count > 0; }
 };
 
 /// The same refusal, worded for someone who asked for the strategy by name.
 Refusal refusal_to_use(const Strategy& strategy, const Refusal& refusal);
 
-/// Never puts another strategy in place of one that was named.
-std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities);
+/// Empty if the strategy runs kernels in that language.
+std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy& strategy);
+
+/// What to run for a user's kernel on the strategy that was chosen, or nothing to leave it out.
+using KernelSupply = std::function<std::optional<ops::UserKernel>(const Filter&, const Strategy&)>;
+
+/// Never puts another strategy in place of one that was named. `auto` prefers those that can run
+/// the first of the user's kernels. Throws what `supply` does.
+std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
+                                      const KernelSupply& supply = {});
 
 }  // namespace blitlens

@@ -143,7 +143,7 @@ Clock::time_point Playback::advance() {
     project();
     follow_source();
   }
-  if (pipeline_->collect()) {
+  if (pipeline_->collect() || projector_.is_compiling()) {
     next_work = std::min(next_work, Clock::now() + collect_interval);
   }
   return next_work;
@@ -160,6 +160,7 @@ PlaybackStatus Playback::status() const {
   status.overlap = projector_.settings().overlap;
   status.is_opening = opening_.has_value();
   status.is_seeking = seek_.has_value();
+  status.kernels = projector_.kernels();
   status.failures = projector_.failures();
   return status;
 }

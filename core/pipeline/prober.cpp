@@ -19,10 +19,7 @@ Difference try_pattern(unsigned seed, bool as_from_nvdec, Lane& lane, const gl::
   const Frame pattern = make_test_pattern(pattern_format, seed);
   const Frame given = as_from_nvdec ? cuda::make_resident(backends, pattern) : pattern;
   Recorder unrecorded;
-  if (const Milestone* milestone = lane.start(given, {}, unrecorded)) {
-    milestone->wait();
-  }
-  lane.finish(unrecorded);
+  run_through(lane, given, {}, unrecorded);
   gl::Fence::insert().wait();
 
   Image expected(pattern_format.size);

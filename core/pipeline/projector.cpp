@@ -1,5 +1,6 @@
 #include "core/pipeline/projector.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace blitlens {
@@ -10,21 +11,29 @@ void Projector::configure(Settings settings) {
 }
 
 bool Projector::apply_settings() {
-  if (!std::exchange(settings_changed_, false)) {
+  const bool has_new_build = std::ranges::any_of(kernels_, [this](const KernelReport& kernel) {
+    return kernel.state == KernelReport::State::compiling &&
+           !pipeline_->kernel_builds().is_compiling(kernel.source);
+  });
+  if (!std::exchange(settings_changed_, false) && !has_new_build) {
     return false;
   }
   const Strategy* before = pipeline_->strategy();
   try {
-    pipeline_->configure(settings_);
+    configure_with(settings_.strategy);
     refused_ = nullptr;
   } catch (const Unavailable& refused) {
-    configure_auto();
+    configure_with(nullptr);
     if (std::exchange(refused_, settings_.strategy) != settings_.strategy) {
       notify_(fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
     }
   }
   current_is_drawn_ = false;
   return pipeline_->strategy() != before;
+}
+
+bool Projector::is_compiling() const {
+  return std::ranges::count(kernels_, KernelReport::State::compiling, &KernelReport::state) > 0;
 }
 
 void Projector::move_to(const DeviceChoice& devices) {
@@ -79,10 +88,15 @@ void Projector::update_reading(Duration oldest) {
   }
 }
 
-void Projector::configure_auto() {
-  Settings automatic = settings_;
-  automatic.strategy = nullptr;
-  pipeline_->configure(automatic);
+void Projector::configure_with(const Strategy* strategy) {
+  Settings settings = settings_;
+  settings.strategy = strategy;
+  kernels_.clear();
+  pipeline_->configure(settings, [this](const Filter& filter, const Strategy& chosen) {
+    auto [kernel, report] = pipeline_->kernel_builds().newest(filter, chosen);
+    kernels_.push_back(std::move(report));
+    return std::move(kernel);
+  });
 }
 
 void Projector::replace_strategy(const Strategy& failed, const Error& error) {
@@ -90,7 +104,7 @@ void Projector::replace_strategy(const Strategy& failed, const Error& error) {
   pipeline_->prober().condemn(failed, refusal);
   failures_.push_back({&failed, refusal});
   refused_ = settings_.strategy;
-  configure_auto();
+  configure_with(nullptr);
   notify_(fmt::format("{} failed: {}. Using {} instead.", failed.id, error.what(),
                       pipeline_->strategy()->id));
   current_is_drawn_ = false;

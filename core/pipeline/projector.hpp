@@ -21,6 +21,10 @@ class Projector : Immovable {
   void configure(Settings settings);
   /// True if that changed the strategy, which is slow.
   bool apply_settings();
+  /// A user's kernel never holds the picture up: its last good build runs until the next is ready.
+  const std::vector<KernelReport>& kernels() const { return kernels_; }
+  /// If so, `apply_settings` has to be called again before long.
+  bool is_compiling() const;
   /// The strategies that have failed in use.
   const std::vector<Verdict>& failures() const { return failures_; }
 
@@ -45,7 +49,7 @@ class Projector : Immovable {
   const std::optional<PixelReading>& reading() const { return reading_; }
 
  private:
-  void configure_auto();
+  void configure_with(const Strategy* strategy);
   void replace_strategy(const Strategy& failed, const Error& error);
 
   Pipeline* pipeline_;
@@ -55,6 +59,7 @@ class Projector : Immovable {
   bool settings_changed_ = true;
   const Strategy* refused_ = nullptr;  // the user has been told, and need not be again
   std::vector<Verdict> failures_;
+  std::vector<KernelReport> kernels_;
 
   std::optional<Frame> current_;  // kept, so that a change while paused redraws it
   bool current_is_drawn_ = true;

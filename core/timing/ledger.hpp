@@ -38,7 +38,7 @@ struct Stage {
   Memory from = Memory::host;
   Memory to = Memory::host;
   std::uint64_t bytes = 0;  ///< decoded, copied or drawn; for a kernel, read plus written
-  bool is_aside = false;    ///< it serves inspection, and is not on the frame's way to its texture
+  bool is_aside = false;    ///< as for inspection: not on the frame's own way to its texture
   FilterRange filters{};    ///< those that a kernel carries out, several if they were fused
 
   static constexpr Stage copy(std::string_view name, Memory from, Memory to, std::uint64_t bytes) {

@@ -49,7 +49,7 @@ TEST(RaceCommand, PrintsTheJsonThatScriptsRelyOn) {
         kernels.push_back(stage.at("name"));
       }
     }
-    EXPECT_THAT(kernels, testing::ElementsAre("convert", "invert"));
+    EXPECT_THAT(kernels, testing::ElementsAre("convert+invert"));
   }
 }
 

@@ -7,7 +7,12 @@
 
 namespace blitlens::benchmark {
 
-/// A row of the table that scripts/benchmark-peers heads. `lead` is how many times faster than the
+inline void print_target_heading() {
+  fmt::print("\n| What | Ours | Against | Theirs | Our speed | Target | |\n");
+  fmt::print("|---|--:|---|--:|--:|--:|---|\n");
+}
+
+/// `lead` is how many times faster than the
 /// peer we are, and meets the target from `wanted` up.
 inline void print_target_row(std::string_view what, std::string_view ours, std::string_view peer,
                              std::string_view theirs, double lead, double wanted) {

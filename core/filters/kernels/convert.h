@@ -86,10 +86,29 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct
     if (tone_map) {
       levels = tone_mapped(tone_map, levels);
     }
-    const float alpha = c.alpha_gain > 0.0f
-                            ? sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain
-                            : 255.0f;
-    quad.pixel[i] = pack(rgba(levels.r, levels.g, levels.b, alpha));
+    const uint alpha =
+        c.alpha_gain > 0.0f
+            ? in_low_byte(sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain)
+            : 255u;
+    quad.pixel[i] = pack(levels.r, levels.g, levels.b, alpha << 24);
   }
   return quad;
+}
+
+DEVICE void convert_tile(Target target, Components in, int height, struct Conversion c, int variant,
+                         GLOBAL const struct ToneMap* tone_map, Recolouring recolouring,
+                         LOCAL struct ColourStep* steps) {
+  c.sample_bytes = variant & has_deep_samples ? 2 : 1;
+  c.chroma_step = variant & has_paired_chroma ? 2 : 1;
+  if (!(variant & has_alpha_or_hdr)) {
+    c.alpha_gain = 0.0f;
+    tone_map = 0;
+  }
+  const int x = min(quad_x(), (c.width - 1) & -quad_width);
+  Quad quads[recoloured_rows];
+#pragma unroll
+  for (int row = 0; row < recoloured_rows; ++row) {
+    quads[row] = convert_quad(in, c, tone_map, x, min(quad_y(recoloured_rows) + row, height - 1));
+  }
+  recolour_and_store(target, c.width, height, quads, recolouring, steps);
 }

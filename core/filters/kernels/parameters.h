@@ -1,4 +1,4 @@
-// Kernel arguments, laid out alike in C++, CUDA and OpenCL C: 4-byte fields only.
+// Kernel arguments, laid out alike in C++, CUDA and OpenCL C: every field fills 4-byte words.
 #ifndef BLITLENS_KERNEL_PARAMETERS_H
 #define BLITLENS_KERNEL_PARAMETERS_H
 
@@ -35,14 +35,33 @@ struct Conversion {
   float alpha_gain;  // 0 if there is no alpha plane
 };
 
+// The conversion is compiled once for each mix of these bits.
+enum ConversionVariant {
+  has_deep_samples = 1,
+  has_paired_chroma = 2,
+  has_alpha_or_hdr = 4,
+};
+
 enum {
-  quad_width = 4,   // pixels that one work-item stores at once
-  blur_run = 8,     // outputs per work-item of a blur
-  blur_unroll = 2,  // `reads` is a multiple of this
-  blur_weight_count = 80,
+  quad_width = 4,  // pixels that one work-item stores at once
+  group_width = 32,
+  group_height = 8,
+  group_items = group_width * group_height,
+
+  // Rows of quads for each work-item.
+  recoloured_rows = 2,
+  patch_rows = 4,
+  counted_rows = 32,
+
+  run_length = 16,  // outputs for each work-item, in either half of a separable filter
+  halo_unit = 8,    // its halo is a multiple of this, so that a tile's row is whole runs
+  largest_radius = 31,
+  largest_morphology_radius = 15,
+
+  most_colour_steps = 16,
+  saturation_bits = 12,  // of fraction
   curve_steps = 2048,
   histogram_bins = 4 * 256,
-  counted_rows = 32,  // per work-item of the histogram
 };
 
 // A function from 0 to 1, to be interpolated. The last point is there twice.
@@ -61,10 +80,27 @@ struct ToneMap {
   float gamut[9];  // to BT.709's primaries, row by row
 };
 
-struct BlurWeights {
+struct Taps {
+  float at[largest_radius + 1];  // by distance from the centre; they add up to 1
+};
+
+enum EdgeFilter { sobel_edges, sharpened_edges };
+
+// What happens to a pixel before a step's table.
+enum Mixing { no_mixing, saturating, subtracting };
+
+// Per-pixel filters come down to a few of these. Each leaves 8-bit levels, and keeps alpha.
+struct ColourStep {
+  int mixing;
+  int saturation;
+  unsigned char table[256];  // for R, G and B alike
+};
+
+// With s = 1 / (sigma * sqrt(2 ln 2)), a distance d has the weight 2 ^ -(d s)^2.
+struct Bilateral {
   int radius;
-  int reads;                        // source pixels under one run of outputs
-  float padded[blur_weight_count];  // blur_run - 1 zeros, the taps, more zeros
+  float colour_scale;
+  float space_scale;
 };
 
 // NOLINTEND(*-avoid-c-arrays, *-enum-size)

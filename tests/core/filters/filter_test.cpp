@@ -43,8 +43,8 @@ TEST(Filter, SaysWhatWouldBeRight) {
 
 TEST(Filter, SmallBlursWithNoSigmaHaveOpenCvsFixedTaps) {
   const ops::Gaussian gaussian = ops::Gaussian::make(3, 0);
-  const auto taps = std::span(gaussian.weights.padded).subspan(kernels::blur_run - 2, 5);
-  EXPECT_THAT(std::vector(taps.begin(), taps.end()), ElementsAre(0, 0.25, 0.5, 0.25, 0));
+  const auto taps = std::span(gaussian.taps.at).first(3);
+  EXPECT_THAT(std::vector(taps.begin(), taps.end()), ElementsAre(0.5, 0.25, 0));
 }
 
 }  // namespace

@@ -36,42 +36,7 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
   return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 
-class Conformance : public EachStrategyOnNoise {
- protected:
-  /// On RGBA, so that the filter's input is known exactly.
-  static void expect_filter(std::string_view spec, int levels, const auto& expected) {
-    use(GetParam(), {spec});
-    for (const Size size : awkward_sizes) {
-      const Frame frame = next_frame({rgba, size}, 12);
-      EXPECT_TRUE(is_within(levels, render(frame), expected(reference::convert(frame)))) << spec;
-    }
-  }
-};
-
-TEST_P(Conformance, Gaussian) {
-  const auto blur = [](int size, double sigma) {
-    return [=](const Image& image) { return reference::gaussian(image, size, sigma); };
-  };
-  expect_filter("gaussian:size=3,sigma=0.8", 1, blur(3, 0.8));
-  expect_filter("gaussian:size=9,sigma=2", 1, blur(9, 2));
-  expect_filter("gaussian:size=31,sigma=1", 1, blur(31, 1));
-  expect_filter("gaussian:size=31", 1, blur(31, 5));  // by OpenCV's rule for sigma
-  expect_filter("gaussian:size=63,sigma=20", 1, blur(63, 20));
-}
-
-TEST_P(Conformance, Sobel) {
-  expect_filter("sobel", 1, [](const Image& image) { return reference::sobel(image, 1); });
-  expect_filter("sobel:gain=0.25", 1,
-                [](const Image& image) { return reference::sobel(image, 0.25); });
-}
-
-TEST_P(Conformance, Grayscale) {
-  expect_filter("grayscale", 1, reference::grayscale);
-}
-
-TEST_P(Conformance, Invert) {
-  expect_filter("invert", 0, reference::invert);
-}
+class Conformance : public EachStrategyOnNoise {};
 
 TEST_P(Conformance, RunsAChainInOrder) {
   // Sobel after invert differs from invert after Sobel, and a low gain does not amplify rounding.

@@ -1,0 +1,44 @@
+#include "core/cuda/user_module.hpp"
+
+#include <vector>
+
+#include "core/backend/kernel_compiler.hpp"
+#include "core/cuda/driver.hpp"
+#include "core/filters/tiles.hpp"
+
+namespace blitlens::cuda {
+
+UserModule::UserModule(const Cubin& cubin) {
+  CUmodule module = nullptr;
+  BLITLENS_DRIVER(cuModuleLoadData, &module, cubin.code.data());
+  module_.reset(module);
+  BLITLENS_DRIVER(cuModuleGetFunction, &function_, module, cubin.entry.c_str());
+}
+
+void UserModule::unload(CUmodule module) {
+  static_cast<void>(cudaDeviceSynchronize());  // it may still be running
+  static_cast<void>(BLITLENS_DRIVER_FUNCTION(cuModuleUnload)(module));
+}
+
+void UserModule::launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,
+                        std::span<const float> arguments, cudaStream_t stream) const {
+  // CUDA takes each argument by an address that is not const.
+  CudaAddress from = source.plane.start;
+  CudaAddress to = target.plane.start;
+  auto from_pitch = static_cast<int>(source.plane.pitch);
+  auto to_pitch = static_cast<int>(target.plane.pitch);
+  Size size = source.size;
+  auto frame = static_cast<int>(number);
+  std::vector<float> values(arguments.begin(), arguments.end());
+  std::vector<void*> addresses{&from,       &from_pitch,  &to,   &to_pitch,
+                               &size.width, &size.height, &frame};
+  for (float& value : values) {
+    addresses.push_back(&value);
+  }
+  const Size groups = kernels::groups_for(size, user_kernel_group);
+  BLITLENS_DRIVER(cuLaunchKernel, function_, groups.width, groups.height, 1,
+                  user_kernel_group.width, user_kernel_group.height, 1, 0, stream, addresses.data(),
+                  nullptr);
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,74 @@
+// As cv::bilateralFilter on RGB: a round window, in which colours are as far apart as the sum of
+// their channels' distances. Keeps alpha.
+//
+// A work-item slides a quad along each row of the window, so one read serves four taps.
+
+typedef struct {
+  uint colour;  // without alpha
+  float levels[3];
+} Neighbour;
+
+DEVICE Neighbour neighbour_at(GLOBAL const uint* row, int x, int width) {
+  const uint pixel = row[reflect_101(x, width)];
+  const Neighbour neighbour = {pixel & 0xffffffu,
+                               {level_of(pixel, 0), level_of(pixel, 1), level_of(pixel, 2)}};
+  return neighbour;
+}
+
+// `sums` are of R, G, B and the weights.
+DEVICE void add_tap(float* sums, uint centre, Neighbour neighbour, float colour_scale,
+                    float space_exponent) {
+  // The distance, summed into the low bits of 2^23.
+  const float raised = as_float(add_byte_distances(centre, neighbour.colour, 0x4b000000u));
+  const float distance = fmaf(raised, colour_scale, -8388608.0f * colour_scale);
+  const float weight = rough_exp2(space_exponent - distance * distance);
+#pragma unroll
+  for (int channel = 0; channel < 3; ++channel) {
+    sums[channel] += weight * neighbour.levels[channel];
+  }
+  sums[3] += weight;
+}
+
+DEVICE void bilateral_tile(Target target, Source source, struct Bilateral filter) {
+  const int x = quad_x();
+  const int y = quad_y(1);
+  if (x >= source.width || y >= source.height) {
+    return;
+  }
+  Quad quad = quad_at(source, x, y);
+  float sums[quad_width][4] = {{0.0f}};
+  const float space_factor = -filter.space_scale * filter.space_scale;
+#pragma unroll 1
+  for (int dy = -filter.radius; dy <= filter.radius; ++dy) {
+    GLOBAL const uint* row = pixels_of(source.rows, reflect_101(y + dy, source.height));
+    const int reach = to_int(rough_sqrt(to_float(filter.radius * filter.radius - dy * dy) + 0.5f));
+    Neighbour ring[quad_width];
+#pragma unroll
+    for (int i = 0; i < quad_width - 1; ++i) {
+      ring[i] = neighbour_at(row, x - reach + i, source.width);
+    }
+#pragma unroll 1
+    for (int lap = -reach; lap <= reach; lap += quad_width) {
+#pragma unroll
+      for (int turn = 0; turn < quad_width; ++turn) {
+        const int dx = lap + turn;
+        if (dx > reach) {
+          break;
+        }
+        ring[(turn + 3) % quad_width] = neighbour_at(row, x + dx + 3, source.width);
+        const float space_exponent = to_float(dx * dx + dy * dy) * space_factor;
+#pragma unroll
+        for (int i = 0; i < quad_width; ++i) {
+          add_tap(sums[i], quad.pixel[i] & 0xffffffu, ring[(turn + i) % quad_width],
+                  filter.colour_scale, space_exponent);
+        }
+      }
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < quad_width; ++i) {
+    const float scale = 1.0f / sums[i][3];
+    quad.pixel[i] = pack(sums[i][0] * scale, sums[i][1] * scale, sums[i][2] * scale, quad.pixel[i]);
+  }
+  store(target, source.width, x, y, quad);
+}

@@ -1,0 +1,70 @@
+// Filters along a line of pixels that lies in registers. Each takes `run_length + 2 * radius` of
+// them, and leaves the `run_length` results at the front.
+
+enum { longest_line = run_length + 2 * largest_radius };
+
+// Nearly all of it is multiply-adds: a level costs one instruction to unpack, feeds up to sixteen
+// sums, and a sum costs one to pack. The channels take turns, to fit the instruction cache.
+DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
+  uint blurred[run_length] = {0};
+#pragma unroll 1
+  for (int channel = 0; channel < 4; ++channel) {
+    float sums[run_length];
+#pragma unroll
+    for (int i = 0; i < run_length; ++i) {
+      sums[i] = 0.5f;
+    }
+#pragma unroll
+    for (int read = 0; read < run_length + 2 * radius; ++read) {
+      const float level = raised_level(line[read], channel);
+#pragma unroll
+      for (int i = 0; i < run_length; ++i) {
+        const int distance = abs(read - radius - i);
+        if (distance <= radius) {
+          sums[i] += level * taps->at[distance];
+        }
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < run_length; ++i) {
+      blurred[i] = permute(blurred[i], as_uint(sums[i]), 0x5321u);  // shifts it in from the top
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < run_length; ++i) {
+    line[i] = blurred[i];
+  }
+}
+
+// Each round at most doubles the window that an element covers, so five reach 32.
+DEVICE void dilate_halves(uint* halves, int radius) {
+  const int size = 2 * radius + 1;
+#pragma unroll
+  for (int round = 0; round < 5; ++round) {
+    const int covered = 1 << round;
+    const int step = min(covered, size - covered);
+#pragma unroll
+    for (int i = 0; i < run_length + 2 * radius; ++i) {
+      if (step > 0 && i + step < run_length + 2 * radius) {
+        halves[i] = max_halves(halves[i], halves[i + step]);
+      }
+    }
+  }
+}
+
+// Erodes if `flip` is all ones: the least of some levels is the negative of the greatest negative.
+DEVICE void dilate_line(uint* line, int radius, uint flip) {
+  uint halves[2][longest_line];
+#pragma unroll
+  for (int which = 0; which < 2; ++which) {
+#pragma unroll
+    for (int i = 0; i < run_length + 2 * radius; ++i) {
+      halves[which][i] = half_of(line[i] ^ flip, which);
+    }
+    dilate_halves(halves[which], radius);
+  }
+#pragma unroll
+  for (int i = 0; i < run_length; ++i) {
+    line[i] = join_halves(halves[0][i], halves[1][i]) ^ flip;
+  }
+}

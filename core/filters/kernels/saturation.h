@@ -1,0 +1,12 @@
+// The CPU runs this text too. It is all integers, so that every backend gives the same levels.
+
+// As cv::COLOR_RGB2GRAY, to the bit.
+DEVICE int luma_of(int red, int green, int blue) {
+  return ((red * 9798) + (green * 19235) + (blue * 3735) + (1 << 14)) >> 15;
+}
+
+DEVICE int saturated(int level, int luma, int saturation) {
+  const int unity = 1 << saturation_bits;
+  const int base = (luma * (unity - saturation)) + (unity / 2);
+  return max(min(((level * saturation) + base) >> saturation_bits, 255), 0);
+}

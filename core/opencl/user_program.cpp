@@ -1,0 +1,60 @@
+#include "core/opencl/user_program.hpp"
+
+#include <array>
+#include <string_view>
+
+#include "core/backend/kernel_compiler.hpp"
+#include "core/filters/tiles.hpp"
+
+namespace blitlens::opencl {
+namespace {
+
+/// OpenCL would take any four bytes for an int or a float. The pointers may be to anything.
+bool takes_the_arguments(const cl::Kernel& kernel, std::size_t parameters) {
+  constexpr auto leading =
+      std::to_array<std::string_view>({"*", "int", "*", "int", "int", "int", "int"});
+  if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != leading.size() + parameters) {
+    return false;
+  }
+  for (cl_uint i = 0; i < leading.size() + parameters; ++i) {
+    const std::string_view wanted = i < leading.size() ? leading.at(i) : "float";
+    const bool is_global =
+        kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(i) == CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    if (!kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(i).ends_with(wanted) ||
+        is_global != (wanted == "*")) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Program compile(const cl::Context& context, const cl::Device& device, const KernelSource& source) {
+  const auto built = build_program(context, device, text_to_compile(source), "-cl-kernel-arg-info");
+  if (const auto* log = std::get_if<std::string>(&built)) {
+    reject_kernel(source, *log);
+  }
+  const auto& program = std::get<cl::Program>(built);
+  const cl::Kernel kernel(program, user_kernel_name);
+  if (kernel() == nullptr || !takes_the_arguments(kernel, source.parameters.size())) {
+    reject_arguments(source);
+  }
+  const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
+  const Size group{static_cast<int>(required[0]), static_cast<int>(required[1])};
+  return {program, user_kernel_name, group.width > 0 ? group : user_kernel_group};
+}
+
+}  // namespace
+
+UserProgram::UserProgram(const cl::Context& context, const cl::Device& device,
+                         const KernelSource& source)
+    : program_(compile(context, device, source)) {}
+
+void UserProgram::launch(Queue& queue, const DeviceRgba& source, const DeviceRgba& target,
+                         FrameNumber number, std::span<const float> arguments) {
+  program_.launch(queue, kernels::groups_for(source.size, program_.group()),
+                  source.plane.start.base, static_cast<cl_int>(source.plane.pitch),
+                  target.plane.start.base, static_cast<cl_int>(target.plane.pitch),
+                  source.size.width, source.size.height, static_cast<cl_int>(number), arguments);
+}
+
+}  // namespace blitlens::opencl

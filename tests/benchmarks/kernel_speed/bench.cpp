@@ -1,0 +1,86 @@
+#include "tests/benchmarks/kernel_speed/bench.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/cpu/convert.hpp"
+#include "core/diagnose/verification.hpp"
+#include "core/image/test_pattern.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens::benchmark {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t bytes_of_targets = 200'000'000;  // four times the largest cache
+constexpr int batches = 7;
+constexpr Duration shortest_batch = 4ms;  // beside which the one wait is nothing
+
+Image converted(const Frame& frame) {
+  Image image(frame.format().size);
+  cpu::convert(std::get<HostPicture>(frame.picture), image.view());
+  return image;
+}
+
+}  // namespace
+
+Bench::Bench(const PictureFormat& format, const std::vector<Rig*>& rigs) {
+  while (frames_.size() < std::max<std::size_t>(bytes_of_targets / rgba_bytes(format.size), 3)) {
+    frames_.push_back(make_test_pattern(format, static_cast<unsigned>(frames_.size() + 1)));
+  }
+  for (Rig* rig : rigs) {
+    if (rig != nullptr) {
+      rig->load(frames_);
+    }
+  }
+}
+
+std::optional<double> Bench::time(Rig* rig, const FilterChain& chain) const {
+  std::optional<double> best;
+  for (const Rig::Call& call : rig != nullptr ? rig->calls_for(chain) : std::vector<Rig::Call>()) {
+    const double ms = time(*rig, call);
+    best = std::min(best.value_or(ms), ms);
+    verify(*rig, chain);
+  }
+  return best;
+}
+
+double Bench::time(Rig& rig, const Rig::Call& call) const {
+  const auto run = [&](int laps) {
+    const auto start = Clock::now();
+    for (std::size_t i = 0; i < laps * frames_.size(); ++i) {
+      call(i % frames_.size());
+    }
+    rig.finish();
+    return Clock::now() - start;
+  };
+  run(1);  // which compiles and allocates
+  const int laps = static_cast<int>(shortest_batch / run(1)) + 1;
+  std::vector<Duration> times(batches);
+  std::ranges::generate(times, [&] { return run(laps); });
+  return in_ms(spread_of(times).value_or(Spread{}).median) / laps /
+         static_cast<double>(frames_.size());
+}
+
+void Bench::verify(Rig& rig, const FilterChain& chain) const {
+  const std::optional<Image> actual = rig.result(1);
+  if (!actual) {
+    return;
+  }
+  Image expected = converted(frames_[1]);
+  if (frames_[1].format().pixel == nv12 && !chain.empty()) {
+    // From the rig's own conversion, since a filter can amplify a level of rounding.
+    rig.calls_for({}).front()(1);
+    expected = rig.result(1).value_or(Image());
+  }
+  for (const Filter& filter : chain) {
+    expected = filter_on_cpu(filter, expected, converted(frames_[0]));
+  }
+  if (const PixelError error{largest_difference(*actual, expected), "the last filter"};
+      error.worst.levels > 1) {
+    throw Error("{}: {}", chain_text(chain), error.describe());
+  }
+}
+
+}  // namespace blitlens::benchmark

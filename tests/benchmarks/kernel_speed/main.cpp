@@ -1,0 +1,257 @@
+// blitlens-kernel-speed [CLIP]
+//
+// Times every kernel beside NPP and OpenCV, and how its cost grows with the picture. The last lines
+// are rows for the table of targets. With a 4K clip, one of them is for a whole frame.
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <ranges>
+#include <sstream>
+#include <string>
+
+#include "core/diagnose/race.hpp"
+#include "core/media/library.hpp"
+#include "tests/benchmarks/kernel_speed/bench.hpp"
+#include "tests/benchmarks/target_row.hpp"
+#include "ui/gl_session.hpp"
+
+namespace blitlens::benchmark {
+namespace {
+
+constexpr Size uhd{3840, 2160};
+
+struct Case {
+  std::string_view label;
+  std::string_view specs;  ///< with spaces between
+  bool is_from_nv12 = false;
+  /// That a multiprocessor needs for one pixel's essential arithmetic. In each it does 128
+  /// multiply-adds, 64 comparisons or 16 exponentials.
+  double cycles = 0;
+  double lead_over_npp = 0;  ///< that is wanted, if any is
+
+  FilterChain chain() const {
+    FilterChain filters;
+    std::istringstream words{std::string(specs)};
+    for (std::string spec; words >> spec;) {
+      filters.push_back(Filter::parse(spec));
+    }
+    return filters;
+  }
+};
+
+constexpr double blur_cycles(int size) {
+  return 2.0 * size * 4 / 128;
+}
+
+constexpr std::string_view five_filters =
+    "levels:contrast=1.2,saturation=1.5 invert levels:gamma=1.4 grayscale threshold:type=3";
+constexpr std::string_view five_saturations =
+    "levels:gamma=1.1,saturation=1.1 levels:gamma=1.1,saturation=0.9 "
+    "levels:gamma=0.9,saturation=1.2 levels:gamma=0.9,saturation=0.8 "
+    "levels:gamma=1.2,saturation=1.3";
+
+constexpr auto cases = std::to_array<Case>({
+    {"NV12 conversion", "", true, 0, 1},
+    {"NV12 conversion and the five", five_filters, true},
+    {"gaussian 3", "gaussian:size=3", false, blur_cycles(3), 1},
+    {"gaussian 15", "gaussian:size=15", false, blur_cycles(15)},
+    {"gaussian 31", "gaussian:size=31", false, blur_cycles(31), 2.5},
+    {"gaussian 63", "gaussian:size=63", false, blur_cycles(63)},
+    {"box 3", "box:size=3", false, 0, 1},
+    {"box 5", "box:size=5", false, 0, 1},
+    {"box 31", "box:size=31", false, 0, 1},
+    {"median 3", "median:size=3", false, 43.0 / 64, 1},
+    {"median 5", "median:size=5", false, 247.0 / 64, 1},
+    {"bilateral 9", "bilateral:size=9", false, 49.0 / 16},
+    {"sharpen", "sharpen"},
+    {"sobel", "sobel", false, 0, 1},
+    {"dilate 3", "dilate:size=3", false, 0, 1},
+    {"dilate 5", "dilate:size=5", false, 0, 1},
+    {"dilate 15", "dilate:size=15", false, 0, 1},
+    {"erode 3", "erode:size=3"},
+    {"levels", "levels:contrast=1.2,saturation=1.5"},
+    {"threshold", "threshold"},
+    {"grayscale", "grayscale"},
+    {"invert", "invert"},
+    {"difference", "difference"},
+    {"five per-pixel filters", five_filters},
+    {"five that all change saturation", five_saturations},
+});
+
+struct Times {
+  double cuda = 0;
+  double opencl = 0;
+  std::optional<double> npp;
+  std::optional<double> umat;
+};
+
+std::string ms_text(std::optional<double> ms) {
+  return ms ? fmt::format("{:.{}f}", *ms, *ms < 1 ? 3 : 2) : "";
+}
+
+std::string in_ms_text(double ms) {
+  return ms_text(ms) + " ms";
+}
+
+PictureFormat format_of(Size size, bool is_nv12) {
+  return {is_nv12 ? nv12 : PixelFormat{}, size};
+}
+
+class Survey {
+ public:
+  void time_kernels() {
+    const double copy_ms =
+        Bench(format_of(uhd, false), {memcpy_.get()}).time(memcpy_.get(), {}).value_or(0);
+    fmt::print("cudaMemcpy of a 3840×2160 frame: {}\n\n", in_ms_text(copy_ms));
+    fmt::print("| ms | CUDA | Floor | Set by | Over it | NPP | OpenCL | cv::UMat |\n");
+    fmt::print("|---|--:|--:|---|--:|--:|--:|--:|\n");
+    for (const bool is_nv12 : {true, false}) {
+      const PictureFormat format = format_of(uhd, is_nv12);
+      const Bench bench(format, {cuda_.get(), npp_.get(), opencl_.get(), umat_.get()});
+      for (const Case& one : cases) {
+        if (one.is_from_nv12 == is_nv12) {
+          time_case(bench, one, format, copy_ms);
+        }
+      }
+    }
+  }
+
+  void time_sizes() {
+    constexpr auto sizes = std::to_array<Size>({{1280, 720}, {1920, 1080}, uhd, {7680, 4320}});
+    constexpr auto shown = std::to_array<std::string_view>(
+        {"NV12 conversion", "gaussian 3", "gaussian 31", "median 5", "bilateral 9", "levels"});
+    std::map<std::string_view, std::string> rows;
+    for (const Size size : sizes) {
+      for (const bool is_nv12 : {true, false}) {
+        const Bench bench(format_of(size, is_nv12), {cuda_.get()});
+        for (const Case& one : cases) {
+          if (one.is_from_nv12 == is_nv12 && std::ranges::count(shown, one.label) > 0) {
+            rows[one.label] +=
+                fmt::format(" {:.4f} |", bench.time(cuda_.get(), one.chain()).value_or(0));
+          }
+        }
+      }
+    }
+    fmt::print("\n| CUDA, ms | 720p | 1080p | 4K | 8K |\n|---|--:|--:|--:|--:|\n");
+    for (const std::string_view label : shown) {
+      fmt::print("| {} |{}\n", label, rows[label]);
+    }
+  }
+
+  void print_targets() const {
+    for (const Case& one : cases) {
+      if (const Times& times = times_.at(one.label); one.lead_over_npp > 0 && times.npp) {
+        print_target_row(fmt::format("CUDA {}", one.label), in_ms_text(times.cuda), "NPP",
+                         in_ms_text(*times.npp), *times.npp / times.cuda, one.lead_over_npp);
+      }
+    }
+    const double five = times_.at("five per-pixel filters").cuda;
+    const double one = std::ranges::min(
+        std::array{"levels", "invert", "grayscale", "threshold"} |
+        std::views::transform([&](const char* label) { return times_.at(label).cuda; }));
+    print_target_row("CUDA, five per-pixel filters", in_ms_text(five), "the fastest of them",
+                     in_ms_text(one), one / five, 1 / 1.3);
+    print_opencl("cv::UMat", 1, [](const Times& times) { return times.umat; });
+    print_opencl("our CUDA kernel", 0.5, [](const Times& times) { return times.cuda; });
+  }
+
+ private:
+  void time_case(const Bench& bench, const Case& one, const PictureFormat& format, double copy_ms) {
+    const FilterChain chain = one.chain();
+    const Times times{bench.time(cuda_.get(), chain).value_or(0),
+                      bench.time(opencl_.get(), chain).value_or(0), bench.time(npp_.get(), chain),
+                      bench.time(umat_.get(), chain)};
+    times_[one.label] = times;
+
+    const auto frame_bytes = static_cast<double>(rgba_bytes(uhd));
+    const double frames_moved =
+        (static_cast<double>(format.bytes()) / frame_bytes) + (looks_back(chain) ? 3 : 1);
+    const double memory_ms = copy_ms * frames_moved / 2;
+    const double arithmetic_ms =
+        1e3 * one.cycles * uhd.width * uhd.height / cuda_cycles_per_second(backends_);
+    const double floor = std::max(memory_ms, arithmetic_ms);
+    fmt::print("| {} | {} | {} | {} | {:.1f}× | {} | {} | {} |\n", one.label, ms_text(times.cuda),
+               ms_text(floor), memory_ms >= arithmetic_ms ? "memory" : "arithmetic",
+               times.cuda / floor, ms_text(times.npp), ms_text(times.opencl), ms_text(times.umat));
+  }
+
+  /// A row for each filter that misses, and one for the closest of those that do not.
+  void print_opencl(std::string_view peer, double wanted, const auto& time_of) const {
+    std::multimap<double, std::string_view> by_lead;
+    for (const auto& [label, times] : times_) {
+      if (const std::optional<double> theirs = time_of(times)) {
+        by_lead.emplace(*theirs / times.opencl, label);
+      }
+    }
+    for (const auto& [lead, label] : by_lead) {
+      const double ours = times_.at(label).opencl;
+      print_target_row(
+          fmt::format(
+              fmt::runtime(lead < wanted ? "OpenCL {}" : "OpenCL, every other filter, at worst {}"),
+              label),
+          in_ms_text(ours), peer, in_ms_text(ours * lead), lead, wanted);
+      if (lead >= wanted) {
+        break;
+      }
+    }
+  }
+
+  Backends backends_;
+  std::unique_ptr<Rig> cuda_ = cuda_rig(backends_);
+  std::unique_ptr<Rig> memcpy_ = memcpy_rig(backends_);
+  std::unique_ptr<Rig> opencl_ = opencl_rig(backends_);
+  std::unique_ptr<Rig> umat_ = umat_rig(backends_);
+#ifdef BLITLENS_HAS_NPP
+  std::unique_ptr<Rig> npp_ = npp_rig(backends_);
+#else
+  std::unique_ptr<Rig> npp_;
+#endif
+  std::map<std::string_view, Times> times_;
+};
+
+void race_the_baseline(const std::filesystem::path& clip) {
+  const ui::GlSession session(ui::GlChoice::automatic);
+  const Strategy* ours = find_strategy("cuda-texture");
+  const Strategy* theirs = find_strategy("opencv-umat");
+  const RaceReport report =
+      run_race(session.factory(), {.file = clip,
+                                   .strategies = {ours, theirs},
+                                   .filters = {Filter::parse("gaussian:size=31")},
+                                   .decoder = DecoderChoice::software,
+                                   .frames = 45})
+          .value_or(RaceReport{});
+  if (!report.failures.empty()) {
+    throw Error("{}: {}", report.failures[0].strategy->id, report.failures[0].reason);
+  }
+  const auto ms_of = [&](const Strategy* strategy) {
+    return in_ms(
+        std::ranges::find(report.ranking, strategy, &Finisher::strategy)->frame_time.median);
+  };
+  print_target_row("`cuda-texture`: a software-decoded frame, blur 31", in_ms_text(ms_of(ours)),
+                   "`opencv-umat`", in_ms_text(ms_of(theirs)), ms_of(theirs) / ms_of(ours), 25);
+}
+
+}  // namespace
+}  // namespace blitlens::benchmark
+
+int main(int argc, char** argv) {
+  using namespace blitlens;
+  try {
+    ffmpeg::capture_log();
+    {
+      benchmark::Survey survey;
+      survey.time_kernels();
+      survey.time_sizes();
+      benchmark::print_target_heading();
+      survey.print_targets();
+    }
+    if (argc > 1) {
+      benchmark::race_the_baseline(argv[1]);
+    }
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}

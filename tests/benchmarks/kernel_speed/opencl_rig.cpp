@@ -1,0 +1,60 @@
+#include "core/opencl/backend.hpp"
+#include "tests/benchmarks/kernel_speed/own_calls.hpp"
+
+namespace blitlens::benchmark {
+namespace {
+
+class OpenClRig final : public Rig {
+ public:
+  explicit OpenClRig(Backends& backends) : backend_(&backends.get<opencl::Backend>()) {}
+
+  void load(std::span<const Frame> frames) override {
+    slots_.clear();
+    for (const Frame& frame : frames) {
+      const PictureFormat& format = frame.format();
+      const opencl::DeviceMemory source(backend_->device(), format.bytes());
+      const opencl::DeviceMemory target(backend_->device(), rgba_bytes(format.size));
+      opencl::check(
+          queue().enqueueWriteBuffer(source.buffer(), CL_TRUE, 0, format.bytes(),
+                                     std::get<HostPicture>(frame.picture).planes[0].start),
+          "clEnqueueWriteBuffer");
+      slots_.push_back({opencl::DevicePicture::packed(format, source.start()),
+                        opencl::DeviceRgba::packed(format.size, target.start()), source, target});
+    }
+  }
+
+  std::vector<Call> calls_for(const FilterChain& chain) override {
+    return {own_call(*backend_, chain, slots_)};
+  }
+
+  void finish() override { backend_->kernel_queue().finish(); }
+
+  std::optional<Image> result(std::size_t slot) override {
+    Image image(slots_[slot].target.size);
+    opencl::check(queue().enqueueReadBuffer(slots_[slot].target_memory.buffer(), CL_TRUE, 0,
+                                            image.bytes().size(), image.view().plane.start),
+                  "clEnqueueReadBuffer");
+    return image;
+  }
+
+ private:
+  struct Slot {
+    opencl::DevicePicture picture;
+    opencl::DeviceRgba target;
+    opencl::DeviceMemory source_memory;
+    opencl::DeviceMemory target_memory;
+  };
+
+  const cl::CommandQueue& queue() const { return backend_->kernel_queue().get(); }
+
+  opencl::Backend* backend_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rig> opencl_rig(Backends& backends) {
+  return std::make_unique<OpenClRig>(backends);
+}
+
+}  // namespace blitlens::benchmark

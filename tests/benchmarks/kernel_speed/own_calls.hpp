@@ -1,0 +1,32 @@
+#pragma once
+
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "core/backend/passes.hpp"
+#include "tests/benchmarks/kernel_speed/rig.hpp"
+
+namespace blitlens::benchmark {
+
+/// A chain that comes to one kernel, as the pipeline would launch it. `slots` have a `picture` and
+/// a `target`.
+template <class Backend>
+Rig::Call own_call(Backend& backend, const FilterChain& chain, const auto& slots) {
+  const Operation operation = passes_for(chain).back().operation;
+  return [&backend, &slots, operation](std::size_t index) {
+    const auto& slot = slots[index];
+    const Size size = slot.target.size;
+    std::visit(
+        [&]<class Kind>(const Kind& which) {
+          if constexpr (std::is_same_v<Kind, ops::Recolour>) {
+            backend.convert(slot.picture, {which, backend.scratch(0, size), true}, slot.target);
+          } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
+            backend.apply(which, {slot.picture.planes[0], size}, slot.target);
+          }
+        },
+        operation);
+  };
+}
+
+}  // namespace blitlens::benchmark
