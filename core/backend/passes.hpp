@@ -15,7 +15,8 @@ namespace blitlens {
 inline constexpr std::size_t scratch_images = 4;
 
 /// Per-pixel filters, with what they need to look back. The subtracting step reads `memory` if it
-/// `remembers`, and in any case leaves there what it was given.
+/// `remembers`, and in any case leaves there what it was given. That is a scratch image, or none if
+/// there is no such step.
 template <class Image>
 struct Recolouring {
   ops::Recolour filters;

@@ -52,7 +52,7 @@ BLITLENS_ALSO_FOR_AVX2 void subtract_row(std::span<std::uint32_t> row, std::uint
 
 void recolour_row(std::span<std::uint32_t> row, int y, const Recolouring<HostRgba>& recolouring) {
   for (const kernels::ColourStep& step : recolouring.filters.steps()) {
-    if (step.mixing == kernels::saturating) {
+    if (step.mixing == kernels::saturating || step.mixing == kernels::greying) {
       saturate_row(row, step.saturation);
     } else if (step.mixing == kernels::subtracting) {
       subtract_row(row, reinterpret_cast<std::uint32_t*>(recolouring.memory.plane.row(y)),

@@ -2,7 +2,7 @@
 
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/prelude.cuh"
-#include "core/filters/tiles.hpp"
+#include "core/filters/shapes.hpp"
 
 namespace blitlens::kernels {
 
@@ -43,47 +43,52 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/histogram.h"
 // clang-format on
 
-#define ENTRY __global__ __launch_bounds__(group_items) void
+#define ENTRY(shape) __global__ __launch_bounds__(group_items, (shape).residents) void
 
 template <int Variant>
-ENTRY convert(Target target, Components in, int height, Conversion conversion,
-              const ToneMap* tone_map, Recolouring recolouring) {
+ENTRY(convert_shape(Variant))
+convert(Target target, Components in, int height, Conversion conversion, const ToneMap* tone_map,
+        Recolouring recolouring) {
   __shared__ ColourStep steps[most_colour_steps];
   convert_tile(target, in, height, conversion, Variant, tone_map, recolouring, steps);
 }
 
-ENTRY recolour(Target target, Source source, Recolouring recolouring) {
+ENTRY(recolour_shape) recolour(Target target, Source source, Recolouring recolouring) {
   __shared__ ColourStep steps[most_colour_steps];
   recolour_tile(target, source, recolouring, steps);
 }
 
 template <int Radius>
-ENTRY blur(Target target, Source source, Taps taps) {
+ENTRY(blur_shape(Radius))
+blur(Target target, Source source, Taps taps) {
   __shared__ uint4 tile[tile_quads];
   separable_tile(target, source, Radius, {true, taps, 0}, tile);
 }
 
 template <int Radius>
-ENTRY morph(Target target, Source source, uint flip) {
+ENTRY(morph_shape(Radius))
+morph(Target target, Source source, uint flip) {
   __shared__ uint4 tile[tile_quads];
   separable_tile(target, source, Radius, {false, {}, flip}, tile);
 }
 
 template <int Filter>
-ENTRY edges(Target target, Source source, float strength) {
+ENTRY(edges_shape)
+edges(Target target, Source source, float strength) {
   edges_tile(target, source, static_cast<EdgeFilter>(Filter), strength);
 }
 
 template <int Radius>
-ENTRY median(Target target, Source source) {
+ENTRY(median_shape(Radius))
+median(Target target, Source source) {
   median_tile(target, source, Radius);
 }
 
-ENTRY bilateral(Target target, Source source, Bilateral filter) {
+ENTRY(bilateral_shape) bilateral(Target target, Source source, Bilateral filter) {
   bilateral_tile(target, source, filter);
 }
 
-ENTRY histogram(Target target, Source before, Source after, uint* bins) {
+ENTRY(histogram_shape) histogram(Target target, Source before, Source after, uint* bins) {
   __shared__ uint own[histogram_bins];
   count_tile(target, before, after, bins, own);
 }
@@ -107,11 +112,12 @@ kernels::Recolouring recolouring_of(const DeviceSteps& steps) {
 
 /// Runs `kernel(target, arguments...)` with one work-group for each tile.
 template <class... Arguments>
-void over_tiles(void (*kernel)(kernels::Target, Arguments...), Size tile, const Target& target,
-                cudaStream_t stream, std::type_identity_t<Arguments>... arguments) {
+void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape shape,
+                const Target& target, cudaStream_t stream,
+                std::type_identity_t<Arguments>... arguments) {
   const auto* linear = std::get_if<DeviceRgba>(&target);
   const auto* array = std::get_if<SurfaceRgba>(&target);
-  const Size groups = kernels::groups_for(linear ? linear->size : array->size, tile);
+  const Size groups = kernels::groups_for(linear ? linear->size : array->size, shape.tile);
   const kernels::Target output =
       linear ? kernels::Target{rows_of(linear->plane)} : kernels::Target{{}, array->surface};
   kernel<<<dim3(groups.width, groups.height), dim3(kernels::group_width, kernels::group_height), 0,
@@ -132,18 +138,18 @@ void launch::convert(const CudaPicture& source, const kernels::Conversion& conve
                      const kernels::ToneMap* tone_map, const DeviceSteps& steps,
                      const Target& target, cudaStream_t stream) {
   const auto [y, u, v, alpha] = source.components();
+  const int variant = kernels::variant_for(conversion, tone_map != nullptr);
   const auto kernel = pick<2 * kernels::has_alpha_or_hdr>(
-      kernels::variant_for(conversion, tone_map != nullptr),
-      [](auto variant) { return &kernels::convert<variant()>; });
-  over_tiles(kernel, kernels::tile_of_quads(kernels::recoloured_rows), target, stream,
+      variant, [](auto index) { return &kernels::convert<index()>; });
+  over_tiles(kernel, kernels::convert_shape(variant), target, stream,
              {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source.format.size.height,
              conversion, tone_map, recolouring_of(steps));
 }
 
 void launch::recolour(const DeviceRgba& source, const DeviceSteps& steps, const Target& target,
                       cudaStream_t stream) {
-  over_tiles(kernels::recolour, kernels::tile_of_quads(kernels::recoloured_rows), target, stream,
-             source_of(source), recolouring_of(steps));
+  over_tiles(kernels::recolour, kernels::recolour_shape, target, stream, source_of(source),
+             recolouring_of(steps));
 }
 
 void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
@@ -153,14 +159,14 @@ void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
   const auto kernel = pick<blur_radii.size()>(
       static_cast<int>(std::ranges::find(blur_radii, radius) - blur_radii.begin()),
       [](auto index) { return &kernels::blur<blur_radii[index()]>; });
-  over_tiles(kernel, kernels::tile_of_separable(radius), target, stream, source_of(source), taps);
+  over_tiles(kernel, kernels::blur_shape(radius), target, stream, source_of(source), taps);
 }
 
 void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
                    cudaStream_t stream) {
   const auto kernel = pick<kernels::largest_morphology_radius>(
       (size / 2) - 1, [](auto index) { return &kernels::morph<index() + 1>; });
-  over_tiles(kernel, kernels::tile_of_separable(size / 2), target, stream, source_of(source),
+  over_tiles(kernel, kernels::morph_shape(size / 2), target, stream, source_of(source),
              erodes ? ~0U : 0U);
 }
 
@@ -168,25 +174,24 @@ void launch::edges(const DeviceRgba& source, kernels::EdgeFilter filter, float s
                    const Target& target, cudaStream_t stream) {
   over_tiles(filter == kernels::sobel_edges ? kernels::edges<kernels::sobel_edges>
                                             : kernels::edges<kernels::sharpened_edges>,
-             kernels::tile_of_quads(kernels::patch_rows), target, stream, source_of(source),
-             strength);
+             kernels::edges_shape, target, stream, source_of(source), strength);
 }
 
 void launch::median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
-  over_tiles(size == 3 ? kernels::median<1> : kernels::median<2>, kernels::tile_of_median(size / 2),
+  over_tiles(size == 3 ? kernels::median<1> : kernels::median<2>, kernels::median_shape(size / 2),
              target, stream, source_of(source));
 }
 
 void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filter,
                        const Target& target, cudaStream_t stream) {
-  over_tiles(kernels::bilateral, kernels::tile_of_quads(1), target, stream, source_of(source),
+  over_tiles(kernels::bilateral, kernels::bilateral_shape, target, stream, source_of(source),
              filter);
 }
 
 void launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
                        const Target& target, cudaStream_t stream) {
-  over_tiles(kernels::histogram, kernels::tile_of_quads(kernels::counted_rows), target, stream,
-             source_of(before), source_of(after), reinterpret_cast<uint*>(bins.pointer));
+  over_tiles(kernels::histogram, kernels::histogram_shape, target, stream, source_of(before),
+             source_of(after), reinterpret_cast<uint*>(bins.pointer));
 }
 
 }  // namespace blitlens::cuda

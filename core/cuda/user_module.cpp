@@ -4,7 +4,7 @@
 
 #include "core/backend/kernel_compiler.hpp"
 #include "core/cuda/driver.hpp"
-#include "core/filters/tiles.hpp"
+#include "core/filters/shapes.hpp"
 
 namespace blitlens::cuda {
 

@@ -21,8 +21,11 @@ ColourStep tabulate(const auto& level_for, kernels::Mixing mixing = kernels::no_
   return step;
 }
 
-bool makes_grey(const ColourStep& step) {
-  return step.mixing == kernels::saturating && step.saturation == 0;
+kernels::Mixing mixing_for(double saturation) {
+  if (saturation == 0) {
+    return kernels::greying;
+  }
+  return saturation == 1 ? kernels::no_mixing : kernels::saturating;
 }
 
 }  // namespace
@@ -61,7 +64,7 @@ Recolour Recolour::levels(const Levels& levels) {
         const double stretched = ((level - 127.5) * levels.contrast) + 127.5 + levels.brightness;
         return 255 * std::pow(std::max(stretched / 255, 0.0), 1 / levels.gamma);
       },
-      levels.saturation == 1 ? kernels::no_mixing : kernels::saturating);
+      mixing_for(levels.saturation));
   step.saturation =
       static_cast<int>(std::lround(std::ldexp(levels.saturation, kernels::saturation_bits)));
   return Recolour({step});
@@ -75,9 +78,9 @@ std::optional<Recolour> Recolour::followed_by(const Recolour& next) const {
   Steps both = steps_ ? *steps_ : Steps{};
   for (const ColourStep& step : next.steps()) {
     // A table treats the channels alike, so grey stays grey, and has no saturation to change.
+    const bool is_grey = std::ranges::count(both, kernels::greying, &ColourStep::mixing) > 0;
     const bool is_only_a_table =
-        step.mixing == kernels::no_mixing ||
-        (step.mixing == kernels::saturating && std::ranges::any_of(both, makes_grey));
+        step.mixing == kernels::no_mixing || (is_grey && step.mixing != kernels::subtracting);
     if (is_only_a_table && !both.empty()) {
       for (unsigned char& level : both.back().table) {
         level = step.table[level];

@@ -4,17 +4,23 @@
 #include <vector>
 
 #include "core/filters/conversion.hpp"
-#include "core/filters/tiles.hpp"
+#include "core/filters/shapes.hpp"
 #include "core/opencl/user_program.hpp"
 #include "embedded/opencl_kernels.hpp"
 
 namespace blitlens::opencl {
 namespace {
 
-Program build_kernel(const Device& device, const char* kernel, int variant, bool writes_image) {
-  const std::string options =
-      fmt::format("-w -DBUILDS_{} -DVARIANT={} -DNVIDIA_SM={}{}", kernel, variant,
-                  device.nvidia_compute_capability(), writes_image ? " -DTARGET_IS_IMAGE" : "");
+Program build_kernel(const Device& device, const char* kernel, int variant, kernels::Shape shape,
+                     bool writes_image) {
+  const int capability = device.nvidia_compute_capability();
+  std::string options = fmt::format("-DBUILDS_{} -DVARIANT={} -DNVIDIA_SM={}{}", kernel, variant,
+                                    capability, writes_image ? " -DTARGET_IS_IMAGE" : "");
+  if (capability > 0) {
+    // They are given out eight at a time.
+    const int registers = 65536 / (kernels::group_items * shape.residents) / 8 * 8;
+    options += fmt::format(" -cl-nv-maxrregcount={}", registers);
+  }
   auto built = build_program(device.context(), device.get(), embedded::opencl_kernels, options);
   if (auto* log = std::get_if<std::string>(&built)) {
     std::ranges::replace(*log, '\n', ' ');
@@ -25,29 +31,29 @@ Program build_kernel(const Device& device, const char* kernel, int variant, bool
 
 }  // namespace
 
-void Backend::launch(const char* kernel, int variant, Size tile, const Target& target,
+void Backend::launch(const char* kernel, int variant, kernels::Shape shape, const Target& target,
                      const auto&... arguments) {
   const bool writes_image = !is_linear(target);
   auto program = programs_.find({kernel, variant, writes_image});
   if (program == programs_.end()) {
     program = programs_
                   .try_emplace({kernel, variant, writes_image},
-                               build_kernel(device_, kernel, variant, writes_image))
+                               build_kernel(device_, kernel, variant, shape, writes_image))
                   .first;
   }
   std::visit(
       [&](const auto& output) {
-        program->second.launch(kernel_queue_, kernels::groups_for(output.size, tile), output,
+        program->second.launch(kernel_queue_, kernels::groups_for(output.size, shape.tile), output,
                                arguments...);
       },
       target);
 }
 
-void Backend::launch_recolouring(const char* kernel, int variant,
+void Backend::launch_recolouring(const char* kernel, int variant, kernels::Shape shape,
                                  const Recolouring<Rgba>& recolouring, const Target& target,
                                  const auto&... arguments) {
   const std::span steps = recolouring.filters.steps();
-  launch(kernel, variant, kernels::tile_of_quads(kernels::recoloured_rows), target, arguments...,
+  launch(kernel, variant, shape, target, arguments...,
          resident(recolouring.filters.shared_steps(), std::as_bytes(steps)),
          static_cast<cl_int>(steps.size()), recolouring.memory.plane,
          static_cast<cl_int>(recolouring.remembers));
@@ -62,14 +68,15 @@ void Backend::convert(const DevicePicture& source, const Recolouring<Rgba>& reco
   const auto [y, u, v, alpha] = source.components();
   const kernels::Conversion conversion = conversion_for(source.format);
   const SharedToneMap map = tone_map_for(source.format.colour);
-  launch_recolouring("convert", kernels::variant_for(conversion, map != nullptr), recolouring,
-                     target, y, u, v, alpha, conversion,
+  const int variant = kernels::variant_for(conversion, map != nullptr);
+  launch_recolouring("convert", variant, kernels::convert_shape(variant), recolouring, target, y, u,
+                     v, alpha, conversion,
                      resident(map, std::as_bytes(std::span(map.get(), map ? 1 : 0))));
 }
 
 void Backend::apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& source,
                     const Target& target) {
-  launch_recolouring("recolour", 0, recolouring, target, source.plane);
+  launch_recolouring("recolour", 0, kernels::recolour_shape, recolouring, target, source.plane);
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
@@ -81,36 +88,35 @@ void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target&
 }
 
 void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target) {
-  launch("edges", kernels::sharpened_edges, kernels::tile_of_quads(kernels::patch_rows), target,
-         source.plane, sharpen.amount);
+  launch("edges", kernels::sharpened_edges, kernels::edges_shape, target, source.plane,
+         sharpen.amount);
 }
 
 void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target) {
-  launch("edges", kernels::sobel_edges, kernels::tile_of_quads(kernels::patch_rows), target,
-         source.plane, sobel.gain);
+  launch("edges", kernels::sobel_edges, kernels::edges_shape, target, source.plane, sobel.gain);
 }
 
 void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target) {
   const int radius = median.size / 2;
-  launch("median", radius, kernels::tile_of_median(radius), target, source.plane);
+  launch("median", radius, kernels::median_shape(radius), target, source.plane);
 }
 
 void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
                     const Target& target) {
-  launch("bilateral", 0, kernels::tile_of_quads(1), target, source.plane, bilateral.constants());
+  launch("bilateral", 0, kernels::bilateral_shape, target, source.plane, bilateral.constants());
 }
 
 void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
                     const Target& target) {
   const int radius = morphology.size / 2;
-  launch("morph", radius, kernels::tile_of_separable(radius), target, source.plane,
+  launch("morph", radius, kernels::morph_shape(radius), target, source.plane,
          morphology.erodes ? ~0U : 0U);
 }
 
 void Backend::blur(int size, const kernels::Taps& taps, const DeviceRgba& source,
                    const Target& target) {
   const int radius = kernels::blur_radius_for(size);
-  launch("blur", radius, kernels::tile_of_separable(radius), target, source.plane, taps);
+  launch("blur", radius, kernels::blur_shape(radius), target, source.plane, taps);
 }
 
 void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
@@ -151,8 +157,8 @@ void Backend::Counter::count(const DeviceRgba& before, const DeviceRgba& after,
     return commands.enqueueFillBuffer(bins_.buffer(), cl_uint{0}, 0, sizeof(Histogram), nullptr,
                                       event);
   });
-  backend_->launch("histogram", 0, kernels::tile_of_quads(kernels::counted_rows), target,
-                   before.plane, after.plane, bins_.buffer().get());
+  backend_->launch("histogram", 0, kernels::histogram_shape, target, before.plane, after.plane,
+                   bins_.buffer().get());
 }
 
 void Backend::Counter::fetch(Recorder& recorder) {

@@ -13,6 +13,7 @@
 #include "core/backend/passes.hpp"
 #include "core/backend/residents.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/shapes.hpp"
 #include "core/filters/tone_map.hpp"
 #include "core/opencl/program.hpp"
 
@@ -74,10 +75,11 @@ class Backend {
 
  private:
   /// One of kernels.cl, with one work-group for each tile.
-  void launch(const char* kernel, int variant, Size tile, const Target& target,
+  void launch(const char* kernel, int variant, kernels::Shape shape, const Target& target,
               const auto&... arguments);
-  void launch_recolouring(const char* kernel, int variant, const Recolouring<Rgba>& recolouring,
-                          const Target& target, const auto&... arguments);
+  void launch_recolouring(const char* kernel, int variant, kernels::Shape shape,
+                          const Recolouring<Rgba>& recolouring, const Target& target,
+                          const auto&... arguments);
   void blur(int size, const kernels::Taps& taps, const DeviceRgba& source, const Target& target);
   cl_mem resident(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
 

@@ -1,5 +1,8 @@
 // OpenCL's side of the contract in filters/kernels/pixels.h.
 
+// A loop unrolls only once its function is inlined, and Clang would warn on stderr before that.
+#pragma clang diagnostic ignored "-Wpass-failed"
+
 #define DEVICE static inline __attribute__((always_inline))
 #define GLOBAL global
 #define LOCAL local

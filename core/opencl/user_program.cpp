@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/backend/kernel_compiler.hpp"
-#include "core/filters/tiles.hpp"
+#include "core/filters/shapes.hpp"
 
 namespace blitlens::opencl {
 namespace {

@@ -8,8 +8,8 @@ typedef struct {
   float levels[3];
 } Neighbour;
 
-DEVICE Neighbour neighbour_at(GLOBAL const uint* row, int x, int width) {
-  const uint pixel = row[reflect_101(x, width)];
+DEVICE Neighbour neighbour_at(GLOBAL const uint* row, int x, int width, bool is_inside) {
+  const uint pixel = row[is_inside ? x : reflect_101(x, width)];
   const Neighbour neighbour = {pixel & 0xffffffu,
                                {level_of(pixel, 0), level_of(pixel, 1), level_of(pixel, 2)}};
   return neighbour;
@@ -29,6 +29,38 @@ DEVICE void add_tap(float* sums, uint centre, Neighbour neighbour, float colour_
   sums[3] += weight;
 }
 
+// One row of the window. `is_inside` is a constant that vouches for room on either side.
+DEVICE void add_row(float sums[][4], Quad centres, Source source, struct Bilateral filter, int x,
+                    int y, int dy, bool is_inside) {
+  GLOBAL const uint* row = pixels_of(source.rows, reflect_101(y + dy, source.height));
+  const int reach = to_int(rough_sqrt(to_float(filter.radius * filter.radius - dy * dy) + 0.5f));
+  const float down = to_float(abs(dy)) * filter.space_scale;
+  float across = to_float(reach) * -filter.space_scale;
+  Neighbour ring[quad_width];
+#pragma unroll
+  for (int i = 0; i < quad_width - 1; ++i) {
+    ring[i] = neighbour_at(row, x - reach + i, source.width, is_inside);
+  }
+#pragma unroll 1
+  for (int lap = x - reach; lap <= x + reach; lap += quad_width) {
+#pragma unroll
+    for (int turn = 0; turn < quad_width; ++turn) {
+      // The row's length is odd, so it ends before turn 1 or 3.
+      if (turn % 2 == 1 && lap + turn > x + reach) {
+        return;
+      }
+      ring[(turn + 3) % quad_width] = neighbour_at(row, lap + turn + 3, source.width, is_inside);
+      const float space_exponent = -down * down - across * across;
+      across += filter.space_scale;
+#pragma unroll
+      for (int i = 0; i < quad_width; ++i) {
+        add_tap(sums[i], centres.pixel[i] & 0xffffffu, ring[(turn + i) % quad_width],
+                filter.colour_scale, space_exponent);
+      }
+    }
+  }
+}
+
 DEVICE void bilateral_tile(Target target, Source source, struct Bilateral filter) {
   const int x = quad_x();
   const int y = quad_y(1);
@@ -37,32 +69,16 @@ DEVICE void bilateral_tile(Target target, Source source, struct Bilateral filter
   }
   Quad quad = quad_at(source, x, y);
   float sums[quad_width][4] = {{0.0f}};
-  const float space_factor = -filter.space_scale * filter.space_scale;
+  // The same for the whole group, which would otherwise go both ways.
+  const int left = group_x() * group_width * quad_width;
+  const bool is_inside =
+      left > 0 && left + group_width * quad_width + filter.radius <= source.width;
 #pragma unroll 1
   for (int dy = -filter.radius; dy <= filter.radius; ++dy) {
-    GLOBAL const uint* row = pixels_of(source.rows, reflect_101(y + dy, source.height));
-    const int reach = to_int(rough_sqrt(to_float(filter.radius * filter.radius - dy * dy) + 0.5f));
-    Neighbour ring[quad_width];
-#pragma unroll
-    for (int i = 0; i < quad_width - 1; ++i) {
-      ring[i] = neighbour_at(row, x - reach + i, source.width);
-    }
-#pragma unroll 1
-    for (int lap = -reach; lap <= reach; lap += quad_width) {
-#pragma unroll
-      for (int turn = 0; turn < quad_width; ++turn) {
-        const int dx = lap + turn;
-        if (dx > reach) {
-          break;
-        }
-        ring[(turn + 3) % quad_width] = neighbour_at(row, x + dx + 3, source.width);
-        const float space_exponent = to_float(dx * dx + dy * dy) * space_factor;
-#pragma unroll
-        for (int i = 0; i < quad_width; ++i) {
-          add_tap(sums[i], quad.pixel[i] & 0xffffffu, ring[(turn + i) % quad_width],
-                  filter.colour_scale, space_exponent);
-        }
-      }
+    if (is_inside) {
+      add_row(sums, quad, source, filter, x, y, dy, true);
+    } else {
+      add_row(sums, quad, source, filter, x, y, dy, false);
     }
   }
 #pragma unroll

@@ -51,22 +51,25 @@ DEVICE float mix_channel(struct ChannelMix channel, float luma, Chroma chroma) {
   return luma * channel.y + channel.bias + chroma.u * channel.u + chroma.v * channel.v;
 }
 
-// `tone_map` is null for SDR.
+// `tone_map` is null for SDR. `is_inside` is a constant that vouches for halved chroma and for room
+// on either side. The loads of a row then differ only by offsets, which cost no instruction.
 DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct ToneMap* tone_map,
-                         int x, int y) {
+                         int x, int y, bool is_inside) {
   const Neighbours rows = neighbours_of(y, c.down);
   Chroma chroma[quad_width];
-  if (c.across.scale == 0.5f) {
+  if (is_inside || c.across.scale == 0.5f) {
     // 4:2:0 and 4:2:2: the four pixels share four columns, rather than fetch two each.
-    const int first = x / 2;
-    const Chroma a = chroma_in_column(in, c, max(first - 1, 0), rows);
-    const Chroma b = chroma_in_column(in, c, first, rows);
-    const Chroma d = chroma_in_column(in, c, min(first + 1, c.across.last), rows);
-    const Chroma e = chroma_in_column(in, c, min(first + 2, c.across.last), rows);
-    chroma[0] = blend(b, a, -c.across.offset);
-    chroma[1] = blend(b, d, 0.5f + c.across.offset);
-    chroma[2] = blend(d, b, -c.across.offset);
-    chroma[3] = blend(d, e, 0.5f + c.across.offset);
+    Chroma columns[4];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      const int column = (x >> 1) - 1 + i;
+      columns[i] =
+          chroma_in_column(in, c, is_inside ? column : max(min(column, c.across.last), 0), rows);
+    }
+    chroma[0] = blend(columns[1], columns[0], -c.across.offset);
+    chroma[1] = blend(columns[1], columns[2], 0.5f + c.across.offset);
+    chroma[2] = blend(columns[2], columns[1], -c.across.offset);
+    chroma[3] = blend(columns[2], columns[3], 0.5f + c.across.offset);
   } else {
 #pragma unroll
     for (int i = 0; i < quad_width; ++i) {
@@ -79,7 +82,7 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct
   Quad quad;
 #pragma unroll
   for (int i = 0; i < quad_width; ++i) {
-    const int column = min(x + i, c.width - 1);
+    const int column = is_inside ? x + i : min(x + i, c.width - 1);
     const float luma = sample_at(in.y, column, y, c.sample_bytes);
     struct Rgb levels = {mix_channel(c.red, luma, chroma[i]), mix_channel(c.green, luma, chroma[i]),
                          mix_channel(c.blue, luma, chroma[i])};
@@ -100,15 +103,19 @@ DEVICE void convert_tile(Target target, Components in, int height, struct Conver
                          LOCAL struct ColourStep* steps) {
   c.sample_bytes = variant & has_deep_samples ? 2 : 1;
   c.chroma_step = variant & has_paired_chroma ? 2 : 1;
+  if (variant & has_paired_chroma) {
+    in.v.start = in.u.start + c.sample_bytes;
+    in.v.pitch = in.u.pitch;
+  }
   if (!(variant & has_alpha_or_hdr)) {
     c.alpha_gain = 0.0f;
     tone_map = 0;
   }
   const int x = min(quad_x(), (c.width - 1) & -quad_width);
-  Quad quads[recoloured_rows];
-#pragma unroll
-  for (int row = 0; row < recoloured_rows; ++row) {
-    quads[row] = convert_quad(in, c, tone_map, x, min(quad_y(recoloured_rows) + row, height - 1));
-  }
-  recolour_and_store(target, c.width, height, quads, recolouring, steps);
+  const int y = min(quad_y(1), height - 1);
+  const bool is_inside =
+      !(variant & has_alpha_or_hdr) && c.across.scale == 0.5f && x > 0 && x + quad_width < c.width;
+  const Quad quad = is_inside ? convert_quad(in, c, tone_map, x, y, true)
+                              : convert_quad(in, c, tone_map, x, y, false);
+  recolour_and_store(target, c.width, height, quad, recolouring, steps);
 }

@@ -3,31 +3,43 @@
 
 enum { longest_line = run_length + 2 * largest_radius };
 
-// Nearly all of it is multiply-adds: a level costs one instruction to unpack, feeds up to sixteen
-// sums, and a sum costs one to pack. The channels take turns, to fit the instruction cache.
-DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
-  uint blurred[run_length] = {0};
-#pragma unroll 1
-  for (int channel = 0; channel < 4; ++channel) {
-    float sums[run_length];
+// Nearly all of it is multiply-adds: a level costs one instruction to unpack and feeds up to
+// sixteen sums, and a sum costs one to shift into `blurred` from the top.
+DEVICE void blur_channel(uint* blurred, const uint* line, int channel, int radius,
+                         const struct Taps* taps) {
+  float sums[run_length];
+#pragma unroll
+  for (int i = 0; i < run_length; ++i) {
+    sums[i] = 0.5f;
+  }
+#pragma unroll
+  for (int read = 0; read < run_length + 2 * radius; ++read) {
+    const float level = raised_level(line[read], channel);
 #pragma unroll
     for (int i = 0; i < run_length; ++i) {
-      sums[i] = 0.5f;
-    }
-#pragma unroll
-    for (int read = 0; read < run_length + 2 * radius; ++read) {
-      const float level = raised_level(line[read], channel);
-#pragma unroll
-      for (int i = 0; i < run_length; ++i) {
-        const int distance = abs(read - radius - i);
-        if (distance <= radius) {
-          sums[i] += level * taps->at[distance];
-        }
+      const int distance = abs(read - radius - i);
+      if (distance <= radius) {
+        sums[i] += level * taps->at[distance];
       }
     }
+  }
 #pragma unroll
-    for (int i = 0; i < run_length; ++i) {
-      blurred[i] = permute(blurred[i], as_uint(sums[i]), 0x5321u);  // shifts it in from the top
+  for (int i = 0; i < run_length; ++i) {
+    blurred[i] = permute(blurred[i], as_uint(sums[i]), 0x5321u);
+  }
+}
+
+DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
+  uint blurred[run_length] = {0};
+  if (radius <= 3) {
+#pragma unroll
+    for (int channel = 0; channel < 4; ++channel) {
+      blur_channel(blurred, line, channel, radius, taps);
+    }
+  } else {
+#pragma unroll 1  // to fit the instruction cache
+    for (int channel = 0; channel < 4; ++channel) {
+      blur_channel(blurred, line, channel, radius, taps);
     }
   }
 #pragma unroll

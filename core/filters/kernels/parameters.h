@@ -48,8 +48,7 @@ enum {
   group_height = 8,
   group_items = group_width * group_height,
 
-  // Rows of quads for each work-item.
-  recoloured_rows = 2,
+  // Rows of quads for each work-item, where it has more than one.
   patch_rows = 4,
   counted_rows = 32,
 
@@ -86,8 +85,8 @@ struct Taps {
 
 enum EdgeFilter { sobel_edges, sharpened_edges };
 
-// What happens to a pixel before a step's table.
-enum Mixing { no_mixing, saturating, subtracting };
+// What happens to a pixel before a step's table. Greying is a faster saturating by 0.
+enum Mixing { no_mixing, saturating, greying, subtracting };
 
 // Per-pixel filters come down to a few of these. Each leaves 8-bit levels, and keeps alpha.
 struct ColourStep {

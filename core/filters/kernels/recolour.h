@@ -4,8 +4,10 @@
 typedef struct {
   GLOBAL const struct ColourStep* steps;
   int count;
-  Rows memory;    // of the levels that the subtracting step was last given
-  int remembers;  // whether those were the frame before
+  // What the subtracting step was last given, in whole and aligned quads. Its pitch is 0 if there
+  // is no such step.
+  Rows memory;
+  int remembers;  // whether that was the frame before
 } Recolouring;
 
 typedef struct {
@@ -41,14 +43,10 @@ DEVICE Levels with_saturation(Levels levels, int saturation) {
   return levels;
 }
 
-// Leaves the quad in `memory`, for the next frame.
-DEVICE Levels less_remembered(Quad quad, Source memory, bool remembers, int x, int y) {
-  const Levels before = levels_in(remembers ? quad_at(memory, x, y) : quad);
-  store_in_rows(memory.rows, memory.width, x, y, quad);
-  Levels levels = levels_in(quad);
+DEVICE Levels distances(Levels levels, Levels others) {
 #pragma unroll
   for (int i = 0; i < quad_width * 3; ++i) {
-    levels.of[i / 3][i % 3] = abs(levels.of[i / 3][i % 3] - before.of[i / 3][i % 3]);
+    levels.of[i / 3][i % 3] = abs(levels.of[i / 3][i % 3] - others.of[i / 3][i % 3]);
   }
   return levels;
 }
@@ -61,35 +59,43 @@ DEVICE Levels looked_up(Levels levels, LOCAL const uchar* table) {
   return levels;
 }
 
-DEVICE void recolour_quads(Quad* quads, Source memory, Recolouring recolouring,
-                           LOCAL const struct ColourStep* steps, int x, int y) {
-  Levels levels[recoloured_rows];
+DEVICE Levels looked_up_by_luma(Levels levels, LOCAL const uchar* table) {
 #pragma unroll
-  for (int row = 0; row < recoloured_rows; ++row) {
-    levels[row] = levels_in(quads[row]);
+  for (int i = 0; i < quad_width; ++i) {
+    const int grey = table[luma_of(levels.of[i][0], levels.of[i][1], levels.of[i][2])];
+    levels.of[i][0] = levels.of[i][1] = levels.of[i][2] = grey;
   }
+  return levels;
+}
+
+DEVICE Quad recoloured(Quad quad, Recolouring recolouring, LOCAL const struct ColourStep* steps,
+                       int x, int y) {
+  Levels levels = levels_in(quad);
 #pragma unroll 1
   for (LOCAL const struct ColourStep* step = steps; step != steps + recolouring.count; ++step) {
     const int mixing = step->mixing;
-#pragma unroll
-    for (int row = 0; row < recoloured_rows; ++row) {
-      if (mixing == saturating) {
-        levels[row] = with_saturation(levels[row], step->saturation);
-      } else if (mixing == subtracting && y + row < memory.height) {
-        levels[row] = less_remembered(with_levels(quads[row], levels[row]), memory,
-                                      recolouring.remembers, x, y + row);
-      }
-      levels[row] = looked_up(levels[row], step->table);
+    if (mixing == greying) {
+      levels = looked_up_by_luma(levels, step->table);
+      continue;
     }
+    if (mixing == saturating) {
+      levels = with_saturation(levels, step->saturation);
+    } else if (mixing == subtracting) {
+      quad = with_levels(quad, levels);
+      GLOBAL const uint4* before = (GLOBAL const uint4*)(pixels_of(recolouring.memory, y) + x);
+      levels = distances(levels, levels_in(recolouring.remembers ? as_quad(*before) : quad));
+    }
+    levels = looked_up(levels, step->table);
   }
-#pragma unroll
-  for (int row = 0; row < recoloured_rows; ++row) {
-    quads[row] = with_levels(quads[row], levels[row]);
+  // Only now: a store right behind the load of the same address makes the kernel four times slower.
+  if (recolouring.memory.pitch > 0) {
+    *(GLOBAL uint4*)(pixels_of(recolouring.memory, y) + x) = as_vector(quad);
   }
+  return with_levels(quad, levels);
 }
 
 // Every work-item of the group has to come here, also one that lies outside the picture.
-DEVICE void recolour_and_store(Target target, int width, int height, Quad* quads,
+DEVICE void recolour_and_store(Target target, int width, int height, Quad quad,
                                Recolouring recolouring, LOCAL struct ColourStep* steps) {
   const int words = recolouring.count * (int)(sizeof *steps / sizeof(uint));
 #pragma unroll 1
@@ -99,25 +105,14 @@ DEVICE void recolour_and_store(Target target, int width, int height, Quad* quads
   wait_for_group();
 
   const int x = quad_x();
-  const int y = quad_y(recoloured_rows);
-  if (x < width && recolouring.count > 0) {
-    const Source memory = {recolouring.memory, width, height};
-    recolour_quads(quads, memory, recolouring, steps, x, y);
-  }
-#pragma unroll
-  for (int row = 0; row < recoloured_rows; ++row) {
-    if (x < width && y + row < height) {
-      store(target, width, x, y + row, quads[row]);
-    }
+  const int y = quad_y(1);
+  if (x < width && y < height) {
+    store(target, width, x, y, words > 0 ? recoloured(quad, recolouring, steps, x, y) : quad);
   }
 }
 
 DEVICE void recolour_tile(Target target, Source source, Recolouring recolouring,
                           LOCAL struct ColourStep* steps) {
-  Quad quads[recoloured_rows];
-#pragma unroll
-  for (int row = 0; row < recoloured_rows; ++row) {
-    quads[row] = quad_at(source, quad_x(), min(quad_y(recoloured_rows) + row, source.height - 1));
-  }
-  recolour_and_store(target, source.width, source.height, quads, recolouring, steps);
+  const Quad quad = quad_at(source, quad_x(), min(quad_y(1), source.height - 1));
+  recolour_and_store(target, source.width, source.height, quad, recolouring, steps);
 }

@@ -20,7 +20,9 @@ Rig::Call own_call(Backend& backend, const FilterChain& chain, const auto& slots
     std::visit(
         [&]<class Kind>(const Kind& which) {
           if constexpr (std::is_same_v<Kind, ops::Recolour>) {
-            backend.convert(slot.picture, {which, backend.scratch(0, size), true}, slot.target);
+            const auto memory =
+                which.looks_back() ? backend.scratch(0, size) : typename Backend::Rgba{};
+            backend.convert(slot.picture, {which, memory, true}, slot.target);
           } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
             backend.apply(which, {slot.picture.planes[0], size}, slot.target);
           }

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "core/filters/kernels/parameters.h"
+#include "core/image/geometry.hpp"
+
+// What CUDA and OpenCL both have to know to build and launch the kernels.
+namespace blitlens::kernels {
+
+struct Shape {
+  Size tile;  ///< the pixels of one work-group
+  /// How many groups share a multiprocessor of NVIDIA's, and with it 65536 registers. Each is the
+  /// number that ran fastest on Hopper.
+  int residents = 1;
+};
+
+constexpr Size tile_of_quads(int rows_per_item) {
+  return {group_width * quad_width, group_height * rows_per_item};
+}
+
+constexpr Size tile_of_runs(int radius) {
+  return {group_items - (2 * divide_up(radius, halo_unit) * halo_unit), run_length};
+}
+
+inline constexpr Shape recolour_shape{tile_of_quads(1), 8};
+inline constexpr Shape edges_shape{tile_of_quads(patch_rows), 3};
+inline constexpr Shape bilateral_shape{tile_of_quads(1), 4};
+inline constexpr Shape histogram_shape{tile_of_quads(counted_rows), 4};
+
+constexpr Shape convert_shape(int variant) {
+  return {tile_of_quads(1), (variant & has_alpha_or_hdr) != 0 ? 4 : 8};
+}
+
+constexpr Shape blur_shape(int radius) {
+  const int when_wide = radius <= 11 ? 3 : 2;
+  return {tile_of_runs(radius), radius <= 3 ? 4 : when_wide};
+}
+
+constexpr Shape morph_shape(int radius) {
+  return {tile_of_runs(radius), radius <= 7 ? 4 : 2};
+}
+
+constexpr Shape median_shape(int radius) {
+  return {tile_of_quads(radius == 1 ? patch_rows : 1), 3};
+}
+
+/// The blur is built for these. One in between takes the next, with taps of 0 at its ends.
+inline constexpr std::array blur_radii{1, 2, 3, 5, 7, 11, 15, 23, int{largest_radius}};
+
+constexpr int blur_radius_for(int size) {
+  return *std::ranges::lower_bound(blur_radii, size / 2);
+}
+
+constexpr int variant_for(const Conversion& conversion, bool is_tone_mapped) {
+  return (conversion.sample_bytes == 2 ? has_deep_samples : 0) |
+         (conversion.chroma_step == 2 ? has_paired_chroma : 0) |
+         (is_tone_mapped || conversion.alpha_gain > 0 ? has_alpha_or_hdr : 0);
+}
+
+constexpr Size groups_for(Size picture, Size tile) {
+  return {divide_up(picture.width, tile.width), divide_up(picture.height, tile.height)};
+}
+
+}  // namespace blitlens::kernels
