@@ -1,4 +1,6 @@
 add_library(blitlens_core STATIC
+  base/nearest_name.cpp
+  base/text_file.cpp
   cpu/backend.cpp
   cpu/convert.cpp
   cpu/counter.cpp
@@ -19,8 +21,11 @@ add_library(blitlens_core STATIC
   filters/catalogue.cpp
   filters/conversion.cpp
   filters/filter.cpp
+  filters/kernel_file.cpp
   filters/operations.cpp
   filters/parameter.cpp
+  filters/preset.cpp
+  filters/spec.cpp
   filters/tone_map.cpp
   gl/context.cpp
   gl/egl_image.cpp

@@ -1,54 +1,13 @@
 #include "core/filters/filter.hpp"
 
 #include <algorithm>
-#include <charconv>
-#include <system_error>
 #include <utility>
 
-#include "core/base/error.hpp"
+#include <fmt/core.h>
+
+#include "core/filters/spec.hpp"
 
 namespace blitlens {
-namespace {
-
-/// The text before and after the first `separator`; without one, all of it and nothing.
-std::pair<std::string_view, std::string_view> split(std::string_view text, char separator) {
-  const std::size_t at = text.find(separator);
-  if (at == std::string_view::npos) {
-    return {text, {}};
-  }
-  return {text.substr(0, at), text.substr(at + 1)};
-}
-
-template <class Table>
-std::string names_in(const Table& table) {
-  std::string names;
-  for (const auto& row : table) {
-    names.append(names.empty() ? "" : ", ").append(row.name);
-  }
-  return names.empty() ? "none" : names;
-}
-
-[[noreturn]] void reject(const Filter& filter, const Parameter& parameter, std::string_view value) {
-  throw Error("{}: {} must be {}, not '{}'", filter.name(), parameter.name, parameter.describe(),
-              value);
-}
-
-void assign(Filter& filter, std::string_view assignment) {
-  const auto [key, text] = split(assignment, '=');
-  const FilterKind& kind = *filter.kind();
-  const auto parameter = std::ranges::find(kind.parameters, key, &Parameter::name);
-  if (parameter == kind.parameters.end()) {
-    throw Error("{} has no parameter '{}'; it has {}", kind.name, key, names_in(kind.parameters));
-  }
-  double value = 0;
-  const auto [rest, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc{} || rest != text.end()) {
-    reject(filter, *parameter, text);
-  }
-  filter.set(parameter - kind.parameters.begin(), value);
-}
-
-}  // namespace
 
 Filter::Filter(const FilterKind& kind) : kind_(&kind) {
   reset();
@@ -66,25 +25,25 @@ void Filter::reset() {
 }
 
 Filter Filter::parse(std::string_view spec) {
-  auto [name, assignments] = split(spec, ':');
-  const auto catalogue = filter_catalogue();
-  const auto kind = std::ranges::find(catalogue, name, &FilterKind::name);
-  if (kind == catalogue.end()) {
-    throw Error("there is no filter '{}'; there are {}", name, names_in(catalogue));
-  }
-  Filter filter(*kind);
-  while (!assignments.empty()) {
-    const auto [first, rest] = split(assignments, ',');
-    assign(filter, first);
-    assignments = rest;
+  const Spec parts(spec);
+  Filter filter = parts.make_filter();
+  for (const Spec::Assignment& assignment : parts.assignments) {
+    assign(filter, assignment);
   }
   return filter;
 }
 
 std::string Filter::spec() const {
   std::string spec(name());
+  char separator = ':';
+  const auto append = [&](std::string_view key, const std::string& value) {
+    spec += fmt::format("{}{}={}", std::exchange(separator, ','), key, value);
+  };
+  if (kernel_) {
+    append(kernel_file_key, kernel_->path.string());
+  }
   for (std::size_t i = 0; i < values_.size(); ++i) {
-    spec += fmt::format("{}{}={}", i == 0 ? ':' : ',', parameters()[i].name, values_[i]);
+    append(parameters()[i].name, value_text(parameters()[i], values_[i]));
   }
   return spec;
 }
@@ -92,7 +51,7 @@ std::string Filter::spec() const {
 void Filter::set(std::size_t parameter, double value) {
   const Parameter& rules = parameters()[parameter];
   if (!rules.accepts(value)) {
-    reject(*this, rules, fmt::format("{}", value));
+    reject_value(*this, rules, fmt::format("{}", value));
   }
   values_[parameter] = value;
 }

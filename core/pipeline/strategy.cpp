@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <string>
+
+#include <fmt/format.h>
 
 #include "core/base/error.hpp"
+#include "core/base/nearest_name.hpp"
 #include "core/cpu/lanes.hpp"
 #include "core/cuda/lanes.hpp"
 #include "core/opencl/lanes.hpp"
@@ -68,11 +70,10 @@ const Strategy* find_strategy(std::string_view id) {
   }
   const auto* found = std::ranges::find(table, id, &Strategy::id);
   if (found == table.end()) {
-    std::string known(automatic_strategy_id);
-    for (const Strategy& strategy : table) {
-      known.append(", ").append(strategy.id);
-    }
-    throw Error("there is no strategy '{}'; there are {}", id, known);
+    auto ids = names_in(table, &Strategy::id);
+    ids.insert(ids.begin(), automatic_strategy_id);
+    throw Error("there is no strategy '{}'{}; there are {}", id, did_you_mean(id, ids),
+                fmt::join(ids, ", "));
   }
   return found;
 }

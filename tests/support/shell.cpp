@@ -32,6 +32,13 @@ Outcome run(const std::string& command) {
           read_file(scratch_folder() / ".err")};
 }
 
+std::filesystem::path write_file(const std::string& name, const std::string& contents) {
+  std::filesystem::path path = scratch_folder() / name;
+  create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << contents;
+  return path;
+}
+
 std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

@@ -22,4 +22,7 @@ Outcome run(const std::string& command);
 
 std::string read_file(const std::filesystem::path& path);
 
+/// In the scratch folder, with any folders that the name has. Returns its path.
+std::filesystem::path write_file(const std::string& name, const std::string& contents);
+
 }  // namespace blitlens::test

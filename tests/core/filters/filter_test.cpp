@@ -30,8 +30,8 @@ TEST(Filter, EveryDefaultIsValidAndReadsBack) {
 }
 
 TEST(Filter, SaysWhatWouldBeRight) {
-  EXPECT_EQ(complaint_about("blur"),
-            "there is no filter 'blur'; there are gaussian, sobel, grayscale, invert");
+  EXPECT_THAT(complaint_about("blur"),
+              testing::MatchesRegex("there is no filter 'blur'; there are gaussian, .*, kernel"));
   EXPECT_EQ(complaint_about("gaussian:radius=3"),
             "gaussian has no parameter 'radius'; it has size, sigma");
   EXPECT_EQ(complaint_about("invert:x=1"), "invert has no parameter 'x'; it has none");
@@ -39,6 +39,27 @@ TEST(Filter, SaysWhatWouldBeRight) {
     EXPECT_EQ(complaint_about("gaussian:size=" + value),
               "gaussian: size must be an odd number from 3 to 63, not '" + value + "'");
   }
+}
+
+TEST(Filter, NamesTheNearestRightName) {
+  for (const auto& [spec, nearest] : {std::pair("gausian", "gaussian"),
+                                      {"SOBEL", "sobel"},
+                                      {"gray", "grayscale"},
+                                      {"greyscale", "grayscale"},
+                                      {"kernal:file=a.cl", "kernel"},
+                                      {"gaussian:szie=3", "size"},
+                                      {"gaussian:size=3, sigma=1", "sigma"},
+                                      {"threshold:type=binary-inv", "binary_inv"}}) {
+    EXPECT_THAT(complaint_about(spec),
+                testing::HasSubstr(fmt::format("(did you mean '{}'?)", nearest)));
+  }
+}
+
+TEST(Filter, ReadsAndWritesAChoiceByName) {
+  EXPECT_THAT(Filter::parse("threshold:type=tozero").spec(), testing::HasSubstr("type=tozero"));
+  EXPECT_EQ(
+      complaint_about("threshold:type=2"),
+      "threshold: type must be one of binary, binary_inv, trunc, tozero, tozero_inv, not '2'");
 }
 
 TEST(Filter, SmallBlursWithNoSigmaHaveOpenCvsFixedTaps) {

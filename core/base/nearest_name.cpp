@@ -1,0 +1,43 @@
+#include "core/base/nearest_name.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace blitlens {
+namespace {
+
+bool is_same_letter(unsigned char a, unsigned char b) {
+  return std::tolower(a) == std::tolower(b);
+}
+
+/// Levenshtein's, except that case is free and a name cut short is one slip.
+std::size_t slips_between(std::string_view wrong, std::string_view name) {
+  std::vector<std::size_t> row(name.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char typed : wrong) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (is_same_letter(typed, name[i - 1]) ? 0 : 1);
+      diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+    }
+  }
+  const bool is_cut_short = !wrong.empty() && wrong.size() < name.size() && row[wrong.size()] == 0;
+  return is_cut_short ? 1 : row.back();
+}
+
+}  // namespace
+
+std::string did_you_mean(std::string_view wrong, std::span<const std::string_view> names) {
+  const auto slips = [wrong](std::string_view name) { return slips_between(wrong, name); };
+  const auto nearest = std::ranges::min_element(names, {}, slips);
+  if (nearest == names.end() || 2 * slips(*nearest) > std::max(wrong.size(), nearest->size())) {
+    return {};
+  }
+  return fmt::format(" (did you mean '{}'?)", *nearest);
+}
+
+}  // namespace blitlens

@@ -1,0 +1,94 @@
+#include "core/filters/kernel_file.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <limits>
+#include <sstream>
+
+#include "core/base/text_file.hpp"
+#include "core/filters/spec.hpp"
+
+namespace blitlens {
+namespace {
+
+/// The words of a line that is a comment, up to any comment within it.
+std::vector<std::string> comment_words(const std::string& line) {
+  const std::size_t slashes = line.find("//");
+  if (slashes == std::string::npos || slashes != line.find_first_not_of(" \t")) {
+    return {};
+  }
+  const std::string comment = line.substr(slashes + 2);
+  std::istringstream words(comment.substr(0, comment.find("//")));
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+double float_in(const std::string& word) {
+  const std::optional<double> number = read_number(word);
+  if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
+    throw Error("'{}' is not a number such as 2, -0.5 or 1e-3 that fits a float", word);
+  }
+  return *number;
+}
+
+Parameter declared_by(std::span<const std::string> words, std::span<const Parameter> earlier) {
+  if (words.size() != 5) {
+    throw Error(
+        "a param line is '// param NAME DEFAULT MIN MAX', and this has {} words after param",
+        words.size() - 1);
+  }
+  const std::string& name = words[1];
+  if (name == kernel_file_key) {
+    throw Error("a param cannot be called '{}', which names the kernel's own file", name);
+  }
+  if (name.find_first_of(",=") != std::string::npos) {
+    throw Error("a param's name cannot have a comma or an equals sign, as '{}' does", name);
+  }
+  if (std::ranges::count(earlier, name, &Parameter::name) > 0) {
+    throw Error("there is a param '{}' already", name);
+  }
+  Parameter parameter{name, Values::real, float_in(words[2]), float_in(words[3]),
+                      float_in(words[4])};
+  if (!parameter.accepts(parameter.initial)) {
+    throw Error("the default of {}, {}, is not from {} to {}; the order is DEFAULT MIN MAX", name,
+                words[2], words[3], words[4]);
+  }
+  return parameter;
+}
+
+}  // namespace
+
+std::optional<KernelLanguage> kernel_language_of(const std::filesystem::path& path) {
+  std::string extension = path.extension();
+  std::ranges::transform(extension, extension.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  if (extension == ".cu") {
+    return KernelLanguage::cuda;
+  }
+  return extension == ".cl" ? std::optional(KernelLanguage::opencl) : std::nullopt;
+}
+
+SharedKernelSource read_kernel(const std::filesystem::path& path) {
+  const std::optional<KernelLanguage> language = kernel_language_of(path);
+  if (!language) {
+    throw BadFile("{}: a kernel's name must end in .cu for CUDA or .cl for OpenCL", path.string());
+  }
+  KernelSource source{.language = *language, .text = read_text(path)};
+  source.path = full_path(path);
+
+  std::istringstream lines(source.text);
+  std::string line;
+  for (int number = 1; std::getline(lines, line); ++number) {
+    const std::vector<std::string> words = comment_words(line);
+    try {
+      if (!words.empty() && words[0] == "param") {
+        source.parameters.push_back(declared_by(words, source.parameters));
+      }
+    } catch (const Error& error) {
+      throw BadFile("{}:{}: {}", path.string(), number, error.what());
+    }
+  }
+  return std::make_shared<const KernelSource>(std::move(source));
+}
+
+}  // namespace blitlens

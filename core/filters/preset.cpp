@@ -1,0 +1,184 @@
+#include "core/filters/preset.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "core/base/nearest_name.hpp"
+#include "core/base/text_file.hpp"
+#include "core/filters/kernel_file.hpp"
+#include "core/filters/spec.hpp"
+
+namespace blitlens {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+using JsonType = Json::value_t;
+
+constexpr int preset_version = 1;
+
+/// Without the library's "[json.exception.parse_error.101] ".
+std::string_view cause_of(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return message.substr(message.find(' ') + 1);
+}
+
+const Json& typed(const Json& value, JsonType type, std::string_view what) {
+  if (value.type() != type) {
+    throw Error("{} must be a JSON {}, not a JSON {}", what, Json(type).type_name(),
+                value.type_name());
+  }
+  return value;
+}
+
+const Json& member(const Json& object, const std::string& key, JsonType type) {
+  if (!object.contains(key)) {
+    throw Error("'{}' is missing", key);
+  }
+  return typed(object[key], type, fmt::format("'{}'", key));
+}
+
+/// A misspelt key that was passed over would give another picture than was meant.
+void allow_only(const std::vector<std::string_view>& keys, const Json& object) {
+  for (const auto& [key, value] : object.items()) {
+    if (std::ranges::count(keys, key) == 0) {
+      throw Error("there is no key '{}'{}; there are {}", key, did_you_mean(key, keys),
+                  fmt::join(keys, ", "));
+    }
+  }
+}
+
+void check_version(const Json& document) {
+  if (!document.contains("version")) {
+    throw Error("it is not a preset, since it has no 'version'");
+  }
+  const Json& version = document["version"];
+  if (!version.is_number()) {
+    throw Error("'version' must be a JSON number, not a JSON {}", version.type_name());
+  }
+  if (version != preset_version) {
+    throw Error("it is of version {}, and this Blitlens reads version {}{}", version.dump(),
+                preset_version, version > preset_version ? "; a newer one is needed" : "");
+  }
+}
+
+void read_parameter(Filter& filter, const std::string& name, const Json& value) {
+  const std::size_t index = parameter_named(filter, name);
+  const Parameter& parameter = filter.parameters()[index];
+  if (parameter.choices.empty() && value.is_number()) {
+    filter.set(index, value.get<double>());
+  } else if (!parameter.choices.empty() && value.is_string()) {
+    assign(filter, {name, value.get<std::string>()});
+  } else {
+    throw Error("{}: {} must be {}, not a JSON {}", title_of(filter), name, parameter.describe(),
+                value.type_name());
+  }
+}
+
+PresetStep read_step(const Json& entry, const fs::path& folder) {
+  typed(entry, JsonType::object, "it");
+  allow_only({"name", "file", "on", "parameters"}, entry);
+  const auto name = member(entry, "name", JsonType::string).get<std::string>();
+  const auto file = [&] { return member(entry, "file", JsonType::string).get<std::string>(); };
+  PresetStep step{name == kernel_filter_name ? Filter(read_kernel(folder / file()))
+                                             : Filter(filter_kind_named(name))};
+  if (entry.contains("file") && !step.filter.kernel()) {
+    throw Error("only a kernel has a 'file', and this is {}", name);
+  }
+  if (entry.contains("on")) {
+    step.is_on = member(entry, "on", JsonType::boolean).get<bool>();
+  }
+  if (entry.contains("parameters")) {
+    for (const auto& [key, value] : member(entry, "parameters", JsonType::object).items()) {
+      read_parameter(step.filter, key, value);
+    }
+  }
+  return step;
+}
+
+Preset read_steps(const Json& document, const fs::path& folder) {
+  check_version(document);  // first, since a later version may have any keys
+  allow_only({"version", "filters"}, document);
+  Preset preset;
+  for (const Json& entry : member(document, "filters", JsonType::array)) {
+    try {
+      preset.push_back(read_step(entry, folder));
+    } catch (const Error& error) {
+      throw Error("filter {}: {}", preset.size() + 1, error.what());
+    }
+  }
+  check_looking_back(preset);
+  return preset;
+}
+
+Json json_of(const Parameter& parameter, double value) {
+  if (!parameter.choices.empty()) {
+    return value_text(parameter, value);
+  }
+  return parameter.values == Values::real ? Json(value) : Json(static_cast<std::int64_t>(value));
+}
+
+Json json_of(const PresetStep& step, const fs::path& folder) {
+  const Filter& filter = step.filter;
+  Json entry{{"name", filter.name()}};
+  if (filter.kernel()) {
+    const fs::path& path = filter.kernel()->path;
+    const fs::path relative = path.lexically_relative(folder);
+    entry["file"] = (*relative.begin() == ".." ? path : relative).generic_string();
+  }
+  entry["on"] = step.is_on;
+  // Defaults too, so that a change to one does not change the picture.
+  for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
+    entry["parameters"][parameter.name] = json_of(parameter, filter.values()[i++]);
+  }
+  return entry;
+}
+
+}  // namespace
+
+FilterChain filters_that_are_on(const Preset& preset) {
+  FilterChain chain;
+  for (const PresetStep& step : preset) {
+    if (step.is_on) {
+      chain.push_back(step.filter);
+    }
+  }
+  return chain;
+}
+
+void check_looking_back(const Preset& preset) {
+  if (const auto count = std::ranges::count_if(preset, &PresetStep::looks_back); count > 1) {
+    throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
+                std::ranges::find_if(preset, &PresetStep::looks_back)->filter.name(), count);
+  }
+}
+
+Preset read_preset(const fs::path& path) {
+  const std::string text = read_text(path);
+  try {
+    return read_steps(Json::parse(text), path.parent_path());
+  } catch (const Json::exception& error) {
+    throw BadFile("{}: it is not JSON: {}", path.string(), cause_of(error));
+  } catch (const Error& error) {
+    throw BadFile("{}: {}", path.string(), error.what());
+  }
+}
+
+std::string preset_json(const Preset& preset, const fs::path& path) {
+  const fs::path folder = full_path(path).parent_path();
+  Json document{{"version", preset_version}, {"filters", Json::array()}};
+  for (const PresetStep& step : preset) {
+    document["filters"].push_back(json_of(step, folder));
+  }
+  try {
+    return document.dump(2) + '\n';
+  } catch (const Json::exception& error) {
+    throw Error("{}: cannot be written, since JSON holds only names in UTF-8: {}", path.string(),
+                cause_of(error));
+  }
+}
+
+}  // namespace blitlens

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/filters/filter.hpp"
+
+namespace blitlens {
+
+struct PresetStep {
+  Filter filter;
+  bool is_on = true;
+
+  /// Whether it is on, and needs the frame before.
+  bool looks_back() const { return is_on && filter.kind() != nullptr && filter.kind()->looks_back; }
+
+  bool operator==(const PresetStep&) const = default;
+};
+
+/// A chain as the user keeps it, with the steps that are off. docs/commands.md has its file format.
+using Preset = std::vector<PresetStep>;
+
+FilterChain filters_that_are_on(const Preset& preset);
+
+/// Throws if more than one step looks back: a frame comes with only one before it.
+void check_looking_back(const Preset& preset);
+
+/// Reads its kernels' files too. Throws BadFile.
+Preset read_preset(const std::filesystem::path& path);
+
+/// What to write to `path`. Kernels in that folder or below it are named relative to it, so that
+/// they can be moved together.
+std::string preset_json(const Preset& preset, const std::filesystem::path& path);
+
+}  // namespace blitlens

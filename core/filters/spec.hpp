@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/filters/filter.hpp"
+
+// Filters, parameters and values by the names that people write. Every Error says what would be
+// right.
+namespace blitlens {
+
+inline constexpr std::string_view kernel_filter_name = "kernel";
+inline constexpr std::string_view kernel_file_key = "file";
+
+/// `name[:key=value,...]`, taken apart. It points into that text.
+struct Spec {
+  struct Assignment {
+    std::string_view key;
+    std::string_view value;
+  };
+
+  explicit Spec(std::string_view text);
+
+  /// The filter that it names, with every parameter at its default. Reads a kernel's file.
+  Filter make_filter() const;
+
+  std::string_view name;
+  std::string_view file;  ///< of a kernel
+  std::vector<Assignment> assignments;
+};
+
+const FilterKind& filter_kind_named(std::string_view name);
+std::size_t parameter_named(const Filter& filter, std::string_view name);
+void assign(Filter& filter, Spec::Assignment assignment);
+[[noreturn]] void reject_value(const Filter& filter, const Parameter& parameter,
+                               std::string_view text);
+
+/// A catalogue entry's name, or that of a kernel's file.
+std::string title_of(const Filter& filter);
+/// A choice's name, or the shortest number that reads back the same.
+std::string value_text(const Parameter& parameter, double value);
+/// Finite, and with a point for decimals whatever the locale.
+std::optional<double> read_number(std::string_view text);
+
+}  // namespace blitlens

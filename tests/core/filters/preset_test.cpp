@@ -1,0 +1,122 @@
+#include "core/filters/preset.hpp"
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "core/base/text_file.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+/// Every later release must open this as it stands.
+constexpr auto version_1 = R"({
+  "version": 1,
+  "filters": [
+    {"name": "gaussian", "on": true, "parameters": {"size": 31, "sigma": 0.1}},
+    {"name": "kernel", "file": "kernels/édge.cl", "on": false, "parameters": {"gain": 2.5}},
+    {"name": "invert", "on": true}
+  ]
+})";
+
+std::filesystem::path write_kernel(const std::string& name) {
+  return write_file(name, "// param gain 1 0 4\n");
+}
+
+TEST(Preset, ReadsAndWritesVersion1) {
+  const auto kernel = write_kernel("look/kernels/édge.cl");
+  const auto path = write_file("look/look.json", version_1);
+  const Preset preset = read_preset(path);
+  ASSERT_EQ(preset.size(), 3);
+  EXPECT_EQ(chain_text(filters_that_are_on(preset)), "gaussian:size=31,sigma=0.1 invert");
+  EXPECT_TRUE(equivalent(preset[1].filter.kernel()->path, kernel));
+  EXPECT_THAT(preset[1].filter.values(), ElementsAre(2.5));
+  EXPECT_EQ(nlohmann::json::parse(preset_json(preset, path)), nlohmann::json::parse(version_1));
+}
+
+TEST(Preset, HoldsEveryFilterAtEitherEndOfItsRanges) {
+  for (const auto end : {&Parameter::minimum, &Parameter::maximum}) {
+    Preset preset;
+    for (const FilterKind& kind : filter_catalogue()) {
+      Filter filter(kind);
+      for (std::size_t i = 0; i < kind.parameters.size(); ++i) {
+        filter.set(i, kind.parameters[i].*end);
+      }
+      EXPECT_EQ(Filter::parse(filter.spec()), filter);
+      preset.push_back({filter});
+    }
+    const auto path = scratch_folder() / "all.json";
+    EXPECT_EQ(read_preset(write_file("all.json", preset_json(preset, path))), preset);
+  }
+}
+
+TEST(Preset, FindsAKernelFromElsewhereAfterItHasBeenMovedAlone) {
+  const auto kernel = write_kernel("apart/edge.cl");
+  const std::string json = preset_json({{Filter::parse("kernel:file=" + kernel.string())}},
+                                       write_file("presets/first.json", ""));
+  const Preset moved = read_preset(write_file("far/away/second.json", json));
+  EXPECT_TRUE(equivalent(moved.at(0).filter.kernel()->path, kernel));
+}
+
+TEST(Preset, FillsInWhatWasLeftOut) {
+  const auto path = write_file("short.json",
+                               "\xef\xbb\xbf{\"filters\": [{\"name\": \"gaussian\",\r\n"
+                               "\"parameters\": {\"size\": 5.0}}], \"version\": 1}\r\n");
+  EXPECT_EQ(read_preset(path), Preset({{Filter::parse("gaussian:size=5")}}));
+}
+
+void expect_refusal(const std::string& text, const std::string& cause) {
+  const auto path = write_file("wrong.json", text);
+  EXPECT_THAT([&] { read_preset(path); },
+              ThrowsMessage<BadFile>(HasSubstr("wrong.json: " + cause)));
+}
+
+TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
+  expect_refusal("{\n\"version\": 1,}", "it is not JSON: parse error at line 2");
+  expect_refusal("[1]", "it is not a preset");
+  expect_refusal(R"({"version": 2, "steps": 0})", "it is of version 2, and this Blitlens reads");
+  expect_refusal(R"({"version": "1"})", "'version' must be a JSON number");
+  expect_refusal(R"({"version": 1})", "'filters' is missing");
+  expect_refusal(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
+}
+
+TEST(Preset, NamesTheStepThatIsWrong) {
+  for (const auto& [step, cause] : {
+           std::pair(R"("sobel")", "it must be a JSON object, not a JSON string"),
+           {R"({"on": true})", "'name' is missing"},
+           {R"({"name": "sobol"})", "there is no filter 'sobol' (did you mean 'sobel'?)"},
+           {R"({"name": "sobel", "on": 0})", "'on' must be a JSON boolean, not a JSON number"},
+           {R"({"name": "sobel", "gain": 2})", "there is no key 'gain'"},
+           {R"({"name": "sobel", "file": "a.cl"})", "only a kernel has a 'file'"},
+           {R"({"name": "sobel", "parameters": {"gian": 2}})", "sobel has no parameter 'gian'"},
+           {R"({"name": "sobel", "parameters": {"gain": 9}})",
+            "sobel: gain must be a number from 0 to 8, not '9'"},
+           {R"({"name": "sobel", "parameters": {"gain": "2"}})",
+            "sobel: gain must be a number from 0 to 8, not a JSON string"},
+           {R"({"name": "threshold", "parameters": {"type": 1}})",
+            "threshold: type must be one of"},
+           {R"({"name": "kernel"})", "'file' is missing"},
+           {R"({"name": "kernel", "file": "/gone.cl"})", "/gone.cl: no such file"},
+       }) {
+    expect_refusal(fmt::format(R"({{"version": 1, "filters": [{{"name": "invert"}}, {}]}})", step),
+                   fmt::format("filter 2: {}", cause));
+  }
+}
+
+TEST(Preset, LetsOnlyOneFilterThatIsOnLookBack) {
+  const auto with_second = [](bool on) {
+    return fmt::format(R"({{"version": 1, "filters": [{{"name": "difference"}},
+                                                      {{"name": "difference", "on": {}}}]}})",
+                       on);
+  };
+  EXPECT_EQ(read_preset(write_file("two.json", with_second(false))).size(), 2);
+  expect_refusal(with_second(true), "only one filter that needs the frame before");
+}
+
+}  // namespace
+}  // namespace blitlens::test
