@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/option_values.hpp"
+#include "core/base/text_file.hpp"
+#include "core/filters/spec.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -19,10 +21,15 @@ std::string tables() {
   for (const FilterKind& kind : filter_catalogue()) {
     text += fmt::format("  {:<17}{}\n", kind.name, kind.summary);
     for (const Parameter& p : kind.parameters) {
-      text += fmt::format("    {:<15}{}, default {}{}{}\n", p.name, p.describe(), p.initial,
-                          p.zero_means.empty() ? "" : "; 0 is ", p.zero_means);
+      text += fmt::format("    {:<15}{}, default {}{}{}\n", p.name, p.describe(),
+                          value_text(p, p.initial), p.zero_means.empty() ? "" : "; 0 is ",
+                          p.zero_means);
     }
   }
+  text += fmt::format("  {:<17}Your own kernel, which the viewer compiles again when it is saved\n",
+                      kernel_filter_name);
+  text += fmt::format("    {:<15}a .cu file for CUDA or a .cl file for OpenCL\n", kernel_file_key);
+  text += fmt::format("    {:<15}a number, for each line // param NAME DEFAULT MIN MAX\n", "NAME");
   return text;
 }
 
@@ -59,10 +66,20 @@ void add_strategy(CLI::App& app, Options& options) {
 /// Every command takes these, so that a script can pass the same to all.
 void add_common_options(CLI::App& app, Options& options) {
   Settings& settings = options.settings;
+  app.add_option_function<std::string>(
+         "--preset",
+         [&](const std::string& path) {
+           const Preset preset = read_preset(path);
+           options.chain.insert(options.chain.begin(), preset.begin(), preset.end());
+         },
+         "A chain that the viewer saved; any --filter comes after it")
+      ->type_name("FILE.json");
   app.add_option_function<std::vector<std::string>>(
          "--filter",
          [&](const std::vector<std::string>& specs) {
-           std::ranges::transform(specs, std::back_inserter(settings.filters), Filter::parse);
+           for (const std::string& spec : specs) {
+             options.chain.push_back({Filter::parse(spec)});
+           }
          },
          "A filter from the list below; repeat it for a chain")
       ->allow_extra_args(false)
@@ -201,6 +218,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    check_looking_back(options.chain);
+    options.settings.filters = filters_that_are_on(options.chain);
     if (options.input.raw) {
       frame_bytes(*options.input.raw);  // which checks it
     }
@@ -209,6 +228,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     return {};
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
+  } catch (const BadFile&) {
+    throw;  // the command line was right
   } catch (const Error& error) {
     throw UsageError("{}", error.what());
   }

@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/diagnose/race.hpp"
+#include "core/filters/preset.hpp"
 #include "core/media/frame_cache.hpp"
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/pipeline/planner.hpp"
@@ -16,6 +17,7 @@ namespace blitlens::app {
 /// The command line, checked. Each command reads the part that concerns it.
 struct Options {
   Settings settings;
+  Preset chain;  ///< the settings' filters, with those of --preset that are off
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   ui::GlChoice gl = ui::GlChoice::automatic;

@@ -17,12 +17,13 @@ ui::Choices choices_for(const Options& options) {
       choice = value;
     }
   };
-  heed("--strategy", choices.settings.strategy, options.settings.strategy);
-  heed("--filter", choices.settings.filters, options.settings.filters);
-  heed("--no-overlap", choices.settings.overlap, options.settings.overlap);
+  heed("--strategy", choices.strategy, options.settings.strategy);
+  heed("--preset", choices.chain, options.chain);
+  heed("--filter", choices.chain, options.chain);
+  heed("--no-overlap", choices.overlap, options.settings.overlap);
   heed("--decoder", choices.decoder, options.decoder);
   heed("--cache", choices.cache_bytes, options.cache_bytes);
-  choices.settings.colour = options.settings.colour;
+  choices.colour = options.settings.colour;
   choices.devices = options.devices;
   return choices;
 }

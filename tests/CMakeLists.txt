@@ -13,12 +13,15 @@ target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings
 
 add_executable(blitlens-tests
   app/commands_test.cpp
+  app/filter_options_test.cpp
   app/input_options_test.cpp
   app/race_command_test.cpp
   core/diagnose/bottleneck_test.cpp
   core/diagnose/race_test.cpp
   core/diagnose/refusals_test.cpp
   core/filters/filter_test.cpp
+  core/filters/kernel_file_test.cpp
+  core/filters/preset_test.cpp
   core/gl/presenter_test.cpp
   core/image/format_test.cpp
   core/image/viewing_test.cpp
@@ -56,7 +59,7 @@ if(BLITLENS_HAS_CUDA)
 endif()
 
 add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp
-  ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
+  ui/filter_dock_test.cpp ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 

@@ -1,12 +1,16 @@
 qt_add_library(blitlens_ui STATIC
   actions.cpp
   banner.cpp
+  chain_model.cpp
   choices.cpp
   demo_clip.cpp
   device_menu.cpp
   display.cpp
   drawing.cpp
   file_menu.cpp
+  file_watcher.cpp
+  filter_card.cpp
+  filter_menu.cpp
   filter_panel.cpp
   frame_facts.cpp
   frame_graph.cpp
@@ -19,6 +23,8 @@ qt_add_library(blitlens_ui STATIC
   main_window.cpp
   overlay.cpp
   overlay_report.cpp
+  parameter_row.cpp
+  plain_text.cpp
   playback_menu.cpp
   player_link.cpp
   race_dialog.cpp
@@ -28,6 +34,7 @@ qt_add_library(blitlens_ui STATIC
   save.cpp
   screen.cpp
   status_bar.cpp
+  step_status.cpp
   strategy_selector.cpp
   survey.cpp
   sweep_chart.cpp

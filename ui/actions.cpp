@@ -79,6 +79,12 @@ Actions::Actions(QWidget& window)
           add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
       copy_frame(add(window, "&Copy Frame", "Copy the frame", nullptr, {Qt::CTRL | Qt::Key_C})),
       quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
+      add_kernel(add(window, "&Kernel from a File…", "Add a kernel of your own", nullptr,
+                     {Qt::CTRL | Qt::Key_K})),
+      load_preset(add(window, "&Load Preset…", "Load a preset in place of the filters", "open",
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_O})),
+      save_preset(add(window, "&Save Preset…", "Save the filters as a preset", "save",
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_S})),
       software_decoding(checkable(
           add(window, "Decode in &Software", "Decode on the CPU even where NVDEC could"))),
       overlap(checkable(add(window, "&Overlap Frames", "Let neighbouring frames overlap, or not",

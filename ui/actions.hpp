@@ -48,6 +48,9 @@ struct Actions {
   QAction* save_frame;
   QAction* copy_frame;
   QAction* quit;
+  QAction* add_kernel;
+  QAction* load_preset;
+  QAction* save_preset;
   QAction* software_decoding;
   QAction* overlap;
   QAction* race;

@@ -45,6 +45,12 @@ void Banner::add(const QString& line) {
   show();
 }
 
+void Banner::withdraw(const QString& line) {
+  lines_.removeAll(line);
+  label_->setText(lines_.join('\n'));
+  setVisible(!lines_.isEmpty());
+}
+
 void Banner::clear() {
   lines_.clear();
   hide();

@@ -15,6 +15,7 @@ class Banner : public QFrame {
   explicit Banner(QWidget* parent = nullptr);
 
   void add(const QString& line);
+  void withdraw(const QString& line);
   void clear();
   const QStringList& lines() const { return lines_; }
 

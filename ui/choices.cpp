@@ -4,12 +4,14 @@
 
 #include <QSettings>
 
+#include "core/filters/spec.hpp"
 #include "ui/text.hpp"
 
 namespace blitlens::ui {
 namespace {
 
 constexpr int settings_version = 1;
+constexpr std::string_view off_prefix = "off ";
 
 /// One stored choice. `set` throws if the value is no good.
 struct Field {
@@ -55,32 +57,53 @@ QStringList comparison_names() {
   return {"off", "wipe", "side-by-side", "difference"};
 }
 
+/// Does `work`, or else notes that `what` is not used, and why.
+void use_if_good(Choices& choices, const QString& what, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    choices.complaints.append(
+        QString("%1: %2 is not used: %3").arg(QSettings().fileName(), what, error.what()));
+  }
+}
+
+QVariant get_chain(const Choices& choices) {
+  QStringList entries;
+  for (const auto& [filter, is_on] : choices.chain) {
+    entries.append(to_qt(is_on ? "" : off_prefix) + to_qt(filter.spec()));
+  }
+  return entries;
+}
+
+/// A kernel's file may have gone or changed since, which costs only that step or value.
+void set_chain(Choices& choices, const QVariant& entries) {
+  for (const QString& entry : entries.toStringList()) {
+    const std::string text = entry.toStdString();
+    const bool is_on = !text.starts_with(off_prefix);
+    const Spec spec(std::string_view(text).substr(is_on ? 0 : off_prefix.size()));
+    use_if_good(choices, "a filter", [&] {
+      Preset longer = choices.chain;
+      longer.push_back({spec.make_filter(), is_on});
+      check_looking_back(longer);
+      for (const Spec::Assignment& assignment : spec.assignments) {
+        use_if_good(choices, "a filter's value", [&] { assign(longer.back().filter, assignment); });
+      }
+      choices.chain = longer;
+    });
+  }
+}
+
 constexpr auto fields = std::to_array<Field>({
     {"strategy",
      [](const Choices& c) -> QVariant {
-       const Strategy* strategy = c.settings.strategy;
-       return to_qt(strategy != nullptr ? strategy->id : automatic_strategy_id);
+       return to_qt(c.strategy != nullptr ? c.strategy->id : automatic_strategy_id);
      },
      [](Choices& c, const QVariant& id) {
-       c.settings.strategy = find_strategy(id.toString().toStdString());
+       c.strategy = find_strategy(id.toString().toStdString());
      }},
-    {"filters",
-     [](const Choices& c) -> QVariant {
-       QStringList specs;
-       for (const Filter& filter : c.settings.filters) {
-         specs.append(to_qt(filter.spec()));
-       }
-       return specs;
-     },
-     [](Choices& c, const QVariant& specs) {
-       FilterChain chain;
-       for (const QString& spec : specs.toStringList()) {
-         chain.push_back(Filter::parse(spec.toStdString()));
-       }
-       c.settings.filters = chain;
-     }},
-    {"overlap", [](const Choices& c) { return QVariant(c.settings.overlap); },
-     [](Choices& c, const QVariant& value) { c.settings.overlap = to_flag(value); }},
+    {"filters", get_chain, set_chain},
+    {"overlap", [](const Choices& c) { return QVariant(c.overlap); },
+     [](Choices& c, const QVariant& value) { c.overlap = to_flag(value); }},
     {"software_decoding",
      [](const Choices& c) { return QVariant(c.decoder == DecoderChoice::software); },
      [](Choices& c, const QVariant& value) {
@@ -116,13 +139,8 @@ Choices load_choices() {
   const QSettings stored;
   Choices choices;
   for (const Field& field : fields) {
-    try {
-      if (stored.contains(field.key)) {
-        field.set(choices, stored.value(field.key));
-      }
-    } catch (const Error& error) {
-      choices.complaints.append(
-          QString("%1: %2 is not used: %3").arg(stored.fileName(), field.key, error.what()));
+    if (stored.contains(field.key)) {
+      use_if_good(choices, field.key, [&] { field.set(choices, stored.value(field.key)); });
     }
   }
   return choices;

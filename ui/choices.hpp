@@ -4,6 +4,7 @@
 #include <QStringList>
 #include <QVariant>
 
+#include "core/filters/preset.hpp"
 #include "core/image/viewing.hpp"
 #include "core/pipeline/playback.hpp"
 
@@ -11,7 +12,10 @@ namespace blitlens::ui {
 
 /// What a window starts with. docs/viewer.md lists those that are kept from one run to the next.
 struct Choices {
-  Settings settings;
+  const Strategy* strategy = nullptr;  ///< null for auto
+  Preset chain;
+  bool overlap = true;
+  ColourOverride colour;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   std::size_t cache_bytes = default_cache_bytes;

@@ -1,40 +1,58 @@
 #pragma once
 
-#include <cstddef>
-#include <deque>
-
+#include <QStringList>
+#include <QTimer>
 #include <QWidget>
 
-#include "core/filters/filter.hpp"
-
-class QGridLayout;
+class QLabel;
+class QScrollArea;
+class QVBoxLayout;
 
 namespace blitlens::ui {
 
-/// A switch and sliders for each filter, in the order in which they run.
+class ChainModel;
+class FilterCard;
+class FilterMenu;
+class PlayerLink;
+
+/// The chain as a list of cards, in the order in which they run.
 class FilterPanel : public QWidget {
   Q_OBJECT
 
  public:
-  /// Lists `initial`, switched on, and then the rest of the catalogue, switched off.
-  explicit FilterPanel(const FilterChain& initial, QWidget* parent = nullptr);
+  FilterPanel(ChainModel& model, const FilterMenu& menu, PlayerLink& link);
 
-  /// The filters that are on.
-  FilterChain chain() const;
+  const QList<FilterCard*>& cards() const { return cards_; }
+  void set_in_view(bool in_view);
+  QSize sizeHint() const override { return minimumSize(); }
 
  signals:
-  void chain_changed();
+  // A line about a kernel, for as long as its card cannot be seen to say it.
+  void trouble_began(const QString& line);
+  void trouble_ended(const QString& line);
 
  private:
-  struct Item {
-    Filter filter;
-    bool is_on = false;
-  };
+  void append_card();
+  void move_card(int from, int to);
+  void remove_card(int place);
+  void replace_cards();
+  void bring_into_view(FilterCard* card);
 
-  QWidget* make_card(Item& item);
-  void add_parameter(QGridLayout& grid, Item& item, std::size_t index);
+  void show_steps();
+  void schedule_statuses();
+  void show_statuses();
+  void tell(const QStringList& troubles);
 
-  std::deque<Item> items_;  // their controls hold references to them
+  ChainModel* model_;
+  PlayerLink* link_;
+  QScrollArea* scroller_;
+  QVBoxLayout* column_;  // the cards, and then the hint
+  QLabel* hint_;
+  QList<FilterCard*> cards_;
+
+  QTimer status_timer_;
+  bool is_in_view_ = false;
+  QStringList told_;
 };
 
 }  // namespace blitlens::ui

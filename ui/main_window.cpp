@@ -15,6 +15,7 @@
 #include "ui/demo_clip.hpp"
 #include "ui/device_menu.hpp"
 #include "ui/file_menu.hpp"
+#include "ui/filter_menu.hpp"
 #include "ui/filter_panel.hpp"
 #include "ui/help.hpp"
 #include "ui/inspector.hpp"
@@ -37,15 +38,19 @@ QString dragged_file(const QDropEvent& event) {
   return event.mimeData()->urls().value(0).toLocalFile();
 }
 
-QDockWidget* make_dock(const QString& title, QWidget* panel) {
+QScrollArea* make_scroller(QWidget* panel) {
   auto* scroller = new QScrollArea;
   scroller->setWidget(panel);
   scroller->setWidgetResizable(true);
   scroller->setFrameShape(QFrame::NoFrame);
   scroller->setMinimumWidth(panel->minimumSizeHint().width() + 16);
+  return scroller;
+}
+
+QDockWidget* make_dock(const QString& title, QWidget* panel) {
   auto* dock = new QDockWidget(title);
   dock->setObjectName(title);
-  dock->setWidget(scroller);
+  dock->setWidget(panel);
   dock->setFeatures(QDockWidget::DockWidgetMovable);
   return dock;
 }
@@ -55,15 +60,17 @@ QDockWidget* make_dock(const QString& title, QWidget* panel) {
 MainWindow::MainWindow(const Choices& initial)
     : actions_(*this),
       stored_(initial),
+      chain_(initial.chain),
       screen_(new Screen(link_, survey_)),
       file_menu_(new FileMenu(actions_, *screen_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
-      video_menu_(new VideoMenu(initial.settings.colour, this)),
+      video_menu_(new VideoMenu(initial.colour, this)),
+      filter_menu_(new FilterMenu(actions_, chain_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
       timeline_(new Timeline(actions_.transport(), playback_menu_->speeds())),
-      selector_(new StrategySelector(initial.settings.strategy, *this)),
-      filters_(new FilterPanel(initial.settings.filters)),
+      selector_(new StrategySelector(initial.strategy, *this)),
+      filters_(new FilterPanel(chain_, *filter_menu_, link_)),
       inspector_(new Inspector(link_, initial.shows_histogram)),
       toolbar_(new QToolBar("Toolbar")),
       status_bar_(new StatusBar) {
@@ -72,7 +79,7 @@ MainWindow::MainWindow(const Choices& initial)
   actions_.filters->setChecked(initial.shows_filters);
   actions_.inspector->setChecked(initial.shows_inspector);
   actions_.software_decoding->setChecked(initial.decoder == DecoderChoice::software);
-  actions_.overlap->setChecked(initial.settings.overlap);
+  actions_.overlap->setChecked(initial.overlap);
   screen_->show_overlay(initial.shows_overlay);
   screen_->show_details(initial.shows_details);
   screen_->set_viewing(initial.viewing);
@@ -83,6 +90,7 @@ MainWindow::MainWindow(const Choices& initial)
   show_chrome();
   build_menus();
   connect_playback();
+  connect_filters();
   connect_survey();
   connect_window();
   for (const QString& complaint : initial.complaints) {
@@ -112,7 +120,7 @@ void MainWindow::lay_out() {
   setCentralWidget(centre);
 
   filters_dock_ = make_dock("Filters", filters_);
-  inspector_dock_ = make_dock("Inspector", inspector_);
+  inspector_dock_ = make_dock("Inspector", make_scroller(inspector_));
   addDockWidget(Qt::RightDockWidgetArea, filters_dock_);
   addDockWidget(Qt::LeftDockWidgetArea, inspector_dock_);
 
@@ -143,8 +151,8 @@ void MainWindow::lay_out() {
 
 void MainWindow::build_menus() {
   view_menu_ = new ViewMenu(actions_, *screen_, this);
-  for (QMenu* menu :
-       std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_, view_menu_}) {
+  for (QMenu* menu : std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_,
+                                                   view_menu_, filter_menu_}) {
     menuBar()->addMenu(menu);
   }
 
@@ -177,7 +185,6 @@ void MainWindow::connect_playback() {
                software ? DecoderChoice::software : DecoderChoice::automatic);
   });
   connect(actions_.overlap, &QAction::toggled, this, &MainWindow::send_settings);
-  connect(filters_, &FilterPanel::chain_changed, this, &MainWindow::send_settings);
   connect(video_menu_, &VideoMenu::colour_changed, this, &MainWindow::send_settings);
   connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
   connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
@@ -188,6 +195,16 @@ void MainWindow::connect_playback() {
   connect(&link_, &PlayerLink::notice, banner_, &Banner::add);
   connect(selector_, &StrategySelector::refused, banner_, &Banner::add);
   connect(screen_, &Screen::failed, banner_, &Banner::add, Qt::QueuedConnection);
+}
+
+void MainWindow::connect_filters() {
+  connect(&chain_, &ChainModel::changed, this, &MainWindow::send_settings);
+  connect(&chain_, &ChainModel::remarked, this, &MainWindow::show_message);
+  connect(filter_menu_, &FilterMenu::done, this, &MainWindow::show_message);
+  connect(filter_menu_, &FilterMenu::failed, banner_, &Banner::add);
+  connect(filters_dock_, &QDockWidget::visibilityChanged, filters_, &FilterPanel::set_in_view);
+  connect(filters_, &FilterPanel::trouble_began, banner_, &Banner::add);
+  connect(filters_, &FilterPanel::trouble_ended, banner_, &Banner::withdraw);
 }
 
 void MainWindow::connect_survey() {
@@ -207,8 +224,7 @@ void MainWindow::connect_survey() {
 void MainWindow::connect_window() {
   connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
   connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
-  connect(file_menu_, &FileMenu::done, this,
-          [this](const QString& message) { status_bar_->showMessage(message, 4000); });
+  connect(file_menu_, &FileMenu::done, this, &MainWindow::show_message);
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
   connect(actions_.overlay, &QAction::toggled, screen_, &Screen::show_overlay);
@@ -275,7 +291,7 @@ Settings MainWindow::settings() const {
   const Comparison comparison = screen_->viewing().comparison;
   const bool shows_histogram = !inspector_dock_->isHidden() && inspector_->shows_histogram();
   return {selector_->chosen(),
-          filters_->chain(),
+          chain_.chain(),
           actions_.overlap->isChecked(),
           colour,
           {.keeps_original = comparison != Comparison::off,
@@ -289,7 +305,9 @@ void MainWindow::send_settings() {
 
 void MainWindow::store_choices() {
   Choices now = stored_;
-  now.settings = settings();
+  now.strategy = selector_->chosen();
+  now.chain = chain_.steps();
+  now.overlap = actions_.overlap->isChecked();
   now.decoder =
       actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
   now.cache_bytes = playback_menu_->cache_bytes();
@@ -304,6 +322,10 @@ void MainWindow::store_choices() {
     now.layout = saveState();
   }
   store_changes(std::exchange(stored_, now), now);
+}
+
+void MainWindow::show_message(const QString& message) {
+  status_bar_->showMessage(message, 4000);
 }
 
 void MainWindow::open_stream(int index) {
@@ -321,7 +343,7 @@ void MainWindow::open_race() {
   link_.post(&Playback::set_playing, false);
   auto* dialog = new RaceDialog(
       {.file = status.source.info->input,
-       .filters = filters_->chain(),
+       .filters = chain_.chain(),
        .overlap = status.overlap,
        .decoder =
            status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic,
@@ -353,7 +375,9 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  open({path_from_qt(dragged_file(*event))});
+  if (const auto path = path_from_qt(dragged_file(*event)); !filter_menu_->take(path)) {
+    open({path});
+  }
 }
 
 void MainWindow::changeEvent(QEvent* event) {

@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "ui/actions.hpp"
+#include "ui/chain_model.hpp"
 #include "ui/choices.hpp"
 #include "ui/player_link.hpp"
 #include "ui/survey.hpp"
@@ -13,6 +14,7 @@ namespace blitlens::ui {
 class Banner;
 class DeviceMenu;
 class FileMenu;
+class FilterMenu;
 class FilterPanel;
 class Inspector;
 class PlaybackMenu;
@@ -45,6 +47,7 @@ class MainWindow : public QMainWindow {
   void lay_out();
   void build_menus();
   void connect_playback();
+  void connect_filters();
   void connect_survey();
   void connect_window();
 
@@ -53,6 +56,7 @@ class MainWindow : public QMainWindow {
   Settings settings() const;
   void send_settings();
   void store_choices();
+  void show_message(const QString& message);
   void open_stream(int index);
   void open_race();
   void show_chrome();
@@ -62,12 +66,14 @@ class MainWindow : public QMainWindow {
   Actions actions_;
   Choices stored_;  // as they were when last stored, or at the start
   QTimer store_timer_;
+  ChainModel chain_;
 
   Screen* screen_;
   FileMenu* file_menu_;
   PlaybackMenu* playback_menu_;
   VideoMenu* video_menu_;
   ViewMenu* view_menu_ = nullptr;
+  FilterMenu* filter_menu_;
   DeviceMenu* devices_;
   Banner* banner_;
   Timeline* timeline_;

@@ -15,6 +15,11 @@ std::filesystem::path path_from_qt(const QString& path) {
   return QFile::encodeName(path).toStdString();
 }
 
+QString heading_text(std::string_view name) {
+  const QString words = to_qt(name).replace('_', ' ');
+  return words.left(1).toUpper() + words.mid(1);
+}
+
 QString clock_text(Duration time) {
   const std::chrono::hh_mm_ss parts(std::chrono::round<std::chrono::milliseconds>(time));
   const auto hours = parts.hours().count();

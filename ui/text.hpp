@@ -17,6 +17,9 @@ inline QString to_qt(std::string_view text) {
 QString path_to_qt(const std::filesystem::path& path);
 std::filesystem::path path_from_qt(const QString& path);
 
+/// "Sigma space" for sigma_space.
+QString heading_text(std::string_view name);
+
 /// "1:02.500", or "1:01:02.500" from an hour on.
 QString clock_text(Duration time);
 

@@ -1,6 +1,7 @@
 #include "ui/theme.hpp"
 
 #include <QApplication>
+#include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
 #include <QWidget>
@@ -31,6 +32,19 @@ class Style final : public QProxyStyle {
     if (element != CE_ToolBar) {  // flat: its edges would be the brightest lines in the window
       QProxyStyle::drawControl(element, option, painter, widget);
     }
+  }
+
+  // Fusion greys a disabled icon, which leaves a white one as it was.
+  QPixmap generatedIconPixmap(QIcon::Mode mode, const QPixmap& pixmap,
+                              const QStyleOption* option) const override {
+    if (mode != QIcon::Disabled) {
+      return QProxyStyle::generatedIconPixmap(mode, pixmap, option);
+    }
+    QPixmap faded = pixmap;
+    QPainter painter(&faded);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationIn);
+    painter.fillRect(faded.rect(), QColor(0, 0, 0, 70));
+    return faded;
   }
 
   // Fusion draws a check box's frame darker than the window, which is lost on a dark one.

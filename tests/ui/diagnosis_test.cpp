@@ -2,7 +2,6 @@
 // devices.
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPointer>
@@ -26,10 +25,7 @@ class DiagnosisTest : public QObject {
 
   static void save_race(WindowDriver& viewer, const QString& suffix, const std::string& name) {
     viewer.part<QAction>(suffix).trigger();
-    const QPointer<QFileDialog> dialog = &viewer.part<QFileDialog>();
-    dialog->findChild<QLineEdit*>("fileNameEdit")->setText(ui::path_to_qt(scratch_folder() / name));
-    static_cast<QDialog*>(dialog)->accept();
-    WindowDriver::wait_until("the file dialog to go", [&] { return dialog.isNull(); });
+    viewer.choose_file(scratch_folder() / name);
   }
 
  private slots:

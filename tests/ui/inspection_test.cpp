@@ -87,7 +87,7 @@ class InspectionTest : public QObject {
   }
 
   static void the_probe_names_the_pixel_under_the_mouse_at_any_zoom() {
-    WindowDriver viewer({.settings = {nullptr, {Filter::parse("invert")}}});
+    WindowDriver viewer({.chain = {{Filter::parse("invert")}}});
     start(viewer, places());
     viewer.press(Qt::Key_P);
     viewer.press(Qt::Key_V);
@@ -163,7 +163,7 @@ class InspectionTest : public QObject {
   }
 
   static void compares_before_and_after() {
-    WindowDriver viewer({.settings = {nullptr, {Filter::parse("invert")}}});
+    WindowDriver viewer({.chain = {{Filter::parse("invert")}}});
     start(viewer, counting_clip());
     const int width = viewer.part<ui::Screen>().width();
     const QPoint left(width * 3 / 8, 200);

@@ -10,5 +10,6 @@ std::unique_ptr<QObject> make_window_test();
 std::unique_ptr<QObject> make_diagnosis_test();
 std::unique_ptr<QObject> make_inspection_test();
 std::unique_ptr<QObject> make_transport_test();
+std::unique_ptr<QObject> make_filter_dock_test();
 
 }  // namespace blitlens::test

@@ -145,6 +145,8 @@ class TransportTest : public QObject {
       for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
         viewer.press(key);
       }
+      viewer.part<QAction>("Add invert").trigger();
+      viewer.part<QAction>("Add gaussian").trigger();
       viewer.part<QCheckBox>("invert").click();
       viewer.part<QDoubleSpinBox>("gaussian sigma").setValue(1.5);
       viewer.part<QAction>("Cache: 256 MiB").trigger();
@@ -160,7 +162,8 @@ class TransportTest : public QObject {
     QCOMPARE(later.part<ui::Screen>().viewing().comparison, Comparison::wipe);
     QCOMPARE(later.shown().strategy->id, "cpu-upload");
     QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
-    QCOMPARE(chain_text(ui::load_choices().settings.filters), "gaussian:size=15,sigma=1.5 invert");
+    QCOMPARE(ui::load_choices().chain,
+             Preset({{Filter::parse("invert"), false}, {Filter::parse("gaussian:sigma=1.5")}}));
     QCOMPARE(QSettings().value("version").toInt(), 1);
   }
 
@@ -171,14 +174,14 @@ class TransportTest : public QObject {
         QSettings().fileName());
     const ui::Choices choices = ui::load_choices();
     QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
-    QCOMPARE(choices.settings.filters.size(), 2);
+    QCOMPARE(choices.chain.size(), 2);
   }
 
   static void stores_neither_flags_nor_over_what_it_cannot_read() {
     QSettings().clear();
     QSettings().setValue("strategy", "vulkan");
     ui::Choices choices = ui::load_choices();
-    choices.settings.filters = {Filter::parse("invert")};
+    choices.chain = {{Filter::parse("invert")}};
     WindowDriver viewer(choices);
     QVERIFY(
         viewer.messages().at(0).contains("strategy is not used: there is no strategy 'vulkan'"));

@@ -1,6 +1,9 @@
 #include "tests/ui/window_driver.hpp"
 
 #include <QAction>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMimeData>
 #include <QTest>
 
 #include "tests/support/clips.hpp"
@@ -38,6 +41,25 @@ void WindowDriver::open(const OpenRequest& request) {
 
 void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
   QTest::keyClick(window_.windowHandle(), key, modifiers);
+}
+
+void WindowDriver::drop(const std::filesystem::path& file) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(file))});
+  QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(&window_, &enter);
+  if (!enter.isAccepted()) {
+    throw Error("{} cannot be dropped", file.string());
+  }
+  QDropEvent release({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(&window_, &release);
+}
+
+void WindowDriver::choose_file(const std::filesystem::path& file) {
+  const QPointer<QDialog> dialog = &part<QFileDialog>();
+  part_of<QLineEdit>(*dialog, "fileNameEdit").setText(ui::path_to_qt(file));
+  dialog->accept();
+  wait_until("the file dialog to go", [&] { return dialog.isNull(); });
 }
 
 void WindowDriver::press_key_of(const Strategy& strategy) {

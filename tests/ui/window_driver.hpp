@@ -10,6 +10,16 @@
 
 namespace blitlens::test {
 
+template <class Part>
+Part& part_of(const QObject& whole, const QString& name = {}) {
+  auto* found = whole.findChild<Part*>(name);
+  if (found == nullptr) {
+    throw Error("the window has no {} '{}'", Part::staticMetaObject.className(),
+                name.toStdString());
+  }
+  return *found;
+}
+
 /// The real window, shown and active, with the ways in which a user acts on it and looks at it.
 class WindowDriver {
  public:
@@ -18,12 +28,7 @@ class WindowDriver {
   ui::MainWindow& window() { return window_; }
   template <class Part>
   Part& part(const QString& name = {}) {
-    auto* found = window_.findChild<Part*>(name);
-    if (found == nullptr) {
-      throw Error("the window has no {} '{}'", Part::staticMetaObject.className(),
-                  name.toStdString());
-    }
-    return *found;
+    return part_of<Part>(window_, name);
   }
 
   /// Runs the event loop until `is_done`, and throws if that takes too long.
@@ -33,6 +38,10 @@ class WindowDriver {
   void open(const OpenRequest& request);
   /// Goes through the window system's path, so shortcuts and focus act as they do for a user.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  /// Throws if the window turns it away.
+  void drop(const std::filesystem::path& file);
+  /// Types it into the file dialog that is open, and accepts.
+  void choose_file(const std::filesystem::path& file);
   void press_key_of(const Strategy& strategy);
   /// By its key. Returns once a frame that it made is on screen.
   void switch_to(const Strategy& strategy);

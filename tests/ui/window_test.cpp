@@ -2,14 +2,10 @@
 // what is on screen reads the pixels and not the player's word for it.
 #include <QAction>
 #include <QApplication>
-#include <QCheckBox>
 #include <QDialog>
-#include <QDoubleSpinBox>
-#include <QDropEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
-#include <QMimeData>
 #include <QSettings>
 #include <QSlider>
 #include <QTest>
@@ -22,7 +18,6 @@
 #include "ui/demo_clip.hpp"
 #include "ui/recent_files.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace blitlens::test {
 
@@ -137,7 +132,7 @@ class WindowTest : public QObject {
     if (failing == nullptr) {
       QSKIP("every strategy works here");
     }
-    WindowDriver viewer({.settings = {failing}});
+    WindowDriver viewer({.strategy = failing});
     viewer.window().open({counting_clip(), 7, true});
     viewer.wait_for_frame(7);
     viewer.working_strategies();
@@ -149,33 +144,6 @@ class WindowTest : public QObject {
 
     viewer.press_key_of(*failing);
     QVERIFY(viewer.messages().back().contains("Fix: "));
-  }
-
-  static void filters_act_on_the_paused_frame() {
-    WindowDriver viewer;
-    viewer.open({counting_clip(), 10, true});
-    const int plain = viewer.level();
-    viewer.part<QCheckBox>("invert").click();
-    QTRY_COMPARE(viewer.level(), 255 - plain);
-    viewer.part<QSlider>("sobel gain").setValue(20);  // a flat picture has no edges
-    QTRY_COMPARE(viewer.level(), 255);
-
-    QStringList kernels;
-    for (const auto& row : viewer.overlay().rows) {
-      if (row.colour == ui::theme::accent) {
-        kernels.append(row.cells[0]);
-      }
-    }
-    QCOMPARE(kernels, QStringList({"convert", "sobel", "invert"}));
-
-    auto& size = viewer.part<QDoubleSpinBox>("gaussian size");
-    size.setValue(30);
-    QCOMPARE(size.value(), 31);
-
-    QTest::mouseClick(&size, Qt::LeftButton, {}, {size.width() - 5, 5});  // the up arrow
-    QCOMPARE(size.value(), 33);
-    viewer.press(Qt::Key_Space);
-    QTRY_VERIFY(viewer.status().is_playing);
   }
 
   static void shows_a_turned_picture_upright_and_in_shape() {
@@ -217,13 +185,7 @@ class WindowTest : public QObject {
     std::filesystem::copy_file(counting_clip(), clip);
     {
       WindowDriver viewer;
-      QMimeData data;
-      data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(clip))});
-      QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-      QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-      QApplication::sendEvent(&viewer.window(), &enter);
-      QVERIFY(enter.isAccepted());
-      QApplication::sendEvent(&viewer.window(), &drop);
+      viewer.drop(clip);
       viewer.play_frames(2);
     }
     WindowDriver later;
@@ -265,7 +227,7 @@ class WindowTest : public QObject {
     if (outside_media().empty()) {
       QSKIP("BLITLENS_TEST_MEDIA is not set");
     }
-    WindowDriver viewer({.settings = {nullptr, {Filter::parse("gaussian:size=31")}}});
+    WindowDriver viewer({.chain = {{Filter::parse("gaussian:size=31")}}});
     const auto working = viewer.working_strategies();
     int without_host_bytes = 0;
     for (const auto& file : outside_media()) {

@@ -1,0 +1,317 @@
+// The Filters dock in the real window. The counting clip's frames are flat grey, so one level tells
+// which filters ran, and in what order.
+#include <QAction>
+#include <QApplication>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QRegularExpression>
+#include <QScrollArea>
+#include <QScrollBar>
+#include <QSettings>
+#include <QSlider>
+#include <QTest>
+#include <QTextEdit>
+#include <QToolButton>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/requirements.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/filter_card.hpp"
+#include "ui/filter_panel.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// Paints everything in the grey of `level`, an expression on line 6.
+std::string grey_kernel(const std::string& level, const std::string& range = "10 0 100") {
+  return fmt::format(R"(// param gain {}
+kernel void filter(global const uchar* src, int src_pitch, global uchar* dst, int dst_pitch,
+                   int width, int height, int frame, float gain) {{
+  const int x = get_global_id(0), y = get_global_id(1);
+  if (x >= width || y >= height) return;
+  const uchar level = {};
+  vstore4((uchar4)(level, level, level, 255), x, dst + y * dst_pitch);
+}}
+)",
+                     range, level);
+}
+
+/// Paused on a frame, with the ways to act on the dock.
+class Dock : public WindowDriver {
+ public:
+  explicit Dock(const char* strategy, const Preset& chain = {})
+      : WindowDriver({.strategy = find_strategy(strategy), .chain = chain}) {
+    open({counting_clip(), 10, true});
+  }
+
+  const QList<ui::FilterCard*>& cards() { return part<ui::FilterPanel>().cards(); }
+  template <class Control>
+  Control& control(int card, const QString& name = {}) {
+    return part_of<Control>(*cards().at(card), name);
+  }
+
+  void add(const QString& name) { part<QAction>("Add " + name).trigger(); }
+  void click(int card, const QString& button) {
+    QTest::mouseClick(&control<QToolButton>(card, button), Qt::LeftButton);
+  }
+  void type(const QString& parameter, const QString& number) {
+    auto& box = part<QDoubleSpinBox>(parameter);
+    box.setFocus();
+    box.selectAll();
+    QTest::keyClicks(&box, number);
+    press(Qt::Key_Return);
+  }
+
+  QString summary(int card) { return control<QLabel>(card, "summary").text(); }
+  void wait_for_summary(int card, const QString& pattern) {
+    wait_until(pattern.toStdString(),
+               [&] { return summary(card).contains(QRegularExpression(pattern)); });
+  }
+  void wait_for_level(int wanted) {
+    wait_until(fmt::format("level {}", wanted), [&] { return level() == wanted; });
+  }
+  /// False only where the machine may lack it.
+  bool runs_on(std::string_view id) { return is_required(id) || shown().strategy->id == id; }
+};
+
+}  // namespace
+
+class FilterDockTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void the_picture_follows_the_chain() {
+    Dock dock("cpu-pbo");
+    const int plain = dock.level();
+    QVERIFY(dock.part<QLabel>("filters hint").text().startsWith("No filters yet."));
+    dock.add("invert");
+    dock.wait_for_level(255 - plain);
+    dock.add("sobel");
+    dock.wait_for_level(0);  // a flat picture has no edges
+    dock.click(1, "Move up");
+    dock.wait_for_level(255);
+    dock.control<QCheckBox>(0).click();
+    dock.wait_for_level(255 - plain);
+    dock.add("invert");
+    dock.wait_for_level(plain);
+    dock.part<QSlider>("sobel gain").setValue(20);  // which switches it on
+    dock.wait_for_level(0);
+    dock.click(1, "Remove");
+    dock.wait_for_level(255);
+    dock.part<QAction>("Remove All").trigger();
+    dock.wait_for_level(plain);
+    QVERIFY(dock.cards().isEmpty());
+  }
+
+  static void keys_move_switch_and_remove_the_card_in_hand() {
+    Dock dock("cpu-pbo");
+    const int plain = dock.level();
+    dock.add("sobel");
+    dock.add("invert");
+    dock.wait_for_level(255);
+    dock.press(Qt::Key_Up, Qt::ControlModifier);
+    dock.wait_for_level(0);
+    dock.press(Qt::Key_Tab);
+    QCOMPARE(QApplication::focusWidget(), &dock.control<QCheckBox>(1));
+    dock.press(Qt::Key_Delete);
+    dock.wait_for_level(255 - plain);
+    dock.press(Qt::Key_Return);
+    dock.wait_for_level(plain);
+    dock.press(Qt::Key_Space);
+    QTRY_VERIFY(dock.status().is_playing);
+  }
+
+  static void values_are_typed_chosen_and_reset() {
+    Dock dock("cpu-pbo");
+    const int plain = dock.level();
+    dock.add("threshold");
+    dock.wait_for_level(0);
+    const QString threshold =
+        "threshold " + ui::to_qt(Filter::parse("threshold").parameters()[0].name);
+    dock.type(threshold, QString::number(plain - 1));
+    dock.wait_for_level(255);
+    QTest::keyClicks(&dock.part<QComboBox>("threshold type"), "trunc");
+    dock.wait_for_level(plain - 1);
+    dock.click(0, "Reset");
+    dock.wait_for_level(0);
+    QCOMPARE(dock.part<QComboBox>("threshold type").currentText(), "binary");
+
+    dock.add("gaussian");
+    dock.type("gaussian sigma", "1.2345");
+    QCOMPARE(dock.part<QDoubleSpinBox>("gaussian sigma").text(), "1.2345");
+    dock.type("gaussian size", "30");
+    auto& size = dock.part<QDoubleSpinBox>("gaussian size");
+    QCOMPARE(size.value(), 31);
+    QTest::mouseClick(&size, Qt::LeftButton, {}, {size.width() - 5, 5});  // the up arrow
+    QCOMPARE(size.value(), 33);
+    dock.press(Qt::Key_Space);
+    QTRY_VERIFY(dock.status().is_playing);
+  }
+
+  static void the_wheel_scrolls_a_long_chain_and_changes_no_value() {
+    Dock dock("cpu-pbo", Preset(12, {Filter::parse("gaussian"), false}));
+    auto& slider = dock.control<QSlider>(0);
+    const int before = slider.value();
+    QWindow* window = dock.window().windowHandle();
+    QTest::mouseMove(window, slider.mapTo(&dock.window(), slider.rect().center()));
+    const QPointF place = slider.mapTo(&dock.window(), slider.rect().center());
+    QWheelEvent wheel(place, window->mapToGlobal(place), {}, {0, -120}, {}, {}, Qt::NoScrollPhase,
+                      false);
+    QSpontaneKeyEvent::setSpontaneous(&wheel);
+    qApp->notify(window, &wheel);
+    QCOMPARE(slider.value(), before);
+    QVERIFY(part_of<QScrollArea>(dock.part<ui::FilterPanel>()).verticalScrollBar()->value() > 0);
+  }
+
+  static void only_one_filter_looks_back() {
+    Dock dock("cpu-pbo");
+    dock.add("difference");
+    dock.add("difference");
+    QVERIFY(!dock.control<QCheckBox>(0).isChecked() && dock.control<QCheckBox>(1).isChecked());
+    dock.control<QCheckBox>(0).click();
+    QVERIFY(dock.control<QCheckBox>(0).isChecked() && !dock.control<QCheckBox>(1).isChecked());
+  }
+
+  static void each_card_has_its_cost_and_says_when_that_is_shared() {
+    Dock dock("opencl-pinned", {{Filter::parse("sobel"), false},
+                                {Filter::parse("invert")},
+                                {Filter::parse("grayscale")},
+                                {Filter::parse("gaussian")}});
+    if (!dock.runs_on("opencl-pinned")) {
+      QSKIP("OpenCL does not work here");
+    }
+    dock.wait_for_summary(0, "^Off$");
+    dock.wait_for_summary(1, R"(^[\d.]+ ms, shared with convert, grayscale$)");
+    dock.wait_for_summary(2, R"(^[\d.]+ ms, shared with convert, invert$)");
+    dock.wait_for_summary(3, R"(^[\d.]+ ms$)");
+  }
+
+  static void a_preset_comes_back_and_a_bad_one_costs_nothing() {
+    const auto path = scratch_folder() / "saved, é.json";
+    const Preset chain{{Filter::parse("sobel:gain=0.125"), false}, {Filter::parse("invert")}};
+    Dock dock("cpu-pbo", chain);
+    const int inverted = dock.level();
+    dock.part<QAction>("Save Preset…").trigger();
+    dock.choose_file(scratch_folder() / "saved, é");
+    QCOMPARE(read_preset(path), chain);
+
+    dock.part<QAction>("Remove All").trigger();
+    dock.wait_for_level(255 - inverted);
+    dock.part<QAction>("Load Preset…").trigger();
+    dock.choose_file(path);
+    dock.wait_for_level(inverted);
+    QCOMPARE(dock.part<QDoubleSpinBox>("sobel gain").text(), "0.125");
+
+    dock.drop(write_file("newer.json", R"({"version": 2})"));
+    QVERIFY(dock.messages().value(0).contains("newer.json: it is of version 2"));
+    QCOMPARE(dock.cards().size(), 2);
+  }
+
+  static void a_kernel_follows_its_file_however_that_is_saved() {
+    Dock dock("opencl-pinned");
+    if (!dock.runs_on("opencl-pinned")) {
+      QSKIP("OpenCL does not work here");
+    }
+    write_file("real/grey.cl", grey_kernel("gain"));
+    run("ln -s real/grey.cl link.cl");
+    dock.part<QAction>("Kernel from a File…").trigger();
+    dock.choose_file(scratch_folder() / "link.cl");
+    dock.wait_for_level(10);
+    dock.type("link.cl gain", "40");
+    dock.wait_for_level(40);
+
+    write_file("real/grey.cl", grey_kernel("gain + 1"));
+    dock.wait_for_level(41);
+    write_file("renamed.tmp", grey_kernel("gain + 2", "10 0 50"));
+    run("mv renamed.tmp real/grey.cl");
+    dock.wait_for_level(42);
+    QCOMPARE(dock.part<QDoubleSpinBox>("link.cl gain").maximum(), 50);
+
+    run("rm -r real");
+    dock.wait_for_summary(0, "^Cannot be read; the last good build runs$");
+    write_file("real/grey.cl", grey_kernel("gain + 1"));
+    dock.wait_for_level(41);
+    dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
+  }
+
+  static void errors_name_file_and_line_while_the_last_good_build_runs() {
+    const std::string name = "<b>&grey.cl";
+    Dock dock("opencl-pinned");
+    if (!dock.runs_on("opencl-pinned")) {
+      QSKIP("OpenCL does not work here");
+    }
+    dock.drop(write_file(name, grey_kernel("gain + frame")));
+    dock.wait_for_level(20);
+    QCOMPARE(dock.control<QCheckBox>(0).text(), "<b>&&grey.cl");
+
+    write_file(name, grey_kernel("gian + frame"));
+    dock.wait_for_summary(0, "^Does not compile; the last good build runs$");
+    auto& errors = dock.control<QTextEdit>(0);
+    QVERIFY2(errors.toPlainText().startsWith("<b>&grey.cl:6:"), qPrintable(errors.toPlainText()));
+    QCOMPARE(dock.messages(), QStringList());
+    dock.press(Qt::Key_Right);
+    dock.wait_for_level(21);
+    errors.setFocus();
+    errors.selectAll();
+    dock.press(Qt::Key_C, Qt::ControlModifier);
+    QVERIFY(QApplication::clipboard()->text().contains("gian"));
+
+    dock.press(Qt::Key_E);
+    QTRY_VERIFY(dock.messages().join("").contains("<b>&grey.cl:6:"));
+    write_file(name, grey_kernel("gain", "10 0"));
+    QTRY_VERIFY(dock.messages().join("").contains("<b>&grey.cl:1: a param line is"));
+    QCOMPARE(dock.messages().size(), 1);
+    QCOMPARE(dock.level(), 21);
+    write_file(name, grey_kernel("gain"));
+    dock.wait_for_level(10);
+    QTRY_COMPARE(dock.messages(), QStringList());
+  }
+
+  static void a_kernel_that_the_strategy_cannot_run_says_so() {
+    Dock dock("cpu-pbo");
+    const int plain = dock.level();
+    dock.drop(write_file("other.cu", "extern \"C\" __global__ void filter() {}\n"));
+    dock.add("invert");
+    dock.wait_for_summary(0, "^Cannot run here; left out$");
+    QVERIFY(dock.control<QTextEdit>(0).toPlainText().contains("cuda", Qt::CaseInsensitive));
+    dock.wait_for_level(255 - plain);
+    dock.wait_for_summary(1, R"(^[\d.]+ ms)");
+    dock.press(Qt::Key_F);
+    QTRY_VERIFY(dock.messages().join("").startsWith("other.cu — Cannot run here"));
+  }
+
+  static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
+    QSettings().clear();
+    const std::string changed = write_file("a, b.cl", "// param old 1 0 4\n// param gain 1 0 4\n");
+    const std::string gone = write_file("gone.cl", "// param gain 1 0 4\n");
+    ui::store_changes({}, {.chain = {{Filter::parse("kernel:file=" + gone)},
+                                     {Filter::parse("kernel:gain=3,file=" + changed), false},
+                                     {Filter::parse("invert")}}});
+    run("rm gone.cl; sed -i /old/d 'a, b.cl'");
+    const QVariant stored = QSettings().value("filters");
+
+    WindowDriver viewer(ui::load_choices());
+    QCOMPARE(viewer.messages().size(), 2);
+    QVERIFY(viewer.messages()[0].endsWith("gone.cl: no such file"));
+    QVERIFY(viewer.messages()[1].contains("a, b.cl has no parameter 'old'"));
+    QCOMPARE(viewer.part<QDoubleSpinBox>("a, b.cl gain").value(), 3);
+    QVERIFY(!viewer.part<QCheckBox>("a, b.cl").isChecked());
+    QVERIFY(viewer.part<QCheckBox>("invert").isChecked());
+    viewer.window().close();
+    QCOMPARE(QSettings().value("filters"), stored);
+  }
+};
+
+std::unique_ptr<QObject> make_filter_dock_test() {
+  return std::make_unique<FilterDockTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "filter_dock_test.moc"

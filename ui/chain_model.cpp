@@ -1,0 +1,100 @@
+#include "ui/chain_model.hpp"
+
+#include <utility>
+
+#include "core/base/text_file.hpp"
+#include "core/filters/kernel_file.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::ui {
+
+ChainModel::ChainModel(Preset initial) {
+  connect(&watcher_, &FileWatcher::touched, this, &ChainModel::read_kernels_again);
+  replace(std::move(initial));
+}
+
+QString ChainModel::read_error(const KernelSource& kernel) const {
+  const auto found = read_errors_.find(kernel.path);
+  return found != read_errors_.end() ? found->second : QString();
+}
+
+void ChainModel::append(Filter filter) {
+  PresetStep step{std::move(filter)};
+  give_way_to(step);
+  steps_.push_back(std::move(step));
+  emit appended();
+  announce();
+}
+
+void ChainModel::set(int place, PresetStep step) {
+  if (!steps_[place].is_on) {
+    give_way_to(step);
+  }
+  steps_[place] = std::move(step);
+  announce();
+}
+
+void ChainModel::move(int from, int to) {
+  PresetStep step = std::move(steps_[from]);
+  steps_.erase(steps_.begin() + from);
+  steps_.insert(steps_.begin() + to, std::move(step));
+  emit moved(from, to);
+  announce();
+}
+
+void ChainModel::remove(int place) {
+  steps_.erase(steps_.begin() + place);
+  emit removed(place);
+  announce();
+}
+
+void ChainModel::replace(Preset steps) {
+  steps_ = std::move(steps);
+  emit replaced();
+  announce();
+}
+
+void ChainModel::give_way_to(const PresetStep& newcomer) {
+  for (PresetStep& step : steps_) {
+    if (newcomer.looks_back() && step.looks_back()) {
+      step.is_on = false;
+      emit remarked(QString("Only one filter can use the frame before, so the other %1 is now off")
+                        .arg(to_qt(step.filter.name())));
+    }
+  }
+}
+
+void ChainModel::announce() {
+  QStringList paths;
+  for (const PresetStep& step : steps_) {
+    if (step.filter.kernel()) {
+      paths.append(path_to_qt(step.filter.kernel()->path));
+    }
+  }
+  watcher_.watch(paths);
+  emit changed();
+}
+
+void ChainModel::read_kernels_again() {
+  std::map<std::filesystem::path, QString> errors;
+  bool has_new_text = false;
+  for (PresetStep& step : steps_) {
+    const SharedKernelSource held = step.filter.kernel();
+    if (!held) {
+      continue;
+    }
+    try {
+      if (const SharedKernelSource now = read_kernel(held->path); now->text != held->text) {
+        step.filter = step.filter.with_kernel(now);
+        has_new_text = true;
+      }
+    } catch (const BadFile& error) {
+      errors[held->path] = error.what();
+    }
+  }
+  if (std::exchange(read_errors_, errors) != errors || has_new_text) {
+    announce();
+  }
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,94 @@
+#include "ui/filter_menu.hpp"
+
+#include <QFileDialog>
+
+#include "core/base/error.hpp"
+#include "core/filters/kernel_file.hpp"
+#include "ui/chain_model.hpp"
+#include "ui/save.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace blitlens::ui {
+
+FilterMenu::FilterMenu(const Actions& actions, ChainModel& model, QWidget* parent)
+    : QMenu("Fi&lters", parent),
+      model_(&model),
+      catalogue_(addMenu(theme::icon("add"), "&Add")),
+      preset_actions_{actions.load_preset, actions.save_preset} {
+  catalogue_->setToolTipsVisible(true);
+  add_action()->setToolTip("Add a filter to the end of the chain");
+  for (const FilterKind& kind : filter_catalogue()) {
+    QAction* action = catalogue_->addAction(heading_text(kind.name), this,
+                                            [this, &kind] { model_->append(Filter(kind)); });
+    action->setObjectName("Add " + to_qt(kind.name));
+    action->setToolTip(to_qt(kind.summary));
+  }
+  catalogue_->addSeparator();
+  catalogue_->addAction(actions.add_kernel);
+  QAction* remove_all = addAction("&Remove All", this, [this] { model_->replace({}); });
+  remove_all->setObjectName(remove_all->iconText());
+  addSeparator();
+  addActions(preset_actions_);
+  actions.load_preset->setIconText("Load…");
+  actions.save_preset->setIconText("Save…");
+
+  connect(actions.add_kernel, &QAction::triggered, this, [this] {
+    file_dialog("Add Kernel", "CUDA and OpenCL kernels (*.cu *.cl)", &FilterMenu::add_kernel)
+        ->open();
+  });
+  connect(actions.load_preset, &QAction::triggered, this, [this] {
+    file_dialog("Load Preset", "Presets (*.json);;All files (*)", &FilterMenu::load_preset)->open();
+  });
+  connect(actions.save_preset, &QAction::triggered, this, [this] {
+    QFileDialog* dialog = file_dialog("Save Preset", "Presets (*.json)", &FilterMenu::save_preset);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setFileMode(QFileDialog::AnyFile);
+    dialog->setDefaultSuffix("json");
+    dialog->open();
+  });
+}
+
+bool FilterMenu::take(const std::filesystem::path& path) {
+  const bool is_preset = path_to_qt(path).endsWith(".json", Qt::CaseInsensitive);
+  if (!is_preset && !kernel_language_of(path)) {
+    return false;
+  }
+  attempt(is_preset ? &FilterMenu::load_preset : &FilterMenu::add_kernel, path);
+  return true;
+}
+
+QFileDialog* FilterMenu::file_dialog(const QString& title, const QString& types, FileWork work) {
+  auto* dialog = new QFileDialog(parentWidget(), title, folder_, types);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, work](const QString& name) { attempt(work, path_from_qt(name)); });
+  return dialog;
+}
+
+void FilterMenu::attempt(FileWork work, const std::filesystem::path& path) {
+  folder_ = path_to_qt(path.parent_path());
+  try {
+    (this->*work)(path);
+  } catch (const Error& error) {
+    emit failed(error.what());
+  }
+}
+
+void FilterMenu::add_kernel(const std::filesystem::path& path) {
+  model_->append(Filter(read_kernel(path)));
+  emit done("Added " + path_to_qt(path));
+}
+
+void FilterMenu::load_preset(const std::filesystem::path& path) {
+  model_->replace(read_preset(path));
+  emit done("Loaded " + path_to_qt(path));
+}
+
+void FilterMenu::save_preset(const std::filesystem::path& path) {
+  save_text(preset_json(model_->steps(), path), path_to_qt(path));
+  emit done("Saved " + path_to_qt(path));
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+
+#include <QMenu>
+
+#include "ui/actions.hpp"
+
+class QFileDialog;
+
+namespace blitlens::ui {
+
+class ChainModel;
+
+/// The Filters menu: what can be added to the chain, and the dialogs for kernels and presets.
+class FilterMenu : public QMenu {
+  Q_OBJECT
+
+ public:
+  FilterMenu(const Actions& actions, ChainModel& model, QWidget* parent);
+
+  QAction* add_action() const { return catalogue_->menuAction(); }
+  const QList<QAction*>& preset_actions() const { return preset_actions_; }
+
+  /// Adds a kernel or loads a preset. False if the file is named like neither.
+  bool take(const std::filesystem::path& path);
+
+ signals:
+  void done(const QString& message);
+  void failed(const QString& reason);
+
+ private:
+  using FileWork = void (FilterMenu::*)(const std::filesystem::path& path);
+
+  QFileDialog* file_dialog(const QString& title, const QString& types, FileWork work);
+  void attempt(FileWork work, const std::filesystem::path& path);
+  void add_kernel(const std::filesystem::path& path);
+  void load_preset(const std::filesystem::path& path);
+  void save_preset(const std::filesystem::path& path);
+
+  ChainModel* model_;
+  QMenu* catalogue_;
+  QList<QAction*> preset_actions_;
+  QString folder_;  // of the last file
+};
+
+}  // namespace blitlens::ui

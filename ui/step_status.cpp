@@ -1,0 +1,80 @@
+#include "ui/step_status.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <QStringList>
+
+#include "core/timing/units.hpp"
+#include "ui/chain_model.hpp"
+#include "ui/text.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+/// Of the filter at `place` among those that are on. Empty until it has been measured.
+QString cost_text(int place, std::string_view name, std::span<const StageSummary> stages) {
+  std::optional<Duration> cost;
+  QStringList sharers;
+  for (const StageSummary& summary : stages) {
+    const Stage& stage = summary.stage;
+    if (stage.is_aside || !stage.filters.contains(place)) {
+      continue;
+    }
+    cost = cost.value_or(Duration{}) + summary.cost();
+    if (QStringList fused = to_qt(stage.name).split('+'); fused.size() > 1) {
+      fused.removeOne(to_qt(name));
+      sharers += fused;
+    }
+  }
+  if (!cost) {
+    return {};
+  }
+  return to_qt(milliseconds_text(*cost)) + " ms" +
+         (sharers.isEmpty() ? "" : ", shared with " + sharers.join(", "));
+}
+
+StepStatus kernel_status(const KernelReport& report, const QString& read_error,
+                         const QString& cost) {
+  using enum KernelReport::State;
+  const bool is_running = report.state == running;
+  const QString meanwhile =
+      is_running || report.runs_earlier_build ? "the last good build runs" : "left out";
+  if (!read_error.isEmpty()) {
+    return {"Cannot be read; " + meanwhile, read_error};
+  }
+  if (is_running) {
+    return {cost.isEmpty() ? "Running" : cost};
+  }
+  if (report.state == compiling) {
+    return {"Compiling…"};
+  }
+  return {(report.state == rejected ? "Does not compile; " : "Cannot run here; ") + meanwhile,
+          to_qt(report.message).trimmed()};
+}
+
+}  // namespace
+
+std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const KernelReport> kernels,
+                                    std::span<const StageSummary> stages) {
+  std::vector<StepStatus> statuses;
+  int place = 0;
+  for (const auto& [filter, is_on] : model.steps()) {
+    if (!is_on) {
+      statuses.push_back({"Off"});
+      continue;
+    }
+    StepStatus status{cost_text(place++, filter.name(), stages)};
+    if (const SharedKernelSource& kernel = filter.kernel()) {
+      const auto report = std::ranges::find(kernels, kernel, &KernelReport::source);
+      status = kernel_status(report != kernels.end() ? *report : KernelReport{},
+                             model.read_error(*kernel), status.summary);
+      // The folder would fill a narrow card.
+      status.trouble.replace(path_to_qt(kernel->path), path_to_qt(kernel->path.filename()));
+    }
+    statuses.push_back(status);
+  }
+  return statuses;
+}
+
+}  // namespace blitlens::ui
