@@ -106,6 +106,11 @@ void FilterPanel::set_in_view(bool in_view) {
   schedule_statuses();
 }
 
+void FilterPanel::tell_again() {
+  told_.clear();
+  status_timer_.start();
+}
+
 void FilterPanel::append_card() {
   auto* card = new FilterCard(model_->steps()[cards_.size()]);
   column_->insertWidget(static_cast<int>(cards_.size()), card);

@@ -24,6 +24,8 @@ class FilterPanel : public QWidget {
 
   const QList<FilterCard*>& cards() const { return cards_; }
   void set_in_view(bool in_view);
+  /// For when the lines about troubles have been wiped, and should come back if they still hold.
+  void tell_again();
   QSize sizeHint() const override { return minimumSize(); }
 
  signals:

@@ -205,6 +205,7 @@ void MainWindow::connect_filters() {
   connect(filters_dock_, &QDockWidget::visibilityChanged, filters_, &FilterPanel::set_in_view);
   connect(filters_, &FilterPanel::trouble_began, banner_, &Banner::add);
   connect(filters_, &FilterPanel::trouble_ended, banner_, &Banner::withdraw);
+  connect(selector_, &StrategySelector::choice_changed, filters_, &FilterPanel::tell_again);
 }
 
 void MainWindow::connect_survey() {

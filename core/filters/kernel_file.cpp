@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 #include <limits>
+#include <regex>
 #include <sstream>
 
 #include "core/base/text_file.hpp"
@@ -73,7 +74,8 @@ SharedKernelSource read_kernel(const std::filesystem::path& path) {
   if (!language) {
     throw BadFile("{}: a kernel's name must end in .cu for CUDA or .cl for OpenCL", path.string());
   }
-  KernelSource source{.language = *language, .text = read_text(path)};
+  KernelSource source{.language = *language,
+                      .text = std::regex_replace(read_text(path), std::regex("\r\n?"), "\n")};
   source.path = full_path(path);
 
   std::istringstream lines(source.text);

@@ -26,19 +26,19 @@ std::string_view cause_of(const Json::exception& error) {
   return message.substr(message.find(' ') + 1);
 }
 
-const Json& typed(const Json& value, JsonType type, std::string_view what) {
+void require_type(const Json& value, JsonType type, std::string_view what) {
   if (value.type() != type) {
     throw Error("{} must be a JSON {}, not a JSON {}", what, Json(type).type_name(),
                 value.type_name());
   }
-  return value;
 }
 
 const Json& member(const Json& object, const std::string& key, JsonType type) {
   if (!object.contains(key)) {
     throw Error("'{}' is missing", key);
   }
-  return typed(object[key], type, fmt::format("'{}'", key));
+  require_type(object[key], type, fmt::format("'{}'", key));
+  return object[key];
 }
 
 /// A misspelt key that was passed over would give another picture than was meant.
@@ -79,7 +79,7 @@ void read_parameter(Filter& filter, const std::string& name, const Json& value) 
 }
 
 PresetStep read_step(const Json& entry, const fs::path& folder) {
-  typed(entry, JsonType::object, "it");
+  require_type(entry, JsonType::object, "it");
   allow_only({"name", "file", "on", "parameters"}, entry);
   const auto name = member(entry, "name", JsonType::string).get<std::string>();
   const auto file = [&] { return member(entry, "file", JsonType::string).get<std::string>(); };
