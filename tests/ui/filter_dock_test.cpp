@@ -23,7 +23,6 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/filter_card.hpp"
 #include "ui/filter_panel.hpp"
-#include "ui/text.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -132,9 +131,7 @@ class FilterDockTest : public QObject {
     const int plain = dock.level();
     dock.add("threshold");
     dock.wait_for_level(0);
-    const QString threshold =
-        "threshold " + ui::to_qt(Filter::parse("threshold").parameters()[0].name);
-    dock.type(threshold, QString::number(plain - 1));
+    dock.type("threshold level", QString::number(plain - 1));
     dock.wait_for_level(255);
     QTest::keyClicks(&dock.part<QComboBox>("threshold type"), "trunc");
     dock.wait_for_level(plain - 1);
