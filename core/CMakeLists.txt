@@ -1,6 +1,8 @@
 add_library(blitlens_core STATIC
   backend/kernel_compiler.cpp
   backend/pass.cpp
+  base/nearest_name.cpp
+  base/text_file.cpp
   cpu/backend.cpp
   cpu/convert.cpp
   cpu/counter.cpp
@@ -22,9 +24,12 @@ add_library(blitlens_core STATIC
   filters/catalogue.cpp
   filters/conversion.cpp
   filters/filter.cpp
+  filters/kernel_file.cpp
   filters/operations.cpp
   filters/parameter.cpp
+  filters/preset.cpp
   filters/recolour.cpp
+  filters/spec.cpp
   filters/tone_map.cpp
   gl/context.cpp
   gl/egl_image.cpp
