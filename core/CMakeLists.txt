@@ -51,6 +51,7 @@ add_library(blitlens_core STATIC
   media/frame_import.cpp
   media/frame_index.cpp
   media/frame_pool.cpp
+  media/indexer.cpp
   media/input.cpp
   media/media_info.cpp
   media/nal_units.cpp
@@ -83,6 +84,7 @@ add_library(blitlens_core STATIC
   pipeline/caption.cpp
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
+  pipeline/feed_decoder.cpp
   pipeline/frame_queue.cpp
   pipeline/pacer.cpp
   pipeline/pipeline.cpp
@@ -92,6 +94,7 @@ add_library(blitlens_core STATIC
   pipeline/player.cpp
   pipeline/prober.cpp
   pipeline/projector.cpp
+  pipeline/relay.cpp
   pipeline/strategy.cpp
   pipeline/swapchain.cpp
   timing/journey.cpp

@@ -29,6 +29,7 @@ add_executable(blitlens-tests
   core/media/video_reader_test.cpp
   core/pipeline/colour_conformance_test.cpp
   core/pipeline/conformance_test.cpp
+  core/pipeline/feed_test.cpp
   core/pipeline/frame_queue_test.cpp
   core/pipeline/inspection_conformance_test.cpp
   core/pipeline/pacer_test.cpp
@@ -64,6 +65,15 @@ add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
 target_link_libraries(blitlens-seeking-cost PRIVATE blitlens_ui blitlens_warnings)
+
+pkg_check_modules(Mpv QUIET IMPORTED_TARGET mpv>=2.0)
+if(Mpv_FOUND)
+  add_executable(blitlens-playback-speed benchmarks/playback_speed.cpp benchmarks/mpv_peer.cpp)
+  target_link_libraries(blitlens-playback-speed
+    PRIVATE blitlens_ui blitlens_warnings PkgConfig::Mpv OpenGL::EGL)
+else()
+  message(STATUS "Building without blitlens-playback-speed, which needs libmpv")
+endif()
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")

@@ -72,8 +72,10 @@ QString route_text(Exit exit, const Summary& pipeline) {
 
 QString decoder_text(const Source& source) {
   const QString codec = to_qt(source.info->codec);
+  const int count = source.relay.decoders;
+  const QString nvdec = count > 1 ? QString("%1 NVDEC decoders").arg(count) : "NVDEC";
   return source.decoder.is_nvdec
-             ? QString("%1 on NVDEC, into device memory").arg(codec)
+             ? QString("%1 on %2, into device memory").arg(codec, nvdec)
              : QString("%1 in software: %2").arg(codec, to_qt(source.decoder.why_not_nvdec));
 }
 
@@ -118,6 +120,7 @@ QString verdict_on(const PlaybackStatus& status, const Caption& frame, const Sum
           status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty(),
       .pipeline = pipeline,
       .is_playing = status.is_playing,
+      .decoders = status.source.relay.decoders,
       .frame_interval =
           std::chrono::round<Duration>(frame.presentation.duration / status.pace.speed),
       .draw = showing.draws.stages.empty() ? Duration{} : showing.draws.stages[0].cost(),

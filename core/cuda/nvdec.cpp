@@ -1,5 +1,8 @@
 // Hands FFmpeg the runtime's own context and a stream. Left to itself it would make a second
 // context, whose memory our kernels cannot read, or refuse the primary one for being active.
+#include <algorithm>
+#include <array>
+
 #include <dlfcn.h>
 
 #include "core/cuda/backend.hpp"
@@ -15,16 +18,33 @@ extern "C" {
 namespace blitlens::cuda {
 namespace {
 
+/// Null if the driver has none.
+void* nvcuvid() {
+  static void* const library = dlopen("libnvcuvid.so.1", RTLD_LAZY);
+  return library;
+}
+
+/// The Video Codec SDK's CUVIDDECODECAPS, which the CUDA Toolkit does not declare.
+struct DecodeCaps {
+  std::int32_t codec = 4;          // H.264
+  std::int32_t chroma_format = 1;  // 4:2:0
+  std::array<std::uint32_t, 4> depth_and_reserved{};
+  std::uint8_t is_supported = 0;
+  std::uint8_t engines = 0;  // older drivers leave it
+  std::array<std::uint8_t, 62> limits_and_reserved{};
+};
+static_assert(sizeof(DecodeCaps) == 88);
+
 class Nvdec final : public NvdecDevice {
  public:
-  explicit Nvdec(const Device& device)
-      : ordinal_(device.ordinal()), reference_(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) {
+  /// That device must be the thread's current one.
+  explicit Nvdec(int ordinal)
+      : ordinal_(ordinal), reference_(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) {
     if (!reference_) {
       throw Unavailable({"this FFmpeg was built without NVDEC", "install one that has it"});
     }
     // FFmpeg would find out only at a file's first frame.
-    static const bool has_library = dlopen("libnvcuvid.so.1", RTLD_LAZY) != nullptr;
-    if (!has_library) {
+    if (nvcuvid() == nullptr) {
       throw Unavailable({"the NVIDIA driver's libnvcuvid.so.1 is missing",
                          "install it; in a container, add video to NVIDIA_DRIVER_CAPABILITIES"});
     }
@@ -44,6 +64,19 @@ class Nvdec final : public NvdecDevice {
     } catch (const Error& error) {
       throw Unavailable({error.what(), use_software_decoding});
     }
+  }
+
+  int engines() const override {
+    bind();
+    const auto ask =
+        reinterpret_cast<int (*)(DecodeCaps*)>(dlsym(nvcuvid(), "cuvidGetDecoderCaps"));
+    DecodeCaps caps;
+    return ask != nullptr && ask(&caps) == 0 ? std::max<int>(caps.engines, 1) : 1;
+  }
+
+  std::shared_ptr<const NvdecDevice> sibling() const override {
+    bind();
+    return std::make_shared<Nvdec>(ordinal_);
   }
 
   std::size_t free_bytes() const override {
@@ -77,7 +110,7 @@ class Nvdec final : public NvdecDevice {
 }  // namespace
 
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends& backends) {
-  return std::make_shared<Nvdec>(backends.get<Backend>().device());
+  return std::make_shared<Nvdec>(backends.get<Backend>().device().ordinal());
 }
 
 }  // namespace blitlens::cuda

@@ -70,7 +70,7 @@ class Judge {
     for (const StageSummary& row : run_->pipeline.stages) {
       total += row.stage.kind == StageKind::decode ? row.cpu.value_or(Spread{}).mean : Duration{};
     }
-    return total;
+    return total / run_->decoders;
   }
 
   const StageSummary& costliest(StageKind kind) const {

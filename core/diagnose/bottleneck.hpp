@@ -18,6 +18,7 @@ struct RunFigures {
 
   // Decoding and the display limit only a run that plays.
   bool is_playing = false;
+  int decoders = 1;
   Duration frame_interval{};
   Duration draw{};
   double skipped_share = 0;  ///< of the recent frames, those that never reached the screen

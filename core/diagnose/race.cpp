@@ -38,6 +38,8 @@ struct Entrant {
   const Strategy* strategy = nullptr;
   Statistics ledgers{RaceSetup::most_frames};
   Duration playback_time{};
+  std::int64_t playback_frames = 0;
+  int decoders = 1;
   Sweep sweep;
   PixelError error;
   std::optional<Failure> failure;
@@ -128,6 +130,7 @@ class Race : Immovable {
     report_.info = reader.info();
     report_.name = setup_->file.path.filename().string();
     report_.decoder = reader.decoder();
+    index_ = report_.decoder.is_nvdec ? index_in_passing(setup_->file) : nullptr;
   }
 
   void enter_strategies() {
@@ -188,12 +191,19 @@ class Race : Immovable {
     }
 
     Recorder draws = make_recorder();
-    const Stretch stretch{setup_->file, setup_->decoder, playback_warm_up_, frames};
+    const Stretch stretch{
+        setup_->file, setup_->decoder, playback_warm_up_, frames, looks_back(setup_->filters),
+        index_};
     Played playback;
     trace_phase(entrant, "playback", [&] {
       playback = time_playback(pipeline_, stretch, draws, [this] { stop_if_asked(); });
     });
     entrant.playback_time += playback.time;
+    entrant.playback_frames += playback.frames;
+    entrant.decoders = std::max(entrant.decoders, playback.decoders);
+    if (!playback.relay_failure.empty()) {
+      report_.relay_failure = playback.relay_failure;
+    }
     entrant.error.include(check_newest(pipeline_, settings, playback.last));
   }
 
@@ -307,10 +317,12 @@ class Race : Immovable {
       const Spread frame_time = figures.whole.value_or(Spread{});
       std::optional<double> fps;
       if (!is_still_) {
-        fps = setup_->frames / in_seconds(entrant.playback_time);
+        fps = static_cast<double>(entrant.playback_frames) / in_seconds(entrant.playback_time);
       }
       report_.ranking.push_back({entrant.strategy, entrant.error.worst.levels, frame_time,
-                                 std::move(figures), fps, std::move(entrant.sweep)});
+                                 std::move(figures), fps, std::move(entrant.sweep),
+                                 entrant.decoders});
+      report_.decoders = std::max(report_.decoders, entrant.decoders);
     }
     std::ranges::sort(report_.ranking, {},
                       [](const Finisher& finisher) { return finisher.frame_time.median; });
@@ -325,6 +337,7 @@ class Race : Immovable {
 
   bool is_still_ = false;
   int playback_warm_up_ = 0;
+  SharedIndex index_;
   std::map<PinnedSource*, std::vector<Frame>> samples_;
   unsigned seed_ = 0;
   std::vector<Entrant> entrants_;

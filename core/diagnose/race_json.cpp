@@ -51,6 +51,7 @@ Json json_of_finisher(const Finisher& finisher, int rank, const Links& links) {
             {"rank", rank},
             {"frame_ms", json_of_spread(finisher.frame_time)},
             {"playback_fps", or_null(finisher.playback_fps)},
+            {"decoders", finisher.decoders},
             {"host_bytes_per_frame", finisher.figures.host_bytes},
             {"breakdown_ms",
              {{"transfer", in_ms(shares.transfer)},
@@ -67,6 +68,7 @@ Json json_of_finisher(const Finisher& finisher, int rank, const Links& links) {
 
 Json json_of_source(const RaceReport& report) {
   Json json{{"decoder", report.decoder.is_nvdec ? "nvdec" : "software"},
+            {"decoders", report.decoders},
             {"file", report.name},
             {"codec", report.info.codec},
             {"width", report.format.size.width},
@@ -74,6 +76,9 @@ Json json_of_source(const RaceReport& report) {
             {"format", describe(report.format.pixel)}};
   if (!report.decoder.is_nvdec) {
     json["decoder_reason"] = report.decoder.why_not_nvdec;
+  }
+  if (!report.relay_failure.empty()) {
+    json["decoders_reason"] = report.relay_failure;
   }
   return json;
 }

@@ -21,6 +21,7 @@ struct Finisher {
   Summary figures;                     ///< of those frames
   std::optional<double> playback_fps;  ///< none for a still picture
   Sweep sweep;                         ///< with no points unless it was asked for
+  int decoders = 1;                    ///< the most that its playback had at once
 };
 
 /// A strategy that passed its test pattern, and then gave wrong pixels or an error.
@@ -36,6 +37,8 @@ struct RaceReport {
   std::string name;  ///< of the file, as the report shows it
   PictureFormat format;
   DecoderReport decoder;
+  int decoders = 1;           ///< the most of any finisher
+  std::string relay_failure;  ///< why one decoder had to go on alone, if it did
   FilterChain filters;
   bool overlap = true;
   int frames = 0;

@@ -53,14 +53,24 @@ std::string sweep_table(const RaceReport& report) {
   return text;
 }
 
+std::string decoding_text(const RaceReport& report) {
+  if (!report.decoder.is_nvdec) {
+    return "in software";
+  }
+  const std::string text =
+      report.decoders > 1 ? fmt::format("on up to {} NVDEC decoders", report.decoders) : "on NVDEC";
+  return report.relay_failure.empty()
+             ? text
+             : fmt::format("{} (one went on alone: {})", text, report.relay_failure);
+}
+
 }  // namespace
 
 std::vector<std::string> heading_of(const RaceReport& report) {
   const Size size = report.format.size;
   const std::string filters = chain_text(report.filters);
   return {fmt::format("{}: {}x{} {}, {} {}", report.name, size.width, size.height,
-                      describe(report.format.pixel), report.info.codec,
-                      report.decoder.is_nvdec ? "on NVDEC" : "in software"),
+                      describe(report.format.pixel), report.info.codec, decoding_text(report)),
           fmt::format("{} frames each in {} rounds, overlap {}, {}", report.frames, report.rounds,
                       report.overlap ? "on" : "off", filters.empty() ? "no filters" : filters),
           fmt::format("{}, OpenGL {}", report.system.fact("gl", "renderer"),

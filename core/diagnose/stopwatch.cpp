@@ -1,6 +1,7 @@
 #include "core/diagnose/stopwatch.hpp"
 
 #include <condition_variable>
+#include <future>
 #include <mutex>
 #include <utility>
 
@@ -17,12 +18,20 @@ constexpr Size playback_target{1920, 1080};
 /// A Feed that is waited for.
 class BlockingFeed : Immovable {
  public:
-  BlockingFeed(const Input& file, const DecoderOptions& options)
-      : feed_(file, options, {}, [this] { on_change(); }) {}
+  BlockingFeed(const Input& file, const DecoderOptions& options, const Feed::Start& start)
+      : feed_(file, options, start, [this] { on_change(); }) {}
 
+  Source source() const { return feed_.source(); }
+
+  /// Checks that it is the next in the file, or the first again.
   Frame take() {
     while (true) {
       if (std::optional<Frame> frame = feed_.take()) {
+        const FrameNumber number = frame->presentation.number;
+        if (const FrameNumber due = std::exchange(next_, number + 1);
+            number != due && number != 0) {
+          throw Error("frame {} came in place of frame {}", number, due);
+        }
         return std::move(*frame);
       }
       if (const std::optional<std::string> failure = feed_.take_failure()) {
@@ -43,6 +52,7 @@ class BlockingFeed : Immovable {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool has_changed_ = false;
+  FrameNumber next_ = 0;
   Feed feed_;
 };
 
@@ -57,12 +67,21 @@ Duration time_frame(Pipeline& pipeline, const Frame& frame) {
   return taken;
 }
 
+SharedIndex index_in_passing(const Input& file) {
+  std::stop_source patience;
+  std::future<SharedIndex> index =
+      std::async(std::launch::async, [&] { return index_by_scanning(file, patience.get_token()); });
+  index.wait_for(std::chrono::seconds(3));
+  patience.request_stop();
+  return index.get();
+}
+
 Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws,
                      const std::function<void()>& between_frames) {
   const gl::Texture screen(playback_target);
   const gl::Framebuffer target(screen);
   gl::Presenter presenter;
-  int drawn = 0;
+  std::int64_t drawn = 0;
   const auto draw_if_new = [&] {
     if (!pipeline.swapchain().has_new()) {
       return;
@@ -76,11 +95,15 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
     draws.collect();
   };
 
-  BlockingFeed feed(stretch.file, pipeline.decoder_options(stretch.decoder));
+  BlockingFeed feed(stretch.file, pipeline.decoder_options(stretch.decoder),
+                    {.course = {.looks_back = stretch.looks_back, .is_hurried = true},
+                     .cache_bytes = default_cache_bytes,
+                     .index = stretch.index,
+                     .fills_cache = false});
   Frame last;
-  const auto play = [&](int frames) {
+  const auto play = [&](std::int64_t frames) {
     drawn = 0;
-    for (int i = 0; i < frames; ++i) {
+    for (std::int64_t i = 0; i < frames; ++i) {
       last = feed.take();
       pipeline.submit(last);
       draw_if_new();
@@ -91,18 +114,35 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
     pipeline.publish_by(never);
     draw_if_new();
     gl::finish();
+    if (drawn != frames) {
+      throw Error("only {} of {} frames were drawn", drawn, frames);
+    }
+  };
+  const auto time = [&](std::int64_t frames) {
+    const auto start = Clock::now();
+    const RelayReport before = feed.source().relay;
+    play(frames);
+    const Source after = feed.source();
+    const std::int64_t relayed = after.relay.decoded - before.decoded;
+    const bool is_all_relayed = before.reach > 0 && after.relay.reach > 0;
+    return Played{Clock::now() - start, last, is_all_relayed ? std::min(frames, relayed) : frames,
+                  after.relay.decoders, after.relay_failure};
   };
 
   play(stretch.warm_up_frames);
-  const auto start = Clock::now();
-  play(stretch.timed_frames);
-  const Duration taken = Clock::now() - start;
-  if (drawn != stretch.timed_frames) {
-    throw Error("only {} of {} frames were drawn", drawn, stretch.timed_frames);
+  Played played;
+  if (feed.source().relay.reach == 0) {
+    played = time(stretch.timed_frames);
+  }
+  // Several decoders take over only once one has fallen behind. They have to open and get into
+  // step, and then deliver in bursts, a leg at a time.
+  if (const FrameNumber reach = feed.source().relay.reach; reach > 0 || played.frames == 0) {
+    play(reach / 2);
+    played = time(std::max<FrameNumber>(stretch.timed_frames, reach));
   }
   pipeline.finish();
   draws.collect();
-  return {taken, last};
+  return played;
 }
 
 }  // namespace blitlens

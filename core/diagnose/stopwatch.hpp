@@ -19,12 +19,23 @@ struct Stretch {
   Input file;
   DecoderChoice decoder = DecoderChoice::automatic;
   int warm_up_frames = 1;  ///< at least 1, so that opening the file is not timed
-  int timed_frames = 0;
+  int timed_frames = 0;    ///< several decoders get more, if they need that to show their rate
+  bool looks_back = false;
+  SharedIndex index;  ///< without one, there is only one decoder
 };
+
+/// An index for a Stretch, if it is to be had in a few seconds.
+SharedIndex index_in_passing(const Input& file);
 
 struct Played {
   Duration time{};  ///< of the timed frames
   Frame last;
+  /// Those drawn in that time, but no more than several decoders, which work far ahead, decoded.
+  std::int64_t frames = 0;
+  int decoders = 1;
+  std::string relay_failure;  ///< as Source's
+
+  double fps() const { return static_cast<double>(frames) / in_seconds(time); }
 };
 
 /// Decodes on another thread, as the viewer does, and draws each frame once to a 1920x1080 target,

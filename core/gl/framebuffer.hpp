@@ -12,6 +12,8 @@ class Framebuffer : Immovable {
   explicit Framebuffer(const Texture& texture);
   ~Framebuffer();
 
+  unsigned name() const { return name_.get(); }
+
  private:
   Name name_;
   int bound_before_ = 0;

@@ -9,10 +9,8 @@
 namespace blitlens {
 namespace {
 
-/// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
-/// swapchain's slots, and in the hands of the threads between them. With 16 references, more would
-/// pass NVDEC's limit of 32.
-constexpr int frames_held_downstream = 8;
+/// The timestamp of a packet whose frame is not wanted.
+constexpr std::int64_t filler_pts = -1;
 
 [[noreturn]] void refuse(std::string reason) {
   throw Unavailable({std::move(reason), use_software_decoding});
@@ -64,7 +62,7 @@ std::string ffmpeg::nvdec_codecs() {
 }
 
 Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
-                 std::shared_ptr<FramePool> pool)
+                 std::shared_ptr<FramePool> pool, int frames_held)
     : nvdec_(std::move(nvdec)), pool_(std::move(pool)), parameters_(stream.codecpar) {
   const AVCodecID id = stream.codecpar->codec_id;
   const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
@@ -76,7 +74,7 @@ Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvde
   context_->opaque = this;
   if (nvdec_) {
     context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
-    context_->extra_hw_frames = frames_held_downstream;
+    context_->extra_hw_frames = frames_held;
     context_->get_format = choose_format;
   } else if (pool_ && (codec->capabilities & AV_CODEC_CAP_DR1) != 0) {
     context_->get_buffer2 = get_buffer;
@@ -96,8 +94,29 @@ Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvde
 
 void Decoder::send(const AVPacket* packet) {
   ffmpeg::take_logged_error();
+  if (packet == nullptr && push_out_a_frame()) {
+    return;
+  }
+  if (nvdec_ && packet != nullptr && (packet->flags & AV_PKT_FLAG_KEY) != 0 &&
+      ffmpeg::is_h264_idr(*packet, *parameters_)) {
+    latest_idr_.reset(ffmpeg::allocated(av_packet_clone(packet)));
+    latest_idr_->pts = filler_pts;
+    latest_idr_->dts = AV_NOPTS_VALUE;
+  }
   is_draining_ = packet == nullptr;
   check_nvdec(avcodec_send_packet(context_.get(), packet));
+}
+
+/// A decoder that has been drained must be flushed, at the cost that `restart_at` names. So the
+/// last frames, which it holds back for reordering, are pushed out by an IDR picture sent again.
+/// Then only reading beyond the end drains it, and going round to the start is as cheap as a seek.
+bool Decoder::push_out_a_frame() {
+  if (!latest_idr_ || frames_pushed_out_ >= context_->has_b_frames) {
+    return false;
+  }
+  ++frames_pushed_out_;
+  check_nvdec(avcodec_send_packet(context_.get(), latest_idr_.get()));
+  return true;
 }
 
 Decoder::Result Decoder::receive(AVFrame& frame) {
@@ -113,7 +132,7 @@ Decoder::Result Decoder::receive(AVFrame& frame) {
     if (status == AVERROR(ENOMEM)) {
       throw Error("the decoder ran out of memory");
     }
-    if (status >= 0) {
+    if (status >= 0 && frame.pts != filler_pts) {
       if (nvdec_ && frame.format != AV_PIX_FMT_CUDA) {
         refuse(fmt::format("NVDEC does not take {} in {}", context_->codec->name,
                            av_get_pix_fmt_name(context_->pix_fmt)));
@@ -124,6 +143,8 @@ Decoder::Result Decoder::receive(AVFrame& frame) {
 }
 
 void Decoder::restart_at(const AVPacket& keyframe) {
+  latest_idr_.reset();
+  frames_pushed_out_ = 0;
   // A flush makes FFmpeg's H.264 decoder set NVDEC up anew, which takes a tenth of a second.
   if (nvdec_ && !is_draining_ && ffmpeg::is_h264_idr(keyframe, *parameters_)) {
     return;

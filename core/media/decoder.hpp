@@ -16,9 +16,10 @@ namespace blitlens {
 /// for some streams, and always needs other threading.
 class Decoder : Immovable {
  public:
-  /// In software on all cores if `nvdec` is null, and then into `pool` if there is one.
+  /// In software on all cores if `nvdec` is null, and then into `pool` if there is one. NVDEC gets
+  /// surfaces for `frames_held` frames besides those that it needs itself.
   Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
-          std::shared_ptr<FramePool> pool);
+          std::shared_ptr<FramePool> pool, int frames_held);
 
   const AVCodecContext& context() const { return *context_; }
 
@@ -34,12 +35,15 @@ class Decoder : Immovable {
  private:
   static AVPixelFormat choose_format(AVCodecContext* context, const AVPixelFormat* offered);
   static int get_buffer(AVCodecContext* context, AVFrame* frame, int flags);
+  bool push_out_a_frame();
   void check_nvdec(int status) const;
 
   std::shared_ptr<const NvdecDevice> nvdec_;
   std::shared_ptr<FramePool> pool_;
   const AVCodecParameters* parameters_;
   Owned<AVCodecContext, avcodec_free_context> context_;
+  ffmpeg::PacketPtr latest_idr_;  // of H.264 on NVDEC
+  int frames_pushed_out_ = 0;
   bool is_draining_ = false;
   bool nvdec_was_refused_ = false;
 };

@@ -1,6 +1,7 @@
 #include "core/media/frame_cache.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace blitlens {
 
@@ -40,16 +41,21 @@ void FrameCache::set_limit(std::size_t limit, Focus focus) {
   trim(focus);
 }
 
+void FrameCache::set_aside(std::size_t bytes, Focus focus) {
+  report_.bytes = report_.bytes - std::exchange(set_aside_, bytes) + bytes;
+  trim(focus);
+}
+
 void FrameCache::clear() {
   frames_.clear();
-  report_ = {.limit = report_.limit};
+  report_ = {.bytes = set_aside_, .limit = report_.limit};
 }
 
 void FrameCache::trim(Focus focus) {
   // Going back costs a decode from a keyframe for each cacheful, so most of it is kept for that.
   const int weight_of_later = focus.is_backward ? 8 : 1;
   auto& runs = report_.runs;
-  while (report_.bytes > report_.limit) {
+  while (report_.bytes > report_.limit && !runs.empty()) {
     const bool lowest_goes =
         focus.number - runs.front().first > weight_of_later * (runs.back().last - focus.number);
     const auto run = lowest_goes ? runs.begin() : runs.end() - 1;

@@ -11,7 +11,7 @@ inline constexpr std::size_t default_cache_bytes = std::size_t{1} << 30;
 
 struct CacheReport {
   std::vector<FrameRange> runs;  ///< of the frames in it, in order
-  std::size_t bytes = 0;
+  std::size_t bytes = 0;         ///< with what is set aside
   std::size_t limit = 0;
 };
 
@@ -35,6 +35,8 @@ class FrameCache {
   /// It may itself be the one to make way.
   void insert(Frame frame, std::size_t bytes, Focus focus);
   void set_limit(std::size_t limit, Focus focus);
+  /// Counts frames that are held elsewhere against the limit: so many bytes in all.
+  void set_aside(std::size_t bytes, Focus focus);
   void clear();
 
  private:
@@ -46,6 +48,7 @@ class FrameCache {
   void trim(Focus focus);
 
   std::map<FrameNumber, Kept> frames_;
+  std::size_t set_aside_ = 0;
   CacheReport report_;
 };
 

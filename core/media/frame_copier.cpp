@@ -13,11 +13,9 @@ struct FrameCopier::Spares {
   bool on_device = false;
 
   std::mutex mutex;
-  std::array<std::shared_ptr<std::uint8_t>, 4> blocks;
+  std::array<std::shared_ptr<std::uint8_t>, 8> blocks;
   std::size_t count = 0;
 };
-
-FrameCopier::FrameCopier(std::shared_ptr<const NvdecDevice> device) : device_(std::move(device)) {}
 
 std::size_t FrameCopier::footprint(const Frame& frame) {
   constexpr std::size_t bookkeeping = 1024;
@@ -28,15 +26,17 @@ std::size_t FrameCopier::footprint(const Frame& frame) {
              : bytes + bookkeeping;
 }
 
-Frame FrameCopier::copy(const Frame& frame) {
+Frame FrameCopier::copy(const Frame& frame, const NvdecDevice* device) {
   const PictureFormat& format = frame.format();
   const auto* resident = std::get_if<CudaPicture>(&frame.picture);
-  const std::shared_ptr<std::uint8_t> block = take_block(format.bytes(), resident != nullptr);
-  Frame copy{.owner = block, .presentation = frame.presentation, .coding = frame.coding};
-  copy.is_from_cache = true;
+  const std::shared_ptr<std::uint8_t> block =
+      take_block(format.bytes(), resident != nullptr ? device : nullptr);
+  Frame copy = frame;
+  copy.owner = block;
+  copy.pinned_for.reset();
   if (resident != nullptr) {
-    device_->copy(*resident,
-                  copy.picture.emplace<CudaPicture>(CudaPicture::packed(format, {block.get()})));
+    device->copy(*resident,
+                 copy.picture.emplace<CudaPicture>(CudaPicture::packed(format, {block.get()})));
   } else {
     copy_planes(std::get<HostPicture>(frame.picture),
                 copy.picture.emplace<HostPicture>(HostPicture::packed(format, block.get())),
@@ -45,23 +45,31 @@ Frame FrameCopier::copy(const Frame& frame) {
   return copy;
 }
 
-std::shared_ptr<std::uint8_t> FrameCopier::take_block(std::size_t bytes, bool on_device) {
+std::shared_ptr<FrameCopier::Spares> FrameCopier::spares_for(std::size_t bytes, bool on_device) {
+  const std::scoped_lock lock(mutex_);
   if (!spares_ || spares_->bytes != bytes || spares_->on_device != on_device) {
     spares_ = std::make_shared<Spares>();
     spares_->bytes = bytes;
     spares_->on_device = on_device;
   }
+  return spares_;
+}
+
+/// On the host if `device` is null.
+std::shared_ptr<std::uint8_t> FrameCopier::take_block(std::size_t bytes,
+                                                      const NvdecDevice* device) {
+  const std::shared_ptr<Spares> stock = spares_for(bytes, device != nullptr);
   std::shared_ptr<std::uint8_t> block;
-  if (const std::scoped_lock lock(spares_->mutex); spares_->count > 0) {
-    block = std::move(spares_->blocks.at(--spares_->count));
+  if (const std::scoped_lock lock(stock->mutex); stock->count > 0) {
+    block = std::move(stock->blocks.at(--stock->count));
   }
-  if (!block && on_device) {
-    block = device_->allocate(bytes);
+  if (!block && device != nullptr) {
+    block = device->allocate(bytes);
   } else if (!block) {
     block.reset(static_cast<std::uint8_t*>(ffmpeg::allocated(av_malloc(bytes))), av_free);
   }
 
-  const auto give_back = [block, home = std::weak_ptr(spares_)](std::uint8_t* /*start*/) {
+  const auto give_back = [block, home = std::weak_ptr(stock)](std::uint8_t* /*start*/) {
     if (const std::shared_ptr<Spares> spares = home.lock()) {
       const std::scoped_lock lock(spares->mutex);
       if (spares->count < spares->blocks.size()) {

@@ -12,6 +12,11 @@ namespace blitlens {
 /// The fix for whatever ails NVDEC.
 inline constexpr auto use_software_decoding = "use --decoder software";
 
+/// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
+/// swapchain's slots, and in the hands of the threads between them. With 16 references, more would
+/// pass NVDEC's limit of 32.
+inline constexpr int most_nvdec_frames_held = 8;
+
 /// A GPU for FFmpeg to decode on. Any thread may use it.
 class NvdecDevice : Immovable {
  public:
@@ -22,6 +27,11 @@ class NvdecDevice : Immovable {
   /// Blocks until the frames that FFmpeg has handed out so far are complete. Throws Unavailable if
   /// the device has failed.
   virtual void wait() const = 0;
+
+  /// How many decoders can work at once without slowing each other.
+  virtual int engines() const = 0;
+  /// The same GPU with a stream of its own, so that one decoder does not wait for another's frames.
+  virtual std::shared_ptr<const NvdecDevice> sibling() const = 0;
 
   // For keeping frames, which FFmpeg's few surfaces cannot do.
   virtual std::size_t free_bytes() const = 0;

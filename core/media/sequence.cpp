@@ -14,9 +14,9 @@ bool Decoded::is_key() const {
 }
 
 Sequence::Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
-                   std::shared_ptr<FramePool> pool)
+                   std::shared_ptr<FramePool> pool, int frames_held)
     : demuxer_(input),
-      decoder_(demuxer_.stream(), std::move(nvdec), std::move(pool)),
+      decoder_(demuxer_.stream(), std::move(nvdec), std::move(pool), frames_held),
       clock_(demuxer_) {}
 
 std::optional<Decoded> Sequence::next() {

@@ -28,7 +28,7 @@ class Sequence {
  public:
   /// Takes the arguments of Demuxer and Decoder, and throws as they do.
   Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
-           std::shared_ptr<FramePool> pool = {});
+           std::shared_ptr<FramePool> pool = {}, int frames_held = most_nvdec_frames_held);
 
   const Demuxer& demuxer() const { return demuxer_; }
   const Decoder& decoder() const { return decoder_; }

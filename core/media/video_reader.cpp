@@ -56,6 +56,7 @@ void VideoReader::use_index(SharedIndex index) {
   }
   index_ = std::move(index);
   index_is_refuted_ = false;
+  has_met_a_false_keyframe_ = false;
 }
 
 std::optional<FrameNumber> VideoReader::count() const {
@@ -83,7 +84,8 @@ std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<b
 
 void VideoReader::reopen() {
   sequence_.reset();  // first, so that two decoders never hold GPU memory at once
-  sequence_ = std::make_unique<Sequence>(info_.input, options_.nvdec, options_.pool);
+  sequence_ =
+      std::make_unique<Sequence>(info_.input, options_.nvdec, options_.pool, options_.frames_held);
   jumped_to_ = 0;
 }
 
@@ -100,6 +102,7 @@ void VideoReader::restart_for(FrameNumber number) {
       jumped_to_ = point->number;
       return;
     }
+    has_met_a_false_keyframe_ = true;
     number = point->number - 1;
   }
   reopen();

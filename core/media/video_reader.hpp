@@ -23,6 +23,7 @@ struct DecoderOptions {
   std::string why_not_nvdec;                 ///< when that is null
   bool insist_on_nvdec = false;              ///< fail rather than fall back to software
   std::shared_ptr<FramePool> pool;           ///< for software to decode into; may be null
+  int frames_held = most_nvdec_frames_held;  ///< at once, by the reader's user
 };
 
 /// Which decoder runs, and why.
@@ -50,6 +51,9 @@ class VideoReader : Immovable {
   /// Whether decoding has shown the index to be wrong. Numbers then depend on the way taken to
   /// them, until one from `index_by_decoding` takes its place.
   bool index_is_refuted() const { return index_is_refuted_; }
+  /// Whether one of the index's keyframes has turned out to be no place to start. Reading on from
+  /// an earlier one is as exact, and slower.
+  bool has_met_a_false_keyframe() const { return has_met_a_false_keyframe_; }
   /// Known from the index, or once reading has reached the end.
   std::optional<FrameNumber> count() const;
 
@@ -57,7 +61,7 @@ class VideoReader : Immovable {
   FrameNumber start_for(FrameNumber number) const;
 
   /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
-  /// An NVDEC frame is complete, and can be used on any stream. Hold no more than 8 of those.
+  /// An NVDEC frame is complete, and can be used on any stream. Mind `frames_held`.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
 
  private:
@@ -77,6 +81,7 @@ class VideoReader : Immovable {
   std::unique_ptr<Repacker> repacker_;
   SharedIndex index_;
   bool index_is_refuted_ = false;
+  bool has_met_a_false_keyframe_ = false;
   std::optional<FrameNumber> counted_;
   std::optional<int> peak_nits_;
 };

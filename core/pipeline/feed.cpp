@@ -2,12 +2,13 @@
 
 #include <utility>
 
-#include <sys/resource.h>
-
-#include "core/media/frame_copier.hpp"
+#include "core/base/error.hpp"
 
 namespace blitlens {
 namespace {
+
+/// Further decoders are slow to open, so a short wait does not call for them.
+constexpr int frames_waited_for_before_a_relay = 8;
 
 double load_of(const Frame& frame) {
   Duration spent{};
@@ -23,17 +24,20 @@ bool is_complete(const SharedIndex& index) {
 
 }  // namespace
 
-Feed::Feed(const Input& input, const DecoderOptions& options, const Start& start,
-           std::function<void()> on_change)
-    : on_change_(std::move(on_change)),
+Feed::Feed(Input input, DecoderOptions options, const Start& start, std::function<void()> on_change)
+    : input_(std::move(input)),
+      options_(std::move(options)),
+      start_(start),
+      on_change_(std::move(on_change)),
       queue_(start.frame, start.course, start.cache_bytes),
-      decoder_([this, input, options](const std::stop_token& stop) {
-        decode_loop(stop, input, options);
-      }) {
-  if (start.builds_index) {
-    indexer_ =
-        std::jthread([this, input](const std::stop_token& stop) { index_file(stop, input); });
+      index_(start.index) {
+  if (index_) {
+    queue_.set_count(index_->count());
   }
+  if (start.builds_index) {
+    indexer_.emplace(input_, std::bind_front(&Feed::publish, this));
+  }
+  first_decoder_ = std::jthread([this](const std::stop_token& stop) { decode_loop(stop, 0); });
 }
 
 void Feed::seek(FrameNumber number) {
@@ -79,13 +83,17 @@ void Feed::limit_cache(std::size_t bytes) {
 
 bool Feed::can_catch_up(double speed) const {
   const std::scoped_lock lock(mutex_);
-  return queue_.peek() != nullptr || load_ * speed < 0.6;
+  return queue_.peek() != nullptr || load_ * speed < 0.6 * queue_.relay().decoders;
 }
 
 Source Feed::source() const {
   const std::scoped_lock lock(mutex_);
-  return {info_, is_complete(index_) && index_ != refuted_index_ ? index_ : nullptr,
-          decoder_report_, queue_.cache()};
+  return {.info = info_,
+          .index = is_complete(index_) && index_ != refuted_index_ ? index_ : nullptr,
+          .decoder = decoder_report_,
+          .cache = queue_.cache(),
+          .relay = queue_.relay(),
+          .relay_failure = relay_failure_};
 }
 
 std::optional<std::string> Feed::take_failure() {
@@ -93,93 +101,106 @@ std::optional<std::string> Feed::take_failure() {
   return queue_.peek() == nullptr ? std::exchange(failure_, std::nullopt) : std::nullopt;
 }
 
-void Feed::decode_loop(const std::stop_token& stop, const Input& input,
-                       const DecoderOptions& options) {
-  std::optional<VideoReader> reader;
-  FrameCopier copier(options.nvdec);
-  bool has_measured_device = false;
+void Feed::decode_loop(const std::stop_token& stop, int number) {
+  std::optional<FeedDecoder> decoder;
+  const auto is_spare = [&] { return decoder && number > 0 && !queue_.may_relay(); };
 
   std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [&] { return !has_failed_ && queue_.job(); }) &&
-         !stop.stop_requested()) {
-    const FrameQueue::Job job = queue_.job().value_or(FrameQueue::Job{});
+  while (wake_.wait(lock, stop, [&] {
+    return is_spare() || (!has_failed_ && queue_.job(number));
+  }) && !stop.stop_requested()) {
+    const std::optional<Job> job = queue_.job(number);
     lock.unlock();
-    try {
-      if (!reader) {
-        reader.emplace(input, options);
-      }
-      work_towards(job, *reader, copier, stop);
-      if (reader->decoder().is_nvdec && !std::exchange(has_measured_device, true)) {
-        lower_cache_ceiling(options.nvdec->free_bytes() / 4);
-      }
-    } catch (const std::exception& error) {
+    if (!job) {
+      decoder.reset();  // it holds much memory
+    } else if (const std::optional<Refusal> failure = refusal_from([&] {
+                 work(*job, decoder ? *decoder : decoder.emplace(number, input_, options_, copier_),
+                      stop);
+               })) {
       const std::scoped_lock relock(mutex_);
-      if (const auto now = queue_.job(); now && now->target == job.target) {
-        queue_.abandon_seek();
-        has_failed_ = true;
-        failure_ = error.what();
-      }
+      fail(*job, number, failure->reason);
     }
+    wake_.notify_all();
     on_change_();
     lock.lock();
   }
+  lock.unlock();  // closing a decoder is slow
 }
 
-/// Decodes the next frame that is worth having on the way to the target.
-void Feed::work_towards(const FrameQueue::Job& job, VideoReader& reader, FrameCopier& copier,
-                        const std::stop_token& stop) {
+void Feed::work(const Job& job, FeedDecoder& decoder, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   const SharedIndex index = index_;
   lock.unlock();
 
-  reader.use_index(index);
-  const auto give_up = [&] {
+  std::optional<Frame> frame = decoder.read(job, index, [&] {
     const std::scoped_lock relock(mutex_);
-    const std::optional<FrameQueue::Job> now = queue_.job();
+    const std::optional<Job> now = queue_.job(decoder.number());
     // An index that arrives during a long seek knows a shorter way.
     return stop.stop_requested() || !now || now->target != job.target || index_ != index;
-  };
-  std::optional<Frame> frame =
-      reader.read(std::max(reader.start_for(job.target), job.keep_from), give_up);
-  std::optional<Frame> copy = frame ? copy_for_cache(*frame, copier) : std::nullopt;
+  });
+  std::optional<Frame> copy;
+  if (frame && (job.is_relayed || (job.is_held_long && frame->memory() == Memory::cuda))) {
+    frame = copy = decoder.copy(*frame);  // NVDEC has too few surfaces to lend
+  } else if (frame) {
+    copy = copy_for_cache(*frame, decoder);
+  }
+  if (frame && !job.is_relayed) {
+    size_up(decoder, *frame, stop);
+  }
 
   lock.lock();
-  decoder_report_ = reader.decoder();
-  if (!info_) {
-    info_ = std::make_shared<MediaInfo>(reader.info());
-  }
-  // One that was made by decoding is the best there will be.
-  if (reader.index_is_refuted() && !refuted_index_ && !index->is_decoded) {
-    refuted_index_ = index;
-    wake_indexer_.notify_one();
-  }
+  learn_from(decoder, index);
   if (index_ != index && is_complete(index)) {
     return;  // it was numbered by one that has turned out wrong
   }
-  if (reader.count()) {
-    queue_.set_count(reader.count());
+  if (!job.is_relayed && decoder.reader().count()) {
+    queue_.set_count(decoder.reader().count());
   }
-  if (frame) {
-    load_ += (load_of(*frame) - load_) / 16;
-    const std::size_t bytes = FrameCopier::footprint(*frame);
-    queue_.deliver(std::move(*frame), std::move(copy), bytes);
+  if (!frame) {
+    return;
+  }
+  load_ += (load_of(*frame) - load_) / 16;
+  const std::size_t bytes = FrameCopier::footprint(*frame);
+  if (job.is_relayed) {
+    queue_.deliver_relayed(decoder.number(), std::move(*frame), bytes);
+  } else {
+    queue_.deliver(std::move(*frame), start_.fills_cache ? std::move(copy) : std::nullopt, bytes);
   }
 }
 
-/// Notes in the frame how long that took.
-std::optional<Frame> Feed::copy_for_cache(Frame& frame, FrameCopier& copier) {
+std::optional<Frame> Feed::copy_for_cache(Frame& frame, FeedDecoder& decoder) {
   if (const std::scoped_lock lock(mutex_);
+      !start_.fills_cache ||
       !queue_.would_keep(frame.presentation.number, FrameCopier::footprint(frame))) {
     return std::nullopt;
   }
   try {
-    const auto began = Clock::now();
-    Frame copy = copier.copy(frame);
-    frame.keeping_time = Clock::now() - began;
-    return copy;
+    return decoder.copy(frame);
   } catch (const std::exception&) {
     lower_cache_ceiling(source().cache.bytes / 2);  // others need memory more
     return std::nullopt;
+  }
+}
+
+/// Finds out what the machine has room for, each thing when it first matters.
+void Feed::size_up(const FeedDecoder& first, const Frame& frame, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const bool needs_ceiling = frame.memory() == Memory::cuda && cache_ceiling_ == SIZE_MAX;
+  const bool needs_decoders = queue_.course().is_hurried && !most_decoders_;
+  lock.unlock();
+
+  if (needs_ceiling) {
+    lower_cache_ceiling(options_.nvdec->free_bytes() / 4);
+  }
+  if (needs_decoders) {
+    const int most =
+        start_.decoders ? *start_.decoders : first.most_that_help(FrameCopier::footprint(frame));
+    for (int number = 1 + static_cast<int>(further_decoders_.size()); number < most; ++number) {
+      further_decoders_.emplace_back([this, stop, number] { decode_loop(stop, number); });
+    }
+    lock.lock();
+    most_decoders_ = most;
+    settle_relay_terms();
   }
 }
 
@@ -187,26 +208,6 @@ void Feed::lower_cache_ceiling(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   cache_ceiling_ = std::min(cache_ceiling_, bytes);
   queue_.limit_cache(std::min(queue_.cache().limit, cache_ceiling_));
-}
-
-void Feed::index_file(const std::stop_token& stop, const Input& input) {
-  // On Linux this lowers only this thread, and the decoder threads that it starts.
-  setpriority(PRIO_PROCESS, 0, 10);
-  try {
-    std::function<void(SharedIndex)> on_progress = std::bind_front(&Feed::publish, this);
-    if (SharedIndex scanned = index_by_scanning(input, stop)) {
-      publish(std::move(scanned));
-      on_progress = {};  // the whole of a flawed one serves better than a part
-      std::unique_lock lock(mutex_);
-      wake_indexer_.wait(lock, stop, [this] { return refuted_index_ != nullptr; });
-    }
-    if (SharedIndex decoded =
-            stop.stop_requested() ? nullptr : index_by_decoding(input, stop, on_progress)) {
-      publish(std::move(decoded));
-    }
-  } catch (const std::exception&) {
-    return;  // The reader meets the same fault and reports it, or does without an index.
-  }
 }
 
 void Feed::publish(SharedIndex index) {
@@ -219,9 +220,58 @@ void Feed::publish(SharedIndex index) {
     if (index_->is_complete) {
       queue_.set_count(index_->count());
     }
+    relay_failure_.clear();
+    settle_relay_terms();
     wake_.notify_all();
   }
   on_change_();
+}
+
+/// `index` is the one that it has been reading by.
+void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
+  const VideoReader& reader = decoder.reader();
+  if (!info_) {
+    info_ = std::make_shared<MediaInfo>(reader.info());
+  }
+  if (decoder.number() == 0 && std::exchange(decoder_report_, reader.decoder()).is_nvdec &&
+      !decoder_report_.is_nvdec) {
+    stop_relay(decoder_report_.why_not_nvdec);
+    most_decoders_ = 1;
+  }
+  if (!reader.index_is_refuted() || index != index_) {
+    return;
+  }
+  stop_relay("the frames are not where the file's index has them");
+  // One that was made by decoding is the best there will be.
+  if (!index->is_decoded && std::exchange(refuted_index_, index) != index && indexer_) {
+    indexer_->start_again_by_decoding();
+  }
+}
+
+void Feed::fail(const Job& job, int decoder, std::string why) {
+  if (job.is_relayed) {
+    stop_relay(std::move(why));  // if the fault is the file's, the first decoder meets it in turn
+  } else if (const std::optional<Job> now = queue_.job(decoder); now && now->target == job.target) {
+    queue_.abandon_seek();
+    has_failed_ = true;
+    failure_ = std::move(why);
+  }
+}
+
+/// Until another index comes.
+void Feed::stop_relay(std::string why) {
+  if (relay_failure_.empty() && queue_.may_relay()) {
+    relay_failure_ = std::move(why);
+  }
+  unsplittable_ = index_;
+  queue_.forbid_relay();
+}
+
+void Feed::settle_relay_terms() {
+  if (is_complete(index_) && index_ != unsplittable_ && most_decoders_) {
+    queue_.allow_relay(
+        {index_, *most_decoders_, start_.decoders ? 0 : frames_waited_for_before_a_relay});
+  }
 }
 
 }  // namespace blitlens

@@ -51,8 +51,7 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   const std::optional<Opening> again = opening_to_resume();
   // Their NVDEC frames lie on the device that is being left.
   opening_.reset();
-  feed_.reset();
-  seek_.reset();
+  file_ = {};
   projector_.move_to(devices);
   nvdec_failure_.reset();
   if (again) {
@@ -62,8 +61,8 @@ void Playback::choose_devices(const DeviceChoice& devices) {
 
 void Playback::limit_cache(std::size_t bytes) {
   cache_bytes_ = bytes;
-  if (feed_) {
-    feed_->limit_cache(bytes);
+  if (file_.feed) {
+    file_.feed->limit_cache(bytes);
   }
 }
 
@@ -71,9 +70,9 @@ void Playback::set_playing(bool playing) {
   if (opening_) {
     opening_->request.paused = !playing;
   }
-  if (feed_ && playing != status_.is_playing) {
+  if (file_.feed && playing != status_.is_playing) {
     status_.is_playing = playing;
-    steps_back_ = pacer_.pace().is_backward;
+    file_.steps_back = pacer_.pace().is_backward;
     restart_pacer();
   }
 }
@@ -108,22 +107,22 @@ void Playback::loop_to_here() {
 }
 
 void Playback::seek(FrameNumber number) {
-  if (!feed_) {
+  if (!file_.feed) {
     return;
   }
   const auto& index = status_.source.index;
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
   const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
-  steps_back_ = false;
+  file_.steps_back = false;
   if (target != position()) {
-    seek_ = Seek{target, false, seek_ ? seek_->under_way_since : std::nullopt};
+    file_.seek = Seek{target, false, file_.seek ? file_.seek->under_way_since : std::nullopt};
   }
 }
 
 void Playback::step(int frames) {
   set_playing(false);
   seek(position() + frames);
-  steps_back_ = frames < 0;
+  file_.steps_back = frames < 0;
 }
 
 Clock::time_point Playback::advance() {
@@ -133,10 +132,10 @@ Clock::time_point Playback::advance() {
   adopt_opened_file();
 
   Clock::time_point next_work = never;
-  if (feed_) {
+  if (file_.feed) {
     steer();
-    if (seek_) {
-      next_work = advance_seek(*seek_);
+    if (file_.seek) {
+      next_work = advance_seek(*file_.seek);
     } else if (status_.is_playing) {
       next_work = advance_play();
     }
@@ -159,7 +158,7 @@ PlaybackStatus Playback::status() const {
   status.histogram = pipeline_->histogram();
   status.overlap = projector_.settings().overlap;
   status.is_opening = opening_.has_value();
-  status.is_seeking = seek_.has_value();
+  status.is_seeking = file_.seek.has_value();
   status.failures = projector_.failures();
   return status;
 }
@@ -169,19 +168,20 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
   DecoderOptions decoder =
       pipeline_->decoder_options(is_software ? DecoderChoice::software : DecoderChoice::automatic);
   decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
-  const Feed::Start start{.frame = std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
-                          .course = {.wraps = false},
-                          .cache_bytes = cache_bytes_,
-                          .builds_index = true};
+  const Feed::Start start{
+      .frame = std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
+      .course = {.wraps = false, .looks_back = looks_back(projector_.settings().filters)},
+      .cache_bytes = cache_bytes_,
+      .builds_index = true};
   auto feed = std::make_unique<Feed>(request.input, decoder, start, hooks_.wake);
-  opening_ = {std::move(feed), std::move(request), is_resumed};
+  opening_ = {std::move(feed), std::move(request), is_resumed, start.course.looks_back};
 }
 
 std::optional<Playback::Opening> Playback::opening_to_resume() const {
   if (opening_) {
     return Opening{nullptr, opening_->request, opening_->is_resumed};
   }
-  if (!feed_) {
+  if (!file_.feed) {
     return std::nullopt;
   }
   return Opening{nullptr, {status_.source.info->input, position(), !status_.is_playing}, true};
@@ -202,7 +202,7 @@ void Playback::adopt_opened_file() {
     if (const std::optional<std::string> failure = opening_->feed->take_failure()) {
       hooks_.notify(*failure);
       opening_.reset();
-      status_.is_playing = status_.is_playing && feed_;
+      status_.is_playing = status_.is_playing && file_.feed;
     }
     return;
   }
@@ -213,16 +213,12 @@ void Playback::adopt_opened_file() {
   }
 
   // The user may have stepped on while the same video was being opened again.
-  const bool may_have_moved = opened.is_resumed && opened.request.paused && feed_;
+  const bool may_have_moved = opened.is_resumed && opened.request.paused && file_.feed;
   const FrameNumber moved_to = position();
 
-  feed_ = std::move(opened.feed);
-  index_.reset();
-  feed_->limit_cache(cache_bytes_);
-  course_.reset();
-  seek_.reset();
-  steps_back_ = false;
-  status_.source = {feed_->source().info};
+  file_ = {std::move(opened.feed), opened.looks_back};
+  file_.feed->limit_cache(cache_bytes_);
+  status_.source = {file_.feed->source().info};
   status_.is_playing = !opened.request.paused;
   status_.dropped = 0;
   if (!opened.is_resumed) {
@@ -241,31 +237,34 @@ void Playback::adopt_opened_file() {
 }
 
 void Playback::follow_source() {
-  Source source = feed_->source();
+  Source source = file_.feed->source();
   if (decoder_choice_ == DecoderChoice::nvdec && !source.decoder.is_nvdec &&
       source.decoder != status_.source.decoder) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
-  if (source.index && source.index != index_ && std::exchange(index_, source.index)) {
-    seek_ = Seek{position()};  // that number may now be another picture's
+  if (!source.relay_failure.empty() && source.relay_failure != status_.source.relay_failure) {
+    hooks_.notify(fmt::format("Going on with one decoder: {}.", source.relay_failure));
+  }
+  if (source.index && source.index != file_.index && std::exchange(file_.index, source.index)) {
+    file_.seek = Seek{position()};  // that number may now be another picture's
     hooks_.wake();
   }
   status_.source = std::move(source);
 
-  if (const std::optional<std::string> failure = feed_->take_failure()) {
+  if (const std::optional<std::string> failure = file_.feed->take_failure()) {
     hooks_.notify(*failure);
     status_.is_playing = false;
-    if (seek_ && seek_->is_sent) {
-      seek_.reset();
+    if (file_.seek && file_.seek->is_sent) {
+      file_.seek.reset();
     }
-    course_.reset();  // so that playing again tries again
+    file_.course.reset();  // so that playing again tries again
   }
 }
 
 FrameNumber Playback::position() const {
   const std::optional<Frame>& current = projector_.current();
-  if (seek_) {
-    return seek_->target;
+  if (file_.seek) {
+    return file_.seek->target;
   }
   return current ? current->presentation.number : 0;
 }
@@ -277,25 +276,38 @@ void Playback::restart_pacer() {
 }
 
 void Playback::steer() {
-  const Course course = status_.is_playing ? Course{pacer_.pace().is_backward, true, status_.loop}
-                                           : Course{steps_back_, false};
-  if (std::exchange(course_, course) != course) {
-    feed_->steer(course);
+  const auto [speed, is_backward] = pacer_.pace();
+  Course course = status_.is_playing ? Course{.is_backward = is_backward,
+                                              .loop = status_.loop,
+                                              .is_hurried = is_backward || speed > 1}
+                                     : Course{.is_backward = file_.steps_back, .wraps = false};
+  course.looks_back = looks_back(projector_.settings().filters);
+  if (std::exchange(file_.course, course) != course) {
+    file_.feed->steer(course);
   }
+  // Only once, since the frame before may be one that does not decode.
+  if (!std::exchange(file_.looks_back, course.looks_back) && lacks_previous() && !file_.seek) {
+    file_.seek = Seek{position()};
+  }
+}
+
+bool Playback::lacks_previous() const {
+  const std::optional<Frame>& current = projector_.current();
+  return file_.looks_back && current && current->presentation.number > 0 && !current->previous;
 }
 
 Clock::time_point Playback::advance_seek(Seek& seek) {
   const auto now = Clock::now();
   if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_patience ||
-                        feed_->has(seek.target))) {
-    feed_->seek(seek.target);
+                        file_.feed->has(seek.target))) {
+    file_.feed->seek(seek.target);
     seek.is_sent = true;
     seek.under_way_since = now;
   }
-  if (std::optional<Frame> frame = feed_->take()) {
+  if (std::optional<Frame> frame = file_.feed->take()) {
     seek.under_way_since.reset();
     if (seek.is_sent || frame->presentation.number == seek.target) {
-      seek_.reset();
+      file_.seek.reset();
     }
     show(std::move(*frame));
     restart_pacer();
@@ -305,13 +317,13 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
 }
 
 Clock::time_point Playback::advance_play() {
-  while (const std::optional<Presentation> next = feed_->peek()) {
+  while (const std::optional<Presentation> next = file_.feed->peek()) {
     const auto now = Clock::now();
     if (const auto due = pacer_.due(*next); now < due) {
       return due;
     }
-    std::optional<Frame> frame = feed_->take();
-    const bool can_catch_up = feed_->can_catch_up(pacer_.pace().speed);
+    std::optional<Frame> frame = file_.feed->take();
+    const bool can_catch_up = file_.feed->can_catch_up(pacer_.pace().speed);
     if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Verdict::show) {
       show(std::move(*frame));
       return now;
@@ -330,9 +342,12 @@ void Playback::show(Frame frame) {
 }
 
 void Playback::project() {
+  if (file_.seek && lacks_previous()) {
+    return;  // the old picture stays until the right one can be made
+  }
   // Once the next frame is due, it is better started than kept waiting: the two then overlap.
   const std::optional<Presentation> next =
-      status_.is_playing && !seek_ ? feed_->peek() : std::nullopt;
+      status_.is_playing && !file_.seek ? file_.feed->peek() : std::nullopt;
   const Projector::Outcome outcome = projector_.project(next ? pacer_.due(*next) : never);
   if (outcome.was_slow) {
     restart_pacer();  // nor is time spent registering
@@ -343,7 +358,7 @@ void Playback::project() {
                     *outcome.nvdec_failure));
     reopen();
   }
-  projector_.update_reading(status_.is_playing && !seek_ ? probe_interval : Duration{});
+  projector_.update_reading(status_.is_playing && !file_.seek ? probe_interval : Duration{});
 
   const std::int64_t newly_unshown =
       pipeline_->unshown() - std::exchange(unshown_, pipeline_->unshown());

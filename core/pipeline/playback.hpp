@@ -92,11 +92,21 @@ class Playback : Immovable {
     std::unique_ptr<Feed> feed;
     OpenRequest request;
     bool is_resumed = false;  ///< the same video again, which keeps its loop and direction
+    bool looks_back = false;  ///< as the feed was started
   };
   struct Seek {
     FrameNumber target = 0;
     bool is_sent = false;
     std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
+  };
+  /// What starts afresh with each file that opens.
+  struct File {
+    std::unique_ptr<Feed> feed;
+    bool looks_back = false;       ///< as the feed was last told
+    std::optional<Course> course;  ///< as the feed has it
+    SharedIndex index;             ///< the latest that the feed has had
+    bool steps_back = false;       ///< which way the user is going while paused
+    std::optional<Seek> seek;
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);
@@ -110,6 +120,8 @@ class Playback : Immovable {
   FrameNumber position() const;
   void restart_pacer();
   void steer();
+  /// Whether a filter needs the frame before the current one, which came without it.
+  bool lacks_previous() const;
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
   void show(Frame frame);
@@ -127,11 +139,7 @@ class Playback : Immovable {
   std::int64_t unshown_ = 0;  // the pipeline's count, when last looked at
 
   std::optional<Opening> opening_;
-  std::unique_ptr<Feed> feed_;
-  std::optional<Course> course_;  // as the feed has it
-  SharedIndex index_;             // the latest that the feed has had
-  bool steps_back_ = false;       // which way the user is going while paused
-  std::optional<Seek> seek_;
+  File file_;  // with no feed until one has opened
   Pacer pacer_;
 };
 

@@ -21,6 +21,14 @@ nlohmann::json naming(std::string_view what, int process, int track, std::string
       {"ph", "M"}, {"name", what}, {"pid", process}, {"tid", track}, {"args", {{"name", name}}}};
 }
 
+/// The first that is free at that time, or nearly, or else one more than there are.
+std::size_t free_row(const std::vector<Clock::time_point>& rows, Clock::time_point time) {
+  const auto is_free = [&](Clock::time_point from) {
+    return from <= time + std::chrono::microseconds(1);
+  };
+  return std::ranges::find_if(rows, is_free) - rows.begin();
+}
+
 }  // namespace
 
 void Trace::add(std::string_view strategy, const Ledger& ledger) {
@@ -54,20 +62,27 @@ Trace::Track Trace::device_track(const Stage& stage) {
 std::string Trace::to_json() const {
   nlohmann::json events = nlohmann::json::array();
   for (int process = 0; const auto& [strategy, tracks] : slices_) {
-    process += 10;  // leaving room for the tracks' ids, which must differ across processes
+    process += 100;  // leaving room for the tracks' ids, which must differ across processes
     events.push_back(naming("process_name", process, process, strategy));
     for (auto [track, slices] : tracks) {
       const int id = process + static_cast<int>(track);
       events.push_back(naming("thread_name", process, id, track_names.at(id - process)));
       std::ranges::sort(slices, {}, &Slice::start);
-      Clock::time_point free_from = origin_;
+      std::vector<Clock::time_point> rows{origin_};  // when each is free
       for (const auto& [stage, start, length, frame] : slices) {
-        // Perfetto drops slices that overlap, as they can by the error in a GPU's clock.
-        const Clock::time_point shown_start = std::max(start, free_from);
-        free_from = shown_start + length + Duration(1);
+        // Perfetto drops slices that overlap. Those of several decoders go into further rows, and
+        // those that do so by the error in a GPU's clock are moved.
+        const std::size_t row = track == Track::decoder ? free_row(rows, start) : 0;
+        const int row_id = row == 0 ? id : process + static_cast<int>(track_names.size() + row);
+        if (row == rows.size()) {
+          rows.push_back(origin_);
+          events.push_back(naming("thread_name", process, row_id, "further decoder"));
+        }
+        const Clock::time_point shown_start = std::max(start, rows[row]);
+        rows[row] = shown_start + length + Duration(1);
         nlohmann::json event{{"ph", "X"},      {"name", stage.name},
                              {"pid", process}, {"ts", in_us(shown_start - origin_)},
-                             {"tid", id},      {"dur", in_us(length)}};
+                             {"tid", row_id},  {"dur", in_us(length)}};
         if (track != Track::phases) {
           event["cat"] = name(stage.kind);
           event["args"] = {{"frame", frame}, {"bytes", stage.bytes}};

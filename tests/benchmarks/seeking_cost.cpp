@@ -48,9 +48,9 @@ class Turntable : Immovable {
     run_until([](const PlaybackStatus& status) { return status.source.index != nullptr; });
   }
 
-  /// Unpaced, in the direction set.
-  void play_to(FrameNumber number) {
-    playback_.set_speed(Pace::unpaced);
+  /// In the direction set.
+  void play_to(FrameNumber number, double speed = Pace::unpaced) {
+    playback_.set_speed(speed);
     playback_.set_playing(true);
     run_until([&](const PlaybackStatus& status) {
       return status.frame && status.frame->presentation.number == number;
@@ -103,7 +103,8 @@ void time_first_pictures(Pipeline& pipeline, DecoderChoice decoder, Files files)
 void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
   Turntable table(pipeline, decoder);
   table.open_indexed(Input(files.front()));
-  table.play_to(400);
+  table.play_to(300);
+  table.play_to(400, 0.5);  // several decoders would take the cache's memory for the way ahead
   std::vector<Duration> times;
   for (int i = 0; i < 60; ++i) {
     std::this_thread::sleep_for(std::chrono::milliseconds(33));  // as a held key repeats

@@ -111,6 +111,12 @@ TEST_F(BottleneckTest, BlamesTheDisplayOnlyForFramesThatWereReadyInTime) {
   EXPECT_EQ(judge("cuda-texture", {blurring(30ms)}, 31ms).kind, Kind::kernel);
 }
 
+TEST_F(BottleneckTest, SharesTheDecodingTimeAmongTheDecoders) {
+  EXPECT_EQ(judge("cuda-texture", {decoding(6ms), blurring(2ms)}, 2400us).kind, Kind::decode);
+  run.decoders = 4;
+  EXPECT_EQ(judge("cuda-texture", {decoding(6ms), blurring(2ms)}, 2400us).kind, Kind::kernel);
+}
+
 TEST_F(BottleneckTest, DoesNotBlameTheDecoderForAPausedPicture) {
   run.is_playing = false;
   EXPECT_EQ(judge("cuda-texture", {decoding(90ms), blurring(2ms)}, 2400us).kind, Kind::kernel);

@@ -1,11 +1,13 @@
-// The queue and its cache, against a decoder that only counts.
+// The queue and its cache, against decoders that only count.
 #include "core/pipeline/frame_queue.hpp"
 
 #include <random>
 
 #include <gmock/gmock.h>
 
-namespace blitlens {
+#include "tests/support/queue_rig.hpp"
+
+namespace blitlens::test {
 namespace {
 
 using testing::ElementsAre;
@@ -13,60 +15,24 @@ using testing::ElementsAre;
 constexpr Course forwards{};
 constexpr Course backwards{.is_backward = true};
 constexpr Course stepping_back{.is_backward = true, .wraps = false};
+constexpr Course hurried{.is_hurried = true};
+constexpr Course hurried_back{.is_backward = true, .is_hurried = true};
 
-/// A file of 1000 frames with a keyframe every 100, each frame of one byte unless told otherwise.
-struct Rig {
-  Rig(FrameNumber first, const Course& course, std::size_t cache_bytes)
-      : queue(first, course, cache_bytes) {
-    queue.set_count(1000);
-  }
-
-  /// Until the queue is content.
-  void decode() {
-    for (int turns = 0; const std::optional<FrameQueue::Job> job = queue.job(); ++turns) {
-      ASSERT_LT(turns, 5000) << "it never rests";
-      const FrameNumber key = job->target / 100 * 100;
-      const FrameNumber start = position <= job->target ? std::max(position, key) : key;
-      const FrameNumber number = std::max(start, job->keep_from);
-      decoded += number - start + 1;
-      position = number + 1;
-
-      const Frame frame{.presentation = {.number = number}};
-      Frame copy = frame;
-      copy.is_from_cache = true;
-      const std::size_t bytes = bytes_of(number);
-      queue.deliver(frame, queue.would_keep(number, bytes) ? std::optional(copy) : std::nullopt,
-                    bytes);
-      ASSERT_LE(queue.cache().bytes, queue.cache().limit);
-    }
-  }
-
-  Frame take() {
-    decode();
-    return queue.take().value_or(Frame{.presentation = {.number = -1}});
-  }
-
-  std::vector<FrameNumber> take(int count) {
-    std::vector<FrameNumber> numbers(count);
-    std::ranges::generate(numbers, [this] { return take().presentation.number; });
-    return numbers;
-  }
-
-  FrameQueue queue;
-  std::function<std::size_t(FrameNumber)> bytes_of = [](FrameNumber /*number*/) { return 1; };
-  FrameNumber position = 0;
-  FrameNumber decoded = 0;
-};
+/// -1 if it has no `previous`.
+FrameNumber number_before(const Frame& frame) {
+  EXPECT_FALSE(frame.previous && frame.previous->previous);
+  return frame.previous ? frame.previous->presentation.number : -1;
+}
 
 TEST(FrameQueue, WrapsAtTheEndsOnlyWhenPlaying) {
-  EXPECT_THAT(Rig(998, forwards, 50).take(4), ElementsAre(998, 999, 0, 1));
-  EXPECT_THAT(Rig(1, backwards, 50).take(4), ElementsAre(1, 0, 999, 998));
-  EXPECT_THAT(Rig(1, stepping_back, 50).take(3), ElementsAre(1, 0, -1));
-  EXPECT_THAT(Rig(5000, {.wraps = false}, 50).take(2), ElementsAre(999, -1));
+  EXPECT_THAT(QueueRig(998, forwards, 50).take(4), ElementsAre(998, 999, 0, 1));
+  EXPECT_THAT(QueueRig(1, backwards, 50).take(4), ElementsAre(1, 0, 999, 998));
+  EXPECT_THAT(QueueRig(1, stepping_back, 50).take(3), ElementsAre(1, 0, -1));
+  EXPECT_THAT(QueueRig(5000, {.wraps = false}, 50).take(2), ElementsAre(999, -1));
 }
 
 TEST(FrameQueue, GoesIntoALoopAndStaysThereWithoutDecodingAgain) {
-  Rig rig(500, {.loop = FrameRange{210, 212}}, 50);
+  QueueRig rig(500, {.loop = FrameRange{210, 212}}, 50);
   EXPECT_THAT(rig.take(6), ElementsAre(500, 210, 211, 212, 210, 211));
   const FrameNumber decoded = rig.decoded;
   rig.queue.steer({.is_backward = true, .loop = FrameRange{210, 212}});
@@ -75,7 +41,7 @@ TEST(FrameQueue, GoesIntoALoopAndStaysThereWithoutDecodingAgain) {
 }
 
 TEST(FrameQueue, StepsBackAtOnceAfterPlaying) {
-  Rig rig(0, forwards, 50);
+  QueueRig rig(0, forwards, 50);
   rig.take(300);
   EXPECT_THAT(rig.queue.cache().runs, ElementsAre(FrameRange{252, 301}));
   rig.queue.steer(stepping_back);
@@ -87,7 +53,7 @@ TEST(FrameQueue, StepsBackAtOnceAfterPlaying) {
 
 TEST(FrameQueue, PlaysBackwardsWithAFewDecodesPerFrameAndNeverRunsDry) {
   for (const auto& [cache_frames, most_decodes] : {std::pair(400, 1100), std::pair(60, 2600)}) {
-    Rig rig(999, backwards, cache_frames);
+    QueueRig rig(999, backwards, cache_frames);
     for (FrameNumber n = 999; n > 10; --n) {
       ASSERT_EQ(rig.take().presentation.number, n);
       ASSERT_TRUE(n < 20 || rig.queue.has(n - 20)) << n;
@@ -97,46 +63,156 @@ TEST(FrameQueue, PlaysBackwardsWithAFewDecodesPerFrameAndNeverRunsDry) {
 }
 
 TEST(FrameQueue, DecodesEveryLapOfPlainPlayback) {
-  Rig rig(0, forwards, 5000);
+  QueueRig rig(0, forwards, 5000);
   for (int i = 0; i < 2100; ++i) {
     ASSERT_FALSE(rig.take().is_from_cache) << i;
   }
   EXPECT_EQ(rig.queue.cache().bytes, 1000);
 }
 
-TEST(FrameQueue, GivesTheRightFrameWhateverIsDone) {
-  std::mt19937 random(7);
-  const auto any = [&](int count) { return static_cast<FrameNumber>(random() % count); };
-  Rig rig(0, forwards, 40);
-  rig.bytes_of = [](FrameNumber number) { return number / 130 % 2 == 0 ? 1 : 9; };
-  Course course;
-  FrameNumber at = rig.take().presentation.number;
-  for (int turn = 0; turn < 20000; ++turn) {
-    std::optional<FrameNumber> sought;
-    if (const FrameNumber action = any(40); action == 0) {
-      const FrameNumber first = any(1000);
-      course = {any(2) == 0, any(2) == 0};
-      course.loop = any(3) == 0 ? std::optional(FrameRange{first, first + any(50)}) : std::nullopt;
-      rig.queue.steer(course);
-    } else if (action == 1) {
-      rig.queue.limit_cache(any(4) * any(60));
-    } else if (action < 5) {
-      sought = action == 2 ? any(1000) : std::clamp<FrameNumber>(at + any(9) - 4, 0, 999);
-      rig.queue.seek(*sought);
-    }
-    const FrameNumber expected = sought ? *sought : course.after(at, 1000).value_or(-1);
-    ASSERT_EQ(rig.take().presentation.number, expected) << "turn " << turn;
-    at = expected >= 0 ? expected : at;
+TEST(FrameQueue, GivesTheFrameBeforeWithoutDecodingItTwice) {
+  QueueRig rig(300, {.looks_back = true}, 0);
+  for (FrameNumber n = 300; n < 500; ++n) {
+    ASSERT_EQ(number_before(rig.take()), n - 1);
+  }
+  EXPECT_EQ(rig.decoded, 100 + 200 + 2) << "the GOP before, those taken, and those that are ready";
+}
 
-    std::size_t bytes = 0;
-    for (const FrameRange& run : rig.queue.cache().runs) {
-      for (FrameNumber n = run.first; n <= run.last; ++n) {
-        bytes += rig.bytes_of(n);
-      }
-    }
-    ASSERT_EQ(bytes, rig.queue.cache().bytes);
+/// Frames a tick, once it is under way, for a player that takes no time.
+double rate_of(QueueRig&& rig) {
+  for (int i = 0; i < 200; ++i) {
+    rig.snatch();
+  }
+  const FrameNumber before = rig.ticks;
+  for (int i = 0; i < 2000; ++i) {
+    rig.snatch();
+  }
+  return 2000.0 / static_cast<double>(rig.ticks - before);
+}
+
+TEST(FrameQueue, SeveralDecodersAreAsFastAsTheirNumberAndTheRoomAllow) {
+  EXPECT_GT(rate_of({0, hurried, 1000, 7, 50}), 6.5);
+  EXPECT_GT(rate_of({0, hurried, 1000, 2, 50}), 1.9);
+  EXPECT_GT(rate_of({0, hurried, 85, 7, 1}), 6.5) << "all keyframes";
+  EXPECT_GT(rate_of({0, hurried, 85, 7, 60}), 3.5) << "the bound is 1 + 2 * 85 / 60";
+  EXPECT_GT(rate_of({0, hurried, 85, 7, 250}), 1.4);
+  for (const FrameNumber gop : {1, 60, 250}) {
+    EXPECT_GT(rate_of({999, hurried_back, 85, 7, gop}), 2 * rate_of({999, backwards, 85, 7, gop}))
+        << gop;
   }
 }
 
+TEST(FrameQueue, SeveralDecodersDecodeEachFrameOnceALap) {
+  QueueRig rig(0, hurried, 5000, 4);
+  for (int i = 0; i < 2100; ++i) {
+    ASSERT_FALSE(rig.snatch().is_from_cache) << i;
+  }
+  EXPECT_LE(rig.decoded, 2100 + rig.queue.relay().reach);
+  EXPECT_EQ(rig.queue.relay().decoders, 4);
+}
+
+TEST(FrameQueue, SeveralDecodersLeaveALoopThatFitsToTheCache) {
+  QueueRig rig(150, {.loop = FrameRange{150, 449}, .is_hurried = true}, 300, 4);
+  for (int i = 0; i < 1000; ++i) {
+    ASSERT_EQ(rig.snatch().presentation.number, 150 + (i % 300));
+  }
+  EXPECT_GT(rig.queue.relay().decoded, 250);
+  EXPECT_EQ(rig.decoded, 350) << "from the keyframe at 100";
+  EXPECT_EQ(rig.queue.relay().decoders, 1);
+}
+
+TEST(FrameQueue, KeepsToOneDecoderWhereMoreWouldNotHelp) {
+  const auto relayed = [](QueueRig&& rig, bool player_is_slow = false) {
+    for (int i = 0; i < 300; ++i) {
+      player_is_slow ? rig.take() : rig.snatch();
+    }
+    return rig.queue.relay().decoded;
+  };
+  EXPECT_GT(relayed({0, hurried, 85, 7}), 0);
+  EXPECT_EQ(relayed({0, hurried, 85, 7}, true), 0);
+  EXPECT_EQ(relayed({0, forwards, 85, 7}), 0);
+  EXPECT_EQ(relayed({0, hurried, 20, 7}), 0) << "too little room";
+  EXPECT_EQ(relayed({0, hurried, 5000, 7, 1000}), 0) << "one GOP";
+}
+
+TEST(FrameQueue, OpensNoMoreDecodersThanThereIsRoomFor) {
+  QueueRig rig(0, hurried, 85, 7, 50);
+  for (int i = 0; i < 1500; ++i) {
+    rig.snatch();
+  }
+  EXPECT_THAT(rig.queue.relay().decoders, testing::AnyOf(4, 5));
+}
+
+/// Does anything that a player could, at random.
+class Meddler {
+ public:
+  explicit Meddler(QueueRig& rig) : rig_(&rig) {}
+
+  const Course& course() const { return course_; }
+  FrameNumber any(int count) { return static_cast<FrameNumber>(random_() % count); }
+
+  /// Returns the frame that it has sought, if it has.
+  std::optional<FrameNumber> meddle(FrameNumber at, int rarity) {
+    std::optional<FrameNumber> sought;
+    if (const FrameNumber action = any(rarity); action < 2) {
+      const FrameNumber first = any(1000);
+      course_ = {any(2) == 0, any(4) > 0, std::nullopt, any(2) == 0, any(4) > 0};
+      if (any(3) == 0) {
+        course_.loop = FrameRange{first, first + any(any(2) == 0 ? 4 : 300)};
+      }
+      rig_->queue.steer(course_);
+    } else if (action == 2) {
+      rig_->queue.limit_cache(any(4) * any(any(2) == 0 ? 60 : 600));
+    } else if (action < 6) {
+      sought = action == 3 ? any(1000) : std::clamp<FrameNumber>(at + any(9) - 4, 0, 999);
+      rig_->queue.seek(*sought);
+    }
+    return sought;
+  }
+
+ private:
+  QueueRig* rig_;
+  std::mt19937 random_{7};
+  Course course_;
+};
+
+std::size_t bytes_in_runs(const QueueRig& rig) {
+  std::size_t bytes = 0;
+  for (const FrameRange& run : rig.queue.cache().runs) {
+    for (FrameNumber n = run.first; n <= run.last; ++n) {
+      bytes += rig.bytes_of(n);
+    }
+  }
+  return bytes;
+}
+
+void expect_right_frames(int decoders, FrameNumber gop, int rarity) {
+  SCOPED_TRACE(testing::Message() << decoders << " decoders, GOPs of " << gop);
+  QueueRig rig(0, forwards, 40, decoders, gop);
+  rig.bytes_of = [](FrameNumber number) { return number / 130 % 2 == 0 ? 1 : 9; };
+  Meddler player(rig);
+  FrameNumber at = rig.take().presentation.number;
+  for (int turn = 0; turn < 20000; ++turn) {
+    const std::optional<FrameNumber> sought = player.meddle(at, rarity);
+    const FrameNumber expected = sought ? *sought : player.course().after(at, 1000).value_or(-1);
+    const Frame frame = player.any(decoders > 1 ? 30 : 2) == 0 ? rig.take() : rig.snatch();
+    ASSERT_EQ(frame.presentation.number, expected) << "turn " << turn;
+    if (player.course().looks_back && expected >= 0) {
+      ASSERT_EQ(number_before(frame), expected - 1) << "turn " << turn;
+    }
+    at = expected >= 0 ? expected : at;
+    // A relay counts each frame as one of the largest.
+    ASSERT_LE(bytes_in_runs(rig), rig.queue.cache().bytes);
+    ASSERT_TRUE(decoders > 1 || bytes_in_runs(rig) == rig.queue.cache().bytes);
+  }
+  EXPECT_EQ(rig.queue.relay().decoded > 1000, decoders > 1);
+}
+
+TEST(FrameQueue, GivesTheRightFrameWhateverIsDone) {
+  expect_right_frames(1, 100, 40);
+  expect_right_frames(2, 30, 200);
+  expect_right_frames(7, 7, 200);
+}
+
 }  // namespace
-}  // namespace blitlens
+}  // namespace blitlens::test

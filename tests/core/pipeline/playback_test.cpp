@@ -8,6 +8,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/pictures.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/shell.hpp"
 
@@ -212,6 +213,47 @@ TEST_F(PlaybackTest, SaysWhenNvdecWasWantedAndDoesNotRun) {
   playback.open({make_clip("ffv1.mkv", test_source(64, 48, 3) + "-c:v ffv1"), 0, true});
   settled();
   EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software: ")));
+}
+
+/// The counting clip's frames that have reached the strategy, each with the one before it or -1.
+std::vector<std::pair<int, int>>& pairs_seen() {
+  static std::vector<std::pair<int, int>> pairs;
+  return pairs;
+}
+
+Frame noting_pairs(const Frame& frame) {
+  const auto count_of = [](const Frame& counting) { return (samples_of(counting)[0] - 29) / 2; };
+  if (frame.format().size == Size{320, 240}) {  // and not the strategy's test pattern
+    pairs_seen().emplace_back(count_of(frame), frame.previous ? count_of(*frame.previous) : -1);
+  }
+  return frame;
+}
+
+TEST_F(PlaybackTest, BringsTheFrameBeforeWhileAFilterLooksBack) {
+  using testing::Pair;
+  FilterKind kind = *Filter::parse("invert").kind();
+  kind.looks_back = true;
+  const Strategy* noting = &faulty_strategy<noting_pairs>();
+  playback.choose_decoder(DecoderChoice::software);
+  playback.limit_cache(0);
+  playback.configure({noting});
+  playback.open({counting_clip(), 40, true});
+  settled();
+  pairs_seen().clear();
+
+  playback.configure({noting, {Filter(kind)}});
+  settled();
+  for (const int step : {1, -2, -39}) {
+    playback.step(step);
+    settled();
+  }
+  playback.open({counting_clip(), 60, true});
+  settled();
+  playback.set_speed(Pace::unpaced);
+  playback.set_playing(true);
+  run_until([this] { return shown.back() == 61; });
+  EXPECT_THAT(pairs_seen(), ElementsAre(Pair(40, 39), Pair(41, 40), Pair(39, 38), Pair(0, -1),
+                                        Pair(60, 59), Pair(61, 60)));
 }
 
 Frame failing_at_frame_3(const Frame& frame) {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/media/frame_copier.hpp"
+#include "core/media/video_reader.hpp"
+#include "core/pipeline/frame_queue.hpp"
+
+namespace blitlens {
+
+/// One of a Feed's decoders: the slow half of a job, which is done without its lock.
+class FeedDecoder : Immovable {
+ public:
+  /// `options` are those of decoder 0. The others do only relayed jobs, and never fall back.
+  FeedDecoder(int number, const Input& input, const DecoderOptions& options, FrameCopier& copier);
+
+  int number() const { return number_; }
+  const VideoReader& reader() const { return reader_; }
+
+  /// The next frame that is worth having on the way to the target. Empty as VideoReader's is.
+  std::optional<Frame> read(const FrameQueue::Job& job, const SharedIndex& index,
+                            const std::function<bool()>& give_up);
+  /// Notes in both how long that took.
+  Frame copy(Frame& frame);
+
+  /// How many decoders like this one the machine has engines and memory for.
+  int most_that_help(std::size_t frame_bytes) const;
+
+ private:
+  int number_;
+  DecoderOptions options_;
+  VideoReader reader_;
+  FrameCopier* copier_;
+};
+
+}  // namespace blitlens
