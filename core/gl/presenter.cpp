@@ -8,6 +8,7 @@
 #include "embedded/magnified_fragment.hpp"
 #include "embedded/present_vertex.hpp"
 #include "embedded/reduced_fragment.hpp"
+#include "embedded/unscaled_fragment.hpp"
 #include "embedded/values_fragment.hpp"
 
 namespace blitlens::gl {
@@ -29,7 +30,9 @@ int dot_size(Vector pixel_size, const Presenter::Scene& scene) {
 }  // namespace
 
 Presenter::Programs::Programs(const char* subject)
-    : magnified(embedded::present_vertex,
+    : unscaled(embedded::present_vertex,
+               {subject, embedded::common_fragment, embedded::unscaled_fragment}),
+      magnified(embedded::present_vertex,
                 {subject, embedded::common_fragment, embedded::magnified_fragment}),
       reduced(embedded::present_vertex,
               {subject, embedded::common_fragment, embedded::reduced_fragment}),
@@ -114,7 +117,11 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
   bind_texture(GL_TEXTURE0, texture.name());
   const Programs& programs =
       scene.viewing.comparison == Comparison::difference ? of_difference_ : of_picture_;
-  draw_with(std::min(pixel.x, pixel.y) < 1 ? programs.reduced : programs.magnified);
+  if (pixel.x == 1 && pixel.y == 1) {
+    draw_with(programs.unscaled);
+  } else {
+    draw_with(std::min(pixel.x, pixel.y) < 1 ? programs.reduced : programs.magnified);
+  }
   if (dot > 0) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);

@@ -35,6 +35,7 @@ class Presenter {
   struct Programs {
     explicit Programs(const char* subject);
 
+    Program unscaled;
     Program magnified;
     Program reduced;
     Program values;

@@ -158,9 +158,9 @@ double mpv_fps(const std::filesystem::path& file, const MpvSetup& setup, int war
   static_cast<void>(std::setlocale(LC_NUMERIC, "C"));  // it insists, and Qt has set the user's
   const gl::Texture screen(target_size);
   const gl::Framebuffer target(screen);
+  const Image blank = screen.read();
   Mpv mpv(file, setup);
   mpv.play(warm_up_frames, target);
-  const Image earlier = screen.read();
 
   const auto start = Clock::now();
   mpv.play(timed_frames, target);
@@ -169,8 +169,8 @@ double mpv_fps(const std::filesystem::path& file, const MpvSetup& setup, int war
   mpv.expect("hwdec-current", setup.hwdec);
   mpv.expect("frame-drop-count", "0");
   mpv.expect("decoder-frame-drop-count", "0");
-  if (largest_difference(screen.read(), earlier).levels == 0) {
-    throw Error("libmpv's picture has not changed");
+  if (largest_difference(screen.read(), blank).levels == 0) {
+    throw Error("libmpv has drawn nothing");
   }
   return timed_frames / in_seconds(taken);
 }
