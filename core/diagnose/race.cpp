@@ -186,7 +186,8 @@ class Race : Immovable {
           entrant.ledgers.add(latest_);
         });
     entrant.error.include(check_newest(pipeline_, settings, last));
-    if (is_still_) {
+    // With several decoders, one round can have played more than all were to.
+    if (is_still_ || entrant.playback_frames >= setup_->frames) {
       return;
     }
 

@@ -124,22 +124,20 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
     play(frames);
     const Source after = feed.source();
     const std::int64_t relayed = after.relay.decoded - before.decoded;
-    const bool is_all_relayed = before.reach > 0 && after.relay.reach > 0;
-    return Played{Clock::now() - start, last, is_all_relayed ? std::min(frames, relayed) : frames,
+    return Played{Clock::now() - start, last, before.reach > 0 ? std::min(frames, relayed) : frames,
                   after.relay.decoders, after.relay_failure};
   };
 
   play(stretch.warm_up_frames);
+  // Several decoders take over only once one has fallen behind, which spoils that timing. They have
+  // to open and get into step, and then deliver in bursts, a leg at a time.
   Played played;
-  if (feed.source().relay.reach == 0) {
-    played = time(stretch.timed_frames);
-  }
-  // Several decoders take over only once one has fallen behind. They have to open and get into
-  // step, and then deliver in bursts, a leg at a time.
-  if (const FrameNumber reach = feed.source().relay.reach; reach > 0 || played.frames == 0) {
+  FrameNumber reach = 0;
+  do {
+    reach = feed.source().relay.reach;
     play(reach / 2);
     played = time(std::max<FrameNumber>(stretch.timed_frames, reach));
-  }
+  } while ((reach > 0) != (feed.source().relay.reach > 0));
   pipeline.finish();
   draws.collect();
   return played;

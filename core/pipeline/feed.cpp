@@ -238,6 +238,11 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
     stop_relay(decoder_report_.why_not_nvdec);
     most_decoders_ = 1;
   }
+  if (const int decoders = queue_.relay().decoders; decoders > 1 && !start_.decoders &&
+                                                    !queue_.course().is_backward &&
+                                                    !decoder.leg_times().gains_with(decoders)) {
+    stop_relay("several are no faster, since they are slow to start at this file's keyframes");
+  }
   if (!reader.index_is_refuted() || index != index_) {
     return;
   }
@@ -248,13 +253,14 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
   }
 }
 
-void Feed::fail(const Job& job, int decoder, std::string why) {
+void Feed::fail(const Job& job, int decoder, const std::string& why) {
   if (job.is_relayed) {
-    stop_relay(std::move(why));  // if the fault is the file's, the first decoder meets it in turn
+    stop_relay(why);  // if the fault is the file's, the first decoder meets it in turn
+    relay_failure_ = relay_failure_.empty() ? why : relay_failure_;  // even if it was over by now
   } else if (const std::optional<Job> now = queue_.job(decoder); now && now->target == job.target) {
     queue_.abandon_seek();
     has_failed_ = true;
-    failure_ = std::move(why);
+    failure_ = why;
   }
 }
 

@@ -69,7 +69,7 @@ class Feed : Immovable {
 
   // With the lock held.
   void learn_from(const FeedDecoder& decoder, const SharedIndex& index);
-  void fail(const Job& job, int decoder, std::string why);
+  void fail(const Job& job, int decoder, const std::string& why);
   void stop_relay(std::string why);
   void settle_relay_terms();
 

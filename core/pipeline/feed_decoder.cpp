@@ -28,11 +28,22 @@ std::optional<Frame> FeedDecoder::read(const FrameQueue::Job& job, const SharedI
   reader_.use_index(index);
   // Every leg might then be decoded from the start of the file.
   const auto is_futile = [&] { return job.is_relayed && reader_.has_met_a_false_keyframe(); };
-  std::optional<Frame> frame = reader_.read(std::max(reader_.start_for(job.target), job.keep_from),
-                                            [&] { return is_futile() || give_up(); });
+  const FrameNumber start = reader_.start_for(job.target);
+  const auto began = Clock::now();
+  std::optional<Frame> frame =
+      reader_.read(std::max(start, job.keep_from), [&] { return is_futile() || give_up(); });
   if (is_futile()) {
     throw Error("decoding cannot start at every keyframe of this file");
   }
+
+  if (!frame || !job.is_relayed || start != job.target) {
+    leg_times_ = {};  // one decoder would have had that run-up too
+  } else if (start != next_) {
+    leg_times_.add_jump(Clock::now() - began);
+  } else {
+    leg_times_.add_frame(Clock::now() - began);
+  }
+  next_ = frame ? frame->presentation.number + 1 : next_;
   return frame;
 }
 
@@ -47,8 +58,9 @@ int FeedDecoder::most_that_help(std::size_t frame_bytes) const {
   if (!reader_.decoder().is_nvdec) {
     return 1;  // software is on all cores already
   }
-  // The further ones get a quarter of the free memory, even if the stream has 16 references.
-  constexpr std::size_t frames_in_a_decoder = 24;
+  // The further ones get a quarter of the free memory. With 4 references, one takes as much as 27
+  // frames, and a stream can have 16.
+  constexpr std::size_t frames_in_a_decoder = 40;
   const std::size_t further = options_.nvdec->free_bytes() / 4 / frames_in_a_decoder / frame_bytes;
   return static_cast<int>(std::min<std::size_t>(options_.nvdec->engines(), 1 + further));
 }

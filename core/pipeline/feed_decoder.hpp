@@ -3,6 +3,7 @@
 #include "core/media/frame_copier.hpp"
 #include "core/media/video_reader.hpp"
 #include "core/pipeline/frame_queue.hpp"
+#include "core/pipeline/leg_times.hpp"
 
 namespace blitlens {
 
@@ -14,6 +15,7 @@ class FeedDecoder : Immovable {
 
   int number() const { return number_; }
   const VideoReader& reader() const { return reader_; }
+  const LegTimes& leg_times() const { return leg_times_; }
 
   /// The next frame that is worth having on the way to the target. Empty as VideoReader's is.
   std::optional<Frame> read(const FrameQueue::Job& job, const SharedIndex& index,
@@ -29,6 +31,8 @@ class FeedDecoder : Immovable {
   DecoderOptions options_;
   VideoReader reader_;
   FrameCopier* copier_;
+  FrameNumber next_ = 0;  // the frame that it would read without a jump
+  LegTimes leg_times_;
 };
 
 }  // namespace blitlens

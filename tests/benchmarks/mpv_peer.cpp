@@ -54,6 +54,7 @@ class Mpv : Immovable {
       set(name, value);
     }
     set("hwdec", setup.hwdec);
+    set("gpu-hwdec-interop", std::string_view(setup.hwdec) == "no" ? "no" : "auto");
     set("opengl-pbo", setup.uses_pbo ? "yes" : "no");
     check(mpv_initialize(player_.get()), "starting");
     // Asking for them on the thread that renders could deadlock.

@@ -118,11 +118,11 @@ void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
              in_ms(spread.median), in_ms(spread.p95));
 
   table.playback().set_backward(true);
-  table.play_to(300);
+  table.play_to(60);  // by when any further decoders are open
   const auto start = Clock::now();
-  table.play_to(60);
+  table.play_to(table.playback().status().source.index->count() - 420);
   fmt::print("backwards, unpaced ({}): {:.0f} frames/s\n", table.route(),
-             240 / in_seconds(Clock::now() - start));
+             480 / in_seconds(Clock::now() - start));
 }
 
 /// The process's peak, so one file to a run.

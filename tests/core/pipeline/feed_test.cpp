@@ -221,6 +221,22 @@ TEST_P(Feeding, ShowsNoMisnumberedFrameFromBeyondDamage) {
   EXPECT_EQ(feed->source().index, nullptr);
 }
 
+TEST(LegTimes, GiveUpOnlyWhenTwoJumpsInARowCostWhatTheOthersGain) {
+  using namespace std::chrono_literals;
+  LegTimes times;
+  const auto run_leg = [&](Duration jump) {
+    times.add_jump(jump);
+    times.add_frame(100ms);
+  };
+  for (const Duration jump : {900ms, 5ms, 600ms, 5ms, 600ms}) {
+    run_leg(jump);
+    EXPECT_TRUE(times.gains_with(2));
+  }
+  run_leg(200ms);
+  EXPECT_TRUE(times.gains_with(4));
+  EXPECT_FALSE(times.gains_with(3));
+}
+
 INSTANTIATE_TEST_SUITE_P(With, Feeding, testing::Bool(),
                          [](const auto& each) { return each.param ? "nvdec" : "software"; });
 

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include "core/timing/link.hpp"
 #include "core/timing/recorder.hpp"
 #include "core/timing/statistics.hpp"
+#include "core/timing/trace.hpp"
 
 namespace blitlens {
 namespace {
@@ -107,6 +109,24 @@ TEST(Ledger, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
                                   {Stage::copy("", Memory::opencl, Memory::host, 1000)},
                                   {Stage::copy("", Memory::gl, Memory::gl, 10000)}}};
   EXPECT_EQ(ledger.host_bytes(), 1010);
+}
+
+TEST(Trace, PutsDecodersThatWorkAtOnceOnTracksOfTheirOwn) {
+  Trace trace;
+  const auto origin = Clock::now();
+  for (const auto start : {0ms, 2ms, 6ms}) {
+    const Entry entry{
+        .stage = {"decode", StageKind::decode}, .cpu = 5ms, .cpu_start = origin + start};
+    trace.add("any", {.entries = {entry}});
+  }
+  const nlohmann::json json = nlohmann::json::parse(trace.to_json());
+  std::vector<nlohmann::json> slices;
+  std::ranges::copy_if(json.at("traceEvents"), std::back_inserter(slices),
+                       [](const nlohmann::json& event) { return event.at("ph") == "X"; });
+  ASSERT_EQ(slices.size(), 3);
+  EXPECT_NE(slices[1].at("tid"), slices[0].at("tid"));
+  EXPECT_EQ(slices[2].at("tid"), slices[0].at("tid"));
+  EXPECT_NEAR(slices[1].at("ts").get<double>() - slices[0].at("ts").get<double>(), 2000, 0.01);
 }
 
 TEST(Statistics, GivesMedianP95AndRate) {
