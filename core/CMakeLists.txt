@@ -60,6 +60,7 @@ add_library(blitlens_core STATIC
   media/frame_import.cpp
   media/frame_index.cpp
   media/frame_pool.cpp
+  media/indexer.cpp
   media/input.cpp
   media/media_info.cpp
   media/nal_units.cpp
@@ -93,6 +94,7 @@ add_library(blitlens_core STATIC
   pipeline/caption.cpp
   pipeline/decoder_choice.cpp
   pipeline/feed.cpp
+  pipeline/feed_decoder.cpp
   pipeline/frame_queue.cpp
   pipeline/kernel_builds.cpp
   pipeline/pacer.cpp
@@ -103,6 +105,7 @@ add_library(blitlens_core STATIC
   pipeline/player.cpp
   pipeline/prober.cpp
   pipeline/projector.cpp
+  pipeline/relay.cpp
   pipeline/strategy.cpp
   pipeline/swapchain.cpp
   timing/journey.cpp
@@ -167,6 +170,6 @@ blitlens_embed_text(blitlens_core opencl_kernels
   ${filters} ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
-foreach(part common magnified reduced values)
+foreach(part common magnified reduced unscaled values)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()

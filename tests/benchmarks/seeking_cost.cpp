@@ -48,9 +48,9 @@ class Turntable : Immovable {
     run_until([](const PlaybackStatus& status) { return status.source.index != nullptr; });
   }
 
-  /// Unpaced, in the direction set.
-  void play_to(FrameNumber number) {
-    playback_.set_speed(Pace::unpaced);
+  /// In the direction set.
+  void play_to(FrameNumber number, double speed = Pace::unpaced) {
+    playback_.set_speed(speed);
     playback_.set_playing(true);
     run_until([&](const PlaybackStatus& status) {
       return status.frame && status.frame->presentation.number == number;
@@ -103,7 +103,8 @@ void time_first_pictures(Pipeline& pipeline, DecoderChoice decoder, Files files)
 void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
   Turntable table(pipeline, decoder);
   table.open_indexed(Input(files.front()));
-  table.play_to(400);
+  table.play_to(300);
+  table.play_to(400, 0.5);  // several decoders would take the cache's memory for the way ahead
   std::vector<Duration> times;
   for (int i = 0; i < 60; ++i) {
     std::this_thread::sleep_for(std::chrono::milliseconds(33));  // as a held key repeats
@@ -117,11 +118,11 @@ void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
              in_ms(spread.median), in_ms(spread.p95));
 
   table.playback().set_backward(true);
-  table.play_to(300);
+  table.play_to(60);  // by when any further decoders are open
   const auto start = Clock::now();
-  table.play_to(60);
+  table.play_to(table.playback().status().source.index->count() - 420);
   fmt::print("backwards, unpaced ({}): {:.0f} frames/s\n", table.route(),
-             240 / in_seconds(Clock::now() - start));
+             480 / in_seconds(Clock::now() - start));
 }
 
 /// The process's peak, so one file to a run.
