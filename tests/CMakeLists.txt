@@ -42,6 +42,7 @@ add_executable(blitlens-tests
   core/pipeline/playback_test.cpp
   core/pipeline/prober_test.cpp
   core/pipeline/transport_test.cpp
+  core/pipeline/user_kernel_test.cpp
   core/pipeline/waiting_test.cpp
   core/timing/journey_test.cpp
   core/timing/timing_test.cpp
@@ -50,6 +51,12 @@ add_executable(blitlens-tests
 target_link_libraries(blitlens-tests
   PRIVATE blitlens_test_support GTest::gtest GTest::gmock OpenCV::imgproc)
 add_dependencies(blitlens-tests blitlens)
+foreach(example edge mosaic ripple)
+  foreach(language cl cu)
+    blitlens_embed_text(blitlens-tests ${example}_${language}
+      ${PROJECT_SOURCE_DIR}/resources/kernels/${example}.${language})
+  endforeach()
+endforeach()
 
 if(BLITLENS_HAS_CUDA)
   add_library(nvtx-listener MODULE nvtx/listener.cpp)
@@ -59,6 +66,8 @@ if(BLITLENS_HAS_CUDA)
   target_link_libraries(nvtx-listener PRIVATE blitlens_warnings)
   add_dependencies(blitlens-tests nvtx-listener)
   target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_NVTX)
+  set_source_files_properties(core/pipeline/user_kernel_test.cpp PROPERTIES
+    COMPILE_DEFINITIONS BLITLENS_HAS_CUDA)
 endif()
 
 add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp

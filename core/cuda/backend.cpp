@@ -60,7 +60,7 @@ void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, con
 }
 
 void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target) {
-  launch::blur(source, box.size, box.taps(), target, stream_.get());
+  launch::box(source, box.size, target, stream_.get());
   check_launch("the box kernel");
 }
 

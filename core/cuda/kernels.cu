@@ -62,14 +62,21 @@ template <int Radius>
 ENTRY(blur_shape(Radius))
 blur(Target target, Source source, Taps taps) {
   __shared__ uint4 tile[tile_quads];
-  separable_tile(target, source, Radius, {true, taps, 0}, tile);
+  separable_tile(target, source, Radius, {blurring, 0, taps}, tile);
 }
 
 template <int Radius>
-ENTRY(morph_shape(Radius))
+ENTRY(square_shape(Radius))
+box(Target target, Source source) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {averaging}, tile);
+}
+
+template <int Radius>
+ENTRY(square_shape(Radius))
 morph(Target target, Source source, uint flip) {
   __shared__ uint4 tile[tile_quads];
-  separable_tile(target, source, Radius, {false, {}, flip}, tile);
+  separable_tile(target, source, Radius, {dilating, flip}, tile);
 }
 
 template <int Filter>
@@ -162,11 +169,17 @@ void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
   over_tiles(kernel, kernels::blur_shape(radius), target, stream, source_of(source), taps);
 }
 
+void launch::box(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+  const auto kernel = pick<kernels::largest_radius>(
+      (size / 2) - 1, [](auto index) { return &kernels::box<index() + 1>; });
+  over_tiles(kernel, kernels::square_shape(size / 2), target, stream, source_of(source));
+}
+
 void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
                    cudaStream_t stream) {
   const auto kernel = pick<kernels::largest_morphology_radius>(
       (size / 2) - 1, [](auto index) { return &kernels::morph<index() + 1>; });
-  over_tiles(kernel, kernels::morph_shape(size / 2), target, stream, source_of(source),
+  over_tiles(kernel, kernels::square_shape(size / 2), target, stream, source_of(source),
              erodes ? ~0U : 0U);
 }
 

@@ -39,6 +39,7 @@ void recolour(const DeviceRgba& source, const DeviceSteps& steps, const Target& 
               cudaStream_t stream);
 void blur(const DeviceRgba& source, int size, const kernels::Taps& taps, const Target& target,
           cudaStream_t stream);
+void box(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream);
 void morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
            cudaStream_t stream);
 void edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,

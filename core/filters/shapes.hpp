@@ -38,7 +38,8 @@ constexpr Shape blur_shape(int radius) {
   return {tile_of_runs(radius), radius <= 3 ? 4 : when_wide};
 }
 
-constexpr Shape morph_shape(int radius) {
+/// For box, dilate and erode.
+constexpr Shape square_shape(int radius) {
   return {tile_of_runs(radius), radius <= 7 ? 4 : 2};
 }
 

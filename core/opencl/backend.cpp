@@ -80,11 +80,13 @@ void Backend::apply(const Recolouring<Rgba>& recolouring, const DeviceRgba& sour
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target) {
-  blur(gaussian.size, gaussian.taps, source, target);
+  const int radius = kernels::blur_radius_for(gaussian.size);
+  launch("blur", radius, kernels::blur_shape(radius), target, source.plane, gaussian.taps);
 }
 
 void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target) {
-  blur(box.size, box.taps(), source, target);
+  const int radius = box.size / 2;
+  launch("box", radius, kernels::square_shape(radius), target, source.plane);
 }
 
 void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target) {
@@ -109,14 +111,8 @@ void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
 void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
                     const Target& target) {
   const int radius = morphology.size / 2;
-  launch("morph", radius, kernels::morph_shape(radius), target, source.plane,
+  launch("morph", radius, kernels::square_shape(radius), target, source.plane,
          morphology.erodes ? ~0U : 0U);
-}
-
-void Backend::blur(int size, const kernels::Taps& taps, const DeviceRgba& source,
-                   const Target& target) {
-  const int radius = kernels::blur_radius_for(size);
-  launch("blur", radius, kernels::blur_shape(radius), target, source.plane, taps);
 }
 
 void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,

@@ -80,7 +80,6 @@ class Backend {
   void launch_recolouring(const char* kernel, int variant, kernels::Shape shape,
                           const Recolouring<Rgba>& recolouring, const Target& target,
                           const auto&... arguments);
-  void blur(int size, const kernels::Taps& taps, const DeviceRgba& source, const Target& target);
   cl_mem resident(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
 
   Device device_;

@@ -29,14 +29,21 @@ ENTRY recolour(TARGET_PARAMETERS, PLANE_PARAMETERS(in), RECOLOURING_PARAMETERS) 
 
 ENTRY blur(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct Taps taps) {
   local uint4 tile[tile_quads];
-  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){true, taps, 0}, tile);
+  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){blurring, 0, taps}, tile);
+}
+
+#elif defined(BUILDS_box)
+
+ENTRY box(TARGET_PARAMETERS, PLANE_PARAMETERS(in)) {
+  local uint4 tile[tile_quads];
+  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){averaging}, tile);
 }
 
 #elif defined(BUILDS_morph)
 
 ENTRY morph(TARGET_PARAMETERS, PLANE_PARAMETERS(in), uint flip) {
   local uint4 tile[tile_quads];
-  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){false, {{0}}, flip}, tile);
+  separable_tile(TARGET, SOURCE(in), VARIANT, (LineFilter){dilating, flip}, tile);
 }
 
 #elif defined(BUILDS_edges)

@@ -48,6 +48,33 @@ DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
   }
 }
 
+// A running sum of two channels in each word, so a pixel costs the same at any size.
+DEVICE void average_line(uint* line, int radius) {
+  const int size = 2 * radius + 1;
+  const uint share = (1 << 24) / size;  // so that a mean comes out in the top byte
+  uint means[2][run_length];
+#pragma unroll
+  for (int which = 0; which < 2; ++which) {
+    const uint spread = 0x4240u + 0x0101u * which;
+    uint sums = 0;
+#pragma unroll
+    for (int i = 0; i < size - 1; ++i) {
+      sums += permute(line[i], 0, spread);
+    }
+#pragma unroll
+    for (int i = 0; i < run_length; ++i) {
+      sums += permute(line[i + size - 1], 0, spread);
+      means[which][i] =
+          permute((sums & 0xffffu) * share + (1 << 23), (sums >> 16) * share + (1 << 23), 0x7030u);
+      sums -= permute(line[i], 0, spread);
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < run_length; ++i) {
+    line[i] = join_halves(means[0][i], means[1][i]);
+  }
+}
+
 // Each round at most doubles the window that an element covers, so five reach 32.
 DEVICE void dilate_halves(uint* halves, int radius) {
   const int size = 2 * radius + 1;

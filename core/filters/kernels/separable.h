@@ -10,15 +10,19 @@ enum {
   tile_quads = run_length * tile_pitch,
 };
 
+enum LineKind { blurring, averaging, dilating };
+
 typedef struct {
-  bool blurs;  // a constant
-  struct Taps taps;
-  uint flip;  // for dilating
+  enum LineKind kind;  // a constant
+  uint flip;           // for dilating
+  struct Taps taps;    // for blurring
 } LineFilter;
 
 DEVICE void filter_line(uint* line, int radius, LineFilter filter) {
-  if (filter.blurs) {
+  if (filter.kind == blurring) {
     blur_line(line, radius, &filter.taps);
+  } else if (filter.kind == averaging) {
+    average_line(line, radius);
   } else {
     dilate_line(line, radius, filter.flip);
   }
@@ -35,9 +39,14 @@ DEVICE void read_column(uint* line, Source source, int x, int top, int length) {
     }
     return;
   }
+  // It walks the rows, and turns round at either end.
+  int y = reflect_101(top, source.height);
+  int step = reflect_101(top + 1, source.height) - y;
 #pragma unroll
   for (int i = 0; i < length; ++i) {
-    line[i] = *pixels_of(column, reflect_101(top + i, source.height));
+    line[i] = *pixels_of(column, y);
+    y += step;
+    step = y == 0 || y == source.height - 1 ? -step : step;
   }
 }
 

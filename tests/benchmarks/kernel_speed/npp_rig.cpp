@@ -17,6 +17,15 @@ cuda::DeviceMemory on_device(const std::vector<Value>& values) {
   return memory;
 }
 
+std::vector<float> gaussian_weights(int size) {
+  const kernels::Taps half = ops::Gaussian::make(size, 0).taps;
+  std::vector<float> weights;
+  for (int i = -size / 2; i <= size / 2; ++i) {
+    weights.push_back(half.at[std::abs(i)]);
+  }
+  return weights;
+}
+
 class NppRig final : public CudaSlots {
  public:
   explicit NppRig(Backends& backends) : CudaSlots(backends) {
@@ -49,10 +58,10 @@ class NppRig final : public CudaSlots {
     if (filter.name() == "gaussian") {
       return n == 3 ? std::vector{plain(nppiFilterGauss_8u_C4R_Ctx, NPP_MASK_SIZE_3_X_3),
                                   bordered(nppiFilterGaussBorder_8u_C4R_Ctx, NPP_MASK_SIZE_3_X_3)}
-                    : blurs(ops::Gaussian::make(n, 0).taps, n);
+                    : blurs(gaussian_weights(n));
     }
     if (filter.name() == "box") {
-      std::vector calls = blurs(ops::Box{n}.taps(), n);
+      std::vector calls = blurs(std::vector(n, 1 / static_cast<float>(n)));
       calls.push_back(plain(nppiFilterBox_8u_C4R_Ctx, mask, centre));
       calls.push_back(bordered(nppiFilterBoxBorder_8u_C4R_Ctx, mask, centre));
       return calls;
@@ -116,11 +125,8 @@ class NppRig final : public CudaSlots {
   }
 
   /// In one call, and along the rows and then the columns.
-  std::vector<Call> blurs(const kernels::Taps& half, int n) {
-    std::vector<float> weights;
-    for (int i = -n / 2; i <= n / 2; ++i) {
-      weights.push_back(half.at[std::abs(i)]);
-    }
+  std::vector<Call> blurs(const std::vector<float>& weights) {
+    const auto n = static_cast<int>(weights.size());
     const auto* taps = reinterpret_cast<float*>(table_.emplace(on_device(weights)).start().pointer);
     const std::size_t margin = std::size_t{1} * n * pitch();
     Npp8u* between =

@@ -80,9 +80,9 @@ class FilterConformance : public EachStrategyOnNoise {
     return names;
   }
 
-  /// A kernel is built for each. PoCL takes seconds over one, so it gets a sample.
-  static std::vector<int> every_size_on_a_gpu(int largest, std::vector<int> sample) {
-    if (GetParam()->exit == Exit::direct) {
+  /// Each size has a kernel of its own. OpenCL takes a second to build one, and so gets a sample.
+  static std::vector<int> every_size_in_cuda(int largest, std::vector<int> sample) {
+    if (GetParam()->id == "cuda-texture") {
       sample.clear();
       for (int size = 3; size <= largest; size += 2) {
         sample.push_back(size);
@@ -101,13 +101,21 @@ TEST_P(FilterConformance, Gaussian) {
   expect_filter("gaussian:size=31,sigma=1", 1, blur(31, 1));
   expect_filter("gaussian:size=31", 1, blur(31, 5));  // by OpenCV's rule for sigma
   expect_filter("gaussian:size=63,sigma=20", 1, blur(63, 20));
+  for (const int size : every_size_in_cuda(63, {31})) {
+    expect_filter(fmt::format("gaussian:size={}", size), 1,
+                  on_rgba([=](const cv::Mat& in, cv::Mat& out) {
+                    in.convertTo(out, CV_32F);  // or OpenCV would round its weights
+                    cv::GaussianBlur(out, out, {size, size}, 0);
+                    out.convertTo(out, CV_8U);
+                  }));
+  }
   expect_filter("gaussian:size=9", 2, on_rgba([](const cv::Mat& in, cv::Mat& out) {
                   cv::GaussianBlur(in, out, {9, 9}, 0);
                 }));
 }
 
 TEST_P(FilterConformance, Box) {
-  for (const int size : every_size_on_a_gpu(63, {3, 11, 63})) {
+  for (const int size : every_size_in_cuda(63, {3, 11, 63})) {
     expect_filter(
         fmt::format("box:size={}", size), 1,
         on_rgba([=](const cv::Mat& in, cv::Mat& out) { cv::blur(in, out, {size, size}); }));
@@ -132,7 +140,7 @@ TEST_P(FilterConformance, Median) {
 }
 
 TEST_P(FilterConformance, DilateAndErode) {
-  for (const int size : every_size_on_a_gpu(31, {3, 7, 31})) {
+  for (const int size : every_size_in_cuda(31, {3, 7, 31})) {
     const cv::Mat square = cv::getStructuringElement(cv::MORPH_RECT, {size, size});
     // In a wide window plain noise is nearly always at its limit, which would hide a wrong window.
     for (const bool erodes : {false, true}) {
