@@ -103,7 +103,9 @@ MainWindow::MainWindow(const Choices& initial)
 }
 
 MainWindow::~MainWindow() {
-  delete inspector_dock_;  // hiding it speaks to the player, which goes before the children do
+  // Hiding them speaks to the player and the chain, which go before the children do.
+  delete inspector_dock_;
+  delete filters_dock_;
 }
 
 void MainWindow::open(const OpenRequest& request) {

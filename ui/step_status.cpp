@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include <QStringList>
-
 #include "core/timing/units.hpp"
 #include "ui/chain_model.hpp"
 #include "ui/text.hpp"
@@ -13,25 +11,21 @@ namespace blitlens::ui {
 namespace {
 
 /// Of the filter at `place` among those that are on. Empty until it has been measured.
-QString cost_text(int place, std::string_view name, std::span<const StageSummary> stages) {
+QString cost_text(int place, std::span<const StageSummary> stages) {
   std::optional<Duration> cost;
-  QStringList sharers;
+  QString sharing;
   for (const StageSummary& summary : stages) {
     const Stage& stage = summary.stage;
     if (stage.is_aside || !stage.filters.contains(place)) {
       continue;
     }
     cost = cost.value_or(Duration{}) + summary.cost();
-    if (QStringList fused = to_qt(stage.name).split('+'); fused.size() > 1) {
-      fused.removeOne(to_qt(name));
-      sharers += fused;
+    // The conversion has no place in the chain, and shows only in a name such as "convert+invert".
+    if (const QString name = to_qt(stage.name); stage.filters.count > 1 || name.contains('+')) {
+      sharing = ", shared: " + name;
     }
   }
-  if (!cost) {
-    return {};
-  }
-  return to_qt(milliseconds_text(*cost)) + " ms" +
-         (sharers.isEmpty() ? "" : ", shared with " + sharers.join(", "));
+  return cost ? to_qt(milliseconds_text(*cost)) + " ms" + sharing : "";
 }
 
 StepStatus kernel_status(const KernelReport& report, const QString& read_error,
@@ -64,7 +58,7 @@ std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const Ker
       statuses.push_back({"Off"});
       continue;
     }
-    StepStatus status{cost_text(place++, filter.name(), stages)};
+    StepStatus status{cost_text(place++, stages)};
     if (const SharedKernelSource& kernel = filter.kernel()) {
       const auto report = std::ranges::find(kernels, kernel, &KernelReport::source);
       status = kernel_status(report != kernels.end() ? *report : KernelReport{},

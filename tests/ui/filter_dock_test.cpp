@@ -133,7 +133,7 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(0);
     dock.type("threshold level", QString::number(plain - 1));
     dock.wait_for_level(255);
-    QTest::keyClicks(&dock.part<QComboBox>("threshold type"), "trunc");
+    dock.part<QComboBox>("threshold type").setCurrentText("trunc");
     dock.wait_for_level(plain - 1);
     dock.click(0, "Reset");
     dock.wait_for_level(0);
@@ -184,8 +184,8 @@ class FilterDockTest : public QObject {
       QSKIP("OpenCL does not work here");
     }
     dock.wait_for_summary(0, "^Off$");
-    dock.wait_for_summary(1, R"(^[\d.]+ ms, shared with convert, grayscale$)");
-    dock.wait_for_summary(2, R"(^[\d.]+ ms, shared with convert, invert$)");
+    dock.wait_for_summary(1, R"(^[\d.]+ ms, shared: convert\+invert\+grayscale$)");
+    dock.wait_for_summary(2, R"(^[\d.]+ ms, shared: convert\+invert\+grayscale$)");
     dock.wait_for_summary(3, R"(^[\d.]+ ms$)");
   }
 
