@@ -21,7 +21,7 @@ std::string tables() {
   for (const FilterKind& kind : filter_catalogue()) {
     text += fmt::format("  {:<17}{}\n", kind.name, kind.summary);
     for (const Parameter& p : kind.parameters) {
-      text += fmt::format("    {:<15}{}, default {}{}{}\n", p.name, p.describe(),
+      text += fmt::format("    {:<15}{}; default {}{}{}\n", p.name, p.describe(),
                           value_text(p, p.initial), p.zero_means.empty() ? "" : "; 0 is ",
                           p.zero_means);
     }

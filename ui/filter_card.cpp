@@ -100,7 +100,7 @@ void FilterCard::show_status(const StepStatus& status) {
   summary_->setForegroundRole(has_trouble ? QPalette::BrightText : QPalette::PlaceholderText);
   set_plain_tooltip(*summary_, status.summary);
   if (std::exchange(status_, status).trouble != status.trouble) {  // or a selection would be lost
-    trouble_->setPlainText(status.trouble);
+    trouble_->show_lines(status.trouble);
     trouble_->setVisible(has_trouble);
   }
 }

@@ -188,9 +188,7 @@ void FilterPanel::show_statuses() {
       bring_into_view(card);
     }
     if (!status.trouble.isEmpty() && !is_in_view_) {
-      troubles.append(
-          QString("%1 — %2. %3")
-              .arg(card->objectName(), status.summary, status.trouble.section('\n', 0, 0)));
+      troubles.append(status.trouble.section('\n', 0, 0) + " — " + status.summary);
     }
     card->show_status(status);
   }

@@ -121,9 +121,12 @@ class Sheet {
   }
 
   void row(const OverlayReport::Row& row) {
-    for (std::size_t i = 0; i < OverlayReport::columns; ++i) {
-      i < text_columns ? from(column_edge.at(i), row.cells.at(i), row.colour)
-                       : up_to(column_edge.at(i), row.cells.at(i), row.colour);
+    from(column_edge[0], row.cells[0], row.colour);
+    if (row.cells[0].size() < column_edge[1]) {  // a fused kernel's name needs both columns
+      from(column_edge[1], row.cells[1], row.colour);
+    }
+    for (std::size_t i = text_columns; i < OverlayReport::columns; ++i) {
+      up_to(column_edge.at(i), row.cells.at(i), row.colour);
     }
     next_line();
   }

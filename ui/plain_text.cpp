@@ -36,6 +36,15 @@ MessageBox::MessageBox() {
           });
 }
 
+void MessageBox::show_lines(const QString& text) {
+  setPlainText(text);
+  QTextBlockFormat spaced;
+  spaced.setBottomMargin(5);
+  QTextCursor all(document());
+  all.select(QTextCursor::Document);
+  all.mergeBlockFormat(spaced);
+}
+
 bool MessageBox::event(QEvent* event) {
   if (event->type() == QEvent::ShortcutOverride &&
       static_cast<QKeyEvent*>(event)->matches(QKeySequence::Copy)) {

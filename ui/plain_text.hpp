@@ -20,6 +20,9 @@ class MessageBox : public QTextEdit {
  public:
   MessageBox();
 
+  /// With a gap after each line, to tell them apart once they are wrapped.
+  void show_lines(const QString& text);
+
  protected:
   bool event(QEvent* event) override;
 };

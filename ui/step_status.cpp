@@ -33,7 +33,7 @@ StepStatus kernel_status(const KernelReport& report, const QString& read_error,
   using enum KernelReport::State;
   const bool is_running = report.state == running;
   const QString meanwhile =
-      is_running || report.runs_earlier_build ? "the last good build runs" : "left out";
+      is_running || report.runs_earlier_build ? "last good build runs" : "left out";
   if (!read_error.isEmpty()) {
     return {"Cannot be read; " + meanwhile, read_error};
   }

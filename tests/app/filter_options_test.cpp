@@ -39,7 +39,7 @@ TEST(FilterOptions, HelpListsEveryFilterAndParameter) {
       EXPECT_THAT(help, testing::ContainsRegex(parameter.name + " +" + parameter.describe()));
     }
   }
-  EXPECT_THAT(help, testing::HasSubstr("tozero_inv, default binary"));
+  EXPECT_THAT(help, testing::HasSubstr("tozero_inv; default binary"));
   EXPECT_THAT(help, testing::HasSubstr("// param NAME DEFAULT MIN MAX"));
 }
 

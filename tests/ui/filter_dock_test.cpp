@@ -231,7 +231,7 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.part<QDoubleSpinBox>("link.cl gain").maximum(), 50);
 
     run("rm -r real");
-    dock.wait_for_summary(0, "^Cannot be read; the last good build runs$");
+    dock.wait_for_summary(0, "^Cannot be read; last good build runs$");
     write_file("real/grey.cl", grey_kernel("gain + 1"));
     dock.wait_for_level(41);
     dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
@@ -248,7 +248,7 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.control<QCheckBox>(0).text(), "<b>&&grey.cl");
 
     write_file(name, grey_kernel("gian + frame"));
-    dock.wait_for_summary(0, "^Does not compile; the last good build runs$");
+    dock.wait_for_summary(0, "^Does not compile; last good build runs$");
     auto& errors = dock.control<QTextEdit>(0);
     QVERIFY2(errors.toPlainText().startsWith("<b>&grey.cl:6:"), qPrintable(errors.toPlainText()));
     QCOMPARE(dock.messages(), QStringList());
@@ -280,7 +280,8 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(255 - plain);
     dock.wait_for_summary(1, R"(^[\d.]+ ms)");
     dock.press(Qt::Key_F);
-    QTRY_VERIFY(dock.messages().join("").startsWith("other.cu — Cannot run here"));
+    QTRY_VERIFY(
+        dock.messages().join("").contains(QRegularExpression("^other.cu is .*; left out$")));
   }
 
   static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
