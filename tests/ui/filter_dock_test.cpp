@@ -133,7 +133,7 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(0);
     dock.type("threshold level", QString::number(plain - 1));
     dock.wait_for_level(255);
-    QTest::keyClicks(&dock.part<QComboBox>("threshold type"), "trunc");
+    dock.part<QComboBox>("threshold type").setCurrentText("trunc");
     dock.wait_for_level(plain - 1);
     dock.click(0, "Reset");
     dock.wait_for_level(0);
@@ -184,8 +184,8 @@ class FilterDockTest : public QObject {
       QSKIP("OpenCL does not work here");
     }
     dock.wait_for_summary(0, "^Off$");
-    dock.wait_for_summary(1, R"(^[\d.]+ ms, shared with convert, grayscale$)");
-    dock.wait_for_summary(2, R"(^[\d.]+ ms, shared with convert, invert$)");
+    dock.wait_for_summary(1, R"(^[\d.]+ ms, shared: convert\+invert\+grayscale$)");
+    dock.wait_for_summary(2, R"(^[\d.]+ ms, shared: convert\+invert\+grayscale$)");
     dock.wait_for_summary(3, R"(^[\d.]+ ms$)");
   }
 
@@ -231,7 +231,7 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.part<QDoubleSpinBox>("link.cl gain").maximum(), 50);
 
     run("rm -r real");
-    dock.wait_for_summary(0, "^Cannot be read; the last good build runs$");
+    dock.wait_for_summary(0, "^Cannot be read; last good build runs$");
     write_file("real/grey.cl", grey_kernel("gain + 1"));
     dock.wait_for_level(41);
     dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
@@ -248,7 +248,7 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.control<QCheckBox>(0).text(), "<b>&&grey.cl");
 
     write_file(name, grey_kernel("gian + frame"));
-    dock.wait_for_summary(0, "^Does not compile; the last good build runs$");
+    dock.wait_for_summary(0, "^Does not compile; last good build runs$");
     auto& errors = dock.control<QTextEdit>(0);
     QVERIFY2(errors.toPlainText().startsWith("<b>&grey.cl:6:"), qPrintable(errors.toPlainText()));
     QCOMPARE(dock.messages(), QStringList());
@@ -280,7 +280,8 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(255 - plain);
     dock.wait_for_summary(1, R"(^[\d.]+ ms)");
     dock.press(Qt::Key_F);
-    QTRY_VERIFY(dock.messages().join("").startsWith("other.cu — Cannot run here"));
+    QTRY_VERIFY(
+        dock.messages().join("").contains(QRegularExpression("^other.cu is .*; left out$")));
   }
 
   static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
