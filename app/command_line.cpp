@@ -127,6 +127,17 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
       ->type_name("");
 }
 
+void add_cache(CLI::App& app, Options& options, const std::string& help) {
+  const auto limit_cache = [&options](const std::string& text) {
+    const std::optional<int> mebibytes = whole_number<int>(text);
+    if (!mebibytes) {
+      throw Error("--cache takes a whole number of MiB, not '{}'", text);
+    }
+    options.cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
+  };
+  app.add_option_function<std::string>("--cache", limit_cache, help)->type_name("MIB");
+}
+
 void add_race_options(CLI::App& app, Options& options) {
   add_file(app, options, "The video; without it, the demo clip");
   const auto enter = [&](const std::string& id) {
@@ -147,6 +158,7 @@ void add_race_options(CLI::App& app, Options& options) {
          "--frames", count,
          fmt::format("Frames to time for each strategy (default {})", RaceSetup::default_frames))
       ->type_name("COUNT");
+  add_cache(app, options, "Memory for what several decoders do ahead (default 1024)");
   app.add_flag("--sweep", options.sweep, "Also time each route from 120x68 to 3840x2160");
   app.add_flag("--json", options.json, "Print JSON");
   app.add_option("--trace", options.output, "Write a timeline that Perfetto opens")
@@ -166,16 +178,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_file(app, options, "The video to view; without it, the demo clip");
   app.add_flag("--paused", options.paused, "Start paused");
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
-  const auto limit_cache = [&options](const std::string& text) {
-    const std::optional<int> mebibytes = whole_number<int>(text);
-    if (!mebibytes) {
-      throw Error("--cache takes a whole number of MiB, not '{}'", text);
-    }
-    options.cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
-  };
-  app.add_option_function<std::string>("--cache", limit_cache,
-                                       "The frame cache's size (default 1024)")
-      ->type_name("MIB");
+  add_cache(app, options, "The frame cache's size (default 1024)");
   add_colour_options(app, options.settings.colour);
   add_strategy(app, options);
   add_common_options(app, options);

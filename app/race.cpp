@@ -39,7 +39,8 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
                         .decoder = options.decoder,
                         .devices = options.devices,
                         .frames = options.frame_count,
-                        .sweep = options.sweep};
+                        .sweep = options.sweep,
+                        .cache_bytes = options.cache_bytes};
   const ProgressLine line;
   const auto on_progress = [&](double done, const std::string& doing) {
     line.show(fmt::format("{:3.0f}% {}", done * 100, doing));

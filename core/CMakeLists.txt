@@ -170,6 +170,6 @@ blitlens_embed_text(blitlens_core opencl_kernels
   ${filters} ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
-foreach(part common magnified reduced unscaled values)
+foreach(part common magnified reduced slightly_reduced unscaled values)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()

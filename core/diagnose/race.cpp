@@ -52,6 +52,7 @@ class Race : Immovable {
     report_.filters = setup.filters;
     report_.overlap = setup.overlap;
     report_.frames = setup.frames;
+    report_.cache_bytes = setup.cache_bytes;
     report_.rounds = std::min(most_rounds, setup.frames);
   }
 
@@ -198,8 +199,8 @@ class Race : Immovable {
 
     Recorder draws = make_recorder();
     const Stretch stretch{
-        setup_->file, setup_->decoder, playback_warm_up_, frames, looks_back(setup_->filters),
-        index_};
+        setup_->file, setup_->decoder,    playback_warm_up_, frames, looks_back(setup_->filters),
+        index_,       setup_->cache_bytes};
     Played playback;
     trace_phase(entrant, "playback", [&] {
       playback = time_playback(pipeline_, stretch, draws, [this] { stop_if_asked(); });

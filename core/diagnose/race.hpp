@@ -10,6 +10,7 @@
 
 #include "core/diagnose/race_report.hpp"
 #include "core/gl/context.hpp"
+#include "core/media/frame_cache.hpp"
 #include "core/pipeline/decoder_choice.hpp"
 #include "core/timing/trace.hpp"
 
@@ -28,6 +29,7 @@ struct RaceSetup {
   DeviceChoice devices;
   int frames = default_frames;  ///< timed for each strategy, once singly and once in playback
   bool sweep = false;
+  std::size_t cache_bytes = default_cache_bytes;  ///< as Stretch's
 };
 
 struct RaceHooks {

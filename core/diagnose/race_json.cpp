@@ -111,6 +111,7 @@ std::string to_json(const RaceReport& report) {
                     {"overlap", report.overlap},
                     {"frames", report.frames},
                     {"rounds", report.rounds},
+                    {"cache_mib", report.cache_bytes >> 20U},
                     {"strategies", entries}});
 }
 

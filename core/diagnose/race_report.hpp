@@ -43,6 +43,7 @@ struct RaceReport {
   bool overlap = true;
   int frames = 0;
   int rounds = 0;
+  std::size_t cache_bytes = 0;
 
   std::vector<Finisher> ranking;  ///< fastest first, by median frame time
   std::vector<Failure> failures;

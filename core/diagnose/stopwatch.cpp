@@ -97,7 +97,7 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
 
   BlockingFeed feed(stretch.file, pipeline.decoder_options(stretch.decoder),
                     {.course = {.looks_back = stretch.looks_back, .is_hurried = true},
-                     .cache_bytes = default_cache_bytes,
+                     .cache_bytes = stretch.cache_bytes,
                      .index = stretch.index,
                      .fills_cache = false});
   Frame last;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/media/frame_cache.hpp"
 #include "core/pipeline/pipeline.hpp"
 
 // The two ways to time a configured pipeline.
@@ -21,7 +22,8 @@ struct Stretch {
   int warm_up_frames = 1;  ///< at least 1, so that opening the file is not timed
   int timed_frames = 0;    ///< several decoders get more, if they need that to show their rate
   bool looks_back = false;
-  SharedIndex index;  ///< without one, there is only one decoder
+  SharedIndex index;                              ///< without one, there is only one decoder
+  std::size_t cache_bytes = default_cache_bytes;  ///< for what several decoders do ahead
 };
 
 /// An index for a Stretch, if it is to be had in a few seconds.

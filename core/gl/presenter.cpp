@@ -8,6 +8,7 @@
 #include "embedded/magnified_fragment.hpp"
 #include "embedded/present_vertex.hpp"
 #include "embedded/reduced_fragment.hpp"
+#include "embedded/slightly_reduced_fragment.hpp"
 #include "embedded/unscaled_fragment.hpp"
 #include "embedded/values_fragment.hpp"
 
@@ -42,6 +43,8 @@ Presenter::Programs::Programs(const char* subject)
 Presenter::Presenter()
     : of_picture_(""),
       of_difference_("#define DIFFERENCE\n"),
+      slightly_reduced_(embedded::present_vertex,
+                        {embedded::common_fragment, embedded::slightly_reduced_fragment}),
       vertex_array_(
           Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })) {}
 
@@ -66,6 +69,21 @@ void Presenter::draw(const Scene& scene, Configuration configuration, Recorder& 
     glUseProgram(0);
   });
   recorder.end_frame();
+}
+
+const Presenter::Programs& Presenter::programs_for(Comparison comparison) const {
+  return comparison == Comparison::difference ? of_difference_ : of_picture_;
+}
+
+/// The cheapest that is right.
+const Program& Presenter::program_for(Vector pixel_size, Comparison comparison) const {
+  const Programs& programs = programs_for(comparison);
+  const auto [least, most] = std::minmax(pixel_size.x, pixel_size.y);
+  if (least >= 1) {
+    return most == 1 ? programs.unscaled : programs.magnified;
+  }
+  return least >= 0.5 && comparison != Comparison::difference ? slightly_reduced_
+                                                              : programs.reduced;
 }
 
 void Presenter::draw_panes(const Scene& scene) const {
@@ -115,17 +133,11 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
   glViewport(area.x, scene.viewport.height - area.y - area.size.height, area.size.width,
              area.size.height);
   bind_texture(GL_TEXTURE0, texture.name());
-  const Programs& programs =
-      scene.viewing.comparison == Comparison::difference ? of_difference_ : of_picture_;
-  if (pixel.x == 1 && pixel.y == 1) {
-    draw_with(programs.unscaled);
-  } else {
-    draw_with(std::min(pixel.x, pixel.y) < 1 ? programs.reduced : programs.magnified);
-  }
+  draw_with(program_for(pixel, scene.viewing.comparison));
   if (dot > 0) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    draw_with(programs.values);
+    draw_with(programs_for(scene.viewing.comparison).values);
     glDisable(GL_BLEND);
   }
 }

@@ -41,12 +41,15 @@ class Presenter {
     Program values;
   };
 
+  const Programs& programs_for(Comparison comparison) const;
+  const Program& program_for(Vector pixel_size, Comparison comparison) const;
   void draw_panes(const Scene& scene) const;
   void draw_pane(const Scene& scene, const Texture& texture, const Rect& pane) const;
 
   SpanPool<QuerySpan> spans_;
   Programs of_picture_;
   Programs of_difference_;
+  Program slightly_reduced_;  // only of the picture
   Name vertex_array_;
 };
 

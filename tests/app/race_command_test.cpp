@@ -19,13 +19,16 @@ std::string race_on_clip(const std::string& options) {
 }
 
 TEST(RaceCommand, PrintsTheJsonThatScriptsRelyOn) {
-  const Outcome outcome = blitlens(race_on_clip("--json --decoder software --filter invert"));
+  const Outcome outcome =
+      blitlens(race_on_clip("--json --decoder software --filter invert --cache 64"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const auto report = nlohmann::json::parse(outcome.out);
   EXPECT_EQ(report.at("schema"), 1);
   EXPECT_NE(report.at("system").at("gl").at("version"), "");
   EXPECT_NE(report.at("system").at("ffmpeg").at("version"), "");
   EXPECT_EQ(report.at("source").at("decoder"), "software");
+  EXPECT_EQ(report.at("source").at("decoders"), 1);
+  EXPECT_EQ(report.at("cache_mib"), 64);
   EXPECT_EQ(report.at("source").at("file"), "a, \"race\".mp4");
   EXPECT_EQ(report.at("filters"), nlohmann::json({"invert"}));
   ASSERT_EQ(report.at("strategies").size(), strategies().size());

@@ -1,8 +1,9 @@
 // blitlens-playback-speed gpu|no-gpu FILE
 //
-// Unpaced playback into a 1920x1080 target beside libmpv's, as a row of the table of targets. Each
+// Unpaced playback into a 1920x1080 target beside libmpv's, as rows of the table of targets. Each
 // of libmpv's set-ups gets a trial, and the fastest then takes turns with us. Details go to stderr.
 #include <algorithm>
+#include <map>
 
 #include "core/diagnose/stopwatch.hpp"
 #include "core/diagnose/verification.hpp"
@@ -26,6 +27,7 @@ struct Contest {
   DecoderChoice decoder = DecoderChoice::automatic;
   std::vector<MpvSetup> peers;
   double wanted = 1;
+  std::vector<std::size_t> caches{default_cache_bytes};  ///< a row for each
 };
 
 Contest contest_named(std::string_view name) {
@@ -36,7 +38,8 @@ Contest contest_named(std::string_view name) {
             {find_strategy("cuda-texture"), {Filter::parse("gaussian:size=31")}},
             DecoderChoice::nvdec,
             peers,
-            2.5};
+            2.5,
+            {default_cache_bytes, 4 * default_cache_bytes}};
   }
   if (!gl::is_software(gl::renderer())) {
     throw Error("no-gpu needs software GL, and this is {}", gl::renderer());
@@ -94,24 +97,36 @@ void hold(const Contest& contest, const Input& file) {
   }
   const MpvSetup peer = fastest_peer(contest, file, frames / 3);
 
-  std::vector<double> ours;
+  std::map<std::size_t, std::vector<double>> ours;
   std::vector<double> theirs;
   Size size;
   for (int round = 0; round < rounds; ++round) {
-    // Each round ends on another frame.
-    const Played played = play_and_verify(
-        contest, {file, contest.decoder, warm_up_frames + (7 * round), frames, false, index});
-    size = played.last.format().size;
-    ours.push_back(played.fps());
+    for (const std::size_t cache : contest.caches) {
+      // Each round ends on another frame.
+      const Played played =
+          play_and_verify(contest, {.file = file,
+                                    .decoder = contest.decoder,
+                                    .warm_up_frames = warm_up_frames + (7 * round),
+                                    .timed_frames = frames,
+                                    .index = index,
+                                    .cache_bytes = cache});
+      size = played.last.format().size;
+      ours[cache].push_back(played.fps());
+      fmt::print(stderr, "Blitlens: {:.1f} frames/s (decoders: {})\n", played.fps(),
+                 played.decoders);
+    }
     theirs.push_back(mpv_fps(file.path, peer, warm_up_frames, frames));
-    fmt::print(stderr, "round {}: {:.1f} frames/s (decoders: {}), libmpv {:.1f}\n", round + 1,
-               ours.back(), played.decoders, theirs.back());
+    fmt::print(stderr, "libmpv: {:.1f} frames/s\n", theirs.back());
   }
-  print_target_row(fmt::format("{}, {}×{}", contest.what, size.width, size.height),
-                   fmt::format("{:.1f} frames/s", median_of(ours)),
-                   fmt::format("libmpv at its best ({}), no filter", peer.name),
-                   fmt::format("{:.1f} frames/s", median_of(theirs)),
-                   median_of(ours) / median_of(theirs), contest.wanted);
+  for (const auto& [cache, rates] : ours) {
+    const std::string memory =
+        ours.size() > 1 ? fmt::format(", cache of {} GiB", cache >> 30U) : "";
+    print_target_row(fmt::format("{}, {}×{}{}", contest.what, size.width, size.height, memory),
+                     fmt::format("{:.1f} frames/s", median_of(rates)),
+                     fmt::format("libmpv at its best ({}), no filter", peer.name),
+                     fmt::format("{:.1f} frames/s", median_of(theirs)),
+                     median_of(rates) / median_of(theirs), contest.wanted);
+  }
 }
 
 }  // namespace

@@ -89,6 +89,17 @@ TEST(Presenter, KeepsAThinLineAsBrightWhereverItIs) {
   }
 }
 
+TEST(Presenter, ReducesAlikeWithTwoPixelsToATapAndWithOne) {
+  const Image picture = opaque_noise({120, 120}, 5);
+  const Image black = painted(picture.size(), [](int /*x*/, int /*y*/) { return grey(0); });
+  for (const int side : {119, 97, 61, 60, 59, 31}) {
+    EXPECT_TRUE(is_within(
+        2, presented(picture, {side, side}),
+        presented(picture, black, {side, side}, {.comparison = Comparison::difference, .gain = 1})))
+        << side;
+  }
+}
+
 TEST(Presenter, ShowsOneChannelAsGrey) {
   const Image picture = reference::convert(noise_frame({.size = {16, 8}}, 3));
   for (const Channel channel : {Channel::red, Channel::green, Channel::blue, Channel::alpha}) {
