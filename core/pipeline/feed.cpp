@@ -238,10 +238,8 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
     stop_relay(decoder_report_.why_not_nvdec);
     most_decoders_ = 1;
   }
-  if (const int decoders = queue_.relay().decoders; decoders > 1 && !start_.decoders &&
-                                                    !queue_.course().is_backward &&
-                                                    !decoder.leg_times().gains_with(decoders)) {
-    stop_relay("several are no faster, since they are slow to start at this file's keyframes");
+  if (const std::optional<Jump>& jump = decoder.jump(); jump && !start_.decoders) {
+    weigh(*jump);
   }
   if (!reader.index_is_refuted() || index != index_) {
     return;
@@ -250,6 +248,16 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
   // One that was made by decoding is the best there will be.
   if (!index->is_decoded && std::exchange(refuted_index_, index) != index && indexer_) {
     indexer_->start_again_by_decoding();
+  }
+}
+
+void Feed::weigh(const Jump& jump) {
+  // Backwards, one decoder has to jump as well.
+  if (const int decoders = queue_.relay().decoders; decoders > 1 && !queue_.course().is_backward) {
+    toll_.add(jump, decoders);
+    if (toll_.is_too_high()) {
+      stop_relay("several are no faster, since they are slow to start at this file's keyframes");
+    }
   }
 }
 

@@ -69,6 +69,7 @@ class Feed : Immovable {
 
   // With the lock held.
   void learn_from(const FeedDecoder& decoder, const SharedIndex& index);
+  void weigh(const Jump& jump);
   void fail(const Job& job, int decoder, const std::string& why);
   void stop_relay(std::string why);
   void settle_relay_terms();
@@ -91,6 +92,7 @@ class Feed : Immovable {
   SharedIndex refuted_index_;
   SharedIndex unsplittable_;  // the one with which a relay has failed, or would
   std::string relay_failure_;
+  JumpToll toll_;
   bool has_failed_ = false;
   std::optional<std::string> failure_;
 

@@ -1,6 +1,7 @@
 #include "core/pipeline/feed_decoder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/error.hpp"
 
@@ -36,12 +37,14 @@ std::optional<Frame> FeedDecoder::read(const FrameQueue::Job& job, const SharedI
     throw Error("decoding cannot start at every keyframe of this file");
   }
 
+  const Duration taken = Clock::now() - began;
+  jump_.reset();
   if (!frame || !job.is_relayed || start != job.target) {
-    leg_times_ = {};  // one decoder would have had that run-up too
-  } else if (start != next_) {
-    leg_times_.add_jump(Clock::now() - began);
-  } else {
-    leg_times_.add_frame(Clock::now() - began);
+    leg_time_ = {};  // one decoder would have had that run-up too
+  } else if (start == next_) {
+    leg_time_ += taken;
+  } else if (leg_time_ > Duration{}) {
+    jump_ = {std::exchange(leg_time_, {}), taken};
   }
   next_ = frame ? frame->presentation.number + 1 : next_;
   return frame;

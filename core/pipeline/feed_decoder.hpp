@@ -3,7 +3,7 @@
 #include "core/media/frame_copier.hpp"
 #include "core/media/video_reader.hpp"
 #include "core/pipeline/frame_queue.hpp"
-#include "core/pipeline/leg_times.hpp"
+#include "core/pipeline/jump_toll.hpp"
 
 namespace blitlens {
 
@@ -15,7 +15,8 @@ class FeedDecoder : Immovable {
 
   int number() const { return number_; }
   const VideoReader& reader() const { return reader_; }
-  const LegTimes& leg_times() const { return leg_times_; }
+  /// The one that the latest `read` began with, if it did.
+  const std::optional<Jump>& jump() const { return jump_; }
 
   /// The next frame that is worth having on the way to the target. Empty as VideoReader's is.
   std::optional<Frame> read(const FrameQueue::Job& job, const SharedIndex& index,
@@ -32,7 +33,8 @@ class FeedDecoder : Immovable {
   VideoReader reader_;
   FrameCopier* copier_;
   FrameNumber next_ = 0;  // the frame that it would read without a jump
-  LegTimes leg_times_;
+  Duration leg_time_{};   // so far
+  std::optional<Jump> jump_;
 };
 
 }  // namespace blitlens

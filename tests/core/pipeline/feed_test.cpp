@@ -57,13 +57,13 @@ class Feeding : public testing::TestWithParam<bool> {
     for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
       in_order_.push_back(look_of(*frame));
     }
-    feed.emplace(clip, options_,
-                 Feed::Start{.course = {.wraps = false},
-                             .cache_bytes = cache_bytes,
-                             .builds_index = builds_index,
-                             .index = builds_index ? nullptr : index_of(clip),
-                             .decoders = 3},
-                 [] {});
+    feed = std::make_unique<Feed>(clip, options_,
+                                  Feed::Start{.course = {.wraps = false},
+                                              .cache_bytes = cache_bytes,
+                                              .builds_index = builds_index,
+                                              .index = builds_index ? nullptr : index_of(clip),
+                                              .decoders = 3},
+                                  [] {});
     course_ = {};
     expect_next(0);
   }
@@ -90,7 +90,7 @@ class Feeding : public testing::TestWithParam<bool> {
     }
   }
 
-  std::optional<Feed> feed;
+  std::unique_ptr<Feed> feed;
 
  private:
   /// The pixels' hash, and the time.
@@ -165,9 +165,9 @@ TEST_P(Feeding, SplitsEveryKindOfStream) {
                            small_clip("relay.ts", "-c:v mpeg2video -bf 2"),
                            small_clip("relay-hevc.mp4", "-c:v libx265 -preset ultrafast")}) {
     SCOPED_TRACE(clip);
-    open(clip, 25 * 3 * small_frame);
+    open(clip, 75 * small_frame);
     EXPECT_GT(play(onwards, 105), 50);
-    feed->limit_cache(8 * 3 * small_frame);
+    feed->limit_cache(24 * small_frame);
     EXPECT_GT(play(looking_back(in_reverse), 45), 0);
     EXPECT_EQ(feed->source().relay_failure, "");
   }
@@ -221,24 +221,19 @@ TEST_P(Feeding, ShowsNoMisnumberedFrameFromBeyondDamage) {
   EXPECT_EQ(feed->source().index, nullptr);
 }
 
-TEST(LegTimes, GiveUpOnlyWhenTwoJumpsInARowCostWhatTheOthersGain) {
-  using namespace std::chrono_literals;
-  LegTimes times;
-  const auto run_leg = [&](Duration jump) {
-    times.add_jump(jump);
-    times.add_frame(100ms);
-  };
-  for (const Duration jump : {900ms, 5ms, 600ms, 5ms, 600ms}) {
-    run_leg(jump);
-    EXPECT_TRUE(times.gains_with(2));
-  }
-  run_leg(200ms);
-  EXPECT_TRUE(times.gains_with(4));
-  EXPECT_FALSE(times.gains_with(3));
-}
-
 INSTANTIATE_TEST_SUITE_P(With, Feeding, testing::Bool(),
                          [](const auto& each) { return each.param ? "nvdec" : "software"; });
+
+TEST(JumpToll, IsTooHighOnlyWhenThreeJumpsInARowCostWhatTheOthersGain) {
+  using namespace std::chrono_literals;
+  JumpToll toll;
+  for (const Duration time : {900ms, 900ms, 5ms, 600ms, 600ms, 200ms, 600ms, 600ms}) {
+    toll.add({100ms, time}, 4);
+    EXPECT_FALSE(toll.is_too_high());
+  }
+  toll.add({100ms, 200ms}, 3);
+  EXPECT_TRUE(toll.is_too_high());
+}
 
 }  // namespace
 }  // namespace blitlens::test
