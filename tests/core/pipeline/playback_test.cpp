@@ -8,7 +8,6 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/gl_test.hpp"
-#include "tests/support/pictures.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/shell.hpp"
 
@@ -215,45 +214,33 @@ TEST_F(PlaybackTest, SaysWhenNvdecWasWantedAndDoesNotRun) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software: ")));
 }
 
-/// The counting clip's frames that have reached the strategy, each with the one before it or -1.
-std::vector<std::pair<int, int>>& pairs_seen() {
-  static std::vector<std::pair<int, int>> pairs;
-  return pairs;
-}
-
-Frame noting_pairs(const Frame& frame) {
-  const auto count_of = [](const Frame& counting) { return (samples_of(counting)[0] - 29) / 2; };
-  if (frame.format().size == Size{320, 240}) {  // and not the strategy's test pattern
-    pairs_seen().emplace_back(count_of(frame), frame.previous ? count_of(*frame.previous) : -1);
-  }
-  return frame;
-}
-
 TEST_F(PlaybackTest, BringsTheFrameBeforeWhileAFilterLooksBack) {
-  using testing::Pair;
-  FilterKind kind = *Filter::parse("invert").kind();
-  kind.looks_back = true;
-  const Strategy* noting = &faulty_strategy<noting_pairs>();
-  playback.choose_decoder(DecoderChoice::software);
+  // Each of the counting clip's frames is 2.3 levels lighter than the one before.
+  const auto one_frame_apart = testing::AnyOf(2, 3);
   playback.limit_cache(0);
-  playback.configure({noting});
   playback.open({counting_clip(), 40, true});
   settled();
-  pairs_seen().clear();
 
-  playback.configure({noting, {Filter(kind)}});
+  playback.configure({find_strategy("cpu-upload"), {Filter::parse("difference:gain=1")}});
   settled();
-  for (const int step : {1, -2, -39}) {
+  EXPECT_THAT(level, one_frame_apart);
+  for (const int step : {1, -2, -19}) {
     playback.step(step);
     settled();
+    EXPECT_THAT(level, one_frame_apart) << shown.back();
   }
-  playback.open({counting_clip(), 60, true});
+  playback.open({counting_clip(), 1, true});
   settled();
+  EXPECT_THAT(level, one_frame_apart);
+
   playback.set_speed(Pace::unpaced);
+  playback.set_backward(true);
   playback.set_playing(true);
-  run_until([this] { return shown.back() == 61; });
-  EXPECT_THAT(pairs_seen(), ElementsAre(Pair(40, 39), Pair(41, 40), Pair(39, 38), Pair(0, -1),
-                                        Pair(60, 59), Pair(61, 60)));
+  for (const FrameNumber number : {0, 99, 98}) {
+    run_until([&] { return shown.back() == number; });
+    EXPECT_TRUE(number == 0 ? level == 0 : testing::Value(level, one_frame_apart)) << number;
+  }
+  EXPECT_THAT(shown, ElementsAre(40, 40, 41, 39, 20, 1, 0, 99, 98)) << "none drawn without it";
 }
 
 Frame failing_at_frame_3(const Frame& frame) {
