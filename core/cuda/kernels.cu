@@ -43,7 +43,15 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/histogram.h"
 // clang-format on
 
-#define ENTRY(shape) __global__ __launch_bounds__(group_items, (shape).residents) void
+// Other architectures have room for fewer threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+constexpr int most_residents = 8;
+#else
+constexpr int most_residents = 4;
+#endif
+
+#define ENTRY(shape) \
+  __global__ __launch_bounds__(group_items, std::min((shape).residents, most_residents)) void
 
 template <int Variant>
 ENTRY(convert_shape(Variant))

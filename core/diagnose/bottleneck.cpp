@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/filters/spec.hpp"
 #include "core/timing/units.hpp"
 
 namespace blitlens {
@@ -161,8 +162,13 @@ class Judge {
     return remedies;
   }
 
-  /// What `auto` picks, if that has another backend.
+  /// What `auto` picks, if that has another backend. A user's kernel rules one out.
   const Strategy* other_backend() const {
+    if (std::ranges::any_of(pipeline.stages, [](const StageSummary& row) {
+          return row.stage.name == kernel_filter_name;
+        })) {
+      return nullptr;
+    }
     const Strategy* best = machine_->automatic;
     return best != nullptr && best->api != run_->strategy->api ? best : nullptr;
   }

@@ -87,8 +87,12 @@ Json json_of_source(const RaceReport& report) {
 
 std::string to_json(const RaceReport& report) {
   Json filters = Json::array();
+  Json unchecked = Json::array();
   for (const Filter& filter : report.filters) {
     filters.push_back(filter.spec());
+    if (filter.kernel()) {
+      unchecked.push_back(filter.spec());
+    }
   }
   Json entries = Json::array();
   for (int rank = 0; const Finisher& finisher : report.ranking) {
@@ -108,6 +112,7 @@ std::string to_json(const RaceReport& report) {
                     {"system", json_of(report.system)},
                     {"source", json_of_source(report)},
                     {"filters", filters},
+                    {"unchecked_filters", unchecked},
                     {"overlap", report.overlap},
                     {"frames", report.frames},
                     {"rounds", report.rounds},

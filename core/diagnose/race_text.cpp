@@ -1,4 +1,6 @@
 // A race's report, for reading.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "core/diagnose/race_report.hpp"
@@ -68,7 +70,10 @@ std::string decoding_text(const RaceReport& report) {
 
 std::vector<std::string> heading_of(const RaceReport& report) {
   const Size size = report.format.size;
-  const std::string filters = chain_text(report.filters);
+  std::string filters = chain_text(report.filters);
+  if (std::ranges::count(report.filters, nullptr, &Filter::kind) > 0) {
+    filters += " (a kernel's own pixels are not checked)";
+  }
   return {fmt::format("{}: {}x{} {}, {} {}", report.name, size.width, size.height,
                       describe(report.format.pixel), report.info.codec, decoding_text(report)),
           fmt::format("{} frames each in {} rounds, overlap {}, {}", report.frames, report.rounds,

@@ -16,12 +16,6 @@ Gaussian Gaussian::make(int size, double sigma) {
   return gaussian;
 }
 
-kernels::Taps Box::taps() const {
-  kernels::Taps taps{};
-  std::fill_n(std::begin(taps.at), (size / 2) + 1, 1 / static_cast<float>(size));
-  return taps;
-}
-
 kernels::Bilateral Bilateral::constants() const {
   const auto scale = [](double sigma) {
     return static_cast<float>(1 / (sigma * std::sqrt(2 * std::numbers::ln2)));

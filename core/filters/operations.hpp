@@ -41,8 +41,6 @@ struct Gaussian {
 struct Box {
   static constexpr int max_size = Gaussian::max_size;
 
-  kernels::Taps taps() const;
-
   int size = 0;
 };
 

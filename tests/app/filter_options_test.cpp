@@ -43,5 +43,38 @@ TEST(FilterOptions, HelpListsEveryFilterAndParameter) {
   EXPECT_THAT(help, testing::HasSubstr("// param NAME DEFAULT MIN MAX"));
 }
 
+TEST(FilterOptions, SnapshotTakesTheDifferenceFromTheFrameBefore) {
+  const std::string clip = quoted(open_gop_clip());
+  // 30 is a keyframe.
+  ASSERT_EQ(blitlens("snapshot " + clip + " --frame 29,30 -o plain%d.png").status, 0);
+  ASSERT_EQ(
+      blitlens("snapshot " + clip + " --frame 70,30 --filter difference -o less%d.png").status, 0);
+  const auto levels_in = [](const std::string& file) {
+    return run("ffmpeg -v error -i " + file + " -pix_fmt rgb24 -f rawvideo -").out;
+  };
+  std::string expected = levels_in("plain30.png");
+  std::ranges::transform(
+      expected, levels_in("plain29.png"), expected.begin(),
+      [](unsigned char a, unsigned char b) { return static_cast<char>(std::abs(a - b)); });
+  ASSERT_NE(expected.find_first_not_of('\0'), std::string::npos);
+  EXPECT_TRUE(levels_in("less30.png") == expected);
+}
+
+TEST(FilterOptions, TheRaceChecksADifferenceAndSaysWhatItCannotCheck) {
+  write_file("nothing.cl",
+             "kernel void filter(global uint* src, int src_pitch, global uint* dst, int dst_pitch, "
+             "int w, int h, int frame) { int x = get_global_id(0), y = get_global_id(1); "
+             "if (x < w && y < h) dst[y * dst_pitch / 4 + x] = src[y * src_pitch / 4 + x]; }");
+  const std::string race = "race " + quoted(open_gop_clip()) +
+                           " --frames 2 --filter kernel:file=nothing.cl --filter difference:gain=4";
+  const Outcome outcome = blitlens(race + " --strategy auto --json");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const auto report = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(report.at("unchecked_filters").size(), 1);
+  EXPECT_THAT(report.at("strategies").at(0).at("id"), testing::StartsWith("opencl-"));
+  EXPECT_EQ(report.at("strategies").at(0).at("verified"), true);
+  expect_failure(blitlens(race + " --strategy cpu-pbo"), 1, "nothing.cl is an OpenCL kernel");
+}
+
 }  // namespace
 }  // namespace blitlens::test

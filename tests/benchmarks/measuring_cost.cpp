@@ -52,13 +52,13 @@ class Contender {
     const auto play = [&](DecoderChoice decoder) {
       return time_playback(pipeline_, {file, decoder, warm_up_frames, frames_per_round}, draws_);
     };
-    const auto [time, frame] = play(DecoderChoice::automatic);
-    times_[0].push_back(time);
+    const Played played = play(DecoderChoice::automatic);
+    times_[0].push_back(played.time);
     times_[1].push_back(play(DecoderChoice::software).time);
 
     const auto start = Clock::now();
     for (int i = 0; i < frames_per_round; ++i) {
-      pipeline_.submit(frame);
+      pipeline_.submit(played.last);
     }
     pipeline_.finish();
     times_[2].push_back(Clock::now() - start);
