@@ -29,7 +29,11 @@ void reject_kernel(const KernelSource& source, const std::string& log) {
                             parts.suffix().str());
     }
   }
-  throw errors.empty() ? Error("{}: {}", file, log) : Error("{}", errors);
+  if (errors.empty()) {
+    // Such as a linker's, or one at the end of the file.
+    throw Error("{}: {}", file, std::regex_replace(log, std::regex(R"(\s+)"), " "));
+  }
+  throw Error("{}", errors);
 }
 
 void reject_arguments(const KernelSource& source) {

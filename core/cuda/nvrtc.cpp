@@ -37,56 +37,80 @@ void destroy_program(nvrtcProgram program) {
   static_cast<void>(BLITLENS_NVRTC_FUNCTION(nvrtcDestroyProgram)(&program));
 }
 
-/// CUDA would launch a kernel with any arguments, so the compiler is made to check them, under a
-/// file name of its own. The pointers may be to anything.
+class NvrtcProgram {
+ public:
+  explicit NvrtcProgram(const std::string& text) {
+    // NVRTC has no headers. It has built in what most of those that kernels include declare.
+    constexpr std::array names{"cuda.h", "cuda_runtime.h", "device_launch_parameters.h",
+                               "math.h", "cmath",          "stdint.h",
+                               "cstdint"};
+    constexpr auto integers =
+        "typedef signed char int8_t; typedef unsigned char uint8_t; typedef short int16_t;"
+        "typedef unsigned short uint16_t; typedef int int32_t; typedef unsigned uint32_t;"
+        "typedef long int64_t; typedef unsigned long uint64_t;";
+    constexpr std::array headers{"", "", "", "", "", integers, integers};
+    nvrtcProgram program = nullptr;
+    BLITLENS_NVRTC(nvrtcCreateProgram, &program, text.c_str(), nullptr, headers.size(),
+                   headers.data(), names.data());
+    program_.reset(program);
+  }
+
+  nvrtcProgram get() const { return program_.get(); }
+
+  bool compile(int compute_capability) const {
+    const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
+    // With line numbers, so that compute-sanitizer and Nsight can name the user's lines.
+    const std::array options{architecture.c_str(), "--device-as-default-execution-space",
+                             "--generate-line-info"};
+    return BLITLENS_NVRTC_FUNCTION(nvrtcCompileProgram)(get(), options.size(), options.data()) ==
+           NVRTC_SUCCESS;
+  }
+
+  std::string log() const {
+    std::size_t bytes = 0;
+    BLITLENS_NVRTC(nvrtcGetProgramLogSize, get(), &bytes);
+    std::string text(bytes - 1, ' ');
+    BLITLENS_NVRTC(nvrtcGetProgramLog, get(), text.data());
+    return text;
+  }
+
+ private:
+  Owned<std::remove_pointer_t<nvrtcProgram>, destroy_program> program_;
+};
+
+/// CUDA would launch a kernel with any arguments, so the compiler is made to check them. The
+/// pointers may be to anything.
 std::string check_of_arguments(const KernelSource& source) {
   std::string floats;
   for (std::size_t i = 0; i < source.parameters.size(); ++i) {
     floats += ", float";
   }
-  return fmt::format(R"(#line 1 "arguments_check"
-template <class Source, class Target>
-constexpr bool blitlens_takes(void (*)(Source*, int, Target*, int, int, int, int{})) {{ return true; }}
-static_assert(sizeof(blitlens_takes({})), "");
-)",
-                     floats, user_kernel_name);
+  return fmt::format(
+      "template <class Source, class Target>"
+      "char blitlens_takes(void (*)(Source*, int, Target*, int, int, int, int{}));"
+      "static_assert(sizeof blitlens_takes({}) == 1);\n",
+      floats, user_kernel_name);
 }
 
 }  // namespace
 
 Cubin compile_with_nvrtc(const KernelSource& source, int compute_capability) {
-  // NVRTC has built in what these declare, but kernels written for nvcc include them.
-  constexpr std::array header_names{"cuda.h", "cuda_runtime.h", "device_launch_parameters.h"};
-  constexpr std::array headers{"", "", ""};
-
-  const std::string text = text_to_compile(source) + check_of_arguments(source);
-  nvrtcProgram program = nullptr;
-  BLITLENS_NVRTC(nvrtcCreateProgram, &program, text.c_str(), nullptr, headers.size(),
-                 headers.data(), header_names.data());
-  const Owned<std::remove_pointer_t<nvrtcProgram>, destroy_program> owner(program);
-  BLITLENS_NVRTC(nvrtcAddNameExpression, program, user_kernel_name);
-
-  const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
-  // With line numbers, so that compute-sanitizer and Nsight can name the user's lines.
-  const std::array options{architecture.c_str(), "--generate-line-info"};
-  std::size_t bytes = 0;
-  if (BLITLENS_NVRTC_FUNCTION(nvrtcCompileProgram)(program, options.size(), options.data()) !=
-      NVRTC_SUCCESS) {
-    BLITLENS_NVRTC(nvrtcGetProgramLogSize, program, &bytes);
-    std::string log(bytes - 1, ' ');
-    BLITLENS_NVRTC(nvrtcGetProgramLog, program, log.data());
-    const std::size_t first_error = log.find("error");
-    if (first_error != std::string::npos && log.find("arguments_check") < first_error) {
-      reject_arguments(source);
+  const NvrtcProgram program(text_to_compile(source) + check_of_arguments(source));
+  BLITLENS_NVRTC(nvrtcAddNameExpression, program.get(), user_kernel_name);
+  if (!program.compile(compute_capability)) {
+    // The check would garble the user's errors, such as a brace that is left open.
+    if (const NvrtcProgram alone(text_to_compile(source)); !alone.compile(compute_capability)) {
+      reject_kernel(source, alone.log());
     }
-    reject_kernel(source, log);
+    reject_arguments(source);
   }
 
   const char* entry = nullptr;
-  BLITLENS_NVRTC(nvrtcGetLoweredName, program, user_kernel_name, &entry);
-  BLITLENS_NVRTC(nvrtcGetCUBINSize, program, &bytes);
+  std::size_t bytes = 0;
+  BLITLENS_NVRTC(nvrtcGetLoweredName, program.get(), user_kernel_name, &entry);
+  BLITLENS_NVRTC(nvrtcGetCUBINSize, program.get(), &bytes);
   Cubin cubin{std::string(bytes, ' '), entry};
-  BLITLENS_NVRTC(nvrtcGetCUBIN, program, cubin.code.data());
+  BLITLENS_NVRTC(nvrtcGetCUBIN, program.get(), cubin.code.data());
   return cubin;
 }
 

@@ -1,5 +1,6 @@
 #include "core/cuda/services.hpp"
 
+#include "core/base/naming_file.hpp"
 #include "core/cuda/backend.hpp"
 #include "core/cuda/lanes.hpp"
 #include "core/cuda/user_module.hpp"
@@ -55,7 +56,7 @@ KernelCompiler kernel_compiler(Backends& backends) {
           capability = device.compute_capability()](const KernelSource& source) {
     const Cubin cubin = compile_with_nvrtc(source, capability);
     check(cudaSetDevice(ordinal), "cudaSetDevice");
-    return std::make_shared<UserModule>(cubin);
+    return naming_file(source.path.filename(), [&] { return std::make_shared<UserModule>(cubin); });
   };
 }
 

@@ -13,6 +13,12 @@ UserModule::UserModule(const Cubin& cubin) {
   BLITLENS_DRIVER(cuModuleLoadData, &module, cubin.code.data());
   module_.reset(module);
   BLITLENS_DRIVER(cuModuleGetFunction, &function_, module, cubin.entry.c_str());
+  // A launch that failed would be blamed on the strategy.
+  int most = 0;
+  BLITLENS_DRIVER(cuFuncGetAttribute, &most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function_);
+  if (const int threads = user_kernel_group.width * user_kernel_group.height; most < threads) {
+    throw Error("it is launched in blocks of {} threads, and takes at most {}", threads, most);
+  }
 }
 
 void UserModule::unload(CUmodule module) {

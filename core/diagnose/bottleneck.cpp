@@ -164,7 +164,7 @@ class Judge {
 
   /// What `auto` picks, if that has another backend. A user's kernel rules one out.
   const Strategy* other_backend() const {
-    if (std::ranges::any_of(pipeline.stages, [](const StageSummary& row) {
+    if (std::ranges::any_of(run_->pipeline.stages, [](const StageSummary& row) {
           return row.stage.name == kernel_filter_name;
         })) {
       return nullptr;

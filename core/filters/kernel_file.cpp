@@ -6,6 +6,7 @@
 #include <limits>
 #include <regex>
 #include <sstream>
+#include <utility>
 
 #include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
@@ -22,6 +23,17 @@ std::vector<std::string> comment_words(const std::string& line) {
   const std::string comment = line.substr(slashes + 2);
   std::istringstream words(comment.substr(0, comment.find("//")));
   return {std::istream_iterator<std::string>(words), {}};
+}
+
+/// Whether a block comment is open at the end of a line, given whether one was at its start.
+bool ends_in_block_comment(std::string_view line, bool is_open) {
+  for (; !line.empty() && (is_open || !line.starts_with("//")); line.remove_prefix(1)) {
+    if (line.starts_with(is_open ? "*/" : "/*")) {
+      is_open = !is_open;
+      line.remove_prefix(1);
+    }
+  }
+  return is_open;
 }
 
 double float_in(const std::string& word) {
@@ -80,10 +92,13 @@ SharedKernelSource read_kernel(const std::filesystem::path& path) {
 
   std::istringstream lines(source.text);
   std::string line;
+  bool is_commented_out = false;
   for (int number = 1; std::getline(lines, line); ++number) {
     const std::vector<std::string> words = comment_words(line);
+    const bool counts =
+        !std::exchange(is_commented_out, ends_in_block_comment(line, is_commented_out));
     try {
-      if (!words.empty() && words[0] == "param") {
+      if (counts && !words.empty() && words[0] == "param") {
         source.parameters.push_back(declared_by(words, source.parameters));
       }
     } catch (const Error& error) {

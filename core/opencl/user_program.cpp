@@ -2,8 +2,10 @@
 
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include "core/backend/kernel_compiler.hpp"
+#include "core/base/error.hpp"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens::opencl {
@@ -39,8 +41,21 @@ Program compile(const cl::Context& context, const cl::Device& device, const Kern
     reject_arguments(source);
   }
   const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
-  const Size group{static_cast<int>(required[0]), static_cast<int>(required[1])};
-  return {program, user_kernel_name, group.width > 0 ? group : user_kernel_group};
+  const Size group = required[0] > 0
+                         ? Size{static_cast<int>(required[0]), static_cast<int>(required[1])}
+                         : user_kernel_group;
+  // A launch that failed would be blamed on the strategy.
+  const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+  if (required[2] > 1 || std::cmp_greater(group.width * group.height, most)) {
+    throw Error("{}: its work-group has to be two-dimensional, with at most {} items",
+                source.path.filename().string(), most);
+  }
+  const cl_ulong room = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  if (kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > room) {
+    throw Error("{}: it needs more than the device's {} bytes of local memory",
+                source.path.filename().string(), room);
+  }
+  return {program, user_kernel_name, group};
 }
 
 }  // namespace

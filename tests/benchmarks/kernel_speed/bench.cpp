@@ -77,8 +77,12 @@ void Bench::verify(Rig& rig, const FilterChain& chain) const {
   for (const Filter& filter : chain) {
     expected = filter_on_cpu(filter, expected, converted(frames_[0]));
   }
+  const Operation last = passes_for(chain).back().operation;
+  const bool is_exact = !chain.empty() && (std::holds_alternative<ops::Recolour>(last) ||
+                                           std::holds_alternative<ops::Median>(last) ||
+                                           std::holds_alternative<ops::Morphology>(last));
   if (const PixelError error{largest_difference(*actual, expected), "the last filter"};
-      error.worst.levels > 1) {
+      error.worst.levels > (is_exact ? 0 : 1)) {
     throw Error("{}: {}", chain_text(chain), error.describe());
   }
 }

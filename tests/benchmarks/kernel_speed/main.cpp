@@ -45,7 +45,7 @@ constexpr double blur_cycles(int size) {
 }
 
 constexpr std::string_view five_filters =
-    "levels:contrast=1.2,saturation=1.5 invert levels:gamma=1.4 grayscale threshold:type=3";
+    "levels:contrast=1.2,saturation=1.5 invert levels:gamma=1.4 grayscale threshold:type=tozero";
 constexpr std::string_view five_saturations =
     "levels:gamma=1.1,saturation=1.1 levels:gamma=1.1,saturation=0.9 "
     "levels:gamma=0.9,saturation=1.2 levels:gamma=0.9,saturation=0.8 "
@@ -146,12 +146,14 @@ class Survey {
                          in_ms_text(*times.npp), *times.npp / times.cuda, one.lead_over_npp);
       }
     }
-    const double five = times_.at("five per-pixel filters").cuda;
     const double one = std::ranges::min(
         std::array{"levels", "invert", "grayscale", "threshold"} |
         std::views::transform([&](const char* label) { return times_.at(label).cuda; }));
-    print_target_row("CUDA, five per-pixel filters", in_ms_text(five), "the fastest of them",
-                     in_ms_text(one), one / five, 1 / 1.3);
+    for (const char* label : {"five per-pixel filters", "five that all change saturation"}) {
+      const double five = times_.at(label).cuda;
+      print_target_row(fmt::format("CUDA, {}", label), in_ms_text(five), "the fastest single one",
+                       in_ms_text(one), one / five, 1 / 1.3);
+    }
     print_opencl("cv::UMat", 1, [](const Times& times) { return times.umat; });
     print_opencl("our CUDA kernel", 0.5, [](const Times& times) { return times.cuda; });
   }

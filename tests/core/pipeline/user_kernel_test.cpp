@@ -116,6 +116,12 @@ TEST_P(UserKernelConformance, SaysWhatIsWrongAndWhere) {
                                   std::string("// param level 7 0 255")}) {
     fails_with(named("unfit"), text, HasSubstr("int frame, float level)"));
   }
+  std::string unlaunchable = reddening(is_cuda(), "level");
+  unlaunchable.insert(
+      unlaunchable.find("void filter"),
+      is_cuda() ? "__launch_bounds__(64) " : "__attribute__((reqd_work_group_size(8, 8, 2))) ");
+  fails_with(named("bounded"), unlaunchable,
+             testing::AllOf(StartsWith(named("bounded")), HasSubstr("at most")));
   fails_with(is_cuda() ? "other.cl" : "other.cu", reddening(!is_cuda(), "level"),
              HasSubstr(fmt::format("kernel, which {} cannot run", GetParam()->id)));
 }
@@ -233,8 +239,15 @@ TEST(Nvrtc, CompilesTheExamplesAndNamesFaultsWithNoGpu) {
   const auto compile = [](const std::string& text) {
     return cuda::compile_with_nvrtc(*kernel_from("alone.cu", text).kernel(), 90);
   };
+  const std::string preamble =
+      "#include <cuda_runtime.h>\n#include <stdint.h>\n#include <cstdint>\n"
+      "uint8_t helper() { return 1; } /* // not the end\n// param old 1 0 2\n*/ // nor a start "
+      "/*\n";
+  std::string unclosed = reddening(true, "level");
+  unclosed.pop_back();
+  EXPECT_THAT([&] { compile(unclosed); }, ThrowsMessage<Error>(HasSubstr("expected a \"}\"")));
   for (const std::string text : {embedded::edge_cu, embedded::mosaic_cu, embedded::ripple_cu}) {
-    EXPECT_THAT(compile("#include <cuda_runtime.h>\n" + text).code, StartsWith("\177ELF"));
+    EXPECT_THAT(compile(preamble + text).code, StartsWith("\177ELF"));
   }
   EXPECT_THAT([&] { compile(reddening(true, "one + two")); },
               ThrowsMessage<Error>(testing::MatchesRegex(
