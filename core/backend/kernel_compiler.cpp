@@ -8,16 +8,13 @@
 
 namespace blitlens {
 
-std::string text_to_compile(const KernelSource& source) {
-  return fmt::format("#line 1 \"user_kernel\"\n{}\n", source.text);
-}
-
 void reject_kernel(const KernelSource& source, const std::string& log) {
-  // NVRTC:   user_kernel(3): error: ...
-  // Clang:   user_kernel:3:5: error: ...
-  // PoCL:    error: user_kernel:3:5: ...
+  // Each has its own name for the text.
+  //   NVRTC:            default_program(3): error: ...
+  //   NVIDIA's OpenCL:  <kernel>:3:5: error: ...
+  //   PoCL:             error: /a/temporary/file.cl:3:5: ...
   static const std::regex fault(
-      R"((error: )?user_kernel[:(](\d+)[):\d]*(?: <[^>]*>)?: (\w* ?error(?: #\S+)?: )?)");
+      R"((error: )?\S.*?[:(](\d+)[):\d]*(?: <[^>]*>)?: (\w* ?error(?: #\S+)?: )?)");
   const std::string file = source.path.filename().string();
   std::string errors;
   std::istringstream lines(log);

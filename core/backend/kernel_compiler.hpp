@@ -17,11 +17,7 @@ using KernelCompiler = std::function<SharedKernelBuild(const KernelSource&)>;
 inline constexpr auto user_kernel_name = "filter";
 inline constexpr Size user_kernel_group{32, 4};
 
-/// The source as a compiler is to see it. It goes by a plain name, since each compiler would
-/// misread some of what a real one can hold.
-std::string text_to_compile(const KernelSource& source);
-
-/// Throws a compiler's errors on that text, each as `file:line: message`.
+/// Throws a compiler's errors, each as `file:line: message`.
 [[noreturn]] void reject_kernel(const KernelSource& source, const std::string& log);
 
 /// Throws what the kernel's arguments have to be.

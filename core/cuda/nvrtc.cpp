@@ -86,7 +86,7 @@ std::string check_of_arguments(const KernelSource& source) {
     floats += ", float";
   }
   return fmt::format(
-      "template <class Source, class Target>"
+      "\n\ntemplate <class Source, class Target>"
       "char blitlens_takes(void (*)(Source*, int, Target*, int, int, int, int{}));"
       "static_assert(sizeof blitlens_takes({}) == 1);\n",
       floats, user_kernel_name);
@@ -95,11 +95,11 @@ std::string check_of_arguments(const KernelSource& source) {
 }  // namespace
 
 Cubin compile_with_nvrtc(const KernelSource& source, int compute_capability) {
-  const NvrtcProgram program(text_to_compile(source) + check_of_arguments(source));
+  const NvrtcProgram program(source.text + check_of_arguments(source));
   BLITLENS_NVRTC(nvrtcAddNameExpression, program.get(), user_kernel_name);
   if (!program.compile(compute_capability)) {
     // The check would garble the user's errors, such as a brace that is left open.
-    if (const NvrtcProgram alone(text_to_compile(source)); !alone.compile(compute_capability)) {
+    if (const NvrtcProgram alone(source.text); !alone.compile(compute_capability)) {
       reject_kernel(source, alone.log());
     }
     reject_arguments(source);

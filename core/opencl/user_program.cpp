@@ -31,7 +31,7 @@ bool takes_the_arguments(const cl::Kernel& kernel, std::size_t parameters) {
 }
 
 Program compile(const cl::Context& context, const cl::Device& device, const KernelSource& source) {
-  const auto built = build_program(context, device, text_to_compile(source), "-cl-kernel-arg-info");
+  const auto built = build_program(context, device, source.text, "-cl-kernel-arg-info");
   if (const auto* log = std::get_if<std::string>(&built)) {
     reject_kernel(source, *log);
   }

@@ -31,16 +31,9 @@ DEVICE void blur_channel(uint* blurred, const uint* line, int channel, int radiu
 
 DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
   uint blurred[run_length] = {0};
-  if (radius <= 3) {
-#pragma unroll
-    for (int channel = 0; channel < 4; ++channel) {
-      blur_channel(blurred, line, channel, radius, taps);
-    }
-  } else {
 #pragma unroll 1  // to fit the instruction cache
-    for (int channel = 0; channel < 4; ++channel) {
-      blur_channel(blurred, line, channel, radius, taps);
-    }
+  for (int channel = 0; channel < 4; ++channel) {
+    blur_channel(blurred, line, channel, radius, taps);
   }
 #pragma unroll
   for (int i = 0; i < run_length; ++i) {
