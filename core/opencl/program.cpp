@@ -6,7 +6,7 @@ std::variant<cl::Program, std::string> build_program(const cl::Context& context,
                                                      const cl::Device& device,
                                                      const std::string& text,
                                                      const std::string& options) {
-  const auto program = make<cl::Program>("clCreateProgramWithSource", context, text, false);
+  auto program = make<cl::Program>("clCreateProgramWithSource", context, text, false);
   if (program.build(device, options.c_str()) != CL_SUCCESS) {
     return program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
   }

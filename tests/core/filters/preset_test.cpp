@@ -70,19 +70,19 @@ TEST(Preset, FillsInWhatWasLeftOut) {
   EXPECT_EQ(read_preset(path), Preset({{Filter::parse("gaussian:size=5")}}));
 }
 
-void expect_refusal(const std::string& text, const std::string& cause) {
+void expect_bad_preset(const std::string& text, const std::string& cause) {
   const auto path = write_file("wrong.json", text);
   EXPECT_THAT([&] { read_preset(path); },
               ThrowsMessage<BadFile>(HasSubstr("wrong.json: " + cause)));
 }
 
 TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
-  expect_refusal("{\n\"version\": 1,}", "it is not JSON: parse error at line 2");
-  expect_refusal("[1]", "it is not a preset");
-  expect_refusal(R"({"version": 2, "steps": 0})", "it is of version 2, and this Blitlens reads");
-  expect_refusal(R"({"version": "1"})", "'version' must be a JSON number");
-  expect_refusal(R"({"version": 1})", "'filters' is missing");
-  expect_refusal(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
+  expect_bad_preset("{\n\"version\": 1,}", "it is not JSON: parse error at line 2");
+  expect_bad_preset("[1]", "it is not a preset");
+  expect_bad_preset(R"({"version": 2, "steps": 0})", "it is of version 2, and this Blitlens reads");
+  expect_bad_preset(R"({"version": "1"})", "'version' must be a JSON number");
+  expect_bad_preset(R"({"version": 1})", "'filters' is missing");
+  expect_bad_preset(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
 }
 
 TEST(Preset, NamesTheStepThatIsWrong) {
@@ -103,8 +103,9 @@ TEST(Preset, NamesTheStepThatIsWrong) {
            {R"({"name": "kernel"})", "'file' is missing"},
            {R"({"name": "kernel", "file": "/gone.cl"})", "/gone.cl: no such file"},
        }) {
-    expect_refusal(fmt::format(R"({{"version": 1, "filters": [{{"name": "invert"}}, {}]}})", step),
-                   fmt::format("filter 2: {}", cause));
+    expect_bad_preset(
+        fmt::format(R"({{"version": 1, "filters": [{{"name": "invert"}}, {}]}})", step),
+        fmt::format("filter 2: {}", cause));
   }
 }
 
@@ -115,7 +116,7 @@ TEST(Preset, LetsOnlyOneFilterThatIsOnLookBack) {
                        on);
   };
   EXPECT_EQ(read_preset(write_file("two.json", with_second(false))).size(), 2);
-  expect_refusal(with_second(true), "only one filter that needs the frame before");
+  expect_bad_preset(with_second(true), "only one filter that needs the frame before");
 }
 
 }  // namespace
