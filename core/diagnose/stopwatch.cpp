@@ -95,6 +95,10 @@ Played time_playback(Pipeline& pipeline, const Stretch& stretch, Recorder& draws
     draws.collect();
   };
 
+  // A frame that was submitted before is none of these.
+  pipeline.publish_by(never);
+  pipeline.swapchain().show([](const Swapchain::Shown& /*showing*/) {});
+
   BlockingFeed feed(stretch.file, pipeline.decoder_options(stretch.decoder),
                     {.course = {.looks_back = stretch.looks_back, .is_hurried = true},
                      .cache_bytes = stretch.cache_bytes,
