@@ -6,6 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "core/diagnose/json.hpp"
+#include "core/diagnose/stopwatch.hpp"
+#include "core/image/test_pattern.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/gl_test.hpp"
@@ -239,6 +241,16 @@ TEST(Sweep, ClaimsNothingBeyondItsSizes) {
   EXPECT_EQ(crossover_text(sweep_of(0.35, 0.004).fit()), "above 3840x2160");
   EXPECT_EQ(crossover_text(sweep_of(0.35, -0.004).fit()), "above 3840x2160");
   EXPECT_EQ(crossover_text(sweep_of(-0.001, 2).fit()), "below 120x68");
+}
+
+TEST(Stopwatch, DoesNotCountAFrameThatWasLeftDue) {
+  Pipeline pipeline;
+  pipeline.configure({find_strategy("opencl-pinned")});
+  pipeline.submit(make_test_pattern({nv12, {64, 48}}, 1));
+  Recorder unrecorded;
+  const Played played =
+      time_playback(pipeline, {counting_clip(), DecoderChoice::software, 2, 3}, unrecorded);
+  EXPECT_EQ(played.last.presentation.number, 4);
 }
 
 }  // namespace
