@@ -32,7 +32,7 @@ std::optional<FrameNumber> count_stream(Input input, int stream) {
 /// Decodes every frame. Nothing less gives the count for certain.
 Survey survey(const Options& options) {
   Backends backends(options.devices);
-  VideoReader reader(options.input, decoder_options(options.decoder, backends));
+  FrameReader reader(options.input, decoder_options(options.decoder, backends));
   Survey found{reader.info()};
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
     if (n == 0) {

@@ -8,7 +8,7 @@
 #include "app/options.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/save.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::app {
 namespace {

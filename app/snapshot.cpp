@@ -10,7 +10,7 @@
 #include "core/diagnose/system.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "ui/save.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -43,12 +43,12 @@ void check_outputs(const Options& options, const QString& pattern) {
   }
 }
 
-[[noreturn]] void reject_frame(const VideoReader& reader, FrameNumber number) {
+[[noreturn]] void reject_frame(const FrameReader& reader, FrameNumber number) {
   throw Error("{}: there is no frame {}; the last is {}", reader.info().input.path.string(), number,
               reader.count().value_or(0) - 1);
 }
 
-void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reader) {
+void prepare_to_visit(const std::vector<FrameNumber>& frames, FrameReader& reader) {
   const Input& file = reader.info().input;
   const FrameNumber highest = std::ranges::max(frames);
   SharedIndex index = highest > 0 ? index_by_scanning(file) : nullptr;
@@ -62,7 +62,7 @@ void prepare_to_visit(const std::vector<FrameNumber>& frames, VideoReader& reade
   }
 }
 
-std::optional<Frame> read(VideoReader& reader, FrameNumber number, bool with_previous) {
+std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_previous) {
   const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
   std::optional<Frame> frame = reader.read(number);
   if (frame && previous) {
@@ -82,7 +82,7 @@ int snapshot(const Options& options) {
   const auto context = session.factory()();
   Pipeline pipeline(options.devices);
   pipeline.configure(options.settings);
-  VideoReader reader(options.input, pipeline.decoder_options(options.decoder));
+  FrameReader reader(options.input, pipeline.decoder_options(options.decoder));
 
   warn_about(reader.info());
   prepare_to_visit(options.frames, reader);

@@ -3,7 +3,7 @@
 #include "app/options.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/main_window.hpp"
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::app {
 

@@ -28,3 +28,9 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()
+
+# For the tests, benchmarks and examples that call CUDA themselves, from C++.
+find_library(BLITLENS_CUDART cudart_static REQUIRED HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+add_library(blitlens_cuda_runtime INTERFACE)
+target_include_directories(blitlens_cuda_runtime SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+target_link_libraries(blitlens_cuda_runtime INTERFACE ${BLITLENS_CUDART} ${CMAKE_DL_LIBS} rt)

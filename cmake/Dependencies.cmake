@@ -12,10 +12,5 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET
   libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
 pkg_check_modules(Xcb REQUIRED IMPORTED_TARGET xcb)
 
-# Debian ships OpenCV's CMake package only with every module, some 200 packages. We need two.
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
-find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
-add_library(OpenCV::imgproc INTERFACE IMPORTED)
-target_include_directories(OpenCV::imgproc INTERFACE ${OPENCV_INCLUDE_DIR})
-target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+include(cmake/BlitlensOpenCV.cmake)
+blitlens_find_opencv(core imgproc)

@@ -1,4 +1,4 @@
-add_library(blitlens_core STATIC
+add_library(blitlens_core SHARED
   backend/kernel_compiler.cpp
   backend/pass.cpp
   base/nearest_name.cpp
@@ -60,6 +60,7 @@ add_library(blitlens_core STATIC
   media/frame_import.cpp
   media/frame_index.cpp
   media/frame_pool.cpp
+  media/frame_reader.cpp
   media/indexer.cpp
   media/input.cpp
   media/media_info.cpp
@@ -69,7 +70,6 @@ add_library(blitlens_core STATIC
   media/repacker.cpp
   media/sequence.cpp
   media/tags.cpp
-  media/video_reader.cpp
   opencl/api.cpp
   opencl/backend.cpp
   opencl/device.cpp
@@ -115,15 +115,13 @@ add_library(blitlens_core STATIC
   timing/trace.cpp
   timing/units.cpp
 )
-add_library(Blitlens::core ALIAS blitlens_core)
-target_include_directories(blitlens_core PUBLIC ${PROJECT_SOURCE_DIR})
+blitlens_public_library(core)
 target_link_libraries(blitlens_core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE blitlens_warnings GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenCL::OpenCL
-          OpenCV::imgproc PkgConfig::FFmpeg ${CMAKE_DL_LIBS})
-target_compile_definitions(blitlens_core
-  PUBLIC BLITLENS_VERSION="${PROJECT_VERSION}"
-  PRIVATE GLEW_NO_GLU)
+  PUBLIC Blitlens::opencv_core
+  PRIVATE blitlens_internals GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenCL::OpenCL
+          Blitlens::opencv_imgproc PkgConfig::FFmpeg ${CMAKE_DL_LIBS})
+target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
+add_subdirectory(api)
 
 # So that loops with square roots and comparisons are vectorised.
 set_source_files_properties(cpu/convert.cpp PROPERTIES

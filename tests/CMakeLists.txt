@@ -30,7 +30,7 @@ add_executable(blitlens-tests
   core/media/frame_pool_test.cpp
   core/media/input_test.cpp
   core/media/seeking_test.cpp
-  core/media/video_reader_test.cpp
+  core/media/frame_reader_test.cpp
   core/pipeline/colour_conformance_test.cpp
   core/pipeline/conformance_test.cpp
   core/pipeline/feed_test.cpp
@@ -49,7 +49,7 @@ add_executable(blitlens-tests
   support/gl_test.cpp
 )
 target_link_libraries(blitlens-tests
-  PRIVATE blitlens_test_support GTest::gtest GTest::gmock OpenCV::imgproc)
+  PRIVATE blitlens_test_support GTest::gtest GTest::gmock Blitlens::opencv_imgproc)
 add_dependencies(blitlens-tests blitlens)
 foreach(example edge mosaic ripple)
   foreach(language cl cu)
@@ -57,6 +57,8 @@ foreach(example edge mosaic ripple)
       ${PROJECT_SOURCE_DIR}/resources/kernels/${example}.${language})
   endforeach()
 endforeach()
+
+add_subdirectory(export)
 
 if(BLITLENS_HAS_CUDA)
   add_library(nvtx-listener MODULE nvtx/listener.cpp)

@@ -6,23 +6,18 @@ qt_add_library(blitlens_ui STATIC
   demo_clip.cpp
   device_menu.cpp
   display.cpp
-  drawing.cpp
   file_menu.cpp
   file_watcher.cpp
   filter_card.cpp
   filter_menu.cpp
   filter_panel.cpp
   frame_facts.cpp
-  frame_graph.cpp
   frame_slider.cpp
   gl_session.cpp
   help.cpp
   histogram_chart.cpp
   inspector.cpp
-  journey_picture.cpp
   main_window.cpp
-  overlay.cpp
-  overlay_report.cpp
   parameter_row.cpp
   plain_text.cpp
   playback_menu.cpp
@@ -38,8 +33,6 @@ qt_add_library(blitlens_ui STATIC
   strategy_selector.cpp
   survey.cpp
   sweep_chart.cpp
-  text.cpp
-  theme.cpp
   timeline.cpp
   video_menu.cpp
   video_widget.cpp
@@ -50,8 +43,8 @@ qt_add_library(blitlens_ui STATIC
 )
 set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(blitlens_ui
-  PUBLIC blitlens_core Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE blitlens_warnings PkgConfig::Xcb)
+  PUBLIC blitlens_widgets blitlens_internals
+  PRIVATE PkgConfig::Xcb)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -3,7 +3,7 @@
 #include <QAction>
 #include <QWidget>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

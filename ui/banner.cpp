@@ -4,7 +4,7 @@
 #include <QLabel>
 #include <QToolButton>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -4,7 +4,7 @@
 
 #include "core/base/text_file.hpp"
 #include "core/filters/kernel_file.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 

@@ -5,7 +5,7 @@
 #include <QSettings>
 
 #include "core/filters/spec.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

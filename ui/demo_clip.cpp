@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <QActionGroup>
 
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 

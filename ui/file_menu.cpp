@@ -8,8 +8,8 @@
 #include "ui/raw_dialog.hpp"
 #include "ui/recent_files.hpp"
 #include "ui/save.hpp"
-#include "ui/text.hpp"
 #include "ui/video_widget.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

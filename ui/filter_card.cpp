@@ -13,8 +13,8 @@
 #include "core/filters/spec.hpp"
 #include "ui/parameter_row.hpp"
 #include "ui/plain_text.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

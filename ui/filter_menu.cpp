@@ -6,8 +6,8 @@
 #include "core/filters/kernel_file.hpp"
 #include "ui/chain_model.hpp"
 #include "ui/save.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -13,7 +13,7 @@
 #include "ui/filter_card.hpp"
 #include "ui/filter_menu.hpp"
 #include "ui/player_link.hpp"
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

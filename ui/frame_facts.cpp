@@ -1,6 +1,6 @@
 #include "ui/frame_facts.hpp"
 
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

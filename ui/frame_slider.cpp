@@ -5,7 +5,7 @@
 #include <QPainter>
 #include <QStyle>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -12,8 +12,8 @@
 #include <QPushButton>
 
 #include "ui/survey.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -7,8 +7,8 @@
 #include <QPainter>
 #include <QToolTip>
 
-#include "ui/drawing.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

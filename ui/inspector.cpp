@@ -5,8 +5,8 @@
 #include <QLabel>
 
 #include "ui/histogram_chart.hpp"
-#include "ui/theme.hpp"
 #include "ui/view_tags.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -24,11 +24,11 @@
 #include "ui/screen.hpp"
 #include "ui/status_bar.hpp"
 #include "ui/strategy_selector.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
 #include "ui/timeline.hpp"
 #include "ui/video_menu.hpp"
 #include "ui/view_menu.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -7,7 +7,7 @@
 #include <QKeyEvent>
 #include <QStylePainter>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "ui/choices.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -1,6 +1,6 @@
 #include "ui/player_link.hpp"
 
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 

@@ -17,8 +17,8 @@
 #include "ui/save.hpp"
 #include "ui/survey.hpp"
 #include "ui/sweep_chart.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

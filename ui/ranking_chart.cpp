@@ -9,9 +9,9 @@
 #include <QToolTip>
 
 #include "core/timing/units.hpp"
-#include "ui/drawing.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -10,7 +10,7 @@
 #include <QSpinBox>
 
 #include "core/base/error.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

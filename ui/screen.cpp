@@ -6,10 +6,10 @@
 #include <QVBoxLayout>
 #include <QWindow>
 
-#include "ui/overlay.hpp"
-#include "ui/theme.hpp"
 #include "ui/view_tags.hpp"
 #include "ui/wipe_handle.hpp"
+#include "widgets/overlay.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QLabel>
 
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

@@ -5,7 +5,7 @@
 
 #include "core/timing/units.hpp"
 #include "ui/chain_model.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

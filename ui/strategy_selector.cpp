@@ -8,7 +8,7 @@
 #include <QStandardItemModel>
 #include <QTextDocument>
 
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

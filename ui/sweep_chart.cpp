@@ -7,9 +7,9 @@
 
 #include <QPainter>
 
-#include "ui/drawing.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -9,7 +9,7 @@
 #include <QToolButton>
 
 #include "ui/frame_slider.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

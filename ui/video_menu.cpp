@@ -1,6 +1,6 @@
 #include "ui/video_menu.hpp"
 
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "ui/screen.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 

@@ -2,8 +2,8 @@
 
 #include <QLabel>
 
-#include "ui/text.hpp"
 #include "ui/zoomable_video.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -5,7 +5,7 @@
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

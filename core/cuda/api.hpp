@@ -16,4 +16,9 @@ inline void check(cudaError_t status, std::string_view call) {
   }
 }
 
+/// A launch leaves its status for the next call to find.
+inline void check_launch(std::string_view kernel) {
+  check(cudaGetLastError(), kernel);
+}
+
 }  // namespace blitlens::cuda

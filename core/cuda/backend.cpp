@@ -5,14 +5,6 @@
 
 namespace blitlens::cuda {
 
-namespace {
-
-void check_launch(std::string_view kernel) {
-  check(cudaGetLastError(), kernel);
-}
-
-}  // namespace
-
 template <class Table>
 const Table* Backend::resident(const std::shared_ptr<const void>& owner,
                                std::span<const Table> tables) {

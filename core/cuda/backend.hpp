@@ -39,6 +39,7 @@ class Backend {
   };
 
   explicit Backend(Backends& backends) : device_(backends.devices().cuda) {}
+  explicit Backend(Device device) : device_(std::move(device)) {}
 
   const Device& device() const { return device_; }
   Stream& stream() { return stream_; }

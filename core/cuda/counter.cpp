@@ -9,7 +9,7 @@ void Backend::Counter::count(const DeviceRgba& before, const DeviceRgba& after,
   check(cudaMemsetAsync(bins_.start().pointer, 0, sizeof(Histogram), stream_->get()),
         "cudaMemsetAsync");
   launch::histogram(before, after, bins_.start(), target, stream_->get());
-  check(cudaGetLastError(), "the histogram kernel");
+  check_launch("the histogram kernel");
 }
 
 void Backend::Counter::fetch(Recorder& recorder) {

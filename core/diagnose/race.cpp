@@ -111,7 +111,7 @@ class Race : Immovable {
   /// Decodes as far as the race will, so that a fault in the file is not blamed on a strategy.
   void survey_file() {
     announce("reading the file");
-    VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
+    FrameReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
     const int wanted =
         warm_up_frames + most_decoder_threads + divide_up(setup_->frames, report_.rounds);
     FrameNumber count = 0;
@@ -282,7 +282,7 @@ class Race : Immovable {
   const std::vector<Frame>& samples_for(const Strategy& strategy) {
     std::vector<Frame>& samples = samples_[report_.decoder.is_nvdec ? nullptr : strategy.pinned];
     if (samples.empty()) {
-      VideoReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
+      FrameReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
       while (samples.size() < most_samples) {
         std::optional<Frame> frame = reader.read(std::ssize(samples));
         if (!frame || frame->format() != report_.format) {

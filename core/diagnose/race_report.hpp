@@ -7,7 +7,7 @@
 #include "core/diagnose/sweep.hpp"
 #include "core/diagnose/system.hpp"
 #include "core/filters/filter.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 #include "core/pipeline/strategy.hpp"
 #include "core/timing/statistics.hpp"
 

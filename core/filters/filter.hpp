@@ -11,6 +11,8 @@
 
 namespace blitlens {
 
+inline constexpr std::string_view kernel_filter_name = "kernel";
+
 /// A catalogue entry or a user's kernel, with a valid value for each of its parameters.
 class Filter {
  public:
@@ -27,7 +29,7 @@ class Filter {
   /// Null for a catalogue entry.
   const SharedKernelSource& kernel() const { return kernel_; }
   /// In static storage.
-  std::string_view name() const { return kind_ != nullptr ? kind_->name : "kernel"; }
+  std::string_view name() const { return kind_ != nullptr ? kind_->name : kernel_filter_name; }
 
   std::span<const Parameter> parameters() const {
     return kind_ != nullptr ? kind_->parameters : kernel_->parameters;

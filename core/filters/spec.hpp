@@ -12,7 +12,6 @@
 // right.
 namespace blitlens {
 
-inline constexpr std::string_view kernel_filter_name = "kernel";
 inline constexpr std::string_view kernel_file_key = "file";
 
 /// `name[:key=value,...]`, taken apart. It points into that text.

@@ -5,18 +5,13 @@
 #include <optional>
 #include <string_view>
 
+#include "blitlens/colour.hpp"
 #include "core/image/geometry.hpp"
 
 namespace blitlens {
 
-enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc, ycgco };
-enum class Range : std::uint8_t { limited, full };
-enum class Transfer : std::uint8_t { sdr, pq, hlg };
 enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
 enum class Yuv : std::uint8_t { y, u, v };
-
-/// Where a chroma sample lies within the block of luma samples that it covers.
-enum class Siting : std::uint8_t { left, centre, top_left, top, bottom_left, bottom };
 
 /// What a picture's code values mean.
 struct Colour {

@@ -46,7 +46,7 @@ struct FrameIndex {
 using SharedIndex = std::shared_ptr<const FrameIndex>;
 
 /// Takes about as long as reading the file. Null if stopped, or if the packets alone do not tell
-/// which frames come out. Damage that only a decoder can see escapes it; see VideoReader.
+/// which frames come out. Damage that only a decoder can see escapes it; see FrameReader.
 SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop = {});
 
 /// Always exact, and takes as long as decoding the file in software. Null if stopped. Meanwhile

@@ -44,6 +44,7 @@ class Backend {
   };
 
   explicit Backend(Backends& backends) : device_(backends.devices().opencl) {}
+  explicit Backend(Device device) : device_(std::move(device)) {}
 
   const Device& device() const { return device_; }
   Queue& kernel_queue() { return kernel_queue_; }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "core/backend/backends.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 
 namespace blitlens {
 

@@ -229,7 +229,7 @@ void Feed::publish(SharedIndex index) {
 
 /// `index` is the one that it has been reading by.
 void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
-  const VideoReader& reader = decoder.reader();
+  const FrameReader& reader = decoder.reader();
   if (!info_) {
     info_ = std::make_shared<MediaInfo>(reader.info());
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/media/frame_copier.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 #include "core/pipeline/frame_queue.hpp"
 #include "core/pipeline/jump_toll.hpp"
 
@@ -14,11 +14,11 @@ class FeedDecoder : Immovable {
   FeedDecoder(int number, const Input& input, const DecoderOptions& options, FrameCopier& copier);
 
   int number() const { return number_; }
-  const VideoReader& reader() const { return reader_; }
+  const FrameReader& reader() const { return reader_; }
   /// The one that the latest `read` began with, if it did.
   const std::optional<Jump>& jump() const { return jump_; }
 
-  /// The next frame that is worth having on the way to the target. Empty as VideoReader's is.
+  /// The next frame that is worth having on the way to the target. Empty as FrameReader's is.
   std::optional<Frame> read(const FrameQueue::Job& job, const SharedIndex& index,
                             const std::function<bool()>& give_up);
   /// Notes in both how long that took.
@@ -30,7 +30,7 @@ class FeedDecoder : Immovable {
  private:
   int number_;
   DecoderOptions options_;
-  VideoReader reader_;
+  FrameReader reader_;
   FrameCopier* copier_;
   FrameNumber next_ = 0;  // the frame that it would read without a jump
   Duration leg_time_{};   // so far

@@ -75,7 +75,7 @@ Played play_and_verify(const Contest& contest, const Stretch& stretch) {
     throw Error("one decoder went on alone: {}", played.relay_failure);
   }
 
-  VideoReader reader(stretch.file, {});
+  FrameReader reader(stretch.file, {});
   reader.use_index(stretch.index);
   const std::optional<Frame> expected = reader.read(played.last.presentation.number);
   if (!expected) {

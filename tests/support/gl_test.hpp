@@ -8,7 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/gl/context.hpp"
 #include "core/image/image.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 #include "core/pipeline/pipeline.hpp"
 
 namespace blitlens::test {

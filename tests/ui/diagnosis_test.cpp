@@ -16,7 +16,7 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/race_dialog.hpp"
 #include "ui/ranking_chart.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::test {
 

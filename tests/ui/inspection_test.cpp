@@ -12,8 +12,8 @@
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/histogram_chart.hpp"
-#include "ui/text.hpp"
 #include "ui/wipe_handle.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::test {
 

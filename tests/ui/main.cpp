@@ -5,7 +5,7 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "ui/display.hpp"
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 int main(int argc, char** argv) {
   using namespace blitlens;

@@ -17,8 +17,8 @@
 #include "ui/frame_slider.hpp"
 #include "ui/raw_dialog.hpp"
 #include "ui/save.hpp"
-#include "ui/theme.hpp"
 #include "ui/timeline.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::test {
 

@@ -9,7 +9,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "ui/banner.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::test {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "ui/main_window.hpp"
-#include "ui/overlay.hpp"
 #include "ui/screen.hpp"
+#include "widgets/overlay.hpp"
 
 namespace blitlens::test {
 

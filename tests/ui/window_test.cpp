@@ -17,7 +17,7 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/recent_files.hpp"
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::test {
 

@@ -1,7 +1,6 @@
 add_executable(blitlens-kernel-speed bench.cpp cuda_rig.cpp main.cpp opencl_rig.cpp umat_rig.cpp)
-target_include_directories(blitlens-kernel-speed SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 target_link_libraries(blitlens-kernel-speed
-  PRIVATE blitlens_ui blitlens_warnings OpenCL::OpenCL OpenCV::imgproc)
+  PRIVATE blitlens_ui OpenCL::OpenCL Blitlens::opencv_imgproc blitlens_cuda_runtime)
 
 # NPP is in the full CUDA Toolkit. CMAKE_PREFIX_PATH can name another place.
 find_path(NPP_INCLUDE_DIR npp.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

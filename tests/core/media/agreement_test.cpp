@@ -59,7 +59,7 @@ void expect_like_ffmpeg(const path& file, int frame_number = 0) {
   const Image shown = png_by_ffmpeg(input + "'");
 
   for (const DecoderChoice decoder : {DecoderChoice::software, DecoderChoice::automatic}) {
-    VideoReader reader(file, pipeline.decoder_options(decoder));
+    FrameReader reader(file, pipeline.decoder_options(decoder));
     const Frame frame = reader.read(frame_number).value_or(Frame{});
     const PictureFormat& format = frame.format();
     if (format.colour.is_tone_mapped()) {

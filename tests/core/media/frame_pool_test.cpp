@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -32,8 +32,8 @@ class FramePoolTest : public testing::Test {
   /// Each frame must be what a plain reader gives. Returns whom they were pinned for.
   std::vector<std::optional<Memory>> read_all(const std::filesystem::path& clip,
                                               const std::function<void(FrameNumber)>& before = {}) {
-    VideoReader pooled(clip, {.pool = pool});
-    VideoReader plain(clip, {});
+    FrameReader pooled(clip, {.pool = pool});
+    FrameReader plain(clip, {});
     std::vector<std::optional<Memory>> devices;
     for (FrameNumber n = 0; const std::optional<Frame> expected = plain.read(n); ++n) {
       if (before) {

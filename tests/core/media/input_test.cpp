@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/shell.hpp"
@@ -22,7 +22,7 @@ using testing::ThrowsMessage;
 
 /// The numbers that the pictures of the counting clip spell.
 std::vector<int> counted_in(const Input& input) {
-  VideoReader reader(input, {});
+  FrameReader reader(input, {});
   std::vector<int> numbers;
   while (const std::optional<Frame> frame = reader.read(std::ssize(numbers))) {
     numbers.push_back(counted_by(reference::convert(*frame).at(0, 0)[0]));
@@ -31,7 +31,7 @@ std::vector<int> counted_in(const Input& input) {
 }
 
 void expect_refusal(const Input& input, const std::string& cause) {
-  EXPECT_THAT([&] { VideoReader(input, {}).read(0); }, ThrowsMessage<Error>(HasSubstr(cause)));
+  EXPECT_THAT([&] { FrameReader(input, {}).read(0); }, ThrowsMessage<Error>(HasSubstr(cause)));
 }
 
 std::string counting_frames(int count) {
@@ -54,7 +54,7 @@ TEST(ImageSequence, GoesByNumberFromAnyStartAndOverGaps) {
   member.rate = {10, 1};
   EXPECT_THAT(counted_in(member), ElementsAre(0, 1, 2, 4));
   EXPECT_EQ(index_by_scanning(member)->times.back(), std::chrono::milliseconds(400));
-  EXPECT_THAT(VideoReader(member, {}).info().warning, HasSubstr("first after take2_1000.png"));
+  EXPECT_THAT(FrameReader(member, {}).info().warning, HasSubstr("first after take2_1000.png"));
 }
 
 TEST(ImageSequence, TakesOtherKindsOfImage) {
@@ -81,7 +81,7 @@ TEST(RawFrames, NeedTheirSizeAndFormat) {
   expect_refusal(input, "has no header");
   input.raw = {{320, 240}, "p010le"};
   EXPECT_THAT(counted_in(input), ElementsAre(0, 1, 2));
-  EXPECT_EQ(VideoReader(input, {}).info().warning, "");
+  EXPECT_EQ(FrameReader(input, {}).info().warning, "");
   input.raw = {{1920, 1080}, "p010le"};
   expect_refusal(input, "691200 bytes are less than one 1920x1080 p010le frame");
   input.raw = {{320, 240}, "yuv420"};
@@ -112,7 +112,7 @@ TEST(Streams, AreListedAndChosenWithCoverArtLast) {
       "streams.mp4", fmt::format("{} {} -i {} -map 0 -map 1 -map 2 -c:v:2 copy -disposition:v:0 0 "
                                  "-disposition:v:2 attached_pic",
                                  test_source(64, 48, 2), test_source(96, 64, 3), quoted(cover))));
-  const MediaInfo info = VideoReader(input, {}).info();
+  const MediaInfo info = FrameReader(input, {}).info();
   ASSERT_EQ(info.streams.size(), 3);
   EXPECT_EQ(describe(info.streams[2]), "2: png 640x640, cover art");
   EXPECT_NE(info.stream, 2);
@@ -126,7 +126,7 @@ TEST(Streams, AreListedAndChosenWithCoverArtLast) {
 
 TEST(Coding, TellsOfInterlacingAndThePeak) {
   const auto frame_of = [](const path& clip, FrameNumber number) {
-    VideoReader reader(clip, {});
+    FrameReader reader(clip, {});
     reader.use_index(index_of(clip));
     return reader.read(number).value_or(Frame{});
   };

@@ -38,7 +38,7 @@ class Exactness : public testing::Test {
   std::vector<Duration> expect_exact(const Input& clip, std::optional<int> count = {}) {
     SCOPED_TRACE(clip.path);
     std::vector<Print> in_order;
-    VideoReader linear(clip, options_);
+    FrameReader linear(clip, options_);
     for (FrameNumber n = 0; const std::optional<Frame> frame = linear.read(n); ++n) {
       in_order.push_back(print_of(*frame));
     }
@@ -46,7 +46,7 @@ class Exactness : public testing::Test {
 
     const SharedIndex index = index_of(clip);
     EXPECT_EQ(index->count(), in_order.size());
-    VideoReader seeking(clip, options_);
+    FrameReader seeking(clip, options_);
     seeking.use_index(index);
     for (const FrameNumber n : awkward_order(*index)) {
       EXPECT_EQ(print_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "frame " << n;
@@ -241,7 +241,7 @@ TEST_P(OutsideSeeking, IsExactOrRefused) {
   if (frames_by_ffmpeg(file) > 0) {
     expect_exact(file);
   } else {
-    EXPECT_THROW(VideoReader(file, {}).read(0), Error);
+    EXPECT_THROW(FrameReader(file, {}).read(0), Error);
   }
 }
 

@@ -76,7 +76,7 @@ TEST_P(ColourConformance, ShowsAFilesFlatPatchInEachMatrixAndRange) {
                                 fmt::format("-f lavfi -i color=s=64x48,geq=lum={} -frames:v 1 "
                                             "-qp 1 -colorspace {}",
                                             codes, tags));
-    VideoReader reader(clip, pipeline().decoder_options(DecoderChoice::automatic));
+    FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::automatic));
     const Rgba shown = render(reader.read(0).value_or(Frame{})).pixel({30, 20});
     EXPECT_GE(shown[0], 254) << tags;
     EXPECT_LE(std::max(shown[1], shown[2]), 1) << tags;

@@ -180,8 +180,8 @@ TEST_P(Conformance, CanBeLeftInMidFrame) {
 
 TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
   const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
-  VideoReader reader(clip, pipeline().decoder_options(DecoderChoice::software));
-  VideoReader plain(clip, {});
+  FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::software));
+  FrameReader plain(clip, {});
   for (FrameNumber n = 0; const std::optional<Frame> expected = plain.read(n); ++n) {
     const Frame frame = reader.read(n).value_or(Frame{});
     EXPECT_TRUE(is_within(1, render(frame), reference::convert(*expected)));
@@ -210,8 +210,8 @@ class NvdecConformance : public EachStrategy {
   }
 
   void expect_like_software(const std::filesystem::path& clip) {
-    VideoReader hardware(clip, nvdec_);
-    VideoReader software(clip, {});
+    FrameReader hardware(clip, nvdec_);
+    FrameReader software(clip, {});
     for (FrameNumber n = 0; const std::optional<Frame> expected = software.read(n); ++n) {
       const Frame frame = hardware.read(n).value_or(Frame{});
       ASSERT_EQ(frame.memory(), Memory::cuda);
@@ -239,8 +239,8 @@ TEST_P(NvdecConformance, WhileTheGpuIsBusy) {
   const auto clip = make_clip("busy.mp4", test_source(640, 360, 12));
   // Blurs that change next to nothing, and keep the GPU at work while the next frames are decoded.
   pipeline().configure({GetParam(), FilterChain(16, Filter::parse("gaussian:size=63,sigma=0.1"))});
-  VideoReader hardware(clip, nvdec());
-  VideoReader software(clip, {});
+  FrameReader hardware(clip, nvdec());
+  FrameReader software(clip, {});
   for (FrameNumber n = 0; n < 12; ++n) {
     pipeline().submit(hardware.read(n).value_or(Frame{}));
     if (n % 4 == 3) {

@@ -53,7 +53,7 @@ class Feeding : public testing::TestWithParam<bool> {
             bool builds_index = false) {
     feed.reset();
     in_order_.clear();
-    VideoReader reader(clip, options_);
+    FrameReader reader(clip, options_);
     for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
       in_order_.push_back(look_of(*frame));
     }

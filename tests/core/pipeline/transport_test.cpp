@@ -118,7 +118,7 @@ TEST_F(Transport, GivesMemoryBackWhenTheCacheIsMadeSmaller) {
 }
 
 TEST_F(Transport, PlaysAndStepsBackAcrossAChangeOfSize) {
-  VideoReader reader(resizing_clip(), {});
+  FrameReader reader(resizing_clip(), {});
   const auto expect_right_picture = [&] {
     EXPECT_TRUE(
         is_within(1, picture, reference::convert(reader.read(shown.back()).value_or(Frame{}))))

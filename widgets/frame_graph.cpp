@@ -1,4 +1,4 @@
-#include "ui/frame_graph.hpp"
+#include "widgets/frame_graph.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 
 #include <QPainter>
 
-#include "ui/drawing.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "ui/text.hpp"
+#include "widgets/text.hpp"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "ui/overlay.hpp"
+#include "widgets/overlay.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 
 #include <QPainter>
 
-#include "ui/drawing.hpp"
-#include "ui/frame_graph.hpp"
-#include "ui/journey_picture.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/frame_graph.hpp"
+#include "widgets/journey_picture.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

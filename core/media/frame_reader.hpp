@@ -36,10 +36,10 @@ struct DecoderReport {
 
 /// Reads a file's frames by number. Frame N is the same picture in whatever order they are asked
 /// for. For one thread at a time. Every Error names the file.
-class VideoReader : Immovable {
+class FrameReader : Immovable {
  public:
-  VideoReader(Input input, DecoderOptions options);
-  ~VideoReader();
+  FrameReader(Input input, DecoderOptions options);
+  ~FrameReader();
 
   const MediaInfo& info() const { return info_; }
   /// Can change at any read, when NVDEC turns out not to take the stream.

@@ -1,4 +1,4 @@
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 
 #include <gmock/gmock.h>
 
@@ -16,12 +16,12 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 Frame first_frame(const fs::path& clip) {
-  return VideoReader(clip, {}).read(0).value_or(Frame{});
+  return FrameReader(clip, {}).read(0).value_or(Frame{});
 }
 
 std::string complaint_about(const fs::path& file, const DecoderOptions& options = {}) {
   try {
-    VideoReader(file, options).read(0);
+    FrameReader(file, options).read(0);
     return "none";
   } catch (const Error& error) {
     return error.what();
@@ -49,9 +49,9 @@ testing::AssertionResult has_the_flat_colour(const fs::path& clip) {
   return is_within(2, image, expected) << " in " << clip;  // there and back through 8-bit YUV
 }
 
-TEST(VideoReader, GivesTheSamplesThatFfmpegDoes) {
+TEST(FrameReader, GivesTheSamplesThatFfmpegDoes) {
   const std::string raw = read_file(make_clip("raw.yuv", "-i " + quoted(open_gop_clip())));
-  VideoReader reader(open_gop_clip(), {});
+  FrameReader reader(open_gop_clip(), {});
   std::string ours;
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
     const std::vector<std::uint8_t> samples = samples_of(*frame);
@@ -61,8 +61,8 @@ TEST(VideoReader, GivesTheSamplesThatFfmpegDoes) {
   EXPECT_TRUE(ours == raw);
 }
 
-TEST(VideoReader, GoesBackWithoutAnIndexAndGivesUpWhenTold) {
-  VideoReader reader(open_gop_clip(), {});
+TEST(FrameReader, GoesBackWithoutAnIndexAndGivesUpWhenTold) {
+  FrameReader reader(open_gop_clip(), {});
   const auto samples = [&](FrameNumber n) { return samples_of(reader.read(n).value_or(Frame{})); };
   const auto early = samples(7);
   EXPECT_FALSE(reader.read(90, [] { return true; }).has_value());
@@ -70,11 +70,11 @@ TEST(VideoReader, GoesBackWithoutAnIndexAndGivesUpWhenTold) {
   EXPECT_EQ(samples(7), early);
 }
 
-TEST(VideoReader, StartsFromAKeyframeWhenItHasAnIndex) {
+TEST(FrameReader, StartsFromAKeyframeWhenItHasAnIndex) {
   for (const std::string container : {"mp4", "mkv", "ts", "avi", "h264"}) {
     const fs::path clip =
         make_clip("copy." + container, "-i " + quoted(open_gop_clip()) + " -c copy");
-    VideoReader reader(clip, {});
+    FrameReader reader(clip, {});
     reader.use_index(index_of(clip));
     int decoded = 0;
     EXPECT_TRUE(reader.read(92, [&] { return ++decoded < 0; }).has_value());
@@ -82,29 +82,29 @@ TEST(VideoReader, StartsFromAKeyframeWhenItHasAnIndex) {
   }
 }
 
-TEST(VideoReader, SeeksByAnIncompleteIndexAndReadsOnBeyondIt) {
+TEST(FrameReader, SeeksByAnIncompleteIndexAndReadsOnBeyondIt) {
   auto so_far = std::make_shared<FrameIndex>(*index_by_decoding(open_gop_clip()));
   so_far->packets.resize(70);
   so_far->times.resize(71);
   std::erase_if(so_far->seek_points, [](const SeekPoint& point) { return point.number >= 70; });
   so_far->is_complete = false;
 
-  VideoReader reader(open_gop_clip(), {});
+  FrameReader reader(open_gop_clip(), {});
   reader.use_index(so_far);
   EXPECT_FALSE(reader.count().has_value());
   EXPECT_EQ(reader.start_for(95), 60);
   EXPECT_EQ(samples_of(reader.read(95).value_or(Frame{})),
-            samples_of(VideoReader(open_gop_clip(), {}).read(95).value_or(Frame{})));
+            samples_of(FrameReader(open_gop_clip(), {}).read(95).value_or(Frame{})));
   EXPECT_FALSE(reader.index_is_refuted());
 }
 
-TEST(VideoReader, APacketWithABrokenLengthIsNotCounted) {
+TEST(FrameReader, APacketWithABrokenLengthIsNotCounted) {
   const fs::path clip = damaged_clip(0);
   EXPECT_EQ(index_by_scanning(clip), nullptr);
   EXPECT_EQ(index_by_decoding(clip)->count(), 99);
 }
 
-TEST(VideoReader, UntaggedGreyIsFullRange) {
+TEST(FrameReader, UntaggedGreyIsFullRange) {
   for (const std::string format : {"gray", "ya8"}) {
     const fs::path clip = make_clip(
         format + ".nut",
@@ -114,7 +114,7 @@ TEST(VideoReader, UntaggedGreyIsFullRange) {
   }
 }
 
-TEST(VideoReader, TakesMatrixAndRangeFromTheTags) {
+TEST(FrameReader, TakesMatrixAndRangeFromTheTags) {
   for (const auto& [matrix, tag] : {std::pair("bt601", "smpte170m"), std::pair("bt709", "bt709"),
                                     std::pair("bt2020", "bt2020nc")}) {
     for (const std::string range : {"tv", "pc"}) {
@@ -126,20 +126,20 @@ TEST(VideoReader, TakesMatrixAndRangeFromTheTags) {
   }
 }
 
-TEST(VideoReader, AssumesTheMatrixFromTheSize) {
+TEST(FrameReader, AssumesTheMatrixFromTheSize) {
   const std::string untagged = "-c:v libx264 -qp 0 -pix_fmt yuv420p -colorspace unknown";
   EXPECT_TRUE(has_the_flat_colour(flat_clip("sd.mp4", "720x576", "bt601", "tv", untagged)));
   EXPECT_TRUE(has_the_flat_colour(flat_clip("hd.mp4", "1280x16", "bt709", "tv", untagged)));
   EXPECT_TRUE(first_frame(scratch_folder() / "hd.mp4").format().colour.matrix_is_assumed);
 }
 
-TEST(VideoReader, TakesChromaSitingFromTheTags) {
+TEST(FrameReader, TakesChromaSitingFromTheTags) {
   const fs::path clip =
       make_clip("sited.mp4", test_source(64, 48, 1) + "-chroma_sample_location topleft");
   EXPECT_EQ(first_frame(clip).format().colour.siting, Siting::top_left);
 }
 
-TEST(VideoReader, RepacksOnlyWhatTheBackendsCannotRead) {
+TEST(FrameReader, RepacksOnlyWhatTheBackendsCannotRead) {
   const auto raw = [](const std::string& format) {
     return flat_clip(format + ".nut", "66x34", "bt601", "tv", "-c:v rawvideo -pix_fmt " + format);
   };
@@ -154,7 +154,7 @@ TEST(VideoReader, RepacksOnlyWhatTheBackendsCannotRead) {
   }
 }
 
-TEST(VideoReader, TakesANameAsAName) {
+TEST(FrameReader, TakesANameAsAName) {
   for (const char* name : {"http:clip.mp4", "100% é %d.mp4", "wrong.txt", "no extension"}) {
     fs::copy_file(counting_clip(), scratch_folder() / name);
     EXPECT_EQ(complaint_about(scratch_folder() / name), "none");
@@ -163,7 +163,7 @@ TEST(VideoReader, TakesANameAsAName) {
   EXPECT_EQ(first_frame(scratch_folder() / "still%d.png").format().size, (Size{33, 17}));
 }
 
-TEST(VideoReader, NamesTheFileAndWhatIsWrongWithIt) {
+TEST(FrameReader, NamesTheFileAndWhatIsWrongWithIt) {
   make_clip("sound.wav", "-f lavfi -i sine=d=0.1");
   make_clip("one-key.ts", test_source(320, 240, 50) + "-c:v libx264");
   ASSERT_EQ(run("tail -c +9401 one-key.ts > keyless.ts").status, 0);
@@ -197,7 +197,7 @@ class Nvdec : public testing::Test {
 };
 
 TEST_F(Nvdec, LetsEightFramesBeHeldEvenWithSixteenReferences) {
-  VideoReader reader(make_clip("refs.mp4", test_source(320, 240, 60) + "-x264-params ref=16"),
+  FrameReader reader(make_clip("refs.mp4", test_source(320, 240, 60) + "-x264-params ref=16"),
                      insisting);
   std::array<Frame, 8> held;
   for (FrameNumber n = 0; n < 60; ++n) {
@@ -207,7 +207,7 @@ TEST_F(Nvdec, LetsEightFramesBeHeldEvenWithSixteenReferences) {
 }
 
 TEST_F(Nvdec, LeavesAPictureBeyondItsLimitsToSoftware) {
-  VideoReader reader(make_clip("big.mp4", test_source(6240, 4160, 2) + "-preset ultrafast"),
+  FrameReader reader(make_clip("big.mp4", test_source(6240, 4160, 2) + "-preset ultrafast"),
                      {.nvdec = insisting.nvdec});
   EXPECT_EQ(reader.read(1).value_or(Frame{}).format().size, (Size{6240, 4160}));
   EXPECT_THAT(reader.decoder().why_not_nvdec, HasSubstr("NVDEC does not take h264 at 6240x4160"));
@@ -220,8 +220,8 @@ TEST_F(Nvdec, GivesWayToSoftwareAtTheSameFrameOrFailsIfInsistedOn) {
   ASSERT_EQ(run("cat taken.h264 refused.h264 > both.h264").status, 0);
   EXPECT_THAT(complaint_about(refused, insisting), HasSubstr("NVDEC does not take h264"));
 
-  VideoReader software(scratch_folder() / "both.h264", {});
-  VideoReader reader(scratch_folder() / "both.h264", {.nvdec = insisting.nvdec});
+  FrameReader software(scratch_folder() / "both.h264", {});
+  FrameReader reader(scratch_folder() / "both.h264", {.nvdec = insisting.nvdec});
   EXPECT_EQ(reader.read(0).value_or(Frame{}).memory(), Memory::cuda);
   EXPECT_EQ(samples_of(reader.read(12).value_or(Frame{})),
             samples_of(software.read(12).value_or(Frame{})));

@@ -1,4 +1,4 @@
-#include "ui/journey_picture.hpp"
+#include "widgets/journey_picture.hpp"
 
 #include <array>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <QPainter>
 
 #include "core/timing/units.hpp"
-#include "ui/drawing.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/drawing.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/media/video_reader.hpp"
+#include "core/media/frame_reader.hpp"
 
 #include <utility>
 
@@ -21,7 +21,7 @@ bool agrees_with(const FrameIndex& index, FrameNumber number,
 
 /// Runs `work`, and once more with a software decoder if NVDEC gives out.
 template <class Work>
-auto VideoReader::falling_back(const Work& work) {
+auto FrameReader::falling_back(const Work& work) {
   return naming_file(info_.input.path, [&] {
     try {
       return work();
@@ -36,7 +36,7 @@ auto VideoReader::falling_back(const Work& work) {
   });
 }
 
-VideoReader::VideoReader(Input input, DecoderOptions options)
+FrameReader::FrameReader(Input input, DecoderOptions options)
     : info_{.input = std::move(input)},
       options_(std::move(options)),
       repacker_(std::make_unique<Repacker>()) {
@@ -44,9 +44,9 @@ VideoReader::VideoReader(Input input, DecoderOptions options)
   info_ = sequence_->demuxer().info();
 }
 
-VideoReader::~VideoReader() = default;
+FrameReader::~FrameReader() = default;
 
-void VideoReader::use_index(SharedIndex index) {
+void FrameReader::use_index(SharedIndex index) {
   if (index == index_) {
     return;
   }
@@ -59,18 +59,18 @@ void VideoReader::use_index(SharedIndex index) {
   has_met_a_false_keyframe_ = false;
 }
 
-std::optional<FrameNumber> VideoReader::count() const {
+std::optional<FrameNumber> FrameReader::count() const {
   return counted_ || !index_ || !index_->is_complete ? counted_ : index_->count();
 }
 
-FrameNumber VideoReader::start_for(FrameNumber number) const {
+FrameNumber FrameReader::start_for(FrameNumber number) const {
   const SeekPoint* nearest = seek_point_for(number);
   const FrameNumber restart = nearest != nullptr ? nearest->number : 0;
   const FrameNumber next = sequence_ ? sequence_->next_number() : 0;
   return next <= number ? std::max(next, restart) : restart;
 }
 
-std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<bool()>& give_up) {
+std::optional<Frame> FrameReader::read(FrameNumber number, const std::function<bool()>& give_up) {
   const NvtxRange range("decode");
   return falling_back([&] {
     const bool exists = number >= 0 && number < count().value_or(number + 1);
@@ -82,7 +82,7 @@ std::optional<Frame> VideoReader::read(FrameNumber number, const std::function<b
   });
 }
 
-void VideoReader::reopen() {
+void FrameReader::reopen() {
   sequence_.reset();  // first, so that two decoders never hold GPU memory at once
   sequence_ =
       std::make_unique<Sequence>(info_.input, options_.nvdec, options_.pool, options_.frames_held);
@@ -90,7 +90,7 @@ void VideoReader::reopen() {
 }
 
 /// Puts the sequence on the last seek point at or before the frame that works, or at the start.
-void VideoReader::restart_for(FrameNumber number) {
+void FrameReader::restart_for(FrameNumber number) {
   // A container may mark as a keyframe what is none.
   constexpr int attempts = 3;
   for (int attempt = 0; attempt < attempts; ++attempt) {
@@ -108,11 +108,11 @@ void VideoReader::restart_for(FrameNumber number) {
   reopen();
 }
 
-const SeekPoint* VideoReader::seek_point_for(FrameNumber number) const {
+const SeekPoint* FrameReader::seek_point_for(FrameNumber number) const {
   return index_ ? index_->seek_point_for(number) : nullptr;
 }
 
-std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
+std::optional<Frame> FrameReader::decode_up_to(FrameNumber number,
                                                const std::function<bool()>& give_up) {
   if (!sequence_) {
     reopen();
@@ -148,7 +148,7 @@ std::optional<Frame> VideoReader::decode_up_to(FrameNumber number,
 
 /// One figure for the whole stream. Decoders pass the frames' own on or not as they were started,
 /// which would make a picture depend on the way taken to it.
-int VideoReader::peak_nits(const Decoded& decoded) {
+int FrameReader::peak_nits(const Decoded& decoded) {
   if (!peak_nits_) {
     const std::optional<Decoded> first =
         decoded.number > 0 ? Sequence(info_.input, nullptr).next() : std::nullopt;
@@ -158,7 +158,7 @@ int VideoReader::peak_nits(const Decoded& decoded) {
   return *peak_nits_;
 }
 
-Frame VideoReader::finish(Decoded decoded, Clock::time_point started) {
+Frame FrameReader::finish(Decoded decoded, Clock::time_point started) {
   const Demuxer& demuxer = sequence_->demuxer();
   Presentation presentation{.number = decoded.number,
                             .time = decoded.time,

@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-#include "ui/overlay_report.hpp"
+#include "widgets/overlay_report.hpp"
 
 namespace blitlens::ui {
 

@@ -1,11 +1,11 @@
-#include "ui/drawing.hpp"
+#include "widgets/drawing.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include <QPainter>
 
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 

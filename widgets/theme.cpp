@@ -1,4 +1,4 @@
-#include "ui/theme.hpp"
+#include "widgets/theme.hpp"
 
 #include <QApplication>
 #include <QPainter>

@@ -1,11 +1,11 @@
-#include "ui/overlay_report.hpp"
+#include "widgets/overlay_report.hpp"
 
 #include <algorithm>
 
 #include "core/diagnose/bottleneck.hpp"
 #include "core/timing/units.hpp"
-#include "ui/text.hpp"
-#include "ui/theme.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 namespace {

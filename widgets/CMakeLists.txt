@@ -1,0 +1,14 @@
+qt_add_library(blitlens_widgets SHARED
+  drawing.cpp
+  frame_graph.cpp
+  journey_picture.cpp
+  overlay.cpp
+  overlay_report.cpp
+  text.cpp
+  theme.cpp
+)
+blitlens_public_library(widgets)
+set_target_properties(blitlens_widgets PROPERTIES AUTOMOC ON)
+target_link_libraries(blitlens_widgets
+  PUBLIC blitlens_core Qt6::Widgets Qt6::OpenGLWidgets
+  PRIVATE blitlens_internals)
