@@ -238,6 +238,9 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
     stop_relay(decoder_report_.why_not_nvdec);
     most_decoders_ = 1;
   }
+  if (const std::optional<Duration> time = decoder.lone_time()) {
+    toll_.add_lone_frame(*time);
+  }
   if (const std::optional<Jump>& jump = decoder.jump(); jump && !start_.decoders) {
     weigh(*jump);
   }

@@ -39,12 +39,18 @@ std::optional<Frame> FeedDecoder::read(const FrameQueue::Job& job, const SharedI
 
   const Duration taken = Clock::now() - began;
   jump_.reset();
-  if (!frame || !job.is_relayed || start != job.target) {
-    leg_time_ = {};  // one decoder would have had that run-up too
+  lone_time_.reset();
+  if (!frame || start != job.target) {
+    leg_ = {};  // one decoder would have had that run-up too
+  } else if (!job.is_relayed) {
+    leg_ = {};
+    lone_time_ = start == next_ && start > 0 ? std::optional(taken) : std::nullopt;
   } else if (start == next_) {
-    leg_time_ += taken;
-  } else if (leg_time_ > Duration{}) {
-    jump_ = {std::exchange(leg_time_, {}), taken};
+    ++leg_.leg_frames;
+    leg_.leg_time += taken;
+  } else if (leg_.leg_frames > 0) {
+    leg_.time = taken;
+    jump_ = std::exchange(leg_, {});
   }
   next_ = frame ? frame->presentation.number + 1 : next_;
   return frame;

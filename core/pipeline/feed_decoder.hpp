@@ -17,6 +17,8 @@ class FeedDecoder : Immovable {
   const FrameReader& reader() const { return reader_; }
   /// The one that the latest `read` began with, if it did.
   const std::optional<Jump>& jump() const { return jump_; }
+  /// What the latest `read` took, if it just decoded the next frame outside a relay.
+  std::optional<Duration> lone_time() const { return lone_time_; }
 
   /// The next frame that is worth having on the way to the target. Empty as FrameReader's is.
   std::optional<Frame> read(const FrameQueue::Job& job, const SharedIndex& index,
@@ -33,8 +35,9 @@ class FeedDecoder : Immovable {
   FrameReader reader_;
   FrameCopier* copier_;
   FrameNumber next_ = 0;  // the frame that it would read without a jump
-  Duration leg_time_{};   // so far
+  Jump leg_;              // so far
   std::optional<Jump> jump_;
+  std::optional<Duration> lone_time_;
 };
 
 }  // namespace blitlens

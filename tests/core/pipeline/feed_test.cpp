@@ -224,15 +224,27 @@ TEST_P(Feeding, ShowsNoMisnumberedFrameFromBeyondDamage) {
 INSTANTIATE_TEST_SUITE_P(With, Feeding, testing::Bool(),
                          [](const auto& each) { return each.param ? "nvdec" : "software"; });
 
-TEST(JumpToll, IsTooHighOnlyWhenThreeJumpsInARowCostWhatTheOthersGain) {
+TEST(JumpToll, IsTooHighOnlyWhereJumpsCostWhatTheOthersGain) {
   using namespace std::chrono_literals;
-  JumpToll toll;
-  for (const Duration time : {900ms, 900ms, 5ms, 600ms, 600ms, 200ms, 600ms, 600ms}) {
-    toll.add({100ms, time}, 4);
-    EXPECT_FALSE(toll.is_too_high());
-  }
-  toll.add({100ms, 200ms}, 3);
-  EXPECT_TRUE(toll.is_too_high());
+  // Seven decoders on legs that took a lone one 100 ms.
+  const auto is_too_high = [](const std::vector<Jump>& jumps) {
+    JumpToll toll;
+    toll.add_lone_frame(2ms);
+    for (const Jump& jump : jumps) {
+      toll.add(jump, 7);
+    }
+    return toll.is_too_high();
+  };
+  const Jump quick{50, 110ms, 6ms};
+  const Jump slow{50, 110ms, 690ms};
+  const Jump held_up_by_the_others{50, 600ms, 200ms};
+  const Jump after_a_harder_leg{50, 800ms, 40ms};
+  EXPECT_FALSE(is_too_high({quick, quick, quick}));
+  EXPECT_FALSE(is_too_high({slow, quick, slow}));
+  EXPECT_FALSE(is_too_high({slow, slow}));
+  EXPECT_FALSE(is_too_high(std::vector(3, after_a_harder_leg)));
+  EXPECT_TRUE(is_too_high(std::vector(3, slow)));
+  EXPECT_TRUE(is_too_high(std::vector(3, held_up_by_the_others)));
 }
 
 }  // namespace
