@@ -15,8 +15,23 @@ if(NOT BLITLENS_NVCC)
 endif()
 
 set(CMAKE_CUDA_COMPILER ${BLITLENS_NVCC} CACHE FILEPATH "")
-# Turing, Ampere and Ada, Hopper; newer cards compile Hopper's PTX on first use.
-set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "")
+
+# A card runs the code of the first of its major version, and later ones compile the last's PTX.
+# sm_110 is only in Arm machines.
+set(wanted 75 80 90 100 110 120)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(REMOVE_ITEM wanted 110)
+endif()
+execute_process(COMMAND ${BLITLENS_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
+set(architectures "")
+foreach(number IN LISTS wanted)
+  if(known MATCHES "sm_${number}")
+    list(APPEND architectures ${number}-real)
+  endif()
+endforeach()
+string(REGEX REPLACE "-real$" "" architectures "${architectures}")
+set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "")
+
 set(CMAKE_CUDA_STANDARD 20)
 # The static runtime opens the driver on demand, so one binary also starts where there is none.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
@@ -29,7 +44,7 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 endif()
 
-# For the tests, benchmarks and examples that call CUDA themselves, from C++.
+# For the tests and benchmarks that call CUDA themselves, from C++.
 find_library(BLITLENS_CUDART cudart_static REQUIRED HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
 add_library(blitlens_cuda_runtime INTERFACE)
 target_include_directories(blitlens_cuda_runtime SYSTEM INTERFACE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

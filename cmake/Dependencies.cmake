@@ -1,16 +1,21 @@
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
 find_package(GLEW REQUIRED)
 find_package(OpenCL REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET
   libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
-pkg_check_modules(Xcb REQUIRED IMPORTED_TARGET xcb)
 
 include(cmake/BlitlensOpenCV.cmake)
 blitlens_find_opencv(core imgproc)
+
+if(BLITLENS_WIDGETS)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)
+endif()
+if(BLITLENS_VIEWER)
+  find_package(CLI11 2.1 REQUIRED)
+  pkg_check_modules(Xcb REQUIRED IMPORTED_TARGET xcb)
+endif()

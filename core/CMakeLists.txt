@@ -151,9 +151,7 @@ if(BLITLENS_HAS_CUDA)
     cuda/user_module.cpp
   )
   target_sources(blitlens_core PRIVATE ${cuda_sources} cuda/kernels.cu)
-  # Only these see the toolkit's headers, so nothing else can come to depend on them.
-  list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES PREPEND -isystem OUTPUT_VARIABLE toolkit)
-  set_source_files_properties(${cuda_sources} PROPERTIES COMPILE_OPTIONS "${toolkit}")
+  target_include_directories(blitlens_core SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   target_sources(blitlens_core PRIVATE cuda/absent.cpp)
 endif()

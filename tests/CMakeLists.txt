@@ -51,6 +51,9 @@ add_executable(blitlens-tests
 target_link_libraries(blitlens-tests
   PRIVATE blitlens_test_support GTest::gtest GTest::gmock Blitlens::opencv_imgproc)
 add_dependencies(blitlens-tests blitlens)
+# Optimising the tests' own code further takes longer than it saves.
+set(lightly $<$<NOT:$<CONFIG:Debug>>:-O1>)
+target_compile_options(blitlens-tests PRIVATE ${lightly})
 foreach(example edge mosaic ripple)
   foreach(language cl cu)
     blitlens_embed_text(blitlens-tests ${example}_${language}
@@ -58,6 +61,7 @@ foreach(example edge mosaic ripple)
   endforeach()
 endforeach()
 
+add_subdirectory(api)
 add_subdirectory(export)
 
 if(BLITLENS_HAS_CUDA)
@@ -67,16 +71,21 @@ if(BLITLENS_HAS_CUDA)
   target_include_directories(nvtx-listener SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_link_libraries(nvtx-listener PRIVATE blitlens_warnings)
   add_dependencies(blitlens-tests nvtx-listener)
-  target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_NVTX)
-  set_source_files_properties(core/pipeline/user_kernel_test.cpp PROPERTIES
-    COMPILE_DEFINITIONS BLITLENS_HAS_CUDA)
+  target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_CUDA)
 endif()
 
 add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp
   ui/filter_dock_test.cpp ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
+target_compile_options(blitlens-window-tests PRIVATE ${lightly})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 
+# scripts/test-packages builds and runs it. Here it is for the compiler's warnings and the lint.
+add_library(blitlens_consumer OBJECT package/consumer.cpp)
+target_link_libraries(blitlens_consumer PRIVATE Blitlens::core blitlens_warnings)
+
+add_executable(blitlens-library-cost benchmarks/library_cost.cpp)
+target_link_libraries(blitlens-library-cost PRIVATE blitlens_core blitlens_internals)
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
@@ -96,7 +105,12 @@ endif()
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")
-add_test(NAME core COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-tests> --gtest_brief=1)
+set(shards 4)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME core-${shard} COMMAND ${on_xvfb} env GTEST_TOTAL_SHARDS=${shards} GTEST_SHARD_INDEX=${index}
+    $<TARGET_FILE:blitlens-tests> --gtest_brief=1)
+endforeach()
 add_test(NAME window COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-window-tests>)
 foreach(scale 1.5 2)
   add_test(NAME window-at-${scale}

@@ -117,7 +117,9 @@ class Sheet {
     up_to(grid_columns, report.rate, theme::text);
     next_line();
     paragraph(report.source, theme::quiet_text);
-    paragraph(report.decoder, theme::quiet_text);
+    if (!report.decoder.isEmpty()) {
+      paragraph(report.decoder, theme::quiet_text);
+    }
   }
 
   void row(const OverlayReport::Row& row) {
@@ -156,7 +158,7 @@ class Sheet {
     from(0, "Bytes to or from the host, per frame", theme::text);
     up_to(grid_columns, report.host_bytes, colour_of_route(report));
     next_line();
-    from(0, "Decoded frame to finished texture", theme::text);
+    from(0, report.origin + " to finished texture", theme::text);
     up_to(grid_columns, report.frame_time, Qt::white);
     next_line();
   }

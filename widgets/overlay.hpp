@@ -19,6 +19,11 @@ class Overlay : public QWidget {
     full,     ///< also every stage, and each transfer against its link
   };
 
+  /// From its parent's edges.
+  static constexpr int margin = 10;
+  /// Figures that change faster than this cannot be read.
+  static constexpr std::chrono::milliseconds interval{200};
+
   explicit Overlay(QWidget* parent);
 
   /// Also takes the size that the report needs. If `room` is short it uses smaller type, and then

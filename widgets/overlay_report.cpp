@@ -130,6 +130,29 @@ QString verdict_on(const PlaybackStatus& status, const Caption& frame, const Sum
 
 }  // namespace
 
+void add_figures(OverlayReport& report, Configuration configuration, const Summary& pipeline,
+                 const Summary& draws, Exit exit) {
+  report.frame_time = report.host_bytes = missing;
+  report.history = pipeline.history;
+  for (const Summary* summary : {&pipeline, &draws}) {
+    if (summary->configuration == configuration) {
+      std::ranges::transform(summary->stages, std::back_inserter(report.rows), row_of);
+    }
+  }
+  if (pipeline.configuration != configuration) {
+    return;
+  }
+  report.host_bytes = to_qt(bytes_text(pipeline.host_bytes));
+  report.crosses_host = pipeline.host_bytes > 0;
+  report.route = route_text(exit, pipeline);
+  report.journey = journey_of(pipeline.stages);
+  if (pipeline.whole) {
+    report.frame_time =
+        to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(pipeline.whole->median),
+                          milliseconds_text(pipeline.whole->p95)));
+  }
+}
+
 OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
                           const Showing& showing, const Diagnosis& machine) {
   const Caption frame = status.frame.value_or(Caption{});
@@ -143,29 +166,11 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
                                   describe(frame.source),
                                   frame.coding.scan == Scan::progressive ? "" : ", interlaced",
                                   status.overlap ? "" : "; overlap is off")),
-      .decoder = decoder_text(status.source),
-      .frame_time = missing,
-      .host_bytes = missing,
-      .history = pipeline.history};
-
-  for (const Summary* summary : {&pipeline, &showing.draws}) {
-    if (summary->configuration == frame.configuration) {
-      std::ranges::transform(summary->stages, std::back_inserter(report.rows), row_of);
-    }
-  }
-  if (pipeline.configuration != frame.configuration) {
-    return report;
-  }
-  report.host_bytes = to_qt(bytes_text(pipeline.host_bytes));
-  report.crosses_host = pipeline.host_bytes > 0;
-  report.route = route_text(frame.strategy->exit, pipeline);
-  report.journey = journey_of(pipeline.stages);
-  report.gauges = gauges_of(pipeline, machine.system.links);
-  report.verdict = verdict_on(status, frame, pipeline, showing, machine);
-  if (pipeline.whole) {
-    report.frame_time =
-        to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(pipeline.whole->median),
-                          milliseconds_text(pipeline.whole->p95)));
+      .decoder = decoder_text(status.source)};
+  add_figures(report, frame.configuration, pipeline, showing.draws, frame.strategy->exit);
+  if (pipeline.configuration == frame.configuration) {
+    report.gauges = gauges_of(pipeline, machine.system.links);
+    report.verdict = verdict_on(status, frame, pipeline, showing, machine);
   }
   return report;
 }

@@ -34,6 +34,7 @@ struct OverlayReport {
   QString rate;
   QString source;
   QString decoder;
+  QString origin = "Decoded frame";
   std::vector<Stop> journey;
   std::vector<Row> rows;
   std::vector<Gauge> gauges;
@@ -51,7 +52,11 @@ struct Showing {
   double skipped_share = 0;
 };
 
-/// Empty if there is no frame yet. Figures of a configuration other than the frame's are left out.
+/// The stages, route, journey, totals and history. Figures of another configuration are left out.
+void add_figures(OverlayReport& report, Configuration configuration, const Summary& pipeline,
+                 const Summary& draws, Exit exit);
+
+/// Empty if there is no frame yet.
 OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
                           const Showing& showing, const Diagnosis& machine);
 

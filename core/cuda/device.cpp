@@ -47,7 +47,26 @@ std::optional<int> device_behind_gl() {
 
 }  // namespace
 
-Device::Device(std::optional<int> chosen) : ordinal_(chosen.value_or(0)) {
+Device::Device(std::optional<int> chosen) {
+  settle_on(chosen);
+  check(cudaSetDevice(ordinal_), "cudaSetDevice");
+}
+
+Device Device::current() {
+  Device device;
+  device.settle_on(current_ordinal());
+  return device;
+}
+
+int Device::current_ordinal() {
+  device_count();
+  int ordinal = 0;
+  check(cudaGetDevice(&ordinal), "cudaGetDevice");
+  return ordinal;
+}
+
+void Device::settle_on(std::optional<int> chosen) {
+  ordinal_ = chosen.value_or(0);
   if (const int count = device_count(); ordinal_ >= count) {
     throw Unavailable(no_such_device("cuda", ordinal_, count));
   }
@@ -60,7 +79,6 @@ Device::Device(std::optional<int> chosen) : ordinal_(chosen.value_or(0)) {
   } else {
     ordinal_ = *behind_gl;
   }
-  check(cudaSetDevice(ordinal_), "cudaSetDevice");
 }
 
 std::vector<std::string> Device::names() {

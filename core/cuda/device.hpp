@@ -14,6 +14,9 @@ class Device {
   /// The chosen GPU, or else the one that drives the calling thread's GL context, or else the
   /// first. Makes it the thread's current device. Throws Unavailable if there is no such GPU.
   explicit Device(std::optional<int> chosen);
+  /// That of the thread's context, which stays current even if it is not the primary one.
+  static Device current();
+  static int current_ordinal();
 
   /// By ordinal. Throws Unavailable if there is none.
   static std::vector<std::string> names();
@@ -28,6 +31,9 @@ class Device {
   Facts facts() const;
 
  private:
+  Device() = default;
+  void settle_on(std::optional<int> chosen);
+
   int ordinal_ = 0;
   std::optional<Refusal> interop_refusal_;
 };

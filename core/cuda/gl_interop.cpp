@@ -6,23 +6,30 @@
 
 namespace blitlens::cuda {
 
-Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer) {
+Registration register_buffer(const Device& device, unsigned buffer, unsigned flags) {
   device.require_gl_interop();
   cudaGraphicsResource_t resource = nullptr;
-  check(
-      cudaGraphicsGLRegisterBuffer(&resource, buffer.name(), cudaGraphicsRegisterFlagsWriteDiscard),
-      "cudaGraphicsGLRegisterBuffer");
+  check(cudaGraphicsGLRegisterBuffer(&resource, buffer, flags), "cudaGraphicsGLRegisterBuffer");
   return Registration(resource);
 }
 
-Registration register_texture(const Device& device, const gl::Texture& texture) {
+Registration register_texture(const Device& device, unsigned texture, unsigned target,
+                              unsigned flags) {
   device.require_gl_interop();
   cudaGraphicsResource_t resource = nullptr;
-  check(cudaGraphicsGLRegisterImage(
-            &resource, texture.name(), gl::Texture::target,
-            cudaGraphicsRegisterFlagsWriteDiscard | cudaGraphicsRegisterFlagsSurfaceLoadStore),
+  check(cudaGraphicsGLRegisterImage(&resource, texture, target,
+                                    flags | cudaGraphicsRegisterFlagsSurfaceLoadStore),
         "cudaGraphicsGLRegisterImage");
   return Registration(resource);
+}
+
+Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer) {
+  return register_buffer(device, buffer.name(), cudaGraphicsRegisterFlagsWriteDiscard);
+}
+
+Registration register_texture(const Device& device, const gl::Texture& texture) {
+  return register_texture(device, texture.name(), gl::Texture::target,
+                          cudaGraphicsRegisterFlagsWriteDiscard);
 }
 
 Mapping::Mapping(const Registration& registration, Stream& stream, Recorder& recorder)
@@ -40,12 +47,12 @@ Mapping::~Mapping() {
   }
 }
 
-CudaAddress Mapping::buffer() const {
+std::span<std::uint8_t> Mapping::bytes() const {
   void* start = nullptr;
   std::size_t bytes = 0;
   check(cudaGraphicsResourceGetMappedPointer(&start, &bytes, resource_),
         "cudaGraphicsResourceGetMappedPointer");
-  return {static_cast<std::uint8_t*>(start)};
+  return {static_cast<std::uint8_t*>(start), bytes};
 }
 
 cudaArray_t Mapping::texture() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/base/ownership.hpp"
 #include "core/cuda/backend.hpp"
 #include "core/gl/pixel_buffer.hpp"
@@ -11,8 +13,12 @@ namespace blitlens::cuda {
 
 using Registration = Owned<cudaGraphicsResource, cudaGraphicsUnregisterResource>;
 
-// Both are for writing: each mapping may discard what the object held. They throw Unavailable if
-// GL runs on another device.
+// These throw Unavailable if GL runs on another device. The flags are cudaGraphicsRegisterFlags.
+Registration register_buffer(const Device& device, unsigned buffer, unsigned flags);
+Registration register_texture(const Device& device, unsigned texture, unsigned target,
+                              unsigned flags);
+
+// For writing: each mapping may discard what the object held.
 Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer);
 Registration register_texture(const Device& device, const gl::Texture& texture);
 
@@ -24,13 +30,16 @@ class Mapping : Immovable {
   /// Unmaps, if an exception got in the way of `unmap`.
   ~Mapping();
 
-  // Either may change from one mapping to the next, and dies with it.
-  CudaAddress buffer() const;
+  // These may change from one mapping to the next, and die with it.
+  CudaAddress buffer() const { return {bytes().data()}; }
+  std::size_t buffer_bytes() const { return bytes().size(); }
   cudaArray_t texture() const;
 
   void unmap(Recorder& recorder);
 
  private:
+  std::span<std::uint8_t> bytes() const;
+
   cudaGraphicsResource_t resource_;
   Stream* stream_;
 };

@@ -34,4 +34,8 @@ Refusal why_gl_is_elsewhere(int gl_ordinal, int chosen_ordinal) {
           fmt::format("choose cuda:{}, or a strategy that copies through the host", gl_ordinal)};
 }
 
+void refuse_for_lack_of_cuda() {
+  throw Unavailable({"this build has no CUDA", "install the CUDA Toolkit and build again"});
+}
+
 }  // namespace blitlens::cuda

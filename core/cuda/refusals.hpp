@@ -20,4 +20,6 @@ Refusal why_gl_is_foreign(std::string_view renderer);
 /// GL runs on another CUDA device than the one that was chosen.
 Refusal why_gl_is_elsewhere(int gl_ordinal, int chosen_ordinal);
 
+[[noreturn]] void refuse_for_lack_of_cuda();
+
 }  // namespace blitlens::cuda

@@ -17,7 +17,9 @@ class Stream : Immovable {
  public:
   Stream();
 
-  cudaStream_t get() const { return stream_.get(); }
+  cudaStream_t get() const { return diversion_.value_or(stream_.get()); }
+  /// Later work goes to someone else's stream.
+  void divert_to(cudaStream_t stream) { diversion_ = stream; }
   void synchronize() const;
   /// Holds back later work until all that `other` has now is done. Returns at once.
   void follow(const Stream& other) const;
@@ -54,6 +56,7 @@ class Stream : Immovable {
   void record(const Event& event) const;
 
   Owned<CUstream_st, cudaStreamDestroy> stream_;
+  std::optional<cudaStream_t> diversion_;
   Event handover_ = make_event(cudaEventDisableTiming);
   SpanPool<Span> spans_;
   // CUDA tells only the time between events, so this one's time is noted on the host's clock.

@@ -44,6 +44,12 @@ void DeviceBuffer::require_import() {
   }
 }
 
+void DeviceBuffer::write(std::span<const std::uint8_t> bytes) const {
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
+  glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, std::ssize(bytes), bytes.data());
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
 MappedBuffer::MappedBuffer(Size size) : name_(new_buffer()) {
   if (!has_extension("GL_ARB_buffer_storage")) {
     throw Unavailable(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "core/gl/name.hpp"
 #include "core/image/view.hpp"
@@ -22,6 +23,9 @@ class DeviceBuffer {
 
   /// Throws Unavailable if this GL cannot take ForeignMemory.
   static void require_import();
+
+  /// Replaces what it holds, from the host.
+  void write(std::span<const std::uint8_t> bytes) const;
 
   unsigned name() const { return name_.get(); }
 

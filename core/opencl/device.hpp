@@ -15,6 +15,9 @@ class Device {
   /// The chosen device, or else a GPU that shares objects with the calling thread's GL context, or
   /// else the first. Throws Unavailable if there is no such device.
   explicit Device(std::optional<int> chosen);
+  /// The device and context of someone else's queue. It has no index, and may share with GL.
+  explicit Device(const cl::CommandQueue& queue)
+      : device_(queue.getInfo<CL_QUEUE_DEVICE>()), context_(queue.getInfo<CL_QUEUE_CONTEXT>()) {}
 
   /// Those of every platform, GPUs first. Throws Unavailable if there is none.
   static std::vector<std::string> names();

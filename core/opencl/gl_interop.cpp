@@ -1,10 +1,21 @@
 #include "core/opencl/gl_interop.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "core/gl/context.hpp"
 
 namespace blitlens::opencl {
+
+const void* gl_context_of(const cl::Context& context) {
+  const std::vector properties = context.getInfo<CL_CONTEXT_PROPERTIES>();
+  for (std::size_t key = 0; key + 1 < properties.size(); key += 2) {
+    if (properties[key] == CL_GL_CONTEXT_KHR) {
+      return std::bit_cast<const void*>(properties[key + 1]);
+    }
+  }
+  return nullptr;
+}
 
 cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer,
                           cl_mem_flags access) {

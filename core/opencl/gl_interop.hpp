@@ -11,6 +11,9 @@
 // object), and an acquisition's (one frame). A shared object must go before its GL object does.
 namespace blitlens::opencl {
 
+/// The GL context that it was made to share with, as GLX or EGL knows it. Null if there is none.
+const void* gl_context_of(const cl::Context& context);
+
 // These throw Unavailable if the device does not share with GL.
 cl::BufferGL share_buffer(const Device& device, const gl::DeviceBuffer& buffer,
                           cl_mem_flags access);

@@ -54,6 +54,14 @@ Queue::Queue(const Device& device)
     : queue_(make<cl::CommandQueue>("clCreateCommandQueue", device.context(), device.get(),
                                     cl::QueueProperties::Profiling)) {}
 
+void Queue::divert_to(const cl::CommandQueue& queue) {
+  if (queue() != queue_() && latest_() != nullptr) {
+    const std::vector events{flush()};
+    check(queue.enqueueBarrierWithWaitList(&events), "clEnqueueBarrierWithWaitList");
+  }
+  queue_ = queue;
+}
+
 const cl::Event& Queue::flush() const {
   check(queue_.flush(), "clFlush");
   return latest_;

@@ -32,6 +32,8 @@ class Queue {
   explicit Queue(const Device& device);
 
   const cl::CommandQueue& get() const { return queue_; }
+  /// Later commands go to someone else's queue, and follow those so far.
+  void divert_to(const cl::CommandQueue& queue);
 
   /// Calls `command(queue, event)`, which makes one enqueue call and returns its status.
   void enqueue(std::string_view call, const auto& command) {

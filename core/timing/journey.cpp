@@ -1,5 +1,7 @@
 #include "core/timing/journey.hpp"
 
+#include <algorithm>
+
 namespace blitlens {
 namespace {
 
@@ -14,15 +16,22 @@ Stop stop_in(Memory memory) {
   return {realm_of(memory), memory == Memory::gl ? "buffer" : name(memory)};
 }
 
+Stop first_stop(std::span<const StageSummary> stages) {
+  const auto is_at_work = [](const StageSummary& row) { return row.stage.kind != StageKind::wait; };
+  const auto first = std::ranges::find_if(stages, is_at_work);
+  const Stage stage = first != stages.end() ? first->stage : Stage{.kind = StageKind::decode};
+  if (stage.kind != StageKind::decode) {
+    return stop_in(stage.from);
+  }
+  const bool is_nvdec = stage.from == Memory::cuda;
+  const std::string_view decoder = is_nvdec ? "NVDEC" : "decoder";
+  return {realm_of(stage.from), stage.name == from_cache_stage ? "cache" : decoder};
+}
+
 }  // namespace
 
 std::vector<Stop> journey_of(std::span<const StageSummary> stages) {
-  const bool is_from_nvdec = !stages.empty() && stages.front().stage.from == Memory::cuda;
-  std::vector<Stop> stops{is_from_nvdec ? Stop{Realm::device, "NVDEC"}
-                                        : Stop{Realm::host, "decoder"}};
-  if (!stages.empty() && stages.front().stage.name == from_cache_stage) {
-    stops.front().name = "cache";
-  }
+  std::vector<Stop> stops{first_stop(stages)};
   for (const StageSummary& summary : stages) {
     const Stage& stage = summary.stage;
     if (stage.is_aside) {

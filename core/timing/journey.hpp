@@ -19,7 +19,8 @@ struct Stop {
   std::optional<StageSummary> copy;  ///< empty if nothing was copied on the way from the last stop
 };
 
-/// From the decoder to the texture. The stages begin with decoding, and each copy is one leg.
+/// From the decoder, or else from where the first stage finds them, to the texture. Each copy is
+/// one leg.
 std::vector<Stop> journey_of(std::span<const StageSummary> stages);
 
 inline constexpr std::string_view kernels_stop = "kernels";

@@ -111,7 +111,7 @@ TEST(RaceCommand, WritesATraceWhoseSlicesFollowEachOtherAndTheirCauses) {
   }
 }
 
-#ifdef BLITLENS_HAS_NVTX
+#ifdef BLITLENS_HAS_CUDA
 TEST(RaceCommand, NamesItsStagesToAnNvtxProfiler) {
   const Outcome outcome =
       blitlens(race_on_clip("--strategy cpu-pbo --filter sobel"),

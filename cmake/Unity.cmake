@@ -1,0 +1,37 @@
+# blitlens_unite(TARGET...)
+#
+# Compiles each folder's sources a dozen at a time. Most of a compiler's time goes to library
+# headers, so this is several times faster. File-local names must therefore differ within a folder.
+function(blitlens_unite)
+  if(NOT BLITLENS_UNITY)
+    return()
+  endif()
+  foreach(target IN LISTS ARGN)
+    if(NOT TARGET ${target})
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes each source in a unit for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    get_target_property(home ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home} NORMALIZE)
+      if(NOT EXISTS ${source} OR source MATCHES "/qrc_")
+        continue()
+      endif()
+      file(STRINGS ${source} uses_egl REGEX "^#include <EGL/")
+      if(uses_egl) # which does not mix with GLEW
+        continue()
+      endif()
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME folder)
+      set(count ${target}_${folder})
+      math(EXPR ${count} "0${${count}} + 1")
+      math(EXPR dozen "(${${count}} - 1) / 12")
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target}
+        PROPERTIES UNITY_GROUP ${folder}_${dozen})
+    endforeach()
+  endforeach()
+endfunction()

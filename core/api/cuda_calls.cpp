@@ -1,0 +1,64 @@
+#include "core/api/cuda_calls.hpp"
+
+#include <cuda.h>
+
+#include "core/api/misuse.hpp"
+#include "core/cuda/device.hpp"
+#include "core/cuda/driver.hpp"
+#include "core/cuda/memory.hpp"
+#include "core/cuda/stream.hpp"
+
+namespace blitlens::api {
+
+int current_cuda_device() {
+  return cuda::Device::current_ordinal();
+}
+
+CudaAllocation cuda_allocation_at(CUdeviceptr address) {
+  current_cuda_device();  // starts the driver, or says why not
+  unsigned kind = 0;
+  int device = 0;
+  CUdeviceptr start = 0;
+  std::size_t bytes = 0;
+  std::array questions{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                       CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, questions.size()> answers{&kind, &device, &start, &bytes};
+  static const auto ask = BLITLENS_DRIVER_FUNCTION(cuPointerGetAttributes);
+  cuda::check(
+      static_cast<cudaError_t>(ask(questions.size(), questions.data(), answers.data(), address)),
+      "cuPointerGetAttributes");
+  if (kind != CU_MEMORYTYPE_DEVICE) {
+    reject("{:#x} is not device memory: it is {}", address,
+           kind == CU_MEMORYTYPE_HOST
+               ? "a host pointer to pinned memory, which needs cuda::copy"
+               : "a host pointer, which needs cuda::copy, or has been freed");
+  }
+  return {device, start + bytes - address};
+}
+
+std::shared_ptr<void> allocate_on_cuda(std::size_t bytes) {
+  current_cuda_device();
+  const auto memory = std::make_shared<cuda::DeviceMemory>(bytes);
+  return {memory, memory->start().pointer};
+}
+
+std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t bytes) {
+  current_cuda_device();
+  const auto memory = std::make_shared<cuda::PinnedMemory>(bytes);
+  return {memory, memory->start()};
+}
+
+void cuda_copy_rows(const Plane<const void*>& source, const Plane<void*>& target,
+                    PlaneExtent extent, cudaStream_t stream) {
+  cuda::check(cudaMemcpy2DAsync(target.start, target.pitch, source.start, source.pitch,
+                                extent.row_bytes, extent.rows, cudaMemcpyDefault, stream),
+              "cudaMemcpy2DAsync");
+}
+
+std::function<void()> cuda_waiter(cudaStream_t stream) {
+  const std::shared_ptr event = cuda::make_event(cudaEventDisableTiming);
+  cuda::check(cudaEventRecord(event.get(), stream), "cudaEventRecord");
+  return [event] { cuda::check(cudaEventSynchronize(event.get()), "cudaEventSynchronize"); };
+}
+
+}  // namespace blitlens::api

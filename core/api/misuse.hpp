@@ -1,0 +1,42 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include <fmt/format.h>
+#include <opencv2/core.hpp>
+
+namespace blitlens::api {
+
+/// For a caller's mistake.
+template <class... Args>
+[[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) {
+  throw std::invalid_argument(fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// Such as "1920x1080 CV_8UC4".
+inline std::string describe(cv::Size size, int type) {
+  return fmt::format("{}x{} {}", size.width, size.height, cv::typeToString(type));
+}
+
+/// To end a message with, where three channels may be the commonest mistake of all.
+inline std::string_view nv12_hint(int type) {
+  return CV_MAT_CN(type) == 3 ? "; if this is NV12, it is not three channels but a Y plane and a "
+                                "UV plane, which YuvPlanes gives"
+                              : "";
+}
+
+// These throw where the name says.
+void check_region(cv::Rect region, cv::Size within);
+void check_two_dimensions(int dimensions);
+/// The bytes of a row without padding.
+std::size_t checked_row_bytes(cv::Size size, int type);
+
+void check_alike(const auto& source, const auto& target) {
+  if (cv::Size(source.size()) != target.size() || source.type() != target.type()) {
+    reject("cannot copy {} to {}", describe(source.size(), source.type()),
+           describe(target.size(), target.type()));
+  }
+}
+
+}  // namespace blitlens::api

@@ -1,0 +1,25 @@
+# Builds on its own against an installed Blitlens:  cmake -S examples -B build && cmake --build build
+cmake_minimum_required(VERSION 3.25)
+project(BlitlensExamples LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_package(Blitlens REQUIRED COMPONENTS widgets)
+endif()
+find_package(OpenCL REQUIRED)
+find_package(CUDAToolkit QUIET)
+
+add_custom_target(blitlens_examples)
+function(example name)
+  string(REPLACE _ - program example-${name})
+  add_executable(${program} ${name}.cpp)
+  target_link_libraries(${program} PRIVATE ${ARGN} $<TARGET_NAME_IF_EXISTS:blitlens_warnings>)
+  add_dependencies(blitlens_examples ${program})
+endfunction()
+
+example(opencl_kernel Blitlens::core OpenCL::OpenCL)
+example(nvdec_blur Blitlens::core)
+example(widget_gpumat Blitlens::widgets)
+example(widget_umat Blitlens::widgets)
+if(CUDAToolkit_FOUND)
+  example(foreign_surface Blitlens::core CUDA::cudart_static)
+endif()

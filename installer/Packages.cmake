@@ -1,0 +1,22 @@
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME blitlens)
+set(CPACK_PACKAGE_CONTACT "The Blitlens authors")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_FILE_NAME blitlens-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION
+"Blitlens plays video through CUDA, OpenCL or CPU filters into an OpenGL texture,
+times each transfer route, and exports the result. It comes with a C++ library
+that takes the same routes in other programs.")
+set(CPACK_STRIP_FILES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# These are loaded at run time. So is the NVIDIA driver, but only if it is there.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core, libgl1-mesa-dri, libegl-mesa0")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, libopencv-core-dev, qt6-base-dev, libqt6opengl6-dev")
+
+include(CPack)

@@ -1,0 +1,70 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/program.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Examples : public testing::Test {
+ protected:
+  /// Whether it works. If not, the test is skipped or has failed.
+  static bool has(const char* strategy) {
+    skip_if_refused(strategy, shared_pipeline().prober().refusal_of(*find_strategy(strategy)));
+    return !IsSkipped() && !HasFailure();
+  }
+
+  static std::string output_of(const std::string& example, const std::string& arguments = "") {
+    // Left to itself, OpenCV takes only a GPU.
+    const bool has_gpu = shared_pipeline().prober().opencl_runs_on_gpu();
+    const Outcome outcome = run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
+                                            quoted(beside_tests("example-" + example)), arguments));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  }
+
+  static std::string short_clip() {
+    return quoted(make_clip("example.mp4", test_source(320, 240, 10)));
+  }
+};
+
+TEST_F(Examples, OpenClKernel) {
+  if (has("opencv-umat")) {
+    EXPECT_EQ(output_of("opencl-kernel"), "Mat: 55\nUMat: 55 inside, 200 outside\n");
+  }
+}
+
+TEST_F(Examples, WidgetWithAUMat) {
+  if (has("opencv-umat")) {
+    const bool shares = !shared_pipeline().prober().refusal_of(*find_strategy("opencl-pbo"));
+    EXPECT_THAT(output_of("widget-umat", short_clip()),
+                HasSubstr(shares ? "stayed on the GPU" : "does not share"));
+  }
+}
+
+TEST_F(Examples, WidgetWithAGpuMat) {
+  if (has("cuda-pbo")) {
+    EXPECT_EQ(output_of("widget-gpumat", short_clip()), "");
+  }
+}
+
+TEST_F(Examples, ForeignSurface) {
+  if (has("cuda-pageable")) {
+    EXPECT_THAT(output_of("foreign-surface"),
+                testing::MatchesRegex("Outside the box: 0 to 255\nInside: 12[78] to 12[78]\n"));
+  }
+}
+
+TEST_F(Examples, NvdecToAWriter) {
+  if (has("cuda-pageable")) {
+    EXPECT_THAT(output_of("nvdec-blur", short_clip() + " blurred.mp4"),
+                HasSubstr("Decoder: NVDEC"));
+    EXPECT_EQ(frames_by_ffmpeg(scratch_folder() / "blurred.mp4"), 10);
+  }
+}
+
+}  // namespace
+}  // namespace blitlens::test
