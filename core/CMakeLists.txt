@@ -7,8 +7,11 @@ add_library(blitlens_core SHARED
   cpu/convert.cpp
   cpu/counter.cpp
   cpu/recolour.cpp
+  cpu/renderer.cpp
+  cpu/resample.cpp
   cpu/route_pbo.cpp
   cpu/route_upload.cpp
+  cpu/to_yuv.cpp
   cuda/refusals.cpp
   diagnose/bottleneck.cpp
   diagnose/doctor.cpp
@@ -21,6 +24,19 @@ add_library(blitlens_core SHARED
   diagnose/sweep.cpp
   diagnose/system.cpp
   diagnose/verification.cpp
+  export/blocking_feed.cpp
+  export/darkroom.cpp
+  export/door.cpp
+  export/encoder.cpp
+  export/encoder_thread.cpp
+  export/encoding.cpp
+  export/exporter.cpp
+  export/frame_writer.cpp
+  export/muxer.cpp
+  export/numbered_name.cpp
+  export/pending_files.cpp
+  export/soundtrack.cpp
+  export/stream_shape.cpp
   filters/catalogue.cpp
   filters/conversion.cpp
   filters/filter.cpp
@@ -29,6 +45,7 @@ add_library(blitlens_core SHARED
   filters/parameter.cpp
   filters/preset.cpp
   filters/recolour.cpp
+  filters/resampling.cpp
   filters/spec.cpp
   filters/tone_map.cpp
   gl/context.cpp
@@ -63,6 +80,7 @@ add_library(blitlens_core SHARED
   media/frame_reader.cpp
   media/indexer.cpp
   media/input.cpp
+  media/input_files.cpp
   media/media_info.cpp
   media/nal_units.cpp
   media/packet_scan.cpp
@@ -79,6 +97,7 @@ add_library(blitlens_core SHARED
   opencl/program.cpp
   opencl/queue.cpp
   opencl/refusals.cpp
+  opencl/renderer.cpp
   opencl/route_mapped.cpp
   opencl/route_pageable.cpp
   opencl/route_pbo.cpp
@@ -90,6 +109,8 @@ add_library(blitlens_core SHARED
   opencl/user_program.cpp
   opencv/backend.cpp
   opencv/converter.cpp
+  opencv/inlet.cpp
+  opencv/renderer.cpp
   opencv/route_umat.cpp
   pipeline/caption.cpp
   pipeline/decoder_choice.cpp
@@ -124,7 +145,7 @@ target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
 add_subdirectory(api)
 
 # So that loops with square roots and comparisons are vectorised.
-set_source_files_properties(cpu/convert.cpp PROPERTIES
+set_source_files_properties(cpu/convert.cpp cpu/to_yuv.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
 if(BLITLENS_HAS_CUDA)
@@ -135,11 +156,13 @@ if(BLITLENS_HAS_CUDA)
     cuda/device.cpp
     cuda/driver.cpp
     cuda/exportable_memory.cpp
+    cuda/ffmpeg_device.cpp
     cuda/gl_interop.cpp
     cuda/inlets.cpp
     cuda/nvdec.cpp
     cuda/nvrtc.cpp
     cuda/nvtx.cpp
+    cuda/renderer.cpp
     cuda/route_eglimage.cpp
     cuda/route_external.cpp
     cuda/route_pageable.cpp
@@ -161,11 +184,11 @@ endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(kernels ${here}/filters/kernels)
 set(filters tone.h saturation.h recolour.h convert.h lines.h separable.h patch.h edges.h median.h
-            bilateral.h histogram.h)
+            bilateral.h histogram.h resample.h to_yuv.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
-  ${here}/opencl/prelude.cl ${kernels}/parameters.h ${kernels}/pixels.h ${here}/opencl/target.cl
-  ${filters} ${here}/opencl/kernels.cl)
+  ${here}/opencl/prelude.cl ${kernels}/parameters.h ${kernels}/output_parameters.h
+  ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
 foreach(part common magnified reduced slightly_reduced unscaled values)

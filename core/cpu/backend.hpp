@@ -8,6 +8,7 @@
 #include "core/base/facts.hpp"
 #include "core/cpu/convert.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/image.hpp"
 #include "core/timing/recorder.hpp"
@@ -47,6 +48,11 @@ class Backend {
                     const HostRgba& target);
   static void apply(const ops::Morphology& morphology, const HostRgba& source,
                     const HostRgba& target);
+
+  static void resample(const Resampling& resampling, const HostRgba& source,
+                       const HostRgba& target);
+  /// As `yuv_conversion_for` has it. Writes nothing but the target's samples.
+  static void to_yuv(const HostRgba& source, const HostPicture& target);
 
   HostRgba scratch(std::size_t index, Size size);
 

@@ -19,8 +19,12 @@ int device_in_use(Backends&) { refuse(); }
 bool drives_gl(Backends&) { return false; }
 Link measure_link(Backends&) { refuse(); }
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse(); }
+std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends&) { refuse(); }
+int device_of(CudaAddress) { refuse(); }
+std::unique_ptr<Renderer> open_renderer(Backends&) { refuse(); }
 KernelCompiler kernel_compiler(Backends&) { refuse(); }
 Frame download(Backends&, const Frame&, Recorder&) { refuse(); }
+void copy(Backends&, const AnyPicture&, const AnyPicture&) { refuse(); }
 Frame make_resident(Backends&, const Frame&) { refuse(); }
 std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse(); }
 PinnedAllocator pinned_allocator(Backends&) { refuse(); }

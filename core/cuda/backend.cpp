@@ -83,6 +83,18 @@ void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
   check_launch("the morphology kernel");
 }
 
+void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
+                       const DeviceRgba& target) {
+  launch::resample(source, resampling.layout(),
+                   resident(resampling.shared_taps(), resampling.taps()), target, stream_.get());
+  check_launch("the resampling kernel");
+}
+
+void Backend::to_yuv(const DeviceRgba& source, const CudaPicture& target) {
+  launch::to_yuv(source, yuv_conversion_for(source.size, target.format), target, stream_.get());
+  check_launch("the YUV kernel");
+}
+
 void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
                   const Target& target) {
   dynamic_cast<const UserModule&>(*kernel.build)

@@ -12,6 +12,7 @@
 #include "core/cuda/memory.hpp"
 #include "core/cuda/stream.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
 #include "core/filters/tone_map.hpp"
 
 namespace blitlens::cuda {
@@ -57,6 +58,10 @@ class Backend {
   void apply(const ops::Median& median, const DeviceRgba& source, const Target& target);
   void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target);
   void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target);
+
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target);
+  /// As `yuv_conversion_for` has it. Writes nothing but the target's samples.
+  void to_yuv(const DeviceRgba& source, const CudaPicture& target);
 
   static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
   void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,

@@ -41,6 +41,8 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/median.h"
 #include "core/filters/kernels/bilateral.h"
 #include "core/filters/kernels/histogram.h"
+#include "core/filters/kernels/resample.h"
+#include "core/filters/kernels/to_yuv.h"
 // clang-format on
 
 // Other architectures have room for fewer threads.
@@ -106,6 +108,15 @@ ENTRY(bilateral_shape) bilateral(Target target, Source source, Bilateral filter)
 ENTRY(histogram_shape) histogram(Target target, Source before, Source after, uint* bins) {
   __shared__ uint own[histogram_bins];
   count_tile(target, before, after, bins, own);
+}
+
+ENTRY(resample_shape)
+resample(Target target, int width, int height, Rows source, TapLayout layout, const Tap* taps) {
+  resample_tile(target, width, height, source, layout, taps);
+}
+
+ENTRY(to_yuv_shape) to_yuv(Components out, Source source, YuvConversion conversion) {
+  to_yuv_block(out, source, conversion);
 }
 
 }  // namespace blitlens::kernels
@@ -207,6 +218,21 @@ void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filte
                        const Target& target, cudaStream_t stream) {
   over_tiles(kernels::bilateral, kernels::bilateral_shape, target, stream, source_of(source),
              filter);
+}
+
+void launch::resample(const DeviceRgba& source, const kernels::TapLayout& layout,
+                      const kernels::Tap* taps, const DeviceRgba& target, cudaStream_t stream) {
+  over_tiles(kernels::resample, kernels::resample_shape, target, stream, target.size.width,
+             target.size.height, rows_of(source.plane), layout, taps);
+}
+
+void launch::to_yuv(const DeviceRgba& source, const kernels::YuvConversion& conversion,
+                    const CudaPicture& target, cudaStream_t stream) {
+  const auto [y, u, v, alpha] = target.components();
+  const Size groups = kernels::groups_for(target.format.chroma_size(), kernels::to_yuv_shape.tile);
+  kernels::to_yuv<<<dim3(groups.width, groups.height),
+                    dim3(kernels::group_width, kernels::group_height), 0, stream>>>(
+      {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source_of(source), conversion);
 }
 
 void launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,

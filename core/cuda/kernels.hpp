@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "core/filters/kernels/output_parameters.h"
 #include "core/filters/kernels/parameters.h"
 #include "core/image/view.hpp"
 
@@ -47,6 +48,11 @@ void edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
 void median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream);
 void bilateral(const DeviceRgba& source, const kernels::Bilateral& filter, const Target& target,
                cudaStream_t stream);
+/// `taps` are in device memory.
+void resample(const DeviceRgba& source, const kernels::TapLayout& layout, const kernels::Tap* taps,
+              const DeviceRgba& target, cudaStream_t stream);
+void to_yuv(const DeviceRgba& source, const kernels::YuvConversion& conversion,
+            const CudaPicture& target, cudaStream_t stream);
 /// Copies `after` to the target, and adds its counts to the Histogram at `bins`.
 void histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
                const Target& target, cudaStream_t stream);

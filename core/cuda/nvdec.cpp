@@ -1,19 +1,11 @@
-// Hands FFmpeg the runtime's own context and a stream. Left to itself it would make a second
-// context, whose memory our kernels cannot read, or refuse the primary one for being active.
 #include <algorithm>
 #include <array>
 
 #include <dlfcn.h>
 
 #include "core/cuda/backend.hpp"
-#include "core/cuda/driver.hpp"
+#include "core/cuda/ffmpeg_device.hpp"
 #include "core/cuda/services.hpp"
-#include "core/media/ffmpeg.hpp"
-
-extern "C" {
-#include <libavutil/hwcontext.h>
-#include <libavutil/hwcontext_cuda.h>
-}
 
 namespace blitlens::cuda {
 namespace {
@@ -38,29 +30,20 @@ static_assert(sizeof(DecodeCaps) == 88);
 class Nvdec final : public NvdecDevice {
  public:
   /// That device must be the thread's current one.
-  explicit Nvdec(int ordinal)
-      : ordinal_(ordinal), reference_(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) {
-    if (!reference_) {
-      throw Unavailable({"this FFmpeg was built without NVDEC", "install one that has it"});
-    }
+  explicit Nvdec(int ordinal) : ordinal_(ordinal) {
     // FFmpeg would find out only at a file's first frame.
     if (nvcuvid() == nullptr) {
       throw Unavailable({"the NVIDIA driver's libnvcuvid.so.1 is missing",
                          "install it; in a container, add video to NVIDIA_DRIVER_CAPABILITIES"});
     }
-    auto* shared = reinterpret_cast<AVHWDeviceContext*>(reference_->data);
-    auto* cuda = static_cast<AVCUDADeviceContext*>(shared->hwctx);
-    BLITLENS_DRIVER(cuCtxGetCurrent, &cuda->cuda_ctx);
-    cuda->stream = stream_.get();
-    ffmpeg::check(av_hwdevice_ctx_init(reference_.get()), "cannot start NVDEC");
   }
 
-  AVBufferRef* reference() const override { return reference_.get(); }
+  AVBufferRef* reference() const override { return shared_.reference(); }
 
   void wait() const override {
     try {
       bind();
-      stream_.synchronize();
+      shared_.stream().synchronize();
     } catch (const Error& error) {
       throw Unavailable({error.what(), use_software_decoding});
     }
@@ -95,16 +78,15 @@ class Nvdec final : public NvdecDevice {
 
   void copy(const CudaPicture& source, const CudaPicture& target) const override {
     bind();
-    stream_.copy(source, target);
-    stream_.synchronize();
+    shared_.stream().copy(source, target);
+    shared_.stream().synchronize();
   }
 
  private:
   void bind() const { check(cudaSetDevice(ordinal_), "cudaSetDevice"); }
 
   int ordinal_;
-  Stream stream_;
-  Owned<AVBufferRef, av_buffer_unref> reference_;
+  FfmpegDevice shared_;
 };
 
 }  // namespace

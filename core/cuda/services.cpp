@@ -2,6 +2,7 @@
 
 #include "core/base/naming_file.hpp"
 #include "core/cuda/backend.hpp"
+#include "core/cuda/ffmpeg_device.hpp"
 #include "core/cuda/lanes.hpp"
 #include "core/cuda/user_module.hpp"
 
@@ -50,6 +51,21 @@ Link measure_link(Backends& backends) {
   return {rate(here, there), rate(there, here), pcie_of(backend.device().pci_address())};
 }
 
+std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends& backends) {
+  check(cudaSetDevice(device_in_use(backends)), "cudaSetDevice");
+  const auto shared = std::make_shared<FfmpegDevice>();
+  return {shared, shared->reference()};
+}
+
+int device_of(CudaAddress address) {
+  cudaPointerAttributes attributes{};
+  check(cudaPointerGetAttributes(&attributes, address.pointer), "cudaPointerGetAttributes");
+  if (attributes.type == cudaMemoryTypeUnregistered) {
+    throw Error("a host pointer was given as CUDA memory");
+  }
+  return attributes.device;
+}
+
 KernelCompiler kernel_compiler(Backends& backends) {
   const Device& device = backends.get<Backend>().device();
   return [ordinal = device.ordinal(),
@@ -78,6 +94,16 @@ Frame download(Backends& backends, const Frame& source, Recorder& recorder) {
     stream.synchronize();
   });
   return {.picture = target, .pinned_for = Memory::cuda, .presentation = source.presentation};
+}
+
+void copy(Backends& backends, const AnyPicture& source, const AnyPicture& target) {
+  const Stream& stream = backends.get<Backend>().stream();
+  if (const auto* host = std::get_if<HostPicture>(&source)) {
+    stream.copy(*host, std::get<CudaPicture>(target));
+  } else {
+    std::visit([&](const auto& to) { stream.copy(std::get<CudaPicture>(source), to); }, target);
+  }
+  stream.synchronize();
 }
 
 Frame make_resident(Backends& backends, const Frame& source) {

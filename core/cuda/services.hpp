@@ -4,6 +4,7 @@
 
 #include "core/backend/backends.hpp"
 #include "core/backend/kernel_compiler.hpp"
+#include "core/backend/renderer.hpp"
 #include "core/base/facts.hpp"
 #include "core/gl/pixel_buffer.hpp"
 #include "core/image/frame.hpp"
@@ -25,12 +26,20 @@ Link measure_link(Backends& backends);
 
 /// On the device that the CUDA strategies use. It may outlive `backends`.
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends& backends);
+/// The same device as an AVHWDeviceContext, for NVENC's frames. It may outlive `backends`.
+std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends& backends);
+
+/// The ordinal of the device that has this memory.
+int device_of(CudaAddress address);
 
 /// For the device that the CUDA strategies use. It may outlive `backends`.
 KernelCompiler kernel_compiler(Backends& backends);
 
 /// Brings an NVDEC frame to the host, and blocks until then. The picture lasts until the next call.
 Frame download(Backends& backends, const Frame& source, Recorder& recorder);
+
+/// Between pictures of one format, of which at least one is on the device. Blocks.
+void copy(Backends& backends, const AnyPicture& source, const AnyPicture& target);
 
 /// A host frame as if NVDEC had decoded it. Allocates and blocks.
 Frame make_resident(Backends& backends, const Frame& source);

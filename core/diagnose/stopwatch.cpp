@@ -1,60 +1,16 @@
 #include "core/diagnose/stopwatch.hpp"
 
-#include <condition_variable>
 #include <future>
-#include <mutex>
-#include <utility>
 
+#include "core/export/blocking_feed.hpp"
 #include "core/gl/context.hpp"
 #include "core/gl/framebuffer.hpp"
 #include "core/gl/presenter.hpp"
-#include "core/pipeline/feed.hpp"
 
 namespace blitlens {
 namespace {
 
 constexpr Size playback_target{1920, 1080};
-
-/// A Feed that is waited for.
-class BlockingFeed : Immovable {
- public:
-  BlockingFeed(const Input& file, const DecoderOptions& options, const Feed::Start& start)
-      : feed_(file, options, start, [this] { on_change(); }) {}
-
-  Source source() const { return feed_.source(); }
-
-  /// Checks that it is the next in the file, or the first again.
-  Frame take() {
-    while (true) {
-      if (std::optional<Frame> frame = feed_.take()) {
-        const FrameNumber number = frame->presentation.number;
-        if (const FrameNumber due = std::exchange(next_, number + 1);
-            number != due && number != 0) {
-          throw Error("frame {} came in place of frame {}", number, due);
-        }
-        return std::move(*frame);
-      }
-      if (const std::optional<std::string> failure = feed_.take_failure()) {
-        throw Error("{}", *failure);
-      }
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return std::exchange(has_changed_, false); });
-    }
-  }
-
- private:
-  void on_change() {
-    const std::scoped_lock lock(mutex_);
-    has_changed_ = true;
-    changed_.notify_one();
-  }
-
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  bool has_changed_ = false;
-  FrameNumber next_ = 0;
-  Feed feed_;
-};
 
 }  // namespace
 

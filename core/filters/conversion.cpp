@@ -1,7 +1,12 @@
 #include "core/filters/conversion.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+
+#include <opencv2/core.hpp>
+
+#include "core/base/error.hpp"
 
 namespace blitlens {
 namespace {
@@ -123,6 +128,32 @@ Mixes mixes_for(const PixelFormat& pixel, const Colour& colour) {
           channel(2 * (1 - blue), 0)};
 }
 
+/// The inverse of `mixes_for`, which gives code values without their shift.
+std::array<kernels::ComponentMix, 3> component_mixes_for(PixelFormat pixel, Colour colour) {
+  pixel.shift = 0;
+  colour.isolated.reset();
+  const auto [r, g, b] = mixes_for(pixel, colour);
+  const cv::Matx33d shares = cv::Matx33d(r.y, r.u, r.v, g.y, g.u, g.v, b.y, b.u, b.v).inv();
+  const Levels levels = levels_of(pixel, colour.range);
+  const auto component = [&](int row, double of_black) {
+    return kernels::ComponentMix{static_cast<float>(shares(row, 0)),
+                                 static_cast<float>(shares(row, 1)),
+                                 static_cast<float>(shares(row, 2)), static_cast<float>(of_black)};
+  };
+  return {component(0, levels.black), component(1, levels.neutral), component(2, levels.neutral)};
+}
+
+kernels::Footprint footprint_of(int subsampling, double site) {
+  kernels::Footprint footprint{.step = subsampling};
+  const double begin = (site * (subsampling - 1)) - (subsampling / 2.0);
+  const auto within = [&](double x) { return std::clamp(x, begin, begin + subsampling); };
+  for (double pixel = -1; float& weight : footprint.weights) {
+    weight = static_cast<float>((within(pixel + 0.5) - within(pixel - 0.5)) / subsampling);
+    ++pixel;
+  }
+  return footprint;
+}
+
 }  // namespace
 
 kernels::Conversion conversion_for(const PictureFormat& format) {
@@ -140,6 +171,29 @@ kernels::Conversion conversion_for(const PictureFormat& format) {
       .green = green,
       .blue = blue,
       .alpha_gain = pixel.has_alpha_plane ? static_cast<float>(255 / highest_stored(pixel)) : 0};
+}
+
+kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target) {
+  const auto& [pixel, size, colour] = target;
+  if ((pixel.layout != Layout::planar && pixel.layout != Layout::semi_planar) ||
+      pixel.has_alpha_plane || std::max(pixel.subsampling.width, pixel.subsampling.height) > 2) {
+    throw Error("RGBA cannot be converted to {}", describe(pixel));
+  }
+  if (size.width < source.width || size.height < source.height) {
+    throw Error("a {}x{} picture does not fit into {}x{}", source.width, source.height, size.width,
+                size.height);
+  }
+  const auto [y, u, v] = component_mixes_for(pixel, colour);
+  const Site site = site_of(colour.siting);
+  return {.width = size.width,
+          .height = size.height,
+          .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
+          .storage = {pixel.sample_bytes(), (1 << pixel.depth) - 1, pixel.shift},
+          .across = footprint_of(pixel.subsampling.width, site.x),
+          .down = footprint_of(pixel.subsampling.height, site.y),
+          .y = y,
+          .u = u,
+          .v = v};
 }
 
 }  // namespace blitlens

@@ -28,6 +28,9 @@ inline constexpr Shape recolour_shape{tile_of_quads(1), 8};
 inline constexpr Shape edges_shape{tile_of_quads(patch_rows), 3};
 inline constexpr Shape bilateral_shape{tile_of_quads(1), 4};
 inline constexpr Shape histogram_shape{tile_of_quads(counted_rows), 4};
+inline constexpr Shape resample_shape{tile_of_quads(1), 4};
+/// Its tile is of chroma samples.
+inline constexpr Shape to_yuv_shape{{group_width, group_height}, 4};
 
 constexpr Shape convert_shape(int variant) {
   return {tile_of_quads(1), (variant & has_alpha_or_hdr) != 0 ? 4 : 8};

@@ -1,9 +1,7 @@
 #include "core/media/input.hpp"
 
-#include <algorithm>
-
-#include "core/base/naming_file.hpp"
-#include "core/media/plain_frames.hpp"
+#include "core/media/ffmpeg.hpp"
+#include "core/media/input_files.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -14,12 +12,7 @@ namespace blitlens {
 
 bool is_part_of(const Input& input, const std::filesystem::path& file) {
   std::error_code absent;
-  if (!exists(file, absent)) {
-    return false;
-  }
-  const auto plain = naming_file(input.path, [&] { return PlainFrames::of(input); });
-  return std::ranges::any_of(plain ? plain->files() : std::vector{input.path},
-                             [&](const auto& part) { return equivalent(part, file, absent); });
+  return exists(file, absent) && InputFiles(input).contains(file);
 }
 
 std::optional<Ratio> parse_rate(const std::string& text) {

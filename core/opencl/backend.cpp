@@ -31,20 +31,25 @@ Program build_kernel(const Device& device, const char* kernel, int variant, kern
 
 }  // namespace
 
+Program& Backend::program(const char* kernel, int variant, kernels::Shape shape,
+                          bool writes_image) {
+  auto found = programs_.find({kernel, variant, writes_image});
+  if (found == programs_.end()) {
+    found = programs_
+                .try_emplace({kernel, variant, writes_image},
+                             build_kernel(device_, kernel, variant, shape, writes_image))
+                .first;
+  }
+  return found->second;
+}
+
 void Backend::launch(const char* kernel, int variant, kernels::Shape shape, const Target& target,
                      const auto&... arguments) {
-  const bool writes_image = !is_linear(target);
-  auto program = programs_.find({kernel, variant, writes_image});
-  if (program == programs_.end()) {
-    program = programs_
-                  .try_emplace({kernel, variant, writes_image},
-                               build_kernel(device_, kernel, variant, shape, writes_image))
-                  .first;
-  }
+  Program& built = program(kernel, variant, shape, !is_linear(target));
   std::visit(
       [&](const auto& output) {
-        program->second.launch(kernel_queue_, kernels::groups_for(output.size, shape.tile), output,
-                               arguments...);
+        built.launch(kernel_queue_, kernels::groups_for(output.size, shape.tile), output,
+                     arguments...);
       },
       target);
 }
@@ -113,6 +118,21 @@ void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
   const int radius = morphology.size / 2;
   launch("morph", radius, kernels::square_shape(radius), target, source.plane,
          morphology.erodes ? ~0U : 0U);
+}
+
+void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
+                       const DeviceRgba& target) {
+  launch("resample", 0, kernels::resample_shape, target, source.plane, resampling.layout(),
+         resident(resampling.shared_taps(), std::as_bytes(resampling.taps())));
+}
+
+void Backend::to_yuv(const DeviceRgba& source, const DevicePicture& target) {
+  constexpr kernels::Shape shape = kernels::to_yuv_shape;
+  const kernels::YuvConversion conversion = yuv_conversion_for(source.size, target.format);
+  const auto [y, u, v, alpha] = target.components();
+  program("to_yuv", 0, shape, false)
+      .launch(kernel_queue_, kernels::groups_for(target.format.chroma_size(), shape.tile), source,
+              y, u, v, conversion);
 }
 
 void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,

@@ -13,6 +13,7 @@
 #include "core/backend/passes.hpp"
 #include "core/backend/residents.hpp"
 #include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
 #include "core/filters/shapes.hpp"
 #include "core/filters/tone_map.hpp"
 #include "core/opencl/program.hpp"
@@ -63,6 +64,10 @@ class Backend {
   void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target);
   void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target);
 
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target);
+  /// As `yuv_conversion_for` has it. Writes nothing but the target's samples.
+  void to_yuv(const DeviceRgba& source, const DevicePicture& target);
+
   static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
   void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
            const Target& target);
@@ -75,6 +80,7 @@ class Backend {
   void drain() const;
 
  private:
+  Program& program(const char* kernel, int variant, kernels::Shape shape, bool writes_image);
   /// One of kernels.cl, with one work-group for each tile.
   void launch(const char* kernel, int variant, kernels::Shape shape, const Target& target,
               const auto&... arguments);

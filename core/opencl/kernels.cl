@@ -71,4 +71,19 @@ ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is), 
   count_tile(TARGET, SOURCE(was), SOURCE(is), bins, own);
 }
 
+#elif defined(BUILDS_resample)
+
+ENTRY resample(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct TapLayout layout,
+               global const struct Tap* taps) {
+  resample_tile(TARGET, width, height, (Rows)ROWS(in), layout, taps);
+}
+
+#elif defined(BUILDS_to_yuv)
+
+ENTRY to_yuv(PLANE_PARAMETERS(in), int width, int height, PLANE_PARAMETERS(luma),
+             PLANE_PARAMETERS(u), PLANE_PARAMETERS(v), struct YuvConversion conversion) {
+  const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(luma)};
+  to_yuv_block(components, SOURCE(in), conversion);
+}
+
 #endif

@@ -2,43 +2,11 @@
 // UMat::copyTo(Mat), and an upload through GL.
 #include "core/backend/composed_lane.hpp"
 #include "core/gl/texture_upload.hpp"
-#include "core/opencv/backend.hpp"
+#include "core/opencv/inlet.hpp"
 #include "core/opencv/lanes.hpp"
 
 namespace blitlens::opencv {
 namespace {
-
-cv::Mat plane_as_mat(const HostPicture& picture, int plane) {
-  const PixelFormat& pixel = picture.format.pixel;
-  const Size size = picture.format.plane_size(plane);
-  const int channels =
-      static_cast<int>(picture.format.extent(plane).row_bytes) / size.width / pixel.sample_bytes();
-  const auto [start, pitch] = picture.planes.at(plane);
-  return {size.height, size.width,
-          CV_MAKETYPE(pixel.sample_bytes() == 1 ? CV_8U : CV_16U, channels), start, pitch};
-}
-
-class UMatInlet {
- public:
-  explicit UMatInlet(Backend& backend) : backend_(&backend) {}
-
-  const UMatPicture& admit(const Frame& frame, Recorder& recorder) {
-    const auto& source = std::get<HostPicture>(frame.picture);
-    picture_.format = source.format;
-    backend_->bind();
-    backend_->time(Stage::copy("upload", Memory::host, Memory::opencl, source.format.bytes()),
-                   recorder, [&] {
-                     for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
-                       plane_as_mat(source, plane).copyTo(picture_.planes.at(plane));
-                     }
-                   });
-    return picture_;
-  }
-
- private:
-  Backend* backend_;
-  UMatPicture picture_;
-};
 
 class UMatRoute {
  public:

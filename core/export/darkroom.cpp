@@ -1,0 +1,126 @@
+#include "core/export/darkroom.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/cpu/convert.hpp"
+#include "core/cuda/lanes.hpp"
+#include "core/cuda/services.hpp"
+#include "core/image/image.hpp"
+#include "core/image/test_pattern.hpp"
+#include "core/opencl/lanes.hpp"
+#include "core/opencv/lanes.hpp"
+#include "core/pipeline/prober.hpp"
+
+namespace blitlens {
+namespace {
+
+struct BackendKind {
+  std::string_view name;
+  RendererOpener* open_renderer;
+  PinnedSource* pinned = nullptr;
+};
+
+BackendKind backend_of(const Strategy& strategy) {
+  if (strategy.open_lane == opencv::open_umat_lane) {
+    return {"OpenCV's UMat", opencv::open_renderer};
+  }
+  switch (strategy.api) {
+    case Api::cuda:
+      return {"CUDA", cuda::open_renderer, cuda::pinned_allocator};
+    case Api::opencl:
+      return {"OpenCL", opencl::open_renderer, opencl::pinned_allocator};
+    case Api::cpu:
+      break;
+  }
+  return {"CPU", cpu::open_renderer};
+}
+
+void try_a_pattern(Renderer& renderer) {
+  constexpr Size size{70, 38};
+  const Frame pattern = make_test_pattern({nv12, size}, 1);
+  Image expected(size);
+  cpu::convert(std::get<HostPicture>(pattern.picture), expected.view());
+  Image actual(size);
+  renderer.render(pattern, {}, {{}, size, HostPicture{{.size = size}, {actual.view().plane}}});
+  if (const int levels = largest_difference(actual, expected).levels; levels > 1) {
+    throw Error("the test pattern came back {} levels wrong", levels);
+  }
+}
+
+/// A strategy works here if its backend does.
+class BackendProber final : public Capabilities {
+ public:
+  explicit BackendProber(Backends& backends) : backends_(&backends) {}
+
+  std::optional<Refusal> refusal_of(const Strategy& strategy) override {
+    const BackendKind kind = backend_of(strategy);
+    if (!verdicts_.contains(kind.name)) {
+      verdicts_[kind.name] = refusal_from([&] { try_a_pattern(*kind.open_renderer(*backends_)); });
+    }
+    return verdicts_[kind.name];
+  }
+
+  bool opencl_runs_on_gpu() override { return Prober(*backends_).opencl_runs_on_gpu(); }
+
+ private:
+  Backends* backends_;
+  std::map<std::string_view, std::optional<Refusal>> verdicts_;
+};
+
+}  // namespace
+
+Darkroom::Darkroom(const DeviceChoice& devices, const Strategy* strategy,
+                   const FilterChain& filters)
+    : backends_(devices) {
+  BackendProber prober(backends_);
+  auto planned = make_plan({strategy, filters}, prober,
+                           std::bind_front(&KernelBuilds::wait_for, &kernel_builds_));
+  if (auto* refusal = std::get_if<Refusal>(&planned)) {
+    throw Unavailable(std::move(*refusal));
+  }
+  plan_ = std::get<Plan>(std::move(planned));
+  renderer_ = backend_of(*plan_.strategy).open_renderer(backends_);
+}
+
+std::string_view Darkroom::backend_name() const {
+  return backend_of(*plan_.strategy).name;
+}
+
+std::shared_ptr<FramePool> Darkroom::make_pool() {
+  auto pool = std::make_shared<FramePool>();
+  if (PinnedSource* pinned = backend_of(*plan_.strategy).pinned) {
+    pool->use(pinned(backends_));
+  }
+  return pool;
+}
+
+void Darkroom::develop(const Frame& frame, const Rendition& rendition) {
+  const bool follows_last = look_back_from(frame);
+  renderer_->render(within_reach(frame), {.passes = plan_.passes, .follows_last = follows_last},
+                    rendition);
+}
+
+Frame Darkroom::within_reach(const Frame& frame) {
+  Recorder unrecorded;
+  return frame.memory() == Memory::cuda && !is_cuda() ? cuda::download(backends_, frame, unrecorded)
+                                                      : frame;
+}
+
+/// Has the backend remember the frame before this one, unless it does already. False if there is
+/// nothing to compare with.
+bool Darkroom::look_back_from(const Frame& frame) {
+  const std::optional<FrameNumber> last = std::exchange(remembered_, frame.presentation.number);
+  const auto looking = std::ranges::find_if(plan_.passes, &Pass::looks_back);
+  const Frame* previous = looking != plan_.passes.end() ? frame.previous.get() : nullptr;
+  if (previous == nullptr || previous->format().size != frame.format().size) {
+    return false;
+  }
+  if (last != previous->presentation.number) {
+    renderer_->rehearse(within_reach(*previous), {{plan_.passes.begin(), looking + 1}});
+  }
+  return true;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "core/backend/renderer.hpp"
+#include "core/pipeline/decoder_choice.hpp"
+#include "core/pipeline/kernel_builds.hpp"
+#include "core/pipeline/planner.hpp"
+
+namespace blitlens {
+
+/// Runs a chain of filters on one backend, into plain memory and without GL. For one thread.
+class Darkroom : Immovable {
+ public:
+  /// A strategy stands for its backend, and null for the best. Throws Unavailable if that does not
+  /// work or cannot run the filters.
+  Darkroom(const DeviceChoice& devices, const Strategy* strategy, const FilterChain& filters = {});
+
+  Backends& backends() { return backends_; }
+  /// Such as "CUDA".
+  std::string_view backend_name() const;
+  bool is_cuda() const { return plan_.strategy->api == Api::cuda; }
+  bool is_filtered() const { return plan_.is_filtered(); }
+
+  /// A new one, of memory that the backend reaches by DMA if it has such.
+  std::shared_ptr<FramePool> make_pool();
+
+  /// Blocks. A filter that looks back goes by the frame's `previous`.
+  void develop(const Frame& frame, const Rendition& rendition);
+
+ private:
+  Frame within_reach(const Frame& frame);
+  bool look_back_from(const Frame& frame);
+
+  Backends backends_;
+  KernelBuilds kernel_builds_{backends_};
+  Plan plan_;
+  std::unique_ptr<Renderer> renderer_;
+  std::optional<FrameNumber> remembered_;
+};
+
+}  // namespace blitlens

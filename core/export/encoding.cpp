@@ -1,0 +1,154 @@
+#include "core/export/encoding.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/base/nearest_name.hpp"
+#include "core/media/ffmpeg.hpp"
+
+namespace blitlens {
+namespace {
+
+constexpr auto codec_table = std::to_array<Codec>({
+    {"h264", "H.264", "libx264", "h264_nvenc"},
+    {"hevc", "HEVC", "libx265", "hevc_nvenc"},
+    {"ffv1", "FFV1", "ffv1"},
+    {"png", "PNG", "png"},
+});
+
+constexpr std::span<const Codec> codecs_from(std::string_view first, std::string_view last) {
+  return {std::ranges::find(codec_table, first, &Codec::name),
+          std::ranges::find(codec_table, last, &Codec::name) + 1};
+}
+
+constexpr auto type_table = std::to_array<FileType>({
+    {"mp4", "mp4", Timing::edit_list, codecs_from("h264", "hevc")},
+    {"m4v", "mp4", Timing::edit_list, codecs_from("h264", "hevc")},
+    {"mov", "mov", Timing::edit_list, codecs_from("h264", "hevc")},
+    {"mkv", "matroska", Timing::timestamps, codecs_from("h264", "ffv1")},
+    {"nut", "nut", Timing::timestamps, codecs_from("h264", "ffv1")},
+    {"ts", "mpegts", Timing::timestamps, codecs_from("h264", "hevc")},
+    {"avi", "avi", Timing::grid, codecs_from("ffv1", "ffv1")},
+    {"h264", "h264", Timing::rate, codecs_from("h264", "h264")},
+    {"hevc", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
+    {"h265", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
+    {"png", nullptr, Timing::none, codecs_from("png", "png")},
+});
+
+/// Such as ".mkv, .nut or .avi".
+std::string extensions_that(const auto& fits) {
+  std::vector<std::string_view> fitting;
+  for (const FileType& type : type_table) {
+    if (fits(type)) {
+      fitting.push_back(type.extension);
+    }
+  }
+  const std::string_view last = fitting.back();
+  fitting.pop_back();
+  return fitting.empty() ? fmt::format(".{}", last)
+                         : fmt::format(".{} or .{}", fmt::join(fitting, ", ."), last);
+}
+
+const FileType& type_of(const std::filesystem::path& path) {
+  for (const FileType& type : type_table) {
+    if (av_match_ext(path.c_str(), std::string(type.extension).c_str()) != 0) {
+      return type;
+    }
+  }
+  throw Error("the name should end in {}", extensions_that([](const FileType&) { return true; }));
+}
+
+std::pair<const Codec*, EncoderChoice> find_codec(std::string_view name) {
+  std::vector<std::string_view> names = names_in(codec_table, &Codec::name);
+  for (const Codec& codec : codec_table) {
+    if (name == codec.name || (name == "h265" && codec.name == "hevc")) {
+      return {&codec, EncoderChoice::automatic};
+    }
+    if (name == codec.software || name == codec.nvenc) {
+      return {&codec, name == codec.nvenc ? EncoderChoice::nvenc : EncoderChoice::software};
+    }
+    if (!codec.is_lossless()) {
+      names.insert(names.end(), {codec.software, codec.nvenc});
+    }
+  }
+  throw Error("there is no codec '{}'{}; there are {}", name, did_you_mean(name, names),
+              fmt::join(names, ", "));
+}
+
+template <class Number>
+void require_within(std::string_view what, std::optional<Number> value, Number low, Number high) {
+  if (value && (*value < low || *value > high)) {
+    throw Error("{} has to be from {} to {}, not {}", what, low, high, *value);
+  }
+}
+
+void check_encoding(const Encoding& encoding) {
+  const EncodingOptions& options = encoding.options;
+  const Codec& codec = *encoding.codec;
+  const auto holds_it = [&](const FileType& type) {
+    return std::ranges::count(type.codecs, codec.name, &Codec::name) > 0;
+  };
+  if (!holds_it(*encoding.type)) {
+    throw Error("for {}, the name should end in {}", codec.title, extensions_that(holds_it));
+  }
+  if (codec.is_lossless() && (options.bitrate || options.qp)) {
+    throw Error("{} is lossless, and takes no bitrate or qp", codec.title);
+  }
+  if (encoding.type->timing == Timing::none && options.gop) {
+    throw Error("images stand alone, and take no gop");
+  }
+  if (options.bitrate && options.qp) {
+    throw Error("give a bitrate or a qp, not both");
+  }
+  require_within("the bitrate", options.bitrate, EncodingOptions::lowest_bitrate,
+                 EncodingOptions::highest_bitrate);
+  require_within("the qp", options.qp, 0, EncodingOptions::highest_qp);
+  require_within("the gop", options.gop, 1, 1'000'000);
+  if (options.size) {
+    require_within<int>("the width", options.size->width, 1, EncodingOptions::longest_side);
+    require_within<int>("the height", options.size->height, 1, EncodingOptions::longest_side);
+  }
+}
+
+}  // namespace
+
+std::span<const Codec> codecs() {
+  return codec_table;
+}
+
+std::span<const FileType> file_types() {
+  return type_table;
+}
+
+Encoding encoding_for(const std::filesystem::path& path, const EncodingOptions& options) {
+  try {
+    const FileType& type = type_of(path);
+    const auto [codec, choice] =
+        find_codec(options.codec.empty() ? type.codecs.front().name : options.codec);
+    Encoding encoding{options, &type, codec, choice};
+    check_encoding(encoding);
+    return encoding;
+  } catch (const Error& error) {
+    throw BadRequest("{}: {}", path.string(), error.what());
+  }
+}
+
+std::optional<std::int64_t> parse_bitrate(std::string_view text) {
+  double number = 0;
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"m", 1e6}, {"M", 1e6}, {"G", 1e9}});
+  for (const auto& [unit, factor] : units) {
+    if (error == std::errc{} && unit == std::string_view(rest, text.end()) && number >= 0 &&
+        number * factor < 1e18) {
+      return std::llround(number * factor);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace blitlens

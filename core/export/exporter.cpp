@@ -1,0 +1,291 @@
+#include "core/export/exporter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/naming_file.hpp"
+#include "core/export/blocking_feed.hpp"
+#include "core/export/darkroom.hpp"
+#include "core/export/soundtrack.hpp"
+#include "core/export/ticks.hpp"
+#include "core/media/sequence.hpp"
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// What the start of a file tells, beyond what its Frames do.
+struct Opening {
+  MediaInfo info;
+  AVRational tick{};
+  ColourCodes codes;
+  Duration first_timestamp{};
+  bool goes_on = false;
+};
+
+Opening read_opening(const ExportSetup& setup) {
+  Sequence sequence(setup.input, nullptr);
+  const Demuxer& demuxer = sequence.demuxer();
+  const AVStream& video = demuxer.stream();
+  Opening opening{demuxer.info(), video.time_base};
+  const std::optional<Decoded> first = sequence.next();
+  if (!first) {
+    throw Error("no frame of its {} stream can be decoded", opening.info.codec);
+  }
+  opening.codes = {first->frame->color_primaries, first->frame->color_trc,
+                   first->frame->colorspace};
+  const std::int64_t ticks =
+      first->packet.pts != AV_NOPTS_VALUE ? first->packet.pts : video.start_time;
+  if (demuxer.has_timestamps() && ticks != AV_NOPTS_VALUE) {
+    opening.first_timestamp = from_ticks(ticks, video.time_base);
+  }
+  opening.goes_on = setup.to != 0 && sequence.next();
+  return opening;
+}
+
+class Exporter : Immovable {
+ public:
+  Exporter(const ExportSetup& setup, const ExportWatch& watch, const FileType& type)
+      : setup_(setup),
+        watch_(watch),
+        opening_(naming_file(setup.input.path, [&] { return read_opening(setup); })),
+        darkroom_(setup.devices, setup.strategy, setup.filters),
+        sound_(soundtrack_for(type)),
+        writer_(setup.output, setup.encoding, &darkroom_, origin()) {}
+
+  std::optional<ExportReport> run() {
+    write_frames();
+    if (watch_.stop.stop_requested() || !writer_.finish(watch_.stop)) {
+      return std::nullopt;
+    }
+    tell(writer_.take_notices());
+    report_.frames = writer_.frames();
+    report_.size = writer_.size();
+    report_.backend = darkroom_.backend_name();
+    report_.encoder = writer_.encoder();
+    return report_;
+  }
+
+ private:
+  std::shared_ptr<Soundtrack> soundtrack_for(const FileType& type) const {
+    std::error_code absent;
+    const Input& input = setup_.input;
+    if (type.timing == Timing::none || input.raw || !exists(input.path, absent)) {
+      return nullptr;
+    }
+    return naming_file(input.path,
+                       [&] { return std::make_shared<Soundtrack>(input.path, type, watch_.stop); });
+  }
+
+  Origin origin() const {
+    const std::optional<Ratio>& steady = setup_.rate;
+    return {.files = InputFiles(setup_.input),
+            .tick = steady ? Ratio{steady->denominator, steady->numerator}
+                           : Ratio{opening_.tick.num, opening_.tick.den},
+            .rate = steady.value_or(opening_.info.frame_rate),
+            .codes = opening_.codes,
+            .first_number = steady ? 0 : setup_.from,
+            .sound = sound_};
+  }
+
+  void write_frames() {
+    DecoderOptions options = decoder_options(setup_.decoder, darkroom_.backends());
+    options.pool = darkroom_.make_pool();
+    const SharedIndex index = index_by_scanning(setup_.input, watch_.stop);
+    count_frames(index);
+    // The course wraps, so that frame 0 marks the end even where nothing has counted the frames.
+    BlockingFeed feed(setup_.input, options,
+                      {.frame = setup_.from,
+                       .course = {.looks_back = looks_back(setup_.filters), .is_hurried = true},
+                       .cache_bytes = default_cache_bytes,
+                       .index = index,
+                       .fills_cache = false});
+
+    std::optional<Frame> frame = feed.take(watch_.stop);
+    if (frame) {
+      begin_with(*frame);
+    }
+    while (frame) {
+      // Only the next frame's time tells for certain how long this one lasts.
+      const Presentation& shown = frame->presentation;
+      const bool has_next = opening_.goes_on && shown.number != setup_.to;
+      std::optional<Frame> next = has_next ? feed.take(watch_.stop) : std::nullopt;
+      if (watch_.stop.stop_requested()) {
+        return;
+      }
+      if (next && next->presentation.number == 0) {
+        next.reset();
+      }
+      write(*frame, next ? next->presentation.time : shown.time + shown.duration);
+      note_progress(feed.source(), !next);
+      frame = std::move(next);
+    }
+  }
+
+  void count_frames(const SharedIndex& index) {
+    const FrameNumber count = index ? index->count() : opening_.info.estimated_frames;
+    if (index && setup_.from >= count) {
+      reject_start(count - 1);
+    }
+    if (count > setup_.from) {
+      progress_.total = std::min(setup_.to.value_or(count), count - 1) + 1 - setup_.from;
+    }
+  }
+
+  [[noreturn]] void reject_start(FrameNumber last) const {
+    throw Error("{}: there is no frame {}; the last is {}", setup_.input.path.string(), setup_.from,
+                last);
+  }
+
+  void begin_with(const Frame& first) {
+    if (first.presentation.number != setup_.from) {
+      reject_start(first.presentation.number);
+    }
+    if (setup_.insists_on_colour) {
+      naming_file(setup_.input.path, [&] { check_override(first.format().pixel, setup_.colour); });
+    }
+    start_ = first.presentation.time;
+    if (!opening_.info.warning.empty()) {
+      tell({fmt::format("{}: {}", setup_.input.path.filename().string(), opening_.info.warning)});
+    }
+    if (sound_) {
+      sound_->align({opening_.first_timestamp, start_, !setup_.to});
+      tell(sound_->notices());
+    }
+  }
+
+  /// `end` is when the input stops showing it.
+  void write(Frame frame, Duration end) {
+    frame.format() = overridden(frame.format(), setup_.colour);
+    if (frame.previous) {
+      const auto previous = std::make_shared<Frame>(*frame.previous);
+      previous->format() = overridden(previous->format(), setup_.colour);
+      frame.previous = previous;
+    }
+    Presentation& shown = frame.presentation;
+    shown.duration = end - shown.time;
+    shown.time -= start_;
+    setup_.rate ? write_steadily(std::move(frame), *setup_.rate) : writer_.write(frame);
+    tell(writer_.take_notices());
+  }
+
+  /// Each tick of the new rate gets the frame that is on screen then.
+  void write_steadily(Frame frame, Ratio rate) {
+    const AVRational tick{rate.denominator, rate.numerator};
+    const Duration period = from_ticks(1, tick);
+    Presentation& shown = frame.presentation;
+    // Some containers round times to milliseconds.
+    const Duration end =
+        shown.time + shown.duration - std::min({Duration(1ms), period / 4, shown.duration / 4});
+    shown.duration = period;
+    for (bool is_new = true; !watch_.stop.stop_requested(); is_new = false) {
+      shown.time = from_ticks(writer_.frames(), tick);
+      if (shown.time >= end) {
+        break;
+      }
+      is_new ? writer_.write(frame) : writer_.repeat(shown.time, period);
+    }
+  }
+
+  void note_progress(const Source& source, bool is_last) {
+    report_.decoder = source.decoder;
+    report_.decoders = std::max(report_.decoders, source.relay.decoders);
+    const Clock::time_point now = Clock::now();
+    if (progress_.done++ == 0) {
+      began_ = now;
+    }
+    progress_.taken = now - began_;
+    if (is_last) {
+      progress_.total = progress_.done;
+    } else if (progress_.total <= progress_.done) {
+      progress_.total.reset();  // the header was wrong
+    }
+    if (const FrameNumber last = setup_.from + progress_.done - 1; is_last && setup_.to > last) {
+      tell({fmt::format("there is no frame {}, so it ends at the last, {}", setup_.to.value_or(0),
+                        last)});
+    }
+    if (watch_.on_progress && (is_last || now >= next_progress_)) {
+      next_progress_ = now + 100ms;
+      watch_.on_progress(progress_);
+    }
+  }
+
+  void tell(const std::vector<std::string>& notices) const {
+    if (watch_.on_notice) {
+      std::ranges::for_each(notices, watch_.on_notice);
+    }
+  }
+
+  const ExportSetup& setup_;
+  const ExportWatch& watch_;
+  Opening opening_;
+  Darkroom darkroom_;
+  std::shared_ptr<Soundtrack> sound_;
+  FrameWriter writer_;
+
+  Duration start_{};
+  ExportReport report_;
+  ExportProgress progress_;
+  Clock::time_point began_;
+  Clock::time_point next_progress_;
+};
+
+}  // namespace
+
+double ExportProgress::fraction() const {
+  return total ? static_cast<double>(done) / static_cast<double>(*total) : 0;
+}
+
+std::optional<Duration> ExportProgress::time_left() const {
+  if (!total || done < 2 || taken < 1s) {
+    return std::nullopt;
+  }
+  return taken / (done - 1) * (*total - done);
+}
+
+std::string describe(const ExportProgress& progress) {
+  if (!progress.total) {
+    return fmt::format("{} frames", progress.done);
+  }
+  std::string text = fmt::format("{} of {} frames", progress.done, *progress.total);
+  if (progress.done == *progress.total) {
+    text += ", finishing";
+  } else if (const std::optional<Duration> left = progress.time_left()) {
+    const std::chrono::hh_mm_ss parts(std::chrono::ceil<std::chrono::seconds>(*left));
+    const auto minutes = parts.minutes().count();
+    text += parts.hours() > 0h ? fmt::format(", {} h {} min left", parts.hours().count(), minutes)
+                               : fmt::format(", {}:{:02} left", minutes, parts.seconds().count());
+  }
+  return text;
+}
+
+std::string describe(const ExportReport& report) {
+  std::string decoder =
+      report.decoder.is_nvdec ? "NVDEC" : "software: " + report.decoder.why_not_nvdec;
+  if (report.decoders > 1) {
+    decoder += fmt::format(", up to {} at once", report.decoders);
+  }
+  const double seconds = in_seconds(report.taken);
+  return fmt::format(
+      "{} frame{} of {}x{} in {:.1f} s, {:.0f} a second\nDecoder: {}\nBackend: {}\nEncoder: {}",
+      report.frames, report.frames == 1 ? "" : "s", report.size.width, report.size.height, seconds,
+      static_cast<double>(report.frames) / seconds, decoder, report.backend,
+      describe(report.encoder));
+}
+
+std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportWatch& watch) {
+  const Clock::time_point began = Clock::now();
+  const Encoding encoding = encoding_for(setup.output, setup.encoding);
+  if (setup.to && *setup.to < setup.from) {
+    throw BadRequest("{}: the range ends at frame {}, before it starts at {}",
+                     setup.output.string(), *setup.to, setup.from);
+  }
+  std::optional<ExportReport> report = Exporter(setup, watch, *encoding.type).run();
+  if (report) {
+    report->taken = Clock::now() - began;
+  }
+  return report;
+}
+
+}  // namespace blitlens

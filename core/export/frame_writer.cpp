@@ -1,0 +1,292 @@
+#include "core/export/frame_writer.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+#include <utility>
+
+#include "core/cuda/services.hpp"
+#include "core/export/encoder_thread.hpp"
+#include "core/export/muxer.hpp"
+#include "core/export/numbered_name.hpp"
+#include "core/export/ticks.hpp"
+
+namespace blitlens {
+namespace {
+
+std::unique_ptr<Darkroom> darkroom_beside(const Frame& frame) {
+  if (const auto* picture = std::get_if<CudaPicture>(&frame.picture)) {
+    return std::make_unique<Darkroom>(
+        DeviceChoice{.cuda = cuda::device_of(picture->planes[0].start)},
+        find_strategy("cuda-pinned"));
+  }
+  return std::make_unique<Darkroom>(DeviceChoice{}, find_strategy("cpu-upload"));
+}
+
+Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
+  const AVRational tick{origin.tick.numerator, origin.tick.denominator};
+  AVRational rate{25, 1};
+  if (origin.rate) {
+    rate = {origin.rate->numerator, origin.rate->denominator};
+  } else if (const std::int64_t ticks = to_ticks(period, tick); ticks > 0) {
+    av_reduce(&rate.num, &rate.den, tick.den, ticks * tick.num, tick.den);
+  }
+  return {timing == Timing::grid || timing == Timing::rate ? av_inv_q(rate) : tick, rate};
+}
+
+void save_image(const AVPacket& packet, const std::filesystem::path& path) {
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(packet.data), packet.size);
+  file.close();
+  if (!file) {
+    throw Error("cannot be written: {}", std::generic_category().message(errno));
+  }
+}
+
+}  // namespace
+
+/// The way of frames of one shape to their packets.
+class FrameWriter::Line {
+ public:
+  Line(Darkroom& darkroom, const StreamShape& shape, Memory memory, const Encoding& encoding,
+       Cadence cadence, std::function<void(AVPacket&)> deliver)
+      : door(darkroom, shape, memory),
+        encoder(door, encoding, cadence),
+        thread(encoder, std::move(deliver)) {}
+
+  Door door;
+  Encoder encoder;
+  ffmpeg::FramePtr last;
+  EncoderThread thread;
+};
+
+std::string describe(const EncoderReport& report) {
+  if (report.is_nvenc) {
+    return report.name + ", on NVENC";
+  }
+  return report.why_not_nvenc.empty()
+             ? report.name
+             : fmt::format("{}, in software: {}", report.name, report.why_not_nvenc);
+}
+
+FrameWriter::FrameWriter(const std::filesystem::path& path, const EncodingOptions& options)
+    : FrameWriter(path, options, nullptr, {}) {}
+
+FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& options,
+                         Darkroom* darkroom, Origin origin)
+    : path_(std::move(path)),
+      encoding_(encoding_for(path_, options)),
+      origin_(std::move(origin)),
+      darkroom_(darkroom) {
+  // A link to a video stays one.
+  if (std::error_code dangling; !is_images() && options.overwrite && is_symlink(path_, dangling) &&
+                                is_regular_file(path_, dangling) &&
+                                !origin_.files.contains(path_)) {
+    path_ = canonical(path_);
+  }
+  files_.emplace(name_of(0), options.overwrite, std::move(origin_.files));
+}
+
+FrameWriter::~FrameWriter() = default;
+
+/// Leaves nothing behind if it fails.
+void FrameWriter::guarded(const auto& work) {
+  if (!files_) {
+    throw Error("{}: the writer has finished or failed", path_.string());
+  }
+  try {
+    try {
+      work();
+    } catch (...) {
+      line_.reset();
+      muxer_.reset();
+      files_.reset();
+      throw;
+    }
+  } catch (const BadFile&) {
+    throw;
+  } catch (const Unavailable& unavailable) {
+    throw Unavailable(
+        {fmt::format("{}: {}", path_.string(), unavailable.what()), unavailable.refusal().fix});
+  } catch (const Error& error) {
+    throw Error("{}: {}", path_.string(), error.what());
+  }
+}
+
+void FrameWriter::write(const Frame& frame) {
+  require_later(frame.presentation.time);
+  guarded([&] {
+    prepare_for(frame);
+    line_->last = line_->door.admit(frame);
+    send(frame.presentation.time, frame.presentation.duration);
+  });
+}
+
+void FrameWriter::repeat(Duration time, Duration duration) {
+  require_later(time);
+  guarded([&] {
+    if (!line_) {
+      throw Error("there is no frame to repeat");
+    }
+    send(time, duration);
+  });
+}
+
+bool FrameWriter::finish(const std::stop_token& stop) {
+  bool is_complete = false;
+  guarded([&] {
+    if (!line_) {
+      throw Error("no frame has been written");
+    }
+    if (line_->thread.finish(stop) && muxer_) {
+      muxer_->finish();
+    }
+    is_complete = !stop.stop_requested();
+    line_.reset();
+    muxer_.reset();
+    if (is_complete) {
+      files_->commit();
+    }
+    files_.reset();
+  });
+  if (std::error_code absent;
+      is_complete && name_of(frames_) != name_of(0) && exists(name_of(frames_), absent)) {
+    notice(fmt::format("{} was there before, and is not part of this export",
+                       name_of(frames_).filename().string()));
+  }
+  return is_complete;
+}
+
+std::vector<std::string> FrameWriter::take_notices() {
+  const auto first = static_cast<std::ptrdiff_t>(std::exchange(notices_taken_, notices_.size()));
+  return {notices_.begin() + first, notices_.end()};
+}
+
+void FrameWriter::require_later(Duration time) const {
+  if (time < Duration{}) {
+    throw Error("{}: a frame's time cannot be negative, as {} s is", path_.string(),
+                in_seconds(time));
+  }
+  if (frames_ > 0 && time <= last_time_) {
+    throw Error("{}: times have to increase, but {} s follows {} s", path_.string(),
+                in_seconds(time), in_seconds(last_time_));
+  }
+}
+
+void FrameWriter::prepare_for(const Frame& frame) {
+  if (darkroom_ == nullptr) {
+    own_darkroom_ = darkroom_beside(frame);
+    darkroom_ = own_darkroom_.get();
+  }
+  const Size size = frame.presentation.orientation.upright(frame.format().size);
+  if (line_ && !is_images()) {
+    if (size != first_size_ && !encoding_.options.size) {
+      notice(fmt::format("frames of {}x{} are scaled to the first one's {}x{}", size.width,
+                         size.height, first_size_.width, first_size_.height));
+    }
+    return;
+  }
+
+  // Each image has a shape of its own.
+  const StreamShape shape = shape_for(frame, darkroom_->is_filtered(), encoding_, origin_.codes);
+  if (line_ && shape.size == line_->door.shape().size &&
+      shape.has_alpha == line_->door.shape().has_alpha) {
+    return;
+  }
+  if (line_) {
+    line_->thread.finish({});
+  }
+  open_line(shape, frame.presentation.duration);
+  first_size_ = size;
+  size_ = shape.orientation.upright(shape.format.size);
+  if (shape.size != shape.format.size) {
+    const Size unpadded = shape.orientation.upright(shape.size);
+    notice(fmt::format("{}x{} is padded to {}x{} by repeating the edge, as {} requires",
+                       unpadded.width, unpadded.height, size_.width, size_.height,
+                       encoding_.codec->title));
+  }
+  if (const Ratio aspect = shape.pixel_aspect;
+      encoding_.options.size && aspect.numerator != aspect.denominator) {
+    notice(fmt::format("pixels are tagged {}:{}, which keeps the picture's shape", aspect.numerator,
+                       aspect.denominator));
+  }
+  if (!is_images()) {
+    muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, line_->encoder,
+                                     shape.orientation, origin_.sound.get());
+  }
+}
+
+void FrameWriter::open_line(const StreamShape& shape, Duration period) {
+  const Codec& codec = *encoding_.codec;
+  const auto deliver = [this](AVPacket& packet) {
+    muxer_ ? muxer_->write(packet) : save_image(packet, files_->add(name_of(images_++)));
+  };
+  const auto open = [&](const StreamShape& taken, Memory memory) {
+    line_ = std::make_unique<Line>(*darkroom_, taken, memory, encoding_,
+                                   cadence_for(origin_, encoding_.type->timing, period), deliver);
+  };
+
+  std::optional<Refusal> refusal;
+  if (codec.is_lossless()) {
+    refusal = Refusal{};
+  } else if (encoding_.choice == EncoderChoice::software) {
+    refusal = Refusal{"it was chosen"};
+  } else if (!darkroom_->is_cuda()) {
+    refusal = Refusal{"NVENC takes CUDA's frames, and these are not"};
+  } else if ((refusal = refusal_from([&] { open(shape, Memory::cuda); }))) {
+    refusal->reason = "NVENC's " + refusal->reason;
+  } else {
+    report_ = {std::string(codec.nvenc), true};
+    return;
+  }
+  if (encoding_.choice == EncoderChoice::nvenc) {
+    throw Unavailable(
+        {refusal->reason, fmt::format("use the codec {}, which can do without", codec.name)});
+  }
+
+  StreamShape in_software = shape;
+  if (codec.software == "libx265") {
+    in_software.format.pixel.layout = Layout::planar;
+  }
+  open(in_software, Memory::host);
+  report_ = {std::string(codec.software), false, refusal->reason};
+}
+
+void FrameWriter::send(Duration time, Duration duration) {
+  if (is_images() && frames_ > 0 && !has_number_mark(path_.filename())) {
+    throw BadRequest(
+        "{}: for several frames, the name needs %d for the number, as in frame%04d.png",
+        path_.string());
+  }
+  const AVCodecContext& context = line_->encoder.context();
+  const AVRational tick = context.time_base;
+  const Timing timing = encoding_.type->timing;
+  last_tick_ = std::max(last_tick_ + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
+  if (!is_images() && abs(from_ticks(last_tick_, tick) - time) > std::chrono::milliseconds(1)) {
+    notice(
+        fmt::format("frames are moved to a steady {:.5g} a second, since .{} holds no other times",
+                    av_q2d(context.framerate), encoding_.type->extension));
+  }
+  const Duration lasting =
+      duration > Duration{} ? duration : from_ticks(1, av_inv_q(context.framerate));
+  line_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(line_->last.get()))),
+                     last_tick_, std::max<std::int64_t>(to_ticks(lasting, tick), 1));
+  last_time_ = time;
+  ++frames_;
+}
+
+/// Each is given once.
+void FrameWriter::notice(std::string text) {
+  if (std::ranges::count(notices_, text) == 0) {
+    notices_.push_back(std::move(text));
+  }
+}
+
+std::filesystem::path FrameWriter::name_of(std::int64_t frame) const {
+  return is_images()
+             ? path_.parent_path() / numbered_name(path_.filename(), origin_.first_number + frame)
+             : path_;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/filters/kernels/output_parameters.h"
+#include "core/image/geometry.hpp"
+
+namespace blitlens {
+
+/// How a picture is turned and then scaled, on every backend. An axis that shrinks takes the mean
+/// of the area that each pixel covers, and one that grows a Catmull-Rom spline. One that keeps its
+/// length keeps its levels exactly.
+class Resampling {
+ public:
+  Resampling(Size source, Orientation turn, Size target);
+
+  bool is_for(Size source, Orientation turn, Size target) const {
+    return source == source_ && turn == turn_ && target == target_;
+  }
+
+  const kernels::TapLayout& layout() const { return layout_; }
+  /// Those of each of the target's columns, and then those of each row.
+  std::span<const kernels::Tap> taps() const { return *taps_; }
+  std::shared_ptr<const void> shared_taps() const { return taps_; }
+
+  std::span<const kernels::Tap> taps_of_column(std::size_t x) const;
+  std::span<const kernels::Tap> taps_of_row(std::size_t y) const;
+
+ private:
+  Size source_;
+  Orientation turn_;
+  Size target_;
+  kernels::TapLayout layout_{};
+  std::shared_ptr<std::vector<kernels::Tap>> taps_ = std::make_shared<std::vector<kernels::Tap>>();
+};
+
+}  // namespace blitlens
