@@ -6,6 +6,8 @@ qt_add_library(blitlens_ui STATIC
   demo_clip.cpp
   device_menu.cpp
   display.cpp
+  export_dialog.cpp
+  export_form.cpp
   file_menu.cpp
   file_watcher.cpp
   filter_card.cpp
@@ -17,6 +19,7 @@ qt_add_library(blitlens_ui STATIC
   help.cpp
   histogram_chart.cpp
   inspector.cpp
+  interruption.cpp
   main_window.cpp
   parameter_row.cpp
   plain_text.cpp

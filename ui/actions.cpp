@@ -78,6 +78,8 @@ Actions::Actions(QWidget& window)
       save_frame(
           add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
       copy_frame(add(window, "&Copy Frame", "Copy the frame", nullptr, {Qt::CTRL | Qt::Key_C})),
+      export_video(
+          add(window, "&Export…", "Export the filtered video", nullptr, {Qt::CTRL | Qt::Key_E})),
       quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
       add_kernel(add(window, "&Kernel from a File…", "Add a kernel of your own", nullptr,
                      {Qt::CTRL | Qt::Key_K})),

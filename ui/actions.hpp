@@ -47,6 +47,7 @@ struct Actions {
   QAction* open_demo;
   QAction* save_frame;
   QAction* copy_frame;
+  QAction* export_video;
   QAction* quit;
   QAction* add_kernel;
   QAction* load_preset;

@@ -29,7 +29,7 @@ FileMenu::FileMenu(const Actions& actions, VideoWidget& video, QWidget* parent)
   addMenu(recent);
   addActions({actions.open_sequence, actions.open_raw, actions.open_demo});
   addSeparator();
-  addActions({actions.save_frame, actions.copy_frame});
+  addActions({actions.save_frame, actions.copy_frame, actions.export_video});
   addSeparator();
   addAction(actions.quit);
 

@@ -14,6 +14,7 @@
 #include "ui/banner.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/device_menu.hpp"
+#include "ui/export_dialog.hpp"
 #include "ui/file_menu.hpp"
 #include "ui/filter_menu.hpp"
 #include "ui/filter_panel.hpp"
@@ -53,6 +54,11 @@ QDockWidget* make_dock(const QString& title, QWidget* panel) {
   dock->setWidget(panel);
   dock->setFeatures(QDockWidget::DockWidgetMovable);
   return dock;
+}
+
+/// For work that has a decoder of its own.
+DecoderChoice decoder_beside(const PlaybackStatus& status) {
+  return status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic;
 }
 
 }  // namespace
@@ -226,6 +232,7 @@ void MainWindow::connect_survey() {
 
 void MainWindow::connect_window() {
   connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
+  connect(actions_.export_video, &QAction::triggered, this, &MainWindow::open_export);
   connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
   connect(file_menu_, &FileMenu::done, this, &MainWindow::show_message);
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
@@ -257,7 +264,8 @@ void MainWindow::connect_window() {
 void MainWindow::follow(const PlaybackStatus& status) {
   timeline_->follow(status);
   status_bar_->follow(status);
-  for (QAction* action : {actions_.race, actions_.save_frame, actions_.copy_frame}) {
+  for (QAction* action :
+       {actions_.race, actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
   }
   if (!status.is_opening) {  // it competes with playback, so it waits for the first picture
@@ -342,19 +350,46 @@ void MainWindow::open_race() {
   if (!status.source.info) {
     return;
   }
-  // Playback would compete with it, so that rests until the dialog is closed.
-  link_.post(&Playback::set_playing, false);
-  auto* dialog = new RaceDialog(
-      {.file = status.source.info->input,
-       .filters = chain_.chain(),
-       .overlap = status.overlap,
-       .decoder =
-           status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic,
-       .devices = status.devices},
-      survey_, this);
+  auto* dialog = new RaceDialog({.file = status.source.info->input,
+                                 .filters = chain_.chain(),
+                                 .overlap = status.overlap,
+                                 .decoder = decoder_beside(status),
+                                 .devices = status.devices},
+                                survey_, this);
   connect(dialog, &RaceDialog::strategy_wanted, selector_, &StrategySelector::choose);
+  open_while_resting(dialog);
+}
+
+void MainWindow::open_export() {
+  const PlaybackStatus status = link_.player().status();
+  if (!status.source.info || !status.frame) {
+    return;
+  }
+  const PictureFormat& format = status.frame->source;
+  ExportSubject subject{.setup = {.input = status.source.info->input,
+                                  .strategy = selector_->chosen(),
+                                  .filters = chain_.chain(),
+                                  .colour = video_menu_->colour(),
+                                  .decoder = decoder_beside(status),
+                                  .devices = status.devices},
+                        .size = status.frame->presentation.orientation.upright(format.size)};
+  subject.setup.insists_on_colour = false;
+  if (status.source.index) {
+    subject.count = status.source.index->count();
+  }
+  if (status.loop) {
+    subject.setup.from = status.loop->first;
+    subject.setup.to = std::min<FrameNumber>(status.loop->last, std::numeric_limits<int>::max());
+  }
+  open_while_resting(new ExportDialog(std::move(subject), this));
+}
+
+/// Playback would compete with the dialog's work, so that rests until it is closed.
+void MainWindow::open_while_resting(QDialog* dialog) {
+  const bool playing = link_.player().status().is_playing;
+  link_.post(&Playback::set_playing, false);
   connect(dialog, &QDialog::finished, this,
-          [this, playing = status.is_playing] { link_.post(&Playback::set_playing, playing); });
+          [this, playing] { link_.post(&Playback::set_playing, playing); });
   dialog->open();
 }
 

@@ -9,6 +9,8 @@
 #include "ui/player_link.hpp"
 #include "ui/survey.hpp"
 
+class QDialog;
+
 namespace blitlens::ui {
 
 class Banner;
@@ -59,6 +61,8 @@ class MainWindow : public QMainWindow {
   void show_message(const QString& message);
   void open_stream(int index);
   void open_race();
+  void open_export();
+  void open_while_resting(QDialog* dialog);
   void show_chrome();
 
   PlayerLink link_;

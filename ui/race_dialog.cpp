@@ -13,6 +13,7 @@
 #include <QVBoxLayout>
 
 #include "ui/demo_clip.hpp"
+#include "ui/plain_widgets.hpp"
 #include "ui/ranking_chart.hpp"
 #include "ui/save.hpp"
 #include "ui/survey.hpp"
@@ -21,24 +22,6 @@
 #include "widgets/theme.hpp"
 
 namespace blitlens::ui {
-namespace {
-
-/// For text that may hold a file's name, and may be of any length.
-QLabel* new_plain_label() {
-  auto* label = new QLabel;
-  label->setTextFormat(Qt::PlainText);
-  label->setWordWrap(true);
-  return label;
-}
-
-QPushButton* new_button(const QString& text, const QString& name) {
-  auto* button = new QPushButton(text);
-  button->setObjectName(name);
-  button->setAutoDefault(false);
-  return button;
-}
-
-}  // namespace
 
 RaceDialog::RaceDialog(RaceSetup setup, const Survey& survey, QWidget* parent)
     : QDialog(parent),

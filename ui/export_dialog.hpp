@@ -1,0 +1,47 @@
+#pragma once
+
+#include <thread>
+
+#include <QDialog>
+
+#include "ui/export_form.hpp"
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace blitlens::ui {
+
+/// Asks what to export, and does that in the background. Closing it cancels and deletes it.
+class ExportDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  ExportDialog(ExportSubject subject, QWidget* parent);
+
+  bool is_running() const { return thread_.joinable(); }
+
+ private:
+  struct Outcome {
+    QString message;
+    bool has_failed = false;
+    bool file_exists = false;
+  };
+
+  void start(bool overwrite);
+  Outcome run(const ExportSetup& setup, std::stop_source stop);
+  void show_progress(const ExportProgress& progress);
+  void show_outcome(const Outcome& outcome);
+  void ask_to_replace(const QString& message);
+  void update_controls();
+
+  ExportForm* form_;
+  QProgressBar* progress_;
+  QLabel* notices_;
+  QLabel* message_;
+  QPushButton* start_;
+  QPushButton* close_;
+  std::jthread thread_;
+};
+
+}  // namespace blitlens::ui

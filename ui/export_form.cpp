@@ -1,0 +1,242 @@
+#include "ui/export_form.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <QComboBox>
+#include <QDir>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSpinBox>
+
+#include "ui/demo_clip.hpp"
+#include "widgets/text.hpp"
+#include "widgets/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+enum Quality : std::uint8_t { usual_quality, by_bitrate, by_qp };
+
+constexpr auto source_rate = "As the source";
+constexpr int to_the_end = -1;
+
+template <class Field>
+Field* new_field(const char* name) {
+  auto* field = new Field;
+  field->setObjectName(name);
+  return field;
+}
+
+QSpinBox* new_number(const char* name, int lowest, FrameNumber highest, FrameNumber value) {
+  auto* box = new_field<QSpinBox>(name);
+  box->setRange(lowest, static_cast<int>(highest));
+  box->setValue(static_cast<int>(value));
+  return box;
+}
+
+/// The label's key goes to the first of them.
+void add_form_row(QFormLayout& form, const QString& title, std::initializer_list<QWidget*> parts) {
+  auto* row = new QHBoxLayout;
+  for (QWidget* field : parts) {
+    const bool is_fixed = field->inherits("QLabel") || field->inherits("QPushButton");
+    row->addWidget(field, is_fixed ? 0 : 1);
+  }
+  auto* label = new QLabel(title);
+  label->setBuddy(*parts.begin());
+  form.addRow(label, row);
+}
+
+bool can_have(const FileType& type, const Codec& codec) {
+  return std::ranges::count(type.codecs, codec.name, &Codec::name) > 0;
+}
+
+/// Null if there is no such type.
+const FileType* type_named_by(const QString& name) {
+  const std::string suffix = QFileInfo(name).suffix().toLower().toStdString();
+  const auto found = std::ranges::find(file_types(), suffix, &FileType::extension);
+  return found != file_types().end() ? &*found : nullptr;
+}
+
+QString without_ending(QString name) {
+  if (const FileType* type = type_named_by(name)) {
+    name.chop(std::ssize(type->extension) + 1);
+  }
+  return name.remove(QRegularExpression("-?%(0[0-9])?d$"));
+}
+
+QString suggested_name(const std::filesystem::path& input) {
+  const QDir folder =
+      is_demo_clip(input) ? QDir::home() : QFileInfo(path_to_qt(input)).absoluteDir();
+  return folder.filePath(without_ending(QFileInfo(title_of(input)).completeBaseName()) +
+                         "-export.mp4");
+}
+
+FrameNumber last_frame_of(const ExportSubject& subject) {
+  return subject.count.value_or(std::numeric_limits<int>::max()) - 1;
+}
+
+QLabel* new_chain_label(const FilterChain& filters) {
+  QStringList names;
+  for (const Filter& filter : filters) {
+    names << (filter.kind() != nullptr ? heading_text(filter.kind()->name)
+                                       : path_to_qt(filter.kernel()->path.filename()));
+  }
+  auto* label = new QLabel(names.isEmpty() ? "None" : names.join(", "));
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  theme::make_quiet(*label);
+  return label;
+}
+
+}  // namespace
+
+ExportForm::ExportForm(ExportSubject subject)
+    : subject_(std::move(subject)),
+      name_(new_field<QLineEdit>("name")),
+      codec_(new_field<QComboBox>("codec")),
+      from_(new_number("from", 0, last_frame_of(subject_), subject_.setup.from)),
+      to_(new_number("to", to_the_end, last_frame_of(subject_),
+                     subject_.setup.to.value_or(subject_.count.value_or(0) - 1))),
+      width_(new_number("width", 1, EncodingOptions::longest_side, subject_.size.width)),
+      height_(new_number("height", 1, EncodingOptions::longest_side, subject_.size.height)),
+      rate_(new_field<QComboBox>("rate")),
+      quality_(new_field<QComboBox>("quality")),
+      bitrate_(new_field<QDoubleSpinBox>("bitrate")),
+      qp_(new_number("qp", 0, EncodingOptions::highest_qp, 20)),
+      gop_(new_number("gop", 0, 10000, 0)) {
+  name_->setText(suggested_name(subject_.setup.input.path));
+  for (const Codec& each : codecs()) {
+    codec_->addItem(to_qt(each.title) + (each.is_lossless() ? ", lossless" : ""));
+  }
+  to_->setSpecialValueText("the end");
+  width_->setToolTip("The height follows, and can then be set apart.");
+  rate_->setEditable(true);
+  rate_->setInsertPolicy(QComboBox::NoInsert);
+  rate_->addItems({source_rate, "24", "25", "30000/1001", "30", "50", "60"});
+  rate_->setToolTip("Any other rate can be typed. Frames are dropped or repeated.");
+  quality_->addItems({"Automatic", "By bitrate", "By quantiser"});
+  bitrate_->setRange(0.01, EncodingOptions::highest_bitrate / 1e6);
+  bitrate_->setValue(8);
+  bitrate_->setSuffix(" Mbit/s");
+  qp_->setToolTip("0 is the best, and 51 the smallest.");
+  gop_->setSpecialValueText("Automatic");
+  gop_->setPrefix("Every ");
+  lay_out();
+  offer_what_applies();
+
+  connect(name_, &QLineEdit::textChanged, this, &ExportForm::fit_codec_to_name);
+  connect(codec_, &QComboBox::currentIndexChanged, this, &ExportForm::fit_name_to_codec);
+  for (QComboBox* choice : {codec_, quality_}) {
+    connect(choice, &QComboBox::currentIndexChanged, this, &ExportForm::offer_what_applies);
+  }
+  connect(width_, &QSpinBox::valueChanged, this, [this](int width) {
+    const Size size = subject_.size;
+    const double height = static_cast<double>(width) * size.height / size.width;
+    height_->setValue(width == size.width ? size.height
+                                          : 2 * static_cast<int>(std::lround(height / 2)));
+  });
+}
+
+ExportSetup ExportForm::setup() const {
+  ExportSetup setup = subject_.setup;
+  if (name_->text().isEmpty()) {
+    throw Error("The file needs a name.");
+  }
+  const QString name = name_->text().replace(QRegularExpression("^~(?=/)"), QDir::homePath());
+  setup.output =
+      path_from_qt(QFileInfo(suggested_name(setup.input.path)).dir().absoluteFilePath(name));
+  setup.from = from_->value();
+  const bool is_to_the_end = to_->value() == to_the_end || to_->value() == to_->maximum();
+  setup.to = is_to_the_end ? std::nullopt : std::optional<FrameNumber>(to_->value());
+  if (const std::string rate = rate_->currentText().trimmed().toStdString(); rate != source_rate) {
+    setup.rate = parse_rate(rate);
+    if (!setup.rate) {
+      throw Error("The rate has to be a number such as 25 or 30000/1001, not '{}'.", rate);
+    }
+  }
+
+  EncodingOptions& encoding = setup.encoding;
+  encoding.codec = codec().name;
+  if (const Size size{width_->value(), height_->value()}; size != subject_.size) {
+    encoding.size = size;
+  }
+  if (codec().is_lossless()) {
+    return setup;
+  }
+  if (quality_->currentIndex() == by_bitrate) {
+    encoding.bitrate = std::llround(bitrate_->value() * 1e6);
+  } else if (quality_->currentIndex() == by_qp) {
+    encoding.qp = qp_->value();
+  }
+  if (gop_->value() > 0) {
+    encoding.gop = gop_->value();
+  }
+  return setup;
+}
+
+void ExportForm::lay_out() {
+  auto* choose = new_field<QPushButton>("browse");
+  choose->setText("&Browse…");
+  choose->setAutoDefault(false);
+  connect(choose, &QPushButton::clicked, this, &ExportForm::browse);
+  name_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 44);
+
+  auto* form = new QFormLayout(this);
+  form->setContentsMargins({});
+  add_form_row(*form, "Save &as", {name_, choose});
+  add_form_row(*form, "C&odec", {codec_});
+  add_form_row(*form, "&Frames", {from_, new QLabel("to"), to_});
+  add_form_row(*form, "&Size", {width_, new QLabel("×"), height_});
+  add_form_row(*form, "Frame &rate", {rate_});
+  add_form_row(*form, "&Quality", {quality_, bitrate_, qp_});
+  add_form_row(*form, "&Keyframes", {gop_});
+  form->addRow("Filters", new_chain_label(subject_.setup.filters));
+}
+
+void ExportForm::browse() {
+  auto* dialog = new QFileDialog(this, "Export As", name_->text());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);  // that is asked on export
+  dialog->setDefaultSuffix(QFileInfo(name_->text()).suffix());
+  connect(dialog, &QFileDialog::fileSelected, name_, &QLineEdit::setText);
+  dialog->open();
+}
+
+void ExportForm::fit_name_to_codec() {
+  if (const FileType* type = type_named_by(name_->text());
+      type != nullptr && can_have(*type, codec())) {
+    return;
+  }
+  const FileType& usual = *std::ranges::find_if(
+      file_types(), [this](const FileType& type) { return can_have(type, codec()); });
+  name_->setText(without_ending(name_->text()) + (usual.timing == Timing::none ? "-%04d." : ".") +
+                 to_qt(usual.extension));
+}
+
+void ExportForm::fit_codec_to_name() {
+  if (const FileType* type = type_named_by(name_->text());
+      type != nullptr && !can_have(*type, codec())) {
+    codec_->setCurrentIndex(static_cast<int>(type->codecs.data() - codecs().data()));
+  }
+}
+
+void ExportForm::offer_what_applies() {
+  const bool is_lossy = !codec().is_lossless();
+  quality_->setEnabled(is_lossy);
+  gop_->setEnabled(is_lossy);
+  bitrate_->setVisible(is_lossy && quality_->currentIndex() == by_bitrate);
+  qp_->setVisible(is_lossy && quality_->currentIndex() == by_qp);
+}
+
+const Codec& ExportForm::codec() const {
+  return codecs()[codec_->currentIndex()];
+}
+
+}  // namespace blitlens::ui
