@@ -103,17 +103,11 @@ void add_common_options(CLI::App& app, Options& options) {
       "Finish each frame before starting the next");
 }
 
-FrameNumber parse_frame_number(std::string_view text) {
-  const std::optional<FrameNumber> number = whole_number<FrameNumber>(text);
-  if (!number) {
-    throw Error("--frame takes a whole number from 0 up, not '{}'", text);
-  }
-  return *number;
-}
-
 CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help) {
   const auto store = [&options](const std::vector<std::string>& numbers) {
-    std::ranges::transform(numbers, std::back_inserter(options.frames), parse_frame_number);
+    for (const std::string& number : numbers) {
+      options.frames.push_back(parse_whole<FrameNumber>("--frame", number));
+    }
   };
   return app.add_option_function<std::vector<std::string>>("--frame", store, help)
       ->allow_extra_args(false);
@@ -218,6 +212,11 @@ Invocation parse_command_line(int argc, const char* const* argv) {
 
   add_race_options(
       add_command("race", race, "Time every strategy on a video, and check its pixels"), options);
+
+  CLI::App& export_command = add_command("export", export_video, "Filter a video into a file");
+  add_file(export_command, options, "The video")->required();
+  add_colour_options(export_command, options.settings.colour);
+  add_export_options(export_command, options);
 
   try {
     app.parse(argc, argv);

@@ -1,4 +1,5 @@
 #include "app/options.hpp"
+#include "core/base/naming_file.hpp"
 #include "core/diagnose/json.hpp"
 #include "core/pipeline/pipeline.hpp"
 
@@ -36,6 +37,8 @@ Survey survey(const Options& options) {
   Survey found{reader.info()};
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
     if (n == 0) {
+      naming_file(options.input.path,
+                  [&] { check_override(frame->format().pixel, options.settings.colour); });
       found.format = overridden(frame->format(), options.settings.colour);
       found.coding = frame->coding;
       found.first = frame->presentation;

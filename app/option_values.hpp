@@ -29,8 +29,18 @@ std::optional<Number> whole_number(std::string_view text) {
                                                                    : std::nullopt;
 }
 
+template <class Number>
+Number parse_whole(std::string_view option, std::string_view text) {
+  const std::optional<Number> number = whole_number<Number>(text);
+  if (!number) {
+    throw Error("{} takes a whole number from 0 up, not '{}'", option, text);
+  }
+  return *number;
+}
+
 /// Which stream, and what a file cannot say for itself.
 void add_input_options(CLI::App& app, Input& input);
 void add_colour_options(CLI::App& app, ColourOverride& colour);
+void add_export_options(CLI::App& app, Options& options);
 
 }  // namespace blitlens::app

@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/diagnose/race.hpp"
+#include "core/export/exporter.hpp"
 #include "core/filters/preset.hpp"
 #include "core/media/frame_cache.hpp"
 #include "core/pipeline/decoder_choice.hpp"
@@ -27,6 +28,10 @@ struct Options {
   std::vector<const Strategy*> strategies;  ///< to race; empty for all
   int frame_count = RaceSetup::default_frames;
   std::string output;
+  EncodingOptions encoding;
+  FrameNumber from = 0;
+  std::optional<FrameNumber> to;
+  std::optional<Ratio> output_rate;
   bool sweep = false;
   bool paused = false;
   bool json = false;
@@ -55,5 +60,6 @@ Command doctor;
 Command info;
 Command snapshot;
 Command race;
+Command export_video;
 
 }  // namespace blitlens::app

@@ -1,32 +1,15 @@
 #include "core/diagnose/race.hpp"
 
-#include <cstdio>
 #include <system_error>
 
-#include <unistd.h>
-
 #include "app/options.hpp"
+#include "app/progress_line.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/save.hpp"
 #include "widgets/text.hpp"
 
 namespace blitlens::app {
 namespace {
-
-/// One line that rewrites itself, and is gone at the end. Only on a terminal.
-class ProgressLine : Immovable {
- public:
-  ~ProgressLine() { show(""); }
-
-  void show(const std::string& text) const {
-    if (is_terminal_) {
-      std::ignore = std::fprintf(stderr, "\r\x1b[K%s", text.c_str());
-    }
-  }
-
- private:
-  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
-};
 
 RaceReport run_with_progress(const Options& options, Trace* trace) {
   const RaceSetup setup{.file = options.input.path.empty() ? ui::demo_clip() : options.input,

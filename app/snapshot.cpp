@@ -3,11 +3,12 @@
 
 #include <QFileInfo>
 #include <QImage>
-#include <QRegularExpression>
 
 #include "app/options.hpp"
 #include "core/base/naming_file.hpp"
 #include "core/diagnose/system.hpp"
+#include "core/export/numbered_name.hpp"
+#include "core/media/input_files.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "ui/save.hpp"
 #include "widgets/text.hpp"
@@ -15,29 +16,18 @@
 namespace blitlens::app {
 namespace {
 
-const QRegularExpression& number_mark() {
-  static const QRegularExpression mark("%(0[0-9])?d");
-  return mark;
-}
-
-/// Only the mark is special. Any other % is part of the name.
-QString name_for(const QString& pattern, FrameNumber number) {
-  const int digits = number_mark().match(pattern).captured(1).toInt();
-  return QString(pattern).replace(number_mark(),
-                                  QString::number(number).rightJustified(digits, '0'));
-}
-
-void check_outputs(const Options& options, const QString& pattern) {
-  if (options.frames.size() > 1 && !pattern.contains(number_mark())) {
+void check_outputs(const Options& options) {
+  if (options.frames.size() > 1 && !has_number_mark(options.output)) {
     throw UsageError("with several frames, -o needs %d for the frame number, as in frame%d.png");
   }
+  const InputFiles inputs(options.input);
   for (const FrameNumber number : options.frames) {
-    if (is_part_of(options.input, ui::path_from_qt(name_for(pattern, number)))) {
+    if (inputs.contains(numbered_name(options.output, number))) {
       throw UsageError("{}: the snapshot would overwrite its own input",
                        options.input.path.string());
     }
   }
-  const QString suffix = QFileInfo(pattern).suffix();
+  const QString suffix = QFileInfo(ui::path_to_qt(options.output)).suffix();
   if (!suffix.isEmpty() && suffix.compare("png", Qt::CaseInsensitive) != 0) {
     throw UsageError("{}: a snapshot is a PNG, so its name should end in .png", options.output);
   }
@@ -74,8 +64,7 @@ std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_pre
 }  // namespace
 
 int snapshot(const Options& options) {
-  const QString pattern = ui::path_to_qt(options.output);
-  check_outputs(options, pattern);
+  check_outputs(options);
   require_devices(options.devices);
 
   const ui::GlSession session(options.gl);
@@ -99,7 +88,7 @@ int snapshot(const Options& options) {
     naming_file(options.input.path,
                 [&] { check_override(frame->format().pixel, options.settings.colour); });
     pipeline.render(*frame);
-    const QString name = name_for(pattern, number);
+    const QString name = ui::path_to_qt(numbered_name(options.output, number));
     ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),
                  name);
     fmt::print("{}\n", name.toStdString());

@@ -1,0 +1,53 @@
+#include "app/options.hpp"
+#include "app/progress_line.hpp"
+#include "ui/interruption.hpp"
+
+namespace blitlens::app {
+namespace {
+
+std::optional<ExportReport> export_with_progress(const ExportSetup& setup) {
+  std::stop_source stop;
+  const ui::Interruption interruption([&stop] { stop.request_stop(); });
+  const ProgressLine line;
+  const auto on_progress = [&](const ExportProgress& progress) {
+    line.show(progress.total
+                  ? fmt::format("{:3.0f}% {}", progress.fraction() * 100, describe(progress))
+                  : describe(progress));
+  };
+  const auto on_notice = [&](const std::string& notice) {
+    line.show("");
+    fmt::print(stderr, "blitlens: {}: {}\n", setup.output.string(), notice);
+  };
+  try {
+    return run_export(setup, {on_progress, on_notice, stop.get_token()});
+  } catch (const BadRequest& error) {
+    throw UsageError("{}", error.what());
+  } catch (const FileExists& error) {
+    throw Error("{}; --force replaces it", error.what());
+  }
+}
+
+}  // namespace
+
+int export_video(const Options& options) {
+  require_devices(options.devices);
+  const std::optional<ExportReport> report =
+      export_with_progress({.input = options.input,
+                            .output = options.output,
+                            .encoding = options.encoding,
+                            .from = options.from,
+                            .to = options.to,
+                            .rate = options.output_rate,
+                            .strategy = options.settings.strategy,
+                            .filters = options.settings.filters,
+                            .colour = options.settings.colour,
+                            .decoder = options.decoder,
+                            .devices = options.devices});
+  if (!report) {
+    throw Error("{}: interrupted, so nothing was written", options.output);
+  }
+  fmt::print("{}: {}\n", options.output, describe(*report));
+  return 0;
+}
+
+}  // namespace blitlens::app
