@@ -66,8 +66,8 @@ Weights scaling_weights(int pixel, int from, int to) {
 
 double weighted_sum(const Weights& across, const Weights& down, const auto& value) {
   double sum = 0;
-  for (const auto [y, of_row] : down) {
-    for (const auto [x, of_column] : across) {
+  for (const auto& [y, of_row] : down) {
+    for (const auto& [x, of_column] : across) {
       sum += of_row * of_column * value(x, y);
     }
   }

@@ -11,5 +11,6 @@ std::unique_ptr<QObject> make_diagnosis_test();
 std::unique_ptr<QObject> make_inspection_test();
 std::unique_ptr<QObject> make_transport_test();
 std::unique_ptr<QObject> make_filter_dock_test();
+std::unique_ptr<QObject> make_export_test();
 
 }  // namespace blitlens::test

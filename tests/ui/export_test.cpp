@@ -1,0 +1,108 @@
+// File > Export, in the real window.
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPointer>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QTest>
+
+#include "core/media/frame_reader.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/reference.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/export_dialog.hpp"
+#include "widgets/text.hpp"
+
+namespace blitlens::test {
+
+class ExportTest : public QObject {
+  Q_OBJECT
+
+  static ui::ExportDialog& open_export(WindowDriver& viewer, const std::filesystem::path& output) {
+    viewer.open({counting_clip()});
+    viewer.press(Qt::Key_E, Qt::ControlModifier);
+    auto& dialog = viewer.part<ui::ExportDialog>();
+    create_directories(output.parent_path());
+    part_of<QLineEdit>(dialog, "name").setText(ui::path_to_qt(output));
+    return dialog;
+  }
+
+  /// Returns the message that it ends with.
+  static QString click_and_wait(ui::ExportDialog& dialog, const QString& button) {
+    part_of<QPushButton>(dialog, button).click();
+    WindowDriver::wait_until("the export to end", [&] { return !dialog.is_running(); });
+    return part_of<QLabel>(dialog, "message").text();
+  }
+
+ private slots:
+  static void exports_a_range_with_the_viewers_filters() {
+    WindowDriver viewer({.chain = {{Filter::parse("invert")}}});
+    ui::ExportDialog& dialog = open_export(viewer, scratch_folder() / "range" / "out.mp4");
+    QTRY_VERIFY(!viewer.status().is_playing);
+    part_of<QComboBox>(dialog, "codec").setCurrentText("FFV1, lossless");
+    QVERIFY(!part_of<QComboBox>(dialog, "quality").isEnabled());
+    part_of<QSpinBox>(dialog, "from").setValue(40);
+    part_of<QSpinBox>(dialog, "to").setValue(44);
+    part_of<QSpinBox>(dialog, "width").setValue(80);
+    QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 5 frames of 80x60"));
+
+    FrameReader reader(scratch_folder() / "range" / "out.mkv", {});
+    QCOMPARE(counted_by(255 - reference::convert(reader.read(4).value_or(Frame{})).at(0, 0)[0]),
+             44);
+    part_of<QPushButton>(dialog, "close").click();
+    QTRY_VERIFY(viewer.status().is_playing);
+  }
+
+  static void asks_before_replacing_and_never_replaces_the_input() {
+    WindowDriver viewer;
+    const auto output = write_file("replace/out.mp4", "old");
+    ui::ExportDialog& dialog = open_export(viewer, output);
+    part_of<QSpinBox>(dialog, "to").setValue(2);
+    click_and_wait(dialog, "start");
+    QVERIFY(part_of<QMessageBox>(dialog).text().contains("exists already"));
+    QCOMPARE(read_file(output), "old");
+    QVERIFY(click_and_wait(dialog, "replace").startsWith("Exported 3 frames"));
+    QCOMPARE(frames_by_ffmpeg(output), 3);
+
+    part_of<QLineEdit>(dialog, "name").setText(ui::path_to_qt(counting_clip()));
+    QVERIFY(click_and_wait(dialog, "start").contains("its own input"));
+    part_of<QComboBox>(dialog, "rate").setCurrentText("quick");
+    QVERIFY(click_and_wait(dialog, "start").contains("not 'quick'"));
+  }
+
+  static void shows_progress_and_leaves_nothing_if_cancelled_or_closed() {
+    WindowDriver viewer;
+    const auto folder = scratch_folder() / "cancel";
+    const QPointer dialog = &open_export(viewer, folder / "out.mp4");
+    part_of<QComboBox>(*dialog, "rate").setCurrentText("5000");
+    const auto start = [&] {
+      part_of<QPushButton>(*dialog, "start").click();
+      WindowDriver::wait_until("progress",
+                               [&] { return part_of<QProgressBar>(*dialog).value() > 0; });
+    };
+    start();
+    WindowDriver::wait_until("the time left", [&] {
+      return part_of<QLabel>(*dialog, "message").text().endsWith(" left");
+    });
+    QVERIFY(click_and_wait(*dialog, "close").startsWith("Cancelled"));
+    QVERIFY(is_empty(folder));
+
+    start();
+    dialog->close();
+    QTRY_VERIFY(dialog.isNull());
+    QVERIFY(is_empty(folder));
+  }
+};
+
+std::unique_ptr<QObject> make_export_test() {
+  return std::make_unique<ExportTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "export_test.moc"
