@@ -366,14 +366,15 @@ void MainWindow::open_export() {
     return;
   }
   const PictureFormat& format = status.frame->source;
-  ExportSubject subject{.setup = {.input = status.source.info->input,
-                                  .strategy = selector_->chosen(),
-                                  .filters = chain_.chain(),
-                                  .colour = video_menu_->colour(),
-                                  .decoder = decoder_beside(status),
-                                  .devices = status.devices},
-                        .size = status.frame->presentation.orientation.upright(format.size)};
-  subject.setup.insists_on_colour = false;
+  ExportSetup setup;
+  setup.input = status.source.info->input;
+  setup.strategy = selector_->chosen();
+  setup.filters = chain_.chain();
+  setup.colour = video_menu_->colour();
+  setup.insists_on_colour = false;
+  setup.decoder = decoder_beside(status);
+  setup.devices = status.devices;
+  ExportSubject subject{setup, status.frame->presentation.orientation.upright(format.size)};
   if (status.source.index) {
     subject.count = status.source.index->count();
   }

@@ -82,6 +82,9 @@ class VideoWidget::State : Immovable {
     context_ending_ = QObject::connect(widget_->context(), &QOpenGLContext::aboutToBeDestroyed,
                                        [this] { release_gl(); });
     try {
+      if (!QOpenGLContext::areSharing(widget_->context(), QOpenGLContext::globalShareContext())) {
+        throw Error("it was made to render before it was shown, and so shares no textures");
+      }
       presenter_.emplace();
     } catch (const std::exception& error) {
       qWarning("blitlens::VideoWidget cannot draw: %s", error.what());

@@ -8,7 +8,7 @@ void OnOpenCl::SetUp() {
   skip_if_refused(strategy_id, refusal_from([] {
                     static const auto opencv = [] {
                       const auto own = cv::ocl::Context::fromDevice(
-                          cv::ocl::Device::fromHandle(opencl::Device(0).get()()));
+                          cv::ocl::Device::fromHandle(opencl::Device(std::optional(0)).get()()));
                       return cv::ocl::OpenCLExecutionContext::create(own, own.device(0));
                     }();
                     opencv.bind();

@@ -23,6 +23,7 @@ class Shown : Immovable {
 
   /// As BGR.
   cv::Mat pixels() const {
+    widget->show();
     QImage image = widget->grabFramebuffer().convertToFormat(QImage::Format_BGR888);
     return cv::Mat(image.height(), image.width(), CV_8UC3, image.bits(), image.bytesPerLine())
         .clone();
