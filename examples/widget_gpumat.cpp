@@ -29,7 +29,8 @@ int main(int argc, char** argv) try {
   timer.start();
   widget.show();
   QApplication::exec();
-  std::cout << widget.why_through_host().toStdString();
+  const std::string why = widget.why_through_host().toStdString();
+  std::cout << (why.empty() ? "It stayed on the GPU" : "It was downloaded: " + why) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

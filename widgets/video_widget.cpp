@@ -159,7 +159,8 @@ bool VideoWidget::share_with_opencv() {  // NOLINT(*-to-static): it needs the QA
   if (!sharing) {
     try {
       sharing = std::make_unique<OpenCvSharing>();
-    } catch (const Unavailable&) {
+    } catch (const Unavailable& unavailable) {
+      qWarning("blitlens::VideoWidget has to download UMats: %s", unavailable.what());
       return false;
     }
     qAddPostRoutine([] { opencv_sharing().reset(); });

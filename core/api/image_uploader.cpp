@@ -4,6 +4,7 @@
 
 #include "core/api/cuda_calls.hpp"
 #include "core/api/opencl_handles.hpp"
+#include "core/api/opencl_rows.hpp"
 #include "core/gl/query_span.hpp"
 #include "core/opencl/gl_interop.hpp"
 
@@ -23,12 +24,14 @@ class OpenClFiller {
   void fill(const opencl::View& image, Recorder& recorder) {
     const opencl::View packed(shared_(), image.size(), image.type(), image.row_bytes());
     opencl::Acquisition acquisition({shared_}, queue_, recorder);
-    queue_.time(Stage::copy("to buffer", Memory::opencl, Memory::gl, packed_bytes(image)), recorder,
-                [&] {
-                  queue_.enqueue("clEnqueueCopyBufferRect", [&](const auto& commands, auto* event) {
-                    return enqueue_copy(image, packed, commands, event);
-                  });
-                });
+    queue_.time(
+        Stage::copy("to buffer", Memory::opencl, Memory::gl, packed_bytes(image)), recorder, [&] {
+          for (const cv::Range& band : bands_of({image})) {
+            queue_.enqueue("clEnqueueCopyBufferRect", [&](const auto& commands, auto* event) {
+              return BufferRows(image, band).copy_to({packed, band}, commands, event);
+            });
+          }
+        });
     acquisition.release(recorder);
     recorder.time(Stage::wait("device done"), [&] { queue_.finish(); });
   }

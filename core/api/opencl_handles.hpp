@@ -32,10 +32,6 @@ inline cl::CommandQueue checked_queue(cl_command_queue handle, cl_mem to_use) {
   return queue;
 }
 
-/// Returns its status.
-cl_int enqueue_copy(const opencl::View& source, const opencl::View& target,
-                    const cl::CommandQueue& queue, cl::Event* event);
-
 template <>
 struct Addressing<opencl::View> {
   using Address = opencl::Address;

@@ -24,7 +24,7 @@ class VideoWidget : public QOpenGLWidget {
   ~VideoWidget() override;
 
   /// Has OpenCV make this thread's UMats where the widget reaches them without a download. Call it
-  /// before you make any. False if no OpenCL device shares with GL.
+  /// before you make any. False, with the reason in Qt's log, if no OpenCL device shares with GL.
   bool share_with_opencv();
 
   // An image is CV_8UC1, CV_8UC3 or CV_8UC4. Each call takes a copy, in order on the stream or

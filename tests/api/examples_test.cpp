@@ -23,7 +23,7 @@ class Examples : public testing::Test {
     const Outcome outcome = run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
                                             quoted(beside_tests("example-" + example)), arguments));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return outcome.out;
+    return outcome.out + outcome.err;
   }
 
   static std::string short_clip() {
@@ -33,7 +33,7 @@ class Examples : public testing::Test {
 
 TEST_F(Examples, OpenClKernel) {
   if (has("opencv-umat")) {
-    EXPECT_EQ(output_of("opencl-kernel"), "Mat: 55\nUMat: 55 inside, 200 outside\n");
+    EXPECT_THAT(output_of("opencl-kernel"), HasSubstr("Mat: 55\nUMat: 55 inside, 200 outside\n"));
   }
 }
 
@@ -47,14 +47,14 @@ TEST_F(Examples, WidgetWithAUMat) {
 
 TEST_F(Examples, WidgetWithAGpuMat) {
   if (has("cuda-pbo")) {
-    EXPECT_EQ(output_of("widget-gpumat", short_clip()), "");
+    EXPECT_THAT(output_of("widget-gpumat", short_clip()), HasSubstr("stayed on the GPU"));
   }
 }
 
 TEST_F(Examples, ForeignSurface) {
   if (has("cuda-pageable")) {
     EXPECT_THAT(output_of("foreign-surface"),
-                testing::MatchesRegex("Outside the box: 0 to 255\nInside: 12[78] to 12[78]\n"));
+                testing::ContainsRegex("Outside the box: 0 to 255\nInside: 12[78] to 12[78]\n"));
   }
 }
 

@@ -42,15 +42,15 @@ TEST_F(OpenClApi, OpenCvSeesWhatIsWrittenThroughAViewAfterItHasLooked) {
 }
 
 TEST_F(OpenClApi, ABufferBecomesAUMatThatKeepsItAliveAndStaysOffItsPadding) {
-  // The last row has no padding, and the pitch is not whole pixels.
+  // The pitch is not whole pixels.
   const cv::Mat padded = noise_mat({100, 10}, CV_8U, 3);
   const cv::Mat pixels = padded.colRange(0, 93).reshape(3);
   cv::UMat mat;
   cl_mem handle = nullptr;
   {
-    const cl::Buffer buffer = buffer_of(993);
+    const cl::Buffer buffer = buffer_of(1000);
     handle = buffer();
-    clEnqueueWriteBuffer(queue(), handle, CL_TRUE, 0, 993, padded.data, 0, nullptr, nullptr);
+    clEnqueueWriteBuffer(queue(), handle, CL_TRUE, 0, 1000, padded.data, 0, nullptr, nullptr);
     mat = opencl::View(handle, {31, 10}, CV_8UC3, 100).umat();
   }
   EXPECT_EQ(mat.handle(cv::ACCESS_READ), handle);

@@ -25,9 +25,10 @@ cl::Buffer OnOpenCl::buffer_of(std::size_t bytes) {
 
 opencl::View OnOpenCl::put(const cv::Mat& pixels) {
   constexpr std::size_t offset = 36;
-  const std::size_t pitch = (pixels.cols * pixels.elemSize()) + 12;
-  View view(buffer_of(offset + (pitch * pixels.rows))(), pixels.size(), pixels.type(), pitch,
-            offset);
+  constexpr std::size_t padding = 60;
+  const std::size_t pitch = (pixels.cols * pixels.elemSize()) + padding;
+  View view(buffer_of(offset + (pitch * pixels.rows) - padding)(), pixels.size(), pixels.type(),
+            pitch, offset);
   opencl::copy(pixels, view, queue()).wait();
   return view;
 }

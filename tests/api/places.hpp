@@ -93,7 +93,7 @@ class OnOpenCl : public testing::Test {
   static cl::Context context();
   static cl::Buffer buffer_of(std::size_t bytes);
 
-  /// With an offset and padding.
+  /// With an offset, and padding after every row but the last.
   static View put(const cv::Mat& pixels);
   static cv::Mat fetch(const View& view);
   static void run(Filters& filters, const auto& surface) { filters.run(surface, queue()); }

@@ -4,6 +4,7 @@
 
 #include "blitlens/video_widget.hpp"
 #include "tests/api/places.hpp"
+#include "tests/support/requirements.hpp"
 #include "widgets/overlay.hpp"
 
 namespace blitlens::test {
@@ -73,7 +74,7 @@ void expect_route(const Shown& shown, const QString& kind, bool stays_on_gpu) {
 }
 
 bool works(const char* strategy) {
-  return !shared_pipeline().prober().refusal_of(*find_strategy(strategy));
+  return is_required(strategy) || !shared_pipeline().prober().refusal_of(*find_strategy(strategy));
 }
 
 TEST(Widget, ShowsAMat) {
