@@ -130,8 +130,8 @@ void ExportDialog::show_outcome(const Outcome& outcome) {
 }
 
 void ExportDialog::ask_to_replace(const QString& message) {
-  auto* box =
-      new QMessageBox(QMessageBox::Warning, "Export", message + '.', QMessageBox::Cancel, this);
+  auto* box = new QMessageBox(QMessageBox::Warning, "Export", message + ". Replace it?",
+                              QMessageBox::Cancel, this);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->setTextFormat(Qt::PlainText);
   box->setDefaultButton(QMessageBox::Cancel);

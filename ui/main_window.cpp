@@ -379,7 +379,9 @@ void MainWindow::open_export() {
   }
   if (status.loop) {
     subject.setup.from = status.loop->first;
-    subject.setup.to = std::min<FrameNumber>(status.loop->last, std::numeric_limits<int>::max());
+  }
+  if (status.loop && status.loop->last < std::numeric_limits<int>::max()) {
+    subject.setup.to = status.loop->last;
   }
   open_while_resting(new ExportDialog(std::move(subject), this));
 }

@@ -35,6 +35,9 @@ void set_tags(AVCodecContext& context, const StreamShape& shape) {
 }
 
 void tune_nvenc(AVCodecContext& context, const EncodingOptions& options) {
+  if (context.gop_size < 6) {
+    context.max_b_frames = 0;  // it refuses a GOP with no room for them
+  }
   if (options.qp) {
     set_option(context, "rc", "constqp");
   } else if (!options.bitrate) {

@@ -9,6 +9,7 @@
 #include "core/export/soundtrack.hpp"
 #include "core/export/ticks.hpp"
 #include "core/media/sequence.hpp"
+#include "core/timing/units.hpp"
 
 namespace blitlens {
 namespace {
@@ -268,9 +269,9 @@ std::string describe(const ExportReport& report) {
   }
   const double seconds = in_seconds(report.taken);
   return fmt::format(
-      "{} frame{} of {}x{} in {:.1f} s, {:.0f} a second\nDecoder: {}\nBackend: {}\nEncoder: {}",
+      "{} frame{} of {}x{} in {:.1f} s, {} a second\nDecoder: {}\nBackend: {}\nEncoder: {}",
       report.frames, report.frames == 1 ? "" : "s", report.size.width, report.size.height, seconds,
-      static_cast<double>(report.frames) / seconds, decoder, report.backend,
+      rate_text(static_cast<double>(report.frames) / seconds), decoder, report.backend,
       describe(report.encoder));
 }
 

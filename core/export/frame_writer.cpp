@@ -233,7 +233,7 @@ void FrameWriter::open_line(const StreamShape& shape, Duration period) {
   } else if (encoding_.choice == EncoderChoice::software) {
     refusal = Refusal{"it was chosen"};
   } else if (!darkroom_->is_cuda()) {
-    refusal = Refusal{"NVENC takes CUDA's frames, and these are not"};
+    refusal = Refusal{"NVENC needs the frames in CUDA memory"};
   } else if ((refusal = refusal_from([&] { open(shape, Memory::cuda); }))) {
     refusal->reason = "NVENC's " + refusal->reason;
   } else {

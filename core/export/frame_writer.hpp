@@ -25,7 +25,7 @@ struct EncoderReport {
   std::string why_not_nvenc;  ///< empty for a codec that NVENC does not have
 };
 
-/// Such as "libx264, in software: the frames are in host memory".
+/// Such as "libx264, in software: NVENC needs the frames in CUDA memory".
 std::string describe(const EncoderReport& report);
 
 /// What frames that come from a file bring along.

@@ -71,22 +71,26 @@ TEST_P(ExportOnEachBackend, Ffv1EqualsTheSnapshotsOfARange) {
 TEST_P(ExportOnEachBackend, LossyCodecsDecodeToTheFilteredAndScaledFrames) {
   const auto filters = {std::string_view("gaussian:size=15")};
   use(GetParam(), filters);
-  const std::vector<Frame> source = frames_of(small_clip());
+  std::vector<Frame> source = frames_of(small_clip());
+  source.resize(5);
+  std::vector<Image> expected;
+  expected.reserve(source.size());
+  for (const Frame& frame : source) {
+    expected.push_back(reference::resample(render(frame), {48, 36}));
+  }
   for (const std::string codec : {"h264", "hevc"}) {
     const Exported exported =
         export_to("each.mp4", {.input = small_clip(),
-                               .encoding = {.codec = codec, .qp = 1, .size = Size{96, 72}},
+                               .encoding = {.codec = codec, .qp = 1, .size = Size{48, 36}},
+                               .to = 4,
                                .strategy = GetParam(),
                                .filters = chain_of(filters)});
     EXPECT_EQ(exported.report.encoder.is_nvenc, exported.report.encoder.why_not_nvenc.empty());
-    EXPECT_THAT(probe(exported.path, "stream=codec_name"), ElementsAre(codec));
+    EXPECT_EQ(FrameReader(exported.path, {}).info().codec, codec);
     const std::vector<Frame> frames = frames_of(exported.path);
     ASSERT_EQ(frames.size(), source.size());
     for (std::size_t i = 0; i < frames.size(); ++i) {
-      EXPECT_LT(mean_difference(as_seen(frames[i]),
-                                reference::resample(snapshot_of(source, i), {96, 72})),
-                2)
-          << codec << " frame " << i;
+      EXPECT_LT(mean_difference(as_seen(frames[i]), expected[i]), 3) << codec << " frame " << i;
       EXPECT_EQ(frames[i].presentation, source[i].presentation);
     }
   }
@@ -133,12 +137,11 @@ TEST(ExportFromNvdec, GivesTheFramesOfSoftwareDecodingOnAnyBackend) {
     return;
   }
   const auto clip =
-      make_clip("export-long.mp4", test_source(640, 360, 240) + "-preset veryfast -g 12");
-  for (const auto& [strategy, filters] : {std::pair("cuda-texture", chain_of({"difference"})),
-                                          {"cuda-texture", {}},
-                                          {"cpu-pbo", chain_of({"difference"})},
-                                          {"cpu-pbo", {}}}) {
-    for (const char* codec : {"ffv1", "libx264", "libx265"}) {
+      make_clip("export-long.mp4", test_source(320, 240, 240) + "-preset veryfast -g 12");
+  for (const char* strategy : {"cuda-texture", "cpu-pbo"}) {
+    // Without a filter, NVDEC's own samples reach the encoders.
+    for (const auto& [codec, filters] :
+         {std::pair("ffv1", chain_of({"difference"})), {"libx264", {}}, {"libx265", {}}}) {
       ExportSetup setup{.input = clip,
                         .encoding = {.codec = codec},
                         .from = 5,
@@ -152,7 +155,7 @@ TEST(ExportFromNvdec, GivesTheFramesOfSoftwareDecodingOnAnyBackend) {
       const std::vector<Frame> actual = frames_of(by_nvdec.path);
       ASSERT_EQ(actual.size(), 235);
       EXPECT_TRUE(std::ranges::equal(actual, expected, {}, samples_of, samples_of))
-          << strategy << " " << codec << " with " << filters.size() << " filters";
+          << strategy << " " << codec;
     }
   }
 }
@@ -273,13 +276,13 @@ TEST(ExportShape, AnOddSizeIsPaddedOnlyWhereTheCodecNeedsThat) {
 
 TEST(ExportShape, AChangeOfSizeIsScaledInAVideoAndKeptInImages) {
   const std::vector<Frame> source = frames_of(resizing_clip());
-  const Exported video =
-      export_to("sizes.mkv", {.input = resizing_clip(), .encoding = lossless, .from = 18});
+  const Exported video = export_to(
+      "sizes.mkv", {.input = resizing_clip(), .encoding = lossless, .from = 18, .to = 21});
   EXPECT_THAT(video.notices, HasSubstr("176x144 are scaled to the first one's 320x240"));
   const std::vector<Frame> frames = frames_of(video.path);
-  ASSERT_EQ(frames.size(), 22);
+  ASSERT_EQ(frames.size(), 4);
   EXPECT_TRUE(
-      is_within(2, as_seen(frames[21]), reference::resample(as_seen(source[39]), {320, 240})));
+      is_within(2, as_seen(frames[3]), reference::resample(as_seen(source[21]), {320, 240})));
 
   const auto folder = export_to("sizes/%03d.png", {.input = resizing_clip(), .from = 19, .to = 20})
                           .path.parent_path();

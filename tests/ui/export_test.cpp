@@ -79,7 +79,7 @@ class ExportTest : public QObject {
     WindowDriver viewer;
     const auto folder = scratch_folder() / "cancel";
     const QPointer dialog = &open_export(viewer, folder / "out.mp4");
-    part_of<QComboBox>(*dialog, "rate").setCurrentText("5000");
+    part_of<QComboBox>(*dialog, "rate").setCurrentText("10000");
     const auto start = [&] {
       part_of<QPushButton>(*dialog, "start").click();
       WindowDriver::wait_until("progress",
