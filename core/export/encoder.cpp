@@ -47,6 +47,17 @@ void tune_nvenc(AVCodecContext& context, const EncodingOptions& options) {
   }
 }
 
+void tune_x265(AVCodecContext& context, const EncodingOptions& options) {
+  std::string parameters = "log-level=none";
+  if (options.gop) {
+    parameters += ":scenecut=0:open-gop=0";
+  }
+  if (context.width <= 48) {
+    parameters += ":cutree=0";  // with it, libx265 3.5 overruns a buffer on so narrow a picture
+  }
+  set_option(context, "x265-params", parameters);
+}
+
 void tune_ffv1(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
   context.pix_fmt = shape.has_alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
   context.gop_size = options.gop.value_or(1);
@@ -70,8 +81,7 @@ void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptio
     // It reports through FFmpeg's log, which a program may have left on stderr.
     context.log_level_offset = AV_LOG_VERBOSE - AV_LOG_INFO;
   } else if (name == "libx265") {
-    set_option(context, "x265-params",
-               options.gop ? "log-level=none:scenecut=0:open-gop=0" : "log-level=none");
+    tune_x265(context, options);
   } else if (name == "ffv1") {
     tune_ffv1(context, shape, options);
   } else if (name == "png") {
