@@ -66,7 +66,7 @@ class Surface {
  private:
   static constexpr std::uint8_t blank = 0xa5;
 
-  std::size_t pitch() const { return format_.extent(0).row_bytes * 2 + 10; }
+  std::size_t pitch() const { return (format_.extent(0).row_bytes * 2) + 10; }
   std::size_t rows() const { return 1 + (3 * (format_.size.height + 1)); }
 
   PictureFormat format_;
