@@ -11,6 +11,9 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET
 
 include(cmake/BlitlensOpenCV.cmake)
 blitlens_find_opencv(core imgproc)
+if(NOT BLITLENS_OPENCV_VERSION)
+  message(FATAL_ERROR "OpenCV's core and imgproc modules were not found.")
+endif()
 
 if(BLITLENS_WIDGETS)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets)

@@ -36,6 +36,7 @@ add_library(blitlens_core SHARED
   export/numbered_name.cpp
   export/pending_files.cpp
   export/soundtrack.cpp
+  export/splices.cpp
   export/stream_shape.cpp
   filters/catalogue.cpp
   filters/conversion.cpp
@@ -51,6 +52,7 @@ add_library(blitlens_core SHARED
   gl/context.cpp
   gl/egl_image.cpp
   gl/fence.cpp
+  gl/foreign.cpp
   gl/framebuffer.cpp
   gl/headless_context.cpp
   gl/native_context.cpp
@@ -60,6 +62,7 @@ add_library(blitlens_core SHARED
   gl/query_span.cpp
   gl/texture.cpp
   gl/texture_upload.cpp
+  gl/unpacker.cpp
   image/colour.cpp
   image/format.cpp
   image/histogram.cpp
@@ -189,6 +192,7 @@ blitlens_embed_text(blitlens_core opencl_kernels
   ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
-foreach(part common magnified reduced slightly_reduced unscaled values)
+blitlens_embed_text(blitlens_core unpack_vertex ${shaders}/unpack.vert)
+foreach(part common magnified reduced slightly_reduced unpack unscaled values)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()

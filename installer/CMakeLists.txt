@@ -11,7 +11,8 @@ endforeach()
 install(DIRECTORY ../include/blitlens TYPE INCLUDE)
 # No release breaks a program that was written for an earlier one.
 write_basic_package_version_file(BlitlensConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES BlitlensConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/BlitlensConfigVersion.cmake
+configure_file(BlitlensConfig.cmake.in BlitlensConfig.cmake @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/BlitlensConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/BlitlensConfigVersion.cmake
   ../cmake/BlitlensOpenCV.cmake DESTINATION ${config_folder})
 
 if(NOT BLITLENS_VIEWER)

@@ -51,9 +51,7 @@ add_executable(blitlens-tests
 target_link_libraries(blitlens-tests
   PRIVATE blitlens_test_support GTest::gtest GTest::gmock Blitlens::opencv_imgproc)
 add_dependencies(blitlens-tests blitlens)
-# Optimising the tests' own code further takes longer than it saves.
-set(lightly $<$<NOT:$<CONFIG:Debug>>:-O1>)
-target_compile_options(blitlens-tests PRIVATE ${lightly})
+target_compile_options(blitlens-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 foreach(example edge mosaic ripple)
   foreach(language cl cu)
     blitlens_embed_text(blitlens-tests ${example}_${language}
@@ -77,7 +75,7 @@ endif()
 add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp
   ui/filter_dock_test.cpp ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
-target_compile_options(blitlens-window-tests PRIVATE ${lightly})
+target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 
 # scripts/test-packages builds and runs it. Here it is for the compiler's warnings and the lint.

@@ -45,6 +45,7 @@ qt_add_library(blitlens_ui STATIC
   zoomable_video.cpp
 )
 set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
+target_compile_options(blitlens_ui PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens_ui
   PUBLIC blitlens_widgets blitlens_internals
   PRIVATE PkgConfig::Xcb)

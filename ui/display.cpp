@@ -9,6 +9,7 @@
 #include <xcb/xcb.h>
 
 #include "core/base/error.hpp"
+#include "widgets/upload_context.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -43,11 +44,7 @@ std::unique_ptr<QApplication> start_application() {
         {"there is no display",
          "set DISPLAY to an X11 or XWayland server, or use a subcommand with --gl egl"});
   }
-  QSurfaceFormat format;
-  format.setRenderableType(QSurfaceFormat::OpenGL);
-  format.setVersion(3, 3);
-  format.setProfile(QSurfaceFormat::CoreProfile);
-  QSurfaceFormat::setDefaultFormat(format);
+  QSurfaceFormat::setDefaultFormat(gl_format());
   QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
   QApplication::setOrganizationName("Blitlens");
   QApplication::setApplicationName("Blitlens");

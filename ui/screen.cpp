@@ -12,14 +12,6 @@
 #include "widgets/theme.hpp"
 
 namespace blitlens::ui {
-namespace {
-
-constexpr int overlay_margin = 10;
-/// Figures that change faster than this cannot be read.
-constexpr std::chrono::milliseconds overlay_interval(200);
-
-}  // namespace
-
 Screen::Screen(PlayerLink& link, const Survey& survey, QWidget* parent)
     : ZoomableVideo(link.player(), parent),
       link_(&link),
@@ -29,14 +21,14 @@ Screen::Screen(PlayerLink& link, const Survey& survey, QWidget* parent)
       tags_(new ViewTags(*this)),
       invitation_(new QLabel("Drop a video here, or press Ctrl+O")) {
   setMinimumSize(420, 290);  // the overlay at its smallest
-  overlay_->move(overlay_margin, overlay_margin);
+  overlay_->move(Overlay::margin, Overlay::margin);
   theme::make_quiet(*invitation_);
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(invitation_, 0, Qt::AlignCenter);
   invitation_->hide();  // until it is clear that no file is on its way
 
   overlay_timer_.setSingleShot(true);
-  overlay_timer_.setInterval(overlay_interval);
+  overlay_timer_.setInterval(Overlay::interval);
   connect(&overlay_timer_, &QTimer::timeout, this, &Screen::refresh_overlay);
   connect(&link, &PlayerLink::changed, this, &Screen::follow);
   connect(&survey, &Survey::completed, this, &Screen::schedule_overlay);
@@ -90,7 +82,7 @@ void Screen::schedule_overlay() {
 }
 
 void Screen::refresh_overlay() {
-  const QSize room = size().shrunkBy(QMargins() + overlay_margin);
+  const QSize room = size().shrunkBy(QMargins() + Overlay::margin);
   const Player& player = link_->player();
   const Showing showing{draw_figures(), frames_per_second(), skipped_share()};
   overlay_->set_report(

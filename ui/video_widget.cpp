@@ -48,23 +48,6 @@ Size VideoWidget::viewport() const {
   return {pixels.width(), pixels.height()};
 }
 
-std::optional<double> VideoWidget::frames_per_second() const {
-  if (recent_frames_.size() < 2) {
-    return std::nullopt;
-  }
-  return static_cast<double>(recent_frames_.size() - 1) /
-         in_seconds(recent_frames_.back().time - recent_frames_.front().time);
-}
-
-double VideoWidget::skipped_share() const {
-  FrameNumber passed = 0;
-  for (const Drawn& drawn : recent_frames_) {
-    passed += drawn.step;
-  }
-  return passed > 0 ? 1 - (static_cast<double>(recent_frames_.size()) / static_cast<double>(passed))
-                    : 0;
-}
-
 Summary VideoWidget::draw_figures() {
   if (has_draws_in_flight()) {
     makeCurrent();
@@ -115,14 +98,7 @@ void VideoWidget::draw(const Swapchain::Shown& showing) {
     restart_rate();
   }
   if (is_new && (!shown_ || shown_->presentation.number != caption.presentation.number)) {
-    const auto now = Clock::now();
-    constexpr FrameNumber longest_skip = 30;  // more is a seek, and less than none a loop
-    const FrameNumber step = shown_ ? caption.presentation.number - shown_->presentation.number : 1;
-    recent_frames_.push_back({now, step > 0 && step <= longest_skip ? step : 1});
-    while (recent_frames_.size() > 2 &&
-           now - recent_frames_.front().time > std::chrono::seconds(2)) {
-      recent_frames_.pop_front();
-    }
+    rate_.add(shown_ ? caption.presentation.number - shown_->presentation.number : 1);
   }
   shown_ = caption;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <optional>
 
@@ -9,6 +8,7 @@
 #include "core/image/viewing.hpp"
 #include "core/pipeline/player.hpp"
 #include "core/timing/statistics.hpp"
+#include "widgets/frame_rate.hpp"
 
 namespace blitlens::ui {
 
@@ -32,10 +32,10 @@ class VideoWidget : public QOpenGLWidget {
   Size viewport() const;
 
   /// New frames drawn per second, lately. Empty until there have been two.
-  std::optional<double> frames_per_second() const;
+  std::optional<double> frames_per_second() const { return rate_.per_second(); }
   /// Of the frames that passed in that time, those that were not drawn.
-  double skipped_share() const;
-  void restart_rate() { recent_frames_.clear(); }
+  double skipped_share() const { return rate_.skipped_share(); }
+  void restart_rate() { rate_.restart(); }
   /// The "draw" stage, which happens in this widget's context and so has a ledger of its own.
   Summary draw_figures();
   bool has_draws_in_flight() const;
@@ -53,10 +53,6 @@ class VideoWidget : public QOpenGLWidget {
 
  private:
   struct GlObjects;
-  struct Drawn {
-    Clock::time_point time;
-    FrameNumber step = 1;  ///< from the frame drawn before it
-  };
 
   void draw(const Swapchain::Shown& showing);
   void release_gl();
@@ -67,7 +63,7 @@ class VideoWidget : public QOpenGLWidget {
   Viewing viewing_;
   std::optional<Caption> shown_;
   Statistics draws_;
-  std::deque<Drawn> recent_frames_;
+  FrameRate rate_;
 };
 
 }  // namespace blitlens::ui

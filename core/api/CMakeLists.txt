@@ -13,8 +13,6 @@ set(sources
   video_reader.cpp
   video_writer.cpp
   view.cpp
-  ../gl/foreign.cpp
-  ../gl/unpacker.cpp
 )
 if(BLITLENS_HAS_CUDA)
   list(APPEND sources cuda_calls.cpp cuda_gl.cpp cuda_runner.cpp)
@@ -22,7 +20,3 @@ else()
   list(APPEND sources cuda_absent.cpp)
 endif()
 target_sources(blitlens_core PRIVATE ${sources})
-
-foreach(stage vert frag)
-  blitlens_embed_text(blitlens_core unpack_${stage} ${PROJECT_SOURCE_DIR}/resources/shaders/unpack.${stage})
-endforeach()

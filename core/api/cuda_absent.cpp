@@ -10,6 +10,8 @@ using cuda::refuse_for_lack_of_cuda;
 // NOLINTBEGIN(readability-named-parameter)
 // clang-format off
 int current_cuda_device() { refuse_for_lack_of_cuda(); }
+std::uint64_t current_cuda_context() { refuse_for_lack_of_cuda(); }
+void require_primary_context() { refuse_for_lack_of_cuda(); }
 CudaAllocation cuda_allocation_at(CUdeviceptr) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_on_cuda(std::size_t) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t) { refuse_for_lack_of_cuda(); }

@@ -14,6 +14,32 @@ int current_cuda_device() {
   return cuda::Device::current_ordinal();
 }
 
+std::uint64_t current_cuda_context() {
+  const int device = current_cuda_device();
+  CUcontext context = nullptr;
+  BLITLENS_DRIVER(cuCtxGetCurrent, &context);
+  if (context == nullptr) {
+    cuda::check(cudaSetDevice(device), "cudaSetDevice");
+  }
+  unsigned long long id = 0;
+  BLITLENS_DRIVER(cuCtxGetId, context, &id);
+  return id;
+}
+
+void require_primary_context() {
+  const std::uint64_t current = current_cuda_context();
+  const int device = current_cuda_device();
+  CUcontext primary = nullptr;
+  unsigned long long id = 0;
+  BLITLENS_DRIVER(cuDevicePrimaryCtxRetain, &primary, device);
+  BLITLENS_DRIVER(cuCtxGetId, primary, &id);
+  BLITLENS_DRIVER(cuDevicePrimaryCtxRelease_v2, device);
+  if (id != current) {
+    reject("video is read and written in the primary context of cuda:{}, and another is current",
+           device);
+  }
+}
+
 CudaAllocation cuda_allocation_at(CUdeviceptr address) {
   current_cuda_device();  // starts the driver, or says why not
   unsigned kind = 0;

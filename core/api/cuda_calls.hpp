@@ -16,6 +16,10 @@
 namespace blitlens::api {
 
 int current_cuda_device();
+/// Never the same for two contexts.
+std::uint64_t current_cuda_context();
+/// For what goes through FFmpeg or the backends, which make that one current.
+void require_primary_context();
 /// Throws if the view is not in the current device's memory.
 void check_on_current_device(const cuda::View& view);
 

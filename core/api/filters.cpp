@@ -47,7 +47,7 @@ struct FiltersOnCpu : Immovable {
 
 }  // namespace
 
-/// Each device gets its own scratch images and compiled kernels, when it is first used.
+/// Each API gets its own scratch images and compiled kernels, when it is first used.
 struct Filters::State {
   void run(const HostPicture& surface) {
     if (!chain.empty()) {
@@ -57,9 +57,14 @@ struct Filters::State {
 
   void run(const CudaPicture& surface, cudaStream_t stream) {
     if (!chain.empty()) {
-      std::unique_ptr<api::CudaRunner>& runner = on_cuda[api::current_cuda_device()];
-      runner = runner ? std::move(runner) : api::open_cuda_runner(chain);
-      runner->run(surface, surface, stream);
+      const std::uint64_t context = api::current_cuda_context();
+      if (!on_cuda) {
+        on_cuda = api::open_cuda_runner(chain);
+        cuda_context = context;
+      } else if (context != cuda_context) {
+        api::reject("these Filters have run in another CUDA context; each needs its own");
+      }
+      on_cuda->run(surface, surface, stream);
     }
   }
 
@@ -73,7 +78,8 @@ struct Filters::State {
 
   FilterChain chain;
   std::optional<FiltersOnCpu> on_cpu;
-  std::map<int, std::unique_ptr<api::CudaRunner>> on_cuda;
+  std::unique_ptr<api::CudaRunner> on_cuda;
+  std::uint64_t cuda_context = 0;
   std::map<std::pair<cl_context, cl_device_id>, FiltersOnOpenCl> on_opencl;
 };
 

@@ -24,14 +24,23 @@ PictureFormat rgba_format(cv::Size size, int type) {
 }
 
 PictureFormat yuv_format(cv::Size size, int luma_type, const ColourTags& tags) {
+  if (tags.peak_nits < 1 || tags.peak_nits > 10000) {
+    reject("a peak is from 1 to 10000 nits, not {}", tags.peak_nits);
+  }
   constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
   return {luma_type == CV_8UC1 ? nv12 : p010,
           size_of(size),
-          {tags.matrix, tags.range, tags.siting, tags.transfer}};
+          {.matrix = tags.matrix,
+           .range = tags.range,
+           .siting = tags.siting,
+           .transfer = tags.transfer,
+           .primaries = tags.primaries,
+           .peak_nits = tags.peak_nits}};
 }
 
 ColourTags tags_of(const Colour& colour) {
-  return {colour.matrix, colour.range, colour.siting, colour.transfer};
+  return {colour.matrix,   colour.range,     colour.siting,
+          colour.transfer, colour.primaries, colour.peak_nits};
 }
 
 FrameInfo info_of(const Presentation& presentation) {

@@ -25,7 +25,8 @@ auto planes_for(const PictureFormat& source, const auto& allocate) {
     tags.siting = Siting::left;
   }
   if (source.pixel.is_rgb()) {
-    tags = {.matrix = assumed_matrix(source.size), .transfer = tags.transfer};
+    tags.matrix = assumed_matrix(source.size);
+    tags.range = Range::limited;
   }
   const int depth = is_420(source.pixel) && source.pixel.depth > 8 ? CV_16U : CV_8U;
   const Size pairs = PictureFormat{nv12, source.size}.chroma_size();
@@ -153,6 +154,7 @@ constexpr bool is_on_device =
 template <class Kind>
 DecoderOptions options_to_read() {
   if constexpr (is_on_device<Kind>) {
+    api::require_primary_context();
     Backends backends({.cuda = api::current_cuda_device()});
     return decoder_options(DecoderChoice::automatic, backends);
   } else {
@@ -199,6 +201,9 @@ VideoReader<Kind>::~VideoReader() = default;
 template <class Kind>
 std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
   auto& [reader, copier, index, next] = *state_;
+  if constexpr (is_on_device<Kind>) {
+    api::require_primary_context();
+  }
   std::optional<Frame> frame = reader.read(next);
   if (reader.index_is_refuted() && !index->is_decoded) {
     reader.use_index(index = index_by_decoding(reader.info().input));
@@ -208,6 +213,9 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
     return std::nullopt;
   }
   VideoFrame<Kind> copy{state_->copy(*frame, stream), api::info_of(frame->presentation)};
+  constexpr bool is_rgba = std::is_same_v<Kind, cv::Mat> || std::is_same_v<Kind, cuda::View>;
+  copy.info.codes =
+      is_rgba && frame->format().colour.is_tone_mapped() ? tone_mapped_codes : frame->coding.codes;
   ++next;
   return copy;
 }

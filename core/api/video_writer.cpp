@@ -25,7 +25,8 @@ struct VideoWriter::State {
   void write(const auto& frame) {
     blaming_the_caller([&] {
       writer.write({.picture = api::picture_of(frame.picture),
-                    .presentation = api::presentation_of(frame.info)});
+                    .presentation = api::presentation_of(frame.info),
+                    .coding = {.codes = frame.info.codes}});
     });
   }
 
@@ -48,12 +49,14 @@ void VideoWriter::write(const VideoFrame<YuvPlanes<cv::Mat>>& yuv) {
 }
 
 void VideoWriter::write(const VideoFrame<cuda::View>& rgba, cudaStream_t stream) {
+  api::require_primary_context();
   api::check_on_current_device(rgba.picture);
   api::cuda_waiter(stream)();
   state_->write(rgba);
 }
 
 void VideoWriter::write(const VideoFrame<cuda::Planes>& yuv, cudaStream_t stream) {
+  api::require_primary_context();
   api::check_on_current_device(yuv.picture.y());
   api::cuda_waiter(stream)();
   state_->write(yuv);

@@ -1,39 +1,32 @@
 // Takes the place of this folder in a build without the CUDA Toolkit.
 #include "core/cuda/lanes.hpp"
+#include "core/cuda/refusals.hpp"
 #include "core/cuda/services.hpp"
 
 namespace blitlens::cuda {
-namespace {
-
-[[noreturn]] void refuse() {
-  throw Unavailable({"this build has no CUDA", "install the CUDA Toolkit and build again"});
-}
-
-}  // namespace
-
 // NOLINTBEGIN(readability-named-parameter)
 // clang-format off
-Facts facts(Backends&) { refuse(); }
-std::vector<std::string> device_names() { refuse(); }
-int device_in_use(Backends&) { refuse(); }
+Facts facts(Backends&) { refuse_for_lack_of_cuda(); }
+std::vector<std::string> device_names() { refuse_for_lack_of_cuda(); }
+int device_in_use(Backends&) { refuse_for_lack_of_cuda(); }
 bool drives_gl(Backends&) { return false; }
-Link measure_link(Backends&) { refuse(); }
-std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse(); }
-std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends&) { refuse(); }
-int device_of(CudaAddress) { refuse(); }
-std::unique_ptr<Renderer> open_renderer(Backends&) { refuse(); }
-KernelCompiler kernel_compiler(Backends&) { refuse(); }
-Frame download(Backends&, const Frame&, Recorder&) { refuse(); }
-void copy(Backends&, const AnyPicture&, const AnyPicture&) { refuse(); }
-Frame make_resident(Backends&, const Frame&) { refuse(); }
-std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse(); }
-PinnedAllocator pinned_allocator(Backends&) { refuse(); }
-std::unique_ptr<Lane> open_pinned_lane(Backends&, const gl::Texture&) { refuse(); }
-std::unique_ptr<Lane> open_external_lane(Backends&, const gl::Texture&) { refuse(); }
-std::unique_ptr<Lane> open_eglimage_lane(Backends&, const gl::Texture&) { refuse(); }
-std::unique_ptr<Lane> open_pageable_lane(Backends&, const gl::Texture&) { refuse(); }
-std::unique_ptr<Lane> open_pbo_lane(Backends&, const gl::Texture&) { refuse(); }
-std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse(); }
+Link measure_link(Backends&) { refuse_for_lack_of_cuda(); }
+std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse_for_lack_of_cuda(); }
+std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends&) { refuse_for_lack_of_cuda(); }
+int device_of(CudaAddress) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Renderer> open_renderer(Backends&) { refuse_for_lack_of_cuda(); }
+KernelCompiler kernel_compiler(Backends&) { refuse_for_lack_of_cuda(); }
+Frame download(Backends&, const Frame&, Recorder&) { refuse_for_lack_of_cuda(); }
+void copy(Backends&, const AnyPicture&, const AnyPicture&) { refuse_for_lack_of_cuda(); }
+Frame make_resident(Backends&, const Frame&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse_for_lack_of_cuda(); }
+PinnedAllocator pinned_allocator(Backends&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_pinned_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_external_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_eglimage_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_pageable_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_pbo_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
 // clang-format on
 // NOLINTEND(readability-named-parameter)
 

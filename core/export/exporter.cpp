@@ -20,7 +20,6 @@ using namespace std::chrono_literals;
 struct Opening {
   MediaInfo info;
   AVRational tick{};
-  ColourCodes codes;
   Duration first_timestamp{};
   bool goes_on = false;
 };
@@ -34,8 +33,6 @@ Opening read_opening(const ExportSetup& setup) {
   if (!first) {
     throw Error("no frame of its {} stream can be decoded", opening.info.codec);
   }
-  opening.codes = {first->frame->color_primaries, first->frame->color_trc,
-                   first->frame->colorspace};
   const std::int64_t ticks =
       first->packet.pts != AV_NOPTS_VALUE ? first->packet.pts : video.start_time;
   if (demuxer.has_timestamps() && ticks != AV_NOPTS_VALUE) {
@@ -75,8 +72,9 @@ class Exporter : Immovable {
     if (type.timing == Timing::none || input.raw || !exists(input.path, absent)) {
       return nullptr;
     }
-    return naming_file(input.path,
-                       [&] { return std::make_shared<Soundtrack>(input.path, type, watch_.stop); });
+    return naming_file(input.path, [&] {
+      return std::make_shared<Soundtrack>(input.path, opening_.info.stream, type, watch_.stop);
+    });
   }
 
   Origin origin() const {
@@ -85,7 +83,7 @@ class Exporter : Immovable {
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
                            : Ratio{opening_.tick.num, opening_.tick.den},
             .rate = steady.value_or(opening_.info.frame_rate),
-            .codes = opening_.codes,
+
             .first_number = steady ? 0 : setup_.from,
             .sound = sound_};
   }

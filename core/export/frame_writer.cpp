@@ -165,12 +165,12 @@ std::vector<std::string> FrameWriter::take_notices() {
 
 void FrameWriter::require_later(Duration time) const {
   if (time < Duration{}) {
-    throw Error("{}: a frame's time cannot be negative, as {} s is", path_.string(),
-                in_seconds(time));
+    throw BadRequest("{}: a frame's time cannot be negative, as {} s is", path_.string(),
+                     in_seconds(time));
   }
   if (frames_ > 0 && time <= last_time_) {
-    throw Error("{}: times have to increase, but {} s follows {} s", path_.string(),
-                in_seconds(time), in_seconds(last_time_));
+    throw BadRequest("{}: times have to increase, but {} s follows {} s", path_.string(),
+                     in_seconds(time), in_seconds(last_time_));
   }
 }
 
@@ -189,7 +189,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
   }
 
   // Each image has a shape of its own.
-  const StreamShape shape = shape_for(frame, darkroom_->is_filtered(), encoding_, origin_.codes);
+  const StreamShape shape = shape_for(frame, darkroom_->is_filtered(), encoding_);
   if (line_ && shape.size == line_->door.shape().size &&
       shape.has_alpha == line_->door.shape().has_alpha) {
     return;
@@ -263,7 +263,13 @@ void FrameWriter::send(Duration time, Duration duration) {
   const AVRational tick = context.time_base;
   const Timing timing = encoding_.type->timing;
   last_tick_ = std::max(last_tick_ + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
-  if (!is_images() && abs(from_ticks(last_tick_, tick) - time) > std::chrono::milliseconds(1)) {
+  const Duration delay = from_ticks(last_tick_, tick) - time;
+  if (timing == Timing::grid && delay > 2 * from_ticks(1, tick)) {
+    throw Error(
+        "frames come faster than the steady {:.5g} a second that .{} holds; .mkv holds any times",
+        av_q2d(context.framerate), encoding_.type->extension);
+  }
+  if (!is_images() && abs(delay) > std::chrono::milliseconds(1)) {
     notice(
         fmt::format("frames are moved to a steady {:.5g} a second, since .{} holds no other times",
                     av_q2d(context.framerate), encoding_.type->extension));

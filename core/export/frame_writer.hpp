@@ -31,9 +31,8 @@ std::string describe(const EncoderReport& report);
 /// What frames that come from a file bring along.
 struct Origin {
   InputFiles files;
-  Ratio tick{1, 360'000};     ///< of the timestamps; this one divides every usual period
-  std::optional<Ratio> rate;  ///< otherwise the first frame's duration tells
-  std::optional<ColourCodes> codes;
+  Ratio tick{1, 360'000};        ///< of the timestamps; this one divides every usual period
+  std::optional<Ratio> rate;     ///< otherwise the first frame's duration tells
   FrameNumber first_number = 0;  ///< in the names of images
   std::shared_ptr<Soundtrack> sound;
 };

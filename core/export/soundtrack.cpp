@@ -55,12 +55,17 @@ bool can_hold(const FileType& type, const AVStream& audio) {
 
 }  // namespace
 
-Soundtrack::Soundtrack(const std::filesystem::path& file, const FileType& type,
+Soundtrack::Soundtrack(const std::filesystem::path& file, int video_stream, const FileType& type,
                        std::stop_token stop)
     : timing_(type.timing),
       stop_(std::move(stop)),
       container_(ffmpeg::open_container(file, std::nullopt)) {
   choose_tracks(type);
+  if ((container_->iformat->flags & AVFMT_TS_DISCONT) != 0 &&
+      std::cmp_less(video_stream, container_->nb_streams)) {
+    container_->streams[video_stream]->discard = AVDISCARD_DEFAULT;
+    video_ = container_->streams[video_stream];
+  }
 }
 
 void Soundtrack::choose_tracks(const FileType& type) {
@@ -87,8 +92,7 @@ void Soundtrack::align(const Cut& cut) {
   cut_ = cut;
   const Duration start = cut.timestamp_of_frame_0 + cut.start;
   for (const auto& [index, track] : tracks_) {
-    if (cut_.start == Duration{} && timing_ != Timing::grid &&
-        track.source->start_time != AV_NOPTS_VALUE) {
+    if (cut_.is_whole() && timing_ != Timing::grid && track.source->start_time != AV_NOPTS_VALUE) {
       // What comes before 0 is the encoder's priming.
       const Duration begins = from_ticks(track.source->start_time, track.source->time_base);
       lead_ = std::max(lead_, start - std::max(begins, Duration{}));
@@ -130,25 +134,54 @@ AVPacket* Soundtrack::next_of_rest(Duration video_end) {
   }
 }
 
-/// Up to the next packet that belongs in the output. False at the end.
-bool Soundtrack::read() {
-  while (!tracks_.empty() && !stop_.stop_requested()) {
+/// In the file's order. Null at the end.
+ffmpeg::PacketPtr Soundtrack::next_audio() {
+  constexpr int video_packets_ahead = 8;
+  constexpr std::size_t most_held = 4096;  // the video may have ended
+  const auto is_ripe = [&] {
+    return !held_.empty() && (video_ == nullptr || held_.size() >= most_held ||
+                              video_packets_ >= held_.front().second + video_packets_ahead);
+  };
+  while (!is_ripe() && !stop_.stop_requested()) {
     ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
     const int status = av_read_frame(container_.get(), packet.get());
-    if (status < 0 && status != AVERROR(EAGAIN)) {
+    if (status == AVERROR(EAGAIN)) {
+      continue;
+    }
+    if (status < 0) {
       break;  // as for the video, a file ends where it stops making sense
     }
+    if (tracks_.contains(packet->stream_index)) {
+      held_.emplace_back(std::move(packet), video_packets_);
+    } else if (video_ != nullptr && packet->stream_index == video_->index &&
+               packet->pts != AV_NOPTS_VALUE && packet->dts != AV_NOPTS_VALUE) {
+      const AVRational tick = video_->time_base;
+      splices_.note_video(from_ticks(packet->pts, tick), from_ticks(packet->dts, tick),
+                          from_ticks(packet->duration, tick));
+      ++video_packets_;
+    }
+  }
+  if (held_.empty()) {
+    return nullptr;
+  }
+  ffmpeg::PacketPtr oldest = std::move(held_.front().first);
+  held_.pop_front();
+  return oldest;
+}
+
+/// Up to the next packet that belongs in the output. False at the end.
+bool Soundtrack::read() {
+  while (ffmpeg::PacketPtr packet = tracks_.empty() ? nullptr : next_audio()) {
     const auto found = tracks_.find(packet->stream_index);
-    if (status < 0 || found == tracks_.end()) {
+    if (found == tracks_.end() || !mend_times(found->second, *packet)) {
       continue;
     }
     Track& track = found->second;
-    mend_times(track, *packet);
     packet->flags &= ~AV_PKT_FLAG_DISCARD;
     // Without an edit list, a packet before 0 makes the muxer delay everything. That is worth it
     // only for the audio's own start.
     const bool may_start_early =
-        timing_ == Timing::edit_list || (timing_ == Timing::timestamps && cut_.start == Duration{});
+        timing_ == Timing::edit_list || (timing_ == Timing::timestamps && cut_.is_whole());
     if (packet->dts >= 0 || (may_start_early && packet->dts + packet->duration > 0)) {
       waiting_ = std::move(packet);
       return true;
@@ -160,22 +193,22 @@ bool Soundtrack::read() {
   return false;
 }
 
-/// Where timestamps are missing or a broadcast was spliced, the audio just goes on, as FrameClock
-/// has the video do.
-void Soundtrack::mend_times(Track& track, AVPacket& packet) const {
-  using namespace std::chrono_literals;
+/// Where timestamps are missing, the audio just goes on. False if a splice has left no room for the
+/// packet.
+bool Soundtrack::mend_times(Track& track, AVPacket& packet) const {
+  const AVRational tick = track.source->time_base;
   const std::int64_t stamp = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
-  std::int64_t time =
-      stamp != AV_NOPTS_VALUE ? stamp + track.offset : track.next_dts.value_or(track.offset);
-  if (track.next_dts && (container_->iformat->flags & AVFMT_TS_DISCONT) != 0) {
-    if (const Duration gap = from_ticks(time - *track.next_dts, track.source->time_base);
-        gap < -100ms || gap > 10s) {
-      track.offset += *track.next_dts - time;
-      time = *track.next_dts;
-    }
+  std::int64_t time = track.next_dts.value_or(track.offset);
+  if (stamp != AV_NOPTS_VALUE) {
+    splices_.follow(track.place, from_ticks(stamp, tick), from_ticks(packet.duration, tick));
+    time = stamp + track.offset + to_ticks(track.place.shift, tick);
+  }
+  if (video_ != nullptr && time + (packet.duration / 2) < track.next_dts) {
+    return false;
   }
   packet.pts = packet.dts = time;
   track.next_dts = time + packet.duration;
+  return true;
 }
 
 void Soundtrack::retarget(Track& track, AVPacket& packet) {

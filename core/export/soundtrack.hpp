@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <stop_token>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "core/export/encoding.hpp"
+#include "core/export/splices.hpp"
 #include "core/media/container.hpp"
 
 namespace blitlens {
@@ -16,14 +18,17 @@ struct Cut {
   Duration timestamp_of_frame_0{};
   Duration start{};  ///< since frame 0
   bool is_open_ended = true;
+
+  bool is_whole() const { return start == Duration{} && is_open_ended; }
 };
 
-/// A file's audio packets, timed for a video whose cut starts at `lead()`. Where the cut is the
-/// video's own start or end, audio beyond that is kept.
+/// A file's audio packets, timed for a video whose cut starts at `lead()`. Audio before a whole
+/// video is kept, and so is that after an open end.
 class Soundtrack : Immovable {
  public:
   /// Once `stop` is requested, it has no more packets.
-  Soundtrack(const std::filesystem::path& file, const FileType& type, std::stop_token stop);
+  Soundtrack(const std::filesystem::path& file, int video_stream, const FileType& type,
+             std::stop_token stop);
 
   /// What is left out, and why.
   const std::vector<std::string>& notices() const { return notices_; }
@@ -43,7 +48,8 @@ class Soundtrack : Immovable {
   struct Track {
     const AVStream* source = nullptr;
     const AVStream* target = nullptr;
-    std::int64_t offset = 0;               // to the output's timestamps, in the source's units
+    std::int64_t offset = 0;  // to the output's timestamps, in the source's units
+    Splices::Place place;
     std::optional<std::int64_t> next_dts;  // where the last packet ended, with the offset
     std::optional<std::int64_t> last_written;
     ffmpeg::PacketPtr run_up;  // the last packet before the cut, which its decoder needs
@@ -51,7 +57,8 @@ class Soundtrack : Immovable {
 
   void choose_tracks(const FileType& type);
   bool read();
-  void mend_times(Track& track, AVPacket& packet) const;
+  ffmpeg::PacketPtr next_audio();
+  bool mend_times(Track& track, AVPacket& packet) const;
   static void retarget(Track& track, AVPacket& packet);
 
   Timing timing_;
@@ -60,6 +67,13 @@ class Soundtrack : Immovable {
   ffmpeg::ContainerPtr container_;
   std::map<int, Track> tracks_;  // by the source's index
   std::vector<std::string> notices_;
+
+  // Only a broadcast's video is read, and somewhat ahead of its audio.
+  const AVStream* video_ = nullptr;
+  Splices splices_;
+  std::int64_t video_packets_ = 0;
+  std::deque<std::pair<ffmpeg::PacketPtr, std::int64_t>> held_;  // each with that count at its time
+
   Duration lead_{};
   ffmpeg::PacketPtr waiting_;  // read, within the cut, and not yet due
   ffmpeg::PacketPtr handed_;

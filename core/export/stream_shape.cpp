@@ -19,18 +19,12 @@ Colour yuv_colour_for(const PictureFormat& source) {
   return {.matrix = colour.matrix, .range = colour.range, .siting = colour.siting};
 }
 
-ColourCodes codes_of(const Colour& colour) {
-  constexpr std::array primaries{AVCOL_PRI_UNSPECIFIED, AVCOL_PRI_SMPTE170M, AVCOL_PRI_BT709,
-                                 AVCOL_PRI_BT2020, AVCOL_PRI_SMPTE432};
-  return {.primaries = primaries.at(static_cast<std::size_t>(colour.primaries))};
-}
-
 ColourCodes codes_after(const PictureFormat& source, ColourCodes given,
                         const PictureFormat& encoded) {
   constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL,
                                 AVCOL_SPC_SMPTE240M, AVCOL_SPC_FCC,   AVCOL_SPC_YCGCO};
   if (source.colour.is_tone_mapped()) {
-    given = {AVCOL_PRI_BT709, AVCOL_TRC_IEC61966_2_1};
+    given = tone_mapped_codes;
   } else if (given.transfer == AVCOL_TRC_SMPTE2084 || given.transfer == AVCOL_TRC_ARIB_STD_B67) {
     given.transfer = AVCOL_TRC_UNSPECIFIED;  // the user has said that it is not so
   }
@@ -80,8 +74,7 @@ bool StreamShape::takes_samples_of(const Frame& frame) const {
          yuv_colour_for(frame.format()) == format.colour;
 }
 
-StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& encoding,
-                      const std::optional<ColourCodes>& codes) {
+StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& encoding) {
   const PictureFormat& source = first.format();
   StreamShape shape;
   if (encoding.type->holds_orientation()) {
@@ -103,7 +96,7 @@ StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& enco
       shape.format.colour.siting = Siting::left;  // which players assume, whatever the tag
     }
   }
-  shape.codes = codes_after(source, codes.value_or(codes_of(source.colour)), shape.format);
+  shape.codes = codes_after(source, first.coding.codes, shape.format);
   return shape;
 }
 

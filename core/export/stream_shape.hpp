@@ -1,20 +1,9 @@
 #pragma once
 
-#include <optional>
-
 #include "core/export/encoding.hpp"
 #include "core/image/frame.hpp"
 
 namespace blitlens {
-
-/// A stream's tags as ITU-T H.273 numbers them, which tells more apart than Colour does.
-struct ColourCodes {
-  static constexpr int unspecified = 2;
-
-  int primaries = unspecified;
-  int transfer = unspecified;
-  int matrix = unspecified;
-};
 
 /// What all frames of an encoded stream have in common.
 struct StreamShape {
@@ -32,8 +21,7 @@ struct StreamShape {
   bool takes_samples_of(const Frame& frame) const;
 };
 
-/// For a stream that starts with this frame. `codes` are those of the frame's file, if it has one.
-StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& encoding,
-                      const std::optional<ColourCodes>& codes = {});
+/// For a stream that starts with this frame.
+StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& encoding);
 
 }  // namespace blitlens

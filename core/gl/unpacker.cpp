@@ -2,13 +2,13 @@
 
 #include "core/gl/api.hpp"
 #include "core/gl/framebuffer.hpp"
-#include "embedded/unpack_frag.hpp"
-#include "embedded/unpack_vert.hpp"
+#include "embedded/unpack_fragment.hpp"
+#include "embedded/unpack_vertex.hpp"
 
 namespace blitlens::gl {
 
 Unpacker::Unpacker()
-    : program_(embedded::unpack_vert, {embedded::unpack_frag}),
+    : program_(embedded::unpack_vertex, {embedded::unpack_fragment}),
       vertex_array_(
           Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })),
       samples_(Name::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })) {

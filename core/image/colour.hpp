@@ -10,12 +10,11 @@
 
 namespace blitlens {
 
-enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
 enum class Yuv : std::uint8_t { y, u, v };
 
 /// What a picture's code values mean.
 struct Colour {
-  static constexpr int assumed_peak_nits = 1000;
+  static constexpr int assumed_peak_nits = ColourTags().peak_nits;
 
   Matrix matrix = Matrix::bt709;
   Range range = Range::limited;
@@ -30,6 +29,9 @@ struct Colour {
 
   bool operator==(const Colour&) const = default;
 };
+
+/// Those of what tone mapping gives: BT.709's primaries, and sRGB's transfer function.
+inline constexpr ColourCodes tone_mapped_codes{1, 13};
 
 /// What the user says in place of a file's tags.
 struct ColourOverride {

@@ -50,6 +50,7 @@ struct Coding {
   char picture_type = '?';        ///< I, P, B and so on
   bool is_key = false;
   Scan scan = Scan::progressive;
+  ColourCodes codes;
 
   bool operator==(const Coding&) const = default;
 };

@@ -9,10 +9,10 @@ Duration period_of(Ratio rate) {
   return Duration(av_rescale(nanosecond.den, rate.denominator, rate.numerator));
 }
 
-/// In a broadcast stream a long gap is a splice. Elsewhere it is a still picture.
 Duration longest_gap_in(const AVFormatContext& container) {
   using namespace std::chrono_literals;
-  return (container.iformat->flags & AVFMT_TS_DISCONT) != 0 ? Duration(10s) : Duration(24h);
+  return (container.iformat->flags & AVFMT_TS_DISCONT) != 0 ? longest_gap_in_a_broadcast
+                                                            : Duration(24h);
 }
 
 }  // namespace

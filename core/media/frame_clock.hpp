@@ -8,6 +8,9 @@
 
 namespace blitlens {
 
+/// In a broadcast stream a longer gap is a splice. Elsewhere it is a still picture.
+inline constexpr Duration longest_gap_in_a_broadcast = std::chrono::seconds(10);
+
 /// Turns a stream's timestamps, taken in display order, into times that start at 0 and always
 /// increase. Where a timestamp is missing, repeats or jumps, the frame before lasts as long as its
 /// packet said.

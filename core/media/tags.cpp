@@ -164,8 +164,11 @@ Coding coding_of(const AVFrame& frame, AVPixelFormat coded_format) {
   const bool top_is_first = frame.top_field_first != 0;
 #endif
   const Scan order = top_is_first ? Scan::top_field_first : Scan::bottom_field_first;
-  return {av_get_pix_fmt_name(coded_format), av_get_picture_type_char(frame.pict_type), is_key,
-          is_interlaced ? order : Scan::progressive};
+  return {av_get_pix_fmt_name(coded_format),
+          av_get_picture_type_char(frame.pict_type),
+          is_key,
+          is_interlaced ? order : Scan::progressive,
+          {frame.color_primaries, frame.color_trc, frame.colorspace}};
 }
 
 int peak_nits_of(const AVStream& stream, const AVFrame& frame) {

@@ -7,6 +7,7 @@ namespace blitlens {
 enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc, ycgco };
 enum class Range : std::uint8_t { limited, full };
 enum class Transfer : std::uint8_t { sdr, pq, hlg };
+enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
 
 /// Where a chroma sample lies within the block of luma samples that it covers.
 enum class Siting : std::uint8_t { left, centre, top_left, top, bottom_left, bottom };
@@ -17,8 +18,23 @@ struct ColourTags {
   Range range = Range::limited;
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
+  // These two are for tone mapping.
+  Primaries primaries = Primaries::unknown;
+  int peak_nits = 1000;
 
   bool operator==(const ColourTags&) const = default;
+};
+
+/// A file's tags as ITU-T H.273 numbers them. They tell more apart than ColourTags, and change no
+/// pixel: they are only passed on.
+struct ColourCodes {
+  static constexpr int unspecified = 2;
+
+  int primaries = unspecified;
+  int transfer = unspecified;
+  int matrix = unspecified;
+
+  bool operator==(const ColourCodes&) const = default;
 };
 
 }  // namespace blitlens

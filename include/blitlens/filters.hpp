@@ -27,7 +27,8 @@ class Filters {
 
   // These queue kernels and return. The first call compiles what it needs, and only a surface
   // larger than any before allocates. To `difference`, the frame before is that of the last call,
-  // if it had the same size.
+  // if it had the same size. They stay with the CUDA context that they first run in, and have to be
+  // destroyed before it.
   void run(const cuda::View& rgba, cudaStream_t stream);
   void run(const cuda::Planes& yuv, cudaStream_t stream);
   void run(const opencl::View& rgba, cl_command_queue queue);

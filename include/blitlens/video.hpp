@@ -19,6 +19,7 @@ struct FrameInfo {
   int rotation = 0;             ///< clockwise, to make it upright: 0, 90, 180 or 270
   bool is_mirrored = false;     ///< left to right, after that
   cv::Size pixel_aspect{1, 1};  ///< the shape of a stored pixel
+  ColourCodes codes;
 
   bool operator==(const FrameInfo&) const = default;
 };
@@ -34,13 +35,15 @@ struct VideoFrame {
   FrameInfo info;
 };
 
+// Frames on the device are in its primary CUDA context, the runtime's. Any other is refused.
+
 /// Reads whatever the viewer opens. RGBA is the viewer's picture before it is turned upright.
 /// Planes hold the decoder's own samples if those are 4:2:0, and are otherwise converted to NV12.
 /// A frame is yours, to change and to keep for as long as you like.
 template <class Kind>
 class VideoReader {
  public:
-  /// For the device, it decodes with NVDEC where it can, in the current device's primary context.
+  /// For the device, it decodes with NVDEC where it can.
   explicit VideoReader(const std::filesystem::path& file);
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;

@@ -6,6 +6,7 @@
 #include <cuda_runtime_api.h>
 
 #include "blitlens/gl_interop.hpp"
+#include "blitlens/video.hpp"
 #include "core/cuda/driver.hpp"
 #include "core/cuda/memory.hpp"
 #include "tests/api/places.hpp"
@@ -98,6 +99,8 @@ TEST_F(CudaApi, WorkWaitsOnTheCallersStreamAndNotOnTheHost) {
 
 /// As GStreamer's elements have.
 TEST_F(CudaApi, WorksInAContextThatIsNotThePrimaryOne) {
+  Filters of_the_primary({"invert"});
+  run(of_the_primary, put(cv::Mat(4, 4, CV_8UC4)));
   CUcontext own = nullptr;
   BLITLENS_DRIVER(cuCtxCreate_v4, &own, nullptr, 0, 0);
   {
@@ -106,6 +109,8 @@ TEST_F(CudaApi, WorksInAContextThatIsNotThePrimaryOne) {
     Filters filters({"invert"});
     run(filters, surface);
     EXPECT_TRUE(agrees(fetch(surface), pixels ^ cv::Scalar(255, 255, 255, 0)));
+    EXPECT_THAT([&] { run(of_the_primary, surface); }, is_refused_for("another CUDA context"));
+    EXPECT_THAT([] { VideoReader<cuda::View>("any.mp4"); }, is_refused_for("primary context"));
   }
   CUcontext current = nullptr;
   BLITLENS_DRIVER(cuCtxGetCurrent, &current);

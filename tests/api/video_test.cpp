@@ -70,6 +70,7 @@ TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
     std::string samples;
     for (const auto& frame : all_frames<typename TestFixture::Planes>(clip)) {
       samples += this->samples_of(frame.picture);
+      EXPECT_EQ(frame.picture.colour().peak_nits, clip == pq_clip() ? 600 : 1000);
       EXPECT_EQ(frame.picture.colour().transfer, clip == pq_clip() ? Transfer::pq : Transfer::sdr);
     }
     EXPECT_FALSE(samples.empty());
@@ -131,12 +132,13 @@ TYPED_TEST(Video, WhatIsWrittenLosslesslyReadsBack) {
   std::vector<FrameInfo> infos;
   for (auto time = 0ms; const auto duration : {40ms, 120ms, 40ms}) {
     const auto number = std::ssize(infos);
-    infos.push_back({number, time, duration, 270, false, {4, 3}});
+    infos.push_back({number, time, duration, 270, false, {4, 3}, {9, 14, 6}});
     this->write(writer,
                 VideoFrame<typename TestFixture::Planes>{source[number].picture, infos.back()});
     written += this->samples_of(source[number].picture);
     time += duration;
   }
+  EXPECT_THAT([&] { this->write(writer, source[1]); }, is_refused_for("times have to increase"));
   EXPECT_FALSE(std::filesystem::exists(file));
   writer.finish();
   EXPECT_THAT(writer.encoder(), testing::HasSubstr("264"));
@@ -144,7 +146,7 @@ TYPED_TEST(Video, WhatIsWrittenLosslesslyReadsBack) {
   std::string read;
   for (const auto& [picture, info] : all_frames<typename TestFixture::Planes>(file)) {
     read += this->samples_of(picture);
-    EXPECT_EQ(picture.colour(), source[0].picture.colour());
+    EXPECT_EQ(picture.colour().matrix, source[0].picture.colour().matrix);
     EXPECT_TRUE(info == infos.at(info.number)) << info.number << ": " << info.time.count() << ' '
                                                << info.duration.count() << ' ' << info.rotation;
   }
@@ -165,6 +167,18 @@ TYPED_TEST(Video, RgbaIsWrittenExactlyAndOnlyWhenFinished) {
   EXPECT_TRUE(agrees(all_frames<cv::Mat>(file).at(0).picture, pixels));
   EXPECT_THAT([&] { VideoWriter{file}; },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("exists")));
+}
+
+TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {
+  VideoWriter writer(scratch_folder() / "stretched.avi");
+  VideoFrame<cv::Mat> frame{cv::Mat::zeros(8, 8, CV_8UC4), {.duration = 40ms}};
+  EXPECT_THAT(
+      [&] {
+        for (; frame.info.time < 200ms; frame.info.time += 10ms) {
+          writer.write(frame);
+        }
+      },
+      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("faster than the steady 25")));
 }
 
 TEST(VideoReaderApi, NamesAFileThatItCannotOpen) {

@@ -65,6 +65,26 @@ TEST(ExportAudio, WhatPlaysBeforeTheFirstFrameIsKept) {
   const auto path = export_to("late.mp4", {.input = clip}).path;
   EXPECT_EQ(audio_hash(path), audio_hash(clip));
   EXPECT_NEAR(seconds_to_the_beep(path), 0.8, 0.003);
+  EXPECT_NEAR(packet_times(export_to("late-range.mp4", {.input = clip, .to = 5}).path).at(0), 0,
+              0.001);
+}
+
+TEST(ExportAudio, ABroadcastStaysInSyncAcrossSplicesAndDropouts) {
+  const std::string codecs = " -c:v libx264 -c:a aac";
+  // Its sound lasts longer than its second of video.
+  const std::string quiet = read_file(
+      make_clip("export-quiet.ts",
+                "-f lavfi -i testsrc2=s=32x32:r=25:d=1 -f lavfi -i aevalsrc=0:d=1.5" + codecs));
+  const std::string beep = read_file(clip_with_a_beep("export-beep.ts", codecs));
+  const auto spliced = write_file("export-spliced.ts", quiet + quiet + quiet + beep);
+  EXPECT_NEAR(seconds_to_the_beep(export_to("spliced.mkv", {.input = spliced}).path), 4.2, 0.03);
+
+  const auto dropout =
+      make_clip("export-dropout.ts",
+                "-f lavfi -i testsrc2=s=32x32:r=5:d=14 -f lavfi -i "
+                "'aevalsrc=gte(t\\,13)*sin(t*6000):d=14' -af 'aselect=not(between(t\\,1\\,12.5))'" +
+                    codecs);
+  EXPECT_NEAR(seconds_to_the_beep(export_to("dropout.mkv", {.input = dropout}).path), 13, 0.03);
 }
 
 TEST(ExportAudio, WhatTheFileCannotHoldIsLeftOutWithANotice) {
