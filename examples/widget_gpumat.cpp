@@ -22,7 +22,7 @@ int main(int argc, char** argv) try {
       QApplication::quit();
       return;
     }
-    const cv::cuda::GpuMat mat = frame->picture.gpu_mat();  // or any other
+    const cv::cuda::GpuMat& mat = frame->picture.gpu_mat();  // or any other
     widget.set_image(mat, nullptr, blitlens::ChannelOrder::rgb);
     timer.start(std::chrono::round<std::chrono::milliseconds>(frame->info.duration));
   });

@@ -63,7 +63,8 @@ GlBuffer::GlBuffer(unsigned buffer, Access access)
     : GlRegistration(api::register_buffer_with_cuda(api::checked_gl_buffer(buffer), access)) {}
 
 GlBuffer::Mapping GlBuffer::map(cudaStream_t stream) {
-  return Mapping(acquire(stream));
+  Mapping mapping(acquire(stream));
+  return mapping;
 }
 
 View GlBuffer::Mapping::view(cv::Size size, int type, std::size_t pitch,
@@ -76,7 +77,8 @@ GlImage::GlImage(unsigned texture, Access access, unsigned target)
           api::register_texture_with_cuda(api::checked_gl_texture(texture), target, access)) {}
 
 GlImage::Mapping GlImage::map(cudaStream_t stream) {
-  return Mapping(acquire(stream));
+  Mapping mapping(acquire(stream));
+  return mapping;
 }
 
 cudaArray_t GlImage::Mapping::array() const& {

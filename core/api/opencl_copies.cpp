@@ -24,7 +24,7 @@ void check_fits(const cv::Mat& mat, const ImageView& image) {
 }
 
 /// `enqueue(queue, event)` leaves the event of its last command.
-PendingCopy start(cl_command_queue handle, cl_mem memory, auto sides, const auto& enqueue) {
+PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, const auto& enqueue) {
   const cl::CommandQueue queue = api::checked_queue(handle, memory);
   cl::Event done;
   enqueue(queue, &done);

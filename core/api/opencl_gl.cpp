@@ -61,7 +61,8 @@ GlBuffer::GlBuffer(cl_context context, unsigned buffer, Access access)
                                          api::checked_gl_buffer(buffer))) {}
 
 GlBuffer::Mapping GlBuffer::map(cl_command_queue queue) {
-  return Mapping(acquire(queue));
+  Mapping mapping(acquire(queue));
+  return mapping;
 }
 
 View GlBuffer::Mapping::view(cv::Size size, int type, std::size_t pitch,
@@ -74,7 +75,8 @@ GlImage::GlImage(cl_context context, unsigned texture, Access access, unsigned t
                                         api::checked_gl_texture(texture))) {}
 
 GlImage::Mapping GlImage::map(cl_command_queue queue) {
-  return Mapping(acquire(queue));
+  Mapping mapping(acquire(queue));
+  return mapping;
 }
 
 ImageView GlImage::Mapping::image() const& {

@@ -20,6 +20,7 @@ class Immovable {
 
 template <auto Release>
 struct Releaser {
+  // NOLINTBEGIN(bugprone-exception-escape): a library that made the object has its destructor
   template <class T>
   void operator()(T* handle) const noexcept {
     if constexpr (std::is_invocable_v<decltype(Release), T*>) {
@@ -28,6 +29,7 @@ struct Releaser {
       Release(&handle);  // FFmpeg's convention
     }
   }
+  // NOLINTEND(bugprone-exception-escape)
 };
 
 /// Sole owner of a C API's object, which `Release` frees.

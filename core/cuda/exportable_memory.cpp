@@ -37,6 +37,7 @@ gl::ForeignMemory ExportableMemory::export_descriptor() const {
   return memory;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a driver that could allocate it has these
 void ExportableMemory::free() const noexcept {
   if (address_ != 0) {
     BLITLENS_DRIVER_FUNCTION(cuMemUnmap)(address_, bytes_);

@@ -25,7 +25,7 @@ Registration register_image(const gl::EglImage& image) {
 }
 
 cudaArray_t array_of(const Registration& registration) {
-  CUeglFrame frame{};
+  CUeglFrame frame{};  // NOLINT(bugprone-invalid-enum-default-initialization): it is filled in
   BLITLENS_DRIVER(cuGraphicsResourceGetMappedEglFrame, &frame,
                   reinterpret_cast<CUgraphicsResource>(registration.get()), 0, 0);
   if (frame.frameType != CU_EGL_FRAME_TYPE_ARRAY) {

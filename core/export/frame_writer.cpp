@@ -85,7 +85,7 @@ FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& opti
                                 !origin_.files.contains(path_)) {
     path_ = canonical(path_);
   }
-  files_.emplace(name_of(0), options.overwrite, std::move(origin_.files));
+  files_ = std::make_unique<PendingFiles>(name_of(0), options.overwrite, std::move(origin_.files));
 }
 
 FrameWriter::~FrameWriter() = default;
@@ -234,8 +234,8 @@ void FrameWriter::open_line(const StreamShape& shape, Duration period) {
     refusal = Refusal{"it was chosen"};
   } else if (!darkroom_->is_cuda()) {
     refusal = Refusal{"NVENC needs the frames in CUDA memory"};
-  } else if ((refusal = refusal_from([&] { open(shape, Memory::cuda); }))) {
-    refusal->reason = "NVENC's " + refusal->reason;
+  } else if (const auto failure = refusal_from([&] { open(shape, Memory::cuda); })) {
+    refusal = Refusal{"NVENC's " + failure->reason};
   } else {
     report_ = {std::string(codec.nvenc), true};
     return;

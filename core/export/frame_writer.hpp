@@ -80,7 +80,7 @@ class FrameWriter : Immovable {
   std::filesystem::path path_;
   Encoding encoding_;
   Origin origin_;
-  std::optional<PendingFiles> files_;  // empty once it is spent
+  std::unique_ptr<PendingFiles> files_;  // null once it is spent
   std::unique_ptr<Darkroom> own_darkroom_;
   Darkroom* darkroom_;
   std::unique_ptr<Muxer> muxer_;

@@ -289,10 +289,11 @@ void FrameQueue::plan(Relay& relay) const {
 std::optional<Frame> FrameQueue::take_from_relay() {
   std::optional<Frame> frame = relay_ ? relay_->take() : std::nullopt;
   if (relay_ && frame) {
-    cache_.set_aside(relay_->held() * largest_frame_, focus());
+    Relay& relay = *relay_;
+    cache_.set_aside(relay.held() * largest_frame_, focus());
     keep(*frame, largest_frame_);
-    plan(*relay_);
-    if (relay_->is_over()) {
+    plan(relay);
+    if (relay.is_over()) {
       relay_.reset();
     }
   }

@@ -46,7 +46,7 @@ TEST_F(CudaApi, RefusesHostMemoryAndRowsPastTheAllocation) {
               is_refused_for("is not device memory: it is a host pointer"));
   EXPECT_THAT([&] { cuda::View(pinned.data, {8, 8}, CV_8UC4, 32); },
               is_refused_for("pinned memory"));
-  const cuda::DeviceMemory nv12_surface(2048 * 1620);
+  const cuda::DeviceMemory nv12_surface(std::size_t{2048} * 1620);
   EXPECT_THAT([&] { cuda::View(nv12_surface.start().pointer, {640, 1700}, CV_8UC3, 2048); },
               is_refused_for("larger than its allocation"));
   EXPECT_THAT([&] { cuda::View(nv12_surface.start().pointer + 1, {2048, 1620}, CV_8U, 2048); },

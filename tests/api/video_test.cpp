@@ -59,6 +59,14 @@ std::vector<VideoFrame<Kind>> all_frames(const std::filesystem::path& file) {
   return frames;
 }
 
+template <class Kind>
+VideoFrame<Kind> next_frame(VideoReader<Kind>& reader) {
+  if (auto frame = reader.read()) {
+    return *frame;
+  }
+  throw Error("the reader has ended early");
+}
+
 std::filesystem::path odd_clip(const std::string& pixel_format) {
   return make_clip(fmt::format("api-{}.mkv", pixel_format),
                    "-f lavfi -i testsrc=s=65x49:d=0.12 -c:v ffv1 -pix_fmt " + pixel_format);
@@ -84,10 +92,9 @@ TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
     VideoReader<typename TestFixture::Rgba> reader(clip);
     FrameNumber number = 0;
     for (; const std::optional<Frame> decoded = decoder.read(number); ++number) {
-      const auto frame = reader.read();
-      ASSERT_TRUE(frame);
-      EXPECT_EQ(frame->info.number, number);
-      ASSERT_TRUE(agrees(this->fetch(frame->picture), as_mat(reference::convert(*decoded)), 1))
+      const auto frame = next_frame(reader);
+      EXPECT_EQ(frame.info.number, number);
+      ASSERT_TRUE(agrees(this->fetch(frame.picture), as_mat(reference::convert(*decoded)), 1))
           << clip;
     }
     EXPECT_FALSE(reader.read());
@@ -116,10 +123,9 @@ TYPED_TEST(Video, SeeksToTheExactFrame) {
   VideoReader<typename TestFixture::Rgba> reader(counting_clip());
   for (const int number : {73, 5, 99, 0}) {
     reader.seek(number);
-    const auto frame = reader.read();
-    ASSERT_TRUE(frame);
-    EXPECT_EQ(counted_by(this->fetch(frame->picture).data[0]), number);
-    EXPECT_EQ(frame->info.time, number * 40ms);
+    const auto frame = next_frame(reader);
+    EXPECT_EQ(counted_by(this->fetch(frame.picture).data[0]), number);
+    EXPECT_EQ(frame.info.time, number * 40ms);
   }
   EXPECT_THAT([&] { reader.seek(100); }, is_refused_for("there is no frame 100; the last is 99"));
 }

@@ -10,12 +10,14 @@
 namespace blitlens::test {
 namespace {
 
-const cv::Size shown_size(441, 301);
+cv::Size shown_size() {
+  return {441, 301};
+}
 
-/// A widget of `shown_size`. The tests' own GL context is current again once it has gone.
+/// A widget of that size. The tests' own GL context is current again once it has gone.
 class Shown : Immovable {
  public:
-  Shown() { widget->setFixedSize(shown_size.width, shown_size.height); }
+  Shown() { widget->setFixedSize(shown_size().width, shown_size().height); }
 
   ~Shown() {
     widget.reset();
@@ -48,13 +50,13 @@ class Shown : Immovable {
 
 /// Calls `set(image, region, order)` with each type that there is.
 void expect_every_type(const Shown& shown, const auto& set) {
-  const cv::Rect region({3, 2}, shown_size);
+  const cv::Rect region({3, 2}, shown_size());
   for (unsigned seed = 0;
        const auto& [conversion, order] : {std::pair(cv::COLOR_BGR2RGB, ChannelOrder::rgb),
                                           {cv::COLOR_BGR2GRAY, ChannelOrder::bgr},
                                           {cv::COLOR_BGR2RGBA, ChannelOrder::rgb},
                                           {cv::COLOR_BGR2BGRA, ChannelOrder::bgr}}) {
-    cv::Mat expected = noise_mat(shown_size + cv::Size(9, 9), CV_8UC3, ++seed);
+    cv::Mat expected = noise_mat(shown_size() + cv::Size(9, 9), CV_8UC3, ++seed);
     cv::Mat image;
     cv::cvtColor(expected, image, conversion);
     if (image.channels() == 1) {
@@ -86,7 +88,7 @@ TEST(Widget, ShowsAMat) {
 }
 
 TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
-  const cv::Mat image = noise_mat(shown_size, CV_8UC3, 1);
+  const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
   Shown shown;
   shown.widget->set_image(image);
   shown.report_on("cv::Mat");
@@ -101,7 +103,7 @@ TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
 }
 
 TEST(Widget, TurnsAFrameUpright) {
-  const cv::Mat upright = noise_mat(shown_size, CV_8UC3, 2);
+  const cv::Mat upright = noise_mat(shown_size(), CV_8UC3, 2);
   VideoFrame<cv::Mat> frame{.info = {.rotation = 90, .is_mirrored = true}};
   cv::flip(upright, frame.picture, 1);
   cv::rotate(frame.picture, frame.picture, cv::ROTATE_90_COUNTERCLOCKWISE);

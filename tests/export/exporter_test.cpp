@@ -16,8 +16,13 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pointwise;
 
-const EncodingOptions lossless{.codec = "ffv1"};
-const EncodingOptions finest{.qp = 1};
+EncodingOptions lossless() {
+  return {.codec = "ffv1"};
+}
+
+EncodingOptions finest() {
+  return {.qp = 1};
+}
 
 FilterChain chain_of(std::initializer_list<std::string_view> specs) {
   FilterChain chain;
@@ -56,7 +61,7 @@ TEST_P(ExportOnEachBackend, Ffv1EqualsTheSnapshotsOfARange) {
   const std::vector<Frame> source = frames_of(small_clip());
   const std::vector<Frame> exported =
       frames_of(export_to("each.mkv", {.input = small_clip(),
-                                       .encoding = lossless,
+                                       .encoding = lossless(),
                                        .from = 3,
                                        .strategy = GetParam(),
                                        .filters = chain_of(filters)})
@@ -111,7 +116,7 @@ TEST_P(ExportOnEachBackend, RunsAUsersKernelWithTheSourcesFrameNumbersOrSaysWhyN
       if (x < width && y < height) ((global int*)(dst + y * dst_pitch))[x] = frame;
     })");
   const ExportSetup setup{.input = small_clip(),
-                          .encoding = lossless,
+                          .encoding = lossless(),
                           .from = 10,
                           .strategy = GetParam(),
                           .filters = chain_of({"kernel:file=" + file.string()})};
@@ -212,7 +217,7 @@ TEST(ExportFrames, ARateDropsOrRepeatsThem) {
 
 TEST(ExportFrames, OneThatIsKeptIsComparedWithTheOneBeforeItInTheSource) {
   ExportSetup setup{
-      .input = small_clip(), .encoding = lossless, .filters = chain_of({"difference"})};
+      .input = small_clip(), .encoding = lossless(), .filters = chain_of({"difference"})};
   const std::vector<Frame> all = frames_of(export_to("all.mkv", setup).path);
   setup.rate = {25, 3};
   const std::vector<Frame> thirds = frames_of(export_to("thirds.mkv", setup).path);
@@ -244,10 +249,10 @@ TEST(ExportTimes, AFractionalRateIsNotRounded) {
               ElementsAre("30000/1001,30000/1001"));
 
   // Its times are whole milliseconds there, which must not make frames drop and repeat.
-  const auto rounded = export_to("ntsc.mkv", {.input = clip, .encoding = lossless}).path;
+  const auto rounded = export_to("ntsc.mkv", {.input = clip, .encoding = lossless()}).path;
   const auto steady =
       export_to("steady.mkv",
-                {.input = rounded, .encoding = lossless, .from = 1, .rate = Ratio{30000, 1001}})
+                {.input = rounded, .encoding = lossless(), .from = 1, .rate = Ratio{30000, 1001}})
           .path;
   EXPECT_TRUE(std::ranges::equal(frames_of(steady), frames_of(rounded) | std::views::drop(1), {},
                                  as_seen, as_seen));
@@ -265,7 +270,7 @@ TEST(ExportShape, AnOddSizeIsPaddedOnlyWhereTheCodecNeedsThat) {
   frame.format().size = source.size();
   EXPECT_TRUE(is_within(0, as_seen(frame), source));
 
-  const Exported exact = export_to("odd.mkv", {.input = clip, .encoding = lossless});
+  const Exported exact = export_to("odd.mkv", {.input = clip, .encoding = lossless()});
   EXPECT_EQ(exact.notices, "");
   EXPECT_TRUE(is_within(1, as_seen(frames_of(exact.path).at(0)), source));
   EXPECT_EQ(
@@ -277,7 +282,7 @@ TEST(ExportShape, AnOddSizeIsPaddedOnlyWhereTheCodecNeedsThat) {
 TEST(ExportShape, AChangeOfSizeIsScaledInAVideoAndKeptInImages) {
   const std::vector<Frame> source = frames_of(resizing_clip());
   const Exported video = export_to(
-      "sizes.mkv", {.input = resizing_clip(), .encoding = lossless, .from = 18, .to = 21});
+      "sizes.mkv", {.input = resizing_clip(), .encoding = lossless(), .from = 18, .to = 21});
   EXPECT_THAT(video.notices, HasSubstr("176x144 are scaled to the first one's 320x240"));
   const std::vector<Frame> frames = frames_of(video.path);
   ASSERT_EQ(frames.size(), 4);
@@ -301,7 +306,7 @@ TEST(ExportShape, OrientationAndPixelAspectAreKept) {
             source.presentation);
 
   const Frame turned =
-      frames_of(export_to("turned.mkv", {.input = clip, .encoding = lossless}).path).at(0);
+      frames_of(export_to("turned.mkv", {.input = clip, .encoding = lossless()}).path).at(0);
   EXPECT_TRUE(is_within(1, as_seen(turned), as_seen(source)));
   EXPECT_EQ(turned.presentation.pixel_aspect, (Ratio{3, 4}));
 
@@ -335,7 +340,7 @@ TEST(ExportColour, TagsSayWhatThePixelsAre) {
   for (const auto& clip : {pal, pq_clip()}) {
     const Exported exported =
         export_to("colour.mp4", {.input = clip,
-                                 .encoding = finest,
+                                 .encoding = finest(),
                                  .to = 0,
                                  .filters = chain_of({"gaussian:size=15,sigma=3"})});
     EXPECT_LT(mean_difference(as_seen(frames_of(exported.path).at(0)),

@@ -59,8 +59,8 @@ Weights scaling_weights(int pixel, int from, int to) {
   const int before = static_cast<int>(std::floor(position));
   const double t = position - before;
   return {{before - 1, t * (1 - t) * (t - 1) / 2},
-          {before, (2 - 5 * t * t + 3 * t * t * t) / 2},
-          {before + 1, t * (1 + 4 * t - 3 * t * t) / 2},
+          {before, (2 - (5 * t * t) + (3 * t * t * t)) / 2},
+          {before + 1, t * (1 + (4 * t) - (3 * t * t)) / 2},
           {before + 2, t * t * (t - 1) / 2}};
 }
 
@@ -83,7 +83,7 @@ double yuv_sample(const Image& source, const PictureFormat& format, int componen
   const bool is_full = format.colour.range == Range::full;
   if (component == 0) {
     const double luma = signal_at(source, at.x, at.y, matrix)[0];
-    return is_full ? luma * top : (16 + 219 * luma) * scale;
+    return is_full ? luma * top : (16 + (219 * luma)) * scale;
   }
   constexpr std::array<Point, 6> sites{{{0, 1}, {1, 1}, {0, 0}, {1, 0}, {0, 2}, {1, 2}}};
   const Point site = sites.at(static_cast<std::size_t>(format.colour.siting));

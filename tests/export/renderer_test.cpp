@@ -30,8 +30,8 @@ class Surface {
   Picture<Address> picture_from(Address start) const {
     Picture<Address> picture{format_};
     for (int plane = 0; plane < format_.pixel.plane_count(); ++plane) {
-      picture.planes.at(plane) = {start + ((1 + plane * (format_.size.height + 1)) * pitch() + 2),
-                                  pitch()};
+      picture.planes.at(plane) = {
+          start + (((1 + (plane * (format_.size.height + 1))) * pitch()) + 2), pitch()};
     }
     return picture;
   }
@@ -52,7 +52,7 @@ class Surface {
         std::memset(sample, blank, pixel.sample_bytes());
         const double code = std::ldexp(stored, -pixel.shift);
         const double expected = reference::yuv_sample(source, format_, c, at);
-        if (std::abs(code - expected) > 0.502 || code != std::floor(code)) {
+        if (std::abs(code - expected) > 0.502 || code != std::chrono::floor(code)) {
           return testing::AssertionFailure() << fmt::format(
                      "{} at {},{} of {}x{} {} is {}, and should be {}", "YUV"[c], at.x, at.y,
                      format_.size.width, format_.size.height, describe(format_), code, expected);

@@ -85,27 +85,27 @@ double converted(const HostPicture& picture, int x, int y, int c) {
   const bool is_full = format.colour.range == Range::full;
 
   const double coded = code_value(picture, 0, x, y);
-  const double luma = is_full ? coded / top : (coded / scale - 16) / 219;
+  const double luma = is_full ? coded / top : ((coded / scale) - 16) / 219;
   if (format.pixel.layout == Layout::grey) {
     return 255 * luma;
   }
   if (format.pixel.layout == Layout::gbr) {
     const double own = code_value(picture, (c + 2) % 3, x, y);
-    return 255 * (is_full ? own / top : (own / scale - 16) / 219);
+    return 255 * (is_full ? own / top : ((own / scale) - 16) / 219);
   }
   if (format.colour.matrix == Matrix::ycgco) {
     const double span = is_full ? top : 219 * scale;
-    const double cg = (chroma_at_pixel(picture, 0, x, y) - 128 * scale) / span;
-    const double co = (chroma_at_pixel(picture, 1, x, y) - 128 * scale) / span;
+    const double cg = (chroma_at_pixel(picture, 0, x, y) - (128 * scale)) / span;
+    const double co = (chroma_at_pixel(picture, 1, x, y) - (128 * scale)) / span;
     return 255 * std::array{luma - cg + co, luma + cg, luma - cg - co}.at(c);
   }
   const auto difference = [&](int which) {
-    return (chroma_at_pixel(picture, which, x, y) - 128 * scale) / (is_full ? top : 224 * scale);
+    return (chroma_at_pixel(picture, which, x, y) - (128 * scale)) / (is_full ? top : 224 * scale);
   };
   const auto [kr, kb] = kr_kb.at(format.colour.matrix);
   const double blue = luma + (2 * (1 - kb) * difference(0));
   const double red = luma + (2 * (1 - kr) * difference(1));
-  const double green = (luma - kr * red - kb * blue) / (1 - kr - kb);
+  const double green = (luma - (kr * red) - (kb * blue)) / (1 - kr - kb);
   return 255 * std::array{red, green, blue}.at(c);
 }
 

@@ -13,19 +13,19 @@ using Columns = std::array<Triple, 3>;
 double pq_to_nits(double e) {
   const double p = std::pow(e, 1 / 78.84375);
   return 1e4 *
-         std::pow(std::max(p - 0.8359375, 0.0) / (18.8515625 - 18.6875 * p), 1 / 0.1593017578125);
+         std::pow(std::max(p - 0.8359375, 0.0) / (18.8515625 - (18.6875 * p)), 1 / 0.1593017578125);
 }
 
 double nits_to_pq(double nits) {
   const double y = std::pow(nits / 1e4, 0.1593017578125);
-  return std::pow((0.8359375 + 18.8515625 * y) / (1 + 18.6875 * y), 78.84375);
+  return std::pow((0.8359375 + (18.8515625 * y)) / (1 + (18.6875 * y)), 78.84375);
 }
 
 Triple hlg_to_nits(Triple e) {
   constexpr double a = 0.17883277;
   for (double& each : e) {
     each = each <= 0.5 ? each * each / 3
-                       : (std::exp((each - (0.5 - a * std::log(4 * a))) / a) + 1 - 4 * a) / 12;
+                       : (std::exp((each - (0.5 - (a * std::log(4 * a)))) / a) + 1 - (4 * a)) / 12;
   }
   const double gain = 1000 * std::pow((0.2627 * e[0]) + (0.6780 * e[1]) + (0.0593 * e[2]), 0.2);
   return {gain * e[0], gain * e[1], gain * e[2]};
@@ -39,9 +39,9 @@ double eetf(double nits, double peak) {
     return std::min(nits, 203.0);
   }
   const double t = (e1 - ks) / (1 - ks);
-  const double e2 = ((2 * t * t * t - 3 * t * t + 1) * ks) +
-                    ((t * t * t - 2 * t * t + t) * (1 - ks)) +
-                    ((-2 * t * t * t + 3 * t * t) * max_lum);
+  const double e2 = (((2 * t * t * t) - (3 * t * t) + 1) * ks) +
+                    (((t * t * t) - (2 * t * t) + t) * (1 - ks)) +
+                    (((-2 * t * t * t) + (3 * t * t)) * max_lum);
   return pq_to_nits(e2 * nits_to_pq(peak));
 }
 
@@ -50,7 +50,7 @@ double determinant(const Columns& m) {
   for (int i = 0; i < 3; ++i) {
     const int j = (i + 1) % 3;
     const int k = (i + 2) % 3;
-    sum += m[0].at(i) * (m[1].at(j) * m[2].at(k) - m[1].at(k) * m[2].at(j));
+    sum += m[0].at(i) * ((m[1].at(j) * m[2].at(k)) - (m[1].at(k) * m[2].at(j)));
   }
   return sum;
 }

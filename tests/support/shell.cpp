@@ -27,7 +27,7 @@ std::string quoted(const std::filesystem::path& path) {
 Outcome run(const std::string& command) {
   const std::string line =
       fmt::format("cd {} && ({}) </dev/null >.out 2>.err", quoted(scratch_folder()), command);
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WEXITSTATUS(status), read_file(scratch_folder() / ".out"),
           read_file(scratch_folder() / ".err")};
 }
