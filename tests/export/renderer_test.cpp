@@ -1,5 +1,6 @@
 #include "core/backend/renderer.hpp"
 
+#include <cmath>
 #include <cstring>
 
 #include "core/cuda/services.hpp"
@@ -52,7 +53,7 @@ class Surface {
         std::memset(sample, blank, pixel.sample_bytes());
         const double code = std::ldexp(stored, -pixel.shift);
         const double expected = reference::yuv_sample(source, format_, c, at);
-        if (std::abs(code - expected) > 0.502 || code != std::chrono::floor(code)) {
+        if (std::abs(code - expected) > 0.502 || code != std::floor(code)) {
           return testing::AssertionFailure() << fmt::format(
                      "{} at {},{} of {}x{} {} is {}, and should be {}", "YUV"[c], at.x, at.y,
                      format_.size.width, format_.size.height, describe(format_), code, expected);
