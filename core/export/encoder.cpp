@@ -153,10 +153,12 @@ void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t durat
   frame->pts = time;
   frame->sample_aspect_ratio = context_->sample_aspect_ratio;
   durations_[time] = duration;
+  ++frames_sent_;
   ffmpeg::check(avcodec_send_frame(context_.get(), frame.get()), "cannot be encoded");
 }
 
 void Encoder::end_stream() {
+  has_ended_ = true;
   ffmpeg::check(avcodec_send_frame(context_.get(), nullptr), "cannot be encoded");
 }
 
@@ -166,6 +168,10 @@ bool Encoder::receive(AVPacket& packet) {
     return false;
   }
   ffmpeg::check(status, "cannot be encoded");
+  // libx265 takes its delay from the third frame, and without one from uninitialised memory.
+  if (frames_sent_ < 3 && context_->codec_id == AV_CODEC_ID_HEVC && has_ended_) {
+    packet.dts = packet.pts;
+  }
   if (const auto sent = durations_.extract(packet.pts)) {
     packet.duration = sent.mapped();
   }

@@ -30,6 +30,8 @@ class Encoder : Immovable {
  private:
   Owned<AVCodecContext, avcodec_free_context> context_;
   std::map<std::int64_t, std::int64_t> durations_;  // by time: not every encoder passes them on
+  std::int64_t frames_sent_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace blitlens

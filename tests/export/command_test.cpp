@@ -29,6 +29,17 @@ class ExportCommand : public testing::Test {
   std::filesystem::path folder_ = fresh("command");
 };
 
+TEST_F(ExportCommand, TwoFramesOfHevcDoNotDependOnWhatIsInMemory) {
+  for (const int filler : {1, 200}) {
+    const Outcome outcome =
+        here(fmt::format("MALLOC_PERTURB_={} {} export {} -o out.mp4 --codec libx265 --to 1 "
+                         "--force --strategy cpu-upload",
+                         filler, program(), quoted(small_clip())));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(packet_times(file("out.mp4")), testing::ElementsAre(0, 0.04));
+  }
+}
+
 TEST_F(ExportCommand, NeedsNoGlAndSaysWhatRan) {
   const Outcome outcome = here(fmt::format(
       "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent {} export {} -o out.mp4 --codec hevc --size "

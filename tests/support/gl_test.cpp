@@ -1,6 +1,7 @@
 #include "tests/support/gl_test.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/media/library.hpp"
 #include "core/pipeline/decoder_choice.hpp"
@@ -104,6 +105,10 @@ int main(int argc, char** argv) {
   using namespace blitlens;
   testing::InitGoogleTest(&argc, argv);
   ffmpeg::capture_log();
+  // Khronos's loader cuts this list short as it reads it, and the programs that tests run need it.
+  if (const char* drivers = std::getenv("OCL_ICD_FILENAMES")) {
+    setenv("ALL_ICD_FILENAMES", drivers, 1);
+  }
   test::requirements();
   test::world() = std::make_unique<test::World>();
   const int status = RUN_ALL_TESTS();
