@@ -8,6 +8,9 @@ option(BLITLENS_WIDGETS "Build Blitlens::widgets, which needs Qt" ${PROJECT_IS_T
 cmake_dependent_option(BLITLENS_VIEWER "Build the program" ${PROJECT_IS_TOP_LEVEL} BLITLENS_WIDGETS OFF)
 cmake_dependent_option(BLITLENS_TESTS "Build the tests, examples and benchmarks" ON BLITLENS_VIEWER OFF)
 option(BLITLENS_UNITY "Compile several source files at a time, which is faster" ON)
+option(BLITLENS_PRECOMPILE "Precompile library headers, which is faster with Clang" OFF)
+option(BLITLENS_FUZZ "Link the fuzz target with libFuzzer" OFF)
+set(BLITLENS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")
 option(BLITLENS_WERROR "Treat compiler warnings as errors" OFF)
 
 find_program(CCACHE_PROGRAM ccache)
@@ -30,6 +33,8 @@ include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/EmbedText.cmake)
+include(cmake/Sanitizers.cmake)
+include(cmake/Sources.cmake)
 include(cmake/Unity.cmake)
 include(cmake/Warnings.cmake)
 include(cmake/Libraries.cmake)
@@ -51,3 +56,4 @@ add_subdirectory(installer)
 
 blitlens_unite(blitlens_core blitlens_widgets blitlens_ui blitlens blitlens_test_support
   blitlens-tests blitlens-window-tests)
+include(cmake/Precompile.cmake)

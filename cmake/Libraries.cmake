@@ -20,5 +20,8 @@ function(blitlens_public_library name)
   target_compile_features(${target} INTERFACE cxx_std_20)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
   # So that the static CUDA runtime in here and that of a user's program stay apart.
-  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  if(NOT BLITLENS_SANITIZE) # whose runtime is in the program
+    target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  endif()
 endfunction()

@@ -1,6 +1,6 @@
 # blitlens_unite(TARGET...)
 #
-# Compiles each folder's sources a dozen at a time. Most of a compiler's time goes to library
+# Compiles each folder's sources two dozen at a time. Most of a compiler's time goes to library
 # headers, so this is several times faster. File-local names must therefore differ within a folder.
 function(blitlens_unite)
   if(NOT BLITLENS_UNITY)
@@ -29,9 +29,9 @@ function(blitlens_unite)
       string(REGEX REPLACE "/.*|[a-z0-9_]+\\.cpp" "" folder ${folder})
       set(count count_${target}_${folder})
       math(EXPR ${count} "0${${count}} + 1")
-      math(EXPR dozen "(${${count}} - 1) / 12")
+      math(EXPR batch "(${${count}} - 1) / 24")
       set_source_files_properties(${source} TARGET_DIRECTORY ${target}
-        PROPERTIES UNITY_GROUP ${folder}${dozen})
+        PROPERTIES UNITY_GROUP ${folder}${batch})
     endforeach()
   endforeach()
 endfunction()

@@ -1,56 +1,17 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-add_library(blitlens_test_support STATIC
-  support/clips.cpp
-  support/pictures.cpp
-  support/reference.cpp
-  support/reference_hdr.cpp
-  support/requirements.cpp
-  support/shell.cpp
-)
+add_library(blitlens_test_support STATIC)
+blitlens_sources(blitlens_test_support support EXCEPT _test)
+target_compile_options(blitlens_test_support PRIVATE ${BLITLENS_PIXEL_OPTIMISATION})
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
 
-add_executable(blitlens-tests
-  app/commands_test.cpp
-  app/filter_options_test.cpp
-  app/input_options_test.cpp
-  app/race_command_test.cpp
-  core/backend/pass_test.cpp
-  core/diagnose/bottleneck_test.cpp
-  core/diagnose/race_test.cpp
-  core/diagnose/refusals_test.cpp
-  core/filters/filter_test.cpp
-  core/filters/kernel_file_test.cpp
-  core/filters/preset_test.cpp
-  core/gl/presenter_test.cpp
-  core/image/format_test.cpp
-  core/image/viewing_test.cpp
-  core/media/agreement_test.cpp
-  core/media/frame_pool_test.cpp
-  core/media/input_test.cpp
-  core/media/seeking_test.cpp
-  core/media/frame_reader_test.cpp
-  core/pipeline/colour_conformance_test.cpp
-  core/pipeline/conformance_test.cpp
-  core/pipeline/feed_test.cpp
-  core/pipeline/filter_conformance_test.cpp
-  core/pipeline/frame_queue_test.cpp
-  core/pipeline/inspection_conformance_test.cpp
-  core/pipeline/pacer_test.cpp
-  core/pipeline/planner_test.cpp
-  core/pipeline/playback_test.cpp
-  core/pipeline/prober_test.cpp
-  core/pipeline/transport_test.cpp
-  core/pipeline/user_kernel_test.cpp
-  core/pipeline/waiting_test.cpp
-  core/timing/journey_test.cpp
-  core/timing/timing_test.cpp
-  support/gl_test.cpp
-)
-target_link_libraries(blitlens-tests
-  PRIVATE blitlens_test_support GTest::gtest GTest::gmock Blitlens::opencv_imgproc)
-add_dependencies(blitlens-tests blitlens)
+add_executable(blitlens-tests support/gl_test.cpp)
+blitlens_sources(blitlens-tests api app core export properties EXCEPT api/cuda_test)
+target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest GTest::gmock
+  rapidcheck Blitlens::opencv_imgproc OpenCL::OpenCL PkgConfig::FFmpeg Qt6::Test)
+add_dependencies(blitlens-tests blitlens blitlens_examples)
 target_compile_options(blitlens-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 foreach(example edge mosaic ripple)
   foreach(language cl cu)
@@ -59,10 +20,14 @@ foreach(example edge mosaic ripple)
   endforeach()
 endforeach()
 
-add_subdirectory(api)
-add_subdirectory(export)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+  add_subdirectory(fuzz)
+endif()
 
 if(BLITLENS_HAS_CUDA)
+  target_sources(blitlens-tests PRIVATE api/cuda_test.cpp)
+  target_link_libraries(blitlens-tests PRIVATE blitlens_cuda_runtime)
+
   add_library(nvtx-listener MODULE nvtx/listener.cpp)
   set_target_properties(nvtx-listener PROPERTIES
     PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
@@ -72,8 +37,8 @@ if(BLITLENS_HAS_CUDA)
   target_compile_definitions(blitlens-tests PRIVATE BLITLENS_HAS_CUDA)
 endif()
 
-add_executable(blitlens-window-tests ui/window_driver.cpp ui/window_test.cpp ui/diagnosis_test.cpp
-  ui/filter_dock_test.cpp ui/inspection_test.cpp ui/transport_test.cpp ui/main.cpp)
+add_executable(blitlens-window-tests)
+blitlens_sources(blitlens-window-tests ui)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)

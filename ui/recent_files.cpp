@@ -9,7 +9,7 @@ namespace blitlens::ui {
 namespace {
 
 constexpr qsizetype most_files = 10;
-constexpr auto key = "recent_files";
+constexpr auto recent_files_key = "recent_files";
 
 }  // namespace
 
@@ -23,11 +23,11 @@ void RecentFiles::remember(const QString& path) {
   QStringList list = paths();
   list.removeAll(absolute);
   list.prepend(absolute);
-  store_setting(key, list.mid(0, most_files));
+  store_setting(recent_files_key, list.mid(0, most_files));
 }
 
 QStringList RecentFiles::paths() {
-  return QSettings().value(key).toStringList();
+  return QSettings().value(recent_files_key).toStringList();
 }
 
 void RecentFiles::rebuild() {
@@ -38,7 +38,9 @@ void RecentFiles::rebuild() {
     addAction(shown, this, [this, path] { emit chosen(path); });
   }
   addSeparator();
-  addAction("&Clear List", [] { store_setting(key, QStringList()); })->setEnabled(!list.isEmpty());
+  addAction("&Clear List", [] {
+    store_setting(recent_files_key, QStringList());
+  })->setEnabled(!list.isEmpty());
 }
 
 }  // namespace blitlens::ui

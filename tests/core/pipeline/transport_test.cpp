@@ -189,7 +189,7 @@ TEST_F(Transport, FollowsAProbedPixelFromFrameToFrame) {
 
 TEST_F(Transport, SaysWhenRawFramesDoNotFillTheFile) {
   Input input(make_clip("counting.yuv", "-i " + quoted(counting_clip())));
-  input.raw = {{320, 238}};
+  input.raw = RawFormat{{320, 238}};
   open_indexed(input, 0);
   EXPECT_THAT(notices, ElementsAre(HasSubstr("counting.yuv: 96000 bytes are left")));
 }

@@ -1,0 +1,14 @@
+# With BLITLENS_SANITIZE, everything is compiled for the sanitizers that it lists. Needs Clang.
+if(NOT BLITLENS_SANITIZE)
+  return()
+endif()
+
+set(flags -fsanitize=${BLITLENS_SANITIZE} -fno-sanitize-recover=undefined -fno-omit-frame-pointer
+  -gline-tables-only)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+add_link_options(-fsanitize=${BLITLENS_SANITIZE} -fuse-ld=lld)
+
+# Optimising takes longer than it would save the tests, except where every pixel passes through.
+set(BLITLENS_LIGHT_OPTIMISATION "")
+set(BLITLENS_PIXEL_OPTIMISATION -O2)
