@@ -1,8 +1,13 @@
+#include <cstdio>
+
 #include <QApplication>
+#include <QMessageBox>
 
 #include "app/options.hpp"
 #include "ui/demo_clip.hpp"
+#include "ui/display.hpp"
 #include "ui/main_window.hpp"
+#include "widgets/text.hpp"
 #include "widgets/theme.hpp"
 
 namespace blitlens::app {
@@ -28,6 +33,23 @@ ui::Choices choices_for(const Options& options) {
   return choices;
 }
 
+/// Qt crashes if it is left to find out for itself. The box is for those who have no terminal.
+bool has_gl_or_says_why() {
+  const std::optional<Refusal> refusal = refusal_from([] {
+    const ui::DisplayGl display;
+    display.factory()();
+  });
+  if (refusal) {
+    fmt::print(stderr, "blitlens: {}. Fix: {}\n", refusal->reason, refusal->fix);
+    QMessageBox box(QMessageBox::Critical, "Blitlens",
+                    "Video cannot be shown: " + ui::to_qt(refusal->reason) + '.');
+    box.setTextFormat(Qt::PlainText);
+    box.setInformativeText("Fix: " + ui::to_qt(refusal->fix) + '.');
+    box.exec();
+  }
+  return !refusal;
+}
+
 }  // namespace
 
 int view(const Options& options) {
@@ -37,6 +59,9 @@ int view(const Options& options) {
   require_devices(options.devices);
   const auto application = ui::start_application();
   ui::theme::apply();
+  if (!has_gl_or_says_why()) {
+    return 1;
+  }
   ui::MainWindow window(choices_for(options));
   window.open({.input = options.input.path.empty() ? ui::demo_clip() : options.input,
                .frame = options.frames.empty() ? 0 : options.frames.front(),

@@ -1,11 +1,14 @@
 #include "ui/display.hpp"
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 
 #include <QApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <wayland-client-core.h>
 #include <xcb/xcb.h>
 
 #include "core/base/error.hpp"
@@ -31,18 +34,37 @@ class SharedContext final : public gl::Context {
   QOpenGLContext context_;
 };
 
-}  // namespace
-
-bool has_display() {
+bool has_x11() {
   const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
   return xcb_connection_has_error(connection.get()) == 0;
 }
 
+bool has_wayland() {
+  // Without the variable, libwayland would try a default that Qt does not.
+  return qEnvironmentVariableIsSet("WAYLAND_DISPLAY") &&
+         Owned<wl_display, wl_display_disconnect>(wl_display_connect(nullptr)) != nullptr;
+}
+
+/// Qt aborts where it cannot start, and no exception can leave its handler.
+void leave_if_fatal(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+  if (type == QtFatalMsg) {
+    fmt::print(stderr, "blitlens: Qt cannot use the display: {}\n",
+               message.section('\n', 0, 0).toStdString());
+    std::_Exit(1);
+  }
+  fmt::print(stderr, "{}\n", qFormatLogMessage(type, context, message).toStdString());
+}
+
+}  // namespace
+
+bool has_display() {
+  return has_x11() || has_wayland();
+}
+
 std::unique_ptr<QApplication> start_application() {
   if (!has_display()) {
-    throw Unavailable(
-        {"there is no display",
-         "set DISPLAY to an X11 or XWayland server, or use a subcommand with --gl egl"});
+    throw Unavailable({"there is no display",
+                       "set DISPLAY or WAYLAND_DISPLAY, or use a subcommand with --gl egl"});
   }
   QSurfaceFormat::setDefaultFormat(gl_format());
   QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
@@ -54,7 +76,10 @@ std::unique_ptr<QApplication> start_application() {
   static std::string name = "blitlens";
   static std::array<char*, 2> arguments{name.data(), nullptr};
   static int count = 1;
-  return std::make_unique<QApplication>(count, arguments.data());
+  const QtMessageHandler usual = qInstallMessageHandler(leave_if_fatal);
+  auto application = std::make_unique<QApplication>(count, arguments.data());
+  qInstallMessageHandler(usual);
+  return application;
 }
 
 DisplayGl::DisplayGl() : surface_(std::make_unique<QOffscreenSurface>()) {

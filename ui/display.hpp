@@ -10,7 +10,7 @@ class QOffscreenSurface;
 
 namespace blitlens::ui {
 
-/// Whether an X11 or XWayland server answers. Qt aborts the process if it is left to find out for
+/// Whether an X11 or Wayland server answers. Qt aborts the process if it is left to find out for
 /// itself.
 bool has_display();
 

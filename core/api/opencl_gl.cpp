@@ -34,7 +34,7 @@ class SharedWithOpenCl final : public GlMapping::Resource {
 
 /// `arguments` are those that name the GL object.
 template <class Shared>
-std::shared_ptr<SharedWithOpenCl> share(std::string_view call, cl_context handle, Access access,
+std::shared_ptr<SharedWithOpenCl> share(const DeviceCall& call, cl_context handle, Access access,
                                         auto... arguments) {
   const cl::Context context(handle, true);
   if (handle == nullptr || gl_context_of(context) == nullptr) {

@@ -46,6 +46,18 @@ class Backends : Immovable {
     return *static_cast<Backend*>(attempt.backend.get());
   }
 
+  template <class Backend>
+  bool is_open() {
+    const Attempt& attempt = attempts_[typeid(Backend)];
+    return attempt.backend && !attempt.refusal;
+  }
+
+  /// `get` refuses it from now on. What it has made stays valid.
+  template <class Backend>
+  void rule_out(const Refusal& refusal) {
+    attempts_[typeid(Backend)].refusal = std::make_exception_ptr(Unavailable(refusal));
+  }
+
  private:
   struct Attempt {
     std::shared_ptr<void> backend;

@@ -1,23 +1,24 @@
 #pragma once
 
-#include <string_view>
-
 #include <cuda_runtime_api.h>
 
-#include "core/base/error.hpp"
+#include "core/base/device_call.hpp"
 
 namespace blitlens::cuda {
 
 /// Every CUDA call's result passes through here.
-inline void check(cudaError_t status, std::string_view call) {
+inline void check(cudaError_t status, const DeviceCall& call) {
+  if (status == cudaSuccess && is_made_to_fail(call)) {
+    status = cudaErrorMemoryAllocation;
+  }
   if (status != cudaSuccess) {
     static_cast<void>(cudaGetLastError());  // or the next launch would be blamed for it
-    throw Error("{}: {} ({})", call, cudaGetErrorString(status), cudaGetErrorName(status));
+    throw CudaError("{}: {} ({})", call.name, cudaGetErrorString(status), cudaGetErrorName(status));
   }
 }
 
 /// A launch leaves its status for the next call to find.
-inline void check_launch(std::string_view kernel) {
+inline void check_launch(const DeviceCall& kernel) {
   check(cudaGetLastError(), kernel);
 }
 

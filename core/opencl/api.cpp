@@ -14,23 +14,30 @@ std::string describe_status(cl_int status) {
       {CL_MEM_OBJECT_ALLOCATION_FAILURE, "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
       {CL_OUT_OF_RESOURCES, "CL_OUT_OF_RESOURCES"},
       {CL_OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"},
+      {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+       "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"},
       {CL_IMAGE_FORMAT_NOT_SUPPORTED, "CL_IMAGE_FORMAT_NOT_SUPPORTED"},
       {CL_BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"},
       {CL_INVALID_BUFFER_SIZE, "CL_INVALID_BUFFER_SIZE"},
+      {CL_INVALID_COMMAND_QUEUE, "CL_INVALID_COMMAND_QUEUE"},
       {CL_INVALID_CONTEXT, "CL_INVALID_CONTEXT"},
       {CL_INVALID_GL_OBJECT, "CL_INVALID_GL_OBJECT"},
       {CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"},
       {CL_INVALID_OPERATION, "CL_INVALID_OPERATION"},
       {CL_INVALID_PROPERTY, "CL_INVALID_PROPERTY"},
       {CL_INVALID_WORK_GROUP_SIZE, "CL_INVALID_WORK_GROUP_SIZE"},
+      {-9999, "a kernel reached outside its memory"},  // NVIDIA's own
   };
   const auto known = names.find(status);
   return fmt::format("{} ({})", known != names.end() ? known->second : "OpenCL error", status);
 }
 
-void check(cl_int status, std::string_view call) {
+void check(cl_int status, const DeviceCall& call) {
+  if (status == CL_SUCCESS && is_made_to_fail(call)) {
+    status = CL_OUT_OF_RESOURCES;
+  }
   if (status != CL_SUCCESS) {
-    throw Error("{}: {}", call, describe_status(status));
+    throw Error("{}: {}", call.name, describe_status(status));
   }
 }
 

@@ -9,17 +9,19 @@
 #define CL_HPP_MINIMUM_OPENCL_VERSION 110
 #include <CL/opencl.hpp>
 
+#include "core/base/device_call.hpp"
+
 namespace blitlens::opencl {
 
 /// Such as "CL_OUT_OF_RESOURCES (-5)".
 std::string describe_status(cl_int status);
 
 /// Every OpenCL call's result passes through here.
-void check(cl_int status, std::string_view call);
+void check(cl_int status, const DeviceCall& call);
 
 /// Constructs one of the bindings' objects, whose constructors report through a last argument.
 template <class Object, class... Args>
-Object make(std::string_view call, const Args&... args) {
+Object make(const DeviceCall& call, const Args&... args) {
   cl_int status = CL_SUCCESS;
   Object object(args..., &status);
   check(status, call);

@@ -36,7 +36,7 @@ class Queue {
   void divert_to(const cl::CommandQueue& queue);
 
   /// Calls `command(queue, event)`, which makes one enqueue call and returns its status.
-  void enqueue(std::string_view call, const auto& command) {
+  void enqueue(const DeviceCall& call, const auto& command) {
     cl::Event event;
     check(command(queue_, &event), call);
     if (timing_ != nullptr) {
@@ -48,9 +48,9 @@ class Queue {
   /// Runs `work` as a stage that spans the commands that it enqueues here.
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     const std::shared_ptr<EventSpan> span = spans_.take();
-    timing_ = span.get();
+    timing_ = span;
     recorder.time(stage, span, work);
-    timing_ = nullptr;
+    timing_.reset();
   }
 
   /// Sends what has been enqueued to the device, and gives the event of the last of it.
@@ -63,7 +63,7 @@ class Queue {
   cl::CommandQueue queue_;
   cl::Event latest_;
   SpanPool<EventSpan> spans_;
-  EventSpan* timing_ = nullptr;
+  std::shared_ptr<EventSpan> timing_;  // shared, so that one left by a failure is not reused
 };
 
 /// The end of what a queue held when `set` was last called.

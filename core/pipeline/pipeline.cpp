@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/cuda/health.hpp"
 #include "core/cuda/services.hpp"
 #include "core/gl/context.hpp"
 
@@ -50,6 +51,8 @@ void Pipeline::closing_lanes_on_failure(const auto& work) {
   try {
     work();
   } catch (...) {
+    lost_frame_ = started_.empty() ? std::nullopt : std::optional(started_.front().number);
+    published_source_.reset();
     close_lanes();  // one may have been left in mid-frame
     throw;
   }
@@ -86,7 +89,12 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   if (plan_.strategy != plan.strategy) {
     PinnedSource* pinned = plan.strategy->pinned;
     if (plan_.strategy == nullptr || plan_.strategy->pinned != pinned) {
-      frame_pool_->use(pinned != nullptr ? std::optional(pinned(backends_)) : std::nullopt);
+      if (const std::optional<Refusal> failure = refusal_from([&] {
+            frame_pool_->use(pinned != nullptr ? std::optional(pinned(backends_)) : std::nullopt);
+          })) {
+        prober_.condemn(*plan.strategy, *failure);
+        throw Unavailable(refusal_to_use(*plan.strategy, *failure));
+      }
     }
     close_lanes();
     restart_figures(plan.strategy->id);
@@ -118,7 +126,7 @@ bool Pipeline::submit(const Frame& frame) {
   }
   bool opened_lane = false;
   closing_lanes_on_failure([&] {
-    started_.push_back({swapchain_.acquire()});
+    started_.push_back({swapchain_.acquire(), frame.presentation.number});
     opened_lane = equip(started_.back().slot, frame.format().size);
     start(frame, started_.back());
     const std::size_t left_due = plan_.overlap && started_.back().milestone != nullptr ? 1 : 0;
@@ -156,20 +164,11 @@ void Pipeline::finish() {
 }
 
 bool Pipeline::collect() {
-  recorder_.collect();
   bool frames_in_flight = false;
-  for (std::size_t index = 0; index < Swapchain::length; ++index) {
-    Equipment& equipment = equipment_.at(index);
-    if (equipment.frame_in_flight && std::ranges::count(started_, index, &Started::slot) == 0 &&
-        swapchain_.slot(index).written.is_passed()) {
-      equipment.frame_in_flight.reset();
-      if (equipment.counting > newest_histogram_) {
-        newest_histogram_ = equipment.counting;
-        histogram_ = std::make_shared<Histogram>(equipment.lane->histogram());
-      }
-    }
-    frames_in_flight = frames_in_flight || equipment.frame_in_flight;
-  }
+  closing_lanes_on_failure([&] {
+    recorder_.collect();
+    frames_in_flight = release_finished_frames();
+  });
   return frames_in_flight || recorder_.has_pending();
 }
 
@@ -177,6 +176,7 @@ Image Pipeline::read_back() {
   publish_by(never);
   Image image;
   swapchain_.show([&](const Swapchain::Shown& showing) { image = showing.texture.read(); });
+  collect();
   return image;
 }
 
@@ -185,12 +185,39 @@ std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
   if (!published_source_ || !slot.texture) {
     return std::nullopt;
   }
-  slot.written.wait();
-  auto reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends_);
+  std::optional<PixelReading> reading;
+  closing_lanes_on_failure([&] {
+    slot.written.wait();
+    reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends_);
+  });
   if (reading && !slot.caption.is_filtered) {
     reading->before = reading->after;  // the backend's own word, which may round the other way
   }
   return reading;
+}
+
+/// True if some are left.
+bool Pipeline::release_finished_frames() {
+  bool has_released = false;
+  bool some_are_left = false;
+  for (std::size_t index = 0; index < Swapchain::length; ++index) {
+    Equipment& equipment = equipment_.at(index);
+    if (equipment.frame_in_flight && std::ranges::count(started_, index, &Started::slot) == 0 &&
+        swapchain_.slot(index).written.is_passed()) {
+      equipment.frame_in_flight.reset();
+      has_released = true;
+      if (equipment.counting > newest_histogram_) {
+        newest_histogram_ = equipment.counting;
+        histogram_ = std::make_shared<Histogram>(equipment.lane->histogram());
+      }
+    }
+    some_are_left = some_are_left || equipment.frame_in_flight;
+  }
+  // GL's fence passes also when a CUDA kernel has faulted, and there may be no next frame to tell.
+  if (has_released && !some_are_left && plan_.strategy->api == Api::cuda) {
+    cuda::confirm(backends_);
+  }
+  return some_are_left;
 }
 
 /// True if that took a new lane.
@@ -299,7 +326,7 @@ void Pipeline::start(Frame frame, Started& started) {
 
 /// False if the deadline came first.
 bool Pipeline::wait_for_oldest(Clock::time_point deadline) {
-  auto& [slot, milestone, waiting] = started_.front();
+  auto& [slot, number, milestone, waiting] = started_.front();
   if (milestone == nullptr) {
     return true;
   }

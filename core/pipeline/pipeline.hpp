@@ -65,6 +65,8 @@ class Pipeline : Immovable {
   /// Of the newest frame that has been collected. Null unless the settings ask for it.
   const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
 
+  /// The oldest of those that the last failure lost, if it lost any.
+  std::optional<FrameNumber> lost_frame() const { return lost_frame_; }
   /// How many frames gave way to a different one before they were shown.
   std::int64_t unshown() const { return unshown_; }
 
@@ -87,11 +89,13 @@ class Pipeline : Immovable {
   /// A frame between `Lane::start` and `Lane::finish`.
   struct Started {
     std::size_t slot = 0;
+    FrameNumber number = 0;
     const Milestone* milestone = nullptr;
     Entry waiting{Stage::wait("device done"), Duration{}};
   };
 
   void closing_lanes_on_failure(const auto& work);
+  bool release_finished_frames();
   bool equip(std::size_t index, Size size);
   bool open_lane_if_needed(std::unique_ptr<Lane>& lane, std::optional<gl::Texture>& texture,
                            const Swapchain::Slot& slot, Size size);
@@ -123,6 +127,7 @@ class Pipeline : Immovable {
   std::optional<Caption> published_;
   std::size_t published_slot_ = 0;
   std::optional<Frame> published_source_;
+  std::optional<FrameNumber> lost_frame_;
   std::int64_t unshown_ = 0;
 
   std::shared_ptr<const Histogram> histogram_;

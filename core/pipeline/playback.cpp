@@ -34,6 +34,7 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
     : pipeline_(&pipeline), hooks_(std::move(hooks)), projector_(pipeline, hooks_.notify) {}
 
 void Playback::open(OpenRequest request) {
+  nvdec_failure_.reset();
   begin_opening(std::move(request), false);
 }
 
@@ -48,15 +49,8 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   if (devices == pipeline_->backends().devices()) {
     return;
   }
-  const std::optional<Opening> again = opening_to_resume();
-  // Their NVDEC frames lie on the device that is being left.
-  opening_.reset();
-  file_ = {};
-  projector_.move_to(devices);
   nvdec_failure_.reset();
-  if (again) {
-    begin_opening(again->request, again->is_resumed);
-  }
+  reopen_afresh([&] { projector_.move_to(devices); });  // NVDEC's frames lie on the old one
 }
 
 void Playback::limit_cache(std::size_t bytes) {
@@ -107,14 +101,14 @@ void Playback::loop_to_here() {
 }
 
 void Playback::seek(FrameNumber number) {
-  if (!file_.feed) {
-    return;
-  }
   const auto& index = status_.source.index;
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
   const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
+  if (opening_ && opening_->is_resumed) {
+    opening_->sought = target;
+  }
   file_.steps_back = false;
-  if (target != position()) {
+  if (file_.feed && target != position()) {
     file_.seek = Seek{target, false, file_.seek ? file_.seek->under_way_since : std::nullopt};
   }
 }
@@ -139,10 +133,21 @@ Clock::time_point Playback::advance() {
     } else if (status_.is_playing) {
       next_work = advance_play();
     }
-    project();
+  }
+
+  std::optional<bool> is_busy;
+  while (!is_busy) {
+    try {
+      is_busy = project();
+    } catch (const std::exception& error) {
+      recover_from(error);
+      next_work = Clock::now();
+    }
+  }
+  if (file_.feed) {
     follow_source();
   }
-  if (pipeline_->collect() || projector_.is_compiling()) {
+  if (*is_busy || projector_.is_compiling()) {
     next_work = std::min(next_work, Clock::now() + collect_interval);
   }
   return next_work;
@@ -180,7 +185,9 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
 
 std::optional<Playback::Opening> Playback::opening_to_resume() const {
   if (opening_) {
-    return Opening{nullptr, opening_->request, opening_->is_resumed};
+    OpenRequest request = opening_->request;
+    request.frame = opening_->sought.value_or(request.frame);
+    return Opening{nullptr, request, opening_->is_resumed};
   }
   if (!file_.feed) {
     return std::nullopt;
@@ -190,6 +197,16 @@ std::optional<Playback::Opening> Playback::opening_to_resume() const {
 
 void Playback::reopen() {
   if (const std::optional<Opening> again = opening_to_resume()) {
+    begin_opening(again->request, again->is_resumed);
+  }
+}
+
+void Playback::reopen_afresh(const std::function<void()>& meanwhile) {
+  const std::optional<Opening> again = opening_to_resume();
+  opening_.reset();
+  file_ = {};
+  meanwhile();
+  if (again) {
     begin_opening(again->request, again->is_resumed);
   }
 }
@@ -213,11 +230,12 @@ void Playback::adopt_opened_file() {
     return;
   }
 
-  // The user may have stepped on while the same video was being opened again.
-  const bool may_have_moved = opened.is_resumed && opened.request.paused && file_.feed;
-  const FrameNumber moved_to = position();
+  // While the same video was being opened again, the user may have paused or moved on.
+  const std::optional<FrameNumber> moved_to =
+      opened.is_resumed && opened.request.paused && file_.feed ? position() : opened.sought;
 
   file_ = {std::move(opened.feed), opened.looks_back};
+  file_.had_nvdec = first->memory() == Memory::cuda;
   file_.feed->limit_cache(cache_bytes_);
   status_.source = {file_.feed->source().info};
   status_.is_playing = !opened.request.paused;
@@ -232,15 +250,15 @@ void Playback::adopt_opened_file() {
   pipeline_->restart_figures("file");
   projector_.load(std::move(*first));
   restart_pacer();
-  if (may_have_moved) {
-    seek(moved_to);
+  if (moved_to) {
+    seek(*moved_to);
   }
 }
 
 void Playback::follow_source() {
   Source source = file_.feed->source();
-  if (decoder_choice_ == DecoderChoice::nvdec && !source.decoder.is_nvdec &&
-      source.decoder != status_.source.decoder) {
+  if ((decoder_choice_ == DecoderChoice::nvdec || status_.source.decoder.is_nvdec) &&
+      !source.decoder.is_nvdec && source.decoder != status_.source.decoder) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
   if (!source.relay_failure.empty() && source.relay_failure != status_.source.relay_failure) {
@@ -266,6 +284,9 @@ FrameNumber Playback::position() const {
   const std::optional<Frame>& current = projector_.current();
   if (file_.seek) {
     return file_.seek->target;
+  }
+  if (opening_ && !file_.feed) {
+    return opening_->sought.value_or(opening_->request.frame);
   }
   return current ? current->presentation.number : 0;
 }
@@ -342,28 +363,44 @@ void Playback::show(Frame frame) {
   }
 }
 
-void Playback::project() {
-  if (file_.seek && lacks_previous()) {
-    return;  // the old picture stays until the right one can be made
+bool Playback::project() {
+  // The old picture stays until the right one can be made.
+  if (!file_.feed || (file_.seek && (file_.seek->holds_picture || lacks_previous()))) {
+    return pipeline_->collect();
   }
   // Once the next frame is due, it is better started than kept waiting: the two then overlap.
-  const std::optional<Presentation> next =
-      status_.is_playing && !file_.seek ? file_.feed->peek() : std::nullopt;
-  const Projector::Outcome outcome = projector_.project(next ? pacer_.due(*next) : never);
-  if (outcome.was_slow) {
+  const bool is_running = status_.is_playing && !file_.seek;
+  const std::optional<Presentation> next = is_running ? file_.feed->peek() : std::nullopt;
+  if (projector_.project(next ? pacer_.due(*next) : never)) {
     restart_pacer();  // nor is time spent registering
   }
-  if (outcome.nvdec_failure && !std::exchange(nvdec_failure_, outcome.nvdec_failure)) {
-    hooks_.notify(
-        fmt::format("An NVDEC frame could not be shown: {}. Decoding in software instead.",
-                    *outcome.nvdec_failure));
-    reopen();
-  }
-  projector_.update_reading(status_.is_playing && !file_.seek ? probe_interval : Duration{});
+  projector_.update_reading(is_running ? probe_interval : Duration{});
 
   const std::int64_t newly_unshown =
       pipeline_->unshown() - std::exchange(unshown_, pipeline_->unshown());
   status_.dropped += status_.is_playing && is_watched_ ? newly_unshown : 0;
+  return pipeline_->collect();
+}
+
+void Playback::recover_from(const std::exception& error) {
+  // Where two frames overlap, the one before the current one may be lost too.
+  if (const std::optional<FrameNumber> lost = pipeline_->lost_frame();
+      lost && *lost != position() && status_.is_playing && !file_.seek) {
+    file_.seek = Seek{.target = *lost, .holds_picture = true};
+  }
+  if (const std::optional<std::string> why = projector_.recover_from(error)) {
+    give_up_nvdec(*why);
+  }
+  restart_pacer();
+}
+
+void Playback::give_up_nvdec(const std::string& why) {
+  if (!file_.had_nvdec) {
+    return;
+  }
+  nvdec_failure_ = why;
+  hooks_.notify(fmt::format("NVDEC failed: {}. Decoding in software instead.", why));
+  reopen_afresh([this] { projector_.unload(); });
 }
 
 }  // namespace blitlens

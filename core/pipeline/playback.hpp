@@ -93,11 +93,13 @@ class Playback : Immovable {
     OpenRequest request;
     bool is_resumed = false;  ///< the same video again, which keeps its loop and direction
     bool looks_back = false;  ///< as the feed was started
+    std::optional<FrameNumber> sought;  ///< since then, if it is resumed
   };
   struct Seek {
     FrameNumber target = 0;
     bool is_sent = false;
     std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
+    bool holds_picture = false;  ///< the current frame is not to be shown meanwhile
   };
   /// What starts afresh with each file that opens.
   struct File {
@@ -107,12 +109,15 @@ class Playback : Immovable {
     SharedIndex index;             ///< the latest that the feed has had
     bool steps_back = false;       ///< which way the user is going while paused
     std::optional<Seek> seek;
+    bool had_nvdec = false;  ///< if so, the cache may hold its frames
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);
   /// Of the file that is open or being opened, without a feed.
   std::optional<Opening> opening_to_resume() const;
   void reopen();
+  /// Lets go of all frames now, and runs `meanwhile`.
+  void reopen_afresh(const std::function<void()>& meanwhile);
   void adopt_opened_file();
   void follow_source();
 
@@ -125,7 +130,10 @@ class Playback : Immovable {
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
   void show(Frame frame);
-  void project();
+  /// True if the GPU is still at work.
+  bool project();
+  void recover_from(const std::exception& error);
+  void give_up_nvdec(const std::string& why);
 
   Pipeline* pipeline_;
   Hooks hooks_;

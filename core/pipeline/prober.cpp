@@ -60,6 +60,7 @@ bool Prober::opencl_runs_on_gpu() {
 }
 
 void Prober::condemn(const Strategy& strategy, Refusal refusal) {
+  std::erase_if(verdicts_, [](const auto& verdict) { return !verdict.second; });
   verdicts_[&strategy] = std::move(refusal);
 }
 

@@ -19,7 +19,8 @@ class Prober final : public Capabilities {
   std::optional<Refusal> refusal_of(const Strategy& strategy) override;
   bool opencl_runs_on_gpu() override;
 
-  /// Rules out a strategy that has failed in use.
+  /// Rules out a strategy that has failed in use. It may have taken others with it, so those that
+  /// worked will be tried again.
   void condemn(const Strategy& strategy, Refusal refusal);
   /// For when the backends have moved to other devices.
   void forget() { verdicts_.clear(); }

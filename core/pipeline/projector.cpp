@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "core/base/device_call.hpp"
+#include "core/cuda/health.hpp"
+
 namespace blitlens {
 
 void Projector::configure(Settings settings) {
@@ -24,7 +29,8 @@ bool Projector::apply_settings() {
     refused_ = nullptr;
   } catch (const Unavailable& refused) {
     configure_with(nullptr);
-    if (std::exchange(refused_, settings_.strategy) != settings_.strategy) {
+    if (std::exchange(refused_, settings_.strategy) != settings_.strategy ||
+        settings_.strategy == nullptr) {
       notify_(fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
     }
   }
@@ -49,26 +55,38 @@ void Projector::load(Frame frame) {
   current_is_drawn_ = false;
 }
 
-Projector::Outcome Projector::project(Clock::time_point deadline) {
+bool Projector::project(Clock::time_point deadline) {
   // With no strategy, `apply_settings` has said that nothing works.
-  while (const Strategy* strategy = pipeline_->strategy()) {
-    if (!current_) {
-      break;
-    }
-    try {
-      const bool was_slow = !std::exchange(current_is_drawn_, true) && pipeline_->submit(*current_);
-      pipeline_->publish_by(deadline);
-      return {was_slow};
-    } catch (const Error& error) {
-      // If CUDA is gone then so is this frame, and the strategy is not to blame. If it is, it will
-      // fail again on a frame from the host.
-      if (current_->memory() == Memory::cuda && strategy->api != Api::cuda) {
-        return {.nvdec_failure = error.what()};
-      }
-      replace_strategy(*strategy, error);
+  if (pipeline_->strategy() == nullptr || !current_) {
+    return false;
+  }
+  const bool was_slow = !std::exchange(current_is_drawn_, true) && pipeline_->submit(*current_);
+  pipeline_->publish_by(deadline);
+  return was_slow;
+}
+
+std::optional<std::string> Projector::recover_from(const std::exception& error) {
+  const Strategy& failed = *pipeline_->strategy();
+  current_is_drawn_ = false;
+
+  const std::optional<Refusal> loss = cuda::rule_out_if_lost(pipeline_->backends());
+  for (const Strategy& strategy : strategies()) {
+    if (loss && strategy.api == Api::cuda && &strategy != &failed) {
+      rule_out(strategy, *loss);
     }
   }
-  return {};
+
+  // Only a frame from NVDEC makes the other strategies call CUDA.
+  const bool is_nvdecs =
+      failed.api != Api::cuda && dynamic_cast<const CudaError*>(&error) != nullptr;
+  if (!is_nvdecs) {
+    replace_strategy(failed, error.what(),
+                     loss ? " CUDA is lost until Blitlens is restarted." : "");
+  }
+  if (loss) {
+    return loss->reason;
+  }
+  return is_nvdecs ? std::optional<std::string>(error.what()) : std::nullopt;
 }
 
 void Projector::probe(std::optional<Point> pixel) {
@@ -99,15 +117,34 @@ void Projector::configure_with(const Strategy* strategy) {
   });
 }
 
-void Projector::replace_strategy(const Strategy& failed, const Error& error) {
-  const Refusal refusal{error.what(), "restart Blitlens"};
-  pipeline_->prober().condemn(failed, refusal);
-  failures_.push_back({&failed, refusal});
+void Projector::replace_strategy(const Strategy& failed, std::string_view error,
+                                 std::string_view aftermath) {
+  const std::string news =
+      fmt::format("{} failed{}: {}.{}", failed.id, running_kernels(), error, aftermath);
+  rule_out(failed, {std::string(error), "restart Blitlens"});
   refused_ = settings_.strategy;
-  configure_with(nullptr);
-  notify_(fmt::format("{} failed: {}. Using {} instead.", failed.id, error.what(),
-                      pipeline_->strategy()->id));
-  current_is_drawn_ = false;
+  if (refusal_from([this] { configure_with(nullptr); })) {
+    throw Error("{} No other strategy works.", news);
+  }
+  notify_(fmt::format("{} Using {} instead.", news, pipeline_->strategy()->id));
+}
+
+void Projector::rule_out(const Strategy& strategy, const Refusal& refusal) {
+  pipeline_->prober().condemn(strategy, refusal);
+  if (std::ranges::count(failures_, &strategy, &Verdict::strategy) == 0) {
+    failures_.push_back({&strategy, refusal});
+  }
+}
+
+/// Such as " with edge.cu running", since a user's kernel is the likeliest cause of a fault.
+std::string Projector::running_kernels() const {
+  std::vector<std::string> names;
+  for (const KernelReport& kernel : kernels_) {
+    if (kernel.state == KernelReport::State::running || kernel.runs_earlier_build) {
+      names.push_back(kernel.source->path.filename());
+    }
+  }
+  return names.empty() ? "" : fmt::format(" with {} running", fmt::join(names, " and "));
 }
 
 }  // namespace blitlens

@@ -33,14 +33,16 @@ class Projector : Immovable {
 
   const std::optional<Frame>& current() const { return current_; }
   void load(Frame frame);
+  /// Its texture stays on screen.
+  void unload() { current_.reset(); }
 
-  struct Outcome {
-    bool was_slow = false;                     ///< it had to allocate and register
-    std::optional<std::string> nvdec_failure;  ///< the frame is lost, and needs another decoder
-  };
-  /// Starts the frame if it is new, and publishes it if the device is done by the deadline. Throws
-  /// once no strategy is left.
-  Outcome project(Clock::time_point deadline);
+  /// Starts the frame if it is new, and publishes it if the device is done by the deadline. True if
+  /// it had to allocate and register, and so was slow.
+  bool project(Clock::time_point deadline);
+
+  /// For whatever the pipeline throws. Lets another strategy take over if this one is to blame, and
+  /// throws if none is left. Returns why NVDEC's frames are of no more use, if that is so.
+  std::optional<std::string> recover_from(const std::exception& error);
 
   /// Watches a pixel of the upright picture, or none.
   void probe(std::optional<Point> pixel);
@@ -50,7 +52,9 @@ class Projector : Immovable {
 
  private:
   void configure_with(const Strategy* strategy);
-  void replace_strategy(const Strategy& failed, const Error& error);
+  void replace_strategy(const Strategy& failed, std::string_view error, std::string_view aftermath);
+  void rule_out(const Strategy& strategy, const Refusal& refusal);
+  std::string running_kernels() const;
 
   Pipeline* pipeline_;
   Notify notify_;

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/base/device_call.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/gl_test.hpp"
@@ -264,9 +265,10 @@ TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
 
 Frame failing_once_at_frame_3(const Frame& frame) {
   static bool has_failed = false;
-  return frame.presentation.number != 3 || std::exchange(has_failed, true)
-             ? frame
-             : failing_at_frame_3(frame);
+  if (frame.presentation.number == 3 && !std::exchange(has_failed, true)) {
+    throw CudaError("the device is lost");
+  }
+  return frame;
 }
 
 TEST_F(PlaybackTest, SoftwareTakesOverWhenAnNvdecFrameIsLost) {
