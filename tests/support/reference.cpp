@@ -73,67 +73,81 @@ double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
                    v - row);
 }
 
-double converted(const HostPicture& picture, int x, int y, int c) {
+using Rgb = std::array<double, 3>;
+
+/// From 0 to 1, where the signal is legal.
+Rgb signal_at(const HostPicture& picture, int x, int y) {
   static const std::map<Matrix, std::array<double, 2>> kr_kb{{Matrix::bt601, {0.299, 0.114}},
                                                              {Matrix::bt709, {0.2126, 0.0722}},
                                                              {Matrix::bt2020, {0.2627, 0.0593}},
                                                              {Matrix::smpte240m, {0.212, 0.087}},
                                                              {Matrix::fcc, {0.3, 0.11}}};
   const PictureFormat& format = picture.format;
-  const double scale = std::pow(2, format.pixel.depth - 8);
-  const double top = std::pow(2, format.pixel.depth) - 1;
+  const double scale = 1 << (format.pixel.depth - 8);
+  const double top = (1 << format.pixel.depth) - 1;
   const bool is_full = format.colour.range == Range::full;
+  const auto level = [&](int plane) {
+    const double coded = code_value(picture, plane, x, y);
+    return is_full ? coded / top : ((coded / scale) - 16) / 219;
+  };
 
-  const double coded = code_value(picture, 0, x, y);
-  const double luma = is_full ? coded / top : ((coded / scale) - 16) / 219;
+  const double luma = level(0);
   if (format.pixel.layout == Layout::grey) {
-    return 255 * luma;
+    return {luma, luma, luma};
   }
   if (format.pixel.layout == Layout::gbr) {
-    const double own = code_value(picture, (c + 2) % 3, x, y);
-    return 255 * (is_full ? own / top : ((own / scale) - 16) / 219);
+    return {level(2), level(0), level(1)};
   }
-  if (format.colour.matrix == Matrix::ycgco) {
-    const double span = is_full ? top : 219 * scale;
-    const double cg = (chroma_at_pixel(picture, 0, x, y) - (128 * scale)) / span;
-    const double co = (chroma_at_pixel(picture, 1, x, y) - (128 * scale)) / span;
-    return 255 * std::array{luma - cg + co, luma + cg, luma - cg - co}.at(c);
-  }
-  const auto difference = [&](int which) {
-    return (chroma_at_pixel(picture, which, x, y) - (128 * scale)) / (is_full ? top : 224 * scale);
+  const auto difference = [&](int which, double limited_span) {
+    return (chroma_at_pixel(picture, which, x, y) - (128 * scale)) /
+           (is_full ? top : limited_span * scale);
   };
+  if (format.colour.matrix == Matrix::ycgco) {
+    const double cg = difference(0, 219);
+    const double co = difference(1, 219);
+    return {luma - cg + co, luma + cg, luma - cg - co};
+  }
   const auto [kr, kb] = kr_kb.at(format.colour.matrix);
-  const double blue = luma + (2 * (1 - kb) * difference(0));
-  const double red = luma + (2 * (1 - kr) * difference(1));
-  const double green = (luma - (kr * red) - (kb * blue)) / (1 - kr - kb);
-  return 255 * std::array{red, green, blue}.at(c);
+  const double blue = luma + (2 * (1 - kb) * difference(0, 224));
+  const double red = luma + (2 * (1 - kr) * difference(1, 224));
+  return {red, (luma - (kr * red) - (kb * blue)) / (1 - kr - kb), blue};
+}
+
+Rgb shown_at(const HostPicture& picture, int x, int y) {
+  const Colour& colour = picture.format.colour;
+  if (colour.isolated) {
+    const int which = static_cast<int>(*colour.isolated) - 1;
+    const double coded =
+        which < 0 ? code_value(picture, 0, x, y) : chroma_at_pixel(picture, which, x, y);
+    const double grey = coded / ((1 << picture.format.pixel.depth) - 1);
+    return {grey, grey, grey};
+  }
+  Rgb signal = signal_at(picture, x, y);
+  if (colour.transfer == Transfer::sdr) {
+    return signal;
+  }
+  for (double& channel : signal) {
+    channel = std::clamp(channel, 0.0, 1.0);
+  }
+  return tone_map(signal, colour);
 }
 
 }  // namespace
 
 Image convert(const Frame& frame) {
   const auto& picture = std::get<HostPicture>(frame.picture);
+  const PixelFormat& pixel = picture.format.pixel;
+  Rgb shown{};  // of the pixel whose channels are being asked for
   return tabulate(picture.format.size, [&](int x, int y, int c) {
-    if (picture.format.pixel.layout == Layout::rgba) {
+    if (pixel.layout == Layout::rgba) {
       return code_value(picture, 0, (4 * x) + c, y);
     }
-    const double top = std::pow(2, picture.format.pixel.depth) - 1;
-    const Colour& colour = picture.format.colour;
     if (c == alpha) {
-      return picture.format.pixel.has_alpha_plane ? 255 * code_value(picture, 3, x, y) / top : 255;
+      return pixel.has_alpha_plane ? 255 * code_value(picture, 3, x, y) / ((1 << pixel.depth) - 1)
+                                   : 255;
     }
-    if (colour.isolated) {
-      const int which = static_cast<int>(*colour.isolated) - 1;
-      return 255 / top *
-             (which < 0 ? code_value(picture, 0, x, y) : chroma_at_pixel(picture, which, x, y));
-    }
-    if (colour.transfer == Transfer::sdr) {
-      return converted(picture, x, y, c);
-    }
-    const auto signal = [&](int i) {
-      return std::clamp(converted(picture, x, y, i) / 255, 0.0, 1.0);
-    };
-    return 255 * tone_map({signal(0), signal(1), signal(2)}, colour).at(c);
+    shown = c == 0 ? shown_at(picture, x, y) : shown;
+    return 255 * shown.at(c);
   });
 }
 
