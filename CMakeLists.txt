@@ -55,5 +55,5 @@ endif()
 add_subdirectory(installer)
 
 blitlens_unite(blitlens_core blitlens_widgets blitlens_ui blitlens blitlens_test_support
-  blitlens-tests blitlens-window-tests)
+  blitlens-tests blitlens-window-tests blitlens-soak)
 include(cmake/Precompile.cmake)

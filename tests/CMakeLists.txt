@@ -4,11 +4,13 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 add_library(blitlens_test_support STATIC)
 blitlens_sources(blitlens_test_support support EXCEPT _test)
-target_compile_options(blitlens_test_support PRIVATE ${BLITLENS_PIXEL_OPTIMISATION})
+if(BLITLENS_SANITIZE) # under which the reference would take most of the time
+  target_compile_options(blitlens_test_support PRIVATE -O2 -fno-sanitize=address,undefined)
+endif()
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
 
 add_executable(blitlens-tests support/gl_test.cpp)
-blitlens_sources(blitlens-tests api app core export properties EXCEPT api/cuda_test)
+blitlens_sources(blitlens-tests api app core export faults properties EXCEPT api/cuda_test)
 target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest GTest::gmock
   rapidcheck Blitlens::opencv_imgproc OpenCL::OpenCL PkgConfig::FFmpeg Qt6::Test)
 add_dependencies(blitlens-tests blitlens blitlens_examples)
@@ -42,6 +44,11 @@ blitlens_sources(blitlens-window-tests ui)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
+
+add_executable(blitlens-soak)
+blitlens_sources(blitlens-soak soak)
+target_compile_options(blitlens-soak PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
+target_link_libraries(blitlens-soak PRIVATE blitlens_test_support)
 
 # scripts/test-packages builds and runs it. Here it is for the compiler's warnings and the lint.
 add_library(blitlens_consumer OBJECT package/consumer.cpp)

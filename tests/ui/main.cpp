@@ -20,7 +20,8 @@ int main(int argc, char** argv) {
   int failures = 0;
   for (const auto make_suite :
        {test::make_window_test, test::make_diagnosis_test, test::make_inspection_test,
-        test::make_transport_test, test::make_filter_dock_test, test::make_export_test}) {
+        test::make_transport_test, test::make_filter_dock_test, test::make_export_test,
+        test::make_fault_test}) {
     const std::unique_ptr<QObject> suite = make_suite();
     if (QString(suite->metaObject()->className()).endsWith(only)) {
       failures += QTest::qExec(suite.get(), arguments);

@@ -12,5 +12,6 @@ std::unique_ptr<QObject> make_inspection_test();
 std::unique_ptr<QObject> make_transport_test();
 std::unique_ptr<QObject> make_filter_dock_test();
 std::unique_ptr<QObject> make_export_test();
+std::unique_ptr<QObject> make_fault_test();
 
 }  // namespace blitlens::test

@@ -1,0 +1,209 @@
+// Outside playback nothing takes over. Each CUDA and OpenCL call fails in turn, and the operation
+// either throws an error that names it or gives the right result. The next attempt works.
+
+#include <functional>
+
+#include <gmock/gmock.h>
+
+#include "blitlens/gl_interop.hpp"
+#include "blitlens/video.hpp"
+#include "core/api/image_uploader.hpp"
+#include "core/cuda/services.hpp"
+#include "core/export/exporter.hpp"
+#include "core/filters/catalogue.hpp"
+#include "core/gl/texture_upload.hpp"
+#include "core/opencl/services.hpp"
+#include "tests/api/places.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/conformance.hpp"
+#include "tests/support/saboteur.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// `operation` returns what it has made.
+void expect_faults_to_be_told(const std::function<cv::Mat()>& operation) {
+  std::optional<Census> census(std::in_place);
+  const cv::Mat right = operation();
+  census.reset();
+  int told = 0;
+  for (const Site& site : Census::sites()) {
+    SCOPED_TRACE(site.text());
+    const Saboteur saboteur(site, Harm::once);
+    if (const auto failure = refusal_from([&] { EXPECT_TRUE(agrees(operation(), right)); })) {
+      EXPECT_THAT(failure->reason, testing::HasSubstr(site.call));
+      ++told;
+    }
+  }
+  EXPECT_GT(told, 0);
+  EXPECT_TRUE(agrees(operation(), right));
+}
+
+cv::Mat some_pixels() {
+  return noise_mat({32, 16}, CV_8UC4, 1);
+}
+
+cv::Mat pixels_in(const gl::DeviceBuffer& buffer) {
+  const gl::Texture texture({32, 16});
+  Recorder recorder;
+  gl::TextureUpload(texture).from(buffer, recorder);
+  return as_mat(texture.read());
+}
+
+void skip_unless_working(const char* strategy) {
+  skip_if_refused(strategy, shared_pipeline().prober().refusal_of(*find_strategy(strategy)));
+}
+
+/// Opens the backend, compiles a user's kernel, and renders a frame with it.
+cv::Mat first_frame(const Strategy* strategy) {
+  const bool is_cuda = strategy->api == Api::cuda;
+  const std::string kernel = fmt::format(
+      "{0} void filter({1} const unsigned char* src, int a, {1} unsigned char* dst, int b, int w, "
+      "int h, int frame) {{ dst[0] = 7; }}",
+      is_cuda ? "extern \"C\" __global__" : "kernel", is_cuda ? "" : "global");
+  Pipeline pipeline;
+  pipeline.configure(
+      {strategy,
+       {Filter::parse("kernel:file=" + write_file(is_cuda ? "7.cu" : "7.cl", kernel).string())}});
+  pipeline.render(noise_frame({rgba, {1, 1}}, 1));
+  is_cuda ? cuda::facts(pipeline.backends()) : opencl::facts(pipeline.backends());
+  is_cuda ? cuda::measure_link(pipeline.backends()) : opencl::measure_link(pipeline.backends());
+  return as_mat(pipeline.read_back()).reshape(1)(cv::Rect(0, 0, 1, 1));
+}
+
+cv::Mat exported(const Strategy* strategy, DecoderChoice decoder) {
+  ExportSetup setup{.input = counting_clip(), .output = scratch_folder() / "struck.nut"};
+  setup.encoding.size = Size{160, 120};
+  setup.encoding.codec = "ffv1";
+  setup.to = 2;
+  setup.strategy = strategy;
+  setup.decoder = decoder;
+  std::filesystem::remove(setup.output);
+  if (const auto failure = refusal_from([&] { run_export(setup); })) {
+    EXPECT_FALSE(std::filesystem::exists(setup.output));
+    throw Unavailable(*failure);
+  }
+  VideoReader<cv::Mat> reader(setup.output);
+  reader.seek(2);
+  return reader.read().value_or(VideoFrame<cv::Mat>{}).picture;
+}
+
+using OpenClFaults = OnOpenCl;
+
+TEST_F(OpenClFaults, AtTheStart) {
+  expect_faults_to_be_told([] { return first_frame(find_strategy("opencl-pageable")); });
+}
+
+TEST_F(OpenClFaults, InExport) {
+  expect_faults_to_be_told(
+      [] { return exported(find_strategy("opencl-pinned"), DecoderChoice::software); });
+}
+
+TEST_F(OpenClFaults, InTheLibrary) {
+  const cl::CommandQueue other(context());
+  Filters invert({"invert"});
+  expect_faults_to_be_told([&] {
+    cv::Mat pixels = opencl::pinned_mat({32, 16}, CV_8UC4, queue());
+    const opencl::View view = put(cv::Mat::zeros(pixels.size(), CV_8UC4));
+    opencl::copy(put(some_pixels()), view, queue());
+    invert.run(view, queue());
+    invert.run(view, other());
+    other.finish();
+    opencl::copy(view, pixels, queue()).wait();
+
+    const opencl::ImageView image(
+        cl::Image2D(context(), CL_MEM_READ_WRITE, {CL_RGBA, CL_UNORM_INT8}, 32, 16)());
+    opencl::copy(pixels, image, queue()).wait();
+    cv::Mat shared = opencl::Svm(pixels.size(), CV_8UC4, queue()).map();
+    opencl::copy(image, pixels, queue()).wait();
+    pixels.copyTo(shared);
+    return shared.clone();
+  });
+}
+
+TEST_F(OpenClFaults, InSharingWithGl) {
+  skip_unless_working("opencl-pbo");
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  const cv::ocl::OpenCLExecutionContextScope scope(opencl::share_with_gl());
+  expect_faults_to_be_told([] {
+    const gl::Texture texture({32, 16});
+    opencl::GlImage::Mapping image =
+        opencl::GlImage(context()(), texture.name(), Access::write).map(queue());
+    opencl::copy(some_pixels(), image.image(), queue()).wait();
+    image.unmap();
+
+    const gl::DeviceBuffer buffer(rgba_bytes(texture.size()));
+    opencl::GlBuffer::Mapping mapped =
+        opencl::GlBuffer(context()(), buffer.name(), Access::write).map(queue());
+    opencl::copy(as_mat(texture.read()), mapped.view({32, 16}, CV_8UC4, 128), queue()).wait();
+    mapped.unmap();
+
+    api::ImageUploader uploader([] {
+      return std::vector<const void*>{gl::native_context().value_or(gl::NativeContext{}).context};
+    });
+    Recorder recorder;
+    return pixels_in(uploader.upload(put(pixels_in(buffer)), queue(), recorder));
+  });
+}
+
+using CudaFaults = OnCuda;
+
+TEST_F(CudaFaults, AtTheStart) {
+  expect_faults_to_be_told([] { return first_frame(find_strategy("cuda-pinned")); });
+}
+
+TEST_F(CudaFaults, InExport) {
+  expect_faults_to_be_told(
+      [] { return exported(find_strategy("cuda-pinned"), DecoderChoice::automatic); });
+}
+
+TEST_F(CudaFaults, InEachFilter) {
+  std::vector<std::string> all;
+  for (const auto& kind : filter_catalogue()) {
+    all.emplace_back(kind.name);
+  }
+  expect_faults_to_be_told([&] {
+    const cuda::View view = View::allocate({32, 16}, CV_8UC4);
+    cuda::copy(put(some_pixels()), view, nullptr);
+    Filters filters(all);
+    filters.run(view, nullptr);
+    filters.run(view, std::bit_cast<cudaStream_t>(std::uintptr_t{2}));  // cudaStreamPerThread
+    return fetch(view);
+  });
+}
+
+TEST_F(CudaFaults, InReadingAndWritingVideo) {
+  expect_faults_to_be_told([] {
+    VideoReader<cuda::Planes> reader(counting_clip());
+    VideoWriter writer(scratch_folder() / "struck.mkv", {.overwrite = true});
+    const auto frame = reader.read();
+    if (!frame) {
+      throw Error("the clip is empty");
+    }
+    writer.write(*frame, nullptr);
+    return fetch(frame->picture.y());
+  });
+}
+
+TEST_F(CudaFaults, InSharingWithGl) {
+  skip_unless_working("cuda-pbo");
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  expect_faults_to_be_told([] {
+    const gl::Texture texture({32, 16});
+    cuda::GlImage::Mapping image = cuda::GlImage(texture.name(), Access::write).map(nullptr);
+    EXPECT_NE(image.surface(), 0U);
+    image.unmap();
+
+    api::ImageUploader uploader({});
+    Recorder recorder;
+    return pixels_in(uploader.upload(put(some_pixels()), nullptr, recorder));
+  });
+}
+
+}  // namespace
+}  // namespace blitlens::test
