@@ -21,6 +21,9 @@ else()
   target_sources(blitlens_core PRIVATE cuda/absent.cpp cuda/refusals.cpp)
 endif()
 
+include(../cmake/Routes.cmake)
+blitlens_declare_routes(blitlens_core)
+
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(kernels ${here}/filters/kernels)
 set(filters tone.h saturation.h recolour.h convert.h lines.h separable.h patch.h edges.h median.h

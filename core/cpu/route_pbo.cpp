@@ -2,7 +2,6 @@
 // of the swapchain's textures has a lane, and so the PBOs form a ring.
 #include "core/backend/composed_lane.hpp"
 #include "core/cpu/backend.hpp"
-#include "core/cpu/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cpu {

@@ -1,7 +1,6 @@
 // cpu-upload: filter into ordinary memory, and let the driver copy it from there.
 #include "core/backend/composed_lane.hpp"
 #include "core/cpu/backend.hpp"
-#include "core/cpu/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cpu {

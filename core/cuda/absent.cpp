@@ -1,5 +1,4 @@
 // Takes the place of this folder in a build without the CUDA Toolkit.
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/refusals.hpp"
 #include "core/cuda/services.hpp"
 
@@ -21,12 +20,7 @@ void copy(Backends&, const AnyPicture&, const AnyPicture&) { refuse_for_lack_of_
 Frame make_resident(Backends&, const Frame&) { refuse_for_lack_of_cuda(); }
 std::unique_ptr<Bridge> open_bridge(Backends&, const gl::DeviceBuffer&) { refuse_for_lack_of_cuda(); }
 PinnedAllocator pinned_allocator(Backends&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_pinned_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_external_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_eglimage_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_pageable_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_pbo_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<Lane> open_texture_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<Lane> refuse_lane(Backends&, const gl::Texture&) { refuse_for_lack_of_cuda(); }
 // clang-format on
 // NOLINTEND(readability-named-parameter)
 

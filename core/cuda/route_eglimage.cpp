@@ -9,7 +9,6 @@
 #include "core/cuda/driver.hpp"
 #include "core/cuda/gl_interop.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/surface.hpp"
 #include "core/gl/egl_image.hpp"
 

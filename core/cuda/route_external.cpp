@@ -5,7 +5,6 @@
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/exportable_memory.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cuda {

@@ -2,7 +2,6 @@
 // and goes up again through GL. It needs no interop, so it works when GL runs on another GPU.
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cuda {

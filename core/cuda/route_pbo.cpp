@@ -3,7 +3,6 @@
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/gl_interop.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cuda {

@@ -3,7 +3,6 @@
 // that: the download is one DMA into it and the upload one DMA out of it. It needs no interop.
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/gl/texture_upload.hpp"
 
 namespace blitlens::cuda {

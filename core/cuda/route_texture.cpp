@@ -5,7 +5,6 @@
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/gl_interop.hpp"
 #include "core/cuda/inlets.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/surface.hpp"
 
 namespace blitlens::cuda {

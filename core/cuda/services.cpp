@@ -3,7 +3,6 @@
 #include "core/base/naming_file.hpp"
 #include "core/cuda/backend.hpp"
 #include "core/cuda/ffmpeg_device.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/user_module.hpp"
 
 namespace blitlens::cuda {

@@ -35,6 +35,8 @@ int device_of(CudaAddress address);
 /// For the device that the CUDA strategies use. It may outlive `backends`.
 KernelCompiler kernel_compiler(Backends& backends);
 
+PinnedSource pinned_allocator;
+
 /// Brings an NVDEC frame to the host, and blocks until then. The picture lasts until the next call.
 Frame download(Backends& backends, const Frame& source, Recorder& recorder);
 

@@ -5,37 +5,13 @@
 #include <utility>
 
 #include "core/cpu/convert.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/services.hpp"
 #include "core/image/image.hpp"
 #include "core/image/test_pattern.hpp"
-#include "core/opencl/lanes.hpp"
-#include "core/opencv/lanes.hpp"
 #include "core/pipeline/prober.hpp"
 
 namespace blitlens {
 namespace {
-
-struct BackendKind {
-  std::string_view name;
-  RendererOpener* open_renderer;
-  PinnedSource* pinned = nullptr;
-};
-
-BackendKind backend_of(const Strategy& strategy) {
-  if (strategy.open_lane == opencv::open_umat_lane) {
-    return {"OpenCV's UMat", opencv::open_renderer};
-  }
-  switch (strategy.api) {
-    case Api::cuda:
-      return {"CUDA", cuda::open_renderer, cuda::pinned_allocator};
-    case Api::opencl:
-      return {"OpenCL", opencl::open_renderer, opencl::pinned_allocator};
-    case Api::cpu:
-      break;
-  }
-  return {"CPU", cpu::open_renderer};
-}
 
 void try_a_pattern(Renderer& renderer) {
   constexpr Size size{70, 38};

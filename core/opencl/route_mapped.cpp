@@ -1,6 +1,5 @@
 // opencl-mapped: the host maps the kernels' own buffers, and neither writes nor reads them through
 // the queue. Where host and device share memory, that copies nothing.
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/mapping_lane.hpp"
 
 namespace blitlens::opencl {

@@ -1,7 +1,6 @@
 // opencl-pbo: the last kernel writes a shared GL buffer, and GL copies that into the texture on
 // the device.
 #include "core/gl/texture_upload.hpp"
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/sharing_lane.hpp"
 
 namespace blitlens::opencl {

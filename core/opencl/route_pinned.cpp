@@ -3,7 +3,6 @@
 #include "core/backend/composed_lane.hpp"
 #include "core/gl/texture_upload.hpp"
 #include "core/opencl/inlets.hpp"
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/readback.hpp"
 
 namespace blitlens::opencl {

@@ -1,7 +1,6 @@
 // opencl-svm: shared virtual memory. One pointer serves the kernels and the host, where it is
 // filled as a cv::Mat. This is the coarse-grained kind that every OpenCL 2 device has, so the two
 // still take turns by mapping.
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/mapping_lane.hpp"
 
 namespace blitlens::opencl {

@@ -1,6 +1,5 @@
 // opencl-texture: the last kernel writes the shared texture itself, as an image. The result is
 // never copied.
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/sharing_lane.hpp"
 
 namespace blitlens::opencl {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/opencl/backend.hpp"
-#include "core/opencl/lanes.hpp"
 #include "core/opencl/user_program.hpp"
 
 namespace blitlens::opencl {

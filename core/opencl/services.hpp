@@ -2,6 +2,7 @@
 
 #include "core/backend/backends.hpp"
 #include "core/backend/kernel_compiler.hpp"
+#include "core/backend/lane.hpp"
 #include "core/base/facts.hpp"
 #include "core/timing/link.hpp"
 
@@ -16,6 +17,8 @@ bool runs_on_gpu(Backends& backends);
 bool shares_gl(Backends& backends);
 /// For the device that the OpenCL strategies use. It may outlive `backends`.
 KernelCompiler kernel_compiler(Backends& backends);
+
+PinnedSource pinned_allocator;
 
 /// Takes some tens of milliseconds.
 Link measure_link(Backends& backends);

@@ -3,7 +3,6 @@
 #include "core/backend/composed_lane.hpp"
 #include "core/gl/texture_upload.hpp"
 #include "core/opencv/inlet.hpp"
-#include "core/opencv/lanes.hpp"
 
 namespace blitlens::opencv {
 namespace {

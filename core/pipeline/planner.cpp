@@ -48,16 +48,14 @@ Refusal refusal_to_use(const Strategy& strategy, const Refusal& refusal) {
 }
 
 std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy& strategy) {
-  // By the id, which also tells opencv-umat from those that have our OpenCL backend.
-  const bool is_cuda = kernel.language == KernelLanguage::cuda;
-  const std::string_view family = is_cuda ? "cuda-" : "opencl-";
-  if (strategy.id.starts_with(family)) {
+  if (backend_of(strategy).language == kernel.language) {
     return std::nullopt;
   }
+  const bool is_cuda = kernel.language == KernelLanguage::cuda;
   return Refusal{
       fmt::format("{} is {} kernel, which {} cannot run", kernel.path.filename().string(),
                   is_cuda ? "a CUDA" : "an OpenCL", strategy.id),
-      fmt::format("it needs one of the {}* strategies", family)};
+      fmt::format("it needs one of the {}-* strategies", is_cuda ? "cuda" : "opencl")};
 }
 
 std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,

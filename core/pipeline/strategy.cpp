@@ -7,24 +7,24 @@
 
 #include "core/base/error.hpp"
 #include "core/base/nearest_name.hpp"
-#include "core/cpu/lanes.hpp"
-#include "core/cuda/lanes.hpp"
-#include "core/opencl/lanes.hpp"
-#include "core/opencv/lanes.hpp"
+#include "core/cuda/services.hpp"
+#include "core/opencl/services.hpp"
+#include "listed/routes.hpp"
 
 namespace blitlens {
 namespace {
 
 using enum Exit;
 
+// The build declares BACKEND::open_NAME_lane for each core/BACKEND/route_NAME.cpp.
 constexpr auto table = std::to_array<Strategy>({
     {"cpu-upload", Api::cpu, through_host, 90,
      "OpenCV filters, then glTexSubImage2D from ordinary memory", cpu::open_upload_lane},
     {"cpu-pbo", Api::cpu, through_host, 80,
      "OpenCV filters write a ring of persistently mapped PBOs", cpu::open_pbo_lane},
     {"opencv-umat", Api::opencl, through_host, 76,
-     "Stock cv:: calls on a UMat, a download, then an upload: the baseline",
-     opencv::open_umat_lane},
+     "Stock cv:: calls on a UMat, a download, then an upload: the baseline", opencv::open_umat_lane,
+     nullptr, /*is_on_umats=*/true},
 
     {"cuda-pageable", Api::cuda, through_host, 65,
      "CUDA kernels, a download to ordinary memory, then an upload", cuda::open_pageable_lane},
@@ -62,6 +62,21 @@ constexpr auto table = std::to_array<Strategy>({
 
 std::span<const Strategy> strategies() {
   return table;
+}
+
+BackendKind backend_of(const Strategy& strategy) {
+  if (strategy.is_on_umats) {
+    return {"OpenCV's UMat", opencv::open_renderer};
+  }
+  switch (strategy.api) {
+    case Api::cuda:
+      return {"CUDA", cuda::open_renderer, cuda::pinned_allocator, KernelLanguage::cuda};
+    case Api::opencl:
+      return {"OpenCL", opencl::open_renderer, opencl::pinned_allocator, KernelLanguage::opencl};
+    case Api::cpu:
+      break;
+  }
+  return {"CPU", cpu::open_renderer};
 }
 
 const Strategy* find_strategy(std::string_view id) {

@@ -5,8 +5,9 @@
 #include <span>
 #include <string_view>
 
-#include "core/backend/lane.hpp"
+#include "core/backend/renderer.hpp"
 #include "core/base/error.hpp"
+#include "core/filters/kernel_source.hpp"
 
 namespace blitlens {
 
@@ -28,9 +29,20 @@ struct Strategy {
   std::string_view summary;
   LaneOpener* open_lane;
   PinnedSource* pinned = nullptr;  ///< null if it gains nothing from a frame in pinned memory
+  bool is_on_umats = false;        ///< OpenCV calls the API, in place of our own backend
 };
 
 std::span<const Strategy> strategies();
+
+/// What the strategies of one backend have in common.
+struct BackendKind {
+  std::string_view name;
+  RendererOpener* open_renderer;
+  PinnedSource* pinned = nullptr;
+  std::optional<KernelLanguage> language;  ///< of the users' kernels that it runs
+};
+
+BackendKind backend_of(const Strategy& strategy);
 
 struct Verdict {
   const Strategy* strategy = nullptr;

@@ -50,5 +50,15 @@ TEST(Planner, RefusesRatherThanSubstitutes) {
   EXPECT_THAT(std::get<Refusal>(make_plan({}, dead)).reason, HasSubstr("no strategy works"));
 }
 
+TEST(Planner, GoesByTheBackendAndNotTheIdForAKernel) {
+  const KernelSource kernel{"edge.cl", KernelLanguage::opencl};
+  Strategy renamed = *find_strategy("opencl-pinned");
+  renamed.id = "another";
+  EXPECT_EQ(refusal_to_run(kernel, renamed), std::nullopt);
+  for (const char* id : {"opencv-umat", "cuda-pbo", "cpu-pbo"}) {
+    EXPECT_NE(refusal_to_run(kernel, *find_strategy(id)), std::nullopt) << id;
+  }
+}
+
 }  // namespace
 }  // namespace blitlens

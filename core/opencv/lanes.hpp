@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/backend/lane.hpp"
-
-namespace blitlens::opencv {
-
-LaneOpener open_umat_lane;
-
-}  // namespace blitlens::opencv
