@@ -24,14 +24,18 @@ endif()
 include(../cmake/Routes.cmake)
 blitlens_declare_routes(blitlens_core)
 
+include(../cmake/Formulas.cmake)
+blitlens_list_formulas(blitlens_core formulas)
+
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(kernels ${here}/filters/kernels)
 set(filters tone.h saturation.h recolour.h convert.h lines.h separable.h patch.h edges.h median.h
-            bilateral.h histogram.h resample.h to_yuv.h)
+            bilateral.h histogram.h resample.h to_yuv.h place.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
   ${here}/opencl/prelude.cl ${kernels}/parameters.h ${kernels}/output_parameters.h
-  ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${here}/opencl/kernels.cl)
+  ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${formulas} ${kernels}/formula.h
+  ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
 blitlens_embed_text(blitlens_core unpack_vertex ${shaders}/unpack.vert)

@@ -15,8 +15,8 @@
 
 namespace blitlens::cpu {
 
-/// Filters through OpenCV, but for the per-pixel ones. Every call blocks until it is done, and none
-/// reads its target, which may be write-combined memory.
+/// Filters through OpenCV, but for the per-pixel ones and formulas. Every call blocks until it is
+/// done, and none reads its target, which may be write-combined memory.
 class Backend {
  public:
   static constexpr Memory memory = Memory::host;
@@ -48,6 +48,7 @@ class Backend {
                     const HostRgba& target);
   static void apply(const ops::Morphology& morphology, const HostRgba& source,
                     const HostRgba& target);
+  static void apply(const ops::Formula& formula, const HostRgba& source, const HostRgba& target);
 
   static void resample(const Resampling& resampling, const HostRgba& source,
                        const HostRgba& target);

@@ -83,6 +83,11 @@ void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
   check_launch("the morphology kernel");
 }
 
+void Backend::apply(const ops::Formula& formula, const DeviceRgba& source, const Target& target) {
+  launch::formula(source, formula.number, formula.values, target, stream_.get());
+  check_launch("the formula kernel");
+}
+
 void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
                        const DeviceRgba& target) {
   launch::resample(source, resampling.layout(),

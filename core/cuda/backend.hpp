@@ -58,6 +58,7 @@ class Backend {
   void apply(const ops::Median& median, const DeviceRgba& source, const Target& target);
   void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target);
   void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target);
+  void apply(const ops::Formula& formula, const DeviceRgba& source, const Target& target);
 
   void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target);
   /// As `yuv_conversion_for` has it. Writes nothing but the target's samples.

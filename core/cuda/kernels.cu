@@ -1,8 +1,7 @@
-#include <utility>
-
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/prelude.cuh"
 #include "core/filters/shapes.hpp"
+#include "listed/formula_numbers.hpp"
 
 namespace blitlens::kernels {
 
@@ -43,6 +42,9 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/histogram.h"
 #include "core/filters/kernels/resample.h"
 #include "core/filters/kernels/to_yuv.h"
+#include "core/filters/kernels/place.h"
+#include "listed/formulas.h"
+#include "core/filters/kernels/formula.h"
 // clang-format on
 
 // Other architectures have room for fewer threads.
@@ -105,6 +107,12 @@ ENTRY(bilateral_shape) bilateral(Target target, Source source, Bilateral filter)
   bilateral_tile(target, source, filter);
 }
 
+template <int Number>
+ENTRY(formula_shape)
+formula(Target target, Source source, FormulaValues values) {
+  formula_tile(target, source, Number, values);
+}
+
 ENTRY(histogram_shape) histogram(Target target, Source before, Source after, uint* bins) {
   __shared__ uint own[histogram_bins];
   count_tile(target, before, after, bins, own);
@@ -123,6 +131,8 @@ ENTRY(to_yuv_shape) to_yuv(Components out, Source source, YuvConversion conversi
 
 namespace blitlens::cuda {
 namespace {
+
+using kernels::pick;
 
 kernels::Rows rows_of(const Plane<CudaAddress>& plane) {
   return {plane.start.pointer, static_cast<int>(plane.pitch)};
@@ -148,14 +158,6 @@ void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape sh
       linear ? kernels::Target{rows_of(linear->plane)} : kernels::Target{{}, array->surface};
   kernel<<<dim3(groups.width, groups.height), dim3(kernels::group_width, kernels::group_height), 0,
            stream>>>(output, arguments...);
-}
-
-/// Of a kernel's builds `build(0)` to `build(Count - 1)`, which takes a std::integral_constant.
-template <int Count>
-auto pick(int index, const auto& build) {
-  return [&]<int... Index>(std::integer_sequence<int, Index...>) {
-    return std::array{build(std::integral_constant<int, Index>())...}.at(index);
-  }(std::make_integer_sequence<int, Count>());
 }
 
 }  // namespace
@@ -218,6 +220,13 @@ void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filte
                        const Target& target, cudaStream_t stream) {
   over_tiles(kernels::bilateral, kernels::bilateral_shape, target, stream, source_of(source),
              filter);
+}
+
+void launch::formula(const DeviceRgba& source, int number, const kernels::FormulaValues& values,
+                     const Target& target, cudaStream_t stream) {
+  const auto kernel =
+      pick<formulas::count>(number, [](auto index) { return &kernels::formula<index()>; });
+  over_tiles(kernel, kernels::formula_shape, target, stream, source_of(source), values);
 }
 
 void launch::resample(const DeviceRgba& source, const kernels::TapLayout& layout,

@@ -48,6 +48,8 @@ void edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
 void median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream);
 void bilateral(const DeviceRgba& source, const kernels::Bilateral& filter, const Target& target,
                cudaStream_t stream);
+void formula(const DeviceRgba& source, int number, const kernels::FormulaValues& values,
+             const Target& target, cudaStream_t stream);
 /// `taps` are in device memory.
 void resample(const DeviceRgba& source, const kernels::TapLayout& layout, const kernels::Tap* taps,
               const DeviceRgba& target, cudaStream_t stream);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "listed/formula_numbers.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -12,6 +14,12 @@ constexpr auto threshold_types =
 
 int whole(double value) {
   return static_cast<int>(value);
+}
+
+/// The build has a number formulas::NAME for each filters/formulas/NAME.h.
+template <int Number>
+Operation by_formula(Arguments values) {
+  return ops::Formula::make(Number, values);
 }
 
 }  // namespace
@@ -45,6 +53,10 @@ std::span<const FilterKind> filter_catalogue() {
        "Gradient magnitude of each colour channel",
        {{"gain", Values::real, 1, 0, 8}},
        [](Arguments a) -> Operation { return ops::Sobel{static_cast<float>(a[0])}; }},
+      {"laplacian",
+       "Second derivative of each colour channel, which shows what is in focus",
+       {{"gain", Values::real, 1, 0, 32}},
+       by_formula<formulas::laplacian>},
       {"dilate",
        "Maximum of a square",
        {{"size", Values::odd, 3, 3, ops::Morphology::max_size}},

@@ -7,6 +7,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/error.hpp"
+
 namespace blitlens::ops {
 
 Gaussian Gaussian::make(int size, double sigma) {
@@ -21,6 +23,17 @@ kernels::Bilateral Bilateral::constants() const {
     return static_cast<float>(1 / (sigma * std::sqrt(2 * std::numbers::ln2)));
   };
   return {size / 2, scale(sigma_colour), scale(sigma_space)};
+}
+
+Formula Formula::make(int number, std::span<const double> values) {
+  Formula formula{number};
+  const std::span room(formula.values.at);
+  if (values.size() > room.size()) {
+    throw Error("a formula takes up to {} parameters, not {}", room.size(), values.size());
+  }
+  std::ranges::transform(values, room.begin(),
+                         [](double value) { return static_cast<float>(value); });
+  return formula;
 }
 
 }  // namespace blitlens::ops

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -83,6 +84,15 @@ struct Morphology {
   bool erodes = false;
 };
 
+/// A filter that is written once for every backend, in filters/formulas. Keeps alpha.
+struct Formula {
+  /// Throws if there are more values than a kernel takes.
+  static Formula make(int number, std::span<const double> values);
+
+  int number = 0;  ///< as in "listed/formula_numbers.hpp"
+  kernels::FormulaValues values{};
+};
+
 struct UserKernel {
   SharedKernelBuild build;
   std::vector<float> arguments;  ///< one for each of its `// param` lines
@@ -92,7 +102,8 @@ struct UserKernel {
 
 namespace blitlens {
 
-using Operation = std::variant<ops::Recolour, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
-                               ops::Median, ops::Bilateral, ops::Morphology, ops::UserKernel>;
+using Operation =
+    std::variant<ops::Recolour, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel, ops::Median,
+                 ops::Bilateral, ops::Morphology, ops::Formula, ops::UserKernel>;
 
 }  // namespace blitlens

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/filters/kernels/parameters.h"
 #include "core/image/geometry.hpp"
@@ -27,6 +28,7 @@ constexpr Size tile_of_runs(int radius) {
 inline constexpr Shape recolour_shape{tile_of_quads(1), 8};
 inline constexpr Shape edges_shape{tile_of_quads(patch_rows), 3};
 inline constexpr Shape bilateral_shape{tile_of_quads(1), 4};
+inline constexpr Shape formula_shape{tile_of_quads(1), 4};
 inline constexpr Shape histogram_shape{tile_of_quads(counted_rows), 4};
 inline constexpr Shape resample_shape{tile_of_quads(1), 4};
 /// Its tile is of chroma samples.
@@ -65,6 +67,14 @@ constexpr int variant_for(const Conversion& conversion, bool is_tone_mapped) {
 
 constexpr Size groups_for(Size picture, Size tile) {
   return {divide_up(picture.width, tile.width), divide_up(picture.height, tile.height)};
+}
+
+/// Of a kernel's builds `build(0)` to `build(Count - 1)`, which takes a std::integral_constant.
+template <int Count>
+auto pick(int index, const auto& build) {
+  return [&]<int... Index>(std::integer_sequence<int, Index...>) {
+    return std::array{build(std::integral_constant<int, Index>())...}.at(index);
+  }(std::make_integer_sequence<int, Count>());
 }
 
 }  // namespace blitlens::kernels

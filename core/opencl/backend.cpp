@@ -120,6 +120,10 @@ void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
          morphology.erodes ? ~0U : 0U);
 }
 
+void Backend::apply(const ops::Formula& formula, const DeviceRgba& source, const Target& target) {
+  launch("formula", formula.number, kernels::formula_shape, target, source.plane, formula.values);
+}
+
 void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
                        const DeviceRgba& target) {
   launch("resample", 0, kernels::resample_shape, target, source.plane, resampling.layout(),

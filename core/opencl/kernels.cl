@@ -64,6 +64,12 @@ ENTRY bilateral(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct Bilateral filter
   bilateral_tile(TARGET, SOURCE(in), filter);
 }
 
+#elif defined(BUILDS_formula)
+
+ENTRY formula(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct FormulaValues values) {
+  formula_tile(TARGET, SOURCE(in), VARIANT, values);
+}
+
 #elif defined(BUILDS_histogram)
 
 ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is), global uint* bins) {

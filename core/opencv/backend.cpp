@@ -5,8 +5,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/opencl/backend.hpp"
-
 namespace blitlens::opencv {
 namespace {
 
@@ -30,6 +28,11 @@ cv::Size cv_size(Size size) {
 
 void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
   cv::mixChannels(std::vector{from}, std::vector{to}, std::vector{3, 3});
+}
+
+opencl::DeviceRgba view_of(const cv::UMat& image, cv::AccessFlag access) {
+  return {{{static_cast<cl_mem>(image.handle(access)), image.offset}, image.step},
+          {image.cols, image.rows}};
 }
 
 /// For cv::LUT, which has to be told to keep alpha.
@@ -147,6 +150,13 @@ void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
                     const cv::UMat& target) {
   cv::morphologyEx(source, target, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
                    cv::Mat::ones(morphology.size, morphology.size, CV_8U));
+}
+
+void Backend::apply(const ops::Formula& formula, const cv::UMat& source, const cv::UMat& target) {
+  opencl::Backend& own =
+      for_formulas_ ? *for_formulas_ : for_formulas_.emplace(opencl::Device(queue_));
+  own.kernel_queue().divert_to(queue_);
+  own.apply(formula, view_of(source, cv::ACCESS_READ), view_of(target, cv::ACCESS_WRITE));
 }
 
 const cv::UMat& Backend::scratch(std::size_t index, Size size) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
@@ -11,7 +12,7 @@
 #include "core/backend/residents.hpp"
 #include "core/filters/operations.hpp"
 #include "core/image/format.hpp"
-#include "core/opencl/queue.hpp"
+#include "core/opencl/backend.hpp"
 #include "core/opencv/converter.hpp"
 
 namespace blitlens::opencv {
@@ -57,6 +58,8 @@ class Backend : Immovable {
   void apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target);
   static void apply(const ops::Morphology& morphology, const cv::UMat& source,
                     const cv::UMat& target);
+  /// OpenCV has no call for it, so this is our OpenCL kernel on OpenCV's queue and buffers.
+  void apply(const ops::Formula& formula, const cv::UMat& source, const cv::UMat& target);
 
   const cv::UMat& scratch(std::size_t index, Size size);
 
@@ -90,6 +93,7 @@ class Backend : Immovable {
   cl::CommandQueue queue_;
   SpanPool<MarkerSpan> spans_;
 
+  std::optional<opencl::Backend> for_formulas_;
   Converter converter_;
   std::array<cv::UMat, scratch_images> scratch_;
   cv::UMat across_;

@@ -57,6 +57,7 @@ enum {
   largest_radius = 31,
   largest_morphology_radius = 15,
 
+  most_formula_values = 8,
   most_colour_steps = 16,
   saturation_bits = 12,  // of fraction
   curve_steps = 2048,
@@ -100,6 +101,10 @@ struct Bilateral {
   int radius;
   float colour_scale;
   float space_scale;
+};
+
+struct FormulaValues {
+  float at[most_formula_values];  // in the order of the filter's parameters
 };
 
 // NOLINTEND(*-avoid-c-arrays, *-enum-size)

@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/cpu/backend.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/reference.hpp"
 
@@ -47,6 +48,31 @@ Expectation difference_from(Image before, double gain) {
     cv::absdiff(in, colours, out);
     out *= gain;
   });
+}
+
+Expectation laplacian_times(double gain) {
+  return on_rgb([=](const cv::Mat& in, cv::Mat& out) {
+    cv::Mat signed_levels;
+    cv::Laplacian(in, signed_levels, CV_32F);
+    cv::convertScaleAbs(signed_levels, out, gain);
+  });
+}
+
+/// Each of the catalogue's as it comes, and with each parameter in turn at either end.
+FilterChain formulas_across_their_ranges() {
+  FilterChain filters;
+  for (const FilterKind& kind : filter_catalogue()) {
+    const Filter plain(kind);
+    if (!std::holds_alternative<ops::Formula>(kind.prepare(plain.values()))) {
+      continue;
+    }
+    filters.push_back(plain);
+    for (std::size_t i = 0; i < kind.parameters.size(); ++i) {
+      filters.emplace_back(plain).set(i, kind.parameters[i].minimum);
+      filters.emplace_back(plain).set(i, kind.parameters[i].maximum);
+    }
+  }
+  return filters;
 }
 
 Frame following(const Frame& previous) {
@@ -188,6 +214,32 @@ TEST_P(FilterConformance, Sobel) {
   expect_filter("sobel", 1, [](const Image& image) { return reference::sobel(image, 1); });
   expect_filter("sobel:gain=0.25", 1,
                 [](const Image& image) { return reference::sobel(image, 0.25); });
+}
+
+TEST_P(FilterConformance, Laplacian) {
+  expect_filter("laplacian", 0, laplacian_times(1));
+  expect_filter("laplacian:gain=0.2", 1, laplacian_times(0.2));
+}
+
+TEST_P(FilterConformance, EveryFormulaIsAsOnTheCpu) {
+  const FilterChain filters = formulas_across_their_ranges();
+  ASSERT_FALSE(filters.empty());
+  for (const Filter& filter : filters) {
+    expect_filter(filter.spec(), 1, [&](Image input) {
+      Image output(input.size());
+      cpu::Backend::apply(std::get<ops::Formula>(filter.kind()->prepare(filter.values())),
+                          input.view(), output.view());
+      return output;
+    });
+  }
+}
+
+TEST_P(FilterConformance, AFormulaTakesItsTurnInAChain) {
+  use(GetParam(), {"invert", "laplacian", "laplacian", "invert"});
+  const Expectation laplacian = laplacian_times(1);
+  const Frame frame = next_frame({rgba, {131, 75}});
+  const Image twice = laplacian(laplacian(reference::invert(reference::convert(frame))));
+  EXPECT_TRUE(is_within(0, render(frame), reference::invert(twice)));
 }
 
 TEST_P(FilterConformance, Grayscale) {
