@@ -33,7 +33,7 @@ set(filters tone.h saturation.h recolour.h convert.h lines.h separable.h patch.h
             bilateral.h histogram.h resample.h to_yuv.h place.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
-  ${here}/opencl/prelude.cl ${kernels}/parameters.h ${kernels}/output_parameters.h
+  ${here}/opencl/prelude.cl ${kernels}/ptx.h ${kernels}/parameters.h ${kernels}/output_parameters.h
   ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${formulas} ${kernels}/formula.h
   ${here}/opencl/kernels.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)

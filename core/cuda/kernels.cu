@@ -1,5 +1,6 @@
 #include "core/cuda/kernels.hpp"
 #include "core/cuda/prelude.cuh"
+#include "core/filters/kernels/ptx.h"
 #include "core/filters/shapes.hpp"
 #include "listed/formula_numbers.hpp"
 

@@ -39,36 +39,17 @@ DEVICE int abs(int value) {
 }
 
 // NVIDIA's compiler takes PTX, and does not find these instructions by itself. NVIDIA_SM is the
-// compute capability, and 0 on other devices.
+// compute capability, and 0 on other devices. filters/kernels/ptx.h has more.
 #if NVIDIA_SM
-
-DEVICE float to_float(uint sample) {
-  return as_float(0x4b000000u | sample) - 8388608.0f;
-}
 
 DEVICE float saturate(float value) {
   asm("cvt.sat.f32.f32 %0, %0;" : "+f"(value));
   return value;
 }
 
-DEVICE float rough_sqrt(float value) {
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
-  return value;
-}
-
-DEVICE float rough_exp2(float value) {
-  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
-  return value;
-}
-
 DEVICE uint permute(uint a, uint b, uint selector) {
   asm("prmt.b32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(selector));
   return a;
-}
-
-DEVICE uint add_byte_distances(uint a, uint b, uint sum) {
-  asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
-  return sum;
 }
 
 #else
