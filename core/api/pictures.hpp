@@ -3,6 +3,7 @@
 #include "blitlens/opencl.hpp"
 #include "blitlens/video.hpp"
 #include "core/image/frame.hpp"
+#include "core/image/mat.hpp"
 
 // Between the installed headers' types and the core's own.
 
@@ -12,9 +13,7 @@ inline Size size_of(cv::Size size) {
   return {size.width, size.height};
 }
 
-inline cv::Size cv_size(Size size) {
-  return {size.width, size.height};
-}
+using blitlens::cv_size;
 
 /// Throws unless it is CV_8UC4.
 PictureFormat rgba_format(cv::Size size, int type);

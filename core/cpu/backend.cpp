@@ -6,13 +6,10 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/cpu/recolour.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::cpu {
 namespace {
-
-cv::Mat as_mat(const HostRgba& view) {
-  return {view.size.height, view.size.width, CV_8UC4, view.plane.start, view.plane.pitch};
-}
 
 /// For a filter that does the rows around each strip once more: as few strips as keep the cores
 /// busy.

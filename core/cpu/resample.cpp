@@ -6,6 +6,7 @@
 
 #include "core/cpu/backend.hpp"
 #include "core/cpu/vectorised.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::cpu {
 namespace {
@@ -38,8 +39,7 @@ BLITLENS_ALSO_FOR_AVX2 void resample_rows(const Resampling& resampling, const cv
 
 void Backend::resample(const Resampling& resampling, const HostRgba& source,
                        const HostRgba& target) {
-  cv::Mat4b from(source.size.height, source.size.width,
-                 reinterpret_cast<cv::Vec4b*>(source.plane.start), source.plane.pitch);
+  cv::Mat4b from = as_mat(source);
   if (resampling.layout().transposes != 0) {
     thread_local cv::Mat4b transposed;
     cv::transpose(from, transposed);

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/cuda/services.hpp"
+#include "core/image/mat.hpp"
 
 extern "C" {
 #include <libavutil/hwcontext.h>
@@ -34,14 +35,11 @@ const PictureFormat& format_of(const AnyPicture& picture) {
   return std::visit([](const auto& any) -> const PictureFormat& { return any.format; }, picture);
 }
 
-/// Of 8-bit YUV.
 std::vector<cv::Mat> mats_of(const HostPicture& picture) {
   std::vector<cv::Mat> mats;
+  mats.reserve(max_planes);
   for (int i = 0; i < picture.format.pixel.plane_count(); ++i) {
-    const Size size = picture.format.plane_size(i);
-    const bool has_pairs = picture.format.pixel == nv12 && i == 1;
-    mats.emplace_back(size.height, size.width, has_pairs ? CV_8UC2 : CV_8UC1,
-                      picture.planes.at(i).start, picture.planes.at(i).pitch);
+    mats.push_back(as_mat(picture, i));
   }
   return mats;
 }

@@ -5,6 +5,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/mat.hpp"
+
 namespace blitlens::opencv {
 namespace {
 
@@ -20,10 +22,6 @@ cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& chosen) {
       context.device(0);  // it takes no other object for the same device
   const cv::ocl::Queue queue(context, device);
   return cv::ocl::OpenCLExecutionContext::create(context, device, queue.getProfilingQueue());
-}
-
-cv::Size cv_size(Size size) {
-  return {size.width, size.height};
 }
 
 void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
