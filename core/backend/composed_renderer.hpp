@@ -9,9 +9,8 @@
 
 namespace blitlens {
 
-/// As ComposedLane, with an outlet in the route's place. That lends two RGBA images as
-/// `image(index, size)`, queues one's way to the target in `deliver(image, target)`, and has
-/// `wait()`, which throws if the device has failed.
+/// As ComposedLane, with an outlet in the route's place. That queues an RGBA image's way to the
+/// target in `deliver(image, target)`, and has `wait()`, which throws if the device has failed.
 template <class Backend, class Inlet, class Outlet>
 class ComposedRenderer final : public Renderer {
  public:
@@ -48,7 +47,7 @@ class ComposedRenderer final : public Renderer {
   }
 
   Rgba filter(const Frame& frame, const Work& work) {
-    const Rgba filtered = outlet_.image(0, frame.format().size);
+    const Rgba filtered = backend_->scratch(spare_scratch, frame.format().size);
     passes_.run(inlet_.admit(frame, unrecorded_), frame.presentation.number, work, filtered,
                 unrecorded_);
     return filtered;
@@ -58,7 +57,7 @@ class ComposedRenderer final : public Renderer {
     if (!resampling_ || !resampling_->is_for(source.size, rendition.turn, rendition.size)) {
       resampling_.emplace(source.size, rendition.turn, rendition.size);
     }
-    const Rgba resampled = outlet_.image(1, rendition.size);
+    const Rgba resampled = backend_->scratch(spare_scratch + 1, rendition.size);
     backend_->resample(*resampling_, source, resampled);
     return resampled;
   }

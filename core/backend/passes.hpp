@@ -12,9 +12,9 @@
 
 namespace blitlens {
 
-/// A scratch image that Passes leaves alone.
+/// The first of two scratch images that Passes leaves alone.
 inline constexpr std::size_t spare_scratch = 4;
-inline constexpr std::size_t scratch_images = spare_scratch + 1;
+inline constexpr std::size_t scratch_images = spare_scratch + 2;
 
 /// Per-pixel filters, with what they need to look back. The subtracting step reads `memory` if it
 /// `remembers`, and in any case leaves there what it was given. That is a scratch image, or none if

@@ -4,17 +4,8 @@
 namespace blitlens::cpu {
 namespace {
 
-class Outlet {
- public:
+struct Outlet {
   explicit Outlet(const Backend& /*backend*/) {}
-
-  HostRgba image(std::size_t index, Size size) {
-    Image& image = images_.at(index);
-    if (image.size() != size) {
-      image = Image(size);
-    }
-    return image.view();
-  }
 
   static void deliver(const HostRgba& image, const AnyPicture& target) {
     const auto& picture = std::get<HostPicture>(target);
@@ -26,9 +17,6 @@ class Outlet {
   }
 
   static void wait() {}
-
- private:
-  std::array<Image, 2> images_;
 };
 
 }  // namespace

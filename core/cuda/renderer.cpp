@@ -8,8 +8,6 @@ class Outlet {
  public:
   explicit Outlet(Backend& backend) : backend_(&backend) {}
 
-  DeviceRgba image(std::size_t index, Size size) { return images_.at(index).image(size); }
-
   void deliver(const DeviceRgba& image, const AnyPicture& target) {
     std::visit(
         [&](const auto& picture) {
@@ -37,7 +35,6 @@ class Outlet {
   }
 
   Backend* backend_;
-  std::array<Growing<DeviceMemory>, 2> images_;
   Growing<DeviceMemory> planes_;
 };
 

@@ -8,10 +8,6 @@ class Outlet {
  public:
   explicit Outlet(Backend& backend) : backend_(&backend) {}
 
-  DeviceRgba image(std::size_t index, Size size) {
-    return images_.at(index).image(size, backend_->device());
-  }
-
   void deliver(const DeviceRgba& image, const AnyPicture& target) {
     const auto& picture = std::get<HostPicture>(target);
     const PictureFormat& format = picture.format;
@@ -45,7 +41,6 @@ class Outlet {
   }
 
   Backend* backend_;
-  std::array<Growing<DeviceMemory>, 2> images_;
   Growing<DeviceMemory> planes_;
 };
 
