@@ -12,17 +12,11 @@ cv::Mat pinned_mat(cv::Size size, int type, cl_command_queue queue) {
 
 struct Svm::Storage : Immovable {
   Storage(cv::Size its_size, int its_type, cl::CommandQueue its_queue)
-      : size(its_size), type(its_type), queue(std::move(its_queue)) {
-    const Device device(queue);
-    device.require_svm();
-    start = clSVMAlloc(device.context()(), CL_MEM_READ_WRITE, bytes(), 0);
-    check(start != nullptr ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc");
-  }
-
-  ~Storage() {
-    queue.finish();  // unlike a buffer, it is freed at once
-    clSVMFree(queue.getInfo<CL_QUEUE_CONTEXT>()(), start);
-  }
+      : size(its_size),
+        type(its_type),
+        queue(std::move(its_queue)),
+        memory(Device(queue), bytes()) {}
+  ~Storage() { queue.finish(); }
 
   std::size_t pitch() const { return api::checked_row_bytes(size, type); }
   std::size_t bytes() const { return pitch() * size.height; }
@@ -30,7 +24,7 @@ struct Svm::Storage : Immovable {
   cv::Size size;
   int type;
   cl::CommandQueue queue;
-  void* start = nullptr;
+  SvmMemory memory;
   std::weak_ptr<const void> mapping;
 };
 
@@ -38,7 +32,7 @@ Svm::Svm(cv::Size size, int type, cl_command_queue queue)
     : storage_(std::make_shared<Storage>(size, type, api::checked_queue(queue))) {}
 
 void* Svm::data() const {
-  return storage_->start;
+  return storage_->memory.pointer();
 }
 
 std::size_t Svm::pitch() const {

@@ -12,6 +12,12 @@ cl::Buffer make_buffer(const cl::Context& context, cl_mem_flags flags, std::size
 DeviceMemory::DeviceMemory(const Device& device, std::size_t bytes, cl_mem_flags flags)
     : buffer_(make_buffer(device.context(), CL_MEM_READ_WRITE | flags, bytes)) {}
 
+SvmMemory::SvmMemory(const Device& device, std::size_t bytes) : context_(device.context()) {
+  device.require_svm();
+  pointer_ = clSVMAlloc(context_(), CL_MEM_READ_WRITE, bytes, 0);
+  check(pointer_ != nullptr ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc");
+}
+
 PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
     : queue_(queue),
       buffer_(make_buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes)) {

@@ -43,6 +43,22 @@ class DeviceMemory {
   cl::Buffer buffer_;
 };
 
+/// Coarse-grained. Unlike a buffer, it is freed at once, even with commands that use it still
+/// queued.
+class SvmMemory : Immovable {
+ public:
+  /// Throws Unavailable if the device has no SVM.
+  SvmMemory(const Device& device, std::size_t bytes);
+  ~SvmMemory() { clSVMFree(context_(), pointer_); }
+
+  void* pointer() const { return pointer_; }
+  Address start() const { return {SvmPointer{pointer_}}; }
+
+ private:
+  cl::Context context_;
+  void* pointer_ = nullptr;
+};
+
 /// OpenCL has no call for pinned memory. This is the idiom that vendors recognise: a
 /// CL_MEM_ALLOC_HOST_PTR buffer that stays mapped, whose pointer is given to reads and writes.
 class PinnedMemory : Immovable {

@@ -6,23 +6,14 @@
 namespace blitlens::opencl {
 namespace {
 
-/// Unlike a buffer, it is freed at once, even with commands that use it still queued.
-class SvmMemory : Immovable {
- public:
-  SvmMemory(const Device& device, std::size_t bytes)
-      : context_(device.context()),
-        start_(static_cast<HostAddress>(clSVMAlloc(context_.get(), CL_MEM_READ_WRITE, bytes, 0))) {
-    check(start_ != nullptr ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE, "clSVMAlloc");
-  }
-  ~SvmMemory() { clSVMFree(context_.get(), start_); }
-
-  Address start() const { return {SvmPointer{start_}}; }
+struct MappableSvm : SvmMemory {
+  using SvmMemory::SvmMemory;
 
   HostAddress map(Queue& queue, cl_map_flags flags, std::size_t bytes) const {
     queue.enqueue("clEnqueueSVMMap", [&](const auto& commands, cl::Event* event) {
-      return commands.enqueueMapSVM(start_, CL_FALSE, flags, bytes, nullptr, event);
+      return commands.enqueueMapSVM(pointer(), CL_FALSE, flags, bytes, nullptr, event);
     });
-    return start_;
+    return static_cast<HostAddress>(pointer());
   }
 
   static void unmap(Queue& queue, HostAddress host) {
@@ -30,17 +21,12 @@ class SvmMemory : Immovable {
       return commands.enqueueUnmapSVM(host, nullptr, event);
     });
   }
-
- private:
-  cl::Context context_;
-  HostAddress start_;
 };
 
 }  // namespace
 
 std::unique_ptr<Lane> open_svm_lane(Backends& backends, const gl::Texture& texture) {
-  backends.get<Backend>().device().require_svm();
-  return compose_mapping_lane<SvmMemory>(backends, texture);
+  return compose_mapping_lane<MappableSvm>(backends, texture);
 }
 
 }  // namespace blitlens::opencl
