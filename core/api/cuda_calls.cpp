@@ -1,5 +1,7 @@
 #include "core/api/cuda_calls.hpp"
 
+#include <optional>
+
 #include <cuda.h>
 
 #include "core/api/misuse.hpp"
@@ -27,7 +29,12 @@ std::uint64_t current_cuda_context() {
 }
 
 void require_primary_context() {
+  // This runs for each frame, and no two contexts ever have the same id.
+  thread_local std::optional<std::uint64_t> accepted;
   const std::uint64_t current = current_cuda_context();
+  if (current == accepted) {
+    return;
+  }
   const int device = current_cuda_device();
   CUcontext primary = nullptr;
   unsigned long long id = 0;
@@ -38,6 +45,7 @@ void require_primary_context() {
     reject("video is read and written in the primary context of cuda:{}, and another is current",
            device);
   }
+  accepted = current;
 }
 
 CudaAllocation cuda_allocation_at(CUdeviceptr address) {

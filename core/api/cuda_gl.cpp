@@ -1,5 +1,3 @@
-#include <optional>
-
 #include <cuda_gl_interop.h>
 
 #include "core/api/cuda_calls.hpp"
@@ -37,18 +35,13 @@ class RegisteredWithCuda final : public CudaGlResource {
 
   cudaArray_t array() override { return mapping_->texture(); }
 
-  cudaSurfaceObject_t surface() override {
-    if (cudaArray_t mapped = array(); !surface_ || surface_->array() != mapped) {
-      surface_.emplace(mapped);
-    }
-    return surface_->object();
-  }
+  cudaSurfaceObject_t surface() override { return surfaces_.object_for(array()); }
 
  private:
   cuda::Registration registration_;
   cuda::Stream stream_;
   Recorder unmeasured_;
-  std::optional<cuda::Surface> surface_;
+  cuda::SurfaceCache surfaces_;
   std::unique_ptr<cuda::Mapping> mapping_;
 };
 

@@ -1,7 +1,5 @@
 // cuda-texture: the last kernel writes the registered texture itself, through a surface. Nothing
 // is copied.
-#include <optional>
-
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/gl_interop.hpp"
 #include "core/cuda/inlets.hpp"
@@ -19,11 +17,7 @@ class TextureRoute {
 
   void deliver(Recorder& recorder, const auto& draw) {
     Mapping mapping(registration_, *stream_, recorder);
-    // A mapping is free to give another array, though in practice it gives the same.
-    if (cudaArray_t array = mapping.texture(); !surface_ || surface_->array() != array) {
-      surface_.emplace(array);
-    }
-    draw(SurfaceRgba{surface_->object(), size_});
+    draw(SurfaceRgba{surfaces_.object_for(mapping.texture()), size_});
     mapping.unmap(recorder);
   }
 
@@ -31,7 +25,7 @@ class TextureRoute {
   Stream* stream_;
   Size size_;
   Registration registration_;
-  std::optional<Surface> surface_;
+  SurfaceCache surfaces_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/base/ownership.hpp"
 #include "core/cuda/api.hpp"
 
@@ -20,6 +22,21 @@ class Surface : Immovable {
  private:
   cudaArray_t array_;
   cudaSurfaceObject_t object_ = 0;
+};
+
+/// For a registered texture. Each mapping is free to give another array, though in practice it
+/// gives the same.
+class SurfaceCache {
+ public:
+  cudaSurfaceObject_t object_for(cudaArray_t array) {
+    if (!surface_ || surface_->array() != array) {
+      surface_.emplace(array);
+    }
+    return surface_->object();
+  }
+
+ private:
+  std::optional<Surface> surface_;
 };
 
 }  // namespace blitlens::cuda

@@ -21,7 +21,8 @@ class Presenter {
     double type_scale = 1;  ///< device pixels to a logical one
   };
 
-  /// Throws if the driver rejects the shaders.
+  /// Compiles every shader, so that painting never stalls or fails on one. Throws if the driver
+  /// rejects any.
   Presenter();
 
   /// Fills the framebuffer with the colour that surrounds the picture.
