@@ -1,6 +1,5 @@
 #include "core/export/darkroom.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "core/cuda/services.hpp"
 #include "core/image/image.hpp"
 #include "core/image/test_pattern.hpp"
+#include "core/pipeline/look_back.hpp"
 #include "core/pipeline/prober.hpp"
 
 namespace blitlens {
@@ -73,7 +73,10 @@ std::shared_ptr<FramePool> Darkroom::make_pool() {
 }
 
 void Darkroom::develop(const Frame& frame, const Rendition& rendition) {
-  const bool follows_last = look_back_from(frame);
+  const bool follows_last =
+      look_back(frame, plan_.passes, remembered_, [&](const Frame& previous, const Work& work) {
+        renderer_->rehearse(within_reach(previous), work);
+      });
   renderer_->render(within_reach(frame), {.passes = plan_.passes, .follows_last = follows_last},
                     rendition);
 }
@@ -82,21 +85,6 @@ Frame Darkroom::within_reach(const Frame& frame) {
   Recorder unrecorded;
   return frame.memory() == Memory::cuda && !is_cuda() ? cuda::download(backends_, frame, unrecorded)
                                                       : frame;
-}
-
-/// Has the backend remember the frame before this one, unless it does already. False if there is
-/// nothing to compare with.
-bool Darkroom::look_back_from(const Frame& frame) {
-  const std::optional<FrameNumber> last = std::exchange(remembered_, frame.presentation.number);
-  const auto looking = std::ranges::find_if(plan_.passes, &Pass::looks_back);
-  const Frame* previous = looking != plan_.passes.end() ? frame.previous.get() : nullptr;
-  if (previous == nullptr || previous->format().size != frame.format().size) {
-    return false;
-  }
-  if (last != previous->presentation.number) {
-    renderer_->rehearse(within_reach(*previous), {{plan_.passes.begin(), looking + 1}});
-  }
-  return true;
 }
 
 }  // namespace blitlens

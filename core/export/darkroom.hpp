@@ -32,7 +32,6 @@ class Darkroom : Immovable {
 
  private:
   Frame within_reach(const Frame& frame);
-  bool look_back_from(const Frame& frame);
 
   Backends backends_;
   KernelBuilds kernel_builds_{backends_};
