@@ -57,17 +57,12 @@ class HostCopier : Immovable {
  private:
   static void interleave(const HostPicture& source, const YuvPlanes<cv::Mat>& target) {
     const PixelFormat& pixel = source.format.pixel;
-    const auto plane = [&](int index, int channels) {
-      return cv::Mat(api::cv_size(source.format.plane_size(index)),
-                     CV_MAKETYPE(target.y().depth(), channels), source.planes.at(index).start,
-                     source.planes.at(index).pitch);
-    };
     const double to_high_bits = 1 << ((8 * pixel.sample_bytes()) - pixel.depth - pixel.shift);
-    plane(0, 1).convertTo(target.y(), -1, to_high_bits);
+    as_mat(source, 0).convertTo(target.y(), -1, to_high_bits);
     if (pixel.layout == Layout::planar) {
-      cv::merge(std::vector{plane(1, 1), plane(2, 1)}, target.uv());
+      cv::merge(std::vector{as_mat(source, 1), as_mat(source, 2)}, target.uv());
     }
-    (pixel.layout == Layout::planar ? target.uv() : plane(1, 2))
+    (pixel.layout == Layout::planar ? target.uv() : as_mat(source, 1))
         .convertTo(target.uv(), -1, to_high_bits);
   }
 

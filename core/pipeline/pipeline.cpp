@@ -6,6 +6,7 @@
 
 #include "core/cuda/services.hpp"
 #include "core/gl/context.hpp"
+#include "core/pipeline/look_back.hpp"
 
 namespace blitlens {
 namespace {
@@ -252,25 +253,14 @@ Frame Pipeline::within_reach(Frame frame, const Lane& lane) {
   return frame;
 }
 
-/// Has the backend remember the frame before this one. In plain playback it does already. False if
-/// there is nothing to compare with.
 bool Pipeline::look_back_from(const Frame& frame, Lane& lane) {
-  const auto looking = std::ranges::find_if(plan_.passes, &Pass::looks_back);
-  const std::optional<FrameNumber> last = std::exchange(remembered_, frame.presentation.number);
-  if (looking == plan_.passes.end() || !frame.previous ||
-      frame.previous->format().size != frame.format().size) {
-    return false;
-  }
-  if (last != frame.previous->presentation.number) {
-    Frame previous = *frame.previous;
+  return look_back(frame, plan_.passes, remembered_, [&](Frame previous, const Work& work) {
     previous.format() = overridden(previous.format(), plan_.colour);
     recorder_.aside([&] {
-      run_through(lane, within_reach(previous, lane), {{plan_.passes.begin(), looking + 1}},
-                  recorder_);
+      run_through(lane, within_reach(previous, lane), work, recorder_);
       recorder_.time(Stage::wait("frame before"), [] { gl::Fence::insert().wait(); });
     });
-  }
-  return true;
+  });
 }
 
 void Pipeline::start(Frame frame, Started& started) {
