@@ -1,15 +1,14 @@
 #include "core/diagnose/race.hpp"
 
 #include <algorithm>
-#include <map>
 #include <thread>
 #include <utility>
 
 #include "core/base/naming_file.hpp"
-#include "core/cuda/services.hpp"
+#include "core/diagnose/entrant.hpp"
+#include "core/diagnose/race_inputs.hpp"
 #include "core/diagnose/stopwatch.hpp"
 #include "core/diagnose/verification.hpp"
-#include "core/image/test_pattern.hpp"
 
 namespace blitlens {
 namespace {
@@ -19,31 +18,10 @@ constexpr int most_rounds = 3;
 constexpr int warm_up_frames = 2 * Swapchain::length;
 /// FFmpeg starts no more. Each works on a frame of its own, and has to be given one to warm up.
 constexpr int most_decoder_threads = 16;
-/// They rotate, so that no cache flatters them. At 4K, six are more than a GPU's holds.
-constexpr std::size_t most_samples = 6;
 constexpr int sweep_frames = 15;
 
 /// Not a std::exception, so that nothing takes it for a strategy's failure.
 struct Stopped {};
-
-Frame pinned_copy(const Frame& frame, const PinnedAllocator& allocator) {
-  const auto memory = allocator.allocate(frame.format().bytes());
-  const auto pinned = HostPicture::packed(frame.format(), memory.get());
-  copy_planes(std::get<HostPicture>(frame.picture), pinned);
-  return {.picture = pinned, .owner = memory, .pinned_for = allocator.device};
-}
-
-/// A strategy while it races.
-struct Entrant {
-  const Strategy* strategy = nullptr;
-  Statistics ledgers{RaceSetup::most_frames};
-  Duration playback_time{};
-  std::int64_t playback_frames = 0;
-  int decoders = 1;
-  Sweep sweep;
-  PixelError error;
-  std::optional<Failure> failure;
-};
 
 class Race : Immovable {
  public:
@@ -77,7 +55,7 @@ class Race : Immovable {
                    [&](Entrant& entrant) { run_size(entrant, size); });
       }
     }
-    rank();
+    rank(std::move(entrants_), report_);
     return std::move(report_);
   }
 
@@ -184,13 +162,12 @@ class Race : Immovable {
 
   void run_round(Entrant& entrant, int frames) {
     const Settings settings = configure(entrant, setup_->filters);
-    const Frame& last =
-        time_singly(entrant, samples_for(*entrant.strategy), frames, [&](Duration wall) {
-          latest_.configuration = 0;  // the rounds are one sample
-          latest_.whole = wall;
-          latest_.start.reset();
-          entrant.ledgers.add(latest_);
-        });
+    const Frame& last = time_singly(entrant, inputs_.samples(), frames, [&](Duration wall) {
+      latest_.configuration = 0;  // the rounds are one sample
+      latest_.whole = wall;
+      latest_.start.reset();
+      entrant.ledgers.add(latest_);
+    });
     entrant.error.include(check_newest(pipeline_, settings, last));
     // With several decoders, one round can have played more than all were to.
     if (is_still_ || entrant.playback_frames >= setup_->frames) {
@@ -217,7 +194,7 @@ class Race : Immovable {
   /// Untimed. A stale picture looks right on a clip that stands still, but not on these.
   void run_patterns(Entrant& entrant) {
     const Settings settings = configure(entrant, setup_->filters);
-    const std::vector<Frame> patterns = make_patterns(report_.format.size);
+    const std::vector<Frame> patterns = inputs_.patterns(report_.format.size);
     pipeline_.render(patterns.back());
     entrant.error.include(check_newest(pipeline_, settings, patterns.back()));
     configure(entrant, {});
@@ -232,7 +209,7 @@ class Race : Immovable {
     }
     try {
       const Settings settings = configure(entrant, {});
-      const std::vector<Frame> inputs = make_patterns(size);
+      const std::vector<Frame> inputs = inputs_.patterns(size);
       std::vector<Duration> times;
       const Frame& last =
           time_singly(entrant, inputs, sweep_frames, [&](Duration wall) { times.push_back(wall); });
@@ -278,66 +255,6 @@ class Race : Immovable {
     }
   }
 
-  /// The file's first frames, where the decoder puts them for the strategy, which is in use.
-  const std::vector<Frame>& samples_for(const Strategy& strategy) {
-    std::vector<Frame>& samples = samples_[report_.decoder.is_nvdec ? nullptr : strategy.pinned];
-    if (samples.empty()) {
-      FrameReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
-      while (samples.size() < most_samples) {
-        std::optional<Frame> frame = reader.read(std::ssize(samples));
-        if (!frame || frame->format() != report_.format) {
-          break;
-        }
-        frame->decode_time.reset();  // that was long before it is used
-        if (looks_back(setup_->filters) && !samples.empty()) {
-          frame->previous = std::make_shared<Frame>(samples.back());
-        }
-        samples.push_back(std::move(*frame));
-      }
-    }
-    if (samples.empty()) {
-      throw Error("{} has changed", setup_->file.path.string());
-    }
-    return samples;
-  }
-
-  /// In the clip's format, and where the decoder would put them for the strategy in use.
-  std::vector<Frame> make_patterns(Size size) {
-    const Strategy& strategy = *pipeline_.strategy();
-    const Memory memory = samples_for(strategy).front().memory();
-    std::vector<Frame> patterns(most_samples);
-    for (Frame& pattern : patterns) {
-      pattern = make_test_pattern({report_.format.pixel, size, report_.format.colour}, ++seed_);
-      if (memory == Memory::cuda) {
-        pattern = cuda::make_resident(pipeline_.backends(), pattern);
-      } else if (memory == Memory::pinned) {
-        pattern = pinned_copy(pattern, strategy.pinned(pipeline_.backends()));
-      }
-    }
-    return patterns;
-  }
-
-  void rank() {
-    for (Entrant& entrant : entrants_) {
-      if (entrant.failure) {
-        report_.failures.push_back(*entrant.failure);
-        continue;
-      }
-      Summary figures = entrant.ledgers.summary();
-      const Spread frame_time = figures.whole.value_or(Spread{});
-      std::optional<double> fps;
-      if (!is_still_) {
-        fps = static_cast<double>(entrant.playback_frames) / in_seconds(entrant.playback_time);
-      }
-      report_.ranking.push_back({entrant.strategy, entrant.error.worst.levels, frame_time,
-                                 std::move(figures), fps, std::move(entrant.sweep),
-                                 entrant.decoders});
-      report_.decoders = std::max(report_.decoders, entrant.decoders);
-    }
-    std::ranges::sort(report_.ranking, {},
-                      [](const Finisher& finisher) { return finisher.frame_time.median; });
-  }
-
   const RaceSetup* setup_;
   const RaceHooks* hooks_;
   Ledger latest_;
@@ -348,8 +265,7 @@ class Race : Immovable {
   bool is_still_ = false;
   int playback_warm_up_ = 0;
   SharedIndex index_;
-  std::map<PinnedSource*, std::vector<Frame>> samples_;
-  unsigned seed_ = 0;
+  RaceInputs inputs_{*setup_, report_, pipeline_};
   std::vector<Entrant> entrants_;
   int turns_taken_ = 0;
 };
