@@ -33,7 +33,7 @@ install(FILES ../resources/icons/blitlens.svg DESTINATION ${data}/icons/hicolor/
 install(FILES blitlens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES blitlens.bash DESTINATION ${data}/bash-completion/completions RENAME blitlens)
 install(FILES ../LICENSE DESTINATION ${manual} RENAME copyright)
-install(FILES ../README.md DESTINATION ${manual})
+install(FILES ../README.md ../CONTRIBUTING.md DESTINATION ${manual})
 install(DIRECTORY ../docs ../examples DESTINATION ${manual})
 install(DIRECTORY ../resources/kernels DESTINATION ${manual}/resources)
 
