@@ -36,6 +36,21 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
   return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 
+/// Whether the route has the host wait between its two steps, which is what overlap fills.
+bool leaves_a_milestone(const Strategy& strategy) {
+  const Frame frame = next_frame({nv12, {16, 16}});
+  const gl::Texture texture(frame.format().size);
+  Recorder unrecorded;
+  const std::unique_ptr<Lane> lane = strategy.open_lane(shared_pipeline().backends(), texture);
+  const Milestone* milestone = lane->start(frame, {}, unrecorded);
+  if (milestone != nullptr) {
+    milestone->wait();
+  }
+  lane->finish(unrecorded);
+  gl::Fence::insert().wait();
+  return milestone != nullptr;
+}
+
 class Conformance : public EachStrategyOnNoise {};
 
 TEST_P(Conformance, RunsAChainInOrder) {
@@ -139,12 +154,14 @@ TEST_P(Conformance, DrawsWhatTheTextureHolds) {
 }
 
 TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
-  const std::set<std::string_view> deferring{"cuda-pinned",   "cuda-external", "cuda-eglimage",
-                                             "opencl-pinned", "opencl-mapped", "opencl-svm",
-                                             "opencl-pbo",    "opencl-texture"};
+  const bool defers = leaves_a_milestone(*GetParam());
+  const std::set<std::string_view> must_defer{"cuda-pinned",   "cuda-external", "cuda-eglimage",
+                                              "opencl-pinned", "opencl-mapped", "opencl-svm",
+                                              "opencl-pbo",    "opencl-texture"};
+  EXPECT_TRUE(defers || !must_defer.contains(GetParam()->id));
   for (const bool overlap : {true, false}) {
     pipeline().configure({GetParam(), {Filter::parse("invert")}, overlap});
-    const FrameNumber lag = overlap && deferring.contains(GetParam()->id) ? 1 : 0;
+    const FrameNumber lag = overlap && defers ? 1 : 0;
     std::vector<Frame> frames;
     const auto expect_shown = [&](FrameNumber wanted) {
       pipeline().swapchain().show([&](const Swapchain::Shown& showing) {

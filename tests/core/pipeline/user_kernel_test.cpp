@@ -159,9 +159,7 @@ TEST_P(UserKernelConformance, TheExamplesDoWhatTheySay) {
 
 std::vector<const Strategy*> strategies_with_a_compiler() {
   std::vector<const Strategy*> able = all_strategies();
-  std::erase_if(able, [](const Strategy* strategy) {
-    return strategy->api == Api::cpu || strategy->id == "opencv-umat";
-  });
+  std::erase_if(able, [](const Strategy* strategy) { return !backend_of(*strategy).language; });
   return able;
 }
 
