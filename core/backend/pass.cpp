@@ -1,12 +1,11 @@
 #include "core/backend/pass.hpp"
 
-#include <algorithm>
 #include <mutex>
 #include <set>
 #include <string>
 #include <utility>
 
-#include "core/base/error.hpp"
+#include <fmt/core.h>
 
 namespace blitlens {
 namespace {
@@ -57,6 +56,7 @@ bool Pass::looks_back() const {
 
 std::vector<Pass> passes_for(const FilterChain& chain, Head head,
                              const UserKernelFor& user_kernel_for) {
+  check_looking_back(chain);
   std::vector<Pass> passes{{conversion_name, ops::Recolour()}};
   for (int place = 0; place < std::ssize(chain); ++place) {
     const Filter& filter = chain[place];
@@ -66,9 +66,6 @@ std::vector<Pass> passes_for(const FilterChain& chain, Head head,
         passes.push_back({filter.name(), std::move(*kernel), {place, 1}});
       }
       continue;
-    }
-    if (kind->looks_back && std::ranges::any_of(passes, &Pass::looks_back)) {
-      throw Error("a chain can have only one {}", kind->name);
     }
     Operation operation = kind->prepare(filter.values());
     const bool converts = passes.size() == 1;

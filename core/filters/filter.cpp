@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/error.hpp"
 #include "core/filters/spec.hpp"
 
 namespace blitlens {
@@ -69,9 +70,14 @@ Filter Filter::with_kernel(SharedKernelSource kernel) const {
 }
 
 bool looks_back(const FilterChain& chain) {
-  return std::ranges::any_of(chain, [](const Filter& filter) {
-    return filter.kind() != nullptr && filter.kind()->looks_back;
-  });
+  return std::ranges::any_of(chain, &Filter::looks_back);
+}
+
+void check_looking_back(const FilterChain& chain) {
+  if (const auto count = std::ranges::count_if(chain, &Filter::looks_back); count > 1) {
+    throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
+                std::ranges::find_if(chain, &Filter::looks_back)->name(), count);
+  }
 }
 
 std::string chain_text(const FilterChain& chain) {

@@ -31,6 +31,8 @@ class Filter {
   /// In static storage.
   std::string_view name() const { return kind_ != nullptr ? kind_->name : kernel_filter_name; }
 
+  bool looks_back() const { return kind_ != nullptr && kind_->looks_back; }
+
   std::span<const Parameter> parameters() const {
     return kind_ != nullptr ? kind_->parameters : kernel_->parameters;
   }
@@ -55,6 +57,8 @@ using FilterChain = std::vector<Filter>;
 
 /// Whether each frame has to come with the one before it.
 bool looks_back(const FilterChain& chain);
+/// Throws if more than one filter looks back: a frame comes with only one before it.
+void check_looking_back(const FilterChain& chain);
 
 /// The filters' specs, with spaces between.
 std::string chain_text(const FilterChain& chain);
