@@ -150,10 +150,7 @@ FilterChain filters_that_are_on(const Preset& preset) {
 }
 
 void check_looking_back(const Preset& preset) {
-  if (const auto count = std::ranges::count_if(preset, &PresetStep::looks_back); count > 1) {
-    throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
-                std::ranges::find_if(preset, &PresetStep::looks_back)->filter.name(), count);
-  }
+  check_looking_back(filters_that_are_on(preset));
 }
 
 Preset read_preset(const fs::path& path) {

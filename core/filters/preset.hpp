@@ -13,7 +13,7 @@ struct PresetStep {
   bool is_on = true;
 
   /// Whether it is on, and needs the frame before.
-  bool looks_back() const { return is_on && filter.kind() != nullptr && filter.kind()->looks_back; }
+  bool looks_back() const { return is_on && filter.looks_back(); }
 
   bool operator==(const PresetStep&) const = default;
 };
