@@ -49,6 +49,21 @@ TYPED_TEST(InPlace, APerPixelChainReadsAndWritesTheSurfaceInOnePass) {
   EXPECT_TRUE(agrees(this->fetch(surface), pixels ^ cv::Scalar(255, 255, 255, 0)));
 }
 
+TYPED_TEST(InPlace, AFormulaSeesARegionAsAPictureOfItsOwn) {
+  const cv::Mat pixels = noise_mat({97, 43}, CV_8UC4, 4);
+  const cv::Rect region(13, 7, 50, 21);
+  const auto surface = this->put(pixels);
+  Filters filters({"laplacian"});
+  this->run(filters, surface(region));
+
+  cv::Mat edges;
+  cv::Laplacian(pixels(region).clone(), edges, CV_32F);
+  const cv::Mat expected = pixels.clone();
+  cv::convertScaleAbs(edges, expected(region));
+  cv::mixChannels(std::vector{pixels}, std::vector{expected}, std::vector{3, 3});
+  EXPECT_TRUE(agrees(this->fetch(surface), expected));
+}
+
 TYPED_TEST(InPlace, BlursBothPlanesOfAPaddedYuvSurface) {
   constexpr int uv_row = 80;
   const cv::Size picture(101, 75);
