@@ -1,41 +1,17 @@
 #include "core/export/darkroom.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
 #include "core/cpu/convert.hpp"
-#include "core/cuda/lanes.hpp"
 #include "core/cuda/services.hpp"
 #include "core/image/image.hpp"
 #include "core/image/test_pattern.hpp"
-#include "core/opencl/lanes.hpp"
-#include "core/opencv/lanes.hpp"
+#include "core/pipeline/look_back.hpp"
 #include "core/pipeline/prober.hpp"
 
 namespace blitlens {
 namespace {
-
-struct BackendKind {
-  std::string_view name;
-  RendererOpener* open_renderer;
-  PinnedSource* pinned = nullptr;
-};
-
-BackendKind backend_of(const Strategy& strategy) {
-  if (strategy.open_lane == opencv::open_umat_lane) {
-    return {"OpenCV's UMat", opencv::open_renderer};
-  }
-  switch (strategy.api) {
-    case Api::cuda:
-      return {"CUDA", cuda::open_renderer, cuda::pinned_allocator};
-    case Api::opencl:
-      return {"OpenCL", opencl::open_renderer, opencl::pinned_allocator};
-    case Api::cpu:
-      break;
-  }
-  return {"CPU", cpu::open_renderer};
-}
 
 void try_a_pattern(Renderer& renderer) {
   constexpr Size size{70, 38};
@@ -97,7 +73,10 @@ std::shared_ptr<FramePool> Darkroom::make_pool() {
 }
 
 void Darkroom::develop(const Frame& frame, const Rendition& rendition) {
-  const bool follows_last = look_back_from(frame);
+  const bool follows_last =
+      look_back(frame, plan_.passes, remembered_, [&](const Frame& previous, const Work& work) {
+        renderer_->rehearse(within_reach(previous), work);
+      });
   renderer_->render(within_reach(frame), {.passes = plan_.passes, .follows_last = follows_last},
                     rendition);
 }
@@ -106,21 +85,6 @@ Frame Darkroom::within_reach(const Frame& frame) {
   Recorder unrecorded;
   return frame.memory() == Memory::cuda && !is_cuda() ? cuda::download(backends_, frame, unrecorded)
                                                       : frame;
-}
-
-/// Has the backend remember the frame before this one, unless it does already. False if there is
-/// nothing to compare with.
-bool Darkroom::look_back_from(const Frame& frame) {
-  const std::optional<FrameNumber> last = std::exchange(remembered_, frame.presentation.number);
-  const auto looking = std::ranges::find_if(plan_.passes, &Pass::looks_back);
-  const Frame* previous = looking != plan_.passes.end() ? frame.previous.get() : nullptr;
-  if (previous == nullptr || previous->format().size != frame.format().size) {
-    return false;
-  }
-  if (last != previous->presentation.number) {
-    renderer_->rehearse(within_reach(*previous), {{plan_.passes.begin(), looking + 1}});
-  }
-  return true;
 }
 
 }  // namespace blitlens

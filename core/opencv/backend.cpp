@@ -5,7 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/opencl/backend.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::opencv {
 namespace {
@@ -24,12 +24,13 @@ cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& chosen) {
   return cv::ocl::OpenCLExecutionContext::create(context, device, queue.getProfilingQueue());
 }
 
-cv::Size cv_size(Size size) {
-  return {size.width, size.height};
-}
-
 void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
   cv::mixChannels(std::vector{from}, std::vector{to}, std::vector{3, 3});
+}
+
+opencl::DeviceRgba view_of(const cv::UMat& image, cv::AccessFlag access) {
+  return {{{static_cast<cl_mem>(image.handle(access)), image.offset}, image.step},
+          {image.cols, image.rows}};
 }
 
 /// For cv::LUT, which has to be told to keep alpha.
@@ -147,6 +148,13 @@ void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
                     const cv::UMat& target) {
   cv::morphologyEx(source, target, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
                    cv::Mat::ones(morphology.size, morphology.size, CV_8U));
+}
+
+void Backend::apply(const ops::Formula& formula, const cv::UMat& source, const cv::UMat& target) {
+  opencl::Backend& own =
+      for_formulas_ ? *for_formulas_ : for_formulas_.emplace(opencl::Device(queue_));
+  own.kernel_queue().divert_to(queue_);
+  own.apply(formula, view_of(source, cv::ACCESS_READ), view_of(target, cv::ACCESS_WRITE));
 }
 
 const cv::UMat& Backend::scratch(std::size_t index, Size size) {
