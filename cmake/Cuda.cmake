@@ -30,7 +30,9 @@ foreach(number IN LISTS wanted)
   endif()
 endforeach()
 string(REGEX REPLACE "-real$" "" architectures "${architectures}")
-set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "")
+if(NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "")
+endif()
 
 set(CMAKE_CUDA_STANDARD 20)
 # The static runtime opens the driver on demand, so one binary also starts where there is none.

@@ -12,6 +12,11 @@ target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
 set_source_files_properties(cpu/convert.cpp cpu/to_yuv.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;${BLITLENS_PIXEL_OPTIMISATION}")
 
+if(BLITLENS_PIXEL_OPTIMISATION)
+  set_source_files_properties(cpu/counter.cpp cpu/recolour.cpp cpu/resample.cpp image/image.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS ${BLITLENS_PIXEL_OPTIMISATION})
+endif()
+
 if(BLITLENS_HAS_CUDA)
   blitlens_sources(blitlens_core api cuda EXCEPT absent)
   target_sources(blitlens_core PRIVATE cuda/kernels.cu)

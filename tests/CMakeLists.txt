@@ -86,6 +86,9 @@ foreach(scale 1.5 2)
   add_test(NAME window-at-${scale}
     COMMAND ${on_xvfb} env QT_SCALE_FACTOR=${scale} $<TARGET_FILE:blitlens-window-tests> InspectionTest)
 endforeach()
+add_test(NAME soak COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-soak> 100 2 1)
+add_test(NAME soak-on-wayland
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/on-wayland $<TARGET_FILE:blitlens-soak> 30 1 2)
 add_test(NAME headless
   COMMAND env -u DISPLAY -u WAYLAND_DISPLAY $<TARGET_FILE:blitlens-tests> --gtest_brief=1
           --gtest_filter=*Conformance*)

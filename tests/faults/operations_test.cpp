@@ -2,6 +2,7 @@
 // either throws an error that names it or gives the right result. The next attempt works.
 
 #include <functional>
+#include <future>
 
 #include <gmock/gmock.h>
 
@@ -169,6 +170,9 @@ TEST_F(CudaFaults, InEachFilter) {
     const cuda::View view = View::allocate({32, 16}, CV_8UC4);
     cuda::copy(put(some_pixels()), view, nullptr);
     Filters filters(all);
+    filters.run(
+        cuda::Planes(put(noise_mat({32, 16}, CV_8U, 2)), put(noise_mat({16, 8}, CV_8UC2, 3))),
+        nullptr);
     filters.run(view, nullptr);
     filters.run(view, std::bit_cast<cudaStream_t>(std::uintptr_t{2}));  // cudaStreamPerThread
     return fetch(view);
@@ -176,7 +180,7 @@ TEST_F(CudaFaults, InEachFilter) {
 }
 
 TEST_F(CudaFaults, InReadingAndWritingVideo) {
-  expect_faults_to_be_told([] {
+  const auto copy_a_frame = [] {
     VideoReader<cuda::Planes> reader(counting_clip());
     VideoWriter writer(scratch_folder() / "struck.mkv", {.overwrite = true});
     const auto frame = reader.read();
@@ -185,7 +189,9 @@ TEST_F(CudaFaults, InReadingAndWritingVideo) {
     }
     writer.write(*frame, nullptr);
     return fetch(frame->picture.y());
-  });
+  };
+  // Each thread looks at its context only once.
+  expect_faults_to_be_told([&] { return std::async(std::launch::async, copy_a_frame).get(); });
 }
 
 TEST_F(CudaFaults, InSharingWithGl) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/cuda/services.hpp"
@@ -150,10 +151,7 @@ class PlaybackFaults : public EachStrategy {
       EXPECT_THAT(victim.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
     }
     if (harm == Harm::for_good && Saboteur::has_struck()) {
-      // OpenCV has a context of its own, and makes its own calls.
-      EXPECT_TRUE(last->api != (site.is_opencl() ? Api::opencl : Api::cuda) ||
-                  last->id == "opencv-umat")
-          << last->id;
+      EXPECT_NE(last->api, site.is_opencl() ? Api::opencl : Api::cuda) << last->id;
       EXPECT_TRUE(site.is_opencl() || !is_nvdec);
     }
   }
@@ -171,14 +169,13 @@ TEST_P(NvdecFaults, SoftwareTakesOverAtTheSameFrame) {
   }
 }
 
-std::vector<const Strategy*> strategies_with_calls_of_ours() {
+std::vector<const Strategy*> strategies_on_devices() {
   std::vector<const Strategy*> all = all_strategies();
-  std::erase_if(
-      all, [](const Strategy* one) { return one->api == Api::cpu || one->id == "opencv-umat"; });
+  std::erase_if(all, [](const Strategy* one) { return one->api == Api::cpu; });
   return all;
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, PlaybackFaults, testing::ValuesIn(strategies_with_calls_of_ours()),
+INSTANTIATE_TEST_SUITE_P(Each, PlaybackFaults, testing::ValuesIn(strategies_on_devices()),
                          strategy_name);
 // One for each way that NVDEC's frames take.
 INSTANTIATE_TEST_SUITE_P(Each, NvdecFaults,

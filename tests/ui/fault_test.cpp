@@ -83,7 +83,7 @@ class FaultTest : public QObject {
     if (!qEnvironmentVariableIsSet("BLITLENS_IS_ALONE")) {
       const Outcome outcome =
           run(fmt::format("BLITLENS_IS_ALONE=1 {} FaultTest {}:{}",
-                          quoted(QCoreApplication::applicationFilePath().toStdString()),
+                          quoted(ui::path_from_qt(QCoreApplication::applicationFilePath())),
                           QTest::currentTestFunction(), QTest::currentDataTag()));
       QVERIFY2(outcome.status == 0, (outcome.out + outcome.err).c_str());
       return;
@@ -128,3 +128,4 @@ std::unique_ptr<QObject> make_fault_test() {
 }  // namespace blitlens::test
 
 #include "fault_test.moc"
+#include "widgets/text.hpp"
