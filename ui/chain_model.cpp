@@ -19,6 +19,7 @@ QString ChainModel::read_error(const KernelSource& kernel) const {
 }
 
 void ChainModel::append(Filter filter) {
+  check_chain_length(steps_.size() + 1);
   PresetStep step{std::move(filter)};
   give_way_to(step);
   steps_.push_back(std::move(step));

@@ -22,6 +22,7 @@ class ChainModel : public QObject {
   /// Why its file, as it is now, is not what the kernel holds. Empty if it is.
   QString read_error(const KernelSource& kernel) const;
 
+  /// Throws if the chain is full.
   void append(Filter filter);
   void set(int place, PresetStep step);
   void move(int from, int to);

@@ -2,7 +2,7 @@
 
 #include <QFileDialog>
 
-#include "core/base/error.hpp"
+#include "core/base/naming_file.hpp"
 #include "core/filters/kernel_file.hpp"
 #include "ui/chain_model.hpp"
 #include "ui/save.hpp"
@@ -19,8 +19,13 @@ FilterMenu::FilterMenu(const Actions& actions, ChainModel& model, QWidget* paren
   catalogue_->setToolTipsVisible(true);
   add_action()->setToolTip("Add a filter to the end of the chain");
   for (const FilterKind& kind : filter_catalogue()) {
-    QAction* action = catalogue_->addAction(heading_text(kind.name), this,
-                                            [this, &kind] { model_->append(Filter(kind)); });
+    QAction* action = catalogue_->addAction(heading_text(kind.name), this, [this, &kind] {
+      try {
+        model_->append(Filter(kind));
+      } catch (const Error& error) {
+        emit failed(error.what());
+      }
+    });
     action->setObjectName("Add " + to_qt(kind.name));
     action->setToolTip(to_qt(kind.summary));
   }
@@ -77,7 +82,8 @@ void FilterMenu::attempt(FileWork work, const std::filesystem::path& path) {
 }
 
 void FilterMenu::add_kernel(const std::filesystem::path& path) {
-  model_->append(Filter(read_kernel(path)));
+  const Filter filter(read_kernel(path));
+  naming_file(path, [&] { model_->append(filter); });
   emit done("Added " + path_to_qt(path));
 }
 

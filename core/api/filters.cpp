@@ -89,7 +89,7 @@ Filters::Filters(const std::vector<std::string>& specs) : state_(std::make_uniqu
     for (const std::string& spec : specs) {
       steps.push_back({Filter::parse(spec)});
     }
-    check_looking_back(steps);
+    check_chain(steps);
     state_->chain = filters_that_are_on(steps);
   } catch (const BadFile&) {
     throw;

@@ -8,13 +8,16 @@
 namespace blitlens {
 
 std::string read_text(const std::filesystem::path& path) {
-  constexpr std::uintmax_t most_mebibytes = 16;
+  constexpr std::uintmax_t most_mebibytes = 1;
   const auto fault = [&](std::string_view cause) {
     return BadFile("{}: {}", path.string(), cause);
   };
 
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
+  if (error == std::errc::not_supported) {
+    throw fault("is a device or pipe, not a file");
+  }
   if (error) {
     throw fault(error == std::errc::no_such_file_or_directory ? "no such file" : error.message());
   }
@@ -22,7 +25,7 @@ std::string read_text(const std::filesystem::path& path) {
     throw fault("the file is empty");
   }
   if (size > most_mebibytes << 20U) {
-    throw fault(fmt::format("the file is larger than {} MiB", most_mebibytes));
+    throw fault(fmt::format("the file is beyond the limit of {} MiB", most_mebibytes));
   }
 
   std::string text(size, '\0');

@@ -13,7 +13,7 @@ class BadFile : public Error {
   using Error::Error;
 };
 
-/// A small file that a person wrote, without its UTF-8 byte-order mark. Throws BadFile.
+/// A file of up to 1 MiB that a person wrote, without its UTF-8 byte-order mark. Throws BadFile.
 std::string read_text(const std::filesystem::path& path);
 
 /// Absolute, and with its folder's links resolved. If the file is itself a link, it stays one.

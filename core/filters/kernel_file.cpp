@@ -4,7 +4,6 @@
 #include <cctype>
 #include <cmath>
 #include <limits>
-#include <regex>
 #include <sstream>
 #include <utility>
 
@@ -13,6 +12,19 @@
 
 namespace blitlens {
 namespace {
+
+/// Each is a slider and an argument, and OpenCL promises room for no more floats.
+constexpr std::size_t most_params = 240;
+
+std::string with_unix_line_ends(std::string_view text) {
+  std::string lines;
+  for (char previous = 0; const char c : text) {
+    if (std::exchange(previous, c) != '\r' || c != '\n') {
+      lines += c == '\r' ? '\n' : c;
+    }
+  }
+  return lines;
+}
 
 /// The words of a line that is a comment, up to any comment within it.
 std::vector<std::string> comment_words(const std::string& line) {
@@ -36,6 +48,20 @@ bool ends_in_block_comment(std::string_view line, bool is_open) {
   return is_open;
 }
 
+/// Prose may begin with the word too. What is meant for a param line, however mistyped, has three
+/// numbers after the name, or mostly numbers.
+bool is_meant_for_a_param(std::span<const std::string> words) {
+  if (words.size() < 3 || words[0] != "param") {
+    return false;
+  }
+  const auto has_digit = [](const std::string& word) {
+    return word.find_first_of("0123456789") != std::string::npos;
+  };
+  const std::span values = words.subspan(2);
+  return 2 * std::ranges::count_if(values, has_digit) > std::ssize(values) ||
+         (values.size() > 3 && std::ranges::all_of(values.first(3), has_digit));
+}
+
 double float_in(const std::string& word) {
   const std::optional<double> number = read_number(word);
   if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
@@ -49,6 +75,9 @@ Parameter declared_by(std::span<const std::string> words, std::span<const Parame
     throw Error(
         "a param line is '// param NAME DEFAULT MIN MAX', and this has {} words after param",
         words.size() - 1);
+  }
+  if (earlier.size() == most_params) {
+    throw Error("this param is beyond the limit of {}", most_params);
   }
   const std::string& name = words[1];
   if (name == kernel_file_key) {
@@ -69,6 +98,14 @@ Parameter declared_by(std::span<const std::string> words, std::span<const Parame
   return parameter;
 }
 
+KernelLanguage required_language(const std::filesystem::path& path) {
+  const std::optional<KernelLanguage> language = kernel_language_of(path);
+  if (!language) {
+    throw BadFile("{}: a kernel's name must end in .cu for CUDA or .cl for OpenCL", path.string());
+  }
+  return *language;
+}
+
 }  // namespace
 
 std::optional<KernelLanguage> kernel_language_of(const std::filesystem::path& path) {
@@ -82,12 +119,12 @@ std::optional<KernelLanguage> kernel_language_of(const std::filesystem::path& pa
 }
 
 SharedKernelSource read_kernel(const std::filesystem::path& path) {
-  const std::optional<KernelLanguage> language = kernel_language_of(path);
-  if (!language) {
-    throw BadFile("{}: a kernel's name must end in .cu for CUDA or .cl for OpenCL", path.string());
-  }
-  KernelSource source{.language = *language,
-                      .text = std::regex_replace(read_text(path), std::regex("\r\n?"), "\n")};
+  required_language(path);  // first, so that a video is not called too large
+  return parse_kernel(read_text(path), path);
+}
+
+SharedKernelSource parse_kernel(std::string_view text, const std::filesystem::path& path) {
+  KernelSource source{.language = required_language(path), .text = with_unix_line_ends(text)};
   source.path = full_path(path);
 
   std::istringstream lines(source.text);
@@ -98,7 +135,7 @@ SharedKernelSource read_kernel(const std::filesystem::path& path) {
     const bool counts =
         !std::exchange(is_commented_out, ends_in_block_comment(line, is_commented_out));
     try {
-      if (counts && !words.empty() && words[0] == "param") {
+      if (counts && is_meant_for_a_param(words)) {
         source.parameters.push_back(declared_by(words, source.parameters));
       }
     } catch (const Error& error) {

@@ -15,7 +15,9 @@ namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
+/// Keeps the order of keys. Reading into it would be quadratic, and recurse as deep as the text.
+using OrderedJson = nlohmann::ordered_json;
 using JsonType = Json::value_t;
 
 constexpr int preset_version = 1;
@@ -102,28 +104,31 @@ PresetStep read_step(const Json& entry, const fs::path& folder) {
 Preset read_steps(const Json& document, const fs::path& folder) {
   check_version(document);  // first, since a later version may have any keys
   allow_only({"version", "filters"}, document);
+  const Json& entries = member(document, "filters", JsonType::array);
+  check_chain_length(entries.size());  // before any kernel is read
   Preset preset;
-  for (const Json& entry : member(document, "filters", JsonType::array)) {
+  for (const Json& entry : entries) {
     try {
       preset.push_back(read_step(entry, folder));
     } catch (const Error& error) {
       throw Error("filter {}: {}", preset.size() + 1, error.what());
     }
   }
-  check_looking_back(preset);
+  check_chain(preset);
   return preset;
 }
 
-Json json_of(const Parameter& parameter, double value) {
+OrderedJson json_of(const Parameter& parameter, double value) {
   if (!parameter.choices.empty()) {
     return value_text(parameter, value);
   }
-  return parameter.values == Values::real ? Json(value) : Json(static_cast<std::int64_t>(value));
+  return parameter.values == Values::real ? OrderedJson(value)
+                                          : OrderedJson(static_cast<std::int64_t>(value));
 }
 
-Json json_of(const PresetStep& step, const fs::path& folder) {
+OrderedJson json_of(const PresetStep& step, const fs::path& folder) {
   const Filter& filter = step.filter;
-  Json entry{{"name", filter.name()}};
+  OrderedJson entry{{"name", filter.name()}};
   if (filter.kernel()) {
     const fs::path& path = filter.kernel()->path;
     const fs::path relative = path.lexically_relative(folder);
@@ -149,7 +154,14 @@ FilterChain filters_that_are_on(const Preset& preset) {
   return chain;
 }
 
-void check_looking_back(const Preset& preset) {
+void check_chain_length(std::size_t steps) {
+  if (steps > most_filters) {
+    throw Error("a chain of {} filters is beyond the limit of {}", steps, most_filters);
+  }
+}
+
+void check_chain(const Preset& preset) {
+  check_chain_length(preset.size());
   if (const auto count = std::ranges::count_if(preset, &PresetStep::looks_back); count > 1) {
     throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
                 std::ranges::find_if(preset, &PresetStep::looks_back)->filter.name(), count);
@@ -157,7 +169,10 @@ void check_looking_back(const Preset& preset) {
 }
 
 Preset read_preset(const fs::path& path) {
-  const std::string text = read_text(path);
+  return parse_preset(read_text(path), path);
+}
+
+Preset parse_preset(std::string_view text, const fs::path& path) {
   try {
     return read_steps(Json::parse(text), path.parent_path());
   } catch (const Json::exception& error) {
@@ -169,7 +184,7 @@ Preset read_preset(const fs::path& path) {
 
 std::string preset_json(const Preset& preset, const fs::path& path) {
   const fs::path folder = full_path(path).parent_path();
-  Json document{{"version", preset_version}, {"filters", Json::array()}};
+  OrderedJson document{{"version", preset_version}, {"filters", OrderedJson::array()}};
   for (const PresetStep& step : preset) {
     document["filters"].push_back(json_of(step, folder));
   }

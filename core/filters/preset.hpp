@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/filters/filter.hpp"
@@ -23,11 +24,17 @@ using Preset = std::vector<PresetStep>;
 
 FilterChain filters_that_are_on(const Preset& preset);
 
-/// Throws if more than one step looks back: a frame comes with only one before it.
-void check_looking_back(const Preset& preset);
+/// On or off.
+inline constexpr std::size_t most_filters = 64;
+
+void check_chain_length(std::size_t steps);
+/// Throws if it is too long, or if several steps look back: a frame comes with only one before it.
+void check_chain(const Preset& preset);
 
 /// Reads its kernels' files too. Throws BadFile.
 Preset read_preset(const std::filesystem::path& path);
+/// As if the file held this text.
+Preset parse_preset(std::string_view text, const std::filesystem::path& path);
 
 /// What to write to `path`. Kernels in that folder or below it are named relative to it, so that
 /// they can be moved together.

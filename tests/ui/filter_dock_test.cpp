@@ -284,6 +284,18 @@ class FilterDockTest : public QObject {
         dock.messages().join("").contains(QRegularExpression("^other.cu is .*; left out$")));
   }
 
+  static void a_full_chain_takes_no_more() {
+    WindowDriver viewer({.chain = Preset(63, {Filter::parse("invert")})});
+    viewer.part<QAction>("Add grayscale").trigger();
+    QCOMPARE(viewer.messages(), QStringList());
+    viewer.part<QAction>("Add sobel").trigger();
+    viewer.drop(write_file("extra.cl", grey_kernel("gain")));
+    QCOMPARE(viewer.messages().size(), 2);
+    QVERIFY(
+        viewer.messages()[1].endsWith("extra.cl: a chain of 65 filters is beyond the limit of 64"));
+    QCOMPARE(viewer.window().findChildren<ui::FilterCard*>().size(), 64);
+  }
+
   static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
     QSettings().clear();
     const std::string changed = write_file("a, b.cl", "// param old 1 0 4\n// param gain 1 0 4\n");

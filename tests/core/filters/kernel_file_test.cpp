@@ -38,6 +38,11 @@ TEST(KernelFile, NamesTheLineAndCauseOfABadParam) {
   for (const auto& [line, cause] : {std::pair("bias 1 0", "a param line is"),
                                     {"bias 1 0 4 5", "a param line is"},
                                     {"bias 0,5 0 4", "'0,5' is not a number"},
+                                    {"bias 1", "a param line is"},
+                                    {"1 0 4", "a param line is"},
+                                    {"float bias 1 0 4", "a param line is"},
+                                    {"bias 1 0 4 is added to each level", "a param line is"},
+                                    {"bias default=1 min=0 max=4", "'default=1' is not a number"},
                                     {"bias nan 0 4", "'nan' is not a number"},
                                     {"bias 1 0 1e39", "'1e39' is not a number"},
                                     {"bias 5 0 4", "the default of bias, 5, is not from 0 to 4"},
@@ -48,6 +53,25 @@ TEST(KernelFile, NamesTheLineAndCauseOfABadParam) {
     EXPECT_THAT([&] { read_kernel(path); },
                 ThrowsMessage<BadFile>(HasSubstr("bad.cl:3: " + std::string(cause))));
   }
+}
+
+TEST(KernelFile, ProseMayBeginWithTheWordParam) {
+  for (const std::string prose : {"", "lines add sliders", "NAME DEFAULT MIN MAX",
+                                  "gain 0 means off", "gain goes from 0 to 4", "2 is the radius"}) {
+    EXPECT_THAT(parse_kernel("// param " + prose + "\n// param gain 1 0 4", "a.cl")->parameters,
+                ElementsAre(is_param("gain", 1, 0, 4)))
+        << prose;
+  }
+}
+
+TEST(KernelFile, HasAtMost240Params) {
+  std::string text;
+  for (int i = 0; i < 240; ++i) {
+    text += fmt::format("// param p{} 1 0 4\n", i);
+  }
+  EXPECT_EQ(parse_kernel(text, "a.cl")->parameters.size(), 240);
+  EXPECT_THAT([&] { parse_kernel(text + "// param more 1 0 4", "a.cl"); },
+              ThrowsMessage<BadFile>(HasSubstr("a.cl:241: this param is beyond the limit of 240")));
 }
 
 TEST(KernelFile, SaysWhyItCannotBeRead) {
