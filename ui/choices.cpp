@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include <QFileInfo>
 #include <QSettings>
 
+#include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
 #include "widgets/text.hpp"
 
@@ -84,7 +86,7 @@ void set_chain(Choices& choices, const QVariant& entries) {
     use_if_good(choices, "a filter", [&] {
       Preset longer = choices.chain;
       longer.push_back({spec.make_filter(), is_on});
-      check_looking_back(longer);
+      check_chain(longer);
       for (const Spec::Assignment& assignment : spec.assignments) {
         use_if_good(choices, "a filter's value", [&] { assign(longer.back().filter, assignment); });
       }
@@ -133,11 +135,48 @@ constexpr auto fields = std::to_array<Field>({
     bytes<&Choices::layout>("layout"),
 });
 
+/// QSettings passes over lines that it cannot read, and drops them when it next writes.
+void check_lines(const std::filesystem::path& path) {
+  for (int number = 1; const QString& whole : to_qt(read_text(path)).split('\n')) {
+    const QString line = whole.trimmed();
+    const bool is_heading = line.startsWith('[') && line.contains(']');
+    if (!line.isEmpty() && !line.startsWith(';') && !line.startsWith('#') && !is_heading &&
+        !line.contains('=')) {
+      throw BadFile("{}:{}: this is neither key=value nor a [heading]", path.string(), number);
+    }
+    ++number;
+  }
+}
+
+/// Why the file may be neither used nor written. Empty if it may.
+QString settings_fault() {
+  const QSettings stored;
+  const std::filesystem::path path = path_from_qt(stored.fileName());
+  try {
+    if (QFileInfo(stored.fileName()).size() > 0) {
+      check_lines(path);
+    }
+    const QString version = stored.value("version", settings_version).toString();
+    if (version != QString::number(settings_version)) {
+      throw BadFile("{}: it is of version '{}', and this Blitlens reads version {}", path.string(),
+                    version.toStdString(), settings_version);
+    }
+    return {};
+  } catch (const BadFile& error) {
+    return error.what();
+  }
+}
+
 }  // namespace
 
 Choices load_choices() {
-  const QSettings stored;
   Choices choices;
+  if (const QString fault = settings_fault(); !fault.isEmpty()) {
+    choices.complaints.append(fault +
+                              ". No settings are read or stored until it is mended or removed.");
+    return choices;
+  }
+  const QSettings stored;
   for (const Field& field : fields) {
     if (stored.contains(field.key)) {
       use_if_good(choices, field.key, [&] { field.set(choices, stored.value(field.key)); });
@@ -155,6 +194,9 @@ void store_changes(const Choices& before, const Choices& after) {
 }
 
 void store_setting(const QString& key, const QVariant& value) {
+  if (!settings_fault().isEmpty()) {
+    return;
+  }
   QSettings settings;
   if (!settings.contains("version")) {
     settings.setValue("version", settings_version);

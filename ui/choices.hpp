@@ -40,7 +40,8 @@ Choices load_choices();
 /// choice, nor a value that could not be read is stored over.
 void store_changes(const Choices& before, const Choices& after);
 
-/// Writes one value, and the format's version if the file is new.
+/// Writes one value, and the format's version if the file is new. Leaves a file alone that is
+/// corrupt or of another version, of which `load_choices` complains.
 void store_setting(const QString& key, const QVariant& value);
 
 }  // namespace blitlens::ui

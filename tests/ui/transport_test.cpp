@@ -177,6 +177,27 @@ class TransportTest : public QObject {
     QCOMPARE(choices.chain.size(), 2);
   }
 
+  static void names_corrupt_or_newer_settings_and_leaves_them_alone() {
+    QSettings().clear();
+    const QString name = QSettings().fileName();
+    for (const auto& [text, cause] :
+         {std::pair<std::string, QString>("[General]\nversion=1\nfilters sobel\n",
+                                          ":3: this is neither"),
+          {std::string(64, '\0'), ": it is not UTF-8 text"},
+          {"[General]\nversion=2\noverlay=maybe\n", ": it is of version '2'"}}) {
+      write_file(name.toStdString(), text);
+      WindowDriver viewer(ui::load_choices());
+      QCOMPARE(viewer.messages().size(), 1);
+      QVERIFY(viewer.messages()[0].startsWith(name + cause));
+      viewer.window().open({counting_clip(), 3, true});
+      viewer.wait_for_frame(3);
+      viewer.press(Qt::Key_I);
+      viewer.window().close();
+      QCOMPARE(read_file(name.toStdString()), text);
+    }
+    QFile::remove(name);
+  }
+
   static void stores_neither_flags_nor_over_what_it_cannot_read() {
     QSettings().clear();
     QSettings().setValue("strategy", "vulkan");
