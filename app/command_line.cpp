@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/option_values.hpp"
+#include "core/base/naming_file.hpp"
 #include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
 
@@ -220,10 +221,11 @@ Invocation parse_command_line(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
-    check_looking_back(options.chain);
+    check_chain(options.chain);
     options.settings.filters = filters_that_are_on(options.chain);
     if (options.input.raw) {
-      frame_bytes(*options.input.raw);  // which checks it
+      // This checks it.
+      naming_file(options.input.path, [&] { return frame_bytes(*options.input.raw); });
     }
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -9,6 +9,7 @@ namespace {
 struct Survey {
   MediaInfo info;
   DecoderReport decoder;
+  Damage damage;
   PictureFormat format;  // of the first frame
   Coding coding;
   Presentation first;
@@ -46,6 +47,7 @@ Survey survey(const Options& options) {
     found.last = frame->presentation;
   }
   found.decoder = reader.decoder();
+  found.damage = reader.damage();
   for (const StreamInfo& stream : found.info.streams) {
     found.stream_frames.push_back(stream.index == found.info.stream
                                       ? found.frames()
@@ -81,6 +83,9 @@ Json to_json(const Survey& video) {
             {"decoder", video.decoder.is_nvdec ? "nvdec" : "software"}};
   if (!video.decoder.is_nvdec) {
     json["decoder_reason"] = video.decoder.why_not_nvdec;
+  }
+  if (const std::string damage = describe(video.damage); !damage.empty()) {
+    json["damage"] = damage;
   }
   if (colour.is_tone_mapped()) {
     json["peak_nits"] = colour.peak_nits;
@@ -151,7 +156,8 @@ int info(const Options& options) {
     check_strategy(options);
   }
   const Survey video = survey(options);
-  warn_about(video.info);
+  warn_about(options.input, video.info.warning);
+  warn_about(options.input, describe(video.damage));
   options.json ? fmt::print("{}", json_text(to_json(video))) : print_text(video);
   return 0;
 }

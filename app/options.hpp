@@ -46,9 +46,9 @@ class UsageError : public Error {
 };
 
 /// On stderr, if there is anything to say.
-inline void warn_about(const MediaInfo& info) {
-  if (!info.warning.empty()) {
-    fmt::print(stderr, "blitlens: {}: {}\n", info.input.path.string(), info.warning);
+inline void warn_about(const Input& input, const std::string& warning) {
+  if (!warning.empty()) {
+    fmt::print(stderr, "blitlens: {}: {}\n", input.path.string(), warning);
   }
 }
 

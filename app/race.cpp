@@ -42,7 +42,7 @@ int race(const Options& options) {
     throw UsageError("{}: the trace would overwrite its own input", options.input.path.string());
   }
   if (!options.output.empty()) {
-    ui::check_writable(ui::path_to_qt(options.output));
+    ui::check_writable(ui::name_to_save_as(options.output));
   }
   require_devices(options.devices);
 

@@ -27,34 +27,36 @@ void check_outputs(const Options& options) {
                        options.input.path.string());
     }
   }
-  const QString suffix = QFileInfo(ui::path_to_qt(options.output)).suffix();
+  const QString suffix = QFileInfo(ui::name_to_save_as(options.output)).suffix();
   if (!suffix.isEmpty() && suffix.compare("png", Qt::CaseInsensitive) != 0) {
     throw UsageError("{}: a snapshot is a PNG, so its name should end in .png", options.output);
   }
 }
 
 [[noreturn]] void reject_frame(const FrameReader& reader, FrameNumber number) {
-  throw Error("{}: there is no frame {}; the last is {}", reader.info().input.path.string(), number,
-              reader.count().value_or(0) - 1);
+  const std::string damage = describe(reader.damage());
+  throw Error(
+      "{}: there is no frame {}; {}", reader.info().input.path.string(), number,
+      damage.empty() ? fmt::format("the last is {}", reader.count().value_or(0) - 1) : damage);
 }
 
 void prepare_to_visit(const std::vector<FrameNumber>& frames, FrameReader& reader) {
-  const Input& file = reader.info().input;
   const FrameNumber highest = std::ranges::max(frames);
-  SharedIndex index = highest > 0 ? index_by_scanning(file) : nullptr;
   // Going only forward never takes longer than decoding everything for an index would.
-  if (!index && !std::ranges::is_sorted(frames)) {
-    index = index_by_decoding(file);
+  if (!std::ranges::is_sorted(frames)) {
+    reader.index_now();
+  } else if (highest > 0) {
+    reader.use_index(index_by_scanning(reader.info().input));
   }
-  reader.use_index(index);
-  if (index && index->count() > 0 && highest >= index->count()) {
+  if (const std::optional<FrameNumber> count = reader.count(); count > 0 && highest >= count) {
     reject_frame(reader, highest);  // before anything is written
   }
 }
 
 std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_previous) {
-  const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
-  std::optional<Frame> frame = reader.read(number);
+  const std::optional<Frame> previous =
+      with_previous ? reader.read_exactly(number - 1) : std::nullopt;
+  std::optional<Frame> frame = reader.read_exactly(number);
   if (frame && previous) {
     frame->previous = std::make_shared<Frame>(*previous);
   }
@@ -73,15 +75,11 @@ int snapshot(const Options& options) {
   pipeline.configure(options.settings);
   FrameReader reader(options.input, pipeline.decoder_options(options.decoder));
 
-  warn_about(reader.info());
+  warn_about(options.input, reader.info().warning);
   prepare_to_visit(options.frames, reader);
 
   for (const FrameNumber number : options.frames) {
-    std::optional<Frame> frame = read(reader, number, looks_back(options.settings.filters));
-    if (reader.index_is_refuted()) {
-      reader.use_index(index_by_decoding(options.input));
-      frame = read(reader, number, looks_back(options.settings.filters));
-    }
+    const std::optional<Frame> frame = read(reader, number, looks_back(options.settings.filters));
     if (!frame) {
       reject_frame(reader, number);
     }
@@ -93,6 +91,7 @@ int snapshot(const Options& options) {
                  name);
     fmt::print("{}\n", name.toStdString());
   }
+  warn_about(options.input, describe(reader.damage()));
   return 0;
 }
 

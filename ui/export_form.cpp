@@ -14,6 +14,7 @@
 #include <QRegularExpression>
 #include <QSpinBox>
 
+#include "core/media/size_limit.hpp"
 #include "ui/demo_clip.hpp"
 #include "widgets/text.hpp"
 #include "widgets/theme.hpp"
@@ -103,8 +104,8 @@ ExportForm::ExportForm(ExportSubject subject)
       from_(new_number("from", 0, last_frame_of(subject_), subject_.setup.from)),
       to_(new_number("to", to_the_end, last_frame_of(subject_),
                      subject_.setup.to.value_or(subject_.count.value_or(0) - 1))),
-      width_(new_number("width", 1, EncodingOptions::longest_side, subject_.size.width)),
-      height_(new_number("height", 1, EncodingOptions::longest_side, subject_.size.height)),
+      width_(new_number("width", 1, longest_side, subject_.size.width)),
+      height_(new_number("height", 1, longest_side, subject_.size.height)),
       rate_(new_field<QComboBox>("rate")),
       quality_(new_field<QComboBox>("quality")),
       bitrate_(new_field<QDoubleSpinBox>("bitrate")),

@@ -4,6 +4,7 @@
 #include <QSaveFile>
 
 #include "core/base/error.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -23,6 +24,14 @@ QImage to_qimage(const Image& stored, const Caption& caption) {
              image.bytes().data(), image.size().width, image.size().height,
              caption.source.pixel.has_alpha() ? QImage::Format_RGBA8888 : QImage::Format_RGBX8888)
       .copy();
+}
+
+QString name_to_save_as(const std::filesystem::path& path) {
+  QString name = path_to_qt(path);
+  if (path_from_qt(name) != path) {
+    throw Error("{}: cannot be written, since the name is not UTF-8", path.string());
+  }
+  return name;
 }
 
 void check_writable(const QString& name) {

@@ -183,7 +183,6 @@ class VideoReader<Kind>::State {
 
   FrameReader reader;
   std::conditional_t<is_on_device<Kind>, DeviceCopier, HostCopier> copier;
-  SharedIndex index;
   FrameNumber next = 0;
 };
 
@@ -200,15 +199,11 @@ VideoReader<Kind>::~VideoReader() = default;
 
 template <class Kind>
 std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
-  auto& [reader, copier, index, next] = *state_;
+  auto& [reader, copier, next] = *state_;
   if constexpr (is_on_device<Kind>) {
     api::require_primary_context();
   }
-  std::optional<Frame> frame = reader.read(next);
-  if (reader.index_is_refuted() && !index->is_decoded) {
-    reader.use_index(index = index_by_decoding(reader.info().input));
-    frame = reader.read(next);
-  }
+  const std::optional<Frame> frame = reader.read_exactly(next);
   if (!frame) {
     return std::nullopt;
   }
@@ -222,15 +217,10 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::int64_t number) {
-  auto& [reader, copier, index, next] = *state_;
-  const Input& file = reader.info().input;
-  if (!index) {
-    index = index_by_scanning(file);
-    reader.use_index(index = index ? index : index_by_decoding(file));
-  }
-  if (number < 0 || number >= index->count()) {
-    api::reject("{}: there is no frame {}; the last is {}", file.path.string(), number,
-                index->count() - 1);
+  auto& [reader, copier, next] = *state_;
+  if (const FrameNumber count = reader.index_now(); number < 0 || number >= count) {
+    api::reject("{}: there is no frame {}; the last is {}", reader.info().input.path.string(),
+                number, count - 1);
   }
   next = number;
 }

@@ -9,6 +9,7 @@
 
 #include "core/base/nearest_name.hpp"
 #include "core/media/ffmpeg.hpp"
+#include "core/media/size_limit.hpp"
 
 namespace blitlens {
 namespace {
@@ -109,8 +110,9 @@ void check_encoding(const Encoding& encoding) {
   require_within("the qp", options.qp, 0, EncodingOptions::highest_qp);
   require_within("the gop", options.gop, 1, 1'000'000);
   if (options.size) {
-    require_within<int>("the width", options.size->width, 1, EncodingOptions::longest_side);
-    require_within<int>("the height", options.size->height, 1, EncodingOptions::longest_side);
+    require_within<int>("the width", options.size->width, 1, longest_side);
+    require_within<int>("the height", options.size->height, 1, longest_side);
+    check_size(*options.size);
   }
 }
 

@@ -27,7 +27,6 @@ class FileExists : public BadFile {
 
 struct EncodingOptions {
   static constexpr int highest_qp = 51;
-  static constexpr int longest_side = 16384;
   static constexpr std::int64_t lowest_bitrate = 1000;
   static constexpr std::int64_t highest_bitrate = 2'000'000'000;
 

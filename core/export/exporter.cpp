@@ -118,6 +118,9 @@ class Exporter : Immovable {
       }
       write(*frame, next ? next->presentation.time : shown.time + shown.duration);
       note_progress(feed.source(), !next);
+      if (!next) {
+        warn_about_input(describe(feed.source().damage));
+      }
       frame = std::move(next);
     }
   }
@@ -145,9 +148,7 @@ class Exporter : Immovable {
       naming_file(setup_.input.path, [&] { check_override(first.format().pixel, setup_.colour); });
     }
     start_ = first.presentation.time;
-    if (!opening_.info.warning.empty()) {
-      tell({fmt::format("{}: {}", setup_.input.path.filename().string(), opening_.info.warning)});
-    }
+    warn_about_input(opening_.info.warning);
     if (sound_) {
       sound_->align({opening_.first_timestamp, start_, !setup_.to});
       tell(sound_->notices());
@@ -207,6 +208,12 @@ class Exporter : Immovable {
     if (watch_.on_progress && (is_last || now >= next_progress_)) {
       next_progress_ = now + 100ms;
       watch_.on_progress(progress_);
+    }
+  }
+
+  void warn_about_input(const std::string& warning) const {
+    if (!warning.empty()) {
+      tell({fmt::format("{}: {}", setup_.input.path.filename().string(), warning)});
     }
   }
 

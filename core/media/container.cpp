@@ -6,29 +6,13 @@
 #include <fmt/ranges.h>
 
 #include "core/base/error.hpp"
+#include "core/base/plain_numbers.hpp"
+#include "core/media/size_limit.hpp"
 
 namespace blitlens::ffmpeg {
 namespace {
 
 namespace fs = std::filesystem;
-
-void require_file_with_content(const fs::path& path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (status.type() == fs::file_type::not_found) {
-    throw Error("no such file");
-  }
-  if (error) {
-    throw Error("{}", error.message());
-  }
-  if (!fs::is_regular_file(status)) {
-    throw Error("is {}, not a video file",
-                fs::is_directory(status) ? "a folder" : "a device or pipe");
-  }
-  if (fs::file_size(path, error) == 0) {
-    throw Error("the file is empty");
-  }
-}
 
 [[noreturn]] void reject_content() {
   const std::string detail = ffmpeg::take_logged_error();
@@ -66,13 +50,7 @@ int best_stream(AVFormatContext& container, std::span<const StreamInfo> videos) 
   return std::ranges::max_element(videos, {}, merit)->index;
 }
 
-}  // namespace
-
-ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>& raw) {
-  require_file_with_content(path);
-  if (!raw && is_headerless(path)) {
-    throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
-  }
+ContainerPtr read_header(const fs::path& path, const std::optional<RawFormat>& raw) {
   const AVInputFormat* format = raw ? av_find_input_format("rawvideo") : recognise(path);
 
   // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
@@ -88,17 +66,76 @@ ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>
     av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
   }
   take_logged_error();
+  take_refused_size();
   AVFormatContext* opened = nullptr;
   const int status = avformat_open_input(&opened, url_of(path).c_str(), format, &options);
   av_dict_free(&options);
+  if (status < 0) {
+    check_size(take_refused_size());
+  }
   if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
     reject_content();
   }
   check(status, "cannot be opened");
+  return ContainerPtr(opened);
+}
 
-  ContainerPtr container(opened);
-  if (!raw && avformat_find_stream_info(opened, nullptr) < 0) {
+Size coded_size(const AVStream& stream) {
+  return {stream.codecpar->width, stream.codecpar->height};
+}
+
+/// FFmpeg learns about streams by decoding a little of each, at whatever size they claim. With
+/// `is_wary` it decodes nothing larger than 8K, unless the header has given a size within the
+/// limits. False if that has left it ignorant of one that may be within them.
+bool probe(AVFormatContext& container, bool is_wary) {
+  const std::vector streams(container.streams, container.streams + container.nb_streams);
+  std::vector<Size> claimed;
+  std::vector<AVDictionary*> options;
+  for (const AVStream* stream : streams) {
+    const Size size = claimed.emplace_back(coded_size(*stream));
+    AVDictionary*& own = options.emplace_back();
+    if (is_wary && (size.area() == 0 || !is_within_limits(size))) {
+      av_dict_set_int(&own, "max_pixels", std::int64_t{8192} * 4352, 0);
+    }
+  }
+  const int status = avformat_find_stream_info(&container, options.data());
+  for (AVDictionary*& own : options) {
+    av_dict_free(&own);
+  }
+
+  const Size refused = take_refused_size();
+  bool is_known = true;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    AVCodecParameters& coded = *streams[i]->codecpar;
+    const bool has_format = coded.format >= 0 && coded_size(*streams[i]).area() > 0;
+    if (coded.codec_type != AVMEDIA_TYPE_VIDEO || has_format) {
+      continue;
+    }
+    if (const Size size = claimed[i].area() > 0 ? claimed[i] : refused; !is_within_limits(size)) {
+      coded.width = size.width;  // for `select_stream` to refuse, if this is the one wanted
+      coded.height = size.height;
+      check_size(status < 0 ? size : Size{});
+    } else {
+      is_known = false;
+    }
+  }
+  if (status < 0 && (is_known || !is_wary)) {
     reject_content();
+  }
+  return is_known;
+}
+
+}  // namespace
+
+ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>& raw) {
+  if (!raw && is_headerless(path)) {
+    throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
+  }
+  const PlainNumbers plain_numbers;
+  ContainerPtr container = read_header(path, raw);
+  if (!raw && !probe(*container, true)) {
+    container = read_header(path, raw);
+    probe(*container, false);
   }
   return container;
 }
@@ -141,6 +178,7 @@ AVStream& select_stream(AVFormatContext& container, std::optional<int> wanted) {
   if (is_text(streams[chosen]->codecpar->codec_id)) {
     throw Error("not a video file");
   }
+  check_size(coded_size(*streams[chosen]));
   for (AVStream* stream : streams) {
     stream->discard = stream->index == chosen ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
   }

@@ -19,6 +19,7 @@ bool is_still(const AVFormatContext& container);
 std::vector<StreamInfo> video_streams(const AVFormatContext& container);
 
 /// The one wanted, or else FFmpeg's best that is not cover art. The container skips all others.
+/// Throws if its size is beyond the limits.
 AVStream& select_stream(AVFormatContext& container, std::optional<int> wanted);
 
 }  // namespace blitlens::ffmpeg

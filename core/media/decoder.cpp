@@ -5,12 +5,19 @@
 
 #include "core/media/library.hpp"
 #include "core/media/nal_units.hpp"
+#include "core/media/size_limit.hpp"
 
 namespace blitlens {
 namespace {
 
 /// The timestamp of a packet whose frame is not wanted.
 constexpr std::int64_t filler_pts = -1;
+
+/// Of the frame that this thread is decoding.
+std::int64_t& pts_in_hand() {
+  thread_local std::int64_t pts = filler_pts;
+  return pts;
+}
 
 [[noreturn]] void refuse(std::string reason) {
   throw Unavailable({std::move(reason), use_software_decoding});
@@ -76,7 +83,7 @@ Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvde
     context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
     context_->extra_hw_frames = frames_held;
     context_->get_format = choose_format;
-  } else if (pool_ && (codec->capabilities & AV_CODEC_CAP_DR1) != 0) {
+  } else if ((codec->capabilities & AV_CODEC_CAP_DR1) != 0) {
     context_->get_buffer2 = get_buffer;
 #if LIBAVCODEC_VERSION_MAJOR < 60
     // Later versions take this for granted. Without it, the threads queue up to allocate.
@@ -104,7 +111,10 @@ void Decoder::send(const AVPacket* packet) {
     latest_idr_->dts = AV_NOPTS_VALUE;
   }
   is_draining_ = packet == nullptr;
-  check_nvdec(avcodec_send_packet(context_.get(), packet));
+  if (packet != nullptr && ffmpeg::is_h264_without_picture(*packet, *parameters_)) {
+    ++errors_excused_;
+  }
+  note_status(avcodec_send_packet(context_.get(), packet));
 }
 
 /// A decoder that has been drained must be flushed, at the cost that `restart_at` names. So the
@@ -122,13 +132,14 @@ bool Decoder::push_out_a_frame() {
 Decoder::Result Decoder::receive(AVFrame& frame) {
   while (true) {
     const int status = avcodec_receive_frame(context_.get(), &frame);
+    heed_threads(status >= 0 ? &frame : nullptr);
     if (status == AVERROR(EAGAIN)) {
       return Result::needs_packet;
     }
     if (status == AVERROR_EOF) {
       return Result::ended;
     }
-    check_nvdec(status);
+    note_status(status);
     if (status == AVERROR(ENOMEM)) {
       throw Error("the decoder ran out of memory");
     }
@@ -139,6 +150,29 @@ Decoder::Result Decoder::receive(AVFrame& frame) {
       }
       return Result::frame;
     }
+  }
+}
+
+bool Decoder::take_error() {
+  return std::exchange(has_error_, false);
+}
+
+void Decoder::note_status(int status) {
+  check_nvdec(status);
+  if (status < 0 && errors_excused_ > 0) {
+    --errors_excused_;
+  } else if (status < 0) {
+    has_error_ = true;
+  }
+}
+
+void Decoder::heed_threads(AVFrame* frame) {
+  const std::scoped_lock lock(mutex_);
+  check_size(std::exchange(refused_size_, {}));
+  if (frame != nullptr) {
+    check_size({frame->width, frame->height});  // not every decoder asks us for memory
+    frame->decode_error_flags |=
+        concealed_.erase(frame->pts) > 0 ? FF_DECODE_ERROR_CONCEALMENT_ACTIVE : 0;
   }
 }
 
@@ -167,11 +201,28 @@ AVPixelFormat Decoder::choose_format(AVCodecContext* context, const AVPixelForma
 }
 
 int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
+  Decoder& decoder = *static_cast<Decoder*>(context->opaque);
+  if (const Size size{context->width, context->height}; !is_within_limits(size)) {
+    const std::scoped_lock lock(decoder.mutex_);
+    decoder.refused_size_ = size;
+    return AVERROR_INVALIDDATA;
+  }
+  pts_in_hand() = frame->pts;
+  ffmpeg::on_concealment(note_concealment);
   const int status = avcodec_default_get_buffer2(context, frame, flags);
-  if (status >= 0) {
-    static_cast<Decoder*>(context->opaque)->pool_->relocate(*frame);
+  if (status >= 0 && decoder.pool_) {
+    decoder.pool_->relocate(*frame);
   }
   return status;
+}
+
+// On several threads, the H.264 decoder sets its flag on a copy of the frame that nobody gets.
+void Decoder::note_concealment(const AVCodecContext& context) {
+  if (context.get_buffer2 == get_buffer) {
+    Decoder& decoder = *static_cast<Decoder*>(context.opaque);
+    const std::scoped_lock lock(decoder.mutex_);
+    decoder.concealed_.insert(pts_in_hand());
+  }
 }
 
 void Decoder::check_nvdec(int status) const {

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <system_error>
+#include <utility>
+
+extern "C" {
+#include <libavutil/opt.h>
+}
 
 namespace blitlens {
 namespace {
@@ -16,9 +20,11 @@ PacketMark plain_mark(std::int64_t ordinal) {
 Demuxer::Demuxer(const Input& input)
     : input_(input),
       plain_(PlainFrames::of(input)),
-      container_(ffmpeg::open_container(plain_ ? plain_->file_of(0) : input.path, input.raw)),
+      file_(first_file(), *input.witness),
+      container_(ffmpeg::open_container(first_file(), input.raw)),
       stream_(&ffmpeg::select_stream(*container_, input.stream)),
       packet_(ffmpeg::allocated(av_packet_alloc())) {
+  file_ = WitnessedFile(first_file(), *input.witness);  // FFmpeg went by the name meanwhile
   const std::string_view format = container_->iformat->name;
   if (plain_ && !input.raw && !format.ends_with("_pipe") && format != "image2" && format != "gif") {
     throw Error("only still images make a sequence, and this is {}", format);
@@ -74,12 +80,13 @@ std::optional<PacketMark> Demuxer::next() {
       return std::nullopt;
     }
     av_packet_unref(packet_.get());
-    plain_->read(next_ordinal_, *packet_);
+    plain_->read(next_ordinal_, *packet_, *input_.witness);
     return plain_mark(next_ordinal_++);
   }
   if (!std::exchange(packet_is_unread_, false) && !read_packet()) {
     return std::nullopt;
   }
+  look_for_damage();
   std::size_t bytes = 0;
   if (const std::uint8_t* sent =
           av_packet_get_side_data(packet_.get(), AV_PKT_DATA_PALETTE, &bytes)) {
@@ -111,6 +118,8 @@ bool Demuxer::seek(const PacketMark& mark) {
   packet_is_unread_ =
       (is_a_byte_stream && mark.position >= 0 && lands_by(mark.position, AVSEEK_FLAG_BYTE)) ||
       lands_by(mark.pts, AVSEEK_FLAG_BACKWARD) || lands_by(mark.dts, AVSEEK_FLAG_BACKWARD);
+  has_lost_track_ = ends_early_ = false;
+  suspect_packet_ = damaged_packet_ = std::nullopt;
   if (packet_is_unread_ && mark.palette) {
     std::ranges::copy(*mark.palette,
                       ffmpeg::allocated(av_packet_new_side_data(packet_.get(), AV_PKT_DATA_PALETTE,
@@ -119,18 +128,83 @@ bool Demuxer::seek(const PacketMark& mark) {
   return packet_is_unread_;
 }
 
+const std::filesystem::path& Demuxer::first_file() const {
+  return plain_ ? plain_->file_of(0) : input_.path;
+}
+
 bool Demuxer::read_packet() {
+  // Matroska's demuxer skips what it cannot read, and tells only the log. Others log trifles too.
+  const bool logs_losses = std::string_view(container_->iformat->name).starts_with("matroska");
   while (true) {
     av_packet_unref(packet_.get());
+    ffmpeg::take_demuxer_error();
     const int status = av_read_frame(container_.get(), packet_.get());
+    has_lost_track_ |= logs_losses && ffmpeg::take_demuxer_error();
     if (status < 0 && status != AVERROR(EAGAIN)) {
+      file_.check();
+      ends_early_ |= has_lost_track_ || suspect_packet_ || is_cut_off() || has_given_up(status);
       return false;
     }
     // An empty packet would tell the decoder that the stream has ended.
     if (status >= 0 && packet_->stream_index == stream_->index && packet_->size > 0) {
+      file_.check();
+      latest_position_ = packet_->pos >= 0 ? packet_->pos : latest_position_;
+      latest_bytes_ = packet_->size;
       return true;
     }
   }
+}
+
+/// A transport stream's counters jump wherever two were joined, and FFmpeg calls the packet before
+/// that corrupt. So one is cleared if a keyframe soon follows, with no frame missing on the way.
+void Demuxer::look_for_damage() {
+  constexpr int most_packets_to_a_joint = 3;
+  const bool can_be_joined = (container_->iformat->flags & AVFMT_TS_DISCONT) != 0;
+  const std::int64_t previous_dts = std::exchange(latest_dts_, packet_->dts);
+  if (suspect_packet_ && previous_dts != AV_NOPTS_VALUE && packet_->dts > previous_dts) {
+    const double step = static_cast<double>(packet_->dts) - static_cast<double>(previous_dts);
+    has_lost_track_ |= step > 1.5 * static_cast<double>(packet_->duration) &&
+                       step * av_q2d(stream_->time_base) < 1;
+  }
+  if (can_be_joined && (packet_->flags & AV_PKT_FLAG_KEY) != 0) {
+    suspect_packet_.reset();
+  }
+  if ((packet_->flags & AV_PKT_FLAG_CORRUPT) != 0 && !suspect_packet_) {
+    suspect_packet_ = next_ordinal_;
+  }
+  std::optional<std::int64_t> found;
+  if (suspect_packet_ &&
+      next_ordinal_ > *suspect_packet_ + (can_be_joined ? most_packets_to_a_joint : 0)) {
+    found = std::exchange(suspect_packet_, std::nullopt);
+  }
+  if (std::exchange(has_lost_track_, false)) {
+    found = found.value_or(next_ordinal_);
+  }
+  damaged_packet_ = damaged_packet_ ? damaged_packet_ : found;
+}
+
+/// By the container's own structure.
+bool Demuxer::is_cut_off() const {
+  const std::string_view format = container_->iformat->name;
+  const std::int64_t bytes = avio_size(container_->pb);
+  if (format.starts_with("mov")) {
+    const AVIndexEntry* last =
+        avformat_index_get_entry(stream_, avformat_index_get_entries_count(stream_) - 1);
+    return last != nullptr && last->pos + last->size > bytes;
+  }
+  if (format == "mpegts") {
+    std::int64_t unit = 0;
+    av_opt_get_int(container_->priv_data, "ts_packetsize", 0, &unit);
+    return (unit == 188 || unit == 192) && (bytes - latest_position_) % unit != 0;
+  }
+  return format == "yuv4mpegpipe" && latest_position_ + latest_bytes_ < bytes;
+}
+
+/// Many demuxers end a sound file with an error, so that counts only well before the end.
+bool Demuxer::has_given_up(int status) const {
+  constexpr std::int64_t longest_trailer = 1 << 16;
+  return status != AVERROR_EOF && container_->pb != nullptr &&
+         avio_tell(container_->pb) + longest_trailer < avio_size(container_->pb);
 }
 
 bool Demuxer::read_up_to(const PacketMark& mark) {

@@ -37,6 +37,7 @@ SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop) {
       append(*index, packet, clock.advance(packet.pts, packet.duration));
     }
     index->times.push_back(clock.end());
+    index->damage = {.ends_early = demuxer.ends_early(), .last_frame = index->count() - 1};
     return index->count() > 0 ? index : nullptr;
   });
 }
@@ -66,8 +67,14 @@ SharedIndex index_by_decoding(const Input& input, const std::stop_token& stop,
       }
     }
     index->times.push_back(end);
+    index->damage = sequence.damage();
     return index;
   });
+}
+
+SharedIndex index_of(const Input& input) {
+  const SharedIndex scanned = index_by_scanning(input);
+  return scanned ? scanned : index_by_decoding(input);
 }
 
 }  // namespace blitlens

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/image/frame.hpp"
+#include "core/media/damage.hpp"
 #include "core/media/input.hpp"
 
 namespace blitlens {
@@ -37,6 +38,7 @@ struct FrameIndex {
   std::vector<SeekPoint> seek_points;
   bool is_complete = true;  ///< otherwise more frames follow
   bool is_decoded = false;  ///< otherwise it goes by the packets alone
+  Damage damage;            ///< as far as those show it
 
   FrameNumber count() const { return std::ssize(packets); }
   /// The last seek point at or before the frame, or null.
@@ -53,5 +55,8 @@ SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop = 
 /// `on_progress` gets incomplete ones.
 SharedIndex index_by_decoding(const Input& input, const std::stop_token& stop = {},
                               const std::function<void(SharedIndex)>& on_progress = {});
+
+/// By scanning, or else by decoding.
+SharedIndex index_of(const Input& input);
 
 }  // namespace blitlens

@@ -32,6 +32,9 @@ auto FrameReader::falling_back(const Work& work) {
       }
       options_ = {.why_not_nvdec = nvdec.what(), .pool = options_.pool};
       return work();
+    } catch (const Error&) {
+      sequence_.reset();  // it may have lost a packet
+      throw;
     }
   });
 }
@@ -63,6 +66,14 @@ std::optional<FrameNumber> FrameReader::count() const {
   return counted_ || !index_ || !index_->is_complete ? counted_ : index_->count();
 }
 
+Damage FrameReader::damage() const {
+  Damage all = index_ ? index_->damage : Damage{};
+  all.add(damage_);
+  const std::optional<FrameNumber> frames = index_is_refuted_ ? counted_ : count();
+  all.last_frame = frames ? std::optional(*frames - 1) : std::nullopt;
+  return all;
+}
+
 FrameNumber FrameReader::start_for(FrameNumber number) const {
   const SeekPoint* nearest = seek_point_for(number);
   const FrameNumber restart = nearest != nullptr ? nearest->number : 0;
@@ -80,6 +91,22 @@ std::optional<Frame> FrameReader::read(FrameNumber number, const std::function<b
     }
     return frame;
   });
+}
+
+FrameNumber FrameReader::index_now() {
+  if (!index_) {
+    use_index(index_of(info_.input));
+  }
+  return index_->count();
+}
+
+std::optional<Frame> FrameReader::read_exactly(FrameNumber number) {
+  std::optional<Frame> frame = read(number);
+  if (index_is_refuted_ && !index_->is_decoded) {
+    use_index(index_by_decoding(info_.input));
+    frame = read(number);
+  }
+  return frame;
 }
 
 void FrameReader::reopen() {
@@ -135,6 +162,7 @@ std::optional<Frame> FrameReader::decode_up_to(FrameNumber number,
       }
       index_is_refuted_ = true;
     }
+    damage_.add(sequence_->damage());
     if (!decoded) {
       counted_ = next;
       break;

@@ -57,12 +57,22 @@ class FrameReader : Immovable {
   /// Known from the index, or once reading has reached the end.
   std::optional<FrameNumber> count() const;
 
+  /// What the index and reading have shown so far.
+  Damage damage() const;
+
   /// The first frame that reading this one would decode.
   FrameNumber start_for(FrameNumber number) const;
 
   /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
   /// An NVDEC frame is complete, and can be used on any stream. Mind `frames_held`.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
+
+  // For a user that has no Indexer, and can wait.
+
+  /// Reads through the file for an index, unless it has one. Returns the number of frames.
+  FrameNumber index_now();
+  /// As `read`, but if that refutes the index, it makes one by decoding and reads again.
+  std::optional<Frame> read_exactly(FrameNumber number);
 
  private:
   template <class Work>
@@ -83,6 +93,7 @@ class FrameReader : Immovable {
   bool index_is_refuted_ = false;
   bool has_met_a_false_keyframe_ = false;
   std::optional<FrameNumber> counted_;
+  Damage damage_;
   std::optional<int> peak_nits_;
 };
 

@@ -1,7 +1,13 @@
 #include "core/media/input.hpp"
 
+#include <tuple>
+#include <utility>
+
+#include "core/filters/spec.hpp"
 #include "core/media/ffmpeg.hpp"
 #include "core/media/input_files.hpp"
+#include "core/media/size_limit.hpp"
+#include "core/media/witness.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -10,6 +16,14 @@ extern "C" {
 
 namespace blitlens {
 
+Input::Input(std::filesystem::path file)
+    : path(std::move(file)), witness(std::make_shared<Witness>()) {}
+
+bool Input::operator==(const Input& other) const {
+  return std::tie(path, stream, raw, is_sequence, rate) ==
+         std::tie(other.path, other.stream, other.raw, other.is_sequence, other.rate);
+}
+
 bool is_part_of(const Input& input, const std::filesystem::path& file) {
   std::error_code absent;
   return exists(file, absent) && InputFiles(input).contains(file);
@@ -17,8 +31,14 @@ bool is_part_of(const Input& input, const std::filesystem::path& file) {
 
 std::optional<Ratio> parse_rate(const std::string& text) {
   AVRational rate{};
-  const bool is_valid = av_parse_video_rate(&rate, text.c_str()) >= 0 && av_q2d(rate) >= 0.001 &&
-                        av_q2d(rate) <= 10000;
+  // FFmpeg would read decimals by the locale, so it gets only ratios and names such as ntsc.
+  if (const std::optional<double> number = read_number(text)) {
+    rate = av_d2q(*number, 1'001'000);
+  } else if (text.find_first_of(".,") != std::string::npos ||
+             av_parse_video_rate(&rate, text.c_str()) < 0) {
+    return std::nullopt;
+  }
+  const bool is_valid = av_q2d(rate) >= 0.001 && av_q2d(rate) <= 10000;
   return is_valid ? std::optional(Ratio{rate.num, rate.den}) : std::nullopt;
 }
 
@@ -27,6 +47,7 @@ std::size_t frame_bytes(const RawFormat& format) {
   if (pixel == AV_PIX_FMT_NONE) {
     throw Error("there is no pixel format '{}'; ffmpeg -pix_fmts lists them", format.pixel_format);
   }
+  check_size(format.size);
   const int bytes = av_image_get_buffer_size(pixel, format.size.width, format.size.height, 1);
   if (bytes <= 0) {
     throw Error("FFmpeg cannot hold a {}x{} picture in {}", format.size.width, format.size.height,

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "core/image/geometry.hpp"
 
@@ -17,11 +17,14 @@ struct RawFormat {
   bool operator==(const RawFormat&) const = default;
 };
 
-/// A video to open. For most, the path is enough.
+class Witness;
+
+/// A video to open. For most, the path is enough. Once it has been opened, it and its copies stand
+/// for the files as they were then, and refuse to read others that have taken their place.
 struct Input {
-  Input() = default;
+  Input() : Input(std::filesystem::path()) {}
   // NOLINTNEXTLINE(google-explicit-constructor)
-  Input(std::filesystem::path file) : path(std::move(file)) {}
+  Input(std::filesystem::path file);
 
   /// If there is no such file, %d or %04d in its name stands for the numbers of an image sequence.
   std::filesystem::path path;
@@ -29,8 +32,10 @@ struct Input {
   std::optional<RawFormat> raw;
   bool is_sequence = false;  ///< the path is that of one numbered image, and stands for them all
   Ratio rate{25, 1};         ///< of raw frames and image sequences
+  std::shared_ptr<Witness> witness;
 
-  bool operator==(const Input&) const = default;
+  /// Whatever each has witnessed.
+  bool operator==(const Input& other) const;
 };
 
 /// Whether writing to `file` would destroy the input, or one of its images.
@@ -39,10 +44,10 @@ bool is_part_of(const Input& input, const std::filesystem::path& file);
 /// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
 bool is_headerless(const std::filesystem::path& path);
 
-/// Such as "25", "29.97" or "30000/1001". Empty unless it is from 0.001 to 10000.
+/// Such as "25", "29.97" or "30000/1001". Empty unless it is from 0.001 to 10000. Heeds no locale.
 std::optional<Ratio> parse_rate(const std::string& text);
 
-/// Throws if FFmpeg knows no such format, or no picture has that size.
+/// Throws if FFmpeg knows no such format, or the size is beyond the limits.
 std::size_t frame_bytes(const RawFormat& format);
 
 }  // namespace blitlens

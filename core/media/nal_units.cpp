@@ -43,6 +43,22 @@ void walk_start_codes(Bytes rest, const auto& visit) {
   }
 }
 
+/// Whether any of an H.264 packet's units is of a type from `first` to `last`.
+bool has_h264_unit(const AVPacket& packet, const AVCodecParameters& stream, unsigned first,
+                   unsigned last) {
+  bool is_found = false;
+  const auto visit = [&](unsigned header) {
+    is_found = is_found || ((header & 31U) >= first && (header & 31U) <= last);
+  };
+  const Bytes bytes(packet.data, packet.size);
+  if (const std::size_t prefix = nal_length_bytes(stream); prefix > 0) {
+    walk_lengths(bytes, prefix, visit);
+  } else {
+    walk_start_codes(bytes, visit);
+  }
+  return is_found;
+}
+
 }  // namespace
 
 bool is_damaged(const AVPacket& packet, const AVCodecParameters& stream) {
@@ -53,18 +69,14 @@ bool is_damaged(const AVPacket& packet, const AVCodecParameters& stream) {
 }
 
 bool is_h264_idr(const AVPacket& packet, const AVCodecParameters& stream) {
-  if (stream.codec_id != AV_CODEC_ID_H264) {
-    return false;
-  }
-  bool has_idr_slice = false;
-  const auto visit = [&](unsigned header) { has_idr_slice = has_idr_slice || (header & 31U) == 5; };
-  const Bytes bytes(packet.data, packet.size);
-  if (const std::size_t prefix = nal_length_bytes(stream); prefix > 0) {
-    walk_lengths(bytes, prefix, visit);
-  } else {
-    walk_start_codes(bytes, visit);
-  }
-  return has_idr_slice;
+  return stream.codec_id == AV_CODEC_ID_H264 && has_h264_unit(packet, stream, 5, 5);
+}
+
+bool is_h264_without_picture(const AVPacket& packet, const AVCodecParameters& stream) {
+  constexpr int most_header_bytes = 2048;  // which spares a search through every picture
+  return stream.codec_id == AV_CODEC_ID_H264 && packet.size <= most_header_bytes &&
+         has_h264_unit(packet, stream, 6, 12) && !has_h264_unit(packet, stream, 1, 5) &&
+         !is_damaged(packet, stream);
 }
 
 }  // namespace blitlens::ffmpeg

@@ -47,7 +47,8 @@ std::vector<PacketMark> scan_packets(Demuxer& demuxer, const std::stop_token& st
         (mark->ordinal == 0 && !mark->is_key) || (is_shown && mark->pts < first_pts);
     const bool clock_went_back = mark->is_key && mark->pts <= latest_pts;
     if (stop.stop_requested() || mark->pts == AV_NOPTS_VALUE || lacks_references ||
-        clock_went_back || ffmpeg::is_damaged(demuxer.packet(), stream)) {
+        clock_went_back || demuxer.damaged_packet() ||
+        ffmpeg::is_damaged(demuxer.packet(), stream)) {
       return {};
     }
     latest_pts = std::max(latest_pts, mark->pts);

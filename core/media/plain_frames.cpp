@@ -4,9 +4,9 @@
 #include <charconv>
 #include <fstream>
 #include <limits>
-#include <map>
 
-#include "core/base/error.hpp"
+#include "core/base/naming_file.hpp"
+#include "core/media/witness.hpp"
 
 namespace blitlens {
 namespace {
@@ -59,15 +59,17 @@ Numbering numbering_of_member(const fs::path& file) {
   return {stem.substr(0, first), file.filename().string().substr(last + 1)};
 }
 
-std::multimap<std::uint64_t, fs::path> numbered_files(const fs::path& folder,
-                                                      const Numbering& numbering) {
-  std::multimap<std::uint64_t, fs::path> files;
+Witness::Listing numbered_files(const fs::path& folder, const Numbering& numbering) {
+  Witness::Listing files;
   std::error_code absent;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
     if (const auto number = numbering.number_in(entry.path().filename().string());
         number && entry.is_regular_file(absent)) {
       files.emplace(*number, entry.path());
     }
+  }
+  if (files.empty()) {
+    throw Error("no such file, and no numbered images fit the name");
   }
   return files;
 }
@@ -88,10 +90,9 @@ std::optional<PlainFrames> PlainFrames::of(const Input& input) {
                : std::nullopt;
   }
 
-  const auto numbered = numbered_files(absolute(input.path).parent_path(), *numbering);
-  if (numbered.empty()) {
-    throw Error("no such file, and no numbered images fit the name");
-  }
+  // Listed only once, or an image that came or went would change the numbers of those after it.
+  const Witness::Listing& numbered = input.witness->listing(
+      input.path, [&] { return numbered_files(absolute(input.path).parent_path(), *numbering); });
   std::vector<fs::path> files;
   files.reserve(numbered.size());
   for (const auto& [number, file] : numbered) {
@@ -119,13 +120,15 @@ PlainFrames PlainFrames::parts_of(const fs::path& file, const RawFormat& format)
   frames.count_ = static_cast<std::int64_t>(total / bytes);
   frames.part_bytes_ = bytes;
   if (total % bytes != 0) {
-    frames.warning_ = fmt::format("{} bytes are left after the last {}; are size and format right?",
-                                  total % bytes, frame);
+    frames.warning_ = fmt::format(
+        "{} bytes are left after frame {}, the last whole {}; is it cut short, or are size and "
+        "format wrong?",
+        total % bytes, frames.count_ - 1, frame);
   }
   return frames;
 }
 
-void PlainFrames::read(std::int64_t number, AVPacket& packet) const {
+void PlainFrames::read(std::int64_t number, AVPacket& packet, Witness& witness) const {
   const fs::path& path = file_of(number);
   std::error_code error;
   const std::uintmax_t bytes = part_bytes_ ? *part_bytes_ : file_size(path, error);
@@ -139,7 +142,12 @@ void PlainFrames::read(std::int64_t number, AVPacket& packet) const {
 
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(part_bytes_ ? number * bytes : 0));
-  if (!file.read(reinterpret_cast<char*>(packet.data), static_cast<std::streamsize>(bytes))) {
+  file.read(reinterpret_cast<char*>(packet.data), static_cast<std::streamsize>(bytes));
+  const auto check = [&] { const WitnessedFile witnessed(path, witness); };
+  if (bytes > 0) {
+    files_.size() > 1 ? naming_file(path.filename(), check) : check();
+  }
+  if (!file) {
     throw Error("frame {} cannot be read from {}", number, path.filename().string());
   }
 }

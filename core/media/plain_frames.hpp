@@ -26,7 +26,7 @@ class PlainFrames {
   /// As MediaInfo's.
   const std::string& warning() const { return warning_; }
 
-  void read(std::int64_t number, AVPacket& packet) const;
+  void read(std::int64_t number, AVPacket& packet, Witness& witness) const;
 
  private:
   static PlainFrames parts_of(const std::filesystem::path& file, const RawFormat& format);

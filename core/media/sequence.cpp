@@ -25,11 +25,13 @@ std::optional<Decoded> Sequence::next() {
   }
   std::optional<Decoded> decoded = decode();
   require_every_image(decoded);
+  look_for_damage(decoded);
   return decoded ? std::optional(count(std::move(*decoded))) : std::nullopt;
 }
 
 bool Sequence::jump(const SeekPoint& point, Duration time) {
   waiting_.reset();
+  has_jumped_ = has_had_a_keyframe_ = true;
   if (!demuxer_.seek(point.packet)) {
     return false;
   }
@@ -89,6 +91,7 @@ void Sequence::send_packet() {
   // A decoder carries pts from packet to frame without reading it. With a serial number in its
   // place, each frame names its packet, even in streams whose timestamps are missing or repeat.
   in_decoder_.at(sent_ % in_decoder_.size()) = *mark;
+  has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark->is_key);
   demuxer_.packet().pts = sent_++;
   decoder_.send(&demuxer_.packet());
 }
@@ -100,6 +103,26 @@ void Sequence::require_every_image(const std::optional<Decoded>& decoded) const 
       (!decoded || decoded->packet.ordinal != next_number_)) {
     throw Error("frame {} ({}) cannot be decoded as {}", next_number_,
                 plain->file_of(next_number_).filename().string(), demuxer_.info().codec);
+  }
+}
+
+/// Decoders also complain where they merely lack what went before: of a recording until its first
+/// keyframe, of the frames that lead an open GOP, and for a while after a jump.
+void Sequence::look_for_damage(const std::optional<Decoded>& decoded) {
+  const bool has_lost_the_first = decoded && decoded->packet.ordinal > 0;
+  const bool is_lost =
+      decoder_.take_error() && !has_jumped_ && (next_number_ > 0 || has_lost_the_first);
+  const bool is_spoilt = decoded && decoded->frame->decode_error_flags != 0;
+  const std::optional<std::int64_t> packet = demuxer_.damaged_packet();
+  const bool is_at_damage = packet && (!decoded || decoded->packet.ordinal >= *packet);
+  if (has_had_a_keyframe_ && !damage_.near && (is_lost || is_spoilt || is_at_damage)) {
+    damage_.near = decoded ? next_number_ : next_number_ - 1;
+  }
+  if (decoded) {
+    has_had_a_keyframe_ = has_had_a_keyframe_ || decoded->packet.is_key;
+  } else {
+    damage_.ends_early = demuxer_.ends_early();
+    damage_.last_frame = next_number_ - 1;
   }
 }
 

@@ -37,6 +37,9 @@ class Sequence {
   /// Empty at the end.
   std::optional<Decoded> next();
 
+  /// What it has met on its way.
+  const Damage& damage() const { return damage_; }
+
   /// Makes the seek point's frame the next. If that fails, the sequence is spent.
   bool jump(const SeekPoint& point, Duration time);
 
@@ -44,6 +47,7 @@ class Sequence {
   std::optional<Decoded> decode();
   void send_packet();
   void require_every_image(const std::optional<Decoded>& decoded) const;
+  void look_for_damage(const std::optional<Decoded>& decoded);
   Decoded count(Decoded decoded);
 
   Demuxer demuxer_;
@@ -54,6 +58,10 @@ class Sequence {
   std::int64_t sent_before_jump_ = 0;
   FrameNumber next_number_ = 0;
   std::optional<Decoded> waiting_;
+
+  Damage damage_;
+  bool has_jumped_ = false;
+  bool has_had_a_keyframe_ = false;
 };
 
 }  // namespace blitlens

@@ -93,7 +93,8 @@ Source Feed::source() const {
           .decoder = decoder_report_,
           .cache = queue_.cache(),
           .relay = queue_.relay(),
-          .relay_failure = relay_failure_};
+          .relay_failure = relay_failure_,
+          .damage = damage_};
 }
 
 std::optional<std::string> Feed::take_failure() {
@@ -219,6 +220,7 @@ void Feed::publish(SharedIndex index) {
     index_ = std::move(index);
     if (index_->is_complete) {
       queue_.set_count(index_->count());
+      damage_.add(index_->damage);
     }
     relay_failure_.clear();
     settle_relay_terms();
@@ -237,6 +239,9 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
       !decoder_report_.is_nvdec) {
     stop_relay(decoder_report_.why_not_nvdec);
     most_decoders_ = 1;
+  }
+  if (index == index_) {
+    damage_.add(reader.damage());
   }
   if (const std::optional<Duration> time = decoder.lone_time()) {
     toll_.add_lone_frame(*time);

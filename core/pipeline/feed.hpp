@@ -18,6 +18,7 @@ struct Source {
   CacheReport cache;
   RelayReport relay;
   std::string relay_failure;  ///< why one decoder has had to go on alone, if it has
+  Damage damage;
 };
 
 /// Keeps a FrameQueue supplied from a file. Each decoder has a thread, which never touches GL, and
@@ -92,6 +93,7 @@ class Feed : Immovable {
   SharedIndex refuted_index_;
   SharedIndex unsplittable_;  // the one with which a relay has failed, or would
   std::string relay_failure_;
+  Damage damage_;
   JumpToll toll_;
   bool has_failed_ = false;
   std::optional<std::string> failure_;

@@ -42,7 +42,7 @@ TEST(InputOptions, ASnapshotSparesEveryImageOfItsInput) {
 TEST(InputOptions, SayWhatWouldBeRight) {
   for (const auto& [option, cause] :
        {std::pair("--raw-size 32", "WIDTHxHEIGHT"),
-        {"--raw-size 99999x99999", "cannot hold"},
+        {"--raw-size 99999x99999", "beyond the limit"},
         {"--raw-format nv12", "requires --raw-size"},
         {"--raw-size 2x2 --raw-format i420", "no pixel format 'i420'"},
         {"--rate 0", "--rate takes"},

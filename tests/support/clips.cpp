@@ -72,11 +72,6 @@ fs::path resizing_clip() {
   return scratch_folder() / "sizes.h264";
 }
 
-SharedIndex index_of(const Input& input) {
-  const SharedIndex scanned = index_by_scanning(input);
-  return scanned ? scanned : index_by_decoding(input);
-}
-
 std::vector<fs::path> outside_media() {
   std::vector<fs::path> files;
   if (const char* folder = std::getenv("BLITLENS_TEST_MEDIA")) {

@@ -32,9 +32,6 @@ std::filesystem::path pq_clip();
 /// 20 frames of 320x240 and then 20 of 176x144, as raw H.264.
 std::filesystem::path resizing_clip();
 
-/// As the player comes by one.
-SharedIndex index_of(const Input& input);
-
 /// The files in the folder that BLITLENS_TEST_MEDIA names. Empty without that variable.
 std::vector<std::filesystem::path> outside_media();
 

@@ -1,0 +1,91 @@
+#include "core/media/witness.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <string>
+#include <system_error>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens {
+namespace {
+
+void require_file_with_content(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (status.type() == std::filesystem::file_type::not_found) {
+    throw Error("no such file");
+  }
+  if (error) {
+    throw Error("{}", error.message());
+  }
+  if (!is_regular_file(status)) {
+    throw Error("is {}, not a video file", is_directory(status) ? "a folder" : "a device or pipe");
+  }
+  if (file_size(path, error) == 0) {
+    throw Error("the file is empty");
+  }
+}
+
+}  // namespace
+
+const Witness::Listing& Witness::listing(const std::filesystem::path& name,
+                                         const std::function<Listing()>& list) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = listings_.find(name);
+  return (found != listings_.end() ? found : listings_.emplace(name, list()).first)->second;
+}
+
+WitnessedFile::WitnessedFile(const std::filesystem::path& path, Witness& witness) {
+  require_file_with_content(path);
+  file_.reset(std::fopen(path.c_str(), "rbe"));
+  if (!file_) {
+    throw Error("cannot be opened: {}", std::generic_category().message(errno));
+  }
+  {
+    const std::scoped_lock lock(witness.mutex_);
+    if (!witness.sightings_.contains(path)) {
+      const Witness::Status now = status();
+      witness.sightings_[path] = {now, samples_of_first(now.bytes)};
+    }
+    first_ = witness.sightings_[path];
+  }
+  checked_ = first_.status;
+  check();
+}
+
+void WitnessedFile::check() {
+  const Witness::Status now = status();
+  const std::int64_t bytes = first_.status.bytes;
+  if (now != checked_ && (now.bytes < bytes || samples_of_first(bytes) != first_.samples)) {
+    throw Error("has changed since it was opened; open it again");
+  }
+  checked_ = now;
+}
+
+Witness::Status WitnessedFile::status() const {
+  struct stat now{};
+  if (fstat(fileno(file_.get()), &now) != 0) {
+    throw Error("cannot be read: {}", std::generic_category().message(errno));
+  }
+  return {now.st_ino, now.st_size, now.st_mtim.tv_sec, now.st_mtim.tv_nsec};
+}
+
+/// Evenly spread from the first byte to the last. Hashing all would take as long as indexing.
+std::size_t WitnessedFile::samples_of_first(std::int64_t bytes) const {
+  constexpr std::int64_t count = 16;
+  const std::int64_t length = std::min<std::int64_t>(bytes, 4096);
+  std::string samples(count * length, '\0');
+  for (std::int64_t i = 0; i < count; ++i) {
+    const std::int64_t offset = (bytes - length) * i / (count - 1);
+    if (pread(fileno(file_.get()), &samples[i * length], length, offset) < 0) {
+      throw Error("cannot be read: {}", std::generic_category().message(errno));
+    }
+  }
+  return std::hash<std::string>{}(samples);
+}
+
+}  // namespace blitlens

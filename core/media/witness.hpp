@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "core/base/ownership.hpp"
+
+namespace blitlens {
+
+/// Remembers an input's files as they were when first opened. Decoders, the indexer, the race and
+/// export all open them again, and must not find another video there. For any thread.
+class Witness : Immovable {
+ public:
+  /// A sequence's files, by their numbers.
+  using Listing = std::multimap<std::uint64_t, std::filesystem::path>;
+
+  /// What `list` gave the first time for that name.
+  const Listing& listing(const std::filesystem::path& name, const std::function<Listing()>& list);
+
+ private:
+  friend class WitnessedFile;
+
+  /// While none of these changes, nor does the file.
+  struct Status {
+    std::uint64_t inode = 0;
+    std::int64_t bytes = 0;
+    std::int64_t modified_s = 0;
+    std::int64_t modified_ns = 0;
+
+    bool operator==(const Status&) const = default;
+  };
+  struct Sighting {
+    Status status;
+    std::size_t samples = 0;  ///< a hash
+  };
+
+  std::mutex mutex_;  // guards both maps, whose entries never change
+  std::map<std::filesystem::path, Listing> listings_;
+  std::map<std::filesystem::path, Sighting> sightings_;
+};
+
+/// Holds a file open, so that it is the same one whatever becomes of its name.
+class WitnessedFile {
+ public:
+  /// Throws if it is no file with content, or as `check` does.
+  WitnessedFile(const std::filesystem::path& path, Witness& witness);
+
+  /// Throws if it no longer holds what the witness first saw. It may have grown, as a recording
+  /// does. Call it after a read, to know that the bytes were the right ones.
+  void check();
+
+ private:
+  Witness::Status status() const;
+  std::size_t samples_of_first(std::int64_t bytes) const;
+
+  Owned<std::FILE, std::fclose> file_;
+  Witness::Sighting first_;
+  Witness::Status checked_;
+};
+
+}  // namespace blitlens
