@@ -246,6 +246,10 @@ void Playback::follow_source() {
   if (!source.relay_failure.empty() && source.relay_failure != status_.source.relay_failure) {
     hooks_.notify(fmt::format("Going on with one decoder: {}.", source.relay_failure));
   }
+  if (const std::string damage = source.index ? describe(source.damage) : "";
+      !damage.empty() && std::exchange(file_.damage, damage) != damage) {
+    hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
+  }
   if (source.index && source.index != file_.index && std::exchange(file_.index, source.index)) {
     file_.seek = Seek{position()};  // that number may now be another picture's
     hooks_.wake();

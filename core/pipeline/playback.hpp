@@ -107,6 +107,7 @@ class Playback : Immovable {
     SharedIndex index;             ///< the latest that the feed has had
     bool steps_back = false;       ///< which way the user is going while paused
     std::optional<Seek> seek;
+    std::string damage;  ///< as the user was last told
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);
