@@ -1,9 +1,12 @@
 #include "ui/display.hpp"
 
 #include <array>
+#include <clocale>
 #include <string>
+#include <tuple>
 
 #include <QApplication>
+#include <QLocale>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <xcb/xcb.h>
@@ -54,7 +57,11 @@ std::unique_ptr<QApplication> start_application() {
   static std::string name = "blitlens";
   static std::array<char*, 2> arguments{name.data(), nullptr};
   static int count = 1;
-  return std::make_unique<QApplication>(count, arguments.data());
+  auto application = std::make_unique<QApplication>(count, arguments.data());
+  // Qt has just taken up the user's locale. Numbers are to read as they do in specs and presets.
+  std::ignore = std::setlocale(LC_NUMERIC, "C");
+  QLocale::setDefault(QLocale::c());
+  return application;
 }
 
 DisplayGl::DisplayGl() : surface_(std::make_unique<QOffscreenSurface>()) {

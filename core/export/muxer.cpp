@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/base/plain_numbers.hpp"
 #include "core/export/soundtrack.hpp"
 #include "core/export/ticks.hpp"
 
@@ -92,6 +93,7 @@ void Muxer::finish() {
   while (AVPacket* audio = sound_ != nullptr ? sound_->next_of_rest(end_) : nullptr) {
     interleave(*audio);
   }
+  const PlainNumbers plain_numbers;  // for Matroska's durations
   ffmpeg::check(av_write_trailer(output_.get()), cannot_write);
   ffmpeg::check(avio_closep(&output_->pb), cannot_write);
 }
