@@ -1,0 +1,117 @@
+// An input's first letter chooses one of the parsers that this project wrote itself. That must
+// refuse the rest with an Error, or read something that it writes and reads back the same.
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+
+#include "core/export/encoding.hpp"
+#include "core/filters/kernel_file.hpp"
+#include "core/filters/preset.hpp"
+#include "core/filters/spec.hpp"
+#include "core/media/nal_units.hpp"
+
+namespace blitlens {
+namespace {
+
+void require(bool holds, const char* claim) {
+  if (!holds) {
+    throw std::logic_error(claim);
+  }
+}
+
+/// Empty if it was refused. Any other exception is a find.
+auto unless_refused(const auto& parse) -> std::optional<decltype(parse())> {
+  try {
+    return parse();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Not ==, by which two readings of a kernel differ.
+bool is_same(const Filter& one, const Filter& other) {
+  return one.kind() == other.kind() && std::ranges::equal(one.values(), other.values()) &&
+         (!one.kernel() || one.kernel()->path == other.kernel()->path);
+}
+
+void try_as_spec(const std::string& text) {
+  if (const auto filter = unless_refused([&] { return Filter::parse(text); })) {
+    require(is_same(Filter::parse(filter->spec()), *filter), "a spec reads back");
+    if (filter->kind() != nullptr) {
+      filter->kind()->prepare(filter->values());  // with any values that were accepted
+    }
+  }
+}
+
+void try_as_kernel(const std::string& text) {
+  const auto kernel = unless_refused([&] { return parse_kernel(text, "fuzzed.cl"); });
+  if (!kernel) {
+    return;
+  }
+  require(parse_kernel((*kernel)->text, "fuzzed.cl")->text == (*kernel)->text,
+          "a kernel is stable");
+
+  // Settings store a kernel's values as a spec, so every param has to get through one.
+  Filter filter(*kernel);
+  for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
+    require(parameter.accepts(parameter.initial), "a default is within its range");
+    filter.set(i++, parameter.maximum);
+  }
+  const std::string written = filter.spec();
+  const Spec spec(written);
+  require(spec.file == (*kernel)->path.string(), "a spec keeps the path");
+  Filter again(*kernel);
+  for (const Spec::Assignment& assignment : spec.assignments) {
+    assign(again, assignment);
+  }
+  require(again == filter, "a spec keeps the values");
+}
+
+void try_as_preset(const std::string& text) {
+  const auto preset = unless_refused([&] { return parse_preset(text, "fuzzed.json"); });
+  if (!preset) {
+    return;
+  }
+  const auto is_same_step = [](const PresetStep& one, const PresetStep& other) {
+    return one.is_on == other.is_on && is_same(one.filter, other.filter);
+  };
+  const Preset again = parse_preset(preset_json(*preset, "fuzzed.json"), "fuzzed.json");
+  require(std::ranges::equal(again, *preset, is_same_step), "a preset reads back");
+}
+
+void try_as_packet(std::string bytes) {
+  AVPacket packet{};
+  packet.data = reinterpret_cast<std::uint8_t*>(bytes.data());
+  packet.size = static_cast<int>(bytes.size());
+  AVCodecParameters stream{};
+  stream.codec_id = AV_CODEC_ID_H264;
+  stream.extradata = packet.data;  // which chooses between lengths and start codes
+  stream.extradata_size = packet.size;
+  ffmpeg::is_damaged(packet, stream);
+  require(!ffmpeg::is_h264_idr(packet, stream) || !ffmpeg::is_h264_without_picture(packet, stream),
+          "an IDR picture is a picture");
+}
+
+}  // namespace
+}  // namespace blitlens
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace blitlens;
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string text(input.substr(std::min<std::size_t>(size, 1)));
+  if (input.starts_with('N')) {
+    try_as_packet(text);
+  } else if (text.find('\0') != std::string::npos) {
+    return -1;  // no argument has one, and `read_text` refuses it
+  } else if (input.starts_with('S')) {
+    try_as_spec(text);
+  } else if (input.starts_with('K')) {
+    try_as_kernel(text);
+  } else if (input.starts_with('P')) {
+    try_as_preset(text);
+  } else if (input.starts_with('B')) {
+    require(parse_bitrate(text).value_or(0) >= 0, "a bitrate is not negative");
+  }
+  return 0;
+}
