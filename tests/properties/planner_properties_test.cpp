@@ -1,0 +1,112 @@
+#include <set>
+
+#include "core/filters/kernel_file.hpp"
+#include "core/pipeline/planner.hpp"
+#include "tests/properties/properties.hpp"
+
+namespace blitlens::test {
+namespace {
+
+struct AnyMachine final : Capabilities {
+  AnyMachine() {
+    const int scarcity = any_between(1, 12);
+    for (const Strategy& strategy : strategies()) {
+      if (any_between(1, scarcity) == 1) {
+        working.insert(&strategy);
+      }
+    }
+  }
+
+  std::optional<Refusal> refusal_of(const Strategy& strategy) override {
+    asked.push_back(&strategy);
+    return working.contains(&strategy) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
+  }
+  bool opencl_runs_on_gpu() override { return has_gpu; }
+
+  /// The id of the best that works and fits, or else nothing.
+  std::string best(const auto& fits) const {
+    const Strategy* found = nullptr;
+    for (const Strategy* strategy : working) {
+      if (fits(*strategy) && (found == nullptr || strategy->preference < found->preference)) {
+        found = strategy;
+      }
+    }
+    return found != nullptr ? std::string(found->id) : "";
+  }
+  std::string best_without_kernel() const {
+    return best([this](const Strategy& each) { return has_gpu || each.api != Api::opencl; });
+  }
+
+  std::set<const Strategy*> working;
+  bool has_gpu = any_flag();
+  std::vector<const Strategy*> asked;
+};
+
+/// Empty if it is refused.
+std::string planned_id(const Settings& settings, AnyMachine& machine) {
+  const auto plan =
+      make_plan(settings, machine, [](const auto&, const auto&) { return std::nullopt; });
+  return std::holds_alternative<Plan>(plan) ? std::string(std::get<Plan>(plan).strategy->id) : "";
+}
+
+RC_GTEST_PROP(PlannerProperties, ANamedStrategyIsUsedOrRefusedAndNoOtherIsTried, ()) {
+  AnyMachine machine;
+  const Strategy& named = any_of(strategies());
+  const std::string id = planned_id({&named}, machine);
+  RC_ASSERT(id == (machine.working.contains(&named) ? named.id : ""));
+  RC_ASSERT(machine.asked == std::vector{&named});
+}
+
+RC_GTEST_PROP(PlannerProperties, AutoIsTheBestThatWorksAndNoWorseOneIsTried, ()) {
+  AnyMachine machine;
+  const std::string id = planned_id({}, machine);
+  RC_ASSERT(id == machine.best_without_kernel());
+  for (const Strategy* asked : machine.asked) {
+    const bool is_worse = !id.empty() && asked->preference > find_strategy(id)->preference;
+    RC_ASSERT(!is_worse);
+  }
+}
+
+RC_GTEST_PROP(PlannerProperties, AutoRunsTheFirstKernelIfAnythingCan, ()) {
+  AnyMachine machine;
+  const bool is_cuda = any_flag();
+  const FilterChain chain{Filter::parse("invert"),
+                          Filter(parse_kernel("", is_cuda ? "a.cu" : "a.cl")),
+                          Filter(parse_kernel("", any_flag() ? "b.cu" : "b.cl"))};
+  const std::string runner = machine.best([&](const Strategy& each) {
+    return each.api == (is_cuda ? Api::cuda : Api::opencl) && each.id != "opencv-umat";
+  });
+  const std::string id = planned_id({nullptr, chain}, machine);
+  RC_ASSERT(id == (runner.empty() ? machine.best_without_kernel() : runner));
+}
+
+RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
+  AnyMachine machine;
+  Settings settings{&any_of(strategies())};
+  machine.working.insert(settings.strategy);
+  settings.inspection = {any_flag(), any_flag()};
+  for (int n = any_between(0, 10); n > 0; --n) {
+    if (const FilterKind& kind = any_of(filter_catalogue());
+        !kind.looks_back || !looks_back(settings.filters)) {
+      settings.filters.emplace_back(kind);
+    }
+  }
+  const Plan plan = std::get<Plan>(make_plan(settings, machine));
+
+  const std::set<std::string_view> per_pixel{"levels", "threshold", "grayscale", "invert",
+                                             "difference"};
+  int next = 0;
+  for (const Pass& pass : plan.passes) {
+    RC_ASSERT(pass.filters.first == next);
+    const bool is_shared = pass.filters.count > 1 || &pass == plan.passes.data();
+    for (int i = 0; i < pass.filters.count; ++i, ++next) {
+      RC_ASSERT(!is_shared || per_pixel.contains(settings.filters.at(next).name()));
+    }
+  }
+  RC_ASSERT(next == std::ssize(settings.filters));
+  RC_ASSERT(!settings.inspection.counts_levels || plan.passes.front().filters.count == 0);
+  RC_ASSERT(plan.inspection.keeps_original == (settings.inspection.keeps_original && next > 0));
+}
+
+}  // namespace
+}  // namespace blitlens::test
