@@ -6,9 +6,12 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QSlider>
+#include <QSpinBox>
 #include <QTest>
+#include <QWindow>
 
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
@@ -193,6 +196,49 @@ class WindowTest : public QObject {
     later.play_frames(2);
     QCOMPARE(later.window().windowTitle(), "dropped, é & co.mp4 — Blitlens");
     QCOMPARE(QSettings().value("version").toInt(), 1);
+  }
+
+  static void a_name_is_never_taken_for_markup() {
+    const std::string name = "<h1>a&b[*]%1";
+    WindowDriver viewer(
+        {.chain = {{Filter::parse("kernel:file=" +
+                                  write_file(name + ".cl", "// param <i>g 1 0 2").string())}}});
+    viewer.open({write_file(name + ".mp4", read_file(counting_clip())), 0, true});
+    QTRY_COMPARE(viewer.window().windowHandle()->title(), ui::to_qt(name + ".mp4 — Blitlens"));
+    viewer.open({scratch_folder() / (name + ".mkv")});
+    viewer.press(Qt::Key_E, Qt::ControlModifier);
+    int labels = 0;
+    for (const QWidget* widget : viewer.window().findChildren<QWidget*>()) {
+      QVERIFY2(!widget->toolTip().contains(QRegularExpression("<h1>|<i>g")),
+               qPrintable(widget->toolTip()));
+      if (const auto* label = qobject_cast<const QLabel*>(widget);
+          label != nullptr && label->text().contains(QRegularExpression("<h1>|<i>g"))) {
+        QCOMPARE(label->textFormat(), Qt::PlainText);
+        ++labels;
+      }
+    }
+    QVERIFY(labels >= 3);  // the notice, the param and the export's filters
+  }
+
+  static void the_overlay_names_the_decoder_even_with_sixteen_references() {
+    WindowDriver viewer;
+    viewer.open({make_clip("refs.mp4", test_source(320, 240, 40) + "-x264-params ref=16")});
+    viewer.play_frames(20);
+    const bool is_nvdec = viewer.status().source.decoder.is_nvdec;
+    QVERIFY(is_nvdec || !is_required("nvdec"));
+    QVERIFY(viewer.overlay().decoder.contains("in software") != is_nvdec);
+    QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  /// It also runs under a German locale.
+  static void numbers_have_a_decimal_point() {
+    WindowDriver viewer({.chain = {{Filter::parse("gaussian:sigma=2.25")}}});
+    auto& sigma = viewer.part<QDoubleSpinBox>("gaussian sigma");
+    QCOMPARE(sigma.text(), "2.25");
+    sigma.selectAll();
+    QTest::keyClicks(&sigma, "1.5");
+    QTest::keyClick(&sigma, Qt::Key_Return);
+    QCOMPARE(sigma.value(), 1.5);
   }
 
   static void keeps_the_frame_when_moved_to_another_window() {
