@@ -2,6 +2,8 @@
 
 #include <array>
 #include <clocale>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <tuple>
 
@@ -9,6 +11,7 @@
 #include <QLocale>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <wayland-client-core.h>
 #include <xcb/xcb.h>
 
 #include "core/base/error.hpp"
@@ -34,18 +37,37 @@ class SharedContext final : public gl::Context {
   QOpenGLContext context_;
 };
 
-}  // namespace
-
-bool has_display() {
+bool has_x11() {
   const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
   return xcb_connection_has_error(connection.get()) == 0;
 }
 
+bool has_wayland() {
+  // Without the variable, libwayland would try a default that Qt does not.
+  return qEnvironmentVariableIsSet("WAYLAND_DISPLAY") &&
+         Owned<wl_display, wl_display_disconnect>(wl_display_connect(nullptr)) != nullptr;
+}
+
+/// Qt aborts where it cannot start, and no exception can leave its handler.
+void leave_if_fatal(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+  if (type == QtFatalMsg) {
+    fmt::print(stderr, "blitlens: Qt cannot use the display: {}\n",
+               message.section('\n', 0, 0).toStdString());
+    std::_Exit(1);
+  }
+  fmt::print(stderr, "{}\n", qFormatLogMessage(type, context, message).toStdString());
+}
+
+}  // namespace
+
+bool has_display() {
+  return has_x11() || has_wayland();
+}
+
 std::unique_ptr<QApplication> start_application() {
   if (!has_display()) {
-    throw Unavailable(
-        {"there is no display",
-         "set DISPLAY to an X11 or XWayland server, or use a subcommand with --gl egl"});
+    throw Unavailable({"there is no display",
+                       "set DISPLAY or WAYLAND_DISPLAY, or use a subcommand with --gl egl"});
   }
   QSurfaceFormat::setDefaultFormat(gl_format());
   QApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
@@ -57,7 +79,9 @@ std::unique_ptr<QApplication> start_application() {
   static std::string name = "blitlens";
   static std::array<char*, 2> arguments{name.data(), nullptr};
   static int count = 1;
+  const QtMessageHandler usual = qInstallMessageHandler(leave_if_fatal);
   auto application = std::make_unique<QApplication>(count, arguments.data());
+  qInstallMessageHandler(usual);
   // Qt has just taken up the user's locale. Numbers are to read as they do in specs and presets.
   std::ignore = std::setlocale(LC_NUMERIC, "C");
   QLocale::setDefault(QLocale::c());
