@@ -1,11 +1,14 @@
 #include "ui/display.hpp"
 
 #include <array>
+#include <clocale>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <tuple>
 
 #include <QApplication>
+#include <QLocale>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <wayland-client-core.h>
@@ -79,6 +82,9 @@ std::unique_ptr<QApplication> start_application() {
   const QtMessageHandler usual = qInstallMessageHandler(leave_if_fatal);
   auto application = std::make_unique<QApplication>(count, arguments.data());
   qInstallMessageHandler(usual);
+  // Qt has just taken up the user's locale. Numbers are to read as they do in specs and presets.
+  std::ignore = std::setlocale(LC_NUMERIC, "C");
+  QLocale::setDefault(QLocale::c());
   return application;
 }
 

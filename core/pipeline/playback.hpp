@@ -110,6 +110,7 @@ class Playback : Immovable {
     bool steps_back = false;       ///< which way the user is going while paused
     std::optional<Seek> seek;
     bool had_nvdec = false;  ///< if so, the cache may hold its frames
+    std::string damage;      ///< as the user was last told
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);
