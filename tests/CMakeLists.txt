@@ -22,9 +22,7 @@ foreach(example edge mosaic ripple)
   endforeach()
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)
 
 if(BLITLENS_HAS_CUDA)
   target_sources(blitlens-tests PRIVATE api/cuda_test.cpp)

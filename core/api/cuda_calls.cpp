@@ -90,9 +90,14 @@ void cuda_copy_rows(const Plane<const void*>& source, const Plane<void*>& target
 }
 
 std::function<void()> cuda_waiter(cudaStream_t stream) {
-  const std::shared_ptr event = cuda::make_event(cudaEventDisableTiming);
-  cuda::check(cudaEventRecord(event.get(), stream), "cudaEventRecord");
-  return [event] { cuda::check(cudaEventSynchronize(event.get()), "cudaEventSynchronize"); };
+  try {
+    const std::shared_ptr event = cuda::make_event(cudaEventDisableTiming);
+    cuda::check(cudaEventRecord(event.get(), stream), "cudaEventRecord");
+    return [event] { cuda::check(cudaEventSynchronize(event.get()), "cudaEventSynchronize"); };
+  } catch (const Error&) {
+    static_cast<void>(cudaStreamSynchronize(stream));  // the caller is about to free what it uses
+    throw;
+  }
 }
 
 }  // namespace blitlens::api

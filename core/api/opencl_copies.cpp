@@ -27,7 +27,12 @@ void check_fits(const cv::Mat& mat, const ImageView& image) {
 PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, const auto& enqueue) {
   const cl::CommandQueue queue = api::checked_queue(handle, memory);
   cl::Event done;
-  enqueue(queue, &done);
+  try {
+    enqueue(queue, &done);
+  } catch (const Error&) {
+    queue.finish();  // an earlier band may be using the Mat
+    throw;
+  }
   PendingCopy pending([done, sides] { check(done.wait(), "clWaitForEvents"); });
   check(queue.flush(), "clFlush");
   return pending;

@@ -16,7 +16,8 @@ class SharedWithOpenCl final : public GlMapping::Resource {
     queue_ = api::checked_queue(static_cast<cl_command_queue>(queue), memory_());
     const std::vector objects{memory_};
     gl::finish();
-    check(queue_.enqueueAcquireGLObjects(&objects), "clEnqueueAcquireGLObjects");
+    check_taking("clEnqueueAcquireGLObjects",
+                 [&] { return queue_.enqueueAcquireGLObjects(&objects); });
   }
 
   void unmap() override {

@@ -58,6 +58,12 @@ class Backends : Immovable {
     attempts_[typeid(Backend)].refusal = std::make_exception_ptr(Unavailable(refusal));
   }
 
+  void forget_refusals() {
+    for (auto& [type, attempt] : attempts_) {
+      attempt.refusal = nullptr;
+    }
+  }
+
  private:
   struct Attempt {
     std::shared_ptr<void> backend;

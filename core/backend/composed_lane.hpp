@@ -32,6 +32,11 @@ class ComposedLane final : public Lane {
     const auto& picture = inlet_.admit(frame, recorder);
     route_.deliver(recorder, [&](const auto& target) {
       passes_.run(picture, frame.presentation.number, work, target, recorder);
+      if constexpr (Backend::memory == Memory::cuda && !Deferring<Route>) {
+        if (work.has_user_kernel()) {
+          recorder.time(Stage::wait("your kernel"), [&] { backend_->stream().synchronize(); });
+        }
+      }
     });
     if constexpr (Deferring<Route>) {
       return &route_.milestone();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 
@@ -29,6 +30,13 @@ struct Work {
   std::span<const Pass> passes;  ///< as from `passes_for`, or none to convert only
   bool counts_levels = false;    ///< which takes one more pass, and passes with Head::apart
   bool follows_last = false;  ///< the backend last ran the pass that looks back on the frame before
+
+  /// Such a kernel may fault, so a lane waits for it before it tells GL to.
+  bool has_user_kernel() const {
+    return std::ranges::any_of(passes, [](const Pass& pass) {
+      return std::holds_alternative<ops::UserKernel>(pass.operation);
+    });
+  }
 };
 
 /// A strategy's way into one texture. It owns whatever must be allocated or registered for that

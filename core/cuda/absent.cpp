@@ -1,4 +1,5 @@
 // Takes the place of this folder in a build without the CUDA Toolkit.
+#include "core/cuda/health.hpp"
 #include "core/cuda/refusals.hpp"
 #include "core/cuda/services.hpp"
 
@@ -9,6 +10,8 @@ Facts facts(Backends&) { refuse_for_lack_of_cuda(); }
 std::vector<std::string> device_names() { refuse_for_lack_of_cuda(); }
 int device_in_use(Backends&) { refuse_for_lack_of_cuda(); }
 bool drives_gl(Backends&) { return false; }
+void confirm(Backends&) { refuse_for_lack_of_cuda(); }
+std::optional<Refusal> rule_out_if_lost(Backends&) { return std::nullopt; }
 Link measure_link(Backends&) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends&) { refuse_for_lack_of_cuda(); }

@@ -17,6 +17,12 @@ inline void check(cudaError_t status, const DeviceCall& call) {
   }
 }
 
+/// For a call that takes hold of something. An injected failure comes in its place, as a real one
+/// would, and so leaves nothing behind.
+void check_taking(const DeviceCall& call, const auto& take) {
+  check(is_made_to_fail(call) ? cudaErrorMemoryAllocation : take(), call);
+}
+
 /// A launch leaves its status for the next call to find.
 inline void check_launch(const DeviceCall& kernel) {
   check(cudaGetLastError(), kernel);

@@ -9,7 +9,8 @@ namespace blitlens::cuda {
 Registration register_buffer(const Device& device, unsigned buffer, unsigned flags) {
   device.require_gl_interop();
   cudaGraphicsResource_t resource = nullptr;
-  check(cudaGraphicsGLRegisterBuffer(&resource, buffer, flags), "cudaGraphicsGLRegisterBuffer");
+  check_taking("cudaGraphicsGLRegisterBuffer",
+               [&] { return cudaGraphicsGLRegisterBuffer(&resource, buffer, flags); });
   return Registration(resource);
 }
 
@@ -17,9 +18,10 @@ Registration register_texture(const Device& device, unsigned texture, unsigned t
                               unsigned flags) {
   device.require_gl_interop();
   cudaGraphicsResource_t resource = nullptr;
-  check(cudaGraphicsGLRegisterImage(&resource, texture, target,
-                                    flags | cudaGraphicsRegisterFlagsSurfaceLoadStore),
-        "cudaGraphicsGLRegisterImage");
+  check_taking("cudaGraphicsGLRegisterImage", [&] {
+    return cudaGraphicsGLRegisterImage(&resource, texture, target,
+                                       flags | cudaGraphicsRegisterFlagsSurfaceLoadStore);
+  });
   return Registration(resource);
 }
 
@@ -37,7 +39,8 @@ Mapping::Mapping(const Registration& registration, Stream& stream, Recorder& rec
   // No events around this. One recorded before the map makes the GPU switch to CUDA and back once
   // more, which on an H200 nearly doubles the time of a whole frame.
   recorder.time(Stage::wait("map"), [&] {
-    check(cudaGraphicsMapResources(1, &resource_, stream_->get()), "cudaGraphicsMapResources");
+    check_taking("cudaGraphicsMapResources",
+                 [&] { return cudaGraphicsMapResources(1, &resource_, stream_->get()); });
   });
 }
 

@@ -14,7 +14,7 @@ class DeviceMemory {
  public:
   explicit DeviceMemory(std::size_t bytes) {
     void* start = nullptr;
-    check(cudaMalloc(&start, bytes), "cudaMalloc");
+    check_taking("cudaMalloc", [&] { return cudaMalloc(&start, bytes); });
     start_.reset(start);
   }
 
@@ -28,7 +28,7 @@ class PinnedMemory {
  public:
   explicit PinnedMemory(std::size_t bytes) {
     void* start = nullptr;
-    check(cudaMallocHost(&start, bytes), "cudaMallocHost");
+    check_taking("cudaMallocHost", [&] { return cudaMallocHost(&start, bytes); });
     start_.reset(start);
   }
 

@@ -18,8 +18,9 @@ namespace {
 Registration register_image(const gl::EglImage& image) {
   cudaGraphicsResource_t resource = nullptr;
   // It refuses cudaGraphicsRegisterFlagsSurfaceLoadStore, and takes surface writes without it.
-  check(cudaGraphicsEGLRegisterImage(&resource, image.get(), cudaGraphicsRegisterFlagsNone),
-        "cudaGraphicsEGLRegisterImage");
+  check_taking("cudaGraphicsEGLRegisterImage", [&] {
+    return cudaGraphicsEGLRegisterImage(&resource, image.get(), cudaGraphicsRegisterFlagsNone);
+  });
   return Registration(resource);
 }
 

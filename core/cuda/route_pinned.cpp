@@ -11,8 +11,9 @@ namespace {
 using HostRegistration = Owned<void, cudaHostUnregister>;
 
 HostRegistration pin(const HostRgba& pixels) {
-  check(cudaHostRegister(pixels.plane.start, rgba_bytes(pixels.size), cudaHostRegisterDefault),
-        "cudaHostRegister");
+  check_taking("cudaHostRegister", [&] {
+    return cudaHostRegister(pixels.plane.start, rgba_bytes(pixels.size), cudaHostRegisterDefault);
+  });
   return HostRegistration(pixels.plane.start);
 }
 

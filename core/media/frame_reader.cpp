@@ -27,10 +27,9 @@ auto FrameReader::falling_back(const Work& work) {
       return work();
     } catch (const Unavailable& nvdec) {
       sequence_.reset();
-      if (options_.insist_on_nvdec) {
+      if (!fall_back(nvdec.what())) {
         throw;
       }
-      options_ = {.why_not_nvdec = nvdec.what(), .pool = options_.pool};
       return work();
     } catch (const Error&) {
       sequence_.reset();  // it may have lost a packet
@@ -107,6 +106,15 @@ std::optional<Frame> FrameReader::read_exactly(FrameNumber number) {
     frame = read(number);
   }
   return frame;
+}
+
+bool FrameReader::fall_back(const std::string& why) {
+  if (!options_.nvdec || options_.insist_on_nvdec) {
+    return false;
+  }
+  sequence_.reset();
+  options_ = {.why_not_nvdec = why, .pool = options_.pool};
+  return true;
 }
 
 void FrameReader::reopen() {

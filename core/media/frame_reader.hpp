@@ -74,6 +74,9 @@ class FrameReader : Immovable {
   /// As `read`, but if that refutes the index, it makes one by decoding and reads again.
   std::optional<Frame> read_exactly(FrameNumber number);
 
+  /// Goes on in software. False if it is there already, or insists on NVDEC.
+  bool fall_back(const std::string& why);
+
  private:
   template <class Work>
   auto falling_back(const Work& work);

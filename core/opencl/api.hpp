@@ -19,6 +19,11 @@ std::string describe_status(cl_int status);
 /// Every OpenCL call's result passes through here.
 void check(cl_int status, const DeviceCall& call);
 
+/// As cuda::check_taking.
+void check_taking(const DeviceCall& call, const auto& take) {
+  check(is_made_to_fail(call) ? CL_OUT_OF_RESOURCES : take(), call);
+}
+
 /// Constructs one of the bindings' objects, whose constructors report through a last argument.
 template <class Object, class... Args>
 Object make(const DeviceCall& call, const Args&... args) {

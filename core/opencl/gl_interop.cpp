@@ -35,7 +35,8 @@ Acquisition::Acquisition(std::vector<cl::Memory> shared, Queue& queue, Recorder&
     : held_(std::move(shared)), queue_(&queue) {
   recorder.time(Stage::wait("acquire"), [&] {
     gl::finish();
-    check(queue_->get().enqueueAcquireGLObjects(&held_), "clEnqueueAcquireGLObjects");
+    check_taking("clEnqueueAcquireGLObjects",
+                 [&] { return queue_->get().enqueueAcquireGLObjects(&held_); });
   });
 }
 

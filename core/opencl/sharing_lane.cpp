@@ -30,6 +30,9 @@ const Milestone* SharingLane::start(const Frame& frame, const Work& work, Record
   Queue& queue = backend_->kernel_queue();
   Acquisition acquisition(std::move(objects), queue, recorder);
   passes_.run(picture, frame.presentation.number, work, target(), recorder);
+  if (work.has_user_kernel()) {
+    recorder.time(Stage::wait("your kernel"), [&] { queue.finish(); });
+  }
   acquisition.release(recorder);
   released_.set(queue);
   return &released_;

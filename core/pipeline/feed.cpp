@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/base/device_call.hpp"
 #include "core/base/error.hpp"
 
 namespace blitlens {
@@ -115,8 +116,9 @@ void Feed::decode_loop(const std::stop_token& stop, int number) {
     if (!job) {
       decoder.reset();  // it holds much memory
     } else if (const std::optional<Refusal> failure = refusal_from([&] {
-                 work(*job, decoder ? *decoder : decoder.emplace(number, input_, options_, copier_),
-                      stop);
+                 work_or_fall_back(
+                     *job, decoder ? *decoder : decoder.emplace(number, input_, options_, copier_),
+                     stop);
                })) {
       const std::scoped_lock relock(mutex_);
       fail(*job, number, failure->reason);
@@ -126,6 +128,17 @@ void Feed::decode_loop(const std::stop_token& stop, int number) {
     lock.lock();
   }
   lock.unlock();  // closing a decoder is slow
+}
+
+void Feed::work_or_fall_back(const Job& job, FeedDecoder& decoder, const std::stop_token& stop) {
+  try {
+    work(job, decoder, stop);
+  } catch (const CudaError& error) {
+    // The job stays, for software to do. A relay just ends.
+    if (job.is_relayed || !decoder.fall_back(error.what())) {
+      throw;
+    }
+  }
 }
 
 void Feed::work(const Job& job, FeedDecoder& decoder, const std::stop_token& stop) {

@@ -62,6 +62,7 @@ class Feed : Immovable {
   using Job = FrameQueue::Job;
 
   void decode_loop(const std::stop_token& stop, int number);
+  void work_or_fall_back(const Job& job, FeedDecoder& decoder, const std::stop_token& stop);
   void work(const Job& job, FeedDecoder& decoder, const std::stop_token& stop);
   std::optional<Frame> copy_for_cache(Frame& frame, FeedDecoder& decoder);
   void size_up(const FeedDecoder& first, const Frame& frame, const std::stop_token& stop);

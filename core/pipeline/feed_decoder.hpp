@@ -29,6 +29,8 @@ class FeedDecoder : Immovable {
   /// How many decoders like this one the machine has engines and memory for.
   int most_that_help(std::size_t frame_bytes) const;
 
+  bool fall_back(const std::string& why) { return reader_.fall_back(why); }
+
  private:
   int number_;
   DecoderOptions options_;

@@ -123,12 +123,14 @@ Clock::time_point Playback::advance() {
   if (projector_.apply_settings()) {
     restart_pacer();  // time spent probing is not made up for
   }
-  adopt_opened_file();
+  const bool is_new_file = adopt_opened_file();
 
   Clock::time_point next_work = never;
   if (file_.feed) {
     steer();
-    if (file_.seek) {
+    if (is_new_file) {
+      next_work = Clock::now();  // its first frame is shown before any other is taken
+    } else if (file_.seek) {
       next_work = advance_seek(*file_.seek);
     } else if (status_.is_playing) {
       next_work = advance_play();
@@ -211,9 +213,9 @@ void Playback::reopen_afresh(const std::function<void()>& meanwhile) {
   }
 }
 
-void Playback::adopt_opened_file() {
+bool Playback::adopt_opened_file() {
   if (!opening_) {
-    return;
+    return false;
   }
   std::optional<Frame> first = opening_->feed->take();
   if (!first) {
@@ -222,12 +224,12 @@ void Playback::adopt_opened_file() {
       opening_.reset();
       status_.is_playing = status_.is_playing && file_.feed;
     }
-    return;
+    return false;
   }
   Opening opened = std::move(*opening_);
   opening_.reset();
   if (!fits_in_a_texture(*first, opened.request.input, hooks_)) {
-    return;
+    return false;
   }
 
   // While the same video was being opened again, the user may have paused or moved on.
@@ -253,6 +255,7 @@ void Playback::adopt_opened_file() {
   if (moved_to) {
     seek(*moved_to);
   }
+  return true;
 }
 
 void Playback::follow_source() {

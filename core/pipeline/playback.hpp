@@ -119,7 +119,8 @@ class Playback : Immovable {
   void reopen();
   /// Lets go of all frames now, and runs `meanwhile`.
   void reopen_afresh(const std::function<void()>& meanwhile);
-  void adopt_opened_file();
+  /// True if there was one.
+  bool adopt_opened_file();
   void follow_source();
 
   /// Where the last seek or step was headed.

@@ -64,4 +64,9 @@ void Prober::condemn(const Strategy& strategy, Refusal refusal) {
   verdicts_[&strategy] = std::move(refusal);
 }
 
+void Prober::forget() {
+  verdicts_.clear();
+  backends_->forget_refusals();
+}
+
 }  // namespace blitlens

@@ -22,8 +22,8 @@ class Prober final : public Capabilities {
   /// Rules out a strategy that has failed in use. It may have taken others with it, so those that
   /// worked will be tried again.
   void condemn(const Strategy& strategy, Refusal refusal);
-  /// For when the backends have moved to other devices.
-  void forget() { verdicts_.clear(); }
+  /// Everything will be tried afresh.
+  void forget();
 
  private:
   Backends* backends_;

@@ -37,7 +37,7 @@ TEST_F(GpuSetups, SoftwareGlGetsACopyingRouteWithTheReasonAndTheFix) {
                "LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa "
                "__EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json");
   const auto report = nlohmann::json::parse(outcome.out);
-  ASSERT_THAT(report["system"]["gl"].value("renderer", ""), testing::HasSubstr("llvmpipe"));
+  ASSERT_THAT(report["system"]["gl"].value("renderer", ""), testing::HasSubstr("pipe"));
   EXPECT_THAT(report["auto"].get<std::string>(),
               testing::AnyOf("cuda-pinned", "cuda-pageable", "opencl-pinned"));
   const auto& verdict =

@@ -10,7 +10,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/cuda/services.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/saboteur.hpp"
@@ -30,9 +29,6 @@ class Victim {
   /// picture has to be that of its number.
   void play(Moment moment = {}, const std::function<void()>& interfere = [] {}) {
     pipeline_.prober().forget();
-    if (had_cuda_ && refusal_from([this] { cuda::device_in_use(pipeline_.backends()); })) {
-      pipeline_.move_to({});  // which lets CUDA back in
-    }
     notices.clear();
     rendered_.clear();
     Playback playback(pipeline_,
@@ -75,7 +71,7 @@ class Victim {
 
  private:
   void run_until(Playback& playback, const std::function<bool()>& is_done) {
-    const auto deadline = Clock::now() + std::chrono::seconds(60);
+    const auto deadline = Clock::now() + std::chrono::seconds(30);
     do {  // NOLINT(cppcoreguidelines-avoid-do-while)
       if (Clock::now() > deadline) {
         throw Error("playback is stuck at frame {}, after: {}", shown_, fmt::join(notices, " | "));
@@ -102,7 +98,6 @@ class Victim {
   std::set<FrameNumber> rendered_;
   Pipeline pipeline_{{},
                      Recorder([this](const Ledger& ledger) { rendered_.insert(ledger.frame); })};
-  bool had_cuda_ = !refusal_from([this] { cuda::device_in_use(pipeline_.backends()); });
   FrameNumber shown_ = 0;
   bool is_idle_ = false;
 };
