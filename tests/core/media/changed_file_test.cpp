@@ -103,11 +103,11 @@ TEST(ChangedFiles, ARecordingMayGrowAndAFileBeTouched) {
 }
 
 TEST(ChangedFiles, RawFramesOfTheSameSizeAreToldApart) {
-  Input input(write_file("frames.yuv", std::string(384 * 3, 'a')));
+  Input input(write_file("frames.yuv", std::string(1152, 'a')));
   input.raw = RawFormat{{16, 16}};
   FrameReader reader(input, {});
   reader.index_now();
-  std::filesystem::rename(write_file("others.yuv", std::string(384 * 3, 'b')), input.path);
+  std::filesystem::rename(write_file("others.yuv", std::string(1152, 'b')), input.path);
   EXPECT_THAT([&] { reader.read(2); }, throws_saying(has_changed));
 }
 

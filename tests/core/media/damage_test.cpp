@@ -91,7 +91,7 @@ TEST_P(Damaged, OrdinaryFilesAreNotCalledSo) {
   const std::string open_gops = "-i " + quoted(open_gop_clip());
   files.insert(files.end(),
                {write_file("joined.ts", broadcast + broadcast),
-                write_file("tuned-in.ts", broadcast.substr(188 * 20)),
+                write_file("tuned-in.ts", broadcast.substr(std::size_t{188} * 20)),
                 write_file("signed-off.h264",
                            read_file(sound_clip("h264")) + std::string("\0\0\0\1\x09\x10", 6)),
                 make_clip("trimmed.mp4", "-ss 1.5 " + open_gops + " -c copy"),
