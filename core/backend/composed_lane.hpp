@@ -13,6 +13,10 @@ namespace blitlens {
 template <class Route>
 concept Deferring = requires(const Route& route) { route.milestone(); };
 
+/// A route whose target is a registered GL object, which users' kernels are kept away from.
+template <class Route>
+concept Borrowing = Route::borrows_from_gl;
+
 /// A lane in three parts, of which only the route knows GL:
 ///
 /// - An inlet puts a frame where the backend can read it: `admit(frame, recorder)` gives a Picture.
@@ -30,14 +34,7 @@ class ComposedLane final : public Lane {
 
   const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
     const auto& picture = inlet_.admit(frame, recorder);
-    route_.deliver(recorder, [&](const auto& target) {
-      passes_.run(picture, frame.presentation.number, work, target, recorder);
-      if constexpr (Backend::memory == Memory::cuda && !Deferring<Route>) {
-        if (work.has_user_kernel()) {
-          recorder.time(Stage::wait("your kernel"), [&] { backend_->stream().synchronize(); });
-        }
-      }
-    });
+    deliver(picture, frame.presentation.number, work, recorder);
     if constexpr (Deferring<Route>) {
       return &route_.milestone();
     } else {
@@ -54,6 +51,22 @@ class ComposedLane final : public Lane {
   Histogram histogram() const override { return passes_.histogram(); }
 
  private:
+  void deliver(const auto& picture, FrameNumber number, const Work& work, Recorder& recorder) {
+    if constexpr (Borrowing<Route>) {
+      if (work.has_user_kernel()) {
+        passes_.run_apart(picture, number, work, recorder);
+        recorder.time(Stage::wait("your kernel"), [&] { backend_->stream().synchronize(); });
+        route_.deliver(recorder, [&](const auto& target) {
+          passes_.copy_out(picture.format.size, target, recorder);
+        });
+        return;
+      }
+    }
+    route_.deliver(recorder, [&](const auto& target) {
+      passes_.run(picture, number, work, target, recorder);
+    });
+  }
+
   Backend* backend_;
   Inlet inlet_;
   Passes<Backend> passes_;

@@ -31,7 +31,6 @@ struct Work {
   bool counts_levels = false;    ///< which takes one more pass, and passes with Head::apart
   bool follows_last = false;  ///< the backend last ran the pass that looks back on the frame before
 
-  /// Such a kernel may fault, so a lane waits for it before it tells GL to.
   bool has_user_kernel() const {
     return std::ranges::any_of(passes, [](const Pass& pass) {
       return std::holds_alternative<ops::UserKernel>(pass.operation);

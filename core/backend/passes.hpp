@@ -27,7 +27,7 @@ struct Recolouring {
 };
 
 /// Converts a picture and filters it. The last kernel writes the target, so there is no closing
-/// copy, unless that is a user's and the target is no plain memory.
+/// copy. For a user's kernel the target has to be plain memory.
 ///
 /// A backend has `convert(picture, recolouring, target)`, `apply(operation, source, target)` for a
 /// Recolouring and for each other operation, some `scratch(index, size)` images of its type `Rgba`,
@@ -44,7 +44,6 @@ class Passes {
            Recorder& recorder) {
     const Size size = picture.format.size;
     const std::span<const Pass> passes = work.passes.empty() ? plain_ : work.passes;
-    const bool copies = !work.counts_levels && !can_write(passes.back(), target);
     const std::size_t last = passes.size() - 1;
 
     // Passes take turns at two images, unless the unfiltered picture has to be kept.
@@ -67,19 +66,30 @@ class Passes {
           }
         });
       };
-      index == last && !work.counts_levels && !copies ? into(target) : into(output_of(index));
+      index == last && !work.counts_levels ? into(target) : into(output_of(index));
     }
 
-    if (copies) {
-      backend_->time(Stage::copy("to texture", Backend::memory, Memory::gl, rgba_bytes(size)),
-                     recorder,
-                     [&] { backend_->apply(Recolouring<Rgba>{}, output_of(last), target); });
-    } else if (work.counts_levels) {
+    if (work.counts_levels) {
       auto& counter = counter_ ? *counter_ : counter_.emplace(*backend_);
       backend_->time(Stage::kernel("histogram", Backend::memory, 3 * rgba_bytes(size)), recorder,
                      [&] { counter.count(output_of(0), output_of(last), target); });
       recorder.aside([&] { counter.fetch(recorder); });
     }
+  }
+
+  /// The same into an image of the backend's own. A user's kernel may fault, and if GL's memory is
+  /// on loan then, it can never be given back.
+  void run_apart(const auto& picture, FrameNumber number, const Work& work, Recorder& recorder) {
+    run(picture, number, work, backend_->scratch(spare_scratch, picture.format.size), recorder);
+  }
+
+  /// What `run_apart` has made.
+  void copy_out(Size size, const auto& target, Recorder& recorder) {
+    const Stage stage = Stage::copy(Backend::is_linear(target) ? "to PBO" : "to texture",
+                                    Backend::memory, Memory::gl, rgba_bytes(size));
+    backend_->time(stage, recorder, [&] {
+      backend_->apply(Recolouring<Rgba>{}, backend_->scratch(spare_scratch, size), target);
+    });
   }
 
   Histogram histogram() const { return counter_ ? counter_->histogram() : Histogram{}; }
@@ -90,14 +100,6 @@ class Passes {
   // The scratch images that keep their contents.
   static constexpr std::size_t unfiltered = 2;
   static constexpr std::size_t frame_before = 3;
-
-  static bool can_write(const Pass& pass, const auto& target) {
-    if constexpr (Backend::runs_user_kernels) {
-      return !std::holds_alternative<ops::UserKernel>(pass.operation) || Backend::is_linear(target);
-    } else {
-      return true;
-    }
-  }
 
   Recolouring<Rgba> recolouring(const ops::Recolour& filters, const Work& work, Size size) {
     return {filters, filters.looks_back() ? backend_->scratch(frame_before, size) : Rgba{},

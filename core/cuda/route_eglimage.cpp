@@ -36,6 +36,8 @@ cudaArray_t array_of(const Registration& registration) {
 
 class EglImageRoute {
  public:
+  static constexpr bool borrows_from_gl = true;
+
   EglImageRoute(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
         size_(texture.size()),

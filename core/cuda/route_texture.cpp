@@ -10,6 +10,8 @@ namespace {
 
 class TextureRoute {
  public:
+  static constexpr bool borrows_from_gl = true;
+
   TextureRoute(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
         size_(texture.size()),

@@ -16,26 +16,52 @@ SharingLane::SharingLane(Backends& backends)
       passes_(*backend_) {}
 
 const Milestone* SharingLane::start(const Frame& frame, const Work& work, Recorder& recorder) {
+  Queue& queue = backend_->kernel_queue();
+  const bool runs_apart = work.has_user_kernel();
   std::vector objects{shared()};
   DevicePicture picture;
   if (const auto* resident = std::get_if<CudaPicture>(&frame.picture)) {
-    const Crossing& crossing = from_cuda_.reserve(resident->format.bytes(), backends_);
+    const std::size_t bytes = resident->format.bytes();
+    const Crossing& crossing = from_cuda_.reserve(bytes, backends_);
     crossing.writer->write(*resident, recorder);
-    objects.emplace_back(crossing.reader.get(), true);
-    picture = DevicePicture::packed(resident->format, {crossing.reader.get()});
+    if (runs_apart) {
+      picture = DevicePicture::packed(resident->format, copy_of(crossing.reader, bytes, recorder));
+    } else {
+      objects.emplace_back(crossing.reader.get(), true);
+      picture = DevicePicture::packed(resident->format, {crossing.reader.get()});
+    }
   } else {
     picture = from_host_.admit(frame, recorder);
   }
-
-  Queue& queue = backend_->kernel_queue();
-  Acquisition acquisition(std::move(objects), queue, recorder);
-  passes_.run(picture, frame.presentation.number, work, target(), recorder);
-  if (work.has_user_kernel()) {
+  if (runs_apart) {
+    passes_.run_apart(picture, frame.presentation.number, work, recorder);
     recorder.time(Stage::wait("your kernel"), [&] { queue.finish(); });
+  }
+
+  Acquisition acquisition(std::move(objects), queue, recorder);
+  if (runs_apart) {
+    passes_.copy_out(picture.format.size, target(), recorder);
+  } else {
+    passes_.run(picture, frame.presentation.number, work, target(), recorder);
   }
   acquisition.release(recorder);
   released_.set(queue);
   return &released_;
+}
+
+/// GL has its buffer back when this returns.
+Address SharingLane::copy_of(const cl::BufferGL& buffer, std::size_t bytes, Recorder& recorder) {
+  Queue& queue = backend_->kernel_queue();
+  const DeviceMemory& copy = own_copy_.reserve(bytes, device());
+  Acquisition acquisition({buffer}, queue, recorder);
+  queue.time(Stage::copy("from GL buffer", Memory::gl, Memory::opencl, bytes), recorder, [&] {
+    queue.enqueue("clEnqueueCopyBuffer", [&](const auto& commands, cl::Event* event) {
+      return commands.enqueueCopyBuffer(buffer, copy.buffer(), 0, 0, bytes, nullptr, event);
+    });
+  });
+  acquisition.release(recorder);
+  recorder.time(Stage::wait("OpenCL done"), [&] { queue.finish(); });
+  return copy.start();
 }
 
 }  // namespace blitlens::opencl

@@ -40,11 +40,13 @@ class SharingLane : public Lane {
 
   virtual const cl::Memory& shared() const = 0;
   virtual Target target() const = 0;
+  Address copy_of(const cl::BufferGL& buffer, std::size_t bytes, Recorder& recorder);
 
   Backends* backends_;
   Backend* backend_;
   PinnedInlet from_host_;
   Growing<Crossing> from_cuda_;
+  Growing<DeviceMemory> own_copy_;
   Passes<Backend> passes_;
   QueueMilestone released_;
 };

@@ -35,6 +35,7 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
 
 void Playback::open(OpenRequest request) {
   nvdec_failure_.reset();
+  projector_.try_afresh_if_stranded();
   begin_opening(std::move(request), false);
 }
 
@@ -335,6 +336,7 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
   }
   if (std::optional<Frame> frame = file_.feed->take()) {
     seek.under_way_since.reset();
+    file_.has_played_on = false;
     if (seek.is_sent || frame->presentation.number == seek.target) {
       file_.seek.reset();
     }
@@ -355,6 +357,7 @@ Clock::time_point Playback::advance_play() {
     const bool can_catch_up = file_.feed->can_catch_up(pacer_.pace().speed);
     if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Verdict::show) {
       show(std::move(*frame));
+      file_.has_played_on = true;
       return now;
     }
     ++status_.dropped;
@@ -392,7 +395,7 @@ bool Playback::project() {
 void Playback::recover_from(const std::exception& error) {
   // Where two frames overlap, the one before the current one may be lost too.
   if (const std::optional<FrameNumber> lost = pipeline_->lost_frame();
-      lost && *lost != position() && status_.is_playing && !file_.seek) {
+      lost && *lost != position() && file_.has_played_on && status_.is_playing && !file_.seek) {
     file_.seek = Seek{.target = *lost, .holds_picture = true};
   }
   if (const std::optional<std::string> why = projector_.recover_from(error)) {
@@ -402,7 +405,7 @@ void Playback::recover_from(const std::exception& error) {
 }
 
 void Playback::give_up_nvdec(const std::string& why) {
-  if (!file_.had_nvdec) {
+  if (!file_.had_nvdec && !opening_) {
     return;
   }
   nvdec_failure_ = why;

@@ -109,8 +109,9 @@ class Playback : Immovable {
     SharedIndex index;             ///< the latest that the feed has had
     bool steps_back = false;       ///< which way the user is going while paused
     std::optional<Seek> seek;
-    bool had_nvdec = false;  ///< if so, the cache may hold its frames
-    std::string damage;      ///< as the user was last told
+    bool has_played_on = false;  ///< the current frame came by playing, and not by a seek
+    bool had_nvdec = false;      ///< if so, the cache may hold its frames
+    std::string damage;          ///< as the user was last told
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);

@@ -50,6 +50,15 @@ void Projector::move_to(const DeviceChoice& devices) {
   settings_changed_ = true;
 }
 
+void Projector::try_afresh_if_stranded() {
+  if (std::exchange(is_stranded_, false)) {
+    current_is_drawn_ = true;  // it may be what they all failed at
+    pipeline_->prober().forget();
+    failures_.clear();
+    refused_ = nullptr;
+  }
+}
+
 void Projector::load(Frame frame) {
   current_ = std::move(frame);
   current_is_drawn_ = false;
@@ -123,10 +132,15 @@ void Projector::replace_strategy(const Strategy& failed, std::string_view error,
       fmt::format("{} failed{}: {}.{}", failed.id, running_kernels(), error, aftermath);
   rule_out(failed, {std::string(error), "restart Blitlens"});
   refused_ = settings_.strategy;
-  if (refusal_from([this] { configure_with(nullptr); })) {
-    throw Error("{} No other strategy works.", news);
+  // One that passes its trial may yet fail to set up, and is then ruled out.
+  for (std::size_t left = strategies().size(); left > 0; --left) {
+    if (!refusal_from([this] { configure_with(nullptr); })) {
+      notify_(fmt::format("{} Using {} instead.", news, pipeline_->strategy()->id));
+      return;
+    }
   }
-  notify_(fmt::format("{} Using {} instead.", news, pipeline_->strategy()->id));
+  is_stranded_ = true;
+  throw Error("{} No other strategy works.", news);
 }
 
 void Projector::rule_out(const Strategy& strategy, const Refusal& refusal) {

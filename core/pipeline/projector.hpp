@@ -31,6 +31,9 @@ class Projector : Immovable {
   /// Lets go of the frame, whose texture stays on screen, and tries every strategy afresh.
   void move_to(const DeviceChoice& devices);
 
+  /// If every strategy has failed, forgets that.
+  void try_afresh_if_stranded();
+
   const std::optional<Frame>& current() const { return current_; }
   void load(Frame frame);
   /// Its texture stays on screen.
@@ -63,6 +66,7 @@ class Projector : Immovable {
   bool settings_changed_ = true;
   const Strategy* refused_ = nullptr;  // the user has been told, and need not be again
   std::vector<Verdict> failures_;
+  bool is_stranded_ = false;
   std::vector<KernelReport> kernels_;
 
   std::optional<Frame> current_;  // kept, so that a change while paused redraws it

@@ -91,7 +91,7 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
   }
 }
 
-TEST_P(UserKernelConformance, ShowsTheCopyThatATextureThenNeeds) {
+TEST_P(UserKernelConformance, ShowsTheCopyThatKeepsItAwayFromGl) {
   use_chain({kernel_from(named("red"), reddening(is_cuda(), "level"))});
   render(next_frame({nv12, {64, 48}}));
   EXPECT_EQ(std::ranges::count_if(ledger().entries,
@@ -99,7 +99,7 @@ TEST_P(UserKernelConformance, ShowsTheCopyThatATextureThenNeeds) {
                                     return entry.stage.kind == StageKind::copy &&
                                            entry.stage.to == Memory::gl;
                                   }),
-            1);
+            GetParam()->id.ends_with("-pbo") ? 2 : 1);
 }
 
 TEST_P(UserKernelConformance, SaysWhatIsWrongAndWhere) {
