@@ -144,6 +144,11 @@ void check_lines(const std::filesystem::path& path) {
         !line.contains('=')) {
       throw BadFile("{}:{}: this is neither key=value nor a [heading]", path.string(), number);
     }
+    // It would swallow the lines after it.
+    if (!line.startsWith(';') && !line.startsWith('#') &&
+        QString(line).remove("\\\\").remove("\\\"").count('"') % 2 != 0) {
+      throw BadFile("{}:{}: a quote is not closed", path.string(), number);
+    }
     ++number;
   }
 }

@@ -61,6 +61,15 @@ DecoderChoice decoder_beside(const PlaybackStatus& status) {
   return status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic;
 }
 
+/// On a CPU's OpenCL such a kernel can end the program, and would again at every start. So it is
+/// stored as off until the window is closed in good order.
+Preset without_opencl_kernels(Preset chain) {
+  for (auto& [filter, is_on] : chain) {
+    is_on = is_on && !(filter.kernel() && filter.kernel()->language == KernelLanguage::opencl);
+  }
+  return chain;
+}
+
 }  // namespace
 
 MainWindow::MainWindow(const Choices& initial)
@@ -255,7 +264,8 @@ void MainWindow::connect_window() {
 
   store_timer_.setSingleShot(true);
   store_timer_.setInterval(std::chrono::milliseconds(500));  // a dragged slider is one change
-  connect(&store_timer_, &QTimer::timeout, this, &MainWindow::store_choices);
+  connect(&store_timer_, &QTimer::timeout, this,
+          [this] { store_choices(without_opencl_kernels(chain_.steps())); });
   for (QMenu* menu : std::initializer_list<QMenu*>{playback_menu_, view_menu_}) {
     connect(menu, &QMenu::triggered, &store_timer_, qOverload<>(&QTimer::start));
   }
@@ -314,10 +324,10 @@ void MainWindow::send_settings() {
   store_timer_.start();
 }
 
-void MainWindow::store_choices() {
+void MainWindow::store_choices(const Preset& chain) {
   Choices now = stored_;
   now.strategy = selector_->chosen();
-  now.chain = chain_.steps();
+  now.chain = chain;
   now.overlap = actions_.overlap->isChecked();
   now.decoder =
       actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
@@ -431,7 +441,7 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  store_choices();
+  store_choices(chain_.steps());
   QMainWindow::closeEvent(event);
 }
 

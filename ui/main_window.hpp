@@ -57,7 +57,7 @@ class MainWindow : public QMainWindow {
   void follow_new_source(const MediaInfo& info);
   Settings settings() const;
   void send_settings();
-  void store_choices();
+  void store_choices(const Preset& chain);
   void show_message(const QString& message);
   void open_stream(int index);
   void open_race();

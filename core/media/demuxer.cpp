@@ -197,7 +197,8 @@ bool Demuxer::is_cut_off() const {
     av_opt_get_int(container_->priv_data, "ts_packetsize", 0, &unit);
     return (unit == 188 || unit == 192) && (bytes - latest_position_) % unit != 0;
   }
-  return format == "yuv4mpegpipe" && latest_position_ + latest_bytes_ < bytes;
+  constexpr std::int64_t stray_bytes = 2;  // such as a line's end
+  return format == "yuv4mpegpipe" && latest_position_ + latest_bytes_ + stray_bytes < bytes;
 }
 
 /// Many demuxers end a sound file with an error, so that counts only well before the end.

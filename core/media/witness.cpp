@@ -30,6 +30,11 @@ void require_file_with_content(const std::filesystem::path& path) {
   }
 }
 
+/// The part in which a recorder, when it stops, fills in the length.
+std::int64_t head_of(std::int64_t bytes) {
+  return std::min<std::int64_t>(bytes / 2, 8192);
+}
+
 }  // namespace
 
 const Witness::Listing& Witness::listing(const std::filesystem::path& name,
@@ -49,7 +54,8 @@ WitnessedFile::WitnessedFile(const std::filesystem::path& path, Witness& witness
     const std::scoped_lock lock(witness.mutex_);
     if (!witness.sightings_.contains(path)) {
       const Witness::Status now = status();
-      witness.sightings_[path] = {now, samples_of_first(now.bytes)};
+      witness.sightings_[path] = {now, samples_between(0, head_of(now.bytes)),
+                                  samples_between(head_of(now.bytes), now.bytes)};
     }
     first_ = witness.sightings_[path];
   }
@@ -59,8 +65,14 @@ WitnessedFile::WitnessedFile(const std::filesystem::path& path, Witness& witness
 
 void WitnessedFile::check() {
   const Witness::Status now = status();
+  if (now == checked_) {
+    return;
+  }
   const std::int64_t bytes = first_.status.bytes;
-  if (now != checked_ && (now.bytes < bytes || samples_of_first(bytes) != first_.samples)) {
+  const std::int64_t head = head_of(bytes);
+  const bool has_grown = now.inode == first_.status.inode && now.bytes > bytes;
+  if (now.bytes < bytes || samples_between(head, bytes) != first_.body ||
+      (!has_grown && samples_between(0, head) != first_.head)) {
     throw Error("has changed since it was opened; open it again");
   }
   checked_ = now;
@@ -75,12 +87,12 @@ Witness::Status WitnessedFile::status() const {
 }
 
 /// Evenly spread from the first byte to the last. Hashing all would take as long as indexing.
-std::size_t WitnessedFile::samples_of_first(std::int64_t bytes) const {
+std::size_t WitnessedFile::samples_between(std::int64_t begin, std::int64_t end) const {
   constexpr std::int64_t count = 16;
-  const std::int64_t length = std::min<std::int64_t>(bytes, 4096);
+  const std::int64_t length = std::min<std::int64_t>(end - begin, 4096);
   std::string samples(count * length, '\0');
   for (std::int64_t i = 0; i < count; ++i) {
-    const std::int64_t offset = (bytes - length) * i / (count - 1);
+    const std::int64_t offset = begin + ((end - begin - length) * i / (count - 1));
     if (pread(fileno(file_.get()), &samples[i * length], length, offset) < 0) {
       throw Error("cannot be read: {}", std::generic_category().message(errno));
     }

@@ -36,7 +36,8 @@ class Witness : Immovable {
   };
   struct Sighting {
     Status status;
-    std::size_t samples = 0;  ///< a hash
+    std::size_t head = 0;  ///< a hash of samples, as is the next
+    std::size_t body = 0;
   };
 
   std::mutex mutex_;  // guards both maps, whose entries never change
@@ -56,7 +57,7 @@ class WitnessedFile {
 
  private:
   Witness::Status status() const;
-  std::size_t samples_of_first(std::int64_t bytes) const;
+  std::size_t samples_between(std::int64_t begin, std::int64_t end) const;
 
   Owned<std::FILE, std::fclose> file_;
   Witness::Sighting first_;

@@ -183,6 +183,7 @@ class TransportTest : public QObject {
     for (const auto& [text, cause] :
          {std::pair<std::string, QString>("[General]\nversion=1\nfilters sobel\n",
                                           ":3: this is neither"),
+          {"[General]\nfilters=\"box:size=3, invert\noverlay=false\n", ":2: a quote is not"},
           {std::string(64, '\0'), ": it is not UTF-8 text"},
           {"[General]\nversion=2\noverlay=maybe\n", ": it is of version '2'"}}) {
       write_file(name.toStdString(), text);

@@ -102,6 +102,19 @@ TEST(ChangedFiles, ARecordingMayGrowAndAFileBeTouched) {
   EXPECT_EQ(index_of(input)->count(), 100);
 }
 
+TEST(ChangedFiles, ARecorderMayFillInTheHeaderWhenItStops) {
+  const std::string whole =
+      read_file(make_clip("recorded.mkv", "-i " + quoted(open_gop_clip()) + " -c copy"));
+  std::string under_way = whole.substr(0, whole.size() / 2);
+  under_way.replace(under_way.find("Lavf"), 4, "....");  // one of the header's fields
+  const Input input(write_file("stopping.mkv", under_way));
+  FrameReader reader(input, {});
+  EXPECT_TRUE(reader.read(5));
+  std::fstream(input.path, std::ios::binary | std::ios::in | std::ios::out) << whole;
+  EXPECT_TRUE(reader.read(20));
+  EXPECT_EQ(index_of(input)->count(), 100);
+}
+
 TEST(ChangedFiles, RawFramesOfTheSameSizeAreToldApart) {
   Input input(write_file("frames.yuv", std::string(1152, 'a')));
   input.raw = RawFormat{{16, 16}};

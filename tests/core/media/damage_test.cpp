@@ -91,6 +91,7 @@ TEST_P(Damaged, OrdinaryFilesAreNotCalledSo) {
   const std::string open_gops = "-i " + quoted(open_gop_clip());
   files.insert(files.end(),
                {write_file("joined.ts", broadcast + broadcast),
+                write_file("line-ended.y4m", read_file(sound_clip("y4m")) + "\n"),
                 write_file("tuned-in.ts", broadcast.substr(std::size_t{188} * 20)),
                 write_file("signed-off.h264",
                            read_file(sound_clip("h264")) + std::string("\0\0\0\1\x09\x10", 6)),
