@@ -17,6 +17,7 @@
 #include "tests/api/places.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
+#include "tests/support/requirements.hpp"
 #include "tests/support/saboteur.hpp"
 #include "tests/support/shell.hpp"
 
@@ -57,7 +58,7 @@ void skip_unless_working(const char* strategy) {
 }
 
 /// Opens the backend, compiles a user's kernel, and renders a frame with it.
-cv::Mat first_frame(const Strategy* strategy) {
+cv::Mat first_frame(const Strategy* strategy, bool is_from_nvdec = false) {
   const bool is_cuda = strategy->api == Api::cuda;
   const std::string kernel = fmt::format(
       "{0} void filter({1} const unsigned char* src, int a, {1} unsigned char* dst, int b, int w, "
@@ -67,7 +68,8 @@ cv::Mat first_frame(const Strategy* strategy) {
   pipeline.configure(
       {strategy,
        {Filter::parse("kernel:file=" + write_file(is_cuda ? "7.cu" : "7.cl", kernel).string())}});
-  pipeline.render(noise_frame({rgba, {1, 1}}, 1));
+  const Frame frame = noise_frame({nv12, {2, 2}}, 1);
+  pipeline.render(is_from_nvdec ? cuda::make_resident(pipeline.backends(), frame) : frame);
   is_cuda ? cuda::facts(pipeline.backends()) : opencl::facts(pipeline.backends());
   is_cuda ? cuda::measure_link(pipeline.backends()) : opencl::measure_link(pipeline.backends());
   return as_mat(pipeline.read_back()).reshape(1)(cv::Rect(0, 0, 1, 1));
@@ -93,7 +95,10 @@ cv::Mat exported(const Strategy* strategy, DecoderChoice decoder) {
 using OpenClFaults = OnOpenCl;
 
 TEST_F(OpenClFaults, AtTheStart) {
-  expect_faults_to_be_told([] { return first_frame(find_strategy("opencl-pageable")); });
+  const bool shares = is_required("nvdec") && is_required("opencl-pbo");
+  expect_faults_to_be_told([=] {
+    return first_frame(find_strategy(shares ? "opencl-pbo" : "opencl-pageable"), shares);
+  });
 }
 
 TEST_F(OpenClFaults, InExport) {

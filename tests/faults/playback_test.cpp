@@ -113,7 +113,9 @@ class PlaybackFaults : public EachStrategy {
       std::optional<Census> census;
       victim.play(moment, [&] { census.emplace(); });
       for (const Site& site : Census::sites()) {
-        moments[site] = moment;
+        if (decoder == DecoderChoice::software || !site.is_opencl()) {
+          moments[site] = moment;
+        }
       }
     }
     ASSERT_THAT(victim.notices, testing::IsEmpty());

@@ -52,8 +52,10 @@ std::vector<BarcodeClip> barcode_clips() {
       {0, make_clip("closed.mp4", bars_source(0, all, {384, 192}) + h264 + "-g 12 -bf 2")},
       {1, make_clip("open.ts", bars_source(1, all, {320, 160}) + h264 +
                                    "-g 20 -bf 3 -x264-params open-gop=1:scenecut=0")},
-      {2, make_clip("odd.webm", bars_source(2, all, {298, 149}) +
-                                    "-c:v libvpx-vp9 -deadline realtime -g 25 -pix_fmt yuv420p")},
+      {2,
+       make_clip("odd.webm", bars_source(2, all, {298, 149}) +
+                                 "-c:v libvpx-vp9 -deadline realtime -g 25 -pix_fmt yuv420p"),
+       0, false},
       {3, make_clip("deep.mkv", bars_source(3, all, {400, 200}, ",setpts='(N+floor(N/7))/50/TB'") +
                                     "-fps_mode vfr -c:v libx265 -preset ultrafast -pix_fmt "
                                     "yuv420p10le -x265-params keyint=16:log-level=none")},

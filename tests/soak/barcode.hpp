@@ -23,6 +23,7 @@ struct BarcodeClip {
   unsigned id = 0;
   std::filesystem::path path;
   FrameNumber resizes_at = 0;  ///< the first frame of another size, if it has one
+  bool suits_nvdec = true;
 
   /// What the frame looks like after the filters.
   Barcode expected(FrameNumber number, const FilterChain& filters) const;

@@ -58,6 +58,7 @@ void RandomUser::open_window() {
   home_ = screen_->parentWidget();
   strategy_ = nullptr;
   steps_.clear();
+  window_->player().post([](Playback& playback) { playback.set_speed(4); });
   window_->resize(900, 560);
   show_and_wait(*window_);
   open_file();
@@ -90,8 +91,8 @@ void RandomUser::close_window() {
 void RandomUser::act() {
   using Action = void (RandomUser::*)();
   static constexpr auto actions = std::to_array<std::pair<Action, int>>({
-      {&RandomUser::seek, 22},
-      {&RandomUser::step, 22},
+      {&RandomUser::seek, 24},
+      {&RandomUser::step, 23},
       {&RandomUser::switch_strategy, 14},
       {&RandomUser::edit_filter, 10},
       {&RandomUser::play_or_pause, 8},
@@ -99,8 +100,8 @@ void RandomUser::act() {
       {&RandomUser::resize, 4},
       {&RandomUser::toggle_a_tool, 4},
       {&RandomUser::change_pace, 3},
-      {&RandomUser::open_file, 3},
-      {&RandomUser::switch_decoder, 3},
+      {&RandomUser::open_file, 2},
+      {&RandomUser::switch_decoder, 1},
       {&RandomUser::reparent, 1},
   });
   for (int left = below(5) == 0 ? 3 : 1; left > 0; --left) {
@@ -147,7 +148,16 @@ void RandomUser::open(const BarcodeClip& clip, FrameNumber number, bool plays) {
 void RandomUser::seek() {
   const int number = below(BarcodeClip::frames);
   note(fmt::format("seek {}", number));
-  emit part_of<ui::Timeline>(*window_).seek_wanted(number);
+  if (is_playing_ && below(2) == 0) {
+    note("and pause, before the next frame");
+    window_->player().post([number](Playback& playback) {
+      playback.seek(number);
+      playback.set_playing(false);
+    });
+    is_playing_ = false;
+  } else {
+    emit part_of<ui::Timeline>(*window_).seek_wanted(number);
+  }
   frame_ = is_playing_ ? std::nullopt : std::optional<FrameNumber>(number);
 }
 
@@ -169,7 +179,8 @@ void RandomUser::play_or_pause() {
 }
 
 void RandomUser::change_pace() {
-  const Pace pace{std::array{1.0, 4.0, Pace::unpaced}.at(below(3)), below(2) == 0};
+  const Pace pace{std::array{1.0, 4.0, 4.0, Pace::unpaced, Pace::unpaced}.at(below(5)),
+                  below(2) == 0};
   note(fmt::format("speed {}{}", pace.speed, pace.is_backward ? ", backwards" : ""));
   window_->player().post([pace](Playback& playback) {
     playback.set_speed(pace.speed);
@@ -282,6 +293,11 @@ void RandomUser::check() {
   }
   if (strategy_ != nullptr && caption.strategy != strategy_) {
     throw Error("it runs on {}, and should on {}", caption.strategy->id, strategy_->id);
+  }
+  const bool wants_nvdec =
+      clip_->suits_nvdec && !part_of<QAction>(*window_, "Decode in Software").isChecked();
+  if (is_required("nvdec") && (caption.memory == Memory::cuda) != wants_nvdec) {
+    throw Error("the frame is from the wrong decoder");
   }
   frame_ = is_playing_ ? std::nullopt : std::optional(number);
 }

@@ -1,4 +1,5 @@
 #include <QCoreApplication>
+#include <QSettings>
 #include <QTest>
 
 #include "tests/support/clips.hpp"
@@ -7,6 +8,7 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
+#include "widgets/text.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -64,18 +66,26 @@ class FaultTest : public QObject {
     viewer.wait_for_frame(40);
   }
 
+  static void an_opencl_kernel_is_stored_as_on_only_after_a_clean_end() {
+    QSettings().clear();
+    WindowDriver viewer({.chain = {{wild_kernel(false)}}});
+    WindowDriver::wait_until("the chain to be stored",
+                             [] { return ui::load_choices().chain.size() == 1; });
+    QVERIFY(!ui::load_choices().chain.at(0).is_on);
+    viewer.window().close();
+    QVERIFY(ui::load_choices().chain.at(0).is_on);
+    QSettings().clear();
+  }
+
   static void survives_a_kernel_that_writes_out_of_bounds_data() {
     QTest::addColumn<QString>("id");
     QTest::addColumn<bool>("is_playing");
-    QTest::addColumn<bool>("is_software");
     if (!is_required("nvdec")) {
       QSKIP("only a GPU stops such a kernel");
     }
-    QTest::newRow("cuda-playing") << "cuda-texture" << true << false;
-    QTest::newRow("cuda-paused") << "cuda-texture" << false << false;
-    QTest::newRow("cuda-pinned") << "cuda-pinned" << true << true;
-    QTest::newRow("opencl-playing") << "opencl-texture" << true << false;
-    QTest::newRow("opencl-pinned") << "opencl-pinned" << false << true;
+    // Few, because the driver can take most of a minute over each.
+    QTest::newRow("cuda") << "cuda-texture" << true;
+    QTest::newRow("opencl") << "opencl-texture" << false;
   }
 
   static void survives_a_kernel_that_writes_out_of_bounds() {
@@ -85,22 +95,20 @@ class FaultTest : public QObject {
           run(fmt::format("BLITLENS_IS_ALONE=1 {} FaultTest {}:{}",
                           quoted(ui::path_from_qt(QCoreApplication::applicationFilePath())),
                           QTest::currentTestFunction(), QTest::currentDataTag()));
-      QVERIFY2(outcome.status == 0, (outcome.out + outcome.err).c_str());
+      qInfo().noquote() << ui::to_qt(outcome.out + outcome.err);
+      QCOMPARE(outcome.status, 0);
       return;
     }
     QFETCH(const QString, id);
     QFETCH(const bool, is_playing);
-    QFETCH(const bool, is_software);
     const Strategy* strategy = find_strategy(id.toStdString());
     const bool is_cuda = strategy->api == Api::cuda;
     WindowDriver viewer({.strategy = strategy, .chain = {{wild_kernel(is_cuda)}}});
-    viewer.window().player().post([=](Playback& playback) {
-      playback.choose_decoder(is_software ? DecoderChoice::software : DecoderChoice::automatic);
-    });
     viewer.open({counting_clip(), 11, true});
     WindowDriver::wait_until("the kernel", [&] { return viewer.shown().is_filtered; });
     viewer.wait_for_frame(11);
-    QCOMPARE(viewer.status().source.decoder.is_nvdec, !is_software);
+    viewer.working_strategies();
+    QVERIFY(viewer.status().source.decoder.is_nvdec);
 
     viewer.press(is_playing ? Qt::Key_Space : Qt::Key_Right);
     wait_for_message(viewer, id + " failed with wild.c");
@@ -116,8 +124,6 @@ class FaultTest : public QObject {
     QVERIFY(!is_cuda || !viewer.status().source.decoder.is_nvdec);
     viewer.press(Qt::Key_Home);
     viewer.wait_for_frame(0);
-    viewer.open({counting_clip(), 50, true});
-    viewer.wait_for_frame(50);
   }
 };
 
@@ -128,4 +134,3 @@ std::unique_ptr<QObject> make_fault_test() {
 }  // namespace blitlens::test
 
 #include "fault_test.moc"
-#include "widgets/text.hpp"

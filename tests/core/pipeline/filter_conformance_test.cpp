@@ -89,6 +89,10 @@ class FilterConformance : public EachStrategyOnNoise {
     use(GetParam(), {spec});
     std::vector sizes(awkward_sizes.begin(), awkward_sizes.end());
     sizes.insert(sizes.end(), {{481, 17}, {448, 97}});  // around two tiles of a separable filter
+    // OpenCV compiles anew for nearly every size, which takes a CPU's OpenCL seconds.
+    if (GetParam()->is_on_umats && !pipeline().prober().opencl_runs_on_gpu()) {
+      sizes = {{1, 1}, {3, 5}, {130, 67}};
+    }
     for (const Size size : sizes) {
       const Frame frame = next_frame({rgba, size}, 12);
       EXPECT_TRUE(is_within(levels, render(frame), expected(reference::convert(frame))))

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/media/nvdec_device.hpp"
+
+namespace blitlens::test {
+
+/// Readings of what the process holds, each taken with the viewer in the same state. The GPU's is
+/// of the whole card, so nothing else may use that.
+class Gauge {
+ public:
+  Gauge();
+
+  void read();
+  /// Prints the median of each third of the readings, and forgets them. False if the last is above
+  /// the one before; the first fills drivers' caches.
+  bool report_is_steady();
+
+ private:
+  using Reading = std::array<double, 5>;
+
+  std::shared_ptr<const NvdecDevice> gpu_;
+  double free_at_first_ = 0;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace blitlens::test
