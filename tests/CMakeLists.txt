@@ -84,6 +84,14 @@ foreach(scale 1.5 2)
   add_test(NAME window-at-${scale}
     COMMAND ${on_xvfb} env QT_SCALE_FACTOR=${scale} $<TARGET_FILE:blitlens-window-tests> InspectionTest)
 endforeach()
+add_library(blitlens_serial_opencv OBJECT tsan/serial_opencv.cpp)
+target_link_libraries(blitlens_serial_opencv PRIVATE Blitlens::opencv_core blitlens_warnings)
+if(BLITLENS_SANITIZE STREQUAL thread)
+  target_link_libraries(blitlens-tests PRIVATE blitlens_serial_opencv)
+  target_link_libraries(blitlens-soak PRIVATE blitlens_serial_opencv)
+  add_test(NAME player COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-tests> --gtest_brief=1
+    --gtest_filter=PlaybackTest*:Transport*:*Feed*:Player*:ChangedFile.*:*PlaybackFaults*opencl_pinned)
+endif()
 add_test(NAME soak COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-soak> 100 2 1)
 add_test(NAME soak-on-wayland
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/on-wayland $<TARGET_FILE:blitlens-soak> 30 1 2)

@@ -65,7 +65,9 @@ DecoderChoice decoder_beside(const PlaybackStatus& status) {
 /// stored as off until the window is closed in good order.
 Preset without_opencl_kernels(Preset chain) {
   for (auto& [filter, is_on] : chain) {
-    is_on = is_on && !(filter.kernel() && filter.kernel()->language == KernelLanguage::opencl);
+    if (filter.kernel() && filter.kernel()->language == KernelLanguage::opencl) {
+      is_on = false;
+    }
   }
   return chain;
 }

@@ -12,7 +12,7 @@ std::optional<Refusal> rule_out_if_lost(Backends& backends) {
   if (!backends.is_open<Backend>() || !refusal_from([&] { confirm(backends); })) {
     return std::nullopt;
   }
-  const Refusal loss{"CUDA has been lost", "restart Blitlens"};
+  Refusal loss{"CUDA has been lost", "restart Blitlens"};
   backends.rule_out<Backend>(loss);
   return loss;
 }

@@ -75,8 +75,8 @@ Barcode read_barcode(const QImage& view) {
   Barcode code;
   for (int bar = 0; bar < bars; ++bar) {
     // Near the top for some and near the bottom for others, so that a torn picture shows.
-    const int y = (view.height() / 2) + ((bar % 3 - 1) * width / 5);
-    const int level = qGray(view.pixel(left + ((2 * bar + 1) * width / (2 * bars)), y));
+    const int y = (view.height() / 2) + (((bar % 3) - 1) * width / 5);
+    const int level = qGray(view.pixel(left + (((2 * bar) + 1) * width / (2 * bars)), y));
     if (level > 64 && level < 192) {
       throw Error("bar {} is neither black nor white, but {}", bar, level);
     }

@@ -48,7 +48,7 @@ void show_and_wait(QWidget& window) {
 RandomUser::RandomUser(unsigned seed) : random_(seed) {}
 
 RandomUser::~RandomUser() {
-  close_window();
+  refusal_from([this] { close_window(); });
 }
 
 void RandomUser::open_window() {
