@@ -32,6 +32,9 @@ bool soak(RandomUser& user, int actions, int cycles) {
       user.tidy_up();
       gauge.read();
     }
+    if (done % 1000 == 0) {
+      fmt::print("{} after {:.0f} s\n", done, in_seconds(Clock::now() - began));
+    }
   }
   user.close_window();
   fmt::print("{} actions on {} strategies under {}: {:.0f} s\n", actions, user.strategy_count(),

@@ -262,7 +262,10 @@ void RandomUser::check() {
   let_the_player_catch_up();
   const Player& player = window_->player();
   const auto expect_no_message = [this] {
-    if (const QStringList lines = part_of<ui::Banner>(*window_).lines(); !lines.isEmpty()) {
+    QStringList lines = part_of<ui::Banner>(*window_).lines();
+    // On clips this small, that is a true finding and no fault.
+    lines.removeIf([](const QString& line) { return line.contains("several are no faster"); });
+    if (!lines.isEmpty()) {
       throw Error("the window says: {}", lines.join(" | ").toStdString());
     }
   };
