@@ -5,7 +5,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 add_library(blitlens_test_support STATIC)
 blitlens_sources(blitlens_test_support support EXCEPT _test)
 if(BLITLENS_SANITIZE) # under which the reference would take most of the time
-  target_compile_options(blitlens_test_support PRIVATE -O2 -fno-sanitize=address,undefined)
+  target_compile_options(blitlens_test_support PRIVATE -O2 -fno-sanitize=all)
 endif()
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
 
