@@ -27,7 +27,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # For code that no pixel passes through. More would only slow the build.
-set(BLITLENS_LIGHT_OPTIMISATION $<$<NOT:$<CONFIG:Debug>>:-O1>)
+set(BLITLENS_LIGHT_OPTIMISATION $<$<NOT:$<CONFIG:Debug,None>>:-O1>)
 
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)

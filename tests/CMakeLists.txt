@@ -71,6 +71,14 @@ else()
   message(STATUS "Building without blitlens-playback-speed, which needs libmpv")
 endif()
 
+if(BLITLENS_SANITIZE) # under which they would measure nothing. The lint still compiles them.
+  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed seeking-cost)
+    if(TARGET blitlens-${benchmark})
+      set_target_properties(blitlens-${benchmark} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+  endforeach()
+endif()
+
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")
 set(shards 4)

@@ -117,6 +117,9 @@ class FilterConformance : public EachStrategyOnNoise {
       for (int size = 3; size <= largest; size += 2) {
         sample.push_back(size);
       }
+    } else if (GetParam()->api == Api::opencl && !pipeline().prober().opencl_runs_on_gpu()) {
+      // A CPU's OpenCL takes most of a minute over the widest.
+      std::ranges::replace(sample, largest, 15);
     }
     return sample;
   }
