@@ -100,7 +100,9 @@ class Feeding : public testing::TestWithParam<bool> {
     Recorder unused;
     const std::vector<std::uint8_t> samples = samples_of(
         frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame);
-    return {std::hash<std::string>{}({samples.begin(), samples.end()}), frame.presentation.time};
+    // With no further copy: a decoder that keeps ahead of this is never relieved.
+    const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
+    return {std::hash<std::string_view>{}(bytes), frame.presentation.time};
   }
 
   void expect_next(FrameNumber number) {
