@@ -38,6 +38,11 @@ std::filesystem::path closed_gop_clip() {
   return small_clip("relay.mp4", "-c:v libx264 -bf 3 -x264-params b-adapt=0:scenecut=0");
 }
 
+/// After each frame, on its decoder's thread. One that keeps ahead of the test is never relieved.
+void dawdle() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
 class Feeding : public testing::TestWithParam<bool> {
  protected:
   static constexpr std::size_t small_frame = (176 * 144 * 3 / 2) + 1024;
@@ -63,7 +68,7 @@ class Feeding : public testing::TestWithParam<bool> {
                                               .builds_index = builds_index,
                                               .index = builds_index ? nullptr : index_of(clip),
                                               .decoders = 3},
-                                  [] {});
+                                  dawdle);
     course_ = {};
     expect_next(0);
   }
@@ -100,7 +105,6 @@ class Feeding : public testing::TestWithParam<bool> {
     Recorder unused;
     const std::vector<std::uint8_t> samples = samples_of(
         frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame);
-    // With no further copy: a decoder that keeps ahead of this is never relieved.
     const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
     return {std::hash<std::string_view>{}(bytes), frame.presentation.time};
   }
