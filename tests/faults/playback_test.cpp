@@ -1,115 +1,26 @@
 // Each CUDA and OpenCL call that playback makes fails in turn, once and for good.
 
-#include "core/pipeline/playback.hpp"
-
 #include <algorithm>
 #include <map>
-#include <set>
-#include <thread>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/clips.hpp"
+#include "tests/faults/victim.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/saboteur.hpp"
 
 namespace blitlens::test {
 namespace {
 
-enum class Moment : std::uint8_t { switching, playing };
-
-/// A pipeline that lives through many playbacks, and what the last of them did.
-class Victim {
- public:
-  Victim(const Strategy* strategy, DecoderChoice decoder)
-      : strategy_(strategy), decoder_(decoder) {}
-
-  /// Starts on the CPU, switches to the strategy, plays, pauses, and steps under the probe. Every
-  /// picture has to be that of its number.
-  void play(Moment moment = {}, const std::function<void()>& interfere = [] {}) {
-    pipeline_.prober().forget();
-    notices.clear();
-    rendered_.clear();
-    Playback playback(pipeline_,
-                      {[] {}, [this](const std::string& line) { notices.push_back(line); }});
-    playback.configure({find_strategy("cpu-upload")});
-    playback.choose_decoder(decoder_);
-    playback.set_speed(Pace::unpaced);
-    playback.open({counting_clip(), 0, true});
-    settle(playback);
-
-    if (moment == Moment::switching) {
-      interfere();
-    }
-    // Twice inverted is as it was.
-    playback.configure({.strategy = strategy_,
-                        .filters = {Filter::parse("invert"), Filter::parse("invert")},
-                        .inspection = {.counts_levels = true}});
-    playback.set_playing(true);
-    run_until(playback, [this] { return shown_ >= 5; });
-    if (moment == Moment::playing) {
-      interfere();
-    }
-    const FrameNumber far_enough = shown_ + 4;
-    run_until(playback, [&] { return shown_ >= far_enough; });
-    playback.set_playing(false);
-    settle(playback);
-    playback.probe(Point{5, 5});
-    const FrameNumber next = shown_ + 1;
-    playback.step(1);
-    settle(playback);
-
-    status = playback.status();
-    EXPECT_EQ(shown_, next);
-    EXPECT_EQ(status.reading.value_or(PixelReading{}).frame, next);
-    EXPECT_EQ(std::ssize(rendered_), *rendered_.rbegin() + 1) << "a frame was left out";
-  }
-
-  std::vector<std::string> notices;
-  PlaybackStatus status;
-
- private:
-  void run_until(Playback& playback, const std::function<bool()>& is_done) {
-    const auto deadline = Clock::now() + std::chrono::seconds(30);
-    do {  // NOLINT(cppcoreguidelines-avoid-do-while)
-      if (Clock::now() > deadline) {
-        throw Error("playback is stuck at frame {}, after: {}", shown_, fmt::join(notices, " | "));
-      }
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
-      is_idle_ = playback.advance() == never;
-      pipeline_.swapchain().show([this](const Swapchain::Shown& showing) {
-        shown_ = showing.caption.presentation.number;
-        if (showing.is_new) {
-          EXPECT_EQ(counted_by(showing.texture.read({160, 120, {1, 1}}).at(0, 0)[0]), shown_);
-        }
-      });
-    } while (!is_done());
-  }
-
-  void settle(Playback& playback) {
-    run_until(playback, [&] {
-      return is_idle_ && !playback.status().is_opening && !playback.status().is_seeking;
-    });
-  }
-
-  const Strategy* strategy_;
-  DecoderChoice decoder_;
-  std::set<FrameNumber> rendered_;
-  Pipeline pipeline_{{},
-                     Recorder([this](const Ledger& ledger) { rendered_.insert(ledger.frame); })};
-  FrameNumber shown_ = 0;
-  bool is_idle_ = false;
-};
-
 class PlaybackFaults : public EachStrategy {
  protected:
-  static void strike_each_site(DecoderChoice decoder) {
+  /// Each at the last of these moments from which it is reached.
+  static void strike_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates) {
     Victim victim(GetParam(), decoder);
     victim.play();  // what happens only at the first start is for the operations' tests
-    // The test pattern meets nearly all sites first, so they are struck later where they can be.
     std::map<Site, Moment> moments;
-    for (const Moment moment : {Moment::switching, Moment::playing}) {
+    for (const Moment moment : candidates) {
       std::optional<Census> census;
       victim.play(moment, [&] { census.emplace(); });
       for (const Site& site : Census::sites()) {
@@ -128,42 +39,65 @@ class PlaybackFaults : public EachStrategy {
         std::optional<Saboteur> saboteur;
         victim.play(moment, [&] { saboteur.emplace(site, harm); });
         takeovers += victim.notices.empty() ? 0 : 1;
-        expect_an_honest_outcome(victim, site, harm, decoder);
+        expect_an_honest_outcome(victim, site, harm);
+        if (decoder == DecoderChoice::automatic && !victim.status.source.decoder.is_nvdec) {
+          expect_software_to_be_explained(victim, moment);
+        }
       }
     }
     EXPECT_GT(takeovers, std::ssize(moments));
   }
 
-  static void expect_an_honest_outcome(const Victim& victim, const Site& site, Harm harm,
-                                       DecoderChoice decoder) {
+  static void expect_an_honest_outcome(const Victim& victim, const Site& site, Harm harm) {
     const Strategy* last = victim.status.frame.value_or(Caption{}).strategy;
-    const bool is_nvdec = victim.status.source.decoder.is_nvdec;
     if (last != GetParam()) {
       EXPECT_THAT(victim.notices,
                   testing::Contains(testing::AllOf(
                       testing::StartsWith(std::string(GetParam()->id)),
                       testing::HasSubstr(fmt::format("Using {} instead", last->id)))));
     }
-    if (decoder == DecoderChoice::automatic && !is_nvdec) {
-      EXPECT_THAT(victim.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
-    }
     if (harm == Harm::for_good && Saboteur::has_struck()) {
       EXPECT_NE(last->api, site.is_opencl() ? Api::opencl : Api::cuda) << last->id;
-      EXPECT_TRUE(site.is_opencl() || !is_nvdec);
+      EXPECT_TRUE(site.is_opencl() || !victim.status.source.decoder.is_nvdec);
+    }
+  }
+
+  static void expect_software_to_be_explained(const Victim& victim, Moment moment) {
+    EXPECT_NE(victim.status.source.decoder.why_not_nvdec, "");
+    if (moment != Moment::opening) {  // for a file that never had NVDEC, that line is enough
+      EXPECT_THAT(victim.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
     }
   }
 };
 
 class NvdecFaults : public PlaybackFaults {};
 
+/// On the decoder that the strategy is usually fed by.
+class CommandFaults : public PlaybackFaults {
+ protected:
+  static DecoderChoice decoder() {
+    return GetParam()->api == Api::cuda ? DecoderChoice::automatic : DecoderChoice::software;
+  }
+};
+
+// A switch begins with the test pattern, which meets nearly all sites first. So they are struck
+// later where they can be.
 TEST_P(PlaybackFaults, AnotherStrategyTakesOverAtTheSameFrame) {
-  strike_each_site(DecoderChoice::software);
+  strike_each_site(DecoderChoice::software, {Moment::switching, Moment::playing});
 }
 
 TEST_P(NvdecFaults, SoftwareTakesOverAtTheSameFrame) {
   if (nvdec_or_skip(pipeline().backends()).nvdec) {
-    strike_each_site(DecoderChoice::automatic);
+    strike_each_site(DecoderChoice::automatic, {Moment::switching, Moment::playing});
   }
+}
+
+TEST_P(CommandFaults, ASeekStillArrives) {
+  strike_each_site(decoder(), {Moment::seeking});
+}
+
+TEST_P(CommandFaults, AFileStillOpens) {
+  strike_each_site(decoder(), {Moment::opening});
 }
 
 std::vector<const Strategy*> strategies_on_devices() {
@@ -178,6 +112,10 @@ INSTANTIATE_TEST_SUITE_P(Each, PlaybackFaults, testing::ValuesIn(strategies_on_d
 INSTANTIATE_TEST_SUITE_P(Each, NvdecFaults,
                          testing::Values(find_strategy("cuda-texture"),
                                          find_strategy("opencl-texture"), find_strategy("cpu-pbo")),
+                         strategy_name);
+INSTANTIATE_TEST_SUITE_P(Each, CommandFaults,
+                         testing::Values(find_strategy("opencl-pinned"),
+                                         find_strategy("cuda-texture")),
                          strategy_name);
 
 }  // namespace
