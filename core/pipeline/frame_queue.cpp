@@ -111,8 +111,7 @@ void FrameQueue::deliver(Frame decoded, std::optional<Frame> copy, std::size_t b
   top_up();
 
   if (const std::optional<FrameNumber> next = wanted();
-      next && has_room() && !sought_ && may_relay() &&
-      frames_waited_for_ >= relay_terms_.patience) {
+      next && !sought_ && may_relay() && is_out_of_patience()) {
     start_relay(*next);
   }
 }
@@ -255,6 +254,10 @@ void FrameQueue::keep(Frame copy, std::size_t bytes) {
   copy.is_from_cache = true;
   copy.decode_time = copy.repack_time = copy.keeping_time = std::nullopt;
   cache_.insert(std::move(copy), bytes, focus());
+}
+
+bool FrameQueue::is_out_of_patience() const {
+  return relay_terms_.patience == 0 || (has_room() && frames_waited_for_ >= relay_terms_.patience);
 }
 
 void FrameQueue::start_relay(FrameNumber next) {

@@ -67,7 +67,7 @@ class FrameQueue {
   struct RelayTerms {
     SharedIndex index;  ///< complete, and of the count that has been set
     int decoders = 1;
-    /// For so many frames in a row the player must have been waiting.
+    /// For so many frames in a row the player must have been waiting. With 0 it need not be at all.
     int patience = 0;
   };
   void allow_relay(RelayTerms terms) { relay_terms_ = std::move(terms); }
@@ -92,6 +92,7 @@ class FrameQueue {
   void offer_part(Frame frame);
   void keep(Frame copy, std::size_t bytes);
 
+  bool is_out_of_patience() const;
   void start_relay(FrameNumber next);
   void plan(Relay& relay) const;
   std::optional<Frame> take_from_relay();

@@ -38,11 +38,6 @@ std::filesystem::path closed_gop_clip() {
   return small_clip("relay.mp4", "-c:v libx264 -bf 3 -x264-params b-adapt=0:scenecut=0");
 }
 
-/// After each frame, on its decoder's thread. One that keeps ahead of the test is never relieved.
-void dawdle() {
-  std::this_thread::sleep_for(std::chrono::milliseconds(1));
-}
-
 class Feeding : public testing::TestWithParam<bool> {
  protected:
   static constexpr std::size_t small_frame = (176 * 144 * 3 / 2) + 1024;
@@ -68,7 +63,7 @@ class Feeding : public testing::TestWithParam<bool> {
                                               .builds_index = builds_index,
                                               .index = builds_index ? nullptr : index_of(clip),
                                               .decoders = 3},
-                                  dawdle);
+                                  [] {});
     course_ = {};
     expect_next(0);
   }
@@ -148,6 +143,16 @@ TEST_P(Feeding, GoesRoundBothEndsAndRoundALoop) {
 
   EXPECT_EQ(play({}, 30), 0) << "at real time";
   EXPECT_EQ(feed->source().relay.decoders, 1);
+}
+
+TEST_P(Feeding, SharesAtOnceIfToldToThoughOneKeepsAhead) {
+  open(closed_gop_clip(), 30 * small_frame);
+  play(onwards, 0);
+  for (FrameNumber next = 1; next < 5; ++next) {
+    wait_until([&] { return feed->has(next + 2); });
+    play(onwards, 1);
+  }
+  EXPECT_GT(feed->source().relay.decoded, 0);
 }
 
 TEST_P(Feeding, FollowsSeeksTurnsAndBudgetsInMidFlight) {
