@@ -6,6 +6,7 @@
 #include "core/media/library.hpp"
 #include "core/pipeline/decoder_choice.hpp"
 #include "tests/support/requirements.hpp"
+#include "tests/support/watchdog.hpp"
 #include "ui/gl_session.hpp"
 
 namespace blitlens::test {
@@ -104,6 +105,7 @@ std::string strategy_name(const testing::TestParamInfo<const Strategy*>& info) {
 int main(int argc, char** argv) {
   using namespace blitlens;
   testing::InitGoogleTest(&argc, argv);
+  testing::UnitTest::GetInstance()->listeners().Append(new test::Watchdog);
   ffmpeg::capture_log();
   // Khronos's loader cuts this list short as it reads it, and the programs that tests run need it.
   if (const char* drivers = std::getenv("OCL_ICD_FILENAMES")) {
