@@ -8,7 +8,6 @@
 #include "ui/display.hpp"
 #include "ui/main_window.hpp"
 #include "widgets/text.hpp"
-#include "widgets/theme.hpp"
 
 namespace blitlens::app {
 
@@ -57,8 +56,7 @@ int view(const Options& options) {
     throw UsageError("the viewer needs the display's GL; --gl egl is for the subcommands");
   }
   require_devices(options.devices);
-  const auto application = ui::start_application();
-  ui::theme::apply();
+  const auto application = ui::start_viewer();
   if (!has_gl_or_says_why()) {
     return 1;
   }

@@ -11,10 +11,12 @@
 #include <QLocale>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
+#include <malloc.h>
 #include <wayland-client-core.h>
 #include <xcb/xcb.h>
 
 #include "core/base/error.hpp"
+#include "widgets/theme.hpp"
 #include "widgets/upload_context.hpp"
 
 namespace blitlens::ui {
@@ -38,7 +40,8 @@ class SharedContext final : public gl::Context {
 };
 
 bool has_x11() {
-  const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
+  // Kept open, since an X server that loses its last client resets, and may turn Qt away meanwhile.
+  static const Owned<xcb_connection_t, xcb_disconnect> connection(xcb_connect(nullptr, nullptr));
   return xcb_connection_has_error(connection.get()) == 0;
 }
 
@@ -61,7 +64,7 @@ void leave_if_fatal(QtMsgType type, const QMessageLogContext& context, const QSt
 }  // namespace
 
 bool has_display() {
-  return has_x11() || has_wayland();
+  return has_wayland() || has_x11();
 }
 
 std::unique_ptr<QApplication> start_application() {
@@ -85,6 +88,15 @@ std::unique_ptr<QApplication> start_application() {
   // Qt has just taken up the user's locale. Numbers are to read as they do in specs and presets.
   std::ignore = std::setlocale(LC_NUMERIC, "C");
   QLocale::setDefault(QLocale::c());
+  return application;
+}
+
+std::unique_ptr<QApplication> start_viewer() {
+  // Each file has threads of its own. glibc would deal them out among eight heaps for each core,
+  // and every heap keeps what has been freed in it: a gigabyte in all, on 16 cores.
+  mallopt(M_ARENA_MAX, 1);
+  auto application = start_application();
+  theme::apply();
   return application;
 }
 

@@ -18,6 +18,9 @@ bool has_display();
 /// there is no display.
 std::unique_ptr<QApplication> start_application();
 
+/// The same, in a program that is to show the viewer. Call it before any thread has been started.
+std::unique_ptr<QApplication> start_viewer();
+
 /// The display's GL for one thread at a time, any thread, sharing objects with every window.
 /// Made and destroyed on the GUI thread, and it outlives its contexts.
 class DisplayGl : Immovable {

@@ -1,5 +1,8 @@
 #include "widgets/theme.hpp"
 
+#include <map>
+#include <string>
+
 #include <QApplication>
 #include <QPainter>
 #include <QProxyStyle>
@@ -93,7 +96,9 @@ void apply() {
 }
 
 QIcon icon(const char* name) {
-  return QIcon(QString(":/icons/%1.svg").arg(name));
+  // Each is made once, since Qt keeps what it has drawn of an icon even after the icon has gone.
+  static std::map<std::string, QIcon> icons;
+  return icons.try_emplace(name, QString(":/icons/%1.svg").arg(name)).first->second;
 }
 
 void make_quiet(QWidget& label) {

@@ -1,11 +1,24 @@
 #include "core/media/frame_copier.hpp"
 
 #include <array>
+#include <memory>
 #include <mutex>
 
-#include "core/media/ffmpeg.hpp"
-
 namespace blitlens {
+namespace {
+
+/// Aligned by hand: glibc cannot fit an aligned block into the hole that another of its size has
+/// left, so the next file's cache would lie beside the last one's.
+std::shared_ptr<std::uint8_t> allocate_on_host(std::size_t bytes) {
+  constexpr std::size_t alignment = 64;
+  std::size_t space = bytes + alignment;
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  const auto whole = std::make_shared_for_overwrite<std::uint8_t[]>(space);
+  void* start = whole.get();
+  return {whole, static_cast<std::uint8_t*>(std::align(alignment, bytes, start, space))};
+}
+
+}  // namespace
 
 /// Blocks of one size and kind that no copy uses any more.
 struct FrameCopier::Spares {
@@ -63,10 +76,8 @@ std::shared_ptr<std::uint8_t> FrameCopier::take_block(std::size_t bytes,
   if (const std::scoped_lock lock(stock->mutex); stock->count > 0) {
     block = std::move(stock->blocks.at(--stock->count));
   }
-  if (!block && device != nullptr) {
-    block = device->allocate(bytes);
-  } else if (!block) {
-    block.reset(static_cast<std::uint8_t*>(ffmpeg::allocated(av_malloc(bytes))), av_free);
+  if (!block) {
+    block = device != nullptr ? device->allocate(bytes) : allocate_on_host(bytes);
   }
 
   const auto give_back = [block, home = std::weak_ptr(stock)](std::uint8_t* /*start*/) {

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <span>
 
+#include <QPixmapCache>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -38,6 +39,7 @@ Gauge::Gauge() {
 }
 
 void Gauge::read() {
+  QPixmapCache::clear();  // which has a limit, but takes longer than a run to reach it
   malloc_trim(0);
   const auto heap = mallinfo2();
   std::size_t pages = 0;

@@ -13,7 +13,6 @@
 #include "tests/soak/gauge.hpp"
 #include "tests/soak/random_user.hpp"
 #include "tests/support/shell.hpp"
-#include "widgets/theme.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -65,8 +64,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): which f
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
   ffmpeg::capture_log();
-  const auto application = ui::start_application();
-  ui::theme::apply();
+  const auto application = ui::start_viewer();
   test::RandomUser user(std::stoi(arguments[3]));
   try {
     return test::soak(user, std::stoi(arguments[1]), std::stoi(arguments[2])) ? 0 : 1;
