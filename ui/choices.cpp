@@ -2,17 +2,16 @@
 
 #include <array>
 
-#include <QFileInfo>
 #include <QSettings>
 
-#include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
+#include "ui/kernel_guard.hpp"
+#include "ui/settings_file.hpp"
 #include "widgets/text.hpp"
 
 namespace blitlens::ui {
 namespace {
 
-constexpr int settings_version = 1;
 constexpr std::string_view off_prefix = "off ";
 
 /// One stored choice. `set` throws if the value is no good.
@@ -135,43 +134,6 @@ constexpr auto fields = std::to_array<Field>({
     bytes<&Choices::layout>("layout"),
 });
 
-/// QSettings passes over lines that it cannot read, and drops them when it next writes.
-void check_lines(const std::filesystem::path& path) {
-  for (int number = 1; const QString& whole : to_qt(read_text(path)).split('\n')) {
-    const QString line = whole.trimmed();
-    const bool is_heading = line.startsWith('[') && line.contains(']');
-    if (!line.isEmpty() && !line.startsWith(';') && !line.startsWith('#') && !is_heading &&
-        !line.contains('=')) {
-      throw BadFile("{}:{}: this is neither key=value nor a [heading]", path.string(), number);
-    }
-    // It would swallow the lines after it.
-    if (!line.startsWith(';') && !line.startsWith('#') &&
-        QString(line).remove("\\\\").remove("\\\"").count('"') % 2 != 0) {
-      throw BadFile("{}:{}: a quote is not closed", path.string(), number);
-    }
-    ++number;
-  }
-}
-
-/// Why the file may be neither used nor written. Empty if it may.
-QString settings_fault() {
-  const QSettings stored;
-  const std::filesystem::path path = path_from_qt(stored.fileName());
-  try {
-    if (QFileInfo(stored.fileName()).size() > 0) {
-      check_lines(path);
-    }
-    const QString version = stored.value("version", settings_version).toString();
-    if (version != QString::number(settings_version)) {
-      throw BadFile("{}: it is of version '{}', and this Blitlens reads version {}", path.string(),
-                    version.toStdString(), settings_version);
-    }
-    return {};
-  } catch (const BadFile& error) {
-    return error.what();
-  }
-}
-
 }  // namespace
 
 Choices load_choices() {
@@ -187,6 +149,7 @@ Choices load_choices() {
       use_if_good(choices, field.key, [&] { field.set(choices, stored.value(field.key)); });
     }
   }
+  choices.complaints += KernelGuard::switch_off_suspects(choices.chain);
   return choices;
 }
 
@@ -196,17 +159,6 @@ void store_changes(const Choices& before, const Choices& after) {
       store_setting(field.key, value);
     }
   }
-}
-
-void store_setting(const QString& key, const QVariant& value) {
-  if (!settings_fault().isEmpty()) {
-    return;
-  }
-  QSettings settings;
-  if (!settings.contains("version")) {
-    settings.setValue("version", settings_version);
-  }
-  settings.setValue(key, value);
 }
 
 }  // namespace blitlens::ui

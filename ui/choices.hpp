@@ -2,7 +2,6 @@
 
 #include <QByteArray>
 #include <QStringList>
-#include <QVariant>
 
 #include "core/filters/preset.hpp"
 #include "core/image/viewing.hpp"
@@ -39,9 +38,5 @@ Choices load_choices();
 /// Writes only what differs, so that neither a flag on the command line, nor another window's
 /// choice, nor a value that could not be read is stored over.
 void store_changes(const Choices& before, const Choices& after);
-
-/// Writes one value, and the format's version if the file is new. Leaves a file alone that is
-/// corrupt or of another version, of which `load_choices` complains.
-void store_setting(const QString& key, const QVariant& value);
 
 }  // namespace blitlens::ui

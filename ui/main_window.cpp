@@ -61,17 +61,6 @@ DecoderChoice decoder_beside(const PlaybackStatus& status) {
   return status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic;
 }
 
-/// On a CPU's OpenCL such a kernel can end the program, and would again at every start. So it is
-/// stored as off until the window is closed in good order.
-Preset without_opencl_kernels(Preset chain) {
-  for (auto& [filter, is_on] : chain) {
-    if (filter.kernel() && filter.kernel()->language == KernelLanguage::opencl) {
-      is_on = false;
-    }
-  }
-  return chain;
-}
-
 }  // namespace
 
 MainWindow::MainWindow(const Choices& initial)
@@ -266,8 +255,7 @@ void MainWindow::connect_window() {
 
   store_timer_.setSingleShot(true);
   store_timer_.setInterval(std::chrono::milliseconds(500));  // a dragged slider is one change
-  connect(&store_timer_, &QTimer::timeout, this,
-          [this] { store_choices(without_opencl_kernels(chain_.steps())); });
+  connect(&store_timer_, &QTimer::timeout, this, &MainWindow::store_choices);
   for (QMenu* menu : std::initializer_list<QMenu*>{playback_menu_, view_menu_}) {
     connect(menu, &QMenu::triggered, &store_timer_, qOverload<>(&QTimer::start));
   }
@@ -322,14 +310,15 @@ Settings MainWindow::settings() const {
 }
 
 void MainWindow::send_settings() {
+  kernel_guard_.follow(chain_.steps());
   link_.post(&Playback::configure, settings());
   store_timer_.start();
 }
 
-void MainWindow::store_choices(const Preset& chain) {
+void MainWindow::store_choices() {
   Choices now = stored_;
-  now.strategy = selector_->chosen();
-  now.chain = chain;
+  now.strategy = selector_->asked_for();
+  now.chain = chain_.steps();
   now.overlap = actions_.overlap->isChecked();
   now.decoder =
       actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
@@ -443,7 +432,7 @@ void MainWindow::changeEvent(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  store_choices(chain_.steps());
+  store_choices();
   QMainWindow::closeEvent(event);
 }
 

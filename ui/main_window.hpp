@@ -6,6 +6,7 @@
 #include "ui/actions.hpp"
 #include "ui/chain_model.hpp"
 #include "ui/choices.hpp"
+#include "ui/kernel_guard.hpp"
 #include "ui/player_link.hpp"
 #include "ui/survey.hpp"
 
@@ -57,7 +58,7 @@ class MainWindow : public QMainWindow {
   void follow_new_source(const MediaInfo& info);
   Settings settings() const;
   void send_settings();
-  void store_choices(const Preset& chain);
+  void store_choices();
   void show_message(const QString& message);
   void open_stream(int index);
   void open_race();
@@ -65,6 +66,7 @@ class MainWindow : public QMainWindow {
   void open_while_resting(QDialog* dialog);
   void show_chrome();
 
+  KernelGuard kernel_guard_;  // outlives the player, which runs the kernels
   PlayerLink link_;
   Survey survey_;
   Actions actions_;

@@ -1,9 +1,8 @@
 #include "ui/recent_files.hpp"
 
 #include <QFileInfo>
-#include <QSettings>
 
-#include "ui/choices.hpp"
+#include "ui/settings_file.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -27,7 +26,7 @@ void RecentFiles::remember(const QString& path) {
 }
 
 QStringList RecentFiles::paths() {
-  return QSettings().value(recent_files_key).toStringList();
+  return stored_setting(recent_files_key).toStringList();
 }
 
 void RecentFiles::rebuild() {

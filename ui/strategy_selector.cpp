@@ -27,7 +27,7 @@ QKeySequence key_of_row(int row) {
 }  // namespace
 
 StrategySelector::StrategySelector(const Strategy* initial, QWidget& window)
-    : QComboBox(&window), actions_(new QActionGroup(this)) {
+    : QComboBox(&window), asked_for_(initial), actions_(new QActionGroup(this)) {
   setAccessibleName("Strategy");
   setFocusPolicy(Qt::NoFocus);
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
@@ -46,6 +46,7 @@ StrategySelector::StrategySelector(const Strategy* initial, QWidget& window)
     setItemText(0, to_qt(automatic_strategy_id));
   });
   connect(this, &QComboBox::activated, this, &StrategySelector::choice_changed);
+  connect(this, &StrategySelector::choice_changed, this, [this] { asked_for_ = chosen(); });
 }
 
 const Strategy* StrategySelector::chosen() const {

@@ -20,6 +20,8 @@ class StrategySelector : public QComboBox {
 
   /// Null for auto.
   const Strategy* chosen() const;
+  /// The same, unless that has turned out not to work, and auto has taken its place.
+  const Strategy* asked_for() const { return asked_for_; }
   /// As if the user had.
   void choose(const Strategy* strategy);
   /// Auto first, then the strategy table.
@@ -41,6 +43,7 @@ class StrategySelector : public QComboBox {
   void add_choice(const QString& id, const QString& summary, QWidget& window);
   void show_entry(int row, const QString& text, const QString& tip, bool is_enabled);
 
+  const Strategy* asked_for_;
   QActionGroup* actions_;
   /// By row. A disabled action ignores its key, which would leave the user guessing.
   QList<QShortcut*> refusing_keys_;

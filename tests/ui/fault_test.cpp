@@ -1,5 +1,4 @@
 #include <QCoreApplication>
-#include <QSettings>
 #include <QTest>
 
 #include "tests/support/clips.hpp"
@@ -64,17 +63,6 @@ class FaultTest : public QObject {
       playback.seek(40);
     });
     viewer.wait_for_frame(40);
-  }
-
-  static void an_opencl_kernel_is_stored_as_on_only_after_a_clean_end() {
-    QSettings().clear();
-    WindowDriver viewer({.chain = {{wild_kernel(false)}}});
-    WindowDriver::wait_until("the chain to be stored",
-                             [] { return ui::load_choices().chain.size() == 1; });
-    QVERIFY(!ui::load_choices().chain.at(0).is_on);
-    viewer.window().close();
-    QVERIFY(ui::load_choices().chain.at(0).is_on);
-    QSettings().clear();
   }
 
   static void survives_a_kernel_that_writes_out_of_bounds_data() {

@@ -10,7 +10,6 @@
 #include <QRegularExpression>
 #include <QScrollArea>
 #include <QScrollBar>
-#include <QSettings>
 #include <QSlider>
 #include <QTest>
 #include <QTextEdit>
@@ -294,27 +293,6 @@ class FilterDockTest : public QObject {
     QVERIFY(
         viewer.messages()[1].endsWith("extra.cl: a chain of 65 filters is beyond the limit of 64"));
     QCOMPARE(viewer.window().findChildren<ui::FilterCard*>().size(), 64);
-  }
-
-  static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
-    QSettings().clear();
-    const std::string changed = write_file("a, b.cl", "// param old 1 0 4\n// param gain 1 0 4\n");
-    const std::string gone = write_file("gone.cl", "// param gain 1 0 4\n");
-    ui::store_changes({}, {.chain = {{Filter::parse("kernel:file=" + gone)},
-                                     {Filter::parse("kernel:gain=3,file=" + changed), false},
-                                     {Filter::parse("invert")}}});
-    run("rm gone.cl; sed -i /old/d 'a, b.cl'");
-    const QVariant stored = QSettings().value("filters");
-
-    WindowDriver viewer(ui::load_choices());
-    QCOMPARE(viewer.messages().size(), 2);
-    QVERIFY(viewer.messages()[0].endsWith("gone.cl: no such file"));
-    QVERIFY(viewer.messages()[1].contains("a, b.cl has no parameter 'old'"));
-    QCOMPARE(viewer.part<QDoubleSpinBox>("a, b.cl gain").value(), 3);
-    QVERIFY(!viewer.part<QCheckBox>("a, b.cl").isChecked());
-    QVERIFY(viewer.part<QCheckBox>("invert").isChecked());
-    viewer.window().close();
-    QCOMPARE(QSettings().value("filters"), stored);
   }
 };
 

@@ -5,14 +5,12 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "ui/display.hpp"
-#include "widgets/theme.hpp"
 
 int main(int argc, char** argv) {
   using namespace blitlens;
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
   ffmpeg::capture_log();
-  const auto application = ui::start_application();
-  ui::theme::apply();
+  const auto application = ui::start_viewer();
   // A suite's name as the first argument runs it alone. The rest are Qt Test's.
   QStringList arguments(argv, argv + argc);
   const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
@@ -20,8 +18,8 @@ int main(int argc, char** argv) {
   int failures = 0;
   for (const auto make_suite :
        {test::make_window_test, test::make_diagnosis_test, test::make_inspection_test,
-        test::make_transport_test, test::make_filter_dock_test, test::make_export_test,
-        test::make_fault_test}) {
+        test::make_transport_test, test::make_settings_test, test::make_filter_dock_test,
+        test::make_export_test, test::make_fault_test}) {
     const std::unique_ptr<QObject> suite = make_suite();
     if (QString(suite->metaObject()->className()).endsWith(only)) {
       failures += QTest::qExec(suite.get(), arguments);

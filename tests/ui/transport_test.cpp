@@ -1,11 +1,8 @@
-// Getting to a frame in the real window, and what the window keeps for next time.
+// Getting to a frame in the real window.
 #include <QAction>
-#include <QCheckBox>
-#include <QDockWidget>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
-#include <QSettings>
 #include <QSpinBox>
 #include <QTest>
 #include <QToolButton>
@@ -16,7 +13,6 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/frame_slider.hpp"
 #include "ui/raw_dialog.hpp"
-#include "ui/save.hpp"
 #include "ui/timeline.hpp"
 #include "widgets/theme.hpp"
 
@@ -134,82 +130,6 @@ class TransportTest : public QObject {
     viewer.part<QSpinBox>("width").setValue(320);
     dialog.accept();
     viewer.wait_for_frame(42);
-  }
-
-  static void comes_back_as_it_was_left() {
-    QSettings().clear();
-    {
-      WindowDriver viewer(ui::load_choices());
-      viewer.window().resize(1111, 600);
-      viewer.window().addDockWidget(Qt::LeftDockWidgetArea, &viewer.part<QDockWidget>("Filters"));
-      for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
-        viewer.press(key);
-      }
-      viewer.part<QAction>("Add invert").trigger();
-      viewer.part<QAction>("Add gaussian").trigger();
-      viewer.part<QCheckBox>("invert").click();
-      viewer.part<QDoubleSpinBox>("gaussian sigma").setValue(1.5);
-      viewer.part<QAction>("Cache: 256 MiB").trigger();
-      viewer.window().close();
-    }
-    WindowDriver later(ui::load_choices());
-    later.open({counting_clip(), 0, true});
-    QCOMPARE(later.window().size(), QSize(1111, 600));
-    QCOMPARE(later.window().dockWidgetArea(&later.part<QDockWidget>("Filters")),
-             Qt::LeftDockWidgetArea);
-    QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
-            !later.part<ui::Overlay>().isVisible());
-    QCOMPARE(later.part<ui::Screen>().viewing().comparison, Comparison::wipe);
-    QCOMPARE(later.shown().strategy->id, "cpu-upload");
-    QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
-    QCOMPARE(ui::load_choices().chain,
-             Preset({{Filter::parse("invert"), false}, {Filter::parse("gaussian:sigma=1.5")}}));
-    QCOMPARE(QSettings().value("version").toInt(), 1);
-  }
-
-  static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
-    QSettings().clear();
-    ui::save_text(
-        "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n",
-        QSettings().fileName());
-    const ui::Choices choices = ui::load_choices();
-    QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
-    QCOMPARE(choices.chain.size(), 2);
-  }
-
-  static void names_corrupt_or_newer_settings_and_leaves_them_alone() {
-    QSettings().clear();
-    const QString name = QSettings().fileName();
-    for (const auto& [text, cause] :
-         {std::pair<std::string, QString>("[General]\nversion=1\nfilters sobel\n",
-                                          ":3: this is neither"),
-          {"[General]\nfilters=\"box:size=3, invert\noverlay=false\n", ":2: a quote is not"},
-          {std::string(64, '\0'), ": it is not UTF-8 text"},
-          {"[General]\nversion=2\noverlay=maybe\n", ": it is of version '2'"}}) {
-      write_file(name.toStdString(), text);
-      WindowDriver viewer(ui::load_choices());
-      QCOMPARE(viewer.messages().size(), 1);
-      QVERIFY(viewer.messages()[0].startsWith(name + cause));
-      viewer.window().open({counting_clip(), 3, true});
-      viewer.wait_for_frame(3);
-      viewer.press(Qt::Key_I);
-      viewer.window().close();
-      QCOMPARE(read_file(name.toStdString()), text);
-    }
-    QFile::remove(name);
-  }
-
-  static void stores_neither_flags_nor_over_what_it_cannot_read() {
-    QSettings().clear();
-    QSettings().setValue("strategy", "vulkan");
-    ui::Choices choices = ui::load_choices();
-    choices.chain = {{Filter::parse("invert")}};
-    WindowDriver viewer(choices);
-    QVERIFY(
-        viewer.messages().at(0).contains("strategy is not used: there is no strategy 'vulkan'"));
-    viewer.window().close();
-    QCOMPARE(QSettings().value("strategy").toString(), "vulkan");
-    QVERIFY(!QSettings().contains("filters"));
   }
 };
 

@@ -1,0 +1,178 @@
+// What the window keeps for next time.
+#include <QAction>
+#include <QCheckBox>
+#include <QDockWidget>
+#include <QSettings>
+#include <QSpinBox>
+#include <QTest>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/recent_files.hpp"
+#include "ui/save.hpp"
+#include "ui/strategy_selector.hpp"
+
+namespace blitlens::test {
+
+class SettingsTest : public QObject {
+  Q_OBJECT
+
+  static Filter opencl_kernel(const std::string& name) {
+    return Filter::parse("kernel:file=" + write_file(name, "// param gain 1 0 4\n").string());
+  }
+
+  static void let_it_store_and_close(WindowDriver& viewer) {
+    viewer.press(Qt::Key_P);
+    WindowDriver::wait_until("the settings", [] { return QSettings().contains("inspector"); });
+    viewer.window().close();
+  }
+
+ private slots:
+  static void init() { QSettings().clear(); }
+
+  static void comes_back_as_it_was_left() {
+    {
+      WindowDriver viewer(ui::load_choices());
+      viewer.window().resize(1111, 600);
+      viewer.window().addDockWidget(Qt::LeftDockWidgetArea, &viewer.part<QDockWidget>("Filters"));
+      for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
+        viewer.press(key);
+      }
+      viewer.part<QAction>("Add invert").trigger();
+      viewer.part<QAction>("Add gaussian").trigger();
+      viewer.part<QCheckBox>("invert").click();
+      viewer.part<QDoubleSpinBox>("gaussian sigma").setValue(1.5);
+      viewer.part<QAction>("Cache: 256 MiB").trigger();
+      viewer.window().close();
+    }
+    WindowDriver later(ui::load_choices());
+    later.open({counting_clip(), 0, true});
+    QCOMPARE(later.window().size(), QSize(1111, 600));
+    QCOMPARE(later.window().dockWidgetArea(&later.part<QDockWidget>("Filters")),
+             Qt::LeftDockWidgetArea);
+    QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
+            !later.part<ui::Overlay>().isVisible());
+    QCOMPARE(later.part<ui::Screen>().viewing().comparison, Comparison::wipe);
+    QCOMPARE(later.shown().strategy->id, "cpu-upload");
+    QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
+    QCOMPARE(ui::load_choices().chain,
+             Preset({{Filter::parse("invert"), false}, {Filter::parse("gaussian:sigma=1.5")}}));
+    QCOMPARE(QSettings().value("version").toInt(), 1);
+  }
+
+  static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
+    ui::save_text(
+        "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n",
+        QSettings().fileName());
+    const ui::Choices choices = ui::load_choices();
+    QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
+    QCOMPARE(choices.chain.size(), 2);
+  }
+
+  static void names_corrupt_or_newer_settings_and_leaves_them_alone() {
+    const QString name = QSettings().fileName();
+    for (const auto& [text, cause] :
+         {std::pair<std::string, QString>("[General]\nversion=1\nfilters sobel\n",
+                                          ":3: this is neither"),
+          {"[General]\nfilters=\"box:size=3, invert\noverlay=false\n", ":2: a quote is not"},
+          {std::string(64, '\0'), ": it is not UTF-8 text"},
+          {"[General]\nversion=2\nrecent_files=a.mp4\n", ": it is of version '2'"}}) {
+      write_file(name.toStdString(), text);
+      WindowDriver viewer(ui::load_choices());
+      QCOMPARE(viewer.messages().size(), 1);
+      QVERIFY(viewer.messages()[0].startsWith(name + cause));
+      QVERIFY(ui::RecentFiles::paths().isEmpty());
+      viewer.window().open({counting_clip(), 3, true});
+      viewer.wait_for_frame(3);
+      viewer.press(Qt::Key_I);
+      viewer.window().close();
+      QCOMPARE(read_file(name.toStdString()), text);
+    }
+    QFile::remove(name);
+  }
+
+  static void stores_neither_flags_nor_over_what_it_cannot_read() {
+    QSettings().setValue("strategy", "vulkan");
+    ui::Choices choices = ui::load_choices();
+    choices.chain = {{Filter::parse("invert")}};
+    WindowDriver viewer(choices);
+    QVERIFY(
+        viewer.messages().at(0).contains("strategy is not used: there is no strategy 'vulkan'"));
+    viewer.window().close();
+    QCOMPARE(QSettings().value("strategy").toString(), "vulkan");
+    QVERIFY(!QSettings().contains("filters"));
+  }
+
+  static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
+    const std::string changed = write_file("a, b.cl", "// param old 1 0 4\n// param gain 1 0 4\n");
+    const std::string gone = write_file("gone.cl", "// param gain 1 0 4\n");
+    ui::store_changes({}, {.chain = {{Filter::parse("kernel:file=" + gone)},
+                                     {Filter::parse("kernel:gain=3,file=" + changed), false},
+                                     {Filter::parse("invert")}}});
+    run("rm gone.cl; sed -i /old/d 'a, b.cl'");
+    const QVariant stored = QSettings().value("filters");
+
+    WindowDriver viewer(ui::load_choices());
+    QCOMPARE(viewer.messages().size(), 2);
+    QVERIFY(viewer.messages()[0].endsWith("gone.cl: no such file"));
+    QVERIFY(viewer.messages()[1].contains("a, b.cl has no parameter 'old'"));
+    QCOMPARE(viewer.part<QDoubleSpinBox>("a, b.cl gain").value(), 3);
+    QVERIFY(!viewer.part<QCheckBox>("a, b.cl").isChecked());
+    QVERIFY(viewer.part<QCheckBox>("invert").isChecked());
+    viewer.window().close();
+    QCOMPARE(QSettings().value("filters"), stored);
+  }
+
+  static void a_kernel_that_was_running_at_a_crash_comes_back_switched_off() {
+    const Preset chain{{opencl_kernel("wild.cl")}, {Filter::parse("invert")}};
+    ui::store_changes({}, {.chain = chain});
+    const std::string name = QSettings().fileName().toStdString();
+    std::string after_a_crash;
+    {
+      const WindowDriver viewer(ui::load_choices());
+      after_a_crash = read_file(name);
+    }
+    QVERIFY(ui::load_choices().chain.at(0).is_on);
+
+    write_file(name, after_a_crash);
+    for (const bool is_forgiven : {false, true}) {
+      WindowDriver viewer(ui::load_choices());
+      QVERIFY(viewer.messages().at(0).contains("wild.cl is switched off"));
+      QVERIFY(!viewer.part<QCheckBox>("wild.cl").isChecked());
+      QVERIFY(viewer.part<QCheckBox>("invert").isChecked());
+      if (is_forgiven) {
+        viewer.part<QCheckBox>("wild.cl").click();
+      }
+      viewer.window().close();
+    }
+    QVERIFY(ui::load_choices().chain.at(0).is_on);
+  }
+
+  static void a_kernel_from_a_flag_leaves_the_stored_chain_alone() {
+    QSettings().setValue("filters", "invert");
+    WindowDriver viewer({.chain = {{opencl_kernel("flag.cl")}}});
+    let_it_store_and_close(viewer);
+    QCOMPARE(QSettings().value("filters").toStringList(), {"invert"});
+  }
+
+  static void a_strategy_that_does_not_work_is_no_choice_of_auto() {
+    QSettings().setValue("strategy", "cpu-upload");
+    const Strategy* flag = find_strategy("cpu-pbo");
+    WindowDriver viewer({.strategy = flag});
+    auto& selector = viewer.part<ui::StrategySelector>();
+    selector.heed({flag, Refusal{"it broke", "mend it"}});
+    QCOMPARE(selector.chosen(), nullptr);
+    let_it_store_and_close(viewer);
+    QCOMPARE(QSettings().value("strategy").toString(), "cpu-upload");
+  }
+};
+
+std::unique_ptr<QObject> make_settings_test() {
+  return std::make_unique<SettingsTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "settings_test.moc"
