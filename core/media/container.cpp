@@ -24,7 +24,19 @@ std::string url_of(const fs::path& path) {
   return "file:" + path.string();
 }
 
-/// By content alone, since a name can mislead. Null unless FFmpeg is fairly sure.
+/// FFmpeg needs eleven packets to be sure of one, and takes a shorter one for a program stream.
+bool is_short_transport_stream(AVIOContext& file) {
+  constexpr std::int64_t packet_bytes = 188;
+  constexpr int sync_byte = 0x47;
+  const std::int64_t bytes = avio_size(&file);
+  bool is_one = bytes > packet_bytes && bytes < 11 * packet_bytes && bytes % packet_bytes == 0;
+  for (std::int64_t at = 0; is_one && at < bytes; at += packet_bytes) {
+    is_one = avio_seek(&file, at, SEEK_SET) == at && avio_r8(&file) == sync_byte;
+  }
+  return is_one;
+}
+
+/// By content alone, since a name can mislead. Null unless that is fairly sure.
 const AVInputFormat* recognise(const fs::path& path) {
   AVIOContext* opened = nullptr;
   if (avio_open(&opened, url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
@@ -32,8 +44,10 @@ const AVInputFormat* recognise(const fs::path& path) {
   }
   const Owned<AVIOContext, avio_close> file(opened);
   const AVInputFormat* format = nullptr;
-  return av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY ? format
-                                                                                          : nullptr;
+  if (av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY) {
+    return format;
+  }
+  return is_short_transport_stream(*file) ? av_find_input_format("mpegts") : nullptr;
 }
 
 /// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.

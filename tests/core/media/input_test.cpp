@@ -99,6 +99,12 @@ TEST(Content, CountsForMoreThanTheExtension) {
   }
 }
 
+TEST(Content, ATransportStreamMayBeAFewPacketsLong) {
+  const path made = make_clip("few.ts", "-f lavfi -i color=s=64x48 -frames:v 2 -c:v libx264");
+  ASSERT_LT(file_size(made), 11 * 188);
+  EXPECT_EQ(counted_in(made).size(), 2);
+}
+
 TEST(Content, APhotographIsOneFrameWhateverFollowsIt) {
   make_clip("photo.jpg", counting_frames(1));
   make_clip("preview.jpg", test_source(32, 24, 1));
