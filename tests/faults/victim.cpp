@@ -83,7 +83,7 @@ FrameNumber Victim::open_another(Playback& playback) {
 }
 
 void Victim::run_until(Playback& playback, const std::function<bool()>& is_done) {
-  const auto deadline = Clock::now() + std::chrono::seconds(30);
+  const auto deadline = Clock::now() + std::chrono::minutes(2);
   do {  // NOLINT(cppcoreguidelines-avoid-do-while)
     if (Clock::now() > deadline) {
       throw Error("playback is stuck at frame {}, after: {}", shown_, fmt::join(notices, " | "));

@@ -15,7 +15,8 @@ class PlaybackTest : public testing::Test {
 
   /// Turns the state machine, and shows each frame, until `is_done`.
   void run_until(const std::function<bool()>& is_done) {
-    const auto deadline = Clock::now() + std::chrono::seconds(30);
+    // On a busy machine PoCL takes half a minute to compile kernels that it has not cached.
+    const auto deadline = Clock::now() + std::chrono::minutes(2);
     while (true) {
       playback.advance();
       pipeline.swapchain().show([this](const Swapchain::Shown& showing) {

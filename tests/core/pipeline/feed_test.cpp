@@ -90,20 +90,6 @@ class Feeding : public testing::TestWithParam<bool> {
     }
   }
 
-  std::unique_ptr<Feed> feed;
-
- private:
-  /// The pixels' hash, and the time.
-  using Look = std::pair<std::size_t, Duration>;
-
-  Look look_of(const Frame& frame) {
-    Recorder unused;
-    const std::vector<std::uint8_t> samples = samples_of(
-        frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame);
-    const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
-    return {std::hash<std::string_view>{}(bytes), frame.presentation.time};
-  }
-
   void expect_next(FrameNumber number) {
     std::optional<Frame> taken;
     std::optional<std::string> failure;
@@ -120,6 +106,20 @@ class Feeding : public testing::TestWithParam<bool> {
     }
     const CacheReport cache = feed->source().cache;
     EXPECT_LE(cache.bytes, cache.limit);
+  }
+
+  std::unique_ptr<Feed> feed;
+
+ private:
+  /// The pixels' hash, and the time.
+  using Look = std::pair<std::size_t, Duration>;
+
+  Look look_of(const Frame& frame) {
+    Recorder unused;
+    const std::vector<std::uint8_t> samples = samples_of(
+        frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame);
+    const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
+    return {std::hash<std::string_view>{}(bytes), frame.presentation.time};
   }
 
   Backends backends_;
@@ -150,7 +150,7 @@ TEST_P(Feeding, SharesAtOnceIfToldToThoughOneKeepsAhead) {
   play(onwards, 0);
   for (FrameNumber next = 1; next < 5; ++next) {
     wait_until([&] { return feed->has(next + 2); });
-    play(onwards, 1);
+    expect_next(next);
   }
   EXPECT_GT(feed->source().relay.decoded, 0);
 }
