@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
+#include <tuple>
 #include <variant>
 
 #include "core/backend/device_choice.hpp"
+#include "core/base/patience.hpp"
 #include "core/gl/context.hpp"
 #include "core/opencl/refusals.hpp"
 
@@ -84,6 +87,17 @@ std::variant<cl::Context, Refusal> try_sharing(const cl::Device& device) {
                           .status = describe_status(status)});
 }
 
+/// On a busy card, NVIDIA's driver 580 can wait for ever in the last clReleaseContext, though every
+/// queue has finished. Better to lose the context's memory than to have a window that never closes.
+std::shared_ptr<const cl::Context> released_with_patience(const cl::Context& context) {
+  const auto release = [](const cl::Context* last) {
+    if (!returns_within(std::chrono::seconds(15), [last] { delete last; })) {
+      std::ignore = std::fputs("blitlens: clReleaseContext hangs, and is left behind\n", stderr);
+    }
+  };
+  return {new cl::Context(context), release};
+}
+
 }  // namespace
 
 Device::Device(std::optional<int> chosen) : index_(chosen.value_or(0)) {
@@ -97,15 +111,20 @@ Device::Device(std::optional<int> chosen) : index_(chosen.value_or(0)) {
     if (const auto* context = std::get_if<cl::Context>(&shared)) {
       index_ = candidate;
       device_ = devices[candidate];
-      context_ = *context;
+      context_ = released_with_patience(*context);
       sharing_refusal_.reset();
       return;
     }
     sharing_refusal_ = sharing_refusal_.value_or(std::get<Refusal>(shared));
   }
   device_ = devices[index_];
-  context_ = make<cl::Context>("clCreateContext", device_, nullptr, nullptr, nullptr);
+  context_ = released_with_patience(
+      make<cl::Context>("clCreateContext", device_, nullptr, nullptr, nullptr));
 }
+
+Device::Device(const cl::CommandQueue& queue)
+    : device_(queue.getInfo<CL_QUEUE_DEVICE>()),
+      context_(std::make_shared<cl::Context>(queue.getInfo<CL_QUEUE_CONTEXT>())) {}
 
 std::vector<std::string> Device::names() {
   std::vector<std::string> names;

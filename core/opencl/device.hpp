@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,8 +17,7 @@ class Device {
   /// else the first. Throws Unavailable if there is no such device.
   explicit Device(std::optional<int> chosen);
   /// The device and context of someone else's queue. It has no index, and may share with GL.
-  explicit Device(const cl::CommandQueue& queue)
-      : device_(queue.getInfo<CL_QUEUE_DEVICE>()), context_(queue.getInfo<CL_QUEUE_CONTEXT>()) {}
+  explicit Device(const cl::CommandQueue& queue);
 
   /// Those of every platform, GPUs first. Throws Unavailable if there is none.
   static std::vector<std::string> names();
@@ -25,7 +25,7 @@ class Device {
   /// Its place among `names`.
   int index() const { return index_; }
   const cl::Device& get() const { return device_; }
-  const cl::Context& context() const { return context_; }
+  const cl::Context& context() const { return *context_; }
 
   bool is_gpu() const;
   /// Such as 90 for 9.0, and 0 unless the driver is NVIDIA's.
@@ -43,7 +43,7 @@ class Device {
  private:
   int index_ = 0;
   cl::Device device_;
-  cl::Context context_;
+  std::shared_ptr<const cl::Context> context_;
   std::optional<Refusal> sharing_refusal_;
 };
 
