@@ -21,10 +21,12 @@ SvmMemory::SvmMemory(const Device& device, std::size_t bytes) : context_(device.
 PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
     : queue_(queue),
       buffer_(make_buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes)) {
-  cl_int status = CL_SUCCESS;
-  start_ = static_cast<HostAddress>(queue_.enqueueMapBuffer(
-      buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status));
-  check(status, "clEnqueueMapBuffer");
+  check_taking("clEnqueueMapBuffer", [&] {
+    cl_int status = CL_SUCCESS;
+    start_ = static_cast<HostAddress>(queue_.enqueueMapBuffer(
+        buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, nullptr, nullptr, &status));
+    return status;
+  });
 }
 
 PinnedMemory::~PinnedMemory() {

@@ -56,7 +56,7 @@ class PlaybackFaults : public EachStrategy {
                       testing::StartsWith(std::string(GetParam()->id)),
                       testing::HasSubstr(fmt::format("Using {} instead", last->id)))));
     }
-    if (harm == Harm::for_good && Saboteur::has_struck()) {
+    if (harm == Harm::for_good && victim.was_struck_before_last_frame) {
       EXPECT_NE(last->api, site.is_opencl() ? Api::opencl : Api::cuda) << last->id;
       EXPECT_TRUE(site.is_opencl() || !victim.status.source.decoder.is_nvdec);
     }

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/clips.hpp"
+#include "tests/support/saboteur.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -47,6 +48,7 @@ void Victim::play(Moment moment, const std::function<void()>& interfere) {
   settle(playback);
   playback.probe(Point{5, 5});
   const FrameNumber next = shown_ + 1;
+  was_struck_before_last_frame = Saboteur::has_struck();
   playback.step(1);
   settle(playback);
 

@@ -25,6 +25,8 @@ class Victim {
 
   std::vector<std::string> notices;
   PlaybackStatus status;
+  /// A decoder that reads ahead can be struck later still, with no frame left to meet the fault.
+  bool was_struck_before_last_frame = false;
 
  private:
   // These two return the frame from which it plays on.
