@@ -20,10 +20,8 @@ class Examples : public testing::Test {
   static std::string output_of(const std::string& example, const std::string& arguments = "") {
     // Left to itself, OpenCV takes only a GPU.
     const bool has_gpu = shared_pipeline().prober().opencl_runs_on_gpu();
-    const Outcome outcome = run(fmt::format(
-        "env ${{ALL_ICD_FILENAMES:+OCL_ICD_FILENAMES=$ALL_ICD_FILENAMES}} {} {} {}",
-        has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:", quoted(beside_tests("example-" + example)),
-        arguments));
+    const Outcome outcome = run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
+                                            quoted(beside_tests("example-" + example)), arguments));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome.out + outcome.err;
   }

@@ -1,7 +1,6 @@
 #include "tests/support/gl_test.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/media/library.hpp"
 #include "core/pipeline/decoder_choice.hpp"
@@ -107,10 +106,6 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new test::Watchdog);
   ffmpeg::capture_log();
-  // Khronos's loader cuts this list short as it reads it, and the programs that tests run need it.
-  if (const char* drivers = std::getenv("OCL_ICD_FILENAMES")) {
-    setenv("ALL_ICD_FILENAMES", drivers, 1);
-  }
   test::requirements();
   test::world() = std::make_unique<test::World>();
   const int status = RUN_ALL_TESTS();

@@ -9,6 +9,13 @@
 #include <sys/wait.h>
 
 namespace blitlens::test {
+namespace {
+
+// Read before main, because Khronos's loader cuts the list short in place as it goes through it.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const std::string opencl_drivers = qgetenv("OCL_ICD_FILENAMES").toStdString();
+
+}  // namespace
 
 const std::filesystem::path& scratch_folder() {
   static const QTemporaryDir folder;
@@ -25,8 +32,10 @@ std::string quoted(const std::filesystem::path& path) {
 }
 
 Outcome run(const std::string& command) {
+  // The shell passes the variable on only if it has been given it.
   const std::string line =
-      fmt::format("cd {} && ({}) </dev/null >.out 2>.err", quoted(scratch_folder()), command);
+      fmt::format("OCL_ICD_FILENAMES={}; cd {} && ({}) </dev/null >.out 2>.err",
+                  test::quoted(opencl_drivers), quoted(scratch_folder()), command);
   const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WEXITSTATUS(status), read_file(scratch_folder() / ".out"),
           read_file(scratch_folder() / ".err")};
