@@ -46,7 +46,7 @@ target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::T
 add_executable(blitlens-soak)
 blitlens_sources(blitlens-soak soak)
 target_compile_options(blitlens-soak PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
-target_link_libraries(blitlens-soak PRIVATE blitlens_test_support)
+target_link_libraries(blitlens-soak PRIVATE blitlens_test_support Qt6::Test)
 
 # scripts/test-packages builds and runs it. Here it is for the compiler's warnings and the lint.
 add_library(blitlens_consumer OBJECT package/consumer.cpp)

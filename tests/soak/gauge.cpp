@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <span>
+#include <string_view>
 
 #include <QPixmapCache>
 #include <malloc.h>
@@ -15,12 +16,13 @@ namespace blitlens::test {
 namespace {
 
 struct Quantity {
-  const char* name;
+  std::string_view name;
   double noise;
 };
 
+constexpr std::string_view heap_name = "heap, MiB";
 constexpr auto quantities = std::to_array<Quantity>(
-    {{"heap, MiB", 4}, {"resident, MiB", 16}, {"threads", 4}, {"open files", 4}, {"GPU, MiB", 8}});
+    {{heap_name, 4}, {"resident, MiB", 16}, {"threads", 4}, {"open files", 4}, {"GPU, MiB", 8}});
 
 double in_mib(std::size_t bytes) {
   return static_cast<double>(bytes) / (1 << 20);
@@ -32,6 +34,11 @@ double entries_in(const char* folder) {
 
 }  // namespace
 
+double heap_in_mib() {
+  const auto heap = mallinfo2();
+  return in_mib(heap.uordblks + heap.hblkhd);
+}
+
 Gauge::Gauge() {
   Backends backends;
   refusal_from([&] { gpu_ = cuda::open_nvdec(backends); });
@@ -41,18 +48,18 @@ Gauge::Gauge() {
 void Gauge::read() {
   QPixmapCache::clear();  // which has a limit, but takes longer than a run to reach it
   malloc_trim(0);
-  const auto heap = mallinfo2();
   std::size_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
-  readings_.push_back({in_mib(heap.uordblks + heap.hblkhd), in_mib(pages * getpagesize()),
-                       entries_in("/proc/self/task"), entries_in("/proc/self/fd"),
+  readings_.push_back({heap_in_mib(), in_mib(pages * getpagesize()), entries_in("/proc/self/task"),
+                       entries_in("/proc/self/fd"),
                        gpu_ ? free_at_first_ - in_mib(gpu_->free_bytes()) : 0});
 }
 
-bool Gauge::report_is_steady() {
+bool Gauge::report_is_steady(double foreign_heap) {
+  const bool can_tell = has_enough_readings();
   const std::vector readings = std::exchange(readings_, {});
   const std::size_t third = readings.size() / 3;
-  if (third < 5) {
+  if (!can_tell) {
     fmt::print("  too short to tell whether anything grows\n");
     return true;
   }
@@ -67,7 +74,8 @@ bool Gauge::report_is_steady() {
       return values.at(third / 2);
     };
     const auto [name, noise] = quantities.at(kind);
-    const bool has_grown = median(2) > median(1) + noise;
+    const double foreign = name == heap_name ? foreign_heap * static_cast<double>(third) : 0;
+    const bool has_grown = median(2) > median(1) + foreign + noise;
     fmt::print("  {:<14}{:8.1f}{:8.1f}{:8.1f}{}\n", name, median(0), median(1), median(2),
                has_grown ? "  GROWS" : "");
     is_steady = is_steady && !has_grown;

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/media/library.hpp"
+#include "tests/soak/bare_window.hpp"
 #include "tests/soak/gauge.hpp"
 #include "tests/soak/random_user.hpp"
 #include "tests/support/shell.hpp"
@@ -32,7 +33,8 @@ bool soak(RandomUser& user, int actions, int cycles) {
       gauge.read();
     }
     if (done % 1000 == 0) {
-      fmt::print("{} after {:.0f} s\n", done, in_seconds(Clock::now() - began));
+      fmt::print("{} after {:.0f} s, with a heap of {:.1f} MiB\n", done,
+                 in_seconds(Clock::now() - began), heap_in_mib());
     }
   }
   user.close_window();
@@ -48,7 +50,13 @@ bool soak(RandomUser& user, int actions, int cycles) {
     gauge.read();
   }
   fmt::print("{} windows opened and closed: {:.0f} s\n", cycles, seconds());
-  return gauge.report_is_steady() && is_steady;
+  double foreign_heap = 0;
+  if (gauge.has_enough_readings()) {
+    foreign_heap = heap_kept_by_a_bare_window();
+    fmt::print("  Qt and the driver keep {:.0f} KiB of heap for a bare window\n",
+               foreign_heap * 1024);
+  }
+  return gauge.report_is_steady(foreign_heap) && is_steady;
 }
 
 }  // namespace

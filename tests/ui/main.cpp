@@ -1,3 +1,5 @@
+#include <vector>
+
 #include <QApplication>
 #include <QTest>
 
@@ -14,12 +16,16 @@ int main(int argc, char** argv) {
   // A suite's name as the first argument runs it alone. The rest are Qt Test's.
   QStringList arguments(argv, argv + argc);
   const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
+  std::vector makers{test::make_window_test,     test::make_diagnosis_test,
+                     test::make_inspection_test, test::make_transport_test,
+                     test::make_settings_test,   test::make_filter_dock_test,
+                     test::make_export_test,     test::make_fault_test};
+  if (only == "WildKernelTest") {  // never unasked: the card's other users suffer too
+    makers = {test::make_wild_kernel_test};
+  }
   int suites = 0;
   int failures = 0;
-  for (const auto make_suite :
-       {test::make_window_test, test::make_diagnosis_test, test::make_inspection_test,
-        test::make_transport_test, test::make_settings_test, test::make_filter_dock_test,
-        test::make_export_test, test::make_fault_test}) {
+  for (const auto make_suite : makers) {
     const std::unique_ptr<QObject> suite = make_suite();
     if (QString(suite->metaObject()->className()).endsWith(only)) {
       failures += QTest::qExec(suite.get(), arguments);

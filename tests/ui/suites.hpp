@@ -14,5 +14,6 @@ std::unique_ptr<QObject> make_settings_test();
 std::unique_ptr<QObject> make_filter_dock_test();
 std::unique_ptr<QObject> make_export_test();
 std::unique_ptr<QObject> make_fault_test();
+std::unique_ptr<QObject> make_wild_kernel_test();
 
 }  // namespace blitlens::test

@@ -102,6 +102,10 @@ void WindowDriver::wait_for_frame(int number) {
   }
 }
 
+void WindowDriver::wait_for_message(const QString& part) {
+  wait_until(part.toStdString(), [&] { return messages().join('\n').contains(part); });
+}
+
 Caption WindowDriver::shown() {
   return part<ui::Screen>().shown().value_or(Caption{});
 }

@@ -50,6 +50,7 @@ class WindowDriver {
   void play_frames(int count);
   /// Of the counting clip. Throws if the picture spells another number than the player says.
   void wait_for_frame(int number);
+  void wait_for_message(const QString& part);
 
   PlaybackStatus status() { return window_.player().status(); }
   Caption shown();

@@ -1,0 +1,87 @@
+// Kernels that really fault. Each row ends its API for the whole process, and so is run by itself.
+
+#include <QTest>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// Passes the picture through, until at frame 12 it writes its first pixel a terabyte beyond it.
+Filter wild_kernel(bool is_cuda) {
+  const std::string text = fmt::format(
+      R"({0} void filter({1} const unsigned char* src, int src_pitch, {1} unsigned char* dst,
+                         int dst_pitch, int width, int height, int frame) {{
+  const int x = {2}, y = {3};
+  if (x >= width || y >= height) return;
+  for (int i = 4 * x; i < 4 * x + 4; ++i) {{
+    dst[y * dst_pitch + i + (frame == 12 && x + y == 0 ? 1L << 40 : 0)] = src[y * src_pitch + i];
+  }}
+}})",
+      is_cuda ? "extern \"C\" __global__" : "kernel", is_cuda ? "" : "global",
+      is_cuda ? "blockIdx.x * blockDim.x + threadIdx.x" : "get_global_id(0)",
+      is_cuda ? "blockIdx.y * blockDim.y + threadIdx.y" : "get_global_id(1)");
+  return Filter::parse("kernel:file=" + write_file(is_cuda ? "wild.cu" : "wild.cl", text).string());
+}
+
+/// Looks more than once, because after a fault in any program the driver loses some of GL's draws.
+void wait_to_see(WindowDriver& viewer, int number) {
+  WindowDriver::wait_until(fmt::format("the picture of frame {}", number), [&] {
+    return viewer.shown().presentation.number == number && counted_by(viewer.level()) == number;
+  });
+}
+
+}  // namespace
+
+class WildKernelTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  static void is_survived_data() {
+    QTest::addColumn<QString>("id");
+    QTest::addColumn<bool>("is_playing");
+    QTest::newRow("cuda") << "cuda-texture" << true;
+    QTest::newRow("opencl") << "opencl-texture" << false;
+  }
+
+  static void is_survived() {
+    QFETCH(const QString, id);
+    QFETCH(const bool, is_playing);
+    const Strategy* strategy = find_strategy(id.toStdString());
+    const bool is_cuda = strategy->api == Api::cuda;
+    WindowDriver viewer({.strategy = strategy, .chain = {{wild_kernel(is_cuda)}}});
+    viewer.open({counting_clip(), 11, true});
+    viewer.working_strategies();
+    QCOMPARE(viewer.shown().strategy, strategy);
+    QVERIFY(viewer.status().source.decoder.is_nvdec);
+    WindowDriver::wait_until("the kernel", [&] { return viewer.shown().is_filtered; });
+    wait_to_see(viewer, 11);
+
+    const auto began = Clock::now();
+    viewer.press(is_playing ? Qt::Key_Space : Qt::Key_Right);
+    viewer.wait_for_message(id + " failed with wild.c");
+    WindowDriver::wait_until("another API",
+                             [&] { return viewer.shown().strategy->api != strategy->api; });
+    qInfo() << "after" << in_seconds(Clock::now() - began) << "s:" << viewer.messages();
+    if (is_playing) {
+      viewer.play_frames(3);
+      viewer.press(Qt::Key_Space);
+    } else {
+      wait_to_see(viewer, 12);
+    }
+    QCOMPARE(viewer.status().source.decoder.is_nvdec, !is_cuda);
+    viewer.press(Qt::Key_Home);
+    wait_to_see(viewer, 0);
+  }
+};
+
+std::unique_ptr<QObject> make_wild_kernel_test() {
+  return std::make_unique<WildKernelTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "wild_kernel_test.moc"
