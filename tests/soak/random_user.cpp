@@ -24,7 +24,7 @@ namespace {
 
 /// Qt Test's own waiting sleeps for longer than most actions take.
 void spin_until(std::string_view what, const std::function<bool()>& is_done) {
-  const auto deadline = Clock::now() + std::chrono::minutes(2);
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
   while (true) {
     QCoreApplication::processEvents();
     QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);

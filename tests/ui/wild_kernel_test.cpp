@@ -27,13 +27,6 @@ Filter wild_kernel(bool is_cuda) {
   return Filter::parse("kernel:file=" + write_file(is_cuda ? "wild.cu" : "wild.cl", text).string());
 }
 
-/// Looks more than once, because after a fault in any program the driver loses some of GL's draws.
-void wait_to_see(WindowDriver& viewer, int number) {
-  WindowDriver::wait_until(fmt::format("the picture of frame {}", number), [&] {
-    return viewer.shown().presentation.number == number && counted_by(viewer.level()) == number;
-  });
-}
-
 }  // namespace
 
 class WildKernelTest : public QObject {
@@ -58,7 +51,7 @@ class WildKernelTest : public QObject {
     QCOMPARE(viewer.shown().strategy, strategy);
     QVERIFY(viewer.status().source.decoder.is_nvdec);
     WindowDriver::wait_until("the kernel", [&] { return viewer.shown().is_filtered; });
-    wait_to_see(viewer, 11);
+    viewer.wait_for_frame(11);
 
     const auto began = Clock::now();
     viewer.press(is_playing ? Qt::Key_Space : Qt::Key_Right);
@@ -67,14 +60,17 @@ class WildKernelTest : public QObject {
                              [&] { return viewer.shown().strategy->api != strategy->api; });
     qInfo() << "after" << in_seconds(Clock::now() - began) << "s:" << viewer.messages();
     if (is_playing) {
-      viewer.play_frames(3);
+      viewer.play_frames(10);
       viewer.press(Qt::Key_Space);
     } else {
-      wait_to_see(viewer, 12);
+      // More than one look, because the driver can lose GL's first draw after a fault.
+      WindowDriver::wait_until("the picture of frame 12", [&] {
+        return viewer.shown().presentation.number == 12 && counted_by(viewer.level()) == 12;
+      });
     }
     QCOMPARE(viewer.status().source.decoder.is_nvdec, !is_cuda);
     viewer.press(Qt::Key_Home);
-    wait_to_see(viewer, 0);
+    viewer.wait_for_frame(0);
   }
 };
 

@@ -20,7 +20,7 @@ WindowDriver::WindowDriver(const ui::Choices& choices) : window_(choices) {
 }
 
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
-  constexpr int patience_ms = 120'000;  // after a real fault, a card can stall for most of a minute
+  constexpr int patience_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
   if (!QTest::qWaitFor(is_done, patience_ms)) {
     throw Error("waited in vain for {}", what);
   }
