@@ -47,17 +47,22 @@ void Victim::play(Moment moment, const std::function<void()>& interfere) {
   playback.set_playing(false);
   settle(playback);
   playback.probe(Point{5, 5});
-  const FrameNumber next = shown_ + 1;
+  step_under_probe(playback);  // which has calls of its own, to fetch NVDEC's samples
   was_struck_before_last_frame = Saboteur::has_struck();
+  step_under_probe(playback);
+
+  EXPECT_EQ(*rendered_.begin(), first);
+  EXPECT_EQ(std::distance(rendered_.begin(), rendered_.upper_bound(shown_)), shown_ + 1 - first)
+      << "a frame was left out";
+}
+
+void Victim::step_under_probe(Playback& playback) {
+  const FrameNumber next = shown_ + 1;
   playback.step(1);
   settle(playback);
-
   status = playback.status();
   EXPECT_EQ(shown_, next);
   EXPECT_EQ(status.reading.value_or(PixelReading{}).frame, next);
-  EXPECT_EQ(*rendered_.begin(), first);
-  EXPECT_EQ(std::distance(rendered_.begin(), rendered_.upper_bound(next)), next + 1 - first)
-      << "a frame was left out";
 }
 
 /// To a frame in the cache, which therefore starts while the last one may still be under way.

@@ -33,6 +33,7 @@ class Victim {
   FrameNumber seek_back(Playback& playback);
   FrameNumber open_another(Playback& playback);
 
+  void step_under_probe(Playback& playback);
   void run_until(Playback& playback, const std::function<bool()>& is_done);
   void settle(Playback& playback);
 
