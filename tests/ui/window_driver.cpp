@@ -95,10 +95,13 @@ void WindowDriver::play_frames(int count) {
 }
 
 void WindowDriver::wait_for_frame(int number) {
-  wait_until(fmt::format("frame {}", number),
-             [&] { return shown().presentation.number == number && !status().is_seeking; });
+  wait_until(fmt::format("a pause at frame {}", number), [&] {
+    const PlaybackStatus now = status();
+    return shown().presentation.number == number && !now.is_playing && !now.is_seeking;
+  });
   if (const int spelt = counted_by(level()); spelt != number) {
-    throw Error("frame {} shows the picture of {}", number, spelt);
+    throw Error("frame {} shows the picture of {}, captioned {}", number, spelt,
+                shown().presentation.number);
   }
 }
 

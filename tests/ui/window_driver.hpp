@@ -48,7 +48,8 @@ class WindowDriver {
   /// Waits for every strategy's trial. Throws if a required one is greyed out.
   std::vector<const Strategy*> working_strategies();
   void play_frames(int count);
-  /// Of the counting clip. Throws if the picture spells another number than the player says.
+  /// Waits for a pause there, since looking repaints, and a player that was passing by has moved
+  /// on. Throws if the counting clip's picture spells another number.
   void wait_for_frame(int number);
   void wait_for_message(const QString& part);
 
