@@ -1,8 +1,8 @@
 // blitlens-soak ACTIONS CYCLES SEED
 //
 // A random user does so many actions in one window, and then opens and closes so many windows. It
-// fails at a wrong picture, a message or a hang. A long run also fails if memory, threads or open
-// files grow.
+// fails at a wrong picture, a message, a GL error or a hang. A long run also fails if memory,
+// threads or open files grow.
 
 #include <cstdio>
 

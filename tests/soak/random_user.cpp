@@ -11,6 +11,7 @@
 #include <QSlider>
 #include <QWindow>
 
+#include "tests/soak/gl_errors.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/banner.hpp"
@@ -59,8 +60,12 @@ void RandomUser::open_window() {
   strategy_ = nullptr;
   steps_.clear();
   window_->player().post([](Playback& playback) { playback.set_speed(4); });
+  window_->player().post([](Playback& /*playback*/) { watch_for_gl_errors(); });
   window_->resize(900, 560);
   show_and_wait(*window_);
+  screen_->makeCurrent();
+  watch_for_gl_errors();
+  screen_->doneCurrent();
   open_file();
 
   if (strategies_.empty()) {
@@ -283,6 +288,9 @@ void RandomUser::check() {
   }
 
   const Barcode seen = read_barcode(screen_->grabFramebuffer());
+  if (gl_error_count() > 0) {
+    throw Error("a GL call has failed");
+  }
   const Caption caption = screen_->shown().value_or(Caption{});
   const FrameNumber number = caption.presentation.number;
   if (player.status().is_playing != is_playing_ || number != frame_.value_or(number)) {
