@@ -9,7 +9,7 @@
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QSlider>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/filters/spec.hpp"
 #include "ui/plain_text.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <QFile>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace blitlens::ui {
 

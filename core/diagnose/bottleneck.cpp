@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/filters/spec.hpp"
 #include "core/timing/units.hpp"

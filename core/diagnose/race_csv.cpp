@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/diagnose/json.hpp"
 #include "core/diagnose/race_report.hpp"

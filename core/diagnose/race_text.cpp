@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/diagnose/race_report.hpp"
 #include "core/timing/units.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/nearest_name.hpp"
 #include "core/media/ffmpeg.hpp"

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace blitlens {
 namespace {

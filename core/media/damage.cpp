@@ -1,6 +1,6 @@
 #include "core/media/damage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace blitlens {
 

@@ -30,8 +30,13 @@ bool has_svm(const cl::Device& device) {
   return ask<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) != 0;
 }
 
+/// The bindings give a cl_platform_id before their release 2023.12, and a cl::Platform since.
+cl::Platform platform_of(const cl::Device& device) {
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>());
+}
+
 std::string platform_name(const cl::Device& device) {
-  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+  return platform_of(device).getInfo<CL_PLATFORM_NAME>();
 }
 
 std::vector<cl::Device> devices_with_gpus_first() {
@@ -66,7 +71,7 @@ std::variant<cl::Context, Refusal> try_sharing(const cl::Device& device) {
     };
     const std::array<cl_context_properties, 7> properties{
         CL_CONTEXT_PLATFORM,
-        property(device.getInfo<CL_DEVICE_PLATFORM>()),
+        property(platform_of(device)()),
         CL_GL_CONTEXT_KHR,
         property(gl->context),
         gl->is_egl ? CL_EGL_DISPLAY_KHR : CL_GLX_DISPLAY_KHR,

@@ -1,6 +1,6 @@
 #include "core/timing/units.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace blitlens {
 

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace blitlens::benchmark {
 

@@ -1,7 +1,7 @@
 // Files with any structure of GOPs and any timing, whose pictures spell their own numbers.
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/media/frame_reader.hpp"
 #include "tests/properties/properties.hpp"

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/media/library.hpp"
 #include "tests/soak/bare_window.hpp"

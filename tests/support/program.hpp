@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/shell.hpp"

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include <QTemporaryDir>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 namespace blitlens::test {

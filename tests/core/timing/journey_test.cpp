@@ -1,6 +1,6 @@
 #include "core/timing/journey.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace blitlens {
