@@ -1,6 +1,7 @@
 #include "app/command_line.hpp"
 
 #include <map>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 
@@ -70,6 +71,7 @@ void add_common_options(CLI::App& app, Options& options) {
   app.add_option_function<std::string>(
          "--preset",
          [&](const std::string& path) {
+           options.preset = path;
            const Preset preset = read_preset(path);
            options.chain.insert(options.chain.begin(), preset.begin(), preset.end());
          },
@@ -228,7 +230,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       naming_file(options.input.path, [&] { return frame_bytes(*options.input.raw); });
     }
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print_result(text.str());
     return {};
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());

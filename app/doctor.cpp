@@ -8,7 +8,7 @@ namespace blitlens::app {
 int doctor(const Options& options) {
   const ui::GlSession session(options.gl);
   const Diagnosis diagnosis = diagnose(session.factory(), options.devices);
-  fmt::print("{}", options.json ? json_text(json_of(diagnosis)) : to_text(diagnosis));
+  print_result(options.json ? json_text(json_of(diagnosis)) : to_text(diagnosis));
 
   // With --strategy, --decoder or --device, the exit status answers for that one.
   require_devices(options.devices);

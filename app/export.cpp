@@ -20,8 +20,6 @@ std::optional<ExportReport> export_with_progress(const ExportSetup& setup) {
   };
   try {
     return run_export(setup, {on_progress, on_notice, stop.get_token()});
-  } catch (const BadRequest& error) {
-    throw UsageError("{}", error.what());
   } catch (const FileExists& error) {
     throw Error("{}; --force replaces it", error.what());
   }
@@ -42,11 +40,12 @@ int export_video(const Options& options) {
                             .filters = options.settings.filters,
                             .colour = options.settings.colour,
                             .decoder = options.decoder,
-                            .devices = options.devices});
+                            .devices = options.devices,
+                            .other_inputs = filter_files(options)});
   if (!report) {
     throw Error("{}: interrupted, so nothing was written", options.output);
   }
-  fmt::print("{}: {}\n", options.output, describe(*report));
+  print_result(fmt::format("{}: {}\n", options.output, describe(*report)));
   return 0;
 }
 

@@ -112,7 +112,7 @@ Json to_json(const Survey& video) {
 
 void print_text(const Survey& video) {
   const auto line = [](std::string_view label, const auto& value) {
-    fmt::print("{:<11}{}\n", label, value);
+    print_result(fmt::format("{:<11}{}\n", label, value));
   };
   std::string size = fmt::format("{}x{}", video.size().width, video.size().height);
   if (video.first.orientation != Orientation{}) {
@@ -158,7 +158,11 @@ int info(const Options& options) {
   const Survey video = survey(options);
   warn_about(options.input, video.info.warning);
   warn_about(options.input, describe(video.damage));
-  options.json ? fmt::print("{}", json_text(to_json(video))) : print_text(video);
+  if (options.json) {
+    print_result(json_text(to_json(video)));
+  } else {
+    print_text(video);
+  }
   return 0;
 }
 

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 
@@ -15,12 +16,15 @@ int complain(int status, const char* message, const std::string& fix = {}) {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if stderr is closed
   using namespace blitlens;
+  // So that a write beyond the limit on a file's size fails like any other, and is cleared away.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     ffmpeg::capture_log();
     const auto [command, options] = app::parse_command_line(argc, argv);
-    const int status = command != nullptr ? command(options) : 0;
-    return std::fflush(stdout) == 0 ? status : complain(1, "the output could not be written");
+    return command != nullptr ? command(options) : 0;
   } catch (const app::UsageError& error) {
+    return complain(2, error.what());
+  } catch (const BadRequest& error) {
     return complain(2, error.what());
   } catch (const Unavailable& unavailable) {
     return complain(1, unavailable.what(), unavailable.refusal().fix);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/standard_output.hpp"
 #include "core/base/error.hpp"
 #include "core/diagnose/race.hpp"
 #include "core/export/exporter.hpp"
@@ -19,6 +20,7 @@ namespace blitlens::app {
 struct Options {
   Settings settings;
   Preset chain;  ///< the settings' filters, with those of --preset that are off
+  std::filesystem::path preset;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   ui::GlChoice gl = ui::GlChoice::automatic;
@@ -44,6 +46,20 @@ class UsageError : public Error {
  public:
   using Error::Error;
 };
+
+/// The preset and the kernels, which no output may replace.
+inline InputFiles filter_files(const Options& options) {
+  InputFiles files = kernel_files_of(options.chain);
+  files.add(options.preset);
+  return files;
+}
+
+/// Those, and the video.
+inline InputFiles all_inputs(const Options& options) {
+  InputFiles files = files_of(options.input);
+  files.add(filter_files(options));
+  return files;
+}
 
 /// On stderr, if there is anything to say.
 inline void warn_about(const Input& input, const std::string& warning) {

@@ -1,12 +1,8 @@
 #include "core/diagnose/race.hpp"
 
-#include <system_error>
-
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
 #include "ui/demo_clip.hpp"
-#include "ui/save.hpp"
-#include "widgets/text.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -38,19 +34,17 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
 }  // namespace
 
 int race(const Options& options) {
-  if (is_part_of(options.input, options.output)) {
-    throw UsageError("{}: the trace would overwrite its own input", options.input.path.string());
-  }
+  const InputFiles inputs = options.output.empty() ? InputFiles() : all_inputs(options);
   if (!options.output.empty()) {
-    ui::check_writable(ui::name_to_save_as(options.output));
+    check_can_save(options.output, trace_file, inputs);
   }
   require_devices(options.devices);
 
   Trace trace;
   const RaceReport report = run_with_progress(options, options.output.empty() ? nullptr : &trace);
-  fmt::print("{}", options.json ? to_json(report) : to_text(report));
+  print_result(options.json ? to_json(report) : to_text(report));
   if (!options.output.empty()) {
-    ui::save_text(trace.to_json(), ui::path_to_qt(options.output));
+    save_file(options.output, trace.to_json(), trace_file, inputs);
   }
   if (!report.failures.empty()) {
     throw Error("{} failed: {}", report.failures[0].strategy->id, report.failures[0].reason);

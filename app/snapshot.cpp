@@ -1,35 +1,24 @@
 #include <algorithm>
-#include <system_error>
 
-#include <QFileInfo>
 #include <QImage>
 
 #include "app/options.hpp"
 #include "core/base/naming_file.hpp"
+#include "core/base/save_file.hpp"
 #include "core/diagnose/system.hpp"
 #include "core/export/numbered_name.hpp"
-#include "core/media/input_files.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "ui/save.hpp"
-#include "widgets/text.hpp"
 
 namespace blitlens::app {
 namespace {
 
-void check_outputs(const Options& options) {
+void check_outputs(const Options& options, const InputFiles& inputs) {
   if (options.frames.size() > 1 && !has_number_mark(options.output)) {
     throw UsageError("with several frames, -o needs %d for the frame number, as in frame%d.png");
   }
-  const InputFiles inputs(options.input);
   for (const FrameNumber number : options.frames) {
-    if (inputs.contains(numbered_name(options.output, number))) {
-      throw UsageError("{}: the snapshot would overwrite its own input",
-                       options.input.path.string());
-    }
-  }
-  const QString suffix = QFileInfo(ui::name_to_save_as(options.output)).suffix();
-  if (!suffix.isEmpty() && suffix.compare("png", Qt::CaseInsensitive) != 0) {
-    throw UsageError("{}: a snapshot is a PNG, so its name should end in .png", options.output);
+    check_can_save(numbered_name(options.output, number), png_file, inputs);
   }
 }
 
@@ -66,7 +55,8 @@ std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_pre
 }  // namespace
 
 int snapshot(const Options& options) {
-  check_outputs(options);
+  const InputFiles inputs = all_inputs(options);
+  check_outputs(options, inputs);
   require_devices(options.devices);
 
   const ui::GlSession session(options.gl);
@@ -86,10 +76,10 @@ int snapshot(const Options& options) {
     naming_file(options.input.path,
                 [&] { check_override(frame->format().pixel, options.settings.colour); });
     pipeline.render(*frame);
-    const QString name = ui::path_to_qt(numbered_name(options.output, number));
+    const std::filesystem::path name = numbered_name(options.output, number);
     ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),
-                 name);
-    fmt::print("{}\n", name.toStdString());
+                 name, inputs);
+    print_result(name.string() + '\n');
   }
   warn_about(options.input, describe(reader.damage()));
   return 0;

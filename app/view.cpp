@@ -27,6 +27,7 @@ ui::Choices choices_for(const Options& options) {
   heed("--no-overlap", choices.overlap, options.settings.overlap);
   heed("--decoder", choices.decoder, options.decoder);
   heed("--cache", choices.cache_bytes, options.cache_bytes);
+  choices.preset = options.preset;
   choices.colour = options.settings.colour;
   choices.devices = options.devices;
   return choices;

@@ -153,12 +153,14 @@ Choices load_choices() {
   return choices;
 }
 
-void store_changes(const Choices& before, const Choices& after) {
+bool store_changes(const Choices& before, const Choices& after) {
+  QVariantMap changes;
   for (const Field& field : fields) {
     if (const QVariant value = field.get(after); value != field.get(before)) {
-      store_setting(field.key, value);
+      changes[field.key] = value;
     }
   }
+  return store_settings(changes);
 }
 
 }  // namespace blitlens::ui

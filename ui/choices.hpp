@@ -13,6 +13,7 @@ namespace blitlens::ui {
 struct Choices {
   const Strategy* strategy = nullptr;  ///< null for auto
   Preset chain;
+  std::filesystem::path preset;  ///< the file that the chain came from, if any
   bool overlap = true;
   ColourOverride colour;
   DecoderChoice decoder = DecoderChoice::automatic;
@@ -36,7 +37,7 @@ inline constexpr std::size_t mebibyte = 1 << 20;
 Choices load_choices();
 
 /// Writes only what differs, so that neither a flag on the command line, nor another window's
-/// choice, nor a value that could not be read is stored over.
-void store_changes(const Choices& before, const Choices& after);
+/// choice, nor a value that could not be read is stored over. Returns false if that failed.
+bool store_changes(const Choices& before, const Choices& after);
 
 }  // namespace blitlens::ui

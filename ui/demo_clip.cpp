@@ -1,5 +1,8 @@
 #include "ui/demo_clip.hpp"
 
+#include <cerrno>
+#include <system_error>
+
 #include <QResource>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -23,8 +26,13 @@ const std::filesystem::path& demo_clip() {
   if (path.empty()) {
     const QByteArray clip = QResource(":/demo.mp4").uncompressedData();
     const int descriptor = memfd_create("demo.mp4", MFD_CLOEXEC);
-    if (write(descriptor, clip.data(), clip.size()) != clip.size()) {
-      throw Error("the demo clip cannot be unpacked");
+    for (qsizetype done = 0; done < clip.size();) {
+      const ssize_t written =
+          descriptor < 0 ? -1 : write(descriptor, clip.data() + done, clip.size() - done);
+      if (written < 0) {
+        throw Error("the demo clip cannot be unpacked: {}", std::generic_category().message(errno));
+      }
+      done += written;
     }
     path = fmt::format("/proc/self/fd/{}", descriptor);
   }

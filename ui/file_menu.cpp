@@ -5,6 +5,7 @@
 #include <QFileDialog>
 
 #include "ui/demo_clip.hpp"
+#include "ui/files_in_use.hpp"
 #include "ui/raw_dialog.hpp"
 #include "ui/recent_files.hpp"
 #include "ui/save.hpp"
@@ -22,8 +23,8 @@ QFileDialog* make_file_dialog(QWidget* parent, const QString& title) {
 
 }  // namespace
 
-FileMenu::FileMenu(const Actions& actions, VideoWidget& video, QWidget* parent)
-    : QMenu("&File", parent), video_(&video) {
+FileMenu::FileMenu(const Actions& actions, VideoWidget& video, FilesInUse& in_use, QWidget* parent)
+    : QMenu("&File", parent), video_(&video), in_use_(&in_use) {
   auto* recent = new RecentFiles(this);
   addAction(actions.open);
   addMenu(recent);
@@ -60,10 +61,11 @@ void FileMenu::open(const OpenRequest& request) {
 }
 
 void FileMenu::remember(const Input& input) {
-  path_ = input.path;
+  in_use_->video = input;
   // The list holds paths alone, and so only those that would open the same way again.
-  if (!is_demo_clip(path_) && !input.is_sequence && (!input.raw || is_headerless(path_))) {
-    RecentFiles::remember(path_to_qt(path_));
+  if (!is_demo_clip(input.path) && !input.is_sequence &&
+      (!input.raw || is_headerless(input.path))) {
+    RecentFiles::remember(path_to_qt(input.path));
   }
 }
 
@@ -93,12 +95,12 @@ void FileMenu::save_frame() {
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setNameFilter("PNG (*.png)");
   dialog->setDefaultSuffix("png");
-  dialog->selectFile(QFileInfo(title_of(path_)).completeBaseName() + '-' + QString::number(number) +
-                     ".png");
+  dialog->selectFile(QFileInfo(title_of(in_use_->video.path)).completeBaseName() + '-' +
+                     QString::number(number) + ".png");
   connect(dialog, &QFileDialog::fileSelected, this, [this, frame](const QString& name) {
-    savers_.start([this, frame, name] {
+    savers_.start([this, frame, name, inputs = in_use_->all()] {
       try {
-        save_png(frame, name);
+        save_png(frame, path_from_qt(name), inputs);
         emit done("Saved " + name);
       } catch (const Error& error) {
         emit failed(error.what());

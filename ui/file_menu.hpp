@@ -9,13 +9,14 @@
 namespace blitlens::ui {
 
 class VideoWidget;
+struct FilesInUse;
 
 /// The File menu, and the dialogs behind it.
 class FileMenu : public QMenu {
   Q_OBJECT
 
  public:
-  FileMenu(const Actions& actions, VideoWidget& video, QWidget* parent);
+  FileMenu(const Actions& actions, VideoWidget& video, FilesInUse& in_use, QWidget* parent);
 
   /// Asks for the size and format first, if the file needs them.
   void open(const OpenRequest& request);
@@ -34,7 +35,7 @@ class FileMenu : public QMenu {
   void copy_frame();
 
   VideoWidget* video_;
-  std::filesystem::path path_;
+  FilesInUse* in_use_;
   QThreadPool savers_;  // it waits for them when it goes
 };
 

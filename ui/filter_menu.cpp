@@ -5,15 +5,17 @@
 #include "core/base/naming_file.hpp"
 #include "core/filters/kernel_file.hpp"
 #include "ui/chain_model.hpp"
-#include "ui/save.hpp"
+#include "ui/files_in_use.hpp"
 #include "widgets/text.hpp"
 #include "widgets/theme.hpp"
 
 namespace blitlens::ui {
 
-FilterMenu::FilterMenu(const Actions& actions, ChainModel& model, QWidget* parent)
+FilterMenu::FilterMenu(const Actions& actions, ChainModel& model, FilesInUse& in_use,
+                       QWidget* parent)
     : QMenu("Fi&lters", parent),
       model_(&model),
+      in_use_(&in_use),
       catalogue_(addMenu(theme::icon("add"), "&Add")),
       preset_actions_{actions.load_preset, actions.save_preset} {
   catalogue_->setToolTipsVisible(true);
@@ -89,11 +91,13 @@ void FilterMenu::add_kernel(const std::filesystem::path& path) {
 
 void FilterMenu::load_preset(const std::filesystem::path& path) {
   model_->replace(read_preset(path));
+  in_use_->preset = path;
   emit done("Loaded " + path_to_qt(path));
 }
 
 void FilterMenu::save_preset(const std::filesystem::path& path) {
-  save_text(preset_json(model_->steps(), path), path_to_qt(path));
+  save_file(path, preset_json(model_->steps(), path), preset_file, in_use_->video_and_kernels());
+  in_use_->preset = path;
   emit done("Saved " + path_to_qt(path));
 }
 

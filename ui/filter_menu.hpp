@@ -11,13 +11,14 @@ class QFileDialog;
 namespace blitlens::ui {
 
 class ChainModel;
+struct FilesInUse;
 
 /// The Filters menu: what can be added to the chain, and the dialogs for kernels and presets.
 class FilterMenu : public QMenu {
   Q_OBJECT
 
  public:
-  FilterMenu(const Actions& actions, ChainModel& model, QWidget* parent);
+  FilterMenu(const Actions& actions, ChainModel& model, FilesInUse& in_use, QWidget* parent);
 
   QAction* add_action() const { return catalogue_->menuAction(); }
   const QList<QAction*>& preset_actions() const { return preset_actions_; }
@@ -39,6 +40,7 @@ class FilterMenu : public QMenu {
   void save_preset(const std::filesystem::path& path);
 
   ChainModel* model_;
+  FilesInUse* in_use_;
   QMenu* catalogue_;
   QList<QAction*> preset_actions_;
   QString folder_;  // of the last file

@@ -23,6 +23,7 @@
 #include "ui/playback_menu.hpp"
 #include "ui/race_dialog.hpp"
 #include "ui/screen.hpp"
+#include "ui/settings_file.hpp"
 #include "ui/status_bar.hpp"
 #include "ui/strategy_selector.hpp"
 #include "ui/timeline.hpp"
@@ -67,11 +68,12 @@ MainWindow::MainWindow(const Choices& initial)
     : actions_(*this),
       stored_(initial),
       chain_(initial.chain),
+      files_in_use_{&chain_, initial.preset},
       screen_(new Screen(link_, survey_)),
-      file_menu_(new FileMenu(actions_, *screen_, this)),
+      file_menu_(new FileMenu(actions_, *screen_, files_in_use_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
       video_menu_(new VideoMenu(initial.colour, this)),
-      filter_menu_(new FilterMenu(actions_, chain_, this)),
+      filter_menu_(new FilterMenu(actions_, chain_, files_in_use_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
       timeline_(new Timeline(actions_.transport(), playback_menu_->speeds())),
@@ -234,6 +236,7 @@ void MainWindow::connect_window() {
   connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
   connect(actions_.export_video, &QAction::triggered, this, &MainWindow::open_export);
   connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
+  connect(&SettingsErrors::instance(), &SettingsErrors::occurred, banner_, &Banner::add);
   connect(file_menu_, &FileMenu::done, this, &MainWindow::show_message);
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
@@ -333,7 +336,10 @@ void MainWindow::store_choices() {
     now.geometry = saveGeometry();
     now.layout = saveState();
   }
-  store_changes(std::exchange(stored_, now), now);
+  const bool is_stored = store_changes(stored_, now);
+  if (is_stored) {  // otherwise the next change tries these again
+    stored_ = now;
+  }
 }
 
 void MainWindow::show_message(const QString& message) {
@@ -356,7 +362,7 @@ void MainWindow::open_race() {
                                  .overlap = status.overlap,
                                  .decoder = decoder_beside(status),
                                  .devices = status.devices},
-                                survey_, this);
+                                files_in_use_.all(), survey_, this);
   connect(dialog, &RaceDialog::strategy_wanted, selector_, &StrategySelector::choose);
   open_while_resting(dialog);
 }
@@ -375,6 +381,7 @@ void MainWindow::open_export() {
   setup.insists_on_colour = false;
   setup.decoder = decoder_beside(status);
   setup.devices = status.devices;
+  setup.other_inputs = files_in_use_.all();
   ExportSubject subject{setup, status.frame->presentation.orientation.upright(format.size)};
   if (status.source.index) {
     subject.count = status.source.index->count();

@@ -6,6 +6,7 @@
 #include "ui/actions.hpp"
 #include "ui/chain_model.hpp"
 #include "ui/choices.hpp"
+#include "ui/files_in_use.hpp"
 #include "ui/kernel_guard.hpp"
 #include "ui/player_link.hpp"
 #include "ui/survey.hpp"
@@ -73,6 +74,7 @@ class MainWindow : public QMainWindow {
   Choices stored_;  // as they were when last stored, or at the start
   QTimer store_timer_;
   ChainModel chain_;
+  FilesInUse files_in_use_;
 
   Screen* screen_;
   FileMenu* file_menu_;

@@ -12,6 +12,7 @@
 #include <QSpinBox>
 #include <QVBoxLayout>
 
+#include "core/base/save_file.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/plain_widgets.hpp"
 #include "ui/ranking_chart.hpp"
@@ -23,9 +24,10 @@
 
 namespace blitlens::ui {
 
-RaceDialog::RaceDialog(RaceSetup setup, const Survey& survey, QWidget* parent)
+RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const Survey& survey, QWidget* parent)
     : QDialog(parent),
       setup_(std::move(setup)),
+      inputs_(std::move(inputs)),
       survey_(&survey),
       frames_(new QSpinBox),
       sweep_(new QCheckBox("Sweep over &sizes")),
@@ -194,13 +196,16 @@ void RaceDialog::ask_to_save(const QString& suffix) {
 }
 
 void RaceDialog::save(const QString& name, const QString& suffix) {
+  const std::filesystem::path path = path_from_qt(name);
   try {
     if (suffix == "png") {
       save_png(sheet_->grab({{}, QSize(sheet_->width(), sheet_->heightForWidth(sheet_->width()))})
                    .toImage(),
-               name);
+               path, inputs_);
+    } else if (suffix == "csv") {
+      save_file(path, to_csv(*report_), {"a CSV file", ".csv"}, inputs_);
     } else {
-      save_text(suffix == "csv" ? to_csv(*report_) : to_json(*report_), name);
+      save_file(path, to_json(*report_), {"a JSON file", ".json"}, inputs_);
     }
     message_->setText("Saved as " + name);
   } catch (const Error& error) {

@@ -26,7 +26,8 @@ class RaceDialog : public QDialog {
   Q_OBJECT
 
  public:
-  RaceDialog(RaceSetup setup, const Survey& survey, QWidget* parent);
+  /// No report is saved over one of the `inputs`.
+  RaceDialog(RaceSetup setup, InputFiles inputs, const Survey& survey, QWidget* parent);
 
   bool is_running() const { return is_running_; }
   /// Of the last race that ran to its end. Null until one has.
@@ -47,6 +48,7 @@ class RaceDialog : public QDialog {
   void save(const QString& name, const QString& suffix);
 
   RaceSetup setup_;
+  InputFiles inputs_;
   const Survey* survey_;
   std::shared_ptr<const RaceReport> report_;
   bool is_running_ = false;

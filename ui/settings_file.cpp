@@ -1,10 +1,17 @@
 #include "ui/settings_file.hpp"
 
+#include <chrono>
+#include <iostream>
+
 #include <QFileInfo>
 #include <QSettings>
+#include <dirent.h>
+#include <sys/file.h>
 
 #include "core/base/error.hpp"
+#include "core/base/pending_files.hpp"
 #include "core/base/text_file.hpp"
+#include "ui/ini_text.hpp"
 #include "widgets/text.hpp"
 
 namespace blitlens::ui {
@@ -12,7 +19,7 @@ namespace {
 
 constexpr int settings_version = 1;
 
-/// QSettings passes over lines that it cannot read, and drops them when it next writes.
+/// QSettings passes over lines that it cannot read without a word.
 void check_lines(const std::filesystem::path& path) {
   for (int number = 1; const QString& whole : to_qt(read_text(path)).split('\n')) {
     const QString line = whole.trimmed();
@@ -28,6 +35,31 @@ void check_lines(const std::filesystem::path& path) {
     }
     ++number;
   }
+}
+
+/// Reads, changes and replaces the file, while other windows wait to do the same.
+void update_settings_file(const std::filesystem::path& path, const QVariantMap& values) {
+  std::error_code error;
+  create_directories(path.parent_path(), error);
+  if (error) {
+    reject_write(path, error.value());
+  }
+  // Locking the folder needs no room on the disk, as a lock file would.
+  const Owned<DIR, closedir> folder(opendir(path.parent_path().c_str()));
+  if (folder) {
+    flock(dirfd(folder.get()), LOCK_EX);
+  }
+
+  PendingFiles files(path, {.overwrite = true});
+  const std::string old = QFileInfo(path_to_qt(path)).size() > 0 ? read_text(path) : "";
+  const std::filesystem::path temporary =
+      files.add(path, with_ini_values(QByteArray::fromStdString(old), values).toStdString());
+  // QSettings reads the file again only if its size or its time, in milliseconds, has changed.
+  const auto earliest = last_write_time(path, error) + std::chrono::milliseconds(1);
+  if (last_write_time(temporary, error) < earliest) {
+    last_write_time(temporary, earliest, error);
+  }
+  files.commit();
 }
 
 }  // namespace
@@ -54,15 +86,39 @@ QVariant stored_setting(const QString& key) {
   return settings_fault().isEmpty() ? QSettings().value(key) : QVariant();
 }
 
+bool store_settings(QVariantMap values) {
+  if (values.isEmpty() || !settings_fault().isEmpty()) {
+    return true;
+  }
+  if (!QSettings().contains("version")) {
+    values["version"] = settings_version;
+  }
+  try {
+    update_settings_file(path_from_qt(QSettings().fileName()), values);
+    SettingsErrors::instance().report({});
+    return true;
+  } catch (const BadFile& error) {
+    SettingsErrors::instance().report(error.what() + QString(". The settings stay as they were."));
+    return false;
+  }
+}
+
 void store_setting(const QString& key, const QVariant& value) {
-  if (!settings_fault().isEmpty()) {
-    return;
+  store_settings({{key, value}});
+}
+
+SettingsErrors& SettingsErrors::instance() {
+  static SettingsErrors errors;
+  return errors;
+}
+
+void SettingsErrors::report(const QString& message) {
+  const bool is_news = !message.isEmpty() && message != last_;
+  last_ = message;
+  if (is_news) {
+    std::cerr << "blitlens: " << message.toStdString() << '\n';
+    emit occurred(message);
   }
-  QSettings settings;
-  if (!settings.contains("version")) {
-    settings.setValue("version", settings_version);
-  }
-  settings.setValue(key, value);
 }
 
 }  // namespace blitlens::ui

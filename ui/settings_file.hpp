@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QObject>
 #include <QString>
 #include <QVariant>
 
@@ -13,7 +14,27 @@ QString settings_fault();
 /// Invalid if there is none.
 QVariant stored_setting(const QString& key);
 
-/// Writes the format's version too, if the file is new.
+/// Stores all of the values or none, and the format's version too if the file is new. Returns false
+/// if the file could not be written, which `SettingsErrors` also reports.
+bool store_settings(QVariantMap values);
 void store_setting(const QString& key, const QVariant& value);
+
+/// Tells the windows when the settings could not be stored.
+class SettingsErrors : public QObject {
+  Q_OBJECT
+
+ public:
+  static SettingsErrors& instance();
+
+  /// Also prints it on stderr, since the window may be closing. A failure that merely goes on is
+  /// reported once. An empty message means that storing has worked.
+  void report(const QString& message);
+
+ signals:
+  void occurred(const QString& message);
+
+ private:
+  QString last_;
+};
 
 }  // namespace blitlens::ui

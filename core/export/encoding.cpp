@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "core/base/nearest_name.hpp"
+#include "core/base/typed_text.hpp"
 #include "core/media/ffmpeg.hpp"
 #include "core/media/size_limit.hpp"
 
@@ -64,14 +65,34 @@ const FileType& type_of(const std::filesystem::path& path) {
   throw Error("the name should end in {}", extensions_that([](const FileType&) { return true; }));
 }
 
-std::pair<const Codec*, EncoderChoice> find_codec(std::string_view name) {
+/// Other names by which people know a codec or an encoder.
+std::string_view usual_name_of(std::string_view name) {
+  constexpr auto aliases =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"avc", "h264"},
+                                                                    {"h265", "hevc"},
+                                                                    {"x264", "libx264"},
+                                                                    {"x265", "libx265"},
+                                                                    {"h265_nvenc", "hevc_nvenc"}});
+  for (const auto& [alias, usual] : aliases) {
+    if (is_same_name(name, alias)) {
+      return usual;
+    }
+  }
+  return name;
+}
+
+std::pair<const Codec*, EncoderChoice> find_codec(std::string_view typed) {
+  const std::string_view name = usual_name_of(typed);
   std::vector<std::string_view> names = names_in(codec_table, &Codec::name);
   for (const Codec& codec : codec_table) {
-    if (name == codec.name || (name == "h265" && codec.name == "hevc")) {
+    if (is_same_name(name, codec.name)) {
       return {&codec, EncoderChoice::automatic};
     }
-    if (name == codec.software || name == codec.nvenc) {
-      return {&codec, name == codec.nvenc ? EncoderChoice::nvenc : EncoderChoice::software};
+    if (is_same_name(name, codec.software)) {
+      return {&codec, EncoderChoice::software};
+    }
+    if (!codec.is_lossless() && is_same_name(name, codec.nvenc)) {
+      return {&codec, EncoderChoice::nvenc};
     }
     if (!codec.is_lossless()) {
       names.insert(names.end(), {codec.software, codec.nvenc});
@@ -141,14 +162,29 @@ Encoding encoding_for(const std::filesystem::path& path, const EncodingOptions& 
 }
 
 std::optional<std::int64_t> parse_bitrate(std::string_view text) {
+  text = trimmed(text);
   double number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
-  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
-      {{"", 1}, {"k", 1e3}, {"K", 1e3}, {"m", 1e6}, {"M", 1e6}, {"G", 1e9}});
-  for (const auto& [unit, factor] : units) {
-    if (error == std::errc{} && unit == std::string_view(rest, text.end()) && number >= 0 &&
-        number * factor < 1e18) {
-      return std::llround(number * factor);
+  const std::string_view typed_unit = trimmed({rest, text.end()});
+  // A capital B means bytes, which is eight times as much or, more often, a slip.
+  const bool is_in_bytes =
+      typed_unit.ends_with('B') || typed_unit.ends_with("B/s") || typed_unit.ends_with("Bps");
+  if (error != std::errc{} || is_in_bytes) {
+    return std::nullopt;
+  }
+  constexpr auto prefixes = std::to_array<std::pair<std::string_view, double>>({{"", 1},
+                                                                                {"k", 1e3},
+                                                                                {"m", 1e6},
+                                                                                {"g", 1e9},
+                                                                                {"ki", 0x1p10},
+                                                                                {"mi", 0x1p20},
+                                                                                {"gi", 0x1p30}});
+  const std::string unit = lower_case(typed_unit);
+  for (const auto& [prefix, factor] : prefixes) {
+    for (const char* bits : {"", "b", "bps", "b/s", "bit", "bits", "bit/s", "bits/s"}) {
+      if (unit == std::string(prefix) + bits && number >= 0 && number * factor < 1e18) {
+        return std::llround(number * factor);
+      }
     }
   }
   return std::nullopt;

@@ -7,23 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "core/base/text_file.hpp"
+#include "core/base/pending_files.hpp"
 #include "core/image/geometry.hpp"
 
 namespace blitlens {
-
-/// Options that do not go together, whatever the video holds. The message begins with a file's
-/// name.
-class BadRequest : public BadFile {
- public:
-  using BadFile::BadFile;
-};
-
-/// What `overwrite` would have allowed.
-class FileExists : public BadFile {
- public:
-  using BadFile::BadFile;
-};
 
 struct EncodingOptions {
   static constexpr int highest_qp = 51;
@@ -84,7 +71,7 @@ struct Encoding {
 /// The type goes by the name's extension. Throws BadRequest.
 Encoding encoding_for(const std::filesystem::path& path, const EncodingOptions& options);
 
-/// Such as "800k", "2.5M" or "64000". Empty unless it is such a number.
+/// Such as "800k", "2.5 Mb/s" or "64000". Empty unless it is such a number of bits a second.
 std::optional<std::int64_t> parse_bitrate(std::string_view text);
 
 }  // namespace blitlens

@@ -79,7 +79,10 @@ class Exporter : Immovable {
 
   Origin origin() const {
     const std::optional<Ratio>& steady = setup_.rate;
-    return {.files = InputFiles(setup_.input),
+    InputFiles inputs = files_of(setup_.input);
+    inputs.add(kernel_files_of(setup_.filters));
+    inputs.add(setup_.other_inputs);
+    return {.files = std::move(inputs),
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
                            : Ratio{opening_.tick.num, opening_.tick.den},
             .rate = steady.value_or(opening_.info.frame_rate),

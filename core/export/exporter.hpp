@@ -26,6 +26,7 @@ struct ExportSetup {
   bool insists_on_colour = true;  ///< otherwise what means nothing for the format is passed over
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
+  InputFiles other_inputs;  ///< not to be replaced either, such as the preset in use
 };
 
 /// In frames of the input.

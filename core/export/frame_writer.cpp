@@ -1,8 +1,6 @@
 #include "core/export/frame_writer.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -33,15 +31,6 @@ Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
     av_reduce(&rate.num, &rate.den, tick.den, ticks * tick.num, tick.den);
   }
   return {timing == Timing::grid || timing == Timing::rate ? av_inv_q(rate) : tick, rate};
-}
-
-void save_image(const AVPacket& packet, const std::filesystem::path& path) {
-  std::ofstream file(path, std::ios::binary);
-  file.write(reinterpret_cast<const char*>(packet.data), packet.size);
-  file.close();
-  if (!file) {
-    throw Error("cannot be written: {}", std::generic_category().message(errno));
-  }
 }
 
 }  // namespace
@@ -79,13 +68,8 @@ FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& opti
       encoding_(encoding_for(path_, options)),
       origin_(std::move(origin)),
       darkroom_(darkroom) {
-  // A link to a video stays one.
-  if (std::error_code dangling; !is_images() && options.overwrite && is_symlink(path_, dangling) &&
-                                is_regular_file(path_, dangling) &&
-                                !origin_.files.contains(path_)) {
-    path_ = canonical(path_);
-  }
-  files_ = std::make_unique<PendingFiles>(name_of(0), options.overwrite, std::move(origin_.files));
+  files_ = std::make_unique<PendingFiles>(
+      name_of(0), ReplacePolicy{options.overwrite, std::move(origin_.files)});
 }
 
 FrameWriter::~FrameWriter() = default;
@@ -220,7 +204,12 @@ void FrameWriter::prepare_for(const Frame& frame) {
 void FrameWriter::open_line(const StreamShape& shape, Duration period) {
   const Codec& codec = *encoding_.codec;
   const auto deliver = [this](AVPacket& packet) {
-    muxer_ ? muxer_->write(packet) : save_image(packet, files_->add(name_of(images_++)));
+    if (muxer_) {
+      muxer_->write(packet);
+    } else {
+      files_->add(name_of(images_++), {reinterpret_cast<const char*>(packet.data),
+                                       static_cast<std::size_t>(packet.size)});
+    }
   };
   const auto open = [&](const StreamShape& taken, Memory memory) {
     line_ = std::make_unique<Line>(*darkroom_, taken, memory, encoding_,
@@ -254,7 +243,7 @@ void FrameWriter::open_line(const StreamShape& shape, Duration period) {
 }
 
 void FrameWriter::send(Duration time, Duration duration) {
-  if (is_images() && frames_ > 0 && !has_number_mark(path_.filename())) {
+  if (is_images() && frames_ > 0 && !has_number_mark(path_)) {
     throw BadRequest(
         "{}: for several frames, the name needs %d for the number, as in frame%04d.png",
         path_.string());
@@ -290,9 +279,7 @@ void FrameWriter::notice(std::string text) {
 }
 
 std::filesystem::path FrameWriter::name_of(std::int64_t frame) const {
-  return is_images()
-             ? path_.parent_path() / numbered_name(path_.filename(), origin_.first_number + frame)
-             : path_;
+  return is_images() ? numbered_name(path_, origin_.first_number + frame) : path_;
 }
 
 }  // namespace blitlens

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/pending_files.hpp"
 #include "core/export/encoding.hpp"
-#include "core/export/pending_files.hpp"
 #include "core/export/stream_shape.hpp"
 #include "core/image/frame.hpp"
 

@@ -80,6 +80,16 @@ void check_looking_back(const FilterChain& chain) {
   }
 }
 
+InputFiles kernel_files_of(const FilterChain& chain) {
+  InputFiles files;
+  for (const Filter& filter : chain) {
+    if (filter.kernel()) {
+      files.add(filter.kernel()->path);
+    }
+  }
+  return files;
+}
+
 std::string chain_text(const FilterChain& chain) {
   std::string text;
   for (const Filter& filter : chain) {

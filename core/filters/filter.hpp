@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/input_files.hpp"
 #include "core/filters/catalogue.hpp"
 #include "core/filters/kernel_source.hpp"
 
@@ -59,6 +60,8 @@ using FilterChain = std::vector<Filter>;
 bool looks_back(const FilterChain& chain);
 /// Throws if more than one filter looks back: a frame comes with only one before it.
 void check_looking_back(const FilterChain& chain);
+
+InputFiles kernel_files_of(const FilterChain& chain);
 
 /// The filters' specs, with spaces between.
 std::string chain_text(const FilterChain& chain);

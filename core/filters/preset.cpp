@@ -155,6 +155,14 @@ FilterChain filters_that_are_on(const Preset& preset) {
   return chain;
 }
 
+InputFiles kernel_files_of(const Preset& preset) {
+  InputFiles files;
+  for (const PresetStep& step : preset) {
+    files.add(kernel_files_of(FilterChain{step.filter}));
+  }
+  return files;
+}
+
 void check_chain_length(std::size_t steps) {
   if (steps > most_filters) {
     throw Error("a chain of {} filters is beyond the limit of {}", steps, most_filters);

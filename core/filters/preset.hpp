@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/save_file.hpp"
 #include "core/filters/filter.hpp"
 
 namespace blitlens {
@@ -22,7 +23,12 @@ struct PresetStep {
 /// A chain as the user keeps it, with the steps that are off. docs/commands.md has its file format.
 using Preset = std::vector<PresetStep>;
 
+inline constexpr FileKind preset_file{
+    .title = "a preset", .extension = ".json", .signature = R"({"version":)"};
+
 FilterChain filters_that_are_on(const Preset& preset);
+/// Those of the steps that are off too.
+InputFiles kernel_files_of(const Preset& preset);
 
 /// On or off.
 inline constexpr std::size_t most_filters = 64;

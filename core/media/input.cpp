@@ -3,9 +3,10 @@
 #include <tuple>
 #include <utility>
 
+#include "core/base/naming_file.hpp"
 #include "core/filters/spec.hpp"
 #include "core/media/ffmpeg.hpp"
-#include "core/media/input_files.hpp"
+#include "core/media/plain_frames.hpp"
 #include "core/media/size_limit.hpp"
 #include "core/media/witness.hpp"
 
@@ -24,9 +25,13 @@ bool Input::operator==(const Input& other) const {
          std::tie(other.path, other.stream, other.raw, other.is_sequence, other.rate);
 }
 
-bool is_part_of(const Input& input, const std::filesystem::path& file) {
-  std::error_code absent;
-  return exists(file, absent) && InputFiles(input).contains(file);
+InputFiles files_of(const Input& input) {
+  const auto plain = naming_file(input.path, [&] { return PlainFrames::of(input); });
+  InputFiles files;
+  for (const std::filesystem::path& file : plain ? plain->files() : std::vector{input.path}) {
+    files.add(file);
+  }
+  return files;
 }
 
 std::optional<Ratio> parse_rate(const std::string& text) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/base/input_files.hpp"
 #include "core/image/geometry.hpp"
 
 namespace blitlens {
@@ -38,8 +39,8 @@ struct Input {
   bool operator==(const Input& other) const;
 };
 
-/// Whether writing to `file` would destroy the input, or one of its images.
-bool is_part_of(const Input& input, const std::filesystem::path& file);
+/// The video's file, or every image of a sequence.
+InputFiles files_of(const Input& input);
 
 /// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
 bool is_headerless(const std::filesystem::path& path);

@@ -7,9 +7,17 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/save_file.hpp"
 #include "core/timing/ledger.hpp"
 
 namespace blitlens {
+
+/// Presets and much else end in .json too, so only its contents make a file a trace.
+inline constexpr FileKind trace_file{.title = "a trace",
+                                     .extension = ".json",
+                                     .naming = FileKind::Naming::extension,
+                                     .signature = R"({"traceEvents":)",
+                                     .needs_signature = true};
 
 /// Ledgers on one timeline, in Chrome's trace format, which Perfetto opens. Each strategy is a
 /// process there, and each thread, stream or queue a track.

@@ -60,7 +60,8 @@ TEST(AwkwardNames, StayTextInJsonAndAreNeverWrittenAsOthers) {
   write_file(name, read_file(make_clip("named.png", test_source(16, 16, 1))));
   const Outcome outcome = blitlens("info --json -- " + quoted(std::filesystem::path(name)));
   EXPECT_EQ(nlohmann::json::parse(outcome.out)["file"], "=\"<b>\\\n\uFFFD.png");
-  expect_failure(blitlens("snapshot named.png --frame 0 -o \xfe.png"), 1, "the name is not UTF-8");
+  EXPECT_EQ(blitlens("snapshot named.png --frame 0 -o \xfe.png").out, "\xfe.png\n");
+  EXPECT_THAT(read_file(scratch_folder() / "\xfe.png"), testing::StartsWith("\x89PNG"));
 }
 
 TEST(GermanLocale, TheCommandLineReadsAndWritesPointsAndTakesFilesFromWindows) {

@@ -8,9 +8,11 @@
 #include <QTest>
 
 #include "tests/support/clips.hpp"
+#include "tests/support/file_size_limit.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
+#include "ui/banner.hpp"
 #include "ui/histogram_chart.hpp"
 #include "ui/wipe_handle.hpp"
 #include "widgets/text.hpp"
@@ -223,6 +225,35 @@ class InspectionTest : public QObject {
     QTRY_VERIFY(is_the_picture(QImage(name)));
     emit dialog.fileSelected(name + "/in.png");
     QTRY_VERIFY(viewer.messages().join("").contains("cannot be written"));
+  }
+
+  static void saving_a_frame_or_preset_harms_no_file() {
+    const std::string picture = read_file(places());
+    const auto shown = write_file("shown.png", picture);
+    const auto old_frame = write_file("old-frame.png", "old");
+    const auto old_preset = write_file("old-preset.json", "old");
+    WindowDriver viewer;
+    start(viewer, shown);
+    viewer.working_strategies();  // the drivers write their caches meanwhile
+    const auto expect_refusal = [&](const char* action, const std::filesystem::path& file,
+                                    const char* cause) {
+      viewer.part<ui::Banner>().clear();
+      viewer.part<QAction>(action).trigger();
+      const QPointer dialog = &viewer.part<QFileDialog>();
+      {
+        const FileSizeLimit full_disk(8);
+        emit dialog->fileSelected(ui::path_to_qt(file));
+        viewer.wait_for_message(cause);
+      }
+      delete dialog;
+    };
+    expect_refusal("Save Frame…", shown, "its own input");
+    expect_refusal("Save Preset…", shown, "its own input");
+    expect_refusal("Save Frame…", old_frame, "old-frame.png: cannot be written: File too large");
+    expect_refusal("Save Preset…", old_preset,
+                   "old-preset.json: cannot be written: File too large");
+    QCOMPARE(read_file(shown), picture);
+    QCOMPARE(read_file(old_frame) + read_file(old_preset), "oldold");
   }
 
   static void the_overlay_is_clean_over_an_odd_size() {

@@ -7,11 +7,12 @@
 #include <QTest>
 
 #include "tests/support/clips.hpp"
+#include "tests/support/file_size_limit.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/recent_files.hpp"
-#include "ui/save.hpp"
+#include "ui/settings_file.hpp"
 #include "ui/strategy_selector.hpp"
 
 namespace blitlens::test {
@@ -63,12 +64,50 @@ class SettingsTest : public QObject {
   }
 
   static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
-    ui::save_text(
-        "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n",
-        QSettings().fileName());
+    write_file(QSettings().fileName().toStdString(),
+               "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n");
     const ui::Choices choices = ui::load_choices();
     QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
     QCOMPARE(choices.chain.size(), 2);
+  }
+
+  static void survives_a_full_disk_and_stores_the_change_once_there_is_room() {
+    const std::string name = QSettings().fileName().toStdString();
+    write_file(name, "[General]\nversion=1\ncache_mib=64\n");
+    WindowDriver viewer(ui::load_choices());
+    viewer.working_strategies();  // the drivers write their caches meanwhile
+    const std::string old = read_file(name);
+    {
+      const FileSizeLimit full_disk(8);
+      viewer.press(Qt::Key_P);
+      viewer.wait_for_message("Blitlens.conf: cannot be written: File too large");
+    }
+    QCOMPARE(read_file(name), old);
+    viewer.window().close();
+    QVERIFY(ui::load_choices().shows_inspector);
+    QCOMPARE(ui::load_choices().cache_bytes, 64 * ui::mebibyte);
+  }
+
+  static void stores_any_text_and_keeps_the_other_lines() {
+    const std::string name = QSettings().fileName().toStdString();
+    write_file(name,
+               "; mine\r\n[General]\r\ntext = old\r\nunknown=1\r\n[Other]\r\ntext=theirs\r\n");
+    QByteArray bytes;
+    for (int byte = 0; byte < 256; ++byte) {
+      bytes.append(static_cast<char>(byte)).append('a');
+    }
+    const QStringList texts{" a, b; c=d ", "\"a\"\\b\n1", "@ByteArray(x)", "é 日本 😀", "", "#[x]"};
+    QVERIFY(ui::store_settings({{"bytes", bytes}, {"list", texts}, {"none", QStringList()}}));
+    QCOMPARE(ui::stored_setting("bytes").toByteArray(), bytes);
+    QCOMPARE(ui::stored_setting("list").toStringList(), texts);
+    QCOMPARE(ui::stored_setting("none").toStringList(), {});
+    for (const QString& text : texts + QStringList{"1", "2", "3"}) {
+      ui::store_setting("text", text);
+      QCOMPARE(ui::stored_setting("text").toString(), text);
+    }
+    QCOMPARE(QSettings().value("Other/text").toString(), "theirs");
+    QCOMPARE(QSettings().value("unknown").toInt(), 1);
+    QVERIFY(read_file(name).starts_with("; mine\r\n"));
   }
 
   static void names_corrupt_or_newer_settings_and_leaves_them_alone() {

@@ -5,16 +5,15 @@
 #include <set>
 #include <utility>
 
-#include "core/media/input.hpp"
-
 namespace blitlens {
 
-/// The files that an input is read from, by whatever name or link. A sequence's folder is listed
-/// once.
+/// The files that some work reads, and so must not replace. A file is recognised under any of its
+/// names and links.
 class InputFiles {
  public:
-  InputFiles() = default;
-  explicit InputFiles(const Input& input);
+  /// A file that does not exist is ignored.
+  void add(const std::filesystem::path& file);
+  void add(const InputFiles& others);
 
   bool contains(const std::filesystem::path& file) const;
 

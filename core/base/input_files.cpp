@@ -1,9 +1,8 @@
-#include "core/media/input_files.hpp"
+#include "core/base/input_files.hpp"
+
+#include <optional>
 
 #include <sys/stat.h>
-
-#include "core/base/naming_file.hpp"
-#include "core/media/plain_frames.hpp"
 
 namespace blitlens {
 namespace {
@@ -19,13 +18,14 @@ std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_of(
 
 }  // namespace
 
-InputFiles::InputFiles(const Input& input) {
-  const auto plain = naming_file(input.path, [&] { return PlainFrames::of(input); });
-  for (const std::filesystem::path& file : plain ? plain->files() : std::vector{input.path}) {
-    if (const auto identity = identity_of(file)) {
-      identities_.insert(*identity);
-    }
+void InputFiles::add(const std::filesystem::path& file) {
+  if (const auto identity = identity_of(file)) {
+    identities_.insert(*identity);
   }
+}
+
+void InputFiles::add(const InputFiles& others) {
+  identities_.insert(others.identities_.begin(), others.identities_.end());
 }
 
 bool InputFiles::contains(const std::filesystem::path& file) const {

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <string_view>
+
+#include "core/base/pending_files.hpp"
+
+namespace blitlens::app {
+
+/// Prints a command's result on stdout at once. Throws with the cause if it cannot be written.
+inline void print_result(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    reject_write("standard output", errno);
+  }
+}
+
+}  // namespace blitlens::app

@@ -1,0 +1,184 @@
+#include "core/base/pending_files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace blitlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+using OpenFile = Owned<std::FILE, std::fclose>;
+
+/// Some file systems report a full disk only now.
+void flush_to_disk(const fs::path& temporary, const fs::path& name) {
+  const OpenFile file(std::fopen(temporary.c_str(), "rbe"));
+  if (!file || (fsync(fileno(file.get())) != 0 && errno != EINVAL)) {
+    reject_write(name, errno);
+  }
+}
+
+/// The absolute path that a chain of links ends at, even if there is no file there yet.
+fs::path target_of(const fs::path& name) {
+  constexpr int most_links = 40;  // as in Linux
+  std::error_code error;
+  fs::path target = absolute(name, error);
+  for (int links = 0; links <= most_links; ++links) {
+    const fs::path folder = canonical(target.parent_path(), error);
+    if (error) {
+      reject_write(name, error.value());
+    }
+    const fs::path link = read_symlink(target, error);
+    if (error) {
+      return folder / target.filename();
+    }
+    target = folder / link;
+  }
+  reject_write(name, ELOOP);
+}
+
+/// As far as the user's rights and the file system allow.
+void copy_owner_and_permissions(const fs::path& from, const fs::path& to) {
+  struct stat old{};
+  if (stat(from.c_str(), &old) != 0) {
+    return;
+  }
+  [[maybe_unused]] const int group_status = chown(to.c_str(), -1, old.st_gid);
+  [[maybe_unused]] const int owner_status = chown(to.c_str(), old.st_uid, -1);
+  chmod(to.c_str(), old.st_mode & ALLPERMS);
+}
+
+}  // namespace
+
+void reject_write(const fs::path& name, int error) {
+  throw BadFile(
+      "{}: cannot be written: {}", name.string(),
+      error == ENOENT ? "there is no such folder" : std::generic_category().message(error));
+}
+
+PendingFiles::PendingFiles(const fs::path& first, ReplacePolicy policy)
+    : policy_(std::move(policy)) {
+  check(first);
+  folder_beside(target_of(first), first);
+}
+
+PendingFiles::~PendingFiles() {
+  for (const auto& [parent, folder] : folders_) {
+    std::error_code ignored;
+    remove_all(folder, ignored);
+  }
+}
+
+fs::path PendingFiles::add(const fs::path& name) {
+  check(name);
+  const fs::path target = target_of(name);
+  if (targets_.contains(target)) {
+    throw BadFile("{}: would be written twice, since a link leads to {}", name.string(),
+                  target.string());
+  }
+  targets_.insert(target);
+  files_.push_back(
+      {name, target, folder_beside(target, name) / fmt::format("{}.part", files_.size())});
+  return files_.back().temporary;
+}
+
+fs::path PendingFiles::add(const fs::path& name, std::string_view contents) {
+  fs::path temporary = add(name);
+  OpenFile file(std::fopen(temporary.c_str(), "wbe"));
+  if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size()) {
+    reject_write(name, errno);
+  }
+  // Closing writes what is still buffered, which for a small file is all of it.
+  const int status = std::fclose(file.release());
+  if (status != 0) {
+    reject_write(name, errno);
+  }
+  return temporary;
+}
+
+void PendingFiles::commit() {
+  std::vector<const File*> replacements;
+  std::vector<const File*> additions;
+  for (const File& file : files_) {
+    const bool replaces = check(file.name);
+    (replaces ? replacements : additions).push_back(&file);
+    if (replaces || files_.size() == 1) {  // thousands of new images would take minutes
+      flush_to_disk(file.temporary, file.name);
+    }
+  }
+  // New names go first, since they may need room on the disk, and can be taken back.
+  std::size_t added = 0;
+  try {
+    for (; added < additions.size(); ++added) {
+      put_in_place(*additions[added], false);
+    }
+    for (const File* file : replacements) {
+      put_in_place(*file, true);
+    }
+  } catch (const Error&) {
+    for (std::error_code ignored; added > 0; --added) {
+      remove(additions[added - 1]->target, ignored);
+    }
+    throw;
+  }
+}
+
+bool PendingFiles::check(const fs::path& name) const {
+  if (name.empty()) {
+    throw BadRequest("the file to write needs a name");
+  }
+  std::error_code error;
+  const fs::file_status file = status(name, error);
+  if (!exists(file) && error != std::errc::no_such_file_or_directory) {
+    reject_write(name, error.value());
+  }
+  if (policy_.inputs.contains(name)) {
+    throw BadRequest("{}: Blitlens would overwrite its own input", name.string());
+  }
+  if (exists(file) && !is_regular_file(file)) {
+    throw BadFile("{}: is {}, not a file", name.string(),
+                  is_directory(file) ? "a folder" : "a device or pipe");
+  }
+  if (!policy_.overwrite && exists(symlink_status(name, error))) {
+    throw FileExists("{}: exists already", name.string());
+  }
+  if (exists(file) && policy_.check) {
+    policy_.check(name);
+  }
+  return exists(file);
+}
+
+const fs::path& PendingFiles::folder_beside(const fs::path& target, const fs::path& name) {
+  const fs::path parent = target.parent_path();
+  if (!folders_.contains(parent)) {
+    std::string folder = parent / ".blitlens-XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) {
+      reject_write(name, errno);
+    }
+    folders_.emplace(parent, folder);
+  }
+  return folders_.at(parent);
+}
+
+void PendingFiles::put_in_place(const File& file, bool replaces) {
+  const char* from = file.temporary.c_str();
+  const char* to = file.target.c_str();
+  if (replaces) {
+    copy_owner_and_permissions(file.target, file.temporary);
+  }
+  const unsigned flags = replaces ? 0 : RENAME_NOREPLACE;
+  // Not every file system knows the flag.
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, flags) != 0 &&
+      (errno != EINVAL || std::rename(from, to) != 0)) {
+    reject_write(file.name, errno);
+  }
+}
+
+}  // namespace blitlens

@@ -1,0 +1,54 @@
+#include "core/base/typed_text.hpp"
+
+#include <array>
+#include <cstdlib>
+
+namespace blitlens {
+namespace {
+
+/// The last three are U+00A0, U+2009 and U+202F, which stand between numbers and units in print.
+constexpr auto spaces =
+    std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\u00a0", "\u2009", "\u202f"});
+
+std::string without_punctuation(std::string_view name) {
+  std::string letters = lower_case(trimmed(name));
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '.' || c == '-' || c == '_'; });
+  return letters;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = std::string_view::npos; text.size() != before;) {
+    before = text.size();
+    for (const std::string_view space : spaces) {
+      text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+      text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') {
+      c = static_cast<char>(c - 'A' + 'a');
+    }
+  }
+  return lower;
+}
+
+bool is_same_name(std::string_view one, std::string_view other) {
+  return without_punctuation(one) == without_punctuation(other);
+}
+
+std::filesystem::path expand_home(const std::filesystem::path& path) {
+  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  if (home == nullptr || !path.native().starts_with("~/")) {
+    return path;
+  }
+  return home + path.native().substr(1);
+}
+
+}  // namespace blitlens

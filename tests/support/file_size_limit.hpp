@@ -1,0 +1,30 @@
+#pragma once
+
+#include <csignal>
+
+#include <sys/resource.h>
+
+#include "core/base/ownership.hpp"
+
+namespace blitlens::test {
+
+/// Stands in for a full disk, and needs no privileges. While it lives, a write that would take any
+/// of the process's files beyond this size fails with "File too large".
+class FileSizeLimit : Immovable {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    static_cast<void>(std::signal(SIGXFSZ, handler_));
+  }
+
+ private:
+  sighandler_t handler_;
+  rlimit before_{};
+};
+
+}  // namespace blitlens::test
