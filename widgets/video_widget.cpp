@@ -6,6 +6,7 @@
 #include "blitlens/gl_interop.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
+#include "core/gl/context.hpp"
 #include "core/gl/presenter.hpp"
 #include "widgets/frame_rate.hpp"
 #include "widgets/image_sink.hpp"
@@ -85,6 +86,7 @@ class VideoWidget::State : Immovable {
       if (!QOpenGLContext::areSharing(widget_->context(), QOpenGLContext::globalShareContext())) {
         throw Error("it was made to render before it was shown, and so shares no textures");
       }
+      gl::load_functions();
       presenter_.emplace();
     } catch (const std::exception& error) {
       qWarning("blitlens::VideoWidget cannot draw: %s", error.what());

@@ -1,5 +1,6 @@
 #include "core/gl/context.hpp"
 
+#include <atomic>
 #include <mutex>
 
 #include "core/gl/api.hpp"
@@ -10,6 +11,18 @@ namespace {
 std::string text(GLenum name) {
   const auto* value = reinterpret_cast<const char*>(glGetString(name));
   return value != nullptr ? value : "";
+}
+
+std::atomic<ErrorHandler*>& error_handler() {
+  static std::atomic<ErrorHandler*> handler = nullptr;
+  return handler;
+}
+
+void GLAPIENTRY on_debug_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+                                 GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
+  if (ErrorHandler* handler = error_handler(); handler != nullptr && type == GL_DEBUG_TYPE_ERROR) {
+    handler(message);
+  }
 }
 
 }  // namespace
@@ -29,6 +42,15 @@ void load_functions() {
            "update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1"});
     }
   });
+  if (error_handler() != nullptr && GLEW_KHR_debug) {
+    glDebugMessageCallback(on_debug_message, nullptr);
+    glEnable(GL_DEBUG_OUTPUT);
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);  // or a threaded driver reports later, from its thread
+  }
+}
+
+void report_errors_to(ErrorHandler* handler) {
+  error_handler() = handler;
 }
 
 std::string renderer() {

@@ -29,8 +29,14 @@ std::unique_ptr<Context> make_headless_context();
 /// The fix for what works only there.
 inline constexpr auto use_headless_egl = "use a subcommand with --gl egl";
 
-/// Loads GL's functions. Call it once a context is current; further calls cost nothing.
+/// Loads GL's functions. Call it in each new context, once that is current.
 void load_functions();
+
+/// For debugging. Each context in which `load_functions` is called from now on passes the driver's
+/// words about a failing GL call to `handler`, from within that call. It slows GL down, and needs
+/// GL_KHR_debug. Null ends that.
+using ErrorHandler = void(std::string_view message);
+void report_errors_to(ErrorHandler* handler);
 
 /// The current context as its window system knows it, which is what OpenCL asks for.
 struct NativeContext {

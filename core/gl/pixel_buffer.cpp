@@ -17,22 +17,25 @@ GLsizeiptr buffer_bytes(Size size) {
 }  // namespace
 
 DeviceBuffer::DeviceBuffer(std::size_t bytes) : name_(new_buffer()) {
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-  glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  check("creating a pixel buffer");
+  check("creating a pixel buffer", [&] {
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
+    glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  });
 }
 
 DeviceBuffer::DeviceBuffer(ForeignMemory memory) : name_(new_buffer()) {
-  // The buffer keeps the memory alive without this name.
-  const Name object = Name::generate(glCreateMemoryObjectsEXT,
-                                     [](GLuint name) { glDeleteMemoryObjectsEXT(1, &name); });
-  glImportMemoryFdEXT(object.get(), memory.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT, memory.descriptor);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-  glBufferStorageMemEXT(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(memory.bytes), object.get(),
-                        0);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  check("importing memory");
+  check("importing memory", [&] {
+    // The buffer keeps the memory alive without this name.
+    const Name object = Name::generate(glCreateMemoryObjectsEXT,
+                                       [](GLuint name) { glDeleteMemoryObjectsEXT(1, &name); });
+    glImportMemoryFdEXT(object.get(), memory.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                        memory.descriptor);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
+    glBufferStorageMemEXT(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(memory.bytes),
+                          object.get(), 0);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  });
 }
 
 void DeviceBuffer::require_import() {
@@ -56,12 +59,14 @@ MappedBuffer::MappedBuffer(Size size) : name_(new_buffer()) {
         {fmt::format("{} lacks GL_ARB_buffer_storage", renderer()), "update the graphics driver"});
   }
   constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-  glBufferStorage(GL_PIXEL_UNPACK_BUFFER, buffer_bytes(size), nullptr,
-                  access | GL_CLIENT_STORAGE_BIT);
-  void* start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, buffer_bytes(size), access);
-  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-  check("mapping a pixel buffer");
+  void* start = nullptr;
+  check("mapping a pixel buffer", [&] {
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
+    glBufferStorage(GL_PIXEL_UNPACK_BUFFER, buffer_bytes(size), nullptr,
+                    access | GL_CLIENT_STORAGE_BIT);
+    start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, buffer_bytes(size), access);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  });
   pixels_ = HostRgba::packed(size, static_cast<HostAddress>(start));
 }
 

@@ -13,22 +13,22 @@ Texture::Texture(Size size)
     : name_(Name::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })),
       size_(size) {
   check_fits(size);
-  glBindTexture(target, name());
-  glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
-  glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-  glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  glBindTexture(target, 0);
-  {
+  check("creating a texture", [&] {
+    glBindTexture(target, name());
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 nullptr);
+    glBindTexture(target, 0);
     // Until GL has rendered to a texture, NVIDIA's driver keeps it on the host. An upload would
     // then seem to be complete in half its time, and glGetTexImage would miss what CUDA wrote.
     const Framebuffer surface(*this);
     constexpr std::array<GLfloat, 4> black{};
     glClearBufferfv(GL_COLOR, 0, black.data());
-  }
-  check("creating a texture");
+  });
 }
 
 void Texture::check_fits(Size size) {
@@ -42,10 +42,11 @@ void Texture::check_fits(Size size) {
 
 Image Texture::read(const Rect& area) const {
   Image image(area.size);
-  const Framebuffer source(*this);
-  glReadPixels(area.x, area.y, area.size.width, area.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-               image.view().plane.start);
-  check("reading a texture");
+  check("reading a texture", [&] {
+    const Framebuffer source(*this);
+    glReadPixels(area.x, area.y, area.size.width, area.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 image.view().plane.start);
+  });
   return image;
 }
 

@@ -60,12 +60,8 @@ void RandomUser::open_window() {
   strategy_ = nullptr;
   steps_.clear();
   window_->player().post([](Playback& playback) { playback.set_speed(4); });
-  window_->player().post([](Playback& /*playback*/) { watch_for_gl_errors(); });
   window_->resize(900, 560);
   show_and_wait(*window_);
-  screen_->makeCurrent();
-  watch_for_gl_errors();
-  screen_->doneCurrent();
   open_file();
 
   if (strategies_.empty()) {

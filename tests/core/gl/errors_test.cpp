@@ -1,0 +1,44 @@
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include "core/gl/texture.hpp"
+#include "core/gl/texture_upload.hpp"
+#include "tests/support/gl_test.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// Leaves GL_INVALID_OPERATION pending: the buffer is too small for the texture.
+void make_an_unchecked_call_fail() {
+  const gl::Texture texture({8, 8});
+  const gl::DeviceBuffer buffer(4);
+  Recorder unrecorded;
+  gl::TextureUpload(texture).from(buffer, unrecorded);
+}
+
+TEST(GlErrors, AnEarlierOneIsNotBlamedOnTheNextCheckedCall) {
+  make_an_unchecked_call_fail();
+  testing::internal::CaptureStderr();
+  EXPECT_NO_THROW(gl::Texture({8, 8}));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::HasSubstr("an earlier OpenGL call failed with error 0x502"));
+
+  EXPECT_THAT([] { gl::Texture({-1, 8}); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("while creating a texture")));
+}
+
+TEST(GlErrors, ANewContextReportsFromWithinTheFailingCall) {
+  static thread_local int reports_on_this_thread = 0;
+  gl::report_errors_to([](std::string_view /*message*/) { ++reports_on_this_thread; });
+  const int reports = std::async(std::launch::async, [] {
+                        const auto context = context_factory()();
+                        make_an_unchecked_call_fail();
+                        return reports_on_this_thread;
+                      }).get();
+  gl::report_errors_to(nullptr);
+  EXPECT_GT(reports, 0);
+}
+
+}  // namespace
+}  // namespace blitlens::test
