@@ -25,6 +25,11 @@ const std::vector<Frame>& RaceInputs::samples() {
   std::vector<Frame>& frames =
       samples_[report_->decoder.is_nvdec ? nullptr : pipeline_->strategy()->pinned];
   if (frames.empty()) {
+    if (!report_->decoder.is_nvdec && pipeline_->strategy()->pinned != nullptr) {
+      // Some strategies allocate pinned memory only once a decoder has asked for it.
+      FrameReader(setup_->file, pipeline_->decoder_options(setup_->decoder)).read(0);
+      pipeline_->collect();
+    }
     FrameReader reader(setup_->file, pipeline_->decoder_options(setup_->decoder));
     while (frames.size() < most_samples) {
       std::optional<Frame> frame = reader.read(std::ssize(frames));

@@ -13,7 +13,8 @@ namespace blitlens {
 /// is ordinary memory.
 struct PinnedAllocator {
   Memory device = Memory::cuda;
-  /// For any thread, and slow. The memory may outlive the allocator and its backend.
+  /// For any thread, and slow. Throws if it has none to give. The memory may outlive the allocator
+  /// and its backend.
   std::function<std::shared_ptr<std::uint8_t>(std::size_t bytes)> allocate;
 };
 

@@ -29,7 +29,23 @@ Program build_kernel(const Device& device, const char* kernel, int variant, kern
   return {std::get<cl::Program>(built), kernel, {kernels::group_width, kernels::group_height}};
 }
 
+struct ChosenDevice {
+  explicit ChosenDevice(Backends& backends) : device(backends.devices().opencl) {}
+
+  Device device;
+};
+
+Device without_gl(const Device& device) {
+  return device.shares_gl() ? device.in_new_context() : device;
+}
+
 }  // namespace
+
+const Device& chosen_device(Backends& backends) {
+  return backends.get<ChosenDevice>().device;
+}
+
+Backend::Backend(Backends& backends) : device_(without_gl(chosen_device(backends))) {}
 
 Program& Backend::program(const char* kernel, int variant, kernels::Shape shape,
                           bool writes_image) {
@@ -142,7 +158,8 @@ void Backend::to_yuv(const DeviceRgba& source, const DevicePicture& target) {
 void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
                   const Target& target) {
   dynamic_cast<UserProgram&>(*kernel.build)
-      .launch(kernel_queue_, source, std::get<DeviceRgba>(target), number, kernel.arguments);
+      .launch(device_, kernel_queue_, source, std::get<DeviceRgba>(target), number,
+              kernel.arguments);
 }
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {
@@ -152,6 +169,12 @@ DeviceRgba Backend::scratch(std::size_t index, Size size) {
 void Backend::drain() const {
   for (const Queue* queue : {&upload_queue_, &kernel_queue_, &download_queue_}) {
     queue->get().finish();
+  }
+}
+
+void Backend::release_svm_kernels() {
+  for (auto& [key, built] : programs_) {
+    built.release_svm_kernels();
   }
 }
 

@@ -22,6 +22,9 @@ namespace blitlens::opencl {
 
 using Target = std::variant<DeviceRgba, ImageRgba>;
 
+/// The device of all OpenCL strategies, in a context that shares with GL if it can.
+const Device& chosen_device(Backends& backends);
+
 /// Filters as OpenCL kernels. Every call queues on `kernel_queue()` and returns at once. For the
 /// thread that made it.
 class Backend {
@@ -44,7 +47,8 @@ class Backend {
     PinnedMemory fetched_;
   };
 
-  explicit Backend(Backends& backends) : device_(backends.devices().opencl) {}
+  /// In a context without GL, which any thread may therefore use.
+  explicit Backend(Backends& backends);
   explicit Backend(Device device) : device_(std::move(device)) {}
 
   const Device& device() const { return device_; }
@@ -79,6 +83,8 @@ class Backend {
     kernel_queue_.time(stage, recorder, work);
   }
   void drain() const;
+  /// Call it before SVM is freed, since a kernel object keeps the last pointers that it was given.
+  void release_svm_kernels();
 
  private:
   Program& program(const char* kernel, int variant, kernels::Shape shape, bool writes_image);

@@ -103,6 +103,11 @@ std::shared_ptr<const cl::Context> released_with_patience(const cl::Context& con
   return {new cl::Context(context), release};
 }
 
+std::shared_ptr<const cl::Context> context_without_gl(const cl::Device& device) {
+  return released_with_patience(
+      make<cl::Context>("clCreateContext", device, nullptr, nullptr, nullptr));
+}
+
 }  // namespace
 
 Device::Device(std::optional<int> chosen) : index_(chosen.value_or(0)) {
@@ -123,8 +128,14 @@ Device::Device(std::optional<int> chosen) : index_(chosen.value_or(0)) {
     sharing_refusal_ = sharing_refusal_.value_or(std::get<Refusal>(shared));
   }
   device_ = devices[index_];
-  context_ = released_with_patience(
-      make<cl::Context>("clCreateContext", device_, nullptr, nullptr, nullptr));
+  context_ = context_without_gl(device_);
+}
+
+Device Device::in_new_context() const {
+  Device copy = *this;
+  copy.context_ = context_without_gl(device_);
+  copy.sharing_refusal_ = Refusal{"this OpenCL context was made without GL sharing", ""};
+  return copy;
 }
 
 Device::Device(const cl::CommandQueue& queue)

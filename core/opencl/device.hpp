@@ -19,6 +19,9 @@ class Device {
   /// The device and context of someone else's queue. It has no index, and may share with GL.
   explicit Device(const cl::CommandQueue& queue);
 
+  /// The same device in a new context, which does not share with GL.
+  Device in_new_context() const;
+
   /// Those of every platform, GPUs first. Throws Unavailable if there is none.
   static std::vector<std::string> names();
 

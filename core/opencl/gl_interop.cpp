@@ -8,6 +8,12 @@
 namespace blitlens::opencl {
 
 const void* gl_context_of(const cl::Context& context) {
+  // For a context that has no properties, PoCL 3.1 crashes if it is asked for more than their size.
+  std::size_t bytes = 0;
+  clGetContextInfo(context(), CL_CONTEXT_PROPERTIES, 0, nullptr, &bytes);
+  if (bytes == 0) {
+    return nullptr;
+  }
   const std::vector properties = context.getInfo<CL_CONTEXT_PROPERTIES>();
   for (std::size_t key = 0; key + 1 < properties.size(); key += 2) {
     if (properties[key] == CL_GL_CONTEXT_KHR) {

@@ -11,7 +11,7 @@
 
 // The way in and out for memory that the host and the device take turns at. A `Mappable` has:
 //
-//   Mappable(device, bytes)
+//   Mappable(&backend, bytes)
 //   start()                   its Address
 //   map(queue, flags, bytes)  enqueues; the HostAddress is good once that has run
 //   unmap(queue, host)        enqueues
@@ -35,7 +35,7 @@ class MappingInlet {
 
   DevicePicture admit(const Frame& frame, Recorder& recorder) {
     const std::size_t bytes = frame.format().bytes();
-    const Mappable& memory = memory_.reserve(bytes, backend_->device());
+    const Mappable& memory = memory_.reserve(bytes, backend_);
     Queue& queue = backend_->upload_queue();
 
     HostAddress host = nullptr;
@@ -61,7 +61,7 @@ class MappingRoute : Immovable {
   MappingRoute(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
         size_(texture.size()),
-        memory_(backend.device(), rgba_bytes(size_)),
+        memory_(&backend, rgba_bytes(size_)),
         upload_(texture) {}
   ~MappingRoute() {
     if (host_ != nullptr) {  // the frame was given up before `finish`

@@ -34,4 +34,13 @@ PinnedMemory::~PinnedMemory() {
   queue_.finish();
 }
 
+PinnedAllocator pinned_allocator_for(const Device& device) {
+  // A queue of its own, so that allocating never waits for a frame's transfer.
+  const Queue queue(device);
+  return {Memory::opencl, [commands = queue.get()](std::size_t bytes) {
+            const auto memory = std::make_shared<PinnedMemory>(commands, bytes);
+            return std::shared_ptr<std::uint8_t>(memory, memory->start());
+          }};
+}
+
 }  // namespace blitlens::opencl

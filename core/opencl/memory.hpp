@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "core/base/ownership.hpp"
+#include "core/image/pinned_allocator.hpp"
 #include "core/image/view.hpp"
 #include "core/opencl/queue.hpp"
 
@@ -74,5 +75,8 @@ class PinnedMemory : Immovable {
   cl::Buffer buffer_;
   HostAddress start_ = nullptr;
 };
+
+/// Allocates PinnedMemory in the device's context.
+PinnedAllocator pinned_allocator_for(const Device& device);
 
 }  // namespace blitlens::opencl

@@ -13,6 +13,18 @@ std::variant<cl::Program, std::string> build_program(const cl::Context& context,
   return program;
 }
 
+Program Program::loaded_in(const Device& device) const {
+  const auto copy =
+      make<cl::Program>("clCreateProgramWithBinary", device.context(), std::vector{device.get()},
+                        program_.getInfo<CL_PROGRAM_BINARIES>(), nullptr);
+  check(copy.build(device.get()), "clBuildProgram");
+  return {copy, name_, group_};
+}
+
+void Program::release_svm_kernels() {
+  std::erase_if(kernels_, [](const auto& entry) { return entry.first != 0; });
+}
+
 const cl::Kernel& Program::kernel(unsigned svm_arguments) {
   cl::Kernel& kernel = kernels_[svm_arguments];
   if (kernel() == nullptr) {

@@ -25,6 +25,10 @@ class Program {
       : program_(std::move(program)), name_(kernel), group_(group) {}
 
   Size group() const { return group_; }
+  /// The same program for another context on the same device, without compiling its source again.
+  Program loaded_in(const Device& device) const;
+  /// Drops the kernel objects that hold SVM pointers. They are made again when needed.
+  void release_svm_kernels();
 
   /// Queues so many work-groups. Views and planes become the several arguments that kernels.cl
   /// takes for them, and a span becomes one for each element.

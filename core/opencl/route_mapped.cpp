@@ -7,8 +7,8 @@ namespace {
 
 class MappableBuffer : public DeviceMemory {
  public:
-  MappableBuffer(const Device& device, std::size_t bytes)
-      : DeviceMemory(device, bytes, CL_MEM_ALLOC_HOST_PTR) {}
+  MappableBuffer(const Backend* backend, std::size_t bytes)
+      : DeviceMemory(backend->device(), bytes, CL_MEM_ALLOC_HOST_PTR) {}
 
   HostAddress map(Queue& queue, cl_map_flags flags, std::size_t bytes) const {
     void* host = nullptr;

@@ -6,8 +6,15 @@
 namespace blitlens::opencl {
 namespace {
 
-struct MappableSvm : SvmMemory {
-  using SvmMemory::SvmMemory;
+class MappableSvm : public SvmMemory {
+ public:
+  MappableSvm(Backend* backend, std::size_t bytes)
+      : SvmMemory(backend->device(), bytes), backend_(backend) {}
+  /// Neither a queued command nor a kernel's argument may outlast the memory.
+  ~MappableSvm() {
+    backend_->drain();
+    backend_->release_svm_kernels();
+  }
 
   HostAddress map(Queue& queue, cl_map_flags flags, std::size_t bytes) const {
     queue.enqueue("clEnqueueSVMMap", [&](const auto& commands, cl::Event* event) {
@@ -21,6 +28,9 @@ struct MappableSvm : SvmMemory {
       return commands.enqueueUnmapSVM(host, nullptr, event);
     });
   }
+
+ private:
+  Backend* backend_;
 };
 
 }  // namespace

@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "core/opencl/backend.hpp"
+#include "core/opencl/sharing_backend.hpp"
 #include "core/opencl/user_program.hpp"
 
 namespace blitlens::opencl {
 
 Facts facts(Backends& backends) {
-  return backends.get<Backend>().device().facts();
+  return chosen_device(backends).facts();
 }
 
 bool runs_on_gpu(Backends& backends) {
-  return backends.get<Backend>().device().is_gpu();
+  return chosen_device(backends).is_gpu();
 }
 
 bool shares_gl(Backends& backends) {
-  return backends.get<Backend>().device().shares_gl();
+  return chosen_device(backends).shares_gl();
 }
 
 std::vector<std::string> device_names() {
@@ -24,7 +24,7 @@ std::vector<std::string> device_names() {
 }
 
 int device_in_use(Backends& backends) {
-  return backends.get<Backend>().device().index();
+  return chosen_device(backends).index();
 }
 
 Link measure_link(Backends& backends) {
@@ -54,12 +54,17 @@ KernelCompiler kernel_compiler(Backends& backends) {
 }
 
 PinnedAllocator pinned_allocator(Backends& backends) {
-  // A queue of its own, so that a decoder's thread never waits for a frame's transfer.
-  const Queue queue(backends.get<Backend>().device());
-  return {Memory::opencl, [commands = queue.get()](std::size_t bytes) {
-            const auto memory = std::make_shared<PinnedMemory>(commands, bytes);
-            return std::shared_ptr<std::uint8_t>(memory, memory->start());
-          }};
+  return pinned_allocator_for(backends.get<Backend>().device());
+}
+
+PinnedAllocator sharing_pinned_allocator(Backends& backends) {
+  return backends.get<SharingBackend>().pinned_memory().allocator();
+}
+
+void serve_decoders(Backends& backends) {
+  if (backends.is_open<SharingBackend>()) {
+    backends.get<SharingBackend>().pinned_memory().serve();
+  }
 }
 
 }  // namespace blitlens::opencl

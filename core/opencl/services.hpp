@@ -19,6 +19,12 @@ bool shares_gl(Backends& backends);
 KernelCompiler kernel_compiler(Backends& backends);
 
 PinnedSource pinned_allocator;
+/// For the strategies that share with GL. Other threads get only what `serve_decoders` has
+/// allocated for them.
+PinnedSource sharing_pinned_allocator;
+/// Allocates and frees that memory on the decoders' behalf. Cheap if there is nothing to do, and it
+/// never throws.
+void serve_decoders(Backends& backends);
 
 /// Takes some tens of milliseconds.
 Link measure_link(Backends& backends);

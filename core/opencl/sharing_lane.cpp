@@ -2,16 +2,18 @@
 
 #include <utility>
 
+#include "core/opencl/sharing_backend.hpp"
+
 namespace blitlens::opencl {
 
 SharingLane::Crossing::Crossing(Backends* backends, std::size_t bytes)
     : buffer(bytes),
       writer(cuda::open_bridge(*backends, buffer)),
-      reader(share_buffer(backends->get<Backend>().device(), buffer, CL_MEM_READ_ONLY)) {}
+      reader(share_buffer(backends->get<SharingBackend>().device(), buffer, CL_MEM_READ_ONLY)) {}
 
 SharingLane::SharingLane(Backends& backends)
     : backends_(&backends),
-      backend_(&backends.get<Backend>()),
+      backend_(&backends.get<SharingBackend>()),
       from_host_(*backend_),
       passes_(*backend_) {}
 

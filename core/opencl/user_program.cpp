@@ -62,14 +62,25 @@ Program compile(const cl::Context& context, const cl::Device& device, const Kern
 
 UserProgram::UserProgram(const cl::Context& context, const cl::Device& device,
                          const KernelSource& source)
-    : program_(compile(context, device, source)) {}
+    : compiled_in_(context()), programs_{{compiled_in_, compile(context, device, source)}} {}
 
-void UserProgram::launch(Queue& queue, const DeviceRgba& source, const DeviceRgba& target,
-                         FrameNumber number, std::span<const float> arguments) {
-  program_.launch(queue, kernels::groups_for(source.size, program_.group()),
-                  source.plane.start.base, static_cast<cl_int>(source.plane.pitch),
-                  target.plane.start.base, static_cast<cl_int>(target.plane.pitch),
-                  source.size.width, source.size.height, static_cast<cl_int>(number), arguments);
+Program& UserProgram::program_in(const Device& device) {
+  cl_context context = device.context()();
+  if (!programs_.contains(context)) {
+    programs_.try_emplace(context, programs_.at(compiled_in_).loaded_in(device));
+  }
+  return programs_.at(context);
+}
+
+void UserProgram::launch(const Device& device, Queue& queue, const DeviceRgba& source,
+                         const DeviceRgba& target, FrameNumber number,
+                         std::span<const float> arguments) {
+  Program& program = program_in(device);
+  program.launch(queue, kernels::groups_for(source.size, program.group()), source.plane.start.base,
+                 static_cast<cl_int>(source.plane.pitch), target.plane.start.base,
+                 static_cast<cl_int>(target.plane.pitch), source.size.width, source.size.height,
+                 static_cast<cl_int>(number), arguments);
+  program.release_svm_kernels();
 }
 
 }  // namespace blitlens::opencl

@@ -10,14 +10,14 @@
 namespace blitlens::opencv {
 namespace {
 
-/// OpenCV keeps a context for as long as the thread lives, so it gets none that is tied to GL's.
-cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& chosen) {
+/// Not cv::ocl::Context::fromDevice, whose one context for each device all threads would share,
+/// and which another thread can find while it is still being made.
+cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
   if (!cv::ocl::haveOpenCL()) {
     throw Unavailable({"OpenCV's OpenCL is turned off or was not built",
                        "unset OPENCV_OPENCL_RUNTIME, or install an OpenCV that has OpenCL"});
   }
-  const auto context =
-      cv::ocl::Context::fromDevice(cv::ocl::Device::fromHandle(chosen.get().get()));
+  const auto context = cv::ocl::Context::fromHandle(own.context()());
   const cv::ocl::Device& device =
       context.device(0);  // it takes no other object for the same device
   const cv::ocl::Queue queue(context, device);
@@ -50,7 +50,8 @@ std::vector<cv::UMat> tables_of(const ops::Recolour& filters) {
 }  // namespace
 
 Backend::Backend(Backends& backends)
-    : context_(make_context(backends.get<opencl::Backend>().device())),
+    : device_(opencl::chosen_device(backends).in_new_context()),
+      context_(make_context(device_)),
       queue_(static_cast<cl_command_queue>(context_.getQueue().ptr()), true) {}
 
 void Backend::convert(const UMatPicture& source, const Recolouring<Rgba>& recolouring,

@@ -89,6 +89,8 @@ class Backend : Immovable {
   void mix(const kernels::ColourStep& step, const Recolouring<Rgba>& recolouring,
            const cv::UMat& source, const cv::UMat& target);
 
+  // OpenCV keeps a context until its thread ends or binds another, so it gets one without GL.
+  opencl::Device device_;
   cv::ocl::OpenCLExecutionContext context_;
   cl::CommandQueue queue_;
   SpanPool<MarkerSpan> spans_;

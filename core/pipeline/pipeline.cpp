@@ -7,6 +7,7 @@
 #include "core/cuda/health.hpp"
 #include "core/cuda/services.hpp"
 #include "core/gl/context.hpp"
+#include "core/opencl/services.hpp"
 #include "core/pipeline/look_back.hpp"
 
 namespace blitlens {
@@ -88,16 +89,7 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   }
   Plan& plan = std::get<Plan>(planned);
   if (plan_.strategy != plan.strategy) {
-    PinnedSource* pinned = plan.strategy->pinned;
-    if (plan_.strategy == nullptr || plan_.strategy->pinned != pinned) {
-      if (const std::optional<Refusal> failure = refusal_from([&] {
-            frame_pool_->use(pinned != nullptr ? std::optional(pinned(backends_)) : std::nullopt);
-          })) {
-        prober_.condemn(*plan.strategy, *failure);
-        throw Unavailable(refusal_to_use(*plan.strategy, *failure));
-      }
-    }
-    close_lanes();
+    switch_to(*plan.strategy);
     restart_figures(plan.strategy->id);
   } else {
     restart_figures(change_between(plan_, plan));
@@ -106,6 +98,22 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   if (!plan_.inspection.counts_levels) {
     histogram_.reset();
     newest_histogram_ = histograms_begun_;
+  }
+}
+
+/// The old lanes and their memory are gone before any decoder allocates for the new ones.
+void Pipeline::switch_to(const Strategy& strategy) {
+  std::optional<PinnedAllocator> allocator;
+  const bool keeps_memory = plan_.strategy != nullptr && plan_.strategy->pinned == strategy.pinned;
+  if (!keeps_memory && strategy.pinned != nullptr) {
+    if (const auto failure = refusal_from([&] { allocator = strategy.pinned(backends_); })) {
+      prober_.condemn(strategy, *failure);
+      throw Unavailable(refusal_to_use(strategy, *failure));
+    }
+  }
+  close_lanes();
+  if (!keeps_memory) {
+    frame_pool_->use(std::move(allocator));
   }
 }
 
@@ -165,6 +173,7 @@ void Pipeline::finish() {
 }
 
 bool Pipeline::collect() {
+  opencl::serve_decoders(backends_);
   bool frames_in_flight = false;
   closing_lanes_on_failure([&] {
     recorder_.collect();

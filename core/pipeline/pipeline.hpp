@@ -95,6 +95,7 @@ class Pipeline : Immovable {
   };
 
   void closing_lanes_on_failure(const auto& work);
+  void switch_to(const Strategy& strategy);
   bool release_finished_frames();
   bool equip(std::size_t index, Size size);
   bool open_lane_if_needed(std::unique_ptr<Lane>& lane, std::optional<gl::Texture>& texture,

@@ -54,9 +54,9 @@ constexpr auto table = std::to_array<Strategy>({
      "OpenCL kernels on shared virtual memory, then an upload", opencl::open_svm_lane},
     {"opencl-pbo", Api::opencl, device_copy, 40,
      "OpenCL kernels write a shared PBO, which GL copies on the device", opencl::open_pbo_lane,
-     opencl::pinned_allocator},
+     opencl::sharing_pinned_allocator},
     {"opencl-texture", Api::opencl, direct, 30, "OpenCL kernels write the shared texture",
-     opencl::open_texture_lane, opencl::pinned_allocator},
+     opencl::open_texture_lane, opencl::sharing_pinned_allocator},
 });
 
 }  // namespace

@@ -197,6 +197,9 @@ TEST_P(Conformance, CanBeLeftInMidFrame) {
 
 TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
   const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
+  // The strategies that share with GL allocate only once a decoder has asked.
+  FrameReader(clip, pipeline().decoder_options(DecoderChoice::software)).read(0);
+  pipeline().collect();
   FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::software));
   FrameReader plain(clip, {});
   for (FrameNumber n = 0; const std::optional<Frame> expected = plain.read(n); ++n) {
