@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QTest>
+#include <fmt/format.h>
 
 #include "core/media/library.hpp"
 #include "tests/support/shell.hpp"
@@ -12,8 +13,8 @@ int main(int argc, char** argv) {
   using namespace blitlens;
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
   ffmpeg::capture_log();
-  const auto application = ui::start_viewer();
-  // A suite's name as the first argument runs it alone. The rest are Qt Test's.
+  // A suite's name as the first argument runs it alone, and --list prints those names. The other
+  // arguments are Qt Test's.
   QStringList arguments(argv, argv + argc);
   const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
   std::vector makers{test::make_window_test,     test::make_diagnosis_test,
@@ -23,6 +24,14 @@ int main(int argc, char** argv) {
   if (only == "WildKernelTest") {  // never unasked: the card's other users suffer too
     makers = {test::make_wild_kernel_test};
   }
+  if (arguments.value(1) == "--list") {
+    for (const auto make_suite : makers) {
+      const QString name = make_suite()->metaObject()->className();
+      fmt::print("{}\n", name.section("::", -1).toStdString());
+    }
+    return 0;
+  }
+  const auto application = ui::start_viewer();
   int suites = 0;
   int failures = 0;
   for (const auto make_suite : makers) {
