@@ -6,30 +6,15 @@ if(NOT BLITLENS_CUDA)
   return()
 endif()
 
-find_program(BLITLENS_NVCC nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
-if(NOT BLITLENS_NVCC)
-  message(NOTICE
-    "The CUDA Toolkit is missing (no nvcc on the PATH, in $CUDA_PATH or in /usr/local/cuda).\n"
-    "Building without the cuda-* strategies and NVDEC. Install it and build again to get them.")
+include(${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake)
+blitlens_find_nvcc()
+if(DEFINED BLITLENS_WHY_NO_NVCC)
+  message(NOTICE "${BLITLENS_WHY_NO_NVCC}"
+    "Building without the cuda-* strategies and NVDEC. Build again with a working toolkit to get them.")
   return()
 endif()
 
-set(CMAKE_CUDA_COMPILER ${BLITLENS_NVCC} CACHE FILEPATH "")
-
-# A card runs the code of the first of its major version, and later ones compile the last's PTX.
-# sm_110 is only in Arm machines.
-set(wanted 75 80 90 100 110 120)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  list(REMOVE_ITEM wanted 110)
-endif()
-execute_process(COMMAND ${BLITLENS_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
-set(architectures "")
-foreach(number IN LISTS wanted)
-  if(known MATCHES "sm_${number}")
-    list(APPEND architectures ${number}-real)
-  endif()
-endforeach()
-string(REGEX REPLACE "-real$" "" architectures "${architectures}")
+blitlens_cuda_architectures(architectures)
 if(NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "")
 endif()
@@ -39,6 +24,7 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 set(BLITLENS_HAS_CUDA ON)
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>) # those before sm_75
 
 # CMake learnt that nvcc speaks C++20 only in 3.25.2, and Debian 12 has 3.25.1.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)

@@ -79,6 +79,8 @@ if(BLITLENS_SANITIZE) # under which they would measure nothing. The lint still c
   endforeach()
 endif()
 
+add_test(NAME nvcc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/run ${CMAKE_COMMAND})
+
 # Each on an X server of its own, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")
 set(shards 4)
