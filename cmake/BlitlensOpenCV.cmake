@@ -4,7 +4,7 @@
 # a part is missing. Debian ships OpenCV's own CMake package only with every module, some 200 packages.
 function(blitlens_find_opencv)
   set(BLITLENS_OPENCV_VERSION "" PARENT_SCOPE)
-  find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp HINTS ${OpenCV_INCLUDE_DIRS} PATH_SUFFIXES opencv4)
+  find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp HINTS ${OpenCV_INCLUDE_DIRS} PATH_SUFFIXES opencv5 opencv4)
   foreach(module IN LISTS ARGN)
     string(TOUPPER OPENCV_${module}_LIBRARY library)
     find_library(${library} opencv_${module} HINTS ${OpenCV_INSTALL_PATH} PATH_SUFFIXES lib)

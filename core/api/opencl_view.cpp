@@ -77,6 +77,9 @@ cv::UMat View::umat() const {
   mat.flags = cv::UMat::MAGIC_VAL | type();
   mat.rows = size().height;
   mat.cols = size().width;
+  // OpenCV 5 keeps the size apart from rows and cols.
+  mat.size[0] = mat.rows;
+  mat.size[1] = mat.cols;
   mat.step[0] = pitch();
   mat.step[1] = mat.elemSize1() * mat.channels();
   mat.offset = offset();
