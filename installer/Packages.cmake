@@ -15,8 +15,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # These are loaded at run time. So is the NVIDIA driver, but only if it is there.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6svg6")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, fonts-dejavu-core, libgl1-mesa-dri, libegl-mesa0")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, libopencv-core-dev, qt6-base-dev, libqt6opengl6-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+  "opencl-icd, mesa-opencl-icd, intel-opencl-icd, libopencv-core-dev, qt6-base-dev, libqt6opengl6-dev")
 
 include(CPack)
