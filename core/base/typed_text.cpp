@@ -1,7 +1,9 @@
 #include "core/base/typed_text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 namespace blitlens {
 namespace {
@@ -13,6 +15,12 @@ constexpr auto spaces =
 std::string without_punctuation(std::string_view name) {
   std::string letters = lower_case(trimmed(name));
   std::erase_if(letters, [](char c) { return c == ' ' || c == '.' || c == '-' || c == '_'; });
+  for (const auto& [british, american] :
+       {std::pair<std::string_view, std::string_view>("grey", "gray"), {"colour", "color"}}) {
+    if (const std::size_t at = letters.find(british); at != std::string::npos) {
+      letters.replace(at, british.size(), american);
+    }
+  }
   return letters;
 }
 
@@ -43,8 +51,27 @@ bool is_same_name(std::string_view one, std::string_view other) {
   return without_punctuation(one) == without_punctuation(other);
 }
 
+std::optional<std::size_t> find_name(std::span<const std::string_view> names,
+                                     std::string_view typed) {
+  const auto is_like = [typed](std::string_view name) { return is_same_name(name, typed); };
+  auto found = std::ranges::find(names, typed);
+  if (found == names.end() && std::ranges::count_if(names, is_like) == 1) {
+    found = std::ranges::find_if(names, is_like);
+  }
+  if (found == names.end()) {
+    return std::nullopt;
+  }
+  return found - names.begin();
+}
+
+std::string_view usual_name(std::string_view typed, std::span<const Alias> aliases) {
+  const auto found = std::ranges::find_if(
+      aliases, [typed](const Alias& alias) { return is_same_name(alias.other, typed); });
+  return found != aliases.end() ? found->usual : typed;
+}
+
 std::filesystem::path expand_home(const std::filesystem::path& path) {
-  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  const char* home = std::getenv("HOME");
   if (home == nullptr || !path.native().starts_with("~/")) {
     return path;
   }
