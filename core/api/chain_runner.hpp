@@ -18,8 +18,7 @@ class ChainRunner {
       : backend_(&backend),
         runner_(backend),
         passes_(passes_for(chain, Head::fused, [&](const Filter& filter) {
-          const std::span values = filter.values();
-          return ops::UserKernel{compile(*filter.kernel()), {values.begin(), values.end()}};
+          return ops::UserKernel{compile(*filter.kernel()), filter.kernel_arguments()};
         })) {
     // A user's kernel takes no offset, and may write past the end of a row.
     if (std::holds_alternative<ops::UserKernel>(passes_.back().operation)) {

@@ -49,6 +49,15 @@ std::string Filter::spec() const {
   return spec;
 }
 
+std::vector<float> Filter::kernel_arguments() const {
+  std::vector<float> arguments;
+  arguments.reserve(values_.size());
+  for (const std::size_t parameter : kernel_->argument_order) {
+    arguments.push_back(static_cast<float>(values_[parameter]));
+  }
+  return arguments;
+}
+
 void Filter::set(std::size_t parameter, double value) {
   const Parameter& rules = parameters()[parameter];
   if (!rules.accepts(value)) {

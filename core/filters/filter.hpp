@@ -38,6 +38,8 @@ class Filter {
     return kind_ != nullptr ? kind_->parameters : kernel_->parameters;
   }
   std::span<const double> values() const { return values_; }
+  /// The values of a user's kernel, in the order of its function's arguments.
+  std::vector<float> kernel_arguments() const;
   /// Throws if the parameter does not accept the value.
   void set(std::size_t parameter, double value);
   void reset();

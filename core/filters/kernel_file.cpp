@@ -1,13 +1,14 @@
 #include "core/filters/kernel_file.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <limits>
 #include <sstream>
 #include <utility>
 
 #include "core/base/text_file.hpp"
+#include "core/base/typed_text.hpp"
+#include "core/filters/kernel_arguments.hpp"
 #include "core/filters/spec.hpp"
 
 namespace blitlens {
@@ -33,8 +34,14 @@ std::vector<std::string> comment_words(const std::string& line) {
     return {};
   }
   const std::string comment = line.substr(slashes + 2);
-  std::istringstream words(comment.substr(0, comment.find("//")));
-  return {std::istream_iterator<std::string>(words), {}};
+  std::istringstream text(comment.substr(0, comment.find("//")));
+  std::vector<std::string> words;
+  for (std::string word; text >> word;) {
+    if (!trimmed(word).empty()) {
+      words.emplace_back(trimmed(word));
+    }
+  }
+  return words;
 }
 
 /// Whether a block comment is open at the end of a line, given whether one was at its start.
@@ -51,7 +58,7 @@ bool ends_in_block_comment(std::string_view line, bool is_open) {
 /// Prose may begin with the word too. What is meant for a param line, however mistyped, has three
 /// numbers after the name, or mostly numbers.
 bool is_meant_for_a_param(std::span<const std::string> words) {
-  if (words.size() < 3 || words[0] != "param") {
+  if (words.size() < 3 || (lower_case(words[0]) != "param" && lower_case(words[0]) != "param:")) {
     return false;
   }
   const auto has_digit = [](const std::string& word) {
@@ -62,8 +69,12 @@ bool is_meant_for_a_param(std::span<const std::string> words) {
          (values.size() > 3 && std::ranges::all_of(values.first(3), has_digit));
 }
 
+/// It may be written as in the kernel's code, as 0.5f, and have a comma after it.
 double float_in(const std::string& word) {
-  const std::optional<double> number = read_number(word);
+  std::string_view digits = word;
+  digits.remove_suffix(digits.ends_with(',') ? 1 : 0);
+  digits.remove_suffix(digits.ends_with('f') || digits.ends_with('F') ? 1 : 0);
+  const std::optional<double> number = read_number(digits);
   if (!number || std::abs(*number) > std::numeric_limits<float>::max()) {
     throw Error("'{}' is not a number such as 2, -0.5 or 1e-3 that fits a float", word);
   }
@@ -109,9 +120,7 @@ KernelLanguage required_language(const std::filesystem::path& path) {
 }  // namespace
 
 std::optional<KernelLanguage> kernel_language_of(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string extension = lower_case(path.extension().native());
   if (extension == ".cu") {
     return KernelLanguage::cuda;
   }
@@ -141,6 +150,11 @@ SharedKernelSource parse_kernel(std::string_view text, const std::filesystem::pa
     } catch (const Error& error) {
       throw BadFile("{}:{}: {}", path.string(), number, error.what());
     }
+  }
+  try {
+    source.argument_order = bind_arguments(source.text, source.parameters);
+  } catch (const Error& error) {
+    throw BadFile("{}: {}", path.string(), error.what());
   }
   return std::make_shared<const KernelSource>(std::move(source));
 }

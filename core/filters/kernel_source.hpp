@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -19,6 +20,8 @@ struct KernelSource {
   KernelLanguage language = KernelLanguage::opencl;
   std::string text;                   ///< without a byte-order mark; its lines are the file's
   std::vector<Parameter> parameters;  ///< from its `// param` lines
+  /// For each argument after `frame`, the index of the parameter that it takes.
+  std::vector<std::size_t> argument_order;
 };
 
 using SharedKernelSource = std::shared_ptr<const KernelSource>;

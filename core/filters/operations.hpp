@@ -95,7 +95,7 @@ struct Formula {
 
 struct UserKernel {
   SharedKernelBuild build;
-  std::vector<float> arguments;  ///< one for each of its `// param` lines
+  std::vector<float> arguments;  ///< those after `frame`, in order
 };
 
 }  // namespace blitlens::ops

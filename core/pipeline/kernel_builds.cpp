@@ -86,11 +86,7 @@ std::optional<ops::UserKernel> KernelBuilds::last_good(const Filter& filter) con
   }
   // An earlier build may take other parameters.
   const Filter fitted = filter.with_kernel(found->second.source);
-  ops::UserKernel kernel{found->second.build};
-  for (const double value : fitted.values()) {
-    kernel.arguments.push_back(static_cast<float>(value));
-  }
-  return kernel;
+  return ops::UserKernel{found->second.build, fitted.kernel_arguments()};
 }
 
 }  // namespace blitlens

@@ -124,17 +124,19 @@ TYPED_TEST(InPlace, TheFrameBeforeIsThatOfTheLastCall) {
 
 TYPED_TEST(InPlace, RunsAUsersKernelInItsOwnLanguageOnly) {
   const std::string body = R"(, int src_pitch, G uchar* dst, int dst_pitch, int width, int height,
-                              int frame, float more) {
+                              int frame, float more, float unused) {
       for (int i = 0; X < width && Y < height && i < 4; ++i)
         dst[Y * dst_pitch + 4 * X + i] = src[Y * src_pitch + 4 * (width - 1 - X) + i] / 2 + more + frame;
     })";
-  write_file("mirror.cl", R"(// param more 0 0 9
+  write_file("mirror.cl", R"(// param unused 7 0 9
+    // param more 0 0 9
     #define G global
     #define X get_global_id(0)
     #define Y get_global_id(1)
     kernel void filter(global const uchar* src)" +
                               body);
-  write_file("mirror.cu", R"(// param more 0 0 9
+  write_file("mirror.cu", R"(// param unused 7 0 9
+    // param more 0 0 9
     #define G
     #define X (blockIdx.x * blockDim.x + threadIdx.x)
     #define Y (blockIdx.y * blockDim.y + threadIdx.y)

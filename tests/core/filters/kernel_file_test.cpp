@@ -25,7 +25,7 @@ TEST(KernelFile, ReadsParamLinesHoweverTheyAreSpacedOrSaved) {
       "// // param old 1 0 2\r"
       "\t//param\tbias  -0.5 -1e1 +.5  // in levels\r\n"
       "int x; // param is a word\r\n"
-      "// param last 2 2 2";
+      "// Param: last 2.f, 2.0f, 2";
   const SharedKernelSource source = read_kernel(write_file("Spaced.CU", "\xef\xbb\xbf" + text));
   EXPECT_EQ(source->language, KernelLanguage::cuda);
   EXPECT_THAT(source->text, testing::StartsWith("// param gain 1 0 4\n// parameters"));

@@ -91,6 +91,13 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
   }
 }
 
+TEST_P(UserKernelConformance, GetsEachParamByItsName) {
+  const std::string text = reddening(is_cuda(), "level - less", "float less, float level");
+  use_chain({kernel_from(named("swapped"), text + "\n// param less 2 0 9", ",level=100")});
+  const Frame frame = next_frame({rgba, {16, 8}});
+  EXPECT_TRUE(is_within(0, render(frame), with_red(reference::convert(frame), 98)));
+}
+
 TEST_P(UserKernelConformance, ShowsTheCopyThatKeepsItAwayFromGl) {
   use_chain({kernel_from(named("red"), reddening(is_cuda(), "level"))});
   render(next_frame({nv12, {64, 48}}));
