@@ -1,5 +1,7 @@
 #include "app/command_line.hpp"
 
+#include <array>
+#include <limits>
 #include <map>
 #include <sstream>
 
@@ -12,6 +14,9 @@
 
 namespace blitlens::app {
 namespace {
+
+constexpr auto decoder_aliases =
+    std::to_array<Alias>({{"sw", "software"}, {"cpu", "software"}, {"cuvid", "nvdec"}});
 
 std::string tables() {
   std::string text =
@@ -36,13 +41,17 @@ std::string tables() {
 }
 
 void choose_device(std::string_view id, DeviceChoice& devices) {
-  const std::string_view api = id.substr(0, id.find(':'));
-  const std::optional<int> index =
-      whole_number<int>(id.substr(std::min(api.size() + 1, id.size())));
+  const std::size_t colon = std::min(id.find(':'), id.size());
+  const std::string api = lower_case(trimmed(id.substr(0, colon)));
+  const std::optional<int> index = whole_number<int>(id.substr(std::min(colon + 1, id.size())));
   if ((api != "cuda" && api != "opencl") || !index) {
     throw Error("--device takes cuda:N or opencl:N, as doctor lists them, not '{}'", id);
   }
-  (api == "cuda" ? devices.cuda : devices.opencl) = index;
+  std::optional<int>& chosen = api == "cuda" ? devices.cuda : devices.opencl;
+  if (chosen) {
+    throw Error("--device: {} is given twice", api);
+  }
+  chosen = index;
 }
 
 /// An option that may be repeated, or given a list with commas.
@@ -50,7 +59,11 @@ CLI::Option* add_list(CLI::App& app, const std::string& name,
                       const std::function<void(const std::string&)>& take,
                       const std::string& help) {
   const auto take_all = [take](const std::vector<std::string>& values) {
-    std::ranges::for_each(values, take);
+    for (const std::string& value : values) {
+      if (!trimmed(value).empty()) {
+        take(value);
+      }
+    }
   };
   return app.add_option_function<std::vector<std::string>>(name, take_all, help)
       ->allow_extra_args(false)
@@ -71,8 +84,8 @@ void add_common_options(CLI::App& app, Options& options) {
   app.add_option_function<std::string>(
          "--preset",
          [&](const std::string& path) {
-           options.preset = path;
-           const Preset preset = read_preset(path);
+           options.preset = expand_home(path);
+           const Preset preset = read_preset(options.preset);
            options.chain.insert(options.chain.begin(), preset.begin(), preset.end());
          },
          "A chain that the viewer saved; any --filter comes after it")
@@ -91,7 +104,7 @@ void add_common_options(CLI::App& app, Options& options) {
              {{"auto", DecoderChoice::automatic},
               {"software", DecoderChoice::software},
               {"nvdec", DecoderChoice::nvdec}},
-             "auto is NVDEC where it can, otherwise software");
+             "auto is NVDEC where it can, otherwise software", decoder_aliases);
   add_choice(app, "--gl", options.gl,
              {{"auto", ui::GlChoice::automatic},
               {"display", ui::GlChoice::display},
@@ -109,7 +122,10 @@ void add_common_options(CLI::App& app, Options& options) {
 CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help) {
   const auto store = [&options](const std::vector<std::string>& numbers) {
     for (const std::string& number : numbers) {
-      options.frames.push_back(parse_whole<FrameNumber>("--frame", number));
+      const bool follows_last_comma = !options.frames.empty() && trimmed(number).empty();
+      if (!follows_last_comma) {
+        options.frames.push_back(parse_whole<FrameNumber>("--frame", number));
+      }
     }
   };
   return app.add_option_function<std::vector<std::string>>("--frame", store, help)
@@ -120,15 +136,29 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
   add_input_options(app, options.input);
   return app
       .add_option_function<std::string>(
-          "FILE", [&options](const std::string& name) { options.input.path = name; }, help)
+          "FILE", [&options](const std::string& name) { options.input.path = expand_home(name); },
+          help)
       ->type_name("");
+}
+
+/// Such as "512", "512 MB" or "1.5GiB". The units are all binary.
+std::optional<int> parse_mebibytes(std::string_view text) {
+  const std::size_t end = std::min(text.find_first_of("MmGg"), text.size());
+  const std::string unit = lower_case(trimmed(text.substr(end)));
+  if (unit.empty() || unit == "m" || unit == "mb" || unit == "mib") {
+    return whole_number<int>(text.substr(0, end));
+  }
+  const double mebibytes = read_number(text.substr(0, end)).value_or(-1) * 1024;
+  const bool is_valid = (unit == "g" || unit == "gb" || unit == "gib") && mebibytes >= 0 &&
+                        mebibytes <= std::numeric_limits<int>::max();
+  return is_valid ? std::optional(static_cast<int>(mebibytes)) : std::nullopt;
 }
 
 void add_cache(CLI::App& app, Options& options, const std::string& help) {
   const auto limit_cache = [&options](const std::string& text) {
-    const std::optional<int> mebibytes = whole_number<int>(text);
+    const std::optional<int> mebibytes = parse_mebibytes(text);
     if (!mebibytes) {
-      throw Error("--cache takes a whole number of MiB, not '{}'", text);
+      throw Error("--cache takes a whole number of MiB, or a size such as 2G, not '{}'", text);
     }
     options.cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
   };
@@ -138,7 +168,7 @@ void add_cache(CLI::App& app, Options& options, const std::string& help) {
 void add_race_options(CLI::App& app, Options& options) {
   add_file(app, options, "The video; without it, the demo clip");
   const auto enter = [&](const std::string& id) {
-    if (id != "all") {
+    if (!is_same_name(id, "all")) {
       options.strategies.push_back(find_strategy(id));
     }
   };
@@ -158,7 +188,7 @@ void add_race_options(CLI::App& app, Options& options) {
   add_cache(app, options, "Memory for what several decoders do ahead (default 1024)");
   app.add_flag("--sweep", options.sweep, "Also time each route from 120x68 to 3840x2160");
   app.add_flag("--json", options.json, "Print JSON");
-  app.add_option("--trace", options.output, "Write a timeline that Perfetto opens")
+  add_path(app, "--trace", options.output, "Write a timeline that Perfetto opens")
       ->type_name("OUT.json");
 }
 
@@ -172,7 +202,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   app.footer(tables());
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
-  add_file(app, options, "The video to view; without it, the demo clip");
+  add_file(app, options, "The video or folder of images to view; without it, the demo clip");
   app.add_flag("--paused", options.paused, "Start paused");
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
   add_cache(app, options, "The frame cache's size (default 1024)");
@@ -208,8 +238,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       ->delimiter(',')
       ->required()
       ->type_name("N[,N...]");
-  snapshot_command
-      .add_option("-o,--output", options.output, "%d in it, or %04d, is the frame number")
+  add_path(snapshot_command, "-o,--output", options.output,
+           "%d in it, or %04d, is the frame number")
       ->required()
       ->type_name("OUT.png");
 

@@ -1,26 +1,55 @@
 #include "app/option_values.hpp"
 
+#include <array>
+
 namespace blitlens::app {
 namespace {
 
 template <class Tag>
 void add_override(CLI::App& app, const std::string& option, std::optional<Tag>& choice,
-                  const auto& tags, const std::string& help) {
+                  const auto& tags, std::span<const Alias> aliases, const std::string& help) {
   std::map<std::string, std::optional<Tag>> values;
   for (const Tag tag : tags) {
     values.emplace(name(tag), tag);
   }
-  add_choice(app, option, choice, values, help);
+  add_choice(app, option, choice, values, help, aliases);
 }
 
+constexpr auto matrix_aliases = std::to_array<Alias>({{"601", "bt601"},
+                                                      {"rec601", "bt601"},
+                                                      {"bt470bg", "bt601"},
+                                                      {"smpte170m", "bt601"},
+                                                      {"709", "bt709"},
+                                                      {"rec709", "bt709"},
+                                                      {"2020", "bt2020"},
+                                                      {"rec2020", "bt2020"},
+                                                      {"bt2020nc", "bt2020"},
+                                                      {"bt2020ncl", "bt2020"},
+                                                      {"240m", "smpte240m"},
+                                                      {"ycocg", "ycgco"}});
+constexpr auto range_aliases = std::to_array<Alias>({{"tv", "limited"},
+                                                     {"mpeg", "limited"},
+                                                     {"video", "limited"},
+                                                     {"pc", "full"},
+                                                     {"jpeg", "full"}});
+constexpr auto transfer_aliases = std::to_array<Alias>({{"bt709", "sdr"},
+                                                        {"srgb", "sdr"},
+                                                        {"smpte2084", "pq"},
+                                                        {"st2084", "pq"},
+                                                        {"hdr10", "pq"},
+                                                        {"arib-std-b67", "hlg"}});
+
 Size parse_size(std::string_view option, std::string_view text) {
-  const std::size_t cross = std::min(text.find('x'), text.size());
-  const Size size{whole_number<int>(text.substr(0, cross)).value_or(0),
-                  whole_number<int>(text.substr(std::min(cross + 1, text.size()))).value_or(0)};
-  if (size.area() == 0) {
-    throw Error("{} takes WIDTHxHEIGHT, such as 1920x1080, not '{}'", option, text);
+  for (const std::string_view cross : {"x", "X", "\u00d7", "*", ":"}) {
+    if (const std::size_t at = text.find(cross); at != std::string_view::npos) {
+      const Size size{whole_number<int>(text.substr(0, at)).value_or(0),
+                      whole_number<int>(text.substr(at + cross.size())).value_or(0)};
+      if (size.area() > 0) {
+        return size;
+      }
+    }
   }
-  return size;
+  throw Error("{} takes WIDTHxHEIGHT, such as 1920x1080, not '{}'", option, text);
 }
 
 Ratio parse_frame_rate(std::string_view option, const std::string& text) {
@@ -38,18 +67,25 @@ CLI::Option* add_value(CLI::App& app, const char* option, const char* type, cons
 
 }  // namespace
 
+CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
+                      const std::string& help) {
+  return app.add_option_function<std::string>(
+      name, [&path](const std::string& typed) { path = expand_home(typed); }, help);
+}
+
 void add_input_options(CLI::App& app, Input& input) {
   const auto add = std::bind_front(add_value, std::ref(app));
   add("--stream", "N", "The video stream, as info lists them (default: FFmpeg's best)",
       [&input](const std::string& text) { input.stream = parse_whole<int>("--stream", text); });
-  app.add_flag("--sequence", input.is_sequence,
-               "FILE is one of a row of numbered images; a name such as f%04d.png needs no flag");
+  app.add_flag(
+      "--sequence", input.is_sequence,
+      "FILE is one image of a sequence; a folder or a name such as f%04d.png needs no flag");
   CLI::Option* size =
       add("--raw-size", "WxH", "FILE has no header, and frames of this size",
           [&input](const std::string& text) { input.raw = {parse_size("--raw-size", text)}; });
   add("--raw-format", "NAME", "Their pixel format, by FFmpeg's name (default yuv420p)",
       [&input](const std::string& format) {
-        input.raw = RawFormat{input.raw.value_or(RawFormat{}).size, format};
+        input.raw = RawFormat{input.raw.value_or(RawFormat{}).size, pixel_format_named(format)};
       })
       ->needs(size);
   add("--rate", "R", "Frames a second of raw frames and image sequences (default 25)",
@@ -57,16 +93,18 @@ void add_input_options(CLI::App& app, Input& input) {
 }
 
 void add_colour_options(CLI::App& app, ColourOverride& colour) {
-  add_override(app, "--matrix", colour.matrix, all_matrices, "In place of the file's matrix");
-  add_override(app, "--range", colour.range, all_ranges, "In place of the file's range");
-  add_override(app, "--transfer", colour.transfer, all_transfers,
+  add_override(app, "--matrix", colour.matrix, all_matrices, matrix_aliases,
+               "In place of the file's matrix");
+  add_override(app, "--range", colour.range, all_ranges, range_aliases,
+               "In place of the file's range");
+  add_override(app, "--transfer", colour.transfer, all_transfers, transfer_aliases,
                "In place of the file's transfer; sdr turns tone mapping off");
 }
 
 void add_export_options(CLI::App& app, Options& options) {
   const auto add = std::bind_front(add_value, std::ref(app));
   EncodingOptions& encoding = options.encoding;
-  app.add_option("-o,--output", options.output, "Such as out.mp4, out.mkv or frame%04d.png")
+  add_path(app, "-o,--output", options.output, "Such as out.mp4, out.mkv or frame%04d.png")
       ->required()
       ->type_name("OUT");
   app.add_option("--codec", encoding.codec, "h264, hevc, ffv1 or png (default: by OUT's extension)")

@@ -73,6 +73,7 @@ Actions::Actions(QWidget& window)
       open(add(window, "&Open…", "Open a video", "open", {Qt::CTRL | Qt::Key_O})),
       open_sequence(
           add(window, "Open &Image Sequence…", "Open numbered images, by any one of them")),
+      open_folder(add(window, "Open &Folder of Images…", "Open the images in a folder as a video")),
       open_raw(add(window, "Open Ra&w Frames…", "Open a file without a header")),
       open_demo(add(window, "Open &Demo Clip", "Open the built-in clip")),
       save_frame(

@@ -43,6 +43,7 @@ struct Actions {
   QAction* dismiss;
   QAction* open;
   QAction* open_sequence;
+  QAction* open_folder;
   QAction* open_raw;
   QAction* open_demo;
   QAction* save_frame;

@@ -4,6 +4,7 @@
 
 #include <QSettings>
 
+#include "core/base/typed_text.hpp"
 #include "core/filters/spec.hpp"
 #include "ui/kernel_guard.hpp"
 #include "ui/settings_file.hpp"
@@ -22,15 +23,16 @@ struct Field {
 };
 
 qsizetype place_among(const QStringList& names, const QVariant& value) {
-  const qsizetype place = names.indexOf(value.toString());
-  if (place < 0) {
-    throw Error("it should be one of {}", names.join(", ").toStdString());
+  for (qsizetype place = 0; place < names.size(); ++place) {
+    if (is_same_name(names[place].toStdString(), value.toString().toStdString())) {
+      return place;
+    }
   }
-  return place;
+  throw Error("it should be one of {}", names.join(", ").toStdString());
 }
 
 bool to_flag(const QVariant& value) {
-  return place_among({"false", "true"}, value) == 1;
+  return place_among({"false", "true", "no", "yes", "off", "on", "0", "1"}, value) % 2 == 1;
 }
 
 int to_number(const QVariant& value, int least, int most) {
@@ -76,11 +78,24 @@ QVariant get_chain(const Choices& choices) {
   return entries;
 }
 
+/// A spec that was typed without quotes has been split at its commas. This joins it again.
+QStringList whole_specs(const QStringList& entries) {
+  QStringList specs;
+  for (const QString& entry : entries) {
+    if (!specs.isEmpty() && entry.section(':', 0, 0).contains('=')) {
+      specs.last() += ',' + entry;
+    } else if (!entry.trimmed().isEmpty()) {
+      specs.append(entry.trimmed());
+    }
+  }
+  return specs;
+}
+
 /// A kernel's file may have gone or changed since, which costs only that step or value.
 void set_chain(Choices& choices, const QVariant& entries) {
-  for (const QString& entry : entries.toStringList()) {
+  for (const QString& entry : whole_specs(entries.toStringList())) {
     const std::string text = entry.toStdString();
-    const bool is_on = !text.starts_with(off_prefix);
+    const bool is_on = !lower_case(text).starts_with(off_prefix);
     const Spec spec(std::string_view(text).substr(is_on ? 0 : off_prefix.size()));
     use_if_good(choices, "a filter", [&] {
       Preset longer = choices.chain;
@@ -145,8 +160,8 @@ Choices load_choices() {
   }
   const QSettings stored;
   for (const Field& field : fields) {
-    if (stored.contains(field.key)) {
-      use_if_good(choices, field.key, [&] { field.set(choices, stored.value(field.key)); });
+    if (const QString key = key_as_written(stored, field.key); stored.contains(key)) {
+      use_if_good(choices, field.key, [&] { field.set(choices, stored.value(key)); });
     }
   }
   choices.complaints += KernelGuard::switch_off_suspects(choices.chain);

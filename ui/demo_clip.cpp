@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include <QDir>
 #include <QResource>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -43,8 +44,12 @@ bool is_demo_clip(const std::filesystem::path& path) {
   return !path.empty() && path == unpacked_clip();
 }
 
+QString absolute_name(const std::filesystem::path& path) {
+  return QDir::cleanPath(QDir().absoluteFilePath(path_to_qt(path)));
+}
+
 QString title_of(const std::filesystem::path& path) {
-  return is_demo_clip(path) ? "Demo clip" : path_to_qt(path.filename());
+  return is_demo_clip(path) ? "Demo clip" : QFileInfo(absolute_name(path)).fileName();
 }
 
 }  // namespace blitlens::ui

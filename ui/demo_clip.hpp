@@ -14,7 +14,10 @@ const std::filesystem::path& demo_clip();
 /// Does not unpack the clip to find out.
 bool is_demo_clip(const std::filesystem::path& path);
 
-/// What to call a video: its file's name, or "Demo clip".
+/// An absolute path that ends in the name of the file or folder, also for "." and "frames/".
+QString absolute_name(const std::filesystem::path& path);
+
+/// What to call a video: the name of its file or folder, or "Demo clip".
 QString title_of(const std::filesystem::path& path);
 
 }  // namespace blitlens::ui

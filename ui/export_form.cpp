@@ -14,7 +14,9 @@
 #include <QRegularExpression>
 #include <QSpinBox>
 
+#include "core/base/typed_text.hpp"
 #include "core/media/size_limit.hpp"
+#include "ui/decimal_box.hpp"
 #include "ui/demo_clip.hpp"
 #include "widgets/text.hpp"
 #include "widgets/theme.hpp"
@@ -59,21 +61,21 @@ bool can_have(const FileType& type, const Codec& codec) {
 
 /// Null if there is no such type.
 const FileType* type_named_by(const QString& name) {
-  const std::string suffix = QFileInfo(name).suffix().toLower().toStdString();
+  const std::string suffix = QFileInfo(name.trimmed()).suffix().toLower().toStdString();
   const auto found = std::ranges::find(file_types(), suffix, &FileType::extension);
   return found != file_types().end() ? &*found : nullptr;
 }
 
 QString without_ending(QString name) {
+  name = name.trimmed();
   if (const FileType* type = type_named_by(name)) {
     name.chop(std::ssize(type->extension) + 1);
   }
-  return name.remove(QRegularExpression("-?%(0[0-9])?d$"));
+  return name.remove(QRegularExpression("-?%(0[0-9]{1,2})?d$|\\*"));
 }
 
 QString suggested_name(const std::filesystem::path& input) {
-  const QDir folder =
-      is_demo_clip(input) ? QDir::home() : QFileInfo(path_to_qt(input)).absoluteDir();
+  const QDir folder = is_demo_clip(input) ? QDir::home() : QFileInfo(absolute_name(input)).dir();
   return folder.filePath(without_ending(QFileInfo(title_of(input)).completeBaseName()) +
                          "-export.mp4");
 }
@@ -108,7 +110,7 @@ ExportForm::ExportForm(ExportSubject subject)
       height_(new_number("height", 1, longest_side, subject_.size.height)),
       rate_(new_field<QComboBox>("rate")),
       quality_(new_field<QComboBox>("quality")),
-      bitrate_(new_field<QDoubleSpinBox>("bitrate")),
+      bitrate_(new_field<DecimalBox>("bitrate")),
       qp_(new_number("qp", 0, EncodingOptions::highest_qp, 20)),
       gop_(new_number("gop", 0, 10000, 0)) {
   name_->setText(suggested_name(subject_.setup.input.path));
@@ -146,10 +148,10 @@ ExportForm::ExportForm(ExportSubject subject)
 
 ExportSetup ExportForm::setup() const {
   ExportSetup setup = subject_.setup;
-  if (name_->text().isEmpty()) {
+  if (name_->text().trimmed().isEmpty()) {
     throw Error("The file needs a name.");
   }
-  const QString name = name_->text().replace(QRegularExpression("^~(?=/)"), QDir::homePath());
+  const QString name = path_to_qt(expand_home(path_from_qt(name_->text().trimmed())));
   setup.output =
       path_from_qt(QFileInfo(suggested_name(setup.input.path)).dir().absoluteFilePath(name));
   setup.from = from_->value();

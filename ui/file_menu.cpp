@@ -28,7 +28,7 @@ FileMenu::FileMenu(const Actions& actions, VideoWidget& video, FilesInUse& in_us
   auto* recent = new RecentFiles(this);
   addAction(actions.open);
   addMenu(recent);
-  addActions({actions.open_sequence, actions.open_raw, actions.open_demo});
+  addActions({actions.open_sequence, actions.open_folder, actions.open_raw, actions.open_demo});
   addSeparator();
   addActions({actions.save_frame, actions.copy_frame, actions.export_video});
   addSeparator();
@@ -41,6 +41,9 @@ FileMenu::FileMenu(const Actions& actions, VideoWidget& video, FilesInUse& in_us
       input.is_sequence = true;
       open({input});
     });
+  });
+  connect(actions.open_folder, &QAction::triggered, this, [this] {
+    ask_for_file("Open Folder of Images", [this](const Input& input) { open({input}); }, true);
   });
   connect(actions.open_raw, &QAction::triggered, this, [this] {
     ask_for_file("Open Raw Frames", [this](const Input& input) { ask_for_raw_format({input}); });
@@ -69,9 +72,10 @@ void FileMenu::remember(const Input& input) {
   }
 }
 
-void FileMenu::ask_for_file(const QString& title, const std::function<void(Input)>& then) {
+void FileMenu::ask_for_file(const QString& title, const std::function<void(Input)>& then,
+                            bool is_folder) {
   QFileDialog* dialog = make_file_dialog(parentWidget(), title);
-  dialog->setFileMode(QFileDialog::ExistingFile);
+  dialog->setFileMode(is_folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this,
           [then](const QString& path) { then(path_from_qt(path)); });
   dialog->open();

@@ -29,7 +29,8 @@ class FileMenu : public QMenu {
   void failed(const QString& reason);
 
  private:
-  void ask_for_file(const QString& title, const std::function<void(Input)>& then);
+  void ask_for_file(const QString& title, const std::function<void(Input)>& then,
+                    bool is_folder = false);
   void ask_for_raw_format(const OpenRequest& request);
   void save_frame();
   void copy_frame();

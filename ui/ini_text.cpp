@@ -54,7 +54,7 @@ QByteArray with_ini_values(const QByteArray& text, const QVariantMap& values) {
       if (is_in_general && !line.isEmpty()) {
         end_of_general = i + 1;
       }
-      if (is_in_general && line.left(line.indexOf('=')).trimmed() == key.toUtf8()) {
+      if (is_in_general && line.left(line.indexOf('=')).trimmed().toLower() == key.toUtf8()) {
         lines[i] = assignment;
         is_replaced = true;
       }

@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "core/filters/spec.hpp"
+#include "ui/decimal_box.hpp"
 #include "ui/plain_text.hpp"
 #include "widgets/text.hpp"
 #include "widgets/theme.hpp"
@@ -64,7 +65,7 @@ class Unwheeled : public Control {
 
 /// Keeps the keyboard only while a number is being typed. Otherwise Space, the arrows and the
 /// digits would go on editing it, when they are meant for the player. Its slider takes over.
-class NumberBox final : public Unwheeled<QDoubleSpinBox> {
+class NumberBox final : public Unwheeled<DecimalBox> {
  public:
   explicit NumberBox(const Parameter& parameter) : notches_(parameter) {
     setKeyboardTracking(false);

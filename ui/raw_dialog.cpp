@@ -10,6 +10,7 @@
 #include <QSpinBox>
 
 #include "core/base/error.hpp"
+#include "ui/decimal_box.hpp"
 #include "widgets/text.hpp"
 
 namespace blitlens::ui {
@@ -31,7 +32,7 @@ RawDialog::RawDialog(std::filesystem::path path, QWidget* parent)
       width_(make_length_box("width", 1920)),
       height_(make_length_box("height", 1080)),
       pixel_format_(new QComboBox),
-      rate_(new QDoubleSpinBox),
+      rate_(new DecimalBox),
       count_(new QLabel) {
   setWindowTitle("Open Raw Frames");
   setAttribute(Qt::WA_DeleteOnClose);
@@ -79,12 +80,12 @@ Input RawDialog::input() const {
 
 RawFormat RawDialog::format() const {
   return {{width_->value(), height_->value()},
-          pixel_format_->currentText().trimmed().toStdString()};
+          pixel_format_named(pixel_format_->currentText().toStdString())};
 }
 
 void RawDialog::guess_from_name() {
   const QString name = path_to_qt(path_.filename());
-  if (const auto size = QRegularExpression(R"((\d+)x(\d+))").match(name); size.hasMatch()) {
+  if (const auto size = QRegularExpression(R"((\d+)[xX×](\d+))").match(name); size.hasMatch()) {
     width_->setValue(size.captured(1).toInt());
     height_->setValue(size.captured(2).toInt());
   }

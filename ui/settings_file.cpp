@@ -64,6 +64,15 @@ void update_settings_file(const std::filesystem::path& path, const QVariantMap& 
 
 }  // namespace
 
+QString key_as_written(const QSettings& stored, const QString& key) {
+  for (const QString& written : stored.childKeys()) {
+    if (written.compare(key, Qt::CaseInsensitive) == 0) {
+      return written;
+    }
+  }
+  return key;
+}
+
 QString settings_fault() {
   const QSettings stored;
   const std::filesystem::path path = path_from_qt(stored.fileName());
@@ -71,7 +80,8 @@ QString settings_fault() {
     if (QFileInfo(stored.fileName()).size() > 0) {
       check_lines(path);
     }
-    const QString version = stored.value("version", settings_version).toString();
+    const QString version =
+        stored.value(key_as_written(stored, "version"), settings_version).toString();
     if (version != QString::number(settings_version)) {
       throw BadFile("{}: it is of version '{}', and this Blitlens reads version {}", path.string(),
                     version.toStdString(), settings_version);
@@ -83,14 +93,15 @@ QString settings_fault() {
 }
 
 QVariant stored_setting(const QString& key) {
-  return settings_fault().isEmpty() ? QSettings().value(key) : QVariant();
+  const QSettings stored;
+  return settings_fault().isEmpty() ? stored.value(key_as_written(stored, key)) : QVariant();
 }
 
 bool store_settings(QVariantMap values) {
   if (values.isEmpty() || !settings_fault().isEmpty()) {
     return true;
   }
-  if (!QSettings().contains("version")) {
+  if (!stored_setting("version").isValid()) {
     values["version"] = settings_version;
   }
   try {

@@ -4,12 +4,17 @@
 #include <QString>
 #include <QVariant>
 
+class QSettings;
+
 // The file of settings, which is neither read nor written if it is corrupt or of another version.
 
 namespace blitlens::ui {
 
 /// Why it cannot be used. Empty if it can.
 QString settings_fault();
+
+/// The key in the case that the file has it in, which a person may have changed.
+QString key_as_written(const QSettings& stored, const QString& key);
 
 /// Invalid if there is none.
 QVariant stored_setting(const QString& key);

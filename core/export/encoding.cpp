@@ -65,24 +65,14 @@ const FileType& type_of(const std::filesystem::path& path) {
   throw Error("the name should end in {}", extensions_that([](const FileType&) { return true; }));
 }
 
-/// Other names by which people know a codec or an encoder.
-std::string_view usual_name_of(std::string_view name) {
-  constexpr auto aliases =
-      std::to_array<std::pair<std::string_view, std::string_view>>({{"avc", "h264"},
-                                                                    {"h265", "hevc"},
-                                                                    {"x264", "libx264"},
-                                                                    {"x265", "libx265"},
-                                                                    {"h265_nvenc", "hevc_nvenc"}});
-  for (const auto& [alias, usual] : aliases) {
-    if (is_same_name(name, alias)) {
-      return usual;
-    }
-  }
-  return name;
-}
+constexpr auto codec_aliases = std::to_array<Alias>({{"avc", "h264"},
+                                                     {"h265", "hevc"},
+                                                     {"x264", "libx264"},
+                                                     {"x265", "libx265"},
+                                                     {"h265_nvenc", "hevc_nvenc"}});
 
 std::pair<const Codec*, EncoderChoice> find_codec(std::string_view typed) {
-  const std::string_view name = usual_name_of(typed);
+  const std::string_view name = usual_name(typed, codec_aliases);
   std::vector<std::string_view> names = names_in(codec_table, &Codec::name);
   for (const Codec& codec : codec_table) {
     if (is_same_name(name, codec.name)) {

@@ -69,7 +69,7 @@ class Exporter : Immovable {
   std::shared_ptr<Soundtrack> soundtrack_for(const FileType& type) const {
     std::error_code absent;
     const Input& input = setup_.input;
-    if (type.timing == Timing::none || input.raw || !exists(input.path, absent)) {
+    if (type.timing == Timing::none || input.raw || !is_regular_file(input.path, absent)) {
       return nullptr;
     }
     return naming_file(input.path, [&] {

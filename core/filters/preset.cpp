@@ -9,6 +9,8 @@
 
 #include "core/base/nearest_name.hpp"
 #include "core/base/text_file.hpp"
+#include "core/base/typed_text.hpp"
+#include "core/filters/commented_json.hpp"
 #include "core/filters/kernel_file.hpp"
 #include "core/filters/spec.hpp"
 
@@ -36,18 +38,33 @@ void require_type(const Json& value, JsonType type, std::string_view what) {
   }
 }
 
-const Json& member(const Json& object, const std::string& key, JsonType type) {
-  if (!object.contains(key)) {
+/// The value of a key, in whatever case that is written. Null if the key is absent.
+const Json* find_member(const Json& object, std::string_view key) {
+  const Json* found = nullptr;
+  for (const auto& [written, value] : object.get_ref<const Json::object_t&>()) {
+    if (is_same_name(written, key)) {
+      if (found != nullptr) {
+        throw Error("'{}' is given twice", key);
+      }
+      found = &value;
+    }
+  }
+  return found;
+}
+
+const Json& member(const Json& object, std::string_view key, JsonType type) {
+  const Json* value = find_member(object, key);
+  if (value == nullptr) {
     throw Error("'{}' is missing", key);
   }
-  require_type(object[key], type, fmt::format("'{}'", key));
-  return object[key];
+  require_type(*value, type, fmt::format("'{}'", key));
+  return *value;
 }
 
 /// A misspelt key that was passed over would give another picture than was meant.
 void allow_only(const std::vector<std::string_view>& keys, const Json& object) {
   for (const auto& [key, value] : object.items()) {
-    if (std::ranges::count(keys, key) == 0) {
+    if (!find_name(keys, key) && !is_comment_key(key)) {
       throw Error("there is no key '{}'{}; there are {}", key, did_you_mean(key, keys),
                   fmt::join(keys, ", "));
     }
@@ -55,10 +72,10 @@ void allow_only(const std::vector<std::string_view>& keys, const Json& object) {
 }
 
 void check_version(const Json& document) {
-  if (!document.contains("version")) {
+  if (!document.is_object() || find_member(document, "version") == nullptr) {
     throw Error("it is not a preset, since it has no 'version'");
   }
-  const Json& version = document["version"];
+  const Json& version = *find_member(document, "version");
   if (!version.is_number()) {
     throw Error("'version' must be a JSON number, not a JSON {}", version.type_name());
   }
@@ -81,23 +98,34 @@ void read_parameter(Filter& filter, const std::string& name, const Json& value) 
   }
 }
 
+void read_parameters(Filter& filter, const Json& values) {
+  std::vector<std::string_view> keys;
+  for (const auto& [key, value] : values.get_ref<const Json::object_t&>()) {
+    // A kernel may have a param called "comment", but its value is a number.
+    if (!is_comment_key(key) || value.is_number()) {
+      read_parameter(filter, key, value);
+      keys.emplace_back(key);
+    }
+  }
+  reject_repeated_keys(filter, keys);
+}
+
 PresetStep read_step(const Json& entry, const fs::path& folder) {
   require_type(entry, JsonType::object, "it");
   allow_only({"name", "file", "on", "parameters"}, entry);
   const auto name = member(entry, "name", JsonType::string).get<std::string>();
   const auto file = [&] { return member(entry, "file", JsonType::string).get<std::string>(); };
-  PresetStep step{name == kernel_filter_name ? Filter(read_kernel(folder / file()))
-                                             : Filter(filter_kind_named(name))};
-  if (entry.contains("file") && !step.filter.kernel()) {
+  PresetStep step{is_same_name(name, kernel_filter_name)
+                      ? Filter(read_kernel(folder / expand_home(file())))
+                      : Filter(filter_kind_named(name))};
+  if (find_member(entry, "file") != nullptr && !step.filter.kernel()) {
     throw Error("only a kernel has a 'file', and this is {}", name);
   }
-  if (entry.contains("on")) {
+  if (find_member(entry, "on") != nullptr) {
     step.is_on = member(entry, "on", JsonType::boolean).get<bool>();
   }
-  if (entry.contains("parameters")) {
-    for (const auto& [key, value] : member(entry, "parameters", JsonType::object).items()) {
-      read_parameter(step.filter, key, value);
-    }
+  if (find_member(entry, "parameters") != nullptr) {
+    read_parameters(step.filter, member(entry, "parameters", JsonType::object));
   }
   return step;
 }
@@ -133,7 +161,8 @@ OrderedJson json_of(const PresetStep& step, const fs::path& folder) {
   if (filter.kernel()) {
     const fs::path& path = filter.kernel()->path;
     const fs::path relative = path.lexically_relative(folder);
-    entry["file"] = (*relative.begin() == ".." ? path : relative).generic_string();
+    const bool needs_full_path = *relative.begin() == ".." || *relative.begin() == "~";
+    entry["file"] = (needs_full_path ? path : relative).generic_string();
   }
   entry["on"] = step.is_on;
   // Defaults too, so that a change to one does not change the picture.
@@ -180,7 +209,7 @@ Preset read_preset(const fs::path& path) {
 
 Preset parse_preset(std::string_view text, const fs::path& path) {
   try {
-    return read_steps(Json::parse(text), path.parent_path());
+    return read_steps(parse_commented_json(text), path.parent_path());
   } catch (const Json::exception& error) {
     throw BadFile("{}: it is not JSON: {}", path.string(), cause_of(error));
   } catch (const Error& error) {

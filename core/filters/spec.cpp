@@ -11,6 +11,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/nearest_name.hpp"
+#include "core/base/typed_text.hpp"
 #include "core/filters/kernel_file.hpp"
 
 namespace blitlens {
@@ -27,70 +28,107 @@ std::string_view take_until(char separator, std::string_view& text) {
 /// comma in it needs no quoting.
 std::string_view take_path(std::string_view& text) {
   for (std::string_view path = text;; path = path.substr(0, path.rfind(','))) {
-    if (kernel_language_of(path) || path.find(',') == std::string_view::npos) {
+    if (kernel_language_of(trimmed(path)) || path.find(',') == std::string_view::npos) {
       text.remove_prefix(std::min(path.size() + 1, text.size()));
-      return path;
+      return trimmed(path);
     }
   }
+}
+
+/// Whether the key is the kernel's file. A param may be called "File", but its value is a number.
+bool is_file_key(std::string_view key, std::string_view rest) {
+  return key == kernel_file_key ||
+         (lower_case(key) == kernel_file_key && !read_number(take_until(',', rest)));
+}
+
+/// The path in "file=a.cl,file=b.cl" reaches to the end, but is no file's.
+bool names_a_second_file(std::string_view path) {
+  if (std::error_code absent; exists(expand_home(path), absent)) {
+    return false;
+  }
+  for (take_until(',', path); !path.empty();) {
+    std::string_view assignment = take_until(',', path);
+    if (lower_case(trimmed(take_until('=', assignment))) == kernel_file_key) {
+      return true;
+    }
+  }
+  return false;
 }
 
 std::optional<double> read_value(const Parameter& parameter, std::string_view text) {
   if (parameter.choices.empty()) {
     return read_number(text);
   }
-  const auto choice = std::ranges::find(parameter.choices, text);
-  if (choice == parameter.choices.end()) {
+  const std::optional<std::size_t> choice = find_name(parameter.choices, text);
+  if (!choice) {
     return std::nullopt;
   }
-  return static_cast<double>(choice - parameter.choices.begin());
+  return static_cast<double>(*choice);
 }
 
 }  // namespace
 
-Spec::Spec(std::string_view text) : name(take_until(':', text)) {
-  const std::string file_prefix = fmt::format("{}=", kernel_file_key);
+Spec::Spec(std::string_view text) : name(trimmed(take_until(':', text))) {
   while (!text.empty()) {
-    if (name == kernel_filter_name && text.starts_with(file_prefix)) {
-      text.remove_prefix(file_prefix.size());
-      file = take_path(text);
-    } else {
-      std::string_view value = take_until(',', text);
-      const std::string_view key = take_until('=', value);
-      assignments.push_back({key, value});
+    std::string_view rest = text;
+    const std::string_view first_key = trimmed(take_until('=', rest));
+    if (is_same_name(name, kernel_filter_name) && is_file_key(first_key, rest)) {
+      text = rest;
+      files.push_back(take_path(text));
+    } else if (std::string_view value = take_until(',', text); !trimmed(value).empty()) {
+      const std::string_view key = trimmed(take_until('=', value));
+      assignments.push_back({key, trimmed(value)});
     }
   }
 }
 
 Filter Spec::make_filter() const {
-  if (name != kernel_filter_name) {
-    return Filter(filter_kind_named(name));
-  }
-  if (file.empty()) {
+  const bool is_kernel = is_same_name(name, kernel_filter_name);
+  if (is_kernel && (files.empty() || files[0].empty())) {
     throw Error("kernel needs a file, as in kernel:file=edge.cl");
   }
-  return Filter(read_kernel(file));
+  if (is_kernel && (files.size() > 1 || names_a_second_file(files[0]))) {
+    throw Error("kernel: '{}' is given twice", kernel_file_key);
+  }
+  Filter filter =
+      is_kernel ? Filter(read_kernel(expand_home(files[0]))) : Filter(filter_kind_named(name));
+  reject_repeated_keys(filter, names_in(assignments, &Assignment::key));
+  return filter;
 }
 
 const FilterKind& filter_kind_named(std::string_view name) {
   const auto catalogue = filter_catalogue();
-  const auto kind = std::ranges::find(catalogue, name, &FilterKind::name);
-  if (kind == catalogue.end()) {
-    auto names = names_in(catalogue, &FilterKind::name);
+  auto names = names_in(catalogue, &FilterKind::name);
+  const std::optional<std::size_t> kind = find_name(names, name);
+  if (!kind) {
     names.push_back(kernel_filter_name);
     throw Error("there is no filter '{}'{}; there are {}", name, did_you_mean(name, names),
                 fmt::join(names, ", "));
   }
-  return *kind;
+  return catalogue[*kind];
+}
+
+void reject_repeated_keys(const Filter& filter, std::span<const std::string_view> keys) {
+  const auto names = names_in(filter.parameters(), &Parameter::name);
+  std::vector<bool> is_given(names.size());
+  for (const std::string_view key : keys) {
+    if (const std::optional<std::size_t> index = find_name(names, key)) {
+      if (is_given[*index]) {
+        throw Error("{}: '{}' is given twice", title_of(filter), names[*index]);
+      }
+      is_given[*index] = true;
+    }
+  }
 }
 
 std::size_t parameter_named(const Filter& filter, std::string_view name) {
   const auto names = names_in(filter.parameters(), &Parameter::name);
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) {
+  const std::optional<std::size_t> found = find_name(names, name);
+  if (!found) {
     throw Error("{} has no parameter '{}'{}; it has {}{}", title_of(filter), name,
                 did_you_mean(name, names), fmt::join(names, ", "), names.empty() ? "none" : "");
   }
-  return found - names.begin();
+  return *found;
 }
 
 void assign(Filter& filter, Spec::Assignment assignment) {
@@ -119,13 +157,19 @@ std::string value_text(const Parameter& parameter, double value) {
 }
 
 std::optional<double> read_number(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) {
-    text.remove_prefix(1);
+  text = trimmed(text);
+  constexpr std::string_view printed_minus = "\u2212";
+  const double sign = text.starts_with(printed_minus) ? -1 : 1;
+  if (sign < 0 || text.starts_with('+')) {
+    text.remove_prefix(sign < 0 ? printed_minus.size() : 1);
+    if (text.starts_with('-')) {
+      return std::nullopt;
+    }
   }
   double number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
   const bool is_number = error == std::errc{} && rest == text.end() && std::isfinite(number);
-  return is_number ? std::optional(number) : std::nullopt;
+  return is_number ? std::optional(sign * number) : std::nullopt;
 }
 
 }  // namespace blitlens

@@ -2,14 +2,15 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/filters/filter.hpp"
 
-// Filters, parameters and values by the names that people write. Every Error says what would be
-// right.
+// Filters, parameters and values by the names that people write, in any case and with spaces around
+// them. Every Error says what would be right.
 namespace blitlens {
 
 inline constexpr std::string_view kernel_file_key = "file";
@@ -24,14 +25,17 @@ struct Spec {
   explicit Spec(std::string_view text);
 
   /// The filter that it names, with every parameter at its default. Reads a kernel's file.
+  /// Throws if a key is given twice.
   Filter make_filter() const;
 
   std::string_view name;
-  std::string_view file;  ///< of a kernel
+  std::vector<std::string_view> files;  ///< of a kernel, which needs exactly one
   std::vector<Assignment> assignments;
 };
 
 const FilterKind& filter_kind_named(std::string_view name);
+/// Throws if two of the keys name the same parameter. Those that name none are passed over.
+void reject_repeated_keys(const Filter& filter, std::span<const std::string_view> keys);
 std::size_t parameter_named(const Filter& filter, std::string_view name);
 void assign(Filter& filter, Spec::Assignment assignment);
 [[noreturn]] void reject_value(const Filter& filter, const Parameter& parameter,

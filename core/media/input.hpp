@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/base/input_files.hpp"
 #include "core/image/geometry.hpp"
@@ -27,7 +28,8 @@ struct Input {
   // NOLINTNEXTLINE(google-explicit-constructor)
   Input(std::filesystem::path file);
 
-  /// If there is no such file, %d or %04d in its name stands for the numbers of an image sequence.
+  /// A folder stands for its images. If there is no such file, %d or %04d in its name stands for
+  /// the numbers of an image sequence, and * for any text.
   std::filesystem::path path;
   std::optional<int> stream;  ///< by its index in the container; otherwise the best
   std::optional<RawFormat> raw;
@@ -45,8 +47,12 @@ InputFiles files_of(const Input& input);
 /// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
 bool is_headerless(const std::filesystem::path& path);
 
-/// Such as "25", "29.97" or "30000/1001". Empty unless it is from 0.001 to 10000. Heeds no locale.
-std::optional<Ratio> parse_rate(const std::string& text);
+/// Such as "25", "29.97 fps" or "30000/1001". Empty unless it is from 0.001 to 10000. Heeds no
+/// locale.
+std::optional<Ratio> parse_rate(const std::string& typed);
+
+/// FFmpeg's name for a pixel format as it was typed, such as "yuv420p" for "I420". It may be none.
+std::string pixel_format_named(std::string_view typed);
 
 /// Throws if FFmpeg knows no such format, or the size is beyond the limits.
 std::size_t frame_bytes(const RawFormat& format);

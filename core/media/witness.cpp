@@ -37,11 +37,17 @@ std::int64_t head_of(std::int64_t bytes) {
 
 }  // namespace
 
-const Witness::Listing& Witness::listing(const std::filesystem::path& name,
-                                         const std::function<Listing()>& list) {
+const ImageSequence* Witness::sequence(const std::filesystem::path& name,
+                                       const std::function<std::optional<ImageSequence>()>& list) {
   const std::scoped_lock lock(mutex_);
-  const auto found = listings_.find(name);
-  return (found != listings_.end() ? found : listings_.emplace(name, list()).first)->second;
+  if (!sequences_.contains(name)) {
+    std::optional<ImageSequence> listed = list();
+    if (!listed) {
+      return nullptr;
+    }
+    sequences_.emplace(name, std::move(*listed));
+  }
+  return &sequences_.at(name);
 }
 
 WitnessedFile::WitnessedFile(const std::filesystem::path& path, Witness& witness) {

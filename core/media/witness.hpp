@@ -6,9 +6,10 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <vector>
+#include <optional>
 
 #include "core/base/ownership.hpp"
+#include "core/media/image_sequence.hpp"
 
 namespace blitlens {
 
@@ -16,11 +17,9 @@ namespace blitlens {
 /// export all open them again, and must not find another video there. For any thread.
 class Witness : Immovable {
  public:
-  /// A sequence's files, by their numbers.
-  using Listing = std::multimap<std::uint64_t, std::filesystem::path>;
-
-  /// What `list` gave the first time for that name.
-  const Listing& listing(const std::filesystem::path& name, const std::function<Listing()>& list);
+  /// What `list` gave the first time that it found a sequence for that name. Null if it finds none.
+  const ImageSequence* sequence(const std::filesystem::path& name,
+                                const std::function<std::optional<ImageSequence>()>& list);
 
  private:
   friend class WitnessedFile;
@@ -41,7 +40,7 @@ class Witness : Immovable {
   };
 
   std::mutex mutex_;  // guards both maps, whose entries never change
-  std::map<std::filesystem::path, Listing> listings_;
+  std::map<std::filesystem::path, ImageSequence> sequences_;
   std::map<std::filesystem::path, Sighting> sightings_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/nearest_name.hpp"
+#include "core/base/typed_text.hpp"
 #include "core/cuda/services.hpp"
 #include "core/opencl/services.hpp"
 #include "listed/routes.hpp"
@@ -81,10 +82,11 @@ BackendKind backend_of(const Strategy& strategy) {
 }
 
 const Strategy* find_strategy(std::string_view id) {
-  if (id == automatic_strategy_id) {
+  if (is_same_name(id, automatic_strategy_id)) {
     return nullptr;
   }
-  const auto* found = std::ranges::find(table, id, &Strategy::id);
+  const auto* found = std::ranges::find_if(
+      table, [id](const Strategy& strategy) { return is_same_name(strategy.id, id); });
   if (found == table.end()) {
     auto ids = names_in(table, &Strategy::id);
     ids.insert(ids.begin(), automatic_strategy_id);

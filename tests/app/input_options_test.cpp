@@ -44,10 +44,10 @@ TEST(InputOptions, SayWhatWouldBeRight) {
        {std::pair("--raw-size 32", "WIDTHxHEIGHT"),
         {"--raw-size 99999x99999", "beyond the limit"},
         {"--raw-format nv12", "requires --raw-size"},
-        {"--raw-size 2x2 --raw-format i420", "no pixel format 'i420'"},
+        {"--raw-size 2x2 --raw-format i421", "no pixel format 'i421'"},
         {"--rate 0", "--rate takes"},
         {"--stream first", "--stream takes"},
-        {"--matrix 709", "bt709"}}) {
+        {"--matrix 708", "bt709"}}) {
     expect_failure(blitlens(std::string("info a.yuv ") + option), 2, cause);
   }
 }

@@ -59,7 +59,7 @@ void try_as_kernel(const std::string& text) {
   }
   const std::string written = filter.spec();
   const Spec spec(written);
-  require(spec.file == (*kernel)->path.string(), "a spec keeps the path");
+  require(spec.files.at(0) == (*kernel)->path.string(), "a spec keeps the path");
   Filter again(*kernel);
   for (const Spec::Assignment& assignment : spec.assignments) {
     assign(again, assignment);

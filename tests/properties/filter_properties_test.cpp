@@ -35,11 +35,11 @@ Filter any_filter() {
   return filter;
 }
 
-RC_GTEST_PROP(SpecProperties, TheLastValueGivenCountsAndTheRestAreDefaults, ()) {
+RC_GTEST_PROP(SpecProperties, AValueMayBeGivenOnceAndTheRestAreDefaults, ()) {
   const FilterKind& kind = any_of(filter_catalogue());
   std::map<std::string, double> given;
   std::vector<std::string> assignments;
-  for (int n = kind.parameters.empty() ? 0 : any_between(0, 6); n > 0; --n) {
+  for (int n = kind.parameters.empty() ? 0 : any_between(0, 3); n > 0; --n) {
     const auto& parameter = any_of<Parameter>(kind.parameters);
     const double value = given[parameter.name] = any_value_of(parameter);
     assignments.push_back(parameter.name + '=' +
@@ -47,7 +47,12 @@ RC_GTEST_PROP(SpecProperties, TheLastValueGivenCountsAndTheRestAreDefaults, ()) 
                                ? any_spelling(value)
                                : std::string(parameter.choices[std::lround(value)])));
   }
-  const Filter filter = Filter::parse(fmt::format("{}:{}", kind.name, fmt::join(assignments, ",")));
+  const std::string spec = fmt::format("{}:{}", kind.name, fmt::join(assignments, ","));
+  if (given.size() < assignments.size()) {
+    RC_ASSERT_THROWS_AS(Filter::parse(spec), Error);
+    return;
+  }
+  const Filter filter = Filter::parse(spec);
   RC_ASSERT(filter.name() == kind.name);
   for (std::size_t i = 0; const Parameter& parameter : kind.parameters) {
     const double expected = given.try_emplace(parameter.name, parameter.initial).first->second;

@@ -71,6 +71,21 @@ class SettingsTest : public QObject {
     QCOMPARE(choices.chain.size(), 2);
   }
 
+  static void reads_settings_as_a_person_types_them() {
+    write_file(
+        QSettings().fileName().toStdString(),
+        "[general]\nStrategy = CPU-PBO\nOverlay=No\ninspector=TRUE\ncomparison=Side by Side\n"
+        "filters=Invert, Off gaussian:size=9, sigma=2\n");
+    ui::store_setting("overlay", true);
+    const ui::Choices choices = ui::load_choices();
+    QCOMPARE(choices.complaints, {});
+    QCOMPARE(choices.strategy, find_strategy("cpu-pbo"));
+    QVERIFY(choices.shows_overlay && choices.shows_inspector);
+    QCOMPARE(choices.viewing.comparison, Comparison::side_by_side);
+    QCOMPARE(choices.chain, Preset({{Filter::parse("invert")},
+                                    {Filter::parse("gaussian:size=9,sigma=2"), false}}));
+  }
+
   static void survives_a_full_disk_and_stores_the_change_once_there_is_room() {
     const std::string name = QSettings().fileName().toStdString();
     write_file(name, "[General]\nversion=1\ncache_mib=64\n");

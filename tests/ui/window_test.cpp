@@ -239,6 +239,26 @@ class WindowTest : public QObject {
     QTest::keyClicks(&sigma, "1.5");
     QTest::keyClick(&sigma, Qt::Key_Return);
     QCOMPARE(sigma.value(), 1.5);
+    sigma.selectAll();
+    QTest::keyClicks(&sigma, "2,5");
+    QTest::keyClick(&sigma, Qt::Key_Return);
+    QCOMPARE(sigma.value(), 2.5);
+  }
+
+  static void opens_a_folder_of_images_by_menu_or_drop() {
+    run("mkdir -p left right");
+    for (const std::string name : {"left/%06d_10.png", "left/%06d_11.png", "right/%d.png"}) {
+      make_clip(name, "-i " + quoted(counting_clip()) + " -frames:v 3");
+    }
+    WindowDriver viewer;
+    viewer.part<QAction>("Open Folder of Images…").trigger();
+    viewer.choose_file(scratch_folder() / "left");
+    viewer.wait_for_message("[000001]_10.png");
+    viewer.press(Qt::Key_End);
+    viewer.wait_for_frame(2);
+    viewer.drop(scratch_folder() / "right/");
+    QTRY_COMPARE(viewer.window().windowTitle(), "right — Blitlens");
+    QCOMPARE(ui::RecentFiles::paths().value(1), ui::path_to_qt(scratch_folder() / "left"));
   }
 
   static void keeps_the_frame_when_moved_to_another_window() {

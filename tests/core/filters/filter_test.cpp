@@ -23,6 +23,23 @@ TEST(Filter, ReadsValuesInAnyOrderAndDefaultsTheRest) {
   EXPECT_EQ(Filter::parse("invert").spec(), "invert");
 }
 
+TEST(Filter, TakesAnyCaseSpacingAndSpelling) {
+  for (const auto& [typed, meant] :
+       {std::pair("Gaussian", "gaussian"),
+        {" GAUSSIAN : Size = 3 , sigma=\u00a01 , ", "gaussian:size=3,sigma=1"},
+        {"greyscale", "grayscale"},
+        {"bilateral:sigma-colour=9", "bilateral:sigma_color=9"},
+        {"levels:brightness=\u221212", "levels:brightness=-12"},
+        {"threshold:type=Binary-Inv", "threshold:type=binary_inv"}}) {
+    EXPECT_EQ(Filter::parse(typed), Filter::parse(meant)) << typed;
+  }
+}
+
+TEST(Filter, AKeyGivenTwiceIsAnError) {
+  EXPECT_EQ(complaint_about("gaussian:size=3,sigma=1,Size=5"), "gaussian: 'size' is given twice");
+  EXPECT_EQ(complaint_about("kernel:file=a.cl, file=b.cl"), "kernel: 'file' is given twice");
+}
+
 TEST(Filter, EveryDefaultIsValidAndReadsBack) {
   for (const FilterKind& kind : filter_catalogue()) {
     EXPECT_EQ(Filter::parse(Filter(kind).spec()), Filter(kind)) << kind.name;
@@ -43,13 +60,11 @@ TEST(Filter, SaysWhatWouldBeRight) {
 
 TEST(Filter, NamesTheNearestRightName) {
   for (const auto& [spec, nearest] : {std::pair("gausian", "gaussian"),
-                                      {"SOBEL", "sobel"},
+                                      {"SOBL", "sobel"},
                                       {"gray", "grayscale"},
-                                      {"greyscale", "grayscale"},
                                       {"kernal:file=a.cl", "kernel"},
                                       {"gaussian:szie=3", "size"},
-                                      {"gaussian:size=3, sigma=1", "sigma"},
-                                      {"threshold:type=binary-inv", "binary_inv"}}) {
+                                      {"threshold:type=binary-in", "binary_inv"}}) {
     EXPECT_THAT(complaint_about(spec),
                 testing::HasSubstr(fmt::format("(did you mean '{}'?)", nearest)));
   }

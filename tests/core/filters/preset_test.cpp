@@ -70,6 +70,19 @@ TEST(Preset, FillsInWhatWasLeftOut) {
   EXPECT_EQ(read_preset(path), Preset({{Filter::parse("gaussian:size=5")}}));
 }
 
+TEST(Preset, TakesCommentsAndAnyCase) {
+  const auto kernel = write_kernel("#a/edge.cl");
+  const Preset preset = read_preset(write_file("commented.json", R"(// for the night shots
+    # by hand
+    {"Version": 1, "comment": "one", "comment": "two", /* "version": 2, */
+     "filters": [{"Name": "Gaussian", "_comment": "soft", "parameters": {"//": "", "SIZE": 5}},
+                 // {"name": "invert"},
+                 {"name": "Kernel", "file": "#a//edge.cl"}]})"));
+  ASSERT_EQ(preset.size(), 2);
+  EXPECT_EQ(preset[0].filter, Filter::parse("gaussian:size=5"));
+  EXPECT_TRUE(equivalent(preset[1].filter.kernel()->path, kernel));
+}
+
 void expect_bad_preset(const std::string& text, const std::string& cause) {
   const auto path = write_file("wrong.json", text);
   EXPECT_THAT([&] { read_preset(path); },
@@ -83,6 +96,18 @@ TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
   expect_bad_preset(R"({"version": "1"})", "'version' must be a JSON number");
   expect_bad_preset(R"({"version": 1})", "'filters' is missing");
   expect_bad_preset(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
+}
+
+TEST(Preset, AKeyGivenTwiceIsAnError) {
+  expect_bad_preset(R"({"version": 1, "filters": [], "filters": []})", "'filters' is given twice");
+  for (const auto& [step, cause] : {
+           std::pair(R"("name": "box", "parameters": {"size": 3, "size": 5})", "'size'"),
+           {R"("name": "box", "parameters": {"size": 3, "Size": 5})", "filter 1: box: 'size'"},
+           {R"("name": "box", "Name": "median")", "filter 1: 'name'"},
+       }) {
+    expect_bad_preset(fmt::format(R"({{"version": 1, "filters": [{{{}}}]}})", step),
+                      fmt::format("{} is given twice", cause));
+  }
 }
 
 TEST(Preset, NamesTheStepThatIsWrong) {
