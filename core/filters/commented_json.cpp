@@ -1,5 +1,6 @@
 #include "core/filters/commented_json.hpp"
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <vector>
@@ -47,19 +48,47 @@ class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
   std::vector<std::set<std::string>> keys_;  // of each object that is open
 };
 
-/// Turns lines that begin with # into // comments. No JSON string spans lines, so none is touched.
-std::string with_slashes_for_hashes(std::string_view text) {
-  std::string result;
-  bool is_line_blank = true;
-  for (const char c : text) {
-    if (is_line_blank && c == '#') {
-      result += "//";
-    } else {
-      result += c;
+/// The length of the string or comment that the text starts with, or else 1.
+std::size_t token_length(std::string_view text) {
+  std::size_t length = 1;
+  if (text.starts_with("//") || text.starts_with('#')) {
+    length = text.find_first_of("\r\n");
+  } else if (text.starts_with("/*") && text.find("*/", 2) == std::string_view::npos) {
+    throw Error("a /* comment is not closed");
+  } else if (text.starts_with("/*")) {
+    length = text.find("*/", 2) + 2;
+  } else if (text.starts_with('"')) {
+    while (length < text.size() && text[length] != '"') {
+      length += text[length] == '\\' ? 2 : 1;
     }
-    is_line_blank = c == '\n' || c == '\r' || (is_line_blank && (c == ' ' || c == '\t'));
+    ++length;
   }
-  return result;
+  return std::min(length, text.size());
+}
+
+/// Puts spaces in place of comments and trailing commas, so that errors keep their line and column.
+std::string strict_json(std::string_view text) {
+  std::string json;
+  std::size_t last_sign = std::string::npos;  // where the last token that is no space ends
+  while (!text.empty()) {
+    const std::string_view token = text.substr(0, token_length(text));
+    text.remove_prefix(token.size());
+    if (token.starts_with("//") || token.starts_with("/*") || token.starts_with('#')) {
+      for (const char c : token) {
+        json += c == '\n' ? c : ' ';
+      }
+      continue;
+    }
+    if ((token == "]" || token == "}") && last_sign != std::string::npos &&
+        json[last_sign] == ',') {
+      json[last_sign] = ' ';
+    }
+    json += token;
+    if (!trimmed(token).empty()) {
+      last_sign = json.size() - 1;
+    }
+  }
+  return json;
 }
 
 }  // namespace
@@ -70,12 +99,10 @@ bool is_comment_key(std::string_view key) {
 }
 
 nlohmann::json parse_commented_json(std::string_view text) {
-  constexpr bool ignore_comments = true;
-  const std::string json = with_slashes_for_hashes(text);
-  nlohmann::json document = nlohmann::json::parse(json, nullptr, true, ignore_comments);
+  const std::string json = strict_json(text);
+  nlohmann::json document = nlohmann::json::parse(json);
   RepeatedKeyCheck check;
-  nlohmann::json::sax_parse(json, &check, nlohmann::json::input_format_t::json, true,
-                            ignore_comments);
+  nlohmann::json::sax_parse(json, &check);
   return document;
 }
 

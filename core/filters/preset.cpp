@@ -76,6 +76,9 @@ void check_version(const Json& document) {
     throw Error("it is not a preset, since it has no 'version'");
   }
   const Json& version = *find_member(document, "version");
+  if (version == std::to_string(preset_version)) {
+    return;
+  }
   if (!version.is_number()) {
     throw Error("'version' must be a JSON number, not a JSON {}", version.type_name());
   }
@@ -90,7 +93,7 @@ void read_parameter(Filter& filter, const std::string& name, const Json& value) 
   const Parameter& parameter = filter.parameters()[index];
   if (parameter.choices.empty() && value.is_number()) {
     filter.set(index, value.get<double>());
-  } else if (!parameter.choices.empty() && value.is_string()) {
+  } else if (value.is_string()) {
     assign(filter, {name, value.get<std::string>()});
   } else {
     throw Error("{}: {} must be {}, not a JSON {}", title_of(filter), name, parameter.describe(),

@@ -70,14 +70,15 @@ TEST(Preset, FillsInWhatWasLeftOut) {
   EXPECT_EQ(read_preset(path), Preset({{Filter::parse("gaussian:size=5")}}));
 }
 
-TEST(Preset, TakesCommentsAndAnyCase) {
+TEST(Preset, TakesCommentsTrailingCommasQuotedNumbersAndAnyCase) {
   const auto kernel = write_kernel("#a/edge.cl");
   const Preset preset = read_preset(write_file("commented.json", R"(// for the night shots
     # by hand
-    {"Version": 1, "comment": "one", "comment": "two", /* "version": 2, */
-     "filters": [{"Name": "Gaussian", "_comment": "soft", "parameters": {"//": "", "SIZE": 5}},
-                 // {"name": "invert"},
-                 {"name": "Kernel", "file": "#a//edge.cl"}]})"));
+    {"Version": "1", "comment": "\",]", "comment": "two", /* "version": 2, */
+     "filters": [{"Name": "Gaussian", "_comment": "soft", "parameters": {"//": "", "SIZE": "5",}},
+                 {"name": "Kernel", "file": "#a//edge.cl"},  # the last for now
+                 // {"name": "invert"}
+    ]})"));
   ASSERT_EQ(preset.size(), 2);
   EXPECT_EQ(preset[0].filter, Filter::parse("gaussian:size=5"));
   EXPECT_TRUE(equivalent(preset[1].filter.kernel()->path, kernel));
@@ -90,10 +91,11 @@ void expect_bad_preset(const std::string& text, const std::string& cause) {
 }
 
 TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
-  expect_bad_preset("{\n\"version\": 1,}", "it is not JSON: parse error at line 2");
+  expect_bad_preset("{\n\"version\": 1;}", "it is not JSON: parse error at line 2");
+  expect_bad_preset("{} /* ", "a /* comment is not closed");
   expect_bad_preset("[1]", "it is not a preset");
   expect_bad_preset(R"({"version": 2, "steps": 0})", "it is of version 2, and this Blitlens reads");
-  expect_bad_preset(R"({"version": "1"})", "'version' must be a JSON number");
+  expect_bad_preset(R"({"version": "one"})", "'version' must be a JSON number");
   expect_bad_preset(R"({"version": 1})", "'filters' is missing");
   expect_bad_preset(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
 }
@@ -121,8 +123,8 @@ TEST(Preset, NamesTheStepThatIsWrong) {
            {R"({"name": "sobel", "parameters": {"gian": 2}})", "sobel has no parameter 'gian'"},
            {R"({"name": "sobel", "parameters": {"gain": 9}})",
             "sobel: gain must be a number from 0 to 8, not '9'"},
-           {R"({"name": "sobel", "parameters": {"gain": "2"}})",
-            "sobel: gain must be a number from 0 to 8, not a JSON string"},
+           {R"({"name": "sobel", "parameters": {"gain": null}})",
+            "sobel: gain must be a number from 0 to 8, not a JSON null"},
            {R"({"name": "threshold", "parameters": {"type": 1}})",
             "threshold: type must be one of"},
            {R"({"name": "kernel"})", "'file' is missing"},
