@@ -70,8 +70,8 @@ constexpr Size groups_for(Size picture, Size tile) {
 }
 
 /// Of a kernel's builds `build(0)` to `build(Count - 1)`, which takes a std::integral_constant.
-template <int Count>
-auto pick(int index, const auto& build) {
+template <int Count, class Build>  // the nvcc of CUDA 12.0 garbles an `auto` parameter here
+auto pick(int index, const Build& build) {
   return [&]<int... Index>(std::integer_sequence<int, Index...>) {
     return std::array{build(std::integral_constant<int, Index>())...}.at(index);
   }(std::make_integer_sequence<int, Count>());
