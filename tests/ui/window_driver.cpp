@@ -46,7 +46,7 @@ void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 void WindowDriver::drop(const std::filesystem::path& file) {
   QMimeData data;
   data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(file))});
-  QDragEnterEvent enter({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
   QCoreApplication::sendEvent(&window_, &enter);
   if (!enter.isAccepted()) {
     throw Error("{} cannot be dropped", file.string());

@@ -2,6 +2,7 @@
 #include "core/media/sequence_names.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 #include <fmt/format.h>
