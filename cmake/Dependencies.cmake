@@ -1,3 +1,11 @@
+# docs/installing.md lists these minimum versions.
+set(oldest_GNU 12)
+set(oldest_Clang 16)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is of version ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Blitlens needs the C++20 of GCC ${oldest_GNU} or Clang ${oldest_Clang}.")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -6,13 +14,15 @@ find_package(GLEW REQUIRED)
 find_package(OpenCL REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # 5.1
   libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
 
 include(cmake/BlitlensOpenCV.cmake)
 blitlens_find_opencv(core imgproc)
 if(NOT BLITLENS_OPENCV_VERSION)
   message(FATAL_ERROR "OpenCV's core and imgproc modules were not found.")
+elseif(BLITLENS_OPENCV_VERSION VERSION_LESS 4.6)
+  message(FATAL_ERROR "OpenCV ${BLITLENS_OPENCV_VERSION} was found, and 4.6 or later is needed.")
 endif()
 
 if(BLITLENS_WIDGETS)

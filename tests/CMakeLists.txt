@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+find_package(GTest 1.12 REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
