@@ -1,4 +1,5 @@
 // Which argument of a user's kernel each `// param` line drives.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/base/text_file.hpp"
@@ -34,7 +35,8 @@ TEST(KernelArguments, BindByNameHoweverTheFunctionIsWritten) {
            function_taking("float radius = max(1, 2), float gain = 1, float bias = x"),
            function_taking("float r, float gain, float bias"),
            function_taking("float p_radius, float gainValue, float fBias"),
-           "/* " + in_order + " */ float helper(float gain, float bias, float radius) {}" + swapped,
+           fmt::format("/* {} */ float helper(float gain, float bias, float radius) {{}} {}",
+                       in_order, swapped),
            "void filter(uchar*, int, uchar*, int, int, int, int, float, float, float);" + swapped,
            std::string(R"(extern "C" __global__ void __launch_bounds__(128)
                           filter (FIXED, float radius, float gain, float bias) {})"),
