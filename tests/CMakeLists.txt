@@ -22,6 +22,16 @@ foreach(example edge mosaic ripple)
   endforeach()
 endforeach()
 
+# The README's C++ program, built as it stands there.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
+string(REGEX MATCH "```cpp\n([^`]*)```" readme_program "${readme}")
+set(readme_program "${CMAKE_MATCH_1}")
+file(CONFIGURE OUTPUT readme_program.cpp CONTENT "@readme_program@" @ONLY)
+add_executable(example-readme ${CMAKE_CURRENT_BINARY_DIR}/readme_program.cpp)
+target_link_libraries(example-readme PRIVATE Blitlens::widgets blitlens_warnings)
+add_dependencies(blitlens-tests example-readme)
+
 add_subdirectory(fuzz)
 
 if(BLITLENS_HAS_CUDA)

@@ -36,12 +36,16 @@ ImageSink::~ImageSink() {
   gl_.reset();
 }
 
-void ImageSink::put(const Label& label, const Presentation& presentation, const Upload& upload) {
+void ImageSink::check(const Label& label) {
   api::checked_row_bytes(label.size, label.type);
   if (label.type != CV_8UC1 && label.type != CV_8UC3 && label.type != CV_8UC4) {
     api::reject("an image to show is CV_8UC1, CV_8UC3 or CV_8UC4, and this is {}",
                 api::describe(label.size, label.type));
   }
+}
+
+void ImageSink::put(const Label& label, const Presentation& presentation, const Upload& upload) {
+  check(label);
   const UploadContext::Scope current(*context_);
   const Size size{label.size.width, label.size.height};
   gl::Texture::check_fits(size);
@@ -75,8 +79,9 @@ void ImageSink::show(const Swapchain::Draw& draw) {
   gl_->swapchain.show(draw);
 }
 
-const std::string& ImageSink::why_through_host() const {
-  return gl_->uploader.why_through_host();
+std::string ImageSink::why_through_host() const {
+  return label_.why_downloaded.empty() ? gl_->uploader.why_through_host()
+                                       : std::string(label_.why_downloaded);
 }
 
 bool ImageSink::has_figures_pending() const {
@@ -94,7 +99,7 @@ OverlayReport ImageSink::report(const Showing& showing) {
                        .source = to_qt(fmt::format("{}×{} {}", label_.size.width,
                                                    label_.size.height, channel_names(label_))),
                        .origin = "Image"};
-  const std::string& why = why_through_host();
+  const std::string why = why_through_host();
   add_figures(report, configuration_, statistics_.summary(), showing.draws,
               why.empty() ? Exit::device_copy : Exit::through_host);
   report.verdict = why.empty() ? "It never leaves the GPU."

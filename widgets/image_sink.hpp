@@ -22,6 +22,7 @@ class ImageSink : Immovable {
     cv::Size size;
     int type = 0;
     ChannelOrder order = ChannelOrder::bgr;
+    std::string_view why_downloaded;  ///< if it has left its device before it came here
 
     bool operator==(const Label&) const = default;
   };
@@ -31,12 +32,15 @@ class ImageSink : Immovable {
   ImageSink();
   ~ImageSink();
 
+  /// Throws if no such image can be shown. For any thread.
+  static void check(const Label& label);
+
   /// If it throws, the image before stays.
   void put(const Label& label, const Presentation& presentation, const Upload& upload);
   /// As Swapchain's, in any context of the share group.
   void show(const Swapchain::Draw& draw);
 
-  const std::string& why_through_host() const;
+  std::string why_through_host() const;
   bool has_figures_pending() const;
   /// Empty if there has been no image.
   OverlayReport report(const Showing& showing);

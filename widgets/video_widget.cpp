@@ -1,6 +1,10 @@
 #include "blitlens/video_widget.hpp"
 
+#include <mutex>
+#include <utility>
+
 #include <QCoreApplication>
+#include <QThread>
 #include <QTimer>
 
 #include "blitlens/gl_interop.hpp"
@@ -53,17 +57,33 @@ class VideoWidget::State : Immovable {
 
   void put(const cv::Mat& image, ChannelOrder order, const Presentation& presentation = {}) {
     api::check_two_dimensions(image.dims);
-    put("cv::Mat", order, presentation, image);
+    if (is_on_gui_thread()) {
+      put_now({"cv::Mat", image.size(), image.type(), order}, presentation, image);
+    } else {
+      post({{"cv::Mat", image.size(), image.type(), order}, presentation, image.clone()});
+    }
   }
 
-  /// `queue` is the image's stream or queue, if it has one.
+  /// `queue` is the stream or queue of an image on a device.
   void put(std::string_view kind, ChannelOrder order, const Presentation& presentation,
-           const auto& image, auto... queue) {
-    sink_.put({kind, image.size(), image.type(), order}, presentation,
-              [&](api::ImageUploader& uploader, Recorder& recorder) -> const gl::DeviceBuffer& {
-                return uploader.upload(image, queue..., recorder);
-              });
-    widget_->update();
+           const auto& image, auto queue) {
+    ui::ImageSink::Label label{kind, image.size(), image.type(), order};
+    if (is_on_gui_thread()) {
+      put_now(label, presentation, image, queue);
+      return;
+    }
+    label.why_downloaded = "it was set from another thread than the widget's";
+    cv::Mat on_host(image.size(), image.type());
+    copy(image, on_host, queue).wait();
+    post({label, presentation, on_host});
+  }
+
+  bool is_on_gui_thread() const { return QThread::currentThread() == widget_->thread(); }
+
+  void require_gui_thread(std::string_view call) const {
+    if (!is_on_gui_thread()) {
+      api::reject("VideoWidget::{} has to be called on the GUI thread", call);
+    }
   }
 
   const ui::ImageSink& sink() const { return sink_; }
@@ -114,6 +134,53 @@ class VideoWidget::State : Immovable {
   }
 
  private:
+  /// An image that another thread has set, and the GUI thread has not yet taken.
+  struct Posted {
+    ui::ImageSink::Label label;
+    Presentation presentation;
+    cv::Mat image;
+  };
+
+  void put_now(const ui::ImageSink::Label& label, const Presentation& presentation,
+               const auto& image, auto... queue) {
+    take_posted();  // which is older
+    upload(label, presentation, image, queue...);
+  }
+
+  void upload(const ui::ImageSink::Label& label, const Presentation& presentation,
+              const auto& image, auto... queue) {
+    sink_.put(label, presentation,
+              [&](api::ImageUploader& uploader, Recorder& recorder) -> const gl::DeviceBuffer& {
+                return uploader.upload(image, queue..., recorder);
+              });
+    widget_->update();
+  }
+
+  /// It replaces one that is still waiting, so a fast thread cannot fill the memory.
+  void post(Posted posted) {
+    ui::ImageSink::check(posted.label);
+    const std::scoped_lock lock(posted_mutex_);
+    if (!posted_) {
+      QMetaObject::invokeMethod(widget_, [this] { show_posted(); }, Qt::QueuedConnection);
+    }
+    posted_ = std::move(posted);
+  }
+
+  std::optional<Posted> take_posted() {
+    const std::scoped_lock lock(posted_mutex_);
+    return std::exchange(posted_, std::nullopt);
+  }
+
+  void show_posted() {
+    try {
+      if (const std::optional<Posted> posted = take_posted()) {
+        upload(posted->label, posted->presentation, posted->image);
+      }
+    } catch (const std::exception& error) {
+      qWarning("blitlens::VideoWidget cannot show an image: %s", error.what());
+    }
+  }
+
   void refresh_overlay() {
     if (draw_recorder_.has_pending()) {
       widget_->makeCurrent();
@@ -142,6 +209,8 @@ class VideoWidget::State : Immovable {
   QTimer overlay_timer_;
   ui::FrameRate rate_;
   Statistics draws_;
+  std::mutex posted_mutex_;
+  std::optional<Posted> posted_;
 
   // Of the widget's own context.
   QMetaObject::Connection context_ending_;
@@ -156,7 +225,8 @@ VideoWidget::VideoWidget(QWidget* parent)
 
 VideoWidget::~VideoWidget() = default;
 
-bool VideoWidget::share_with_opencv() {  // NOLINT(*-to-static): it needs the QApplication
+bool VideoWidget::share_with_opencv() {
+  state_->require_gui_thread("share_with_opencv");
   std::unique_ptr<OpenCvSharing>& sharing = opencv_sharing();
   if (!sharing) {
     try {
@@ -200,11 +270,12 @@ void VideoWidget::set_frame(const VideoFrame<cuda::View>& frame, cudaStream_t st
 }
 
 QString VideoWidget::why_through_host() const {
+  state_->require_gui_thread("why_through_host");
   return ui::to_qt(state_->sink().why_through_host());
 }
 
 void VideoWidget::set_overlay_visible(bool visible) {
-  state_->show_overlay(visible);
+  QMetaObject::invokeMethod(this, [this, visible] { state_->show_overlay(visible); });
 }
 
 QSize VideoWidget::sizeHint() const {

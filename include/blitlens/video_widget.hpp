@@ -14,8 +14,11 @@ namespace blitlens {
 enum class ChannelOrder : std::uint8_t { bgr, rgb };
 
 /// Shows images, fitted to its size, under the viewer's overlay of where their bytes and time went.
-/// It is for the GUI thread, and needs OpenGL 3.3. Set Qt::AA_ShareOpenGLContexts before you make
-/// the QApplication.
+/// It needs OpenGL 3.3. Set Qt::AA_ShareOpenGLContexts before you make the QApplication.
+///
+/// Any thread may call `set_image`, `set_frame` and `set_overlay_visible`. Off the GUI thread, an
+/// image is copied to host memory and queued, in place of any that is still waiting.
+/// `share_with_opencv` and `why_through_host` throw std::invalid_argument there.
 class VideoWidget : public QOpenGLWidget {
   Q_OBJECT
 

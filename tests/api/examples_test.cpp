@@ -31,6 +31,22 @@ class Examples : public testing::Test {
   }
 };
 
+TEST_F(Examples, TheReadmesRunsWithNoGpu) {
+  const auto run_with = [](const std::string& file) {
+    return run(fmt::format("{} timeout 3 {} {}", no_gpu_api, quoted(beside_tests("example-readme")),
+                           file));
+  };
+  constexpr int still_showing = 124;
+  const Outcome shown = run_with(short_clip());
+  EXPECT_EQ(shown.status, still_showing) << shown.err;
+  EXPECT_THAT(shown.err, testing::Not(HasSubstr("VideoWidget")));
+
+  const Outcome failed =
+      run("timeout 60 " + quoted(beside_tests("example-readme")) + " absent.mp4");
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("absent.mp4"));
+}
+
 TEST_F(Examples, OpenClKernel) {
   if (has("opencv-umat")) {
     EXPECT_THAT(output_of("opencl-kernel"), HasSubstr("Mat: 55\nUMat: 55 inside, 200 outside\n"));

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include <QOpenGLContext>
 #include <QTest>
 #include <opencv2/imgproc.hpp>
@@ -102,6 +104,24 @@ TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
   shown.widget.reset();
 }
 
+TEST(Widget, TakesImagesFromAnotherThread) {
+  const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
+  const Shown shown;
+  std::jthread([&] {
+    cv::Mat reused = noise_mat(shown_size(), CV_8UC3, 2);
+    shown.widget->set_image(reused);
+    image.copyTo(reused);
+    shown.widget->set_image(reused);
+    reused = 0;
+    shown.widget->set_overlay_visible(true);
+    EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC1)); },
+                is_refused_for("this is 4x4 CV_32FC1"));
+    EXPECT_THAT([&] { shown.widget->why_through_host(); }, is_refused_for("on the GUI thread"));
+  }).join();
+  shown.report_on("cv::Mat");
+  EXPECT_TRUE(agrees(shown.pixels(), image));
+}
+
 TEST(Widget, TurnsAFrameUpright) {
   const cv::Mat upright = noise_mat(shown_size(), CV_8UC3, 2);
   VideoFrame<cv::Mat> frame{.info = {.rotation = 90, .is_mirrored = true}};
@@ -121,6 +141,17 @@ TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfTheContextDoesNotShare) {
     shown.widget->set_image(put(image)(region), queue(), order);
   });
   expect_route(shown, "OpenCL", false);
+}
+
+TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfAnotherThreadSetsTheImage) {
+  const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
+  const Shown shown;
+  std::jthread([&, view = put(image), commands = queue()] {
+    shown.widget->set_image(view, commands);
+  }).join();
+  expect_route(shown, "OpenCL", false);
+  EXPECT_THAT(shown.widget->why_through_host().toStdString(), testing::HasSubstr("another thread"));
+  EXPECT_TRUE(agrees(shown.pixels(), image));
 }
 
 TEST_F(WidgetOnOpenCl, ShowsAUMatWithoutADownloadWhereADeviceShares) {
