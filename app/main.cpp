@@ -3,7 +3,9 @@
 #include <exception>
 
 #include "app/command_line.hpp"
+#include "core/backend/kernel_monitor.hpp"
 #include "core/media/library.hpp"
+#include "ui/forced_exit.hpp"
 
 namespace {
 
@@ -20,6 +22,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     ffmpeg::capture_log();
+    kernel_time_limit();  // throws now if the environment sets a bad one
+    on_stuck_kernel(
+        [](const KernelTimeout& timeout) { ui::exit_now(complain(1, timeout.what())); });
     const auto [command, options] = app::parse_command_line(argc, argv);
     return command != nullptr ? command(options) : 0;
   } catch (const app::UsageError& error) {

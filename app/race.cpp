@@ -3,6 +3,7 @@
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
 #include "ui/demo_clip.hpp"
+#include "ui/interruption.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -24,9 +25,13 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
   const auto on_progress = [&](double done, const std::string& doing) {
     line.show(fmt::format("{:3.0f}% {}", done * 100, doing));
   };
+  const auto on_warning = [&](const std::string& warning) {
+    line.show("");
+    warn_about(setup.file, warning);
+  };
   const ui::GlSession session(options.gl);
-  RaceReport report =
-      run_race(session.factory(), setup, {on_progress, {}, trace}).value_or(RaceReport{});
+  RaceReport report = run_race(session.factory(), setup, {on_progress, {}, trace, on_warning})
+                          .value_or(RaceReport{});
   report.name = ui::title_of(setup.file.path).toStdString();
   return report;
 }
@@ -40,6 +45,7 @@ int race(const Options& options) {
   }
   require_devices(options.devices);
 
+  const ui::Interruption interruption;
   Trace trace;
   const RaceReport report = run_with_progress(options, options.output.empty() ? nullptr : &trace);
   print_result(options.json ? to_json(report) : to_text(report));

@@ -6,7 +6,9 @@
 #include "app/options.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/display.hpp"
+#include "ui/forced_exit.hpp"
 #include "ui/main_window.hpp"
+#include "ui/threaded_gl.hpp"
 #include "widgets/text.hpp"
 
 namespace blitlens::app {
@@ -37,7 +39,8 @@ ui::Choices choices_for(const Options& options) {
 bool has_gl_or_says_why() {
   const std::optional<Refusal> refusal = refusal_from([] {
     const ui::DisplayGl display;
-    display.factory()();
+    const auto context = display.factory()();
+    ui::require_threaded_gl();
   });
   if (refusal) {
     fmt::print(stderr, "blitlens: {}. Fix: {}\n", refusal->reason, refusal->fix);
@@ -66,7 +69,9 @@ int view(const Options& options) {
                .frame = options.frames.empty() ? 0 : options.frames.front(),
                .paused = options.paused});
   window.show();
-  return QApplication::exec();
+  const int status = QApplication::exec();
+  ui::exit_at_deadline(status);  // the window stored the settings as it closed
+  return status;
 }
 
 }  // namespace blitlens::app

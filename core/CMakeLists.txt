@@ -19,7 +19,7 @@ endif()
 
 if(BLITLENS_HAS_CUDA)
   blitlens_sources(blitlens_core api cuda EXCEPT absent)
-  target_sources(blitlens_core PRIVATE cuda/kernels.cu)
+  target_sources(blitlens_core PRIVATE cuda/kernels.cu cuda/margins.cu)
   target_include_directories(blitlens_core SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   blitlens_sources(blitlens_core api EXCEPT "cuda_(calls|gl|runner)")
@@ -41,6 +41,8 @@ blitlens_embed_text(blitlens_core opencl_kernels
   ${here}/opencl/prelude.cl ${kernels}/ptx.h ${kernels}/parameters.h ${kernels}/output_parameters.h
   ${kernels}/pixels.h ${here}/opencl/target.cl ${filters} ${formulas} ${kernels}/formula.h
   ${here}/opencl/kernels.cl)
+blitlens_embed_text(blitlens_core opencl_margins
+  ${here}/opencl/prelude.cl ${kernels}/margin_parameters.h ${kernels}/margins.h ${here}/opencl/margins.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
 blitlens_embed_text(blitlens_core unpack_vertex ${shaders}/unpack.vert)

@@ -1,5 +1,6 @@
 #include "ui/chain_model.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/text_file.hpp"
@@ -16,6 +17,25 @@ ChainModel::ChainModel(Preset initial) {
 QString ChainModel::read_error(const KernelSource& kernel) const {
   const auto found = read_errors_.find(kernel.path);
   return found != read_errors_.end() ? found->second : QString();
+}
+
+QString ChainModel::why_switched_off(const SharedKernelSource& kernel) const {
+  const auto found = switched_off_.find(kernel);
+  return found != switched_off_.end() ? found->second : QString();
+}
+
+void ChainModel::switch_off(const SharedKernelSource& kernel, const QString& reason) {
+  bool was_on = false;
+  for (PresetStep& step : steps_) {
+    if (step.is_on && step.filter.kernel() == kernel) {
+      step.is_on = false;
+      was_on = true;
+    }
+  }
+  if (was_on) {
+    switched_off_[kernel] = reason;
+    announce();
+  }
 }
 
 void ChainModel::append(Filter filter) {
@@ -66,6 +86,11 @@ void ChainModel::give_way_to(const PresetStep& newcomer) {
 }
 
 void ChainModel::announce() {
+  std::erase_if(switched_off_, [this](const auto& entry) {
+    return std::ranges::none_of(steps_, [&](const PresetStep& step) {
+      return !step.is_on && step.filter.kernel() == entry.first;
+    });
+  });
   QStringList paths;
   for (const PresetStep& step : steps_) {
     if (step.filter.kernel()) {
@@ -87,6 +112,7 @@ void ChainModel::read_kernels_again() {
     try {
       if (const SharedKernelSource now = read_kernel(held->path); now->text != held->text) {
         step.filter = step.filter.with_kernel(now);
+        step.is_on = step.is_on || switched_off_.contains(held);
         has_new_text = true;
       }
     } catch (const BadFile& error) {

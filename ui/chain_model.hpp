@@ -22,6 +22,11 @@ class ChainModel : public QObject {
   /// Why its file, as it is now, is not what the kernel holds. Empty if it is.
   QString read_error(const KernelSource& kernel) const;
 
+  /// Why `switch_off` was called for it. Empty if it was not, or the kernel is on again.
+  QString why_switched_off(const SharedKernelSource& kernel) const;
+
+  /// For a kernel that has misbehaved. It is switched on again when its file changes.
+  void switch_off(const SharedKernelSource& kernel, const QString& reason);
   /// Throws if the chain is full.
   void append(Filter filter);
   void set(int place, PresetStep step);
@@ -46,6 +51,7 @@ class ChainModel : public QObject {
 
   Preset steps_;
   std::map<std::filesystem::path, QString> read_errors_;
+  std::map<SharedKernelSource, QString> switched_off_;
   FileWatcher watcher_;
 };
 

@@ -8,6 +8,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "core/backend/abandonable.hpp"
 #include "ui/interruption.hpp"
 #include "ui/plain_widgets.hpp"
 #include "widgets/text.hpp"
@@ -101,8 +102,9 @@ ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_sour
     });
   };
   try {
-    const std::optional<ExportReport> report =
-        run_export(setup, {on_progress, on_notice, stop.get_token()});
+    std::optional<ExportReport> report;
+    run_abandonably(
+        [&] { report = run_export(setup, {on_progress, on_notice, stop.get_token()}); });
     return {report ? "Exported " + to_qt(describe(*report)) : "Cancelled. Nothing was written."};
   } catch (const FileExists& error) {
     return {error.what(), true, true};

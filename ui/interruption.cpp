@@ -1,8 +1,14 @@
 #include "ui/interruption.hpp"
 
 #include <atomic>
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+#include <tuple>
 
 #include <semaphore.h>
+
+#include "ui/forced_exit.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -16,16 +22,30 @@ void note_signal(int number) {
   sem_post(&signal_or_end);
 }
 
+bool is_requested_within(const std::stop_token& stop, std::chrono::seconds limit) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  return std::condition_variable_any().wait_for(lock, stop, limit,
+                                                [&] { return stop.stop_requested(); });
+}
+
 }  // namespace
+
+Interruption::Interruption() : Interruption([] { exit_by_signal(caught_signal); }) {}
 
 Interruption::Interruption(std::function<void()> on_signal) {
   caught_signal = 0;
   sem_init(&signal_or_end, 0, 0);
-  thread_ = std::jthread([call = std::move(on_signal)] {
+  thread_ = std::jthread([call = std::move(on_signal)](const std::stop_token& ended) {
     while (sem_wait(&signal_or_end) != 0) {
     }
-    if (caught_signal != 0) {
-      call();
+    if (caught_signal == 0) {
+      return;
+    }
+    call();
+    if (!is_requested_within(ended, exit_deadline)) {
+      std::ignore = std::fputs("blitlens: interrupted, without waiting any longer\n", stderr);
+      exit_by_signal(caught_signal);
     }
   });
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGXFSZ, SIGPIPE}) {

@@ -14,8 +14,11 @@ namespace blitlens::ui {
 /// time.
 class Interruption : Immovable {
  public:
-  /// `on_signal` is called once at most, on a thread of its own.
+  /// `on_signal` is called once at most, on a thread of its own. If this object still lives at the
+  /// `exit_deadline` after that, the signal ends the program, and unfinished files are removed.
   explicit Interruption(std::function<void()> on_signal);
+  /// For work with nothing to clear away but its unfinished files. A signal ends it at once.
+  Interruption();
   ~Interruption();
 
   /// The signal that came during the latest one, or 0.

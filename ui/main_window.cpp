@@ -277,6 +277,11 @@ void MainWindow::follow(const PlaybackStatus& status) {
   for (const Verdict& failure : status.failures) {
     selector_->heed(failure);
   }
+  for (const KernelReport& kernel : status.kernels) {
+    if (kernel.state == KernelReport::State::timed_out) {
+      chain_.switch_off(kernel.source, to_qt(kernel.message));
+    }
+  }
   if (status.frame) {
     selector_->show_in_use(*status.frame->strategy);
     view_menu_->offer_yuv(!status.frame->source.pixel.is_rgb());
@@ -440,6 +445,7 @@ void MainWindow::changeEvent(QEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   store_choices();
+  kernel_guard_.follow({});  // now, since the deadline for quitting runs no destructor
   QMainWindow::closeEvent(event);
 }
 

@@ -12,6 +12,7 @@
 #include <QSpinBox>
 #include <QVBoxLayout>
 
+#include "core/backend/abandonable.hpp"
 #include "core/base/save_file.hpp"
 #include "ui/demo_clip.hpp"
 #include "ui/plain_widgets.hpp"
@@ -144,8 +145,9 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
     });
   };
   std::optional<RaceReport> report;
-  const std::optional<Refusal> failure =
-      refusal_from([&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+  const std::optional<Refusal> failure = refusal_from([&] {
+    run_abandonably([&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+  });
   QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
 }
 

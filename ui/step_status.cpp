@@ -38,7 +38,10 @@ StepStatus kernel_status(const KernelReport& report, const QString& read_error,
     return {"Cannot be read; " + meanwhile, read_error};
   }
   if (is_running) {
-    return {cost.isEmpty() ? "Running" : cost};
+    return {cost.isEmpty() ? "Running" : cost, to_qt(report.message)};
+  }
+  if (report.state == timed_out) {
+    return {"Left out", to_qt(report.message)};
   }
   if (report.state == compiling) {
     return {"Compiling…"};
@@ -55,7 +58,9 @@ std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const Ker
   int place = 0;
   for (const auto& [filter, is_on] : model.steps()) {
     if (!is_on) {
-      statuses.push_back({"Off"});
+      const QString reason = model.why_switched_off(filter.kernel());
+      statuses.push_back(
+          {reason.isEmpty() ? "Off" : "Switched off until you save it again", reason});
       continue;
     }
     StepStatus status{cost_text(place++, stages)};

@@ -19,12 +19,10 @@ class ChainRunner {
         runner_(backend),
         passes_(passes_for(chain, Head::fused, [&](const Filter& filter) {
           return ops::UserKernel{compile(*filter.kernel()), filter.kernel_arguments()};
-        })) {
-    // A user's kernel takes no offset, and may write past the end of a row.
-    if (std::holds_alternative<ops::UserKernel>(passes_.back().operation)) {
-      passes_.push_back({"copy", ops::Recolour()});
-    }
-  }
+        })) {}
+
+  /// As Filters::warnings.
+  std::vector<std::string> warnings() const { return kernel_warnings(passes_); }
 
   /// The target is RGBA8 or 4:2:0, and may be the source itself: only the first pass reads that,
   /// and it reads a pixel's neighbours only in YUV, which is written last of all.
@@ -38,9 +36,7 @@ class ChainRunner {
     }
     // The result keeps the source's transfer function, so there is nothing to tone-map.
     source.format.colour.transfer = target.format.colour.transfer = Transfer::sdr;
-    const auto filtered = backend_->scratch(spare_scratch, size);
-    runner_.run(source, frames_++, work, filtered, unmeasured_);
-    backend_->to_yuv(filtered, target);
+    backend_->to_yuv(runner_.run_apart(source, frames_++, work, unmeasured_), target);
   }
 
  private:

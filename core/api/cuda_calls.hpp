@@ -45,6 +45,7 @@ class CudaRunner : Immovable {
  public:
   virtual ~CudaRunner() = default;
   virtual void run(const CudaPicture& source, const CudaPicture& target, cudaStream_t stream) = 0;
+  virtual std::vector<std::string> warnings() const = 0;
 };
 
 std::unique_ptr<CudaRunner> open_cuda_runner(const FilterChain& chain);

@@ -21,6 +21,8 @@ class RunnerOnCuda final : public CudaRunner {
     cuda::check(cudaEventRecord(done_.get(), stream), "cudaEventRecord");
   }
 
+  std::vector<std::string> warnings() const override { return runner_.warnings(); }
+
  private:
   SharedKernelBuild compile(const KernelSource& source) const {
     if (source.language != KernelLanguage::cuda) {
@@ -29,7 +31,7 @@ class RunnerOnCuda final : public CudaRunner {
     const cuda::Cubin cubin =
         cuda::compile_with_nvrtc(source, backend_.device().compute_capability());
     return naming_file(source.path.filename(),
-                       [&] { return std::make_shared<cuda::UserModule>(cubin); });
+                       [&] { return std::make_shared<cuda::UserModule>(source, cubin); });
   }
 
   cuda::Backend backend_{cuda::Device::current()};

@@ -1,5 +1,7 @@
 #include "blitlens/filters.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 
@@ -22,13 +24,16 @@ class FiltersOnOpenCl : Immovable {
           if (source.language != KernelLanguage::opencl) {
             api::reject("{} is a CUDA kernel, and this surface is OpenCL's", source.path.string());
           }
-          return std::make_shared<opencl::UserProgram>(device.context(), device.get(), source);
+          return std::make_shared<opencl::UserProgram>(device.context(), device.get(), source,
+                                                       opencl::Stoppable::no);
         }) {}
 
   void run(const opencl::DevicePicture& surface, const cl::CommandQueue& queue) {
     backend_.kernel_queue().divert_to(queue);
     runner_.run(surface, surface);
   }
+
+  std::vector<std::string> warnings() const { return runner_.warnings(); }
 
  private:
   opencl::Backend backend_;
@@ -107,6 +112,17 @@ Filters Filters::from_preset(const std::filesystem::path& file) {
 Filters::Filters(Filters&& other) noexcept = default;
 Filters& Filters::operator=(Filters&& other) noexcept = default;
 Filters::~Filters() = default;
+
+std::vector<std::string> Filters::warnings() const {
+  std::vector<std::string> all;
+  if (state_->on_cuda) {
+    all = state_->on_cuda->warnings();
+  }
+  for (const auto& [place, filters] : state_->on_opencl) {
+    std::ranges::copy(filters.warnings(), std::back_inserter(all));
+  }
+  return all;
+}
 
 void Filters::run(const cuda::View& rgba, cudaStream_t stream) {
   api::check_on_current_device(rgba);

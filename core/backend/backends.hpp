@@ -7,6 +7,7 @@
 #include <typeindex>
 
 #include "core/backend/device_choice.hpp"
+#include "core/backend/kernel_monitor.hpp"
 #include "core/base/error.hpp"
 #include "core/base/ownership.hpp"
 
@@ -18,6 +19,8 @@ class Backends : Immovable {
   explicit Backends(const DeviceChoice& devices = {}) : devices_(devices) {}
 
   const DeviceChoice& devices() const { return devices_; }
+  /// Of the users' kernels that any of them has launched.
+  KernelMonitor& kernel_monitor() { return kernel_monitor_; }
   /// Closes them all. Nothing that they made may be left.
   void move_to(const DeviceChoice& devices) {
     attempts_.clear();
@@ -72,6 +75,7 @@ class Backends : Immovable {
 
   DeviceChoice devices_;
   std::map<std::type_index, Attempt> attempts_;
+  KernelMonitor kernel_monitor_;
 };
 
 }  // namespace blitlens

@@ -26,8 +26,12 @@ concept Borrowing = Route::borrows_from_gl;
 template <class Backend, class Inlet, class Route>
 class ComposedLane final : public Lane {
  public:
-  ComposedLane(Backend& backend, const gl::Texture& texture)
-      : backend_(&backend), inlet_(backend), passes_(backend), route_(backend, texture) {}
+  ComposedLane(Backend& backend, KernelMonitor& monitor, const gl::Texture& texture)
+      : backend_(&backend),
+        monitor_(&monitor),
+        inlet_(backend),
+        passes_(backend, &monitor),
+        route_(backend, texture) {}
   ~ComposedLane() override { backend_->drain(); }
 
   bool takes_cuda_frames() const override { return Backend::memory == Memory::cuda; }
@@ -54,20 +58,23 @@ class ComposedLane final : public Lane {
   void deliver(const auto& picture, FrameNumber number, const Work& work, Recorder& recorder) {
     if constexpr (Borrowing<Route>) {
       if (work.has_user_kernel()) {
-        passes_.run_apart(picture, number, work, recorder);
-        recorder.time(Stage::wait("your kernel"), [&] { backend_->stream().synchronize(); });
-        route_.deliver(recorder, [&](const auto& target) {
-          passes_.copy_out(picture.format.size, target, recorder);
-        });
+        const auto result = passes_.run_apart(picture, number, work, recorder);
+        passes_.wait_for_user_kernels(recorder, [&] { backend_->stream().synchronize(); });
+        route_.deliver(recorder,
+                       [&](const auto& target) { passes_.copy_out(result, target, recorder); });
         return;
       }
     }
     route_.deliver(recorder, [&](const auto& target) {
       passes_.run(picture, number, work, target, recorder);
+      if (!Deferring<Route> && monitor_->has_launches()) {  // the route is about to block
+        passes_.wait_for_user_kernels(recorder, [] {});
+      }
     });
   }
 
   Backend* backend_;
+  KernelMonitor* monitor_;
   Inlet inlet_;
   Passes<Backend> passes_;
   Route route_;
@@ -75,7 +82,8 @@ class ComposedLane final : public Lane {
 
 template <class Backend, class Inlet, class Route>
 std::unique_ptr<Lane> compose_lane(Backends& backends, const gl::Texture& texture) {
-  return std::make_unique<ComposedLane<Backend, Inlet, Route>>(backends.get<Backend>(), texture);
+  return std::make_unique<ComposedLane<Backend, Inlet, Route>>(backends.get<Backend>(),
+                                                               backends.kernel_monitor(), texture);
 }
 
 }  // namespace blitlens

@@ -16,8 +16,9 @@ class ComposedRenderer final : public Renderer {
  public:
   explicit ComposedRenderer(Backends& backends)
       : backend_(&backends.get<Backend>()),
+        monitor_(&backends.kernel_monitor()),
         inlet_(*backend_),
-        passes_(*backend_),
+        passes_(*backend_, monitor_),
         outlet_(*backend_) {}
 
   void render(const Frame& frame, const Work& work, const Rendition& rendition) override {
@@ -47,9 +48,9 @@ class ComposedRenderer final : public Renderer {
   }
 
   Rgba filter(const Frame& frame, const Work& work) {
-    const Rgba filtered = backend_->scratch(spare_scratch, frame.format().size);
-    passes_.run(inlet_.admit(frame, unrecorded_), frame.presentation.number, work, filtered,
-                unrecorded_);
+    const Rgba filtered = passes_.run_apart(inlet_.admit(frame, unrecorded_),
+                                            frame.presentation.number, work, unrecorded_);
+    monitor_->wait();  // an outlet may block
     return filtered;
   }
 
@@ -63,6 +64,7 @@ class ComposedRenderer final : public Renderer {
   }
 
   Backend* backend_;
+  KernelMonitor* monitor_;
   Inlet inlet_;
   Passes<Backend> passes_;
   Outlet outlet_;

@@ -7,6 +7,12 @@
 
 namespace blitlens {
 
+/// For RGBA8 rows that start on 128-byte lines, so that wide stores are aligned whatever the width.
+constexpr std::size_t aligned_pitch(int width) {
+  constexpr int line_bytes = 128;
+  return static_cast<std::size_t>(divide_up(width * rgba_pixel_bytes, line_bytes)) * line_bytes;
+}
+
 /// Allocates only when a request is larger than any before it.
 template <class Buffer>
 class Growing {
@@ -21,14 +27,10 @@ class Growing {
     return *buffer_;
   }
 
-  /// An RGBA8 image whose rows start on 128-byte lines, so that wide stores are aligned whatever
-  /// the width.
+  /// An RGBA8 image with an aligned pitch.
   template <class... Context>
   auto image(Size size, const Context&... context) {
-    constexpr int line_bytes = 128;
-    const auto lines =
-        static_cast<std::size_t>(divide_up(size.width * rgba_pixel_bytes, line_bytes));
-    const std::size_t pitch = lines * line_bytes;
+    const std::size_t pitch = aligned_pitch(size.width);
     auto start = reserve(pitch * size.height, context...).start();
     return RgbaView<decltype(start)>{{start, pitch}, size};
   }

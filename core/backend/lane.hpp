@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "core/backend/kernel_monitor.hpp"
 #include "core/backend/pass.hpp"
 #include "core/base/ownership.hpp"
 #include "core/gl/texture.hpp"
@@ -53,7 +54,7 @@ class Lane : Immovable {
   virtual bool takes_cuda_frames() const = 0;
 
   /// Converts and filters a frame of the texture's size. Returns what must pass before `finish`,
-  /// or null if nothing has to.
+  /// or null if nothing has to. Call KernelMonitor::wait before waiting for that.
   virtual const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) = 0;
   virtual void finish(Recorder& recorder) = 0;
 
@@ -62,9 +63,13 @@ class Lane : Immovable {
 };
 
 /// Both of a lane's steps, with nothing in between.
-inline void run_through(Lane& lane, const Frame& frame, const Work& work, Recorder& recorder) {
+inline void run_through(Lane& lane, const Frame& frame, const Work& work, KernelMonitor& monitor,
+                        Recorder& recorder) {
   if (const Milestone* milestone = lane.start(frame, work, recorder)) {
-    recorder.time(Stage::wait("device done"), [&] { milestone->wait(); });
+    recorder.time(Stage::wait("device done"), [&] {
+      monitor.wait();
+      milestone->wait();
+    });
   }
   lane.finish(recorder);
 }

@@ -79,4 +79,16 @@ std::vector<Pass> passes_for(const FilterChain& chain, Head head,
   return passes;
 }
 
+std::vector<std::string> kernel_warnings(std::span<const Pass> passes) {
+  std::vector<std::string> warnings;
+  for (const Pass& pass : passes) {
+    if (const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation)) {
+      if (std::optional<std::string> warning = kernel->build->warning()) {
+        warnings.push_back(std::move(*warning));
+      }
+    }
+  }
+  return warnings;
+}
+
 }  // namespace blitlens

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -30,5 +32,8 @@ using UserKernelFor = std::function<std::optional<ops::UserKernel>(const Filter&
 /// per-pixel filters share a pass, and give the same levels as they would apart.
 std::vector<Pass> passes_for(const FilterChain& chain, Head head = Head::fused,
                              const UserKernelFor& user_kernel_for = {});
+
+/// The KernelBuild::warning of each user's kernel that has one.
+std::vector<std::string> kernel_warnings(std::span<const Pass> passes);
 
 }  // namespace blitlens

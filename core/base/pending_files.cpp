@@ -17,6 +17,17 @@ namespace fs = std::filesystem;
 
 using OpenFile = Owned<std::FILE, std::fclose>;
 
+/// The hidden folders of the whole process.
+struct HiddenFolders {
+  std::mutex mutex;
+  std::set<fs::path> paths;
+};
+
+HiddenFolders& hidden_folders() {
+  static auto* folders = new HiddenFolders;  // NOLINT(*-owning-memory): needed even during exit
+  return *folders;
+}
+
 /// Some file systems report a full disk only now.
 void flush_to_disk(const fs::path& temporary, const fs::path& name) {
   const OpenFile file(std::fopen(temporary.c_str(), "rbe"));
@@ -73,7 +84,21 @@ PendingFiles::~PendingFiles() {
   for (const auto& [parent, folder] : folders_) {
     std::error_code ignored;
     remove_all(folder, ignored);
+    const std::scoped_lock lock(hidden_folders().mutex);
+    hidden_folders().paths.erase(folder);
   }
+}
+
+std::unique_lock<std::mutex> PendingFiles::discard_all() {
+  std::unique_lock lock(hidden_folders().mutex);
+  for (const fs::path& folder : hidden_folders().paths) {
+    // Renamed first, so that a writer that is still at work cannot add files meanwhile.
+    const fs::path renamed = folder.string() + "-discarded";
+    std::error_code error;
+    rename(folder, renamed, error);
+    remove_all(error ? folder : renamed, error);
+  }
+  return lock;
 }
 
 fs::path PendingFiles::add(const fs::path& name) {
@@ -113,6 +138,7 @@ void PendingFiles::commit() {
       flush_to_disk(file.temporary, file.name);
     }
   }
+  const std::scoped_lock lock(hidden_folders().mutex);
   // New names go first, since they may need room on the disk, and can be taken back.
   std::size_t added = 0;
   try {
@@ -159,9 +185,11 @@ const fs::path& PendingFiles::folder_beside(const fs::path& target, const fs::pa
   const fs::path parent = target.parent_path();
   if (!folders_.contains(parent)) {
     std::string folder = parent / ".blitlens-XXXXXX";
+    const std::scoped_lock lock(hidden_folders().mutex);
     if (mkdtemp(folder.data()) == nullptr) {
       reject_write(name, errno);
     }
+    hidden_folders().paths.insert(folder);
     folders_.emplace(parent, folder);
   }
   return folders_.at(parent);

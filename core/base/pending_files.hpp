@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,10 @@ class PendingFiles : Immovable {
   /// Also writes the temporary file.
   std::filesystem::path add(const std::filesystem::path& name, std::string_view contents);
   void commit();
+
+  /// Removes the hidden folders of all objects in the process, for when their destructors will not
+  /// run. For any thread. No other makes a folder or commits for as long as the result is kept.
+  static std::unique_lock<std::mutex> discard_all();
 
  private:
   struct File {

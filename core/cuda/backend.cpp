@@ -1,9 +1,24 @@
 #include "core/cuda/backend.hpp"
 
+#include "core/cuda/margins.hpp"
 #include "core/cuda/user_module.hpp"
 #include "core/filters/conversion.hpp"
 
 namespace blitlens::cuda {
+namespace {
+
+/// Over once the stream has done all that it holds now.
+class StreamRun final : public KernelRun {
+ public:
+  explicit StreamRun(const Stream& stream) { end_.set(stream); }
+
+  bool is_over() const override { return end_.is_passed(); }
+
+ private:
+  StreamMilestone end_;
+};
+
+}  // namespace
 
 template <class Table>
 const Table* Backend::resident(const std::shared_ptr<const void>& owner,
@@ -100,10 +115,31 @@ void Backend::to_yuv(const DeviceRgba& source, const CudaPicture& target) {
   check_launch("the YUV kernel");
 }
 
-void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
-                  const Target& target) {
-  dynamic_cast<const UserModule&>(*kernel.build)
-      .launch(source, std::get<DeviceRgba>(target), number, kernel.arguments, stream_.get());
+std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumber number,
+                                        const KernelImages& images) {
+  const auto& module = dynamic_cast<const UserModule&>(*kernel.build);
+  const PaddedLayout layout(images.size);
+  const CudaAddress source = padded_memory(images.source, layout);
+  const CudaAddress target = padded_memory(images.target, layout);
+  const auto guard = [&](kernels::MarginStep step) {
+    launch::margins(step, layout.margins(), layout.margin_groups(), source, target,
+                    module.outside_flag(), stream_.get());
+    check_launch("the margins kernel");
+  };
+  guard(kernels::fill_margins);
+  module.launch(layout.picture_in(source), layout.picture_in(target), number, kernel.arguments,
+                stream_.get());
+  guard(kernels::check_margins);
+  return std::make_unique<StreamRun>(stream_);
+}
+
+CudaAddress Backend::padded_memory(std::size_t index, const PaddedLayout& layout) {
+  return padded_.at(index).reserve(layout.bytes()).start();
+}
+
+DeviceRgba Backend::padded_scratch(std::size_t index, Size size) {
+  const PaddedLayout layout(size);
+  return layout.picture_in(padded_memory(index, layout));
 }
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {

@@ -65,10 +65,12 @@ class Backend {
   void to_yuv(const DeviceRgba& source, const CudaPicture& target);
 
   static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
-  void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
-           const Target& target);
+  /// With the filling of the margins before it, and their check after it.
+  std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
+                                 const KernelImages& images);
 
   DeviceRgba scratch(std::size_t index, Size size);
+  DeviceRgba padded_scratch(std::size_t index, Size size);
 
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     stream_.time(stage, recorder, work);
@@ -76,6 +78,8 @@ class Backend {
   void drain() const;
 
  private:
+  /// Where the first margin of a padded scratch image begins.
+  CudaAddress padded_memory(std::size_t index, const PaddedLayout& layout);
   DeviceSteps resident(const Recolouring<Rgba>& recolouring);
   template <class Table>
   const Table* resident(const std::shared_ptr<const void>& owner, std::span<const Table> tables);
@@ -85,6 +89,7 @@ class Backend {
   Stream upload_stream_;
   Stream download_stream_;
   std::array<Growing<DeviceMemory>, scratch_images> scratch_;
+  std::array<Growing<DeviceMemory>, padded_images> padded_;
   Residents<DeviceMemory> tables_;
 };
 

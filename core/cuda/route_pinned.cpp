@@ -1,6 +1,9 @@
 // cuda-pinned: the fastest way through the host. GL does not know that cudaMallocHost memory is
 // pinned, and would copy it once more. So GL allocates, as a persistently mapped PBO, and CUDA pins
 // that: the download is one DMA into it and the upload one DMA out of it. It needs no interop.
+//
+// NVIDIA's driver cannot pin what another vendor's driver has mapped, as on a hybrid laptop. The
+// download then goes to CUDA's own pinned memory, and the CPU copies that into the PBO.
 #include "core/backend/composed_lane.hpp"
 #include "core/cuda/inlets.hpp"
 #include "core/gl/texture_upload.hpp"
@@ -22,12 +25,15 @@ class PinnedRoute {
   PinnedRoute(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
         device_(rgba_bytes(texture.size())),
-        buffer_(texture.size()),
-        registration_(pin(buffer_.pixels())),
-        upload_(texture) {}
+        buffer_(texture.size(), gl::HostAccess::read_write),
+        upload_(texture) {
+    if (refusal_from([this] { registration_ = pin(buffer_.pixels()); })) {
+      staging_.emplace(rgba_bytes(texture.size()));
+    }
+  }
 
   void deliver(Recorder& recorder, const auto& draw) {
-    const HostRgba& host = buffer_.pixels();
+    const HostRgba host = download_target();
     const std::size_t bytes = rgba_bytes(host.size);
     draw(DeviceRgba::packed(host.size, device_.start()));
 
@@ -39,13 +45,26 @@ class PinnedRoute {
   }
 
   const Milestone& milestone() const { return downloaded_; }
-  void finish(Recorder& recorder) { upload_.from(buffer_, recorder); }
+
+  void finish(Recorder& recorder) {
+    if (staging_) {
+      const HostRgba& pixels = buffer_.pixels();
+      recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
+                    [&] { copy_pixels(download_target(), pixels); });
+    }
+    upload_.from(buffer_, recorder);
+  }
 
  private:
+  HostRgba download_target() const {
+    return staging_ ? HostRgba::packed(buffer_.pixels().size, staging_->start()) : buffer_.pixels();
+  }
+
   Backend* backend_;
   DeviceMemory device_;
   gl::MappedBuffer buffer_;
   HostRegistration registration_;
+  std::optional<PinnedMemory> staging_;  // only if the PBO could not be registered
   gl::TextureUpload upload_;
   StreamMilestone downloaded_;
 };

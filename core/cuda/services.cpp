@@ -71,7 +71,8 @@ KernelCompiler kernel_compiler(Backends& backends) {
           capability = device.compute_capability()](const KernelSource& source) {
     const Cubin cubin = compile_with_nvrtc(source, capability);
     check(cudaSetDevice(ordinal), "cudaSetDevice");
-    return naming_file(source.path.filename(), [&] { return std::make_shared<UserModule>(cubin); });
+    return naming_file(source.path.filename(),
+                       [&] { return std::make_shared<UserModule>(source, cubin); });
   };
 }
 

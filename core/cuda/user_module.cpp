@@ -1,5 +1,6 @@
 #include "core/cuda/user_module.hpp"
 
+#include <atomic>
 #include <vector>
 
 #include "core/backend/kernel_compiler.hpp"
@@ -8,7 +9,8 @@
 
 namespace blitlens::cuda {
 
-UserModule::UserModule(const Cubin& cubin) {
+UserModule::UserModule(const KernelSource& source, const Cubin& cubin) : KernelBuild(source.path) {
+  *outside_flag() = 0;
   CUmodule module = nullptr;
   BLITLENS_DRIVER(cuModuleLoadData, &module, cubin.code.data());
   module_.reset(module);
@@ -19,6 +21,10 @@ UserModule::UserModule(const Cubin& cubin) {
   if (const int threads = user_kernel_group.width * user_kernel_group.height; most < threads) {
     throw Error("it is launched in blocks of {} threads, and takes at most {}", threads, most);
   }
+}
+
+bool UserModule::wrote_outside() const {
+  return std::atomic_ref(*outside_flag()).load() != 0;
 }
 
 void UserModule::unload(CUmodule module) {

@@ -5,6 +5,7 @@
 #include <cuda.h>
 
 #include "core/cuda/kernels.hpp"
+#include "core/cuda/memory.hpp"
 #include "core/cuda/nvrtc.hpp"
 #include "core/filters/operations.hpp"
 #include "core/image/frame.hpp"
@@ -14,7 +15,11 @@ namespace blitlens::cuda {
 /// A user's kernel, loaded on the calling thread's device.
 class UserModule final : public KernelBuild {
  public:
-  explicit UserModule(const Cubin& cubin);
+  UserModule(const KernelSource& source, const Cubin& cubin);
+
+  bool wrote_outside() const override;
+  /// What the check of the margins sets. It is pinned memory, which kernels write directly.
+  int* outside_flag() const { return reinterpret_cast<int*>(outside_flag_.start()); }
 
   void launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,
               std::span<const float> arguments, cudaStream_t stream) const;
@@ -22,6 +27,7 @@ class UserModule final : public KernelBuild {
  private:
   static void unload(CUmodule module);
 
+  PinnedMemory outside_flag_{sizeof(int)};
   Owned<CUmod_st, unload> module_;
   CUfunction function_ = nullptr;
 };

@@ -1,6 +1,7 @@
 #include "core/diagnose/race.hpp"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -27,6 +28,7 @@ class Race : Immovable {
  public:
   Race(const RaceSetup& setup, const RaceHooks& hooks)
       : setup_(&setup), hooks_(&hooks), pipeline_(setup.devices, make_recorder()) {
+    pipeline_.kernel_monitor().set_stop_token(hooks.stop);
     report_.filters = setup.filters;
     report_.overlap = setup.overlap;
     report_.frames = setup.frames;
@@ -44,6 +46,7 @@ class Race : Immovable {
       const int frames = (setup_->frames + round) / report_.rounds;
       take_turns(fmt::format("round {} of {}", round + 1, report_.rounds), [&](Entrant& entrant) {
         run_round(entrant, frames);
+        warn_about_kernels();
         if (round == 0) {
           run_patterns(entrant);
         }
@@ -145,12 +148,34 @@ class Race : Immovable {
       if (entrant.failure) {
         continue;
       }
-      if (const std::optional<Refusal> failed = refusal_from([&] { turn(entrant); })) {
+      if (const std::optional<Refusal> failed = failure_of(turn, entrant)) {
         entrant.failure = {entrant.strategy, std::nullopt, failed->reason};
       } else if (!entrant.error.is_tolerable()) {
         entrant.failure = {entrant.strategy, entrant.error.worst.levels, entrant.error.describe()};
       }
       traced_ = nullptr;
+    }
+  }
+
+  /// A kernel's timeout is not the strategy's failure, and ends the race.
+  std::optional<Refusal> failure_of(const std::function<void(Entrant&)>& turn, Entrant& entrant) {
+    try {
+      turn(entrant);
+      return std::nullopt;
+    } catch (const KernelTimeout&) {
+      stop_if_asked();
+      throw;
+    } catch (const std::exception& error) {
+      return Refusal{error.what(), ""};
+    }
+  }
+
+  void warn_about_kernels() {
+    for (const std::string& warning : pipeline_.kernel_warnings()) {
+      if (hooks_->on_warning && !warned_.contains(warning)) {
+        warned_.insert(warning);
+        hooks_->on_warning(warning);
+      }
     }
   }
 
@@ -268,6 +293,7 @@ class Race : Immovable {
   RaceInputs inputs_{*setup_, report_, pipeline_};
   std::vector<Entrant> entrants_;
   int turns_taken_ = 0;
+  std::set<std::string> warned_;
 };
 
 }  // namespace

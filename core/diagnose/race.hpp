@@ -37,10 +37,13 @@ struct RaceHooks {
   std::function<void(double done, const std::string& doing)> on_progress;
   std::stop_token stop;
   Trace* trace = nullptr;  ///< gets every timed frame
+  /// Hears once of each user's kernel that writes outside the picture.
+  std::function<void(const std::string&)> on_warning;
 };
 
 /// Runs the strategies on the same frames and filters, in turns, on the calling thread and in a
-/// context of its own. Empty if it was stopped. Throws if the file cannot be read.
+/// context of its own. Empty if it was stopped. Throws if the file cannot be read, or a user's
+/// kernel times out.
 std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
                                    const RaceHooks& hooks = {});
 

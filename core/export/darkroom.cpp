@@ -39,6 +39,9 @@ class BackendProber final : public Capabilities {
   }
 
   bool opencl_runs_on_gpu() override { return Prober(*backends_).opencl_runs_on_gpu(); }
+  bool opencl_shares_host_memory() override {
+    return Prober(*backends_).opencl_shares_host_memory();
+  }
 
  private:
   Backends* backends_;
@@ -72,7 +75,30 @@ std::shared_ptr<FramePool> Darkroom::make_pool() {
   return pool;
 }
 
+void Darkroom::watch_kernels(std::stop_token stop,
+                             std::function<void(const std::string&)> on_warning) {
+  stop_ = std::move(stop);
+  on_warning_ = std::move(on_warning);
+  backends_.kernel_monitor().set_stop_token(stop_);
+}
+
 void Darkroom::develop(const Frame& frame, const Rendition& rendition) {
+  try {
+    render(frame, rendition);
+  } catch (const KernelTimeout&) {
+    if (!stop_.stop_requested()) {
+      throw;
+    }
+  }
+  for (const std::string& warning : kernel_warnings(plan_.passes)) {
+    if (on_warning_ && !warned_.contains(warning)) {
+      warned_.insert(warning);
+      on_warning_(warning);
+    }
+  }
+}
+
+void Darkroom::render(const Frame& frame, const Rendition& rendition) {
   const bool follows_last =
       look_back(frame, plan_.passes, remembered_, [&](const Frame& previous, const Work& work) {
         renderer_->rehearse(within_reach(previous), work);

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <set>
+#include <stop_token>
+#include <string>
 #include <string_view>
 
 #include "core/backend/renderer.hpp"
@@ -27,10 +31,15 @@ class Darkroom : Immovable {
   /// A new one, of memory that the backend reaches by DMA if it has such.
   std::shared_ptr<FramePool> make_pool();
 
+  /// A stop request ends a user's kernel if it can, and `develop` then leaves its target as it was.
+  /// `on_warning` may be empty, and hears once of each kernel that writes outside the picture.
+  void watch_kernels(std::stop_token stop, std::function<void(const std::string&)> on_warning);
+
   /// Blocks. A filter that looks back goes by the frame's `previous`.
   void develop(const Frame& frame, const Rendition& rendition);
 
  private:
+  void render(const Frame& frame, const Rendition& rendition);
   Frame within_reach(const Frame& frame);
 
   Backends backends_;
@@ -38,6 +47,9 @@ class Darkroom : Immovable {
   Plan plan_;
   std::unique_ptr<Renderer> renderer_;
   std::optional<FrameNumber> remembered_;
+  std::stop_token stop_;
+  std::function<void(const std::string&)> on_warning_;
+  std::set<std::string> warned_;
 };
 
 }  // namespace blitlens

@@ -31,14 +31,15 @@ struct KernelReport {
   enum class State : std::uint8_t {
     compiling,
     running,
-    rejected,  ///< by the compiler
-    unsuited,  ///< to the strategy
+    rejected,   ///< by the compiler
+    unsuited,   ///< to the strategy
+    timed_out,  ///< and is left out until it is edited, or taken out of the chain and put back
   };
 
   SharedKernelSource source;
   State state = State::compiling;
   bool runs_earlier_build = false;  ///< in its place; otherwise it is left out until it runs
-  std::string message;              ///< why not; a compiler's lines begin with file and line
+  std::string message;  ///< why not, or a warning if it runs; errors begin with file and line
 
   bool operator==(const KernelReport&) const = default;
 };

@@ -6,21 +6,9 @@
 #include <variant>
 #include <vector>
 
-#include "core/base/ownership.hpp"
+#include "core/filters/kernel_build.hpp"
 #include "core/filters/kernels/parameters.h"
 #include "core/filters/recolour.hpp"
-
-namespace blitlens {
-
-/// A user's kernel, compiled for one backend, which alone knows what is in it.
-class KernelBuild : Immovable {
- public:
-  virtual ~KernelBuild() = default;
-};
-
-using SharedKernelBuild = std::shared_ptr<KernelBuild>;
-
-}  // namespace blitlens
 
 /// What backends execute: filters with their parameters worked out. Each reads RGBA8 and writes
 /// RGBA8 of the same size elsewhere. Sizes are odd, and borders are those of the OpenCV call named.

@@ -53,18 +53,19 @@ void DeviceBuffer::write(std::span<const std::uint8_t> bytes) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-MappedBuffer::MappedBuffer(Size size) : name_(new_buffer()) {
+MappedBuffer::MappedBuffer(Size size, HostAccess access) : name_(new_buffer()) {
   if (!has_extension("GL_ARB_buffer_storage")) {
     throw Unavailable(
         {fmt::format("{} lacks GL_ARB_buffer_storage", renderer()), "update the graphics driver"});
   }
-  constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  const GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                           (access == HostAccess::read_write ? GL_MAP_READ_BIT : 0);
   void* start = nullptr;
   check("mapping a pixel buffer", [&] {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
     glBufferStorage(GL_PIXEL_UNPACK_BUFFER, buffer_bytes(size), nullptr,
-                    access | GL_CLIENT_STORAGE_BIT);
-    start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, buffer_bytes(size), access);
+                    flags | GL_CLIENT_STORAGE_BIT);
+    start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, buffer_bytes(size), flags);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   });
   pixels_ = HostRgba::packed(size, static_cast<HostAddress>(start));

@@ -33,14 +33,17 @@ class DeviceBuffer {
   Name name_;
 };
 
+/// Memory that is only for writing may be write-combined, which is very slow to read.
+enum class HostAccess : std::uint8_t { write, read_write };
+
 /// A PBO for one RGBA8 picture in host memory that stays mapped, for the CPU or DMA to write.
 class MappedBuffer {
  public:
   /// Throws Unavailable if GL cannot map persistently.
-  explicit MappedBuffer(Size size);
+  explicit MappedBuffer(Size size, HostAccess access = HostAccess::write);
 
   unsigned name() const { return name_.get(); }
-  /// Write only, and not before GL has finished the last upload from it.
+  /// Not to be written before GL has finished the last upload from it.
   const HostRgba& pixels() const { return pixels_; }
 
  private:

@@ -7,9 +7,20 @@
 #include "core/filters/shapes.hpp"
 #include "core/opencl/user_program.hpp"
 #include "embedded/opencl_kernels.hpp"
+#include "embedded/opencl_margins.hpp"
 
 namespace blitlens::opencl {
 namespace {
+
+cl::Program build_own(const Device& device, const char* kernel, const std::string& text,
+                      const std::string& options) {
+  auto built = build_program(device.context(), device.get(), text, options);
+  if (auto* log = std::get_if<std::string>(&built)) {
+    std::ranges::replace(*log, '\n', ' ');
+    throw Error("the OpenCL compiler rejected the {} kernel: {}", kernel, *log);
+  }
+  return std::get<cl::Program>(built);
+}
 
 Program build_kernel(const Device& device, const char* kernel, int variant, kernels::Shape shape,
                      bool writes_image) {
@@ -21,12 +32,9 @@ Program build_kernel(const Device& device, const char* kernel, int variant, kern
     const int registers = 65536 / (kernels::group_items * shape.residents) / 8 * 8;
     options += fmt::format(" -cl-nv-maxrregcount={}", registers);
   }
-  auto built = build_program(device.context(), device.get(), embedded::opencl_kernels, options);
-  if (auto* log = std::get_if<std::string>(&built)) {
-    std::ranges::replace(*log, '\n', ' ');
-    throw Error("the OpenCL compiler rejected the {} kernel: {}", kernel, *log);
-  }
-  return {std::get<cl::Program>(built), kernel, {kernels::group_width, kernels::group_height}};
+  return {build_own(device, kernel, embedded::opencl_kernels, options),
+          kernel,
+          {kernels::group_width, kernels::group_height}};
 }
 
 struct ChosenDevice {
@@ -155,11 +163,40 @@ void Backend::to_yuv(const DeviceRgba& source, const DevicePicture& target) {
               y, u, v, conversion);
 }
 
-void Backend::run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
-                  const Target& target) {
-  dynamic_cast<UserProgram&>(*kernel.build)
-      .launch(device_, kernel_queue_, source, std::get<DeviceRgba>(target), number,
-              kernel.arguments);
+std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumber number,
+                                        const KernelImages& images) {
+  auto& user_program = dynamic_cast<UserProgram&>(*kernel.build);
+  OutsideFlag& flag = user_program.outside_flag(device_, download_queue_);
+  const PaddedImage& source = padded_.at(images.source);
+  PaddedImage& target = padded_.at(images.target);
+  target.resize(device_, images.size);
+  const PaddedLayout layout(images.size);
+  const auto guard = [&](kernels::MarginStep step) {
+    margins_program().launch(kernel_queue_, {layout.margin_groups(), 1}, static_cast<cl_int>(step),
+                             layout.margins(), source.whole(), target.whole(), flag.buffer());
+  };
+
+  guard(kernels::fill_margins);
+  user_program.launch(device_, kernel_queue_, source.picture_alone(), target.picture_alone(),
+                      number, kernel.arguments);
+  // Only a CPU's driver is sure to report when a kernel begins.
+  const cl::Event launched = user_program.can_be_stopped() ? kernel_queue_.flush() : cl::Event();
+  guard(kernels::check_margins);
+  return std::make_unique<QueueRun>(launched, flag.fetch(kernel_queue_));
+}
+
+Program& Backend::margins_program() {
+  if (!margins_program_) {
+    margins_program_.emplace(
+        build_own(device_, "margins", embedded::opencl_margins, "-DNVIDIA_SM=0"), "margins",
+        Size{kernels::margin_group_items, 1});
+  }
+  return *margins_program_;
+}
+
+DeviceRgba Backend::padded_scratch(std::size_t index, Size size) {
+  padded_.at(index).resize(device_, size);
+  return padded_.at(index).picture();
 }
 
 DeviceRgba Backend::scratch(std::size_t index, Size size) {

@@ -16,6 +16,7 @@
 #include "core/filters/resampling.hpp"
 #include "core/filters/shapes.hpp"
 #include "core/filters/tone_map.hpp"
+#include "core/opencl/padded_image.hpp"
 #include "core/opencl/program.hpp"
 
 namespace blitlens::opencl {
@@ -74,10 +75,12 @@ class Backend {
   void to_yuv(const DeviceRgba& source, const DevicePicture& target);
 
   static bool is_linear(const Target& target) { return std::holds_alternative<DeviceRgba>(target); }
-  void run(const ops::UserKernel& kernel, FrameNumber number, const DeviceRgba& source,
-           const Target& target);
+  /// With the filling of the margins before it, and their check after it.
+  std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
+                                 const KernelImages& images);
 
   DeviceRgba scratch(std::size_t index, Size size);
+  DeviceRgba padded_scratch(std::size_t index, Size size);
 
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     kernel_queue_.time(stage, recorder, work);
@@ -94,6 +97,7 @@ class Backend {
   void launch_recolouring(const char* kernel, int variant, kernels::Shape shape,
                           const Recolouring<Rgba>& recolouring, const Target& target,
                           const auto&... arguments);
+  Program& margins_program();
   cl_mem resident(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
 
   Device device_;
@@ -103,6 +107,8 @@ class Backend {
   // By kernel, variant and whether it writes an image. Each is built on first use.
   std::map<std::tuple<std::string_view, int, bool>, Program> programs_;
   std::array<Growing<DeviceMemory>, scratch_images> scratch_;
+  std::array<PaddedImage, padded_images> padded_;
+  std::optional<Program> margins_program_;
   Residents<cl::Buffer> tables_;
 };
 

@@ -51,8 +51,7 @@ std::vector<cl::Device> devices_with_gpus_first() {
     }
   }
   if (all.empty()) {
-    throw Unavailable({"no OpenCL device was found",
-                       "install the GPU's OpenCL driver, or pocl-opencl-icd for the CPU"});
+    throw Unavailable(why_no_device(gl::native_context() ? gl::renderer() : ""));
   }
   return all;
 }

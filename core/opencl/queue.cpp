@@ -84,4 +84,12 @@ void QueueMilestone::wait() const {
   check(event_.wait(), "clWaitForEvents");
 }
 
+bool QueueRun::is_over() const {
+  return opencl::is_over(end_);
+}
+
+bool QueueRun::has_begun() const {
+  return kernel_() == nullptr || kernel_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING;
+}
+
 }  // namespace blitlens::opencl

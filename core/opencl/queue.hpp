@@ -77,4 +77,17 @@ class QueueMilestone final : public Milestone {
   cl::Event event_;
 };
 
+class QueueRun final : public KernelRun {
+ public:
+  /// `kernel` is its own event, or empty to take it as begun. `end` is that of a later command.
+  QueueRun(cl::Event kernel, cl::Event end) : kernel_(std::move(kernel)), end_(std::move(end)) {}
+
+  bool is_over() const override;
+  bool has_begun() const override;
+
+ private:
+  cl::Event kernel_;
+  cl::Event end_;
+};
+
 }  // namespace blitlens::opencl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "core/base/error.hpp"
 
@@ -17,6 +18,11 @@ struct FailedSharing {
   std::string status;  ///< what clCreateContext said
 };
 
+/// Which of Debian's and Ubuntu's packages give OpenCL to the GPU that GL names as its renderer, or
+/// to each kind of GPU if the name does not tell.
+std::string driver_advice(std::string_view renderer);
+
+Refusal why_no_device(std::string_view renderer);
 Refusal why_not_sharing(const FailedSharing& attempt);
 
 }  // namespace blitlens::opencl

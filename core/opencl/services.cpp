@@ -15,6 +15,10 @@ bool runs_on_gpu(Backends& backends) {
   return chosen_device(backends).is_gpu();
 }
 
+bool shares_host_memory(Backends& backends) {
+  return chosen_device(backends).shares_host_memory();
+}
+
 bool shares_gl(Backends& backends) {
   return chosen_device(backends).shares_gl();
 }
@@ -49,7 +53,7 @@ Link measure_link(Backends& backends) {
 KernelCompiler kernel_compiler(Backends& backends) {
   const Device& device = backends.get<Backend>().device();
   return [context = device.context(), id = device.get()](const KernelSource& source) {
-    return std::make_shared<UserProgram>(context, id, source);
+    return std::make_shared<UserProgram>(context, id, source, Stoppable::on_cpu);
   };
 }
 

@@ -14,6 +14,7 @@ Facts facts(Backends& backends);
 std::vector<std::string> device_names();
 int device_in_use(Backends& backends);
 bool runs_on_gpu(Backends& backends);
+bool shares_host_memory(Backends& backends);
 bool shares_gl(Backends& backends);
 /// For the device that the OpenCL strategies use. It may outlive `backends`.
 KernelCompiler kernel_compiler(Backends& backends);

@@ -15,7 +15,7 @@ SharingLane::SharingLane(Backends& backends)
     : backends_(&backends),
       backend_(&backends.get<SharingBackend>()),
       from_host_(*backend_),
-      passes_(*backend_) {}
+      passes_(*backend_, &backends.kernel_monitor()) {}
 
 const Milestone* SharingLane::start(const Frame& frame, const Work& work, Recorder& recorder) {
   Queue& queue = backend_->kernel_queue();
@@ -35,14 +35,15 @@ const Milestone* SharingLane::start(const Frame& frame, const Work& work, Record
   } else {
     picture = from_host_.admit(frame, recorder);
   }
+  DeviceRgba result;
   if (runs_apart) {
-    passes_.run_apart(picture, frame.presentation.number, work, recorder);
-    recorder.time(Stage::wait("your kernel"), [&] { queue.finish(); });
+    result = passes_.run_apart(picture, frame.presentation.number, work, recorder);
+    passes_.wait_for_user_kernels(recorder, [&] { queue.finish(); });
   }
 
   Acquisition acquisition(std::move(objects), queue, recorder);
   if (runs_apart) {
-    passes_.copy_out(picture.format.size, target(), recorder);
+    passes_.copy_out(result, target(), recorder);
   } else {
     passes_.run(picture, frame.presentation.number, work, target(), recorder);
   }

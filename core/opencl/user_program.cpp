@@ -1,5 +1,6 @@
 #include "core/opencl/user_program.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
@@ -30,12 +31,36 @@ bool takes_the_arguments(const cl::Kernel& kernel, std::size_t parameters) {
   return true;
 }
 
-Program compile(const cl::Context& context, const cl::Device& device, const KernelSource& source) {
-  const auto built = build_program(context, device, source.text, "-cl-kernel-arg-info");
+/// Whether the device's kernels run on threads of this process.
+bool runs_in_this_process(const cl::Device& device) {
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  cl_bool is_unified = CL_FALSE;
+  device.getInfo(CL_DEVICE_HOST_UNIFIED_MEMORY, &is_unified);
+  return (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0 &&
+         is_unified == CL_TRUE;
+}
+
+/// With `stop_flag` if there is one. That is reset if the source compiles only as it was written.
+cl::Program build_source(const cl::Context& context, const cl::Device& device,
+                         const KernelSource& source, std::optional<StopFlag>& stop_flag) {
+  const std::string options = "-cl-kernel-arg-info";
+  if (stop_flag) {
+    const auto built =
+        build_program(context, device, stop_flag->make_stoppable(source.text), options + " -w");
+    if (const auto* program = std::get_if<cl::Program>(&built)) {
+      return *program;
+    }
+    stop_flag.reset();
+  }
+  const auto built = build_program(context, device, source.text, options);
   if (const auto* log = std::get_if<std::string>(&built)) {
     reject_kernel(source, *log);
   }
-  const auto& program = std::get<cl::Program>(built);
+  return std::get<cl::Program>(built);
+}
+
+Program checked_program(const cl::Program& program, const cl::Device& device,
+                        const KernelSource& source) {
   const cl::Kernel kernel(program, user_kernel_name);
   if (kernel() == nullptr || !takes_the_arguments(kernel, source.parameters.size())) {
     reject_arguments(source);
@@ -61,8 +86,29 @@ Program compile(const cl::Context& context, const cl::Device& device, const Kern
 }  // namespace
 
 UserProgram::UserProgram(const cl::Context& context, const cl::Device& device,
-                         const KernelSource& source)
-    : compiled_in_(context()), programs_{{compiled_in_, compile(context, device, source)}} {}
+                         const KernelSource& source, Stoppable stoppable)
+    : KernelBuild(source.path), compiled_in_(context()) {
+  if (stoppable == Stoppable::on_cpu && runs_in_this_process(device)) {
+    stop_flag_.emplace();
+  }
+  const cl::Program program = build_source(context, device, source, stop_flag_);
+  programs_.try_emplace(compiled_in_, checked_program(program, device, source));
+}
+
+bool UserProgram::wrote_outside() const {
+  return std::ranges::any_of(outside_flags_,
+                             [](const auto& entry) { return entry.second.is_set(); });
+}
+
+void UserProgram::set_stop(bool stop) {
+  if (stop_flag_) {
+    stop_flag_->set(stop);
+  }
+}
+
+OutsideFlag& UserProgram::outside_flag(const Device& device, const Queue& idle) {
+  return outside_flags_.try_emplace(device.context()(), device, idle).first->second;
+}
 
 Program& UserProgram::program_in(const Device& device) {
   cl_context context = device.context()();
@@ -80,7 +126,6 @@ void UserProgram::launch(const Device& device, Queue& queue, const DeviceRgba& s
                  static_cast<cl_int>(source.plane.pitch), target.plane.start.base,
                  static_cast<cl_int>(target.plane.pitch), source.size.width, source.size.height,
                  static_cast<cl_int>(number), arguments);
-  program.release_svm_kernels();
 }
 
 }  // namespace blitlens::opencl

@@ -52,6 +52,11 @@ bool KernelBuilds::is_compiling(const SharedKernelSource& source) const {
   return found != builds_.end() && !is_ready(found->second);
 }
 
+std::optional<std::string> KernelBuilds::warning(const std::filesystem::path& file) const {
+  const auto found = good_.find(file);
+  return found != good_.end() ? found->second.build->warning() : std::nullopt;
+}
+
 void KernelBuilds::forget() {
   builds_.clear();
   good_.clear();

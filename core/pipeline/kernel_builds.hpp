@@ -29,6 +29,11 @@ class KernelBuilds : Immovable {
   Newest newest(const Filter& filter, const Strategy& strategy);
   bool is_compiling(const SharedKernelSource& source) const;
 
+  /// The KernelBuild::warning of the build that runs for this file.
+  std::optional<std::string> warning(const std::filesystem::path& file) const;
+  /// Its last good build no longer stands in for a later reading of the file.
+  void distrust(const std::filesystem::path& file) { good_.erase(file); }
+
   /// For when the devices change.
   void forget();
 

@@ -54,9 +54,18 @@ void Pipeline::closing_lanes_on_failure(const auto& work) {
     work();
   } catch (...) {
     lost_frame_ = started_.empty() ? std::nullopt : std::optional(started_.front().number);
+    std::exception_ptr failure = std::current_exception();
+    try {
+      kernel_monitor().wait();  // closing a lane would wait with no time limit
+    } catch (const KernelTimeout&) {
+      failure = std::current_exception();
+    }
+    if (kernel_monitor().is_stuck() && !has_left_device_) {
+      leave_device();
+    }
     published_source_.reset();
     close_lanes();  // one may have been left in mid-frame
-    throw;
+    std::rethrow_exception(failure);
   }
 }
 
@@ -67,7 +76,24 @@ Pipeline::~Pipeline() {
   close_lanes();
 }
 
+void Pipeline::wait_for_kernels() {
+  closing_lanes_on_failure([&] { kernel_monitor().wait(); });
+}
+
+/// Sets aside all that holds memory of the device on which a kernel is stuck.
+void Pipeline::leave_device() {
+  has_left_device_ = true;
+  recorder_.forget_pending();
+  set_aside(std::exchange(equipment_, {}));
+  set_aside(std::exchange(published_source_, {}));
+  set_aside(std::exchange(frame_pool_, std::make_shared<FramePool>()));
+  for (Equipment& equipment : equipment_) {
+    equipment.has_abandoned_textures = true;
+  }
+}
+
 void Pipeline::move_to(const DeviceChoice& devices) {
+  wait_for_kernels();
   close_lanes();
   recorder_.forget_pending();  // their spans belong to the backends
   published_source_.reset();
@@ -83,6 +109,7 @@ void Pipeline::configure(const Settings& settings) {
 }
 
 void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
+  wait_for_kernels();
   auto planned = make_plan(settings, prober_, supply);
   if (auto* refusal = std::get_if<Refusal>(&planned)) {
     throw Unavailable(std::move(*refusal));
@@ -135,6 +162,9 @@ bool Pipeline::submit(const Frame& frame) {
   }
   bool opened_lane = false;
   closing_lanes_on_failure([&] {
+    // The last frame's download may overlap with this frame. Its users' kernels may not, since
+    // starting a frame can block behind them.
+    kernel_monitor().wait();
     started_.push_back({swapchain_.acquire(), frame.presentation.number});
     opened_lane = equip(started_.back().slot, frame.format().size);
     start(frame, started_.back());
@@ -173,7 +203,9 @@ void Pipeline::finish() {
 }
 
 bool Pipeline::collect() {
-  opencl::serve_decoders(backends_);
+  if (!kernel_monitor().has_launches() && !has_left_device_) {
+    opencl::serve_decoders(backends_);
+  }
   bool frames_in_flight = false;
   closing_lanes_on_failure([&] {
     recorder_.collect();
@@ -234,6 +266,12 @@ bool Pipeline::release_finished_frames() {
 bool Pipeline::equip(std::size_t index, Size size) {
   Swapchain::Slot& slot = swapchain_.slot(index);
   Equipment& equipment = equipment_.at(index);
+  if (equipment.has_abandoned_textures) {
+    wait_until_free(slot);
+    set_aside(std::exchange(slot.texture, std::nullopt));
+    set_aside(std::exchange(slot.original, std::nullopt));
+    equipment.has_abandoned_textures = false;
+  }
   const bool opened = open_lane_if_needed(equipment.lane, slot.texture, slot, size);
   if (plan_.inspection.keeps_original) {
     return open_lane_if_needed(equipment.original_lane, slot.original, slot, size) || opened;
@@ -293,7 +331,7 @@ bool Pipeline::look_back_from(const Frame& frame, Lane& lane) {
   return look_back(frame, plan_.passes, remembered_, [&](Frame previous, const Work& work) {
     previous.format() = overridden(previous.format(), plan_.colour);
     recorder_.aside([&] {
-      run_through(lane, within_reach(previous, lane), work, recorder_);
+      run_through(lane, within_reach(previous, lane), work, kernel_monitor(), recorder_);
       recorder_.time(Stage::wait("frame before"), [] { gl::Fence::insert().wait(); });
     });
   });
@@ -317,7 +355,8 @@ void Pipeline::start(Frame frame, Started& started) {
   equipment.counting = plan_.inspection.counts_levels ? ++histograms_begun_ : 0;
   frame = within_reach(std::move(frame), *equipment.lane);
   if (plan_.inspection.keeps_original) {
-    recorder_.aside([&] { run_through(*equipment.original_lane, frame, {}, recorder_); });
+    recorder_.aside(
+        [&] { run_through(*equipment.original_lane, frame, {}, kernel_monitor(), recorder_); });
   }
   started.milestone = equipment.lane->start(
       frame, {plan_.passes, plan_.inspection.counts_levels, follows_last}, recorder_);
@@ -337,6 +376,9 @@ bool Pipeline::wait_for_oldest(Clock::time_point deadline) {
   }
   const bool is_in_time = deadline == never || milestone->is_passed();
   if (is_in_time) {
+    if (started_.size() == 1) {  // otherwise the launches are those of the next frame
+      kernel_monitor().wait();
+    }
     milestone->wait();
   }
   waiting.cpu_start = began;

@@ -32,6 +32,7 @@ class Pipeline : Immovable {
   Backends& backends() { return backends_; }
   Prober& prober() { return prober_; }
   KernelBuilds& kernel_builds() { return kernel_builds_; }
+  KernelMonitor& kernel_monitor() { return backends_.kernel_monitor(); }
   Swapchain& swapchain() { return swapchain_; }
 
   /// Leaves it unconfigured. No NVDEC frame from before may be submitted after.
@@ -70,6 +71,19 @@ class Pipeline : Immovable {
   /// How many frames gave way to a different one before they were shown.
   std::int64_t unshown() const { return unshown_; }
 
+  /// Blocks until no user's kernel is running. Like any call that has to wait for one, it throws
+  /// KernelTimeout if that takes too long.
+  void wait_for_kernels();
+  /// As KernelBuild::warning, for the kernels in use.
+  std::vector<std::string> kernel_warnings() const {
+    return blitlens::kernel_warnings(plan_.passes);
+  }
+  /// Keeps something until the pipeline ends, since destroying it would wait for a stuck kernel.
+  template <class Owner>
+  void set_aside(Owner owner) {
+    set_aside_.push_back(std::make_shared<Owner>(std::move(owner)));
+  }
+
   /// Blocks until every texture is complete and every ledger delivered.
   void finish();
   /// Delivers the ledgers and releases the frames that are done. True if some are not yet.
@@ -85,6 +99,7 @@ class Pipeline : Immovable {
     std::unique_ptr<Lane> original_lane;
     std::optional<Frame> frame_in_flight;
     std::uint64_t counting = 0;  ///< the serial number of the histogram in the making, if any
+    bool has_abandoned_textures = false;  ///< still registered, by lanes that were set aside
   };
   /// A frame between `Lane::start` and `Lane::finish`.
   struct Started {
@@ -95,6 +110,7 @@ class Pipeline : Immovable {
   };
 
   void closing_lanes_on_failure(const auto& work);
+  void leave_device();
   void switch_to(const Strategy& strategy);
   bool release_finished_frames();
   bool equip(std::size_t index, Size size);
@@ -116,6 +132,8 @@ class Pipeline : Immovable {
   std::array<Equipment, Swapchain::length> equipment_;
   SpanPool<gl::LatencySpan> latency_spans_;
   Recorder recorder_;
+  std::vector<std::shared_ptr<void>> set_aside_;
+  bool has_left_device_ = false;
 
   Plan plan_;
   Configuration configuration_ = 0;

@@ -15,7 +15,17 @@ std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities,
   std::ranges::sort(candidates, {}, &Strategy::preference);
 
   Refusal last;
-  for (const Strategy* candidate : candidates) {
+  // Where those begin that copy between OpenCL and the host. Asking opens OpenCL, so it waits.
+  const auto first_copying = std::ranges::find_if(candidates, [](const Strategy* strategy) {
+    return strategy->api == Api::opencl && strategy->exit == Exit::through_host;
+  });
+  for (auto place = candidates.begin(); place != candidates.end(); ++place) {
+    if (place == first_copying && capabilities.opencl_shares_host_memory()) {
+      std::ranges::sort(place, candidates.end(), {}, [](const Strategy* strategy) {
+        return std::pair(!strategy->maps_memory, strategy->preference);
+      });
+    }
+    const Strategy* candidate = *place;
     // OpenCL on the CPU does the CPU backend's work with copies on top, so only a kernel needs it.
     if (kernel != nullptr ? refusal_to_run(*kernel, *candidate).has_value()
                           : candidate->api == Api::opencl && !capabilities.opencl_runs_on_gpu()) {

@@ -21,6 +21,8 @@ class Capabilities : Immovable {
   /// Empty if the strategy works.
   virtual std::optional<Refusal> refusal_of(const Strategy& strategy) = 0;
   virtual bool opencl_runs_on_gpu() = 0;
+  /// As an integrated GPU or a CPU does.
+  virtual bool opencl_shares_host_memory() = 0;
 };
 
 /// Extra work on each frame, for looking into it. The ledger shows it.

@@ -50,6 +50,11 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   if (devices == pipeline_->backends().devices()) {
     return;
   }
+  finish_kernels();
+  if (pipeline_->kernel_monitor().is_stuck()) {
+    hooks_.notify("The device cannot change until Blitlens is restarted.");
+    return;
+  }
   nvdec_failure_.reset();
   reopen_afresh([&] { projector_.move_to(devices); });  // NVDEC's frames lie on the old one
 }
@@ -121,7 +126,11 @@ void Playback::step(int frames) {
 }
 
 Clock::time_point Playback::advance() {
-  if (projector_.apply_settings()) {
+  const bool has_new_settings = projector_.has_new_settings();
+  if (opening_ || has_new_settings) {
+    finish_kernels();  // closing a decoder or trying a strategy could block behind them
+  }
+  if (has_new_settings && projector_.apply_settings()) {
     restart_pacer();  // time spent probing is not made up for
   }
   const bool is_new_file = adopt_opened_file();
@@ -173,6 +182,9 @@ PlaybackStatus Playback::status() const {
 }
 
 void Playback::begin_opening(OpenRequest request, bool is_resumed) {
+  if (pipeline_->kernel_monitor().is_stuck()) {
+    nvdec_failure_ = "a kernel that cannot be stopped occupies the GPU";
+  }
   const bool is_software = nvdec_failure_ || decoder_choice_ == DecoderChoice::software;
   DecoderOptions decoder =
       pipeline_->decoder_options(is_software ? DecoderChoice::software : DecoderChoice::automatic);
@@ -398,10 +410,35 @@ void Playback::recover_from(const std::exception& error) {
       lost && *lost != position() && file_.has_played_on && status_.is_playing && !file_.seek) {
     file_.seek = Seek{.target = *lost, .holds_picture = true};
   }
-  if (const std::optional<std::string> why = projector_.recover_from(error)) {
+  if (const auto* timeout = dynamic_cast<const KernelTimeout*>(&error)) {
+    recover_from_timeout(*timeout);
+  } else if (const std::optional<std::string> why = projector_.recover_from(error)) {
     give_up_nvdec(*why);
   }
   restart_pacer();
+}
+
+void Playback::finish_kernels() {
+  try {
+    pipeline_->wait_for_kernels();
+  } catch (const KernelTimeout& timeout) {
+    recover_from(timeout);
+  }
+}
+
+void Playback::recover_from_timeout(const KernelTimeout& timeout) {
+  if (!pipeline_->kernel_monitor().is_stuck()) {
+    projector_.leave_out(timeout);
+    return;
+  }
+  // The decoders hold memory of the device, which cannot be freed now.
+  const std::optional<Opening> again = opening_to_resume();
+  pipeline_->set_aside(std::exchange(opening_, std::nullopt));
+  pipeline_->set_aside(std::exchange(file_, {}));
+  projector_.leave_out(timeout);
+  if (again) {
+    begin_opening(again->request, again->is_resumed);
+  }
 }
 
 void Playback::give_up_nvdec(const std::string& why) {

@@ -136,6 +136,8 @@ class Playback : Immovable {
   /// True if the GPU is still at work.
   bool project();
   void recover_from(const std::exception& error);
+  void finish_kernels();
+  void recover_from_timeout(const KernelTimeout& timeout);
   void give_up_nvdec(const std::string& why);
 
   Pipeline* pipeline_;

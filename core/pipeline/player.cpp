@@ -42,6 +42,9 @@ void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_con
                         const std::scoped_lock lock(mutex_);
                         statistics_.add(ledger);
                       }));
+    // Less than for a command, since the user is waiting, and nothing is lost by trying again.
+    pipeline.kernel_monitor().set_time_limit(kernel_time_limit(std::chrono::seconds(10)));
+    pipeline.kernel_monitor().set_stop_token(stop);
     set_swapchain(&pipeline.swapchain());
     const auto withdraw = [](Player* player) { player->set_swapchain(nullptr); };
     const std::unique_ptr<Player, decltype(withdraw)> on_exit(this);

@@ -19,7 +19,7 @@ Difference try_pattern(unsigned seed, bool as_from_nvdec, Lane& lane, const gl::
   const Frame pattern = make_test_pattern(pattern_format, seed);
   const Frame given = as_from_nvdec ? cuda::make_resident(backends, pattern) : pattern;
   Recorder unrecorded;
-  run_through(lane, given, {}, unrecorded);
+  run_through(lane, given, {}, backends.kernel_monitor(), unrecorded);
   gl::Fence::insert().wait();
 
   Image expected(pattern_format.size);
@@ -42,9 +42,21 @@ void try_patterns(const Strategy& strategy, Backends& backends) {
   }
 }
 
+/// False if OpenCL cannot be used, for which `refusal_of` tells the reason.
+bool ask_opencl(bool (*question)(Backends&), Backends& backends) {
+  try {
+    return !backends.kernel_monitor().is_stuck() && question(backends);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 std::optional<Refusal> Prober::refusal_of(const Strategy& strategy) {
+  if (strategy.api != Api::cpu && backends_->kernel_monitor().is_stuck()) {
+    return Refusal{"a kernel that cannot be stopped occupies the device", "restart Blitlens"};
+  }
   if (!verdicts_.contains(&strategy)) {
     verdicts_.emplace(&strategy, refusal_from([&] { try_patterns(strategy, *backends_); }));
   }
@@ -52,11 +64,11 @@ std::optional<Refusal> Prober::refusal_of(const Strategy& strategy) {
 }
 
 bool Prober::opencl_runs_on_gpu() {
-  try {
-    return opencl::runs_on_gpu(*backends_);
-  } catch (const Error&) {
-    return false;  // `refusal_of` tells why
-  }
+  return ask_opencl(opencl::runs_on_gpu, *backends_);
+}
+
+bool Prober::opencl_shares_host_memory() {
+  return ask_opencl(opencl::shares_host_memory, *backends_);
 }
 
 void Prober::condemn(const Strategy& strategy, Refusal refusal) {

@@ -18,6 +18,7 @@ class Prober final : public Capabilities {
 
   std::optional<Refusal> refusal_of(const Strategy& strategy) override;
   bool opencl_runs_on_gpu() override;
+  bool opencl_shares_host_memory() override;
 
   /// Rules out a strategy that has failed in use. It may have taken others with it, so those that
   /// worked will be tried again.

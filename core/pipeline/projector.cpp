@@ -14,16 +14,33 @@ namespace blitlens {
 void Projector::configure(Settings settings) {
   settings_changed_ = settings_changed_ || settings != settings_;
   settings_ = std::move(settings);
+  std::erase_if(timed_out_, [this](const KernelReport& report) {
+    return std::ranges::count(settings_.filters, report.source, &Filter::kernel) == 0;
+  });
+}
+
+std::vector<KernelReport> Projector::kernels() const {
+  std::vector<KernelReport> reports = kernels_;
+  for (KernelReport& report : reports) {
+    if (report.state == KernelReport::State::running) {
+      report.message = pipeline_->kernel_builds().warning(report.source->path).value_or("");
+    }
+  }
+  return reports;
+}
+
+bool Projector::has_new_settings() const {
+  return settings_changed_ || std::ranges::any_of(kernels_, [this](const KernelReport& kernel) {
+           return kernel.state == KernelReport::State::compiling &&
+                  !pipeline_->kernel_builds().is_compiling(kernel.source);
+         });
 }
 
 bool Projector::apply_settings() {
-  const bool has_new_build = std::ranges::any_of(kernels_, [this](const KernelReport& kernel) {
-    return kernel.state == KernelReport::State::compiling &&
-           !pipeline_->kernel_builds().is_compiling(kernel.source);
-  });
-  if (!std::exchange(settings_changed_, false) && !has_new_build) {
+  if (!has_new_settings()) {
     return false;
   }
+  settings_changed_ = false;
   const Strategy* before = pipeline_->strategy();
   try {
     configure_with(settings_.strategy);
@@ -79,7 +96,9 @@ std::optional<std::string> Projector::recover_from(const std::exception& error) 
   const Strategy& failed = *pipeline_->strategy();
   current_is_drawn_ = false;
 
-  const std::optional<Refusal> loss = cuda::rule_out_if_lost(pipeline_->backends());
+  const std::optional<Refusal> loss = pipeline_->kernel_monitor().is_stuck()
+                                          ? std::nullopt
+                                          : cuda::rule_out_if_lost(pipeline_->backends());
   for (const Strategy& strategy : strategies()) {
     if (loss && strategy.api == Api::cuda && &strategy != &failed) {
       rule_out(strategy, *loss);
@@ -97,6 +116,34 @@ std::optional<std::string> Projector::recover_from(const std::exception& error) 
     return loss->reason;
   }
   return is_nvdecs ? std::optional<std::string>(error.what()) : std::nullopt;
+}
+
+void Projector::leave_out(const KernelTimeout& timeout) {
+  for (const KernelReport& kernel : kernels_) {
+    if (kernel.source->path == timeout.kernel() &&
+        std::ranges::count(settings_.filters, kernel.source, &Filter::kernel) > 0) {
+      timed_out_.push_back({kernel.source, KernelReport::State::timed_out, false, timeout.what()});
+    }
+  }
+  pipeline_->kernel_builds().distrust(timeout.kernel());
+  settings_changed_ = true;
+  if (!pipeline_->kernel_monitor().is_stuck()) {
+    apply_settings();
+    return;
+  }
+
+  pipeline_->set_aside(std::exchange(current_, std::nullopt));
+  for (const Strategy& strategy : strategies()) {
+    if (strategy.api != Api::cpu) {
+      rule_out(strategy, pipeline_->prober().refusal_of(strategy).value_or(Refusal{}));
+    }
+  }
+  refused_ = settings_.strategy;
+  apply_settings();
+  notify_(
+      fmt::format("{} does not end, and occupies its device until Blitlens is restarted. "
+                  "Using {} instead.",
+                  timeout.kernel().filename().string(), pipeline_->strategy()->id));
 }
 
 void Projector::probe(std::optional<Point> pixel) {
@@ -121,6 +168,11 @@ void Projector::configure_with(const Strategy* strategy) {
   settings.strategy = strategy;
   kernels_.clear();
   pipeline_->configure(settings, [this](const Filter& filter, const Strategy& chosen) {
+    if (const auto late = std::ranges::find(timed_out_, filter.kernel(), &KernelReport::source);
+        late != timed_out_.end()) {
+      kernels_.push_back(*late);
+      return std::optional<ops::UserKernel>();
+    }
     auto [kernel, report] = pipeline_->kernel_builds().newest(filter, chosen);
     kernels_.push_back(std::move(report));
     return std::move(kernel);

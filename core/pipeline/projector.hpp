@@ -19,10 +19,12 @@ class Projector : Immovable {
   const Settings& settings() const { return settings_; }
   /// Only notes them. A strategy that is unavailable or fails gives way to `auto`, and says so.
   void configure(Settings settings);
+  /// Whether `apply_settings` has anything to do.
+  bool has_new_settings() const;
   /// True if that changed the strategy, which is slow.
   bool apply_settings();
   /// A user's kernel never holds the picture up: its last good build runs until the next is ready.
-  const std::vector<KernelReport>& kernels() const { return kernels_; }
+  std::vector<KernelReport> kernels() const;
   /// If so, `apply_settings` has to be called again before long.
   bool is_compiling() const;
   /// The strategies that have failed in use.
@@ -43,9 +45,13 @@ class Projector : Immovable {
   /// it had to allocate and register, and so was slow.
   bool project(Clock::time_point deadline);
 
-  /// For whatever the pipeline throws. Lets another strategy take over if this one is to blame, and
-  /// throws if none is left. Returns why NVDEC's frames are of no more use, if that is so.
+  /// For what the pipeline throws, except a KernelTimeout. Lets another strategy take over if this
+  /// one is to blame, and throws if none is left. Returns why NVDEC's frames are of no more use, if
+  /// that is so.
   std::optional<std::string> recover_from(const std::exception& error);
+
+  /// Goes on without that kernel. If it is stuck, that is on a CPU strategy and without the frame.
+  void leave_out(const KernelTimeout& timeout);
 
   /// Watches a pixel of the upright picture, or none.
   void probe(std::optional<Point> pixel);
@@ -68,6 +74,7 @@ class Projector : Immovable {
   std::vector<Verdict> failures_;
   bool is_stranded_ = false;
   std::vector<KernelReport> kernels_;
+  std::vector<KernelReport> timed_out_;  // for as long as they stay in the settings
 
   std::optional<Frame> current_;  // kept, so that a change while paused redraws it
   bool current_is_drawn_ = true;

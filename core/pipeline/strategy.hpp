@@ -30,6 +30,8 @@ struct Strategy {
   LaneOpener* open_lane;
   PinnedSource* pinned = nullptr;  ///< null if it gains nothing from a frame in pinned memory
   bool is_on_umats = false;        ///< OpenCV calls the API, in place of our own backend
+  /// It maps the device's buffers, which copies nothing if the device shares the host's memory.
+  bool maps_memory = false;
 };
 
 std::span<const Strategy> strategies();

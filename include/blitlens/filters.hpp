@@ -38,6 +38,11 @@ class Filters {
   void run(const cv::Mat& rgba);
   void run(const YuvPlanes<cv::Mat>& yuv);
 
+  /// A line for each kernel of your own that has written outside the picture. Such a kernel runs on
+  /// a copy with margins, so your memory is unharmed. It never waits, and so knows only of the runs
+  /// that the device has finished.
+  std::vector<std::string> warnings() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -161,6 +161,24 @@ TEST_F(CudaFaults, AtTheStart) {
   expect_faults_to_be_told([] { return first_frame(find_strategy("cuda-pinned")); });
 }
 
+TEST_F(CudaFaults, APboThatCannotBePinnedCostsOneMoreCopy) {
+  const Frame frame = noise_frame({nv12, {70, 38}}, 1);
+  const auto copies_on_the_host = [&] {
+    Ledger latest;
+    Pipeline pipeline({}, Recorder([&](const Ledger& ledger) { latest = ledger; }));
+    pipeline.configure({find_strategy("cuda-pinned")});
+    pipeline.render(frame);
+    pipeline.finish();
+    EXPECT_TRUE(is_within(1, pipeline.read_back(), reference::convert(frame)));
+    return std::ranges::count(latest.entries, "to PBO",
+                              [](const Entry& entry) { return entry.stage.name; });
+  };
+  EXPECT_EQ(copies_on_the_host(), 0);
+  inject_faults([](const DeviceCall& call) { return call.name == "cudaHostRegister"; });
+  EXPECT_NO_THROW(EXPECT_EQ(copies_on_the_host(), 1));
+  inject_faults(nullptr);
+}
+
 TEST_F(CudaFaults, InExport) {
   expect_faults_to_be_told(
       [] { return exported(find_strategy("cuda-pinned"), DecoderChoice::automatic); });

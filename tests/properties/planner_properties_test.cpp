@@ -22,6 +22,7 @@ struct AnyMachine final : Capabilities {
     return working.contains(&strategy) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
   }
   bool opencl_runs_on_gpu() override { return has_gpu; }
+  bool opencl_shares_host_memory() override { return false; }
 
   /// The id of the best that works and fits, or else nothing.
   std::string best(const auto& fits) const {

@@ -6,6 +6,7 @@
 
 #include "core/media/library.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/unruly_kernels.hpp"
 #include "tests/ui/suites.hpp"
 #include "ui/display.hpp"
 
@@ -21,6 +22,9 @@ int main(int argc, char** argv) {
                      test::make_inspection_test, test::make_transport_test,
                      test::make_settings_test,   test::make_filter_dock_test,
                      test::make_export_test,     test::make_fault_test};
+  if ((only.isEmpty() || only.contains("OnCpuOpenCl")) && test::cpu_opencl_device()) {
+    makers.push_back(test::make_unruly_kernel_test);
+  }
   if (only == "WildKernelTest") {  // never unasked: the card's other users suffer too
     makers = {test::make_wild_kernel_test};
   }

@@ -19,11 +19,13 @@ struct Machine final : Capabilities {
     return working.contains(strategy.id) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
   }
   bool opencl_runs_on_gpu() override { return opencl_has_gpu; }
+  bool opencl_shares_host_memory() override { return is_integrated; }
 
   std::string_view automatic() { return std::get<Plan>(make_plan({}, *this)).strategy->id; }
 
   std::set<std::string_view> working;
   bool opencl_has_gpu;
+  bool is_integrated = false;
   std::vector<std::string_view> asked;
 };
 
@@ -36,6 +38,18 @@ TEST(Planner, AutoTakesTheBestThatWorksAndProbesNoFurther) {
 TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {
   EXPECT_EQ(Machine({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
   EXPECT_EQ(Machine({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
+}
+
+TEST(Planner, AutoMapsWhereOpenClSharesTheHostsMemory) {
+  Machine machine({"cpu-pbo", "opencl-pinned", "opencl-pageable", "opencl-mapped", "opencl-svm"});
+  EXPECT_EQ(machine.automatic(), "opencl-pinned");
+  machine.is_integrated = true;
+  for (const char* best : {"opencl-mapped", "opencl-svm", "opencl-pinned"}) {
+    EXPECT_EQ(machine.automatic(), best);
+    machine.working.erase(best);
+  }
+  machine.working.insert({"opencl-mapped", "opencl-texture"});
+  EXPECT_EQ(machine.automatic(), "opencl-texture");
 }
 
 TEST(Planner, AutoPassesOverOpenClOnTheCpu) {

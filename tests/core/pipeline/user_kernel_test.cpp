@@ -88,6 +88,7 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
     EXPECT_TRUE(is_within(0, render(frame), with_red(reference::invert(input), 123)));
     use_chain({kernel, invert});
     EXPECT_TRUE(is_within(0, render(frame), reference::invert(with_red(input, 123))));
+    EXPECT_THAT(pipeline().kernel_warnings(), testing::IsEmpty());
   }
 }
 

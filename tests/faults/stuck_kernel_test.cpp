@@ -1,0 +1,135 @@
+// A kernel on a GPU cannot be stopped. Stand-ins take its place here, and nothing really hangs.
+
+#include <gmock/gmock.h>
+
+#include "core/backend/abandonable.hpp"
+#include "core/base/pending_files.hpp"
+#include "tests/support/playback_test.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/unruly_kernels.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct GpuBuild final : KernelBuild {
+  using KernelBuild::KernelBuild;
+  bool wrote_outside() const override { return false; }
+};
+
+class RunUntil final : public KernelRun {
+ public:
+  explicit RunUntil(Clock::time_point end) : end_(end) {}
+  bool is_over() const override { return Clock::now() >= end_; }
+
+ private:
+  Clock::time_point end_;
+};
+
+bool launch(KernelMonitor& monitor, const SharedKernelBuild& build, Clock::time_point end) {
+  return monitor.add(build, std::make_unique<RunUntil>(end));
+}
+
+TEST(StuckKernel, OneThatIsOnlySlowIsWaitedForEvenAfterAStopRequest) {
+  KernelMonitor monitor;
+  std::stop_source stop;
+  stop.request_stop();
+  monitor.set_stop_token(stop.get_token());
+  const auto build = std::make_shared<GpuBuild>("slow.cu");
+  const auto end = Clock::now() + 50ms;
+  EXPECT_TRUE(launch(monitor, build, end));
+  EXPECT_FALSE(launch(monitor, build, end)) << "only the first launch is waited for at once";
+  monitor.wait();
+  EXPECT_GE(Clock::now(), end);
+  EXPECT_FALSE(monitor.is_stuck());
+}
+
+TEST(StuckKernel, WorkIsAbandonedWithoutUnwindingAndItsFilesGo) {
+  run("mkdir abandoned");
+  const auto work = [] {
+    struct Witness : Immovable {
+      ~Witness() { ADD_FAILURE() << "a destructor ran, and might have waited for the kernel"; }
+    } const witness;
+    PendingFiles files(scratch_folder() / "abandoned/a.txt", {});
+    files.add(scratch_folder() / "abandoned/a.txt", "unfinished");
+    KernelMonitor monitor;
+    monitor.set_time_limit(10ms);
+    launch(monitor, std::make_shared<GpuBuild>("fine.cu"), Clock::now());
+    launch(monitor, std::make_shared<GpuBuild>("stuck.cu"), never);
+    monitor.wait();
+  };
+  EXPECT_THAT([&] { run_abandonably(work); }, testing::ThrowsMessage<KernelTimeout>(
+                                                  testing::StartsWith("stuck.cu did not finish")));
+  EXPECT_EQ(run("ls -A abandoned").out, "");
+  EXPECT_THROW(run_abandonably([] { throw Error("ordinary"); }), Error);
+}
+
+TEST(StuckKernel, ABadTimeLimitIsRefused) {
+  for (const char* limit : {"soon", "0", "-1", "nan", "5s"}) {
+    expect_failure(blitlens("doctor", fmt::format("BLITLENS_KERNEL_TIMEOUT={}", limit)), 1,
+                   "has to be a positive number of seconds");
+  }
+}
+
+/// opencl-pinned, except that from frame 5 on its user's kernel seems never to end.
+class StickingLane final : public Lane {
+ public:
+  static inline int alive = 0;  // NOLINT(*-non-const-global-variables)
+
+  StickingLane(Backends& backends, const gl::Texture& texture)
+      : monitor_(&backends.kernel_monitor()),
+        real_(find_strategy("opencl-pinned")->open_lane(backends, texture)) {
+    ++alive;
+  }
+  ~StickingLane() override { --alive; }
+
+  bool takes_cuda_frames() const override { return false; }
+  const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+    const Milestone* milestone = real_->start(frame, work, recorder);
+    if (work.has_user_kernel() && frame.presentation.number >= 5) {
+      const auto& kernel = std::get<ops::UserKernel>(work.passes.back().operation);
+      monitor_->wait();
+      monitor_->set_time_limit(50ms);
+      launch(*monitor_, std::make_shared<GpuBuild>(kernel.build->path()), never);
+    }
+    return milestone;
+  }
+  void finish(Recorder& recorder) override { real_->finish(recorder); }
+  Histogram histogram() const override { return real_->histogram(); }
+
+ private:
+  KernelMonitor* monitor_;
+  std::unique_ptr<Lane> real_;
+};
+
+using StuckKernelInPlayback = PlaybackTest;
+
+TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
+  static Strategy sticking = *find_strategy("opencl-pinned");
+  sticking.open_lane = [](Backends& backends, const gl::Texture& texture) -> std::unique_ptr<Lane> {
+    return std::make_unique<StickingLane>(backends, texture);
+  };
+  skip_if_refused(sticking.id, pipeline.prober().refusal_of(sticking));
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  playback.configure({&sticking, {Filter::parse(kernel_spec("sticks.cl", copying_kernel("")))}});
+  playback.open({counting_clip()});
+  run_until([&] { return !notices.empty(); });
+  EXPECT_THAT(notices[0], testing::MatchesRegex("sticks.cl does not end.*Using cpu-.* instead."));
+  EXPECT_EQ(playback.status().kernels.at(0).state, KernelReport::State::timed_out);
+
+  run_until([&, enough = shown.size() + 10] { return shown.size() >= enough; });
+  EXPECT_EQ(counted_by(level), shown.back());
+  EXPECT_EQ(caption.strategy->api, Api::cpu);
+  EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
+  EXPECT_GT(StickingLane::alive, 0);
+
+  playback.configure({find_strategy("opencl-mapped")});
+  playback.advance();
+  EXPECT_THAT(notices.back(), testing::HasSubstr("occupies the device"));
+}
+
+}  // namespace
+}  // namespace blitlens::test

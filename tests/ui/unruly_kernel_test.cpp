@@ -1,0 +1,59 @@
+#include <QTest>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/unruly_kernels.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/filter_card.hpp"
+
+namespace blitlens::test {
+
+class KernelOnCpuOpenClTest : public QObject {
+  Q_OBJECT
+
+  static ui::Choices running(const std::string& spec) {
+    ui::Choices choices{.strategy = find_strategy("opencl-pinned"),
+                        .chain = {{Filter::parse(spec)}}};
+    choices.devices = cpu_opencl_device().value();
+    choices.shows_filters = true;
+    return choices;
+  }
+
+  static void wait_for_trouble(const ui::FilterCard& card, const QString& part) {
+    WindowDriver::wait_until("the card", [&] { return card.status().trouble.contains(part); });
+  }
+
+ private slots:
+  static void cleanup() { qunsetenv("BLITLENS_KERNEL_TIMEOUT"); }
+
+  static void an_endless_one_is_switched_off_until_it_is_saved_again() {
+    qputenv("BLITLENS_KERNEL_TIMEOUT", "1");
+    WindowDriver viewer(running(kernel_spec("endless.cl", copying_kernel(endless_from_frame_3))));
+    viewer.open({counting_clip()});
+    const auto& card = viewer.part<ui::FilterCard>();
+    wait_for_trouble(card, "endless.cl did not finish");
+    QVERIFY(card.status().summary.startsWith("Switched off"));
+    viewer.play_frames(5);
+    QVERIFY(!viewer.shown().is_filtered);
+
+    write_file("endless.cl", copying_kernel("dst[y * dst_pitch / 4 + x] = 0xff000007;"));
+    WindowDriver::wait_until("the new version", [&] { return viewer.level() == 7; });
+    WindowDriver::wait_until("the card", [&] { return card.status().trouble.isEmpty(); });
+  }
+
+  static void the_card_says_that_one_wrote_outside() {
+    WindowDriver viewer(
+        running(kernel_spec("stray.cl", copying_kernel(writing_amount_rows_off)) + ",amount=2"));
+    viewer.open({counting_clip(), 4, true});
+    wait_for_trouble(viewer.part<ui::FilterCard>(), "stray.cl wrote outside the picture");
+    viewer.wait_for_frame(4);
+  }
+};
+
+std::unique_ptr<QObject> make_unruly_kernel_test() {
+  return std::make_unique<KernelOnCpuOpenClTest>();
+}
+
+}  // namespace blitlens::test
+
+#include "unruly_kernel_test.moc"
