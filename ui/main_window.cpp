@@ -59,7 +59,8 @@ QDockWidget* make_dock(const QString& title, QWidget* panel) {
 
 /// For work that has a decoder of its own.
 DecoderChoice decoder_beside(const PlaybackStatus& status) {
-  return status.decoder == DecoderChoice::software ? status.decoder : DecoderChoice::automatic;
+  const bool is_software = status.decoder == DecoderChoice::software || status.has_stuck_kernel;
+  return is_software ? DecoderChoice::software : DecoderChoice::automatic;
 }
 
 }  // namespace
@@ -267,10 +268,10 @@ void MainWindow::connect_window() {
 void MainWindow::follow(const PlaybackStatus& status) {
   timeline_->follow(status);
   status_bar_->follow(status);
-  for (QAction* action :
-       {actions_.race, actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
+  for (QAction* action : {actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
   }
+  actions_.race->setEnabled(status.frame && !status.has_stuck_kernel);
   if (!status.is_opening) {  // it competes with playback, so it waits for the first picture
     survey_.start(status.devices);
   }
@@ -380,7 +381,7 @@ void MainWindow::open_export() {
   const PictureFormat& format = status.frame->source;
   ExportSetup setup;
   setup.input = status.source.info->input;
-  setup.strategy = selector_->chosen();
+  setup.strategy = status.has_stuck_kernel ? find_strategy("cpu-upload") : selector_->chosen();
   setup.filters = chain_.chain();
   setup.colour = video_menu_->colour();
   setup.insists_on_colour = false;

@@ -5,9 +5,18 @@
 namespace blitlens::opencl {
 namespace {
 
-/// A command that failed has a negative status, and is over too.
+/// It counts down to CL_COMPLETE, and is negative if the command or its device has failed.
+cl_int status_of(const cl::Event& event) {
+  cl_int status = CL_COMPLETE;
+  if (event() == nullptr) {
+    return status;
+  }
+  const cl_int failure = event.getInfo(CL_EVENT_COMMAND_EXECUTION_STATUS, &status);
+  return failure != CL_SUCCESS ? failure : status;
+}
+
 bool is_over(const cl::Event& event) {
-  return event() == nullptr || event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE;
+  return status_of(event) <= CL_COMPLETE;
 }
 
 std::optional<Duration> profile(const cl::Event& from, cl_profiling_info from_point,
@@ -89,7 +98,7 @@ bool QueueRun::is_over() const {
 }
 
 bool QueueRun::has_begun() const {
-  return kernel_() == nullptr || kernel_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING;
+  return status_of(kernel_) <= CL_RUNNING;
 }
 
 }  // namespace blitlens::opencl

@@ -177,13 +177,14 @@ PlaybackStatus Playback::status() const {
   status.is_opening = opening_.has_value();
   status.kernels = projector_.kernels();
   status.is_seeking = file_.seek.has_value();
+  status.has_stuck_kernel = pipeline_->kernel_monitor().is_stuck();
   status.failures = projector_.failures();
   return status;
 }
 
 void Playback::begin_opening(OpenRequest request, bool is_resumed) {
   if (pipeline_->kernel_monitor().is_stuck()) {
-    nvdec_failure_ = "a kernel that cannot be stopped occupies the GPU";
+    nvdec_failure_ = "a kernel that cannot be stopped occupies the device";
   }
   const bool is_software = nvdec_failure_ || decoder_choice_ == DecoderChoice::software;
   DecoderOptions decoder =

@@ -34,6 +34,7 @@ struct PlaybackStatus {
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
+  bool has_stuck_kernel = false;      ///< so that only the CPU can be used
   std::int64_t dropped = 0;           ///< while playing this file: skipped as late, or never shown
   std::vector<KernelReport> kernels;  ///< one for each user's kernel in the settings
   std::vector<Verdict> failures;      ///< the strategies that have failed in use

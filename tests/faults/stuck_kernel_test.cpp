@@ -124,6 +124,7 @@ TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
   EXPECT_EQ(counted_by(level), shown.back());
   EXPECT_EQ(caption.strategy->api, Api::cpu);
   EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
+  EXPECT_TRUE(playback.status().has_stuck_kernel);
   EXPECT_GT(StickingLane::alive, 0);
 
   playback.configure({find_strategy("opencl-mapped")});
