@@ -38,14 +38,14 @@ class KernelOnCpuOpenCl : public PlaybackTest {
   std::string command(const std::string& arguments, const Filter& filter) const {
     return fmt::format("{} {} {} --device opencl:{} --strategy opencl-pinned --filter {}",
                        quoted(beside_tests("blitlens")), arguments, quoted(counting_clip()),
-                       devices.opencl.value(), quoted(std::filesystem::path(filter.spec())));
+                       devices.opencl.value_or(-1), quoted(std::filesystem::path(filter.spec())));
   }
 
   DeviceChoice devices;
 };
 
 TEST_F(KernelOnCpuOpenCl, EachKindOfEndlessLoopIsStoppedOnEachStrategy) {
-  const auto loops = R"(
+  const char* loops = R"(
     #define SPIN for (;;) {}
     if (amount == 1) SPIN
     else if (amount == 2) while (x, 1) {}
@@ -137,7 +137,7 @@ TEST_F(KernelOnCpuOpenCl, AnExportEndsAlsoIfTheLoopCannotBeStopped) {
 TEST_F(KernelOnCpuOpenCl, ASignalEndsAnExportThatWaitsForOne) {
   const Filter endless = kernel(
       "endless.cl",
-      fmt::format("if (frame == 2 && x + y == 0) printf(\"nearly\\n\"); {}", endless_from_frame_3));
+      fmt::format(R"(if (frame == 2 && x + y == 0) printf("nearly\n"); {})", endless_from_frame_3));
   const Outcome outcome = run(fmt::format(
       "mkdir signalled; {} > progress & until [ -s progress ] || ! kill -0 $!; do sleep 0.01; "
       "done; sleep 0.2; kill -TERM $!; wait $!",
@@ -173,7 +173,7 @@ TEST_F(KernelOnCpuOpenCl, MarginsTakeWritesOutsideAndTellOfThem) {
           kernel("stray.cl", "dst[y * dst_pitch / 4 + width] = src[y * src_pitch / 4 + width];"),
           false),
       warns);
-  const auto reading =
+  const char* reading =
       "dst[y * dst_pitch / 4 + x] |= src[(y - 64) * src_pitch / 4 + x] | src[(y + 64) * src_pitch "
       "/ 4 + x];";
   EXPECT_THAT(warnings_for("opencl-pinned", kernel("reading.cl", reading), false), IsEmpty());

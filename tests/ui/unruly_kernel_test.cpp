@@ -14,7 +14,11 @@ class KernelOnCpuOpenClTest : public QObject {
   static ui::Choices running(const std::string& spec) {
     ui::Choices choices{.strategy = find_strategy("opencl-pinned"),
                         .chain = {{Filter::parse(spec)}}};
-    choices.devices = cpu_opencl_device().value();
+    const std::optional<DeviceChoice> devices = cpu_opencl_device();
+    if (!devices) {
+      throw Error("there is no OpenCL device that is a CPU");
+    }
+    choices.devices = *devices;
     choices.shows_filters = true;
     return choices;
   }
