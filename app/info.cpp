@@ -25,7 +25,7 @@ struct Survey {
 std::optional<FrameNumber> count_stream(Input input, int stream) {
   input.stream = stream;
   try {
-    return index_by_decoding(input)->count();
+    return index_of(input)->count();
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -36,7 +36,9 @@ Survey survey(const Options& options) {
   Backends backends(options.devices);
   FrameReader reader(options.input, decoder_options(options.decoder, backends));
   Survey found{reader.info()};
-  for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); ++n) {
+  // Raw frames are all alike, and their number follows from the file's size.
+  const FrameNumber step = options.input.raw ? std::max<FrameNumber>(reader.index_now() - 1, 1) : 1;
+  for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); n += step) {
     if (n == 0) {
       naming_file(options.input.path,
                   [&] { check_override(frame->format().pixel, options.settings.colour); });

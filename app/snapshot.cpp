@@ -8,6 +8,7 @@
 #include "core/diagnose/system.hpp"
 #include "core/export/numbered_name.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "ui/interruption.hpp"
 #include "ui/save.hpp"
 
 namespace blitlens::app {
@@ -43,9 +44,8 @@ void prepare_to_visit(const std::vector<FrameNumber>& frames, FrameReader& reade
 }
 
 std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_previous) {
-  const std::optional<Frame> previous =
-      with_previous ? reader.read_exactly(number - 1) : std::nullopt;
-  std::optional<Frame> frame = reader.read_exactly(number);
+  const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
+  std::optional<Frame> frame = reader.read(number);
   if (frame && previous) {
     frame->previous = std::make_shared<Frame>(*previous);
   }
@@ -59,6 +59,7 @@ int snapshot(const Options& options) {
   check_outputs(options, inputs);
   require_devices(options.devices);
 
+  const ui::Interruption interruption;
   const ui::GlSession session(options.gl);
   const auto context = session.factory()();
   Pipeline pipeline(options.devices);
@@ -80,6 +81,9 @@ int snapshot(const Options& options) {
     ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),
                  name, inputs);
     print_result(name.string() + '\n');
+  }
+  for (const std::string& warning : pipeline.kernel_warnings()) {
+    warn_about(options.input, warning);
   }
   warn_about(options.input, describe(reader.damage()));
   return 0;

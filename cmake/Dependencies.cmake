@@ -15,7 +15,7 @@ find_package(OpenCL REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # 5.1
-  libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7)
+  libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7 libswresample>=4.7)
 
 include(cmake/BlitlensOpenCV.cmake)
 blitlens_find_opencv(core imgproc)

@@ -94,8 +94,14 @@ QList<FactRow> frame_facts(const PlaybackStatus& status) {
   if (coding.picture_type != '?') {
     kind += QString(", type %1").arg(coding.picture_type);
   }
+  if (coding.is_key) {
+    kind += ", key";
+  }
+  if (coding.integrity != Integrity::intact) {
+    kind += coding.integrity == Integrity::lost ? ", lost: picture repeated" : ", damaged";
+  }
   QList<FactRow> rows{
-      {"Number", kind + (coding.is_key ? ", key" : "")},
+      {"Number", kind},
       {"Time", clock_text(time) + to_qt(fmt::format(" for {:.4g} ms", in_ms(duration)))},
       {"Size", size_words(frame.source.size)},
       {"Shown", orientation_text(orientation)},

@@ -112,8 +112,7 @@ void Timeline::follow(const PlaybackStatus& status) {
       std::max((index ? index->count() : info.estimated_frames) - 1, now.number);
   const std::chrono::duration<double> estimated_length(static_cast<double>(last + 1) /
                                                        info.frame_rate.value());
-  const Duration length =
-      index ? index->times.back() : std::chrono::round<Duration>(estimated_length);
+  const Duration length = index ? index->length() : std::chrono::round<Duration>(estimated_length);
 
   slider_->setMaximum(for_slider(last));
   if (!slider_->isSliderDown() && !status.is_seeking) {

@@ -198,7 +198,7 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
   if constexpr (is_on_device<Kind>) {
     api::require_primary_context();
   }
-  const std::optional<Frame> frame = reader.read_exactly(next);
+  const std::optional<Frame> frame = reader.read(next);
   if (!frame) {
     return std::nullopt;
   }
@@ -206,6 +206,7 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
   constexpr bool is_rgba = std::is_same_v<Kind, cv::Mat> || std::is_same_v<Kind, cuda::View>;
   copy.info.codes =
       is_rgba && frame->format().colour.is_tone_mapped() ? tone_mapped_codes : frame->coding.codes;
+  copy.info.is_damaged = frame->coding.integrity != Integrity::intact;
   ++next;
   return copy;
 }
@@ -223,6 +224,16 @@ void VideoReader<Kind>::seek(std::int64_t number) {
 template <class Kind>
 std::string VideoReader<Kind>::why_not_nvdec() const {
   return state_->reader.decoder().why_not_nvdec;
+}
+
+template <class Kind>
+std::string VideoReader<Kind>::damage() const {
+  return describe(state_->reader.damage());
+}
+
+template <class Kind>
+std::string VideoReader<Kind>::warning() const {
+  return state_->reader.info().warning;
 }
 
 template class VideoReader<cv::Mat>;

@@ -111,7 +111,8 @@ ffmpeg::FramePtr reordered(const AVFrame& rgba, AVPixelFormat format) {
 
 }  // namespace
 
-Encoder::Encoder(const Door& door, const Encoding& encoding, Cadence cadence) {
+Encoder::Encoder(const Door& door, const Encoding& encoding, Cadence cadence)
+    : stretches_last_packet_(encoding.type->timing == Timing::edit_list) {
   const std::string name(door.device_frames() != nullptr ? encoding.codec->nvenc
                                                          : encoding.codec->software);
   const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
@@ -144,6 +145,9 @@ Encoder::Encoder(const Door& door, const Encoding& encoding, Cadence cadence) {
     throw Error("{} does not open for {}x{}: {}", name, context_->width, context_->height,
                 logged.empty() ? ffmpeg::describe_status(status) : logged);
   }
+  // libx265's pyramid of B-frames delays a frame by two, which FFmpeg 5.1 does not say.
+  times_ = {name == "libx265" ? 2 : context_->has_b_frames,
+            std::max<std::int64_t>(av_rescale_q(1, av_inv_q(cadence.rate), cadence.tick), 1)};
 }
 
 void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration) {
@@ -152,8 +156,7 @@ void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t durat
   }
   frame->pts = time;
   frame->sample_aspect_ratio = context_->sample_aspect_ratio;
-  durations_[time] = duration;
-  ++frames_sent_;
+  times_.add_frame(time, duration);
   ffmpeg::check(avcodec_send_frame(context_.get(), frame.get()), "cannot be encoded");
 }
 
@@ -168,12 +171,9 @@ bool Encoder::receive(AVPacket& packet) {
     return false;
   }
   ffmpeg::check(status, "cannot be encoded");
-  // libx265 takes its delay from the third frame, and without one from uninitialised memory.
-  if (frames_sent_ < 3 && context_->codec_id == AV_CODEC_ID_HEVC && has_ended_) {
-    packet.dts = packet.pts;
-  }
-  if (const auto sent = durations_.extract(packet.pts)) {
-    packet.duration = sent.mapped();
+  times_.stamp(packet);
+  if (stretches_last_packet_ && has_ended_) {
+    times_.stretch_if_last(packet);
   }
   return true;
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 
+#include "core/export/decoding_times.hpp"
 #include "core/export/door.hpp"
 
 namespace blitlens {
@@ -28,9 +28,9 @@ class Encoder : Immovable {
   bool receive(AVPacket& packet);
 
  private:
-  Owned<AVCodecContext, avcodec_free_context> context_;
-  std::map<std::int64_t, std::int64_t> durations_;  // by time: not every encoder passes them on
-  std::int64_t frames_sent_ = 0;
+  ffmpeg::CodecPtr context_;
+  DecodingTimes times_{0, 1};
+  bool stretches_last_packet_;
   bool has_ended_ = false;
 };
 

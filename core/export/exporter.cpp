@@ -6,8 +6,7 @@
 #include "core/base/naming_file.hpp"
 #include "core/export/blocking_feed.hpp"
 #include "core/export/darkroom.hpp"
-#include "core/export/soundtrack.hpp"
-#include "core/export/ticks.hpp"
+#include "core/export/source_tracks.hpp"
 #include "core/media/sequence.hpp"
 #include "core/timing/units.hpp"
 
@@ -20,24 +19,27 @@ using namespace std::chrono_literals;
 struct Opening {
   MediaInfo info;
   AVRational tick{};
-  Duration first_timestamp{};
+  Duration origin{};      ///< the media time of the first frame that decodes
+  bool is_plain = false;  ///< images or raw frames
+  bool has_captions = false;
   bool goes_on = false;
 };
 
 Opening read_opening(const ExportSetup& setup) {
-  Sequence sequence(setup.input, nullptr);
+  Sequence sequence(setup.input, {});
   const Demuxer& demuxer = sequence.demuxer();
-  const AVStream& video = demuxer.stream();
-  Opening opening{demuxer.info(), video.time_base};
+  Opening opening{demuxer.info(), demuxer.track()->stream->time_base};
+  opening.is_plain = demuxer.plain_frames().has_value();
+  if (opening.is_plain) {
+    opening.tick = {setup.input.rate.denominator, setup.input.rate.numerator};
+  }
   const std::optional<Decoded> first = sequence.next();
   if (!first) {
     throw Error("no frame of its {} stream can be decoded", opening.info.codec);
   }
-  const std::int64_t ticks =
-      first->packet.pts != AV_NOPTS_VALUE ? first->packet.pts : video.start_time;
-  if (demuxer.has_timestamps() && ticks != AV_NOPTS_VALUE) {
-    opening.first_timestamp = from_ticks(ticks, video.time_base);
-  }
+  opening.origin = first->media_time.value_or(Duration{});
+  opening.has_captions =
+      av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
   opening.goes_on = setup.to != 0 && sequence.next();
   return opening;
 }
@@ -49,15 +51,19 @@ class Exporter : Immovable {
         watch_(watch),
         opening_(naming_file(setup.input.path, [&] { return read_opening(setup); })),
         darkroom_(setup.devices, setup.strategy, setup.filters),
-        sound_(soundtrack_for(type)),
+        tracks_(tracks_for(type)),
         writer_(setup.output, setup.encoding, &darkroom_, origin()) {}
 
   std::optional<ExportReport> run() {
+    darkroom_.watch_kernels(watch_.stop, watch_.on_notice);
     write_frames();
     if (watch_.stop.stop_requested() || !writer_.finish(watch_.stop)) {
       return std::nullopt;
     }
     tell(writer_.take_notices());
+    if (tracks_) {
+      tell(tracks_->take_notices());
+    }
     report_.frames = writer_.frames();
     report_.size = writer_.size();
     report_.backend = darkroom_.backend_name();
@@ -66,14 +72,13 @@ class Exporter : Immovable {
   }
 
  private:
-  std::shared_ptr<Soundtrack> soundtrack_for(const FileType& type) const {
-    std::error_code absent;
-    const Input& input = setup_.input;
-    if (type.timing == Timing::none || input.raw || !is_regular_file(input.path, absent)) {
+  /// Null for images and raw frames, which bring nothing along.
+  std::shared_ptr<SourceTracks> tracks_for(const FileType& type) const {
+    if (opening_.is_plain) {
       return nullptr;
     }
-    return naming_file(input.path, [&] {
-      return std::make_shared<Soundtrack>(input.path, opening_.info.stream, type, watch_.stop);
+    return naming_file(setup_.input.path, [&] {
+      return std::make_shared<SourceTracks>(opening_.info, type, watch_.stop);
     });
   }
 
@@ -88,7 +93,7 @@ class Exporter : Immovable {
             .rate = steady.value_or(opening_.info.frame_rate),
 
             .first_number = steady ? 0 : setup_.from,
-            .sound = sound_};
+            .tracks = tracks_};
   }
 
   void write_frames() {
@@ -106,7 +111,7 @@ class Exporter : Immovable {
 
     std::optional<Frame> frame = feed.take(watch_.stop);
     if (frame) {
-      begin_with(*frame);
+      begin_with(*frame, index);
     }
     while (frame) {
       // Only the next frame's time tells for certain how long this one lasts.
@@ -143,7 +148,7 @@ class Exporter : Immovable {
                 last);
   }
 
-  void begin_with(const Frame& first) {
+  void begin_with(const Frame& first, const SharedIndex& index) {
     if (first.presentation.number != setup_.from) {
       reject_start(first.presentation.number);
     }
@@ -152,10 +157,28 @@ class Exporter : Immovable {
     }
     start_ = first.presentation.time;
     warn_about_input(opening_.info.warning);
-    if (sound_) {
-      sound_->align({opening_.first_timestamp, start_, !setup_.to});
-      tell(sound_->notices());
+    if (opening_.has_captions) {
+      tell({"the closed captions inside the video are left out, since it is encoded anew"});
     }
+    if (tracks_) {
+      tracks_->plan({setup_.from, (index ? index->origin : opening_.origin) + start_,
+                     length_of_range(index)});
+      tell(tracks_->take_notices());
+    }
+  }
+
+  /// Empty if it has no end.
+  std::optional<Duration> length_of_range(const SharedIndex& index) const {
+    if (!setup_.to) {
+      return std::nullopt;
+    }
+    if (index) {
+      return index->time_of(std::min(*setup_.to, index->count() - 1) + 1) - start_;
+    }
+    const Ratio rate = opening_.info.frame_rate;
+    constexpr FrameNumber beyond_any_file = 1 << 30;
+    return time_of(std::min(*setup_.to - setup_.from, beyond_any_file) + 1,
+                   {rate.denominator, rate.numerator});
   }
 
   /// `end` is when the input stops showing it.
@@ -230,7 +253,7 @@ class Exporter : Immovable {
   const ExportWatch& watch_;
   Opening opening_;
   Darkroom darkroom_;
-  std::shared_ptr<Soundtrack> sound_;
+  std::shared_ptr<SourceTracks> tracks_;
   FrameWriter writer_;
 
   Duration start_{};

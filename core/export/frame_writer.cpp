@@ -8,7 +8,6 @@
 #include "core/export/encoder_thread.hpp"
 #include "core/export/muxer.hpp"
 #include "core/export/numbered_name.hpp"
-#include "core/export/ticks.hpp"
 
 namespace blitlens {
 namespace {
@@ -197,7 +196,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
   }
   if (!is_images()) {
     muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, line_->encoder,
-                                     shape.orientation, origin_.sound.get());
+                                     shape.orientation, origin_.tracks.get());
   }
 }
 

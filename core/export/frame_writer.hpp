@@ -16,7 +16,7 @@ namespace blitlens {
 
 class Darkroom;
 class Muxer;
-class Soundtrack;
+class SourceTracks;
 
 /// Which encoder runs, and why.
 struct EncoderReport {
@@ -34,7 +34,7 @@ struct Origin {
   Ratio tick{1, 360'000};        ///< of the timestamps; this one divides every usual period
   std::optional<Ratio> rate;     ///< otherwise the first frame's duration tells
   FrameNumber first_number = 0;  ///< in the names of images
-  std::shared_ptr<Soundtrack> sound;
+  std::shared_ptr<SourceTracks> tracks;
 };
 
 /// Encodes frames into a file, or a row of images, which appears only at `finish`. For one thread,

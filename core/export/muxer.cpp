@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <utility>
 
 #include "core/base/plain_numbers.hpp"
-#include "core/export/soundtrack.hpp"
-#include "core/export/ticks.hpp"
+#include "core/export/source_tracks.hpp"
+#include "core/media/tags.hpp"
 
 namespace blitlens {
 namespace {
@@ -19,40 +19,19 @@ void set_orientation(AVStream& stream, Orientation orientation) {
   const std::int32_t y = orientation.flip_y ? -one : one;
   const std::array matrix = orientation.transpose ? std::array{0, y, 0, x, 0, 0, 0, 0, 1 << 30}
                                                   : std::array{x, 0, 0, 0, y, 0, 0, 0, 1 << 30};
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  std::uint8_t* data =
-      ffmpeg::allocated(av_packet_side_data_new(&stream.codecpar->coded_side_data,
-                                                &stream.codecpar->nb_coded_side_data,
-                                                AV_PKT_DATA_DISPLAYMATRIX, sizeof matrix, 0))
-          ->data;
-#else
-  std::uint8_t* data =
-      ffmpeg::allocated(av_stream_new_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, sizeof matrix));
-#endif
-  std::memcpy(data, matrix.data(), sizeof matrix);
+  ffmpeg::add_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX,
+                        {reinterpret_cast<const std::uint8_t*>(matrix.data()), sizeof matrix});
 }
 
 }  // namespace
 
-void close_output(AVFormatContext* output) {
-  avio_closep(&output->pb);
-  avformat_free_context(output);
-}
-
-OutputPtr make_output(const FileType& type) {
-  AVFormatContext* output = nullptr;
-  ffmpeg::check(avformat_alloc_output_context2(&output, nullptr, type.muxer, nullptr),
-                fmt::format("this FFmpeg does not write .{}", type.extension));
-  output->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // as FFmpeg 5.1 rates FLAC in MP4
-  return OutputPtr(output);
-}
-
-Muxer::Muxer(const std::filesystem::path& file, const FileType& type, const Encoder& encoder,
-             Orientation orientation, Soundtrack* sound)
-    : output_(make_output(type)),
+Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
+             Orientation orientation, SourceTracks* tracks)
+    : file_(std::move(file)),
+      output_(make_output(type)),
       video_(ffmpeg::allocated(avformat_new_stream(output_.get(), nullptr))),
       tick_(encoder.context().time_base),
-      sound_(sound) {
+      tracks_(tracks) {
   const AVCodecContext& context = encoder.context();
   ffmpeg::check(avcodec_parameters_from_context(video_->codecpar, &context), cannot_write);
   video_->time_base = tick_;
@@ -65,41 +44,42 @@ Muxer::Muxer(const std::filesystem::path& file, const FileType& type, const Enco
   if (orientation != Orientation{}) {
     set_orientation(*video_, orientation);
   }
-  if (sound_ != nullptr) {
-    sound_->add_streams_to(*output_);
+  if (tracks_ != nullptr) {
+    tracks_->add_to(*output_, *video_);
   }
-  ffmpeg::check(avio_open(&output_->pb, ("file:" + file.string()).c_str(), AVIO_FLAG_WRITE),
+  const PlainNumbers plain_numbers;  // for tags that muxers parse, such as a location
+  ffmpeg::check(avio_open(&output_->pb, ("file:" + file_.string()).c_str(), AVIO_FLAG_WRITE),
                 cannot_write);
   ffmpeg::check(avformat_write_header(output_.get(), nullptr), cannot_write);
+  if (tracks_ != nullptr) {
+    tracks_->after_header(*output_);
+  }
 }
 
 void Muxer::write(AVPacket& video) {
   end_ = std::max(end_, from_ticks(video.pts + video.duration, tick_));
   const Duration due = from_ticks(video.dts, tick_);
   av_packet_rescale_ts(&video, tick_, video_->time_base);
-  if (sound_ != nullptr) {
-    while (AVPacket* audio = sound_->next_before(due)) {
-      interleave(*audio);
-    }
-    const std::int64_t lead = to_ticks(sound_->lead(), video_->time_base);
+  if (tracks_ != nullptr) {
+    tracks_->write_before(due);
+    const std::int64_t lead = to_ticks(tracks_->lead(), video_->time_base);
     video.pts += lead;
     video.dts += lead;
   }
   video.stream_index = video_->index;
-  interleave(video);
+  ffmpeg::check(av_interleaved_write_frame(output_.get(), &video), cannot_write);
 }
 
 void Muxer::finish() {
-  while (AVPacket* audio = sound_ != nullptr ? sound_->next_of_rest(end_) : nullptr) {
-    interleave(*audio);
+  if (tracks_ != nullptr) {
+    tracks_->write_rest(end_);
   }
   const PlainNumbers plain_numbers;  // for Matroska's durations
   ffmpeg::check(av_write_trailer(output_.get()), cannot_write);
   ffmpeg::check(avio_closep(&output_->pb), cannot_write);
-}
-
-void Muxer::interleave(AVPacket& packet) {
-  ffmpeg::check(av_interleaved_write_frame(output_.get(), &packet), cannot_write);
+  if (tracks_ != nullptr) {
+    tracks_->check_finished(file_);
+  }
 }
 
 }  // namespace blitlens

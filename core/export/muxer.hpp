@@ -3,35 +3,28 @@
 #include <filesystem>
 
 #include "core/export/encoder.hpp"
+#include "core/export/output.hpp"
 
 namespace blitlens {
 
-class Soundtrack;
+class SourceTracks;
 
-/// Closes its file too.
-void close_output(AVFormatContext* output);
-using OutputPtr = Owned<AVFormatContext, close_output>;
-
-/// With no streams and no file yet.
-OutputPtr make_output(const FileType& type);
-
-/// Writes an encoder's packets to a file, with audio in between.
+/// Writes an encoder's packets to a file, with the input's other tracks in between.
 class Muxer : Immovable {
  public:
-  /// `sound` may be null, and outlives this.
-  Muxer(const std::filesystem::path& file, const FileType& type, const Encoder& encoder,
-        Orientation orientation, Soundtrack* sound);
+  /// `tracks` may be null, and outlives this.
+  Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
+        Orientation orientation, SourceTracks* tracks);
 
   void write(AVPacket& video);
   void finish();
 
  private:
-  void interleave(AVPacket& packet);
-
+  std::filesystem::path file_;
   OutputPtr output_;
   AVStream* video_;
   AVRational tick_;
-  Soundtrack* sound_;
+  SourceTracks* tracks_;
   Duration end_{};
 };
 

@@ -13,7 +13,7 @@
 
 namespace blitlens {
 
-/// Counts from 0, in display order, the frames that a full decode yields.
+/// Counts a file's frames from 0, in display order.
 using FrameNumber = std::int64_t;
 
 /// From `first` to `last`, both included.
@@ -44,6 +44,12 @@ constexpr std::string_view name(Scan scan) {
   return names.at(static_cast<std::size_t>(scan));
 }
 
+enum class Integrity : std::uint8_t {
+  intact,     ///< as far as the decoder can tell
+  concealed,  ///< a part of it could not be read, and has been painted over
+  lost,       ///< it does not decode, and a neighbouring frame's picture stands in for it
+};
+
 /// What the stream says of a frame, which changes nothing in how it is shown.
 struct Coding {
   std::string_view pixel_format;  ///< by FFmpeg's name, before any repacking; in static storage
@@ -51,6 +57,7 @@ struct Coding {
   bool is_key = false;
   Scan scan = Scan::progressive;
   ColourCodes codes;
+  Integrity integrity = Integrity::intact;
 
   bool operator==(const Coding&) const = default;
 };

@@ -7,9 +7,11 @@
 
 #include "core/base/error.hpp"
 #include "core/base/plain_numbers.hpp"
+#include "core/media/matroska.hpp"
+#include "core/media/mp4.hpp"
 #include "core/media/size_limit.hpp"
 
-namespace blitlens::ffmpeg {
+namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
@@ -64,36 +66,6 @@ int best_stream(AVFormatContext& container, std::span<const StreamInfo> videos) 
   return std::ranges::max_element(videos, {}, merit)->index;
 }
 
-ContainerPtr read_header(const fs::path& path, const std::optional<RawFormat>& raw) {
-  const AVInputFormat* format = raw ? av_find_input_format("rawvideo") : recognise(path);
-
-  // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "pattern_type", "none", 0);
-  // An unfinished playlist is a recording to read from its start, not a broadcast to wait for.
-  av_dict_set(&options, "live_start_index", "0", 0);
-  av_dict_set(&options, "max_reload", "1", 0);
-  if (raw) {
-    const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
-    av_dict_set(&options, "video_size", size.c_str(), 0);
-    av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
-  }
-  take_logged_error();
-  take_refused_size();
-  AVFormatContext* opened = nullptr;
-  const int status = avformat_open_input(&opened, url_of(path).c_str(), format, &options);
-  av_dict_free(&options);
-  if (status < 0) {
-    check_size(take_refused_size());
-  }
-  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
-    reject_content();
-  }
-  check(status, "cannot be opened");
-  return ContainerPtr(opened);
-}
-
 Size coded_size(const AVStream& stream) {
   return {stream.codecpar->width, stream.codecpar->height};
 }
@@ -117,7 +89,7 @@ bool probe(AVFormatContext& container, bool is_wary) {
     av_dict_free(&own);
   }
 
-  const Size refused = take_refused_size();
+  const Size refused = ffmpeg::take_refused_size();
   bool is_known = true;
   for (std::size_t i = 0; i < streams.size(); ++i) {
     AVCodecParameters& coded = *streams[i]->codecpar;
@@ -126,7 +98,7 @@ bool probe(AVFormatContext& container, bool is_wary) {
       continue;
     }
     if (const Size size = claimed[i].area() > 0 ? claimed[i] : refused; !is_within_limits(size)) {
-      coded.width = size.width;  // for `select_stream` to refuse, if this is the one wanted
+      coded.width = size.width;  // for `select_video` to refuse, if this is the one wanted
       coded.height = size.height;
       check_size(status < 0 ? size : Size{});
     } else {
@@ -141,44 +113,95 @@ bool probe(AVFormatContext& container, bool is_wary) {
 
 }  // namespace
 
-ContainerPtr open_container(const fs::path& path, const std::optional<RawFormat>& raw) {
+Container::Container(const fs::path& path, const std::optional<RawFormat>& raw)
+    : path_(path), file_(std::make_shared<FileBytes>(path)) {
   if (!raw && is_headerless(path)) {
     throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
   }
-  const PlainNumbers plain_numbers;
-  ContainerPtr container = read_header(path, raw);
-  if (!raw && !probe(*container, true)) {
-    container = read_header(path, raw);
-    probe(*container, false);
-  }
-  return container;
+  open(raw ? av_find_input_format("rawvideo") : recognise(path), raw);
 }
 
-bool is_still(const AVFormatContext& container) {
+Container::Container(const Container& other, std::int64_t start)
+    : path_(other.path_), file_(other.file_), start_(start) {
+  open(&other.format(), std::nullopt);
+}
+
+void Container::open(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
+  const PlainNumbers plain_numbers;
+  read_header(format, raw);
+  if (!raw && !probe(*context_, true)) {
+    read_header(format, raw);
+    probe(*context_, false);
+  }
+}
+
+void Container::read_header(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
+  context_.reset();
+  if (format != nullptr && FilePart::suits(*format)) {
+    part_.emplace(file_, *format, start_);
+  }
+  AVFormatContext* opened = ffmpeg::allocated(avformat_alloc_context());
+  opened->pb = part_ ? part_->io() : nullptr;
+
+  // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);
+  // An unfinished playlist is a recording to read from its start, not a broadcast to wait for.
+  av_dict_set(&options, "live_start_index", "0", 0);
+  av_dict_set(&options, "max_reload", "1", 0);
+  if (raw) {
+    const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
+    av_dict_set(&options, "video_size", size.c_str(), 0);
+    av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
+  }
+  ffmpeg::take_logged_error();
+  ffmpeg::take_refused_size();
+  const int status = avformat_open_input(&opened, url_of(path_).c_str(), format, &options);
+  av_dict_free(&options);
+  if (status < 0) {
+    check_size(ffmpeg::take_refused_size());
+  }
+  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
+    reject_content();
+  }
+  ffmpeg::check(status, "cannot be opened");
+  context_.reset(opened);
+}
+
+bool Container::is_still() const {
   // Content cannot tell a photograph with previews after it from a stream of JPEGs, so names do.
-  const AVOutputFormat* named = av_guess_format(nullptr, container.url, nullptr);
-  return std::string_view(container.iformat->name).ends_with("_pipe") && named != nullptr &&
+  const AVOutputFormat* named = av_guess_format(nullptr, context_->url, nullptr);
+  return std::string_view(format().name).ends_with("_pipe") && named != nullptr &&
          std::string_view(named->name) == "image2";
 }
 
-std::vector<StreamInfo> video_streams(const AVFormatContext& container) {
+bool Container::has_timestamps() const {
+  // The raw video demuxers do not all say so with the flag, but they share an options class.
+  const AVClass* options = format().priv_class;
+  const bool is_raw =
+      options != nullptr && std::string_view(options->class_name).ends_with("raw video demuxer");
+  return (format().flags & AVFMT_NOTIMESTAMPS) == 0 && !is_raw;
+}
+
+std::vector<StreamInfo> Container::video_streams() const {
   std::vector<StreamInfo> videos;
-  for (const AVStream* stream : std::span(container.streams, container.nb_streams)) {
+  for (const AVStream* stream : streams()) {
     if (const AVCodecParameters& coded = *stream->codecpar;
         coded.codec_type == AVMEDIA_TYPE_VIDEO) {
-      const AVDictionaryEntry* title = av_dict_get(stream->metadata, "title", nullptr, 0);
+      const std::optional<Crop> crop = crop_of(*stream);
       videos.push_back({.index = stream->index,
                         .codec = avcodec_get_name(coded.codec_id),
-                        .size = {coded.width, coded.height},
-                        .title = title != nullptr ? title->value : "",
+                        .size = crop ? crop->kept.size : coded_size(*stream),
+                        .title = ffmpeg::tag_of(stream->metadata, "title"),
                         .is_cover_art = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0});
     }
   }
   return videos;
 }
 
-AVStream& select_stream(AVFormatContext& container, std::optional<int> wanted) {
-  const std::vector<StreamInfo> videos = video_streams(container);
+AVStream& Container::select_video(std::optional<int> wanted) const {
+  const std::vector<StreamInfo> videos = video_streams();
   if (videos.empty()) {
     throw Error("has no video stream");
   }
@@ -187,26 +210,31 @@ AVStream& select_stream(AVFormatContext& container, std::optional<int> wanted) {
     std::ranges::transform(videos, indices.begin(), &StreamInfo::index);
     throw Error("has no video stream {}, only {}", *wanted, fmt::join(indices, ", "));
   }
-  const int chosen = wanted ? *wanted : best_stream(container, videos);
-  const std::span streams(container.streams, container.nb_streams);
-  if (is_text(streams[chosen]->codecpar->codec_id)) {
+  AVStream& chosen = *streams()[wanted ? *wanted : best_stream(*context_, videos)];
+  if (is_text(chosen.codecpar->codec_id)) {
     throw Error("not a video file");
   }
-  check_size(coded_size(*streams[chosen]));
-  for (AVStream* stream : streams) {
-    stream->discard = stream->index == chosen ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
-  }
-  return *streams[chosen];
+  check_size(coded_size(chosen));
+  return chosen;
 }
 
-}  // namespace blitlens::ffmpeg
+int Container::rank_of(const AVStream& stream) const {
+  return static_cast<int>(
+      std::ranges::count(streams().first(stream.index), stream.codecpar->codec_type,
+                         [](const AVStream* other) { return other->codecpar->codec_type; }));
+}
 
-namespace blitlens {
+std::optional<Crop> Container::crop_of(const AVStream& video) const {
+  if (ffmpeg::is_matroska(format())) {
+    return matroska::crop_of(*file_, start_, rank_of(video));
+  }
+  return ffmpeg::is_mp4(format()) ? mp4::crop_of(*file_, video.id) : std::nullopt;
+}
 
 bool is_headerless(const std::filesystem::path& path) {
   std::error_code unreadable;
   return av_match_ext(path.c_str(), "yuv,nv12,i420,p010,rgb,cif,qcif") != 0 &&
-         is_regular_file(path, unreadable) && ffmpeg::recognise(path) == nullptr;
+         is_regular_file(path, unreadable) && recognise(path) == nullptr;
 }
 
 }  // namespace blitlens

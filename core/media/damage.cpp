@@ -1,11 +1,13 @@
 #include "core/media/damage.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace blitlens {
 
 void Damage::add(const Damage& other) {
-  near = near ? near : other.near;
+  near = near && other.near ? std::min(near, other.near) : std::max(near, other.near);
   ends_early = ends_early || other.ends_early;
   last_frame = other.last_frame ? other.last_frame : last_frame;
 }

@@ -3,6 +3,8 @@
 #include <string>
 #include <utility>
 
+#include "core/media/blank_marks.hpp"
+#include "core/media/codec_traits.hpp"
 #include "core/media/library.hpp"
 #include "core/media/nal_units.hpp"
 #include "core/media/size_limit.hpp"
@@ -68,20 +70,27 @@ std::string ffmpeg::nvdec_codecs() {
   return names;
 }
 
-Decoder::Decoder(const AVStream& stream, std::shared_ptr<const NvdecDevice> nvdec,
-                 std::shared_ptr<FramePool> pool, int frames_held)
-    : nvdec_(std::move(nvdec)), pool_(std::move(pool)), parameters_(stream.codecpar) {
-  const AVCodecID id = stream.codecpar->codec_id;
+Decoder::Decoder(const AVCodecParameters& stream, DecoderSetup setup)
+    : nvdec_(std::move(setup.nvdec)),
+      pool_(std::move(setup.pool)),
+      parameters_(ffmpeg::copy_of(stream)),
+      paints_black_(setup.is_repeatable || !has_clean_keyframes(stream)),
+      stamps_(!paints_black_ && !conceals_damage(stream)) {
+  const AVCodecID id = stream.codec_id;
   const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
-  ffmpeg::check(avcodec_parameters_to_context(context_.get(), stream.codecpar),
+  ffmpeg::check(avcodec_parameters_to_context(context_.get(), &stream),
                 "cannot set up the decoder");
   context_->flags |= AV_CODEC_FLAG_UNALIGNED;  // crop exactly
-  context_->thread_count = nvdec_ ? 1 : 0;
+  context_->thread_count = nvdec_ || setup.is_repeatable ? 1 : 0;
   context_->opaque = this;
   if (nvdec_) {
     context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
-    context_->extra_hw_frames = frames_held;
+    context_->extra_hw_frames = setup.frames_held;
+#ifdef AV_HWACCEL_FLAG_UNSAFE_OUTPUT
+    // From version 6, FFmpeg copies each surface unless it is promised that few are held at once.
+    context_->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
+#endif
     context_->get_format = choose_format;
   } else if ((codec->capabilities & AV_CODEC_CAP_DR1) != 0) {
     context_->get_buffer2 = get_buffer;
@@ -111,7 +120,8 @@ void Decoder::send(const AVPacket* packet) {
     latest_idr_->dts = AV_NOPTS_VALUE;
   }
   is_draining_ = packet == nullptr;
-  if (packet != nullptr && ffmpeg::is_h264_without_picture(*packet, *parameters_)) {
+  if (packet != nullptr && parameters_->codec_id == AV_CODEC_ID_H264 &&
+      ffmpeg::is_without_picture(*packet, *parameters_)) {
     ++errors_excused_;
   }
   note_status(avcodec_send_packet(context_.get(), packet));
@@ -166,13 +176,36 @@ void Decoder::note_status(int status) {
   }
 }
 
+std::optional<std::int64_t> Decoder::take_spoilt_packet(std::int64_t up_to) {
+  const std::scoped_lock lock(mutex_);
+  const auto end = spoilt_packets_.upper_bound(up_to);
+  const auto last = end != spoilt_packets_.begin() ? std::optional(*std::prev(end)) : std::nullopt;
+  spoilt_packets_.erase(spoilt_packets_.begin(), end);
+  return last;
+}
+
+/// With the lock held, once that frame is complete.
+void Decoder::check_oldest_stamps() {
+  const auto oldest = stamped_.extract(stamped_.begin());
+  if (has_blank_marks(*oldest.mapped().frame, oldest.mapped().picture)) {
+    spoilt_frames_.insert(oldest.key());
+    spoilt_packets_.insert(oldest.key());
+  }
+}
+
 void Decoder::heed_threads(AVFrame* frame) {
   const std::scoped_lock lock(mutex_);
   check_size(std::exchange(refused_size_, {}));
-  if (frame != nullptr) {
-    check_size({frame->width, frame->height});  // not every decoder asks us for memory
-    frame->decode_error_flags |=
-        concealed_.erase(frame->pts) > 0 ? FF_DECODE_ERROR_CONCEALMENT_ACTIVE : 0;
+  if (frame == nullptr) {
+    return;
+  }
+  check_size({frame->width, frame->height});  // not every decoder asks us for memory
+  // When a frame comes out, every packet up to its own has been decoded.
+  while (!stamped_.empty() && stamped_.begin()->first <= frame->pts) {
+    check_oldest_stamps();
+  }
+  if (spoilt_frames_.erase(frame->pts) > 0) {
+    frame->decode_error_flags |= FF_DECODE_ERROR_CONCEALMENT_ACTIVE;
   }
 }
 
@@ -185,6 +218,10 @@ void Decoder::restart_at(const AVPacket& keyframe) {
   }
   is_draining_ = false;
   avcodec_flush_buffers(context_.get());
+  const std::scoped_lock lock(mutex_);
+  stamped_.clear();
+  spoilt_frames_.clear();
+  spoilt_packets_.clear();
 }
 
 // FFmpeg calls this again without CUDA among the offers if setting NVDEC up fails.
@@ -208,20 +245,54 @@ int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
     return AVERROR_INVALIDDATA;
   }
   pts_in_hand() = frame->pts;
-  ffmpeg::on_concealment(note_concealment);
+  ffmpeg::on_damage(note_damage);
   const int status = avcodec_default_get_buffer2(context, frame, flags);
-  if (status >= 0 && decoder.pool_) {
-    decoder.pool_->relocate(*frame);
+  try {
+    if (status >= 0) {
+      decoder.prepare(*frame, {context->width, context->height});
+    }
+  } catch (const std::bad_alloc&) {
+    return AVERROR(ENOMEM);
   }
   return status;
 }
 
+/// On the thread that is about to decode into it.
+void Decoder::prepare(AVFrame& frame, Size picture) {
+  if (pool_) {
+    pool_->relocate(frame);
+  }
+  // H.264's decoder makes up reference frames that are missing, and asks for each with the same
+  // pts.
+  if (const std::scoped_lock lock(mutex_); parameters_->codec_id == AV_CODEC_ID_H264) {
+    if (frame.pts == latest_allocated_) {
+      spoilt_packets_.insert(frame.pts);
+    }
+    latest_allocated_ = frame.pts;
+  }
+  if (paints_black_) {
+    paint_black(frame);
+  } else if (stamps_) {
+    constexpr std::size_t most_in_flight = 32;  // frames that fail never come out
+    stamp_blank_marks(frame, picture);
+    ffmpeg::FramePtr shared(ffmpeg::allocated(av_frame_clone(&frame)));
+    const std::scoped_lock lock(mutex_);
+    stamped_.emplace(frame.pts, Stamped{std::move(shared), picture});
+    if (stamped_.size() > most_in_flight) {
+      check_oldest_stamps();
+    }
+  }
+}
+
 // On several threads, the H.264 decoder sets its flag on a copy of the frame that nobody gets.
-void Decoder::note_concealment(const AVCodecContext& context) {
+void Decoder::note_damage(const AVCodecContext& context, bool is_concealed) {
   if (context.get_buffer2 == get_buffer) {
     Decoder& decoder = *static_cast<Decoder*>(context.opaque);
     const std::scoped_lock lock(decoder.mutex_);
-    decoder.concealed_.insert(pts_in_hand());
+    decoder.spoilt_packets_.insert(pts_in_hand());
+    if (is_concealed) {
+      decoder.spoilt_frames_.insert(pts_in_hand());
+    }
   }
 }
 

@@ -3,14 +3,18 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/media/container.hpp"
-#include "core/media/ffmpeg.hpp"
-#include "core/media/frame_index.hpp"
-#include "core/media/media_info.hpp"
+#include "core/media/packet_reader.hpp"
 #include "core/media/plain_frames.hpp"
-#include "core/media/witness.hpp"
+#include "core/media/stream_headers.hpp"
 
 namespace blitlens {
+
+/// A run of packets that one decoder can take: the video stream in one part of a file.
+struct VideoTrack {
+  std::shared_ptr<Container> part;
+  AVStream* stream = nullptr;
+  std::optional<Crop> crop;
+};
 
 /// The packets of one video stream of a local file.
 class Demuxer {
@@ -18,16 +22,17 @@ class Demuxer {
   /// Throws an Error that says what is wrong with the file.
   explicit Demuxer(const Input& input);
 
-  AVFormatContext& container() const { return *container_; }
-  AVStream& stream() const { return *stream_; }
+  /// That of the latest packet, or before any that of the first.
+  const std::shared_ptr<const VideoTrack>& track() const { return track_; }
+  const AVCodecParameters& parameters() const { return *track_->stream->codecpar; }
   MediaInfo info() const;
-
-  /// False for raw streams, whose timestamps FFmpeg invents, and differently after each seek.
-  bool has_timestamps() const;
+  /// Nominal.
+  Ratio frame_rate() const;
+  /// When the last frame ends, if the header says so. For once all packets have been read. MP4
+  /// stores their durations in decoding order, and Matroska often only the usual one.
+  std::optional<Duration> end_time() const;
 
   const std::optional<PlainFrames>& plain_frames() const { return plain_; }
-  /// Those of the plain frames, without reading any.
-  std::vector<PacketMark> known_packets() const;
 
   /// Moves on to the next packet. Empty at the end, or where the file stops making sense. Throws if
   /// the file has changed.
@@ -43,27 +48,24 @@ class Demuxer {
   bool ends_early() const { return ends_early_; }
 
  private:
-  const std::filesystem::path& first_file() const;
-  bool read_packet();
-  void look_for_damage();
-  bool is_cut_off() const;
-  bool has_given_up(int status) const;
-  bool read_up_to(const PacketMark& mark);
+  std::optional<PacketMark> next_plain_frame();
+  void enter(const SourcePacket& packet);
+  PacketMark mark_of(const SourcePacket& packet);
+  void look_for_damage(const SourcePacket& packet);
 
   Input input_;
   std::optional<PlainFrames> plain_;  // the container then only describes them
-  WitnessedFile file_;
-  ffmpeg::ContainerPtr container_;
-  AVStream* stream_;
+  PacketReader reader_;
+  std::shared_ptr<const VideoTrack> track_;
   ffmpeg::PacketPtr packet_;
-  bool packet_is_unread_ = false;
-  decltype(PacketMark::palette) palette_;
   std::int64_t next_ordinal_ = 0;
+  std::optional<PacketMark> sought_;  // until `next` has given it
+  StreamHeaders::Shared headers_;
+  std::shared_ptr<const PacketMark> latest_key_;
+  std::vector<unsigned> tiff_tags_;  // the latest image's
+  std::optional<Duration> shift_;    // the latest packet's
 
-  std::int64_t latest_position_ = 0;  // of the latest packet that had one
-  int latest_bytes_ = 0;
   std::int64_t latest_dts_ = AV_NOPTS_VALUE;
-  bool has_lost_track_ = false;  // since the packet before
   std::optional<std::int64_t> suspect_packet_;
   std::optional<std::int64_t> damaged_packet_;
   bool ends_early_ = false;

@@ -46,11 +46,6 @@ void FrameCache::set_aside(std::size_t bytes, Focus focus) {
   trim(focus);
 }
 
-void FrameCache::clear() {
-  frames_.clear();
-  report_ = {.bytes = set_aside_, .limit = report_.limit};
-}
-
 void FrameCache::trim(Focus focus) {
   // Going back costs a decode from a keyframe for each cacheful, so most of it is kept for that.
   const int weight_of_later = focus.is_backward ? 8 : 1;

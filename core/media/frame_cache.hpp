@@ -37,7 +37,6 @@ class FrameCache {
   void set_limit(std::size_t limit, Focus focus);
   /// Counts frames that are held elsewhere against the limit: so many bytes in all.
   void set_aside(std::size_t bytes, Focus focus);
-  void clear();
 
  private:
   struct Kept {

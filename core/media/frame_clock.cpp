@@ -1,54 +1,51 @@
 #include "core/media/frame_clock.hpp"
 
+#include <algorithm>
+
+#include "core/media/ffmpeg.hpp"
+
 namespace blitlens {
 namespace {
 
-constexpr AVRational nanosecond{1, 1'000'000'000};
+using namespace std::chrono_literals;
 
-Duration period_of(Ratio rate) {
-  return Duration(av_rescale(nanosecond.den, rate.denominator, rate.numerator));
-}
-
-Duration longest_gap_in(const AVFormatContext& container) {
-  using namespace std::chrono_literals;
-  return (container.iformat->flags & AVFMT_TS_DISCONT) != 0 ? longest_gap_in_a_broadcast
-                                                            : Duration(24h);
-}
+/// A timestamp beyond these is corrupt, and the clock goes on from it as if it had been on time.
+constexpr Duration longest_still = 24h;
+constexpr Duration longest_lag = 1s;
 
 }  // namespace
 
-FrameClock::FrameClock(const Demuxer& demuxer)
-    : time_base_(demuxer.stream().time_base),
-      nominal_duration_(period_of(demuxer.info().frame_rate)),
-      has_timestamps_(demuxer.has_timestamps()),
-      longest_gap_(longest_gap_in(demuxer.container())) {}
+FrameClock::FrameClock(Ratio nominal_rate)
+    : nominal_duration_(from_ticks(1, {nominal_rate.denominator, nominal_rate.numerator})) {}
 
 void FrameClock::restart(Duration time) {
   time_ = time;
   duration_ = {};
-  timestamp_.reset();
+  origin_ = last_stamp_ = std::nullopt;
 }
 
-Duration FrameClock::advance(std::int64_t timestamp, std::int64_t duration) {
-  const auto is_plausible = [&](Duration gap) { return gap > Duration{} && gap <= longest_gap_; };
-
+Duration FrameClock::advance(std::optional<Duration> media_time, Duration duration) {
   Duration step = duration_;
-  if (has_timestamps_ && timestamp != AV_NOPTS_VALUE) {
-    const Duration stamped = to_duration(timestamp);
-    if (timestamp_ && is_plausible(stamped - *timestamp_)) {
-      step = stamped - *timestamp_;
+  if (media_time && media_time != last_stamp_) {
+    const Duration wanted = origin_ ? *media_time - *origin_ - time_ : Duration::max();
+    if (wanted > longest_still || wanted < -longest_lag) {
+      origin_ = *media_time - (time_ + step);
+    } else {
+      step = wanted > Duration{} ? wanted : std::max(duration_ / 8, 1ns);  // to catch up
     }
-    timestamp_ = stamped;
-  } else if (timestamp_) {
-    *timestamp_ += step;
+    last_stamp_ = media_time;
   }
   time_ += step;
-  duration_ = is_plausible(to_duration(duration)) ? to_duration(duration) : nominal_duration_;
+  duration_ = duration > Duration{} ? duration : nominal_duration_;
   return time_;
 }
 
-Duration FrameClock::to_duration(std::int64_t ticks) const {
-  return Duration(av_rescale_q(ticks, time_base_, nanosecond));
+void FrameClock::end_at(Duration media_time) {
+  // Headers round the length, to milliseconds at worst.
+  if (const Duration left = media_time - origin_.value_or(media_time) - time_;
+      left > duration_ + 2ms && left <= longest_still) {
+    duration_ = left;
+  }
 }
 
 }  // namespace blitlens

@@ -1,42 +1,35 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "core/base/time.hpp"
-#include "core/media/demuxer.hpp"
+#include "core/image/geometry.hpp"
 
 namespace blitlens {
 
-/// In a broadcast stream a longer gap is a splice. Elsewhere it is a still picture.
-inline constexpr Duration longest_gap_in_a_broadcast = std::chrono::seconds(10);
-
-/// Turns a stream's timestamps, taken in display order, into times that start at 0 and always
-/// increase. Where a timestamp is missing, repeats or jumps, the frame before lasts as long as its
-/// packet said.
+/// Gives frames, taken in display order, times that start at 0 and always increase. A frame keeps
+/// the media time of its packet wherever that is possible, so the picture stays with the sound.
+/// Where a time is missing or repeats, the frame before lasts as long as its packet said.
 class FrameClock {
  public:
-  explicit FrameClock(const Demuxer& demuxer);
+  explicit FrameClock(Ratio nominal_rate);
 
-  /// Gives the next frame this time, whatever its timestamp.
+  /// Gives the next frame this time, whatever its media time.
   void restart(Duration time);
 
-  /// The next frame's time. Both arguments are in the stream's units, and may be unknown.
-  Duration advance(std::int64_t timestamp, std::int64_t duration);
+  /// The next frame's time. A duration of 0 is not known.
+  Duration advance(std::optional<Duration> media_time, Duration duration);
+  /// Says that the latest frame is the last, and lasts until this media time.
+  void end_at(Duration media_time);
   /// When the latest frame should end.
   Duration end() const { return time_ + duration_; }
 
  private:
-  Duration to_duration(std::int64_t ticks) const;
-
-  AVRational time_base_;
   Duration nominal_duration_;
-  bool has_timestamps_;
-  Duration longest_gap_;
-
   Duration time_{};
-  Duration duration_{};
-  std::optional<Duration> timestamp_;
+  Duration duration_{};                 // 0 before the first frame
+  std::optional<Duration> origin_;      // the media time of time 0
+  std::optional<Duration> last_stamp_;  // the latest media time that it was given
 };
 
 }  // namespace blitlens

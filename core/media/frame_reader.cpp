@@ -4,17 +4,43 @@
 
 #include "core/base/naming_file.hpp"
 #include "core/media/frame_import.hpp"
+#include "core/media/numbered_frames.hpp"
 #include "core/media/repacker.hpp"
-#include "core/media/sequence.hpp"
 #include "core/media/tags.hpp"
 #include "core/timing/nvtx.hpp"
 
 namespace blitlens {
 namespace {
 
-bool agrees_with(const FrameIndex& index, FrameNumber number,
-                 const std::optional<Decoded>& decoded) {
-  return number >= index.count() || (decoded && decoded->packet.ordinal == index.packets[number]);
+/// Null unless the container crops pictures of this size.
+const Crop* crop_for(const Decoded& decoded) {
+  const AVFrame& frame = *decoded.frame;
+  const Size size{frame.width - static_cast<int>(frame.crop_left),
+                  frame.height - static_cast<int>(frame.crop_top)};
+  const std::optional<Crop>& crop = decoded.track->crop;
+  return crop && crop->whole == size ? &*crop : nullptr;
+}
+
+bool splits_chroma(const Crop& crop, AVPixelFormat format) {
+  const AVPixFmtDescriptor& described = *av_pix_fmt_desc_get(format);
+  return crop.kept.x % (1 << described.log2_chroma_w) != 0 ||
+         crop.kept.y % (1 << described.log2_chroma_h) != 0;
+}
+
+Presentation presentation_of(const NumberedFrames::Found& found, FrameNumber number) {
+  const Decoded& decoded = *found.decoded;
+  const VideoTrack& track = *decoded.track;
+  const StreamHeaders::Shared& headers = decoded.packet.headers;
+  const Crop* crop = crop_for(decoded);
+  return {.number = number,
+          .time = found.time,
+          .duration = found.duration,
+          .orientation = ffmpeg::orientation_of(*track.stream, *decoded.frame,
+                                                headers ? headers->orientation() : std::nullopt),
+          .pixel_aspect =
+              crop != nullptr && crop->pixel_aspect
+                  ? *crop->pixel_aspect
+                  : ffmpeg::pixel_aspect_of(track.part->context(), *track.stream, *decoded.frame)};
 }
 
 }  // namespace
@@ -26,13 +52,13 @@ auto FrameReader::falling_back(const Work& work) {
     try {
       return work();
     } catch (const Unavailable& nvdec) {
-      sequence_.reset();
+      frames_->close();
       if (!fall_back(nvdec.what())) {
         throw;
       }
       return work();
     } catch (const Error&) {
-      sequence_.reset();  // it may have lost a packet
+      frames_->close();
       throw;
     }
   });
@@ -41,145 +67,73 @@ auto FrameReader::falling_back(const Work& work) {
 FrameReader::FrameReader(Input input, DecoderOptions options)
     : info_{.input = std::move(input)},
       options_(std::move(options)),
+      frames_(std::make_unique<NumberedFrames>(info_.input)),
       repacker_(std::make_unique<Repacker>()) {
-  falling_back([this] { reopen(); });
-  info_ = sequence_->demuxer().info();
+  frames_->use_decoder({options_.nvdec, options_.pool, options_.frames_held});
+  info_ = falling_back([this] { return frames_->demuxer().info(); });
 }
 
 FrameReader::~FrameReader() = default;
 
 void FrameReader::use_index(SharedIndex index) {
-  if (index == index_) {
-    return;
+  frames_->use_index(std::move(index));
+}
+
+FrameNumber FrameReader::index_now() {
+  if (!frames_->index()) {
+    use_index(index_of(info_.input));
   }
-  if (index_ && index_->is_complete) {  // what has been counted since a jump rests on it
-    sequence_.reset();
-    counted_.reset();
-  }
-  index_ = std::move(index);
-  index_is_refuted_ = false;
-  has_met_a_false_keyframe_ = false;
+  return frames_->index()->count();
+}
+
+bool FrameReader::has_met_a_false_keyframe() const {
+  return frames_->has_met_a_false_keyframe();
 }
 
 std::optional<FrameNumber> FrameReader::count() const {
-  return counted_ || !index_ || !index_->is_complete ? counted_ : index_->count();
+  return frames_->count();
 }
 
 Damage FrameReader::damage() const {
-  Damage all = index_ ? index_->damage : Damage{};
-  all.add(damage_);
-  const std::optional<FrameNumber> frames = index_is_refuted_ ? counted_ : count();
-  all.last_frame = frames ? std::optional(*frames - 1) : std::nullopt;
-  return all;
+  return frames_->damage();
 }
 
 FrameNumber FrameReader::start_for(FrameNumber number) const {
-  const SeekPoint* nearest = seek_point_for(number);
-  const FrameNumber restart = nearest != nullptr ? nearest->number : 0;
-  const FrameNumber next = sequence_ ? sequence_->next_number() : 0;
-  return next <= number ? std::max(next, restart) : restart;
+  return frames_->start_for(number);
 }
 
 std::optional<Frame> FrameReader::read(FrameNumber number, const std::function<bool()>& give_up) {
   const NvtxRange range("decode");
-  return falling_back([&] {
-    const bool exists = number >= 0 && number < count().value_or(number + 1);
-    std::optional<Frame> frame = exists ? decode_up_to(number, give_up) : std::nullopt;
+  return falling_back([&]() -> std::optional<Frame> {
+    const std::optional<NumberedFrames::Found> found = frames_->find(number, give_up);
     if (count() == 0) {
       throw Error("no frame of its {} stream can be decoded", info_.codec);
     }
+    if (!found) {
+      return std::nullopt;
+    }
+    const Decoded& decoded = *found->decoded;
+    Frame frame = import(decoded);
+    frame.presentation = presentation_of(*found, number);
+    if (found->is_lost) {
+      frame.coding = {.pixel_format = frame.coding.pixel_format,
+                      .scan = frame.coding.scan,
+                      .codes = frame.coding.codes,
+                      .integrity = Integrity::lost};
+    }
+    frame.decode_start = found->started;
+    frame.decode_time = Clock::now() - found->started - frame.repack_time.value_or(Duration{});
     return frame;
   });
-}
-
-FrameNumber FrameReader::index_now() {
-  if (!index_) {
-    use_index(index_of(info_.input));
-  }
-  return index_->count();
-}
-
-std::optional<Frame> FrameReader::read_exactly(FrameNumber number) {
-  std::optional<Frame> frame = read(number);
-  if (index_is_refuted_ && !index_->is_decoded) {
-    use_index(index_by_decoding(info_.input));
-    frame = read(number);
-  }
-  return frame;
 }
 
 bool FrameReader::fall_back(const std::string& why) {
   if (!options_.nvdec || options_.insist_on_nvdec) {
     return false;
   }
-  sequence_.reset();
   options_ = {.why_not_nvdec = why, .pool = options_.pool};
+  frames_->use_decoder({.pool = options_.pool});
   return true;
-}
-
-void FrameReader::reopen() {
-  sequence_.reset();  // first, so that two decoders never hold GPU memory at once
-  sequence_ =
-      std::make_unique<Sequence>(info_.input, options_.nvdec, options_.pool, options_.frames_held);
-  jumped_to_ = 0;
-}
-
-/// Puts the sequence on the last seek point at or before the frame that works, or at the start.
-void FrameReader::restart_for(FrameNumber number) {
-  // A container may mark as a keyframe what is none.
-  constexpr int attempts = 3;
-  for (int attempt = 0; attempt < attempts; ++attempt) {
-    const SeekPoint* point = seek_point_for(number);
-    if (point == nullptr) {
-      break;
-    }
-    if (sequence_->jump(*point, index_->times.at(point->number))) {
-      jumped_to_ = point->number;
-      return;
-    }
-    has_met_a_false_keyframe_ = true;
-    number = point->number - 1;
-  }
-  reopen();
-}
-
-const SeekPoint* FrameReader::seek_point_for(FrameNumber number) const {
-  return index_ ? index_->seek_point_for(number) : nullptr;
-}
-
-std::optional<Frame> FrameReader::decode_up_to(FrameNumber number,
-                                               const std::function<bool()>& give_up) {
-  if (!sequence_) {
-    reopen();
-  }
-  if (start_for(number) != sequence_->next_number()) {
-    restart_for(number);
-  }
-
-  std::optional<FrameNumber> strayed_at;
-  while (!give_up || !give_up()) {
-    const FrameNumber next = sequence_->next_number();
-    const auto started = Clock::now();
-    std::optional<Decoded> decoded = sequence_->next();
-    if (index_ && !index_is_refuted_ && !agrees_with(*index_, next, decoded)) {
-      // Started at a late open GOP, FFmpeg's H.264 decoder loses frames that it still holds at the
-      // end. So after a jump the index is believed, unless an earlier start goes the same way.
-      if (jumped_to_ > 0 && std::exchange(strayed_at, next) != next) {
-        restart_for(jumped_to_ - 1);
-        continue;
-      }
-      index_is_refuted_ = true;
-    }
-    damage_.add(sequence_->damage());
-    if (!decoded) {
-      counted_ = next;
-      break;
-    }
-    if (next == number) {
-      return finish(std::move(*decoded), started);
-    }
-  }
-  return std::nullopt;
 }
 
 /// One figure for the whole stream. Decoders pass the frames' own on or not as they were started,
@@ -187,51 +141,40 @@ std::optional<Frame> FrameReader::decode_up_to(FrameNumber number,
 int FrameReader::peak_nits(const Decoded& decoded) {
   if (!peak_nits_) {
     const std::optional<Decoded> first =
-        decoded.number > 0 ? Sequence(info_.input, nullptr).next() : std::nullopt;
-    peak_nits_ =
-        ffmpeg::peak_nits_of(sequence_->demuxer().stream(), *(first ? *first : decoded).frame);
+        decoded.packet.ordinal > 0 ? Sequence(info_.input, {}).next() : std::nullopt;
+    const Decoded& told = first ? *first : decoded;
+    peak_nits_ = ffmpeg::peak_nits_of(*told.track->stream, *told.frame);
   }
   return *peak_nits_;
 }
 
-Frame FrameReader::finish(Decoded decoded, Clock::time_point started) {
-  const Demuxer& demuxer = sequence_->demuxer();
-  Presentation presentation{.number = decoded.number,
-                            .time = decoded.time,
-                            .duration = decoded.duration,
-                            .orientation = ffmpeg::orientation_of(demuxer.stream(), *decoded.frame),
-                            .pixel_aspect = ffmpeg::pixel_aspect_of(
-                                demuxer.container(), demuxer.stream(), *decoded.frame)};
-  if (index_ && !index_is_refuted_ && decoded.number < index_->count()) {
-    presentation.time = index_->times[decoded.number];
-    presentation.duration = index_->times[decoded.number + 1] - presentation.time;
-  }
-
-  if (options_.nvdec) {
-    options_.nvdec->wait();
-  }
-  const AVPixelFormat coded_format = options_.nvdec
-                                         ? sequence_->decoder().context().sw_pix_fmt
-                                         : static_cast<AVPixelFormat>(decoded.frame->format);
-  const Coding coding = ffmpeg::coding_of(*decoded.frame, coded_format);
-  const int peak = ffmpeg::colour_of(*decoded.frame).transfer == Transfer::pq
-                       ? peak_nits(decoded)
-                       : Colour::assumed_peak_nits;
-  const auto decoded_at = Clock::now();
+Frame FrameReader::import(const Decoded& decoded) {
+  const AVFrame& source = *decoded.frame;
+  const Crop* crop = crop_for(decoded);
+  const bool needs_full_chroma = crop != nullptr && splits_chroma(*crop, decoded.coded_format);
+  const auto shared = [&] { return ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(&source))); };
   Frame frame;
   if (options_.nvdec) {
-    frame = ffmpeg::import_nvdec_frame(std::move(decoded.frame), coded_format, options_.nvdec);
-  } else if (Repacker::is_needed_for(*decoded.frame)) {
-    frame = ffmpeg::import_host_frame(repacker_->repack(*decoded.frame, options_.pool.get()));
-    frame.repack_time = Clock::now() - decoded_at;
+    if (needs_full_chroma) {
+      throw Unavailable({"the file is cropped between two chroma samples", use_software_decoding});
+    }
+    options_.nvdec->wait();
+    frame = ffmpeg::import_nvdec_frame(shared(), decoded.coded_format, options_.nvdec);
+  } else if (needs_full_chroma || Repacker::is_needed_for(source)) {
+    const auto began = Clock::now();
+    frame = ffmpeg::import_host_frame(
+        repacker_->repack(source, options_.pool.get(), needs_full_chroma));
+    frame.repack_time = Clock::now() - began;
   } else {
-    frame = ffmpeg::import_host_frame(std::move(decoded.frame));
+    frame = ffmpeg::import_host_frame(shared());
   }
-  frame.format().colour.peak_nits = peak;
-  frame.presentation = presentation;
-  frame.coding = coding;
-  frame.decode_start = started;
-  frame.decode_time = decoded_at - started;
+  if (crop != nullptr) {
+    std::visit([&](auto& picture) { picture = picture.region(crop->kept); }, frame.picture);
+  }
+  frame.format().colour.peak_nits = frame.format().colour.transfer == Transfer::pq
+                                        ? peak_nits(decoded)
+                                        : Colour::assumed_peak_nits;
+  frame.coding = ffmpeg::coding_of(source, decoded.coded_format);
   return frame;
 }
 

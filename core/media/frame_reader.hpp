@@ -14,8 +14,8 @@
 
 namespace blitlens {
 
+class NumberedFrames;
 class Repacker;
-class Sequence;
 struct Decoded;
 
 struct DecoderOptions {
@@ -35,7 +35,7 @@ struct DecoderReport {
 };
 
 /// Reads a file's frames by number. Frame N is the same picture in whatever order they are asked
-/// for. For one thread at a time. Every Error names the file.
+/// for, with an index or without. For one thread at a time. Every Error names the file.
 class FrameReader : Immovable {
  public:
   FrameReader(Input input, DecoderOptions options);
@@ -46,14 +46,13 @@ class FrameReader : Immovable {
   DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
 
   /// Without an index, the only way back is from the start, and forward through every frame.
-  /// An incomplete one must give way only to one that continues it.
+  /// Null changes nothing.
   void use_index(SharedIndex index);
-  /// Whether decoding has shown the index to be wrong. Numbers then depend on the way taken to
-  /// them, until one from `index_by_decoding` takes its place.
-  bool index_is_refuted() const { return index_is_refuted_; }
+  /// Reads through the file for an index, unless it has one. Returns the number of frames.
+  FrameNumber index_now();
   /// Whether one of the index's keyframes has turned out to be no place to start. Reading on from
   /// an earlier one is as exact, and slower.
-  bool has_met_a_false_keyframe() const { return has_met_a_false_keyframe_; }
+  bool has_met_a_false_keyframe() const;
   /// Known from the index, or once reading has reached the end.
   std::optional<FrameNumber> count() const;
 
@@ -67,36 +66,19 @@ class FrameReader : Immovable {
   /// An NVDEC frame is complete, and can be used on any stream. Mind `frames_held`.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
 
-  // For a user that has no Indexer, and can wait.
-
-  /// Reads through the file for an index, unless it has one. Returns the number of frames.
-  FrameNumber index_now();
-  /// As `read`, but if that refutes the index, it makes one by decoding and reads again.
-  std::optional<Frame> read_exactly(FrameNumber number);
-
   /// Goes on in software. False if it is there already, or insists on NVDEC.
   bool fall_back(const std::string& why);
 
  private:
   template <class Work>
   auto falling_back(const Work& work);
-  void reopen();
-  void restart_for(FrameNumber number);
-  const SeekPoint* seek_point_for(FrameNumber number) const;
-  std::optional<Frame> decode_up_to(FrameNumber number, const std::function<bool()>& give_up);
   int peak_nits(const Decoded& decoded);
-  Frame finish(Decoded decoded, Clock::time_point started);
+  Frame import(const Decoded& decoded);
 
   MediaInfo info_;
   DecoderOptions options_;
-  std::unique_ptr<Sequence> sequence_;
-  FrameNumber jumped_to_ = 0;  // 0 if the sequence has run from the start
+  std::unique_ptr<NumberedFrames> frames_;
   std::unique_ptr<Repacker> repacker_;
-  SharedIndex index_;
-  bool index_is_refuted_ = false;
-  bool has_met_a_false_keyframe_ = false;
-  std::optional<FrameNumber> counted_;
-  Damage damage_;
   std::optional<int> peak_nits_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace blitlens::ffmpeg {
 
-/// Keeps FFmpeg's log off stderr, for the whole process, so that its errors go into ours.
+/// Keeps FFmpeg's log off stderr, for the whole process. Its errors go into ours either way.
 void capture_log();
 
 Facts facts();

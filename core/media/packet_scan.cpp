@@ -1,66 +1,119 @@
 #include "core/media/packet_scan.hpp"
 
 #include <algorithm>
-#include <limits>
 
+#include "core/media/bit_reader.hpp"
+#include "core/media/codec_traits.hpp"
 #include "core/media/nal_units.hpp"
 
 namespace blitlens {
 namespace {
 
-/// Others hide frames (VP8), leave them uncoded (MPEG-4) or split them into fields.
-bool has_one_frame_per_packet(const AVCodecParameters& stream) {
-  switch (stream.codec_id) {
-    case AV_CODEC_ID_H264:
-    case AV_CODEC_ID_HEVC:
-      return stream.field_order == AV_FIELD_PROGRESSIVE || stream.field_order == AV_FIELD_UNKNOWN;
-    case AV_CODEC_ID_VP9:
-    case AV_CODEC_ID_AV1:
-    case AV_CODEC_ID_FFV1:
-      return true;
-    default: {
-      const AVCodecDescriptor* codec = avcodec_descriptor_get(stream.codec_id);
-      return codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY) != 0;
+/// Holds the timestamps of H.264 and HEVC against the picture order counts in their slice headers.
+/// They differ in a file with no composition offsets, whose timestamps are in decoding order.
+class OrderCheck {
+ public:
+  explicit OrderCheck(const AVCodecParameters& stream)
+      : parser_(ffmpeg::has_nal_units(stream) ? av_parser_init(stream.codec_id) : nullptr),
+        context_(ffmpeg::allocated(avcodec_alloc_context3(nullptr))) {
+    ffmpeg::check(avcodec_parameters_to_context(context_.get(), &stream), "cannot be parsed");
+    context_->log_level_offset = AV_LOG_TRACE;  // the decoder will say it all again
+    if (parser_) {
+      parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
     }
   }
+
+  /// False if this packet is out of order, or holds a field of H.264, of which a frame takes two.
+  bool passes(const AVPacket& packet, Duration time) {
+    if (!parser_) {
+      return true;
+    }
+    std::uint8_t* unused = nullptr;
+    int unused_size = 0;
+    av_parser_parse2(parser_.get(), context_.get(), &unused, &unused_size, packet.data, packet.size,
+                     AV_NOPTS_VALUE, AV_NOPTS_VALUE, -1);
+    const AVPictureStructure structure = parser_->picture_structure;
+    if (context_->codec_id == AV_CODEC_ID_H264 &&
+        (structure == AV_PICTURE_STRUCTURE_TOP_FIELD ||
+         structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD)) {
+      return false;
+    }
+    // The count starts again at most keyframes, and stays as it was where a header is unreadable.
+    const int count = parser_->output_picture_number;
+    const bool is_key = (packet.flags & AV_PKT_FLAG_KEY) != 0 || parser_->key_frame == 1;
+    if (!is_key && count == count_) {
+      return true;
+    }
+    const bool agrees = is_key || (count > count_) == (time > time_);
+    count_ = count;
+    time_ = time;
+    return agrees;
+  }
+
+ private:
+  Owned<AVCodecParserContext, av_parser_close> parser_;
+  ffmpeg::CodecPtr context_;
+  int count_ = 0;
+  Duration time_{};
+};
+
+/// Most files pack such a frame into a superframe, together with one that is shown.
+bool is_hidden_vp9_frame(const AVPacket& packet, const AVCodecParameters& stream) {
+  const std::span bytes(packet.data, packet.size);
+  if (stream.codec_id != AV_CODEC_ID_VP9 || (bytes.back() & 0xE0U) == 0xC0) {
+    return false;
+  }
+  BitReader header(bytes);
+  const bool has_marker = header.read(2) == 2;
+  header.skip(header.read(2) == 3 ? 1 : 0);  // the profile
+  const bool shows_an_earlier_frame = header.read_flag();
+  header.skip(1);
+  return has_marker && !shows_an_earlier_frame && !header.read_flag();
 }
 
 }  // namespace
 
-std::vector<PacketMark> scan_packets(Demuxer& demuxer, const std::stop_token& stop) {
-  if (std::vector<PacketMark> known = demuxer.known_packets(); !known.empty()) {
-    return known;
-  }
-  const AVCodecParameters& stream = *demuxer.stream().codecpar;
-  if (!demuxer.has_timestamps() || !has_one_frame_per_packet(stream)) {
+std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up) {
+  const std::shared_ptr<const VideoTrack> track = demuxer.track();
+  const AVCodecParameters& stream = demuxer.parameters();
+  if (!has_one_frame_per_packet(stream)) {
     return {};
   }
-  std::vector<PacketMark> shown;
-  std::int64_t first_pts = 0;
-  std::int64_t latest_pts = std::numeric_limits<std::int64_t>::min();
+  OrderCheck order(stream);
+  std::vector<ScannedFrame> frames;
+  Duration first_time{};
+  std::optional<Duration> shift;
+  bool is_broken = false;
   while (const std::optional<PacketMark> mark = demuxer.next()) {
-    const bool is_shown = (demuxer.packet().flags & AV_PKT_FLAG_DISCARD) == 0;  // by an edit list
-    if (mark->ordinal == 0) {
-      first_pts = mark->pts;
-    }
-    const bool lacks_references =
-        (mark->ordinal == 0 && !mark->is_key) || (is_shown && mark->pts < first_pts);
-    const bool clock_went_back = mark->is_key && mark->pts <= latest_pts;
-    if (stop.stop_requested() || mark->pts == AV_NOPTS_VALUE || lacks_references ||
-        clock_went_back || demuxer.damaged_packet() ||
-        ffmpeg::is_damaged(demuxer.packet(), stream)) {
+    const AVPacket& packet = demuxer.packet();
+    if (!mark->time || (give_up && give_up())) {
       return {};
     }
-    latest_pts = std::max(latest_pts, mark->pts);
-    if (is_shown) {
-      shown.push_back(*mark);
+    if (mark->ordinal == 0) {
+      first_time = *mark->time;
+      shift = mark->place.shift;
+    }
+    is_broken = ffmpeg::has_broken_lengths(packet, stream);
+    // Where a stream begins or was edited, decoders pass over frames that lack their references.
+    const bool lacks_references =
+        (mark->ordinal == 0 ? !mark->is_key : ffmpeg::is_hevc_broken_link(packet, stream)) ||
+        (!mark->is_hidden && *mark->time < first_time);
+    const bool is_spliced = demuxer.track() != track || mark->place.shift != shift;
+    const bool is_cut = demuxer.damaged_packet() || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
+    if (lacks_references || is_spliced || is_cut || is_hidden_vp9_frame(packet, stream) ||
+        (!is_broken && !order.passes(packet, *mark->time))) {
+      return {};
+    }
+    if (!mark->is_hidden) {
+      frames.push_back({mark->ordinal, *mark->time, mark->duration,
+                        mark->is_key ? std::make_shared<PacketMark>(*mark) : nullptr, is_broken});
     }
   }
-  std::ranges::sort(shown, {}, &PacketMark::pts);
-  if (std::ranges::adjacent_find(shown, {}, &PacketMark::pts) != shown.end()) {
-    return {};
-  }
-  return shown;
+  std::ranges::sort(frames, {}, &ScannedFrame::time);
+  const bool has_repeats =
+      std::ranges::adjacent_find(frames, {}, &ScannedFrame::time) != frames.end();
+  // A file whose end is broken stops at the last frame that decodes.
+  return has_repeats || is_broken ? std::vector<ScannedFrame>() : frames;
 }
 
 }  // namespace blitlens

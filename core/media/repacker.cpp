@@ -24,9 +24,10 @@ bool is_readable(const AVFrame& frame) {
 
 /// Planes of the same kind, with the same samples.
 std::optional<AVPixelFormat> planar_twin_of(const AVPixFmtDescriptor& source) {
+  // libswscale would change the range on the way into or out of a yuvj format.
   const auto shape = [](const AVPixFmtDescriptor& format) {
     return std::tuple(format.nb_components, format.log2_chroma_w, format.log2_chroma_h,
-                      format.comp[0].depth,
+                      format.comp[0].depth, std::string_view(format.name).starts_with("yuvj"),
                       format.flags & ~(AV_PIX_FMT_FLAG_BE | AV_PIX_FMT_FLAG_PLANAR));
   };
   for (const auto* other = av_pix_fmt_desc_next(nullptr); other != nullptr;
@@ -40,11 +41,14 @@ std::optional<AVPixelFormat> planar_twin_of(const AVPixFmtDescriptor& source) {
   return std::nullopt;
 }
 
-AVPixelFormat readable_format_for(const AVFrame& frame) {
-  if (is_readable(frame)) {
+AVPixelFormat readable_format_for(const AVFrame& frame, bool with_full_chroma) {
+  if (is_readable(frame) && !with_full_chroma) {
     return format_of(frame);
   }
-  const AVPixFmtDescriptor& source = *av_pix_fmt_desc_get(format_of(frame));
+  AVPixFmtDescriptor source = *av_pix_fmt_desc_get(format_of(frame));
+  if (with_full_chroma) {
+    source.log2_chroma_w = source.log2_chroma_h = 0;
+  }
   const bool is_xyz = std::string_view(source.name).starts_with("xyz");
   const bool fits_rgba8 = source.comp[0].depth <= 8 && !ffmpeg::colour_of(frame).is_tone_mapped();
   if (const auto twin = planar_twin_of(source);
@@ -65,8 +69,8 @@ bool Repacker::is_needed_for(const AVFrame& frame) {
   return is_bottom_up || !is_readable(frame);
 }
 
-ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned) {
-  const AVPixelFormat format = readable_format_for(source);
+ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned, bool with_full_chroma) {
+  const AVPixelFormat format = readable_format_for(source, with_full_chroma);
   constexpr int exact = SWS_BILINEAR | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
   scaler_.reset(sws_getCachedContext(scaler_.release(), source.width, source.height,
                                      format_of(source), source.width, source.height, format, exact,

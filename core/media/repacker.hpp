@@ -18,7 +18,7 @@ class Repacker {
   static bool is_needed_for(const AVFrame& frame);
 
   /// Into `pinned`, if that is not null and has memory to give.
-  ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned);
+  ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned, bool with_full_chroma = false);
 
  private:
   ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);

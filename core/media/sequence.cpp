@@ -1,42 +1,78 @@
 #include "core/media/sequence.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/media/codec_traits.hpp"
 #include "core/media/tags.hpp"
 
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
 namespace blitlens {
+namespace {
+
+std::vector<std::uint8_t> packed_samples(const AVFrame& frame) {
+  const auto format = static_cast<AVPixelFormat>(frame.format);
+  const int bytes = av_image_get_buffer_size(format, frame.width, frame.height, 1);
+  std::vector<std::uint8_t> samples(std::max(bytes, 0));
+  av_image_copy_to_buffer(samples.data(), bytes, std::data(frame.data), std::data(frame.linesize),
+                          format, frame.width, frame.height, 1);
+  return samples;
+}
+
+}  // namespace
 
 bool Decoded::is_key() const {
-  const Coding coding = ffmpeg::coding_of(*frame, static_cast<AVPixelFormat>(frame->format));
+  const Coding coding = ffmpeg::coding_of(*frame, coded_format);
   return packet.is_key && coding.is_key &&
          (coding.picture_type == 'I' || coding.picture_type == '?');
 }
 
-Sequence::Sequence(const Input& input, std::shared_ptr<const NvdecDevice> nvdec,
-                   std::shared_ptr<FramePool> pool, int frames_held)
-    : demuxer_(input),
-      decoder_(demuxer_.stream(), std::move(nvdec), std::move(pool), frames_held),
-      clock_(demuxer_) {}
+bool Decoded::decodes_on_its_own() const {
+  if (!is_key() || !key_bytes) {
+    return is_key();
+  }
+  const AVCodecParameters& stream = *track->stream->codecpar;
+  const ffmpeg::PacketPtr alone(ffmpeg::allocated(av_packet_clone(key_bytes.get())));
+  packet.headers->restore_in(*alone, stream);
+  Decoder decoder(stream, {.is_repeatable = true});
+  decoder.send(alone.get());
+  const ffmpeg::FramePtr again(ffmpeg::allocated(av_frame_alloc()));
+  Decoder::Result result = decoder.receive(*again);
+  if (result == Decoder::Result::needs_packet) {
+    decoder.send(nullptr);
+    result = decoder.receive(*again);
+  }
+  return result == Decoder::Result::frame && packed_samples(*again) == packed_samples(*frame);
+}
+
+Sequence::Sequence(const Input& input, DecoderSetup setup)
+    : demuxer_(input), setup_(std::move(setup)), clock_(demuxer_.frame_rate()) {
+  open_decoder();
+}
 
 std::optional<Decoded> Sequence::next() {
   if (waiting_) {
     return std::exchange(waiting_, std::nullopt);
   }
   std::optional<Decoded> decoded = decode();
+  const bool has_error = decoder_->take_error();
   require_every_image(decoded);
-  look_for_damage(decoded);
-  return decoded ? std::optional(count(std::move(*decoded))) : std::nullopt;
+  look_for_damage(decoded, has_error);
+  if (!decoded) {
+    return std::nullopt;
+  }
+  follow_damage(*decoded, has_error);
+  return timed(std::move(*decoded));
 }
 
 bool Sequence::jump(const SeekPoint& point, Duration time) {
-  waiting_.reset();
-  has_jumped_ = has_had_a_keyframe_ = true;
-  if (!demuxer_.seek(point.packet)) {
+  if (!seek(point.packet, false)) {
     return false;
   }
-  decoder_.restart_at(demuxer_.packet());
-  sent_before_jump_ = sent_;
   // In an open GOP some frames follow the keyframe in the file but precede it on screen. They lack
   // their references now, and are passed over.
   constexpr int most_leading_frames = 64;
@@ -45,55 +81,125 @@ bool Sequence::jump(const SeekPoint& point, Duration time) {
     if (!decoded) {
       break;
     }
-    if (decoded->packet.ordinal == point.packet.ordinal) {
-      if (!decoded->is_key()) {
-        break;
-      }
+    const bool is_sought = decoded->packet.ordinal == point.packet.ordinal;
+    if (is_sought && decoded->is_key()) {
       next_number_ = point.number;
       clock_.restart(time);
-      waiting_ = count(std::move(*decoded));
+      follow_damage(*decoded, decoder_->take_error() && last_leading_ == sent_before_jump_);
+      waiting_ = timed(std::move(*decoded));
       return true;
+    }
+    if (is_sought || decoded->is_key()) {
+      break;
     }
   }
   return false;
 }
 
+bool Sequence::restart_at(const PacketMark& packet) {
+  next_number_ = packet.ordinal;  // which matters only for images, where that is so
+  return seek(packet, true);
+}
+
+bool Sequence::seek(const PacketMark& packet, bool needs_new_decoder) {
+  waiting_.reset();
+  has_jumped_ = has_had_a_keyframe_ = true;
+  has_read_all_ = false;
+  unsent_ = demuxer_.seek(packet) ? demuxer_.next() : std::nullopt;
+  if (!unsent_) {
+    return false;
+  }
+  if (needs_new_decoder || demuxer_.track() != track_ ||
+      !has_clean_keyframes(demuxer_.parameters())) {
+    open_decoder();
+  }
+  if (packet.headers && *packet.headers != (headers_ ? *headers_ : StreamHeaders())) {
+    packet.headers->restore_in(demuxer_.packet(), demuxer_.parameters());
+  }
+  decoder_->restart_at(demuxer_.packet());
+  decoder_->take_error();
+  sent_before_jump_ = sent_;
+  times_ = {};
+  latest_damage_.reset();
+  keyframes_to_doubt_ = 0;
+  return true;
+}
+
+void Sequence::open_decoder() {
+  decoder_.reset();  // first, so that two never hold GPU memory at once
+  track_ = demuxer_.track();
+  decoder_.emplace(demuxer_.parameters(), setup_);
+  headers_.reset();
+  gop_start_.reset();
+}
+
 std::optional<Decoded> Sequence::decode() {
   Decoded decoded{ffmpeg::FramePtr(ffmpeg::allocated(av_frame_alloc()))};
   while (true) {
-    switch (decoder_.receive(*decoded.frame)) {
-      case Decoder::Result::needs_packet:
-        send_packet();
-        break;
-      case Decoder::Result::ended:
+    const Decoder::Result result = decoder_->receive(*decoded.frame);
+    if (result == Decoder::Result::needs_packet) {
+      send_packet();
+    } else if (result == Decoder::Result::ended) {
+      times_.finish();
+      if (!unsent_) {
         return std::nullopt;
-      case Decoder::Result::frame: {
-        const std::int64_t serial = decoded.frame->pts;
-        const bool is_known =
-            serial >= 0 && serial < sent_ && sent_ - serial <= std::ssize(in_decoder_);
-        if (is_known && serial < sent_before_jump_) {
-          break;
-        }
-        decoded.packet = is_known ? in_decoder_.at(serial % in_decoder_.size())
-                                  : PacketMark{.pts = AV_NOPTS_VALUE};
-        return decoded;
       }
+      open_decoder();  // for the file's next part
+    } else if (const Sent* sent = sent_with(decoded.frame->pts);
+               sent == nullptr || decoded.frame->pts >= sent_before_jump_) {
+      decoded.coded_format = setup_.nvdec ? decoder_->context().sw_pix_fmt
+                                          : static_cast<AVPixelFormat>(decoded.frame->format);
+      decoded.track = track_;
+      if (sent != nullptr) {
+        decoded.packet = sent->mark;
+        decoded.key_bytes = sent->key_bytes;
+      }
+      return decoded;
     }
   }
 }
 
 void Sequence::send_packet() {
-  const std::optional<PacketMark> mark = demuxer_.next();
-  if (!mark) {
-    decoder_.send(nullptr);
+  if (!unsent_) {
+    unsent_ = demuxer_.next();
+    has_read_all_ = !unsent_;
+  }
+  if (!unsent_ || demuxer_.track() != track_) {
+    decoder_->send(nullptr);
     return;
   }
+  Sent& sent = in_decoder_.at(sent_ % in_decoder_.size());
+  sent = {*std::exchange(unsent_, std::nullopt)};
+  const PacketMark& mark = sent.mark;
+  has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark.is_key);
+  headers_ = mark.headers;
+  if (sent_ == sent_before_jump_) {
+    first_time_ = mark.time;
+  }
+  if (sent_ == sent_before_jump_ || (mark.time && mark.time < first_time_)) {
+    last_leading_ = sent_;
+  }
+  times_.add(mark);
+  if (!gop_start_) {
+    gop_start_ = std::make_shared<PacketMark>(mark);
+  }
+
   // A decoder carries pts from packet to frame without reading it. With a serial number in its
   // place, each frame names its packet, even in streams whose timestamps are missing or repeat.
-  in_decoder_.at(sent_ % in_decoder_.size()) = *mark;
-  has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark->is_key);
-  demuxer_.packet().pts = sent_++;
-  decoder_.send(&demuxer_.packet());
+  // With each frame it also gives the dts of the packet that brought that out.
+  AVPacket& packet = demuxer_.packet();
+  packet.pts = sent_++;
+  packet.dts = mark.decoding_time ? mark.decoding_time->count() : AV_NOPTS_VALUE;
+  if (mark.is_key && mark.headers && !has_clean_keyframes(demuxer_.parameters())) {
+    sent.key_bytes = ffmpeg::PacketPtr(ffmpeg::allocated(av_packet_clone(&packet)));
+  }
+  decoder_->send(&packet);
+}
+
+/// Null if it is no serial number of ours, or one of long ago.
+const Sequence::Sent* Sequence::sent_with(std::int64_t serial) const {
+  const bool is_known = serial >= 0 && serial < sent_ && sent_ - serial <= std::ssize(in_decoder_);
+  return is_known ? &in_decoder_.at(serial % in_decoder_.size()) : nullptr;
 }
 
 /// Frame N of a sequence is its Nth file, so one that does not decode cannot be passed over.
@@ -108,10 +214,9 @@ void Sequence::require_every_image(const std::optional<Decoded>& decoded) const 
 
 /// Decoders also complain where they merely lack what went before: of a recording until its first
 /// keyframe, of the frames that lead an open GOP, and for a while after a jump.
-void Sequence::look_for_damage(const std::optional<Decoded>& decoded) {
+void Sequence::look_for_damage(const std::optional<Decoded>& decoded, bool has_error) {
   const bool has_lost_the_first = decoded && decoded->packet.ordinal > 0;
-  const bool is_lost =
-      decoder_.take_error() && !has_jumped_ && (next_number_ > 0 || has_lost_the_first);
+  const bool is_lost = has_error && !has_jumped_ && (next_number_ > 0 || has_lost_the_first);
   const bool is_spoilt = decoded && decoded->frame->decode_error_flags != 0;
   const std::optional<std::int64_t> packet = demuxer_.damaged_packet();
   const bool is_at_damage = packet && (!decoded || decoded->packet.ordinal >= *packet);
@@ -126,12 +231,44 @@ void Sequence::look_for_damage(const std::optional<Decoded>& decoded) {
   }
 }
 
-Decoded Sequence::count(Decoded decoded) {
-  const std::int64_t timestamp =
-      decoded.packet.pts != AV_NOPTS_VALUE ? decoded.packet.pts : decoded.frame->pkt_dts;
-  decoded.number = next_number_++;
-  decoded.time = clock_.advance(timestamp, decoded.packet.duration);
+/// Sets `repeat_from` from the first sign of damage until well after it. Doing so for a sound frame
+/// costs only time, since that comes out the same.
+void Sequence::follow_damage(Decoded& decoded, bool has_error) {
+  const std::int64_t serial = decoded.frame->pts;
+  const bool is_spoilt = decoded.frame->decode_error_flags != 0;
+  const bool stands_alone = is_intra_only(*track_->stream->codecpar);
+  if (decoded.is_key()) {
+    // A spoilt keyframe is concealed with the picture before it.
+    gop_start_ = is_spoilt && decoded.packet.previous_key
+                     ? decoded.packet.previous_key
+                     : std::make_shared<PacketMark>(decoded.packet);
+    if (latest_damage_ < serial && keyframes_to_doubt_ > 0) {
+      --keyframes_to_doubt_;
+    }
+  }
+  const std::optional<std::int64_t> spoilt = decoder_->take_spoilt_packet(serial);
+  if (is_spoilt || spoilt > last_leading_ || has_error) {
+    latest_damage_ = has_error ? sent_ : std::max(latest_damage_.value_or(0), serial);
+    // The keyframe of an open GOP leaves the decoder its old references.
+    keyframes_to_doubt_ = 2;
+  }
+  if (!setup_.nvdec && (stands_alone ? is_spoilt : keyframes_to_doubt_ > 0)) {
+    decoded.repeat_from = gop_start_;
+  }
+}
+
+Decoded Sequence::timed(Decoded decoded) {
+  const AVFrame& frame = *decoded.frame;
+  const PacketMark& packet = decoded.packet;
+  const std::optional<Duration> own = times_.take(
+      packet, frame.pict_type == AV_PICTURE_TYPE_B && decoder_->context().has_b_frames > 0);
+  decoded.media_time = own ? own : packet.decoding_time;
+  decoded.time = clock_.advance(own ? own : time_of(frame.pkt_dts, duration_tick), packet.duration);
+  if (const auto end = has_read_all_ && times_.is_empty() ? demuxer_.end_time() : std::nullopt) {
+    clock_.end_at(*end);
+  }
   decoded.duration = clock_.end() - decoded.time;
+  ++next_number_;
   return decoded;
 }
 

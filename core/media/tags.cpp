@@ -1,10 +1,13 @@
 #include "core/media/tags.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+
+#include "core/media/nal_units.hpp"
 
 extern "C" {
 #include <libavutil/mastering_display_metadata.h>
@@ -110,13 +113,7 @@ Transfer transfer_of(AVColorTransferCharacteristic transfer) {
 template <class Data>
 const Data* side_data(const AVStream& stream, AVPacketSideDataType in_stream, const AVFrame& frame,
                       AVFrameSideDataType in_frame) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
-  const AVPacketSideData* found = av_packet_side_data_get(
-      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, in_stream);
-  const std::uint8_t* bytes = found != nullptr ? found->data : nullptr;
-#else
-  const std::uint8_t* bytes = av_stream_get_side_data(&stream, in_stream, nullptr);
-#endif
+  const std::uint8_t* bytes = side_data_of(stream, in_stream).data();
   if (const AVFrameSideData* own = av_frame_get_side_data(&frame, in_frame);
       bytes == nullptr && own != nullptr) {
     bytes = own->data;
@@ -125,6 +122,35 @@ const Data* side_data(const AVStream& stream, AVPacketSideDataType in_stream, co
 }
 
 }  // namespace
+
+std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const AVPacketSideData* found = av_packet_side_data_get(
+      stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+  return found != nullptr ? std::span(found->data, found->size) : std::span<std::uint8_t>();
+#else
+  std::size_t size = 0;
+  const std::uint8_t* bytes = av_stream_get_side_data(&stream, type, &size);
+  return {bytes, size};
+#endif
+}
+
+void add_side_data(AVStream& stream, AVPacketSideDataType type,
+                   std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) {
+    return;
+  }
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  AVCodecParameters& coded = *stream.codecpar;
+  std::uint8_t* data =
+      allocated(av_packet_side_data_new(&coded.coded_side_data, &coded.nb_coded_side_data, type,
+                                        bytes.size(), 0))
+          ->data;
+#else
+  std::uint8_t* data = allocated(av_stream_new_side_data(&stream, type, bytes.size()));
+#endif
+  std::ranges::copy(bytes, data);
+}
 
 std::optional<PixelFormat> pixel_format_of(AVPixelFormat format) {
   if (format == AV_PIX_FMT_RGBA) {
@@ -168,7 +194,8 @@ Coding coding_of(const AVFrame& frame, AVPixelFormat coded_format) {
           av_get_picture_type_char(frame.pict_type),
           is_key,
           is_interlaced ? order : Scan::progressive,
-          {frame.color_primaries, frame.color_trc, frame.colorspace}};
+          {frame.color_primaries, frame.color_trc, frame.colorspace},
+          frame.decode_error_flags != 0 ? Integrity::concealed : Integrity::intact};
 }
 
 int peak_nits_of(const AVStream& stream, const AVFrame& frame) {
@@ -188,7 +215,12 @@ int peak_nits_of(const AVStream& stream, const AVFrame& frame) {
   return Colour::assumed_peak_nits;
 }
 
-Orientation orientation_of(const AVStream& stream, const AVFrame& frame) {
+Orientation orientation_of(const AVStream& stream, const AVFrame& frame,
+                           std::optional<Orientation> in_headers) {
+  // What these decoders put on a frame depends on which of their threads has had the message.
+  if (has_nal_units(*stream.codecpar) && side_data_of(stream, AV_PKT_DATA_DISPLAYMATRIX).empty()) {
+    return in_headers.value_or(Orientation{});
+  }
   const auto* matrix = side_data<std::array<std::int32_t, 5>>(stream, AV_PKT_DATA_DISPLAYMATRIX,
                                                               frame, AV_FRAME_DATA_DISPLAYMATRIX);
   if (matrix == nullptr) {

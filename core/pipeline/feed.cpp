@@ -36,7 +36,7 @@ Feed::Feed(Input input, DecoderOptions options, const Start& start, std::functio
     queue_.set_count(index_->count());
   }
   if (start.builds_index) {
-    indexer_.emplace(input_, std::bind_front(&Feed::publish, this));
+    indexer_ = index_in_background(input_, std::bind_front(&Feed::publish, this));
   }
   first_decoder_ = std::jthread([this](const std::stop_token& stop) { decode_loop(stop, 0); });
 }
@@ -90,7 +90,7 @@ bool Feed::can_catch_up(double speed) const {
 Source Feed::source() const {
   const std::scoped_lock lock(mutex_);
   return {.info = info_,
-          .index = is_complete(index_) && index_ != refuted_index_ ? index_ : nullptr,
+          .index = is_complete(index_) ? index_ : nullptr,
           .decoder = decoder_report_,
           .cache = queue_.cache(),
           .relay = queue_.relay(),
@@ -163,10 +163,7 @@ void Feed::work(const Job& job, FeedDecoder& decoder, const std::stop_token& sto
   }
 
   lock.lock();
-  learn_from(decoder, index);
-  if (index_ != index && is_complete(index)) {
-    return;  // it was numbered by one that has turned out wrong
-  }
+  learn_from(decoder);
   if (!job.is_relayed && decoder.reader().count()) {
     queue_.set_count(decoder.reader().count());
   }
@@ -227,9 +224,6 @@ void Feed::lower_cache_ceiling(std::size_t bytes) {
 void Feed::publish(SharedIndex index) {
   {
     const std::scoped_lock lock(mutex_);
-    if (is_complete(index_)) {
-      queue_.forget_frames();
-    }
     index_ = std::move(index);
     if (index_->is_complete) {
       queue_.set_count(index_->count());
@@ -242,8 +236,7 @@ void Feed::publish(SharedIndex index) {
   on_change_();
 }
 
-/// `index` is the one that it has been reading by.
-void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
+void Feed::learn_from(const FeedDecoder& decoder) {
   const FrameReader& reader = decoder.reader();
   if (!info_) {
     info_ = std::make_shared<MediaInfo>(reader.info());
@@ -253,22 +246,12 @@ void Feed::learn_from(const FeedDecoder& decoder, const SharedIndex& index) {
     stop_relay(decoder_report_.why_not_nvdec);
     most_decoders_ = 1;
   }
-  if (index == index_) {
-    damage_.add(reader.damage());
-  }
+  damage_.add(reader.damage());
   if (const std::optional<Duration> time = decoder.lone_time()) {
     toll_.add_lone_frame(*time);
   }
   if (const std::optional<Jump>& jump = decoder.jump(); jump && !start_.decoders) {
     weigh(*jump);
-  }
-  if (!reader.index_is_refuted() || index != index_) {
-    return;
-  }
-  stop_relay("the frames are not where the file's index has them");
-  // One that was made by decoding is the best there will be.
-  if (!index->is_decoded && std::exchange(refuted_index_, index) != index && indexer_) {
-    indexer_->start_again_by_decoding();
   }
 }
 

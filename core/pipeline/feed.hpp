@@ -13,7 +13,7 @@ namespace blitlens {
 /// What is known so far about a file that is being played.
 struct Source {
   std::shared_ptr<const MediaInfo> info;
-  SharedIndex index;  ///< null until it is complete, and while it is known to be wrong
+  SharedIndex index;  ///< null until it is complete
   DecoderReport decoder;
   CacheReport cache;
   RelayReport relay;
@@ -70,7 +70,7 @@ class Feed : Immovable {
   void publish(SharedIndex index);
 
   // With the lock held.
-  void learn_from(const FeedDecoder& decoder, const SharedIndex& index);
+  void learn_from(const FeedDecoder& decoder);
   void weigh(const Jump& jump);
   void fail(const Job& job, int decoder, const std::string& why);
   void stop_relay(std::string why);
@@ -90,8 +90,7 @@ class Feed : Immovable {
   double load_ = 0;                       // one decoder's recent time over real time
   std::shared_ptr<const MediaInfo> info_;
   DecoderReport decoder_report_;
-  SharedIndex index_;  // may be incomplete
-  SharedIndex refuted_index_;
+  SharedIndex index_;         // may be incomplete
   SharedIndex unsplittable_;  // the one with which a relay has failed, or would
   std::string relay_failure_;
   Damage damage_;
@@ -100,7 +99,7 @@ class Feed : Immovable {
   std::optional<std::string> failure_;
 
   // Each is stopped before those above it, which it uses.
-  std::optional<Indexer> indexer_;
+  std::jthread indexer_;
   std::vector<std::jthread> further_decoders_;  // started by the first, and stopped with it
   std::jthread first_decoder_;
 };

@@ -142,14 +142,6 @@ void FrameQueue::set_count(std::optional<FrameNumber> count) {
   top_up();
 }
 
-void FrameQueue::forget_frames() {
-  ready_.clear();
-  parts_.clear();
-  last_decoded_.reset();
-  cache_.clear();
-  forbid_relay();
-}
-
 void FrameQueue::forbid_relay() {
   relay_terms_ = {};
   relay_.reset();

@@ -61,8 +61,6 @@ class FrameQueue {
   /// If its frame has not come, the course goes on from the last one taken.
   void abandon_seek();
   void set_count(std::optional<FrameNumber> count);
-  /// For when numbers have come to mean other frames.
-  void forget_frames();
 
   struct RelayTerms {
     SharedIndex index;  ///< complete, and of the count that has been set

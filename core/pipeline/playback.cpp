@@ -285,10 +285,6 @@ void Playback::follow_source() {
       !damage.empty() && std::exchange(file_.damage, damage) != damage) {
     hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
   }
-  if (source.index && source.index != file_.index && std::exchange(file_.index, source.index)) {
-    file_.seek = Seek{position()};  // that number may now be another picture's
-    hooks_.wake();
-  }
   status_.source = std::move(source);
 
   if (const std::optional<std::string> failure = file_.feed->take_failure()) {

@@ -107,7 +107,6 @@ class Playback : Immovable {
     std::unique_ptr<Feed> feed;
     bool looks_back = false;       ///< as the feed was last told
     std::optional<Course> course;  ///< as the feed has it
-    SharedIndex index;             ///< the latest that the feed has had
     bool steps_back = false;       ///< which way the user is going while paused
     std::optional<Seek> seek;
     bool has_played_on = false;  ///< the current frame came by playing, and not by a seek

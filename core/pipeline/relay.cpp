@@ -97,14 +97,12 @@ FrameRange Relay::leg_from(FrameNumber number) const {
   const FrameIndex& index = *means_.index;
   const FrameRange bounds = course_.range(index.count());
   if (!course_.is_backward) {
-    const auto next =
-        std::ranges::lower_bound(index.seek_points, number + shortest_leg, {}, &SeekPoint::number);
-    return {number, next != index.seek_points.end() ? std::min(next->number - 1, bounds.last)
-                                                    : bounds.last};
+    const std::optional<FrameNumber> next = index.next_seek_point(number + shortest_leg);
+    return {number, next ? std::min(*next - 1, bounds.last) : bounds.last};
   }
   const FrameNumber longest = means_.room / backward_legs_in_the_room;
-  const SeekPoint* key = index.seek_point_for(number + 1 - std::min(shortest_leg, longest));
-  const FrameNumber length = number + 1 - std::max(key != nullptr ? key->number : 0, bounds.first);
+  const auto key = index.seek_point_for(number + 1 - std::min(shortest_leg, longest));
+  const FrameNumber length = number + 1 - std::max(key ? key->number : 0, bounds.first);
   const FrameNumber parts = (length + longest - 1) / longest;
   return {number + 1 - (length / parts), number};
 }

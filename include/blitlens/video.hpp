@@ -20,6 +20,8 @@ struct FrameInfo {
   bool is_mirrored = false;     ///< left to right, after that
   cv::Size pixel_aspect{1, 1};  ///< the shape of a stored pixel
   ColourCodes codes;
+  /// A part of it has been painted over, or it is lost and the picture before stands in for it.
+  bool is_damaged = false;
 
   bool operator==(const FrameInfo&) const = default;
 };
@@ -57,6 +59,12 @@ class VideoReader {
 
   /// Empty while NVDEC decodes. Whether it takes a stream may show only at the first `read`.
   std::string why_not_nvdec() const;
+
+  /// What reading has so far shown to be wrong with the file, such as "it is cut short or damaged,
+  /// and stops at frame 26". Empty if nothing. Ask once `read` has reached the end.
+  std::string damage() const;
+  /// What may be a mistake in what was opened, such as a gap in a sequence's numbers. Mostly empty.
+  std::string warning() const;
 
  private:
   class State;

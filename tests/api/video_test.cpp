@@ -4,6 +4,8 @@
 
 #include "tests/api/places.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
+#include "tests/support/odd_files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/shell.hpp"
 
@@ -190,6 +192,26 @@ TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {
 TEST(VideoReaderApi, NamesAFileThatItCannotOpen) {
   EXPECT_THAT([] { VideoReader<cv::Mat>("absent.mp4"); },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("absent.mp4")));
+}
+
+TEST(VideoDamage, TheCallerLearnsOfIt) {
+  const auto whole = make_clip("api-whole.avi", pictures_for(1) + "-c:v mjpeg");
+  const auto read_through = [](const std::filesystem::path& file,
+                               std::vector<std::int64_t>& damaged) {
+    VideoReader<cv::Mat> reader(file);
+    while (const auto frame = reader.read()) {
+      if (frame->info.is_damaged) {
+        damaged.push_back(frame->info.number);
+      }
+    }
+    return reader.damage();
+  };
+  std::vector<std::int64_t> damaged;
+  EXPECT_EQ(read_through(whole, damaged), "");
+  EXPECT_EQ(read_through(with_blank_packets(whole, 4, 2), damaged),
+            "it is damaged near frame 4, and stops at frame 24");
+  EXPECT_EQ(damaged, (std::vector<std::int64_t>{4, 5}));
+  EXPECT_TRUE(read_through(cut_short(whole), damaged).starts_with("it is cut short"));
 }
 
 }  // namespace

@@ -195,11 +195,11 @@ TEST(ExportFrames, EndWhereNoIndexHasCountedThem) {
   }
 }
 
-TEST(ExportFrames, AreThoseOfAFullDecodeOfADamagedFile) {
+TEST(ExportFrames, ALostOneKeepsItsPlace) {
   const auto clip = damaged_clip(4);
   EXPECT_EQ(
       export_to("damaged.mkv", {.input = clip, .encoding = {.size = Size{8, 6}}}).report.frames,
-      99);
+      100);
 }
 
 TEST(ExportFrames, ARangeIncludesBothEnds) {

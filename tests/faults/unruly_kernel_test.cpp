@@ -179,6 +179,15 @@ TEST_F(KernelOnCpuOpenCl, MarginsTakeWritesOutsideAndTellOfThem) {
   EXPECT_THAT(warnings_for("opencl-pinned", kernel("reading.cl", reading), false), IsEmpty());
 }
 
+TEST_F(KernelOnCpuOpenCl, CommandsSayOnceThatOneWroteOutside) {
+  for (const char* arguments :
+       {"export --to 3 -o stray.mkv", "snapshot --frame 0 -o stray.png", "race --frames 2"}) {
+    const Outcome outcome = run(command(arguments, kernel("stray.cl", writing_amount_rows_off, 3)));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::MatchesRegex("[^\n]*stray.cl wrote outside[^\n]*\n"));
+  }
+}
+
 TEST_F(KernelOnCpuOpenCl, TheLibraryKeepsStrayWritesFromTheCallersMemory) {
   const opencl::Device device(devices.opencl);
   const cl::CommandQueue queue(device.context(), device.get());

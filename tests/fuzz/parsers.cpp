@@ -9,6 +9,7 @@
 #include "core/filters/preset.hpp"
 #include "core/filters/spec.hpp"
 #include "core/media/nal_units.hpp"
+#include "core/media/stream_headers.hpp"
 
 namespace blitlens {
 namespace {
@@ -87,8 +88,9 @@ void try_as_packet(std::string bytes) {
   stream.codec_id = AV_CODEC_ID_H264;
   stream.extradata = packet.data;  // which chooses between lengths and start codes
   stream.extradata_size = packet.size;
-  ffmpeg::is_damaged(packet, stream);
-  require(!ffmpeg::is_h264_idr(packet, stream) || !ffmpeg::is_h264_without_picture(packet, stream),
+  ffmpeg::has_broken_lengths(packet, stream);
+  StreamHeaders::after(packet, stream, std::make_shared<StreamHeaders>());
+  require(!ffmpeg::is_h264_idr(packet, stream) || !ffmpeg::is_without_picture(packet, stream),
           "an IDR picture is a picture");
 }
 

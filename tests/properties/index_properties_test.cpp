@@ -16,13 +16,11 @@ RC_GTEST_PROP(IndexProperties, TheSeekPointIsTheLastOneNotBeyondTheFrame, ()) {
   const FrameNumber wanted = any_between(-1, 30);
   FrameNumber expected = -1;
   for (FrameNumber number = 0; number < 25; ++number) {
-    if (any_between(0, 4) == 0) {
-      index.seek_points.push_back({number});
-      expected = number <= wanted ? number : expected;
-    }
+    const PacketMark packet{.ordinal = number, .is_key = any_between(0, 4) == 0};
+    index.append(number, {}, {}, packet.is_key ? &packet : nullptr);
+    expected = packet.is_key && number <= wanted ? number : expected;
   }
-  const SeekPoint* point = index.seek_point_for(wanted);
-  RC_ASSERT((point != nullptr ? point->number : -1) == expected);
+  RC_ASSERT(index.seek_point_for(wanted).value_or(SeekPoint{-1}).number == expected);
 }
 
 /// What a file was made to hold.
@@ -51,26 +49,26 @@ struct Recipe {
 void check_any_file() {
   const Recipe recipe;
   const Input input(recipe.make());
-  const SharedIndex scanned = index_by_scanning(input);
-  RC_ASSERT(scanned != nullptr);
-  for (const SharedIndex& index : {scanned, index_by_decoding(input)}) {
-    RC_ASSERT(index->count() == recipe.count);
-    RC_ASSERT(describe(index->damage).empty());
-    for (int frame = 0; frame < recipe.count; ++frame) {
-      RC_ASSERT(index->times[frame].count() == recipe.time_of(frame).count());
-    }
-    FrameReader reader(input, {});
-    reader.use_index(index);
-    for (int n = 0; n < 12; ++n) {
-      const int wanted = any_between(0, recipe.count - 1);
-      const int luma = samples_of(reader.read(wanted).value_or(Frame{})).at(0);
-      RC_ASSERT((luma - 18) / 5 == wanted);
-    }
-    RC_ASSERT(!reader.index_is_refuted());
+  const SharedIndex index = index_by_scanning(input);
+  RC_ASSERT(index != nullptr);
+  RC_ASSERT(index->count() == recipe.count);
+  RC_ASSERT(describe(index->damage).empty());
+  FrameReader reader(input, {});
+  for (int frame = 0; frame < recipe.count; ++frame) {
+    const Duration time = reader.read(frame).value_or(Frame{}).presentation.time;
+    RC_ASSERT(time.count() == recipe.time_of(frame).count());
+    RC_ASSERT(index->time_of(frame).count() == time.count());
   }
+  reader.use_index(index);
+  for (int n = 0; n < 12; ++n) {
+    const int wanted = any_between(0, recipe.count - 1);
+    const int luma = samples_of(reader.read(wanted).value_or(Frame{})).at(0);
+    RC_ASSERT((luma - 18) / 5 == wanted);
+  }
+  RC_ASSERT(describe(reader.damage()).empty());
 }
 
-TEST(IndexProperties, BothIndexesGiveTheFramesAndTimesThatAFileWasMadeWith) {
+TEST(IndexProperties, TheIndexAndReadingGiveTheFramesAndTimesThatAFileWasMadeWith) {
   rc::detail::TestParams few = rc::detail::configuration().testParams;
   few.maxSuccess /= 8;  // each case runs ffmpeg
   const auto result = rc::detail::checkTestable(check_any_file, rc::detail::TestMetadata{}, few);

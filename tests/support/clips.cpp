@@ -51,9 +51,9 @@ fs::path damaged_clip(int offset) {
       "keyframes.mp4", "-i " + quoted(counting_clip()) + " -c:v libx264 -qp 1 -bf 0 -g 1");
   fs::path path = scratch_folder() / fmt::format("damaged-{}.mp4", offset);
   fs::copy_file(sound, path, fs::copy_options::overwrite_existing);
-  const SeekPoint frame_10 = *index_by_scanning(path)->seek_point_for(10);
+  const SeekPoint frame_10 = index_of(path)->seek_point_for(10).value_or(SeekPoint{});
   std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-  file.seekp(frame_10.packet.position + offset).write("\xff", 1);
+  file.seekp(frame_10.packet.place.position + offset).write("\xff", 1);
   return path;
 }
 

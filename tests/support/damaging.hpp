@@ -16,12 +16,13 @@ inline std::filesystem::path cut_short(const std::filesystem::path& file) {
                     bytes.substr(0, (bytes.size() * 3 / 5) | 1U));
 }
 
-/// With 2000 bytes of noise in the middle.
-inline std::filesystem::path with_garbage(const std::filesystem::path& file) {
+/// With so many bytes of noise, from so far into the file.
+inline std::filesystem::path with_garbage(const std::filesystem::path& file, int percent = 50,
+                                          std::size_t count = 2000) {
   std::string bytes = read_file(file);
   std::mt19937 noise(1);
-  for (std::size_t i = 0; i < 2000; ++i) {
-    bytes.at((bytes.size() / 2) + i) = static_cast<char>(noise());
+  for (std::size_t i = 0; i < count; ++i) {
+    bytes.at((bytes.size() * percent / 100) + i) = static_cast<char>(noise());
   }
   return write_file("garbled-" + file.filename().string(), bytes);
 }

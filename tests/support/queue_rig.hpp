@@ -17,9 +17,9 @@ struct QueueRig {
   QueueRig(FrameNumber first, const Course& course, std::size_t cache_bytes, int decoders = 1,
            FrameNumber gop = 100)
       : queue(first, course, cache_bytes), positions(decoders) {
-    index->packets.resize(count);
-    for (FrameNumber key = 0; key < count; key += gop) {
-      index->seek_points.push_back({key});
+    for (FrameNumber number = 0; number < count; ++number) {
+      const PacketMark key{.ordinal = number};
+      index->append(number, {}, {}, number % gop == 0 ? &key : nullptr);
     }
     queue.set_count(count);
     queue.allow_relay({index, decoders, 8});

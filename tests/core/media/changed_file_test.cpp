@@ -82,7 +82,7 @@ TEST_F(ChangedFile, IndexerExportAndRaceRefuseTheNewcomer) {
   rename_over();
   const Input input = playback.status().source.info->input;
   EXPECT_THAT([&] { index_by_scanning(input); }, throws_saying(has_changed));
-  EXPECT_THAT([&] { index_by_decoding(input); }, throws_saying(has_changed));
+  EXPECT_THAT([&] { index_of(input); }, throws_saying(has_changed));
   EXPECT_THAT([&] { run_export({.input = input, .output = scratch_folder() / "never.mkv"}); },
               throws_saying(has_changed));
   EXPECT_THAT([&] { run_race([] { return nullptr; }, {.file = input}); },

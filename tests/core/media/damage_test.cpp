@@ -7,6 +7,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/odd_files.hpp"
 #include "tests/support/playback_test.hpp"
 
 namespace blitlens::test {
@@ -75,7 +76,8 @@ TEST_P(Damaged, GarbageInTheMiddleIsPlacedAndPlayedPast) {
 }
 
 TEST_P(Damaged, AnMp4ThatEndsBetweenTwoPacketsIsCutShortToo) {
-  const std::int64_t keyframe = index_of(sound_clip("mp4"))->seek_point_for(30)->packet.position;
+  const std::int64_t keyframe =
+      index_of(sound_clip("mp4"))->seek_point_for(30).value_or(SeekPoint{}).packet.place.position;
   const auto file = write_file("between.mp4", read_file(sound_clip("mp4")).substr(0, keyframe));
   EXPECT_EQ(describe(read_through(file)), "it is cut short or damaged, and stops at frame 29");
   EXPECT_EQ(describe(index_by_scanning(file)->damage), describe(read_through(file)));
@@ -91,6 +93,7 @@ TEST_P(Damaged, OrdinaryFilesAreNotCalledSo) {
   const std::string open_gops = "-i " + quoted(open_gop_clip());
   files.insert(files.end(),
                {write_file("joined.ts", broadcast + broadcast),
+                joined("joined.mkv", {sound_clip("mkv"), sound_clip("mkv")}),
                 write_file("line-ended.y4m", read_file(sound_clip("y4m")) + "\n"),
                 write_file("tuned-in.ts", broadcast.substr(std::size_t{188} * 20)),
                 write_file("signed-off.h264",
@@ -131,7 +134,7 @@ TEST_F(PlaybackTest, SaysWhereAFrameTurnsOutNotToDecode) {
   playback.choose_decoder(DecoderChoice::software);
   playback.open({damaged_clip(4)});
   run_until([this] { return !notices.empty(); });
-  EXPECT_THAT(notices, ElementsAre(EndsWith("it is damaged near frame 10, and stops at frame 98")));
+  EXPECT_THAT(notices, ElementsAre(EndsWith("it is damaged near frame 10, and stops at frame 99")));
 }
 
 }  // namespace

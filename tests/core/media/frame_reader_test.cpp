@@ -4,6 +4,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/odd_files.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/shell.hpp"
@@ -83,10 +84,13 @@ TEST(FrameReader, StartsFromAKeyframeWhenItHasAnIndex) {
 }
 
 TEST(FrameReader, SeeksByAnIncompleteIndexAndReadsOnBeyondIt) {
-  auto so_far = std::make_shared<FrameIndex>(*index_by_decoding(open_gop_clip()));
-  so_far->packets.resize(70);
-  so_far->times.resize(71);
-  std::erase_if(so_far->seek_points, [](const SeekPoint& point) { return point.number >= 70; });
+  const SharedIndex whole = index_of(open_gop_clip());
+  auto so_far = std::make_shared<FrameIndex>();
+  for (FrameNumber n = 0; n < 70; ++n) {
+    const SeekPoint key = whole->seek_point_for(n).value_or(SeekPoint{});
+    so_far->append(whole->packet_of(n), whole->time_of(n), whole->time_of(1),
+                   key.number == n ? &key.packet : nullptr);
+  }
   so_far->is_complete = false;
 
   FrameReader reader(open_gop_clip(), {});
@@ -95,13 +99,46 @@ TEST(FrameReader, SeeksByAnIncompleteIndexAndReadsOnBeyondIt) {
   EXPECT_EQ(reader.start_for(95), 60);
   EXPECT_EQ(samples_of(reader.read(95).value_or(Frame{})),
             samples_of(FrameReader(open_gop_clip(), {}).read(95).value_or(Frame{})));
-  EXPECT_FALSE(reader.index_is_refuted());
 }
 
-TEST(FrameReader, APacketWithABrokenLengthIsNotCounted) {
-  const fs::path clip = damaged_clip(0);
-  EXPECT_EQ(index_by_scanning(clip), nullptr);
-  EXPECT_EQ(index_by_decoding(clip)->count(), 99);
+TEST(FrameReader, ALostFrameKeepsItsNumberAndTimeAndShowsThePictureBefore) {
+  const fs::path whole = make_clip("whole-jpeg.avi", pictures_for(1) + "-c:v mjpeg");
+  FrameReader intact(whole, {});
+  FrameReader reader(with_blank_packets(whole, 10, 5), {});
+  for (FrameNumber n = 0; n < 25; ++n) {
+    const bool is_lost = n >= 10 && n < 15;
+    const Frame frame = reader.read(n).value_or(Frame{});
+    EXPECT_EQ(samples_of(frame), samples_of(intact.read(is_lost ? 9 : n).value_or(Frame{}))) << n;
+    EXPECT_EQ(frame.presentation.time, n * std::chrono::milliseconds(40));
+    EXPECT_EQ(frame.coding.integrity, is_lost ? Integrity::lost : Integrity::intact) << n;
+  }
+  EXPECT_EQ(describe(reader.damage()), "it is damaged near frame 10, and stops at frame 24");
+}
+
+TEST(FrameReader, TheIndexKnowsOfAPacketWithABrokenLength) {
+  EXPECT_EQ(describe(index_of(damaged_clip(0))->damage),
+            "it is damaged near frame 10, and stops at frame 99");
+}
+
+TEST(FrameReader, RawFramesNeedNoMemoryForTheirIndex) {
+  Input raw(write_file("vast.yuv", "x"));
+  constexpr FrameNumber count = 1'000'000'000;  // in a file that is all hole
+  fs::resize_file(raw.path, count * 6);
+  raw.raw = RawFormat{{2, 2}};
+  FrameReader reader(raw, {});
+  EXPECT_EQ(reader.index_now(), count);
+  EXPECT_EQ(reader.read(count - 1).value_or(Frame{}).presentation.time,
+            (count - 1) * std::chrono::milliseconds(40));
+}
+
+TEST(FrameReader, ATiffOwesNothingToTheOneBeforeIt) {
+  // FFmpeg's decoder would go on using the first one's subsampling, which the second does not
+  // state.
+  const fs::path second = make_clip("unlike2.tif", test_source(32, 32, 1) + "-pix_fmt rgb24");
+  make_clip("unlike1.tif", test_source(32, 32, 1) + "-pix_fmt yuv420p");
+  make_clip("unlike0.tif", test_source(32, 32, 1) + "-pix_fmt pal8 -compression_algo lzw");
+  FrameReader reader(scratch_folder() / "unlike%d.tif", {});
+  EXPECT_EQ(samples_of(reader.read(2).value_or(Frame{})), samples_of(first_frame(second)));
 }
 
 TEST(FrameReader, UntaggedGreyIsFullRange) {

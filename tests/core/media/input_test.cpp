@@ -53,7 +53,7 @@ TEST(ImageSequence, GoesByNumberFromAnyStartAndOverGaps) {
   member.is_sequence = true;
   member.rate = {10, 1};
   EXPECT_THAT(counted_in(member), ElementsAre(0, 1, 2, 4));
-  EXPECT_EQ(index_by_scanning(member)->times.back(), std::chrono::milliseconds(400));
+  EXPECT_EQ(index_by_scanning(member)->length(), std::chrono::milliseconds(400));
   EXPECT_THAT(FrameReader(member, {}).info().warning, HasSubstr("first after take2_1000.png"));
 }
 

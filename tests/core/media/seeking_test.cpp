@@ -7,7 +7,9 @@
 #include "core/cuda/services.hpp"
 #include "core/pipeline/feed.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/odd_files.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/shell.hpp"
 
@@ -52,15 +54,23 @@ class Exactness : public testing::Test {
       EXPECT_EQ(print_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "frame " << n;
     }
     EXPECT_FALSE(seeking.read(index->count()).has_value());
-    EXPECT_FALSE(seeking.index_is_refuted());
-    EXPECT_TRUE(std::ranges::is_sorted(index->times, std::less_equal{})) << "times must increase";
+    for (const FrameNumber n : {index->count() / 3, index->count() * 2 / 3}) {
+      FrameReader cold(clip, options_);
+      cold.use_index(index);
+      EXPECT_EQ(print_of(cold.read(n).value_or(Frame{})), in_order.at(n)) << "cold frame " << n;
+    }
+    std::vector<Duration> times;
+    for (FrameNumber n = 0; n <= index->count(); ++n) {
+      times.push_back(index->time_of(n));
+    }
+    EXPECT_TRUE(std::ranges::is_sorted(times, std::less_equal{})) << "times must increase";
 
     std::vector<FrameNumber> order(in_order.size());
     std::iota(order.rbegin(), order.rend(), 0);
     expect_from_feed(clip, order, in_order, {.is_backward = true, .wraps = false});
     std::ranges::shuffle(order, std::mt19937(order.size()));
     expect_from_feed(clip, order, in_order, {.wraps = false});
-    return index->times;
+    return times;
   }
 
  private:
@@ -81,14 +91,13 @@ class Exactness : public testing::Test {
   /// Backwards over both ends and some keyframes, then at random.
   static std::vector<FrameNumber> awkward_order(const FrameIndex& index) {
     std::vector<FrameNumber> order{index.count() - 1, 0};
-    for (const SeekPoint& point :
-         std::span(index.seek_points).first(std::min<std::size_t>(index.seek_points.size(), 5))) {
-      order.insert(order.end(),
-                   {point.number + 1, point.number, point.number - 1, point.number - 2});
+    for (FrameNumber key = -1; order.size() < 22;) {
+      key = index.next_seek_point(key + 1).value_or(index.count() + 2);
+      order.insert(order.end(), {key + 1, key, key - 1, key - 2});
     }
     std::mt19937 random(index.count());
     for (int i = 0; i < 8; ++i) {
-      order.push_back(static_cast<FrameNumber>(random() % index.times.size()));
+      order.push_back(static_cast<FrameNumber>(random() % index.count()));
     }
     std::erase_if(order, [&](FrameNumber n) { return n < 0 || n >= index.count(); });
     return order;
@@ -227,6 +236,78 @@ TEST_P(Seeking, ImageSequencesAndRawFrames) {
   raw.raw = {{65, 49}, "nv12"};
   expect_exact(raw, 12);
 }
+
+TEST_P(Seeking, ParameterSetsThatChangeAndAreNotRepeated) {
+  for (const char* extension : {"h264", "hevc", "m2v"}) {
+    expect_exact(clip_with_new_parameter_sets(extension), 40);
+  }
+  const std::string raw = "-r 25 -i " + quoted(clip_with_new_parameter_sets("h264")) + " -c copy";
+  const fs::path mp4 = make_clip("new-sets.mp4", raw);
+  expect_exact(mp4, 40);
+  FrameReader reader(mp4, {});
+  reader.index_now();
+  reader.read(32);
+  EXPECT_EQ(describe(reader.damage()), "");
+}
+
+TEST_P(Seeking, NoCompositionOffsets) {
+  expect_exact(clip_without_composition_offsets());
+}
+
+TEST_P(Seeking, AFileThatHasLostItsIndex) {
+  for (const std::string codec : {"msvideo1", "mpeg4"}) {
+    const std::string bytes =
+        read_file(make_clip(codec + "-indexed.avi", pictures_for(1.2) + "-g 12 -c:v " + codec));
+    expect_exact(write_file(codec + "-unindexed.avi", bytes.substr(0, bytes.rfind("idx1"))), 30);
+  }
+}
+
+TEST_P(Seeking, RecordingsThatWereJoined) {
+  const fs::path first = encoded("part.ts", "-c:v libx264");
+  const fs::path moved =
+      make_clip("moved-part.ts", test_source(176, 144, 20) + "-g 8 -mpegts_start_pid 512");
+  expect_exact(joined("joined-parts.ts", {first, moved, first}), 120);
+  expect_exact(
+      joined("joined-parts.mkv", {make_clip("small-part.mkv", test_source(176, 144, 20) + "-g 8"),
+                                  remuxed("copy.mkv")}),
+      120);
+}
+
+TEST_P(Seeking, FramesThatAreLost) {
+  const fs::path whole = make_clip("all-keys.avi", pictures_for(1.2) + "-c:v mjpeg");
+  expect_exact(with_blank_packets(whole, 10, 7), 30);
+  expect_exact(with_blank_packets(whole, 0, 2), 30);
+  expect_exact(with_blank_packets(whole, 27, 3), 30);
+  expect_exact(damaged_clip(0), 100);
+  expect_exact(damaged_clip(4), 100);
+}
+
+class DamagedSeeking : public Exactness,
+                       public testing::WithParamInterface<std::pair<std::string, std::string>> {};
+
+TEST_P(DamagedSeeking, GivesTheSameSpoiltPictures) {
+  const auto& [name, options] = GetParam();
+  const fs::path whole = make_clip(
+      "noisy-" + name, test_source(96, 64, 30) + "-vf noise=alls=20:allf=t -g 6 " + options);
+  for (const int percent : {25, 45}) {
+    const fs::path file = with_garbage(whole, percent, 300);
+    expect_exact(file, static_cast<int>(index_of(file)->count()));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, DamagedSeeking,
+                         testing::ValuesIn(std::vector<std::pair<std::string, std::string>>{
+                             {"h264.mp4", "-c:v libx264 -x264-params open-gop=1"},
+                             {"h264.ts", "-c:v libx264"},
+                             {"hevc.mp4", "-c:v libx265 -x265-params log-level=0"},
+                             {"mpeg2.ts", "-bf 2"},
+                             {"jpeg.avi", "-c:v mjpeg"},
+                             {"ffv1.mkv", "-c:v ffv1 -level 3"}}),
+                         [](const auto& each) {
+                           std::string name = each.param.first;
+                           std::ranges::replace(name, '.', '_');
+                           return name;
+                         });
 
 INSTANTIATE_TEST_SUITE_P(With, Seeking, testing::Bool(),
                          [](const auto& each) { return each.param ? "nvdec" : "software"; });

@@ -226,10 +226,9 @@ TEST_P(Feeding, GoesOnAloneIfKeyframesAreFalse) {
 }
 
 TEST_P(Feeding, ShowsNoMisnumberedFrameFromBeyondDamage) {
-  open(damaged_clip(4));  // by its packets, it has one frame more
+  open(damaged_clip(4));
   play(onwards, 60);
-  EXPECT_THAT(feed->source().relay_failure, HasSubstr("not where the file's index has them"));
-  EXPECT_EQ(feed->source().index, nullptr);
+  EXPECT_EQ(feed->source().damage.near, 10);
 }
 
 INSTANTIATE_TEST_SUITE_P(With, Feeding, testing::Bool(),

@@ -114,17 +114,14 @@ TEST_F(PlaybackTest, KeepsTheFileItHasWhenAnotherIsTooLargeToShow) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("wide.png: a 70000x2 picture is beyond")));
 }
 
-TEST_F(PlaybackTest, NumbersTheFramesAnewWhenOneTurnsOutNotToDecode) {
+TEST_F(PlaybackTest, KeepsTheNumbersWhenAFrameTurnsOutNotToDecode) {
   playback.choose_decoder(DecoderChoice::software);
-  playback.open({damaged_clip(4), 0, true});
-  const auto indexed = [this](FrameNumber count) {
-    const SharedIndex index = playback.status().source.index;
-    return index && index->count() == count;
-  };
-  run_until([&] { return indexed(100); });
+  playback.open({damaged_clip(4), 50, true});
+  EXPECT_EQ(settled(), 50);
   playback.seek(10);
-  run_until([&] { return indexed(99); });
-  playback.seek(50);
+  EXPECT_EQ(settled(), 9);
+  EXPECT_EQ(playback.status().frame.value_or(Caption{}).coding.integrity, Integrity::lost);
+  playback.seek(51);
   EXPECT_EQ(settled(), 51);
 }
 

@@ -138,21 +138,6 @@ TEST_F(Transport, PlaysAndStepsBackAcrossAChangeOfSize) {
   EXPECT_EQ(shown.back(), 14);
 }
 
-TEST_F(Transport, ForgetsCachedFramesWhenTheirNumbersChange) {
-  playback.choose_decoder(DecoderChoice::software);
-  open_indexed(damaged_clip(4), 0);
-  playback.seek(50);
-  settled();
-  playback.seek(10);
-  run_until([this] {
-    const SharedIndex index = playback.status().source.index;
-    return index && index->count() == 99;
-  });
-  EXPECT_EQ(settled(), 11);
-  playback.seek(50);
-  EXPECT_EQ(settled(), 51);
-}
-
 TEST_F(Transport, KeepsAStepMadeWhileTheDecoderChanges) {
   open_indexed(counting_clip(), 20);
   playback.choose_decoder(DecoderChoice::software);

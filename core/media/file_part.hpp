@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/media/ffmpeg.hpp"
+#include "core/media/file_bytes.hpp"
+#include "core/media/program_tables.hpp"
+
+namespace blitlens {
+
+/// Lets a demuxer read one of the recordings that a file may have been joined from, as if that
+/// were the whole file. So each is probed, and ends, on its own.
+class FilePart : Immovable {
+ public:
+  /// Whether joints can be found in this format: Matroska and transport streams.
+  static bool suits(const AVInputFormat& format);
+
+  FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format, std::int64_t start);
+
+  AVIOContext* io() const { return io_.get(); }
+  /// Where the next recording begins. It is certain once the demuxer has reached the end.
+  std::optional<std::int64_t> end() const { return end_; }
+
+ private:
+  static void free_io(AVIOContext* io);
+  int read(std::span<std::uint8_t> into);
+  std::int64_t seek(std::int64_t offset, int whence);
+
+  std::shared_ptr<const FileBytes> file_;
+  std::int64_t start_;
+  std::int64_t position_;
+  std::optional<std::int64_t> end_;
+  std::optional<ProgramTables> tables_;  // of a transport stream
+  std::vector<std::uint8_t> buffer_;
+  Owned<AVIOContext, free_io> io_;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,106 @@
+#include "core/media/mp4.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "core/media/bit_reader.hpp"
+
+namespace blitlens::mp4 {
+namespace {
+
+struct Box {
+  std::string type;
+  std::int64_t begin = 0;  ///< of its content
+  std::int64_t end = 0;
+};
+
+/// Empty where no whole box lies between the two offsets.
+std::optional<Box> box_at(const FileBytes& file, std::int64_t offset, std::int64_t limit) {
+  const std::vector<std::uint8_t> header = file.bytes_at(offset, 16);
+  if (header.size() < 8) {
+    return std::nullopt;
+  }
+  BitReader fields(header);
+  std::int64_t size = fields.read(32);
+  Box box{{header.begin() + 4, header.begin() + 8}, offset + 8};
+  fields.skip(32);
+  if (size == 1) {
+    size = std::int64_t{fields.read(32) & 0xFFFFFFU} << 32U;
+    size += fields.read(32);
+    box.begin += 8;
+  }
+  box.end = size == 0 ? limit : offset + size;
+  return box.begin <= box.end && box.end <= limit ? std::optional(box) : std::nullopt;
+}
+
+std::optional<Box> find_box(const FileBytes& file, std::int64_t begin, std::int64_t end,
+                            std::string_view type) {
+  std::optional<Box> box = box_at(file, begin, end);
+  while (box && box->type != type) {
+    box = box_at(file, box->end, end);
+  }
+  return box;
+}
+
+std::optional<Box> descend(const FileBytes& file, std::optional<Box> box,
+                           std::initializer_list<std::string_view> path) {
+  for (const std::string_view type : path) {
+    box = box ? find_box(file, box->begin, box->end, type) : std::nullopt;
+  }
+  return box;
+}
+
+bool has_id(const FileBytes& file, const Box& track, int id) {
+  const std::optional<Box> header = descend(file, track, {"tkhd"});
+  const auto bytes = header ? file.bytes_at(header->begin, 24) : std::vector<std::uint8_t>();
+  BitReader fields(bytes);
+  const bool has_long_times = fields.read(8) == 1;
+  fields.skip(has_long_times ? 152 : 88);
+  return fields.has(32) && static_cast<int>(fields.read(32)) == id;
+}
+
+std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
+  constexpr std::int64_t fixed_fields = 78;
+  const std::optional<Box> clap =
+      find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, "clap");
+  if (!clap) {
+    return std::nullopt;
+  }
+  const std::vector<std::uint8_t> size_bytes = file.bytes_at(sample_entry.begin + 24, 4);
+  BitReader size(size_bytes);
+  const Size whole{static_cast<int>(size.read(16)), static_cast<int>(size.read(16))};
+
+  const std::vector<std::uint8_t> clap_bytes = file.bytes_at(clap->begin, 32);
+  BitReader fields(clap_bytes);
+  const auto next = [&] {
+    const double numerator = static_cast<std::int32_t>(fields.read(32));
+    const double denominator = std::max(fields.read(32), 1U);
+    return std::clamp(numerator / denominator, -1e6, 1e6);
+  };
+  const Size kept{static_cast<int>(std::lround(next())), static_cast<int>(std::lround(next()))};
+  // The offsets are those of its centre from the picture's.
+  const auto margin = [&](int spare) {
+    return static_cast<int>(std::floor((spare / 2.0) + next()));
+  };
+  return Crop::of(whole,
+                  {margin(whole.width - kept.width), margin(whole.height - kept.height), kept});
+}
+
+}  // namespace
+
+std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  if (!movie) {
+    return std::nullopt;
+  }
+  std::optional<Box> track = descend(file, movie, {"trak"});
+  while (track && !has_id(file, *track, track_id)) {
+    track = find_box(file, track->end, movie->end, "trak");
+  }
+  const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
+  const auto first = entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
+  return first ? crop_in(file, *first) : std::nullopt;
+}
+
+}  // namespace blitlens::mp4

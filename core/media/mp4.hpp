@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "core/media/crop.hpp"
+#include "core/media/file_bytes.hpp"
+
+// What FFmpeg's demuxer for MP4 and QuickTime does not tell, before version 7.1.
+namespace blitlens::mp4 {
+
+/// The clean aperture, or `clap` box, of the track with this ID.
+std::optional<Crop> crop_of(const FileBytes& file, int track_id);
+
+}  // namespace blitlens::mp4
