@@ -26,6 +26,9 @@ enable_language(CUDA)
 set(BLITLENS_HAS_CUDA ON)
 add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>) # those before sm_75
 
+# Only the toolkit's folders. Those of nvcc's host compiler could hide a newer C++ library at the link.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
+
 # CMake learnt that nvcc speaks C++20 only in 3.25.2, and Debian 12 has 3.25.1.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)

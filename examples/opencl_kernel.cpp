@@ -16,8 +16,8 @@ int main() try {
   const cl::Program program(context, R"(
     kernel void invert(global uchar* buffer, ulong offset, ulong pitch) {
       buffer[offset + get_global_id(1) * pitch + get_global_id(0)] ^= 255;
-    })",
-                            true);
+    })");
+  program.build();  // the constructor would ask for OpenCL C 2.0, which not every device has
   cl::Kernel kernel(program, "invert");
   const auto invert = [&](const ocl::View& view) {
     kernel.setArg(0, cl::Buffer(view.buffer(), true));

@@ -52,6 +52,12 @@ blitlens_sources(blitlens-window-tests ui)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8) # whose QTRY macros narrow a duration to an int
+  # As a library, so that the flag comes after those of blitlens_warnings.
+  add_library(blitlens_narrowing INTERFACE)
+  target_compile_options(blitlens_narrowing INTERFACE -Wno-conversion)
+  target_link_libraries(blitlens-window-tests PRIVATE blitlens_narrowing)
+endif()
 
 add_executable(blitlens-soak)
 blitlens_sources(blitlens-soak soak)

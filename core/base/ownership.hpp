@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <type_traits>
 
 namespace blitlens {
 
@@ -23,7 +22,7 @@ struct Releaser {
   // NOLINTBEGIN(bugprone-exception-escape): a library that made the object has its destructor
   template <class T>
   void operator()(T* handle) const noexcept {
-    if constexpr (std::is_invocable_v<decltype(Release), T*>) {
+    if constexpr (requires { Release(handle); }) {
       static_cast<void>(Release(handle));
     } else {
       Release(&handle);  // FFmpeg's convention

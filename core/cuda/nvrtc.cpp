@@ -1,6 +1,7 @@
 #include "core/cuda/nvrtc.hpp"
 
 #include <array>
+#include <type_traits>
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>

@@ -113,10 +113,10 @@ TEST_F(OpenClApi, ACopyDoesNotBlockAndHoldsItsPinnedMat) {
 
 TEST_F(OpenClApi, SvmIsAMatToTheHostAndAPointerToKernels) {
   const cv::Mat pixels = noise_mat({33, 5}, CV_8UC1, 8);
-  cl::Kernel invert(
-      cl::Program(context(), "kernel void invert(global uchar* p) { p[get_global_id(0)] ^= 255; }",
-                  true),
-      "invert");
+  const cl::Program program(context(),
+                            "kernel void invert(global uchar* p) { p[get_global_id(0)] ^= 255; }");
+  ASSERT_EQ(program.build(), CL_SUCCESS);
+  cl::Kernel invert(program, "invert");
   cv::Mat result;
   {
     const opencl::Svm svm(pixels.size(), CV_8UC1, queue());

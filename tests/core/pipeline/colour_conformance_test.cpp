@@ -66,15 +66,15 @@ TEST_P(ColourConformance, ToneMapsPqAndHlg) {
 
 TEST_P(ColourConformance, ShowsAFilesFlatPatchInEachMatrixAndRange) {
   // Pure red as BT.601, BT.709 and BT.2020 code it, in limited and in full range.
-  for (const auto& [tags, codes] : {std::pair("smpte170m -color_range tv", "81:cb=90:cr=240"),
-                                    {"bt709 -color_range tv", "63:cb=102:cr=240"},
-                                    {"bt2020nc -color_range tv", "74:cb=97:cr=240"},
-                                    {"smpte170m -color_range pc", "76:cb=85:cr=255"},
-                                    {"bt709 -color_range pc", "54:cb=99:cr=255"},
-                                    {"bt2020nc -color_range pc", "67:cb=92:cr=255"}}) {
+  for (const auto& [tags, codes] : {std::pair("smpte170m:range=tv", "81:cb=90:cr=240"),
+                                    {"bt709:range=tv", "63:cb=102:cr=240"},
+                                    {"bt2020nc:range=tv", "74:cb=97:cr=240"},
+                                    {"smpte170m:range=pc", "76:cb=85:cr=255"},
+                                    {"bt709:range=pc", "54:cb=99:cr=255"},
+                                    {"bt2020nc:range=pc", "67:cb=92:cr=255"}}) {
     const auto clip = make_clip(fmt::format("red {}.mp4", tags),
-                                fmt::format("-f lavfi -i color=s=64x48,geq=lum={} -frames:v 1 "
-                                            "-qp 1 -colorspace {}",
+                                fmt::format("-f lavfi -i color=s=64x48,geq=lum={},"
+                                            "setparams=colorspace={} -frames:v 1 -qp 1",
                                             codes, tags));
     FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::automatic));
     const Rgba shown = render(reader.read(0).value_or(Frame{})).pixel({30, 20});
