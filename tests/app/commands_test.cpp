@@ -88,9 +88,9 @@ TEST(Doctor, ListsDevicesAndUsesTheOneChosen) {
 }
 
 TEST(Info, GivesTheDecodedCountAndTheUprightSize) {
-  const fs::path clip =
-      make_clip("cut \"and\" turned.mp4",
-                "-ss 0.5 -i " + quoted(open_gop_clip()) + " -c copy -metadata:s:v rotate=90");
+  const fs::path clip = rotated_clip(
+      "cut \"and\" turned.mp4",
+      make_clip("cut-at-half.mp4", "-ss 0.5 -i " + quoted(open_gop_clip()) + " -c copy"), 90);
   const Json info = Json::parse(blitlens("info --json " + quoted(clip), no_display).out);
   EXPECT_EQ(info.at("schema"), 1);
   EXPECT_EQ(info.at("frames"), 87);
@@ -124,9 +124,8 @@ TEST(Snapshot, AppliesFiltersInOrder) {
 TEST(Snapshot, IsUprightAsFfmpegShowsIt) {
   const fs::path stored = make_clip("rgb.mov", test_source(64, 48, 1) + "-c:v png");
   for (const int angle : {0, 90, 180, 270}) {
-    const std::string clip = quoted(
-        make_clip(fmt::format("turned-{}.mov", angle),
-                  fmt::format("-i {} -c copy -metadata:s:v rotate={}", quoted(stored), angle)));
+    const std::string clip =
+        quoted(rotated_clip(fmt::format("turned-{}.mov", angle), stored, angle));
     ASSERT_EQ(blitlens("snapshot " + clip + " --frame 0 -o out.png").status, 0);
     const Size size = angle % 180 == 0 ? Size{64, 48} : Size{48, 64};
     EXPECT_TRUE(is_within(0, picture_in("out.png", size), picture_in(clip, size))) << angle;

@@ -305,8 +305,7 @@ TEST(ExportShape, AChangeOfSizeIsScaledInAVideoAndKeptInImages) {
 
 TEST(ExportShape, OrientationAndPixelAspectAreKept) {
   const auto wide = make_clip("export-wide.mp4", test_source(64, 48, 2) + "-vf setsar=4/3");
-  const auto clip =
-      make_clip("export-turned.mp4", "-i " + quoted(wide) + " -c copy -metadata:s:v rotate=90");
+  const auto clip = rotated_clip("export-turned.mp4", wide, 90);
   const Frame source = frames_of(clip).at(0);
   ASSERT_TRUE(source.presentation.orientation.transpose);
   EXPECT_EQ(frames_of(export_to("turned.mp4", {.input = clip}).path).at(0).presentation,
@@ -335,7 +334,7 @@ TEST(ExportColour, TagsSayWhatThePixelsAre) {
   const auto pal = make_clip(
       "export-pal.mp4",
       test_source(64, 48, 2) +
-          "-color_range pc -colorspace bt470bg -color_primaries bt470bg -color_trc gamma28");
+          "-vf setparams=range=pc:colorspace=bt470bg:color_primaries=bt470bg:color_trc=bt470bg");
   EXPECT_EQ(tags_of({.input = small_clip()}), "tv,bt709,bt709,bt709");
   EXPECT_EQ(tags_of({.input = pal, .encoding = {.codec = "hevc"}}), "pc,bt470bg,bt470bg,bt470bg");
   EXPECT_EQ(tags_of({.input = pq_clip(), .to = 1}), "tv,bt709,iec61966-2-1,bt709");

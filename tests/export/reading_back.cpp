@@ -14,10 +14,10 @@ namespace blitlens::test {
 namespace fs = std::filesystem;
 
 fs::path small_clip() {
-  return make_clip(
-      "export-small.mp4",
-      test_source(64, 48, 12) +
-          "-c:v libx264 -bf 2 -vf setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709");
+  return make_clip("export-small.mp4",
+                   test_source(64, 48, 12) +
+                       "-c:v libx264 -bf 2 -vf "
+                       "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709");
 }
 
 fs::path fresh(const std::string& name) {

@@ -4,8 +4,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <fstream>
+#include <iterator>
+#include <numbers>
 
 #include "core/base/error.hpp"
+#include "tests/support/damaging.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -27,6 +30,21 @@ std::string test_source(int width, int height, int frames) {
   // testsrc2 itself rounds sizes down to even.
   return fmt::format("-f lavfi -i testsrc2=s=320x240:r=25,trim=end_frame={},scale={}:{},setsar=1 ",
                      frames, width, height);
+}
+
+// The track header is edited here, because no ffmpeg option does it in both old and new versions.
+fs::path rotated_clip(const std::string& name, const fs::path& clip, int degrees) {
+  const double angle = degrees * std::numbers::pi / 180;
+  const auto fixed_point = [](double value) {
+    return big_endian(static_cast<std::uint32_t>(std::lround(value * 65536)));
+  };
+  const std::string matrix = fixed_point(std::cos(angle)) + fixed_point(-std::sin(angle)) +
+                             big_endian(0) + fixed_point(std::sin(angle)) +
+                             fixed_point(std::cos(angle));
+  constexpr std::size_t matrix_offset = 44;
+  std::string bytes = read_file(clip);
+  bytes.replace(bytes.find("tkhd", bytes.rfind("moov")) + matrix_offset, matrix.size(), matrix);
+  return write_file(name, bytes);
 }
 
 fs::path open_gop_clip() {
@@ -60,9 +78,8 @@ fs::path damaged_clip(int offset) {
 fs::path pq_clip() {
   return make_clip("pq.mp4",
                    test_source(176, 144, 30) +
-                       "-c:v libx265 -pix_fmt yuv420p10le -colorspace bt2020nc -color_trc "
-                       "smpte2084 -color_primaries bt2020 -x265-params "
-                       "keyint=8:max-cll=600,200");
+                       "-vf format=yuv420p10le,setparams=colorspace=bt2020nc:color_trc=smpte2084:"
+                       "color_primaries=bt2020 -c:v libx265 -x265-params keyint=8:max-cll=600,200");
 }
 
 fs::path resizing_clip() {

@@ -14,6 +14,10 @@ std::filesystem::path make_clip(const std::string& name, const std::string& argu
 /// The arguments for an input of so many frames at 25 a second, each a different picture.
 std::string test_source(int width, int height, int frames);
 
+/// A copy of an MP4 or MOV file whose first track is to be shown turned anticlockwise.
+std::filesystem::path rotated_clip(const std::string& name, const std::filesystem::path& clip,
+                                   int degrees);
+
 /// 100 frames of H.264 with B-frames and open GOPs of 30.
 std::filesystem::path open_gop_clip();
 

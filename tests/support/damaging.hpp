@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <random>
 #include <string>
@@ -8,6 +9,11 @@
 
 // Copies of a file with something done to them, in the scratch folder.
 namespace blitlens::test {
+
+inline std::string big_endian(std::uint32_t value) {
+  return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U),
+          static_cast<char>(value >> 8U), static_cast<char>(value)};
+}
 
 /// Without about the last two fifths, and at no round place.
 inline std::filesystem::path cut_short(const std::filesystem::path& file) {

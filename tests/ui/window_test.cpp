@@ -155,8 +155,7 @@ class WindowTest : public QObject {
                   "-f lavfi -i color=blue:s=200x100,format=rgb24,drawbox=w=100:h=50:c=red:t=fill "
                   "-frames:v 1 -c:v png");
     WindowDriver viewer;
-    viewer.open(
-        {make_clip("turned.mov", "-i " + quoted(stored) + " -c copy -metadata:s:v rotate=90")});
+    viewer.open({rotated_clip("turned.mov", stored, 90)});
     const QImage picture = viewer.picture();
     const auto colour_at = [&](double right, double down) {  // from the centre, in heights
       return picture.pixelColor(picture.rect().center() +

@@ -171,8 +171,8 @@ TEST(FrameReader, AssumesTheMatrixFromTheSize) {
 }
 
 TEST(FrameReader, TakesChromaSitingFromTheTags) {
-  const fs::path clip =
-      make_clip("sited.mp4", test_source(64, 48, 1) + "-chroma_sample_location topleft");
+  const fs::path clip = make_clip(
+      "sited.mp4", test_source(64, 48, 1) + "-bsf:v h264_metadata=chroma_sample_loc_type=2");
   EXPECT_EQ(first_frame(clip).format().colour.siting, Siting::top_left);
 }
 

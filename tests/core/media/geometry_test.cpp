@@ -3,6 +3,7 @@
 
 #include "core/media/frame_reader.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/odd_files.hpp"
 #include "tests/support/pictures.hpp"
@@ -12,11 +13,6 @@ namespace blitlens::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string big_endian(std::uint32_t value) {
-  return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U),
-          static_cast<char>(value >> 8U), static_cast<char>(value)};
-}
 
 /// 96x64, without loss.
 fs::path padded_clip(const std::string& extension, const std::string& options = "") {
@@ -81,9 +77,10 @@ TEST(ContainerCrop, OneBeyondThePictureIsPassedOver) {
 
 TEST(ContainerCrop, MatroskasPixelCropIsApplied) {
   // The elements take the place of the 16 bytes of the track's tags for its colours.
-  std::string bytes = read_file(padded_clip(
-      "mkv",
-      "-write_crc32 0 -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"));
+  std::string bytes = read_file(
+      padded_clip("mkv",
+                  "-write_crc32 0 -vf "
+                  "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709"));
   const std::size_t colour = bytes.find("\x55\xB0", bytes.find("V_MPEG4"));
   const std::size_t room = 3 + (static_cast<std::uint8_t>(bytes.at(colour + 2)) & 0x7FU);
   std::string elements = "\x54\xCC\x81\x0A\x54\xDD\x81\x16\x54\xBB\x81\x06\x54\xAA\x81\x0A";

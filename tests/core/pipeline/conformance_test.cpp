@@ -276,10 +276,9 @@ TEST_P(NvdecConformance, PqWithItsPeak) {
 
 TEST_P(NvdecConformance, DeepAndFullChromaHevc) {
   for (const std::string format : {"yuv420p10le", "yuv420p12le", "yuv444p", "yuv444p10le"}) {
-    expect_like_software(make_clip(
-        format + ".mp4", test_source(322, 242, 3) +
-                             "-c:v libx265 -color_range pc -colorspace bt2020nc -pix_fmt " +
-                             format));
+    expect_like_software(make_clip(format + ".mp4", test_source(322, 242, 3) +
+                                                        "-c:v libx265 -vf format=" + format +
+                                                        ",setparams=range=pc:colorspace=bt2020nc"));
   }
 }
 
