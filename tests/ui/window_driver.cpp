@@ -60,6 +60,7 @@ void WindowDriver::choose_file(const std::filesystem::path& file) {
   part_of<QLineEdit>(*dialog, "fileNameEdit").setText(ui::path_to_qt(file));
   dialog->accept();
   wait_until("the file dialog to go", [&] { return dialog.isNull(); });
+  window_.activateWindow();  // without a window manager, nothing else gives it the keys back
 }
 
 void WindowDriver::press_key_of(const Strategy& strategy) {

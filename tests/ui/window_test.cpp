@@ -253,6 +253,7 @@ class WindowTest : public QObject {
     viewer.part<QAction>("Open Folder of Images…").trigger();
     viewer.choose_file(scratch_folder() / "left");
     viewer.wait_for_message("[000001]_10.png");
+    viewer.press(Qt::Key_Right);  // which pauses
     viewer.press(Qt::Key_End);
     viewer.wait_for_frame(2);
     viewer.drop(scratch_folder() / "right/");

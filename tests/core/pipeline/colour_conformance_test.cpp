@@ -73,7 +73,7 @@ TEST_P(ColourConformance, ShowsAFilesFlatPatchInEachMatrixAndRange) {
                                     {"bt709:range=pc", "54:cb=99:cr=255"},
                                     {"bt2020nc:range=pc", "67:cb=92:cr=255"}}) {
     const auto clip = make_clip(fmt::format("red {}.mp4", tags),
-                                fmt::format("-f lavfi -i color=s=64x48,geq=lum={},"
+                                fmt::format("-f lavfi -i color=s=64x48,geq=lum={} -vf "
                                             "setparams=colorspace={} -frames:v 1 -qp 1",
                                             codes, tags));
     FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::automatic));
