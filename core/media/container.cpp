@@ -137,7 +137,7 @@ void Container::open(const AVInputFormat* format, const std::optional<RawFormat>
 
 void Container::read_header(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
   context_.reset();
-  if (format != nullptr && FilePart::suits(*format)) {
+  if (format != nullptr && FilePart::suits(*file_, *format)) {
     part_.emplace(file_, *format, start_);
   }
   AVFormatContext* opened = ffmpeg::allocated(avformat_alloc_context());

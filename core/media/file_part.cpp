@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "core/media/matroska.hpp"
+#include "core/media/mp4.hpp"
 
 namespace blitlens {
 
-bool FilePart::suits(const AVInputFormat& format) {
-  return ffmpeg::is_transport_stream(format) || ffmpeg::is_matroska(format);
+bool FilePart::suits(const FileBytes& file, const AVInputFormat& format) {
+  return ffmpeg::is_transport_stream(format) || ffmpeg::is_matroska(format) ||
+         (ffmpeg::is_mp4(format) && !mp4::find_crops(file).empty());
 }
 
 FilePart::FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format,
@@ -17,6 +19,8 @@ FilePart::FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& f
     : file_(std::move(file)), start_(start), position_(start) {
   if (ffmpeg::is_matroska(format)) {
     end_ = matroska::next_file(*file_, start);
+  } else if (ffmpeg::is_mp4(format)) {
+    hidden_boxes_ = mp4::find_crops(*file_);
   } else {
     tables_.emplace();
   }
@@ -56,6 +60,11 @@ int FilePart::read(std::span<std::uint8_t> into) {
   count = std::min({count, std::ssize(into), end_.value_or(INT64_MAX) - position_});
   if (count <= 0) {
     return AVERROR_EOF;
+  }
+  for (const std::int64_t type : hidden_boxes_) {
+    if (type >= position_ && type - position_ < count) {
+      bytes[type - position_] = '_';  // a box of unknown type is skipped
+    }
   }
   // FFmpeg counts on the rest of its buffer staying as it was.
   std::ranges::copy(bytes.first(count), into.begin());

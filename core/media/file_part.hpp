@@ -11,10 +11,13 @@ namespace blitlens {
 
 /// Lets a demuxer read one of the recordings that a file may have been joined from, as if that
 /// were the whole file. So each is probed, and ends, on its own.
+///
+/// An MP4 file is one part, whose `clap` boxes the demuxer does not see. FFmpeg 7.1 refuses the
+/// whole file if one of them does not fit the picture, and `mp4::crop_of` reads them anyway.
 class FilePart : Immovable {
  public:
-  /// Whether joints can be found in this format: Matroska and transport streams.
-  static bool suits(const AVInputFormat& format);
+  /// Matroska and transport streams, in which joints can be found, and MP4 with a `clap` box.
+  static bool suits(const FileBytes& file, const AVInputFormat& format);
 
   FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format, std::int64_t start);
 
@@ -31,7 +34,8 @@ class FilePart : Immovable {
   std::int64_t start_;
   std::int64_t position_;
   std::optional<std::int64_t> end_;
-  std::optional<ProgramTables> tables_;  // of a transport stream
+  std::optional<ProgramTables> tables_;     // of a transport stream
+  std::vector<std::int64_t> hidden_boxes_;  // of MP4: the offsets of their types
   std::vector<std::uint8_t> buffer_;
   Owned<AVIOContext, free_io> io_;
 };

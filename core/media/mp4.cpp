@@ -13,6 +13,7 @@ struct Box {
   std::string type;
   std::int64_t begin = 0;  ///< of its content
   std::int64_t end = 0;
+  std::int64_t type_offset = 0;
 };
 
 /// Empty where no whole box lies between the two offsets.
@@ -23,7 +24,7 @@ std::optional<Box> box_at(const FileBytes& file, std::int64_t offset, std::int64
   }
   BitReader fields(header);
   std::int64_t size = fields.read(32);
-  Box box{{header.begin() + 4, header.begin() + 8}, offset + 8};
+  Box box{{header.begin() + 4, header.begin() + 8}, offset + 8, 0, offset + 4};
   fields.skip(32);
   if (size == 1) {
     size = std::int64_t{fields.read(32) & 0xFFFFFFU} << 32U;
@@ -60,10 +61,13 @@ bool has_id(const FileBytes& file, const Box& track, int id) {
   return fields.has(32) && static_cast<int>(fields.read(32)) == id;
 }
 
-std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
+std::optional<Box> clap_in(const FileBytes& file, const Box& sample_entry) {
   constexpr std::int64_t fixed_fields = 78;
-  const std::optional<Box> clap =
-      find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, "clap");
+  return find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, "clap");
+}
+
+std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
+  const std::optional<Box> clap = clap_in(file, sample_entry);
   if (!clap) {
     return std::nullopt;
   }
@@ -101,6 +105,25 @@ std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
   const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
   const auto first = entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
   return first ? crop_in(file, *first) : std::nullopt;
+}
+
+std::vector<std::int64_t> find_crops(const FileBytes& file) {
+  std::vector<std::int64_t> offsets;
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  for (auto track = descend(file, movie, {"trak"}); movie && track;
+       track = find_box(file, track->end, movie->end, "trak")) {
+    const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
+    if (!entries) {
+      continue;
+    }
+    for (auto entry = box_at(file, entries->begin + 8, entries->end); entry;
+         entry = box_at(file, entry->end, entries->end)) {
+      if (const std::optional<Box> clap = clap_in(file, *entry)) {
+        offsets.push_back(clap->type_offset);
+      }
+    }
+  }
+  return offsets;
 }
 
 }  // namespace blitlens::mp4

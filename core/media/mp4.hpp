@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/media/crop.hpp"
 #include "core/media/file_bytes.hpp"
@@ -10,5 +11,8 @@ namespace blitlens::mp4 {
 
 /// The clean aperture, or `clap` box, of the track with this ID.
 std::optional<Crop> crop_of(const FileBytes& file, int track_id);
+
+/// The offset of the type of every `clap` box, in all tracks.
+std::vector<std::int64_t> find_crops(const FileBytes& file);
 
 }  // namespace blitlens::mp4
