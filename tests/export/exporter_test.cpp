@@ -235,9 +235,9 @@ TEST(ExportFrames, OneThatIsKeptIsComparedWithTheOneBeforeItInTheSource) {
 }
 
 TEST(ExportTimes, AVariableRateIsKept) {
-  const auto clip = make_clip(
-      "export-vfr.mp4",
-      test_source(32, 32, 20) + "-vf \"setpts='if(lt(N,10),N,10+(N-10)*3)/25/TB'\" -fps_mode vfr");
+  const auto clip =
+      make_clip("export-vfr.mp4", test_source(32, 32, 38) +
+                                      R"(-vf "select='lt(n,10)+eq(mod(n,3),1)'" -fps_mode vfr)");
   for (const auto& [name, codec] :
        {std::pair("vfr.mp4", "h264"), {"vfr.mp4", "hevc"}, {"vfr.mkv", "ffv1"}}) {
     const Exported exported = export_to(name, {.input = clip, .encoding = {.codec = codec}});

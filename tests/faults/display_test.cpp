@@ -11,8 +11,7 @@ using testing::HasSubstr;
 
 TEST(UnplayableGl, TheViewerSaysSoAndStaysUpWithItsMessage) {
   for (const char* environment :
-       {"QT_XCB_GL_INTEGRATION=none",
-        "__GLX_VENDOR_LIBRARY_NAME=mesa LIBGL_DRIVERS_PATH=/nonexistent"}) {
+       {"QT_XCB_GL_INTEGRATION=none", "__GLX_VENDOR_LIBRARY_NAME=mesa GALLIUM_DRIVER=nonesuch"}) {
     // It is ended a moment after it has spoken, and a crash would give another status.
     const Outcome outcome =
         run(fmt::format("rm -f said; {} XDG_CONFIG_HOME=$PWD timeout 60 {} 2>said & "

@@ -164,7 +164,8 @@ TEST(FrameReader, TakesMatrixAndRangeFromTheTags) {
 }
 
 TEST(FrameReader, AssumesTheMatrixFromTheSize) {
-  const std::string untagged = "-c:v libx264 -qp 0 -pix_fmt yuv420p -colorspace unknown";
+  const std::string untagged =
+      "-c:v libx264 -qp 0 -pix_fmt yuv420p -bsf:v h264_metadata=matrix_coefficients=2";
   EXPECT_TRUE(has_the_flat_colour(flat_clip("sd.mp4", "720x576", "bt601", "tv", untagged)));
   EXPECT_TRUE(has_the_flat_colour(flat_clip("hd.mp4", "1280x16", "bt709", "tv", untagged)));
   EXPECT_TRUE(first_frame(scratch_folder() / "hd.mp4").format().colour.matrix_is_assumed);

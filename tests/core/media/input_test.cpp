@@ -113,7 +113,7 @@ TEST(Content, APhotographIsOneFrameWhateverFollowsIt) {
 }
 
 TEST(Streams, AreListedAndChosenWithCoverArtLast) {
-  const path cover = make_clip("cover.png", test_source(640, 640, 1));
+  const path cover = make_clip("large-cover.png", test_source(640, 640, 1));
   Input input(make_clip(
       "streams.mp4", fmt::format("{} {} -i {} -map 0 -map 1 -map 2 -c:v:2 copy -disposition:v:0 0 "
                                  "-disposition:v:2 attached_pic",

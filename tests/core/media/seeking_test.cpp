@@ -146,9 +146,9 @@ TEST_P(Seeking, AnEditListThatHidesFrames) {
 }
 
 TEST_P(Seeking, AVariableRate) {
-  const std::vector<Duration> times = expect_exact(make_clip(
-      "vfr.mp4", test_source(320, 240, 100) +
-                     R"(-vf "setpts='if(lt(N,50),N,50+(N-50)*3)/25/TB'" -fps_mode vfr -g 20)"));
+  const std::vector<Duration> times = expect_exact(
+      make_clip("vfr.mp4", test_source(320, 240, 198) +
+                               R"(-vf "select='lt(n,50)+eq(mod(n,3),2)'" -fps_mode vfr -g 20)"));
   EXPECT_EQ(times.at(50), std::chrono::milliseconds(2000));
   EXPECT_EQ(times.at(60), std::chrono::milliseconds(3200));
 }
