@@ -231,6 +231,10 @@ std::optional<Crop> Container::crop_of(const AVStream& video) const {
   return ffmpeg::is_mp4(format()) ? mp4::crop_of(*file_, video.id) : std::nullopt;
 }
 
+std::optional<Duration> Container::end_of_edits(const AVStream& stream) const {
+  return ffmpeg::is_mp4(format()) ? mp4::end_of_edits(*file_, stream.id) : std::nullopt;
+}
+
 bool is_headerless(const std::filesystem::path& path) {
   std::error_code unreadable;
   return av_match_ext(path.c_str(), "yuv,nv12,i420,p010,rgb,cif,qcif") != 0 &&

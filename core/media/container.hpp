@@ -41,6 +41,8 @@ class Container : Immovable {
   /// How many streams of its type come before it.
   int rank_of(const AVStream& stream) const;
   std::optional<Crop> crop_of(const AVStream& video) const;
+  /// Empty unless it is an MP4 track with an edit list.
+  std::optional<Duration> end_of_edits(const AVStream& stream) const;
 
  private:
   void open(const AVInputFormat* format, const std::optional<RawFormat>& raw);

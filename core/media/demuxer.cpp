@@ -19,7 +19,8 @@ constexpr int highest_frame_rate = 10000;
 
 std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& part,
                                            AVStream& stream) {
-  return std::make_shared<VideoTrack>(VideoTrack{part, &stream, part->crop_of(stream)});
+  return std::make_shared<VideoTrack>(
+      VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream)});
 }
 
 /// By the tag that muxers give each track, or by the file's length if it has no other track.
@@ -87,6 +88,10 @@ std::optional<Duration> Demuxer::end_time() const {
     const std::optional<Duration> start = time_of(stream.start_time, stream.time_base);
     const std::optional<Duration> length = time_of(stream.duration, stream.time_base);
     end = start && length ? std::optional(*start + *length) : std::nullopt;
+    // FFmpeg's length can include the wait before the track starts.
+    if (end && track_->end_of_edits) {
+      end = std::min(*end, *track_->end_of_edits);
+    }
   }
   return end && shift_ && !ends_early_ ? std::optional(*end + *shift_) : std::nullopt;
 }

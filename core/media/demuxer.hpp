@@ -14,6 +14,7 @@ struct VideoTrack {
   std::shared_ptr<Container> part;
   AVStream* stream = nullptr;
   std::optional<Crop> crop;
+  std::optional<Duration> end_of_edits;
 };
 
 /// The packets of one video stream of a local file.

@@ -52,13 +52,21 @@ std::optional<Box> descend(const FileBytes& file, std::optional<Box> box,
   return box;
 }
 
-bool has_id(const FileBytes& file, const Box& track, int id) {
-  const std::optional<Box> header = descend(file, track, {"tkhd"});
+/// The track's ID in a `tkhd` box, and the ticks per second in `mvhd`.
+std::optional<int> field_after_times(const FileBytes& file, const std::optional<Box>& header) {
   const auto bytes = header ? file.bytes_at(header->begin, 24) : std::vector<std::uint8_t>();
   BitReader fields(bytes);
   const bool has_long_times = fields.read(8) == 1;
   fields.skip(has_long_times ? 152 : 88);
-  return fields.has(32) && static_cast<int>(fields.read(32)) == id;
+  return fields.has(32) ? std::optional(static_cast<int>(fields.read(32))) : std::nullopt;
+}
+
+std::optional<Box> find_track(const FileBytes& file, const std::optional<Box>& movie, int id) {
+  std::optional<Box> track = descend(file, movie, {"trak"});
+  while (movie && track && field_after_times(file, descend(file, track, {"tkhd"})) != id) {
+    track = find_box(file, track->end, movie->end, "trak");
+  }
+  return track;
 }
 
 std::optional<Box> clap_in(const FileBytes& file, const Box& sample_entry) {
@@ -95,13 +103,7 @@ std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
 
 std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
   const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
-  if (!movie) {
-    return std::nullopt;
-  }
-  std::optional<Box> track = descend(file, movie, {"trak"});
-  while (track && !has_id(file, *track, track_id)) {
-    track = find_box(file, track->end, movie->end, "trak");
-  }
+  const std::optional<Box> track = find_track(file, movie, track_id);
   const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
   const auto first = entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
   return first ? crop_in(file, *first) : std::nullopt;
@@ -124,6 +126,31 @@ std::vector<std::int64_t> find_crops(const FileBytes& file) {
     }
   }
   return offsets;
+}
+
+std::optional<Duration> end_of_edits(const FileBytes& file, int track_id) {
+  constexpr std::int64_t most_bytes = 1 << 16;
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  const int scale = field_after_times(file, descend(file, movie, {"mvhd"})).value_or(0);
+  const auto list = descend(file, find_track(file, movie, track_id), {"edts", "elst"});
+  if (!list || scale <= 0 || list->end - list->begin > most_bytes) {
+    return std::nullopt;
+  }
+  const std::vector<std::uint8_t> bytes = file.bytes_at(list->begin, list->end - list->begin);
+  BitReader fields(bytes);
+  const bool has_long_times = fields.read(8) == 1;
+  fields.skip(24);
+  std::int64_t ticks = 0;
+  for (std::uint32_t left = fields.read(32); left > 0; --left) {
+    const std::int64_t high = has_long_times ? fields.read(32) : 0;
+    const std::int64_t low = fields.read(32);
+    if (high + low == 0 || high > 0xFFFF) {  // 0 is for as long as there are fragments
+      return std::nullopt;
+    }
+    ticks += (high << 32U) + low;
+    fields.skip(has_long_times ? 96 : 64);
+  }
+  return ticks > 0 ? time_of(ticks, {1, scale}) : std::nullopt;
 }
 
 }  // namespace blitlens::mp4

@@ -3,6 +3,7 @@
 
 #include "core/media/frame_reader.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
 #include "tests/support/odd_files.hpp"
 #include "tests/support/shell.hpp"
 
@@ -65,6 +66,16 @@ TEST(MediaTime, ATimeLapseKeepsItsPace) {
   const std::vector<double> times = times_in(broadcast(
       "slow-lapse", pictures_for(0.2) + "-vf setpts=N*900/TB -fps_mode passthrough -bf 0"));
   EXPECT_THAT(std::vector(times.begin(), times.end() - 1), are_steady(4, 900));
+}
+
+TEST(MediaTime, ATrackThatStartsLateEndsWithItsEditList) {
+  std::string bytes = read_file(
+      make_clip("late-track.mp4",
+                pictures_for(1) + "-c:v libx264 -video_track_timescale 1000 -output_ts_offset 2"));
+  // The media are longer than the part of them that is shown.
+  constexpr std::size_t length_offset = 20;
+  bytes.replace(bytes.rfind("mdhd") + length_offset, 4, big_endian(1500));
+  EXPECT_THAT(times_in(write_file("longer-media.mp4", bytes)), are_steady(25));
 }
 
 TEST(MediaTime, AJumpOfAllStreamsIsASplice) {
