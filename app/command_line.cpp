@@ -199,7 +199,6 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   Options& options = invocation.options;
 
   CLI::App app("A video viewer that shows where every frame's bytes travel.", "blitlens");
-  app.footer(tables());
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
   add_file(app, options, "The video or folder of images to view; without it, the demo clip");
@@ -262,6 +261,9 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);
+    if (dynamic_cast<const CLI::CallForHelp*>(&request) != nullptr) {
+      text << tables();  // not as a footer, whose columns newer versions of CLI11 run together
+    }
     print_result(text.str());
     return {};
   } catch (const CLI::ParseError& error) {
