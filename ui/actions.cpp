@@ -11,7 +11,7 @@ namespace {
 QAction* add(QWidget& window, const QString& text, const QString& meaning,
              const char* icon = nullptr, const QList<QKeySequence>& keys = {}) {
   QAction* action = window.addAction(text);
-  action->setObjectName(action->iconText());
+  action->setObjectName(QString(text).remove('&'));
   action->setStatusTip(meaning);
   action->setShortcuts(keys);
   if (icon != nullptr) {
