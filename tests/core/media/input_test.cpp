@@ -136,8 +136,10 @@ TEST(Coding, TellsOfInterlacingAndThePeak) {
     reader.use_index(index_of(clip));
     return reader.read(number).value_or(Frame{});
   };
-  const Frame field = frame_of(
-      make_clip("fields.mpg", test_source(64, 48, 2) + "-c:v mpeg2video -flags +ildct -top 0"), 0);
+  const Frame field =
+      frame_of(make_clip("fields.mpg",
+                         test_source(64, 48, 2) + "-c:v mpeg2video -flags +ildct -vf setfield=bff"),
+               0);
   EXPECT_EQ(field.coding, (Coding{"yuv420p", 'I', true, Scan::bottom_field_first}));
   EXPECT_EQ(frame_of(counting_clip(), 1).coding.scan, Scan::progressive);
   EXPECT_EQ(frame_of(pq_clip(), 27).format().colour.peak_nits, 600);

@@ -29,6 +29,10 @@ TEST_F(OpenClContexts, TheHostStrategiesHaveOneWithoutGl) {
 }
 
 TEST_F(OpenClContexts, EachUserOfUMatsHasItsOwn) {
+  require("opencv-umat");
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
   const cv::ocl::OpenCLExecutionContext before = cv::ocl::OpenCLExecutionContext::getCurrent();
   const auto context_of = [](Backends& backends) {
     backends.get<opencv::Backend>().bind();
