@@ -143,14 +143,14 @@ TEST(Limits, AKernelOrPresetHasAMebibyte) {
   EXPECT_NO_THROW(Filters({"kernel:last=2,file=" + kernel}));
 
   ASSERT_EQ(run("truncate -s 1048577 over.json; truncate -s 8G over.cl; mkfifo pipe.json; "
-                "ln -s /dev/zero endless.cl")
+                "ln -s /dev/zero bottomless.cl")
                 .status,
             0);
   for (const auto& [option, cause] :
        {std::pair("--preset over.json", "over.json: the file is beyond the limit of 1 MiB"),
         {"--filter kernel:file=over.cl", "over.cl: the file is beyond the limit of 1 MiB"},
         {"--preset pipe.json", "pipe.json: is a device or pipe"},
-        {"--filter kernel:file=endless.cl", "endless.cl: is a device or pipe"}}) {
+        {"--filter kernel:file=bottomless.cl", "bottomless.cl: is a device or pipe"}}) {
     expect_cheap_refusal(fmt::format("info absent.mp4 {}", option), 1, cause);
   }
 }
