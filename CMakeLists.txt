@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Blitlens VERSION 0.1.0 LANGUAGES CXX
+project(Blitlens VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Video viewer that shows where every frame's bytes travel")
 
 include(CMakeDependentOption)
@@ -41,7 +41,7 @@ include(cmake/Libraries.cmake)
 
 add_subdirectory(core)
 if(BLITLENS_WIDGETS)
-  add_subdirectory(widgets)
+  add_subdirectory(ui/widget)
 endif()
 if(BLITLENS_VIEWER)
   add_subdirectory(ui)

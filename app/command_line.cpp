@@ -8,7 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/option_values.hpp"
-#include "core/base/naming_file.hpp"
+#include "core/base/path_in_errors.hpp"
 #include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 constexpr auto decoder_aliases =
     std::to_array<Alias>({{"sw", "software"}, {"cpu", "software"}, {"cuvid", "nvdec"}});
 
-std::string tables() {
+std::string help_footer() {
   std::string text =
       fmt::format("Strategies:\n  {:<17}{}\n", automatic_strategy_id, automatic_strategy_summary);
   for (const Strategy& strategy : strategies()) {
@@ -33,10 +33,11 @@ std::string tables() {
                           p.zero_means);
     }
   }
-  text += fmt::format("  {:<17}Your own kernel, which the viewer compiles again when it is saved\n",
+  text += fmt::format("  {:<17}Your own kernel; the viewer recompiles it whenever you save it\n",
                       kernel_filter_name);
   text += fmt::format("    {:<15}a .cu file for CUDA or a .cl file for OpenCL\n", kernel_file_key);
-  text += fmt::format("    {:<15}a number, for each line // param NAME DEFAULT MIN MAX\n", "NAME");
+  text += fmt::format(
+      "    {:<15}a parameter, declared in the kernel as // param NAME DEFAULT MIN MAX\n", "NAME");
   return text;
 }
 
@@ -45,7 +46,7 @@ void choose_device(std::string_view id, DeviceChoice& devices) {
   const std::string api = lower_case(trimmed(id.substr(0, colon)));
   const std::optional<int> index = whole_number<int>(id.substr(std::min(colon + 1, id.size())));
   if ((api != "cuda" && api != "opencl") || !index) {
-    throw Error("--device takes cuda:N or opencl:N, as doctor lists them, not '{}'", id);
+    throw Error("--device takes cuda:N or opencl:N, as listed by 'blitlens doctor', not '{}'", id);
   }
   std::optional<int>& chosen = api == "cuda" ? devices.cuda : devices.opencl;
   if (chosen) {
@@ -54,7 +55,7 @@ void choose_device(std::string_view id, DeviceChoice& devices) {
   chosen = index;
 }
 
-/// An option that may be repeated, or given a list with commas.
+/// Adds an option that may be repeated or given a comma-separated list. `take` gets each value.
 CLI::Option* add_list(CLI::App& app, const std::string& name,
                       const std::function<void(const std::string&)>& take,
                       const std::string& help) {
@@ -74,11 +75,11 @@ void add_strategy(CLI::App& app, Options& options) {
   app.add_option_function<std::string>(
          "--strategy",
          [&](const std::string& id) { options.settings.strategy = find_strategy(id); },
-         "Backend and route, from the list below (default auto)")
+         "How frames are filtered and sent to OpenGL; see Strategies below (default auto)")
       ->type_name("ID");
 }
 
-/// Every command takes these, so that a script can pass the same to all.
+/// Adds the options that every command accepts, so that a script can pass the same ones to all.
 void add_common_options(CLI::App& app, Options& options) {
   Settings& settings = options.settings;
   app.add_option_function<std::string>(
@@ -88,7 +89,7 @@ void add_common_options(CLI::App& app, Options& options) {
            const Preset preset = read_preset(options.preset);
            options.chain.insert(options.chain.begin(), preset.begin(), preset.end());
          },
-         "A chain that the viewer saved; any --filter comes after it")
+         "Load a filter chain saved by the viewer; any --filter is appended to it")
       ->type_name("FILE.json");
   app.add_option_function<std::vector<std::string>>(
          "--filter",
@@ -97,22 +98,22 @@ void add_common_options(CLI::App& app, Options& options) {
              options.chain.push_back({Filter::parse(spec)});
            }
          },
-         "A filter from the list below; repeat it for a chain")
+         "Apply a filter from the list below; repeat the option to build a chain")
       ->allow_extra_args(false)
       ->type_name("SPEC");
   add_choice(app, "--decoder", options.decoder,
              {{"auto", DecoderChoice::automatic},
               {"software", DecoderChoice::software},
               {"nvdec", DecoderChoice::nvdec}},
-             "auto is NVDEC where it can, otherwise software", decoder_aliases);
+             "Video decoder; auto uses NVDEC if possible, otherwise software", decoder_aliases);
   add_choice(app, "--gl", options.gl,
              {{"auto", ui::GlChoice::automatic},
               {"display", ui::GlChoice::display},
               {"egl", ui::GlChoice::egl}},
-             "auto is the display's GL if there is one, otherwise headless EGL");
+             "OpenGL context; auto uses the display if there is one, otherwise headless EGL");
   add_list(
       app, "--device", [&](const std::string& id) { choose_device(id, options.devices); },
-      "cuda:N or opencl:N, as doctor lists them (default: the one that drives GL)")
+      "cuda:N or opencl:N, as listed by doctor (default: the GPU that runs OpenGL)")
       ->type_name("ID[,ID]");
   app.add_flag_callback(
       "--no-overlap", [&] { settings.overlap = false; },
@@ -141,7 +142,7 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
       ->type_name("");
 }
 
-/// Such as "512", "512 MB" or "1.5GiB". The units are all binary.
+/// Parses a size such as "512", "512 MB" or "1.5GiB". All units are binary, so MB means MiB.
 std::optional<int> parse_mebibytes(std::string_view text) {
   const std::size_t end = std::min(text.find_first_of("MmGg"), text.size());
   const std::string unit = lower_case(trimmed(text.substr(end)));
@@ -166,13 +167,14 @@ void add_cache(CLI::App& app, Options& options, const std::string& help) {
 }
 
 void add_race_options(CLI::App& app, Options& options) {
-  add_file(app, options, "The video; without it, the demo clip");
-  const auto enter = [&](const std::string& id) {
+  add_file(app, options, "The video to benchmark with (default: the demo clip)");
+  const auto add_to_race = [&](const std::string& id) {
     if (!is_same_name(id, "all")) {
       options.strategies.push_back(find_strategy(id));
     }
   };
-  add_list(app, "--strategy", enter, "The strategies to race (default all that work)")
+  add_list(app, "--strategy", add_to_race,
+           "The strategies to race (default: all that are available)")
       ->type_name("ID[,ID...]");
   const auto count = [&](const std::string& text) {
     options.frame_count = whole_number<int>(text).value_or(0);
@@ -185,10 +187,11 @@ void add_race_options(CLI::App& app, Options& options) {
          "--frames", count,
          fmt::format("Frames to time for each strategy (default {})", RaceSetup::default_frames))
       ->type_name("COUNT");
-  add_cache(app, options, "Memory for what several decoders do ahead (default 1024)");
-  app.add_flag("--sweep", options.sweep, "Also time each route from 120x68 to 3840x2160");
+  add_cache(app, options, "Memory for frames that parallel decoders decode ahead (default 1024)");
+  app.add_flag("--sweep", options.sweep,
+               "Also time each strategy at frame sizes from 120x68 to 3840x2160");
   app.add_flag("--json", options.json, "Print JSON");
-  add_path(app, "--trace", options.output, "Write a timeline that Perfetto opens")
+  add_path(app, "--trace", options.output, "Write a Chrome trace file, which Perfetto can open")
       ->type_name("OUT.json");
 }
 
@@ -201,10 +204,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   CLI::App app("A video viewer that shows where every frame's bytes travel.", "blitlens");
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
-  add_file(app, options, "The video or folder of images to view; without it, the demo clip");
+  add_file(app, options, "The video or folder of images to view (default: the demo clip)");
   app.add_flag("--paused", options.paused, "Start paused");
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
-  add_cache(app, options, "The frame cache's size (default 1024)");
+  add_cache(app, options, "Size of the decoded-frame cache (default 1024)");
   add_colour_options(app, options.settings.colour);
   add_strategy(app, options);
   add_common_options(app, options);
@@ -219,8 +222,8 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     return subcommand;
   };
 
-  CLI::App& doctor_command =
-      add_command("doctor", doctor, "Say what works here, and why the rest does not");
+  CLI::App& doctor_command = add_command(
+      "doctor", doctor, "Report which strategies work on this machine, and how to fix the rest");
   doctor_command.add_flag("--json", options.json, "Print JSON");
 
   CLI::App& info_command =
@@ -233,19 +236,22 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       add_command("snapshot", snapshot, "Save frames as PNG, read back from the GL texture");
   add_file(snapshot_command, options, "The video")->required();
   add_colour_options(snapshot_command, options.settings.colour);
-  add_frames(snapshot_command, options, "The frames, counted from 0, in the order to visit them")
+  add_frames(snapshot_command, options,
+             "Frames to save, counted from 0; they are read in the order given")
       ->delimiter(',')
       ->required()
       ->type_name("N[,N...]");
   add_path(snapshot_command, "-o,--output", options.output,
-           "%d in it, or %04d, is the frame number")
+           "Output file; %d or %04d in the name is replaced by the frame number")
       ->required()
       ->type_name("OUT.png");
 
   add_race_options(
-      add_command("race", race, "Time every strategy on a video, and check its pixels"), options);
+      add_command("race", race, "Benchmark every strategy on a video, and verify its output"),
+      options);
 
-  CLI::App& export_command = add_command("export", export_video, "Filter a video into a file");
+  CLI::App& export_command = add_command(
+      "export", export_video, "Apply filters to a video and encode the result to a file");
   add_file(export_command, options, "The video")->required();
   add_colour_options(export_command, options.settings.colour);
   add_export_options(export_command, options);
@@ -253,10 +259,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
     check_chain(options.chain);
-    options.settings.filters = filters_that_are_on(options.chain);
+    options.settings.filters = enabled_filters(options.chain);
     if (options.input.raw) {
-      // This checks it.
-      naming_file(options.input.path, [&] { return frame_bytes(*options.input.raw); });
+      // frame_bytes() throws if the raw size or pixel format is invalid.
+      with_path_in_errors(options.input.path, [&] { return frame_bytes(*options.input.raw); });
     }
   } catch (const CLI::Success& request) {
     std::ostringstream text;
@@ -269,7 +275,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   } catch (const BadFile&) {
-    throw;  // the command line was right
+    throw;  // a bad file is not a usage error
   } catch (const Error& error) {
     throw UsageError("{}", error.what());
   }

@@ -1,7 +1,8 @@
-#include "core/diagnose/doctor.hpp"
+#include "core/doctor/doctor.hpp"
 
 #include "app/options.hpp"
-#include "core/diagnose/json.hpp"
+#include "core/doctor/json.hpp"
+#include "core/process/backend_choice.hpp"
 
 namespace blitlens::app {
 
@@ -10,11 +11,11 @@ int doctor(const Options& options) {
   const Diagnosis diagnosis = diagnose(session.factory(), options.devices);
   print_result(options.json ? json_text(json_of(diagnosis)) : to_text(diagnosis));
 
-  // With --strategy, --decoder or --device, the exit status answers for that one.
+  // With --strategy, --decoder or --device, the exit status says whether that choice is available.
   require_devices(options.devices);
-  for (const auto& [strategy, refusal] : diagnosis.verdicts) {
+  for (const auto& [strategy, refusal] : diagnosis.probe_results) {
     if (strategy == options.settings.strategy && refusal) {
-      throw Unavailable(refusal_to_use(*strategy, *refusal));
+      throw Unavailable(refusal_to_use(strategy->id, *refusal));
     }
   }
   if (options.decoder == DecoderChoice::nvdec) {

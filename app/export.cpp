@@ -1,13 +1,13 @@
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
-#include "ui/interruption.hpp"
+#include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {
 namespace {
 
 std::optional<ExportReport> export_with_progress(const ExportSetup& setup) {
   std::stop_source stop;
-  const ui::Interruption interruption([&stop] { stop.request_stop(); });
+  const ui::SignalGuard signal_guard([&stop] { stop.request_stop(); });
   const ProgressLine line;
   const auto on_progress = [&](const ExportProgress& progress) {
     line.show(progress.total
@@ -36,7 +36,7 @@ int export_video(const Options& options) {
                             .from = options.from,
                             .to = options.to,
                             .rate = options.output_rate,
-                            .strategy = options.settings.strategy,
+                            .backend = backend_of(options.settings.strategy),
                             .filters = options.settings.filters,
                             .colour = options.settings.colour,
                             .decoder = options.decoder,

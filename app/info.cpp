@@ -1,12 +1,12 @@
 #include "app/options.hpp"
-#include "core/base/naming_file.hpp"
-#include "core/diagnose/json.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/base/path_in_errors.hpp"
+#include "core/doctor/json.hpp"
+#include "core/render/pipeline.hpp"
 
 namespace blitlens::app {
 namespace {
 
-struct Survey {
+struct FileSummary {
   MediaInfo info;
   DecoderReport decoder;
   Damage damage;
@@ -14,14 +14,14 @@ struct Survey {
   Coding coding;
   Presentation first;
   Presentation last;
-  std::vector<std::optional<FrameNumber>> stream_frames;  // as in `info.streams`
+  std::vector<std::optional<FrameNumber>> stream_frames;  // frame count of each of `info.streams`
 
   FrameNumber frames() const { return last.number + 1; }
   double seconds() const { return in_seconds(last.time + last.duration); }
   Size size() const { return first.orientation.upright(format.size); }
 };
 
-/// Empty if it cannot be decoded.
+/// Counts the frames of one stream. Returns nothing if the stream cannot be decoded.
 std::optional<FrameNumber> count_stream(Input input, int stream) {
   input.stream = stream;
   try {
@@ -31,17 +31,18 @@ std::optional<FrameNumber> count_stream(Input input, int stream) {
   }
 }
 
-/// Decodes every frame. Nothing less gives the count for certain.
-Survey survey(const Options& options) {
+/// Decodes every frame, which is the only way to get an exact count.
+FileSummary summarise(const Options& options) {
   Backends backends(options.devices);
   FrameReader reader(options.input, decoder_options(options.decoder, backends));
-  Survey found{reader.info()};
-  // Raw frames are all alike, and their number follows from the file's size.
+  FileSummary found{reader.info()};
+  // Raw frames all have one format, and the file size gives their count, so only the first and the
+  // last are read.
   const FrameNumber step = options.input.raw ? std::max<FrameNumber>(reader.index_now() - 1, 1) : 1;
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); n += step) {
     if (n == 0) {
-      naming_file(options.input.path,
-                  [&] { check_override(frame->format().pixel, options.settings.colour); });
+      with_path_in_errors(options.input.path,
+                          [&] { check_override(frame->format().pixel, options.settings.colour); });
       found.format = overridden(frame->format(), options.settings.colour);
       found.coding = frame->coding;
       found.first = frame->presentation;
@@ -58,7 +59,7 @@ Survey survey(const Options& options) {
   return found;
 }
 
-Json to_json(const Survey& video) {
+Json to_json(const FileSummary& video) {
   const auto pair = [](Ratio ratio) { return Json::array({ratio.numerator, ratio.denominator}); };
   const Colour& colour = video.format.colour;
   const Orientation& orientation = video.first.orientation;
@@ -112,17 +113,17 @@ Json to_json(const Survey& video) {
   return json;
 }
 
-void print_text(const Survey& video) {
+void print_text(const FileSummary& video) {
   const auto line = [](std::string_view label, const auto& value) {
     print_result(fmt::format("{:<11}{}\n", label, value));
   };
   std::string size = fmt::format("{}x{}", video.size().width, video.size().height);
   if (video.first.orientation != Orientation{}) {
-    size += fmt::format(", turned or mirrored from {}x{}", video.format.size.width,
+    size += fmt::format(", rotated or mirrored from {}x{}", video.format.size.width,
                         video.format.size.height);
   }
   if (const Ratio aspect = video.first.pixel_aspect; aspect.numerator != aspect.denominator) {
-    size += fmt::format(", pixels {}:{}", aspect.numerator, aspect.denominator);
+    size += fmt::format(", pixel aspect {}:{}", aspect.numerator, aspect.denominator);
   }
   line("file", video.info.input.path.string());
   line("container", video.info.container);
@@ -139,11 +140,12 @@ void print_text(const Survey& video) {
     const std::optional<FrameNumber> frames = video.stream_frames.at(i);
     line("stream", fmt::format("{}; frames: {}{}", describe(stream),
                                frames ? std::to_string(*frames) : "cannot be decoded",
-                               stream.index == video.info.stream ? "; the one above" : ""));
+                               stream.index == video.info.stream ? "; described above" : ""));
   }
 }
 
-/// `info` has no use for a strategy, but like every command it fails on one that is unavailable.
+/// `info` does not use a strategy, but like every command it fails if --strategy names an
+/// unavailable one.
 void check_strategy(const Options& options) {
   const ui::GlSession session(options.gl);
   const auto context = session.factory()();
@@ -157,7 +159,7 @@ int info(const Options& options) {
   if (options.settings.strategy != nullptr) {
     check_strategy(options);
   }
-  const Survey video = survey(options);
+  const FileSummary video = summarise(options);
   warn_about(options.input, video.info.warning);
   warn_about(options.input, describe(video.damage));
   if (options.json) {

@@ -3,13 +3,13 @@
 #include <exception>
 
 #include "app/command_line.hpp"
-#include "core/backend/kernel_monitor.hpp"
-#include "core/media/library.hpp"
-#include "ui/forced_exit.hpp"
+#include "core/backends/common/kernel_monitor.hpp"
+#include "core/media/io/library.hpp"
+#include "ui/session/forced_exit.hpp"
 
 namespace {
 
-int complain(int status, const char* message, const std::string& fix = {}) {
+int report_error(int status, const char* message, const std::string& fix = {}) {
   fmt::print(stderr, "blitlens: {}{}{}\n", message, fix.empty() ? "" : ". Fix: ", fix);
   return status;
 }
@@ -18,22 +18,22 @@ int complain(int status, const char* message, const std::string& fix = {}) {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if stderr is closed
   using namespace blitlens;
-  // So that a write beyond the limit on a file's size fails like any other, and is cleared away.
+  // Make a write past the file size limit fail like any other, so that the partial file is removed.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     ffmpeg::capture_log();
-    kernel_time_limit();  // throws now if the environment sets a bad one
+    kernel_time_limit();  // throws now if BLITLENS_KERNEL_TIMEOUT is invalid
     on_stuck_kernel(
-        [](const KernelTimeout& timeout) { ui::exit_now(complain(1, timeout.what())); });
+        [](const KernelTimeout& timeout) { ui::exit_now(report_error(1, timeout.what())); });
     const auto [command, options] = app::parse_command_line(argc, argv);
     return command != nullptr ? command(options) : 0;
   } catch (const app::UsageError& error) {
-    return complain(2, error.what());
+    return report_error(2, error.what());
   } catch (const BadRequest& error) {
-    return complain(2, error.what());
+    return report_error(2, error.what());
   } catch (const Unavailable& unavailable) {
-    return complain(1, unavailable.what(), unavailable.refusal().fix);
+    return report_error(1, unavailable.what(), unavailable.refusal().fix);
   } catch (const std::exception& error) {
-    return complain(1, error.what());
+    return report_error(1, error.what());
   }
 }

@@ -40,10 +40,10 @@ constexpr auto transfer_aliases = std::to_array<Alias>({{"bt709", "sdr"},
                                                         {"arib-std-b67", "hlg"}});
 
 Size parse_size(std::string_view option, std::string_view text) {
-  for (const std::string_view cross : {"x", "X", "\u00d7", "*", ":"}) {
-    if (const std::size_t at = text.find(cross); at != std::string_view::npos) {
+  for (const std::string_view separator : {"x", "X", "\u00d7", "*", ":"}) {
+    if (const std::size_t at = text.find(separator); at != std::string_view::npos) {
       const Size size{whole_number<int>(text.substr(0, at)).value_or(0),
-                      whole_number<int>(text.substr(at + cross.size())).value_or(0)};
+                      whole_number<int>(text.substr(at + separator.size())).value_or(0)};
       if (size.area() > 0) {
         return size;
       }
@@ -55,7 +55,8 @@ Size parse_size(std::string_view option, std::string_view text) {
 Ratio parse_frame_rate(std::string_view option, const std::string& text) {
   const std::optional<Ratio> rate = parse_rate(text);
   if (!rate) {
-    throw Error("{} takes 0.001 to 10000, as in 25 or 30000/1001, not '{}'", option, text);
+    throw Error("{} takes a frame rate from 0.001 to 10000, such as 25 or 30000/1001, not '{}'",
+                option, text);
   }
   return *rate;
 }
@@ -75,61 +76,62 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
 
 void add_input_options(CLI::App& app, Input& input) {
   const auto add = std::bind_front(add_value, std::ref(app));
-  add("--stream", "N", "The video stream, as info lists them (default: FFmpeg's best)",
+  add("--stream", "N", "Index of the video stream, as listed by info (default: FFmpeg's choice)",
       [&input](const std::string& text) { input.stream = parse_whole<int>("--stream", text); });
-  app.add_flag(
-      "--sequence", input.is_sequence,
-      "FILE is one image of a sequence; a folder or a name such as f%04d.png needs no flag");
+  app.add_flag("--sequence", input.is_sequence,
+               "Open the image sequence that FILE belongs to (implied by a folder or f%04d.png)");
   CLI::Option* size =
-      add("--raw-size", "WxH", "FILE has no header, and frames of this size",
+      add("--raw-size", "WxH", "Read FILE as headerless raw frames of this size",
           [&input](const std::string& text) { input.raw = {parse_size("--raw-size", text)}; });
-  add("--raw-format", "NAME", "Their pixel format, by FFmpeg's name (default yuv420p)",
+  add("--raw-format", "NAME", "FFmpeg pixel format of the raw frames (default yuv420p)",
       [&input](const std::string& format) {
         input.raw = RawFormat{input.raw.value_or(RawFormat{}).size, pixel_format_named(format)};
       })
       ->needs(size);
-  add("--rate", "R", "Frames a second of raw frames and image sequences (default 25)",
+  add("--rate", "R", "Frame rate of raw frames and image sequences (default 25)",
       [&input](const std::string& text) { input.rate = parse_frame_rate("--rate", text); });
 }
 
 void add_colour_options(CLI::App& app, ColourOverride& colour) {
   add_override(app, "--matrix", colour.matrix, all_matrices, matrix_aliases,
-               "In place of the file's matrix");
+               "Override the file's colour matrix");
   add_override(app, "--range", colour.range, all_ranges, range_aliases,
-               "In place of the file's range");
+               "Override the file's colour range");
   add_override(app, "--transfer", colour.transfer, all_transfers, transfer_aliases,
-               "In place of the file's transfer; sdr turns tone mapping off");
+               "Override the file's transfer function; sdr turns tone mapping off");
 }
 
 void add_export_options(CLI::App& app, Options& options) {
   const auto add = std::bind_front(add_value, std::ref(app));
   EncodingOptions& encoding = options.encoding;
-  add_path(app, "-o,--output", options.output, "Such as out.mp4, out.mkv or frame%04d.png")
+  add_path(app, "-o,--output", options.output,
+           "Output file, such as out.mp4, out.mkv or frame%04d.png")
       ->required()
       ->type_name("OUT");
-  app.add_option("--codec", encoding.codec, "h264, hevc, ffv1 or png (default: by OUT's extension)")
+  app.add_option("--codec", encoding.codec,
+                 "h264, hevc, ffv1 or png (default: from OUT's extension)")
       ->type_name("NAME");
-  add("--size", "WxH", "Scale to this upright size",
+  add("--size", "WxH", "Scale to this size, measured after any rotation",
       [&encoding](const std::string& text) { encoding.size = parse_size("--size", text); });
-  add("--fps", "R", "Drop or repeat frames to get this rate (default: keep their times)",
+  add("--fps", "R", "Drop or repeat frames to reach this frame rate (default: keep the timestamps)",
       [&options](const std::string& text) {
         options.output_rate = parse_frame_rate("--fps", text);
       });
-  add("--bitrate", "B", "Bits a second, such as 800k or 12M (default: constant quality)",
+  add("--bitrate", "B", "Bits per second, such as 800k or 12M (default: constant quality)",
       [&encoding](const std::string& text) {
         encoding.bitrate = parse_bitrate(text);
         if (!encoding.bitrate) {
-          throw Error("--bitrate takes bits a second, as in 800k or 12M, not '{}'", text);
+          throw Error("--bitrate takes bits per second, such as 800k or 12M, not '{}'", text);
         }
       });
-  add("--qp", "Q", "A constant quantiser, from 0 for the best to 51",
+  add("--qp", "Q", "Constant quantiser, from 0 (best quality) to 51",
       [&encoding](const std::string& text) { encoding.qp = parse_whole<int>("--qp", text); });
-  add("--gop", "N", "A keyframe every so many frames",
+  add("--gop", "N", "Keyframe interval, in frames",
       [&encoding](const std::string& text) { encoding.gop = parse_whole<int>("--gop", text); });
-  add("--from", "N", "The first frame, counted from 0", [&options](const std::string& text) {
+  add("--from", "N", "First frame to export, counted from 0", [&options](const std::string& text) {
     options.from = parse_whole<FrameNumber>("--from", text);
   });
-  add("--to", "N", "The last frame, which is included",
+  add("--to", "N", "Last frame to export (inclusive)",
       [&options](const std::string& text) { options.to = parse_whole<FrameNumber>("--to", text); });
   app.add_flag("--force", encoding.overwrite, "Replace OUT if it exists");
 }

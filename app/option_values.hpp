@@ -13,15 +13,15 @@
 
 namespace blitlens::app {
 
-/// An option that takes one of some names, in any case, or an alias of one. `aliases` has to be in
-/// static storage.
+/// Adds an option whose value is a key of `values` or one of `aliases`, matched without regard to
+/// case. `aliases` must have static storage duration.
 template <class Choice>
 void add_choice(CLI::App& app, const std::string& name, Choice& choice,
                 const std::map<std::string, Choice>& values, const std::string& help,
                 std::span<const Alias> aliases = {}) {
-  const auto spell_as_listed = [values, aliases](const std::string& typed) {
+  const auto to_canonical_name = [values, aliases](const std::string& typed) {
     for (const auto& [listed, value] : values) {
-      if (is_same_name(listed, usual_name(typed, aliases))) {
+      if (is_same_name(listed, canonical_name(typed, aliases))) {
         return listed;
       }
     }
@@ -30,11 +30,11 @@ void add_choice(CLI::App& app, const std::string& name, Choice& choice,
   app.add_option_function<std::string>(
          name, [&choice, values](const std::string& value) { choice = values.at(value); }, help)
       ->check(CLI::IsMember(values))
-      ->transform(spell_as_listed)
+      ->transform(to_canonical_name)
       ->type_name("ONE OF");
 }
 
-/// In decimal. CLI11 would read 010 as 8.
+/// Parses a non-negative decimal integer. CLI11's own parser would read 010 as octal.
 template <class Number>
 std::optional<Number> whole_number(std::string_view text) {
   text = trimmed(text);
@@ -54,11 +54,11 @@ Number parse_whole(std::string_view option, std::string_view text) {
   return *number;
 }
 
-/// An option whose value is a file's name. A shell does not expand the ~/ in --output=~/a.png.
+/// Adds an option that takes a path. It expands ~/, which a shell leaves alone in --output=~/a.png.
 CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
                       const std::string& help);
 
-/// Which stream, and what a file cannot say for itself.
+/// Adds --stream, and the options that describe raw frames and image sequences.
 void add_input_options(CLI::App& app, Input& input);
 void add_colour_options(CLI::App& app, ColourOverride& colour);
 void add_export_options(CLI::App& app, Options& options);

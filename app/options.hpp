@@ -6,20 +6,20 @@
 
 #include "app/standard_output.hpp"
 #include "core/base/error.hpp"
-#include "core/diagnose/race.hpp"
 #include "core/export/exporter.hpp"
 #include "core/filters/preset.hpp"
-#include "core/media/frame_cache.hpp"
-#include "core/pipeline/decoder_choice.hpp"
-#include "core/pipeline/planner.hpp"
-#include "ui/gl_session.hpp"
+#include "core/race/race.hpp"
+#include "core/render/planner.hpp"
+#include "core/source/decoder_choice.hpp"
+#include "core/source/frame_cache.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens::app {
 
-/// The command line, checked. Each command reads the part that concerns it.
+/// The parsed and validated command line. Each command reads the fields that it needs.
 struct Options {
   Settings settings;
-  Preset chain;  ///< the settings' filters, with those of --preset that are off
+  Preset chain;  ///< `settings.filters`, plus the disabled steps of --preset
   std::filesystem::path preset;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
@@ -27,7 +27,7 @@ struct Options {
 
   Input input;
   std::vector<FrameNumber> frames;
-  std::vector<const Strategy*> strategies;  ///< to race; empty for all
+  std::vector<const Strategy*> strategies;  ///< the strategies to race; empty means all
   int frame_count = RaceSetup::default_frames;
   std::string output;
   EncodingOptions encoding;
@@ -38,37 +38,37 @@ struct Options {
   bool paused = false;
   bool json = false;
   std::size_t cache_bytes = default_cache_bytes;
-  std::set<std::string> given;  ///< the viewer's options that were named, such as "--filter"
+  std::set<std::string> given;  ///< viewer options on the command line, such as "--filter"
 };
 
-/// Ends the program with status 2 rather than 1.
+/// A mistake on the command line. The program exits with status 2 rather than 1.
 class UsageError : public Error {
  public:
   using Error::Error;
 };
 
-/// The preset and the kernels, which no output may replace.
+/// The preset and kernel files, which no output may overwrite.
 inline InputFiles filter_files(const Options& options) {
   InputFiles files = kernel_files_of(options.chain);
   files.add(options.preset);
   return files;
 }
 
-/// Those, and the video.
+/// Every file that the command reads: the video, the preset and the kernels.
 inline InputFiles all_inputs(const Options& options) {
   InputFiles files = files_of(options.input);
   files.add(filter_files(options));
   return files;
 }
 
-/// On stderr, if there is anything to say.
+/// Prints a warning about `input` on stderr. Does nothing if `warning` is empty.
 inline void warn_about(const Input& input, const std::string& warning) {
   if (!warning.empty()) {
     fmt::print(stderr, "blitlens: {}: {}\n", input.path.string(), warning);
   }
 }
 
-/// Returns the exit status, or throws.
+/// A command's entry point. It returns the exit status, or throws.
 using Command = int(const Options& options);
 
 Command view;

@@ -10,7 +10,8 @@
 
 namespace blitlens::app {
 
-/// One line that rewrites itself, and is gone at the end. Only on a terminal.
+/// A progress line on stderr, redrawn in place and erased on destruction. It prints nothing unless
+/// stderr is a terminal.
 class ProgressLine : Immovable {
  public:
   ~ProgressLine() { show(""); }

@@ -1,16 +1,16 @@
-#include "core/diagnose/race.hpp"
+#include "core/race/race.hpp"
 
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
-#include "ui/demo_clip.hpp"
-#include "ui/interruption.hpp"
+#include "ui/session/demo_clip.hpp"
+#include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {
 namespace {
 
 RaceReport run_with_progress(const Options& options, Trace* trace) {
   const RaceSetup setup{.file = options.input.path.empty() ? ui::demo_clip() : options.input,
-                        // --strategy may also stand before the subcommand's name.
+                        // --strategy may also be given before the subcommand's name.
                         .strategies = options.settings.strategy != nullptr
                                           ? std::vector{options.settings.strategy}
                                           : options.strategies,
@@ -45,7 +45,7 @@ int race(const Options& options) {
   }
   require_devices(options.devices);
 
-  const ui::Interruption interruption;
+  const ui::SignalGuard signal_guard;
   Trace trace;
   const RaceReport report = run_with_progress(options, options.output.empty() ? nullptr : &trace);
   print_result(options.json ? to_json(report) : to_text(report));

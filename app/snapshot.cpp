@@ -3,13 +3,13 @@
 #include <QImage>
 
 #include "app/options.hpp"
-#include "core/base/naming_file.hpp"
+#include "core/base/path_in_errors.hpp"
 #include "core/base/save_file.hpp"
-#include "core/diagnose/system.hpp"
-#include "core/export/numbered_name.hpp"
-#include "core/pipeline/pipeline.hpp"
-#include "ui/interruption.hpp"
-#include "ui/save.hpp"
+#include "core/doctor/system.hpp"
+#include "core/media/io/numbered_name.hpp"
+#include "core/render/pipeline.hpp"
+#include "ui/session/save.hpp"
+#include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -30,9 +30,10 @@ void check_outputs(const Options& options, const InputFiles& inputs) {
       damage.empty() ? fmt::format("the last is {}", reader.count().value_or(0) - 1) : damage);
 }
 
-void prepare_to_visit(const std::vector<FrameNumber>& frames, FrameReader& reader) {
+void prepare_index(const std::vector<FrameNumber>& frames, FrameReader& reader) {
   const FrameNumber highest = std::ranges::max(frames);
-  // Going only forward never takes longer than decoding everything for an index would.
+  // Frames in ascending order need no full index: decoding forward to them is never slower than
+  // decoding the whole file to build one.
   if (!std::ranges::is_sorted(frames)) {
     reader.index_now();
   } else if (highest > 0) {
@@ -47,7 +48,7 @@ std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_pre
   const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
   std::optional<Frame> frame = reader.read(number);
   if (frame && previous) {
-    frame->previous = std::make_shared<Frame>(*previous);
+    frame->attach_previous(*previous);
   }
   return frame;
 }
@@ -59,7 +60,7 @@ int snapshot(const Options& options) {
   check_outputs(options, inputs);
   require_devices(options.devices);
 
-  const ui::Interruption interruption;
+  const ui::SignalGuard signal_guard;
   const ui::GlSession session(options.gl);
   const auto context = session.factory()();
   Pipeline pipeline(options.devices);
@@ -67,19 +68,21 @@ int snapshot(const Options& options) {
   FrameReader reader(options.input, pipeline.decoder_options(options.decoder));
 
   warn_about(options.input, reader.info().warning);
-  prepare_to_visit(options.frames, reader);
+  prepare_index(options.frames, reader);
 
   for (const FrameNumber number : options.frames) {
-    const std::optional<Frame> frame = read(reader, number, looks_back(options.settings.filters));
+    const std::optional<Frame> frame =
+        read(reader, number, needs_previous(options.settings.filters));
     if (!frame) {
       reject_frame(reader, number);
     }
-    naming_file(options.input.path,
-                [&] { check_override(frame->format().pixel, options.settings.colour); });
+    with_path_in_errors(options.input.path,
+                        [&] { check_override(frame->format().pixel, options.settings.colour); });
     pipeline.render(*frame);
     const std::filesystem::path name = numbered_name(options.output, number);
-    ui::save_png(ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(Caption{})),
-                 name, inputs);
+    ui::save_png(
+        ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(FrameMetadata{})), name,
+        inputs);
     print_result(name.string() + '\n');
   }
   for (const std::string& warning : pipeline.kernel_warnings()) {

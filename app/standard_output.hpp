@@ -8,7 +8,7 @@
 
 namespace blitlens::app {
 
-/// Prints a command's result on stdout at once. Throws with the cause if it cannot be written.
+/// Writes a command's result to stdout and flushes it. Throws, with the cause, if the write fails.
 inline void print_result(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     reject_write("standard output", errno);

@@ -4,39 +4,40 @@
 #include <QMessageBox>
 
 #include "app/options.hpp"
-#include "ui/demo_clip.hpp"
-#include "ui/display.hpp"
-#include "ui/forced_exit.hpp"
-#include "ui/main_window.hpp"
-#include "ui/threaded_gl.hpp"
-#include "widgets/text.hpp"
+#include "ui/session/demo_clip.hpp"
+#include "ui/session/display.hpp"
+#include "ui/session/forced_exit.hpp"
+#include "ui/session/threaded_gl.hpp"
+#include "ui/widget/text.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace blitlens::app {
 
 namespace {
 
-/// What was stored, except where the command line says otherwise.
-ui::Choices choices_for(const Options& options) {
-  ui::Choices choices = ui::load_choices();
-  const auto heed = [&](const char* option, auto& choice, const auto& value) {
+/// The saved preferences, overridden by any options on the command line.
+ui::Preferences startup_choices(const Options& options) {
+  ui::Preferences choices = ui::load_preferences();
+  const auto override_if_given = [&](const char* option, auto& choice, const auto& value) {
     if (options.given.contains(option)) {
       choice = value;
     }
   };
-  heed("--strategy", choices.strategy, options.settings.strategy);
-  heed("--preset", choices.chain, options.chain);
-  heed("--filter", choices.chain, options.chain);
-  heed("--no-overlap", choices.overlap, options.settings.overlap);
-  heed("--decoder", choices.decoder, options.decoder);
-  heed("--cache", choices.cache_bytes, options.cache_bytes);
+  override_if_given("--strategy", choices.strategy, options.settings.strategy);
+  override_if_given("--preset", choices.chain, options.chain);
+  override_if_given("--filter", choices.chain, options.chain);
+  override_if_given("--no-overlap", choices.overlap, options.settings.overlap);
+  override_if_given("--decoder", choices.decoder, options.decoder);
+  override_if_given("--cache", choices.cache_bytes, options.cache_bytes);
   choices.preset = options.preset;
   choices.colour = options.settings.colour;
   choices.devices = options.devices;
   return choices;
 }
 
-/// Qt crashes if it is left to find out for itself. The box is for those who have no terminal.
-bool has_gl_or_says_why() {
+/// Checks that the display's OpenGL is usable, since Qt crashes if it is not. A failure is reported
+/// on stderr, and in a message box for users who have no terminal.
+bool check_display_gl() {
   const std::optional<Refusal> refusal = refusal_from([] {
     const ui::DisplayGl display;
     const auto context = display.factory()();
@@ -61,10 +62,10 @@ int view(const Options& options) {
   }
   require_devices(options.devices);
   const auto application = ui::start_viewer();
-  if (!has_gl_or_says_why()) {
+  if (!check_display_gl()) {
     return 1;
   }
-  ui::MainWindow window(choices_for(options));
+  ui::MainWindow window(startup_choices(options));
   window.open({.input = options.input.path.empty() ? ui::demo_clip() : options.input,
                .frame = options.frames.empty() ? 0 : options.frames.front(),
                .paused = options.paused});

@@ -1,12 +1,3 @@
-# blitlens_generate(TARGET HEADER TEXT)
-#
-# Writes a header that TARGET includes by that name, unless it holds the text already.
-function(blitlens_generate target header text)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  file(CONFIGURE OUTPUT ${folder}/${header} @ONLY CONTENT "@text@")
-  target_include_directories(${target} SYSTEM PRIVATE ${folder})
-endfunction()
-
 # blitlens_embed_text(TARGET NAME FILE...)
 #
 # Joins the files into the string blitlens::embedded::NAME, which TARGET finds in
@@ -18,9 +9,12 @@ function(blitlens_embed_text target name)
     string(APPEND text "${part}")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
-  blitlens_generate(${target} embedded/${name}.hpp "#pragma once
+  set(header "#pragma once
 namespace blitlens::embedded {
 inline constexpr const char* ${name} = R\"embedded(${text})embedded\";
 }
 ")
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  file(CONFIGURE OUTPUT ${folder}/embedded/${name}.hpp @ONLY CONTENT "@header@")
+  target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()

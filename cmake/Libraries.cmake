@@ -13,7 +13,7 @@ function(blitlens_public_library name)
   add_library(Blitlens::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME blitlens-${name} EXPORT_NAME ${name}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     VISIBILITY_INLINES_HIDDEN ON)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -21,6 +21,10 @@ function(blitlens_public_library name)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
   # So that the static CUDA runtime in here and that of a user's program stay apart.
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
+  set(symbols ${PROJECT_BINARY_DIR}/symbols.map)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/symbols.map.in ${symbols} @ONLY)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${symbols})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${symbols})
   if(NOT BLITLENS_SANITIZE) # whose runtime is in the program
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()

@@ -1,7 +1,8 @@
 # blitlens_unite(TARGET...)
 #
-# Compiles each folder's sources two dozen at a time. Most of a compiler's time goes to library
-# headers, so this is several times faster. File-local names must therefore differ within a folder.
+# Compiles sources two dozen at a time. Most of a compiler's time goes to library headers, so this is
+# several times faster. A batch stays within one of the target's top folders, or within ui/ as a whole,
+# so file-local names must differ there.
 function(blitlens_unite)
   if(NOT BLITLENS_UNITY)
     return()
@@ -21,12 +22,19 @@ function(blitlens_unite)
       if(NOT EXISTS ${source} OR source MATCHES "/qrc_")
         continue()
       endif()
+      get_source_file_property(stays_apart ${source} TARGET_DIRECTORY ${target} SKIP_UNITY_BUILD_INCLUSION)
+      if(stays_apart)
+        continue()
+      endif()
       file(STRINGS ${source} uses_egl REGEX "^#include <EGL/")
       if(uses_egl) # which does not mix with GLEW
         continue()
       endif()
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${home} OUTPUT_VARIABLE folder)
       string(REGEX REPLACE "/.*|[a-z0-9_]+\\.cpp" "" folder ${folder})
+      if(target STREQUAL blitlens_ui)
+        set(folder "")
+      endif()
       set(count count_${target}_${folder})
       math(EXPR ${count} "0${${count}} + 1")
       math(EXPR batch "(${${count}} - 1) / 24")

@@ -12,10 +12,10 @@
       CUDA, OpenCL or CPU filters into an OpenGL texture, and tells you what each stage cost.
     </p>
     <ul>
-      <li>Change the transfer route while it plays, or race them all with their pixels checked</li>
-      <li>Step to the exact frame either way, and inspect its pixels</li>
-      <li>Chain filters, or write a kernel and see it change as you save</li>
-      <li>Export the result, or take the route into your own program through the library</li>
+      <li>Switch transfer strategy during playback, or benchmark and verify every strategy</li>
+      <li>Step forwards or backwards to an exact frame, and inspect its pixels</li>
+      <li>Chain filters, or write a kernel and see the result each time you save it</li>
+      <li>Export the result, or use the same strategies in your own program through the library</li>
     </ul>
   </description>
   <launchable type="desktop-id">org.blitlens.Blitlens.desktop</launchable>

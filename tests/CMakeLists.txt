@@ -10,7 +10,7 @@ endif()
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
 
 add_executable(blitlens-tests support/gl_test.cpp)
-blitlens_sources(blitlens-tests api app core export faults properties EXCEPT api/cuda_test)
+blitlens_sources(blitlens-tests app core faults properties ui/widget EXCEPT api/cuda_test)
 target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest GTest::gmock
   rapidcheck Blitlens::opencv_imgproc OpenCL::OpenCL PkgConfig::FFmpeg Qt6::Test)
 add_dependencies(blitlens-tests blitlens blitlens_examples)
@@ -35,7 +35,7 @@ add_dependencies(blitlens-tests example-readme)
 add_subdirectory(fuzz)
 
 if(BLITLENS_HAS_CUDA)
-  target_sources(blitlens-tests PRIVATE api/cuda_test.cpp)
+  target_sources(blitlens-tests PRIVATE core/api/cuda_test.cpp)
   target_link_libraries(blitlens-tests PRIVATE blitlens_cuda_runtime)
 
   add_library(nvtx-listener MODULE nvtx/listener.cpp)
@@ -48,7 +48,7 @@ if(BLITLENS_HAS_CUDA)
 endif()
 
 add_executable(blitlens-window-tests)
-blitlens_sources(blitlens-window-tests ui)
+blitlens_sources(blitlens-window-tests ui EXCEPT ^ui/widget/)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)

@@ -1,5 +1,5 @@
 qt_add_library(blitlens_ui STATIC)
-blitlens_sources(blitlens_ui .)
+blitlens_sources(blitlens_ui . EXCEPT ^widget/)
 set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens_ui PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens_ui

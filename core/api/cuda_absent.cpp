@@ -1,7 +1,7 @@
 // Takes the place of the calls to CUDA in a build without the CUDA Toolkit.
 
 #include "core/api/cuda_calls.hpp"
-#include "core/cuda/refusals.hpp"
+#include "core/backends/cuda/runtime/refusals.hpp"
 
 namespace blitlens::api {
 
@@ -10,17 +10,18 @@ using cuda::refuse_for_lack_of_cuda;
 // NOLINTBEGIN(readability-named-parameter)
 // clang-format off
 int current_cuda_device() { refuse_for_lack_of_cuda(); }
-std::uint64_t current_cuda_context() { refuse_for_lack_of_cuda(); }
+CudaContext current_cuda_context() { refuse_for_lack_of_cuda(); }
+CudaContextScope::CudaContextScope(const CudaContext&) {}
+CudaContextScope::~CudaContextScope() {}  // NOLINT(modernize-use-equals-default): with CUDA it does work
 void require_primary_context() { refuse_for_lack_of_cuda(); }
 CudaAllocation cuda_allocation_at(CUdeviceptr) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_on_cuda(std::size_t) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t) { refuse_for_lack_of_cuda(); }
 void cuda_copy_rows(const Plane<const void*>&, const Plane<void*>&, PlaneExtent, cudaStream_t) { refuse_for_lack_of_cuda(); }
 std::function<void()> cuda_waiter(cudaStream_t) { refuse_for_lack_of_cuda(); }
-std::unique_ptr<CudaRunner> open_cuda_runner(const FilterChain&) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<CudaGlResource> register_buffer_with_cuda(unsigned, Access) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned, unsigned, Access) { refuse_for_lack_of_cuda(); }
-CudaFiller open_cuda_filler(const gl::DeviceBuffer&) { refuse_for_lack_of_cuda(); }
+std::optional<Size> size_if_rgba8(cudaArray_t) { refuse_for_lack_of_cuda(); }
 // clang-format on
 // NOLINTEND(readability-named-parameter)
 

@@ -5,10 +5,10 @@
 #include <cuda.h>
 
 #include "core/api/misuse.hpp"
-#include "core/cuda/device.hpp"
-#include "core/cuda/driver.hpp"
-#include "core/cuda/memory.hpp"
-#include "core/cuda/stream.hpp"
+#include "core/backends/cuda/runtime/device.hpp"
+#include "core/backends/cuda/runtime/driver.hpp"
+#include "core/backends/cuda/runtime/memory.hpp"
+#include "core/backends/cuda/runtime/stream.hpp"
 
 namespace blitlens::api {
 
@@ -16,22 +16,35 @@ int current_cuda_device() {
   return cuda::Device::current_ordinal();
 }
 
-std::uint64_t current_cuda_context() {
-  const int device = current_cuda_device();
-  CUcontext context = nullptr;
-  BLITLENS_DRIVER(cuCtxGetCurrent, &context);
-  if (context == nullptr) {
-    cuda::check(cudaSetDevice(device), "cudaSetDevice");
+CudaContext current_cuda_context() {
+  if (cuda::current_context() == nullptr) {
+    cuda::check(cudaSetDevice(current_cuda_device()), "cudaSetDevice");
   }
+  void* handle = cuda::current_context();
   unsigned long long id = 0;
-  BLITLENS_DRIVER(cuCtxGetId, context, &id);
-  return id;
+  BLITLENS_DRIVER(cuCtxGetId, static_cast<CUcontext>(handle), &id);
+  return {handle, id};
+}
+
+CudaContextScope::CudaContextScope(const CudaContext& context) {
+  if (context.handle != nullptr) {
+    static const auto push = BLITLENS_DRIVER_FUNCTION(cuCtxPushCurrent_v2);
+    is_pushed_ = push(static_cast<CUcontext>(context.handle)) == CUDA_SUCCESS;
+  }
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a driver that could push a context can pop it
+CudaContextScope::~CudaContextScope() {
+  if (is_pushed_) {
+    static const auto pop = BLITLENS_DRIVER_FUNCTION(cuCtxPopCurrent_v2);
+    pop(nullptr);
+  }
 }
 
 void require_primary_context() {
   // This runs for each frame, and no two contexts ever have the same id.
   thread_local std::optional<std::uint64_t> accepted;
-  const std::uint64_t current = current_cuda_context();
+  const std::uint64_t current = current_cuda_context().id;
   if (current == accepted) {
     return;
   }

@@ -2,23 +2,40 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "blitlens/gl_interop.hpp"
 #include "core/api/gl_resource.hpp"
-#include "core/filters/filter.hpp"
-#include "core/gl/pixel_buffer.hpp"
 #include "core/image/view.hpp"
-#include "core/timing/recorder.hpp"
 
 // What the API needs from CUDA, free of its headers, in the thread's current context. Each call
 // throws Unavailable where there is no CUDA, in the build or on the machine.
 
 namespace blitlens::api {
 
+struct CudaContext {
+  void* handle = nullptr;  ///< the CUcontext; null for none
+  std::uint64_t id = 0;    ///< never the same for two contexts, as a handle can be
+
+  bool operator==(const CudaContext&) const = default;
+};
+
 int current_cuda_device();
-/// Never the same for two contexts.
-std::uint64_t current_cuda_context();
-/// For what goes through FFmpeg or the backends, which make that one current.
+/// If the thread has no context, this first makes the current device's primary context current.
+CudaContext current_cuda_context();
+
+/// Makes a context current while it lives, and then restores the one before. It does nothing for an
+/// empty CudaContext. It never throws: if the context is gone, the calls made in it fail instead.
+class CudaContextScope : Immovable {
+ public:
+  explicit CudaContextScope(const CudaContext& context);
+  ~CudaContextScope();
+
+ private:
+  bool is_pushed_ = false;
+};
+
+/// Throws unless the device's primary context is current, which is the one that FFmpeg uses.
 void require_primary_context();
 /// Throws if the view is not in the current device's memory.
 void check_on_current_device(const cuda::View& view);
@@ -28,29 +45,32 @@ struct CudaAllocation {
   std::size_t bytes_left = 0;  ///< from the address that was asked about
 };
 
-/// Throws if that is not in device or managed memory.
+/// Throws if the address is not in device or managed memory.
 CudaAllocation cuda_allocation_at(CUdeviceptr address);
 
+/// The pitch for a new image on the device, which aligns its rows for the fastest access.
+std::size_t cuda_pitch(cv::Size size, int type);
 std::shared_ptr<void> allocate_on_cuda(std::size_t bytes);
 std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t bytes);
 
-/// Queues it. Either side may be on the host.
+/// Queues a copy of pitched rows. Either side may be on the host.
 void cuda_copy_rows(const Plane<const void*>& source, const Plane<void*>& target,
                     PlaneExtent extent, cudaStream_t stream);
-/// A call that waits for what the stream holds now.
+/// Queues a copy of every plane.
+inline void cuda_copy_planes(const CudaPicture& source, const CudaPicture& target,
+                             cudaStream_t stream) {
+  for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
+    const auto [from, from_pitch] = source.planes.at(plane);
+    const auto [to, to_pitch] = target.planes.at(plane);
+    cuda_copy_rows({from.pointer, from_pitch}, {to.pointer, to_pitch}, source.format.extent(plane),
+                   stream);
+  }
+}
+/// Returns a function that waits for the work that the stream holds now.
 std::function<void()> cuda_waiter(cudaStream_t stream);
 
-/// A ChainRunner with its backend.
-class CudaRunner : Immovable {
- public:
-  virtual ~CudaRunner() = default;
-  virtual void run(const CudaPicture& source, const CudaPicture& target, cudaStream_t stream) = 0;
-  virtual std::vector<std::string> warnings() const = 0;
-};
-
-std::unique_ptr<CudaRunner> open_cuda_runner(const FilterChain& chain);
-
-/// What is mapped is asked for by its kind.
+/// A GL object that is registered with CUDA. `bytes` is for a mapped buffer, and the others are for a
+/// mapped texture.
 class CudaGlResource : public GlMapping::Resource {
  public:
   virtual cuda::View bytes(cv::Size size, int type, std::size_t pitch, std::size_t offset) = 0;
@@ -63,9 +83,7 @@ std::shared_ptr<CudaGlResource> register_buffer_with_cuda(unsigned buffer, Acces
 std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned texture, unsigned target,
                                                            Access access);
 
-/// Copies an image's rows, without their padding, to a GL buffer on the device.
-using CudaFiller = std::function<void(const cuda::View&, cudaStream_t, Recorder&)>;
-/// It must not outlive the buffer.
-CudaFiller open_cuda_filler(const gl::DeviceBuffer& buffer);
+/// Empty unless the array has four channels of 8 bits.
+std::optional<Size> size_if_rgba8(cudaArray_t array);
 
 }  // namespace blitlens::api

@@ -1,8 +1,8 @@
 #include <cuda_gl_interop.h>
 
 #include "core/api/cuda_calls.hpp"
-#include "core/cuda/gl_interop.hpp"
-#include "core/cuda/surface.hpp"
+#include "core/backends/cuda/gl_interop.hpp"
+#include "core/backends/cuda/runtime/surface.hpp"
 
 namespace blitlens::api {
 namespace {
@@ -21,11 +21,10 @@ class RegisteredWithCuda final : public CudaGlResource {
       : registration_(std::move(registration)) {}
 
   void map(void* queue) override {
-    stream_.divert_to(static_cast<cudaStream_t>(queue));
-    mapping_ = std::make_unique<cuda::Mapping>(registration_, stream_, unmeasured_);
+    mapping_ = std::make_unique<cuda::Mapping>(registration_, static_cast<cudaStream_t>(queue), untimed_);
   }
 
-  void unmap() override { std::exchange(mapping_, nullptr)->unmap(unmeasured_); }
+  void unmap() override { std::exchange(mapping_, nullptr)->unmap(untimed_); }
 
   cuda::View bytes(cv::Size size, int type, std::size_t pitch, std::size_t offset) override {
     // The driver's allocation may be larger than GL's buffer.
@@ -39,8 +38,7 @@ class RegisteredWithCuda final : public CudaGlResource {
 
  private:
   cuda::Registration registration_;
-  cuda::Stream stream_;
-  Recorder unmeasured_;
+  Recorder untimed_;
   cuda::SurfaceCache surfaces_;
   std::unique_ptr<cuda::Mapping> mapping_;
 };
@@ -66,20 +64,14 @@ std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned texture, uns
       cuda::register_texture(cuda::Device::current(), texture, target, cuda_flags_for(access)));
 }
 
-CudaFiller open_cuda_filler(const gl::DeviceBuffer& buffer) {
-  const auto registration =
-      std::make_shared<cuda::Registration>(cuda::register_buffer(cuda::Device::current(), buffer));
-  return [registration, own = std::make_shared<cuda::Stream>()](
-             const cuda::View& image, cudaStream_t stream, Recorder& recorder) {
-    const PlaneExtent extent{image.row_bytes(), static_cast<std::size_t>(image.size().height)};
-    own->divert_to(stream);
-    cuda::Mapping mapping(*registration, *own, recorder);
-    own->time(Stage::copy("to buffer", Memory::cuda, Memory::gl, extent.bytes()), recorder, [&] {
-      cuda_copy_rows({image.data(), image.pitch()}, {mapping.buffer().pointer, extent.row_bytes},
-                     extent, stream);
-    });
-    mapping.unmap(recorder);
-  };
+std::optional<Size> size_if_rgba8(cudaArray_t array) {
+  cudaChannelFormatDesc bits{.f = cudaChannelFormatKindNone};
+  cudaExtent extent{};
+  cuda::check(cudaArrayGetInfo(&bits, &extent, nullptr, array), "cudaArrayGetInfo");
+  if (bits.x != 8 || bits.y != 8 || bits.z != 8 || bits.w != 8) {
+    return std::nullopt;
+  }
+  return Size{static_cast<int>(extent.width), static_cast<int>(extent.height)};
 }
 
 }  // namespace blitlens::api

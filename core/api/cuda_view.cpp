@@ -1,8 +1,13 @@
 #include "blitlens/cuda.hpp"
 #include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
+#include "core/api/pictures.hpp"
 
 namespace blitlens {
+
+std::size_t api::cuda_pitch(cv::Size size, int type) {
+  return cv::alignSize(checked_row_bytes(size, type), 256);
+}
 
 void api::check_on_current_device(const cuda::View& view) {
   if (const int current = current_cuda_device(); view.device() != current) {
@@ -12,10 +17,6 @@ void api::check_on_current_device(const cuda::View& view) {
 
 namespace cuda {
 namespace {
-
-PlaneExtent extent_of(const View& view) {
-  return {view.row_bytes(), static_cast<std::size_t>(view.size().height)};
-}
 
 PendingCopy holding(const cv::Mat& mat, const View& view, cudaStream_t stream) {
   return PendingCopy([mat, view, wait = api::cuda_waiter(stream)] { wait(); });
@@ -40,10 +41,11 @@ View::View(const cv::cuda::GpuMat& mat)
     : View(mat.data, mat.size(), mat.type(), mat.step, std::make_shared<cv::cuda::GpuMat>(mat)) {}
 
 View::View(const OwningGpuMat& mat)
-    : View(mat.data, mat.size(), mat.type(), mat.step, std::make_shared<OwningGpuMat>(mat)) {}
+    : View(mat.data, mat.size(), mat.type(), mat.step,
+ api::is_marked_as_rgba(mat.owner()) ? mat.owner() : std::make_shared<OwningGpuMat>(mat)) {}
 
 View View::allocate(cv::Size size, int type) {
-  const std::size_t pitch = cv::alignSize(api::checked_row_bytes(size, type), 256);
+  const std::size_t pitch = api::cuda_pitch(size, type);
   const std::shared_ptr<void> memory = api::allocate_on_cuda(pitch * size.height);
   return {memory.get(), size, type, pitch, memory};
 }
@@ -78,7 +80,7 @@ PendingCopy copy(const cv::Mat& source, const View& target, cudaStream_t stream)
   api::check_two_dimensions(source.dims);
   api::check_alike(source, target);
   api::cuda_copy_rows({source.data, source.step}, {target.data(), target.pitch()},
-                      extent_of(target), stream);
+                      api::extent_of(target), stream);
   return holding(source, target, stream);
 }
 
@@ -89,14 +91,14 @@ PendingCopy copy(const View& source, cv::Mat& target, cudaStream_t stream) {
   api::check_two_dimensions(target.dims);
   api::check_alike(source, target);
   api::cuda_copy_rows({source.data(), source.pitch()}, {target.data, target.step},
-                      extent_of(source), stream);
+                      api::extent_of(source), stream);
   return holding(target, source, stream);
 }
 
 void copy(const View& source, const View& target, cudaStream_t stream) {
   api::check_alike(source, target);
   api::cuda_copy_rows({source.data(), source.pitch()}, {target.data(), target.pitch()},
-                      extent_of(source), stream);
+                      api::extent_of(source), stream);
 }
 
 }  // namespace cuda

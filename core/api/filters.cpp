@@ -1,111 +1,173 @@
 #include "blitlens/filters.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <map>
 #include <optional>
 
-#include "core/api/chain_runner.hpp"
+#include <fmt/ranges.h>
+
 #include "core/api/cuda_calls.hpp"
+#include "core/api/filter_run.hpp"
 #include "core/api/opencl_handles.hpp"
-#include "core/base/text_file.hpp"
-#include "core/cpu/backend.hpp"
+#include "core/api/pictures.hpp"
+#include "core/base/nearest_name.hpp"
+#include "core/base/typed_text.hpp"
 #include "core/filters/preset.hpp"
-#include "core/opencl/backend.hpp"
-#include "core/opencl/user_program.hpp"
 
 namespace blitlens {
 namespace {
 
-class FiltersOnOpenCl : Immovable {
- public:
-  FiltersOnOpenCl(const opencl::Device& device, const FilterChain& chain)
-      : backend_(device), runner_(backend_, chain, [&](const KernelSource& source) {
-          if (source.language != KernelLanguage::opencl) {
-            api::reject("{} is a CUDA kernel, and this surface is OpenCL's", source.path.string());
-          }
-          return std::make_shared<opencl::UserProgram>(device.context(), device.get(), source,
-                                                       opencl::Stoppable::no);
-        }) {}
+/// The default order of a CV_8UC4 surface in this class.
+constexpr ChannelOrder filters_order = ChannelOrder::rgb;
 
-  void run(const opencl::DevicePicture& surface, const cl::CommandQueue& queue) {
-    backend_.kernel_queue().divert_to(queue);
-    runner_.run(surface, surface);
+FilterInfo info_of(const Filter& filter) {
+  FilterInfo info{std::string(filter.name()), filter.kind() != nullptr
+                                                  ? std::string(filter.kind()->summary)
+                                                  : filter.kernel()->path.string()};
+  for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
+    const int whole_step = parameter.values == Values::odd ? 2 : 1;
+    info.parameters.push_back({.name = parameter.name,
+                               .value = filter.values()[i++],
+                               .default_value = parameter.initial,
+                               .minimum = parameter.minimum,
+                               .maximum = parameter.maximum,
+                               .step = parameter.values == Values::real ? 0 : whole_step,
+                               .accepts = parameter.describe(),
+                               .choices = {parameter.choices.begin(), parameter.choices.end()}});
   }
+  return info;
+}
 
-  std::vector<std::string> warnings() const { return runner_.warnings(); }
-
- private:
-  opencl::Backend backend_;
-  api::ChainRunner<opencl::Backend> runner_;
-};
-
-struct FiltersOnCpu : Immovable {
-  explicit FiltersOnCpu(const FilterChain& chain)
-      : runner(backend, chain, [](const KernelSource& source) -> SharedKernelBuild {
-          api::reject("{} needs a device, and this surface is on the host", source.path.string());
-        }) {}
-
-  cpu::Backend backend;
-  api::ChainRunner<cpu::Backend> runner;
-};
+void check_texture(std::optional<Size> size_if_rgba8, const AnyPicture& source) {
+  if (!size_if_rgba8) {
+    api::reject("the target texture has to be RGBA with 8 bits to a channel");
+  }
+  if (const Size size = format_of(source).size; size != *size_if_rgba8) {
+    api::reject("the source is {}x{}, and the target {}x{}", size.width, size.height,
+                size_if_rgba8->width, size_if_rgba8->height);
+  }
+}
 
 }  // namespace
 
-/// Each API gets its own scratch images and compiled kernels, when it is first used.
-struct Filters::State {
-  void run(const HostPicture& surface) {
-    if (!chain.empty()) {
-      (on_cpu ? *on_cpu : on_cpu.emplace(chain)).runner.run(surface, surface);
+/// The chain, and a Processor for each context that it has run in.
+class Filters::State {
+ public:
+  const FilterChain& chain() const { return chain_; }
+
+  void set_chain(FilterChain chain) {
+    chain_ = std::move(chain);
+    for (auto& [place, instance] : instances_) {
+      instance.is_configured = false;
     }
   }
 
-  void run(const CudaPicture& surface, cudaStream_t stream) {
-    if (!chain.empty()) {
-      const std::uint64_t context = api::current_cuda_context();
-      if (!on_cuda) {
-        on_cuda = api::open_cuda_runner(chain);
-        cuda_context = context;
-      } else if (context != cuda_context) {
-        api::reject("these Filters have run in another CUDA context; each needs its own");
-      }
-      on_cuda->run(surface, surface, stream);
+  void reset_history() {
+    for (auto& [place, instance] : instances_) {
+      instance.processor->reset_history();
     }
   }
 
-  void run(const opencl::DevicePicture& surface, const cl::CommandQueue& queue) {
-    if (!chain.empty()) {
-      const opencl::Device device(queue);
-      on_opencl.try_emplace({device.context()(), device.get()()}, device, chain)
-          .first->second.run(surface, queue);
+  std::vector<std::string> warnings() const {
+    std::vector<std::string> all;
+    for (const auto& [place, instance] : instances_) {
+      std::ranges::copy(instance.processor->kernel_warnings(), std::back_inserter(all));
+    }
+    return all;
+  }
+
+  void run_in_place(const AnyPicture& picture, void* stream) {
+    api::checked_alignment(picture);
+    if (!chain_.empty()) {
+      run(picture, picture, stream);
     }
   }
 
-  FilterChain chain;
-  std::optional<FiltersOnCpu> on_cpu;
-  std::unique_ptr<api::CudaRunner> on_cuda;
-  std::uint64_t cuda_context = 0;
-  std::map<std::pair<cl_context, cl_device_id>, FiltersOnOpenCl> on_opencl;
+  void run(const AnyPicture& source, const AnyPicture& target, void* stream) {
+    api::checked_alignment(source);
+    api::checked_alignment(target);
+    api::enqueue(processor_for(memory_of(source), stream), source, target, stream);
+  }
+
+  void run(const AnyPicture& source, MappedTexture texture, void* stream) {
+    api::checked_alignment(source);
+    processor_for(memory_of(source), stream).enqueue(source, texture, stream);
+  }
+
+ private:
+  struct Instance {
+    std::unique_ptr<Processor> processor;
+    bool is_configured = false;
+  };
+  /// The handles are null but for OpenCL.
+  using Place = std::tuple<Memory, cl_context, cl_device_id>;
+
+  Processor& processor_for(Memory memory, void* stream) {
+    Place place{memory, nullptr, nullptr};
+    std::shared_ptr<const opencl::Device> device;
+    if (memory == Memory::opencl) {
+      device = std::make_shared<opencl::Device>(
+          api::checked_queue(static_cast<cl_command_queue>(stream)));
+      place = {memory, device->context()(), device->get()()};
+    } else if (memory == Memory::cuda) {
+      require_first_cuda_context();
+    }
+    if (!instances_.contains(place)) {
+      instances_.emplace(place, Instance{api::make_callers_processor(device)});
+    }
+    Instance& instance = instances_.at(place);
+    if (!instance.is_configured) {
+      configure(*instance.processor, backend_for(memory));
+      instance.is_configured = true;
+    }
+    return *instance.processor;
+  }
+
+  void require_first_cuda_context() {
+    const api::CudaContext current = api::current_cuda_context();
+    if (cuda_context_.value_or(current) != current) {
+      api::reject("these Filters have run in another CUDA context; each needs its own");
+    }
+    cuda_context_ = current;
+  }
+
+  void configure(Processor& processor, const BackendInfo& backend) const {
+    processor.configure(backend, passes_for(chain_, Head::fused, [&](const Filter& filter) {
+                          const KernelSource& kernel = *filter.kernel();
+                          if (kernel.language != backend.language) {
+                            api::reject("{} needs a surface in {} memory, and this is in {} memory",
+                                        kernel.path.string(), backend_for(kernel.language).name,
+                                        name(backend.memory));
+                          }
+                          return processor.kernel_builds().build(filter);
+                        }));
+  }
+
+  FilterChain chain_;
+  std::map<Place, Instance> instances_;
+  std::optional<api::CudaContext> cuda_context_;
 };
 
+const std::vector<Filter>& detail::chain_of(const Filters& filters) {
+  return filters.state_->chain();
+}
+
 Filters::Filters(const std::vector<std::string>& specs) : state_(std::make_unique<State>()) {
-  try {
+  api::rejecting_errors([&] {
     Preset steps;
     for (const std::string& spec : specs) {
       steps.push_back({Filter::parse(spec)});
     }
     check_chain(steps);
-    state_->chain = filters_that_are_on(steps);
-  } catch (const BadFile&) {
-    throw;
-  } catch (const Error& mistake) {
-    api::reject("{}", mistake.what());
-  }
+    state_->set_chain(enabled_filters(steps));
+  });
 }
 
 Filters Filters::from_preset(const std::filesystem::path& file) {
   Filters filters(std::vector<std::string>{});
-  filters.state_->chain = filters_that_are_on(read_preset(file));
+  filters.state_->set_chain(enabled_filters(read_preset(file)));
   return filters;
 }
 
@@ -113,43 +175,104 @@ Filters::Filters(Filters&& other) noexcept = default;
 Filters& Filters::operator=(Filters&& other) noexcept = default;
 Filters::~Filters() = default;
 
-std::vector<std::string> Filters::warnings() const {
-  std::vector<std::string> all;
-  if (state_->on_cuda) {
-    all = state_->on_cuda->warnings();
-  }
-  for (const auto& [place, filters] : state_->on_opencl) {
-    std::ranges::copy(filters.warnings(), std::back_inserter(all));
+std::vector<FilterInfo> Filters::available() {
+  std::vector<FilterInfo> all;
+  for (const FilterKind& kind : filter_catalogue()) {
+    all.push_back(info_of(Filter(kind)));
   }
   return all;
 }
 
-void Filters::run(const cuda::View& rgba, cudaStream_t stream) {
-  api::check_on_current_device(rgba);
-  state_->run(api::picture_of(rgba), stream);
+std::vector<FilterInfo> Filters::steps() const {
+  std::vector<FilterInfo> all;
+  for (const Filter& filter : state_->chain()) {
+    all.push_back(info_of(filter));
+  }
+  return all;
+}
+
+void Filters::set_parameter(std::size_t step, std::string_view name, double value) {
+  FilterChain chain = state_->chain();
+  if (step >= chain.size()) {
+    api::reject("there is no step {}; the chain has {}, numbered from 0", step, chain.size());
+  }
+  const std::span<const Parameter> parameters = chain[step].parameters();
+  const auto found = std::ranges::find_if(
+      parameters, [&](const Parameter& parameter) { return is_same_name(parameter.name, name); });
+  if (found == parameters.end()) {
+    api::reject("{} has no parameter '{}'{}", chain[step].name(), name,
+                did_you_mean(name, names_in(parameters, &Parameter::name)));
+  }
+  api::rejecting_errors([&] { chain[step].set(found - parameters.begin(), value); });
+  state_->set_chain(std::move(chain));
+}
+
+void Filters::reset_history() {
+  state_->reset_history();
+}
+
+std::vector<std::string> Filters::warnings() const {
+  return state_->warnings();
+}
+
+void Filters::run(const cuda::View& image, cudaStream_t stream, std::optional<ChannelOrder> order) {
+  state_->run_in_place(api::picture_of(Surface<cuda::View>(image, order), filters_order), stream);
 }
 
 void Filters::run(const cuda::Planes& yuv, cudaStream_t stream) {
-  api::check_on_current_device(yuv.y());
-  api::check_on_current_device(yuv.uv());
-  state_->run(api::picture_of(yuv), stream);
+  state_->run_in_place(api::picture_of(yuv, filters_order), stream);
 }
 
-void Filters::run(const opencl::View& rgba, cl_command_queue queue) {
-  state_->run(api::picture_of(rgba), api::checked_queue(queue, rgba.buffer()));
+void Filters::run(const opencl::View& image, cl_command_queue queue,
+                  std::optional<ChannelOrder> order) {
+  state_->run_in_place(api::picture_of({image, order}, filters_order, queue), queue);
 }
 
 void Filters::run(const opencl::Planes& yuv, cl_command_queue queue) {
-  api::checked_queue(queue, yuv.uv().buffer());
-  state_->run(api::picture_of(yuv), api::checked_queue(queue, yuv.y().buffer()));
+  state_->run_in_place(api::picture_of(yuv, filters_order, queue), queue);
 }
 
-void Filters::run(const cv::Mat& rgba) {
-  state_->run(api::picture_of(rgba));
+void Filters::run(const cv::Mat& image, std::optional<ChannelOrder> order) {
+  state_->run_in_place(api::picture_of(Surface<cv::Mat>(image, order), filters_order), nullptr);
 }
 
 void Filters::run(const YuvPlanes<cv::Mat>& yuv) {
-  state_->run(api::picture_of(yuv));
+  state_->run_in_place(api::picture_of(yuv, filters_order), nullptr);
+}
+
+void Filters::run(const Surface<cuda::View>& source, const Surface<cuda::View>& target,
+                  cudaStream_t stream) {
+  state_->run(api::picture_of(source, filters_order), api::picture_of(target, filters_order),
+              stream);
+}
+
+void Filters::run(const Surface<opencl::View>& source, const Surface<opencl::View>& target,
+                  cl_command_queue queue) {
+  state_->run(api::picture_of(source, filters_order, queue),
+              api::picture_of(target, filters_order, queue), queue);
+}
+
+void Filters::run(const Surface<cv::Mat>& source, const Surface<cv::Mat>& target) {
+  state_->run(api::picture_of(source, filters_order), api::picture_of(target, filters_order),
+              nullptr);
+}
+
+void Filters::run(const Surface<cuda::View>& source, const cuda::GlImage::Mapping& texture,
+                  cudaStream_t stream) {
+  const AnyPicture picture = api::picture_of(source, filters_order);
+  check_texture(api::size_if_rgba8(texture.array()), picture);
+  state_->run(picture, MappedTexture{texture.surface()}, stream);
+}
+
+void Filters::run(const Surface<opencl::View>& source, const opencl::ImageView& image,
+                  cl_command_queue queue) {
+  const AnyPicture picture = api::picture_of(source, filters_order, queue);
+  api::checked_queue(queue, image.image());
+  const cl_image_format format = cl::Image2D(image.image(), true).getImageInfo<CL_IMAGE_FORMAT>();
+  const bool is_rgba8 =
+      image.pixel_bytes() == rgba_pixel_bytes && format.image_channel_data_type == CL_UNORM_INT8;
+  check_texture(is_rgba8 ? std::optional(api::size_of(image.size())) : std::nullopt, picture);
+  state_->run(picture, MappedTexture{std::bit_cast<std::uintptr_t>(image.image())}, queue);
 }
 
 }  // namespace blitlens

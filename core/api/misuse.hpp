@@ -6,9 +6,13 @@
 #include <fmt/format.h>
 #include <opencv2/core.hpp>
 
+#include "blitlens/view.hpp"
+#include "core/base/text_file.hpp"
+#include "core/image/format.hpp"
+
 namespace blitlens::api {
 
-/// For a caller's mistake.
+/// Throws std::invalid_argument, for a caller's mistake.
 template <class... Args>
 [[noreturn]] void reject(fmt::format_string<Args...> format, Args&&... args) {
   throw std::invalid_argument(fmt::format(format, std::forward<Args>(args)...));
@@ -26,7 +30,22 @@ inline std::string_view nv12_hint(int type) {
                               : "";
 }
 
-// These throw where the name says.
+/// Runs `work`, and turns an Error from it into std::invalid_argument. BadFile passes through.
+auto rejecting_errors(const auto& work) {
+  try {
+    return work();
+  } catch (const BadFile&) {
+    throw;
+  } catch (const Error& mistake) {
+    reject("{}", mistake.what());
+  }
+}
+
+inline PlaneExtent extent_of(const Pitched& view) {
+  return {view.row_bytes(), static_cast<std::size_t>(view.size().height)};
+}
+
+// Each of these throws std::invalid_argument if its check fails.
 void check_region(cv::Rect region, cv::Size within);
 void check_two_dimensions(int dimensions);
 /// The bytes of a row without padding.

@@ -1,6 +1,6 @@
 #include "blitlens/opencl.hpp"
 #include "core/api/opencl_handles.hpp"
-#include "core/api/opencl_rows.hpp"
+#include "core/backends/opencl/runtime/plane_copy.hpp"
 
 namespace blitlens::opencl {
 namespace {
@@ -23,19 +23,16 @@ void check_fits(const cv::Mat& mat, const ImageView& image) {
   }
 }
 
-/// `enqueue(queue, event)` leaves the event of its last command.
+/// Calls `enqueue(queue)`, and gives what waits for its commands. That holds `sides` until then.
 PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, const auto& enqueue) {
-  const cl::CommandQueue queue = api::checked_queue(handle, memory);
-  cl::Event done;
+  Queue queue(api::checked_queue(handle, memory));
   try {
-    enqueue(queue, &done);
+    enqueue(queue);
+    return PendingCopy([done = queue.flush(), sides] { check(done.wait(), "clWaitForEvents"); });
   } catch (const Error&) {
-    queue.finish();  // an earlier band may be using the Mat
+    queue.get().finish();  // a command that was queued may be using the Mat
     throw;
   }
-  PendingCopy pending([done, sides] { check(done.wait(), "clWaitForEvents"); });
-  check(queue.flush(), "clFlush");
-  return pending;
 }
 
 }  // namespace
@@ -43,16 +40,10 @@ PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, con
 PendingCopy copy(const cv::Mat& source, const View& target, cl_command_queue queue) {
   api::check_two_dimensions(source.dims);
   api::check_alike(source, target);
-  return start(queue, target.buffer(), std::pair(source, target),
-               [&](const cl::CommandQueue& commands, cl::Event* done) {
-                 for (const cv::Range& band : api::bands_of({target})) {
-                   const api::BufferRows to(target, band);
-                   check(commands.enqueueWriteBufferRect(to.buffer, CL_FALSE, to.origin, no_offset,
-                                                         to.extent, to.pitch, 0, source.step, 0,
-                                                         source.ptr(band.start), nullptr, done),
-                         "clEnqueueWriteBufferRect");
-                 }
-               });
+  return start(queue, target.buffer(), std::pair(source, target), [&](Queue& commands) {
+    copy_plane(Plane<HostAddress>{source.data, source.step}, api::plane_of(target),
+               api::extent_of(target), commands);
+  });
 }
 
 PendingCopy copy(const View& source, cv::Mat& target, cl_command_queue queue) {
@@ -61,48 +52,39 @@ PendingCopy copy(const View& source, cv::Mat& target, cl_command_queue queue) {
   }
   api::check_two_dimensions(target.dims);
   api::check_alike(source, target);
-  return start(queue, source.buffer(), std::pair(source, target),
-               [&](const cl::CommandQueue& commands, cl::Event* done) {
-                 for (const cv::Range& band : api::bands_of({source})) {
-                   const api::BufferRows from(source, band);
-                   check(commands.enqueueReadBufferRect(
-                             from.buffer, CL_FALSE, from.origin, no_offset, from.extent, from.pitch,
-                             0, target.step, 0, target.ptr(band.start), nullptr, done),
-                         "clEnqueueReadBufferRect");
-                 }
-               });
+  return start(queue, source.buffer(), std::pair(source, target), [&](Queue& commands) {
+    copy_plane(api::plane_of(source), Plane<HostAddress>{target.data, target.step},
+               api::extent_of(source), commands);
+  });
 }
 
 void copy(const View& source, const View& target, cl_command_queue queue) {
   api::check_alike(source, target);
   api::checked_queue(queue, source.buffer());
-  const cl::CommandQueue commands = api::checked_queue(queue, target.buffer());
-  for (const cv::Range& band : api::bands_of({source, target})) {
-    check(api::BufferRows(source, band).copy_to({target, band}, commands, nullptr),
-          "clEnqueueCopyBufferRect");
-  }
+  Queue commands(api::checked_queue(queue, target.buffer()));
+  copy_plane(api::plane_of(source), api::plane_of(target), api::extent_of(source), commands);
 }
 
 PendingCopy copy(const cv::Mat& source, const ImageView& target, cl_command_queue queue) {
   check_fits(source, target);
-  return start(queue, target.image(), std::pair(source, target),
-               [&](const cl::CommandQueue& commands, cl::Event* done) {
-                 check(commands.enqueueWriteImage(cl::Image2D(target.image(), true), CL_FALSE,
-                                                  no_offset, pixels_in(target), source.step, 0,
-                                                  source.data, nullptr, done),
-                       "clEnqueueWriteImage");
-               });
+  return start(queue, target.image(), std::pair(source, target), [&](Queue& borrowed) {
+    borrowed.enqueue("clEnqueueWriteImage", [&](const auto& commands, cl::Event* event) {
+      return commands.enqueueWriteImage(cl::Image2D(target.image(), true), CL_FALSE, no_offset,
+                                        pixels_in(target), source.step, 0, source.data, nullptr,
+                                        event);
+    });
+  });
 }
 
 PendingCopy copy(const ImageView& source, cv::Mat& target, cl_command_queue queue) {
   check_fits(target, source);
-  return start(queue, source.image(), std::pair(source, target),
-               [&](const cl::CommandQueue& commands, cl::Event* done) {
-                 check(commands.enqueueReadImage(cl::Image2D(source.image(), true), CL_FALSE,
-                                                 no_offset, pixels_in(source), target.step, 0,
-                                                 target.data, nullptr, done),
-                       "clEnqueueReadImage");
-               });
+  return start(queue, source.image(), std::pair(source, target), [&](Queue& borrowed) {
+    borrowed.enqueue("clEnqueueReadImage", [&](const auto& commands, cl::Event* event) {
+      return commands.enqueueReadImage(cl::Image2D(source.image(), true), CL_FALSE, no_offset,
+                                       pixels_in(source), target.step, 0, target.data, nullptr,
+                                       event);
+    });
+  });
 }
 
 }  // namespace blitlens::opencl

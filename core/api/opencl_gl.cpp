@@ -2,8 +2,7 @@
 
 #include "core/api/gl_resource.hpp"
 #include "core/api/opencl_handles.hpp"
-#include "core/gl/context.hpp"
-#include "core/opencl/gl_interop.hpp"
+#include "core/backends/opencl/gl_interop.hpp"
 
 namespace blitlens::opencl {
 namespace {
@@ -13,39 +12,50 @@ class SharedWithOpenCl final : public GlMapping::Resource {
   explicit SharedWithOpenCl(const cl::Memory& memory) : memory_(memory(), true) {}
 
   void map(void* queue) override {
-    queue_ = api::checked_queue(static_cast<cl_command_queue>(queue), memory_());
-    const std::vector objects{memory_};
-    gl::finish();
-    check_taking("clEnqueueAcquireGLObjects",
-                 [&] { return queue_.enqueueAcquireGLObjects(&objects); });
+    queue_.emplace(api::checked_queue(static_cast<cl_command_queue>(queue), memory_()));
+    acquisition_.emplace(std::vector{memory_}, *queue_, untimed_);
   }
 
   void unmap() override {
-    const std::vector objects{memory_};
-    check(queue_.enqueueReleaseGLObjects(&objects), "clEnqueueReleaseGLObjects");
-    check(queue_.finish(), "clFinish");
+    if (acquisition_ && queue_) {
+      acquisition_->release(untimed_);
+      queue_->synchronize();
+    }
   }
 
   cl_mem memory() const { return memory_(); }
 
  private:
   cl::Memory memory_;
-  cl::CommandQueue queue_;
+  Recorder untimed_;
+  std::optional<Queue> queue_;  // of the last mapping
+  std::optional<Acquisition> acquisition_;
 };
 
-/// `arguments` are those that name the GL object.
-template <class Shared>
-std::shared_ptr<SharedWithOpenCl> share(const DeviceCall& call, cl_context handle, Access access,
-                                        auto... arguments) {
-  const cl::Context context(handle, true);
+cl::Context sharing_context(cl_context handle) {
+  cl::Context context(handle, true);
   if (handle == nullptr || gl_context_of(context) == nullptr) {
     api::reject("the OpenCL context was made without GL sharing; share_with_gl makes one with it");
   }
+  return context;
+}
+
+cl_mem_flags flags_for(Access access) {
   constexpr std::array<cl_mem_flags, 3> flags{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
                                               CL_MEM_READ_WRITE};
-  gl::finish();
+  return flags.at(static_cast<std::size_t>(access));
+}
+
+std::shared_ptr<SharedWithOpenCl> register_buffer(cl_context context, unsigned buffer,
+                                                  Access access) {
   return std::make_shared<SharedWithOpenCl>(
-      make<Shared>(call, context, flags.at(static_cast<std::size_t>(access)), arguments...));
+      share_buffer(sharing_context(context), buffer, flags_for(access)));
+}
+
+std::shared_ptr<SharedWithOpenCl> register_texture(cl_context context, unsigned texture,
+                                                   unsigned target, Access access) {
+  return std::make_shared<SharedWithOpenCl>(
+      share_texture(sharing_context(context), texture, target, flags_for(access)));
 }
 
 }  // namespace
@@ -58,8 +68,7 @@ cv::ocl::OpenCLExecutionContext share_with_gl() {
 }
 
 GlBuffer::GlBuffer(cl_context context, unsigned buffer, Access access)
-    : GlRegistration(share<cl::BufferGL>("clCreateFromGLBuffer", context, access,
-                                         api::checked_gl_buffer(buffer))) {}
+    : GlRegistration(register_buffer(context, api::checked_gl_buffer(buffer), access)) {}
 
 GlBuffer::Mapping GlBuffer::map(cl_command_queue queue) {
   Mapping mapping(acquire(queue));
@@ -72,8 +81,7 @@ View GlBuffer::Mapping::view(cv::Size size, int type, std::size_t pitch,
 }
 
 GlImage::GlImage(cl_context context, unsigned texture, Access access, unsigned target)
-    : GlRegistration(share<cl::ImageGL>("clCreateFromGLTexture", context, access, target, 0,
-                                        api::checked_gl_texture(texture))) {}
+    : GlRegistration(register_texture(context, api::checked_gl_texture(texture), target, access)) {}
 
 GlImage::Mapping GlImage::map(cl_command_queue queue) {
   Mapping mapping(acquire(queue));

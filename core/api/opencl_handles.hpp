@@ -2,8 +2,7 @@
 
 #include "blitlens/opencl.hpp"
 #include "core/api/misuse.hpp"
-#include "core/api/pictures.hpp"
-#include "core/opencl/memory.hpp"
+#include "core/backends/opencl/runtime/memory.hpp"
 
 // A caller's handles, checked and retained.
 
@@ -32,14 +31,8 @@ inline cl::CommandQueue checked_queue(cl_command_queue handle, cl_mem to_use) {
   return queue;
 }
 
-template <>
-struct Addressing<opencl::View> {
-  using Address = opencl::Address;
-
-  static Plane<Address> plane(const opencl::View& view) {
-    check_alignment(view.offset(), view.pitch(), view.type());
-    return {{view.buffer(), view.offset()}, view.pitch()};
-  }
-};
+inline Plane<OpenClAddress> plane_of(const opencl::View& view) {
+  return {{view.buffer(), view.offset()}, view.pitch()};
+}
 
 }  // namespace blitlens::api

@@ -11,19 +11,16 @@ cv::Mat pinned_mat(cv::Size size, int type, cl_command_queue queue) {
 }
 
 struct Svm::Storage : Immovable {
-  Storage(cv::Size its_size, int its_type, cl::CommandQueue its_queue)
-      : size(its_size),
-        type(its_type),
-        queue(std::move(its_queue)),
-        memory(Device(queue), bytes()) {}
-  ~Storage() { queue.finish(); }
+  Storage(cv::Size its_size, int its_type, const cl::CommandQueue& its_queue)
+      : size(its_size), type(its_type), queue(its_queue), memory(Device(its_queue), bytes()) {}
+  ~Storage() { queue.get().finish(); }
 
   std::size_t pitch() const { return api::checked_row_bytes(size, type); }
   std::size_t bytes() const { return pitch() * size.height; }
 
   cv::Size size;
   int type;
-  cl::CommandQueue queue;
+  Queue queue;
   SvmMemory memory;
   std::weak_ptr<const void> mapping;
 };
@@ -42,14 +39,15 @@ std::size_t Svm::pitch() const {
 cv::Mat Svm::map() const {
   Owner mapping = storage_->mapping.lock();
   if (!mapping) {
-    check(storage_->queue.enqueueMapSVM(data(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                        storage_->bytes()),
-          "clEnqueueSVMMap");
-    // The weak pointer keeps this deleter, which therefore has to let go of the storage itself.
-    const auto unmap = [storage = storage_](void* start) mutable {
-      std::exchange(storage, nullptr)->queue.enqueueUnmapSVM(start);
+    HostAddress host =
+        storage_->memory.map(storage_->queue, CL_MAP_READ | CL_MAP_WRITE, storage_->bytes());
+    // The weak pointer keeps this deleter alive, so it has to release the storage itself.
+    const auto unmap = [storage = storage_](HostAddress start) mutable {
+      const std::shared_ptr<Storage> held = std::move(storage);
+      refusal_from([&] { SvmMemory::unmap(held->queue, start); });  // the queue's next call reports it
     };
-    storage_->mapping = mapping = std::shared_ptr<void>(data(), unmap);
+    storage_->mapping = mapping = std::shared_ptr<std::uint8_t>(host, unmap);
+    storage_->queue.synchronize();
   }
   return wrap(data(), storage_->size, storage_->type, pitch(), mapping);
 }

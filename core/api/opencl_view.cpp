@@ -2,6 +2,7 @@
 
 #include "blitlens/opencl.hpp"
 #include "core/api/opencl_handles.hpp"
+#include "core/backends/opencv/umat_view.hpp"
 #include "core/base/error.hpp"
 
 namespace blitlens::opencl {
@@ -28,7 +29,7 @@ void require_opencv_on_opencl() {
 
 }  // namespace
 
-/// Either of the two.
+/// Holds either a UMat or a plain buffer.
 struct View::Storage {
   cv::UMat umat;
   cl::Memory buffer;
@@ -70,24 +71,9 @@ cv::UMat View::umat() const {
     if (api::context_of(buffer())() != cv::ocl::Context::getDefault().ptr()) {
       api::reject("the buffer is not of the OpenCL context that OpenCV uses on this thread");
     }
-    // It ignores a pitch and has no offset, so it only gets to adopt the buffer.
-    cv::ocl::convertFromBuffer(buffer(), 1, 1, 1, CV_8U, mat);
-    mat.u->size = storage_->bytes;  // or filters would take the padding for neighbouring pixels
+    mat = opencv::adopt_buffer(buffer(), storage_->bytes);
   }
-  mat.flags = cv::UMat::MAGIC_VAL | type();
-  mat.rows = size().height;
-  mat.cols = size().width;
-  // OpenCV 5 keeps the size apart from rows and cols.
-  mat.size[0] = mat.rows;
-  mat.size[1] = mat.cols;
-  mat.step[0] = pitch();
-  mat.step[1] = mat.elemSize1() * mat.channels();
-  mat.offset = offset();
-  mat.updateContinuityFlag();
-  if (row_bytes() * mat.rows < mat.u->size) {
-    mat.flags |= cv::UMat::SUBMATRIX_FLAG;
-  }
-  return mat;
+  return opencv::region_of(mat, offset(), pitch(), size(), type());
 }
 
 View View::operator()(cv::Rect region) const {

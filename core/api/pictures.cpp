@@ -2,25 +2,58 @@
 
 #include <array>
 
+#include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
+#include "core/api/opencl_handles.hpp"
+#include "core/media/io/input.hpp"
 
 namespace blitlens::api {
 namespace {
 
-/// By quarter turns clockwise.
+/// Indexed by the number of clockwise quarter turns.
 constexpr std::array<Orientation, 4> turns{{{},
                                             {.transpose = true, .flip_x = true},
                                             {.flip_x = true, .flip_y = true},
                                             {.transpose = true, .flip_y = true}}};
 
-}  // namespace
+/// The deleter by whose type an Owner is known to hold a reader's RGBA picture.
+struct RgbaMark {
+  void operator()(const void* /*memory*/) { held.reset(); }
 
-PictureFormat rgba_format(cv::Size size, int type) {
+  Owner held;
+};
+
+/// The cv::UMatData::userdata of such a picture on the host. OpenCV's allocator leaves that unused.
+void* rgba_mark() {
+  static char mark = 0;
+  return &mark;
+}
+
+bool is_readers_rgba(const cv::Mat& image) {
+  return image.u != nullptr && image.u->userdata == rgba_mark();
+}
+
+bool is_readers_rgba(const cuda::View& image) {
+  return is_marked_as_rgba(image.gpu_mat().owner());
+}
+
+bool is_readers_rgba(const opencl::View& /*image*/) {
+  return false;
+}
+
+PictureFormat image_format(cv::Size size, int type, ChannelOrder order) {
   checked_row_bytes(size, type);
-  if (type != CV_8UC4) {
-    reject("an RGBA surface is CV_8UC4, and this is {}{}", describe(size, type), nv12_hint(type));
+  const bool is_bgr = order == ChannelOrder::bgr;
+  switch (type) {
+    case CV_8UC1:
+      return {{Layout::grey}, size_of(size), {.range = Range::full}};
+    case CV_8UC3:
+      return {{is_bgr ? Layout::bgr : Layout::rgb}, size_of(size)};
+    case CV_8UC4:
+      return {{is_bgr ? Layout::bgra : Layout::rgba}, size_of(size)};
+    default:
+      reject("an image is CV_8UC1, CV_8UC3 or CV_8UC4, and this is {}", describe(size, type));
   }
-  return {.size = size_of(size)};
 }
 
 PictureFormat yuv_format(cv::Size size, int luma_type, const ColourTags& tags) {
@@ -38,9 +71,48 @@ PictureFormat yuv_format(cv::Size size, int luma_type, const ColourTags& tags) {
            .peak_nits = tags.peak_nits}};
 }
 
+/// `plane_of(view)` checks a view and gives its address.
+template <class Address, class View>
+Picture<Address> picture_with(const Surface<View>& surface, ChannelOrder four_channels,
+                              const auto& plane_of) {
+  if (const auto* yuv = std::get_if<YuvPlanes<View>>(&surface.pixels())) {
+    return {yuv_format(yuv->size(), yuv->y().type(), yuv->colour()),
+            {plane_of(yuv->y()), plane_of(yuv->uv())}};
+  }
+  const auto& image = std::get<View>(surface.pixels());
+  const Plane<Address> plane = plane_of(image);
+  ChannelOrder usual = ChannelOrder::bgr;
+  if (image.type() == CV_8UC4) {
+    usual = is_readers_rgba(image) ? ChannelOrder::rgb : four_channels;
+  }
+  return {image_format(image.size(), image.type(), surface.order().value_or(usual)), {plane}};
+}
+
+std::uintptr_t as_number(HostAddress address) {
+  return reinterpret_cast<std::uintptr_t>(address);
+}
+
+std::uintptr_t as_number(CudaAddress address) {
+  return as_number(address.pointer);
+}
+
+std::uintptr_t as_number(const OpenClAddress& address) {
+  return address.offset;
+}
+
+}  // namespace
+
 ColourTags tags_of(const Colour& colour) {
   return {colour.matrix,   colour.range,     colour.siting,
           colour.transfer, colour.primaries, colour.peak_nits};
+}
+
+Ratio checked_rate(double frames_per_second) {
+  const std::optional<Ratio> rate = parse_rate(fmt::format("{}", frames_per_second));
+  if (!rate) {
+    reject("a frame rate is from 0.001 to 10000, and not {}", frames_per_second);
+  }
+  return *rate;
 }
 
 FrameInfo info_of(const Presentation& presentation) {
@@ -72,23 +144,56 @@ Presentation presentation_of(const FrameInfo& info) {
           {info.pixel_aspect.width, info.pixel_aspect.height}};
 }
 
-void check_alignment(std::uintptr_t start, std::size_t pitch, int type) {
-  const std::size_t unit = type == CV_8UC4 ? rgba_pixel_bytes : CV_ELEM_SIZE1(type);
-  if (start % unit != 0 || pitch % unit != 0) {
-    reject("the start and the pitch of a {} surface have to be multiples of {} bytes",
-           cv::typeToString(type), unit);
+HostPicture picture_of(const Surface<cv::Mat>& surface, ChannelOrder four_channels) {
+  return picture_with<HostAddress>(surface, four_channels, [](const cv::Mat& mat) {
+    check_two_dimensions(mat.dims);
+    return Plane<HostAddress>{mat.data, mat.step};
+  });
+}
+
+CudaPicture picture_of(const Surface<cuda::View>& surface, ChannelOrder four_channels) {
+  return picture_with<CudaAddress>(surface, four_channels, [](const cuda::View& view) {
+    check_on_current_device(view);
+    return Plane<CudaAddress>{{static_cast<std::uint8_t*>(view.data())}, view.pitch()};
+  });
+}
+
+OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four_channels,
+                         cl_command_queue queue) {
+  return picture_with<OpenClAddress>(surface, four_channels, [queue](const opencl::View& view) {
+    checked_queue(queue, view.buffer());
+    return plane_of(view);
+  });
+}
+
+const AnyPicture& checked_alignment(const AnyPicture& picture) {
+  const PictureFormat& format = format_of(picture);
+  const std::size_t unit =
+      format.pixel.packed_channels() == 4 ? rgba_pixel_bytes : format.pixel.sample_bytes();
+  for (int index = 0; index < format.pixel.plane_count(); ++index) {
+    const auto is_aligned = [&](const auto& any) {
+      const auto& [start, pitch] = any.planes.at(index);
+      return as_number(start) % unit == 0 && pitch % unit == 0;
+    };
+    if (!std::visit(is_aligned, picture)) {
+      reject("the start and the pitch of a {} surface have to be multiples of {} bytes",
+             cv::typeToString(cv_type(format, index)), unit);
+    }
   }
+  return picture;
 }
 
-Plane<HostAddress> Addressing<cv::Mat>::plane(const cv::Mat& mat) {
-  check_two_dimensions(mat.dims);
-  check_alignment(reinterpret_cast<std::uintptr_t>(mat.data), mat.step, mat.type());
-  return {mat.data, mat.step};
+void mark_as_rgba(const cv::Mat& picture) {
+  picture.u->userdata = rgba_mark();
 }
 
-Plane<CudaAddress> Addressing<cuda::View>::plane(const cuda::View& view) {
-  check_alignment(view.address(), view.pitch(), view.type());
-  return {{static_cast<std::uint8_t*>(view.data())}, view.pitch()};
+Owner marked_as_rgba(Owner owner) {
+  const void* memory = owner.get();
+  return {memory, RgbaMark{std::move(owner)}};
+}
+
+bool is_marked_as_rgba(const Owner& owner) {
+  return std::get_deleter<RgbaMark>(owner) != nullptr;
 }
 
 }  // namespace blitlens::api

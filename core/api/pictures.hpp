@@ -5,56 +5,38 @@
 #include "core/image/frame.hpp"
 #include "core/image/mat.hpp"
 
-// Between the installed headers' types and the core's own.
-
+// Conversions between the installed headers' types and the core's own. Each throws
+// std::invalid_argument for what the core cannot take.
 namespace blitlens::api {
 
 inline Size size_of(cv::Size size) {
   return {size.width, size.height};
 }
 
-using blitlens::cv_size;
-
-/// Throws unless it is CV_8UC4.
-PictureFormat rgba_format(cv::Size size, int type);
-PictureFormat yuv_format(cv::Size size, int luma_type, const ColourTags& tags);
 ColourTags tags_of(const Colour& colour);
 
+/// A frame rate as a ratio. It has to be from 0.001 to 10000.
+Ratio checked_rate(double frames_per_second);
+
 FrameInfo info_of(const Presentation& presentation);
-/// Throws for a rotation or an aspect that there cannot be.
 Presentation presentation_of(const FrameInfo& info);
 
-/// Kernels read whole pixels of RGBA, and whole samples otherwise. Throws if they cannot.
-void check_alignment(std::uintptr_t start, std::size_t pitch, int type);
+// `four_channels` is the order of a CV_8UC4 image for which neither the caller nor VideoReader has
+// given one. Three channels are BGR unless the caller says otherwise.
+HostPicture picture_of(const Surface<cv::Mat>& surface, ChannelOrder four_channels);
+/// The surface has to be on the current CUDA device.
+CudaPicture picture_of(const Surface<cuda::View>& surface, ChannelOrder four_channels);
+/// The surface has to be in the queue's context.
+OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four_channels,
+                         cl_command_queue queue);
 
-/// How the core addresses one kind of view. Each has `plane(view)`, which checks its alignment.
-template <class View>
-struct Addressing;
+/// Kernels read four-channel pixels as whole words, and 16-bit samples whole. Throws if the
+/// picture's start or pitch does not allow that, and otherwise returns it.
+const AnyPicture& checked_alignment(const AnyPicture& picture);
 
-template <>
-struct Addressing<cv::Mat> {
-  using Address = HostAddress;
-  static Plane<Address> plane(const cv::Mat& mat);
-};
-
-template <>
-struct Addressing<cuda::View> {
-  using Address = CudaAddress;
-  static Plane<Address> plane(const cuda::View& view);
-};
-
-template <class View>
-using PictureIn = Picture<typename Addressing<View>::Address>;
-
-template <class View>
-PictureIn<View> picture_of(const View& rgba) {
-  return {rgba_format(rgba.size(), rgba.type()), {Addressing<View>::plane(rgba)}};
-}
-
-template <class View>
-PictureIn<View> picture_of(const YuvPlanes<View>& yuv) {
-  return {yuv_format(yuv.size(), yuv.y().type(), yuv.colour()),
-          {Addressing<View>::plane(yuv.y()), Addressing<View>::plane(yuv.uv())}};
-}
+// Marks on VideoReader's RGBA pictures, which stay with every view of the same memory.
+void mark_as_rgba(const cv::Mat& picture);
+Owner marked_as_rgba(Owner owner);
+bool is_marked_as_rgba(const Owner& owner);
 
 }  // namespace blitlens::api

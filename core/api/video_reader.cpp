@@ -1,160 +1,52 @@
+#include <algorithm>
 #include <optional>
-#include <vector>
+#include <ranges>
 
 #include "blitlens/video.hpp"
-#include "core/api/chain_runner.hpp"
 #include "core/api/cuda_calls.hpp"
+#include "core/api/frame_output.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
-#include "core/cpu/backend.hpp"
-#include "core/media/frame_reader.hpp"
-#include "core/pipeline/decoder_choice.hpp"
+#include "core/base/path_in_errors.hpp"
+#include "core/media/index/frame_reader.hpp"
+#include "core/source/decoder_choice.hpp"
 
 namespace blitlens {
 namespace {
-
-bool is_420(const PixelFormat& pixel) {
-  return (pixel.layout == Layout::planar || pixel.layout == Layout::semi_planar) &&
-         pixel.subsampling == Size{2, 2};
-}
-
-/// Planes for a picture of this format, each from `allocate(size, type)`.
-auto planes_for(const PictureFormat& source, const auto& allocate) {
-  ColourTags tags = api::tags_of(source.colour);
-  if (!is_420(source.pixel)) {
-    tags.siting = Siting::left;
-  }
-  if (source.pixel.is_rgb()) {
-    tags.matrix = assumed_matrix(source.size);
-    tags.range = Range::limited;
-  }
-  const int depth = is_420(source.pixel) && source.pixel.depth > 8 ? CV_16U : CV_8U;
-  const Size pairs = PictureFormat{nv12, source.size}.chroma_size();
-  return YuvPlanes(allocate(api::cv_size(source.size), CV_MAKETYPE(depth, 1)),
-                   allocate(api::cv_size(pairs), CV_MAKETYPE(depth, 2)), tags);
-}
-
-/// Makes the caller's copy of a frame that was decoded in software.
-class HostCopier : Immovable {
- public:
-  cv::Mat rgba(const HostPicture& source) {
-    cv::Mat target(api::cv_size(source.format.size), CV_8UC4);
-    converter_.run(source, api::picture_of(target));
-    return target;
-  }
-
-  YuvPlanes<cv::Mat> planes(const HostPicture& source) {
-    YuvPlanes target =
-        planes_for(source.format, [](cv::Size size, int type) { return cv::Mat(size, type); });
-    if (is_420(source.format.pixel)) {
-      interleave(source, target);
-    } else {
-      converter_.run(source, api::picture_of(target));
-    }
-    return target;
-  }
-
- private:
-  static void interleave(const HostPicture& source, const YuvPlanes<cv::Mat>& target) {
-    const PixelFormat& pixel = source.format.pixel;
-    const double to_high_bits = 1 << ((8 * pixel.sample_bytes()) - pixel.depth - pixel.shift);
-    as_mat(source, 0).convertTo(target.y(), -1, to_high_bits);
-    if (pixel.layout == Layout::planar) {
-      cv::merge(std::vector{as_mat(source, 1), as_mat(source, 2)}, target.uv());
-    }
-    (pixel.layout == Layout::planar ? target.uv() : as_mat(source, 1))
-        .convertTo(target.uv(), -1, to_high_bits);
-  }
-
-  cpu::Backend backend_;
-  api::ChainRunner<cpu::Backend> converter_{backend_, {}, {}};
-};
-
-/// Device memory whose blocks serve again once no view holds them.
-class ViewPool {
- public:
-  cuda::View operator()(cv::Size size, int type) {
-    const auto is_free = [](const auto& block) { return block.use_count() == 1; };
-    auto found = std::ranges::find_if(blocks_, [&](const auto& block) {
-      return is_free(block) && block->size() == size && block->type() == type;
-    });
-    if (found == blocks_.end()) {
-      if (std::ranges::count_if(blocks_, is_free) > most_spares) {
-        std::erase_if(blocks_, is_free);  // the stream has changed its size
-      }
-      found = blocks_.insert(blocks_.end(),
-                             std::make_shared<cuda::View>(cuda::View::allocate(size, type)));
-    }
-    return {(*found)->address(), size, type, (*found)->pitch(), *found};
-  }
-
- private:
-  static constexpr int most_spares = 4;
-  std::vector<std::shared_ptr<cuda::View>> blocks_;
-};
-
-/// The same on the device. NVDEC has too few surfaces to give one away.
-class DeviceCopier : Immovable {
- public:
-  cuda::View rgba(const Frame& frame, cudaStream_t stream) {
-    cuda::View target = pool_(api::cv_size(frame.format().size), CV_8UC4);
-    if (const auto* decoded = std::get_if<HostPicture>(&frame.picture)) {
-      cuda::copy(on_host_.rgba(*decoded), target, stream).wait();
-    } else {
-      converter_->run(std::get<CudaPicture>(frame.picture), api::picture_of(target), stream);
-      hold(frame, stream);
-    }
-    return target;
-  }
-
-  cuda::Planes planes(const Frame& frame, cudaStream_t stream) {
-    cuda::Planes target = planes_for(frame.format(), std::ref(pool_));
-    if (const auto* decoded = std::get_if<HostPicture>(&frame.picture)) {
-      const YuvPlanes<cv::Mat> source = on_host_.planes(*decoded);
-      cuda::copy(source.y(), target.y(), stream).wait();
-      cuda::copy(source.uv(), target.uv(), stream).wait();
-      return target;
-    }
-    const auto& source = std::get<CudaPicture>(frame.picture);
-    const CudaPicture into = api::picture_of(target);
-    if (is_420(source.format.pixel)) {
-      for (const int plane : {0, 1}) {
-        const auto [from, from_pitch] = source.planes.at(plane);
-        const auto [to, to_pitch] = into.planes.at(plane);
-        api::cuda_copy_rows({from.pointer, from_pitch}, {to.pointer, to_pitch},
-                            source.format.extent(plane), stream);
-      }
-    } else {
-      converter_->run(source, into, stream);
-    }
-    hold(frame, stream);
-    return target;
-  }
-
- private:
-  void hold(const Frame& frame, cudaStream_t stream) {
-    reading_surface_ = PendingCopy([frame, wait = api::cuda_waiter(stream)] { wait(); });
-  }
-
-  HostCopier on_host_;
-  ViewPool pool_;
-  std::unique_ptr<api::CudaRunner> converter_ = api::open_cuda_runner({});
-  std::optional<PendingCopy> reading_surface_;
-};
 
 template <class Kind>
 constexpr bool is_on_device =
     std::is_same_v<Kind, cuda::View> || std::is_same_v<Kind, cuda::Planes>;
 
 template <class Kind>
-DecoderOptions options_to_read() {
-  if constexpr (is_on_device<Kind>) {
+constexpr bool is_image = std::is_same_v<Kind, cv::Mat> || std::is_same_v<Kind, cuda::View>;
+
+Input input_for(const std::filesystem::path& file, const ReaderOptions& options) {
+  if (options.type != CV_8UC4 && options.type != CV_8UC3 && options.type != CV_8UC1) {
+    api::reject("a reader's type is CV_8UC4, CV_8UC3 or CV_8UC1, and not {}", options.type);
+  }
+  Input input(file);
+  input.stream = options.stream;
+  input.is_sequence = options.sequence;
+  input.rate = api::checked_rate(options.rate);
+  if (options.raw_size != cv::Size()) {
+    const RawFormat raw{api::size_of(options.raw_size), pixel_format_named(options.raw_format)};
+    api::rejecting_errors([&] { frame_bytes(raw); });
+    input.raw = raw;
+  }
+  return input;
+}
+
+DecoderOptions decoder_for(const ReaderOptions& options, bool for_device) {
+  if (for_device) {
     api::require_primary_context();
     Backends backends({.cuda = api::current_cuda_device()});
-    return decoder_options(DecoderChoice::automatic, backends);
-  } else {
-    return {.why_not_nvdec = "the frames are wanted on the host"};
+    return decoder_options(options.decoder, backends);
   }
+  if (options.decoder == DecoderChoice::nvdec) {
+    api::reject("NVDEC decodes only for a reader of cuda::View or cuda::Planes");
+  }
+  return {.why_not_nvdec = "the frames are wanted on the host"};
 }
 
 }  // namespace
@@ -162,28 +54,60 @@ DecoderOptions options_to_read() {
 template <class Kind>
 class VideoReader<Kind>::State {
  public:
-  explicit State(const std::filesystem::path& file) : reader(file, options_to_read<Kind>()) {}
+  State(const std::filesystem::path& file, const ReaderOptions& options)
+      : reader(input_for(file, options), decoder_for(options, is_on_device<Kind>)),
+        type_(options.type),
+        colour_{options.matrix, options.range, options.transfer} {}
 
-  Kind copy(const Frame& frame, [[maybe_unused]] cudaStream_t stream) {
-    if constexpr (std::is_same_v<Kind, cv::Mat>) {
-      return copier.rgba(std::get<HostPicture>(frame.picture));
-    } else if constexpr (std::is_same_v<Kind, YuvPlanes<cv::Mat>>) {
-      return copier.planes(std::get<HostPicture>(frame.picture));
-    } else if constexpr (std::is_same_v<Kind, cuda::View>) {
-      return copier.rgba(frame, stream);
+  const std::filesystem::path& path() const { return reader.info().input.path; }
+
+  const FrameIndex& index() {
+    if (!index_) {
+      index_ = index_of(reader.info().input);
+      reader.use_index(index_);
+    }
+    return *index_;
+  }
+
+  std::optional<Frame> decode(FrameNumber number) {
+    if constexpr (is_on_device<Kind>) {
+      api::require_primary_context();
+    }
+    std::optional<Frame> frame = reader.read(number);
+    if (!frame) {
+      return std::nullopt;
+    }
+    if (number == 0) {
+      first_size = frame->format().size;
+    }
+    api::rejecting_errors([&] {
+      with_path_in_errors(path(), [&] { check_override(frame->format().pixel, colour_); });
+    });
+    return overridden(std::move(*frame), colour_);
+  }
+
+  Kind copy(const Frame& frame, cudaStream_t stream) {
+    if constexpr (is_image<Kind>) {
+      return output_.image(frame, type_, stream);
     } else {
-      return copier.planes(frame, stream);
+      return output_.planes(frame, stream);
     }
   }
 
   FrameReader reader;
-  std::conditional_t<is_on_device<Kind>, DeviceCopier, HostCopier> copier;
   FrameNumber next = 0;
+  std::optional<Size> first_size;
+
+ private:
+  int type_;
+  ColourOverride colour_;
+  SharedIndex index_;
+  std::conditional_t<is_on_device<Kind>, api::DeviceOutput, api::HostOutput> output_;
 };
 
 template <class Kind>
-VideoReader<Kind>::VideoReader(const std::filesystem::path& file)
-    : state_(std::make_unique<State>(file)) {}
+VideoReader<Kind>::VideoReader(const std::filesystem::path& file, const ReaderOptions& options)
+    : state_(std::make_unique<State>(file, options)) {}
 
 template <class Kind>
 VideoReader<Kind>::VideoReader(VideoReader&& other) noexcept = default;
@@ -193,32 +117,64 @@ template <class Kind>
 VideoReader<Kind>::~VideoReader() = default;
 
 template <class Kind>
-std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
-  auto& [reader, copier, next] = *state_;
-  if constexpr (is_on_device<Kind>) {
-    api::require_primary_context();
+double VideoReader<Kind>::frame_rate() const {
+  return state_->reader.info().frame_rate.value();
+}
+
+template <class Kind>
+cv::Size VideoReader<Kind>::size() const {
+  if (!state_->first_size) {
+    state_->decode(0);
   }
-  const std::optional<Frame> frame = reader.read(next);
-  if (!frame) {
-    return std::nullopt;
-  }
-  VideoFrame<Kind> copy{state_->copy(*frame, stream), api::info_of(frame->presentation)};
-  constexpr bool is_rgba = std::is_same_v<Kind, cv::Mat> || std::is_same_v<Kind, cuda::View>;
-  copy.info.codes =
-      is_rgba && frame->format().colour.is_tone_mapped() ? tone_mapped_codes : frame->coding.codes;
-  copy.info.is_damaged = frame->coding.integrity != Integrity::intact;
-  ++next;
-  return copy;
+  return cv_size(state_->first_size.value_or(Size{}));
+}
+
+template <class Kind>
+std::int64_t VideoReader<Kind>::frame_count() const {
+  return state_->index().count();
+}
+
+template <class Kind>
+std::chrono::nanoseconds VideoReader<Kind>::duration() const {
+  return state_->index().length();
 }
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::int64_t number) {
-  auto& [reader, copier, next] = *state_;
-  if (const FrameNumber count = reader.index_now(); number < 0 || number >= count) {
-    api::reject("{}: there is no frame {}; the last is {}", reader.info().input.path.string(),
-                number, count - 1);
+  if (const FrameNumber count = frame_count(); number < 0 || number >= count) {
+    api::reject("{}: there is no frame {}; the last is {}", state_->path().string(), number,
+                count - 1);
   }
-  next = number;
+  state_->next = number;
+}
+
+template <class Kind>
+void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
+  const FrameIndex& index = state_->index();
+  // A time that was worked out in floating point may fall just short of the frame that is meant.
+  const std::chrono::duration<double> wanted = time + std::chrono::microseconds(1);
+  if (!(wanted.count() >= 0 && wanted.count() < in_seconds(index.length()))) {
+    api::reject("{}: there is no frame at {} s; the video lasts {} s", state_->path().string(),
+                time.count(), in_seconds(index.length()));
+  }
+  const auto numbers = std::views::iota(FrameNumber{0}, index.count());
+  const auto first_later = std::ranges::partition_point(
+      numbers, [&](FrameNumber number) { return index.time_of(number) <= wanted; });
+  state_->next = static_cast<FrameNumber>(first_later - numbers.begin()) - 1;
+}
+
+template <class Kind>
+std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
+  const std::optional<Frame> frame = state_->decode(state_->next);
+  if (!frame) {
+    return std::nullopt;
+  }
+  VideoFrame<Kind> copy{state_->copy(*frame, stream), api::info_of(frame->presentation)};
+  const bool is_tone_mapped = is_image<Kind> && frame->format().colour.is_tone_mapped();
+  copy.info.codes = is_tone_mapped ? tone_mapped_codes : frame->coding.codes;
+  copy.info.is_damaged = frame->coding.integrity != Integrity::intact;
+  ++state_->next;
+  return copy;
 }
 
 template <class Kind>

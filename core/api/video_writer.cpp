@@ -3,11 +3,12 @@
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
 #include "core/export/frame_writer.hpp"
+#include "core/media/io/ffmpeg.hpp"
 
 namespace blitlens {
 namespace {
 
-auto blaming_the_caller(const auto& work) {
+auto rejecting_bad_requests(const auto& work) {
   try {
     return work();
   } catch (const BadRequest& mistake) {
@@ -15,64 +16,96 @@ auto blaming_the_caller(const auto& work) {
   }
 }
 
+/// Waits for the stream.
+CudaPicture complete_picture(const Surface<cuda::View>& surface, ChannelOrder four_channels,
+                             cudaStream_t stream) {
+  api::require_primary_context();
+  const CudaPicture picture = api::picture_of(surface, four_channels);
+  api::cuda_waiter(stream)();
+  return picture;
+}
+
+Origin origin_at(std::optional<Ratio> rate) {
+  return rate ? Origin{.tick = {rate->denominator, rate->numerator}, .rate = rate} : Origin{};
+}
+
 }  // namespace
 
-struct VideoWriter::State {
+class VideoWriter::State {
+ public:
   State(const std::filesystem::path& file, const WriterOptions& options)
-      : writer(file, {options.codec, options.bitrate, options.qp, options.gop, options.overwrite}) {
+      : rate_(options.fps ? std::optional(api::checked_rate(*options.fps)) : std::nullopt),
+        writer_(file, {options.codec, options.bitrate, options.qp, options.gop, options.overwrite},
+                nullptr, origin_at(rate_)) {}
+
+  FrameWriter& writer() { return writer_; }
+
+  void write(const AnyPicture& picture, const FrameInfo& info) {
+    Frame frame{.picture = api::checked_alignment(picture),
+                .presentation = api::presentation_of(info),
+                .coding = {.codes = info.codes}};
+    if (rate_) {
+      const AVRational period{rate_->denominator, rate_->numerator};
+      frame.presentation.time = from_ticks(writer_.frames(), period);
+      frame.presentation.duration = from_ticks(1, period);
+    }
+    rejecting_bad_requests([&] { writer_.write(frame); });
   }
 
-  void write(const auto& frame) {
-    blaming_the_caller([&] {
-      writer.write({.picture = api::picture_of(frame.picture),
-                    .presentation = api::presentation_of(frame.info),
-                    .coding = {.codes = frame.info.codes}});
-    });
+  void write_untimed(const AnyPicture& picture) {
+    if (!rate_) {
+      api::reject("a plain image has no time, so the writer needs WriterOptions::fps");
+    }
+    write(picture, {});
   }
 
-  FrameWriter writer;
+ private:
+  std::optional<Ratio> rate_;
+  FrameWriter writer_;
 };
 
 VideoWriter::VideoWriter(const std::filesystem::path& file, const WriterOptions& options)
-    : state_(blaming_the_caller([&] { return std::make_unique<State>(file, options); })) {}
+    : state_(rejecting_bad_requests([&] { return std::make_unique<State>(file, options); })) {}
 
 VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
 VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
-void VideoWriter::write(const VideoFrame<cv::Mat>& rgba) {
-  state_->write(rgba);
+void VideoWriter::write(const VideoFrame<cv::Mat>& frame) {
+  state_->write(api::picture_of(frame.picture, ChannelOrder::rgb), frame.info);
 }
 
-void VideoWriter::write(const VideoFrame<YuvPlanes<cv::Mat>>& yuv) {
-  state_->write(yuv);
+void VideoWriter::write(const VideoFrame<YuvPlanes<cv::Mat>>& frame) {
+  state_->write(api::picture_of(frame.picture, ChannelOrder::rgb), frame.info);
 }
 
-void VideoWriter::write(const VideoFrame<cuda::View>& rgba, cudaStream_t stream) {
-  api::require_primary_context();
-  api::check_on_current_device(rgba.picture);
-  api::cuda_waiter(stream)();
-  state_->write(rgba);
+void VideoWriter::write(const VideoFrame<cuda::View>& frame, cudaStream_t stream) {
+  state_->write(complete_picture(frame.picture, ChannelOrder::rgb, stream), frame.info);
 }
 
-void VideoWriter::write(const VideoFrame<cuda::Planes>& yuv, cudaStream_t stream) {
-  api::require_primary_context();
-  api::check_on_current_device(yuv.picture.y());
-  api::cuda_waiter(stream)();
-  state_->write(yuv);
+void VideoWriter::write(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream) {
+  state_->write(complete_picture(frame.picture, ChannelOrder::rgb, stream), frame.info);
+}
+
+void VideoWriter::write_image(const Surface<cv::Mat>& image) {
+  state_->write_untimed(api::picture_of(image, ChannelOrder::bgr));
+}
+
+void VideoWriter::write_image(const Surface<cuda::View>& image, cudaStream_t stream) {
+  state_->write_untimed(complete_picture(image, ChannelOrder::bgr, stream));
 }
 
 void VideoWriter::finish() {
-  state_->writer.finish();
+  state_->writer().finish();
 }
 
 std::string VideoWriter::encoder() const {
-  const EncoderReport& report = state_->writer.encoder();
+  const EncoderReport& report = state_->writer().encoder();
   return report.name.empty() ? "" : describe(report);
 }
 
 std::vector<std::string> VideoWriter::take_notices() {
-  return state_->writer.take_notices();
+  return state_->writer().take_notices();
 }
 
 }  // namespace blitlens

@@ -7,7 +7,8 @@
 
 namespace blitlens {
 
-/// A call into CUDA or OpenCL. Its name converts to this, and so notes where the call stands.
+/// Identifies a CUDA or OpenCL call whose status is checked: its name, for the error message, and
+/// its place in the source, which tells apart calls of the same name. A name converts to this.
 struct DeviceCall {
   // NOLINTNEXTLINE(google-explicit-constructor)
   DeviceCall(const char* call, std::source_location where = std::source_location::current())
@@ -17,17 +18,11 @@ struct DeviceCall {
   std::source_location site;
 };
 
-/// A failure that is CUDA's, whichever strategy was running: NVDEC's frames involve it in all.
+/// The failure of a CUDA call. It can occur under any strategy, since NVDEC's frames are in CUDA
+/// memory.
 class CudaError : public Error {
  public:
   using Error::Error;
 };
-
-/// For tests. From now on a call that has succeeded is reported as out of memory if the injector
-/// says so, on whichever thread. Null ends that.
-using FaultInjector = bool(const DeviceCall& call);
-void inject_faults(FaultInjector* injector);
-
-bool is_made_to_fail(const DeviceCall& call);
 
 }  // namespace blitlens

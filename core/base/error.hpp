@@ -10,7 +10,7 @@
 
 namespace blitlens {
 
-/// A failure, as one line that names the cause.
+/// The base of Blitlens's exceptions. The message is one line that names the cause.
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -18,7 +18,7 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-/// Why something cannot work on this machine, and what would make it work.
+/// Why a feature is unavailable on the user's system, and how to fix that.
 struct Refusal {
   std::string reason;
   std::string fix;
@@ -26,7 +26,7 @@ struct Refusal {
   bool operator==(const Refusal&) const = default;
 };
 
-/// Carries a Refusal out of a constructor, or out of a call that insisted on what was refused.
+/// A Refusal as an exception, for constructors and for calls that require the unavailable feature.
 class Unavailable : public Error {
  public:
   explicit Unavailable(Refusal refusal)
@@ -38,7 +38,7 @@ class Unavailable : public Error {
   std::shared_ptr<const Refusal> refusal_;  // shared, so that copying the exception cannot throw
 };
 
-/// Runs `attempt`, and gives its failure as a value.
+/// Runs `attempt`, and returns any exception as a Refusal. Empty on success.
 std::optional<Refusal> refusal_from(const auto& attempt) {
   try {
     attempt();

@@ -5,7 +5,7 @@
 
 namespace blitlens {
 
-/// One line of a diagnosis. The key is a JSON field name, so it never changes.
+/// One key and value of a diagnostic report. Keys are JSON field names, so they must stay stable.
 struct Fact {
   std::string key;
   std::string value;

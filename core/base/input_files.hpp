@@ -7,8 +7,8 @@
 
 namespace blitlens {
 
-/// The files that some work reads, and so must not replace. A file is recognised under any of its
-/// names and links.
+/// The files that an operation reads, and therefore must not overwrite. Files are identified by
+/// device and inode, so any path or link to one matches.
 class InputFiles {
  public:
   /// A file that does not exist is ignored.

@@ -14,8 +14,8 @@ bool is_same_letter(unsigned char a, unsigned char b) {
   return std::tolower(a) == std::tolower(b);
 }
 
-/// Levenshtein's, except that case is free and a name cut short is one slip.
-std::size_t slips_between(std::string_view wrong, std::string_view name) {
+/// The Levenshtein distance, ignoring case. A prefix of `name` counts as one edit.
+std::size_t edit_distance(std::string_view wrong, std::string_view name) {
   std::vector<std::size_t> row(name.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char typed : wrong) {
@@ -25,16 +25,17 @@ std::size_t slips_between(std::string_view wrong, std::string_view name) {
       diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
     }
   }
-  const bool is_cut_short = !wrong.empty() && wrong.size() < name.size() && row[wrong.size()] == 0;
-  return is_cut_short ? 1 : row.back();
+  const bool is_prefix = !wrong.empty() && wrong.size() < name.size() && row[wrong.size()] == 0;
+  return is_prefix ? 1 : row.back();
 }
 
 }  // namespace
 
 std::string did_you_mean(std::string_view wrong, std::span<const std::string_view> names) {
-  const auto slips = [wrong](std::string_view name) { return slips_between(wrong, name); };
-  const auto nearest = std::ranges::min_element(names, {}, slips);
-  if (nearest == names.end() || 2 * slips(*nearest) > std::max(wrong.size(), nearest->size())) {
+  const auto distance_to = [wrong](std::string_view name) { return edit_distance(wrong, name); };
+  const auto nearest = std::ranges::min_element(names, {}, distance_to);
+  if (nearest == names.end() ||
+      2 * distance_to(*nearest) > std::max(wrong.size(), nearest->size())) {
     return {};
   }
   return fmt::format(" (did you mean '{}'?)", *nearest);

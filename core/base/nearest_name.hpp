@@ -8,10 +8,11 @@
 
 namespace blitlens {
 
-/// " (did you mean 'sobel'?)", to follow the wrong name in a message. Empty if none is like it.
+/// A suggestion such as " (did you mean 'sobel'?)", to append to an error message. Empty if none of
+/// `names` is close to `wrong`.
 std::string did_you_mean(std::string_view wrong, std::span<const std::string_view> names);
 
-/// One column of a table.
+/// Collects the member `column` of each row of `table`. The views point into the rows.
 std::vector<std::string_view> names_in(const auto& table, auto column) {
   std::vector<std::string_view> names;
   names.reserve(table.size());

@@ -25,13 +25,13 @@ struct Releaser {
     if constexpr (requires { Release(handle); }) {
       static_cast<void>(Release(handle));
     } else {
-      Release(&handle);  // FFmpeg's convention
+      Release(&handle);  // FFmpeg's free functions take the pointer's address
     }
   }
   // NOLINTEND(bugprone-exception-escape)
 };
 
-/// Sole owner of a C API's object, which `Release` frees.
+/// A unique_ptr to a C API's object, which is freed by calling `Release`.
 template <class T, auto Release>
 using Owned = std::unique_ptr<T, Releaser<Release>>;
 

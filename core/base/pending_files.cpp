@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 using OpenFile = Owned<std::FILE, std::fclose>;
 
-/// The hidden folders of the whole process.
+/// The temporary folders of every PendingFiles in the process, for `discard_all`.
 struct HiddenFolders {
   std::mutex mutex;
   std::set<fs::path> paths;
@@ -28,7 +28,7 @@ HiddenFolders& hidden_folders() {
   return *folders;
 }
 
-/// Some file systems report a full disk only now.
+/// Syncs the file. Some file systems report a full disk only at this point.
 void flush_to_disk(const fs::path& temporary, const fs::path& name) {
   const OpenFile file(std::fopen(temporary.c_str(), "rbe"));
   if (!file || (fsync(fileno(file.get())) != 0 && errno != EINVAL)) {
@@ -36,7 +36,7 @@ void flush_to_disk(const fs::path& temporary, const fs::path& name) {
   }
 }
 
-/// The absolute path that a chain of links ends at, even if there is no file there yet.
+/// Follows symbolic links to an absolute path, even if no file exists there yet.
 fs::path target_of(const fs::path& name) {
   constexpr int most_links = 40;  // as in Linux
   std::error_code error;
@@ -55,7 +55,7 @@ fs::path target_of(const fs::path& name) {
   reject_write(name, ELOOP);
 }
 
-/// As far as the user's rights and the file system allow.
+/// Best effort: failures from missing rights or file system support are ignored.
 void copy_owner_and_permissions(const fs::path& from, const fs::path& to) {
   struct stat old{};
   if (stat(from.c_str(), &old) != 0) {
@@ -92,7 +92,7 @@ PendingFiles::~PendingFiles() {
 std::unique_lock<std::mutex> PendingFiles::discard_all() {
   std::unique_lock lock(hidden_folders().mutex);
   for (const fs::path& folder : hidden_folders().paths) {
-    // Renamed first, so that a writer that is still at work cannot add files meanwhile.
+    // Rename the folder first, so that a writer that is still running cannot add files to it.
     const fs::path renamed = folder.string() + "-discarded";
     std::error_code error;
     rename(folder, renamed, error);
@@ -120,7 +120,7 @@ fs::path PendingFiles::add(const fs::path& name, std::string_view contents) {
   if (!file || std::fwrite(contents.data(), 1, contents.size(), file.get()) != contents.size()) {
     reject_write(name, errno);
   }
-  // Closing writes what is still buffered, which for a small file is all of it.
+  // fclose can fail too: it writes the buffered data, which for a small file is everything.
   const int status = std::fclose(file.release());
   if (status != 0) {
     reject_write(name, errno);
@@ -134,12 +134,12 @@ void PendingFiles::commit() {
   for (const File& file : files_) {
     const bool replaces = check(file.name);
     (replaces ? replacements : additions).push_back(&file);
-    if (replaces || files_.size() == 1) {  // thousands of new images would take minutes
+    if (replaces || files_.size() == 1) {  // syncing thousands of new images takes minutes
       flush_to_disk(file.temporary, file.name);
     }
   }
   const std::scoped_lock lock(hidden_folders().mutex);
-  // New names go first, since they may need room on the disk, and can be taken back.
+  // Move new files before replacements: they may need disk space, and can be undone on failure.
   std::size_t added = 0;
   try {
     for (; added < additions.size(); ++added) {
@@ -202,7 +202,7 @@ void PendingFiles::put_in_place(const File& file, bool replaces) {
     copy_owner_and_permissions(file.target, file.temporary);
   }
   const unsigned flags = replaces ? 0 : RENAME_NOREPLACE;
-  // Not every file system knows the flag.
+  // Fall back to a plain rename on file systems that lack RENAME_NOREPLACE.
   if (renameat2(AT_FDCWD, from, AT_FDCWD, to, flags) != 0 &&
       (errno != EINVAL || std::rename(from, to) != 0)) {
     reject_write(file.name, errno);

@@ -14,14 +14,14 @@
 
 namespace blitlens {
 
-/// Options that do not go together, whatever the video holds. The message begins with a file's
-/// name.
+/// Thrown for options that conflict, regardless of the video's contents. The message begins with a
+/// file's name.
 class BadRequest : public BadFile {
  public:
   using BadFile::BadFile;
 };
 
-/// What `overwrite` would have allowed.
+/// Thrown when an output file exists and ReplacePolicy::overwrite is not set.
 class FileExists : public BadFile {
  public:
   using BadFile::BadFile;
@@ -29,48 +29,51 @@ class FileExists : public BadFile {
 
 /// Which existing files may be replaced. Folders, devices and pipes never are.
 struct ReplacePolicy {
-  bool overwrite = false;  ///< without it, none
-  InputFiles inputs;       ///< never these
-  /// If set, it is called with the name of each file that would be replaced, and throws to keep it.
+  bool overwrite = false;  ///< if false, no file is replaced
+  InputFiles inputs;       ///< never replaced, even with `overwrite`
+  /// Optional. Called with the name of each file that would be replaced, and throws to forbid that.
   std::function<void(const std::filesystem::path&)> check;
 };
 
-/// The one way in which Blitlens writes files. They are written in a hidden folder beside their
-/// places, and get their names only once all are complete. The folder goes with this object, so a
-/// failure leaves only what was there before. A replaced file keeps its permissions, and a
-/// symbolic link stays a link to the new contents. Every failure is a BadFile that names the cause.
+/// Writes a set of output files safely; all of Blitlens's file output goes through this class.
+/// Files are written in a hidden temporary folder next to their destinations, and `commit` renames
+/// them once all are complete. The destructor removes the folder, so a failure leaves existing
+/// files untouched. A replaced file keeps its permissions, and a symbolic link stays a link to the
+/// new contents. Every failure throws a BadFile that names the cause.
 class PendingFiles : Immovable {
  public:
-  /// Checks at once that `first` can be written, so that no work is done in vain.
+  /// Checks immediately that `first` can be written, so that a bad path fails before any work.
   PendingFiles(const std::filesystem::path& first, ReplacePolicy policy);
   ~PendingFiles();
 
-  /// Returns the temporary path at which to write what is to become this file.
+  /// Registers the output file `name`, and returns the temporary path to write its contents to.
   std::filesystem::path add(const std::filesystem::path& name);
-  /// Also writes the temporary file.
+  /// Registers `name`, writes `contents` to its temporary file, and returns that file's path.
   std::filesystem::path add(const std::filesystem::path& name, std::string_view contents);
+  /// Moves all the files to their destinations. Blocks, and may sync them to disk.
   void commit();
 
-  /// Removes the hidden folders of all objects in the process, for when their destructors will not
-  /// run. For any thread. No other makes a folder or commits for as long as the result is kept.
+  /// Removes the temporary folders of every PendingFiles in the process, for an exit that skips
+  /// destructors. Callable from any thread. While the returned lock is held, no other thread can
+  /// create a folder or commit.
   static std::unique_lock<std::mutex> discard_all();
 
  private:
   struct File {
-    std::filesystem::path name;    ///< as it was given, for messages
-    std::filesystem::path target;  ///< where its links lead
+    std::filesystem::path name;    ///< as the caller gave it, for messages
+    std::filesystem::path target;  ///< `name` with symbolic links resolved
     std::filesystem::path temporary;
   };
 
-  /// Whether there is a file to replace. Throws if something is in the way.
+  /// Returns whether `name` is an existing file to replace. Throws if it must not be written.
   bool check(const std::filesystem::path& name) const;
-  /// Throws in the name of `name` if the hidden folder cannot be made.
+  /// The temporary folder next to `target`, created on first use. An error message mentions `name`.
   const std::filesystem::path& folder_beside(const std::filesystem::path& target,
                                              const std::filesystem::path& name);
   static void put_in_place(const File& file, bool replaces);
 
   ReplacePolicy policy_;
-  /// The hidden folders, by their parents. Renaming works only within one file system.
+  /// The temporary folder for each destination folder: renaming works only within a file system.
   std::map<std::filesystem::path, std::filesystem::path> folders_;
   std::vector<File> files_;
   std::set<std::filesystem::path> targets_;

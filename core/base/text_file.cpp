@@ -30,10 +30,11 @@ std::string read_text(const std::filesystem::path& path) {
 
   std::string text(size, '\0');
   std::ifstream file(path, std::ios::binary);
-  if (!file.is_open() || file.read(text.data(), std::ssize(text)).bad()) {
+  file.read(text.data(), std::ssize(text));
+  if (!file.is_open() || file.bad()) {
     throw fault(std::generic_category().message(errno));
   }
-  text.resize(file.gcount());  // an editor may be writing it
+  text.resize(file.gcount());  // the file may have shrunk, if an editor is saving it
   if (text.find('\0') != std::string::npos) {
     throw fault("it is not UTF-8 text");
   }

@@ -7,16 +7,17 @@
 
 namespace blitlens {
 
-/// A file that cannot be read, or whose contents are wrong. The message begins with its name.
+/// Thrown for a file that cannot be read or written, or whose contents are invalid. The message
+/// begins with the file's name.
 class BadFile : public Error {
  public:
   using Error::Error;
 };
 
-/// A file of up to 1 MiB that a person wrote, without its UTF-8 byte-order mark. Throws BadFile.
+/// Reads a text file of up to 1 MiB, and strips any UTF-8 byte-order mark. Throws BadFile.
 std::string read_text(const std::filesystem::path& path);
 
-/// Absolute, and with its folder's links resolved. If the file is itself a link, it stays one.
+/// Makes `path` absolute and resolves links in its folder. A link as the last component is kept.
 std::filesystem::path full_path(const std::filesystem::path& path);
 
 }  // namespace blitlens

@@ -8,7 +8,7 @@
 namespace blitlens {
 namespace {
 
-/// The last three are U+00A0, U+2009 and U+202F, which stand between numbers and units in print.
+/// White space to trim. U+00A0, U+2009 and U+202F separate numbers from units in typeset text.
 constexpr auto spaces =
     std::to_array<std::string_view>({" ", "\t", "\r", "\n", "\u00a0", "\u2009", "\u202f"});
 
@@ -64,7 +64,7 @@ std::optional<std::size_t> find_name(std::span<const std::string_view> names,
   return found - names.begin();
 }
 
-std::string_view usual_name(std::string_view typed, std::span<const Alias> aliases) {
+std::string_view canonical_name(std::string_view typed, std::span<const Alias> aliases) {
   const auto found = std::ranges::find_if(
       aliases, [typed](const Alias& alias) { return is_same_name(alias.other, typed); });
   return found != aliases.end() ? found->usual : typed;

@@ -7,33 +7,33 @@
 #include <string>
 #include <string_view>
 
-// Text as people type it, wherever they type it: in flags, presets, dialogs or the library's calls.
+// Lenient handling of user-typed text, shared by flags, presets, dialogs and the library's API.
 namespace blitlens {
 
-/// Without white space at either end. That includes the no-break spaces of pasted text.
+/// Strips white space from both ends, including the no-break spaces found in pasted text.
 std::string_view trimmed(std::string_view text);
 
-/// Changes only A to Z, whatever the locale.
+/// Lower-cases only the letters A to Z, regardless of locale.
 std::string lower_case(std::string_view text);
 
 /// Whether two names differ only in case, spaces, dots, hyphens and underscores, as "H.264" and
 /// "h264" do, or in the British spelling of grey and colour.
 bool is_same_name(std::string_view one, std::string_view other);
 
-/// The index of the name that was typed: the equal one, or else the only one that `is_same_name`.
+/// The index in `names` of an exact match for `typed`, or else of the only `is_same_name` match.
 std::optional<std::size_t> find_name(std::span<const std::string_view> names,
                                      std::string_view typed);
 
-/// Another name by which people know something, such as "tv" for "limited".
+/// An alternative name that users may type, such as "tv" for "limited".
 struct Alias {
   std::string_view other;
   std::string_view usual;
 };
 
-/// `typed` itself, unless it is one of the aliases.
-std::string_view usual_name(std::string_view typed, std::span<const Alias> aliases);
+/// The canonical name if `typed` is one of the aliases, and otherwise `typed` unchanged.
+std::string_view canonical_name(std::string_view typed, std::span<const Alias> aliases);
 
-/// Puts the home folder in place of a leading "~/", as a shell does at the start of a word.
+/// Replaces a leading "~/" with the home folder, as a shell does.
 std::filesystem::path expand_home(const std::filesystem::path& path);
 
 }  // namespace blitlens

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/naming_file.hpp"
-#include "core/export/blocking_feed.hpp"
-#include "core/export/darkroom.hpp"
-#include "core/export/source_tracks.hpp"
-#include "core/media/sequence.hpp"
+#include "core/base/path_in_errors.hpp"
+#include "core/export/encoder_input.hpp"
+#include "core/media/decode/linear_decoder.hpp"
+#include "core/media/encode/source_tracks.hpp"
+#include "core/source/blocking_source.hpp"
 #include "core/timing/units.hpp"
 
 namespace blitlens {
@@ -26,21 +26,21 @@ struct Opening {
 };
 
 Opening read_opening(const ExportSetup& setup) {
-  Sequence sequence(setup.input, {});
-  const Demuxer& demuxer = sequence.demuxer();
+  LinearDecoder decoder(setup.input, {});
+  const Demuxer& demuxer = decoder.demuxer();
   Opening opening{demuxer.info(), demuxer.track()->stream->time_base};
   opening.is_plain = demuxer.plain_frames().has_value();
   if (opening.is_plain) {
     opening.tick = {setup.input.rate.denominator, setup.input.rate.numerator};
   }
-  const std::optional<Decoded> first = sequence.next();
+  const std::optional<Decoded> first = decoder.next();
   if (!first) {
     throw Error("no frame of its {} stream can be decoded", opening.info.codec);
   }
   opening.origin = first->media_time.value_or(Duration{});
   opening.has_captions =
       av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
-  opening.goes_on = setup.to != 0 && sequence.next();
+  opening.goes_on = setup.to != 0 && decoder.next();
   return opening;
 }
 
@@ -49,14 +49,28 @@ class Exporter : Immovable {
   Exporter(const ExportSetup& setup, const ExportWatch& watch, const FileType& type)
       : setup_(setup),
         watch_(watch),
-        opening_(naming_file(setup.input.path, [&] { return read_opening(setup); })),
-        darkroom_(setup.devices, setup.strategy, setup.filters),
+        opening_(with_path_in_errors(setup.input.path, [&] { return read_opening(setup); })),
+        processor_(setup.devices),
         tracks_(tracks_for(type)),
-        writer_(setup.output, setup.encoding, &darkroom_, origin()) {}
+        writer_(setup.output, setup.encoding, &processor_, origin()) {
+    processor_.backends().kernel_monitor().set_stop_token(watch.stop);
+    processor_.configure_for_memory(setup.backend, setup.filters);
+    if (setup.backend != nullptr && setup.backend != &processor_.backend()) {
+      tell({fmt::format(
+          "the {} backend is only a baseline for the race, so export uses the {} backend",
+          setup.backend->name, processor_.backend().name)});
+    }
+  }
 
   std::optional<ExportReport> run() {
-    darkroom_.watch_kernels(watch_.stop, watch_.on_notice);
-    write_frames();
+    try {
+      write_frames();
+    } catch (const Error&) {
+      // A stop request ends a user's kernel, which makes its frame fail.
+      if (!watch_.stop.stop_requested()) {
+        throw;
+      }
+    }
     if (watch_.stop.stop_requested() || !writer_.finish(watch_.stop)) {
       return std::nullopt;
     }
@@ -66,7 +80,7 @@ class Exporter : Immovable {
     }
     report_.frames = writer_.frames();
     report_.size = writer_.size();
-    report_.backend = darkroom_.backend_name();
+    report_.backend = processor_.backend().name;
     report_.encoder = writer_.encoder();
     return report_;
   }
@@ -77,7 +91,7 @@ class Exporter : Immovable {
     if (opening_.is_plain) {
       return nullptr;
     }
-    return naming_file(setup_.input.path, [&] {
+    return with_path_in_errors(setup_.input.path, [&] {
       return std::make_shared<SourceTracks>(opening_.info, type, watch_.stop);
     });
   }
@@ -97,19 +111,20 @@ class Exporter : Immovable {
   }
 
   void write_frames() {
-    DecoderOptions options = decoder_options(setup_.decoder, darkroom_.backends());
-    options.pool = darkroom_.make_pool();
+    DecoderOptions options = decoder_options(setup_.decoder, processor_.backends());
+    options.pool = make_pinned_pool(processor_);
     const SharedIndex index = index_by_scanning(setup_.input, watch_.stop);
     count_frames(index);
     // The course wraps, so that frame 0 marks the end even where nothing has counted the frames.
-    BlockingFeed feed(setup_.input, options,
-                      {.frame = setup_.from,
-                       .course = {.looks_back = looks_back(setup_.filters), .is_hurried = true},
-                       .cache_bytes = default_cache_bytes,
-                       .index = index,
-                       .fills_cache = false});
+    BlockingSource file_source(
+        setup_.input, options,
+        {.frame = setup_.from,
+         .order = {.needs_previous = needs_previous(setup_.filters), .wants_max_throughput = true},
+         .cache_bytes = default_cache_bytes,
+         .index = index,
+         .fills_cache = false});
 
-    std::optional<Frame> frame = feed.take(watch_.stop);
+    std::optional<Frame> frame = file_source.take(watch_.stop);
     if (frame) {
       begin_with(*frame, index);
     }
@@ -117,7 +132,7 @@ class Exporter : Immovable {
       // Only the next frame's time tells for certain how long this one lasts.
       const Presentation& shown = frame->presentation;
       const bool has_next = opening_.goes_on && shown.number != setup_.to;
-      std::optional<Frame> next = has_next ? feed.take(watch_.stop) : std::nullopt;
+      std::optional<Frame> next = has_next ? file_source.take(watch_.stop) : std::nullopt;
       if (watch_.stop.stop_requested()) {
         return;
       }
@@ -125,9 +140,9 @@ class Exporter : Immovable {
         next.reset();
       }
       write(*frame, next ? next->presentation.time : shown.time + shown.duration);
-      note_progress(feed.source(), !next);
+      note_progress(file_source.source(), !next);
       if (!next) {
-        warn_about_input(describe(feed.source().damage));
+        warn_about_input(describe(file_source.source().damage));
       }
       frame = std::move(next);
     }
@@ -153,7 +168,8 @@ class Exporter : Immovable {
       reject_start(first.presentation.number);
     }
     if (setup_.insists_on_colour) {
-      naming_file(setup_.input.path, [&] { check_override(first.format().pixel, setup_.colour); });
+      with_path_in_errors(setup_.input.path,
+                          [&] { check_override(first.format().pixel, setup_.colour); });
     }
     start_ = first.presentation.time;
     warn_about_input(opening_.info.warning);
@@ -183,16 +199,16 @@ class Exporter : Immovable {
 
   /// `end` is when the input stops showing it.
   void write(Frame frame, Duration end) {
-    frame.format() = overridden(frame.format(), setup_.colour);
-    if (frame.previous) {
-      const auto previous = std::make_shared<Frame>(*frame.previous);
-      previous->format() = overridden(previous->format(), setup_.colour);
-      frame.previous = previous;
-    }
+    frame = overridden(std::move(frame), setup_.colour);
     Presentation& shown = frame.presentation;
     shown.duration = end - shown.time;
     shown.time -= start_;
-    setup_.rate ? write_steadily(std::move(frame), *setup_.rate) : writer_.write(frame);
+    if (setup_.rate) {
+      write_steadily(std::move(frame), *setup_.rate);
+    } else {
+      writer_.write(frame);
+    }
+    tell(processor_.take_new_kernel_warnings());
     tell(writer_.take_notices());
   }
 
@@ -210,13 +226,17 @@ class Exporter : Immovable {
       if (shown.time >= end) {
         break;
       }
-      is_new ? writer_.write(frame) : writer_.repeat(shown.time, period);
+      if (is_new) {
+        writer_.write(frame);
+      } else {
+        writer_.repeat(shown.time, period);
+      }
     }
   }
 
-  void note_progress(const Source& source, bool is_last) {
+  void note_progress(const SourceStatus& source, bool is_last) {
     report_.decoder = source.decoder;
-    report_.decoders = std::max(report_.decoders, source.relay.decoders);
+    report_.decoders = std::max(report_.decoders, source.parallel.decoders);
     const Clock::time_point now = Clock::now();
     if (progress_.done++ == 0) {
       began_ = now;
@@ -252,7 +272,7 @@ class Exporter : Immovable {
   const ExportSetup& setup_;
   const ExportWatch& watch_;
   Opening opening_;
-  Darkroom darkroom_;
+  Processor processor_;
   std::shared_ptr<SourceTracks> tracks_;
   FrameWriter writer_;
 

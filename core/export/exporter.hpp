@@ -7,8 +7,9 @@
 #include <string>
 
 #include "core/export/frame_writer.hpp"
-#include "core/pipeline/decoder_choice.hpp"
-#include "core/pipeline/planner.hpp"
+#include "core/filters/filter.hpp"
+#include "core/process/backend_table.hpp"
+#include "core/source/decoder_choice.hpp"
 
 namespace blitlens {
 
@@ -20,7 +21,7 @@ struct ExportSetup {
   std::optional<FrameNumber> to;  ///< included
   std::optional<Ratio> rate;      ///< a steady one, by dropping and repeating frames
 
-  const Strategy* strategy = nullptr;  ///< stands for its backend; null for the best
+  const BackendInfo* backend = nullptr;  ///< null for the best that works
   FilterChain filters;
   ColourOverride colour;
   bool insists_on_colour = true;  ///< otherwise what means nothing for the format is passed over

@@ -4,21 +4,24 @@
 #include <system_error>
 #include <utility>
 
-#include "core/cuda/services.hpp"
-#include "core/export/encoder_thread.hpp"
-#include "core/export/muxer.hpp"
-#include "core/export/numbered_name.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/export/encoder_input.hpp"
+#include "core/media/encode/encoder_thread.hpp"
+#include "core/media/encode/muxer.hpp"
+#include "core/media/io/numbered_name.hpp"
 
 namespace blitlens {
 namespace {
 
-std::unique_ptr<Darkroom> darkroom_beside(const Frame& frame) {
+/// A processor that works in the memory, and on the device, where the frame is.
+std::unique_ptr<Processor> processor_for(const Frame& frame) {
+  DeviceChoice devices;
   if (const auto* picture = std::get_if<CudaPicture>(&frame.picture)) {
-    return std::make_unique<Darkroom>(
-        DeviceChoice{.cuda = cuda::device_of(picture->planes[0].start)},
-        find_strategy("cuda-pinned"));
+    devices.cuda = cuda::device_of(picture->planes[0].start);
   }
-  return std::make_unique<Darkroom>(DeviceChoice{}, find_strategy("cpu-upload"));
+  auto processor = std::make_unique<Processor>(devices);
+  processor->configure_for_memory(&backend_for(frame.memory()), {});
+  return processor;
 }
 
 Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
@@ -35,15 +38,15 @@ Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
 }  // namespace
 
 /// The way of frames of one shape to their packets.
-class FrameWriter::Line {
+class FrameWriter::EncodeSession {
  public:
-  Line(Darkroom& darkroom, const StreamShape& shape, Memory memory, const Encoding& encoding,
-       Cadence cadence, std::function<void(AVPacket&)> deliver)
-      : door(darkroom, shape, memory),
-        encoder(door, encoding, cadence),
+  EncodeSession(Processor& processor, const StreamShape& shape, Memory memory,
+                const Encoding& encoding, Cadence cadence, std::function<void(AVPacket&)> deliver)
+      : input(processor, shape, memory),
+        encoder(input.frames(), encoding, cadence),
         thread(encoder, std::move(deliver)) {}
 
-  Door door;
+  EncoderInput input;
   Encoder encoder;
   ffmpeg::FramePtr last;
   EncoderThread thread;
@@ -62,11 +65,11 @@ FrameWriter::FrameWriter(const std::filesystem::path& path, const EncodingOption
     : FrameWriter(path, options, nullptr, {}) {}
 
 FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& options,
-                         Darkroom* darkroom, Origin origin)
+                         Processor* processor, Origin origin)
     : path_(std::move(path)),
       encoding_(encoding_for(path_, options)),
       origin_(std::move(origin)),
-      darkroom_(darkroom) {
+      processor_(processor) {
   files_ = std::make_unique<PendingFiles>(
       name_of(0), ReplacePolicy{options.overwrite, std::move(origin_.files)});
 }
@@ -82,7 +85,7 @@ void FrameWriter::guarded(const auto& work) {
     try {
       work();
     } catch (...) {
-      line_.reset();
+      session_.reset();
       muxer_.reset();
       files_.reset();
       throw;
@@ -101,7 +104,7 @@ void FrameWriter::write(const Frame& frame) {
   require_later(frame.presentation.time);
   guarded([&] {
     prepare_for(frame);
-    line_->last = line_->door.admit(frame);
+    session_->last = session_->input.make_frame(frame);
     send(frame.presentation.time, frame.presentation.duration);
   });
 }
@@ -109,7 +112,7 @@ void FrameWriter::write(const Frame& frame) {
 void FrameWriter::repeat(Duration time, Duration duration) {
   require_later(time);
   guarded([&] {
-    if (!line_) {
+    if (!session_) {
       throw Error("there is no frame to repeat");
     }
     send(time, duration);
@@ -119,14 +122,14 @@ void FrameWriter::repeat(Duration time, Duration duration) {
 bool FrameWriter::finish(const std::stop_token& stop) {
   bool is_complete = false;
   guarded([&] {
-    if (!line_) {
+    if (!session_) {
       throw Error("no frame has been written");
     }
-    if (line_->thread.finish(stop) && muxer_) {
+    if (session_->thread.finish(stop) && muxer_) {
       muxer_->finish();
     }
     is_complete = !stop.stop_requested();
-    line_.reset();
+    session_.reset();
     muxer_.reset();
     if (is_complete) {
       files_->commit();
@@ -158,12 +161,12 @@ void FrameWriter::require_later(Duration time) const {
 }
 
 void FrameWriter::prepare_for(const Frame& frame) {
-  if (darkroom_ == nullptr) {
-    own_darkroom_ = darkroom_beside(frame);
-    darkroom_ = own_darkroom_.get();
+  if (processor_ == nullptr) {
+    own_processor_ = processor_for(frame);
+    processor_ = own_processor_.get();
   }
   const Size size = frame.presentation.orientation.upright(frame.format().size);
-  if (line_ && !is_images()) {
+  if (session_ && !is_images()) {
     if (size != first_size_ && !encoding_.options.size) {
       notice(fmt::format("frames of {}x{} are scaled to the first one's {}x{}", size.width,
                          size.height, first_size_.width, first_size_.height));
@@ -172,15 +175,15 @@ void FrameWriter::prepare_for(const Frame& frame) {
   }
 
   // Each image has a shape of its own.
-  const StreamShape shape = shape_for(frame, darkroom_->is_filtered(), encoding_);
-  if (line_ && shape.size == line_->door.shape().size &&
-      shape.has_alpha == line_->door.shape().has_alpha) {
+  const StreamShape shape = shape_for(frame, processor_->is_filtered(), encoding_);
+  if (session_ && shape.size == session_->input.shape().size &&
+      shape.has_alpha == session_->input.shape().has_alpha) {
     return;
   }
-  if (line_) {
-    line_->thread.finish({});
+  if (session_) {
+    session_->thread.finish({});
   }
-  open_line(shape, frame.presentation.duration);
+  open_session(shape, frame.presentation.duration);
   first_size_ = size;
   size_ = shape.orientation.upright(shape.format.size);
   if (shape.size != shape.format.size) {
@@ -195,12 +198,12 @@ void FrameWriter::prepare_for(const Frame& frame) {
                        aspect.denominator));
   }
   if (!is_images()) {
-    muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, line_->encoder,
+    muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, session_->encoder,
                                      shape.orientation, origin_.tracks.get());
   }
 }
 
-void FrameWriter::open_line(const StreamShape& shape, Duration period) {
+void FrameWriter::open_session(const StreamShape& shape, Duration period) {
   const Codec& codec = *encoding_.codec;
   const auto deliver = [this](AVPacket& packet) {
     if (muxer_) {
@@ -211,8 +214,9 @@ void FrameWriter::open_line(const StreamShape& shape, Duration period) {
     }
   };
   const auto open = [&](const StreamShape& taken, Memory memory) {
-    line_ = std::make_unique<Line>(*darkroom_, taken, memory, encoding_,
-                                   cadence_for(origin_, encoding_.type->timing, period), deliver);
+    session_ = std::make_unique<EncodeSession>(*processor_, taken, memory, encoding_,
+                                               cadence_for(origin_, encoding_.type->timing, period),
+                                               deliver);
   };
 
   std::optional<Refusal> refusal;
@@ -220,7 +224,7 @@ void FrameWriter::open_line(const StreamShape& shape, Duration period) {
     refusal = Refusal{};
   } else if (encoding_.choice == EncoderChoice::software) {
     refusal = Refusal{"it was chosen"};
-  } else if (!darkroom_->is_cuda()) {
+  } else if (processor_->backend().memory != Memory::cuda) {
     refusal = Refusal{"NVENC needs the frames in CUDA memory"};
   } else if (const auto failure = refusal_from([&] { open(shape, Memory::cuda); })) {
     refusal = Refusal{"NVENC's " + failure->reason};
@@ -247,7 +251,7 @@ void FrameWriter::send(Duration time, Duration duration) {
         "{}: for several frames, the name needs %d for the number, as in frame%04d.png",
         path_.string());
   }
-  const AVCodecContext& context = line_->encoder.context();
+  const AVCodecContext& context = session_->encoder.context();
   const AVRational tick = context.time_base;
   const Timing timing = encoding_.type->timing;
   last_tick_ = std::max(last_tick_ + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
@@ -264,8 +268,8 @@ void FrameWriter::send(Duration time, Duration duration) {
   }
   const Duration lasting =
       duration > Duration{} ? duration : from_ticks(1, av_inv_q(context.framerate));
-  line_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(line_->last.get()))),
-                     last_tick_, std::max<std::int64_t>(to_ticks(lasting, tick), 1));
+  session_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(session_->last.get()))),
+                        last_tick_, std::max<std::int64_t>(to_ticks(lasting, tick), 1));
   last_time_ = time;
   ++frames_;
 }

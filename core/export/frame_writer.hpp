@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "core/base/pending_files.hpp"
-#include "core/export/encoding.hpp"
-#include "core/export/stream_shape.hpp"
 #include "core/image/frame.hpp"
+#include "core/media/encode/encoding.hpp"
+#include "core/media/encode/stream_shape.hpp"
 
 namespace blitlens {
 
-class Darkroom;
+class Processor;
 class Muxer;
 class SourceTracks;
 
@@ -44,7 +44,7 @@ class FrameWriter : Immovable {
   /// Converts on the side where the first frame lies. Throws BadRequest or FileExists at once.
   FrameWriter(const std::filesystem::path& path, const EncodingOptions& options);
   /// Takes every frame through the darkroom, which outlives it.
-  FrameWriter(std::filesystem::path path, const EncodingOptions& options, Darkroom* darkroom,
+  FrameWriter(std::filesystem::path path, const EncodingOptions& options, Processor* processor,
               Origin origin);
   ~FrameWriter();
 
@@ -66,12 +66,12 @@ class FrameWriter : Immovable {
   std::vector<std::string> take_notices();
 
  private:
-  class Line;
+  class EncodeSession;
 
   void guarded(const auto& work);
   void require_later(Duration time) const;
   void prepare_for(const Frame& frame);
-  void open_line(const StreamShape& shape, Duration period);
+  void open_session(const StreamShape& shape, Duration period);
   void send(Duration time, Duration duration);
   void notice(std::string text);
   bool is_images() const { return encoding_.type->timing == Timing::none; }
@@ -81,11 +81,11 @@ class FrameWriter : Immovable {
   Encoding encoding_;
   Origin origin_;
   std::unique_ptr<PendingFiles> files_;  // null once it is spent
-  std::unique_ptr<Darkroom> own_darkroom_;
-  Darkroom* darkroom_;
+  std::unique_ptr<Processor> own_processor_;
+  Processor* processor_;
   std::unique_ptr<Muxer> muxer_;
   std::int64_t images_ = 0;  // the encoder's thread counts them
-  std::unique_ptr<Line> line_;
+  std::unique_ptr<EncodeSession> session_;
 
   EncoderReport report_;
   Size size_;

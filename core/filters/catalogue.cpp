@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "listed/formula_numbers.hpp"
-
 namespace blitlens {
 namespace {
 
@@ -16,10 +14,10 @@ int whole(double value) {
   return static_cast<int>(value);
 }
 
-/// The build has a number formulas::NAME for each filters/formulas/NAME.h.
+/// Prepares the filter of kernels/stencils.h that has this kernels::Stencil number.
 template <int Number>
-Operation by_formula(Arguments values) {
-  return ops::Formula::make(Number, values);
+Operation as_stencil(Arguments values) {
+  return ops::StencilKernel::make(Number, values);
 }
 
 }  // namespace
@@ -32,21 +30,21 @@ std::span<const FilterKind> filter_catalogue() {
         {"sigma", Values::real, 0, 0, 32, "auto"}},
        [](Arguments a) -> Operation { return ops::Gaussian::make(whole(a[0]), a[1]); }},
       {"box",
-       "Mean of a square",
+       "Box blur: the mean of a square window",
        {{"size", Values::odd, 5, 3, ops::Box::max_size}},
        [](Arguments a) -> Operation { return ops::Box{whole(a[0])}; }},
       {"median",
-       "Median of a square, which removes specks",
+       "Median of a square window, which removes speckle noise",
        {{"size", Values::odd, 3, 3, 5}},
        [](Arguments a) -> Operation { return ops::Median{whole(a[0])}; }},
       {"bilateral",
-       "Blur that keeps edges",
+       "Edge-preserving blur",
        {{"size", Values::odd, 9, 3, ops::Bilateral::max_size},
         {"sigma_color", Values::real, 50, 1, 255},
         {"sigma_space", Values::real, 3, 0.1, 100}},
        [](Arguments a) -> Operation { return ops::Bilateral{whole(a[0]), a[1], a[2]}; }},
       {"sharpen",
-       "Adds each pixel's lead over its four neighbours",
+       "Sharpens edges",
        {{"amount", Values::real, 1, 0, 4}},
        [](Arguments a) -> Operation { return ops::Sharpen{static_cast<float>(a[0])}; }},
       {"sobel",
@@ -56,13 +54,13 @@ std::span<const FilterKind> filter_catalogue() {
       {"laplacian",
        "Second derivative of each colour channel, which shows what is in focus",
        {{"gain", Values::real, 1, 0, 32}},
-       by_formula<formulas::laplacian>},
+       as_stencil<kernels::laplacian_stencil>},
       {"dilate",
-       "Maximum of a square",
+       "Maximum of a square window",
        {{"size", Values::odd, 3, 3, ops::Morphology::max_size}},
        [](Arguments a) -> Operation { return ops::Morphology{whole(a[0]), false}; }},
       {"erode",
-       "Minimum of a square",
+       "Minimum of a square window",
        {{"size", Values::odd, 3, 3, ops::Morphology::max_size}},
        [](Arguments a) -> Operation { return ops::Morphology{whole(a[0]), true}; }},
       {"levels",
@@ -71,28 +69,28 @@ std::span<const FilterKind> filter_catalogue() {
         {"contrast", Values::real, 1, 0, 4},
         {"gamma", Values::real, 1, 0.1, 5},
         {"saturation", Values::real, 1, 0, 4}},
-       [](Arguments a) -> Operation { return ops::Recolour::levels({a[0], a[1], a[2], a[3]}); }},
+       [](Arguments a) -> Operation { return ops::PointOp::levels({a[0], a[1], a[2], a[3]}); }},
       {"threshold",
-       "Tests each colour channel against a level",
+       "Applies a threshold to each colour channel",
        {{"level", Values::whole, 127, 0, 255},
         {"maximum", Values::whole, 255, 0, 255},
         {"type", Values::whole, 0, 0, threshold_types.size() - 1, "", threshold_types}},
        [](Arguments a) -> Operation {
-         return ops::Recolour::threshold(whole(a[0]), whole(a[1]),
-                                         static_cast<ops::Threshold>(whole(a[2])));
+         return ops::PointOp::threshold(whole(a[0]), whole(a[1]),
+                                        static_cast<ops::Threshold>(whole(a[2])));
        }},
       {"grayscale",
        "Luma with BT.601 weights",
        {},
-       [](Arguments) -> Operation { return ops::Recolour::grayscale(); }},
+       [](Arguments) -> Operation { return ops::PointOp::grayscale(); }},
       {"invert",
        "Negative of each colour channel",
        {},
-       [](Arguments) -> Operation { return ops::Recolour::invert(); }},
+       [](Arguments) -> Operation { return ops::PointOp::invert(); }},
       {"difference",
-       "What has changed since the frame before",
+       "Absolute difference from the previous frame",
        {{"gain", Values::real, 1, 0, 32}},
-       [](Arguments a) -> Operation { return ops::Recolour::difference(a[0]); },
+       [](Arguments a) -> Operation { return ops::PointOp::difference(a[0]); },
        true},
   };
   return catalogue;

@@ -9,14 +9,15 @@
 
 namespace blitlens {
 
-/// A row of the catalogue, from which the parser, `--help` and the Filters dock all derive.
+/// Describes one built-in filter. The parser, `--help` and the Filters dock are all driven by
+/// these.
 struct FilterKind {
   std::string_view name;
   std::string_view summary;
   std::vector<Parameter> parameters;
-  /// Takes one value per parameter.
+  /// Builds the operation that backends execute, from one value per parameter.
   Operation (*prepare)(std::span<const double> values) = nullptr;
-  bool looks_back = false;  ///< it needs the frame before as well
+  bool needs_previous = false;  ///< true for a temporal filter, which reads the previous frame
 };
 
 std::span<const FilterKind> filter_catalogue();

@@ -11,7 +11,7 @@
 namespace blitlens {
 namespace {
 
-/// Throws at a key that its object has had before. The parser alone would keep the last value.
+/// Throws if an object has a duplicate key. The parser alone would silently keep the last value.
 class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
  public:
   bool start_object(std::size_t /*size*/) override {
@@ -45,7 +45,7 @@ class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
   }
 
  private:
-  std::vector<std::set<std::string>> keys_;  // of each object that is open
+  std::vector<std::set<std::string>> keys_;  // the keys seen in each open object
 };
 
 /// The length of the string or comment that the text starts with, or else 1.
@@ -66,10 +66,10 @@ std::size_t token_length(std::string_view text) {
   return std::min(length, text.size());
 }
 
-/// Puts spaces in place of comments and trailing commas, so that errors keep their line and column.
+/// Replaces comments and trailing commas with spaces, so that errors keep their line and column.
 std::string strict_json(std::string_view text) {
   std::string json;
-  std::size_t last_sign = std::string::npos;  // where the last token that is no space ends
+  std::size_t last_token_end = std::string::npos;  // the last character that is not white space
   while (!text.empty()) {
     const std::string_view token = text.substr(0, token_length(text));
     text.remove_prefix(token.size());
@@ -79,13 +79,13 @@ std::string strict_json(std::string_view text) {
       }
       continue;
     }
-    if ((token == "]" || token == "}") && last_sign != std::string::npos &&
-        json[last_sign] == ',') {
-      json[last_sign] = ' ';
+    if ((token == "]" || token == "}") && last_token_end != std::string::npos &&
+        json[last_token_end] == ',') {
+      json[last_token_end] = ' ';
     }
     json += token;
     if (!trimmed(token).empty()) {
-      last_sign = json.size() - 1;
+      last_token_end = json.size() - 1;
     }
   }
   return json;

@@ -78,14 +78,14 @@ Filter Filter::with_kernel(SharedKernelSource kernel) const {
   return other;
 }
 
-bool looks_back(const FilterChain& chain) {
-  return std::ranges::any_of(chain, &Filter::looks_back);
+bool needs_previous(const FilterChain& chain) {
+  return std::ranges::any_of(chain, &Filter::needs_previous);
 }
 
-void check_looking_back(const FilterChain& chain) {
-  if (const auto count = std::ranges::count_if(chain, &Filter::looks_back); count > 1) {
+void check_temporal_filters(const FilterChain& chain) {
+  if (const auto count = std::ranges::count_if(chain, &Filter::needs_previous); count > 1) {
     throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
-                std::ranges::find_if(chain, &Filter::looks_back)->name(), count);
+                std::ranges::find_if(chain, &Filter::needs_previous)->name(), count);
   }
 }
 

@@ -8,43 +8,44 @@
 
 #include "core/base/input_files.hpp"
 #include "core/filters/catalogue.hpp"
-#include "core/filters/kernel_source.hpp"
+#include "core/filters/user_kernels/kernel_source.hpp"
 
 namespace blitlens {
 
 inline constexpr std::string_view kernel_filter_name = "kernel";
 
-/// A catalogue entry or a user's kernel, with a valid value for each of its parameters.
+/// A built-in filter or a user's kernel, with a valid value for each of its parameters.
 class Filter {
  public:
   explicit Filter(const FilterKind& kind);
   explicit Filter(SharedKernelSource kernel);
 
-  /// Reads `name[:key=value,...]`. Throws an Error that says what would be right.
+  /// Parses `name[:key=value,...]`. On bad input, throws an Error that lists what is valid.
   static Filter parse(std::string_view spec);
-  /// What `parse` reads back as this filter.
+  /// The filter as text that `parse` accepts.
   std::string spec() const;
 
   /// Null for a user's kernel.
   const FilterKind* kind() const { return kind_; }
-  /// Null for a catalogue entry.
+  /// Null for a built-in filter.
   const SharedKernelSource& kernel() const { return kernel_; }
-  /// In static storage.
+  /// The name is in static storage, so it outlives the Filter.
   std::string_view name() const { return kind_ != nullptr ? kind_->name : kernel_filter_name; }
 
-  bool looks_back() const { return kind_ != nullptr && kind_->looks_back; }
+  bool needs_previous() const { return kind_ != nullptr && kind_->needs_previous; }
 
   std::span<const Parameter> parameters() const {
     return kind_ != nullptr ? kind_->parameters : kernel_->parameters;
   }
   std::span<const double> values() const { return values_; }
-  /// The values of a user's kernel, in the order of its function's arguments.
+  /// For a user's kernel only: the parameter values, in the order of the function's arguments.
   std::vector<float> kernel_arguments() const;
   /// Throws if the parameter does not accept the value.
   void set(std::size_t parameter, double value);
   void reset();
 
-  /// Another reading of the same file, with this one's values wherever name and range still fit.
+  /// Returns a filter for a reloaded version of the kernel file. It keeps each current value whose
+  /// parameter still exists and still accepts it.
   Filter with_kernel(SharedKernelSource kernel) const;
 
   bool operator==(const Filter&) const = default;
@@ -55,17 +56,17 @@ class Filter {
   std::vector<double> values_;
 };
 
-/// Runs first to last.
+/// Filters in the order in which they are applied.
 using FilterChain = std::vector<Filter>;
 
-/// Whether each frame has to come with the one before it.
-bool looks_back(const FilterChain& chain);
-/// Throws if more than one filter looks back: a frame comes with only one before it.
-void check_looking_back(const FilterChain& chain);
+/// Whether the chain has a temporal filter, so that each frame must come with the previous frame.
+bool needs_previous(const FilterChain& chain);
+/// Throws if the chain has more than one temporal filter: only one previous frame is available.
+void check_temporal_filters(const FilterChain& chain);
 
 InputFiles kernel_files_of(const FilterChain& chain);
 
-/// The filters' specs, with spaces between.
+/// The filters' specs, separated by spaces.
 std::string chain_text(const FilterChain& chain);
 
 }  // namespace blitlens

@@ -25,15 +25,15 @@ kernels::Bilateral Bilateral::constants() const {
   return {size / 2, scale(sigma_colour), scale(sigma_space)};
 }
 
-Formula Formula::make(int number, std::span<const double> values) {
-  Formula formula{number};
-  const std::span room(formula.values.at);
+StencilKernel StencilKernel::make(int number, std::span<const double> values) {
+  StencilKernel stencil{number};
+  const std::span room(stencil.values.at);
   if (values.size() > room.size()) {
-    throw Error("a formula takes up to {} parameters, not {}", room.size(), values.size());
+    throw Error("a stencil filter takes up to {} parameters, not {}", room.size(), values.size());
   }
   std::ranges::transform(values, room.begin(),
                          [](double value) { return static_cast<float>(value); });
-  return formula;
+  return stencil;
 }
 
 }  // namespace blitlens::ops

@@ -6,19 +6,20 @@
 #include <variant>
 #include <vector>
 
-#include "core/filters/kernel_build.hpp"
 #include "core/filters/kernels/parameters.h"
-#include "core/filters/recolour.hpp"
+#include "core/filters/point_op.hpp"
+#include "core/filters/user_kernels/kernel_build.hpp"
 
-/// What backends execute: filters with their parameters worked out. Each reads RGBA8 and writes
-/// RGBA8 of the same size elsewhere. Sizes are odd, and borders are those of the OpenCV call named.
+/// The operations that backends execute: filters with their parameters resolved. Each reads an
+/// RGBA8 image and writes a separate one of the same size. Window sizes are odd, and borders are
+/// handled as in the OpenCV function that each comment names.
 namespace blitlens::ops {
 
-/// The taps of cv::getGaussianKernel through cv::sepFilter2D, on all four channels.
+/// cv::sepFilter2D with the taps of cv::getGaussianKernel, on all four channels.
 struct Gaussian {
   static constexpr int max_size = (2 * kernels::largest_radius) + 1;
 
-  /// A `sigma` of 0 follows from the size, as in OpenCV.
+  /// If `sigma` is 0, it is derived from the size, as in OpenCV.
   static Gaussian make(int size, double sigma);
 
   int size = 0;
@@ -35,7 +36,7 @@ struct Box {
 
 /// cv::filter2D with 1 + 4 * amount in the centre, and -amount at its four sides. Keeps alpha.
 struct Sharpen {
-  /// Row by row.
+  /// The 3x3 weights in row-major order.
   std::array<float, 9> weights() const {
     return {0, -amount, 0, -amount, 1 + (4 * amount), -amount, 0, -amount, 0};
   }
@@ -72,18 +73,18 @@ struct Morphology {
   bool erodes = false;
 };
 
-/// A filter that is written once for every backend, in filters/formulas. Keeps alpha.
-struct Formula {
+/// A filter that is written once for every backend, in kernels/stencils.h. Keeps alpha.
+struct StencilKernel {
   /// Throws if there are more values than a kernel takes.
-  static Formula make(int number, std::span<const double> values);
+  static StencilKernel make(int number, std::span<const double> values);
 
-  int number = 0;  ///< as in "listed/formula_numbers.hpp"
-  kernels::FormulaValues values{};
+  int number = 0;  ///< a kernels::Stencil
+  kernels::StencilValues values{};
 };
 
 struct UserKernel {
   SharedKernelBuild build;
-  std::vector<float> arguments;  ///< those after `frame`, in order
+  std::vector<float> arguments;  ///< the kernel's arguments after `frame`, in order
 };
 
 }  // namespace blitlens::ops
@@ -91,7 +92,7 @@ struct UserKernel {
 namespace blitlens {
 
 using Operation =
-    std::variant<ops::Recolour, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel, ops::Median,
-                 ops::Bilateral, ops::Morphology, ops::Formula, ops::UserKernel>;
+    std::variant<ops::PointOp, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel, ops::Median,
+                 ops::Bilateral, ops::Morphology, ops::StencilKernel, ops::UserKernel>;
 
 }  // namespace blitlens

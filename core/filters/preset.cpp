@@ -11,21 +11,22 @@
 #include "core/base/text_file.hpp"
 #include "core/base/typed_text.hpp"
 #include "core/filters/commented_json.hpp"
-#include "core/filters/kernel_file.hpp"
 #include "core/filters/spec.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
 
 namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
-/// Keeps the order of keys. Reading into it would be quadratic, and recurse as deep as the text.
+/// Keeps the order of keys. For writing only: parsing into it takes quadratic time, and recurses as
+/// deeply as the input is nested.
 using OrderedJson = nlohmann::ordered_json;
 using JsonType = Json::value_t;
 
 constexpr int preset_version = 1;
 
-/// Without the library's "[json.exception.parse_error.101] ".
+/// The exception's message without a prefix such as "[json.exception.parse_error.101] ".
 std::string_view cause_of(const Json::exception& error) {
   const std::string_view message = error.what();
   return message.substr(message.find(' ') + 1);
@@ -38,7 +39,7 @@ void require_type(const Json& value, JsonType type, std::string_view what) {
   }
 }
 
-/// The value of a key, in whatever case that is written. Null if the key is absent.
+/// Looks up a key as `is_same_name` compares it, ignoring case. Null if the key is absent.
 const Json* find_member(const Json& object, std::string_view key) {
   const Json* found = nullptr;
   for (const auto& [written, value] : object.get_ref<const Json::object_t&>()) {
@@ -61,7 +62,7 @@ const Json& member(const Json& object, std::string_view key, JsonType type) {
   return *value;
 }
 
-/// A misspelt key that was passed over would give another picture than was meant.
+/// Throws for an unknown key. Ignoring a misspelt key would silently give the wrong picture.
 void allow_only(const std::vector<std::string_view>& keys, const Json& object) {
   for (const auto& [key, value] : object.items()) {
     if (!find_name(keys, key) && !is_comment_key(key)) {
@@ -168,7 +169,7 @@ OrderedJson json_of(const PresetStep& step, const fs::path& folder) {
     entry["file"] = (needs_full_path ? path : relative).generic_string();
   }
   entry["on"] = step.is_on;
-  // Defaults too, so that a change to one does not change the picture.
+  // Write default values too, so that a later change of default does not alter the preset's result.
   for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
     entry["parameters"][parameter.name] = json_of(parameter, filter.values()[i++]);
   }
@@ -177,7 +178,7 @@ OrderedJson json_of(const PresetStep& step, const fs::path& folder) {
 
 }  // namespace
 
-FilterChain filters_that_are_on(const Preset& preset) {
+FilterChain enabled_filters(const Preset& preset) {
   FilterChain chain;
   for (const PresetStep& step : preset) {
     if (step.is_on) {
@@ -196,14 +197,14 @@ InputFiles kernel_files_of(const Preset& preset) {
 }
 
 void check_chain_length(std::size_t steps) {
-  if (steps > most_filters) {
-    throw Error("a chain of {} filters is beyond the limit of {}", steps, most_filters);
+  if (steps > max_filters) {
+    throw Error("a chain of {} filters is beyond the limit of {}", steps, max_filters);
   }
 }
 
 void check_chain(const Preset& preset) {
   check_chain_length(preset.size());
-  check_looking_back(filters_that_are_on(preset));
+  check_temporal_filters(enabled_filters(preset));
 }
 
 Preset read_preset(const fs::path& path) {

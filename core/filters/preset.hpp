@@ -14,36 +14,38 @@ struct PresetStep {
   Filter filter;
   bool is_on = true;
 
-  /// Whether it is on, and needs the frame before.
-  bool looks_back() const { return is_on && filter.looks_back(); }
+  /// Whether the step is an enabled temporal filter.
+  bool needs_previous() const { return is_on && filter.needs_previous(); }
 
   bool operator==(const PresetStep&) const = default;
 };
 
-/// A chain as the user keeps it, with the steps that are off. docs/commands.md has its file format.
+/// A filter chain as the user edits and saves it, including disabled steps. docs/commands.md
+/// describes the file format.
 using Preset = std::vector<PresetStep>;
 
 inline constexpr FileKind preset_file{
     .title = "a preset", .extension = ".json", .signature = R"({"version":)"};
 
-FilterChain filters_that_are_on(const Preset& preset);
-/// Those of the steps that are off too.
+FilterChain enabled_filters(const Preset& preset);
+/// The kernel files of all steps, including disabled ones.
 InputFiles kernel_files_of(const Preset& preset);
 
-/// On or off.
-inline constexpr std::size_t most_filters = 64;
+/// The most steps that a preset may have, counting disabled ones.
+inline constexpr std::size_t max_filters = 64;
 
 void check_chain_length(std::size_t steps);
-/// Throws if it is too long, or if several steps look back: a frame comes with only one before it.
+/// Throws if the preset is too long, or if more than one temporal filter is enabled: only one
+/// previous frame is available.
 void check_chain(const Preset& preset);
 
-/// Reads its kernels' files too. Throws BadFile.
+/// Reads a preset file and the kernel files that it refers to. Throws BadFile.
 Preset read_preset(const std::filesystem::path& path);
-/// As if the file held this text.
+/// Like `read_preset`, but parses `text`. `path` is used for messages and relative kernel paths.
 Preset parse_preset(std::string_view text, const std::filesystem::path& path);
 
-/// What to write to `path`. Kernels in that folder or below it are named relative to it, so that
-/// they can be moved together.
+/// The JSON text to save at `path`. Kernels in or below that folder get relative paths, so that the
+/// preset and its kernels can be moved together.
 std::string preset_json(const Preset& preset, const std::filesystem::path& path);
 
 }  // namespace blitlens

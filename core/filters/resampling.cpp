@@ -11,7 +11,7 @@ double catmull_rom(double distance) {
   return d < 1 ? (((1.5 * d) - 2.5) * d * d) + 1 : (((((-0.5 * d) + 2.5) * d) - 4) * d) + 2;
 }
 
-/// Returns how many it has added for each of the `to` pixels.
+/// Appends the taps that scale one axis from `from` to `to` pixels. Returns the taps per pixel.
 int add_axis(std::vector<kernels::Tap>& taps, int from, int to, bool flips) {
   const bool grows = to > from;
   const int straddled = from % to == 0 ? 0 : 1;

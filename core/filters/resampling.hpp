@@ -9,9 +9,9 @@
 
 namespace blitlens {
 
-/// How a picture is turned and then scaled, on every backend. An axis that shrinks takes the mean
-/// of the area that each pixel covers, and one that grows a Catmull-Rom spline. One that keeps its
-/// length keeps its levels exactly.
+/// The filter taps with which every backend reorients and then scales a picture. An axis is reduced
+/// by area averaging and enlarged with a Catmull-Rom spline. An axis whose length does not change
+/// is copied exactly.
 class Resampling {
  public:
   Resampling(Size source, Orientation turn, Size target);
@@ -21,7 +21,7 @@ class Resampling {
   }
 
   const kernels::TapLayout& layout() const { return layout_; }
-  /// Those of each of the target's columns, and then those of each row.
+  /// The taps for each column of the target, followed by the taps for each row.
   std::span<const kernels::Tap> taps() const { return *taps_; }
   std::shared_ptr<const void> shared_taps() const { return taps_; }
 

@@ -25,13 +25,14 @@ constexpr Size tile_of_runs(int radius) {
   return {group_items - (2 * divide_up(radius, halo_unit) * halo_unit), run_length};
 }
 
-inline constexpr Shape recolour_shape{tile_of_quads(1), 8};
+inline constexpr Shape point_op_shape{tile_of_quads(1), 8};
 inline constexpr Shape edges_shape{tile_of_quads(patch_rows), 3};
 inline constexpr Shape bilateral_shape{tile_of_quads(1), 4};
-inline constexpr Shape formula_shape{tile_of_quads(1), 4};
+inline constexpr Shape stencil_shape{tile_of_quads(1), 4};
 inline constexpr Shape histogram_shape{tile_of_quads(counted_rows), 4};
 inline constexpr Shape resample_shape{tile_of_quads(1), 4};
-/// Its tile is of chroma samples.
+inline constexpr Shape to_packed_shape{{group_width, group_height}, 4};
+/// This tile is measured in chroma samples.
 inline constexpr Shape to_yuv_shape{{group_width, group_height}, 4};
 
 constexpr Shape convert_shape(int variant) {
@@ -52,7 +53,7 @@ constexpr Shape median_shape(int radius) {
   return {tile_of_quads(radius == 1 ? patch_rows : 1), 3};
 }
 
-/// The blur is built for these. One in between takes the next, with taps of 0 at its ends.
+/// The blur is compiled for these radii. Any other uses the next larger, with outer taps of 0.
 inline constexpr std::array blur_radii{1, 2, 3, 5, 7, 11, 15, 23, int{largest_radius}};
 
 constexpr int blur_radius_for(int size) {
@@ -69,7 +70,8 @@ constexpr Size groups_for(Size picture, Size tile) {
   return {divide_up(picture.width, tile.width), divide_up(picture.height, tile.height)};
 }
 
-/// Of a kernel's builds `build(0)` to `build(Count - 1)`, which takes a std::integral_constant.
+/// Chooses among a kernel's template instances at run time. `build` takes a std::integral_constant
+/// from 0 to Count - 1, and returns that instance.
 template <int Count, class Build>  // the nvcc of CUDA 12.0 garbles an `auto` parameter here
 auto pick(int index, const Build& build) {
   return [&]<int... Index>(std::integer_sequence<int, Index...>) {

@@ -12,20 +12,21 @@
 #include "core/base/error.hpp"
 #include "core/base/nearest_name.hpp"
 #include "core/base/typed_text.hpp"
-#include "core/filters/kernel_file.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
 
 namespace blitlens {
 namespace {
 
-/// Takes the text before the first `separator` off the front, and that too. Without one, all.
+/// Returns the text before the first `separator`, and removes both from `text`. Takes all of `text`
+/// if there is no separator.
 std::string_view take_until(char separator, std::string_view& text) {
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
   return taken;
 }
 
-/// Only numbers can follow a path, so it reaches to the last kernel's extension. That is why a
-/// comma in it needs no quoting.
+/// Removes a kernel's path from the front of `text` and returns it. Only numeric parameters can
+/// follow, so the path extends to the last .cu or .cl, and commas in it need no quoting.
 std::string_view take_path(std::string_view& text) {
   for (std::string_view path = text;; path = path.substr(0, path.rfind(','))) {
     if (kernel_language_of(trimmed(path)) || path.find(',') == std::string_view::npos) {
@@ -35,13 +36,15 @@ std::string_view take_path(std::string_view& text) {
   }
 }
 
-/// Whether the key is the kernel's file. A param may be called "File", but its value is a number.
+/// Whether `key` introduces the kernel's path. A param may be called "File", but has a numeric
+/// value.
 bool is_file_key(std::string_view key, std::string_view rest) {
   return key == kernel_file_key ||
          (lower_case(key) == kernel_file_key && !read_number(take_until(',', rest)));
 }
 
-/// The path in "file=a.cl,file=b.cl" reaches to the end, but is no file's.
+/// Detects a repeated file key. `take_path` reads "file=a.cl,file=b.cl" as a single path, which
+/// does not exist.
 bool names_a_second_file(std::string_view path) {
   if (std::error_code absent; exists(expand_home(path), absent)) {
     return false;

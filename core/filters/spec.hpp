@@ -9,13 +9,14 @@
 
 #include "core/filters/filter.hpp"
 
-// Filters, parameters and values by the names that people write, in any case and with spaces around
-// them. Every Error says what would be right.
+// Parses the names of filters, parameters and values as users type them, ignoring case and
+// surrounding spaces. Every Error thrown says what would be valid.
 namespace blitlens {
 
 inline constexpr std::string_view kernel_file_key = "file";
 
-/// `name[:key=value,...]`, taken apart. It points into that text.
+/// The parts of `name[:key=value,...]`. The views point into the parsed text, which must outlive
+/// them.
 struct Spec {
   struct Assignment {
     std::string_view key;
@@ -24,28 +25,28 @@ struct Spec {
 
   explicit Spec(std::string_view text);
 
-  /// The filter that it names, with every parameter at its default. Reads a kernel's file.
-  /// Throws if a key is given twice.
+  /// Creates the named filter with default parameters; `assignments` are not applied. Reads the
+  /// file of a user's kernel. Throws if a key is given twice.
   Filter make_filter() const;
 
   std::string_view name;
-  std::vector<std::string_view> files;  ///< of a kernel, which needs exactly one
+  std::vector<std::string_view> files;  ///< the `file=` values; a kernel needs exactly one
   std::vector<Assignment> assignments;
 };
 
 const FilterKind& filter_kind_named(std::string_view name);
-/// Throws if two of the keys name the same parameter. Those that name none are passed over.
+/// Throws if two of the keys name the same parameter. Unknown keys are ignored.
 void reject_repeated_keys(const Filter& filter, std::span<const std::string_view> keys);
 std::size_t parameter_named(const Filter& filter, std::string_view name);
 void assign(Filter& filter, Spec::Assignment assignment);
 [[noreturn]] void reject_value(const Filter& filter, const Parameter& parameter,
                                std::string_view text);
 
-/// A catalogue entry's name, or that of a kernel's file.
+/// The name to show in messages: a built-in filter's name, or a kernel's file name.
 std::string title_of(const Filter& filter);
-/// A choice's name, or the shortest number that reads back the same.
+/// Formats a value: the choice's name, or else the shortest number that parses back exactly.
 std::string value_text(const Parameter& parameter, double value);
-/// Finite, and with a point for decimals whatever the locale.
+/// Parses a finite number, with a decimal point regardless of locale. Empty if `text` is not one.
 std::optional<double> read_number(std::string_view text);
 
 }  // namespace blitlens

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double white_nits = 203;
 constexpr double hlg_peak_nits = 1000;
-constexpr double hlg_gamma = 1.2;  // at that peak
+constexpr double hlg_gamma = 1.2;  // the system gamma at hlg_peak_nits
 
 namespace pq {
 
@@ -41,7 +41,7 @@ double hlg_scene_light(double signal) {
   return signal <= 0.5 ? signal * signal / 3 : (std::exp((signal - c) / a) + b) / 12;
 }
 
-/// The EETF's output over its input. It is a line up to a knee and a Hermite spline from there.
+/// The EETF's output divided by its input. The EETF is linear up to a knee, then a Hermite spline.
 double roll_off_gain(double nits, double peak_nits) {
   const double top = pq::signal(peak_nits);
   const double white = pq::signal(white_nits) / top;

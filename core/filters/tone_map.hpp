@@ -9,8 +9,9 @@ namespace blitlens {
 
 using SharedToneMap = std::shared_ptr<const kernels::ToneMap>;
 
-/// The tables that take such a signal to SDR, on every backend. Null if it is not tone-mapped. A
-/// thread gets the same object for as long as it asks for the same colour.
+/// The lookup tables with which every backend tone-maps `colour` to SDR. Null if `colour` needs no
+/// tone mapping. Each thread caches its latest result, so asking again for the same colour returns
+/// the same object.
 SharedToneMap tone_map_for(const Colour& colour);
 
 }  // namespace blitlens

@@ -5,7 +5,7 @@
 namespace blitlens::gl {
 namespace {
 
-/// The first error since the last call. GL may hold several, and this clears them all.
+/// Returns the first pending GL error, and clears all pending errors.
 GLenum take_errors() {
   constexpr int most_flags = 8;  // a lost context can report errors without end
   const GLenum first = glGetError();

@@ -1,6 +1,7 @@
 #pragma once
 
-// For the sources of core/gl alone: GLEW cannot share a translation unit with Qt's GL headers.
+// Include only from core/gl's .cpp files: GLEW cannot share a translation unit with Qt's GL
+// headers.
 #include <GL/glew.h>
 
 #include <functional>
@@ -10,9 +11,9 @@
 
 namespace blitlens::gl {
 
-/// Runs `calls`, and throws if one of them fails. An error that was pending before is not theirs,
-/// and goes to stderr as such. For set-up, not for every frame: it synchronises with a threaded
-/// driver.
+/// Runs `calls`, and throws if they raise a GL error. `doing` describes them for the message. An
+/// error that was already pending is printed to stderr instead. Use this for set-up, not on every
+/// frame: glGetError synchronises with a threaded driver.
 void check(std::string_view doing, const std::function<void()>& calls);
 
 }  // namespace blitlens::gl

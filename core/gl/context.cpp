@@ -1,7 +1,11 @@
 #include "core/gl/context.hpp"
 
-#include <atomic>
+#include <array>
+#include <cstdlib>
 #include <mutex>
+
+#include <execinfo.h>
+#include <unistd.h>
 
 #include "core/gl/api.hpp"
 
@@ -13,15 +17,21 @@ std::string text(GLenum name) {
   return value != nullptr ? value : "";
 }
 
-std::atomic<ErrorHandler*>& error_handler() {
-  static std::atomic<ErrorHandler*> handler = nullptr;
-  return handler;
+std::string_view debug_mode() {
+  const char* mode = std::getenv("BLITLENS_GL_DEBUG");
+  return mode != nullptr ? mode : "";
 }
 
 void GLAPIENTRY on_debug_message(GLenum /*source*/, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                  GLsizei /*length*/, const GLchar* message, const void* /*user*/) {
-  if (ErrorHandler* handler = error_handler(); handler != nullptr && type == GL_DEBUG_TYPE_ERROR) {
-    handler(message);
+  if (type != GL_DEBUG_TYPE_ERROR) {
+    return;
+  }
+  fmt::print(stderr, "blitlens: an OpenGL call failed: {}\n", message);
+  std::array<void*, 24> stack{};
+  backtrace_symbols_fd(stack.data(), backtrace(stack.data(), stack.size()), STDERR_FILENO);
+  if (debug_mode() == "fatal") {
+    std::abort();
   }
 }
 
@@ -42,15 +52,11 @@ void load_functions() {
            "update the graphics driver, or set LIBGL_ALWAYS_SOFTWARE=1"});
     }
   });
-  if (error_handler() != nullptr && GLEW_KHR_debug) {
+  if (!debug_mode().empty() && GLEW_KHR_debug) {
     glDebugMessageCallback(on_debug_message, nullptr);
     glEnable(GL_DEBUG_OUTPUT);
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);  // or a threaded driver reports later, from its thread
   }
-}
-
-void report_errors_to(ErrorHandler* handler) {
-  error_handler() = handler;
 }
 
 std::string renderer() {

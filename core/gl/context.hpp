@@ -26,23 +26,22 @@ using ContextFactory = std::function<std::unique_ptr<Context>()>;
 /// A context with no display, on the first EGL device that offers one, NVIDIA's before others.
 std::unique_ptr<Context> make_headless_context();
 
-/// The fix for what works only there.
+/// The advice to give for a feature that the driver offers only under EGL.
 inline constexpr auto use_headless_egl = "use a subcommand with --gl egl";
 
 /// Loads GL's functions. Call it in each new context, once that is current.
+///
+/// If BLITLENS_GL_DEBUG is set, a GL call that fails in this context prints the driver's message
+/// and the call stack. With the value "fatal" it then aborts. That needs GL_KHR_debug, and slows GL.
 void load_functions();
-
-/// For debugging. Each context in which `load_functions` is called from now on passes the driver's
-/// words about a failing GL call to `handler`, from within that call. It slows GL down, and needs
-/// GL_KHR_debug. Null ends that.
-using ErrorHandler = void(std::string_view message);
-void report_errors_to(ErrorHandler* handler);
 
 /// The current context as its window system knows it, which is what OpenCL asks for.
 struct NativeContext {
   bool is_egl = false;  ///< otherwise GLX
   void* display = nullptr;
   void* context = nullptr;
+
+  bool operator==(const NativeContext&) const = default;
 };
 
 /// Empty if this thread has no context.
@@ -53,7 +52,7 @@ bool has_extension(std::string_view name);
 Facts facts();
 
 bool is_software(std::string_view renderer);
-/// Why no GPU shares objects with such a renderer.
+/// The refusal for interop under software GL, with which no GPU can share objects.
 Refusal software_refusal(std::string_view renderer);
 
 /// Blocks until the current context's commands are done.

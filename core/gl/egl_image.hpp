@@ -5,10 +5,10 @@
 
 namespace blitlens::gl {
 
-/// A texture's storage under a name that other APIs understand. It must go before the texture does.
+/// An EGLImage that shares a texture's storage with other APIs. Destroy it before the texture.
 class EglImage : Immovable {
  public:
-  /// Throws Unavailable unless the current context is EGL's.
+  /// Throws Unavailable unless the current context is an EGL context. Blocks until GL is idle.
   explicit EglImage(const Texture& texture);
   ~EglImage();
 

@@ -29,9 +29,9 @@ bool Fence::is_passed() const {
 }
 
 void Fence::wait() const {
-  constexpr std::chrono::seconds patience(60);
-  if (sync_ && !passes_within(sync_.get(), patience)) {
-    throw Error("the GPU did not finish a frame within {} seconds", patience.count());
+  constexpr std::chrono::seconds timeout(60);
+  if (sync_ && !passes_within(sync_.get(), timeout)) {
+    throw Error("the GPU did not finish a frame within {} seconds", timeout.count());
   }
 }
 

@@ -8,13 +8,13 @@ namespace blitlens::gl {
 /// An empty fence counts as passed.
 class Fence {
  public:
-  /// Also flushes: another context would wait for ever on a fence that was never sent.
+  /// Inserts a fence and flushes, since another context would wait for ever on an unflushed fence.
   static Fence insert();
 
   bool is_passed() const;
-  /// Blocks the calling thread.
+  /// Blocks the calling thread until the GPU passes the fence. Throws after 60 seconds.
   void wait() const;
-  /// Holds back the current context's later commands, and returns at once.
+  /// Makes the current context's later commands wait for the fence. Does not block the caller.
   void wait_on_gpu() const;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
-// Objects that someone else made. These throw if the thread has no GL context.
+// Validates the names of GL objects created outside Blitlens. These functions throw if the thread
+// has no current GL context.
 
 namespace blitlens::gl {
 

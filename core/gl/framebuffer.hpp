@@ -6,7 +6,8 @@
 
 namespace blitlens::gl {
 
-/// While this lives, the current context draws into the texture and reads from it.
+/// Binds a texture as the current context's draw and read framebuffer. The destructor restores the
+/// previous binding.
 class Framebuffer : Immovable {
  public:
   explicit Framebuffer(const Texture& texture);

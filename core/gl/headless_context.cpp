@@ -17,7 +17,8 @@ Function extension(const char* name) {
   return reinterpret_cast<Function>(eglGetProcAddress(name));
 }
 
-/// NVIDIA's come first, since only they can share memory with CUDA. Mesa lists software last.
+/// Lists EGL devices with NVIDIA's first, since only they can share memory with CUDA. Mesa lists
+/// its software device last.
 std::vector<EGLDeviceEXT> devices_by_preference() {
   const auto list = extension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   const auto text = extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
@@ -46,7 +47,7 @@ class HeadlessContext final : public Context {
     eglDestroyContext(display_, context_);
   }
 
-  /// Null if the device offers no such context.
+  /// Creates an OpenGL 3.3 core context and makes it current. Null if the device cannot.
   static std::unique_ptr<Context> open(EGLDeviceEXT device) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
     if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE ||

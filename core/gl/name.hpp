@@ -4,7 +4,7 @@
 
 namespace blitlens::gl {
 
-/// Sole owner of a GL object's name.
+/// Owns a GL object by its name (id), and deletes the object on destruction.
 class Name {
  public:
   using Deleter = void (*)(unsigned name);
@@ -20,7 +20,7 @@ class Name {
     }
   }
 
-  /// For the glGenThings family.
+  /// Creates an object with a function such as glGenTextures or glGenBuffers.
   template <class Generator>
   static Name generate(Generator generator, Deleter deleter) {
     unsigned value = 0;

@@ -1,4 +1,4 @@
-// Apart from context.cpp because GLEW and the GLX header do not mix.
+// Separate from context.cpp because GLEW conflicts with the GLX header.
 #include <EGL/egl.h>
 #include <GL/glx.h>
 

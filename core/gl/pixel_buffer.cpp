@@ -26,7 +26,7 @@ DeviceBuffer::DeviceBuffer(std::size_t bytes) : name_(new_buffer()) {
 
 DeviceBuffer::DeviceBuffer(ForeignMemory memory) : name_(new_buffer()) {
   check("importing memory", [&] {
-    // The buffer keeps the memory alive without this name.
+    // The memory object can be deleted afterwards: the buffer keeps the memory alive.
     const Name object = Name::generate(glCreateMemoryObjectsEXT,
                                        [](GLuint name) { glDeleteMemoryObjectsEXT(1, &name); });
     glImportMemoryFdEXT(object.get(), memory.bytes, GL_HANDLE_TYPE_OPAQUE_FD_EXT,

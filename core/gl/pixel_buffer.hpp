@@ -18,13 +18,13 @@ struct ForeignMemory {
 class DeviceBuffer {
  public:
   explicit DeviceBuffer(std::size_t bytes);
-  /// Over all of that memory. GL takes the descriptor.
+  /// Imports the whole of `memory` as the buffer's storage. GL takes ownership of the descriptor.
   explicit DeviceBuffer(ForeignMemory memory);
 
-  /// Throws Unavailable if this GL cannot take ForeignMemory.
+  /// Throws Unavailable if the GL driver cannot import ForeignMemory.
   static void require_import();
 
-  /// Replaces what it holds, from the host.
+  /// Uploads `bytes` from the host to the start of the buffer.
   void write(std::span<const std::uint8_t> bytes) const;
 
   unsigned name() const { return name_.get(); }
@@ -33,17 +33,19 @@ class DeviceBuffer {
   Name name_;
 };
 
-/// Memory that is only for writing may be write-combined, which is very slow to read.
+/// How the CPU uses a mapping. Write-only memory may be write-combined, which is very slow to read.
 enum class HostAccess : std::uint8_t { write, read_write };
 
-/// A PBO for one RGBA8 picture in host memory that stays mapped, for the CPU or DMA to write.
+/// A persistently mapped PBO in host memory that holds one RGBA8 picture, for the CPU or DMA to
+/// write.
 class MappedBuffer {
  public:
   /// Throws Unavailable if GL cannot map persistently.
   explicit MappedBuffer(Size size, HostAccess access = HostAccess::write);
 
   unsigned name() const { return name_.get(); }
-  /// Not to be written before GL has finished the last upload from it.
+  /// The mapped pixels. Do not write to them until GL has finished the last upload from this
+  /// buffer.
   const HostRgba& pixels() const { return pixels_; }
 
  private:

@@ -20,25 +20,26 @@ void bind_texture(GLenum unit, GLuint name) {
   glBindTexture(GL_TEXTURE_2D, name);
 }
 
-/// The size of a dot of the digits in values.frag. 0 if they do not fit in a pixel.
+/// The size in device pixels of one font dot in values.frag. 0 if the digits do not fit in a
+/// magnified pixel.
 int dot_size(Vector pixel_size, const Presenter::Scene& scene) {
-  const double dots = scene.viewing.channel == Channel::all ? 32 : 22;
+  const double dots = scene.view_settings.channel == Channel::all ? 32 : 22;
   const double room = std::min(pixel_size.x, pixel_size.y) / dots;
-  const double smallest = std::round(scene.type_scale);
+  const double smallest = std::round(scene.device_pixel_ratio);
   return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 2 * smallest));
 }
 
 }  // namespace
 
-Presenter::Programs::Programs(const char* subject)
+Presenter::Programs::Programs(const char* defines)
     : unscaled(embedded::present_vertex,
-               {subject, embedded::common_fragment, embedded::unscaled_fragment}),
+               {defines, embedded::common_fragment, embedded::unscaled_fragment}),
       magnified(embedded::present_vertex,
-                {subject, embedded::common_fragment, embedded::magnified_fragment}),
+                {defines, embedded::common_fragment, embedded::magnified_fragment}),
       reduced(embedded::present_vertex,
-              {subject, embedded::common_fragment, embedded::reduced_fragment}),
+              {defines, embedded::common_fragment, embedded::reduced_fragment}),
       values(embedded::present_vertex,
-             {subject, embedded::common_fragment, embedded::values_fragment}) {}
+             {defines, embedded::common_fragment, embedded::values_fragment}) {}
 
 Presenter::Presenter()
     : of_picture_(""),
@@ -53,12 +54,11 @@ void Presenter::clear() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Presenter::draw(const Scene& scene, Configuration configuration, Recorder& recorder) {
+void Presenter::draw(const Scene& scene, Generation generation, Recorder& recorder) {
   const std::size_t textures = &scene.original == &scene.filtered ? 1 : 2;
   const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl,
                     textures * rgba_bytes(scene.filtered.size())};
-  recorder.begin_frame({.configuration = configuration, .frame = scene.presentation.number},
-                       nullptr);
+  recorder.begin_frame({.generation = generation, .frame = scene.presentation.number}, nullptr);
   recorder.time(stage, spans_.take(), [&] {
     glBindVertexArray(vertex_array_.get());
     bind_texture(GL_TEXTURE1, scene.original.name());
@@ -75,7 +75,7 @@ const Presenter::Programs& Presenter::programs_for(Comparison comparison) const 
   return comparison == Comparison::difference ? of_difference_ : of_picture_;
 }
 
-/// The cheapest that is right.
+/// Picks the cheapest shader that is correct at this scale.
 const Program& Presenter::program_for(Vector pixel_size, Comparison comparison) const {
   const Programs& programs = programs_for(comparison);
   const auto [least, most] = std::minmax(pixel_size.x, pixel_size.y);
@@ -88,14 +88,14 @@ const Program& Presenter::program_for(Vector pixel_size, Comparison comparison) 
 
 void Presenter::draw_panes(const Scene& scene) const {
   const auto [width, height] = scene.viewport;
-  const std::vector<Rect> panes = panes_for(scene.viewing.comparison, scene.viewport);
-  if (scene.viewing.comparison == Comparison::wipe) {
-    const auto edge = static_cast<int>(std::lround(scene.viewing.wipe * width));
+  const std::vector<Rect> panes = panes_for(scene.view_settings.comparison, scene.viewport);
+  if (scene.view_settings.comparison == Comparison::wipe) {
+    const auto edge = static_cast<int>(std::lround(scene.view_settings.wipe * width));
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, 0, edge, height);
     draw_pane(scene, scene.original, panes.front());
     glScissor(edge, 0, width - edge, height);
-  } else if (scene.viewing.comparison == Comparison::side_by_side) {
+  } else if (scene.view_settings.comparison == Comparison::side_by_side) {
     draw_pane(scene, scene.original, panes.front());
   }
   draw_pane(scene, scene.filtered, panes.back());
@@ -103,16 +103,16 @@ void Presenter::draw_panes(const Scene& scene) const {
 }
 
 void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect& pane) const {
-  const Placement placement(texture.size(), scene.presentation, pane, scene.viewing.zoom);
+  const Placement placement(texture.size(), scene.presentation, pane, scene.view_settings.zoom);
   const Rect area = placement.covered();
   const Vector pixel = placement.pixel_size();
   const Orientation orientation = scene.presentation.orientation;
   const Size size = orientation.upright(texture.size());
-  // The shaders count from the first pixel in sight, so that floats stay exact at any zoom.
+  // Shader coordinates start at the first visible pixel, so that floats stay exact at any zoom.
   const Vector hidden{(area.x - placement.corner().x) / pixel.x,
                       (area.y - placement.corner().y) / pixel.y};
   const Vector first{std::floor(hidden.x), std::floor(hidden.y)};
-  const int dot = scene.viewing.shows_values ? dot_size(pixel, scene) : 0;
+  const int dot = scene.view_settings.shows_values ? dot_size(pixel, scene) : 0;
 
   const auto draw_with = [&](const Program& program) {
     program.use();
@@ -124,8 +124,8 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
     program.set("start", hidden.x - first.x, hidden.y - first.y);
     program.set("transposed", orientation.transpose ? 1 : 0);
     program.set("flipped", orientation.flip_x ? 1 : 0, orientation.flip_y ? 1 : 0);
-    program.set("channel", static_cast<int>(scene.viewing.channel) - 1);
-    program.set("gain", scene.viewing.gain);
+    program.set("channel", static_cast<int>(scene.view_settings.channel) - 1);
+    program.set("gain", scene.view_settings.gain);
     program.set("dot_size", dot);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   };
@@ -133,11 +133,11 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
   glViewport(area.x, scene.viewport.height - area.y - area.size.height, area.size.width,
              area.size.height);
   bind_texture(GL_TEXTURE0, texture.name());
-  draw_with(program_for(pixel, scene.viewing.comparison));
+  draw_with(program_for(pixel, scene.view_settings.comparison));
   if (dot > 0) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    draw_with(programs_for(scene.viewing.comparison).values);
+    draw_with(programs_for(scene.view_settings.comparison).values);
     glDisable(GL_BLEND);
   }
 }

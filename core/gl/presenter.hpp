@@ -3,38 +3,39 @@
 #include "core/gl/program.hpp"
 #include "core/gl/query_span.hpp"
 #include "core/gl/texture.hpp"
-#include "core/image/viewing.hpp"
+#include "core/image/view_settings.hpp"
 #include "core/timing/recorder.hpp"
 
 namespace blitlens::gl {
 
-/// Draws frames into the bound framebuffer. It stays with the context that made it.
+/// Draws frames into the bound framebuffer. Use it only with the GL context that created it.
 class Presenter {
  public:
-  /// A frame and how to look at it.
+  /// A frame and its display settings.
   struct Scene {
     const Texture& filtered;
     const Texture& original;
     Presentation presentation;
     Size viewport;  ///< the framebuffer's size, in device pixels
-    Viewing viewing;
-    double type_scale = 1;  ///< device pixels to a logical one
+    ViewSettings view_settings;
+    double device_pixel_ratio = 1;  ///< device pixels per logical pixel
   };
 
   /// Compiles every shader, so that painting never stalls or fails on one. Throws if the driver
   /// rejects any.
   Presenter();
 
-  /// Fills the framebuffer with the colour that surrounds the picture.
+  /// Fills the framebuffer with the background colour.
   static void clear();
 
-  /// Drawing happens apart from the rest of a frame, and so is a ledger of its own.
-  void draw(const Scene& scene, Configuration configuration, Recorder& recorder);
+  /// Draws the scene. Drawing is separate from the frame's processing, so it is recorded as a
+  /// FrameTimings of its own.
+  void draw(const Scene& scene, Generation generation, Recorder& recorder);
 
  private:
-  /// A shader for each job, since software GL would run every branch of one for all.
+  /// One program per case, because software GL would run every branch of a combined shader.
   struct Programs {
-    explicit Programs(const char* subject);
+    explicit Programs(const char* defines);
 
     Program unscaled;
     Program magnified;
@@ -50,7 +51,7 @@ class Presenter {
   SpanPool<QuerySpan> spans_;
   Programs of_picture_;
   Programs of_difference_;
-  Program slightly_reduced_;  // only of the picture
+  Program slightly_reduced_;  // has no variant for the difference view
   Name vertex_array_;
 };
 

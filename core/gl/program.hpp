@@ -6,15 +6,15 @@
 
 namespace blitlens::gl {
 
-/// A vertex and a fragment shader, linked. Their texts come without a #version.
+/// A linked vertex and fragment shader. The sources must omit #version, which is added here.
 class Program {
  public:
-  /// The fragment shader is its parts, one after the other.
+  /// The parts of `fragment` are concatenated. Throws if compiling or linking fails.
   Program(const char* vertex, std::initializer_list<const char*> fragment);
 
   void use() const;
 
-  // For uniforms, while it is in use. One that the shaders lack is passed over.
+  // These set uniforms, and need the program to be in use. Unknown names are ignored.
   void set(const char* name, int value) const;
   void set(const char* name, double x, double y) const;
 

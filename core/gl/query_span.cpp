@@ -22,7 +22,7 @@ GLint64 timestamp_ns(const Name& query) {
   return result;
 }
 
-/// A driver without a timer answers 0.
+/// The time between two timestamps. Empty if the driver has no timer, and so reports 0.
 std::optional<Duration> between(GLint64 begin_ns, GLint64 end_ns) {
   if (begin_ns == 0 || end_ns < begin_ns) {
     return std::nullopt;

@@ -5,10 +5,10 @@
 #include "core/gl/name.hpp"
 #include "core/timing/gpu_span.hpp"
 
-// Queries are not shared between contexts: a span stays with the one that made it.
+// GL queries are not shared between contexts, so use a span only with the context that created it.
 namespace blitlens::gl {
 
-/// From one point in the current context's commands to another.
+/// Measures the GPU time between two points in the current context's commands.
 class QuerySpan final : public GpuSpan {
  public:
   QuerySpan();
@@ -26,8 +26,8 @@ class QuerySpan final : public GpuSpan {
   bool must_flush_;
 };
 
-/// From the moment `begin` is called until the GPU has finished all that came before `end`. Both
-/// are read off GL's clock, so it covers CPU, CUDA and OpenCL work without waiting for any.
+/// Measures from the call of `begin` until the GPU has finished all commands issued before `end`.
+/// Both times come from GL's clock, so the span covers CPU, CUDA and OpenCL work without blocking.
 class LatencySpan final : public GpuSpan {
  public:
   LatencySpan();

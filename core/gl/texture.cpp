@@ -23,8 +23,9 @@ Texture::Texture(Size size)
     glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                  nullptr);
     glBindTexture(target, 0);
-    // Until GL has rendered to a texture, NVIDIA's driver keeps it on the host. An upload would
-    // then seem to be complete in half its time, and glGetTexImage would miss what CUDA wrote.
+    // Clear the texture, because NVIDIA's driver keeps it in host memory until GL has rendered to
+    // it. Otherwise an upload would appear to take half its real time, and glGetTexImage would miss
+    // what CUDA wrote.
     const Framebuffer surface(*this);
     constexpr std::array<GLfloat, 4> black{};
     glClearBufferfv(GL_COLOR, 0, black.data());

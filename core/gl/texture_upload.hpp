@@ -7,15 +7,16 @@
 
 namespace blitlens::gl {
 
-/// The last step of every route that does not write the texture itself: glTexSubImage2D, entered
-/// in the ledger as the copy that it is. Sources have the texture's size and no padding.
+/// Copies pixels into a texture with glTexSubImage2D, and records that as a copy stage. This is the
+/// last step of every strategy that does not write the texture directly. A source must have the
+/// texture's size and no row padding.
 class TextureUpload {
  public:
   explicit TextureUpload(const Texture& texture) : texture_(&texture) {}
 
-  /// Returns once the driver has taken its own copy.
+  /// Blocks until the driver has copied the pixels, after which they may be reused.
   void from(const HostRgba& pixels, Recorder& recorder);
-  // These two return at once.
+  // These two only queue the copy, and do not block.
   void from(const MappedBuffer& buffer, Recorder& recorder);
   void from(const DeviceBuffer& buffer, Recorder& recorder);
 

@@ -12,7 +12,7 @@ namespace blitlens {
 
 enum class Yuv : std::uint8_t { y, u, v };
 
-/// What a picture's code values mean.
+/// How to interpret a picture's code values as colours.
 struct Colour {
   static constexpr int assumed_peak_nits = ColourTags().peak_nits;
 
@@ -21,19 +21,19 @@ struct Colour {
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
   bool matrix_is_assumed = false;
-  Primaries primaries = Primaries::unknown;  ///< heeded with PQ and HLG, where BT.2020 is assumed
-  int peak_nits = assumed_peak_nits;         ///< heeded with PQ
-  std::optional<Yuv> isolated;               ///< its code values are shown as grey, and no other's
+  Primaries primaries = Primaries::unknown;  ///< PQ and HLG only; unknown means BT.2020
+  int peak_nits = assumed_peak_nits;         ///< PQ only
+  std::optional<Yuv> isolated;  ///< if set, only this component is shown, as grey code values
 
   constexpr bool is_tone_mapped() const { return transfer != Transfer::sdr && !isolated; }
 
   bool operator==(const Colour&) const = default;
 };
 
-/// Those of what tone mapping gives: BT.709's primaries, and sRGB's transfer function.
+/// The colour codes of tone-mapped output: BT.709 primaries and the sRGB transfer function.
 inline constexpr ColourCodes tone_mapped_codes{1, 13};
 
-/// What the user says in place of a file's tags.
+/// The user's overrides of a file's colour tags. An empty field overrides nothing.
 struct ColourOverride {
   std::optional<Matrix> matrix;
   std::optional<Range> range;
@@ -48,7 +48,7 @@ inline constexpr std::array all_matrices{Matrix::bt601,     Matrix::bt709, Matri
 inline constexpr std::array all_ranges{Range::limited, Range::full};
 inline constexpr std::array all_transfers{Transfer::sdr, Transfer::pq, Transfer::hlg};
 
-/// The matrix of a picture that names none: BT.709 for high definition, otherwise BT.601.
+/// The matrix assumed for an untagged picture: BT.709 for high definition, otherwise BT.601.
 constexpr Matrix assumed_matrix(Size size) {
   return size.width >= 1280 || size.height > 576 ? Matrix::bt709 : Matrix::bt601;
 }

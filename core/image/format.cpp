@@ -18,8 +18,8 @@ Size PictureFormat::plane_size(int plane) const {
 PlaneExtent PictureFormat::extent(int plane) const {
   const Size samples = plane_size(plane);
   std::size_t step = pixel.sample_bytes();
-  if (pixel.layout == Layout::rgba) {
-    step = rgba_pixel_bytes;
+  if (pixel.is_packed()) {
+    step = pixel.packed_channels();
   } else if (pixel.layout == Layout::semi_planar && plane == 1) {
     step *= 2;
   }
@@ -38,14 +38,14 @@ void check_override(const PixelFormat& format, const ColourOverride& wanted) {
   if (wanted.matrix && format.is_rgb()) {
     throw Error("it is {}, which has no matrix", describe(format));
   }
-  if ((wanted.range || wanted.transfer) && format.layout == Layout::rgba) {
+  if ((wanted.range || wanted.transfer) && format.is_packed()) {
     throw Error("8-bit packed RGB is shown as it is, with no other range or transfer");
   }
 }
 
 PictureFormat overridden(PictureFormat format, const ColourOverride& wanted) {
   Colour& colour = format.colour;
-  if (format.pixel.layout != Layout::rgba) {
+  if (!format.pixel.is_packed()) {
     colour.range = wanted.range.value_or(colour.range);
     colour.transfer = wanted.transfer.value_or(colour.transfer);
   }
@@ -58,8 +58,9 @@ PictureFormat overridden(PictureFormat format, const ColourOverride& wanted) {
 }
 
 std::string_view plane_name(const PixelFormat& format, int plane) {
-  if (format.layout == Layout::rgba) {
-    return "RGBA";
+  if (format.is_packed()) {
+    return std::string_view(format.is_blue_first() ? "BGRA" : "RGBA")
+        .substr(0, format.packed_channels());
   }
   if (format.layout == Layout::semi_planar && plane == 1) {
     return "UV";
@@ -70,7 +71,7 @@ std::string_view plane_name(const PixelFormat& format, int plane) {
 std::string describe(const PixelFormat& format) {
   const std::string_view alpha = format.has_alpha() ? "A" : "";
   if (format.is_rgb()) {
-    return fmt::format("RGB{} {}-bit", alpha, format.depth);
+    return fmt::format("{}{} {}-bit", format.is_blue_first() ? "BGR" : "RGB", alpha, format.depth);
   }
   if (format.layout == Layout::grey) {
     return fmt::format("grey {}-bit", format.depth);

@@ -15,23 +15,36 @@ enum class Layout : std::uint8_t {
   grey,         ///< a Y plane
   gbr,          ///< G, B and R planes, in the places of Y, U and V
   rgba,         ///< one plane of RGBA8, the working format
+  bgra,         ///< one plane of 8-bit B, G, R and alpha
+  rgb,          ///< one plane of 8-bit R, G and B
+  bgr,          ///< one plane of 8-bit B, G and R
 };
 
 inline constexpr int rgba_pixel_bytes = 4;
 inline constexpr int max_planes = 4;
 inline constexpr int alpha_plane = 3;
 
-/// How samples are stored. Those deeper than 8 bits take 16, little-endian.
+/// How samples are stored. Samples deeper than 8 bits take 16 bits, little-endian.
 struct PixelFormat {
   Layout layout = Layout::rgba;
   Size subsampling{1, 1};        ///< luma samples per chroma sample
   int depth = 8;                 ///< significant bits
   int shift = 0;                 ///< unused low bits: 6 in P010, 0 in yuv420p10
-  bool has_alpha_plane = false;  ///< only after three others
+  bool has_alpha_plane = false;  ///< only in layouts with three other planes
 
   constexpr int sample_bytes() const { return depth + shift > 8 ? 2 : 1; }
-  constexpr bool is_rgb() const { return layout == Layout::gbr || layout == Layout::rgba; }
-  constexpr bool has_alpha() const { return has_alpha_plane || layout == Layout::rgba; }
+  /// How many channels a packed layout interleaves in its one plane. 0 for any other layout.
+  constexpr int packed_channels() const {
+    if (layout == Layout::rgba || layout == Layout::bgra) {
+      return 4;
+    }
+    return layout == Layout::rgb || layout == Layout::bgr ? 3 : 0;
+  }
+  constexpr bool is_packed() const { return packed_channels() > 0; }
+  constexpr bool is_blue_first() const { return layout == Layout::bgr || layout == Layout::bgra; }
+  constexpr bool is_rgb() const { return layout == Layout::gbr || is_packed(); }
+  constexpr bool has_chroma() const { return !is_rgb() && layout != Layout::grey; }
+  constexpr bool has_alpha() const { return has_alpha_plane || packed_channels() == 4; }
   constexpr int plane_count() const {
     if (layout == Layout::planar || layout == Layout::gbr) {
       return has_alpha_plane ? 4 : 3;
@@ -51,7 +64,7 @@ struct PlaneExtent {
   constexpr std::size_t bytes() const { return row_bytes * rows; }
 };
 
-/// All there is to know about a picture but where it lies.
+/// Describes a picture fully, apart from its addresses and pitches.
 struct PictureFormat {
   PixelFormat pixel;
   Size size;
@@ -59,10 +72,10 @@ struct PictureFormat {
 
   /// Rounds up, so that an odd last row or column keeps its chroma.
   Size chroma_size() const;
-  /// In samples, or in pairs or pixels where a plane interleaves them.
+  /// A plane's size in samples, or in UV pairs or pixels if the plane interleaves them.
   Size plane_size(int plane) const;
   PlaneExtent extent(int plane) const;
-  /// Of all planes, without padding.
+  /// The size of all planes together, without padding.
   std::size_t bytes() const;
 
   bool operator==(const PictureFormat&) const = default;
@@ -72,9 +85,9 @@ constexpr std::size_t rgba_bytes(Size size) {
   return size.area() * rgba_pixel_bytes;
 }
 
-/// Throws if the format has no use for some part of it.
+/// Throws if part of the override cannot apply to the format, such as a matrix to RGB.
 void check_override(const PixelFormat& format, const ColourOverride& wanted);
-/// Leaves out what has no meaning for the format: a matrix for RGB, say.
+/// The format with the user's colour settings. Those that cannot apply to it are ignored.
 PictureFormat overridden(PictureFormat format, const ColourOverride& wanted);
 
 /// What a plane holds, such as "UV".

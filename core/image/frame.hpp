@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <variant>
+#include <utility>
 
 #include "core/base/time.hpp"
 #include "core/image/geometry.hpp"
@@ -46,11 +46,11 @@ constexpr std::string_view name(Scan scan) {
 
 enum class Integrity : std::uint8_t {
   intact,     ///< as far as the decoder can tell
-  concealed,  ///< a part of it could not be read, and has been painted over
-  lost,       ///< it does not decode, and a neighbouring frame's picture stands in for it
+  concealed,  ///< part of the frame could not be read, and the decoder has filled it in
+  lost,       ///< the frame does not decode, and has a neighbouring frame's picture
 };
 
-/// What the stream says of a frame, which changes nothing in how it is shown.
+/// How a frame was coded in the stream. None of this affects how it is shown.
 struct Coding {
   std::string_view pixel_format;  ///< by FFmpeg's name, before any repacking; in static storage
   char picture_type = '?';        ///< I, P, B and so on
@@ -62,36 +62,45 @@ struct Coding {
   bool operator==(const Coding&) const = default;
 };
 
-/// A finished picture, wherever the decoder left it. Copies share the pixels.
+/// A decoded picture or a caller's image, in host or device memory. Copies share the pixels.
 struct Frame {
-  std::variant<HostPicture, CudaPicture> picture;
+  AnyPicture picture;
   std::shared_ptr<const void> owner;  ///< keeps the pixels alive
-  std::optional<Memory> pinned_for;   ///< the device that can read a host picture where it lies
+  std::optional<Memory> pinned_for;   ///< the device for which the host memory is pinned
   Presentation presentation;
   Coding coding;
 
   Clock::time_point decode_start;
   std::optional<Duration> decode_time;
-  std::optional<Duration> repack_time;   ///< libswscale's, for a format that backends cannot read
-  std::optional<Duration> keeping_time;  ///< to copy it into the cache
+  std::optional<Duration> repack_time;  ///< in libswscale, for a format that backends cannot read
+  std::optional<Duration> cache_copy_time;  
   bool is_from_cache = false;
 
-  /// The frame numbered one less, where a filter needs it. It has no `previous` of its own.
+  /// The frame before this one, if a temporal filter needs it. It has no `previous` of its own.
   std::shared_ptr<const Frame> previous;
+  /// Set for a library caller's images, which have no `previous`: a temporal filter then compares
+  /// with whichever frame was processed last.
+  bool follows_last_processed = false;
 
-  const PictureFormat& format() const {
-    return std::visit([](const auto& view) -> const PictureFormat& { return view.format; },
-                      picture);
-  }
-  PictureFormat& format() {
-    return std::visit([](auto& view) -> PictureFormat& { return view.format; }, picture);
-  }
-  Memory memory() const {
-    if (std::holds_alternative<CudaPicture>(picture)) {
-      return Memory::cuda;
-    }
-    return pinned_for ? Memory::pinned : Memory::host;
+  const PictureFormat& format() const { return format_of(picture); }
+  PictureFormat& format() { return format_of(picture); }
+  Memory memory() const { return pinned_for ? Memory::pinned : memory_of(picture); }
+
+  void attach_previous(Frame before) {
+    before.previous.reset();
+    previous = std::make_shared<const Frame>(std::move(before));
   }
 };
+
+/// The frame and its `previous`, both with the user's colour settings in place of the file's tags.
+inline Frame overridden(Frame frame, const ColourOverride& colour) {
+  frame.format() = overridden(frame.format(), colour);
+  if (frame.previous) {
+    Frame before = *frame.previous;
+    before.format() = overridden(before.format(), colour);
+    frame.attach_previous(std::move(before));
+  }
+  return frame;
+}
 
 }  // namespace blitlens

@@ -39,14 +39,14 @@ struct Ratio {
   bool operator==(const Ratio&) const = default;
 };
 
-/// What makes a stored picture upright: first the transposition, then the flips.
+/// The transform that makes a stored picture upright: first the transposition, then the flips.
 struct Orientation {
   bool transpose = false;
   bool flip_x = false;
   bool flip_y = false;
 
   constexpr Size upright(Size stored) const { return transpose ? stored.transposed() : stored; }
-  /// Where a pixel of the upright picture is stored.
+  /// Maps a pixel of the upright picture to its position in the stored picture.
   constexpr Point stored_point(Point seen, Size stored) const {
     const Size size = upright(stored);
     const int across = flip_x ? size.width - 1 - seen.x : seen.x;

@@ -6,15 +6,16 @@
 
 namespace blitlens {
 
-/// How often each level occurs in a filtered picture, and how far the filters have moved it. The
-/// kernels write this as one array.
+/// The RGB histograms of a filtered picture, and a histogram of its difference from the unfiltered
+/// picture. GPU kernels write this struct as one flat array.
 struct Histogram {
   using Counts = std::array<std::uint32_t, 256>;
 
   std::array<Counts, 3> rgb{};
-  Counts change{};  ///< of every R, G and B: how many levels it is from the unfiltered picture's
+  Counts change{};  ///< counts of |filtered - unfiltered|, over all R, G and B samples
 
-  /// Over R, G and B, in dB. Empty if nothing has changed.
+  /// The PSNR against the unfiltered picture over R, G and B, in dB. Empty if the two are
+  /// identical.
   std::optional<double> psnr() const;
   int largest_change() const;
 

@@ -30,7 +30,7 @@ Difference largest_difference(const Image& a, const Image& b) {
     const std::uint8_t* row_a = a.at(0, y).data();
     const std::uint8_t* row_b = b.at(0, y).data();
     const auto levels_at = [&](int i) { return std::abs(row_a[i] - row_b[i]); };
-    // First how much and only then where, so that this loop is vectorised.
+    // Find the row's maximum first and its position afterwards, so that this loop vectorises.
     int levels = 0;
     for (int i = 0; i < row_bytes; ++i) {
       levels = std::max(levels, levels_at(i));

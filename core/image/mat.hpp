@@ -15,14 +15,17 @@ inline cv::Mat as_mat(const HostRgba& view) {
   return {cv_size(view.size), CV_8UC4, view.plane.start, view.plane.pitch};
 }
 
-/// With as many channels as the plane interleaves.
+/// OpenCV's type for a plane, with as many channels as the plane interleaves.
+inline int cv_type(const PictureFormat& format, int plane) {
+  const int sample_bytes = format.pixel.sample_bytes();
+  const int channels = static_cast<int>(format.extent(plane).row_bytes) /
+                       format.plane_size(plane).width / sample_bytes;
+  return CV_MAKETYPE(sample_bytes == 1 ? CV_8U : CV_16U, channels);
+}
+
 inline cv::Mat as_mat(const HostPicture& picture, int plane) {
-  const int sample_bytes = picture.format.pixel.sample_bytes();
-  const Size size = picture.format.plane_size(plane);
-  const int channels =
-      static_cast<int>(picture.format.extent(plane).row_bytes) / size.width / sample_bytes;
   const auto [start, pitch] = picture.planes.at(plane);
-  return {cv_size(size), CV_MAKETYPE(sample_bytes == 1 ? CV_8U : CV_16U, channels), start, pitch};
+  return {cv_size(picture.format.plane_size(plane)), cv_type(picture.format, plane), start, pitch};
 }
 
 }  // namespace blitlens

@@ -1,30 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <variant>
 
+#include "blitlens/handles.hpp"
+#include "blitlens/timings.hpp"
+
+// An address type for each kind of memory. Views are templates over these types, so that passing a
+// host pointer to a kernel does not compile.
 namespace blitlens {
-
-enum class Memory : std::uint8_t {
-  host,    ///< pageable
-  pinned,  ///< on the host and within a device's reach: staging buffers and mapped PBOs
-  cuda,
-  opencl,
-  gl,
-};
-
-constexpr bool is_on_host(Memory memory) {
-  return memory == Memory::host || memory == Memory::pinned;
-}
-
-constexpr std::string_view name(Memory memory) {
-  constexpr std::array names{"host", "pinned", "CUDA", "OpenCL", "GL"};
-  return names.at(static_cast<std::size_t>(memory));
-}
-
-// Views are templates over their address type, so a host pointer cannot reach a kernel.
 
 using HostAddress = std::uint8_t*;
 
@@ -32,6 +17,24 @@ struct CudaAddress {
   std::uint8_t* pointer = nullptr;
 
   CudaAddress operator+(std::size_t bytes) const { return {pointer + bytes}; }
+  bool operator==(const CudaAddress&) const = default;
+};
+
+struct SvmPointer {
+  void* start = nullptr;
+
+  bool operator==(const SvmPointer&) const = default;
+};
+
+/// An offset into an OpenCL buffer or SVM allocation, which this does not own.
+struct OpenClAddress {
+  using Allocation = std::variant<cl_mem, SvmPointer>;
+
+  Allocation base;
+  std::size_t offset = 0;
+
+  OpenClAddress operator+(std::size_t bytes) const { return {base, offset + bytes}; }
+  bool operator==(const OpenClAddress&) const = default;
 };
 
 }  // namespace blitlens

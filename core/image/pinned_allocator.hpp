@@ -9,12 +9,12 @@
 
 namespace blitlens {
 
-/// Makes host memory that a device reads by DMA. Each API pins only for itself: to the others, this
-/// is ordinary memory.
+/// Allocates pinned host memory, which a device can read by DMA. The memory is pinned only for the
+/// backend that allocated it; other backends treat it as pageable.
 struct PinnedAllocator {
   Memory device = Memory::cuda;
-  /// For any thread, and slow. Throws if it has none to give. The memory may outlive the allocator
-  /// and its backend.
+  /// Thread-safe but slow. Throws if no pinned memory is available. The memory may outlive the
+  /// allocator and its backend.
   std::function<std::shared_ptr<std::uint8_t>(std::size_t bytes)> allocate;
 };
 

@@ -4,8 +4,8 @@
 
 namespace blitlens {
 
-/// Noise in pageable memory, different for each seed, so that a stale frame, a wrong pitch and a
-/// lost edge all show.
+/// A frame of random noise in pageable memory. Each seed gives different noise, so that a
+/// comparison detects a stale frame, a wrong pitch or a missing edge.
 Frame make_test_pattern(const PictureFormat& format, unsigned seed);
 
 }  // namespace blitlens

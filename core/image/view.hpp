@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <variant>
 
 #include "core/image/format.hpp"
 #include "core/image/memory.hpp"
@@ -16,7 +17,7 @@ struct Plane {
   Address row(std::size_t y) const { return start + (y * pitch); }
 };
 
-/// A decoded picture in memory that someone else owns.
+/// A view of a picture's planes. It does not own their memory.
 template <class Address>
 struct Picture {
   PictureFormat format;
@@ -33,7 +34,7 @@ struct Picture {
     return picture;
   }
 
-  /// The Y, U, V and alpha samples, whichever planes hold them. Y stands in for those it lacks.
+  /// The Y, U, V and alpha samples, whichever planes hold them. Y replaces any that are missing.
   std::array<Plane<Address>, 4> components() const {
     const auto [y, u, v, alpha] = planes;
     switch (format.pixel.layout) {
@@ -47,7 +48,7 @@ struct Picture {
     }
   }
 
-  /// A part that starts at a whole chroma sample.
+  /// A view of part of the picture. The area must start on a chroma sample.
   Picture region(const Rect& area) const {
     const PictureFormat before{format.pixel, {area.x, area.y}};
     Picture part{{format.pixel, area.size, format.colour}};
@@ -60,7 +61,7 @@ struct Picture {
   }
 };
 
-/// RGBA8 pixels, top row first, in memory that someone else owns.
+/// A view of RGBA8 pixels, top row first. It does not own their memory.
 template <class Address>
 struct RgbaView {
   Plane<Address> plane;
@@ -73,9 +74,28 @@ struct RgbaView {
 
 using HostPicture = Picture<HostAddress>;
 using CudaPicture = Picture<CudaAddress>;
+using OpenClPicture = Picture<OpenClAddress>;
 using HostRgba = RgbaView<HostAddress>;
 
-/// While one thread uses all cores, OpenCV leaves any other with one.
+/// A picture in any kind of memory.
+using AnyPicture = std::variant<HostPicture, CudaPicture, OpenClPicture>;
+
+inline const PictureFormat& format_of(const AnyPicture& any) {
+  return std::visit([](const auto& picture) -> const PictureFormat& { return picture.format; }, any);
+}
+
+inline PictureFormat& format_of(AnyPicture& any) {
+  return std::visit([](auto& picture) -> PictureFormat& { return picture.format; }, any);
+}
+
+/// Memory::host, cuda or opencl. A picture does not know whether its host memory is pinned.
+inline Memory memory_of(const AnyPicture& any) {
+  constexpr std::array kinds{Memory::host, Memory::cuda, Memory::opencl};
+  return kinds.at(any.index());
+}
+
+/// How many cores a copy uses. While one thread runs a parallel loop, OpenCV runs those of all
+/// other threads on a single core, so background work should ask for one.
 enum class Cores : std::uint8_t { all, one };
 
 // Source and target must have the same format; their pitches may differ.

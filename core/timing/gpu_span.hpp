@@ -9,28 +9,30 @@
 
 namespace blitlens {
 
-/// Times a stretch of one API's queue on that API's clock, without waiting for the GPU.
+/// Times the commands between `begin` and `end` in a CUDA, OpenCL or GL queue, on that backend's
+/// clock, without waiting for the GPU.
 class GpuSpan : Immovable {
  public:
   virtual ~GpuSpan() = default;
 
   virtual void begin() = 0;
   virtual void end() = 0;
-  /// Whether the GPU has passed the end.
+  /// Whether the GPU has finished the commands before `end`. Never blocks.
   virtual bool is_ready() = 0;
-  /// Only once ready. Empty if the driver has no figure.
+  /// The measured time. Call only once `is_ready`. Empty if the driver gives no measurement.
   virtual std::optional<Duration> elapsed() = 0;
-  /// When the GPU began, carried over to the host's clock. Only once ready, and only for a trace:
-  /// comparing the clocks may wait for the GPU.
+  /// When the GPU started the span, converted to the host's clock. Call only once `is_ready`, and
+  /// only for a trace: comparing the clocks may wait for the GPU.
   virtual std::optional<Clock::time_point> started() { return std::nullopt; }
 };
 
-/// Hands out spans and reuses those that nobody holds any more, so that steady playback creates no
-/// events or queries. For one thread.
+/// Reuses spans that are no longer referenced, so that steady playback creates no events or
+/// queries. Not thread-safe.
 template <class Span>
 class SpanPool {
  public:
-  /// The arguments construct a new span, so they must be the same in every call.
+  /// Returns an unused span. `args` are used only to construct a new one, so they must be the same
+  /// in every call.
   template <class... Args>
   std::shared_ptr<Span> take(const Args&... args) {
     for (const auto& span : spans_) {

@@ -11,19 +11,19 @@
 namespace blitlens {
 namespace {
 
-struct Generation {
-  double gigatransfers;  // per second and lane
+struct PcieGeneration {
+  double gigatransfers;  // GT/s per PCIe lane
   double payload_share;
 };
 
-constexpr auto generations = std::to_array<Generation>({{2.5, 0.8},
-                                                        {5, 0.8},
-                                                        {8, 128.0 / 130},
-                                                        {16, 128.0 / 130},
-                                                        {32, 128.0 / 130},
-                                                        {64, 242.0 / 256}});
+constexpr auto generations = std::to_array<PcieGeneration>({{2.5, 0.8},
+                                                            {5, 0.8},
+                                                            {8, 128.0 / 130},
+                                                            {16, 128.0 / 130},
+                                                            {32, 128.0 / 130},
+                                                            {64, 242.0 / 256}});
 
-/// 0 if the file is missing or says "Unknown".
+/// Reads the number at the start of a sysfs file. 0 if the file is missing or says "Unknown".
 double number_in(const std::filesystem::path& file) {
   double number = 0;
   std::ifstream(file) >> number;
@@ -46,7 +46,7 @@ std::optional<Pcie> pcie_of(std::string_view pci_address) {
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
   const auto device = std::filesystem::path("/sys/bus/pci/devices") / name;
   const auto* generation = std::ranges::find(generations, number_in(device / "current_link_speed"),
-                                             &Generation::gigatransfers);
+                                             &PcieGeneration::gigatransfers);
   const auto lanes = static_cast<int>(number_in(device / "current_link_width"));
   if (generation == generations.end() || lanes < 1 || lanes > 32) {
     return std::nullopt;
@@ -66,7 +66,7 @@ std::string Link::describe() const {
 }
 
 double best_rate(const std::function<void()>& copy) {
-  // The first faults the pages in and wakes the link, and playback may be using it too.
+  // The first run faults the pages in and wakes the link, and playback may compete for the link.
   constexpr int runs = 8;
   Duration best = Duration::max();
   for (int run = 0; run < runs; ++run) {

@@ -9,40 +9,41 @@
 #include "core/image/format.hpp"
 #include "core/timing/statistics.hpp"
 
-// What a host transfer is measured against. Rates are in GB/s.
+// The bandwidth between host and device, against which transfers are compared. Rates are in GB/s.
 namespace blitlens {
 
 struct Pcie {
   int generation = 0;
   int lanes = 0;
 
-  /// Each way, after line coding and before packet headers.
+  /// The bandwidth in each direction, allowing for line coding but not for packet headers.
   double theoretical_rate() const;
   /// Such as "PCIe 5 x16".
   std::string describe() const;
 };
 
-/// The link of the device at an address such as "0000:65:00.0", as it runs now. An idle link slows
-/// down, so ask straight after using it. Empty if the kernel does not say.
+/// The current PCIe link of the device at an address such as "0000:65:00.0". An idle link slows
+/// down, so call this straight after a transfer. Empty if Linux does not report the link.
 std::optional<Pcie> pcie_of(std::string_view pci_address);
 
-/// Between the host's pinned memory and one device.
+/// The measured bandwidth between pinned host memory and one device.
 struct Link {
   double upload_rate = 0;
-  std::optional<double> download_rate;  ///< none for GL, from which nothing is downloaded
+  std::optional<double> download_rate;  ///< empty for GL, which has no download stage
   std::optional<Pcie> pcie;
 
   /// Such as "pinned 52.1 GB/s up, 54.0 down; PCIe 5 x16, 63.0 GB/s".
   std::string describe() const;
 };
 
-/// As large as a 4K frame.
+/// The size of the picture copied to measure a link: one 4K frame.
 inline constexpr Size link_probe_size{3840, 2160};
 
-/// The best of several runs of `copy`, which moves an RGBA8 picture of that size and waits.
+/// Runs `copy` several times and returns the best rate. `copy` must transfer an RGBA8 picture of
+/// `link_probe_size` and block until that is complete.
 double best_rate(const std::function<void()>& copy);
 
-/// A transfer's rate, as a fraction of what its link can do.
+/// A transfer's rate as a fraction of the measured pinned rate and of the theoretical PCIe rate.
 struct LinkUse {
   double of_pinned = 0;
   std::optional<double> of_pcie;
@@ -50,13 +51,13 @@ struct LinkUse {
   double of_link() const { return of_pcie.value_or(of_pinned); }
 };
 
-/// Each is empty where there is no such device, or it has not been measured.
+/// Each backend's link. A link is empty if there is no such device or it has not been measured.
 struct Links {
   std::optional<Link> cuda;
   std::optional<Link> opencl;
   std::optional<Link> gl;
 
-  /// Empty unless the stage crosses between the host and a device whose link is known.
+  /// The link that `stage` uses. Empty unless the stage is a host transfer over a measured link.
   const std::optional<Link>& crossed_by(const Stage& stage) const;
   std::optional<LinkUse> use_by(const StageSummary& summary) const;
 };

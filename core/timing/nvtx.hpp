@@ -6,8 +6,8 @@
 
 namespace blitlens {
 
-/// Names a stretch of this thread's time for Nsight Systems. With no profiler attached, or in a
-/// build without the CUDA Toolkit, it does nothing.
+/// Marks this object's lifetime as a named range on the calling thread, for Nsight Systems. Does
+/// nothing without a profiler attached, or in a build without the CUDA Toolkit.
 class NvtxRange : Immovable {
  public:
   explicit NvtxRange(std::string_view name);

@@ -10,28 +10,28 @@ bool is_settled(const std::shared_ptr<GpuSpan>& span) {
   return !span || span->is_ready();
 }
 
-bool has_figures(const std::shared_ptr<GpuSpan>& span) {
+bool has_result(const std::shared_ptr<GpuSpan>& span) {
   return span && span->is_ready();
 }
 
 }  // namespace
 
-void Recorder::begin_frame(const Ledger& heading, std::shared_ptr<GpuSpan> whole) {
+void Recorder::begin_frame(const FrameTimings& heading, std::shared_ptr<GpuSpan> whole) {
   if (!sink_) {
     return;
   }
   if (begun_ - delivered_ == ring_.size()) {
     deliver_oldest();  // with its late times missing, rather than wait for them
   }
-  is_aside_ = false;  // in case one threw
+  is_extra_ = false;  // in case `extra` was left by an exception
   current_ = begun_++;
   Draft& next = draft(current_);
-  next.ledger = heading;
+  next.timings = heading;
   next.spans.clear();
   next.whole = std::move(whole);
   if (next.whole) {
     next.whole->begin();
-    next.ledger.start = Clock::now();
+    next.timings.start = Clock::now();
   }
 }
 
@@ -50,9 +50,9 @@ void Recorder::forget_pending() {
   delivered_ = begun_ = ended_;
 }
 
-void Recorder::add(const Entry& entry, std::shared_ptr<GpuSpan> span) {
+void Recorder::add(const StageTiming& entry, std::shared_ptr<GpuSpan> span) {
   if (sink_) {
-    draft(current_).ledger.entries.emplace_back(entry).stage.is_aside = is_aside_;
+    draft(current_).timings.stages.emplace_back(entry).stage.is_extra = is_extra_;
     draft(current_).spans.push_back(std::move(span));
   }
 }
@@ -70,16 +70,16 @@ void Recorder::collect() {
 void Recorder::deliver_oldest() {
   Draft& oldest = draft(delivered_++);
   for (std::size_t i = 0; i < oldest.spans.size(); ++i) {
-    if (const auto& span = oldest.spans[i]; has_figures(span)) {
-      Entry& entry = oldest.ledger.entries[i];
+    if (const auto& span = oldest.spans[i]; has_result(span)) {
+      StageTiming& entry = oldest.timings.stages[i];
       entry.gpu = span->elapsed();
       entry.gpu_start = entry.gpu && detail_ == Detail::timeline ? span->started() : std::nullopt;
     }
   }
-  oldest.ledger.whole = has_figures(oldest.whole) ? oldest.whole->elapsed() : std::nullopt;
+  oldest.timings.whole = has_result(oldest.whole) ? oldest.whole->elapsed() : std::nullopt;
   oldest.spans.clear();
   oldest.whole.reset();
-  sink_(oldest.ledger);
+  sink_(oldest.timings);
 }
 
 }  // namespace blitlens

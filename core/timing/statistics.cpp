@@ -8,7 +8,7 @@ namespace blitlens {
 namespace {
 
 template <class T>
-void push_within(std::size_t window, std::deque<T>& samples, const std::optional<T>& sample) {
+void push_to_window(std::size_t window, std::deque<T>& samples, const std::optional<T>& sample) {
   if (!sample) {
     return;
   }
@@ -18,12 +18,13 @@ void push_within(std::size_t window, std::deque<T>& samples, const std::optional
   }
 }
 
-std::optional<Duration> median_of(const std::optional<Spread>& spread) {
+std::optional<Duration> median_of(const std::optional<TimeDistribution>& spread) {
   return spread ? std::optional(spread->median) : std::nullopt;
 }
 
-/// `parts` have a `stage` and a `cost()`.
-std::optional<Breakdown> divide(std::optional<Duration> time, const auto& parts) {
+/// Splits `time` into transfer, kernel and synchronisation time. Each of `parts` has a `stage` and
+/// a `cost()`.
+std::optional<Breakdown> breakdown_of(std::optional<Duration> time, const auto& parts) {
   if (!time) {
     return std::nullopt;
   }
@@ -36,7 +37,8 @@ std::optional<Breakdown> divide(std::optional<Duration> time, const auto& parts)
       shares.kernel += part.cost();
     }
   }
-  // They come to more where frames overlap, or by a little because their clocks differ.
+  // Scale the shares down if they exceed the whole. That happens when frames overlap, or slightly
+  // because the stages are timed on different clocks.
   if (const Duration work = shares.transfer + shares.kernel; work > whole) {
     shares.kernel = std::chrono::round<Duration>(whole * (in_ms(shares.kernel) / in_ms(work)));
     shares.transfer = whole - shares.kernel;
@@ -47,7 +49,7 @@ std::optional<Breakdown> divide(std::optional<Duration> time, const auto& parts)
 
 }  // namespace
 
-std::optional<Spread> spread_of(std::vector<Duration> samples) {
+std::optional<TimeDistribution> distribution_of(std::vector<Duration> samples) {
   if (samples.empty()) {
     return std::nullopt;
   }
@@ -55,8 +57,8 @@ std::optional<Spread> spread_of(std::vector<Duration> samples) {
   const auto percentile = [&](std::size_t percent) {
     return samples[(((samples.size() * percent) + 99) / 100) - 1];
   };
-  return Spread{percentile(50), percentile(95),
-                std::reduce(samples.begin(), samples.end()) / std::ssize(samples)};
+  return TimeDistribution{percentile(50), percentile(95),
+                          std::reduce(samples.begin(), samples.end()) / std::ssize(samples)};
 }
 
 Duration StageSummary::cost() const {
@@ -70,52 +72,52 @@ std::optional<double> StageSummary::gigabytes_per_second() const {
   return static_cast<double>(stage.bytes) / in_seconds(cost()) / 1e9;
 }
 
-std::optional<Duration> Statistics::own_time(const Ledger& ledger) {
-  if (!ledger.whole || !ledger.start) {
-    return ledger.whole;
+std::optional<Duration> Statistics::own_time(const FrameTimings& timings) {
+  if (!timings.whole || !timings.start) {
+    return timings.whole;
   }
-  const Clock::time_point end = *ledger.start + *ledger.whole;
-  return std::max(end - std::max(*ledger.start, std::exchange(last_end_, end)), Duration{});
+  const Clock::time_point end = *timings.start + *timings.whole;
+  return std::max(end - std::max(*timings.start, std::exchange(last_end_, end)), Duration{});
 }
 
-void Statistics::add(const Ledger& ledger) {
-  if (ledger.configuration < configuration_) {
+void Statistics::add(const FrameTimings& timings) {
+  if (timings.generation < generation_) {
     return;
   }
-  if (ledger.configuration != configuration_ ||
-      !std::ranges::equal(rows_, ledger.entries, {}, &Row::stage, &Entry::stage)) {
-    configuration_ = ledger.configuration;
-    host_bytes_ = ledger.host_bytes();
+  if (timings.generation != generation_ ||
+      !std::ranges::equal(rows_, timings.stages, {}, &Row::stage, &StageTiming::stage)) {
+    generation_ = timings.generation;
+    host_bytes_ = timings.host_bytes();
     wholes_.clear();
     own_times_.clear();
     rows_.clear();
-    for (const Entry& entry : ledger.entries) {
-      rows_.push_back({entry.stage});
+    for (const StageTiming& timing : timings.stages) {
+      rows_.push_back({timing.stage});
     }
   }
   for (std::size_t i = 0; i < rows_.size(); ++i) {
-    push_within(window_, rows_[i].cpu, ledger.entries[i].cpu);
-    push_within(window_, rows_[i].gpu, ledger.entries[i].gpu);
+    push_to_window(window_, rows_[i].cpu, timings.stages[i].cpu);
+    push_to_window(window_, rows_[i].gpu, timings.stages[i].gpu);
   }
-  push_within(window_, wholes_, ledger.whole);
-  const std::optional<Duration> own = own_time(ledger);
-  push_within(window_, own_times_, own);
-  push_within<FrameTime>(
+  push_to_window(window_, wholes_, timings.whole);
+  const std::optional<Duration> own = own_time(timings);
+  push_to_window(window_, own_times_, own);
+  push_to_window<FrameTime>(
       window_, history_,
-      FrameTime{ledger.configuration, ledger.change, divide(own, ledger.entries)});
+      FrameTime{timings.generation, timings.change, breakdown_of(own, timings.stages)});
 }
 
 Summary Statistics::summary() const {
-  Summary summary{.configuration = configuration_,
-                  .whole = spread_of({wholes_.begin(), wholes_.end()}),
+  Summary summary{.generation = generation_,
+                  .whole = distribution_of({wholes_.begin(), wholes_.end()}),
                   .host_bytes = host_bytes_,
                   .history = {history_.begin(), history_.end()}};
   for (const Row& row : rows_) {
-    summary.stages.push_back({row.stage, spread_of({row.cpu.begin(), row.cpu.end()}),
-                              spread_of({row.gpu.begin(), row.gpu.end()})});
+    summary.stages.push_back({row.stage, distribution_of({row.cpu.begin(), row.cpu.end()}),
+                              distribution_of({row.gpu.begin(), row.gpu.end()})});
   }
-  summary.breakdown =
-      divide(median_of(spread_of({own_times_.begin(), own_times_.end()})), summary.stages);
+  summary.breakdown = breakdown_of(
+      median_of(distribution_of({own_times_.begin(), own_times_.end()})), summary.stages);
   return summary;
 }
 

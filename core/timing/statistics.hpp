@@ -7,65 +7,65 @@
 #include <string_view>
 #include <vector>
 
-#include "core/timing/ledger.hpp"
+#include "core/timing/frame_timings.hpp"
 
 namespace blitlens {
 
-struct Spread {
+struct TimeDistribution {
   Duration median{};
   Duration p95{};
   Duration mean{};
 };
 
-/// Median and p95 go by nearest rank, so both are times that occurred. Empty with no samples.
-std::optional<Spread> spread_of(std::vector<Duration> samples);
+/// Median and p95 use the nearest-rank method, so both are actual samples. Empty with no samples.
+std::optional<TimeDistribution> distribution_of(std::vector<Duration> samples);
 
 struct StageSummary {
   Stage stage;
-  std::optional<Spread> cpu;
-  std::optional<Spread> gpu;
+  std::optional<TimeDistribution> cpu;
+  std::optional<TimeDistribution> gpu;
 
-  /// Stage::cost of the medians.
+  /// Stage::cost applied to the median CPU and GPU times.
   Duration cost() const;
-  /// Bytes over cost. None for decoding, which works ahead and so hides most of its time.
+  /// Bytes divided by `cost`. Empty for decoding, which runs ahead and so hides most of its time.
   std::optional<double> gigabytes_per_second() const;
 };
 
-/// A frame's own time, divided up. That is the whole, less what it spent queued behind the frame
-/// before. Within one frame each copy and kernel waits for the one before it, so they do add up.
-/// Waits do not: they run beside the GPU's work.
+/// Splits up a frame's own time, which is its total time less the time spent queued behind the
+/// previous frame. Within a frame, copies and kernels run one after another, so their times add up.
+/// Wait stages are not added, because they overlap the GPU's work.
 struct Breakdown {
   Duration transfer{};
   Duration kernel{};
-  Duration synchronisation{};  ///< the rest: launching, handing over, switching between APIs
+  Duration synchronisation{};  ///< the remainder: launches, hand-overs and API switches
 
   Duration whole() const { return transfer + kernel + synchronisation; }
 };
 
 struct FrameTime {
-  Configuration configuration = 0;
-  std::string_view change;  ///< as in Ledger
+  Generation generation = 0;
+  std::string_view change;  ///< copied from FrameTimings::change
   std::optional<Breakdown> time;
 };
 
 struct Summary {
-  Configuration configuration = 0;
+  Generation generation = 0;
   std::vector<StageSummary> stages;
-  std::optional<Spread> whole;
-  std::optional<Breakdown> breakdown;  ///< of the medians
-  std::uint64_t host_bytes = 0;        ///< per frame
-  std::vector<FrameTime> history;      ///< oldest first, across configurations
+  std::optional<TimeDistribution> whole;
+  std::optional<Breakdown> breakdown;  ///< computed from the median times
+  std::uint64_t host_bytes = 0;        ///< bytes transferred to or from the host per frame
+  std::vector<FrameTime> history;      ///< oldest first; spans generations
 };
 
-/// Sums up the latest ledgers of the latest configuration.
+/// Rolling statistics over the last `window` frames of the newest generation. Not thread-safe.
 class Statistics {
  public:
   static constexpr std::size_t default_window = 240;
 
   explicit Statistics(std::size_t window = default_window) : window_(window) {}
 
-  /// A ledger that arrives after one of a later configuration is ignored.
-  void add(const Ledger& ledger);
+  /// Adds a frame's timings. Timings from an older generation than the newest seen are ignored.
+  void add(const FrameTimings& timings);
   Summary summary() const;
 
  private:
@@ -75,10 +75,10 @@ class Statistics {
     std::deque<Duration> gpu;
   };
 
-  std::optional<Duration> own_time(const Ledger& ledger);
+  std::optional<Duration> own_time(const FrameTimings& timings);
 
   std::size_t window_;
-  Configuration configuration_ = 0;
+  Generation generation_ = 0;
   std::uint64_t host_bytes_ = 0;
   std::vector<Row> rows_;
   std::deque<Duration> wholes_;

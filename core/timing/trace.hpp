@@ -8,23 +8,23 @@
 #include <vector>
 
 #include "core/base/save_file.hpp"
-#include "core/timing/ledger.hpp"
+#include "core/timing/frame_timings.hpp"
 
 namespace blitlens {
 
-/// Presets and much else end in .json too, so only its contents make a file a trace.
+/// Presets and many other files also end in .json, so a trace is recognised only by its contents.
 inline constexpr FileKind trace_file{.title = "a trace",
                                      .extension = ".json",
                                      .naming = FileKind::Naming::extension,
                                      .signature = R"({"traceEvents":)",
                                      .needs_signature = true};
 
-/// Ledgers on one timeline, in Chrome's trace format, which Perfetto opens. Each strategy is a
-/// process there, and each thread, stream or queue a track.
+/// Collects frame timings on one timeline, in Chrome's trace format, which Perfetto opens. Each
+/// strategy appears as a process, and each thread, stream or queue as a track.
 class Trace {
  public:
-  // Names are in static storage.
-  void add(std::string_view strategy, const Ledger& ledger);
+  // `strategy` and `name` are not copied, so they must be in static storage.
+  void add(std::string_view strategy, const FrameTimings& timings);
   void add_phase(std::string_view strategy, std::string_view name, Clock::time_point start,
                  Clock::time_point end);
 

@@ -5,16 +5,16 @@
 
 #include "core/base/time.hpp"
 
-// Figures as the window and the terminal write them.
+// Formats measurements consistently for the window and the terminal.
 namespace blitlens {
 
-/// Three significant digits or so, with no unit.
+/// Milliseconds to about three significant digits, with no unit.
 std::string milliseconds_text(Duration time);
-/// In powers of 1000, as GB/s is.
+/// A size with its unit, in powers of 1000 to match GB/s.
 std::string bytes_text(std::uint64_t bytes);
-/// GB/s or frames a second, with no unit.
+/// A rate in GB/s or frames per second, with no unit.
 std::string rate_text(double rate);
-/// 0.5 is "50%".
+/// Formats 0.5 as "50%".
 std::string percent_text(double fraction);
 
 }  // namespace blitlens

@@ -9,6 +9,9 @@ enum class Range : std::uint8_t { limited, full };
 enum class Transfer : std::uint8_t { sdr, pq, hlg };
 enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
 
+/// The order of a colour image's first three channels. OpenCV's convention is BGR.
+enum class ChannelOrder : std::uint8_t { bgr, rgb };
+
 /// Where a chroma sample lies within the block of luma samples that it covers.
 enum class Siting : std::uint8_t { left, centre, top_left, top, bottom_left, bottom };
 
@@ -25,8 +28,8 @@ struct ColourTags {
   bool operator==(const ColourTags&) const = default;
 };
 
-/// A file's tags as ITU-T H.273 numbers them. They tell more apart than ColourTags, and change no
-/// pixel: they are only passed on.
+/// A file's colour tags as ITU-T H.273 code points. They distinguish more cases than ColourTags.
+/// They affect no pixel, and are only passed on from a reader to a writer.
 struct ColourCodes {
   static constexpr int unspecified = 2;
 

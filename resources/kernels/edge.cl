@@ -1,4 +1,4 @@
-// Inks the edges of the picture, as in a comic. Shows how to read neighbours at the border.
+// Darkens edges, for a comic-book look. Shows how to read neighbouring pixels at the border.
 
 // param gain 4 0 16
 

@@ -1,4 +1,4 @@
-// A mosaic, with each cell in the colour at its centre. The simplest place to start.
+// Pixelates the picture: each cell takes the colour at its centre. The simplest example.
 
 // param cell 16 1 128
 

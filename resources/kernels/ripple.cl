@@ -1,4 +1,4 @@
-// Waves that travel down the picture. Shows how to move with the frame number.
+// Waves that travel down the picture. Shows how to animate with the frame number.
 
 // param depth 8 0 64
 // param wavelength 96 8 512

@@ -1,20 +1,20 @@
-// Comes before each of the others. With DIFFERENCE defined, they show how far the picture is from
-// the original.
+// Prepended to each of the presenter's fragment shaders. With DIFFERENCE defined, they show the
+// absolute difference between the picture and the original.
 
 uniform sampler2D picture;
 uniform sampler2D original;
-uniform vec2 size;   // upright
-uniform vec2 first;  // the first pixel in sight
+uniform vec2 size;  // of the upright picture, in pixels
+uniform vec2 first;  // the top-left visible pixel
 uniform vec2 pixel_size;
 uniform bool transposed;
 uniform vec2 flipped;
-uniform int channel;  // -1 for all
+uniform int channel;  // the channel to show, or -1 for all
 uniform int gain;
 
 in vec2 position;
 out vec4 colour;
 
-// Linear between pixel centres.
+// Samples the picture with bilinear filtering. `place` is in upright pixels, relative to `first`.
 vec4 value_at(vec2 place) {
   vec2 upright = abs(flipped - (first + place) / size);
   vec2 stored = transposed ? upright.yx : upright;
@@ -25,8 +25,8 @@ vec4 value_at(vec2 place) {
   return value;
 }
 
-// Moves a place towards the centre of its pixel, so that linear filtering blends neighbours only
-// within the one device pixel that they share. It leaves an axis that is reduced as it is.
+// Moves a sample position towards the centre of its pixel, so that magnified pixels are blended
+// only in the device pixel that straddles their edge. An axis that is reduced is unaffected.
 vec2 sharpened(vec2 place) {
   vec2 seam = floor(place + 0.5);
   return seam + clamp((place - seam) * max(pixel_size, 1.0), -0.5, 0.5);

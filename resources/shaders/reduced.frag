@@ -1,13 +1,14 @@
-// A tent filter that reaches one device pixel each way, so that fine detail neither shimmers nor
-// makes moire. Mipmaps would cost a pass over every frame, and blur more.
+// Downscales with a tent filter whose radius is one device pixel, so that fine detail causes no
+// shimmer or moire. Mipmaps would cost an extra pass over every frame, and blur more.
 
 #ifdef DIFFERENCE
-const float pixels_per_tap = 1.0;  // or differences would cancel out
+const float pixels_per_tap = 1.0;  // averaging first would cancel differences out
 #else
-const float pixels_per_tap = 2.0;  // a linear tap between two gives each its weight
+const float pixels_per_tap = 2.0;  // one bilinear tap weights two pixels
 #endif
 
-// Where to tap along one axis, and with what weight, for the pixels from the one centred at `from`.
+// Returns the position and weight of one tap along an axis. The tap covers `pixels_per_tap` pixels,
+// the first of which is centred at `from`.
 vec2 tap(float from, float centre, float radius) {
   vec2 weights = max(1.0 - abs(vec2(from, from + 1.0) - centre) / radius, 0.0);
   weights.y *= pixels_per_tap - 1.0;

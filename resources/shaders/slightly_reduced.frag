@@ -1,5 +1,5 @@
-// The tent filter of reduced.frag, down to half size, where it takes two taps each way. With no
-// loop, each axis is worked out once.
+// The tent filter of reduced.frag for scales down to 50%, where two taps per axis are enough. There
+// is no loop, so each axis's weights are computed once.
 void main() {
   vec2 slope = min(pixel_size, 1.0);
   vec2 centre = sharpened(position);

@@ -1,4 +1,4 @@
-// For a picture whose pixels are the device's. Software GL fetches far faster than it filters.
+// Draws the picture at 100%. In software GL, texelFetch is far faster than filtered sampling.
 void main() {
   ivec2 upright = ivec2(abs(flipped * size - (first + position)));
   ivec2 stored = transposed ? upright.yx : upright;

@@ -1,9 +1,9 @@
-// Writes each pixel's levels in it, and a grid around it. They come straight from the texture, so
-// nothing is downloaded, and they are right in every frame.
+// Draws each magnified pixel's values inside it, and a grid between pixels. The values are read
+// straight from the texture, so nothing is downloaded and they always match the frame shown.
 
 uniform int dot_size;
 
-// Digits of 5 by 7 dots, a byte to a row, from the top.
+// Digit glyphs of 5x7 dots, one byte per row, top row first.
 const uvec2 font[10] = uvec2[10](
     uvec2(0x0e111111u, 0x11110e00u), uvec2(0x040c0404u, 0x04040e00u),
     uvec2(0x0e110102u, 0x04081f00u), uvec2(0x1e01010eu, 0x01011e00u),
@@ -12,8 +12,9 @@ const uvec2 font[10] = uvec2[10](
     uvec2(0x0e11110eu, 0x11110e00u), uvec2(0x0e11110fu, 0x01020c00u));
 const ivec2 advance = ivec2(6, 9);
 
-// `spot` counts from the top left of a number of three digits.
-bool is_inked(int number, ivec2 spot) {
+// Whether the dot at `spot`, measured from the top left of a three-digit number, is part of a
+// digit.
+bool is_glyph_dot(int number, ivec2 spot) {
   int place = spot.x / advance.x;
   int unit = place == 0 ? 100 : place == 1 ? 10 : 1;
   int column = spot.x % advance.x;
@@ -33,7 +34,7 @@ void main() {
   colour = vec4(0.5, 0.5, 0.5, min(within.x, within.y) < 1.0 ? 0.4 : 0.0);
 
   ivec2 block = advance * ivec2(3, channel < 0 ? 3 : 1) - ivec2(1, 2);
-  // Off the half, where rounding could double a dot or lose one.
+  // The small offset avoids exact half-pixel positions, where rounding could double or drop a dot.
   vec2 margin = (pixel_size - vec2(block * dot_size)) / 2.0 + 0.013;
   ivec2 spot = ivec2(floor((within - margin) / float(dot_size)));
   if (any(lessThan(spot, ivec2(0))) || any(greaterThanEqual(spot, block))) {
@@ -41,7 +42,7 @@ void main() {
   }
   int line = spot.y / advance.y;
   int level = int(value[channel < 0 ? line : channel] * 255.0 + 0.5);
-  if (is_inked(level, ivec2(spot.x, spot.y % advance.y))) {
+  if (is_glyph_dot(level, ivec2(spot.x, spot.y % advance.y))) {
     vec3 tint = channel < 0 ? vec3(equal(ivec3(line), ivec3(0, 1, 2))) : vec3(is_light ? 0.0 : 1.0);
     colour = vec4(is_light ? tint * 0.3 : mix(vec3(0.8), vec3(1.0), tint), 1.0);
   }

@@ -8,7 +8,7 @@
 #include "tests/support/damaging.hpp"
 #include "tests/support/german.hpp"
 #include "tests/support/program.hpp"
-#include "ui/display.hpp"
+#include "ui/session/display.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -100,7 +100,7 @@ TEST(GermanLocale, TheLibraryReadsAndWritesTheSame) {
                                             .strategy = find_strategy("cpu-upload"),
                                             .filters = {preset.back().filter}})
                                     .value_or(ExportReport{});
-    return std::vector{chain_text(filters_that_are_on(preset)),
+    return std::vector{chain_text(enabled_filters(preset)),
                        preset_json(preset, scratch_folder() / "gleich.json"),
                        std::to_string(report.frames),
                        run("ffprobe -v error -show_streams -show_packets " + output).out};

@@ -1,6 +1,6 @@
 // Folders of images, and sequences named as in data sets, in the commands and the library.
 #include "blitlens/video.hpp"
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/program.hpp"
 

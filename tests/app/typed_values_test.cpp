@@ -1,8 +1,8 @@
 // The command line takes values as people type them.
 #include <nlohmann/json.hpp>
 
-#include "core/export/encoding.hpp"
-#include "core/media/input.hpp"
+#include "core/media/encode/encoding.hpp"
+#include "core/media/io/input.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/program.hpp"
 

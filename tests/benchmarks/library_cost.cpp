@@ -8,8 +8,8 @@
 
 #include "blitlens/cuda.hpp"
 #include "blitlens/opencl.hpp"
-#include "core/cuda/services.hpp"
-#include "core/opencl/services.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/backends/opencl/services.hpp"
 #include "tests/benchmarks/target_row.hpp"
 
 namespace blitlens::benchmark {
@@ -25,7 +25,7 @@ double seconds_each(int batch, const std::function<void()>& work) {
     }
     times.push_back(Clock::now() - start);
   }
-  return in_seconds(spread_of(times).value_or(Spread{}).median) / batch;
+  return in_seconds(distribution_of(times).value_or(TimeDistribution{}).median) / batch;
 }
 
 /// `prepare(size)` allocates, and returns the call to time.

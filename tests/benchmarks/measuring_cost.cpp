@@ -6,10 +6,10 @@
 #include <array>
 #include <span>
 
-#include "core/diagnose/stopwatch.hpp"
-#include "core/media/library.hpp"
+#include "core/media/io/library.hpp"
+#include "core/race/stopwatch.hpp"
 #include "core/timing/statistics.hpp"
-#include "ui/gl_session.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens {
 namespace {
@@ -22,8 +22,8 @@ constexpr int frames_per_round = 100;
 /// Does with ledgers what the player and the overlay do.
 class Onlooker {
  public:
-  void operator()(const Ledger& ledger) {
-    statistics_.add(ledger);
+  void operator()(const FrameTimings& timings) {
+    statistics_.add(timings);
     if (const auto now = Clock::now(); now - summed_at_ > std::chrono::milliseconds(200)) {
       summary_ = statistics_.summary();
       summed_at_ = now;
@@ -45,14 +45,15 @@ class Contender {
 
   const Strategy& strategy() const { return *pipeline_.strategy(); }
   double fps(std::size_t load) const {
-    return frames_per_round / in_seconds(spread_of(times_.at(load)).value_or(Spread{}).median);
+    return frames_per_round /
+           in_seconds(distribution_of(times_.at(load)).value_or(TimeDistribution{}).median);
   }
 
   void take_turn(const std::filesystem::path& file) {
     const auto play = [&](DecoderChoice decoder) {
       return time_playback(pipeline_, {file, decoder, warm_up_frames, frames_per_round}, draws_);
     };
-    const Played played = play(DecoderChoice::automatic);
+    const PlaybackResult played = play(DecoderChoice::automatic);
     times_[0].push_back(played.time);
     times_[1].push_back(play(DecoderChoice::software).time);
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <map>
 
-#include "core/diagnose/stopwatch.hpp"
-#include "core/diagnose/verification.hpp"
-#include "core/media/library.hpp"
+#include "core/media/io/library.hpp"
+#include "core/race/stopwatch.hpp"
+#include "core/race/verification.hpp"
 #include "tests/benchmarks/mpv_peer.hpp"
 #include "tests/benchmarks/target_row.hpp"
-#include "ui/gl_session.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens::benchmark {
 namespace {
@@ -66,17 +66,17 @@ MpvSetup fastest_peer(const Contest& contest, const Input& file, int frames) {
 
 /// The order of the frames is checked as they play. The last one's texture is then compared with
 /// what the CPU makes of that frame of the file, from a software decoder of its own.
-Played play_and_verify(const Contest& contest, const Stretch& stretch) {
+PlaybackResult play_and_verify(const Contest& contest, const PlaybackRun& run) {
   Pipeline pipeline;
   pipeline.configure(contest.settings);
-  Recorder unrecorded;
-  Played played = time_playback(pipeline, stretch, unrecorded);
-  if (!played.relay_failure.empty()) {
-    throw Error("one decoder went on alone: {}", played.relay_failure);
+  Recorder untimed;
+  PlaybackResult played = time_playback(pipeline, run, untimed);
+  if (!played.parallel_failure.empty()) {
+    throw Error("one decoder went on alone: {}", played.parallel_failure);
   }
 
-  FrameReader reader(stretch.file, {});
-  reader.use_index(stretch.index);
+  FrameReader reader(run.file, {});
+  reader.use_index(run.index);
   const std::optional<Frame> expected = reader.read(played.last.presentation.number);
   if (!expected) {
     throw Error("the file has no frame {}", played.last.presentation.number);
@@ -103,7 +103,7 @@ void hold(const Contest& contest, const Input& file) {
   for (int round = 0; round < rounds; ++round) {
     for (const std::size_t cache : contest.caches) {
       // Each round ends on another frame.
-      const Played played =
+      const PlaybackResult played =
           play_and_verify(contest, {.file = file,
                                     .decoder = contest.decoder,
                                     .warm_up_frames = warm_up_frames + (7 * round),

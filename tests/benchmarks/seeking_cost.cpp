@@ -5,10 +5,10 @@
 
 #include <sys/resource.h>
 
-#include "core/media/library.hpp"
-#include "core/pipeline/playback.hpp"
+#include "core/media/io/library.hpp"
+#include "core/playback/playback.hpp"
 #include "core/timing/statistics.hpp"
-#include "ui/gl_session.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens {
 namespace {
@@ -96,7 +96,7 @@ void time_first_pictures(Pipeline& pipeline, DecoderChoice decoder, Files files)
   }
   for (const std::string_view file : files) {
     fmt::print("first picture of {} ({}): median {:.1f} ms\n", file, route,
-               in_ms(spread_of(times[file]).value_or(Spread{}).median));
+               in_ms(distribution_of(times[file]).value_or(TimeDistribution{}).median));
   }
 }
 
@@ -109,11 +109,11 @@ void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
   for (int i = 0; i < 60; ++i) {
     std::this_thread::sleep_for(std::chrono::milliseconds(33));  // as a held key repeats
     times.push_back(table.time([](Playback& playback) { playback.step(-1); }));
-    if (!table.playback().status().frame.value_or(Caption{}).is_from_cache) {
+    if (!table.playback().status().frame.value_or(FrameMetadata{}).is_from_cache) {
       throw Error("step {} did not come from the cache", i);
     }
   }
-  const Spread spread = spread_of(times).value_or(Spread{});
+  const TimeDistribution spread = distribution_of(times).value_or(TimeDistribution{});
   fmt::print("cached step back ({}): median {:.2f} ms, p95 {:.2f} ms\n", table.route(),
              in_ms(spread.median), in_ms(spread.p95));
 

@@ -1,4 +1,4 @@
-#include "ui/forced_exit.hpp"
+#include "ui/session/forced_exit.hpp"
 
 #include <thread>
 
@@ -6,7 +6,7 @@
 
 #include "core/base/pending_files.hpp"
 #include "tests/support/shell.hpp"
-#include "ui/interruption.hpp"
+#include "ui/session/signal_guard.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -28,7 +28,7 @@ class ForcedExit : public testing::Test {
 
 TEST_F(ForcedExit, ASignalEndsWorkThatIgnoresIt) {
   const auto work = [] {
-    const ui::Interruption interruption([] {});
+    const ui::SignalGuard signal_guard([] {});
     block_after([] { static_cast<void>(std::raise(SIGTERM)); });
   };
   EXPECT_EXIT(work(), testing::KilledBySignal(SIGTERM), "interrupted");

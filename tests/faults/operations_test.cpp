@@ -9,16 +9,16 @@
 #include "blitlens/gl_interop.hpp"
 #include "blitlens/video.hpp"
 #include "core/api/image_uploader.hpp"
-#include "core/cuda/services.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/backends/opencl/services.hpp"
 #include "core/export/exporter.hpp"
 #include "core/filters/catalogue.hpp"
 #include "core/gl/texture_upload.hpp"
-#include "core/opencl/services.hpp"
-#include "tests/api/places.hpp"
+#include "tests/core/api/places.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
+#include "tests/support/fault_injector.hpp"
 #include "tests/support/requirements.hpp"
-#include "tests/support/saboteur.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -26,13 +26,13 @@ namespace {
 
 /// `operation` returns what it has made.
 void expect_faults_to_be_told(const std::function<cv::Mat()>& operation) {
-  std::optional<Census> census(std::in_place);
+  std::optional<CallSiteLog> site_log(std::in_place);
   const cv::Mat right = operation();
-  census.reset();
+  site_log.reset();
   int told = 0;
-  for (const Site& site : Census::sites()) {
+  for (const Site& site : CallSiteLog::sites()) {
     SCOPED_TRACE(site.text());
-    const Saboteur saboteur(site, Harm::once);
+    const FaultInjector injector(site, FaultKind::once);
     if (const auto failure = refusal_from([&] { EXPECT_TRUE(agrees(operation(), right)); })) {
       EXPECT_THAT(failure->reason, testing::HasSubstr(site.call));
       ++told;
@@ -69,7 +69,7 @@ cv::Mat first_frame(const Strategy* strategy, bool is_from_nvdec = false) {
       {strategy,
        {Filter::parse("kernel:file=" + write_file(is_cuda ? "7.cu" : "7.cl", kernel).string())}});
   const Frame frame = noise_frame({nv12, {2, 2}}, 1);
-  pipeline.render(is_from_nvdec ? cuda::make_resident(pipeline.backends(), frame) : frame);
+  pipeline.render(is_from_nvdec ? cuda::upload_frame(pipeline.backends(), frame) : frame);
   is_cuda ? cuda::facts(pipeline.backends()) : opencl::facts(pipeline.backends());
   is_cuda ? cuda::measure_link(pipeline.backends()) : opencl::measure_link(pipeline.backends());
   return as_mat(pipeline.read_back()).reshape(1)(cv::Rect(0, 0, 1, 1));
@@ -164,14 +164,14 @@ TEST_F(CudaFaults, AtTheStart) {
 TEST_F(CudaFaults, APboThatCannotBePinnedCostsOneMoreCopy) {
   const Frame frame = noise_frame({nv12, {70, 38}}, 1);
   const auto copies_on_the_host = [&] {
-    Ledger latest;
-    Pipeline pipeline({}, Recorder([&](const Ledger& ledger) { latest = ledger; }));
+    FrameTimings latest;
+    Pipeline pipeline({}, Recorder([&](const FrameTimings& timings) { latest = timings; }));
     pipeline.configure({find_strategy("cuda-pinned")});
     pipeline.render(frame);
     pipeline.finish();
     EXPECT_TRUE(is_within(1, pipeline.read_back(), reference::convert(frame)));
-    return std::ranges::count(latest.entries, "to PBO",
-                              [](const Entry& entry) { return entry.stage.name; });
+    return std::ranges::count(latest.stages, "to PBO",
+                              [](const StageTiming& entry) { return entry.stage.name; });
   };
   EXPECT_EQ(copies_on_the_host(), 0);
   inject_faults([](const DeviceCall& call) { return call.name == "cudaHostRegister"; });

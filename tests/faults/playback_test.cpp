@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/faults/victim.hpp"
+#include "tests/faults/playback_fixture.hpp"
+#include "tests/support/fault_injector.hpp"
 #include "tests/support/gl_test.hpp"
-#include "tests/support/saboteur.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -16,56 +16,57 @@ namespace {
 class PlaybackFaults : public EachStrategy {
  protected:
   /// Each at the last of these moments from which it is reached.
-  static void strike_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates) {
-    Victim victim(GetParam(), decoder);
-    victim.play();  // what happens only at the first start is for the operations' tests
+  static void inject_at_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates) {
+    PlaybackFixture fixture(GetParam(), decoder);
+    fixture.play();  // what happens only at the first start is for the operations' tests
     std::map<Site, Moment> moments;
     for (const Moment moment : candidates) {
-      std::optional<Census> census;
-      victim.play(moment, [&] { census.emplace(); });
-      for (const Site& site : Census::sites()) {
+      std::optional<CallSiteLog> site_log;
+      fixture.play(moment, [&] { site_log.emplace(); });
+      for (const Site& site : CallSiteLog::sites()) {
         if (decoder == DecoderChoice::software || !site.is_opencl()) {
           moments[site] = moment;
         }
       }
     }
-    ASSERT_THAT(victim.notices, testing::IsEmpty());
+    ASSERT_THAT(fixture.notices, testing::IsEmpty());
 
     int takeovers = 0;
     for (const auto& [where, moment] : moments) {
-      for (const Harm harm : {Harm::once, Harm::for_good}) {
+      for (const FaultKind kind : {FaultKind::once, FaultKind::permanent}) {
         const Site& site = where;
-        SCOPED_TRACE(site.text() + (harm == Harm::once ? " once" : " for good"));
-        std::optional<Saboteur> saboteur;
-        victim.play(moment, [&] { saboteur.emplace(site, harm); });
-        takeovers += victim.notices.empty() ? 0 : 1;
-        expect_an_honest_outcome(victim, site, harm);
-        if (decoder == DecoderChoice::automatic && !victim.status.source.decoder.is_nvdec) {
-          expect_software_to_be_explained(victim, moment);
+        SCOPED_TRACE(site.text() + (kind == FaultKind::once ? " once" : " for good"));
+        std::optional<FaultInjector> injector;
+        fixture.play(moment, [&] { injector.emplace(site, kind); });
+        takeovers += fixture.notices.empty() ? 0 : 1;
+        expect_an_honest_outcome(fixture, site, kind);
+        if (decoder == DecoderChoice::automatic && !fixture.status.source.decoder.is_nvdec) {
+          expect_software_to_be_explained(fixture, moment);
         }
       }
     }
     EXPECT_GT(takeovers, std::ssize(moments));
   }
 
-  static void expect_an_honest_outcome(const Victim& victim, const Site& site, Harm harm) {
-    const Strategy* last = victim.status.frame.value_or(Caption{}).strategy;
+  static void expect_an_honest_outcome(const PlaybackFixture& fixture, const Site& site,
+                                       FaultKind kind) {
+    const Strategy* last = fixture.status.frame.value_or(FrameMetadata{}).strategy;
     if (last != GetParam()) {
-      EXPECT_THAT(victim.notices,
+      EXPECT_THAT(fixture.notices,
                   testing::Contains(testing::AllOf(
                       testing::StartsWith(std::string(GetParam()->id)),
                       testing::HasSubstr(fmt::format("Using {} instead", last->id)))));
     }
-    if (harm == Harm::for_good && victim.was_struck_before_last_frame) {
+    if (kind == FaultKind::permanent && fixture.was_injected_before_last_frame) {
       EXPECT_NE(last->api, site.is_opencl() ? Api::opencl : Api::cuda) << last->id;
-      EXPECT_TRUE(site.is_opencl() || !victim.status.source.decoder.is_nvdec);
+      EXPECT_TRUE(site.is_opencl() || !fixture.status.source.decoder.is_nvdec);
     }
   }
 
-  static void expect_software_to_be_explained(const Victim& victim, Moment moment) {
-    EXPECT_NE(victim.status.source.decoder.why_not_nvdec, "");
+  static void expect_software_to_be_explained(const PlaybackFixture& fixture, Moment moment) {
+    EXPECT_NE(fixture.status.source.decoder.why_not_nvdec, "");
     if (moment != Moment::opening) {  // for a file that never had NVDEC, that line is enough
-      EXPECT_THAT(victim.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
+      EXPECT_THAT(fixture.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
     }
   }
 };
@@ -83,21 +84,21 @@ class CommandFaults : public PlaybackFaults {
 // A switch begins with the test pattern, which meets nearly all sites first. So they are struck
 // later where they can be.
 TEST_P(PlaybackFaults, AnotherStrategyTakesOverAtTheSameFrame) {
-  strike_each_site(DecoderChoice::software, {Moment::switching, Moment::playing});
+  inject_at_each_site(DecoderChoice::software, {Moment::switching, Moment::playing});
 }
 
 TEST_P(NvdecFaults, SoftwareTakesOverAtTheSameFrame) {
   if (nvdec_or_skip(pipeline().backends()).nvdec) {
-    strike_each_site(DecoderChoice::automatic, {Moment::switching, Moment::playing});
+    inject_at_each_site(DecoderChoice::automatic, {Moment::switching, Moment::playing});
   }
 }
 
 TEST_P(CommandFaults, ASeekStillArrives) {
-  strike_each_site(decoder(), {Moment::seeking});
+  inject_at_each_site(decoder(), {Moment::seeking});
 }
 
 TEST_P(CommandFaults, AFileStillOpens) {
-  strike_each_site(decoder(), {Moment::opening});
+  inject_at_each_site(decoder(), {Moment::opening});
 }
 
 std::vector<const Strategy*> strategies_on_devices() {

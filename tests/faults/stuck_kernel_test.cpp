@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/backend/abandonable.hpp"
+#include "core/backends/common/abandonable.hpp"
 #include "core/base/pending_files.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
@@ -48,9 +48,11 @@ TEST(StuckKernel, OneThatIsOnlySlowIsWaitedForEvenAfterAStopRequest) {
 TEST(StuckKernel, WorkIsAbandonedWithoutUnwindingAndItsFilesGo) {
   run("mkdir abandoned");
   const auto work = [] {
-    struct Witness : Immovable {
-      ~Witness() { ADD_FAILURE() << "a destructor ran, and might have waited for the kernel"; }
-    } const witness;
+    struct FileFingerprints : Immovable {
+      ~FileFingerprints() {
+        ADD_FAILURE() << "a destructor ran, and might have waited for the kernel";
+      }
+    } const fingerprints;
     PendingFiles files(scratch_folder() / "abandoned/a.txt", {});
     files.add(scratch_folder() / "abandoned/a.txt", "unfinished");
     KernelMonitor monitor;
@@ -73,42 +75,43 @@ TEST(StuckKernel, ABadTimeLimitIsRefused) {
 }
 
 /// opencl-pinned, except that from frame 5 on its user's kernel seems never to end.
-class StickingLane final : public Lane {
+class StickingPath final : public TransferPath {
  public:
   static inline int alive = 0;  // NOLINT(*-non-const-global-variables)
 
-  StickingLane(Backends& backends, const gl::Texture& texture)
+  StickingPath(Backends& backends, const gl::Texture& texture)
       : monitor_(&backends.kernel_monitor()),
-        real_(find_strategy("opencl-pinned")->open_lane(backends, texture)) {
+        real_(find_strategy("opencl-pinned")->open_path(backends, texture)) {
     ++alive;
   }
-  ~StickingLane() override { --alive; }
+  ~StickingPath() override { --alive; }
 
   bool takes_cuda_frames() const override { return false; }
-  const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-    const Milestone* milestone = real_->start(frame, work, recorder);
+  const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+    const DeviceFence* fence = real_->start(frame, work, recorder);
     if (work.has_user_kernel() && frame.presentation.number >= 5) {
       const auto& kernel = std::get<ops::UserKernel>(work.passes.back().operation);
       monitor_->wait();
       monitor_->set_time_limit(50ms);
       launch(*monitor_, std::make_shared<GpuBuild>(kernel.build->path()), never);
     }
-    return milestone;
+    return fence;
   }
   void finish(Recorder& recorder) override { real_->finish(recorder); }
   Histogram histogram() const override { return real_->histogram(); }
 
  private:
   KernelMonitor* monitor_;
-  std::unique_ptr<Lane> real_;
+  std::unique_ptr<TransferPath> real_;
 };
 
 using StuckKernelInPlayback = PlaybackTest;
 
 TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
   static Strategy sticking = *find_strategy("opencl-pinned");
-  sticking.open_lane = [](Backends& backends, const gl::Texture& texture) -> std::unique_ptr<Lane> {
-    return std::make_unique<StickingLane>(backends, texture);
+  sticking.open_path = [](Backends& backends,
+                          const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
+    return std::make_unique<StickingPath>(backends, texture);
   };
   skip_if_refused(sticking.id, pipeline.prober().refusal_of(sticking));
   if (IsSkipped() || HasFailure()) {
@@ -122,10 +125,10 @@ TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
 
   run_until([&, enough = shown.size() + 10] { return shown.size() >= enough; });
   EXPECT_EQ(counted_by(level), shown.back());
-  EXPECT_EQ(caption.strategy->api, Api::cpu);
+  EXPECT_EQ(metadata.strategy->api, Api::cpu);
   EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
   EXPECT_TRUE(playback.status().has_stuck_kernel);
-  EXPECT_GT(StickingLane::alive, 0);
+  EXPECT_GT(StickingPath::alive, 0);
 
   playback.configure({find_strategy("opencl-mapped")});
   playback.advance();

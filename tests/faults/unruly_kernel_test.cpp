@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "blitlens/filters.hpp"
-#include "core/opencl/device.hpp"
-#include "tests/api/places.hpp"
+#include "core/backends/opencl/runtime/device.hpp"
+#include "tests/core/api/places.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
@@ -104,10 +104,10 @@ TEST_F(KernelOnCpuOpenCl, PlaybackGoesOnWithoutAnEndlessOneAndRunsItsNextVersion
   EXPECT_THAT(playback.status().kernels[0].message, HasSubstr("endless.cl did not finish"));
   run_until([&, enough = shown.size() + 5] { return shown.size() >= enough; });
   EXPECT_EQ(counted_by(level), shown.back());
-  EXPECT_EQ(caption.strategy, strategy);
+  EXPECT_EQ(metadata.strategy, strategy);
 
   playback.configure({strategy, {kernel("endless.cl", "dst[y * dst_pitch / 4 + x] = 7;")}});
-  run_until([&] { return caption.is_filtered || state() == KernelReport::State::timed_out; });
+  run_until([&] { return metadata.is_filtered || state() == KernelReport::State::timed_out; });
   EXPECT_EQ(level, 7);
   EXPECT_THAT(notices, IsEmpty());
 }
@@ -150,10 +150,10 @@ TEST_F(KernelOnCpuOpenCl, ASignalEndsAnExportThatWaitsForOne) {
 TEST_F(KernelOnCpuOpenCl, MarginsTakeWritesOutsideAndTellOfThem) {
   const Filter invert = Filter::parse("invert");
   const Frame frame = next_frame({rgba, {70, 20}});
-  const auto warnings_for = [&](const char* id, const Filter& filter, bool counts_levels) {
+  const auto warnings_for = [&](const char* id, const Filter& filter, bool computes_histogram) {
     pipeline.configure({.strategy = find_strategy(id),
                         .filters = {invert, filter},
-                        .inspection = {.counts_levels = counts_levels}});
+                        .inspection = {.computes_histogram = computes_histogram}});
     pipeline.render(frame);
     EXPECT_TRUE(is_within(0, pipeline.read_back(), reference::invert(reference::convert(frame))));
     return pipeline.kernel_warnings();

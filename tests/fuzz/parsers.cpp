@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "core/export/encoding.hpp"
-#include "core/filters/kernel_file.hpp"
 #include "core/filters/preset.hpp"
 #include "core/filters/spec.hpp"
-#include "core/media/nal_units.hpp"
-#include "core/media/stream_headers.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
+#include "core/media/encode/encoding.hpp"
+#include "core/media/syntax/nal_units.hpp"
+#include "core/media/syntax/stream_headers.hpp"
 
 namespace blitlens {
 namespace {

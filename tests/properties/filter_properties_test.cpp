@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "core/base/error.hpp"
-#include "core/filters/kernel_file.hpp"
 #include "core/filters/preset.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
 #include "tests/properties/properties.hpp"
 
 namespace blitlens::test {
@@ -81,7 +81,7 @@ RC_GTEST_PROP(SpecProperties, SpecsAndPresetsReadBackExactly, ()) {
   for (int n = any_between(0, 6); n > 0; --n) {
     const Filter filter = any_filter();
     RC_ASSERT(Filter::parse(filter.spec()) == filter);
-    preset.push_back({filter, any_flag() && !looks_back({filter})});
+    preset.push_back({filter, any_flag() && !needs_previous({filter})});
   }
   RC_ASSERT(parse_preset(preset_json(preset, "any.json"), "any.json") == preset);
 }

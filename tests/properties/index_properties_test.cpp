@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/properties/properties.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/pictures.hpp"
@@ -69,7 +69,7 @@ void check_any_file() {
 }
 
 TEST(IndexProperties, TheIndexAndReadingGiveTheFramesAndTimesThatAFileWasMadeWith) {
-  rc::detail::TestParams few = rc::detail::configuration().testParams;
+  rc::detail::TestParams few = rc::detail::generation().testParams;
   few.maxSuccess /= 8;  // each case runs ffmpeg
   const auto result = rc::detail::checkTestable(check_any_file, rc::detail::TestMetadata{}, few);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << result;

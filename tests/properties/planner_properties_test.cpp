@@ -1,7 +1,7 @@
 #include <set>
 
-#include "core/filters/kernel_file.hpp"
-#include "core/pipeline/planner.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
+#include "core/render/planner.hpp"
 #include "tests/properties/properties.hpp"
 
 namespace blitlens::test {
@@ -88,7 +88,7 @@ RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
   settings.inspection = {any_flag(), any_flag()};
   for (int n = any_between(0, 10); n > 0; --n) {
     if (const FilterKind& kind = any_of(filter_catalogue());
-        !kind.looks_back || !looks_back(settings.filters)) {
+        !kind.needs_previous || !needs_previous(settings.filters)) {
       settings.filters.emplace_back(kind);
     }
   }
@@ -105,7 +105,7 @@ RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
     }
   }
   RC_ASSERT(next == std::ssize(settings.filters));
-  RC_ASSERT(!settings.inspection.counts_levels || plan.passes.front().filters.count == 0);
+  RC_ASSERT(!settings.inspection.computes_histogram || plan.passes.front().filters.count == 0);
   RC_ASSERT(plan.inspection.keeps_original == (settings.inspection.keeps_original && next > 0));
 }
 

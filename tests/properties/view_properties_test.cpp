@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/image/view.hpp"
-#include "core/image/viewing.hpp"
+#include "core/image/view_settings.hpp"
 #include "tests/properties/properties.hpp"
 
 namespace blitlens::test {

@@ -10,7 +10,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
-#include "core/cuda/services.hpp"
+#include "core/backends/cuda/services.hpp"
 
 namespace blitlens::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/media/nvdec_device.hpp"
+#include "core/media/decode/nvdec_device.hpp"
 
 namespace blitlens::test {
 

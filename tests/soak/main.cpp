@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/media/library.hpp"
+#include "core/media/io/library.hpp"
 #include "tests/soak/bare_window.hpp"
 #include "tests/soak/gauge.hpp"
 #include "tests/soak/gl_errors.hpp"

@@ -14,11 +14,11 @@
 #include "tests/soak/gl_errors.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/banner.hpp"
-#include "ui/filter_card.hpp"
-#include "ui/filter_panel.hpp"
-#include "ui/timeline.hpp"
-#include "widgets/text.hpp"
+#include "ui/controls/banner.hpp"
+#include "ui/filters/filter_card.hpp"
+#include "ui/filters/filter_panel.hpp"
+#include "ui/timeline/timeline.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -54,7 +54,7 @@ RandomUser::~RandomUser() {
 
 void RandomUser::open_window() {
   note("open a window");
-  window_ = std::make_unique<ui::MainWindow>(ui::Choices{});
+  window_ = std::make_unique<ui::MainWindow>(ui::Preferences{});
   screen_ = &part_of<ui::Screen>(*window_);
   home_ = screen_->parentWidget();
   strategy_ = nullptr;
@@ -65,8 +65,9 @@ void RandomUser::open_window() {
   open_file();
 
   if (strategies_.empty()) {
-    spin_until("the strategies' trials", [this] { return window_->survey().is_complete(); });
-    for (const auto& [strategy, refusal] : window_->survey().diagnosis().verdicts) {
+    spin_until("the strategies' trials",
+               [this] { return window_->capability_probe().is_complete(); });
+    for (const auto& [strategy, refusal] : window_->capability_probe().diagnosis().probe_results) {
       if (!refusal) {
         strategies_.push_back(strategy);
       } else if (is_required(strategy->id)) {
@@ -157,7 +158,7 @@ void RandomUser::seek() {
     });
     is_playing_ = false;
   } else {
-    emit part_of<ui::Timeline>(*window_).seek_wanted(number);
+    emit part_of<ui::Timeline>(*window_).seek_requested(number);
   }
   frame_ = is_playing_ ? std::nullopt : std::optional<FrameNumber>(number);
 }
@@ -287,23 +288,23 @@ void RandomUser::check() {
   if (gl_error_count() > 0) {
     throw Error("a GL call has failed");
   }
-  const Caption caption = screen_->shown().value_or(Caption{});
-  const FrameNumber number = caption.presentation.number;
+  const FrameMetadata metadata = screen_->shown().value_or(FrameMetadata{});
+  const FrameNumber number = metadata.presentation.number;
   if (player.status().is_playing != is_playing_ || number != frame_.value_or(number)) {
     throw Error("it is {} at frame {}, and should be {} at {}",
                 player.status().is_playing ? "playing" : "paused", number,
                 is_playing_ ? "playing" : "paused", frame_.value_or(number));
   }
   if (const Barcode wanted = clip_->expected(number, chain()); seen != wanted) {
-    throw Error("frame {} on {} reads {}, and should read {}", number, caption.strategy->id,
+    throw Error("frame {} on {} reads {}, and should read {}", number, metadata.strategy->id,
                 seen.to_string(), wanted.to_string());
   }
-  if (strategy_ != nullptr && caption.strategy != strategy_) {
-    throw Error("it runs on {}, and should on {}", caption.strategy->id, strategy_->id);
+  if (strategy_ != nullptr && metadata.strategy != strategy_) {
+    throw Error("it runs on {}, and should on {}", metadata.strategy->id, strategy_->id);
   }
   const bool wants_nvdec =
       clip_->suits_nvdec && !part_of<QAction>(*window_, "Decode in Software").isChecked();
-  if (is_required("nvdec") && (caption.memory == Memory::cuda) != wants_nvdec) {
+  if (is_required("nvdec") && (metadata.memory == Memory::cuda) != wants_nvdec) {
     throw Error("the frame is from the wrong decoder");
   }
   frame_ = is_playing_ ? std::nullopt : std::optional(number);

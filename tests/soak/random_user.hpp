@@ -6,7 +6,7 @@
 #include <random>
 
 #include "tests/soak/barcode.hpp"
-#include "ui/main_window.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace blitlens::test {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/media/frame_index.hpp"
+#include "core/media/index/frame_index.hpp"
 
 namespace blitlens::test {
 

@@ -1,36 +1,36 @@
 #pragma once
 
-#include "core/pipeline/strategy.hpp"
+#include "core/render/strategy.hpp"
 
 namespace blitlens::test {
 
 /// cpu-upload, except that it draws `Fault(frame)` in place of each frame.
 template <auto Fault>
 const Strategy& faulty_strategy() {
-  class FaultyLane final : public Lane {
+  class FaultyPath final : public TransferPath {
    public:
-    explicit FaultyLane(std::unique_ptr<Lane> real) : real_(std::move(real)) {}
+    explicit FaultyPath(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}
 
     bool takes_cuda_frames() const override { return false; }
-    const Milestone* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+    const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
       return real_->start(Fault(frame), work, recorder);
     }
     void finish(Recorder& recorder) override { real_->finish(recorder); }
     Histogram histogram() const override { return real_->histogram(); }
 
    private:
-    std::unique_ptr<Lane> real_;
+    std::unique_ptr<TransferPath> real_;
   };
 
   static const Strategy strategy{
       "faulty",
       Api::cpu,
-      Exit::through_host,
+      TransferKind::through_host,
       0,
       "",
-      [](Backends& backends, const gl::Texture& texture) -> std::unique_ptr<Lane> {
-        return std::make_unique<FaultyLane>(
-            find_strategy("cpu-upload")->open_lane(backends, texture));
+      [](Backends& backends, const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
+        return std::make_unique<FaultyPath>(
+            find_strategy("cpu-upload")->open_path(backends, texture));
       }};
   return strategy;
 }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/media/library.hpp"
-#include "core/pipeline/decoder_choice.hpp"
+#include "core/media/io/library.hpp"
+#include "core/source/decoder_choice.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/support/watchdog.hpp"
-#include "ui/gl_session.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 struct World {
   ui::GlSession session{ui::GlChoice::automatic};
   std::unique_ptr<gl::Context> context = session.factory()();
-  Ledger latest;
-  Pipeline pipeline{{}, Recorder([this](const Ledger& ledger) { latest = ledger; })};
+  FrameTimings latest;
+  Pipeline pipeline{{}, Recorder([this](const FrameTimings& timings) { latest = timings; })};
 };
 
 std::unique_ptr<World>& world() {
@@ -80,7 +80,7 @@ Image EachStrategy::render(const Frame& frame) {
   return pipeline().read_back();
 }
 
-Ledger EachStrategy::ledger() {
+FrameTimings EachStrategy::timings() {
   pipeline().finish();
   return world()->latest;
 }

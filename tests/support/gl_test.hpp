@@ -8,8 +8,8 @@
 #include "core/base/error.hpp"
 #include "core/gl/context.hpp"
 #include "core/image/image.hpp"
-#include "core/media/frame_reader.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/media/index/frame_reader.hpp"
+#include "core/render/pipeline.hpp"
 
 namespace blitlens::test {
 
@@ -38,7 +38,7 @@ class EachStrategy : public testing::TestWithParam<const Strategy*> {
   static void use(const Strategy* strategy, std::initializer_list<std::string_view> filters = {});
   static Image render(const Frame& frame);
   /// Of the frame rendered last.
-  static Ledger ledger();
+  static FrameTimings timings();
 };
 
 std::vector<const Strategy*> all_strategies();

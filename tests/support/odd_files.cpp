@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include "core/media/frame_index.hpp"
+#include "core/media/index/frame_index.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
 

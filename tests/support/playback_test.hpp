@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "core/pipeline/playback.hpp"
+#include "core/playback/playback.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
 
@@ -23,8 +23,8 @@ class PlaybackTest : public testing::Test {
         if (showing.is_new) {
           picture = showing.texture.read();
           level = picture.at(0, 0)[0];
-          caption = showing.caption;
-          shown.push_back(showing.caption.presentation.number);
+          metadata = showing.metadata;
+          shown.push_back(showing.metadata.presentation.number);
         }
       });
       if (is_done()) {
@@ -49,7 +49,7 @@ class PlaybackTest : public testing::Test {
   Playback playback{pipeline,
                     {[] {}, [this](const std::string& line) { notices.push_back(line); }}};
   std::vector<FrameNumber> shown;
-  Caption caption;
+  FrameMetadata metadata;
   Image picture;
   int level = 0;
 };

@@ -5,27 +5,27 @@
 
 #include <gtest/gtest.h>
 
-#include "core/pipeline/frame_queue.hpp"
+#include "core/source/frame_queue.hpp"
 
 namespace blitlens::test {
 
-/// A FrameQueue with decoders that only count, each one frame in a tick. The file has 1000 frames,
-/// each of one byte unless told otherwise.
+/// A FrameQueue with simulated decoders, each of which decodes one frame per tick. The simulated
+/// file has 1000 frames, of one byte each unless `bytes_of` is replaced.
 struct QueueRig {
   static constexpr FrameNumber count = 1000;
 
-  QueueRig(FrameNumber first, const Course& course, std::size_t cache_bytes, int decoders = 1,
+  QueueRig(FrameNumber first, const PlaybackOrder& order, std::size_t cache_bytes, int decoders = 1,
            FrameNumber gop = 100)
-      : queue(first, course, cache_bytes), positions(decoders) {
+      : queue(first, order, cache_bytes), positions(decoders) {
     for (FrameNumber number = 0; number < count; ++number) {
       const PacketMark key{.ordinal = number};
       index->append(number, {}, {}, number % gop == 0 ? &key : nullptr);
     }
     queue.set_count(count);
-    queue.allow_relay({index, decoders, 8});
+    queue.allow_parallel({index, decoders, 8});
   }
 
-  /// False if no decoder had anything to do.
+  /// Lets each decoder decode one frame. False if none had a job.
   bool tick() {
     const FrameNumber before = decoded;
     for (int decoder = 0; decoder < std::ssize(positions); ++decoder) {
@@ -38,13 +38,14 @@ struct QueueRig {
     return decoded > before;
   }
 
-  /// As a slow player does, once the decoders rest. Its number is -1 if there is none.
+  /// Takes a frame as a slow player would, once the decoders are idle. The frame's number is -1 if
+  /// none is ready.
   Frame take() {
     return take_when([] { return false; });
   }
 
-  /// As one does that takes no time.
-  Frame snatch() {
+  /// Takes a frame as soon as one is ready, as an infinitely fast player would.
+  Frame take_eagerly() {
     return take_when([this] { return queue.peek() != nullptr; });
   }
 
@@ -73,8 +74,8 @@ struct QueueRig {
     }
     const Frame frame{.presentation = {.number = number}};
     const std::size_t bytes = bytes_of(number);
-    if (job.is_relayed) {
-      queue.deliver_relayed(decoder, frame, bytes);
+    if (job.is_parallel) {
+      queue.deliver_parallel(decoder, frame, bytes);
     } else {
       queue.deliver(frame, queue.would_keep(number, bytes) ? std::optional(frame) : std::nullopt,
                     bytes);
@@ -82,9 +83,13 @@ struct QueueRig {
   }
 
   Frame take_when(const std::function<bool()>& is_time) {
-    for (int turns = 0; !is_time() && tick(); ++turns) {
+    for (int turns = 0; !is_time(); ++turns) {
+      const bool has_decoded = tick();
+      if (!has_decoded) {
+        break;
+      }
       if (turns > 5 * count) {
-        ADD_FAILURE() << "it never rests";
+        ADD_FAILURE() << "the decoders never become idle";
         break;
       }
     }

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "core/pipeline/strategy.hpp"
+#include "core/render/strategy.hpp"
 
 namespace blitlens::test {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/backends/opencl/services.hpp"
 #include "core/filters/filter.hpp"
-#include "core/opencl/services.hpp"
 #include "tests/support/shell.hpp"
 
 // Kernels that hang or write outside the picture harm a GPU's other users. They run only on the

@@ -1,5 +1,4 @@
-// The parts of the real window that explain: the overlay, the race, the diagnostics and the
-// devices.
+// Tests the overlay, the race dialog, the diagnostics and the Device menu in the real window.
 #include <QApplication>
 #include <QClipboard>
 #include <QLabel>
@@ -9,14 +8,14 @@
 #include <QSpinBox>
 #include <QTest>
 
-#include "core/diagnose/json.hpp"
+#include "core/doctor/json.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/race_dialog.hpp"
-#include "ui/ranking_chart.hpp"
-#include "widgets/text.hpp"
+#include "ui/race/race_dialog.hpp"
+#include "ui/race/ranking_chart.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 
@@ -29,7 +28,7 @@ class DiagnosisTest : public QObject {
   }
 
  private slots:
-  static void the_overlay_follows_every_copy_and_rates_every_host_transfer() {
+  static void the_overlay_shows_every_copy_and_a_gauge_per_host_transfer() {
     WindowDriver viewer;
     viewer.open({counting_clip()});
     for (const Strategy* strategy : viewer.working_strategies()) {
@@ -39,14 +38,14 @@ class DiagnosisTest : public QObject {
       const ui::OverlayReport report = viewer.overlay();
       const auto copies = std::ranges::count_if(
           report.rows, [](const auto& row) { return row.cells[1].contains("→"); });
-      const auto legs = std::ranges::count_if(
-          report.journey, [](const Stop& stop) { return stop.copy.has_value(); });
-      const auto crossings = std::ranges::count_if(report.journey, [](const Stop& stop) {
-        return stop.copy && stop.copy->stage.crosses_host();
-      });
-      QCOMPARE(legs, copies);
-      QCOMPARE(std::ssize(report.gauges), crossings);
-      QCOMPARE(report.route.startsWith("direct"), copies == 0);
+      const auto edges = std::ranges::count_if(
+          report.transfer_graph, [](const TransferNode& node) { return node.copy.has_value(); });
+      const auto host_transfers = std::ranges::count_if(
+          report.transfer_graph,
+          [](const TransferNode& node) { return node.copy && node.copy->stage.crosses_host(); });
+      QCOMPARE(edges, copies);
+      QCOMPARE(std::ssize(report.gauges), host_transfers);
+      QCOMPARE(report.transfer_summary.startsWith("direct"), copies == 0);
       QCOMPARE(report.history.back().change, strategy->id);
     }
   }
@@ -77,7 +76,7 @@ class DiagnosisTest : public QObject {
     viewer.play_frames(3);
   }
 
-  static void a_race_is_cancelled_run_saved_and_its_choice_used() {
+  static void a_race_can_be_cancelled_rerun_saved_and_applied() {
     WindowDriver viewer;
     viewer.open({make_clip("<b>short.mp4", test_source(160, 90, 12) + "-c:v libx264")});
     const std::size_t working = viewer.working_strategies().size();
@@ -134,17 +133,17 @@ class DiagnosisTest : public QObject {
     QVERIFY(dialog.isNull());
   }
 
-  static void diagnostics_are_copied_whole() {
+  static void copy_puts_the_whole_diagnosis_on_the_clipboard() {
     WindowDriver viewer;
     viewer.part<QAction>("Diagnostics").trigger();
     viewer.working_strategies();
     viewer.part<QPushButton>("copy").click();
     const QString copied = QApplication::clipboard()->text();
-    QCOMPARE(copied, ui::to_qt(to_text(viewer.window().survey().diagnosis())));
+    QCOMPARE(copied, ui::to_qt(to_text(viewer.window().capability_probe().diagnosis())));
     QVERIFY(copied.contains("OpenGL\n  renderer") && copied.contains("opencl-texture"));
   }
 
-  static void another_device_takes_over_at_the_same_frame() {
+  static void switching_device_keeps_the_current_frame() {
     WindowDriver viewer;
     viewer.open({counting_clip(), 42, true});
     const auto working = viewer.working_strategies();
@@ -153,10 +152,10 @@ class DiagnosisTest : public QObject {
       QSKIP("there is no OpenCL device");
     }
     viewer.switch_to(*opencl);
-    const Configuration before = viewer.shown().configuration;
+    const Generation before = viewer.shown().generation;
     viewer.part<QAction>("opencl:0").trigger();
     WindowDriver::wait_until("the other device", [&] {
-      return viewer.shown().configuration > before && !viewer.status().is_opening;
+      return viewer.shown().generation > before && !viewer.status().is_opening;
     });
     QCOMPARE(viewer.status().devices.opencl, 0);
     QCOMPARE(viewer.shown().strategy, opencl);

@@ -9,14 +9,14 @@
 #include <QSpinBox>
 #include <QTest>
 
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/export_dialog.hpp"
-#include "widgets/text.hpp"
+#include "ui/export/export_dialog.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 
@@ -32,7 +32,7 @@ class ExportTest : public QObject {
     return dialog;
   }
 
-  /// Returns the message that it ends with.
+  /// Clicks `button`, waits for the export to end, and returns the dialog's final message.
   static QString click_and_wait(ui::ExportDialog& dialog, const QString& button) {
     part_of<QPushButton>(dialog, button).click();
     WindowDriver::wait_until("the export to end", [&] { return !dialog.is_running(); });

@@ -1,7 +1,7 @@
 #include <QTest>
 
 #include "tests/support/clips.hpp"
-#include "tests/support/saboteur.hpp"
+#include "tests/support/fault_injector.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 
@@ -11,20 +11,20 @@ class FaultTest : public QObject {
   Q_OBJECT
 
  private slots:
-  static void plays_on_when_opencl_is_lost_and_says_so() {
+  static void falls_back_and_reports_when_opencl_fails() {
     const Strategy* strategy = find_strategy("opencl-pinned");
     WindowDriver viewer({.strategy = strategy});
     viewer.open({counting_clip(), 0, false});
     viewer.working_strategies();
     QCOMPARE(viewer.shown().strategy, strategy);
-    std::optional<Census> census(std::in_place);
+    std::optional<CallSiteLog> site_log(std::in_place);
     viewer.play_frames(3);
-    census.reset();
+    site_log.reset();
 
-    const std::set<Site> sites = Census::sites();
+    const std::set<Site> sites = CallSiteLog::sites();
     const auto launch = std::ranges::find(sites, "clEnqueueNDRangeKernel", &Site::call);
     QVERIFY(launch != sites.end());
-    const Saboteur saboteur(*launch, Harm::for_good);
+    const FaultInjector injector(*launch, FaultKind::permanent);
     viewer.wait_for_message("opencl-pinned failed: clEnqueueNDRangeKernel: CL_OUT_OF_RESOURCES");
     viewer.play_frames(5);
     QVERIFY(viewer.shown().strategy != strategy);

@@ -1,5 +1,5 @@
-// The Filters dock in the real window. The counting clip's frames are flat grey, so one level tells
-// which filters ran, and in what order.
+// Tests the Filters dock in the real window. The counting clip's frames are flat grey, so one pixel
+// value shows which filters ran, and in what order.
 #include <QAction>
 #include <QApplication>
 #include <QCheckBox>
@@ -20,13 +20,13 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/filter_card.hpp"
-#include "ui/filter_panel.hpp"
+#include "ui/filters/filter_card.hpp"
+#include "ui/filters/filter_panel.hpp"
 
 namespace blitlens::test {
 namespace {
 
-/// Paints everything in the grey of `level`, an expression on line 6.
+/// An OpenCL kernel that fills the frame with the grey value `level`, an expression on line 6.
 std::string grey_kernel(const std::string& level, const std::string& range = "10 0 100") {
   return fmt::format(R"(// param gain {}
 kernel void filter(global const uchar* src, int src_pitch, global uchar* dst, int dst_pitch,
@@ -40,7 +40,7 @@ kernel void filter(global const uchar* src, int src_pitch, global uchar* dst, in
                      range, level);
 }
 
-/// Paused on a frame, with the ways to act on the dock.
+/// A window paused on frame 10, with helpers that operate the Filters dock.
 class Dock : public WindowDriver {
  public:
   explicit Dock(const char* strategy, const Preset& chain = {})
@@ -74,7 +74,7 @@ class Dock : public WindowDriver {
   void wait_for_level(int wanted) {
     wait_until(fmt::format("level {}", wanted), [&] { return level() == wanted; });
   }
-  /// False only where the machine may lack it.
+  /// Whether strategy `id` is in use. Always true if this machine is required to support it.
   bool runs_on(std::string_view id) { return is_required(id) || shown().strategy->id == id; }
 };
 
@@ -98,7 +98,7 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(255 - plain);
     dock.add("invert");
     dock.wait_for_level(plain);
-    dock.part<QSlider>("sobel gain").setValue(20);  // which switches it on
+    dock.part<QSlider>("sobel gain").setValue(20);  // editing a parameter enables the filter
     dock.wait_for_level(0);
     dock.click(1, "Remove");
     dock.wait_for_level(255);
@@ -107,7 +107,7 @@ class FilterDockTest : public QObject {
     QVERIFY(dock.cards().isEmpty());
   }
 
-  static void keys_move_switch_and_remove_the_card_in_hand() {
+  static void keys_move_toggle_and_remove_the_focused_card() {
     Dock dock("cpu-pbo");
     const int plain = dock.level();
     dock.add("sobel");
@@ -165,7 +165,7 @@ class FilterDockTest : public QObject {
     QVERIFY(part_of<QScrollArea>(dock.part<ui::FilterPanel>()).verticalScrollBar()->value() > 0);
   }
 
-  static void only_one_filter_looks_back() {
+  static void only_one_temporal_filter_is_enabled() {
     Dock dock("cpu-pbo");
     dock.add("difference");
     dock.add("difference");
@@ -174,7 +174,7 @@ class FilterDockTest : public QObject {
     QVERIFY(dock.control<QCheckBox>(0).isChecked() && !dock.control<QCheckBox>(1).isChecked());
   }
 
-  static void each_card_has_its_cost_and_says_when_that_is_shared() {
+  static void each_card_shows_its_time_and_any_fused_stage() {
     Dock dock("opencl-pinned", {{Filter::parse("sobel"), false},
                                 {Filter::parse("invert")},
                                 {Filter::parse("grayscale")},
@@ -188,7 +188,7 @@ class FilterDockTest : public QObject {
     dock.wait_for_summary(3, R"(^[\d.]+ ms$)");
   }
 
-  static void a_preset_comes_back_and_a_bad_one_costs_nothing() {
+  static void presets_round_trip_and_a_bad_preset_keeps_the_chain() {
     const auto path = scratch_folder() / "saved, é.json";
     const Preset chain{{Filter::parse("sobel:gain=0.125"), false}, {Filter::parse("invert")}};
     Dock dock("cpu-pbo", chain);
@@ -209,7 +209,7 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.cards().size(), 2);
   }
 
-  static void a_kernel_follows_its_file_however_that_is_saved() {
+  static void a_kernel_reloads_however_its_file_is_saved() {
     Dock dock("opencl-pinned");
     if (!dock.runs_on("opencl-pinned")) {
       QSKIP("OpenCL does not work here");
@@ -283,7 +283,7 @@ class FilterDockTest : public QObject {
         dock.messages().join("").contains(QRegularExpression("^other.cu is .*; left out$")));
   }
 
-  static void a_full_chain_takes_no_more() {
+  static void a_full_chain_rejects_more_filters() {
     WindowDriver viewer({.chain = Preset(63, {Filter::parse("invert")})});
     viewer.part<QAction>("Add grayscale").trigger();
     QCOMPARE(viewer.messages(), QStringList());

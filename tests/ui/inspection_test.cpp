@@ -12,23 +12,24 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/banner.hpp"
-#include "ui/histogram_chart.hpp"
-#include "ui/wipe_handle.hpp"
-#include "widgets/text.hpp"
+#include "ui/controls/banner.hpp"
+#include "ui/inspector/histogram_chart.hpp"
+#include "ui/screen/wipe_handle.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 
 class InspectionTest : public QObject {
   Q_OBJECT
 
-  /// Each pixel spells its place: red is 4 x, and green 4 y.
-  static std::filesystem::path places() {
+  /// An image whose pixels encode their coordinates: red is 4 * x, and green is 4 * y.
+  static std::filesystem::path coordinate_image() {
     return make_clip("places.png",
                      "-f lavfi -i color=s=64x48,format=gbrp,geq=r=4*X:g=4*Y:b=9:i=n -frames:v 1");
   }
 
-  /// Small enough for the screen at any of the scales, and with nothing over the picture.
+  /// Opens `input` paused, with the overlay and filters hidden, in a window that fits the screen at
+  /// every scale factor.
   static void start(WindowDriver& viewer, const Input& input) {
     viewer.window().resize(940, 520);
     viewer.press(Qt::Key_I);
@@ -60,13 +61,13 @@ class InspectionTest : public QObject {
     QApplication::sendEvent(&viewer.part<ui::Screen>(), &wheel);
   }
 
-  static QString fact(WindowDriver& viewer, const QString& label) {
+  static QString label_text(WindowDriver& viewer, const QString& label) {
     const auto* value = viewer.window().findChild<QLabel*>(label);
     return value != nullptr ? value->text() : "";
   }
 
-  /// A point near `point` whose device pixel lies wholly in one of the picture's.
-  static QPoint off_the_seams(WindowDriver& viewer, QPoint point) {
+  /// Finds a point near `point` whose device pixel lies wholly inside one pixel of the video.
+  static QPoint away_from_pixel_edges(WindowDriver& viewer, QPoint point) {
     while (colour_at(viewer, point) != colour_at(viewer, point + QPoint(1, 1)) ||
            colour_at(viewer, point) != colour_at(viewer, point - QPoint(1, 1))) {
       point += QPoint(1, 2);
@@ -77,7 +78,7 @@ class InspectionTest : public QObject {
  private slots:
   static void the_picture_fills_the_view() {
     WindowDriver viewer;
-    start(viewer, places());
+    start(viewer, coordinate_image());
     const QImage picture = viewer.picture();
     const int half_width = picture.height() * 2 / 3;
     const int middle = picture.width() / 2;
@@ -90,20 +91,20 @@ class InspectionTest : public QObject {
 
   static void the_probe_names_the_pixel_under_the_mouse_at_any_zoom() {
     WindowDriver viewer({.chain = {{Filter::parse("invert")}}});
-    start(viewer, places());
+    start(viewer, coordinate_image());
     viewer.press(Qt::Key_P);
     viewer.press(Qt::Key_V);
-    QTRY_COMPARE(fact(viewer, "Plane RGBA"), "64×48, pitch 256");
+    QTRY_COMPARE(label_text(viewer, "Plane RGBA"), "64×48, pitch 256");
     for (const QPoint near : {QPoint(131, 57), QPoint(401, 333), QPoint(250, 180)}) {
-      const QPoint point = off_the_seams(viewer, near);
+      const QPoint point = away_from_pixel_edges(viewer, near);
       point_at(viewer, point);
       const QColor seen = colour_at(viewer, point);
       const int red = 255 - seen.red();
       const int green = 255 - seen.green();
-      QTRY_COMPARE(fact(viewer, "x, y"), QString("%1, %2").arg(red / 4).arg(green / 4));
-      QCOMPARE(fact(viewer, "Before").simplified(),
+      QTRY_COMPARE(label_text(viewer, "x, y"), QString("%1, %2").arg(red / 4).arg(green / 4));
+      QCOMPARE(label_text(viewer, "Before").simplified(),
                QString("R %1 G %2 B 9 A 255").arg(red).arg(green));
-      QCOMPARE(fact(viewer, "After").simplified(),
+      QCOMPARE(label_text(viewer, "After").simplified(),
                QString("R %1 G %2 B 246 A 255").arg(seen.red()).arg(seen.green()));
       turn_wheel(viewer, point, 2);
       QCOMPARE(colour_at(viewer, point), seen);
@@ -112,25 +113,25 @@ class InspectionTest : public QObject {
 
   static void zooms_pans_and_fits_again() {
     WindowDriver viewer;
-    start(viewer, places());
+    start(viewer, coordinate_image());
     const QImage fitted = viewer.picture();
     viewer.press(Qt::Key_Z);
     QImage actual = viewer.picture();
     actual.setDevicePixelRatio(1);
     const QPoint corner((actual.width() - 63) / 2, (actual.height() - 47) / 2);
     QCOMPARE(actual.copy({corner, QSize(64, 48)}).convertToFormat(QImage::Format_RGB32),
-             QImage(ui::path_to_qt(places())).convertToFormat(QImage::Format_RGB32));
-    QCOMPARE(fact(viewer, "view tag"), "1:1");
+             QImage(ui::path_to_qt(coordinate_image())).convertToFormat(QImage::Format_RGB32));
+    QCOMPARE(label_text(viewer, "view tag"), "1:1");
 
     for (int i = 0; i < 6; ++i) {
       viewer.press(Qt::Key_Plus);
     }
-    QCOMPARE(fact(viewer, "view tag"), "6400%");
+    QCOMPARE(label_text(viewer, "view tag"), "6400%");
     const QImage with_values = viewer.picture();
     viewer.press(Qt::Key_V);
     QVERIFY(viewer.picture() != with_values);
 
-    const QPoint grip = off_the_seams(viewer, {300, 200});
+    const QPoint grip = away_from_pixel_edges(viewer, {300, 200});
     const QColor held = colour_at(viewer, grip);
     drag(viewer, grip, grip + QPoint(170, -90));
     QCOMPARE(colour_at(viewer, grip + QPoint(170, -90)), held);
@@ -140,14 +141,14 @@ class InspectionTest : public QObject {
     QCOMPARE(viewer.picture(), fitted);
   }
 
-  static void shows_each_channel_and_the_sources_own_codes() {
+  static void shows_each_channel_and_the_source_code_values() {
     WindowDriver viewer;
     start(viewer,
           make_clip("flat.nut",
                     "-f lavfi -i color=s=64x48,geq=lum=90:cb=100:cr=170 -frames:v 1 -c:v ffv1"));
     viewer.press(Qt::Key_P);
     point_at(viewer, {250, 200});
-    QTRY_COMPARE(fact(viewer, "Source").simplified(), "Y 90 U 100 V 170");
+    QTRY_COMPARE(label_text(viewer, "Source").simplified(), "Y 90 U 100 V 170");
     const QColor colour = colour_at(viewer, {250, 200});
     for (const auto& [name, level] : {std::pair("Red", colour.red()),
                                       {"Green", colour.green()},
@@ -157,7 +158,7 @@ class InspectionTest : public QObject {
                                       {"U", 100},
                                       {"V", 170}}) {
       viewer.press(Qt::Key_C);
-      QTRY_COMPARE(fact(viewer, "view tag"), name + QString(" alone"));
+      QTRY_COMPARE(label_text(viewer, "view tag"), name + QString(" alone"));
       QCOMPARE(colour_at(viewer, {250, 200}), QColor(level, level, level));
     }
     viewer.press(Qt::Key_C);
@@ -186,7 +187,8 @@ class InspectionTest : public QObject {
 
     viewer.press(Qt::Key_W);
     viewer.part<QAction>("Difference Gain: ×1").trigger();
-    QTRY_COMPARE(fact(viewer, "view tag"), "Difference ×1  ·  PSNR 1.16 dB, largest change 223");
+    QTRY_COMPARE(label_text(viewer, "view tag"),
+                 "Difference ×1  ·  PSNR 1.16 dB, largest change 223");
     QCOMPARE(levels(), QPoint(223, 223));
   }
 
@@ -208,11 +210,11 @@ class InspectionTest : public QObject {
 
   static void saves_and_copies_the_frame_as_a_snapshot_would() {
     WindowDriver viewer;
-    start(viewer, places());
+    start(viewer, coordinate_image());
     viewer.press(Qt::Key_Plus);
     const auto is_the_picture = [](const QImage& image) {
       return image.convertToFormat(QImage::Format_RGB32) ==
-             QImage(ui::path_to_qt(places())).convertToFormat(QImage::Format_RGB32);
+             QImage(ui::path_to_qt(coordinate_image())).convertToFormat(QImage::Format_RGB32);
     };
     viewer.press(Qt::Key_C, Qt::ControlModifier);
     QVERIFY(is_the_picture(QApplication::clipboard()->image()));
@@ -227,14 +229,14 @@ class InspectionTest : public QObject {
     QTRY_VERIFY(viewer.messages().join("").contains("cannot be written"));
   }
 
-  static void saving_a_frame_or_preset_harms_no_file() {
-    const std::string picture = read_file(places());
+  static void a_failed_save_leaves_existing_files_intact() {
+    const std::string picture = read_file(coordinate_image());
     const auto shown = write_file("shown.png", picture);
     const auto old_frame = write_file("old-frame.png", "old");
     const auto old_preset = write_file("old-preset.json", "old");
     WindowDriver viewer;
     start(viewer, shown);
-    viewer.working_strategies();  // the drivers write their caches meanwhile
+    viewer.working_strategies();  // wait until the drivers have written their caches
     const auto expect_refusal = [&](const char* action, const std::filesystem::path& file,
                                     const char* cause) {
       viewer.part<ui::Banner>().clear();
@@ -264,20 +266,20 @@ class InspectionTest : public QObject {
     viewer.overlay();
     auto& overlay = viewer.part<ui::Overlay>();
     const auto wrong_pixels = [&] {
-      const QImage meant = overlay.grab().toImage();
+      const QImage expected = overlay.grab().toImage();
       const double scale = overlay.devicePixelRatioF();
       const QPoint corner = overlay.mapTo(&viewer.window(), QPoint()) * scale;
       const QImage seen = overlay.screen()->grabWindow(viewer.window().winId()).toImage();
-      int ink = 0;
+      int bright = 0;
       int lost = 0;
-      for (int i = 0; i < meant.width() * meant.height(); ++i) {
-        const QPoint at(i % meant.width(), i / meant.width());
-        if (meant.pixelColor(at).value() > 200) {
-          ++ink;
+      for (int i = 0; i < expected.width() * expected.height(); ++i) {
+        const QPoint at(i % expected.width(), i / expected.width());
+        if (expected.pixelColor(at).value() > 200) {
+          ++bright;
           lost += seen.pixelColor(corner + at).value() < 100 ? 1 : 0;
         }
       }
-      return ink > 500 ? 100 * lost / ink : 100;
+      return bright > 500 ? 100 * lost / bright : 100;
     };
     QTRY_VERIFY2(wrong_pixels() < 5, qPrintable(QString::number(wrong_pixels())));
   }

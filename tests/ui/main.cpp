@@ -4,11 +4,11 @@
 #include <QTest>
 #include <fmt/format.h>
 
-#include "core/media/library.hpp"
+#include "core/media/io/library.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/unruly_kernels.hpp"
 #include "tests/ui/suites.hpp"
-#include "ui/display.hpp"
+#include "ui/session/display.hpp"
 
 int main(int argc, char** argv) {
   using namespace blitlens;
@@ -23,10 +23,11 @@ int main(int argc, char** argv) {
                      test::make_settings_test,   test::make_filter_dock_test,
                      test::make_export_test,     test::make_fault_test};
   if ((only.isEmpty() || only.contains("OnCpuOpenCl")) && test::cpu_opencl_device()) {
-    makers.push_back(test::make_unruly_kernel_test);
+    makers.push_back(test::make_kernel_on_cpu_opencl_test);
   }
-  if (only == "WildKernelTest") {  // never unasked: the card's other users suffer too
-    makers = {test::make_wild_kernel_test};
+  // Run only on request, since a GPU fault also affects the GPU's other users.
+  if (only == "FaultingKernelTest") {
+    makers = {test::make_faulting_kernel_test};
   }
   if (arguments.value(1) == "--list") {
     for (const auto make_suite : makers) {

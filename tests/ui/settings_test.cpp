@@ -1,4 +1,4 @@
-// What the window keeps for next time.
+// Tests the settings that the window saves between runs.
 #include <QAction>
 #include <QCheckBox>
 #include <QDockWidget>
@@ -11,9 +11,9 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/recent_files.hpp"
-#include "ui/settings_file.hpp"
-#include "ui/strategy_selector.hpp"
+#include "ui/menus/strategy_selector.hpp"
+#include "ui/settings/recent_files.hpp"
+#include "ui/settings/settings_file.hpp"
 
 namespace blitlens::test {
 
@@ -24,7 +24,7 @@ class SettingsTest : public QObject {
     return Filter::parse("kernel:file=" + write_file(name, "// param gain 1 0 4\n").string());
   }
 
-  static void let_it_store_and_close(WindowDriver& viewer) {
+  static void save_settings_and_close(WindowDriver& viewer) {
     viewer.press(Qt::Key_P);
     WindowDriver::wait_until("the settings", [] { return QSettings().contains("inspector"); });
     viewer.window().close();
@@ -33,9 +33,9 @@ class SettingsTest : public QObject {
  private slots:
   static void init() { QSettings().clear(); }
 
-  static void comes_back_as_it_was_left() {
+  static void restores_the_window_state() {
     {
-      WindowDriver viewer(ui::load_choices());
+      WindowDriver viewer(ui::load_preferences());
       viewer.window().resize(1111, 600);
       viewer.window().addDockWidget(Qt::LeftDockWidgetArea, &viewer.part<QDockWidget>("Filters"));
       for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
@@ -48,17 +48,17 @@ class SettingsTest : public QObject {
       viewer.part<QAction>("Cache: 256 MiB").trigger();
       viewer.window().close();
     }
-    WindowDriver later(ui::load_choices());
+    WindowDriver later(ui::load_preferences());
     later.open({counting_clip(), 0, true});
     QCOMPARE(later.window().size(), QSize(1111, 600));
     QCOMPARE(later.window().dockWidgetArea(&later.part<QDockWidget>("Filters")),
              Qt::LeftDockWidgetArea);
     QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
             !later.part<ui::Overlay>().isVisible());
-    QCOMPARE(later.part<ui::Screen>().viewing().comparison, Comparison::wipe);
+    QCOMPARE(later.part<ui::Screen>().view_settings().comparison, Comparison::wipe);
     QCOMPARE(later.shown().strategy->id, "cpu-upload");
     QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
-    QCOMPARE(ui::load_choices().chain,
+    QCOMPARE(ui::load_preferences().chain,
              Preset({{Filter::parse("invert"), false}, {Filter::parse("gaussian:sigma=1.5")}}));
     QCOMPARE(QSettings().value("version").toInt(), 1);
   }
@@ -66,22 +66,22 @@ class SettingsTest : public QObject {
   static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
     write_file(QSettings().fileName().toStdString(),
                "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n");
-    const ui::Choices choices = ui::load_choices();
+    const ui::Preferences choices = ui::load_preferences();
     QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
     QCOMPARE(choices.chain.size(), 2);
   }
 
-  static void reads_settings_as_a_person_types_them() {
+  static void reads_hand_edited_settings() {
     write_file(
         QSettings().fileName().toStdString(),
         "[general]\nStrategy = CPU-PBO\nOverlay=No\ninspector=TRUE\ncomparison=Side by Side\n"
         "filters=Invert, Off gaussian:size=9, sigma=2\n");
     ui::store_setting("overlay", true);
-    const ui::Choices choices = ui::load_choices();
-    QCOMPARE(choices.complaints, {});
+    const ui::Preferences choices = ui::load_preferences();
+    QCOMPARE(choices.warnings, {});
     QCOMPARE(choices.strategy, find_strategy("cpu-pbo"));
     QVERIFY(choices.shows_overlay && choices.shows_inspector);
-    QCOMPARE(choices.viewing.comparison, Comparison::side_by_side);
+    QCOMPARE(choices.view_settings.comparison, Comparison::side_by_side);
     QCOMPARE(choices.chain, Preset({{Filter::parse("invert")},
                                     {Filter::parse("gaussian:size=9,sigma=2"), false}}));
   }
@@ -89,8 +89,8 @@ class SettingsTest : public QObject {
   static void survives_a_full_disk_and_stores_the_change_once_there_is_room() {
     const std::string name = QSettings().fileName().toStdString();
     write_file(name, "[General]\nversion=1\ncache_mib=64\n");
-    WindowDriver viewer(ui::load_choices());
-    viewer.working_strategies();  // the drivers write their caches meanwhile
+    WindowDriver viewer(ui::load_preferences());
+    viewer.working_strategies();  // wait until the drivers have written their caches
     const std::string old = read_file(name);
     {
       const FileSizeLimit full_disk(8);
@@ -99,8 +99,8 @@ class SettingsTest : public QObject {
     }
     QCOMPARE(read_file(name), old);
     viewer.window().close();
-    QVERIFY(ui::load_choices().shows_inspector);
-    QCOMPARE(ui::load_choices().cache_bytes, 64 * ui::mebibyte);
+    QVERIFY(ui::load_preferences().shows_inspector);
+    QCOMPARE(ui::load_preferences().cache_bytes, 64 * ui::mebibyte);
   }
 
   static void stores_any_text_and_keeps_the_other_lines() {
@@ -125,7 +125,7 @@ class SettingsTest : public QObject {
     QVERIFY(read_file(name).starts_with("; mine\r\n"));
   }
 
-  static void names_corrupt_or_newer_settings_and_leaves_them_alone() {
+  static void reports_corrupt_or_newer_settings_and_leaves_them_alone() {
     const QString name = QSettings().fileName();
     for (const auto& [text, cause] :
          {std::pair<std::string, QString>("[General]\nversion=1\nfilters sobel\n",
@@ -134,7 +134,7 @@ class SettingsTest : public QObject {
           {std::string(64, '\0'), ": it is not UTF-8 text"},
           {"[General]\nversion=2\nrecent_files=a.mp4\n", ": it is of version '2'"}}) {
       write_file(name.toStdString(), text);
-      WindowDriver viewer(ui::load_choices());
+      WindowDriver viewer(ui::load_preferences());
       QCOMPARE(viewer.messages().size(), 1);
       QVERIFY(viewer.messages()[0].startsWith(name + cause));
       QVERIFY(ui::RecentFiles::paths().isEmpty());
@@ -147,9 +147,9 @@ class SettingsTest : public QObject {
     QFile::remove(name);
   }
 
-  static void stores_neither_flags_nor_over_what_it_cannot_read() {
+  static void does_not_save_flags_or_overwrite_unreadable_values() {
     QSettings().setValue("strategy", "vulkan");
-    ui::Choices choices = ui::load_choices();
+    ui::Preferences choices = ui::load_preferences();
     choices.chain = {{Filter::parse("invert")}};
     WindowDriver viewer(choices);
     QVERIFY(
@@ -159,7 +159,7 @@ class SettingsTest : public QObject {
     QVERIFY(!QSettings().contains("filters"));
   }
 
-  static void a_stored_kernel_that_has_gone_or_changed_costs_only_itself() {
+  static void a_missing_or_changed_kernel_does_not_affect_other_steps() {
     const std::string changed = write_file("a, b.cl", "// param old 1 0 4\n// param gain 1 0 4\n");
     const std::string gone = write_file("gone.cl", "// param gain 1 0 4\n");
     ui::store_changes({}, {.chain = {{Filter::parse("kernel:file=" + gone)},
@@ -168,7 +168,7 @@ class SettingsTest : public QObject {
     run("rm gone.cl; sed -i /old/d 'a, b.cl'");
     const QVariant stored = QSettings().value("filters");
 
-    WindowDriver viewer(ui::load_choices());
+    WindowDriver viewer(ui::load_preferences());
     QCOMPARE(viewer.messages().size(), 2);
     QVERIFY(viewer.messages()[0].endsWith("gone.cl: no such file"));
     QVERIFY(viewer.messages()[1].contains("a, b.cl has no parameter 'old'"));
@@ -185,40 +185,40 @@ class SettingsTest : public QObject {
     const std::string name = QSettings().fileName().toStdString();
     std::string after_a_crash;
     {
-      const WindowDriver viewer(ui::load_choices());
+      const WindowDriver viewer(ui::load_preferences());
       after_a_crash = read_file(name);
     }
-    QVERIFY(ui::load_choices().chain.at(0).is_on);
+    QVERIFY(ui::load_preferences().chain.at(0).is_on);
 
     write_file(name, after_a_crash);
-    for (const bool is_forgiven : {false, true}) {
-      WindowDriver viewer(ui::load_choices());
+    for (const bool is_reenabled : {false, true}) {
+      WindowDriver viewer(ui::load_preferences());
       QVERIFY(viewer.messages().at(0).contains("wild.cl is switched off"));
       QVERIFY(!viewer.part<QCheckBox>("wild.cl").isChecked());
       QVERIFY(viewer.part<QCheckBox>("invert").isChecked());
-      if (is_forgiven) {
+      if (is_reenabled) {
         viewer.part<QCheckBox>("wild.cl").click();
       }
       viewer.window().close();
     }
-    QVERIFY(ui::load_choices().chain.at(0).is_on);
+    QVERIFY(ui::load_preferences().chain.at(0).is_on);
   }
 
   static void a_kernel_from_a_flag_leaves_the_stored_chain_alone() {
     QSettings().setValue("filters", "invert");
     WindowDriver viewer({.chain = {{opencl_kernel("flag.cl")}}});
-    let_it_store_and_close(viewer);
+    save_settings_and_close(viewer);
     QCOMPARE(QSettings().value("filters").toStringList(), {"invert"});
   }
 
-  static void a_strategy_that_does_not_work_is_no_choice_of_auto() {
+  static void a_fallback_to_auto_is_not_saved() {
     QSettings().setValue("strategy", "cpu-upload");
     const Strategy* flag = find_strategy("cpu-pbo");
     WindowDriver viewer({.strategy = flag});
     auto& selector = viewer.part<ui::StrategySelector>();
-    selector.heed({flag, Refusal{"it broke", "mend it"}});
+    selector.apply_probe_result({flag, Refusal{"it broke", "mend it"}});
     QCOMPARE(selector.chosen(), nullptr);
-    let_it_store_and_close(viewer);
+    save_settings_and_close(viewer);
     QCOMPARE(QSettings().value("strategy").toString(), "cpu-upload");
   }
 };

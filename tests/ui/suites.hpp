@@ -14,7 +14,7 @@ std::unique_ptr<QObject> make_settings_test();
 std::unique_ptr<QObject> make_filter_dock_test();
 std::unique_ptr<QObject> make_export_test();
 std::unique_ptr<QObject> make_fault_test();
-std::unique_ptr<QObject> make_unruly_kernel_test();
-std::unique_ptr<QObject> make_wild_kernel_test();
+std::unique_ptr<QObject> make_kernel_on_cpu_opencl_test();
+std::unique_ptr<QObject> make_faulting_kernel_test();
 
 }  // namespace blitlens::test

@@ -1,4 +1,4 @@
-// Getting to a frame in the real window.
+// Tests seeking, looping and the choice of input in the real window.
 #include <QAction>
 #include <QLabel>
 #include <QLineEdit>
@@ -11,17 +11,17 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/frame_slider.hpp"
-#include "ui/raw_dialog.hpp"
-#include "ui/timeline.hpp"
-#include "widgets/theme.hpp"
+#include "ui/menus/raw_dialog.hpp"
+#include "ui/timeline/frame_slider.hpp"
+#include "ui/timeline/timeline.hpp"
+#include "ui/widget/theme.hpp"
 
 namespace blitlens::test {
 
 class TransportTest : public QObject {
   Q_OBJECT
 
-  /// The share of the slider's width that has this colour somewhere.
+  /// The fraction of the slider's pixel columns that contain `colour`.
   static double marked_share(WindowDriver& viewer, const QColor& colour) {
     const QImage slider = viewer.part<ui::FrameSlider>().grab().toImage();
     int columns = 0;
@@ -36,7 +36,7 @@ class TransportTest : public QObject {
   }
 
  private slots:
-  static void goes_to_a_typed_frame_and_gives_the_keys_back() {
+  static void goes_to_a_typed_frame_and_releases_the_focus() {
     WindowDriver viewer;
     viewer.open({counting_clip()});
     const Strategy* strategy = viewer.shown().strategy;
@@ -65,7 +65,7 @@ class TransportTest : public QObject {
     }
     viewer.press(Qt::Key_B);
     viewer.wait_for_frame(50);
-    QTRY_VERIFY(std::abs(marked_share(viewer, ui::theme::costly) - 0.2) < 0.02);
+    QTRY_VERIFY(std::abs(marked_share(viewer, ui::theme::warning) - 0.2) < 0.02);
 
     viewer.press(Qt::Key_BracketRight);
     viewer.press(Qt::Key_J);
@@ -82,7 +82,7 @@ class TransportTest : public QObject {
 
     viewer.press(Qt::Key_L);
     viewer.part<QAction>("Cache: Off").trigger();
-    QTRY_COMPARE(marked_share(viewer, ui::theme::costly) + marked_share(viewer, ui::theme::good),
+    QTRY_COMPARE(marked_share(viewer, ui::theme::warning) + marked_share(viewer, ui::theme::good),
                  0.0);
   }
 
@@ -92,7 +92,7 @@ class TransportTest : public QObject {
     const auto last_frame = [&] { return timeline.findChild<QLabel*>("last frame")->text(); };
     PlaybackStatus status{
         .source = {std::make_shared<MediaInfo>(MediaInfo{.estimated_frames = 120})},
-        .frame = Caption{}};
+        .frame = FrameMetadata{}};
     timeline.follow(status);
     QCOMPARE(last_frame(), "/ ≈119");
     status.source.index = index_of(counting_clip());
@@ -118,7 +118,7 @@ class TransportTest : public QObject {
     QTRY_COMPARE(viewer.level(), 16);
   }
 
-  static void asks_what_a_headerless_file_holds() {
+  static void asks_for_the_format_of_a_headerless_file() {
     const auto raw =
         make_clip("<i>count_320x240_nv12.yuv", "-i " + quoted(counting_clip()) + " -pix_fmt nv12");
     WindowDriver viewer;

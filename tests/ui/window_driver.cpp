@@ -8,20 +8,20 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
-#include "ui/banner.hpp"
-#include "widgets/text.hpp"
+#include "ui/controls/banner.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 
-WindowDriver::WindowDriver(const ui::Choices& choices) : window_(choices) {
+WindowDriver::WindowDriver(const ui::Preferences& choices) : window_(choices) {
   window_.show();
   window_.activateWindow();
   wait_until("the window to be active", [this] { return window_.isActiveWindow(); });
 }
 
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
-  constexpr int patience_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
-  if (!QTest::qWaitFor(is_done, patience_ms)) {
+  constexpr int timeout_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
+  if (!QTest::qWaitFor(is_done, timeout_ms)) {
     throw Error("waited in vain for {}", what);
   }
 }
@@ -33,7 +33,7 @@ void WindowDriver::open(const OpenRequest& request) {
   wait_until(request.input.path, [&] {
     const PlaybackStatus now = status();
     const bool is_shown =
-        now.source.info != before && now.frame && now.frame->configuration == shown().configuration;
+        now.source.info != before && now.frame && now.frame->generation == shown().generation;
     return is_shown || !messages().isEmpty();
   });
   QCoreApplication::processEvents();
@@ -75,7 +75,7 @@ void WindowDriver::switch_to(const Strategy& strategy) {
 }
 
 std::vector<const Strategy*> WindowDriver::working_strategies() {
-  wait_until("the strategies' trials", [this] { return window_.survey().is_complete(); });
+  wait_until("the strategies' trials", [this] { return window_.capability_probe().is_complete(); });
   std::vector<const Strategy*> working;
   for (const Strategy& strategy : strategies()) {
     const auto& action = part<QAction>(ui::to_qt(strategy.id));
@@ -110,8 +110,8 @@ void WindowDriver::wait_for_message(const QString& part) {
   wait_until(part.toStdString(), [&] { return messages().join('\n').contains(part); });
 }
 
-Caption WindowDriver::shown() {
-  return part<ui::Screen>().shown().value_or(Caption{});
+FrameMetadata WindowDriver::shown() {
+  return part<ui::Screen>().shown().value_or(FrameMetadata{});
 }
 
 QImage WindowDriver::picture() {
@@ -130,9 +130,8 @@ QStringList WindowDriver::messages() {
 ui::OverlayReport WindowDriver::overlay() {
   const ui::OverlayReport& report = part<ui::Overlay>().report();
   wait_until("the overlay's figures", [&] {
-    return !report.history.empty() &&
-           report.history.back().configuration == shown().configuration && !report.rows.empty() &&
-           report.rows.back().cells[0] == "draw";
+    return !report.history.empty() && report.history.back().generation == shown().generation &&
+           !report.rows.empty() && report.rows.back().cells[0] == "draw";
   });
   return report;
 }

@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "ui/main_window.hpp"
-#include "ui/screen.hpp"
-#include "widgets/overlay.hpp"
+#include "ui/screen/screen.hpp"
+#include "ui/widget/overlay.hpp"
+#include "ui/window/main_window.hpp"
 
 namespace blitlens::test {
 
@@ -23,7 +23,7 @@ Part& part_of(const QObject& whole, const QString& name = {}) {
 /// The real window, shown and active, with the ways in which a user acts on it and looks at it.
 class WindowDriver {
  public:
-  explicit WindowDriver(const ui::Choices& choices = {});
+  explicit WindowDriver(const ui::Preferences& choices = {});
 
   ui::MainWindow& window() { return window_; }
   template <class Part>
@@ -54,7 +54,7 @@ class WindowDriver {
   void wait_for_message(const QString& part);
 
   PlaybackStatus status() { return window_.player().status(); }
-  Caption shown();
+  FrameMetadata shown();
   QImage picture();
   /// The red level in the middle of the picture.
   int level();

@@ -1,5 +1,5 @@
-// Drives the real window. The counting clip's pictures spell their own numbers, so each check of
-// what is on screen reads the pixels and not the player's word for it.
+// Drives the real window. Each frame of the counting clip encodes its own number, so the tests
+// check the pixels on screen rather than trusting the player's status.
 #include <QAction>
 #include <QApplication>
 #include <QDialog>
@@ -18,9 +18,9 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/demo_clip.hpp"
-#include "ui/recent_files.hpp"
-#include "widgets/text.hpp"
+#include "ui/session/demo_clip.hpp"
+#include "ui/settings/recent_files.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 
@@ -123,7 +123,7 @@ class WindowTest : public QObject {
     QCOMPARE(viewer.messages(), QStringList());
   }
 
-  static void a_strategy_that_fails_gives_way_and_says_why() {
+  static void an_unavailable_strategy_falls_back_and_says_why() {
     const Strategy* failing = nullptr;
     {
       WindowDriver viewer;
@@ -149,7 +149,7 @@ class WindowTest : public QObject {
     QVERIFY(viewer.messages().back().contains("Fix: "));
   }
 
-  static void shows_a_turned_picture_upright_and_in_shape() {
+  static void shows_a_rotated_picture_upright_with_its_aspect_ratio() {
     const auto stored =
         make_clip("corner.mov",
                   "-f lavfi -i color=blue:s=200x100,format=rgb24,drawbox=w=100:h=50:c=red:t=fill "
@@ -167,7 +167,7 @@ class WindowTest : public QObject {
     QVERIFY(colour_at(-0.3, 0.45).value() < 30);  // beside the picture
   }
 
-  static void a_bad_file_is_one_line_and_the_viewer_goes_on() {
+  static void a_bad_file_gives_one_message_and_the_viewer_keeps_working() {
     run("touch '<b>empty.mp4'; echo words > notes.txt");
     WindowDriver viewer;
     for (const char* name : {"absent.mp4", "<b>empty.mp4", "notes.txt"}) {
@@ -197,7 +197,7 @@ class WindowTest : public QObject {
     QCOMPARE(QSettings().value("version").toInt(), 1);
   }
 
-  static void a_name_is_never_taken_for_markup() {
+  static void file_names_are_never_interpreted_as_markup() {
     const std::string name = "<h1>a&b[*]%1";
     WindowDriver viewer(
         {.chain = {{Filter::parse("kernel:file=" +
@@ -229,7 +229,7 @@ class WindowTest : public QObject {
     QCOMPARE(viewer.messages(), QStringList());
   }
 
-  /// It also runs under a German locale.
+  /// This test is also run under a German locale.
   static void numbers_have_a_decimal_point() {
     WindowDriver viewer({.chain = {{Filter::parse("gaussian:sigma=2.25")}}});
     auto& sigma = viewer.part<QDoubleSpinBox>("gaussian sigma");
@@ -253,7 +253,7 @@ class WindowTest : public QObject {
     viewer.part<QAction>("Open Folder of Images…").trigger();
     viewer.choose_file(scratch_folder() / "left");
     viewer.wait_for_message("[000001]_10.png");
-    viewer.press(Qt::Key_Right);  // which pauses
+    viewer.press(Qt::Key_Right);  // stepping also pauses
     viewer.press(Qt::Key_End);
     viewer.wait_for_frame(2);
     viewer.drop(scratch_folder() / "right/");
@@ -288,7 +288,7 @@ class WindowTest : public QObject {
     QCOMPARE(events, 0);
   }
 
-  /// With a 31x31 blur, on auto and then through every strategy while it plays.
+  /// Plays each file in BLITLENS_TEST_MEDIA with a 31x31 blur, on auto and then on every strategy.
   static void plays_outside_media() {
     if (outside_media().empty()) {
       QSKIP("BLITLENS_TEST_MEDIA is not set");
@@ -312,7 +312,7 @@ class WindowTest : public QObject {
         QCOMPARE(report.host_bytes, "0 B");
         ++without_host_bytes;
       } else {
-        QVERIFY(!report.route.startsWith("direct"));
+        QVERIFY(!report.transfer_summary.startsWith("direct"));
       }
       for (const Strategy* strategy : working) {
         viewer.switch_to(*strategy);

@@ -91,7 +91,7 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct
     }
     const uint alpha =
         c.alpha_gain > 0.0f
-            ? in_low_byte(sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain)
+            ? round_to_low_byte(sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain)
             : 255u;
     quad.pixel[i] = pack(levels.r, levels.g, levels.b, alpha << 24);
   }
@@ -99,7 +99,7 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct
 }
 
 DEVICE void convert_tile(Target target, Components in, int height, struct Conversion c, int variant,
-                         GLOBAL const struct ToneMap* tone_map, Recolouring recolouring,
+                         GLOBAL const struct ToneMap* tone_map, PointOpArgs point_args,
                          LOCAL struct ColourStep* steps) {
   c.sample_bytes = variant & has_deep_samples ? 2 : 1;
   c.chroma_step = variant & has_paired_chroma ? 2 : 1;
@@ -117,5 +117,5 @@ DEVICE void convert_tile(Target target, Components in, int height, struct Conver
       !(variant & has_alpha_or_hdr) && c.across.scale == 0.5f && x > 0 && x + quad_width < c.width;
   const Quad quad = is_inside ? convert_quad(in, c, tone_map, x, y, true)
                               : convert_quad(in, c, tone_map, x, y, false);
-  recolour_and_store(target, c.width, height, quad, recolouring, steps);
+  apply_point_op_and_store(target, c.width, height, quad, point_args, steps);
 }

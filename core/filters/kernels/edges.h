@@ -1,7 +1,7 @@
-// The 3x3 filters that work on differences. Both keep alpha.
+// The 3x3 Sobel and sharpen filters. Both keep alpha.
 
-// `around` is one channel's 3x3 levels, raised. Written by columns, so that the compiler finds what
-// neighbouring pixels share.
+// `around` holds one channel's 3x3 neighbourhood, from biased_level(). The sums go by columns, so
+// that the compiler can share them between neighbouring pixels.
 DEVICE float sobel_level(float around[3][3], float gain) {
   float smoothed[3];
   float slope[3];
@@ -12,7 +12,7 @@ DEVICE float sobel_level(float around[3][3], float gain) {
   }
   const float across = smoothed[2] - smoothed[0];
   const float down = slope[0] + slope[2] + 2.0f * slope[1];
-  return gain * rough_sqrt(across * across + down * down);
+  return gain * approx_sqrt(across * across + down * down);
 }
 
 DEVICE float sharpened_level(float around[3][3], float amount) {
@@ -38,7 +38,7 @@ DEVICE void edges_tile(Target target, Source source, enum EdgeFilter filter, flo
         float around[3][3];
 #pragma unroll
         for (int k = 0; k < 9; ++k) {
-          around[k / 3][k % 3] = raised_level(patch.at[row + k / 3][i + k % 3], channel);
+          around[k / 3][k % 3] = biased_level(patch.at[row + k / 3][i + k % 3], channel);
         }
         levels[channel] = filter == sobel_edges ? sobel_level(around, strength)
                                                 : sharpened_level(around, strength);

@@ -1,5 +1,5 @@
-// Each work-group counts into bins of its own, laid out as a Histogram, and adds them up at the
-// end.
+// The histogram kernel. Each work-group counts into its own bins in local memory, laid out as a
+// Histogram, and adds them to the global bins at the end.
 
 DEVICE void count_quad(LOCAL uint* bins, Quad before, Quad after, int pixels) {
   for (int i = 0; i < quad_width; ++i) {
@@ -12,7 +12,7 @@ DEVICE void count_quad(LOCAL uint* bins, Quad before, Quad after, int pixels) {
   }
 }
 
-// Passes `after` on to the target.
+// Counts one tile, and also copies `after` to the target.
 DEVICE void count_tile(Target target, Source before, Source after, GLOBAL uint* bins,
                        LOCAL uint* own) {
   for (int bin = local_index(); bin < histogram_bins; bin += group_items) {

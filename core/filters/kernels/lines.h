@@ -1,10 +1,11 @@
-// Filters along a line of pixels that lies in registers. Each takes `run_length + 2 * radius` of
-// them, and leaves the `run_length` results at the front.
+// One-dimensional filters on a line of pixels held in registers. Each reads `run_length + 2 *
+// radius` pixels, and writes its `run_length` results to the start of the line.
 
 enum { longest_line = run_length + 2 * largest_radius };
 
-// Nearly all of it is multiply-adds: a level costs one instruction to unpack and feeds up to
-// sixteen sums, and a sum costs one to shift into `blurred` from the top.
+// Blurs one channel, almost entirely with multiply-adds. A level takes one instruction to unpack
+// and feeds up to sixteen sums. A sum takes one instruction to shift into the top byte of
+// `blurred`.
 DEVICE void blur_channel(uint* blurred, const uint* line, int channel, int radius,
                          const struct Taps* taps) {
   float sums[run_length];
@@ -14,7 +15,7 @@ DEVICE void blur_channel(uint* blurred, const uint* line, int channel, int radiu
   }
 #pragma unroll
   for (int read = 0; read < run_length + 2 * radius; ++read) {
-    const float level = raised_level(line[read], channel);
+    const float level = biased_level(line[read], channel);
 #pragma unroll
     for (int i = 0; i < run_length; ++i) {
       const int distance = abs(read - radius - i);
@@ -31,7 +32,7 @@ DEVICE void blur_channel(uint* blurred, const uint* line, int channel, int radiu
 
 DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
   uint blurred[run_length] = {0};
-#pragma unroll 1  // to fit the instruction cache
+#pragma unroll 1  // not unrolled, so that the code fits the instruction cache
   for (int channel = 0; channel < 4; ++channel) {
     blur_channel(blurred, line, channel, radius, taps);
   }
@@ -41,10 +42,11 @@ DEVICE void blur_line(uint* line, int radius, const struct Taps* taps) {
   }
 }
 
-// A running sum of two channels in each word, so a pixel costs the same at any size.
+// Box filter. It keeps running sums, two channels to a word, so the cost per pixel is independent
+// of the window size.
 DEVICE void average_line(uint* line, int radius) {
   const int size = 2 * radius + 1;
-  const uint share = (1 << 24) / size;  // so that a mean comes out in the top byte
+  const uint share = (1 << 24) / size;  // scales a sum so that the mean is in the top byte
   uint means[2][run_length];
 #pragma unroll
   for (int which = 0; which < 2; ++which) {
@@ -68,7 +70,7 @@ DEVICE void average_line(uint* line, int radius) {
   }
 }
 
-// Each round at most doubles the window that an element covers, so five reach 32.
+// A sliding maximum. Each round at most doubles the window, so five rounds cover 32 pixels.
 DEVICE void dilate_halves(uint* halves, int radius) {
   const int size = 2 * radius + 1;
 #pragma unroll
@@ -84,7 +86,8 @@ DEVICE void dilate_halves(uint* halves, int radius) {
   }
 }
 
-// Erodes if `flip` is all ones: the least of some levels is the negative of the greatest negative.
+// Dilates, or erodes if `flip` is all ones: the minimum is the complement of the complements'
+// maximum.
 DEVICE void dilate_line(uint* line, int radius, uint flip) {
   uint halves[2][longest_line];
 #pragma unroll

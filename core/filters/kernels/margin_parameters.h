@@ -12,12 +12,12 @@ enum { margin_group_items = 256 };
 
 enum MarginStep { fill_margins, check_margins };
 
-// All in RGBA8 pixels.
+// The layout of an image with guard margins. All fields are in RGBA8 pixels.
 struct Margins {
   int width;
   int height;
   int pitch;
-  int length;  // of the margin before the first row, and of that after the last
+  int length;  // of each margin: one before the first row, and one after the last
 };
 
 // NOLINTEND(*-enum-size)

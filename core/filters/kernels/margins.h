@@ -1,7 +1,8 @@
-// Prepares the margins around a user's kernel's images, and finds out afterwards whether it wrote
-// there. Each work-item takes one pixel that is outside the picture.
+// Fills the guard margins around the images given to a user's kernel, and checks afterwards whether
+// the kernel wrote to them. Each work-item handles one pixel outside the picture.
 
-// Where the item's pixel is, from the start of the first margin. Negative if there is none left.
+// The offset of a work-item's pixel from the start of the first margin. Negative for a surplus
+// item.
 DEVICE int outside_pixel(struct Margins margins, int item) {
   if (item < margins.length) {
     return item;
@@ -17,12 +18,13 @@ DEVICE int outside_pixel(struct Margins margins, int item) {
   return margins.length + (rest / padding) * margins.pitch + margins.width + rest % padding;
 }
 
-// Differs from pixel to pixel, and has no byte of 0 or 255, which are what kernels write most.
+// The guard pattern. It varies by pixel, and avoids the bytes 0 and 255, which kernels write most.
 DEVICE uint guard_value(int item) {
   return (((uint)item * 2654435761u) & 0x7e7e7e7eu) | 0x01010101u;
 }
 
-// A read outside the source gives transparent black. `wrote_outside` is never cleared.
+// Fills or checks one margin pixel. The source's margins are filled with transparent black, for
+// kernels that read outside the picture. `wrote_outside` is only ever set, never cleared.
 DEVICE void guard_pixel(int step, int item, struct Margins margins, GLOBAL uint* source,
                         GLOBAL uint* target, GLOBAL int* wrote_outside) {
   const int pixel = outside_pixel(margins, item);

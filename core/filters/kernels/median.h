@@ -1,8 +1,8 @@
-// The median of 3x3 or 5x5, by comparisons alone, on two channels at once.
+// The 3x3 and 5x5 median filters, as sorting networks that work on two channels at once.
 //
-// Sorting the columns and then the rows leaves the median on the rising diagonal (3x3), or among it
-// and the two beside it (5x5). Neighbouring pixels share the sorted columns, and the compiler drops
-// the comparisons whose results are not used.
+// After sorting the columns and then the rows, the median is on the anti-diagonal (3x3), or on that
+// or one of the two diagonals beside it (5x5). Neighbouring pixels share the sorted columns, and
+// the compiler drops comparisons whose results are unused.
 
 DEVICE void order(uint* values, int low, int high) {
   const uint least = min_halves(values[low], values[high]);
@@ -10,7 +10,7 @@ DEVICE void order(uint* values, int low, int high) {
   values[low] = least;
 }
 
-// Three or five.
+// Sorts `count` values, where `count` is 3 or 5.
 DEVICE void sort(uint* values, int count) {
   order(values, 0, 1);
   if (count == 5) {
@@ -27,7 +27,7 @@ DEVICE void sort(uint* values, int count) {
   order(values, 1, 2);
 }
 
-// Each of `columns` is sorted.
+// The median of a window whose `columns` are already sorted.
 DEVICE uint median_of(uint columns[][5], int size) {
   uint rows[5][5];
 #pragma unroll

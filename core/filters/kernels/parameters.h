@@ -35,6 +35,12 @@ struct Conversion {
   float alpha_gain;  // 0 if there is no alpha plane
 };
 
+// An interleaved 8-bit layout.
+struct Packing {
+  int channels;  // 1 for grey, 3 or 4
+  int is_blue_first;
+};
+
 // The conversion is compiled once for each mix of these bits.
 enum ConversionVariant {
   has_deep_samples = 1,
@@ -57,19 +63,20 @@ enum {
   largest_radius = 31,
   largest_morphology_radius = 15,
 
-  most_formula_values = 8,
+  most_stencil_values = 8,
   most_colour_steps = 16,
   saturation_bits = 12,  // of fraction
   curve_steps = 2048,
   histogram_bins = 4 * 256,
 };
 
-// A function from 0 to 1, to be interpolated. The last point is there twice.
+// A function from 0 to 1, to be interpolated. The last point is stored twice.
 struct Curve {
   float at[curve_steps + 2];
 };
 
-// Light counts SDR's white as 1. Roots crowd a curve's points where it bends most.
+// Light is measured so that SDR white is 1. Some curves are indexed by a root of their argument,
+// which puts more points where they bend most.
 struct ToneMap {
   struct Curve light;     // from the signal
   struct Curve ootf;      // HLG's gain, from the fourth root of luminance
@@ -86,10 +93,10 @@ struct Taps {
 
 enum EdgeFilter { sobel_edges, sharpened_edges };
 
-// What happens to a pixel before a step's table. Greying is a faster saturating by 0.
+// What happens to a pixel before a step's table. `greying` is a faster form of a saturation of 0.
 enum Mixing { no_mixing, saturating, greying, subtracting };
 
-// Per-pixel filters come down to a few of these. Each leaves 8-bit levels, and keeps alpha.
+// A run of per-pixel filters is reduced to a few of these steps. Each leaves 8-bit levels, and keeps alpha.
 struct ColourStep {
   int mixing;
   int saturation;
@@ -103,8 +110,11 @@ struct Bilateral {
   float space_scale;
 };
 
-struct FormulaValues {
-  float at[most_formula_values];  // in the order of the filter's parameters
+// The filters in stencils.h.
+enum Stencil { laplacian_stencil, stencil_count };
+
+struct StencilValues {
+  float at[most_stencil_values];  // in the order of the filter's parameters
 };
 
 // NOLINTEND(*-avoid-c-arrays, *-enum-size)

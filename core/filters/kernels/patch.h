@@ -1,10 +1,11 @@
-// Filters with a radius of 1 or 2. A work-item reads all that its quads need into registers at
-// once, and the cache serves what neighbours share.
+// Input loading for filters with a radius of 1 or 2. A work-item reads the whole neighbourhood of
+// its quads into registers at once, and relies on the GPU's cache for pixels shared with other
+// work-items.
 
 enum { patch_width = quad_width + 4, patch_height = patch_rows + 4 };
 enum Border { reflected, replicated };
 
-// Pixel (x, y) of the picture is at [radius][radius].
+// The neighbourhood that patch_at() loads. Its pixel (x, y) is at [radius][radius].
 typedef struct {
   uint at[patch_height][patch_width];
 } Patch;

@@ -1,27 +1,27 @@
-// The kernels in this folder are written once, in what CUDA and OpenCL C have in common. Each API's
-// prelude comes first and supplies:
+// The kernels in this folder are written once, in the common subset of CUDA and OpenCL C. Each
+// backend includes its own prelude first, which defines:
 //
 //   DEVICE                     a function's qualifiers; it is always inlined
 //   GLOBAL, LOCAL              address spaces
 //   uchar, ushort, uint        and uint4
-//   group_x(), group_y()       the work-group's place
-//   local_x(), local_y()       the work-item's place in it
+//   group_x(), group_y()       the work-group's index
+//   local_x(), local_y()       the work-item's index within its group
 //   wait_for_group()           a barrier for local memory
-//   add_atomically(sum, more)  on a uint
-//   as_float(), as_uint()      the same bits
-//   to_float(sample)           exact up to 16 bits
+//   add_atomically(sum, more)  an atomic add on a uint
+//   as_float(), as_uint()      reinterpret the bits
+//   to_float(sample)           converts an integer of up to 16 bits exactly
 //   to_int(value)              rounds towards zero
 //   saturate(value)            clamps from 0 to 1
-//   rough_sqrt(), rough_exp2() good to a few units in the last place
+//   approx_sqrt(), approx_exp2() accurate to a few units in the last place
 //   permute(a, b, selector)    each hex digit picks a byte, from a's lowest (0) to b's highest (7)
 //   min_halves(), max_halves() of two unsigned 16-bit numbers at once
 //   add_byte_distances(a, b, sum)
 //
-// After this file it supplies `Target` and `store(target, width, x, y, quad)`, which clips to the
-// width.
+// After this file, the backend defines `Target` and `store(target, width, x, y, quad)`, which clips
+// to the width.
 //
-// A `radius` is a constant by the time that it is inlined, so the loops unroll and the arrays live
-// in registers.
+// Every `radius` argument is a compile-time constant after inlining, so loops unroll and arrays
+// stay in registers.
 
 typedef struct {
   GLOBAL uchar* start;
@@ -34,12 +34,13 @@ typedef struct {
   int height;
 } Source;
 
-// Neighbours in one row. Those beyond the right edge hold anything and are never stored.
+// A quad is four adjacent pixels of one row. Pixels past the right edge hold arbitrary values and
+// are never stored.
 typedef struct {
   uint pixel[quad_width];
 } Quad;
 
-// Where a work-item's quads begin, if it has `rows` of them.
+// The position of a work-item's first quad. `rows` is how many rows each work-item processes.
 DEVICE int quad_x(void) {
   return (group_x() * group_width + local_x()) * quad_width;
 }
@@ -70,7 +71,7 @@ DEVICE GLOBAL uint* pixels_of(Rows rows, int y) {
   return (GLOBAL uint*)row_of(rows, y);
 }
 
-// Whether a quad can move as one 16-byte word.
+// Whether the quad at `x` is inside the row and aligned, so that one 16-byte access can move it.
 DEVICE bool is_whole_quad(Rows rows, int width, int x) {
   return x + quad_width <= width && ((uint)(size_t)rows.start | rows.pitch) % sizeof(uint4) == 0;
 }
@@ -102,7 +103,7 @@ DEVICE void store_in_rows(Rows rows, int width, int x, int y, Quad quad) {
   }
 }
 
-// BORDER_REFLECT_101. It bounces more than once where the picture is smaller than the kernel.
+// OpenCV's BORDER_REFLECT_101. Reflects repeatedly if the picture is smaller than the window.
 DEVICE int reflect_101(int i, int length) {
   while ((uint)i >= (uint)length) {
     i = i < 0 ? -i : max(2 * (length - 1), 1) - i;
@@ -110,35 +111,38 @@ DEVICE int reflect_101(int i, int length) {
   return i;
 }
 
-// Conversion instructions run at a fraction of the rate of the others, so these do without.
+// The functions below avoid int/float conversion instructions, which are much slower than others.
 
-// 32768 plus a channel's level, in one instruction: the level is that float's second byte.
-// Differences lose the offset, and weights that add up to 1 keep it.
-DEVICE float raised_level(uint pixel, int channel) {
+// Returns 32768 plus a channel's level in one instruction, by making the level that float's second
+// byte. The bias cancels in differences, and is preserved by weights that sum to 1.
+DEVICE float biased_level(uint pixel, int channel) {
   return as_float(permute(pixel, 0x47000000u, 0x7404u | channel << 4));
 }
 
 DEVICE float level_of(uint pixel, int channel) {
-  return raised_level(pixel, channel) - 32768.0f;
+  return biased_level(pixel, channel) - 32768.0f;
 }
 
-// The low bits of the float 2^23 + n are the integer n, so an addition rounds and converts.
-DEVICE uint in_low_byte(float level) {
+// Clamps and rounds a level into the result's low byte. The low bits of the float 2^23 + n are the
+// integer n, so one addition both rounds and converts.
+DEVICE uint round_to_low_byte(float level) {
   return as_uint(saturate(level * (1 / 255.0f)) * 255.0f + 8388608.0f);
 }
 
-// From the low bytes of three words, and the alpha of a pixel.
+// Builds a pixel from the low bytes of three words and the alpha of the pixel `alpha_from`.
 DEVICE uint join(uint red, uint green, uint blue, uint alpha_from) {
   return permute(permute(red, green, 0x40u), permute(blue, alpha_from, 0x70u), 0x5410u);
 }
 
-// Rounds and saturates.
+// Builds a pixel from float levels, which are rounded and clamped to 0..255.
 DEVICE uint pack(float red, float green, float blue, uint alpha_from) {
-  return join(in_low_byte(red), in_low_byte(green), in_low_byte(blue), alpha_from);
+  return join(round_to_low_byte(red), round_to_low_byte(green), round_to_low_byte(blue),
+              alpha_from);
 }
 
-// Ordering two 16-bit halves orders their high bytes, whatever the low ones hold. So a pixel is its
-// own green and alpha (half 1), and its red and blue once shifted (half 0).
+// Selects two channels for min_halves() and max_halves(). Comparing 16-bit halves orders their high
+// bytes, whatever the low bytes hold. So the pixel itself serves for green and alpha (`which` is
+// 1), and the pixel shifted by a byte for red and blue (`which` is 0).
 DEVICE uint half_of(uint pixel, int which) {
   return which == 0 ? pixel << 8 : pixel;
 }

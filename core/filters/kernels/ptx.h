@@ -1,17 +1,17 @@
 // The part of the prelude that CUDA and NVIDIA's OpenCL share.
 #if defined(__CUDACC__) || NVIDIA_SM
 
-// An addition is faster than a conversion.
+// Converts with a float subtraction, which is faster than a conversion instruction.
 DEVICE float to_float(uint sample) {
   return as_float(0x4b000000u | sample) - 8388608.0f;
 }
 
-DEVICE float rough_sqrt(float value) {
+DEVICE float approx_sqrt(float value) {
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;
 }
 
-DEVICE float rough_exp2(float value) {
+DEVICE float approx_exp2(float value) {
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
   return value;
 }

@@ -1,4 +1,4 @@
-// Scaling and turning at once, by the taps of filters/resampling.cpp.
+// Scales and reorients in one pass, with the taps from core/filters/resampling.cpp.
 
 DEVICE uint resampled_pixel(Rows source, struct TapLayout layout, GLOBAL const struct Tap* across,
                             GLOBAL const struct Tap* down) {
@@ -15,7 +15,7 @@ DEVICE uint resampled_pixel(Rows source, struct TapLayout layout, GLOBAL const s
       }
     }
   }
-  return pack(sums[0], sums[1], sums[2], in_low_byte(sums[3]) << 24);
+  return pack(sums[0], sums[1], sums[2], round_to_low_byte(sums[3]) << 24);
 }
 
 DEVICE void resample_tile(Target target, int width, int height, Rows source,

@@ -1,6 +1,7 @@
-// The CPU runs this text too. It is all integers, so that every backend gives the same levels.
+// Also compiled for the CPU. The arithmetic is all integer, so every backend gives identical
+// results.
 
-// As cv::COLOR_RGB2GRAY, to the bit.
+// Bit-exact with cv::COLOR_RGB2GRAY.
 DEVICE int luma_of(int red, int green, int blue) {
   return ((red * 9798) + (green * 19235) + (blue * 3735) + (1 << 14)) >> 15;
 }

@@ -1,11 +1,13 @@
-// Both halves of a separable filter in one kernel, so that the picture is read and written once.
+// Runs both passes of a separable filter in one kernel, so that the picture is read and written
+// once.
 //
-// A group has a tile of `run_length` rows. First each work-item filters a column of it, straight
-// from the picture, so that neighbours read neighbouring pixels. Then each filters a run along a
-// row, from local memory. The columns at either side are a halo, which only feeds those runs.
+// A work-group processes a tile of `run_length` rows. First each work-item filters one column,
+// straight from the picture, so that reads are coalesced. Then each filters a run of pixels along a
+// row, from local memory. The columns at either side are a halo, which is only input to the row
+// pass.
 
 enum {
-  // One quad more than there are columns, so that the rows begin in different banks.
+  // One quad of padding per row, to avoid local memory bank conflicts.
   tile_pitch = group_items / quad_width + 1,
   tile_quads = run_length * tile_pitch,
 };
@@ -13,7 +15,7 @@ enum {
 enum LineKind { blurring, averaging, dilating };
 
 typedef struct {
-  enum LineKind kind;  // a constant
+  enum LineKind kind;  // a compile-time constant
   uint flip;           // for dilating
   struct Taps taps;    // for blurring
 } LineFilter;
@@ -39,7 +41,7 @@ DEVICE void read_column(uint* line, Source source, int x, int top, int length) {
     }
     return;
   }
-  // It walks the rows, and turns round at either end.
+  // The column crosses a border: step through the rows, reversing direction at the top and bottom.
   int y = reflect_101(top, source.height);
   int step = reflect_101(top + 1, source.height) - y;
 #pragma unroll
@@ -50,7 +52,8 @@ DEVICE void read_column(uint* line, Source source, int x, int top, int length) {
   }
 }
 
-// The mirrored border suits dilating and eroding too: it repeats only what the window holds anyway.
+// The reflected border is also correct for dilate and erode: it repeats only pixels that are
+// already in the window.
 DEVICE void separable_tile(Target target, Source source, int radius, LineFilter filter,
                            LOCAL uint4* tile) {
   const int halo = (radius + halo_unit - 1) / halo_unit * halo_unit;
@@ -82,7 +85,7 @@ DEVICE void separable_tile(Target target, Source source, int radius, LineFilter 
   }
   wait_for_group();
 
-  // Back through the tile, so that neighbours also write neighbouring pixels.
+  // Pass the results back through the tile, so that writes are coalesced too.
   if (run_start < width) {
 #pragma unroll
     for (int i = 0; i < run_length; i += quad_width) {

@@ -1,6 +1,6 @@
 // RGBA to YUV. Each work-item writes one chroma sample, and the luma samples that it covers.
 
-// Beyond its edges, the source repeats them.
+// Reads a pixel, clamping coordinates outside the source to its edges.
 DEVICE struct Rgb colour_at(Source source, int x, int y) {
   GLOBAL const uint* row = pixels_of(source.rows, max(min(y, source.height - 1), 0));
   const uint pixel = row[max(min(x, source.width - 1), 0)];

@@ -1,4 +1,5 @@
-// PQ and HLG to SDR, through the curves of filters/tone_map.cpp. The CPU runs this text too.
+// Tone-maps PQ and HLG to SDR with the curves from core/filters/tone_map.cpp. Also compiled for the
+// CPU.
 
 struct Rgb {
   float r;
@@ -6,7 +7,7 @@ struct Rgb {
   float b;
 };
 
-// Not fminf and fmaxf, whose care for NaN keeps a CPU's compiler from vectorising.
+// Used instead of fminf and fmaxf, whose NaN handling prevents vectorisation on the CPU.
 DEVICE float lesser(float a, float b) {
   return a < b ? a : b;
 }
@@ -35,13 +36,14 @@ DEVICE float level_in_gamut(GLOBAL const struct ToneMap* map, int row_start, str
   return look_up(&map->level, sqrtf(within_unit(gain * weighted(&map->gamut[row_start], light))));
 }
 
-// Both are from 0 to 255.
+// Both `signal` and the result range from 0 to 255.
 DEVICE struct Rgb tone_mapped(GLOBAL const struct ToneMap* map, struct Rgb signal) {
   const struct Rgb light = {look_up(&map->light, signal.r * (1 / 255.0F)),
                             look_up(&map->light, signal.g * (1 / 255.0F)),
                             look_up(&map->light, signal.b * (1 / 255.0F))};
   const float ootf = look_up(&map->ootf, sqrtf(sqrtf(weighted(&map->luminance[0], light))));
-  // One gain for all three keeps the hue. Beyond the peak, it holds the brightest at white.
+  // Using one gain for all three channels preserves hue. Above the peak, the gain limits the
+  // brightest channel to white.
   const float brightest = ootf * greater(light.r, greater(light.g, light.b));
   const float gain = ootf * lesser(look_up(&map->roll_off, sqrtf(brightest * map->inverse_peak)),
                                    1 / greater(brightest, 1.0F));

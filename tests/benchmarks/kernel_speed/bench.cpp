@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "core/backends/cpu/convert.hpp"
 #include "core/base/error.hpp"
-#include "core/cpu/convert.hpp"
-#include "core/diagnose/verification.hpp"
 #include "core/image/test_pattern.hpp"
+#include "core/race/verification.hpp"
 #include "core/timing/statistics.hpp"
 
 namespace blitlens::benchmark {
@@ -59,7 +59,7 @@ double Bench::time(Rig& rig, const Rig::Call& call) const {
   const int laps = static_cast<int>(shortest_batch / run(1)) + 1;
   std::vector<Duration> times(batches);
   std::ranges::generate(times, [&] { return run(laps); });
-  return in_ms(spread_of(times).value_or(Spread{}).median) / laps /
+  return in_ms(distribution_of(times).value_or(TimeDistribution{}).median) / laps /
          static_cast<double>(frames_.size());
 }
 
@@ -78,7 +78,7 @@ void Bench::verify(Rig& rig, const FilterChain& chain) const {
     expected = filter_on_cpu(filter, expected, converted(frames_[0]));
   }
   const Operation last = passes_for(chain).back().operation;
-  const bool is_exact = !chain.empty() && (std::holds_alternative<ops::Recolour>(last) ||
+  const bool is_exact = !chain.empty() && (std::holds_alternative<ops::PointOp>(last) ||
                                            std::holds_alternative<ops::Median>(last) ||
                                            std::holds_alternative<ops::Morphology>(last));
   if (const PixelError error{largest_difference(*actual, expected), "the last filter"};

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/cuda/backend.hpp"
+#include "core/backends/cuda/backend.hpp"
 #include "tests/benchmarks/kernel_speed/rig.hpp"
 
 namespace blitlens::benchmark {

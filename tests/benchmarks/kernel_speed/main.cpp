@@ -10,11 +10,11 @@
 #include <sstream>
 #include <string>
 
-#include "core/diagnose/race.hpp"
-#include "core/media/library.hpp"
+#include "core/media/io/library.hpp"
+#include "core/race/race.hpp"
 #include "tests/benchmarks/kernel_speed/bench.hpp"
 #include "tests/benchmarks/target_row.hpp"
-#include "ui/gl_session.hpp"
+#include "ui/session/gl_session.hpp"
 
 namespace blitlens::benchmark {
 namespace {
@@ -168,7 +168,7 @@ class Survey {
 
     const auto frame_bytes = static_cast<double>(rgba_bytes(uhd));
     const double frames_moved =
-        (static_cast<double>(format.bytes()) / frame_bytes) + (looks_back(chain) ? 3 : 1);
+        (static_cast<double>(format.bytes()) / frame_bytes) + (needs_previous(chain) ? 3 : 1);
     const double memory_ms = copy_ms * frames_moved / 2;
     const double arithmetic_ms =
         1e3 * one.cycles * uhd.width * uhd.height / cuda_cycles_per_second(backends_);
@@ -228,7 +228,7 @@ void race_the_baseline(const std::filesystem::path& clip) {
   }
   const auto ms_of = [&](const Strategy* strategy) {
     return in_ms(
-        std::ranges::find(report.ranking, strategy, &Finisher::strategy)->frame_time.median);
+        std::ranges::find(report.ranking, strategy, &RaceResult::strategy)->frame_time.median);
   };
   print_target_row("`cuda-texture`: a software-decoded frame, blur 31", in_ms_text(ms_of(ours)),
                    "`opencv-umat`", in_ms_text(ms_of(theirs)), ms_of(theirs) / ms_of(ours), 25);

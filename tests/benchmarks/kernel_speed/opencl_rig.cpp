@@ -1,4 +1,4 @@
-#include "core/opencl/backend.hpp"
+#include "core/backends/opencl/backend.hpp"
 #include "tests/benchmarks/kernel_speed/own_calls.hpp"
 
 namespace blitlens::benchmark {
@@ -27,7 +27,7 @@ class OpenClRig final : public Rig {
     return {own_call(*backend_, chain, slots_)};
   }
 
-  void finish() override { backend_->kernel_queue().finish(); }
+  void finish() override { backend_->stream().finish(); }
 
   std::optional<Image> result(std::size_t slot) override {
     Image image(slots_[slot].target.size);
@@ -45,7 +45,7 @@ class OpenClRig final : public Rig {
     opencl::DeviceMemory target_memory;
   };
 
-  const cl::CommandQueue& queue() const { return backend_->kernel_queue().get(); }
+  const cl::CommandQueue& queue() const { return backend_->stream().get(); }
 
   opencl::Backend* backend_;
   std::vector<Slot> slots_;

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/backend/passes.hpp"
+#include "core/backends/common/executor.hpp"
 #include "tests/benchmarks/kernel_speed/rig.hpp"
 
 namespace blitlens::benchmark {
@@ -19,9 +19,9 @@ Rig::Call own_call(Backend& backend, const FilterChain& chain, const auto& slots
     const Size size = slot.target.size;
     std::visit(
         [&]<class Kind>(const Kind& which) {
-          if constexpr (std::is_same_v<Kind, ops::Recolour>) {
+          if constexpr (std::is_same_v<Kind, ops::PointOp>) {
             const auto memory =
-                which.looks_back() ? backend.scratch(0, size) : typename Backend::Rgba{};
+                which.needs_previous() ? backend.scratch(0, size) : typename Backend::Rgba{};
             backend.convert(slot.picture, {which, memory, true}, slot.target);
           } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
             backend.apply(which, {slot.picture.planes[0], size}, slot.target);

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "core/backend/backends.hpp"
+#include "core/backends/common/backends.hpp"
 #include "core/filters/filter.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/image.hpp"

@@ -7,7 +7,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/opencv/backend.hpp"
+#include "core/backends/opencv/backend.hpp"
 #include "tests/benchmarks/kernel_speed/rig.hpp"
 
 namespace blitlens::benchmark {

@@ -4,7 +4,7 @@
 
 #include "core/base/text_file.hpp"
 #include "core/filters/filter.hpp"
-#include "core/filters/kernel_file.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
 
 namespace blitlens::test {
 namespace {

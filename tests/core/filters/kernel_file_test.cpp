@@ -1,4 +1,4 @@
-#include "core/filters/kernel_file.hpp"
+#include "core/filters/user_kernels/kernel_file.hpp"
 
 #include <gmock/gmock.h>
 

@@ -33,7 +33,7 @@ TEST(Preset, ReadsAndWritesVersion1) {
   const auto path = write_file("look/look.json", version_1);
   const Preset preset = read_preset(path);
   ASSERT_EQ(preset.size(), 3);
-  EXPECT_EQ(chain_text(filters_that_are_on(preset)), "gaussian:size=31,sigma=0.1 invert");
+  EXPECT_EQ(chain_text(enabled_filters(preset)), "gaussian:size=31,sigma=0.1 invert");
   EXPECT_TRUE(equivalent(preset[1].filter.kernel()->path, kernel));
   EXPECT_THAT(preset[1].filter.values(), ElementsAre(2.5));
   EXPECT_EQ(nlohmann::json::parse(preset_json(preset, path)), nlohmann::json::parse(version_1));

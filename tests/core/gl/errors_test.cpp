@@ -13,8 +13,8 @@ namespace {
 void make_an_unchecked_call_fail() {
   const gl::Texture texture({8, 8});
   const gl::DeviceBuffer buffer(4);
-  Recorder unrecorded;
-  gl::TextureUpload(texture).from(buffer, unrecorded);
+  Recorder untimed;
+  gl::TextureUpload(texture).from(buffer, untimed);
 }
 
 TEST(GlErrors, AnEarlierOneIsNotBlamedOnTheNextCheckedCall) {

@@ -30,22 +30,22 @@ Image opaque_noise(Size size, unsigned seed) {
   return reference::convert(noise_frame({nv12, size}, seed));
 }
 
-Image presented(Image filtered, Image original, Size viewport, const Viewing& viewing,
+Image presented(Image filtered, Image original, Size viewport, const ViewSettings& view_settings,
                 Orientation orientation = {}) {
-  Recorder unrecorded;
+  Recorder untimed;
   const gl::Texture after(filtered.size());
   const gl::Texture before(original.size());
-  gl::TextureUpload(after).from(filtered.view(), unrecorded);
-  gl::TextureUpload(before).from(original.view(), unrecorded);
+  gl::TextureUpload(after).from(filtered.view(), untimed);
+  gl::TextureUpload(before).from(original.view(), untimed);
   const gl::Texture screen(viewport);
   const gl::Framebuffer target(screen);
-  gl::Presenter().draw({after, before, {.orientation = orientation}, viewport, viewing}, 0,
-                       unrecorded);
+  gl::Presenter().draw({after, before, {.orientation = orientation}, viewport, view_settings}, 0,
+                       untimed);
   return upright(screen.read(), {.flip_y = true});
 }
 
-Image presented(const Image& picture, Size viewport, const Viewing& viewing = {}) {
-  return presented(picture, picture, viewport, viewing);
+Image presented(const Image& picture, Size viewport, const ViewSettings& view_settings = {}) {
+  return presented(picture, picture, viewport, view_settings);
 }
 
 TEST(Presenter, ShowsEveryOrientationExactlyAtOneToOne) {

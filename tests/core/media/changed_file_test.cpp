@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/diagnose/race.hpp"
 #include "core/export/exporter.hpp"
+#include "core/race/race.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/shell.hpp"

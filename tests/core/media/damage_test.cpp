@@ -1,9 +1,9 @@
-#include "core/media/damage.hpp"
+#include "core/media/io/damage.hpp"
 
 #include <gmock/gmock.h>
 
-#include "core/media/frame_reader.hpp"
-#include "core/media/library.hpp"
+#include "core/media/index/frame_reader.hpp"
+#include "core/media/io/library.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"

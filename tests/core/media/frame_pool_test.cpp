@@ -1,4 +1,4 @@
-#include "core/media/frame_pool.hpp"
+#include "core/media/decode/frame_pool.hpp"
 
 #include <atomic>
 #include <cstdlib>
@@ -6,7 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.hpp"
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/pictures.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 
 #include <gmock/gmock.h>
 

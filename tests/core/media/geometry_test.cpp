@@ -1,7 +1,7 @@
 // Crops and orientations that FFmpeg 5.1 does not apply, or applies to one frame only.
 #include <gmock/gmock.h>
 
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/shell.hpp"

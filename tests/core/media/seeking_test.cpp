@@ -4,8 +4,8 @@
 #include <random>
 #include <thread>
 
-#include "core/cuda/services.hpp"
-#include "core/pipeline/feed.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/source/file_source.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/gl_test.hpp"
@@ -67,24 +67,26 @@ class Exactness : public testing::Test {
 
     std::vector<FrameNumber> order(in_order.size());
     std::iota(order.rbegin(), order.rend(), 0);
-    expect_from_feed(clip, order, in_order, {.is_backward = true, .wraps = false});
+    expect_from_source(clip, order, in_order, {.is_backward = true, .wraps = false});
     std::ranges::shuffle(order, std::mt19937(order.size()));
-    expect_from_feed(clip, order, in_order, {.wraps = false});
+    expect_from_source(clip, order, in_order, {.wraps = false});
     return times;
   }
 
  private:
   /// As the viewer reads: through a cache, and at first without an index.
-  void expect_from_feed(const Input& clip, std::span<const FrameNumber> order,
-                        const std::vector<Print>& in_order, const Course& course) {
-    Feed feed(clip, options_, {order.front(), course, default_cache_bytes, true}, [] {});
+  void expect_from_source(const Input& clip, std::span<const FrameNumber> order,
+                          const std::vector<Print>& in_order, const PlaybackOrder& order) {
+    FileSource file_source(clip, options_, {order.front(), order, default_cache_bytes, true},
+                           [] {});
     for (const FrameNumber n : order) {
-      feed.seek(n);
+      file_source.seek(n);
       const auto deadline = Clock::now() + std::chrono::minutes(1);
-      while (!feed.peek() && Clock::now() < deadline) {
+      while (!file_source.peek() && Clock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
       }
-      ASSERT_EQ(print_of(feed.take().value_or(Frame{})), in_order.at(n)) << "fed frame " << n;
+      ASSERT_EQ(print_of(file_source.take().value_or(Frame{})), in_order.at(n))
+          << "fed frame " << n;
     }
   }
 

@@ -1,5 +1,5 @@
 // Which of a folder's files are the frames, for the names that real data sets have.
-#include "core/media/sequence_names.hpp"
+#include "core/media/io/sequence_names.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -1,7 +1,7 @@
 // Frames keep their time in files with gaps, joints and odd timestamps.
 #include <gmock/gmock.h>
 
-#include "core/media/frame_reader.hpp"
+#include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/odd_files.hpp"

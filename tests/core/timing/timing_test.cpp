@@ -27,9 +27,9 @@ struct FakeSpan final : GpuSpan {
 
 class RecorderTest : public testing::Test {
  protected:
-  std::shared_ptr<FakeSpan> record(Configuration configuration) {
+  std::shared_ptr<FakeSpan> record(Generation generation) {
     std::shared_ptr<FakeSpan> span = pool.take();
-    recorder.begin_frame({configuration}, nullptr);
+    recorder.begin_frame({generation}, nullptr);
     recorder.time(upload, span, [] {});
     recorder.end_frame();
     recorder.collect();
@@ -37,8 +37,8 @@ class RecorderTest : public testing::Test {
   }
 
   SpanPool<FakeSpan> pool;
-  std::vector<Ledger> delivered;
-  Recorder recorder{[this](const Ledger& ledger) { delivered.push_back(ledger); }};
+  std::vector<FrameTimings> delivered;
+  Recorder recorder{[this](const FrameTimings& timings) { delivered.push_back(timings); }};
 };
 
 TEST_F(RecorderTest, HoldsALedgerBackUntilItsTimesArriveAndKeepsTheOrder) {
@@ -50,8 +50,8 @@ TEST_F(RecorderTest, HoldsALedgerBackUntilItsTimesArriveAndKeepsTheOrder) {
   first->ready = true;
   recorder.collect();
   ASSERT_EQ(delivered.size(), 2);
-  EXPECT_EQ(delivered[0].configuration, 1);
-  EXPECT_EQ(delivered[0].entries.at(0).gpu, 3ms);
+  EXPECT_EQ(delivered[0].generation, 1);
+  EXPECT_EQ(delivered[0].stages.at(0).gpu, 3ms);
   EXPECT_FALSE(recorder.has_pending());
 }
 
@@ -60,7 +60,7 @@ TEST_F(RecorderTest, GivesUpOnLateTimesRatherThanWait) {
     record(1);
   }
   ASSERT_FALSE(delivered.empty());
-  EXPECT_FALSE(delivered[0].entries.at(0).gpu.has_value());
+  EXPECT_FALSE(delivered[0].stages.at(0).gpu.has_value());
 }
 
 TEST_F(RecorderTest, ReusesSpansOnceTheyAreRead) {
@@ -82,15 +82,16 @@ TEST_F(RecorderTest, KeepsTwoOpenLedgersApart) {
   recorder.abandon_open_frames();
   recorder.collect();
   ASSERT_EQ(delivered.size(), 1);
-  ASSERT_EQ(delivered[0].entries.size(), 2);
-  EXPECT_EQ(delivered[0].entries[1].stage.name, "first ends");
+  ASSERT_EQ(delivered[0].stages.size(), 2);
+  EXPECT_EQ(delivered[0].stages[1].stage.name, "first ends");
   EXPECT_FALSE(recorder.has_pending());
 }
 
 TEST(Links, RateATransferAgainstItsOwnDeviceAndDirection) {
   const Links links{.cuda = Link{8, 16, Pcie{3, 16}}, .gl = Link{2}};
   const auto use = [&](Memory from, Memory to) {
-    return links.use_by({Stage::copy("", from, to, 4'000'000), Spread{1ms}}).value_or(LinkUse{});
+    return links.use_by({Stage::copy("", from, to, 4'000'000), TimeDistribution{1ms}})
+        .value_or(LinkUse{});
   };
   EXPECT_DOUBLE_EQ(use(Memory::pinned, Memory::cuda).of_pinned, 0.5);
   EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_pinned, 0.25);
@@ -102,22 +103,22 @@ TEST(Links, RateATransferAgainstItsOwnDeviceAndDirection) {
   EXPECT_FALSE(pcie_of("").has_value());
 }
 
-TEST(Ledger, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
-  const Ledger ledger{.entries = {{Stage::copy("", Memory::host, Memory::pinned, 1)},
-                                  {Stage::copy("", Memory::pinned, Memory::cuda, 10)},
-                                  {Stage::kernel("", Memory::cuda, 100)},
-                                  {Stage::copy("", Memory::opencl, Memory::host, 1000)},
-                                  {Stage::copy("", Memory::gl, Memory::gl, 10000)}}};
-  EXPECT_EQ(ledger.host_bytes(), 1010);
+TEST(FrameTimings, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
+  const FrameTimings timings{.stages = {{Stage::copy("", Memory::host, Memory::pinned, 1)},
+                                        {Stage::copy("", Memory::pinned, Memory::cuda, 10)},
+                                        {Stage::kernel("", Memory::cuda, 100)},
+                                        {Stage::copy("", Memory::opencl, Memory::host, 1000)},
+                                        {Stage::copy("", Memory::gl, Memory::gl, 10000)}}};
+  EXPECT_EQ(timings.host_bytes(), 1010);
 }
 
 TEST(Trace, PutsDecodersThatWorkAtOnceOnTracksOfTheirOwn) {
   Trace trace;
   const auto origin = Clock::now();
   for (const auto start : {0ms, 2ms, 6ms}) {
-    const Entry entry{
+    const StageTiming entry{
         .stage = {"decode", StageKind::decode}, .cpu = 5ms, .cpu_start = origin + start};
-    trace.add("any", {.entries = {entry}});
+    trace.add("any", {.stages = {entry}});
   }
   const nlohmann::json json = nlohmann::json::parse(trace.to_json());
   std::vector<nlohmann::json> slices;
@@ -135,15 +136,17 @@ TEST(Statistics, GivesMedianP95AndRate) {
     statistics.add({1, {{upload, 1us, i * 40us}}, i * 1ms});
   }
   const Summary summary = statistics.summary();
-  EXPECT_EQ(summary.whole.value_or(Spread{}).median, 50ms);
-  EXPECT_EQ(summary.whole.value_or(Spread{}).p95, 95ms);
+  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).median, 50ms);
+  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).p95, 95ms);
   EXPECT_DOUBLE_EQ(summary.stages.at(0).gigabytes_per_second().value_or(0), 4);
   EXPECT_EQ(summary.host_bytes, upload.bytes);
 }
 
 TEST(Statistics, RatesGoByTheClockThatLimitsTheStage) {
   const auto rate = [](const Stage& stage) {
-    return StageSummary{stage, Spread{8ms}, Spread{2ms}}.gigabytes_per_second().value_or(0);
+    return StageSummary{stage, TimeDistribution{8ms}, TimeDistribution{2ms}}
+        .gigabytes_per_second()
+        .value_or(0);
   };
   EXPECT_DOUBLE_EQ(rate(upload), 1);
   EXPECT_DOUBLE_EQ(rate(Stage::kernel("", Memory::cuda, upload.bytes)), 4);
@@ -156,8 +159,8 @@ TEST(Statistics, DoesNotCreditLateSamplesToTheNextConfiguration) {
   statistics.add({2, {{upload, 1ms}}, 1ms});
   statistics.add({1, {{upload, 9ms}}, 9ms});
   const Summary summary = statistics.summary();
-  EXPECT_EQ(summary.stages.at(0).cpu.value_or(Spread{}).p95, 1ms);
-  EXPECT_EQ(summary.whole.value_or(Spread{}).p95, 1ms);
+  EXPECT_EQ(summary.stages.at(0).cpu.value_or(TimeDistribution{}).p95, 1ms);
+  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).p95, 1ms);
   EXPECT_FALSE(summary.stages.at(0).gpu.has_value());
 }
 
@@ -179,7 +182,7 @@ TEST(Statistics, DoesNotCallQueueingBehindAnotherFrameSynchronisation) {
         {1, {{Stage::kernel("blur", Memory::cuda, 1), 1us, 10ms}}, 30ms, start + (i * 10ms)});
   }
   const Summary summary = statistics.summary();
-  EXPECT_EQ(summary.whole.value_or(Spread{}).median, 30ms);
+  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).median, 30ms);
   EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).kernel, 10ms);
   EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).synchronisation, 0ms);
 }
@@ -189,7 +192,7 @@ TEST(Statistics, ForgetsBeyondItsWindow) {
   for (const auto time : {9ms, 1ms, 1ms}) {
     statistics.add({1, {{upload, time}}, time});
   }
-  EXPECT_EQ(statistics.summary().stages.at(0).cpu.value_or(Spread{}).p95, 1ms);
+  EXPECT_EQ(statistics.summary().stages.at(0).cpu.value_or(TimeDistribution{}).p95, 1ms);
   EXPECT_EQ(statistics.summary().history.size(), 2);
 }
 

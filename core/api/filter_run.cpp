@@ -1,0 +1,67 @@
+#include "core/api/filter_run.hpp"
+
+#include <functional>
+#include <utility>
+
+#include "core/api/misuse.hpp"
+
+namespace blitlens::api {
+namespace {
+
+bool is_before(HostAddress a, HostAddress b) {
+  return std::less()(a, b);
+}
+
+bool is_before(CudaAddress a, CudaAddress b) {
+  return is_before(a.pointer, b.pointer);
+}
+
+/// False for addresses in different buffers, whichever is given first.
+bool is_before(const OpenClAddress& a, const OpenClAddress& b) {
+  return a.base == b.base && a.offset < b.offset;
+}
+
+/// Whether the target's first plane may share memory with the source, other than pixel for pixel.
+template <class Address>
+bool overlaps(const Picture<Address>& source, const Picture<Address>& target) {
+  const Plane<Address>& written = target.planes[0];
+  if (source.format.pixel == target.format.pixel && source.planes[0].start == written.start &&
+      source.planes[0].pitch == written.pitch) {
+    return false;
+  }
+  for (int index = 0; index < source.format.pixel.plane_count(); ++index) {
+    const Plane<Address>& read = source.planes.at(index);
+    if (is_before(read.start, written.row(target.format.extent(0).rows)) &&
+        is_before(written.start, read.row(source.format.extent(index).rows))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+std::unique_ptr<Processor> make_callers_processor(std::shared_ptr<const opencl::Device> opencl) {
+  auto processor = std::make_unique<Processor>(
+      DeviceChoice{.keeps_cuda_context = true, .callers_opencl = std::move(opencl)});
+  processor->backends().kernel_monitor().remove_time_limit();
+  return processor;
+}
+
+void enqueue(Processor& processor, AnyPicture source, const AnyPicture& target, void* stream) {
+  PictureFormat& from = format_of(source);
+  const PictureFormat& to = format_of(target);
+  if (from.size != to.size) {
+    reject("the source is {}x{}, and the target {}x{}", from.size.width, from.size.height,
+           to.size.width, to.size.height);
+  }
+  if (to.pixel.has_chroma() && to.colour.transfer == from.colour.transfer) {
+    from.colour.transfer = Transfer::sdr;  // HDR stays HDR, so there is nothing to tone-map
+  }
+  const bool overlaps_source = std::visit(
+      [&]<class Kind>(const Kind& picture) { return overlaps(picture, std::get<Kind>(target)); },
+      source);
+  processor.enqueue(source, OutputSpec{{}, to.size, target, overlaps_source}, stream);
+}
+
+}  // namespace blitlens::api

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+
+#include "core/backends/common/kernel_monitor.hpp"
+#include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
+#include "core/image/frame.hpp"
+#include "core/image/histogram.hpp"
+#include "core/timing/recorder.hpp"
+
+namespace blitlens {
+
+/// How many RGBA8 scratch images a backend provides. Executor says what each is for.
+inline constexpr std::size_t scratch_images = 6;
+
+/// A run of per-pixel filters, with the history that the `difference` filter needs.
+template <class Image>
+struct PointOpArgs {
+  ops::PointOp filters;
+  /// A scratch image in which the subtracting step stores its input for the next frame. It is empty
+  /// if there is no such step.
+  Image history{};
+  bool history_valid = false;  ///< whether `history` holds the previous frame
+};
+
+/// The indices of the padded scratch images that a user's kernel reads and writes.
+struct KernelImages {
+  std::size_t source = 0;
+  std::size_t target = 0;
+  Size size;
+};
+
+/// Where a backend queues its commands: a CUDA stream, an OpenCL queue, or the calling thread.
+template <class Stream>
+concept CommandStream = requires(Stream& stream, Recorder& recorder, void (&enqueue)()) {
+  /// Calls `enqueue`, and records the commands that it queues as one stage.
+  stream.time(Stage{}, recorder, enqueue);
+  /// Waits for all queued commands, and throws if one has failed.
+  stream.synchronize();
+};
+
+/// Whether backend B runs each of the operations from an RGBA8 image to a target.
+template <class B, class... Operations>
+concept Applies = (requires(B& backend, const Operations& operation, const typename B::Rgba& source,
+                            const typename B::Target& target, typename B::Stream& stream) {
+  backend.apply(operation, source, target, stream);
+} && ...);
+
+/// Runs conversion and the built-in filters with one API. It knows neither decoders nor GL.
+///
+/// `Source` is a picture in its memory, `Rgba` an RGBA8 image there, and `Target` whatever its last
+/// kernel can write: such an image, or also a mapped texture. Every call that takes a stream queues
+/// its work there and returns. One thread uses a backend.
+template <class B>
+concept Backend =
+    CommandStream<typename B::Stream> &&
+    Applies<B, PointOpArgs<typename B::Rgba>, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
+            ops::Median, ops::Bilateral, ops::Morphology, ops::StencilKernel> &&
+    requires(B& backend, const typename B::Source& source, const typename B::Rgba& image,
+             const typename B::Target& target, typename B::Stream& stream,
+             typename B::HistogramPass& histogram_pass, Recorder& recorder) {
+      { B::memory } -> std::convertible_to<Memory>;
+      /// The backend's own stream for kernels.
+      { backend.stream() } -> std::same_as<typename B::Stream&>;
+      /// Converts to RGBA8, and applies per-pixel filters in the same kernel.
+      backend.convert(source, PointOpArgs<typename B::Rgba>{}, target, stream);
+      /// One of `scratch_images`. It keeps its contents for as long as the size stays the same.
+      { backend.scratch(std::size_t{}, Size{}) } -> std::convertible_to<typename B::Rgba>;
+      /// Waits for all of the backend's own streams. It never throws.
+      backend.drain();
+
+      /// Counts the levels of the second image and its differences from the first, and copies the
+      /// second to the target.
+      histogram_pass.count(image, image, target, stream);
+      /// Queues the download of the counts.
+      histogram_pass.fetch(stream, recorder);
+      { histogram_pass.histogram() } -> std::convertible_to<Histogram>;
+    };
+
+/// A backend that can also scale a picture, and write it in another format than RGBA8. Neither
+/// `to_yuv` nor `to_packed` writes a byte that is not one of the target's samples.
+template <class B>
+concept WritesPictures =
+    Backend<B> && requires(B& backend, const Resampling& resampling, const typename B::Rgba& image,
+                           const typename B::Source& picture, typename B::Stream& stream) {
+      backend.resample(resampling, image, image, stream);
+      backend.to_yuv(image, picture, stream);
+      backend.to_packed(image, picture, stream);
+    };
+
+/// A backend that can also run users' kernels, between scratch images with margins (PaddedLayout).
+/// `run` fills the margins before the kernel, and checks them after it.
+template <class B>
+concept RunsUserKernels =
+    Backend<B> && requires(B& backend, const ops::UserKernel& kernel, typename B::Stream& stream) {
+      { backend.padded_scratch(std::size_t{}, Size{}) } -> std::same_as<typename B::Rgba>;
+      {
+        backend.run(kernel, FrameNumber{}, KernelImages{}, stream)
+      } -> std::same_as<std::unique_ptr<KernelRun>>;
+    };
+
+}  // namespace blitlens

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <memory>
+
+#include "core/backends/common/backends.hpp"
+#include "core/backends/common/executor.hpp"
+#include "core/backends/common/transfer_path.hpp"
+
+namespace blitlens {
+
+/// Every TransferPath is made of these three parts, of which only the sink knows the destination:
+///
+///   frame ──► Uploader ──► Executor ──► Sink ──► texture or memory
+///
+/// An uploader's `upload(frame, recorder)` returns the frame as a picture that the backend can read.
+/// One that BorrowsFromGl also has `upload_to_own_memory`, and says itself which memory it `reads`.
+template <Backend B, class Uploader, Sink S>
+class ComposedPath final : public TransferPath {
+ public:
+  ComposedPath(B& backend, KernelMonitor& monitor, const auto& destination)
+      : backend_(&backend),
+        monitor_(&monitor),
+        uploader_(backend),
+        executor_(backend, &monitor),
+        sink_(backend, destination) {}
+  ~ComposedPath() override { backend_->drain(); }
+
+  bool reads(Memory device_memory) const override {
+    if constexpr (BorrowsFromGl<Uploader>) {
+      return uploader_.reads(device_memory);
+    } else {
+      return device_memory == B::memory;
+    }
+  }
+
+  void prime_history(const Frame& previous, const Work& work, Recorder& recorder) override {
+    executor_.run_to_scratch(upload(previous, true, recorder), backend_->stream(), work, recorder);
+    // The next frame is about to reuse the uploader's memory.
+    recorder.time(Stage::wait("previous frame"), [&] {
+      monitor_->wait();
+      backend_->stream().synchronize();
+    });
+  }
+
+  const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+    executor_.run(upload(frame, work.has_user_kernel(), recorder), sink_, backend_->stream(), work,
+                  recorder);
+    if constexpr (HasFence<S>) {
+      return &sink_.fence();
+    } else {
+      return nullptr;
+    }
+  }
+
+  void finish(Recorder& recorder) override {
+    if constexpr (HasFence<S>) {
+      sink_.finish(recorder);
+    }
+  }
+
+  Histogram histogram() const override { return executor_.histogram(); }
+
+ private:
+  /// `is_read_early` is set if kernels read the picture before the sink maps any GL object.
+  typename B::Source upload(const Frame& frame, bool is_read_early, Recorder& recorder) {
+    if constexpr (BorrowsFromGl<Uploader>) {
+      if (is_read_early) {
+        return uploader_.upload_to_own_memory(frame, recorder);
+      }
+    }
+    return uploader_.upload(frame, recorder);
+  }
+
+  B* backend_;
+  KernelMonitor* monitor_;
+  Uploader uploader_;
+  Executor<B> executor_;
+  S sink_;
+};
+
+/// `destination` is the gl::Texture or the OutputSpec that the sink writes.
+template <Backend B, class Uploader, Sink S>
+std::unique_ptr<TransferPath> compose_path(Backends& backends, const auto& destination) {
+  return std::make_unique<ComposedPath<B, Uploader, S>>(backends.get<B>(),
+                                                        backends.kernel_monitor(), destination);
+}
+
+}  // namespace blitlens

@@ -1,0 +1,46 @@
+#include "core/backends/cpu/services.hpp"
+
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/cpu/backend.hpp"
+
+namespace blitlens::cpu {
+namespace {
+
+class CpuExecutor final : public AnyExecutor {
+ public:
+  explicit CpuExecutor(Backend& backend) : executor_(backend) {}
+
+  void run(const AnyPicture& source, const AnyTarget& target, void* /*stream*/,
+           const Work& work) override {
+    Stream stream;
+    executor_.run(std::get<HostPicture>(source), std::get<OutputSpec>(target), stream, work,
+                  untimed_);
+  }
+
+ private:
+  Executor<Backend> executor_;
+  Recorder untimed_;
+};
+
+/// The CPU writes the output in place, so there is nothing to download.
+class MemorySink {
+ public:
+  MemorySink(const Backend& /*backend*/, const OutputSpec& output) : output_(&output) {}
+
+  void deliver(Recorder& /*recorder*/, const auto& draw) { draw(*output_); }
+
+ private:
+  const OutputSpec* output_;
+};
+
+}  // namespace
+
+std::unique_ptr<AnyExecutor> open_executor(Backends& backends) {
+  return std::make_unique<CpuExecutor>(backends.get<Backend>());
+}
+
+std::unique_ptr<TransferPath> open_memory_path(Backends& backends, const OutputSpec& output) {
+  return compose_path<Backend, Uploader, MemorySink>(backends, output);
+}
+
+}  // namespace blitlens::cpu

@@ -1,0 +1,78 @@
+// What filters/kernels/place.h and formula.h do, around the same formulas.
+#include <algorithm>
+#include <cstdint>
+
+#include <math.h>  // NOLINT(modernize-deprecated-headers): a formula cannot say std::
+#include <opencv2/core.hpp>
+
+#include "core/backends/cpu/backend.hpp"
+#include "core/filters/shapes.hpp"
+
+namespace blitlens::cpu {
+namespace {
+// Apart, so that the formulas' names meet no others of this folder.
+namespace dialect {
+
+// NOLINTBEGIN(misc-unused-using-decls): for any formula that wants them
+using std::max;
+using std::min;
+// NOLINTEND(misc-unused-using-decls)
+using enum kernels::Stencil;
+
+struct PixelContext {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+  Plane<HostAddress> rows;
+};
+
+/// Known to be pure, so that the three channels can share one answer.
+[[gnu::const, gnu::cold, gnu::noinline]] int mirrored(int i, int length) {
+  return cv::borderInterpolate(i, length, cv::BORDER_REFLECT_101);
+}
+
+int inside(int i, int length) {
+  return i >= 0 && i < length ? i : mirrored(i, length);
+}
+
+float level_at(const PixelContext& here, int right, int down, int channel) {
+  const std::uint8_t* row = here.rows.row(inside(here.y + down, here.height));
+  return row[(inside(here.x + right, here.width) * rgba_pixel_bytes) + channel];
+}
+
+#define DEVICE inline
+#include "core/filters/kernels/stencils.h"
+#undef DEVICE
+
+template <int Number>
+[[gnu::flatten]] void work_out_rows(kernels::StencilValues values, HostRgba source, HostRgba target,
+                                    cv::Range rows) {
+  const auto [width, height] = source.size;
+  for (int y = rows.start; y < rows.end; ++y) {
+    const auto* in = reinterpret_cast<const cv::Vec4b*>(source.plane.row(y));
+    auto* out = reinterpret_cast<cv::Vec4b*>(target.plane.row(y));
+    for (int x = 0; x < width; ++x) {
+      const auto level = [&](int channel) {
+        const float exact =
+            stencil_level(Number, {x, y, width, height, source.plane}, channel, values.at);
+        // Capped first, or a huge one would overflow the rounding and turn black.
+        return cv::saturate_cast<std::uint8_t>(std::min(exact, 255.0F));
+      };
+      out[x] = {level(0), level(1), level(2), in[x][3]};
+    }
+  }
+}
+
+}  // namespace dialect
+}  // namespace
+
+void Backend::apply(const ops::StencilKernel& stencil, const HostRgba& source,
+                    const HostRgba& target, Stream& /*stream*/) {
+  const auto work_out = kernels::pick<kernels::stencil_count>(
+      stencil.number, [](auto number) { return &dialect::work_out_rows<number()>; });
+  cv::parallel_for_(cv::Range(0, source.size.height),
+                    [&](const cv::Range& rows) { work_out(stencil.values, source, target, rows); });
+}
+
+}  // namespace blitlens::cpu

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "core/backends/common/backends.hpp"
+#include "core/backends/common/device_lut_cache.hpp"
+#include "core/backends/common/backend.hpp"
+#include "core/backends/common/padded_layout.hpp"
+#include "core/backends/common/growing_buffer.hpp"
+#include "core/backends/cuda/kernels.hpp"
+#include "core/backends/cuda/runtime/device.hpp"
+#include "core/backends/cuda/runtime/memory.hpp"
+#include "core/backends/cuda/runtime/stream.hpp"
+#include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
+#include "core/filters/tone_map.hpp"
+
+namespace blitlens::cuda {
+
+/// Runs the filters as CUDA kernels. common/backend.hpp describes the members.
+class Backend {
+ public:
+  static constexpr Memory memory = Memory::cuda;
+  using Source = CudaPicture;
+  using Rgba = DeviceRgba;
+  using Target = cuda::Target;
+  using Stream = cuda::Stream;
+
+  class HistogramPass {
+   public:
+    explicit HistogramPass(const Backend& /*backend*/) {}
+
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target, Stream& stream);
+    void fetch(Stream& stream, Recorder& recorder);
+    Histogram histogram() const;
+
+   private:
+    DeviceMemory bins_{sizeof(Histogram)};
+    PinnedMemory fetched_{sizeof(Histogram)};
+  };
+
+  explicit Backend(Backends& backends) : device_(Device::open(backends.devices())) {}
+
+  const Device& device() const { return device_; }
+  Stream& stream() { return stream_; }
+  // The copy engines run these beside the kernels, and beside each other.
+  Stream& upload_stream() { return upload_stream_; }
+  Stream& download_stream() { return download_stream_; }
+
+  void convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args,
+               const Target& target, Stream& stream);
+  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target, Stream& stream);
+  static void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target, Stream& stream);
+
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target, Stream& stream);
+  static void to_yuv(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
+  static void to_packed(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
+
+  std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
+                                 const KernelImages& images, Stream& stream);
+
+  DeviceRgba scratch(std::size_t index, Size size);
+  DeviceRgba padded_scratch(std::size_t index, Size size);
+
+  void drain() const;
+
+ private:
+  /// Where the first margin of a padded scratch image begins.
+  CudaAddress padded_memory(std::size_t index, const PaddedLayout& layout);
+  DeviceSteps on_device(const PointOpArgs<Rgba>& point_args, Stream& stream);
+  /// The device's copy of constant tables, which is uploaded on first use. Null without an owner.
+  template <class Table>
+  const Table* on_device(const std::shared_ptr<const void>& owner, std::span<const Table> tables,
+                         Stream& stream);
+
+  Device device_;
+  Stream stream_;
+  Stream upload_stream_;
+  Stream download_stream_;
+  std::array<GrowingBuffer<DeviceMemory>, scratch_images> scratch_;
+  std::array<GrowingBuffer<DeviceMemory>, padded_images> padded_;
+  DeviceLutCache<DeviceMemory> tables_;
+};
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,79 @@
+#include "core/backends/cuda/gl_interop.hpp"
+
+#include <utility>
+
+#include <cuda_gl_interop.h>
+
+namespace blitlens::cuda {
+
+Registration register_buffer(const Device& device, unsigned buffer, unsigned flags) {
+  device.require_gl_interop();
+  cudaGraphicsResource_t resource = nullptr;
+  const cudaError_t status = cudaGraphicsGLRegisterBuffer(&resource, buffer, flags);
+  Registration registration(resource);
+  check(status, "cudaGraphicsGLRegisterBuffer");
+  return registration;
+}
+
+Registration register_texture(const Device& device, unsigned texture, unsigned target,
+                              unsigned flags) {
+  device.require_gl_interop();
+  cudaGraphicsResource_t resource = nullptr;
+  const cudaError_t status = cudaGraphicsGLRegisterImage(
+      &resource, texture, target, flags | cudaGraphicsRegisterFlagsSurfaceLoadStore);
+  Registration registration(resource);
+  check(status, "cudaGraphicsGLRegisterImage");
+  return registration;
+}
+
+Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer) {
+  return register_buffer(device, buffer.name(), cudaGraphicsRegisterFlagsWriteDiscard);
+}
+
+Registration register_texture(const Device& device, const gl::Texture& texture) {
+  return register_texture(device, texture.name(), gl::Texture::target,
+                          cudaGraphicsRegisterFlagsWriteDiscard);
+}
+
+// It delegates, so that the destructor runs if the body throws.
+Mapping::Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder)
+    : Mapping(stream) {
+  // No events around this. One recorded before the map makes the GPU switch to CUDA and back once
+  // more, which on an H200 nearly doubles the time of a whole frame.
+  recorder.time(Stage::wait("map"), [&] {
+    cudaGraphicsResource_t resource = registration.get();
+    const cudaError_t status = cudaGraphicsMapResources(1, &resource, stream_);
+    resource_ = status == cudaSuccess ? resource : nullptr;
+    check(status, "cudaGraphicsMapResources");
+  });
+}
+
+Mapping::~Mapping() {
+  if (resource_ != nullptr) {
+    static_cast<void>(cudaGraphicsUnmapResources(1, &resource_, stream_));
+  }
+}
+
+std::span<std::uint8_t> Mapping::bytes() const {
+  void* start = nullptr;
+  std::size_t bytes = 0;
+  check(cudaGraphicsResourceGetMappedPointer(&start, &bytes, resource_),
+        "cudaGraphicsResourceGetMappedPointer");
+  return {static_cast<std::uint8_t*>(start), bytes};
+}
+
+cudaArray_t Mapping::texture() const {
+  cudaArray_t array = nullptr;
+  check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0),
+        "cudaGraphicsSubResourceGetMappedArray");
+  return array;
+}
+
+void Mapping::unmap(Recorder& recorder) {
+  cudaGraphicsResource_t resource = std::exchange(resource_, nullptr);
+  recorder.time(Stage::wait("unmap"), [&] {
+    check(cudaGraphicsUnmapResources(1, &resource, stream_), "cudaGraphicsUnmapResources");
+  });
+}
+
+}  // namespace blitlens::cuda

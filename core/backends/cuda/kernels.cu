@@ -1,0 +1,278 @@
+#include "core/backends/cuda/kernels.hpp"
+#include "core/backends/cuda/prelude.cuh"
+#include "core/filters/kernels/ptx.h"
+#include "core/filters/shapes.hpp"
+
+namespace blitlens::kernels {
+
+#include "core/filters/kernels/pixels.h"
+
+// One branch for the whole grid costs nothing, and halves the number of kernels.
+struct Target {
+  Rows rows;
+  cudaSurfaceObject_t surface;  // in their place, unless it is 0
+};
+
+DEVICE void store(Target target, int width, int x, int y, Quad quad) {
+  if (target.surface == 0) {
+    store_in_rows(target.rows, width, x, y, quad);
+  } else if (x + quad_width <= width) {
+    surf2Dwrite(as_vector(quad), target.surface, x * rgba_pixel_bytes, y);
+  } else {
+#pragma unroll
+    for (int i = 0; i < quad_width; ++i) {
+      if (x + i < width) {
+        surf2Dwrite(quad.pixel[i], target.surface, (x + i) * rgba_pixel_bytes, y);
+      }
+    }
+  }
+}
+
+// clang-format off: each needs some before it
+#include "core/filters/kernels/tone.h"
+#include "core/filters/kernels/saturation.h"
+#include "core/filters/kernels/point_op.h"
+#include "core/filters/kernels/convert.h"
+#include "core/filters/kernels/packed.h"
+#include "core/filters/kernels/lines.h"
+#include "core/filters/kernels/separable.h"
+#include "core/filters/kernels/patch.h"
+#include "core/filters/kernels/edges.h"
+#include "core/filters/kernels/median.h"
+#include "core/filters/kernels/bilateral.h"
+#include "core/filters/kernels/histogram.h"
+#include "core/filters/kernels/resample.h"
+#include "core/filters/kernels/to_yuv.h"
+#include "core/filters/kernels/pixel_context.h"
+#include "core/filters/kernels/stencils.h"
+#include "core/filters/kernels/stencil_tile.h"
+// clang-format on
+
+// Other architectures have room for fewer threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
+constexpr int most_residents = 8;
+#else
+constexpr int most_residents = 4;
+#endif
+
+#define ENTRY(shape) \
+  __global__ __launch_bounds__(group_items, std::min((shape).residents, most_residents)) void
+
+template <int Variant>
+ENTRY(convert_shape(Variant))
+convert(Target target, Components in, int height, Conversion conversion, const ToneMap* tone_map,
+        PointOpArgs point_args) {
+  __shared__ ColourStep steps[most_colour_steps];
+  convert_tile(target, in, height, conversion, Variant, tone_map, point_args, steps);
+}
+
+ENTRY(point_op_shape)
+from_packed(Target target, Source source, Packing packing, PointOpArgs point_args) {
+  __shared__ ColourStep steps[most_colour_steps];
+  from_packed_tile(target, source, packing, point_args, steps);
+}
+
+ENTRY(to_packed_shape) to_packed(Rows target, Source source, Packing packing) {
+  to_packed_pixel(target, source, packing);
+}
+
+ENTRY(point_op_shape) point_op(Target target, Source source, PointOpArgs point_args) {
+  __shared__ ColourStep steps[most_colour_steps];
+  point_op_tile(target, source, point_args, steps);
+}
+
+template <int Radius>
+ENTRY(blur_shape(Radius))
+blur(Target target, Source source, Taps taps) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {blurring, 0, taps}, tile);
+}
+
+template <int Radius>
+ENTRY(square_shape(Radius))
+box(Target target, Source source) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {averaging}, tile);
+}
+
+template <int Radius>
+ENTRY(square_shape(Radius))
+morph(Target target, Source source, uint flip) {
+  __shared__ uint4 tile[tile_quads];
+  separable_tile(target, source, Radius, {dilating, flip}, tile);
+}
+
+template <int Filter>
+ENTRY(edges_shape)
+edges(Target target, Source source, float strength) {
+  edges_tile(target, source, static_cast<EdgeFilter>(Filter), strength);
+}
+
+template <int Radius>
+ENTRY(median_shape(Radius))
+median(Target target, Source source) {
+  median_tile(target, source, Radius);
+}
+
+ENTRY(bilateral_shape) bilateral(Target target, Source source, Bilateral filter) {
+  bilateral_tile(target, source, filter);
+}
+
+template <int Number>
+ENTRY(stencil_shape)
+stencil(Target target, Source source, StencilValues values) {
+  stencil_tile(target, source, Number, values);
+}
+
+ENTRY(histogram_shape) histogram(Target target, Source before, Source after, uint* bins) {
+  __shared__ uint own[histogram_bins];
+  count_tile(target, before, after, bins, own);
+}
+
+ENTRY(resample_shape)
+resample(Target target, int width, int height, Rows source, TapLayout layout, const Tap* taps) {
+  resample_tile(target, width, height, source, layout, taps);
+}
+
+ENTRY(to_yuv_shape) to_yuv(Components out, Source source, YuvConversion conversion) {
+  to_yuv_block(out, source, conversion);
+}
+
+}  // namespace blitlens::kernels
+
+namespace blitlens::cuda {
+namespace {
+
+using kernels::pick;
+
+kernels::Rows rows_of(const Plane<CudaAddress>& plane) {
+  return {plane.start.pointer, static_cast<int>(plane.pitch)};
+}
+
+kernels::Source source_of(const DeviceRgba& view) {
+  return {rows_of(view.plane), view.size.width, view.size.height};
+}
+
+kernels::PointOpArgs point_args_of(const DeviceSteps& steps) {
+  return {steps.steps, steps.count, rows_of(steps.memory), steps.history_valid};
+}
+
+/// Runs `kernel(target, arguments...)` with one work-group for each tile.
+template <class... Arguments>
+void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape shape,
+                const Target& target, cudaStream_t stream,
+                std::type_identity_t<Arguments>... arguments) {
+  const auto* linear = std::get_if<DeviceRgba>(&target);
+  const auto* array = std::get_if<SurfaceRgba>(&target);
+  const Size groups = kernels::groups_for(linear ? linear->size : array->size, shape.tile);
+  const kernels::Target output =
+      linear ? kernels::Target{rows_of(linear->plane)} : kernels::Target{{}, array->surface};
+  kernel<<<dim3(groups.width, groups.height), dim3(kernels::group_width, kernels::group_height), 0,
+           stream>>>(output, arguments...);
+}
+
+}  // namespace
+
+void launch::convert(const CudaPicture& source, const kernels::Conversion& conversion,
+                     const kernels::ToneMap* tone_map, const DeviceSteps& steps,
+                     const Target& target, cudaStream_t stream) {
+  const auto [y, u, v, alpha] = source.components();
+  const int variant = kernels::variant_for(conversion, tone_map != nullptr);
+  const auto kernel = pick<2 * kernels::has_alpha_or_hdr>(
+      variant, [](auto index) { return &kernels::convert<index()>; });
+  over_tiles(kernel, kernels::convert_shape(variant), target, stream,
+             {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source.format.size.height,
+             conversion, tone_map, point_args_of(steps));
+}
+
+void launch::from_packed(const CudaPicture& source, const kernels::Packing& packing,
+                         const DeviceSteps& steps, const Target& target, cudaStream_t stream) {
+  over_tiles(kernels::from_packed, kernels::point_op_shape, target, stream,
+             source_of({source.planes[0], source.format.size}), packing, point_args_of(steps));
+}
+
+void launch::to_packed(const DeviceRgba& source, const kernels::Packing& packing,
+                       const CudaPicture& target, cudaStream_t stream) {
+  const Size groups = kernels::groups_for(source.size, kernels::to_packed_shape.tile);
+  kernels::to_packed<<<dim3(groups.width, groups.height),
+                       dim3(kernels::group_width, kernels::group_height), 0, stream>>>(
+      rows_of(target.planes[0]), source_of(source), packing);
+}
+
+void launch::point_op(const DeviceRgba& source, const DeviceSteps& steps, const Target& target,
+                      cudaStream_t stream) {
+  over_tiles(kernels::point_op, kernels::point_op_shape, target, stream, source_of(source),
+             point_args_of(steps));
+}
+
+void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
+                  const Target& target, cudaStream_t stream) {
+  using kernels::blur_radii;
+  const int radius = kernels::blur_radius_for(size);
+  const auto kernel = pick<blur_radii.size()>(
+      static_cast<int>(std::ranges::find(blur_radii, radius) - blur_radii.begin()),
+      [](auto index) { return &kernels::blur<blur_radii[index()]>; });
+  over_tiles(kernel, kernels::blur_shape(radius), target, stream, source_of(source), taps);
+}
+
+void launch::box(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+  const auto kernel = pick<kernels::largest_radius>(
+      (size / 2) - 1, [](auto index) { return &kernels::box<index() + 1>; });
+  over_tiles(kernel, kernels::square_shape(size / 2), target, stream, source_of(source));
+}
+
+void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
+                   cudaStream_t stream) {
+  const auto kernel = pick<kernels::largest_morphology_radius>(
+      (size / 2) - 1, [](auto index) { return &kernels::morph<index() + 1>; });
+  over_tiles(kernel, kernels::square_shape(size / 2), target, stream, source_of(source),
+             erodes ? ~0U : 0U);
+}
+
+void launch::edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
+                   const Target& target, cudaStream_t stream) {
+  over_tiles(filter == kernels::sobel_edges ? kernels::edges<kernels::sobel_edges>
+                                            : kernels::edges<kernels::sharpened_edges>,
+             kernels::edges_shape, target, stream, source_of(source), strength);
+}
+
+void launch::median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+  over_tiles(size == 3 ? kernels::median<1> : kernels::median<2>, kernels::median_shape(size / 2),
+             target, stream, source_of(source));
+}
+
+void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filter,
+                       const Target& target, cudaStream_t stream) {
+  over_tiles(kernels::bilateral, kernels::bilateral_shape, target, stream, source_of(source),
+             filter);
+}
+
+void launch::stencil(const DeviceRgba& source, int number, const kernels::StencilValues& values,
+                     const Target& target, cudaStream_t stream) {
+  const auto kernel =
+      pick<kernels::stencil_count>(number, [](auto index) { return &kernels::stencil<index()>; });
+  over_tiles(kernel, kernels::stencil_shape, target, stream, source_of(source), values);
+}
+
+void launch::resample(const DeviceRgba& source, const kernels::TapLayout& layout,
+                      const kernels::Tap* taps, const DeviceRgba& target, cudaStream_t stream) {
+  over_tiles(kernels::resample, kernels::resample_shape, target, stream, target.size.width,
+             target.size.height, rows_of(source.plane), layout, taps);
+}
+
+void launch::to_yuv(const DeviceRgba& source, const kernels::YuvConversion& conversion,
+                    const CudaPicture& target, cudaStream_t stream) {
+  const auto [y, u, v, alpha] = target.components();
+  const Size groups = kernels::groups_for(target.format.chroma_size(), kernels::to_yuv_shape.tile);
+  kernels::to_yuv<<<dim3(groups.width, groups.height),
+                    dim3(kernels::group_width, kernels::group_height), 0, stream>>>(
+      {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source_of(source), conversion);
+}
+
+void launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+                       const Target& target, cudaStream_t stream) {
+  over_tiles(kernels::histogram, kernels::histogram_shape, target, stream, source_of(before),
+             source_of(after), reinterpret_cast<uint*>(bins.pointer));
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/backends/common/device_choice.hpp"
+#include "core/base/error.hpp"
+#include "core/base/facts.hpp"
+
+namespace blitlens::cuda {
+
+class Device {
+ public:
+  /// The chosen GPU, or else the one that drives the calling thread's GL context, or else the
+  /// first. Makes it the thread's current device. Throws Unavailable if there is no such GPU.
+  explicit Device(std::optional<int> chosen);
+  /// The device of the thread's context, which stays current even if it is not the primary one.
+  static Device current();
+  /// `current()` if the choice keeps the thread's context and there is one, or else the chosen GPU.
+  static Device open(const DeviceChoice& choice);
+  static int current_ordinal();
+
+  /// By ordinal. Throws Unavailable if there is none.
+  static std::vector<std::string> names();
+
+  int ordinal() const { return ordinal_; }
+  std::string pci_address() const;
+  /// Such as 90 for 9.0.
+  int compute_capability() const;
+  bool drives_gl() const { return !interop_refusal_; }
+  /// Throws Unavailable unless GL objects can be registered with this device.
+  void require_gl_interop() const;
+  Facts facts() const;
+
+ private:
+  Device() = default;
+  void settle_on(std::optional<int> chosen);
+
+  int ordinal_ = 0;
+  std::optional<Refusal> interop_refusal_;
+};
+
+/// The thread's current CUcontext, or null. Throws Unavailable if there is no CUDA device.
+void* current_context();
+
+}  // namespace blitlens::cuda

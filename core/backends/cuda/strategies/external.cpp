@@ -1,0 +1,47 @@
+// cuda-external: CUDA allocates, and GL imports that memory as a PBO. Both see it all the time, so
+// nothing is mapped. Nothing orders them either: the host waits for the kernels before GL copies
+// the buffer into the texture. A texture cannot lie over the memory instead, because NVIDIA's GL
+// refuses GL_LINEAR_TILING_EXT.
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/cuda/runtime/exportable_memory.hpp"
+#include "core/backends/cuda/uploaders.hpp"
+#include "core/gl/texture_upload.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+class ExternalSink {
+ public:
+  ExternalSink(Backend& backend, const gl::Texture& texture)
+      : stream_(&backend.stream()),
+        size_(texture.size()),
+        memory_(backend.device(), rgba_bytes(size_)),
+        buffer_(memory_.export_descriptor()),
+        upload_(texture) {}
+
+  void deliver(Recorder& /*recorder*/, const auto& draw) {
+    draw(DeviceRgba::packed(size_, memory_.start()));
+    drawn_.set(*stream_);
+  }
+
+  const DeviceFence& fence() const { return drawn_; }
+  void finish(Recorder& recorder) { upload_.from(buffer_, recorder); }
+
+ private:
+  Stream* stream_;
+  Size size_;
+  ExportableMemory memory_;
+  gl::DeviceBuffer buffer_;
+  gl::TextureUpload upload_;
+  StreamFence drawn_;
+};
+
+}  // namespace
+
+std::unique_ptr<TransferPath> open_external_path(Backends& backends, const gl::Texture& texture) {
+  backends.get<Backend>().device().require_gl_interop();
+  gl::DeviceBuffer::require_import();
+  return compose_path<Backend, PinnedUploader, ExternalSink>(backends, texture);
+}
+
+}  // namespace blitlens::cuda

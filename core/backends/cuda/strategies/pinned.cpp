@@ -1,0 +1,79 @@
+// cuda-pinned: the fastest way through the host. GL does not know that cudaMallocHost memory is
+// pinned, and would copy it once more. So GL allocates, as a persistently mapped PBO, and CUDA pins
+// that: the download is one DMA into it and the upload one DMA out of it. It needs no interop.
+//
+// NVIDIA's driver cannot pin what another vendor's driver has mapped, as on a hybrid laptop. The
+// download then goes to CUDA's own pinned memory, and the CPU copies that into the PBO.
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/cuda/uploaders.hpp"
+#include "core/gl/texture_upload.hpp"
+
+namespace blitlens::cuda {
+namespace {
+
+using HostRegistration = Owned<void, cudaHostUnregister>;
+
+HostRegistration pin(const HostRgba& pixels) {
+  const cudaError_t status =
+      cudaHostRegister(pixels.plane.start, rgba_bytes(pixels.size), cudaHostRegisterDefault);
+  HostRegistration registration(status == cudaSuccess ? pixels.plane.start : nullptr);
+  check(status, "cudaHostRegister");
+  return registration;
+}
+
+class PinnedSink {
+ public:
+  PinnedSink(Backend& backend, const gl::Texture& texture)
+      : backend_(&backend),
+        device_(rgba_bytes(texture.size())),
+        buffer_(texture.size(), gl::HostAccess::read_write),
+        upload_(texture) {
+    if (refusal_from([this] { registration_ = pin(buffer_.pixels()); })) {
+      staging_.emplace(rgba_bytes(texture.size()));
+    }
+  }
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    const HostRgba host = download_target();
+    const std::size_t bytes = rgba_bytes(host.size);
+    draw(DeviceRgba::packed(host.size, device_.start()));
+
+    Stream& stream = backend_->download_stream();
+    stream.follow(backend_->stream());
+    stream.time(Stage::copy("download", Memory::cuda, Memory::pinned, bytes), recorder,
+                [&] { stream.copy(device_.start(), host.plane.start, bytes); });
+    downloaded_.set(stream);
+  }
+
+  const DeviceFence& fence() const { return downloaded_; }
+
+  void finish(Recorder& recorder) {
+    if (staging_) {
+      const HostRgba& pixels = buffer_.pixels();
+      recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
+                    [&] { copy_pixels(download_target(), pixels); });
+    }
+    upload_.from(buffer_, recorder);
+  }
+
+ private:
+  HostRgba download_target() const {
+    return staging_ ? HostRgba::packed(buffer_.pixels().size, staging_->start()) : buffer_.pixels();
+  }
+
+  Backend* backend_;
+  DeviceMemory device_;
+  gl::MappedBuffer buffer_;
+  HostRegistration registration_;
+  std::optional<PinnedMemory> staging_;  // only if the PBO could not be registered
+  gl::TextureUpload upload_;
+  StreamFence downloaded_;
+};
+
+}  // namespace
+
+std::unique_ptr<TransferPath> open_pinned_path(Backends& backends, const gl::Texture& texture) {
+  return compose_path<Backend, PinnedUploader, PinnedSink>(backends, texture);
+}
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/backends/common/transfer_path.hpp"
+
+// Each is defined in the file of its name, and listed in render/strategy.cpp.
+namespace blitlens::cuda {
+
+PathOpener open_pageable_path;
+PathOpener open_pinned_path;
+PathOpener open_pbo_path;
+PathOpener open_texture_path;
+PathOpener open_external_path;
+PathOpener open_eglimage_path;
+
+}  // namespace blitlens::cuda

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <variant>
+
+#include "core/backends/common/backends.hpp"
+#include "core/backends/common/device_lut_cache.hpp"
+#include "core/backends/common/backend.hpp"
+#include "core/backends/common/growing_buffer.hpp"
+#include "core/backends/opencl/runtime/program.hpp"
+#include "core/backends/opencl/user_kernels/padded_image.hpp"
+#include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
+#include "core/filters/shapes.hpp"
+#include "core/filters/tone_map.hpp"
+
+namespace blitlens::opencl {
+
+using Target = std::variant<DeviceRgba, ImageRgba>;
+
+/// The device of all OpenCL strategies, in a context that shares with GL if it can.
+const Device& chosen_device(Backends& backends);
+
+/// The chosen device in a new context without GL, which any thread may therefore use. A library
+/// caller's device stays in the caller's context, since that is where the images are.
+Device device_for_own_use(Backends& backends);
+
+/// Runs the filters as OpenCL kernels. common/backend.hpp describes the members.
+class Backend {
+ public:
+  static constexpr Memory memory = Memory::opencl;
+  using Source = DevicePicture;
+  using Rgba = DeviceRgba;
+  using Target = opencl::Target;
+  using Stream = Queue;
+
+  class HistogramPass {
+   public:
+    explicit HistogramPass(Backend& backend);
+
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target, Queue& queue);
+    void fetch(Queue& queue, Recorder& recorder);
+    Histogram histogram() const;
+
+   private:
+    Backend* backend_;
+    DeviceMemory bins_;
+    PinnedMemory fetched_;
+  };
+
+  explicit Backend(Backends& backends);
+  explicit Backend(Device device) : device_(std::move(device)) {}
+
+  const Device& device() const { return device_; }
+  Queue& stream() { return kernel_queue_; }
+  // The copy engines run these beside the kernels, and beside each other.
+  Queue& upload_queue() { return upload_queue_; }
+  Queue& download_queue() { return download_queue_; }
+
+  void convert(const DevicePicture& source, const PointOpArgs<Rgba>& point_args,
+               const Target& target, Queue& queue);
+  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target, Queue& queue);
+
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target, Queue& queue);
+  void to_yuv(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
+  void to_packed(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
+
+  std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
+                                 const KernelImages& images, Queue& queue);
+
+  DeviceRgba scratch(std::size_t index, Size size);
+  DeviceRgba padded_scratch(std::size_t index, Size size);
+
+  void drain() const;
+  /// Call it before SVM is freed, since a kernel object keeps the last pointers that it was given.
+  void release_svm_kernels();
+
+ private:
+  Program& program(const char* kernel, int variant, kernels::Shape shape, bool writes_image);
+  /// One of kernels.cl, with one work-group for each tile.
+  void launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape, const Target& target,
+              const auto&... arguments);
+  void launch_with_point_op(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
+                            const PointOpArgs<Rgba>& point_args, const Target& target,
+                            const auto&... arguments);
+  Program& margins_program();
+  /// The device's copy of a constant table, which is uploaded on first use. Null without an owner.
+  cl_mem on_device(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
+
+  Device device_;
+  Queue kernel_queue_{device_};
+  Queue upload_queue_{device_};
+  Queue download_queue_{device_};
+  // By kernel, variant and whether it writes an image. Each is built on first use.
+  std::map<std::tuple<std::string_view, int, bool>, Program> programs_;
+  std::array<GrowingBuffer<DeviceMemory>, scratch_images> scratch_;
+  std::array<PaddedImage, padded_images> padded_;
+  std::optional<Program> margins_program_;
+  DeviceLutCache<cl::Buffer> tables_;
+};
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,77 @@
+// The OpenCL backend's ways into plain memory: on a caller's queue, and for export.
+#include <bit>
+#include <optional>
+
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/opencl/runtime/plane_copy.hpp"
+#include "core/backends/opencl/services.hpp"
+#include "core/backends/opencl/uploaders.hpp"
+
+namespace blitlens::opencl {
+namespace {
+
+class OpenClExecutor final : public AnyExecutor {
+ public:
+  explicit OpenClExecutor(Backend& backend) : executor_(backend) {}
+
+  void run(const AnyPicture& source, const AnyTarget& target, void* handle,
+           const Work& work) override {
+    Queue& queue = continue_on(static_cast<cl_command_queue>(handle));
+    const auto& picture = std::get<DevicePicture>(source);
+    if (const auto* texture = std::get_if<MappedTexture>(&target)) {
+      const ImageRgba image{std::bit_cast<cl_mem>(texture->handle), picture.format.size};
+      executor_.run(picture, image, queue, work, untimed_);
+    } else {
+      executor_.run(picture, std::get<OutputSpec>(target), queue, work, untimed_);
+    }
+  }
+
+ private:
+  /// Makes this queue wait for the last run, if that was on another.
+  Queue& continue_on(cl_command_queue handle) {
+    if (queue_ && queue_->get()() == handle) {
+      return *queue_;
+    }
+    Queue next(cl::CommandQueue(handle, true));
+    if (queue_) {
+      next.follow(*queue_);
+    }
+    return queue_.emplace(std::move(next));
+  }
+
+  Executor<Backend> executor_;
+  std::optional<Queue> queue_;  // of the last run
+  Recorder untimed_;
+};
+
+/// Downloads the result to an output on the host, and waits for the device.
+class Downloader {
+ public:
+  Downloader(Backend& backend, const OutputSpec& output) : backend_(&backend), output_(&output) {}
+
+  void deliver(Recorder& /*recorder*/, const auto& draw) {
+    const auto& host = std::get<HostPicture>(output_->target);
+    const auto staged = DevicePicture::packed(
+        host.format, staging_.reserve(host.format.bytes(), backend_->device()).start());
+    draw(OutputSpec{output_->turn, output_->size, staged});
+    copy_picture(staged, host, backend_->stream());
+    backend_->stream().synchronize();
+  }
+
+ private:
+  Backend* backend_;
+  const OutputSpec* output_;
+  GrowingBuffer<DeviceMemory> staging_;
+};
+
+}  // namespace
+
+std::unique_ptr<AnyExecutor> open_executor(Backends& backends) {
+  return std::make_unique<OpenClExecutor>(backends.get<Backend>());
+}
+
+std::unique_ptr<TransferPath> open_memory_path(Backends& backends, const OutputSpec& output) {
+  return compose_path<Backend, PinnedUploader, Downloader>(backends, output);
+}
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/common/staging.hpp"
+#include "core/backends/opencl/backend.hpp"
+#include "core/gl/texture_upload.hpp"
+
+// The way in and out for memory that the host and the device take turns at. A `Mappable` has:
+//
+//   Mappable(&backend, bytes)
+//   start()                   its Address
+//   map(queue, flags, bytes)  enqueues; the HostAddress is good once that has run
+//   unmap(queue, host)        enqueues
+namespace blitlens::opencl {
+
+/// Runs a map or unmap that hands pixels over. A device with memory of its own copies them then,
+/// and one that shares the host's does not.
+void hand_over(const Device& device, const Stage& copy, Queue& queue, Recorder& recorder,
+               const auto& work) {
+  if (device.shares_host_memory()) {
+    recorder.time(Stage::wait(copy.name), work);
+  } else {
+    queue.time(copy, recorder, work);
+  }
+}
+
+template <class Mappable>
+class MappingUploader {
+ public:
+  explicit MappingUploader(Backend& backend) : backend_(&backend) {}
+
+  DevicePicture upload(const Frame& frame, Recorder& recorder) {
+  if (const auto* on_device = std::get_if<DevicePicture>(&frame.picture)) {
+    return *on_device;
+  }
+    const std::size_t bytes = frame.format().bytes();
+    const Mappable& memory = memory_.reserve(bytes, backend_);
+    Queue& queue = backend_->upload_queue();
+
+    HostAddress host = nullptr;
+    recorder.time(Stage::wait("map input"), [&] {
+      host = memory.map(queue, CL_MAP_WRITE_INVALIDATE_REGION, bytes);
+      queue.synchronize();
+    });
+    stage(frame, host, recorder);
+    hand_over(backend_->device(), Stage::copy("unmap input", Memory::pinned, Memory::opencl, bytes),
+              queue, recorder, [&] { memory.unmap(queue, host); });
+    backend_->stream().follow(queue);
+    return DevicePicture::packed(frame.format(), memory.start());
+  }
+
+ private:
+  Backend* backend_;
+  GrowingBuffer<Mappable> memory_;
+};
+
+template <class Mappable>
+class MappingSink : Immovable {
+ public:
+  MappingSink(Backend& backend, const gl::Texture& texture)
+      : backend_(&backend),
+        size_(texture.size()),
+        memory_(&backend, rgba_bytes(size_)),
+        upload_(texture) {}
+  ~MappingSink() {
+    if (host_ != nullptr) {  // the frame was given up before `finish`
+      refusal_from([this] { unmap(); });
+      backend_->drain();
+    }
+  }
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    draw(DeviceRgba::packed(size_, memory_.start()));
+    const std::size_t bytes = rgba_bytes(size_);
+    Queue& queue = backend_->download_queue();
+    queue.follow(backend_->stream());
+    hand_over(backend_->device(), Stage::copy("map result", Memory::opencl, Memory::pinned, bytes),
+              queue, recorder, [&] { host_ = memory_.map(queue, CL_MAP_READ, bytes); });
+    mapped_.set(queue);
+  }
+
+  const DeviceFence& fence() const { return mapped_; }
+
+  void finish(Recorder& recorder) {
+    upload_.from(HostRgba::packed(size_, host_), recorder);
+    recorder.time(Stage::wait("unmap result"), [this] { unmap(); });
+  }
+
+ private:
+  /// In the kernels' own queue, so that it comes before the next that writes here.
+  void unmap() { memory_.unmap(backend_->stream(), std::exchange(host_, nullptr)); }
+
+  Backend* backend_;
+  Size size_;
+  Mappable memory_;
+  HostAddress host_ = nullptr;
+  gl::TextureUpload upload_;
+  QueueFence mapped_;
+};
+
+template <class Mappable>
+std::unique_ptr<TransferPath> compose_mapping_path(Backends& backends, const gl::Texture& texture) {
+  return compose_path<Backend, MappingUploader<Mappable>, MappingSink<Mappable>>(backends, texture);
+}
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,52 @@
+// opencl-pinned: transfers through pinned memory on queues of their own, then a mapped PBO. Each
+// API pins only for itself, so the CPU still copies from the one's memory to the other's.
+#include "core/backends/common/composed_path.hpp"
+#include "core/backends/opencl/strategies/readback.hpp"
+#include "core/backends/opencl/uploaders.hpp"
+#include "core/gl/texture_upload.hpp"
+
+namespace blitlens::opencl {
+namespace {
+
+class PinnedSink {
+ public:
+  PinnedSink(Backend& backend, const gl::Texture& texture)
+      : backend_(&backend),
+        readback_(backend, texture.size()),
+        staging_(backend.download_queue().get(), rgba_bytes(texture.size())),
+        buffer_(texture.size()),
+        upload_(texture) {}
+
+  void deliver(Recorder& recorder, const auto& draw) {
+    draw(readback_.target());
+    Queue& queue = backend_->download_queue();
+    queue.follow(backend_->stream());
+    readback_.download(queue, staging_.start(), Memory::pinned, recorder);
+    downloaded_.set(queue);
+  }
+
+  const DeviceFence& fence() const { return downloaded_; }
+
+  void finish(Recorder& recorder) {
+    const HostRgba& pixels = buffer_.pixels();
+    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
+                  [&] { copy_pixels(HostRgba::packed(pixels.size, staging_.start()), pixels); });
+    upload_.from(buffer_, recorder);
+  }
+
+ private:
+  Backend* backend_;
+  Readback readback_;
+  PinnedMemory staging_;
+  gl::MappedBuffer buffer_;
+  gl::TextureUpload upload_;
+  QueueFence downloaded_;
+};
+
+}  // namespace
+
+std::unique_ptr<TransferPath> open_pinned_path(Backends& backends, const gl::Texture& texture) {
+  return compose_path<Backend, PinnedUploader, PinnedSink>(backends, texture);
+}
+
+}  // namespace blitlens::opencl

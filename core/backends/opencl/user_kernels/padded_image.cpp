@@ -1,0 +1,23 @@
+#include "core/backends/opencl/user_kernels/padded_image.hpp"
+
+namespace blitlens::opencl {
+
+void PaddedImage::resize(const Device& device, Size size) {
+  if (size == size_) {
+    return;
+  }
+  size_ = {};  // until all has succeeded
+  sub_buffer_ = cl::Buffer();
+  const PaddedLayout layout(size);
+  whole_ = memory_.reserve(layout.bytes(), device).buffer();
+
+  // With the margin after it, for devices that drop what lies beyond a buffer's end.
+  const cl_buffer_region region{layout.margin_bytes(), layout.bytes() - layout.margin_bytes()};
+  cl_int status = CL_SUCCESS;
+  sub_buffer_ =
+      whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  check(status, "clCreateSubBuffer");
+  size_ = size;
+}
+
+}  // namespace blitlens::opencl

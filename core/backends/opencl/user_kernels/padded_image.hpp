@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/backends/common/padded_layout.hpp"
+#include "core/backends/opencl/runtime/memory.hpp"
+
+namespace blitlens::opencl {
+
+/// A scratch image in a PaddedLayout. It allocates only for a size larger than any before.
+class PaddedImage {
+ public:
+  /// Growing discards the contents.
+  void resize(const Device& device, Size size);
+
+  /// The buffer that holds the margins too.
+  cl_mem whole() const { return whole_(); }
+  DeviceRgba picture() const { return PaddedLayout(size_).picture_in(Address{whole()}); }
+  /// The same as a buffer that begins at its first pixel, since a user's kernel takes no offset.
+  DeviceRgba picture_alone() const { return {{{sub_buffer_()}, picture().plane.pitch}, size_}; }
+
+ private:
+  GrowingBuffer<DeviceMemory> memory_;
+  cl::Buffer whole_;
+  cl::Buffer sub_buffer_;
+  Size size_;
+};
+
+}  // namespace blitlens::opencl

@@ -1,0 +1,200 @@
+#include "core/backends/opencv/backend.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/image/mat.hpp"
+
+namespace blitlens::opencv {
+namespace {
+
+/// Not cv::ocl::Context::fromDevice, whose one context for each device all threads would share,
+/// and which another thread can find while it is still being made.
+cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
+  if (!cv::ocl::haveOpenCL()) {
+    throw Unavailable({"OpenCV's OpenCL is turned off or was not built",
+                       "unset OPENCV_OPENCL_RUNTIME, or install an OpenCV that has OpenCL"});
+  }
+  const auto context = cv::ocl::Context::fromHandle(own.context()());
+  const cv::ocl::Device& device =
+      context.device(0);  // it takes no other object for the same device
+  const cv::ocl::Queue queue(context, device);
+  return cv::ocl::OpenCLExecutionContext::create(context, device, queue.getProfilingQueue());
+}
+
+void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
+  cv::mixChannels(std::vector{from}, std::vector{to}, std::vector{3, 3});
+}
+
+opencl::DeviceRgba view_of(const cv::UMat& image, cv::AccessFlag access) {
+  return {{{static_cast<cl_mem>(image.handle(access)), image.offset}, image.step},
+          {image.cols, image.rows}};
+}
+
+/// For cv::LUT, which has to be told to keep alpha.
+std::vector<cv::UMat> tables_of(const ops::PointOp& filters) {
+  std::vector<cv::UMat> tables;
+  for (const kernels::ColourStep& step : filters.steps()) {
+    cv::Mat4b table(1, 256);
+    for (int given = 0; const uchar level : step.table) {
+      table(given) = {level, level, level, static_cast<uchar>(given)};
+      ++given;
+    }
+    table.copyTo(tables.emplace_back());
+  }
+  return tables;
+}
+
+}  // namespace
+
+Backend::Backend(Backends& backends)
+    : device_(backends.devices().callers_opencl ? opencl::chosen_device(backends)
+                                                : opencl::chosen_device(backends).in_new_context()),
+      context_(make_context(device_)),
+      stream_(cl::CommandQueue(static_cast<cl_command_queue>(context_.getQueue().ptr()), true)) {}
+
+void Backend::convert(const UMatPicture& source, const PointOpArgs<Rgba>& point_args,
+                      const cv::UMat& target, Stream& stream) {
+  if (point_args.filters.steps().empty()) {
+    converter_.convert(source, target);
+    return;
+  }
+  converted_.create(target.size(), CV_8UC4);
+  converter_.convert(source, converted_);
+  apply(point_args, converted_, target, stream);
+}
+
+void Backend::apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source,
+                    const cv::UMat& target, Stream& /*stream*/) {
+  const std::span steps = point_args.filters.steps();
+  const std::vector<cv::UMat>& tables =
+      tables_.of(point_args.filters.shared_steps(), [&] { return tables_of(point_args.filters); });
+  cv::UMat input = source;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    stepped_.at(i % 2).create(source.size(), CV_8UC4);
+    const cv::UMat& output = i + 1 == steps.size() ? target : stepped_.at(i % 2);
+    if (steps[i].mixing == kernels::no_mixing) {
+      cv::LUT(input, tables[i], output);
+    } else if (ops::has_identity_table(steps[i])) {
+      mix(steps[i], point_args, input, output);
+    } else {
+      mixed_.create(source.size(), CV_8UC4);
+      mix(steps[i], point_args, input, mixed_);
+      cv::LUT(mixed_, tables[i], output);
+    }
+    input = output;
+  }
+}
+
+void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& point_args,
+                  const cv::UMat& source, const cv::UMat& target) {
+  if (step.mixing == kernels::subtracting) {
+    cv::absdiff(source, point_args.history_valid ? point_args.history : source, target);
+    copy_alpha(source, target);
+    source.copyTo(point_args.history);
+    return;
+  }
+  cv::cvtColor(source, luma_, cv::COLOR_RGBA2GRAY);
+  grey_.create(source.size(), CV_8UC4);
+  // Channel 0 is the luma, and 1 to 4 are the source's.
+  cv::mixChannels(std::vector{luma_, source}, std::vector{step.saturation == 0 ? target : grey_},
+                  std::vector{0, 0, 0, 1, 0, 2, 4, 3});
+  if (step.saturation != 0) {
+    // Half a unit more, so that ties round up as on the other backends.
+    const double unit = std::ldexp(1, -kernels::saturation_bits);
+    cv::addWeighted(source, step.saturation * unit, grey_, 1 - (step.saturation * unit), unit / 2,
+                    target);
+  }
+}
+
+void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
+  const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
+  cv::sepFilter2D(source, target, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
+}
+
+void Backend::apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  cv::blur(source, target, {box.size, box.size});
+}
+
+void Backend::apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  cv::filter2D(source, target, CV_8U, cv::Matx33f(sharpen.weights().data()));
+  copy_alpha(source, target);
+}
+
+void Backend::apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  cv::Sobel(source, across_, CV_32F, 1, 0);
+  cv::Sobel(source, down_, CV_32F, 0, 1);
+  cv::magnitude(across_, down_, across_);
+  across_.convertTo(target, CV_8U, sobel.gain);
+  copy_alpha(source, target);
+}
+
+void Backend::apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  cv::medianBlur(source, target, median.size);
+}
+
+void Backend::apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target,
+                    Stream& /*stream*/) {
+  cv::cvtColor(source, colours_, cv::COLOR_RGBA2RGB);
+  cv::bilateralFilter(colours_, smoothed_, bilateral.size, bilateral.sigma_colour,
+                      bilateral.sigma_space);
+  // Channels 0 to 2 are the smoothed ones, and 3 to 6 are the source's.
+  cv::mixChannels(std::vector{smoothed_, source}, std::vector{target},
+                  std::vector{0, 0, 1, 1, 2, 2, 6, 3});
+}
+
+void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
+                    const cv::UMat& target, Stream& /*stream*/) {
+  cv::morphologyEx(source, target, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
+                   cv::Mat::ones(morphology.size, morphology.size, CV_8U));
+}
+
+void Backend::apply(const ops::StencilKernel& stencil, const cv::UMat& source,
+                    const cv::UMat& target, Stream& stream) {
+  opencl::Backend& own =
+      for_stencils_ ? *for_stencils_ : for_stencils_.emplace(opencl::Device(stream.get()));
+  opencl::Queue queue(stream.get());
+  own.apply(stencil, view_of(source, cv::ACCESS_READ), view_of(target, cv::ACCESS_WRITE), queue);
+}
+
+const cv::UMat& Backend::scratch(std::size_t index, Size size) {
+  scratch_.at(index).create(cv_size(size), CV_8UC4);
+  return scratch_.at(index);
+}
+
+void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after,
+                                   const cv::UMat& target, Stream& /*stream*/) {
+  cv::absdiff(before, after, change_);
+  for (int i = 0; cv::UMat & counts : counts_) {
+    // Given more than one channel, cv::calcHist would bring the picture to the host.
+    cv::extractChannel(i < 3 ? after : change_, channel_, i % 3);
+    cv::calcHist(std::vector{channel_}, {0}, cv::noArray(), counts, {256}, {0, 256});
+    ++i;
+  }
+  after.copyTo(target);
+}
+
+void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
+  const std::size_t bytes = counts_.size() * sizeof(Histogram::Counts);
+  recorder.time(Stage::wait("counted"), [] { cv::ocl::finish(); });
+  stream.time(Stage::copy("counts", Memory::opencl, Memory::host, bytes), recorder, [&] {
+    histogram_ = {};
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      Histogram::Counts& sum = i < 3 ? histogram_.rgb.at(i) : histogram_.change;
+      const cv::Mat counts = counts_.at(i).getMat(cv::ACCESS_READ);
+      for (int level = 0; level < counts.rows; ++level) {
+        sum.at(level) += static_cast<std::uint32_t>(counts.at<float>(level));
+      }
+    }
+  });
+}
+
+}  // namespace blitlens::opencv

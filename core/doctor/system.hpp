@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/backends/common/backends.hpp"
+#include "core/base/error.hpp"
+#include "core/base/facts.hpp"
+#include "core/timing/link.hpp"
+
+namespace blitlens {
+
+/// One part of the system: its facts, or why it is missing.
+struct Component {
+  std::string key;  ///< a JSON field name
+  std::string title;
+  Facts facts;
+  std::optional<Refusal> refusal;
+  DeviceList devices;
+};
+
+/// The GPUs, drivers and libraries behind a diagnosis or a race.
+struct System {
+  std::vector<Component> components;
+  Links links;
+
+  /// Empty if there is no such fact.
+  std::string fact(std::string_view component, std::string_view key) const;
+};
+
+/// What fails goes into the result. Unless `no_gl` says why there is none, a GL context is current.
+System examine_system(Backends& backends, const std::optional<Refusal>& no_gl = {});
+
+/// Throws Unavailable if a device that was chosen does not exist.
+void require_devices(const DeviceChoice& choice);
+
+}  // namespace blitlens

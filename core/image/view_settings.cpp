@@ -1,0 +1,91 @@
+#include "core/image/view_settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace blitlens {
+namespace {
+
+Vector shape_of_pixel(const Presentation& presentation) {
+  const double aspect = presentation.pixel_aspect.value();
+  return presentation.orientation.transpose ? Vector{1, aspect} : Vector{aspect, 1};
+}
+
+/// Clips a span to a pane along one axis. Returns its start and length in device pixels.
+std::pair<int, int> overlap_of(double start, double length, int pane_start, int pane_length) {
+  const double first = std::max<double>(start, pane_start);
+  const double end = std::min<double>(start + std::round(length), pane_start + pane_length);
+  return {static_cast<int>(first), std::max(static_cast<int>(end - first), 1)};
+}
+
+}  // namespace
+
+Placement::Placement(Size stored, const Presentation& presentation, const Rect& pane,
+                     const Zoom& zoom)
+    : size_(presentation.orientation.upright(stored)),
+      shape_(shape_of_pixel(presentation)),
+      pane_(pane),
+      scale_(zoom.scale.value_or(scale_to_fit())),
+      centre_(clamped_zoom(zoom.centre, scale_).centre) {}
+
+Vector Placement::corner() const {
+  return {std::round(middle().x - (centre_.x * extent().x)),
+          std::round(middle().y - (centre_.y * extent().y))};
+}
+
+Rect Placement::covered() const {
+  const auto [x, width] = overlap_of(corner().x, extent().x, pane_.x, pane_.size.width);
+  const auto [y, height] = overlap_of(corner().y, extent().y, pane_.y, pane_.size.height);
+  return {x, y, {width, height}};
+}
+
+std::optional<Point> Placement::pixel_at(Vector position) const {
+  const Point pixel{static_cast<int>(std::floor((position.x - corner().x) / pixel_size().x)),
+                    static_cast<int>(std::floor((position.y - corner().y) / pixel_size().y))};
+  return Rect{.size = size_}.contains(pixel) ? std::optional(pixel) : std::nullopt;
+}
+
+Zoom Placement::scaled_to(double scale, Vector anchor) const {
+  scale =
+      std::clamp(scale, std::min(scale_to_fit() / 2, 1.0), std::max(scale_to_fit(), Zoom::most));
+  const double anchor_weight = 1 - (scale_ / scale);
+  return clamped_zoom({centre_.x + ((anchor.x - middle().x) / extent().x * anchor_weight),
+                       centre_.y + ((anchor.y - middle().y) / extent().y * anchor_weight)},
+                      scale);
+}
+
+Zoom Placement::moved_by(Vector shift) const {
+  return clamped_zoom({centre_.x - (shift.x / extent().x), centre_.y - (shift.y / extent().y)},
+                      scale_);
+}
+
+Vector Placement::extent() const {
+  return {size_.width * pixel_size().x, size_.height * pixel_size().y};
+}
+
+Vector Placement::middle() const {
+  return {pane_.x + (pane_.size.width / 2.0), pane_.y + (pane_.size.height / 2.0)};
+}
+
+double Placement::scale_to_fit() const {
+  return std::min(pane_.size.width / (size_.width * shape_.x),
+                  pane_.size.height / (size_.height * shape_.y));
+}
+
+Zoom Placement::clamped_zoom(Vector centre, double scale) const {
+  if (scale <= scale_to_fit()) {
+    return {scale};
+  }
+  return {scale, {std::clamp(centre.x, 0.0, 1.0), std::clamp(centre.y, 0.0, 1.0)}};
+}
+
+std::vector<Rect> panes_for(Comparison comparison, Size viewport) {
+  if (comparison != Comparison::side_by_side) {
+    return {{.size = viewport}};
+  }
+  constexpr int gap = 8;
+  const Size half{std::max((viewport.width - gap) / 2, 1), viewport.height};
+  return {{.size = half}, {viewport.width - half.width, 0, half}};
+}
+
+}  // namespace blitlens

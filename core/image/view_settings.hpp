@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/image/frame.hpp"
+
+// Positions a picture on the screen. Screen coordinates are in device pixels, from the top left.
+
+namespace blitlens {
+
+struct Vector {
+  double x = 0;
+  double y = 0;
+
+  bool operator==(const Vector&) const = default;
+};
+
+struct Zoom {
+  static constexpr double most = 256;
+
+  std::optional<double> scale;  ///< device pixels per stored row; empty means fit to the pane
+  Vector centre{0.5, 0.5};      ///< the point of the upright picture at the pane's centre, 0 to 1
+
+  bool operator==(const Zoom&) const = default;
+};
+
+enum class Comparison : std::uint8_t { off, wipe, side_by_side, difference };
+enum class Channel : std::uint8_t { all, red, green, blue, alpha };
+
+constexpr std::string_view name(Channel channel) {
+  constexpr std::array names{"All", "Red", "Green", "Blue", "Alpha"};
+  return names.at(static_cast<std::size_t>(channel));
+}
+
+/// Display settings for a finished frame. None of them changes the frame's pixels.
+struct ViewSettings {
+  Zoom zoom;
+  Channel channel = Channel::all;
+  bool shows_values = true;  ///< show pixel values when zoomed in far enough
+  Comparison comparison = Comparison::off;
+  double wipe = 0.5;  ///< the divider's position, as a fraction of the viewport's width
+  int gain = 8;       ///< amplifies Comparison::difference
+
+  bool operator==(const ViewSettings&) const = default;
+};
+
+/// The position of an upright, aspect-corrected picture in a pane. The picture cannot be panned out
+/// of sight: it is centred if it fits, and otherwise always covers the centre of the pane.
+class Placement {
+ public:
+  Placement(Size stored, const Presentation& presentation, const Rect& pane, const Zoom& zoom);
+
+  /// Device pixels per stored row.
+  double scale() const { return scale_; }
+  /// The size of one picture pixel on the screen.
+  Vector pixel_size() const { return {shape_.x * scale_, shape_.y * scale_}; }
+  /// The picture's top-left corner, rounded to a device pixel so that 100% zoom is exact.
+  Vector corner() const;
+  /// The centre of the pane.
+  Vector middle() const;
+  /// The part of the pane that the picture covers.
+  Rect covered() const;
+
+  /// The pixel of the upright picture at a screen position. Empty outside the picture.
+  std::optional<Point> pixel_at(Vector position) const;
+
+  /// The zoom at a new scale, keeping the picture point under `anchor` in place where possible.
+  Zoom scaled_to(double scale, Vector anchor) const;
+  Zoom moved_by(Vector shift) const;
+
+ private:
+  Vector extent() const;
+  double scale_to_fit() const;
+  Zoom clamped_zoom(Vector centre, double scale) const;
+
+  Size size_;     // of the upright picture
+  Vector shape_;  // a pixel's size on the screen at a scale of 1
+  Rect pane_;
+  double scale_;
+  Vector centre_;
+};
+
+/// The panes to draw: one, or for side-by-side comparison the original's and then the filtered
+/// picture's.
+std::vector<Rect> panes_for(Comparison comparison, Size viewport);
+
+}  // namespace blitlens

@@ -1,0 +1,116 @@
+#include "core/media/decode/frame_pool.hpp"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "core/media/decode/tags.hpp"
+#include "core/media/io/ffmpeg.hpp"
+
+namespace blitlens {
+namespace {
+
+using Block = std::shared_ptr<std::uint8_t>;
+
+/// A frame's `opaque`, which FFmpeg carries along, points to one of these.
+std::array<Memory, 2>& device_tags() {
+  static std::array tags{Memory::cuda, Memory::opencl};
+  return tags;
+}
+
+AVBufferRef* allocate_buffer(void* allocator, std::size_t bytes) noexcept {
+  try {
+    auto block = std::make_unique<Block>(static_cast<PinnedAllocator*>(allocator)->allocate(bytes));
+    // Zeroed as FFmpeg's own are, so that a damaged stream decodes alike into either.
+    std::fill_n(block->get(), bytes, 0);
+    const auto free = [](void* owner, std::uint8_t*) { delete static_cast<Block*>(owner); };
+    AVBufferRef* buffer =
+        ffmpeg::allocated(av_buffer_create(block->get(), bytes, free, block.get(), 0));
+    std::ignore = block.release();
+    return buffer;
+  } catch (const std::exception&) {
+    return nullptr;
+  }
+}
+
+/// It lasts, with its copy of the allocator, until the last of its buffers has come back.
+std::shared_ptr<AVBufferPool> make_pool(const PinnedAllocator& allocator, std::size_t bytes) {
+  auto copy = std::make_unique<PinnedAllocator>(allocator);
+  const auto free = [](void* owned) { delete static_cast<PinnedAllocator*>(owned); };
+  Owned<AVBufferPool, av_buffer_pool_uninit> pool(
+      ffmpeg::allocated(av_buffer_pool_init2(bytes, copy.get(), allocate_buffer, free)));
+  std::ignore = copy.release();
+  return pool;
+}
+
+std::span<AVBufferRef* const> buffers_of(const AVFrame& frame) {
+  return {std::begin(frame.buf), std::ranges::find(frame.buf, nullptr)};
+}
+
+std::size_t aligned_size(const AVBufferRef& buffer) {
+  constexpr std::size_t alignment = 64;  // the most that FFmpeg asks for
+  return (buffer.size + alignment - 1) / alignment * alignment;
+}
+
+/// The frame's buffers go into `block`, one after the other.
+void move_planes(AVFrame& frame, AVBufferRef* block) {
+  std::array<std::uint8_t*, AV_NUM_DATA_POINTERS> planes{};
+  std::uint8_t* start = block->data;
+  for (const AVBufferRef* buffer : buffers_of(frame)) {
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+      if (av_frame_get_plane_buffer(&frame, static_cast<int>(i)) == buffer) {
+        planes.at(i) = start + (std::span(frame.data)[i] - buffer->data);
+      }
+    }
+    start += aligned_size(*buffer);
+  }
+  for (AVBufferRef*& buffer : frame.buf) {
+    av_buffer_unref(&buffer);
+  }
+  std::ranges::copy(planes, std::begin(frame.data));
+  frame.buf[0] = block;
+}
+
+}  // namespace
+
+void FramePool::use(std::optional<PinnedAllocator> allocator) {
+  const std::scoped_lock lock(mutex_);
+  allocator_ = std::move(allocator);
+  buffers_.reset();
+}
+
+void FramePool::relocate(AVFrame& frame) {
+  if (!ffmpeg::pixel_format_of(static_cast<AVPixelFormat>(frame.format))) {
+    return;  // it will be repacked, and never uploaded
+  }
+  std::size_t bytes = 0;
+  for (const AVBufferRef* buffer : buffers_of(frame)) {
+    bytes += aligned_size(*buffer);
+  }
+
+  const std::scoped_lock lock(mutex_);
+  if (!allocator_) {
+    return;
+  }
+  if (!buffers_ || bytes != buffer_bytes_) {
+    buffers_ = make_pool(*allocator_, bytes);
+    buffer_bytes_ = bytes;
+  }
+  if (AVBufferRef* block = av_buffer_pool_get(buffers_.get())) {
+    move_planes(frame, block);
+    frame.opaque = std::ranges::find(device_tags(), allocator_->device);
+  }
+}
+
+std::optional<Memory> FramePool::device_of(const AVFrame& frame) {
+  for (const Memory& tag : device_tags()) {
+    if (frame.opaque == &tag) {
+      return tag;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace blitlens

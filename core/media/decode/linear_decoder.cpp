@@ -1,0 +1,275 @@
+#include "core/media/decode/linear_decoder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/error.hpp"
+#include "core/media/decode/tags.hpp"
+#include "core/media/syntax/codec_traits.hpp"
+
+extern "C" {
+#include <libavutil/imgutils.h>
+}
+
+namespace blitlens {
+namespace {
+
+std::vector<std::uint8_t> packed_samples(const AVFrame& frame) {
+  const auto format = static_cast<AVPixelFormat>(frame.format);
+  const int bytes = av_image_get_buffer_size(format, frame.width, frame.height, 1);
+  std::vector<std::uint8_t> samples(std::max(bytes, 0));
+  av_image_copy_to_buffer(samples.data(), bytes, std::data(frame.data), std::data(frame.linesize),
+                          format, frame.width, frame.height, 1);
+  return samples;
+}
+
+}  // namespace
+
+bool Decoded::is_key() const {
+  const Coding coding = ffmpeg::coding_of(*frame, coded_format);
+  return packet.is_key && coding.is_key &&
+         (coding.picture_type == 'I' || coding.picture_type == '?');
+}
+
+bool Decoded::decodes_on_its_own() const {
+  if (!is_key() || !key_bytes) {
+    return is_key();
+  }
+  const AVCodecParameters& stream = *track->stream->codecpar;
+  const ffmpeg::PacketPtr alone(ffmpeg::allocated(av_packet_clone(key_bytes.get())));
+  packet.headers->restore_in(*alone, stream);
+  Decoder decoder(stream, {.is_repeatable = true});
+  decoder.send(alone.get());
+  const ffmpeg::FramePtr again(ffmpeg::allocated(av_frame_alloc()));
+  Decoder::Result result = decoder.receive(*again);
+  if (result == Decoder::Result::needs_packet) {
+    decoder.send(nullptr);
+    result = decoder.receive(*again);
+  }
+  return result == Decoder::Result::frame && packed_samples(*again) == packed_samples(*frame);
+}
+
+LinearDecoder::LinearDecoder(const Input& input, DecoderSetup setup)
+    : demuxer_(input), setup_(std::move(setup)), clock_(demuxer_.frame_rate()) {
+  open_decoder();
+}
+
+std::optional<Decoded> LinearDecoder::next() {
+  if (waiting_) {
+    return std::exchange(waiting_, std::nullopt);
+  }
+  std::optional<Decoded> decoded = decode();
+  const bool has_error = decoder_->take_error();
+  require_every_image(decoded);
+  look_for_damage(decoded, has_error);
+  if (!decoded) {
+    return std::nullopt;
+  }
+  follow_damage(*decoded, has_error);
+  return timed(std::move(*decoded));
+}
+
+bool LinearDecoder::jump(const SeekPoint& point, Duration time) {
+  if (!seek(point.packet, false)) {
+    return false;
+  }
+  // In an open GOP some frames follow the keyframe in the file but precede it on screen. They lack
+  // their references now, and are passed over.
+  constexpr int most_leading_frames = 64;
+  for (int leading = 0; leading <= most_leading_frames; ++leading) {
+    std::optional<Decoded> decoded = decode();
+    if (!decoded) {
+      break;
+    }
+    const bool is_sought = decoded->packet.ordinal == point.packet.ordinal;
+    if (is_sought && decoded->is_key()) {
+      next_number_ = point.number;
+      clock_.restart(time);
+      follow_damage(*decoded, decoder_->take_error() && last_leading_ == sent_before_jump_);
+      waiting_ = timed(std::move(*decoded));
+      return true;
+    }
+    if (is_sought || decoded->is_key()) {
+      break;
+    }
+  }
+  return false;
+}
+
+bool LinearDecoder::restart_at(const PacketMark& packet) {
+  next_number_ = packet.ordinal;  // which matters only for images, where that is so
+  return seek(packet, true);
+}
+
+bool LinearDecoder::seek(const PacketMark& packet, bool needs_new_decoder) {
+  waiting_.reset();
+  has_jumped_ = has_had_a_keyframe_ = true;
+  has_read_all_ = false;
+  unsent_ = demuxer_.seek(packet) ? demuxer_.next() : std::nullopt;
+  if (!unsent_) {
+    return false;
+  }
+  if (needs_new_decoder || demuxer_.track() != track_ ||
+      !has_clean_keyframes(demuxer_.parameters())) {
+    open_decoder();
+  }
+  if (packet.headers && *packet.headers != (headers_ ? *headers_ : StreamHeaders())) {
+    packet.headers->restore_in(demuxer_.packet(), demuxer_.parameters());
+  }
+  decoder_->restart_at(demuxer_.packet());
+  decoder_->take_error();
+  sent_before_jump_ = sent_;
+  times_ = {};
+  latest_damage_.reset();
+  keyframes_to_doubt_ = 0;
+  return true;
+}
+
+void LinearDecoder::open_decoder() {
+  decoder_.reset();  // first, so that two never hold GPU memory at once
+  track_ = demuxer_.track();
+  decoder_.emplace(demuxer_.parameters(), setup_);
+  headers_.reset();
+  gop_start_.reset();
+}
+
+std::optional<Decoded> LinearDecoder::decode() {
+  Decoded decoded{ffmpeg::FramePtr(ffmpeg::allocated(av_frame_alloc()))};
+  while (true) {
+    const Decoder::Result result = decoder_->receive(*decoded.frame);
+    if (result == Decoder::Result::needs_packet) {
+      send_packet();
+    } else if (result == Decoder::Result::ended) {
+      times_.finish();
+      if (!unsent_) {
+        return std::nullopt;
+      }
+      open_decoder();  // for the file's next part
+    } else if (const Sent* sent = sent_with(decoded.frame->pts);
+               sent == nullptr || decoded.frame->pts >= sent_before_jump_) {
+      decoded.coded_format = setup_.nvdec ? decoder_->context().sw_pix_fmt
+                                          : static_cast<AVPixelFormat>(decoded.frame->format);
+      decoded.track = track_;
+      if (sent != nullptr) {
+        decoded.packet = sent->mark;
+        decoded.key_bytes = sent->key_bytes;
+      }
+      return decoded;
+    }
+  }
+}
+
+void LinearDecoder::send_packet() {
+  if (!unsent_) {
+    unsent_ = demuxer_.next();
+    has_read_all_ = !unsent_;
+  }
+  if (!unsent_ || demuxer_.track() != track_) {
+    decoder_->send(nullptr);
+    return;
+  }
+  Sent& sent = in_decoder_.at(sent_ % in_decoder_.size());
+  sent = {*std::exchange(unsent_, std::nullopt)};
+  const PacketMark& mark = sent.mark;
+  has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark.is_key);
+  headers_ = mark.headers;
+  if (sent_ == sent_before_jump_) {
+    first_time_ = mark.time;
+  }
+  if (sent_ == sent_before_jump_ || (mark.time && mark.time < first_time_)) {
+    last_leading_ = sent_;
+  }
+  times_.add(mark);
+  if (!gop_start_) {
+    gop_start_ = std::make_shared<PacketMark>(mark);
+  }
+
+  // A decoder carries pts from packet to frame without reading it. With a serial number in its
+  // place, each frame names its packet, even in streams whose timestamps are missing or repeat.
+  // With each frame it also gives the dts of the packet that brought that out.
+  AVPacket& packet = demuxer_.packet();
+  packet.pts = sent_++;
+  packet.dts = mark.decoding_time ? mark.decoding_time->count() : AV_NOPTS_VALUE;
+  if (mark.is_key && mark.headers && !has_clean_keyframes(demuxer_.parameters())) {
+    sent.key_bytes = ffmpeg::PacketPtr(ffmpeg::allocated(av_packet_clone(&packet)));
+  }
+  decoder_->send(&packet);
+}
+
+/// Null if it is no serial number of ours, or one of long ago.
+const LinearDecoder::Sent* LinearDecoder::sent_with(std::int64_t serial) const {
+  const bool is_known = serial >= 0 && serial < sent_ && sent_ - serial <= std::ssize(in_decoder_);
+  return is_known ? &in_decoder_.at(serial % in_decoder_.size()) : nullptr;
+}
+
+/// Frame N of a sequence is its Nth file, so one that does not decode cannot be passed over.
+void LinearDecoder::require_every_image(const std::optional<Decoded>& decoded) const {
+  const std::optional<PlainFrames>& plain = demuxer_.plain_frames();
+  if (plain && next_number_ < plain->count() &&
+      (!decoded || decoded->packet.ordinal != next_number_)) {
+    throw Error("frame {} ({}) cannot be decoded as {}", next_number_,
+                plain->file_of(next_number_).filename().string(), demuxer_.info().codec);
+  }
+}
+
+/// Decoders also complain where they merely lack what went before: of a recording until its first
+/// keyframe, of the frames that lead an open GOP, and for a while after a jump.
+void LinearDecoder::look_for_damage(const std::optional<Decoded>& decoded, bool has_error) {
+  const bool has_lost_the_first = decoded && decoded->packet.ordinal > 0;
+  const bool is_lost = has_error && !has_jumped_ && (next_number_ > 0 || has_lost_the_first);
+  const bool is_spoilt = decoded && decoded->frame->decode_error_flags != 0;
+  const std::optional<std::int64_t> packet = demuxer_.damaged_packet();
+  const bool is_at_damage = packet && (!decoded || decoded->packet.ordinal >= *packet);
+  if (has_had_a_keyframe_ && !damage_.near && (is_lost || is_spoilt || is_at_damage)) {
+    damage_.near = decoded ? next_number_ : next_number_ - 1;
+  }
+  if (decoded) {
+    has_had_a_keyframe_ = has_had_a_keyframe_ || decoded->packet.is_key;
+  } else {
+    damage_.ends_early = demuxer_.ends_early();
+    damage_.last_frame = next_number_ - 1;
+  }
+}
+
+/// Sets `repeat_from` from the first sign of damage until well after it. Doing so for a sound frame
+/// costs only time, since that comes out the same.
+void LinearDecoder::follow_damage(Decoded& decoded, bool has_error) {
+  const std::int64_t serial = decoded.frame->pts;
+  const bool is_spoilt = decoded.frame->decode_error_flags != 0;
+  const bool stands_alone = is_intra_only(*track_->stream->codecpar);
+  if (decoded.is_key()) {
+    // A spoilt keyframe is concealed with the picture before it.
+    gop_start_ = is_spoilt && decoded.packet.previous_key
+                     ? decoded.packet.previous_key
+                     : std::make_shared<PacketMark>(decoded.packet);
+    if (latest_damage_ < serial && keyframes_to_doubt_ > 0) {
+      --keyframes_to_doubt_;
+    }
+  }
+  const std::optional<std::int64_t> spoilt = decoder_->take_spoilt_packet(serial);
+  if (is_spoilt || spoilt > last_leading_ || has_error) {
+    latest_damage_ = has_error ? sent_ : std::max(latest_damage_.value_or(0), serial);
+    // The keyframe of an open GOP leaves the decoder its old references.
+    keyframes_to_doubt_ = 2;
+  }
+  if (!setup_.nvdec && (stands_alone ? is_spoilt : keyframes_to_doubt_ > 0)) {
+    decoded.repeat_from = gop_start_;
+  }
+}
+
+Decoded LinearDecoder::timed(Decoded decoded) {
+  const AVFrame& frame = *decoded.frame;
+  const PacketMark& packet = decoded.packet;
+  const std::optional<Duration> own = times_.take(
+      packet, frame.pict_type == AV_PICTURE_TYPE_B && decoder_->context().has_b_frames > 0);
+  decoded.media_time = own ? own : packet.decoding_time;
+  decoded.time = clock_.advance(own ? own : time_of(frame.pkt_dts, duration_tick), packet.duration);
+  if (const auto end = has_read_all_ && times_.is_empty() ? demuxer_.end_time() : std::nullopt) {
+    clock_.end_at(*end);
+  }
+  decoded.duration = clock_.end() - decoded.time;
+  ++next_number_;
+  return decoded;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/media/decode/frame_pool.hpp"
+#include "core/media/io/ffmpeg.hpp"
+
+extern "C" {
+#include <libswscale/swscale.h>
+}
+
+namespace blitlens {
+
+/// Rewrites rare formats as ones that the backends read, through libswscale. YUV and deep RGB
+/// become planes with the same samples. Palettes and 8-bit RGB become RGBA8.
+class Repacker {
+ public:
+  static bool is_needed_for(const AVFrame& frame);
+
+  /// Into `pinned`, if that is not null and has memory to give.
+  ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned, bool with_full_chroma = false);
+
+ private:
+  ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);
+
+  Owned<SwsContext, sws_freeContext> scaler_;
+  Owned<AVBufferPool, av_buffer_pool_uninit> pool_;
+  std::size_t pooled_bytes_ = 0;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,244 @@
+#include "core/media/demux/container.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/ranges.h>
+
+#include "core/base/error.hpp"
+#include "core/base/scoped_c_locale.hpp"
+#include "core/media/io/size_limit.hpp"
+#include "core/media/syntax/matroska.hpp"
+#include "core/media/syntax/mp4.hpp"
+
+namespace blitlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void reject_content() {
+  const std::string detail = ffmpeg::take_logged_error();
+  throw Error("not a video file, or a damaged one{}", detail.empty() ? "" : " (" + detail + ")");
+}
+
+/// With this before it, no colon in a name picks a protocol.
+std::string url_of(const fs::path& path) {
+  return "file:" + path.string();
+}
+
+/// FFmpeg needs eleven packets to be sure of one, and takes a shorter one for a program stream.
+bool is_short_transport_stream(AVIOContext& file) {
+  constexpr std::int64_t packet_bytes = 188;
+  constexpr int sync_byte = 0x47;
+  const std::int64_t bytes = avio_size(&file);
+  bool is_one = bytes > packet_bytes && bytes < 11 * packet_bytes && bytes % packet_bytes == 0;
+  for (std::int64_t at = 0; is_one && at < bytes; at += packet_bytes) {
+    is_one = avio_seek(&file, at, SEEK_SET) == at && avio_r8(&file) == sync_byte;
+  }
+  return is_one;
+}
+
+/// By content alone, since a name can mislead. Null unless that is fairly sure.
+const AVInputFormat* recognise(const fs::path& path) {
+  AVIOContext* opened = nullptr;
+  if (avio_open(&opened, url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
+    return nullptr;
+  }
+  const Owned<AVIOContext, avio_close> file(opened);
+  const AVInputFormat* format = nullptr;
+  if (av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY) {
+    return format;
+  }
+  return is_short_transport_stream(*file) ? av_find_input_format("mpegts") : nullptr;
+}
+
+/// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.
+bool is_text(AVCodecID codec) {
+  return codec == AV_CODEC_ID_ANSI || codec == AV_CODEC_ID_BINTEXT || codec == AV_CODEC_ID_XBIN ||
+         codec == AV_CODEC_ID_IDF;
+}
+
+int best_stream(AVFormatContext& container, std::span<const StreamInfo> videos) {
+  const int best = av_find_best_stream(&container, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  const auto merit = [&](const StreamInfo& video) {
+    return std::tuple(!video.is_cover_art, video.index == best, video.size.area());
+  };
+  return std::ranges::max_element(videos, {}, merit)->index;
+}
+
+Size coded_size(const AVStream& stream) {
+  return {stream.codecpar->width, stream.codecpar->height};
+}
+
+/// FFmpeg learns about streams by decoding a little of each, at whatever size they claim. With
+/// `is_wary` it decodes nothing larger than 8K, unless the header has given a size within the
+/// limits. False if that has left it ignorant of one that may be within them.
+bool probe(AVFormatContext& container, bool is_wary) {
+  const std::vector streams(container.streams, container.streams + container.nb_streams);
+  std::vector<Size> claimed;
+  std::vector<AVDictionary*> options;
+  for (const AVStream* stream : streams) {
+    const Size size = claimed.emplace_back(coded_size(*stream));
+    AVDictionary*& own = options.emplace_back();
+    if (is_wary && (size.area() == 0 || !is_within_limits(size))) {
+      av_dict_set_int(&own, "max_pixels", std::int64_t{8192} * 4352, 0);
+    }
+  }
+  const int status = avformat_find_stream_info(&container, options.data());
+  for (AVDictionary*& own : options) {
+    av_dict_free(&own);
+  }
+
+  const Size refused = ffmpeg::take_refused_size();
+  bool is_known = true;
+  for (std::size_t i = 0; i < streams.size(); ++i) {
+    AVCodecParameters& coded = *streams[i]->codecpar;
+    const bool has_format = coded.format >= 0 && coded_size(*streams[i]).area() > 0;
+    if (coded.codec_type != AVMEDIA_TYPE_VIDEO || has_format) {
+      continue;
+    }
+    if (const Size size = claimed[i].area() > 0 ? claimed[i] : refused; !is_within_limits(size)) {
+      coded.width = size.width;  // for `select_video` to refuse, if this is the one wanted
+      coded.height = size.height;
+      check_size(status < 0 ? size : Size{});
+    } else {
+      is_known = false;
+    }
+  }
+  if (status < 0 && (is_known || !is_wary)) {
+    reject_content();
+  }
+  return is_known;
+}
+
+}  // namespace
+
+Container::Container(const fs::path& path, const std::optional<RawFormat>& raw)
+    : path_(path), file_(std::make_shared<FileBytes>(path)) {
+  if (!raw && is_headerless(path)) {
+    throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
+  }
+  open(raw ? av_find_input_format("rawvideo") : recognise(path), raw);
+}
+
+Container::Container(const Container& other, std::int64_t start)
+    : path_(other.path_), file_(other.file_), start_(start) {
+  open(&other.format(), std::nullopt);
+}
+
+void Container::open(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
+  const ScopedCLocale plain_numbers;
+  read_header(format, raw);
+  if (!raw && !probe(*context_, true)) {
+    read_header(format, raw);
+    probe(*context_, false);
+  }
+}
+
+void Container::read_header(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
+  context_.reset();
+  if (format != nullptr && FilePart::suits(*file_, *format)) {
+    part_.emplace(file_, *format, start_);
+  }
+  AVFormatContext* opened = ffmpeg::allocated(avformat_alloc_context());
+  opened->pb = part_ ? part_->io() : nullptr;
+
+  // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
+  AVDictionary* options = nullptr;
+  av_dict_set(&options, "protocol_whitelist", "file", 0);
+  av_dict_set(&options, "pattern_type", "none", 0);
+  // An unfinished playlist is a recording to read from its start, not a broadcast to wait for.
+  av_dict_set(&options, "live_start_index", "0", 0);
+  av_dict_set(&options, "max_reload", "1", 0);
+  if (raw) {
+    const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
+    av_dict_set(&options, "video_size", size.c_str(), 0);
+    av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
+  }
+  ffmpeg::take_logged_error();
+  ffmpeg::take_refused_size();
+  const int status = avformat_open_input(&opened, url_of(path_).c_str(), format, &options);
+  av_dict_free(&options);
+  if (status < 0) {
+    check_size(ffmpeg::take_refused_size());
+  }
+  if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
+    reject_content();
+  }
+  ffmpeg::check(status, "cannot be opened");
+  context_.reset(opened);
+}
+
+bool Container::is_still() const {
+  // Content cannot tell a photograph with previews after it from a stream of JPEGs, so names do.
+  const AVOutputFormat* named = av_guess_format(nullptr, context_->url, nullptr);
+  return std::string_view(format().name).ends_with("_pipe") && named != nullptr &&
+         std::string_view(named->name) == "image2";
+}
+
+bool Container::has_timestamps() const {
+  // The raw video demuxers do not all say so with the flag, but they share an options class.
+  const AVClass* options = format().priv_class;
+  const bool is_raw =
+      options != nullptr && std::string_view(options->class_name).ends_with("raw video demuxer");
+  return (format().flags & AVFMT_NOTIMESTAMPS) == 0 && !is_raw;
+}
+
+std::vector<StreamInfo> Container::video_streams() const {
+  std::vector<StreamInfo> videos;
+  for (const AVStream* stream : streams()) {
+    if (const AVCodecParameters& coded = *stream->codecpar;
+        coded.codec_type == AVMEDIA_TYPE_VIDEO) {
+      const std::optional<Crop> crop = crop_of(*stream);
+      videos.push_back({.index = stream->index,
+                        .codec = avcodec_get_name(coded.codec_id),
+                        .size = crop ? crop->kept.size : coded_size(*stream),
+                        .title = ffmpeg::tag_of(stream->metadata, "title"),
+                        .is_cover_art = (stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0});
+    }
+  }
+  return videos;
+}
+
+AVStream& Container::select_video(std::optional<int> wanted) const {
+  const std::vector<StreamInfo> videos = video_streams();
+  if (videos.empty()) {
+    throw Error("has no video stream");
+  }
+  if (wanted && std::ranges::count(videos, *wanted, &StreamInfo::index) == 0) {
+    std::vector<int> indices(videos.size());
+    std::ranges::transform(videos, indices.begin(), &StreamInfo::index);
+    throw Error("has no video stream {}, only {}", *wanted, fmt::join(indices, ", "));
+  }
+  AVStream& chosen = *streams()[wanted ? *wanted : best_stream(*context_, videos)];
+  if (is_text(chosen.codecpar->codec_id)) {
+    throw Error("not a video file");
+  }
+  check_size(coded_size(chosen));
+  return chosen;
+}
+
+int Container::rank_of(const AVStream& stream) const {
+  return static_cast<int>(
+      std::ranges::count(streams().first(stream.index), stream.codecpar->codec_type,
+                         [](const AVStream* other) { return other->codecpar->codec_type; }));
+}
+
+std::optional<Crop> Container::crop_of(const AVStream& video) const {
+  if (ffmpeg::is_matroska(format())) {
+    return matroska::crop_of(*file_, start_, rank_of(video));
+  }
+  return ffmpeg::is_mp4(format()) ? mp4::crop_of(*file_, video.id) : std::nullopt;
+}
+
+std::optional<Duration> Container::end_of_edits(const AVStream& stream) const {
+  return ffmpeg::is_mp4(format()) ? mp4::end_of_edits(*file_, stream.id) : std::nullopt;
+}
+
+bool is_headerless(const std::filesystem::path& path) {
+  std::error_code unreadable;
+  return av_match_ext(path.c_str(), "yuv,nv12,i420,p010,rgb,cif,qcif") != 0 &&
+         is_regular_file(path, unreadable) && recognise(path) == nullptr;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,215 @@
+#include "core/media/demux/demuxer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/media/syntax/codec_traits.hpp"
+#include "core/media/syntax/nal_units.hpp"
+#include "core/media/syntax/tiff.hpp"
+
+extern "C" {
+#include <libavutil/parseutils.h>
+}
+
+namespace blitlens {
+namespace {
+
+constexpr int highest_frame_rate = 10000;
+
+std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& part,
+                                           AVStream& stream) {
+  return std::make_shared<VideoTrack>(
+      VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream)});
+}
+
+/// By the tag that muxers give each track, or by the file's length if it has no other track.
+std::optional<Duration> matroska_end(const Container& part, const AVStream& stream) {
+  const AVFormatContext& file = part.context();
+  std::int64_t tagged = file.duration;
+  const std::string tag = ffmpeg::tag_of(stream.metadata, "DURATION");
+  const bool is_known = av_parse_time(&tagged, tag.c_str(), 1) >= 0 || file.nb_streams == 1;
+  return is_known && file.duration_estimation_method == AVFMT_DURATION_FROM_STREAM
+             ? time_of(std::min(tagged, file.duration), {1, AV_TIME_BASE})
+             : std::nullopt;
+}
+
+}  // namespace
+
+Demuxer::Demuxer(const Input& input)
+    : input_(input),
+      plain_(PlainFrames::of(input)),
+      reader_(plain_ ? plain_->file_of(0) : input.path, input, PacketReader::Scope::video),
+      track_(track_in(reader_.container(), reader_.video())),
+      packet_(ffmpeg::allocated(av_packet_alloc())),
+      headers_(std::make_shared<StreamHeaders>()) {
+  const std::string_view format = reader_.container()->format().name;
+  if (plain_ && !input.raw && !format.ends_with("_pipe") && format != "image2" && format != "gif") {
+    throw Error("only still images make a sequence, and this is {}", format);
+  }
+  if (!plain_ && reader_.container()->is_still()) {
+    plain_.emplace(std::vector{input.path});
+  }
+}
+
+MediaInfo Demuxer::info() const {
+  const Container& container = *reader_.container();
+  const AVStream& stream = reader_.video();
+  const double seconds =
+      static_cast<double>(std::max<std::int64_t>(container.context().duration, 0)) / AV_TIME_BASE;
+  const std::int64_t listed = plain_ ? plain_->count() : stream.nb_frames;
+  return {.input = input_,
+          .container = container.format().name,
+          .codec = avcodec_get_name(stream.codecpar->codec_id),
+          .frame_rate = frame_rate(),
+          .estimated_frames = listed > 0 ? listed : std::llround(seconds * frame_rate().value()),
+          .stream = stream.index,
+          .streams = container.video_streams(),
+          .warning = plain_ ? plain_->warning() : ""};
+}
+
+Ratio Demuxer::frame_rate() const {
+  if (plain_) {
+    return input_.rate;
+  }
+  const AVRational guess =
+      av_guess_frame_rate(&reader_.container()->context(), &reader_.video(), nullptr);
+  const bool is_plausible = guess.num > 0 && guess.den > 0 && av_q2d(guess) <= highest_frame_rate;
+  return is_plausible ? Ratio{guess.num, guess.den} : Ratio{25, 1};
+}
+
+std::optional<Duration> Demuxer::end_time() const {
+  const AVStream& stream = *track_->stream;
+  const Container& part = *track_->part;
+  std::optional<Duration> end;
+  if (ffmpeg::is_matroska(part.format())) {
+    end = matroska_end(part, stream);
+  } else if (ffmpeg::is_mp4(part.format()) && stream.codecpar->video_delay > 0) {
+    const std::optional<Duration> start = time_of(stream.start_time, stream.time_base);
+    const std::optional<Duration> length = time_of(stream.duration, stream.time_base);
+    end = start && length ? std::optional(*start + *length) : std::nullopt;
+    // FFmpeg's length can include the wait before the track starts.
+    if (end && track_->end_of_edits) {
+      end = std::min(*end, *track_->end_of_edits);
+    }
+  }
+  return end && shift_ && !ends_early_ ? std::optional(*end + *shift_) : std::nullopt;
+}
+
+std::optional<PacketMark> Demuxer::next() {
+  if (plain_) {
+    return next_plain_frame();
+  }
+  std::optional<SourcePacket> read = reader_.next();
+  if (!read) {
+    ends_early_ = reader_.ends_early() || suspect_packet_;
+    return std::nullopt;
+  }
+  enter(*read);
+  look_for_damage(*read);
+  PacketMark mark = sought_ ? *std::exchange(sought_, std::nullopt) : mark_of(*read);
+  headers_ = mark.headers;
+  shift_ = mark.place.shift;
+  if (mark.is_key && !is_intra_only(parameters())) {
+    PacketMark key = mark;
+    key.previous_key.reset();
+    latest_key_ = std::make_shared<PacketMark>(std::move(key));
+  }
+  packet_ = std::move(read->packet);
+  ++next_ordinal_;
+  return mark;
+}
+
+bool Demuxer::seek(const PacketMark& mark) {
+  next_ordinal_ = mark.ordinal;
+  if (plain_) {
+    return true;
+  }
+  sought_ = mark;
+  ends_early_ = false;
+  suspect_packet_ = damaged_packet_ = std::nullopt;
+  return reader_.seek(mark.place);
+}
+
+std::optional<PacketMark> Demuxer::next_plain_frame() {
+  if (next_ordinal_ >= plain_->count()) {
+    return std::nullopt;
+  }
+  av_packet_unref(packet_.get());
+  plain_->read(next_ordinal_, *packet_, *input_.fingerprints);
+  if (parameters().codec_id == AV_CODEC_ID_TIFF) {
+    std::vector<unsigned> tags = tiff::tags_in({packet_->data, packet_->data + packet_->size});
+    if (tags != tiff_tags_) {
+      tiff_tags_ = std::move(tags);
+      track_ = std::make_shared<VideoTrack>(*track_);
+    }
+  }
+  const AVRational period{input_.rate.denominator, input_.rate.numerator};
+  const std::int64_t ordinal = next_ordinal_++;
+  const Duration time = from_ticks(ordinal, period);
+  return PacketMark{.ordinal = ordinal,
+                    .time = time,
+                    .duration = from_ticks(ordinal + 1, period) - time,
+                    .is_key = true};
+}
+
+void Demuxer::enter(const SourcePacket& packet) {
+  if (packet.part != track_->part) {
+    track_ = track_in(packet.part, packet.stream());
+    headers_ = std::make_shared<StreamHeaders>();
+    latest_key_.reset();
+    suspect_packet_.reset();
+  }
+}
+
+PacketMark Demuxer::mark_of(const SourcePacket& packet) {
+  const AVPacket& own = *packet.packet;
+  const bool is_key = (own.flags & AV_PKT_FLAG_KEY) != 0;
+  PacketMark mark{.ordinal = next_ordinal_,
+                  .place = place_of(packet),
+                  .duration = packet.duration(),
+                  .is_key = is_key,
+                  .is_hidden = (own.flags & AV_PKT_FLAG_DISCARD) != 0 ||
+                               ffmpeg::is_without_picture(own, parameters()),
+                  .headers = StreamHeaders::after(own, parameters(), headers_),
+                  .previous_key = is_key ? latest_key_ : nullptr};
+  if (packet.part->has_timestamps()) {
+    mark.time = packet.media_time(own.pts);
+    mark.decoding_time = packet.media_time(own.dts);
+  } else if (mark.duration < Duration(std::chrono::seconds(1)) / highest_frame_rate) {
+    mark.duration = {};  // from version 6.1, FFmpeg gives a raw stream's packets one tick
+  }
+  return mark;
+}
+
+/// A transport stream's counters jump wherever two were joined, and FFmpeg calls the packet before
+/// that corrupt. So one is cleared if a keyframe soon follows, with no frame missing on the way.
+void Demuxer::look_for_damage(const SourcePacket& packet) {
+  constexpr int most_packets_to_a_joint = 3;
+  const AVPacket& own = *packet.packet;
+  const bool can_be_joined = ffmpeg::is_broadcast(packet.part->format());
+  bool follows_a_loss = packet.follows_a_loss;
+  if (suspect_packet_ && latest_dts_ != AV_NOPTS_VALUE && own.dts > latest_dts_) {
+    const double step = static_cast<double>(own.dts) - static_cast<double>(latest_dts_);
+    follows_a_loss |= step > 1.5 * static_cast<double>(own.duration) &&
+                      step * av_q2d(packet.stream().time_base) < 1;
+  }
+  latest_dts_ = own.dts;
+  if (can_be_joined && (own.flags & AV_PKT_FLAG_KEY) != 0) {
+    suspect_packet_.reset();
+  }
+  if ((own.flags & AV_PKT_FLAG_CORRUPT) != 0 && !suspect_packet_) {
+    suspect_packet_ = next_ordinal_;
+  }
+  std::optional<std::int64_t> found;
+  if (suspect_packet_ &&
+      next_ordinal_ > *suspect_packet_ + (can_be_joined ? most_packets_to_a_joint : 0)) {
+    found = std::exchange(suspect_packet_, std::nullopt);
+  }
+  if (follows_a_loss) {
+    found = found.value_or(next_ordinal_);
+  }
+  damaged_packet_ = damaged_packet_ ? damaged_packet_ : found;
+}
+
+}  // namespace blitlens

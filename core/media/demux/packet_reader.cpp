@@ -1,0 +1,207 @@
+#include "core/media/demux/packet_reader.hpp"
+
+#include <algorithm>
+#include <utility>
+
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+namespace blitlens {
+namespace {
+
+bool share_a_program(const Container& part, const AVStream& one, const AVStream& other) {
+  const std::span programs(part.context().programs, part.context().nb_programs);
+  const auto is_in = [](const AVStream& stream, const AVProgram* program) {
+    return std::ranges::count(std::span(program->stream_index, program->nb_stream_indexes),
+                              static_cast<unsigned>(stream.index)) > 0;
+  };
+  const auto is_listed = [&](const AVStream& stream) {
+    return std::ranges::any_of(programs, std::bind_front(is_in, std::cref(stream)));
+  };
+  return !is_listed(one) || !is_listed(other) ||
+         std::ranges::any_of(programs, [&](const AVProgram* program) {
+           return is_in(one, program) && is_in(other, program);
+         });
+}
+
+/// The stream of a later part that goes on from the first part's video. Null if it has no video.
+AVStream* video_to_go_on_with(const Container& part, int rank) {
+  const std::vector<StreamInfo> videos = part.video_streams();
+  if (videos.empty()) {
+    return nullptr;
+  }
+  return &part.select_video(rank < std::ssize(videos) ? std::optional(videos[rank].index)
+                                                      : std::nullopt);
+}
+
+}  // namespace
+
+PacketPlace place_of(const SourcePacket& packet) {
+  const AVPacket& own = *packet.packet;
+  return {packet.part->start(), own.pos, own.pts, own.dts, own.size, packet.shift};
+}
+
+PacketReader::PacketReader(const std::filesystem::path& file, const Input& input, Scope scope)
+    : scope_(scope),
+      file_(file, *input.fingerprints),
+      first_(std::make_shared<Container>(file, input.raw)),
+      first_video_(&first_->select_video(input.stream)),
+      timeline_([this] { return read(); }) {
+  file_ = CheckedFile(file, *input.fingerprints);  // FFmpeg went by the name meanwhile
+  enter(first_);
+}
+
+std::optional<SourcePacket> PacketReader::next(const std::function<bool()>& give_up) {
+  while (std::optional<SourcePacket> packet = timeline_.next()) {
+    if ((packet->track.type == AVMEDIA_TYPE_VIDEO) == (scope_ == Scope::video)) {
+      return packet;
+    }
+    if (give_up && give_up()) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+bool PacketReader::seek(const PacketPlace& place) {
+  if (place.part != part_->start() && !enter_part_at(place.part)) {
+    return false;
+  }
+  // Containers differ in what they can seek by and where they then land, so each way is tried and
+  // only believed once the very packet has turned up.
+  const auto lands_by = [&](std::int64_t target, int flags) {
+    has_ended_ = false;
+    const bool is_in_part =
+        video_ != nullptr && (part_->start() == place.part || enter_part_at(place.part));
+    return is_in_part && target != AV_NOPTS_VALUE &&
+           av_seek_frame(&part_->context(), video_->index, target, flags) >= 0 && read_up_to(place);
+  };
+  const bool is_a_byte_stream = !part_->has_timestamps() || ffmpeg::is_broadcast(part_->format());
+  const bool has_landed =
+      (is_a_byte_stream && place.position >= 0 && lands_by(place.position, AVSEEK_FLAG_BYTE)) ||
+      lands_by(place.pts, AVSEEK_FLAG_BACKWARD) || lands_by(place.dts, AVSEEK_FLAG_BACKWARD);
+  has_lost_track_ = ends_early_ = false;
+  return has_landed;
+}
+
+bool PacketReader::goes_with_video(const AVStream& stream) const {
+  return share_a_program(*first_, stream, *first_video_);
+}
+
+void PacketReader::enter(std::shared_ptr<Container> part) {
+  video_ =
+      part == first_ ? first_video_ : video_to_go_on_with(*part, first_->rank_of(*first_video_));
+  part_ = std::move(part);
+  for (AVStream* stream : part_->streams()) {
+    // A demuxer discards a stream by itself where it has made chapters of it.
+    stream->discard = is_needed(*stream) ? stream->discard : AVDISCARD_ALL;
+  }
+}
+
+/// False if that part is unreadable.
+bool PacketReader::enter_part_at(std::int64_t start) {
+  std::shared_ptr<Container> part;
+  try {
+    part = start == 0 ? first_ : std::make_shared<Container>(*first_, start);
+  } catch (const Error&) {
+    return false;
+  }
+  enter(std::move(part));
+  return true;
+}
+
+bool PacketReader::is_needed(const AVStream& stream) const {
+  const bool timeline_needs_it = TimelineMap::applies_to(part_->format());
+  const AVMediaType type = stream.codecpar->codec_type;
+  if (type == AVMEDIA_TYPE_VIDEO) {
+    return &stream == video_ && (scope_ == Scope::video || timeline_needs_it);
+  }
+  return (scope_ == Scope::others || (type == AVMEDIA_TYPE_AUDIO && timeline_needs_it)) &&
+         (video_ == nullptr || share_a_program(*part_, stream, *video_));
+}
+
+std::optional<SourcePacket> PacketReader::read() {
+  ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
+  while (!has_ended_) {
+    av_packet_unref(packet.get());
+    ffmpeg::take_demuxer_error();
+    const int status = av_read_frame(&part_->context(), packet.get());
+    // Matroska's demuxer skips what it cannot read, and tells only the log. Others log trifles too.
+    has_lost_track_ |= ffmpeg::is_matroska(part_->format()) && ffmpeg::take_demuxer_error();
+    if (status < 0 && status != AVERROR(EAGAIN)) {
+      file_.check();
+      const std::optional<std::int64_t> next = part_->next_start();
+      has_ended_ = !next || !enter_part_at(*next);
+      ends_early_ = has_ended_ && (next || has_lost_track_ || is_cut_off(status));
+      continue;
+    }
+    // An empty packet would tell a decoder that the stream has ended.
+    if (status < 0 || packet->size <= 0 || !is_needed(*part_->streams()[packet->stream_index])) {
+      continue;
+    }
+    const AVStream& stream = *part_->streams()[packet->stream_index];
+    if (&stream == video_ || scope_ == Scope::others) {
+      file_.check();
+    }
+    if (&stream != video_) {
+      return SourcePacket{
+          std::move(packet), part_, {stream.codecpar->codec_type, part_->rank_of(stream)}};
+    }
+    latest_position_ = packet->pos >= 0 ? packet->pos : latest_position_;
+    latest_bytes_ = packet->size;
+    return SourcePacket{
+        std::move(packet), part_, {AVMEDIA_TYPE_VIDEO}, std::exchange(has_lost_track_, false)};
+  }
+  return std::nullopt;
+}
+
+bool PacketReader::read_up_to(const PacketPlace& place) {
+  const bool has_timestamps = part_->has_timestamps();
+  while (std::optional<SourcePacket> found = read()) {
+    if (found->track.type != AVMEDIA_TYPE_VIDEO) {
+      continue;
+    }
+    const PacketPlace here = place_of(*found);
+    if (here.part != place.part || (place.position >= 0 && here.position > place.position)) {
+      return false;
+    }
+    if (here.position == place.position && here.size == place.size &&
+        (!has_timestamps || here.pts == place.pts)) {
+      found->shift = place.shift;
+      found->follows_a_loss = false;
+      timeline_.restart_at(std::move(*found));
+      return place.position >= 0 || (has_timestamps && place.pts != AV_NOPTS_VALUE);
+    }
+  }
+  return false;
+}
+
+/// By the container's own structure, once the demuxer has ended with this status.
+bool PacketReader::is_cut_off(int status) const {
+  AVIOContext* file = part_->context().pb;
+  if (file == nullptr || video_ == nullptr) {
+    return false;
+  }
+  // Many demuxers end a sound file with an error, so that counts only well before the end.
+  constexpr std::int64_t longest_trailer = 1 << 16;
+  const std::int64_t bytes = avio_size(file);
+  if (status != AVERROR_EOF && avio_tell(file) + longest_trailer < bytes) {
+    return true;
+  }
+  if (ffmpeg::is_mp4(part_->format())) {
+    const AVIndexEntry* last =
+        avformat_index_get_entry(video_, avformat_index_get_entries_count(video_) - 1);
+    return last != nullptr && last->pos + last->size > bytes;
+  }
+  if (ffmpeg::is_transport_stream(part_->format())) {
+    std::int64_t unit = 0;
+    av_opt_get_int(part_->context().priv_data, "ts_packetsize", 0, &unit);
+    return (unit == 188 || unit == 192) && (bytes - latest_position_) % unit != 0;
+  }
+  constexpr std::int64_t stray_bytes = 2;  // such as a line's end
+  return std::string_view(part_->format().name) == "yuv4mpegpipe" &&
+         latest_position_ + latest_bytes_ + stray_bytes < bytes;
+}
+
+}  // namespace blitlens

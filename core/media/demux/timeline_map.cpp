@@ -1,0 +1,324 @@
+#include "core/media/demux/timeline_map.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A shorter gap is always real, as when a signal drops out.
+constexpr Duration shortest_forward_splice = 10s;
+/// A clock that goes back by less has merely been rounded or adjusted.
+constexpr Duration clock_jitter = 100ms;
+/// Streams are interleaved more closely than this.
+constexpr Duration longest_interleave = 3s;
+/// Codecs reorder at most 16 frames, so the earliest frame after a place is among so many packets.
+constexpr std::size_t reorder_window = 17;
+
+/// Whether it is video or sound with a timestamp. Subtitles and data are too sparse to show jumps.
+bool is_clocked(const SourcePacket& packet) {
+  const AVMediaType type = packet.track.type;
+  return (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO) &&
+         time_of(packet.packet->pts, packet.stream().time_base);
+}
+
+Duration pts_of(const SourcePacket& packet) {
+  return time_of(packet.packet->pts, packet.stream().time_base).value_or(Duration{});
+}
+
+/// Towards the bound on reading ahead. Only video and sound count, which every reader of a file
+/// gets, so that all look equally far.
+std::size_t weight_of(const SourcePacket& packet) {
+  constexpr std::size_t overhead = 4096;
+  return is_clocked(packet) ? packet.packet->size + overhead : 0;
+}
+
+}  // namespace
+
+std::optional<Duration> SourcePacket::media_time(std::int64_t timestamp) const {
+  const std::optional<Duration> own = time_of(timestamp, stream().time_base);
+  return own && shift ? std::optional(*own + *shift) : std::nullopt;
+}
+
+std::optional<Duration> SourcePacket::time() const {
+  return media_time(packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts);
+}
+
+Duration SourcePacket::duration() const {
+  const Duration claimed = time_of(packet->duration, stream().time_base).value_or(Duration{});
+  return claimed > Duration{} && claimed <= 24h ? claimed : Duration{};
+}
+
+bool TimelineMap::applies_to(const AVInputFormat& format) {
+  return ffmpeg::is_broadcast(format) || ffmpeg::is_matroska(format) ||
+         std::string_view(format.name) == "flv";
+}
+
+std::optional<SourcePacket> TimelineMap::next() {
+  if (!has_queued(0)) {
+    return std::nullopt;
+  }
+  if (applies_to(queue_.front().packet.part->format())) {
+    if (is_clocked(queue_.front().packet)) {
+      map_clocked(0);
+    } else {
+      map_sparse(queue_.front().packet);
+    }
+  }
+  SourcePacket packet = std::move(queue_.front().packet);
+  queue_.pop_front();
+  queued_bytes_ -= weight_of(packet);
+  return packet;
+}
+
+void TimelineMap::restart_at(SourcePacket first) {
+  tracks_.clear();
+  queue_.clear();
+  shift_ = previous_shift_ = first.shift.value_or(shift_);
+  part_ = first.part->start();
+  queued_bytes_ = weight_of(first);
+  queue_.push_back({std::move(first)});
+}
+
+void TimelineMap::Progress::advance(const SourcePacket& packet) {
+  const Duration pts = pts_of(packet);
+  if (pts > latest) {
+    last_step = pts - latest;
+    latest = pts;
+  }
+  end = std::max(end, pts + packet.duration());
+  if (const auto own = time_of(packet.packet->dts, packet.stream().time_base)) {
+    dts = own;
+  }
+  part = packet.part->start();
+  if ((packet.packet->flags & AV_PKT_FLAG_CORRUPT) != 0) {
+    packets_since_a_break = 0;
+  } else if (packets_since_a_break < INT_MAX) {
+    ++packets_since_a_break;
+  }
+}
+
+TimelineMap::Jump TimelineMap::jump_to(const SourcePacket& packet, const Progress& progress) {
+  const Duration pts = pts_of(packet);
+  if (pts - progress.end > shortest_forward_splice) {
+    return Jump::forward;
+  }
+  if (packet.part->start() != progress.part) {
+    return pts < progress.end - 1ms ? Jump::backward : Jump::none;
+  }
+  // The pts of a B-frame goes back too. Only broadcasts store a dts that tells the two apart.
+  const std::optional<Duration> dts = time_of(packet.packet->dts, packet.stream().time_base);
+  const bool dts_goes_back = ffmpeg::is_broadcast(packet.part->format()) && dts && progress.dts &&
+                             *dts < *progress.dts - clock_jitter;
+  const bool is_in_order = (packet.packet->flags & AV_PKT_FLAG_KEY) != 0 ||
+                           packet.track.type == AVMEDIA_TYPE_AUDIO || dts_goes_back;
+  return is_in_order && pts < progress.latest - clock_jitter ? Jump::backward : Jump::none;
+}
+
+/// Reads ahead as far as that place, within a bound on memory.
+bool TimelineMap::has_queued(std::size_t place) {
+  constexpr std::size_t most_bytes = 128U << 20U;
+  while (queue_.size() <= place) {
+    std::optional<SourcePacket> packet = queued_bytes_ < most_bytes ? source_() : std::nullopt;
+    if (!packet) {
+      return false;
+    }
+    queued_bytes_ += weight_of(*packet);
+    queue_.push_back({std::move(*packet)});
+  }
+  return true;
+}
+
+/// The timestamps of the packets that follow in the same track. Fewer at the end.
+std::vector<Duration> TimelineMap::next_times(std::size_t place, std::size_t count) {
+  const TrackId track = queue_[place].packet.track;
+  std::vector<Duration> times;
+  for (++place; times.size() < count && has_queued(place); ++place) {
+    if (const SourcePacket& packet = queue_[place].packet;
+        packet.track == track && is_clocked(packet)) {
+      times.push_back(pts_of(packet));
+    }
+  }
+  return times;
+}
+
+void TimelineMap::map_clocked(std::size_t place) {
+  Queued& queued = queue_[place];  // which stays valid while the queue grows at its end
+  if (queued.is_mapped) {
+    return;
+  }
+  queued.is_mapped = true;
+  SourcePacket& packet = queued.packet;
+  const Duration pts = pts_of(packet);
+
+  if (const auto known = tracks_.find(packet.track); known == tracks_.end()) {
+    queued.new_shift = shift_;
+  } else if (const Progress& progress = known->second; !queued.new_shift) {
+    const Jump jump = jump_to(packet, progress);
+    const bool resumes = packet.track.type == AVMEDIA_TYPE_AUDIO
+                             ? abs(pts - progress.end) > clock_jitter
+                             : jump != Jump::none;
+    if (progress.has_missed_a_splice && (resumes || packet.part->start() != progress.part)) {
+      queued.new_shift = shift_;
+    } else if (jump != Jump::none && is_stray(place, progress)) {
+      packet.shift.reset();
+      return;
+    } else if (jump != Jump::none) {
+      judge_jump(place, jump);
+    }
+  }
+  Progress& progress = tracks_[packet.track];
+  if (queued.new_shift) {
+    progress = {.shift = *queued.new_shift, .latest = pts, .end = pts};
+  }
+  progress.advance(packet);
+  packet.shift = progress.shift;
+  now_ = pts + progress.shift;
+  part_ = progress.part;
+}
+
+/// It belongs to that side of the latest splice which puts it nearer to the packets around it.
+void TimelineMap::map_sparse(SourcePacket& packet) {
+  if (const auto own = tracks_.find(packet.track); own != tracks_.end()) {
+    packet.shift = own->second.shift;  // video or sound with only a dts, or no time at all
+    return;
+  }
+  if (packet.part->start() != part_) {
+    std::size_t place = 1;
+    while (has_queued(place) && !is_clocked(queue_[place].packet)) {
+      ++place;
+    }
+    if (place < queue_.size()) {
+      map_clocked(place);
+    }
+    packet.shift = shift_;
+    return;
+  }
+  const auto distance = [&](Duration shift) { return abs(pts_of(packet) + shift - now_); };
+  packet.shift = distance(previous_shift_) < distance(shift_) ? previous_shift_ : shift_;
+}
+
+/// Whether this one timestamp is corrupt: the track then goes on from where it was.
+bool TimelineMap::is_stray(std::size_t place, const Progress& progress) {
+  constexpr Duration near = 2s;
+  const Duration pts = pts_of(queue_[place].packet);
+  const std::vector<Duration> times = next_times(place, reorder_window);
+  return times.size() > 1 && std::ranges::all_of(times, [&](Duration time) {
+           return abs(time - progress.latest) < near && abs(time - pts) > near;
+         });
+}
+
+void TimelineMap::judge_jump(std::size_t place, Jump jump) {
+  const SourcePacket& packet = queue_[place].packet;
+  const Progress& own = tracks_.at(packet.track);
+  if (jump == Jump::forward) {
+    const bool is_covered = std::ranges::any_of(tracks_, [&](const auto& track) {
+      const Progress& other = track.second;
+      return pts_of(packet) + own.shift - (other.end + other.shift) <= shortest_forward_splice;
+    });
+    const bool is_new_part = packet.part->start() != own.part;
+    if (is_covered || !(is_new_part || ffmpeg::is_broadcast(packet.part->format()))) {
+      return;
+    }
+  }
+
+  const std::map<TrackId, Outlook> others = look_ahead(place);
+  if (std::ranges::any_of(others, [](const auto& other) { return other.second.plays_on; })) {
+    if (jump == Jump::backward) {  // only this track's clock has started again
+      queue_[place].new_shift = shift_to_continue(place, own);
+    }
+    return;
+  }
+  const bool is_alone = std::ranges::none_of(
+      others, [](const auto& other) { return other.second.jumps_at.has_value(); });
+  if (jump == Jump::forward && is_alone && !looks_spliced_alone(place, own)) {
+    return;
+  }
+
+  Duration shift = shift_to_continue(place, own);
+  for (const auto& [track, other] : others) {
+    if (other.jumps_at) {
+      shift = std::max(shift, shift_to_continue(*other.jumps_at, other.progress));
+    }
+  }
+  previous_shift_ = std::exchange(shift_, shift);
+  queue_[place].new_shift = shift;
+  for (const auto& [track, other] : others) {
+    if (other.jumps_at) {
+      queue_[*other.jumps_at].new_shift = shift;
+    } else {
+      tracks_.at(track).has_missed_a_splice = true;
+    }
+  }
+}
+
+/// Follows every other track until it jumps too or has played on for a while. One that does
+/// neither has ended, or is pausing.
+std::map<TrackId, TimelineMap::Outlook> TimelineMap::look_ahead(std::size_t place) {
+  const TrackId jumper = queue_[place].packet.track;
+  const Duration landing = pts_of(queue_[place].packet);
+  std::map<TrackId, Outlook> others;
+  for (const auto& [track, progress] : tracks_) {
+    if (track != jumper && !progress.has_missed_a_splice) {
+      others[track].progress = progress;
+    }
+  }
+  const auto is_settled = [](const auto& other) {
+    return other.second.jumps_at || other.second.plays_on;
+  };
+  for (++place; !std::ranges::all_of(others, is_settled) && has_queued(place); ++place) {
+    const SourcePacket& packet = queue_[place].packet;
+    if (!is_clocked(packet)) {
+      continue;
+    }
+    if (packet.track == jumper && pts_of(packet) - landing > 2 * longest_interleave) {
+      break;
+    }
+    const auto found = others.find(packet.track);
+    if (found == others.end() || is_settled(*found)) {
+      continue;
+    }
+    Outlook& other = found->second;
+    if (packet.part->start() != other.progress.part ||
+        jump_to(packet, other.progress) != Jump::none) {
+      other.jumps_at = place;
+    } else {
+      other.progress.advance(packet);
+      other.plays_on = other.progress.end - tracks_.at(packet.track).end > longest_interleave;
+    }
+  }
+  return others;
+}
+
+/// With no other stream to compare it with, a gap is a splice if the file shows a joint there, or
+/// if it is very long and the frames around it are not as far apart, as a time-lapse's are.
+bool TimelineMap::looks_spliced_alone(std::size_t place, const Progress& progress) {
+  constexpr int most_packets_from_a_break = 3;
+  const SourcePacket& packet = queue_[place].packet;
+  const Duration pts = pts_of(packet);
+  const Duration gap = pts - progress.latest;
+  const std::vector<Duration> next = next_times(place, 1);
+  const Duration next_step = next.empty() ? Duration{} : abs(next.front() - pts);
+  const bool is_time_lapse = std::max(progress.last_step, next_step) > gap / 20;
+  const bool shows_a_joint = packet.part->start() != progress.part ||
+                             progress.packets_since_a_break < most_packets_from_a_break;
+  return !is_time_lapse && (shows_a_joint || gap > 10min);
+}
+
+/// The shift with which the track, from this packet on, follows directly on what it had before.
+Duration TimelineMap::shift_to_continue(std::size_t place, const Progress& progress) {
+  const Duration pts = pts_of(queue_[place].packet);
+  Duration first = pts;
+  if (queue_[place].packet.track.type == AVMEDIA_TYPE_VIDEO) {
+    for (const Duration time : next_times(place, reorder_window)) {  // such as an open GOP's
+      first = pts - time < 1s ? std::min(first, time) : first;
+    }
+  }
+  const Duration end =
+      progress.end > progress.latest ? progress.end : progress.latest + progress.last_step;
+  return end + progress.shift - first;
+}
+
+}  // namespace blitlens

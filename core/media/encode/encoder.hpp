@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/media/encode/decoding_times.hpp"
+#include "core/media/encode/stream_shape.hpp"
+
+namespace blitlens {
+
+/// How a stream counts time.
+struct Cadence {
+  AVRational tick;  ///< the unit of its timestamps, in seconds
+  AVRational rate;  ///< nominal
+};
+
+/// The frames that an encoder will be sent.
+struct EncoderFrames {
+  StreamShape shape;
+  AVPixelFormat pixel_format = AV_PIX_FMT_NONE;  ///< AV_PIX_FMT_CUDA on the device
+  AVBufferRef* device_frames = nullptr;          ///< the AVHWFramesContext, or null on the host
+};
+
+/// One of FFmpeg's encoders: frames in, packets out, in decoding order.
+class Encoder : Immovable {
+ public:
+  /// Uses NVENC if the frames are on the device. Throws an Error that says why it does not open.
+  Encoder(const EncoderFrames& frames, const Encoding& encoding, Cadence cadence);
+
+  const AVCodecContext& context() const { return *context_; }
+
+  /// Only once `receive` has no more. Both times are in ticks.
+  void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
+  void end_stream();
+  /// False if it needs another frame, or has ended.
+  bool receive(AVPacket& packet);
+
+ private:
+  ffmpeg::CodecPtr context_;
+  DecodingTimes times_{0, 1};
+  bool stretches_last_packet_;
+  bool has_ended_ = false;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,247 @@
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/media/encode/track_writer.hpp"
+
+extern "C" {
+#include <libavutil/audio_fifo.h>
+#include <libswresample/swresample.h>
+}
+
+namespace blitlens {
+namespace {
+
+struct SoundCodec {
+  const char* encoder;
+  std::string_view title;
+  AVSampleFormat format;
+};
+
+/// The best first. Those without loss are, except in MP4 and TS, where players expect AAC.
+std::vector<SoundCodec> sound_codecs_for(const FileType& type, bool is_deep) {
+  const SoundCodec aac{"aac", "AAC", AV_SAMPLE_FMT_FLTP};
+  const AVSampleFormat whole = is_deep ? AV_SAMPLE_FMT_S32 : AV_SAMPLE_FMT_S16;
+  const SoundCodec flac{"flac", "FLAC", whole};
+  const SoundCodec pcm{is_deep ? "pcm_s24le" : "pcm_s16le", "PCM", whole};
+  const std::string_view muxer = type.muxer;
+  if (muxer == "mp4" || muxer == "mpegts") {
+    return {aac, flac};
+  }
+  return muxer == "matroska" ? std::vector{flac, pcm} : std::vector{pcm};
+}
+
+/// Null if it does not take so many channels.
+ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParameters& source,
+                                    const FileType& type) {
+  const AVCodec* codec = avcodec_find_encoder_by_name(choice.encoder);
+  if (codec == nullptr) {
+    return nullptr;
+  }
+  ffmpeg::CodecPtr encoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
+  const int channels = source.ch_layout.nb_channels;
+  av_channel_layout_copy(&encoder->ch_layout, &source.ch_layout);
+  if (source.ch_layout.order != AV_CHANNEL_ORDER_NATIVE || channels == 1) {
+    av_channel_layout_uninit(&encoder->ch_layout);
+    av_channel_layout_default(&encoder->ch_layout, channels);
+  }
+  encoder->sample_fmt = choice.format;
+  encoder->sample_rate = source.sample_rate;
+  if (codec->id == AV_CODEC_ID_AAC) {
+    constexpr std::array rates{8000,  11025, 12000, 16000, 22050, 24000,
+                               32000, 44100, 48000, 64000, 88200, 96000};
+    encoder->sample_rate = *std::ranges::lower_bound(rates, std::min(source.sample_rate, 96000));
+    // 128 kbit/s for each channel at 48 kHz.
+    encoder->bit_rate = std::int64_t{channels} * std::min(encoder->sample_rate, 48000) * 8 / 3;
+  } else if (choice.format == AV_SAMPLE_FMT_S32) {
+    encoder->bits_per_raw_sample = 24;
+  }
+  encoder->time_base = {1, encoder->sample_rate};
+  if ((make_output(type)->oformat->flags & AVFMT_GLOBALHEADER) != 0) {
+    encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+  }
+  return avcodec_open2(encoder.get(), codec, nullptr) >= 0 ? std::move(encoder) : nullptr;
+}
+
+/// Decodes sound of whatever formats, and encodes it as one unbroken stream, with silence in gaps.
+class SoundEncoder final : public TrackWriter {
+ public:
+  SoundEncoder(ffmpeg::CodecPtr encoder, const AVCodecParameters& coded, bool starts_at_zero)
+      : TrackWriter(coded, encoder->time_base),
+        encoder_(std::move(encoder)),
+        samples_(ffmpeg::allocated(
+            av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))),
+        resampler_(ffmpeg::allocated(swr_alloc())) {
+    if (starts_at_zero) {
+      position_ = 0;
+    }
+  }
+
+  void write(SourcePacket& source) override {
+    if (&source.stream() != stream_) {
+      decode(nullptr);
+      part_ = source.part;
+      stream_ = &source.stream();
+      decoder_ = open_track_decoder(*stream_->codecpar);
+    }
+    const std::optional<Duration> time = source.time();
+    AVPacket& packet = *source.packet;
+    packet.pts = packet.dts = time ? cut().output_time(*time).count() : AV_NOPTS_VALUE;
+    packet.duration = source.duration().count();
+    constexpr std::chrono::seconds run_up(2);
+    is_near_cut_ = time ? cut().output_time(*time) > -run_up : is_near_cut_;
+    if (is_near_cut_ && !decode(&packet)) {
+      note_failure();
+    }
+  }
+
+  void finish() override {
+    decode(nullptr);
+    if (swr_is_initialized(resampler_.get()) != 0) {
+      append(*resampled(nullptr), 0);
+    }
+    encode_samples(1);
+    encode(nullptr);
+  }
+
+ private:
+  /// Null ends the stream.
+  bool decode(const AVPacket* packet) {
+    if (!decoder_ || avcodec_send_packet(decoder_.get(), packet) < 0) {
+      return false;
+    }
+    const ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
+    while (avcodec_receive_frame(decoder_.get(), frame.get()) >= 0) {
+      place(*frame);
+    }
+    return true;
+  }
+
+  /// Puts the sound where its timestamp says, unless that is nearly where the last has ended.
+  void place(AVFrame& frame) {
+    const std::int64_t tolerance = encoder_->sample_rate / 50;
+    const std::int64_t due = frame.pts != AV_NOPTS_VALUE
+                                 ? to_ticks(Duration(frame.pts), encoder_->time_base)
+                                 : next_due_;
+    next_due_ = due + av_rescale(frame.nb_samples, encoder_->sample_rate, frame.sample_rate);
+    if (!position_) {
+      position_ = std::max<std::int64_t>(due, 0);
+    }
+    const std::int64_t gap = due - *position_;
+    const bool is_exact = std::abs(gap) > tolerance || !has_begun_;
+    for (std::int64_t left = is_exact ? gap : 0; left > 0; left -= encoder_->sample_rate) {
+      const ffmpeg::FramePtr silence =
+          allocate(static_cast<int>(std::min<std::int64_t>(left, encoder_->sample_rate)));
+      av_samples_set_silence(silence->extended_data, 0, silence->nb_samples,
+                             encoder_->ch_layout.nb_channels, encoder_->sample_fmt);
+      append(*silence, 0);
+    }
+    const ffmpeg::FramePtr converted = resampled(&frame);
+    const std::int64_t overlap = is_exact ? -gap : 0;
+    append(*converted,
+           static_cast<int>(std::clamp<std::int64_t>(overlap, 0, converted->nb_samples)));
+  }
+
+  /// In the encoder's format. With 0, it has no buffer yet.
+  ffmpeg::FramePtr allocate(int count) const {
+    ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
+    frame->format = encoder_->sample_fmt;
+    frame->sample_rate = encoder_->sample_rate;
+    frame->nb_samples = count;
+    av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout);
+    if (count > 0) {
+      ffmpeg::check(av_frame_get_buffer(frame.get(), 0), cannot_encode);
+    }
+    return frame;
+  }
+
+  ffmpeg::FramePtr resampled(AVFrame* frame) {
+    if (frame != nullptr && frame->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
+      av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
+    }
+    ffmpeg::FramePtr converted = allocate(0);
+    if (swr_convert_frame(resampler_.get(), converted.get(), frame) < 0) {
+      swr_close(resampler_.get());  // the format has changed, and it sets itself up anew
+      converted = allocate(0);
+      ffmpeg::check(swr_convert_frame(resampler_.get(), converted.get(), frame), cannot_encode);
+    }
+    return converted;
+  }
+
+  void append(const AVFrame& frame, int skipped) {
+    const int count = frame.nb_samples - skipped;
+    if (count <= 0) {
+      return;
+    }
+    const ffmpeg::FramePtr rest = allocate(count);
+    av_samples_copy(rest->extended_data, frame.extended_data, 0, skipped, count,
+                    encoder_->ch_layout.nb_channels, encoder_->sample_fmt);
+    ffmpeg::check(
+        av_audio_fifo_write(samples_.get(), reinterpret_cast<void**>(rest->extended_data), count),
+        cannot_encode);
+    position_ = position_.value_or(0) + count;
+    has_begun_ = true;
+    encode_samples(frame_size());
+  }
+
+  int frame_size() const { return encoder_->frame_size > 0 ? encoder_->frame_size : 1024; }
+
+  /// For as long as at least so many are waiting.
+  void encode_samples(int fewest) {
+    for (int waiting = av_audio_fifo_size(samples_.get()); waiting >= fewest;
+         waiting -= frame_size()) {
+      const ffmpeg::FramePtr frame = allocate(std::min(waiting, frame_size()));
+      frame->pts = position_.value_or(0) - waiting;
+      av_audio_fifo_read(samples_.get(), reinterpret_cast<void**>(frame->extended_data),
+                         frame->nb_samples);
+      encode(frame.get());
+    }
+  }
+
+  void encode(const AVFrame* frame) {
+    ffmpeg::check(avcodec_send_frame(encoder_.get(), frame), cannot_encode);
+    const ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
+    while (avcodec_receive_packet(encoder_.get(), packet.get()) >= 0) {
+      send(*packet, from_ticks(packet->pts, encoder_->time_base),
+           from_ticks(packet->duration, encoder_->time_base));
+    }
+  }
+
+  static constexpr auto cannot_encode = "the sound cannot be encoded";
+
+  ffmpeg::CodecPtr encoder_;
+  Owned<AVAudioFifo, av_audio_fifo_free> samples_;  // that do not fill one of its frames yet
+  Owned<SwrContext, swr_free> resampler_;
+  std::shared_ptr<Container> part_;
+  const AVStream* stream_ = nullptr;  // in that part
+  ffmpeg::CodecPtr decoder_;
+
+  // In the encoder's samples, since the start of the output.
+  std::optional<std::int64_t> position_;  // where the sound so far ends
+  std::int64_t next_due_ = 0;
+  bool has_begun_ = false;
+  bool is_near_cut_ = true;
+};
+
+}  // namespace
+
+std::optional<Conversion> encode_sound(const ScannedTrack& track, const FileType& type) {
+  const AVCodecParameters& source = *track.coded;
+  if (!type.holds_audio() || source.sample_rate <= 0 || !open_track_decoder(source)) {
+    return std::nullopt;
+  }
+  const bool is_deep = av_get_bytes_per_sample(static_cast<AVSampleFormat>(source.format)) > 2;
+  for (const SoundCodec& choice : sound_codecs_for(type, is_deep)) {
+    ffmpeg::CodecPtr encoder = open_sound_encoder(choice, source, type);
+    const ffmpeg::ParametersPtr coded(ffmpeg::allocated(avcodec_parameters_alloc()));
+    if (encoder && avcodec_parameters_from_context(coded.get(), encoder.get()) >= 0 &&
+        can_hold(type, *coded)) {
+      return Conversion{
+          std::make_unique<SoundEncoder>(std::move(encoder), *coded, type.timing == Timing::grid),
+          choice.title};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace blitlens

@@ -1,0 +1,270 @@
+#include "core/media/encode/source_tracks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+Input with_stream(const MediaInfo& info) {
+  Input input = info.input;
+  input.stream = info.stream;
+  return input;
+}
+
+bool is_cover_art(const AVStream& stream) {
+  return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
+}
+
+const FileType& type_named(std::string_view extension) {
+  return *std::ranges::find(file_types(), extension, &FileType::extension);
+}
+
+/// FFmpeg's name for it, or else the container's four letters.
+std::string codec_name(const AVCodecParameters& coded) {
+  if (coded.codec_id != AV_CODEC_ID_NONE && coded.codec_id != AV_CODEC_ID_BIN_DATA) {
+    return avcodec_get_name(coded.codec_id);
+  }
+  std::array<char, AV_FOURCC_MAX_STRING_SIZE> letters{};
+  const std::string tag = av_fourcc_make_string(letters.data(), coded.codec_tag);
+  return tag.find('[') == std::string::npos ? tag : "unknown format";
+}
+
+}  // namespace
+
+SourceTracks::SourceTracks(const MediaInfo& info, const FileType& type, std::stop_token stop)
+    : type_(&type),
+      stop_(std::move(stop)),
+      reader_(info.input.path, with_stream(info), PacketReader::Scope::others),
+      metadata_(*reader_.container(), reader_.video(), info.frame_rate) {
+  PacketReader once(info.input.path, with_stream(info), PacketReader::Scope::others);
+  tracks_ = scan_tracks(once, stop_);
+}
+
+void SourceTracks::plan(const Cut& cut) {
+  cut_ = cut;
+  for (const ScannedTrack& track : tracks_) {
+    if (!is_part_of_metadata(track) && cut_.output_time(track.end) >= Duration{} &&
+        cut_.output_time(track.start.value_or(cut_.start)) < cut_.end()) {
+      plan_track(track);
+    }
+  }
+  for (const AVStream* stream : reader_.container()->streams()) {
+    plan_stream_without_track(*stream);
+  }
+  for (const Planned& planned : planned_) {
+    const ScannedTrack& track = *planned.track;
+    if (track.coded->codec_type != AVMEDIA_TYPE_AUDIO || !track.start || !cut_.is_whole()) {
+      continue;
+    }
+    // What comes before 0 is the encoder's priming.
+    const Duration early = cut_.start - std::max(*track.start, Duration{});
+    if (type_->timing != Timing::grid) {
+      cut_.lead = std::max(cut_.lead, early);
+    } else if (early > 100ms) {
+      tell(*track.stream, fmt::format("loses its first {:.1f} s, since .{} holds no sound before "
+                                      "the first frame; .mkv does",
+                                      in_seconds(early), type_->extension));
+    }
+  }
+}
+
+void SourceTracks::plan_track(const ScannedTrack& track) {
+  const std::string why = why_not_copied(track);
+  if (why.empty()) {
+    planned_.push_back({&track, copy_track(track, *type_)});
+    return;
+  }
+  const bool is_sound = track.coded->codec_type == AVMEDIA_TYPE_AUDIO;
+  if (std::optional<Conversion> conversion =
+          is_sound ? encode_sound(track, *type_) : convert_subtitles(track, *type_)) {
+    planned_.push_back({&track, std::move(conversion->writer)});
+    tell(*track.stream,
+         fmt::format("is {} {}, since {}", is_sound ? "re-encoded as" : "converted to",
+                     conversion->codec, why));
+  } else {
+    tell(*track.stream, "is left out, since " + why);
+  }
+}
+
+/// Empty if it is copied.
+std::string SourceTracks::why_not_copied(const ScannedTrack& track) const {
+  const AVCodecParameters& coded = *track.coded;
+  const bool is_sound = coded.codec_type == AVMEDIA_TYPE_AUDIO;
+  if (is_sound && (coded.sample_rate <= 0 || coded.ch_layout.nb_channels <= 0)) {
+    return fmt::format("none of its {} can be decoded", codec_name(coded));
+  }
+  if (track.changes_format && type_->holds_audio()) {
+    return "its format changes on the way";
+  }
+  if (!can_hold(*type_, coded)) {
+    return cannot_hold(coded);
+  }
+  const bool is_late = cut_.output_time(track.start.value_or(cut_.start)) > 20ms;
+  if (is_sound && type_->timing == Timing::grid && (is_late || track.has_gaps)) {
+    return fmt::format(".{} holds no gaps in sound", type_->extension);
+  }
+  return {};
+}
+
+std::string SourceTracks::cannot_hold(const AVCodecParameters& coded) const {
+  std::string why = fmt::format(".{} cannot hold its {}", type_->extension, codec_name(coded));
+  for (const std::string_view other : {"mkv", "mp4", "ts"}) {
+    if (can_hold(type_named(other), coded)) {
+      return fmt::format("{}; .{} can", why, other);
+    }
+  }
+  return why;
+}
+
+/// QuickTime keeps timecode and chapters in tracks, which the muxer makes anew from the metadata.
+bool SourceTracks::is_part_of_metadata(const ScannedTrack& track) const {
+  const unsigned tag = track.coded->codec_tag;
+  const bool is_shown = (track.stream->disposition & AV_DISPOSITION_DEFAULT) != 0;
+  return tag == MKTAG('t', 'm', 'c', 'd') || (tag == MKTAG('t', 'e', 'x', 't') && !is_shown &&
+                                              track.packets == track.part->context().nb_chapters);
+}
+
+void SourceTracks::plan_stream_without_track(const AVStream& stream) {
+  const AVCodecParameters& coded = *stream.codecpar;
+  const bool is_matroska =
+      std::string_view(type_->muxer != nullptr ? type_->muxer : "") == "matroska";
+  if (&stream == &reader_.video()) {
+    return;
+  }
+  if (is_cover_art(stream)) {
+    const bool is_usual = coded.codec_id == AV_CODEC_ID_MJPEG || coded.codec_id == AV_CODEC_ID_PNG;
+    if (is_usual && (is_matroska || type_->extension == "mp4" || type_->extension == "m4v")) {
+      attachments_.push_back(&stream);
+    } else {
+      tell(stream, fmt::format("is left out, since .{} has no place for it", type_->extension));
+    }
+  } else if (coded.codec_type == AVMEDIA_TYPE_ATTACHMENT) {
+    if (is_matroska) {
+      attachments_.push_back(&stream);
+    } else {
+      tell(stream,
+           fmt::format("is left out, since .{} has no place for it; .mkv has", type_->extension));
+    }
+  } else if (coded.codec_type == AVMEDIA_TYPE_VIDEO && coded.width > 0) {
+    tell(stream, "is left out, since an export has one video stream");
+  } else if (!reader_.goes_with_video(stream)) {
+    tell(stream, "is left out, since it belongs to another program");
+  }
+}
+
+void SourceTracks::tell(const AVStream& stream, const std::string& what) {
+  const char* kind = av_get_media_type_string(stream.codecpar->codec_type);
+  kind = is_cover_art(stream) ? "cover art" : kind;
+  notices_.push_back(
+      fmt::format("{} stream {} {}", kind != nullptr ? kind : "data", stream.index, what));
+}
+
+std::vector<std::string> SourceTracks::take_notices() {
+  return std::exchange(notices_, {});
+}
+
+void SourceTracks::add_to(AVFormatContext& output, AVStream& video) {
+  for (const Planned& planned : planned_) {
+    AVStream& stream = planned.writer->add_to(output, cut_);
+    stream.disposition = planned.track->stream->disposition;
+    copy_stream_tags(*planned.track->stream, stream);
+  }
+  for (const AVStream* attachment : attachments_) {
+    add_attachment(output, *attachment);
+  }
+  metadata_.add_to(output, video, cut_);
+}
+
+void SourceTracks::add_attachment(AVFormatContext& output, const AVStream& source) {
+  AVStream& stream = add_stream(output, *source.codecpar, {1, 1000});
+  copy_stream_tags(source, stream);
+  if (!is_cover_art(source)) {
+    return;
+  }
+  if (type_->timing == Timing::edit_list) {
+    stream.disposition = AV_DISPOSITION_ATTACHED_PIC;
+    covers_[stream.index] = &source.attached_pic;
+    return;
+  }
+  // In Matroska a cover is an attached file like any other.
+  AVCodecParameters& coded = *stream.codecpar;
+  const std::span image(source.attached_pic.data, source.attached_pic.size);
+  const bool is_png = coded.codec_id == AV_CODEC_ID_PNG;
+  coded.codec_type = AVMEDIA_TYPE_ATTACHMENT;
+  av_free(coded.extradata);
+  coded.extradata =
+      static_cast<std::uint8_t*>(av_mallocz(image.size() + AV_INPUT_BUFFER_PADDING_SIZE));
+  std::ranges::copy(image, ffmpeg::allocated(coded.extradata));
+  coded.extradata_size = source.attached_pic.size;
+  av_dict_set(&stream.metadata, "filename", is_png ? "cover.png" : "cover.jpg",
+              AV_DICT_DONT_OVERWRITE);
+  av_dict_set(&stream.metadata, "mimetype", is_png ? "image/png" : "image/jpeg",
+              AV_DICT_DONT_OVERWRITE);
+}
+
+void SourceTracks::after_header(AVFormatContext& output) {
+  SourceMetadata::after_header(output);
+  for (const auto& [index, image] : covers_) {
+    const ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_clone(image)));
+    packet->stream_index = index;
+    packet->pts = packet->dts = 0;
+    ffmpeg::check(av_interleaved_write_frame(&output, packet.get()), "cannot be written");
+  }
+}
+
+/// Up to the next packet of a track that is still being written. Null at the end.
+SourceTracks::Planned* SourceTracks::read_ahead() {
+  const auto is_stopped = [this] { return stop_.stop_requested(); };
+  while (!is_stopped() && !std::ranges::all_of(planned_, &Planned::is_complete)) {
+    if (!waiting_) {
+      waiting_ = reader_.next(is_stopped);
+    }
+    if (!waiting_) {
+      break;
+    }
+    const auto planned = std::ranges::find_if(planned_, [&](const Planned& each) {
+      return !each.is_complete && each.track->ids.contains(waiting_->track);
+    });
+    if (planned != planned_.end()) {
+      return &*planned;
+    }
+    waiting_.reset();
+  }
+  return nullptr;
+}
+
+void SourceTracks::write_before(Duration time) {
+  for (Planned* planned = read_ahead(); planned != nullptr && waiting_; planned = read_ahead()) {
+    if (const std::optional<Duration> own = waiting_->time(); own && *own - cut_.start >= time) {
+      return;
+    }
+    planned->writer->write(*waiting_);
+    waiting_.reset();
+  }
+}
+
+void SourceTracks::write_rest(Duration video_end) {
+  const Duration end = cut_.length ? video_end : Duration::max();
+  write_before(end);
+  // That track is complete, but another may lag behind it in the file.
+  while (Planned* planned = read_ahead()) {
+    planned->is_complete = true;
+    write_before(end);
+  }
+  for (const Planned& planned : planned_) {
+    planned.writer->finish();
+    if (const int failures = planned.writer->failures(); failures > 0) {
+      tell(*planned.track->stream,
+           fmt::format("lacks {} of its packets, which cannot be decoded", failures));
+    }
+  }
+}
+
+void SourceTracks::check_finished(const std::filesystem::path& file) {
+  std::ranges::move(metadata_.losses_in(file, *type_), std::back_inserter(notices_));
+}
+
+}  // namespace blitlens

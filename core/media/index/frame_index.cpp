@@ -1,0 +1,119 @@
+#include "core/media/index/frame_index.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/base/path_in_errors.hpp"
+#include "core/media/decode/linear_decoder.hpp"
+#include "core/media/index/packet_scan.hpp"
+
+namespace blitlens {
+namespace {
+
+SharedIndex decode_for_index(const Input& input, const std::stop_token& stop,
+                             const std::function<void(SharedIndex)>& on_progress) {
+  LinearDecoder decoder(input, {});
+  auto index = std::make_shared<FrameIndex>();
+  auto reported_at = Clock::now();
+  while (const std::optional<Decoded> decoded = decoder.next()) {
+    if (stop.stop_requested()) {
+      return nullptr;
+    }
+    if (index->count() == 0) {
+      index->origin = decoded->media_time.value_or(Duration{});
+    }
+    index->append(decoded->packet.ordinal, decoded->time, decoded->duration,
+                  decoded->decodes_on_its_own() ? &decoded->packet : nullptr);
+    if (on_progress && Clock::now() - reported_at > std::chrono::seconds(1)) {
+      auto so_far = std::make_shared<FrameIndex>(*index);
+      so_far->is_complete = false;
+      on_progress(std::move(so_far));
+      reported_at = Clock::now();
+    }
+  }
+  index->damage = decoder.damage();
+  return index;
+}
+
+}  // namespace
+
+void FrameIndex::append(std::int64_t packet, Duration time, Duration duration,
+                        const PacketMark* key) {
+  // Of several frames in one packet, only the first can be recognised after a seek.
+  if (key != nullptr && (seek_points_.empty() || seek_points_.back().packet.ordinal < packet)) {
+    seek_points_.push_back({count_, *key});
+  }
+  packets_.push_back(packet);
+  times_.back() = time;
+  times_.push_back(time + duration);
+  ++count_;
+}
+
+std::int64_t FrameIndex::packet_of(FrameNumber number) const {
+  return steady_rate_ ? number : packets_.at(number);
+}
+
+Duration FrameIndex::time_of(FrameNumber number) const {
+  return steady_rate_ ? from_ticks(number, {steady_rate_->denominator, steady_rate_->numerator})
+                      : times_.at(number);
+}
+
+std::optional<SeekPoint> FrameIndex::seek_point_for(FrameNumber number) const {
+  if (steady_rate_ && number >= 0) {
+    number = std::min(number, count_ - 1);
+    return SeekPoint{number, {.ordinal = number, .is_key = true}};
+  }
+  const auto after = std::ranges::upper_bound(seek_points_, number, {}, &SeekPoint::number);
+  return after == seek_points_.begin() ? std::nullopt : std::optional(*std::prev(after));
+}
+
+std::optional<FrameNumber> FrameIndex::next_seek_point(FrameNumber number) const {
+  if (steady_rate_ && number < count_) {
+    return number;
+  }
+  const auto next = std::ranges::lower_bound(seek_points_, number, {}, &SeekPoint::number);
+  return next == seek_points_.end() ? std::nullopt : std::optional(next->number);
+}
+
+SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up) {
+  Demuxer demuxer(input);
+  if (const std::optional<PlainFrames>& plain = demuxer.plain_frames()) {
+    return std::make_shared<FrameIndex>(plain->count(), input.rate);
+  }
+  const std::vector<ScannedFrame> frames = scan_packets(demuxer, give_up);
+  if (frames.empty()) {
+    return nullptr;
+  }
+  auto index = std::make_shared<FrameIndex>();
+  index->origin = frames.front().time;
+  FrameClock clock(demuxer.frame_rate());
+  for (const ScannedFrame& frame : frames) {
+    const Duration time = clock.advance(frame.time, frame.duration);
+    if (const std::optional<Duration> end = demuxer.end_time(); end && &frame == &frames.back()) {
+      clock.end_at(*end);
+    }
+    if (frame.is_broken) {
+      index->damage.add({.near = index->count()});
+    }
+    index->append(frame.ordinal, time, clock.end() - time,
+                  frame.is_broken ? nullptr : frame.key.get());
+  }
+  index->damage.add({.ends_early = demuxer.ends_early(), .last_frame = index->count() - 1});
+  return index;
+}
+
+SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop) {
+  return with_path_in_errors(
+      input.path, [&] { return scan_for_index(input, [&] { return stop.stop_requested(); }); });
+}
+
+SharedIndex index_of(const Input& input, const std::stop_token& stop,
+                     const std::function<void(SharedIndex)>& on_progress) {
+  if (SharedIndex scanned = index_by_scanning(input, stop); scanned || stop.stop_requested()) {
+    return scanned;
+  }
+  return with_path_in_errors(input.path,
+                             [&] { return decode_for_index(input, stop, on_progress); });
+}
+
+}  // namespace blitlens

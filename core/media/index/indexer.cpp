@@ -1,0 +1,23 @@
+#include "core/media/index/indexer.hpp"
+
+#include <utility>
+
+#include <sys/resource.h>
+
+namespace blitlens {
+
+std::jthread index_in_background(const Input& input, std::function<void(SharedIndex)> publish) {
+  return std::jthread([input, publish = std::move(publish)](const std::stop_token& stop) {
+    // On Linux this lowers only this thread, and the decoder threads that it starts.
+    setpriority(PRIO_PROCESS, 0, 10);
+    try {
+      if (SharedIndex index = index_of(input, stop, publish)) {
+        publish(std::move(index));
+      }
+    } catch (const std::exception&) {
+      return;  // The reader meets the same fault and reports it, or does without an index.
+    }
+  });
+}
+
+}  // namespace blitlens

@@ -1,0 +1,196 @@
+#include "core/media/index/numbered_frames.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/media/syntax/codec_traits.hpp"
+
+namespace blitlens {
+
+void NumberedFrames::use_decoder(DecoderSetup setup) {
+  close();
+  setup_ = std::move(setup);
+  // The latest picture is kept, to stand in for a lost frame. It is one of the most that are held.
+  setup_.frames_held = std::min(setup_.frames_held + 1, most_nvdec_frames_held);
+}
+
+void NumberedFrames::close() {
+  latest_ = std::nullopt;
+  ahead_ = std::nullopt;
+  decoder_.reset();
+  repeatable_.reset();
+  next_ = started_at_ = 0;
+}
+
+const Demuxer& NumberedFrames::demuxer() {
+  if (!decoder_) {
+    reopen();
+  }
+  return decoder_->demuxer();
+}
+
+void NumberedFrames::use_index(SharedIndex index) {
+  if (index && index != index_) {
+    index_ = std::move(index);
+    has_met_a_false_keyframe_ = false;
+  }
+}
+
+std::optional<FrameNumber> NumberedFrames::count() const {
+  return counted_ || !index_ || !index_->is_complete ? counted_ : index_->count();
+}
+
+Damage NumberedFrames::damage() const {
+  Damage all = index_ ? index_->damage : Damage{};
+  all.add(damage_);
+  const std::optional<FrameNumber> frames = count();
+  all.last_frame = frames ? std::optional(*frames - 1) : std::nullopt;
+  return all;
+}
+
+FrameNumber NumberedFrames::start_for(FrameNumber number) const {
+  const std::optional<SeekPoint> nearest = index_ ? index_->seek_point_for(number) : std::nullopt;
+  const FrameNumber restart = nearest ? nearest->number : 0;
+  return next_ <= number ? std::max(next_, restart) : restart;
+}
+
+std::optional<NumberedFrames::Found> NumberedFrames::find(FrameNumber number,
+                                                          const std::function<bool()>& give_up) {
+  if (number < 0 || number >= count().value_or(number + 1)) {
+    return std::nullopt;
+  }
+  if (!decoder_) {
+    reopen();
+  }
+  Found found{.started = Clock::now()};
+  if (start_for(number) != next_) {
+    restart_for(number);
+  }
+  while (next_ <= number) {
+    if (give_up && give_up()) {
+      return std::nullopt;
+    }
+    found.started = Clock::now();
+    const Step taken = step(give_up);
+    if (taken == Step::end) {
+      return std::nullopt;
+    }
+    found.is_lost = taken == Step::lost_frame;
+  }
+
+  std::optional<Decoded>& shown = latest_ ? latest_ : ahead_;
+  if (!shown) {
+    return std::nullopt;
+  }
+  if (shown->repeat_from) {
+    if (!repeatable_) {
+      repeatable_.emplace(input_, setup_.pool);
+    }
+    if (!repeatable_->repeat(*shown, latest_ ? latest_number_ : -1, give_up)) {
+      return std::nullopt;
+    }
+  }
+  const bool is_indexed = index_ && number < index_->count();
+  found.decoded = &*shown;
+  found.time = is_indexed ? index_->time_of(number) : shown->time;
+  found.duration = is_indexed ? index_->time_of(number + 1) - found.time : shown->duration;
+  return found;
+}
+
+void NumberedFrames::reopen() {
+  close();  // first, so that two decoders never hold GPU memory at once
+  decoder_ = std::make_unique<LinearDecoder>(input_, setup_);
+}
+
+/// Puts the sequence on a seek point at or before the frame that works, or at the start.
+void NumberedFrames::restart_for(FrameNumber number) {
+  latest_ = std::nullopt;
+  ahead_ = std::nullopt;
+  // A container may mark as a keyframe what is none, and a keyframe may be lost.
+  constexpr int neighbours_tried = 4;
+  for (int attempt = 1; index_; ++attempt) {
+    const std::optional<SeekPoint> point = index_->seek_point_for(number);
+    if (!point) {
+      break;
+    }
+    if (decoder_->jump(*point, index_->time_of(point->number))) {
+      next_ = started_at_ = point->number;
+      return;
+    }
+    has_met_a_false_keyframe_ = true;
+    number = point->number - (FrameNumber{1} << (2 * std::max(attempt - neighbours_tried, 0)));
+  }
+  reopen();
+}
+
+/// Moves on by at most one number.
+NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) {
+  if (!ahead_) {
+    ahead_ = decoder_->next();
+    damage_.add(decoder_->damage());
+  }
+  if (!index_ && !has_scanned_ && decoder_->has_missed_a_frame() &&
+      has_one_frame_per_packet(decoder_->demuxer().parameters())) {
+    bool has_given_up = false;
+    index_ = scan_for_index(input_, [&] {
+      has_given_up = give_up && give_up();
+      return has_given_up;
+    });
+    has_scanned_ = !has_given_up;
+    return Step::not_yet;
+  }
+
+  const bool is_indexed = index_ && next_ < index_->count();
+  if (ahead_ && (!is_indexed || ahead_->packet.ordinal == index_->packet_of(next_))) {
+    latest_ = std::exchange(ahead_, std::nullopt);
+    latest_number_ = next_++;
+    return Step::frame;
+  }
+  if (ahead_ && !is_listed_after_next(*ahead_)) {
+    ahead_.reset();  // it has come too late, or is none of the file's frames
+    return Step::not_yet;
+  }
+  if (is_indexed && retries_from_earlier()) {
+    return Step::not_yet;
+  }
+  if (!is_indexed || (!ahead_ && !latest_)) {
+    counted_ = next_;
+    return Step::end;
+  }
+  damage_.add({.near = next_++});
+  return Step::lost_frame;
+}
+
+bool NumberedFrames::is_listed_after_next(const Decoded& decoded) const {
+  constexpr std::int64_t furthest_reordering = 64;
+  const std::int64_t packet = decoded.packet.ordinal;
+  for (FrameNumber number = next_ + 1; number < index_->count(); ++number) {
+    const std::int64_t listed = index_->packet_of(number);
+    if (listed == packet || listed > packet + furthest_reordering) {
+      return listed == packet;
+    }
+  }
+  return !index_->is_complete && packet > index_->packet_of(next_) - furthest_reordering;
+}
+
+/// FFmpeg's H.264 decoder can lose a sound frame: before it has learnt how far a stream reorders,
+/// and at the end if it was started at a late open GOP. So a loss is believed only once the GOP has
+/// had a second attempt, and near the end only after a run-up.
+bool NumberedFrames::retries_from_earlier() {
+  constexpr FrameNumber near_the_end = 64;
+  const std::optional<SeekPoint> own = index_->seek_point_for(next_);
+  if (!own || decoder_->demuxer().parameters().codec_id != AV_CODEC_ID_H264) {
+    return false;
+  }
+  const FrameNumber late = index_->count() - near_the_end;
+  const bool lacks_a_run_up =
+      started_at_ > 0 && next_ >= late && started_at_ >= std::min(own->number, late);
+  if (!lacks_a_run_up && retried_gops_.contains(own->number)) {
+    return false;
+  }
+  retried_gops_.insert(own->number);
+  restart_for(std::max<FrameNumber>((lacks_a_run_up ? started_at_ : own->number) - 1, 0));
+  return true;
+}
+
+}  // namespace blitlens

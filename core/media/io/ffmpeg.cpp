@@ -1,0 +1,177 @@
+#include "core/media/io/ffmpeg.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cmath>
+#include <cstdarg>
+#include <cstdio>
+#include <utility>
+
+#include "core/media/io/library.hpp"
+
+namespace blitlens {
+
+std::optional<Duration> time_of(std::int64_t timestamp, AVRational tick) {
+  constexpr double a_century = 3.2e9;  // which leaves room for times since 1970
+  const bool is_usable = timestamp != AV_NOPTS_VALUE &&
+                         std::abs(static_cast<double>(timestamp) * av_q2d(tick)) < a_century;
+  return is_usable ? std::optional(from_ticks(timestamp, tick)) : std::nullopt;
+}
+
+}  // namespace blitlens
+
+namespace blitlens::ffmpeg {
+namespace {
+
+struct Logged {
+  std::string error;
+  Size refused_size;
+  bool has_demuxer_error = false;
+  DamageListener on_damage = nullptr;
+};
+
+Logged& logged() {
+  thread_local Logged own;
+  return own;
+}
+
+bool is_of_class(const void* context, const AVClass* kind) {
+  return context != nullptr && *static_cast<const AVClass* const*>(context) == kind;
+}
+
+void note_refused_size(va_list arguments) {
+  va_list copy;
+  va_copy(copy, arguments);
+  const auto next = [&] { return static_cast<int>(std::min(va_arg(copy, unsigned), 1U << 30U)); };
+  if (const Size size{next(), next()}; size.area() > 0) {
+    logged().refused_size = size;
+  }
+  va_end(copy);
+}
+
+std::atomic<bool>& is_silenced() {
+  static std::atomic<bool> flag = false;
+  return flag;
+}
+
+/// The MPEG family's wording, FFV1's and MS-MPEG-4's.
+bool tells_of_concealment(std::string_view wording) {
+  return wording.starts_with("concealing ") || wording.starts_with("slice CRC mismatch") ||
+         wording.starts_with("bytestream end mismatching") ||
+         wording.starts_with("I-frame too long");
+}
+
+/// HEVC's and H.264's decoders then predict from another picture, or from stale motion vectors.
+bool tells_of_a_missing_reference(std::string_view wording) {
+  return wording.starts_with("Could not find ref with POC") ||
+         wording.starts_with("Missing reference picture") ||
+         wording.starts_with("reference picture missing") ||
+         wording.starts_with("co located POCs unavailable");
+}
+
+void on_log(void* context, int level, const char* format, va_list arguments) {
+  if (!is_silenced()) {
+    va_list copy;
+    va_copy(copy, arguments);
+    av_log_default_callback(context, level, format, copy);
+    va_end(copy);
+  }
+  if (level > AV_LOG_INFO) {
+    return;
+  }
+  const std::string_view wording(format);
+  const bool is_concealed = tells_of_concealment(wording);
+  if ((is_concealed || tells_of_a_missing_reference(wording)) && logged().on_damage != nullptr &&
+      is_of_class(context, avcodec_get_class())) {
+    logged().on_damage(*static_cast<const AVCodecContext*>(context), is_concealed);
+  }
+  if (level > AV_LOG_ERROR) {
+    return;
+  }
+  if (wording.starts_with("Picture size %ux%u ")) {
+    note_refused_size(arguments);
+  }
+  logged().has_demuxer_error |= is_of_class(context, avformat_get_class());
+  if (!logged().error.empty()) {
+    return;
+  }
+  std::array<char, 256> text{};
+  if (std::vsnprintf(text.data(), text.size(), format, arguments) > 0) {
+    const std::string_view message(text.data());
+    logged().error = message.substr(0, message.find('\n'));
+  }
+}
+
+/// FFmpeg has one log callback for the whole process, and no way to ask for it. Ours is set as the
+/// library loads, so that one which the program sets afterwards is never displaced.
+[[gnu::constructor]] void listen_to_log() {
+  av_log_set_callback(on_log);
+}
+
+}  // namespace
+
+ParametersPtr copy_of(const AVCodecParameters& parameters) {
+  ParametersPtr copy(allocated(avcodec_parameters_alloc()));
+  check(avcodec_parameters_copy(copy.get(), &parameters), "cannot copy a stream's parameters");
+  return copy;
+}
+
+std::string tag_of(const AVDictionary* tags, const std::string& key) {
+  const AVDictionaryEntry* entry = av_dict_get(tags, key.c_str(), nullptr, 0);
+  return entry != nullptr ? entry->value : "";
+}
+
+bool is_mp4(const AVInputFormat& format) {
+  return std::string_view(format.name).starts_with("mov,");
+}
+
+bool is_matroska(const AVInputFormat& format) {
+  return std::string_view(format.name).starts_with("matroska");
+}
+
+bool is_transport_stream(const AVInputFormat& format) {
+  return std::string_view(format.name) == "mpegts";
+}
+
+bool is_broadcast(const AVInputFormat& format) {
+  return (format.flags & AVFMT_TS_DISCONT) != 0;
+}
+
+std::string describe_status(int status) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(status, text.data(), text.size());
+  return text.data();
+}
+
+void check(int status, std::string_view failure) {
+  if (status < 0) {
+    throw Error("{}: {}", failure, describe_status(status));
+  }
+}
+
+std::string take_logged_error() {
+  return std::exchange(logged().error, {});
+}
+
+Size take_refused_size() {
+  return std::exchange(logged().refused_size, {});
+}
+
+bool take_demuxer_error() {
+  return std::exchange(logged().has_demuxer_error, false);
+}
+
+void on_damage(DamageListener listener) {
+  logged().on_damage = listener;
+}
+
+void capture_log() {
+  is_silenced() = true;
+}
+
+Facts facts() {
+  return {{"version", av_version_info()}, {"licence", avcodec_license()}};
+}
+
+}  // namespace blitlens::ffmpeg

@@ -1,0 +1,109 @@
+#include "core/media/io/file_fingerprints.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <string>
+#include <system_error>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/error.hpp"
+
+namespace blitlens {
+namespace {
+
+void require_file_with_content(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (status.type() == std::filesystem::file_type::not_found) {
+    throw Error("no such file");
+  }
+  if (error) {
+    throw Error("{}", error.message());
+  }
+  if (!is_regular_file(status)) {
+    throw Error("is {}, not a video file", is_directory(status) ? "a folder" : "a device or pipe");
+  }
+  if (file_size(path, error) == 0) {
+    throw Error("the file is empty");
+  }
+}
+
+/// The part in which a recorder, when it stops, fills in the length.
+std::int64_t head_of(std::int64_t bytes) {
+  return std::min<std::int64_t>(bytes / 2, 8192);
+}
+
+}  // namespace
+
+const ImageSequence* FileFingerprints::sequence(
+    const std::filesystem::path& name, const std::function<std::optional<ImageSequence>()>& list) {
+  const std::scoped_lock lock(mutex_);
+  if (!sequences_.contains(name)) {
+    std::optional<ImageSequence> listed = list();
+    if (!listed) {
+      return nullptr;
+    }
+    sequences_.emplace(name, std::move(*listed));
+  }
+  return &sequences_.at(name);
+}
+
+CheckedFile::CheckedFile(const std::filesystem::path& path, FileFingerprints& fingerprints) {
+  require_file_with_content(path);
+  file_.reset(std::fopen(path.c_str(), "rbe"));
+  if (!file_) {
+    throw Error("cannot be opened: {}", std::generic_category().message(errno));
+  }
+  {
+    const std::scoped_lock lock(fingerprints.mutex_);
+    if (!fingerprints.fingerprints_.contains(path)) {
+      const FileFingerprints::Status now = status();
+      fingerprints.fingerprints_[path] = {now, samples_between(0, head_of(now.bytes)),
+                                          samples_between(head_of(now.bytes), now.bytes)};
+    }
+    first_ = fingerprints.fingerprints_[path];
+  }
+  checked_ = first_.status;
+  check();
+}
+
+void CheckedFile::check() {
+  const FileFingerprints::Status now = status();
+  if (now == checked_) {
+    return;
+  }
+  const std::int64_t bytes = first_.status.bytes;
+  const std::int64_t head = head_of(bytes);
+  const bool has_grown = now.inode == first_.status.inode && now.bytes > bytes;
+  if (now.bytes < bytes || samples_between(head, bytes) != first_.body ||
+      (!has_grown && samples_between(0, head) != first_.head)) {
+    throw Error("has changed since it was opened; open it again");
+  }
+  checked_ = now;
+}
+
+FileFingerprints::Status CheckedFile::status() const {
+  struct stat now{};
+  if (fstat(fileno(file_.get()), &now) != 0) {
+    throw Error("cannot be read: {}", std::generic_category().message(errno));
+  }
+  return {now.st_ino, now.st_size, now.st_mtim.tv_sec, now.st_mtim.tv_nsec};
+}
+
+/// Evenly spread from the first byte to the last. Hashing all would take as long as indexing.
+std::size_t CheckedFile::samples_between(std::int64_t begin, std::int64_t end) const {
+  constexpr std::int64_t count = 16;
+  const std::int64_t length = std::min<std::int64_t>(end - begin, 4096);
+  std::string samples(count * length, '\0');
+  for (std::int64_t i = 0; i < count; ++i) {
+    const std::int64_t offset = begin + ((end - begin - length) * i / (count - 1));
+    if (pread(fileno(file_.get()), &samples[i * length], length, offset) < 0) {
+      throw Error("cannot be read: {}", std::generic_category().message(errno));
+    }
+  }
+  return std::hash<std::string>{}(samples);
+}
+
+}  // namespace blitlens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/image/frame.hpp"
+#include "core/media/io/input.hpp"
+
+namespace blitlens {
+
+struct StreamInfo {
+  int index = 0;  ///< in the container
+  std::string codec;
+  Size size;
+  std::string title;  ///< may be empty
+  bool is_cover_art = false;
+};
+
+/// Such as "3: h264 480x270, Left eye".
+std::string describe(const StreamInfo& stream);
+
+/// What a file's header says of its video stream. Frames speak for their own size and format.
+struct MediaInfo {
+  Input input;
+  std::string container;
+  std::string codec;
+  Ratio frame_rate;                  ///< nominal
+  FrameNumber estimated_frames = 0;  ///< 0 if the header gives no hint
+  int stream = 0;
+  std::vector<StreamInfo> streams;  ///< all of the file's video streams
+  std::string warning;              ///< of what may be a mistake in the input; usually empty
+};
+
+}  // namespace blitlens

@@ -1,0 +1,156 @@
+#include "core/media/syntax/mp4.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "core/media/syntax/bit_reader.hpp"
+
+namespace blitlens::mp4 {
+namespace {
+
+struct Box {
+  std::string type;
+  std::int64_t begin = 0;  ///< of its content
+  std::int64_t end = 0;
+  std::int64_t type_offset = 0;
+};
+
+/// Empty where no whole box lies between the two offsets.
+std::optional<Box> box_at(const FileBytes& file, std::int64_t offset, std::int64_t limit) {
+  const std::vector<std::uint8_t> header = file.bytes_at(offset, 16);
+  if (header.size() < 8) {
+    return std::nullopt;
+  }
+  BitReader fields(header);
+  std::int64_t size = fields.read(32);
+  Box box{{header.begin() + 4, header.begin() + 8}, offset + 8, 0, offset + 4};
+  fields.skip(32);
+  if (size == 1) {
+    size = std::int64_t{fields.read(32) & 0xFFFFFFU} << 32U;
+    size += fields.read(32);
+    box.begin += 8;
+  }
+  box.end = size == 0 ? limit : offset + size;
+  return box.begin <= box.end && box.end <= limit ? std::optional(box) : std::nullopt;
+}
+
+std::optional<Box> find_box(const FileBytes& file, std::int64_t begin, std::int64_t end,
+                            std::string_view type) {
+  std::optional<Box> box = box_at(file, begin, end);
+  while (box && box->type != type) {
+    box = box_at(file, box->end, end);
+  }
+  return box;
+}
+
+std::optional<Box> descend(const FileBytes& file, std::optional<Box> box,
+                           std::initializer_list<std::string_view> path) {
+  for (const std::string_view type : path) {
+    box = box ? find_box(file, box->begin, box->end, type) : std::nullopt;
+  }
+  return box;
+}
+
+/// The track's ID in a `tkhd` box, and the ticks per second in `mvhd`.
+std::optional<int> field_after_times(const FileBytes& file, const std::optional<Box>& header) {
+  const auto bytes = header ? file.bytes_at(header->begin, 24) : std::vector<std::uint8_t>();
+  BitReader fields(bytes);
+  const bool has_long_times = fields.read(8) == 1;
+  fields.skip(has_long_times ? 152 : 88);
+  return fields.has(32) ? std::optional(static_cast<int>(fields.read(32))) : std::nullopt;
+}
+
+std::optional<Box> find_track(const FileBytes& file, const std::optional<Box>& movie, int id) {
+  std::optional<Box> track = descend(file, movie, {"trak"});
+  while (movie && track && field_after_times(file, descend(file, track, {"tkhd"})) != id) {
+    track = find_box(file, track->end, movie->end, "trak");
+  }
+  return track;
+}
+
+std::optional<Box> clap_in(const FileBytes& file, const Box& sample_entry) {
+  constexpr std::int64_t fixed_fields = 78;
+  return find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, "clap");
+}
+
+std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
+  const std::optional<Box> clap = clap_in(file, sample_entry);
+  if (!clap) {
+    return std::nullopt;
+  }
+  const std::vector<std::uint8_t> size_bytes = file.bytes_at(sample_entry.begin + 24, 4);
+  BitReader size(size_bytes);
+  const Size whole{static_cast<int>(size.read(16)), static_cast<int>(size.read(16))};
+
+  const std::vector<std::uint8_t> clap_bytes = file.bytes_at(clap->begin, 32);
+  BitReader fields(clap_bytes);
+  const auto next = [&] {
+    const double numerator = static_cast<std::int32_t>(fields.read(32));
+    const double denominator = std::max(fields.read(32), 1U);
+    return std::clamp(numerator / denominator, -1e6, 1e6);
+  };
+  const Size kept{static_cast<int>(std::lround(next())), static_cast<int>(std::lround(next()))};
+  // The offsets are those of its centre from the picture's.
+  const auto margin = [&](int spare) {
+    return static_cast<int>(std::floor((spare / 2.0) + next()));
+  };
+  return Crop::of(whole,
+                  {margin(whole.width - kept.width), margin(whole.height - kept.height), kept});
+}
+
+}  // namespace
+
+std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  const std::optional<Box> track = find_track(file, movie, track_id);
+  const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
+  const auto first = entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
+  return first ? crop_in(file, *first) : std::nullopt;
+}
+
+std::vector<std::int64_t> find_crops(const FileBytes& file) {
+  std::vector<std::int64_t> offsets;
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  for (auto track = descend(file, movie, {"trak"}); movie && track;
+       track = find_box(file, track->end, movie->end, "trak")) {
+    const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
+    if (!entries) {
+      continue;
+    }
+    for (auto entry = box_at(file, entries->begin + 8, entries->end); entry;
+         entry = box_at(file, entry->end, entries->end)) {
+      if (const std::optional<Box> clap = clap_in(file, *entry)) {
+        offsets.push_back(clap->type_offset);
+      }
+    }
+  }
+  return offsets;
+}
+
+std::optional<Duration> end_of_edits(const FileBytes& file, int track_id) {
+  constexpr std::int64_t most_bytes = 1 << 16;
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  const int scale = field_after_times(file, descend(file, movie, {"mvhd"})).value_or(0);
+  const auto list = descend(file, find_track(file, movie, track_id), {"edts", "elst"});
+  if (!list || scale <= 0 || list->end - list->begin > most_bytes) {
+    return std::nullopt;
+  }
+  const std::vector<std::uint8_t> bytes = file.bytes_at(list->begin, list->end - list->begin);
+  BitReader fields(bytes);
+  const bool has_long_times = fields.read(8) == 1;
+  fields.skip(24);
+  std::int64_t ticks = 0;
+  for (std::uint32_t left = fields.read(32); left > 0; --left) {
+    const std::int64_t high = has_long_times ? fields.read(32) : 0;
+    const std::int64_t low = fields.read(32);
+    if (high + low == 0 || high > 0xFFFF) {  // 0 is for as long as there are fragments
+      return std::nullopt;
+    }
+    ticks += (high << 32U) + low;
+    fields.skip(has_long_times ? 96 : 64);
+  }
+  return ticks > 0 ? time_of(ticks, {1, scale}) : std::nullopt;
+}
+
+}  // namespace blitlens::mp4

@@ -1,0 +1,103 @@
+#include "core/playback/player.hpp"
+
+#include <utility>
+
+namespace blitlens {
+
+Player::Player(gl::ContextFactory make_context, Listener listener)
+    : listener_(std::move(listener)),
+      thread_([this, make_context = std::move(make_context)](const std::stop_token& stop) {
+        run(stop, make_context);
+      }) {}
+
+void Player::post(Command command) {
+  {
+    const std::scoped_lock lock(mutex_);
+    commands_.push_back(std::move(command));
+  }
+  wake();
+}
+
+PlaybackStatus Player::status() const {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+Summary Player::statistics() const {
+  const std::scoped_lock lock(mutex_);
+  return statistics_.summary();
+}
+
+void Player::show(const Swapchain::Draw& draw) {
+  const std::scoped_lock lock(showing_mutex_);
+  if (swapchain_ != nullptr) {
+    swapchain_->show(draw);
+  }
+}
+
+void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_context) {
+  try {
+    const std::unique_ptr<gl::Context> context = make_context();
+    Pipeline pipeline({}, Recorder([this](const FrameTimings& timings) {
+                        const std::scoped_lock lock(mutex_);
+                        statistics_.add(timings);
+                      }));
+    // Less than for a command, since the user is waiting, and nothing is lost by trying again.
+    pipeline.kernel_monitor().set_time_limit(kernel_time_limit(std::chrono::seconds(10)));
+    pipeline.kernel_monitor().set_stop_token(stop);
+    set_swapchain(&pipeline.swapchain());
+    const auto withdraw = [](Player* player) { player->set_swapchain(nullptr); };
+    const std::unique_ptr<Player, decltype(withdraw)> on_exit(this);
+    play(stop, pipeline);
+  } catch (const std::exception& error) {
+    listener_.on_notice(fmt::format("Video cannot be shown: {}", error.what()));
+  }
+}
+
+void Player::play(const std::stop_token& stop, Pipeline& pipeline) {
+  Playback playback(pipeline, {[this] { wake(); }, listener_.on_notice});
+  Clock::time_point next_work = never;
+  std::vector<Command> commands;
+  while (true) {
+    {
+      std::unique_lock lock(mutex_);
+      wake_.wait_until(lock, stop, next_work, [this] { return has_news_; });
+      has_news_ = false;
+      commands.swap(commands_);
+    }
+    if (stop.stop_requested()) {
+      return;
+    }
+
+    next_work = never;
+    try {
+      for (const Command& command : commands) {
+        command(playback);
+      }
+      next_work = playback.advance();
+    } catch (const std::exception& error) {
+      playback.set_playing(false);
+      listener_.on_notice(error.what());
+    }
+    commands.clear();
+
+    {
+      const std::scoped_lock lock(mutex_);
+      status_ = playback.status();
+    }
+    listener_.on_change();
+  }
+}
+
+void Player::wake() {
+  const std::scoped_lock lock(mutex_);
+  has_news_ = true;
+  wake_.notify_one();
+}
+
+void Player::set_swapchain(Swapchain* swapchain) {
+  const std::scoped_lock lock(showing_mutex_);
+  swapchain_ = swapchain;
+}
+
+}  // namespace blitlens

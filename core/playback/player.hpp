@@ -1,0 +1,61 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "core/gl/context.hpp"
+#include "core/playback/playback.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens {
+
+/// Runs a Playback and its Pipeline on a thread of their own, which sleeps when there is nothing to
+/// do. No call here waits for decoding or for the GPU.
+class Player : Immovable {
+ public:
+  /// Both are called on the player's thread.
+  struct Listener {
+    /// The status, the figures or the newest frame may be different.
+    std::function<void()> on_change;
+    std::function<void(std::string)> on_notice;
+  };
+
+  /// The context must share with the one that calls `show`.
+  Player(gl::ContextFactory make_context, Listener listener);
+
+  /// Commands run in order, between frames.
+  using Command = std::function<void(Playback&)>;
+  void post(Command command);
+
+  PlaybackStatus status() const;
+  Summary statistics() const;
+
+  /// As Swapchain::show, for one thread.
+  void show(const Swapchain::Draw& draw);
+
+ private:
+  void run(const std::stop_token& stop, const gl::ContextFactory& make_context);
+  void play(const std::stop_token& stop, Pipeline& pipeline);
+  void wake();
+  void set_swapchain(Swapchain* swapchain);
+
+  const Listener listener_;
+
+  mutable std::mutex mutex_;  // guards the fields down to the next mutex
+  std::condition_variable_any wake_;
+  std::vector<Command> commands_;
+  bool has_news_ = false;
+  PlaybackStatus status_;
+  Statistics statistics_;
+
+  std::mutex showing_mutex_;  // keeps the swapchain alive through `show`
+  Swapchain* swapchain_ = nullptr;
+
+  std::jthread thread_;
+};
+
+}  // namespace blitlens

@@ -1,0 +1,40 @@
+#include "core/process/backend_choice.hpp"
+
+#include <algorithm>
+
+namespace blitlens {
+
+BackendPreference BackendPreference::of(const FilterChain& chain, std::optional<Memory> memory) {
+  const auto users = std::ranges::find(chain, nullptr, &Filter::kind);
+  return {users != chain.end() ? std::optional(users->kernel()->language) : std::nullopt, memory};
+}
+
+bool is_candidate(const BackendInfo& backend, const BackendPreference& preference,
+                  const std::function<DeviceTraits()>& traits) {
+  if (preference.language) {
+    return backend.language == preference.language;
+  }
+  if (preference.memory) {
+    return backend.memory == *preference.memory;
+  }
+  // A device that is really the CPU does the CPU backend's work with copies on top.
+  return !backend.uses_device() || traits().is_gpu;
+}
+
+std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const BackendInfo& backend,
+                                      std::string_view runner) {
+  if (backend.language == kernel.language) {
+    return std::nullopt;
+  }
+  const BackendInfo& needed = backend_for(kernel.language);
+  const std::string_view article = needed.name.starts_with('O') ? "an" : "a";
+  return Refusal{fmt::format("{} is {} {} kernel, which {} cannot run",
+                             kernel.path.filename().string(), article, needed.name, runner),
+                 fmt::format("it needs one of the {}-* strategies", needed.id)};
+}
+
+Refusal refusal_to_use(std::string_view chosen, const Refusal& refusal) {
+  return {fmt::format("{} is unavailable: {}", chosen, refusal.reason), refusal.fix};
+}
+
+}  // namespace blitlens

@@ -1,0 +1,93 @@
+#include "core/process/backend_table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/backends/cpu/services.hpp"
+#include "core/backends/cuda/health.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/backends/opencl/services.hpp"
+
+namespace blitlens {
+namespace {
+
+DeviceTraits opencl_traits(Backends& backends) {
+  return {opencl::runs_on_gpu(backends), opencl::shares_host_memory(backends)};
+}
+
+}  // namespace
+
+constinit const BackendInfo cpu_backend{.id = "cpu",
+                                        .name = "CPU",
+                                        .memory = Memory::host,
+                                        .open_executor = cpu::open_executor,
+                                        .open_memory_path = cpu::open_memory_path};
+
+constinit const BackendInfo cuda_backend{
+    .id = "cuda",
+    .name = "CUDA",
+    .memory = Memory::cuda,
+    .language = KernelLanguage::cuda,
+    .traits = [](Backends& /*backends*/) { return DeviceTraits{.is_gpu = true}; },
+    .open_executor = cuda::open_executor,
+    .open_memory_path = cuda::open_memory_path,
+    .kernel_compiler = cuda::kernel_compiler,
+    .pinned_allocator = cuda::pinned_allocator,
+    .download = cuda::download,
+    .check_health = cuda::check_health,
+    .rule_out_if_lost = cuda::rule_out_if_lost};
+
+constinit const BackendInfo opencl_backend{.id = "opencl",
+                                           .name = "OpenCL",
+                                           .memory = Memory::opencl,
+                                           .language = KernelLanguage::opencl,
+                                           .traits = opencl_traits,
+                                           .open_executor = opencl::open_executor,
+                                           .open_memory_path = opencl::open_memory_path,
+                                           .kernel_compiler = opencl::kernel_compiler,
+                                           .pinned_allocator = opencl::pinned_allocator,
+                                           .download = opencl::download,
+                                           .serve_decoders = opencl::serve_decoders};
+
+constinit const BackendInfo opencv_backend{.id = "opencv",
+                                           .name = "OpenCV UMat",
+                                           .memory = Memory::opencl,
+                                           .substitute = &opencl_backend,
+                                           .traits = opencl_traits};
+
+std::span<const BackendInfo* const> backend_table() {
+  static constexpr std::array rows{&cuda_backend, &opencl_backend, &opencv_backend, &cpu_backend};
+  return rows;
+}
+
+const BackendInfo& backend_for(Memory memory) {
+  return **std::ranges::find(backend_table(), is_on_host(memory) ? Memory::host : memory,
+                             &BackendInfo::memory);
+}
+
+const BackendInfo& backend_for(KernelLanguage language) {
+  return **std::ranges::find(backend_table(), std::optional(language), &BackendInfo::language);
+}
+
+DeviceTraits device_traits(const BackendInfo& backend, Backends& backends) {
+  if (backend.traits == nullptr || backends.kernel_monitor().is_stuck()) {
+    return {};
+  }
+  try {
+    return backend.traits(backends);
+  } catch (const Error&) {
+    return {};  // trying the backend gives the reason
+  }
+}
+
+Frame on_host(const Frame& frame, Backends& backends, Recorder& recorder) {
+  const BackendInfo& owner = backend_for(frame.memory());
+  return owner.uses_device() ? owner.download(backends, frame, recorder) : frame;
+}
+
+Frame on_host(const Frame& frame, Backends& backends) {
+  Recorder untimed;
+  return on_host(frame, backends, untimed);
+}
+
+}  // namespace blitlens

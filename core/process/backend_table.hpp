@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "core/backends/common/any_executor.hpp"
+#include "core/backends/common/backends.hpp"
+#include "core/backends/common/kernel_compiler.hpp"
+#include "core/backends/common/transfer_path.hpp"
+
+namespace blitlens {
+
+/// What the automatic choice of a backend or strategy needs to know about a device.
+struct DeviceTraits {
+  bool is_gpu = false;
+  bool shares_host_memory = false;  ///< as an integrated GPU or a CPU device does
+};
+
+/// A row of the table of backends. Code above the backends calls through these rows, and never asks
+/// which API it is dealing with. A function is null if the backend has no use for it.
+struct BackendInfo {
+  std::string_view id;    ///< the prefix of its strategies' ids, such as "cuda"
+  std::string_view name;  ///< for people, such as "CUDA"
+  Memory memory;          ///< what its kernels read and write
+  std::optional<KernelLanguage> language;  ///< of the users' kernels that it runs
+  /// Set for a backend that only works with a texture: export uses this one in its place.
+  const BackendInfo* substitute = nullptr;
+
+  /// May open the device, which is slow.
+  DeviceTraits (*traits)(Backends&) = nullptr;
+  ExecutorOpener* open_executor = nullptr;
+  MemoryPathOpener* open_memory_path = nullptr;
+  KernelCompiler (*kernel_compiler)(Backends&) = nullptr;
+  PinnedAllocatorFactory* pinned_allocator = nullptr;
+  /// Copies a frame from the backend's memory to the host, and blocks until then. The copy is valid
+  /// until the next call.
+  Frame (*download)(Backends&, const Frame&, Recorder&) = nullptr;
+  /// Does the allocations that decoder threads may not do themselves. Cheap, and never throws.
+  void (*serve_decoders)(Backends&) = nullptr;
+  /// Waits for the kernels, and throws if one has faulted. For a backend whose faults can otherwise
+  /// go unnoticed until the next frame.
+  void (*check_health)(Backends&) = nullptr;
+  /// After a failure: says why the backend has stopped working for good, if it has.
+  std::optional<Refusal> (*rule_out_if_lost)(Backends&) = nullptr;
+
+  bool uses_device() const { return !is_on_host(memory); }
+};
+
+extern const BackendInfo cpu_backend;
+extern const BackendInfo cuda_backend;
+extern const BackendInfo opencl_backend;
+extern const BackendInfo opencv_backend;  ///< stock OpenCV calls on UMats: the race's baseline
+
+/// All rows, the fastest first.
+std::span<const BackendInfo* const> backend_table();
+
+/// The backend that works in this kind of memory.
+const BackendInfo& backend_for(Memory memory);
+/// The backend that runs users' kernels in this language.
+const BackendInfo& backend_for(KernelLanguage language);
+
+/// The backend's `traits`. All are false if its device cannot be used.
+DeviceTraits device_traits(const BackendInfo& backend, Backends& backends);
+
+/// The frame itself if it is on the host, or else a copy from BackendInfo::download.
+Frame on_host(const Frame& frame, Backends& backends, Recorder& recorder);
+Frame on_host(const Frame& frame, Backends& backends);
+
+}  // namespace blitlens

@@ -1,0 +1,163 @@
+#include "core/process/processor.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/process/backend_choice.hpp"
+#include "core/process/path_trial.hpp"
+
+namespace blitlens {
+namespace {
+
+std::string title_of(const BackendInfo& backend) {
+  return fmt::format("the {} backend", backend.name);
+}
+
+}  // namespace
+
+void Processor::move_to(const DeviceChoice& devices) {
+  memory_path_.reset();
+  executor_.reset();
+  passes_.clear();
+  last_.reset();
+  kernel_builds_.forget();
+  backends_.move_to(devices);
+}
+
+void Processor::configure(const BackendInfo& backend, std::vector<Pass> passes) {
+  if (&backend != backend_) {
+    memory_path_.reset();
+    executor_.reset();
+  }
+  // Changing a filter's parameter keeps the history, but a history that was never written is none.
+  if (&backend != backend_ || std::ranges::none_of(passes_, &Pass::needs_previous)) {
+    last_.reset();
+  }
+  backend_ = &backend;
+  passes_ = std::move(passes);
+}
+
+void Processor::configure(const BackendInfo& backend, const FilterChain& chain) {
+  configure(backend, passes_for(chain, Head::fused, [&](const Filter& filter) {
+              if (const auto refusal = refusal_to_run(*filter.kernel(), backend, title_of(backend))) {
+                throw Unavailable(*refusal);
+              }
+              return kernel_builds_.wait_for(filter);
+            }));
+}
+
+void Processor::configure_for_memory(const BackendInfo* backend, const FilterChain& chain) {
+  if (backend == nullptr) {
+    configure(best_backend(chain), chain);
+    return;
+  }
+  const BackendInfo& used = backend->substitute != nullptr ? *backend->substitute : *backend;
+  if (const std::optional<Refusal> refusal = refusal_from([&] { try_backend(used); })) {
+    throw Unavailable(refusal_to_use(title_of(used), *refusal));
+  }
+  configure(used, chain);
+}
+
+void Processor::try_backend(const BackendInfo& backend) {
+  Image result(trial_size);
+  const OutputSpec output{{}, trial_size, HostPicture{{.size = trial_size}, {result.view().plane}}};
+  try_test_patterns(*backend.open_memory_path(backends_, output), backends_, [&] { return result; });
+}
+
+/// If no backend can run the user's kernel, this gives the best of the others, whose `configure`
+/// then says what the kernel needs.
+const BackendInfo& Processor::best_backend(const FilterChain& chain) {
+  for (const BackendPreference& preference : {BackendPreference::of(chain), BackendPreference()}) {
+    for (const BackendInfo* backend : backend_table()) {
+      if (backend->substitute == nullptr &&
+          is_candidate(*backend, preference, [&] { return device_traits(*backend, backends_); }) &&
+          !refusal_from([&] { try_backend(*backend); })) {
+        return *backend;
+      }
+    }
+  }
+  throw Error("no backend gives the right pixels for a test pattern");
+}
+
+std::vector<std::string> Processor::kernel_warnings() const {
+  return blitlens::kernel_warnings(passes_);
+}
+
+std::vector<std::string> Processor::take_new_kernel_warnings() {
+  std::vector<std::string> fresh;
+  for (const std::string& warning : kernel_warnings()) {
+    if (!reported_warnings_.contains(warning)) {
+      reported_warnings_.insert(warning);
+      fresh.push_back(warning);
+    }
+  }
+  return fresh;
+}
+
+Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, Recorder& recorder) {
+  const bool history_valid = prepare_history(frame, path, recorder);
+  return {readable_by(path, frame, recorder),
+          {.passes = passes_,
+           .history_valid = history_valid,
+           .frame_number = frame.presentation.number}};
+}
+
+void Processor::render(const Frame& frame, const OutputSpec& output) {
+  output_ = output;
+  if (!memory_path_) {
+    memory_path_ = backend_->open_memory_path(backends_, output_);
+  }
+  try {
+    Recorder untimed;
+    const auto [readable, work] = prepare(frame, *memory_path_, untimed);
+    run_through(*memory_path_, readable, work, backends_.kernel_monitor(), untimed);
+  } catch (...) {
+    memory_path_.reset();  // which waits until the device has stopped using the caller's memory
+    last_.reset();
+    throw;
+  }
+}
+
+void Processor::enqueue(const AnyPicture& source, const AnyTarget& target, void* stream) {
+  if (!executor_) {
+    executor_ = backend_->open_executor(backends_);
+  }
+  const Size size = format_of(source).size;
+  const Work work{
+      .passes = passes_, .history_valid = last_ && last_->size == size, .frame_number = enqueued_++};
+  last_.reset();  // in case the run fails
+  executor_->run(source, target, stream, work);
+  last_ = {work.frame_number, size};
+}
+
+Frame Processor::readable_by(const TransferPath& path, const Frame& frame, Recorder& recorder) {
+  const bool is_readable = is_on_host(frame.memory()) || path.reads(frame.memory());
+  return is_readable ? frame : on_host(frame, backends_, recorder);
+}
+
+/// Returns whether the backend's history image now holds the frame before this one.
+bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder) {
+  const Size size = frame.format().size;
+  const std::optional<LastFrame> last = last_;
+  last_ = {frame.presentation.number, size};
+
+  const auto temporal = std::ranges::find_if(passes_, &Pass::needs_previous);
+  if (temporal == passes_.end()) {
+    return false;
+  }
+  if (frame.follows_last_processed) {
+    return last && last->size == size;
+  }
+  if (!frame.previous || frame.previous->format().size != size) {
+    return false;
+  }
+  if (const FrameNumber before = frame.previous->presentation.number;
+      !last || last->number != before) {
+    const Work work{.passes = {passes_.begin(), temporal + 1}, .frame_number = before};
+    recorder.extra(
+        [&] { path.prime_history(readable_by(path, *frame.previous, recorder), work, recorder); });
+  }
+  return true;
+}
+
+}  // namespace blitlens

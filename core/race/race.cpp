@@ -1,0 +1,311 @@
+#include "core/race/race.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/base/path_in_errors.hpp"
+#include "core/race/race_inputs.hpp"
+#include "core/race/race_run.hpp"
+#include "core/race/stopwatch.hpp"
+#include "core/race/verification.hpp"
+
+namespace blitlens {
+namespace {
+
+constexpr int most_rounds = 3;
+/// Twice through every lane: the first opens it, and the second finds its memory touched.
+constexpr int warm_up_frames = 2 * Swapchain::length;
+/// FFmpeg starts no more. Each works on a frame of its own, and has to be given one to warm up.
+constexpr int most_decoder_threads = 16;
+constexpr int sweep_frames = 15;
+
+/// Not a std::exception, so that nothing takes it for a strategy's failure.
+struct Stopped {};
+
+class Race : Immovable {
+ public:
+  Race(const RaceSetup& setup, const RaceHooks& hooks)
+      : setup_(&setup), hooks_(&hooks), pipeline_(setup.devices, make_recorder()) {
+    pipeline_.kernel_monitor().set_stop_token(hooks.stop);
+    report_.filters = setup.filters;
+    report_.overlap = setup.overlap;
+    report_.frames = setup.frames;
+    report_.cache_bytes = setup.cache_bytes;
+    report_.rounds = std::min(most_rounds, setup.frames);
+  }
+
+  RaceReport run() {
+    read_file_ahead();
+    enter_strategies();
+    report_.system = examine_system(pipeline_.backends());
+
+    for (int round = 0; round < report_.rounds; ++round) {
+      // The rounds' shares differ by one at most, and add up.
+      const int frames = (setup_->frames + round) / report_.rounds;
+      take_turns(fmt::format("round {} of {}", round + 1, report_.rounds), [&](RaceRun& race_run) {
+        run_round(race_run, frames);
+        warn_about_kernels();
+        if (round == 0) {
+          run_patterns(race_run);
+        }
+      });
+    }
+    if (setup_->sweep) {
+      for (const Size size : sweep_sizes) {
+        take_turns(fmt::format("sweep at {}x{}", size.width, size.height),
+                   [&](RaceRun& race_run) { run_size(race_run, size); });
+      }
+    }
+    rank(std::move(race_runs_), report_);
+    return std::move(report_);
+  }
+
+ private:
+  Recorder make_recorder() {
+    const auto sink = [this](const FrameTimings& timings) {
+      latest_ = timings;
+      if (hooks_->trace != nullptr && traced_ != nullptr) {
+        hooks_->trace->add(traced_->id, timings);
+      }
+    };
+    return Recorder(
+        sink, hooks_->trace != nullptr ? Recorder::Detail::timeline : Recorder::Detail::durations);
+  }
+
+  void stop_if_asked() const {
+    if (hooks_->stop.stop_requested()) {
+      throw Stopped();
+    }
+  }
+
+  void announce(const std::string& doing) const {
+    stop_if_asked();
+    if (hooks_->on_progress) {
+      const std::size_t laps = report_.rounds + (setup_->sweep ? sweep_sizes.size() : 0);
+      const std::size_t turns = std::max<std::size_t>(laps * race_runs_.size(), 1);
+      hooks_->on_progress(static_cast<double>(turns_taken_) / static_cast<double>(turns), doing);
+    }
+  }
+
+  /// Decodes as far as the race will, so that a fault in the file is not blamed on a strategy.
+  void read_file_ahead() {
+    announce("reading the file");
+    FrameReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
+    const int wanted =
+        warm_up_frames + most_decoder_threads + divide_up(setup_->frames, report_.rounds);
+    FrameNumber count = 0;
+    for (; count < wanted; ++count) {
+      stop_if_asked();
+      const std::optional<Frame> frame = reader.read(count);
+      if (!frame) {
+        break;
+      }
+      report_.format = count == 0 ? frame->format() : report_.format;
+    }
+    is_still_ = count == 1;
+    with_path_in_errors(setup_->file.path, [&] { gl::Texture::check_fits(report_.format.size); });
+    const int threads =
+        reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
+    playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);
+    report_.info = reader.info();
+    report_.name = setup_->file.path.filename().string();
+    report_.decoder = reader.decoder();
+    index_ = report_.decoder.is_nvdec ? index_in_passing(setup_->file) : nullptr;
+  }
+
+  void enter_strategies() {
+    for (const Strategy* named : setup_->strategies) {
+      announce("trying the strategies");
+      pipeline_.configure({named, setup_->filters});
+      if (std::ranges::count(race_runs_, pipeline_.strategy(), &RaceRun::strategy) == 0) {
+        race_runs_.push_back({pipeline_.strategy()});
+      }
+    }
+    if (!race_runs_.empty()) {
+      return;
+    }
+    for (const Strategy& strategy : strategies()) {
+      announce(fmt::format("trying {}", strategy.id));
+      std::optional<Refusal> refusal = pipeline_.prober().refusal_of(strategy);
+      for (const Filter& filter : setup_->filters) {
+        refusal =
+            refusal || !filter.kernel() ? refusal : refusal_to_run(*filter.kernel(), strategy);
+      }
+      if (refusal) {
+        report_.unavailable.push_back({&strategy, refusal});
+      } else {
+        race_runs_.push_back({&strategy});
+      }
+    }
+  }
+
+  void take_turns(const std::string& lap, const std::function<void(RaceRun&)>& turn) {
+    for (RaceRun& race_run : race_runs_) {
+      announce(fmt::format("{}: {}", lap, race_run.strategy->id));
+      ++turns_taken_;
+      if (race_run.failure) {
+        continue;
+      }
+      if (const std::optional<Refusal> failed = failure_of(turn, race_run)) {
+        race_run.failure = {race_run.strategy, std::nullopt, failed->reason};
+      } else if (!race_run.error.is_tolerable()) {
+        race_run.failure = {race_run.strategy, race_run.error.worst.levels,
+                            race_run.error.describe()};
+      }
+      traced_ = nullptr;
+    }
+  }
+
+  /// A kernel's timeout is not the strategy's failure, and ends the race.
+  std::optional<Refusal> failure_of(const std::function<void(RaceRun&)>& turn, RaceRun& race_run) {
+    try {
+      turn(race_run);
+      return std::nullopt;
+    } catch (const KernelTimeout&) {
+      stop_if_asked();
+      throw;
+    } catch (const std::exception& error) {
+      return Refusal{error.what(), ""};
+    }
+  }
+
+  void warn_about_kernels() {
+    if (hooks_->on_warning) {
+      std::ranges::for_each(pipeline_.take_new_kernel_warnings(), hooks_->on_warning);
+    }
+  }
+
+  Settings configure(const RaceRun& race_run, const FilterChain& filters) {
+    const Settings settings{race_run.strategy, filters, setup_->overlap};
+    pipeline_.configure(settings);
+    return settings;
+  }
+
+  void run_round(RaceRun& race_run, int frames) {
+    const Settings settings = configure(race_run, setup_->filters);
+    const Frame& last = time_singly(race_run, inputs_.samples(), frames, [&](Duration wall) {
+      latest_.generation = 0;  // the rounds are one sample
+      latest_.whole = wall;
+      latest_.start.reset();
+      race_run.all_timings.add(latest_);
+    });
+    race_run.error.include(check_newest(pipeline_, settings, last));
+    // With several decoders, one round can have played more than all were to.
+    if (is_still_ || race_run.playback_frames >= setup_->frames) {
+      return;
+    }
+
+    Recorder draws = make_recorder();
+    const PlaybackRun run{setup_->file,
+                          setup_->decoder,
+                          playback_warm_up_,
+                          frames,
+                          needs_previous(setup_->filters),
+                          index_,
+                          setup_->cache_bytes};
+    PlaybackResult playback;
+    trace_phase(race_run, "playback", [&] {
+      playback = time_playback(pipeline_, run, draws, [this] { stop_if_asked(); });
+    });
+    race_run.playback_time += playback.time;
+    race_run.playback_frames += playback.frames;
+    race_run.decoders = std::max(race_run.decoders, playback.decoders);
+    if (!playback.parallel_failure.empty()) {
+      report_.parallel_failure = playback.parallel_failure;
+    }
+    race_run.error.include(check_newest(pipeline_, settings, playback.last));
+  }
+
+  /// Untimed. A stale picture looks right on a clip that stands still, but not on these.
+  void run_patterns(RaceRun& race_run) {
+    const Settings settings = configure(race_run, setup_->filters);
+    const std::vector<Frame> patterns = inputs_.patterns(report_.format.size);
+    pipeline_.render(patterns.back());
+    race_run.error.include(check_newest(pipeline_, settings, patterns.back()));
+    configure(race_run, {});
+    race_run.error.include(check_overlapping(pipeline_, patterns));
+  }
+
+  /// With no filters, so that it shows the route alone.
+  void run_size(RaceRun& race_run, Size size) {
+    Sweep& sweep = race_run.sweep;
+    if (!sweep.why_cut_short.empty()) {
+      return;
+    }
+    try {
+      const Settings settings = configure(race_run, {});
+      const std::vector<Frame> inputs = inputs_.patterns(size);
+      std::vector<Duration> times;
+      const Frame& last = time_singly(race_run, inputs, sweep_frames,
+                                      [&](Duration wall) { times.push_back(wall); });
+      race_run.error.include(check_newest(pipeline_, settings, last));
+      sweep.points.push_back({size, distribution_of(times).value_or(TimeDistribution{}).median});
+    } catch (const Error& error) {
+      // A device may well be too small for a size that the user never asked for.
+      if (sweep.points.size() < 2) {
+        throw;
+      }
+      sweep.why_cut_short = fmt::format("at {}x{}, {}", size.width, size.height, error.what());
+    }
+  }
+
+  /// Returns the last frame.
+  const Frame& time_singly(const RaceRun& race_run, const std::vector<Frame>& inputs, int frames,
+                           const std::function<void(Duration)>& on_time) {
+    std::size_t count = 0;
+    const auto time_next = [&] {
+      stop_if_asked();
+      return time_frame(pipeline_, inputs[++count % inputs.size()]);
+    };
+    for (int i = 0; i < warm_up_frames; ++i) {
+      time_next();
+    }
+    trace_phase(race_run, "one frame at a time", [&] {
+      for (int i = 0; i < frames; ++i) {
+        on_time(time_next());
+      }
+    });
+    return inputs[count % inputs.size()];
+  }
+
+  void trace_phase(const RaceRun& race_run, std::string_view name,
+                   const std::function<void()>& work) {
+    pipeline_.finish();
+    traced_ = race_run.strategy;
+    const auto start = Clock::now();
+    work();
+    traced_ = nullptr;
+    if (hooks_->trace != nullptr) {
+      hooks_->trace->add_phase(race_run.strategy->id, name, start, Clock::now());
+    }
+  }
+
+  const RaceSetup* setup_;
+  const RaceHooks* hooks_;
+  FrameTimings latest_;
+  const Strategy* traced_ = nullptr;
+  Pipeline pipeline_;
+  RaceReport report_;
+
+  bool is_still_ = false;
+  int playback_warm_up_ = 0;
+  SharedIndex index_;
+  RaceInputs inputs_{*setup_, report_, pipeline_};
+  std::vector<RaceRun> race_runs_;
+  int turns_taken_ = 0;
+};
+
+}  // namespace
+
+std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
+                                   const RaceHooks& hooks) {
+  const std::unique_ptr<gl::Context> context = make_context();
+  try {
+    return Race(setup, hooks).run();
+  } catch (const Stopped&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace blitlens

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/doctor/system.hpp"
+#include "core/filters/filter.hpp"
+#include "core/media/index/frame_reader.hpp"
+#include "core/race/sweep.hpp"
+#include "core/render/strategy.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens {
+
+/// A strategy that ran, and gave the right pixels.
+struct RaceResult {
+  const Strategy* strategy = nullptr;
+  int max_error = 0;
+  TimeDistribution frame_time;         ///< one at a time, on the wall clock
+  Summary statistics;                  ///< of those frames
+  std::optional<double> playback_fps;  ///< none for a still picture
+  Sweep sweep;                         ///< with no points unless it was asked for
+  int decoders = 1;                    ///< the most that its playback had at once
+};
+
+/// A strategy that passed its test pattern, and then gave wrong pixels or an error.
+struct Failure {
+  const Strategy* strategy = nullptr;
+  std::optional<int> max_error;
+  std::string reason;
+};
+
+struct RaceReport {
+  System system;
+  MediaInfo info;
+  std::string name;  ///< of the file, as the report shows it
+  PictureFormat format;
+  DecoderReport decoder;
+  int decoders = 1;              ///< the most of any finisher
+  std::string parallel_failure;  ///< why one decoder had to go on alone, if it did
+  FilterChain filters;
+  bool overlap = true;
+  int frames = 0;
+  int rounds = 0;
+  std::size_t cache_bytes = 0;
+
+  std::vector<RaceResult> ranking;  ///< fastest first, by median frame time
+  std::vector<Failure> failures;
+  std::vector<ProbeResult> unavailable;
+
+  bool has_sweep() const { return !ranking.empty() && !ranking.front().sweep.points.empty(); }
+};
+
+/// Three lines: what was raced, how, and on what.
+std::vector<std::string> heading_of(const RaceReport& report);
+/// In words, such as "at about 1280x720".
+std::string crossover_text(const Sweep::Line& line);
+
+std::string to_text(const RaceReport& report);
+std::string to_json(const RaceReport& report);
+/// One row for each strategy, as RFC 4180 has it.
+std::string to_csv(const RaceReport& report);
+
+}  // namespace blitlens

@@ -1,0 +1,27 @@
+#include "core/render/frame_metadata.hpp"
+
+#include <algorithm>
+
+#include "core/render/planner.hpp"
+
+namespace blitlens {
+
+FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation generation) {
+  FrameMetadata metadata{.presentation = frame.presentation,
+                         .source = frame.format(),
+                         .strategy = plan.strategy,
+                         .generation = generation,
+                         .coding = frame.coding,
+                         .memory = frame.memory(),
+                         .is_from_cache = frame.is_from_cache,
+                         .is_filtered = plan.is_filtered()};
+  std::visit(
+      [&](const auto& picture) {
+        std::ranges::transform(picture.planes, metadata.pitches.begin(),
+                               [](const auto& plane) { return plane.pitch; });
+      },
+      frame.picture);
+  return metadata;
+}
+
+}  // namespace blitlens

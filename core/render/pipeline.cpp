@@ -1,0 +1,405 @@
+#include "core/render/pipeline.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "core/gl/context.hpp"
+#include "core/process/backend_choice.hpp"
+
+namespace blitlens {
+namespace {
+
+/// What the decoder's thread did for the frame.
+void record_decoding(const Frame& frame, Recorder& recorder) {
+  const auto stage = [&](std::string_view name, std::size_t bytes) {
+    return Stage{name, StageKind::decode, frame.memory(), frame.memory(), bytes};
+  };
+  if (frame.is_from_cache) {
+    recorder.add({.stage = stage(from_cache_stage, 0)});
+  }
+  Clock::time_point start = frame.decode_start;
+  for (const auto& [name, time] : {std::pair("decode", frame.decode_time),
+                                   {"libswscale", frame.repack_time},
+                                   {"to cache", frame.cache_copy_time}}) {
+    if (time) {
+      recorder.add({.stage = stage(name, frame.format().bytes()), .cpu = time, .cpu_start = start});
+      start += *time;
+    }
+  }
+}
+
+std::string_view change_between(const Plan& before, const Plan& after) {
+  if (before.overlap != after.overlap) {
+    return "overlap";
+  }
+  if (before.colour != after.colour) {
+    return "colour";
+  }
+  return before.inspection != after.inspection ? "tools" : "filters";
+}
+
+void wait_until_free(const Swapchain::Slot& slot) {
+  slot.written.wait();
+  slot.read.wait();
+}
+
+}  // namespace
+
+void Pipeline::closing_paths_on_failure(const auto& work) {
+  try {
+    work();
+  } catch (...) {
+    lost_frame_ = started_.empty() ? std::nullopt : std::optional(started_.front().number);
+    std::exception_ptr failure = std::current_exception();
+    try {
+      kernel_monitor().wait();  // closing a lane would wait with no time limit
+    } catch (const KernelTimeout&) {
+      failure = std::current_exception();
+    }
+    if (kernel_monitor().is_stuck() && !has_left_device_) {
+      leave_device();
+    }
+    published_source_.reset();
+    close_paths();  // one may have been left in mid-frame
+    std::rethrow_exception(failure);
+  }
+}
+
+Pipeline::Pipeline(const DeviceChoice& devices, Recorder recorder)
+    : processor_(devices), recorder_(std::move(recorder)) {}
+
+Pipeline::~Pipeline() {
+  close_paths();
+}
+
+void Pipeline::wait_for_kernels() {
+  closing_paths_on_failure([&] { kernel_monitor().wait(); });
+}
+
+/// Sets aside all that holds memory of the device on which a kernel is stuck.
+void Pipeline::leave_device() {
+  has_left_device_ = true;
+  recorder_.forget_pending();
+  set_aside(std::exchange(resources_, {}));
+  set_aside(std::exchange(published_source_, {}));
+  set_aside(std::exchange(frame_pool_, std::make_shared<FramePool>()));
+  for (SlotResources& resources : resources_) {
+    resources.has_abandoned_textures = true;
+  }
+}
+
+void Pipeline::move_to(const DeviceChoice& devices) {
+  wait_for_kernels();
+  close_paths();
+  recorder_.forget_pending();  // their spans belong to the backends
+  published_source_.reset();
+  frame_pool_->use(std::nullopt);
+  plan_ = {};
+  processor_.move_to(devices);
+  prober_.forget();
+}
+
+void Pipeline::configure(const Settings& settings) {
+  configure(settings, [this](const Filter& filter, const Strategy& strategy) {
+    if (const std::optional<Refusal> refusal = refusal_to_run(*filter.kernel(), strategy)) {
+      throw Unavailable(*refusal);
+    }
+    return kernel_builds().wait_for(filter);
+  });
+}
+
+void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
+  wait_for_kernels();
+  auto planned = make_plan(settings, prober_, supply);
+  if (auto* refusal = std::get_if<Refusal>(&planned)) {
+    throw Unavailable(std::move(*refusal));
+  }
+  Plan& plan = std::get<Plan>(planned);
+  if (plan_.strategy != plan.strategy) {
+    switch_to(*plan.strategy);
+    start_generation(plan.strategy->id);
+  } else {
+    start_generation(change_between(plan_, plan));
+  }
+  plan_ = std::move(plan);
+  processor_.configure(*plan_.strategy->backend, plan_.passes);
+  if (!plan_.inspection.computes_histogram) {
+    histogram_.reset();
+    newest_histogram_ = histograms_begun_;
+  }
+}
+
+/// The old lanes and their memory are gone before any decoder allocates for the new ones.
+void Pipeline::switch_to(const Strategy& strategy) {
+  std::optional<PinnedAllocator> allocator;
+  const bool keeps_memory = plan_.strategy != nullptr && plan_.strategy->pinned == strategy.pinned;
+  if (!keeps_memory && strategy.pinned != nullptr) {
+    if (const auto failure = refusal_from([&] { allocator = strategy.pinned(backends()); })) {
+      prober_.mark_failed(strategy, *failure);
+      throw Unavailable(refusal_to_use(strategy.id, *failure));
+    }
+  }
+  close_paths();
+  if (!keeps_memory) {
+    frame_pool_->use(std::move(allocator));
+  }
+}
+
+void Pipeline::start_generation(std::string_view change) {
+  ++generation_;
+  change_ = change;
+  processor_.reset_history();
+}
+
+DecoderOptions Pipeline::decoder_options(DecoderChoice choice) {
+  DecoderOptions options = blitlens::decoder_options(choice, backends());
+  options.pool = frame_pool_;
+  return options;
+}
+
+bool Pipeline::submit(const Frame& frame) {
+  if (plan_.strategy == nullptr) {
+    throw Error("a pipeline must be configured before it renders");
+  }
+  bool opened_path = false;
+  closing_paths_on_failure([&] {
+    // The last frame's download may overlap with this frame. Its users' kernels may not, since
+    // starting a frame can block behind them.
+    kernel_monitor().wait();
+    started_.push_back({swapchain_.acquire(), frame.presentation.number});
+    opened_path = prepare_slot(started_.back().slot, frame.format().size);
+    start(frame, started_.back());
+    const std::size_t left_pending = plan_.overlap && started_.back().fence != nullptr ? 1 : 0;
+    while (started_.size() > left_pending) {
+      wait_for_oldest(never);
+      publish_oldest();
+    }
+  });
+  collect();
+  return opened_path;
+}
+
+void Pipeline::publish_by(Clock::time_point deadline) {
+  closing_paths_on_failure([&] {
+    if (!started_.empty() && wait_for_oldest(deadline)) {
+      publish_oldest();
+    }
+  });
+}
+
+bool Pipeline::render(const Frame& frame) {
+  const bool opened_path = submit(frame);
+  publish_by(never);
+  return opened_path;
+}
+
+void Pipeline::finish() {
+  publish_by(never);
+  for (std::size_t index = 0; index < Swapchain::length; ++index) {
+    swapchain_.slot(index).written.wait();
+  }
+  while (collect()) {
+    std::this_thread::yield();
+  }
+}
+
+bool Pipeline::collect() {
+  if (!kernel_monitor().has_launches() && !has_left_device_) {
+    for (const BackendInfo* backend : backend_table()) {
+      if (backend->serve_decoders != nullptr) {
+        backend->serve_decoders(backends());
+      }
+    }
+  }
+  bool frames_in_flight = false;
+  closing_paths_on_failure([&] {
+    recorder_.collect();
+    frames_in_flight = release_finished_frames();
+  });
+  return frames_in_flight || recorder_.has_pending();
+}
+
+Image Pipeline::read_back() {
+  publish_by(never);
+  Image image;
+  swapchain_.show([&](const Swapchain::Shown& showing) { image = showing.texture.read(); });
+  collect();
+  return image;
+}
+
+std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
+  const Swapchain::Slot& slot = swapchain_.slot(published_slot_);
+  if (!published_source_ || !slot.texture) {
+    return std::nullopt;
+  }
+  std::optional<PixelReading> reading;
+  closing_paths_on_failure([&] {
+    slot.written.wait();
+    reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends());
+  });
+  if (reading && !slot.metadata.is_filtered) {
+    reading->before = reading->after;  // the backend's own word, which may round the other way
+  }
+  return reading;
+}
+
+/// True if some are left.
+bool Pipeline::release_finished_frames() {
+  bool has_released = false;
+  bool some_are_left = false;
+  for (std::size_t index = 0; index < Swapchain::length; ++index) {
+    SlotResources& resources = resources_.at(index);
+    if (resources.frame_in_flight && std::ranges::count(started_, index, &Started::slot) == 0 &&
+        swapchain_.slot(index).written.is_passed()) {
+      resources.frame_in_flight.reset();
+      has_released = true;
+      if (resources.histogram_serial > newest_histogram_) {
+        newest_histogram_ = resources.histogram_serial;
+        histogram_ = std::make_shared<Histogram>(resources.path->histogram());
+      }
+    }
+    some_are_left = some_are_left || resources.frame_in_flight;
+  }
+  // GL's fence passes also when a kernel has faulted, and there may be no next frame to tell.
+  if (has_released && !some_are_left && plan_.strategy->backend->check_health != nullptr) {
+    plan_.strategy->backend->check_health(backends());
+  }
+  return some_are_left;
+}
+
+/// True if that took a new lane.
+bool Pipeline::prepare_slot(std::size_t index, Size size) {
+  Swapchain::Slot& slot = swapchain_.slot(index);
+  SlotResources& resources = resources_.at(index);
+  if (resources.has_abandoned_textures) {
+    wait_until_free(slot);
+    set_aside(std::exchange(slot.texture, std::nullopt));
+    set_aside(std::exchange(slot.original, std::nullopt));
+    resources.has_abandoned_textures = false;
+  }
+  const bool opened = open_path_if_needed(resources.path, slot.texture, slot, size);
+  if (plan_.inspection.keeps_original) {
+    return open_path_if_needed(resources.original_path, slot.original, slot, size) || opened;
+  }
+  if (slot.original) {
+    wait_until_free(slot);
+    resources.original_path.reset();
+    slot.original.reset();
+  }
+  return opened;
+}
+
+bool Pipeline::open_path_if_needed(std::unique_ptr<TransferPath>& path,
+                                   std::optional<gl::Texture>& texture, const Swapchain::Slot& slot,
+                                   Size size) {
+  if (path && texture && texture->size() == size) {
+    return false;
+  }
+  wait_until_free(slot);
+  path.reset();  // before its texture goes
+  // Always a new one, so that no route inherits another's pixels, or what a driver did for it.
+  path = plan_.strategy->open_path(backends(), texture.emplace(size));
+  return true;
+}
+
+/// The textures stay as they are, so the picture on screen does too.
+void Pipeline::close_paths() {
+  gl::finish();
+  for (SlotResources& resources : resources_) {
+    resources.path.reset();  // which waits for the device, and so goes before the frame
+    resources.original_path.reset();
+    resources.frame_in_flight.reset();
+  }
+  for (const Started& started : std::exchange(started_, {})) {
+    swapchain_.discard(started.slot);
+  }
+  recorder_.abandon_open_frames();
+  processor_.reset_history();
+}
+
+void Pipeline::note_source(const Frame& frame) {
+  const Memory memory = memory_of(frame.picture);
+  if (frame.format() != source_format_ || memory != source_memory_) {
+    source_format_ = frame.format();
+    source_memory_ = memory;
+    start_generation(published_ ? "source" : change_);
+  }
+}
+
+void Pipeline::start(Frame frame, Started& started) {
+  frame = overridden(std::move(frame), plan_.colour);
+  Swapchain::Slot& slot = swapchain_.slot(started.slot);
+  SlotResources& resources = resources_.at(started.slot);
+  note_source(frame);
+  recorder_.begin_frame(
+      {.generation = generation_, .frame = frame.presentation.number, .change = change_},
+      latency_spans_.take());
+  record_decoding(frame, recorder_);
+  recorder_.time(Stage::wait("free texture"), [&] { wait_until_free(slot); });
+
+  slot.metadata = metadata_for(frame, plan_, generation_);
+  resources.frame_in_flight = frame;
+  resources.frame_in_flight->previous.reset();
+  resources.histogram_serial = plan_.inspection.computes_histogram ? ++histograms_begun_ : 0;
+  Processor::Prepared prepared = processor_.prepare(frame, *resources.path, recorder_);
+  slot.metadata.was_downloaded = prepared.frame.memory() != frame.memory();
+  prepared.work.computes_histogram = plan_.inspection.computes_histogram;
+  if (plan_.inspection.keeps_original) {
+    recorder_.extra([&] {
+      run_through(*resources.original_path, prepared.frame, {}, kernel_monitor(), recorder_);
+    });
+  }
+  started.fence = resources.path->start(prepared.frame, prepared.work, recorder_);
+}
+
+/// False if the deadline came first.
+bool Pipeline::wait_for_oldest(Clock::time_point deadline) {
+  auto& [slot, number, fence, waiting] = started_.front();
+  if (fence == nullptr) {
+    return true;
+  }
+  const NvtxRange range(waiting.stage.name);
+  const auto began = Clock::now();
+  // Neither API can wait with a time limit.
+  while (deadline != never && !fence->is_passed() && Clock::now() < deadline) {
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+  const bool is_in_time = deadline == never || fence->is_passed();
+  if (is_in_time) {
+    if (started_.size() == 1) {  // otherwise the launches are those of the next frame
+      kernel_monitor().wait();
+    }
+    fence->wait();
+  }
+  waiting.cpu_start = began;
+  waiting.cpu = waiting.cpu.value_or(Duration{}) + (Clock::now() - began);
+  return is_in_time;
+}
+
+void Pipeline::publish_oldest() {
+  const Started started = started_.front();
+  Swapchain::Slot& slot = swapchain_.slot(started.slot);
+  recorder_.resume_oldest();
+  if (started.fence != nullptr) {
+    recorder_.add(started.waiting);
+  }
+  resources_.at(started.slot).path->finish(recorder_);
+  recorder_.end_frame();
+  slot.written = gl::Fence::insert();
+  if (!plan_.overlap) {
+    slot.written.wait();
+  }
+
+  const FrameMetadata metadata = slot.metadata;
+  started_.erase(started_.begin());
+  if (swapchain_.publish(started.slot) && published_ &&
+      published_->presentation.number != metadata.presentation.number) {
+    ++unshown_;
+  }
+  published_ = metadata;
+  published_slot_ = started.slot;
+  published_source_ = resources_.at(started.slot).frame_in_flight;
+}
+
+}  // namespace blitlens

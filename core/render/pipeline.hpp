@@ -1,0 +1,160 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/gl/query_span.hpp"
+#include "core/process/processor.hpp"
+#include "core/render/pixel_probe.hpp"
+#include "core/render/planner.hpp"
+#include "core/render/prober.hpp"
+#include "core/render/swapchain.hpp"
+#include "core/source/decoder_choice.hpp"
+#include "core/timing/recorder.hpp"
+
+namespace blitlens {
+
+/// Takes frames through a filter chain and a strategy into GL textures. The viewer, the race,
+/// `snapshot` and the library's Renderer and VideoWidget all drive this class.
+///
+/// It has no thread of its own. It lives on one thread, with one GL context current. A call that
+/// fails loses the frames that were not yet published, and no others.
+class Pipeline : Immovable {
+ public:
+  /// The recorder's sink gets each frame's timings some time after the frame, from within a later
+  /// call on this object.
+  explicit Pipeline(const DeviceChoice& devices = {}, Recorder recorder = Recorder());
+  ~Pipeline();
+
+  Backends& backends() { return processor_.backends(); }
+  Prober& prober() { return prober_; }
+  KernelBuilds& kernel_builds() { return processor_.kernel_builds(); }
+  KernelMonitor& kernel_monitor() { return backends().kernel_monitor(); }
+  Swapchain& swapchain() { return swapchain_; }
+
+  /// Changes devices, and leaves the pipeline unconfigured. Frames that lie on the old devices must
+  /// not be submitted afterwards.
+  void move_to(const DeviceChoice& devices);
+
+  /// Applies to the frames that follow. If it cannot, it throws and changes nothing. It waits for
+  /// users' kernels to compile.
+  void configure(const Settings& settings);
+  /// The same, with the builds of users' kernels coming from `supply`.
+  void configure(const Settings& settings, const KernelSupply& supply);
+  /// The strategy in use, never `auto`. Null until `configure` has succeeded.
+  const Strategy* strategy() const { return plan_.strategy; }
+  /// Starts a new generation of timings and resets a temporal filter's history. It is for a change
+  /// that the frames do not reveal, such as another file. `change` must be in static storage.
+  void start_generation(std::string_view change);
+
+  /// Options for a reader that decodes into whatever memory suits the strategy in use at the time.
+  DecoderOptions decoder_options(DecoderChoice choice);
+
+  /// Starts a frame, and publishes the one before it if that is still pending. If the strategy makes
+  /// the host wait for the device, this frame is left pending in its turn, so that the two overlap.
+  /// Returns true if it had to allocate and register first, and so was slow.
+  bool submit(const Frame& frame);
+  /// Publishes the pending frame, if the device has done its part by the deadline.
+  void publish_by(Clock::time_point deadline);
+  /// Submits and publishes a frame. GL may still be working on it afterwards.
+  bool render(const Frame& frame);
+
+  /// Describes the newest frame in the swapchain.
+  const std::optional<FrameMetadata>& published() const { return published_; }
+  /// A pixel of that frame, by its position in the upright picture. Blocks until the texture is
+  /// complete. It reads the source frame too, whose memory must still be valid.
+  std::optional<PixelReading> read_pixel(Point upright);
+  /// Of the newest frame that `collect` has found complete. Null unless the settings ask for it.
+  const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
+
+  /// The oldest frame that the last failure lost, if it lost any.
+  std::optional<FrameNumber> lost_frame() const { return lost_frame_; }
+  /// How many published frames were replaced by a different frame before they were shown.
+  std::int64_t unshown() const { return unshown_; }
+
+  /// Blocks until no user's kernel is running. Like any call that has to wait for one, it throws
+  /// KernelTimeout if that takes too long.
+  void wait_for_kernels();
+  // See Processor.
+  std::vector<std::string> kernel_warnings() const { return processor_.kernel_warnings(); }
+  std::vector<std::string> take_new_kernel_warnings() {
+    return processor_.take_new_kernel_warnings();
+  }
+  /// Keeps an object until the pipeline ends, because destroying it would wait for a stuck kernel.
+  template <class Owner>
+  void set_aside(Owner owner) {
+    set_aside_.push_back(std::make_shared<Owner>(std::move(owner)));
+  }
+
+  /// Blocks until every texture is complete and all timings have been delivered.
+  void finish();
+  /// Delivers the timings and releases the source frames that are done, without waiting. Returns
+  /// true if some are not done yet.
+  bool collect();
+
+  /// Downloads the newest texture. No other thread may be showing the swapchain.
+  Image read_back();
+
+ private:
+  /// What the pipeline keeps for one of the swapchain's slots.
+  struct SlotResources {
+    std::unique_ptr<TransferPath> path;
+    std::unique_ptr<TransferPath> original_path;  ///< into the texture for the unfiltered picture
+    std::optional<Frame> frame_in_flight;
+    std::uint64_t histogram_serial = 0;   ///< of the histogram being computed; 0 for none
+    bool has_abandoned_textures = false;  ///< still registered by paths that were set aside
+  };
+  /// A frame between `TransferPath::start` and `TransferPath::finish`.
+  struct Started {
+    std::size_t slot = 0;
+    FrameNumber number = 0;
+    const DeviceFence* fence = nullptr;
+    StageTiming waiting{Stage::wait("device done"), Duration{}};
+  };
+
+  void closing_paths_on_failure(const auto& work);
+  void leave_device();
+  void switch_to(const Strategy& strategy);
+  bool release_finished_frames();
+  bool prepare_slot(std::size_t index, Size size);
+  bool open_path_if_needed(std::unique_ptr<TransferPath>& path, std::optional<gl::Texture>& texture,
+                           const Swapchain::Slot& slot, Size size);
+  void close_paths();
+  void note_source(const Frame& frame);
+  void start(Frame frame, Started& started);
+  bool wait_for_oldest(Clock::time_point deadline);
+  void publish_oldest();
+
+  Processor processor_;
+  Prober prober_{processor_.backends()};
+  std::shared_ptr<FramePool> frame_pool_ = std::make_shared<FramePool>();
+  Swapchain swapchain_;
+  std::array<SlotResources, Swapchain::length> resources_;
+  SpanPool<gl::LatencySpan> latency_spans_;
+  Recorder recorder_;
+  std::vector<std::shared_ptr<void>> set_aside_;
+  bool has_left_device_ = false;
+
+  Plan plan_;
+  Generation generation_ = 0;
+  std::string_view change_;
+  PictureFormat source_format_;
+  Memory source_memory_ = Memory::host;
+
+  std::vector<Started> started_;  // oldest first; two at most, and one between calls
+  std::optional<FrameMetadata> published_;
+  std::size_t published_slot_ = 0;
+  std::optional<Frame> published_source_;
+  std::optional<FrameNumber> lost_frame_;
+  std::int64_t unshown_ = 0;
+
+  std::shared_ptr<const Histogram> histogram_;
+  std::uint64_t histograms_begun_ = 0;
+  std::uint64_t newest_histogram_ = 0;
+};
+
+}  // namespace blitlens

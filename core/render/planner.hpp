@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "core/backends/common/pass.hpp"
+#include "core/base/error.hpp"
+#include "core/filters/filter.hpp"
+#include "core/image/colour.hpp"
+#include "core/render/strategy.hpp"
+
+namespace blitlens {
+
+/// What works on this machine. Finding out is slow, so the planner asks only what it needs to know.
+class Capabilities : Immovable {
+ public:
+  virtual ~Capabilities() = default;
+
+  /// Empty if the strategy works.
+  virtual std::optional<Refusal> refusal_of(const Strategy& strategy) = 0;
+  virtual DeviceTraits traits_of(const BackendInfo& backend) = 0;
+};
+
+/// Extra work on each frame for the viewer's inspection tools. It appears in the frame's timings.
+struct Inspection {
+  bool keeps_original = false;  ///< the unfiltered picture, in a second texture
+  bool computes_histogram = false;
+
+  bool operator==(const Inspection&) const = default;
+};
+
+/// What the user asked for. It is passed between threads whole, and takes effect between frames.
+struct Settings {
+  const Strategy* strategy = nullptr;  ///< null for auto
+  FilterChain filters;
+  bool overlap = true;  ///< otherwise each frame is complete before the next begins
+  ColourOverride colour;
+  Inspection inspection;
+  /// If set, `auto` prefers the backends that work in this memory, to spare the frames a transfer.
+  std::optional<Memory> source_memory;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// What to do with each frame.
+struct Plan {
+  const Strategy* strategy = nullptr;
+  std::vector<Pass> passes;
+  bool overlap = true;
+  ColourOverride colour;
+  Inspection inspection;
+
+  bool is_filtered() const { return passes.back().filters.count > 0; }
+};
+
+/// Empty if the strategy can run the user's kernel.
+std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy& strategy);
+
+/// Gives the build of a user's kernel for the chosen strategy, or nothing to leave the filter out.
+using KernelSupply = std::function<std::optional<ops::UserKernel>(const Filter&, const Strategy&)>;
+
+/// Chooses the strategy and the passes. It never replaces a strategy that was named. `auto` prefers
+/// the strategies that can run the chain's first user's kernel. Exceptions from `supply` pass through.
+std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
+                                      const KernelSupply& supply = {});
+
+}  // namespace blitlens

@@ -1,0 +1,317 @@
+#include "core/source/frame_queue.hpp"
+
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+constexpr std::size_t queue_length = 3;
+
+/// How many frames before a seek target are cached, so that stepping back needs no decoding. More
+/// would slow down scrubbing.
+constexpr FrameNumber kept_before_a_seek = 24;
+/// In backward playback, decoding of the next stretch starts at most this many frames before it is
+/// needed, however large the cache.
+constexpr FrameNumber max_backward_prefetch = 240;
+
+FrameNumber number_of(const Frame& frame) {
+  return frame.presentation.number;
+}
+
+/// Whether playback is forwards with no loop range. Such playback decodes every frame on every
+/// pass, even if it is cached, because the overlay should measure decoding. The cache is used only
+/// where the decoder would otherwise have to seek.
+bool is_plain(const PlaybackOrder& order) {
+  return !order.is_backward && !order.loop;
+}
+
+}  // namespace
+
+void FrameQueue::seek(FrameNumber number) {
+  sought_ = number;
+  requeue();
+}
+
+void FrameQueue::set_order(const PlaybackOrder& order) {
+  order_ = order;
+  requeue();
+}
+
+bool FrameQueue::has(FrameNumber number) const {
+  const auto is_cached = [this](FrameNumber part) { return cache_.find(part) != nullptr; };
+  return std::ranges::find(ready_, number, number_of) != ready_.end() ||
+         (is_cached(number) && is_cached(parts_of(number).first));
+}
+
+std::optional<Frame> FrameQueue::take() {
+  if (ready_.empty()) {
+    return std::nullopt;
+  }
+  Frame frame = std::move(ready_.front());
+  ready_.pop_front();
+  taken_ = number_of(frame);
+  sought_.reset();
+  refill();
+  return frame;
+}
+
+void FrameQueue::limit_cache(std::size_t bytes) {
+  if (bytes != cache_.report().limit) {
+    end_parallel();
+    cache_.set_limit(bytes, focus());
+    refill();
+  }
+}
+
+ParallelReport FrameQueue::parallel() const {
+  return parallel_ ? ParallelReport{parallel_->decoders(), parallel_->reach(), decoded_in_parallel_}
+                   : ParallelReport{.decoded = decoded_in_parallel_};
+}
+
+std::optional<FrameQueue::Job> FrameQueue::job(int decoder) const {
+  if (parallel_) {
+    const std::optional<FrameNumber> target = parallel_->job(decoder);
+    return target ? std::optional(Job{*target, *target, true}) : std::nullopt;
+  }
+  const std::optional<FrameNumber> whole = wanted();
+  if (!whole || decoder > 0) {
+    return std::nullopt;
+  }
+  const FrameNumber next = missing_part_of(*whole);
+  const auto job_for = [&](FrameNumber target, FrameNumber keep_from) {
+    return std::optional(Job{target, keep_from, false, order_.needs_previous});
+  };
+  const auto capacity =
+      static_cast<FrameNumber>(frame_bytes_ > 0 ? cache_.report().limit / frame_bytes_ : 0);
+  if (!order_.is_backward) {
+    return has_room() ? job_for(next, next - std::min(capacity / 2, kept_before_a_seek))
+                      : std::nullopt;
+  }
+
+  // Backward playback decodes a stretch of frames at a time, and starts the next stretch while half
+  // a cache of frames is left.
+  const FrameNumber gap = cache_.first_gap_from(next);
+  const FrameNumber lowest = order_.wraps && order_.loop ? order_.loop->first : 0;
+  const bool is_due = gap >= lowest && next - gap < std::min(capacity / 2, max_backward_prefetch) &&
+                      gap != last_decoded_;  // a gap just decoded did not fit in the cache
+  return has_room() || is_due ? job_for(gap, std::min(gap, next - capacity)) : std::nullopt;
+}
+
+bool FrameQueue::would_keep(FrameNumber number, std::size_t bytes) const {
+  return bytes <= cache_.report().limit && cache_.find(number) == nullptr;
+}
+
+void FrameQueue::deliver(Frame decoded, std::optional<Frame> copy, std::size_t bytes) {
+  frame_bytes_ = bytes;
+  largest_frame_ = std::max(largest_frame_, bytes);
+  last_decoded_ = number_of(decoded);
+  consecutive_stalls_ = ready_.empty() && !sought_ ? consecutive_stalls_ + 1 : 0;
+  if (copy) {
+    keep(std::move(*copy), bytes);
+  }
+  if (has_room()) {
+    offer_part(std::move(decoded));
+  }
+  refill();
+
+  if (const std::optional<FrameNumber> next = wanted();
+      next && !sought_ && may_decode_in_parallel() && has_stalled_enough()) {
+    start_parallel(*next);
+  }
+}
+
+void FrameQueue::deliver_parallel(int decoder, Frame copy, std::size_t bytes) {
+  if (!parallel_ || parallel_->job(decoder) != number_of(copy)) {
+    return;
+  }
+  if (bytes > largest_frame_) {
+    end_parallel();  // parallel decoding restarts with the larger frame size
+    largest_frame_ = bytes;
+  } else {
+    parallel_->deliver(decoder, std::move(copy));
+    ++decoded_in_parallel_;
+    cache_.set_reserved(parallel_->held() * largest_frame_, focus());
+  }
+  refill();
+}
+
+void FrameQueue::abandon_seek() {
+  if (ready_.empty()) {
+    sought_.reset();
+  }
+}
+
+void FrameQueue::set_count(std::optional<FrameNumber> count) {
+  count_ = count;
+  refill();
+}
+
+void FrameQueue::forbid_parallel() {
+  parallel_limits_ = {};
+  parallel_.reset();
+  cache_.set_reserved(0, focus());
+  refill();
+}
+
+std::optional<FrameNumber> FrameQueue::wanted() const {
+  if (!ready_.empty()) {
+    return order_.after(number_of(ready_.back()), count_);
+  }
+  if (sought_) {
+    return std::max<FrameNumber>(std::min(*sought_, count_.value_or(beyond_any_end) - 1), 0);
+  }
+  return order_.after(taken_, count_);
+}
+
+FrameRange FrameQueue::parts_of(FrameNumber number) const {
+  return {order_.needs_previous && number > 0 ? number - 1 : number, number};
+}
+
+FrameNumber FrameQueue::missing_part_of(FrameNumber number) const {
+  const FrameNumber first = parts_of(number).first;
+  return find_part(first) == nullptr ? first : number;
+}
+
+const Frame* FrameQueue::find_part(FrameNumber number) const {
+  const auto found = std::ranges::find(parts_, number, number_of);
+  return found != parts_.end() ? &*found : nullptr;
+}
+
+bool FrameQueue::has_room() const {
+  return ready_.size() < queue_length;
+}
+
+FrameCache::Focus FrameQueue::focus() const {
+  return {wanted().value_or(sought_.value_or(taken_)), order_.is_backward};
+}
+
+/// Rebuilds the queue after a seek or a new order, keeping the ready frames that still come next.
+void FrameQueue::requeue() {
+  for (Frame& frame : std::exchange(ready_, {})) {
+    const FrameNumber number = number_of(frame);
+    if (number == wanted() && (frame.previous || parts_of(number).first == number)) {
+      ready_.push_back(std::move(frame));
+    }
+  }
+  consecutive_stalls_ = 0;
+  end_parallel();
+  refill();
+}
+
+void FrameQueue::refill() {
+  for (auto next = wanted(); next; next = wanted()) {
+    const FrameRange parts = parts_of(*next);
+    std::erase_if(parts_, [&](const Frame& part) { return !parts.contains(number_of(part)); });
+    if (!has_room()) {
+      return;
+    }
+    const bool has_all_parts = gather(*next);
+    if (!has_all_parts) {
+      return;
+    }
+    ready_.push_back(*find_part(*next));
+    if (parts.first != *next) {
+      ready_.back().attach_previous(*find_part(parts.first));
+    }
+    // Drop the part that is finished with. The other part is needed for the next frame.
+    const FrameNumber spent = order_.is_backward ? *next : *next - 1;
+    std::erase_if(parts_, [&](const Frame& part) { return number_of(part) == spent; });
+  }
+}
+
+/// Collects a frame's parts from the parallel decoder and the cache. True if all are present.
+bool FrameQueue::gather(FrameNumber number) {
+  const auto is_whole = [&] { return find_part(missing_part_of(number)) != nullptr; };
+  while (parallel_ && !is_whole()) {
+    std::optional<Frame> frame = take_from_parallel();
+    if (!frame) {
+      return false;
+    }
+    offer_part(std::move(*frame));
+  }
+
+  const bool is_sought = ready_.empty() && sought_;
+  const bool is_left_to_decoder =
+      is_plain(order_) && !is_sought && (number == 0 || number - 1 == last_decoded_);
+  for (FrameNumber part = parts_of(number).first; part <= number; ++part) {
+    if (const Frame* cached = part == number && is_left_to_decoder ? nullptr : cache_.find(part)) {
+      offer_part(*cached);
+    }
+  }
+  return is_whole();
+}
+
+/// Keeps `frame` if it is a missing part of the wanted frame.
+void FrameQueue::offer_part(Frame frame) {
+  const std::optional<FrameNumber> next = wanted();
+  const FrameNumber number = number_of(frame);
+  if (next && parts_of(*next).contains(number) && find_part(number) == nullptr) {
+    parts_.push_back(std::move(frame));
+  }
+}
+
+void FrameQueue::keep(Frame copy, std::size_t bytes) {
+  copy.is_from_cache = true;
+  copy.decode_time = copy.repack_time = copy.cache_copy_time = std::nullopt;
+  cache_.insert(std::move(copy), bytes, focus());
+}
+
+bool FrameQueue::has_stalled_enough() const {
+  return parallel_limits_.stalls_before_start == 0 ||
+         (has_room() && consecutive_stalls_ >= parallel_limits_.stalls_before_start);
+}
+
+void FrameQueue::start_parallel(FrameNumber next) {
+  consecutive_stalls_ = 0;
+  PlaybackOrder order = order_;
+  if (order.loop) {
+    order.loop->first = parts_of(order.range(count_).first).first;
+  }
+  const FrameNumber first =
+      order.is_backward && find_part(next) == nullptr ? next : missing_part_of(next);
+  ParallelDecoder parallel({parallel_limits_.index, parallel_limits_.decoders,
+                            static_cast<FrameNumber>(cache_.report().limit / largest_frame_)},
+                           order, first);
+  plan(parallel);
+  if (parallel.is_worthwhile()) {
+    // The parallel decoder will deliver the parts after `first` again, so drop those already held.
+    std::erase_if(parts_, [&](const Frame& part) {
+      return order.is_backward ? number_of(part) < first : number_of(part) > first;
+    });
+    parallel_ = std::move(parallel);
+    last_decoded_.reset();
+  }
+}
+
+void FrameQueue::plan(ParallelDecoder& parallel) const {
+  parallel.plan([this](FrameRange frames) {
+    return !is_plain(order_) && cache_.first_gap_from(frames.last) < frames.first;
+  });
+}
+
+/// Takes the next frame from the parallel decoder, and moves its memory budget to the cache.
+std::optional<Frame> FrameQueue::take_from_parallel() {
+  std::optional<Frame> frame = parallel_ ? parallel_->take() : std::nullopt;
+  if (parallel_ && frame) {
+    ParallelDecoder& parallel = *parallel_;
+    cache_.set_reserved(parallel.held() * largest_frame_, focus());
+    keep(*frame, largest_frame_);
+    plan(parallel);
+    if (parallel.is_over()) {
+      parallel_.reset();
+    }
+  }
+  return frame;
+}
+
+void FrameQueue::end_parallel() {
+  std::optional<ParallelDecoder> parallel = std::exchange(parallel_, std::nullopt);
+  if (parallel) {
+    cache_.set_reserved(0, focus());
+    for (Frame& frame : std::move(*parallel).release_frames()) {
+      keep(std::move(frame), largest_frame_);
+    }
+  }
+}
+
+}  // namespace blitlens

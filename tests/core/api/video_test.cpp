@@ -1,0 +1,218 @@
+#include "blitlens/video.hpp"
+
+#include <fmt/format.h>
+
+#include "tests/core/api/places.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
+#include "tests/support/odd_files.hpp"
+#include "tests/support/reference.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+template <class Place>
+class Video : public Place {
+ protected:
+  using Rgba = typename Place::View;
+  using Planes = YuvPlanes<Rgba>;
+  static constexpr bool is_on_host = std::is_same_v<Rgba, cv::Mat>;
+
+  /// As ffmpeg's rawvideo has them.
+  static std::string samples_of(const Planes& planes) {
+    std::string bytes;
+    for (const cv::Mat& plane : {Place::fetch(planes.y()), Place::fetch(planes.uv())}) {
+      bytes.append(plane.datastart, plane.dataend);
+    }
+    return bytes;
+  }
+
+  static void write(VideoWriter& writer, const auto& frame) {
+    if constexpr (is_on_host) {
+      writer.write(frame);
+    } else {
+      writer.write(frame, nullptr);
+    }
+  }
+
+  static std::filesystem::path output(const std::string& name) {
+    return scratch_folder() / fmt::format("{} {}", Place::strategy_id, name);
+  }
+};
+using HostAndDevice = testing::Types<OnHost, OnCuda>;
+TYPED_TEST_SUITE(Video, HostAndDevice, );
+
+std::string raw_by_ffmpeg(const std::filesystem::path& file, std::string_view pixel_format) {
+  return run(fmt::format("ffmpeg -v error -i {} -fps_mode passthrough -pix_fmt {} -f rawvideo -",
+                         quoted(file), pixel_format))
+      .out;
+}
+
+template <class Kind>
+std::vector<VideoFrame<Kind>> all_frames(const std::filesystem::path& file) {
+  VideoReader<Kind> reader(file);
+  std::vector<VideoFrame<Kind>> frames;
+  while (auto frame = reader.read()) {
+    frames.push_back(std::move(*frame));
+  }
+  return frames;
+}
+
+template <class Kind>
+VideoFrame<Kind> next_frame(VideoReader<Kind>& reader) {
+  if (auto frame = reader.read()) {
+    return *frame;
+  }
+  throw Error("the reader has ended early");
+}
+
+std::filesystem::path odd_clip(const std::string& pixel_format) {
+  return make_clip(fmt::format("api-{}.mkv", pixel_format),
+                   "-f lavfi -i testsrc=s=65x49:d=0.12 -c:v ffv1 -pix_fmt " + pixel_format);
+}
+
+TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
+  for (const auto& [clip, format] :
+       {std::pair(open_gop_clip(), "nv12"), {pq_clip(), "p010le"}, {odd_clip("yuv420p"), "nv12"}}) {
+    std::string samples;
+    for (const auto& frame : all_frames<typename TestFixture::Planes>(clip)) {
+      samples += this->samples_of(frame.picture);
+      EXPECT_EQ(frame.picture.colour().peak_nits, clip == pq_clip() ? 600 : 1000);
+      EXPECT_EQ(frame.picture.colour().transfer, clip == pq_clip() ? Transfer::pq : Transfer::sdr);
+    }
+    EXPECT_FALSE(samples.empty());
+    EXPECT_TRUE(samples == raw_by_ffmpeg(clip, format)) << clip;
+  }
+}
+
+TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
+  for (const auto& clip : {resizing_clip(), odd_clip("yuv444p"), odd_clip("bgra")}) {
+    FrameReader decoder(clip, {});
+    VideoReader<typename TestFixture::Rgba> reader(clip);
+    FrameNumber number = 0;
+    for (; const std::optional<Frame> decoded = decoder.read(number); ++number) {
+      const auto frame = next_frame(reader);
+      EXPECT_EQ(frame.info.number, number);
+      ASSERT_TRUE(agrees(this->fetch(frame.picture), as_mat(reference::convert(*decoded)), 1))
+          << clip;
+    }
+    EXPECT_FALSE(reader.read());
+    EXPECT_EQ(reader.why_not_nvdec().empty(), !TestFixture::is_on_host && clip == resizing_clip());
+  }
+}
+
+TYPED_TEST(Video, OtherFormatsBecomeNv12) {
+  for (const std::string format : {"yuv444p", "bgra", "gray"}) {
+    const auto clip =
+        make_clip(fmt::format("api-flat-{}.mkv", format),
+                  "-f lavfi -i color=red:s=66x50:d=0.04 -c:v ffv1 -pix_fmt " + format);
+    const auto planes = all_frames<typename TestFixture::Planes>(clip).at(0).picture;
+    const bool is_grey = format == "gray";
+    const int luma = planes.colour().range == Range::full ? 76 : 81;
+    EXPECT_TRUE(agrees(this->fetch(planes.y()), cv::Mat(50, 66, CV_8UC1, cv::Scalar(luma)), 1))
+        << format;
+    EXPECT_TRUE(
+        agrees(this->fetch(planes.uv()),
+               cv::Mat(25, 33, CV_8UC2, is_grey ? cv::Scalar(128, 128) : cv::Scalar(90, 240)), 1))
+        << format;
+  }
+}
+
+TYPED_TEST(Video, SeeksToTheExactFrame) {
+  VideoReader<typename TestFixture::Rgba> reader(counting_clip());
+  for (const int number : {73, 5, 99, 0}) {
+    reader.seek(number);
+    const auto frame = next_frame(reader);
+    EXPECT_EQ(counted_by(this->fetch(frame.picture).data[0]), number);
+    EXPECT_EQ(frame.info.time, number * 40ms);
+  }
+  EXPECT_THAT([&] { reader.seek(100); }, is_refused_for("there is no frame 100; the last is 99"));
+}
+
+TYPED_TEST(Video, WhatIsWrittenLosslesslyReadsBack) {
+  const auto file = this->output("lossless.mov");
+  const auto source = all_frames<typename TestFixture::Planes>(resizing_clip());
+  VideoWriter writer(file, {.codec = "h264", .qp = 0});
+  std::string written;
+  std::vector<FrameInfo> infos;
+  for (auto time = 0ms; const auto duration : {40ms, 120ms, 40ms}) {
+    const auto number = std::ssize(infos);
+    infos.push_back({number, time, duration, 270, false, {4, 3}, {9, 14, 6}});
+    this->write(writer,
+                VideoFrame<typename TestFixture::Planes>{source[number].picture, infos.back()});
+    written += this->samples_of(source[number].picture);
+    time += duration;
+  }
+  EXPECT_THAT([&] { this->write(writer, source[1]); }, is_refused_for("times have to increase"));
+  EXPECT_FALSE(std::filesystem::exists(file));
+  writer.finish();
+  EXPECT_THAT(writer.encoder(), testing::HasSubstr("264"));
+
+  std::string read;
+  for (const auto& [picture, info] : all_frames<typename TestFixture::Planes>(file)) {
+    read += this->samples_of(picture);
+    EXPECT_EQ(picture.colour().matrix, source[0].picture.colour().matrix);
+    EXPECT_TRUE(info == infos.at(info.number)) << info.number << ": " << info.time.count() << ' '
+                                               << info.duration.count() << ' ' << info.rotation;
+  }
+  EXPECT_TRUE(read == written);
+}
+
+TYPED_TEST(Video, RgbaIsWrittenExactlyAndOnlyWhenFinished) {
+  const auto file = this->output("rgba.mkv");
+  const cv::Mat pixels = noise_mat({33, 21}, CV_8UC4, 1) | cv::Scalar(0, 0, 0, 255);
+  const VideoFrame<typename TestFixture::Rgba> frame{this->put(pixels), {.duration = 40ms}};
+  {
+    VideoWriter abandoned(file, {.codec = "ffv1"});
+    this->write(abandoned, frame);
+  }
+  VideoWriter writer(file, {.codec = "ffv1"});
+  this->write(writer, frame);
+  writer.finish();
+  EXPECT_TRUE(agrees(all_frames<cv::Mat>(file).at(0).picture, pixels));
+  EXPECT_THAT([&] { VideoWriter{file}; },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("exists")));
+}
+
+TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {
+  VideoWriter writer(scratch_folder() / "stretched.avi");
+  VideoFrame<cv::Mat> frame{cv::Mat::zeros(8, 8, CV_8UC4), {.duration = 40ms}};
+  EXPECT_THAT(
+      [&] {
+        for (; frame.info.time < 200ms; frame.info.time += 10ms) {
+          writer.write(frame);
+        }
+      },
+      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("faster than the steady 25")));
+}
+
+TEST(VideoReaderApi, NamesAFileThatItCannotOpen) {
+  EXPECT_THAT([] { VideoReader<cv::Mat>("absent.mp4"); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("absent.mp4")));
+}
+
+TEST(VideoDamage, TheCallerLearnsOfIt) {
+  const auto whole = make_clip("api-whole.avi", pictures_for(1) + "-c:v mjpeg");
+  const auto read_through = [](const std::filesystem::path& file,
+                               std::vector<std::int64_t>& damaged) {
+    VideoReader<cv::Mat> reader(file);
+    while (const auto frame = reader.read()) {
+      if (frame->info.is_damaged) {
+        damaged.push_back(frame->info.number);
+      }
+    }
+    return reader.damage();
+  };
+  std::vector<std::int64_t> damaged;
+  EXPECT_EQ(read_through(whole, damaged), "");
+  EXPECT_EQ(read_through(with_blank_packets(whole, 4, 2), damaged),
+            "it is damaged near frame 4, and stops at frame 24");
+  EXPECT_EQ(damaged, (std::vector<std::int64_t>{4, 5}));
+  EXPECT_TRUE(read_through(cut_short(whole), damaged).starts_with("it is cut short"));
+}
+
+}  // namespace
+}  // namespace blitlens::test

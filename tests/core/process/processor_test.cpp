@@ -1,0 +1,222 @@
+#include <cmath>
+#include <cstring>
+
+#include "core/backends/common/renderer.hpp"
+#include "core/backends/cuda/services.hpp"
+#include "core/backends/opencl/backend.hpp"
+#include "tests/core/export/reference.hpp"
+#include "tests/support/conformance.hpp"
+
+namespace blitlens::test {
+namespace {
+
+constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
+constexpr PixelFormat yuv420p10{Layout::planar, {2, 2}, 10};
+
+/// Bytes that hold a picture with a margin around each plane.
+class Surface {
+ public:
+  explicit Surface(const PictureFormat& format)
+      : format_(format), bytes_(pitch() * rows(), blank) {}
+
+  /// All of the bytes, as one plane.
+  HostPicture whole() {
+    return HostPicture::packed(
+        {{Layout::grey}, {static_cast<int>(pitch()), static_cast<int>(rows())}}, bytes_.data());
+  }
+  std::span<std::uint8_t> bytes() { return bytes_; }
+
+  template <class Address>
+  Picture<Address> picture_from(Address start) const {
+    Picture<Address> picture{format_};
+    for (int plane = 0; plane < format_.pixel.plane_count(); ++plane) {
+      picture.planes.at(plane) = {
+          start + (((1 + (plane * (format_.size.height + 1))) * pitch()) + 2), pitch()};
+    }
+    return picture;
+  }
+  HostPicture picture() { return picture_from(bytes_.data()); }
+
+  /// Blanks each sample that it has checked, and then expects nothing but blanks.
+  testing::AssertionResult holds(const Image& source) {
+    const PixelFormat& pixel = format_.pixel;
+    for (int c = 0; c < 3; ++c) {
+      const Plane<HostAddress> plane = picture().components().at(c);
+      const Size size = format_.plane_size(c);
+      const std::size_t step = pixel.layout == Layout::semi_planar && c > 0 ? 2 : 1;
+      for (int i = 0; i < size.width * size.height; ++i) {
+        const Point at{i % size.width, i / size.width};
+        std::uint8_t* sample = plane.row(at.y) + (at.x * step * pixel.sample_bytes());
+        unsigned stored = 0;
+        std::memcpy(&stored, sample, pixel.sample_bytes());
+        std::memset(sample, blank, pixel.sample_bytes());
+        const double code = std::ldexp(stored, -pixel.shift);
+        const double expected = reference::yuv_sample(source, format_, c, at);
+        if (std::abs(code - expected) > 0.502 || code != std::floor(code)) {
+          return testing::AssertionFailure() << fmt::format(
+                     "{} at {},{} of {}x{} {} is {}, and should be {}", "YUV"[c], at.x, at.y,
+                     format_.size.width, format_.size.height, describe(format_), code, expected);
+        }
+      }
+    }
+    const auto touched = std::ssize(bytes_) - std::ranges::count(bytes_, blank);
+    return testing::AssertionResult(touched == 0) << touched << " bytes outside were written";
+  }
+
+ private:
+  static constexpr std::uint8_t blank = 0xa5;
+
+  std::size_t pitch() const { return (format_.extent(0).row_bytes * 2) + 10; }
+  std::size_t rows() const { return 1 + (3 * (format_.size.height + 1)); }
+
+  PictureFormat format_;
+  std::vector<std::uint8_t> bytes_;
+};
+
+/// Calls `check(RGBA frame, format)`.
+void for_each_yuv_format(const auto& check) {
+  for (const PixelFormat& pixel :
+       {nv12, yuv420p, p010, yuv420p10, PixelFormat{Layout::planar, {2, 1}},
+        PixelFormat{Layout::planar, {1, 1}}}) {
+    for (const Size size : {Size{1, 1}, {2, 2}, {3, 5}, {41, 1}, {64, 16}, {131, 35}}) {
+      check(next_frame({rgba, size}, 12), PictureFormat{pixel, size});
+    }
+  }
+  for (int siting = 0; const Matrix matrix : all_matrices) {
+    for (const Range range : all_ranges) {
+      for (const PixelFormat& pixel : {yuv420p, p010}) {
+        check(next_frame({rgba, {13, 9}}),
+              PictureFormat{pixel, {13, 9}, {matrix, range, static_cast<Siting>(siting)}});
+      }
+    }
+    ++siting;
+  }
+}
+
+struct NamedRenderer {
+  const char* name;
+  const char* required_as;
+  RendererOpener* open;
+};
+
+class EachRenderer : public testing::TestWithParam<NamedRenderer> {
+ protected:
+  void SetUp() override {
+    skip_if_refused(GetParam().required_as, refusal_from([this] {
+                      renderer_ = GetParam().open(shared_pipeline().backends());
+                    }));
+  }
+
+  Renderer& renderer() { return *renderer_; }
+
+  Image render(const Frame& frame, Orientation turn, Size size) {
+    Image image(size);
+    renderer().render(frame, {}, {turn, size, HostPicture{{.size = size}, {image.view().plane}}});
+    return image;
+  }
+
+ private:
+  std::unique_ptr<Renderer> renderer_;
+};
+
+TEST_P(EachRenderer, ConvertsToYuvAndWritesNothingElse) {
+  for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
+    Surface surface(format);
+    renderer().render(frame, {}, {{}, format.size, surface.picture()});
+    EXPECT_TRUE(surface.holds(reference::convert(frame)));
+  });
+}
+
+TEST_P(EachRenderer, PadsYuvWithTheLastColumnAndRow) {
+  const Frame frame = next_frame({rgba, {7, 5}});
+  for (const Size padded : {Size{8, 6}, {16, 16}}) {
+    Surface surface({nv12, padded});
+    renderer().render(frame, {}, {{}, {7, 5}, surface.picture()});
+    EXPECT_TRUE(surface.holds(reference::convert(frame)));
+  }
+}
+
+TEST_P(EachRenderer, RefusesATargetThatItCannotFill) {
+  const Frame frame = next_frame({rgba, {8, 8}});
+  for (const PictureFormat& format :
+       {PictureFormat{nv12, {8, 6}}, PictureFormat{{Layout::gbr}, {8, 8}}}) {
+    Surface surface(format);
+    EXPECT_THROW(renderer().render(frame, {}, {{}, {8, 8}, surface.picture()}), Error);
+  }
+}
+
+TEST_P(EachRenderer, ShrinksByAreaAndGrowsByASpline) {
+  const Frame frame = next_frame({rgba, {90, 42}});
+  for (const Size size : {Size{45, 21}, {37, 11}, {1, 1}, {89, 42}, {135, 50}, {20, 97}}) {
+    EXPECT_TRUE(is_within(1, render(frame, {}, size),
+                          reference::resample(reference::convert(frame), size)));
+  }
+}
+
+TEST_P(EachRenderer, TurnsExactlyAndBeforeScaling) {
+  const Frame frame = next_frame({rgba, {37, 22}});
+  for (int bits = 0; bits < 8; ++bits) {
+    const Orientation turn{(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0};
+    const Image turned = upright(reference::convert(frame), turn);
+    EXPECT_TRUE(is_within(0, render(frame, turn, turned.size()), turned));
+    EXPECT_TRUE(is_within(1, render(frame, turn, {15, 40}), reference::resample(turned, {15, 40})));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Export, EachRenderer,
+                         testing::Values(NamedRenderer{"cpu", "cpu-upload", cpu::open_renderer},
+                                         NamedRenderer{"cuda", "cuda-pinned", cuda::open_renderer},
+                                         NamedRenderer{"opencl", "opencl-pinned",
+                                                       opencl::open_renderer}),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(ExportInPlace, CudaWritesYuvIntoAPaddedSurface) {
+  Backends& backends = shared_pipeline().backends();
+  std::unique_ptr<Renderer> renderer;
+  skip_if_refused("cuda-pinned", refusal_from([&] { renderer = cuda::open_renderer(backends); }));
+  if (!renderer) {
+    return;
+  }
+  for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
+    Surface surface(format);
+    const Frame resident = cuda::upload_frame(backends, {surface.whole()});
+    const CudaAddress start = std::get<CudaPicture>(resident.picture).planes[0].start;
+    renderer->render(cuda::upload_frame(backends, frame), {},
+                     {{}, format.size, surface.picture_from(start)});
+    Recorder untimed;
+    copy_planes(std::get<HostPicture>(cuda::download(backends, resident, untimed).picture),
+                surface.whole());
+    EXPECT_TRUE(surface.holds(reference::convert(frame)));
+  });
+}
+
+TEST(ExportInPlace, OpenclWritesYuvIntoAPaddedSurface) {
+  opencl::Backend* backend = nullptr;
+  skip_if_refused("opencl-pinned", refusal_from([&] {
+                    backend = &shared_pipeline().backends().get<opencl::Backend>();
+                  }));
+  if (backend == nullptr) {
+    return;
+  }
+  const cl::CommandQueue& queue = backend->stream().get();
+  const auto upload = [&](std::span<const std::uint8_t> bytes) {
+    opencl::DeviceMemory memory(backend->device(), bytes.size());
+    EXPECT_EQ(queue.enqueueWriteBuffer(memory.buffer(), CL_TRUE, 0, bytes.size(), bytes.data()), 0);
+    return memory;
+  };
+  for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
+    const Image image = reference::convert(frame);
+    Surface surface(format);
+    const opencl::DeviceMemory source = upload(image.bytes());
+    const opencl::DeviceMemory target = upload(surface.bytes());
+    backend->to_yuv(opencl::DeviceRgba::packed(format.size, source.start()),
+                    surface.picture_from(target.start()));
+    ASSERT_EQ(queue.enqueueReadBuffer(target.buffer(), CL_TRUE, 0, surface.bytes().size(),
+                                      surface.bytes().data()),
+              0);
+    EXPECT_TRUE(surface.holds(image));
+  });
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,258 @@
+#include "core/race/race.hpp"
+
+#include <cmath>
+#include <future>
+
+#include <gmock/gmock.h>
+
+#include "core/doctor/json.hpp"
+#include "core/image/test_pattern.hpp"
+#include "core/race/stopwatch.hpp"
+#include "tests/support/clips.hpp"
+#include "tests/support/faulty_strategy.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/requirements.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr int raced_width = 192;
+
+std::filesystem::path moving_clip() {
+  return make_clip("raced.mp4", test_source(raced_width, 108, 12) + "-c:v libx264");
+}
+
+std::filesystem::path still_clip() {
+  return make_clip("standing.mkv", "-f lavfi -i color=gray:s=192x108 -frames:v 12 -c:v ffv1");
+}
+
+/// On a thread of its own, since a race makes its own context current.
+std::optional<RaceReport> try_race(RaceSetup setup, const RaceHooks& hooks = {}) {
+  setup.frames = std::min(setup.frames, 6);
+  return std::async(std::launch::async, [&] { return run_race(context_factory(), setup, hooks); })
+      .get();
+}
+
+RaceReport race(const RaceSetup& setup, const RaceHooks& hooks = {}) {
+  return try_race(setup, hooks).value_or(RaceReport{});
+}
+
+/// Passes its test pattern, which has another size, and so gets as far as the race.
+template <auto Fault>
+Frame only_in_the_race(const Frame& frame) {
+  return frame.format().size.width == raced_width ? Fault(frame) : frame;
+}
+
+template <auto Fault>
+RaceReport race_against(const std::filesystem::path& clip, const FilterChain& filters = {}) {
+  return race(
+      {.file = clip,
+       .strategies = {&faulty_strategy<only_in_the_race<Fault>>(), find_strategy("cpu-pbo")},
+       .filters = filters,
+       .decoder = DecoderChoice::software});
+}
+
+void expect_caught(const RaceReport& report, const std::string& reason) {
+  ASSERT_EQ(report.ranking.size(), 1);
+  EXPECT_EQ(report.ranking[0].strategy->id, "cpu-pbo");
+  ASSERT_EQ(report.failures.size(), 1);
+  EXPECT_THAT(report.failures[0].reason, HasSubstr(reason));
+
+  const Json entry = Json::parse(to_json(report)).at("strategies").at(1);
+  EXPECT_EQ(entry.at("id"), "faulty");
+  EXPECT_EQ(entry.at("verified"), false);
+  EXPECT_FALSE(entry.contains("rank") || entry.contains("frame_ms"));
+  EXPECT_THAT(to_text(report), HasSubstr("    faulty          FAILED: " + reason));
+  EXPECT_THAT(to_csv(report), HasSubstr("\r\n1,,faulty,failed,,"));
+}
+
+TEST(Race, RanksEveryStrategyThatWorks) {
+  // One level of rounding in the conversion is dozens after this chain.
+  const RaceReport report = race(
+      {.file = moving_clip(), .filters = {Filter::parse("sobel:gain=8"), Filter::parse("invert")}});
+  for (const Failure& failure : report.failures) {
+    ADD_FAILURE() << failure.strategy->id << ": " << failure.reason;
+  }
+  for (const ProbeResult& verdict : report.unavailable) {
+    EXPECT_FALSE(is_required(verdict.strategy->id)) << verdict.strategy->id;
+  }
+  EXPECT_EQ(report.ranking.size() + report.unavailable.size(), strategies().size());
+  Duration faster{};
+  for (const RaceResult& result : report.ranking) {
+    EXPECT_GE(result.frame_time.median, faster);
+    faster = result.frame_time.median;
+    EXPECT_EQ(result.statistics.history.size(), 6) << result.strategy->id;
+    EXPECT_GT(result.playback_fps, 0);
+  }
+}
+
+TEST(Race, PassesARouteWithNoFault) {
+  EXPECT_EQ(race_against<unharmed>(moving_clip()).ranking.size(), 2);
+}
+
+TEST(Race, CatchesAStaleFrameEvenOnAClipThatStandsStill) {
+  expect_caught(race_against<one_late>(moving_clip()), "wrong pixels: after convert");
+  expect_caught(race_against<one_late>(still_clip()), "wrong pixels: after convert");
+}
+
+TEST(Race, CatchesAWrongPitchEvenBehindAFilterThatHidesIt) {
+  expect_caught(race_against<with_short_pitch>(moving_clip()), "wrong pixels: after convert");
+  expect_caught(race_against<with_short_pitch>(still_clip(), {Filter::parse("sobel:gain=0")}),
+                "wrong pixels: after convert");
+}
+
+/// Only frames that come through playback have a decoding time.
+Frame wrong_in_playback(const Frame& frame) {
+  return frame.decode_time ? with_short_pitch(frame) : frame;
+}
+
+TEST(Race, CatchesAFaultThatShowsOnlyInPlayback) {
+  expect_caught(race_against<wrong_in_playback>(moving_clip()), "wrong pixels");
+}
+
+/// Right one frame at a time. But it notes each frame in one place for all lanes, and draws it
+/// late.
+class SharingOneBuffer final : public TransferPath, public DeviceFence {
+ public:
+  explicit SharingOneBuffer(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}
+
+  bool takes_cuda_frames() const override { return false; }
+  const DeviceFence* start(const Frame& frame, const Work& /*work*/,
+                           Recorder& /*recorder*/) override {
+    buffer() = frame;
+    return this;
+  }
+  void finish(Recorder& recorder) override { real_->start(buffer(), {}, recorder); }
+  Histogram histogram() const override { return real_->histogram(); }
+
+  bool is_passed() const override { return true; }
+  void wait() const override {}
+
+ private:
+  static Frame& buffer() {
+    static Frame frame;
+    return frame;
+  }
+
+  std::unique_ptr<TransferPath> real_;
+};
+
+TEST(Race, CatchesFramesThatOverwriteEachOtherOnlyWhenTheyOverlap) {
+  Strategy faulty = faulty_strategy<unharmed>();
+  faulty.open_path = [](Backends& backends,
+                        const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
+    return std::make_unique<SharingOneBuffer>(
+        faulty_strategy<unharmed>().open_path(backends, texture));
+  };
+  RaceSetup setup{.file = moving_clip(),
+                  .strategies = {&faulty, find_strategy("cpu-pbo")},
+                  .decoder = DecoderChoice::software};
+  expect_caught(race(setup), "wrong pixels");
+  setup.overlap = false;
+  EXPECT_EQ(race(setup).ranking.size(), 2);
+}
+
+Frame too_small_for_960(const Frame& frame) {
+  return frame.format().size.width >= 960 ? out_of_memory(frame) : frame;
+}
+
+TEST(Race, RanksARouteWhoseSweepIsCutShort) {
+  const RaceReport report = race({.file = moving_clip(),
+                                  .strategies = {&faulty_strategy<too_small_for_960>()},
+                                  .sweep = true});
+  ASSERT_EQ(report.ranking.size(), 1);
+  EXPECT_EQ(report.ranking[0].sweep.points.size(), 3);
+  EXPECT_THAT(to_text(report), HasSubstr("cut short at 960x540, out of memory"));
+}
+
+TEST(Race, GoesOnWithoutARouteThatThrows) {
+  expect_caught(race_against<out_of_memory>(moving_clip()), "out of memory");
+}
+
+TEST(Race, TakesTurnsAndTellsItsProgress) {
+  std::vector<std::string> turns;
+  std::vector<double> progress;
+  const auto on_progress = [&](double done, const std::string& doing) {
+    if (doing.starts_with("round")) {
+      turns.push_back(doing);
+      progress.push_back(done * 4);
+    }
+  };
+  race({.file = moving_clip(),
+        .strategies = {find_strategy("cpu-pbo"), find_strategy("cpu-upload"),
+                       find_strategy("cpu-pbo")},
+        .frames = 2},
+       {on_progress});
+  EXPECT_THAT(turns, ElementsAre("round 1 of 2: cpu-pbo", "round 1 of 2: cpu-upload",
+                                 "round 2 of 2: cpu-pbo", "round 2 of 2: cpu-upload"));
+  EXPECT_THAT(progress, ElementsAre(0, 1, 2, 3));
+}
+
+TEST(Race, StopsWhenAsked) {
+  std::stop_source stop;
+  int turns = 0;
+  const auto on_progress = [&](double /*done*/, const std::string& doing) {
+    if (doing.starts_with("round") && ++turns == 2) {
+      stop.request_stop();
+    }
+  };
+  EXPECT_FALSE(try_race({.file = moving_clip(), .strategies = {find_strategy("cpu-pbo")}},
+                        {on_progress, stop.get_token()}));
+  EXPECT_EQ(turns, 2);
+}
+
+TEST(Race, GivesAStillPictureNoPlaybackRate) {
+  const RaceReport report = race({.file = make_clip("raced.png", test_source(33, 21, 1)),
+                                  .strategies = {find_strategy("cpu-pbo")}});
+  EXPECT_EQ(report.ranking.at(0).playback_fps, std::nullopt);
+  EXPECT_TRUE(Json::parse(to_json(report)).at("strategies").at(0).at("playback_fps").is_null());
+}
+
+TEST(RaceReport, KeepsAFilesNameAsText) {
+  RaceReport report;
+  report.name = "=cmd(\"a,b\")\n\xff.mp4";
+  report.ranking.push_back({find_strategy("cpu-pbo")});
+  EXPECT_THAT(to_csv(report), HasSubstr(",\"'=cmd(\"\"a,b\"\")\n\xff.mp4\","));
+  EXPECT_EQ(Json::parse(to_json(report)).at("source").at("file"), "=cmd(\"a,b\")\n\uFFFD.mp4");
+  report.name = "plain.mp4";
+  EXPECT_THAT(to_csv(report), Not(HasSubstr("'")));
+}
+
+Sweep sweep_of(double fixed_ms, double ms_per_megapixel) {
+  Sweep sweep;
+  for (const Size size : sweep_sizes) {
+    const double ms = fixed_ms + (ms_per_megapixel * static_cast<double>(size.area()) / 1e6);
+    sweep.points.push_back({size, Duration(std::llround(ms * 1e6))});
+  }
+  return sweep;
+}
+
+TEST(Sweep, FindsWhereBandwidthTakesOver) {
+  const Sweep::Line line = sweep_of(0.9216, 1).fit();
+  EXPECT_NEAR(line.fixed_ms, 0.9216, 1e-4);
+  EXPECT_NEAR(line.ms_per_megapixel, 1, 1e-4);
+  EXPECT_EQ(crossover_text(line), "at about 1280x720");
+}
+
+TEST(Sweep, ClaimsNothingBeyondItsSizes) {
+  EXPECT_EQ(crossover_text(sweep_of(0.35, 0.004).fit()), "above 3840x2160");
+  EXPECT_EQ(crossover_text(sweep_of(0.35, -0.004).fit()), "above 3840x2160");
+  EXPECT_EQ(crossover_text(sweep_of(-0.001, 2).fit()), "below 120x68");
+}
+
+TEST(Stopwatch, DoesNotCountAFrameThatWasLeftDue) {
+  Pipeline pipeline;
+  pipeline.configure({find_strategy("opencl-pinned")});
+  pipeline.submit(make_test_pattern({nv12, {64, 48}}, 1));
+  Recorder untimed;
+  const PlaybackResult played =
+      time_playback(pipeline, {counting_clip(), DecoderChoice::software, 2, 3}, untimed);
+  EXPECT_EQ(played.last.presentation.number, 4);
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,115 @@
+// The histogram, the unfiltered picture and the probe, on every strategy.
+#include "core/backends/cuda/services.hpp"
+#include "tests/support/gl_test.hpp"
+#include "tests/support/pictures.hpp"
+#include "tests/support/reference.hpp"
+
+namespace blitlens::test {
+namespace {
+
+class InspectionConformance : public EachStrategy {
+ protected:
+  static void inspect(Inspection inspection, std::initializer_list<std::string_view> filters) {
+    Settings settings{.strategy = GetParam(), .inspection = inspection};
+    std::ranges::transform(filters, std::back_inserter(settings.filters), Filter::parse);
+    pipeline().configure(settings);
+  }
+
+  static Image original() {
+    Image image;
+    pipeline().swapchain().show(
+        [&](const Swapchain::Shown& showing) { image = showing.original.read(); });
+    return image;
+  }
+
+  /// As NVDEC would give it, where there is CUDA.
+  static Frame resident_if_possible(const Frame& frame) {
+    return cuda::drives_gl(pipeline().backends()) ? cuda::upload_frame(pipeline().backends(), frame)
+                                                  : frame;
+  }
+};
+
+TEST_P(InspectionConformance, CountsExactlyWhatTheTexturesHold) {
+  unsigned seed = 0;
+  for (const Size size : {Size{1, 1}, Size{3, 70}, Size{130, 67}, Size{321, 263}}) {
+    const Frame frame = noise_frame({nv12, size}, ++seed, 6);
+    inspect({.keeps_original = true, .computes_histogram = true},
+            {"sobel:gain=0.125", "invert", "gaussian:size=3"});
+    const Image filtered = render(resident_if_possible(frame));
+    pipeline().finish();
+    EXPECT_TRUE(is_within(1, original(), reference::convert(frame)));
+    EXPECT_EQ(*pipeline().histogram(), reference::histogram(original(), filtered)) << size.width;
+
+    inspect({}, {"sobel:gain=0.125", "invert", "gaussian:size=3"});
+    EXPECT_TRUE(is_within(0, render(frame), filtered)) << "counting changed the picture";
+    pipeline().finish();
+    EXPECT_EQ(pipeline().histogram(), nullptr);
+  }
+}
+
+TEST_P(InspectionConformance, HasTheHistogramOfTheNewestOfManyFrames) {
+  inspect({.computes_histogram = true}, {});
+  for (unsigned seed = 1; seed <= 7; ++seed) {
+    pipeline().submit(noise_frame({nv12, {200, 120}}, seed));
+  }
+  const Image last = pipeline().read_back();
+  pipeline().finish();
+  EXPECT_EQ(*pipeline().histogram(), reference::histogram(last, last));
+  EXPECT_FALSE(pipeline().histogram()->psnr().has_value());
+}
+
+TEST_P(InspectionConformance, BringsOnlyTheCountsToTheHost) {
+  const Frame frame = resident_if_possible(noise_frame({nv12, {640, 360}}, 1));
+  inspect({}, {"invert"});
+  render(frame);
+  const std::uint64_t plain = timings().host_bytes();
+
+  inspect({.computes_histogram = true}, {"invert"});
+  render(frame);
+  EXPECT_LE(timings().host_bytes() - plain, 2 * sizeof(Histogram));
+
+  inspect({.keeps_original = true}, {"invert"});
+  render(frame);
+  EXPECT_LE(timings().host_bytes(), 2 * plain);  // and so 0 on a registered route from NVDEC
+}
+
+TEST_P(InspectionConformance, ProbesTheSourceAndBothEndsOfTheFilters) {
+  inspect({}, {"invert"});
+  Frame frame = noise_frame({{Layout::semi_planar, {2, 2}, 10, 6}, {37, 21}}, 5, 6);
+  frame.presentation.orientation = {.transpose = true, .flip_x = true};
+  const Image after = upright(render(resident_if_possible(frame)), frame.presentation.orientation);
+  const Image before = upright(reference::convert(frame), frame.presentation.orientation);
+  const auto code = [&](int plane, int index, int y) {
+    const std::uint8_t* row = std::get<HostPicture>(frame.picture).planes.at(plane).row(y);
+    return reinterpret_cast<const std::uint16_t*>(row)[index] >> 6;
+  };
+
+  for (const Point seen : {Point{0, 0}, Point{20, 36}, Point{7, 12}, Point{8, 13}, Point{1, 35}}) {
+    const PixelReading reading = pipeline().read_pixel(seen).value_or(PixelReading{});
+    const int x = seen.y;
+    const int y = 20 - seen.x;
+    EXPECT_EQ(reading.stored, (Point{x, y}));
+    EXPECT_EQ(reading.codes, (std::vector<PixelReading::Code>{{'Y', code(0, x, y)},
+                                                              {'U', code(1, x / 2 * 2, y / 2)},
+                                                              {'V', code(1, x | 1, y / 2)}}));
+    EXPECT_EQ(reading.after, after.pixel(seen));
+    for (std::size_t c = 0; c < 4; ++c) {
+      EXPECT_NEAR(reading.before.at(c), before.pixel(seen).at(c), 1);
+    }
+  }
+  EXPECT_FALSE(pipeline().read_pixel({21, 0}).has_value());
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, InspectionConformance, testing::ValuesIn(all_strategies()),
+                         strategy_name);
+
+TEST(Histogram, GivesPsnrAndTheLargestChange) {
+  Histogram histogram;
+  histogram.change[0] = 300;
+  histogram.change[51] = 100;  // a mean squared error of 25.5 squared
+  EXPECT_NEAR(histogram.psnr().value_or(0), 20, 1e-9);
+  EXPECT_EQ(histogram.largest_change(), 51);
+}
+
+}  // namespace
+}  // namespace blitlens::test

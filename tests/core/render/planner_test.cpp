@@ -1,0 +1,78 @@
+#include "core/render/planner.hpp"
+
+#include <set>
+
+#include <gmock/gmock.h>
+
+namespace blitlens {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Machine final : Capabilities {
+  explicit Machine(std::set<std::string_view> ids, bool gpu = true)
+      : working(std::move(ids)), opencl_has_gpu(gpu) {}
+
+  std::optional<Refusal> refusal_of(const Strategy& strategy) override {
+    asked.push_back(strategy.id);
+    return working.contains(strategy.id) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
+  }
+  bool opencl_runs_on_gpu() override { return opencl_has_gpu; }
+  bool opencl_shares_host_memory() override { return is_integrated; }
+
+  std::string_view automatic() { return std::get<Plan>(make_plan({}, *this)).strategy->id; }
+
+  std::set<std::string_view> working;
+  bool opencl_has_gpu;
+  bool is_integrated = false;
+  std::vector<std::string_view> asked;
+};
+
+TEST(Planner, AutoTakesTheBestThatWorksAndProbesNoFurther) {
+  Machine machine({"cpu-pbo", "cuda-pbo", "cuda-texture", "opencl-texture"});
+  EXPECT_EQ(machine.automatic(), "cuda-texture");
+  EXPECT_THAT(machine.asked, ElementsAre("cuda-texture"));
+}
+
+TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {
+  EXPECT_EQ(Machine({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
+  EXPECT_EQ(Machine({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
+}
+
+TEST(Planner, AutoMapsWhereOpenClSharesTheHostsMemory) {
+  Machine machine({"cpu-pbo", "opencl-pinned", "opencl-pageable", "opencl-mapped", "opencl-svm"});
+  EXPECT_EQ(machine.automatic(), "opencl-pinned");
+  machine.is_integrated = true;
+  for (const char* best : {"opencl-mapped", "opencl-svm", "opencl-pinned"}) {
+    EXPECT_EQ(machine.automatic(), best);
+    machine.working.erase(best);
+  }
+  machine.working.insert({"opencl-mapped", "opencl-texture"});
+  EXPECT_EQ(machine.automatic(), "opencl-texture");
+}
+
+TEST(Planner, AutoPassesOverOpenClOnTheCpu) {
+  EXPECT_EQ(Machine({"cpu-upload", "opencl-pinned"}, false).automatic(), "cpu-upload");
+}
+
+TEST(Planner, RefusesRatherThanSubstitutes) {
+  Machine machine({"cpu-pbo"});
+  EXPECT_EQ(std::get<Refusal>(make_plan({find_strategy("cuda-pbo")}, machine)),
+            (Refusal{"cuda-pbo is unavailable: broken", "mend"}));
+  Machine dead({});
+  EXPECT_THAT(std::get<Refusal>(make_plan({}, dead)).reason, HasSubstr("no strategy works"));
+}
+
+TEST(Planner, GoesByTheBackendAndNotTheIdForAKernel) {
+  const KernelSource kernel{"edge.cl", KernelLanguage::opencl};
+  Strategy renamed = *find_strategy("opencl-pinned");
+  renamed.id = "another";
+  EXPECT_EQ(refusal_to_run(kernel, renamed), std::nullopt);
+  for (const char* id : {"opencv-umat", "cuda-pbo", "cpu-pbo"}) {
+    EXPECT_NE(refusal_to_run(kernel, *find_strategy(id)), std::nullopt) << id;
+  }
+}
+
+}  // namespace
+}  // namespace blitlens

@@ -1,0 +1,28 @@
+#include "core/render/prober.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/faulty_strategy.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::HasSubstr;
+
+std::string verdict_on(const Strategy& strategy) {
+  Backends backends;
+  return Prober(backends).refusal_of(strategy).value_or(Refusal{"works"}).reason;
+}
+
+TEST(Prober, BelievesPixelsAndNotStatusCodes) {
+  EXPECT_EQ(verdict_on(faulty_strategy<unharmed>()), "works");
+  EXPECT_THAT(verdict_on(faulty_strategy<one_late>()), HasSubstr("levels wrong"));
+  EXPECT_THAT(verdict_on(faulty_strategy<with_short_pitch>()), HasSubstr("levels wrong"));
+}
+
+TEST(Prober, TurnsAFailureIntoAReason) {
+  EXPECT_EQ(verdict_on(faulty_strategy<out_of_memory>()), "out of memory");
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,222 @@
+// Tests FrameQueue and its cache with simulated decoders.
+#include "core/source/frame_queue.hpp"
+
+#include <random>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/queue_rig.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr PlaybackOrder forwards{};
+constexpr PlaybackOrder backwards{.is_backward = true};
+constexpr PlaybackOrder stepping_back{.is_backward = true, .wraps = false};
+constexpr PlaybackOrder fast_forwards{.wants_max_throughput = true};
+constexpr PlaybackOrder fast_backwards{.is_backward = true, .wants_max_throughput = true};
+
+/// The number of the frame's `previous`, or -1 if it has none.
+FrameNumber number_before(const Frame& frame) {
+  EXPECT_FALSE(frame.previous && frame.previous->previous);
+  return frame.previous ? frame.previous->presentation.number : -1;
+}
+
+TEST(FrameQueue, WrapsAtTheEndsOnlyWhenPlaying) {
+  EXPECT_THAT(QueueRig(998, forwards, 50).take(4), ElementsAre(998, 999, 0, 1));
+  EXPECT_THAT(QueueRig(1, backwards, 50).take(4), ElementsAre(1, 0, 999, 998));
+  EXPECT_THAT(QueueRig(1, stepping_back, 50).take(3), ElementsAre(1, 0, -1));
+  EXPECT_THAT(QueueRig(5000, {.wraps = false}, 50).take(2), ElementsAre(999, -1));
+}
+
+TEST(FrameQueue, GoesIntoALoopAndStaysThereWithoutDecodingAgain) {
+  QueueRig rig(500, {.loop = FrameRange{210, 212}}, 50);
+  EXPECT_THAT(rig.take(6), ElementsAre(500, 210, 211, 212, 210, 211));
+  const FrameNumber decoded = rig.decoded;
+  rig.queue.set_order({.is_backward = true, .loop = FrameRange{210, 212}});
+  EXPECT_THAT(rig.take(5), ElementsAre(210, 212, 211, 210, 212));
+  EXPECT_EQ(rig.decoded, decoded);
+}
+
+TEST(FrameQueue, StepsBackAtOnceAfterPlaying) {
+  QueueRig rig(0, forwards, 50);
+  rig.take(300);
+  EXPECT_THAT(rig.queue.cache().runs, ElementsAre(FrameRange{252, 301}));
+  rig.queue.set_order(stepping_back);
+  for (FrameNumber n = 298; n >= 252; --n) {
+    rig.queue.seek(n);
+    EXPECT_EQ(rig.queue.take().value_or(Frame{}).presentation.number, n);
+  }
+}
+
+TEST(FrameQueue, PlaysBackwardsWithAFewDecodesPerFrameAndNeverRunsDry) {
+  for (const auto& [cache_frames, most_decodes] : {std::pair(400, 1100), std::pair(60, 2600)}) {
+    QueueRig rig(999, backwards, cache_frames);
+    for (FrameNumber n = 999; n > 10; --n) {
+      ASSERT_EQ(rig.take().presentation.number, n);
+      ASSERT_TRUE(n < 20 || rig.queue.has(n - 20)) << n;
+    }
+    EXPECT_LE(rig.decoded, most_decodes);
+  }
+}
+
+TEST(FrameQueue, DecodesEveryPassOfPlainPlayback) {
+  QueueRig rig(0, forwards, 5000);
+  for (int i = 0; i < 2100; ++i) {
+    ASSERT_FALSE(rig.take().is_from_cache) << i;
+  }
+  EXPECT_EQ(rig.queue.cache().bytes, 1000);
+}
+
+TEST(FrameQueue, SuppliesThePreviousFrameWithoutDecodingItTwice) {
+  QueueRig rig(300, {.needs_previous = true}, 0);
+  for (FrameNumber n = 300; n < 500; ++n) {
+    ASSERT_EQ(number_before(rig.take()), n - 1);
+  }
+  EXPECT_EQ(rig.decoded, 100 + 200 + 2) << "the GOP before, those taken, and those that are ready";
+}
+
+/// Steady-state frames per tick, for a player that takes each frame as soon as it is ready.
+double rate_of(QueueRig&& rig) {
+  for (int i = 0; i < 200; ++i) {
+    rig.take_eagerly();
+  }
+  const FrameNumber before = rig.ticks;
+  for (int i = 0; i < 2000; ++i) {
+    rig.take_eagerly();
+  }
+  return 2000.0 / static_cast<double>(rig.ticks - before);
+}
+
+TEST(FrameQueue, ParallelSpeedScalesWithDecodersAndCacheSize) {
+  EXPECT_GT(rate_of({0, fast_forwards, 1000, 7, 50}), 6.5);
+  EXPECT_GT(rate_of({0, fast_forwards, 1000, 2, 50}), 1.9);
+  EXPECT_GT(rate_of({0, fast_forwards, 85, 7, 1}), 6.5) << "all keyframes";
+  EXPECT_GT(rate_of({0, fast_forwards, 85, 7, 60}), 3.5) << "the bound is 1 + 2 * 85 / 60";
+  EXPECT_GT(rate_of({0, fast_forwards, 85, 7, 250}), 1.4);
+  for (const FrameNumber gop : {1, 60, 250}) {
+    EXPECT_GT(rate_of({999, fast_backwards, 85, 7, gop}), 2 * rate_of({999, backwards, 85, 7, gop}))
+        << gop;
+  }
+}
+
+TEST(FrameQueue, ParallelDecodingDecodesEachFrameOncePerPass) {
+  QueueRig rig(0, fast_forwards, 5000, 4);
+  for (int i = 0; i < 2100; ++i) {
+    ASSERT_FALSE(rig.take_eagerly().is_from_cache) << i;
+  }
+  EXPECT_LE(rig.decoded, 2100 + rig.queue.parallel().reach);
+  EXPECT_EQ(rig.queue.parallel().decoders, 4);
+}
+
+TEST(FrameQueue, ParallelDecodingStopsOnceALoopIsCached) {
+  QueueRig rig(150, {.loop = FrameRange{150, 449}, .wants_max_throughput = true}, 300, 4);
+  for (int i = 0; i < 1000; ++i) {
+    ASSERT_EQ(rig.take_eagerly().presentation.number, 150 + (i % 300));
+  }
+  EXPECT_GT(rig.queue.parallel().decoded, 250);
+  EXPECT_EQ(rig.decoded, 350) << "from the keyframe at 100";
+  EXPECT_EQ(rig.queue.parallel().decoders, 1);
+}
+
+TEST(FrameQueue, KeepsToOneDecoderWhereMoreWouldNotHelp) {
+  const auto in_parallel = [](QueueRig&& rig, bool player_is_slow = false) {
+    for (int i = 0; i < 300; ++i) {
+      if (player_is_slow) {
+        rig.take();
+      } else {
+        rig.take_eagerly();
+      }
+    }
+    return rig.queue.parallel().decoded;
+  };
+  EXPECT_GT(in_parallel({0, fast_forwards, 85, 7}), 0);
+  EXPECT_EQ(in_parallel({0, fast_forwards, 85, 7}, true), 0);
+  EXPECT_EQ(in_parallel({0, forwards, 85, 7}), 0);
+  EXPECT_EQ(in_parallel({0, fast_forwards, 20, 7}), 0) << "too little room";
+  EXPECT_EQ(in_parallel({0, fast_forwards, 5000, 7, 1000}), 0) << "one GOP";
+}
+
+TEST(FrameQueue, OpensNoMoreDecodersThanThereIsRoomFor) {
+  QueueRig rig(0, fast_forwards, 85, 7, 50);
+  for (int i = 0; i < 1500; ++i) {
+    rig.take_eagerly();
+  }
+  EXPECT_THAT(rig.queue.parallel().decoders, testing::AnyOf(4, 5));
+}
+
+/// Seeks, changes the playback order and resizes the cache at random.
+class RandomPlayer {
+ public:
+  explicit RandomPlayer(QueueRig& rig) : rig_(&rig) {}
+
+  const PlaybackOrder& order() const { return order_; }
+  FrameNumber any(int count) { return static_cast<FrameNumber>(random_() % count); }
+
+  /// May perform one random action. Returns the seek target if the action was a seek.
+  std::optional<FrameNumber> act(FrameNumber at, int rarity) {
+    std::optional<FrameNumber> sought;
+    if (const FrameNumber action = any(rarity); action < 2) {
+      const FrameNumber first = any(1000);
+      order_ = {any(2) == 0, any(4) > 0, std::nullopt, any(2) == 0, any(4) > 0};
+      if (any(3) == 0) {
+        order_.loop = FrameRange{first, first + any(any(2) == 0 ? 4 : 300)};
+      }
+      rig_->queue.set_order(order_);
+    } else if (action == 2) {
+      rig_->queue.limit_cache(any(4) * any(any(2) == 0 ? 60 : 600));
+    } else if (action < 6) {
+      sought = action == 3 ? any(1000) : std::clamp<FrameNumber>(at + any(9) - 4, 0, 999);
+      rig_->queue.seek(*sought);
+    }
+    return sought;
+  }
+
+ private:
+  QueueRig* rig_;
+  std::mt19937 random_{7};
+  PlaybackOrder order_;
+};
+
+std::size_t bytes_in_runs(const QueueRig& rig) {
+  std::size_t bytes = 0;
+  for (const FrameRange& run : rig.queue.cache().runs) {
+    for (FrameNumber n = run.first; n <= run.last; ++n) {
+      bytes += rig.bytes_of(n);
+    }
+  }
+  return bytes;
+}
+
+void expect_right_frames(int decoders, FrameNumber gop, int rarity) {
+  SCOPED_TRACE(testing::Message() << decoders << " decoders, GOPs of " << gop);
+  QueueRig rig(0, forwards, 40, decoders, gop);
+  rig.bytes_of = [](FrameNumber number) { return number / 130 % 2 == 0 ? 1 : 9; };
+  RandomPlayer player(rig);
+  FrameNumber at = rig.take().presentation.number;
+  for (int turn = 0; turn < 20000; ++turn) {
+    const std::optional<FrameNumber> sought = player.act(at, rarity);
+    const FrameNumber expected = sought ? *sought : player.order().after(at, 1000).value_or(-1);
+    const Frame frame = player.any(decoders > 1 ? 30 : 2) == 0 ? rig.take() : rig.take_eagerly();
+    ASSERT_EQ(frame.presentation.number, expected) << "turn " << turn;
+    if (player.order().needs_previous && expected >= 0) {
+      ASSERT_EQ(number_before(frame), expected - 1) << "turn " << turn;
+    }
+    at = expected >= 0 ? expected : at;
+    // Parallel decoding budgets every frame at the largest frame size.
+    ASSERT_LE(bytes_in_runs(rig), rig.queue.cache().bytes);
+    ASSERT_TRUE(decoders > 1 || bytes_in_runs(rig) == rig.queue.cache().bytes);
+  }
+  EXPECT_EQ(rig.queue.parallel().decoded > 1000, decoders > 1);
+}
+
+TEST(FrameQueue, DeliversTheRightFramesUnderRandomCommands) {
+  expect_right_frames(1, 100, 40);
+  expect_right_frames(2, 30, 200);
+  expect_right_frames(7, 7, 200);
+}
+
+}  // namespace
+}  // namespace blitlens::test

@@ -1,0 +1,103 @@
+#include "ui/controls/actions.hpp"
+
+#include <QAction>
+#include <QWidget>
+
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+QAction* add(QWidget& window, const QString& text, const QString& description,
+             const char* icon = nullptr, const QList<QKeySequence>& keys = {}) {
+  QAction* action = window.addAction(text);
+  action->setObjectName(QString(text).remove('&'));
+  action->setStatusTip(description);
+  action->setShortcuts(keys);
+  if (icon != nullptr) {
+    action->setIcon(theme::icon(icon));
+    action->setToolTip(
+        QString("%1 (%2)").arg(description, keys[0].toString(QKeySequence::NativeText)));
+  }
+  return action;
+}
+
+QAction* checkable(QAction* action) {
+  action->setCheckable(true);
+  action->setIconVisibleInMenu(false);  // the icon would hide the check mark
+  return action;
+}
+
+}  // namespace
+
+Actions::Actions(QWidget& window)
+    : play(add(window, "&Play", "Play or pause", "play", {Qt::Key_Space})),
+      previous(add(window, "P&revious Frame", "Step one frame back", "previous",
+                   {Qt::Key_Left, Qt::Key_Comma})),
+      next(add(window, "&Next Frame", "Step one frame forward", "next",
+               {Qt::Key_Right, Qt::Key_Period})),
+      first(add(window, "&First Frame", "Jump to the first frame", "first", {Qt::Key_Home})),
+      last(add(window, "&Last Frame", "Jump to the last frame", "last", {Qt::Key_End})),
+      go_to(add(window, "&Go to Frame", "Go to a frame by its number", nullptr, {Qt::Key_G})),
+      backward(checkable(
+          add(window, "Play &Backwards", "Reverse the playback direction", nullptr, {Qt::Key_J}))),
+      slower(add(window, "&Slower", "Play slower", nullptr, {Qt::Key_BracketLeft})),
+      faster(add(window, "&Faster", "Play faster", nullptr, {Qt::Key_BracketRight})),
+      normal_speed(add(window, "&Normal", "Play at normal speed", nullptr, {Qt::Key_Backspace})),
+      loop_from(
+          add(window, "Loop Fro&m Here", "Start the loop at this frame", nullptr, {Qt::Key_A})),
+      loop_to(add(window, "Loop &To Here", "End the loop at this frame", nullptr, {Qt::Key_B})),
+      loop_all(add(window, "Loop &All", "Loop the whole video", nullptr, {Qt::Key_L})),
+      zoom_in(add(window, "&Zoom In", "Zoom in", nullptr, {Qt::Key_Plus, Qt::Key_Equal})),
+      zoom_out(add(window, "Zoom O&ut", "Zoom out", nullptr, {Qt::Key_Minus})),
+      actual_size(add(window, "&Actual Size", "Actual size (100%)", nullptr, {Qt::Key_Z})),
+      fit(add(window, "Fi&t", "Fit the picture to the window", nullptr, {Qt::Key_X})),
+      values(checkable(
+          add(window, "Pixel &Values", "Show pixel values when zoomed in", nullptr, {Qt::Key_V}))),
+      next_channel(add(window, "&Next Channel", "Show the next channel", nullptr, {Qt::Key_C})),
+      previous_channel(add(window, "&Previous Channel", "Show the previous channel", nullptr,
+                           {Qt::SHIFT | Qt::Key_C})),
+      next_comparison(add(window, "&Next Comparison",
+                          "Compare before and after filters (next mode)", nullptr, {Qt::Key_W})),
+      inspector(checkable(
+          add(window, "I&nspector", "Show or hide the inspector", "inspector", {Qt::Key_P}))),
+      overlay(checkable(
+          add(window, "&Overlay", "Show or hide the timing overlay", "overlay", {Qt::Key_I}))),
+      details(checkable(add(window, "Overlay &Details", "Show or hide the overlay's stage timings",
+                            nullptr, {Qt::Key_D}))),
+      filters(checkable(
+          add(window, "F&ilters", "Show or hide the Filters panel", "filters", {Qt::Key_E}))),
+      full_screen(checkable(
+          add(window, "&Full Screen", "Enter or leave full screen", "full-screen", {Qt::Key_F}))),
+      dismiss(add(window, "Dismiss", "Leave full screen, or dismiss a message", nullptr,
+                  {Qt::Key_Escape})),
+      open(add(window, "&Open…", "Open a video", "open", {Qt::CTRL | Qt::Key_O})),
+      open_sequence(add(window, "Open &Image Sequence…",
+                        "Open an image sequence by choosing any of its images")),
+      open_folder(add(window, "Open &Folder of Images…", "Open the images in a folder as a video")),
+      open_raw(add(window, "Open Ra&w Frames…", "Open a headerless file of raw frames")),
+      open_demo(add(window, "Open &Demo Clip", "Open the built-in demo clip")),
+      save_frame(
+          add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
+      copy_frame(add(window, "&Copy Frame", "Copy the frame to the clipboard", nullptr,
+                     {Qt::CTRL | Qt::Key_C})),
+      export_video(
+          add(window, "&Export…", "Export the filtered video", nullptr, {Qt::CTRL | Qt::Key_E})),
+      quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
+      add_kernel(add(window, "&Kernel from a File…", "Add your own CUDA or OpenCL kernel", nullptr,
+                     {Qt::CTRL | Qt::Key_K})),
+      load_preset(add(window, "&Load Preset…", "Replace the filters with a preset", "open",
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_O})),
+      save_preset(add(window, "&Save Preset…", "Save the filters as a preset", "save",
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_S})),
+      software_decoding(checkable(
+          add(window, "Decode in &Software", "Decode on the CPU even if NVDEC is available"))),
+      overlap(checkable(add(window, "&Overlap Frames", "Overlap the work on consecutive frames",
+                            nullptr, {Qt::Key_O}))),
+      race(add(window, "&Race…", "Benchmark the strategies on this video", "race", {Qt::Key_R})),
+      keys(add(window, "&Keys", "List the keyboard shortcuts", nullptr, {Qt::Key_Question})),
+      diagnostics(add(window, "&Diagnostics",
+                      "Show which strategies work on this machine, and how to fix the rest")),
+      about(add(window, "&About Blitlens", "Show the version and licence")) {}
+
+}  // namespace blitlens::ui

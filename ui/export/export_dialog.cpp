@@ -1,0 +1,156 @@
+#include "ui/export/export_dialog.hpp"
+
+#include <csignal>
+
+#include <QLabel>
+#include <QMessageBox>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "core/backends/common/abandonable.hpp"
+#include "ui/controls/plain_widgets.hpp"
+#include "ui/session/signal_guard.hpp"
+#include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+constexpr int progress_steps = 1000;
+
+void set_text_colour(QLabel& label, const QColor& colour) {
+  QPalette palette = label.palette();
+  palette.setColor(QPalette::WindowText, colour);
+  label.setPalette(palette);
+}
+
+}  // namespace
+
+ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
+    : QDialog(parent),
+      form_(new ExportForm(std::move(source))),
+      progress_(new QProgressBar),
+      notices_(new_plain_label()),
+      message_(new_plain_label()),
+      start_(new_button("&Export", "start")),
+      close_(new_button({}, "close")) {
+  setWindowTitle("Export");
+  setAttribute(Qt::WA_DeleteOnClose);
+  notices_->setObjectName("notices");
+  message_->setObjectName("message");
+  message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  set_text_colour(*notices_, theme::warning);
+  start_->setDefault(true);
+
+  auto* buttons = new QHBoxLayout;
+  buttons->addStretch();
+  buttons->addWidget(close_);
+  buttons->addWidget(start_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setSpacing(10);
+  layout->setSizeConstraint(QLayout::SetFixedSize);
+  for (QWidget* part : std::initializer_list<QWidget*>{form_, progress_, message_, notices_}) {
+    layout->addWidget(part);
+  }
+  layout->addLayout(buttons);
+  update_controls();
+
+  connect(start_, &QPushButton::clicked, this, [this] { start(false); });
+  connect(close_, &QPushButton::clicked, this, [this] {
+    if (!thread_.request_stop() && !is_running()) {
+      reject();
+    }
+  });
+}
+
+void ExportDialog::start(bool overwrite) {
+  notices_->clear();
+  ExportSetup setup;
+  try {
+    setup = form_->setup();
+  } catch (const Error& error) {
+    show_outcome({error.what(), true});
+    return;
+  }
+  setup.encoding.overwrite = overwrite;
+  progress_->setRange(0, 0);
+  set_text_colour(*message_, theme::text);
+  message_->setText("Starting");
+  thread_ = std::jthread([this, setup](const std::stop_token& cancel) {
+    std::stop_source stop;
+    const std::stop_callback on_cancel(cancel, [&stop] { stop.request_stop(); });
+    const Outcome outcome = run(setup, stop);
+    if (const int signal = SignalGuard::caught()) {
+      std::ignore = std::raise(signal);  // the partial file has been removed by now
+    }
+    QMetaObject::invokeMethod(this, [this, outcome] { show_outcome(outcome); });
+  });
+  update_controls();
+  close_->setFocus();
+}
+
+ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_source stop) {
+  const SignalGuard signal_guard([&stop] { stop.request_stop(); });
+  const auto on_progress = [this](const ExportProgress& progress) {
+    QMetaObject::invokeMethod(this, [this, progress] { show_progress(progress); });
+  };
+  const auto on_notice = [this](const std::string& notice) {
+    QMetaObject::invokeMethod(this, [this, notice] {
+      notices_->setText((notices_->text() + "\nNote: " + to_qt(notice)).trimmed());
+      update_controls();
+    });
+  };
+  try {
+    std::optional<ExportReport> report;
+    run_abandonably(
+        [&] { report = run_export(setup, {on_progress, on_notice, stop.get_token()}); });
+    return {report ? "Exported " + to_qt(describe(*report)) : "Cancelled. Nothing was written."};
+  } catch (const FileExists& error) {
+    return {error.what(), true, true};
+  } catch (const Unavailable& error) {
+    return {to_qt(fmt::format("{}; {}", error.what(), error.refusal().fix)), true};
+  } catch (const std::exception& error) {
+    return {error.what(), true};
+  }
+}
+
+void ExportDialog::show_progress(const ExportProgress& progress) {
+  progress_->setMaximum(progress.total ? progress_steps : 0);
+  progress_->setValue(static_cast<int>(progress.fraction() * progress_steps));
+  message_->setText(to_qt(describe(progress)));
+}
+
+void ExportDialog::show_outcome(const Outcome& outcome) {
+  thread_ = {};
+  set_text_colour(*message_, outcome.has_failed ? theme::rose : theme::text);
+  message_->setText(outcome.file_exists ? "" : outcome.message);
+  update_controls();
+  if (outcome.file_exists) {
+    ask_to_replace(outcome.message);
+  }
+}
+
+void ExportDialog::ask_to_replace(const QString& message) {
+  auto* box = new QMessageBox(QMessageBox::Warning, "Export", message + ". Replace it?",
+                              QMessageBox::Cancel, this);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setTextFormat(Qt::PlainText);
+  box->setDefaultButton(QMessageBox::Cancel);
+  QPushButton* replace = box->addButton("&Replace", QMessageBox::DestructiveRole);
+  replace->setObjectName("replace");
+  connect(replace, &QPushButton::clicked, this, [this] { start(true); });
+  box->open();
+}
+
+void ExportDialog::update_controls() {
+  form_->setEnabled(!is_running());
+  start_->setEnabled(!is_running());
+  close_->setText(is_running() ? "&Cancel" : "&Close");
+  progress_->setVisible(is_running());
+  for (QLabel* label : {message_, notices_}) {
+    label->setVisible(!label->text().isEmpty());
+  }
+}
+
+}  // namespace blitlens::ui

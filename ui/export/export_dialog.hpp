@@ -1,0 +1,48 @@
+#pragma once
+
+#include <thread>
+
+#include <QDialog>
+
+#include "ui/export/export_form.hpp"
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace blitlens::ui {
+
+/// Asks for the export options, and runs the export on a background thread. Closing the dialog
+/// cancels the export and deletes the dialog.
+class ExportDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  ExportDialog(ExportSource source, QWidget* parent);
+
+  bool is_running() const { return thread_.joinable(); }
+
+ private:
+  struct Outcome {
+    QString message;
+    bool has_failed = false;
+    bool file_exists = false;
+  };
+
+  void start(bool overwrite);
+  Outcome run(const ExportSetup& setup, std::stop_source stop);
+  void show_progress(const ExportProgress& progress);
+  void show_outcome(const Outcome& outcome);
+  void ask_to_replace(const QString& message);
+  void update_controls();
+
+  ExportForm* form_;
+  QProgressBar* progress_;
+  QLabel* notices_;
+  QLabel* message_;
+  QPushButton* start_;
+  QPushButton* close_;
+  std::jthread thread_;
+};
+
+}  // namespace blitlens::ui

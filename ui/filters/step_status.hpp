@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <QString>
+
+#include "core/filters/user_kernels/kernel_source.hpp"
+#include "core/timing/statistics.hpp"
+
+namespace blitlens::ui {
+
+class ChainModel;
+
+/// The status text on a filter's card.
+struct StepStatus {
+  QString summary;  ///< the filter's time per frame, or why it is not running
+  QString problem;  ///< what the user has to fix, such as compiler errors; or empty
+
+  bool operator==(const StepStatus&) const = default;
+};
+
+/// Returns a status for each step of `model`. `stages` are timings of the chain of enabled steps.
+std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const KernelReport> kernels,
+                                    std::span<const StageSummary> stages);
+
+}  // namespace blitlens::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+#include "core/playback/playback.hpp"
+
+// Formats the label and value rows that the inspector shows.
+
+namespace blitlens::ui {
+
+struct InfoRow {
+  QString label;
+  QString value;
+
+  bool operator==(const InfoRow&) const = default;
+};
+
+QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading);
+/// Describes the frame on screen. Returns no rows if there is no frame.
+QList<InfoRow> frame_rows(const PlaybackStatus& status);
+
+}  // namespace blitlens::ui

@@ -1,0 +1,134 @@
+#include "ui/inspector/inspector.hpp"
+
+#include <QCheckBox>
+#include <QFormLayout>
+#include <QLabel>
+
+#include "ui/inspector/histogram_chart.hpp"
+#include "ui/screen/view_tags.hpp"
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+constexpr std::chrono::milliseconds inspector_interval(40);
+constexpr int info_font_px = 11;
+
+template <class Widget>
+Widget* as_heading(Widget* widget) {
+  QFont font = widget->font();
+  font.setBold(true);
+  widget->setFont(font);
+  return widget;
+}
+
+QFormLayout* make_info_table() {
+  auto* table = new QFormLayout;
+  table->setHorizontalSpacing(8);
+  table->setVerticalSpacing(2);
+  return table;
+}
+
+QLabel& label_in(const QFormLayout& table, int row, QFormLayout::ItemRole role) {
+  return dynamic_cast<QLabel&>(*table.itemAt(row, role)->widget());
+}
+
+void fill(QFormLayout& table, const QList<InfoRow>& rows) {
+  while (table.rowCount() > rows.size()) {
+    table.removeRow(table.rowCount() - 1);
+  }
+  while (table.rowCount() < rows.size()) {
+    auto* label = new QLabel;
+    auto* value = new QLabel;
+    for (QLabel* each : {label, value}) {
+      each->setAlignment(Qt::AlignTop);
+      each->setFont(theme::monospace(info_font_px));
+    }
+    theme::use_secondary_colour(*label);
+    label->setFixedWidth(label->fontMetrics().horizontalAdvance("Plane RGBA"));
+    value->setWordWrap(true);
+    table.addRow(label, value);
+  }
+  for (int row = 0; row < rows.size(); ++row) {
+    label_in(table, row, QFormLayout::LabelRole).setText(rows[row].label);
+    QLabel& value = label_in(table, row, QFormLayout::FieldRole);
+    value.setObjectName(rows[row].label);
+    value.setText(rows[row].value);
+  }
+}
+
+}  // namespace
+
+Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
+    : QWidget(parent),
+      link_(&link),
+      pixel_(make_info_table()),
+      histogram_switch_(as_heading(new QCheckBox("Histogram"))),
+      chart_(new HistogramChart),
+      change_(new QLabel),
+      frame_(make_info_table()) {
+  histogram_switch_->setObjectName("histogram");
+  histogram_switch_->setToolTip(
+      "Histogram of the filtered frame. It adds one pass on the backend.");
+  histogram_switch_->setFocusPolicy(Qt::TabFocus);
+  histogram_switch_->setChecked(shows_histogram);
+  change_->setFont(theme::monospace(info_font_px));
+
+  auto* column = new QVBoxLayout(this);
+  column->setSpacing(4);
+  column->addWidget(as_heading(new QLabel("Pixel")));
+  column->addLayout(pixel_);
+  column->addSpacing(8);
+  column->addWidget(histogram_switch_);
+  column->addWidget(chart_);
+  column->addWidget(change_);
+  column->addSpacing(8);
+  column->addWidget(as_heading(new QLabel("Frame")));
+  column->addLayout(frame_);
+  column->addStretch();
+
+  timer_.setSingleShot(true);
+  timer_.setInterval(inspector_interval);
+  connect(&timer_, &QTimer::timeout, this, &Inspector::refresh);
+  connect(&link, &PlayerLink::changed, this, [this] {
+    if (isVisible() && !timer_.isActive()) {
+      timer_.start();
+    }
+  });
+  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::refresh);
+  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::histogram_toggled);
+}
+
+bool Inspector::shows_histogram() const {
+  return histogram_switch_->isChecked();
+}
+
+void Inspector::probe(Point pixel) {
+  const bool has_moved = probed_ != pixel;
+  probed_ = pixel;
+  if (has_moved && isVisible()) {
+    link_->post(&Playback::probe, probed_);
+  }
+}
+
+void Inspector::showEvent(QShowEvent* /*event*/) {
+  link_->post(&Playback::probe, probed_);
+  refresh();
+}
+
+void Inspector::hideEvent(QHideEvent* /*event*/) {
+  link_->post(&Playback::probe, std::nullopt);
+}
+
+void Inspector::refresh() {
+  const PlaybackStatus status = link_->player().status();
+  fill(*pixel_, pixel_rows(status.reading));
+  fill(*frame_, frame_rows(status));
+  chart_->setVisible(shows_histogram());
+  chart_->show_counts(status.histogram);
+  const bool has_change = status.histogram && status.frame && status.frame->is_filtered;
+  change_->setText(has_change ? change_text(*status.histogram) : "");
+  change_->setVisible(has_change && shows_histogram());
+}
+
+}  // namespace blitlens::ui

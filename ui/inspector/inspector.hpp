@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+#include "ui/inspector/info_rows.hpp"
+#include "ui/session/player_link.hpp"
+
+class QCheckBox;
+class QFormLayout;
+class QLabel;
+
+namespace blitlens::ui {
+
+class HistogramChart;
+
+/// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. It does
+/// no work while hidden.
+class Inspector : public QWidget {
+  Q_OBJECT
+
+ public:
+  Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent = nullptr);
+
+  bool shows_histogram() const;
+  /// Selects the pixel to show. The pixel stays selected after the mouse leaves, so that it can be
+  /// watched from frame to frame.
+  void probe(Point pixel);
+
+ signals:
+  void histogram_toggled();
+
+ protected:
+  void showEvent(QShowEvent* event) override;
+  void hideEvent(QHideEvent* event) override;
+
+ private:
+  void refresh();
+
+  PlayerLink* link_;
+  QFormLayout* pixel_;
+  QCheckBox* histogram_switch_;
+  HistogramChart* chart_;
+  QLabel* change_;
+  QFormLayout* frame_;
+  QTimer timer_;
+  std::optional<Point> probed_;
+};
+
+}  // namespace blitlens::ui

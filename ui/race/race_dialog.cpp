@@ -1,0 +1,221 @@
+#include "ui/race/race_dialog.hpp"
+
+#include <utility>
+
+#include <QCheckBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QMenu>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+#include <QVBoxLayout>
+
+#include "core/backends/common/abandonable.hpp"
+#include "core/base/save_file.hpp"
+#include "ui/controls/plain_widgets.hpp"
+#include "ui/race/ranking_chart.hpp"
+#include "ui/race/sweep_chart.hpp"
+#include "ui/session/capability_probe.hpp"
+#include "ui/session/demo_clip.hpp"
+#include "ui/session/save.hpp"
+#include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+
+RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe& capability_probe,
+                       QWidget* parent)
+    : QDialog(parent),
+      setup_(std::move(setup)),
+      inputs_(std::move(inputs)),
+      capability_probe_(&capability_probe),
+      frames_(new QSpinBox),
+      sweep_(new QCheckBox("Also time other frame &sizes")),
+      start_(new_button({}, "start")),
+      progress_(new QProgressBar),
+      message_(new_plain_label()),
+      results_(new QWidget),
+      heading_(new_plain_label()),
+      ranking_(new RankingChart),
+      sizes_(new SweepChart),
+      save_(new_button("Save &As", "save")),
+      use_(new_button("&Use This Strategy", "use")) {
+  setWindowTitle("Race");
+  setAttribute(Qt::WA_DeleteOnClose);
+  frames_->setRange(1, RaceSetup::most_frames);
+  frames_->setValue(setup_.frames);
+  sweep_->setChecked(setup_.sweep);
+  message_->setObjectName("message");
+  heading_->setText(
+      "Each available strategy is timed on the first frames of this video with the current "
+      "filters, and its output is compared with the CPU's. Playback is paused during the race.");
+  save_->setMenu(new QMenu(save_));
+  for (const QString suffix : {"json", "csv", "png"}) {
+    save_->menu()
+        ->addAction(suffix.toUpper() + "…", this, [this, suffix] { ask_to_save(suffix); })
+        ->setObjectName(suffix);
+  }
+  lay_out();
+
+  connect(start_, &QPushButton::clicked, this, &RaceDialog::start_or_cancel);
+  connect(use_, &QPushButton::clicked, this, &RaceDialog::use_selected);
+  connect(ranking_, &RankingChart::activated, use_, &QPushButton::click);
+  connect(ranking_, &RankingChart::selection_changed, this,
+          [this] { sizes_->highlight(ranking_->selected()); });
+  connect(&capability_probe, &CapabilityProbe::completed, this, &RaceDialog::launch_when_probed);
+  connect(this, &QDialog::finished, this, [this] { thread_.request_stop(); });
+  start_or_cancel();
+}
+
+void RaceDialog::lay_out() {
+  auto* controls = new QHBoxLayout;
+  auto* frames_label = new QLabel("&Frames");
+  frames_label->setBuddy(frames_);
+  for (QWidget* widget : std::initializer_list<QWidget*>{frames_label, frames_, sweep_, start_}) {
+    controls->addWidget(widget);
+    controls->addSpacing(6);
+  }
+  controls->addWidget(progress_, 1);
+  controls->addStretch();
+
+  auto* results = new QVBoxLayout(results_);
+  results->setContentsMargins(14, 12, 14, 12);
+  results->setSpacing(12);
+  for (QWidget* widget : std::initializer_list<QWidget*>{heading_, ranking_, sizes_}) {
+    results->addWidget(widget);
+  }
+  results->addStretch();
+  results_->setBackgroundRole(QPalette::Base);
+  results_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 100);
+  ranking_->hide();
+  auto* scroller = new QScrollArea;
+  scroller->setWidget(results_);
+  scroller->setWidgetResizable(true);
+  scroller->setFrameShape(QFrame::NoFrame);
+
+  QPushButton* close = new_button("Close", "close");
+  connect(close, &QPushButton::clicked, this, &QDialog::reject);
+  use_->setDefault(true);
+  theme::use_secondary_colour(*message_);
+  auto* buttons = new QHBoxLayout;
+  buttons->addWidget(message_, 1);
+  for (QPushButton* button : {save_, close, use_}) {
+    buttons->addWidget(button);
+  }
+
+  auto* layout = new QVBoxLayout(this);
+  layout->addLayout(controls);
+  layout->addWidget(scroller, 1);
+  layout->addLayout(buttons);
+  resize(1040, 640);
+}
+
+void RaceDialog::start_or_cancel() {
+  if (is_running_) {
+    if (thread_.joinable()) {
+      thread_.request_stop();
+    } else {
+      show_outcome({}, {});
+    }
+    return;
+  }
+  setup_.frames = frames_->value();
+  setup_.sweep = sweep_->isChecked();
+  is_running_ = true;
+  progress_->setValue(0);
+  message_->setText("checking which strategies are available");
+  update_controls();
+  launch_when_probed();
+}
+
+void RaceDialog::launch_when_probed() {
+  if (!is_running_ || thread_.joinable() || !capability_probe_->is_complete()) {
+    return;
+  }
+  thread_ =
+      std::jthread([this, setup = setup_](const std::stop_token& stop) { race(stop, setup); });
+}
+
+void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
+  const auto on_progress = [this](double done, const std::string& doing) {
+    QMetaObject::invokeMethod(this, [this, done, doing] {
+      progress_->setValue(static_cast<int>(done * 100));
+      message_->setText(to_qt(doing));
+    });
+  };
+  std::optional<RaceReport> report;
+  const std::optional<Refusal> failure = refusal_from([&] {
+    run_abandonably([&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+  });
+  QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
+}
+
+void RaceDialog::show_outcome(std::optional<RaceReport> report,
+                              const std::optional<Refusal>& failure) {
+  thread_ = {};
+  is_running_ = false;
+  message_->setText(failure ? to_qt(failure->reason) : "Cancelled.");
+  if (report) {
+    report->name = title_of(setup_.file.path).toStdString();
+    report_ = std::make_shared<RaceReport>(std::move(*report));
+    message_->setText(report_->failures.empty() ? "Every strategy that ran produced correct output."
+                                                : "Strategies that failed are not ranked.");
+    QStringList lines;
+    std::ranges::transform(heading_of(*report_), std::back_inserter(lines), to_qt);
+    heading_->setText(lines.join('\n'));
+    sizes_->show_report(report_);
+    ranking_->show_report(report_);
+    ranking_->show();
+    ranking_->setFocus();
+  }
+  update_controls();
+}
+
+void RaceDialog::update_controls() {
+  start_->setText(is_running_ ? "&Cancel" : "&Race Again");
+  progress_->setVisible(is_running_);
+  frames_->setEnabled(!is_running_);
+  sweep_->setEnabled(!is_running_);
+  save_->setEnabled(!is_running_ && report_);
+  use_->setEnabled(!is_running_ && ranking_->selected() != nullptr);
+}
+
+void RaceDialog::use_selected() {
+  emit strategy_requested(ranking_->selected());
+  accept();
+}
+
+void RaceDialog::ask_to_save(const QString& suffix) {
+  auto* dialog = new QFileDialog(this, "Save Race", "race." + suffix,
+                                 QString("%1 (*.%2)").arg(suffix.toUpper(), suffix));
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  connect(dialog, &QFileDialog::fileSelected, this,
+          [this, suffix](const QString& name) { save(name, suffix); });
+  dialog->open();
+}
+
+void RaceDialog::save(const QString& name, const QString& suffix) {
+  const std::filesystem::path path = path_from_qt(name);
+  try {
+    if (suffix == "png") {
+      save_png(
+          results_
+              ->grab({{}, QSize(results_->width(), results_->heightForWidth(results_->width()))})
+              .toImage(),
+          path, inputs_);
+    } else if (suffix == "csv") {
+      save_file(path, to_csv(*report_), {"a CSV file", ".csv"}, inputs_);
+    } else {
+      save_file(path, to_json(*report_), {"a JSON file", ".json"}, inputs_);
+    }
+    message_->setText("Saved as " + name);
+  } catch (const Error& error) {
+    message_->setText(error.what());
+  }
+}
+
+}  // namespace blitlens::ui

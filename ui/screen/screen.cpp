@@ -1,0 +1,131 @@
+#include "ui/screen/screen.hpp"
+
+#include <cmath>
+
+#include <QLabel>
+#include <QVBoxLayout>
+#include <QWindow>
+
+#include "ui/screen/view_tags.hpp"
+#include "ui/screen/wipe_handle.hpp"
+#include "ui/session/save.hpp"
+#include "ui/widget/navigation.hpp"
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+class PlayerSource final : public PictureSource {
+ public:
+  PlayerSource(Player& player, const CapabilityProbe& capability_probe)
+      : player_(&player), capability_probe_(&capability_probe) {}
+
+  void show(const Swapchain::Draw& draw) override { player_->show(draw); }
+
+  OverlayReport report(const DrawStatistics& draws) override {
+    return make_report(player_->status(), player_->statistics(), draws,
+                       capability_probe_->diagnosis());
+  }
+
+ private:
+  Player* player_;
+  const CapabilityProbe* capability_probe_;
+};
+
+}  // namespace
+
+Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidget* parent)
+    : VideoWidget(std::make_unique<PlayerSource>(link.player(), capability_probe), parent),
+      link_(&link),
+      wipe_(new WipeHandle(this)),
+      tags_(new ViewTags(*this)),
+      hint_(new QLabel("Drop a video here, or press Ctrl+O")) {
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(420, 290);  // the overlay at its smallest
+  wipe_->lower();            // beneath the overlay
+  theme::use_secondary_colour(*hint_);
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(hint_, 0, Qt::AlignCenter);
+  hint_->hide();  // until it is clear that no file is being opened
+
+  connect(&link, &PlayerLink::changed, this, &Screen::follow);
+  connect(&capability_probe, &CapabilityProbe::completed, this,
+          [this] { canvas().schedule_overlay(); });
+  connect(this, &Screen::view_changed, this, &Screen::refresh_tools);
+  connect(wipe_, &WipeHandle::dragged_to, this, [this](double share) {
+    ViewSettings wiped = view_settings();
+    wiped.wipe = share;
+    set_view_settings(wiped);
+  });
+}
+
+const std::optional<FrameMetadata>& Screen::shown() const {
+  return canvas().shown();
+}
+
+QImage Screen::grab_frame() {
+  const Image image = canvas().read_back();
+  const std::optional<FrameMetadata>& frame = shown();
+  return frame ? to_qimage(image, *frame) : QImage();
+}
+
+const ViewSettings& Screen::view_settings() const {
+  return canvas().view_settings();
+}
+
+void Screen::set_view_settings(const ViewSettings& view_settings) {
+  canvas().set_view_settings(view_settings);
+}
+
+std::optional<Placement> Screen::placement_at(QPointF position) const {
+  return navigation().placement_at(position);
+}
+
+void Screen::zoom_by_octave(int direction) {
+  navigation().zoom_at_pointer([direction](double scale) {
+    const double octave = std::log2(scale) + (direction * 0.51);
+    return std::exp2(std::round(octave));
+  });
+}
+
+void Screen::zoom_to_actual_size() {
+  navigation().zoom_at_pointer([](double /*scale*/) { return 1.0; });
+}
+
+void Screen::show_details(bool shown) {
+  canvas().set_overlay_page(shown ? Overlay::Page::full : Overlay::Page::compact);
+}
+
+void Screen::resizeEvent(QResizeEvent* event) {
+  VideoWidget::resizeEvent(event);
+  refresh_tools();
+}
+
+void Screen::follow(const PlaybackStatus& status) {
+  if (status.is_playing != was_playing_) {
+    was_playing_ = status.is_playing;
+    canvas().restart_rate();
+  }
+  const QWindow* native = window()->windowHandle();
+  if (const bool is_exposed = native != nullptr && native->isExposed(); is_exposed != is_exposed_) {
+    is_exposed_ = is_exposed;
+    link_->post(&Playback::set_watched, is_exposed);
+  }
+  hint_->setVisible(!status.frame && !status.is_opening);
+  if (status.histogram != histogram_) {
+    histogram_ = status.histogram;
+    refresh_tools();
+  }
+  if (status.frame != shown()) {
+    update();
+  }
+  canvas().schedule_overlay();
+}
+
+void Screen::refresh_tools() {
+  wipe_->setVisible(shown() && view_settings().comparison == Comparison::wipe);
+  wipe_->place_at(view_settings().wipe);
+  tags_->refresh(histogram_.get());
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,58 @@
+#include "ui/screen/view_tags.hpp"
+
+#include "ui/screen/screen.hpp"
+#include "ui/widget/tag_label.hpp"
+#include "ui/widget/text.hpp"
+
+namespace blitlens::ui {
+
+ViewTags::ViewTags(Screen& video)
+    : QObject(&video),
+      video_(&video),
+      before_(new TagLabel("before tag", 0, video)),
+      middle_(new TagLabel("view tag", 0.5, video)),
+      after_(new TagLabel("after tag", 1, video)) {}
+
+void ViewTags::refresh(const Histogram* histogram) {
+  const Comparison comparison = video_->view_settings().comparison;
+  const bool has_sides =
+      video_->shown() && (comparison == Comparison::wipe || comparison == Comparison::side_by_side);
+  before_->show_text(has_sides ? "Before" : "");
+  middle_->show_text(remarks(histogram).join("  ·  "));
+  after_->show_text(has_sides ? "After" : "");
+}
+
+QStringList ViewTags::remarks(const Histogram* histogram) const {
+  const std::optional<FrameMetadata>& frame = video_->shown();
+  const ViewSettings& view_settings = video_->view_settings();
+  QStringList remarks;
+  if (!frame) {
+    return remarks;
+  }
+  if (const std::optional<double> scale = view_settings.zoom.scale) {
+    remarks.append(*scale == 1 ? "1:1" : QString("%1%").arg(*scale * 100, 0, 'f', 0));
+  }
+  if (const std::optional<Yuv> component = frame->source.colour.isolated) {
+    remarks.append(to_qt(name(*component)) + " alone");
+  } else if (view_settings.channel != Channel::all) {
+    remarks.append(to_qt(name(view_settings.channel)) + " alone");
+  }
+  if (view_settings.comparison == Comparison::difference) {
+    remarks.append(QString("Difference ×%1").arg(view_settings.gain));
+  }
+  if (view_settings.comparison != Comparison::off && !frame->is_filtered) {
+    remarks.append("No filter is on");
+  } else if (view_settings.comparison == Comparison::difference && histogram != nullptr) {
+    remarks.append(change_text(*histogram));
+  }
+  return remarks;
+}
+
+QString change_text(const Histogram& histogram) {
+  const std::optional<double> psnr = histogram.psnr();
+  return psnr ? to_qt(fmt::format("PSNR {:.2f} dB, largest change {}", *psnr,
+                                  histogram.largest_change()))
+              : "identical";
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+
+#include "core/filters/preset.hpp"
+#include "core/image/view_settings.hpp"
+#include "core/playback/playback.hpp"
+
+namespace blitlens::ui {
+
+/// The preferences that a window starts with. docs/viewer.md lists the ones that are saved between
+/// runs.
+struct Preferences {
+  const Strategy* strategy = nullptr;  ///< null for auto
+  Preset chain;
+  std::filesystem::path preset;  ///< the file that the chain came from, if any
+  bool overlap = true;
+  ColourOverride colour;
+  DecoderChoice decoder = DecoderChoice::automatic;
+  DeviceChoice devices;
+  std::size_t cache_bytes = default_cache_bytes;
+  ViewSettings view_settings;
+
+  bool shows_overlay = true;
+  bool shows_details = true;
+  bool shows_filters = true;
+  bool shows_inspector = false;
+  bool shows_histogram = true;
+  QByteArray geometry;
+  QByteArray layout;
+
+  QStringList warnings;  ///< one for each saved value that could not be used
+};
+
+inline constexpr std::size_t mebibyte = 1 << 20;
+
+Preferences load_preferences();
+
+/// Saves only the values that differ between `before` and `after`. Thus command-line options are
+/// not saved, and neither another window's changes nor unreadable values are overwritten. Returns
+/// false if the write failed.
+bool store_changes(const Preferences& before, const Preferences& after);
+
+}  // namespace blitlens::ui

@@ -1,0 +1,39 @@
+#include "ui/widget/image_inbox.hpp"
+
+#include <utility>
+
+#include <QThread>
+
+namespace blitlens::ui {
+
+void ImageInbox::put(std::string_view type_name, const api::CallerImage& image) {
+  ImageSource::Image copied{type_name, copier_.copy(image)};
+  if (QThread::currentThread() == thread()) {
+    take_waiting();  // which is older
+    on_image_(std::move(copied));
+    return;
+  }
+  copied.copy.wait();  // the caller's stream or queue may be gone by the time that it is shown
+  const std::scoped_lock lock(mutex_);
+  if (!waiting_) {
+    QMetaObject::invokeMethod(this, [this] { hand_over_waiting(); }, Qt::QueuedConnection);
+  }
+  waiting_ = std::move(copied);
+}
+
+std::optional<ImageSource::Image> ImageInbox::take_waiting() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(waiting_, std::nullopt);
+}
+
+void ImageInbox::hand_over_waiting() {
+  try {
+    if (std::optional<ImageSource::Image> image = take_waiting()) {
+      on_image_(std::move(*image));
+    }
+  } catch (const std::exception& error) {
+    on_failure_(error.what());
+  }
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,80 @@
+#include "ui/widget/navigation.hpp"
+
+#include <algorithm>
+
+namespace blitlens::ui {
+
+std::optional<Placement> Navigation::placement_at(QPointF position) const {
+  const std::optional<FrameMetadata> frame = frame_();
+  if (!frame) {
+    return std::nullopt;
+  }
+  const ViewSettings& view_settings = canvas_->view_settings();
+  const std::vector<Rect> panes = panes_for(view_settings.comparison, canvas_->viewport());
+  const Rect& pane = in_device_pixels(position).x < panes.back().x ? panes.front() : panes.back();
+  return Placement(frame->source.size, frame->presentation, pane, view_settings.zoom);
+}
+
+std::optional<Point> Navigation::pixel_at(QPointF position) const {
+  const std::optional<Placement> placement = placement_at(position);
+  return placement ? placement->pixel_at(in_device_pixels(position)) : std::nullopt;
+}
+
+void Navigation::move_pointer(std::optional<QPointF> position) {
+  pointer_ = position;
+  if (const std::optional<Point> pixel = position ? pixel_at(*position) : std::nullopt) {
+    emit widget_->pixel_hovered({pixel->x, pixel->y});
+  }
+}
+
+bool Navigation::drag_to(QPointF position) {
+  const std::optional<Placement> placement = placement_at(position);
+  if (!pointer_ || !placement || !canvas_->view_settings().zoom.scale) {
+    move_pointer(position);
+    return false;
+  }
+  const QPointF shift = (position - *pointer_) * widget_->devicePixelRatioF();
+  pointer_ = position;
+  set_zoom(placement->moved_by({shift.x(), shift.y()}));
+  return true;
+}
+
+void Navigation::zoom_at_pointer(const std::function<double(double)>& rescale) {
+  if (const std::optional<Placement> placement = placement_at(pointer_.value_or(QPointF()))) {
+    set_zoom(placement->scaled_to(rescale(placement->scale()),
+                                  pointer_ ? in_device_pixels(*pointer_) : placement->middle()));
+  }
+}
+
+void Navigation::zoom_at_middle(double scale) {
+  const std::optional<Placement> placement = placement_at({});
+  set_zoom(placement ? placement->scaled_to(scale, placement->middle())
+                     : Zoom{std::min(scale, Zoom::most)});
+}
+
+void Navigation::centre_on(Point pixel) {
+  const std::optional<Placement> placement = placement_at({});
+  if (!placement || !canvas_->view_settings().zoom.scale) {
+    return;
+  }
+  const Vector corner = placement->corner();
+  const Vector size = placement->pixel_size();
+  const Vector middle = placement->middle();
+  set_zoom(placement->moved_by({middle.x - corner.x - ((pixel.x + 0.5) * size.x),
+                                middle.y - corner.y - ((pixel.y + 0.5) * size.y)}));
+}
+
+/// The centre of the device pixel at that position.
+Vector Navigation::in_device_pixels(QPointF position) const {
+  const QPoint pixel = (position * widget_->devicePixelRatioF()).toPoint();
+  return {pixel.x() + 0.5, pixel.y() + 0.5};
+}
+
+void Navigation::set_zoom(const Zoom& zoom) {
+  ViewSettings zoomed = canvas_->view_settings();
+  zoomed.zoom = zoom;
+  canvas_->set_view_settings(zoomed);
+  move_pointer(pointer_);  // another pixel may be under it now
+}
+
+}  // namespace blitlens::ui

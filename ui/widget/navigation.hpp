@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include <QPointF>
+
+#include "ui/widget/canvas.hpp"
+
+namespace blitlens::ui {
+
+/// Zooms and pans a Canvas, and finds the pixel under the pointer. Positions are in the widget's
+/// logical coordinates.
+class Navigation {
+ public:
+  /// Describes the picture, if there is one.
+  using FrameGetter = std::function<std::optional<FrameMetadata>()>;
+
+  Navigation(VideoWidget& widget, Canvas& canvas, FrameGetter frame)
+      : widget_(&widget), canvas_(&canvas), frame_(std::move(frame)) {}
+
+  /// Of the picture in the pane that contains this position. Empty without a frame.
+  std::optional<Placement> placement_at(QPointF position) const;
+  std::optional<Point> pixel_at(QPointF position) const;
+
+  const std::optional<QPointF>& pointer() const { return pointer_; }
+  /// Notes where the pointer is, or that it has left, and emits VideoWidget::pixel_hovered.
+  void move_pointer(std::optional<QPointF> position);
+  /// Moves the pointer, and a zoomed picture along with it. Returns false if nothing was panned.
+  bool drag_to(QPointF position);
+
+  /// `rescale` gives the new scale for the present one. The point of the picture under the pointer
+  /// stays where it is, or else the one in the middle.
+  void zoom_at_pointer(const std::function<double(double)>& rescale);
+  void zoom_at_middle(double scale);
+  void zoom_to_fit() { set_zoom({}); }
+  void centre_on(Point pixel);
+
+ private:
+  Vector in_device_pixels(QPointF position) const;
+  void set_zoom(const Zoom& zoom);
+
+  VideoWidget* widget_;
+  Canvas* canvas_;
+  FrameGetter frame_;
+  std::optional<QPointF> pointer_;
+};
+
+}  // namespace blitlens::ui

@@ -1,0 +1,110 @@
+#include "ui/widget/theme.hpp"
+
+#include <map>
+#include <string>
+
+#include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
+#include <QWidget>
+
+namespace blitlens::ui::theme {
+namespace {
+
+class Style final : public QProxyStyle {
+ public:
+  Style() : QProxyStyle("Fusion") {}
+
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* result) const override {
+    switch (hint) {
+      case SH_Slider_AbsoluteSetButtons:
+        return Qt::LeftButton;  // a click jumps to that position, rather than by a page
+      case SH_DialogButtonBox_ButtonsHaveIcons:
+      case SH_EtchDisabledText:
+      case SH_ComboBox_Popup:
+        return 0;
+      default:
+        return QProxyStyle::styleHint(hint, option, widget, result);
+    }
+  }
+
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    // Skip toolbar borders, which would be the brightest lines in the window.
+    if (element != CE_ToolBar) {
+      QProxyStyle::drawControl(element, option, painter, widget);
+    }
+  }
+
+  // Fusion disables an icon by making it grey, which leaves a white icon unchanged. Fade it
+  // instead.
+  QPixmap generatedIconPixmap(QIcon::Mode mode, const QPixmap& pixmap,
+                              const QStyleOption* option) const override {
+    if (mode != QIcon::Disabled) {
+      return QProxyStyle::generatedIconPixmap(mode, pixmap, option);
+    }
+    QPixmap faded = pixmap;
+    QPainter painter(&faded);
+    painter.setCompositionMode(QPainter::CompositionMode_DestinationIn);
+    painter.fillRect(faded.rect(), QColor(0, 0, 0, 70));
+    return faded;
+  }
+
+  // Fusion draws a check box's frame darker than the window, which is invisible in a dark theme.
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
+    const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+    if (element != PE_IndicatorCheckBox || button == nullptr) {
+      QProxyStyle::drawPrimitive(element, option, painter, widget);
+      return;
+    }
+    QStyleOptionButton lighter(*button);
+    lighter.palette.setColor(QPalette::Window, secondary_text);
+    QProxyStyle::drawPrimitive(element, &lighter, painter, widget);
+  }
+};
+
+QPalette make_palette() {
+  QPalette palette(window.lighter(135), window);
+  palette.setColor(QPalette::Base, base);
+  palette.setColor(QPalette::ToolTipBase, base);
+  palette.setColor(QPalette::Highlight, accent.darker(140));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::PlaceholderText, secondary_text);
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, text);
+    palette.setColor(QPalette::Disabled, role, secondary_text.darker(135));
+  }
+  palette.setColor(QPalette::Disabled, QPalette::Highlight, window.lighter(180));
+  return palette;
+}
+
+}  // namespace
+
+QFont monospace(int pixel_size) {
+  QFont font("DejaVu Sans Mono");
+  font.setStyleHint(QFont::Monospace);
+  font.setPixelSize(pixel_size);
+  return font;
+}
+
+void apply() {
+  QApplication::setStyle(new Style);
+  QApplication::setPalette(make_palette());
+  QApplication::setWindowIcon(icon("blitlens"));
+}
+
+QIcon icon(const char* name) {
+  // Create each icon only once, since Qt caches an icon's pixmaps even after the icon is destroyed.
+  static std::map<std::string, QIcon> icons;
+  return icons.try_emplace(name, QString(":/icons/%1.svg").arg(name)).first->second;
+}
+
+void use_secondary_colour(QWidget& label) {
+  label.setForegroundRole(QPalette::PlaceholderText);
+}
+
+}  // namespace blitlens::ui::theme

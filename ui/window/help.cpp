@@ -1,0 +1,120 @@
+#include "ui/window/help.hpp"
+
+#include <QAction>
+#include <QApplication>
+#include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLabel>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QPushButton>
+
+#include "ui/session/capability_probe.hpp"
+#include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+void add_key(QFormLayout& column, const QAction& action, const QString& description) {
+  QStringList keys;
+  for (const QKeySequence& key : action.shortcuts()) {
+    keys.append(key.toString(QKeySequence::NativeText));
+  }
+  auto* label = new QLabel(QString("<b>%1</b>").arg(keys.join("</b> or <b>")));
+  column.addRow(label, new QLabel(description));
+}
+
+/// Opens a dialog that holds `contents` and a Close button. Returns the button box, so that the
+/// caller can add to it.
+QDialogButtonBox& open_dialog(QWidget* parent, const QString& title, QWidget* contents) {
+  auto* dialog = new QDialog(parent);
+  dialog->setObjectName(title.toLower());
+  dialog->setWindowTitle(title);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::close);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->addWidget(contents);
+  layout->addWidget(buttons);
+  dialog->open();
+  return *buttons;
+}
+
+}  // namespace
+
+void show_keys(QWidget* parent, const QList<QAction*>& actions) {
+  QList<const QAction*> commands;
+  auto* strategies = new QFormLayout;
+  for (const QAction* action : actions) {
+    if (action->shortcut().isEmpty()) {
+      continue;
+    }
+    if (action->actionGroup() != nullptr) {
+      add_key(*strategies, *action, action->objectName());
+    } else {
+      commands.append(action);
+    }
+  }
+  auto* first_half = new QFormLayout;
+  auto* second_half = new QFormLayout;
+  for (qsizetype i = 0; i < commands.size(); ++i) {
+    add_key(2 * i < commands.size() ? *first_half : *second_half, *commands[i],
+            commands[i]->statusTip());
+  }
+
+  auto* columns = new QHBoxLayout;
+  columns->setSpacing(36);
+  for (QFormLayout* column : {first_half, second_half, strategies}) {
+    column->setLabelAlignment(Qt::AlignRight);
+    column->setHorizontalSpacing(14);
+    column->setVerticalSpacing(6);
+    columns->addLayout(column);
+  }
+
+  auto* contents = new QWidget;
+  contents->setLayout(columns);
+  open_dialog(parent, "Keys", contents);
+}
+
+void show_diagnostics(QWidget* parent, const CapabilityProbe& capability_probe) {
+  auto* text = new QPlainTextEdit;
+  text->setReadOnly(true);
+  text->setFont(theme::monospace(12));
+  text->setLineWrapMode(QPlainTextEdit::NoWrap);
+  text->setPlaceholderText("Checking which strategies are available…");
+  text->setMinimumSize(900, 520);
+
+  QPushButton* copy =
+      open_dialog(parent, "Diagnostics", text).addButton("&Copy", QDialogButtonBox::ActionRole);
+  copy->setObjectName("copy");
+  QObject::connect(copy, &QPushButton::clicked, text, [text, copy] {
+    QApplication::clipboard()->setText(text->toPlainText());
+    copy->setText("Copied");
+  });
+  const auto fill = [text, copy, &capability_probe] {
+    copy->setEnabled(capability_probe.is_complete());
+    text->setPlainText(capability_probe.is_complete() ? to_qt(to_text(capability_probe.diagnosis()))
+                                                      : "");
+  };
+  QObject::connect(&capability_probe, &CapabilityProbe::completed, text, fill);
+  fill();
+}
+
+void show_about(QWidget* parent) {
+  auto* box = new QMessageBox(parent);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  box->setWindowTitle("About Blitlens");
+  box->setIconPixmap(theme::icon("blitlens").pixmap(64));
+  box->setText(
+      QString("<h3>Blitlens %1</h3>"
+              "<p>A video viewer that shows where every frame's bytes travel.</p>"
+              "<p>MIT licence. When linked with a GPL build of FFmpeg, the program as a whole "
+              "falls under the GPL.</p>")
+          .arg(QApplication::applicationVersion()));
+  box->open();
+}
+
+}  // namespace blitlens::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QStatusBar>
+
+#include "core/playback/playback.hpp"
+
+class QLabel;
+
+namespace blitlens::ui {
+
+/// Shows the video's format, the decoder, the strategy and the dropped-frame count, whether or not
+/// the overlay is on.
+class StatusBar : public QStatusBar {
+  Q_OBJECT
+
+ public:
+  explicit StatusBar(QWidget* parent = nullptr);
+
+  void follow(const PlaybackStatus& status);
+
+ private:
+  QLabel* video_;
+  QLabel* pipeline_;
+};
+
+}  // namespace blitlens::ui
