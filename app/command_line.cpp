@@ -18,7 +18,7 @@ namespace {
 constexpr auto decoder_aliases =
     std::to_array<Alias>({{"sw", "software"}, {"cpu", "software"}, {"cuvid", "nvdec"}});
 
-std::string help_footer() {
+std::string help_tables() {
   std::string text =
       fmt::format("Strategies:\n  {:<17}{}\n", automatic_strategy_id, automatic_strategy_summary);
   for (const Strategy& strategy : strategies()) {
@@ -268,7 +268,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
     std::ostringstream text;
     app.exit(request, text);
     if (dynamic_cast<const CLI::CallForHelp*>(&request) != nullptr) {
-      text << tables();  // not as a footer, whose columns newer versions of CLI11 run together
+      text << help_tables();  // not as a footer, whose columns newer versions of CLI11 run together
     }
     print_result(text.str());
     return {};

@@ -18,6 +18,7 @@ endfunction()
 
 example(opencl_kernel Blitlens::core OpenCL::OpenCL)
 example(nvdec_blur Blitlens::core)
+example(gpumat_to_texture Blitlens::core Qt6::OpenGL)
 example(widget_gpumat Blitlens::widgets)
 example(widget_umat Blitlens::widgets)
 if(CUDAToolkit_FOUND)

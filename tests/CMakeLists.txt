@@ -8,11 +8,16 @@ if(BLITLENS_SANITIZE) # under which the reference would take most of the time
   target_compile_options(blitlens_test_support PRIVATE -O2 -fno-sanitize=all)
 endif()
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
+target_link_libraries(blitlens_test_support PRIVATE OpenCL::OpenCL)
+if(BLITLENS_HAS_CUDA)
+  target_include_directories(blitlens_test_support SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_compile_definitions(blitlens_test_support PRIVATE BLITLENS_HAS_CUDA)
+endif()
 
 add_executable(blitlens-tests support/gl_test.cpp)
 blitlens_sources(blitlens-tests app core faults properties ui/widget EXCEPT api/cuda_test)
 target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest GTest::gmock
-  rapidcheck Blitlens::opencv_imgproc OpenCL::OpenCL PkgConfig::FFmpeg Qt6::Test)
+  rapidcheck Blitlens::opencv_imgproc OpenGL::OpenGL OpenCL::OpenCL PkgConfig::FFmpeg Qt6::Test)
 add_dependencies(blitlens-tests blitlens blitlens_examples)
 target_compile_options(blitlens-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 foreach(example edge mosaic ripple)
@@ -72,6 +77,8 @@ add_executable(blitlens-library-cost benchmarks/library_cost.cpp)
 target_link_libraries(blitlens-library-cost PRIVATE blitlens_core blitlens_internals)
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
+add_executable(blitlens-renderer-cost benchmarks/renderer_cost.cpp)
+target_link_libraries(blitlens-renderer-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
 target_link_libraries(blitlens-seeking-cost PRIVATE blitlens_ui blitlens_warnings)
 if(BLITLENS_HAS_CUDA)
@@ -88,13 +95,15 @@ else()
 endif()
 
 if(BLITLENS_SANITIZE) # under which they would measure nothing. The lint still compiles them.
-  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed seeking-cost)
+  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed renderer-cost
+                    seeking-cost)
     if(TARGET blitlens-${benchmark})
       set_target_properties(blitlens-${benchmark} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
   endforeach()
 endif()
 
+add_test(NAME symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols/run ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_test(NAME nvcc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/run ${CMAKE_COMMAND})
 
 # Each on an X server of its own, so that no window opens on the developer's screen.
@@ -116,7 +125,7 @@ if(BLITLENS_SANITIZE STREQUAL thread)
   target_link_libraries(blitlens-tests PRIVATE blitlens_serial_opencv)
   target_link_libraries(blitlens-soak PRIVATE blitlens_serial_opencv)
   add_test(NAME player COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-tests> --gtest_brief=1
-    --gtest_filter=PlaybackTest*:Transport*:*Feed*:Player*:ChangedFile.*:*PlaybackFaults*opencl_pinned)
+    --gtest_filter=PlaybackTest*:Transport*:*FileSource*:Player*:ChangedFile.*:*PlaybackFaults*opencl_pinned)
 endif()
 add_test(NAME soak COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-soak> 100 2 1)
 add_test(NAME soak-on-wayland

@@ -137,7 +137,7 @@ class Filters::State {
     processor.configure(backend, passes_for(chain_, Head::fused, [&](const Filter& filter) {
                           const KernelSource& kernel = *filter.kernel();
                           if (kernel.language != backend.language) {
-                            api::reject("{} needs a surface in {} memory, and this is in {} memory",
+                            api::reject("{} needs {} memory, and this surface is in {} memory",
                                         kernel.path.string(), backend_for(kernel.language).name,
                                         name(backend.memory));
                           }

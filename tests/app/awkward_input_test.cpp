@@ -97,7 +97,7 @@ TEST(GermanLocale, TheLibraryReadsAndWritesTheSame) {
                                             .output = scratch_folder() / output,
                                             .encoding = {.bitrate = parse_bitrate("1.5M")},
                                             .rate = parse_rate("29.97"),
-                                            .strategy = find_strategy("cpu-upload"),
+                                            .backend = &cpu_backend,
                                             .filters = {preset.back().filter}})
                                     .value_or(ExportReport{});
     return std::vector{chain_text(enabled_filters(preset)),

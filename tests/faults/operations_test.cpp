@@ -7,8 +7,8 @@
 #include <gmock/gmock.h>
 
 #include "blitlens/gl_interop.hpp"
+#include "blitlens/renderer.hpp"
 #include "blitlens/video.hpp"
-#include "core/api/image_uploader.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/services.hpp"
 #include "core/export/exporter.hpp"
@@ -59,7 +59,7 @@ void skip_unless_working(const char* strategy) {
 
 /// Opens the backend, compiles a user's kernel, and renders a frame with it.
 cv::Mat first_frame(const Strategy* strategy, bool is_from_nvdec = false) {
-  const bool is_cuda = strategy->api == Api::cuda;
+  const bool is_cuda = strategy->backend == &cuda_backend;
   const std::string kernel = fmt::format(
       "{0} void filter({1} const unsigned char* src, int a, {1} unsigned char* dst, int b, int w, "
       "int h, int frame) {{ dst[0] = 7; }}",
@@ -76,11 +76,11 @@ cv::Mat first_frame(const Strategy* strategy, bool is_from_nvdec = false) {
 }
 
 cv::Mat exported(const Strategy* strategy, DecoderChoice decoder) {
-  ExportSetup setup{.input = counting_clip(), .output = scratch_folder() / "struck.nut"};
+  ExportSetup setup{.input = counting_clip(), .output = scratch_folder() / "injected.nut"};
   setup.encoding.size = Size{160, 120};
   setup.encoding.codec = "ffv1";
   setup.to = 2;
-  setup.strategy = strategy;
+  setup.backend = strategy->backend;
   setup.decoder = decoder;
   std::filesystem::remove(setup.output);
   if (const auto failure = refusal_from([&] { run_export(setup); })) {
@@ -128,6 +128,13 @@ TEST_F(OpenClFaults, InTheLibrary) {
   });
 }
 
+TEST_F(OpenClFaults, InARenderer) {
+  const opencl::View image = put(noise_mat({32, 16}, CV_8UC3, 1));
+  Renderer renderer("cpu-upload");
+  renderer.render(image, queue());  // which adopts the image's context
+  expect_faults_to_be_told([&] { return pixels_of(renderer.render(image, queue())); });
+}
+
 TEST_F(OpenClFaults, InSharingWithGl) {
   skip_unless_working("opencl-pbo");
   if (IsSkipped() || HasFailure()) {
@@ -147,11 +154,7 @@ TEST_F(OpenClFaults, InSharingWithGl) {
     opencl::copy(as_mat(texture.read()), mapped.view({32, 16}, CV_8UC4, 128), queue()).wait();
     mapped.unmap();
 
-    api::ImageUploader uploader([] {
-      return std::vector<const void*>{gl::native_context().value_or(gl::NativeContext{}).context};
-    });
-    Recorder recorder;
-    return pixels_in(uploader.upload(put(pixels_in(buffer)), queue(), recorder));
+    return pixels_in(buffer);
   });
 }
 
@@ -173,10 +176,15 @@ TEST_F(CudaFaults, APboThatCannotBePinnedCostsOneMoreCopy) {
     return std::ranges::count(latest.stages, "to PBO",
                               [](const StageTiming& entry) { return entry.stage.name; });
   };
-  EXPECT_EQ(copies_on_the_host(), 0);
-  inject_faults([](const DeviceCall& call) { return call.name == "cudaHostRegister"; });
-  EXPECT_NO_THROW(EXPECT_EQ(copies_on_the_host(), 1));
-  inject_faults(nullptr);
+  {
+    const CallSiteLog site_log;
+    EXPECT_EQ(copies_on_the_host(), 0);
+  }
+  const std::set<Site> sites = CallSiteLog::sites();
+  const auto pinning = std::ranges::find(sites, "cudaHostRegister", &Site::call);
+  ASSERT_NE(pinning, sites.end());
+  const FaultInjector injector(*pinning, FaultKind::every_time);
+  EXPECT_EQ(copies_on_the_host(), 1);
 }
 
 TEST_F(CudaFaults, InExport) {
@@ -197,6 +205,7 @@ TEST_F(CudaFaults, InEachFilter) {
         cuda::Planes(put(noise_mat({32, 16}, CV_8U, 2)), put(noise_mat({16, 8}, CV_8UC2, 3))),
         nullptr);
     filters.run(view, nullptr);
+    filters.run(put(noise_mat({32, 16}, CV_8UC3, 4)), nullptr);
     filters.run(view, std::bit_cast<cudaStream_t>(std::uintptr_t{2}));  // cudaStreamPerThread
     return fetch(view);
   });
@@ -205,7 +214,7 @@ TEST_F(CudaFaults, InEachFilter) {
 TEST_F(CudaFaults, InReadingAndWritingVideo) {
   const auto copy_a_frame = [] {
     VideoReader<cuda::Planes> reader(counting_clip());
-    VideoWriter writer(scratch_folder() / "struck.mkv", {.overwrite = true});
+    VideoWriter writer(scratch_folder() / "injected.mkv", {.overwrite = true});
     const auto frame = reader.read();
     if (!frame) {
       throw Error("the clip is empty");
@@ -217,6 +226,13 @@ TEST_F(CudaFaults, InReadingAndWritingVideo) {
   expect_faults_to_be_told([&] { return std::async(std::launch::async, copy_a_frame).get(); });
 }
 
+TEST_F(CudaFaults, InARenderer) {
+  const cuda::View image = put(noise_mat({32, 16}, CV_8UC3, 1));
+  Renderer renderer("cuda-pageable");
+  renderer.render(image, nullptr);  // which adopts the image's context
+  expect_faults_to_be_told([&] { return pixels_of(renderer.render(image, nullptr)); });
+}
+
 TEST_F(CudaFaults, InSharingWithGl) {
   skip_unless_working("cuda-pbo");
   if (IsSkipped() || HasFailure()) {
@@ -225,12 +241,9 @@ TEST_F(CudaFaults, InSharingWithGl) {
   expect_faults_to_be_told([] {
     const gl::Texture texture({32, 16});
     cuda::GlImage::Mapping image = cuda::GlImage(texture.name(), Access::write).map(nullptr);
-    EXPECT_NE(image.surface(), 0U);
+    Filters({"invert"}).run(put(some_pixels()), image, nullptr);
     image.unmap();
-
-    api::ImageUploader uploader({});
-    Recorder recorder;
-    return pixels_in(uploader.upload(put(some_pixels()), nullptr, recorder));
+    return as_mat(texture.read());
   });
 }
 

@@ -58,7 +58,8 @@ class PlaybackFaults : public EachStrategy {
                       testing::HasSubstr(fmt::format("Using {} instead", last->id)))));
     }
     if (kind == FaultKind::permanent && fixture.was_injected_before_last_frame) {
-      EXPECT_NE(last->api, site.is_opencl() ? Api::opencl : Api::cuda) << last->id;
+      EXPECT_NE(last->backend->memory, site.is_opencl() ? Memory::opencl : Memory::cuda)
+          << last->id;
       EXPECT_TRUE(site.is_opencl() || !fixture.status.source.decoder.is_nvdec);
     }
   }
@@ -77,7 +78,8 @@ class NvdecFaults : public PlaybackFaults {};
 class CommandFaults : public PlaybackFaults {
  protected:
   static DecoderChoice decoder() {
-    return GetParam()->api == Api::cuda ? DecoderChoice::automatic : DecoderChoice::software;
+    return GetParam()->backend == &cuda_backend ? DecoderChoice::automatic
+                                                : DecoderChoice::software;
   }
 };
 
@@ -103,7 +105,7 @@ TEST_P(CommandFaults, AFileStillOpens) {
 
 std::vector<const Strategy*> strategies_on_devices() {
   std::vector<const Strategy*> all = all_strategies();
-  std::erase_if(all, [](const Strategy* one) { return one->api == Api::cpu; });
+  std::erase_if(all, [](const Strategy* one) { return one->backend == &cpu_backend; });
   return all;
 }
 

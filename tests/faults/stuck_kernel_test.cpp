@@ -4,6 +4,7 @@
 
 #include "core/backends/common/abandonable.hpp"
 #include "core/base/pending_files.hpp"
+#include "tests/support/forwarding_path.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/unruly_kernels.hpp"
@@ -75,20 +76,19 @@ TEST(StuckKernel, ABadTimeLimitIsRefused) {
 }
 
 /// opencl-pinned, except that from frame 5 on its user's kernel seems never to end.
-class StickingPath final : public TransferPath {
+class StickingPath final : public ForwardingPath {
  public:
   static inline int alive = 0;  // NOLINT(*-non-const-global-variables)
 
   StickingPath(Backends& backends, const gl::Texture& texture)
-      : monitor_(&backends.kernel_monitor()),
-        real_(find_strategy("opencl-pinned")->open_path(backends, texture)) {
+      : ForwardingPath(find_strategy("opencl-pinned")->open_path(backends, texture)),
+        monitor_(&backends.kernel_monitor()) {
     ++alive;
   }
   ~StickingPath() override { --alive; }
 
-  bool takes_cuda_frames() const override { return false; }
   const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-    const DeviceFence* fence = real_->start(frame, work, recorder);
+    const DeviceFence* fence = ForwardingPath::start(frame, work, recorder);
     if (work.has_user_kernel() && frame.presentation.number >= 5) {
       const auto& kernel = std::get<ops::UserKernel>(work.passes.back().operation);
       monitor_->wait();
@@ -97,12 +97,9 @@ class StickingPath final : public TransferPath {
     }
     return fence;
   }
-  void finish(Recorder& recorder) override { real_->finish(recorder); }
-  Histogram histogram() const override { return real_->histogram(); }
 
  private:
   KernelMonitor* monitor_;
-  std::unique_ptr<TransferPath> real_;
 };
 
 using StuckKernelInPlayback = PlaybackTest;
@@ -125,7 +122,7 @@ TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
 
   run_until([&, enough = shown.size() + 10] { return shown.size() >= enough; });
   EXPECT_EQ(counted_by(level), shown.back());
-  EXPECT_EQ(metadata.strategy->api, Api::cpu);
+  EXPECT_EQ(metadata.strategy->backend, &cpu_backend);
   EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
   EXPECT_TRUE(playback.status().has_stuck_kernel);
   EXPECT_GT(StickingPath::alive, 0);

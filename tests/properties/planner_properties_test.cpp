@@ -21,8 +21,10 @@ struct AnyMachine final : Capabilities {
     asked.push_back(&strategy);
     return working.contains(&strategy) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
   }
-  bool opencl_runs_on_gpu() override { return has_gpu; }
-  bool opencl_shares_host_memory() override { return false; }
+  DeviceTraits traits_of(const BackendInfo& backend) override {
+    return backend.memory == Memory::opencl ? DeviceTraits{.is_gpu = has_gpu}
+                                            : DeviceTraits{.is_gpu = backend.uses_device()};
+  }
 
   /// The id of the best that works and fits, or else nothing.
   std::string best(const auto& fits) const {
@@ -35,7 +37,8 @@ struct AnyMachine final : Capabilities {
     return found != nullptr ? std::string(found->id) : "";
   }
   std::string best_without_kernel() const {
-    return best([this](const Strategy& each) { return has_gpu || each.api != Api::opencl; });
+    return best(
+        [this](const Strategy& each) { return has_gpu || each.backend->memory != Memory::opencl; });
   }
 
   std::set<const Strategy*> working;
@@ -75,7 +78,7 @@ RC_GTEST_PROP(PlannerProperties, AutoRunsTheFirstKernelIfAnythingCan, ()) {
                           Filter(parse_kernel("", is_cuda ? "a.cu" : "a.cl")),
                           Filter(parse_kernel("", any_flag() ? "b.cu" : "b.cl"))};
   const std::string runner = machine.best([&](const Strategy& each) {
-    return each.api == (is_cuda ? Api::cuda : Api::opencl) && each.id != "opencv-umat";
+    return each.backend == (is_cuda ? &cuda_backend : &opencl_backend);
   });
   const std::string id = planned_id({nullptr, chain}, machine);
   RC_ASSERT(id == (runner.empty() ? machine.best_without_kernel() : runner));

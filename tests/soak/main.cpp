@@ -13,7 +13,6 @@
 #include "core/media/io/library.hpp"
 #include "tests/soak/bare_window.hpp"
 #include "tests/soak/gauge.hpp"
-#include "tests/soak/gl_errors.hpp"
 #include "tests/soak/random_user.hpp"
 #include "tests/support/shell.hpp"
 
@@ -52,9 +51,6 @@ bool soak(RandomUser& user, int actions, int cycles) {
     gauge.read();
   }
   fmt::print("{} windows opened and closed: {:.0f} s\n", cycles, seconds());
-  if (gl_error_count() > 0) {
-    throw Error("a GL call has failed as a window closed");
-  }
   double foreign_heap = 0;
   if (gauge.has_enough_readings()) {
     foreign_heap = heap_kept_by_a_bare_window();
@@ -77,7 +73,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): which f
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
   ffmpeg::capture_log();
-  test::watch_for_gl_errors();
+  qputenv("BLITLENS_GL_DEBUG", "fatal");  // a failing GL call ends the run, and is named
   const auto application = ui::start_viewer();
   test::RandomUser user(std::stoi(arguments[3]));
   try {

@@ -11,7 +11,6 @@
 #include <QSlider>
 #include <QWindow>
 
-#include "tests/soak/gl_errors.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/controls/banner.hpp"
@@ -285,9 +284,6 @@ void RandomUser::check() {
   }
 
   const Barcode seen = read_barcode(screen_->grabFramebuffer());
-  if (gl_error_count() > 0) {
-    throw Error("a GL call has failed");
-  }
   const FrameMetadata metadata = screen_->shown().value_or(FrameMetadata{});
   const FrameNumber number = metadata.presentation.number;
   if (player.status().is_playing != is_playing_ || number != frame_.value_or(number)) {

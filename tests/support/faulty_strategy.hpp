@@ -1,30 +1,24 @@
 #pragma once
 
 #include "core/render/strategy.hpp"
+#include "tests/support/forwarding_path.hpp"
 
 namespace blitlens::test {
 
 /// cpu-upload, except that it draws `Fault(frame)` in place of each frame.
 template <auto Fault>
 const Strategy& faulty_strategy() {
-  class FaultyPath final : public TransferPath {
-   public:
-    explicit FaultyPath(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}
+  struct FaultyPath final : ForwardingPath {
+    using ForwardingPath::ForwardingPath;
 
-    bool takes_cuda_frames() const override { return false; }
     const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-      return real_->start(Fault(frame), work, recorder);
+      return ForwardingPath::start(Fault(frame), work, recorder);
     }
-    void finish(Recorder& recorder) override { real_->finish(recorder); }
-    Histogram histogram() const override { return real_->histogram(); }
-
-   private:
-    std::unique_ptr<TransferPath> real_;
   };
 
   static const Strategy strategy{
       "faulty",
-      Api::cpu,
+      &cpu_backend,
       TransferKind::through_host,
       0,
       "",

@@ -46,7 +46,7 @@ class FaultingKernelTest : public QObject {
     QFETCH(const QString, id);
     QFETCH(const bool, is_playing);
     const Strategy* strategy = find_strategy(id.toStdString());
-    const bool is_cuda = strategy->api == Api::cuda;
+    const bool is_cuda = strategy->backend == &cuda_backend;
     WindowDriver viewer({.strategy = strategy, .chain = {{faulting_kernel(is_cuda)}}});
     viewer.open({counting_clip(), 11, true});
     viewer.working_strategies();
@@ -58,8 +58,9 @@ class FaultingKernelTest : public QObject {
     const auto began = Clock::now();
     viewer.press(is_playing ? Qt::Key_Space : Qt::Key_Right);
     viewer.wait_for_message(id + " failed with wild.c");
-    WindowDriver::wait_until("another backend",
-                             [&] { return viewer.shown().strategy->api != strategy->api; });
+    WindowDriver::wait_until("another backend", [&] {
+      return viewer.shown().strategy->backend->memory != strategy->backend->memory;
+    });
     qInfo() << "after" << in_seconds(Clock::now() - began) << "s:" << viewer.messages();
     if (is_playing) {
       viewer.play_frames(10);

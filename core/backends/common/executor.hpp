@@ -18,8 +18,8 @@ namespace blitlens {
 /// and the library all run their frames through this class.
 ///
 /// `run` queues the kernels on the stream and returns, unless a user's kernel has to be watched. If
-/// the target is RGBA8, the last kernel writes it directly. A user's kernel is the exception: it only
-/// ever writes an image with margins, which is then copied.
+/// the target is RGBA8, the last kernel writes it directly. A user's kernel is the exception: it
+/// only ever writes an image with margins, which is then copied.
 template <Backend B>
 class Executor {
  public:
@@ -66,10 +66,10 @@ class Executor {
     }
     if (pixel.layout == Layout::rgba) {
       copy(result, rgba_target, "to target", B::memory, stream, recorder);
-    } else if (pixel.has_chroma()) {
-      backend_->to_yuv(result, target, stream);
-    } else {
+    } else if (pixel.is_packed() || pixel == PixelFormat{Layout::grey}) {
       backend_->to_packed(result, target, stream);
+    } else {
+      backend_->to_yuv(result, target, stream);
     }
   }
 
@@ -107,7 +107,8 @@ class Executor {
     return result;
   }
 
-  /// Of the last frame with Work::computes_histogram. Valid once the stream has finished that frame.
+  /// Of the last frame with Work::computes_histogram. Valid once the stream has finished that
+  /// frame.
   Histogram histogram() const {
     return histogram_pass_ ? histogram_pass_->histogram() : Histogram{};
   }
@@ -149,8 +150,8 @@ class Executor {
     for (std::size_t index = 0; index <= last; ++index) {
       const Pass& pass = passes[index];
       const std::size_t bytes_read = index == 0 ? source.format.bytes() : rgba_bytes(size);
-      Stage stage = Stage::kernel(pass.name, B::memory,
-                                  bytes_read + (rgba_bytes(size) * (pass.needs_previous() ? 3 : 1)));
+      Stage stage = Stage::kernel(
+          pass.name, B::memory, bytes_read + (rgba_bytes(size) * (pass.needs_previous() ? 3 : 1)));
       stage.filters = pass.filters;
       if (const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation)) {
         const KernelImages images{image_for(index - 1, work), image_for(index, work), size};
@@ -201,7 +202,8 @@ class Executor {
     if constexpr (RunsUserKernels<B>) {
       bool has_to_wait = false;
       stream.time(stage, recorder, [&] {
-        std::unique_ptr<KernelRun> launch = backend_->run(kernel, work.frame_number, images, stream);
+        std::unique_ptr<KernelRun> launch =
+            backend_->run(kernel, work.frame_number, images, stream);
         if (monitor_ != nullptr) {
           has_to_wait = monitor_->add(kernel.build, std::move(launch));
         }

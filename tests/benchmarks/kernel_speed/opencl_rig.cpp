@@ -27,7 +27,7 @@ class OpenClRig final : public Rig {
     return {own_call(*backend_, chain, slots_)};
   }
 
-  void finish() override { backend_->stream().finish(); }
+  void finish() override { backend_->stream().synchronize(); }
 
   std::optional<Image> result(std::size_t slot) override {
     Image image(slots_[slot].target.size);

@@ -11,8 +11,8 @@ namespace blitlens::benchmark {
 
 /// A chain that comes to one kernel, as the pipeline would launch it. `slots` have a `picture` and
 /// a `target`.
-template <class Backend>
-Rig::Call own_call(Backend& backend, const FilterChain& chain, const auto& slots) {
+template <Backend B>
+Rig::Call own_call(B& backend, const FilterChain& chain, const auto& slots) {
   const Operation operation = passes_for(chain).back().operation;
   return [&backend, &slots, operation](std::size_t index) {
     const auto& slot = slots[index];
@@ -21,10 +21,10 @@ Rig::Call own_call(Backend& backend, const FilterChain& chain, const auto& slots
         [&]<class Kind>(const Kind& which) {
           if constexpr (std::is_same_v<Kind, ops::PointOp>) {
             const auto memory =
-                which.needs_previous() ? backend.scratch(0, size) : typename Backend::Rgba{};
-            backend.convert(slot.picture, {which, memory, true}, slot.target);
+                which.needs_previous() ? backend.scratch(0, size) : typename B::Rgba{};
+            backend.convert(slot.picture, {which, memory, true}, slot.target, backend.stream());
           } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
-            backend.apply(which, {slot.picture.planes[0], size}, slot.target);
+            backend.apply(which, {slot.picture.planes[0], size}, slot.target, backend.stream());
           }
         },
         operation);

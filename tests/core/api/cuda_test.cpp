@@ -1,6 +1,7 @@
 // As a program with a CUDA runtime of its own.
 
 #include <future>
+#include <thread>
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -97,6 +98,32 @@ TEST_F(CudaApi, WorkWaitsOnTheCallersStreamAndNotOnTheHost) {
   EXPECT_TRUE(agrees(pinned, expected));
 }
 
+TEST_F(CudaApi, ARendererReadsTheImageInOrderOnTheCallersStream) {
+  const cv::Mat first = noise_mat({64, 48}, CV_8UC4, 4);
+  const cv::Mat second = noise_mat({64, 48}, CV_8UC4, 5);
+  const cuda::View before = put(first);
+  const cuda::View wanted = put(second);
+  const auto stream = own_stream();
+  Renderer renderer;
+  for (const char* strategy : {"cuda-texture", "cuda-pinned", "cpu-upload"}) {
+    if (shared_pipeline().prober().refusal_of(*find_strategy(strategy))) {
+      continue;  // the doctor's tests check that each required strategy works
+    }
+    renderer.set_strategy(strategy);
+    const cuda::View image = put(first);
+    for (int i = 0; i < 4; ++i) {
+      renderer.render(image, stream.get());  // allocating would wait for the stream by chance
+    }
+    cudaLaunchHostFunc(
+        stream.get(), [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); },
+        nullptr);
+    cuda::copy(wanted, image, stream.get());
+    const RenderedTexture texture = renderer.render({image, ChannelOrder::rgb}, stream.get());
+    cuda::copy(before, image, stream.get());
+    EXPECT_TRUE(agrees(pixels_of(texture), second)) << strategy;
+  }
+}
+
 /// As GStreamer's elements have.
 TEST_F(CudaApi, WorksInAContextThatIsNotThePrimaryOne) {
   Filters of_the_primary({"invert"});
@@ -109,6 +136,9 @@ TEST_F(CudaApi, WorksInAContextThatIsNotThePrimaryOne) {
     Filters filters({"invert"});
     run(filters, surface);
     EXPECT_TRUE(agrees(fetch(surface), pixels ^ cv::Scalar(255, 255, 255, 0)));
+    Renderer renderer;
+    EXPECT_TRUE(agrees(pixels_of(render(renderer, {surface, ChannelOrder::rgb})), fetch(surface)));
+    EXPECT_THAT(renderer.strategy(), testing::StartsWith("cuda-"));
     EXPECT_THAT([&] { run(of_the_primary, surface); }, is_refused_for("another CUDA context"));
     EXPECT_THAT([] { VideoReader<cuda::View>("any.mp4"); }, is_refused_for("primary context"));
   }
@@ -136,6 +166,13 @@ TEST_F(CudaApi, AGlImageIsAnArrayAndASurface) {
     mapped.unmap();
     EXPECT_THAT([&] { mapped.array(); }, is_refused_for("has ended"));
     EXPECT_TRUE(agrees(as_mat(texture.read()), pixels));
+  }
+  {
+    const cv::Mat pixels = noise_mat({33, 17}, CV_8UC4, 3);
+    Filters invert({"invert"});
+    cuda::GlImage target(texture.name(), Access::write);
+    invert.run(put(pixels), target.map(nullptr), nullptr);
+    EXPECT_TRUE(agrees(as_mat(texture.read()), pixels ^ cv::Scalar(255, 255, 255, 0)));
   }
   const cv::Mat written = as_mat(texture.read());
   cuda::GlImage reader(texture.name(), Access::read);

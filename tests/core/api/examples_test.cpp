@@ -19,7 +19,7 @@ class Examples : public testing::Test {
 
   static std::string output_of(const std::string& example, const std::string& arguments = "") {
     // Left to itself, OpenCV takes only a GPU.
-    const bool has_gpu = shared_pipeline().prober().opencl_runs_on_gpu();
+    const bool has_gpu = shared_pipeline().prober().traits_of(opencl_backend).is_gpu;
     const Outcome outcome = run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
                                             quoted(beside_tests("example-" + example)), arguments));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
@@ -64,6 +64,13 @@ TEST_F(Examples, WidgetWithAUMat) {
 TEST_F(Examples, WidgetWithAGpuMat) {
   if (has("cuda-pbo")) {
     EXPECT_THAT(output_of("widget-gpumat", short_clip()), HasSubstr("stayed on the GPU"));
+  }
+}
+
+TEST_F(Examples, AGpuMatToATexture) {
+  if (has("cuda-texture")) {
+    EXPECT_THAT(output_of("gpumat-to-texture", short_clip()),
+                testing::AllOf(HasSubstr("gaussian: "), HasSubstr("through the host: 0\n")));
   }
 }
 

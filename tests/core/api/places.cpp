@@ -1,8 +1,18 @@
 #include "tests/core/api/places.hpp"
 
+#include <GL/gl.h>
+
 #include "core/backends/opencl/runtime/device.hpp"
 
 namespace blitlens::test {
+
+cv::Mat pixels_of(const RenderedTexture& texture) {
+  cv::Mat pixels(texture.size, CV_8UC4);
+  glBindTexture(GL_TEXTURE_2D, texture.name);
+  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data);
+  glBindTexture(GL_TEXTURE_2D, 0);
+  return pixels;
+}
 
 void OnOpenCl::SetUp() {
   skip_if_refused(strategy_id, refusal_from([] {

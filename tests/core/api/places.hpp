@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <opencv2/core/ocl.hpp>
 
-#include "blitlens/filters.hpp"
+#include "blitlens/renderer.hpp"
 #include "core/backends/opencl/runtime/api.hpp"
 #include "tests/support/gl_test.hpp"
 
@@ -24,6 +24,9 @@ inline cv::Mat as_mat(Image image) {
   return cv::Mat(image.size().height, image.size().width, CV_8UC4, image.view().plane.start)
       .clone();
 }
+
+/// Downloads it, as RGBA.
+cv::Mat pixels_of(const RenderedTexture& texture);
 
 /// Says where two Mats first differ by more than that.
 inline testing::AssertionResult agrees(const cv::Mat& actual, const cv::Mat& expected,
@@ -55,6 +58,12 @@ class OnHost : public testing::Test {
   static View put(const cv::Mat& pixels) { return pixels.clone(); }
   static cv::Mat fetch(const View& view) { return view.clone(); }
   static void run(Filters& filters, const auto& surface) { filters.run(surface); }
+  static void run(Filters& filters, const Surface<View>& source, const Surface<View>& target) {
+    filters.run(source, target);
+  }
+  static RenderedTexture render(Renderer& renderer, const Surface<View>& image) {
+    return renderer.render(image);
+  }
 };
 
 class OnCuda : public testing::Test {
@@ -79,6 +88,12 @@ class OnCuda : public testing::Test {
   }
 
   static void run(Filters& filters, const auto& surface) { filters.run(surface, nullptr); }
+  static void run(Filters& filters, const Surface<View>& source, const Surface<View>& target) {
+    filters.run(source, target, nullptr);
+  }
+  static RenderedTexture render(Renderer& renderer, const Surface<View>& image) {
+    return renderer.render(image, nullptr);
+  }
 };
 
 /// With OpenCV on the same device, whether or not that is a GPU.
@@ -97,6 +112,12 @@ class OnOpenCl : public testing::Test {
   static View put(const cv::Mat& pixels);
   static cv::Mat fetch(const View& view);
   static void run(Filters& filters, const auto& surface) { filters.run(surface, queue()); }
+  static void run(Filters& filters, const Surface<View>& source, const Surface<View>& target) {
+    filters.run(source, target, queue());
+  }
+  static RenderedTexture render(Renderer& renderer, const Surface<View>& image) {
+    return renderer.render(image, queue());
+  }
 };
 
 }  // namespace blitlens::test

@@ -1,6 +1,7 @@
 #include "blitlens/video.hpp"
 
 #include <fmt/format.h>
+#include <opencv2/imgproc.hpp>
 
 #include "tests/core/api/places.hpp"
 #include "tests/support/clips.hpp"
@@ -175,6 +176,88 @@ TYPED_TEST(Video, RgbaIsWrittenExactlyAndOnlyWhenFinished) {
   EXPECT_TRUE(agrees(all_frames<cv::Mat>(file).at(0).picture, pixels));
   EXPECT_THAT([&] { VideoWriter{file}; },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("exists")));
+}
+
+TYPED_TEST(Video, TellsItsLengthAndSeeksByTime) {
+  // Ten frames of 40 ms, and then ten of 120 ms.
+  const auto clip = make_clip("slowing.mkv", "-i " + quoted(counting_clip()) +
+                                                 " -vf 'select=lt(n\\,10)+not(mod(n-10\\,3))' "
+                                                 "-frames:v 20 -fps_mode vfr -qp 1");
+  VideoReader<typename TestFixture::Rgba> reader(clip);
+  EXPECT_EQ(reader.size(), cv::Size(320, 240));
+  EXPECT_EQ(reader.read().value().info.number, 0);  // NOLINT(*-optional-access): it would throw
+  EXPECT_EQ(reader.frame_count(), 20);
+  const auto number_at = [&](auto time) {
+    reader.seek(time);
+    return reader.read().value().info.number;  // NOLINT(*-optional-access)
+  };
+  EXPECT_EQ(number_at(0s), 0);
+  EXPECT_EQ(number_at(0.04s * 7), 7);
+  EXPECT_EQ(number_at(519ms), 10);
+  EXPECT_EQ(number_at(520ms), 11);
+  EXPECT_EQ(number_at(reader.duration() - 1ms), 19);
+  EXPECT_THAT([&] { reader.seek(reader.duration()); }, is_refused_for("there is no frame at"));
+  EXPECT_THAT([&] { reader.seek(-1s); }, is_refused_for("there is no frame at -1 s"));
+
+  const VideoReader<typename TestFixture::Rgba> steady(counting_clip());
+  EXPECT_EQ(steady.frame_rate(), 25);
+  EXPECT_EQ(steady.duration(), 4s);
+}
+
+TYPED_TEST(Video, ReadsBgrAndGreyAndTakesTheInputOptions) {
+  const auto first_picture = [this](const std::filesystem::path& file,
+                                    const ReaderOptions& options) {
+    VideoReader<typename TestFixture::Rgba> reader(file, options);
+    return this->fetch(reader.read().value().picture);  // NOLINT(*-optional-access)
+  };
+  const cv::Mat rgba = first_picture(open_gop_clip(), {});
+  for (const auto& [type, code] :
+       {std::pair(CV_8UC3, cv::COLOR_RGBA2BGR), {CV_8UC1, cv::COLOR_RGBA2GRAY}}) {
+    cv::Mat expected;
+    cv::cvtColor(rgba, expected, code);
+    EXPECT_TRUE(agrees(first_picture(open_gop_clip(), {.type = type}), expected));
+  }
+  EXPECT_FALSE(agrees(first_picture(open_gop_clip(), {.matrix = Matrix::bt2020}), rgba, 5));
+
+  const auto raw = write_file("two frames.raw", std::string(8, '\x10') + std::string(8, '\x80'));
+  const ReaderOptions as_grey{
+      .type = CV_8UC1, .raw_size = {4, 2}, .raw_format = "gray", .rate = 10, .range = Range::full};
+  EXPECT_TRUE(agrees(first_picture(raw, as_grey), cv::Mat(2, 4, CV_8UC1, cv::Scalar(16))));
+  EXPECT_EQ(VideoReader<typename TestFixture::Rgba>(raw, as_grey).duration(), 200ms);
+
+  make_clip("shot%d.png", test_source(16, 16, 3));
+  EXPECT_EQ(
+      VideoReader<typename TestFixture::Rgba>(scratch_folder() / "shot1.png", {.sequence = true})
+          .frame_count(),
+      3);
+
+  EXPECT_THAT([&] { first_picture(raw, {.raw_size = {4, 2}, .raw_format = "yuv9"}); },
+              is_refused_for("no pixel format 'yuv9'"));
+  EXPECT_THAT([&] { first_picture(raw, {.rate = 0}); }, is_refused_for("a frame rate is"));
+  EXPECT_THAT([&] { first_picture(raw, {.type = CV_32F}); }, is_refused_for("a reader's type"));
+}
+
+TYPED_TEST(Video, PlainImagesAreWrittenAtASteadyRateWithTheirColours) {
+  const auto file = this->output("plain.mkv");
+  const cv::Mat bgr = noise_mat({320, 240}, CV_8UC3, 1);
+  VideoReader<typename TestFixture::Rgba> source(open_gop_clip());
+  const auto readers_rgba = source.read().value().picture;  // NOLINT(*-optional-access)
+  VideoWriter writer(file, {.codec = "ffv1", .fps = 12.5});
+  this->write(writer, this->put(bgr));
+  this->write(writer, readers_rgba);
+  writer.finish();
+
+  VideoReader<cv::Mat> reader(file, {.type = CV_8UC3});
+  EXPECT_EQ(reader.duration(), 160ms);
+  EXPECT_TRUE(agrees(reader.read().value_or(VideoFrame<cv::Mat>{}).picture, bgr));
+  const VideoFrame<cv::Mat> second = reader.read().value_or(VideoFrame<cv::Mat>{});
+  EXPECT_EQ(second.info.time, 80ms);
+  cv::Mat expected;
+  cv::cvtColor(this->fetch(readers_rgba), expected, cv::COLOR_RGBA2BGR);
+  EXPECT_TRUE(agrees(second.picture, expected));
+
+  VideoWriter untimed(this->output("untimed.mkv"));
+  EXPECT_THAT([&] { this->write(untimed, this->put(bgr)); }, is_refused_for("WriterOptions::fps"));
 }
 
 TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {

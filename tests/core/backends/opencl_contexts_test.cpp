@@ -7,6 +7,7 @@
 #include "core/backends/opencv/backend.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/fault_injector.hpp"
+#include "tests/support/forwarding_path.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -83,24 +84,15 @@ TEST_F(OpenClContexts, NoKernelObjectOutlastsItsSvmArguments) {
 TEST(SwitchingStrategy, ClosesTheOldLanesBeforeDecodersGetTheNewMemory) {
   static std::function<void()> on_closing;
   static int allocations = 0;
-  struct ClosingPath final : TransferPath {
+  struct ClosingPath final : ForwardingPath {
+    using ForwardingPath::ForwardingPath;
     ~ClosingPath() override { on_closing(); }
-    bool takes_cuda_frames() const override { return false; }
-    const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-      return real->start(frame, work, recorder);
-    }
-    void finish(Recorder& recorder) override { real->finish(recorder); }
-    Histogram histogram() const override { return {}; }
-
-    std::unique_ptr<TransferPath> real;
   };
   Strategy old_one = *find_strategy("cpu-upload");
   Strategy new_one = old_one;
   old_one.open_path = [](Backends& backends,
                          const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
-    auto path = std::make_unique<ClosingPath>();
-    path->real = find_strategy("cpu-upload")->open_path(backends, texture);
-    return path;
+    return std::make_unique<ClosingPath>(find_strategy("cpu-upload")->open_path(backends, texture));
   };
   new_one.pinned = [](Backends& /*backends*/) {
     return PinnedAllocator{Memory::opencl, [](std::size_t) -> std::shared_ptr<std::uint8_t> {

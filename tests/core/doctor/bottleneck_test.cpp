@@ -70,7 +70,7 @@ TEST_F(BottleneckTest, NamesOverlapOnlyWhenItIsOff) {
 
 TEST_F(BottleneckTest, SuggestsOnlyWhatWorksHere) {
   for (ProbeResult& verdict : machine.probe_results) {
-    if (verdict.strategy->api != Api::cpu) {
+    if (verdict.strategy->backend != &cpu_backend) {
       verdict.refusal = Refusal{};
     }
   }

@@ -31,7 +31,7 @@ class EncoderInputTest : public testing::Test {
     ffmpeg::FramePtr sent = input.make_frame(frame);
     if (memory == Memory::cuda) {
       EXPECT_EQ(sent->format, AV_PIX_FMT_CUDA);
-      EXPECT_EQ(sent->hw_frames_ctx->data, input.device_frames()->data);
+      EXPECT_EQ(sent->hw_frames_ctx->data, input.frames().device_frames->data);
       ffmpeg::FramePtr fetched(av_frame_alloc());
       ffmpeg::check(av_hwframe_transfer_data(fetched.get(), sent.get(), 0), "cannot read it back");
       sent = std::move(fetched);
@@ -43,8 +43,10 @@ class EncoderInputTest : public testing::Test {
 
 TEST_F(EncoderInputTest, DeviceFramesHoldWhatTheCpuWouldSend) {
   for (const FilterChain& filters : {FilterChain{}, {Filter::parse("invert")}}) {
-    Processor on_cuda({}, cuda_strategy(), filters);
-    Processor on_cpu({}, find_strategy("cpu-upload"), filters);
+    Processor on_cuda;
+    on_cuda.configure_for_memory(&cuda_backend, filters);
+    Processor on_cpu;
+    on_cpu.configure_for_memory(&cpu_backend, filters);
     for (const PixelFormat& pixel : {rgba, nv12, yuv420p}) {
       for (const Size size : {Size{320, 240}, {321, 241}}) {
         SCOPED_TRACE(
@@ -65,7 +67,7 @@ TEST_F(EncoderInputTest, DeviceFramesHoldWhatTheCpuWouldSend) {
 }
 
 TEST_F(EncoderInputTest, NvencRunsOrTheReportSaysWhyNot) {
-  ExportSetup setup{.input = open_gop_clip(), .strategy = cuda_strategy()};
+  ExportSetup setup{.input = open_gop_clip(), .backend = &cuda_backend};
   const Exported exported = export_to("nvenc.mp4", setup);
   EXPECT_EQ(frames_of(exported.path).size(), 100);
   setup.encoding.codec = "h264_nvenc";

@@ -64,7 +64,7 @@ TEST_P(ExportOnEachBackend, Ffv1EqualsTheSnapshotsOfARange) {
       frames_of(export_to("each.mkv", {.input = small_clip(),
                                        .encoding = lossless(),
                                        .from = 3,
-                                       .strategy = GetParam(),
+                                       .backend = GetParam()->backend,
                                        .filters = chain_of(filters)})
                     .path);
   ASSERT_EQ(exported.size(), 9);
@@ -89,7 +89,7 @@ TEST_P(ExportOnEachBackend, LossyCodecsDecodeToTheFilteredAndScaledFrames) {
         export_to("each.mp4", {.input = small_clip(),
                                .encoding = {.codec = codec, .qp = 1, .size = Size{48, 36}},
                                .to = 4,
-                               .strategy = GetParam(),
+                               .backend = GetParam()->backend,
                                .filters = chain_of(filters)});
     EXPECT_EQ(exported.report.encoder.is_nvenc, exported.report.encoder.why_not_nvenc.empty());
     EXPECT_EQ(FrameReader(exported.path, {}).info().codec, codec);
@@ -103,7 +103,7 @@ TEST_P(ExportOnEachBackend, LossyCodecsDecodeToTheFilteredAndScaledFrames) {
 }
 
 TEST_P(ExportOnEachBackend, RunsAUsersKernelWithTheSourcesFrameNumbersOrSaysWhyNot) {
-  const bool is_cuda = GetParam()->api == Api::cuda;
+  const bool is_cuda = GetParam()->backend == &cuda_backend;
   const auto file = is_cuda ? write_file("number.cu", R"(
     extern "C" __global__ void filter(const unsigned char* src, int src_pitch, unsigned char* dst,
                                       int dst_pitch, int width, int height, int frame) {
@@ -119,7 +119,7 @@ TEST_P(ExportOnEachBackend, RunsAUsersKernelWithTheSourcesFrameNumbersOrSaysWhyN
   const ExportSetup setup{.input = small_clip(),
                           .encoding = lossless(),
                           .from = 10,
-                          .strategy = GetParam(),
+                          .backend = GetParam()->backend,
                           .filters = chain_of({"kernel:file=" + file.string()})};
   if (!is_cuda && !GetParam()->id.starts_with("opencl")) {
     EXPECT_THAT([&] { export_to("kernel.mkv", setup); },
@@ -133,10 +133,32 @@ TEST_P(ExportOnEachBackend, RunsAUsersKernelWithTheSourcesFrameNumbersOrSaysWhyN
 }
 
 INSTANTIATE_TEST_SUITE_P(Export, ExportOnEachBackend,
-                         testing::Values(find_strategy("cpu-upload"), find_strategy("opencv-umat"),
-                                         find_strategy("cuda-pinned"),
+                         testing::Values(find_strategy("cpu-upload"), find_strategy("cuda-pinned"),
                                          find_strategy("opencl-pinned")),
                          strategy_name);
+
+TEST(ExportBackend, TheUMatBaselineGivesWayToOpenClAndSaysSo) {
+  skip_if_refused("opencl-pinned",
+                  shared_pipeline().prober().refusal_of(*find_strategy("opencl-pinned")));
+  if (testing::Test::IsSkipped()) {
+    return;
+  }
+  ExportSetup setup{.input = small_clip(),
+                    .encoding = lossless(),
+                    .backend = &opencv_backend,
+                    .filters = chain_of({"gaussian:size=5", "difference"})};
+  const Exported substituted = export_to("umat.mkv", setup);
+  EXPECT_EQ(substituted.report.backend, "OpenCL");
+  EXPECT_THAT(substituted.notices, testing::Contains(HasSubstr("uses the OpenCL backend")));
+
+  setup.backend = &opencl_backend;
+  const std::vector<Frame> expected = frames_of(export_to("opencl.mkv", setup).path);
+  const std::vector<Frame> actual = frames_of(substituted.path);
+  ASSERT_EQ(actual.size(), 12);
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    EXPECT_TRUE(is_within(0, as_seen(actual[i]), as_seen(expected.at(i)))) << "frame " << i;
+  }
+}
 
 TEST(ExportFromNvdec, GivesTheFramesOfSoftwareDecodingOnAnyBackend) {
   if (!nvdec_or_skip(shared_pipeline().backends()).nvdec) {
@@ -154,7 +176,7 @@ TEST(ExportFromNvdec, GivesTheFramesOfSoftwareDecodingOnAnyBackend) {
       ExportSetup setup{.input = clip,
                         .encoding = {.codec = codec, .qp = qp},
                         .from = 5,
-                        .strategy = find_strategy(strategy),
+                        .backend = find_strategy(strategy)->backend,
                         .filters = filters,
                         .decoder = DecoderChoice::nvdec};
       const Exported by_nvdec = export_to("nvdec.mkv", setup);

@@ -38,8 +38,8 @@ std::vector<std::string> names_in_folder(const fs::path& folder) {
 
 Exported export_to(const std::string& name, ExportSetup setup) {
   Exported exported{setup.output = fresh(name)};
-  if (setup.strategy == nullptr) {
-    setup.strategy = find_strategy("cpu-upload");
+  if (setup.backend == nullptr) {
+    setup.backend = &cpu_backend;
     setup.decoder = DecoderChoice::software;
   }
   const ExportWatch watch{

@@ -1,3 +1,4 @@
+#include <cstdlib>
 #include <future>
 
 #include <gmock/gmock.h>
@@ -28,16 +29,20 @@ TEST(GlErrors, AnEarlierOneIsNotBlamedOnTheNextCheckedCall) {
               testing::ThrowsMessage<Error>(testing::HasSubstr("while creating a texture")));
 }
 
-TEST(GlErrors, ANewContextReportsFromWithinTheFailingCall) {
-  static thread_local int reports_on_this_thread = 0;
-  gl::report_errors_to([](std::string_view /*message*/) { ++reports_on_this_thread; });
-  const int reports = std::async(std::launch::async, [] {
-                        const auto context = context_factory()();
-                        make_an_unchecked_call_fail();
-                        return reports_on_this_thread;
-                      }).get();
-  gl::report_errors_to(nullptr);
-  EXPECT_GT(reports, 0);
+TEST(GlErrors, WithDebuggingOnANewContextNamesTheFailingCall) {
+  const auto output_of_a_failure = [] {
+    testing::internal::CaptureStderr();
+    std::async(std::launch::async, [] {
+      const auto context = context_factory()();
+      make_an_unchecked_call_fail();
+    }).get();
+    return testing::internal::GetCapturedStderr();
+  };
+  EXPECT_THAT(output_of_a_failure(), testing::Not(testing::HasSubstr("call failed: ")));
+  setenv("BLITLENS_GL_DEBUG", "1", 1);
+  EXPECT_THAT(output_of_a_failure(), testing::AllOf(testing::HasSubstr("an OpenGL call failed: "),
+                                                    testing::HasSubstr("libblitlens-core")));
+  unsetenv("BLITLENS_GL_DEBUG");
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
+#include "core/process/processor.hpp"
+
 #include <cmath>
 #include <cstring>
 
-#include "core/backends/common/renderer.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/backend.hpp"
 #include "tests/core/export/reference.hpp"
@@ -14,9 +15,9 @@ constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
 constexpr PixelFormat yuv420p10{Layout::planar, {2, 2}, 10};
 
 /// Bytes that hold a picture with a margin around each plane.
-class Surface {
+class PaddedSurface {
  public:
-  explicit Surface(const PictureFormat& format)
+  explicit PaddedSurface(const PictureFormat& format)
       : format_(format), bytes_(pitch() * rows(), blank) {}
 
   /// All of the bytes, as one plane.
@@ -93,59 +94,61 @@ void for_each_yuv_format(const auto& check) {
   }
 }
 
-struct NamedRenderer {
-  const char* name;
+struct RequiredBackend {
+  const BackendInfo* backend;
   const char* required_as;
-  RendererOpener* open;
 };
 
-class EachRenderer : public testing::TestWithParam<NamedRenderer> {
+class EachBackend : public testing::TestWithParam<RequiredBackend> {
  protected:
+  // The tests share a processor, since opening a device is slow.
+  static void SetUpTestSuite() { instance().emplace(); }
+  static void TearDownTestSuite() { instance().reset(); }
+  static std::optional<Processor>& instance() {
+    static std::optional<Processor> shared;
+    return shared;
+  }
+  static Processor& processor() { return instance().value(); }  // NOLINT(*-optional-access)
+
   void SetUp() override {
-    skip_if_refused(GetParam().required_as, refusal_from([this] {
-                      renderer_ = GetParam().open(shared_pipeline().backends());
-                    }));
+    skip_if_refused(GetParam().required_as,
+                    refusal_from([] { processor().configure_for_memory(GetParam().backend, {}); }));
   }
 
-  Renderer& renderer() { return *renderer_; }
-
-  Image render(const Frame& frame, Orientation turn, Size size) {
+  static Image render(const Frame& frame, Orientation turn, Size size) {
     Image image(size);
-    renderer().render(frame, {}, {turn, size, HostPicture{{.size = size}, {image.view().plane}}});
+    processor().render(frame, {turn, size, HostPicture{{.size = size}, {image.view().plane}}});
     return image;
   }
-
- private:
-  std::unique_ptr<Renderer> renderer_;
 };
 
-TEST_P(EachRenderer, ConvertsToYuvAndWritesNothingElse) {
+TEST_P(EachBackend, ConvertsToYuvAndWritesNothingElse) {
   for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
-    Surface surface(format);
-    renderer().render(frame, {}, {{}, format.size, surface.picture()});
+    PaddedSurface surface(format);
+    processor().render(frame, {{}, format.size, surface.picture()});
     EXPECT_TRUE(surface.holds(reference::convert(frame)));
   });
 }
 
-TEST_P(EachRenderer, PadsYuvWithTheLastColumnAndRow) {
+TEST_P(EachBackend, PadsYuvWithTheLastColumnAndRow) {
   const Frame frame = next_frame({rgba, {7, 5}});
   for (const Size padded : {Size{8, 6}, {16, 16}}) {
-    Surface surface({nv12, padded});
-    renderer().render(frame, {}, {{}, {7, 5}, surface.picture()});
+    PaddedSurface surface({nv12, padded});
+    processor().render(frame, {{}, {7, 5}, surface.picture()});
     EXPECT_TRUE(surface.holds(reference::convert(frame)));
   }
 }
 
-TEST_P(EachRenderer, RefusesATargetThatItCannotFill) {
+TEST_P(EachBackend, RefusesATargetThatItCannotFill) {
   const Frame frame = next_frame({rgba, {8, 8}});
   for (const PictureFormat& format :
        {PictureFormat{nv12, {8, 6}}, PictureFormat{{Layout::gbr}, {8, 8}}}) {
-    Surface surface(format);
-    EXPECT_THROW(renderer().render(frame, {}, {{}, {8, 8}, surface.picture()}), Error);
+    PaddedSurface surface(format);
+    EXPECT_THROW(processor().render(frame, {{}, {8, 8}, surface.picture()}), Error);
   }
 }
 
-TEST_P(EachRenderer, ShrinksByAreaAndGrowsByASpline) {
+TEST_P(EachBackend, ShrinksByAreaAndGrowsByASpline) {
   const Frame frame = next_frame({rgba, {90, 42}});
   for (const Size size : {Size{45, 21}, {37, 11}, {1, 1}, {89, 42}, {135, 50}, {20, 97}}) {
     EXPECT_TRUE(is_within(1, render(frame, {}, size),
@@ -153,7 +156,7 @@ TEST_P(EachRenderer, ShrinksByAreaAndGrowsByASpline) {
   }
 }
 
-TEST_P(EachRenderer, TurnsExactlyAndBeforeScaling) {
+TEST_P(EachBackend, TurnsExactlyAndBeforeScaling) {
   const Frame frame = next_frame({rgba, {37, 22}});
   for (int bits = 0; bits < 8; ++bits) {
     const Orientation turn{(bits & 1) != 0, (bits & 2) != 0, (bits & 4) != 0};
@@ -163,25 +166,25 @@ TEST_P(EachRenderer, TurnsExactlyAndBeforeScaling) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Export, EachRenderer,
-                         testing::Values(NamedRenderer{"cpu", "cpu-upload", cpu::open_renderer},
-                                         NamedRenderer{"cuda", "cuda-pinned", cuda::open_renderer},
-                                         NamedRenderer{"opencl", "opencl-pinned",
-                                                       opencl::open_renderer}),
-                         [](const auto& each) { return each.param.name; });
+INSTANTIATE_TEST_SUITE_P(Export, EachBackend,
+                         testing::Values(RequiredBackend{&cpu_backend, "cpu-upload"},
+                                         RequiredBackend{&cuda_backend, "cuda-pinned"},
+                                         RequiredBackend{&opencl_backend, "opencl-pinned"}),
+                         [](const auto& each) { return std::string(each.param.backend->id); });
 
 TEST(ExportInPlace, CudaWritesYuvIntoAPaddedSurface) {
-  Backends& backends = shared_pipeline().backends();
-  std::unique_ptr<Renderer> renderer;
-  skip_if_refused("cuda-pinned", refusal_from([&] { renderer = cuda::open_renderer(backends); }));
-  if (!renderer) {
+  Processor processor;
+  Backends& backends = processor.backends();
+  skip_if_refused("cuda-pinned",
+                  refusal_from([&] { processor.configure_for_memory(&cuda_backend, {}); }));
+  if (&processor.backend() != &cuda_backend) {
     return;
   }
   for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
-    Surface surface(format);
+    PaddedSurface surface(format);
     const Frame resident = cuda::upload_frame(backends, {surface.whole()});
     const CudaAddress start = std::get<CudaPicture>(resident.picture).planes[0].start;
-    renderer->render(cuda::upload_frame(backends, frame), {},
+    processor.render(cuda::upload_frame(backends, frame),
                      {{}, format.size, surface.picture_from(start)});
     Recorder untimed;
     copy_planes(std::get<HostPicture>(cuda::download(backends, resident, untimed).picture),
@@ -206,11 +209,11 @@ TEST(ExportInPlace, OpenclWritesYuvIntoAPaddedSurface) {
   };
   for_each_yuv_format([&](const Frame& frame, const PictureFormat& format) {
     const Image image = reference::convert(frame);
-    Surface surface(format);
+    PaddedSurface surface(format);
     const opencl::DeviceMemory source = upload(image.bytes());
     const opencl::DeviceMemory target = upload(surface.bytes());
     backend->to_yuv(opencl::DeviceRgba::packed(format.size, source.start()),
-                    surface.picture_from(target.start()));
+                    surface.picture_from(target.start()), backend->stream());
     ASSERT_EQ(queue.enqueueReadBuffer(target.buffer(), CL_TRUE, 0, surface.bytes().size(),
                                       surface.bytes().data()),
               0);

@@ -116,18 +116,16 @@ TEST(Race, CatchesAFaultThatShowsOnlyInPlayback) {
 
 /// Right one frame at a time. But it notes each frame in one place for all lanes, and draws it
 /// late.
-class SharingOneBuffer final : public TransferPath, public DeviceFence {
+class SharingOneBuffer final : public ForwardingPath, public DeviceFence {
  public:
-  explicit SharingOneBuffer(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}
+  using ForwardingPath::ForwardingPath;
 
-  bool takes_cuda_frames() const override { return false; }
   const DeviceFence* start(const Frame& frame, const Work& /*work*/,
                            Recorder& /*recorder*/) override {
     buffer() = frame;
     return this;
   }
-  void finish(Recorder& recorder) override { real_->start(buffer(), {}, recorder); }
-  Histogram histogram() const override { return real_->histogram(); }
+  void finish(Recorder& recorder) override { ForwardingPath::start(buffer(), {}, recorder); }
 
   bool is_passed() const override { return true; }
   void wait() const override {}
@@ -137,8 +135,6 @@ class SharingOneBuffer final : public TransferPath, public DeviceFence {
     static Frame frame;
     return frame;
   }
-
-  std::unique_ptr<TransferPath> real_;
 };
 
 TEST(Race, CatchesFramesThatOverwriteEachOtherOnlyWhenTheyOverlap) {

@@ -28,11 +28,12 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
   if (strategy.transfer_kind != TransferKind::through_host) {
     return is_from_nvdec ? 0 : source;
   }
-  if (strategy.api == Api::cuda) {
+  if (strategy.backend == &cuda_backend) {
     return (is_from_nvdec ? 0 : source) + (2 * result);
   }
   const bool maps = strategy.id == "opencl-mapped" || strategy.id == "opencl-svm";
-  const bool works_in_place = strategy.api == Api::cpu || (maps && opencl_shares_host_memory());
+  const bool works_in_place =
+      strategy.backend == &cpu_backend || (maps && opencl_shares_host_memory());
   return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 

@@ -90,7 +90,8 @@ class FilterConformance : public EachStrategyOnNoise {
     std::vector sizes(awkward_sizes.begin(), awkward_sizes.end());
     sizes.insert(sizes.end(), {{481, 17}, {448, 97}});  // around two tiles of a separable filter
     // OpenCV compiles anew for nearly every size, which takes a CPU's OpenCL seconds.
-    if (GetParam()->is_on_umats && !pipeline().prober().opencl_runs_on_gpu()) {
+    if (GetParam()->backend == &opencv_backend &&
+        !pipeline().prober().traits_of(opencl_backend).is_gpu) {
       sizes = {{1, 1}, {3, 5}, {130, 67}};
     }
     for (const Size size : sizes) {
@@ -117,7 +118,8 @@ class FilterConformance : public EachStrategyOnNoise {
       for (int size = 3; size <= largest; size += 2) {
         sample.push_back(size);
       }
-    } else if (GetParam()->api == Api::opencl && !pipeline().prober().opencl_runs_on_gpu()) {
+    } else if (GetParam()->backend->memory == Memory::opencl &&
+               !pipeline().prober().traits_of(opencl_backend).is_gpu) {
       // A CPU's OpenCL takes most of a minute over the widest.
       std::ranges::replace(sample, largest, 15);
     }
@@ -234,8 +236,9 @@ TEST_P(FilterConformance, EveryFormulaIsAsOnTheCpu) {
   for (const Filter& filter : filters) {
     expect_filter(filter.spec(), 1, [&](Image input) {
       Image output(input.size());
+      cpu::Stream stream;
       cpu::Backend::apply(std::get<ops::StencilKernel>(filter.kind()->prepare(filter.values())),
-                          input.view(), output.view());
+                          input.view(), output.view(), stream);
       return output;
     });
   }

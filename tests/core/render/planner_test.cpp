@@ -18,8 +18,10 @@ struct Machine final : Capabilities {
     asked.push_back(strategy.id);
     return working.contains(strategy.id) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
   }
-  bool opencl_runs_on_gpu() override { return opencl_has_gpu; }
-  bool opencl_shares_host_memory() override { return is_integrated; }
+  DeviceTraits traits_of(const BackendInfo& backend) override {
+    return backend.memory == Memory::opencl ? DeviceTraits{opencl_has_gpu, is_integrated}
+                                            : DeviceTraits{.is_gpu = backend.uses_device()};
+  }
 
   std::string_view automatic() { return std::get<Plan>(make_plan({}, *this)).strategy->id; }
 
@@ -33,6 +35,16 @@ TEST(Planner, AutoTakesTheBestThatWorksAndProbesNoFurther) {
   Machine machine({"cpu-pbo", "cuda-pbo", "cuda-texture", "opencl-texture"});
   EXPECT_EQ(machine.automatic(), "cuda-texture");
   EXPECT_THAT(machine.asked, ElementsAre("cuda-texture"));
+}
+
+TEST(Planner, AutoLeavesAnImageInItsMemoryUnlessNothingWorksThere) {
+  const auto automatic_for = [](Memory memory, Machine machine) {
+    return std::get<Plan>(make_plan({.source_memory = memory}, machine)).strategy->id;
+  };
+  const std::set<std::string_view> all{"cpu-pbo", "cuda-texture", "opencl-texture"};
+  EXPECT_EQ(automatic_for(Memory::opencl, Machine(all)), "opencl-texture");
+  EXPECT_EQ(automatic_for(Memory::host, Machine(all)), "cpu-pbo");
+  EXPECT_EQ(automatic_for(Memory::opencl, Machine({"cpu-pbo", "cuda-pbo"})), "cuda-pbo");
 }
 
 TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {

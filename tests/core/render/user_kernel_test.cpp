@@ -71,7 +71,7 @@ Image with_red(const Image& image, int red) {
 
 class UserKernelConformance : public EachStrategyOnNoise {
  protected:
-  static bool is_cuda() { return GetParam()->api == Api::cuda; }
+  static bool is_cuda() { return GetParam()->backend == &cuda_backend; }
   static std::string named(const std::string& stem) { return stem + (is_cuda() ? ".cu" : ".cl"); }
   static void use_chain(FilterChain chain) { pipeline().configure({GetParam(), std::move(chain)}); }
 };
@@ -167,7 +167,7 @@ TEST_P(UserKernelConformance, TheExamplesDoWhatTheySay) {
 
 std::vector<const Strategy*> strategies_with_a_compiler() {
   std::vector<const Strategy*> able = all_strategies();
-  std::erase_if(able, [](const Strategy* strategy) { return !backend_of(*strategy).language; });
+  std::erase_if(able, [](const Strategy* strategy) { return !strategy->backend->language; });
   return able;
 }
 
@@ -182,7 +182,7 @@ class LiveKernel : public PlaybackTest, public testing::WithParamInterface<const
 
   /// Returns once the compiler has had its say, and a frame has been drawn since.
   KernelReport save(std::string_view red) {
-    const bool is_cuda = GetParam()->api == Api::cuda;
+    const bool is_cuda = GetParam()->backend == &cuda_backend;
     settings = {GetParam(),
                 {kernel_from(is_cuda ? "live.cu" : "live.cl", reddening(is_cuda, red))}};
     playback.configure(settings);
@@ -230,7 +230,7 @@ TEST_P(LiveKernel, KeepsTheLastGoodBuildRunning) {
   settings.strategy = nullptr;
   playback.configure(settings);
   play_on();
-  EXPECT_EQ(metadata.strategy->api, GetParam()->api);
+  EXPECT_EQ(metadata.strategy->backend, GetParam()->backend);
   EXPECT_EQ(level, 14);
   EXPECT_THAT(notices, testing::IsEmpty());
 }

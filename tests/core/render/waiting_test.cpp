@@ -42,7 +42,8 @@ class Waiting : public EachStrategy {
 };
 
 TEST_P(Waiting, ForKernelsIsNotBilledToTheDownload) {
-  const bool is_gpu = GetParam()->api == Api::cuda || pipeline().prober().opencl_runs_on_gpu();
+  const bool is_gpu =
+      GetParam()->backend == &cuda_backend || pipeline().prober().traits_of(opencl_backend).is_gpu;
   const Frame frame = noise_frame({nv12, is_gpu ? Size{3840, 2160} : Size{640, 360}}, 1);
   const Bill light = bill_for(frame, 0);
   ASSERT_GT(light.download, Duration::zero());

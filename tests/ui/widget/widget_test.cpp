@@ -1,11 +1,13 @@
 #include <thread>
 
+#include <QLabel>
 #include <QOpenGLContext>
 #include <QTest>
 #include <opencv2/imgproc.hpp>
 
 #include "blitlens/video_widget.hpp"
 #include "tests/core/api/places.hpp"
+#include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "ui/widget/overlay.hpp"
 
@@ -39,7 +41,7 @@ class Shown : Immovable {
     widget->show();
     const ui::OverlayReport& report = widget->findChild<ui::Overlay*>()->report();
     EXPECT_TRUE(QTest::qWaitFor(
-        [&] { return report.strategy == kind && !report.transfer_summary.isEmpty(); }));
+        [&] { return report.source.contains(kind) && !report.transfer_summary.isEmpty(); }));
     return report;
   }
 
@@ -74,7 +76,7 @@ void expect_transfer(const Shown& shown, const QString& kind, bool stays_on_gpu)
   EXPECT_EQ(shown.widget->why_through_host().isEmpty(), stays_on_gpu);
   EXPECT_EQ(report.crosses_host, !stays_on_gpu);
   EXPECT_EQ(report.transfer_summary.toStdString(),
-            stays_on_gpu ? "2 copies, on the device" : "copies through the host");
+            stays_on_gpu ? "direct, with no copy" : "copies through the host");
 }
 
 bool works(const char* strategy) {
@@ -133,6 +135,100 @@ TEST(Widget, TurnsAFrameUpright) {
   EXPECT_TRUE(agrees(shown.pixels(), upright));
 }
 
+TEST(Widget, AReadersPictureKeepsItsColoursHoweverItIsPassed) {
+  const auto clip = make_clip("widget.mp4", test_source(440, 300, 1));
+  const auto bgr =
+      VideoReader<cv::Mat>(clip, {.type = CV_8UC3}).read().value_or(VideoFrame<cv::Mat>{});
+  const auto rgba = VideoReader<cv::Mat>(clip).read().value_or(VideoFrame<cv::Mat>{});
+  const auto planes = VideoReader<YuvPlanes<cv::Mat>>(clip).read();
+  const Shown shown;
+  shown.widget->setFixedSize(440, 300);
+  const auto expect_shown = [&](const auto& set) {
+    shown.widget->set_image(cv::Mat::zeros(300, 440, CV_8UC1));
+    set(*shown.widget);
+    EXPECT_TRUE(agrees(shown.pixels(), bgr.picture, 1));
+  };
+  expect_shown([&](VideoWidget& widget) { widget.set_image(rgba.picture); });
+  expect_shown([&](VideoWidget& widget) { widget.set_image(bgr.picture); });
+  expect_shown([&](VideoWidget& widget) { widget.set_frame(rgba); });
+  expect_shown([&](VideoWidget& widget) { widget.set_frame(bgr); });
+  expect_shown(
+      [&](VideoWidget& widget) { widget.set_frame(planes.value()); });  // NOLINT(*-optional-access)
+}
+
+TEST(Widget, NewFiltersAndStrategiesApplyToTheImageThatIsShown) {
+  cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
+  const cv::Mat inverted = ~image;
+  const cv::Vec3b bgr = image.at<cv::Vec3b>(7, 5);
+  const Shown shown;
+  shown.widget->set_image(image);
+  image = 0;
+  shown.widget->set_filters({"invert"});
+  EXPECT_TRUE(agrees(shown.pixels(), inverted));
+
+  shown.widget->set_strategy("cpu-upload");
+  EXPECT_THAT([&] { shown.widget->set_strategy("fastest"); }, is_refused_for("no strategy"));
+  EXPECT_EQ(shown.widget->strategy(), "cpu-upload");
+  EXPECT_TRUE(agrees(shown.pixels(), inverted));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return shown.report_on("cv::Mat").strategy == "cpu-upload"; }));
+
+  const PixelValue value = shown.widget->probe({5, 7}).value_or(PixelValue{});
+  EXPECT_EQ(value.source, cv::Vec4b(bgr[2], bgr[1], bgr[0], 255));
+  EXPECT_EQ(value.filtered, cv::Vec4b(255 - bgr[2], 255 - bgr[1], 255 - bgr[0], 255));
+  EXPECT_FALSE(shown.widget->probe({shown_size().width, 0}));
+}
+
+TEST(Widget, ZoomsPansAndSignalsClicksInThePicturesPixels) {
+  const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
+  const Shown shown;
+  VideoWidget& widget = *shown.widget;
+  std::vector<std::pair<QPoint, Qt::MouseButton>> clicks;
+  QObject::connect(&widget, &VideoWidget::clicked, [&](QPoint pixel, Qt::MouseButton button) {
+    clicks.emplace_back(pixel, button);
+  });
+  const auto send = [&](QEvent::Type type, QPointF position, Qt::MouseButtons held) {
+    QMouseEvent event(type, position, position, Qt::LeftButton, held, Qt::NoModifier);
+    QCoreApplication::sendEvent(&widget, &event);
+  };
+  widget.set_image(image);
+  widget.show();
+  EXPECT_EQ(widget.zoom(), std::nullopt);
+  QTest::mouseClick(&widget, Qt::RightButton, {}, {30, 200});
+
+  widget.set_zoom(8);
+  widget.centre_on({100, 50});
+  const QPoint middle = widget.rect().center();
+  EXPECT_EQ(widget.pixel_at(middle), QPoint(100, 50));
+  EXPECT_EQ(shown.pixels().at<cv::Vec3b>(middle.y(), middle.x()), image.at<cv::Vec3b>(50, 100));
+
+  send(QEvent::MouseButtonPress, middle, Qt::LeftButton);
+  send(QEvent::MouseMove, middle + QPoint(80, 0), Qt::LeftButton);
+  send(QEvent::MouseButtonRelease, middle + QPoint(80, 0), Qt::NoButton);
+  EXPECT_EQ(widget.pixel_at(middle), QPoint(90, 50));
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, middle);
+  EXPECT_THAT(clicks, testing::ElementsAre(std::pair(QPoint(30, 200), Qt::RightButton),
+                                           std::pair(QPoint(90, 50), Qt::LeftButton)));
+
+  send(QEvent::MouseMove, middle, Qt::NoButton);
+  const auto* label = widget.findChild<QLabel*>("probe tag");
+  const QString expected = QString("90, 50   R %1 G").arg(image.at<cv::Vec3b>(50, 90)[2]);
+  EXPECT_TRUE(
+      QTest::qWaitFor([&] { return label->isVisible() && label->text().startsWith(expected); }));
+
+  const auto turn_wheel = [&] {
+    QWheelEvent event(middle, middle, {}, {0, 360}, Qt::NoButton, Qt::NoModifier, Qt::NoScrollPhase,
+                      false);
+    QCoreApplication::sendEvent(&widget, &event);
+  };
+  turn_wheel();
+  EXPECT_EQ(widget.zoom(), 16);
+  widget.set_navigation_enabled(false);
+  turn_wheel();
+  EXPECT_EQ(widget.zoom(), 16);
+  widget.zoom_to_fit();
+  EXPECT_TRUE(agrees(shown.pixels(), image));
+}
+
 using WidgetOnOpenCl = OnOpenCl;
 
 TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfTheContextDoesNotShare) {
@@ -143,19 +239,19 @@ TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfTheContextDoesNotShare) {
   expect_transfer(shown, "OpenCL", false);
 }
 
-TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfAnotherThreadSetsTheImage) {
+TEST_F(WidgetOnOpenCl, TakesAnImageFromAnotherThread) {
   const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
   const Shown shown;
   std::jthread([&, view = put(image), commands = queue()] {
     shown.widget->set_image(view, commands);
   }).join();
   expect_transfer(shown, "OpenCL", false);
-  EXPECT_THAT(shown.widget->why_through_host().toStdString(), testing::HasSubstr("another thread"));
+  EXPECT_THAT(shown.widget->why_through_host().toStdString(), testing::HasSubstr("does not share"));
   EXPECT_TRUE(agrees(shown.pixels(), image));
 }
 
 TEST_F(WidgetOnOpenCl, ShowsAUMatWithoutADownloadWhereADeviceShares) {
-  const bool shares = works("opencl-pbo");
+  const bool shares = works("opencl-texture");
   const cv::ocl::OpenCLExecutionContextScope restored(
       cv::ocl::OpenCLExecutionContext::getCurrent());
   const Shown shown;
@@ -171,12 +267,27 @@ TEST_F(WidgetOnOpenCl, ShowsAUMatWithoutADownloadWhereADeviceShares) {
 using WidgetOnCuda = OnCuda;
 
 TEST_F(WidgetOnCuda, ShowsAGpuMatWithoutADownload) {
-  const bool shares = works("cuda-pbo");
+  const bool shares = works("cuda-texture");
   const Shown shown;
   expect_every_type(shown, [&](const cv::Mat& image, cv::Rect region, ChannelOrder order) {
     shown.widget->set_image(put(image)(region).gpu_mat(), nullptr, order);
   });
   expect_transfer(shown, "CUDA", shares);
+}
+
+TEST_F(WidgetOnCuda, AnotherThreadsFrameStaysOnTheGpuWithItsColours) {
+  const auto clip = make_clip("widget.mp4", test_source(440, 300, 1));
+  const Shown shown;
+  shown.widget->setFixedSize(440, 300);
+  std::jthread([&] {
+    VideoReader<cuda::View> reader(clip);
+    shown.widget->set_image(reader.read().value().picture.gpu_mat(),
+                            nullptr);  // NOLINT(*-optional-access)
+  }).join();
+  expect_transfer(shown, "CUDA", works("cuda-texture"));
+  const auto bgr =
+      VideoReader<cv::Mat>(clip, {.type = CV_8UC3}).read().value_or(VideoFrame<cv::Mat>{});
+  EXPECT_TRUE(agrees(shown.pixels(), bgr.picture, 2));
 }
 
 }  // namespace

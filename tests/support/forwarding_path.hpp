@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "core/backends/common/transfer_path.hpp"
+
+namespace blitlens::test {
+
+/// A base for tests' transfer paths, which passes each call on to a real one. It takes only host
+/// frames.
+class ForwardingPath : public TransferPath {
+ public:
+  explicit ForwardingPath(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}
+
+  bool reads(Memory /*device_memory*/) const override { return false; }
+  void prime_history(const Frame& previous, const Work& work, Recorder& recorder) override {
+    real_->prime_history(previous, work, recorder);
+  }
+  const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
+    return real_->start(frame, work, recorder);
+  }
+  void finish(Recorder& recorder) override { real_->finish(recorder); }
+  Histogram histogram() const override { return real_->histogram(); }
+
+ private:
+  std::unique_ptr<TransferPath> real_;
+};
+
+}  // namespace blitlens::test
