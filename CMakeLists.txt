@@ -26,7 +26,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# For code that no pixel passes through. More would only slow the build.
+# The optimisation level for code that does not process pixels. A higher level would only slow the
+# build.
 set(BLITLENS_LIGHT_OPTIMISATION $<$<NOT:$<CONFIG:Debug,None>>:-O1>)
 
 include(GNUInstallDirs)
@@ -54,6 +55,6 @@ if(BLITLENS_TESTS)
 endif()
 add_subdirectory(installer)
 
-blitlens_unite(blitlens_core blitlens_widgets blitlens_ui blitlens blitlens_test_support
+blitlens_unity_build(blitlens_core blitlens_widgets blitlens_ui blitlens blitlens_test_support
   blitlens-tests blitlens-window-tests blitlens-soak)
 include(cmake/Precompile.cmake)

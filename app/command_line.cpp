@@ -178,8 +178,8 @@ void add_race_options(CLI::App& app, Options& options) {
       ->type_name("ID[,ID...]");
   const auto count = [&](const std::string& text) {
     options.frame_count = whole_number<int>(text).value_or(0);
-    if (options.frame_count < 1 || options.frame_count > RaceSetup::most_frames) {
-      throw Error("--frames takes a whole number from 1 to {}, not '{}'", RaceSetup::most_frames,
+    if (options.frame_count < 1 || options.frame_count > RaceSetup::max_frames) {
+      throw Error("--frames takes a whole number from 1 to {}, not '{}'", RaceSetup::max_frames,
                   text);
     }
   };

@@ -1,7 +1,8 @@
 # blitlens_find_opencv(MODULE...)
 #
-# Defines Blitlens::opencv_MODULE, and sets BLITLENS_OPENCV_VERSION to such as 4.6, or to nothing if
-# a part is missing. Debian ships OpenCV's own CMake package only with every module, some 200 packages.
+# Defines the target Blitlens::opencv_MODULE for each module. Sets BLITLENS_OPENCV_VERSION to the
+# version, such as 4.6, or to nothing if a module is missing. OpenCV's own CMake package is not
+# used, because Debian ships it only together with every module, which pulls in some 200 packages.
 function(blitlens_find_opencv)
   set(BLITLENS_OPENCV_VERSION "" PARENT_SCOPE)
   find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp HINTS ${OpenCV_INCLUDE_DIRS} PATH_SUFFIXES opencv5 opencv4)

@@ -1,4 +1,4 @@
-# Sets BLITLENS_HAS_CUDA, and enables the language if it is true.
+# Sets BLITLENS_HAS_CUDA, and enables CMake's CUDA language if a working toolkit is found.
 
 set(BLITLENS_HAS_CUDA OFF)
 if(NOT BLITLENS_CUDA)
@@ -20,16 +20,18 @@ if(NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 set(CMAKE_CUDA_STANDARD 20)
-# The static runtime opens the driver on demand, so one binary also starts where there is none.
+# The static runtime loads the driver on demand, so the same binary also starts without a driver.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 set(BLITLENS_HAS_CUDA ON)
-add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>) # those before sm_75
+# Nvcc warns about targets before sm_75.
+add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Wno-deprecated-gpu-targets>)
 
-# Only the toolkit's folders. Those of nvcc's host compiler could hide a newer C++ library at the link.
+# Link with only the toolkit's directories. The directories of nvcc's host compiler could shadow a
+# newer C++ library.
 set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
 
-# CMake learnt that nvcc speaks C++20 only in 3.25.2, and Debian 12 has 3.25.1.
+# CMake knows nvcc's C++20 flag only from 3.25.2, and Debian 12 has 3.25.1.
 if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)

@@ -2,7 +2,7 @@
 set(oldest_GNU 12)
 set(oldest_Clang 16)
 if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
-  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is of version ${CMAKE_CXX_COMPILER_VERSION}. "
+  message(FATAL_ERROR "${CMAKE_CXX_COMPILER} is version ${CMAKE_CXX_COMPILER_VERSION}. "
     "Blitlens needs the C++20 of GCC ${oldest_GNU} or Clang ${oldest_Clang}.")
 endif()
 
@@ -14,7 +14,7 @@ find_package(GLEW REQUIRED)
 find_package(OpenCL REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # 5.1
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # FFmpeg 5.1 or later
   libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7 libswresample>=4.7)
 
 include(cmake/BlitlensOpenCV.cmake)

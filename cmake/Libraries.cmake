@@ -1,4 +1,5 @@
-# What this project's own code needs to use the private headers.
+# The include path and libraries that Blitlens's own targets need in order to use the private
+# headers.
 add_library(blitlens_internals INTERFACE)
 target_include_directories(blitlens_internals INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(blitlens_internals
@@ -19,13 +20,14 @@ function(blitlens_public_library name)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(${target} INTERFACE cxx_std_20)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
-  # So that the static CUDA runtime in here and that of a user's program stay apart.
+  # Hide the symbols of the static CUDA runtime, so that they do not clash with a user program's
+  # copy.
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
   set(symbols ${PROJECT_BINARY_DIR}/symbols.map)
   configure_file(${PROJECT_SOURCE_DIR}/cmake/symbols.map.in ${symbols} @ONLY)
   target_link_options(${target} PRIVATE LINKER:--version-script=${symbols})
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${symbols})
-  if(NOT BLITLENS_SANITIZE) # whose runtime is in the program
+  if(NOT BLITLENS_SANITIZE) # a sanitizer's runtime is linked into the program instead
     target_link_options(${target} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()

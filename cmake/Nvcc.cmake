@@ -1,7 +1,7 @@
 # Chooses nvcc and the GPUs to compile for, before CMake's CUDA language is enabled.
 
-# Sets RESULT to why NVCC cannot build this project and what to do about it, or else to nothing.
-function(blitlens_fault_of_nvcc result nvcc)
+# Checks whether NVCC can build this project. Sets RESULT to the problem and its fix, or to nothing.
+function(blitlens_check_nvcc result nvcc)
   set(${result} "" PARENT_SCOPE)
   execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_VARIABLE banner RESULT_VARIABLE status)
   if(NOT status EQUAL 0 OR NOT banner MATCHES "release ([0-9]+\\.[0-9]+)")
@@ -28,7 +28,8 @@ function(blitlens_fault_of_nvcc result nvcc)
     list(APPEND flags "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
   endif()
 
-  # The trial takes seconds, and the scripts configure before every build.
+  # Cache a successful trial build, because it takes seconds and the scripts configure before every
+  # build.
   string(SHA1 trial "${nvcc} ${banner} ${flags}")
   if(trial STREQUAL "${BLITLENS_PASSED_NVCC_TRIAL}")
     return()
@@ -47,12 +48,13 @@ function(blitlens_fault_of_nvcc result nvcc)
   endif()
   set(${result} "${nvcc}, of CUDA ${release}, cannot build a small C++20 program (status ${status}):
   ${first_error}
-If it refuses the host compiler, name another in CUDAHOSTCXX, such as g++-12. Otherwise install a whole, newer toolkit."
+If it refuses the host compiler, name another in CUDAHOSTCXX, such as g++-12. Otherwise install a complete, newer toolkit."
     PARENT_SCOPE)
 endfunction()
 
-# Sets CMAKE_CUDA_COMPILER to the first nvcc that can build this project. If there is none, it leaves
-# that as it is and sets BLITLENS_WHY_NO_NVCC. CMake's own check would stop the whole build instead.
+# Sets CMAKE_CUDA_COMPILER to the first nvcc that can build this project. If there is none, leaves
+# that variable unchanged and sets BLITLENS_WHY_NO_NVCC. CMake's own check would stop the whole
+# build instead.
 function(blitlens_find_nvcc)
   if(CMAKE_CUDA_COMPILER)
     set(candidates ${CMAKE_CUDA_COMPILER})
@@ -77,7 +79,7 @@ function(blitlens_find_nvcc)
 
   set(why_not "")
   foreach(nvcc IN LISTS candidates)
-    blitlens_fault_of_nvcc(fault ${nvcc})
+    blitlens_check_nvcc(fault ${nvcc})
     if(fault STREQUAL "")
       set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "")
       return()
@@ -92,8 +94,9 @@ endfunction()
 
 # Sets RESULT to the default for CMAKE_CUDA_ARCHITECTURES.
 function(blitlens_cuda_architectures result)
-  # A card runs the code of the first of its major version, and later ones compile the last's PTX.
-  # Jetson's GPUs (Orin's sm_87 and Thor's sm_110) run only their own code. CUDA 13 starts at sm_75.
+  # A GPU runs code compiled for the first architecture of its major version, and newer GPUs compile
+  # the PTX of the last entry. Jetson GPUs (Orin's sm_87 and Thor's sm_110) run only their own code.
+  # CUDA 13 starts at sm_75.
   set(wanted 60 70 75 80 87 90 100 110 120)
   if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
     list(REMOVE_ITEM wanted 87 110)

@@ -9,6 +9,6 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${flags}>")
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(-fsanitize=${BLITLENS_SANITIZE} -fuse-ld=lld)
 
-# Optimising takes longer than it would save the tests, except where every pixel passes through.
+# Optimising would cost more build time than it saves in the tests, except in the per-pixel loops.
 set(BLITLENS_LIGHT_OPTIMISATION "")
 set(BLITLENS_PIXEL_OPTIMISATION -O2)

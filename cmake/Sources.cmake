@@ -1,6 +1,6 @@
 # blitlens_sources(TARGET FOLDER... [EXCEPT REGEX])
 #
-# Adds every .cpp file in the folders and below, so that a new one needs no entry anywhere.
+# Adds every .cpp file in the folders and their subfolders, so that a new file need not be listed.
 function(blitlens_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "")
   list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.cpp OUTPUT_VARIABLE patterns)

@@ -1,9 +1,9 @@
-# blitlens_unite(TARGET...)
+# blitlens_unity_build(TARGET...)
 #
-# Compiles sources two dozen at a time. Most of a compiler's time goes to library headers, so this is
-# several times faster. A batch stays within one of the target's top folders, or within ui/ as a whole,
-# so file-local names must differ there.
-function(blitlens_unite)
+# Sets up unity builds, in batches of 24 sources. Most of a compiler's time goes to library headers,
+# so this is several times faster. A batch stays within one of the target's top-level folders, or
+# within ui/ as a whole, so file-local names must be unique there.
+function(blitlens_unity_build)
   if(NOT BLITLENS_UNITY)
     return()
   endif()
@@ -12,7 +12,8 @@ function(blitlens_unite)
       continue()
     endif()
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    # GCC takes each source in a unit for a header.
+    # GCC treats each source that a unity file includes as a header, and warns about its local
+    # types.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
     get_target_property(home ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)
@@ -22,12 +23,12 @@ function(blitlens_unite)
       if(NOT EXISTS ${source} OR source MATCHES "/qrc_")
         continue()
       endif()
-      get_source_file_property(stays_apart ${source} TARGET_DIRECTORY ${target} SKIP_UNITY_BUILD_INCLUSION)
-      if(stays_apart)
+      get_source_file_property(skips_unity ${source} TARGET_DIRECTORY ${target} SKIP_UNITY_BUILD_INCLUSION)
+      if(skips_unity)
         continue()
       endif()
       file(STRINGS ${source} uses_egl REGEX "^#include <EGL/")
-      if(uses_egl) # which does not mix with GLEW
+      if(uses_egl) # EGL's headers conflict with GLEW's
         continue()
       endif()
       cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${home} OUTPUT_VARIABLE folder)

@@ -1,5 +1,5 @@
-// Nvcc.cmake builds this to see whether a toolkit is whole and works with the host's compiler and
-// libraries. It is never run.
+// Nvcc.cmake builds this program to check that a toolkit is complete and works with the host's
+// compiler and libraries. The program is never run.
 
 #include <algorithm>
 #include <array>

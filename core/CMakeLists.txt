@@ -9,11 +9,12 @@ target_link_libraries(blitlens_core
           Blitlens::opencv_imgproc PkgConfig::FFmpeg ${CMAKE_DL_LIBS})
 target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
 
-# Compiled apart from their callers, so that the fault tests can interpose their `check` functions.
+# These are compiled separately from their callers, so that the fault tests can interpose their
+# `check` functions.
 set_source_files_properties(backends/cuda/runtime/api.cpp backends/opencl/runtime/api.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# So that loops with square roots and comparisons are vectorised.
+# These flags let the compiler vectorise loops with square roots and comparisons.
 set_source_files_properties(backends/cpu/convert.cpp backends/cpu/to_yuv.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;${BLITLENS_PIXEL_OPTIMISATION}")

@@ -1,4 +1,4 @@
-// Blurs a box in someone else's NV12 surface, as a DeepStream or GStreamer element would.
+// Blurs a box in an NV12 surface that a framework owns, as a DeepStream or GStreamer element would.
 
 #include <iostream>
 
@@ -23,7 +23,7 @@ int main() try {
   cudaMemset2D(data, 2 * pitch, 0, pitch, picture.height / 2);  // black and white lines
   cudaMemset2D(static_cast<char*>(data) + pitch, 2 * pitch, 255, pitch, picture.height / 2);
 
-  blitlens::Filters blur({"gaussian:size=31,sigma=5"});  // once
+  blitlens::Filters blur({"gaussian:size=31,sigma=5"});  // construct once, and reuse
 
   // For each frame.
   const gpu::Planes surface = gpu::Planes::split(gpu::View(data, padded, CV_8UC1, pitch), picture,

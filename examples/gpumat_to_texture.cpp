@@ -1,5 +1,6 @@
-// Takes GpuMats through a blur into a texture in this program's own GL context, by the strategy
-// that is named, and draws it. At the end it prints what each stage of the last frame cost.
+// Renders GpuMats through a blur into a texture in this program's own GL context, using the
+// strategy given on the command line, and draws the texture. At the end it prints the time of each
+// stage of the last frame.
 
 #include <iostream>
 #include <optional>

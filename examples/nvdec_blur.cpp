@@ -1,4 +1,5 @@
-// NVDEC to plane views, a blur, and a writer. The pixels stay on the GPU up to the encoder.
+// Decodes a video with NVDEC, blurs its YUV planes in place, and encodes the result. The pixels
+// stay on the GPU until they reach the encoder.
 
 #include <iostream>
 
@@ -10,7 +11,7 @@ int main(int argc, char** argv) try {
     std::cerr << "usage: example-nvdec-blur IN OUT\n";
     return 2;
   }
-  cudaStream_t stream = nullptr;  // or your own
+  cudaStream_t stream = nullptr;  // the default stream; any other works too
   blitlens::VideoReader<blitlens::cuda::Planes> reader(argv[1]);
   blitlens::Filters blur({"gaussian:size=31,sigma=5"});
   blitlens::VideoWriter writer(argv[2]);

@@ -1,4 +1,4 @@
-// A cv::Mat and a region of a cv::UMat through your own OpenCL kernel.
+// Runs your own OpenCL kernel on a cv::Mat, and on a region of a cv::UMat.
 
 #define CL_HPP_TARGET_OPENCL_VERSION 200
 #define CL_HPP_ENABLE_EXCEPTIONS
@@ -26,7 +26,7 @@ int main() try {
     queue.enqueueNDRangeKernel(kernel, {}, cl::NDRange(view.row_bytes(), view.size().height));
   };
 
-  // A Mat has to be copied. From pinned memory, that runs at the speed of the bus.
+  // A Mat has to be copied to the device. From pinned memory, the copy runs at full bus speed.
   cv::Mat mat = ocl::pinned_mat({1920, 1080}, CV_8UC1, queue());
   mat.setTo(200);
   const cl::Buffer buffer(context, CL_MEM_READ_WRITE, mat.total());

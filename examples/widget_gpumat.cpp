@@ -22,7 +22,7 @@ int main(int argc, char** argv) try {
       QApplication::quit();
       return;
     }
-    const cv::cuda::GpuMat& mat = frame->picture.gpu_mat();  // or any other
+    const cv::cuda::GpuMat& mat = frame->picture.gpu_mat();  // or any other GpuMat
     widget.set_image(mat, nullptr, blitlens::ChannelOrder::rgb);
     timer.start(std::chrono::round<std::chrono::milliseconds>(frame->info.duration));
   });
@@ -30,7 +30,8 @@ int main(int argc, char** argv) try {
   widget.show();
   QApplication::exec();
   const std::string why = widget.why_through_host().toStdString();
-  std::cout << (why.empty() ? "It stayed on the GPU" : "It was downloaded: " + why) << '\n';
+  std::cout << (why.empty() ? "Frames stayed on the GPU" : "Frames were downloaded: " + why)
+            << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

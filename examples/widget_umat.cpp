@@ -1,4 +1,5 @@
-// Shows the motion in a video, worked out by OpenCV on UMats, without downloading the result.
+// Shows the difference between consecutive frames, which OpenCV computes on UMats, without
+// downloading the result.
 
 #include <iostream>
 
@@ -37,7 +38,8 @@ int main(int argc, char** argv) try {
   widget.show();
   QApplication::exec();
   const std::string why = widget.why_through_host().toStdString();
-  std::cout << (why.empty() ? "It stayed on the GPU" : "It was downloaded: " + why) << '\n';
+  std::cout << (why.empty() ? "Frames stayed on the GPU" : "Frames were downloaded: " + why)
+            << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

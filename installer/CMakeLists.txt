@@ -19,7 +19,7 @@ if(NOT BLITLENS_VIEWER)
   return()
 endif()
 
-# So that the tarball runs wherever it is unpacked.
+# A relative RPATH lets the tarball run wherever it is unpacked.
 file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(blitlens PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
 install(TARGETS blitlens)
@@ -33,7 +33,7 @@ install(FILES ../resources/icons/blitlens.svg DESTINATION ${data}/icons/hicolor/
 install(FILES blitlens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES blitlens.bash DESTINATION ${data}/bash-completion/completions RENAME blitlens)
 install(FILES ../LICENSE DESTINATION ${manual} RENAME copyright)
-install(FILES ../README.md ../CONTRIBUTING.md DESTINATION ${manual})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md DESTINATION ${manual})
 install(DIRECTORY ../docs ../examples DESTINATION ${manual})
 install(DIRECTORY ../resources/kernels DESTINATION ${manual}/resources)
 

@@ -5,8 +5,8 @@ set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_PACKAGE_FILE_NAME blitlens-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DESCRIPTION
 "Blitlens plays video through CUDA, OpenCL or CPU filters into an OpenGL texture,
-times each transfer route, and exports the result. It comes with a C++ library
-that takes the same routes in other programs.")
+times each transfer strategy, and exports the result. It comes with a C++ library
+that offers the same strategies to other programs.")
 set(CPACK_STRIP_FILES ON)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -14,7 +14,8 @@ set(CPACK_DEBIAN_PACKAGE_SECTION video)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# These are loaded at run time. So is the NVIDIA driver, but only if it is there.
+# These plugins are loaded at run time, so dpkg-shlibdeps cannot find them. The NVIDIA driver is
+# also loaded at run time, but is optional.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, fonts-dejavu-core, libgl1-mesa-dri, libegl-mesa0")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS

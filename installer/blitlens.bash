@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Completion for blitlens. It takes every name from --help, and so is never out of date.
 
-# The names that a section of the help lists.
+# _blitlens_listed SECTION HELP: prints the names listed in that section of the help text.
 _blitlens_listed() {
   sed -n "/^$1/,/^\$/s/^  \([a-z][a-z-]*\) .*/\1/p" <<<"$2"
 }
@@ -24,7 +24,7 @@ _blitlens() {
     choices=$(_blitlens_listed Subcommands "$help")
   fi
   mapfile -t COMPREPLY < <(compgen -W "${choices-}" -- "$word")
-  # A file may stand where a subcommand does.
+  # The first argument may be a file instead of a subcommand.
   if ((COMP_CWORD == 1 && ${#COMPREPLY[@]})) && [[ $word != -* ]]; then
     compopt -o filenames 2>/dev/null
     mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$word")

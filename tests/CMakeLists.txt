@@ -4,7 +4,7 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 add_library(blitlens_test_support STATIC)
 blitlens_sources(blitlens_test_support support EXCEPT _test)
-if(BLITLENS_SANITIZE) # under which the reference would take most of the time
+if(BLITLENS_SANITIZE) # a sanitized reference implementation would dominate the tests' time
   target_compile_options(blitlens_test_support PRIVATE -O2 -fno-sanitize=all)
 endif()
 target_link_libraries(blitlens_test_support PUBLIC blitlens_ui blitlens_warnings)
@@ -27,7 +27,7 @@ foreach(example edge mosaic ripple)
   endforeach()
 endforeach()
 
-# The README's C++ program, built as it stands there.
+# Extracts the C++ program from the README, and builds it unchanged.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
 file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
 string(REGEX MATCH "```cpp\n([^`]*)```" readme_program "${readme}")
@@ -57,8 +57,8 @@ blitlens_sources(blitlens-window-tests ui EXCEPT ^ui/widget/)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
-if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8) # whose QTRY macros narrow a duration to an int
-  # As a library, so that the flag comes after those of blitlens_warnings.
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8) # its QTRY macros narrow a duration to an int
+  # The flag comes from an interface library, so that it follows the flags of blitlens_warnings.
   add_library(blitlens_narrowing INTERFACE)
   target_compile_options(blitlens_narrowing INTERFACE -Wno-conversion)
   target_link_libraries(blitlens-window-tests PRIVATE blitlens_narrowing)
@@ -69,7 +69,8 @@ blitlens_sources(blitlens-soak soak)
 target_compile_options(blitlens-soak PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens-soak PRIVATE blitlens_test_support Qt6::Test)
 
-# scripts/test-packages builds and runs it. Here it is for the compiler's warnings and the lint.
+# scripts/test-packages builds and runs the consumer. It is compiled here only for the compiler's
+# warnings and the lint.
 add_library(blitlens_consumer OBJECT package/consumer.cpp)
 target_link_libraries(blitlens_consumer PRIVATE Blitlens::core blitlens_warnings)
 
@@ -94,7 +95,8 @@ else()
   message(STATUS "Building without blitlens-playback-speed, which needs libmpv")
 endif()
 
-if(BLITLENS_SANITIZE) # under which they would measure nothing. The lint still compiles them.
+# Timings under a sanitizer are meaningless, so only the lint compiles the benchmarks.
+if(BLITLENS_SANITIZE)
   foreach(benchmark kernel-speed library-cost measuring-cost playback-speed renderer-cost
                     seeking-cost)
     if(TARGET blitlens-${benchmark})
@@ -106,7 +108,7 @@ endif()
 add_test(NAME symbols COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/symbols/run ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_test(NAME nvcc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nvcc/run ${CMAKE_COMMAND})
 
-# Each on an X server of its own, so that no window opens on the developer's screen.
+# Each test runs on a private X server, so that no window opens on the developer's screen.
 set(on_xvfb env -u WAYLAND_DISPLAY xvfb-run -a -s "-screen 0 1920x1080x24 -noreset")
 set(shards 4)
 foreach(shard RANGE 1 ${shards})

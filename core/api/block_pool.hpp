@@ -14,16 +14,17 @@ namespace blitlens::api {
 /// block may outlive it.
 class BlockPool {
  public:
-  /// A block returns to the pool when the last copy of the result is gone. `context` tells apart the
-  /// contexts that blocks belong to. `allocate()` makes a new block as a std::shared_ptr.
+  /// Returns a block of `bytes`, which goes back to the pool when the last copy of the pointer is
+  /// destroyed. A block is reused only for the same `context`, which identifies a CUDA or OpenCL
+  /// context. `allocate()` makes a new block as a std::shared_ptr.
   std::shared_ptr<void> take(std::size_t bytes, std::uint64_t context, const auto& allocate) {
-    Block block = spares_->take(bytes, context);
+    Block block = free_list_->take(bytes, context);
     if (!block.memory) {
       block.memory = allocate();
     }
     void* memory = block.memory.get();
-    return {memory, [spares = std::weak_ptr(spares_), block](void* /*memory*/) mutable {
-              if (const auto pool = spares.lock()) {
+    return {memory, [free_list = std::weak_ptr(free_list_), block](void* /*memory*/) mutable {
+              if (const auto pool = free_list.lock()) {
                 const std::scoped_lock lock(pool->mutex);
                 pool->blocks.push_back(std::move(block));
               }
@@ -37,15 +38,15 @@ class BlockPool {
     std::shared_ptr<void> memory;
   };
 
-  struct Spares {
+  struct FreeList {
     Block take(std::size_t bytes, std::uint64_t context) {
       const std::scoped_lock lock(mutex);
       const auto found = std::ranges::find_if(blocks, [&](const Block& block) {
         return block.bytes == bytes && block.context == context;
       });
       if (found == blocks.end()) {
-        if (blocks.size() > most_unfitting) {
-          blocks.clear();  // the pictures have changed their size
+        if (blocks.size() > max_mismatched_blocks) {
+          blocks.clear();  // the picture size has changed, so these will not be reused
         }
         return {bytes, context};
       }
@@ -54,12 +55,12 @@ class BlockPool {
       return block;
     }
 
-    static constexpr std::size_t most_unfitting = 4;
+    static constexpr std::size_t max_mismatched_blocks = 4;
     std::mutex mutex;
     std::vector<Block> blocks;
   };
 
-  std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
+  std::shared_ptr<FreeList> free_list_ = std::make_shared<FreeList>();
 };
 
 }  // namespace blitlens::api

@@ -13,13 +13,15 @@ CallerImage CallerImage::of(const Surface<cv::Mat>& surface, ChannelOrder four_c
   return {.frame = {picture_of(surface, four_channels)}};
 }
 
-CallerImage CallerImage::of(const Surface<cuda::View>& surface, cudaStream_t stream, ChannelOrder four_channels) {
+CallerImage CallerImage::of(const Surface<cuda::View>& surface, cudaStream_t stream,
+                            ChannelOrder four_channels) {
   return {.frame = {picture_of(surface, four_channels)},
           .cuda_context = current_cuda_context(),
           .cuda_stream = stream};
 }
 
-CallerImage CallerImage::of(const Surface<opencl::View>& surface, cl_command_queue queue, ChannelOrder four_channels) {
+CallerImage CallerImage::of(const Surface<opencl::View>& surface, cl_command_queue queue,
+                            ChannelOrder four_channels) {
   return {.frame = {picture_of(surface, four_channels, queue)},
           .opencl_device = std::make_shared<opencl::Device>(checked_queue(queue)),
           .opencl_queue = queue};
@@ -27,7 +29,7 @@ CallerImage CallerImage::of(const Surface<opencl::View>& surface, cl_command_que
 
 void CallerImage::wait() {
   if (cuda_stream) {
-    cuda_waiter(*cuda_stream)();
+    cuda_waiter (*cuda_stream)();
     cuda_stream.reset();
   }
   if (opencl_queue != nullptr) {
@@ -56,8 +58,8 @@ CallerImage ImageCopier::copy(CallerImage image) {
     opencl::copy_picture(*on_opencl, target, queue);
     frame.picture = target;
   } else {
-    block = on_host_.take(bytes, 0,
-                          [&] { return std::shared_ptr<void>(cv::fastMalloc(bytes), cv::fastFree); });
+    block = on_host_.take(
+        bytes, 0, [&] { return std::shared_ptr<void>(cv::fastMalloc(bytes), cv::fastFree); });
     const auto target = HostPicture::packed(format, static_cast<HostAddress>(block.get()));
     copy_planes(std::get<HostPicture>(frame.picture), target);
     frame.picture = target;

@@ -12,13 +12,17 @@
 
 namespace blitlens::api {
 
-/// A caller's image as a Frame, with the context that it belongs to and the work that produces it.
+/// A caller's image as a Frame, with its CUDA or OpenCL context and the stream or queue that may
+/// still be writing it.
 struct CallerImage {
-  // These refer to the caller's memory, and do not keep it alive. `four_channels` is as in
-  // picture_of.
-  static CallerImage of(const Surface<cv::Mat>& surface, ChannelOrder four_channels = ChannelOrder::bgr);
-  static CallerImage of(const Surface<cuda::View>& surface, cudaStream_t stream, ChannelOrder four_channels = ChannelOrder::bgr);
-  static CallerImage of(const Surface<opencl::View>& surface, cl_command_queue queue, ChannelOrder four_channels = ChannelOrder::bgr);
+  // The results refer to the caller's memory, and do not keep it alive. `four_channels` is the
+  // default channel order of a CV_8UC4 image; see picture_of.
+  static CallerImage of(const Surface<cv::Mat>& surface,
+                        ChannelOrder four_channels = ChannelOrder::bgr);
+  static CallerImage of(const Surface<cuda::View>& surface, cudaStream_t stream,
+                        ChannelOrder four_channels = ChannelOrder::bgr);
+  static CallerImage of(const Surface<opencl::View>& surface, cl_command_queue queue,
+                        ChannelOrder four_channels = ChannelOrder::bgr);
 
   /// Blocks until the pixels are complete. The image then no longer depends on the stream or queue.
   void wait();
@@ -30,8 +34,8 @@ struct CallerImage {
   cl_command_queue opencl_queue = nullptr;  ///< null once the pixels are known to be complete
 };
 
-/// Calls `use` with the CallerImage of a UMat. That is on OpenCV's queue, or on the host if OpenCV
-/// had no OpenCL device when the UMat was made.
+/// Calls `use` with a UMat wrapped as a CallerImage. The image is on OpenCV's queue, or on the host
+/// if OpenCV had no OpenCL device when the UMat was made.
 auto with_image_of(const cv::UMat& image, std::optional<ChannelOrder> order, const auto& use) {
   if (image.empty() || image.u->handle == nullptr) {
     const cv::Mat on_host = image.getMat(cv::ACCESS_READ);
@@ -44,7 +48,8 @@ auto with_image_of(const cv::UMat& image, std::optional<ChannelOrder> order, con
 /// may use it.
 class ImageCopier {
  public:
-  /// On a device it only queues the copy, on the image's stream or queue. The copy owns its memory.
+  /// Returns a copy that owns its memory. For a device image, the copy is only queued on the
+  /// image's stream or queue.
   CallerImage copy(CallerImage image);
 
  private:

@@ -1,4 +1,4 @@
-// Takes the place of the calls to CUDA in a build without the CUDA Toolkit.
+// Stubs for the CUDA calls, used in a build without the CUDA Toolkit.
 
 #include "core/api/cuda_calls.hpp"
 #include "core/backends/cuda/runtime/refusals.hpp"

@@ -42,7 +42,7 @@ CudaContextScope::~CudaContextScope() {
 }
 
 void require_primary_context() {
-  // This runs for each frame, and no two contexts ever have the same id.
+  // This runs for every frame, so cache the result. Context ids are never reused.
   thread_local std::optional<std::uint64_t> accepted;
   const std::uint64_t current = current_cuda_context().id;
   if (current == accepted) {
@@ -55,25 +55,27 @@ void require_primary_context() {
   BLITLENS_DRIVER(cuCtxGetId, primary, &id);
   BLITLENS_DRIVER(cuDevicePrimaryCtxRelease_v2, device);
   if (id != current) {
-    reject("video is read and written in the primary context of cuda:{}, and another is current",
-           device);
+    reject(
+        "video is read and written in the primary context of cuda:{}, but another context is "
+        "current",
+        device);
   }
   accepted = current;
 }
 
 CudaAllocation cuda_allocation_at(CUdeviceptr address) {
-  current_cuda_device();  // starts the driver, or says why not
+  current_cuda_device();  // initialises the driver, or throws with the reason
   unsigned kind = 0;
   int device = 0;
   CUdeviceptr start = 0;
   std::size_t bytes = 0;
-  std::array questions{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                       CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-  std::array<void*, questions.size()> answers{&kind, &device, &start, &bytes};
-  static const auto ask = BLITLENS_DRIVER_FUNCTION(cuPointerGetAttributes);
-  cuda::check(
-      static_cast<cudaError_t>(ask(questions.size(), questions.data(), answers.data(), address)),
-      "cuPointerGetAttributes");
+  std::array attributes{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+  std::array<void*, attributes.size()> values{&kind, &device, &start, &bytes};
+  static const auto get_attributes = BLITLENS_DRIVER_FUNCTION(cuPointerGetAttributes);
+  cuda::check(static_cast<cudaError_t>(
+                  get_attributes(attributes.size(), attributes.data(), values.data(), address)),
+              "cuPointerGetAttributes");
   if (kind != CU_MEMORYTYPE_DEVICE) {
     reject("{:#x} is not device memory: it is {}", address,
            kind == CU_MEMORYTYPE_HOST
@@ -108,7 +110,8 @@ std::function<void()> cuda_waiter(cudaStream_t stream) {
     cuda::check(cudaEventRecord(event.get(), stream), "cudaEventRecord");
     return [event] { cuda::check(cudaEventSynchronize(event.get()), "cudaEventSynchronize"); };
   } catch (const Error&) {
-    static_cast<void>(cudaStreamSynchronize(stream));  // the caller is about to free what it uses
+    // The caller is about to free memory that the stream uses.
+    static_cast<void>(cudaStreamSynchronize(stream));
     throw;
   }
 }

@@ -8,24 +8,26 @@
 #include "core/api/gl_resource.hpp"
 #include "core/image/view.hpp"
 
-// What the API needs from CUDA, free of its headers, in the thread's current context. Each call
-// throws Unavailable where there is no CUDA, in the build or on the machine.
+// The CUDA calls that the public API needs, declared without CUDA's headers. They act in the
+// thread's current context. Each throws Unavailable if the build or the machine has no CUDA.
 
 namespace blitlens::api {
 
 struct CudaContext {
   void* handle = nullptr;  ///< the CUcontext; null for none
-  std::uint64_t id = 0;    ///< never the same for two contexts, as a handle can be
+  std::uint64_t id = 0;    ///< unique to the context, whereas a handle can be reused
 
   bool operator==(const CudaContext&) const = default;
 };
 
 int current_cuda_device();
-/// If the thread has no context, this first makes the current device's primary context current.
+/// Returns the thread's context. If it has none, first makes the current device's primary context
+/// current.
 CudaContext current_cuda_context();
 
-/// Makes a context current while it lives, and then restores the one before. It does nothing for an
-/// empty CudaContext. It never throws: if the context is gone, the calls made in it fail instead.
+/// Makes a context current for its lifetime, and then restores the previous context. It does
+/// nothing for an empty CudaContext. It never throws: if the context is gone, the calls made in it
+/// fail instead.
 class CudaContextScope : Immovable {
  public:
   explicit CudaContextScope(const CudaContext& context);
@@ -42,10 +44,10 @@ void check_on_current_device(const cuda::View& view);
 
 struct CudaAllocation {
   int device = 0;
-  std::size_t bytes_left = 0;  ///< from the address that was asked about
+  std::size_t bytes_left = 0;  ///< from the queried address to the end of the allocation
 };
 
-/// Throws if the address is not in device or managed memory.
+/// Describes the allocation that contains `address`. Throws unless it is device or managed memory.
 CudaAllocation cuda_allocation_at(CUdeviceptr address);
 
 /// The pitch for a new image on the device, which aligns its rows for the fastest access.
@@ -66,11 +68,11 @@ inline void cuda_copy_planes(const CudaPicture& source, const CudaPicture& targe
                    stream);
   }
 }
-/// Returns a function that waits for the work that the stream holds now.
+/// Returns a function that blocks until the work queued on the stream so far has finished.
 std::function<void()> cuda_waiter(cudaStream_t stream);
 
-/// A GL object that is registered with CUDA. `bytes` is for a mapped buffer, and the others are for a
-/// mapped texture.
+/// A GL object that is registered with CUDA. `bytes` is for a mapped buffer, and the others are for
+/// a mapped texture.
 class CudaGlResource : public GlMapping::Resource {
  public:
   virtual cuda::View bytes(cv::Size size, int type, std::size_t pitch, std::size_t offset) = 0;

@@ -7,9 +7,10 @@
 namespace blitlens::api {
 namespace {
 
-/// Rows within so many bytes.
-struct Fitting : Pitched {
-  Fitting(cv::Size size, int type, std::size_t pitch, std::size_t offset, std::size_t bytes)
+/// Checks on construction that the rows fit in a buffer of `bytes`, and throws if they do not.
+struct BoundsCheckedRows : Pitched {
+  BoundsCheckedRows(cv::Size size, int type, std::size_t pitch, std::size_t offset,
+                    std::size_t bytes)
       : Pitched(size, type, pitch, offset) {
     check_within(bytes);
   }
@@ -21,14 +22,15 @@ class RegisteredWithCuda final : public CudaGlResource {
       : registration_(std::move(registration)) {}
 
   void map(void* queue) override {
-    mapping_ = std::make_unique<cuda::Mapping>(registration_, static_cast<cudaStream_t>(queue), untimed_);
+    mapping_ =
+        std::make_unique<cuda::Mapping>(registration_, static_cast<cudaStream_t>(queue), untimed_);
   }
 
   void unmap() override { std::exchange(mapping_, nullptr)->unmap(untimed_); }
 
   cuda::View bytes(cv::Size size, int type, std::size_t pitch, std::size_t offset) override {
     // The driver's allocation may be larger than GL's buffer.
-    const Fitting rows(size, type, pitch, offset, mapping_->buffer_bytes());
+    const BoundsCheckedRows rows(size, type, pitch, offset, mapping_->buffer_bytes());
     return {(mapping_->buffer() + offset).pointer, size, type, pitch};
   }
 

@@ -18,7 +18,7 @@ void api::check_on_current_device(const cuda::View& view) {
 namespace cuda {
 namespace {
 
-PendingCopy holding(const cv::Mat& mat, const View& view, cudaStream_t stream) {
+PendingCopy pending_copy_of(const cv::Mat& mat, const View& view, cudaStream_t stream) {
   return PendingCopy([mat, view, wait = api::cuda_waiter(stream)] { wait(); });
 }
 
@@ -42,7 +42,8 @@ View::View(const cv::cuda::GpuMat& mat)
 
 View::View(const OwningGpuMat& mat)
     : View(mat.data, mat.size(), mat.type(), mat.step,
- api::is_marked_as_rgba(mat.owner()) ? mat.owner() : std::make_shared<OwningGpuMat>(mat)) {}
+           api::is_marked_as_rgba(mat.owner()) ? mat.owner()
+                                               : std::make_shared<OwningGpuMat>(mat)) {}
 
 View View::allocate(cv::Size size, int type) {
   const std::size_t pitch = api::cuda_pitch(size, type);
@@ -78,10 +79,10 @@ cv::Mat pinned_mat(cv::Size size, int type) {
 
 PendingCopy copy(const cv::Mat& source, const View& target, cudaStream_t stream) {
   api::check_two_dimensions(source.dims);
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   api::cuda_copy_rows({source.data, source.step}, {target.data(), target.pitch()},
                       api::extent_of(target), stream);
-  return holding(source, target, stream);
+  return pending_copy_of(source, target, stream);
 }
 
 PendingCopy copy(const View& source, cv::Mat& target, cudaStream_t stream) {
@@ -89,14 +90,14 @@ PendingCopy copy(const View& source, cv::Mat& target, cudaStream_t stream) {
     target.create(source.size(), source.type());
   }
   api::check_two_dimensions(target.dims);
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   api::cuda_copy_rows({source.data(), source.pitch()}, {target.data, target.step},
                       api::extent_of(source), stream);
-  return holding(target, source, stream);
+  return pending_copy_of(target, source, stream);
 }
 
 void copy(const View& source, const View& target, cudaStream_t stream) {
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   api::cuda_copy_rows({source.data(), source.pitch()}, {target.data(), target.pitch()},
                       api::extent_of(source), stream);
 }

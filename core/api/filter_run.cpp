@@ -16,12 +16,13 @@ bool is_before(CudaAddress a, CudaAddress b) {
   return is_before(a.pointer, b.pointer);
 }
 
-/// False for addresses in different buffers, whichever is given first.
+/// Addresses in different buffers are unordered: the result is false in both directions.
 bool is_before(const OpenClAddress& a, const OpenClAddress& b) {
   return a.base == b.base && a.offset < b.offset;
 }
 
-/// Whether the target's first plane may share memory with the source, other than pixel for pixel.
+/// Whether the target's first plane may overlap the source. An exact in-place run, where each pixel
+/// maps to itself, does not count.
 template <class Address>
 bool overlaps(const Picture<Address>& source, const Picture<Address>& target) {
   const Plane<Address>& written = target.planes[0];

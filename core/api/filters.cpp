@@ -19,7 +19,7 @@
 namespace blitlens {
 namespace {
 
-/// The default order of a CV_8UC4 surface in this class.
+/// The channel order that Filters assumes for a CV_8UC4 surface if the caller gives none.
 constexpr ChannelOrder filters_order = ChannelOrder::rgb;
 
 FilterInfo info_of(const Filter& filter) {
@@ -59,20 +59,20 @@ class Filters::State {
 
   void set_chain(FilterChain chain) {
     chain_ = std::move(chain);
-    for (auto& [place, instance] : instances_) {
+    for (auto& [key, instance] : instances_) {
       instance.is_configured = false;
     }
   }
 
   void reset_history() {
-    for (auto& [place, instance] : instances_) {
+    for (auto& [key, instance] : instances_) {
       instance.processor->reset_history();
     }
   }
 
   std::vector<std::string> warnings() const {
     std::vector<std::string> all;
-    for (const auto& [place, instance] : instances_) {
+    for (const auto& [key, instance] : instances_) {
       std::ranges::copy(instance.processor->kernel_warnings(), std::back_inserter(all));
     }
     return all;
@@ -101,23 +101,23 @@ class Filters::State {
     std::unique_ptr<Processor> processor;
     bool is_configured = false;
   };
-  /// The handles are null but for OpenCL.
-  using Place = std::tuple<Memory, cl_context, cl_device_id>;
+  /// Identifies where a Processor runs. The handles are null except for OpenCL.
+  using ContextKey = std::tuple<Memory, cl_context, cl_device_id>;
 
   Processor& processor_for(Memory memory, void* stream) {
-    Place place{memory, nullptr, nullptr};
+    ContextKey key{memory, nullptr, nullptr};
     std::shared_ptr<const opencl::Device> device;
     if (memory == Memory::opencl) {
       device = std::make_shared<opencl::Device>(
           api::checked_queue(static_cast<cl_command_queue>(stream)));
-      place = {memory, device->context()(), device->get()()};
+      key = {memory, device->context()(), device->get()()};
     } else if (memory == Memory::cuda) {
       require_first_cuda_context();
     }
-    if (!instances_.contains(place)) {
-      instances_.emplace(place, Instance{api::make_callers_processor(device)});
+    if (!instances_.contains(key)) {
+      instances_.emplace(key, Instance{api::make_callers_processor(device)});
     }
-    Instance& instance = instances_.at(place);
+    Instance& instance = instances_.at(key);
     if (!instance.is_configured) {
       configure(*instance.processor, backend_for(memory));
       instance.is_configured = true;
@@ -128,13 +128,15 @@ class Filters::State {
   void require_first_cuda_context() {
     const api::CudaContext current = api::current_cuda_context();
     if (cuda_context_.value_or(current) != current) {
-      api::reject("these Filters have run in another CUDA context; each needs its own");
+      api::reject(
+          "these Filters have run in another CUDA context; each context needs its own Filters");
     }
     cuda_context_ = current;
   }
 
   void configure(Processor& processor, const BackendInfo& backend) const {
-    processor.configure(backend, passes_for(chain_, Head::fused, [&](const Filter& filter) {
+    processor.configure(backend,
+                        passes_for(chain_, ConversionFusion::fused, [&](const Filter& filter) {
                           const KernelSource& kernel = *filter.kernel();
                           if (kernel.language != backend.language) {
                             api::reject("{} needs {} memory, and this surface is in {} memory",
@@ -146,7 +148,7 @@ class Filters::State {
   }
 
   FilterChain chain_;
-  std::map<Place, Instance> instances_;
+  std::map<ContextKey, Instance> instances_;
   std::optional<api::CudaContext> cuda_context_;
 };
 
@@ -155,7 +157,7 @@ const std::vector<Filter>& detail::chain_of(const Filters& filters) {
 }
 
 Filters::Filters(const std::vector<std::string>& specs) : state_(std::make_unique<State>()) {
-  api::rejecting_errors([&] {
+  api::errors_as_invalid_argument([&] {
     Preset steps;
     for (const std::string& spec : specs) {
       steps.push_back({Filter::parse(spec)});
@@ -203,7 +205,7 @@ void Filters::set_parameter(std::size_t step, std::string_view name, double valu
     api::reject("{} has no parameter '{}'{}", chain[step].name(), name,
                 did_you_mean(name, names_in(parameters, &Parameter::name)));
   }
-  api::rejecting_errors([&] { chain[step].set(found - parameters.begin(), value); });
+  api::errors_as_invalid_argument([&] { chain[step].set(found - parameters.begin(), value); });
   state_->set_chain(std::move(chain));
 }
 

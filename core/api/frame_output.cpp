@@ -19,7 +19,8 @@ bool is_420(const PixelFormat& pixel) {
          pixel.subsampling == Size{2, 2};
 }
 
-/// Makes the NV12 or P010 planes that will hold a picture of this format. Each comes from `allocate(size, type)`.
+/// Makes the NV12 or P010 planes that will hold a picture of this format. Each comes from
+/// `allocate(size, type)`.
 auto planes_for(const PictureFormat& source, const auto& allocate) {
   ColourTags tags = tags_of(source.colour);
   if (!is_420(source.pixel)) {
@@ -35,17 +36,18 @@ auto planes_for(const PictureFormat& source, const auto& allocate) {
                    allocate(cv_size(pairs), CV_MAKETYPE(depth, 2)), tags);
 }
 
-/// Copies 4:2:0 samples unchanged, but with U and V in pairs and deep samples in the high bits.
+/// Repacks 4:2:0 samples as NV12 or P010: interleaves U and V, and shifts samples of more than 8
+/// bits into the high bits.
 void interleave(const HostPicture& source, const YuvPlanes<cv::Mat>& target) {
-    const PixelFormat& pixel = source.format.pixel;
-    const double to_high_bits = 1 << ((8 * pixel.sample_bytes()) - pixel.depth - pixel.shift);
-    as_mat(source, 0).convertTo(target.y(), -1, to_high_bits);
-    if (pixel.layout == Layout::planar) {
-      cv::merge(std::vector{as_mat(source, 1), as_mat(source, 2)}, target.uv());
-    }
-    (pixel.layout == Layout::planar ? target.uv() : as_mat(source, 1))
-        .convertTo(target.uv(), -1, to_high_bits);
+  const PixelFormat& pixel = source.format.pixel;
+  const double to_high_bits = 1 << ((8 * pixel.sample_bytes()) - pixel.depth - pixel.shift);
+  as_mat(source, 0).convertTo(target.y(), -1, to_high_bits);
+  if (pixel.layout == Layout::planar) {
+    cv::merge(std::vector{as_mat(source, 1), as_mat(source, 2)}, target.uv());
   }
+  (pixel.layout == Layout::planar ? target.uv() : as_mat(source, 1))
+      .convertTo(target.uv(), -1, to_high_bits);
+}
 
 }  // namespace
 

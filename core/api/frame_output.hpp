@@ -7,11 +7,11 @@
 #include "core/api/block_pool.hpp"
 #include "core/process/processor.hpp"
 
-// These make the caller's own copy of a decoded frame, for VideoReader. `image` gives RGBA, BGR or
-// grey, by OpenCV's type.
+// These classes copy a decoded frame into memory that VideoReader's caller owns. `image` gives
+// RGBA, BGR or grey according to the OpenCV type, and `planes` gives NV12 or P010.
 namespace blitlens::api {
 
-/// Into new Mats. The frame must have been decoded in software.
+/// Copies frames into new Mats. The frames must have been decoded in software.
 class HostOutput {
  public:
   cv::Mat image(const Frame& frame, int type, cudaStream_t unused = nullptr);
@@ -21,7 +21,8 @@ class HostOutput {
   Processor converter_;
 };
 
-/// Into device memory, in order on the stream. NVDEC has too few surfaces to give its own away.
+/// Copies frames into device memory, in stream order. The copy is needed because NVDEC has too few
+/// surfaces to let the caller keep them.
 class DeviceOutput {
  public:
   DeviceOutput();

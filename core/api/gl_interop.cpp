@@ -11,7 +11,7 @@ namespace blitlens {
 unsigned api::checked_gl_buffer(unsigned name) {
   if (!gl::is_buffer(name)) {
     reject("the current GL context has no buffer {}{}", name,
-           gl::is_texture(name) ? ", but a texture, which takes a GlImage" : "");
+           gl::is_texture(name) ? ", but a texture, which needs a GlImage" : "");
   }
   return name;
 }
@@ -19,7 +19,7 @@ unsigned api::checked_gl_buffer(unsigned name) {
 unsigned api::checked_gl_texture(unsigned name) {
   if (!gl::is_texture(name)) {
     reject("the current GL context has no texture {}{}", name,
-           gl::is_buffer(name) ? ", but a buffer, which takes a GlBuffer" : "");
+           gl::is_buffer(name) ? ", but a buffer, which needs a GlBuffer" : "");
   }
   return name;
 }
@@ -27,12 +27,13 @@ unsigned api::checked_gl_texture(unsigned name) {
 GlMapping::~GlMapping() {
   try {
     unmap();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the queue's next call tells
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later call reports it
   }
 }
 
 void GlMapping::unmap() {
-  if (const std::shared_ptr<Resource> mapped = std::exchange(resource_, nullptr)) {
+  const std::shared_ptr<Resource> mapped = std::exchange(resource_, nullptr);
+  if (mapped) {
     mapped->is_mapped = false;
     mapped->unmap();
   }

@@ -5,13 +5,13 @@
 
 namespace blitlens {
 
-/// A GL object as one API has it registered.
+/// A GL buffer or texture that is registered with CUDA or OpenCL.
 class GlMapping::Resource : Immovable {
  public:
   virtual ~Resource() = default;
 
   virtual void map(void* queue) = 0;
-  /// On the queue that mapped it.
+  /// Unmaps the object, on the stream or queue that mapped it.
   virtual void unmap() = 0;
 
   bool is_mapped = false;
@@ -19,7 +19,7 @@ class GlMapping::Resource : Immovable {
 
 namespace api {
 
-// These throw unless the current context has such an object.
+// These return `name`, or throw if the current GL context has no buffer or texture of that name.
 unsigned checked_gl_buffer(unsigned name);
 unsigned checked_gl_texture(unsigned name);
 

@@ -14,17 +14,17 @@ namespace blitlens::api {
 namespace {
 
 const Strategy* checked_strategy(std::string_view id) {
-  return rejecting_errors([&] { return find_strategy(id); });
+  return errors_as_invalid_argument([&] { return find_strategy(id); });
 }
 
-bool is_same_place(const opencl::Device& a, const opencl::Device& b) {
+bool is_same_context_and_device(const opencl::Device& a, const opencl::Device& b) {
   return a.context()() == b.context()() && a.get()() == b.get()();
 }
 
 }  // namespace
 
-/// Makes the pipeline's CUDA context current, and afterwards gives the thread back its own CUDA
-/// context and OpenCV's OpenCL context, which opencv-umat replaces.
+/// Makes the pipeline's CUDA context current. On destruction it restores the thread's CUDA context,
+/// and OpenCV's OpenCL context, which the opencv-umat strategy replaces.
 class ImageRenderer::Scope : Immovable {
  public:
   explicit Scope(const ImageRenderer& renderer) : cuda_(renderer.cuda_context_) {}
@@ -91,9 +91,10 @@ void ImageRenderer::render(CallerImage image) {
     image.wait();
   }
   frame.presentation.number = next_number_++;
-  frame.follows_last_processed = true;
+  frame.is_from_caller = true;
   pipeline_->render(frame);
-  // Every other kind of image has been read completely by now.
+  // The caller's stream must wait until the pipeline has read borrowed CUDA memory. Any other
+  // borrowed image has been read completely by now.
   if (image.cuda_stream && !frame.owner) {
     cuda::hand_back_to_stream(pipeline_->backends(), *image.cuda_stream);
   }
@@ -140,11 +141,11 @@ void ImageRenderer::finish() {
   pipeline_->finish();
 }
 
-/// Does nothing if the pipeline has these settings already.
+/// Applies the settings to the pipeline, unless it already has them.
 void ImageRenderer::configure(Settings settings) {
   // A host image is worth uploading to a device only if there is something to compute.
-  const bool stays = !is_on_host(source_memory_) || settings.filters.empty();
-  settings.source_memory = stays ? std::optional(source_memory_) : std::nullopt;
+  const bool keeps_memory = !is_on_host(source_memory_) || settings.filters.empty();
+  settings.source_memory = keeps_memory ? std::optional(source_memory_) : std::nullopt;
   if (settings == settings_ && pipeline_->strategy() != nullptr) {
     return;
   }
@@ -155,19 +156,20 @@ void ImageRenderer::configure(Settings settings) {
   }
 }
 
-/// Opens the backends anew if the image belongs to another context than they do.
+/// Reopens the backends in the image's CUDA or OpenCL context, if they are in a different context.
 void ImageRenderer::move_to_context_of(const CallerImage& image) {
   DeviceChoice devices = pipeline_->backends().devices();
   const bool has_other_cuda =
       image.cuda_context != CudaContext() && image.cuda_context != cuda_context_;
   const bool has_other_opencl =
       image.opencl_device &&
-      (!devices.callers_opencl || !is_same_place(*devices.callers_opencl, *image.opencl_device));
+      (!devices.callers_opencl ||
+       !is_same_context_and_device(*devices.callers_opencl, *image.opencl_device));
   if (!has_other_cuda && !has_other_opencl) {
     return;
   }
   if (has_other_opencl) {
-    devices.callers_opencl = adopted(*image.opencl_device);
+    devices.callers_opencl = adopt_device(*image.opencl_device);
   }
   const Scope scope(*this);
   pipeline_->move_to(devices);
@@ -176,7 +178,8 @@ void ImageRenderer::move_to_context_of(const CallerImage& image) {
   }
 }
 
-std::shared_ptr<const opencl::Device> ImageRenderer::adopted(const opencl::Device& callers) const {
+std::shared_ptr<const opencl::Device> ImageRenderer::adopt_device(
+    const opencl::Device& callers) const {
   const auto device = std::make_shared<opencl::Device>(callers);
   if (share_group_ &&
       std::ranges::count(share_group_(), opencl::gl_context_of(device->context())) == 0) {

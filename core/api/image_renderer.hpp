@@ -11,39 +11,40 @@
 
 namespace blitlens::api {
 
-/// A Pipeline that follows a caller's images from one CUDA or OpenCL context to another, and orders
-/// its work with the caller's stream. It stands behind Renderer and VideoWidget. One GL context has
-/// to be current for every call but `swapchain`, and for the destructor.
+/// The implementation of Renderer and VideoWidget: a Pipeline that moves to the CUDA or OpenCL
+/// context of each image, and synchronises with the caller's stream. The same GL context must be
+/// current for the destructor and for every call except `swapchain`.
 class ImageRenderer : Immovable {
  public:
-  /// Lists the GL contexts, as GLX or EGL knows them, that share objects with the current one.
+  /// Returns the GLX or EGL handles of the GL contexts that share objects with the current context.
   using ShareGroup = std::function<std::vector<const void*>()>;
 
-  /// Without a share group, an OpenCL context that shares with GL is trusted to share with this
-  /// one.
+  /// If `share_group` is empty, any OpenCL context with GL sharing is assumed to share with the
+  /// current GL context.
   explicit ImageRenderer(Recorder::Sink on_timings, ShareGroup share_group = {});
   ~ImageRenderer();
 
   const Settings& settings() const { return settings_; }
-  // If one of these throws, nothing has changed.
+  // If a setter throws, the settings are unchanged.
   void set_strategy(std::string_view id);
   void set_filters(FilterChain filters);
 
-  /// Empty if the strategy works.
+  /// Why the strategy does not work, or empty if it does.
   std::optional<Refusal> refusal_of(std::string_view id);
   /// The id of the strategy in use.
   std::string_view strategy();
   void reset_history() { pipeline_->start_generation("history"); }
 
-  /// Publishes the image to the swapchain. If it throws, the texture before stays. An image that
-  /// owns its memory is kept for `read_pixel`, and any other is the caller's again afterwards.
+  /// Renders the image and publishes it to the swapchain. If this throws, the previous texture
+  /// stays. An image that owns its memory is kept for `read_pixel`; the caller may reuse any other
+  /// image afterwards.
   void render(CallerImage image);
 
   Swapchain& swapchain() { return pipeline_->swapchain(); }
   const std::optional<FrameMetadata>& published() const { return pipeline_->published(); }
-  /// Only if the last image owned its memory.
+  /// Reads a pixel of the last image. Call it only if that image owned its memory.
   std::optional<PixelReading> read_pixel(Point upright);
-  /// Of the last image. Empty if it stayed on the GPU.
+  /// Why the last image passed through host memory, or empty if it stayed on the GPU.
   std::string why_through_host();
   std::vector<std::string> kernel_warnings() const { return pipeline_->kernel_warnings(); }
 
@@ -56,13 +57,13 @@ class ImageRenderer : Immovable {
 
   void configure(Settings settings);
   void move_to_context_of(const CallerImage& image);
-  std::shared_ptr<const opencl::Device> adopted(const opencl::Device& callers) const;
+  std::shared_ptr<const opencl::Device> adopt_device(const opencl::Device& callers) const;
 
   ShareGroup share_group_;
   std::unique_ptr<Pipeline> pipeline_;
   Settings settings_;
-  Memory source_memory_ = Memory::host;  // of the last image
-  CudaContext cuda_context_;             // that the CUDA backend is in; empty until it is used
+  Memory source_memory_ = Memory::host;  // where the last image was stored
+  CudaContext cuda_context_;             // the CUDA backend's context; empty until first use
   FrameNumber next_number_ = 0;
 };
 

@@ -18,12 +18,13 @@ template <class... Args>
   throw std::invalid_argument(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// Such as "1920x1080 CV_8UC4".
+/// Formats a size and type for a message, such as "1920x1080 CV_8UC4".
 inline std::string describe(cv::Size size, int type) {
   return fmt::format("{}x{} {}", size.width, size.height, cv::typeToString(type));
 }
 
-/// To end a message with, where three channels may be the commonest mistake of all.
+/// A hint to append to an error about a three-channel type, or else empty. Describing NV12 as three
+/// channels is a very common mistake.
 inline std::string_view nv12_hint(int type) {
   return CV_MAT_CN(type) == 3 ? "; if this is NV12, it is not three channels but a Y plane and a "
                                 "UV plane, which YuvPlanes gives"
@@ -31,7 +32,7 @@ inline std::string_view nv12_hint(int type) {
 }
 
 /// Runs `work`, and turns an Error from it into std::invalid_argument. BadFile passes through.
-auto rejecting_errors(const auto& work) {
+auto errors_as_invalid_argument(const auto& work) {
   try {
     return work();
   } catch (const BadFile&) {
@@ -48,10 +49,10 @@ inline PlaneExtent extent_of(const Pitched& view) {
 // Each of these throws std::invalid_argument if its check fails.
 void check_region(cv::Rect region, cv::Size within);
 void check_two_dimensions(int dimensions);
-/// The bytes of a row without padding.
+/// Checks the size and type, and returns the bytes in a row without padding.
 std::size_t checked_row_bytes(cv::Size size, int type);
 
-void check_alike(const auto& source, const auto& target) {
+void check_same_size_and_type(const auto& source, const auto& target) {
   if (cv::Size(source.size()) != target.size() || source.type() != target.type()) {
     reject("cannot copy {} to {}", describe(source.size(), source.type()),
            describe(target.size(), target.type()));

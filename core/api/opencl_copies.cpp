@@ -23,12 +23,14 @@ void check_fits(const cv::Mat& mat, const ImageView& image) {
   }
 }
 
-/// Calls `enqueue(queue)`, and gives what waits for its commands. That holds `sides` until then.
-PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, const auto& enqueue) {
+/// Calls `enqueue(queue)`, and returns a PendingCopy that waits for the queued commands. It keeps
+/// `operands`, the source and target, alive until then.
+PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& operands,
+                  const auto& enqueue) {
   Queue queue(api::checked_queue(handle, memory));
   try {
     enqueue(queue);
-    return PendingCopy([done = queue.flush(), sides] { check(done.wait(), "clWaitForEvents"); });
+    return PendingCopy([done = queue.flush(), operands] { check(done.wait(), "clWaitForEvents"); });
   } catch (const Error&) {
     queue.get().finish();  // a command that was queued may be using the Mat
     throw;
@@ -39,7 +41,7 @@ PendingCopy start(cl_command_queue handle, cl_mem memory, const auto& sides, con
 
 PendingCopy copy(const cv::Mat& source, const View& target, cl_command_queue queue) {
   api::check_two_dimensions(source.dims);
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   return start(queue, target.buffer(), std::pair(source, target), [&](Queue& commands) {
     copy_plane(Plane<HostAddress>{source.data, source.step}, api::plane_of(target),
                api::extent_of(target), commands);
@@ -51,7 +53,7 @@ PendingCopy copy(const View& source, cv::Mat& target, cl_command_queue queue) {
     target.create(source.size(), source.type());
   }
   api::check_two_dimensions(target.dims);
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   return start(queue, source.buffer(), std::pair(source, target), [&](Queue& commands) {
     copy_plane(api::plane_of(source), Plane<HostAddress>{target.data, target.step},
                api::extent_of(source), commands);
@@ -59,7 +61,7 @@ PendingCopy copy(const View& source, cv::Mat& target, cl_command_queue queue) {
 }
 
 void copy(const View& source, const View& target, cl_command_queue queue) {
-  api::check_alike(source, target);
+  api::check_same_size_and_type(source, target);
   api::checked_queue(queue, source.buffer());
   Queue commands(api::checked_queue(queue, target.buffer()));
   copy_plane(api::plane_of(source), api::plane_of(target), api::extent_of(source), commands);

@@ -28,14 +28,15 @@ class SharedWithOpenCl final : public GlMapping::Resource {
  private:
   cl::Memory memory_;
   Recorder untimed_;
-  std::optional<Queue> queue_;  // of the last mapping
+  std::optional<Queue> queue_;  // the queue of the last mapping
   std::optional<Acquisition> acquisition_;
 };
 
 cl::Context sharing_context(cl_context handle) {
   cl::Context context(handle, true);
   if (handle == nullptr || gl_context_of(context) == nullptr) {
-    api::reject("the OpenCL context was made without GL sharing; share_with_gl makes one with it");
+    api::reject(
+        "the OpenCL context was made without GL sharing; make the context with share_with_gl");
   }
   return context;
 }

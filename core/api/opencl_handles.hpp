@@ -4,7 +4,7 @@
 #include "core/api/misuse.hpp"
 #include "core/backends/opencl/runtime/memory.hpp"
 
-// A caller's handles, checked and retained.
+// Helpers that check a caller's OpenCL handles, and wrap them in retaining C++ objects.
 
 namespace blitlens::api {
 

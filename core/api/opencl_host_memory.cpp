@@ -11,8 +11,11 @@ cv::Mat pinned_mat(cv::Size size, int type, cl_command_queue queue) {
 }
 
 struct Svm::Storage : Immovable {
-  Storage(cv::Size its_size, int its_type, const cl::CommandQueue& its_queue)
-      : size(its_size), type(its_type), queue(its_queue), memory(Device(its_queue), bytes()) {}
+  Storage(cv::Size image_size, int image_type, const cl::CommandQueue& command_queue)
+      : size(image_size),
+        type(image_type),
+        queue(command_queue),
+        memory(Device(command_queue), bytes()) {}
   ~Storage() { queue.get().finish(); }
 
   std::size_t pitch() const { return api::checked_row_bytes(size, type); }
@@ -44,7 +47,8 @@ cv::Mat Svm::map() const {
     // The weak pointer keeps this deleter alive, so it has to release the storage itself.
     const auto unmap = [storage = storage_](HostAddress start) mutable {
       const std::shared_ptr<Storage> held = std::move(storage);
-      refusal_from([&] { SvmMemory::unmap(held->queue, start); });  // the queue's next call reports it
+      // A deleter must not throw. The queue's next call reports any failure.
+      refusal_from([&] { SvmMemory::unmap(held->queue, start); });
     };
     storage_->mapping = mapping = std::shared_ptr<std::uint8_t>(host, unmap);
     storage_->queue.synchronize();

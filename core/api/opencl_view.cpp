@@ -8,13 +8,13 @@
 namespace blitlens::opencl {
 namespace {
 
-cl::Memory retained(cl_mem handle, cl_mem_object_type wanted, std::string_view otherwise) {
+cl::Memory retained(cl_mem handle, cl_mem_object_type wanted, std::string_view wrong_type_message) {
   if (handle == nullptr) {
     api::reject("the cl_mem is null");
   }
   cl::Memory memory(handle, true);
   if (memory.getInfo<CL_MEM_TYPE>() != wanted) {
-    api::reject("{}", otherwise);
+    api::reject("{}", wrong_type_message);
   }
   return memory;
 }
@@ -22,7 +22,7 @@ cl::Memory retained(cl_mem handle, cl_mem_object_type wanted, std::string_view o
 void require_opencv_on_opencl() {
   if (!cv::ocl::useOpenCL()) {
     throw Error(
-        "OpenCV has no OpenCL device on this thread. It takes a GPU, or the one that "
+        "OpenCV has no OpenCL device on this thread. It uses a GPU, or the device that "
         "OPENCV_OPENCL_DEVICE names");
   }
 }
@@ -33,13 +33,13 @@ void require_opencv_on_opencl() {
 struct View::Storage {
   cv::UMat umat;
   cl::Memory buffer;
-  std::size_t bytes = 0;  ///< of the buffer, up to the end of the first view of it
+  std::size_t bytes = 0;  ///< from the buffer's start to the end of the original view
 };
 
 View::View(cl_mem buffer, cv::Size size, int type, std::size_t pitch, std::size_t offset)
     : Pitched(size, type, pitch, offset) {
   const cl::Memory memory =
-      retained(buffer, CL_MEM_OBJECT_BUFFER, "the cl_mem is an image, which takes an ImageView");
+      retained(buffer, CL_MEM_OBJECT_BUFFER, "the cl_mem is an image, which needs an ImageView");
   check_within(memory.getInfo<CL_MEM_SIZE>());
   storage_ = std::make_shared<Storage>(cv::UMat(), memory,
                                        offset + (pitch * (size.height - 1)) + row_bytes());
@@ -90,7 +90,7 @@ View View::reshape(int channels) const {
 
 ImageView::ImageView(cl_mem image) {
   const auto memory = std::make_shared<cl::Memory>(retained(
-      image, CL_MEM_OBJECT_IMAGE2D, "the cl_mem is not a 2D image. A buffer takes a View"));
+      image, CL_MEM_OBJECT_IMAGE2D, "the cl_mem is not a 2D image. A buffer needs a View"));
   const cl::Image2D plane(image, true);
   image_ = {memory, image};
   size_ = {static_cast<int>(plane.getImageInfo<CL_IMAGE_WIDTH>()),

@@ -16,14 +16,16 @@ constexpr std::array<Orientation, 4> turns{{{},
                                             {.flip_x = true, .flip_y = true},
                                             {.transpose = true, .flip_y = true}}};
 
-/// The deleter by whose type an Owner is known to hold a reader's RGBA picture.
+/// Marks an Owner as holding one of VideoReader's RGBA pictures. std::get_deleter detects the mark
+/// by this deleter's type.
 struct RgbaMark {
   void operator()(const void* /*memory*/) { held.reset(); }
 
   Owner held;
 };
 
-/// The cv::UMatData::userdata of such a picture on the host. OpenCV's allocator leaves that unused.
+/// The value of cv::UMatData::userdata that marks a Mat as one of VideoReader's RGBA pictures.
+/// OpenCV's allocator leaves that field unused.
 void* rgba_mark() {
   static char mark = 0;
   return &mark;
@@ -81,11 +83,12 @@ Picture<Address> picture_with(const Surface<View>& surface, ChannelOrder four_ch
   }
   const auto& image = std::get<View>(surface.pixels());
   const Plane<Address> plane = plane_of(image);
-  ChannelOrder usual = ChannelOrder::bgr;
+  ChannelOrder default_order = ChannelOrder::bgr;
   if (image.type() == CV_8UC4) {
-    usual = is_readers_rgba(image) ? ChannelOrder::rgb : four_channels;
+    default_order = is_readers_rgba(image) ? ChannelOrder::rgb : four_channels;
   }
-  return {image_format(image.size(), image.type(), surface.order().value_or(usual)), {plane}};
+  return {image_format(image.size(), image.type(), surface.order().value_or(default_order)),
+          {plane}};
 }
 
 std::uintptr_t as_number(HostAddress address) {

@@ -5,8 +5,8 @@
 #include "core/image/frame.hpp"
 #include "core/image/mat.hpp"
 
-// Conversions between the installed headers' types and the core's own. Each throws
-// std::invalid_argument for what the core cannot take.
+// Conversions between the public API's types and the core's internal types. Each throws
+// std::invalid_argument for a value that the core does not support.
 namespace blitlens::api {
 
 inline Size size_of(cv::Size size) {
@@ -15,7 +15,7 @@ inline Size size_of(cv::Size size) {
 
 ColourTags tags_of(const Colour& colour);
 
-/// A frame rate as a ratio. It has to be from 0.001 to 10000.
+/// Converts a frame rate to a ratio. The rate must be from 0.001 to 10000.
 Ratio checked_rate(double frames_per_second);
 
 FrameInfo info_of(const Presentation& presentation);
@@ -34,7 +34,8 @@ OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four
 /// picture's start or pitch does not allow that, and otherwise returns it.
 const AnyPicture& checked_alignment(const AnyPicture& picture);
 
-// Marks on VideoReader's RGBA pictures, which stay with every view of the same memory.
+// These mark VideoReader's pictures as RGBA, and test for the mark. Every view of the same memory
+// carries the mark.
 void mark_as_rgba(const cv::Mat& picture);
 Owner marked_as_rgba(Owner owner);
 bool is_marked_as_rgba(const Owner& owner);

@@ -21,7 +21,7 @@ class Renderer::State : Immovable {
     }
     gl::load_functions();
     renderer_ = std::make_unique<api::ImageRenderer>([this](const FrameTimings& timings) {
-      if (timings_.size() == most_timings) {
+      if (timings_.size() == max_timings) {
         timings_.pop_front();
       }
       timings_.push_back(timings);
@@ -35,7 +35,7 @@ class Renderer::State : Immovable {
     }
   }
 
-  /// Calls `work(renderer)` with the caller's GL state put aside.
+  /// Calls `work(renderer)`, and saves and restores the caller's GL state around the call.
   auto in_context(const auto& work) {
     if (gl::native_context() != context_) {
       api::reject("the GL context in which this Renderer was made is not current");
@@ -60,7 +60,7 @@ class Renderer::State : Immovable {
   }
 
  private:
-  static constexpr std::size_t most_timings = 1024;
+  static constexpr std::size_t max_timings = 1024;
 
   std::optional<gl::NativeContext> context_ = gl::native_context();
   std::deque<FrameTimings> timings_;
@@ -125,8 +125,8 @@ RenderedTexture Renderer::render(const Surface<opencl::View>& image, cl_command_
 }
 
 RenderedTexture Renderer::render(const cv::UMat& image, std::optional<ChannelOrder> order) {
-  return api::with_image_of(image, order,
-                            [&](const api::CallerImage& wrapped) { return state_->render(wrapped); });
+  return api::with_image_of(
+      image, order, [&](const api::CallerImage& wrapped) { return state_->render(wrapped); });
 }
 
 std::string Renderer::why_through_host() {
@@ -143,7 +143,8 @@ void Renderer::finish() {
 }
 
 std::vector<std::string> Renderer::warnings() const {
-  return state_->in_context([](api::ImageRenderer& renderer) { return renderer.kernel_warnings(); });
+  return state_->in_context(
+      [](api::ImageRenderer& renderer) { return renderer.kernel_warnings(); });
 }
 
 }  // namespace blitlens

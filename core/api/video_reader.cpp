@@ -31,7 +31,7 @@ Input input_for(const std::filesystem::path& file, const ReaderOptions& options)
   input.rate = api::checked_rate(options.rate);
   if (options.raw_size != cv::Size()) {
     const RawFormat raw{api::size_of(options.raw_size), pixel_format_named(options.raw_format)};
-    api::rejecting_errors([&] { frame_bytes(raw); });
+    api::errors_as_invalid_argument([&] { frame_bytes(raw); });
     input.raw = raw;
   }
   return input;
@@ -80,7 +80,7 @@ class VideoReader<Kind>::State {
     if (number == 0) {
       first_size = frame->format().size;
     }
-    api::rejecting_errors([&] {
+    api::errors_as_invalid_argument([&] {
       with_path_in_errors(path(), [&] { check_override(frame->format().pixel, colour_); });
     });
     return overridden(std::move(*frame), colour_);

@@ -8,7 +8,7 @@
 namespace blitlens {
 namespace {
 
-auto rejecting_bad_requests(const auto& work) {
+auto bad_requests_as_invalid_argument(const auto& work) {
   try {
     return work();
   } catch (const BadRequest& mistake) {
@@ -16,7 +16,7 @@ auto rejecting_bad_requests(const auto& work) {
   }
 }
 
-/// Waits for the stream.
+/// Converts a surface to a picture, and blocks until the stream has finished writing it.
 CudaPicture complete_picture(const Surface<cuda::View>& surface, ChannelOrder four_channels,
                              cudaStream_t stream) {
   api::require_primary_context();
@@ -25,8 +25,9 @@ CudaPicture complete_picture(const Surface<cuda::View>& surface, ChannelOrder fo
   return picture;
 }
 
-Origin origin_at(std::optional<Ratio> rate) {
-  return rate ? Origin{.tick = {rate->denominator, rate->numerator}, .rate = rate} : Origin{};
+SourceProperties source_at_rate(std::optional<Ratio> rate) {
+  return rate ? SourceProperties{.tick = {rate->denominator, rate->numerator}, .rate = rate}
+              : SourceProperties{};
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ class VideoWriter::State {
   State(const std::filesystem::path& file, const WriterOptions& options)
       : rate_(options.fps ? std::optional(api::checked_rate(*options.fps)) : std::nullopt),
         writer_(file, {options.codec, options.bitrate, options.qp, options.gop, options.overwrite},
-                nullptr, origin_at(rate_)) {}
+                nullptr, source_at_rate(rate_)) {}
 
   FrameWriter& writer() { return writer_; }
 
@@ -49,7 +50,7 @@ class VideoWriter::State {
       frame.presentation.time = from_ticks(writer_.frames(), period);
       frame.presentation.duration = from_ticks(1, period);
     }
-    rejecting_bad_requests([&] { writer_.write(frame); });
+    bad_requests_as_invalid_argument([&] { writer_.write(frame); });
   }
 
   void write_untimed(const AnyPicture& picture) {
@@ -65,7 +66,8 @@ class VideoWriter::State {
 };
 
 VideoWriter::VideoWriter(const std::filesystem::path& file, const WriterOptions& options)
-    : state_(rejecting_bad_requests([&] { return std::make_unique<State>(file, options); })) {}
+    : state_(bad_requests_as_invalid_argument(
+          [&] { return std::make_unique<State>(file, options); })) {}
 
 VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
 VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;

@@ -8,7 +8,7 @@
 namespace blitlens {
 namespace {
 
-/// OpenCV calls this when the last Mat lets go. It allocates nothing.
+/// Releases the Owner of a wrapped Mat when OpenCV drops the last reference. It allocates nothing.
 class OwnerReleaser final : public cv::MatAllocator {
  public:
   cv::UMatData* allocate(int /*dims*/, const int* /*sizes*/, int /*type*/, void* /*data*/,
@@ -32,10 +32,11 @@ void check_pitch(cv::Size size, int type, std::size_t pitch) {
                 api::describe(size, type), row, api::nv12_hint(type));
   }
   if (pitch > std::numeric_limits<int>::max()) {
-    api::reject("a pitch of {} bytes is more than the most, 2 GiB", pitch);
+    api::reject("a pitch of {} bytes exceeds the limit of 2 GiB", pitch);
   }
   if (const std::size_t sample = CV_ELEM_SIZE1(type); pitch % sample != 0) {
-    api::reject("a pitch of {} bytes is not whole samples of {}", pitch, cv::typeToString(type));
+    api::reject("a pitch of {} bytes does not hold whole samples of {}", pitch,
+                cv::typeToString(type));
   }
 }
 
@@ -70,7 +71,7 @@ cv::Mat wrap(void* start, cv::Size size, int type, std::size_t pitch, Owner owne
   if (start == nullptr) {
     api::reject("a null pointer cannot be wrapped");
   }
-  static const auto* const releaser = new OwnerReleaser;  // a Mat may outlive any static
+  static const auto* const releaser = new OwnerReleaser;  // never freed: a Mat may outlive statics
   cv::Mat mat(size, type, start, pitch);
   mat.u = new cv::UMatData(releaser);
   mat.u->data = mat.u->origdata = mat.data;
@@ -125,13 +126,14 @@ PendingCopy& PendingCopy::operator=(PendingCopy&& other) noexcept {
 PendingCopy::~PendingCopy() {
   try {
     wait();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the queue's next call tells
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a later call reports it
   }
 }
 
 void PendingCopy::wait() {
-  if (const std::function<void()> once = std::exchange(wait_, {})) {
-    once();
+  const std::function<void()> pending = std::exchange(wait_, {});
+  if (pending) {
+    pending();
   }
 }
 

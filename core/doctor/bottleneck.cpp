@@ -15,15 +15,16 @@
 namespace blitlens {
 namespace {
 
-/// Of a link's rate. Packet headers and acknowledgements take much of the rest.
+/// The share of a link's rate above which a copy counts as near the limit. Packet headers and
+/// acknowledgements take much of the rest.
 constexpr double near_limit = 0.6;
 
-class Judge {
+class BottleneckFinder {
  public:
-  Judge(const RunStatistics& run, const Diagnosis& machine, const Breakdown& shares)
+  BottleneckFinder(const RunStatistics& run, const Diagnosis& machine, const Breakdown& shares)
       : run_(&run), machine_(&machine), shares_(shares) {}
 
-  Bottleneck judge() const {
+  Bottleneck find() const {
     constexpr std::array subjects{"decoding", "transfer", "kernel time", "synchronisation",
                                   "the display"};
     const auto [kind, explanation] = find_limit();
@@ -38,35 +39,36 @@ class Judge {
 
  private:
   bool is_in_time(Duration time) const { return time < run_->frame_interval * 0.8; }
-  bool skips_frames() const { return run_->skipped_share > 0.1; }
+  bool skips_frames() const { return run_->skipped_fraction > 0.1; }
   bool keeps_up() const {
     return run_->is_playing && !skips_frames() &&
            is_in_time(std::max({decode_time(), shares_.whole(), run_->draw}));
   }
 
-  /// The decoder, the pipeline and the window work side by side, so the slowest sets the pace.
+  /// The decoder, the pipeline and the window work in parallel, so the slowest of them is the
+  /// limit.
   std::pair<Bottleneck::Kind, std::string> find_limit() const {
     using enum Bottleneck::Kind;
     if (run_->is_playing) {
       const Duration slowest = std::max(decode_time(), shares_.whole());
       const bool loses_frames = skips_frames() && is_in_time(slowest);
       if (loses_frames || run_->draw > slowest) {
-        return {display, on_display(loses_frames)};
+        return {display, explain_display(loses_frames)};
       }
       if (decode_time() > shares_.whole()) {
-        return {decode, on_decoding()};
+        return {decode, explain_decoding()};
       }
     }
     if (shares_.transfer >= std::max(shares_.kernel, shares_.synchronisation)) {
-      return {transfer, on_transfer()};
+      return {transfer, explain_transfer()};
     }
     if (shares_.kernel >= shares_.synchronisation) {
-      return {kernel, on_kernels()};
+      return {kernel, explain_kernels()};
     }
-    return {synchronisation, on_synchronisation()};
+    return {synchronisation, explain_synchronisation()};
   }
 
-  /// By the mean, because a decoder's threads deliver in bursts.
+  /// The decoding time per frame. Uses the mean, because a decoder's threads deliver in bursts.
   Duration decode_time() const {
     Duration total{};
     for (const StageSummary& row : run_->pipeline.stages) {
@@ -82,8 +84,8 @@ class Judge {
     });
   }
 
-  /// The one that `auto` would prefer among those that work and suit. Null if that is this run's
-  /// own, or if there is none.
+  /// The strategy that `auto` would prefer among the working ones that `suits` accepts. Null if the
+  /// run already uses that strategy, or if there is none.
   const Strategy* better(const auto& suits) const {
     const Strategy* best = nullptr;
     for (const auto& [strategy, refusal] : machine_->probe_results) {
@@ -99,25 +101,25 @@ class Judge {
     return fmt::format("{} of {} ms", milliseconds_text(part), milliseconds_text(shares_.whole()));
   }
 
-  std::string on_display(bool loses_frames) const {
+  std::string explain_display(bool loses_frames) const {
     if (loses_frames) {
       return fmt::format(
           "{} of the frames are ready in time and never shown; try a smaller window, or a screen "
           "that refreshes faster",
-          percent_text(run_->skipped_share));
+          percent_text(run_->skipped_fraction));
     }
-    return fmt::format("drawing takes {} ms, and the route {}; try a smaller window",
+    return fmt::format("drawing takes {} ms, and the strategy {} ms; try a smaller window",
                        milliseconds_text(run_->draw), milliseconds_text(shares_.whole()));
   }
 
-  std::string on_decoding() const {
+  std::string explain_decoding() const {
     return fmt::format(
-        "it takes {} ms a frame, and the route {}; try {}", milliseconds_text(decode_time()),
+        "it takes {} ms a frame, and the strategy {} ms; try {}", milliseconds_text(decode_time()),
         milliseconds_text(shares_.whole()),
         run_->nvdec_is_turned_off ? "NVDEC" : "a lighter codec or a smaller picture");
   }
 
-  std::string on_transfer() const {
+  std::string explain_transfer() const {
     const StageSummary& copy = costliest(StageKind::copy);
     const std::optional<LinkUse> use = machine_->system.links.use_by(copy);
     const bool is_near_limit = use && use->of_link() > near_limit;
@@ -157,16 +159,17 @@ class Judge {
     if (!run_->overlap && used.pinned != nullptr) {
       remedies.emplace_back("overlap");
     }
-    offer(
-        used.transfer_kind == TransferKind::through_host ? "a registered route" : "a direct route",
-        better([&](const Strategy& other) { return other.transfer_kind > used.transfer_kind; }));
+    offer(used.transfer_kind == TransferKind::through_host ? "a registered strategy"
+                                                           : "a direct strategy",
+          better([&](const Strategy& other) { return other.transfer_kind > used.transfer_kind; }));
     if (run_->nvdec_is_turned_off && used.transfer_kind != TransferKind::through_host) {
       remedies.emplace_back("NVDEC, which needs no upload");
     }
     return remedies;
   }
 
-  /// What `auto` picks, if that has another backend. A user's kernel rules one out.
+  /// The strategy that `auto` picks, if its backend differs from the run's. Null otherwise, and
+  /// when the chain has a user's kernel, which ties the run to its backend.
   const Strategy* other_backend() const {
     if (std::ranges::any_of(run_->pipeline.stages, [](const StageSummary& row) {
           return row.stage.name == kernel_filter_name;
@@ -178,7 +181,7 @@ class Judge {
                                                                                        : nullptr;
   }
 
-  std::string on_kernels() const {
+  std::string explain_kernels() const {
     const StageSummary& kernel = costliest(StageKind::kernel);
     std::string remedy =
         kernel.stage.name.starts_with("convert") ? "a smaller picture" : "a lighter filter";
@@ -189,10 +192,11 @@ class Judge {
                        remedy);
   }
 
-  std::string on_synchronisation() const {
+  std::string explain_synchronisation() const {
     const Strategy* other = other_backend();
     return fmt::format(
-        "{} go to launching and to switching between APIs; {}", share_text(shares_.synchronisation),
+        "{} go to launching work and to switching between the backend and OpenGL; {}",
+        share_text(shares_.synchronisation),
         other != nullptr ? fmt::format("try {}", other->id)
                          : "that is a fixed cost, so try giving each frame more work");
   }
@@ -209,7 +213,7 @@ std::optional<Bottleneck> find_bottleneck(const RunStatistics& run, const Diagno
   if (!shares || run.pipeline.stages.empty()) {
     return std::nullopt;
   }
-  return Judge(run, machine, *shares).judge();
+  return BottleneckFinder(run, machine, *shares).find();
 }
 
 }  // namespace blitlens

@@ -9,19 +9,19 @@
 
 namespace blitlens {
 
-/// What is known of a run.
+/// The settings and measurements from which a run's bottleneck is found.
 struct RunStatistics {
   const Strategy* strategy = nullptr;
   bool overlap = true;
-  bool nvdec_is_turned_off = false;  ///< by the user, on a machine that has it
+  bool nvdec_is_turned_off = false;  ///< the machine has NVDEC, but the user turned it off
   Summary pipeline;
 
-  // Decoding and the display limit only a run that plays.
+  // Decoding and the display can limit a run only during playback.
   bool is_playing = false;
   int decoders = 1;
   Duration frame_interval{};
   Duration draw{};
-  double skipped_share = 0;  ///< of the recent frames, those that never reached the screen
+  double skipped_fraction = 0;  ///< the share of recent frames that never reached the screen
 };
 
 struct Bottleneck {
@@ -31,7 +31,8 @@ struct Bottleneck {
   std::string sentence;  ///< what limits the run, and what to try
 };
 
-/// It suggests only strategies that work on `machine`. Empty until a whole frame has been timed.
+/// Finds what limits a run. Suggests only strategies that work on `machine`. Empty until a whole
+/// frame has been timed.
 std::optional<Bottleneck> find_bottleneck(const RunStatistics& run, const Diagnosis& machine);
 
 }  // namespace blitlens

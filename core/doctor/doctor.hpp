@@ -17,13 +17,14 @@ struct Diagnosis {
   const Strategy* automatic = nullptr;     ///< what `auto` picks; null if nothing works
 };
 
-/// Tries every strategy, on the calling thread and in a context of its own, which takes seconds.
-/// What fails goes into the diagnosis, even GL itself. `on_result` hears of each as it is known.
+/// Probes every strategy, on the calling thread and in a GL context of its own. Blocks for seconds.
+/// Failures, even of GL itself, are recorded in the diagnosis rather than thrown. `on_result` is
+/// called with each probe result as soon as it is known.
 Diagnosis diagnose(const gl::ContextFactory& make_context, const DeviceChoice& devices = {},
                    const std::function<void(const ProbeResult&)>& on_result = {},
                    const std::stop_token& stop = {});
 
-/// For the terminal, the window and bug reports.
+/// The diagnosis as plain text, for the terminal, the window and bug reports.
 std::string to_text(const Diagnosis& diagnosis);
 
 }  // namespace blitlens

@@ -32,9 +32,9 @@ std::string json_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Json json_of(const ProbeResult& verdict) {
-  Json json{{"id", verdict.strategy->id}};
-  json.update(availability(verdict.refusal));
+Json json_of(const ProbeResult& result) {
+  Json json{{"id", result.strategy->id}};
+  json.update(availability(result.refusal));
   return json;
 }
 
@@ -60,8 +60,8 @@ Json json_of(const System& system) {
 
 Json json_of(const Diagnosis& diagnosis) {
   Json probe_results = Json::array();
-  for (const ProbeResult& verdict : diagnosis.probe_results) {
-    probe_results.push_back(json_of(verdict));
+  for (const ProbeResult& result : diagnosis.probe_results) {
+    probe_results.push_back(json_of(result));
   }
   return {{"schema", json_schema},
           {"system", json_of(diagnosis.system)},

@@ -20,7 +20,7 @@ Component examine(std::string key, std::string title, const std::function<void(C
   return component;
 }
 
-/// For a GL that is neither CUDA's device nor OpenCL's.
+/// Measures the upload rate through GL, for when GL runs on neither CUDA's device nor OpenCL's.
 Link measure_gl_link() {
   const gl::Texture texture(link_probe_size);
   const gl::MappedBuffer buffer(link_probe_size);
@@ -33,7 +33,8 @@ Link measure_gl_link() {
   })};
 }
 
-/// A device whose link cannot be measured, for lack of memory perhaps, may yet work.
+/// Measures a device's link and adds the result to its facts. A failure, perhaps for lack of
+/// memory, is only noted, because the device may still work.
 void add_link(Component& component, std::optional<Link>& link,
               const std::function<Link()>& measure) {
   const std::optional<Refusal> refusal = refusal_from([&] { link = measure(); });

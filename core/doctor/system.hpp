@@ -25,11 +25,12 @@ struct System {
   std::vector<Component> components;
   Links links;
 
-  /// Empty if there is no such fact.
+  /// The value of one of a component's facts. Empty if there is no such fact.
   std::string fact(std::string_view component, std::string_view key) const;
 };
 
-/// What fails goes into the result. Unless `no_gl` says why there is none, a GL context is current.
+/// Describes the machine. Failures are recorded in the result rather than thrown. A GL context must
+/// be current, unless `no_gl` gives the reason why there is none.
 System examine_system(Backends& backends, const std::optional<Refusal>& no_gl = {});
 
 /// Throws Unavailable if a device that was chosen does not exist.

@@ -40,7 +40,8 @@ std::vector<cv::Mat> mats_of(const HostPicture& picture) {
   return mats;
 }
 
-/// The same samples, with U and V paired or apart as the target has them, and padded to its size.
+/// Copies 4:2:0 samples unchanged, interleaving or separating U and V to suit the target, and pads
+/// them to the target's size by repeating the edge.
 void rearrange(const HostPicture& source, const HostPicture& target) {
   const std::vector<cv::Mat> from = mats_of(source);
   const std::vector<cv::Mat> whole = mats_of(target);
@@ -89,7 +90,7 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame) {
   const AnyPicture target = device_frames_ ? planes_of<CudaAddress>(*made, shape_.format)
                                            : planes_of<HostAddress>(*made, shape_.format);
   if (!processor_->is_filtered() && shape_.takes_samples_of(frame)) {
-    pass_on(frame.picture, target);
+    copy_samples(frame.picture, target);
   } else {
     processor_->render(frame, {shape_.turn_for(frame), shape_.size, target});
   }
@@ -111,7 +112,7 @@ ffmpeg::FramePtr EncoderInput::allocate() const {
   return frame;
 }
 
-void EncoderInput::pass_on(const AnyPicture& source, const AnyPicture& target) {
+void EncoderInput::copy_samples(const AnyPicture& source, const AnyPicture& target) {
   const auto* host_source = std::get_if<HostPicture>(&source);
   const auto* host_target = std::get_if<HostPicture>(&target);
   const PictureFormat& from = format_of(source);

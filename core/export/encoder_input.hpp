@@ -15,20 +15,22 @@ std::shared_ptr<FramePool> make_pinned_pool(Processor& processor);
 /// Makes the frames that an encoder is sent, in its format and in memory that it can read.
 class EncoderInput : Immovable {
  public:
-  /// `memory` is the host's, or CUDA's if the darkroom is. That outlives the door.
+  /// `memory` is Memory::host, or Memory::cuda if the processor uses the CUDA backend. The
+  /// processor must outlive this object.
   EncoderInput(Processor& processor, const StreamShape& shape, Memory memory);
 
   const StreamShape& shape() const { return shape_; }
-  /// What to open the encoder with.
+  /// The description of the frames, with which to open the encoder.
   EncoderFrames frames() const { return {shape_, pixel_format(), device_frames_.get()}; }
 
-  /// Blocks until the result is complete, and owes nothing to `frame`. It has no time yet.
+  /// Filters and converts `frame` for the encoder. Blocks until the result is complete. The result
+  /// shares no memory with `frame`, and has no timestamp yet.
   ffmpeg::FramePtr make_frame(const Frame& frame);
 
  private:
   AVPixelFormat pixel_format() const;
   ffmpeg::FramePtr allocate() const;
-  void pass_on(const AnyPicture& source, const AnyPicture& target);
+  void copy_samples(const AnyPicture& source, const AnyPicture& target);
 
   Processor* processor_;
   StreamShape shape_;

@@ -15,48 +15,47 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// What the start of a file tells, beyond what its Frames do.
-struct Opening {
+/// What the exporter learns from a file's header and first frames, and Frames do not carry.
+struct InputProbe {
   MediaInfo info;
   AVRational tick{};
   Duration origin{};      ///< the media time of the first frame that decodes
-  bool is_plain = false;  ///< images or raw frames
+  bool is_plain = false;  ///< an image sequence or raw frames
   bool has_captions = false;
-  bool goes_on = false;
+  bool has_more_frames = false;
 };
 
-Opening read_opening(const ExportSetup& setup) {
+InputProbe probe_input(const ExportSetup& setup) {
   LinearDecoder decoder(setup.input, {});
   const Demuxer& demuxer = decoder.demuxer();
-  Opening opening{demuxer.info(), demuxer.track()->stream->time_base};
-  opening.is_plain = demuxer.plain_frames().has_value();
-  if (opening.is_plain) {
-    opening.tick = {setup.input.rate.denominator, setup.input.rate.numerator};
+  InputProbe probed{demuxer.info(), demuxer.track()->stream->time_base};
+  probed.is_plain = demuxer.plain_frames().has_value();
+  if (probed.is_plain) {
+    probed.tick = {setup.input.rate.denominator, setup.input.rate.numerator};
   }
   const std::optional<Decoded> first = decoder.next();
   if (!first) {
-    throw Error("no frame of its {} stream can be decoded", opening.info.codec);
+    throw Error("no frame of its {} stream can be decoded", probed.info.codec);
   }
-  opening.origin = first->media_time.value_or(Duration{});
-  opening.has_captions =
-      av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
-  opening.goes_on = setup.to != 0 && decoder.next();
-  return opening;
+  probed.origin = first->media_time.value_or(Duration{});
+  probed.has_captions = av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
+  probed.has_more_frames = setup.to != 0 && decoder.next();
+  return probed;
 }
 
 class Exporter : Immovable {
  public:
-  Exporter(const ExportSetup& setup, const ExportWatch& watch, const FileType& type)
+  Exporter(const ExportSetup& setup, const ExportHooks& hooks, const FileType& type)
       : setup_(setup),
-        watch_(watch),
-        opening_(with_path_in_errors(setup.input.path, [&] { return read_opening(setup); })),
+        hooks_(hooks),
+        probed_(with_path_in_errors(setup.input.path, [&] { return probe_input(setup); })),
         processor_(setup.devices),
         tracks_(tracks_for(type)),
-        writer_(setup.output, setup.encoding, &processor_, origin()) {
-    processor_.backends().kernel_monitor().set_stop_token(watch.stop);
+        writer_(setup.output, setup.encoding, &processor_, source_properties()) {
+    processor_.backends().kernel_monitor().set_stop_token(hooks.stop);
     processor_.configure_for_memory(setup.backend, setup.filters);
     if (setup.backend != nullptr && setup.backend != &processor_.backend()) {
-      tell({fmt::format(
+      notify({fmt::format(
           "the {} backend is only a baseline for the race, so export uses the {} backend",
           setup.backend->name, processor_.backend().name)});
     }
@@ -67,16 +66,16 @@ class Exporter : Immovable {
       write_frames();
     } catch (const Error&) {
       // A stop request ends a user's kernel, which makes its frame fail.
-      if (!watch_.stop.stop_requested()) {
+      if (!hooks_.stop.stop_requested()) {
         throw;
       }
     }
-    if (watch_.stop.stop_requested() || !writer_.finish(watch_.stop)) {
+    if (hooks_.stop.stop_requested() || !writer_.finish(hooks_.stop)) {
       return std::nullopt;
     }
-    tell(writer_.take_notices());
+    notify(writer_.take_notices());
     if (tracks_) {
-      tell(tracks_->take_notices());
+      notify(tracks_->take_notices());
     }
     report_.frames = writer_.frames();
     report_.size = writer_.size();
@@ -86,25 +85,25 @@ class Exporter : Immovable {
   }
 
  private:
-  /// Null for images and raw frames, which bring nothing along.
+  /// The input's other tracks and metadata. Null for images and raw frames, which have none.
   std::shared_ptr<SourceTracks> tracks_for(const FileType& type) const {
-    if (opening_.is_plain) {
+    if (probed_.is_plain) {
       return nullptr;
     }
     return with_path_in_errors(setup_.input.path, [&] {
-      return std::make_shared<SourceTracks>(opening_.info, type, watch_.stop);
+      return std::make_shared<SourceTracks>(probed_.info, type, hooks_.stop);
     });
   }
 
-  Origin origin() const {
+  SourceProperties source_properties() const {
     const std::optional<Ratio>& steady = setup_.rate;
     InputFiles inputs = files_of(setup_.input);
     inputs.add(kernel_files_of(setup_.filters));
     inputs.add(setup_.other_inputs);
     return {.files = std::move(inputs),
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
-                           : Ratio{opening_.tick.num, opening_.tick.den},
-            .rate = steady.value_or(opening_.info.frame_rate),
+                           : Ratio{probed_.tick.num, probed_.tick.den},
+            .rate = steady.value_or(probed_.info.frame_rate),
 
             .first_number = steady ? 0 : setup_.from,
             .tracks = tracks_};
@@ -113,9 +112,9 @@ class Exporter : Immovable {
   void write_frames() {
     DecoderOptions options = decoder_options(setup_.decoder, processor_.backends());
     options.pool = make_pinned_pool(processor_);
-    const SharedIndex index = index_by_scanning(setup_.input, watch_.stop);
+    const SharedIndex index = index_by_scanning(setup_.input, hooks_.stop);
     count_frames(index);
-    // The course wraps, so that frame 0 marks the end even where nothing has counted the frames.
+    // The playback order wraps, so frame 0 marks the end even if the frame count is unknown.
     BlockingSource file_source(
         setup_.input, options,
         {.frame = setup_.from,
@@ -124,16 +123,16 @@ class Exporter : Immovable {
          .index = index,
          .fills_cache = false});
 
-    std::optional<Frame> frame = file_source.take(watch_.stop);
+    std::optional<Frame> frame = file_source.take(hooks_.stop);
     if (frame) {
       begin_with(*frame, index);
     }
     while (frame) {
       // Only the next frame's time tells for certain how long this one lasts.
       const Presentation& shown = frame->presentation;
-      const bool has_next = opening_.goes_on && shown.number != setup_.to;
-      std::optional<Frame> next = has_next ? file_source.take(watch_.stop) : std::nullopt;
-      if (watch_.stop.stop_requested()) {
+      const bool has_next = probed_.has_more_frames && shown.number != setup_.to;
+      std::optional<Frame> next = has_next ? file_source.take(hooks_.stop) : std::nullopt;
+      if (hooks_.stop.stop_requested()) {
         return;
       }
       if (next && next->presentation.number == 0) {
@@ -149,7 +148,7 @@ class Exporter : Immovable {
   }
 
   void count_frames(const SharedIndex& index) {
-    const FrameNumber count = index ? index->count() : opening_.info.estimated_frames;
+    const FrameNumber count = index ? index->count() : probed_.info.estimated_frames;
     if (index && setup_.from >= count) {
       reject_start(count - 1);
     }
@@ -172,18 +171,19 @@ class Exporter : Immovable {
                           [&] { check_override(first.format().pixel, setup_.colour); });
     }
     start_ = first.presentation.time;
-    warn_about_input(opening_.info.warning);
-    if (opening_.has_captions) {
-      tell({"the closed captions inside the video are left out, since it is encoded anew"});
+    warn_about_input(probed_.info.warning);
+    if (probed_.has_captions) {
+      notify({"the closed captions inside the video are left out, since the video is re-encoded"});
     }
     if (tracks_) {
-      tracks_->plan({setup_.from, (index ? index->origin : opening_.origin) + start_,
-                     length_of_range(index)});
-      tell(tracks_->take_notices());
+      tracks_->plan(
+          {setup_.from, (index ? index->origin : probed_.origin) + start_, length_of_range(index)});
+      notify(tracks_->take_notices());
     }
   }
 
-  /// Empty if it has no end.
+  /// The duration of the exported range, estimated if there is no index. Empty if no last frame was
+  /// given.
   std::optional<Duration> length_of_range(const SharedIndex& index) const {
     if (!setup_.to) {
       return std::nullopt;
@@ -191,29 +191,29 @@ class Exporter : Immovable {
     if (index) {
       return index->time_of(std::min(*setup_.to, index->count() - 1) + 1) - start_;
     }
-    const Ratio rate = opening_.info.frame_rate;
+    const Ratio rate = probed_.info.frame_rate;
     constexpr FrameNumber beyond_any_file = 1 << 30;
     return time_of(std::min(*setup_.to - setup_.from, beyond_any_file) + 1,
                    {rate.denominator, rate.numerator});
   }
 
-  /// `end` is when the input stops showing it.
+  /// Writes one input frame. `end` is the time in the input at which the frame stops being shown.
   void write(Frame frame, Duration end) {
     frame = overridden(std::move(frame), setup_.colour);
     Presentation& shown = frame.presentation;
     shown.duration = end - shown.time;
     shown.time -= start_;
     if (setup_.rate) {
-      write_steadily(std::move(frame), *setup_.rate);
+      write_at_constant_rate(std::move(frame), *setup_.rate);
     } else {
       writer_.write(frame);
     }
-    tell(processor_.take_new_kernel_warnings());
-    tell(writer_.take_notices());
+    notify(processor_.take_new_kernel_warnings());
+    notify(writer_.take_notices());
   }
 
-  /// Each tick of the new rate gets the frame that is on screen then.
-  void write_steadily(Frame frame, Ratio rate) {
+  /// Writes at a constant frame rate: each output frame is the input frame on screen at its time.
+  void write_at_constant_rate(Frame frame, Ratio rate) {
     const AVRational tick{rate.denominator, rate.numerator};
     const Duration period = from_ticks(1, tick);
     Presentation& shown = frame.presentation;
@@ -221,7 +221,7 @@ class Exporter : Immovable {
     const Duration end =
         shown.time + shown.duration - std::min({Duration(1ms), period / 4, shown.duration / 4});
     shown.duration = period;
-    for (bool is_new = true; !watch_.stop.stop_requested(); is_new = false) {
+    for (bool is_new = true; !hooks_.stop.stop_requested(); is_new = false) {
       shown.time = from_ticks(writer_.frames(), tick);
       if (shown.time >= end) {
         break;
@@ -238,40 +238,41 @@ class Exporter : Immovable {
     report_.decoder = source.decoder;
     report_.decoders = std::max(report_.decoders, source.parallel.decoders);
     const Clock::time_point now = Clock::now();
-    if (progress_.done++ == 0) {
+    if (progress_.done == 0) {
       began_ = now;
     }
+    ++progress_.done;
     progress_.taken = now - began_;
     if (is_last) {
       progress_.total = progress_.done;
     } else if (progress_.total <= progress_.done) {
-      progress_.total.reset();  // the header was wrong
+      progress_.total.reset();  // the header's frame count was too low
     }
     if (const FrameNumber last = setup_.from + progress_.done - 1; is_last && setup_.to > last) {
-      tell({fmt::format("there is no frame {}, so it ends at the last, {}", setup_.to.value_or(0),
-                        last)});
+      notify({fmt::format("there is no frame {}, so it ends at the last, {}", setup_.to.value_or(0),
+                          last)});
     }
-    if (watch_.on_progress && (is_last || now >= next_progress_)) {
+    if (hooks_.on_progress && (is_last || now >= next_progress_)) {
       next_progress_ = now + 100ms;
-      watch_.on_progress(progress_);
+      hooks_.on_progress(progress_);
     }
   }
 
   void warn_about_input(const std::string& warning) const {
     if (!warning.empty()) {
-      tell({fmt::format("{}: {}", setup_.input.path.filename().string(), warning)});
+      notify({fmt::format("{}: {}", setup_.input.path.filename().string(), warning)});
     }
   }
 
-  void tell(const std::vector<std::string>& notices) const {
-    if (watch_.on_notice) {
-      std::ranges::for_each(notices, watch_.on_notice);
+  void notify(const std::vector<std::string>& notices) const {
+    if (hooks_.on_notice) {
+      std::ranges::for_each(notices, hooks_.on_notice);
     }
   }
 
   const ExportSetup& setup_;
-  const ExportWatch& watch_;
-  Opening opening_;
+  const ExportHooks& hooks_;
+  InputProbe probed_;
   Processor processor_;
   std::shared_ptr<SourceTracks> tracks_;
   FrameWriter writer_;
@@ -326,14 +327,14 @@ std::string describe(const ExportReport& report) {
       describe(report.encoder));
 }
 
-std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportWatch& watch) {
+std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks) {
   const Clock::time_point began = Clock::now();
   const Encoding encoding = encoding_for(setup.output, setup.encoding);
   if (setup.to && *setup.to < setup.from) {
     throw BadRequest("{}: the range ends at frame {}, before it starts at {}",
                      setup.output.string(), *setup.to, setup.from);
   }
-  std::optional<ExportReport> report = Exporter(setup, watch, *encoding.type).run();
+  std::optional<ExportReport> report = Exporter(setup, hooks, *encoding.type).run();
   if (report) {
     report->taken = Clock::now() - began;
   }

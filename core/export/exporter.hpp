@@ -18,46 +18,49 @@ struct ExportSetup {
   std::filesystem::path output;
   EncodingOptions encoding;
   FrameNumber from = 0;
-  std::optional<FrameNumber> to;  ///< included
-  std::optional<Ratio> rate;      ///< a steady one, by dropping and repeating frames
+  std::optional<FrameNumber> to;  ///< the last frame, inclusive
+  std::optional<Ratio> rate;  ///< a constant output rate, reached by dropping and repeating frames
 
-  const BackendInfo* backend = nullptr;  ///< null for the best that works
+  const BackendInfo* backend = nullptr;  ///< null for the best backend that works
   FilterChain filters;
   ColourOverride colour;
-  bool insists_on_colour = true;  ///< otherwise what means nothing for the format is passed over
+  /// Whether a colour override that does not apply to the pixel format is an error, or is ignored.
+  bool insists_on_colour = true;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
-  InputFiles other_inputs;  ///< not to be replaced either, such as the preset in use
+  /// Further files that the output must not replace, such as the preset in use.
+  InputFiles other_inputs;
 };
 
-/// In frames of the input.
+/// How far an export has come, counted in frames of the input.
 struct ExportProgress {
   FrameNumber done = 0;
-  std::optional<FrameNumber>
-      total;         ///< may be the header's estimate, but is never less than `done`
-  Duration taken{};  ///< since the first was done
+  /// May be the header's estimate, but is never less than `done`.
+  std::optional<FrameNumber> total;
+  Duration taken{};  ///< the time since the first frame was done
 
   double fraction() const;
-  /// Empty until there is enough to go by.
+  /// An estimate of the remaining time. Empty without a total, and during the first second.
   std::optional<Duration> time_left() const;
 };
 
 /// Such as "120 of 600 frames, 0:12 left".
 std::string describe(const ExportProgress& progress);
 
-/// Both functions are called on the exporting thread, and may be empty.
-struct ExportWatch {
+/// Lets a caller follow and stop an export. Both callbacks run on the exporting thread, and may be
+/// empty.
+struct ExportHooks {
   std::function<void(const ExportProgress&)> on_progress;  ///< about ten times a second
   std::function<void(const std::string&)> on_notice;
   std::stop_token stop;
 };
 
 struct ExportReport {
-  std::int64_t frames = 0;  ///< written
-  Size size;                ///< upright
+  std::int64_t frames = 0;  ///< the number of frames written
+  Size size;                ///< the output's size when shown upright
   Duration taken{};
   DecoderReport decoder;
-  int decoders = 1;  ///< the most at once
+  int decoders = 1;  ///< the most decoders that ran at once
   std::string_view backend;
   EncoderReport encoder;
 };
@@ -65,8 +68,9 @@ struct ExportReport {
 /// A line each for the frames, the decoder, the backend and the encoder.
 std::string describe(const ExportReport& report);
 
-/// Filters a video into a file, without GL. Empty if it was stopped. Unless it returns a report,
-/// no file has been made or changed. Throws BadRequest for what could not work with any video.
-std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportWatch& watch = {});
+/// Filters a video into a file, without GL, on the calling thread. Returns empty if it was stopped.
+/// Unless it returns a report, no file has been made or changed. Throws BadRequest for a setup that
+/// could not work with any video.
+std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks = {});
 
 }  // namespace blitlens

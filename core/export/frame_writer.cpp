@@ -24,11 +24,11 @@ std::unique_ptr<Processor> processor_for(const Frame& frame) {
   return processor;
 }
 
-Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
-  const AVRational tick{origin.tick.numerator, origin.tick.denominator};
+StreamTiming stream_timing_for(const SourceProperties& source, Timing timing, Duration period) {
+  const AVRational tick{source.tick.numerator, source.tick.denominator};
   AVRational rate{25, 1};
-  if (origin.rate) {
-    rate = {origin.rate->numerator, origin.rate->denominator};
+  if (source.rate) {
+    rate = {source.rate->numerator, source.rate->denominator};
   } else if (const std::int64_t ticks = to_ticks(period, tick); ticks > 0) {
     av_reduce(&rate.num, &rate.den, tick.den, ticks * tick.num, tick.den);
   }
@@ -37,13 +37,14 @@ Cadence cadence_for(const Origin& origin, Timing timing, Duration period) {
 
 }  // namespace
 
-/// The way of frames of one shape to their packets.
+/// The conversion, encoder and encoding thread for a run of frames that have one StreamShape.
 class FrameWriter::EncodeSession {
  public:
   EncodeSession(Processor& processor, const StreamShape& shape, Memory memory,
-                const Encoding& encoding, Cadence cadence, std::function<void(AVPacket&)> deliver)
+                const Encoding& encoding, StreamTiming stream_timing,
+                std::function<void(AVPacket&)> deliver)
       : input(processor, shape, memory),
-        encoder(input.frames(), encoding, cadence),
+        encoder(input.frames(), encoding, stream_timing),
         thread(encoder, std::move(deliver)) {}
 
   EncoderInput input;
@@ -65,18 +66,18 @@ FrameWriter::FrameWriter(const std::filesystem::path& path, const EncodingOption
     : FrameWriter(path, options, nullptr, {}) {}
 
 FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& options,
-                         Processor* processor, Origin origin)
+                         Processor* processor, SourceProperties source)
     : path_(std::move(path)),
       encoding_(encoding_for(path_, options)),
-      origin_(std::move(origin)),
+      source_(std::move(source)),
       processor_(processor) {
   files_ = std::make_unique<PendingFiles>(
-      name_of(0), ReplacePolicy{options.overwrite, std::move(origin_.files)});
+      name_of(0), ReplacePolicy{options.overwrite, std::move(source_.files)});
 }
 
 FrameWriter::~FrameWriter() = default;
 
-/// Leaves nothing behind if it fails.
+/// Runs `work`. If that throws, discards the unfinished output and names the file in the error.
 void FrameWriter::guarded(const auto& work) {
   if (!files_) {
     throw Error("{}: the writer has finished or failed", path_.string());
@@ -174,7 +175,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
     return;
   }
 
-  // Each image has a shape of its own.
+  // Unlike the frames of a video, each image may have its own size and alpha.
   const StreamShape shape = shape_for(frame, processor_->is_filtered(), encoding_);
   if (session_ && shape.size == session_->input.shape().size &&
       shape.has_alpha == session_->input.shape().has_alpha) {
@@ -199,7 +200,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
   }
   if (!is_images()) {
     muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, session_->encoder,
-                                     shape.orientation, origin_.tracks.get());
+                                     shape.orientation, source_.tracks.get());
   }
 }
 
@@ -214,9 +215,9 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
     }
   };
   const auto open = [&](const StreamShape& taken, Memory memory) {
-    session_ = std::make_unique<EncodeSession>(*processor_, taken, memory, encoding_,
-                                               cadence_for(origin_, encoding_.type->timing, period),
-                                               deliver);
+    session_ = std::make_unique<EncodeSession>(
+        *processor_, taken, memory, encoding_,
+        stream_timing_for(source_, encoding_.type->timing, period), deliver);
   };
 
   std::optional<Refusal> refusal;
@@ -234,7 +235,7 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
   }
   if (encoding_.choice == EncoderChoice::nvenc) {
     throw Unavailable(
-        {refusal->reason, fmt::format("use the codec {}, which can do without", codec.name)});
+        {refusal->reason, fmt::format("use the codec {}, which does not need NVENC", codec.name)});
   }
 
   StreamShape in_software = shape;
@@ -274,7 +275,7 @@ void FrameWriter::send(Duration time, Duration duration) {
   ++frames_;
 }
 
-/// Each is given once.
+/// Queues a notice for the user, unless the same text has been queued before.
 void FrameWriter::notice(std::string text) {
   if (std::ranges::count(notices_, text) == 0) {
     notices_.push_back(std::move(text));
@@ -282,7 +283,7 @@ void FrameWriter::notice(std::string text) {
 }
 
 std::filesystem::path FrameWriter::name_of(std::int64_t frame) const {
-  return is_images() ? numbered_name(path_, origin_.first_number + frame) : path_;
+  return is_images() ? numbered_name(path_, source_.first_number + frame) : path_;
 }
 
 }  // namespace blitlens

@@ -20,7 +20,7 @@ class SourceTracks;
 
 /// Which encoder runs, and why.
 struct EncoderReport {
-  std::string name;  ///< FFmpeg's; empty until the first frame
+  std::string name;  ///< FFmpeg's name for the encoder; empty until the first frame
   bool is_nvenc = false;
   std::string why_not_nvenc;  ///< empty for a codec that NVENC does not have
 };
@@ -28,41 +28,46 @@ struct EncoderReport {
 /// Such as "libx264, in software: NVENC needs the frames in CUDA memory".
 std::string describe(const EncoderReport& report);
 
-/// What frames that come from a file bring along.
-struct Origin {
+/// The timing, numbering and other tracks that an export takes over from its input file.
+struct SourceProperties {
   InputFiles files;
-  Ratio tick{1, 360'000};        ///< of the timestamps; this one divides every usual period
-  std::optional<Ratio> rate;     ///< otherwise the first frame's duration tells
-  FrameNumber first_number = 0;  ///< in the names of images
+  /// The unit of the timestamps, in seconds. The default divides every common frame period.
+  Ratio tick{1, 360'000};
+  std::optional<Ratio> rate;  ///< the frame rate; if empty, taken from the first frame's duration
+  FrameNumber first_number = 0;  ///< the number in the first image's name
   std::shared_ptr<SourceTracks> tracks;
 };
 
-/// Encodes frames into a file, or a row of images, which appears only at `finish`. For one thread,
-/// and spent once a call has failed other than for a frame's time. Every Error names the file.
+/// Encodes frames into a video file or an image sequence, which appears on disk only at `finish`.
+/// For use by one thread. After a call has failed, the writer is unusable, unless the call only
+/// rejected a frame's time. Every Error names the file.
 class FrameWriter : Immovable {
  public:
-  /// Converts on the side where the first frame lies. Throws BadRequest or FileExists at once.
+  /// Converts frames on the host or device that holds the first frame. Throws BadRequest or
+  /// FileExists here, rather than at the first write.
   FrameWriter(const std::filesystem::path& path, const EncodingOptions& options);
-  /// Takes every frame through the darkroom, which outlives it.
+  /// Runs every frame through `processor`, which must outlive the writer.
   FrameWriter(std::filesystem::path path, const EncodingOptions& options, Processor* processor,
-              Origin origin);
+              SourceProperties source);
   ~FrameWriter();
 
-  /// The frame has to be complete, and is the caller's again on return. Times start at 0 or later,
-  /// and increase. The first frame sets the size, orientation and colours, and later ones are made
-  /// to fit. 8-bit 4:2:0 that fits already reaches a 4:2:0 encoder untouched.
+  /// Queues a frame for encoding. Any device work on the frame must have finished, and the caller
+  /// may reuse the frame on return. Times must start at 0 or later, and increase. The first frame
+  /// sets the size, orientation and colours, and later frames are converted to match. 8-bit 4:2:0
+  /// that already matches reaches a 4:2:0 encoder unchanged.
   void write(const Frame& frame);
-  /// The last picture once more.
+  /// Encodes the last picture again, with a new time.
   void repeat(Duration time, Duration duration);
 
-  /// False if it was stopped first, and then nothing appears.
+  /// Waits for the encoder and puts the output in place. Returns false, and leaves no output, if it
+  /// was stopped first.
   bool finish(const std::stop_token& stop = {});
 
   const EncoderReport& encoder() const { return report_; }
   std::int64_t frames() const { return frames_; }
-  /// Upright, with any padding.
+  /// The output's size when shown upright, including any padding.
   Size size() const { return size_; }
-  /// What was done otherwise than one might expect, since the last call.
+  /// Messages about adjustments that the user may not expect, such as padding, since the last call.
   std::vector<std::string> take_notices();
 
  private:
@@ -79,12 +84,12 @@ class FrameWriter : Immovable {
 
   std::filesystem::path path_;
   Encoding encoding_;
-  Origin origin_;
-  std::unique_ptr<PendingFiles> files_;  // null once it is spent
+  SourceProperties source_;
+  std::unique_ptr<PendingFiles> files_;  // null once the writer has finished or failed
   std::unique_ptr<Processor> own_processor_;
   Processor* processor_;
   std::unique_ptr<Muxer> muxer_;
-  std::int64_t images_ = 0;  // the encoder's thread counts them
+  std::int64_t images_ = 0;  // the number of images written, counted on the encoder's thread
   std::unique_ptr<EncodeSession> session_;
 
   EncoderReport report_;

@@ -14,9 +14,10 @@ constexpr kernels::Packing packing_of(const PixelFormat& pixel) {
   return {pixel.is_packed() ? pixel.packed_channels() : 1, pixel.is_blue_first() ? 1 : 0};
 }
 
-/// The constants that take RGBA back to YUV. Each chroma sample is the mean of an area as large as its block,
-/// around its site. A target that is larger than the source repeats the last column and row. Throws
-/// unless the target is planar or semi-planar 4:2:0, 4:2:2 or 4:4:4 without alpha, and no smaller.
+/// The constants that take RGBA back to YUV. Each chroma sample is the mean of an area as large as
+/// its block, around its site. A target that is larger than the source repeats the last column and
+/// row. Throws unless the target is planar or semi-planar 4:2:0, 4:2:2 or 4:4:4 without alpha, and
+/// no smaller.
 kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target);
 
 }  // namespace blitlens

@@ -14,7 +14,7 @@ struct Shape {
   Size tile;  ///< the pixels of one work-group
   /// How many groups share a multiprocessor of NVIDIA's, and with it 65536 registers. Each is the
   /// number that ran fastest on Hopper.
-  int residents = 1;
+  int resident_groups = 1;
 };
 
 constexpr Size tile_of_quads(int rows_per_item) {

@@ -32,7 +32,8 @@ inline constexpr auto use_headless_egl = "use a subcommand with --gl egl";
 /// Loads GL's functions. Call it in each new context, once that is current.
 ///
 /// If BLITLENS_GL_DEBUG is set, a GL call that fails in this context prints the driver's message
-/// and the call stack. With the value "fatal" it then aborts. That needs GL_KHR_debug, and slows GL.
+/// and the call stack. With the value "fatal" it then aborts. That needs GL_KHR_debug, and slows
+/// GL.
 void load_functions();
 
 /// The current context as its window system knows it, which is what OpenCL asks for.

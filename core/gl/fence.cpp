@@ -24,7 +24,7 @@ Fence Fence::insert() {
   return fence;
 }
 
-bool Fence::is_passed() const {
+bool Fence::is_signalled() const {
   return !sync_ || passes_within(sync_.get(), {});
 }
 

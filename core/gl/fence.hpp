@@ -11,7 +11,7 @@ class Fence {
   /// Inserts a fence and flushes, since another context would wait for ever on an unflushed fence.
   static Fence insert();
 
-  bool is_passed() const;
+  bool is_signalled() const;
   /// Blocks the calling thread until the GPU passes the fence. Throws after 60 seconds.
   void wait() const;
   /// Makes the current context's later commands wait for the fence. Does not block the caller.

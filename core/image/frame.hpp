@@ -73,14 +73,14 @@ struct Frame {
   Clock::time_point decode_start;
   std::optional<Duration> decode_time;
   std::optional<Duration> repack_time;  ///< in libswscale, for a format that backends cannot read
-  std::optional<Duration> cache_copy_time;  
+  std::optional<Duration> cache_copy_time;
   bool is_from_cache = false;
 
   /// The frame before this one, if a temporal filter needs it. It has no `previous` of its own.
   std::shared_ptr<const Frame> previous;
   /// Set for a library caller's images, which have no `previous`: a temporal filter then compares
   /// with whichever frame was processed last.
-  bool follows_last_processed = false;
+  bool is_from_caller = false;
 
   const PictureFormat& format() const { return format_of(picture); }
   PictureFormat& format() { return format_of(picture); }

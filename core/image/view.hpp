@@ -81,7 +81,8 @@ using HostRgba = RgbaView<HostAddress>;
 using AnyPicture = std::variant<HostPicture, CudaPicture, OpenClPicture>;
 
 inline const PictureFormat& format_of(const AnyPicture& any) {
-  return std::visit([](const auto& picture) -> const PictureFormat& { return picture.format; }, any);
+  return std::visit([](const auto& picture) -> const PictureFormat& { return picture.format; },
+                    any);
 }
 
 inline PictureFormat& format_of(AnyPicture& any) {

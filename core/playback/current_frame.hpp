@@ -14,7 +14,7 @@ class CurrentFrame : Immovable {
 
   const std::optional<Frame>& get() const { return frame_; }
   void set(Frame frame);
-  /// Gives up the frame. Its texture stays on screen.
+  /// Returns the frame and stops holding it. Its texture stays on screen.
   std::optional<Frame> release();
 
   void set_needs_rendering(bool needs_rendering) { needs_rendering_ = needs_rendering; }
@@ -22,9 +22,11 @@ class CurrentFrame : Immovable {
   /// deadline. Returns true if the pipeline had to allocate and register, and so was slow.
   bool render_by(Clock::time_point deadline);
 
-  /// Chooses the pixel of the upright picture that `reading` describes, or none.
+  /// Selects the pixel that `reading` describes, by its position in the upright picture. An empty
+  /// value turns probing off.
   void probe(std::optional<Point> pixel);
-  /// Reading a pixel stalls the GPU, so a reading of the same pixel is kept until it is this old.
+  /// Reads the probed pixel of the newest published frame. That stalls the GPU, so an existing
+  /// reading of the same pixel is reused until it is `max_age` old.
   void update_reading(Duration max_age);
   const std::optional<PixelReading>& reading() const { return reading_; }
 

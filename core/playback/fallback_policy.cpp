@@ -43,11 +43,11 @@ bool FallbackPolicy::apply_settings() {
   const Strategy* before = pipeline_->strategy();
   try {
     configure_with(settings_.strategy);
-    refused_ = nullptr;
+    reported_unavailable_ = nullptr;
   } catch (const Unavailable& refused) {
     configure_with(nullptr);
-    if (refused_ != settings_.strategy || settings_.strategy == nullptr) {
-      refused_ = settings_.strategy;
+    if (reported_unavailable_ != settings_.strategy || settings_.strategy == nullptr) {
+      reported_unavailable_ = settings_.strategy;
       notify_(fmt::format("{}. Using {} instead.", refused.what(), pipeline_->strategy()->id));
     }
   }
@@ -63,17 +63,17 @@ void FallbackPolicy::move_to(const DeviceChoice& devices) {
   current_->release();
   pipeline_->move_to(devices);
   failures_.clear();
-  refused_ = nullptr;
+  reported_unavailable_ = nullptr;
   settings_changed_ = true;
 }
 
 void FallbackPolicy::retry_if_all_failed() {
   if (all_failed_) {
     all_failed_ = false;
-    current_->set_needs_rendering(false);  // it may be the frame that made them all fail
+    current_->set_needs_rendering(false);  // the current frame may be what made them all fail
     pipeline_->prober().forget();
     failures_.clear();
-    refused_ = nullptr;
+    reported_unavailable_ = nullptr;
   }
 }
 
@@ -83,10 +83,10 @@ std::optional<std::string> FallbackPolicy::recover_from(const std::exception& er
 
   const BackendInfo& nvdec_backend = backend_for(Memory::cuda);
   std::optional<std::string> nvdec_failure;
-  std::string aftermath;
+  std::string lost_backends;
   for (const BackendInfo* backend : backend_table()) {
-    if (const std::optional<Refusal> loss = rule_out_if_lost(*backend, failed)) {
-      aftermath += fmt::format(" {} is lost until Blitlens is restarted.", backend->name);
+    if (const std::optional<Refusal> loss = disable_if_lost(*backend, failed)) {
+      lost_backends += fmt::format(" {} is lost until Blitlens is restarted.", backend->name);
       nvdec_failure = backend == &nvdec_backend ? loss->reason : nvdec_failure;
     }
   }
@@ -95,45 +95,45 @@ std::optional<std::string> FallbackPolicy::recover_from(const std::exception& er
   if (failed.backend != &nvdec_backend && dynamic_cast<const CudaError*>(&error) != nullptr) {
     return nvdec_failure.value_or(error.what());
   }
-  replace_strategy(failed, error.what(), aftermath);
+  replace_strategy(failed, error.what(), lost_backends);
   return nvdec_failure;
 }
 
-std::optional<Refusal> FallbackPolicy::rule_out_if_lost(const BackendInfo& backend,
-                                                        const Strategy& failed) {
-  if (backend.rule_out_if_lost == nullptr || pipeline_->kernel_monitor().is_stuck()) {
+std::optional<Refusal> FallbackPolicy::disable_if_lost(const BackendInfo& backend,
+                                                       const Strategy& failed) {
+  if (backend.disable_if_lost == nullptr || pipeline_->kernel_monitor().is_stuck()) {
     return std::nullopt;
   }
-  const std::optional<Refusal> loss = backend.rule_out_if_lost(pipeline_->backends());
+  const std::optional<Refusal> loss = backend.disable_if_lost(pipeline_->backends());
   for (const Strategy& strategy : strategies()) {
     if (loss && strategy.backend == &backend && &strategy != &failed) {
-      rule_out(strategy, *loss);
+      mark_unavailable(strategy, *loss);
     }
   }
   return loss;
 }
 
-void FallbackPolicy::leave_out(const KernelTimeout& timeout) {
+void FallbackPolicy::disable_kernel(const KernelTimeout& timeout) {
   for (const KernelReport& kernel : kernels_) {
     if (kernel.source->path == timeout.kernel() &&
         std::ranges::count(settings_.filters, kernel.source, &Filter::kernel) > 0) {
       timed_out_.push_back({kernel.source, KernelReport::State::timed_out, false, timeout.what()});
     }
   }
-  pipeline_->kernel_builds().distrust(timeout.kernel());
+  pipeline_->kernel_builds().forget_last_good(timeout.kernel());
   settings_changed_ = true;
   if (!pipeline_->kernel_monitor().is_stuck()) {
     apply_settings();
     return;
   }
 
-  pipeline_->set_aside(current_->release());
+  pipeline_->defer_destruction(current_->release());
   for (const Strategy& strategy : strategies()) {
     if (strategy.backend->uses_device()) {
-      rule_out(strategy, pipeline_->prober().refusal_of(strategy).value_or(Refusal{}));
+      mark_unavailable(strategy, pipeline_->prober().refusal_of(strategy).value_or(Refusal{}));
     }
   }
-  refused_ = settings_.strategy;
+  reported_unavailable_ = settings_.strategy;
   apply_settings();
   notify_(
       fmt::format("{} does not end, and occupies its device until Blitlens is restarted. "
@@ -153,9 +153,9 @@ void FallbackPolicy::configure_with(const Strategy* strategy) {
 }
 
 KernelBuilds::Newest FallbackPolicy::build_for(const Filter& filter, const Strategy& strategy) {
-  if (const auto late = std::ranges::find(timed_out_, filter.kernel(), &KernelReport::source);
-      late != timed_out_.end()) {
-    return {std::nullopt, *late};
+  if (const auto timed_out = std::ranges::find(timed_out_, filter.kernel(), &KernelReport::source);
+      timed_out != timed_out_.end()) {
+    return {std::nullopt, *timed_out};
   }
   if (const std::optional<Refusal> refusal = refusal_to_run(*filter.kernel(), strategy)) {
     return {std::nullopt, refused_kernel_report(filter.kernel(), *refusal)};
@@ -164,30 +164,32 @@ KernelBuilds::Newest FallbackPolicy::build_for(const Filter& filter, const Strat
 }
 
 void FallbackPolicy::replace_strategy(const Strategy& failed, std::string_view error,
-                                      std::string_view aftermath) {
-  const std::string news =
-      fmt::format("{} failed{}: {}.{}", failed.id, running_kernels(), error, aftermath);
-  rule_out(failed, {std::string(error), "restart Blitlens"});
-  refused_ = settings_.strategy;
-  // One that passes its trial may yet fail to set up, and is then ruled out.
+                                      std::string_view lost_backends) {
+  const std::string message =
+      fmt::format("{} failed{}: {}.{}", failed.id, running_kernels(), error, lost_backends);
+  mark_unavailable(failed, {std::string(error), "restart Blitlens"});
+  reported_unavailable_ = settings_.strategy;
+  // A strategy that passes its probe may still fail to set up. It is then ruled out, and the next
+  // attempt picks another.
   for (std::size_t left = strategies().size(); left > 0; --left) {
     if (!refusal_from([this] { configure_with(nullptr); })) {
-      notify_(fmt::format("{} Using {} instead.", news, pipeline_->strategy()->id));
+      notify_(fmt::format("{} Using {} instead.", message, pipeline_->strategy()->id));
       return;
     }
   }
   all_failed_ = true;
-  throw Error("{} No other strategy works.", news);
+  throw Error("{} No other strategy works.", message);
 }
 
-void FallbackPolicy::rule_out(const Strategy& strategy, const Refusal& refusal) {
+void FallbackPolicy::mark_unavailable(const Strategy& strategy, const Refusal& refusal) {
   pipeline_->prober().mark_failed(strategy, refusal);
   if (std::ranges::count(failures_, &strategy, &ProbeResult::strategy) == 0) {
     failures_.push_back({&strategy, refusal});
   }
 }
 
-/// Such as " with edge.cu running", since a user's kernel is the likeliest cause of a fault.
+/// Names the running user kernels for an error message, as in " with edge.cu running". A user
+/// kernel is the likeliest cause of a fault.
 std::string FallbackPolicy::running_kernels() const {
   std::vector<std::string> names;
   for (const KernelReport& kernel : kernels_) {

@@ -13,7 +13,7 @@ namespace blitlens {
 /// times out is left out. The user is told of each such fallback.
 class FallbackPolicy : Immovable {
  public:
-  /// Receives one line for the user.
+  /// Receives a one-line message for the user.
   using Notify = std::function<void(std::string)>;
 
   FallbackPolicy(Pipeline& pipeline, CurrentFrame& current, Notify notify)
@@ -24,38 +24,42 @@ class FallbackPolicy : Immovable {
   void configure(Settings settings);
   /// Whether `apply_settings` has anything to do.
   bool has_new_settings() const;
-  /// Returns true if that changed the strategy, which is slow. It never waits for a user's kernel
-  /// to compile: the kernel's last good build runs until the new one is ready.
+  /// Configures the pipeline with the stored settings. Returns true if the strategy changed, which
+  /// is slow. It never waits for a user kernel to compile: the kernel's last good build runs until
+  /// the new build is ready.
   bool apply_settings();
   /// The state of each user's kernel in the settings.
   std::vector<KernelReport> kernels() const;
-  /// While a kernel is compiling, `apply_settings` has to be called again before long.
+  /// Whether a user kernel is compiling. If so, call `apply_settings` again soon to pick up the
+  /// build.
   bool is_compiling() const;
   /// The strategies that have failed in use.
   const std::vector<ProbeResult>& failures() const { return failures_; }
 
-  /// Releases the current frame, changes devices, and gives every strategy a new trial.
+  /// Releases the current frame, changes devices, and forgets which strategies failed.
   void move_to(const DeviceChoice& devices);
 
-  /// If every strategy has failed, gives them all a new trial.
+  /// If every strategy has failed, forgets the failures so that each strategy is probed again.
   void retry_if_all_failed();
 
-  /// Handles an exception from the pipeline, other than KernelTimeout. If the strategy is to blame
-  /// another takes over, and this throws if none is left. If NVDEC's frames can no longer be used,
-  /// it returns the reason.
+  /// Handles any exception from the pipeline except KernelTimeout. If the strategy caused it,
+  /// switches to another strategy, and throws if none is left. If NVDEC's frames can no longer be
+  /// used, returns the reason.
   std::optional<std::string> recover_from(const std::exception& error);
 
   /// Continues without the kernel that timed out. If the kernel cannot be stopped, this also moves
   /// to a CPU strategy and releases the current frame.
-  void leave_out(const KernelTimeout& timeout);
+  void disable_kernel(const KernelTimeout& timeout);
 
  private:
   void configure_with(const Strategy* strategy);
   KernelBuilds::Newest build_for(const Filter& filter, const Strategy& strategy);
-  /// Returns whether the backend has been lost, and why.
-  std::optional<Refusal> rule_out_if_lost(const BackendInfo& backend, const Strategy& failed);
-  void replace_strategy(const Strategy& failed, std::string_view error, std::string_view aftermath);
-  void rule_out(const Strategy& strategy, const Refusal& refusal);
+  /// If the backend has stopped working permanently, rules out its strategies other than `failed`,
+  /// and returns the reason.
+  std::optional<Refusal> disable_if_lost(const BackendInfo& backend, const Strategy& failed);
+  void replace_strategy(const Strategy& failed, std::string_view error,
+                        std::string_view lost_backends);
+  void mark_unavailable(const Strategy& strategy, const Refusal& refusal);
   std::string running_kernels() const;
 
   Pipeline* pipeline_;
@@ -64,7 +68,8 @@ class FallbackPolicy : Immovable {
 
   Settings settings_;
   bool settings_changed_ = true;
-  const Strategy* refused_ = nullptr;  // the user has already been told that it is unavailable
+  // The strategy that the user has already been told is unavailable.
+  const Strategy* reported_unavailable_ = nullptr;
   std::vector<ProbeResult> failures_;
   bool all_failed_ = false;
   std::vector<KernelReport> kernels_;

@@ -18,21 +18,22 @@ struct Pace {
   bool operator==(const Pace&) const = default;
 };
 
-/// Ties frame times to the wall clock, and decides which frames are too late to show.
+/// Maps frame timestamps to the wall clock, and decides which frames are too late to show.
 class Pacer {
  public:
   const Pace& pace() const { return pace_; }
   void set_pace(const Pace& pace) { pace_ = pace; }
 
-  /// Takes `frame` as on screen from `now`.
+  /// Restarts the clock, with `frame` counted as being on screen from `now`.
   void start(const Presentation& frame, Clock::time_point now);
 
-  /// When the frame after the last one passed is due.
+  /// When `next` should appear, given that it follows the last frame passed to `start` or `pass`.
   Clock::time_point due(const Presentation& next) const;
 
   enum class Decision : std::uint8_t { show, drop };
-  /// Passes a frame that is due. It is dropped if all its time is over and `can_catch_up`, that is,
-  /// a later frame can be had sooner than real time. Otherwise playback slows down instead.
+  /// Advances to a frame that is due, and decides whether to show it. The frame is dropped if its
+  /// whole display interval has elapsed and `can_catch_up` is true, meaning that later frames can
+  /// be decoded faster than real time. If `can_catch_up` is false, playback slows down instead.
   Decision pass(const Presentation& next, Clock::time_point now, bool can_catch_up);
 
  private:

@@ -10,14 +10,15 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long a seek may work before a newer one interrupts it. With no patience at all, a dragged
-/// slider would show nothing until it stopped.
+/// How long a seek may run before a newer seek interrupts it. If every new seek interrupted at
+/// once, dragging the slider would show nothing until the drag stopped.
 constexpr Duration seek_timeout = 150ms;
-/// How soon to look again for timings that the GPU has not delivered yet.
+/// How often to poll for timings that the GPU has not delivered yet.
 constexpr Duration collect_interval = 4ms;
-constexpr Duration probe_interval = 100ms;  // while playing
+constexpr Duration probe_interval = 100ms;  // between pixel probe readings while playing
 
-/// Tells the user if not. No other strategy would mend that.
+/// Whether the frame is within GL's texture size limit. If not, notifies the user; changing the
+/// strategy would not help.
 bool fits_in_a_texture(const Frame& frame, const Input& input, const Playback::Hooks& hooks) {
   try {
     with_path_in_errors(input.path, [&] { gl::Texture::check_fits(frame.format().size); });
@@ -43,7 +44,8 @@ void Playback::open(OpenRequest request) {
 }
 
 void Playback::choose_decoder(DecoderChoice choice) {
-  if (std::exchange(decoder_choice_, choice) != choice) {
+  if (decoder_choice_ != choice) {
+    decoder_choice_ = choice;
     nvdec_failure_.reset();
     reopen();
   }
@@ -59,7 +61,7 @@ void Playback::choose_devices(const DeviceChoice& devices) {
     return;
   }
   nvdec_failure_.reset();
-  reopen_afresh([&] { policy_.move_to(devices); });  // NVDEC's frames lie on the old one
+  close_and_reopen([&] { policy_.move_to(devices); });  // NVDEC's frames are on the old device
 }
 
 void Playback::limit_cache(std::size_t bytes) {
@@ -114,11 +116,11 @@ void Playback::seek(FrameNumber number) {
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
   const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
   if (opening_ && opening_->is_resumed) {
-    opening_->sought = target;
+    opening_->seek_target = target;
   }
   file_.steps_back = false;
   if (file_.file_source && target != position()) {
-    file_.seek = Seek{target, false, file_.seek ? file_.seek->under_way_since : std::nullopt};
+    file_.seek = Seek{target, false, file_.seek ? file_.seek->started_at : std::nullopt};
   }
 }
 
@@ -131,10 +133,10 @@ void Playback::step(int frames) {
 Clock::time_point Playback::advance() {
   const bool has_new_settings = policy_.has_new_settings();
   if (opening_ || has_new_settings) {
-    finish_kernels();  // closing a decoder or trying a strategy could block behind them
+    finish_kernels();  // closing a decoder or probing a strategy could block behind them
   }
   if (has_new_settings && policy_.apply_settings()) {
-    restart_pacer();  // time spent probing is not made up for
+    restart_pacer();  // do not drop frames to make up for the time spent probing
   }
   const bool is_new_file = adopt_opened_file();
 
@@ -142,7 +144,7 @@ Clock::time_point Playback::advance() {
   if (file_.file_source) {
     set_order();
     if (is_new_file) {
-      next_work = Clock::now();  // its first frame is shown before any other is taken
+      next_work = Clock::now();  // show the new file's first frame before taking another
     } else if (file_.seek) {
       next_work = advance_seek(*file_.seek);
     } else if (status_.is_playing) {
@@ -160,7 +162,7 @@ Clock::time_point Playback::advance() {
     }
   }
   if (file_.file_source) {
-    follow_source();
+    poll_source_status();
   }
   if (*is_busy || policy_.is_compiling()) {
     next_work = std::min(next_work, Clock::now() + collect_interval);
@@ -205,7 +207,7 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
 std::optional<Playback::Opening> Playback::opening_to_resume() const {
   if (opening_) {
     OpenRequest request = opening_->request;
-    request.frame = opening_->sought.value_or(request.frame);
+    request.frame = opening_->seek_target.value_or(request.frame);
     return Opening{nullptr, request, opening_->is_resumed};
   }
   if (!file_.file_source) {
@@ -220,11 +222,11 @@ void Playback::reopen() {
   }
 }
 
-void Playback::reopen_afresh(const std::function<void()>& meanwhile) {
+void Playback::close_and_reopen(const std::function<void()>& while_closed) {
   const std::optional<Opening> again = opening_to_resume();
   opening_.reset();
   file_ = {};
-  meanwhile();
+  while_closed();
   if (again) {
     begin_opening(again->request, again->is_resumed);
   }
@@ -249,9 +251,10 @@ bool Playback::adopt_opened_file() {
     return false;
   }
 
-  // While the same video was being opened again, the user may have paused or moved on.
+  // The user may have paused or seeked while the same video was being reopened.
   const std::optional<FrameNumber> moved_to =
-      opened.is_resumed && opened.request.paused && file_.file_source ? position() : opened.sought;
+      opened.is_resumed && opened.request.paused && file_.file_source ? position()
+                                                                      : opened.seek_target;
 
   file_ = {std::move(opened.file_source), opened.needs_previous};
   file_.had_nvdec = first->memory() == Memory::cuda;
@@ -275,7 +278,7 @@ bool Playback::adopt_opened_file() {
   return true;
 }
 
-void Playback::follow_source() {
+void Playback::poll_source_status() {
   SourceStatus source = file_.file_source->source();
   if ((decoder_choice_ == DecoderChoice::nvdec || status_.source.decoder.is_nvdec) &&
       !source.decoder.is_nvdec && source.decoder != status_.source.decoder) {
@@ -283,10 +286,11 @@ void Playback::follow_source() {
   }
   if (!source.parallel_failure.empty() &&
       source.parallel_failure != status_.source.parallel_failure) {
-    hooks_.notify(fmt::format("Going on with one decoder: {}.", source.parallel_failure));
+    hooks_.notify(fmt::format("Continuing with one decoder: {}.", source.parallel_failure));
   }
   if (const std::string damage = source.index ? describe(source.damage) : "";
-      !damage.empty() && std::exchange(file_.damage, damage) != damage) {
+      !damage.empty() && damage != file_.damage) {
+    file_.damage = damage;
     hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
   }
   status_.source = std::move(source);
@@ -297,7 +301,7 @@ void Playback::follow_source() {
     if (file_.seek && file_.seek->is_sent) {
       file_.seek.reset();
     }
-    file_.order.reset();  // so that playing again tries again
+    file_.order.reset();  // so that resuming playback retries the decoding
   }
 }
 
@@ -307,7 +311,7 @@ FrameNumber Playback::position() const {
     return file_.seek->target;
   }
   if (opening_ && !file_.file_source) {
-    return opening_->sought.value_or(opening_->request.frame);
+    return opening_->seek_target.value_or(opening_->request.frame);
   }
   return current ? current->presentation.number : 0;
 }
@@ -326,12 +330,14 @@ void Playback::set_order() {
                                             .wants_max_throughput = is_backward || speed > 1}
                             : PlaybackOrder{.is_backward = file_.steps_back, .wraps = false};
   order.needs_previous = needs_previous(policy_.settings().filters);
-  if (std::exchange(file_.order, order) != order) {
+  if (file_.order != order) {
+    file_.order = order;
     file_.file_source->set_order(order);
   }
-  // Only once, since the frame before may be one that does not decode.
-  if (!std::exchange(file_.needs_previous, order.needs_previous) && lacks_previous() &&
-      !file_.seek) {
+  // When a temporal filter is first enabled, seek to fetch the previous frame. This is tried only
+  // once, because that frame may not be decodable.
+  const bool needed_previous = std::exchange(file_.needs_previous, order.needs_previous);
+  if (!needed_previous && lacks_previous() && !file_.seek) {
     file_.seek = Seek{position()};
   }
 }
@@ -343,15 +349,15 @@ bool Playback::lacks_previous() const {
 
 Clock::time_point Playback::advance_seek(Seek& seek) {
   const auto now = Clock::now();
-  if (!seek.is_sent && (!seek.under_way_since || now >= *seek.under_way_since + seek_timeout ||
+  if (!seek.is_sent && (!seek.started_at || now >= *seek.started_at + seek_timeout ||
                         file_.file_source->has(seek.target))) {
     file_.file_source->seek(seek.target);
     seek.is_sent = true;
-    seek.under_way_since = now;
+    seek.started_at = now;
   }
   if (std::optional<Frame> frame = file_.file_source->take()) {
-    seek.under_way_since.reset();
-    file_.has_played_on = false;
+    seek.started_at.reset();
+    file_.reached_by_playing = false;
     if (seek.is_sent || frame->presentation.number == seek.target) {
       file_.seek.reset();
     }
@@ -359,7 +365,7 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
     restart_pacer();
     return now;
   }
-  return seek.is_sent ? never : seek.under_way_since.value_or(now) + seek_timeout;
+  return seek.is_sent ? never : seek.started_at.value_or(now) + seek_timeout;
 }
 
 Clock::time_point Playback::advance_play() {
@@ -372,7 +378,7 @@ Clock::time_point Playback::advance_play() {
     const bool can_catch_up = file_.file_source->can_catch_up(pacer_.pace().speed);
     if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Decision::show) {
       show(std::move(*frame));
-      file_.has_played_on = true;
+      file_.reached_by_playing = true;
       return now;
     }
     ++status_.dropped;
@@ -389,34 +395,37 @@ void Playback::show(Frame frame) {
 }
 
 bool Playback::render() {
-  // The old picture stays until the right one can be made.
+  // Keep the old picture on screen until the seek delivers the frames needed to render the right
+  // one.
   if (!file_.file_source || (file_.seek && (file_.seek->holds_picture || lacks_previous()))) {
     return pipeline_->collect();
   }
-  // Once the next frame is due, it is better started than kept waiting: the two then overlap.
+  // Wait for this frame only until the next is due. Starting the next frame then lets the two
+  // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
   const std::optional<Presentation> next = is_running ? file_.file_source->peek() : std::nullopt;
   if (current_.render_by(next ? pacer_.due(*next) : never)) {
-    restart_pacer();  // nor is time spent registering
+    restart_pacer();  // do not drop frames to make up for the time spent registering
   }
   current_.update_reading(is_running ? probe_interval : Duration{});
 
   const std::int64_t newly_unshown =
       pipeline_->unshown() - std::exchange(unshown_, pipeline_->unshown());
-  status_.dropped += status_.is_playing && is_watched_ ? newly_unshown : 0;
+  status_.dropped += status_.is_playing && is_window_visible_ ? newly_unshown : 0;
   return pipeline_->collect();
 }
 
 void Playback::recover_from(const std::exception& error) {
-  // Where two frames overlap, the one before the current one may be lost too.
+  // When two frames overlap, a failure can lose the previous frame too. Seek back to that frame.
   if (const std::optional<FrameNumber> lost = pipeline_->lost_frame();
-      lost && *lost != position() && file_.has_played_on && status_.is_playing && !file_.seek) {
+      lost && *lost != position() && file_.reached_by_playing && status_.is_playing &&
+      !file_.seek) {
     file_.seek = Seek{.target = *lost, .holds_picture = true};
   }
   if (const auto* timeout = dynamic_cast<const KernelTimeout*>(&error)) {
     recover_from_timeout(*timeout);
   } else if (const std::optional<std::string> why = policy_.recover_from(error)) {
-    give_up_nvdec(*why);
+    fall_back_to_software(*why);
   }
   restart_pacer();
 }
@@ -431,26 +440,26 @@ void Playback::finish_kernels() {
 
 void Playback::recover_from_timeout(const KernelTimeout& timeout) {
   if (!pipeline_->kernel_monitor().is_stuck()) {
-    policy_.leave_out(timeout);
+    policy_.disable_kernel(timeout);
     return;
   }
-  // The decoders hold memory of the device, which cannot be freed now.
+  // The decoders hold device memory, which cannot be freed while a kernel is stuck.
   const std::optional<Opening> again = opening_to_resume();
-  pipeline_->set_aside(std::exchange(opening_, std::nullopt));
-  pipeline_->set_aside(std::exchange(file_, {}));
-  policy_.leave_out(timeout);
+  pipeline_->defer_destruction(std::exchange(opening_, std::nullopt));
+  pipeline_->defer_destruction(std::exchange(file_, {}));
+  policy_.disable_kernel(timeout);
   if (again) {
     begin_opening(again->request, again->is_resumed);
   }
 }
 
-void Playback::give_up_nvdec(const std::string& why) {
+void Playback::fall_back_to_software(const std::string& why) {
   if (!file_.had_nvdec && !opening_) {
     return;
   }
   nvdec_failure_ = why;
   hooks_.notify(fmt::format("NVDEC failed: {}. Decoding in software instead.", why));
-  reopen_afresh([this] { current_.release(); });
+  close_and_reopen([this] { current_.release(); });
 }
 
 }  // namespace blitlens

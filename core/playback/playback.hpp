@@ -22,44 +22,46 @@ struct OpenRequest {
 };
 
 struct PlaybackStatus {
-  SourceStatus source;                 ///< its `info` is null until a file is open
-  std::optional<FrameMetadata> frame;  ///< the newest one rendered
+  SourceStatus source;                 ///< `source.info` is null until a file is open
+  std::optional<FrameMetadata> frame;  ///< the newest rendered frame
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   Pace pace;
-  std::optional<FrameRange> loop;  ///< its end may lie beyond the file's
+  std::optional<FrameRange> loop;  ///< may extend past the end of the file
   std::optional<PixelReading> reading;
   std::shared_ptr<const Histogram> histogram;
   bool overlap = true;
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
-  bool has_stuck_kernel = false;      ///< so that only the CPU can be used
-  std::int64_t dropped = 0;           ///< while playing this file: skipped as late, or never shown
-  std::vector<KernelReport> kernels;  ///< one for each user's kernel in the settings
+  bool has_stuck_kernel = false;  ///< if so, only CPU strategies can be used
+  std::int64_t dropped = 0;       ///< frames of this file that were late or never shown in playback
+  std::vector<KernelReport> kernels;  ///< one for each user kernel in the settings
   std::vector<ProbeResult> failures;  ///< the strategies that have failed in use
 };
 
-/// The player's state machine. It has no thread and never waits for the decoder: commands only note
-/// what is wanted, and `advance` does what has become possible.
+/// The player's state machine. It has no thread of its own and never waits for the decoder.
+/// Commands only record what is wanted, and `advance` carries out whatever has become possible.
 class Playback : Immovable {
  public:
   struct Hooks {
     /// Called on another thread when `advance` has new work.
     std::function<void()> wake;
-    /// One line for the user: a file that did not open, or a fallback and its reason.
+    /// Receives one-line messages for the user, such as why a file did not open or a fallback was
+    /// used.
     FallbackPolicy::Notify notify;
   };
 
   Playback(Pipeline& pipeline, Hooks hooks);
 
-  /// The present file plays on until the new one has given a frame, and stays if it gives none.
+  /// Starts opening a file. The current file keeps playing until the new file delivers a frame, and
+  /// stays open if the new file fails.
   void open(OpenRequest request);
-  /// Reopens the file at the same frame. Even `nvdec` falls back to software, and says so.
+  /// Reopens the file at the same frame. Even `nvdec` falls back to software, with a notice.
   void choose_decoder(DecoderChoice choice);
-  /// Reopens the file at the same frame, and tries every strategy afresh.
+  /// Reopens the file at the same frame on the new devices, and probes every strategy again.
   void choose_devices(const DeviceChoice& devices);
-  // As FallbackPolicy's.
+  // See FallbackPolicy::configure and CurrentFrame::probe.
   void configure(Settings settings) { policy_.configure(std::move(settings)); }
   void probe(std::optional<Point> pixel) { current_.probe(pixel); }
 
@@ -67,23 +69,27 @@ class Playback : Immovable {
 
   void set_playing(bool playing);
   void toggle_playing();
-  /// From Pace::slowest to Pace::fastest, or Pace::unpaced.
+  /// The speed is clamped between Pace::slowest and Pace::fastest, unless it is Pace::unpaced.
   void set_speed(double speed);
   void set_backward(bool backward);
   void reverse_direction() { set_backward(!pacer_.pace().is_backward); }
-  /// Playing stays within these frames. Steps and seeks do not.
+  /// Restricts playback to this range of frames. Steps and seeks can still leave the range.
   void set_loop(std::optional<FrameRange> loop);
-  // These move one end of the loop to the present frame, and the other out of its way.
+  // These set the loop's start or end to the current frame. If the other end would be on the wrong
+  // side, it is reset to the end or start of the file.
   void loop_from_here();
   void loop_to_here();
-  /// While nobody can see the window, frames that it does not show are not dropped ones.
-  void set_watched(bool watched) { is_watched_ = watched; }
-  /// Numbers outside the file go to its first or last frame.
+  /// Says whether the window is visible. While it is hidden, frames that it never draws are not
+  /// counted as dropped.
+  void set_window_visible(bool visible) { is_window_visible_ = visible; }
+  /// Requests a frame. A number outside the file is clamped to the first or last frame.
   void seek(FrameNumber number);
-  /// Pauses, and moves from wherever the last seek or step was headed.
+  /// Pauses, and moves by `frames` from the target of the last seek or step, even if that has not
+  /// been reached yet.
   void step(int frames);
 
-  /// Renders at most one frame. Returns when it next has work, if no command or `wake` comes first.
+  /// Does pending work, and renders at most one frame. Returns the time at which to call it again,
+  /// unless a command or Hooks::wake comes first.
   Clock::time_point advance();
 
   PlaybackStatus status() const;
@@ -92,53 +98,54 @@ class Playback : Immovable {
   struct Opening {
     std::unique_ptr<FileSource> file_source;
     OpenRequest request;
-    bool is_resumed = false;      ///< the same video again, which keeps its loop and direction
-    bool needs_previous = false;  ///< as the feed was started
-    std::optional<FrameNumber> sought;  ///< since then, if it is resumed
+    bool is_resumed = false;      ///< reopening the same video, which keeps its loop and direction
+    bool needs_previous = false;  ///< the value that the file source was started with
+    std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
   };
   struct Seek {
     FrameNumber target = 0;
     bool is_sent = false;
-    std::optional<Clock::time_point> under_way_since;  ///< of the one that the feed is working on
-    bool holds_picture = false;  ///< the current frame is not to be shown meanwhile
+    /// When the file source began the seek that it is working on.
+    std::optional<Clock::time_point> started_at;
+    bool holds_picture = false;  ///< do not render the current frame during this seek
   };
-  /// What starts afresh with each file that opens.
+  /// The state that is reset whenever a file is opened.
   struct File {
     std::unique_ptr<FileSource> file_source;
-    bool needs_previous = false;         ///< as the feed was last told
-    std::optional<PlaybackOrder> order;  ///< as the feed has it
-    bool steps_back = false;             ///< which way the user is going while paused
+    bool needs_previous = false;         ///< whether the filters last needed the previous frame
+    std::optional<PlaybackOrder> order;  ///< the order last sent to the file source
+    bool steps_back = false;             ///< the user is stepping backwards while paused
     std::optional<Seek> seek;
-    bool has_played_on = false;  ///< the current frame came by playing, and not by a seek
-    bool had_nvdec = false;      ///< if so, the cache may hold its frames
-    std::string damage;          ///< as the user was last told
+    bool reached_by_playing = false;  ///< the current frame was reached by playing, not by a seek
+    bool had_nvdec = false;           ///< if so, the cache may hold NVDEC's frames
+    std::string damage;               ///< the last description of damage shown to the user
   };
 
   void begin_opening(OpenRequest request, bool is_resumed);
-  /// Of the file that is open or being opened, without a feed.
+  /// Describes how to reopen the file that is open or being opened. The result has no file source.
   std::optional<Opening> opening_to_resume() const;
   void reopen();
-  /// Lets go of all frames now, and runs `meanwhile`.
-  void reopen_afresh(const std::function<void()>& meanwhile);
-  /// True if there was one.
+  /// Closes the file immediately to release its frames, calls `while_closed`, and reopens the file.
+  void close_and_reopen(const std::function<void()>& while_closed);
+  /// Switches to the file being opened once it has delivered a frame. Returns true if it switched.
   bool adopt_opened_file();
-  void follow_source();
+  void poll_source_status();
 
-  /// Where the last seek or step was headed.
+  /// The target of the pending seek or step, or else the current frame's number.
   FrameNumber position() const;
   void restart_pacer();
   void set_order();
-  /// Whether a filter needs the frame before the current one, which came without it.
+  /// Whether a temporal filter needs the previous frame, and the current frame came without it.
   bool lacks_previous() const;
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
   void show(Frame frame);
-  /// True if the GPU is still at work.
+  /// Renders the current frame if necessary. Returns true if the GPU is still busy.
   bool render();
   void recover_from(const std::exception& error);
   void finish_kernels();
   void recover_from_timeout(const KernelTimeout& timeout);
-  void give_up_nvdec(const std::string& why);
+  void fall_back_to_software(const std::string& why);
 
   Pipeline* pipeline_;
   Hooks hooks_;
@@ -149,11 +156,11 @@ class Playback : Immovable {
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
   std::optional<std::string> nvdec_failure_;
   std::size_t cache_bytes_ = default_cache_bytes;
-  bool is_watched_ = true;
-  std::int64_t unshown_ = 0;  // the pipeline's count, when last looked at
+  bool is_window_visible_ = true;
+  std::int64_t unshown_ = 0;  // the last value read from Pipeline::unshown
 
   std::optional<Opening> opening_;
-  File file_;  // with no feed until one has opened
+  File file_;  // has no file source until a file has opened
   Pacer pacer_;
 };
 

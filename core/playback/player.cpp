@@ -42,12 +42,12 @@ void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_con
                         const std::scoped_lock lock(mutex_);
                         statistics_.add(timings);
                       }));
-    // Less than for a command, since the user is waiting, and nothing is lost by trying again.
+    // The limit is shorter than for a subcommand, because the user is waiting and can simply retry.
     pipeline.kernel_monitor().set_time_limit(kernel_time_limit(std::chrono::seconds(10)));
     pipeline.kernel_monitor().set_stop_token(stop);
     set_swapchain(&pipeline.swapchain());
-    const auto withdraw = [](Player* player) { player->set_swapchain(nullptr); };
-    const std::unique_ptr<Player, decltype(withdraw)> on_exit(this);
+    const auto clear_swapchain = [](Player* player) { player->set_swapchain(nullptr); };
+    const std::unique_ptr<Player, decltype(clear_swapchain)> on_exit(this);
     play(stop, pipeline);
   } catch (const std::exception& error) {
     listener_.on_notice(fmt::format("Video cannot be shown: {}", error.what()));
@@ -61,8 +61,8 @@ void Player::play(const std::stop_token& stop, Pipeline& pipeline) {
   while (true) {
     {
       std::unique_lock lock(mutex_);
-      wake_.wait_until(lock, stop, next_work, [this] { return has_news_; });
-      has_news_ = false;
+      wake_.wait_until(lock, stop, next_work, [this] { return has_work_; });
+      has_work_ = false;
       commands.swap(commands_);
     }
     if (stop.stop_requested()) {
@@ -91,7 +91,7 @@ void Player::play(const std::stop_token& stop, Pipeline& pipeline) {
 
 void Player::wake() {
   const std::scoped_lock lock(mutex_);
-  has_news_ = true;
+  has_work_ = true;
   wake_.notify_one();
 }
 

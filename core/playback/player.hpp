@@ -13,28 +13,29 @@
 
 namespace blitlens {
 
-/// Runs a Playback and its Pipeline on a thread of their own, which sleeps when there is nothing to
-/// do. No call here waits for decoding or for the GPU.
+/// Runs a Playback and its Pipeline on a dedicated thread, which sleeps when there is nothing to
+/// do. No member function waits for decoding or for the GPU.
 class Player : Immovable {
  public:
-  /// Both are called on the player's thread.
+  /// Both callbacks are called on the player's thread.
   struct Listener {
-    /// The status, the figures or the newest frame may be different.
+    /// Called when the status, the statistics or the newest frame may have changed.
     std::function<void()> on_change;
     std::function<void(std::string)> on_notice;
   };
 
-  /// The context must share with the one that calls `show`.
+  /// `make_context` is called on the player's thread. The GL context that it makes must share
+  /// objects with the context in which `show` is called.
   Player(gl::ContextFactory make_context, Listener listener);
 
-  /// Commands run in order, between frames.
+  /// Posted commands run on the player's thread, in order, between frames.
   using Command = std::function<void(Playback&)>;
   void post(Command command);
 
   PlaybackStatus status() const;
   Summary statistics() const;
 
-  /// As Swapchain::show, for one thread.
+  /// Calls `draw` with the newest frame; see Swapchain::show. Always call it from the same thread.
   void show(const Swapchain::Draw& draw);
 
  private:
@@ -48,7 +49,7 @@ class Player : Immovable {
   mutable std::mutex mutex_;  // guards the fields down to the next mutex
   std::condition_variable_any wake_;
   std::vector<Command> commands_;
-  bool has_news_ = false;
+  bool has_work_ = false;
   PlaybackStatus status_;
   Statistics statistics_;
 

@@ -5,8 +5,10 @@
 namespace blitlens {
 
 BackendPreference BackendPreference::of(const FilterChain& chain, std::optional<Memory> memory) {
-  const auto users = std::ranges::find(chain, nullptr, &Filter::kind);
-  return {users != chain.end() ? std::optional(users->kernel()->language) : std::nullopt, memory};
+  const auto user_kernel = std::ranges::find(chain, nullptr, &Filter::kind);
+  return {
+      user_kernel != chain.end() ? std::optional(user_kernel->kernel()->language) : std::nullopt,
+      memory};
 }
 
 bool is_candidate(const BackendInfo& backend, const BackendPreference& preference,
@@ -17,7 +19,7 @@ bool is_candidate(const BackendInfo& backend, const BackendPreference& preferenc
   if (preference.memory) {
     return backend.memory == *preference.memory;
   }
-  // A device that is really the CPU does the CPU backend's work with copies on top.
+  // Skip a device that is really the CPU: it does the same work as the CPU backend, plus copies.
   return !backend.uses_device() || traits().is_gpu;
 }
 

@@ -35,19 +35,20 @@ constinit const BackendInfo cuda_backend{
     .pinned_allocator = cuda::pinned_allocator,
     .download = cuda::download,
     .check_health = cuda::check_health,
-    .rule_out_if_lost = cuda::rule_out_if_lost};
+    .disable_if_lost = cuda::disable_if_lost};
 
-constinit const BackendInfo opencl_backend{.id = "opencl",
-                                           .name = "OpenCL",
-                                           .memory = Memory::opencl,
-                                           .language = KernelLanguage::opencl,
-                                           .traits = opencl_traits,
-                                           .open_executor = opencl::open_executor,
-                                           .open_memory_path = opencl::open_memory_path,
-                                           .kernel_compiler = opencl::kernel_compiler,
-                                           .pinned_allocator = opencl::pinned_allocator,
-                                           .download = opencl::download,
-                                           .serve_decoders = opencl::serve_decoders};
+constinit const BackendInfo opencl_backend{
+    .id = "opencl",
+    .name = "OpenCL",
+    .memory = Memory::opencl,
+    .language = KernelLanguage::opencl,
+    .traits = opencl_traits,
+    .open_executor = opencl::open_executor,
+    .open_memory_path = opencl::open_memory_path,
+    .kernel_compiler = opencl::kernel_compiler,
+    .pinned_allocator = opencl::pinned_allocator,
+    .download = opencl::download,
+    .replenish_pinned_memory = opencl::replenish_pinned_memory};
 
 constinit const BackendInfo opencv_backend{.id = "opencv",
                                            .name = "OpenCV UMat",
@@ -76,7 +77,7 @@ DeviceTraits device_traits(const BackendInfo& backend, Backends& backends) {
   try {
     return backend.traits(backends);
   } catch (const Error&) {
-    return {};  // trying the backend gives the reason
+    return {};  // probing the backend will report the reason
   }
 }
 

@@ -20,14 +20,14 @@ struct DeviceTraits {
 /// A row of the table of backends. Code above the backends calls through these rows, and never asks
 /// which API it is dealing with. A function is null if the backend has no use for it.
 struct BackendInfo {
-  std::string_view id;    ///< the prefix of its strategies' ids, such as "cuda"
-  std::string_view name;  ///< for people, such as "CUDA"
-  Memory memory;          ///< what its kernels read and write
-  std::optional<KernelLanguage> language;  ///< of the users' kernels that it runs
+  std::string_view id;                     ///< the prefix of its strategies' ids, such as "cuda"
+  std::string_view name;                   ///< the display name, such as "CUDA"
+  Memory memory;                           ///< the memory that its kernels read and write
+  std::optional<KernelLanguage> language;  ///< the language of the user kernels that it runs
   /// Set for a backend that only works with a texture: export uses this one in its place.
   const BackendInfo* substitute = nullptr;
 
-  /// May open the device, which is slow.
+  /// Describes the device. May have to open it, which is slow.
   DeviceTraits (*traits)(Backends&) = nullptr;
   ExecutorOpener* open_executor = nullptr;
   MemoryPathOpener* open_memory_path = nullptr;
@@ -37,12 +37,12 @@ struct BackendInfo {
   /// until the next call.
   Frame (*download)(Backends&, const Frame&, Recorder&) = nullptr;
   /// Does the allocations that decoder threads may not do themselves. Cheap, and never throws.
-  void (*serve_decoders)(Backends&) = nullptr;
+  void (*replenish_pinned_memory)(Backends&) = nullptr;
   /// Waits for the kernels, and throws if one has faulted. For a backend whose faults can otherwise
   /// go unnoticed until the next frame.
   void (*check_health)(Backends&) = nullptr;
-  /// After a failure: says why the backend has stopped working for good, if it has.
-  std::optional<Refusal> (*rule_out_if_lost)(Backends&) = nullptr;
+  /// Called after a failure. If the backend has stopped working permanently, returns the reason.
+  std::optional<Refusal> (*disable_if_lost)(Backends&) = nullptr;
 
   bool uses_device() const { return !is_on_host(memory); }
 };

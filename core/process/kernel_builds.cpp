@@ -90,7 +90,7 @@ std::optional<ops::UserKernel> KernelBuilds::last_good(const Filter& filter) con
   if (found == good_.end()) {
     return std::nullopt;
   }
-  // An earlier build may take other parameters.
+  // An earlier build may declare different parameters, so match the filter's values to those.
   const Filter fitted = filter.with_kernel(found->second.source);
   return ops::UserKernel{found->second.build, fitted.kernel_arguments()};
 }

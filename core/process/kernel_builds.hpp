@@ -20,9 +20,11 @@ class KernelBuilds : Immovable {
  public:
   explicit KernelBuilds(Backends& backends) : backends_(&backends) {}
 
-  /// Compiles on the calling thread, if need be. Throws the compiler's errors, one on each line.
+  /// Returns the filter's kernel, compiling it on the calling thread if necessary. Throws an Error
+  /// with the compiler's errors, one per line.
   ops::UserKernel build(const Filter& filter);
-  /// The same for a command, which reports a failure in one line: it throws only the first error.
+  /// Like `build`, but throws only the first error, for subcommands that report a failure in one
+  /// line.
   ops::UserKernel wait_for(const Filter& filter);
 
   struct Newest {
@@ -30,21 +32,22 @@ class KernelBuilds : Immovable {
     std::optional<ops::UserKernel> kernel;
     KernelReport report;
   };
-  /// Starts compiling on another thread if need be, and returns at once.
+  /// Returns the newest usable build without waiting, and starts a background compilation if
+  /// needed.
   Newest newest(const Filter& filter);
   bool is_compiling(const SharedKernelSource& source) const;
 
   /// The KernelBuild::warning of the build that runs for this file.
   std::optional<std::string> warning(const std::filesystem::path& file) const;
   /// Stops using the file's last good build in place of a version that does not compile.
-  void distrust(const std::filesystem::path& file) { good_.erase(file); }
+  void forget_last_good(const std::filesystem::path& file) { good_.erase(file); }
 
   /// Drops all builds, as is necessary when the devices change.
   void forget();
 
  private:
   using Build = std::shared_future<SharedKernelBuild>;
-  struct Good {
+  struct GoodBuild {
     SharedKernelSource source;
     SharedKernelBuild build;
   };
@@ -56,7 +59,7 @@ class KernelBuilds : Immovable {
 
   Backends* backends_;
   std::map<std::weak_ptr<const KernelSource>, Build, std::owner_less<>> builds_;
-  std::map<std::filesystem::path, Good> good_;
+  std::map<std::filesystem::path, GoodBuild> good_;
 };
 
 }  // namespace blitlens

@@ -8,13 +8,14 @@ namespace blitlens {
 
 void try_test_patterns(TransferPath& path, Backends& backends,
                        const std::function<Image()>& read_result) {
-  // Two as a software decoder leaves them, so that a stale result shows, and two as NVDEC does.
+  // Two patterns in host memory, as from a software decoder, so that a stale result is detected. If
+  // the path reads CUDA memory, two more there, as from NVDEC.
   const unsigned patterns = path.reads(Memory::cuda) ? 4 : 2;
   for (unsigned seed = 1; seed <= patterns; ++seed) {
     const Frame pattern = make_test_pattern({nv12, trial_size, {}}, seed);
     const Frame given = seed > 2 ? cuda::upload_frame(backends, pattern) : pattern;
     Recorder untimed;
-    run_through(path, given, {}, backends.kernel_monitor(), untimed);
+    process_frame(path, given, {}, backends.kernel_monitor(), untimed);
 
     Image expected(trial_size);
     cpu::convert(std::get<HostPicture>(pattern.picture), expected.view());

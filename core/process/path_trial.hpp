@@ -8,7 +8,8 @@
 
 namespace blitlens {
 
-/// The test patterns' size. It is no multiple of any tile, so that a wrong pitch or a lost edge shows.
+/// The test patterns' size. It is no multiple of any tile, so that a wrong pitch or a lost edge
+/// shows.
 inline constexpr Size trial_size{70, 38};
 
 /// Sends test patterns through a path, and throws Unavailable unless `read_result` gives the right

@@ -29,7 +29,8 @@ void Processor::configure(const BackendInfo& backend, std::vector<Pass> passes) 
     memory_path_.reset();
     executor_.reset();
   }
-  // Changing a filter's parameter keeps the history, but a history that was never written is none.
+  // The history survives a parameter change. It is invalid if the backend changes, or if the old
+  // passes had no temporal filter to write it.
   if (&backend != backend_ || std::ranges::none_of(passes_, &Pass::needs_previous)) {
     last_.reset();
   }
@@ -38,12 +39,13 @@ void Processor::configure(const BackendInfo& backend, std::vector<Pass> passes) 
 }
 
 void Processor::configure(const BackendInfo& backend, const FilterChain& chain) {
-  configure(backend, passes_for(chain, Head::fused, [&](const Filter& filter) {
-              if (const auto refusal = refusal_to_run(*filter.kernel(), backend, title_of(backend))) {
-                throw Unavailable(*refusal);
-              }
-              return kernel_builds_.wait_for(filter);
-            }));
+  configure(
+      backend, passes_for(chain, ConversionFusion::fused, [&](const Filter& filter) {
+        if (const auto refusal = refusal_to_run(*filter.kernel(), backend, title_of(backend))) {
+          throw Unavailable(*refusal);
+        }
+        return kernel_builds_.wait_for(filter);
+      }));
 }
 
 void Processor::configure_for_memory(const BackendInfo* backend, const FilterChain& chain) {
@@ -61,7 +63,8 @@ void Processor::configure_for_memory(const BackendInfo* backend, const FilterCha
 void Processor::try_backend(const BackendInfo& backend) {
   Image result(trial_size);
   const OutputSpec output{{}, trial_size, HostPicture{{.size = trial_size}, {result.view().plane}}};
-  try_test_patterns(*backend.open_memory_path(backends_, output), backends_, [&] { return result; });
+  try_test_patterns(*backend.open_memory_path(backends_, output), backends_,
+                    [&] { return result; });
 }
 
 /// If no backend can run the user's kernel, this gives the best of the others, whose `configure`
@@ -110,9 +113,9 @@ void Processor::render(const Frame& frame, const OutputSpec& output) {
   try {
     Recorder untimed;
     const auto [readable, work] = prepare(frame, *memory_path_, untimed);
-    run_through(*memory_path_, readable, work, backends_.kernel_monitor(), untimed);
+    process_frame(*memory_path_, readable, work, backends_.kernel_monitor(), untimed);
   } catch (...) {
-    memory_path_.reset();  // which waits until the device has stopped using the caller's memory
+    memory_path_.reset();  // waits until the device has stopped using the caller's memory
     last_.reset();
     throw;
   }
@@ -123,8 +126,9 @@ void Processor::enqueue(const AnyPicture& source, const AnyTarget& target, void*
     executor_ = backend_->open_executor(backends_);
   }
   const Size size = format_of(source).size;
-  const Work work{
-      .passes = passes_, .history_valid = last_ && last_->size == size, .frame_number = enqueued_++};
+  const Work work{.passes = passes_,
+                  .history_valid = last_ && last_->size == size,
+                  .frame_number = enqueued_++};
   last_.reset();  // in case the run fails
   executor_->run(source, target, stream, work);
   last_ = {work.frame_number, size};
@@ -145,7 +149,7 @@ bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder
   if (temporal == passes_.end()) {
     return false;
   }
-  if (frame.follows_last_processed) {
+  if (frame.is_from_caller) {
     return last && last->size == size;
   }
   if (!frame.previous || frame.previous->format().size != size) {

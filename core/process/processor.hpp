@@ -11,19 +11,21 @@
 
 namespace blitlens {
 
-/// A filter chain on one backend, and all that happens to a frame whatever its destination: its
-/// download if the backend cannot read it, and the history of a temporal filter. It needs no GL.
+/// Runs a filter chain on one backend. It also does the steps that every destination needs:
+/// downloading a frame that the backend cannot read, and keeping a temporal filter's history. It
+/// needs no GL.
 ///
 /// There are three ways to use it. Pipeline adds a strategy and textures, and calls `prepare`.
-/// Export calls `render`, which blocks. The library's Filters and VideoReader call `enqueue`, on the
-/// caller's stream. For one thread.
+/// Export calls `render`, which blocks. The library's Filters and VideoReader call `enqueue`, on
+/// the caller's stream. It is not thread-safe.
 class Processor : Immovable {
  public:
   explicit Processor(const DeviceChoice& devices = {}) : backends_(devices) {}
 
   Backends& backends() { return backends_; }
   KernelBuilds& kernel_builds() { return kernel_builds_; }
-  /// Closes the backends and forgets the compiled kernels. It then has to be configured again.
+  /// Changes devices, which closes the backends and discards the compiled kernels. The processor
+  /// must then be configured again.
   void move_to(const DeviceChoice& devices);
 
   /// Uses passes that the caller has planned.
@@ -31,32 +33,35 @@ class Processor : Immovable {
   /// Plans the passes, and waits for users' kernels to compile. Throws, and changes nothing, if the
   /// backend cannot run them.
   void configure(const BackendInfo& backend, const FilterChain& chain);
-  /// The same, once a test pattern has shown that `render` works on the backend, or on its
-  /// substitute. For null it takes the best backend that works. Throws Unavailable otherwise.
+  /// Like `configure`, but first checks with a test pattern that `render` works on the backend, or
+  /// on its substitute, and throws Unavailable if not. A null backend selects the best that works.
   void configure_for_memory(const BackendInfo* backend, const FilterChain& chain);
 
   const BackendInfo& backend() const { return *backend_; }
   bool is_filtered() const { return !passes_.empty() && passes_.back().filters.count > 0; }
-  /// The next frame is not compared with one that was processed before now.
+  /// Discards a temporal filter's history, so that the next frame is not compared with an earlier
+  /// one.
   void reset_history() { last_.reset(); }
 
   /// The KernelBuild::warning of each user's kernel that has one. It never waits.
   std::vector<std::string> kernel_warnings() const;
-  /// Those warnings that no earlier call has returned.
+  /// The kernel warnings that no earlier call to this function has returned.
   std::vector<std::string> take_new_kernel_warnings();
 
   struct Prepared {
-    Frame frame;  ///< if it had to be downloaded, it is valid until the next call
+    Frame frame;  ///< if downloaded, valid only until the next `prepare`
     Work work;
   };
-  /// Makes a frame ready to start on a path of the configured backend.
+  /// Prepares a frame for TransferPath::start: downloads it if the path cannot read its memory, and
+  /// primes a temporal filter's history. The path must belong to the configured backend.
   Prepared prepare(const Frame& frame, TransferPath& path, Recorder& recorder);
 
   /// Processes a frame from any memory into plain memory, and blocks until that is done. The output
   /// is on the host, or on the device for the CUDA backend.
   void render(const Frame& frame, const OutputSpec& output);
 
-  /// As AnyExecutor::run. Successive calls count as successive frames.
+  /// Queues the chain on the caller's stream; see AnyExecutor::run. A temporal filter treats
+  /// successive calls as successive frames.
   void enqueue(const AnyPicture& source, const AnyTarget& target, void* stream);
 
  private:

@@ -14,13 +14,16 @@ namespace blitlens {
 namespace {
 
 constexpr int most_rounds = 3;
-/// Twice through every lane: the first opens it, and the second finds its memory touched.
+/// Warm-up uses every transfer path twice: the first frame opens it, and the second runs with its
+/// memory already touched.
 constexpr int warm_up_frames = 2 * Swapchain::length;
-/// FFmpeg starts no more. Each works on a frame of its own, and has to be given one to warm up.
+/// The most threads that FFmpeg starts. Each decodes a frame of its own, so each needs a frame of
+/// warm-up.
 constexpr int most_decoder_threads = 16;
 constexpr int sweep_frames = 15;
 
-/// Not a std::exception, so that nothing takes it for a strategy's failure.
+/// Thrown on a stop request. Not a std::exception, so that it is never taken for a strategy's
+/// failure.
 struct Stopped {};
 
 class Race : Immovable {
@@ -41,7 +44,7 @@ class Race : Immovable {
     report_.system = examine_system(pipeline_.backends());
 
     for (int round = 0; round < report_.rounds; ++round) {
-      // The rounds' shares differ by one at most, and add up.
+      // The rounds' frame counts differ by at most one, and add up to the total.
       const int frames = (setup_->frames + round) / report_.rounds;
       take_turns(fmt::format("round {} of {}", round + 1, report_.rounds), [&](RaceRun& race_run) {
         run_round(race_run, frames);
@@ -57,7 +60,7 @@ class Race : Immovable {
                    [&](RaceRun& race_run) { run_size(race_run, size); });
       }
     }
-    rank(std::move(race_runs_), report_);
+    rank(std::move(runs_), report_);
     return std::move(report_);
   }
 
@@ -83,7 +86,7 @@ class Race : Immovable {
     stop_if_asked();
     if (hooks_->on_progress) {
       const std::size_t laps = report_.rounds + (setup_->sweep ? sweep_sizes.size() : 0);
-      const std::size_t turns = std::max<std::size_t>(laps * race_runs_.size(), 1);
+      const std::size_t turns = std::max<std::size_t>(laps * runs_.size(), 1);
       hooks_->on_progress(static_cast<double>(turns_taken_) / static_cast<double>(turns), doing);
     }
   }
@@ -111,18 +114,18 @@ class Race : Immovable {
     report_.info = reader.info();
     report_.name = setup_->file.path.filename().string();
     report_.decoder = reader.decoder();
-    index_ = report_.decoder.is_nvdec ? index_in_passing(setup_->file) : nullptr;
+    index_ = report_.decoder.is_nvdec ? index_with_timeout(setup_->file) : nullptr;
   }
 
   void enter_strategies() {
     for (const Strategy* named : setup_->strategies) {
       announce("trying the strategies");
       pipeline_.configure({named, setup_->filters});
-      if (std::ranges::count(race_runs_, pipeline_.strategy(), &RaceRun::strategy) == 0) {
-        race_runs_.push_back({pipeline_.strategy()});
+      if (std::ranges::count(runs_, pipeline_.strategy(), &RaceRun::strategy) == 0) {
+        runs_.push_back({pipeline_.strategy()});
       }
     }
-    if (!race_runs_.empty()) {
+    if (!runs_.empty()) {
       return;
     }
     for (const Strategy& strategy : strategies()) {
@@ -135,13 +138,13 @@ class Race : Immovable {
       if (refusal) {
         report_.unavailable.push_back({&strategy, refusal});
       } else {
-        race_runs_.push_back({&strategy});
+        runs_.push_back({&strategy});
       }
     }
   }
 
   void take_turns(const std::string& lap, const std::function<void(RaceRun&)>& turn) {
-    for (RaceRun& race_run : race_runs_) {
+    for (RaceRun& race_run : runs_) {
       announce(fmt::format("{}: {}", lap, race_run.strategy->id));
       ++turns_taken_;
       if (race_run.failure) {
@@ -157,7 +160,8 @@ class Race : Immovable {
     }
   }
 
-  /// A kernel's timeout is not the strategy's failure, and ends the race.
+  /// Runs one turn, and returns why it failed, if it did. A kernel's timeout is not the strategy's
+  /// failure, and ends the race.
   std::optional<Refusal> failure_of(const std::function<void(RaceRun&)>& turn, RaceRun& race_run) {
     try {
       turn(race_run);
@@ -185,13 +189,13 @@ class Race : Immovable {
   void run_round(RaceRun& race_run, int frames) {
     const Settings settings = configure(race_run, setup_->filters);
     const Frame& last = time_singly(race_run, inputs_.samples(), frames, [&](Duration wall) {
-      latest_.generation = 0;  // the rounds are one sample
+      latest_.generation = 0;  // one generation, so that all rounds are pooled
       latest_.whole = wall;
       latest_.start.reset();
       race_run.all_timings.add(latest_);
     });
     race_run.error.include(check_newest(pipeline_, settings, last));
-    // With several decoders, one round can have played more than all were to.
+    // With parallel decoding, one round may already have played more frames than were asked for.
     if (is_still_ || race_run.playback_frames >= setup_->frames) {
       return;
     }
@@ -217,7 +221,8 @@ class Race : Immovable {
     race_run.error.include(check_newest(pipeline_, settings, playback.last));
   }
 
-  /// Untimed. A stale picture looks right on a clip that stands still, but not on these.
+  /// Checks the strategy on test patterns, untimed. A stale picture would look right on a static
+  /// clip, but not on these.
   void run_patterns(RaceRun& race_run) {
     const Settings settings = configure(race_run, setup_->filters);
     const std::vector<Frame> patterns = inputs_.patterns(report_.format.size);
@@ -227,7 +232,7 @@ class Race : Immovable {
     race_run.error.include(check_overlapping(pipeline_, patterns));
   }
 
-  /// With no filters, so that it shows the route alone.
+  /// Times one size of the sweep. Uses no filters, so that it measures the strategy alone.
   void run_size(RaceRun& race_run, Size size) {
     Sweep& sweep = race_run.sweep;
     if (!sweep.why_cut_short.empty()) {
@@ -242,7 +247,8 @@ class Race : Immovable {
       race_run.error.include(check_newest(pipeline_, settings, last));
       sweep.points.push_back({size, distribution_of(times).value_or(TimeDistribution{}).median});
     } catch (const Error& error) {
-      // A device may well be too small for a size that the user never asked for.
+      // A device may be too small for a sweep size, which the user never asked for. That only ends
+      // the sweep, provided that there are two points to fit.
       if (sweep.points.size() < 2) {
         throw;
       }
@@ -250,7 +256,7 @@ class Race : Immovable {
     }
   }
 
-  /// Returns the last frame.
+  /// Warms up, and then times `frames` frames one at a time. Returns the last frame rendered.
   const Frame& time_singly(const RaceRun& race_run, const std::vector<Frame>& inputs, int frames,
                            const std::function<void(Duration)>& on_time) {
     std::size_t count = 0;
@@ -292,7 +298,7 @@ class Race : Immovable {
   int playback_warm_up_ = 0;
   SharedIndex index_;
   RaceInputs inputs_{*setup_, report_, pipeline_};
-  std::vector<RaceRun> race_runs_;
+  std::vector<RaceRun> runs_;
   int turns_taken_ = 0;
 };
 

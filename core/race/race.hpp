@@ -18,32 +18,34 @@ namespace blitlens {
 
 struct RaceSetup {
   static constexpr int default_frames = 90;
-  static constexpr int most_frames = 100'000;
+  static constexpr int max_frames = 100'000;
 
   Input file;
-  /// Empty for all that work. Those named must work, and null is the one that `auto` picks.
+  /// The strategies to race, or empty for all that work. Any listed here must work. A null entry
+  /// means the strategy that `auto` picks.
   std::vector<const Strategy*> strategies;
   FilterChain filters;
   bool overlap = true;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
-  int frames = default_frames;  ///< timed for each strategy, once singly and once in playback
+  /// How many frames are timed for each strategy, both singly and in playback.
+  int frames = default_frames;
   bool sweep = false;
-  std::size_t cache_bytes = default_cache_bytes;  ///< as PlaybackRun's
+  std::size_t cache_bytes = default_cache_bytes;  ///< see `PlaybackRun::cache_bytes`
 };
 
 struct RaceHooks {
-  /// `done` goes from 0 to 1.
+  /// Called before each step. `done` goes from 0 to 1.
   std::function<void(double done, const std::string& doing)> on_progress;
   std::stop_token stop;
-  Trace* trace = nullptr;  ///< gets every timed frame
-  /// Hears once of each user's kernel that writes outside the picture.
+  Trace* trace = nullptr;  ///< if not null, receives every timed frame
+  /// Called once for each user's kernel that writes outside the picture.
   std::function<void(const std::string&)> on_warning;
 };
 
-/// Runs the strategies on the same frames and filters, in turns, on the calling thread and in a
-/// context of its own. Empty if it was stopped. Throws if the file cannot be read, or a user's
-/// kernel times out.
+/// Runs the strategies on the same frames and filters, in turns. Blocks the calling thread, and
+/// uses a GL context of its own. Returns empty if it was stopped. Throws if the file cannot be
+/// read, or a user's kernel times out.
 std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
                                    const RaceHooks& hooks = {});
 

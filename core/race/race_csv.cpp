@@ -10,7 +10,7 @@
 namespace blitlens {
 namespace {
 
-/// New ones go at the end.
+/// The columns are a released format: add new ones only at the end.
 constexpr auto csv_columns = std::to_array<std::string_view>({"schema",
                                                               "rank",
                                                               "strategy",
@@ -41,10 +41,10 @@ constexpr auto csv_columns = std::to_array<std::string_view>({"schema",
                                                               "opencv",
                                                               "ffmpeg"});
 
-/// By column.
+/// A row's cells, by column name.
 using Cells = std::map<std::string_view, std::string>;
 
-/// A spreadsheet would run text that starts as a formula does, so that gets an apostrophe.
+/// Quotes text for CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string text_cell(std::string_view text) {
   std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
   for (const char c : text) {

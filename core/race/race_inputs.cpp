@@ -9,7 +9,8 @@
 namespace blitlens {
 namespace {
 
-/// They rotate, so that no cache flatters them. At 4K, six are more than a GPU's holds.
+/// The race cycles through this many frames, so that caching does not flatter the timings. Six 4K
+/// frames exceed a GPU's cache.
 constexpr std::size_t most_samples = 6;
 
 Frame pinned_copy(const Frame& frame, const PinnedAllocator& allocator) {
@@ -36,7 +37,7 @@ const std::vector<Frame>& RaceInputs::samples() {
       if (!frame || frame->format() != report_->format) {
         break;
       }
-      frame->decode_time.reset();  // that was long before it is used
+      frame->decode_time.reset();  // decoding is not part of the timed work
       if (needs_previous(setup_->filters) && !frames.empty()) {
         frame->attach_previous(frames.back());
       }

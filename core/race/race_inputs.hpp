@@ -8,17 +8,18 @@
 
 namespace blitlens {
 
-/// The frames that a race times singly. They lie where the decoder puts them for the strategy that
-/// the pipeline has in use.
+/// The frames that a race times one at a time. They are in the memory that the decoder would use
+/// for the pipeline's current strategy.
 class RaceInputs {
  public:
-  /// All three outlive this. By its first use, the report has the file's format and decoder.
+  /// All three must outlive this object. The report must have the file's format and decoder before
+  /// the first call.
   RaceInputs(const RaceSetup& setup, const RaceReport& report, Pipeline& pipeline)
       : setup_(&setup), report_(&report), pipeline_(&pipeline) {}
 
-  /// The file's first frames.
+  /// The file's first frames, which are decoded on first use and valid for the life of this object.
   const std::vector<Frame>& samples();
-  /// New ones each time, in the file's format.
+  /// Test patterns in the file's pixel format, different on each call.
   std::vector<Frame> patterns(Size size);
 
  private:

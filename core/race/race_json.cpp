@@ -4,8 +4,8 @@
 namespace blitlens {
 namespace {
 
-Json json_of_spread(const std::optional<TimeDistribution>& spread) {
-  return spread ? Json{{"median", in_ms(spread->median)}, {"p95", in_ms(spread->p95)}} : Json();
+Json json_of_distribution(const std::optional<TimeDistribution>& times) {
+  return times ? Json{{"median", in_ms(times->median)}, {"p95", in_ms(times->p95)}} : Json();
 }
 
 Json json_of_stage(const StageSummary& summary, const Links& links) {
@@ -13,8 +13,8 @@ Json json_of_stage(const StageSummary& summary, const Links& links) {
   Json json{{"name", stage.name},
             {"kind", name(stage.kind)},
             {"bytes", stage.bytes},
-            {"cpu_ms", json_of_spread(summary.cpu)},
-            {"gpu_ms", json_of_spread(summary.gpu)}};
+            {"cpu_ms", json_of_distribution(summary.cpu)},
+            {"gpu_ms", json_of_distribution(summary.gpu)}};
   if (stage.kind == StageKind::copy) {
     json.update({{"from", name(stage.from)},
                  {"to", name(stage.to)},
@@ -49,7 +49,7 @@ Json json_of_result(const RaceResult& result, int rank, const Links& links) {
             {"verified", true},
             {"max_error", result.max_error},
             {"rank", rank},
-            {"frame_ms", json_of_spread(result.frame_time)},
+            {"frame_ms", json_of_distribution(result.frame_time)},
             {"playback_fps", or_null(result.playback_fps)},
             {"decoders", result.decoders},
             {"host_bytes_per_frame", result.statistics.host_bytes},
@@ -105,8 +105,8 @@ std::string to_json(const RaceReport& report) {
                        {"max_error", or_null(max_error)},
                        {"reason", reason}});
   }
-  for (const ProbeResult& verdict : report.unavailable) {
-    entries.push_back(json_of(verdict));
+  for (const ProbeResult& result : report.unavailable) {
+    entries.push_back(json_of(result));
   }
   return json_text({{"schema", json_schema},
                     {"system", json_of(report.system)},

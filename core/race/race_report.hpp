@@ -17,11 +17,11 @@ namespace blitlens {
 struct RaceResult {
   const Strategy* strategy = nullptr;
   int max_error = 0;
-  TimeDistribution frame_time;         ///< one at a time, on the wall clock
-  Summary statistics;                  ///< of those frames
+  TimeDistribution frame_time;         ///< the wall-clock time of frames rendered one at a time
+  Summary statistics;                  ///< the stage timings of those frames
   std::optional<double> playback_fps;  ///< none for a still picture
-  Sweep sweep;                         ///< with no points unless it was asked for
-  int decoders = 1;                    ///< the most that its playback had at once
+  Sweep sweep;                         ///< has no points unless a sweep was asked for
+  int decoders = 1;                    ///< the most decoders that ran at once during playback
 };
 
 /// A strategy that passed its test pattern, and then gave wrong pixels or an error.
@@ -34,11 +34,11 @@ struct Failure {
 struct RaceReport {
   System system;
   MediaInfo info;
-  std::string name;  ///< of the file, as the report shows it
+  std::string name;  ///< the file's name, as the report shows it
   PictureFormat format;
   DecoderReport decoder;
-  int decoders = 1;              ///< the most of any finisher
-  std::string parallel_failure;  ///< why one decoder had to go on alone, if it did
+  int decoders = 1;              ///< the highest `decoders` in the ranking
+  std::string parallel_failure;  ///< why parallel decoding fell back to one decoder, if it did
   FilterChain filters;
   bool overlap = true;
   int frames = 0;
@@ -54,12 +54,12 @@ struct RaceReport {
 
 /// Three lines: what was raced, how, and on what.
 std::vector<std::string> heading_of(const RaceReport& report);
-/// In words, such as "at about 1280x720".
+/// The size at which bandwidth overtakes the fixed cost, in words, such as "at about 1280x720".
 std::string crossover_text(const Sweep::Line& line);
 
 std::string to_text(const RaceReport& report);
 std::string to_json(const RaceReport& report);
-/// One row for each strategy, as RFC 4180 has it.
+/// CSV according to RFC 4180, with one row for each strategy.
 std::string to_csv(const RaceReport& report);
 
 }  // namespace blitlens

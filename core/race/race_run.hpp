@@ -9,10 +9,10 @@
 
 namespace blitlens {
 
-/// A strategy while it races.
+/// The measurements of one strategy, accumulated during a race.
 struct RaceRun {
   const Strategy* strategy = nullptr;
-  Statistics all_timings{RaceSetup::most_frames};
+  Statistics all_timings{RaceSetup::max_frames};
   Duration playback_time{};
   std::int64_t playback_frames = 0;
   int decoders = 1;
@@ -21,7 +21,7 @@ struct RaceRun {
   std::optional<Failure> failure;
 };
 
-/// Enters each in the report's ranking, fastest first, or among its failures.
+/// Adds each run to the report's ranking, fastest first, or to its failures.
 void rank(std::vector<RaceRun> race_runs, RaceReport& report);
 
 }  // namespace blitlens

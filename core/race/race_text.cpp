@@ -1,4 +1,4 @@
-// A race's report, for reading.
+// Formats a race's report as plain text.
 #include <algorithm>
 
 #include <fmt/format.h>
@@ -64,7 +64,7 @@ std::string decoding_text(const RaceReport& report) {
       report.decoders > 1 ? fmt::format("on up to {} NVDEC decoders", report.decoders) : "on NVDEC";
   return report.parallel_failure.empty()
              ? text
-             : fmt::format("{} (one went on alone: {})", text, report.parallel_failure);
+             : fmt::format("{} (fell back to one decoder:  {})", text, report.parallel_failure);
 }
 
 }  // namespace

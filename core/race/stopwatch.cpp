@@ -23,12 +23,12 @@ Duration time_frame(Pipeline& pipeline, const Frame& frame) {
   return taken;
 }
 
-SharedIndex index_in_passing(const Input& file) {
-  std::stop_source patience;
+SharedIndex index_with_timeout(const Input& file) {
+  std::stop_source timeout;
   std::future<SharedIndex> index =
-      std::async(std::launch::async, [&] { return index_by_scanning(file, patience.get_token()); });
+      std::async(std::launch::async, [&] { return index_by_scanning(file, timeout.get_token()); });
   index.wait_for(std::chrono::seconds(3));
-  patience.request_stop();
+  timeout.request_stop();
   return index.get();
 }
 
@@ -51,7 +51,7 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
     draws.collect();
   };
 
-  // A frame that was submitted before is none of these.
+  // Show any frame that was submitted earlier, so that it is not counted.
   pipeline.publish_by(never);
   pipeline.swapchain().show([](const Swapchain::Shown& /*showing*/) {});
 
@@ -86,20 +86,21 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
     const SourceStatus after = file_source.source();
     const std::int64_t in_parallel = after.parallel.decoded - before.decoded;
     return PlaybackResult{Clock::now() - start, last,
-                          before.reach > 0 ? std::min(frames, in_parallel) : frames,
+                          before.frames_ahead > 0 ? std::min(frames, in_parallel) : frames,
                           after.parallel.decoders, after.parallel_failure};
   };
 
   play(run.warm_up_frames);
-  // Several decoders take over only once one has fallen behind, which spoils that timing. They have
-  // to open and get into step, and then deliver in bursts, a leg at a time.
+  // Parallel decoding starts only once a single decoder has fallen behind, which invalidates that
+  // timing, so it is repeated. The decoders first have to open and get into step, and then deliver
+  // in bursts of one segment.
   PlaybackResult played;
-  FrameNumber reach = 0;
+  FrameNumber frames_ahead = 0;
   do {
-    reach = file_source.source().parallel.reach;
-    play(reach / 2);
-    played = time(std::max<FrameNumber>(run.timed_frames, reach));
-  } while ((reach > 0) != (file_source.source().parallel.reach > 0));
+    frames_ahead = file_source.source().parallel.frames_ahead;
+    play(frames_ahead / 2);
+    played = time(std::max<FrameNumber>(run.timed_frames, frames_ahead));
+  } while ((frames_ahead > 0) != (file_source.source().parallel.frames_ahead > 0));
   pipeline.finish();
   draws.collect();
   return played;

@@ -11,37 +11,40 @@
 // The two ways to time a configured pipeline.
 namespace blitlens {
 
-/// From a decoded frame in hand to its texture complete, on the wall clock. By the time it returns,
-/// the frame's ledger has been delivered.
+/// The wall-clock time from a decoded frame to its finished texture. Blocks until the frame's
+/// timings have been delivered.
 Duration time_frame(Pipeline& pipeline, const Frame& frame);
 
-/// A stretch of a file from its start. A shorter file loops, as it does in the viewer.
+/// A timed playback of a file from its start. A file that is too short loops, as in the viewer.
 struct PlaybackRun {
   Input file;
   DecoderChoice decoder = DecoderChoice::automatic;
   int warm_up_frames = 1;  ///< at least 1, so that opening the file is not timed
-  int timed_frames = 0;    ///< several decoders get more, if they need that to show their rate
+  int timed_frames = 0;  ///< parallel decoding times more frames, if it needs them to show its rate
   bool needs_previous = false;
-  SharedIndex index;                              ///< without one, there is only one decoder
-  std::size_t cache_bytes = default_cache_bytes;  ///< for what several decoders do ahead
+  SharedIndex index;  ///< without an index, there is only one decoder
+  /// Memory for frames that parallel decoders decode ahead.
+  std::size_t cache_bytes = default_cache_bytes;
 };
 
-/// An index for a PlaybackRun, if it is to be had in a few seconds.
-SharedIndex index_in_passing(const Input& file);
+/// An index for a PlaybackRun. Null if scanning cannot build one within three seconds.
+SharedIndex index_with_timeout(const Input& file);
 
 struct PlaybackResult {
-  Duration time{};  ///< of the timed frames
+  Duration time{};  ///< the total time of the timed frames
   Frame last;
-  /// Those drawn in that time, but no more than several decoders, which work far ahead, decoded.
+  /// The frames drawn in that time. With parallel decoding, which works far ahead, no more than
+  /// were decoded in that time.
   std::int64_t frames = 0;
   int decoders = 1;
-  std::string parallel_failure;  ///< as SourceStatus's
+  std::string parallel_failure;  ///< see `SourceStatus::parallel_failure`
 
   double fps() const { return static_cast<double>(frames) / in_seconds(time); }
 };
 
-/// Decodes on another thread, as the viewer does, and draws each frame once to a 1920x1080 target,
-/// with no pacing. `draws` gets a ledger for each draw. `between_frames` may throw to stop it.
+/// Times playback with no pacing. Decodes on another thread, as the viewer does, and draws each
+/// frame once to a 1920x1080 target. `draws` records the timings of each draw. `between_frames` may
+/// throw to stop the playback.
 PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
                              const std::function<void()>& between_frames = {});
 

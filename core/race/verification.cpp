@@ -28,7 +28,8 @@ Image filter_on_cpu(const Filter& filter, Image input, const std::optional<Image
   std::visit(
       [&]<class Kind>(const Kind& operation) {
         if constexpr (std::is_same_v<Kind, ops::PointOp>) {
-          cpu::Backend::apply({operation, memory.view(), true}, input.view(), result.view(), stream);
+          cpu::Backend::apply({operation, memory.view(), true}, input.view(), result.view(),
+                              stream);
         } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
           cpu::Backend::apply(operation, input.view(), result.view(), stream);
         }
@@ -81,8 +82,9 @@ PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Fram
 }
 
 PixelError check_overlapping(Pipeline& pipeline, std::span<const Frame> frames) {
-  pipeline.read_back();  // so that what is new from here on is theirs
-  // Compared only afterwards, since bringing a frame to the host would make the device idle.
+  pipeline.read_back();  // consume any earlier frame, so that only `frames` count as new
+  // The images are compared afterwards, since copying a frame to the host would leave the device
+  // idle.
   std::vector<Image> shown;
   const auto keep_if_new = [&](const Swapchain::Shown& showing) {
     if (showing.is_new) {

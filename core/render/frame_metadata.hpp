@@ -10,15 +10,15 @@ namespace blitlens {
 struct Plan;
 struct Strategy;
 
-/// What a finished texture holds.
+/// Describes the frame in a finished texture, and how it was rendered.
 struct FrameMetadata {
   Presentation presentation;
   PictureFormat source;
   const Strategy* strategy = nullptr;
   Generation generation = 0;
   Coding coding;
-  Memory memory = Memory::host;                   ///< that the source was in
-  std::array<std::size_t, max_planes> pitches{};  ///< of the source's planes
+  Memory memory = Memory::host;                   ///< where the source frame was stored
+  std::array<std::size_t, max_planes> pitches{};  ///< the pitch of each source plane
   bool is_from_cache = false;
   bool is_filtered = false;
   bool was_downloaded = false;  ///< the strategy could not read the device memory that it was in

@@ -10,7 +10,7 @@
 namespace blitlens {
 namespace {
 
-/// What the decoder's thread did for the frame.
+/// Adds the stages that ran on the decoder's thread to the frame's timings.
 void record_decoding(const Frame& frame, Recorder& recorder) {
   const auto stage = [&](std::string_view name, std::size_t bytes) {
     return Stage{name, StageKind::decode, frame.memory(), frame.memory(), bytes};
@@ -46,22 +46,22 @@ void wait_until_free(const Swapchain::Slot& slot) {
 
 }  // namespace
 
-void Pipeline::closing_paths_on_failure(const auto& work) {
+void Pipeline::run_or_close_paths(const auto& work) {
   try {
     work();
   } catch (...) {
     lost_frame_ = started_.empty() ? std::nullopt : std::optional(started_.front().number);
     std::exception_ptr failure = std::current_exception();
     try {
-      kernel_monitor().wait();  // closing a lane would wait with no time limit
+      kernel_monitor().wait();  // closing a transfer path would wait with no time limit
     } catch (const KernelTimeout&) {
       failure = std::current_exception();
     }
-    if (kernel_monitor().is_stuck() && !has_left_device_) {
-      leave_device();
+    if (kernel_monitor().is_stuck() && !has_abandoned_device_) {
+      abandon_device();
     }
     published_source_.reset();
-    close_paths();  // one may have been left in mid-frame
+    close_paths();  // a path may have stopped in the middle of a frame
     std::rethrow_exception(failure);
   }
 }
@@ -74,16 +74,16 @@ Pipeline::~Pipeline() {
 }
 
 void Pipeline::wait_for_kernels() {
-  closing_paths_on_failure([&] { kernel_monitor().wait(); });
+  run_or_close_paths([&] { kernel_monitor().wait(); });
 }
 
-/// Sets aside all that holds memory of the device on which a kernel is stuck.
-void Pipeline::leave_device() {
-  has_left_device_ = true;
+/// Defers the destruction of everything that holds memory on the device where a kernel is stuck.
+void Pipeline::abandon_device() {
+  has_abandoned_device_ = true;
   recorder_.forget_pending();
-  set_aside(std::exchange(resources_, {}));
-  set_aside(std::exchange(published_source_, {}));
-  set_aside(std::exchange(frame_pool_, std::make_shared<FramePool>()));
+  defer_destruction(std::exchange(resources_, {}));
+  defer_destruction(std::exchange(published_source_, {}));
+  defer_destruction(std::exchange(frame_pool_, std::make_shared<FramePool>()));
   for (SlotResources& resources : resources_) {
     resources.has_abandoned_textures = true;
   }
@@ -92,7 +92,7 @@ void Pipeline::leave_device() {
 void Pipeline::move_to(const DeviceChoice& devices) {
   wait_for_kernels();
   close_paths();
-  recorder_.forget_pending();  // their spans belong to the backends
+  recorder_.forget_pending();  // the pending timings' spans belong to the backends
   published_source_.reset();
   frame_pool_->use(std::nullopt);
   plan_ = {};
@@ -130,7 +130,8 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   }
 }
 
-/// The old lanes and their memory are gone before any decoder allocates for the new ones.
+/// Closes the old strategy's transfer paths, and frees their memory, before any decoder allocates
+/// frames for the new strategy.
 void Pipeline::switch_to(const Strategy& strategy) {
   std::optional<PinnedAllocator> allocator;
   const bool keeps_memory = plan_.strategy != nullptr && plan_.strategy->pinned == strategy.pinned;
@@ -163,9 +164,9 @@ bool Pipeline::submit(const Frame& frame) {
     throw Error("a pipeline must be configured before it renders");
   }
   bool opened_path = false;
-  closing_paths_on_failure([&] {
-    // The last frame's download may overlap with this frame. Its users' kernels may not, since
-    // starting a frame can block behind them.
+  run_or_close_paths([&] {
+    // The previous frame's download may overlap with this frame. Its user kernels must finish
+    // first, because starting a frame can block behind them.
     kernel_monitor().wait();
     started_.push_back({swapchain_.acquire(), frame.presentation.number});
     opened_path = prepare_slot(started_.back().slot, frame.format().size);
@@ -181,7 +182,7 @@ bool Pipeline::submit(const Frame& frame) {
 }
 
 void Pipeline::publish_by(Clock::time_point deadline) {
-  closing_paths_on_failure([&] {
+  run_or_close_paths([&] {
     if (!started_.empty() && wait_for_oldest(deadline)) {
       publish_oldest();
     }
@@ -205,15 +206,15 @@ void Pipeline::finish() {
 }
 
 bool Pipeline::collect() {
-  if (!kernel_monitor().has_launches() && !has_left_device_) {
+  if (!kernel_monitor().has_launches() && !has_abandoned_device_) {
     for (const BackendInfo* backend : backend_table()) {
-      if (backend->serve_decoders != nullptr) {
-        backend->serve_decoders(backends());
+      if (backend->replenish_pinned_memory != nullptr) {
+        backend->replenish_pinned_memory(backends());
       }
     }
   }
   bool frames_in_flight = false;
-  closing_paths_on_failure([&] {
+  run_or_close_paths([&] {
     recorder_.collect();
     frames_in_flight = release_finished_frames();
   });
@@ -234,24 +235,25 @@ std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
     return std::nullopt;
   }
   std::optional<PixelReading> reading;
-  closing_paths_on_failure([&] {
+  run_or_close_paths([&] {
     slot.written.wait();
     reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends());
   });
   if (reading && !slot.metadata.is_filtered) {
-    reading->before = reading->after;  // the backend's own word, which may round the other way
+    reading->before = reading->after;  // use the backend's result; the CPU may round differently
   }
   return reading;
 }
 
-/// True if some are left.
+/// Releases the source frames whose textures are complete, and collects their histograms. Returns
+/// true if any frame is still in flight.
 bool Pipeline::release_finished_frames() {
   bool has_released = false;
   bool some_are_left = false;
   for (std::size_t index = 0; index < Swapchain::length; ++index) {
     SlotResources& resources = resources_.at(index);
     if (resources.frame_in_flight && std::ranges::count(started_, index, &Started::slot) == 0 &&
-        swapchain_.slot(index).written.is_passed()) {
+        swapchain_.slot(index).written.is_signalled()) {
       resources.frame_in_flight.reset();
       has_released = true;
       if (resources.histogram_serial > newest_histogram_) {
@@ -261,21 +263,22 @@ bool Pipeline::release_finished_frames() {
     }
     some_are_left = some_are_left || resources.frame_in_flight;
   }
-  // GL's fence passes also when a kernel has faulted, and there may be no next frame to tell.
+  // GL's fence is signalled even if a kernel has faulted, and there may be no next frame to reveal
+  // the fault.
   if (has_released && !some_are_left && plan_.strategy->backend->check_health != nullptr) {
     plan_.strategy->backend->check_health(backends());
   }
   return some_are_left;
 }
 
-/// True if that took a new lane.
+/// Gives the slot textures and transfer paths of this size. Returns true if it had to open a path.
 bool Pipeline::prepare_slot(std::size_t index, Size size) {
   Swapchain::Slot& slot = swapchain_.slot(index);
   SlotResources& resources = resources_.at(index);
   if (resources.has_abandoned_textures) {
     wait_until_free(slot);
-    set_aside(std::exchange(slot.texture, std::nullopt));
-    set_aside(std::exchange(slot.original, std::nullopt));
+    defer_destruction(std::exchange(slot.texture, std::nullopt));
+    defer_destruction(std::exchange(slot.original, std::nullopt));
     resources.has_abandoned_textures = false;
   }
   const bool opened = open_path_if_needed(resources.path, slot.texture, slot, size);
@@ -297,17 +300,18 @@ bool Pipeline::open_path_if_needed(std::unique_ptr<TransferPath>& path,
     return false;
   }
   wait_until_free(slot);
-  path.reset();  // before its texture goes
-  // Always a new one, so that no route inherits another's pixels, or what a driver did for it.
+  path.reset();  // must be destroyed before its texture
+  // Always make a new texture, so that no strategy inherits another's pixels or driver state.
   path = plan_.strategy->open_path(backends(), texture.emplace(size));
   return true;
 }
 
-/// The textures stay as they are, so the picture on screen does too.
+/// Closes all transfer paths and discards unpublished frames. The textures are kept, so the picture
+/// on screen does not change.
 void Pipeline::close_paths() {
   gl::finish();
   for (SlotResources& resources : resources_) {
-    resources.path.reset();  // which waits for the device, and so goes before the frame
+    resources.path.reset();  // waits for the device, so it must precede the frame's release
     resources.original_path.reset();
     resources.frame_in_flight.reset();
   }
@@ -318,7 +322,7 @@ void Pipeline::close_paths() {
   processor_.reset_history();
 }
 
-void Pipeline::note_source(const Frame& frame) {
+void Pipeline::check_source_format(const Frame& frame) {
   const Memory memory = memory_of(frame.picture);
   if (frame.format() != source_format_ || memory != source_memory_) {
     source_format_ = frame.format();
@@ -331,7 +335,7 @@ void Pipeline::start(Frame frame, Started& started) {
   frame = overridden(std::move(frame), plan_.colour);
   Swapchain::Slot& slot = swapchain_.slot(started.slot);
   SlotResources& resources = resources_.at(started.slot);
-  note_source(frame);
+  check_source_format(frame);
   recorder_.begin_frame(
       {.generation = generation_, .frame = frame.presentation.number, .change = change_},
       latency_spans_.take());
@@ -347,13 +351,14 @@ void Pipeline::start(Frame frame, Started& started) {
   prepared.work.computes_histogram = plan_.inspection.computes_histogram;
   if (plan_.inspection.keeps_original) {
     recorder_.extra([&] {
-      run_through(*resources.original_path, prepared.frame, {}, kernel_monitor(), recorder_);
+      process_frame(*resources.original_path, prepared.frame, {}, kernel_monitor(), recorder_);
     });
   }
   started.fence = resources.path->start(prepared.frame, prepared.work, recorder_);
 }
 
-/// False if the deadline came first.
+/// Waits for the device fence of the oldest started frame. Returns false if the deadline came
+/// first.
 bool Pipeline::wait_for_oldest(Clock::time_point deadline) {
   auto& [slot, number, fence, waiting] = started_.front();
   if (fence == nullptr) {
@@ -361,13 +366,13 @@ bool Pipeline::wait_for_oldest(Clock::time_point deadline) {
   }
   const NvtxRange range(waiting.stage.name);
   const auto began = Clock::now();
-  // Neither API can wait with a time limit.
-  while (deadline != never && !fence->is_passed() && Clock::now() < deadline) {
+  // Poll, because neither CUDA nor OpenCL can wait with a timeout.
+  while (deadline != never && !fence->is_signalled() && Clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::microseconds(20));
   }
-  const bool is_in_time = deadline == never || fence->is_passed();
+  const bool is_in_time = deadline == never || fence->is_signalled();
   if (is_in_time) {
-    if (started_.size() == 1) {  // otherwise the launches are those of the next frame
+    if (started_.size() == 1) {  // otherwise the monitored launches belong to the next frame
       kernel_monitor().wait();
     }
     fence->wait();

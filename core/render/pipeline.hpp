@@ -40,10 +40,10 @@ class Pipeline : Immovable {
   /// not be submitted afterwards.
   void move_to(const DeviceChoice& devices);
 
-  /// Applies to the frames that follow. If it cannot, it throws and changes nothing. It waits for
-  /// users' kernels to compile.
+  /// Applies settings to the frames that follow, and waits for user kernels to compile. If the
+  /// settings cannot be met, it throws and changes nothing.
   void configure(const Settings& settings);
-  /// The same, with the builds of users' kernels coming from `supply`.
+  /// Like the overload above, but takes the builds of user kernels from `supply`.
   void configure(const Settings& settings, const KernelSupply& supply);
   /// The strategy in use, never `auto`. Null until `configure` has succeeded.
   const Strategy* strategy() const { return plan_.strategy; }
@@ -54,30 +54,32 @@ class Pipeline : Immovable {
   /// Options for a reader that decodes into whatever memory suits the strategy in use at the time.
   DecoderOptions decoder_options(DecoderChoice choice);
 
-  /// Starts a frame, and publishes the one before it if that is still pending. If the strategy makes
-  /// the host wait for the device, this frame is left pending in its turn, so that the two overlap.
-  /// Returns true if it had to allocate and register first, and so was slow.
+  /// Starts a frame, and publishes the one before it if that is still pending. If the strategy
+  /// makes the host wait for the device, this frame is left pending in its turn, so that the two
+  /// overlap. Returns true if it had to allocate and register first, and so was slow.
   bool submit(const Frame& frame);
   /// Publishes the pending frame, if the device has done its part by the deadline.
   void publish_by(Clock::time_point deadline);
   /// Submits and publishes a frame. GL may still be working on it afterwards.
   bool render(const Frame& frame);
 
-  /// Describes the newest frame in the swapchain.
+  /// Describes the newest frame published to the swapchain.
   const std::optional<FrameMetadata>& published() const { return published_; }
-  /// A pixel of that frame, by its position in the upright picture. Blocks until the texture is
-  /// complete. It reads the source frame too, whose memory must still be valid.
+  /// Reads a pixel of the newest published frame, by its position in the upright picture. Blocks
+  /// until the texture is complete. It also reads the source frame, whose memory must still be
+  /// valid.
   std::optional<PixelReading> read_pixel(Point upright);
-  /// Of the newest frame that `collect` has found complete. Null unless the settings ask for it.
+  /// The histogram of the newest frame that `collect` has found complete. Null unless the settings
+  /// ask for a histogram.
   const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
 
-  /// The oldest frame that the last failure lost, if it lost any.
+  /// The oldest frame that was discarded by the last failure, if any was.
   std::optional<FrameNumber> lost_frame() const { return lost_frame_; }
   /// How many published frames were replaced by a different frame before they were shown.
   std::int64_t unshown() const { return unshown_; }
 
-  /// Blocks until no user's kernel is running. Like any call that has to wait for one, it throws
-  /// KernelTimeout if that takes too long.
+  /// Blocks until no user kernel is running. Like every call that waits for a user kernel, it
+  /// throws KernelTimeout if the time limit passes.
   void wait_for_kernels();
   // See Processor.
   std::vector<std::string> kernel_warnings() const { return processor_.kernel_warnings(); }
@@ -86,8 +88,8 @@ class Pipeline : Immovable {
   }
   /// Keeps an object until the pipeline ends, because destroying it would wait for a stuck kernel.
   template <class Owner>
-  void set_aside(Owner owner) {
-    set_aside_.push_back(std::make_shared<Owner>(std::move(owner)));
+  void defer_destruction(Owner owner) {
+    deferred_objects_.push_back(std::make_shared<Owner>(std::move(owner)));
   }
 
   /// Blocks until every texture is complete and all timings have been delivered.
@@ -103,10 +105,10 @@ class Pipeline : Immovable {
   /// What the pipeline keeps for one of the swapchain's slots.
   struct SlotResources {
     std::unique_ptr<TransferPath> path;
-    std::unique_ptr<TransferPath> original_path;  ///< into the texture for the unfiltered picture
+    std::unique_ptr<TransferPath> original_path;  ///< writes the unfiltered texture
     std::optional<Frame> frame_in_flight;
-    std::uint64_t histogram_serial = 0;   ///< of the histogram being computed; 0 for none
-    bool has_abandoned_textures = false;  ///< still registered by paths that were set aside
+    std::uint64_t histogram_serial = 0;   ///< serial number of the pending histogram, or 0
+    bool has_abandoned_textures = false;  ///< still registered by paths on a stuck device
   };
   /// A frame between `TransferPath::start` and `TransferPath::finish`.
   struct Started {
@@ -116,15 +118,15 @@ class Pipeline : Immovable {
     StageTiming waiting{Stage::wait("device done"), Duration{}};
   };
 
-  void closing_paths_on_failure(const auto& work);
-  void leave_device();
+  void run_or_close_paths(const auto& work);
+  void abandon_device();
   void switch_to(const Strategy& strategy);
   bool release_finished_frames();
   bool prepare_slot(std::size_t index, Size size);
   bool open_path_if_needed(std::unique_ptr<TransferPath>& path, std::optional<gl::Texture>& texture,
                            const Swapchain::Slot& slot, Size size);
   void close_paths();
-  void note_source(const Frame& frame);
+  void check_source_format(const Frame& frame);
   void start(Frame frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
   void publish_oldest();
@@ -136,8 +138,8 @@ class Pipeline : Immovable {
   std::array<SlotResources, Swapchain::length> resources_;
   SpanPool<gl::LatencySpan> latency_spans_;
   Recorder recorder_;
-  std::vector<std::shared_ptr<void>> set_aside_;
-  bool has_left_device_ = false;
+  std::vector<std::shared_ptr<void>> deferred_objects_;
+  bool has_abandoned_device_ = false;
 
   Plan plan_;
   Generation generation_ = 0;

@@ -9,7 +9,8 @@
 namespace blitlens {
 namespace {
 
-/// The pixel's own block of one chroma sample, and those that interpolation reads beside it.
+/// The area needed to convert one pixel: the block covered by its chroma sample, and the
+/// neighbouring blocks that chroma interpolation reads.
 Rect blocks_around(Point pixel, const PictureFormat& format) {
   const auto [across, down] = format.pixel.subsampling;
   const int left = std::max((pixel.x / across) - 1, 0) * across;
@@ -37,7 +38,8 @@ std::vector<PixelReading::Code> codes_at(Point pixel, const HostPicture& picture
                                  (pixel.x / block.width * components.size() * bytes);
     for (const char component : components) {
       std::uint16_t stored = 0;
-      std::memcpy(&stored, std::exchange(sample, sample + bytes), bytes);
+      std::memcpy(&stored, sample, bytes);
+      sample += bytes;
       codes.push_back({component, stored >> format.shift});
     }
   }

@@ -9,7 +9,7 @@
 
 namespace blitlens {
 
-/// One pixel, at each stage of its way.
+/// The values of one pixel: as decoded, after conversion to RGBA, and after the filters.
 struct PixelReading {
   struct Code {
     char component = 'Y';
@@ -19,18 +19,20 @@ struct PixelReading {
   };
 
   FrameNumber frame = 0;
-  Point upright;
-  Point stored;
-  std::vector<Code>
-      codes;      ///< the source's own, at its depth; chroma from the sample that covers it
-  Rgba before{};  ///< the filters
-  Rgba after{};
+  Point upright;  ///< the position after rotation and mirroring
+  Point stored;   ///< the position in the frame as it is stored
+  /// The source's code values, at its bit depth. Chroma comes from the sample that covers the
+  /// pixel.
+  std::vector<Code> codes;
+  Rgba before{};  ///< before the filters
+  Rgba after{};   ///< after the filters
 
   bool operator==(const PixelReading&) const = default;
 };
 
-/// Of a frame and the texture that it became. Empty outside the picture. Only the few samples
-/// around the pixel leave the device, and `before` is the CPU's conversion of them. Blocks.
+/// Reads a pixel from a source frame and from the texture that was rendered from it, and blocks
+/// until done. Empty outside the picture. Only the few samples around the pixel are downloaded, and
+/// the CPU converts them to give `before`.
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, Backends& backends);
 

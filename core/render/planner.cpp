@@ -19,7 +19,7 @@ std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities,
   Refusal last;
   bool prefers_mapping = false;
   for (auto next = order.begin(); next != order.end(); ++next) {
-    // Asking for a device's traits opens it, so that waits until its strategies are reached.
+    // Querying a device's traits opens the device, so delay that until its strategies are reached.
     const auto traits = [&] { return capabilities.traits_of(*(*next)->backend); };
     if (!is_candidate(*(*next)->backend, preference, traits)) {
       continue;
@@ -73,10 +73,11 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
             .overlap = settings.overlap,
             .colour = settings.colour,
             .inspection = settings.inspection};
-  plan.passes =
-      passes_for(settings.filters, plan.inspection.computes_histogram ? Head::apart : Head::fused,
-                 [&](const Filter& filter) { return supply(filter, *plan.strategy); });
-  // Without filters, the one texture is the original too.
+  plan.passes = passes_for(
+      settings.filters,
+      plan.inspection.computes_histogram ? ConversionFusion::separate : ConversionFusion::fused,
+      [&](const Filter& filter) { return supply(filter, *plan.strategy); });
+  // Without filters, the output texture is already the original.
   plan.inspection.keeps_original = plan.inspection.keeps_original && plan.is_filtered();
   return plan;
 }

@@ -13,12 +13,13 @@
 
 namespace blitlens {
 
-/// What works on this machine. Finding out is slow, so the planner asks only what it needs to know.
+/// Tells the planner which strategies work. Probing is slow, so the planner asks only what it
+/// needs.
 class Capabilities : Immovable {
  public:
   virtual ~Capabilities() = default;
 
-  /// Empty if the strategy works.
+  /// Why the strategy does not work, or empty if it does.
   virtual std::optional<Refusal> refusal_of(const Strategy& strategy) = 0;
   virtual DeviceTraits traits_of(const BackendInfo& backend) = 0;
 };
@@ -44,7 +45,7 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
-/// What to do with each frame.
+/// Settings resolved into a concrete strategy and the passes to run on each frame.
 struct Plan {
   const Strategy* strategy = nullptr;
   std::vector<Pass> passes;
@@ -55,14 +56,15 @@ struct Plan {
   bool is_filtered() const { return passes.back().filters.count > 0; }
 };
 
-/// Empty if the strategy can run the user's kernel.
+/// Why the strategy cannot run the user kernel, or empty if it can.
 std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy& strategy);
 
 /// Gives the build of a user's kernel for the chosen strategy, or nothing to leave the filter out.
 using KernelSupply = std::function<std::optional<ops::UserKernel>(const Filter&, const Strategy&)>;
 
 /// Chooses the strategy and the passes. It never replaces a strategy that was named. `auto` prefers
-/// the strategies that can run the chain's first user's kernel. Exceptions from `supply` pass through.
+/// the strategies that can run the chain's first user's kernel. Exceptions from `supply` pass
+/// through.
 std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
                                       const KernelSupply& supply = {});
 

@@ -23,10 +23,11 @@ struct Strategy {
   std::string_view id;  ///< public: scripts and stored settings use it
   const BackendInfo* backend;
   TransferKind transfer_kind;
-  int preference;  ///< `auto` takes the lowest that works
+  int preference;  ///< `auto` takes the working strategy with the lowest value
   std::string_view summary;
   PathOpener* open_path;
-  /// For decoders to write into. Null if the strategy gains nothing from pinned frames.
+  /// Makes the allocator of pinned frames for decoders. Null if the strategy gains nothing from
+  /// them.
   PinnedAllocatorFactory* pinned = nullptr;
   /// Whether it maps the device's buffers, which copies nothing if the device shares host memory.
   bool maps_memory = false;
@@ -43,10 +44,11 @@ struct ProbeResult {
 inline constexpr std::string_view automatic_strategy_id = "auto";
 inline constexpr std::string_view automatic_strategy_summary = "The best that works here";
 
-/// Null for "auto", as everywhere that a strategy can be chosen. Throws for an unknown id.
+/// Looks up a strategy by id. Returns null for "auto", which is how `auto` is represented
+/// everywhere. Throws for an unknown id.
 const Strategy* find_strategy(std::string_view id);
 
-/// Null for `auto`.
+/// The strategy's backend, or null for `auto`.
 inline const BackendInfo* backend_of(const Strategy* strategy) {
   return strategy != nullptr ? strategy->backend : nullptr;
 }

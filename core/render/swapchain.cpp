@@ -46,7 +46,7 @@ void Swapchain::show(const Draw& draw) {
   }
 }
 
-/// Makes the ready frame, if there is one, the shown one.
+/// Marks the ready frame, if there is one, as shown, and frees the previously shown slot.
 std::optional<Swapchain::Shown> Swapchain::advance() {
   bool is_new = false;
   {

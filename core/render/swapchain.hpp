@@ -14,16 +14,16 @@
 
 namespace blitlens {
 
-/// Textures between one writing and one showing thread, whose contexts share them. One is shown,
-/// one is ready, and two can be written at once, so neither thread ever waits for the other, and
-/// the shown one stays whole whatever happens to the writer.
+/// Passes textures from one writing thread to one showing thread, whose GL contexts share objects.
+/// One slot is shown, one is ready, and two can be written at once. Neither thread ever waits for
+/// the other, and the shown texture stays intact even if the writer fails.
 class Swapchain : Immovable {
  public:
   static constexpr std::size_t length = 4;
 
   struct Slot {
     std::optional<gl::Texture> texture;
-    std::optional<gl::Texture> original;  ///< the frame before its filters, if that was asked for
+    std::optional<gl::Texture> original;  ///< the unfiltered frame, if requested
     FrameMetadata metadata;
     gl::Fence written;  ///< set by the writer
     gl::Fence read;     ///< set by `show`; the writer waits for it before it writes again
@@ -31,13 +31,13 @@ class Swapchain : Immovable {
 
   // For the writer.
 
-  /// The slot that has been free the longest. The writer may hold two.
+  /// Takes the slot that has been free the longest, and returns its index. The writer may hold two.
   std::size_t acquire();
-  /// Of slots that it does not hold, the writer may only wait for `written`.
+  /// On a slot that it does not hold, the writer may only wait for the `written` fence.
   Slot& slot(std::size_t index) { return slots_.at(index); }
-  /// Makes a held slot the ready one. True if that displaces a frame that was never shown.
+  /// Marks a held slot as ready to show. Returns true if it replaces a frame that was never shown.
   bool publish(std::size_t index);
-  /// Gives a held slot back unshown.
+  /// Frees a held slot without showing it.
   void discard(std::size_t index);
 
   // For the showing thread.
@@ -45,18 +45,19 @@ class Swapchain : Immovable {
   bool has_new();
   struct Shown {
     const gl::Texture& texture;
-    const gl::Texture& original;  ///< `texture` again, if there is no other
+    const gl::Texture& original;  ///< same as `texture` if no unfiltered copy was kept
     const FrameMetadata& metadata;
     bool is_new;  ///< false if this frame was shown before
   };
   using Draw = std::function<void(const Shown&)>;
 
-  /// For a caller that draws later, in the writer's own context: makes the newest frame the shown
-  /// one. The GL commands so far count as the last that read the frame shown before.
+  /// Marks the newest frame as shown and returns it, for a caller that draws later in the writer's
+  /// own GL context. The GL commands issued so far are taken to be the last that read the
+  /// previously shown frame.
   std::optional<Shown> take_newest();
 
-  /// Calls `draw` with the newest frame, if there has been any. GL holds its commands back until
-  /// the texture is complete; the thread does not wait.
+  /// Calls `draw` with the newest frame, if any has been published. The GPU delays the drawing
+  /// commands until the texture is complete; the calling thread does not wait.
   void show(const Draw& draw);
 
  private:

@@ -64,7 +64,8 @@ void FrameQueue::limit_cache(std::size_t bytes) {
 }
 
 ParallelReport FrameQueue::parallel() const {
-  return parallel_ ? ParallelReport{parallel_->decoders(), parallel_->reach(), decoded_in_parallel_}
+  return parallel_ ? ParallelReport{parallel_->decoders(), parallel_->frames_ahead(),
+                                    decoded_in_parallel_}
                    : ParallelReport{.decoded = decoded_in_parallel_};
 }
 

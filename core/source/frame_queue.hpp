@@ -11,9 +11,9 @@ namespace blitlens {
 
 /// The state of parallel decoding.
 struct ParallelReport {
-  int decoders = 1;          ///< decoders in use; 1 when not decoding in parallel
-  FrameNumber reach = 0;     ///< frames planned ahead; 0 when not decoding in parallel
-  std::int64_t decoded = 0;  ///< total frames decoded in parallel so far
+  int decoders = 1;              ///< decoders in use; 1 when not decoding in parallel
+  FrameNumber frames_ahead = 0;  ///< frames planned ahead; 0 when not decoding in parallel
+  std::int64_t decoded = 0;      ///< total frames decoded in parallel so far
 };
 
 /// The next few frames in playback order, backed by a cache. The queue serves what it can from the

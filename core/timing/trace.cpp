@@ -76,7 +76,7 @@ std::string Trace::to_json() const {
         const int row_id = row == 0 ? id : process + static_cast<int>(track_names.size() + row);
         if (row == rows.size()) {
           rows.push_back(origin_);
-          events.push_back(name_event("thread_name", process, row_id, "extra decoder"));
+          events.push_back(name_event("thread_name", process, row_id, "further decoder"));
         }
         const Clock::time_point shown_start = std::max(start, rows[row]);
         rows[row] = shown_start + length + Duration(1);

@@ -21,7 +21,7 @@ struct ColourTags {
   Range range = Range::limited;
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
-  // These two are for tone mapping.
+  // `primaries` and `peak_nits` are used for tone mapping.
   Primaries primaries = Primaries::unknown;
   int peak_nits = 1000;
 

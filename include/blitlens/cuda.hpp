@@ -6,12 +6,14 @@
 #include "blitlens/planes.hpp"
 #include "blitlens/view.hpp"
 
-/// All of this works in the calling thread's current CUDA context, and leaves it current. Where the
-/// library was built without CUDA or there is no driver, it throws and says so.
+/// Everything in this namespace works in the calling thread's current CUDA context, and leaves that
+/// context current. If the library was built without CUDA or there is no driver, calls throw an
+/// exception that says so.
 namespace blitlens::cuda {
 
-/// A GpuMat that holds its memory's owner. OpenCV counts no references to a GpuMat unless it was
-/// built with CUDA, so a plain GpuMat made from this one holds nothing.
+/// A GpuMat that keeps its memory alive through an Owner. OpenCV does not count references to a
+/// GpuMat unless it was built with CUDA, so a plain GpuMat copied from this object does not keep
+/// the memory alive.
 class OwningGpuMat : public cv::cuda::GpuMat {
  public:
   OwningGpuMat(const cv::cuda::GpuMat& header, Owner owner)
@@ -23,29 +25,29 @@ class OwningGpuMat : public cv::cuda::GpuMat {
   Owner owner_;
 };
 
-/// Rows in CUDA's device or managed memory. Making one asks the driver what the pointer is, and
-/// refuses host memory and rows that run past their allocation.
+/// A pitched image in CUDA device or managed memory. The constructors query the driver about the
+/// pointer, and throw for host memory or for rows that run past the end of their allocation.
 class View : public Pitched {
  public:
   View(CUdeviceptr start, cv::Size size, int type, std::size_t pitch, Owner owner = {});
   View(void* start, cv::Size size, int type, std::size_t pitch, Owner owner = {});
-  // NOLINTBEGIN(google-explicit-constructor): a GpuMat serves wherever a view does
+  // NOLINTBEGIN(google-explicit-constructor): a GpuMat can be passed wherever a View is expected
   View(const cv::cuda::GpuMat& mat);
   View(const OwningGpuMat& mat);
   // NOLINTEND(google-explicit-constructor)
 
-  /// New memory, with rows aligned for the fastest access.
+  /// Allocates device memory, with rows aligned for the fastest access.
   static View allocate(cv::Size size, int type);
 
-  /// Of the first pixel.
+  /// The device address of the first pixel.
   CUdeviceptr address() const { return base_ + offset(); }
   void* data() const;
-  /// Its ordinal.
+  /// The ordinal of the device that holds the memory.
   int device() const { return device_; }
   OwningGpuMat gpu_mat() const;
 
   View operator()(cv::Rect region) const;
-  /// The same rows, with so many samples to a pixel.
+  /// A view of the same memory with `channels` samples per pixel, like cv::Mat::reshape.
   View reshape(int channels) const;
 
  private:
@@ -56,14 +58,15 @@ class View : public Pitched {
 
 using Planes = YuvPlanes<View>;
 
-/// Page-locked memory, which CUDA copies at the speed of the bus and without blocking. Slow to
-/// allocate, so keep it.
+/// Allocates a Mat in page-locked memory, which CUDA copies at full bus speed and without blocking.
+/// Allocation is slow, so reuse the Mat.
 cv::Mat pinned_mat(cv::Size size, int type);
 
-// Both sides have the same size and type. An empty Mat is given them.
+// The source and target must have the same size and type. An empty target Mat is allocated to
+// match.
 PendingCopy copy(const cv::Mat& source, const View& target, cudaStream_t stream);
 PendingCopy copy(const View& source, cv::Mat& target, cudaStream_t stream);
-/// Only queues it.
+/// Queues a device-to-device copy, and returns without waiting.
 void copy(const View& source, const View& target, cudaStream_t stream);
 
 }  // namespace blitlens::cuda

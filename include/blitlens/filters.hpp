@@ -25,28 +25,30 @@ struct ParameterInfo {
   double default_value = 0;
   double minimum = 0;
   double maximum = 0;
-  int step = 0;         ///< 1 for whole numbers, 2 for odd ones, and 0 for any number
-  std::string accepts;  ///< for people, such as "an odd number from 3 to 63"
-  std::vector<std::string> choices;  ///< if it is a choice, the names of the values 0, 1 and so on
+  int step = 0;                      ///< 1 for whole numbers, 2 for odd ones, and 0 for any number
+  std::string accepts;               ///< a description, such as "an odd number from 3 to 63"
+  std::vector<std::string> choices;  ///< for an enumeration, the names of values 0, 1, ...
 };
 
 struct FilterInfo {
   std::string name;     ///< "kernel" for a kernel of your own
-  std::string summary;  ///< for a kernel of your own, its file
+  std::string summary;  ///< for a kernel of your own, the path of its file
   std::vector<ParameterInfo> parameters;
 };
 
 /// A chain of the viewer's filters, run on your own memory and stream.
 ///
-/// A surface is grey, BGR, RGBA or any other that Surface describes. Here three channels are BGR by
-/// default, and four are RGBA. For a region, pass `surface(rect)`: it is filtered as a picture of its
-/// own. No byte outside it is read or written, and no padding is either. YUV goes through 8-bit RGB
-/// by its colour tags. HDR is tone-mapped, unless the target is YUV with the same transfer function.
+/// The filters accept every format that Surface describes. In this class, three channels are BGR by
+/// default and four are RGBA. To filter a region, pass `surface(rect)`: the region is treated as a
+/// separate picture, and neither the bytes outside it nor row padding are read or written. YUV is
+/// converted to 8-bit RGB and back according to its colour tags. HDR is tone-mapped, unless the
+/// target is YUV with the same transfer function.
 class Filters {
  public:
-  /// Each spec is as `--filter` takes it, such as "gaussian:size=31". Kernels' files are read now.
+  /// Each spec has the syntax of `--filter`, such as "gaussian:size=31". The constructor reads the
+  /// files of your own kernels.
   explicit Filters(const std::vector<std::string>& specs);
-  /// The enabled steps of a preset that the viewer saved.
+  /// Loads the enabled steps of a preset that the viewer saved.
   static Filters from_preset(const std::filesystem::path& file);
 
   Filters(Filters&& other) noexcept;
@@ -55,20 +57,22 @@ class Filters {
 
   /// Every built-in filter, with its default values.
   static std::vector<FilterInfo> available();
-  /// This chain's filters in order, with their present values.
+  /// This chain's filters in order, with their current parameter values.
   std::vector<FilterInfo> steps() const;
-  /// Changes a parameter of `steps()[step]` for the runs that follow. No kernel of yours is compiled
-  /// again. Throws std::invalid_argument, and changes nothing, for an unknown name or a bad value.
+  /// Changes a parameter of `steps()[step]` for later runs, without recompiling your own kernels.
+  /// Throws std::invalid_argument, and changes nothing, for an unknown name or a bad value.
   void set_parameter(std::size_t step, std::string_view name, double value);
-  /// The `difference` filter compares a picture with that of the last run, if it had the same size.
-  /// After this call, the next run has nothing to compare with, as after a seek or a cut.
+  /// Discards the previous picture, for example after a seek or a cut. The `difference` filter
+  /// normally compares each picture with the previous run's, if the sizes match. After this call,
+  /// the next run has nothing to compare with.
   void reset_history();
 
-  // On a device, `run` queues kernels and returns. The first call compiles what it needs, and only a
-  // surface larger than any before allocates. The filters stay with the CUDA context that they first
-  // run in, and have to be destroyed before it. On the host, `run` blocks and uses all cores.
+  // On a device, `run` queues kernels and returns without waiting. The first call compiles what it
+  // needs, and later calls allocate only for a surface larger than any before. A Filters object is
+  // tied to the CUDA context that it first runs in, and must be destroyed before that context. On
+  // the host, `run` blocks and uses all cores.
 
-  // In place.
+  // These filter an image in place.
   void run(const cuda::View& image, cudaStream_t stream, std::optional<ChannelOrder> order = {});
   void run(const cuda::Planes& yuv, cudaStream_t stream);
   void run(const opencl::View& image, cl_command_queue queue,
@@ -77,24 +81,25 @@ class Filters {
   void run(const cv::Mat& image, std::optional<ChannelOrder> order = {});
   void run(const YuvPlanes<cv::Mat>& yuv);
 
-  // From a source to a target of the same size, which you have allocated. Their formats may differ,
-  // so an empty chain converts. They may overlap.
+  // These filter a source into a target of the same size, which you allocate. The formats may
+  // differ, so an empty chain performs a format conversion. The source and target may overlap.
   void run(const Surface<cuda::View>& source, const Surface<cuda::View>& target,
            cudaStream_t stream);
   void run(const Surface<opencl::View>& source, const Surface<opencl::View>& target,
            cl_command_queue queue);
   void run(const Surface<cv::Mat>& source, const Surface<cv::Mat>& target);
 
-  // Into a mapped GL_RGBA8 texture of the source's size, on the stream or queue that mapped it. The
-  // last kernel writes the texture itself. For OpenCL, pass the mapping's `image()`.
+  // These filter into a mapped GL_RGBA8 texture of the source's size, on the stream or queue that
+  // mapped it. The last kernel writes the texture directly. For OpenCL, pass the mapping's
+  // `image()`.
   void run(const Surface<cuda::View>& source, const cuda::GlImage::Mapping& texture,
            cudaStream_t stream);
   void run(const Surface<opencl::View>& source, const opencl::ImageView& image,
            cl_command_queue queue);
 
-  /// A line for each kernel of your own that has written outside the picture. Such a kernel runs on
-  /// a copy with margins, so your memory is unharmed. This never waits, and so knows only of the runs
-  /// that the device has finished.
+  /// Returns a message for each kernel of your own that has written outside the picture. Your
+  /// kernels run on a copy with guard margins, so your memory is unharmed. This call never waits,
+  /// so it covers only the runs that the device has finished.
   std::vector<std::string> warnings() const;
 
  private:

@@ -7,17 +7,19 @@
 #include "blitlens/cuda.hpp"
 #include "blitlens/opencl.hpp"
 
-// Your own GL buffers and textures, lent to CUDA or OpenCL. Registering is slow, so do it once, and
-// map for each frame. The object's GL context is current for all of it, destructors too. End a
-// registration before you resize or delete its object.
+// Gives CUDA or OpenCL access to your own GL buffers and textures. Registering is slow, so register
+// an object once, and map it for each frame. The object's GL context must be current for every
+// call, including the destructors. Destroy a registration before you resize or delete its GL
+// object.
 
 namespace blitlens {
 
-/// What kernels do with the object. After `write`, whatever they left unwritten is undefined.
+/// How kernels access the GL object. With `write`, any part that they leave unwritten is undefined.
 enum class Access : std::uint8_t { read, write, read_write };
 
-/// While this lives, GL keeps off the object, and only the stream or queue that mapped it touches
-/// it. Whatever was got from a mapping ends with it.
+/// A mapped GL object. While the mapping exists, GL must not use the object, and only the stream or
+/// queue that mapped it may. Views and handles obtained from a mapping are valid only until it is
+/// unmapped.
 class [[nodiscard]] GlMapping {
  public:
   class Resource;
@@ -27,7 +29,8 @@ class [[nodiscard]] GlMapping {
   GlMapping& operator=(GlMapping&& other) = delete;
   ~GlMapping();
 
-  /// As the destructor does, but it reports a failure. GL's later commands see all that was queued.
+  /// Unmaps the object, as the destructor does, but throws on failure. Later GL commands see the
+  /// results of all the work that was queued.
   void unmap();
 
  protected:
@@ -37,7 +40,8 @@ class [[nodiscard]] GlMapping {
   std::shared_ptr<Resource> resource_;
 };
 
-/// A registration. It has one mapping at a time, which keeps it alive.
+/// A GL object's registration with CUDA or OpenCL. It can have one mapping at a time, and the
+/// mapping keeps the registration alive.
 class GlRegistration {
  public:
   GlRegistration(GlRegistration&& other) noexcept = default;
@@ -47,7 +51,7 @@ class GlRegistration {
   explicit GlRegistration(std::shared_ptr<GlMapping::Resource> resource)
       : resource_(std::move(resource)) {}
   ~GlRegistration() = default;
-  /// `queue` is a CUDA stream or an OpenCL queue.
+  /// Maps the object. `queue` is a CUDA stream or an OpenCL queue.
   std::shared_ptr<GlMapping::Resource> acquire(void* queue);
 
  private:
@@ -56,7 +60,7 @@ class GlRegistration {
 
 inline constexpr unsigned gl_texture_2d = 0x0DE1;
 
-/// The current device has to be the one that drives GL. Mapping and unmapping do not block.
+/// The current CUDA device must be the device that runs GL. Mapping and unmapping do not block.
 namespace cuda {
 
 class GlBuffer : public GlRegistration {
@@ -72,14 +76,14 @@ class GlBuffer : public GlRegistration {
   Mapping map(cudaStream_t stream);
 };
 
-/// The first level of a texture of 1, 2 or 4 channels.
+/// Registers mipmap level 0 of a texture with 1, 2 or 4 channels.
 class GlImage : public GlRegistration {
  public:
   class Mapping : public GlMapping {
    public:
     using GlMapping::GlMapping;
     cudaArray_t array() const&;
-    /// For surf2Dread and surf2Dwrite.
+    /// A surface object, for surf2Dread and surf2Dwrite.
     cudaSurfaceObject_t surface() const&;
     void array() const&& = delete;
     void surface() const&& = delete;
@@ -91,12 +95,14 @@ class GlImage : public GlRegistration {
 
 }  // namespace cuda
 
-/// The OpenCL context has to share with GL's. Nothing orders the two APIs on every driver, so
-/// mapping waits for GL, and unmapping for the queue.
+/// The OpenCL context must share objects with the GL context. No synchronisation between the two
+/// APIs works on every driver, so mapping blocks until GL is idle, and unmapping blocks until the
+/// queue is.
 namespace opencl {
 
-/// A context that shares with the current GL context, and a queue. Once you `bind` it, OpenCV makes
-/// this thread's UMats in it. Throws, with the reason, if no device shares.
+/// Creates an OpenCL context that shares objects with the current GL context, and a queue. After
+/// you call `bind` on the result, OpenCV allocates this thread's UMats in that context. Throws,
+/// with the reason, if no device supports GL sharing.
 cv::ocl::OpenCLExecutionContext share_with_gl();
 
 class GlBuffer : public GlRegistration {
@@ -112,7 +118,7 @@ class GlBuffer : public GlRegistration {
   Mapping map(cl_command_queue queue);
 };
 
-/// The first level of a complete texture.
+/// Registers mipmap level 0 of a texture, which must be complete in GL's sense.
 class GlImage : public GlRegistration {
  public:
   class Mapping : public GlMapping {

@@ -1,6 +1,7 @@
 #pragma once
 
-// CUDA's and OpenCL's handles as their own headers declare them, so that neither is needed here.
+// The CUDA and OpenCL handle types, declared exactly as in those APIs' headers, so that Blitlens's
+// headers need not include them.
 
 // NOLINTBEGIN(readability-identifier-naming)
 using CUdeviceptr = unsigned long long;

@@ -4,26 +4,28 @@
 #include "blitlens/planes.hpp"
 #include "blitlens/view.hpp"
 
-/// Queues are in-order, and of the same context as the memory that they are given.
+/// Every queue passed to this namespace must be in-order, and belong to the same context as the
+/// memory that it is used with.
 namespace blitlens::opencl {
 
-/// Rows in a buffer, which it retains.
+/// A pitched image in an OpenCL buffer. The view retains the buffer.
 class View : public Pitched {
  public:
   View(cl_mem buffer, cv::Size size, int type, std::size_t pitch, std::size_t offset = 0);
-  /// Keeps a region's offset and pitch. It holds the UMat, since OpenCV would give a buffer that
-  /// was merely retained to its next one.
-  View(const cv::UMat& mat);  // NOLINT(google-explicit-constructor): it serves as a view
+  /// Views a UMat, or a region of one with its offset and pitch. The view holds the UMat itself,
+  /// because OpenCV would recycle a buffer that was merely retained for its next UMat.
+  View(const cv::UMat& mat);  // NOLINT(google-explicit-constructor): a UMat converts to a View
 
-  /// The whole buffer: a kernel needs `offset` and `pitch` too. Ask for it at each use, which is
-  /// how OpenCV learns that its copy of a UMat on the host is out of date.
+  /// The whole buffer, so a kernel also needs `offset` and `pitch`. Call this for each use rather
+  /// than keep the handle: the call tells OpenCV that its host copy of a UMat is out of date.
   cl_mem buffer() const;
   using Pitched::offset;
-  /// The buffer has to be of the context that OpenCV uses on this thread.
+  /// A UMat over the same memory. The buffer must belong to the context that OpenCV uses on this
+  /// thread.
   cv::UMat umat() const;
 
   View operator()(cv::Rect region) const;
-  /// The same rows, with so many samples to a pixel.
+  /// A view of the same memory with `channels` samples per pixel, like cv::Mat::reshape.
   View reshape(int channels) const;
 
  private:
@@ -33,7 +35,7 @@ class View : public Pitched {
 
 using Planes = YuvPlanes<View>;
 
-/// A 2D image object, which it retains. An image has no pointer or pitch, and so is no View.
+/// Retains an OpenCL 2D image object. An image has no pointer or pitch, so it cannot be a View.
 class ImageView {
  public:
   explicit ImageView(cl_mem image);
@@ -48,23 +50,25 @@ class ImageView {
   std::size_t pixel_bytes_ = 0;
 };
 
-/// The queue that OpenCV uses on this thread. Work on it is in order with that on UMats.
+/// The queue that OpenCV uses on this thread. Work queued on it runs in order with UMat operations.
 cl_command_queue opencv_queue();
 
-/// Page-locked memory, which the queue's device copies at the speed of the bus. Slow to allocate,
-/// so keep it.
+/// Allocates a Mat in page-locked memory, which the queue's device copies at full bus speed.
+/// Allocation is slow, so reuse the Mat.
 cv::Mat pinned_mat(cv::Size size, int type, cl_command_queue queue);
 
-/// Coarse-grained shared virtual memory, without padding. Kernels and the host take turns at it.
-/// Copies share it. The last to go waits for the queue.
+/// An image in coarse-grained shared virtual memory, without row padding. Kernels and the host must
+/// not access it at the same time. Copies of this object share the memory, and destroying the last
+/// copy waits for the queue.
 class Svm {
  public:
   Svm(cv::Size size, int type, cl_command_queue queue);
 
-  /// For clSetKernelArgSVMPointer.
+  /// The pointer to pass to clSetKernelArgSVMPointer.
   void* data() const;
   std::size_t pitch() const;
-  /// Waits for the queue. The memory is the host's until this Mat and all its copies are gone.
+  /// Waits for the queue, and maps the memory for the host. Kernels must not use the memory until
+  /// the returned Mat and all its copies are destroyed.
   cv::Mat map() const;
 
  private:
@@ -72,14 +76,15 @@ class Svm {
   std::shared_ptr<Storage> storage_;
 };
 
-// Both sides have the same size and type. An empty Mat is given them.
+// The source and target must have the same size and type. An empty target Mat is allocated to
+// match.
 PendingCopy copy(const cv::Mat& source, const View& target, cl_command_queue queue);
 PendingCopy copy(const View& source, cv::Mat& target, cl_command_queue queue);
-/// Only queues it.
+/// Queues a device-to-device copy, and returns without waiting.
 void copy(const View& source, const View& target, cl_command_queue queue);
 
-// Both sides have the same size and as many bytes to a pixel, which are copied as they are. So the
-// Mat is never empty.
+// The Mat and the image must have the same size and bytes per pixel, so an empty Mat is not
+// accepted. The bytes are copied without conversion.
 PendingCopy copy(const cv::Mat& source, const ImageView& target, cl_command_queue queue);
 PendingCopy copy(const ImageView& source, cv::Mat& target, cl_command_queue queue);
 

@@ -22,27 +22,31 @@ struct RenderedTexture {
   cv::Size size;
 };
 
-/// Takes your images through a filter chain into a texture in your own GL context, by any of the
-/// viewer's strategies, and times every stage. It runs the pipeline that the viewer and the race run.
+/// Renders your images through a filter chain into a texture in your own GL context, using any of
+/// the viewer's strategies, and times every stage. It uses the same pipeline as the viewer and the
+/// race.
 ///
-/// It belongs to the context that is current when it is made, of desktop OpenGL 3.3 or later. That
-/// context must be current for every call and for the destructor. Its GL state is left as it was.
-/// Work on a device is done in the CUDA or OpenCL context of your images, which has to outlive this.
+/// A Renderer belongs to the GL context that is current when it is constructed, which must be
+/// desktop OpenGL 3.3 or later. That context must be current for every call and for the destructor,
+/// and its GL state is preserved. Device work runs in the CUDA or OpenCL context of your images,
+/// which must outlive the Renderer.
 class Renderer {
  public:
-  /// As `set_strategy`.
+  /// See `set_strategy` for the argument.
   explicit Renderer(std::string_view strategy = "auto");
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
-  /// All strategies, whether or not they work here.
+  /// All strategies, whether or not they work on the current machine.
   static std::vector<StrategyInfo> strategies();
-  /// Tries a strategy with a test pattern, which is slow the first time. Empty if it works here.
+  /// Why a strategy does not work, or empty if it does. The first call for each strategy is slow,
+  /// because it renders a test pattern.
   std::string why_unavailable(std::string_view strategy);
 
-  /// Takes a strategy's id, or "auto" for the best that works in the memory where the image is. A
-  /// named strategy is never replaced by another: if it cannot work, this or `render` throws.
+  /// Selects a strategy by id. "auto" selects the best working strategy for the memory that each
+  /// image is in. A named strategy is never replaced by another: if it cannot work, this call or
+  /// `render` throws.
   void set_strategy(std::string_view strategy);
   /// The id of the strategy in use, and never "auto". Under "auto" it can change with each image.
   std::string strategy() const;
@@ -50,34 +54,35 @@ class Renderer {
   // These copy the chain, and compile your own kernels. If they throw, the old chain stays.
   void set_filters(const Filters& filters);
   void set_filters(const std::vector<std::string>& specs);
-  /// As Filters::reset_history.
+  /// Discards a temporal filter's previous picture; see Filters::reset_history.
   void reset_history();
 
-  // These take images as Surface describes them, BGR or BGRA by default. GL commands that you issue
-  // afterwards see the finished texture. It is valid until the next `render` succeeds, and the name
-  // changes from call to call.
+  // These accept the formats that Surface describes, and assume BGR or BGRA by default. GL commands
+  // that you issue afterwards see the finished texture. The texture is valid until the next
+  // `render` succeeds, and its GL name changes from call to call.
   //
-  // The image may be changed again when the call returns, or for CUDA in order on the stream. A
-  // strategy that cannot read the image's memory downloads it first, as the timings show. The first
-  // calls are slow after a change of strategy, size or context, since they allocate and register.
+  // You may modify the image as soon as the call returns; for CUDA, by work queued on the same
+  // stream. A strategy that cannot read the image's memory downloads the image first, which shows
+  // in the timings. The first calls after a change of strategy, size or context are slow, because
+  // they allocate and register.
   RenderedTexture render(const Surface<cv::Mat>& image);
   RenderedTexture render(const Surface<cuda::View>& image, cudaStream_t stream);
-  /// Waits for the queue first. To stay on the GPU, the image has to be in a context that shares with
-  /// this GL context, such as opencl::share_with_gl makes.
+  /// Waits for the queue first. To stay on the GPU, the image has to be in a context that shares
+  /// with this GL context, such as opencl::share_with_gl makes.
   RenderedTexture render(const Surface<opencl::View>& image, cl_command_queue queue);
-  /// On OpenCV's queue.
+  /// Like the overload for opencl::View, using OpenCV's queue.
   RenderedTexture render(const cv::UMat& image, std::optional<ChannelOrder> order = {});
 
   /// Why the last image passed through host memory. Empty if it stayed on the GPU.
   std::string why_through_host();
 
-  /// The timings that the GPU has delivered since the last call, oldest first. They arrive a frame or
-  /// two late, and this never waits for them. Only the newest 1024 are kept.
+  /// The timings that the GPU has delivered since the last call, oldest first. They arrive a frame
+  /// or two late, and this never waits for them. Only the newest 1024 are kept.
   std::vector<FrameTimings> take_timings();
   /// Waits until every image so far is complete, and its timings can be taken.
   void finish();
 
-  /// As Filters::warnings.
+  /// Reports kernels of your own that wrote outside the picture; see Filters::warnings.
   std::vector<std::string> warnings() const;
 
  private:

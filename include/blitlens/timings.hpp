@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-// Where a frame's bytes and time went. The viewer's overlay and the race are made of this data.
-// Every string_view here stays valid until the program ends.
+// The copies, kernels and waits of each frame, with their sizes and times. The viewer's overlay and
+// the race are built from this data. Every string_view here stays valid until the program ends.
 namespace blitlens {
 
 enum class Memory : std::uint8_t {
@@ -56,8 +56,8 @@ struct Stage {
   Memory from = Memory::host;
   Memory to = Memory::host;
   std::uint64_t bytes = 0;  ///< decoded, copied or drawn; for a kernel, read plus written
-  bool is_extra = false;    ///< side work, such as for the inspector, that the texture does not need
-  FilterRange filters{};    ///< the filters that a kernel runs: several, if they were fused
+  bool is_extra = false;  ///< side work, such as for the inspector, that the texture does not need
+  FilterRange filters{};  ///< the filters that a kernel runs: several, if they were fused
 
   static constexpr Stage copy(std::string_view name, Memory from, Memory to, std::uint64_t bytes) {
     return {name, StageKind::copy, from, to, bytes};
@@ -72,8 +72,8 @@ struct Stage {
     return kind == StageKind::copy && is_on_host(from) != is_on_host(to);
   }
 
-  /// Which of the stage's two times it costs the frame. That is the GPU time, unless there is none,
-  /// or a host transfer blocks the thread for longer, as one from pageable memory does.
+  /// The time that the stage costs the frame. This is the GPU time, unless there is none, or a host
+  /// transfer blocks the thread for longer, as a transfer from pageable memory does.
   constexpr Duration cost(std::optional<Duration> cpu, std::optional<Duration> gpu) const {
     return gpu && !crosses_host() ? *gpu
                                   : std::max(cpu.value_or(Duration{}), gpu.value_or(Duration{}));
@@ -88,7 +88,7 @@ struct StageTiming {
 
   Stage stage;
   std::optional<std::chrono::nanoseconds> cpu;  ///< how long the calling thread was busy or blocked
-  std::optional<std::chrono::nanoseconds> gpu;  ///< by the clock of the API that did the work
+  std::optional<std::chrono::nanoseconds> gpu;  ///< measured by the API that did the work
   TimePoint cpu_start;
   std::optional<TimePoint> gpu_start;  ///< only measured for a trace
 
@@ -103,7 +103,7 @@ using Generation = std::uint64_t;
 struct FrameTimings {
   Generation generation = 0;
   std::vector<StageTiming> stages;
-  /// From having the source frame until its texture is complete, by GL's clock.
+  /// The time from receiving the source frame until its texture is complete, by GL's clock.
   std::optional<std::chrono::nanoseconds> whole;
   std::optional<StageTiming::TimePoint> start;  ///< when `whole` began
   std::int64_t frame = 0;                       ///< the frame's number

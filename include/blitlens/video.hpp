@@ -14,7 +14,7 @@
 
 namespace blitlens {
 
-/// When and how a frame is meant to be seen.
+/// A frame's number, timing and display geometry.
 struct FrameInfo {
   std::int64_t number = 0;
   std::chrono::nanoseconds time{};  ///< since the first frame
@@ -23,8 +23,8 @@ struct FrameInfo {
   bool is_mirrored = false;     ///< left to right, after the rotation
   cv::Size pixel_aspect{1, 1};  ///< the shape of a stored pixel
   ColourCodes codes;
-  /// The decoder has filled in part of the frame, or it is lost and has the previous frame's
-  /// picture.
+  /// True if the decoder concealed errors in the frame, or if the frame was lost and repeats the
+  /// previous frame's picture.
   bool is_damaged = false;
 
   bool operator==(const FrameInfo&) const = default;
@@ -43,18 +43,19 @@ struct VideoFrame {
   FrameInfo info;
 };
 
-// Frames on the device are in its primary CUDA context, the runtime's. Any other is refused.
+// Device frames are in the device's primary CUDA context, which the CUDA runtime uses. Reading or
+// writing them throws if another context is current.
 
-/// How to read a video. All but `type` are the command line's options of the same names.
+/// Options for VideoReader. All except `type` match the command-line options of the same names.
 struct ReaderOptions {
   /// CV_8UC4 for RGBA, CV_8UC3 for BGR or CV_8UC1 for grey. A reader of planes ignores it.
   int type = CV_8UC4;
 
-  std::optional<int> stream;  ///< by its index in the container; by default the best
-  bool sequence = false;      ///< the path is one numbered image, and stands for all of them
-  cv::Size raw_size;          ///< if set, the file has no header, and frames of this size
-  std::string raw_format = "yuv420p";  ///< their pixel format, by FFmpeg's name
-  double rate = 25;                    ///< frames a second, of raw frames and image sequences
+  std::optional<int> stream;           ///< the index in the container; by default the best stream
+  bool sequence = false;               ///< open the whole image sequence that the file belongs to
+  cv::Size raw_size;                   ///< if set, read headerless raw frames of this size
+  std::string raw_format = "yuv420p";  ///< FFmpeg's name for the raw frames' pixel format
+  double rate = 25;                    ///< frame rate of raw frames and image sequences
 
   // These replace the file's colour tags.
   std::optional<Matrix> matrix;
@@ -65,17 +66,17 @@ struct ReaderOptions {
   DecoderChoice decoder = DecoderChoice::automatic;
 };
 
-/// Reads whatever the viewer opens. RGBA is the viewer's picture before it is turned upright.
-/// Planes hold the decoder's own samples if those are 4:2:0, and are otherwise converted to NV12.
-/// A frame is yours, to change and to keep for as long as you like.
+/// Reads any video that the viewer can open. RGBA frames match the viewer's picture before rotation
+/// and mirroring. Planes hold the decoder's samples unchanged if those are 4:2:0, and are otherwise
+/// converted to NV12. You own each frame, and may modify it and keep it for as long as you like.
 ///
-/// An RGBA picture remembers that it is RGBA, and so do its regions and the views made from it. The
-/// widget, Renderer and VideoWriter therefore need no ChannelOrder for it. A copy does not
-/// remember.
+/// An RGBA picture is marked as RGBA, and so are its regions and the views made from it.
+/// VideoWidget, Renderer and VideoWriter therefore need no ChannelOrder for it. A copy of the
+/// pixels does not carry the mark.
 template <class Kind>
 class VideoReader {
  public:
-  /// For the device, it decodes with NVDEC where it can.
+  /// Opens the file. A reader of device frames decodes with NVDEC where possible.
   explicit VideoReader(const std::filesystem::path& file, const ReaderOptions& options = {});
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;
@@ -83,29 +84,33 @@ class VideoReader {
 
   /// The nominal number of frames a second. Each frame's FrameInfo has its exact time.
   double frame_rate() const;
-  /// Of the first frame's picture, before its rotation. It decodes that frame if need be.
+  /// The size of the first frame before rotation. Decodes that frame if necessary.
   cv::Size size() const;
 
-  // The first call to any of the next four reads through the file to index it. They are exact.
+  // The next four functions are exact. The first call to any of them reads through the whole file
+  // to index it.
   std::int64_t frame_count() const;
-  /// From the start of the first frame to the end of the last.
+  /// The time from the start of the first frame to the end of the last.
   std::chrono::nanoseconds duration() const;
-  /// Makes that frame the next.
+  /// Makes the next `read` return frame `number`, counted from 0.
   void seek(std::int64_t number);
-  /// Makes the frame that is on screen at that time the next.
+  /// Makes the next `read` return the frame that is on screen at `time`.
   void seek(std::chrono::duration<double> time);
 
-  /// Empty at the end. A frame on the device is ready for work that you queue on `stream`. Once its
-  /// last view is gone, a later frame may overwrite it, in order on that frame's stream.
+  /// Returns the next frame, or nothing at the end of the video. A device frame is ready for work
+  /// that you queue on `stream`. After its last view is destroyed, a later frame may reuse its
+  /// memory, in order on the stream given for that later frame.
   std::optional<VideoFrame<Kind>> read(cudaStream_t stream = nullptr);
 
-  /// Empty while NVDEC decodes. Whether NVDEC accepts the video may show only at the first `read`.
+  /// Why software decoding is in use, or empty while NVDEC decodes. NVDEC may reject a video as
+  /// late as the first `read`.
   std::string why_not_nvdec() const;
 
-  /// What reading has so far shown to be wrong with the file, such as "it is cut short or damaged,
-  /// and stops at frame 26". Empty if nothing. Ask once `read` has reached the end.
+  /// Describes the damage found in the file so far, such as "it is cut short or damaged, and stops
+  /// at frame 26". Empty if there is none. Call it after `read` has reached the end.
   std::string damage() const;
-  /// What may be a mistake in what was opened, such as a gap in a sequence's numbers. Mostly empty.
+  /// Describes a likely mistake in the input, such as a gap in an image sequence's numbers. Usually
+  /// empty.
   std::string warning() const;
 
  private:
@@ -113,7 +118,8 @@ class VideoReader {
   std::unique_ptr<State> state_;
 };
 
-/// As the options of `blitlens export`. What is left empty takes the same default.
+/// Options for VideoWriter. They match the options of `blitlens export`, and have the same
+/// defaults.
 struct WriterOptions {
   std::string codec;
   std::optional<std::int64_t> bitrate;  ///< in bits a second
@@ -124,8 +130,8 @@ struct WriterOptions {
   std::optional<double> fps;
 };
 
-/// Writes frames as `blitlens export` does. The file appears only at `finish`: without that,
-/// nothing is left.
+/// Encodes frames as `blitlens export` does. The file appears only when `finish` is called; a
+/// writer that is destroyed earlier leaves no file.
 class VideoWriter {
  public:
   explicit VideoWriter(const std::filesystem::path& file, const WriterOptions& options = {});
@@ -133,15 +139,16 @@ class VideoWriter {
   VideoWriter& operator=(VideoWriter&& other) noexcept;
   ~VideoWriter();
 
-  // Times have to increase. The first frame sets the size, orientation and colours. These wait for
-  // the stream, and the frame is yours again when they return.
+  // Frame times must increase. The first frame sets the size, orientation and colour tags. These
+  // calls wait for the stream, and you may reuse the frame when they return.
   void write(const VideoFrame<cv::Mat>& frame);
   void write(const VideoFrame<YuvPlanes<cv::Mat>>& frame);
   void write(const VideoFrame<cuda::View>& frame, cudaStream_t stream);
   void write(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream);
 
-  // The same for plain images, which have no time and so need WriterOptions::fps. They are grey,
-  // BGR or BGRA by default. As templates, these leave `write({picture, info})` to the calls above.
+  // These write plain images, which have no timestamp and so need WriterOptions::fps. Images are
+  // grey, or BGR or BGRA by default. The overloads are templates so that `write({picture, info})`
+  // resolves to the overloads above.
   template <std::derived_from<cv::Mat> Image>
   void write(const Image& image, std::optional<ChannelOrder> order = {}) {
     write_image({image, order});
@@ -153,9 +160,11 @@ class VideoWriter {
 
   void finish();
 
-  /// Which encoder runs and why, for people to read. Known from the first frame on.
+  /// A readable description of the encoder in use, and why it was chosen. Empty before the first
+  /// frame.
   std::string encoder() const;
-  /// What the writer has done unexpectedly since the last call, such as padding an odd size.
+  /// Returns the notices since the last call about adjustments that the writer made, such as
+  /// padding an odd size.
   std::vector<std::string> take_notices();
 
  private:

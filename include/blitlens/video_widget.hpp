@@ -26,15 +26,15 @@ struct PixelValue {
   cv::Vec4b filtered;
 };
 
-/// The viewer's own picture. It shows your images through a filter chain and a strategy, under the
-/// overlay of where their bytes and time went. The wheel zooms, a drag pans, and the pixel under
-/// the pointer is shown with its value. It needs OpenGL 3.3. Set Qt::AA_ShareOpenGLContexts before
-/// you make the QApplication.
+/// The widget that the viewer uses to show video. It renders your images through a filter chain and
+/// a strategy, with an overlay of each stage's bytes and time. The wheel zooms, a drag pans, and a
+/// label shows the value of the pixel under the pointer. It needs OpenGL 3.3. Set
+/// Qt::AA_ShareOpenGLContexts before you create the QApplication.
 ///
 /// Any thread may call `set_image`, `set_frame` and `set_overlay_visible`. Off the GUI thread, the
-/// first two wait until the image has been copied, and it then replaces any that is still waiting
-/// to be shown. The other members are for the GUI thread, and throw std::invalid_argument
-/// elsewhere.
+/// first two block until the image has been copied, and the copy replaces any image that is still
+/// waiting to be shown. The other members are for the GUI thread, and throw std::invalid_argument
+/// on any other.
 class VideoWidget : public QOpenGLWidget {
   Q_OBJECT
 
@@ -42,13 +42,15 @@ class VideoWidget : public QOpenGLWidget {
   explicit VideoWidget(QWidget* parent = nullptr);
   ~VideoWidget() override;
 
-  /// Has OpenCV make this thread's UMats where the widget reaches them without a download. Call it
-  /// before you make any. False, with the reason in Qt's log, if no OpenCL device shares with GL.
+  /// Makes OpenCV allocate this thread's UMats in an OpenCL context that the widget can read
+  /// without a download. Call it before you create any UMat. Returns false, with the reason in Qt's
+  /// log, if no OpenCL device supports GL sharing.
   bool share_with_opencv();
 
-  // An image is CV_8UC1, CV_8UC3 or CV_8UC4. If no order is given it is BGR or BGRA, unless it is
-  // VideoReader's RGBA. Each call takes a copy in the same memory, in order on the stream or queue.
-  // An image on a device stays there if the strategy allows: `why_through_host` tells.
+  // These show an image of type CV_8UC1, CV_8UC3 or CV_8UC4. If no order is given, it is BGR or
+  // BGRA, unless it is an RGBA picture from VideoReader. Each call copies the image within the same
+  // kind of memory, in order on the stream or queue. A device image stays on the device if the
+  // strategy allows; see `why_through_host`.
   void set_image(const cv::Mat& image, std::optional<ChannelOrder> order = {});
   void set_image(const cv::UMat& image, std::optional<ChannelOrder> order = {});
   void set_image(const opencl::View& image, cl_command_queue queue,
@@ -57,13 +59,13 @@ class VideoWidget : public QOpenGLWidget {
   void set_image(const cuda::View& image, cudaStream_t stream,
                  std::optional<ChannelOrder> order = {});
 
-  // A reader's frames, shown upright and in their right shape.
+  // These show a frame from VideoReader, with its rotation, mirroring and pixel aspect applied.
   void set_frame(const VideoFrame<cv::Mat>& frame);
   void set_frame(const VideoFrame<YuvPlanes<cv::Mat>>& frame);
   void set_frame(const VideoFrame<cuda::View>& frame, cudaStream_t stream);
   void set_frame(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream);
 
-  // As in Renderer. A change applies at once, also to the image that is being shown.
+  // These work as in Renderer. A change applies immediately, including to the image on screen.
   void set_strategy(std::string_view strategy);
   std::string strategy() const;
   void set_filters(const Filters& filters);
@@ -71,38 +73,37 @@ class VideoWidget : public QOpenGLWidget {
   /// Why the last image passed through host memory. Empty if it stayed on the GPU.
   QString why_through_host() const;
 
-  // Pixels are those of the upright picture, from its top left.
+  // Pixel coordinates below refer to the upright picture, with the origin at its top left.
 
-  /// Screen pixels for each of the picture's, so 1 is actual size. Empty while the picture is
-  /// fitted.
+  /// The number of screen pixels per picture pixel, so 1 is actual size. Empty while the picture is
+  /// fitted to the widget.
   std::optional<double> zoom() const;
-  /// Keeps the middle of the view where it is. The scale is limited to what the wheel can reach.
+  /// Zooms about the middle of the view. The scale is clamped to the range of the mouse wheel.
   void set_zoom(double scale);
   void zoom_to_fit();
-  /// Pans a zoomed picture so that this pixel is in the middle of the view, or as near as it can
-  /// be.
+  /// Pans a zoomed picture to bring this pixel as near as possible to the middle of the view.
   void centre_on(QPoint pixel);
-  /// The pixel at a position in the widget. Empty beside the picture.
+  /// The picture pixel at a position in the widget. Empty outside the picture.
   std::optional<QPoint> pixel_at(QPointF position) const;
   /// Waits for the GPU, and reads one pixel back. Empty outside the picture.
   std::optional<PixelValue> probe(QPoint pixel) const;
 
-  // All three are on at first.
+  // The overlay, the probe and navigation are all enabled by default.
   void set_overlay_visible(bool visible);
-  /// The label with the position and value of the pixel under the pointer.
+  /// Shows or hides the label with the position and value of the pixel under the pointer.
   void set_probe_visible(bool visible);
-  /// Whether the wheel zooms and a drag pans. The signals do not depend on it.
+  /// Sets whether the wheel zooms and a drag pans. The signals are emitted either way.
   void set_navigation_enabled(bool enabled);
 
   QSize sizeHint() const override;
 
- signals:
+ Q_SIGNALS:
   /// A button was pressed and released on the picture, with no drag in between.
   void clicked(QPoint pixel, Qt::MouseButton button);
   void double_clicked();
   /// The pointer is over this pixel.
   void pixel_hovered(QPoint pixel);
-  /// The zoom, the position or the kind of picture has changed.
+  /// The zoom or the pan has changed, or the picture's format, filters or strategy.
   void view_changed();
   /// The widget cannot draw, or cannot show an image that another thread has set.
   void failed(const QString& reason);

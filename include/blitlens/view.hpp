@@ -6,33 +6,33 @@
 
 #include <opencv2/core.hpp>
 
-/// Throughout, a mistake in the arguments throws std::invalid_argument, and the failure of a
-/// device or a file std::runtime_error. Both name the cause. Types are OpenCV's, such as CV_8UC4.
-/// Pitches and offsets are in bytes. Views may be shared among threads, and every other object is
-/// for one thread at a time.
+/// Throughout the library, a bad argument throws std::invalid_argument, and the failure of a device
+/// or a file throws std::runtime_error. Both name the cause. Pixel types are OpenCV's, such as
+/// CV_8UC4. Pitches and offsets are in bytes. Views may be shared among threads; every other object
+/// must be used by one thread at a time.
 namespace blitlens {
 
-/// Whatever keeps some memory alive. Null if the caller sees to that.
+/// A reference that keeps an image's memory alive. Null if the caller manages the lifetime.
 using Owner = std::shared_ptr<const void>;
 
-/// A Mat over host memory. It holds `owner`, and so do its copies and regions.
+/// Wraps existing host memory in a Mat. The Mat, its copies and its regions all keep `owner` alive.
 cv::Mat wrap(void* start, cv::Size size, int type, std::size_t pitch, Owner owner);
 
-/// What cuda::View and opencl::View have in common: rows in a device's memory. Neither is ever
-/// empty, and copying one copies no pixel.
+/// The base of cuda::View and opencl::View: the geometry of a pitched image in device memory. A
+/// view is never empty, and copying a view does not copy pixels.
 class Pitched {
  public:
   cv::Size size() const { return size_; }
   int type() const { return type_; }
   std::size_t pitch() const { return pitch_; }
-  /// Without the padding.
+  /// The bytes in a row, without padding.
   std::size_t row_bytes() const;
 
  protected:
   Pitched(cv::Size size, int type, std::size_t pitch, std::size_t offset);
 
   std::size_t offset() const { return offset_; }
-  /// Throws unless the last row ends within so many bytes.
+  /// Throws unless the last row ends within an allocation of `bytes`.
   void check_within(std::size_t bytes) const;
   void crop(cv::Rect region);
   void regroup(int channels);
@@ -44,7 +44,8 @@ class Pitched {
   std::size_t offset_;
 };
 
-/// A copy that is on its way. This holds both sides until it is done, and so waits when destroyed.
+/// An asynchronous copy in progress. It keeps the source and target alive until the copy is done,
+/// so its destructor waits.
 class [[nodiscard]] PendingCopy {
  public:
   explicit PendingCopy(std::function<void()> wait) : wait_(std::move(wait)) {}
@@ -52,7 +53,8 @@ class [[nodiscard]] PendingCopy {
   PendingCopy& operator=(PendingCopy&& other) noexcept;
   ~PendingCopy();
 
-  /// Also waits for what was queued before it, and throws if any of that failed.
+  /// Blocks until the copy and all work queued before it have finished. Throws if any of that
+  /// failed.
   void wait();
 
  private:

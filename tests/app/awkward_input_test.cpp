@@ -1,4 +1,4 @@
-// Damaged files, files as people save and name them, and a locale with a decimal comma.
+// Tests damaged files, unusual encodings and file names, and a locale with a decimal comma.
 #include <QImage>
 #include <nlohmann/json.hpp>
 
@@ -13,7 +13,8 @@
 namespace blitlens::test {
 namespace {
 
-/// Paints everything grey, by numbers from a literal and from a param.
+/// A kernel saved as on Windows (BOM and CRLF). It fills the frame with a grey computed from a
+/// float literal and a parameter.
 constexpr auto windows_kernel =
     "\xef\xbb\xbf// param lines add sliders, é\r\n"
     "// param gain 0.5 0 4.5\r\n"
@@ -55,7 +56,7 @@ TEST(DamagedInput, EveryCommandDoesWhatItCanAndSaysWhereItStops) {
       fmt::format("no frame 45; it is cut short or damaged, and stops at frame {}", frames - 1));
 }
 
-TEST(AwkwardNames, StayTextInJsonAndAreNeverWrittenAsOthers) {
+TEST(AwkwardNames, AreValidInJsonAndAreNeverWrittenUnderAnotherName) {
   const std::string name = "=\"<b>\\\n\xff.png";
   write_file(name, read_file(make_clip("named.png", test_source(16, 16, 1))));
   const Outcome outcome = blitlens("info --json -- " + quoted(std::filesystem::path(name)));
@@ -64,11 +65,11 @@ TEST(AwkwardNames, StayTextInJsonAndAreNeverWrittenAsOthers) {
   EXPECT_THAT(read_file(scratch_folder() / "\xfe.png"), testing::StartsWith("\x89PNG"));
 }
 
-TEST(GermanLocale, TheCommandLineReadsAndWritesPointsAndTakesFilesFromWindows) {
-  const InGerman german;
+TEST(GermanLocale, TheCommandLineUsesDecimalPointsAndAcceptsFilesFromWindows) {
+  const GermanLocaleGuard german;
   const auto row = make_clip("zahl%d.png", test_source(16, 16, 2));
   const std::string input = quoted(row) + " --rate 12.5";
-  // With a strategy, it starts Qt, which takes up the locale.
+  // With --strategy, `info` starts Qt, which applies the locale.
   EXPECT_THAT(blitlens("info --strategy cpu-upload " + input).out,
               testing::HasSubstr("0.160 s, nominally 12.5 frames/s"));
   const Outcome outcome =
@@ -78,12 +79,12 @@ TEST(GermanLocale, TheCommandLineReadsAndWritesPointsAndTakesFilesFromWindows) {
   EXPECT_EQ(QImage((scratch_folder() / "grau.png").c_str()).pixelColor(9, 9).red(), 101);
 }
 
-TEST(GermanLocale, SoDoesTheWindow) {
+TEST(GermanLocale, TheWindowReadsAndWritesDecimalPoints) {
   if (!ui::has_display()) {
     GTEST_SKIP() << "there is no display";
   }
-  const InGerman german;
-  const Outcome outcome = run(quoted(beside_tests("blitlens-window-tests")) +
+  const GermanLocaleGuard german;
+  const Outcome outcome = run(quoted(built_program_path("blitlens-window-tests")) +
                               " WindowTest numbers_have_a_decimal_point");
   EXPECT_EQ(outcome.status, 0) << outcome.out;
 }
@@ -106,7 +107,7 @@ TEST(GermanLocale, TheLibraryReadsAndWritesTheSame) {
                        run("ffprobe -v error -show_streams -show_packets " + output).out};
   };
   const auto in_c = results("c.mkv");
-  const InGerman german;
+  const GermanLocaleGuard german;
   EXPECT_EQ(results("de.mkv"), in_c);
   EXPECT_EQ(parse_rate("29.97"), (Ratio{2997, 100}));
   EXPECT_EQ(parse_rate("29,97"), std::nullopt);

@@ -1,4 +1,4 @@
-// The built program, as a script would use it.
+// Tests the subcommands by running the built program, as a script would.
 #include <algorithm>
 
 #include <gmock/gmock.h>
@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using testing::HasSubstr;
 
-/// The first frame, as ffmpeg shows it.
+/// The first frame of `file`, decoded by the ffmpeg program.
 Image picture_in(const std::string& file, Size size) {
   const std::string raw =
       run("ffmpeg -v error -i " + file + " -frames:v 1 -pix_fmt rgba -f rawvideo -").out;
@@ -107,7 +107,9 @@ TEST(Snapshot, VisitsFramesInTheOrderGivenWithOrWithoutADisplay) {
         "snapshot " + quoted(counting_clip()) + " --frame 99,0,041,40 -o f%d.png", environment);
     ASSERT_EQ(outcome.out, "f99.png\nf0.png\nf41.png\nf40.png\n") << outcome.err;
     for (const int n : {99, 0, 41, 40}) {
-      EXPECT_EQ(counted_by(picture_in(fmt::format("f{}.png", n), {320, 240}).at(9, 9)[0]), n);
+      EXPECT_EQ(
+          frame_number_from_level(picture_in(fmt::format("f{}.png", n), {320, 240}).at(9, 9)[0]),
+          n);
     }
   }
 }

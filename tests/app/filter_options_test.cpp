@@ -1,4 +1,4 @@
-// --filter and --preset, as a script would use them.
+// Tests --filter and --preset by running the built program.
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -9,7 +9,7 @@
 namespace blitlens::test {
 namespace {
 
-TEST(FilterOptions, APresetsStepsThatAreOnComeBeforeAnyFilter) {
+TEST(FilterOptions, APresetsEnabledStepsComeBeforeAnyFilter) {
   write_file("look.json", R"({"version": 1, "filters": [{"name": "gaussian", "on": false},
                                              {"name": "sobel", "parameters": {"gain": 0.5}}]})");
   const Outcome outcome =
@@ -43,9 +43,9 @@ TEST(FilterOptions, HelpListsEveryFilterAndParameter) {
   EXPECT_THAT(help, testing::HasSubstr("// param NAME DEFAULT MIN MAX"));
 }
 
-TEST(FilterOptions, SnapshotTakesTheDifferenceFromTheFrameBefore) {
+TEST(FilterOptions, SnapshotTakesTheDifferenceFromThePreviousFrame) {
   const std::string clip = quoted(open_gop_clip());
-  // 30 is a keyframe.
+  // Frame 30 is a keyframe, so its previous frame is in another GOP.
   ASSERT_EQ(blitlens("snapshot " + clip + " --frame 29,30 -o plain%d.png").status, 0);
   ASSERT_EQ(
       blitlens("snapshot " + clip + " --frame 70,30 --filter difference -o less%d.png").status, 0);

@@ -1,5 +1,5 @@
-// Ways of starting on an NVIDIA machine that have broken other programs. Each needs a fresh
-// process.
+// Tests start-up conditions on NVIDIA systems that have broken other programs. Each test needs a
+// fresh process.
 #include <nlohmann/json.hpp>
 
 #include "tests/support/clips.hpp"
@@ -20,7 +20,8 @@ class GpuSetups : public testing::Test {
 
 TEST_F(GpuSetups, NvdecOpensWhetherOrNotCudaHasRunAlready) {
   const std::string command = "snapshot " + quoted(counting_clip()) + " --frame 7 --decoder ";
-  // The first tries its strategy before it opens the file, and the second leaves CUDA to FFmpeg.
+  // cuda-pinned initialises CUDA before the file is opened, whereas cpu-upload leaves that to
+  // FFmpeg.
   for (const char* strategy : {"cuda-pinned", "cpu-upload"}) {
     for (const std::string decoder : {"nvdec", "software"}) {
       const Outcome outcome =
@@ -31,7 +32,7 @@ TEST_F(GpuSetups, NvdecOpensWhetherOrNotCudaHasRunAlready) {
   }
 }
 
-TEST_F(GpuSetups, SoftwareGlGetsACopyingRouteWithTheReasonAndTheFix) {
+TEST_F(GpuSetups, SoftwareGlGetsACopyingStrategyWithTheReasonAndTheFix) {
   const Outcome outcome =
       blitlens("doctor --json",
                "LIBGL_ALWAYS_SOFTWARE=1 __GLX_VENDOR_LIBRARY_NAME=mesa "
@@ -40,10 +41,10 @@ TEST_F(GpuSetups, SoftwareGlGetsACopyingRouteWithTheReasonAndTheFix) {
   ASSERT_THAT(report["system"]["gl"].value("renderer", ""), testing::HasSubstr("pipe"));
   EXPECT_THAT(report["auto"].get<std::string>(),
               testing::AnyOf("cuda-pinned", "cuda-pageable", "opencl-pinned"));
-  const auto& verdict =
+  const auto& probe_result =
       report["strategies"].at(find_strategy("cuda-texture") - strategies().data());
-  EXPECT_THAT(verdict.value("reason", ""), testing::HasSubstr("in software"));
-  EXPECT_THAT(verdict.value("fix", ""), testing::HasSubstr("LIBGL_ALWAYS_SOFTWARE"));
+  EXPECT_THAT(probe_result.value("reason", ""), testing::HasSubstr("in software"));
+  EXPECT_THAT(probe_result.value("fix", ""), testing::HasSubstr("LIBGL_ALWAYS_SOFTWARE"));
 }
 
 }  // namespace

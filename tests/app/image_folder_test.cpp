@@ -1,4 +1,4 @@
-// Folders of images, and sequences named as in data sets, in the commands and the library.
+// Tests folders of images, and sequences named as in data sets, in the commands and the library.
 #include "blitlens/video.hpp"
 #include "core/media/index/frame_reader.hpp"
 #include "tests/support/clips.hpp"
@@ -10,7 +10,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-/// Gives the counting clip's first frames these names, and puts a data set's other files beside.
+/// Makes a folder that holds the counting clip's first frames under `names`, and the other files
+/// that a data set typically has.
 std::filesystem::path make_image_folder(const std::string& folder,
                                         const std::vector<std::string>& names) {
   make_clip("counted%d.png", "-i " + quoted(counting_clip()) + " -frames:v 6 -start_number 0");
@@ -29,7 +30,7 @@ std::vector<int> numbers_read_from(const std::filesystem::path& path) {
   VideoReader<cv::Mat> reader(path);
   std::vector<int> numbers;
   while (const auto frame = reader.read()) {
-    numbers.push_back(counted_by(frame->picture.at<cv::Vec4b>(0, 0)[0]));
+    numbers.push_back(frame_number_from_level(frame->picture.at<cv::Vec4b>(0, 0)[0]));
   }
   return numbers;
 }
@@ -51,7 +52,7 @@ TEST(ImageFolder, OpensInEveryCommandAndTheLibrary) {
   expect_failure(blitlens(snapshot + "tum/1305031102.175304.png"), 2, "its own input");
 }
 
-TEST(ImageFolder, AStereoRigOpensOneCameraAndSaysSo) {
+TEST(ImageFolder, AStereoDataSetOpensOneCameraAndSaysSo) {
   const auto folder = make_image_folder(
       "stereo", {"frame_000001_cam0.png", "frame_000001_cam1.png", "frame_000002_cam0.png",
                  "frame_000002_cam1.png", "frame_000003_cam0.png", "frame_000003_cam1.png"});

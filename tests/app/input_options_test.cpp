@@ -1,4 +1,4 @@
-// Streams, sequences, raw frames and colours on the command line.
+// Tests the command-line options for streams, image sequences, raw frames and colour overrides.
 #include <fstream>
 #include <sstream>
 
@@ -32,14 +32,14 @@ TEST(InputOptions, OpenSequencesAndRawFrames) {
   expect_failure(blitlens("info five.yuv"), 1, "five.yuv: has no header");
 }
 
-TEST(InputOptions, ASnapshotSparesEveryImageOfItsInput) {
+TEST(InputOptions, ASnapshotNeverOverwritesAnInputImage) {
   make_clip("own%d.png", test_source(32, 24, 3));
   for (const std::string input : {"own%d.png", "own1.png --sequence"}) {
     expect_failure(blitlens("snapshot " + input + " --frame 0 -o own3.png"), 2, "its own input");
   }
 }
 
-TEST(InputOptions, SayWhatWouldBeRight) {
+TEST(InputOptions, ErrorsSayWhatIsAccepted) {
   for (const auto& [option, cause] :
        {std::pair("--raw-size 32", "WIDTHxHEIGHT"),
         {"--raw-size 99999x99999", "beyond the limit"},
@@ -76,8 +76,8 @@ TEST(InputOptions, OverrideTheColours) {
                  "has no matrix");
 }
 
-TEST(Info, GivesTheCountsThatTheOutsideMediaAreListedWith) {
-  const std::vector<std::filesystem::path> files = outside_media();
+TEST(Info, GivesTheListedFrameCountsOfExternalMedia) {
+  const std::vector<std::filesystem::path> files = external_media();
   std::ifstream list(files.empty() ? "" : files[0].parent_path() / "SOURCES.tsv");
   if (!list) {
     GTEST_SKIP() << "BLITLENS_TEST_MEDIA names no folder with a SOURCES.tsv";
@@ -93,7 +93,8 @@ TEST(Info, GivesTheCountsThatTheOutsideMediaAreListedWith) {
       expect_failure(blitlens("info " + file), 1, "has no video stream");
       continue;
     }
-    // The list counts the first video stream, which need not be the one that opens by default.
+    // SOURCES.tsv gives the frame count of the first video stream, which may not be the default
+    // stream.
     EXPECT_EQ(info_on(file)["streams"][0]["frames"], std::stoi(frames)) << name;
   }
   EXPECT_GT(checked, 0);

@@ -1,4 +1,5 @@
-// What lies at the stated limits works, and what lies beyond is refused quickly and cheaply.
+// Checks that input at the documented limits works, and that input beyond them is refused quickly
+// and with little memory.
 #include <bitset>
 
 #include <QImage>
@@ -11,22 +12,24 @@
 namespace blitlens::test {
 namespace {
 
-/// The peak of the program's resident memory, which is more under a sanitizer.
-std::pair<Outcome, int> run_and_weigh(const std::string& arguments) {
+/// Runs the program. Returns the outcome and the peak resident memory in MiB, which is higher under
+/// a sanitizer.
+std::pair<Outcome, int> run_with_peak_memory(const std::string& arguments) {
   const Outcome outcome = blitlens(arguments, "env time -q -f %M -o kibibytes timeout 20");
   return {outcome, std::stoi(read_file(scratch_folder() / "kibibytes")) / 1024};
 }
 
 void expect_cheap_refusal(const std::string& arguments, int status, const std::string& cause) {
-  constexpr int leeway_mib = 160;  // H.264's tables take 110, and the least picture here 340
-  static const int usual_mib = run_and_weigh("info absent.mp4 --decoder software").second;
-  const auto [outcome, mib] = run_and_weigh(arguments + " --decoder software");
+  // H.264's tables take 110 MiB, and the smallest of the huge pictures would take 340 MiB.
+  constexpr int allowance_mib = 160;
+  static const int usual_mib = run_with_peak_memory("info absent.mp4 --decoder software").second;
+  const auto [outcome, mib] = run_with_peak_memory(arguments + " --decoder software");
   expect_failure(outcome, status, cause);
   EXPECT_GT(usual_mib, 0);
-  EXPECT_LT(mib, usual_mib + leeway_mib) << arguments;
+  EXPECT_LT(mib, usual_mib + allowance_mib) << arguments;
 }
 
-/// A small picture's file, with another size in its header.
+/// The bytes of a small PNG file whose header claims `size`.
 std::string png_claiming(Size size) {
   std::string bytes = read_file(make_clip("claim.png", test_source(16, 16, 1)));
   for (int i = 0; i < 4; ++i) {
@@ -52,7 +55,7 @@ std::string h264_claiming(Size size) {
     }
     return bytes;
   };
-  // Baseline's sequence and picture parameters, and the start of an IDR slice.
+  // A Baseline profile SPS and PPS, and the start of an IDR slice.
   return unit('\x67', "010000101100000000011110110110100" + golomb((size.width / 16) - 1) +
                           golomb((size.height / 16) - 1) + "1100") +
          unit('\x68', "1100111000111000") + unit('\x65', "10001000100001001101010101010101");
@@ -64,7 +67,7 @@ std::string preset_of(int steps) {
 }
 
 TEST(Limits, ASmallFileThatClaimsAHugePictureIsRefused) {
-  // FFmpeg itself refuses the first, without saying why, and would allocate the second.
+  // FFmpeg refuses the first size without giving a reason, and would allocate the second.
   for (const Size size : {Size{30000, 30000}, Size{30000, 8000}}) {
     for (const auto& [name, bytes] : {std::pair("huge.png", png_claiming(size)),
                                       {"huge.y4m", y4m_claiming(size)},
@@ -81,13 +84,13 @@ TEST(Limits, ASmallFileThatClaimsAHugePictureIsRefused) {
       "square.y4m: a 16384x16384 picture is beyond FFmpeg's limit of 264 megapixels");
 }
 
-TEST(Limits, SoIsAHugePictureLaterInASequence) {
+TEST(Limits, AHugePictureLaterInASequenceIsRefused) {
   make_clip("late%d.png", test_source(16, 16, 2));
   write_file("late3.png", png_claiming({30000, 8000}));
   expect_cheap_refusal("info late%d.png", 1, "a 30000x8000 picture is beyond the limit");
 }
 
-TEST(Limits, SoIsAHugeSizeInAnOption) {
+TEST(Limits, AHugeSizeInAnOptionIsRefused) {
   write_file("tiny.yuv", "bytes");
   expect_cheap_refusal("info tiny.yuv --raw-size 16385x2", 2,
                        "tiny.yuv: a 16385x2 picture is beyond the limit of 16384x16384");
@@ -111,8 +114,8 @@ TEST(Limits, TheLongestSideIsShownAndExported) {
   }
 }
 
-TEST(Limits, AChainHas64Filters) {
-  // Each of them moves the edge of the white by one column.
+TEST(Limits, AChainHasAtMost64Filters) {
+  // Each filter in the chain widens the white area by one column.
   const auto still = make_clip(
       "edge.png",
       "-f lavfi -i color=black:s=80x4,format=rgb24,drawbox=w=1:c=white:t=fill -frames:v 1");
@@ -135,7 +138,7 @@ TEST(Limits, AChainHas64Filters) {
               testing::ThrowsMessage<std::exception>(testing::HasSubstr(too_long)));
 }
 
-TEST(Limits, AKernelOrPresetHasAMebibyte) {
+TEST(Limits, AKernelOrPresetIsAtMostOneMebibyte) {
   EXPECT_NO_THROW(
       Filters::from_preset(write_file("full.json", fmt::format("{:1048576}", preset_of(1)))));
   const std::string kernel =

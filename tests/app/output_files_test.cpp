@@ -1,11 +1,11 @@
-// What the commands write is complete or not there, and replaces nothing that it should not.
+// Checks that an output file is either complete or absent, and never replaces an unrelated file.
 #include "tests/support/clips.hpp"
 #include "tests/support/program.hpp"
 
 namespace blitlens::test {
 namespace {
 
-/// Its PNG has more bytes than the smallest limit that a shell can set.
+/// A noisy image, whose PNG is larger than the smallest file size limit that a shell can set.
 std::string noisy_still() {
   return quoted(make_clip("noisy.png", test_source(64, 48, 1) + " -vf noise=alls=50"));
 }
@@ -15,7 +15,7 @@ std::string quick_race(const std::string& arguments) {
 }
 
 TEST(OutputFiles, AFullDiskIsNamedAndTheOldFileSurvives) {
-  // A really full disk needs a mount. Where users may not have one, a limit on size stands in.
+  // A really full disk needs a mount. Where users cannot mount, a file size limit is used instead.
   const bool can_mount = run("mkdir -p full && unshare -rm mount -t tmpfs none full").status == 0;
   const std::string old = R"({"traceEvents":[]})";
   write_file("old-contents", old);
@@ -27,8 +27,8 @@ TEST(OutputFiles, AFullDiskIsNamedAndTheOldFileSurvives) {
                fmt::format("{1} && cp old-contents full/{0} && ({2} && exec {3} {4} >/dev/null)\n"
                            "echo $?; ls -A full; cat full/{0}; rm full/{0}",
                            name, can_mount ? "mount -t tmpfs -o size=4k none full" : "true",
-                           can_mount ? "true" : "ulimit -f 1", quoted(beside_tests("blitlens")),
-                           arguments));
+                           can_mount ? "true" : "ulimit -f 1",
+                           quoted(built_program_path("blitlens")), arguments));
     const Outcome outcome =
         run(fmt::format("{} {} sh fill.sh", no_display, can_mount ? "unshare -rm" : ""));
     EXPECT_EQ(outcome.out, fmt::format("1\n{}\n{}", name, old));

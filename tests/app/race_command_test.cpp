@@ -100,7 +100,7 @@ TEST(RaceCommand, WritesATraceWhoseSlicesFollowEachOtherAndTheirCauses) {
         "device: download/download", "device: GL/to texture", "device: GL/draw"}) {
     EXPECT_TRUE(starts.contains(slice)) << slice;
   }
-  // The device's clock has been carried over to the host's.
+  // The trace must give the device's timestamps on the host's clock.
   const std::vector<double>& queued = starts["pipeline thread/convert"];
   const std::vector<double>& ran = starts["device: kernels/convert"];
   ASSERT_EQ(ran.size(), queued.size());
@@ -115,7 +115,7 @@ TEST(RaceCommand, WritesATraceWhoseSlicesFollowEachOtherAndTheirCauses) {
 TEST(RaceCommand, NamesItsStagesToAnNvtxProfiler) {
   const Outcome outcome =
       blitlens(race_on_clip("--strategy cpu-pbo --filter sobel"),
-               "env NVTX_INJECTION64_PATH=" + quoted(beside_tests("nvtx-listener")));
+               "env NVTX_INJECTION64_PATH=" + quoted(built_program_path("nvtx-listener")));
   for (const std::string range : {"decode", "convert", "sobel", "to texture", "draw"}) {
     EXPECT_THAT(outcome.err, testing::HasSubstr("NVTX " + range + '\n'));
   }

@@ -1,4 +1,4 @@
-// The command line takes values as people type them.
+// Checks that the command line accepts the common spellings of each value.
 #include <nlohmann/json.hpp>
 
 #include "core/media/encode/encoding.hpp"

@@ -1,4 +1,5 @@
-// What wrapping and copying cost through the installed API. docs/library.md has the method.
+// Measures the time to wrap and copy images through the public API. docs/library.md describes the
+// method.
 
 #include <algorithm>
 #include <vector>
@@ -65,7 +66,7 @@ void time_wrappings(bool has_cuda) {
   });
 }
 
-/// The link is the best of 8 bare copies from pinned memory, as `doctor` measures it.
+/// The link's bandwidth is the best of 8 plain copies from pinned memory, as `doctor` measures it.
 void time_upload(std::string_view name, cv::Mat pinned, const auto& target, auto queue,
                  const Link& link) {
   cv::Mat pageable(pinned.size(), pinned.type());

@@ -1,8 +1,9 @@
 // blitlens-measuring-cost FILE STRATEGY...
 //
-// What the overlay's measuring takes from throughput: every timer, the statistics, and a summary
-// five times a second, against a pipeline that measures nothing. The two take turns. Playback is
-// often held up by the decoder, which would hide the cost, so frames in hand are timed too.
+// Measures how much throughput the overlay's instrumentation costs. A pipeline with every timer,
+// the statistics, and five summaries a second alternates with a pipeline that measures nothing. The
+// decoder often limits playback, which would hide the cost, so frames that are already decoded are
+// timed too.
 #include <array>
 #include <span>
 
@@ -19,8 +20,8 @@ constexpr int rounds = 7;
 constexpr int warm_up_frames = 24;
 constexpr int frames_per_round = 100;
 
-/// Does with ledgers what the player and the overlay do.
-class Onlooker {
+/// Accumulates and summarises frame timings as the player and the overlay do.
+class TimingsConsumer {
  public:
   void operator()(const FrameTimings& timings) {
     statistics_.add(timings);
@@ -73,9 +74,9 @@ class Contender {
 
 void compare(const std::filesystem::path& file, const Strategy* strategy) {
   Contender bare(strategy, {});
-  Contender measured(strategy, Onlooker());
+  Contender measured(strategy, TimingsConsumer());
   for (int round = 0; round < rounds; ++round) {
-    // Each goes first in turn.
+    // Alternate which pipeline runs first.
     (round % 2 == 0 ? bare : measured).take_turn(file);
     (round % 2 == 0 ? measured : bare).take_turn(file);
   }

@@ -57,7 +57,7 @@ class Mpv : Immovable {
     set("gpu-hwdec-interop", std::string_view(setup.hwdec) == "no" ? "no" : "auto");
     set("opengl-pbo", setup.uses_pbo ? "yes" : "no");
     check(mpv_initialize(player_.get()), "starting");
-    // Asking for them on the thread that renders could deadlock.
+    // Observe these properties, because querying them on the rendering thread could deadlock.
     for (const char* name : {"hwdec-current", "frame-drop-count", "decoder-frame-drop-count"}) {
       check(mpv_observe_property(player_.get(), 0, name, MPV_FORMAT_STRING), name);
     }
@@ -95,12 +95,12 @@ class Mpv : Immovable {
   }
 
   void start_renderer() {
-    // With libglvnd, these serve a GLX context too.
+    // With libglvnd, the functions from eglGetProcAddress also work in a GLX context.
     mpv_opengl_init_params functions{[](void* /*context*/, const char* name) {
       return reinterpret_cast<void*>(eglGetProcAddress(name));
     }};
     std::string api = MPV_RENDER_API_TYPE_OPENGL;
-    int advanced = 1;  // lets it decode straight into GL's buffers
+    int advanced = 1;  // lets libmpv decode directly into GL buffers
     std::array<mpv_render_param, 4> parameters{{{MPV_RENDER_PARAM_API_TYPE, api.data()},
                                                 {MPV_RENDER_PARAM_OPENGL_INIT_PARAMS, &functions},
                                                 {MPV_RENDER_PARAM_ADVANCED_CONTROL, &advanced}}};
@@ -156,7 +156,7 @@ class Mpv : Immovable {
 
 double mpv_fps(const std::filesystem::path& file, const MpvSetup& setup, int warm_up_frames,
                int timed_frames) {
-  static_cast<void>(std::setlocale(LC_NUMERIC, "C"));  // it insists, and Qt has set the user's
+  static_cast<void>(std::setlocale(LC_NUMERIC, "C"));  // libmpv needs "C"; Qt set the user's
   const gl::Texture screen(target_size);
   const gl::Framebuffer target(screen);
   const Image blank = screen.read();

@@ -1,7 +1,8 @@
 // blitlens-playback-speed gpu|no-gpu FILE
 //
-// Unpaced playback into a 1920x1080 target beside libmpv's, as rows of the table of targets. Each
-// of libmpv's set-ups gets a trial, and the fastest then takes turns with us. Details go to stderr.
+// Compares unpaced playback into a 1920x1080 target with libmpv's, and prints rows of the table of
+// targets. Each libmpv configuration is timed once, and the fastest then alternates with Blitlens.
+// Details go to stderr.
 #include <algorithm>
 #include <map>
 
@@ -17,7 +18,7 @@ namespace {
 
 constexpr int rounds = 3;
 constexpr int warm_up_frames = 40;
-/// libmpv is kept from the end of the file, where it would stop to start again.
+/// Keeps libmpv away from the end of the file, where it would stall to restart.
 constexpr int frames_left_unplayed = 20;
 constexpr int most_timed_frames = 540;
 
@@ -27,7 +28,7 @@ struct Contest {
   DecoderChoice decoder = DecoderChoice::automatic;
   std::vector<MpvSetup> peers;
   double wanted = 1;
-  std::vector<std::size_t> caches{default_cache_bytes};  ///< a row for each
+  std::vector<std::size_t> caches{default_cache_bytes};  ///< cache sizes; one table row each
 };
 
 Contest contest_named(std::string_view name) {
@@ -64,8 +65,8 @@ MpvSetup fastest_peer(const Contest& contest, const Input& file, int frames) {
   return contest.peers.at(std::ranges::max_element(rates) - rates.begin());
 }
 
-/// The order of the frames is checked as they play. The last one's texture is then compared with
-/// what the CPU makes of that frame of the file, from a software decoder of its own.
+/// Checks the order of the frames as they play. The last frame's texture is then compared with a
+/// CPU rendering of the same frame, from a separate software decoder.
 PlaybackResult play_and_verify(const Contest& contest, const PlaybackRun& run) {
   Pipeline pipeline;
   pipeline.configure(contest.settings);
@@ -102,7 +103,7 @@ void hold(const Contest& contest, const Input& file) {
   Size size;
   for (int round = 0; round < rounds; ++round) {
     for (const std::size_t cache : contest.caches) {
-      // Each round ends on another frame.
+      // Each round ends on a different frame.
       const PlaybackResult played =
           play_and_verify(contest, {.file = file,
                                     .decoder = contest.decoder,

@@ -1,5 +1,5 @@
-// What a frame costs through the public Renderer, beside the race's frame time for the same
-// strategy. docs/library.md has the method.
+// Compares the frame time through the public Renderer with the race's frame time for the same
+// strategy. docs/performance.md describes the method.
 
 #include <vector>
 
@@ -25,7 +25,8 @@ Duration race_frame_time(const gl::ContextFactory& factory, const std::filesyste
   return run_race(factory, setup).value_or(RaceReport{}).ranking.at(0).frame_time.median;
 }
 
-/// As the race times a frame: six images in turn, from the call until glFinish returns.
+/// Times a frame as the race does: cycling through six images, from the call until glFinish
+/// returns.
 template <class Kind>
 Duration renderer_frame_time(const std::filesystem::path& clip, int type,
                              const std::vector<std::string>& specs, const auto& as_argument) {

@@ -1,4 +1,4 @@
-// What getting to a frame costs in the player, from the command to the finished texture.
+// Measures how long the player takes to reach a frame, from the command to the finished texture.
 #include <algorithm>
 #include <condition_variable>
 #include <map>
@@ -13,10 +13,10 @@
 namespace blitlens {
 namespace {
 
-/// Turns a Playback as the player's thread does.
-class Turntable : Immovable {
+/// Drives a Playback on the calling thread, in the way that Player's thread does.
+class PlaybackDriver : Immovable {
  public:
-  Turntable(Pipeline& pipeline, DecoderChoice decoder) : pipeline_(&pipeline) {
+  PlaybackDriver(Pipeline& pipeline, DecoderChoice decoder) : pipeline_(&pipeline) {
     playback_.choose_decoder(decoder);
   }
 
@@ -30,7 +30,8 @@ class Turntable : Immovable {
         return;
       }
       std::unique_lock lock(mutex_);
-      woken_.wait_until(lock, next_work, [this] { return std::exchange(has_news_, false); });
+      woken_.wait_until(lock, next_work, [this] { return has_work_; });
+      has_work_ = false;
     }
   }
 
@@ -48,7 +49,7 @@ class Turntable : Immovable {
     run_until([](const PlaybackStatus& status) { return status.source.index != nullptr; });
   }
 
-  /// In the direction set.
+  /// Plays in the current direction until frame `number` is rendered.
   void play_to(FrameNumber number, double speed = Pace::unpaced) {
     playback_.set_speed(speed);
     playback_.set_playing(true);
@@ -58,7 +59,7 @@ class Turntable : Immovable {
     playback_.set_playing(false);
   }
 
-  std::string route() const {
+  std::string setup_name() const {
     return fmt::format("{}, {}", playback_.status().source.decoder.is_nvdec ? "NVDEC" : "software",
                        pipeline_->strategy()->id);
   }
@@ -66,14 +67,14 @@ class Turntable : Immovable {
  private:
   void wake() {
     const std::scoped_lock lock(mutex_);
-    has_news_ = true;
+    has_work_ = true;
     woken_.notify_one();
   }
 
   Pipeline* pipeline_;
   std::mutex mutex_;
   std::condition_variable woken_;
-  bool has_news_ = false;
+  bool has_work_ = false;
   Playback playback_{
       *pipeline_, {[this] { wake(); }, [](const std::string& line) { throw Error("{}", line); }}};
 };
@@ -82,72 +83,73 @@ using Files = std::span<const std::string_view>;
 
 void time_first_pictures(Pipeline& pipeline, DecoderChoice decoder, Files files) {
   std::map<std::string_view, std::vector<Duration>> times;
-  std::string route;
+  std::string setup_name;
   for (int round = 0; round < 8; ++round) {
     for (const std::string_view file : files) {
-      Turntable table(pipeline, decoder);
+      PlaybackDriver driver(pipeline, decoder);
       const Duration taken =
-          table.time([&](Playback& playback) { playback.open({Input(file), 0, true}); });
-      if (round > 0) {  // the first opens the backend
+          driver.time([&](Playback& playback) { playback.open({Input(file), 0, true}); });
+      if (round > 0) {  // the first round also opens the backend, so it is not timed
         times[file].push_back(taken);
       }
-      route = table.route();
+      setup_name = driver.setup_name();
     }
   }
   for (const std::string_view file : files) {
-    fmt::print("first picture of {} ({}): median {:.1f} ms\n", file, route,
+    fmt::print("first picture of {} ({}): median {:.1f} ms\n", file, setup_name,
                in_ms(distribution_of(times[file]).value_or(TimeDistribution{}).median));
   }
 }
 
 void time_going_back(Pipeline& pipeline, DecoderChoice decoder, Files files) {
-  Turntable table(pipeline, decoder);
-  table.open_indexed(Input(files.front()));
-  table.play_to(300);
-  table.play_to(400, 0.5);  // several decoders would take the cache's memory for the way ahead
+  PlaybackDriver driver(pipeline, decoder);
+  driver.open_indexed(Input(files.front()));
+  driver.play_to(300);
+  // Play slowly, because parallel decoders would use the cache's memory for the frames ahead.
+  driver.play_to(400, 0.5);
   std::vector<Duration> times;
   for (int i = 0; i < 60; ++i) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(33));  // as a held key repeats
-    times.push_back(table.time([](Playback& playback) { playback.step(-1); }));
-    if (!table.playback().status().frame.value_or(FrameMetadata{}).is_from_cache) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(33));  // the repeat rate of a held key
+    times.push_back(driver.time([](Playback& playback) { playback.step(-1); }));
+    if (!driver.playback().status().frame.value_or(FrameMetadata{}).is_from_cache) {
       throw Error("step {} did not come from the cache", i);
     }
   }
-  const TimeDistribution spread = distribution_of(times).value_or(TimeDistribution{});
-  fmt::print("cached step back ({}): median {:.2f} ms, p95 {:.2f} ms\n", table.route(),
-             in_ms(spread.median), in_ms(spread.p95));
+  const TimeDistribution distribution = distribution_of(times).value_or(TimeDistribution{});
+  fmt::print("cached step back ({}): median {:.2f} ms, p95 {:.2f} ms\n", driver.setup_name(),
+             in_ms(distribution.median), in_ms(distribution.p95));
 
-  table.playback().set_backward(true);
-  table.play_to(60);  // by when any further decoders are open
+  driver.playback().set_backward(true);
+  driver.play_to(60);  // warm up, so that any extra decoders are open
   const auto start = Clock::now();
-  table.play_to(table.playback().status().source.index->count() - 420);
-  fmt::print("backwards, unpaced ({}): {:.0f} frames/s\n", table.route(),
+  driver.play_to(driver.playback().status().source.index->count() - 420);
+  fmt::print("backwards, unpaced ({}): {:.0f} frames/s\n", driver.setup_name(),
              480 / in_seconds(Clock::now() - start));
 }
 
-/// The process's peak, so one file to a run.
+/// Reports the peak memory of the whole process, so each run can measure only one file.
 void measure_memory(Pipeline& pipeline, DecoderChoice decoder, Files files) {
   const auto device = pipeline.decoder_options(DecoderChoice::automatic).nvdec;
   const std::size_t free_at_first = device ? device->free_bytes() : 0;
   std::size_t least_free = free_at_first;
 
-  Turntable table(pipeline, decoder);
-  table.open_indexed(Input(files.front()));
-  const FrameNumber count = table.playback().status().source.index->count();
+  PlaybackDriver driver(pipeline, decoder);
+  driver.open_indexed(Input(files.front()));
+  const FrameNumber count = driver.playback().status().source.index->count();
   const auto start = Clock::now();
   for (int part = 1; part <= 20; ++part) {
-    table.play_to((count - 1) * part / 20);
+    driver.play_to((count - 1) * part / 20);
     least_free = std::min(least_free, device ? device->free_bytes() : 0);
   }
   const double rate = static_cast<double>(count) / in_seconds(Clock::now() - start);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const CacheReport cache = table.playback().status().source.cache;
+  const CacheReport cache = driver.playback().status().source.cache;
   fmt::print(
       "{} frames at {:.0f} a second ({}): cache {} of {} MiB, peak {} MiB on the host and {} "
       "on the device\n",
-      count, rate, table.route(), cache.bytes >> 20U, cache.limit >> 20U, usage.ru_maxrss >> 10,
-      (free_at_first - least_free) >> 20U);
+      count, rate, driver.setup_name(), cache.bytes >> 20U, cache.limit >> 20U,
+      usage.ru_maxrss >> 10, (free_at_first - least_free) >> 20U);
 }
 
 }  // namespace

@@ -12,8 +12,8 @@ inline void print_target_heading() {
   fmt::print("|---|--:|---|--:|--:|--:|---|\n");
 }
 
-/// `lead` is how many times faster than the
-/// peer we are, and meets the target from `wanted` up.
+/// Prints a row of the table of targets. `lead` is Blitlens's speed as a multiple of the peer's,
+/// and the target is met if it is at least `wanted`.
 inline void print_target_row(std::string_view what, std::string_view ours, std::string_view peer,
                              std::string_view theirs, double lead, double wanted) {
   fmt::print("| {} | {} | {} | {} | {:.2f}× | {:.2g}× | {} |\n", what, ours, peer, theirs, lead,

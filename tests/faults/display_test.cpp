@@ -1,4 +1,4 @@
-// The program on displays that cannot show video.
+// Tests the program on displays that cannot show video.
 
 #include <gmock/gmock.h>
 
@@ -12,12 +12,13 @@ using testing::HasSubstr;
 TEST(UnplayableGl, TheViewerSaysSoAndStaysUpWithItsMessage) {
   for (const char* environment :
        {"QT_XCB_GL_INTEGRATION=none", "__GLX_VENDOR_LIBRARY_NAME=mesa GALLIUM_DRIVER=nonesuch"}) {
-    // It is ended a moment after it has spoken, and a crash would give another status.
+    // The viewer is terminated shortly after it prints its message. A crash would give a different
+    // exit status.
     const Outcome outcome =
         run(fmt::format("rm -f said; {} XDG_CONFIG_HOME=$PWD timeout 60 {} 2>said & "
                         "until grep -qs ^blitlens: said || ! kill -0 $!; do sleep 0.1; done; "
                         "sleep 0.5; kill $!; wait $!; echo $?; cat said",
-                        environment, quoted(beside_tests("blitlens"))));
+                        environment, quoted(built_program_path("blitlens"))));
     EXPECT_THAT(outcome.out, testing::StartsWith("143\n")) << environment;
     EXPECT_THAT(outcome.out, testing::ContainsRegex("blitlens: .*OpenGL 3.3.* Fix: "))
         << environment;

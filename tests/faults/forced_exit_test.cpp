@@ -11,7 +11,8 @@
 namespace blitlens::test {
 namespace {
 
-/// Each runs in a copy of this process, which starts a file and then blocks as if behind a kernel.
+/// Each test runs in a child process, which starts writing a file and then blocks as if waiting for
+/// a stuck kernel.
 class ForcedExit : public testing::Test {
  protected:
   void SetUp() override { run("mkdir -p forced"); }

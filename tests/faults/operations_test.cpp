@@ -1,5 +1,6 @@
-// Outside playback nothing takes over. Each CUDA and OpenCL call fails in turn, and the operation
-// either throws an error that names it or gives the right result. The next attempt works.
+// Injects faults into operations other than playback, which have no fallback. Each CUDA and OpenCL
+// call fails in turn. The operation must either throw an error that names the call or give the
+// correct result, and the next attempt must succeed.
 
 #include <functional>
 #include <future>
@@ -14,7 +15,7 @@
 #include "core/export/exporter.hpp"
 #include "core/filters/catalogue.hpp"
 #include "core/gl/texture_upload.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/fault_injector.hpp"
@@ -24,22 +25,23 @@
 namespace blitlens::test {
 namespace {
 
-/// `operation` returns what it has made.
-void expect_faults_to_be_told(const std::function<cv::Mat()>& operation) {
+/// Runs `operation` with a fault at each call site that it reaches. `operation` returns its output
+/// image.
+void expect_faults_to_be_reported(const std::function<cv::Mat()>& operation) {
   std::optional<CallSiteLog> site_log(std::in_place);
-  const cv::Mat right = operation();
+  const cv::Mat expected = operation();
   site_log.reset();
-  int told = 0;
+  int reported = 0;
   for (const Site& site : CallSiteLog::sites()) {
     SCOPED_TRACE(site.text());
     const FaultInjector injector(site, FaultKind::once);
-    if (const auto failure = refusal_from([&] { EXPECT_TRUE(agrees(operation(), right)); })) {
+    if (const auto failure = refusal_from([&] { EXPECT_TRUE(agrees(operation(), expected)); })) {
       EXPECT_THAT(failure->reason, testing::HasSubstr(site.call));
-      ++told;
+      ++reported;
     }
   }
-  EXPECT_GT(told, 0);
-  EXPECT_TRUE(agrees(operation(), right));
+  EXPECT_GT(reported, 0);
+  EXPECT_TRUE(agrees(operation(), expected));
 }
 
 cv::Mat some_pixels() {
@@ -70,8 +72,13 @@ cv::Mat first_frame(const Strategy* strategy, bool is_from_nvdec = false) {
        {Filter::parse("kernel:file=" + write_file(is_cuda ? "7.cu" : "7.cl", kernel).string())}});
   const Frame frame = noise_frame({nv12, {2, 2}}, 1);
   pipeline.render(is_from_nvdec ? cuda::upload_frame(pipeline.backends(), frame) : frame);
-  is_cuda ? cuda::facts(pipeline.backends()) : opencl::facts(pipeline.backends());
-  is_cuda ? cuda::measure_link(pipeline.backends()) : opencl::measure_link(pipeline.backends());
+  if (is_cuda) {
+    cuda::facts(pipeline.backends());
+    cuda::measure_link(pipeline.backends());
+  } else {
+    opencl::facts(pipeline.backends());
+    opencl::measure_link(pipeline.backends());
+  }
   return as_mat(pipeline.read_back()).reshape(1)(cv::Rect(0, 0, 1, 1));
 }
 
@@ -96,20 +103,20 @@ using OpenClFaults = OnOpenCl;
 
 TEST_F(OpenClFaults, AtTheStart) {
   const bool shares = is_required("nvdec") && is_required("opencl-pbo");
-  expect_faults_to_be_told([=] {
+  expect_faults_to_be_reported([=] {
     return first_frame(find_strategy(shares ? "opencl-pbo" : "opencl-pageable"), shares);
   });
 }
 
 TEST_F(OpenClFaults, InExport) {
-  expect_faults_to_be_told(
+  expect_faults_to_be_reported(
       [] { return exported(find_strategy("opencl-pinned"), DecoderChoice::software); });
 }
 
 TEST_F(OpenClFaults, InTheLibrary) {
   const cl::CommandQueue other(context());
   Filters invert({"invert"});
-  expect_faults_to_be_told([&] {
+  expect_faults_to_be_reported([&] {
     cv::Mat pixels = opencl::pinned_mat({32, 16}, CV_8UC4, queue());
     const opencl::View view = put(cv::Mat::zeros(pixels.size(), CV_8UC4));
     opencl::copy(put(some_pixels()), view, queue());
@@ -131,8 +138,8 @@ TEST_F(OpenClFaults, InTheLibrary) {
 TEST_F(OpenClFaults, InARenderer) {
   const opencl::View image = put(noise_mat({32, 16}, CV_8UC3, 1));
   Renderer renderer("cpu-upload");
-  renderer.render(image, queue());  // which adopts the image's context
-  expect_faults_to_be_told([&] { return pixels_of(renderer.render(image, queue())); });
+  renderer.render(image, queue());  // the first render adopts the image's context
+  expect_faults_to_be_reported([&] { return pixels_of(renderer.render(image, queue())); });
 }
 
 TEST_F(OpenClFaults, InSharingWithGl) {
@@ -141,7 +148,7 @@ TEST_F(OpenClFaults, InSharingWithGl) {
     return;
   }
   const cv::ocl::OpenCLExecutionContextScope scope(opencl::share_with_gl());
-  expect_faults_to_be_told([] {
+  expect_faults_to_be_reported([] {
     const gl::Texture texture({32, 16});
     opencl::GlImage::Mapping image =
         opencl::GlImage(context()(), texture.name(), Access::write).map(queue());
@@ -161,7 +168,7 @@ TEST_F(OpenClFaults, InSharingWithGl) {
 using CudaFaults = OnCuda;
 
 TEST_F(CudaFaults, AtTheStart) {
-  expect_faults_to_be_told([] { return first_frame(find_strategy("cuda-pinned")); });
+  expect_faults_to_be_reported([] { return first_frame(find_strategy("cuda-pinned")); });
 }
 
 TEST_F(CudaFaults, APboThatCannotBePinnedCostsOneMoreCopy) {
@@ -188,7 +195,7 @@ TEST_F(CudaFaults, APboThatCannotBePinnedCostsOneMoreCopy) {
 }
 
 TEST_F(CudaFaults, InExport) {
-  expect_faults_to_be_told(
+  expect_faults_to_be_reported(
       [] { return exported(find_strategy("cuda-pinned"), DecoderChoice::automatic); });
 }
 
@@ -197,7 +204,7 @@ TEST_F(CudaFaults, InEachFilter) {
   for (const auto& kind : filter_catalogue()) {
     all.emplace_back(kind.name);
   }
-  expect_faults_to_be_told([&] {
+  expect_faults_to_be_reported([&] {
     const cuda::View view = View::allocate({32, 16}, CV_8UC4);
     cuda::copy(put(some_pixels()), view, nullptr);
     Filters filters(all);
@@ -222,15 +229,15 @@ TEST_F(CudaFaults, InReadingAndWritingVideo) {
     writer.write(*frame, nullptr);
     return fetch(frame->picture.y());
   };
-  // Each thread looks at its context only once.
-  expect_faults_to_be_told([&] { return std::async(std::launch::async, copy_a_frame).get(); });
+  // A thread queries its CUDA context only once, so each attempt needs a new thread.
+  expect_faults_to_be_reported([&] { return std::async(std::launch::async, copy_a_frame).get(); });
 }
 
 TEST_F(CudaFaults, InARenderer) {
   const cuda::View image = put(noise_mat({32, 16}, CV_8UC3, 1));
   Renderer renderer("cuda-pageable");
-  renderer.render(image, nullptr);  // which adopts the image's context
-  expect_faults_to_be_told([&] { return pixels_of(renderer.render(image, nullptr)); });
+  renderer.render(image, nullptr);  // the first render adopts the image's context
+  expect_faults_to_be_reported([&] { return pixels_of(renderer.render(image, nullptr)); });
 }
 
 TEST_F(CudaFaults, InSharingWithGl) {
@@ -238,7 +245,7 @@ TEST_F(CudaFaults, InSharingWithGl) {
   if (IsSkipped() || HasFailure()) {
     return;
   }
-  expect_faults_to_be_told([] {
+  expect_faults_to_be_reported([] {
     const gl::Texture texture({32, 16});
     cuda::GlImage::Mapping image = cuda::GlImage(texture.name(), Access::write).map(nullptr);
     Filters({"invert"}).run(put(some_pixels()), image, nullptr);

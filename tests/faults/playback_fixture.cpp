@@ -12,7 +12,7 @@
 
 namespace blitlens::test {
 
-void PlaybackFixture::play(Moment moment, const std::function<void()>& interfere) {
+void PlaybackFixture::play(Moment moment, const std::function<void()>& at_moment) {
   pipeline_.prober().forget();
   notices.clear();
   rendered_.clear();
@@ -25,16 +25,16 @@ void PlaybackFixture::play(Moment moment, const std::function<void()>& interfere
   settle(playback);
 
   if (moment == Moment::switching) {
-    interfere();
+    at_moment();
   }
-  // Twice inverted is as it was.
+  // Inverting twice leaves the picture unchanged.
   playback.configure({.strategy = strategy_,
                       .filters = {Filter::parse("invert"), Filter::parse("invert")},
                       .inspection = {.computes_histogram = true}});
   playback.set_playing(true);
   run_until(playback, [&] { return shown_ >= (moment == Moment::seeking ? 15 : 5); });
   if (moment != Moment::switching) {
-    interfere();
+    at_moment();
   }
   FrameNumber first = 0;
   if (moment == Moment::seeking) {
@@ -48,16 +48,17 @@ void PlaybackFixture::play(Moment moment, const std::function<void()>& interfere
   playback.set_playing(false);
   settle(playback);
   playback.probe(Point{5, 5});
-  step_under_probe(playback);  // which has calls of its own, to fetch NVDEC's samples
+  // The probe makes its own CUDA calls, to fetch NVDEC's samples.
+  step_with_probe(playback);
   was_injected_before_last_frame = FaultInjector::has_injected();
-  step_under_probe(playback);
+  step_with_probe(playback);
 
   EXPECT_EQ(*rendered_.begin(), first);
   EXPECT_EQ(std::distance(rendered_.begin(), rendered_.upper_bound(shown_)), shown_ + 1 - first)
       << "a frame was left out";
 }
 
-void PlaybackFixture::step_under_probe(Playback& playback) {
+void PlaybackFixture::step_with_probe(Playback& playback) {
   const FrameNumber next = shown_ + 1;
   playback.step(1);
   settle(playback);
@@ -66,7 +67,7 @@ void PlaybackFixture::step_under_probe(Playback& playback) {
   EXPECT_EQ(status.reading.value_or(PixelReading{}).frame, next);
 }
 
-/// To a frame in the cache, which therefore starts while the last one may still be under way.
+/// Seeks to a cached frame, which starts rendering while the previous frame may still be in flight.
 FrameNumber PlaybackFixture::seek_back(Playback& playback) {
   constexpr FrameNumber target = 2;
   const FrameNumber before = shown_;
@@ -76,7 +77,7 @@ FrameNumber PlaybackFixture::seek_back(Playback& playback) {
   return target;
 }
 
-/// Of another size, so that everything is allocated afresh.
+/// Opens a clip of a different size, so that every buffer is reallocated.
 FrameNumber PlaybackFixture::open_another(Playback& playback) {
   constexpr FrameNumber start = 30;
   const auto clip = make_clip("counting-larger.mp4", "-i " + quoted(counting_clip()) +
@@ -101,7 +102,8 @@ void PlaybackFixture::run_until(Playback& playback, const std::function<bool()>&
     pipeline_.swapchain().show([this](const Swapchain::Shown& showing) {
       shown_ = showing.metadata.presentation.number;
       if (showing.is_new) {
-        EXPECT_EQ(counted_by(showing.texture.read({160, 120, {1, 1}}).at(0, 0)[0]), shown_);
+        EXPECT_EQ(frame_number_from_level(showing.texture.read({160, 120, {1, 1}}).at(0, 0)[0]),
+                  shown_);
       }
     });
   } while (!is_done());

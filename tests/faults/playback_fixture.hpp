@@ -10,30 +10,32 @@
 
 namespace blitlens::test {
 
-/// What the user is doing when the trouble begins. All but the first are in mid-play.
+/// What the user is doing when the fault is injected. All but `switching` happen during playback.
 enum class Moment : std::uint8_t { switching, playing, seeking, opening };
 
-/// A pipeline that lives through many playbacks, and what the last of them did.
+/// A pipeline that is reused for many playbacks, and the results of the latest playback.
 class PlaybackFixture {
  public:
   PlaybackFixture(const Strategy* strategy, DecoderChoice decoder)
       : strategy_(strategy), decoder_(decoder) {}
 
-  /// Starts on the CPU, switches to the strategy, plays, pauses, and steps under the probe. Every
-  /// picture has to be that of its number, and none may be left out.
-  void play(Moment moment = {}, const std::function<void()>& interfere = [] {});
+  /// Starts on the CPU, switches to the strategy, plays, pauses, and steps with the pixel probe on.
+  /// Calls `at_moment` at `moment`. Checks that each picture matches its frame number, and that no
+  /// frame is skipped.
+  void play(Moment moment = {}, const std::function<void()>& at_moment = [] {});
 
   std::vector<std::string> notices;
   PlaybackStatus status;
-  /// A decoder that reads ahead can be struck later still, with no frame left to meet the fault.
+  /// Whether the fault was injected before the last frame. A decoder that reads ahead can hit the
+  /// fault later, when no frame is left to trigger a fallback.
   bool was_injected_before_last_frame = false;
 
  private:
-  // These two return the frame from which it plays on.
+  // These two functions return the frame from which playback continues.
   FrameNumber seek_back(Playback& playback);
   FrameNumber open_another(Playback& playback);
 
-  void step_under_probe(Playback& playback);
+  void step_with_probe(Playback& playback);
   void run_until(Playback& playback, const std::function<bool()>& is_done);
   void settle(Playback& playback);
 

@@ -1,4 +1,4 @@
-// Each CUDA and OpenCL call that playback makes fails in turn, once and for good.
+// Makes each CUDA and OpenCL call of playback fail in turn, first once and then permanently.
 
 #include <algorithm>
 #include <map>
@@ -15,10 +15,12 @@ namespace {
 
 class PlaybackFaults : public EachStrategy {
  protected:
-  /// Each at the last of these moments from which it is reached.
+  /// Injects faults at every call site, each at the last of `candidates` from which the site is
+  /// reached.
   static void inject_at_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates) {
     PlaybackFixture fixture(GetParam(), decoder);
-    fixture.play();  // what happens only at the first start is for the operations' tests
+    // Warm up. operations_test.cpp covers the calls that are made only at the first start.
+    fixture.play();
     std::map<Site, Moment> moments;
     for (const Moment moment : candidates) {
       std::optional<CallSiteLog> site_log;
@@ -39,7 +41,7 @@ class PlaybackFaults : public EachStrategy {
         std::optional<FaultInjector> injector;
         fixture.play(moment, [&] { injector.emplace(site, kind); });
         takeovers += fixture.notices.empty() ? 0 : 1;
-        expect_an_honest_outcome(fixture, site, kind);
+        expect_fallback_to_be_reported(fixture, site, kind);
         if (decoder == DecoderChoice::automatic && !fixture.status.source.decoder.is_nvdec) {
           expect_software_to_be_explained(fixture, moment);
         }
@@ -48,8 +50,8 @@ class PlaybackFaults : public EachStrategy {
     EXPECT_GT(takeovers, std::ssize(moments));
   }
 
-  static void expect_an_honest_outcome(const PlaybackFixture& fixture, const Site& site,
-                                       FaultKind kind) {
+  static void expect_fallback_to_be_reported(const PlaybackFixture& fixture, const Site& site,
+                                             FaultKind kind) {
     const Strategy* last = fixture.status.frame.value_or(FrameMetadata{}).strategy;
     if (last != GetParam()) {
       EXPECT_THAT(fixture.notices,
@@ -66,7 +68,8 @@ class PlaybackFaults : public EachStrategy {
 
   static void expect_software_to_be_explained(const PlaybackFixture& fixture, Moment moment) {
     EXPECT_NE(fixture.status.source.decoder.why_not_nvdec, "");
-    if (moment != Moment::opening) {  // for a file that never had NVDEC, that line is enough
+    // A file that never used NVDEC needs only `why_not_nvdec`, and no notice.
+    if (moment != Moment::opening) {
       EXPECT_THAT(fixture.notices, testing::Contains(testing::HasSubstr("Decoding in software")));
     }
   }
@@ -74,7 +77,7 @@ class PlaybackFaults : public EachStrategy {
 
 class NvdecFaults : public PlaybackFaults {};
 
-/// On the decoder that the strategy is usually fed by.
+/// Faults during a seek or an open, with the decoder that the strategy is normally used with.
 class CommandFaults : public PlaybackFaults {
  protected:
   static DecoderChoice decoder() {
@@ -83,8 +86,8 @@ class CommandFaults : public PlaybackFaults {
   }
 };
 
-// A switch begins with the test pattern, which meets nearly all sites first. So they are struck
-// later where they can be.
+// A switch of strategy begins with the test pattern, which reaches nearly all call sites. Faults
+// are therefore injected later, during playback, wherever that is possible.
 TEST_P(PlaybackFaults, AnotherStrategyTakesOverAtTheSameFrame) {
   inject_at_each_site(DecoderChoice::software, {Moment::switching, Moment::playing});
 }
@@ -111,7 +114,7 @@ std::vector<const Strategy*> strategies_on_devices() {
 
 INSTANTIATE_TEST_SUITE_P(Each, PlaybackFaults, testing::ValuesIn(strategies_on_devices()),
                          strategy_name);
-// One for each way that NVDEC's frames take.
+// One strategy for each backend that NVDEC's frames can go to.
 INSTANTIATE_TEST_SUITE_P(Each, NvdecFaults,
                          testing::Values(find_strategy("cuda-texture"),
                                          find_strategy("opencl-texture"), find_strategy("cpu-pbo")),

@@ -1,13 +1,14 @@
-// A kernel on a GPU cannot be stopped. Stand-ins take its place here, and nothing really hangs.
+// Tests the handling of GPU kernels that never end and cannot be stopped. The kernels are
+// simulated, so nothing really hangs.
 
 #include <gmock/gmock.h>
 
 #include "core/backends/common/abandonable.hpp"
 #include "core/base/pending_files.hpp"
 #include "tests/support/forwarding_path.hpp"
+#include "tests/support/misbehaving_kernels.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/unruly_kernels.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -32,7 +33,7 @@ bool launch(KernelMonitor& monitor, const SharedKernelBuild& build, Clock::time_
   return monitor.add(build, std::make_unique<RunUntil>(end));
 }
 
-TEST(StuckKernel, OneThatIsOnlySlowIsWaitedForEvenAfterAStopRequest) {
+TEST(StuckKernel, ASlowKernelIsWaitedForEvenAfterAStopRequest) {
   KernelMonitor monitor;
   std::stop_source stop;
   stop.request_stop();
@@ -49,11 +50,11 @@ TEST(StuckKernel, OneThatIsOnlySlowIsWaitedForEvenAfterAStopRequest) {
 TEST(StuckKernel, WorkIsAbandonedWithoutUnwindingAndItsFilesGo) {
   run("mkdir abandoned");
   const auto work = [] {
-    struct FileFingerprints : Immovable {
-      ~FileFingerprints() {
+    struct DestructorCheck : Immovable {
+      ~DestructorCheck() {
         ADD_FAILURE() << "a destructor ran, and might have waited for the kernel";
       }
-    } const fingerprints;
+    } const destructor_check;
     PendingFiles files(scratch_folder() / "abandoned/a.txt", {});
     files.add(scratch_folder() / "abandoned/a.txt", "unfinished");
     KernelMonitor monitor;
@@ -62,10 +63,11 @@ TEST(StuckKernel, WorkIsAbandonedWithoutUnwindingAndItsFilesGo) {
     launch(monitor, std::make_shared<GpuBuild>("stuck.cu"), never);
     monitor.wait();
   };
-  EXPECT_THAT([&] { run_abandonably(work); }, testing::ThrowsMessage<KernelTimeout>(
-                                                  testing::StartsWith("stuck.cu did not finish")));
+  EXPECT_THAT(
+      [&] { run_on_abandonable_thread(work); },
+      testing::ThrowsMessage<KernelTimeout>(testing::StartsWith("stuck.cu did not finish")));
   EXPECT_EQ(run("ls -A abandoned").out, "");
-  EXPECT_THROW(run_abandonably([] { throw Error("ordinary"); }), Error);
+  EXPECT_THROW(run_on_abandonable_thread([] { throw Error("ordinary"); }), Error);
 }
 
 TEST(StuckKernel, ABadTimeLimitIsRefused) {
@@ -75,17 +77,17 @@ TEST(StuckKernel, ABadTimeLimitIsRefused) {
   }
 }
 
-/// opencl-pinned, except that from frame 5 on its user's kernel seems never to end.
-class StickingPath final : public ForwardingPath {
+/// Behaves like opencl-pinned, except that the user's kernel appears to hang from frame 5 on.
+class HangingPath final : public ForwardingPath {
  public:
   static inline int alive = 0;  // NOLINT(*-non-const-global-variables)
 
-  StickingPath(Backends& backends, const gl::Texture& texture)
+  HangingPath(Backends& backends, const gl::Texture& texture)
       : ForwardingPath(find_strategy("opencl-pinned")->open_path(backends, texture)),
         monitor_(&backends.kernel_monitor()) {
     ++alive;
   }
-  ~StickingPath() override { --alive; }
+  ~HangingPath() override { --alive; }
 
   const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
     const DeviceFence* fence = ForwardingPath::start(frame, work, recorder);
@@ -104,11 +106,11 @@ class StickingPath final : public ForwardingPath {
 
 using StuckKernelInPlayback = PlaybackTest;
 
-TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
+TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNoDeviceResourceIsFreed) {
   static Strategy sticking = *find_strategy("opencl-pinned");
   sticking.open_path = [](Backends& backends,
                           const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
-    return std::make_unique<StickingPath>(backends, texture);
+    return std::make_unique<HangingPath>(backends, texture);
   };
   skip_if_refused(sticking.id, pipeline.prober().refusal_of(sticking));
   if (IsSkipped() || HasFailure()) {
@@ -121,11 +123,11 @@ TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNothingOfTheDevicesIsFreed) {
   EXPECT_EQ(playback.status().kernels.at(0).state, KernelReport::State::timed_out);
 
   run_until([&, enough = shown.size() + 10] { return shown.size() >= enough; });
-  EXPECT_EQ(counted_by(level), shown.back());
+  EXPECT_EQ(frame_number_from_level(level), shown.back());
   EXPECT_EQ(metadata.strategy->backend, &cpu_backend);
   EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
   EXPECT_TRUE(playback.status().has_stuck_kernel);
-  EXPECT_GT(StickingPath::alive, 0);
+  EXPECT_GT(HangingPath::alive, 0);
 
   playback.configure({find_strategy("opencl-mapped")});
   playback.advance();

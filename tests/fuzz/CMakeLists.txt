@@ -1,14 +1,16 @@
-if(NOT BLITLENS_FUZZ) # then it is here for the compiler's warnings and the lint
+# Without libFuzzer, compile the target only for the compiler's warnings and the lint.
+if(NOT BLITLENS_FUZZ)
   add_library(blitlens_fuzz OBJECT parsers.cpp)
   target_link_libraries(blitlens_fuzz PRIVATE blitlens_core blitlens_internals PkgConfig::FFmpeg)
   return()
 endif()
 
-# The parsers' own sources, which builds in a fraction of the library's time.
+# Compile only the parsers' sources, which takes a fraction of the time of building the library.
 set(core ${PROJECT_SOURCE_DIR}/core)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${core}/base/*.cpp ${core}/filters/*.cpp)
-add_executable(blitlens-fuzz parsers.cpp ${sources} ${core}/export/encoding.cpp
-  ${core}/media/nal_units.cpp ${core}/media/size_limit.cpp)
+add_executable(blitlens-fuzz parsers.cpp ${sources} ${core}/media/encode/encoding.cpp
+  ${core}/media/syntax/nal_units.cpp ${core}/media/syntax/stream_headers.cpp
+  ${core}/media/io/size_limit.cpp)
 set_target_properties(blitlens-fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(blitlens-fuzz
   PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/core/generated)

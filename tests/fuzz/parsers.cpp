@@ -1,5 +1,6 @@
-// An input's first letter chooses one of the parsers that this project wrote itself. That must
-// refuse the rest with an Error, or read something that it writes and reads back the same.
+// Fuzzes the project's own parsers. An input's first byte selects the parser. The parser must
+// either refuse the remaining bytes with an Error, or give a value that survives being written and
+// read back.
 #include <algorithm>
 #include <cstdint>
 #include <stdexcept>
@@ -20,7 +21,7 @@ void require(bool holds, const char* claim) {
   }
 }
 
-/// Empty if it was refused. Any other exception is a find.
+/// Returns the result of `parse`, or nothing if it throws Error. Any other exception is a bug.
 auto unless_refused(const auto& parse) -> std::optional<decltype(parse())> {
   try {
     return parse();
@@ -29,7 +30,7 @@ auto unless_refused(const auto& parse) -> std::optional<decltype(parse())> {
   }
 }
 
-/// Not ==, by which two readings of a kernel differ.
+/// Compares filters by content. With operator==, two reads of the same kernel file would differ.
 bool is_same(const Filter& one, const Filter& other) {
   return one.kind() == other.kind() && std::ranges::equal(one.values(), other.values()) &&
          (!one.kernel() || one.kernel()->path == other.kernel()->path);
@@ -39,7 +40,7 @@ void try_as_spec(const std::string& text) {
   if (const auto filter = unless_refused([&] { return Filter::parse(text); })) {
     require(is_same(Filter::parse(filter->spec()), *filter), "a spec reads back");
     if (filter->kind() != nullptr) {
-      filter->kind()->prepare(filter->values());  // with any values that were accepted
+      filter->kind()->prepare(filter->values());  // must work for all accepted values
     }
   }
 }
@@ -52,7 +53,8 @@ void try_as_kernel(const std::string& text) {
   require(parse_kernel((*kernel)->text, "fuzzed.cl")->text == (*kernel)->text,
           "a kernel is stable");
 
-  // Settings store a kernel's values as a spec, so every param has to get through one.
+  // The settings store a kernel's values as a filter spec, so every parameter must survive a round
+  // trip through a spec.
   Filter filter(*kernel);
   for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
     require(parameter.accepts(parameter.initial), "a default is within its range");
@@ -86,7 +88,8 @@ void try_as_packet(std::string bytes) {
   packet.size = static_cast<int>(bytes.size());
   AVCodecParameters stream{};
   stream.codec_id = AV_CODEC_ID_H264;
-  stream.extradata = packet.data;  // which chooses between lengths and start codes
+  // The extradata selects between length prefixes and start codes.
+  stream.extradata = packet.data;
   stream.extradata_size = packet.size;
   ffmpeg::has_broken_lengths(packet, stream);
   StreamHeaders::after(packet, stream, std::make_shared<StreamHeaders>());
@@ -105,7 +108,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (input.starts_with('N')) {
     try_as_packet(text);
   } else if (text.find('\0') != std::string::npos) {
-    return -1;  // no argument has one, and `read_text` refuses it
+    // A command-line argument cannot contain NUL, and `read_text` refuses NUL in files.
+    return -1;
   } else if (input.starts_with('S')) {
     try_as_spec(text);
   } else if (input.starts_with('K')) {

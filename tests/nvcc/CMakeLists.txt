@@ -1,8 +1,8 @@
-# Configured by the script beside it, with stand-ins for nvcc.
+# tests/nvcc/run configures this project with fake nvcc programs.
 cmake_minimum_required(VERSION 3.25)
 project(NvccTest LANGUAGES NONE)
 
-if(PROCESSOR) # CMake cannot enable CUDA with a stand-in, so this stops short of it
+if(PROCESSOR) # CMake cannot enable CUDA with a fake nvcc, so test only the steps before that
   set(CMAKE_SYSTEM_PROCESSOR ${PROCESSOR})
   include(../../cmake/Nvcc.cmake)
   blitlens_find_nvcc()

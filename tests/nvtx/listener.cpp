@@ -1,4 +1,4 @@
-// Stands where a profiler would, through NVTX_INJECTION64_PATH, and prints each range's name.
+// A minimal NVTX profiler, loaded through NVTX_INJECTION64_PATH, that prints each range's name.
 #include <cstdio>
 
 #define NVTX_NO_IMPL

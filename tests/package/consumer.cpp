@@ -1,4 +1,4 @@
-// Someone else's program. It inverts a video, reads that back, and checks it.
+// A program that uses Blitlens as a dependency. It inverts a video, and checks the file written.
 
 #include <iostream>
 

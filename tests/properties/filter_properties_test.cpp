@@ -20,7 +20,7 @@ double any_value_of(const Parameter& parameter) {
   return parameter.minimum + (stride * any_between(0, steps));
 }
 
-/// In one of the ways that keep every digit.
+/// Formats `value` in a randomly chosen notation that loses no precision.
 std::string any_spelling(double value) {
   const std::array ways{fmt::format("{}", value), fmt::format("{:.17e}", value),
                         fmt::format("{:+.17g}", value)};

@@ -1,4 +1,5 @@
-// Files with any structure of GOPs and any timing, whose pictures spell their own numbers.
+// Tests the frame index on files with random GOP structures and timing. Each picture encodes its
+// own frame number.
 #include <array>
 
 #include <fmt/format.h>
@@ -23,8 +24,8 @@ RC_GTEST_PROP(IndexProperties, TheSeekPointIsTheLastOneNotBeyondTheFrame, ()) {
   RC_ASSERT(index.seek_point_for(wanted).value_or(SeekPoint{-1}).number == expected);
 }
 
-/// What a file was made to hold.
-struct Recipe {
+/// The randomly chosen properties of a generated clip.
+struct ClipSpec {
   int count = any_between(2, 40);
   int gop = any_between(1, 12);
   int slow_from = any_between(0, count);  ///< frames from here on last three times as long
@@ -47,21 +48,21 @@ struct Recipe {
 };
 
 void check_any_file() {
-  const Recipe recipe;
-  const Input input(recipe.make());
+  const ClipSpec clip_spec;
+  const Input input(clip_spec.make());
   const SharedIndex index = index_by_scanning(input);
   RC_ASSERT(index != nullptr);
-  RC_ASSERT(index->count() == recipe.count);
+  RC_ASSERT(index->count() == clip_spec.count);
   RC_ASSERT(describe(index->damage).empty());
   FrameReader reader(input, {});
-  for (int frame = 0; frame < recipe.count; ++frame) {
+  for (int frame = 0; frame < clip_spec.count; ++frame) {
     const Duration time = reader.read(frame).value_or(Frame{}).presentation.time;
-    RC_ASSERT(time.count() == recipe.time_of(frame).count());
+    RC_ASSERT(time.count() == clip_spec.time_of(frame).count());
     RC_ASSERT(index->time_of(frame).count() == time.count());
   }
   reader.use_index(index);
   for (int n = 0; n < 12; ++n) {
-    const int wanted = any_between(0, recipe.count - 1);
+    const int wanted = any_between(0, clip_spec.count - 1);
     const int luma = samples_of(reader.read(wanted).value_or(Frame{})).at(0);
     RC_ASSERT((luma - 18) / 5 == wanted);
   }
@@ -69,7 +70,7 @@ void check_any_file() {
 }
 
 TEST(IndexProperties, TheIndexAndReadingGiveTheFramesAndTimesThatAFileWasMadeWith) {
-  rc::detail::TestParams few = rc::detail::generation().testParams;
+  rc::detail::TestParams few = rc::detail::configuration().testParams;
   few.maxSuccess /= 8;  // each case runs ffmpeg
   const auto result = rc::detail::checkTestable(check_any_file, rc::detail::TestMetadata{}, few);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << result;

@@ -7,8 +7,8 @@
 namespace blitlens::test {
 namespace {
 
-struct AnyMachine final : Capabilities {
-  AnyMachine() {
+struct AnyCapabilities final : Capabilities {
+  AnyCapabilities() {
     const int scarcity = any_between(1, 12);
     for (const Strategy& strategy : strategies()) {
       if (any_between(1, scarcity) == 1) {
@@ -26,7 +26,7 @@ struct AnyMachine final : Capabilities {
                                             : DeviceTraits{.is_gpu = backend.uses_device()};
   }
 
-  /// The id of the best that works and fits, or else nothing.
+  /// The id of the most preferred working strategy that satisfies `fits`, or an empty string.
   std::string best(const auto& fits) const {
     const Strategy* found = nullptr;
     for (const Strategy* strategy : working) {
@@ -46,48 +46,48 @@ struct AnyMachine final : Capabilities {
   std::vector<const Strategy*> asked;
 };
 
-/// Empty if it is refused.
-std::string planned_id(const Settings& settings, AnyMachine& machine) {
+/// The id of the planned strategy, or an empty string if the planner refuses.
+std::string planned_id(const Settings& settings, AnyCapabilities& capabilities) {
   const auto plan =
-      make_plan(settings, machine, [](const auto&, const auto&) { return std::nullopt; });
+      make_plan(settings, capabilities, [](const auto&, const auto&) { return std::nullopt; });
   return std::holds_alternative<Plan>(plan) ? std::string(std::get<Plan>(plan).strategy->id) : "";
 }
 
 RC_GTEST_PROP(PlannerProperties, ANamedStrategyIsUsedOrRefusedAndNoOtherIsTried, ()) {
-  AnyMachine machine;
+  AnyCapabilities capabilities;
   const Strategy& named = any_of(strategies());
-  const std::string id = planned_id({&named}, machine);
-  RC_ASSERT(id == (machine.working.contains(&named) ? named.id : ""));
-  RC_ASSERT(machine.asked == std::vector{&named});
+  const std::string id = planned_id({&named}, capabilities);
+  RC_ASSERT(id == (capabilities.working.contains(&named) ? named.id : ""));
+  RC_ASSERT(capabilities.asked == std::vector{&named});
 }
 
 RC_GTEST_PROP(PlannerProperties, AutoIsTheBestThatWorksAndNoWorseOneIsTried, ()) {
-  AnyMachine machine;
-  const std::string id = planned_id({}, machine);
-  RC_ASSERT(id == machine.best_without_kernel());
-  for (const Strategy* asked : machine.asked) {
+  AnyCapabilities capabilities;
+  const std::string id = planned_id({}, capabilities);
+  RC_ASSERT(id == capabilities.best_without_kernel());
+  for (const Strategy* asked : capabilities.asked) {
     const bool is_worse = !id.empty() && asked->preference > find_strategy(id)->preference;
     RC_ASSERT(!is_worse);
   }
 }
 
 RC_GTEST_PROP(PlannerProperties, AutoRunsTheFirstKernelIfAnythingCan, ()) {
-  AnyMachine machine;
+  AnyCapabilities capabilities;
   const bool is_cuda = any_flag();
   const FilterChain chain{Filter::parse("invert"),
                           Filter(parse_kernel("", is_cuda ? "a.cu" : "a.cl")),
                           Filter(parse_kernel("", any_flag() ? "b.cu" : "b.cl"))};
-  const std::string runner = machine.best([&](const Strategy& each) {
+  const std::string runner = capabilities.best([&](const Strategy& each) {
     return each.backend == (is_cuda ? &cuda_backend : &opencl_backend);
   });
-  const std::string id = planned_id({nullptr, chain}, machine);
-  RC_ASSERT(id == (runner.empty() ? machine.best_without_kernel() : runner));
+  const std::string id = planned_id({nullptr, chain}, capabilities);
+  RC_ASSERT(id == (runner.empty() ? capabilities.best_without_kernel() : runner));
 }
 
 RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
-  AnyMachine machine;
+  AnyCapabilities capabilities;
   Settings settings{&any_of(strategies())};
-  machine.working.insert(settings.strategy);
+  capabilities.working.insert(settings.strategy);
   settings.inspection = {any_flag(), any_flag()};
   for (int n = any_between(0, 10); n > 0; --n) {
     if (const FilterKind& kind = any_of(filter_catalogue());
@@ -95,7 +95,7 @@ RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
       settings.filters.emplace_back(kind);
     }
   }
-  const Plan plan = std::get<Plan>(make_plan(settings, machine));
+  const Plan plan = std::get<Plan>(make_plan(settings, capabilities));
 
   const std::set<std::string_view> per_pixel{"levels", "threshold", "grayscale", "invert",
                                              "difference"};

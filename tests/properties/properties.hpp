@@ -10,7 +10,8 @@
 // A failure prints its seed, and RC_PARAMS=seed=N repeats it.
 namespace blitlens::test {
 
-/// Both ends included, and evenly, however small the case is that RapidCheck wants.
+/// A uniformly distributed integer from `low` to `high` inclusive, whatever RapidCheck's current
+/// test size is.
 inline int any_between(int low, int high) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
 }

@@ -15,7 +15,7 @@ Orientation any_orientation() {
   return {any_flag(), any_flag(), any_flag()};
 }
 
-/// A picture of any shape behind a pane, at any zoom.
+/// A picture of random size and orientation, shown in a pane at a random zoom.
 struct AnyScene {
   Size stored{any_between(16, 4000), any_between(16, 4000)};
   Presentation presentation{.orientation = any_orientation(),
@@ -121,7 +121,7 @@ RC_GTEST_PROP(ViewProperties, ARegionOfAPictureStartsAtItsOwnSampleOfEachPlane, 
   const Point chroma{any_between(0, (size.width - 1) / pixel.subsampling.width),
                      any_between(0, (size.height - 1) / pixel.subsampling.height)};
   const Point luma{chroma.x * pixel.subsampling.width, chroma.y * pixel.subsampling.height};
-  // Offsets serve as addresses.
+  // The picture's addresses are byte offsets, so no memory is needed.
   const auto whole = Picture<std::size_t>::packed({pixel, size}, 0);
   const auto [y, u, v, alpha] = whole.region({luma.x, luma.y, {1, 1}}).components();
 

@@ -16,7 +16,8 @@ Barcode plain_code(unsigned clip, FrameNumber number) {
   return {static_cast<unsigned>(number) + (clip << 6U) + (1U << 9U)};
 }
 
-/// The arguments for an input of those frames. `then` are more filters.
+/// The ffmpeg input arguments that generate `frames` of a barcode clip. `then` is appended to the
+/// filter graph.
 std::string bars_source(unsigned clip, FrameRange frames, Size size, const std::string& then = "") {
   return fmt::format(
       "-f lavfi -i \"color=s={0}x2:r=50,trim=end_frame={1},format=gray,"
@@ -74,7 +75,7 @@ Barcode read_barcode(const QImage& view) {
   const int left = (view.width() - width) / 2;
   Barcode code;
   for (int bar = 0; bar < bars; ++bar) {
-    // Near the top for some and near the bottom for others, so that a torn picture shows.
+    // Sample the bars at different heights, so that a torn picture is detected.
     const int y = (view.height() / 2) + (((bar % 3) - 1) * width / 5);
     const int level = qGray(view.pixel(left + (((2 * bar) + 1) * width / (2 * bars)), y));
     if (level > 64 && level < 192) {

@@ -10,11 +10,11 @@
 #include "core/filters/filter.hpp"
 #include "core/image/frame.hpp"
 
-// Clips whose every picture spells, in black and white bars, which frame of which clip it is.
+// Clips in which each picture encodes its clip and frame number as black and white bars.
 
 namespace blitlens::test {
 
-/// From the left: 6 bars for the frame, 3 for the clip, a white one and a black one.
+/// From the left: 6 bars for the frame number, 3 for the clip, a white bar and a black bar.
 using Barcode = std::bitset<11>;
 
 struct BarcodeClip {
@@ -22,20 +22,21 @@ struct BarcodeClip {
 
   unsigned id = 0;
   std::filesystem::path path;
-  FrameNumber resizes_at = 0;  ///< the first frame of another size, if it has one
+  FrameNumber resizes_at = 0;  ///< the first frame after a change of size, if any
   bool suits_nvdec = true;
 
-  /// What the frame looks like after the filters.
+  /// The barcode that frame `number` should show after `filters`.
   Barcode expected(FrameNumber number, const FilterChain& filters) const;
 };
 
-/// Of different codecs, sizes and GOPs, all twice as wide as high. Makes them.
+/// Generates clips with different codecs, sizes and GOPs. All are twice as wide as they are high.
 std::vector<BarcodeClip> barcode_clips();
 
-/// Those whose effect `expected` knows.
+/// The names of the filters whose effect BarcodeClip::expected can predict.
 std::span<const char* const> barcode_filters();
 
-/// From a view that the picture has been fitted into. Throws if a bar is not black or white.
+/// Reads the barcode from a view in which the picture is zoomed to fit. Throws if a bar is neither
+/// black nor white.
 Barcode read_barcode(const QImage& view);
 
 }  // namespace blitlens::test

@@ -8,14 +8,14 @@
 #include <QTest>
 
 #include "core/base/error.hpp"
-#include "tests/soak/gauge.hpp"
+#include "tests/soak/resource_monitor.hpp"
 
 namespace blitlens::test {
 namespace {
 
 void open_and_close_bare_windows(int count) {
   for (; count > 0; --count) {
-    for (const char* owner : {"the player", "the survey"}) {
+    for (const char* owner : {"the player", "the capability probe"}) {
       QOffscreenSurface surface;
       surface.create();
       QOpenGLContext context;
@@ -28,7 +28,7 @@ void open_and_close_bare_windows(int count) {
     QOpenGLWidget picture(&window);
     window.show();
     if (!QTest::qWaitForWindowExposed(&window)) {
-      throw Error("waited in vain for a bare window");
+      throw Error("timed out waiting for a bare window");
     }
   }
 }

@@ -2,8 +2,8 @@
 
 namespace blitlens::test {
 
-/// The heap, in MiB, that is not given back by a window with as many GL contexts as the viewer's,
-/// but with nothing of Blitlens in it. NVIDIA's GLX keeps some for every drawable it has known.
+/// The heap, in MiB, that is leaked by a window with as many GL contexts as the viewer's but no
+/// Blitlens code. NVIDIA's GLX keeps some memory for every drawable that it has seen.
 double heap_kept_by_a_bare_window();
 
 }  // namespace blitlens::test

@@ -1,7 +1,7 @@
 // blitlens-soak ACTIONS CYCLES SEED
 //
-// A random user does so many actions in one window, and then opens and closes so many windows. It
-// fails at a wrong picture, a message, a GL error or a hang. A long run also fails if memory,
+// Performs ACTIONS random actions in one window, and then opens and closes CYCLES windows. The run
+// fails on a wrong picture, a message, a GL error or a hang. A long run also fails if memory,
 // threads or open files grow.
 
 #include <cstdio>
@@ -12,15 +12,15 @@
 
 #include "core/media/io/library.hpp"
 #include "tests/soak/bare_window.hpp"
-#include "tests/soak/gauge.hpp"
 #include "tests/soak/random_user.hpp"
+#include "tests/soak/resource_monitor.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
 namespace {
 
 bool soak(RandomUser& user, int actions, int cycles) {
-  Gauge gauge;
+  ResourceMonitor monitor;
   auto began = Clock::now();
   const auto seconds = [&] {
     return in_seconds(Clock::now() - std::exchange(began, Clock::now()));
@@ -31,7 +31,7 @@ bool soak(RandomUser& user, int actions, int cycles) {
     user.act();
     if (done % 200 == 0) {
       user.tidy_up();
-      gauge.read();
+      monitor.read();
     }
     if (done % 1000 == 0) {
       fmt::print("{} after {:.0f} s, with a heap of {:.1f} MiB\n", done,
@@ -41,23 +41,23 @@ bool soak(RandomUser& user, int actions, int cycles) {
   user.close_window();
   fmt::print("{} actions on {} strategies under {}: {:.0f} s\n", actions, user.strategy_count(),
              QApplication::platformName().toStdString(), seconds());
-  const bool is_steady = gauge.report_is_steady();
+  const bool is_steady = monitor.report_is_steady();
 
   for (int done = 0; done < cycles; ++done) {
     user.open_window();
     user.act();
     user.act();
     user.close_window();
-    gauge.read();
+    monitor.read();
   }
   fmt::print("{} windows opened and closed: {:.0f} s\n", cycles, seconds());
   double foreign_heap = 0;
-  if (gauge.has_enough_readings()) {
+  if (monitor.has_enough_readings()) {
     foreign_heap = heap_kept_by_a_bare_window();
     fmt::print("  Qt and the driver keep {:.0f} KiB of heap for a bare window\n",
                foreign_heap * 1024);
   }
-  return gauge.report_is_steady(foreign_heap) && is_steady;
+  return monitor.report_is_steady(foreign_heap) && is_steady;
 }
 
 }  // namespace
@@ -73,7 +73,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): which f
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
   ffmpeg::capture_log();
-  qputenv("BLITLENS_GL_DEBUG", "fatal");  // a failing GL call ends the run, and is named
+  // Abort at the first failing GL call, and name the call.
+  qputenv("BLITLENS_GL_DEBUG", "fatal");
   const auto application = ui::start_viewer();
   test::RandomUser user(std::stoi(arguments[3]));
   try {

@@ -22,7 +22,8 @@
 namespace blitlens::test {
 namespace {
 
-/// Qt Test's own waiting sleeps for longer than most actions take.
+/// Processes events until `is_done`. Qt Test's wait functions sleep for longer than most actions
+/// take.
 void spin_until(std::string_view what, const std::function<bool()>& is_done) {
   const auto deadline = Clock::now() + std::chrono::minutes(1);
   while (true) {
@@ -32,7 +33,7 @@ void spin_until(std::string_view what, const std::function<bool()>& is_done) {
       return;
     }
     if (Clock::now() > deadline) {
-      throw Error("waited in vain for {}", what);
+      throw Error("timed out waiting for {}", what);
     }
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
@@ -141,7 +142,7 @@ void RandomUser::open(const BarcodeClip& clip, FrameNumber number, bool plays) {
   clip_ = &clip;
   is_playing_ = plays;
   frame_ = plays ? std::nullopt : std::optional(number);
-  // Until the new file is there, commands are for the old one.
+  // Until the new file has opened, commands would apply to the old file.
   let_the_player_catch_up();
   spin_until("the file", [this] { return !window_->player().status().is_opening; });
 }
@@ -264,7 +265,7 @@ void RandomUser::check() {
   const Player& player = window_->player();
   const auto expect_no_message = [this] {
     QStringList lines = part_of<ui::Banner>(*window_).lines();
-    // On clips this small, that is a true finding and no fault.
+    // The notice that parallel decoding is no faster is correct for clips this small.
     lines.removeIf([](const QString& line) { return line.contains("several are no faster"); });
     if (!lines.isEmpty()) {
       throw Error("the window says: {}", lines.join(" | ").toStdString());
@@ -275,7 +276,7 @@ void RandomUser::check() {
     const PlaybackStatus status = player.status();
     return !status.is_opening && !status.is_seeking;
   });
-  // Of two frames that overlap, the first may be from before the action.
+  // With overlapping frames, the next frame may have been started before the action.
   for (int left = is_playing_ ? 2 : 0; left > 0; --left) {
     spin_until("another frame", [&, before = player.status().frame] {
       expect_no_message();
@@ -306,7 +307,7 @@ void RandomUser::check() {
   frame_ = is_playing_ ? std::nullopt : std::optional(number);
 }
 
-/// Until its status is from after every command so far.
+/// Blocks until the player's status reflects every command sent so far.
 void RandomUser::let_the_player_catch_up() {
   for (int round = 0; round < 2; ++round) {
     const auto has_run = std::make_shared<std::atomic<bool>>();
@@ -326,7 +327,8 @@ FilterChain RandomUser::chain() const {
 }
 
 int RandomUser::below(std::size_t count) {
-  return static_cast<int>(random_() % count);  // the same with every standard library
+  // Unlike a std distribution, modulo gives the same sequence with every standard library.
+  return static_cast<int>(random_() % count);
 }
 
 void RandomUser::trigger(const QString& action) {

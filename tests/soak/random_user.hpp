@@ -10,18 +10,18 @@
 
 namespace blitlens::test {
 
-/// Acts on the real window at random, and knows which picture it has to show. Every call throws if
-/// it shows another, or a message, or takes a minute.
+/// Performs random actions on the real window, and tracks which picture it should show. A call
+/// throws if the window shows a wrong picture or a message, or if a wait lasts a minute.
 class RandomUser : Immovable {
  public:
   explicit RandomUser(unsigned seed);
   ~RandomUser();
 
   void open_window();
-  /// In whatever state it is.
+  /// Closes the window, whatever state it is in.
   void close_window();
 
-  /// One action, or a few in haste, and then a look at the picture.
+  /// Performs one action, or several in quick succession, and then checks the picture.
   void act();
   /// Brings the window to the same state each time, so that memory can be compared.
   void tidy_up();
@@ -59,17 +59,19 @@ class RandomUser : Immovable {
 
   std::mt19937 random_;
   std::vector<BarcodeClip> clips_ = barcode_clips();
-  std::vector<const Strategy*> strategies_;  // that work, once the first window has found out
+  // The working strategies, known once the first window has probed them.
+  std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;
 
   std::unique_ptr<ui::MainWindow> window_;
-  std::unique_ptr<QWidget> other_window_;  // while the screen is there
+  std::unique_ptr<QWidget> other_window_;  // exists while it holds `screen_`
   ui::Screen* screen_ = nullptr;
   QWidget* home_ = nullptr;
 
-  // What the window has to show.
+  // The state that the window is expected to show.
   const BarcodeClip* clip_ = nullptr;
-  std::optional<FrameNumber> frame_;  // unknown while it plays, and until it has been seen to stop
+  // Unknown from the start of playback until a pause has been observed.
+  std::optional<FrameNumber> frame_;
   bool is_playing_ = false;
   const Strategy* strategy_ = nullptr;
   std::vector<Step> steps_;

@@ -59,7 +59,7 @@ fs::path counting_clip() {
                    "-c:v libx264 -qp 1 -bf 2 -g 20 -pix_fmt yuv420p");
 }
 
-int counted_by(int level) {
+int frame_number_from_level(int level) {
   const double luma = 16 + (level * 219.0 / 255);
   return static_cast<int>(std::lround((luma - 30) / 2));
 }
@@ -89,7 +89,7 @@ fs::path resizing_clip() {
   return scratch_folder() / "sizes.h264";
 }
 
-std::vector<fs::path> outside_media() {
+std::vector<fs::path> external_media() {
   std::vector<fs::path> files;
   if (const char* folder = std::getenv("BLITLENS_TEST_MEDIA")) {
     std::ranges::copy(fs::directory_iterator(fs::absolute(folder)), std::back_inserter(files));

@@ -11,11 +11,11 @@ namespace blitlens::test {
 inline constexpr PixelFormat rgba{};
 inline constexpr PixelFormat yuv420p{Layout::planar, {2, 2}};
 
-/// Around the kernels' tiles, smaller than a blur, and one pixel thin.
+/// Picture sizes that are near the kernels' tile sizes, smaller than a blur, or one pixel thin.
 inline constexpr auto awkward_sizes = std::to_array<Size>(
     {{1, 1}, {2, 2}, {3, 5}, {1, 40}, {41, 1}, {7, 9}, {32, 8}, {127, 33}, {130, 67}, {321, 241}});
 
-/// A different picture each time, so that a stale one shows.
+/// Returns a different noise picture on each call, so that a stale frame is detected.
 inline Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
   static unsigned seed = 0;
   return noise_frame(format, ++seed, padding);

@@ -7,7 +7,7 @@
 
 #include "tests/support/shell.hpp"
 
-// Copies of a file with something done to them, in the scratch folder.
+// Helpers that write damaged copies of a file to the scratch folder.
 namespace blitlens::test {
 
 inline std::string big_endian(std::uint32_t value) {
@@ -15,14 +15,14 @@ inline std::string big_endian(std::uint32_t value) {
           static_cast<char>(value >> 8U), static_cast<char>(value)};
 }
 
-/// Without about the last two fifths, and at no round place.
+/// A copy truncated to about three fifths of its size, at an odd byte count.
 inline std::filesystem::path cut_short(const std::filesystem::path& file) {
   const std::string bytes = read_file(file);
   return write_file("cut-" + file.filename().string(),
                     bytes.substr(0, (bytes.size() * 3 / 5) | 1U));
 }
 
-/// With so many bytes of noise, from so far into the file.
+/// A copy with `count` bytes overwritten by noise, starting `percent` of the way into the file.
 inline std::filesystem::path with_garbage(const std::filesystem::path& file, int percent = 50,
                                           std::size_t count = 2000) {
   std::string bytes = read_file(file);

@@ -24,7 +24,8 @@ struct Injection {
   bool has_injected = false;
 };
 
-/// Never destroyed, since the library makes checked calls until the program ends.
+/// The shared state. It is never destroyed, since the library makes checked calls until the program
+/// ends.
 Injection& injection() {
   static auto* const instance = new Injection;
   return *instance;

@@ -8,13 +8,13 @@
 
 // The library passes the status of each CUDA and OpenCL call to cuda::check or opencl::check. A
 // test program that uses this header defines those two functions itself, and the dynamic linker
-// prefers its definitions. So the library that is tested is the one that is installed, with no hook
-// in it.
+// prefers the program's definitions. The tests therefore run the library as it is installed, with
+// no test hooks.
 namespace blitlens::test {
 
 /// A place in the library's source where a CUDA or OpenCL call is checked.
 struct Site {
-  std::string file;  ///< from core/, such as "backends/cuda/runtime/stream.cpp"
+  std::string file;  ///< relative to core/, such as "backends/cuda/runtime/stream.cpp"
   unsigned line = 0;
   std::string call;
 
@@ -23,7 +23,7 @@ struct Site {
   auto operator<=>(const Site&) const = default;
 };
 
-/// Records the sites that any thread reaches, for as long as it lives.
+/// Records the call sites that any thread reaches during this object's lifetime.
 class CallSiteLog : Immovable {
  public:
   CallSiteLog();
@@ -33,13 +33,14 @@ class CallSiteLog : Immovable {
 };
 
 enum class FaultKind : std::uint8_t {
-  once,        ///< as when memory runs out
-  every_time,  ///< as when the driver cannot do that call; all others work
-  permanent    ///< as when the context is lost: every later call into that API fails too
+  once,        ///< the call fails once, as when memory runs out
+  every_time,  ///< this call always fails, as if the driver lacked it; other calls work
+  permanent    ///< every later call into the same API fails too, as when the context is lost
 };
 
-/// Makes the next call at a site report that it ran out of memory. Only one may exist at a time.
-/// Each site that has been made to fail is appended to the file that BLITLENS_INJECTED_SITES names.
+/// Makes the next call at `site` report that it ran out of memory. Only one injector may exist at a
+/// time. Each site that has been made to fail is appended to the file that BLITLENS_INJECTED_SITES
+/// names.
 class FaultInjector : Immovable {
  public:
   FaultInjector(const Site& site, FaultKind kind);

@@ -5,7 +5,7 @@
 
 namespace blitlens::test {
 
-/// cpu-upload, except that it draws `Fault(frame)` in place of each frame.
+/// A strategy like cpu-upload, except that it draws `Fault(frame)` in place of each frame.
 template <auto Fault>
 const Strategy& faulty_strategy() {
   struct FaultyPath final : ForwardingPath {
@@ -29,13 +29,13 @@ const Strategy& faulty_strategy() {
   return strategy;
 }
 
-// Faults that drivers and first attempts really have.
+// Arguments for `faulty_strategy`, modelled on real bugs in drivers and in new strategies.
 
-inline Frame unharmed(const Frame& frame) {
+inline Frame no_fault(const Frame& frame) {
   return frame;
 }
 
-/// Each frame of a format shows the one before it.
+/// Returns the previous frame in place of `frame`, if the two have the same format.
 inline Frame one_late(const Frame& frame) {
   static Frame previous;
   const Frame shown = previous.format() == frame.format() ? previous : frame;
@@ -44,9 +44,9 @@ inline Frame one_late(const Frame& frame) {
 }
 
 inline Frame with_short_pitch(const Frame& frame) {
-  Frame harmed = frame;
-  --std::get<HostPicture>(harmed.picture).planes[0].pitch;
-  return harmed;
+  Frame corrupted = frame;
+  --std::get<HostPicture>(corrupted.picture).planes[0].pitch;
+  return corrupted;
 }
 
 inline Frame out_of_memory(const Frame& /*frame*/) {

@@ -8,8 +8,8 @@
 
 namespace blitlens::test {
 
-/// Stands in for a full disk, and needs no privileges. While it lives, a write that would take any
-/// of the process's files beyond this size fails with "File too large".
+/// Simulates a full disk without needing privileges. During this object's lifetime, a write that
+/// would grow any of the process's files beyond `bytes` fails with "File too large".
 class FileSizeLimit : Immovable {
  public:
   explicit FileSizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {

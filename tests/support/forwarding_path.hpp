@@ -7,8 +7,8 @@
 
 namespace blitlens::test {
 
-/// A base for tests' transfer paths, which passes each call on to a real one. It takes only host
-/// frames.
+/// A base class for test transfer paths, which forwards each call to a real transfer path. It
+/// accepts only host frames.
 class ForwardingPath : public TransferPath {
  public:
   explicit ForwardingPath(std::unique_ptr<TransferPath> real) : real_(std::move(real)) {}

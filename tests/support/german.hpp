@@ -11,12 +11,12 @@
 
 namespace blitlens::test {
 
-/// Puts this process and its children under a locale whose decimal mark is a comma, as a program
-/// does that heeds the user's. Throws unless that has worked.
-class InGerman : Immovable {
+/// Switches this process and its children to a locale whose decimal mark is a comma, as happens in
+/// a program that applies the user's locale. The constructor throws if the switch fails.
+class GermanLocaleGuard : Immovable {
  public:
-  InGerman() {
-    // The real locale's numbers alone: its tables of characters take seconds to compile.
+  GermanLocaleGuard() {
+    // Compile only the locale's LC_NUMERIC part, as its character tables take seconds to compile.
     write_file("numbers.def", "LC_NUMERIC\ncopy \"de_DE\"\nEND LC_NUMERIC\n");
     const Outcome built = run("test -d de_DE || localedef -c -i numbers.def ./de_DE");
     setenv("LOCPATH", scratch_folder().c_str(), 1);
@@ -28,7 +28,7 @@ class InGerman : Immovable {
     std::locale::global(std::locale(std::locale::classic(), "de_DE", std::locale::numeric));
   }
 
-  ~InGerman() {
+  ~GermanLocaleGuard() {
     unsetenv("LOCPATH");
     unsetenv("LC_NUMERIC");
     std::locale::global(std::locale::classic());

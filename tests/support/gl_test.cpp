@@ -11,22 +11,22 @@
 namespace blitlens::test {
 namespace {
 
-struct World {
+struct SharedGlState {
   ui::GlSession session{ui::GlChoice::automatic};
   std::unique_ptr<gl::Context> context = session.factory()();
   FrameTimings latest;
   Pipeline pipeline{{}, Recorder([this](const FrameTimings& timings) { latest = timings; })};
 };
 
-std::unique_ptr<World>& world() {
-  static std::unique_ptr<World> instance;
+std::unique_ptr<SharedGlState>& shared_gl_state() {
+  static std::unique_ptr<SharedGlState> instance;
   return instance;
 }
 
 }  // namespace
 
 const gl::ContextFactory& context_factory() {
-  return world()->session.factory();
+  return shared_gl_state()->session.factory();
 }
 
 testing::AssertionResult is_within(int levels, const Image& actual, const Image& expected) {
@@ -66,7 +66,7 @@ void EachStrategy::SetUp() {
 }
 
 Pipeline& shared_pipeline() {
-  return world()->pipeline;
+  return shared_gl_state()->pipeline;
 }
 
 void EachStrategy::use(const Strategy* strategy, std::initializer_list<std::string_view> filters) {
@@ -82,7 +82,7 @@ Image EachStrategy::render(const Frame& frame) {
 
 FrameTimings EachStrategy::timings() {
   pipeline().finish();
-  return world()->latest;
+  return shared_gl_state()->latest;
 }
 
 std::vector<const Strategy*> all_strategies() {
@@ -107,8 +107,8 @@ int main(int argc, char** argv) {
   testing::UnitTest::GetInstance()->listeners().Append(new test::Watchdog);
   ffmpeg::capture_log();
   test::requirements();
-  test::world() = std::make_unique<test::World>();
+  test::shared_gl_state() = std::make_unique<test::SharedGlState>();
   const int status = RUN_ALL_TESTS();
-  test::world().reset();
+  test::shared_gl_state().reset();
   return status;
 }

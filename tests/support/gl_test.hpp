@@ -13,23 +13,25 @@
 
 namespace blitlens::test {
 
-/// The display's GL if there is a display, otherwise headless EGL. A context from it is current on
-/// the main thread all through the tests.
+/// The factory for the display's GL, or for headless EGL if there is no display. One of its
+/// contexts is current on the main thread throughout the tests.
 const gl::ContextFactory& context_factory();
 
-/// One for all tests, so they also meet what the strategy and size before them left behind.
+/// The pipeline that all tests share, so that each test also runs against the state left by earlier
+/// strategies and sizes.
 Pipeline& shared_pipeline();
 
-/// Says where an image is wrong, and by how much.
+/// Checks that two images differ by at most `levels`. A failure says where and by how much.
 testing::AssertionResult is_within(int levels, const Image& actual, const Image& expected);
 
-/// For SetUp: with a refusal, skips the test, or fails it if BLITLENS_REQUIRE lists `id`.
+/// Call from SetUp. If there is a refusal, skips the test, or fails it if BLITLENS_REQUIRE lists
+/// `id`.
 void skip_if_refused(std::string_view id, const std::optional<Refusal>& refusal);
 
-/// Options that insist on NVDEC. Where there is none, does as `skip_if_refused`.
+/// Decoder options that require NVDEC. Without NVDEC, skips or fails like `skip_if_refused`.
 DecoderOptions nvdec_or_skip(Backends& backends);
 
-/// A test that runs once for each strategy, and passes over those that are unavailable.
+/// A fixture that runs a test once for each strategy, and skips unavailable strategies.
 class EachStrategy : public testing::TestWithParam<const Strategy*> {
  protected:
   void SetUp() override;
@@ -37,7 +39,7 @@ class EachStrategy : public testing::TestWithParam<const Strategy*> {
   static Pipeline& pipeline() { return shared_pipeline(); }
   static void use(const Strategy* strategy, std::initializer_list<std::string_view> filters = {});
   static Image render(const Frame& frame);
-  /// Of the frame rendered last.
+  /// The timings of the most recently rendered frame.
   static FrameTimings timings();
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// An elementary stream in which only the first header of each kind is left.
+/// Returns the elementary stream with only the first header of each kind kept.
 std::string without_repeated_headers(const std::string& stream, const std::string& extension) {
   const std::string start_code("\0\0\1", 3);
   std::set<unsigned> seen;
@@ -66,7 +66,7 @@ fs::path with_blank_packets(const fs::path& file, int first, int count) {
 }
 
 fs::path clip_without_composition_offsets() {
-  // The timestamps and the edit list that FFmpeg 5.1 writes for a raw stream.
+  // Reproduces the timestamps and the edit list that FFmpeg 5.1 writes for a raw stream.
   return make_clip("no-offsets.mp4", pictures_for(4) + tone_for(4) +
                                          "-c:v libx264 -x264-params b-adapt=0:scenecut=0:keyint=40:"
                                          "open-gop=1 -bsf:v setts=pts=DTS:dts=DTS");
@@ -74,7 +74,7 @@ fs::path clip_without_composition_offsets() {
 
 fs::path clip_with_new_parameter_sets(const std::string& extension) {
   const auto half = [&](const std::string& name, int quality) {
-    // What differs is in the headers alone: the first quantiser, or its matrix.
+    // `quality` changes a value that only the headers carry: the initial quantiser, or its matrix.
     std::string options = fmt::format("-c:v libx264 -qp {}", quality);
     if (extension == "hevc") {
       options = fmt::format("-x265-params log-level=0:open-gop=0:cbqpoffs={}", quality / 4);

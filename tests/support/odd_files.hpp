@@ -7,26 +7,26 @@
 // Files with the oddities that real recordings have. All are made in the scratch folder.
 namespace blitlens::test {
 
-/// The arguments for an input of moving 64x48 pictures, or of a tone.
+/// The ffmpeg input arguments for moving 64x48 pictures, and for an audio tone.
 std::string pictures_for(double seconds, const std::string& rate = "25");
 std::string tone_for(double seconds, int sample_rate = 8000);
 
-/// The files one after the other, as by `cat`.
+/// Concatenates `parts` byte for byte, like `cat`.
 std::filesystem::path joined(const std::string& name,
                              const std::vector<std::filesystem::path>& parts);
 
-/// A copy in which the bytes of so many video packets, from `first` on, are zero.
+/// A copy of `file` in which `count` video packets, from `first` on, are filled with zeros.
 std::filesystem::path with_blank_packets(const std::filesystem::path& file, int first, int count);
 
 /// 100 frames with B-frames, and 4 s of sound, in an MP4 that has no composition offsets. Its edit
 /// list hides two frames.
 std::filesystem::path clip_without_composition_offsets();
 
-/// 40 frames in GOPs of 5, of which the second half needs other parameter sets than the first. Each
-/// half has its own only once. The extension is h264, hevc or m2v.
+/// 40 frames in GOPs of 5. The two halves need different parameter sets, and each half carries its
+/// own only once. `extension` is h264, hevc or m2v.
 std::filesystem::path clip_with_new_parameter_sets(const std::string& extension);
 
-/// 30 s of sound, and video in the first 5 s and the last 10.
+/// 30 s of sound, with video only in the first 5 s and the last 10 s.
 std::filesystem::path clip_with_a_gap_in_the_video();
 
 /// Three frames, of which the last is held until 5.2 s.

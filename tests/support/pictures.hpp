@@ -13,7 +13,7 @@ namespace blitlens::test {
 /// last.
 Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t padding = 0);
 
-/// A host frame's samples without padding, as ffmpeg's rawvideo has them.
+/// A host frame's samples without padding, as in ffmpeg's rawvideo format.
 std::vector<std::uint8_t> samples_of(const Frame& frame);
 
 }  // namespace blitlens::test

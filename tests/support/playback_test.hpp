@@ -8,12 +8,12 @@
 
 namespace blitlens::test {
 
-/// A Playback that is turned by hand, and what it has shown and said.
+/// A fixture that drives a Playback on the test's thread, and records its frames and notices.
 class PlaybackTest : public testing::Test {
  protected:
   void SetUp() override { playback.configure({find_strategy("cpu-upload")}); }
 
-  /// Turns the state machine, and shows each frame, until `is_done`.
+  /// Advances the playback and records each new frame until `is_done`. Throws after two minutes.
   void run_until(const std::function<bool()>& is_done) {
     // On a busy machine PoCL takes half a minute to compile kernels that it has not cached.
     const auto deadline = Clock::now() + std::chrono::minutes(2);
@@ -31,17 +31,17 @@ class PlaybackTest : public testing::Test {
         return;
       }
       if (Clock::now() > deadline) {
-        throw Error("playback did not get there; it shows frame {}",
+        throw Error("timed out waiting for playback, which shows frame {}",
                     shown.empty() ? -1 : shown.back());
       }
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
 
-  /// The number read off the picture, once nothing is under way.
+  /// Blocks until no open or seek is pending. Returns the frame number that the picture encodes.
   int settled() {
     run_until([this] { return !playback.status().is_opening && !playback.status().is_seeking; });
-    return counted_by(level);
+    return frame_number_from_level(level);
   }
 
   Pipeline pipeline;

@@ -27,7 +27,7 @@ Image tabulate(Size size, const auto& level) {
   return image;
 }
 
-/// gfedcb|abcdefgh|gfedcba
+/// Mirrors an index at the borders without repeating the edge: gfedcb|abcdefgh|gfedcba
 int reflect(int i, int length) {
   const int period = std::max(2 * (length - 1), 1);
   const int phase = std::abs(i) % period;
@@ -42,7 +42,7 @@ double code_value(const HostPicture& picture, int plane, int index, int y) {
   return stored >> pixel.shift;
 }
 
-/// `which` is 0 for Cb and 1 for Cr.
+/// The chroma interpolated at luma position (x, y). `which` is 0 for Cb and 1 for Cr.
 double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
   const auto& [pixel, size, colour] = picture.format;
   const auto sample = [&](int column, int row) {
@@ -75,7 +75,7 @@ double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
 
 using Rgb = std::array<double, 3>;
 
-/// From 0 to 1, where the signal is legal.
+/// The R'G'B' signal at (x, y). Legal values run from 0 to 1.
 Rgb signal_at(const HostPicture& picture, int x, int y) {
   static const std::map<Matrix, std::array<double, 2>> kr_kb{{Matrix::bt601, {0.299, 0.114}},
                                                              {Matrix::bt709, {0.2126, 0.0722}},
@@ -137,7 +137,7 @@ Rgb shown_at(const HostPicture& picture, int x, int y) {
 Image convert(const Frame& frame) {
   const auto& picture = std::get<HostPicture>(frame.picture);
   const PixelFormat& pixel = picture.format.pixel;
-  Rgb shown{};  // of the pixel whose channels are being asked for
+  Rgb shown{};  // the current pixel's colour, reused for each of its channels
   return tabulate(picture.format.size, [&](int x, int y, int c) {
     if (pixel.layout == Layout::rgba) {
       return code_value(picture, 0, (4 * x) + c, y);

@@ -4,13 +4,13 @@
 #include "core/image/histogram.hpp"
 #include "core/image/image.hpp"
 
-/// What the pixels should be: each definition written out directly, in double precision. It shares
-/// no arithmetic with the product, and does not use OpenCV.
+/// Reference implementations that follow each definition directly, in double precision. They share
+/// no arithmetic with the product, and do not use OpenCV.
 namespace blitlens::test::reference {
 
-/// From a PQ or HLG signal to an sRGB one, both from 0 to 1.
+/// Converts a PQ or HLG signal to an sRGB signal. Both run from 0 to 1.
 std::array<double, 3> tone_map(const std::array<double, 3>& signal, const Colour& colour);
-/// Of a frame on the host.
+/// Converts a host frame to RGBA.
 Image convert(const Frame& frame);
 
 Histogram histogram(const Image& before, const Image& after);

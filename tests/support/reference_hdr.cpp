@@ -1,4 +1,5 @@
-// BT.2100 and BT.2390 as they are printed, with the gamut worked out from the chromaticities.
+// The formulae of BT.2100 and BT.2390 as published, with the gamut conversion derived from the
+// chromaticities.
 #include <algorithm>
 #include <cmath>
 
@@ -55,7 +56,7 @@ double determinant(const Columns& m) {
   return sum;
 }
 
-/// By Cramer's rule.
+/// Solves m * x = result for x, by Cramer's rule.
 Triple solve(const Columns& m, const Triple& result) {
   Triple amounts{};
   for (std::size_t i = 0; i < 3; ++i) {
@@ -66,7 +67,7 @@ Triple solve(const Columns& m, const Triple& result) {
   return amounts;
 }
 
-/// The XYZ of each primary, such that together they make D65.
+/// The XYZ of each primary, scaled so that the three add up to D65 white.
 Columns xyz_of(Primaries primaries) {
   const auto at = [](double x, double y) { return Triple{x / y, 1, (1 - x - y) / y}; };
   Columns m{at(0.708, 0.292), at(0.170, 0.797), at(0.131, 0.046)};

@@ -15,7 +15,7 @@ const std::vector<std::string>& requirements() {
     std::vector<std::string> found;
     for (std::string id; std::getline(words, id, ',');) {
       if (id != "nvdec") {
-        find_strategy(id);  // throws, so a misspelt id cannot quietly require nothing
+        find_strategy(id);  // throws for a misspelt id, which would otherwise be ignored
       }
       found.push_back(id);
     }

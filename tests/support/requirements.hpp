@@ -6,8 +6,9 @@
 
 namespace blitlens::test {
 
-/// BLITLENS_REQUIRE: strategy ids and "nvdec", with commas between. A test that needs one of them
-/// fails where it would otherwise be skipped. Throws if the list has any other word.
+/// The entries of BLITLENS_REQUIRE, a comma-separated list of strategy ids and "nvdec". A test that
+/// needs a listed feature fails where it would otherwise be skipped. Throws if the list has any
+/// other word.
 const std::vector<std::string>& requirements();
 
 bool is_required(std::string_view id);

@@ -11,7 +11,8 @@
 namespace blitlens::test {
 namespace {
 
-// Read before main, because Khronos's loader cuts the list short in place as it goes through it.
+// Read before main, because the Khronos ICD loader truncates this variable in place as it parses
+// it.
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const std::string opencl_drivers = qgetenv("OCL_ICD_FILENAMES").toStdString();
 
@@ -32,7 +33,7 @@ std::string quoted(const std::filesystem::path& path) {
 }
 
 Outcome run(const std::string& command) {
-  // The shell passes the variable on only if it has been given it.
+  // The assignment reaches the command only if the variable is already exported.
   const std::string line =
       fmt::format("OCL_ICD_FILENAMES={}; cd {} && ({}) </dev/null >.out 2>.err",
                   test::quoted(opencl_drivers), quoted(scratch_folder()), command);

@@ -8,7 +8,7 @@ namespace blitlens::test {
 /// A folder for this process's files, removed when it exits.
 const std::filesystem::path& scratch_folder();
 
-/// As one word for the shell.
+/// Quotes `path` as a single shell word.
 std::string quoted(const std::filesystem::path& path);
 
 struct Outcome {
@@ -22,7 +22,7 @@ Outcome run(const std::string& command);
 
 std::string read_file(const std::filesystem::path& path);
 
-/// In the scratch folder, with any folders that the name has. Returns its path.
+/// Writes a file in the scratch folder, creating any folders in `name`. Returns the file's path.
 std::filesystem::path write_file(const std::string& name, const std::string& contents);
 
 }  // namespace blitlens::test

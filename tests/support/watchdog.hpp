@@ -10,7 +10,8 @@
 
 namespace blitlens::test {
 
-/// Names a test for each minute that it runs, so that the log of a killed run says where it stood.
+/// Prints the running test's name once a minute, so that the log of a killed run shows which test
+/// hung.
 class Watchdog : public testing::EmptyTestEventListener {
   void OnTestStart(const testing::TestInfo& test) override {
     watcher_ = std::jthread([&test](const std::stop_token& stop) {

@@ -1,4 +1,5 @@
-// ThreadSanitizer cannot see how TBB hands work over, and would call each of OpenCV's loops a race.
+// Makes OpenCV single-threaded. ThreadSanitizer cannot see TBB's synchronisation, and would report
+// each of OpenCV's parallel loops as a data race.
 
 #include <opencv2/core/utility.hpp>
 

@@ -33,8 +33,8 @@ class DiagnosisTest : public QObject {
     viewer.open({counting_clip()});
     for (const Strategy* strategy : viewer.working_strategies()) {
       viewer.switch_to(*strategy);
-      WindowDriver::wait_until("a verdict",
-                               [&] { return viewer.overlay().verdict.contains(" limit"); });
+      WindowDriver::wait_until("a conclusion",
+                               [&] { return viewer.overlay().conclusion.contains(" limit"); });
       const ui::OverlayReport report = viewer.overlay();
       const auto copies = std::ranges::count_if(
           report.rows, [](const auto& row) { return row.cells[1].contains("→"); });
@@ -159,7 +159,7 @@ class DiagnosisTest : public QObject {
     });
     QCOMPARE(viewer.status().devices.opencl, 0);
     QCOMPARE(viewer.shown().strategy, opencl);
-    QCOMPARE(counted_by(viewer.level()), 42);
+    QCOMPARE(frame_number_from_level(viewer.level()), 42);
     QCOMPARE(viewer.working_strategies(), working);
     QVERIFY(viewer.part<QAction>("opencl:0").isChecked());
     QCOMPARE(viewer.messages(), QStringList());

@@ -1,4 +1,4 @@
-// File > Export, in the real window.
+// Tests File > Export in the real window.
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -52,7 +52,8 @@ class ExportTest : public QObject {
     QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 5 frames of 80x60"));
 
     FrameReader reader(scratch_folder() / "range" / "out.mkv", {});
-    QCOMPARE(counted_by(255 - reference::convert(reader.read(4).value_or(Frame{})).at(0, 0)[0]),
+    QCOMPARE(frame_number_from_level(
+                 255 - reference::convert(reader.read(4).value_or(Frame{})).at(0, 0)[0]),
              44);
     part_of<QPushButton>(dialog, "close").click();
     QTRY_VERIFY(viewer.status().is_playing);

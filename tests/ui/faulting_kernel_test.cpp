@@ -68,7 +68,8 @@ class FaultingKernelTest : public QObject {
     } else {
       // Poll the picture, because the driver can lose GL's first draw after a fault.
       WindowDriver::wait_until("the picture of frame 12", [&] {
-        return viewer.shown().presentation.number == 12 && counted_by(viewer.level()) == 12;
+        return viewer.shown().presentation.number == 12 &&
+               frame_number_from_level(viewer.level()) == 12;
       });
     }
     QCOMPARE(viewer.status().source.decoder.is_nvdec, !is_cuda);
@@ -83,4 +84,4 @@ std::unique_ptr<QObject> make_faulting_kernel_test() {
 
 }  // namespace blitlens::test
 
-#include "wild_kernel_test.moc"
+#include "faulting_kernel_test.moc"

@@ -1,7 +1,7 @@
 #include <QTest>
 
 #include "tests/support/clips.hpp"
-#include "tests/support/unruly_kernels.hpp"
+#include "tests/support/misbehaving_kernels.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/filters/filter_card.hpp"
@@ -12,15 +12,15 @@ class KernelOnCpuOpenClTest : public QObject {
   Q_OBJECT
 
   static ui::Preferences running(const std::string& spec) {
-    ui::Preferences choices{.strategy = find_strategy("opencl-pinned"),
-                            .chain = {{Filter::parse(spec)}}};
+    ui::Preferences preferences{.strategy = find_strategy("opencl-pinned"),
+                                .chain = {{Filter::parse(spec)}}};
     const std::optional<DeviceChoice> devices = cpu_opencl_device();
     if (!devices) {
       throw Error("there is no OpenCL device that is a CPU");
     }
-    choices.devices = *devices;
-    choices.shows_filters = true;
-    return choices;
+    preferences.devices = *devices;
+    preferences.shows_filters = true;
+    return preferences;
   }
 
   static void wait_for_problem(const ui::FilterCard& card, const QString& part) {
@@ -60,4 +60,4 @@ std::unique_ptr<QObject> make_kernel_on_cpu_opencl_test() {
 
 }  // namespace blitlens::test
 
-#include "unruly_kernel_test.moc"
+#include "kernel_on_cpu_opencl_test.moc"

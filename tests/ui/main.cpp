@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/media/io/library.hpp"
+#include "tests/support/misbehaving_kernels.hpp"
 #include "tests/support/shell.hpp"
-#include "tests/support/unruly_kernels.hpp"
 #include "tests/ui/suites.hpp"
 #include "ui/session/display.hpp"
 

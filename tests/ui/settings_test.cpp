@@ -66,9 +66,9 @@ class SettingsTest : public QObject {
   static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
     write_file(QSettings().fileName().toStdString(),
                "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n");
-    const ui::Preferences choices = ui::load_preferences();
-    QCOMPARE(choices.cache_bytes, 64 * ui::mebibyte);
-    QCOMPARE(choices.chain.size(), 2);
+    const ui::Preferences preferences = ui::load_preferences();
+    QCOMPARE(preferences.cache_bytes, 64 * ui::mebibyte);
+    QCOMPARE(preferences.chain.size(), 2);
   }
 
   static void reads_hand_edited_settings() {
@@ -77,13 +77,13 @@ class SettingsTest : public QObject {
         "[general]\nStrategy = CPU-PBO\nOverlay=No\ninspector=TRUE\ncomparison=Side by Side\n"
         "filters=Invert, Off gaussian:size=9, sigma=2\n");
     ui::store_setting("overlay", true);
-    const ui::Preferences choices = ui::load_preferences();
-    QCOMPARE(choices.warnings, {});
-    QCOMPARE(choices.strategy, find_strategy("cpu-pbo"));
-    QVERIFY(choices.shows_overlay && choices.shows_inspector);
-    QCOMPARE(choices.view_settings.comparison, Comparison::side_by_side);
-    QCOMPARE(choices.chain, Preset({{Filter::parse("invert")},
-                                    {Filter::parse("gaussian:size=9,sigma=2"), false}}));
+    const ui::Preferences preferences = ui::load_preferences();
+    QCOMPARE(preferences.warnings, {});
+    QCOMPARE(preferences.strategy, find_strategy("cpu-pbo"));
+    QVERIFY(preferences.shows_overlay && preferences.shows_inspector);
+    QCOMPARE(preferences.view_settings.comparison, Comparison::side_by_side);
+    QCOMPARE(preferences.chain, Preset({{Filter::parse("invert")},
+                                        {Filter::parse("gaussian:size=9,sigma=2"), false}}));
   }
 
   static void survives_a_full_disk_and_stores_the_change_once_there_is_room() {
@@ -149,9 +149,9 @@ class SettingsTest : public QObject {
 
   static void does_not_save_flags_or_overwrite_unreadable_values() {
     QSettings().setValue("strategy", "vulkan");
-    ui::Preferences choices = ui::load_preferences();
-    choices.chain = {{Filter::parse("invert")}};
-    WindowDriver viewer(choices);
+    ui::Preferences preferences = ui::load_preferences();
+    preferences.chain = {{Filter::parse("invert")}};
+    WindowDriver viewer(preferences);
     QVERIFY(
         viewer.messages().at(0).contains("strategy is not used: there is no strategy 'vulkan'"));
     viewer.window().close();

@@ -93,10 +93,10 @@ class TransportTest : public QObject {
     PlaybackStatus status{
         .source = {std::make_shared<MediaInfo>(MediaInfo{.estimated_frames = 120})},
         .frame = FrameMetadata{}};
-    timeline.follow(status);
+    timeline.update_from(status);
     QCOMPARE(last_frame(), "/ ≈119");
     status.source.index = index_of(counting_clip());
-    timeline.follow(status);
+    timeline.update_from(status);
     QCOMPARE(last_frame(), "/ 99");
   }
 

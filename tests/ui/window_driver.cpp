@@ -13,7 +13,7 @@
 
 namespace blitlens::test {
 
-WindowDriver::WindowDriver(const ui::Preferences& choices) : window_(choices) {
+WindowDriver::WindowDriver(const ui::Preferences& preferences) : window_(preferences) {
   window_.show();
   window_.activateWindow();
   wait_until("the window to be active", [this] { return window_.isActiveWindow(); });
@@ -22,7 +22,7 @@ WindowDriver::WindowDriver(const ui::Preferences& choices) : window_(choices) {
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
   constexpr int timeout_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
   if (!QTest::qWaitFor(is_done, timeout_ms)) {
-    throw Error("waited in vain for {}", what);
+    throw Error("timed out waiting for {}", what);
   }
 }
 
@@ -60,7 +60,8 @@ void WindowDriver::choose_file(const std::filesystem::path& file) {
   part_of<QLineEdit>(*dialog, "fileNameEdit").setText(ui::path_to_qt(file));
   dialog->accept();
   wait_until("the file dialog to go", [&] { return dialog.isNull(); });
-  window_.activateWindow();  // without a window manager, nothing else gives it the keys back
+  // Without a window manager, nothing else restores the keyboard focus.
+  window_.activateWindow();
 }
 
 void WindowDriver::press_key_of(const Strategy& strategy) {
@@ -100,8 +101,8 @@ void WindowDriver::wait_for_frame(int number) {
     const PlaybackStatus now = status();
     return shown().presentation.number == number && !now.is_playing && !now.is_seeking;
   });
-  if (const int spelt = counted_by(level()); spelt != number) {
-    throw Error("frame {} shows the picture of {}, captioned {}", number, spelt,
+  if (const int encoded = frame_number_from_level(level()); encoded != number) {
+    throw Error("frame {} shows the picture of frame {}, and its metadata says {}", number, encoded,
                 shown().presentation.number);
   }
 }
@@ -129,7 +130,7 @@ QStringList WindowDriver::messages() {
 
 ui::OverlayReport WindowDriver::overlay() {
   const ui::OverlayReport& report = part<ui::Overlay>().report();
-  wait_until("the overlay's figures", [&] {
+  wait_until("the overlay's statistics", [&] {
     return !report.history.empty() && report.history.back().generation == shown().generation &&
            !report.rows.empty() && report.rows.back().cells[0] == "draw";
   });

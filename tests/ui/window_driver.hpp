@@ -20,10 +20,10 @@ Part& part_of(const QObject& whole, const QString& name = {}) {
   return *found;
 }
 
-/// The real window, shown and active, with the ways in which a user acts on it and looks at it.
+/// Shows and activates the real main window, and operates and inspects it as a user would.
 class WindowDriver {
  public:
-  explicit WindowDriver(const ui::Preferences& choices = {});
+  explicit WindowDriver(const ui::Preferences& preferences = {});
 
   ui::MainWindow& window() { return window_; }
   template <class Part>
@@ -34,22 +34,25 @@ class WindowDriver {
   /// Runs the event loop until `is_done`, and throws if that takes too long.
   static void wait_until(const std::string& what, const std::function<bool()>& is_done);
 
-  /// Returns once its first frame is on screen, or a message is.
+  /// Opens a file, and blocks until its first frame or a message is on screen.
   void open(const OpenRequest& request);
-  /// Goes through the window system's path, so shortcuts and focus act as they do for a user.
+  /// Sends a key through the window system interface, so that shortcuts and focus behave as they do
+  /// for a user.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
-  /// Throws if the window turns it away.
+  /// Drops `file` on the window. Throws if the window rejects the drop.
   void drop(const std::filesystem::path& file);
-  /// Types it into the file dialog that is open, and accepts.
+  /// Types `file` into the open file dialog, and accepts the dialog.
   void choose_file(const std::filesystem::path& file);
   void press_key_of(const Strategy& strategy);
-  /// By its key. Returns once a frame that it made is on screen.
+  /// Presses the strategy's shortcut, and blocks until a frame rendered by it is on screen.
   void switch_to(const Strategy& strategy);
-  /// Waits for every strategy's trial. Throws if a required one is greyed out.
+  /// Waits until every strategy has been probed, and returns those that work. Throws if a required
+  /// strategy is greyed out.
   std::vector<const Strategy*> working_strategies();
   void play_frames(int count);
-  /// Waits for a pause there, since looking repaints, and a player that was passing by has moved
-  /// on. Throws if the counting clip's picture spells another number.
+  /// Waits until playback is paused at frame `number`. Reading the picture repaints it, so a
+  /// running player would have moved on. Throws if the counting clip's picture encodes another
+  /// number.
   void wait_for_frame(int number);
   void wait_for_message(const QString& part);
 
@@ -59,7 +62,7 @@ class WindowDriver {
   /// The red level in the middle of the picture.
   int level();
   QStringList messages();
-  /// Waits until the overlay has figures for what is on screen.
+  /// Waits until the overlay has statistics for the picture on screen, and returns its report.
   ui::OverlayReport overlay();
 
  private:

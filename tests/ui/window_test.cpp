@@ -68,7 +68,7 @@ class WindowTest : public QObject {
     auto& slider = viewer.part<QSlider>("timeline");
     QTRY_COMPARE(slider.maximum(), 99);
     QTest::mouseClick(&slider, Qt::LeftButton, {}, slider.rect().center());
-    QTRY_VERIFY(std::abs(counted_by(viewer.level()) - 50) <= 1);
+    QTRY_VERIFY(std::abs(frame_number_from_level(viewer.level()) - 50) <= 1);
     QVERIFY(!viewer.status().is_playing);
   }
 
@@ -105,7 +105,7 @@ class WindowTest : public QObject {
     QStringList faults;
     QTimer watcher;
     connect(&watcher, &QTimer::timeout, &watcher, [&] {
-      const int counted = counted_by(viewer.level());
+      const int counted = frame_number_from_level(viewer.level());
       const FrameNumber number = viewer.shown().presentation.number;
       if (counted != number || (number - previous + 100) % 100 > 50) {
         faults.append(QString("%1 shown as %2, after %3").arg(counted).arg(number).arg(previous));
@@ -272,7 +272,7 @@ class WindowTest : public QObject {
     QVERIFY(QTest::qWaitForWindowExposed(&other));
     const QImage picture = screen.grabFramebuffer();
     screen.setParent(home);
-    QCOMPARE(counted_by(picture.pixelColor(picture.rect().center()).red()), 33);
+    QCOMPARE(frame_number_from_level(picture.pixelColor(picture.rect().center()).red()), 33);
   }
 
   static void does_nothing_while_paused() {
@@ -289,14 +289,14 @@ class WindowTest : public QObject {
   }
 
   /// Plays each file in BLITLENS_TEST_MEDIA with a 31x31 blur, on auto and then on every strategy.
-  static void plays_outside_media() {
-    if (outside_media().empty()) {
+  static void plays_external_media() {
+    if (external_media().empty()) {
       QSKIP("BLITLENS_TEST_MEDIA is not set");
     }
     WindowDriver viewer({.chain = {{Filter::parse("gaussian:size=31")}}});
     const auto working = viewer.working_strategies();
     int without_host_bytes = 0;
-    for (const auto& file : outside_media()) {
+    for (const auto& file : external_media()) {
       const int frames = frames_by_ffmpeg(file);
       viewer.press(Qt::Key_0);
       viewer.open({file});

@@ -103,7 +103,7 @@ ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_sour
   };
   try {
     std::optional<ExportReport> report;
-    run_abandonably(
+    run_on_abandonable_thread(
         [&] { report = run_export(setup, {on_progress, on_notice, stop.get_token()}); });
     return {report ? "Exported " + to_qt(describe(*report)) : "Cancelled. Nothing was written."};
   } catch (const FileExists& error) {

@@ -74,7 +74,7 @@ void PlaybackMenu::connect_actions() {
   connect(link_, &PlayerLink::changed, this, &PlaybackMenu::follow);
 }
 
-void PlaybackMenu::follow(const PlaybackStatus& status) {
+void PlaybackMenu::update_from(const PlaybackStatus& status) {
   for (QAction* action : actions_->transport() + QList{actions_->go_to, actions_->backward,
                                                        actions_->loop_from, actions_->loop_to}) {
     action->setEnabled(status.frame.has_value());

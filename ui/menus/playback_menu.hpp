@@ -20,7 +20,7 @@ class PlaybackMenu : public QMenu {
   void add_speeds();
   void add_cache_sizes(std::size_t chosen);
   void connect_actions();
-  void follow(const PlaybackStatus& status);
+  void update_from(const PlaybackStatus& status);
 
   const Actions* actions_;
   PlayerLink* link_;

@@ -48,7 +48,7 @@ void VideoMenu::show_source(const MediaInfo& info) {
   }
 }
 
-void VideoMenu::follow(const PlaybackStatus& status) {
+void VideoMenu::update_from(const PlaybackStatus& status) {
   if (!status.frame || status.is_opening) {
     return;
   }

@@ -19,7 +19,7 @@ class VideoMenu : public QMenu {
 
   /// Checks the stream that is actually open, and disables the overrides that do not apply to its
   /// pixel format.
-  void follow(const PlaybackStatus& status);
+  void update_from(const PlaybackStatus& status);
 
  signals:
   void colour_changed();

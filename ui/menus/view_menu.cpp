@@ -19,8 +19,10 @@ ViewMenu::ViewMenu(const Actions& actions, Screen& screen, QWidget* parent)
 
   values_->setChecked(screen.view_settings().shows_values);
   connect(values_, &QAction::toggled, this, &ViewMenu::apply);
-  connect(actions.zoom_in, &QAction::triggered, &screen, [this] { screen_->zoom_by_octave(1); });
-  connect(actions.zoom_out, &QAction::triggered, &screen, [this] { screen_->zoom_by_octave(-1); });
+  connect(actions.zoom_in, &QAction::triggered, &screen,
+          [this] { screen_->zoom_by_power_of_two(1); });
+  connect(actions.zoom_out, &QAction::triggered, &screen,
+          [this] { screen_->zoom_by_power_of_two(-1); });
   connect(actions.actual_size, &QAction::triggered, &screen, &Screen::zoom_to_actual_size);
   connect(actions.fit, &QAction::triggered, &screen, &Screen::zoom_to_fit);
 }

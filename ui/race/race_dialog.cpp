@@ -44,7 +44,7 @@ RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe
       use_(new_button("&Use This Strategy", "use")) {
   setWindowTitle("Race");
   setAttribute(Qt::WA_DeleteOnClose);
-  frames_->setRange(1, RaceSetup::most_frames);
+  frames_->setRange(1, RaceSetup::max_frames);
   frames_->setValue(setup_.frames);
   sweep_->setChecked(setup_.sweep);
   message_->setObjectName("message");
@@ -147,7 +147,8 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
   };
   std::optional<RaceReport> report;
   const std::optional<Refusal> failure = refusal_from([&] {
-    run_abandonably([&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+    run_on_abandonable_thread(
+        [&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
   });
   QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
 }

@@ -48,13 +48,13 @@ Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidge
   layout->addWidget(hint_, 0, Qt::AlignCenter);
   hint_->hide();  // until it is clear that no file is being opened
 
-  connect(&link, &PlayerLink::changed, this, &Screen::follow);
+  connect(&link, &PlayerLink::changed, this, &Screen::on_status_changed);
   connect(&capability_probe, &CapabilityProbe::completed, this,
           [this] { canvas().schedule_overlay(); });
   connect(this, &Screen::view_changed, this, &Screen::refresh_tools);
-  connect(wipe_, &WipeHandle::dragged_to, this, [this](double share) {
+  connect(wipe_, &WipeHandle::dragged_to, this, [this](double fraction) {
     ViewSettings wiped = view_settings();
-    wiped.wipe = share;
+    wiped.wipe = fraction;
     set_view_settings(wiped);
   });
 }
@@ -81,7 +81,7 @@ std::optional<Placement> Screen::placement_at(QPointF position) const {
   return navigation().placement_at(position);
 }
 
-void Screen::zoom_by_octave(int direction) {
+void Screen::zoom_by_power_of_two(int direction) {
   navigation().zoom_at_pointer([direction](double scale) {
     const double octave = std::log2(scale) + (direction * 0.51);
     return std::exp2(std::round(octave));
@@ -101,15 +101,15 @@ void Screen::resizeEvent(QResizeEvent* event) {
   refresh_tools();
 }
 
-void Screen::follow(const PlaybackStatus& status) {
+void Screen::on_status_changed(const PlaybackStatus& status) {
   if (status.is_playing != was_playing_) {
     was_playing_ = status.is_playing;
-    canvas().restart_rate();
+    canvas().reset_frame_rate();
   }
   const QWindow* native = window()->windowHandle();
   if (const bool is_exposed = native != nullptr && native->isExposed(); is_exposed != is_exposed_) {
     is_exposed_ = is_exposed;
-    link_->post(&Playback::set_watched, is_exposed);
+    link_->post(&Playback::set_window_visible, is_exposed);
   }
   hint_->setVisible(!status.frame && !status.is_opening);
   if (status.histogram != histogram_) {

@@ -12,8 +12,8 @@ namespace blitlens::ui {
 class ViewTags;
 class WipeHandle;
 
-/// The viewer's picture: the public VideoWidget, showing a player's frames. It adds the handle of
-/// the wipe, the labels that describe the view, and the hint for an empty window.
+/// The viewer's video area: a VideoWidget that shows a Player's frames. It adds the wipe handle,
+/// the labels that describe the view, and the hint for an empty window.
 class Screen : public VideoWidget {
   Q_OBJECT
 
@@ -22,27 +22,29 @@ class Screen : public VideoWidget {
 
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const;
-  /// That frame as a snapshot has it: filtered, upright and at its stored size. Downloads it.
+  /// Downloads the frame on screen in the form that a snapshot has: filtered, upright and at its
+  /// stored size.
   QImage grab_frame();
 
   const ViewSettings& view_settings() const;
   void set_view_settings(const ViewSettings& view_settings);
-  /// Of the picture in the pane that contains this position. Empty without a frame.
+  /// Where the picture is drawn in the pane that contains this position. Empty if there is no
+  /// frame.
   std::optional<Placement> placement_at(QPointF position) const;
 
-  // These keep the point under the pointer where it is, or else the middle.
+  // These zoom about the point under the pointer, or about the middle if the pointer is outside.
   /// Zooms to the next power of two, up (1) or down (-1).
-  void zoom_by_octave(int direction);
+  void zoom_by_power_of_two(int direction);
   void zoom_to_actual_size();
 
-  /// Whether the overlay lists the stages' timings.
+  /// Sets whether the overlay lists each stage's timing.
   void show_details(bool shown);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
-  void follow(const PlaybackStatus& status);
+  void on_status_changed(const PlaybackStatus& status);
   void refresh_tools();
 
   PlayerLink* link_;

@@ -16,7 +16,7 @@ class ViewTags : public QObject {
  public:
   explicit ViewTags(Screen& video);
 
-  /// `histogram` may be null.
+  /// Updates the labels from the screen's view settings. `histogram` may be null.
   void refresh(const Histogram* histogram);
 
  private:
@@ -28,7 +28,8 @@ class ViewTags : public QObject {
   TagLabel* after_;
 };
 
-/// "PSNR 31.24 dB, largest change 40", or "identical".
+/// Describes how much the filters changed the frame: "PSNR 31.24 dB, largest change 40", or
+/// "identical".
 QString change_text(const Histogram& histogram);
 
 }  // namespace blitlens::ui

@@ -19,8 +19,8 @@ WipeHandle::WipeHandle(QWidget* parent) : QWidget(parent) {
   setCursor(Qt::SplitHCursor);
 }
 
-void WipeHandle::place_at(double share) {
-  setGeometry(qRound(share * parentWidget()->width()) - half_width, 0, 2 * half_width,
+void WipeHandle::place_at(double fraction) {
+  setGeometry(qRound(fraction * parentWidget()->width()) - half_width, 0, 2 * half_width,
               parentWidget()->height());
 }
 
@@ -29,7 +29,7 @@ void WipeHandle::paintEvent(QPaintEvent* /*event*/) {
   painter.fillRect(half_width - 1, 0, 1, height(), QColor(0, 0, 0, 170));
   painter.fillRect(half_width, 0, 1, height(), Qt::white);
 
-  // Low down, where the overlay seldom reaches.
+  // Draw the grip near the bottom, where the overlay seldom covers it.
   painter.setRenderHint(QPainter::Antialiasing);
   painter.translate(half_width, height() - 64);
   painter.setPen(QPen(Qt::white, 1.5));
@@ -46,7 +46,7 @@ void WipeHandle::mousePressEvent(QMouseEvent* event) {
 
 void WipeHandle::mouseMoveEvent(QMouseEvent* event) {
   if (event->buttons() == Qt::NoButton) {
-    event->ignore();  // the probe still wants it
+    event->ignore();  // the parent needs the event for the pixel probe
     return;
   }
   const double x = mapToParent(event->position()).x() - grip_offset_;

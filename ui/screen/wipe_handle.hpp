@@ -4,18 +4,18 @@
 
 namespace blitlens::ui {
 
-/// The line between before and after, which can be dragged across its parent.
+/// The draggable line that divides the unfiltered and filtered pictures in the wipe comparison.
 class WipeHandle : public QWidget {
   Q_OBJECT
 
  public:
   explicit WipeHandle(QWidget* parent);
 
-  /// From 0 at the parent's left to 1 at its right.
-  void place_at(double share);
+  /// Positions the line, from 0 at the parent's left edge to 1 at its right edge.
+  void place_at(double fraction);
 
  signals:
-  void dragged_to(double share);
+  void dragged_to(double fraction);
 
  protected:
   void paintEvent(QPaintEvent* event) override;

@@ -33,7 +33,7 @@ QStringList KernelGuard::disable_crashed_kernels(Preset& chain) {
   return lines;
 }
 
-void KernelGuard::follow(const Preset& chain) {
+void KernelGuard::update_from(const Preset& chain) {
   QStringList running;
   for (const PresetStep& step : chain) {
     if (const QString path = path_to_guard(step); !path.isEmpty()) {

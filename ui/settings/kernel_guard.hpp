@@ -16,10 +16,10 @@ class KernelGuard : Immovable {
   static QStringList disable_crashed_kernels(Preset& chain);
 
   KernelGuard() = default;
-  ~KernelGuard() { follow({}); }
+  ~KernelGuard() { update_from({}); }
 
   /// Lists the enabled OpenCL kernels of `chain` in the settings. Call it before the chain runs.
-  void follow(const Preset& chain);
+  void update_from(const Preset& chain);
 
  private:
   QStringList running_;

@@ -98,7 +98,7 @@ Timeline::Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* par
           [this] { emit playing_requested(resume_after_drag_); });
 }
 
-void Timeline::follow(const PlaybackStatus& status) {
+void Timeline::update_from(const PlaybackStatus& status) {
   is_playing_ = status.is_playing;
   slider_->setEnabled(status.frame.has_value());
   frame_->setEnabled(status.frame.has_value());

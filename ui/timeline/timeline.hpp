@@ -20,7 +20,7 @@ class Timeline : public QToolBar {
  public:
   Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* parent = nullptr);
 
-  void follow(const PlaybackStatus& status);
+  void update_from(const PlaybackStatus& status);
   /// Focuses the frame number box and selects its text.
   void ask_for_frame();
 

@@ -10,8 +10,8 @@
 
 namespace blitlens::ui {
 
-/// What belongs to the widget's own GL context. Drawing happens there, and so is timed apart from
-/// the rest of a frame.
+/// The objects that belong to the widget's own GL context. Drawing happens in that context, so it
+/// is timed separately from the rest of a frame.
 struct Canvas::GlObjects {
   explicit GlObjects(Statistics& draws)
       : recorder([&draws](const FrameTimings& timings) { draws.add(timings); }) {}
@@ -38,7 +38,8 @@ void Canvas::initialise_gl() {
                                      [this] { release_gl(); });
   try {
     if (!QOpenGLContext::areSharing(widget_->context(), QOpenGLContext::globalShareContext())) {
-      throw Error("the widget was made to render before it was shown, and so shares no textures");
+      throw Error(
+          "the widget cannot share textures, because it was asked to render before it was shown");
     }
     gl::load_functions();
     gl_ = std::make_unique<GlObjects>(draws_);
@@ -103,7 +104,7 @@ void Canvas::draw(const Swapchain::Shown& frame) {
                       metadata.generation, gl_->recorder);
 
   if (!shown_ || shown_->generation != metadata.generation) {
-    restart_rate();
+    reset_frame_rate();
     QMetaObject::invokeMethod(widget_, &VideoWidget::view_changed, Qt::QueuedConnection);
   }
   if (is_new) {
@@ -123,7 +124,7 @@ void Canvas::refresh_overlay() {
   }
   try {
     overlay_->set_report(
-        source_->report({draws_.summary(), rate_.per_second(), rate_.skipped_share()}), page_,
+        source_->report({draws_.summary(), rate_.per_second(), rate_.skipped_fraction()}), page_,
         widget_->size().shrunkBy(QMargins() + Overlay::margin));
   } catch (const std::exception& error) {  // collecting timings can reveal a kernel's fault
     emit widget_->failed(error.what());

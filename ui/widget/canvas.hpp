@@ -14,20 +14,22 @@
 
 namespace blitlens::ui {
 
-/// Draws a PictureSource's newest texture in a VideoWidget, and keeps the overlay up to date. It
-/// neither computes nor waits, and runs no timer while the picture is at rest. For the GUI thread.
+/// Draws a PictureSource's newest texture in a VideoWidget, and keeps the overlay up to date.
+/// Painting does no filtering and never waits for the GPU, and no timer runs while the picture is
+/// unchanged. For the GUI thread.
 class Canvas : Immovable {
  public:
   Canvas(VideoWidget& widget, std::unique_ptr<PictureSource> source);
   ~Canvas();
 
-  // For the widget's events of the same names.
+  // Called from the widget's initializeGL and paintGL.
   void initialise_gl();
   void paint();
 
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const { return shown_; }
-  /// Downloads the newest texture, which becomes the shown one. Empty if there is none.
+  /// Downloads the newest texture, which `shown` then describes. The image is empty if there is no
+  /// texture.
   Image read_back();
 
   const ViewSettings& view_settings() const { return view_settings_; }
@@ -36,7 +38,7 @@ class Canvas : Immovable {
   Size viewport() const;
 
   /// Forgets the frames drawn so far, so that a pause does not lower the frame rate.
-  void restart_rate() { rate_.restart(); }
+  void reset_frame_rate() { rate_.restart(); }
   void set_overlay_visible(bool visible);
   void set_overlay_page(Overlay::Page page);
   /// Refreshes the overlay once Overlay::interval has passed.

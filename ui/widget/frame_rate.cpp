@@ -20,7 +20,7 @@ std::optional<double> FrameRate::per_second() const {
          in_seconds(recent_.back().time - recent_.front().time);
 }
 
-double FrameRate::skipped_share() const {
+double FrameRate::skipped_fraction() const {
   FrameNumber passed = 0;
   for (const Drawn& drawn : recent_) {
     passed += drawn.step;

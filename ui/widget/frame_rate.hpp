@@ -17,7 +17,7 @@ class FrameRate {
   /// Frames drawn per second, or nothing until two frames have been drawn.
   std::optional<double> per_second() const;
   /// The fraction of the video's frames in the measured period that were skipped rather than drawn.
-  double skipped_share() const;
+  double skipped_fraction() const;
 
  private:
   struct Drawn {

@@ -9,14 +9,14 @@ namespace blitlens::ui {
 void ImageInbox::put(std::string_view type_name, const api::CallerImage& image) {
   ImageSource::Image copied{type_name, copier_.copy(image)};
   if (QThread::currentThread() == thread()) {
-    take_waiting();  // which is older
+    take_waiting();  // discard any older image that is still waiting
     on_image_(std::move(copied));
     return;
   }
-  copied.copy.wait();  // the caller's stream or queue may be gone by the time that it is shown
+  copied.copy.wait();  // the caller's stream or queue may be gone when the image is shown
   const std::scoped_lock lock(mutex_);
   if (!waiting_) {
-    QMetaObject::invokeMethod(this, [this] { hand_over_waiting(); }, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, [this] { deliver_waiting(); }, Qt::QueuedConnection);
   }
   waiting_ = std::move(copied);
 }
@@ -26,7 +26,7 @@ std::optional<ImageSource::Image> ImageInbox::take_waiting() {
   return std::exchange(waiting_, std::nullopt);
 }
 
-void ImageInbox::hand_over_waiting() {
+void ImageInbox::deliver_waiting() {
   try {
     if (std::optional<ImageSource::Image> image = take_waiting()) {
       on_image_(std::move(*image));

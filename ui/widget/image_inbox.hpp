@@ -10,22 +10,23 @@
 
 namespace blitlens::ui {
 
-/// Takes a caller's images on any thread, copies them, and hands them over on the GUI thread. Only
-/// the newest waits for that, so a fast thread drops frames and cannot fill the memory.
+/// Accepts a caller's images on any thread, copies them, and delivers them on the GUI thread. Only
+/// the newest undelivered image is kept, so a fast producer drops frames instead of filling memory.
 class ImageInbox : public QObject {
  public:
-  /// Called on the GUI thread. `on_failure` gets what `on_image` throws for another thread's image.
+  /// Both callbacks run on the GUI thread. If `on_image` throws for an image from another thread,
+  /// `on_failure` receives the message.
   ImageInbox(std::function<void(ImageSource::Image)> on_image,
              std::function<void(const QString&)> on_failure)
       : on_image_(std::move(on_image)), on_failure_(std::move(on_failure)) {}
 
-  /// On the GUI thread it calls `on_image` at once. On any other it waits until the copy is
-  /// complete.
+  /// Copies the image. On the GUI thread, calls `on_image` immediately. On any other thread, blocks
+  /// until the copy is complete and queues its delivery.
   void put(std::string_view type_name, const api::CallerImage& image);
 
  private:
   std::optional<ImageSource::Image> take_waiting();
-  void hand_over_waiting();
+  void deliver_waiting();
 
   std::function<void(ImageSource::Image)> on_image_;
   std::function<void(const QString&)> on_failure_;

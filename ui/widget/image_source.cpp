@@ -21,7 +21,8 @@ void ImageSource::set_image(Image image) {
   const UploadContext::Scope current(*context_);
   renderer_->render(image.copy);
   has_timings_pending_ = true;
-  // The pipeline is now ordered after the copy, and the caller's stream or queue may go.
+  // The pipeline's work is now ordered after the copy, so forget the caller's stream or queue,
+  // which may be destroyed.
   image.copy.cuda_stream.reset();
   image.copy.opencl_queue = nullptr;
   last_ = std::move(image);
@@ -70,7 +71,7 @@ OverlayReport ImageSource::report(const DrawStatistics& draws) {
   }
   if (has_timings_pending_) {
     const UploadContext::Scope current(*context_);
-    has_timings_pending_ = false;  // in case it throws
+    has_timings_pending_ = false;  // stays false if `collect` throws
     has_timings_pending_ = renderer_->collect();
   }
   const std::optional<double> rate = draws.frames_per_second;
@@ -83,8 +84,9 @@ OverlayReport ImageSource::report(const DrawStatistics& draws) {
   add_statistics(report, frame.generation, statistics_.summary(), draws.draws,
                  frame.strategy->transfer_kind);
   const std::string why = why_through_host();
-  report.verdict = why.empty() ? "The image never leaves the GPU."
-                               : to_qt(fmt::format("The image crosses the bus because {}.", why));
+  report.conclusion = why.empty()
+                          ? "The image never leaves the GPU."
+                          : to_qt(fmt::format("The image crosses the bus because {}.", why));
   return report;
 }
 

@@ -10,19 +10,19 @@
 
 namespace blitlens::ui {
 
-/// Renders a caller's images in the upload context. It keeps the last one, to render it again when
-/// the strategy or the filters change.
+/// Renders a caller's images in the upload context. It keeps the last image, to render it again
+/// when the strategy or the filters change.
 class ImageSource final : public PictureSource {
  public:
   struct Image {
     std::string_view type_name;  ///< such as "cv::Mat"; in static storage
-    api::CallerImage copy;       ///< which owns its memory
+    api::CallerImage copy;       ///< a copy that owns its memory
   };
 
   ImageSource();
   ~ImageSource() override;
 
-  // If one of these throws, the picture before stays.
+  // If a setter throws, the previous picture stays on screen.
   void set_image(Image image);
   void set_strategy(std::string_view id);
   void set_filters(const FilterChain& filters);

@@ -74,7 +74,7 @@ void Navigation::set_zoom(const Zoom& zoom) {
   ViewSettings zoomed = canvas_->view_settings();
   zoomed.zoom = zoom;
   canvas_->set_view_settings(zoomed);
-  move_pointer(pointer_);  // another pixel may be under it now
+  move_pointer(pointer_);  // a different pixel may now be under the pointer
 }
 
 }  // namespace blitlens::ui

@@ -13,24 +13,26 @@ namespace blitlens::ui {
 /// logical coordinates.
 class Navigation {
  public:
-  /// Describes the picture, if there is one.
+  /// Returns the metadata of the current frame, if there is one.
   using FrameGetter = std::function<std::optional<FrameMetadata>()>;
 
   Navigation(VideoWidget& widget, Canvas& canvas, FrameGetter frame)
       : widget_(&widget), canvas_(&canvas), frame_(std::move(frame)) {}
 
-  /// Of the picture in the pane that contains this position. Empty without a frame.
+  /// Where the picture is drawn in the pane that contains this position. Empty if there is no
+  /// frame.
   std::optional<Placement> placement_at(QPointF position) const;
   std::optional<Point> pixel_at(QPointF position) const;
 
   const std::optional<QPointF>& pointer() const { return pointer_; }
-  /// Notes where the pointer is, or that it has left, and emits VideoWidget::pixel_hovered.
+  /// Records the pointer's position, or empty if it has left the widget. Emits
+  /// VideoWidget::pixel_hovered if the pointer is over the picture.
   void move_pointer(std::optional<QPointF> position);
   /// Moves the pointer, and a zoomed picture along with it. Returns false if nothing was panned.
   bool drag_to(QPointF position);
 
-  /// `rescale` gives the new scale for the present one. The point of the picture under the pointer
-  /// stays where it is, or else the one in the middle.
+  /// Zooms about the point under the pointer, or about the middle if the pointer is outside.
+  /// `rescale` maps the current scale to the new scale.
   void zoom_at_pointer(const std::function<double(double)>& rescale);
   void zoom_at_middle(double scale);
   void zoom_to_fit() { set_zoom({}); }

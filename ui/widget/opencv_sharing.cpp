@@ -8,7 +8,7 @@
 namespace blitlens::ui {
 namespace {
 
-/// OpenCV's use of an OpenCL context that shares with GL. It has to end while GL is still there.
+/// Owns the GL-sharing OpenCL context that OpenCV uses. It must be destroyed while GL still exists.
 struct OpenCvSharing : Immovable {
   OpenCvSharing() {
     const UploadContext::Scope current(*gl);

@@ -60,7 +60,7 @@ class OverlayLayout {
     totals(report);
     picture(frame_graph_lines, draw_frame_graph, report.history);
     rule();
-    paragraph(report.verdict, Qt::white);
+    paragraph(report.conclusion, Qt::white);
   }
 
   QSize size() const {

@@ -36,9 +36,9 @@ QString memory_text(const Stage& stage) {
 }
 
 OverlayReport::Row row_of(const StageSummary& summary) {
-  const auto time = [](const std::optional<TimeDistribution>& spread,
-                       Duration TimeDistribution::* figure) {
-    return spread ? to_qt(milliseconds_text((*spread).*figure)) : missing;
+  const auto time = [](const std::optional<TimeDistribution>& distribution,
+                       Duration TimeDistribution::* statistic) {
+    return distribution ? to_qt(milliseconds_text((*distribution).*statistic)) : missing;
   };
   const Stage& stage = summary.stage;
   const std::optional<double> rate = summary.gigabytes_per_second();
@@ -50,7 +50,8 @@ OverlayReport::Row row_of(const StageSummary& summary) {
       colour_of(stage)};
 }
 
-/// A route that writes the texture directly may still have to copy its source.
+/// Summarises a frame's copies for the overlay's heading. It checks the stages, because a strategy
+/// that writes the texture directly may still have to copy its source.
 QString transfer_summary_of(TransferKind transfer_kind, const Summary& pipeline) {
   int copies = 0;
   bool crosses_host = false;
@@ -107,13 +108,12 @@ std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, const Links
   return gauges;
 }
 
-QString verdict_on(const PlaybackStatus& status, const FrameMetadata& frame,
-                   const Summary& pipeline, const DrawStatistics& showing,
-                   const Diagnosis& machine) {
-  constexpr int fewest_frames = 8;  // the first of a run are slow for reasons of their own
-  if (std::ranges::count(pipeline.history, frame.generation, &FrameTime::generation) <
-      fewest_frames) {
-    return "Too few frames have been timed for a verdict.";
+QString bottleneck_text(const PlaybackStatus& status, const FrameMetadata& frame,
+                        const Summary& pipeline, const DrawStatistics& drawing,
+                        const Diagnosis& machine) {
+  constexpr int min_frames = 8;  // a run's first frames are slowed by warm-up
+  if (std::ranges::count(pipeline.history, frame.generation, &FrameTime::generation) < min_frames) {
+    return "Too few frames have been timed to find the bottleneck.";
   }
   const RunStatistics run{
       .strategy = frame.strategy,
@@ -125,8 +125,8 @@ QString verdict_on(const PlaybackStatus& status, const FrameMetadata& frame,
       .decoders = status.source.parallel.decoders,
       .frame_interval =
           std::chrono::round<Duration>(frame.presentation.duration / status.pace.speed),
-      .draw = showing.draws.stages.empty() ? Duration{} : showing.draws.stages[0].cost(),
-      .skipped_share = showing.skipped_share};
+      .draw = drawing.draws.stages.empty() ? Duration{} : drawing.draws.stages[0].cost(),
+      .skipped_fraction = drawing.skipped_fraction};
   return to_qt(find_bottleneck(run, machine).value_or(Bottleneck{}).sentence);
 }
 
@@ -156,23 +156,23 @@ void add_statistics(OverlayReport& report, Generation generation, const Summary&
 }
 
 OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
-                          const DrawStatistics& showing, const Diagnosis& machine) {
+                          const DrawStatistics& drawing, const Diagnosis& machine) {
   const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
   if (frame.strategy == nullptr) {
     return {};
   }
   OverlayReport report{
       .strategy = to_qt(frame.strategy->id),
-      .rate = pace_text(status, showing.frames_per_second),
+      .rate = pace_text(status, drawing.frames_per_second),
       .source = to_qt(fmt::format("{}×{} {}{}{}", frame.source.size.width, frame.source.size.height,
                                   describe(frame.source),
                                   frame.coding.scan == Scan::progressive ? "" : ", interlaced",
                                   status.overlap ? "" : "; overlap is off")),
       .decoder = decoder_text(status.source)};
-  add_statistics(report, frame.generation, pipeline, showing.draws, frame.strategy->transfer_kind);
+  add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);
   if (pipeline.generation == frame.generation) {
     report.gauges = gauges_of(pipeline, machine.system.links);
-    report.verdict = verdict_on(status, frame, pipeline, showing, machine);
+    report.conclusion = bottleneck_text(status, frame, pipeline, drawing, machine);
   }
   return report;
 }

@@ -13,16 +13,16 @@
 
 namespace blitlens::ui {
 
-/// All that the overlay says.
+/// The text and data that the overlay displays.
 struct OverlayReport {
-  /// Stage, memory, CPU median and p95, GPU median and p95, bytes, GB/s.
+  /// The table's columns: stage, memory, CPU median and p95, GPU median and p95, bytes, and GB/s.
   static constexpr std::size_t columns = 8;
 
   struct Row {
     std::array<QString, columns> cells;
     QColor colour;
   };
-  /// A host transfer against its link.
+  /// Compares a host transfer's bandwidth with that of the link that it crosses.
   struct Gauge {
     QString name;
     LinkUse use;
@@ -42,22 +42,23 @@ struct OverlayReport {
   QString host_bytes;
   bool crosses_host = false;
   std::vector<FrameTime> history;
-  QString verdict;
+  QString conclusion;
 };
 
-/// What the window's own drawing has measured.
+/// Statistics of the widget's own drawing, as opposed to the pipeline's.
 struct DrawStatistics {
   Summary draws;
   std::optional<double> frames_per_second;
-  double skipped_share = 0;
+  double skipped_fraction = 0;
 };
 
-/// The stages, route, journey, totals and history. Figures of another configuration are left out.
+/// Fills in the report's stage rows, transfer summary, transfer graph, totals and history.
+/// Statistics from other generations appear only in the history.
 void add_statistics(OverlayReport& report, Generation generation, const Summary& pipeline,
                     const Summary& draws, TransferKind transfer_kind);
 
-/// Empty if there is no frame yet.
+/// Builds the report for the viewer's player. The report is empty if there is no frame yet.
 OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
-                          const DrawStatistics& showing, const Diagnosis& machine);
+                          const DrawStatistics& drawing, const Diagnosis& machine);
 
 }  // namespace blitlens::ui

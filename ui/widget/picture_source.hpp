@@ -11,7 +11,7 @@ class PictureSource : Immovable {
  public:
   virtual ~PictureSource() = default;
 
-  /// As Swapchain::show, with the widget's GL context current.
+  /// Calls `draw` with the newest frame; see Swapchain::show. The widget's GL context is current.
   virtual void show(const Swapchain::Draw& draw) = 0;
   /// What the overlay should say now. Empty if there has been no frame.
   virtual OverlayReport report(const DrawStatistics& draws) = 0;

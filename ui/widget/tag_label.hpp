@@ -4,10 +4,11 @@
 
 namespace blitlens::ui {
 
-/// A small label along the bottom of the picture, which lets the mouse through. It starts hidden.
+/// A small label along the bottom of the picture. It is transparent to mouse events, and starts
+/// hidden.
 class TagLabel : public QLabel {
  public:
-  /// `across` is its position, from 0 for the left to 1 for the right.
+  /// `across` is the label's horizontal position, from 0 for the left to 1 for the right.
   TagLabel(const char* name, double across, QWidget& picture) : QLabel(&picture), across_(across) {
     setObjectName(name);
     setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -16,7 +17,7 @@ class TagLabel : public QLabel {
     hide();
   }
 
-  /// Empty text hides it.
+  /// Sets the text and repositions the label. Empty text hides the label.
   void show_text(const QString& text) {
     constexpr int margin = 10;
     setText(text);

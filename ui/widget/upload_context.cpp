@@ -16,7 +16,10 @@ QSurfaceFormat gl_format() {
 std::shared_ptr<UploadContext> UploadContext::shared() {
   static std::weak_ptr<UploadContext> latest;
   std::shared_ptr<UploadContext> context = latest.lock();
-  latest = context = context ? context : std::make_shared<UploadContext>();
+  if (!context) {
+    context = std::make_shared<UploadContext>();
+    latest = context;
+  }
   return context;
 }
 

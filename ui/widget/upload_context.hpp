@@ -10,16 +10,18 @@
 
 namespace blitlens::ui {
 
-/// The GL context in which images become textures. A widget's own exists only once the widget is
-/// shown, and is replaced when it moves to another window. For the GUI thread.
+/// The offscreen GL context in which images are rendered into textures. A widget's own context
+/// cannot be used, because it exists only once the widget is shown, and is replaced when the widget
+/// moves to another window. For the GUI thread.
 class UploadContext : Immovable {
  public:
-  /// One serves all who hold it. Throws Unavailable if there can be none.
+  /// Returns the instance that all widgets share, creating it if necessary. Throws Unavailable if
+  /// OpenGL 3.3 is not available.
   static std::shared_ptr<UploadContext> shared();
 
   UploadContext();
 
-  /// While this lives, the context is current. Then the one that was before is again.
+  /// Makes the upload context current for its lifetime, and then restores the previous context.
   class Scope : Immovable {
    public:
     explicit Scope(UploadContext& upload);
@@ -31,7 +33,7 @@ class UploadContext : Immovable {
     QSurface* surface_before_;
   };
 
-  /// As GLX or EGL knows them.
+  /// The GLX or EGL handles of all the contexts that share objects with this context.
   std::vector<const void*> share_group() const;
 
  private:
@@ -39,7 +41,7 @@ class UploadContext : Immovable {
   QOpenGLContext context_;
 };
 
-/// OpenGL 3.3 core.
+/// The surface format that Blitlens's contexts use: OpenGL 3.3, core profile.
 QSurfaceFormat gl_format();
 
 }  // namespace blitlens::ui

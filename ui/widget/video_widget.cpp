@@ -25,7 +25,7 @@ CallerImage presented_as(const FrameInfo& info, CallerImage image) {
   return image;
 }
 
-/// Such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
+/// Formats the probe's label, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
 QString probe_text(const PixelReading& reading) {
   std::string text = fmt::format("{}, {}  ", reading.upright.x, reading.upright.y);
   for (const auto& [component, value] : reading.codes) {
@@ -51,8 +51,8 @@ class VideoWidget::State : Immovable {
                [this](const QString& reason) { emit widget_->failed(reason); }),
         probe_label_(new ui::TagLabel("probe tag", 0, widget)) {
     probe_timer_.setSingleShot(true);
-    probe_timer_.setInterval(
-        50);  // reading a pixel stalls the GPU, so it is not done for each frame
+    // Reading a pixel stalls the GPU, so it is not done for every frame.
+    probe_timer_.setInterval(50);
     probe_timer_.callOnTimeout([this] { refresh_probe(); });
   }
 
@@ -82,7 +82,7 @@ class VideoWidget::State : Immovable {
 
   bool is_probe_visible = true;
   bool is_navigation_enabled = true;
-  std::optional<QPointF> pressed_at;  // until the press turns out to be a drag
+  std::optional<QPointF> pressed_at;  // cleared once the press becomes a drag
 
  private:
   template <class Part>
@@ -112,7 +112,7 @@ class VideoWidget::State : Immovable {
   }
 
   VideoWidget* widget_;
-  ui::ImageSource* images_;  // null in the viewer; the canvas owns it
+  ui::ImageSource* images_;  // owned by the canvas; null in the viewer
   ui::Canvas canvas_;
   ui::Navigation navigation_;
   ui::ImageInbox inbox_;
@@ -286,7 +286,7 @@ void VideoWidget::wheelEvent(QWheelEvent* event) {
   state_->schedule_probe();
 }
 
-// A mouse event that pans nothing is ignored afterwards, so that the parent widget gets it too.
+// A mouse event that does not pan is marked as ignored, so that the parent widget receives it too.
 
 void VideoWidget::mousePressEvent(QMouseEvent* event) {
   state_->pressed_at = event->position();

@@ -274,9 +274,9 @@ void MainWindow::connect_window() {
   }
 }
 
-void MainWindow::follow(const PlaybackStatus& status) {
-  timeline_->follow(status);
-  status_bar_->follow(status);
+void MainWindow::update_from(const PlaybackStatus& status) {
+  timeline_->update_from(status);
+  status_bar_->update_from(status);
   for (QAction* action : {actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
   }
@@ -301,7 +301,7 @@ void MainWindow::follow(const PlaybackStatus& status) {
     follow_new_source(*status.source.info);
     source_ = status.source.info;
   }
-  video_menu_->follow(status);
+  video_menu_->update_from(status);
 }
 
 void MainWindow::follow_new_source(const MediaInfo& info) {
@@ -328,7 +328,7 @@ Settings MainWindow::settings() const {
 }
 
 void MainWindow::send_settings() {
-  kernel_guard_.follow(chain_.steps());
+  kernel_guard_.update_from(chain_.steps());
   link_.post(&Playback::configure, settings());
   store_timer_.start();
 }
@@ -456,7 +456,7 @@ void MainWindow::changeEvent(QEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   store_preferences();
-  kernel_guard_.follow({});  // now, since a forced exit runs no destructors
+  kernel_guard_.update_from({});  // now, since a forced exit runs no destructors
   QMainWindow::closeEvent(event);
 }
 

@@ -55,7 +55,7 @@ class MainWindow : public QMainWindow {
   void connect_capability_probe();
   void connect_window();
 
-  void follow(const PlaybackStatus& status);
+  void update_from(const PlaybackStatus& status);
   void follow_new_source(const MediaInfo& info);
   Settings settings() const;
   void send_settings();

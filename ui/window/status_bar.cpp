@@ -20,7 +20,7 @@ StatusBar::StatusBar(QWidget* parent)
   addPermanentWidget(pipeline_);
 }
 
-void StatusBar::follow(const PlaybackStatus& status) {
+void StatusBar::update_from(const PlaybackStatus& status) {
   if (!status.frame) {
     video_->setText(status.is_opening ? "Opening…" : "No video");
     return;

@@ -16,7 +16,7 @@ class StatusBar : public QStatusBar {
  public:
   explicit StatusBar(QWidget* parent = nullptr);
 
-  void follow(const PlaybackStatus& status);
+  void update_from(const PlaybackStatus& status);
 
  private:
   QLabel* video_;

@@ -8,7 +8,7 @@
 
 namespace blitlens {
 
-void run_abandonably(const std::function<void()>& work) {
+void run_on_abandonable_thread(const std::function<void()>& work) {
   std::packaged_task<void()> task(work);
   std::future<void> outcome = task.get_future();
   std::promise<std::optional<KernelTimeout>> ending;

@@ -4,9 +4,10 @@
 
 namespace blitlens {
 
-/// Runs `work` on a thread of its own, waits for it, and throws what it throws. If a user's kernel
-/// gets stuck in it, this removes the unfinished files and throws KernelTimeout. That thread then
-/// sleeps for the rest of the process with all that it owns, since freeing it would wait for ever.
-void run_abandonably(const std::function<void()>& work);
+/// Runs `work` on a new thread, blocks until it returns, and rethrows its exception. If a user's
+/// kernel hangs during the work and cannot be stopped, this deletes the unfinished output files and
+/// throws KernelTimeout. The thread then sleeps until the process exits and keeps its resources,
+/// because freeing them would wait for the hung kernel for ever.
+void run_on_abandonable_thread(const std::function<void()>& work);
 
 }  // namespace blitlens

@@ -12,15 +12,15 @@
 
 namespace blitlens {
 
-/// How many RGBA8 scratch images a backend provides. Executor says what each is for.
+/// The number of RGBA8 scratch images that a backend provides. Executor assigns their roles.
 inline constexpr std::size_t scratch_images = 6;
 
-/// A run of per-pixel filters, with the history that the `difference` filter needs.
+/// A sequence of per-pixel filters, with the history that the `difference` filter needs.
 template <class Image>
 struct PointOpArgs {
   ops::PointOp filters;
-  /// A scratch image in which the subtracting step stores its input for the next frame. It is empty
-  /// if there is no such step.
+  /// The scratch image in which the `difference` step stores its input for the next frame. Empty if
+  /// there is no such step.
   Image history{};
   bool history_valid = false;  ///< whether `history` holds the previous frame
 };
@@ -35,24 +35,26 @@ struct KernelImages {
 /// Where a backend queues its commands: a CUDA stream, an OpenCL queue, or the calling thread.
 template <class Stream>
 concept CommandStream = requires(Stream& stream, Recorder& recorder, void (&enqueue)()) {
-  /// Calls `enqueue`, and records the commands that it queues as one stage.
+  /// Calls `enqueue`, and records the commands that it queues as one timed stage.
   stream.time(Stage{}, recorder, enqueue);
   /// Waits for all queued commands, and throws if one has failed.
   stream.synchronize();
 };
 
-/// Whether backend B runs each of the operations from an RGBA8 image to a target.
+/// Whether backend B can apply each of the operations, from an RGBA8 image to a target.
 template <class B, class... Operations>
 concept Applies = (requires(B& backend, const Operations& operation, const typename B::Rgba& source,
                             const typename B::Target& target, typename B::Stream& stream) {
   backend.apply(operation, source, target, stream);
 } && ...);
 
-/// Runs conversion and the built-in filters with one API. It knows neither decoders nor GL.
+/// Runs colour conversion and the built-in filters with one compute API. A backend is independent
+/// of the decoders and of GL.
 ///
-/// `Source` is a picture in its memory, `Rgba` an RGBA8 image there, and `Target` whatever its last
-/// kernel can write: such an image, or also a mapped texture. Every call that takes a stream queues
-/// its work there and returns. One thread uses a backend.
+/// `Source` is a picture in the backend's memory, and `Rgba` is an RGBA8 image in that memory.
+/// `Target` is anything that the last kernel can write: an `Rgba`, or on some backends a mapped
+/// texture. Every call that takes a stream queues its work there and returns. A backend is used
+/// from one thread only.
 template <class B>
 concept Backend =
     CommandStream<typename B::Stream> &&
@@ -66,21 +68,22 @@ concept Backend =
       { backend.stream() } -> std::same_as<typename B::Stream&>;
       /// Converts to RGBA8, and applies per-pixel filters in the same kernel.
       backend.convert(source, PointOpArgs<typename B::Rgba>{}, target, stream);
-      /// One of `scratch_images`. It keeps its contents for as long as the size stays the same.
+      /// Returns the scratch image with an index below `scratch_images`. The image keeps its
+      /// contents for as long as the requested size stays the same.
       { backend.scratch(std::size_t{}, Size{}) } -> std::convertible_to<typename B::Rgba>;
-      /// Waits for all of the backend's own streams. It never throws.
+      /// Blocks until all of the backend's own streams are idle. Never throws.
       backend.drain();
 
-      /// Counts the levels of the second image and its differences from the first, and copies the
-      /// second to the target.
+      /// Computes the histograms of the second image and of its differences from the first, and
+      /// copies the second image to the target.
       histogram_pass.count(image, image, target, stream);
-      /// Queues the download of the counts.
+      /// Queues the download of the histograms to the host.
       histogram_pass.fetch(stream, recorder);
       { histogram_pass.histogram() } -> std::convertible_to<Histogram>;
     };
 
-/// A backend that can also scale a picture, and write it in another format than RGBA8. Neither
-/// `to_yuv` nor `to_packed` writes a byte that is not one of the target's samples.
+/// A backend that can also scale a picture, and write formats other than RGBA8. `to_yuv` and
+/// `to_packed` write only the target's samples, and leave its padding untouched.
 template <class B>
 concept WritesPictures =
     Backend<B> && requires(B& backend, const Resampling& resampling, const typename B::Rgba& image,
@@ -90,8 +93,8 @@ concept WritesPictures =
       backend.to_packed(image, picture, stream);
     };
 
-/// A backend that can also run users' kernels, between scratch images with margins (PaddedLayout).
-/// `run` fills the margins before the kernel, and checks them after it.
+/// A backend that can also run users' kernels, on scratch images with guard margins (PaddedLayout).
+/// `run` fills the margins before the kernel, and checks them for stray writes afterwards.
 template <class B>
 concept RunsUserKernels =
     Backend<B> && requires(B& backend, const ops::UserKernel& kernel, typename B::Stream& stream) {

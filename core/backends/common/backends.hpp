@@ -13,22 +13,24 @@
 
 namespace blitlens {
 
-/// One thread's open backends, and other objects that belong to a device. Each is opened on first
-/// use, against the thread's GL context if there is one, and is found by its type.
+/// One thread's open backends and other per-device objects, looked up by type. Each is opened on
+/// first use, for the thread's current GL context if there is one.
 class Backends : Immovable {
  public:
   explicit Backends(const DeviceChoice& devices = {}) : devices_(devices) {}
 
   const DeviceChoice& devices() const { return devices_; }
-  /// Watches the users' kernels that any of the backends has launched.
+  /// The monitor for the users' kernels that any of the backends has launched.
   KernelMonitor& kernel_monitor() { return kernel_monitor_; }
-  /// Closes all backends. Whatever was made with them must have been destroyed.
+  /// Closes all backends, so that they reopen on `devices`. Every object created with the old
+  /// backends must have been destroyed first.
   void move_to(const DeviceChoice& devices) {
     attempts_.clear();
     devices_ = devices;
   }
 
-  /// Throws Unavailable if it cannot be opened. Later calls throw the same without trying again.
+  /// Returns the T, opening it on first use. Throws Unavailable if it cannot be opened. Later calls
+  /// rethrow that exception without trying again.
   template <class T>
   T& get() {
     Attempt& attempt = attempts_[typeid(T)];
@@ -56,9 +58,9 @@ class Backends : Immovable {
     return attempt.backend && !attempt.refusal;
   }
 
-  /// Makes `get` throw from now on. Objects that the backend has made stay valid.
+  /// Makes `get<T>` throw Unavailable from now on. Objects that the backend has created stay valid.
   template <class T>
-  void rule_out(const Refusal& refusal) {
+  void mark_unavailable(const Refusal& refusal) {
     attempts_[typeid(T)].refusal = std::make_exception_ptr(Unavailable(refusal));
   }
 

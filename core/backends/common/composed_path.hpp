@@ -12,8 +12,9 @@ namespace blitlens {
 ///
 ///   frame ──► Uploader ──► Executor ──► Sink ──► texture or memory
 ///
-/// An uploader's `upload(frame, recorder)` returns the frame as a picture that the backend can read.
-/// One that BorrowsFromGl also has `upload_to_own_memory`, and says itself which memory it `reads`.
+/// An uploader's `upload(frame, recorder)` returns the frame as a picture that the backend can
+/// read. An uploader that satisfies BorrowsFromGl also has `upload_to_own_memory`, and a `reads`
+/// that tells which kinds of device memory it accepts.
 template <Backend B, class Uploader, Sink S>
 class ComposedPath final : public TransferPath {
  public:
@@ -35,8 +36,8 @@ class ComposedPath final : public TransferPath {
 
   void prime_history(const Frame& previous, const Work& work, Recorder& recorder) override {
     executor_.run_to_scratch(upload(previous, true, recorder), backend_->stream(), work, recorder);
-    // The next frame is about to reuse the uploader's memory.
-    recorder.time(Stage::wait("previous frame"), [&] {
+    // Wait, because the next frame is about to reuse the uploader's memory.
+    recorder.time(Stage::wait("frame before"), [&] {
       monitor_->wait();
       backend_->stream().synchronize();
     });

@@ -4,13 +4,15 @@
 
 namespace blitlens {
 
-/// A point in a CUDA stream or an OpenCL queue. GL cannot wait for it, so the host has to.
+/// A fence in a CUDA stream or an OpenCL queue. GL cannot wait for such a fence, so the host has
+/// to.
 class DeviceFence : Immovable {
  public:
   virtual ~DeviceFence() = default;
 
-  /// Never blocks. It is also true if the device has failed, which `wait` then reports.
-  virtual bool is_passed() const = 0;
+  /// Whether the fence has been reached. Never blocks. Also true if the device has failed, in which
+  /// case `wait` throws.
+  virtual bool is_signalled() const = 0;
   virtual void wait() const = 0;
 };
 

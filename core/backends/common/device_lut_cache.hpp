@@ -5,11 +5,12 @@
 
 namespace blitlens {
 
-/// A device's copies of tables that never change. Each stays for as long as its original lives.
+/// Caches device copies of immutable lookup tables. A copy stays valid for as long as its host
+/// table lives.
 template <class Buffer>
 class DeviceLutCache {
  public:
-  /// `upload()` makes the copy, if there is none yet.
+  /// Returns the device copy of `table`. On first use it calls `upload()` to create the copy.
   const Buffer& of(const std::shared_ptr<const void>& table, const auto& upload) {
     if (const auto found = copies_.find(table); found != copies_.end()) {
       return found->second;

@@ -17,9 +17,9 @@ namespace blitlens {
 /// Converts a picture to RGBA8, filters it and writes it to a target. The viewer, the race, export
 /// and the library all run their frames through this class.
 ///
-/// `run` queues the kernels on the stream and returns, unless a user's kernel has to be watched. If
-/// the target is RGBA8, the last kernel writes it directly. A user's kernel is the exception: it
-/// only ever writes an image with margins, which is then copied.
+/// `run` queues the kernels on the stream and returns, unless it has to wait for a user's kernel to
+/// enforce the time limit. If the target is RGBA8, the last kernel writes it directly. A user's
+/// kernel is the exception: it always writes an image with guard margins, which is then copied.
 template <Backend B>
 class Executor {
  public:
@@ -28,12 +28,13 @@ class Executor {
   using Target = typename B::Target;
   using Stream = typename B::Stream;
 
-  /// Both arguments must outlive this. Without a monitor, users' kernels have no time limit.
+  /// Both arguments must outlive the executor. Without a monitor, users' kernels have no time
+  /// limit.
   explicit Executor(B& backend, KernelMonitor* monitor = nullptr)
       : backend_(&backend), monitor_(monitor) {}
 
-  /// Into RGBA8 memory or a mapped texture. The target may be the source itself, since only the
-  /// first pass reads that, and it reads no neighbouring pixels of an RGBA source.
+  /// Writes the result to RGBA8 memory or a mapped texture. The target may be the source itself:
+  /// only the first pass reads the source, and that pass reads no neighbouring pixels of RGBA.
   void run(const Source& source, const Target& target, Stream& stream, const Work& work,
            Recorder& recorder) {
     if constexpr (RunsUserKernels<B>) {
@@ -46,7 +47,7 @@ class Executor {
     run_passes(source, target, stream, work, recorder);
   }
 
-  /// Into a picture of any size and format, in the backend's kind of memory.
+  /// Writes the result to a picture of any size and format, in the backend's kind of memory.
   void run(const Source& source, const OutputSpec& output, Stream& stream, const Work& work,
            Recorder& recorder)
     requires WritesPictures<B>
@@ -73,11 +74,11 @@ class Executor {
     }
   }
 
-  /// Into whatever a strategy's sink lends for the frame.
+  /// Writes the result to the target that a strategy's sink provides for this frame.
   template <Sink S>
   void run(const Source& source, S& sink, Stream& stream, const Work& work, Recorder& recorder) {
-    // If a user's kernel faults while a GL object is mapped, the object can never be unmapped. So
-    // the kernel finishes first, and its result is copied.
+    // If a user's kernel faults while a GL object is mapped, the object can never be unmapped. The
+    // kernel therefore finishes before the sink maps anything, and its result is copied.
     if constexpr (BorrowsFromGl<S>) {
       if (work.has_user_kernel()) {
         const Rgba result = run_to_scratch(source, stream, work, recorder);
@@ -91,14 +92,14 @@ class Executor {
     }
     sink.deliver(recorder, [&](const auto& target) {
       run(source, target, stream, work, recorder);
-      // A sink without a fence is about to block, and would do so with no time limit.
+      // A sink without a fence is about to block with no time limit, so wait with the limit first.
       if (!HasFence<S> && monitor_ != nullptr && monitor_->has_launches()) {
         wait_for_user_kernels(recorder);
       }
     });
   }
 
-  /// Into a scratch image, which stays valid until the backend's next frame.
+  /// Writes the result to a scratch image, which stays valid until the backend's next frame.
   Rgba run_to_scratch(const Source& source, Stream& stream, const Work& work, Recorder& recorder) {
     const Size size = source.format.size;
     const Rgba result = ends_in_user_kernel(work) ? output_of(work.passes.size() - 1, work, size)
@@ -107,14 +108,14 @@ class Executor {
     return result;
   }
 
-  /// Of the last frame with Work::computes_histogram. Valid once the stream has finished that
-  /// frame.
+  /// The histogram of the last frame that had Work::computes_histogram set. Valid once the stream
+  /// has finished that frame.
   Histogram histogram() const {
     return histogram_pass_ ? histogram_pass_->histogram() : Histogram{};
   }
 
  private:
-  // The scratch images after 0 and 1, which the passes write in turn.
+  // Indices of the scratch images. The passes write images 0 and 1 alternately.
   static constexpr std::size_t unfiltered_image = 2;  // kept for the histogram
   static constexpr std::size_t history_image = 3;
   static constexpr std::size_t result_image = 4;
@@ -140,7 +141,8 @@ class Executor {
     return backend_->scratch(image_for(pass, work), size);
   }
 
-  /// If the last pass is a user's kernel, the result is in its `output_of` and not in the target.
+  /// If the last pass is a user's kernel, the result is left in that pass's `output_of` image, and
+  /// the target is not written.
   void run_passes(const Source& source, const Target& target, Stream& stream, const Work& work,
                   Recorder& recorder) {
     const Size size = source.format.size;
@@ -171,7 +173,10 @@ class Executor {
     }
 
     if (work.computes_histogram) {
-      auto& pass = histogram_pass_ ? *histogram_pass_ : histogram_pass_.emplace(*backend_);
+      if (!histogram_pass_) {
+        histogram_pass_.emplace(*backend_);
+      }
+      auto& pass = *histogram_pass_;
       stream.time(Stage::kernel("histogram", B::memory, 3 * rgba_bytes(size)), recorder, [&] {
         pass.count(output_of(0, work, size), output_of(last, work, size), target, stream);
       });
@@ -216,7 +221,8 @@ class Executor {
     }
   }
 
-  /// Waits with the monitor's time limit, and then for the rest of the stream if one is given.
+  /// Waits for users' kernels within the monitor's time limit, and then for all of `stream` if it
+  /// is not null.
   void wait_for_user_kernels(Recorder& recorder, Stream* stream = nullptr) {
     recorder.time(Stage::wait("your kernel"), [&] {
       monitor_->wait();

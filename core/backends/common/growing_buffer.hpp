@@ -7,17 +7,18 @@
 
 namespace blitlens {
 
-/// For RGBA8 rows that start on 128-byte lines, so that wide stores are aligned whatever the width.
+/// The pitch of RGBA8 rows, rounded up to 128 bytes so that wide stores are aligned at any width.
 constexpr std::size_t aligned_pitch(int width) {
   constexpr int line_bytes = 128;
   return static_cast<std::size_t>(divide_up(width * rgba_pixel_bytes, line_bytes)) * line_bytes;
 }
 
-/// Allocates only when a request is larger than any before it.
+/// A buffer that reallocates only when a request is larger than any earlier one.
 template <class Buffer>
 class GrowingBuffer {
  public:
-  /// Growing discards the contents. A new buffer is `Buffer(context..., bytes)`.
+  /// Returns a buffer of at least `bytes`. Growing discards the contents, and constructs
+  /// `Buffer(context..., bytes)`.
   template <class... Context>
   Buffer& reserve(std::size_t bytes, const Context&... context) {
     if (!buffer_ || bytes > bytes_) {
@@ -27,7 +28,7 @@ class GrowingBuffer {
     return *buffer_;
   }
 
-  /// An RGBA8 image with an aligned pitch.
+  /// Reserves an RGBA8 image with an aligned pitch, and returns a view of it.
   template <class... Context>
   auto image(Size size, const Context&... context) {
     const std::size_t pitch = aligned_pitch(size.width);

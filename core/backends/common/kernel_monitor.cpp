@@ -20,14 +20,16 @@ std::function<void(const KernelTimeout&)>& stuck_kernel_handler() {
   return handler;
 }
 
-/// False if the kernel has run for `limit`, or a stop was requested, before it was over.
+/// Blocks until the kernel ends. Returns false if it runs for `limit`, or a stop is requested,
+/// first.
 bool ends_within(const KernelRun& run, Duration limit, const std::stop_token& stop = {}) {
-  // It spins at first, as the drivers' own waits do, and then sleeps for a hundredth of the wait.
-  constexpr Duration spinning = 2ms;
+  // Spin at first, as the drivers' own waits do. After that, sleep for 1% of the time waited so
+  // far.
+  constexpr Duration spin_time = 2ms;
   constexpr Duration longest_sleep = 5ms;
-  // A longer step means that the process was suspended, and the kernel perhaps with it.
+  // A longer gap between polls means that the process, and perhaps the kernel, was suspended.
   constexpr Duration longest_step = 250ms;
-  // On a CPU, the first launch compiles the kernel and those before it.
+  // On a CPU device, the first launch also compiles this kernel and the kernels queued before it.
   constexpr Duration longest_start = 60s;
 
   Duration waited{};
@@ -36,7 +38,7 @@ bool ends_within(const KernelRun& run, Duration limit, const std::stop_token& st
     if (running >= limit || stop.stop_requested()) {
       return false;
     }
-    if (waited < spinning) {
+    if (waited < spin_time) {
       std::this_thread::yield();
     } else {
       std::this_thread::sleep_for(std::min(waited / 100, longest_sleep));
@@ -65,7 +67,7 @@ Duration kernel_time_limit(Duration usual) {
   if (error != std::errc() || end != text.end() || !(seconds > 0)) {
     throw Error("{} is '{}', and has to be a positive number of seconds", timeout_variable, text);
   }
-  constexpr double longest = 1e9;  // which still fits a Duration
+  constexpr double longest = 1e9;  // seconds; small enough to fit in a Duration
   return std::chrono::ceil<Duration>(std::chrono::duration<double>(std::min(seconds, longest)));
 }
 
@@ -112,9 +114,9 @@ void KernelMonitor::give_up() {
   throw KernelTimeout(message, path);
 }
 
-/// True if they are all over then.
+/// Asks every pending launch to stop, and waits. Returns true if all of them have ended.
 bool KernelMonitor::stop_launches() {
-  // Its remaining work-items still start, which takes longer for a larger picture.
+  // A stopped kernel's remaining work-items still start, which takes longer for a larger picture.
   const Duration time_to_stop = std::clamp<Duration>(limit_, 3s, 10s);
   for (const Launch& launch : launches_) {
     launch.build->set_stop(true);

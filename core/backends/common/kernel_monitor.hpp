@@ -14,18 +14,19 @@
 
 namespace blitlens {
 
-/// One launch of a user's kernel. Neither call waits.
+/// One launch of a user's kernel. Neither query blocks.
 class KernelRun : Immovable {
  public:
   virtual ~KernelRun() = default;
 
-  /// True also if it has failed.
+  /// Whether the kernel has finished or failed.
   virtual bool is_over() const = 0;
-  /// False only while the driver is known to be compiling it, or running earlier commands.
+  /// False only while the driver is known to be compiling the kernel, or running earlier commands.
   virtual bool has_begun() const { return true; }
 };
 
-/// A user's kernel was given up, because it ran into its time limit or a stop was requested.
+/// Thrown when a user's kernel is abandoned, because it exceeded its time limit or a stop was
+/// requested.
 class KernelTimeout : public Error {
  public:
   KernelTimeout(const std::string& message, const std::filesystem::path& kernel)
@@ -34,38 +35,40 @@ class KernelTimeout : public Error {
   const std::filesystem::path& kernel() const { return *kernel_; }
 
  private:
-  std::shared_ptr<const std::filesystem::path> kernel_;  // so that copying cannot throw
+  std::shared_ptr<const std::filesystem::path> kernel_;  // shared, so that copying cannot throw
 };
 
-/// The seconds in BLITLENS_KERNEL_TIMEOUT if that is set, or else `usual`. Throws if it is not a
-/// positive number.
+/// Returns the time limit in BLITLENS_KERNEL_TIMEOUT (seconds), or `usual` if the variable is
+/// unset. Throws if its value is not a positive number.
 Duration kernel_time_limit(Duration usual = std::chrono::seconds(30));
 
-/// Waits for users' kernels with a time limit, which neither CUDA nor OpenCL can do. Whoever has
-/// launched one calls `wait` before any call that would block behind it. For one thread.
+/// Waits for users' kernels with a time limit, which neither CUDA nor OpenCL offers. After
+/// launching such a kernel, call `wait` before any call that would block on the kernel. Not
+/// thread-safe.
 class KernelMonitor : Immovable {
  public:
-  /// For one kernel on one frame.
+  /// Sets how long one kernel may run on one frame.
   void set_time_limit(Duration limit) { limit_ = limit; }
-  /// For callers that never wait for a kernel. Kernels are then not compiled to be stoppable.
+  /// Disables the limit, for callers that never wait for a kernel. Kernels are then compiled
+  /// without the checks that make them stoppable.
   void remove_time_limit() { limit_ = Duration::max(); }
   bool has_time_limit() const { return limit_ != Duration::max(); }
-  /// A request ends a kernel that can be stopped. Any other still has until its time limit.
+  /// A stop request ends a stoppable kernel early. Other kernels may still run to their time limit.
   void set_stop_token(std::stop_token stop) { stop_ = std::move(stop); }
 
-  /// Notes a launch. Returns true if `wait` has to follow before anything else is queued: after a
-  /// build's first launch, when later passes may still allocate, and on a CPU, where the kernel
-  /// holds up every other command.
+  /// Registers a launch. Returns true if `wait` must be called before anything else is queued. That
+  /// is so after a build's first launch, when later passes may still allocate, and on a CPU device,
+  /// where the kernel blocks every other command.
   [[nodiscard]] bool add(SharedKernelBuild build, std::unique_ptr<KernelRun> run);
 
   bool has_launches() const { return !launches_.empty(); }
 
-  /// Returns once every launch is over. Otherwise it stops them if it can, and throws
-  /// KernelTimeout.
+  /// Blocks until every launch has ended. On a timeout or a stop request, it stops the kernels if
+  /// possible and throws KernelTimeout.
   void wait();
 
-  /// Whether a kernel that could not be stopped was given up. It still occupies its device, so any
-  /// call that waits for the device or frees its memory may never return.
+  /// Whether a kernel that could not be stopped has been abandoned. The kernel still occupies its
+  /// device, so any call that waits for the device or frees device memory may never return.
   bool is_stuck() const { return !abandoned_.empty(); }
 
  private:
@@ -84,8 +87,9 @@ class KernelMonitor : Immovable {
   std::set<std::weak_ptr<KernelBuild>, std::owner_less<>> launched_before_;
 };
 
-/// From now on, a monitor on this thread calls `handler` before it throws for a stuck kernel. The
-/// destructors on the way would wait for that kernel, so a handler is expected not to return.
+/// Sets the handler that monitors on this thread call before they throw for a stuck kernel.
+/// Unwinding would run destructors that wait for the kernel, so the handler is expected not to
+/// return.
 void on_stuck_kernel(std::function<void(const KernelTimeout&)> handler);
 
 }  // namespace blitlens

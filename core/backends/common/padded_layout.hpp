@@ -7,18 +7,18 @@
 
 namespace blitlens {
 
-/// How many of the scratch images also exist with margins.
+/// The number of scratch images that also have a version with guard margins.
 inline constexpr std::size_t padded_images = 3;
 
-/// An RGBA8 image for a user's kernel, with a margin before its first row and after its last. The
-/// margins take the reads and writes of a kernel whose indices are a little off.
+/// The layout of an RGBA8 image for a user's kernel, with guard margins before the first row and
+/// after the last. The margins absorb reads and writes that are slightly out of bounds.
 class PaddedLayout {
  public:
   static constexpr std::size_t margin_rows = 64;
 
   explicit PaddedLayout(Size size) : size_(size), pitch_(aligned_pitch(size.width)) {}
 
-  /// A multiple of any device's alignment for a sub-buffer.
+  /// The size of each margin, which is a multiple of any device's sub-buffer alignment.
   std::size_t margin_bytes() const {
     constexpr std::size_t unit = 64 << 10;
     return (((margin_rows * pitch_) / unit) + 1) * unit;
@@ -26,7 +26,7 @@ class PaddedLayout {
   std::size_t picture_bytes() const { return pitch_ * size_.height; }
   std::size_t bytes() const { return picture_bytes() + (2 * margin_bytes()); }
 
-  /// The picture, in `bytes()` of memory from `start`.
+  /// A view of the picture within an allocation of `bytes()` that begins at `start`.
   template <class Address>
   RgbaView<Address> picture_in(Address start) const {
     return {{start + margin_bytes(), pitch_}, size_};
@@ -36,7 +36,7 @@ class PaddedLayout {
     return {size_.width, size_.height, static_cast<int>(pitch_ / rgba_pixel_bytes),
             static_cast<int>(margin_bytes() / rgba_pixel_bytes)};
   }
-  /// Enough work-groups for one item to each pixel of the margins and of the rows' padding.
+  /// The number of work-groups that gives one work-item to each pixel of margin or row padding.
   int margin_groups() const {
     const auto [width, height, pitch, length] = margins();
     return divide_up((2 * length) + ((pitch - width) * height), kernels::margin_group_items);

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::string_view conversion_name = "convert";
 
-/// Such as "convert+invert", or "5 filters" where the names would crowd the overlay.
+/// Names a fused pass: "convert+invert", for example, or "5 filters" if a list of names would be
+/// too long for the overlay.
 std::string_view name_of_fused(const FilterChain& chain, FilterRange range, bool converts) {
   std::string name(converts ? conversion_name : "");
   const auto add = [&](std::string_view part) {
@@ -25,18 +26,19 @@ std::string_view name_of_fused(const FilterChain& chain, FilterRange range, bool
       add(filter.name());
     }
   }
-  // Ledgers outlive the plan. There are few such names, so they are all kept.
+  // Frame timings refer to the name after the passes are gone. There are few such names, so all are
+  // kept for the life of the process.
   static std::mutex mutex;
   static std::set<std::string> names;
   const std::scoped_lock lock(mutex);
   return *names.insert(std::move(name)).first;
 }
 
-/// False if the operation needs a pass of its own.
-bool fuse(Pass& pass, const Operation& operation, int place) {
+/// Merges the filter at `index` of the chain into `pass`. Returns false if it needs its own pass.
+bool fuse(Pass& pass, const Operation& operation, int index) {
   const auto* first = std::get_if<ops::PointOp>(&pass.operation);
   const auto* second = std::get_if<ops::PointOp>(&operation);
-  if (first == nullptr || second == nullptr || pass.filters.first + pass.filters.count != place) {
+  if (first == nullptr || second == nullptr || pass.filters.first + pass.filters.count != index) {
     return false;
   }
   const std::optional<ops::PointOp> both = first->followed_by(*second);
@@ -54,26 +56,28 @@ bool Pass::needs_previous() const {
   return point_op != nullptr && point_op->needs_previous();
 }
 
-std::vector<Pass> passes_for(const FilterChain& chain, Head head,
+std::vector<Pass> passes_for(const FilterChain& chain, ConversionFusion fusion,
                              const UserKernelFor& user_kernel_for) {
   check_temporal_filters(chain);
   std::vector<Pass> passes{{conversion_name, ops::PointOp()}};
-  for (int place = 0; place < std::ssize(chain); ++place) {
-    const Filter& filter = chain[place];
+  for (int index = 0; index < std::ssize(chain); ++index) {
+    const Filter& filter = chain[index];
     const FilterKind* kind = filter.kind();
     if (kind == nullptr) {
       if (std::optional<ops::UserKernel> kernel = user_kernel_for(filter)) {
-        passes.push_back({filter.name(), std::move(*kernel), {place, 1}});
+        passes.push_back({filter.name(), std::move(*kernel), {index, 1}});
       }
       continue;
     }
     Operation operation = kind->prepare(filter.values());
     const bool converts = passes.size() == 1;
-    if (Pass& last = passes.back();
-        (!converts || head == Head::fused) && fuse(last, operation, place)) {
+    Pass& last = passes.back();
+    const bool is_fused =
+        (!converts || fusion == ConversionFusion::fused) && fuse(last, operation, index);
+    if (is_fused) {
       last.name = name_of_fused(chain, last.filters, converts);
     } else {
-      passes.push_back({kind->name, std::move(operation), {place, 1}});
+      passes.push_back({kind->name, std::move(operation), {index, 1}});
     }
   }
   return passes;

@@ -12,7 +12,7 @@
 
 namespace blitlens {
 
-/// One kernel's way over the picture.
+/// One kernel launch over the whole picture, which runs one filter or several fused filters.
 struct Pass {
   std::string_view name;  ///< in static storage
   Operation operation;
@@ -21,16 +21,18 @@ struct Pass {
   bool needs_previous() const;
 };
 
-/// Whether per-pixel filters at the head of a chain join the conversion. If they do, the unfiltered
-/// picture is never in memory.
-enum class Head : std::uint8_t { fused, apart };
+/// Whether per-pixel filters at the start of a chain are fused into the colour conversion. If they
+/// are, the unfiltered picture is never stored in memory.
+enum class ConversionFusion : std::uint8_t { fused, separate };
 
-/// What to run for a user's kernel, or nothing to leave it out.
+/// Returns the compiled operation for a user's kernel, or nothing to skip that filter.
 using UserKernelFor = std::function<std::optional<ops::UserKernel>(const Filter&)>;
 
-/// The first is the conversion to RGBA8, with the ops::PointOp that it does too. Neighbouring
-/// per-pixel filters share a pass, and give the same levels as they would apart.
-std::vector<Pass> passes_for(const FilterChain& chain, Head head = Head::fused,
+/// Turns a filter chain into passes. The first pass is always the conversion to RGBA8, with any
+/// ops::PointOp fused into it. Adjacent per-pixel filters share a pass, with exactly the same
+/// result as separate passes.
+std::vector<Pass> passes_for(const FilterChain& chain,
+                             ConversionFusion fusion = ConversionFusion::fused,
                              const UserKernelFor& user_kernel_for = {});
 
 /// The KernelBuild::warning of each user's kernel that has one.

@@ -7,19 +7,20 @@
 
 namespace blitlens {
 
-/// Stands for an Executor's callback in the concept below.
+/// A stand-in for an Executor's draw callback, used only by the Sink concept.
 struct AnyDraw {
   void operator()(const auto& /*target*/) const {}
 };
 
-/// The part of a strategy that gets the filtered pixels into the texture. `deliver` lends a target
-/// by calling `draw(target)` once, and then makes the texture from what was drawn. Lending lets the
-/// last kernel write GL's memory directly, whereas taking a finished image would force a copy.
+/// The part of a strategy that gets the filtered pixels into the texture. `deliver` calls
+/// `draw(target)` once with a target of its choice, and then updates the texture from that target.
+/// Because the sink supplies the target, the last kernel can write GL's memory directly. Accepting
+/// a finished image instead would force a copy.
 template <class S>
 concept Sink = requires(S& sink, Recorder& recorder) { sink.deliver(recorder, AnyDraw{}); };
 
-/// A sink whose `deliver` only queues the device's part. Once its fence has passed, `finish` does
-/// GL's part.
+/// An asynchronous sink: `deliver` only queues the device's work. Once `fence()` has passed,
+/// `finish` does the remaining GL work.
 template <class S>
 concept HasFence = requires(S& sink, Recorder& recorder) {
   { sink.fence() } -> std::convertible_to<const DeviceFence&>;

@@ -7,12 +7,13 @@
 
 namespace blitlens {
 
-/// The memory that a host frame is in, as one device sees it.
+/// Classifies a host frame's memory for a device: pinned only if it was pinned for that device's
+/// API.
 inline Memory memory_seen_by(Memory device, const Frame& frame) {
   return frame.pinned_for == device ? Memory::pinned : Memory::host;
 }
 
-/// Copies a host frame, without its padding, to memory within a device's reach.
+/// Copies a host frame, without its row padding, to staging memory that a device can read.
 inline HostPicture stage(const Frame& frame, HostAddress staging, Recorder& recorder) {
   const auto staged = HostPicture::packed(frame.format(), staging);
   recorder.time(Stage::copy("stage", frame.memory(), Memory::pinned, frame.format().bytes()),

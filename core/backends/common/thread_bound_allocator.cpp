@@ -11,11 +11,11 @@
 
 namespace blitlens {
 
-class ThreadBoundAllocator::Stock {
+class ThreadBoundAllocator::Pool {
  public:
   using Block = std::shared_ptr<std::uint8_t>;
 
-  explicit Stock(PinnedAllocator real) : real_(std::move(real)) {}
+  explicit Pool(PinnedAllocator real) : real_(std::move(real)) {}
 
   Memory device() const { return real_.device; }
 
@@ -46,9 +46,9 @@ class ThreadBoundAllocator::Stock {
     }
   }
 
-  void serve(bool is_in_use) {
-    // A decoder asks for a block for each of its threads at first, and for some more as its
-    // reference frames and the pipeline's frames add up.
+  void replenish(bool is_in_use) {
+    // A decoder starts by asking for one block per thread, and asks for more as its reference
+    // frames and the pipeline's frames accumulate.
     constexpr std::size_t extra_blocks = 8;
     constexpr std::size_t most_blocks = 32;
 
@@ -69,7 +69,8 @@ class ThreadBoundAllocator::Stock {
         return;  // frames then stay in ordinary memory, which the overlay shows
       }
       lock.lock();
-      (bytes == block_bytes_ ? spare_ : unwanted).push_back(std::move(block));
+      std::vector<Block>& destination = bytes == block_bytes_ ? spare_ : unwanted;
+      destination.push_back(std::move(block));
     }
   }
 
@@ -93,24 +94,24 @@ class ThreadBoundAllocator::Stock {
 };
 
 ThreadBoundAllocator::ThreadBoundAllocator(PinnedAllocator real)
-    : stock_(std::make_shared<Stock>(std::move(real))) {}
+    : pool_(std::make_shared<Pool>(std::move(real))) {}
 
 ThreadBoundAllocator::~ThreadBoundAllocator() {
-  stock_->close();
+  pool_->close();
 }
 
 PinnedAllocator ThreadBoundAllocator::allocator() const {
-  return {stock_->device(), [stock = stock_](std::size_t bytes) {
-            Stock::Block block = stock->take(bytes);
+  return {pool_->device(), [pool = pool_](std::size_t bytes) {
+            Pool::Block block = pool->take(bytes);
             std::uint8_t* start = block.get();
-            return Stock::Block(start, [stock, block = std::move(block)](std::uint8_t*) mutable {
-              stock->give_back(std::move(block));
+            return Pool::Block(start, [pool, block = std::move(block)](std::uint8_t*) mutable {
+              pool->give_back(std::move(block));
             });
           }};
 }
 
-void ThreadBoundAllocator::serve() {
-  stock_->serve(stock_.use_count() > 1);  // each allocator and each lent block holds a reference
+void ThreadBoundAllocator::replenish() {
+  pool_->replenish(pool_.use_count() > 1);  // each allocator and each lent block holds a reference
 }
 
 }  // namespace blitlens

@@ -7,25 +7,26 @@
 
 namespace blitlens {
 
-/// Lends pinned memory to any thread, but allocates and frees it only on the thread that made this
-/// object. That keeps decoder threads out of an OpenCL context that shares with GL, where a driver
-/// may enter the GL context that the owning thread is using.
+/// Hands out pinned memory to any thread, but allocates and frees it only on the thread that
+/// created this object. This keeps decoder threads out of an OpenCL context that shares with GL,
+/// where the driver may enter the GL context while the owning thread is using it.
 class ThreadBoundAllocator : Immovable {
  public:
   explicit ThreadBoundAllocator(PinnedAllocator real);
-  /// Memory that is still in use afterwards is freed by whichever thread lets go of it.
+  /// Blocks that are still in use after destruction are freed by the thread that releases them.
   ~ThreadBoundAllocator();
 
-  /// On another thread it gives out spare blocks. If there is none it throws, and never waits.
+  /// Returns an allocator for any thread. Off the owning thread it hands out preallocated spare
+  /// blocks, and throws instead of waiting if there is none.
   PinnedAllocator allocator() const;
 
-  /// Frees the blocks that other threads have returned, and allocates spare ones if they ran out.
+  /// Frees the blocks that other threads have returned, and allocates spares if they have run out.
   /// Call it often, on the owning thread.
-  void serve();
+  void replenish();
 
  private:
-  class Stock;
-  std::shared_ptr<Stock> stock_;
+  class Pool;
+  std::shared_ptr<Pool> pool_;
 };
 
 }  // namespace blitlens

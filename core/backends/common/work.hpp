@@ -13,7 +13,8 @@ namespace blitlens {
 /// What an Executor does with one frame.
 struct Work {
   std::span<const Pass> passes;  ///< from `passes_for`; empty to convert only
-  /// Adds a pass at the end. `passes` must have been made with Head::apart.
+  /// Adds a histogram pass at the end. `passes` must have been made with
+  /// ConversionFusion::separate.
   bool computes_histogram = false;
   /// Whether the backend's history image holds the previous frame, for a temporal filter.
   bool history_valid = false;
@@ -31,10 +32,10 @@ struct Work {
 struct OutputSpec {
   Orientation turn;
   Size size;
-  /// Packed or grey pixels of that size, or YUV planes of at least that size.
+  /// Packed or grey pixels of exactly `size`, or YUV planes of at least `size`.
   AnyPicture target;
-  /// Set if the target may share some memory with the source at a different position. A target that
-  /// is exactly the source does not need it.
+  /// Set if the target may overlap the source at a different position. Not needed if the target is
+  /// exactly the source.
   bool overlaps_source = false;
 };
 

@@ -11,15 +11,15 @@
 namespace blitlens::cpu {
 namespace {
 
-/// For a filter that does the rows around each strip once more: as few strips as keep the cores
-/// busy.
+/// The strip height that gives each core one strip. It suits filters that process the rows around
+/// each strip again, for which fewer strips mean less repeated work.
 int rows_per_core(const HostRgba& source) {
   return divide_up(source.size.height, cv::getNumThreads());
 }
 
-/// Runs `filter(source strip, target strip)` on all cores. Most of OpenCV's calls use one, and a
-/// strip's temporaries stay in the cache. Its filters read past a strip into the whole picture, so
-/// there are no seams.
+/// Runs `filter(source strip, target strip)` on all cores. Most OpenCV calls are single-threaded,
+/// and a strip's temporaries stay in the cache. OpenCV's filters read beyond a strip into the
+/// parent picture, so there are no seams.
 void in_strips(const HostRgba& source, const HostRgba& target, const auto& filter,
                int strip_rows = 16) {
   const int height = source.size.height;
@@ -34,8 +34,9 @@ void in_strips(const HostRgba& source, const HostRgba& target, const auto& filte
   });
 }
 
-/// The same for a call that takes a strip for the whole picture. It gets `halo` more rows either
-/// side, and returns its result for them all.
+/// Like `in_strips`, for OpenCV calls that treat a strip as the whole picture. `filter` receives
+/// the strip with up to `halo` extra rows above and below, and returns a result for all of those
+/// rows.
 void in_padded_strips(const HostRgba& source, const HostRgba& target, int halo,
                       const auto& filter) {
   const auto padded = [&](const cv::Mat& from, cv::Mat& to) {
@@ -66,8 +67,10 @@ void Backend::apply(const PointOpArgs<Rgba>& point_args, const HostRgba& source,
   point_op(source, target, point_args);
 }
 
-void Backend::apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target, Stream& /*stream*/) {
-  // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
+void Backend::apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
+  // cv::GaussianBlur is avoided: for 8-bit images it rounds the weights to 1/256, which puts a wide
+  // blur up to 4 levels off.
   const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
   const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
     cv::sepFilter2D(from, to, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
@@ -75,14 +78,16 @@ void Backend::apply(const ops::Gaussian& gaussian, const HostRgba& source, const
   in_strips(source, target, blur, rows_per_core(source));
 }
 
-void Backend::apply(const ops::Box& box, const HostRgba& source, const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::Box& box, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
   const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
     cv::blur(from, to, {box.size, box.size});
   };
   in_strips(source, target, blur, rows_per_core(source));
 }
 
-void Backend::apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
   const std::array weights = sharpen.weights();
   in_strips(source, target, [&](const cv::Mat& from, cv::Mat& to) {
     thread_local cv::Mat sharpened;
@@ -92,7 +97,8 @@ void Backend::apply(const ops::Sharpen& sharpen, const HostRgba& source, const H
   });
 }
 
-void Backend::apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
   in_strips(source, target, [&](const cv::Mat& from, cv::Mat& to) {
     thread_local cv::Mat across;
     thread_local cv::Mat down;
@@ -106,7 +112,8 @@ void Backend::apply(const ops::Sobel& sobel, const HostRgba& source, const HostR
   });
 }
 
-void Backend::apply(const ops::Median& median, const HostRgba& source, const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::Median& median, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
   in_padded_strips(source, target, median.size / 2, [&](const cv::Mat& from) {
     thread_local cv::Mat medians;
     cv::medianBlur(from, medians, median.size);
@@ -114,8 +121,8 @@ void Backend::apply(const ops::Median& median, const HostRgba& source, const Hos
   });
 }
 
-void Backend::apply(const ops::Bilateral& bilateral, const HostRgba& source,
-                    const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::Bilateral& bilateral, const HostRgba& source, const HostRgba& target,
+                    Stream& /*stream*/) {
   in_padded_strips(source, target, bilateral.size / 2, [&](const cv::Mat& from) {
     thread_local cv::Mat colours;
     thread_local cv::Mat smoothed;

@@ -37,7 +37,8 @@ class Backend {
    public:
     explicit HistogramPass(const Backend& /*backend*/) {}
 
-    void count(const HostRgba& before, const HostRgba& after, const HostRgba& target, Stream& stream);
+    void count(const HostRgba& before, const HostRgba& after, const HostRgba& target,
+               Stream& stream);
     static void fetch(Stream& /*stream*/, Recorder& /*recorder*/) {}
     const Histogram& histogram() const { return histogram_; }
 
@@ -49,20 +50,25 @@ class Backend {
                       const HostRgba& target, Stream& stream);
   static void apply(const PointOpArgs<Rgba>& point_args, const HostRgba& source,
                     const HostRgba& target, Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target, Stream& stream);
-  static void apply(const ops::Box& box, const HostRgba& source, const HostRgba& target, Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target, Stream& stream);
-  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target, Stream& stream);
-  static void apply(const ops::Median& median, const HostRgba& source, const HostRgba& target, Stream& stream);
-  static void apply(const ops::Bilateral& bilateral, const HostRgba& source,
-                    const HostRgba& target, Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
+  static void apply(const ops::Box& box, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
+  static void apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
+  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
+  static void apply(const ops::Median& median, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
+  static void apply(const ops::Bilateral& bilateral, const HostRgba& source, const HostRgba& target,
+                    Stream& stream);
   static void apply(const ops::Morphology& morphology, const HostRgba& source,
                     const HostRgba& target, Stream& stream);
   static void apply(const ops::StencilKernel& stencil, const HostRgba& source,
                     const HostRgba& target, Stream& stream);
 
-  static void resample(const Resampling& resampling, const HostRgba& source,
-                       const HostRgba& target, Stream& stream);
+  static void resample(const Resampling& resampling, const HostRgba& source, const HostRgba& target,
+                       Stream& stream);
   static void to_yuv(const HostRgba& source, const HostPicture& target, Stream& stream);
   static void to_packed(const HostRgba& source, const HostPicture& target, Stream& stream);
 

@@ -26,7 +26,7 @@ using kernels::Curve;
 using kernels::curve_steps;
 using kernels::ToneMap;
 
-// What tone.h needs of the contract in pixels.h.
+// The definitions that tone.h needs, from the kernel portability layer described in pixels.h.
 #define DEVICE inline
 #define GLOBAL
 
@@ -62,7 +62,7 @@ const Sample* samples(const Plane<HostAddress>& plane, int y) {
   return reinterpret_cast<const Sample*>(plane.row(y));
 }
 
-/// One of U and V, interpolated to every pixel of a luma row.
+/// One chroma component (U or V), interpolated to every pixel of a luma row.
 class ChromaRow {
  public:
   void resize(const Conversion& c) {
@@ -76,7 +76,7 @@ class ChromaRow {
     const auto* above = samples<Sample>(plane, rows.before);
     const auto* below = samples<Sample>(plane, rows.after);
     const std::ptrdiff_t count = c.across.last + 1;
-    float* column = &columns_[1];  // with one spare at either end
+    float* column = &columns_[1];  // leaves one spare element at each end
     for (std::ptrdiff_t i = 0; i < count; ++i) {
       column[i] = blend(above[i * Step], below[i * Step], rows.share_of_after);
     }
@@ -140,7 +140,7 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   thread_local std::array<ChromaRow, 2> chroma;
   chroma[0].resize(c);
   chroma[1].resize(c);
-  // A row that is still to be filtered waits here, since the target may be slow to read.
+  // Rows are filtered in this buffer, because the target may be slow to read.
   thread_local std::vector<std::uint32_t> unfiltered;
   unfiltered.resize(c.width);
   const bool is_filtered = !job.point_args.filters.steps().empty();
@@ -178,11 +178,17 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
 BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, const cv::Range& rows) {
   const bool interleaved = job.conversion.chroma_step == 2;
   if (job.conversion.sample_bytes == 1) {
-    interleaved ? convert_rows_of<std::uint8_t, 2>(job, rows)
-                : convert_rows_of<std::uint8_t, 1>(job, rows);
+    if (interleaved) {
+      convert_rows_of<std::uint8_t, 2>(job, rows);
+    } else {
+      convert_rows_of<std::uint8_t, 1>(job, rows);
+    }
   } else {
-    interleaved ? convert_rows_of<std::uint16_t, 2>(job, rows)
-                : convert_rows_of<std::uint16_t, 1>(job, rows);
+    if (interleaved) {
+      convert_rows_of<std::uint16_t, 2>(job, rows);
+    } else {
+      convert_rows_of<std::uint16_t, 1>(job, rows);
+    }
   }
 }
 

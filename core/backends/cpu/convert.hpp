@@ -5,8 +5,8 @@
 
 namespace blitlens::cpu {
 
-/// To RGBA8 with the picture's own matrix, range, depth and chroma siting, on all cores.
-/// cv::cvtColor would not do: it knows only 8-bit BT.601, and repeats chroma.
+/// Converts to RGBA8 on all cores, using the picture's own matrix, range, depth and chroma siting.
+/// cv::cvtColor is not enough: it supports only 8-bit BT.601, and does not interpolate chroma.
 void convert(const HostPicture& source, const HostRgba& target,
              const PointOpArgs<HostRgba>& point_args = {});
 

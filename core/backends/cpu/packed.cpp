@@ -39,7 +39,7 @@ void from_packed(const HostPicture& source, const HostRgba& target,
     cv::cvtColor(packed, as_mat(target), code);
     return;
   }
-  // Each row is filtered in a buffer of its own, since the target may be slow to read.
+  // Each row is filtered in a temporary buffer, because the target may be slow to read.
   cv::parallel_for_(cv::Range(0, packed.rows), [&](const cv::Range& rows) {
     std::vector<std::uint32_t> row(packed.cols);
     for (int y = rows.start; y < rows.end; ++y) {

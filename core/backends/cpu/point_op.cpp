@@ -24,7 +24,7 @@ int channel_of(std::uint32_t pixel, int channel) {
   return static_cast<int>((pixel >> (8 * channel)) & 255U);
 }
 
-/// The pixel with `level_of(channel)` for R, G and B.
+/// Returns the pixel with each of R, G and B replaced by `level_of(channel)`. Alpha is kept.
 std::uint32_t with_levels(std::uint32_t pixel, const auto& level_of) {
   const int colour = level_of(0) | (level_of(1) << 8) | (level_of(2) << 16);
   return (pixel & 0xff000000U) | static_cast<std::uint32_t>(colour);
@@ -38,11 +38,11 @@ BLITLENS_ALSO_FOR_AVX2 void saturate_row(std::span<std::uint32_t> row, int satur
   }
 }
 
-BLITLENS_ALSO_FOR_AVX2 void subtract_row(std::span<std::uint32_t> row, std::uint32_t* memory,
+BLITLENS_ALSO_FOR_AVX2 void subtract_row(std::span<std::uint32_t> row, std::uint32_t* history,
                                          bool history_valid) {
   for (std::uint32_t& pixel : row) {
-    const std::uint32_t before = history_valid ? *memory : pixel;
-    *memory++ = pixel;
+    const std::uint32_t before = history_valid ? *history : pixel;
+    *history++ = pixel;
     pixel = with_levels(
         pixel, [&](int c) { return std::abs(channel_of(pixel, c) - channel_of(before, c)); });
   }

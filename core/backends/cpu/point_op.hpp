@@ -8,10 +8,11 @@
 
 namespace blitlens::cpu {
 
-/// Row `y`, in place. It is meant to be in the cache, and to go through all steps while it is.
+/// Applies the per-pixel filters in place to `row`, which is row `y` of the picture. Working on one
+/// row at a time keeps the pixels in the cache through all of the steps.
 void point_op_row(std::span<std::uint32_t> row, int y, const PointOpArgs<HostRgba>& point_args);
 
-/// On all cores. It never reads the target.
+/// Applies the per-pixel filters to a whole image, on all cores. Never reads the target.
 void point_op(const HostRgba& source, const HostRgba& target,
               const PointOpArgs<HostRgba>& point_args);
 

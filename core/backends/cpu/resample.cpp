@@ -1,5 +1,5 @@
-// What filters/kernels/resample.h does, first down and then across. cv::resize would not do: it
-// averages areas only if both axes shrink.
+// The CPU version of filters/kernels/resample.h: a vertical pass, then a horizontal pass.
+// cv::resize is not enough, because it averages areas only if both axes shrink.
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -37,8 +37,8 @@ BLITLENS_ALSO_FOR_AVX2 void resample_rows(const Resampling& resampling, const cv
 
 }  // namespace
 
-void Backend::resample(const Resampling& resampling, const HostRgba& source,
-                       const HostRgba& target, Stream& /*stream*/) {
+void Backend::resample(const Resampling& resampling, const HostRgba& source, const HostRgba& target,
+                       Stream& /*stream*/) {
   cv::Mat4b from = as_mat(source);
   if (resampling.layout().transposes != 0) {
     thread_local cv::Mat4b transposed;

@@ -3,7 +3,7 @@
 #include "core/backends/common/any_executor.hpp"
 #include "core/backends/common/transfer_path.hpp"
 
-// The CPU's entries in the table of backends (process/backend_table.hpp).
+// The CPU backend's entries in the table of backends (process/backend_table.hpp).
 namespace blitlens::cpu {
 
 ExecutorOpener open_executor;

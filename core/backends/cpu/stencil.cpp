@@ -1,8 +1,9 @@
-// What filters/kernels/place.h and formula.h do, around the same formulas.
+// The CPU version of filters/kernels/pixel_context.h and stencil_tile.h. It runs the same stencil
+// functions as the GPU backends.
 #include <algorithm>
 #include <cstdint>
 
-#include <math.h>  // NOLINT(modernize-deprecated-headers): a formula cannot say std::
+#include <math.h>  // NOLINT(modernize-deprecated-headers): stencil code cannot use std::
 #include <opencv2/core.hpp>
 
 #include "core/backends/cpu/backend.hpp"
@@ -10,10 +11,10 @@
 
 namespace blitlens::cpu {
 namespace {
-// Apart, so that the formulas' names meet no others of this folder.
-namespace dialect {
+// A separate namespace keeps the stencils' names from clashing with others in this folder.
+namespace stencil_code {
 
-// NOLINTBEGIN(misc-unused-using-decls): for any formula that wants them
+// NOLINTBEGIN(misc-unused-using-decls): available to every stencil
 using std::max;
 using std::min;
 // NOLINTEND(misc-unused-using-decls)
@@ -27,7 +28,7 @@ struct PixelContext {
   Plane<HostAddress> rows;
 };
 
-/// Known to be pure, so that the three channels can share one answer.
+/// Mirrors an index at the border. Declared const so that the three channels can share one call.
 [[gnu::const, gnu::cold, gnu::noinline]] int mirrored(int i, int length) {
   return cv::borderInterpolate(i, length, cv::BORDER_REFLECT_101);
 }
@@ -46,8 +47,8 @@ float level_at(const PixelContext& here, int right, int down, int channel) {
 #undef DEVICE
 
 template <int Number>
-[[gnu::flatten]] void work_out_rows(kernels::StencilValues values, HostRgba source, HostRgba target,
-                                    cv::Range rows) {
+[[gnu::flatten]] void apply_stencil_rows(kernels::StencilValues values, HostRgba source,
+                                         HostRgba target, cv::Range rows) {
   const auto [width, height] = source.size;
   for (int y = rows.start; y < rows.end; ++y) {
     const auto* in = reinterpret_cast<const cv::Vec4b*>(source.plane.row(y));
@@ -56,7 +57,7 @@ template <int Number>
       const auto level = [&](int channel) {
         const float exact =
             stencil_level(Number, {x, y, width, height, source.plane}, channel, values.at);
-        // Capped first, or a huge one would overflow the rounding and turn black.
+        // Clamp first, because a huge value would overflow in the rounding and turn black.
         return cv::saturate_cast<std::uint8_t>(std::min(exact, 255.0F));
       };
       out[x] = {level(0), level(1), level(2), in[x][3]};
@@ -64,15 +65,16 @@ template <int Number>
   }
 }
 
-}  // namespace dialect
+}  // namespace stencil_code
 }  // namespace
 
 void Backend::apply(const ops::StencilKernel& stencil, const HostRgba& source,
                     const HostRgba& target, Stream& /*stream*/) {
-  const auto work_out = kernels::pick<kernels::stencil_count>(
-      stencil.number, [](auto number) { return &dialect::work_out_rows<number()>; });
-  cv::parallel_for_(cv::Range(0, source.size.height),
-                    [&](const cv::Range& rows) { work_out(stencil.values, source, target, rows); });
+  const auto apply_rows = kernels::pick<kernels::stencil_count>(
+      stencil.number, [](auto number) { return &stencil_code::apply_stencil_rows<number()>; });
+  cv::parallel_for_(cv::Range(0, source.size.height), [&](const cv::Range& rows) {
+    apply_rows(stencil.values, source, target, rows);
+  });
 }
 
 }  // namespace blitlens::cpu

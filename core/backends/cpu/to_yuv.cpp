@@ -95,8 +95,11 @@ void write_blocks_of(const YuvJob& job, const cv::Range& chroma_rows) {
 }
 
 BLITLENS_ALSO_FOR_AVX2 void write_blocks(const YuvJob& job, const cv::Range& chroma_rows) {
-  job.conversion.storage.bytes == 1 ? write_blocks_of<std::uint8_t>(job, chroma_rows)
-                                    : write_blocks_of<std::uint16_t>(job, chroma_rows);
+  if (job.conversion.storage.bytes == 1) {
+    write_blocks_of<std::uint8_t>(job, chroma_rows);
+  } else {
+    write_blocks_of<std::uint16_t>(job, chroma_rows);
+  }
 }
 
 }  // namespace

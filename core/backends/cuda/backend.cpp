@@ -7,12 +7,12 @@
 namespace blitlens::cuda {
 namespace {
 
-/// Over once the stream has done all that it holds now.
+/// A kernel run that ends when the stream has finished the work queued before construction.
 class StreamRun final : public KernelRun {
  public:
   explicit StreamRun(const Stream& stream) { end_.set(stream); }
 
-  bool is_over() const override { return end_.is_passed(); }
+  bool is_over() const override { return end_.is_signalled(); }
 
  private:
   StreamFence end_;
@@ -22,7 +22,7 @@ class StreamRun final : public KernelRun {
 
 template <class Table>
 const Table* Backend::on_device(const std::shared_ptr<const void>& owner,
-                               std::span<const Table> tables, Stream& stream) {
+                                std::span<const Table> tables, Stream& stream) {
   if (!owner) {
     return nullptr;
   }
@@ -38,8 +38,8 @@ const Table* Backend::on_device(const std::shared_ptr<const void>& owner,
 
 DeviceSteps Backend::on_device(const PointOpArgs<Rgba>& point_args, Stream& stream) {
   const std::span steps = point_args.filters.steps();
-  return {on_device(point_args.filters.shared_steps(), steps, stream), static_cast<int>(steps.size()),
-          point_args.history.plane, point_args.history_valid};
+  return {on_device(point_args.filters.shared_steps(), steps, stream),
+          static_cast<int>(steps.size()), point_args.history.plane, point_args.history_valid};
 }
 
 void Backend::convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args,
@@ -56,8 +56,8 @@ void Backend::convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_
   }
   const SharedToneMap map = tone_map_for(source.format.colour);
   launch::convert(source, conversion_for(source.format),
-                  on_device(map, std::span(map.get(), map ? 1 : 0), stream), on_device(point_args, stream), target,
-                  stream.get());
+                  on_device(map, std::span(map.get(), map ? 1 : 0), stream),
+                  on_device(point_args, stream), target, stream.get());
   check_launch("the convert kernel");
 }
 
@@ -67,33 +67,38 @@ void Backend::apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& sourc
   check_launch("the per-pixel kernel");
 }
 
-void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Stream& stream) {
+void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::blur(source, gaussian.size, gaussian.taps, target, stream.get());
   check_launch("the gaussian kernel");
 }
 
-void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Stream& stream) {
+void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::box(source, box.size, target, stream.get());
   check_launch("the box kernel");
 }
 
-void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Stream& stream) {
+void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::edges(source, kernels::sharpened_edges, sharpen.amount, target, stream.get());
   check_launch("the sharpen kernel");
 }
 
-void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Stream& stream) {
+void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::edges(source, kernels::sobel_edges, sobel.gain, target, stream.get());
   check_launch("the sobel kernel");
 }
 
-void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Stream& stream) {
+void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::median(source, median.size, target, stream.get());
   check_launch("the median kernel");
 }
 
-void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
-                    const Target& target, Stream& stream) {
+void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
+                    Stream& stream) {
   launch::bilateral(source, bilateral.constants(), target, stream.get());
   check_launch("the bilateral kernel");
 }
@@ -113,7 +118,8 @@ void Backend::apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
 void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
                        const DeviceRgba& target, Stream& stream) {
   launch::resample(source, resampling.layout(),
-                   on_device(resampling.shared_taps(), resampling.taps(), stream), target, stream.get());
+                   on_device(resampling.shared_taps(), resampling.taps(), stream), target,
+                   stream.get());
   check_launch("the resampling kernel");
 }
 

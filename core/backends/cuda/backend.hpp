@@ -3,11 +3,11 @@
 #include <array>
 #include <cstddef>
 
+#include "core/backends/common/backend.hpp"
 #include "core/backends/common/backends.hpp"
 #include "core/backends/common/device_lut_cache.hpp"
-#include "core/backends/common/backend.hpp"
-#include "core/backends/common/padded_layout.hpp"
 #include "core/backends/common/growing_buffer.hpp"
+#include "core/backends/common/padded_layout.hpp"
 #include "core/backends/cuda/kernels.hpp"
 #include "core/backends/cuda/runtime/device.hpp"
 #include "core/backends/cuda/runtime/memory.hpp"
@@ -31,7 +31,8 @@ class Backend {
    public:
     explicit HistogramPass(const Backend& /*backend*/) {}
 
-    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target, Stream& stream);
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target,
+               Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
     Histogram histogram() const;
 
@@ -44,23 +45,33 @@ class Backend {
 
   const Device& device() const { return device_; }
   Stream& stream() { return stream_; }
-  // The copy engines run these beside the kernels, and beside each other.
+  // Transfers queued here run on the copy engines, overlapping the kernels and each other.
   Stream& upload_stream() { return upload_stream_; }
   Stream& download_stream() { return download_stream_; }
 
-  void convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args,
-               const Target& target, Stream& stream);
-  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target, Stream& stream);
-  static void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target, Stream& stream);
+  void convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args, const Target& target,
+               Stream& stream);
+  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target,
+             Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
+                    Stream& stream);
+  static void apply(const ops::Morphology& morphology, const DeviceRgba& source,
+                    const Target& target, Stream& stream);
+  static void apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
+                    const Target& target, Stream& stream);
 
-  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target, Stream& stream);
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target,
+                Stream& stream);
   static void to_yuv(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
   static void to_packed(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
 
@@ -73,10 +84,10 @@ class Backend {
   void drain() const;
 
  private:
-  /// Where the first margin of a padded scratch image begins.
+  /// The start of a padded scratch image's allocation, which is the start of its first margin.
   CudaAddress padded_memory(std::size_t index, const PaddedLayout& layout);
   DeviceSteps on_device(const PointOpArgs<Rgba>& point_args, Stream& stream);
-  /// The device's copy of constant tables, which is uploaded on first use. Null without an owner.
+  /// Returns the device copy of constant tables, uploading them on first use. Null if `owner` is.
   template <class Table>
   const Table* on_device(const std::shared_ptr<const void>& owner, std::span<const Table> tables,
                          Stream& stream);

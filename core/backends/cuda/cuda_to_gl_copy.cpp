@@ -15,7 +15,7 @@ class RegisteredCopy final : public CudaToGlCopy {
     stream_->time(Stage::copy("to GL buffer", Memory::cuda, Memory::gl, source.format.bytes()),
                   recorder, [&] { stream_->copy(source, target); });
     mapping.unmap(recorder);
-    // Unmapping holds back GL's later commands, and OpenCL's are not among those.
+    // Unmapping orders only later GL commands after the copy. OpenCL reads next, so the host waits.
     recorder.time(Stage::wait("CUDA done"), [&] { stream_->synchronize(); });
   }
 

@@ -1,4 +1,4 @@
-// The CUDA backend's ways into plain memory: on a caller's stream, and for export.
+// CUDA processing outside the display strategies: on a library caller's stream, and for export.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/cuda/uploaders.hpp"
@@ -30,7 +30,7 @@ class CudaExecutor final : public AnyExecutor {
   Recorder untimed_;
 };
 
-/// Downloads the result if the output is on the host, and waits for the device.
+/// A sink that downloads the result if the output is on the host, and then waits for the device.
 class Downloader {
  public:
   Downloader(Backend& backend, const OutputSpec& output)

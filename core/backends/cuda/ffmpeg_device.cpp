@@ -12,7 +12,7 @@ namespace blitlens::cuda {
 FfmpegDevice::FfmpegDevice() : reference_(av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_CUDA)) {
   if (!reference_) {
     throw Unavailable(
-        {"this FFmpeg was built without NVDEC and NVENC", "install one that has them"});
+        {"this FFmpeg was built without NVDEC and NVENC", "install an FFmpeg that has them"});
   }
   auto* shared = reinterpret_cast<AVHWDeviceContext*>(reference_->data);
   auto* cuda = static_cast<AVCUDADeviceContext*>(shared->hwctx);

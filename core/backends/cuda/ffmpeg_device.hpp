@@ -5,11 +5,12 @@
 
 namespace blitlens::cuda {
 
-/// Hands FFmpeg the runtime's own context and a stream. Left to itself it would make a second
-/// context, whose memory our kernels cannot read, or refuse the primary one for being active.
+/// An FFmpeg hardware device that uses the CUDA runtime's context and its own stream. By default
+/// FFmpeg would create a second context, whose memory our kernels cannot read, or would reject the
+/// primary context because it is already active.
 class FfmpegDevice : Immovable {
  public:
-  /// On the thread's current device.
+  /// Uses the calling thread's current CUDA device.
   FfmpegDevice();
 
   /// The AVHWDeviceContext.

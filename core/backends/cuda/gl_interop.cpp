@@ -35,11 +35,11 @@ Registration register_texture(const Device& device, const gl::Texture& texture) 
                           cudaGraphicsRegisterFlagsWriteDiscard);
 }
 
-// It delegates, so that the destructor runs if the body throws.
+// Delegating to another constructor makes the destructor run if this body throws.
 Mapping::Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder)
     : Mapping(stream) {
-  // No events around this. One recorded before the map makes the GPU switch to CUDA and back once
-  // more, which on an H200 nearly doubles the time of a whole frame.
+  // The map is timed on the host, without CUDA events. An event recorded before the map costs the
+  // GPU an extra switch to CUDA and back, which on an H200 nearly doubles the frame time.
   recorder.time(Stage::wait("map"), [&] {
     cudaGraphicsResource_t resource = registration.get();
     const cudaError_t status = cudaGraphicsMapResources(1, &resource, stream_);

@@ -13,24 +13,26 @@ namespace blitlens::cuda {
 
 using Registration = Owned<cudaGraphicsResource, cudaGraphicsUnregisterResource>;
 
-// These throw Unavailable if GL runs on another device. The flags are cudaGraphicsRegisterFlags.
+// Both functions throw Unavailable if GL runs on another device. `flags` are
+// cudaGraphicsRegisterFlags.
 Registration register_buffer(const Device& device, unsigned buffer, unsigned flags);
 Registration register_texture(const Device& device, unsigned texture, unsigned target,
                               unsigned flags);
 
-// For writing: each mapping may discard what the object held.
+// Write-only registrations: each mapping may discard the object's previous contents.
 Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer);
 Registration register_texture(const Device& device, const gl::Texture& texture);
 
-/// While this lives, the object belongs to CUDA, and only to the stream given. Mapping holds that
-/// stream until GL is done with the object, and unmapping holds GL until the stream is.
+/// Maps a registered GL object for CUDA. While it is mapped, only the given stream may use the
+/// object. Mapping makes the stream wait until GL has finished with the object, and unmapping makes
+/// GL wait for the stream.
 class Mapping : Immovable {
  public:
   Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder);
-  /// Unmaps, if an exception got in the way of `unmap`.
+  /// Unmaps the object if `unmap` was not called, as after an exception.
   ~Mapping();
 
-  // These may change from one mapping to the next, and die with it.
+  // The results are valid only during this mapping, and may differ in the next.
   CudaAddress buffer() const { return {bytes().data()}; }
   std::size_t buffer_bytes() const { return bytes().size(); }
   cudaArray_t texture() const;
@@ -41,7 +43,7 @@ class Mapping : Immovable {
   explicit Mapping(cudaStream_t stream) : stream_(stream) {}
   std::span<std::uint8_t> bytes() const;
 
-  cudaGraphicsResource_t resource_ = nullptr;  // null unless it is mapped
+  cudaGraphicsResource_t resource_ = nullptr;  // null unless the object is mapped
   cudaStream_t stream_;
 };
 

@@ -8,12 +8,12 @@ void check_health(Backends& backends) {
   backends.get<Backend>().stream().synchronize();
 }
 
-std::optional<Refusal> rule_out_if_lost(Backends& backends) {
+std::optional<Refusal> disable_if_lost(Backends& backends) {
   if (!backends.is_open<Backend>() || !refusal_from([&] { check_health(backends); })) {
     return std::nullopt;
   }
   Refusal loss{"CUDA has been lost", "restart Blitlens"};
-  backends.rule_out<Backend>(loss);
+  backends.mark_unavailable<Backend>(loss);
   return loss;
 }
 

@@ -14,7 +14,7 @@ void Backend::HistogramPass::count(const DeviceRgba& before, const DeviceRgba& a
 
 void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
   stream.time(Stage::copy("counts", Memory::cuda, Memory::pinned, sizeof(Histogram)), recorder,
-                [&] { stream.copy(bins_.start(), fetched_.start(), sizeof(Histogram)); });
+              [&] { stream.copy(bins_.start(), fetched_.start(), sizeof(Histogram)); });
 }
 
 Histogram Backend::HistogramPass::histogram() const {

@@ -7,10 +7,11 @@ namespace blitlens::kernels {
 
 #include "core/filters/kernels/pixels.h"
 
-// One branch for the whole grid costs nothing, and halves the number of kernels.
+// Pitched rows or a surface, chosen at run time. The branch is uniform across the grid, so it costs
+// nothing, and it halves the number of kernels to compile.
 struct Target {
   Rows rows;
-  cudaSurfaceObject_t surface;  // in their place, unless it is 0
+  cudaSurfaceObject_t surface;  // written instead of `rows`, unless it is 0
 };
 
 DEVICE void store(Target target, int width, int x, int y, Quad quad) {
@@ -28,7 +29,7 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
   }
 }
 
-// clang-format off: each needs some before it
+// clang-format off: the headers depend on this order
 #include "core/filters/kernels/tone.h"
 #include "core/filters/kernels/saturation.h"
 #include "core/filters/kernels/point_op.h"
@@ -48,15 +49,17 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/stencil_tile.h"
 // clang-format on
 
-// Other architectures have room for fewer threads.
+// The limit on resident blocks per multiprocessor. Architectures other than 8.0 and 9.0 have room
+// for fewer threads.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
-constexpr int most_residents = 8;
+constexpr int max_resident_blocks = 8;
 #else
-constexpr int most_residents = 4;
+constexpr int max_resident_blocks = 4;
 #endif
 
-#define ENTRY(shape) \
-  __global__ __launch_bounds__(group_items, std::min((shape).residents, most_residents)) void
+#define ENTRY(shape)                        \
+  __global__ __launch_bounds__(group_items, \
+                               std::min((shape).resident_groups, max_resident_blocks)) void
 
 template <int Variant>
 ENTRY(convert_shape(Variant))
@@ -154,7 +157,7 @@ kernels::Source source_of(const DeviceRgba& view) {
 }
 
 kernels::PointOpArgs point_args_of(const DeviceSteps& steps) {
-  return {steps.steps, steps.count, rows_of(steps.memory), steps.history_valid};
+  return {steps.steps, steps.count, rows_of(steps.history), steps.history_valid};
 }
 
 /// Runs `kernel(target, arguments...)` with one work-group for each tile.

@@ -20,16 +20,16 @@ struct SurfaceRgba {
 
 using Target = std::variant<DeviceRgba, SurfaceRgba>;
 
-/// Per-pixel filters as a kernel takes them. The steps are in device memory.
+/// Per-pixel filters in the form that a kernel takes. `steps` points to device memory.
 struct DeviceSteps {
   const kernels::ColourStep* steps = nullptr;
   int count = 0;
-  Plane<CudaAddress> memory;
+  Plane<CudaAddress> history;
   bool history_valid = false;
 };
 
-/// Each queues one kernel, and leaves its status to cudaGetLastError. Source and target never
-/// overlap.
+/// Each function queues one kernel, whose launch status the caller reads with cudaGetLastError.
+/// Source and target never overlap.
 namespace launch {
 
 /// `tone_map` is in device memory, and null for SDR.

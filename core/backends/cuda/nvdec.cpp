@@ -10,7 +10,7 @@
 namespace blitlens::cuda {
 namespace {
 
-/// Null if the driver has none.
+/// Loads the driver's NVDEC library. Returns null if it is not installed.
 void* nvcuvid() {
   static void* const library = dlopen("libnvcuvid.so.1", RTLD_LAZY);
   return library;
@@ -22,16 +22,16 @@ struct DecodeCaps {
   std::int32_t chroma_format = 1;  // 4:2:0
   std::array<std::uint32_t, 4> depth_and_reserved{};
   std::uint8_t is_supported = 0;
-  std::uint8_t engines = 0;  // older drivers leave it
+  std::uint8_t engines = 0;  // older drivers do not set this
   std::array<std::uint8_t, 62> limits_and_reserved{};
 };
 static_assert(sizeof(DecodeCaps) == 88);
 
 class Nvdec final : public NvdecDevice {
  public:
-  /// That device must be the thread's current one.
+  /// `ordinal` must be the calling thread's current device.
   explicit Nvdec(int ordinal) : ordinal_(ordinal) {
-    // FFmpeg would find out only at a file's first frame.
+    // Check now, because FFmpeg would notice the missing library only at a file's first frame.
     if (nvcuvid() == nullptr) {
       throw Unavailable({"the NVIDIA driver's libnvcuvid.so.1 is missing",
                          "install it; in a container, add video to NVIDIA_DRIVER_CAPABILITIES"});

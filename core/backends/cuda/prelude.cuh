@@ -1,6 +1,6 @@
 #pragma once
 
-// CUDA's side of the contract in filters/kernels/pixels.h.
+// CUDA's definitions for the kernel portability layer described in filters/kernels/pixels.h.
 
 #define DEVICE static __device__ __forceinline__
 #define GLOBAL

@@ -87,17 +87,17 @@ PinnedAllocator pinned_allocator(Backends& backends) {
 }
 
 void wait_for_stream(Backends& backends, cudaStream_t callers) {
-  // Recording an event on an idle stream would make the GPU switch to CUDA and back once more.
+  // Skip an idle stream: recording an event there costs the GPU an extra switch to CUDA and back.
   if (cudaStreamQuery(callers) == cudaSuccess) {
     return;
   }
   auto& backend = backends.get<Backend>();
-  backend.stream().follow(Stream(callers));
-  backend.download_stream().follow(Stream(callers));
+  backend.stream().wait_for(Stream(callers));
+  backend.download_stream().wait_for(Stream(callers));
 }
 
 void hand_back_to_stream(Backends& backends, cudaStream_t callers) {
-  Stream(callers).follow(backends.get<Backend>().stream());
+  Stream(callers).wait_for(backends.get<Backend>().stream());
 }
 
 Frame download(Backends& backends, const Frame& source, Recorder& recorder) {
@@ -105,7 +105,8 @@ Frame download(Backends& backends, const Frame& source, Recorder& recorder) {
   const std::size_t bytes = source.format().bytes();
   const auto target = HostPicture::packed(
       source.format(), backends.get<DownloadBuffer>().memory.reserve(bytes).start());
-  stream.time(Stage::copy("download source", Memory::cuda, Memory::pinned, bytes), recorder, [&] {
+  const char* name = source.is_from_caller ? "download source" : "from NVDEC";
+  stream.time(Stage::copy(name, Memory::cuda, Memory::pinned, bytes), recorder, [&] {
     stream.copy(std::get<CudaPicture>(source.picture), target);
     stream.synchronize();
   });

@@ -35,8 +35,9 @@ CudaPicture PinnedUploader::upload(const Frame& frame, Recorder& recorder) {
           : stage(frame, staging_.reserve(frame.format().bytes()).start(), recorder);
   const CudaPicture uploaded =
       copy_to_device(pinned, Memory::pinned, device_, backend_->upload_stream(), recorder);
-  // Now, before the route maps its target. Waiting after that adds 0.12 ms to the frame on an H200.
-  backend_->stream().follow(backend_->upload_stream());
+  // Queue the wait before the sink maps its target. Doing so afterwards adds 0.12 ms per frame on
+  // an H200.
+  backend_->stream().wait_for(backend_->upload_stream());
   return uploaded;
 }
 

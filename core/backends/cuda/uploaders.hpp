@@ -3,10 +3,12 @@
 #include "core/backends/cuda/backend.hpp"
 #include "core/image/frame.hpp"
 
-// The ways into device memory. A frame that NVDEC left there passes through both untouched.
+// Uploaders from the host to CUDA memory. Both return a frame that is already there, such as one
+// from NVDEC, without copying it.
 namespace blitlens::cuda {
 
-/// Copies straight from the decoder's memory. The driver stages it, and blocks while it does.
+/// Uploads directly from the decoder's memory. The driver makes a staging copy, and blocks
+/// meanwhile.
 class PageableUploader {
  public:
   explicit PageableUploader(Backend& backend) : stream_(&backend.stream()) {}
@@ -18,8 +20,8 @@ class PageableUploader {
   GrowingBuffer<DeviceMemory> device_;
 };
 
-/// Uploads from pinned memory, by DMA on a stream of its own, and does not wait. A frame that was
-/// not decoded into such memory is copied there first.
+/// Uploads from pinned memory by DMA on the upload stream, without blocking. A frame that was not
+/// decoded into pinned memory is first copied to a staging buffer.
 class PinnedUploader {
  public:
   explicit PinnedUploader(Backend& backend) : backend_(&backend) {}

@@ -12,8 +12,8 @@
 namespace blitlens::opencl {
 namespace {
 
-cl::Program build_own(const Device& device, const char* kernel, const std::string& text,
-                      const std::string& options) {
+cl::Program build_embedded(const Device& device, const char* kernel, const std::string& text,
+                           const std::string& options) {
   auto built = build_program(device.context(), device.get(), text, options);
   if (auto* log = std::get_if<std::string>(&built)) {
     std::ranges::replace(*log, '\n', ' ');
@@ -28,11 +28,12 @@ Program build_kernel(const Device& device, const char* kernel, int variant, kern
   std::string options = fmt::format("-DBUILDS_{} -DVARIANT={} -DNVIDIA_SM={}{}", kernel, variant,
                                     capability, writes_image ? " -DTARGET_IS_IMAGE" : "");
   if (capability > 0) {
-    // They are given out eight at a time.
-    const int registers = 65536 / (kernels::group_items * shape.residents) / 8 * 8;
+    // Cap the registers per thread so that `shape.resident_groups` groups fit on a multiprocessor.
+    // Registers are allocated in multiples of eight.
+    const int registers = 65536 / (kernels::group_items * shape.resident_groups) / 8 * 8;
     options += fmt::format(" -cl-nv-maxrregcount={}", registers);
   }
-  return {build_own(device, kernel, embedded::opencl_kernels, options),
+  return {build_embedded(device, kernel, embedded::opencl_kernels, options),
           kernel,
           {kernels::group_width, kernels::group_height}};
 }
@@ -51,12 +52,13 @@ const Device& chosen_device(Backends& backends) {
   return backends.get<ChosenDevice>().device;
 }
 
-Device device_for_own_use(Backends& backends) {
+Device device_without_gl(Backends& backends) {
   const Device& device = chosen_device(backends);
-  return device.shares_gl() && !backends.devices().callers_opencl ? device.in_new_context() : device;
+  return device.shares_gl() && !backends.devices().callers_opencl ? device.in_new_context()
+                                                                  : device;
 }
 
-Backend::Backend(Backends& backends) : device_(device_for_own_use(backends)) {}
+Backend::Backend(Backends& backends) : device_(device_without_gl(backends)) {}
 
 Program& Backend::program(const char* kernel, int variant, kernels::Shape shape,
                           bool writes_image) {
@@ -70,20 +72,19 @@ Program& Backend::program(const char* kernel, int variant, kernels::Shape shape,
   return found->second;
 }
 
-void Backend::launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape, const Target& target,
-                     const auto&... arguments) {
+void Backend::launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
+                     const Target& target, const auto&... arguments) {
   Program& built = program(kernel, variant, shape, std::holds_alternative<ImageRgba>(target));
   std::visit(
       [&](const auto& output) {
-        built.launch(queue, kernels::groups_for(output.size, shape.tile), output,
-                     arguments...);
+        built.launch(queue, kernels::groups_for(output.size, shape.tile), output, arguments...);
       },
       target);
 }
 
-void Backend::launch_with_point_op(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
-                                   const PointOpArgs<Rgba>& point_args, const Target& target,
-                                   const auto&... arguments) {
+void Backend::launch_with_point_op(Queue& queue, const char* kernel, int variant,
+                                   kernels::Shape shape, const PointOpArgs<Rgba>& point_args,
+                                   const Target& target, const auto&... arguments) {
   const std::span steps = point_args.filters.steps();
   launch(queue, kernel, variant, shape, target, arguments...,
          on_device(point_args.filters.shared_steps(), std::as_bytes(steps)),
@@ -106,43 +107,51 @@ void Backend::convert(const DevicePicture& source, const PointOpArgs<Rgba>& poin
   const kernels::Conversion conversion = conversion_for(source.format);
   const SharedToneMap map = tone_map_for(source.format.colour);
   const int variant = kernels::variant_for(conversion, map != nullptr);
-  launch_with_point_op(queue, "convert", variant, kernels::convert_shape(variant), point_args, target, y,
-                       u, v, alpha, conversion,
+  launch_with_point_op(queue, "convert", variant, kernels::convert_shape(variant), point_args,
+                       target, y, u, v, alpha, conversion,
                        on_device(map, std::as_bytes(std::span(map.get(), map ? 1 : 0))));
 }
 
 void Backend::apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source,
                     const Target& target, Queue& queue) {
-  launch_with_point_op(queue, "point_op", 0, kernels::point_op_shape, point_args, target, source.plane);
+  launch_with_point_op(queue, "point_op", 0, kernels::point_op_shape, point_args, target,
+                       source.plane);
 }
 
-void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Queue& queue) {
+void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
   const int radius = kernels::blur_radius_for(gaussian.size);
   launch(queue, "blur", radius, kernels::blur_shape(radius), target, source.plane, gaussian.taps);
 }
 
-void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Queue& queue) {
+void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
   const int radius = box.size / 2;
   launch(queue, "box", radius, kernels::square_shape(radius), target, source.plane);
 }
 
-void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Queue& queue) {
+void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
   launch(queue, "edges", kernels::sharpened_edges, kernels::edges_shape, target, source.plane,
          sharpen.amount);
 }
 
-void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Queue& queue) {
-  launch(queue, "edges", kernels::sobel_edges, kernels::edges_shape, target, source.plane, sobel.gain);
+void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
+  launch(queue, "edges", kernels::sobel_edges, kernels::edges_shape, target, source.plane,
+         sobel.gain);
 }
 
-void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Queue& queue) {
+void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
   const int radius = median.size / 2;
   launch(queue, "median", radius, kernels::median_shape(radius), target, source.plane);
 }
 
-void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source,
-                    const Target& target, Queue& queue) {
-  launch(queue, "bilateral", 0, kernels::bilateral_shape, target, source.plane, bilateral.constants());
+void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
+                    Queue& queue) {
+  launch(queue, "bilateral", 0, kernels::bilateral_shape, target, source.plane,
+         bilateral.constants());
 }
 
 void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
@@ -154,7 +163,8 @@ void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
 
 void Backend::apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
                     const Target& target, Queue& queue) {
-  launch(queue, "stencil", stencil.number, kernels::stencil_shape, target, source.plane, stencil.values);
+  launch(queue, "stencil", stencil.number, kernels::stencil_shape, target, source.plane,
+         stencil.values);
 }
 
 void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
@@ -168,8 +178,8 @@ void Backend::to_yuv(const DeviceRgba& source, const DevicePicture& target, Queu
   const kernels::YuvConversion conversion = yuv_conversion_for(source.size, target.format);
   const auto [y, u, v, alpha] = target.components();
   program("to_yuv", 0, shape, false)
-      .launch(queue, kernels::groups_for(target.format.chroma_size(), shape.tile), source,
-              y, u, v, conversion);
+      .launch(queue, kernels::groups_for(target.format.chroma_size(), shape.tile), source, y, u, v,
+              conversion);
 }
 
 void Backend::to_packed(const DeviceRgba& source, const DevicePicture& target, Queue& queue) {
@@ -193,9 +203,9 @@ std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumb
   };
 
   guard(kernels::fill_margins);
-  user_program.launch(device_, queue, source.picture_alone(), target.picture_alone(),
+  user_program.launch(device_, queue, source.picture_sub_buffer(), target.picture_sub_buffer(),
                       number, kernel.arguments);
-  // Only a CPU's driver is sure to report when a kernel begins.
+  // Only a CPU device's driver reliably reports when a kernel starts running.
   const cl::Event launched = user_program.can_be_stopped() ? queue.flush() : cl::Event();
   guard(kernels::check_margins);
   return std::make_unique<QueueRun>(launched, flag.fetch(queue));
@@ -204,7 +214,7 @@ std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumb
 Program& Backend::margins_program() {
   if (!margins_program_) {
     margins_program_.emplace(
-        build_own(device_, "margins", embedded::opencl_margins, "-DNVIDIA_SM=0"), "margins",
+        build_embedded(device_, "margins", embedded::opencl_margins, "-DNVIDIA_SM=0"), "margins",
         Size{kernels::margin_group_items, 1});
   }
   return *margins_program_;
@@ -232,9 +242,9 @@ void Backend::release_svm_kernels() {
 }
 
 cl_mem Backend::on_device(const std::shared_ptr<const void>& owner,
-                         std::span<const std::byte> table) {
+                          std::span<const std::byte> table) {
   const auto upload = [&] {
-    std::vector bytes(table.begin(), table.end());  // the call takes no const
+    std::vector bytes(table.begin(), table.end());  // clCreateBuffer takes a non-const pointer
     constexpr cl_mem_flags flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
     return make<cl::Buffer>("clCreateBuffer", device_.context(), flags, bytes.size(),
                             static_cast<void*>(bytes.data()));
@@ -253,8 +263,8 @@ void Backend::HistogramPass::count(const DeviceRgba& before, const DeviceRgba& a
     return commands.enqueueFillBuffer(bins_.buffer(), cl_uint{0}, 0, sizeof(Histogram), nullptr,
                                       event);
   });
-  backend_->launch(queue, "histogram", 0, kernels::histogram_shape, target, before.plane, after.plane,
-                   bins_.buffer().get());
+  backend_->launch(queue, "histogram", 0, kernels::histogram_shape, target, before.plane,
+                   after.plane, bins_.buffer().get());
 }
 
 void Backend::HistogramPass::fetch(Queue& queue, Recorder& recorder) {

@@ -8,9 +8,9 @@
 #include <utility>
 #include <variant>
 
+#include "core/backends/common/backend.hpp"
 #include "core/backends/common/backends.hpp"
 #include "core/backends/common/device_lut_cache.hpp"
-#include "core/backends/common/backend.hpp"
 #include "core/backends/common/growing_buffer.hpp"
 #include "core/backends/opencl/runtime/program.hpp"
 #include "core/backends/opencl/user_kernels/padded_image.hpp"
@@ -23,12 +23,12 @@ namespace blitlens::opencl {
 
 using Target = std::variant<DeviceRgba, ImageRgba>;
 
-/// The device of all OpenCL strategies, in a context that shares with GL if it can.
+/// The device that all OpenCL strategies use, in a context that shares with GL if possible.
 const Device& chosen_device(Backends& backends);
 
-/// The chosen device in a new context without GL, which any thread may therefore use. A library
-/// caller's device stays in the caller's context, since that is where the images are.
-Device device_for_own_use(Backends& backends);
+/// The chosen device in a context without GL sharing, which any thread may therefore use. A library
+/// caller's device stays in the caller's context, because that context owns the images.
+Device device_without_gl(Backends& backends);
 
 /// Runs the filters as OpenCL kernels. common/backend.hpp describes the members.
 class Backend {
@@ -43,7 +43,8 @@ class Backend {
    public:
     explicit HistogramPass(Backend& backend);
 
-    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target, Queue& queue);
+    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target,
+               Queue& queue);
     void fetch(Queue& queue, Recorder& recorder);
     Histogram histogram() const;
 
@@ -58,23 +59,31 @@ class Backend {
 
   const Device& device() const { return device_; }
   Queue& stream() { return kernel_queue_; }
-  // The copy engines run these beside the kernels, and beside each other.
+  // Transfers queued here run on the copy engines, overlapping the kernels and each other.
   Queue& upload_queue() { return upload_queue_; }
   Queue& download_queue() { return download_queue_; }
 
   void convert(const DevicePicture& source, const PointOpArgs<Rgba>& point_args,
                const Target& target, Queue& queue);
-  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target,
+             Queue& queue);
+  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+             Queue& queue);
   void apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+             Queue& queue);
   void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target, Queue& queue);
+  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+             Queue& queue);
+  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
+             Queue& queue);
+  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target,
+             Queue& queue);
+  void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target,
+             Queue& queue);
 
-  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target, Queue& queue);
+  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target,
+                Queue& queue);
   void to_yuv(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
   void to_packed(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
 
@@ -85,26 +94,26 @@ class Backend {
   DeviceRgba padded_scratch(std::size_t index, Size size);
 
   void drain() const;
-  /// Call it before SVM is freed, since a kernel object keeps the last pointers that it was given.
+  /// Call this before freeing SVM, because a kernel object keeps its last pointer arguments.
   void release_svm_kernels();
 
  private:
   Program& program(const char* kernel, int variant, kernels::Shape shape, bool writes_image);
-  /// One of kernels.cl, with one work-group for each tile.
-  void launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape, const Target& target,
-              const auto&... arguments);
+  /// Queues a kernel from kernels.cl, with one work-group for each tile of the target.
+  void launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
+              const Target& target, const auto&... arguments);
   void launch_with_point_op(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
                             const PointOpArgs<Rgba>& point_args, const Target& target,
                             const auto&... arguments);
   Program& margins_program();
-  /// The device's copy of a constant table, which is uploaded on first use. Null without an owner.
+  /// Returns the device copy of a constant table, uploading it on first use. Null if `owner` is.
   cl_mem on_device(const std::shared_ptr<const void>& owner, std::span<const std::byte> table);
 
   Device device_;
   Queue kernel_queue_{device_};
   Queue upload_queue_{device_};
   Queue download_queue_{device_};
-  // By kernel, variant and whether it writes an image. Each is built on first use.
+  // Keyed by kernel name, variant and whether the target is an image. Built on first use.
   std::map<std::tuple<std::string_view, int, bool>, Program> programs_;
   std::array<GrowingBuffer<DeviceMemory>, scratch_images> scratch_;
   std::array<PaddedImage, padded_images> padded_;

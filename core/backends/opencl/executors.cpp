@@ -1,4 +1,4 @@
-// The OpenCL backend's ways into plain memory: on a caller's queue, and for export.
+// OpenCL processing outside the display strategies: on a library caller's queue, and for export.
 #include <bit>
 #include <optional>
 
@@ -27,24 +27,24 @@ class OpenClExecutor final : public AnyExecutor {
   }
 
  private:
-  /// Makes this queue wait for the last run, if that was on another.
+  /// Wraps the caller's queue. If the previous run used a different queue, this one waits for it.
   Queue& continue_on(cl_command_queue handle) {
     if (queue_ && queue_->get()() == handle) {
       return *queue_;
     }
     Queue next(cl::CommandQueue(handle, true));
     if (queue_) {
-      next.follow(*queue_);
+      next.wait_for(*queue_);
     }
     return queue_.emplace(std::move(next));
   }
 
   Executor<Backend> executor_;
-  std::optional<Queue> queue_;  // of the last run
+  std::optional<Queue> queue_;  // the queue of the previous run
   Recorder untimed_;
 };
 
-/// Downloads the result to an output on the host, and waits for the device.
+/// A sink that downloads the result to an output on the host, and waits for the device.
 class Downloader {
  public:
   Downloader(Backend& backend, const OutputSpec& output) : backend_(&backend), output_(&output) {}

@@ -17,7 +17,7 @@ cl::ImageGL share_texture(const cl::Context& context, unsigned texture, unsigned
   return make<cl::ImageGL>("clCreateFromGLTexture", context, access, target, 0, texture);
 }
 
-// It delegates, so that the destructor runs if the body throws.
+// Delegating to another constructor makes the destructor run if this body throws.
 Acquisition::Acquisition(std::vector<cl::Memory> shared, Queue& queue, Recorder& recorder)
     : Acquisition(queue) {
   recorder.time(Stage::wait("acquire"), [&] {

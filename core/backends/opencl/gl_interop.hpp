@@ -5,20 +5,22 @@
 #include "core/backends/opencl/runtime/queue.hpp"
 #include "core/base/ownership.hpp"
 
-// Sharing has three lifetimes: the context's, a shared object's (slow to make, so once per GL
-// object), and an acquisition's (one frame). A shared object must go before its GL object does.
+// Sharing has three lifetimes: the context's, a shared object's (slow to create, so once per GL
+// object), and an acquisition's (one frame). A shared object must be released before its GL object
+// is deleted.
 namespace blitlens::opencl {
 
-// The context must share with GL. Both wait for GL first.
+// `context` must share with GL. Both functions first block until GL has finished its work.
 cl::BufferGL share_buffer(const cl::Context& context, unsigned buffer, cl_mem_flags access);
 cl::ImageGL share_texture(const cl::Context& context, unsigned texture, unsigned target,
                           cl_mem_flags access);
 
-/// While this lives, the objects belong to OpenCL. Without cl_khr_gl_event, which NVIDIA lacks,
-/// nothing orders the two APIs, so the host has to wait for GL before and for OpenCL after.
+/// Acquires shared GL objects for OpenCL until they are released. Without cl_khr_gl_event, which
+/// NVIDIA lacks, nothing synchronises the two APIs. The host therefore has to wait for GL before
+/// acquiring, and for OpenCL after releasing.
 class Acquisition : Immovable {
  public:
-  /// Waits for GL. The queue must outlive this.
+  /// Blocks until GL has finished, then queues the acquire. `queue` must outlive this object.
   Acquisition(std::vector<cl::Memory> shared, Queue& queue, Recorder& recorder);
   /// Releases the objects and waits for the queue, unless `release` has been called.
   ~Acquisition();

@@ -1,12 +1,12 @@
-// The entry points. A program holds only the one that is asked for, for one VARIANT and one kind of
-// target, since all of them would take a minute to build.
+// The kernels' entry points. Each program is built with a single entry point, for one VARIANT and
+// one kind of target, because building all of them would take a minute.
 
 #define ENTRY kernel __attribute__((reqd_work_group_size(group_width, group_height, 1))) void
 #define SOURCE(name) ((Source){ROWS(name), width, height})
 
 #define POINT_PARAMETERS \
-  global const struct ColourStep *all_steps, int count, PLANE_PARAMETERS(memory), int history_valid
-#define POINT_ARGS ((PointOpArgs){all_steps, count, ROWS(memory), history_valid})
+  global const struct ColourStep *all_steps, int count, PLANE_PARAMETERS(history), int history_valid
+#define POINT_ARGS ((PointOpArgs){all_steps, count, ROWS(history), history_valid})
 
 #if defined(BUILDS_convert)
 
@@ -87,9 +87,10 @@ ENTRY stencil(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct StencilValues valu
 
 #elif defined(BUILDS_histogram)
 
-ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(was), PLANE_PARAMETERS(is), global uint* bins) {
+ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(before), PLANE_PARAMETERS(after),
+                global uint* bins) {
   local uint own[histogram_bins];
-  count_tile(TARGET, SOURCE(was), SOURCE(is), bins, own);
+  count_tile(TARGET, SOURCE(before), SOURCE(after), bins, own);
 }
 
 #elif defined(BUILDS_resample)

@@ -1,6 +1,7 @@
-// OpenCL's side of the contract in filters/kernels/pixels.h.
+// OpenCL's definitions for the kernel portability layer described in filters/kernels/pixels.h.
 
-// A loop unrolls only once its function is inlined, and Clang would warn on stderr before that.
+// A loop can be unrolled only after its function is inlined, and Clang would warn on stderr about
+// the earlier failed attempts.
 #pragma clang diagnostic ignored "-Wpass-failed"
 
 #define DEVICE static inline __attribute__((always_inline))
@@ -18,7 +19,8 @@
 #define fmaxf fmax
 #define sqrtf sqrt
 
-// OpenCL's own are calls until late in the build, too late for loops to unroll by them.
+// OpenCL's built-in min, max and abs stay function calls until late in the build, which is too late
+// to unroll loops whose bounds use them.
 #undef min
 #undef max
 #undef abs
@@ -38,8 +40,8 @@ DEVICE int abs(int value) {
   return value < 0 ? -value : value;
 }
 
-// NVIDIA's compiler takes PTX, and does not find these instructions by itself. NVIDIA_SM is the
-// compute capability, and 0 on other devices. filters/kernels/ptx.h has more.
+// NVIDIA's compiler accepts inline PTX, and does not generate these instructions by itself.
+// NVIDIA_SM is the compute capability, or 0 on other devices. See also filters/kernels/ptx.h.
 #if NVIDIA_SM
 
 DEVICE float saturate(float value) {

@@ -45,7 +45,8 @@ Link measure_link(Backends& backends) {
   const std::size_t bytes = rgba_bytes(link_probe_size);
   const PinnedMemory pinned(queue, bytes);
   const DeviceMemory device(backend.device(), bytes);
-  // Memory that was never written is all one page of zeros, which a CPU reads from its cache.
+  // Untouched memory maps to a single page of zeros, which a CPU would read from its cache and so
+  // inflate the rate.
   std::fill_n(pinned.start(), bytes, 1);
   const auto write = [&] {
     check(queue.enqueueWriteBuffer(device.buffer(), CL_TRUE, 0, bytes, pinned.start()),
@@ -87,9 +88,9 @@ PinnedAllocator sharing_pinned_allocator(Backends& backends) {
   return backends.get<SharingBackend>().pinned_memory().allocator();
 }
 
-void serve_decoders(Backends& backends) {
+void replenish_pinned_memory(Backends& backends) {
   if (backends.is_open<SharingBackend>()) {
-    backends.get<SharingBackend>().pinned_memory().serve();
+    backends.get<SharingBackend>().pinned_memory().replenish();
   }
 }
 

@@ -7,8 +7,8 @@
 #include "core/base/facts.hpp"
 #include "core/timing/link.hpp"
 
-// What the layers above need from OpenCL besides lanes, free of its headers. Each call throws
-// Unavailable where there is no OpenCL device.
+// The OpenCL functions that the rest of the program needs besides the strategies, declared without
+// OpenCL's headers. Each throws Unavailable if there is no OpenCL device.
 namespace blitlens::opencl {
 
 Facts facts(Backends& backends);
@@ -17,25 +17,25 @@ int device_in_use(Backends& backends);
 bool runs_on_gpu(Backends& backends);
 bool shares_host_memory(Backends& backends);
 bool shares_gl(Backends& backends);
-/// For the device that the OpenCL strategies use. It may outlive `backends`.
+/// Returns a compiler for the device that the OpenCL strategies use. It may outlive `backends`.
 KernelCompiler kernel_compiler(Backends& backends);
 
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
 
-/// Copies a frame in OpenCL memory to the host, and blocks until then. The copy is valid until the
-/// next call.
+/// Copies a frame in OpenCL memory to the host, and blocks until that is done. The copy is valid
+/// until the next call.
 Frame download(Backends& backends, const Frame& source, Recorder& recorder);
 
 PinnedAllocatorFactory pinned_allocator;
-/// For the strategies that share with GL. Other threads get only what `serve_decoders` has
-/// allocated for them.
+/// The pinned allocator for the strategies that share with GL. Threads other than the GL thread get
+/// only the blocks that `replenish_pinned_memory` has allocated in advance.
 PinnedAllocatorFactory sharing_pinned_allocator;
-/// Allocates and frees that memory on the decoders' behalf. Cheap if there is nothing to do, and it
-/// never throws.
-void serve_decoders(Backends& backends);
+/// Allocates and frees the blocks of `sharing_pinned_allocator` for the decoder threads. Call it on
+/// the GL thread. It is cheap if there is nothing to do, and never throws.
+void replenish_pinned_memory(Backends& backends);
 
-/// Takes some tens of milliseconds.
+/// Measures the transfer rates between host and device. Blocks for some tens of milliseconds.
 Link measure_link(Backends& backends);
 
 }  // namespace blitlens::opencl

@@ -8,8 +8,8 @@
 
 namespace blitlens::opencl {
 
-/// The backend of the strategies that share objects with GL. Only the thread that has the GL
-/// context makes calls in its OpenCL context.
+/// The backend of the strategies that share objects with GL. Only the thread that owns the GL
+/// context may make calls in this backend's OpenCL context.
 class SharingBackend : public Backend {
  public:
   /// Throws Unavailable if the device does not share with GL.
@@ -19,8 +19,9 @@ class SharingBackend : public Backend {
   Backends& backends() const { return *backends_; }
   ThreadBoundAllocator& pinned_memory() { return pinned_memory_; }
 
-  // Each acquisition costs a switch between APIs. So if a frame's source is in a shared GL buffer,
-  // the uploader names it here, and the sink acquires it together with its own object.
+  // Each acquisition costs a switch between APIs. If a frame's source is in a shared GL buffer, the
+  // uploader therefore registers the buffer here, and the sink acquires it together with the
+  // target.
   void set_shared_source(cl::Memory source) { shared_source_ = std::move(source); }
   std::vector<cl::Memory> take_objects_to_acquire(const cl::Memory& target) {
     std::vector objects{target};

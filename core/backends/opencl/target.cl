@@ -1,4 +1,5 @@
-// What a kernel writes. Each takes TARGET_PARAMETERS first, and makes a Target of them with TARGET.
+// A kernel's output, which is a buffer or an image. A kernel declares TARGET_PARAMETERS first, and
+// builds a Target from them with TARGET.
 
 #define PLANE_PARAMETERS(name) global uchar *name, ulong name##_offset, int name##_pitch
 #define ROWS(name) {name + name##_offset, name##_pitch}
@@ -13,7 +14,7 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #pragma unroll
   for (int i = 0; i < quad_width; ++i) {
     if (x + i < width) {
-      // By channel, so it is right even where the driver stores RGBA8 as BGRA.
+      // Written as separate channels, which is correct even if the driver stores RGBA8 as BGRA.
       const uint pixel = quad.pixel[i];
       const float4 levels = {level_of(pixel, 0), level_of(pixel, 1), level_of(pixel, 2),
                              level_of(pixel, 3)};

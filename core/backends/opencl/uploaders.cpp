@@ -38,7 +38,7 @@ DevicePicture PinnedUploader::upload(const Frame& frame, Recorder& recorder) {
   const DevicePicture uploaded =
       copy_to_device(pinned, Memory::pinned, device_.reserve(bytes, backend_->device()), queue,
                      CL_FALSE, recorder);
-  backend_->stream().follow(queue);
+  backend_->stream().wait_for(queue);
   return uploaded;
 }
 

@@ -3,10 +3,11 @@
 #include "core/backends/opencl/backend.hpp"
 #include "core/image/frame.hpp"
 
-// The ways from the host into device memory. A frame that is there already passes through both.
+// Uploaders from the host to OpenCL memory. Both return a frame that is already there without
+// copying it.
 namespace blitlens::opencl {
 
-/// Blocking writes straight from the decoder's memory.
+/// Uploads with blocking writes, directly from the decoder's memory.
 class PageableUploader {
  public:
   explicit PageableUploader(Backend& backend) : backend_(&backend) {}
@@ -18,8 +19,8 @@ class PageableUploader {
   GrowingBuffer<DeviceMemory> device_;
 };
 
-/// Writes from pinned memory, on a queue of its own, and does not wait. A frame that was not
-/// decoded into such memory is copied there first.
+/// Uploads from pinned memory on the upload queue, without blocking. A frame that was not decoded
+/// into pinned memory is first copied to a staging buffer.
 class PinnedUploader {
  public:
   explicit PinnedUploader(Backend& backend) : backend_(&backend) {}

@@ -10,8 +10,8 @@
 namespace blitlens::opencv {
 namespace {
 
-/// Not cv::ocl::Context::fromDevice, whose one context for each device all threads would share,
-/// and which another thread can find while it is still being made.
+/// Wraps our OpenCL context for OpenCV. cv::ocl::Context::fromDevice is avoided: all threads would
+/// share its single context per device, and another thread can find that context half-constructed.
 cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
   if (!cv::ocl::haveOpenCL()) {
     throw Unavailable({"OpenCV's OpenCL is turned off or was not built",
@@ -19,7 +19,7 @@ cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
   }
   const auto context = cv::ocl::Context::fromHandle(own.context()());
   const cv::ocl::Device& device =
-      context.device(0);  // it takes no other object for the same device
+      context.device(0);  // OpenCV accepts only the context's own device object
   const cv::ocl::Queue queue(context, device);
   return cv::ocl::OpenCLExecutionContext::create(context, device, queue.getProfilingQueue());
 }
@@ -33,7 +33,7 @@ opencl::DeviceRgba view_of(const cv::UMat& image, cv::AccessFlag access) {
           {image.cols, image.rows}};
 }
 
-/// For cv::LUT, which has to be told to keep alpha.
+/// Builds a four-channel cv::LUT table for each step. The alpha channel is the identity.
 std::vector<cv::UMat> tables_of(const ops::PointOp& filters) {
   std::vector<cv::UMat> tables;
   for (const kernels::ColourStep& step : filters.steps()) {
@@ -98,11 +98,11 @@ void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& poin
   }
   cv::cvtColor(source, luma_, cv::COLOR_RGBA2GRAY);
   grey_.create(source.size(), CV_8UC4);
-  // Channel 0 is the luma, and 1 to 4 are the source's.
+  // Input channel 0 is the luma, and channels 1 to 4 are the source's RGBA.
   cv::mixChannels(std::vector{luma_, source}, std::vector{step.saturation == 0 ? target : grey_},
                   std::vector{0, 0, 0, 1, 0, 2, 4, 3});
   if (step.saturation != 0) {
-    // Half a unit more, so that ties round up as on the other backends.
+    // Add half a fixed-point unit, so that ties round up as on the other backends.
     const double unit = std::ldexp(1, -kernels::saturation_bits);
     cv::addWeighted(source, step.saturation * unit, grey_, 1 - (step.saturation * unit), unit / 2,
                     target);
@@ -111,7 +111,8 @@ void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& poin
 
 void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
-  // Not cv::GaussianBlur, which rounds 8-bit weights to 1/256 and is up to 4 levels off when wide.
+  // cv::GaussianBlur is avoided: for 8-bit images it rounds the weights to 1/256, which puts a wide
+  // blur up to 4 levels off.
   const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
   cv::sepFilter2D(source, target, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
 }
@@ -146,7 +147,7 @@ void Backend::apply(const ops::Bilateral& bilateral, const cv::UMat& source, con
   cv::cvtColor(source, colours_, cv::COLOR_RGBA2RGB);
   cv::bilateralFilter(colours_, smoothed_, bilateral.size, bilateral.sigma_colour,
                       bilateral.sigma_space);
-  // Channels 0 to 2 are the smoothed ones, and 3 to 6 are the source's.
+  // Input channels 0 to 2 are the smoothed RGB, and channels 3 to 6 are the source's RGBA.
   cv::mixChannels(std::vector{smoothed_, source}, std::vector{target},
                   std::vector{0, 0, 1, 1, 2, 2, 6, 3});
 }
@@ -159,10 +160,12 @@ void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
 
 void Backend::apply(const ops::StencilKernel& stencil, const cv::UMat& source,
                     const cv::UMat& target, Stream& stream) {
-  opencl::Backend& own =
-      for_stencils_ ? *for_stencils_ : for_stencils_.emplace(opencl::Device(stream.get()));
+  if (!stencil_backend_) {
+    stencil_backend_.emplace(opencl::Device(stream.get()));
+  }
   opencl::Queue queue(stream.get());
-  own.apply(stencil, view_of(source, cv::ACCESS_READ), view_of(target, cv::ACCESS_WRITE), queue);
+  stencil_backend_->apply(stencil, view_of(source, cv::ACCESS_READ),
+                          view_of(target, cv::ACCESS_WRITE), queue);
 }
 
 const cv::UMat& Backend::scratch(std::size_t index, Size size) {
@@ -174,7 +177,7 @@ void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after
                                    const cv::UMat& target, Stream& /*stream*/) {
   cv::absdiff(before, after, change_);
   for (int i = 0; cv::UMat & counts : counts_) {
-    // Given more than one channel, cv::calcHist would bring the picture to the host.
+    // With more than one channel, cv::calcHist would download the picture to the host.
     cv::extractChannel(i < 3 ? after : change_, channel_, i % 3);
     cv::calcHist(std::vector{channel_}, {0}, cv::noArray(), counts, {256}, {0, 256});
     ++i;

@@ -7,9 +7,9 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
 
+#include "core/backends/common/backend.hpp"
 #include "core/backends/common/backends.hpp"
 #include "core/backends/common/device_lut_cache.hpp"
-#include "core/backends/common/backend.hpp"
 #include "core/backends/opencl/backend.hpp"
 #include "core/backends/opencv/converter.hpp"
 #include "core/backends/opencv/stream.hpp"
@@ -18,9 +18,9 @@
 
 namespace blitlens::opencv {
 
-/// Filters as stock cv:: calls on UMats, on the device that the OpenCL strategies use. Each is the
-/// fastest that gives the right pixels, and no temporary is allocated twice. Calls return before
-/// the device has finished. A target has its size already.
+/// Runs the filters as stock cv:: calls on UMats, on the device that the OpenCL strategies use.
+/// Each filter uses the fastest calls that give the right pixels, and temporaries are reused. Calls
+/// return before the device has finished. Targets must already be allocated at the right size.
 class Backend : Immovable {
  public:
   static constexpr Memory memory = Memory::opencl;
@@ -33,7 +33,8 @@ class Backend : Immovable {
    public:
     explicit HistogramPass(const Backend& /*backend*/) {}
 
-    void count(const cv::UMat& before, const cv::UMat& after, const cv::UMat& target, Stream& stream);
+    void count(const cv::UMat& before, const cv::UMat& after, const cv::UMat& target,
+               Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
     const Histogram& histogram() const { return histogram_; }
 
@@ -46,22 +47,30 @@ class Backend : Immovable {
 
   explicit Backend(Backends& backends);
 
-  /// OpenCV's context belongs to the thread, so call this before a frame's other calls.
+  /// Binds OpenCV's per-thread OpenCL context. Call this before any other call for a frame.
   void bind() const { context_.bind(); }
 
   void convert(const UMatPicture& source, const PointOpArgs<Rgba>& point_args,
                const cv::UMat& target, Stream& stream);
-  void apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  static void apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  void apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  static void apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target, Stream& stream);
-  void apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target, Stream& stream);
+  void apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
+                    Stream& stream);
+  static void apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target,
+                    Stream& stream);
+  static void apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target,
+                    Stream& stream);
+  void apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
+  static void apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target,
+                    Stream& stream);
+  void apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
   static void apply(const ops::Morphology& morphology, const cv::UMat& source,
                     const cv::UMat& target, Stream& stream);
-  /// OpenCV has no call for it, so this is our OpenCL kernel on OpenCV's queue and buffers.
-  void apply(const ops::StencilKernel& stencil, const cv::UMat& source, const cv::UMat& target, Stream& stream);
+  /// OpenCV has no stencil function, so this runs our OpenCL kernel on OpenCV's queue and buffers.
+  void apply(const ops::StencilKernel& stencil, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
 
   const cv::UMat& scratch(std::size_t index, Size size);
 
@@ -69,16 +78,17 @@ class Backend : Immovable {
   void drain() const { stream_.get().finish(); }
 
  private:
-  /// One step's mixing.
+  /// Applies the part of a step that precedes its lookup table: saturation, grey or difference.
   void mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& point_args,
            const cv::UMat& source, const cv::UMat& target);
 
-  // OpenCV keeps a context until its thread ends or binds another, so it gets one without GL.
+  // OpenCV keeps a context until the thread ends or binds another, so it is given a context without
+  // GL sharing.
   opencl::Device device_;
   cv::ocl::OpenCLExecutionContext context_;
   Stream stream_;
 
-  std::optional<opencl::Backend> for_stencils_;
+  std::optional<opencl::Backend> stencil_backend_;
   Converter converter_;
   std::array<cv::UMat, scratch_images> scratch_;
   cv::UMat across_;

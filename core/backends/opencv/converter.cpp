@@ -51,7 +51,8 @@ void Converter::convert(const UMatPicture& source, const cv::UMat& target) {
 }
 
 void Converter::upsample_chroma(const UMatPicture& source, const kernels::Conversion& conversion) {
-  // cv::resize knows only chroma in the centre, and on a UMat this knows only a constant border.
+  // cv::warpAffine is used because cv::resize supports only centre-sited chroma. On a UMat,
+  // warpAffine supports only a constant border, so a replicated border is added first.
   const cv::Matx23d to_bordered(conversion.across.scale, 0, conversion.across.offset + 1,  //
                                 0, conversion.down.scale, conversion.down.offset + 1);
   for (int i = 0; Chroma & chroma : chroma_) {
@@ -73,7 +74,7 @@ void Converter::upsample_chroma(const UMatPicture& source, const kernels::Conver
   }
 }
 
-/// In as few calls as the channel has terms.
+/// Computes one of R, G and B from Y, U and V, skipping the terms whose weight is zero.
 void Converter::mix(const cv::UMat& y, const kernels::ChannelMix& channel, cv::UMat& result,
                     int depth) {
   const cv::UMat& u = chroma_[0].full;
@@ -91,7 +92,8 @@ void Converter::mix(const cv::UMat& y, const kernels::ChannelMix& channel, cv::U
 
 // The steps of filters/kernels/tone.h, each on the whole picture.
 void Converter::tone_map(const SharedToneMap& map) {
-  if (std::exchange(tone_map_, map) != map) {
+  if (tone_map_ != map) {
+    tone_map_ = map;
     upload(map->light, curves_[light_curve]);
     upload(map->ootf, curves_[ootf_curve]);
     upload(map->roll_off, curves_[roll_off_curve]);
@@ -136,7 +138,8 @@ void Converter::weigh(const float* weights, cv::UMat& result) {
   cv::scaleAdd(light_[2], weights[2], result, result);
 }
 
-/// cv::LUT takes only 8 bits, so the curve is a picture of one row, and this samples it.
+/// Evaluates a curve at each pixel. cv::LUT takes only 8-bit input, so the curve is stored as a
+/// one-row image and sampled with cv::remap.
 void Converter::look_up(const cv::UMat& curve, const cv::UMat& arguments, double scale,
                         cv::UMat& result) {
   if (first_row_.size() != arguments.size()) {

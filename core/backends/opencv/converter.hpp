@@ -15,14 +15,15 @@ struct UMatPicture {
   std::array<cv::UMat, max_planes> planes;
 };
 
-/// Planes to RGBA8 in stock cv:: calls. cv::cvtColor would be one call, but it knows only 8-bit
-/// BT.601 and repeats chroma. cv::transform would be two, but it runs on the CPU.
+/// Converts planes to RGBA8 with stock cv:: calls. cv::cvtColor would take one call, but supports
+/// only 8-bit BT.601 and does not interpolate chroma. cv::transform would take two, but runs on the
+/// CPU.
 class Converter {
  public:
   void convert(const UMatPicture& source, const cv::UMat& target);
 
  private:
-  /// One of U and V, from as stored to one float per pixel.
+  /// The intermediate images of one chroma component, from its stored form to one float per pixel.
   struct Chroma {
     cv::UMat stored;
     cv::UMat bordered;
@@ -32,7 +33,7 @@ class Converter {
 
   void upsample_chroma(const UMatPicture& source, const kernels::Conversion& conversion);
   void mix(const cv::UMat& y, const kernels::ChannelMix& channel, cv::UMat& result, int depth);
-  /// From `light_`, which holds the signal at first, to `rgba_`.
+  /// Tone-maps `light_`, which holds the non-linear HDR signal on entry, into `rgba_`.
   void tone_map(const SharedToneMap& map);
   void weigh(const float* weights, cv::UMat& result);
   void look_up(const cv::UMat& curve, const cv::UMat& arguments, double scale, cv::UMat& result);
@@ -42,7 +43,7 @@ class Converter {
   bool is_opaque_ = false;  // rgba_[3] is all 255
   cv::UMat partial_;
 
-  SharedToneMap tone_map_;  // the one that the curves are from
+  SharedToneMap tone_map_;  // the map from which `curves_` were uploaded
   std::array<cv::UMat, 4> curves_;
   std::array<cv::UMat, 3> light_;
   cv::UMat column_;

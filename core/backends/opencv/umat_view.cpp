@@ -6,9 +6,9 @@ namespace blitlens::opencv {
 
 cv::UMat adopt_buffer(cl_mem buffer, std::size_t bytes) {
   cv::UMat mat;
-  // convertFromBuffer ignores a pitch and takes no offset, so it is given only one byte to describe.
+  // convertFromBuffer ignores the pitch and takes no offset, so only one byte is described to it.
   cv::ocl::convertFromBuffer(buffer, 1, 1, 1, CV_8U, mat);
-  mat.u->size = bytes;  // with more, filters would take the padding for neighbouring pixels
+  mat.u->size = bytes;  // if larger, filters would read padding as neighbouring pixels
   return mat;
 }
 
@@ -16,7 +16,7 @@ cv::UMat region_of(cv::UMat mat, std::size_t offset, std::size_t pitch, cv::Size
   mat.flags = cv::UMat::MAGIC_VAL | type;
   mat.rows = size.height;
   mat.cols = size.width;
-  // OpenCV 5 keeps the size apart from rows and cols.
+  // OpenCV 5 stores the size separately from rows and cols.
   mat.size[0] = mat.rows;
   mat.size[1] = mat.cols;
   mat.step[0] = pitch;

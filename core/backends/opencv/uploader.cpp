@@ -28,12 +28,12 @@ UMatPicture UMatUploader::upload(const Frame& frame, Recorder& recorder) {
   }
   const auto& source = std::get<HostPicture>(frame.picture);
   picture_.format = source.format;
-  backend_->stream().time(Stage::copy("upload", Memory::host, Memory::opencl, source.format.bytes()),
-                 recorder, [&] {
-                   for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
-                     as_mat(source, plane).copyTo(picture_.planes.at(plane));
-                   }
-                 });
+  backend_->stream().time(
+      Stage::copy("upload", Memory::host, Memory::opencl, source.format.bytes()), recorder, [&] {
+        for (int plane = 0; plane < source.format.pixel.plane_count(); ++plane) {
+          as_mat(source, plane).copyTo(picture_.planes.at(plane));
+        }
+      });
   return picture_;
 }
 

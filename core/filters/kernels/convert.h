@@ -1,4 +1,4 @@
-// YUV to RGBA, with chroma interpolated linearly from where it is sited.
+// Converts YUV to RGBA, interpolating chroma linearly according to its siting.
 
 typedef struct {
   Rows y;
@@ -37,7 +37,7 @@ DEVICE Chroma blend(Chroma a, Chroma b, float share_of_b) {
   return blended;
 }
 
-// One column of chroma, interpolated to the height of a luma row.
+// Interpolates one chroma column vertically, to the position of a luma row.
 DEVICE Chroma chroma_in_column(Components in, struct Conversion c, int column, Neighbours rows) {
   const int i = column * c.chroma_step;
   const Chroma above = {sample_at(in.u, i, rows.before, c.sample_bytes),
@@ -51,14 +51,16 @@ DEVICE float mix_channel(struct ChannelMix channel, float luma, Chroma chroma) {
   return luma * channel.y + channel.bias + chroma.u * channel.u + chroma.v * channel.v;
 }
 
-// `tone_map` is null for SDR. `is_inside` is a constant that vouches for halved chroma and for room
-// on either side. The loads of a row then differ only by offsets, which cost no instruction.
+// Converts the four pixels that start at (x, y). `tone_map` is null for SDR. `is_inside` is a
+// compile-time constant, which guarantees that chroma has half the horizontal resolution and that
+// the quad is clear of the left and right edges. The loads of a row then need no clamping, and
+// differ only by constant offsets, which cost no instructions.
 DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct ToneMap* tone_map,
                          int x, int y, bool is_inside) {
   const Neighbours rows = neighbours_of(y, c.down);
   Chroma chroma[quad_width];
   if (is_inside || c.across.scale == 0.5f) {
-    // 4:2:0 and 4:2:2: the four pixels share four columns, rather than fetch two each.
+    // 4:2:0 and 4:2:2: the four pixels share four chroma columns, instead of fetching two each.
     Chroma columns[4];
 #pragma unroll
     for (int i = 0; i < 4; ++i) {

@@ -96,7 +96,8 @@ enum EdgeFilter { sobel_edges, sharpened_edges };
 // What happens to a pixel before a step's table. `greying` is a faster form of a saturation of 0.
 enum Mixing { no_mixing, saturating, greying, subtracting };
 
-// A run of per-pixel filters is reduced to a few of these steps. Each leaves 8-bit levels, and keeps alpha.
+// A run of per-pixel filters is reduced to a few of these steps. Each leaves 8-bit levels, and
+// keeps alpha.
 struct ColourStep {
   int mixing;
   int saturation;

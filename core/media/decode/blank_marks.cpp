@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::array<std::uint8_t, 8> blank_mark{0x9E, 0x02, 0x37, 0x01, 0xC5, 0x03, 0x6B, 0x00};
 
-/// The grid starts at the bottom right, since that is where slices end.
+/// Calls `test` with the address of each mark until it returns true. The grid starts at the bottom
+/// right, because slices end there.
 bool any_grid_place(const AVFrame& frame, Size picture, const auto& test) {
   constexpr int rows_apart = 16;
   constexpr int bytes_apart = 512;

@@ -2,13 +2,13 @@
 
 #include "core/media/io/ffmpeg.hpp"
 
-// Some decoders stop half-way through a damaged picture without a word, and the rest of it then
-// shows whichever frame had the buffer before. These tell when that has happened.
+// Some decoders silently stop half-way through a damaged picture, and the rest of the picture then
+// shows whichever frame had the buffer before. These functions detect or prevent that.
 namespace blitlens {
 
 /// Stamps a sparse grid of marks into a new frame's first plane, as far as the picture reaches.
 void stamp_blank_marks(AVFrame& frame, Size picture);
-/// Whether the decoder has left any of them.
+/// Whether any mark has survived decoding, which means that part of the picture was not written.
 bool has_blank_marks(const AVFrame& frame, Size picture);
 
 /// Makes a new frame black, so that what the decoder leaves unwritten is always the same.

@@ -15,8 +15,8 @@ namespace {
 /// The timestamp of a packet whose frame is not wanted.
 constexpr std::int64_t filler_pts = -1;
 
-/// Of the frame that this thread is decoding.
-std::int64_t& pts_in_hand() {
+/// The timestamp of the frame that the calling thread is decoding.
+std::int64_t& current_pts() {
   thread_local std::int64_t pts = filler_pts;
   return pts;
 }
@@ -25,7 +25,8 @@ std::int64_t& pts_in_hand() {
   throw Unavailable({std::move(reason), use_software_decoding});
 }
 
-/// JPEG is left out because NVDEC resamples its chroma to 4:2:0.
+/// Whether FFmpeg can run this decoder on NVDEC. JPEG is excluded, because NVDEC resamples its
+/// chroma to 4:2:0.
 bool supports_nvdec(const AVCodec& codec) {
   if (codec.id == AV_CODEC_ID_MJPEG) {
     return false;
@@ -38,8 +39,8 @@ bool supports_nvdec(const AVCodec& codec) {
   }
 }
 
-/// FFmpeg's own decoder with NVDEC behind it, which numbers and tags frames as software does. The
-/// *_cuvid wrappers do not.
+/// Finds FFmpeg's native decoder with NVDEC acceleration, which numbers and tags frames as software
+/// decoding does. The *_cuvid wrappers do not.
 const AVCodec* find_nvdec_codec(AVCodecID id) {
   const AVCodec* codec = avcodec_find_decoder_by_name(avcodec_get_name(id));
   if (codec == nullptr || !supports_nvdec(*codec)) {
@@ -122,14 +123,17 @@ void Decoder::send(const AVPacket* packet) {
   is_draining_ = packet == nullptr;
   if (packet != nullptr && parameters_->codec_id == AV_CODEC_ID_H264 &&
       ffmpeg::is_without_picture(*packet, *parameters_)) {
-    ++errors_excused_;
+    ++expected_errors_;
   }
   note_status(avcodec_send_packet(context_.get(), packet));
 }
 
-/// A decoder that has been drained must be flushed, at the cost that `restart_at` names. So the
-/// last frames, which it holds back for reordering, are pushed out by an IDR picture sent again.
-/// Then only reading beyond the end drains it, and going round to the start is as cheap as a seek.
+/// Gets one of the last frames, which the decoder holds back for reordering, by sending the latest
+/// IDR picture again. Returns false if that is not possible or not needed.
+///
+/// Draining would do the same, but a drained decoder must be flushed, which is slow on NVDEC (see
+/// `restart_at`). This way only reading past the end drains the decoder, and looping to the start
+/// is as cheap as a seek.
 bool Decoder::push_out_a_frame() {
   if (!latest_idr_ || frames_pushed_out_ >= context_->has_b_frames) {
     return false;
@@ -142,7 +146,7 @@ bool Decoder::push_out_a_frame() {
 Decoder::Result Decoder::receive(AVFrame& frame) {
   while (true) {
     const int status = avcodec_receive_frame(context_.get(), &frame);
-    heed_threads(status >= 0 ? &frame : nullptr);
+    apply_thread_reports(status >= 0 ? &frame : nullptr);
     if (status == AVERROR(EAGAIN)) {
       return Result::needs_packet;
     }
@@ -169,42 +173,44 @@ bool Decoder::take_error() {
 
 void Decoder::note_status(int status) {
   check_nvdec(status);
-  if (status < 0 && errors_excused_ > 0) {
-    --errors_excused_;
+  if (status < 0 && expected_errors_ > 0) {
+    --expected_errors_;
   } else if (status < 0) {
     has_error_ = true;
   }
 }
 
-std::optional<std::int64_t> Decoder::take_spoilt_packet(std::int64_t up_to) {
+std::optional<std::int64_t> Decoder::take_corrupt_packet(std::int64_t up_to) {
   const std::scoped_lock lock(mutex_);
-  const auto end = spoilt_packets_.upper_bound(up_to);
-  const auto last = end != spoilt_packets_.begin() ? std::optional(*std::prev(end)) : std::nullopt;
-  spoilt_packets_.erase(spoilt_packets_.begin(), end);
+  const auto end = corrupt_packets_.upper_bound(up_to);
+  const auto last = end != corrupt_packets_.begin() ? std::optional(*std::prev(end)) : std::nullopt;
+  corrupt_packets_.erase(corrupt_packets_.begin(), end);
   return last;
 }
 
-/// With the lock held, once that frame is complete.
+/// Records the oldest stamped frame as corrupt if it still has blank marks. The mutex must be held,
+/// and that frame must have been decoded.
 void Decoder::check_oldest_stamps() {
   const auto oldest = stamped_.extract(stamped_.begin());
   if (has_blank_marks(*oldest.mapped().frame, oldest.mapped().picture)) {
-    spoilt_frames_.insert(oldest.key());
-    spoilt_packets_.insert(oldest.key());
+    corrupt_frames_.insert(oldest.key());
+    corrupt_packets_.insert(oldest.key());
   }
 }
 
-void Decoder::heed_threads(AVFrame* frame) {
+void Decoder::apply_thread_reports(AVFrame* frame) {
   const std::scoped_lock lock(mutex_);
   check_size(std::exchange(refused_size_, {}));
   if (frame == nullptr) {
     return;
   }
-  check_size({frame->width, frame->height});  // not every decoder asks us for memory
+  check_size({frame->width, frame->height});  // not every decoder calls `get_buffer`
   // When a frame comes out, every packet up to its own has been decoded.
   while (!stamped_.empty() && stamped_.begin()->first <= frame->pts) {
     check_oldest_stamps();
   }
-  if (spoilt_frames_.erase(frame->pts) > 0) {
+  if (corrupt_frames_.contains(frame->pts)) {
+    corrupt_frames_.erase(frame->pts);
     frame->decode_error_flags |= FF_DECODE_ERROR_CONCEALMENT_ACTIVE;
   }
 }
@@ -212,7 +218,8 @@ void Decoder::heed_threads(AVFrame* frame) {
 void Decoder::restart_at(const AVPacket& keyframe) {
   latest_idr_.reset();
   frames_pushed_out_ = 0;
-  // A flush makes FFmpeg's H.264 decoder set NVDEC up anew, which takes a tenth of a second.
+  // A flush makes FFmpeg's H.264 decoder reinitialise NVDEC, which takes a tenth of a second. An
+  // IDR picture resets the decoder without one.
   if (nvdec_ && !is_draining_ && ffmpeg::is_h264_idr(keyframe, *parameters_)) {
     return;
   }
@@ -220,8 +227,8 @@ void Decoder::restart_at(const AVPacket& keyframe) {
   avcodec_flush_buffers(context_.get());
   const std::scoped_lock lock(mutex_);
   stamped_.clear();
-  spoilt_frames_.clear();
-  spoilt_packets_.clear();
+  corrupt_frames_.clear();
+  corrupt_packets_.clear();
 }
 
 // FFmpeg calls this again without CUDA among the offers if setting NVDEC up fails.
@@ -244,7 +251,7 @@ int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
     decoder.refused_size_ = size;
     return AVERROR_INVALIDDATA;
   }
-  pts_in_hand() = frame->pts;
+  current_pts() = frame->pts;
   ffmpeg::on_damage(note_damage);
   const int status = avcodec_default_get_buffer2(context, frame, flags);
   try {
@@ -257,16 +264,16 @@ int Decoder::get_buffer(AVCodecContext* context, AVFrame* frame, int flags) {
   return status;
 }
 
-/// On the thread that is about to decode into it.
+/// Sets up a newly allocated frame, on the thread that is about to decode into it.
 void Decoder::prepare(AVFrame& frame, Size picture) {
   if (pool_) {
     pool_->relocate(frame);
   }
-  // H.264's decoder makes up reference frames that are missing, and asks for each with the same
-  // pts.
+  // The H.264 decoder invents missing reference frames, and allocates each with the same pts. A
+  // repeated pts therefore reveals damage.
   if (const std::scoped_lock lock(mutex_); parameters_->codec_id == AV_CODEC_ID_H264) {
     if (frame.pts == latest_allocated_) {
-      spoilt_packets_.insert(frame.pts);
+      corrupt_packets_.insert(frame.pts);
     }
     latest_allocated_ = frame.pts;
   }
@@ -284,14 +291,15 @@ void Decoder::prepare(AVFrame& frame, Size picture) {
   }
 }
 
-// On several threads, the H.264 decoder sets its flag on a copy of the frame that nobody gets.
+// Records damage that FFmpeg has logged. With several threads, the H.264 decoder sets its error
+// flag only on a copy of the frame that is never returned.
 void Decoder::note_damage(const AVCodecContext& context, bool is_concealed) {
   if (context.get_buffer2 == get_buffer) {
     Decoder& decoder = *static_cast<Decoder*>(context.opaque);
     const std::scoped_lock lock(decoder.mutex_);
-    decoder.spoilt_packets_.insert(pts_in_hand());
+    decoder.corrupt_packets_.insert(current_pts());
     if (is_concealed) {
-      decoder.spoilt_frames_.insert(pts_in_hand());
+      decoder.corrupt_frames_.insert(current_pts());
     }
   }
 }
@@ -308,7 +316,8 @@ void Decoder::check_nvdec(int status) const {
   if (const char* format = av_get_pix_fmt_name(context_->sw_pix_fmt)) {
     reason += fmt::format(" in {}", format);
   }
-  // "decode_slice_header error" only follows from our refusing the other formats.
+  // "decode_slice_header error" is left out: it only results from `choose_format` refusing the
+  // other formats.
   if (const std::string logged = ffmpeg::take_logged_error();
       !logged.empty() && !logged.ends_with("error")) {
     reason += fmt::format(" ({})", logged);

@@ -14,41 +14,45 @@
 namespace blitlens {
 
 struct DecoderSetup {
-  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software
-  std::shared_ptr<FramePool> pool;           ///< for software to decode into; may be null
-  int frames_held = most_nvdec_frames_held;  ///< for which NVDEC gets surfaces besides its own
-  /// On one thread and into blank buffers, so that damaged pictures come out the same each time.
-  /// Otherwise software decodes on all cores.
+  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software decoding
+  std::shared_ptr<FramePool> pool;           ///< memory for software decoding; may be null
+  /// The most frames that the caller holds at once. NVDEC gets this many extra surfaces.
+  int frames_held = most_nvdec_frames_held;
+  /// Decode on one thread and into black buffers, so that damaged pictures come out the same each
+  /// time. Otherwise software decoding uses all cores.
   bool is_repeatable = false;
 };
 
-/// Packets in, frames out, in display order. Damaged packets are passed over, as ffmpeg does.
+/// Wraps an FFmpeg video decoder: packets in, frames out, in display order. Damaged packets are
+/// skipped, as ffmpeg does.
 ///
-/// On NVDEC, any call throws Unavailable when that cannot take the stream, which may show only at
-/// a change of format in the middle. The decoder is then spent: the software one is another codec
-/// for some streams, and always needs other threading.
+/// With NVDEC, any call throws Unavailable if NVDEC cannot decode the stream, which may show only
+/// at a format change in mid-stream. The Decoder is then unusable and must be replaced: software
+/// decoding uses a different AVCodec for some streams, and always needs different threading.
 class Decoder : Immovable {
  public:
   Decoder(const AVCodecParameters& stream, DecoderSetup setup);
 
   const AVCodecContext& context() const { return *context_; }
 
-  /// Only after `receive` has asked for more. Null ends the stream.
+  /// Sends a packet, or null to end the stream. Call only after `receive` has returned
+  /// `needs_packet`.
   void send(const AVPacket* packet);
 
   enum class Result : std::uint8_t { frame, needs_packet, ended };
-  /// A frame that was only partly readable has `decode_error_flags`. Throws if one is beyond the
-  /// limits of size.
+  /// Gets the next frame. A frame that was only partly readable has `decode_error_flags` set.
+  /// Throws if a frame exceeds the size limits.
   Result receive(AVFrame& frame);
 
-  /// Whether it has passed over a packet as damaged since the last call.
+  /// Whether the decoder has skipped a damaged packet since the last call.
   bool take_error();
 
-  /// The timestamp of the last packet that it has so far found to be spoilt, if that came no later
-  /// than the one with this timestamp. Each is told once. Later frames may be predicted from it.
-  std::optional<std::int64_t> take_spoilt_packet(std::int64_t up_to);
+  /// The highest timestamp, up to `up_to`, of the packets found to be corrupt so far. Later frames
+  /// may be predicted from that packet. Clears the record up to `up_to`, so none is reported twice.
+  std::optional<std::int64_t> take_corrupt_packet(std::int64_t up_to);
 
-  /// For a seek, before the keyframe is sent. Frames from before it may still come out.
+  /// Prepares for a seek. Call before sending the keyframe. Frames from before the seek may still
+  /// come out.
   void restart_at(const AVPacket& keyframe);
 
  private:
@@ -59,7 +63,7 @@ class Decoder : Immovable {
   void note_status(int status);
   void prepare(AVFrame& frame, Size picture);
   void check_oldest_stamps();
-  void heed_threads(AVFrame* frame);
+  void apply_thread_reports(AVFrame* frame);
   void check_nvdec(int status) const;
 
   /// A frame that has been stamped with blank marks.
@@ -74,17 +78,19 @@ class Decoder : Immovable {
   bool paints_black_;
   bool stamps_;
 
-  std::mutex mutex_;  // guards the next five, which FFmpeg's threads write. All are by timestamp
+  // Guards the next five fields, which FFmpeg's threads write. They identify frames and packets by
+  // timestamp.
+  std::mutex mutex_;
   std::multimap<std::int64_t, Stamped> stamped_;
-  std::set<std::int64_t> spoilt_frames_;   // that are yet to come out
-  std::set<std::int64_t> spoilt_packets_;  // that are yet to be told
+  std::set<std::int64_t> corrupt_frames_;   // not yet returned by `receive`
+  std::set<std::int64_t> corrupt_packets_;  // not yet reported by `take_corrupt_packet`
   std::optional<std::int64_t> latest_allocated_;
   Size refused_size_;
 
   ffmpeg::CodecPtr context_;
-  ffmpeg::PacketPtr latest_idr_;  // of H.264 on NVDEC
+  ffmpeg::PacketPtr latest_idr_;  // kept only for H.264 on NVDEC
   int frames_pushed_out_ = 0;
-  int errors_excused_ = 0;
+  int expected_errors_ = 0;
   bool has_error_ = false;
   bool is_draining_ = false;
   bool nvdec_was_refused_ = false;

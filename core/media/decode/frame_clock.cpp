@@ -9,7 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A timestamp beyond these is corrupt, and the clock goes on from it as if it had been on time.
+/// A timestamp that jumps further forwards or backwards than these limits is taken to be corrupt,
+/// and the clock continues from it as if it had been on time.
 constexpr Duration longest_still = 24h;
 constexpr Duration longest_lag = 1s;
 
@@ -31,7 +32,8 @@ Duration FrameClock::advance(std::optional<Duration> media_time, Duration durati
     if (wanted > longest_still || wanted < -longest_lag) {
       origin_ = *media_time - (time_ + step);
     } else {
-      step = wanted > Duration{} ? wanted : std::max(duration_ / 8, 1ns);  // to catch up
+      // A late frame gets a short step, so that the clock catches up.
+      step = wanted > Duration{} ? wanted : std::max(duration_ / 8, 1ns);
     }
     last_stamp_ = media_time;
   }
@@ -41,7 +43,7 @@ Duration FrameClock::advance(std::optional<Duration> media_time, Duration durati
 }
 
 void FrameClock::end_at(Duration media_time) {
-  // Headers round the length, to milliseconds at worst.
+  // Headers round the length, to milliseconds at worst, so a smaller difference is ignored.
   if (const Duration left = media_time - origin_.value_or(media_time) - time_;
       left > duration_ + 2ms && left <= longest_still) {
     duration_ = left;

@@ -7,9 +7,9 @@
 
 namespace blitlens {
 
-/// Gives frames, taken in display order, times that start at 0 and always increase. A frame keeps
-/// the media time of its packet wherever that is possible, so the picture stays with the sound.
-/// Where a time is missing or repeats, the frame before lasts as long as its packet said.
+/// Assigns times to frames in display order. The times start at 0 and always increase. They follow
+/// the packets' media times wherever possible, so that video and audio stay in sync. Where a media
+/// time is missing or repeated, the previous frame lasts for its packet's duration.
 class FrameClock {
  public:
   explicit FrameClock(Ratio nominal_rate);
@@ -17,9 +17,9 @@ class FrameClock {
   /// Gives the next frame this time, whatever its media time.
   void restart(Duration time);
 
-  /// The next frame's time. A duration of 0 is not known.
+  /// Moves to the next frame and returns its time. A `duration` of 0 means unknown.
   Duration advance(std::optional<Duration> media_time, Duration duration);
-  /// Says that the latest frame is the last, and lasts until this media time.
+  /// Marks the latest frame as the last, and extends it to this media time.
   void end_at(Duration media_time);
   /// When the latest frame should end.
   Duration end() const { return time_ + duration_; }
@@ -29,7 +29,7 @@ class FrameClock {
   Duration time_{};
   Duration duration_{};                 // 0 before the first frame
   std::optional<Duration> origin_;      // the media time of time 0
-  std::optional<Duration> last_stamp_;  // the latest media time that it was given
+  std::optional<Duration> last_stamp_;  // the latest media time passed to `advance`
 };
 
 }  // namespace blitlens

@@ -21,8 +21,9 @@ PixelFormat readable(AVPixelFormat format) {
   return *pixel;
 }
 
-/// Each plane has its own address: a surface is taller than its picture, so chroma does not follow
-/// the last row. FFmpeg cannot crop a surface's top and left, and leaves that to us.
+/// Describes the frame's pixels. Each plane has its own address: an NVDEC surface is taller than
+/// its picture, so chroma does not follow the last luma row. The top and left crop is applied here,
+/// because FFmpeg cannot apply it to a surface.
 template <class Address>
 Picture<Address> picture_of(const AVFrame& frame, const PixelFormat& pixel) {
   Picture<Address> whole{{pixel, {frame.width, frame.height}, colour_of(frame)}};
@@ -50,7 +51,7 @@ Frame import_nvdec_frame(FramePtr frame, AVPixelFormat coded_format,
   PixelFormat pixel = readable(surfaces->sw_format);
   if (const int depth = av_pix_fmt_desc_get(coded_format)->comp[0].depth;
       pixel.sample_bytes() == 2 && depth > 8) {
-    pixel.depth = depth;  // NVDEC calls 12 bits, and 10 in 4:4:4, 16
+    pixel.depth = depth;  // NVDEC reports 16 bits for 12-bit video and for 10-bit 4:4:4
     pixel.shift = 16 - depth;
   }
   const auto picture = picture_of<CudaAddress>(*frame, pixel);

@@ -6,13 +6,15 @@
 #include "core/media/decode/nvdec_device.hpp"
 #include "core/media/io/ffmpeg.hpp"
 
-// An AVFrame as a Frame that owns it, with no copy. Only picture and owner are filled in.
+// These wrap an AVFrame in a Frame that owns it, without copying. Timing and coding details are not
+// filled in.
 namespace blitlens::ffmpeg {
 
-/// Its format must be one that `pixel_format_of` knows.
+/// The frame's format must be one that `pixel_format_of` accepts.
 Frame import_host_frame(FramePtr frame);
 
-/// `coded_format` is what software would have decoded to, which alone tells the true depth.
+/// `coded_format` is the format that software decoding would produce. Only that gives the true bit
+/// depth.
 Frame import_nvdec_frame(FramePtr frame, AVPixelFormat coded_format,
                          std::shared_ptr<const NvdecDevice> device);
 

@@ -14,7 +14,8 @@ namespace {
 
 using Block = std::shared_ptr<std::uint8_t>;
 
-/// A frame's `opaque`, which FFmpeg carries along, points to one of these.
+/// A pinned frame's `opaque` field, which FFmpeg preserves, points to the element that names its
+/// device.
 std::array<Memory, 2>& device_tags() {
   static std::array tags{Memory::cuda, Memory::opencl};
   return tags;
@@ -23,7 +24,7 @@ std::array<Memory, 2>& device_tags() {
 AVBufferRef* allocate_buffer(void* allocator, std::size_t bytes) noexcept {
   try {
     auto block = std::make_unique<Block>(static_cast<PinnedAllocator*>(allocator)->allocate(bytes));
-    // Zeroed as FFmpeg's own are, so that a damaged stream decodes alike into either.
+    // Zeroed like FFmpeg's own buffers, so that a damaged stream decodes the same into either.
     std::fill_n(block->get(), bytes, 0);
     const auto free = [](void* owner, std::uint8_t*) { delete static_cast<Block*>(owner); };
     AVBufferRef* buffer =
@@ -35,7 +36,7 @@ AVBufferRef* allocate_buffer(void* allocator, std::size_t bytes) noexcept {
   }
 }
 
-/// It lasts, with its copy of the allocator, until the last of its buffers has come back.
+/// The pool, and its copy of the allocator, live until the last of its buffers has been released.
 std::shared_ptr<AVBufferPool> make_pool(const PinnedAllocator& allocator, std::size_t bytes) {
   auto copy = std::make_unique<PinnedAllocator>(allocator);
   const auto free = [](void* owned) { delete static_cast<PinnedAllocator*>(owned); };
@@ -54,7 +55,7 @@ std::size_t aligned_size(const AVBufferRef& buffer) {
   return (buffer.size + alignment - 1) / alignment * alignment;
 }
 
-/// The frame's buffers go into `block`, one after the other.
+/// Replaces the frame's buffers with consecutive ranges of `block`. Copies no pixels.
 void move_planes(AVFrame& frame, AVBufferRef* block) {
   std::array<std::uint8_t*, AV_NUM_DATA_POINTERS> planes{};
   std::uint8_t* start = block->data;
@@ -83,7 +84,7 @@ void FramePool::use(std::optional<PinnedAllocator> allocator) {
 
 void FramePool::relocate(AVFrame& frame) {
   if (!ffmpeg::pixel_format_of(static_cast<AVPixelFormat>(frame.format))) {
-    return;  // it will be repacked, and never uploaded
+    return;  // the frame will be repacked, so this buffer is never uploaded
   }
   std::size_t bytes = 0;
   for (const AVBufferRef* buffer : buffers_of(frame)) {

@@ -13,23 +13,23 @@ struct AVFrame;
 
 namespace blitlens {
 
-/// Lets software decoders write straight into pinned memory, and reuses that memory. It can change
-/// while they run. For any thread.
+/// Lets software decoders write straight into pinned memory, and reuses that memory. The allocator
+/// can be changed while decoders run. Thread-safe.
 class FramePool : Immovable {
  public:
-  /// For the frames allocated from now on. With none, decoders use FFmpeg's own memory.
+  /// Sets the allocator for frames allocated from now on. With none, decoders use FFmpeg's memory.
   void use(std::optional<PinnedAllocator> allocator);
 
-  /// Swaps a new frame's memory for pinned, before anything is written to it. The layout stays,
-  /// because decoders read earlier frames with the present one's pitch. It does nothing if there is
-  /// no allocator, or that has no memory left.
+  /// Replaces a new frame's memory with pinned memory. Call before anything is written to the
+  /// frame. The layout is kept, because decoders read reference frames with the current frame's
+  /// pitch. Does nothing if there is no allocator, or if allocation fails.
   void relocate(AVFrame& frame);
 
-  /// The device for which a frame is pinned, if `relocate` did that.
+  /// The device for which `relocate` has pinned the frame. Empty if the frame is not pinned.
   static std::optional<Memory> device_of(const AVFrame& frame);
 
  private:
-  std::mutex mutex_;  // guards all
+  std::mutex mutex_;  // guards all fields
   std::optional<PinnedAllocator> allocator_;
   std::shared_ptr<AVBufferPool> buffers_;
   std::size_t buffer_bytes_ = 0;

@@ -73,8 +73,8 @@ bool LinearDecoder::jump(const SeekPoint& point, Duration time) {
   if (!seek(point.packet, false)) {
     return false;
   }
-  // In an open GOP some frames follow the keyframe in the file but precede it on screen. They lack
-  // their references now, and are passed over.
+  // In an open GOP some frames follow the keyframe in the file but precede it on screen. After a
+  // jump they lack their references, and are skipped.
   constexpr int most_leading_frames = 64;
   for (int leading = 0; leading <= most_leading_frames; ++leading) {
     std::optional<Decoded> decoded = decode();
@@ -97,7 +97,9 @@ bool LinearDecoder::jump(const SeekPoint& point, Duration time) {
 }
 
 bool LinearDecoder::restart_at(const PacketMark& packet) {
-  next_number_ = packet.ordinal;  // which matters only for images, where that is so
+  // Ordinal and frame number are equal only for images and raw frames, but only there does it
+  // matter.
+  next_number_ = packet.ordinal;
   return seek(packet, true);
 }
 
@@ -121,12 +123,12 @@ bool LinearDecoder::seek(const PacketMark& packet, bool needs_new_decoder) {
   sent_before_jump_ = sent_;
   times_ = {};
   latest_damage_.reset();
-  keyframes_to_doubt_ = 0;
+  keyframes_until_clean_ = 0;
   return true;
 }
 
 void LinearDecoder::open_decoder() {
-  decoder_.reset();  // first, so that two never hold GPU memory at once
+  decoder_.reset();  // first, so that two decoders never hold GPU memory at once
   track_ = demuxer_.track();
   decoder_.emplace(demuxer_.parameters(), setup_);
   headers_.reset();
@@ -184,9 +186,9 @@ void LinearDecoder::send_packet() {
     gop_start_ = std::make_shared<PacketMark>(mark);
   }
 
-  // A decoder carries pts from packet to frame without reading it. With a serial number in its
-  // place, each frame names its packet, even in streams whose timestamps are missing or repeat.
-  // With each frame it also gives the dts of the packet that brought that out.
+  // A decoder copies pts from packet to frame without interpreting it. Putting a serial number
+  // there lets each frame identify its packet, even if the stream's timestamps are missing or
+  // repeat. The decoder also gives each frame the dts of the packet that caused its output.
   AVPacket& packet = demuxer_.packet();
   packet.pts = sent_++;
   packet.dts = mark.decoding_time ? mark.decoding_time->count() : AV_NOPTS_VALUE;
@@ -196,13 +198,13 @@ void LinearDecoder::send_packet() {
   decoder_->send(&packet);
 }
 
-/// Null if it is no serial number of ours, or one of long ago.
+/// The packet that was sent with this serial number. Null if the number is invalid or too old.
 const LinearDecoder::Sent* LinearDecoder::sent_with(std::int64_t serial) const {
   const bool is_known = serial >= 0 && serial < sent_ && sent_ - serial <= std::ssize(in_decoder_);
   return is_known ? &in_decoder_.at(serial % in_decoder_.size()) : nullptr;
 }
 
-/// Frame N of a sequence is its Nth file, so one that does not decode cannot be passed over.
+/// Throws if an image or raw frame was skipped. Frame N of a sequence has to be its Nth file.
 void LinearDecoder::require_every_image(const std::optional<Decoded>& decoded) const {
   const std::optional<PlainFrames>& plain = demuxer_.plain_frames();
   if (plain && next_number_ < plain->count() &&
@@ -212,15 +214,16 @@ void LinearDecoder::require_every_image(const std::optional<Decoded>& decoded) c
   }
 }
 
-/// Decoders also complain where they merely lack what went before: of a recording until its first
-/// keyframe, of the frames that lead an open GOP, and for a while after a jump.
+/// Updates `damage_`. Ignores the errors that decoders report merely because earlier data is
+/// missing: before a recording's first keyframe, for an open GOP's leading frames, and after a
+/// jump.
 void LinearDecoder::look_for_damage(const std::optional<Decoded>& decoded, bool has_error) {
   const bool has_lost_the_first = decoded && decoded->packet.ordinal > 0;
   const bool is_lost = has_error && !has_jumped_ && (next_number_ > 0 || has_lost_the_first);
-  const bool is_spoilt = decoded && decoded->frame->decode_error_flags != 0;
+  const bool is_corrupt = decoded && decoded->frame->decode_error_flags != 0;
   const std::optional<std::int64_t> packet = demuxer_.damaged_packet();
   const bool is_at_damage = packet && (!decoded || decoded->packet.ordinal >= *packet);
-  if (has_had_a_keyframe_ && !damage_.near && (is_lost || is_spoilt || is_at_damage)) {
+  if (has_had_a_keyframe_ && !damage_.near && (is_lost || is_corrupt || is_at_damage)) {
     damage_.near = decoded ? next_number_ : next_number_ - 1;
   }
   if (decoded) {
@@ -231,28 +234,28 @@ void LinearDecoder::look_for_damage(const std::optional<Decoded>& decoded, bool 
   }
 }
 
-/// Sets `repeat_from` from the first sign of damage until well after it. Doing so for a sound frame
-/// costs only time, since that comes out the same.
+/// Sets `repeat_from` from the first sign of damage until well after it. Setting it for an
+/// undamaged frame costs only time, because such a frame decodes the same again.
 void LinearDecoder::follow_damage(Decoded& decoded, bool has_error) {
   const std::int64_t serial = decoded.frame->pts;
-  const bool is_spoilt = decoded.frame->decode_error_flags != 0;
+  const bool is_corrupt = decoded.frame->decode_error_flags != 0;
   const bool stands_alone = is_intra_only(*track_->stream->codecpar);
   if (decoded.is_key()) {
-    // A spoilt keyframe is concealed with the picture before it.
-    gop_start_ = is_spoilt && decoded.packet.previous_key
+    // A corrupt keyframe is concealed with the picture before it, so start a GOP earlier.
+    gop_start_ = is_corrupt && decoded.packet.previous_key
                      ? decoded.packet.previous_key
                      : std::make_shared<PacketMark>(decoded.packet);
-    if (latest_damage_ < serial && keyframes_to_doubt_ > 0) {
-      --keyframes_to_doubt_;
+    if (latest_damage_ < serial && keyframes_until_clean_ > 0) {
+      --keyframes_until_clean_;
     }
   }
-  const std::optional<std::int64_t> spoilt = decoder_->take_spoilt_packet(serial);
-  if (is_spoilt || spoilt > last_leading_ || has_error) {
+  const std::optional<std::int64_t> corrupt_packet = decoder_->take_corrupt_packet(serial);
+  if (is_corrupt || corrupt_packet > last_leading_ || has_error) {
     latest_damage_ = has_error ? sent_ : std::max(latest_damage_.value_or(0), serial);
-    // The keyframe of an open GOP leaves the decoder its old references.
-    keyframes_to_doubt_ = 2;
+    // Two, because the keyframe of an open GOP does not clear the decoder's references.
+    keyframes_until_clean_ = 2;
   }
-  if (!setup_.nvdec && (stands_alone ? is_spoilt : keyframes_to_doubt_ > 0)) {
+  if (!setup_.nvdec && (stands_alone ? is_corrupt : keyframes_until_clean_ > 0)) {
     decoded.repeat_from = gop_start_;
   }
 }

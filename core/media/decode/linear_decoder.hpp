@@ -14,46 +14,49 @@ namespace blitlens {
 
 struct Decoded {
   ffmpeg::FramePtr frame;
-  AVPixelFormat coded_format = AV_PIX_FMT_NONE;  ///< what an NVDEC surface stands for
+  AVPixelFormat coded_format = AV_PIX_FMT_NONE;  ///< the software format, even for an NVDEC surface
   std::shared_ptr<const VideoTrack> track;
-  PacketMark packet;  ///< the one that held this frame
-  /// That packet's bytes, if the container calls it a keyframe and the codec's word is not enough.
+  PacketMark packet;  ///< the packet that held this frame
+  /// The packet's bytes, kept if the container marks it as a keyframe but the codec's keyframes are
+  /// unreliable (see `has_clean_keyframes`). Otherwise null.
   std::shared_ptr<const AVPacket> key_bytes;
 
   std::optional<Duration> media_time;
   Duration time{};  ///< since the first frame
   Duration duration{};
 
-  /// Set where damage may have reached this picture. It then depends on what the decoder has met
-  /// before and on how its threads ran, unless a repeatable decoder starts at this keyframe.
+  /// Set if damage may have reached this picture. The pixels then depend on the decoder's history
+  /// and thread timing, unless a RepeatableDecoder decodes them again from this keyframe.
   std::shared_ptr<const PacketMark> repeat_from;
 
-  /// Whether the container and the decoder both call it a keyframe.
+  /// Whether the container and the decoder both mark the frame as a keyframe.
   bool is_key() const;
-  /// Whether decoding can start here. Where that is in doubt, it is tried on a new decoder: a file
-  /// with no index calls every packet a keyframe.
+  /// Whether decoding can start at this frame. In doubtful cases the packet is tried on a new
+  /// decoder, because a file with no index marks every packet as a keyframe.
   bool decodes_on_its_own() const;
 };
 
-/// A file's frames as they come out of the decoder, each with the packet that it came from.
+/// Decodes a file's frames in display order, and pairs each with the packet that it came from.
 class LinearDecoder {
  public:
-  /// Throws as Demuxer and Decoder do.
+  /// Throws the errors of Demuxer's and Decoder's constructors.
   LinearDecoder(const Input& input, DecoderSetup setup);
 
   const Demuxer& demuxer() const { return demuxer_; }
 
-  /// Empty at the end.
+  /// Decodes the next frame. Empty at the end of the file.
   std::optional<Decoded> next();
 
-  /// What it has met on its way.
+  /// The damage found so far.
   const Damage& damage() const { return damage_; }
-  /// Whether the frames so far differ from what the packets and their timestamps had promised.
+  /// Whether any frame so far was missing or out of order, judged by the packets and their
+  /// timestamps.
   bool has_missed_a_frame() const { return times_.has_missed_a_frame(); }
 
-  /// Makes the seek point's frame the next. If that fails, only another jump can follow.
+  /// Seeks so that `next` returns the seek point's frame, with this time. After a failure, the only
+  /// valid call is another jump.
   bool jump(const SeekPoint& point, Duration time);
-  /// Goes on with whatever a new decoder makes of the packets from this one on.
+  /// Restarts at this packet with a new decoder, whatever frames result. False if the seek fails.
   bool restart_at(const PacketMark& packet);
 
  private:
@@ -76,15 +79,17 @@ class LinearDecoder {
   Demuxer demuxer_;
   DecoderSetup setup_;
   std::optional<Decoder> decoder_;
-  std::shared_ptr<const VideoTrack> track_;  // the decoder's
-  StreamHeaders::Shared headers_;            // the decoder's; null before its first packet
-  std::optional<PacketMark> unsent_;         // that of the demuxer's packet
+  std::shared_ptr<const VideoTrack> track_;  // the track that the decoder was opened for
+  // The headers that the decoder has seen; null before its first packet.
+  StreamHeaders::Shared headers_;
+  std::optional<PacketMark> unsent_;  // set while the demuxer holds a packet that has not been sent
   bool has_read_all_ = false;
 
-  std::array<Sent, 256> in_decoder_;  // by serial number, as a ring
+  std::array<Sent, 256> in_decoder_;  // a ring buffer, indexed by serial number
   std::int64_t sent_ = 0;
   std::int64_t sent_before_jump_ = 0;
-  // The packet that decoding started at, and those that lead its open GOP, lack their references.
+  // The time of the packet at which decoding started, and the serial number of its open GOP's last
+  // leading packet. Errors up to there come from missing references, not from damage.
   std::optional<Duration> first_time_;
   std::int64_t last_leading_ = 0;
   DisplayTimes times_;
@@ -95,9 +100,9 @@ class LinearDecoder {
   Damage damage_;
   bool has_jumped_ = false;
   bool has_had_a_keyframe_ = false;
-  std::shared_ptr<const PacketMark> gop_start_;  // where the latest frame's GOP is repeated from
-  std::optional<std::int64_t> latest_damage_;    // a serial number, until a keyframe has ended it
-  int keyframes_to_doubt_ = 0;
+  std::shared_ptr<const PacketMark> gop_start_;  // the keyframe to use for `repeat_from`
+  std::optional<std::int64_t> latest_damage_;    // the serial number at the latest sign of damage
+  int keyframes_until_clean_ = 0;
 };
 
 }  // namespace blitlens

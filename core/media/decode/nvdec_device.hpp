@@ -9,12 +9,12 @@ struct AVBufferRef;
 
 namespace blitlens {
 
-/// The fix for whatever ails NVDEC.
+/// The fix that is suggested for every NVDEC failure.
 inline constexpr auto use_software_decoding = "use --decoder software";
 
-/// An NVDEC frame keeps its surface for as long as it is held: in the player's queue, in the
-/// swapchain's slots, and in the hands of the threads between them. With 16 references, more would
-/// pass NVDEC's limit of 32.
+/// The most NVDEC frames that may be held at once. A frame occupies a surface for as long as it is
+/// held: in the player's queue, in the swapchain's slots, or by the threads between them. With 16
+/// reference frames, holding more would exceed NVDEC's limit of 32 surfaces.
 inline constexpr int most_nvdec_frames_held = 8;
 
 /// A GPU for FFmpeg to decode on. Any thread may use it.
@@ -30,14 +30,15 @@ class NvdecDevice : Immovable {
 
   /// How many decoders can work at once without slowing each other.
   virtual int engines() const = 0;
-  /// The same GPU with a stream of its own, so that one decoder does not wait for another's frames.
+  /// A device on the same GPU with its own CUDA stream, so that one decoder does not wait for
+  /// another's frames.
   virtual std::shared_ptr<const NvdecDevice> sibling() const = 0;
 
-  // For keeping frames, which FFmpeg's few surfaces cannot do.
+  // The rest is for caching copies of frames, because FFmpeg has too few surfaces to keep them in.
   virtual std::size_t free_bytes() const = 0;
-  /// Device memory, which may outlive this object.
+  /// Allocates device memory, which may outlive this object.
   virtual std::shared_ptr<std::uint8_t> allocate(std::size_t bytes) const = 0;
-  /// Blocks until it is done.
+  /// Copies a picture on the device. Blocks until the copy is complete.
   virtual void copy(const CudaPicture& source, const CudaPicture& target) const = 0;
 };
 

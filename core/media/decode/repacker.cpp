@@ -15,15 +15,16 @@ AVPixelFormat format_of(const AVFrame& frame) {
   return static_cast<AVPixelFormat>(frame.format);
 }
 
-/// RGBA8 goes through the backends untouched, so HDR cannot be in that.
+/// Whether the backends can read the frame as it is. They do not convert RGBA8, so HDR frames in
+/// that format have to be repacked.
 bool is_readable(const AVFrame& frame) {
   return format_of(frame) == AV_PIX_FMT_RGBA
              ? !ffmpeg::colour_of(frame).is_tone_mapped()
              : ffmpeg::pixel_format_of(format_of(frame)).has_value();
 }
 
-/// Planes of the same kind, with the same samples.
-std::optional<AVPixelFormat> planar_twin_of(const AVPixFmtDescriptor& source) {
+/// A format that the backends read, with the same components, subsampling and depth as `source`.
+std::optional<AVPixelFormat> planar_equivalent_of(const AVPixFmtDescriptor& source) {
   // libswscale would change the range on the way into or out of a yuvj format.
   const auto shape = [](const AVPixFmtDescriptor& format) {
     return std::tuple(format.nb_components, format.log2_chroma_w, format.log2_chroma_h,
@@ -51,7 +52,7 @@ AVPixelFormat readable_format_for(const AVFrame& frame, bool with_full_chroma) {
   }
   const bool is_xyz = std::string_view(source.name).starts_with("xyz");
   const bool fits_rgba8 = source.comp[0].depth <= 8 && !ffmpeg::colour_of(frame).is_tone_mapped();
-  if (const auto twin = planar_twin_of(source);
+  if (const auto twin = planar_equivalent_of(source);
       twin && !is_xyz && (!fits_rgba8 || (source.flags & AV_PIX_FMT_FLAG_RGB) == 0)) {
     return *twin;
   }
@@ -79,7 +80,7 @@ ffmpeg::FramePtr Repacker::repack(const AVFrame& source, FramePool* pinned, bool
     throw Error("the pixel format {} cannot be converted", av_get_pix_fmt_name(format_of(source)));
   }
   ffmpeg::FramePtr target = allocate_like(source, format);
-  target->opaque = nullptr;  // FramePool's mark, which was about the source
+  target->opaque = nullptr;  // FramePool's tag was copied from the source, and does not apply
   if (pinned != nullptr) {
     pinned->relocate(*target);
   }
@@ -91,7 +92,8 @@ ffmpeg::FramePtr Repacker::allocate_like(const AVFrame& source, AVPixelFormat fo
   constexpr int alignment = 64;
   const int needed = av_image_get_buffer_size(format, source.width, source.height, alignment);
   ffmpeg::check(needed, "the picture is too large");
-  const std::size_t bytes = static_cast<std::size_t>(needed) + alignment;  // its SIMD overshoots
+  // libswscale's SIMD code overruns the end.
+  const std::size_t bytes = static_cast<std::size_t>(needed) + alignment;
   if (bytes != pooled_bytes_) {
     pool_.reset(ffmpeg::allocated(av_buffer_pool_init(bytes, nullptr)));
     pooled_bytes_ = bytes;

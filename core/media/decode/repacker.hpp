@@ -11,13 +11,13 @@ extern "C" {
 
 namespace blitlens {
 
-/// Rewrites rare formats as ones that the backends read, through libswscale. YUV and deep RGB
-/// become planes with the same samples. Palettes and 8-bit RGB become RGBA8.
+/// Converts uncommon pixel formats to ones that the backends read, using libswscale. YUV and RGB of
+/// more than 8 bits become planar, with the same samples. Palettes and 8-bit RGB become RGBA8.
 class Repacker {
  public:
   static bool is_needed_for(const AVFrame& frame);
 
-  /// Into `pinned`, if that is not null and has memory to give.
+  /// Returns the converted frame. It is in `pinned`, if that pool is given and can allocate.
   ffmpeg::FramePtr repack(const AVFrame& source, FramePool* pinned, bool with_full_chroma = false);
 
  private:

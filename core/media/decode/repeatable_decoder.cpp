@@ -10,7 +10,7 @@ bool RepeatableDecoder::repeat(Decoded& decoded, FrameNumber number,
   if (started_at_ != decoded.repeat_from->ordinal || number <= latest_number_) {
     start_at(*decoded.repeat_from);
   }
-  // Until the frame has come, nobody knows where the sequence stands.
+  // The decoder's position counts as unknown until the wanted frame has come out.
   const std::optional<std::int64_t> start = std::exchange(started_at_, std::nullopt);
   while (!give_up || !give_up()) {
     std::optional<Decoded> again = decoder_->next();
@@ -38,7 +38,7 @@ void RepeatableDecoder::start_at(const PacketMark& keyframe) {
     open();
   }
   if (!decoder_->restart_at(keyframe)) {
-    open();  // the container cannot seek, so every way to this frame leads from the start
+    open();  // the container cannot seek, so this frame is always decoded from the start
   }
   started_at_ = keyframe.ordinal;
 }

@@ -7,16 +7,17 @@
 
 namespace blitlens {
 
-/// Decodes damaged stretches of a file a second time, in a way that always gives the same pictures.
-/// What the usual decoder makes of damage depends on where it started, on what its buffers held
-/// before, and on how its threads ran.
+/// Decodes damaged parts of a file a second time, in a way that always gives the same pictures. The
+/// normal decoder's output for damaged data depends on where it started, on what its buffers held
+/// before, and on thread timing.
 class RepeatableDecoder {
  public:
   RepeatableDecoder(Input input, std::shared_ptr<FramePool> pool)
       : input_(std::move(input)), pool_(std::move(pool)) {}
 
-  /// Replaces the picture of a frame that has `repeat_from`. False if `give_up` says so first.
-  /// `number` is the frame's: going forwards within a GOP costs one frame, and going back the GOP.
+  /// Replaces the picture of a frame that has `repeat_from`. Returns false if `give_up` returns
+  /// true first. `number` is the frame's number: stepping forwards within a GOP decodes one frame,
+  /// and stepping back decodes the GOP again.
   bool repeat(Decoded& decoded, FrameNumber number, const std::function<bool()>& give_up);
 
  private:
@@ -25,7 +26,7 @@ class RepeatableDecoder {
   Input input_;
   std::shared_ptr<FramePool> pool_;
   std::unique_ptr<LinearDecoder> decoder_;
-  std::optional<std::int64_t> started_at_;  // the ordinal of that packet
+  std::optional<std::int64_t> started_at_;  // the ordinal of the keyframe at which decoding started
   FrameNumber latest_number_ = 0;
 };
 

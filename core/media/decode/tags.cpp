@@ -71,7 +71,7 @@ Primaries primaries_of(AVColorPrimaries primaries) {
 }
 
 Range range_of(const AVFrame& frame) {
-  // RGB is often tagged limited by mistake, and ffmpeg pays that no heed either.
+  // RGB is often tagged as limited range by mistake. ffmpeg ignores the tag too.
   const AVPixFmtDescriptor& described =
       *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
   if ((described.flags & AV_PIX_FMT_FLAG_RGB) != 0) {
@@ -109,7 +109,7 @@ Transfer transfer_of(AVColorTransferCharacteristic transfer) {
   return transfer == AVCOL_TRC_ARIB_STD_B67 ? Transfer::hlg : Transfer::sdr;
 }
 
-/// The container's, or else the frame's, or else null.
+/// The stream's side data of a type, or else the frame's. Null if neither has it.
 template <class Data>
 const Data* side_data(const AVStream& stream, AVPacketSideDataType in_stream, const AVFrame& frame,
                       AVFrameSideDataType in_frame) {
@@ -208,7 +208,7 @@ int peak_nits_of(const AVStream& stream, const AVFrame& frame) {
   const double of_display =
       display != nullptr && display->has_luminance != 0 ? av_q2d(display->max_luminance) : 0;
   for (const double nits : {of_content, of_display}) {
-    if (nits >= 100 && nits <= 10000) {  // others are unset, or in the wrong unit
+    if (nits >= 100 && nits <= 10000) {  // other values are unset, or in the wrong unit
       return static_cast<int>(std::lround(nits));
     }
   }
@@ -217,7 +217,8 @@ int peak_nits_of(const AVStream& stream, const AVFrame& frame) {
 
 Orientation orientation_of(const AVStream& stream, const AVFrame& frame,
                            std::optional<Orientation> in_headers) {
-  // What these decoders put on a frame depends on which of their threads has had the message.
+  // The frame's side data is unreliable for H.264 and HEVC: it depends on which decoder thread
+  // received the SEI message.
   if (has_nal_units(*stream.codecpar) && side_data_of(stream, AV_PKT_DATA_DISPLAYMATRIX).empty()) {
     return in_headers.value_or(Orientation{});
   }
@@ -226,7 +227,7 @@ Orientation orientation_of(const AVStream& stream, const AVFrame& frame,
   if (matrix == nullptr) {
     return {};
   }
-  // It takes (x, y) to (a x + c y, b x + d y). An angle alone would lose a mirror.
+  // The matrix maps (x, y) to (a x + c y, b x + d y). Reducing it to an angle would lose mirroring.
   const auto [a, b, unused, c, d] = *matrix;
   if (std::llabs(a) >= std::llabs(b)) {
     return {.transpose = false, .flip_x = a < 0, .flip_y = d < 0};

@@ -7,12 +7,12 @@
 #include "core/image/frame.hpp"
 #include "core/media/io/ffmpeg.hpp"
 
-// FFmpeg's descriptions of a frame, in our terms.
+// Translates FFmpeg's descriptions of frames and streams into Blitlens's types.
 namespace blitlens::ffmpeg {
 
-/// What the container says of the stream. Empty if it has none of that type.
+/// The container's side data for the stream. Empty if there is none of that type.
 std::span<const std::uint8_t> side_data_of(const AVStream& stream, AVPacketSideDataType type);
-/// Does nothing if there are no bytes.
+/// Attaches side data to the stream. Does nothing if `bytes` is empty.
 void add_side_data(AVStream& stream, AVPacketSideDataType type,
                    std::span<const std::uint8_t> bytes);
 
@@ -21,9 +21,9 @@ std::optional<PixelFormat> pixel_format_of(AVPixelFormat format);
 
 Colour colour_of(const AVFrame& frame);
 Coding coding_of(const AVFrame& frame, AVPixelFormat coded_format);
-/// MaxCLL, or else the mastering display's peak, or else the assumed one.
+/// The peak luminance: MaxCLL, or else the mastering display's peak, or else the assumed default.
 int peak_nits_of(const AVStream& stream, const AVFrame& frame);
-/// The container's, or else what the stream's headers have said, or else the frame's own.
+/// The orientation from the container, or else from the stream's headers, or else from the frame.
 Orientation orientation_of(const AVStream& stream, const AVFrame& frame,
                            std::optional<Orientation> in_headers);
 Ratio pixel_aspect_of(AVFormatContext& container, AVStream& stream, AVFrame& frame);

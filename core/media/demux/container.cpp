@@ -21,12 +21,13 @@ namespace fs = std::filesystem;
   throw Error("not a video file, or a damaged one{}", detail.empty() ? "" : " (" + detail + ")");
 }
 
-/// With this before it, no colon in a name picks a protocol.
+/// The "file:" prefix stops FFmpeg from taking a colon in the name for a protocol.
 std::string url_of(const fs::path& path) {
   return "file:" + path.string();
 }
 
-/// FFmpeg needs eleven packets to be sure of one, and takes a shorter one for a program stream.
+/// Recognises a transport stream of fewer than eleven packets. FFmpeg needs eleven to be sure, and
+/// mistakes a shorter file for a program stream.
 bool is_short_transport_stream(AVIOContext& file) {
   constexpr std::int64_t packet_bytes = 188;
   constexpr int sync_byte = 0x47;
@@ -38,7 +39,7 @@ bool is_short_transport_stream(AVIOContext& file) {
   return is_one;
 }
 
-/// By content alone, since a name can mislead. Null unless that is fairly sure.
+/// Detects the format by content alone, since a name can mislead. Null unless it is fairly certain.
 const AVInputFormat* recognise(const fs::path& path) {
   AVIOContext* opened = nullptr;
   if (avio_open(&opened, url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
@@ -70,17 +71,18 @@ Size coded_size(const AVStream& stream) {
   return {stream.codecpar->width, stream.codecpar->height};
 }
 
-/// FFmpeg learns about streams by decoding a little of each, at whatever size they claim. With
-/// `is_wary` it decodes nothing larger than 8K, unless the header has given a size within the
-/// limits. False if that has left it ignorant of one that may be within them.
-bool probe(AVFormatContext& container, bool is_wary) {
+/// Has FFmpeg find the streams' parameters, which it does by decoding a little of each, at whatever
+/// size they claim. With `limits_size`, nothing larger than 8K is decoded, unless the header gives
+/// a size within the limits. Returns false if a video stream that may be within the limits is left
+/// unidentified.
+bool probe(AVFormatContext& container, bool limits_size) {
   const std::vector streams(container.streams, container.streams + container.nb_streams);
   std::vector<Size> claimed;
   std::vector<AVDictionary*> options;
   for (const AVStream* stream : streams) {
     const Size size = claimed.emplace_back(coded_size(*stream));
     AVDictionary*& own = options.emplace_back();
-    if (is_wary && (size.area() == 0 || !is_within_limits(size))) {
+    if (limits_size && (size.area() == 0 || !is_within_limits(size))) {
       av_dict_set_int(&own, "max_pixels", std::int64_t{8192} * 4352, 0);
     }
   }
@@ -98,14 +100,14 @@ bool probe(AVFormatContext& container, bool is_wary) {
       continue;
     }
     if (const Size size = claimed[i].area() > 0 ? claimed[i] : refused; !is_within_limits(size)) {
-      coded.width = size.width;  // for `select_video` to refuse, if this is the one wanted
+      coded.width = size.width;  // so that `select_video` refuses this stream, if it is chosen
       coded.height = size.height;
       check_size(status < 0 ? size : Size{});
     } else {
       is_known = false;
     }
   }
-  if (status < 0 && (is_known || !is_wary)) {
+  if (status < 0 && (is_known || !limits_size)) {
     reject_content();
   }
   return is_known;
@@ -143,11 +145,11 @@ void Container::read_header(const AVInputFormat* format, const std::optional<Raw
   AVFormatContext* opened = ffmpeg::allocated(avformat_alloc_context());
   opened->pb = part_ ? part_->io() : nullptr;
 
-  // No % in a name makes it a pattern, and no playlist inside the file reaches the network.
+  // A % in the name must not make it a pattern, and a playlist must not reach the network.
   AVDictionary* options = nullptr;
   av_dict_set(&options, "protocol_whitelist", "file", 0);
   av_dict_set(&options, "pattern_type", "none", 0);
-  // An unfinished playlist is a recording to read from its start, not a broadcast to wait for.
+  // Read an unfinished playlist from its start, rather than wait on it as a live broadcast.
   av_dict_set(&options, "live_start_index", "0", 0);
   av_dict_set(&options, "max_reload", "1", 0);
   if (raw) {
@@ -170,14 +172,14 @@ void Container::read_header(const AVInputFormat* format, const std::optional<Raw
 }
 
 bool Container::is_still() const {
-  // Content cannot tell a photograph with previews after it from a stream of JPEGs, so names do.
+  // By content, a photograph followed by previews looks like a JPEG stream, so the name decides.
   const AVOutputFormat* named = av_guess_format(nullptr, context_->url, nullptr);
   return std::string_view(format().name).ends_with("_pipe") && named != nullptr &&
          std::string_view(named->name) == "image2";
 }
 
 bool Container::has_timestamps() const {
-  // The raw video demuxers do not all say so with the flag, but they share an options class.
+  // Not all raw video demuxers set AVFMT_NOTIMESTAMPS, but they share an options class.
   const AVClass* options = format().priv_class;
   const bool is_raw =
       options != nullptr && std::string_view(options->class_name).ends_with("raw video demuxer");

@@ -23,7 +23,8 @@ std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& par
       VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream)});
 }
 
-/// By the tag that muxers give each track, or by the file's length if it has no other track.
+/// When a Matroska track ends, from the DURATION tag that muxers give each track, or from the
+/// file's length if there is no other track.
 std::optional<Duration> matroska_end(const Container& part, const AVStream& stream) {
   const AVFormatContext& file = part.context();
   std::int64_t tagged = file.duration;
@@ -107,7 +108,8 @@ std::optional<PacketMark> Demuxer::next() {
   }
   enter(*read);
   look_for_damage(*read);
-  PacketMark mark = sought_ ? *std::exchange(sought_, std::nullopt) : mark_of(*read);
+  PacketMark mark = sought_ ? std::move(*sought_) : mark_of(*read);
+  sought_.reset();
   headers_ = mark.headers;
   shift_ = mark.place.shift;
   if (mark.is_key && !is_intra_only(parameters())) {
@@ -182,10 +184,11 @@ PacketMark Demuxer::mark_of(const SourcePacket& packet) {
   return mark;
 }
 
-/// A transport stream's counters jump wherever two were joined, and FFmpeg calls the packet before
-/// that corrupt. So one is cleared if a keyframe soon follows, with no frame missing on the way.
+/// Updates `damaged_packet_`. A transport stream's continuity counters jump wherever two recordings
+/// were joined, and FFmpeg marks the packet before the jump as corrupt. Such a packet therefore
+/// does not count as damage if a keyframe soon follows, with no frame missing in between.
 void Demuxer::look_for_damage(const SourcePacket& packet) {
-  constexpr int most_packets_to_a_joint = 3;
+  constexpr int most_packets_to_a_join = 3;
   const AVPacket& own = *packet.packet;
   const bool can_be_joined = ffmpeg::is_broadcast(packet.part->format());
   bool follows_a_loss = packet.follows_a_loss;
@@ -203,7 +206,7 @@ void Demuxer::look_for_damage(const SourcePacket& packet) {
   }
   std::optional<std::int64_t> found;
   if (suspect_packet_ &&
-      next_ordinal_ > *suspect_packet_ + (can_be_joined ? most_packets_to_a_joint : 0)) {
+      next_ordinal_ > *suspect_packet_ + (can_be_joined ? most_packets_to_a_join : 0)) {
     found = std::exchange(suspect_packet_, std::nullopt);
   }
   if (follows_a_loss) {

@@ -17,35 +17,36 @@ struct VideoTrack {
   std::optional<Duration> end_of_edits;
 };
 
-/// The packets of one video stream of a local file.
+/// Reads the packets of one video stream of a local file.
 class Demuxer {
  public:
   /// Throws an Error that says what is wrong with the file.
   explicit Demuxer(const Input& input);
 
-  /// That of the latest packet, or before any that of the first.
+  /// The track of the latest packet. Before any is read, the track of the first.
   const std::shared_ptr<const VideoTrack>& track() const { return track_; }
   const AVCodecParameters& parameters() const { return *track_->stream->codecpar; }
   MediaInfo info() const;
-  /// Nominal.
+  /// The nominal frame rate, or 25 if the file gives no plausible rate.
   Ratio frame_rate() const;
-  /// When the last frame ends, if the header says so. For once all packets have been read. MP4
-  /// stores their durations in decoding order, and Matroska often only the usual one.
+  /// The media time at which the last frame ends, if the header gives it. Call after all packets
+  /// have been read. Their durations are no guide: MP4 stores them in decoding order, and Matroska
+  /// often stores only a default.
   std::optional<Duration> end_time() const;
 
   const std::optional<PlainFrames>& plain_frames() const { return plain_; }
 
-  /// Moves on to the next packet. Empty at the end, or where the file stops making sense. Throws if
-  /// the file has changed.
+  /// Reads the next packet into `packet()`. Empty at the end, or where the rest of the file is
+  /// unreadable. Throws if the file has changed.
   std::optional<PacketMark> next();
   AVPacket& packet() { return *packet_; }
 
-  /// Arranges that `next` gives exactly this packet. If that fails, the position is unknown.
+  /// Seeks so that `next` returns exactly this packet. After a failure, the position is unknown.
   bool seek(const PacketMark& mark);
 
-  /// The ordinal of the first packet since the last seek that is spoilt, or follows a loss.
+  /// The ordinal of the first packet since the last seek that is corrupt, or follows lost data.
   std::optional<std::int64_t> damaged_packet() const { return damaged_packet_; }
-  /// Whether reading has ended where the file shows that there should be more.
+  /// Whether reading has ended although the file's structure shows that more should follow.
   bool ends_early() const { return ends_early_; }
 
  private:
@@ -55,16 +56,17 @@ class Demuxer {
   void look_for_damage(const SourcePacket& packet);
 
   Input input_;
-  std::optional<PlainFrames> plain_;  // the container then only describes them
+  // If set, packets come from here, and the container only describes them.
+  std::optional<PlainFrames> plain_;
   PacketReader reader_;
   std::shared_ptr<const VideoTrack> track_;
   ffmpeg::PacketPtr packet_;
   std::int64_t next_ordinal_ = 0;
-  std::optional<PacketMark> sought_;  // until `next` has given it
+  std::optional<PacketMark> sought_;  // the target of the last seek, until `next` has returned it
   StreamHeaders::Shared headers_;
   std::shared_ptr<const PacketMark> latest_key_;
-  std::vector<unsigned> tiff_tags_;  // the latest image's
-  std::optional<Duration> shift_;    // the latest packet's
+  std::vector<unsigned> tiff_tags_;  // the tags of the latest TIFF image
+  std::optional<Duration> shift_;    // the latest packet's offset to media time
 
   std::int64_t latest_dts_ = AV_NOPTS_VALUE;
   std::optional<std::int64_t> suspect_packet_;

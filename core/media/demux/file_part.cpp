@@ -46,16 +46,16 @@ void FilePart::free_io(AVIOContext* io) {
 }
 
 int FilePart::read(std::span<std::uint8_t> into) {
-  // The tables must see the whole of each packet that begins in what is asked for.
+  // ProgramTables must see the whole of each TS packet that begins in the requested range.
   buffer_.resize(into.size() + (tables_ ? ProgramTables::packet_bytes - 1 : 0));
   std::int64_t count = file_->read(position_, buffer_);
   if (count < 0) {
     return AVERROR(errno);
   }
   const std::span bytes = std::span(buffer_).first(count);
-  if (const auto joint = tables_ ? tables_->find_joint(bytes, position_) : std::nullopt;
-      joint > start_) {
-    end_ = std::min(joint, end_ ? end_ : joint);
+  if (const auto boundary = tables_ ? tables_->find_next_recording(bytes, position_) : std::nullopt;
+      boundary > start_) {
+    end_ = std::min(boundary, end_ ? end_ : boundary);
   }
   count = std::min({count, std::ssize(into), end_.value_or(INT64_MAX) - position_});
   if (count <= 0) {
@@ -66,7 +66,7 @@ int FilePart::read(std::span<std::uint8_t> into) {
       bytes[type - position_] = '_';  // a box of unknown type is skipped
     }
   }
-  // FFmpeg counts on the rest of its buffer staying as it was.
+  // Copy only the bytes that were read: FFmpeg relies on the rest of its buffer staying unchanged.
   std::ranges::copy(bytes.first(count), into.begin());
   position_ += count;
   return static_cast<int>(count);

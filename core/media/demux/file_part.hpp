@@ -9,20 +9,22 @@
 
 namespace blitlens {
 
-/// Lets a demuxer read one of the recordings that a file may have been joined from, as if that
-/// were the whole file. So each is probed, and ends, on its own.
+/// Custom I/O that lets a demuxer read one recording of a concatenated file as if it were the whole
+/// file. Each recording is thus probed separately, and has its own end.
 ///
-/// An MP4 file is one part, whose `clap` boxes the demuxer does not see. FFmpeg 7.1 refuses the
-/// whole file if one of them does not fit the picture, and `mp4::crop_of` reads them anyway.
+/// An MP4 file is a single part, with its `clap` boxes hidden from the demuxer. FFmpeg 7.1 refuses
+/// the whole file if such a box does not fit the picture, and `mp4::crop_of` reads them anyway.
 class FilePart : Immovable {
  public:
-  /// Matroska and transport streams, in which joints can be found, and MP4 with a `clap` box.
+  /// Whether the file needs a FilePart: Matroska and transport streams, in which the boundaries
+  /// between recordings can be found, and MP4 with a `clap` box.
   static bool suits(const FileBytes& file, const AVInputFormat& format);
 
   FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format, std::int64_t start);
 
   AVIOContext* io() const { return io_.get(); }
-  /// Where the next recording begins. It is certain once the demuxer has reached the end.
+  /// The byte offset of the next recording, if any. It is final once the demuxer has reached the
+  /// end.
   std::optional<std::int64_t> end() const { return end_; }
 
  private:
@@ -34,8 +36,8 @@ class FilePart : Immovable {
   std::int64_t start_;
   std::int64_t position_;
   std::optional<std::int64_t> end_;
-  std::optional<ProgramTables> tables_;     // of a transport stream
-  std::vector<std::int64_t> hidden_boxes_;  // of MP4: the offsets of their types
+  std::optional<ProgramTables> tables_;     // set for a transport stream
+  std::vector<std::int64_t> hidden_boxes_;  // for MP4, the offsets of the `clap` boxes' type fields
   std::vector<std::uint8_t> buffer_;
   Owned<AVIOContext, free_io> io_;
 };

@@ -25,8 +25,8 @@ bool share_a_program(const Container& part, const AVStream& one, const AVStream&
          });
 }
 
-/// The stream of a later part that goes on from the first part's video. Null if it has no video.
-AVStream* video_to_go_on_with(const Container& part, int rank) {
+/// The stream of a later part that continues the first part's video. Null if the part has no video.
+AVStream* continuing_video(const Container& part, int rank) {
   const std::vector<StreamInfo> videos = part.video_streams();
   if (videos.empty()) {
     return nullptr;
@@ -48,7 +48,8 @@ PacketReader::PacketReader(const std::filesystem::path& file, const Input& input
       first_(std::make_shared<Container>(file, input.raw)),
       first_video_(&first_->select_video(input.stream)),
       timeline_([this] { return read(); }) {
-  file_ = CheckedFile(file, *input.fingerprints);  // FFmpeg went by the name meanwhile
+  // Check again, because FFmpeg has since opened the file by name.
+  file_ = CheckedFile(file, *input.fingerprints);
   enter(first_);
 }
 
@@ -68,8 +69,8 @@ bool PacketReader::seek(const PacketPlace& place) {
   if (place.part != part_->start() && !enter_part_at(place.part)) {
     return false;
   }
-  // Containers differ in what they can seek by and where they then land, so each way is tried and
-  // only believed once the very packet has turned up.
+  // Containers differ in what they can seek by and where they then land. Each method is therefore
+  // tried in turn, and succeeds only if the exact packet is then found.
   const auto lands_by = [&](std::int64_t target, int flags) {
     has_ended_ = false;
     const bool is_in_part =
@@ -81,7 +82,7 @@ bool PacketReader::seek(const PacketPlace& place) {
   const bool has_landed =
       (is_a_byte_stream && place.position >= 0 && lands_by(place.position, AVSEEK_FLAG_BYTE)) ||
       lands_by(place.pts, AVSEEK_FLAG_BACKWARD) || lands_by(place.dts, AVSEEK_FLAG_BACKWARD);
-  has_lost_track_ = ends_early_ = false;
+  has_skipped_data_ = ends_early_ = false;
   return has_landed;
 }
 
@@ -90,16 +91,15 @@ bool PacketReader::goes_with_video(const AVStream& stream) const {
 }
 
 void PacketReader::enter(std::shared_ptr<Container> part) {
-  video_ =
-      part == first_ ? first_video_ : video_to_go_on_with(*part, first_->rank_of(*first_video_));
+  video_ = part == first_ ? first_video_ : continuing_video(*part, first_->rank_of(*first_video_));
   part_ = std::move(part);
   for (AVStream* stream : part_->streams()) {
-    // A demuxer discards a stream by itself where it has made chapters of it.
+    // Keep the demuxer's own setting: it discards a stream that it has turned into chapters.
     stream->discard = is_needed(*stream) ? stream->discard : AVDISCARD_ALL;
   }
 }
 
-/// False if that part is unreadable.
+/// Switches to the part at byte offset `start`. Returns false if that part is unreadable.
 bool PacketReader::enter_part_at(std::int64_t start) {
   std::shared_ptr<Container> part;
   try {
@@ -127,13 +127,14 @@ std::optional<SourcePacket> PacketReader::read() {
     av_packet_unref(packet.get());
     ffmpeg::take_demuxer_error();
     const int status = av_read_frame(&part_->context(), packet.get());
-    // Matroska's demuxer skips what it cannot read, and tells only the log. Others log trifles too.
-    has_lost_track_ |= ffmpeg::is_matroska(part_->format()) && ffmpeg::take_demuxer_error();
+    // Matroska's demuxer skips what it cannot read, and reports that only in the log. Other
+    // demuxers log harmless errors too, so theirs are ignored.
+    has_skipped_data_ |= ffmpeg::is_matroska(part_->format()) && ffmpeg::take_demuxer_error();
     if (status < 0 && status != AVERROR(EAGAIN)) {
       file_.check();
       const std::optional<std::int64_t> next = part_->next_start();
       has_ended_ = !next || !enter_part_at(*next);
-      ends_early_ = has_ended_ && (next || has_lost_track_ || is_cut_off(status));
+      ends_early_ = has_ended_ && (next || has_skipped_data_ || is_cut_off(status));
       continue;
     }
     // An empty packet would tell a decoder that the stream has ended.
@@ -151,7 +152,7 @@ std::optional<SourcePacket> PacketReader::read() {
     latest_position_ = packet->pos >= 0 ? packet->pos : latest_position_;
     latest_bytes_ = packet->size;
     return SourcePacket{
-        std::move(packet), part_, {AVMEDIA_TYPE_VIDEO}, std::exchange(has_lost_track_, false)};
+        std::move(packet), part_, {AVMEDIA_TYPE_VIDEO}, std::exchange(has_skipped_data_, false)};
   }
   return std::nullopt;
 }
@@ -177,13 +178,14 @@ bool PacketReader::read_up_to(const PacketPlace& place) {
   return false;
 }
 
-/// By the container's own structure, once the demuxer has ended with this status.
+/// Whether the container's structure shows that the file is truncated. `status` is what the demuxer
+/// returned when it ended.
 bool PacketReader::is_cut_off(int status) const {
   AVIOContext* file = part_->context().pb;
   if (file == nullptr || video_ == nullptr) {
     return false;
   }
-  // Many demuxers end a sound file with an error, so that counts only well before the end.
+  // Many demuxers end an undamaged file with an error, so only an error well before the end counts.
   constexpr std::int64_t longest_trailer = 1 << 16;
   const std::int64_t bytes = avio_size(file);
   if (status != AVERROR_EOF && avio_tell(file) + longest_trailer < bytes) {
@@ -199,7 +201,7 @@ bool PacketReader::is_cut_off(int status) const {
     av_opt_get_int(part_->context().priv_data, "ts_packetsize", 0, &unit);
     return (unit == 188 || unit == 192) && (bytes - latest_position_) % unit != 0;
   }
-  constexpr std::int64_t stray_bytes = 2;  // such as a line's end
+  constexpr std::int64_t stray_bytes = 2;  // such as a trailing line break
   return std::string_view(part_->format().name) == "yuv4mpegpipe" &&
          latest_position_ + latest_bytes_ + stray_bytes < bytes;
 }

@@ -10,31 +10,32 @@ namespace blitlens {
 
 PacketPlace place_of(const SourcePacket& packet);
 
-/// A file's packets in its order, through all of its parts, with their media times.
+/// Reads a file's packets in file order, through all of its parts, and maps them to media time.
 class PacketReader : Immovable {
  public:
   enum class Scope : std::uint8_t {
     video,   ///< the chosen video stream
-    others,  ///< all that goes with that, but no video
+    others,  ///< the audio, subtitles and data that go with that stream
   };
 
-  /// `file` is the input's, or its first image. Throws an Error that says what is wrong with it.
+  /// `file` is the input's file, or its first image. Throws an Error that says what is wrong with
+  /// it.
   PacketReader(const std::filesystem::path& file, const Input& input, Scope scope);
 
   /// The first part, and the video in it.
   const std::shared_ptr<Container>& container() const { return first_; }
   AVStream& video() const { return *first_video_; }
 
-  /// Empty at the end, where the file stops making sense, or once `give_up` says so. Throws if the
-  /// file has changed.
+  /// The next packet. Empty at the end, where the rest of the file is unreadable, or once `give_up`
+  /// returns true. Throws if the file has changed.
   std::optional<SourcePacket> next(const std::function<bool()>& give_up = {});
-  /// Whether reading has ended where the file shows that there should be more.
+  /// Whether reading has ended although the file's structure shows that more should follow.
   bool ends_early() const { return ends_early_; }
 
-  /// Arranges that `next` gives exactly that packet. If this fails, the position is unknown.
+  /// Seeks so that `next` returns exactly that packet. After a failure, the position is unknown.
   bool seek(const PacketPlace& place);
 
-  /// Whether a stream of the first part is on the video's clock. Other programs have their own.
+  /// Whether a stream of the first part shares the video's clock. Each program has its own clock.
   bool goes_with_video(const AVStream& stream) const;
 
  private:
@@ -50,12 +51,12 @@ class PacketReader : Immovable {
   std::shared_ptr<Container> first_;
   AVStream* first_video_;
   std::shared_ptr<Container> part_;
-  AVStream* video_ = nullptr;  // in that part, which may have none
+  AVStream* video_ = nullptr;  // the video in `part_`; null if that part has none
   TimelineMap timeline_;
 
-  std::int64_t latest_position_ = 0;  // of the latest video packet that had one
+  std::int64_t latest_position_ = 0;  // the last known byte offset of a video packet
   int latest_bytes_ = 0;
-  bool has_lost_track_ = false;  // since the video packet before
+  bool has_skipped_data_ = false;  // the demuxer has skipped data since the previous video packet
   bool has_ended_ = false;
   bool ends_early_ = false;
 };

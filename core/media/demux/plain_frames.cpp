@@ -52,7 +52,7 @@ void PlainFrames::read(std::int64_t number, AVPacket& packet,
   if (error || bytes > std::numeric_limits<int>::max()) {
     throw Error("{}: {}", path.filename().string(), error ? error.message() : "too large");
   }
-  // An empty packet would end the stream. One of a byte merely fails to decode.
+  // An empty packet would end the stream, whereas a one-byte packet merely fails to decode.
   ffmpeg::check(av_new_packet(&packet, std::max(static_cast<int>(bytes), 1)), "cannot be read");
   *packet.data = 0;
   packet.flags = AV_PKT_FLAG_KEY;
@@ -60,9 +60,11 @@ void PlainFrames::read(std::int64_t number, AVPacket& packet,
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(part_bytes_ ? number * bytes : 0));
   file.read(reinterpret_cast<char*>(packet.data), static_cast<std::streamsize>(bytes));
-  const auto check = [&] { const CheckedFile witnessed(path, fingerprints); };
-  if (bytes > 0) {
-    files_.size() > 1 ? with_path_in_errors(path.filename(), check) : check();
+  const auto check = [&] { const CheckedFile checked(path, fingerprints); };
+  if (bytes > 0 && files_.size() > 1) {
+    with_path_in_errors(path.filename(), check);
+  } else if (bytes > 0) {
+    check();
   }
   if (!file) {
     throw Error("frame {} cannot be read from {}", number, path.filename().string());

@@ -7,15 +7,15 @@
 
 namespace blitlens {
 
-/// Frames whose places are known without reading them: the files of an image sequence, or equal
-/// parts of a headerless file. FFmpeg's own demuxers stop at a gap in the numbers, and seek in raw
-/// frames by reading all before them.
+/// Reads frames whose positions are known in advance: the files of an image sequence, or
+/// equal-sized parts of a headerless file. FFmpeg's own demuxers stop at a gap in the numbering,
+/// and seek to a raw frame by reading all frames before it.
 class PlainFrames {
  public:
-  /// Empty unless the input is of those kinds. Throws if it is, and has no frame.
+  /// Empty unless the input is an image sequence or raw frames. Throws if it is, but has no frame.
   static std::optional<PlainFrames> of(const Input& input);
 
-  /// One frame in each.
+  /// Each file holds one frame.
   explicit PlainFrames(std::vector<std::filesystem::path> files) : files_(std::move(files)) {}
 
   const std::vector<std::filesystem::path>& files() const { return files_; }
@@ -23,7 +23,7 @@ class PlainFrames {
     return files_.at(part_bytes_ ? 0 : number);
   }
   std::int64_t count() const { return count_; }
-  /// As MediaInfo's.
+  /// The text for `MediaInfo::warning`.
   const std::string& warning() const { return warning_; }
 
   void read(std::int64_t number, AVPacket& packet, FileFingerprints& fingerprints) const;

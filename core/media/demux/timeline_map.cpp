@@ -8,16 +8,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A shorter gap is always real, as when a signal drops out.
+/// A shorter forward gap is always kept as a real gap, as when a signal drops out.
 constexpr Duration shortest_forward_splice = 10s;
 /// A clock that goes back by less has merely been rounded or adjusted.
 constexpr Duration clock_jitter = 100ms;
-/// Streams are interleaved more closely than this.
+/// The streams of a file are assumed to be interleaved more closely than this.
 constexpr Duration longest_interleave = 3s;
-/// Codecs reorder at most 16 frames, so the earliest frame after a place is among so many packets.
+/// Codecs reorder at most 16 frames, so the earliest frame after any point is among this many
+/// packets.
 constexpr std::size_t reorder_window = 17;
 
-/// Whether it is video or sound with a timestamp. Subtitles and data are too sparse to show jumps.
+/// Whether the packet is video or audio with a pts. Subtitles and data are too sparse to show
+/// jumps.
 bool is_clocked(const SourcePacket& packet) {
   const AVMediaType type = packet.track.type;
   return (type == AVMEDIA_TYPE_VIDEO || type == AVMEDIA_TYPE_AUDIO) &&
@@ -28,8 +30,8 @@ Duration pts_of(const SourcePacket& packet) {
   return time_of(packet.packet->pts, packet.stream().time_base).value_or(Duration{});
 }
 
-/// Towards the bound on reading ahead. Only video and sound count, which every reader of a file
-/// gets, so that all look equally far.
+/// How many bytes the packet counts towards the read-ahead limit. Only video and audio count,
+/// because every reader of a file gets those, so all readers look equally far ahead.
 std::size_t weight_of(const SourcePacket& packet) {
   constexpr std::size_t overhead = 4096;
   return is_clocked(packet) ? packet.packet->size + overhead : 0;
@@ -108,7 +110,7 @@ TimelineMap::Jump TimelineMap::jump_to(const SourcePacket& packet, const Progres
   if (packet.part->start() != progress.part) {
     return pts < progress.end - 1ms ? Jump::backward : Jump::none;
   }
-  // The pts of a B-frame goes back too. Only broadcasts store a dts that tells the two apart.
+  // A B-frame's pts goes back too. Only broadcast formats store a dts that tells it from a jump.
   const std::optional<Duration> dts = time_of(packet.packet->dts, packet.stream().time_base);
   const bool dts_goes_back = ffmpeg::is_broadcast(packet.part->format()) && dts && progress.dts &&
                              *dts < *progress.dts - clock_jitter;
@@ -117,7 +119,7 @@ TimelineMap::Jump TimelineMap::jump_to(const SourcePacket& packet, const Progres
   return is_in_order && pts < progress.latest - clock_jitter ? Jump::backward : Jump::none;
 }
 
-/// Reads ahead as far as that place, within a bound on memory.
+/// Reads ahead until the queue has this index. False at the end of the file or the memory limit.
 bool TimelineMap::has_queued(std::size_t place) {
   constexpr std::size_t most_bytes = 128U << 20U;
   while (queue_.size() <= place) {
@@ -131,7 +133,7 @@ bool TimelineMap::has_queued(std::size_t place) {
   return true;
 }
 
-/// The timestamps of the packets that follow in the same track. Fewer at the end.
+/// The pts of the next `count` packets in the same track, or of fewer at the end of the file.
 std::vector<Duration> TimelineMap::next_times(std::size_t place, std::size_t count) {
   const TrackId track = queue_[place].packet.track;
   std::vector<Duration> times;
@@ -145,7 +147,7 @@ std::vector<Duration> TimelineMap::next_times(std::size_t place, std::size_t cou
 }
 
 void TimelineMap::map_clocked(std::size_t place) {
-  Queued& queued = queue_[place];  // which stays valid while the queue grows at its end
+  Queued& queued = queue_[place];  // the reference stays valid while the deque grows at its end
   if (queued.is_mapped) {
     return;
   }
@@ -162,11 +164,11 @@ void TimelineMap::map_clocked(std::size_t place) {
                              : jump != Jump::none;
     if (progress.has_missed_a_splice && (resumes || packet.part->start() != progress.part)) {
       queued.new_shift = shift_;
-    } else if (jump != Jump::none && is_stray(place, progress)) {
+    } else if (jump != Jump::none && is_corrupt_timestamp(place, progress)) {
       packet.shift.reset();
       return;
     } else if (jump != Jump::none) {
-      judge_jump(place, jump);
+      handle_jump(place, jump);
     }
   }
   Progress& progress = tracks_[packet.track];
@@ -179,10 +181,11 @@ void TimelineMap::map_clocked(std::size_t place) {
   part_ = progress.part;
 }
 
-/// It belongs to that side of the latest splice which puts it nearer to the packets around it.
+/// Maps a packet that cannot show jumps itself, such as a subtitle. It gets the shift from
+/// whichever side of the latest splice puts it nearer to the packets around it.
 void TimelineMap::map_sparse(SourcePacket& packet) {
   if (const auto own = tracks_.find(packet.track); own != tracks_.end()) {
-    packet.shift = own->second.shift;  // video or sound with only a dts, or no time at all
+    packet.shift = own->second.shift;  // video or audio with only a dts, or no timestamp at all
     return;
   }
   if (packet.part->start() != part_) {
@@ -200,8 +203,8 @@ void TimelineMap::map_sparse(SourcePacket& packet) {
   packet.shift = distance(previous_shift_) < distance(shift_) ? previous_shift_ : shift_;
 }
 
-/// Whether this one timestamp is corrupt: the track then goes on from where it was.
-bool TimelineMap::is_stray(std::size_t place, const Progress& progress) {
+/// Whether this timestamp alone is corrupt, as shown by the track then continuing where it was.
+bool TimelineMap::is_corrupt_timestamp(std::size_t place, const Progress& progress) {
   constexpr Duration near = 2s;
   const Duration pts = pts_of(queue_[place].packet);
   const std::vector<Duration> times = next_times(place, reorder_window);
@@ -210,7 +213,7 @@ bool TimelineMap::is_stray(std::size_t place, const Progress& progress) {
          });
 }
 
-void TimelineMap::judge_jump(std::size_t place, Jump jump) {
+void TimelineMap::handle_jump(std::size_t place, Jump jump) {
   const SourcePacket& packet = queue_[place].packet;
   const Progress& own = tracks_.at(packet.track);
   if (jump == Jump::forward) {
@@ -224,7 +227,7 @@ void TimelineMap::judge_jump(std::size_t place, Jump jump) {
     }
   }
 
-  const std::map<TrackId, Outlook> others = look_ahead(place);
+  const std::map<TrackId, TrackLookahead> others = look_ahead(place);
   if (std::ranges::any_of(others, [](const auto& other) { return other.second.plays_on; })) {
     if (jump == Jump::backward) {  // only this track's clock has started again
       queue_[place].new_shift = shift_to_continue(place, own);
@@ -254,12 +257,12 @@ void TimelineMap::judge_jump(std::size_t place, Jump jump) {
   }
 }
 
-/// Follows every other track until it jumps too or has played on for a while. One that does
-/// neither has ended, or is pausing.
-std::map<TrackId, TimelineMap::Outlook> TimelineMap::look_ahead(std::size_t place) {
+/// Follows every other track until it jumps too or has played on for a while. A track that does
+/// neither has ended, or is paused.
+std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size_t place) {
   const TrackId jumper = queue_[place].packet.track;
   const Duration landing = pts_of(queue_[place].packet);
-  std::map<TrackId, Outlook> others;
+  std::map<TrackId, TrackLookahead> others;
   for (const auto& [track, progress] : tracks_) {
     if (track != jumper && !progress.has_missed_a_splice) {
       others[track].progress = progress;
@@ -280,7 +283,7 @@ std::map<TrackId, TimelineMap::Outlook> TimelineMap::look_ahead(std::size_t plac
     if (found == others.end() || is_settled(*found)) {
       continue;
     }
-    Outlook& other = found->second;
+    TrackLookahead& other = found->second;
     if (packet.part->start() != other.progress.part ||
         jump_to(packet, other.progress) != Jump::none) {
       other.jumps_at = place;
@@ -292,8 +295,9 @@ std::map<TrackId, TimelineMap::Outlook> TimelineMap::look_ahead(std::size_t plac
   return others;
 }
 
-/// With no other stream to compare it with, a gap is a splice if the file shows a joint there, or
-/// if it is very long and the frames around it are not as far apart, as a time-lapse's are.
+/// Decides about a forward gap when there is no other stream to compare with. It is a splice if the
+/// file shows a join there or the gap is very long, unless the neighbouring frames are also far
+/// apart, as in a time-lapse.
 bool TimelineMap::looks_spliced_alone(std::size_t place, const Progress& progress) {
   constexpr int most_packets_from_a_break = 3;
   const SourcePacket& packet = queue_[place].packet;
@@ -302,17 +306,18 @@ bool TimelineMap::looks_spliced_alone(std::size_t place, const Progress& progres
   const std::vector<Duration> next = next_times(place, 1);
   const Duration next_step = next.empty() ? Duration{} : abs(next.front() - pts);
   const bool is_time_lapse = std::max(progress.last_step, next_step) > gap / 20;
-  const bool shows_a_joint = packet.part->start() != progress.part ||
-                             progress.packets_since_a_break < most_packets_from_a_break;
-  return !is_time_lapse && (shows_a_joint || gap > 10min);
+  const bool shows_a_join = packet.part->start() != progress.part ||
+                            progress.packets_since_a_break < most_packets_from_a_break;
+  return !is_time_lapse && (shows_a_join || gap > 10min);
 }
 
-/// The shift with which the track, from this packet on, follows directly on what it had before.
+/// The shift that makes the track, from this packet on, follow directly after its earlier packets.
 Duration TimelineMap::shift_to_continue(std::size_t place, const Progress& progress) {
   const Duration pts = pts_of(queue_[place].packet);
   Duration first = pts;
   if (queue_[place].packet.track.type == AVMEDIA_TYPE_VIDEO) {
-    for (const Duration time : next_times(place, reorder_window)) {  // such as an open GOP's
+    // An open GOP's leading frames come before the keyframe.
+    for (const Duration time : next_times(place, reorder_window)) {
       first = pts - time < 1s ? std::min(first, time) : first;
     }
   }

@@ -12,10 +12,10 @@
 
 namespace blitlens {
 
-/// Names a stream across the parts of a file, in each of which it may have another index.
+/// Identifies a stream across the parts of a file. Its stream index may differ from part to part.
 struct TrackId {
   AVMediaType type = AVMEDIA_TYPE_UNKNOWN;
-  int rank = 0;  ///< among the streams of that type. The video that is read has 0
+  int rank = 0;  ///< position among the streams of that type; 0 for the chosen video
 
   auto operator<=>(const TrackId&) const = default;
 };
@@ -25,31 +25,32 @@ struct SourcePacket {
   ffmpeg::PacketPtr packet;
   std::shared_ptr<Container> part;
   TrackId track;
-  bool follows_a_loss = false;  ///< the demuxer has skipped something unreadable
-  /// From its timestamps to media time. Empty if they are corrupt.
+  bool follows_a_loss = false;  ///< the demuxer skipped unreadable data before this packet
+  /// Added to the packet's timestamps to get media time. Empty if they are corrupt.
   std::optional<Duration> shift = Duration{};
 
   AVStream& stream() const { return *part->streams()[packet->stream_index]; }
-  /// The media time of one of its timestamps, if that is known.
+  /// Converts one of the packet's timestamps to media time. Empty if that time is unknown.
   std::optional<Duration> media_time(std::int64_t timestamp) const;
-  /// When it is presented, or failing that decoded.
+  /// The media time of the packet's pts, or of its dts if it has no pts.
   std::optional<Duration> time() const;
-  /// 0 if it is not known.
+  /// The packet's duration, or 0 if that is unknown.
   Duration duration() const;
 };
 
-/// The one map from a file's timestamps to media time, for playback and export alike. Media time
-/// is the file's own clock, except that it goes on where that clock jumps.
+/// Maps a file's timestamps to media time, for playback and export alike. Media time is the file's
+/// own clock, except that it stays continuous where that clock jumps.
 ///
-/// A jump is a splice if the video and all of the sound make it. What follows is then moved as a
-/// whole, so it stays in sync, to the earliest time at which no stream overlaps itself. A gap that
-/// another stream plays through is real, and is kept. To tell which it is, the map reads ahead.
+/// A jump is a splice if the video and all audio tracks make it. Everything after a splice is
+/// shifted by one amount, so that it stays in sync, to the earliest time at which no stream
+/// overlaps itself. A gap that another stream plays through is real, and is kept. The map reads
+/// ahead to tell the two apart.
 class TimelineMap {
  public:
-  /// Gives the file's packets in its order, and nothing at the end.
+  /// Returns the file's packets in file order, and nothing at the end.
   using Source = std::function<std::optional<SourcePacket>()>;
 
-  /// Whether files of this format can have splices. Only then does the map need the sound.
+  /// Whether files of this format can have splices. Only then does the map need the audio packets.
   static bool applies_to(const AVInputFormat& format);
 
   explicit TimelineMap(Source source) : source_(std::move(source)) {}
@@ -57,11 +58,12 @@ class TimelineMap {
   /// The source's next packet, with its `shift`.
   std::optional<SourcePacket> next();
 
-  /// For after a seek: `first` is the next packet, and has the shift that it had before.
+  /// Resets the map after a seek. `first` is the next packet, with the shift that it had when it
+  /// was read before.
   void restart_at(SourcePacket first);
 
  private:
-  /// How far the video or a sound track has come, by the file's own timestamps.
+  /// How far the video or an audio track has come, in the file's own timestamps.
   struct Progress {
     Duration shift{};
     Duration latest{};  ///< the highest pts
@@ -69,7 +71,7 @@ class TimelineMap {
     std::optional<Duration> dts;
     Duration last_step{};
     std::int64_t part = 0;
-    int packets_since_a_break = INT_MAX;  ///< in a transport stream's continuity counter
+    int packets_since_a_break = INT_MAX;  ///< since a transport stream's continuity counter jumped
     bool has_missed_a_splice = false;
 
     void advance(const SourcePacket& packet);
@@ -78,12 +80,12 @@ class TimelineMap {
   struct Queued {
     SourcePacket packet;
     bool is_mapped = false;
-    std::optional<Duration> new_shift;  ///< if it is its track's first after a splice
+    std::optional<Duration> new_shift;  ///< set on a track's first packet after a splice
   };
   /// What one track does where another has jumped.
-  struct Outlook {
+  struct TrackLookahead {
     Progress progress;
-    std::optional<std::size_t> jumps_at;  ///< in the queue
+    std::optional<std::size_t> jumps_at;  ///< the queue index at which this track jumps too
     bool plays_on = false;
   };
 
@@ -92,9 +94,9 @@ class TimelineMap {
   std::vector<Duration> next_times(std::size_t place, std::size_t count);
   void map_clocked(std::size_t place);
   void map_sparse(SourcePacket& packet);
-  bool is_stray(std::size_t place, const Progress& progress);
-  void judge_jump(std::size_t place, Jump jump);
-  std::map<TrackId, Outlook> look_ahead(std::size_t place);
+  bool is_corrupt_timestamp(std::size_t place, const Progress& progress);
+  void handle_jump(std::size_t place, Jump jump);
+  std::map<TrackId, TrackLookahead> look_ahead(std::size_t place);
   bool looks_spliced_alone(std::size_t place, const Progress& progress);
   Duration shift_to_continue(std::size_t place, const Progress& progress);
 
@@ -102,10 +104,10 @@ class TimelineMap {
   std::deque<Queued> queue_;
   std::size_t queued_bytes_ = 0;
   std::map<TrackId, Progress> tracks_;
-  Duration shift_{};  // since the latest splice
+  Duration shift_{};  // the shift in force since the latest splice
   Duration previous_shift_{};
-  Duration now_{};         // the media time of the latest packet of video or sound
-  std::int64_t part_ = 0;  // that packet's
+  Duration now_{};         // the media time of the latest video or audio packet
+  std::int64_t part_ = 0;  // the part that held that packet
 };
 
 }  // namespace blitlens

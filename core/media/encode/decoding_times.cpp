@@ -19,13 +19,15 @@ void DecodingTimes::stamp(AVPacket& packet) {
   undelivered_.erase(own);
 
   if (packets_ == 0 && packet.dts == packet.pts) {
-    delay_ = 0;  // it has turned its B-frames off, as libx264 does for lossless coding
+    delay_ = 0;  // the encoder has turned B-frames off, as libx264 does for lossless coding
   }
-  // Packet N is decoded when frame N - delay is shown, and the first few at steps before frame 0.
+  // Packet N is decoded when frame N - delay is shown. The first `delay` packets are decoded one
+  // period apart, before frame 0.
   packet.dts = unused_times_.front() - (std::max<std::int64_t>(delay_ - packets_, 0) * period_);
-  if (packets_++ >= delay_) {
+  if (packets_ >= delay_) {
     unused_times_.pop_front();
   }
+  ++packets_;
 }
 
 void DecodingTimes::stretch_if_last(AVPacket& packet) const {

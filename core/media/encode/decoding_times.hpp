@@ -7,23 +7,23 @@
 
 namespace blitlens {
 
-/// Works out the dts and duration of an encoder's packets from the frames that were sent to it.
-/// Encoders' own cannot be used: FFmpeg 5.1's NVENC takes a tick for a frame's length, libx265
-/// reads uninitialised memory for one or two frames, and not all pass durations on. Times are in
-/// ticks.
+/// Computes the dts and duration of an encoder's packets from the frames that were sent to it. The
+/// encoders' own values are unusable: FFmpeg 5.1's NVENC assumes that a frame lasts one tick,
+/// libx265 reads uninitialised memory for one or two frames, and not all pass durations on. Times
+/// are in ticks.
 class DecodingTimes {
  public:
-  /// A frame's packet comes at most `delay` packets after those of later frames. `period` is
-  /// nominal.
+  /// `delay` is the reordering depth: the most packets of later frames that can precede a frame's
+  /// own packet. `period` is the nominal frame duration.
   DecodingTimes(int delay, std::int64_t period) : delay_(delay), period_(period) {}
 
-  /// Times increase.
+  /// Records a frame that is sent to the encoder. Times must increase.
   void add_frame(std::int64_t time, std::int64_t duration);
-  /// For each packet, in the encoder's order.
+  /// Sets a packet's dts and duration. Call for each packet, in the encoder's order.
   void stamp(AVPacket& packet);
 
-  /// For a container that adds up the steps between packets for the length, as MP4 does. If this is
-  /// the last packet, it is made to last until the last frame ends.
+  /// If this is the last packet, extends it to the end of the last frame. Needed for containers
+  /// such as MP4, whose length is the sum of the steps between packets.
   void stretch_if_last(AVPacket& packet) const;
 
  private:

@@ -36,12 +36,12 @@ void set_tags(AVCodecContext& context, const StreamShape& shape) {
 
 void tune_nvenc(AVCodecContext& context, const EncodingOptions& options) {
   if (context.gop_size < 6) {
-    context.max_b_frames = 0;  // it refuses a GOP with no room for them
+    context.max_b_frames = 0;  // NVENC refuses a GOP that has no room for its B-frames
   }
   if (options.qp) {
     set_option(context, "rc", "constqp");
   } else if (!options.bitrate) {
-    // Its own default is 2 Mbit/s, whatever the size.
+    // Use constant quality, because NVENC's default is 2 Mbit/s at any size.
     set_option(context, "rc", "vbr");
     set_option(context, "cq", 23);
   }
@@ -53,7 +53,7 @@ void tune_x265(AVCodecContext& context, const EncodingOptions& options) {
     parameters += ":scenecut=0:open-gop=0";
   }
   if (context.width <= 48) {
-    parameters += ":cutree=0";  // with it, libx265 3.5 overruns a buffer on so narrow a picture
+    parameters += ":cutree=0";  // libx265 3.5's cutree overruns a buffer on so narrow a picture
   }
   set_option(context, "x265-params", parameters);
 }
@@ -61,7 +61,7 @@ void tune_x265(AVCodecContext& context, const EncodingOptions& options) {
 void tune_ffv1(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
   context.pix_fmt = shape.has_alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
   context.gop_size = options.gop.value_or(1);
-  // Version 3 has slices, which are what it shares among the cores.
+  // FFV1 version 3 has slices, which the encoder needs in order to use several cores.
   if (std::min(shape.size.width, shape.size.height) >= 64) {
     context.level = 3;
     context.slices = shape.size.area() <= Size{8192, 4320}.area() ? 16 : 0;
@@ -74,11 +74,11 @@ void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptio
   if (options.qp) {
     set_option(context, "qp", *options.qp);
   }
-  // With a gop, keyframes come only where it says, and nothing refers across them.
+  // If the user gives a GOP length, keyframes come only at that interval, and GOPs are closed.
   const std::string_view name = context.codec->name;
   if (name == "libx264") {
     set_option(context, "x264-params", options.gop ? "scenecut=0" : "");
-    // It reports through FFmpeg's log, which a program may have left on stderr.
+    // Demote libx264's messages: they go to FFmpeg's log, which a program may have left on stderr.
     context.log_level_offset = AV_LOG_VERBOSE - AV_LOG_INFO;
   } else if (name == "libx265") {
     tune_x265(context, options);
@@ -93,7 +93,7 @@ void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptio
   }
 }
 
-/// FFV1 and PNG each have their own order of bytes.
+/// Converts RGBA to the byte order that the FFV1 or PNG encoder takes.
 ffmpeg::FramePtr reordered(const AVFrame& rgba, AVPixelFormat format) {
   ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
   frame->format = format;
@@ -111,7 +111,7 @@ ffmpeg::FramePtr reordered(const AVFrame& rgba, AVPixelFormat format) {
 
 }  // namespace
 
-Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, Cadence cadence)
+Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTiming stream_timing)
     : stretches_last_packet_(encoding.type->timing == Timing::edit_list) {
   const std::string name(frames.device_frames != nullptr ? encoding.codec->nvenc
                                                          : encoding.codec->software);
@@ -124,8 +124,8 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, Cadence 
   context_->width = shape.format.size.width;
   context_->height = shape.format.size.height;
   context_->pix_fmt = frames.pixel_format;
-  context_->time_base = cadence.tick;
-  context_->framerate = cadence.rate;
+  context_->time_base = stream_timing.tick;
+  context_->framerate = stream_timing.rate;
   context_->thread_count = 0;
   if (frames.device_frames != nullptr) {
     context_->hw_frames_ctx = ffmpeg::allocated(av_buffer_ref(frames.device_frames));
@@ -145,9 +145,10 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, Cadence 
     throw Error("{} does not open for {}x{}: {}", name, context_->width, context_->height,
                 logged.empty() ? ffmpeg::describe_status(status) : logged);
   }
-  // libx265's pyramid of B-frames delays a frame by two, which FFmpeg 5.1 does not say.
-  times_ = {name == "libx265" ? 2 : context_->has_b_frames,
-            std::max<std::int64_t>(av_rescale_q(1, av_inv_q(cadence.rate), cadence.tick), 1)};
+  // libx265's B-frame pyramid delays a frame by two, which FFmpeg 5.1 does not report.
+  times_ = {
+      name == "libx265" ? 2 : context_->has_b_frames,
+      std::max<std::int64_t>(av_rescale_q(1, av_inv_q(stream_timing.rate), stream_timing.tick), 1)};
 }
 
 void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration) {

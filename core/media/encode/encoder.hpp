@@ -7,10 +7,10 @@
 
 namespace blitlens {
 
-/// How a stream counts time.
-struct Cadence {
+/// A stream's time base and frame rate.
+struct StreamTiming {
   AVRational tick;  ///< the unit of its timestamps, in seconds
-  AVRational rate;  ///< nominal
+  AVRational rate;  ///< the nominal frame rate
 };
 
 /// The frames that an encoder will be sent.
@@ -23,15 +23,16 @@ struct EncoderFrames {
 /// One of FFmpeg's encoders: frames in, packets out, in decoding order.
 class Encoder : Immovable {
  public:
-  /// Uses NVENC if the frames are on the device. Throws an Error that says why it does not open.
-  Encoder(const EncoderFrames& frames, const Encoding& encoding, Cadence cadence);
+  /// Uses NVENC if the frames are on the device. Throws an Error with the reason if the encoder
+  /// does not open.
+  Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTiming stream_timing);
 
   const AVCodecContext& context() const { return *context_; }
 
-  /// Only once `receive` has no more. Both times are in ticks.
+  /// Sends a frame. Call only after `receive` has returned false. Both times are in ticks.
   void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
   void end_stream();
-  /// False if it needs another frame, or has ended.
+  /// Gets the next packet. False if the encoder needs another frame, or has ended.
   bool receive(AVPacket& packet);
 
  private:

@@ -37,8 +37,11 @@ void EncoderThread::run(const std::stop_token& stop) {
     const ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
     while (std::optional<Job> job = take(stop)) {
       const bool is_last = !job->frame;
-      is_last ? encoder_->end_stream()
-              : encoder_->send(std::move(job->frame), job->time, job->duration);
+      if (is_last) {
+        encoder_->end_stream();
+      } else {
+        encoder_->send(std::move(job->frame), job->time, job->duration);
+      }
       while (!stop.stop_requested() && encoder_->receive(*packet)) {
         deliver_(*packet);
       }

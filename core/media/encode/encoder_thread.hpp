@@ -11,21 +11,22 @@
 
 namespace blitlens {
 
-/// Runs an encoder a few frames behind its caller. What fails there is thrown by the next call.
-/// Destroying it drops the frames that wait.
+/// Runs an encoder on its own thread, a few frames behind the caller. An exception on that thread
+/// is rethrown by the next call. The destructor drops any queued frames.
 class EncoderThread : Immovable {
  public:
-  /// `deliver` gets each packet, on the thread. The encoder outlives this.
+  /// `deliver` is called with each packet, on the encoding thread. The encoder must outlive this
+  /// object.
   EncoderThread(Encoder& encoder, std::function<void(AVPacket&)> deliver);
 
-  /// As Encoder's. Waits for room.
+  /// Queues a frame for `Encoder::send`. Blocks while the queue is full.
   void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
-  /// Waits until every packet has been delivered. False if it was stopped first.
+  /// Ends the stream, and blocks until every packet has been delivered. False if stopped first.
   bool finish(const std::stop_token& stop);
 
  private:
   struct Job {
-    ffmpeg::FramePtr frame;  ///< null for the end
+    ffmpeg::FramePtr frame;  ///< null to end the stream
     std::int64_t time = 0;
     std::int64_t duration = 0;
   };

@@ -42,7 +42,7 @@ constexpr auto type_table = std::to_array<FileType>({
     {"png", nullptr, Timing::none, codecs_from("png", "png")},
 });
 
-/// Such as ".mkv, .nut or .avi".
+/// Lists the extensions of the file types that `fits` accepts, such as ".mkv, .nut or .avi".
 std::string extensions_that(const auto& fits) {
   std::vector<std::string_view> fitting;
   for (const FileType& type : type_table) {
@@ -156,7 +156,7 @@ std::optional<std::int64_t> parse_bitrate(std::string_view text) {
   double number = 0;
   const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
   const std::string_view typed_unit = trimmed({rest, text.end()});
-  // A capital B means bytes, which is eight times as much or, more often, a slip.
+  // A capital B is refused: it means bytes, eight times as much, or more often is a typing error.
   const bool is_in_bytes =
       typed_unit.ends_with('B') || typed_unit.ends_with("B/s") || typed_unit.ends_with("Bps");
   if (error != std::errc{} || is_in_bytes) {

@@ -39,7 +39,7 @@ Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& en
   video_->sample_aspect_ratio = context.sample_aspect_ratio;
   video_->disposition = AV_DISPOSITION_DEFAULT;
   if (context.codec_id == AV_CODEC_ID_HEVC && type.timing == Timing::edit_list) {
-    video_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');  // the only one that Apple plays
+    video_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');  // the only HEVC tag that Apple plays
   }
   if (orientation != Orientation{}) {
     set_orientation(*video_, orientation);

@@ -9,10 +9,10 @@ namespace blitlens {
 
 class SourceTracks;
 
-/// Writes an encoder's packets to a file, with the input's other tracks in between.
+/// Writes an encoder's packets to a file, interleaved with the input's other tracks.
 class Muxer : Immovable {
  public:
-  /// `tracks` may be null, and outlives this.
+  /// `tracks` may be null. Otherwise it must outlive the muxer.
   Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
         Orientation orientation, SourceTracks* tracks);
 

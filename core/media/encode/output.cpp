@@ -9,7 +9,8 @@ namespace {
 
 constexpr unsigned gopro_telemetry = MKTAG('g', 'p', 'm', 'd');
 
-/// Muxers accept more than this, and write it so that nothing knows what it is.
+/// Whether players could identify such a stream in this type of file. Muxers accept more than this,
+/// but write it so that no reader can tell what it is.
 bool is_recognisable(const FileType& type, const AVCodecParameters& coded) {
   if (std::string_view(type.muxer) == "mpegts") {
     constexpr std::array known{
@@ -43,7 +44,8 @@ OutputPtr make_output(const FileType& type) {
   AVFormatContext* output = nullptr;
   ffmpeg::check(avformat_alloc_output_context2(&output, nullptr, type.muxer, nullptr),
                 fmt::format("this FFmpeg does not write .{}", type.extension));
-  output->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // as FFmpeg 5.1 rates FLAC in MP4
+  // FFmpeg 5.1 rates FLAC in MP4 as experimental.
+  output->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;
   return OutputPtr(output);
 }
 
@@ -52,16 +54,16 @@ AVStream& add_stream(AVFormatContext& output, const AVCodecParameters& coded, AV
   AVCodecParameters& copy = *stream.codecpar;
   ffmpeg::check(avcodec_parameters_copy(&copy, &coded), "cannot copy a stream");
   if (copy.codec_tag != gopro_telemetry) {
-    copy.codec_tag = 0;  // each container has its own
+    copy.codec_tag = 0;  // each container has its own codec tags
   }
   if (copy.codec_id == AV_CODEC_ID_MP3 || copy.codec_id == AV_CODEC_ID_AC3) {
-    copy.block_align = 0;  // an AVI's is wrong anywhere else
+    copy.block_align = 0;  // the value from an AVI is wrong in any other container
   }
   stream.time_base = tick;
   return stream;
 }
 
-/// By writing a header to memory, since few muxers say beforehand.
+/// Tests by writing a header to memory, because few muxers declare what they accept.
 bool can_hold(const FileType& type, const AVCodecParameters& coded) {
   if (!type.holds_audio() || !is_recognisable(type, coded)) {
     return false;

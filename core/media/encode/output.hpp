@@ -5,17 +5,17 @@
 
 namespace blitlens {
 
-/// Closes its file too.
+/// Closes the context's file and frees the context.
 void close_output(AVFormatContext* output);
 using OutputPtr = Owned<AVFormatContext, close_output>;
 
-/// With no streams and no file yet.
+/// A muxer context for this type of file, with no streams and no open file yet.
 OutputPtr make_output(const FileType& type);
 
-/// Adds a stream of packets that are coded like this, with timestamps in about these units.
+/// Adds a stream with these codec parameters. `tick` is a hint: the muxer may change the time base.
 AVStream& add_stream(AVFormatContext& output, const AVCodecParameters& coded, AVRational tick);
 
-/// Whether this type of file takes such packets as they are, as something that can be played back.
+/// Whether this type of file can store such packets without re-encoding, so that they play back.
 bool can_hold(const FileType& type, const AVCodecParameters& coded);
 
 }  // namespace blitlens

@@ -18,7 +18,8 @@ struct SoundCodec {
   AVSampleFormat format;
 };
 
-/// The best first. Those without loss are, except in MP4 and TS, where players expect AAC.
+/// The audio codecs to try, best first. Lossless ones are preferred, except in MP4 and TS, where
+/// players expect AAC.
 std::vector<SoundCodec> sound_codecs_for(const FileType& type, bool is_deep) {
   const SoundCodec aac{"aac", "AAC", AV_SAMPLE_FMT_FLTP};
   const AVSampleFormat whole = is_deep ? AV_SAMPLE_FMT_S32 : AV_SAMPLE_FMT_S16;
@@ -31,7 +32,7 @@ std::vector<SoundCodec> sound_codecs_for(const FileType& type, bool is_deep) {
   return muxer == "matroska" ? std::vector{flac, pcm} : std::vector{pcm};
 }
 
-/// Null if it does not take so many channels.
+/// Null if the encoder is missing or does not open, for example because of the channel count.
 ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParameters& source,
                                     const FileType& type) {
   const AVCodec* codec = avcodec_find_encoder_by_name(choice.encoder);
@@ -63,7 +64,8 @@ ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParam
   return avcodec_open2(encoder.get(), codec, nullptr) >= 0 ? std::move(encoder) : nullptr;
 }
 
-/// Decodes sound of whatever formats, and encodes it as one unbroken stream, with silence in gaps.
+/// Decodes audio, whose format may change, and encodes it as one continuous stream, with silence in
+/// the gaps.
 class SoundEncoder final : public TrackWriter {
  public:
   SoundEncoder(ffmpeg::CodecPtr encoder, const AVCodecParameters& coded, bool starts_at_zero)
@@ -86,11 +88,11 @@ class SoundEncoder final : public TrackWriter {
     }
     const std::optional<Duration> time = source.time();
     AVPacket& packet = *source.packet;
-    packet.pts = packet.dts = time ? cut().output_time(*time).count() : AV_NOPTS_VALUE;
+    packet.pts = packet.dts = time ? range().output_time(*time).count() : AV_NOPTS_VALUE;
     packet.duration = source.duration().count();
-    constexpr std::chrono::seconds run_up(2);
-    is_near_cut_ = time ? cut().output_time(*time) > -run_up : is_near_cut_;
-    if (is_near_cut_ && !decode(&packet)) {
+    constexpr std::chrono::seconds preroll(2);
+    is_near_range_ = time ? range().output_time(*time) > -preroll : is_near_range_;
+    if (is_near_range_ && !decode(&packet)) {
       note_failure();
     }
   }
@@ -105,7 +107,8 @@ class SoundEncoder final : public TrackWriter {
   }
 
  private:
-  /// Null ends the stream.
+  /// Decodes a packet and encodes its samples. Null drains the decoder. False if the packet is
+  /// refused.
   bool decode(const AVPacket* packet) {
     if (!decoder_ || avcodec_send_packet(decoder_.get(), packet) < 0) {
       return false;
@@ -117,7 +120,8 @@ class SoundEncoder final : public TrackWriter {
     return true;
   }
 
-  /// Puts the sound where its timestamp says, unless that is nearly where the last has ended.
+  /// Places the samples at their timestamp, by adding silence or dropping the overlap. Within 20 ms
+  /// of the end of the previous samples, they are simply appended.
   void place(AVFrame& frame) {
     const std::int64_t tolerance = encoder_->sample_rate / 50;
     const std::int64_t due = frame.pts != AV_NOPTS_VALUE
@@ -142,7 +146,7 @@ class SoundEncoder final : public TrackWriter {
            static_cast<int>(std::clamp<std::int64_t>(overlap, 0, converted->nb_samples)));
   }
 
-  /// In the encoder's format. With 0, it has no buffer yet.
+  /// A frame of `count` samples in the encoder's format. With a count of 0, it has no buffer yet.
   ffmpeg::FramePtr allocate(int count) const {
     ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
     frame->format = encoder_->sample_fmt;
@@ -161,7 +165,8 @@ class SoundEncoder final : public TrackWriter {
     }
     ffmpeg::FramePtr converted = allocate(0);
     if (swr_convert_frame(resampler_.get(), converted.get(), frame) < 0) {
-      swr_close(resampler_.get());  // the format has changed, and it sets itself up anew
+      // The input format has changed; once closed, the resampler reconfigures itself.
+      swr_close(resampler_.get());
       converted = allocate(0);
       ffmpeg::check(swr_convert_frame(resampler_.get(), converted.get(), frame), cannot_encode);
     }
@@ -186,7 +191,7 @@ class SoundEncoder final : public TrackWriter {
 
   int frame_size() const { return encoder_->frame_size > 0 ? encoder_->frame_size : 1024; }
 
-  /// For as long as at least so many are waiting.
+  /// Encodes frames from the FIFO for as long as it holds at least `fewest` samples.
   void encode_samples(int fewest) {
     for (int waiting = av_audio_fifo_size(samples_.get()); waiting >= fewest;
          waiting -= frame_size()) {
@@ -210,17 +215,17 @@ class SoundEncoder final : public TrackWriter {
   static constexpr auto cannot_encode = "the sound cannot be encoded";
 
   ffmpeg::CodecPtr encoder_;
-  Owned<AVAudioFifo, av_audio_fifo_free> samples_;  // that do not fill one of its frames yet
+  Owned<AVAudioFifo, av_audio_fifo_free> samples_;  // samples that do not yet fill an encoder frame
   Owned<SwrContext, swr_free> resampler_;
   std::shared_ptr<Container> part_;
-  const AVStream* stream_ = nullptr;  // in that part
+  const AVStream* stream_ = nullptr;  // the stream being decoded, which `part_` owns
   ffmpeg::CodecPtr decoder_;
 
-  // In the encoder's samples, since the start of the output.
-  std::optional<std::int64_t> position_;  // where the sound so far ends
+  // These positions count samples at the encoder's rate, from the start of the output.
+  std::optional<std::int64_t> position_;  // where the audio so far ends
   std::int64_t next_due_ = 0;
   bool has_begun_ = false;
-  bool is_near_cut_ = true;
+  bool is_near_range_ = true;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ struct Projection {
 constexpr std::array projections{Projection{AV_PKT_DATA_SPHERICAL, "360° projection"},
                                  Projection{AV_PKT_DATA_STEREO3D, "stereo 3D layout"}};
 
-/// Whether a tag is about how the input was written, and would be false of the output.
+/// Whether a tag describes how the input was encoded, and so would be wrong for the output.
 bool describes_encoding(const char* key) {
   constexpr std::array names{"major_brand", "minor_version", "compatible_brands", "encoder",
                              "software",    "vendor_id",     "variant_bitrate",   "timecode",
@@ -42,7 +42,7 @@ Tags tags_in(const AVDictionary* dictionary) {
   Tags tags;
   const AVDictionaryEntry* entry = nullptr;
   while ((entry = av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)) != nullptr) {
-    // MP4's demuxer gives some tags once more, with their language after the name.
+    // MP4's demuxer repeats some tags, with their language appended to the name.
     const std::string key = entry->key;
     const bool is_repeat =
         key.size() > 4 && key[key.size() - 4] == '-' &&
@@ -60,7 +60,8 @@ void set_tags(AVDictionary*& dictionary, const Tags& tags) {
   }
 }
 
-/// A broadcast names its channel, where FFmpeg's own muxer has put a placeholder.
+/// The tags of the video's program, such as a broadcast's channel name, without the placeholders
+/// that FFmpeg's muxer writes.
 Tags service_tags(const Container& file, const AVStream& video) {
   const AVProgram* program = av_find_program_from_stream(&file.context(), nullptr, video.index);
   Tags tags = program != nullptr ? tags_in(program->metadata) : Tags();
@@ -78,8 +79,8 @@ std::string timecode_in(const Container& file) {
   return timecode;
 }
 
-/// Whether MP4's or QuickTime's usual boxes, which most players read, have a place for it.
-bool has_a_usual_box(const std::string& key, bool is_quicktime) {
+/// Whether the standard boxes of MP4 or QuickTime, which most players read, can store this tag.
+bool has_standard_box(const std::string& key, bool is_quicktime) {
   constexpr auto in_both =
       "creation_time,title,artist,album,date,comment,genre,copyright,keywords,location";
   constexpr auto in_quicktime = "author,make,model";
@@ -108,39 +109,42 @@ SourceMetadata::SourceMetadata(const Container& input, const AVStream& video, Ra
   timecode_ = timecode_.empty() ? timecode_in(input) : timecode_;
 }
 
-void SourceMetadata::add_to(AVFormatContext& output, AVStream& video, const Cut& cut) {
+void SourceMetadata::add_to(AVFormatContext& output, AVStream& video, const ExportRange& range) {
   set_tags(output.metadata, tags_);
   copy_stream_tags(*video_, video);
-  add_chapters(output, cut);
+  add_chapters(output, range);
   for (const Projection& projection : projections) {
     ffmpeg::add_side_data(video, projection.type, ffmpeg::side_data_of(*video_, projection.type));
   }
 
   const std::string_view muxer = output.oformat->name;
   const bool is_mp4 = muxer == "mp4" || muxer == "mov";
-  if (const std::string timecode = timecode_at(cut, video.avg_frame_rate); !timecode.empty()) {
+  if (const std::string timecode = timecode_at(range, video.avg_frame_rate); !timecode.empty()) {
     set_tags(is_mp4 ? video.metadata : output.metadata, {{"timecode", timecode}});
   }
-  const auto is_usual = [&](const auto& tag) { return has_a_usual_box(tag.first, muxer == "mov"); };
-  // The boxes for tags of any name take the place of the usual ones, and of the cover's.
+  const auto is_usual = [&](const auto& tag) {
+    return has_standard_box(tag.first, muxer == "mov");
+  };
+  // The boxes for arbitrary tags replace the standard boxes and the cover art, so they are used
+  // only if a tag needs them and there is no cover.
   if (is_mp4 && !std::ranges::all_of(tags_, is_usual) && !has_cover_art(output)) {
     av_opt_set(output.priv_data, "movflags", "+use_metadata_tags", 0);
   }
 }
 
 void SourceMetadata::after_header(AVFormatContext& output) {
-  // Every muxer has taken it by now. MP4's would write it once more, as a tag of any name.
+  // Every muxer has read the creation time by now. MP4's would write it again as an arbitrary tag.
   av_dict_set(&output.metadata, "creation_time", nullptr, 0);
 }
 
-void SourceMetadata::add_chapters(AVFormatContext& output, const Cut& cut) {
+void SourceMetadata::add_chapters(AVFormatContext& output, const ExportRange& range) {
   constexpr AVRational millisecond{1, 1000};
   const AVFormatContext& input = input_->context();
   for (const AVChapter* source : std::span(input.chapters, input.nb_chapters)) {
     const Duration begins = time_of(source->start, source->time_base).value_or(Duration{});
     const Duration ends = time_of(source->end, source->time_base).value_or(begins);
-    const Duration start = std::max(cut.output_time(begins), Duration{});
-    const Duration end = std::min(cut.output_time(ends), cut.end());
+    const Duration start = std::max(range.output_time(begins), Duration{});
+    const Duration end = std::min(range.output_time(ends), range.end());
     if (end < start || (end == start && ends != begins)) {
       continue;
     }
@@ -155,19 +159,20 @@ void SourceMetadata::add_chapters(AVFormatContext& output, const Cut& cut) {
   }
 }
 
-/// That of the output's first frame.
-std::string SourceMetadata::timecode_at(const Cut& cut, AVRational output_rate) const {
+/// The timecode of the output's first frame.
+std::string SourceMetadata::timecode_at(const ExportRange& range, AVRational output_rate) const {
   const AVRational input_rate{rate_.numerator, rate_.denominator};
   AVTimecode code{};
-  if ((cut.first_frame == 0 && av_cmp_q(input_rate, output_rate) == 0) || timecode_.empty() ||
+  if ((range.first_frame == 0 && av_cmp_q(input_rate, output_rate) == 0) || timecode_.empty() ||
       av_timecode_init_from_string(&code, input_rate, timecode_.c_str(), nullptr) < 0) {
     return timecode_;
   }
   std::array<char, AV_TIMECODE_STR_SIZE> text{};
   code.flags |= AV_TIMECODE_FLAG_24HOURSMAX;
   std::string timecode =
-      av_timecode_make_string(&code, text.data(), static_cast<int>(cut.first_frame));
-  if (av_cmp_q(input_rate, output_rate) != 0) {  // the same second, with its frames counted anew
+      av_timecode_make_string(&code, text.data(), static_cast<int>(range.first_frame));
+  // Keep the second, and recount its frames at the output's rate.
+  if (av_cmp_q(input_rate, output_rate) != 0) {
     const std::size_t frames_at = timecode.find_last_of(":;") + 1;
     const double frames = std::stod(timecode.substr(frames_at)) * av_q2d(output_rate) / code.fps;
     timecode = fmt::format("{}:{:02}", timecode.substr(0, frames_at - 1), static_cast<int>(frames));
@@ -194,7 +199,7 @@ std::vector<std::string> SourceMetadata::losses_in(const std::filesystem::path& 
 
   std::vector<std::string> missing;
   for (const auto& tag : tags_) {
-    // Muxers change a name's case, or give the tag their own name for it.
+    // Muxers may change the case of a tag's name, or rename the tag.
     if (std::ranges::none_of(kept, [&](const auto& other) {
           return av_strcasecmp(tag.first.c_str(), other.first.c_str()) == 0 ||
                  tag.second == other.second;
@@ -229,7 +234,8 @@ std::vector<std::string> SourceMetadata::losses_in(const std::filesystem::path& 
 
 void copy_stream_tags(const AVStream& source, AVStream& target) {
   Tags tags = tags_in(source.metadata);
-  // MP4 calls every track something. That matters only where programs find their data by it.
+  // MP4 gives every track a handler name. A default name is worth keeping only on data tracks,
+  // which programs find by it.
   if (source.codecpar->codec_type != AVMEDIA_TYPE_DATA) {
     std::erase_if(tags, [](const auto& tag) {
       return av_strcasecmp(tag.first.c_str(), "handler_name") == 0 &&

@@ -22,7 +22,7 @@ const FileType& type_named(std::string_view extension) {
   return *std::ranges::find(file_types(), extension, &FileType::extension);
 }
 
-/// FFmpeg's name for it, or else the container's four letters.
+/// FFmpeg's name for the codec, or else the container's FourCC.
 std::string codec_name(const AVCodecParameters& coded) {
   if (coded.codec_id != AV_CODEC_ID_NONE && coded.codec_id != AV_CODEC_ID_BIN_DATA) {
     return avcodec_get_name(coded.codec_id);
@@ -43,11 +43,11 @@ SourceTracks::SourceTracks(const MediaInfo& info, const FileType& type, std::sto
   tracks_ = scan_tracks(once, stop_);
 }
 
-void SourceTracks::plan(const Cut& cut) {
-  cut_ = cut;
+void SourceTracks::plan(const ExportRange& range) {
+  range_ = range;
   for (const ScannedTrack& track : tracks_) {
-    if (!is_part_of_metadata(track) && cut_.output_time(track.end) >= Duration{} &&
-        cut_.output_time(track.start.value_or(cut_.start)) < cut_.end()) {
+    if (!is_part_of_metadata(track) && range_.output_time(track.end) >= Duration{} &&
+        range_.output_time(track.start.value_or(range_.start)) < range_.end()) {
       plan_track(track);
     }
   }
@@ -56,17 +56,18 @@ void SourceTracks::plan(const Cut& cut) {
   }
   for (const Planned& planned : planned_) {
     const ScannedTrack& track = *planned.track;
-    if (track.coded->codec_type != AVMEDIA_TYPE_AUDIO || !track.start || !cut_.is_whole()) {
+    if (track.coded->codec_type != AVMEDIA_TYPE_AUDIO || !track.start || !range_.is_whole()) {
       continue;
     }
-    // What comes before 0 is the encoder's priming.
-    const Duration early = cut_.start - std::max(*track.start, Duration{});
+    // Audio before time 0 is the encoder's priming, and does not count.
+    const Duration early = range_.start - std::max(*track.start, Duration{});
     if (type_->timing != Timing::grid) {
-      cut_.lead = std::max(cut_.lead, early);
+      range_.lead = std::max(range_.lead, early);
     } else if (early > 100ms) {
-      tell(*track.stream, fmt::format("loses its first {:.1f} s, since .{} holds no sound before "
-                                      "the first frame; .mkv does",
-                                      in_seconds(early), type_->extension));
+      add_notice(*track.stream,
+                 fmt::format("loses its first {:.1f} s, since .{} holds no sound before "
+                             "the first frame; .mkv does",
+                             in_seconds(early), type_->extension));
     }
   }
 }
@@ -81,15 +82,15 @@ void SourceTracks::plan_track(const ScannedTrack& track) {
   if (std::optional<Conversion> conversion =
           is_sound ? encode_sound(track, *type_) : convert_subtitles(track, *type_)) {
     planned_.push_back({&track, std::move(conversion->writer)});
-    tell(*track.stream,
-         fmt::format("is {} {}, since {}", is_sound ? "re-encoded as" : "converted to",
-                     conversion->codec, why));
+    add_notice(*track.stream,
+               fmt::format("is {} {}, since {}", is_sound ? "re-encoded as" : "converted to",
+                           conversion->codec, why));
   } else {
-    tell(*track.stream, "is left out, since " + why);
+    add_notice(*track.stream, "is left out, since " + why);
   }
 }
 
-/// Empty if it is copied.
+/// The reason why the track cannot be copied as it is. Empty if it can.
 std::string SourceTracks::why_not_copied(const ScannedTrack& track) const {
   const AVCodecParameters& coded = *track.coded;
   const bool is_sound = coded.codec_type == AVMEDIA_TYPE_AUDIO;
@@ -97,12 +98,12 @@ std::string SourceTracks::why_not_copied(const ScannedTrack& track) const {
     return fmt::format("none of its {} can be decoded", codec_name(coded));
   }
   if (track.changes_format && type_->holds_audio()) {
-    return "its format changes on the way";
+    return "its format changes mid-stream";
   }
   if (!can_hold(*type_, coded)) {
     return cannot_hold(coded);
   }
-  const bool is_late = cut_.output_time(track.start.value_or(cut_.start)) > 20ms;
+  const bool is_late = range_.output_time(track.start.value_or(range_.start)) > 20ms;
   if (is_sound && type_->timing == Timing::grid && (is_late || track.has_gaps)) {
     return fmt::format(".{} holds no gaps in sound", type_->extension);
   }
@@ -119,7 +120,8 @@ std::string SourceTracks::cannot_hold(const AVCodecParameters& coded) const {
   return why;
 }
 
-/// QuickTime keeps timecode and chapters in tracks, which the muxer makes anew from the metadata.
+/// Whether this is one of QuickTime's timecode or chapter tracks, which the muxer recreates from
+/// the metadata.
 bool SourceTracks::is_part_of_metadata(const ScannedTrack& track) const {
   const unsigned tag = track.coded->codec_tag;
   const bool is_shown = (track.stream->disposition & AV_DISPOSITION_DEFAULT) != 0;
@@ -139,23 +141,24 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
     if (is_usual && (is_matroska || type_->extension == "mp4" || type_->extension == "m4v")) {
       attachments_.push_back(&stream);
     } else {
-      tell(stream, fmt::format("is left out, since .{} has no place for it", type_->extension));
+      add_notice(stream,
+                 fmt::format("is left out, since .{} has no place for it", type_->extension));
     }
   } else if (coded.codec_type == AVMEDIA_TYPE_ATTACHMENT) {
     if (is_matroska) {
       attachments_.push_back(&stream);
     } else {
-      tell(stream,
-           fmt::format("is left out, since .{} has no place for it; .mkv has", type_->extension));
+      add_notice(stream, fmt::format("is left out, since .{} has no place for it; .mkv has",
+                                     type_->extension));
     }
   } else if (coded.codec_type == AVMEDIA_TYPE_VIDEO && coded.width > 0) {
-    tell(stream, "is left out, since an export has one video stream");
+    add_notice(stream, "is left out, since an export has one video stream");
   } else if (!reader_.goes_with_video(stream)) {
-    tell(stream, "is left out, since it belongs to another program");
+    add_notice(stream, "is left out, since it belongs to another program");
   }
 }
 
-void SourceTracks::tell(const AVStream& stream, const std::string& what) {
+void SourceTracks::add_notice(const AVStream& stream, const std::string& what) {
   const char* kind = av_get_media_type_string(stream.codecpar->codec_type);
   kind = is_cover_art(stream) ? "cover art" : kind;
   notices_.push_back(
@@ -168,14 +171,14 @@ std::vector<std::string> SourceTracks::take_notices() {
 
 void SourceTracks::add_to(AVFormatContext& output, AVStream& video) {
   for (const Planned& planned : planned_) {
-    AVStream& stream = planned.writer->add_to(output, cut_);
+    AVStream& stream = planned.writer->add_to(output, range_);
     stream.disposition = planned.track->stream->disposition;
     copy_stream_tags(*planned.track->stream, stream);
   }
   for (const AVStream* attachment : attachments_) {
     add_attachment(output, *attachment);
   }
-  metadata_.add_to(output, video, cut_);
+  metadata_.add_to(output, video, range_);
 }
 
 void SourceTracks::add_attachment(AVFormatContext& output, const AVStream& source) {
@@ -215,7 +218,8 @@ void SourceTracks::after_header(AVFormatContext& output) {
   }
 }
 
-/// Up to the next packet of a track that is still being written. Null at the end.
+/// Reads into `waiting_` the next packet of a track that is still being written, and returns that
+/// track. Null at the end.
 SourceTracks::Planned* SourceTracks::read_ahead() {
   const auto is_stopped = [this] { return stop_.stop_requested(); };
   while (!is_stopped() && !std::ranges::all_of(planned_, &Planned::is_complete)) {
@@ -238,7 +242,7 @@ SourceTracks::Planned* SourceTracks::read_ahead() {
 
 void SourceTracks::write_before(Duration time) {
   for (Planned* planned = read_ahead(); planned != nullptr && waiting_; planned = read_ahead()) {
-    if (const std::optional<Duration> own = waiting_->time(); own && *own - cut_.start >= time) {
+    if (const std::optional<Duration> own = waiting_->time(); own && *own - range_.start >= time) {
       return;
     }
     planned->writer->write(*waiting_);
@@ -247,9 +251,10 @@ void SourceTracks::write_before(Duration time) {
 }
 
 void SourceTracks::write_rest(Duration video_end) {
-  const Duration end = cut_.length ? video_end : Duration::max();
+  const Duration end = range_.length ? video_end : Duration::max();
   write_before(end);
-  // That track is complete, but another may lag behind it in the file.
+  // The waiting packet is past the end, so its track is complete. Other tracks may lag behind it in
+  // the file.
   while (Planned* planned = read_ahead()) {
     planned->is_complete = true;
     write_before(end);
@@ -257,8 +262,8 @@ void SourceTracks::write_rest(Duration video_end) {
   for (const Planned& planned : planned_) {
     planned.writer->finish();
     if (const int failures = planned.writer->failures(); failures > 0) {
-      tell(*planned.track->stream,
-           fmt::format("lacks {} of its packets, which cannot be decoded", failures));
+      add_notice(*planned.track->stream,
+                 fmt::format("lacks {} of its packets, which cannot be decoded", failures));
     }
   }
 }

@@ -10,25 +10,26 @@
 
 namespace blitlens {
 
-/// Takes all that an input holds besides its video into the output, in sync with the video: sound,
-/// subtitles, data, attachments and metadata. What the output cannot hold is converted if it can
-/// be, and otherwise left out. Either way there is a notice.
+/// Copies everything in an input except its video to the output, in sync with the video: audio,
+/// subtitles, data, attachments and metadata. Whatever the output cannot hold is converted if
+/// possible, and otherwise left out. Both cases produce a notice.
 class SourceTracks : Immovable {
  public:
-  /// Reads through the file once. After `stop` is requested, it writes no more packets.
+  /// Blocks while it scans the whole file. After `stop` is requested, no more packets are written.
   SourceTracks(const MediaInfo& info, const FileType& type, std::stop_token stop);
 
-  /// Before any call below. The cut's `lead` is not read, but worked out.
-  void plan(const Cut& cut);
-  Duration lead() const { return cut_.lead; }
-  /// Those since the last call. Not while another thread writes.
+  /// Decides what to do with each track. Call before any function below. The range's `lead` is
+  /// ignored, and computed here.
+  void plan(const ExportRange& range);
+  Duration lead() const { return range_.lead; }
+  /// The notices since the last call. Must not be called while another thread writes.
   std::vector<std::string> take_notices();
 
-  // For the muxer, in this order. Times count from the first frame.
+  // The muxer calls these, in this order. Times count from the first frame.
   void add_to(AVFormatContext& output, AVStream& video);
   void after_header(AVFormatContext& output);
   void write_before(Duration time);
-  /// Sound after the last frame is kept, unless the cut has an end.
+  /// Writes the remaining packets. Audio after the last frame is kept, unless the range has an end.
   void write_rest(Duration video_end);
   void check_finished(const std::filesystem::path& file);
 
@@ -44,7 +45,7 @@ class SourceTracks : Immovable {
   std::string why_not_copied(const ScannedTrack& track) const;
   bool is_part_of_metadata(const ScannedTrack& track) const;
   std::string cannot_hold(const AVCodecParameters& coded) const;
-  void tell(const AVStream& stream, const std::string& what);
+  void add_notice(const AVStream& stream, const std::string& what);
   void add_attachment(AVFormatContext& output, const AVStream& source);
   Planned* read_ahead();
 
@@ -53,12 +54,12 @@ class SourceTracks : Immovable {
   PacketReader reader_;
   SourceMetadata metadata_;
   std::vector<ScannedTrack> tracks_;
-  Cut cut_;
+  ExportRange range_;
   std::vector<Planned> planned_;
   std::vector<const AVStream*> attachments_;
-  std::map<int, const AVPacket*> covers_;  // by the output's stream
+  std::map<int, const AVPacket*> covers_;  // cover images, by output stream index
   std::vector<std::string> notices_;
-  std::optional<SourcePacket> waiting_;  // read, and not yet due
+  std::optional<SourcePacket> waiting_;  // a packet that has been read, but is not yet due
 };
 
 }  // namespace blitlens

@@ -9,8 +9,8 @@
 namespace blitlens {
 namespace {
 
-/// The same picture keeps its matrix and range. One that has none, or has left its own behind, gets
-/// those of HD video.
+/// The YUV colour description to encode with. A YUV source keeps its matrix and range. An RGB,
+/// tone-mapped or isolated-channel source gets those of HD video.
 Colour yuv_colour_for(const PictureFormat& source) {
   const Colour& colour = source.colour;
   if (source.pixel.is_rgb() || colour.is_tone_mapped() || colour.isolated) {
@@ -26,7 +26,7 @@ ColourCodes codes_after(const PictureFormat& source, ColourCodes given,
   if (source.colour.is_tone_mapped()) {
     given = tone_mapped_codes;
   } else if (given.transfer == AVCOL_TRC_SMPTE2084 || given.transfer == AVCOL_TRC_ARIB_STD_B67) {
-    given.transfer = AVCOL_TRC_UNSPECIFIED;  // the user has said that it is not so
+    given.transfer = AVCOL_TRC_UNSPECIFIED;  // the user has overridden the HDR tag
   }
   if (encoded.pixel.is_rgb()) {
     given.matrix = AVCOL_SPC_RGB;
@@ -36,7 +36,8 @@ ColourCodes codes_after(const PictureFormat& source, ColourCodes given,
   return given;
 }
 
-/// That which keeps the picture's shape on screen. Rounding to whole pixels is no change of shape.
+/// The pixel aspect ratio that preserves the display aspect ratio after scaling. A difference that
+/// comes from rounding to whole pixels is ignored.
 Ratio aspect_after_scaling(Ratio aspect, Size from, Size to) {
   const double shape = aspect.value() * from.width / from.height;
   for (const Ratio plain : {aspect, Ratio{}}) {
@@ -49,7 +50,7 @@ Ratio aspect_after_scaling(Ratio aspect, Size from, Size to) {
   return {scaled.num, scaled.den};
 }
 
-/// 4:2:0 needs even sizes, and libx265 a whole block.
+/// The size after padding: 4:2:0 needs even dimensions, and libx265 at least one 16x16 block.
 Size padded_for(const Codec& codec, Size size) {
   const int least = codec.name == "hevc" ? 16 : 2;
   return {std::max(2 * divide_up(size.width, 2), least),

@@ -9,8 +9,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The fields of a sound packet's own header that a container states once for the whole track.
-/// 0 if it has none.
+/// The format fields in an audio packet's own header, which a container states only once for the
+/// whole track. 0 if the packet has no such header.
 unsigned format_bits(const AVPacket& packet, AVCodecID codec) {
   const std::span bytes(packet.data, packet.size);
   constexpr unsigned is_known = 1U << 16U;
@@ -30,7 +30,8 @@ unsigned format_bits(const AVPacket& packet, AVCodecID codec) {
 }
 
 bool is_same_format(const AVCodecParameters& one, const AVCodecParameters& other) {
-  // FLAC's header has the length and checksum of the recording, and its frames describe themselves.
+  // FLAC headers differ in the recording's length and checksum, which does not matter, because FLAC
+  // frames are self-describing.
   const bool headers_agree =
       one.codec_id == AV_CODEC_ID_FLAC
           ? one.bits_per_raw_sample == other.bits_per_raw_sample
@@ -41,14 +42,12 @@ bool is_same_format(const AVCodecParameters& one, const AVCodecParameters& other
          (headers_agree || one.codec_type != AVMEDIA_TYPE_AUDIO);
 }
 
-/// Sets the rate and channels to those of the packet. False if it does not decode.
-bool learn_by_decoding(const AVPacket& packet, AVCodecParameters& coded) {
-  const AVCodec* codec = avcodec_find_decoder(coded.codec_id);
-  const ffmpeg::CodecPtr decoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
+/// Decodes the packet, and sets the sample rate, format and channels in `coded` from the result.
+/// False if the packet does not decode.
+bool read_format_by_decoding(const AVPacket& packet, AVCodecParameters& coded) {
+  const ffmpeg::CodecPtr decoder = open_track_decoder(coded);
   const ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-  if (codec == nullptr || avcodec_parameters_to_context(decoder.get(), &coded) < 0 ||
-      avcodec_open2(decoder.get(), codec, nullptr) < 0 ||
-      avcodec_send_packet(decoder.get(), &packet) < 0 ||
+  if (!decoder || avcodec_send_packet(decoder.get(), &packet) < 0 ||
       avcodec_receive_frame(decoder.get(), frame.get()) < 0) {
     return false;
   }
@@ -58,7 +57,7 @@ bool learn_by_decoding(const AVPacket& packet, AVCodecParameters& coded) {
   return av_channel_layout_copy(&coded.ch_layout, &frame->ch_layout) >= 0;
 }
 
-void take_in_format(ScannedTrack& track, const AVCodecParameters& other) {
+void merge_format(ScannedTrack& track, const AVCodecParameters& other) {
   AVCodecParameters& coded = *track.coded;
   if (is_same_format(coded, other)) {
     return;
@@ -99,7 +98,7 @@ class TrackScanner {
   void follow_format(const SourcePacket& packet) {
     const AVCodecParameters& listed = *packet.stream().codecpar;
     const unsigned bits = format_bits(*packet.packet, listed.codec_id);
-    // One packet alone may be damaged.
+    // A change counts only when two packets in a row show it, because a single one may be damaged.
     const bool has_changed = bits != 0 && bits != bits_ && bits == previous_bits_;
     previous_bits_ = bits;
     if (format_is_known_ && !has_changed) {
@@ -109,14 +108,16 @@ class TrackScanner {
     // Probing reads ahead, so what the container lists may be a later format.
     if (listed.codec_type == AVMEDIA_TYPE_AUDIO && (bits != 0 || listed.sample_rate == 0)) {
       constexpr int most_attempts = 200;
-      if (!learn_by_decoding(*packet.packet, *now) && ++failures_ < most_attempts) {
+      const bool has_decoded = read_format_by_decoding(*packet.packet, *now);
+      failures_ += has_decoded ? 0 : 1;
+      if (!has_decoded && failures_ < most_attempts) {
         return;
       }
     }
     format_is_known_ = true;
     bits_ = bits;
     if (track.coded) {
-      take_in_format(track, *now);
+      merge_format(track, *now);
       return;
     }
     if (now->sample_rate > 0) {
@@ -132,7 +133,7 @@ class TrackScanner {
   int failures_ = 0;
 };
 
-/// Whether a broadcast has moved the earlier track's sound to the later one's stream.
+/// Whether a broadcast has moved the earlier track's audio to the later track's stream.
 bool continues(const ScannedTrack& later, const ScannedTrack& earlier) {
   const auto language = [](const ScannedTrack& track) {
     return ffmpeg::tag_of(track.stream->metadata, "language");
@@ -164,7 +165,7 @@ std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_toke
       continue;
     }
     earlier->ids.insert(id);
-    take_in_format(*earlier, *track.coded);
+    merge_format(*earlier, *track.coded);
     earlier->changes_format = earlier->changes_format || track.changes_format;
     earlier->has_gaps = earlier->has_gaps || track.has_gaps || track.start > earlier->end + 100ms;
     earlier->packets += track.packets;
@@ -174,6 +175,16 @@ std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_toke
     return std::pair(track.part->start(), track.stream->index);
   });
   return tracks;
+}
+
+ffmpeg::CodecPtr open_track_decoder(const AVCodecParameters& coded) {
+  const AVCodec* codec = avcodec_find_decoder(coded.codec_id);
+  ffmpeg::CodecPtr decoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
+  decoder->pkt_timebase = duration_tick;
+  const bool opens = codec != nullptr &&
+                     avcodec_parameters_to_context(decoder.get(), &coded) >= 0 &&
+                     avcodec_open2(decoder.get(), codec, nullptr) >= 0;
+  return opens ? std::move(decoder) : nullptr;
 }
 
 }  // namespace blitlens

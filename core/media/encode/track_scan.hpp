@@ -8,15 +8,16 @@
 
 namespace blitlens {
 
-/// What reading a whole file shows of a track of sound, subtitles or data. A header does not tell:
-/// a broadcast's track may begin late, change its format, or move to another stream.
+/// What a scan of the whole file shows about an audio, subtitle or data track. The header is not
+/// enough: a broadcast's track may begin late, change its format, or move to another stream.
 struct ScannedTrack {
-  std::set<TrackId> ids;             ///< more than one if it moves
-  std::shared_ptr<Container> part;   ///< which owns the next
-  const AVStream* stream = nullptr;  ///< where it begins
-  /// As it begins. For sound that changes, with its highest rate and most channels.
+  std::set<TrackId> ids;             ///< several, if the track moves to another stream
+  std::shared_ptr<Container> part;   ///< owns `stream`
+  const AVStream* stream = nullptr;  ///< the stream in which the track begins
+  /// The codec parameters at the start. If the audio format changes, these have the highest sample
+  /// rate and the most channels.
   ffmpeg::ParametersPtr coded;
-  Duration packet_duration{};  ///< of sound, for packets that do not say
+  Duration packet_duration{};  ///< for audio packets that carry no duration
   std::int64_t packets = 0;
   std::optional<Duration> start;  ///< in media time
   Duration end{};
@@ -24,7 +25,10 @@ struct ScannedTrack {
   bool changes_format = false;
 };
 
-/// Reads to the end, unless it is stopped. Tracks without a packet are not listed.
+/// Reads to the end of the file, unless it is stopped. Tracks without a packet are not listed.
 std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_token& stop);
+
+/// Opens a decoder whose timestamps are in Duration's units. Null if that fails.
+ffmpeg::CodecPtr open_track_decoder(const AVCodecParameters& coded);
 
 }  // namespace blitlens

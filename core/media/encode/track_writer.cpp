@@ -14,30 +14,31 @@ class CopiedSound final : public TrackWriter {
         usual_duration_(track.packet_duration) {}
 
   void write(SourcePacket& source) override {
-    // Where a timestamp is missing, the sound just goes on.
+    // A packet without a timestamp follows directly after the previous packet.
     const std::optional<Duration> stamp = source.time();
-    const Duration time = stamp ? cut().output_time(*stamp) : next_time_;
+    const Duration time = stamp ? range().output_time(*stamp) : next_time_;
     const Duration duration = source.duration() > Duration{} ? source.duration() : usual_duration_;
     next_time_ = time + duration;
     source.packet->flags &= ~AV_PKT_FLAG_DISCARD;
 
-    // Without an edit list, a packet before 0 makes the muxer delay everything. That is worth it
-    // only for the sound's own start.
+    // Without an edit list, a packet before 0 makes the muxer delay all streams. That is accepted
+    // only to keep the real start of the audio, in a whole export.
     const bool may_start_early =
-        timing_ == Timing::edit_list || (timing_ == Timing::timestamps && cut().is_whole());
+        timing_ == Timing::edit_list || (timing_ == Timing::timestamps && range().is_whole());
     constexpr std::chrono::microseconds rounding(5);
     if (time > -rounding || (may_start_early && next_time_ > rounding)) {
-      if (const std::optional<Held> held = std::exchange(run_up_, std::nullopt)) {
-        send(*held->packet, held->time, held->duration);
+      if (preroll_) {
+        send(*preroll_->packet, preroll_->time, preroll_->duration);
+        preroll_.reset();
       }
       send(*source.packet, time, duration);
     } else if (may_start_early) {
-      run_up_ = {std::move(source.packet), time, duration};
+      preroll_ = {std::move(source.packet), time, duration};
     }
   }
 
  private:
-  struct Held {
+  struct HeldPacket {
     ffmpeg::PacketPtr packet;
     Duration time;
     Duration duration;
@@ -46,10 +47,10 @@ class CopiedSound final : public TrackWriter {
   Timing timing_;
   Duration usual_duration_;
   Duration next_time_{};
-  std::optional<Held> run_up_;  // the last packet before the cut, which its decoder needs
+  std::optional<HeldPacket> preroll_;  // the last packet before the range, which primes the decoder
 };
 
-/// Subtitles or data.
+/// Copies a subtitle or data track.
 class CopiedEvents final : public TrackWriter {
  public:
   explicit CopiedEvents(const ScannedTrack& track)
@@ -58,9 +59,10 @@ class CopiedEvents final : public TrackWriter {
   void write(SourcePacket& source) override {
     latest_ = source.time().value_or(latest_);
     source.packet->flags &= ~AV_PKT_FLAG_DISCARD;
-    // A whole export keeps what comes before the first frame too, at that frame's time.
-    const bool is_early = cut().is_whole() && source.track.type != AVMEDIA_TYPE_SUBTITLE;
-    send_clipped(*source.packet, is_early ? std::max(latest_, cut().start - cut().lead) : latest_,
+    // A whole export also keeps data from before the first frame, moved to the start of the output.
+    const bool is_early = range().is_whole() && source.track.type != AVMEDIA_TYPE_SUBTITLE;
+    send_clipped(*source.packet,
+                 is_early ? std::max(latest_, range().start - range().lead) : latest_,
                  source.duration());
   }
 
@@ -70,8 +72,8 @@ class CopiedEvents final : public TrackWriter {
 
 }  // namespace
 
-AVStream& TrackWriter::add_to(AVFormatContext& output, const Cut& cut) {
-  cut_ = &cut;
+AVStream& TrackWriter::add_to(AVFormatContext& output, const ExportRange& range) {
+  range_ = &range;
   output_ = &output;
   stream_ = &add_stream(output, *coded_, tick_);
   return *stream_;
@@ -81,7 +83,7 @@ void TrackWriter::send(AVPacket& packet, Duration time, Duration duration) {
   const AVRational tick = stream_->time_base;
   packet.dts = to_ticks(time, tick);
   if (last_dts_ && packet.dts <= *last_dts_) {
-    packet.dts = *last_dts_ + 1;  // or the muxer would refuse it
+    packet.dts = *last_dts_ + 1;  // the muxer refuses a dts that does not increase
   }
   last_dts_ = packet.pts = packet.dts;
   packet.duration = to_ticks(duration, tick);
@@ -91,9 +93,9 @@ void TrackWriter::send(AVPacket& packet, Duration time, Duration duration) {
 }
 
 void TrackWriter::send_clipped(AVPacket& packet, Duration time, Duration duration) {
-  time = cut_->output_time(time);
+  time = range_->output_time(time);
   const Duration start = std::max(time, Duration{});
-  const Duration end = std::min(time + duration, cut_->end());
+  const Duration end = std::min(time + duration, range_->end());
   if (time >= Duration{} || end > start) {
     send(packet, start, std::max(end - start, Duration{}));
   }
@@ -104,16 +106,6 @@ std::unique_ptr<TrackWriter> copy_track(const ScannedTrack& track, const FileTyp
     return std::make_unique<CopiedSound>(track, type.timing);
   }
   return std::make_unique<CopiedEvents>(track);
-}
-
-ffmpeg::CodecPtr open_track_decoder(const AVCodecParameters& coded) {
-  const AVCodec* codec = avcodec_find_decoder(coded.codec_id);
-  ffmpeg::CodecPtr decoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
-  decoder->pkt_timebase = duration_tick;
-  const bool opens = codec != nullptr &&
-                     avcodec_parameters_to_context(decoder.get(), &coded) >= 0 &&
-                     avcodec_open2(decoder.get(), codec, nullptr) >= 0;
-  return opens ? std::move(decoder) : nullptr;
 }
 
 }  // namespace blitlens

@@ -14,12 +14,12 @@
 
 namespace blitlens {
 
-/// Every frame of a file, and the places where decoding can start. It says what frame N is: a frame
-/// that it lists and that does not decode keeps its number.
+/// Lists every frame of a file, and the points where decoding can start. The index defines the
+/// frame numbers: a listed frame that fails to decode keeps its number.
 class FrameIndex {
  public:
   FrameIndex() = default;
-  /// For raw frames and images, whose places and times are arithmetic and take no memory.
+  /// An index for raw frames and images, whose positions and times are computed rather than stored.
   FrameIndex(FrameNumber count, Ratio rate) : count_(count), steady_rate_(rate) {}
 
   /// Adds a frame. `key` is null unless decoding can start at it.
@@ -28,7 +28,7 @@ class FrameIndex {
   FrameNumber count() const { return count_; }
   /// The ordinal of the frame's packet.
   std::int64_t packet_of(FrameNumber number) const;
-  /// For `count()`, the end of the last frame.
+  /// When the frame starts. For `count()`, when the last frame ends.
   Duration time_of(FrameNumber number) const;
   Duration length() const { return time_of(count_); }
 
@@ -37,13 +37,13 @@ class FrameIndex {
   /// The number of the first seek point at or after the frame.
   std::optional<FrameNumber> next_seek_point(FrameNumber number) const;
 
-  bool is_complete = true;  ///< otherwise more frames follow
+  bool is_complete = true;  ///< false if the file has more frames than are listed so far
   Duration origin{};        ///< the media time of frame 0
-  Damage damage;            ///< as far as making the index has shown it
+  Damage damage;            ///< the damage found while indexing
 
  private:
   FrameNumber count_ = 0;
-  std::optional<Ratio> steady_rate_;  // if so, the vectors are not used
+  std::optional<Ratio> steady_rate_;  // if set, the vectors are not used
   std::vector<std::int64_t> packets_;
   std::vector<Duration> times_{Duration{}};
   std::vector<SeekPoint> seek_points_;
@@ -51,14 +51,15 @@ class FrameIndex {
 
 using SharedIndex = std::shared_ptr<const FrameIndex>;
 
-/// Takes about as long as reading the file. Null if stopped, or if the packets alone do not tell
-/// which frames there are.
+/// Builds an index from the packets, without decoding. Blocks for about as long as reading the file
+/// takes. Null if stopped, or if the packets alone do not show which frames there are.
 SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop = {});
-/// The same, for a caller that names the file in its errors by itself.
+/// Like `index_by_scanning`, but does not add the file's name to errors.
 SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up);
 
-/// By scanning, or else by decoding the file in software. Null if stopped. Meanwhile `on_progress`
-/// gets incomplete ones.
+/// Builds an index by scanning, or else by decoding the whole file in software. Blocks until done,
+/// and returns null if stopped. While decoding, calls `on_progress` with a partial index about once
+/// a second.
 SharedIndex index_of(const Input& input, const std::stop_token& stop = {},
                      const std::function<void(SharedIndex)>& on_progress = {});
 

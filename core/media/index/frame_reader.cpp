@@ -12,7 +12,7 @@
 namespace blitlens {
 namespace {
 
-/// Null unless the container crops pictures of this size.
+/// The container's crop. Null if there is none, or if it is for pictures of another size.
 const Crop* crop_for(const Decoded& decoded) {
   const AVFrame& frame = *decoded.frame;
   const Size size{frame.width - static_cast<int>(frame.crop_left),
@@ -45,7 +45,7 @@ Presentation presentation_of(const NumberedFrames::Found& found, FrameNumber num
 
 }  // namespace
 
-/// Runs `work`, and once more with a software decoder if NVDEC gives out.
+/// Runs `work`. If NVDEC fails, switches to software decoding and runs it again.
 template <class Work>
 auto FrameReader::falling_back(const Work& work) {
   return with_path_in_errors(info_.input.path, [&] {
@@ -136,8 +136,9 @@ bool FrameReader::fall_back(const std::string& why) {
   return true;
 }
 
-/// One figure for the whole stream. Decoders pass the frames' own on or not as they were started,
-/// which would make a picture depend on the way taken to it.
+/// The peak luminance, taken from the first frame for the whole stream. Whether a decoder reports a
+/// frame's own value depends on where it started, which would make a picture depend on earlier
+/// seeks.
 int FrameReader::peak_nits(const Decoded& decoded) {
   if (!peak_nits_) {
     const std::optional<Decoded> first =

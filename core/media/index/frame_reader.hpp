@@ -19,11 +19,11 @@ class Repacker;
 struct Decoded;
 
 struct DecoderOptions {
-  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software
-  std::string why_not_nvdec;                 ///< when that is null
+  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software decoding
+  std::string why_not_nvdec;                 ///< the reason, when `nvdec` is null
   bool insist_on_nvdec = false;              ///< fail rather than fall back to software
-  std::shared_ptr<FramePool> pool;           ///< for software to decode into; may be null
-  int frames_held = most_nvdec_frames_held;  ///< at once, by the reader's user
+  std::shared_ptr<FramePool> pool;           ///< memory for software decoding; may be null
+  int frames_held = most_nvdec_frames_held;  ///< the most frames that the caller holds at once
 };
 
 /// Which decoder runs, and why.
@@ -34,39 +34,41 @@ struct DecoderReport {
   bool operator==(const DecoderReport&) const = default;
 };
 
-/// Reads a file's frames by number. Frame N is the same picture in whatever order they are asked
-/// for, with an index or without. For one thread at a time. Every Error names the file.
+/// Reads a file's frames by number. Frame N is the same picture whatever the order of the reads,
+/// with or without an index. For one thread at a time. Every Error names the file.
 class FrameReader : Immovable {
  public:
   FrameReader(Input input, DecoderOptions options);
   ~FrameReader();
 
   const MediaInfo& info() const { return info_; }
-  /// Can change at any read, when NVDEC turns out not to take the stream.
+  /// The decoder in use. It can change at any read, if NVDEC turns out not to support the stream.
   DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
 
-  /// Without an index, the only way back is from the start, and forward through every frame.
-  /// Null changes nothing.
+  /// Enables seeking. Without an index, the reader goes back by restarting at frame 0, and forward
+  /// by decoding every frame. A null index is ignored.
   void use_index(SharedIndex index);
-  /// Reads through the file for an index, unless it has one. Returns the number of frames.
+  /// Builds an index if the reader has none, which blocks while the file is read. Returns the
+  /// number of frames.
   FrameNumber index_now();
-  /// Whether one of the index's keyframes has turned out to be no place to start. Reading on from
-  /// an earlier one is as exact, and slower.
+  /// Whether decoding has failed to start at one of the index's keyframes. The reader then starts
+  /// at an earlier keyframe, which is just as exact but slower.
   bool has_met_a_false_keyframe() const;
-  /// Known from the index, or once reading has reached the end.
+  /// The number of frames. Empty until there is a complete index or reading has reached the end.
   std::optional<FrameNumber> count() const;
 
-  /// What the index and reading have shown so far.
+  /// The damage that indexing and reading have found so far.
   Damage damage() const;
 
-  /// The first frame that reading this one would decode.
+  /// The frame at which decoding would start in order to read frame `number`.
   FrameNumber start_for(FrameNumber number) const;
 
-  /// Empty if there is no such frame, or if `give_up`, which is asked between frames, says so.
-  /// An NVDEC frame is complete, and can be used on any stream. Mind `frames_held`.
+  /// Decodes a frame, blocking until done. Empty if there is no such frame, or if `give_up`, which
+  /// is polled between frames, returns true. An NVDEC frame is complete on return, and can be used
+  /// on any CUDA stream. Hold no more than `frames_held` frames at once.
   std::optional<Frame> read(FrameNumber number, const std::function<bool()>& give_up = {});
 
-  /// Goes on in software. False if it is there already, or insists on NVDEC.
+  /// Switches to software decoding. False if that is already in use, or `insist_on_nvdec` is set.
   bool fall_back(const std::string& why);
 
  private:

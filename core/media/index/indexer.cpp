@@ -8,14 +8,15 @@ namespace blitlens {
 
 std::jthread index_in_background(const Input& input, std::function<void(SharedIndex)> publish) {
   return std::jthread([input, publish = std::move(publish)](const std::stop_token& stop) {
-    // On Linux this lowers only this thread, and the decoder threads that it starts.
+    // On Linux this lowers the priority only of this thread and the decoder threads that it starts.
     setpriority(PRIO_PROCESS, 0, 10);
     try {
       if (SharedIndex index = index_of(input, stop, publish)) {
         publish(std::move(index));
       }
     } catch (const std::exception&) {
-      return;  // The reader meets the same fault and reports it, or does without an index.
+      // The reader hits the same error and reports it, or works without an index.
+      return;
     }
   });
 }

@@ -7,8 +7,8 @@
 
 namespace blitlens {
 
-/// Builds a file's index on a thread of low priority. `publish` is called on that thread with each
-/// part so far, and at last with the whole. A file that cannot be read gets none.
+/// Builds a file's index on a low-priority thread. `publish` is called on that thread with each
+/// partial index, and finally with the complete one. It is not called for an unreadable file.
 std::jthread index_in_background(const Input& input, std::function<void(SharedIndex)> publish);
 
 }  // namespace blitlens

@@ -10,7 +10,7 @@ namespace blitlens {
 void NumberedFrames::use_decoder(DecoderSetup setup) {
   close();
   setup_ = std::move(setup);
-  // The latest picture is kept, to stand in for a lost frame. It is one of the most that are held.
+  // The latest picture is kept to stand in for a lost frame, so it counts as one more held frame.
   setup_.frames_held = std::min(setup_.frames_held + 1, most_nvdec_frames_held);
 }
 
@@ -102,11 +102,11 @@ void NumberedFrames::reopen() {
   decoder_ = std::make_unique<LinearDecoder>(input_, setup_);
 }
 
-/// Puts the sequence on a seek point at or before the frame that works, or at the start.
+/// Moves the decoder to a working seek point at or before the frame, or else to the start.
 void NumberedFrames::restart_for(FrameNumber number) {
   latest_ = std::nullopt;
   ahead_ = std::nullopt;
-  // A container may mark as a keyframe what is none, and a keyframe may be lost.
+  // A container may wrongly mark a packet as a keyframe, and a keyframe may be lost.
   constexpr int neighbours_tried = 4;
   for (int attempt = 1; index_; ++attempt) {
     const std::optional<SeekPoint> point = index_->seek_point_for(number);
@@ -123,7 +123,7 @@ void NumberedFrames::restart_for(FrameNumber number) {
   reopen();
 }
 
-/// Moves on by at most one number.
+/// Does one step of decoding, which advances `next_` by at most one.
 NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) {
   if (!ahead_) {
     ahead_ = decoder_->next();
@@ -147,7 +147,7 @@ NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) 
     return Step::frame;
   }
   if (ahead_ && !is_listed_after_next(*ahead_)) {
-    ahead_.reset();  // it has come too late, or is none of the file's frames
+    ahead_.reset();  // the frame has come too late, or is not in the index
     return Step::not_yet;
   }
   if (is_indexed && retries_from_earlier()) {
@@ -173,9 +173,10 @@ bool NumberedFrames::is_listed_after_next(const Decoded& decoded) const {
   return !index_->is_complete && packet > index_->packet_of(next_) - furthest_reordering;
 }
 
-/// FFmpeg's H.264 decoder can lose a sound frame: before it has learnt how far a stream reorders,
-/// and at the end if it was started at a late open GOP. So a loss is believed only once the GOP has
-/// had a second attempt, and near the end only after a run-up.
+/// Restarts at an earlier keyframe if that may recover a missing frame, and returns whether it did.
+/// FFmpeg's H.264 decoder can lose an undamaged frame: before it has learnt the stream's reordering
+/// depth, and at the end of the file if it was started at a late open GOP. A frame therefore counts
+/// as lost only after its GOP has been tried twice and, near the end, from an earlier start.
 bool NumberedFrames::retries_from_earlier() {
   constexpr FrameNumber near_the_end = 64;
   const std::optional<SeekPoint> own = index_->seek_point_for(next_);

@@ -8,25 +8,26 @@
 
 namespace blitlens {
 
-/// Says which of a decoder's frames is frame N, and finds the way there.
+/// Assigns frame numbers to a decoder's output, and seeks to a given number.
 ///
-/// Where the packets tell which frames a file has, they define the numbers, and a frame that does
-/// not decode keeps its own. Elsewhere the frames are counted as they come. The two agree until a
-/// frame is missed, so only then does a reader without an index have to scan the file.
+/// Where the packets show which frames a file has, they define the numbers, and a frame that fails
+/// to decode keeps its number. Otherwise frames are counted as they are decoded. The two methods
+/// agree until a frame is missed, so only then does a reader without an index have to scan the
+/// file.
 class NumberedFrames {
  public:
   /// The file is opened when it is first needed.
   explicit NumberedFrames(Input input) : input_(std::move(input)) {}
 
-  /// Closes the decoder. The next one is set up like this.
+  /// Closes the decoder, and sets how the next one is opened.
   void use_decoder(DecoderSetup setup);
-  /// For after a failure, in which a packet may have been lost.
+  /// Closes the decoder. Call after a failure, in which a packet may have been lost.
   void close();
   const Demuxer& demuxer();
 
   void use_index(SharedIndex index);
   const SharedIndex& index() const { return index_; }
-  // As FrameReader's.
+  // See the FrameReader functions of the same names.
   bool has_met_a_false_keyframe() const { return has_met_a_false_keyframe_; }
   std::optional<FrameNumber> count() const;
   Damage damage() const;
@@ -36,10 +37,11 @@ class NumberedFrames {
     const Decoded* decoded = nullptr;  ///< valid until the next call
     Duration time{};
     Duration duration{};
-    bool is_lost = false;       ///< then the picture is the nearest earlier one, or else the first
-    Clock::time_point started;  ///< when decoding turned to this frame
+    /// The frame did not decode. `decoded` is then the nearest earlier picture, or else the first.
+    bool is_lost = false;
+    Clock::time_point started;  ///< when decoding of this frame began
   };
-  /// Empty if there is no such frame, or if `give_up` says so.
+  /// Decodes up to the frame. Empty if there is no such frame, or if `give_up` returns true.
   std::optional<Found> find(FrameNumber number, const std::function<bool()>& give_up);
 
  private:
@@ -59,10 +61,10 @@ class NumberedFrames {
   bool has_scanned_ = false;
 
   FrameNumber next_ = 0;
-  FrameNumber started_at_ = 0;     // where the latest jump has landed
-  std::optional<Decoded> latest_;  // the last one before `next_` that has decoded
+  FrameNumber started_at_ = 0;     // the frame at which the latest jump landed
+  std::optional<Decoded> latest_;  // the last frame before `next_` that decoded
   FrameNumber latest_number_ = 0;
-  std::optional<Decoded> ahead_;  // has come out of the decoder, and has no number yet
+  std::optional<Decoded> ahead_;  // a decoded frame that has no number yet
   std::set<FrameNumber> retried_gops_;
 
   bool has_met_a_false_keyframe_ = false;

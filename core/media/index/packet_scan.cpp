@@ -9,21 +9,21 @@
 namespace blitlens {
 namespace {
 
-/// Holds the timestamps of H.264 and HEVC against the picture order counts in their slice headers.
-/// They differ in a file with no composition offsets, whose timestamps are in decoding order.
+/// Checks the timestamps of H.264 and HEVC against the picture order counts in the slice headers.
+/// The two disagree in a file with no composition offsets, whose timestamps are in decoding order.
 class OrderCheck {
  public:
   explicit OrderCheck(const AVCodecParameters& stream)
       : parser_(ffmpeg::has_nal_units(stream) ? av_parser_init(stream.codec_id) : nullptr),
         context_(ffmpeg::allocated(avcodec_alloc_context3(nullptr))) {
     ffmpeg::check(avcodec_parameters_to_context(context_.get(), &stream), "cannot be parsed");
-    context_->log_level_offset = AV_LOG_TRACE;  // the decoder will say it all again
+    context_->log_level_offset = AV_LOG_TRACE;  // the decoder will log the same problems later
     if (parser_) {
       parser_->flags |= PARSER_FLAG_COMPLETE_FRAMES;
     }
   }
 
-  /// False if this packet is out of order, or holds a field of H.264, of which a frame takes two.
+  /// False if this packet is out of order, or holds a single H.264 field, which is half a frame.
   bool passes(const AVPacket& packet, Duration time) {
     if (!parser_) {
       return true;
@@ -38,7 +38,8 @@ class OrderCheck {
          structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD)) {
       return false;
     }
-    // The count starts again at most keyframes, and stays as it was where a header is unreadable.
+    // The picture order count restarts at most keyframes, and is unchanged if a header is
+    // unreadable.
     const int count = parser_->output_picture_number;
     const bool is_key = (packet.flags & AV_PKT_FLAG_KEY) != 0 || parser_->key_frame == 1;
     if (!is_key && count == count_) {
@@ -57,7 +58,8 @@ class OrderCheck {
   Duration time_{};
 };
 
-/// Most files pack such a frame into a superframe, together with one that is shown.
+/// Whether the packet is a VP9 frame that is not shown. Most files instead pack such a frame into a
+/// superframe with a shown frame.
 bool is_hidden_vp9_frame(const AVPacket& packet, const AVCodecParameters& stream) {
   const std::span bytes(packet.data, packet.size);
   if (stream.codec_id != AV_CODEC_ID_VP9 || (bytes.back() & 0xE0U) == 0xC0) {
@@ -94,7 +96,7 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
       shift = mark->place.shift;
     }
     is_broken = ffmpeg::has_broken_lengths(packet, stream);
-    // Where a stream begins or was edited, decoders pass over frames that lack their references.
+    // At the start of a stream or at an edit, decoders skip frames that lack their references.
     const bool lacks_references =
         (mark->ordinal == 0 ? !mark->is_key : ffmpeg::is_hevc_broken_link(packet, stream)) ||
         (!mark->is_hidden && *mark->time < first_time);
@@ -112,7 +114,7 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
   std::ranges::sort(frames, {}, &ScannedFrame::time);
   const bool has_repeats =
       std::ranges::adjacent_find(frames, {}, &ScannedFrame::time) != frames.end();
-  // A file whose end is broken stops at the last frame that decodes.
+  // If the last packet is broken, only decoding can tell at which frame the file ends.
   return has_repeats || is_broken ? std::vector<ScannedFrame>() : frames;
 }
 

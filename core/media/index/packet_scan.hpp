@@ -8,17 +8,17 @@
 
 namespace blitlens {
 
-/// A packet that stands for a frame.
+/// A frame as it is known from its packet, without decoding.
 struct ScannedFrame {
   std::int64_t ordinal = 0;
   Duration time{};  ///< in media time
   Duration duration{};
-  std::shared_ptr<const PacketMark> key;  ///< the whole mark, if it is a keyframe
-  bool is_broken = false;                 ///< so that it will not decode
+  std::shared_ptr<const PacketMark> key;  ///< the packet's full mark for a keyframe; otherwise null
+  bool is_broken = false;                 ///< the packet is malformed, and will not decode
 };
 
-/// Reads a stream to its end without decoding, and gives its frames in display order. Empty if
-/// `give_up` says so, or if anything casts doubt on which frames there are or on their order.
+/// Reads a stream to its end without decoding, and returns its frames in display order. Empty if
+/// `give_up` returns true, or if there is any doubt about which frames exist or about their order.
 std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up);
 
 }  // namespace blitlens

@@ -13,10 +13,11 @@ void Damage::add(const Damage& other) {
 }
 
 std::string describe(const Damage& damage) {
-  constexpr FrameNumber spoilt_by_a_cut = 16;  // as many as can be reordered
+  // Truncation can corrupt as many frames as can be reordered.
+  constexpr FrameNumber corrupted_by_truncation = 16;
   const auto& [near, ends_early, last_frame] = damage;
   const std::string end = last_frame ? fmt::format(", and stops at frame {}", *last_frame) : "";
-  if (near && (!ends_early || (last_frame && *near + spoilt_by_a_cut < *last_frame))) {
+  if (near && (!ends_early || (last_frame && *near + corrupted_by_truncation < *last_frame))) {
     return fmt::format("it is damaged near frame {}{}{}", *near, ends_early ? ", is cut short" : "",
                        end);
   }

@@ -7,13 +7,13 @@
 
 namespace blitlens {
 
-/// What reading a file has so far shown to be wrong with it. For a sound file, nothing.
+/// The damage found in a file so far. `near` and `ends_early` are unset if the file is undamaged.
 struct Damage {
-  std::optional<FrameNumber> near;  ///< the first place where frames are lost or spoilt
+  std::optional<FrameNumber> near;  ///< roughly the first frame that is lost or corrupt
   bool ends_early = false;
-  std::optional<FrameNumber> last_frame;  ///< once it is known, damaged or not
+  std::optional<FrameNumber> last_frame;  ///< set once it is known, also for an undamaged file
 
-  /// Takes in what another reading has found.
+  /// Merges in what another pass over the file has found.
   void add(const Damage& other);
 };
 

@@ -13,7 +13,7 @@
 namespace blitlens {
 
 std::optional<Duration> time_of(std::int64_t timestamp, AVRational tick) {
-  constexpr double a_century = 3.2e9;  // which leaves room for times since 1970
+  constexpr double a_century = 3.2e9;  // in seconds; large enough for times since 1970
   const bool is_usable = timestamp != AV_NOPTS_VALUE &&
                          std::abs(static_cast<double>(timestamp) * av_q2d(tick)) < a_century;
   return is_usable ? std::optional(from_ticks(timestamp, tick)) : std::nullopt;
@@ -55,15 +55,17 @@ std::atomic<bool>& is_silenced() {
   return flag;
 }
 
-/// The MPEG family's wording, FFV1's and MS-MPEG-4's.
-bool tells_of_concealment(std::string_view wording) {
+/// Whether a log message reports error concealment, in the words of the MPEG family's decoders,
+/// FFV1's or MS-MPEG-4's.
+bool reports_concealment(std::string_view wording) {
   return wording.starts_with("concealing ") || wording.starts_with("slice CRC mismatch") ||
          wording.starts_with("bytestream end mismatching") ||
          wording.starts_with("I-frame too long");
 }
 
-/// HEVC's and H.264's decoders then predict from another picture, or from stale motion vectors.
-bool tells_of_a_missing_reference(std::string_view wording) {
+/// Whether a log message reports a missing reference frame. The HEVC and H.264 decoders then
+/// predict from another picture, or from stale motion vectors.
+bool reports_missing_reference(std::string_view wording) {
   return wording.starts_with("Could not find ref with POC") ||
          wording.starts_with("Missing reference picture") ||
          wording.starts_with("reference picture missing") ||
@@ -81,8 +83,8 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
     return;
   }
   const std::string_view wording(format);
-  const bool is_concealed = tells_of_concealment(wording);
-  if ((is_concealed || tells_of_a_missing_reference(wording)) && logged().on_damage != nullptr &&
+  const bool is_concealed = reports_concealment(wording);
+  if ((is_concealed || reports_missing_reference(wording)) && logged().on_damage != nullptr &&
       is_of_class(context, avcodec_get_class())) {
     logged().on_damage(*static_cast<const AVCodecContext*>(context), is_concealed);
   }
@@ -103,8 +105,8 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
   }
 }
 
-/// FFmpeg has one log callback for the whole process, and no way to ask for it. Ours is set as the
-/// library loads, so that one which the program sets afterwards is never displaced.
+/// FFmpeg has one log callback for the whole process, and no way to query it. Blitlens sets its
+/// callback when the library loads, so that it never replaces one that the program sets later.
 [[gnu::constructor]] void listen_to_log() {
   av_log_set_callback(on_log);
 }

@@ -17,7 +17,7 @@ extern "C" {
 
 namespace blitlens {
 
-// Between times and FFmpeg's timestamps, to the nearest.
+// Conversions between Durations and FFmpeg's timestamps, rounded to the nearest.
 
 inline constexpr AVRational duration_tick{1, Duration::period::den};
 
@@ -29,7 +29,8 @@ inline Duration from_ticks(std::int64_t ticks, AVRational tick) {
   return Duration(av_rescale_q(ticks, tick, duration_tick));
 }
 
-/// Empty for no timestamp, and for one so large that sums of times could overflow.
+/// Converts a timestamp. Empty for AV_NOPTS_VALUE, and for a value so large that sums of times
+/// could overflow.
 std::optional<Duration> time_of(std::int64_t timestamp, AVRational tick);
 
 }  // namespace blitlens
@@ -40,7 +41,7 @@ using PacketPtr = Owned<AVPacket, av_packet_free>;
 using FramePtr = Owned<AVFrame, av_frame_free>;
 using CodecPtr = Owned<AVCodecContext, avcodec_free_context>;
 
-/// Takes what one of FFmpeg's allocators returned.
+/// Returns the result of an FFmpeg allocator, or throws std::bad_alloc if it is null.
 template <class T>
 T* allocated(T* object) {
   if (object == nullptr) {
@@ -52,34 +53,36 @@ T* allocated(T* object) {
 using ParametersPtr = Owned<AVCodecParameters, avcodec_parameters_free>;
 ParametersPtr copy_of(const AVCodecParameters& parameters);
 
-/// Empty if there is none.
+/// The value of a metadata tag. Empty if there is no such tag.
 std::string tag_of(const AVDictionary* tags, const std::string& key);
 
-bool is_mp4(const AVInputFormat& format);  ///< or QuickTime
+bool is_mp4(const AVInputFormat& format);  ///< also true for QuickTime
 bool is_matroska(const AVInputFormat& format);
 bool is_transport_stream(const AVInputFormat& format);
-/// Whether its clock may jump anywhere: transport and program streams, and the like.
+/// Whether the format's timestamps may jump anywhere, as in transport and program streams.
 bool is_broadcast(const AVInputFormat& format);
 
 std::string describe_status(int status);
 
-/// Throws "`failure`: FFmpeg's words" if the status is an error.
+/// If `status` is an error, throws an Error of `failure` followed by FFmpeg's description.
 void check(int status, std::string_view failure);
 
 /// The first error that FFmpeg has logged on this thread since the last call, which usually says
 /// more than the status. Always empty in a program that has set a log callback of its own.
 std::string take_logged_error();
 
-// Some things FFmpeg tells only its log. These too are for this thread, and need our callback.
+// FFmpeg reports the following only in its log. Like `take_logged_error`, these functions apply to
+// the calling thread, and need Blitlens's log callback.
 
-/// The size of the last picture that it has refused as too large since the last call, or 0x0.
+/// The size of the last picture that FFmpeg has refused as too large since the last call, or 0x0.
 Size take_refused_size();
 
 /// Whether a demuxer has logged an error since the last call.
 bool take_demuxer_error();
 
-/// Has `listener` called whenever a decoder makes do without something that it could not read.
-/// `is_concealed` says that it paints over a part of the picture, which sound files never cause.
+/// `on_damage` sets a listener that is called whenever a decoder works around data that it could
+/// not read. `is_concealed` says that the decoder paints over part of the picture, which never
+/// happens for an undamaged file.
 using DamageListener = void (*)(const AVCodecContext& decoder, bool is_concealed);
 void on_damage(DamageListener listener);
 

@@ -10,17 +10,18 @@
 
 namespace blitlens {
 
-/// An open file that is read at any offset. It stays the same file whatever becomes of its name.
+/// An open file that can be read at any offset, even after it is renamed, replaced or deleted.
 class FileBytes {
  public:
   /// Throws if it cannot be opened.
   explicit FileBytes(const std::filesystem::path& path);
 
-  /// As it is now: a recording may grow.
+  /// The current size in bytes. A recording may still be growing.
   std::int64_t size() const;
-  /// Returns the number of bytes, which is smaller at the end, or -1 with `errno` set.
+  /// Returns the number of bytes read, which is short at the end of the file, or -1 with `errno`
+  /// set.
   std::int64_t read(std::int64_t offset, std::span<std::uint8_t> into) const;
-  /// Fewer at the end, and none if they cannot be read.
+  /// Returns `count` bytes, fewer at the end of the file, and none on a read error.
   std::vector<std::uint8_t> bytes_at(std::int64_t offset, std::size_t count) const;
 
  private:

@@ -30,7 +30,8 @@ void require_file_with_content(const std::filesystem::path& path) {
   }
 }
 
-/// The part in which a recorder, when it stops, fills in the length.
+/// The length of a file's head: the part that a recorder may rewrite when it stops, to fill in the
+/// duration.
 std::int64_t head_of(std::int64_t bytes) {
   return std::min<std::int64_t>(bytes / 2, 8192);
 }
@@ -92,7 +93,7 @@ FileFingerprints::Status CheckedFile::status() const {
   return {now.st_ino, now.st_size, now.st_mtim.tv_sec, now.st_mtim.tv_nsec};
 }
 
-/// Evenly spread from the first byte to the last. Hashing all would take as long as indexing.
+/// Hashes samples spread evenly over the range. Hashing every byte would take as long as indexing.
 std::size_t CheckedFile::samples_between(std::int64_t begin, std::int64_t end) const {
   constexpr std::int64_t count = 16;
   const std::int64_t length = std::min<std::int64_t>(end - begin, 4096);

@@ -13,18 +13,19 @@
 
 namespace blitlens {
 
-/// Remembers an input's files as they were when first opened. Decoders, the indexer, the race and
-/// export all open them again, and must not find another video there. For any thread.
+/// Records an input's files as they were when first opened. Decoders, the indexer, the race and
+/// export all reopen the files, and must not read a different video. Thread-safe.
 class FileFingerprints : Immovable {
  public:
-  /// What `list` gave the first time that it found a sequence for that name. Null if it finds none.
+  /// The image sequence for `name`. Calls `list` until that first finds one, and keeps the result
+  /// for the life of this object. Null if `list` finds none.
   const ImageSequence* sequence(const std::filesystem::path& name,
                                 const std::function<std::optional<ImageSequence>()>& list);
 
  private:
   friend class CheckedFile;
 
-  /// While none of these changes, nor does the file.
+  /// A file is taken to be unchanged while these fields are unchanged.
   struct Status {
     std::uint64_t inode = 0;
     std::int64_t bytes = 0;
@@ -35,7 +36,7 @@ class FileFingerprints : Immovable {
   };
   struct FileFingerprint {
     Status status;
-    std::size_t head = 0;  ///< a hash of samples, as is the next
+    std::size_t head = 0;  ///< `head` and `body` are hashes of samples from those parts of the file
     std::size_t body = 0;
   };
 
@@ -44,14 +45,16 @@ class FileFingerprints : Immovable {
   std::map<std::filesystem::path, FileFingerprint> fingerprints_;
 };
 
-/// Holds a file open, so that it is the same one whatever becomes of its name.
+/// Holds a file open and checks it against its fingerprint. Renaming or deleting the file has no
+/// effect on the check.
 class CheckedFile {
  public:
-  /// Throws if it is no file with content, or as `check` does.
+  /// Records the fingerprint if there is none yet. Throws if the path is not a regular file with
+  /// content, or if `check` fails.
   CheckedFile(const std::filesystem::path& path, FileFingerprints& fingerprints);
 
-  /// Throws if it no longer holds what the witness first saw. It may have grown, as a recording
-  /// does. Call it after a read, to know that the bytes were the right ones.
+  /// Throws if the file no longer matches its fingerprint. Growth is allowed, as for a recording in
+  /// progress. Call after a read, to confirm that the bytes came from the original file.
   void check();
 
  private:

@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder's other files are sidecars, such as calibration, poses and labels.
+/// The extensions that count as images. Other files in a folder are taken for sidecars, such as
+/// calibration, poses and labels.
 constexpr auto image_extensions =
     "avif,bmp,dpx,exr,gif,heic,j2k,jfif,jp2,jpeg,jpg,jxl,pam,pbm,pcx,pfm,pgm,png,pnm,ppm,qoi,sgi,"
     "tga,tif,tiff,webp";
@@ -49,7 +50,8 @@ std::vector<std::string> images_among(std::vector<std::string> files, const Inpu
   return files;
 }
 
-/// Data sets keep their images a level down, as in cam0/data, so the message points there.
+/// Throws for a folder without images. Data sets often keep their images a level down, as in
+/// cam0/data, so the message points to such a subfolder.
 [[noreturn]] void reject_folder(const Input& input, std::vector<std::string> subfolders) {
   std::ranges::sort(subfolders);
   for (const std::string& name : subfolders) {

@@ -11,12 +11,12 @@ namespace blitlens {
 /// The files of an input that is a folder, a pattern, or one image that stands for its sequence.
 struct ImageSequence {
   std::vector<std::filesystem::path> files;  ///< in the order of the frames; never empty
-  std::string warning;                       ///< as MediaInfo's
+  std::string warning;                       ///< the text for `MediaInfo::warning`
 };
 
-/// Null for any other input. Throws if it is of those kinds, and has no image. The folder is listed
-/// only once for an input and its copies, or an image that came or went would change the numbers of
-/// those after it. The result is valid while the input is.
+/// The input's image sequence, or null if the input is not one. Throws if the sequence has no
+/// images. The folder is listed only once for an input and its copies, because adding or removing
+/// an image would renumber the later frames. The result is valid for as long as the input is.
 const ImageSequence* image_sequence_of(const Input& input);
 
 }  // namespace blitlens

@@ -50,7 +50,7 @@ std::optional<Ratio> parse_rate(const std::string& typed) {
     text = fmt::format("{}/{}", trimmed(text.substr(0, slash)), trimmed(text.substr(slash + 1)));
   }
   AVRational rate{};
-  // FFmpeg would read decimals by the locale, so it gets only ratios and names such as ntsc.
+  // FFmpeg parses decimals by the locale, so it is given only ratios and names such as ntsc.
   if (const std::optional<double> number = read_number(text)) {
     rate = av_d2q(*number, 1'001'000);
   } else if (text.find_first_of("., ") != std::string::npos ||

@@ -11,50 +11,53 @@
 
 namespace blitlens {
 
-/// What a file without a header cannot say for itself.
+/// The frame size and pixel format of a file that has no header.
 struct RawFormat {
   Size size;
-  std::string pixel_format = "yuv420p";  ///< by FFmpeg's name
+  std::string pixel_format = "yuv420p";  ///< FFmpeg's name for the format
 
   bool operator==(const RawFormat&) const = default;
 };
 
 class FileFingerprints;
 
-/// A video to open. For most, the path is enough. Once it has been opened, it and its copies stand
-/// for the files as they were then, and refuse to read others that have taken their place.
+/// A video to open. Usually the path is enough. Once opened, an Input and its copies refer to the
+/// files as they were then, and refuse to read files that have replaced them.
 struct Input {
   Input() : Input(std::filesystem::path()) {}
   // NOLINTNEXTLINE(google-explicit-constructor)
   Input(std::filesystem::path file);
 
-  /// A folder stands for its images. If there is no such file, %d or %04d in its name stands for
-  /// the numbers of an image sequence, and * for any text.
+  /// A file, or a folder of images. If the path does not exist, its name is a pattern for an image
+  /// sequence: %d or %04d matches the number, and * any text.
   std::filesystem::path path;
-  std::optional<int> stream;  ///< by its index in the container; otherwise the best
+  std::optional<int> stream;  ///< the video stream's index in the container; by default the best
   std::optional<RawFormat> raw;
-  bool is_sequence = false;  ///< the path is that of one numbered image, and stands for them all
-  Ratio rate{25, 1};         ///< of raw frames and image sequences
+  /// The path names one numbered image, and its whole sequence is opened.
+  bool is_sequence = false;
+  Ratio rate{25, 1};  ///< the frame rate for raw frames and image sequences
   std::shared_ptr<FileFingerprints> fingerprints;
 
-  /// Whatever each has witnessed.
+  /// Compares every field except the fingerprints.
   bool operator==(const Input& other) const;
 };
 
 /// The video's file, or every image of a sequence.
 InputFiles files_of(const Input& input);
 
-/// Whether the file is named like raw frames, and FFmpeg knows it for nothing else.
+/// Whether the file has a raw-frame extension, and FFmpeg recognises no format in its content.
 bool is_headerless(const std::filesystem::path& path);
 
-/// Such as "25", "29.97 fps" or "30000/1001". Empty unless it is from 0.001 to 10000. Heeds no
-/// locale.
+/// Parses a frame rate such as "25", "29.97 fps" or "30000/1001", whatever the locale. Empty unless
+/// it is from 0.001 to 10000.
 std::optional<Ratio> parse_rate(const std::string& typed);
 
-/// FFmpeg's name for a pixel format as it was typed, such as "yuv420p" for "I420". It may be none.
+/// FFmpeg's name for a pixel format that a user typed, such as "yuv420p" for "I420". Does not check
+/// that the format exists.
 std::string pixel_format_named(std::string_view typed);
 
-/// Throws if FFmpeg knows no such format, or the size is beyond the limits.
+/// The size of one frame in bytes. Throws if FFmpeg knows no such format, or the picture exceeds
+/// the size limits.
 std::size_t frame_bytes(const RawFormat& format);
 
 }  // namespace blitlens

@@ -4,12 +4,13 @@
 
 namespace blitlens::ffmpeg {
 
-/// Keeps FFmpeg's log off stderr, for the whole process. Its errors go into ours either way.
+/// Keeps FFmpeg's log off stderr, for the whole process. Blitlens's errors quote the log either
+/// way.
 void capture_log();
 
 Facts facts();
 
-/// Those that this FFmpeg can hand to NVDEC, which may still not take them on a given card.
+/// Lists the codecs that this FFmpeg can decode on NVDEC. A given card may support fewer.
 std::string nvdec_codecs();
 
 }  // namespace blitlens::ffmpeg

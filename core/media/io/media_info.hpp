@@ -9,7 +9,7 @@
 namespace blitlens {
 
 struct StreamInfo {
-  int index = 0;  ///< in the container
+  int index = 0;  ///< the stream's index in the container
   std::string codec;
   Size size;
   std::string title;  ///< may be empty
@@ -19,7 +19,7 @@ struct StreamInfo {
 /// Such as "3: h264 480x270, Left eye".
 std::string describe(const StreamInfo& stream);
 
-/// What a file's header says of its video stream. Frames speak for their own size and format.
+/// What a file's header says about its video stream. Each Frame carries its own size and format.
 struct MediaInfo {
   Input input;
   std::string container;
@@ -28,7 +28,7 @@ struct MediaInfo {
   FrameNumber estimated_frames = 0;  ///< 0 if the header gives no hint
   int stream = 0;
   std::vector<StreamInfo> streams;  ///< all of the file's video streams
-  std::string warning;              ///< of what may be a mistake in the input; usually empty
+  std::string warning;              ///< describes a likely mistake in the input; usually empty
 };
 
 }  // namespace blitlens

@@ -30,7 +30,7 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> ch
   return std::ranges::find(choices, text) != choices.end();
 }
 
-/// The numbers at one place in all the names.
+/// Statistics of the numbers at one position in all the names.
 struct NumberColumn {
   NumberColumn(std::span<const SplitName> names, std::size_t column)
       : before(lower_case(names.front().texts[column])) {
@@ -57,21 +57,21 @@ struct NumberColumn {
     return most_digits <= 2 && is_within(low, high);
   }
   bool is_year() const { return has_digits(4) && is_within(1970, 2099); }
-  /// Whether it takes most of the values in its range, as a counter does.
+  /// Whether the column takes most of the values in its range, as a counter does.
   bool is_dense() const { return (highest - lowest) / 2 < distinct; }
-  /// Whether only a separator, such as those of a date or time, lies between it and the one before.
+  /// Whether only a separator, as in a date or time, lies between this column and the previous one.
   bool follows_closely() const {
     return before.find_first_not_of("-_.: ") == std::string::npos ||
            is_one_of(before, {"t", "h", "m", "s", " at "});
   }
-  /// The word before it: "cam" for both "cam0" and "left_cam_0".
+  /// The word before the number: "cam" for both "cam0" and "left_cam_0".
   std::string_view label() const {
     const std::string_view text =
         std::string_view(before).substr(0, before.find_last_not_of("-_. ") + 1);
     return text.substr(text.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1);
   }
 
-  std::string before;  ///< in lower case
+  std::string before;  ///< the text before the number, in lower case
   std::size_t fewest_digits = std::numeric_limits<std::size_t>::max();
   std::size_t most_digits = 0;
   bool has_trailing_zero = false;
@@ -80,7 +80,7 @@ struct NumberColumn {
   std::uint64_t highest = 0;
 };
 
-/// Reads one field after another off the columns.
+/// Groups the columns into fields, from left to right.
 class FieldFinder {
  public:
   explicit FieldFinder(std::span<const SplitName> names) {
@@ -118,14 +118,16 @@ class FieldFinder {
 
   void take(NameField& field) {
     const NumberColumn& column = columns_[next_];
-    // The shortest form of a fraction has no zero at its end, so 1.9 and 1.10 are counting.
+    // A fraction's shortest form has no trailing zero, so in 1.9 and 1.10 the last part is a
+    // counter.
     const bool is_fraction =
         !field.parts.empty() && column.before == "." && !column.has_trailing_zero;
     field.parts.push_back({next_, is_fraction});
     ++next_;
   }
 
-  /// Null unless there is a column so far ahead, with only a separator before it.
+  /// The column `ahead` places after the next one. Null unless it exists and follows a mere
+  /// separator.
   const NumberColumn* close_column(std::size_t ahead) const {
     const std::size_t at = next_ + ahead;
     return at < columns_.size() && columns_[at].follows_closely() ? &columns_[at] : nullptr;
@@ -174,7 +176,7 @@ class FieldFinder {
            seconds->is_short(0, 60);
   }
 
-  /// Hours, minutes and seconds in up to three columns, and then any part of a second.
+  /// Takes hours, minutes and seconds from up to three columns, and then any part of a second.
   void take_time_of_day(NameField& field) {
     constexpr std::size_t digits_in_all = 6;
     std::size_t digits = 0;
@@ -187,7 +189,7 @@ class FieldFinder {
     take_rest_of_second(field);
   }
 
-  /// A fraction, or a count of frames within the second, but not a camera's number.
+  /// Takes a fraction of a second, or a frame count within the second, but not a camera's number.
   void take_rest_of_second(NameField& field) {
     if (const NumberColumn* rest = close_column(0);
         rest != nullptr && (rest->before == "." || rest->most_digits > 2 || rest->distinct > 4)) {
@@ -195,7 +197,7 @@ class FieldFinder {
     }
   }
 
-  /// A whole or decimal number.
+  /// Takes a whole or decimal number.
   void take_number(NameField& field) {
     const NumberColumn& number = columns_[next_];
     const std::string_view label = number.label();
@@ -206,7 +208,7 @@ class FieldFinder {
     field.ends_a_word = !label.empty() && number.before.ends_with(label) &&
                         !is_one_of(label, {"f", "frame", "image", "img", "t", "time"});
     take(field);
-    // In shot_010.1001.exr, a frame's number follows the dot.
+    // In shot_010.1001.exr, the dot is followed by a frame number rather than by decimals.
     if (const NumberColumn* decimals = close_column(0);
         decimals != nullptr && decimals->before == "." && !field.is_selector &&
         (decimals->most_digits < 3 || !decimals->is_dense())) {

@@ -7,18 +7,18 @@
 #include <string_view>
 #include <vector>
 
-// The numbers in the names of numbered images, and what they seem to mean. They stay text, so that
-// they can have any length.
+// Finds the numbers in the names of numbered images, and guesses what they mean. The numbers are
+// kept as text, so that they can have any length.
 namespace blitlens {
 
-/// The value of a run of digits. The largest stands for any that is beyond 64 bits.
+/// The value of a run of digits, saturating at the largest 64-bit value.
 std::uint64_t value_of_digits(std::string_view digits);
 
-/// The order in which people sort names: case is ignored, and 9 comes before 10.
+/// Natural sort order: case is ignored, and 9 comes before 10.
 bool is_naturally_before(std::string_view one, std::string_view other);
 
-/// A file's name, cut into its runs of digits and the texts around them. It points into that name.
-/// The digits of an extension such as .jp2 are text.
+/// A file name, split into its runs of digits and the text around them. The views point into that
+/// name. The digits of an extension such as .jp2 count as text.
 struct SplitName {
   explicit SplitName(std::string_view file_name);
 
@@ -32,20 +32,20 @@ struct SplitName {
 /// day, or seconds with their fraction.
 struct NameField {
   struct Part {
-    std::size_t column = 0;    ///< among a name's numbers
-    bool is_fraction = false;  ///< then .5 comes after .25
+    std::size_t column = 0;    ///< an index into `SplitName::numbers`
+    bool is_fraction = false;  ///< sorts as decimals, so that .5 comes after .25
   };
 
   std::vector<Part> parts;  ///< the most significant first
   bool is_time = false;
-  /// The word before it says that it tells cameras, takes or the like apart.
+  /// The word before the field, such as "cam" or "take", shows that it tells sequences apart.
   bool is_selector = false;
-  /// It is joined to a word that does not mean a frame, as in "day2".
+  /// The field is attached to a word that does not mean "frame", as in "day2".
   bool ends_a_word = false;
 
   std::size_t first_column() const;
   std::size_t last_column() const;
-  /// Its value in a name, as text that is equal for equal values and sorts as they do.
+  /// The field's value in `name`, as text that compares and sorts as the values do.
   std::string key_in(const SplitName& name) const;
 };
 

@@ -23,13 +23,13 @@ std::optional<NumberPattern> NumberPattern::of(std::string_view name) {
 }
 
 std::string_view NumberPattern::number_in(std::string_view name) const {
-    if (name.size() < prefix.size() + fewest_digits + suffix.size() || !name.starts_with(prefix) ||
-        !name.ends_with(suffix)) {
-      return {};
-    }
-    name = name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
-    return name.find_first_not_of("0123456789") == std::string_view::npos ? name : "";
+  if (name.size() < prefix.size() + fewest_digits + suffix.size() || !name.starts_with(prefix) ||
+      !name.ends_with(suffix)) {
+    return {};
   }
+  name = name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
+  return name.find_first_not_of("0123456789") == std::string_view::npos ? name : "";
+}
 
 bool has_number_mark(const std::filesystem::path& pattern) {
   return NumberPattern::of(pattern.filename().native()).has_value();

@@ -12,10 +12,10 @@ namespace blitlens {
 
 /// A file name, split at its last %d or %04d. The views point into that name.
 struct NumberPattern {
-  /// Empty if the name has no such mark.
+  /// Empty if the name has no %d or %04d.
   static std::optional<NumberPattern> of(std::string_view name);
 
-  /// The digits that stand in the mark's place. Empty unless the name fits the pattern.
+  /// The digits that `name` has in place of the %d. Empty unless the name fits the pattern.
   std::string_view number_in(std::string_view name) const;
 
   std::string_view prefix;
@@ -24,7 +24,7 @@ struct NumberPattern {
 };
 
 bool has_number_mark(const std::filesystem::path& pattern);
-/// Replaces every mark in the file's name.
+/// Replaces every %d or %04d in the file name with the number.
 std::filesystem::path numbered_name(const std::filesystem::path& pattern, FrameNumber number);
 
 }  // namespace blitlens

@@ -32,12 +32,12 @@ std::string image_format_of(const SplitName& name) {
   return extension == ".tiff" ? ".tif" : extension;
 }
 
-/// Equal for names that differ only in their numbers.
+/// A key that is equal for names that differ only in their numbers.
 std::string name_shape_of(const SplitName& name) {
   return fmt::format("{}{}", fmt::join(name.texts, "/"), image_format_of(name));
 }
 
-/// The names for each value of `key`.
+/// Groups the names by the value of `key`.
 std::map<std::string, SplitNames> grouped_by(const SplitNames& names, const auto& key) {
   std::map<std::string, SplitNames> groups;
   for (const SplitName& name : names) {
@@ -46,7 +46,7 @@ std::map<std::string, SplitNames> grouped_by(const SplitNames& names, const auto
   return groups;
 }
 
-/// Of equally large ones, the first.
+/// The largest group, or the first of several equally large ones.
 const SplitNames& largest_of(const std::map<std::string, SplitNames>& groups) {
   return std::ranges::max_element(groups, {}, [](const auto& group) { return group.second.size(); })
       ->second;
@@ -60,7 +60,8 @@ std::set<std::string> field_values(const NameField& field, const SplitNames& nam
   return values;
 }
 
-/// Timestamps have gaps by nature, so numbers of ten digits and more get no notice.
+/// Adds a notice if the numbering has a gap. Numbers of ten or more digits get none, because they
+/// are timestamps, which always have gaps.
 void note_missing_numbers(SequenceNames& sequence, const auto& number_in) {
   const auto value = [&](const std::string& name) { return value_of_digits(number_in(name)); };
   if (value(sequence.names.back()) >= 1'000'000'000) {
@@ -70,7 +71,7 @@ void note_missing_numbers(SequenceNames& sequence, const auto& number_in) {
       sequence.names, [](std::uint64_t one, std::uint64_t next) { return next > one + 1; }, value);
   if (gap != sequence.names.end()) {
     sequence.notices.push_back(
-        fmt::format("numbers are missing, first after {}, and are passed over", *gap));
+        fmt::format("numbers are missing, first after {}, and are skipped", *gap));
   }
 }
 
@@ -83,16 +84,17 @@ SequenceNames in_natural_order(const SplitNames& names) {
   return sequence;
 }
 
-/// Narrows names of one shape down to one sequence, such as one camera's, and sorts it.
+/// Narrows names that differ only in their numbers down to one sequence, such as one camera's, and
+/// sorts it.
 class SequenceChooser {
  public:
-  /// With no member, the largest sequence is chosen.
+  /// Chooses the sequence that contains `member`, or the largest sequence if there is no member.
   SequenceChooser(SplitNames names, std::optional<SplitName> member)
       : names_(std::move(names)), member_(std::move(member)), fields_(fields_of(names_)) {}
 
   SequenceNames choose() {
     const std::size_t all = names_.size();
-    drop_twins();
+    drop_duplicates();
     std::vector<const NameField*> counted = varying_fields();
     while (const NameField* selector = selector_among(counted)) {
       keep_one_value_of(*selector);
@@ -123,7 +125,7 @@ class SequenceChooser {
 
  private:
   /// 1.jpg beside 1.JPG or 1.jpeg is a copy, not a further frame.
-  void drop_twins() {
+  void drop_duplicates() {
     std::set<std::vector<std::string_view>> numbers;
     for (const SplitName& name : names_) {
       numbers.insert(name.numbers);
@@ -152,8 +154,8 @@ class SequenceChooser {
     return varying;
   }
 
-  /// How much a field looks like the number of a frame. Rigs have few cameras, and give them short
-  /// numbers. Where that decides nothing, the last field wins.
+  /// Scores how much a field looks like a frame number. Rigs have few cameras, and give them short
+  /// numbers. In a tie, the last field wins.
   auto merit_as_counter(const NameField& field) const {
     constexpr std::size_t many_values = 10;
     const bool is_long = field.is_time || names_.front().numbers[field.first_column()].size() > 2;
@@ -161,7 +163,8 @@ class SequenceChooser {
                       is_long, field.first_column());
   }
 
-  /// A field that tells sequences apart rather than the frames of one. Null if there is none.
+  /// A field that tells sequences apart, rather than the frames of one sequence. Null if there is
+  /// none.
   const NameField* selector_among(const std::vector<const NameField*>& fields) const {
     if (fields.size() < 2) {
       return nullptr;
@@ -214,7 +217,7 @@ class SequenceChooser {
     return sorted;
   }
 
-  /// Such as "frame_[000001]_cam0.png".
+  /// The example name with the fields in brackets, such as "frame_[000001]_cam0.png".
   static std::string with_brackets(std::string_view example,
                                    const std::vector<const NameField*>& fields) {
     const SplitName name(example);

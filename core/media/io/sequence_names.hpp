@@ -11,7 +11,7 @@ namespace blitlens {
 
 struct SequenceNames {
   std::vector<std::string> names;  ///< in the order of the frames
-  /// What had to be guessed, what was left out, and where numbers are missing.
+  /// Messages that say what had to be guessed, what was left out, and where numbers are missing.
   std::vector<std::string> notices;
 };
 
@@ -21,7 +21,7 @@ bool is_sequence_pattern(std::string_view name);
 // Each of these takes the names of all files in the folder, and throws if there is no sequence.
 
 SequenceNames sequence_by_pattern(std::span<const std::string> files, const std::string& pattern);
-/// The sequence that one of the files is part of.
+/// The sequence that contains the file `member`.
 SequenceNames sequence_by_member(std::span<const std::string> files, const std::string& member);
 /// The main sequence among the images, or all of them if their names form none. `images` may not be
 /// empty.

@@ -9,7 +9,7 @@
 namespace blitlens {
 
 bool is_within_limits(Size size) {
-  // As av_image_check_size has it: padded, and at 8 bytes a pixel, a picture must fit an int.
+  // The rule of av_image_check_size: a padded picture's bytes, at 8 a pixel, must fit an int.
   constexpr int padding = 128;
   return std::max(size.width, size.height) <= longest_side &&
          std::int64_t{8} * (size.width + padding) * (size.height + padding) <

@@ -6,10 +6,10 @@ namespace blitlens {
 
 inline constexpr int longest_side = 16384;
 
-/// Whether no side is longer than that, and FFmpeg can hold so many pixels.
+/// Whether neither side exceeds `longest_side`, and FFmpeg can hold that many pixels.
 bool is_within_limits(Size size);
 
-/// Otherwise throws an Error that names the limit.
+/// Throws an Error that names the limit, unless the size is within the limits.
 void check_size(Size size);
 
 }  // namespace blitlens

@@ -13,7 +13,7 @@ class BitReader {
   bool has(std::size_t bits) const { return position_ + bits <= bytes_.size() * 8; }
   void skip(std::size_t bits) { position_ += bits; }
 
-  /// At most 32.
+  /// Reads an unsigned field of at most 32 bits.
   std::uint32_t read(unsigned bits) {
     std::uint32_t value = 0;
     for (; bits > 0; --bits, ++position_) {

@@ -7,7 +7,7 @@ namespace blitlens {
 
 bool is_intra_only(const AVCodecParameters& stream) {
   const AVCodecDescriptor* codec = avcodec_descriptor_get(stream.codec_id);
-  // FFV1 is listed as one, but carries its coder's state from frame to frame.
+  // FFV1 is listed as intra-only, but carries its coder's state from frame to frame.
   return codec != nullptr && (codec->props & AV_CODEC_PROP_INTRA_ONLY) != 0 &&
          stream.codec_id != AV_CODEC_ID_FFV1;
 }

@@ -2,20 +2,21 @@
 
 #include "core/media/io/ffmpeg.hpp"
 
-// What can be relied on with FFmpeg's decoder for a codec.
+// Properties of codecs, as FFmpeg's decoders implement them.
 namespace blitlens {
 
 /// Whether each frame is coded on its own.
 bool is_intra_only(const AVCodecParameters& stream);
 
-/// Whether its keyframes can be told from other frames, and owe nothing to what the decoder has met
-/// before. Older codecs, and those for screen recordings, paint over the last picture.
+/// Whether the codec's keyframes can be identified reliably, and do not depend on anything decoded
+/// before. Older codecs, and those for screen recordings, paint over the previous picture.
 bool has_clean_keyframes(const AVCodecParameters& stream);
 
-/// Whether it paints over what it cannot read of a picture, and says so.
+/// Whether the decoder conceals the unreadable parts of a picture, and reports doing so.
 bool conceals_damage(const AVCodecParameters& stream);
 
-/// Others hide frames (VP8), leave them uncoded (MPEG-4) or split them into fields.
+/// Whether each packet yields exactly one frame. Other codecs hide frames (VP8), leave them uncoded
+/// (MPEG-4) or split them into fields.
 bool has_one_frame_per_packet(const AVCodecParameters& stream);
 
 }  // namespace blitlens

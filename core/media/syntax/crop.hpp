@@ -6,13 +6,13 @@
 
 namespace blitlens {
 
-/// The part of the decoded picture that a container says is to be seen.
+/// The part of the decoded picture that the container says to show.
 struct Crop {
-  Size whole;  ///< the size of the pictures that it applies to
+  Size whole;  ///< the size of the pictures that the crop applies to
   Rect kept;
-  std::optional<Ratio> pixel_aspect;  ///< where FFmpeg's does not allow for the crop
+  std::optional<Ratio> pixel_aspect;  ///< replaces FFmpeg's value, which ignores the crop
 
-  /// Empty if it would keep everything, or does not lie within the picture.
+  /// Empty if `kept` is the whole picture, or does not lie within it.
   static std::optional<Crop> of(Size whole, const Rect& kept) {
     const bool fits = kept.x >= 0 && kept.y >= 0 && kept.size.width > 0 && kept.size.height > 0 &&
                       kept.x + kept.size.width <= whole.width &&

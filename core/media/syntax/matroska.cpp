@@ -29,8 +29,8 @@ enum Id : std::uint32_t {
 
 struct Element {
   std::uint32_t id = 0;
-  std::int64_t begin = 0;  ///< of its content
-  std::int64_t end = 0;    ///< the file's, if its size is not given
+  std::int64_t begin = 0;  ///< the byte offset of the element's content
+  std::int64_t end = 0;    ///< the end of the file, if the element's size is unknown
 };
 
 std::optional<Element> element_at(const FileBytes& file, std::int64_t offset) {
@@ -56,7 +56,7 @@ std::optional<Element> element_at(const FileBytes& file, std::int64_t offset) {
   return element;
 }
 
-/// Up to the first cluster, where the frames begin.
+/// The element's children, up to the first cluster, where the frames begin.
 std::vector<Element> children_of(const FileBytes& file, const Element& parent) {
   constexpr std::size_t most = 4096;
   std::vector<Element> children;
@@ -99,8 +99,8 @@ std::optional<Crop> crop_in(const FileBytes& file, const Element& settings) {
                   whole.height - values[crop_top] - values[crop_bottom]};
   std::optional<Crop> crop = Crop::of(whole, {values[crop_left], values[crop_top], kept});
 
-  // The display size is that of the cropped picture. Tools that add a crop often leave it as it
-  // was, and then the pixels keep their shape.
+  // The display size should describe the cropped picture. Tools that add a crop often leave the
+  // display size unchanged, and then the pixel aspect ratio is that of the uncropped picture.
   constexpr int unknown_unit = 4;
   const Size shown{values[display_width], values[display_height]};
   if (crop && shown.area() > 0 && values[display_unit] != unknown_unit) {

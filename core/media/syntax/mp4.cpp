@@ -11,12 +11,12 @@ namespace {
 
 struct Box {
   std::string type;
-  std::int64_t begin = 0;  ///< of its content
+  std::int64_t begin = 0;  ///< the byte offset of the box's content
   std::int64_t end = 0;
   std::int64_t type_offset = 0;
 };
 
-/// Empty where no whole box lies between the two offsets.
+/// The box at `offset`. Empty unless a whole box fits before `limit`.
 std::optional<Box> box_at(const FileBytes& file, std::int64_t offset, std::int64_t limit) {
   const std::vector<std::uint8_t> header = file.bytes_at(offset, 16);
   if (header.size() < 8) {
@@ -52,7 +52,8 @@ std::optional<Box> descend(const FileBytes& file, std::optional<Box> box,
   return box;
 }
 
-/// The track's ID in a `tkhd` box, and the ticks per second in `mvhd`.
+/// The field after the creation and modification times: the track's ID in a `tkhd` box, and the
+/// ticks per second in `mvhd`.
 std::optional<int> field_after_times(const FileBytes& file, const std::optional<Box>& header) {
   const auto bytes = header ? file.bytes_at(header->begin, 24) : std::vector<std::uint8_t>();
   BitReader fields(bytes);
@@ -91,7 +92,7 @@ std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
     return std::clamp(numerator / denominator, -1e6, 1e6);
   };
   const Size kept{static_cast<int>(std::lround(next())), static_cast<int>(std::lround(next()))};
-  // The offsets are those of its centre from the picture's.
+  // A `clap` box gives the offsets of the aperture's centre from the picture's centre.
   const auto margin = [&](int spare) {
     return static_cast<int>(std::floor((spare / 2.0) + next()));
   };
@@ -144,7 +145,8 @@ std::optional<Duration> end_of_edits(const FileBytes& file, int track_id) {
   for (std::uint32_t left = fields.read(32); left > 0; --left) {
     const std::int64_t high = has_long_times ? fields.read(32) : 0;
     const std::int64_t low = fields.read(32);
-    if (high + low == 0 || high > 0xFFFF) {  // 0 is for as long as there are fragments
+    // A duration of 0 means that the edit lasts as long as there are fragments.
+    if (high + low == 0 || high > 0xFFFF) {
       return std::nullopt;
     }
     ticks += (high << 32U) + low;

@@ -7,13 +7,13 @@
 #include "core/media/io/file_bytes.hpp"
 #include "core/media/syntax/crop.hpp"
 
-// What FFmpeg's demuxer for MP4 and QuickTime does not tell, or not in every version.
+// Reads details that FFmpeg's MP4 and QuickTime demuxer does not expose, or not in every version.
 namespace blitlens::mp4 {
 
 /// The clean aperture, or `clap` box, of the track with this ID.
 std::optional<Crop> crop_of(const FileBytes& file, int track_id);
 
-/// The offset of the type of every `clap` box, in all tracks.
+/// The byte offset of the type field of every `clap` box, in all tracks.
 std::vector<std::int64_t> find_crops(const FileBytes& file);
 
 /// When the edit list of the track with this ID ends. Empty if it has none, or an open-ended one.

@@ -12,8 +12,8 @@ bool is_h264(const AVCodecParameters& stream) {
   return stream.codec_id == AV_CODEC_ID_H264;
 }
 
-/// In MP4 and Matroska, H.264 and HEVC put a length of this many bytes before each NAL unit. 0 for
-/// any other stream.
+/// The size in bytes of the length that precedes each H.264 or HEVC NAL unit in MP4 and Matroska. 0
+/// for any other stream.
 std::size_t nal_length_bytes(const AVCodecParameters& stream) {
   const std::span record(stream.extradata, stream.extradata_size);
   const std::size_t field = is_h264(stream) ? 4 : 21;
@@ -21,7 +21,8 @@ std::size_t nal_length_bytes(const AVCodecParameters& stream) {
   return has_lengths ? (record[field] & 3U) + 1 : 0;
 }
 
-/// Removes the first unit from `rest`. Empty, and `rest` is left, if its length does not fit.
+/// Removes the first unit from `rest` and returns it. If its length is invalid, returns nothing and
+/// leaves `rest` unchanged.
 Bytes take_by_length(Bytes& rest, std::size_t prefix) {
   std::size_t length = 0;
   for (const std::uint8_t byte : rest.first(std::min(prefix, rest.size()))) {
@@ -40,8 +41,8 @@ bool is_slice(Bytes unit, const AVCodecParameters& stream) {
   return is_h264(stream) ? type >= 1 && type <= 5 : type < 32;
 }
 
-/// Calls `visit` for each unit before the first slice, and returns the start of that, if there is
-/// one. The picture itself is never searched.
+/// Calls `visit` for each unit before the first slice, and returns the bytes at that slice, or
+/// nothing if there is no slice. The picture data itself is never searched.
 Bytes walk_to_slice(const AVPacket& packet, const AVCodecParameters& stream, const auto& visit) {
   Bytes rest(packet.data, has_nal_units(stream) ? packet.size : 0);
   if (const std::size_t prefix = nal_length_bytes(stream); prefix > 0) {
@@ -66,7 +67,8 @@ Bytes walk_to_slice(const AVPacket& packet, const AVCodecParameters& stream, con
   return rest;
 }
 
-/// 0 if there is none, as is also the type of some HEVC slices.
+/// The NAL unit type of the first slice. 0 if there is no slice, although 0 is also a valid HEVC
+/// slice type.
 unsigned first_slice_type(const AVPacket& packet, const AVCodecParameters& stream) {
   const Bytes slice = walk_to_slice(packet, stream, [](Bytes /*header*/) {});
   return slice.empty() ? 0 : unit_type(slice, stream);

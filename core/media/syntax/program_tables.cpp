@@ -49,8 +49,8 @@ bool is_video_entry(const std::pair<const unsigned, unsigned>& pid_and_type) {
 
 }  // namespace
 
-std::optional<std::int64_t> ProgramTables::find_joint(std::span<const std::uint8_t> bytes,
-                                                      std::int64_t offset) {
+std::optional<std::int64_t> ProgramTables::find_next_recording(std::span<const std::uint8_t> bytes,
+                                                               std::int64_t offset) {
   constexpr int sync_byte = 0x47;
   for (std::size_t at = 0; at + packet_bytes <= bytes.size(); ++at) {
     const auto* sync = static_cast<const std::uint8_t*>(
@@ -80,7 +80,7 @@ bool ProgramTables::is_foreign_pat(std::span<const std::uint8_t> section) {
   for (BitReader entries(section.subspan(8)); entries.has(32); entries.skip(16)) {
     numbers.insert(entries.read(16));
   }
-  numbers.erase(0);  // which points to the network's table
+  numbers.erase(0);  // program 0 points to the network information table
   const bool is_whole_table = section[7] == 0;
   if (numbers.empty() || !is_whole_table) {
     return false;
@@ -108,10 +108,10 @@ bool ProgramTables::is_foreign_pmt(std::span<const std::uint8_t> section) {
   Program& first = programs_.try_emplace(number, now).first->second;
   first.has_been_revised = first.has_been_revised || now.version != first.version;
   if (programs_.size() > 1) {
-    return false;  // a cut here would go through the other programs' frames
+    return false;  // splitting the file here would cut through the other programs' frames
   }
-  // A broadcaster who changes the sound tracks gives the table a new version, and the video goes
-  // on.
+  // When a broadcaster changes the audio tracks, the table gets a new version and the video
+  // continues. That is not a new recording.
   const bool keeps_a_video = std::ranges::any_of(now.types, [&](const auto& entry) {
     return is_video_entry(entry) && std::ranges::count(first.types, entry) > 0;
   });

@@ -39,7 +39,8 @@ bool is_mpeg_1_2_or_4(const AVCodecParameters& stream) {
          stream.codec_id == AV_CODEC_ID_MPEG4;
 }
 
-/// What comes before the first GOP or picture, if that has a sequence header, or MPEG-4's VOL.
+/// The packet's bytes before its first GOP or picture, if they contain a sequence header or an
+/// MPEG-4 VOL. Otherwise empty.
 Bytes mpeg_sequence_header(const AVPacket& packet, const AVCodecParameters& stream) {
   const bool is_mpeg4 = stream.codec_id == AV_CODEC_ID_MPEG4;
   const Bytes bytes(packet.data, packet.size);
@@ -64,7 +65,8 @@ unsigned hevc_sequence_set_id(BitReader fields) {
   const unsigned sub_layers = fields.read(3);
   fields.skip(1 + profile_bits + level_bits);
   std::size_t sub_layer_bits = 0;
-  for (unsigned layer = 0; sub_layers > 0 && layer < 8; ++layer) {  // the rest are padding
+  // There are always 8 pairs of flags; the unused ones are padding.
+  for (unsigned layer = 0; sub_layers > 0 && layer < 8; ++layer) {
     sub_layer_bits += fields.read_flag() && layer < sub_layers ? profile_bits : 0;
     sub_layer_bits += fields.read_flag() && layer < sub_layers ? level_bits : 0;
   }
@@ -72,7 +74,8 @@ unsigned hevc_sequence_set_id(BitReader fields) {
   return fields.read_golomb();
 }
 
-/// Empty if the message cancels the orientation. It mirrors first, and then turns anticlockwise.
+/// Parses a display orientation SEI message, which mirrors first and then rotates anticlockwise.
+/// Empty if the message cancels the orientation.
 std::optional<Orientation> orientation_in(BitReader message) {
   if (message.read_flag()) {
     return std::nullopt;
@@ -154,7 +157,9 @@ void StreamHeaders::read_units(const AVPacket& packet, const AVCodecParameters& 
       keep(Kind::video_set, fields.read(4));
     }
   }
-  // By the standards an orientation ends at a keyframe, but some encoders send it only once.
+  // By the standards, an orientation ends at the next keyframe, but some encoders send it only
+  // once. It is therefore dropped only if the stream has been repeating it, or a new recording
+  // begins.
   if ((packet.flags & AV_PKT_FLAG_KEY) != 0) {
     repeats_orientation_ = repeats_orientation_ || (had_orientation && messages.has_orientation);
     const bool is_new_recording = messages.has_encoder_version;
@@ -182,7 +187,8 @@ void StreamHeaders::read_sei(const Buffer& unit, const AVCodecParameters& stream
       orientation_ = orientation_in(BitReader(message));
       found.has_orientation = true;
     }
-    // FFmpeg works around the faults of old versions of x264, which says its version only once.
+    // Keep x264's version message, which is sent only once: FFmpeg needs it to work around the
+    // faults of old versions.
     if (type == user_data && message.size() > uuid_bytes + x264.size() &&
         std::ranges::equal(message.subspan(uuid_bytes, x264.size()), x264)) {
       units_[{Kind::encoder_version, 0}] = unit;
@@ -195,7 +201,7 @@ void StreamHeaders::restore_in(AVPacket& keyframe, const AVCodecParameters& stre
   const Bytes extradata =
       extradata_.empty() ? Bytes(stream.extradata, stream.extradata_size) : Bytes(extradata_);
   attach(keyframe, AV_PKT_DATA_PALETTE, palette_);
-  if (is_mpeg_1_2_or_4(stream)) {  // whose decoders take headers only from packets
+  if (is_mpeg_1_2_or_4(stream)) {  // these decoders take new headers only from packets
     if (mpeg_sequence_header(keyframe, stream).empty()) {
       prepend(keyframe, units_.empty() ? extradata : Bytes(units_.begin()->second));
     }

@@ -9,26 +9,27 @@
 
 namespace blitlens {
 
-/// What earlier packets have said that holds for later ones: parameter sets, a palette, the
-/// orientation. A seek passes those packets over, so it has to restore this.
+/// The state that earlier packets set for later ones: parameter sets, a palette, the orientation. A
+/// seek skips those packets, so it has to restore this state.
 class StreamHeaders {
  public:
   using Shared = std::shared_ptr<const StreamHeaders>;
 
-  /// Those in force from this packet on. The same object if it changes nothing.
+  /// The headers in force from this packet on. Returns `before` itself if the packet changes
+  /// nothing.
   static Shared after(const AVPacket& packet, const AVCodecParameters& stream, Shared before);
 
-  /// Makes a keyframe bring these along. `stream` has the container's own, which they override.
+  /// Adds these headers to a keyframe's packet. They override the container's headers in `stream`.
   void restore_in(AVPacket& keyframe, const AVCodecParameters& stream) const;
 
-  /// By H.264's or HEVC's display orientation message.
+  /// The orientation from H.264's or HEVC's display orientation SEI message, if any.
   const std::optional<Orientation>& orientation() const { return orientation_; }
 
   bool operator==(const StreamHeaders&) const = default;
 
  private:
   using Buffer = std::vector<std::uint8_t>;
-  /// In the order in which a decoder needs them.
+  /// The kinds of stored unit, in the order in which a decoder needs them.
   enum class Kind : std::uint8_t { video_set, sequence_set, picture_set, encoder_version };
 
   struct SeiMessages {
@@ -40,7 +41,7 @@ class StreamHeaders {
   void read_sei(const Buffer& unit, const AVCodecParameters& stream, SeiMessages& found);
 
   Buffer palette_;
-  Buffer extradata_;                                   // if the container has changed it
+  Buffer extradata_;  // empty unless the container has sent new extradata
   std::map<std::pair<Kind, unsigned>, Buffer> units_;  // by kind and ID
   std::optional<Orientation> orientation_;
   bool repeats_orientation_ = false;

@@ -35,7 +35,7 @@ bool ParallelDecoder::is_worthwhile() const {
          segments_[1].quota * 4 >= segments_[1].length();
 }
 
-FrameNumber ParallelDecoder::reach() const {
+FrameNumber ParallelDecoder::frames_ahead() const {
   FrameNumber frames = 0;
   for (const Segment& segment : segments_) {
     frames += segment.length();

@@ -38,7 +38,7 @@ class ParallelDecoder {
   /// The most decoders that have been working at once.
   int decoders() const { return decoders_used_; }
   /// The total length of the planned segments, in frames.
-  FrameNumber reach() const;
+  FrameNumber frames_ahead() const;
   /// How many decoded frames are buffered. Never more than `Limits::room`.
   FrameNumber held() const;
 

@@ -13,9 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t bytes_of_targets = 200'000'000;  // four times the largest cache
+constexpr std::size_t bytes_of_targets = 200'000'000;  // four times the largest GPU cache
 constexpr int batches = 7;
-constexpr Duration shortest_batch = 4ms;  // beside which the one wait is nothing
+constexpr Duration shortest_batch = 4ms;  // long enough to make the final wait negligible
 
 Image converted(const Frame& frame) {
   Image image(frame.format().size);
@@ -55,7 +55,7 @@ double Bench::time(Rig& rig, const Rig::Call& call) const {
     rig.finish();
     return Clock::now() - start;
   };
-  run(1);  // which compiles and allocates
+  run(1);  // a warm-up, which compiles and allocates
   const int laps = static_cast<int>(shortest_batch / run(1)) + 1;
   std::vector<Duration> times(batches);
   std::ranges::generate(times, [&] { return run(laps); });
@@ -70,7 +70,8 @@ void Bench::verify(Rig& rig, const FilterChain& chain) const {
   }
   Image expected = converted(frames_[1]);
   if (frames_[1].format().pixel == nv12 && !chain.empty()) {
-    // From the rig's own conversion, since a filter can amplify a level of rounding.
+    // Start from the rig's own conversion, because a filter can amplify a rounding difference of
+    // one level.
     rig.calls_for({}).front()(1);
     expected = rig.result(1).value_or(Image());
   }

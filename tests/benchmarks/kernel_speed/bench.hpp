@@ -7,14 +7,16 @@
 
 namespace blitlens::benchmark {
 
-/// Pictures of noise, so many that the GPU's cache has forgotten each when its turn comes again.
+/// Times rigs on a set of noise pictures. The set is large enough that each picture has left the
+/// GPU's cache before it is used again.
 class Bench {
  public:
-  /// Loads them into the rigs. Here and below, a null rig is one that this build lacks.
+  /// Makes the pictures and loads them into the rigs. In this class, a null rig stands for a
+  /// library that the build lacks.
   Bench(const PictureFormat& format, const std::vector<Rig*>& rigs);
 
-  /// Milliseconds a picture by the rig's fastest call, or empty if it has none. Throws if it gives
-  /// wrong pixels.
+  /// The milliseconds per picture of the rig's fastest call for the chain, or empty if the rig has
+  /// no such call. Throws if a call produces wrong pixels.
   std::optional<double> time(Rig* rig, const FilterChain& chain) const;
 
  private:

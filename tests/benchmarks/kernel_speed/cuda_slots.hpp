@@ -7,7 +7,7 @@
 
 namespace blitlens::benchmark {
 
-/// What the rigs that work in CUDA's memory share.
+/// The common base of the rigs that work in CUDA memory.
 class CudaSlots : public Rig {
  public:
   explicit CudaSlots(Backends& backends) : backend_(&backends.get<cuda::Backend>()) {}
@@ -16,7 +16,7 @@ class CudaSlots : public Rig {
     slots_.clear();
     for (const Frame& frame : frames) {
       const PictureFormat& format = frame.format();
-      // NPP's fastest calls have no border rule, and read beyond the picture.
+      // NPP's fastest calls have no border handling, and read beyond the picture.
       const std::size_t margin = rgba_bytes({format.size.width, 32});
       cuda::DeviceMemory source(format.bytes() + (2 * margin));
       cuda::DeviceMemory target(rgba_bytes(format.size));

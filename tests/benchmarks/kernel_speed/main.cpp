@@ -1,7 +1,8 @@
 // blitlens-kernel-speed [CLIP]
 //
-// Times every kernel beside NPP and OpenCV, and how its cost grows with the picture. The last lines
-// are rows for the table of targets. With a 4K clip, one of them is for a whole frame.
+// Compares every kernel with NPP and OpenCV, and measures how its time grows with the picture size.
+// The last lines are rows for the table of targets. Given a 4K clip, it adds a row for a whole
+// frame.
 
 #include <algorithm>
 #include <array>
@@ -23,12 +24,12 @@ constexpr Size uhd{3840, 2160};
 
 struct Case {
   std::string_view label;
-  std::string_view specs;  ///< with spaces between
+  std::string_view specs;  ///< filter specs, separated by spaces
   bool is_from_nv12 = false;
-  /// That a multiprocessor needs for one pixel's essential arithmetic. In each it does 128
-  /// multiply-adds, 64 comparisons or 16 exponentials.
+  /// The multiprocessor cycles needed for one pixel's essential arithmetic. In one cycle, a
+  /// multiprocessor does 128 multiply-adds, 64 comparisons or 16 exponentials.
   double cycles = 0;
-  double lead_over_npp = 0;  ///< that is wanted, if any is
+  double lead_over_npp = 0;  ///< the target speed-up over NPP, or 0 for no target
 
   FilterChain chain() const {
     FilterChain filters;
@@ -178,7 +179,8 @@ class Survey {
                times.cuda / floor, ms_text(times.npp), ms_text(times.opencl), ms_text(times.umat));
   }
 
-  /// A row for each filter that misses, and one for the closest of those that do not.
+  /// Prints a row for each filter that misses the target, and a row for the filter that meets it
+  /// most narrowly.
   void print_opencl(std::string_view peer, double wanted, const auto& time_of) const {
     std::multimap<double, std::string_view> by_lead;
     for (const auto& [label, times] : times_) {

@@ -1,5 +1,5 @@
-// Every form that NPP has of a filter, with a border rule and without. Its Sobel takes one
-// direction, and its conversion repeats chroma and writes three channels.
+// Times every variant of a filter that NPP offers, with and without border handling. NPP's Sobel
+// computes one direction, and its colour conversion repeats chroma and writes three channels.
 
 #include <npp.h>
 
@@ -124,7 +124,7 @@ class NppRig final : public CudaSlots {
     };
   }
 
-  /// In one call, and along the rows and then the columns.
+  /// Both variants: a single 2D call, and a row pass followed by a column pass.
   std::vector<Call> blurs(const std::vector<float>& weights) {
     const auto n = static_cast<int>(weights.size());
     const auto* taps = reinterpret_cast<float*>(table_.emplace(on_device(weights)).start().pointer);

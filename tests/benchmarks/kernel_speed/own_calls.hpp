@@ -9,8 +9,8 @@
 
 namespace blitlens::benchmark {
 
-/// A chain that comes to one kernel, as the pipeline would launch it. `slots` have a `picture` and
-/// a `target`.
+/// Makes a call that launches Blitlens's own kernel as the pipeline would, for a chain that fuses
+/// into one kernel. Each element of `slots` has a `picture` and a `target`.
 template <Backend B>
 Rig::Call own_call(B& backend, const FilterChain& chain, const auto& slots) {
   const Operation operation = passes_for(chain).back().operation;

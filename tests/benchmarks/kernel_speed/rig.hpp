@@ -14,8 +14,8 @@
 
 namespace blitlens::benchmark {
 
-/// One library, with pictures that are resident on the GPU. Each has a slot, with a target of its
-/// own.
+/// A library under test, with input pictures resident on the GPU. Each picture occupies a slot,
+/// which also has its own target.
 class Rig : Immovable {
  public:
   /// Queues the work on one slot.
@@ -23,24 +23,25 @@ class Rig : Immovable {
 
   virtual ~Rig() = default;
 
-  /// Host frames without padding, all RGBA8 or all NV12.
+  /// Uploads the inputs: host frames without padding, either all RGBA8 or all NV12.
   virtual void load(std::span<const Frame> frames) = 0;
-  /// Every way that the library has to do this to those frames, which may be none.
+  /// Every call that the library offers for running the chain on the loaded frames. May be empty.
   virtual std::vector<Call> calls_for(const FilterChain& chain) = 0;
   virtual void finish() = 0;
-  /// Empty for a peer, whose borders and rounding are its own affair.
+  /// Downloads a slot's target. Empty for a third-party library, whose borders and rounding differ.
   virtual std::optional<Image> result(std::size_t /*slot*/) { return std::nullopt; }
 };
 
-// Each throws Unavailable if this build or this machine lacks it.
+// Each factory throws Unavailable if the build or the machine lacks the library.
 std::unique_ptr<Rig> cuda_rig(Backends& backends);
 std::unique_ptr<Rig> opencl_rig(Backends& backends);
 std::unique_ptr<Rig> umat_rig(Backends& backends);
 std::unique_ptr<Rig> npp_rig(Backends& backends);
 
-/// Multiprocessors times their clock, in hertz.
+/// The GPU's number of multiprocessors times their clock rate, in hertz.
 double cuda_cycles_per_second(Backends& backends);
-/// The driver's own copy from each slot to its target.
+/// A rig that only copies each slot to its target with cudaMemcpyAsync, to measure memory
+/// bandwidth.
 std::unique_ptr<Rig> memcpy_rig(Backends& backends);
 
 }  // namespace blitlens::benchmark

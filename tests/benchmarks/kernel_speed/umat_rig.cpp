@@ -1,6 +1,6 @@
-// For each filter, the one cv:: call that a user would make, on a UMat that is on the GPU already.
-// Several do less than the filter: Sobel takes one direction, grayscale writes one channel,
-// bilateral gets its three channels ready-made, and levels is only the table.
+// Times, for each filter, the single cv:: call that a user would make on a UMat that is already on
+// the GPU. Several calls do less than the filter: Sobel computes one direction, grayscale writes
+// one channel, bilateral is given a three-channel input, and levels only applies the lookup table.
 
 #include <map>
 #include <string_view>

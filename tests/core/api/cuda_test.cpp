@@ -1,4 +1,4 @@
-// As a program with a CUDA runtime of its own.
+// Tests the CUDA API from a program that links its own CUDA runtime.
 
 #include <future>
 #include <thread>
@@ -10,7 +10,7 @@
 #include "blitlens/video.hpp"
 #include "core/backends/cuda/runtime/driver.hpp"
 #include "core/backends/cuda/runtime/memory.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -76,7 +76,7 @@ TEST_F(CudaApi, WorkWaitsOnTheCallersStreamAndNotOnTheHost) {
   const auto stream = own_stream();
   const auto next_stream = own_stream();
   Filters filters({"dilate", "invert"});
-  filters.run(other, stream.get());  // allocates
+  filters.run(other, stream.get());  // the first run allocates the buffers
   cudaStreamSynchronize(stream.get());
   const cv::Mat expected = fetch(other);
 
@@ -112,7 +112,8 @@ TEST_F(CudaApi, ARendererReadsTheImageInOrderOnTheCallersStream) {
     renderer.set_strategy(strategy);
     const cuda::View image = put(first);
     for (int i = 0; i < 4; ++i) {
-      renderer.render(image, stream.get());  // allocating would wait for the stream by chance
+      // Warm up, because an allocation would synchronise with the stream and hide a fault.
+      renderer.render(image, stream.get());
     }
     cudaLaunchHostFunc(
         stream.get(), [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(100)); },
@@ -124,7 +125,7 @@ TEST_F(CudaApi, ARendererReadsTheImageInOrderOnTheCallersStream) {
   }
 }
 
-/// As GStreamer's elements have.
+/// GStreamer's elements, for example, create their own CUDA contexts.
 TEST_F(CudaApi, WorksInAContextThatIsNotThePrimaryOne) {
   Filters of_the_primary({"invert"});
   run(of_the_primary, put(cv::Mat(4, 4, CV_8UC4)));

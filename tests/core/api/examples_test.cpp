@@ -11,17 +11,18 @@ using testing::HasSubstr;
 
 class Examples : public testing::Test {
  protected:
-  /// Whether it works. If not, the test is skipped or has failed.
+  /// Whether `strategy` works. If it does not, the test has been marked as skipped or failed.
   static bool has(const char* strategy) {
     skip_if_refused(strategy, shared_pipeline().prober().refusal_of(*find_strategy(strategy)));
     return !IsSkipped() && !HasFailure();
   }
 
   static std::string output_of(const std::string& example, const std::string& arguments = "") {
-    // Left to itself, OpenCV takes only a GPU.
+    // By default, OpenCV uses an OpenCL device only if it is a GPU.
     const bool has_gpu = shared_pipeline().prober().traits_of(opencl_backend).is_gpu;
-    const Outcome outcome = run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
-                                            quoted(beside_tests("example-" + example)), arguments));
+    const Outcome outcome =
+        run(fmt::format("{} {} {}", has_gpu ? "" : "OPENCV_OPENCL_DEVICE=:CPU:",
+                        quoted(built_program_path("example-" + example)), arguments));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome.out + outcome.err;
   }
@@ -31,10 +32,10 @@ class Examples : public testing::Test {
   }
 };
 
-TEST_F(Examples, TheReadmesRunsWithNoGpu) {
+TEST_F(Examples, TheReadmeProgramRunsWithNoGpu) {
   const auto run_with = [](const std::string& file) {
-    return run(fmt::format("{} timeout 3 {} {}", no_gpu_api, quoted(beside_tests("example-readme")),
-                           file));
+    return run(fmt::format("{} timeout 3 {} {}", no_gpu_api,
+                           quoted(built_program_path("example-readme")), file));
   };
   constexpr int still_showing = 124;
   const Outcome shown = run_with(short_clip());
@@ -42,7 +43,7 @@ TEST_F(Examples, TheReadmesRunsWithNoGpu) {
   EXPECT_THAT(shown.err, testing::Not(HasSubstr("VideoWidget")));
 
   const Outcome failed =
-      run("timeout 60 " + quoted(beside_tests("example-readme")) + " absent.mp4");
+      run("timeout 60 " + quoted(built_program_path("example-readme")) + " absent.mp4");
   EXPECT_EQ(failed.status, 1);
   EXPECT_THAT(failed.err, HasSubstr("absent.mp4"));
 }

@@ -1,15 +1,15 @@
-// Filters on other formats than RGBA, into a separate target, and with changing parameters.
+// Tests filters on formats other than RGBA, with a separate target, and with changing parameters.
 #include <opencv2/imgproc.hpp>
 
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
 namespace {
 
-template <class Place>
-class FilterSurfaces : public Place {};
-using SurfacePlaces = testing::Types<OnHost, OnOpenCl, OnCuda>;
-TYPED_TEST_SUITE(FilterSurfaces, SurfacePlaces, );
+template <class MemoryFixture>
+class FilterSurfaces : public MemoryFixture {};
+using SurfaceFixtures = testing::Types<OnHost, OnOpenCl, OnCuda>;
+TYPED_TEST_SUITE(FilterSurfaces, SurfaceFixtures, );
 
 cv::Mat converted(const cv::Mat& image, int code) {
   cv::Mat result;
@@ -26,7 +26,7 @@ cv::Mat dilated(const cv::Mat& image, int size) {
 TYPED_TEST(FilterSurfaces, GreyAndBgrRegionsAreFilteredInPlaceAndNothingBesideThem) {
   Filters filters({"dilate:size=3", "invert"});
   for (const int type : {CV_8UC1, CV_8UC3}) {
-    // Rows that start on a word and rows that do not, with whole and broken groups of four pixels.
+    // The regions cover aligned and unaligned rows, with whole and partial groups of four pixels.
     for (const cv::Rect& region :
          {cv::Rect(0, 0, 140, 21), {4, 1, 131, 9}, {1, 2, 7, 5}, {139, 20, 1, 1}}) {
       const cv::Mat pixels = noise_mat({140, 21}, type, 1);

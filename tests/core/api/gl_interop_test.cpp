@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "core/gl/texture_upload.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
 namespace {

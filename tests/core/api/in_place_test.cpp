@@ -1,17 +1,17 @@
 #include <opencv2/imgproc.hpp>
 
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
 namespace {
 
-template <class Place>
-class InPlace : public Place {};
-using Places = testing::Types<OnHost, OnOpenCl, OnCuda>;
-TYPED_TEST_SUITE(InPlace, Places, );
+template <class MemoryFixture>
+class InPlace : public MemoryFixture {};
+using MemoryFixtures = testing::Types<OnHost, OnOpenCl, OnCuda>;
+TYPED_TEST_SUITE(InPlace, MemoryFixtures, );
 
-/// Of that region alone, in floating point.
+/// Blurs `region` in place, in floating point, without reading the pixels around it.
 void blur(const cv::Mat& region, int size, double sigma) {
   cv::Mat exact;
   region.convertTo(exact, CV_32F);
@@ -49,7 +49,7 @@ TYPED_TEST(InPlace, APerPixelChainReadsAndWritesTheSurfaceInOnePass) {
   EXPECT_TRUE(agrees(this->fetch(surface), pixels ^ cv::Scalar(255, 255, 255, 0)));
 }
 
-TYPED_TEST(InPlace, AFormulaSeesARegionAsAPictureOfItsOwn) {
+TYPED_TEST(InPlace, AStencilTreatsARegionAsAWholePicture) {
   const cv::Mat pixels = noise_mat({97, 43}, CV_8UC4, 4);
   const cv::Rect region(13, 7, 50, 21);
   const auto surface = this->put(pixels);
@@ -71,7 +71,8 @@ TYPED_TEST(InPlace, BlursBothPlanesOfAPaddedYuvSurface) {
   Filters filters({"gaussian:size=31,sigma=5"});
   for (const int type : {CV_8UC1, CV_16UC1}) {
     for (const cv::Rect& region : {cv::Rect({}, picture), {20, 10, 62, 65}}) {
-      // Pale enough to be within RGB, where blurring that is blurring the planes.
+      // The colours stay within the RGB gamut, so that blurring in RGB equals blurring the YUV
+      // planes.
       const double level = type == CV_8UC1 ? 1 : 256;
       const cv::Mat allocation = (noise_mat({128, 120}, type, 3) / 4) + (96 * level);
       const auto surface = this->put(allocation);
@@ -91,7 +92,7 @@ TYPED_TEST(InPlace, BlursBothPlanesOfAPaddedYuvSurface) {
   }
 }
 
-TYPED_TEST(InPlace, GoesByTheColourTags) {
+TYPED_TEST(InPlace, FollowsTheColourTags) {
   const auto grey_of_red = [this](const ColourTags& tags, int y, const cv::Scalar& uv) {
     const YuvPlanes planes(this->put(cv::Mat(4, 4, CV_8UC1, cv::Scalar(y))),
                            this->put(cv::Mat(2, 2, CV_8UC2, uv)), tags);
@@ -99,12 +100,12 @@ TYPED_TEST(InPlace, GoesByTheColourTags) {
     this->run(filters, planes);
     return cv::mean(this->fetch(planes.y()))[0];
   };
-  // OpenCV's grey of pure red is 76.
+  // OpenCV converts pure red to the grey value 76.
   EXPECT_NEAR(grey_of_red({Matrix::bt709, Range::limited}, 63, {102, 240}), 81, 1);
   EXPECT_NEAR(grey_of_red({Matrix::bt601, Range::full}, 76, {85, 255}), 76, 1);
 }
 
-TYPED_TEST(InPlace, TheFrameBeforeIsThatOfTheLastCall) {
+TYPED_TEST(InPlace, ThePreviousFrameIsThatOfTheLastCall) {
   const cv::Mat first = noise_mat({40, 9}, CV_8UC4, 4);
   const cv::Mat second = noise_mat({40, 9}, CV_8UC4, 5);
   const cv::Scalar colours(255, 255, 255, 0);

@@ -1,6 +1,6 @@
 #include <opencv2/imgproc.hpp>
 
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -24,12 +24,13 @@ TEST_F(OpenClApi, AUMatsRegionKeepsItsBufferOffsetAndPitch) {
   EXPECT_EQ(view.offset(), (5 * 150U) + 21);
 
   whole.release();
-  const cv::UMat next(pixels.size(), CV_8UC3, cv::Scalar(0));  // OpenCV would reuse the buffer
+  // OpenCV would reuse the buffer for this UMat if the view had not kept it alive.
+  const cv::UMat next(pixels.size(), CV_8UC3, cv::Scalar(0));
   EXPECT_TRUE(agrees(fetch(view), pixels(region)));
   EXPECT_TRUE(agrees(downloaded(view.umat()), pixels(region)));
 }
 
-TEST_F(OpenClApi, OpenCvSeesWhatIsWrittenThroughAViewAfterItHasLooked) {
+TEST_F(OpenClApi, OpenCvSeesWritesThroughAViewAfterAnEarlierRead) {
   const cv::UMat mat(8, 8, CV_8UC4, cv::Scalar::all(1));
   const opencl::View view = mat;
   {
@@ -42,7 +43,7 @@ TEST_F(OpenClApi, OpenCvSeesWhatIsWrittenThroughAViewAfterItHasLooked) {
 }
 
 TEST_F(OpenClApi, ABufferBecomesAUMatThatKeepsItAliveAndStaysOffItsPadding) {
-  // The pitch is not whole pixels.
+  // The pitch is not a whole number of pixels.
   const cv::Mat padded = noise_mat({100, 10}, CV_8U, 3);
   const cv::Mat pixels = padded.colRange(0, 93).reshape(3);
   cv::UMat mat;

@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "blitlens/video.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
 
@@ -35,18 +35,18 @@ std::vector<Stage> stages_of(const FrameTimings& timings) {
   return stages;
 }
 
-/// Each test runs on every strategy that works here.
-template <class Place>
-class Rendering : public Place {
+/// A fixture whose tests run on every available strategy.
+template <class MemoryFixture>
+class Rendering : public MemoryFixture {
  protected:
   void SetUp() override {
-    Place::SetUp();
-    if (std::is_same_v<Place, OnOpenCl> && works(*find_strategy("opencl-texture"))) {
+    MemoryFixture::SetUp();
+    if (std::is_same_v<MemoryFixture, OnOpenCl> && works(*find_strategy("opencl-texture"))) {
       sharing_.emplace(opencl::share_with_gl());
     }
   }
 
-  /// The doctor's tests check that each required strategy does.
+  /// Whether `strategy` is available. The doctor's tests check that each required strategy is.
   static bool works(const Strategy& strategy) {
     return !shared_pipeline().prober().refusal_of(strategy);
   }
@@ -137,7 +137,8 @@ TEST_P(RendererBesideThePipeline, RunsTheSameStagesAsForADecodedFrame) {
   EXPECT_GT(ours.whole, Duration{});
 }
 
-// One of each backend. Opening a device for each of the others would add time and no coverage.
+// One strategy per backend. Opening a device for each other strategy would add time but no
+// coverage.
 INSTANTIATE_TEST_SUITE_P(Each, RendererBesideThePipeline,
                          testing::Values(find_strategy("cpu-pbo"), find_strategy("cuda-texture"),
                                          find_strategy("opencl-pinned")),
@@ -181,7 +182,7 @@ TEST(RendererApi, KeepsItsTextureAndFiltersThroughAMistake) {
   EXPECT_TRUE(agrees(pixels_of(renderer.render(pixels)), rgba_of(~pixels)));
 }
 
-TEST(RendererApi, NeitherMindsNorChangesTheCallersGlState) {
+TEST(RendererApi, NeitherDependsOnNorChangesTheCallersGlState) {
   const auto value_of = [](GLenum name) {
     GLint value = 0;
     glGetIntegerv(name, &value);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/odd_files.hpp"
@@ -15,17 +15,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-template <class Place>
-class Video : public Place {
+template <class MemoryFixture>
+class Video : public MemoryFixture {
  protected:
-  using Rgba = typename Place::View;
+  using Rgba = typename MemoryFixture::View;
   using Planes = YuvPlanes<Rgba>;
   static constexpr bool is_on_host = std::is_same_v<Rgba, cv::Mat>;
 
-  /// As ffmpeg's rawvideo has them.
+  /// The samples of `planes`, packed as in ffmpeg's rawvideo format.
   static std::string samples_of(const Planes& planes) {
     std::string bytes;
-    for (const cv::Mat& plane : {Place::fetch(planes.y()), Place::fetch(planes.uv())}) {
+    for (const cv::Mat& plane :
+         {MemoryFixture::fetch(planes.y()), MemoryFixture::fetch(planes.uv())}) {
       bytes.append(plane.datastart, plane.dataend);
     }
     return bytes;
@@ -40,7 +41,7 @@ class Video : public Place {
   }
 
   static std::filesystem::path output(const std::string& name) {
-    return scratch_folder() / fmt::format("{} {}", Place::strategy_id, name);
+    return scratch_folder() / fmt::format("{} {}", MemoryFixture::strategy_id, name);
   }
 };
 using HostAndDevice = testing::Types<OnHost, OnCuda>;
@@ -63,7 +64,7 @@ std::vector<VideoFrame<Kind>> all_frames(const std::filesystem::path& file) {
 }
 
 template <class Kind>
-VideoFrame<Kind> next_frame(VideoReader<Kind>& reader) {
+VideoFrame<Kind> read_frame(VideoReader<Kind>& reader) {
   if (auto frame = reader.read()) {
     return *frame;
   }
@@ -95,7 +96,7 @@ TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
     VideoReader<typename TestFixture::Rgba> reader(clip);
     FrameNumber number = 0;
     for (; const std::optional<Frame> decoded = decoder.read(number); ++number) {
-      const auto frame = next_frame(reader);
+      const auto frame = read_frame(reader);
       EXPECT_EQ(frame.info.number, number);
       ASSERT_TRUE(agrees(this->fetch(frame.picture), as_mat(reference::convert(*decoded)), 1))
           << clip;
@@ -126,8 +127,8 @@ TYPED_TEST(Video, SeeksToTheExactFrame) {
   VideoReader<typename TestFixture::Rgba> reader(counting_clip());
   for (const int number : {73, 5, 99, 0}) {
     reader.seek(number);
-    const auto frame = next_frame(reader);
-    EXPECT_EQ(counted_by(this->fetch(frame.picture).data[0]), number);
+    const auto frame = read_frame(reader);
+    EXPECT_EQ(frame_number_from_level(this->fetch(frame.picture).data[0]), number);
     EXPECT_EQ(frame.info.time, number * 40ms);
   }
   EXPECT_THAT([&] { reader.seek(100); }, is_refused_for("there is no frame 100; the last is 99"));
@@ -178,7 +179,7 @@ TYPED_TEST(Video, RgbaIsWrittenExactlyAndOnlyWhenFinished) {
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("exists")));
 }
 
-TYPED_TEST(Video, TellsItsLengthAndSeeksByTime) {
+TYPED_TEST(Video, ReportsItsLengthAndSeeksByTime) {
   // Ten frames of 40 ms, and then ten of 120 ms.
   const auto clip = make_clip("slowing.mkv", "-i " + quoted(counting_clip()) +
                                                  " -vf 'select=lt(n\\,10)+not(mod(n-10\\,3))' "
@@ -277,7 +278,7 @@ TEST(VideoReaderApi, NamesAFileThatItCannotOpen) {
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("absent.mp4")));
 }
 
-TEST(VideoDamage, TheCallerLearnsOfIt) {
+TEST(VideoDamage, IsReportedToTheCaller) {
   const auto whole = make_clip("api-whole.avi", pictures_for(1) + "-c:v mjpeg");
   const auto read_through = [](const std::filesystem::path& file,
                                std::vector<std::int64_t>& damaged) {

@@ -1,12 +1,12 @@
 #include <type_traits>
 
 #include "blitlens/gl_interop.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
 namespace {
 
-// The mistakes that do not compile.
+// Mixing up memory types must not compile.
 static_assert(!std::is_constructible_v<cuda::View, cv::Mat>);
 static_assert(!std::is_constructible_v<cuda::View, cv::UMat>);
 static_assert(!std::is_constructible_v<cuda::View, opencl::View>);
@@ -37,14 +37,14 @@ TEST(Wrap, KeepsItsOwnerUntilTheLastRegionHasGone) {
   cv::Mat mat = wrap(start, {4, 5}, CV_8UC4, 20, std::exchange(bytes, nullptr));
   cv::Mat region = mat(cv::Rect(1, 2, 2, 2));
   EXPECT_EQ(region.data, start + 44);
-  mat.create(9, 9, CV_8U);  // lets go, and allocates as any Mat does
+  mat.create(9, 9, CV_8U);  // releases the wrapped memory, and allocates normally
   EXPECT_EQ(cv::sum(region.getUMat(cv::ACCESS_READ))[0], 4 * 7);
   EXPECT_FALSE(watch.expired());
   region.release();
   EXPECT_TRUE(watch.expired());
 }
 
-TEST(Views, RefuseWhatCannotBeRightOnAnyMachine) {
+TEST(Views, RefuseInvalidArgumentsWithoutADevice) {
   std::vector<uchar> bytes(64);
   EXPECT_THAT(
       [&] { wrap(bytes.data(), {4, 2}, CV_8UC4, 15, {}); },
@@ -75,8 +75,8 @@ TEST(YuvPlanes, RefuseWhatIsNotNv12OrP010) {
   EXPECT_THAT([&] { odd(cv::Rect(0, 0, 8, 2)); }, is_refused_for("does not lie within 7x7"));
 }
 
-template <class Place>
-class DeviceViews : public Place {};
+template <class MemoryFixture>
+class DeviceViews : public MemoryFixture {};
 using Devices = testing::Types<OnOpenCl, OnCuda>;
 TYPED_TEST_SUITE(DeviceViews, Devices, );
 

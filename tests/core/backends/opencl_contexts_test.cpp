@@ -1,4 +1,4 @@
-// Which OpenCL context each strategy works in, and what it leaves there.
+// Checks which OpenCL context each strategy uses, and which objects the strategy leaves in it.
 
 #include <gmock/gmock.h>
 
@@ -46,7 +46,7 @@ TEST_F(OpenClContexts, EachUserOfUMatsHasItsOwn) {
   }
 }
 
-TEST_F(OpenClContexts, AProgramRunsInAnotherThanItWasCompiledIn) {
+TEST_F(OpenClContexts, AProgramCompiledInOneContextRunsInAnother) {
   const opencl::Device& first = shared_pipeline().backends().get<opencl::Backend>().device();
   const opencl::Device second = first.in_new_context();
   const auto built = opencl::build_program(first.context(), first.get(),
@@ -81,7 +81,7 @@ TEST_F(OpenClContexts, NoKernelObjectOutlastsItsSvmArguments) {
   EXPECT_TRUE(makes_a_kernel_for({48, 32}));
 }
 
-TEST(SwitchingStrategy, ClosesTheOldLanesBeforeDecodersGetTheNewMemory) {
+TEST(SwitchingStrategy, ClosesTheOldTransferPathsBeforeDecodersGetTheNewMemory) {
   static std::function<void()> on_closing;
   static int allocations = 0;
   struct ClosingPath final : ForwardingPath {

@@ -11,7 +11,7 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 
 std::vector<Pass> passes_of(std::initializer_list<std::string_view> specs,
-                            Head head = Head::fused) {
+                            ConversionFusion head = ConversionFusion::fused) {
   FilterChain chain;
   std::ranges::transform(specs, std::back_inserter(chain), Filter::parse);
   return passes_for(chain, head);
@@ -31,7 +31,7 @@ TEST(Passes, FuseOnlyNeighboursThatArePerPixel) {
               ElementsAre(is_pass("convert+invert", 0, 1), is_pass("sobel", 1, 1),
                           is_pass("levels+difference", 2, 2), is_pass("box", 4, 1),
                           is_pass("invert", 5, 1)));
-  EXPECT_THAT(passes_of({"invert", "levels", "threshold"}, Head::apart),
+  EXPECT_THAT(passes_of({"invert", "levels", "threshold"}, ConversionFusion::separate),
               ElementsAre(is_pass("convert", 0, 0), is_pass("3 filters", 0, 3)));
 }
 
@@ -46,7 +46,7 @@ TEST(Passes, SplitARunThatIsTooLongForOneKernel) {
               ElementsAre(is_pass("convert+16 filters", 0, 16), is_pass("levels", 16, 1)));
 }
 
-TEST(Passes, RefuseToLookBackTwice) {
+TEST(Passes, RefuseTwoTemporalFilters) {
   EXPECT_THROW(passes_of({"difference", "box", "difference"}), Error);
 }
 

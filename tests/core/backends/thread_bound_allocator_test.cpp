@@ -39,18 +39,18 @@ TEST_F(ThreadBoundAllocation, NeverAllocatesOrFreesOnAnotherThread) {
     const PinnedAllocator allocator = owner.allocator();
     for (const std::size_t bytes : {100, 200}) {
       EXPECT_THROW(elsewhere([&] { return allocator.allocate(bytes); }), Error);
-      owner.serve();
+      owner.replenish();
       Block block = elsewhere([&] { return allocator.allocate(bytes); });
       std::fill_n(block.get(), bytes, 1);
 
       const int before = alive;
       elsewhere([&] { block.reset(); });
       EXPECT_EQ(alive, before);
-      owner.serve();
+      owner.replenish();
       EXPECT_EQ(alive, before - 1);
     }
   }
-  owner.serve();
+  owner.replenish();
   EXPECT_EQ(alive, 0);
   EXPECT_EQ(threads, std::set{std::this_thread::get_id()});
 }
@@ -69,7 +69,7 @@ TEST_F(ThreadBoundAllocation, KeepsFewSpareBlocksAfterALongSeek) {
       EXPECT_TRUE(refusal_from([&] { allocator.allocate(100); }));
     }
   });
-  owner.serve();
+  owner.replenish();
   EXPECT_EQ(alive, 32);
 }
 

@@ -21,7 +21,7 @@ class SaveFile : public testing::Test {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return outcome.out;
   }
-  /// Empty if it was saved.
+  /// Saves a file. Returns the error message, or an empty string on success.
   static std::string failure_to_save(const std::string& name, const FileKind& kind = png_file,
                                      const InputFiles& inputs = {},
                                      const std::string& contents = "new") {
@@ -33,7 +33,7 @@ class SaveFile : public testing::Test {
 
 TEST_F(SaveFile, AFailedWriteNamesItsCauseAndLeavesOnlyWhatWasThere) {
   shell("printf old > old.png");
-  // The small one fails only when its buffer is flushed.
+  // The 3-byte write fails only when its buffer is flushed.
   for (const std::size_t bytes : {3, 1 << 20}) {
     for (const std::string name : {"old.png", "new.png"}) {
       const std::string failure = [&] {

@@ -1,4 +1,4 @@
-// Each way in which a machine is not set up for interop has its own cause and its own fix.
+// Checks that each misconfiguration that prevents interop is reported with its own cause and fix.
 #include "core/backends/cuda/runtime/refusals.hpp"
 
 #include <gmock/gmock.h>
@@ -25,10 +25,10 @@ TEST(Refusals, OfCudaItself) {
 }
 
 TEST(Refusals, OfCudaInterop) {
-  EXPECT_THAT(cuda::why_gl_is_foreign(llvmpipe), says("in software", "LIBGL_ALWAYS_SOFTWARE"));
-  EXPECT_THAT(cuda::why_gl_is_foreign("Mesa Intel(R) UHD Graphics"),
+  EXPECT_THAT(cuda::why_gl_is_not_on_cuda(llvmpipe), says("in software", "LIBGL_ALWAYS_SOFTWARE"));
+  EXPECT_THAT(cuda::why_gl_is_not_on_cuda("Mesa Intel(R) UHD Graphics"),
               says("another GPU, Mesa Intel", "__NV_PRIME_RENDER_OFFLOAD=1"));
-  EXPECT_THAT(cuda::why_gl_is_elsewhere(0, 1), says("cuda:1 was chosen", "choose cuda:0"));
+  EXPECT_THAT(cuda::why_gl_is_on_other_device(0, 1), says("cuda:1 was chosen", "choose cuda:0"));
 }
 
 TEST(Refusals, NameTheOpenClPackagesOfTheGpuThatRunsGl) {

@@ -133,7 +133,7 @@ TEST(ExportAudio, JoinedRecordingsKeepAllOfItInSync) {
   };
   const auto beep = clip_with_a_beep("export-beep.ts", codecs);
   const std::string changes =
-      "audio stream 1 is re-encoded as FLAC, since its format changes on the way\n";
+      "audio stream 1 is re-encoded as FLAC, since its format changes mid-stream\n";
   for (const auto& [clip, notice] :
        {std::pair(joined("two.mkv", {quiet("quiet.mkv", ""), clip_with_a_beep("beep.mkv", codecs)}),
                   std::string()),

@@ -15,7 +15,7 @@ class ExportCommand : public testing::Test {
   }
 
   static std::string program() {
-    return fmt::format("{} {} {}", no_display, no_gpu_api, quoted(beside_tests("blitlens")));
+    return fmt::format("{} {} {}", no_display, no_gpu_api, quoted(built_program_path("blitlens")));
   }
 
   Outcome export_small(const std::string& arguments) const {
@@ -87,7 +87,7 @@ TEST_F(ExportCommand, WrongUsageIsOneLineAndStatus2) {
 
 TEST_F(ExportCommand, WhatIsMissingFailsWithTheReason) {
   expect_failure(export_small("-o out.mp4 --strategy cuda-texture"), 1,
-                 "cuda-texture is unavailable");
+                 "the CUDA backend is unavailable");
   expect_failure(export_small("-o out.mp4 --decoder nvdec"), 1, "NVDEC is unavailable");
   expect_failure(export_small("-o out.mp4 --codec h264_nvenc"), 1, "out.mp4: NVENC");
   expect_failure(export_small("-o out.mp4 --from 12"), 1, "no frame 12; the last is 11");

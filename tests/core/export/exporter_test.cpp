@@ -34,7 +34,7 @@ FilterChain chain_of(std::initializer_list<std::string_view> specs) {
 std::vector<int> numbers_counted_in(const std::filesystem::path& file) {
   std::vector<int> numbers;
   for (const Frame& frame : frames_of(file)) {
-    numbers.push_back(counted_by(as_seen(frame).at(0, 0)[0]));
+    numbers.push_back(frame_number_from_level(as_seen(frame).at(0, 0)[0]));
   }
   return numbers;
 }
@@ -149,7 +149,7 @@ TEST(ExportBackend, TheUMatBaselineGivesWayToOpenClAndSaysSo) {
                     .filters = chain_of({"gaussian:size=5", "difference"})};
   const Exported substituted = export_to("umat.mkv", setup);
   EXPECT_EQ(substituted.report.backend, "OpenCL");
-  EXPECT_THAT(substituted.notices, testing::Contains(HasSubstr("uses the OpenCL backend")));
+  EXPECT_THAT(substituted.notices, HasSubstr("uses the OpenCL backend"));
 
   setup.backend = &opencl_backend;
   const std::vector<Frame> expected = frames_of(export_to("opencl.mkv", setup).path);

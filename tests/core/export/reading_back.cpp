@@ -42,10 +42,10 @@ Exported export_to(const std::string& name, ExportSetup setup) {
     setup.backend = &cpu_backend;
     setup.decoder = DecoderChoice::software;
   }
-  const ExportWatch watch{
+  const ExportHooks hooks{
       .on_notice = [&](const std::string& notice) { exported.notices += notice + '\n'; }};
   exported.report =
-      std::async(std::launch::async, run_export, setup, watch).get().value_or(ExportReport{});
+      std::async(std::launch::async, run_export, setup, hooks).get().value_or(ExportReport{});
   return exported;
 }
 

@@ -46,7 +46,7 @@ TEST(Filter, EveryDefaultIsValidAndReadsBack) {
   }
 }
 
-TEST(Filter, SaysWhatWouldBeRight) {
+TEST(Filter, ErrorsSayWhatIsAccepted) {
   EXPECT_THAT(complaint_about("blur"),
               testing::MatchesRegex("there is no filter 'blur'; there are gaussian, .*, kernel"));
   EXPECT_EQ(complaint_about("gaussian:radius=3"),
@@ -58,7 +58,7 @@ TEST(Filter, SaysWhatWouldBeRight) {
   }
 }
 
-TEST(Filter, NamesTheNearestRightName) {
+TEST(Filter, SuggestsTheNearestValidName) {
   for (const auto& [spec, nearest] : {std::pair("gausian", "gaussian"),
                                       {"SOBL", "sobel"},
                                       {"gray", "grayscale"},

@@ -1,4 +1,4 @@
-// Which argument of a user's kernel each `// param` line drives.
+// Checks how `// param` lines are bound to the arguments of a user's kernel.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// What the kernel is called with, where gain is 1, bias 2 and radius 3.
+/// The arguments passed to the kernel in `code`, with gain = 1, bias = 2 and radius = 3.
 std::vector<float> arguments_for(const std::string& code) {
   const std::string params = "// param gain 1 0 9\n// param bias 2 0 9\n// param radius 3 0 9\n";
   return Filter(parse_kernel(params + code, "a.cl")).kernel_arguments();

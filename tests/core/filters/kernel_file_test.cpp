@@ -98,7 +98,7 @@ TEST(KernelFile, AnyPathFitsInASpecWithNoQuoting) {
   }
 }
 
-TEST(KernelFile, ANewReadingKeepsTheValuesThatStillFit) {
+TEST(KernelFile, ReloadingKeepsTheValuesThatStillFit) {
   const std::string path = write_file("edited.cl", "// param a 1 0 4\n// param b 1 0 4\n");
   const Filter before = Filter::parse("kernel:a=3,b=3,file=" + path);
   write_file("edited.cl", "// param c 7 0 9\n// param b 1 0 2\n// param a 1 0 8\n");

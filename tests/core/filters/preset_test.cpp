@@ -14,7 +14,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// Every later release must open this as it stands.
+/// A version 1 preset. Every later release must open this text unchanged.
 constexpr auto version_1 = R"({
   "version": 1,
   "filters": [
@@ -136,7 +136,7 @@ TEST(Preset, NamesTheStepThatIsWrong) {
   }
 }
 
-TEST(Preset, LetsOnlyOneFilterThatIsOnLookBack) {
+TEST(Preset, AllowsOnlyOneEnabledTemporalFilter) {
   const auto with_second = [](bool on) {
     return fmt::format(R"({{"version": 1, "filters": [{{"name": "difference"}},
                                                       {{"name": "difference", "on": {}}}]}})",

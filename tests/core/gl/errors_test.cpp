@@ -18,7 +18,7 @@ void make_an_unchecked_call_fail() {
   gl::TextureUpload(texture).from(buffer, untimed);
 }
 
-TEST(GlErrors, AnEarlierOneIsNotBlamedOnTheNextCheckedCall) {
+TEST(GlErrors, AnEarlierErrorIsNotBlamedOnTheNextCheckedCall) {
   make_an_unchecked_call_fail();
   testing::internal::CaptureStderr();
   EXPECT_NO_THROW(gl::Texture({8, 8}));

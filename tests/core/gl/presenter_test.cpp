@@ -89,7 +89,7 @@ TEST(Presenter, KeepsAThinLineAsBrightWhereverItIs) {
   }
 }
 
-TEST(Presenter, ReducesAlikeWithTwoPixelsToATapAndWithOne) {
+TEST(Presenter, DownscalesAlikeWithOneOrTwoPixelsPerTap) {
   const Image picture = opaque_noise({120, 120}, 5);
   const Image black = painted(picture.size(), [](int /*x*/, int /*y*/) { return grey(0); });
   for (const int side : {119, 97, 61, 60, 59, 31}) {
@@ -145,7 +145,7 @@ TEST(Presenter, DoesNotLetDifferencesCancelWhenReduced) {
       5 * 8, 1);
 }
 
-TEST(Presenter, WritesALargePixelsValueInIt) {
+TEST(Presenter, ShowsPixelValuesWhenZoomedIn) {
   const Image shown = presented(painted({1, 1}, [](int /*x*/, int /*y*/) { return grey(107); }),
                                 {23, 23}, {.channel = Channel::green});
   std::string ink;

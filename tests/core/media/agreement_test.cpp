@@ -1,4 +1,4 @@
-// Files of every kind, through the pipeline, against what ffmpeg makes of them.
+// Renders files of every kind through the pipeline, and compares the results with ffmpeg's.
 #include <fstream>
 
 #include <QImage>
@@ -32,14 +32,15 @@ double mean_difference(const Image& a, const Image& b) {
   return a.size() == b.size() ? sum / (3.0 * static_cast<double>(a.size().area())) : 255;
 }
 
-/// ffmpeg 5.1 neither heeds chroma siting nor assumes BT.709 for large pictures, so it is told
-/// both.
+/// The ffmpeg filters that convert this format to RGB. ffmpeg 5.1 ignores chroma siting and does
+/// not assume BT.709 for large pictures, so both are given explicitly.
 std::string scaler_for(const PictureFormat& format) {
   const auto [across, down] = format.pixel.subsampling;
   const Siting siting = format.colour.siting;
   const int left = siting == Siting::centre ? 128 * (across - 1) : 0;
   const int top = siting == Siting::top_left ? 0 : 128 * (down - 1);
-  // In a step of its own, because on the way to RGB libswscale takes a short cut with rows.
+  // Chroma is upsampled in a separate step, because libswscale's conversion to RGB takes a short
+  // cut with rows.
   const std::string upsample = fmt::format(
       "scale=flags=bilinear+accurate_rnd:in_h_chr_pos={}:in_v_chr_pos={},format=yuv444p16le,", left,
       top);
@@ -48,7 +49,8 @@ std::string scaler_for(const PictureFormat& format) {
                      format.colour.matrix_is_assumed ? name(format.colour.matrix) : "auto");
 }
 
-/// With the best strategy and decoder that the machine has, and in software.
+/// Compares one frame with ffmpeg's, using the best strategy, and both the best and the software
+/// decoder.
 void expect_like_ffmpeg(const path& file, int frame_number = 0) {
   SCOPED_TRACE(file);
   Pipeline& pipeline = shared_pipeline();
@@ -63,7 +65,7 @@ void expect_like_ffmpeg(const path& file, int frame_number = 0) {
     const Frame frame = reader.read(frame_number).value_or(Frame{});
     const PictureFormat& format = frame.format();
     if (format.colour.is_tone_mapped()) {
-      pipeline.configure({.colour = {.transfer = Transfer::sdr}});  // as ffmpeg leaves it
+      pipeline.configure({.colour = {.transfer = Transfer::sdr}});  // ffmpeg does not tone-map
     }
     pipeline.render(frame);
     const Image ours = pipeline.read_back();
@@ -169,11 +171,11 @@ TEST(Agreement, EveryRotationAndMirror) {
 }
 
 TEST(Agreement, OutsideMedia) {
-  if (outside_media().empty()) {
+  if (external_media().empty()) {
     GTEST_SKIP() << "BLITLENS_TEST_MEDIA is not set";
   }
   int videos = 0;
-  for (const path& file : outside_media()) {
+  for (const path& file : external_media()) {
     if (const int frames = frames_by_ffmpeg(file); frames > 0) {
       expect_like_ffmpeg(file, std::min(frames - 1, 8));
       ++videos;

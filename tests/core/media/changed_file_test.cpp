@@ -21,8 +21,8 @@ auto throws_saying(const std::string& words) {
   return testing::ThrowsMessage<Error>(HasSubstr(words));
 }
 
-/// The counting clip the other way round, so that any frame of it shows.
-std::filesystem::path impostor() {
+/// The counting clip in reverse, so that any frame read from it by mistake is noticed.
+std::filesystem::path reversed_clip() {
   return make_clip("impostor.mp4", "-i " + quoted(counting_clip()) + " -vf reverse -qp 1 -g 20");
 }
 
@@ -36,13 +36,13 @@ class ChangedFile : public PlaybackTest {
   }
 
   void rename_over() const {
-    std::filesystem::rename(write_file("newcomer.mp4", read_file(impostor())), clip);
+    std::filesystem::rename(write_file("newcomer.mp4", read_file(reversed_clip())), clip);
   }
 
   std::filesystem::path clip = write_file("changing.mp4", read_file(counting_clip()));
 };
 
-TEST_F(ChangedFile, OneThatIsDeletedPlaysOn) {
+TEST_F(ChangedFile, ADeletedFileKeepsPlaying) {
   open_at_frame_30();
   std::filesystem::remove(clip);
   playback.seek(85);
@@ -52,7 +52,7 @@ TEST_F(ChangedFile, OneThatIsDeletedPlaysOn) {
   EXPECT_THAT(notices, testing::IsEmpty());
 }
 
-TEST_F(ChangedFile, OneThatIsRenamedOverPlaysOnAndNoOtherDecoderTakesTheNewcomer) {
+TEST_F(ChangedFile, AReplacedFileKeepsPlayingAndANewDecoderRefusesTheReplacement) {
   open_at_frame_30();
   rename_over();
   playback.seek(85);
@@ -65,8 +65,8 @@ TEST_F(ChangedFile, OneThatIsRenamedOverPlaysOnAndNoOtherDecoderTakesTheNewcomer
   EXPECT_EQ(settled(), 99 - 85);
 }
 
-TEST_F(ChangedFile, OneThatIsOverwrittenOrTruncatedStopsAndSaysSo) {
-  for (const std::string& bytes : {read_file(impostor()), std::string()}) {
+TEST_F(ChangedFile, AnOverwrittenOrTruncatedFileStopsWithANotice) {
+  for (const std::string& bytes : {read_file(reversed_clip()), std::string()}) {
     write_file("changing.mp4", read_file(counting_clip()));
     open_at_frame_30();
     write_file("changing.mp4", bytes);
@@ -77,7 +77,7 @@ TEST_F(ChangedFile, OneThatIsOverwrittenOrTruncatedStopsAndSaysSo) {
   }
 }
 
-TEST_F(ChangedFile, IndexerExportAndRaceRefuseTheNewcomer) {
+TEST_F(ChangedFile, IndexerExportAndRaceRefuseTheReplacement) {
   open_at_frame_30();
   rename_over();
   const Input input = playback.status().source.info->input;

@@ -15,7 +15,7 @@ namespace {
 
 class FramePoolTest : public testing::Test {
  protected:
-  /// Ordinary memory, counted.
+  /// An allocator of ordinary memory that counts its allocations.
   PinnedAllocator allocator(Memory device) {
     return {device, [this](std::size_t bytes) {
               ++allocations;
@@ -29,7 +29,8 @@ class FramePoolTest : public testing::Test {
             }};
   }
 
-  /// Each frame must be what a plain reader gives. Returns whom they were pinned for.
+  /// Checks that each pooled frame equals a plain reader's. Returns the device that each was pinned
+  /// for.
   std::vector<std::optional<Memory>> read_all(const std::filesystem::path& clip,
                                               const std::function<void(FrameNumber)>& before = {}) {
     FrameReader pooled(clip, {.pool = pool});
@@ -51,7 +52,7 @@ class FramePoolTest : public testing::Test {
   std::shared_ptr<FramePool> pool = std::make_shared<FramePool>();
 };
 
-TEST_F(FramePoolTest, EveryCodecDecodesAlikeIntoIt) {
+TEST_F(FramePoolTest, EveryCodecDecodesTheSameIntoThePool) {
   pool->use(allocator(Memory::cuda));
   for (const auto& [name, codec] : {std::pair("h264.mp4", "libx264 -bf 3"),
                                     {"hevc.mp4", "libx265 -pix_fmt yuv422p10le"},
@@ -70,12 +71,12 @@ TEST_F(FramePoolTest, EveryCodecDecodesAlikeIntoIt) {
   }
 }
 
-TEST_F(FramePoolTest, OutsideMediaDecodeAlikeIntoIt) {
-  if (outside_media().empty()) {
+TEST_F(FramePoolTest, OutsideMediaDecodeTheSameIntoThePool) {
+  if (external_media().empty()) {
     GTEST_SKIP() << "BLITLENS_TEST_MEDIA is not set";
   }
   pool->use(allocator(Memory::cuda));
-  for (const auto& file : outside_media()) {
+  for (const auto& file : external_media()) {
     if (const int frames = frames_by_ffmpeg(file); frames > 0) {
       EXPECT_EQ(read_all(file).size(), frames) << file;
     }
@@ -90,7 +91,7 @@ TEST_F(FramePoolTest, ReusesItsMemoryAndGivesItBack) {
   EXPECT_EQ(alive, 0);
 }
 
-TEST_F(FramePoolTest, ChangesWhileTheDecoderRuns) {
+TEST_F(FramePoolTest, TheAllocatorCanChangeWhileTheDecoderRuns) {
   const auto change = [this](FrameNumber n) {
     if (n % 25 == 1) {
       pool->use(n == 51 ? std::nullopt

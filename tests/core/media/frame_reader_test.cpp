@@ -20,7 +20,7 @@ Frame first_frame(const fs::path& clip) {
   return FrameReader(clip, {}).read(0).value_or(Frame{});
 }
 
-std::string complaint_about(const fs::path& file, const DecoderOptions& options = {}) {
+std::string error_from(const fs::path& file, const DecoderOptions& options = {}) {
   try {
     FrameReader(file, options).read(0);
     return "none";
@@ -47,7 +47,7 @@ testing::AssertionResult has_the_flat_colour(const fs::path& clip) {
                         expected.at(x, y).begin());
     }
   }
-  return is_within(2, image, expected) << " in " << clip;  // there and back through 8-bit YUV
+  return is_within(2, image, expected) << " in " << clip;  // a round trip through 8-bit YUV
 }
 
 TEST(FrameReader, GivesTheSamplesThatFfmpegDoes) {
@@ -122,7 +122,7 @@ TEST(FrameReader, TheIndexKnowsOfAPacketWithABrokenLength) {
 
 TEST(FrameReader, RawFramesNeedNoMemoryForTheirIndex) {
   Input raw(write_file("vast.yuv", "x"));
-  constexpr FrameNumber count = 1'000'000'000;  // in a file that is all hole
+  constexpr FrameNumber count = 1'000'000'000;  // the file is sparse
   fs::resize_file(raw.path, count * 6);
   raw.raw = RawFormat{{2, 2}};
   FrameReader reader(raw, {});
@@ -131,8 +131,8 @@ TEST(FrameReader, RawFramesNeedNoMemoryForTheirIndex) {
             (count - 1) * std::chrono::milliseconds(40));
 }
 
-TEST(FrameReader, ATiffOwesNothingToTheOneBeforeIt) {
-  // FFmpeg's decoder would go on using the first one's subsampling, which the second does not
+TEST(FrameReader, ATiffIsIndependentOfThePreviousImage) {
+  // FFmpeg's decoder would keep the previous image's subsampling, which the last image does not
   // state.
   const fs::path second = make_clip("unlike2.tif", test_source(32, 32, 1) + "-pix_fmt rgb24");
   make_clip("unlike1.tif", test_source(32, 32, 1) + "-pix_fmt yuv420p");
@@ -192,10 +192,10 @@ TEST(FrameReader, RepacksOnlyWhatTheBackendsCannotRead) {
   }
 }
 
-TEST(FrameReader, TakesANameAsAName) {
+TEST(FrameReader, TakesFileNamesLiterally) {
   for (const char* name : {"http:clip.mp4", "100% é %d.mp4", "wrong.txt", "no extension"}) {
     fs::copy_file(counting_clip(), scratch_folder() / name);
-    EXPECT_EQ(complaint_about(scratch_folder() / name), "none");
+    EXPECT_EQ(error_from(scratch_folder() / name), "none");
   }
   fs::copy_file(make_clip("still.png", test_source(33, 17, 1)), scratch_folder() / "still%d.png");
   EXPECT_EQ(first_frame(scratch_folder() / "still%d.png").format().size, (Size{33, 17}));
@@ -222,7 +222,7 @@ TEST(FrameReader, NamesTheFileAndWhatIsWrongWithIt) {
         {"keyless.ts", "no frame of its h264 stream can be decoded"},
         {"sound.wav", "has no video stream"}}) {
     const fs::path file = scratch_folder() / name;
-    EXPECT_THAT(complaint_about(file), StartsWith(file.string() + ": " + cause));
+    EXPECT_THAT(error_from(file), StartsWith(file.string() + ": " + cause));
   }
 }
 
@@ -251,12 +251,12 @@ TEST_F(Nvdec, LeavesAPictureBeyondItsLimitsToSoftware) {
   EXPECT_THAT(reader.decoder().why_not_nvdec, HasSubstr("NVDEC does not take h264 at 6240x4160"));
 }
 
-TEST_F(Nvdec, GivesWayToSoftwareAtTheSameFrameOrFailsIfInsistedOn) {
+TEST_F(Nvdec, FallsBackToSoftwareAtTheSameFrameOrFailsIfRequired) {
   make_clip("taken.h264", test_source(320, 240, 10));
   const fs::path refused =
       make_clip("refused.h264", test_source(320, 240, 10) + "-pix_fmt yuv444p");
   ASSERT_EQ(run("cat taken.h264 refused.h264 > both.h264").status, 0);
-  EXPECT_THAT(complaint_about(refused, insisting), HasSubstr("NVDEC does not take h264"));
+  EXPECT_THAT(error_from(refused, insisting), HasSubstr("NVDEC does not take h264"));
 
   FrameReader software(scratch_folder() / "both.h264", {});
   FrameReader reader(scratch_folder() / "both.h264", {.nvdec = insisting.nvdec});

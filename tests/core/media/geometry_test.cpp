@@ -14,12 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// 96x64, without loss.
+/// A lossless 96x64 clip.
 fs::path padded_clip(const std::string& extension, const std::string& options = "") {
   return make_clip("padded." + extension, test_source(96, 64, 3) + "-c:v libx264 -qp 0 " + options);
 }
 
-/// The offsets are of the centre, in half pixels.
+/// The padded clip with a `clap` box. `half_offsets` locates the aperture's centre, in half pixels.
 fs::path with_clean_aperture(Size size, Point half_offsets) {
   std::string bytes = read_file(padded_clip("mp4"));
   std::string box = big_endian(40) + "clap";
@@ -36,7 +36,7 @@ fs::path with_clean_aperture(Size size, Point half_offsets) {
   return write_file(fmt::format("clap{}{}.mp4", half_offsets.x, half_offsets.y), bytes);
 }
 
-/// The first `planes` of the middle frame, as ffmpeg crops the padded clip.
+/// Checks that the file's middle frame equals ffmpeg's crop of the padded clip.
 void expect_cropped(const fs::path& file, const Rect& kept, bool compares_chroma = true) {
   FrameReader reader(file, {});
   const Frame frame = reader.read(1).value_or(Frame{});
@@ -59,14 +59,14 @@ TEST(ContainerCrop, ACleanApertureIsApplied) {
   expect_cropped(with_clean_aperture({64, 48}, {-24, 8}), {4, 12, {64, 48}});
 }
 
-TEST(ContainerCrop, OneBetweenChromaSamplesGetsChromaForEachPixel) {
+TEST(ContainerCrop, ACropBetweenChromaSamplesUpsamplesChroma) {
   const fs::path file = with_clean_aperture({64, 48}, {2, -2});
   expect_cropped(file, {17, 7, {64, 48}}, false);
   EXPECT_EQ(FrameReader(file, {}).read(0).value_or(Frame{}).format().pixel.subsampling,
             (Size{1, 1}));
 }
 
-TEST(ContainerCrop, OneBeyondThePictureIsPassedOver) {
+TEST(ContainerCrop, ACropBeyondThePictureIsIgnored) {
   EXPECT_EQ(FrameReader(with_clean_aperture({64, 48}, {200, 0}), {})
                 .read(0)
                 .value_or(Frame{})
@@ -76,7 +76,7 @@ TEST(ContainerCrop, OneBeyondThePictureIsPassedOver) {
 }
 
 TEST(ContainerCrop, MatroskasPixelCropIsApplied) {
-  // The elements take the place of the 16 bytes of the track's tags for its colours.
+  // The crop elements overwrite the 16 bytes of the track's Colour element.
   std::string bytes = read_file(
       padded_clip("mkv",
                   "-write_crc32 0 -vf "
@@ -84,7 +84,8 @@ TEST(ContainerCrop, MatroskasPixelCropIsApplied) {
   const std::size_t colour = bytes.find("\x55\xB0", bytes.find("V_MPEG4"));
   const std::size_t room = 3 + (static_cast<std::uint8_t>(bytes.at(colour + 2)) & 0x7FU);
   std::string elements = "\x54\xCC\x81\x0A\x54\xDD\x81\x16\x54\xBB\x81\x06\x54\xAA\x81\x0A";
-  elements += {'\xEC', static_cast<char>(0x80U | (room - elements.size() - 2))};  // a void
+  // A Void element as padding.
+  elements += {'\xEC', static_cast<char>(0x80U | (room - elements.size() - 2))};
   const fs::path file =
       write_file("pixel-crop.mkv", bytes.replace(colour, elements.size(), elements));
   expect_cropped(file, {10, 6, {64, 48}});

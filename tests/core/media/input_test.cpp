@@ -1,4 +1,4 @@
-// What a name and a few options open.
+// Opening inputs: image sequences, raw frames, stream selection and playlists.
 #include <fstream>
 
 #include <gmock/gmock.h>
@@ -20,12 +20,12 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-/// The numbers that the pictures of the counting clip spell.
+/// The frame numbers that are encoded in the input's pictures, which come from the counting clip.
 std::vector<int> counted_in(const Input& input) {
   FrameReader reader(input, {});
   std::vector<int> numbers;
   while (const std::optional<Frame> frame = reader.read(std::ssize(numbers))) {
-    numbers.push_back(counted_by(reference::convert(*frame).at(0, 0)[0]));
+    numbers.push_back(frame_number_from_level(reference::convert(*frame).at(0, 0)[0]));
   }
   return numbers;
 }
@@ -65,7 +65,7 @@ TEST(ImageSequence, TakesOtherKindsOfImage) {
   }
 }
 
-TEST(ImageSequence, SaysWhyThereIsNone) {
+TEST(ImageSequence, SaysWhyThereIsNoSequence) {
   expect_refusal(scratch_folder() / "none%03d.png", "no numbered images fit the name");
   for (const auto& [name, cause] : {std::pair("unnumbered.png", "has no number in its name"),
                                     {"reel1.mp4", "only still images make a sequence"}}) {
@@ -130,7 +130,7 @@ TEST(Streams, AreListedAndChosenWithCoverArtLast) {
   expect_refusal(input, "has no video stream 3, only 0, 1, 2");
 }
 
-TEST(Coding, TellsOfInterlacingAndThePeak) {
+TEST(Coding, ReportsInterlacingAndPeakLuminance) {
   const auto frame_of = [](const path& clip, FrameNumber number) {
     FrameReader reader(clip, {});
     reader.use_index(index_of(clip));
@@ -145,7 +145,7 @@ TEST(Coding, TellsOfInterlacingAndThePeak) {
   EXPECT_EQ(frame_of(pq_clip(), 27).format().colour.peak_nits, 600);
 }
 
-/// Listens on a free port of this machine, to see whether anything calls.
+/// Listens on a free loopback port, to detect any connection.
 class Listener : Immovable {
  public:
   Listener() {
@@ -168,7 +168,7 @@ class Listener : Immovable {
   std::string url_;
 };
 
-TEST(Playlists, AnUnfinishedOneIsReadFromItsStartToWhereItStops) {
+TEST(Playlists, AnUnfinishedPlaylistIsReadFromItsStartToWhereItStops) {
   const path list = make_clip(
       "unfinished.m3u8",
       test_source(320, 240, 125) + "-g 25 -hls_time 1 -hls_list_size 0 -hls_flags omit_endlist");

@@ -18,13 +18,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Print {
+struct FrameDigest {
   std::size_t pixels = 0;
   Duration time{};
   Colour colour;
   Orientation orientation;
 
-  bool operator==(const Print&) const = default;
+  bool operator==(const FrameDigest&) const = default;
 };
 
 class Exactness : public testing::Test {
@@ -32,17 +32,17 @@ class Exactness : public testing::Test {
   void choose_decoder(bool nvdec) {
     if (nvdec) {
       options_ = nvdec_or_skip(backends_);
-      options_.insist_on_nvdec = false;  // what it cannot take must be just as exact
+      options_.insist_on_nvdec = false;  // the fallback to software must be just as exact
     }
   }
 
-  /// Returns the frames' times.
+  /// Checks that seeking gives the same frames as reading in order. Returns the frames' times.
   std::vector<Duration> expect_exact(const Input& clip, std::optional<int> count = {}) {
     SCOPED_TRACE(clip.path);
-    std::vector<Print> in_order;
+    std::vector<FrameDigest> in_order;
     FrameReader linear(clip, options_);
     for (FrameNumber n = 0; const std::optional<Frame> frame = linear.read(n); ++n) {
-      in_order.push_back(print_of(*frame));
+      in_order.push_back(digest_of(*frame));
     }
     EXPECT_EQ(in_order.size(), count ? *count : frames_by_ffmpeg(clip.path));
 
@@ -51,13 +51,13 @@ class Exactness : public testing::Test {
     FrameReader seeking(clip, options_);
     seeking.use_index(index);
     for (const FrameNumber n : awkward_order(*index)) {
-      EXPECT_EQ(print_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "frame " << n;
+      EXPECT_EQ(digest_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "frame " << n;
     }
     EXPECT_FALSE(seeking.read(index->count()).has_value());
     for (const FrameNumber n : {index->count() / 3, index->count() * 2 / 3}) {
       FrameReader cold(clip, options_);
       cold.use_index(index);
-      EXPECT_EQ(print_of(cold.read(n).value_or(Frame{})), in_order.at(n)) << "cold frame " << n;
+      EXPECT_EQ(digest_of(cold.read(n).value_or(Frame{})), in_order.at(n)) << "cold frame " << n;
     }
     std::vector<Duration> times;
     for (FrameNumber n = 0; n <= index->count(); ++n) {
@@ -74,10 +74,10 @@ class Exactness : public testing::Test {
   }
 
  private:
-  /// As the viewer reads: through a cache, and at first without an index.
+  /// Reads as the viewer does: through a cache, and at first without an index.
   void expect_from_source(const Input& clip, std::span<const FrameNumber> order,
-                          const std::vector<Print>& in_order, const PlaybackOrder& order) {
-    FileSource file_source(clip, options_, {order.front(), order, default_cache_bytes, true},
+                          const std::vector<FrameDigest>& in_order, const PlaybackOrder& playback) {
+    FileSource file_source(clip, options_, {order.front(), playback, default_cache_bytes, true},
                            [] {});
     for (const FrameNumber n : order) {
       file_source.seek(n);
@@ -85,12 +85,13 @@ class Exactness : public testing::Test {
       while (!file_source.peek() && Clock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
       }
-      ASSERT_EQ(print_of(file_source.take().value_or(Frame{})), in_order.at(n))
-          << "fed frame " << n;
+      ASSERT_EQ(digest_of(file_source.take().value_or(Frame{})), in_order.at(n))
+          << "FileSource frame " << n;
     }
   }
 
-  /// Backwards over both ends and some keyframes, then at random.
+  /// Frame numbers that visit both ends, step backwards across some keyframes, and then jump at
+  /// random.
   static std::vector<FrameNumber> awkward_order(const FrameIndex& index) {
     std::vector<FrameNumber> order{index.count() - 1, 0};
     for (FrameNumber key = -1; order.size() < 22;) {
@@ -105,7 +106,7 @@ class Exactness : public testing::Test {
     return order;
   }
 
-  Print print_of(const Frame& frame) {
+  FrameDigest digest_of(const Frame& frame) {
     Recorder unused;
     const Frame on_host =
         frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame;
@@ -287,7 +288,7 @@ TEST_P(Seeking, FramesThatAreLost) {
 class DamagedSeeking : public Exactness,
                        public testing::WithParamInterface<std::pair<std::string, std::string>> {};
 
-TEST_P(DamagedSeeking, GivesTheSameSpoiltPictures) {
+TEST_P(DamagedSeeking, GivesTheSameCorruptPictures) {
   const auto& [name, options] = GetParam();
   const fs::path whole = make_clip(
       "noisy-" + name, test_source(96, 64, 30) + "-vf noise=alls=20:allf=t -g 6 " + options);
@@ -329,7 +330,7 @@ TEST_P(OutsideSeeking, IsExactOrRefused) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OutsideSeeking,
-                         testing::Combine(testing::ValuesIn(outside_media()), testing::Bool()));
+                         testing::Combine(testing::ValuesIn(external_media()), testing::Bool()));
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(OutsideSeeking);
 
 }  // namespace

@@ -22,7 +22,7 @@ Names names_from(const std::string& text) {
   return {std::istream_iterator<std::string>(words), {}};
 }
 
-/// Every pair of values in the pattern's {0} and {1}.
+/// The names made by putting every pair of values into the pattern's {0} and {1}.
 Names grid_of(const std::string& pattern, std::pair<int, int> first, std::pair<int, int> second) {
   Names names;
   for (int one = first.first; one <= first.second; ++one) {
@@ -38,7 +38,7 @@ Names reversed(Names names) {
   return names;
 }
 
-/// From any of its images, and from its folder.
+/// Checks that the whole sequence opens from its first image, its last image and its folder.
 void expect_whole(const Names& frames, const testing::Matcher<Names>& notices) {
   SCOPED_TRACE(frames.front());
   std::vector sequences{sequence_of_folder(reversed(frames))};

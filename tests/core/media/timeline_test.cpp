@@ -1,4 +1,4 @@
-// Frames keep their time in files with gaps, joints and odd timestamps.
+// Frames keep their times in files with gaps, splices and unusual timestamps.
 #include <gmock/gmock.h>
 
 #include "core/media/index/frame_reader.hpp"
@@ -13,7 +13,8 @@ namespace {
 using testing::DoubleNear;
 using testing::ElementsAre;
 
-/// Each frame's, and then the end, in seconds. Reading in order and the index have to agree.
+/// Each frame's time and then the end time, in seconds. Checks that the index agrees with reading
+/// in order.
 std::vector<double> times_in(const std::filesystem::path& file) {
   const SharedIndex index = index_of(file);
   FrameReader reader(file, {});
@@ -62,7 +63,7 @@ TEST(MediaTime, ATimeLapseKeepsItsPace) {
   EXPECT_THAT(times_in(broadcast("lapse", pictures_for(60, "1/15") + tone_for(60))),
               are_steady(4, 15));
   EXPECT_THAT(times_in(broadcast("silent-lapse", pictures_for(90, "1/15"))), are_steady(6, 15));
-  // Its headers say 25 frames a second.
+  // This clip's headers say 25 frames a second.
   const std::vector<double> times = times_in(broadcast(
       "slow-lapse", pictures_for(0.2) + "-vf setpts=N*900/TB -fps_mode passthrough -bf 0"));
   EXPECT_THAT(std::vector(times.begin(), times.end() - 1), are_steady(4, 900));
@@ -72,7 +73,7 @@ TEST(MediaTime, ATrackThatStartsLateEndsWithItsEditList) {
   std::string bytes = read_file(
       make_clip("late-track.mp4",
                 pictures_for(1) + "-c:v libx264 -video_track_timescale 1000 -output_ts_offset 2"));
-  // The media are longer than the part of them that is shown.
+  // Make the track's media longer than the part that the edit list shows.
   constexpr std::size_t length_offset = 20;
   bytes.replace(bytes.rfind("mdhd") + length_offset, 4, big_endian(1500));
   EXPECT_THAT(times_in(write_file("longer-media.mp4", bytes)), are_steady(25));
@@ -111,7 +112,7 @@ TEST(MediaTime, ARecordingGoesOnWithOtherPidsOrAnotherCodec) {
   EXPECT_THAT(times_in(joined("changing.mkv", {h264, vp8, h264})), are_steady(75));
 }
 
-TEST(MediaTime, TwoProgramsSideBySideAreNoJoint) {
+TEST(MediaTime, TwoSimultaneousProgramsAreNotASplice) {
   const auto both = broadcast(
       "programs", pictures_for(1) + pictures_for(2) + "-map 0 -map 1 -program st=0 -program st=1");
   Input second(both);
@@ -126,7 +127,7 @@ TEST(MediaTime, OneCorruptTimestampMovesNothing) {
   for (int frame = 0; frame <= 10; ++frame) {
     header = bytes.find(std::string("\0\0\1\xE0", 4), header + 1);
   }
-  bytes.at(header + 10) = '\x40';  // some fifty minutes more
+  bytes.at(header + 10) = '\x40';  // adds about fifty minutes to the timestamp
   EXPECT_THAT(times_in(write_file("stray.ts", bytes)), are_steady(50));
 }
 

@@ -60,8 +60,8 @@ TEST_F(PlaybackTest, PlaysNoFasterThanItsTimestampsAndLoops) {
   playback.open({clip, 90});
   run_until([this] { return !shown.empty() && shown.back() >= 5 && shown.back() < 90; });
   EXPECT_GE(Clock::now() - started, 15 * 40ms);
-  EXPECT_EQ(counted_by(level), shown.back());
-  // Every frame on the way was either shown or counted.
+  EXPECT_EQ(frame_number_from_level(level), shown.back());
+  // Every frame so far was either shown or counted as dropped.
   EXPECT_EQ(std::ssize(shown) + playback.status().dropped, 10 + shown.back() + 1);
 }
 
@@ -126,7 +126,7 @@ TEST_F(PlaybackTest, KeepsTheNumbersWhenAFrameTurnsOutNotToDecode) {
 }
 
 TEST_F(PlaybackTest, TriesAgainWhenPlayedAfterDecodingFailed) {
-  // Its edit list hides the keyframe, so looping has to open the file anew.
+  // The clip's edit list hides the keyframe, so looping has to reopen the file.
   const auto clip =
       make_clip("vanishing.mp4", "-ss 3.7 -i " + quoted(counting_clip()) + " -c copy");
   playback.open({clip, 0, true});
@@ -135,7 +135,7 @@ TEST_F(PlaybackTest, TriesAgainWhenPlayedAfterDecodingFailed) {
   playback.set_playing(true);
   run_until([this] { return !playback.status().is_playing; });
   EXPECT_THAT(notices, ElementsAre(HasSubstr("vanishing.mp4: no such file")));
-  EXPECT_EQ(counted_by(level), 99);
+  EXPECT_EQ(frame_number_from_level(level), 99);
 
   std::filesystem::rename(scratch_folder() / "hidden", clip);
   playback.set_playing(true);
@@ -187,13 +187,13 @@ TEST_F(PlaybackTest, StopsAndSaysSoIfTheFileIsGoneWhenTheDeviceChanges) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("going.mp4: no such file")));
 }
 
-TEST_F(PlaybackTest, ShowsTheLastFrameOfARouteThatOverlapsWhenItPauses) {
+TEST_F(PlaybackTest, ShowsTheLastOverlappedFrameOnPausing) {
   const Strategy* wanted = find_strategy("opencl-pinned");
   skip_if_refused(wanted->id, pipeline.prober().refusal_of(*wanted));
   if (IsSkipped()) {
     return;
   }
-  // Too slow for the clip on a CPU, so that the next frame is always due.
+  // On a CPU this chain is slower than the clip's frame rate, so the next frame is always due.
   playback.configure({wanted, FilterChain(12, Filter::parse("gaussian:size=63"))});
   playback.open({counting_clip()});
   run_until([this] { return shown.size() == 8; });
@@ -212,7 +212,7 @@ TEST_F(PlaybackTest, SaysWhenNvdecWasWantedAndDoesNotRun) {
   EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software: ")));
 }
 
-TEST_F(PlaybackTest, BringsTheFrameBeforeWhileAFilterLooksBack) {
+TEST_F(PlaybackTest, SuppliesThePreviousFrameToATemporalFilter) {
   // Each of the counting clip's frames is 2.3 levels lighter than the one before.
   const auto one_frame_apart = testing::AnyOf(2, 3);
   playback.limit_cache(0);
@@ -262,7 +262,8 @@ TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
 
 Frame failing_once_at_frame_3(const Frame& frame) {
   static bool has_failed = false;
-  if (frame.presentation.number == 3 && !std::exchange(has_failed, true)) {
+  if (frame.presentation.number == 3 && !has_failed) {
+    has_failed = true;
     throw CudaError("the device is lost");
   }
   return frame;

@@ -1,4 +1,4 @@
-// Direction, speed, loop and cache, with the decoder that the machine has.
+// Tests playback direction, speed, looping and the cache, with the default decoder.
 #include <numeric>
 
 #include <gmock/gmock.h>
@@ -15,7 +15,8 @@ using testing::HasSubstr;
 
 class Transport : public PlaybackTest {
  protected:
-  /// Unpaced, so that none is dropped. The numbers are read off the counting clip's pictures.
+  /// Plays `count` frames unpaced, so that none is dropped. Returns the frame numbers that their
+  /// pictures encode.
   std::vector<int> play(std::size_t count) {
     playback.set_speed(Pace::unpaced);
     playback.set_playing(true);
@@ -23,7 +24,7 @@ class Transport : public PlaybackTest {
     const std::size_t before = shown.size();
     run_until([&] {
       if (shown.size() > before + numbers.size()) {
-        numbers.push_back(counted_by(level));
+        numbers.push_back(frame_number_from_level(level));
       }
       return numbers.size() == count;
     });
@@ -100,7 +101,7 @@ TEST_F(Transport, StepsBackFromTheCacheInOneTurn) {
   for (int expected = 44; expected >= 10; --expected) {
     playback.step(-1);
     run_until([] { return true; });
-    ASSERT_EQ(counted_by(level), expected);
+    ASSERT_EQ(frame_number_from_level(level), expected);
     EXPECT_TRUE(metadata.is_from_cache);
   }
 }

@@ -14,13 +14,13 @@ namespace {
 constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
 constexpr PixelFormat yuv420p10{Layout::planar, {2, 2}, 10};
 
-/// Bytes that hold a picture with a margin around each plane.
+/// A host buffer that holds a picture with a margin around each plane.
 class PaddedSurface {
  public:
   explicit PaddedSurface(const PictureFormat& format)
       : format_(format), bytes_(pitch() * rows(), blank) {}
 
-  /// All of the bytes, as one plane.
+  /// The whole buffer, margins included, as one grey plane.
   HostPicture whole() {
     return HostPicture::packed(
         {{Layout::grey}, {static_cast<int>(pitch()), static_cast<int>(rows())}}, bytes_.data());
@@ -38,7 +38,8 @@ class PaddedSurface {
   }
   HostPicture picture() { return picture_from(bytes_.data()); }
 
-  /// Blanks each sample that it has checked, and then expects nothing but blanks.
+  /// Checks that the planes match `source` and that the margins are untouched. It resets each
+  /// checked sample to `blank`, and then expects the whole buffer to be blank.
   testing::AssertionResult holds(const Image& source) {
     const PixelFormat& pixel = format_.pixel;
     for (int c = 0; c < 3; ++c) {
@@ -74,7 +75,7 @@ class PaddedSurface {
   std::vector<std::uint8_t> bytes_;
 };
 
-/// Calls `check(RGBA frame, format)`.
+/// Calls `check(RGBA frame, format)` for each YUV format.
 void for_each_yuv_format(const auto& check) {
   for (const PixelFormat& pixel :
        {nv12, yuv420p, p010, yuv420p10, PixelFormat{Layout::planar, {2, 1}},

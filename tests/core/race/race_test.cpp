@@ -30,7 +30,7 @@ std::filesystem::path still_clip() {
   return make_clip("standing.mkv", "-f lavfi -i color=gray:s=192x108 -frames:v 12 -c:v ffv1");
 }
 
-/// On a thread of its own, since a race makes its own context current.
+/// Runs a race on a separate thread, because a race makes its own GL context current.
 std::optional<RaceReport> try_race(RaceSetup setup, const RaceHooks& hooks = {}) {
   setup.frames = std::min(setup.frames, 6);
   return std::async(std::launch::async, [&] { return run_race(context_factory(), setup, hooks); })
@@ -41,7 +41,8 @@ RaceReport race(const RaceSetup& setup, const RaceHooks& hooks = {}) {
   return try_race(setup, hooks).value_or(RaceReport{});
 }
 
-/// Passes its test pattern, which has another size, and so gets as far as the race.
+/// Applies `Fault` only to frames of the raced size. The strategy then passes the capability probe,
+/// whose test pattern has another size, and enters the race.
 template <auto Fault>
 Frame only_in_the_race(const Frame& frame) {
   return frame.format().size.width == raced_width ? Fault(frame) : frame;
@@ -71,14 +72,14 @@ void expect_caught(const RaceReport& report, const std::string& reason) {
 }
 
 TEST(Race, RanksEveryStrategyThatWorks) {
-  // One level of rounding in the conversion is dozens after this chain.
+  // This chain amplifies a rounding error of one level in the conversion to dozens of levels.
   const RaceReport report = race(
       {.file = moving_clip(), .filters = {Filter::parse("sobel:gain=8"), Filter::parse("invert")}});
   for (const Failure& failure : report.failures) {
     ADD_FAILURE() << failure.strategy->id << ": " << failure.reason;
   }
-  for (const ProbeResult& verdict : report.unavailable) {
-    EXPECT_FALSE(is_required(verdict.strategy->id)) << verdict.strategy->id;
+  for (const ProbeResult& probe_result : report.unavailable) {
+    EXPECT_FALSE(is_required(probe_result.strategy->id)) << probe_result.strategy->id;
   }
   EXPECT_EQ(report.ranking.size() + report.unavailable.size(), strategies().size());
   Duration faster{};
@@ -90,8 +91,8 @@ TEST(Race, RanksEveryStrategyThatWorks) {
   }
 }
 
-TEST(Race, PassesARouteWithNoFault) {
-  EXPECT_EQ(race_against<unharmed>(moving_clip()).ranking.size(), 2);
+TEST(Race, PassesAStrategyWithNoFault) {
+  EXPECT_EQ(race_against<no_fault>(moving_clip()).ranking.size(), 2);
 }
 
 TEST(Race, CatchesAStaleFrameEvenOnAClipThatStandsStill) {
@@ -105,7 +106,7 @@ TEST(Race, CatchesAWrongPitchEvenBehindAFilterThatHidesIt) {
                 "wrong pixels: after convert");
 }
 
-/// Only frames that come through playback have a decoding time.
+/// Corrupts only frames that come through playback, which are those with a decoding time.
 Frame wrong_in_playback(const Frame& frame) {
   return frame.decode_time ? with_short_pitch(frame) : frame;
 }
@@ -114,9 +115,9 @@ TEST(Race, CatchesAFaultThatShowsOnlyInPlayback) {
   expect_caught(race_against<wrong_in_playback>(moving_clip()), "wrong pixels");
 }
 
-/// Right one frame at a time. But it notes each frame in one place for all lanes, and draws it
-/// late.
-class SharingOneBuffer final : public ForwardingPath, public DeviceFence {
+/// A transfer path that is correct only while frames do not overlap. All instances store their
+/// frame in one shared buffer, and draw it later, in `finish`.
+class SharedBufferPath final : public ForwardingPath, public DeviceFence {
  public:
   using ForwardingPath::ForwardingPath;
 
@@ -127,7 +128,7 @@ class SharingOneBuffer final : public ForwardingPath, public DeviceFence {
   }
   void finish(Recorder& recorder) override { ForwardingPath::start(buffer(), {}, recorder); }
 
-  bool is_passed() const override { return true; }
+  bool is_signalled() const override { return true; }
   void wait() const override {}
 
  private:
@@ -138,11 +139,11 @@ class SharingOneBuffer final : public ForwardingPath, public DeviceFence {
 };
 
 TEST(Race, CatchesFramesThatOverwriteEachOtherOnlyWhenTheyOverlap) {
-  Strategy faulty = faulty_strategy<unharmed>();
+  Strategy faulty = faulty_strategy<no_fault>();
   faulty.open_path = [](Backends& backends,
                         const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
-    return std::make_unique<SharingOneBuffer>(
-        faulty_strategy<unharmed>().open_path(backends, texture));
+    return std::make_unique<SharedBufferPath>(
+        faulty_strategy<no_fault>().open_path(backends, texture));
   };
   RaceSetup setup{.file = moving_clip(),
                   .strategies = {&faulty, find_strategy("cpu-pbo")},
@@ -156,7 +157,7 @@ Frame too_small_for_960(const Frame& frame) {
   return frame.format().size.width >= 960 ? out_of_memory(frame) : frame;
 }
 
-TEST(Race, RanksARouteWhoseSweepIsCutShort) {
+TEST(Race, RanksAStrategyWhoseSweepIsCutShort) {
   const RaceReport report = race({.file = moving_clip(),
                                   .strategies = {&faulty_strategy<too_small_for_960>()},
                                   .sweep = true});
@@ -165,11 +166,11 @@ TEST(Race, RanksARouteWhoseSweepIsCutShort) {
   EXPECT_THAT(to_text(report), HasSubstr("cut short at 960x540, out of memory"));
 }
 
-TEST(Race, GoesOnWithoutARouteThatThrows) {
+TEST(Race, ContinuesWithoutAStrategyThatThrows) {
   expect_caught(race_against<out_of_memory>(moving_clip()), "out of memory");
 }
 
-TEST(Race, TakesTurnsAndTellsItsProgress) {
+TEST(Race, InterleavesStrategiesAndReportsProgress) {
   std::vector<std::string> turns;
   std::vector<double> progress;
   const auto on_progress = [&](double done, const std::string& doing) {
@@ -192,7 +193,11 @@ TEST(Race, StopsWhenAsked) {
   std::stop_source stop;
   int turns = 0;
   const auto on_progress = [&](double /*done*/, const std::string& doing) {
-    if (doing.starts_with("round") && ++turns == 2) {
+    if (!doing.starts_with("round")) {
+      return;
+    }
+    ++turns;
+    if (turns == 2) {
       stop.request_stop();
     }
   };

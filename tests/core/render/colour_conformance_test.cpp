@@ -1,4 +1,4 @@
-// Every strategy turns every format into the same RGBA.
+// Checks that every strategy converts every pixel format to the same RGBA.
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
 
@@ -65,7 +65,7 @@ TEST_P(ColourConformance, ToneMapsPqAndHlg) {
 }
 
 TEST_P(ColourConformance, ShowsAFilesFlatPatchInEachMatrixAndRange) {
-  // Pure red as BT.601, BT.709 and BT.2020 code it, in limited and in full range.
+  // The code values of pure red in BT.601, BT.709 and BT.2020, in limited and in full range.
   for (const auto& [tags, codes] : {std::pair("smpte170m:range=tv", "81:cb=90:cr=240"),
                                     {"bt709:range=tv", "63:cb=102:cr=240"},
                                     {"bt2020nc:range=tv", "74:cb=97:cr=240"},
@@ -83,7 +83,7 @@ TEST_P(ColourConformance, ShowsAFilesFlatPatchInEachMatrixAndRange) {
   }
 }
 
-TEST_P(ColourConformance, TakesTheUsersWordForTheColours) {
+TEST_P(ColourConformance, AppliesTheUsersColourOverrides) {
   for (const ColourOverride& wanted :
        {ColourOverride{Matrix::bt601, Range::full}, ColourOverride{.transfer = Transfer::sdr},
         ColourOverride{.isolated = Yuv::y}, ColourOverride{.isolated = Yuv::v}}) {

@@ -1,5 +1,5 @@
-// What every strategy must do. Pixels are read back from the GL texture, and every frame is a
-// different picture, so that a stale one shows.
+// Tests the behaviour that all strategies share. Pixels are read back from the GL texture, and
+// every frame is a different picture, so that a stale frame is detected.
 #include "tests/support/conformance.hpp"
 
 #include <algorithm>
@@ -20,7 +20,8 @@ bool opencl_shares_host_memory() {
   return std::ranges::find(facts, "shares_host_memory", &Fact::key)->value == "yes";
 }
 
-/// What a route has to move between the host and a device or GL, worked out from its definition.
+/// The bytes per frame that `strategy` must transfer between the host and a device or GL, derived
+/// from the strategy's definition.
 std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat& format,
                                   bool is_from_nvdec) {
   const std::uint64_t source = format.bytes();
@@ -37,8 +38,9 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
   return (is_from_nvdec ? source : 0) + (works_in_place ? 0 : source + result) + result;
 }
 
-/// Whether the route has the host wait between its two steps, which is what overlap fills.
-bool leaves_a_fence(const Strategy& strategy) {
+/// Whether the strategy returns a fence for the host to wait on between `start` and `finish`.
+/// Overlapping frames makes use of that wait.
+bool returns_a_fence(const Strategy& strategy) {
   const Frame frame = next_frame({nv12, {16, 16}});
   const gl::Texture texture(frame.format().size);
   Recorder untimed;
@@ -84,7 +86,8 @@ TEST_P(Conformance, RegistersOncePerTextureAndSize) {
   for (const Size size : {Size{96, 54}, Size{200, 113}, Size{64, 48}}) {
     std::size_t opened = 0;
     for (int i = 0; i < 12; ++i) {
-      use(GetParam(), {i % 2 == 0 ? "invert" : "grayscale"});  // which registers nothing anew
+      // Changing the filters must not register the texture again.
+      use(GetParam(), {i % 2 == 0 ? "invert" : "grayscale"});
       const Frame frame = next_frame({nv12, size});
       opened += pipeline().render(frame) ? 1 : 0;
       const Image plain = reference::convert(frame);
@@ -100,7 +103,7 @@ TEST_P(Conformance, SwitchesToAndFromEveryOtherStrategy) {
   Image shown = render(next_frame(format));
   for (const Strategy& other : strategies()) {
     if (pipeline().prober().refusal_of(other)) {
-      continue;  // its own run of this suite answers for that
+      continue;  // this suite's run for `other` reports or skips it
     }
     for (const Strategy* strategy : {&other, GetParam()}) {
       use(strategy);
@@ -112,7 +115,7 @@ TEST_P(Conformance, SwitchesToAndFromEveryOtherStrategy) {
   }
 }
 
-TEST_P(Conformance, KeepsALedgerThatAgreesWithItsRoute) {
+TEST_P(Conformance, RecordsTimingsThatMatchTheStrategy) {
   use(GetParam(), {"sobel"});
   const PictureFormat format{nv12, {640, 360}};
   render(next_frame(format));
@@ -145,7 +148,8 @@ TEST_P(Conformance, DrawsWhatTheTextureHolds) {
   for (std::size_t i = 0; i < 2 * Swapchain::length; ++i) {
     const Frame frame = next_frame({nv12, size});
     pipeline().render(frame);
-    // Drawn before anything reads it back, which could mend a texture that a driver holds twice.
+    // Draw before any readback. If a driver keeps two copies of the texture, a readback could
+    // synchronise them and hide a fault.
     pipeline().swapchain().show([&](const Swapchain::Shown& showing) {
       presenter.draw({showing.texture, showing.original, showing.metadata.presentation, size}, 0,
                      untimed);
@@ -156,7 +160,7 @@ TEST_P(Conformance, DrawsWhatTheTextureHolds) {
 }
 
 TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
-  const bool defers = leaves_a_fence(*GetParam());
+  const bool defers = returns_a_fence(*GetParam());
   const std::set<std::string_view> must_defer{"cuda-pinned",   "cuda-external", "cuda-eglimage",
                                               "opencl-pinned", "opencl-mapped", "opencl-svm",
                                               "opencl-pbo",    "opencl-texture"};
@@ -180,7 +184,8 @@ TEST_P(Conformance, PublishesEveryFrameInOrderWithOverlapOrWithout) {
         expect_shown(n - lag);
       }
     }
-    // Its ledger was open at the same time as the one before, and holds none of that one's stages.
+    // The last frame was timed while the previous frame was still in flight. Its timings must hold
+    // none of the previous frame's stages.
     const FrameTimings last = timings();
     expect_shown(9);
     EXPECT_EQ(last.frame, 9);
@@ -199,7 +204,7 @@ TEST_P(Conformance, CanBeLeftInMidFrame) {
 
 TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
   const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
-  // The strategies that share with GL allocate only once a decoder has asked.
+  // Strategies that share memory with GL allocate it only after a decoder has requested some.
   FrameReader(clip, pipeline().decoder_options(DecoderChoice::software)).read(0);
   pipeline().collect();
   FrameReader reader(clip, pipeline().decoder_options(DecoderChoice::software));
@@ -259,7 +264,7 @@ TEST_P(NvdecConformance, H264CroppedAtTheTopAndLeft) {
 
 TEST_P(NvdecConformance, WhileTheGpuIsBusy) {
   const auto clip = make_clip("busy.mp4", test_source(640, 360, 12));
-  // Blurs that change next to nothing, and keep the GPU at work while the next frames are decoded.
+  // These blurs barely change the picture, but keep the GPU busy while the next frames are decoded.
   pipeline().configure({GetParam(), FilterChain(16, Filter::parse("gaussian:size=63,sigma=0.1"))});
   FrameReader hardware(clip, nvdec());
   FrameReader software(clip, {});

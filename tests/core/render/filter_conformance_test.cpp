@@ -1,5 +1,5 @@
-// Every filter on every strategy, against OpenCV's own call on the whole picture, or where OpenCV
-// rounds or has no such call, against the definition in double precision.
+// Compares every filter on every strategy with the equivalent OpenCV call. Where OpenCV rounds or
+// has no equivalent, the reference is the filter's definition in double precision.
 
 #include <cmath>
 
@@ -29,7 +29,7 @@ Expectation on_rgba(const OpenCvCall& call) {
   };
 }
 
-/// With alpha kept.
+/// An expectation that applies `call` to the RGB channels and leaves alpha unchanged.
 Expectation on_rgb(const OpenCvCall& call) {
   return on_rgba([call](const cv::Mat& in, cv::Mat& out) {
     cv::Mat colours;
@@ -58,8 +58,9 @@ Expectation laplacian_times(double gain) {
   });
 }
 
-/// Each of the catalogue's as it comes, and with each parameter in turn at either end.
-FilterChain formulas_across_their_ranges() {
+/// Every stencil filter in the catalogue: with its defaults, and with each parameter in turn at its
+/// minimum and maximum.
+FilterChain stencils_across_their_ranges() {
   FilterChain filters;
   for (const FilterKind& kind : filter_catalogue()) {
     const Filter plain(kind);
@@ -84,12 +85,15 @@ Frame following(const Frame& previous) {
 
 class FilterConformance : public EachStrategyOnNoise {
  protected:
-  /// On RGBA, so that the filter's input is known exactly.
+  /// Checks the filter `spec` at many sizes, within `levels`. The frames are RGBA, so that the
+  /// filter's input is known exactly.
   static void expect_filter(const std::string& spec, int levels, const Expectation& expected) {
     use(GetParam(), {spec});
     std::vector sizes(awkward_sizes.begin(), awkward_sizes.end());
-    sizes.insert(sizes.end(), {{481, 17}, {448, 97}});  // around two tiles of a separable filter
-    // OpenCV compiles anew for nearly every size, which takes a CPU's OpenCL seconds.
+    // These sizes are near two tiles of a separable filter.
+    sizes.insert(sizes.end(), {{481, 17}, {448, 97}});
+    // OpenCV recompiles its kernels for nearly every size, which takes seconds on a CPU OpenCL
+    // device.
     if (GetParam()->backend == &opencv_backend &&
         !pipeline().prober().traits_of(opencl_backend).is_gpu) {
       sizes = {{1, 1}, {3, 5}, {130, 67}};
@@ -111,7 +115,8 @@ class FilterConformance : public EachStrategyOnNoise {
     return names;
   }
 
-  /// Each size has a kernel of its own. OpenCL takes a second to build one, and so gets a sample.
+  /// The window sizes to test, each of which has its own kernel. cuda-texture tests every odd size
+  /// up to `largest`. The other strategies test only `sample`, as OpenCL takes a second per kernel.
   static std::vector<int> every_size_in_cuda(int largest, std::vector<int> sample) {
     if (GetParam()->id == "cuda-texture") {
       sample.clear();
@@ -120,7 +125,7 @@ class FilterConformance : public EachStrategyOnNoise {
       }
     } else if (GetParam()->backend->memory == Memory::opencl &&
                !pipeline().prober().traits_of(opencl_backend).is_gpu) {
-      // A CPU's OpenCL takes most of a minute over the widest.
+      // A CPU OpenCL device takes nearly a minute for the largest size.
       std::ranges::replace(sample, largest, 15);
     }
     return sample;
@@ -134,12 +139,12 @@ TEST_P(FilterConformance, Gaussian) {
   expect_filter("gaussian:size=3,sigma=0.8", 1, blur(3, 0.8));
   expect_filter("gaussian:size=9,sigma=2", 1, blur(9, 2));
   expect_filter("gaussian:size=31,sigma=1", 1, blur(31, 1));
-  expect_filter("gaussian:size=31", 1, blur(31, 5));  // by OpenCV's rule for sigma
+  expect_filter("gaussian:size=31", 1, blur(31, 5));  // sigma follows OpenCV's default rule
   expect_filter("gaussian:size=63,sigma=20", 1, blur(63, 20));
   for (const int size : every_size_in_cuda(63, {31})) {
     expect_filter(fmt::format("gaussian:size={}", size), 1,
                   on_rgba([=](const cv::Mat& in, cv::Mat& out) {
-                    in.convertTo(out, CV_32F);  // or OpenCV would round its weights
+                    in.convertTo(out, CV_32F);  // with 8-bit input, OpenCV rounds its weights
                     cv::GaussianBlur(out, out, {size, size}, 0);
                     out.convertTo(out, CV_8U);
                   }));
@@ -177,7 +182,8 @@ TEST_P(FilterConformance, Median) {
 TEST_P(FilterConformance, DilateAndErode) {
   for (const int size : every_size_in_cuda(31, {3, 7, 31})) {
     const cv::Mat square = cv::getStructuringElement(cv::MORPH_RECT, {size, size});
-    // In a wide window plain noise is nearly always at its limit, which would hide a wrong window.
+    // In a wide window, the extreme of plain noise is nearly always 0 or 255, which would hide a
+    // wrong window. A picture of sparse specks is therefore tested too.
     for (const bool erodes : {false, true}) {
       const std::string spec = fmt::format("{}:size={}", erodes ? "erode" : "dilate", size);
       const Expectation expected = on_rgba([&](const cv::Mat& in, cv::Mat& out) {
@@ -197,7 +203,8 @@ TEST_P(FilterConformance, DilateAndErode) {
 
 TEST_P(FilterConformance, Bilateral) {
   std::vector settings{std::tuple(9, 50.0, 3.0)};
-  // OpenCV gives its own kernel only six decimals of the colour's weight, too few for a wide one.
+  // OpenCV passes the colour weight to its OpenCL kernel with only six decimals, which is too few
+  // for a large colour sigma.
   if (GetParam()->id != "opencv-umat") {
     settings.insert(settings.end(), {{3, 255, 0.5}, {15, 150, 100}, {5, 1, 0.1}});
   }
@@ -230,8 +237,8 @@ TEST_P(FilterConformance, Laplacian) {
   expect_filter("laplacian:gain=0.2", 1, laplacian_times(0.2));
 }
 
-TEST_P(FilterConformance, EveryFormulaIsAsOnTheCpu) {
-  const FilterChain filters = formulas_across_their_ranges();
+TEST_P(FilterConformance, EveryStencilMatchesTheCpu) {
+  const FilterChain filters = stencils_across_their_ranges();
   ASSERT_FALSE(filters.empty());
   for (const Filter& filter : filters) {
     expect_filter(filter.spec(), 1, [&](Image input) {
@@ -244,7 +251,7 @@ TEST_P(FilterConformance, EveryFormulaIsAsOnTheCpu) {
   }
 }
 
-TEST_P(FilterConformance, AFormulaTakesItsTurnInAChain) {
+TEST_P(FilterConformance, AStencilRunsInOrderInAChain) {
   use(GetParam(), {"invert", "laplacian", "laplacian", "invert"});
   const Expectation laplacian = laplacian_times(1);
   const Frame frame = next_frame({rgba, {131, 75}});
@@ -311,13 +318,13 @@ TEST_P(FilterConformance, FusedFiltersGiveTheLevelsOfSeparateOnes) {
   EXPECT_EQ(kernel_names(), std::vector<std::string_view>{"convert+6 filters"});
 }
 
-TEST_P(FilterConformance, DifferenceIsFromTheFrameBeforeInAnyOrder) {
+TEST_P(FilterConformance, DifferenceUsesThePreviousFrameInAnyOrder) {
   for (const Size size : {Size{1, 1}, Size{130, 67}}) {
     std::vector frames{next_frame({rgba, size})};
     while (frames.size() < 8) {
       frames.push_back(following(frames.back()));
     }
-    // The frame before goes through the filters ahead of the difference too.
+    // The previous frame must also pass through the filters that precede the difference filter.
     use(GetParam(), {"median", "invert", "difference:gain=2", "invert"});
     const auto ahead = [](const Frame& frame) {
       return reference::invert(on_rgba([](const cv::Mat& in, cv::Mat& out) {
@@ -334,7 +341,7 @@ TEST_P(FilterConformance, DifferenceIsFromTheFrameBeforeInAnyOrder) {
   }
 }
 
-TEST_P(FilterConformance, DifferenceForgetsWhatOtherSettingsOrSizesLeft) {
+TEST_P(FilterConformance, DifferenceDiscardsHistoryFromOtherSettingsOrSizes) {
   const Frame first = next_frame({rgba, {40, 30}});
   const Frame second = following(first);
   use(GetParam(), {"invert", "difference"});

@@ -1,4 +1,4 @@
-// The histogram, the unfiltered picture and the probe, on every strategy.
+// Tests the histogram, the unfiltered picture and the pixel probe on every strategy.
 #include "core/backends/cuda/services.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
@@ -22,7 +22,7 @@ class InspectionConformance : public EachStrategy {
     return image;
   }
 
-  /// As NVDEC would give it, where there is CUDA.
+  /// Uploads `frame` to CUDA memory, as NVDEC would deliver it. Without CUDA, returns `frame`.
   static Frame resident_if_possible(const Frame& frame) {
     return cuda::drives_gl(pipeline().backends()) ? cuda::upload_frame(pipeline().backends(), frame)
                                                   : frame;
@@ -70,7 +70,8 @@ TEST_P(InspectionConformance, BringsOnlyTheCountsToTheHost) {
 
   inspect({.keeps_original = true}, {"invert"});
   render(frame);
-  EXPECT_LE(timings().host_bytes(), 2 * plain);  // and so 0 on a registered route from NVDEC
+  // With NVDEC and a registered strategy, the limit is 0 bytes.
+  EXPECT_LE(timings().host_bytes(), 2 * plain);
 }
 
 TEST_P(InspectionConformance, ProbesTheSourceAndBothEndsOfTheFilters) {

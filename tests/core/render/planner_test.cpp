@@ -10,8 +10,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Machine final : Capabilities {
-  explicit Machine(std::set<std::string_view> ids, bool gpu = true)
+struct FakeCapabilities final : Capabilities {
+  explicit FakeCapabilities(std::set<std::string_view> ids, bool gpu = true)
       : working(std::move(ids)), opencl_has_gpu(gpu) {}
 
   std::optional<Refusal> refusal_of(const Strategy& strategy) override {
@@ -32,47 +32,48 @@ struct Machine final : Capabilities {
 };
 
 TEST(Planner, AutoTakesTheBestThatWorksAndProbesNoFurther) {
-  Machine machine({"cpu-pbo", "cuda-pbo", "cuda-texture", "opencl-texture"});
-  EXPECT_EQ(machine.automatic(), "cuda-texture");
-  EXPECT_THAT(machine.asked, ElementsAre("cuda-texture"));
+  FakeCapabilities capabilities({"cpu-pbo", "cuda-pbo", "cuda-texture", "opencl-texture"});
+  EXPECT_EQ(capabilities.automatic(), "cuda-texture");
+  EXPECT_THAT(capabilities.asked, ElementsAre("cuda-texture"));
 }
 
 TEST(Planner, AutoLeavesAnImageInItsMemoryUnlessNothingWorksThere) {
-  const auto automatic_for = [](Memory memory, Machine machine) {
-    return std::get<Plan>(make_plan({.source_memory = memory}, machine)).strategy->id;
+  const auto automatic_for = [](Memory memory, FakeCapabilities capabilities) {
+    return std::get<Plan>(make_plan({.source_memory = memory}, capabilities)).strategy->id;
   };
   const std::set<std::string_view> all{"cpu-pbo", "cuda-texture", "opencl-texture"};
-  EXPECT_EQ(automatic_for(Memory::opencl, Machine(all)), "opencl-texture");
-  EXPECT_EQ(automatic_for(Memory::host, Machine(all)), "cpu-pbo");
-  EXPECT_EQ(automatic_for(Memory::opencl, Machine({"cpu-pbo", "cuda-pbo"})), "cuda-pbo");
+  EXPECT_EQ(automatic_for(Memory::opencl, FakeCapabilities(all)), "opencl-texture");
+  EXPECT_EQ(automatic_for(Memory::host, FakeCapabilities(all)), "cpu-pbo");
+  EXPECT_EQ(automatic_for(Memory::opencl, FakeCapabilities({"cpu-pbo", "cuda-pbo"})), "cuda-pbo");
 }
 
 TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {
-  EXPECT_EQ(Machine({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
-  EXPECT_EQ(Machine({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
+  EXPECT_EQ(FakeCapabilities({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
+  EXPECT_EQ(FakeCapabilities({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
 }
 
 TEST(Planner, AutoMapsWhereOpenClSharesTheHostsMemory) {
-  Machine machine({"cpu-pbo", "opencl-pinned", "opencl-pageable", "opencl-mapped", "opencl-svm"});
-  EXPECT_EQ(machine.automatic(), "opencl-pinned");
-  machine.is_integrated = true;
+  FakeCapabilities capabilities(
+      {"cpu-pbo", "opencl-pinned", "opencl-pageable", "opencl-mapped", "opencl-svm"});
+  EXPECT_EQ(capabilities.automatic(), "opencl-pinned");
+  capabilities.is_integrated = true;
   for (const char* best : {"opencl-mapped", "opencl-svm", "opencl-pinned"}) {
-    EXPECT_EQ(machine.automatic(), best);
-    machine.working.erase(best);
+    EXPECT_EQ(capabilities.automatic(), best);
+    capabilities.working.erase(best);
   }
-  machine.working.insert({"opencl-mapped", "opencl-texture"});
-  EXPECT_EQ(machine.automatic(), "opencl-texture");
+  capabilities.working.insert({"opencl-mapped", "opencl-texture"});
+  EXPECT_EQ(capabilities.automatic(), "opencl-texture");
 }
 
-TEST(Planner, AutoPassesOverOpenClOnTheCpu) {
-  EXPECT_EQ(Machine({"cpu-upload", "opencl-pinned"}, false).automatic(), "cpu-upload");
+TEST(Planner, AutoSkipsOpenClOnTheCpu) {
+  EXPECT_EQ(FakeCapabilities({"cpu-upload", "opencl-pinned"}, false).automatic(), "cpu-upload");
 }
 
 TEST(Planner, RefusesRatherThanSubstitutes) {
-  Machine machine({"cpu-pbo"});
-  EXPECT_EQ(std::get<Refusal>(make_plan({find_strategy("cuda-pbo")}, machine)),
+  FakeCapabilities capabilities({"cpu-pbo"});
+  EXPECT_EQ(std::get<Refusal>(make_plan({find_strategy("cuda-pbo")}, capabilities)),
             (Refusal{"cuda-pbo is unavailable: broken", "mend"}));
-  Machine dead({});
+  FakeCapabilities dead({});
   EXPECT_THAT(std::get<Refusal>(make_plan({}, dead)).reason, HasSubstr("no strategy works"));
 }
 

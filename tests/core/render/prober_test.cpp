@@ -9,19 +9,19 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string verdict_on(const Strategy& strategy) {
+std::string probe_result_of(const Strategy& strategy) {
   Backends backends;
   return Prober(backends).refusal_of(strategy).value_or(Refusal{"works"}).reason;
 }
 
-TEST(Prober, BelievesPixelsAndNotStatusCodes) {
-  EXPECT_EQ(verdict_on(faulty_strategy<unharmed>()), "works");
-  EXPECT_THAT(verdict_on(faulty_strategy<one_late>()), HasSubstr("levels wrong"));
-  EXPECT_THAT(verdict_on(faulty_strategy<with_short_pitch>()), HasSubstr("levels wrong"));
+TEST(Prober, ChecksPixelsAndNotOnlyStatusCodes) {
+  EXPECT_EQ(probe_result_of(faulty_strategy<no_fault>()), "works");
+  EXPECT_THAT(probe_result_of(faulty_strategy<one_late>()), HasSubstr("levels wrong"));
+  EXPECT_THAT(probe_result_of(faulty_strategy<with_short_pitch>()), HasSubstr("levels wrong"));
 }
 
 TEST(Prober, TurnsAFailureIntoAReason) {
-  EXPECT_EQ(verdict_on(faulty_strategy<out_of_memory>()), "out of memory");
+  EXPECT_EQ(probe_result_of(faulty_strategy<out_of_memory>()), "out of memory");
 }
 
 }  // namespace

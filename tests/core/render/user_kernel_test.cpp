@@ -1,4 +1,4 @@
-// Users' kernels, in the language of each strategy that runs any.
+// Tests users' kernels on each strategy that can run them, in that strategy's kernel language.
 
 #include <cmath>
 #include <numbers>
@@ -33,9 +33,10 @@ Filter kernel_from(const std::string& name, std::string_view text, std::string_v
       fmt::format("kernel:file={}{}", write_file(name, std::string(text)).string(), values));
 }
 
-/// Sets red to `red`, which is on line 8 and may use `frame`, `level` and `in`.
-std::string reddening(bool is_cuda, std::string_view red,
-                      std::string_view last_argument = "float level") {
+/// The source of a kernel that sets the red channel to the expression `red`. The expression is on
+/// line 8, and may use `frame`, `level` and `in`.
+std::string red_kernel(bool is_cuda, std::string_view red,
+                       std::string_view last_argument = "float level") {
   return fmt::format(
       "// param level 7 0 255\n"
       "{0} void filter({1} const unsigned char* src, int src_pitch, {1} unsigned char* dst,\n"
@@ -78,7 +79,7 @@ class UserKernelConformance : public EachStrategyOnNoise {
 
 TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
   const Filter kernel =
-      kernel_from(named("red"), reddening(is_cuda(), "level + frame"), ",level=100");
+      kernel_from(named("red"), red_kernel(is_cuda(), "level + frame"), ",level=100");
   const Filter invert = Filter::parse("invert");
   for (const Size size : awkward_sizes) {
     Frame frame = next_frame({rgba, size}, 12);
@@ -93,14 +94,14 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
 }
 
 TEST_P(UserKernelConformance, GetsEachParamByItsName) {
-  const std::string text = reddening(is_cuda(), "level - less", "float less, float level");
+  const std::string text = red_kernel(is_cuda(), "level - less", "float less, float level");
   use_chain({kernel_from(named("swapped"), text + "\n// param less 2 0 9", ",level=100")});
   const Frame frame = next_frame({rgba, {16, 8}});
   EXPECT_TRUE(is_within(0, render(frame), with_red(reference::convert(frame), 98)));
 }
 
 TEST_P(UserKernelConformance, ShowsTheCopyThatKeepsItAwayFromGl) {
-  use_chain({kernel_from(named("red"), reddening(is_cuda(), "level"))});
+  use_chain({kernel_from(named("red"), red_kernel(is_cuda(), "level"))});
   render(next_frame({nv12, {64, 48}}));
   EXPECT_EQ(std::ranges::count_if(timings().stages,
                                   [](const StageTiming& entry) {
@@ -116,21 +117,21 @@ TEST_P(UserKernelConformance, SaysWhatIsWrongAndWhere) {
     EXPECT_THAT([&] { use_chain({kernel_from(name, text)}); }, ThrowsMessage<Error>(matcher));
   };
   const std::string odd_name = named("my \"édge\" 100%");
-  fails_with(odd_name, reddening(is_cuda(), "levle"),
+  fails_with(odd_name, red_kernel(is_cuda(), "levle"),
              testing::AllOf(StartsWith(odd_name + ":8: "), HasSubstr("levle"),
                             testing::Not(HasSubstr("\n"))));
-  for (const std::string& text : {reddening(is_cuda(), "level", "int level"),
-                                  reddening(is_cuda(), "level", "float level, float more"),
+  for (const std::string& text : {red_kernel(is_cuda(), "level", "int level"),
+                                  red_kernel(is_cuda(), "level", "float level, float more"),
                                   std::string("// param level 7 0 255")}) {
     fails_with(named("unfit"), text, HasSubstr("int frame, float level)"));
   }
-  std::string unlaunchable = reddening(is_cuda(), "level");
+  std::string unlaunchable = red_kernel(is_cuda(), "level");
   unlaunchable.insert(
       unlaunchable.find("void filter"),
       is_cuda() ? "__launch_bounds__(64) " : "__attribute__((reqd_work_group_size(8, 8, 2))) ");
   fails_with(named("bounded"), unlaunchable,
              testing::AllOf(StartsWith(named("bounded")), HasSubstr("at most")));
-  fails_with(is_cuda() ? "other.cl" : "other.cu", reddening(!is_cuda(), "level"),
+  fails_with(is_cuda() ? "other.cl" : "other.cu", red_kernel(!is_cuda(), "level"),
              HasSubstr(fmt::format("kernel, which {} cannot run", GetParam()->id)));
 }
 
@@ -180,11 +181,11 @@ class LiveKernel : public PlaybackTest, public testing::WithParamInterface<const
     skip_if_refused(GetParam()->id, pipeline.prober().refusal_of(*GetParam()));
   }
 
-  /// Returns once the compiler has had its say, and a frame has been drawn since.
+  /// Saves the kernel, and blocks until it has compiled or failed and another frame has been drawn.
   KernelReport save(std::string_view red) {
     const bool is_cuda = GetParam()->backend == &cuda_backend;
     settings = {GetParam(),
-                {kernel_from(is_cuda ? "live.cu" : "live.cl", reddening(is_cuda, red))}};
+                {kernel_from(is_cuda ? "live.cu" : "live.cl", red_kernel(is_cuda, red))}};
     playback.configure(settings);
     run_until([this] { return report().state != State::compiling; });
     play_on();
@@ -212,7 +213,8 @@ TEST_P(LiveKernel, KeepsTheLastGoodBuildRunning) {
               testing::FieldsAre(testing::_, State::rejected, true, HasSubstr(":8: ")));
   EXPECT_EQ(level, 7);
 
-  settings.filters[0].set(0, 9);  // its sliders still work
+  // The running kernel's parameters still apply.
+  settings.filters[0].set(0, 9);
   playback.configure(settings);
   play_on();
   EXPECT_EQ(level, 9);
@@ -249,17 +251,17 @@ TEST(Nvrtc, CompilesTheExamplesAndNamesFaultsWithNoGpu) {
       "#include <cuda_runtime.h>\n#include <stdint.h>\n#include <cstdint>\n"
       "uint8_t helper() { return 1; } /* // not the end\n// param old 1 0 2\n*/ // nor a start "
       "/*\n";
-  std::string unclosed = reddening(true, "level");
+  std::string unclosed = red_kernel(true, "level");
   unclosed.pop_back();
   EXPECT_THAT([&] { compile(unclosed); }, ThrowsMessage<Error>(HasSubstr("expected a \"}\"")));
   for (const std::string text : {embedded::edge_cu, embedded::mosaic_cu, embedded::ripple_cu}) {
     EXPECT_THAT(compile(preamble + text).code, StartsWith("\177ELF"));
   }
-  EXPECT_THAT([&] { compile(reddening(true, "one + two")); },
+  EXPECT_THAT([&] { compile(red_kernel(true, "one + two")); },
               ThrowsMessage<Error>(testing::MatchesRegex(
                   "alone.cu:8: [^\n]*one[^\n]*\nalone.cu:8: [^\n]*two[^\n]*")));
   for (const std::string& text :
-       {reddening(true, "level", "int level"), std::string("// param level 7 0 255")}) {
+       {red_kernel(true, "level", "int level"), std::string("// param level 7 0 255")}) {
     EXPECT_THAT([&] { compile(text); }, ThrowsMessage<Error>(HasSubstr("int frame, float level)")));
   }
 }

@@ -1,4 +1,5 @@
-// A download that follows asynchronous kernels is easily billed for them.
+// Checks that time spent waiting for asynchronous kernels is not attributed to the download that
+// follows them.
 #include "core/timing/statistics.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
@@ -6,16 +7,18 @@
 namespace blitlens::test {
 namespace {
 
-/// Median costs, by kind.
-struct Bill {
+/// The median cost of each kind of stage.
+struct StageCosts {
   Duration download{};
   Duration kernels{};
-  Duration held{};  ///< the host, in waits and in kernel calls that block, as some of OpenCV's do
+  /// The time for which the host is blocked: in waits, and in synchronous kernel calls such as some
+  /// of OpenCV's.
+  Duration host_blocked{};
 };
 
 class Waiting : public EachStrategy {
  protected:
-  static Bill bill_for(const Frame& frame, std::size_t blurs) {
+  static StageCosts costs_of(const Frame& frame, std::size_t blurs) {
     pipeline().configure({GetParam(), FilterChain(blurs, Filter::parse("gaussian:size=63"))});
     for (std::size_t i = 0; i < Swapchain::length; ++i) {
       pipeline().render(frame);
@@ -26,36 +29,36 @@ class Waiting : public EachStrategy {
       pipeline().render(frame);
       statistics.add(timings());
     }
-    Bill bill;
+    StageCosts costs;
     for (const StageSummary& row : statistics.summary().stages) {
       if (row.stage.kind == StageKind::kernel) {
-        bill.kernels += row.cost();
-        bill.held += row.cpu.value_or(TimeDistribution{}).median;
+        costs.kernels += row.cost();
+        costs.host_blocked += row.cpu.value_or(TimeDistribution{}).median;
       } else if (row.stage.kind == StageKind::wait) {
-        bill.held += row.cost();
+        costs.host_blocked += row.cost();
       } else if (row.stage.name == "download") {
-        bill.download = row.cost();  // the longer of its CPU and GPU times
+        costs.download = row.cost();  // the longer of its CPU and GPU times
       }
     }
-    return bill;
+    return costs;
   }
 };
 
-TEST_P(Waiting, ForKernelsIsNotBilledToTheDownload) {
+TEST_P(Waiting, ForKernelsIsNotAttributedToTheDownload) {
   const bool is_gpu =
       GetParam()->backend == &cuda_backend || pipeline().prober().traits_of(opencl_backend).is_gpu;
   const Frame frame = noise_frame({nv12, is_gpu ? Size{3840, 2160} : Size{640, 360}}, 1);
-  const Bill light = bill_for(frame, 0);
+  const StageCosts light = costs_of(frame, 0);
   ASSERT_GT(light.download, Duration::zero());
 
-  // However fast the device, the filters grow until they dwarf the download.
-  Bill heavy;
+  // Add blurs until the kernels take ten times as long as the download, however fast the device is.
+  StageCosts heavy;
   for (std::size_t blurs = 1; heavy.kernels < 10 * light.download; blurs *= 4) {
     ASSERT_LE(blurs, 1024);
-    heavy = bill_for(frame, blurs);
+    heavy = costs_of(frame, blurs);
   }
   EXPECT_LT(heavy.download, light.download + (heavy.kernels / 4));
-  EXPECT_GT(heavy.held, heavy.kernels / 2);
+  EXPECT_GT(heavy.host_blocked, heavy.kernels / 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Waiting,

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/queue_rig.hpp"
+#include "tests/support/simulated_queue.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -25,69 +25,70 @@ FrameNumber number_before(const Frame& frame) {
 }
 
 TEST(FrameQueue, WrapsAtTheEndsOnlyWhenPlaying) {
-  EXPECT_THAT(QueueRig(998, forwards, 50).take(4), ElementsAre(998, 999, 0, 1));
-  EXPECT_THAT(QueueRig(1, backwards, 50).take(4), ElementsAre(1, 0, 999, 998));
-  EXPECT_THAT(QueueRig(1, stepping_back, 50).take(3), ElementsAre(1, 0, -1));
-  EXPECT_THAT(QueueRig(5000, {.wraps = false}, 50).take(2), ElementsAre(999, -1));
+  EXPECT_THAT(SimulatedQueue(998, forwards, 50).take(4), ElementsAre(998, 999, 0, 1));
+  EXPECT_THAT(SimulatedQueue(1, backwards, 50).take(4), ElementsAre(1, 0, 999, 998));
+  EXPECT_THAT(SimulatedQueue(1, stepping_back, 50).take(3), ElementsAre(1, 0, -1));
+  EXPECT_THAT(SimulatedQueue(5000, {.wraps = false}, 50).take(2), ElementsAre(999, -1));
 }
 
 TEST(FrameQueue, GoesIntoALoopAndStaysThereWithoutDecodingAgain) {
-  QueueRig rig(500, {.loop = FrameRange{210, 212}}, 50);
-  EXPECT_THAT(rig.take(6), ElementsAre(500, 210, 211, 212, 210, 211));
-  const FrameNumber decoded = rig.decoded;
-  rig.queue.set_order({.is_backward = true, .loop = FrameRange{210, 212}});
-  EXPECT_THAT(rig.take(5), ElementsAre(210, 212, 211, 210, 212));
-  EXPECT_EQ(rig.decoded, decoded);
+  SimulatedQueue simulation(500, {.loop = FrameRange{210, 212}}, 50);
+  EXPECT_THAT(simulation.take(6), ElementsAre(500, 210, 211, 212, 210, 211));
+  const FrameNumber decoded = simulation.decoded;
+  simulation.queue.set_order({.is_backward = true, .loop = FrameRange{210, 212}});
+  EXPECT_THAT(simulation.take(5), ElementsAre(210, 212, 211, 210, 212));
+  EXPECT_EQ(simulation.decoded, decoded);
 }
 
 TEST(FrameQueue, StepsBackAtOnceAfterPlaying) {
-  QueueRig rig(0, forwards, 50);
-  rig.take(300);
-  EXPECT_THAT(rig.queue.cache().runs, ElementsAre(FrameRange{252, 301}));
-  rig.queue.set_order(stepping_back);
+  SimulatedQueue simulation(0, forwards, 50);
+  simulation.take(300);
+  EXPECT_THAT(simulation.queue.cache().runs, ElementsAre(FrameRange{252, 301}));
+  simulation.queue.set_order(stepping_back);
   for (FrameNumber n = 298; n >= 252; --n) {
-    rig.queue.seek(n);
-    EXPECT_EQ(rig.queue.take().value_or(Frame{}).presentation.number, n);
+    simulation.queue.seek(n);
+    EXPECT_EQ(simulation.queue.take().value_or(Frame{}).presentation.number, n);
   }
 }
 
 TEST(FrameQueue, PlaysBackwardsWithAFewDecodesPerFrameAndNeverRunsDry) {
   for (const auto& [cache_frames, most_decodes] : {std::pair(400, 1100), std::pair(60, 2600)}) {
-    QueueRig rig(999, backwards, cache_frames);
+    SimulatedQueue simulation(999, backwards, cache_frames);
     for (FrameNumber n = 999; n > 10; --n) {
-      ASSERT_EQ(rig.take().presentation.number, n);
-      ASSERT_TRUE(n < 20 || rig.queue.has(n - 20)) << n;
+      ASSERT_EQ(simulation.take().presentation.number, n);
+      ASSERT_TRUE(n < 20 || simulation.queue.has(n - 20)) << n;
     }
-    EXPECT_LE(rig.decoded, most_decodes);
+    EXPECT_LE(simulation.decoded, most_decodes);
   }
 }
 
 TEST(FrameQueue, DecodesEveryPassOfPlainPlayback) {
-  QueueRig rig(0, forwards, 5000);
+  SimulatedQueue simulation(0, forwards, 5000);
   for (int i = 0; i < 2100; ++i) {
-    ASSERT_FALSE(rig.take().is_from_cache) << i;
+    ASSERT_FALSE(simulation.take().is_from_cache) << i;
   }
-  EXPECT_EQ(rig.queue.cache().bytes, 1000);
+  EXPECT_EQ(simulation.queue.cache().bytes, 1000);
 }
 
 TEST(FrameQueue, SuppliesThePreviousFrameWithoutDecodingItTwice) {
-  QueueRig rig(300, {.needs_previous = true}, 0);
+  SimulatedQueue simulation(300, {.needs_previous = true}, 0);
   for (FrameNumber n = 300; n < 500; ++n) {
-    ASSERT_EQ(number_before(rig.take()), n - 1);
+    ASSERT_EQ(number_before(simulation.take()), n - 1);
   }
-  EXPECT_EQ(rig.decoded, 100 + 200 + 2) << "the GOP before, those taken, and those that are ready";
+  EXPECT_EQ(simulation.decoded, 100 + 200 + 2)
+      << "the GOP before, those taken, and those that are ready";
 }
 
 /// Steady-state frames per tick, for a player that takes each frame as soon as it is ready.
-double rate_of(QueueRig&& rig) {
+double rate_of(SimulatedQueue&& simulation) {
   for (int i = 0; i < 200; ++i) {
-    rig.take_eagerly();
+    simulation.take_eagerly();
   }
-  const FrameNumber before = rig.ticks;
+  const FrameNumber before = simulation.ticks;
   for (int i = 0; i < 2000; ++i) {
-    rig.take_eagerly();
+    simulation.take_eagerly();
   }
-  return 2000.0 / static_cast<double>(rig.ticks - before);
+  return 2000.0 / static_cast<double>(simulation.ticks - before);
 }
 
 TEST(FrameQueue, ParallelSpeedScalesWithDecodersAndCacheSize) {
@@ -103,34 +104,35 @@ TEST(FrameQueue, ParallelSpeedScalesWithDecodersAndCacheSize) {
 }
 
 TEST(FrameQueue, ParallelDecodingDecodesEachFrameOncePerPass) {
-  QueueRig rig(0, fast_forwards, 5000, 4);
+  SimulatedQueue simulation(0, fast_forwards, 5000, 4);
   for (int i = 0; i < 2100; ++i) {
-    ASSERT_FALSE(rig.take_eagerly().is_from_cache) << i;
+    ASSERT_FALSE(simulation.take_eagerly().is_from_cache) << i;
   }
-  EXPECT_LE(rig.decoded, 2100 + rig.queue.parallel().reach);
-  EXPECT_EQ(rig.queue.parallel().decoders, 4);
+  EXPECT_LE(simulation.decoded, 2100 + simulation.queue.parallel().frames_ahead);
+  EXPECT_EQ(simulation.queue.parallel().decoders, 4);
 }
 
 TEST(FrameQueue, ParallelDecodingStopsOnceALoopIsCached) {
-  QueueRig rig(150, {.loop = FrameRange{150, 449}, .wants_max_throughput = true}, 300, 4);
+  SimulatedQueue simulation(150, {.loop = FrameRange{150, 449}, .wants_max_throughput = true}, 300,
+                            4);
   for (int i = 0; i < 1000; ++i) {
-    ASSERT_EQ(rig.take_eagerly().presentation.number, 150 + (i % 300));
+    ASSERT_EQ(simulation.take_eagerly().presentation.number, 150 + (i % 300));
   }
-  EXPECT_GT(rig.queue.parallel().decoded, 250);
-  EXPECT_EQ(rig.decoded, 350) << "from the keyframe at 100";
-  EXPECT_EQ(rig.queue.parallel().decoders, 1);
+  EXPECT_GT(simulation.queue.parallel().decoded, 250);
+  EXPECT_EQ(simulation.decoded, 350) << "from the keyframe at 100";
+  EXPECT_EQ(simulation.queue.parallel().decoders, 1);
 }
 
 TEST(FrameQueue, KeepsToOneDecoderWhereMoreWouldNotHelp) {
-  const auto in_parallel = [](QueueRig&& rig, bool player_is_slow = false) {
+  const auto in_parallel = [](SimulatedQueue&& simulation, bool player_is_slow = false) {
     for (int i = 0; i < 300; ++i) {
       if (player_is_slow) {
-        rig.take();
+        simulation.take();
       } else {
-        rig.take_eagerly();
+        simulation.take_eagerly();
       }
     }
-    return rig.queue.parallel().decoded;
+    return simulation.queue.parallel().decoded;
   };
   EXPECT_GT(in_parallel({0, fast_forwards, 85, 7}), 0);
   EXPECT_EQ(in_parallel({0, fast_forwards, 85, 7}, true), 0);
@@ -140,17 +142,17 @@ TEST(FrameQueue, KeepsToOneDecoderWhereMoreWouldNotHelp) {
 }
 
 TEST(FrameQueue, OpensNoMoreDecodersThanThereIsRoomFor) {
-  QueueRig rig(0, fast_forwards, 85, 7, 50);
+  SimulatedQueue simulation(0, fast_forwards, 85, 7, 50);
   for (int i = 0; i < 1500; ++i) {
-    rig.take_eagerly();
+    simulation.take_eagerly();
   }
-  EXPECT_THAT(rig.queue.parallel().decoders, testing::AnyOf(4, 5));
+  EXPECT_THAT(simulation.queue.parallel().decoders, testing::AnyOf(4, 5));
 }
 
 /// Seeks, changes the playback order and resizes the cache at random.
 class RandomPlayer {
  public:
-  explicit RandomPlayer(QueueRig& rig) : rig_(&rig) {}
+  explicit RandomPlayer(SimulatedQueue& simulation) : simulation_(&simulation) {}
 
   const PlaybackOrder& order() const { return order_; }
   FrameNumber any(int count) { return static_cast<FrameNumber>(random_() % count); }
@@ -164,27 +166,27 @@ class RandomPlayer {
       if (any(3) == 0) {
         order_.loop = FrameRange{first, first + any(any(2) == 0 ? 4 : 300)};
       }
-      rig_->queue.set_order(order_);
+      simulation_->queue.set_order(order_);
     } else if (action == 2) {
-      rig_->queue.limit_cache(any(4) * any(any(2) == 0 ? 60 : 600));
+      simulation_->queue.limit_cache(any(4) * any(any(2) == 0 ? 60 : 600));
     } else if (action < 6) {
       sought = action == 3 ? any(1000) : std::clamp<FrameNumber>(at + any(9) - 4, 0, 999);
-      rig_->queue.seek(*sought);
+      simulation_->queue.seek(*sought);
     }
     return sought;
   }
 
  private:
-  QueueRig* rig_;
+  SimulatedQueue* simulation_;
   std::mt19937 random_{7};
   PlaybackOrder order_;
 };
 
-std::size_t bytes_in_runs(const QueueRig& rig) {
+std::size_t bytes_in_runs(const SimulatedQueue& simulation) {
   std::size_t bytes = 0;
-  for (const FrameRange& run : rig.queue.cache().runs) {
+  for (const FrameRange& run : simulation.queue.cache().runs) {
     for (FrameNumber n = run.first; n <= run.last; ++n) {
-      bytes += rig.bytes_of(n);
+      bytes += simulation.bytes_of(n);
     }
   }
   return bytes;
@@ -192,24 +194,25 @@ std::size_t bytes_in_runs(const QueueRig& rig) {
 
 void expect_right_frames(int decoders, FrameNumber gop, int rarity) {
   SCOPED_TRACE(testing::Message() << decoders << " decoders, GOPs of " << gop);
-  QueueRig rig(0, forwards, 40, decoders, gop);
-  rig.bytes_of = [](FrameNumber number) { return number / 130 % 2 == 0 ? 1 : 9; };
-  RandomPlayer player(rig);
-  FrameNumber at = rig.take().presentation.number;
+  SimulatedQueue simulation(0, forwards, 40, decoders, gop);
+  simulation.bytes_of = [](FrameNumber number) { return number / 130 % 2 == 0 ? 1 : 9; };
+  RandomPlayer player(simulation);
+  FrameNumber at = simulation.take().presentation.number;
   for (int turn = 0; turn < 20000; ++turn) {
     const std::optional<FrameNumber> sought = player.act(at, rarity);
     const FrameNumber expected = sought ? *sought : player.order().after(at, 1000).value_or(-1);
-    const Frame frame = player.any(decoders > 1 ? 30 : 2) == 0 ? rig.take() : rig.take_eagerly();
+    const Frame frame =
+        player.any(decoders > 1 ? 30 : 2) == 0 ? simulation.take() : simulation.take_eagerly();
     ASSERT_EQ(frame.presentation.number, expected) << "turn " << turn;
     if (player.order().needs_previous && expected >= 0) {
       ASSERT_EQ(number_before(frame), expected - 1) << "turn " << turn;
     }
     at = expected >= 0 ? expected : at;
     // Parallel decoding budgets every frame at the largest frame size.
-    ASSERT_LE(bytes_in_runs(rig), rig.queue.cache().bytes);
-    ASSERT_TRUE(decoders > 1 || bytes_in_runs(rig) == rig.queue.cache().bytes);
+    ASSERT_LE(bytes_in_runs(simulation), simulation.queue.cache().bytes);
+    ASSERT_TRUE(decoders > 1 || bytes_in_runs(simulation) == simulation.queue.cache().bytes);
   }
-  EXPECT_EQ(rig.queue.parallel().decoded > 1000, decoders > 1);
+  EXPECT_EQ(simulation.queue.parallel().decoded > 1000, decoders > 1);
 }
 
 TEST(FrameQueue, DeliversTheRightFramesUnderRandomCommands) {

@@ -41,7 +41,7 @@ class RecorderTest : public testing::Test {
   Recorder recorder{[this](const FrameTimings& timings) { delivered.push_back(timings); }};
 };
 
-TEST_F(RecorderTest, HoldsALedgerBackUntilItsTimesArriveAndKeepsTheOrder) {
+TEST_F(RecorderTest, HoldsAFrameBackUntilItsDeviceTimesArriveAndKeepsTheOrder) {
   const auto first = record(1);
   record(2)->ready = true;
   recorder.collect();
@@ -71,7 +71,7 @@ TEST_F(RecorderTest, ReusesSpansOnceTheyAreRead) {
   EXPECT_EQ(record(1).get(), first);
 }
 
-TEST_F(RecorderTest, KeepsTwoOpenLedgersApart) {
+TEST_F(RecorderTest, KeepsTheTimingsOfTwoOpenFramesApart) {
   recorder.begin_frame({1}, nullptr);
   recorder.time(Stage::wait("first begins"), [] {});
   recorder.begin_frame({2}, nullptr);
@@ -153,7 +153,7 @@ TEST(Statistics, RatesGoByTheClockThatLimitsTheStage) {
   EXPECT_EQ(rate({"", StageKind::decode, Memory::host, Memory::host, upload.bytes}), 0);
 }
 
-TEST(Statistics, DoesNotCreditLateSamplesToTheNextConfiguration) {
+TEST(Statistics, DoesNotCreditLateSamplesToTheNextGeneration) {
   Statistics statistics;
   statistics.add({1, {{upload, 9ms}}, 9ms});
   statistics.add({2, {{upload, 1ms}}, 1ms});
@@ -177,7 +177,8 @@ TEST(Statistics, DividesAFrameWithoutAddingItsWaits) {
 TEST(Statistics, DoesNotCallQueueingBehindAnotherFrameSynchronisation) {
   Statistics statistics;
   const auto start = Clock::now();
-  for (int i = 0; i < 9; ++i) {  // each takes 10 ms, and is in hand 20 ms before its turn
+  // Each frame runs for 10 ms, after queueing for 20 ms behind earlier frames.
+  for (int i = 0; i < 9; ++i) {
     statistics.add(
         {1, {{Stage::kernel("blur", Memory::cuda, 1), 1us, 10ms}}, 30ms, start + (i * 10ms)});
   }

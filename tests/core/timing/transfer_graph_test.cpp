@@ -8,8 +8,8 @@ namespace {
 
 using enum Memory;
 
-/// Such as "host:decoder -upload-> device:kernels ... GL:texture".
-std::string told(Memory decoded_into, const std::vector<Stage>& stages) {
+/// The transfer graph as text, such as "host:decoder -upload-> device:kernels ... GL:texture".
+std::string graph_text(Memory decoded_into, const std::vector<Stage>& stages) {
   std::vector<StageSummary> rows{{{"decode", StageKind::decode, decoded_into, decoded_into}}};
   for (const Stage& stage : stages) {
     rows.push_back({stage});
@@ -30,27 +30,28 @@ Stage work_in(Memory memory) {
   return Stage::kernel("convert", memory, 1);
 }
 
-TEST(TransferGraph, OfADirectRouteHasNoCopy) {
-  EXPECT_EQ(told(cuda, {work_in(cuda), work_in(cuda)}),
+TEST(TransferGraph, OfADirectStrategyHasNoCopy) {
+  EXPECT_EQ(graph_text(cuda, {work_in(cuda), work_in(cuda)}),
             "device:NVDEC ... device:kernels ... GL:texture");
 }
 
-TEST(TransferGraph, HasALegForEveryCopy) {
-  EXPECT_EQ(told(host, {Stage::copy("stage", host, pinned, 1), Stage::copy("up", pinned, cuda, 1),
+TEST(TransferGraph, HasAnEdgeForEveryCopy) {
+  EXPECT_EQ(
+      graph_text(host, {Stage::copy("stage", host, pinned, 1), Stage::copy("up", pinned, cuda, 1),
                         work_in(cuda), Stage::copy("down", cuda, pinned, 1),
                         Stage::copy("in", pinned, gl, 1)}),
-            "host:decoder -stage-> host:pinned -up-> device:kernels -down-> host:pinned -in-> "
-            "GL:texture");
+      "host:decoder -stage-> host:pinned -up-> device:kernels -down-> host:pinned -in-> "
+      "GL:texture");
 }
 
 TEST(TransferGraph, ShowsSharedBuffersAsReachedWithoutACopy) {
-  EXPECT_EQ(
-      told(cuda, {Stage::copy("over", cuda, gl, 1), work_in(opencl), Stage::copy("in", gl, gl, 1)}),
-      "device:NVDEC -over-> GL:buffer ... device:kernels ... GL:buffer -in-> GL:texture");
+  EXPECT_EQ(graph_text(cuda, {Stage::copy("over", cuda, gl, 1), work_in(opencl),
+                              Stage::copy("in", gl, gl, 1)}),
+            "device:NVDEC -over-> GL:buffer ... device:kernels ... GL:buffer -in-> GL:texture");
 }
 
 TEST(TransferGraph, OfTheCpuStaysOnTheHostUntilTheTexture) {
-  EXPECT_EQ(told(host, {work_in(host), Stage::copy("in", pinned, gl, 1)}),
+  EXPECT_EQ(graph_text(host, {work_in(host), Stage::copy("in", pinned, gl, 1)}),
             "host:decoder ... host:kernels -in-> GL:texture");
 }
 

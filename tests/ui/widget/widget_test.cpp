@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "blitlens/video_widget.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "ui/widget/overlay.hpp"
@@ -18,17 +18,17 @@ cv::Size shown_size() {
   return {441, 301};
 }
 
-/// A widget of that size. The tests' own GL context is current again once it has gone.
-class Shown : Immovable {
+/// Owns a widget of `shown_size()`. The destructor makes the tests' GL context current again.
+class TestWidget : Immovable {
  public:
-  Shown() { widget->setFixedSize(shown_size().width, shown_size().height); }
+  TestWidget() { widget->setFixedSize(shown_size().width, shown_size().height); }
 
-  ~Shown() {
+  ~TestWidget() {
     widget.reset();
     context_->makeCurrent(surface_);
   }
 
-  /// As BGR.
+  /// Shows the widget, and returns its pixels as BGR.
   cv::Mat pixels() const {
     widget->show();
     QImage image = widget->grabFramebuffer().convertToFormat(QImage::Format_BGR888);
@@ -36,7 +36,8 @@ class Shown : Immovable {
         .clone();
   }
 
-  /// Once it has the figures for an image of that kind.
+  /// Waits until the overlay has statistics for an image of `kind`, and returns the overlay's
+  /// report.
   ui::OverlayReport report_on(const QString& kind) const {
     widget->show();
     const ui::OverlayReport& report = widget->findChild<ui::Overlay*>()->report();
@@ -52,8 +53,8 @@ class Shown : Immovable {
   QSurface* surface_ = context_->surface();
 };
 
-/// Calls `set(image, region, order)` with each type that there is.
-void expect_every_type(const Shown& shown, const auto& set) {
+/// Calls `set(image, region, order)` with each supported image type, and checks what is shown.
+void expect_every_type(const TestWidget& shown, const auto& set) {
   const cv::Rect region({3, 2}, shown_size());
   for (unsigned seed = 0;
        const auto& [conversion, order] : {std::pair(cv::COLOR_BGR2RGB, ChannelOrder::rgb),
@@ -71,7 +72,7 @@ void expect_every_type(const Shown& shown, const auto& set) {
   }
 }
 
-void expect_transfer(const Shown& shown, const QString& kind, bool stays_on_gpu) {
+void expect_transfer(const TestWidget& shown, const QString& kind, bool stays_on_gpu) {
   const ui::OverlayReport report = shown.report_on(kind);
   EXPECT_EQ(shown.widget->why_through_host().isEmpty(), stays_on_gpu);
   EXPECT_EQ(report.crosses_host, !stays_on_gpu);
@@ -84,7 +85,7 @@ bool works(const char* strategy) {
 }
 
 TEST(Widget, ShowsAMat) {
-  const Shown shown;
+  const TestWidget shown;
   expect_every_type(shown, [&](const cv::Mat& image, cv::Rect region, ChannelOrder order) {
     shown.widget->set_image(image(region), order);
   });
@@ -93,7 +94,7 @@ TEST(Widget, ShowsAMat) {
 
 TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
   const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
-  Shown shown;
+  TestWidget shown;
   shown.widget->set_image(image);
   shown.report_on("cv::Mat");
   EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC1)); },
@@ -108,7 +109,7 @@ TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
 
 TEST(Widget, TakesImagesFromAnotherThread) {
   const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
-  const Shown shown;
+  const TestWidget shown;
   std::jthread([&] {
     cv::Mat reused = noise_mat(shown_size(), CV_8UC3, 2);
     shown.widget->set_image(reused);
@@ -130,7 +131,7 @@ TEST(Widget, TurnsAFrameUpright) {
   cv::flip(upright, frame.picture, 1);
   cv::rotate(frame.picture, frame.picture, cv::ROTATE_90_COUNTERCLOCKWISE);
   cv::cvtColor(frame.picture, frame.picture, cv::COLOR_BGR2RGBA);
-  const Shown shown;
+  const TestWidget shown;
   shown.widget->set_frame(frame);
   EXPECT_TRUE(agrees(shown.pixels(), upright));
 }
@@ -141,7 +142,7 @@ TEST(Widget, AReadersPictureKeepsItsColoursHoweverItIsPassed) {
       VideoReader<cv::Mat>(clip, {.type = CV_8UC3}).read().value_or(VideoFrame<cv::Mat>{});
   const auto rgba = VideoReader<cv::Mat>(clip).read().value_or(VideoFrame<cv::Mat>{});
   const auto planes = VideoReader<YuvPlanes<cv::Mat>>(clip).read();
-  const Shown shown;
+  const TestWidget shown;
   shown.widget->setFixedSize(440, 300);
   const auto expect_shown = [&](const auto& set) {
     shown.widget->set_image(cv::Mat::zeros(300, 440, CV_8UC1));
@@ -160,7 +161,7 @@ TEST(Widget, NewFiltersAndStrategiesApplyToTheImageThatIsShown) {
   cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
   const cv::Mat inverted = ~image;
   const cv::Vec3b bgr = image.at<cv::Vec3b>(7, 5);
-  const Shown shown;
+  const TestWidget shown;
   shown.widget->set_image(image);
   image = 0;
   shown.widget->set_filters({"invert"});
@@ -180,7 +181,7 @@ TEST(Widget, NewFiltersAndStrategiesApplyToTheImageThatIsShown) {
 
 TEST(Widget, ZoomsPansAndSignalsClicksInThePicturesPixels) {
   const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
-  const Shown shown;
+  const TestWidget shown;
   VideoWidget& widget = *shown.widget;
   std::vector<std::pair<QPoint, Qt::MouseButton>> clicks;
   QObject::connect(&widget, &VideoWidget::clicked, [&](QPoint pixel, Qt::MouseButton button) {
@@ -232,7 +233,7 @@ TEST(Widget, ZoomsPansAndSignalsClicksInThePicturesPixels) {
 using WidgetOnOpenCl = OnOpenCl;
 
 TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfTheContextDoesNotShare) {
-  const Shown shown;
+  const TestWidget shown;
   expect_every_type(shown, [&](const cv::Mat& image, cv::Rect region, ChannelOrder order) {
     shown.widget->set_image(put(image)(region), queue(), order);
   });
@@ -241,7 +242,7 @@ TEST_F(WidgetOnOpenCl, DownloadsAndSaysSoIfTheContextDoesNotShare) {
 
 TEST_F(WidgetOnOpenCl, TakesAnImageFromAnotherThread) {
   const cv::Mat image = noise_mat(shown_size(), CV_8UC3, 1);
-  const Shown shown;
+  const TestWidget shown;
   std::jthread([&, view = put(image), commands = queue()] {
     shown.widget->set_image(view, commands);
   }).join();
@@ -254,7 +255,7 @@ TEST_F(WidgetOnOpenCl, ShowsAUMatWithoutADownloadWhereADeviceShares) {
   const bool shares = works("opencl-texture");
   const cv::ocl::OpenCLExecutionContextScope restored(
       cv::ocl::OpenCLExecutionContext::getCurrent());
-  const Shown shown;
+  const TestWidget shown;
   ASSERT_EQ(shown.widget->share_with_opencv(), shares);
   expect_every_type(shown, [&](const cv::Mat& image, cv::Rect region, ChannelOrder order) {
     cv::UMat resident;
@@ -268,7 +269,7 @@ using WidgetOnCuda = OnCuda;
 
 TEST_F(WidgetOnCuda, ShowsAGpuMatWithoutADownload) {
   const bool shares = works("cuda-texture");
-  const Shown shown;
+  const TestWidget shown;
   expect_every_type(shown, [&](const cv::Mat& image, cv::Rect region, ChannelOrder order) {
     shown.widget->set_image(put(image)(region).gpu_mat(), nullptr, order);
   });
@@ -277,7 +278,7 @@ TEST_F(WidgetOnCuda, ShowsAGpuMatWithoutADownload) {
 
 TEST_F(WidgetOnCuda, AnotherThreadsFrameStaysOnTheGpuWithItsColours) {
   const auto clip = make_clip("widget.mp4", test_source(440, 300, 1));
-  const Shown shown;
+  const TestWidget shown;
   shown.widget->setFixedSize(440, 300);
   std::jthread([&] {
     VideoReader<cuda::View> reader(clip);

@@ -1,5 +1,5 @@
 // cpu-pbo: the last filter writes a persistently mapped PBO, which the GPU then reads by DMA. Each
-// of the swapchain's textures has a lane, and so the PBOs form a ring.
+// of the swapchain's textures has its own transfer path, so the PBOs form a ring.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cpu/backend.hpp"
 #include "core/gl/texture_upload.hpp"

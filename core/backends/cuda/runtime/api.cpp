@@ -3,7 +3,8 @@
 namespace blitlens::cuda {
 
 void throw_error(cudaError_t status, const DeviceCall& call) {
-  static_cast<void>(cudaGetLastError());  // clears it, or the next launch would be blamed
+  // Clears the error, so that the next launch does not report it.
+  static_cast<void>(cudaGetLastError());
   throw CudaError("{}: {} ({})", call.name, cudaGetErrorString(status), cudaGetErrorName(status));
 }
 

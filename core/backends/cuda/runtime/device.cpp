@@ -4,15 +4,15 @@
 
 #include <cuda_gl_interop.h>
 
-#include "core/backends/cuda/runtime/driver.hpp"
 #include "core/backends/cuda/runtime/api.hpp"
+#include "core/backends/cuda/runtime/driver.hpp"
 #include "core/backends/cuda/runtime/refusals.hpp"
 #include "core/gl/context.hpp"
 
 namespace blitlens::cuda {
 namespace {
 
-/// The newest CUDA that the driver runs, or 0 with no driver.
+/// The newest CUDA version that the driver supports, or 0 if there is no driver.
 int driver_version() {
   int version = 0;
   check(cudaDriverGetVersion(&version), "cudaDriverGetVersion");
@@ -39,7 +39,7 @@ std::optional<int> device_behind_gl() {
   unsigned count = 0;
   int ordinal = 0;
   if (cudaGLGetDevices(&count, &ordinal, 1, cudaGLDeviceListAll) != cudaSuccess || count == 0) {
-    static_cast<void>(cudaGetLastError());  // the code varies with the GL vendor
+    static_cast<void>(cudaGetLastError());  // the error code varies with the GL vendor
     return std::nullopt;
   }
   return ordinal;
@@ -48,20 +48,20 @@ std::optional<int> device_behind_gl() {
 }  // namespace
 
 void* current_context() {
-  device_count();  // which starts the driver
+  device_count();  // initialises the driver
   CUcontext context = nullptr;
   BLITLENS_DRIVER(cuCtxGetCurrent, &context);
   return context;
 }
 
 Device::Device(std::optional<int> chosen) {
-  settle_on(chosen);
+  select(chosen);
   check(cudaSetDevice(ordinal_), "cudaSetDevice");
 }
 
 Device Device::current() {
   Device device;
-  device.settle_on(current_ordinal());
+  device.select(current_ordinal());
   return device;
 }
 
@@ -77,7 +77,7 @@ int Device::current_ordinal() {
   return ordinal;
 }
 
-void Device::settle_on(std::optional<int> chosen) {
+void Device::select(std::optional<int> chosen) {
   ordinal_ = chosen.value_or(0);
   if (const int count = device_count(); ordinal_ >= count) {
     throw Unavailable(no_such_device("cuda", ordinal_, count));
@@ -85,9 +85,9 @@ void Device::settle_on(std::optional<int> chosen) {
   if (!gl::native_context()) {
     interop_refusal_ = {"there is no GL context", ""};
   } else if (const std::optional<int> behind_gl = device_behind_gl(); !behind_gl) {
-    interop_refusal_ = why_gl_is_foreign(gl::renderer());
+    interop_refusal_ = why_gl_is_not_on_cuda(gl::renderer());
   } else if (chosen.value_or(*behind_gl) != *behind_gl) {
-    interop_refusal_ = why_gl_is_elsewhere(*behind_gl, ordinal_);
+    interop_refusal_ = why_gl_is_on_other_device(*behind_gl, ordinal_);
   } else {
     ordinal_ = *behind_gl;
   }

@@ -12,21 +12,23 @@ namespace blitlens::cuda {
 
 class Device {
  public:
-  /// The chosen GPU, or else the one that drives the calling thread's GL context, or else the
-  /// first. Makes it the thread's current device. Throws Unavailable if there is no such GPU.
+  /// Selects the chosen GPU, or else the GPU of the calling thread's GL context, or else the first
+  /// GPU, and makes it the thread's current device. Throws Unavailable if there is no such GPU.
   explicit Device(std::optional<int> chosen);
-  /// The device of the thread's context, which stays current even if it is not the primary one.
+  /// The device of the thread's current context. That context stays current, even if it is not the
+  /// primary context.
   static Device current();
-  /// `current()` if the choice keeps the thread's context and there is one, or else the chosen GPU.
+  /// Returns `current()` if `keeps_cuda_context` is set and the thread has a context. Otherwise it
+  /// selects the chosen GPU.
   static Device open(const DeviceChoice& choice);
   static int current_ordinal();
 
-  /// By ordinal. Throws Unavailable if there is none.
+  /// The names of all devices, indexed by ordinal. Throws Unavailable if there is no device.
   static std::vector<std::string> names();
 
   int ordinal() const { return ordinal_; }
   std::string pci_address() const;
-  /// Such as 90 for 9.0.
+  /// The compute capability as one number, such as 90 for 9.0.
   int compute_capability() const;
   bool drives_gl() const { return !interop_refusal_; }
   /// Throws Unavailable unless GL objects can be registered with this device.
@@ -35,7 +37,7 @@ class Device {
 
  private:
   Device() = default;
-  void settle_on(std::optional<int> chosen);
+  void select(std::optional<int> chosen);
 
   int ordinal_ = 0;
   std::optional<Refusal> interop_refusal_;

@@ -4,8 +4,8 @@
 
 #include "core/backends/cuda/runtime/api.hpp"
 
-// The few calls that only CUDA's driver API has. They are looked up, not linked, so that the
-// program starts where there is no driver.
+// Access to the few functions that only CUDA's driver API has. They are loaded at run time instead
+// of linked, so that the program starts on systems without the driver.
 namespace blitlens::cuda {
 
 /// Throws Unavailable if the driver has no such function.
@@ -16,7 +16,7 @@ void* driver_symbol(const char* name);
 #define BLITLENS_DRIVER_FUNCTION(name) \
   reinterpret_cast<decltype(&(name))>(::blitlens::cuda::driver_symbol(#name))
 
-/// Calls the function and checks its status. The runtime's codes are the driver's.
+/// Calls a driver function and checks its status. The driver and the runtime share error codes.
 #define BLITLENS_DRIVER(name, ...)                                                               \
   ::blitlens::cuda::check(static_cast<cudaError_t>(BLITLENS_DRIVER_FUNCTION(name)(__VA_ARGS__)), \
                           #name)

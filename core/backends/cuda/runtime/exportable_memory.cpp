@@ -37,7 +37,7 @@ gl::ForeignMemory ExportableMemory::export_descriptor() const {
   return memory;
 }
 
-// NOLINTNEXTLINE(bugprone-exception-escape): a driver that could allocate it has these
+// NOLINTNEXTLINE(bugprone-exception-escape): a driver that can allocate can also free
 void ExportableMemory::free() const noexcept {
   if (address_ != 0) {
     BLITLENS_DRIVER_FUNCTION(cuMemUnmap)(address_, bytes_);

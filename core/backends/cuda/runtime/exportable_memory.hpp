@@ -9,16 +9,16 @@
 
 namespace blitlens::cuda {
 
-/// Device memory that another API can import, which cudaMalloc's is not. Unlike that, it is freed
-/// without waiting for the device.
+/// Device memory that another API can import, unlike memory from cudaMalloc. Also unlike cudaFree,
+/// freeing it does not wait for the device.
 class ExportableMemory : Immovable {
  public:
-  /// Rounds up to the device's pages.
+  /// Rounds the size up to the device's allocation granularity.
   ExportableMemory(const Device& device, std::size_t bytes);
   ~ExportableMemory();
 
   CudaAddress start() const;
-  /// A new descriptor each time, which the caller owns.
+  /// Exports the memory as a new file descriptor, which the caller owns.
   gl::ForeignMemory export_descriptor() const;
 
  private:

@@ -7,7 +7,7 @@
 #include "core/base/ownership.hpp"
 #include "core/image/memory.hpp"
 
-// Freeing either kind waits for the device, so it is safe with work in flight.
+// Freeing device or pinned memory waits for the device, so it is safe with work in flight.
 namespace blitlens::cuda {
 
 class DeviceMemory {

@@ -21,7 +21,7 @@ Refusal why_no_device(int driver_version, int runtime_version, std::string_view 
   return {fmt::format("CUDA finds no GPU: {}", error), "check nvidia-smi and CUDA_VISIBLE_DEVICES"};
 }
 
-Refusal why_gl_is_foreign(std::string_view renderer) {
+Refusal why_gl_is_not_on_cuda(std::string_view renderer) {
   if (gl::is_software(renderer)) {
     return gl::software_refusal(renderer);
   }
@@ -29,7 +29,7 @@ Refusal why_gl_is_foreign(std::string_view renderer) {
           "set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia"};
 }
 
-Refusal why_gl_is_elsewhere(int gl_ordinal, int chosen_ordinal) {
+Refusal why_gl_is_on_other_device(int gl_ordinal, int chosen_ordinal) {
   return {fmt::format("GL runs on cuda:{}, and cuda:{} was chosen", gl_ordinal, chosen_ordinal),
           fmt::format("choose cuda:{}, or a strategy that copies through the host", gl_ordinal)};
 }

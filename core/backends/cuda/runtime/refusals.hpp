@@ -5,20 +5,21 @@
 
 #include "core/base/error.hpp"
 
-// Why CUDA does not work, in words. Free of the toolkit, so every build can test them.
+// Messages that explain why CUDA is unavailable. They do not depend on the CUDA Toolkit, so every
+// build can test them.
 namespace blitlens::cuda {
 
-/// As CUDA counts them: 12040 is "12.4".
+/// Formats a CUDA version number: 12040 becomes "12.4".
 std::string version_text(int version);
 
-/// `driver_version` is 0 where there is none. `error` is what cudaGetDeviceCount said.
+/// `driver_version` is 0 if there is no driver. `error` is the message from cudaGetDeviceCount.
 Refusal why_no_device(int driver_version, int runtime_version, std::string_view error);
 
-/// GL runs on something that is no CUDA device.
-Refusal why_gl_is_foreign(std::string_view renderer);
+/// The refusal for when GL's renderer is not a CUDA device.
+Refusal why_gl_is_not_on_cuda(std::string_view renderer);
 
-/// GL runs on another CUDA device than the one that was chosen.
-Refusal why_gl_is_elsewhere(int gl_ordinal, int chosen_ordinal);
+/// The refusal for when GL runs on a different CUDA device from the chosen one.
+Refusal why_gl_is_on_other_device(int gl_ordinal, int chosen_ordinal);
 
 [[noreturn]] void refuse_for_lack_of_cuda();
 

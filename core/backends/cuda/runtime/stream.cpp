@@ -26,7 +26,7 @@ void copy_picture(const auto& source, const auto& target, cudaMemcpyKind directi
 std::optional<Duration> time_between(const Event& from, const Event& to) {
   float ms = 0;
   if (cudaEventElapsedTime(&ms, from.get(), to.get()) != cudaSuccess) {
-    return std::nullopt;  // the stream has failed, and its next real call will say how
+    return std::nullopt;  // the stream has failed; its next checked call reports the error
   }
   return std::chrono::round<Duration>(std::chrono::duration<float, std::milli>(ms));
 }
@@ -40,7 +40,7 @@ Event make_event(unsigned flags) {
 }
 
 Stream::Stream()
-    : handover_(make_event(cudaEventDisableTiming)), anchor_(make_event(cudaEventDefault)) {
+    : ordering_event_(make_event(cudaEventDisableTiming)), anchor_(make_event(cudaEventDefault)) {
   const cudaError_t status = cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking);
   owned_.reset(stream_);
   check(status, "cudaStreamCreateWithFlags");
@@ -50,8 +50,8 @@ void Stream::synchronize() const {
   check(cudaStreamSynchronize(get()), "cudaStreamSynchronize");
 }
 
-void Stream::follow(const Stream& other) const {
-  const Event& event = owned_ ? handover_ : other.handover_;
+void Stream::wait_for(const Stream& other) const {
+  const Event& event = owned_ ? ordering_event_ : other.ordering_event_;
   other.record(event);
   check(cudaStreamWaitEvent(get(), event.get()), "cudaStreamWaitEvent");
 }
@@ -94,7 +94,8 @@ std::optional<Duration> Stream::Span::elapsed() {
 }
 
 std::optional<Clock::time_point> Stream::Span::started() {
-  // The two clocks drift apart by some microseconds a second.
+  // Renew the anchor every second, because the GPU and host clocks drift apart by some microseconds
+  // per second.
   if (Clock::now() - stream_->anchored_at_ > std::chrono::seconds(1)) {
     stream_->record(stream_->anchor_);
     stream_->synchronize();
@@ -108,8 +109,8 @@ void StreamFence::set(const Stream& stream) {
   check(cudaEventRecord(event_.get(), stream.get()), "cudaEventRecord");
 }
 
-bool StreamFence::is_passed() const {
-  return cudaEventQuery(event_.get()) != cudaErrorNotReady;  // `wait` tells of a failure
+bool StreamFence::is_signalled() const {
+  return cudaEventQuery(event_.get()) != cudaErrorNotReady;  // `wait` reports any failure
 }
 
 void StreamFence::wait() const {

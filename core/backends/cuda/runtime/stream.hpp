@@ -15,24 +15,25 @@ Event make_event(unsigned flags);
 /// A CUDA stream in the thread's current context.
 class Stream : Immovable {
  public:
-  /// Creates one, which does not synchronise with the default stream.
+  /// Creates a stream that does not synchronise with the default stream.
   Stream();
-  /// Stands for a caller's stream, which it does not own. This makes no CUDA call.
+  /// Wraps a caller's stream without owning it. Makes no CUDA call.
   explicit Stream(cudaStream_t borrowed) : stream_(borrowed) {}
 
   cudaStream_t get() const { return stream_; }
   void synchronize() const;
-  /// Makes later work wait on the device for all that `other` holds now, and returns at once. At
-  /// least one of the two streams must be our own.
-  void follow(const Stream& other) const;
+  /// Makes later work on this stream wait, on the device, for everything queued on `other` so far.
+  /// Does not block. At least one of the two streams must be owned rather than borrowed.
+  void wait_for(const Stream& other) const;
 
-  /// Runs `work`, which queues on this stream, as a stage between two events.
+  /// Calls `work`, which queues commands on this stream, and times them as one stage between two
+  /// events.
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     recorder.time(stage, recorder.is_timing() ? spans_.take(this) : nullptr, work);
   }
 
-  // These return at once where the host's side is pinned, and otherwise once it has been read or
-  // written. Source and target have the same format.
+  // The copies return at once if the host memory is pinned. Otherwise they block until the host
+  // memory has been read or written. Source and target must have the same format.
   void copy(const HostPicture& source, const CudaPicture& target) const;
   void copy(const CudaPicture& source, const HostPicture& target) const;
   void copy(const CudaPicture& source, const CudaPicture& target) const;
@@ -57,20 +58,21 @@ class Stream : Immovable {
 
   void record(const Event& event) const;
 
-  Owned<CUstream_st, cudaStreamDestroy> owned_;  // null for a caller's stream, as the events are
+  Owned<CUstream_st, cudaStreamDestroy> owned_;  // null for a borrowed stream, as are the events
   cudaStream_t stream_ = nullptr;
-  Event handover_;
+  Event ordering_event_;
   SpanPool<Span> spans_;
-  // CUDA tells only the time between events, so this one's time is noted on the host's clock.
+  // CUDA reports only the time between events, so the anchor event's time is also recorded on the
+  // host's clock.
   Event anchor_;
   Clock::time_point anchored_at_;
 };
 
-/// The end of what a stream held when `set` was last called.
+/// A fence after all the work that was queued on a stream when `set` was last called.
 class StreamFence final : public DeviceFence {
  public:
   void set(const Stream& stream);
-  bool is_passed() const override;
+  bool is_signalled() const override;
   void wait() const override;
 
  private:

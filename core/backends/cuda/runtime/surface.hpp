@@ -7,7 +7,7 @@
 
 namespace blitlens::cuda {
 
-/// What a kernel writes an array through.
+/// Owns a surface object, through which a kernel writes a CUDA array.
 class SurfaceObject : Immovable {
  public:
   explicit SurfaceObject(cudaArray_t array) : array_(array) {
@@ -24,8 +24,8 @@ class SurfaceObject : Immovable {
   cudaSurfaceObject_t object_ = 0;
 };
 
-/// For a registered texture. Each mapping is free to give another array, though in practice it
-/// gives the same.
+/// Caches the surface object of a registered texture. Each mapping may return a different array,
+/// though in practice the array stays the same.
 class SurfaceCache {
  public:
   cudaSurfaceObject_t object_for(cudaArray_t array) {

@@ -1,7 +1,7 @@
 // cuda-eglimage: the texture is exported as an EGLImage, which stays registered with CUDA and is
-// never mapped; cudaGraphicsMapResources fails on it. The last kernel writes the texture itself,
-// and the host waits for that before GL may draw. GL must have rendered to the texture once, as
-// gl::Texture sees to.
+// never mapped (cudaGraphicsMapResources fails on it). The last kernel writes the texture directly,
+// and the host waits for the kernel before GL may draw. GL must have rendered to the texture once,
+// which gl::Texture ensures.
 #include <cudaEGL.h>
 #include <cuda_egl_interop.h>
 
@@ -17,7 +17,8 @@ namespace {
 
 Registration register_image(const gl::EglImage& image) {
   cudaGraphicsResource_t resource = nullptr;
-  // It refuses cudaGraphicsRegisterFlagsSurfaceLoadStore, and takes surface writes without it.
+  // The driver rejects cudaGraphicsRegisterFlagsSurfaceLoadStore here, but allows surface writes
+  // without that flag.
   const cudaError_t status =
       cudaGraphicsEGLRegisterImage(&resource, image.get(), cudaGraphicsRegisterFlagsNone);
   Registration registration(resource);
@@ -26,11 +27,11 @@ Registration register_image(const gl::EglImage& image) {
 }
 
 cudaArray_t array_of(const Registration& registration) {
-  CUeglFrame frame{};  // NOLINT(bugprone-invalid-enum-default-initialization): it is filled in
+  CUeglFrame frame{};  // NOLINT(bugprone-invalid-enum-default-initialization): filled in below
   BLITLENS_DRIVER(cuGraphicsResourceGetMappedEglFrame, &frame,
                   reinterpret_cast<CUgraphicsResource>(registration.get()), 0, 0);
   if (frame.frameType != CU_EGL_FRAME_TYPE_ARRAY) {
-    throw Error("the driver shows the EGLImage as pitched memory, and not as an array");
+    throw Error("the driver exposes the EGLImage as pitched memory, not as an array");
   }
   return reinterpret_cast<cudaArray_t>(frame.frame.pArray[0]);
 }

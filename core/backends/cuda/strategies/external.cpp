@@ -1,7 +1,7 @@
-// cuda-external: CUDA allocates, and GL imports that memory as a PBO. Both see it all the time, so
-// nothing is mapped. Nothing orders them either: the host waits for the kernels before GL copies
-// the buffer into the texture. A texture cannot lie over the memory instead, because NVIDIA's GL
-// refuses GL_LINEAR_TILING_EXT.
+// cuda-external: CUDA allocates memory, and GL imports it as a PBO. Both APIs can access it at all
+// times, so nothing is mapped. Nothing synchronises the APIs either, so the host waits for the
+// kernels before GL copies the buffer into the texture. The memory cannot back the texture
+// directly, because NVIDIA's GL rejects GL_LINEAR_TILING_EXT.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cuda/runtime/exportable_memory.hpp"
 #include "core/backends/cuda/uploaders.hpp"

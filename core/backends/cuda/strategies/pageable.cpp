@@ -1,5 +1,5 @@
-// cuda-pageable: the first thing that everyone writes. The result comes down to ordinary memory
-// and goes up again through GL. It needs no interop, so it works when GL runs on another GPU.
+// cuda-pageable: the naive approach. The result is downloaded to ordinary host memory and uploaded
+// again through GL. It needs no interop, so it works when GL runs on another GPU.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cuda/uploaders.hpp"
 #include "core/gl/texture_upload.hpp"
@@ -18,7 +18,7 @@ class PageableSink {
   void deliver(Recorder& recorder, const auto& draw) {
     const std::size_t bytes = rgba_bytes(host_.size());
     draw(DeviceRgba::packed(host_.size(), device_.start()));
-    // The download would wait for the kernels anyway, and be blamed for their time.
+    // The download would wait for the kernels anyway. Waiting here keeps that out of its timing.
     recorder.time(Stage::wait("kernels done"), [&] { stream_->synchronize(); });
     stream_->time(Stage::copy("download", Memory::cuda, Memory::host, bytes), recorder, [&] {
       stream_->copy(device_.start(), host_.view().plane.start, bytes);

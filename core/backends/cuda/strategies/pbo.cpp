@@ -1,5 +1,6 @@
 // cuda-pbo: the last kernel writes a registered GL buffer through a plain pointer, and GL copies
-// that into the texture on the device. The route for kernels that cannot write a surface.
+// the buffer into the texture on the device. This strategy suits kernels that cannot write a
+// surface.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cuda/gl_interop.hpp"
 #include "core/backends/cuda/uploaders.hpp"

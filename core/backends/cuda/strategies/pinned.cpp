@@ -1,6 +1,7 @@
-// cuda-pinned: the fastest way through the host. GL does not know that cudaMallocHost memory is
-// pinned, and would copy it once more. So GL allocates, as a persistently mapped PBO, and CUDA pins
-// that: the download is one DMA into it and the upload one DMA out of it. It needs no interop.
+// cuda-pinned: the fastest strategy that copies through the host. GL does not know that
+// cudaMallocHost memory is pinned, and would copy it again. Instead, GL allocates a persistently
+// mapped PBO and CUDA pins it, so the download and the upload are one DMA each. It needs no
+// interop.
 //
 // NVIDIA's driver cannot pin what another vendor's driver has mapped, as on a hybrid laptop. The
 // download then goes to CUDA's own pinned memory, and the CPU copies that into the PBO.
@@ -39,7 +40,7 @@ class PinnedSink {
     draw(DeviceRgba::packed(host.size, device_.start()));
 
     Stream& stream = backend_->download_stream();
-    stream.follow(backend_->stream());
+    stream.wait_for(backend_->stream());
     stream.time(Stage::copy("download", Memory::cuda, Memory::pinned, bytes), recorder,
                 [&] { stream.copy(device_.start(), host.plane.start, bytes); });
     downloaded_.set(stream);

@@ -2,7 +2,7 @@
 
 #include "core/backends/common/transfer_path.hpp"
 
-// Each is defined in the file of its name, and listed in render/strategy.cpp.
+// Each opener is defined in the file named after its strategy, and listed in render/strategy.cpp.
 namespace blitlens::cuda {
 
 PathOpener open_pageable_path;

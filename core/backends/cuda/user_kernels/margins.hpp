@@ -7,8 +7,9 @@
 
 namespace blitlens::cuda::launch {
 
-/// Queues filters/kernels/margins.h, and leaves its status to cudaGetLastError. `source` and
-/// `target` are where the first margins begin. `wrote_outside` is in pinned memory.
+/// Queues the kernel in filters/kernels/margins.h. The caller reads its launch status with
+/// cudaGetLastError. `source` and `target` point to the start of each image's first margin.
+/// `wrote_outside` is in pinned memory.
 void margins(kernels::MarginStep step, const kernels::Margins& layout, int groups,
              CudaAddress source, CudaAddress target, int* wrote_outside, cudaStream_t stream);
 

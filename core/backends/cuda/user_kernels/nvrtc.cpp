@@ -41,7 +41,8 @@ void destroy_program(nvrtcProgram program) {
 class NvrtcProgram {
  public:
   explicit NvrtcProgram(const std::string& text) {
-    // NVRTC has no headers. It has built in what most of those that kernels include declare.
+    // NVRTC ships no headers, but has most of their declarations built in. Stubs stand in for the
+    // headers that kernels commonly include.
     constexpr std::array names{"cuda.h", "cuda_runtime.h", "device_launch_parameters.h",
                                "math.h", "cmath",          "stdint.h",
                                "cstdint"};
@@ -60,7 +61,7 @@ class NvrtcProgram {
 
   bool compile(int compute_capability) const {
     const std::string architecture = fmt::format("--gpu-architecture=sm_{}", compute_capability);
-    // With line numbers, so that compute-sanitizer and Nsight can name the user's lines.
+    // Generate line information, so that compute-sanitizer and Nsight can point to the user's code.
     const std::array options{architecture.c_str(), "--device-as-default-execution-space",
                              "--generate-line-info"};
     return BLITLENS_NVRTC_FUNCTION(nvrtcCompileProgram)(get(), options.size(), options.data()) ==
@@ -79,9 +80,9 @@ class NvrtcProgram {
   Owned<std::remove_pointer_t<nvrtcProgram>, destroy_program> program_;
 };
 
-/// CUDA would launch a kernel with any arguments, so the compiler is made to check them. The
-/// pointers may be to anything.
-std::string check_of_arguments(const KernelSource& source) {
+/// Returns source code that fails to compile unless the kernel has the required signature, because
+/// CUDA does not check arguments at launch. The pointer arguments may have any pointee type.
+std::string signature_check(const KernelSource& source) {
   std::string floats;
   for (std::size_t i = 0; i < source.parameters.size(); ++i) {
     floats += ", float";
@@ -96,10 +97,11 @@ std::string check_of_arguments(const KernelSource& source) {
 }  // namespace
 
 Cubin compile_with_nvrtc(const KernelSource& source, int compute_capability) {
-  const NvrtcProgram program(source.text + check_of_arguments(source));
+  const NvrtcProgram program(source.text + signature_check(source));
   BLITLENS_NVRTC(nvrtcAddNameExpression, program.get(), user_kernel_name);
   if (!program.compile(compute_capability)) {
-    // The check would garble the user's errors, such as a brace that is left open.
+    // Compile again without the signature check, which would garble errors such as an unclosed
+    // brace.
     if (const NvrtcProgram alone(source.text); !alone.compile(compute_capability)) {
       reject_kernel(source, alone.log());
     }

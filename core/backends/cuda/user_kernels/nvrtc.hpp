@@ -8,11 +8,11 @@ namespace blitlens::cuda {
 
 struct Cubin {
   std::string code;
-  std::string entry;  ///< the kernel's name in it
+  std::string entry;  ///< the kernel's symbol name in `code`
 };
 
-/// Compiles a user's kernel for a compute capability such as 90. That takes NVRTC, which is opened
-/// on demand, but no GPU. Throws as a KernelCompiler does.
+/// Compiles a user's kernel for a compute capability such as 90. Needs NVRTC, which is loaded on
+/// demand, but no GPU. Throws the same errors as a KernelCompiler.
 Cubin compile_with_nvrtc(const KernelSource& source, int compute_capability);
 
 }  // namespace blitlens::cuda

@@ -15,11 +15,12 @@ UserModule::UserModule(const KernelSource& source, const Cubin& cubin) : KernelB
   BLITLENS_DRIVER(cuModuleLoadData, &module, cubin.code.data());
   module_.reset(module);
   BLITLENS_DRIVER(cuModuleGetFunction, &function_, module, cubin.entry.c_str());
-  // A launch that failed would be blamed on the strategy.
+  // Check the limits now, because a failed launch would be reported as a failure of the strategy.
   int most = 0;
   BLITLENS_DRIVER(cuFuncGetAttribute, &most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function_);
   if (const int threads = user_kernel_group.width * user_kernel_group.height; most < threads) {
-    throw Error("it is launched in blocks of {} threads, and takes at most {}", threads, most);
+    throw Error("the kernel is launched in blocks of {} threads, but allows at most {}", threads,
+                most);
   }
 }
 
@@ -28,13 +29,13 @@ bool UserModule::wrote_outside() const {
 }
 
 void UserModule::unload(CUmodule module) {
-  static_cast<void>(cudaDeviceSynchronize());  // it may still be running
+  static_cast<void>(cudaDeviceSynchronize());  // the kernel may still be running
   static_cast<void>(BLITLENS_DRIVER_FUNCTION(cuModuleUnload)(module));
 }
 
 void UserModule::launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,
                         std::span<const float> arguments, cudaStream_t stream) const {
-  // CUDA takes each argument by an address that is not const.
+  // cuLaunchKernel takes a non-const pointer to each argument, hence the local copies.
   CudaAddress from = source.plane.start;
   CudaAddress to = target.plane.start;
   auto from_pitch = static_cast<int>(source.plane.pitch);

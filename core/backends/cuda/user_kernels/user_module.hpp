@@ -18,7 +18,8 @@ class UserModule final : public KernelBuild {
   UserModule(const KernelSource& source, const Cubin& cubin);
 
   bool wrote_outside() const override;
-  /// What the check of the margins sets. It is pinned memory, which kernels write directly.
+  /// The flag that the margin check sets after an out-of-bounds write. It is in pinned memory,
+  /// which kernels write directly.
   int* outside_flag() const { return reinterpret_cast<int*>(outside_flag_.start()); }
 
   void launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,

@@ -7,7 +7,7 @@
 namespace blitlens::opencl {
 
 std::string describe_status(cl_int status) {
-  // Those that a machine, rather than a mistake in this program, can cause.
+  // Only the errors that the system can cause, as opposed to a bug in this program.
   static const std::map<cl_int, std::string_view> names{
       {CL_DEVICE_NOT_AVAILABLE, "CL_DEVICE_NOT_AVAILABLE"},
       {CL_COMPILER_NOT_AVAILABLE, "CL_COMPILER_NOT_AVAILABLE"},
@@ -26,7 +26,7 @@ std::string describe_status(cl_int status) {
       {CL_INVALID_OPERATION, "CL_INVALID_OPERATION"},
       {CL_INVALID_PROPERTY, "CL_INVALID_PROPERTY"},
       {CL_INVALID_WORK_GROUP_SIZE, "CL_INVALID_WORK_GROUP_SIZE"},
-      {-9999, "a kernel reached outside its memory"},  // NVIDIA's own
+      {-9999, "a kernel accessed memory out of bounds"},  // specific to NVIDIA
   };
   const auto known = names.find(status);
   return fmt::format("{} ({})", known != names.end() ? known->second : "OpenCL error", status);

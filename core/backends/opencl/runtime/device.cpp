@@ -15,9 +15,9 @@
 namespace blitlens::opencl {
 namespace {
 
-/// Zero where the driver does not know the query.
+/// Queries a device property. Returns zero if the driver does not support the query.
 template <class Value>
-Value ask(const cl::Device& device, cl_device_info query) {
+Value query_device(const cl::Device& device, cl_device_info query) {
   Value value{};
   clGetDeviceInfo(device.get(), query, sizeof value, &value, nullptr);
   return value;
@@ -28,10 +28,11 @@ bool is_a_gpu(const cl::Device& device) {
 }
 
 bool has_svm(const cl::Device& device) {
-  return ask<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) != 0;
+  return query_device<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) != 0;
 }
 
-/// The bindings give a cl_platform_id before their release 2023.12, and a cl::Platform since.
+/// Hides a change in the C++ bindings: the query returns a cl_platform_id before their release
+/// 2023.12, and a cl::Platform from then on.
 cl::Platform platform_of(const cl::Device& device) {
   return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>());
 }
@@ -42,7 +43,7 @@ std::string platform_name(const cl::Device& device) {
 
 std::vector<cl::Device> devices_with_gpus_first() {
   std::vector<cl::Platform> platforms;
-  cl::Platform::get(&platforms);  // fails when there are none, which the empty list says too
+  cl::Platform::get(&platforms);  // fails if there are none, leaving the list empty
   std::vector<cl::Device> all;
   for (const cl::Platform& platform : platforms) {
     std::vector<cl::Device> devices;
@@ -57,8 +58,8 @@ std::vector<cl::Device> devices_with_gpus_first() {
   return all;
 }
 
-/// It tries rather than reads the extension list: NVIDIA's driver 580 shares with GLX on cards for
-/// which it does not list cl_khr_gl_sharing.
+/// Tries to create a context that shares with the current GL context. The extension list is not
+/// reliable: NVIDIA's driver 580 shares with GLX on cards for which it omits cl_khr_gl_sharing.
 std::variant<cl::Context, Refusal> try_sharing(const cl::Device& device) {
   const std::optional<gl::NativeContext> gl = gl::native_context();
   if (!gl) {
@@ -92,12 +93,14 @@ std::variant<cl::Context, Refusal> try_sharing(const cl::Device& device) {
                           .status = describe_status(status)});
 }
 
-/// On a busy card, NVIDIA's driver 580 can wait for ever in the last clReleaseContext, though every
-/// queue has finished. Better to lose the context's memory than to have a window that never closes.
+/// Wraps a context so that releasing it has a timeout. On a busy card, NVIDIA's driver 580 can hang
+/// in the last clReleaseContext, even after every queue has finished. Leaking the context is better
+/// than a window that never closes.
 std::shared_ptr<const cl::Context> released_with_timeout(const cl::Context& context) {
   const auto release = [](const cl::Context* last) {
     if (!returns_within(std::chrono::seconds(15), [last] { delete last; })) {
-      std::ignore = std::fputs("blitlens: clReleaseContext hangs, and is left behind\n", stderr);
+      std::ignore =
+          std::fputs("blitlens: clReleaseContext hangs, so the context is leaked\n", stderr);
     }
   };
   return {new cl::Context(context), release};
@@ -111,7 +114,8 @@ std::shared_ptr<const cl::Context> context_without_gl(const cl::Device& device) 
 }  // namespace
 
 const void* gl_context_of(const cl::Context& context) {
-  // For a context that has no properties, PoCL 3.1 crashes if it is asked for more than their size.
+  // Ask for the size first: PoCL 3.1 crashes when reading the properties of a context that has
+  // none.
   std::size_t bytes = 0;
   clGetContextInfo(context(), CL_CONTEXT_PROPERTIES, 0, nullptr, &bytes);
   if (bytes == 0) {
@@ -159,7 +163,7 @@ Device::Device(const cl::CommandQueue& queue)
       context_(std::make_shared<cl::Context>(queue.getInfo<CL_QUEUE_CONTEXT>())) {
   if (gl_context_of(*context_) == nullptr) {
     sharing_refusal_ = Refusal{"the OpenCL context was made without GL sharing",
-                               "opencl::share_with_gl makes one with it"};
+                               "create the context with opencl::share_with_gl"};
   }
 }
 
@@ -186,7 +190,7 @@ int Device::nvidia_compute_capability() const {
 }
 
 bool Device::shares_host_memory() const {
-  return ask<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
+  return query_device<cl_bool>(device_, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE;
 }
 
 std::string Device::pci_address() const {

@@ -31,7 +31,7 @@ void SvmMemory::unmap(Queue& queue, HostAddress host) {
   });
 }
 
-// It delegates, so that the destructor runs if the body throws.
+// Delegating to another constructor makes the destructor run if this body throws.
 PinnedMemory::PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes)
     : PinnedMemory(queue,
                    make_buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes)) {
@@ -49,7 +49,7 @@ PinnedMemory::~PinnedMemory() {
 }
 
 PinnedAllocator pinned_allocator_for(const Device& device) {
-  // A queue of its own, so that allocating never waits for a frame's transfer.
+  // A separate queue, so that allocating never waits for a frame's transfer.
   const Queue queue(device);
   return {Memory::opencl, [commands = queue.get()](std::size_t bytes) {
             const auto memory = std::make_shared<PinnedMemory>(commands, bytes);

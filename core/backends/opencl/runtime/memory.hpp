@@ -15,7 +15,7 @@ using Allocation = Address::Allocation;
 using DevicePicture = OpenClPicture;
 using DeviceRgba = RgbaView<Address>;
 
-/// An RGBA8 image object that someone else owns, such as an acquired texture.
+/// A non-owning view of an RGBA8 image object, such as an acquired texture.
 struct ImageRgba {
   cl_mem image = nullptr;
   Size size;
@@ -32,8 +32,8 @@ class DeviceMemory {
   cl::Buffer buffer_;
 };
 
-/// Coarse-grained. Unlike a buffer, it is freed at once, even with commands that use it still
-/// queued.
+/// Coarse-grained shared virtual memory (SVM). Unlike a buffer, it is freed immediately, even if
+/// queued commands still use it.
 class SvmMemory : Immovable {
  public:
   /// Throws Unavailable if the device has no SVM.
@@ -43,9 +43,9 @@ class SvmMemory : Immovable {
   void* pointer() const { return pointer_; }
   Address start() const { return {SvmPointer{pointer_}}; }
 
-  /// Queues the mapping of so many bytes. The host may use the result once the queue has run that.
+  /// Queues a map of the first `bytes`. The host may use the result once the queue has run the map.
   HostAddress map(Queue& queue, cl_map_flags flags, std::size_t bytes) const;
-  /// Queues the end of a mapping.
+  /// Queues the unmap of an address that `map` returned.
   static void unmap(Queue& queue, HostAddress host);
 
  private:
@@ -53,11 +53,13 @@ class SvmMemory : Immovable {
   void* pointer_ = nullptr;
 };
 
-/// OpenCL has no call for pinned memory. This is the idiom that vendors recognise: a
-/// CL_MEM_ALLOC_HOST_PTR buffer that stays mapped, whose pointer is given to reads and writes.
+/// Pinned host memory. OpenCL has no call to allocate it, so this uses the idiom that vendors
+/// recognise: a CL_MEM_ALLOC_HOST_PTR buffer that stays mapped, whose pointer is passed to reads
+/// and writes.
 class PinnedMemory : Immovable {
  public:
-  /// It is mapped and unmapped on `queue`, which waits for what that holds.
+  /// The buffer is mapped and unmapped on `queue`, so both construction and destruction block until
+  /// that queue's earlier commands have finished.
   PinnedMemory(const cl::CommandQueue& queue, std::size_t bytes);
   ~PinnedMemory();
 
@@ -72,7 +74,7 @@ class PinnedMemory : Immovable {
   HostAddress start_ = nullptr;
 };
 
-/// Allocates PinnedMemory in the device's context.
+/// Returns an allocator of PinnedMemory in the device's context.
 PinnedAllocator pinned_allocator_for(const Device& device);
 
 }  // namespace blitlens::opencl

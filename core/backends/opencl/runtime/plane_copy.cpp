@@ -25,7 +25,8 @@ cl::Buffer buffer_of(const Plane<Address>& plane) {
 /// A band of a plane, as the clEnqueue*Rect calls take it.
 struct BufferRows {
   BufferRows(const Plane<Address>& plane, const Band& band)
-      : buffer(buffer_of(plane)), pitch(band.extent.rows > 1 ? plane.pitch : band.extent.row_bytes) {
+      : buffer(buffer_of(plane)),
+        pitch(band.extent.rows > 1 ? plane.pitch : band.extent.row_bytes) {
     const std::size_t start = plane.row(band.first).offset;
     origin = {start % pitch, start / pitch, 0};
   }
@@ -35,8 +36,8 @@ struct BufferRows {
   Triple origin{};
 };
 
-/// NVIDIA's driver wants room in the buffer for the last row's padding. Where there is none, that
-/// row is copied by a command of its own.
+/// Splits a copy into bands of rows. NVIDIA's driver requires the buffer to have room for the last
+/// row's padding. If there is no room, the last row gets its own band.
 std::vector<Band> bands_of(std::initializer_list<Plane<Address>> planes, PlaneExtent extent) {
   const auto lacks_room = [&](const Plane<Address>& plane) {
     const std::size_t padded_end = ((plane.start.offset / plane.pitch) + extent.rows) * plane.pitch;
@@ -55,9 +56,9 @@ void copy_plane(const Plane<HostAddress>& source, const Plane<Address>& target, 
   for (const Band& band : bands_of({target}, extent)) {
     const BufferRows to(target, band);
     queue.enqueue("clEnqueueWriteBufferRect", [&](const auto& commands, cl::Event* event) {
-      return commands.enqueueWriteBufferRect(to.buffer, blocking, to.origin, Triple{}, band.region(),
-                                             to.pitch, 0, source.pitch, 0, source.row(band.first),
-                                             nullptr, event);
+      return commands.enqueueWriteBufferRect(to.buffer, blocking, to.origin, Triple{},
+                                             band.region(), to.pitch, 0, source.pitch, 0,
+                                             source.row(band.first), nullptr, event);
     });
   }
 }

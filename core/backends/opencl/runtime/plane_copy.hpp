@@ -2,11 +2,11 @@
 
 #include "core/backends/opencl/runtime/memory.hpp"
 
-// Copies between pitched rows on the host and in buffers, not SVM. Each queues its commands and
-// returns, so the host memory has to stay valid until the queue has run them.
+// Copies of pitched rows between host memory and OpenCL buffers (SVM is not supported). Each
+// function queues its commands and returns, so host memory must stay valid until they have run.
 namespace blitlens::opencl {
 
-/// With `blocking` set, it returns only once the host memory has been read.
+/// If `blocking` is set, the call returns only after the host memory has been read.
 void copy_plane(const Plane<HostAddress>& source, const Plane<Address>& target, PlaneExtent extent,
                 Queue& queue, cl_bool blocking = CL_FALSE);
 void copy_plane(const Plane<Address>& source, const Plane<HostAddress>& target, PlaneExtent extent,

@@ -11,7 +11,8 @@
 
 namespace blitlens::opencl {
 
-/// The program, or the compiler's log. Can take seconds until the driver has it cached.
+/// Builds a program, and returns either the program or the compiler's log on failure. Can block for
+/// seconds unless the driver has cached the build.
 std::variant<cl::Program, std::string> build_program(const cl::Context& context,
                                                      const cl::Device& device,
                                                      const std::string& text,
@@ -20,18 +21,18 @@ std::variant<cl::Program, std::string> build_program(const cl::Context& context,
 /// A built program, and the one kernel in it that is used.
 class Program {
  public:
-  /// `kernel` is in static storage.
+  /// `kernel` is the kernel's name, and must be in static storage.
   Program(cl::Program program, const char* kernel, Size group)
       : program_(std::move(program)), name_(kernel), group_(group) {}
 
   Size group() const { return group_; }
-  /// The same program for another context on the same device, without compiling its source again.
+  /// Loads this program's binary into another context on the same device, without recompiling.
   Program loaded_in(const Device& device) const;
-  /// Drops the kernel objects that hold SVM pointers. They are made again when needed.
+  /// Releases the kernel objects that hold SVM pointers. They are recreated when needed.
   void release_svm_kernels();
 
-  /// Queues so many work-groups. Views and planes become the several arguments that kernels.cl
-  /// takes for them, and a span becomes one for each element.
+  /// Queues the kernel over `groups` work-groups. A view or a plane expands to the several
+  /// arguments that kernels.cl declares for it, and a span expands to one argument per element.
   void launch(Queue& queue, Size groups, const auto&... arguments) {
     unsigned svm_arguments = 0;
     ((svm_arguments = (2 * svm_arguments) + (is_svm(arguments) ? 1 : 0)), ...);
@@ -70,8 +71,9 @@ class Program {
   static bool is_svm(const Plane<Address>& plane) { return is_svm(plane.start.base); }
   static bool is_svm(const DeviceRgba& view) { return is_svm(view.plane); }
 
-  /// One object for each mix of buffers and SVM. Once an argument has been an SVM pointer, NVIDIA's
-  /// driver 580 hangs or answers CL_INVALID_KERNEL_ARGS when a buffer takes its place.
+  /// Returns a separate kernel object for each combination of buffer and SVM arguments, given as a
+  /// bit mask. Once an argument has been an SVM pointer, setting it to a buffer makes NVIDIA's
+  /// driver 580 hang or return CL_INVALID_KERNEL_ARGS.
   const cl::Kernel& kernel(unsigned svm_arguments);
   void enqueue(Queue& queue, const cl::Kernel& kernel, Size groups) const;
 

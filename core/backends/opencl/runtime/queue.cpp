@@ -5,7 +5,8 @@
 namespace blitlens::opencl {
 namespace {
 
-/// It counts down to CL_COMPLETE, and is negative if the command or its device has failed.
+/// A command's execution status. The value decreases to CL_COMPLETE, and is negative if the command
+/// or its device has failed. An empty event counts as complete.
 cl_int status_of(const cl::Event& event) {
   cl_int status = CL_COMPLETE;
   if (event() == nullptr) {
@@ -52,7 +53,7 @@ std::optional<Duration> EventSpan::elapsed() {
   return profile(first_, CL_PROFILING_COMMAND_START, last_, CL_PROFILING_COMMAND_END);
 }
 
-/// The moment of queueing is known on both clocks.
+/// Converts the start to host time through the moment of queueing, which is known on both clocks.
 std::optional<Clock::time_point> EventSpan::started() {
   const std::optional<Duration> delay =
       profile(first_, CL_PROFILING_COMMAND_QUEUED, first_, CL_PROFILING_COMMAND_START);
@@ -68,10 +69,10 @@ const cl::Event& Queue::flush() const {
   return latest_;
 }
 
-void Queue::follow(const Queue& other) const {
+void Queue::wait_for(const Queue& other) const {
   const std::vector events{other.flush()};
   if (events.front()() == nullptr) {
-    return;  // nothing has been enqueued there
+    return;  // nothing has been enqueued on `other`
   }
   check(queue_.enqueueBarrierWithWaitList(&events), "clEnqueueBarrierWithWaitList");
 }
@@ -80,7 +81,7 @@ void Queue::synchronize() const {
   check(queue_.finish(), "clFinish");
 }
 
-bool QueueFence::is_passed() const {
+bool QueueFence::is_signalled() const {
   return is_over(event_);
 }
 

@@ -10,7 +10,8 @@
 
 namespace blitlens::opencl {
 
-/// From the start of the first command added to the end of the last, by their profiling events.
+/// Times a series of commands by their profiling events, from the start of the first to the end of
+/// the last.
 class EventSpan : public GpuSpan {
  public:
   void add(const cl::Event& command);
@@ -31,7 +32,7 @@ class EventSpan : public GpuSpan {
 class Queue {
  public:
   explicit Queue(const Device& device);
-  /// Stands for a caller's in-order queue, and retains it.
+  /// Wraps and retains a caller's in-order queue.
   explicit Queue(cl::CommandQueue borrowed) : queue_(std::move(borrowed)) {}
 
   const cl::CommandQueue& get() const { return queue_; }
@@ -46,7 +47,7 @@ class Queue {
     latest_ = std::move(event);
   }
 
-  /// Runs `work` as a stage that spans the commands that it enqueues here.
+  /// Calls `work`, and times the commands that it enqueues on this queue as one stage.
   void time(const Stage& stage, Recorder& recorder, const auto& work) {
     const std::shared_ptr<EventSpan> span = recorder.is_timing() ? spans_.take() : nullptr;
     timing_ = span;
@@ -54,24 +55,26 @@ class Queue {
     timing_.reset();
   }
 
-  /// Sends what has been enqueued to the device, and gives the event of the last of it.
+  /// Submits the enqueued commands to the device, and returns the last command's event.
   const cl::Event& flush() const;
-  /// Holds back later commands until all that `other` has now is done. Returns at once.
-  void follow(const Queue& other) const;
+  /// Makes later commands wait for everything enqueued on `other` so far. Does not block.
+  void wait_for(const Queue& other) const;
   void synchronize() const;
 
  private:
   cl::CommandQueue queue_;
   cl::Event latest_;
   SpanPool<EventSpan> spans_;
-  std::shared_ptr<EventSpan> timing_;  // shared, so that one left by a failure is not reused
+  // The span being recorded; shared, so that the pool does not reuse a span left here by an
+  // exception.
+  std::shared_ptr<EventSpan> timing_;
 };
 
-/// The end of what a queue held when `set` was last called.
+/// A fence after all the commands that were on a queue when `set` was last called.
 class QueueFence final : public DeviceFence {
  public:
   void set(const Queue& queue) { event_ = queue.flush(); }
-  bool is_passed() const override;
+  bool is_signalled() const override;
   void wait() const override;
 
  private:
@@ -80,7 +83,8 @@ class QueueFence final : public DeviceFence {
 
 class QueueRun final : public KernelRun {
  public:
-  /// `kernel` is its own event, or empty to take it as begun. `end` is that of a later command.
+  /// `kernel` is the launch's event, or empty to treat the kernel as already started. `end` is the
+  /// event of a later command, which marks the end of the run.
   QueueRun(cl::Event kernel, cl::Event end) : kernel_(std::move(kernel)), end_(std::move(end)) {}
 
   bool is_over() const override;

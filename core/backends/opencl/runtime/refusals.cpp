@@ -41,14 +41,14 @@ Refusal why_not_sharing(const FailedSharing& attempt) {
     return {fmt::format("NVIDIA's OpenCL does not share with EGL: {}", attempt.status),
             "use an X11 display and --gl display, since it shares with GLX"};
   }
-  // NVIDIA's list says nothing: see `try_sharing`.
+  // NVIDIA's extension list is not reliable: see `try_sharing` in device.cpp.
   if (!attempt.lists_gl_sharing && !attempt.is_nvidia) {
     return {fmt::format("the OpenCL driver of {} has no GL sharing", attempt.device),
-            "install one that has cl_khr_gl_sharing, or use opencl-pinned or opencl-mapped"};
+            "install a driver that has cl_khr_gl_sharing, or use opencl-pinned or opencl-mapped"};
   }
   return {fmt::format("OpenCL on {} does not share with GL on {}: {}", attempt.device,
                       attempt.renderer, attempt.status),
-          "run GL and OpenCL on the same GPU; --device chooses OpenCL's"};
+          "run GL and OpenCL on the same GPU; --device chooses the OpenCL device"};
 }
 
 }  // namespace blitlens::opencl

@@ -7,7 +7,7 @@
 
 namespace blitlens::opencl {
 
-/// A device that did not share objects with a GL context.
+/// The details of a failed attempt to create a context that shares with GL.
 struct FailedSharing {
   std::string device;
   bool is_gpu = true;
@@ -15,11 +15,11 @@ struct FailedSharing {
   bool lists_gl_sharing = false;
   std::string renderer;
   bool is_egl = false;
-  std::string status;  ///< what clCreateContext said
+  std::string status;  ///< the status that clCreateContext returned
 };
 
-/// Which of Debian's and Ubuntu's packages give OpenCL to the GPU that GL names as its renderer, or
-/// to each kind of GPU if the name does not tell.
+/// Names the Debian and Ubuntu packages that provide OpenCL for the GPU in GL's renderer string. If
+/// the vendor is not recognised, it names the packages for every vendor.
 std::string driver_advice(std::string_view renderer);
 
 Refusal why_no_device(std::string_view renderer);

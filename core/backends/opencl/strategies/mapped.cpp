@@ -1,5 +1,5 @@
-// opencl-mapped: the host maps the kernels' own buffers, and neither writes nor reads them through
-// the queue. Where host and device share memory, that copies nothing.
+// opencl-mapped: the host maps the kernels' own buffers, instead of enqueueing writes and reads. If
+// host and device share memory, mapping copies nothing.
 #include "core/backends/opencl/strategies/mapping_path.hpp"
 
 namespace blitlens::opencl {

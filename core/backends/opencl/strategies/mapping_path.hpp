@@ -9,18 +9,18 @@
 #include "core/backends/opencl/backend.hpp"
 #include "core/gl/texture_upload.hpp"
 
-// The way in and out for memory that the host and the device take turns at. A `Mappable` has:
+// The uploader and sink for memory that the host accesses by mapping it. A `Mappable` has:
 //
 //   Mappable(&backend, bytes)
-//   start()                   its Address
-//   map(queue, flags, bytes)  enqueues; the HostAddress is good once that has run
-//   unmap(queue, host)        enqueues
+//   start()                   returns the device Address
+//   map(queue, flags, bytes)  queues a map; the HostAddress is valid once the map has run
+//   unmap(queue, host)        queues an unmap
 namespace blitlens::opencl {
 
-/// Runs a map or unmap that hands pixels over. A device with memory of its own copies them then,
-/// and one that shares the host's does not.
-void hand_over(const Device& device, const Stage& copy, Queue& queue, Recorder& recorder,
-               const auto& work) {
+/// Runs and times a map or unmap. It is recorded as a copy on a device with its own memory, and as
+/// a wait on a device that shares host memory, where no pixels move.
+void time_map_or_unmap(const Device& device, const Stage& copy, Queue& queue, Recorder& recorder,
+                       const auto& work) {
   if (device.shares_host_memory()) {
     recorder.time(Stage::wait(copy.name), work);
   } else {
@@ -34,9 +34,9 @@ class MappingUploader {
   explicit MappingUploader(Backend& backend) : backend_(&backend) {}
 
   DevicePicture upload(const Frame& frame, Recorder& recorder) {
-  if (const auto* on_device = std::get_if<DevicePicture>(&frame.picture)) {
-    return *on_device;
-  }
+    if (const auto* on_device = std::get_if<DevicePicture>(&frame.picture)) {
+      return *on_device;
+    }
     const std::size_t bytes = frame.format().bytes();
     const Mappable& memory = memory_.reserve(bytes, backend_);
     Queue& queue = backend_->upload_queue();
@@ -47,9 +47,10 @@ class MappingUploader {
       queue.synchronize();
     });
     stage(frame, host, recorder);
-    hand_over(backend_->device(), Stage::copy("unmap input", Memory::pinned, Memory::opencl, bytes),
-              queue, recorder, [&] { memory.unmap(queue, host); });
-    backend_->stream().follow(queue);
+    time_map_or_unmap(backend_->device(),
+                      Stage::copy("unmap input", Memory::pinned, Memory::opencl, bytes), queue,
+                      recorder, [&] { memory.unmap(queue, host); });
+    backend_->stream().wait_for(queue);
     return DevicePicture::packed(frame.format(), memory.start());
   }
 
@@ -67,7 +68,7 @@ class MappingSink : Immovable {
         memory_(&backend, rgba_bytes(size_)),
         upload_(texture) {}
   ~MappingSink() {
-    if (host_ != nullptr) {  // the frame was given up before `finish`
+    if (host_ != nullptr) {  // the frame was abandoned before `finish`
       refusal_from([this] { unmap(); });
       backend_->drain();
     }
@@ -77,9 +78,10 @@ class MappingSink : Immovable {
     draw(DeviceRgba::packed(size_, memory_.start()));
     const std::size_t bytes = rgba_bytes(size_);
     Queue& queue = backend_->download_queue();
-    queue.follow(backend_->stream());
-    hand_over(backend_->device(), Stage::copy("map result", Memory::opencl, Memory::pinned, bytes),
-              queue, recorder, [&] { host_ = memory_.map(queue, CL_MAP_READ, bytes); });
+    queue.wait_for(backend_->stream());
+    time_map_or_unmap(backend_->device(),
+                      Stage::copy("map result", Memory::opencl, Memory::pinned, bytes), queue,
+                      recorder, [&] { host_ = memory_.map(queue, CL_MAP_READ, bytes); });
     mapped_.set(queue);
   }
 
@@ -91,7 +93,7 @@ class MappingSink : Immovable {
   }
 
  private:
-  /// In the kernels' own queue, so that it comes before the next that writes here.
+  /// Unmaps on the kernel queue, so that the unmap precedes the next kernel that writes the memory.
   void unmap() { memory_.unmap(backend_->stream(), std::exchange(host_, nullptr)); }
 
   Backend* backend_;

@@ -18,7 +18,7 @@ class PageableSink {
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(readback_.target());
-    // The read would wait for the kernels anyway, and be blamed for their time.
+    // The read would wait for the kernels anyway. Waiting here keeps that out of its timing.
     recorder.time(Stage::wait("kernels done"), [&] { queue_->synchronize(); });
     readback_.download(*queue_, host_.view().plane.start, Memory::host, recorder);
     upload_.from(host_.view(), recorder);

@@ -1,5 +1,5 @@
-// opencl-pinned: transfers through pinned memory on queues of their own, then a mapped PBO. Each
-// API pins only for itself, so the CPU still copies from the one's memory to the other's.
+// opencl-pinned: transfers through pinned memory on separate queues, then a mapped PBO. Each API
+// pins memory only for itself, so the CPU still copies from OpenCL's pinned memory to the PBO.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/opencl/strategies/readback.hpp"
 #include "core/backends/opencl/uploaders.hpp"
@@ -20,7 +20,7 @@ class PinnedSink {
   void deliver(Recorder& recorder, const auto& draw) {
     draw(readback_.target());
     Queue& queue = backend_->download_queue();
-    queue.follow(backend_->stream());
+    queue.wait_for(backend_->stream());
     readback_.download(queue, staging_.start(), Memory::pinned, recorder);
     downloaded_.set(queue);
   }

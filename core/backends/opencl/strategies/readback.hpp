@@ -4,7 +4,7 @@
 
 namespace blitlens::opencl {
 
-/// A target in device memory, for the routes that read it back to the host.
+/// A target in device memory, for the sinks that read the result back to the host.
 class Readback {
  public:
   Readback(const Backend& backend, Size size)
@@ -12,7 +12,7 @@ class Readback {
 
   DeviceRgba target() const { return DeviceRgba::packed(size_, device_.start()); }
 
-  /// To `host`, without padding. Blocks unless that is pinned.
+  /// Downloads the target to `host`, without row padding. Blocks unless `memory` is Memory::pinned.
   void download(Queue& queue, HostAddress host, Memory memory, Recorder& recorder) const {
     const std::size_t bytes = rgba_bytes(size_);
     const cl_bool blocking = memory == Memory::pinned ? CL_FALSE : CL_TRUE;

@@ -24,7 +24,7 @@ class SharingUploader : Immovable {
 
   /// Kernels may read the result only while the sink holds its acquisition.
   DevicePicture upload(const Frame& frame, Recorder& recorder);
-  /// Kernels may read the result at any time, which costs a frame from CUDA one more copy.
+  /// Kernels may read the result at any time. For a frame in CUDA memory, this costs an extra copy.
   DevicePicture upload_to_own_memory(const Frame& frame, Recorder& recorder);
 
  private:
@@ -45,7 +45,8 @@ class SharingUploader : Immovable {
   GrowingBuffer<DeviceMemory> own_copy_;
 };
 
-/// Acquires a shared GL object, calls `draw`, queues the release, and sets `released` to its end.
+/// Acquires a shared GL object, calls `draw`, queues the release, and sets the fence `released`
+/// after the release.
 void draw_acquired(SharingBackend& backend, const cl::Memory& shared, QueueFence& released,
                    Recorder& recorder, const auto& draw) {
   Acquisition acquisition(backend.take_objects_to_acquire(shared), backend.stream(), recorder);

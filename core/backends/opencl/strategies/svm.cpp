@@ -1,6 +1,6 @@
-// opencl-svm: shared virtual memory. One pointer serves the kernels and the host, where it is
-// filled as a cv::Mat. This is the coarse-grained kind that every OpenCL 2 device has, so the two
-// still take turns by mapping.
+// opencl-svm: shared virtual memory. The kernels and the host use the same pointer, which the host
+// fills as a cv::Mat. This is coarse-grained SVM, which every OpenCL 2 device supports, so the host
+// still has to map the memory around each access.
 #include "core/backends/opencl/strategies/mapping_path.hpp"
 
 namespace blitlens::opencl {
@@ -10,7 +10,7 @@ class MappableSvm : public SvmMemory {
  public:
   MappableSvm(Backend* backend, std::size_t bytes)
       : SvmMemory(backend->device(), bytes), backend_(backend) {}
-  /// Neither a queued command nor a kernel's argument may outlast the memory.
+  /// Makes sure that no queued command or kernel argument refers to the memory after it is freed.
   ~MappableSvm() {
     backend_->drain();
     backend_->release_svm_kernels();

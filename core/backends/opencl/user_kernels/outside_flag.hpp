@@ -4,18 +4,19 @@
 
 namespace blitlens::opencl {
 
-/// What the check of a kernel's margins sets on the device, and a copy of it on the host.
+/// The device flag that the margin check sets when a user's kernel has written out of bounds, and a
+/// copy of the flag on the host.
 class OutsideFlag : Immovable {
  public:
-  /// `idle` is a queue that holds no long work, since this waits for it.
+  /// `idle` should be a queue without long-running work, because the constructor waits for it.
   OutsideFlag(const Device& device, const Queue& idle);
   /// Waits for the last fetch.
   ~OutsideFlag();
 
   cl_mem buffer() const { return buffer_(); }
-  /// Queues the copy, and returns its event without waiting.
+  /// Queues the copy of the flag to the host, and returns the copy's event without waiting.
   const cl::Event& fetch(Queue& queue);
-  /// As of the last fetch that has finished.
+  /// The flag's value at the last completed fetch.
   bool is_set() const;
 
  private:

@@ -6,12 +6,13 @@ void PaddedImage::resize(const Device& device, Size size) {
   if (size == size_) {
     return;
   }
-  size_ = {};  // until all has succeeded
+  size_ = {};  // stays empty if a call below throws
   sub_buffer_ = cl::Buffer();
   const PaddedLayout layout(size);
   whole_ = memory_.reserve(layout.bytes(), device).buffer();
 
-  // With the margin after it, for devices that drop what lies beyond a buffer's end.
+  // The sub-buffer includes the trailing margin, because some devices discard writes beyond a
+  // buffer's end, which would hide them from the check.
   const cl_buffer_region region{layout.margin_bytes(), layout.bytes() - layout.margin_bytes()};
   cl_int status = CL_SUCCESS;
   sub_buffer_ =

@@ -11,11 +11,14 @@ class PaddedImage {
   /// Growing discards the contents.
   void resize(const Device& device, Size size);
 
-  /// The buffer that holds the margins too.
+  /// The whole buffer, including both margins.
   cl_mem whole() const { return whole_(); }
   DeviceRgba picture() const { return PaddedLayout(size_).picture_in(Address{whole()}); }
-  /// The same as a buffer that begins at its first pixel, since a user's kernel takes no offset.
-  DeviceRgba picture_alone() const { return {{{sub_buffer_()}, picture().plane.pitch}, size_}; }
+  /// The picture as a sub-buffer that starts at its first pixel, because a user's kernel takes no
+  /// offset argument.
+  DeviceRgba picture_sub_buffer() const {
+    return {{{sub_buffer_()}, picture().plane.pitch}, size_};
+  }
 
  private:
   GrowingBuffer<DeviceMemory> memory_;

@@ -19,8 +19,9 @@ namespace {
 
 constexpr std::size_t flag_bytes = 64 << 10;  // whole pages on any machine
 
-/// The flag's address is part of the source, by which drivers cache their builds. So it takes the
-/// first free one of some addresses that are the same in each process, and else any.
+/// Maps the memory for a stop flag. The flag's address becomes part of the kernel's source, which
+/// is the key of the driver's build cache. To get cache hits, this takes the first free address of
+/// a fixed list, and falls back to any address.
 int* map_flag() {
   constexpr std::uintptr_t first_choice = 0x7e00'0000'0000;
   constexpr std::uintptr_t choices = 64;
@@ -56,7 +57,7 @@ std::size_t length_to_skip(std::string_view text) {
   return text.starts_with('\\') ? 1 : 0;
 }
 
-/// With spaces in place of those, so that positions stay the same.
+/// Replaces comments, literals and line continuations with spaces, so that offsets stay the same.
 std::string code_only(std::string_view source) {
   std::string code(source);
   for (std::size_t at = 0; at < source.size();) {
@@ -73,8 +74,8 @@ bool is_part_of_name(char character) {
 
 constexpr std::string_view white_space = " \t\r\n";
 
-/// With one space for each run of white space.
-std::string squeezed(std::string_view code) {
+/// Replaces each run of white space with one space.
+std::string collapse_white_space(std::string_view code) {
   std::string text;
   for (const char character : code) {
     if (white_space.find(character) == std::string_view::npos) {
@@ -89,11 +90,12 @@ std::string squeezed(std::string_view code) {
 struct ForLoop {
   std::size_t condition_begin = 0;
   std::size_t condition_end = 0;
-  /// Its variable, if it has the form `for (int i = -2; i <= 2; ++i)` with small numbers.
+  /// The loop variable, if the loop has the form `for (int i = -2; i <= 2; ++i)` with small
+  /// constant bounds. Otherwise empty.
   std::string counter;
 };
 
-/// Empty unless the "for" at `start` begins a loop.
+/// Parses the loop header at `start`. Returns nothing if the "for" there does not begin a loop.
 std::optional<ForLoop> for_loop_at(std::string_view code, std::size_t start) {
   const std::size_t opening = code.find_first_not_of(white_space, start + 3);
   if ((start > 0 && is_part_of_name(code[start - 1])) || opening == std::string_view::npos ||
@@ -114,21 +116,23 @@ std::optional<ForLoop> for_loop_at(std::string_view code, std::size_t start) {
   }
   static const std::regex counting(
       R"(\( ?int (\w{1,32}) ?= ?-?\d\d? ?; ?\1 ?<=? ?\d\d? ?; ?(\+\+\1|\1\+\+) ?\))");
-  const std::string header = squeezed(code.substr(opening, end - opening));
+  const std::string header = collapse_white_space(code.substr(opening, end - opening));
   std::smatch parts;
   return ForLoop{semicolons[0] + 1, semicolons[1],
                  std::regex_match(header, parts, counting) ? parts[1].str() : ""};
 }
 
-/// Assignments to variables of that name, increments, decrements, and uses of their address.
-std::ptrdiff_t count_changes(const std::string& squeezed_code, const std::string& name) {
+/// Counts the places that may modify a variable called `name`: assignments, increments, decrements,
+/// and uses of its address.
+std::ptrdiff_t count_changes(const std::string& compact_code, const std::string& name) {
   const std::regex change(
       fmt::format(R"(\b{0} ?(([-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(\+\+|--|[^&]&) ?{0}\b)", name));
-  return std::distance(std::sregex_iterator(squeezed_code.begin(), squeezed_code.end(), change),
+  return std::distance(std::sregex_iterator(compact_code.begin(), compact_code.end(), change),
                        std::sregex_iterator());
 }
 
-/// All but those that are sure to end soon, which the compiler should still be able to unroll.
+/// Finds the `for` loops that need a stop check. Loops that are certain to be short are left out,
+/// so that the compiler can still unroll them.
 std::vector<ForLoop> for_loops_to_watch(std::string_view code) {
   std::vector<ForLoop> loops;
   std::map<std::string, std::ptrdiff_t> loops_by_counter;
@@ -139,19 +143,20 @@ std::vector<ForLoop> for_loops_to_watch(std::string_view code) {
       at = loop->condition_end;
     }
   }
-  const std::string squeezed_code = squeezed(code);
+  const std::string compact_code = collapse_white_space(code);
   for (const auto& entry : loops_by_counter) {
     const std::string& counter = entry.first;
-    // Each header changes its counter twice. Any further change may be in a loop's body.
-    if (!counter.empty() && count_changes(squeezed_code, counter) == 2 * entry.second) {
+    // Each loop header modifies its counter twice. Any further modification may be in a loop body.
+    if (!counter.empty() && count_changes(compact_code, counter) == 2 * entry.second) {
       std::erase_if(loops, [&](const ForLoop& loop) { return loop.counter == counter; });
     }
   }
   return loops;
 }
 
-/// A macro cannot reach the condition of a `for`. Adding a `break` instead would give the loop a
-/// second exit, which complicates it for compilers that split a kernel at its barriers.
+/// Adds the stop check to the conditions of `for` loops by editing the text, because a macro cannot
+/// isolate the condition of a `for`. Adding a `break` instead would give the loop a second exit,
+/// which is harder for compilers that split a kernel at its barriers.
 std::string with_for_conditions_wrapped(std::string_view source) {
   const std::string code = code_only(source);
   std::string wrapped;

@@ -5,8 +5,9 @@
 
 #include "core/base/ownership.hpp"
 
-// OpenCL cannot cancel a kernel, and on a CPU an endless one holds up all OpenCL in the process.
-// But there a kernel shares the process's addresses, so its loops can be made to watch a flag.
+// OpenCL cannot cancel a kernel, and on a CPU device an endless kernel blocks all OpenCL work in
+// the process. But a CPU kernel shares the process's address space, so its loops can poll a stop
+// flag.
 namespace blitlens::opencl {
 
 class StopFlag : Immovable {
@@ -16,9 +17,9 @@ class StopFlag : Immovable {
 
   void set(bool stop) const;
 
-  /// The same OpenCL C, in which each `for`, `while` and `goto` that might loop for long ends once
-  /// this flag is set. Lines keep their numbers. Only for a device that runs kernels on this
-  /// process's threads.
+  /// Rewrites OpenCL C so that every `for`, `while` and `goto` loop that might run for long exits
+  /// once this flag is set. Line numbers are preserved. The result works only on a device that runs
+  /// kernels on this process's threads.
   std::string make_stoppable(std::string_view source) const;
 
  private:

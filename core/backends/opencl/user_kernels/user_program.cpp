@@ -12,7 +12,8 @@
 namespace blitlens::opencl {
 namespace {
 
-/// OpenCL would take any four bytes for an int or a float. The pointers may be to anything.
+/// Whether the kernel has the required signature. OpenCL itself would accept any four bytes for an
+/// int or a float. The pointer arguments may have any pointee type.
 bool takes_the_arguments(const cl::Kernel& kernel, std::size_t parameters) {
   constexpr auto leading =
       std::to_array<std::string_view>({"*", "int", "*", "int", "int", "int", "int"});
@@ -40,7 +41,8 @@ bool runs_in_this_process(const cl::Device& device) {
          is_unified == CL_TRUE;
 }
 
-/// With `stop_flag` if there is one. That is reset if the source compiles only as it was written.
+/// Builds a user's kernel, with stop checks if `stop_flag` is set. If the rewritten source does not
+/// compile, this resets `stop_flag` and builds the original source.
 cl::Program build_source(const cl::Context& context, const cl::Device& device,
                          const KernelSource& source, std::optional<StopFlag>& stop_flag) {
   const std::string options = "-cl-kernel-arg-info";
@@ -69,15 +71,15 @@ Program checked_program(const cl::Program& program, const cl::Device& device,
   const Size group = required[0] > 0
                          ? Size{static_cast<int>(required[0]), static_cast<int>(required[1])}
                          : user_kernel_group;
-  // A launch that failed would be blamed on the strategy.
+  // Check the limits now, because a failed launch would be reported as a failure of the strategy.
   const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
   if (required[2] > 1 || std::cmp_greater(group.width * group.height, most)) {
-    throw Error("{}: its work-group has to be two-dimensional, with at most {} items",
+    throw Error("{}: the kernel's work-group has to be two-dimensional, with at most {} items",
                 source.path.filename().string(), most);
   }
   const cl_ulong room = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
   if (kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) > room) {
-    throw Error("{}: it needs more than the device's {} bytes of local memory",
+    throw Error("{}: the kernel needs more than the device's {} bytes of local memory",
                 source.path.filename().string(), room);
   }
   return {program, user_kernel_name, group};

@@ -12,13 +12,12 @@
 
 namespace blitlens::opencl {
 
-/// Whether a kernel for a CPU is compiled so that it can be stopped, which slows its loops a
-/// little.
+/// Whether kernels for a CPU device are compiled with stop checks, which slow their loops a little.
 enum class Stoppable : std::uint8_t { no, on_cpu };
 
 class UserProgram final : public KernelBuild {
  public:
-  /// Throws as a KernelCompiler does.
+  /// Compiles the kernel. Throws the same errors as a KernelCompiler.
   UserProgram(const cl::Context& context, const cl::Device& device, const KernelSource& source,
               Stoppable stoppable);
 
@@ -26,20 +25,23 @@ class UserProgram final : public KernelBuild {
   bool can_be_stopped() const override { return stop_flag_.has_value(); }
   void set_stop(bool stop) override;
 
-  /// Both views begin where their buffers do.
+  /// Queues the kernel. `source` and `target` must start at offset 0 of their buffers.
   void launch(const Device& device, Queue& queue, const DeviceRgba& source,
               const DeviceRgba& target, FrameNumber number, std::span<const float> arguments);
-  /// One for each context. The arguments are those of its constructor.
+  /// Returns the flag for the device's context. On first use, the arguments go to OutsideFlag's
+  /// constructor.
   OutsideFlag& outside_flag(const Device& device, const Queue& idle);
 
  private:
   Program& program_in(const Device& device);
 
   std::optional<StopFlag> stop_flag_;
-  // It is compiled in one context, on any thread, and loaded into others where it is launched.
+  // The program is compiled in one context, on any thread, and its binary is loaded into each other
+  // context in which it is launched.
   cl_context compiled_in_;
   std::map<cl_context, Program> programs_;
-  std::map<cl_context, OutsideFlag> outside_flags_;  // last, since they wait for the kernel
+  // Declared last, so destroyed first: their destructors wait for the kernel.
+  std::map<cl_context, OutsideFlag> outside_flags_;
 };
 
 }  // namespace blitlens::opencl

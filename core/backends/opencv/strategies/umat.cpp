@@ -1,5 +1,5 @@
-// opencv-umat: the usual way, and the baseline for the others. Mat::copyTo(UMat), stock cv:: calls,
-// UMat::copyTo(Mat), and an upload through GL.
+// opencv-umat: the conventional OpenCV approach, and the baseline for the other strategies. It is
+// Mat::copyTo(UMat), stock cv:: calls, UMat::copyTo(Mat), and an upload through GL.
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/opencv/uploader.hpp"
 #include "core/gl/texture_upload.hpp"
@@ -17,10 +17,11 @@ class UMatSink {
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(device_);
-    // copyTo would wait for the kernels anyway, and be blamed for their time.
+    // copyTo would wait for the kernels anyway. Waiting here keeps that out of its timing.
     recorder.time(Stage::wait("kernels done"), [] { cv::ocl::finish(); });
-    backend_->stream().time(Stage::copy("download", Memory::opencl, Memory::host, rgba_bytes(size_)),
-                   recorder, [&] { device_.copyTo(host_); });
+    backend_->stream().time(
+        Stage::copy("download", Memory::opencl, Memory::host, rgba_bytes(size_)), recorder,
+        [&] { device_.copyTo(host_); });
     upload_.from(HostRgba::packed(size_, host_.data), recorder);
   }
 

@@ -9,8 +9,8 @@
 #include "core/backends/opencl/runtime/api.hpp"
 #include "tests/support/gl_test.hpp"
 
-// The three places where a caller's pixels can be, each as a test's base. They use only the
-// installed API to get pixels there and back.
+// A base fixture for each memory that a caller's pixels can be in: host, CUDA and OpenCL. The
+// fixtures upload and download pixels through the public API only.
 
 namespace blitlens::test {
 
@@ -25,10 +25,10 @@ inline cv::Mat as_mat(Image image) {
       .clone();
 }
 
-/// Downloads it, as RGBA.
+/// Downloads `texture` as RGBA.
 cv::Mat pixels_of(const RenderedTexture& texture);
 
-/// Says where two Mats first differ by more than that.
+/// Compares two Mats, and reports where they first differ by more than `tolerance`.
 inline testing::AssertionResult agrees(const cv::Mat& actual, const cv::Mat& expected,
                                        double tolerance = 0) {
   if (actual.size() != expected.size() || actual.type() != expected.type()) {
@@ -45,7 +45,7 @@ inline testing::AssertionResult agrees(const cv::Mat& actual, const cv::Mat& exp
                                   << " is out by " << worst;
 }
 
-/// Matches a call that is refused as the caller's mistake, with these words.
+/// Matches a call that throws std::invalid_argument with `cause` in its message.
 inline auto is_refused_for(const std::string& cause) {
   return testing::ThrowsMessage<std::invalid_argument>(testing::HasSubstr(cause));
 }
@@ -96,7 +96,7 @@ class OnCuda : public testing::Test {
   }
 };
 
-/// With OpenCV on the same device, whether or not that is a GPU.
+/// Pixels in OpenCL memory. OpenCV uses the same device, even if that device is not a GPU.
 class OnOpenCl : public testing::Test {
  protected:
   using View = opencl::View;
@@ -108,7 +108,7 @@ class OnOpenCl : public testing::Test {
   static cl::Context context();
   static cl::Buffer buffer_of(std::size_t bytes);
 
-  /// With an offset, and padding after every row but the last.
+  /// Uploads `pixels` to a buffer with an offset, and with padding after every row but the last.
   static View put(const cv::Mat& pixels);
   static cv::Mat fetch(const View& view);
   static void run(Filters& filters, const auto& surface) { filters.run(surface, queue()); }

@@ -1,4 +1,4 @@
-#include "tests/soak/gauge.hpp"
+#include "tests/soak/resource_monitor.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -39,14 +39,15 @@ double heap_in_mib() {
   return in_mib(heap.uordblks + heap.hblkhd);
 }
 
-Gauge::Gauge() {
+ResourceMonitor::ResourceMonitor() {
   Backends backends;
   refusal_from([&] { gpu_ = cuda::open_nvdec(backends); });
   free_at_first_ = gpu_ ? in_mib(gpu_->free_bytes()) : 0;
 }
 
-void Gauge::read() {
-  QPixmapCache::clear();  // which has a limit, but takes longer than a run to reach it
+void ResourceMonitor::read() {
+  // This cache is bounded, but would keep growing for longer than a run lasts.
+  QPixmapCache::clear();
   malloc_trim(0);
   std::size_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -55,7 +56,7 @@ void Gauge::read() {
                        gpu_ ? free_at_first_ - in_mib(gpu_->free_bytes()) : 0});
 }
 
-bool Gauge::report_is_steady(double foreign_heap) {
+bool ResourceMonitor::report_is_steady(double foreign_heap) {
   const bool can_tell = has_enough_readings();
   const std::vector readings = std::exchange(readings_, {});
   const std::size_t third = readings.size() / 3;

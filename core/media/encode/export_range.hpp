@@ -8,17 +8,18 @@
 namespace blitlens {
 
 /// The part of a video that is exported, and where it lies in the output.
-struct Cut {
+struct ExportRange {
   FrameNumber first_frame = 0;
-  Duration start{};  ///< that frame's media time
-  /// Empty if it goes on to the end. It may be an estimate, where there is no index.
+  Duration start{};  ///< the first frame's media time
+  /// Empty if the range runs to the end of the video. An estimate if there is no index.
   std::optional<Duration> length;
-  /// The first frame's time in the output. Sound that plays before a whole video comes first.
+  /// The first frame's time in the output. Positive if a whole video is exported and its audio
+  /// starts before its first frame.
   Duration lead{};
 
   bool is_whole() const { return first_frame == 0 && !length; }
   Duration output_time(Duration media_time) const { return media_time - start + lead; }
-  /// In the output.
+  /// When the range ends, in output time.
   Duration end() const { return length ? lead + *length : Duration::max(); }
 };
 

@@ -1,9 +1,9 @@
+#include "core/base/timeout.hpp"
+
 #include <latch>
 #include <memory>
 
 #include <gtest/gtest.h>
-
-#include "core/base/timeout.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -14,7 +14,7 @@ TEST(Timeout, WaitsForACallThatReturns) {
   EXPECT_TRUE(has_run);
 }
 
-TEST(Timeout, LeavesBehindOneThatDoesNot) {
+TEST(Timeout, AbandonsACallThatDoesNotReturn) {
   const auto gate = std::make_shared<std::latch>(1);
   EXPECT_FALSE(returns_within(std::chrono::milliseconds(1), [gate] { gate->wait(); }));
   gate->count_down();

@@ -1,4 +1,4 @@
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 
 #include <GL/gl.h>
 

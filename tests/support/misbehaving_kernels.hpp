@@ -12,10 +12,10 @@
 // device that `cpu_opencl_device` gives, in suites with OnCpuOpenCl in their names.
 namespace blitlens::test {
 
-/// Empty if there is no OpenCL device that is a CPU.
+/// The choice of a CPU OpenCL device, or nothing if there is no such device.
 inline std::optional<DeviceChoice> cpu_opencl_device() {
   try {
-    // GPUs come first.
+    // GPUs are listed first, so a CPU device would be last.
     const DeviceChoice last{.opencl = static_cast<int>(opencl::device_names().size()) - 1};
     Backends backends(last);
     return opencl::runs_on_gpu(backends) ? std::nullopt : std::optional(last);
@@ -24,7 +24,8 @@ inline std::optional<DeviceChoice> cpu_opencl_device() {
   }
 }
 
-/// Copies its pixel, and then runs `statements`, which may use `x`, `y` and the slider `amount`.
+/// The source of a kernel that copies its pixel and then runs `statements`, which may use `x`, `y`
+/// and the parameter `amount`.
 inline std::string copying_kernel(std::string_view statements) {
   return fmt::format(R"(// param amount 0 -100 100
 kernel void filter(global const uint* src, int src_pitch, global uint* dst, int dst_pitch,
@@ -43,7 +44,7 @@ inline constexpr auto writing_amount_rows_off =
     "if (y + amount < 0 || y + amount >= height) "
     "dst[(y + (int)amount) * dst_pitch / 4 + x] = 0;";
 
-/// Writes the file, and gives the spec that runs it.
+/// Writes the kernel file, and returns the filter spec that runs it.
 inline std::string kernel_spec(const std::string& name, const std::string& text) {
   return "kernel:file=" + write_file(name, text).string();
 }

@@ -11,11 +11,11 @@ namespace blitlens::test {
 
 /// A FrameQueue with simulated decoders, each of which decodes one frame per tick. The simulated
 /// file has 1000 frames, of one byte each unless `bytes_of` is replaced.
-struct QueueRig {
+struct SimulatedQueue {
   static constexpr FrameNumber count = 1000;
 
-  QueueRig(FrameNumber first, const PlaybackOrder& order, std::size_t cache_bytes, int decoders = 1,
-           FrameNumber gop = 100)
+  SimulatedQueue(FrameNumber first, const PlaybackOrder& order, std::size_t cache_bytes,
+                 int decoders = 1, FrameNumber gop = 100)
       : queue(first, order, cache_bytes), positions(decoders) {
     for (FrameNumber number = 0; number < count; ++number) {
       const PacketMark key{.ordinal = number};

@@ -1,14 +1,14 @@
-// Users' kernels that never return, or stray outside the picture.
+// Tests users' kernels that never return, or that write outside the picture.
 
 #include <gmock/gmock.h>
 
 #include "blitlens/filters.hpp"
 #include "core/backends/opencl/runtime/device.hpp"
-#include "tests/core/api/places.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/conformance.hpp"
+#include "tests/support/misbehaving_kernels.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/unruly_kernels.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -34,10 +34,10 @@ class KernelOnCpuOpenCl : public PlaybackTest {
         fmt::format("{},amount={}", kernel_spec(name, copying_kernel(statements)), amount));
   }
 
-  /// With the arguments that put it on the CPU's OpenCL.
+  /// A command line that runs the program with `filter` on the CPU OpenCL device.
   std::string command(const std::string& arguments, const Filter& filter) const {
     return fmt::format("{} {} {} --device opencl:{} --strategy opencl-pinned --filter {}",
-                       quoted(beside_tests("blitlens")), arguments, quoted(counting_clip()),
+                       quoted(built_program_path("blitlens")), arguments, quoted(counting_clip()),
                        devices.opencl.value_or(-1), quoted(std::filesystem::path(filter.spec())));
   }
 
@@ -94,7 +94,7 @@ TEST_F(KernelOnCpuOpenCl, LoopsAroundBarriersStillGiveTheRightResult) {
                      cv::Mat(8, 64, CV_8UC4, cv::Scalar(sum % 256, sum >> 8, 0, 0))));
 }
 
-TEST_F(KernelOnCpuOpenCl, PlaybackGoesOnWithoutAnEndlessOneAndRunsItsNextVersion) {
+TEST_F(KernelOnCpuOpenCl, PlaybackContinuesWithoutAnEndlessKernelAndRunsItsNextVersion) {
   const Strategy* strategy = find_strategy("opencl-pinned");
   const auto state = [&] { return playback.status().kernels.at(0).state; };
   pipeline.kernel_monitor().set_time_limit(1s);
@@ -103,7 +103,7 @@ TEST_F(KernelOnCpuOpenCl, PlaybackGoesOnWithoutAnEndlessOneAndRunsItsNextVersion
   run_until([&] { return state() == KernelReport::State::timed_out; });
   EXPECT_THAT(playback.status().kernels[0].message, HasSubstr("endless.cl did not finish"));
   run_until([&, enough = shown.size() + 5] { return shown.size() >= enough; });
-  EXPECT_EQ(counted_by(level), shown.back());
+  EXPECT_EQ(frame_number_from_level(level), shown.back());
   EXPECT_EQ(metadata.strategy, strategy);
 
   playback.configure({strategy, {kernel("endless.cl", "dst[y * dst_pitch / 4 + x] = 7;")}});
@@ -112,7 +112,7 @@ TEST_F(KernelOnCpuOpenCl, PlaybackGoesOnWithoutAnEndlessOneAndRunsItsNextVersion
   EXPECT_THAT(notices, IsEmpty());
 }
 
-TEST_F(KernelOnCpuOpenCl, CommandsNameAnEndlessOneAndLeaveNothing) {
+TEST_F(KernelOnCpuOpenCl, CommandsNameAnEndlessKernelAndLeaveNoFiles) {
   const Filter endless = kernel("endless.cl", endless_from_frame_3);
   run("mkdir endless");
   for (const char* arguments :
@@ -134,7 +134,7 @@ TEST_F(KernelOnCpuOpenCl, AnExportEndsAlsoIfTheLoopCannotBeStopped) {
   EXPECT_EQ(run("ls -A hidden").out, "");
 }
 
-TEST_F(KernelOnCpuOpenCl, ASignalEndsAnExportThatWaitsForOne) {
+TEST_F(KernelOnCpuOpenCl, ASignalEndsAnExportThatWaitsForAKernel) {
   const Filter endless = kernel(
       "endless.cl",
       fmt::format(R"(if (frame == 2 && x + y == 0) printf("nearly\n"); {})", endless_from_frame_3));
@@ -147,7 +147,7 @@ TEST_F(KernelOnCpuOpenCl, ASignalEndsAnExportThatWaitsForOne) {
   EXPECT_EQ(run("ls -A signalled").out, "");
 }
 
-TEST_F(KernelOnCpuOpenCl, MarginsTakeWritesOutsideAndTellOfThem) {
+TEST_F(KernelOnCpuOpenCl, MarginsAbsorbAndReportOutOfBoundsWrites) {
   const Filter invert = Filter::parse("invert");
   const Frame frame = next_frame({rgba, {70, 20}});
   const auto warnings_for = [&](const char* id, const Filter& filter, bool computes_histogram) {
@@ -179,7 +179,7 @@ TEST_F(KernelOnCpuOpenCl, MarginsTakeWritesOutsideAndTellOfThem) {
   EXPECT_THAT(warnings_for("opencl-pinned", kernel("reading.cl", reading), false), IsEmpty());
 }
 
-TEST_F(KernelOnCpuOpenCl, CommandsSayOnceThatOneWroteOutside) {
+TEST_F(KernelOnCpuOpenCl, CommandsReportAnOutOfBoundsWriteOnce) {
   for (const char* arguments :
        {"export --to 3 -o stray.mkv", "snapshot --frame 0 -o stray.png", "race --frames 2"}) {
     const Outcome outcome = run(command(arguments, kernel("stray.cl", writing_amount_rows_off, 3)));

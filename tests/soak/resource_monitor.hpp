@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/media/decode/nvdec_device.hpp"
+
+namespace blitlens::test {
+
+double heap_in_mib();
+
+/// Records the process's memory, threads and open files. Take each reading with the viewer in the
+/// same state. GPU memory is measured for the whole card, so nothing else may use the card.
+class ResourceMonitor {
+ public:
+  ResourceMonitor();
+
+  void read();
+  bool has_enough_readings() const { return readings_.size() >= 15; }
+  /// Prints the median of each third of the readings, and clears them. Returns false if the last
+  /// third is higher than the second. The first third is ignored, as drivers fill their caches
+  /// then. `foreign_heap` is the heap growth per reading, in MiB, that would occur without
+  /// Blitlens.
+  bool report_is_steady(double foreign_heap = 0);
+
+ private:
+  using Reading = std::array<double, 5>;
+
+  std::shared_ptr<const NvdecDevice> gpu_;
+  double free_at_first_ = 0;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace blitlens::test
