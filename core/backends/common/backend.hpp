@@ -41,12 +41,15 @@ concept CommandStream = requires(Stream& stream, Recorder& recorder, void (&enqu
   stream.synchronize();
 };
 
-/// Whether backend B can apply each of the operations, from an RGBA8 image to a target.
+/// Whether backend B can apply the operation, from an RGBA8 image to a target.
+template <class B, class Operation>
+concept AppliesOne =
+    requires(B& backend, const Operation& operation, const typename B::Rgba& source,
+             const typename B::Target& target,
+             typename B::Stream& stream) { backend.apply(operation, source, target, stream); };
+
 template <class B, class... Operations>
-concept Applies = (requires(B& backend, const Operations& operation, const typename B::Rgba& source,
-                            const typename B::Target& target, typename B::Stream& stream) {
-  backend.apply(operation, source, target, stream);
-} && ...);
+concept Applies = (AppliesOne<B, Operations> && ...);
 
 /// Runs colour conversion and the built-in filters with one compute API. A backend is independent
 /// of the decoders and of GL.
