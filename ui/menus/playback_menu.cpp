@@ -71,7 +71,7 @@ void PlaybackMenu::connect_actions() {
   on(actions_->loop_from, &Playback::loop_from_here);
   on(actions_->loop_to, &Playback::loop_to_here);
   on(actions_->loop_all, &Playback::set_loop, std::nullopt);
-  connect(link_, &PlayerLink::changed, this, &PlaybackMenu::follow);
+  connect(link_, &PlayerLink::changed, this, &PlaybackMenu::update_from);
 }
 
 void PlaybackMenu::update_from(const PlaybackStatus& status) {

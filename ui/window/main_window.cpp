@@ -205,7 +205,7 @@ void MainWindow::connect_playback() {
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
 
-  connect(&link_, &PlayerLink::changed, this, &MainWindow::follow);
+  connect(&link_, &PlayerLink::changed, this, &MainWindow::update_from);
   connect(&link_, &PlayerLink::notice, banner_, &Banner::add);
   connect(selector_, &StrategySelector::refused, banner_, &Banner::add);
   connect(screen_, &Screen::failed, banner_, &Banner::add, Qt::QueuedConnection);
