@@ -34,6 +34,8 @@ struct Options {
   FrameNumber from = 0;
   std::optional<FrameNumber> to;
   std::optional<Ratio> output_rate;
+  DisplaySettings display;               ///< --display-range MIN:MAX and --colormap
+  RangeFit range_fit = RangeFit::never;  ///< `always` with --display-range auto
   bool sweep = false;
   bool paused = false;
   bool json = false;

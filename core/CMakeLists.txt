@@ -15,7 +15,8 @@ set_source_files_properties(backends/cuda/runtime/api.cpp backends/opencl/runtim
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These flags let the compiler vectorise loops with square roots and comparisons.
-set_source_files_properties(backends/cpu/convert.cpp backends/cpu/to_yuv.cpp
+set_source_files_properties(backends/cpu/convert.cpp backends/cpu/float_kernels.cpp
+  backends/cpu/to_yuv.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;${BLITLENS_PIXEL_OPTIMISATION}")
 
@@ -27,7 +28,8 @@ endif()
 
 if(BLITLENS_HAS_CUDA)
   blitlens_sources(blitlens_core api backends/cuda EXCEPT absent)
-  target_sources(blitlens_core PRIVATE backends/cuda/kernels.cu backends/cuda/user_kernels/margins.cu)
+  target_sources(blitlens_core PRIVATE backends/cuda/kernels.cu backends/cuda/float_kernels.cu
+    backends/cuda/user_kernels/margins.cu)
   target_include_directories(blitlens_core SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   blitlens_sources(blitlens_core api EXCEPT "cuda_(calls|gl)")
@@ -37,13 +39,19 @@ endif()
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 set(kernels ${here}/filters/kernels)
 set(opencl ${here}/backends/opencl)
-set(filters tone.h saturation.h point_op.h convert.h packed.h lines.h separable.h patch.h edges.h median.h
-            bilateral.h histogram.h resample.h to_yuv.h pixel_context.h stencils.h stencil_tile.h)
+set(opencl_common ${opencl}/prelude.cl ${kernels}/ptx.h ${kernels}/parameters.h
+  ${kernels}/output_parameters.h ${kernels}/rows.h ${opencl}/parameter_macros.cl)
+set(filters saturation.h point_op.h convert.h packed.h lines.h separable.h patch.h edges.h
+  median_network.h median.h bilateral.h histogram.h pixel_context.h stencils.h stencil_tile.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
-  ${opencl}/prelude.cl ${kernels}/ptx.h ${kernels}/parameters.h ${kernels}/output_parameters.h
-  ${kernels}/pixels.h ${opencl}/target.cl ${filters}
-  ${opencl}/kernels.cl)
+  ${opencl_common} ${kernels}/pixels.h ${opencl}/target.cl ${filters} ${opencl}/kernels.cl)
+set(filters point_op.h ictcp.h convert.h to_planes.h resample.h pixel_context.h ../stencils.h
+  neighbourhood.h display.h per_item.h separable.h ../median_network.h median.h measure.h entry.h)
+list(TRANSFORM filters PREPEND ${kernels}/float/)
+blitlens_embed_text(blitlens_core opencl_float_kernels
+  ${opencl_common} ${kernels}/float/parameters.h ${kernels}/float/pixel.h ${opencl}/float_target.cl
+  ${filters} ${opencl}/float_kernels.cl)
 blitlens_embed_text(blitlens_core opencl_margins
   ${opencl}/prelude.cl ${kernels}/margin_parameters.h ${kernels}/margins.h ${opencl}/user_kernels/margins.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)

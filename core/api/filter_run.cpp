@@ -56,13 +56,20 @@ void enqueue(Processor& processor, AnyPicture source, const AnyPicture& target, 
     reject("the source is {}x{}, and the target {}x{}", from.size.width, from.size.height,
            to.size.width, to.size.height);
   }
-  if (to.pixel.has_chroma() && to.colour.transfer == from.colour.transfer) {
-    from.colour.transfer = Transfer::sdr;  // HDR stays HDR, so there is nothing to tone-map
+  const bool has_same_format = to == from;
+  if (to.pixel.has_chroma() && to.colour.transfer == from.colour.transfer &&
+      from.colour.matrix != Matrix::ictcp) {
+    from.colour.transfer = Transfer::sdr;  // HDR stays HDR, even through an RGBA8 kernel
   }
   const bool overlaps_source = std::visit(
       [&]<class Kind>(const Kind& picture) { return overlaps(picture, std::get<Kind>(target)); },
       source);
-  processor.enqueue(source, OutputSpec{{}, to.size, target, overlaps_source}, stream);
+  OutputSpec output{{}, to.size, target, overlaps_source};
+  output.keeps_yuv = to.pixel.has_chroma() && has_same_format && !overlaps_source;
+  if (!to.pixel.has_chroma() && to.pixel.depth == 8) {
+    output.display.emplace();
+  }
+  processor.enqueue(source, output, stream);
 }
 
 }  // namespace blitlens::api

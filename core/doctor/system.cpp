@@ -23,7 +23,7 @@ Component examine(std::string key, std::string title, const std::function<void(C
 /// Measures the upload rate through GL, for when GL runs on neither CUDA's device nor OpenCL's.
 Link measure_gl_link() {
   const gl::Texture texture(link_probe_size);
-  const gl::MappedBuffer buffer(link_probe_size);
+  const gl::MappedBuffer buffer({.size = link_probe_size});
   std::fill_n(buffer.pixels().plane.start, rgba_bytes(link_probe_size), 1);
   gl::TextureUpload upload(texture);
   Recorder untimed;

@@ -32,7 +32,7 @@ std::span<const FilterKind> filter_catalogue() {
       {"box",
        "Box blur: the mean of a square window",
        {{"size", Values::odd, 5, 3, ops::Box::max_size}},
-       [](Arguments a) -> Operation { return ops::Box{whole(a[0])}; }},
+       [](Arguments a) -> Operation { return ops::Box::make(whole(a[0])); }},
       {"median",
        "Median of a square window, which removes speckle noise",
        {{"size", Values::odd, 3, 3, 5}},

@@ -27,7 +27,8 @@ LumaShares luma_shares(Matrix matrix) {
       return {0.212, 0.087};
     case Matrix::fcc:
       return {0.30, 0.11};
-    case Matrix::ycgco:  // has no such shares
+    case Matrix::ycgco:  // these two have no such shares
+    case Matrix::ictcp:
     case Matrix::bt709:
       break;
   }
@@ -43,6 +44,9 @@ struct Levels {
 };
 
 Levels levels_of(const PixelFormat& pixel, Range range) {
+  if (pixel.is_float) {
+    return {0, 1, 0, 1};
+  }
   const double step = std::ldexp(1, pixel.depth + pixel.shift - 8);  // one 8-bit level
   if (range == Range::limited) {
     return {16 * step, 219 * step, 128 * step, 224 * step};
@@ -121,6 +125,14 @@ Mixes mixes_for(const PixelFormat& pixel, const Colour& colour) {
   if (is_ycgco) {
     return {channel(-1, 1), channel(1, 0), channel(-1, -1)};
   }
+  if (colour.matrix == Matrix::ictcp) {  // gives L'M'S', by the inverse of BT.2100's matrices
+    if (colour.transfer == Transfer::hlg) {
+      return {channel(0.0157185801, 0.2095810681), channel(-0.0157185801, -0.2095810681),
+              channel(1.0212710798, -0.6052744910)};
+    }
+    return {channel(0.0086090370, 0.1110296250), channel(-0.0086090370, -0.1110296250),
+            channel(0.5600313357, -0.3206271750)};
+  }
   const auto [red, blue] = luma_shares(colour.matrix);
   const double green = 1 - red - blue;
   return {channel(0, 2 * (1 - red)),
@@ -163,37 +175,50 @@ kernels::Conversion conversion_for(const PictureFormat& format) {
   const Site site = site_of(format.colour.siting);
   return {
       .width = format.size.width,
-      .sample_bytes = pixel.sample_bytes(),
       .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
       .across = chroma_axis(chroma.width, pixel.subsampling.width, site.x),
       .down = chroma_axis(chroma.height, pixel.subsampling.height, site.y),
+      .has_field_chroma = format.has_field_chroma() ? 1 : 0,
       .red = red,
       .green = green,
       .blue = blue,
       .alpha_gain = pixel.has_alpha_plane ? static_cast<float>(255 / highest_stored(pixel)) : 0};
 }
 
+LinearMap map_from_samples(const PictureFormat& format) {
+  const Levels levels = levels_of(format.pixel, format.colour.range);
+  return {1 / levels.luma_span, -levels.black / levels.luma_span};
+}
+
+LinearMap map_to_codes(PictureFormat format) {
+  format.pixel.shift = 0;
+  const Levels levels = levels_of(format.pixel, format.colour.range);
+  return {levels.luma_span, levels.black};
+}
+
 kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target) {
   const auto& [pixel, size, colour] = target;
-  if ((pixel.layout != Layout::planar && pixel.layout != Layout::semi_planar) ||
-      pixel.has_alpha_plane || std::max(pixel.subsampling.width, pixel.subsampling.height) > 2) {
+  if (std::max(pixel.subsampling.width, pixel.subsampling.height) > 2) {
     throw Error("RGBA cannot be converted to {}", describe(pixel));
   }
   if (size.width < source.width || size.height < source.height) {
     throw Error("a {}x{} picture does not fit into {}x{}", source.width, source.height, size.width,
                 size.height);
   }
-  const auto [y, u, v] = component_mixes_for(pixel, colour);
-  const Site site = site_of(colour.siting);
-  return {.width = size.width,
-          .height = size.height,
-          .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
-          .storage = {pixel.sample_bytes(), (1 << pixel.depth) - 1, pixel.shift},
-          .across = footprint_of(pixel.subsampling.width, site.x),
-          .down = footprint_of(pixel.subsampling.height, site.y),
-          .y = y,
-          .u = u,
-          .v = v};
+  const auto [y, u, v] = pixel.has_chroma() ? component_mixes_for(pixel, colour)
+                                            : std::array<kernels::ComponentMix, 3>{};
+  const Site site = site_of(target.has_field_chroma() ? Siting::left : colour.siting);
+  return {
+      .width = size.width,
+      .height = size.height,
+      .chroma_step = pixel.layout == Layout::semi_planar ? 2 : 1,
+      .storage = {pixel.sample_bytes(), pixel.is_float ? 1 : (1 << pixel.depth) - 1, pixel.shift},
+      .across = footprint_of(pixel.subsampling.width, site.x),
+      .down = footprint_of(pixel.subsampling.height, site.y),
+      .has_field_chroma = target.has_field_chroma() ? 1 : 0,
+      .y = y,
+      .u = u,
+      .v = v};
 }
 
 }  // namespace blitlens

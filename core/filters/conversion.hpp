@@ -9,15 +9,25 @@ namespace blitlens {
 /// The constants that take planes of this format to R, G and B, on every backend.
 kernels::Conversion conversion_for(const PictureFormat& format);
 
-/// Describes a packed or 8-bit grey format to the kernels in kernels/packed.h.
+struct LinearMap {
+  double scale = 1;
+  double lift = 0;
+};
+
+/// Takes the stored samples of grey or GBR planes to fractions of full scale.
+LinearMap map_from_samples(const PictureFormat& format);
+/// Takes fractions of full scale to the code values of such planes, without their shift.
+LinearMap map_to_codes(PictureFormat format);
+
+/// Describes a packed or grey 8-bit format to the kernels in kernels/packed.h.
 constexpr kernels::Packing packing_of(const PixelFormat& pixel) {
   return {pixel.is_packed() ? pixel.packed_channels() : 1, pixel.is_blue_first() ? 1 : 0};
 }
 
 /// The constants that take RGBA back to YUV. Each chroma sample is the mean of an area as large as
 /// its block, around its site. A target that is larger than the source repeats the last column and
-/// row. Throws unless the target is planar or semi-planar 4:2:0, 4:2:2 or 4:4:4 without alpha, and
-/// no smaller.
+/// row. Throws
+/// if the target is smaller, or its chroma has less than half the resolution.
 kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target);
 
 }  // namespace blitlens

@@ -11,10 +11,40 @@
 
 namespace blitlens::ops {
 
+LineWeights LineWeights::from(std::vector<float> taps) {
+  // A weight of 0 would turn an infinite neighbour into NaN.
+  while (taps.front() == 0) {
+    taps = {taps.begin() + 1, taps.end() - 1};
+  }
+  const int radius = static_cast<int>(taps.size() / 2);
+  const auto at = [&](int offset) {
+    return std::abs(offset) <= radius ? taps[radius + offset] : 0;
+  };
+  std::vector<float> halved;
+  for (int reach = (radius + 1) / 2, i = -reach; i <= reach; ++i) {
+    halved.push_back(at(2 * i) + ((at((2 * i) - 1) + at((2 * i) + 1)) / 2));
+  }
+  return {std::make_shared<std::vector<float>>(std::move(taps)),
+          std::make_shared<std::vector<float>>(std::move(halved))};
+}
+
+const LineWeights* weights_of(const Operation& operation) {
+  if (const auto* gaussian = std::get_if<Gaussian>(&operation)) {
+    return &gaussian->weights;
+  }
+  const auto* box = std::get_if<Box>(&operation);
+  return box != nullptr ? &box->weights : nullptr;
+}
+
+Box Box::make(int size) {
+  return {size, LineWeights::from(std::vector(size, 1.0F / static_cast<float>(size)))};
+}
+
 Gaussian Gaussian::make(int size, double sigma) {
   Gaussian gaussian{size, sigma};
   const cv::Mat_<float> taps = cv::getGaussianKernel(size, sigma, CV_32F);
   std::copy_n(taps[size / 2], (size / 2) + 1, std::begin(gaussian.taps.at));
+  gaussian.weights = LineWeights::from({taps.begin(), taps.end()});
   return gaussian;
 }
 

@@ -10,10 +10,19 @@
 #include "core/filters/point_op.hpp"
 #include "core/filters/user_kernels/kernel_build.hpp"
 
-/// The operations that backends execute: filters with their parameters resolved. Each reads an
-/// RGBA8 image and writes a separate one of the same size. Window sizes are odd, and borders are
+/// The operations that backends execute: filters with their parameters resolved. Each reads a
+/// working image and writes a separate one of the same size. Window sizes are odd, and borders are
 /// handled as in the OpenCV function that each comment names.
 namespace blitlens::ops {
+
+/// The weights of a separable blur along one axis, for the float kernels. Copies share them.
+struct LineWeights {
+  static LineWeights from(std::vector<float> taps);
+
+  std::shared_ptr<const std::vector<float>> whole;
+  /// For samples of half the resolution: as if each were repeated, blurred, and averaged in pairs.
+  std::shared_ptr<const std::vector<float>> halved;
+};
 
 /// cv::sepFilter2D with the taps of cv::getGaussianKernel, on all four channels.
 struct Gaussian {
@@ -25,13 +34,17 @@ struct Gaussian {
   int size = 0;
   double sigma = 0;
   kernels::Taps taps{};
+  LineWeights weights;
 };
 
 /// cv::blur, on all four channels.
 struct Box {
   static constexpr int max_size = Gaussian::max_size;
 
+  static Box make(int size);
+
   int size = 0;
+  LineWeights weights;
 };
 
 /// cv::filter2D with 1 + 4 * amount in the centre, and -amount at its four sides. Keeps alpha.
@@ -85,6 +98,7 @@ struct StencilKernel {
 struct UserKernel {
   SharedKernelBuild build;
   std::vector<float> arguments;  ///< the kernel's arguments after `frame`, in order
+  bool takes_floats = false;     ///< its pixels are four floats, and not RGBA8
 };
 
 }  // namespace blitlens::ops
@@ -94,5 +108,10 @@ namespace blitlens {
 using Operation =
     std::variant<ops::PointOp, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel, ops::Median,
                  ops::Bilateral, ops::Morphology, ops::StencilKernel, ops::UserKernel>;
+
+namespace ops {
+/// Null unless the operation is a separable blur.
+const LineWeights* weights_of(const Operation& operation);
+}  // namespace ops
 
 }  // namespace blitlens

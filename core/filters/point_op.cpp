@@ -21,6 +21,10 @@ ColourStep tabulate(const auto& level_for, kernels::Mixing mixing = kernels::no_
   return step;
 }
 
+float fraction_of_255(double level) {
+  return static_cast<float>(level / 255);
+}
+
 kernels::Mixing mixing_for(double saturation) {
   if (saturation == 0) {
     return kernels::greying;
@@ -30,18 +34,20 @@ kernels::Mixing mixing_for(double saturation) {
 
 }  // namespace
 
-PointOp::PointOp(Steps steps) : steps_(std::make_shared<Steps>(std::move(steps))) {}
+PointOp::PointOp(Steps steps, FloatSteps float_steps)
+    : steps_(std::make_shared<Steps>(std::move(steps))),
+      float_steps_(std::make_shared<FloatSteps>(std::move(float_steps))) {}
 
 PointOp PointOp::grayscale() {
   return levels({.saturation = 0});
 }
 
 PointOp PointOp::invert() {
-  return PointOp({tabulate([](int level) { return 255 - level; })});
+  return PointOp({tabulate([](int level) { return 255 - level; })}, {{kernels::inverting}});
 }
 
 PointOp PointOp::threshold(int level, int maximum, Threshold type) {
-  return PointOp({tabulate([&](int given) {
+  const ColourStep step = tabulate([&](int given) {
     const bool is_above = given > level;
     switch (type) {
       case Threshold::binary:
@@ -55,7 +61,11 @@ PointOp PointOp::threshold(int level, int maximum, Threshold type) {
       default:
         return is_above ? 0 : given;
     }
-  })});
+  });
+  return PointOp({step}, {{.kind = kernels::thresholding,
+                           .threshold_type = static_cast<int>(type),
+                           .level = fraction_of_255(level),
+                           .maximum = fraction_of_255(maximum)}});
 }
 
 PointOp PointOp::levels(const Levels& levels) {
@@ -67,11 +77,17 @@ PointOp PointOp::levels(const Levels& levels) {
       mixing_for(levels.saturation));
   step.saturation =
       static_cast<int>(std::lround(std::ldexp(levels.saturation, kernels::saturation_bits)));
-  return PointOp({step});
+  return PointOp({step},
+                 {{.kind = kernels::levelling,
+                   .gain = static_cast<float>(levels.contrast),
+                   .offset = fraction_of_255((127.5 * (1 - levels.contrast)) + levels.brightness),
+                   .exponent = static_cast<float>(1 / levels.gamma),
+                   .saturation = static_cast<float>(levels.saturation)}});
 }
 
 PointOp PointOp::difference(double gain) {
-  return PointOp({tabulate([&](int distance) { return gain * distance; }, kernels::subtracting)});
+  return PointOp({tabulate([&](int distance) { return gain * distance; }, kernels::subtracting)},
+                 {{kernels::differencing, static_cast<float>(gain)}});
 }
 
 std::optional<PointOp> PointOp::followed_by(const PointOp& next) const {
@@ -93,11 +109,17 @@ std::optional<PointOp> PointOp::followed_by(const PointOp& next) const {
   if (both.size() > kernels::most_colour_steps) {
     return std::nullopt;
   }
-  return both.empty() ? PointOp() : PointOp(std::move(both));
+  FloatSteps each = float_steps_ ? *float_steps_ : FloatSteps{};
+  each.insert(each.end(), next.float_steps().begin(), next.float_steps().end());
+  return both.empty() ? PointOp() : PointOp(std::move(both), std::move(each));
 }
 
 std::span<const ColourStep> PointOp::steps() const {
   return steps_ ? *steps_ : std::span<const ColourStep>();
+}
+
+std::span<const kernels::FloatStep> PointOp::float_steps() const {
+  return float_steps_ ? *float_steps_ : std::span<const kernels::FloatStep>();
 }
 
 bool PointOp::needs_previous() const {

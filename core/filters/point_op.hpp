@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/filters/kernels/parameters.h"
+#include "core/filters/kernels/float/parameters.h"
 
 namespace blitlens::ops {
 
@@ -24,6 +24,7 @@ struct Levels {
 class PointOp {
  public:
   using Steps = std::vector<kernels::ColourStep>;
+  using FloatSteps = std::vector<kernels::FloatStep>;
 
   PointOp() = default;
   static PointOp grayscale();
@@ -39,15 +40,20 @@ class PointOp {
   /// Empty if the result has more steps than a kernel accepts.
   std::optional<PointOp> followed_by(const PointOp& next) const;
 
+  /// The steps for RGBA8 pixels.
   std::span<const kernels::ColourStep> steps() const;
   /// Null if there are no steps.
   const std::shared_ptr<const Steps>& shared_steps() const { return steps_; }
+  /// One step for each filter, for the float kernels.
+  std::span<const kernels::FloatStep> float_steps() const;
+  const std::shared_ptr<const FloatSteps>& shared_float_steps() const { return float_steps_; }
   bool needs_previous() const;
 
  private:
-  explicit PointOp(Steps steps);
+  PointOp(Steps steps, FloatSteps float_steps);
 
   std::shared_ptr<const Steps> steps_;
+  std::shared_ptr<const FloatSteps> float_steps_;
 };
 
 /// Whether the step's lookup table is the identity.

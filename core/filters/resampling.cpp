@@ -42,13 +42,4 @@ Resampling::Resampling(Size source, Orientation turn, Size target)
   layout_.transposes = turn.transpose ? 1 : 0;
 }
 
-std::span<const kernels::Tap> Resampling::taps_of_column(std::size_t x) const {
-  return taps().subspan(x * layout_.per_column, layout_.per_column);
-}
-
-std::span<const kernels::Tap> Resampling::taps_of_row(std::size_t y) const {
-  const std::size_t of_columns = static_cast<std::size_t>(target_.width) * layout_.per_column;
-  return taps().subspan(of_columns + (y * layout_.per_row), layout_.per_row);
-}
-
 }  // namespace blitlens

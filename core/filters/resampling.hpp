@@ -25,9 +25,6 @@ class Resampling {
   std::span<const kernels::Tap> taps() const { return *taps_; }
   std::shared_ptr<const void> shared_taps() const { return taps_; }
 
-  std::span<const kernels::Tap> taps_of_column(std::size_t x) const;
-  std::span<const kernels::Tap> taps_of_row(std::size_t y) const;
-
  private:
   Size source_;
   Orientation turn_;

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "core/filters/kernels/parameters.h"
+#include "core/filters/kernels/float/parameters.h"
 #include "core/image/geometry.hpp"
 
 // What CUDA and OpenCL both have to know to build and launch the kernels.
@@ -30,13 +30,15 @@ inline constexpr Shape edges_shape{tile_of_quads(patch_rows), 3};
 inline constexpr Shape bilateral_shape{tile_of_quads(1), 4};
 inline constexpr Shape stencil_shape{tile_of_quads(1), 4};
 inline constexpr Shape histogram_shape{tile_of_quads(counted_rows), 4};
-inline constexpr Shape resample_shape{tile_of_quads(1), 4};
 inline constexpr Shape to_packed_shape{{group_width, group_height}, 4};
-/// This tile is measured in chroma samples.
-inline constexpr Shape to_yuv_shape{{group_width, group_height}, 4};
+
+/// A FloatCall has its own count of work-groups, so this has no tile.
+constexpr Shape float_shape(int kernel) {
+  return {{}, kernel >= weighting_kernel ? 3 : 4};
+}
 
 constexpr Shape convert_shape(int variant) {
-  return {tile_of_quads(1), (variant & has_alpha_or_hdr) != 0 ? 4 : 8};
+  return {tile_of_quads(1), (variant & has_alpha_samples) != 0 ? 4 : 8};
 }
 
 constexpr Shape blur_shape(int radius) {
@@ -60,10 +62,9 @@ constexpr int blur_radius_for(int size) {
   return *std::ranges::lower_bound(blur_radii, size / 2);
 }
 
-constexpr int variant_for(const Conversion& conversion, bool is_tone_mapped) {
-  return (conversion.sample_bytes == 2 ? has_deep_samples : 0) |
-         (conversion.chroma_step == 2 ? has_paired_chroma : 0) |
-         (is_tone_mapped || conversion.alpha_gain > 0 ? has_alpha_or_hdr : 0);
+constexpr int variant_for(const Conversion& conversion) {
+  return (conversion.chroma_step == 2 ? has_paired_chroma : 0) |
+         (conversion.alpha_gain > 0 ? has_alpha_samples : 0);
 }
 
 constexpr Size groups_for(Size picture, Size tile) {

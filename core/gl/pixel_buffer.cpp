@@ -10,10 +10,6 @@ Name new_buffer() {
   return Name::generate(glGenBuffers, [](GLuint name) { glDeleteBuffers(1, &name); });
 }
 
-GLsizeiptr buffer_bytes(Size size) {
-  return static_cast<GLsizeiptr>(rgba_bytes(size));
-}
-
 }  // namespace
 
 DeviceBuffer::DeviceBuffer(std::size_t bytes) : name_(new_buffer()) {
@@ -53,22 +49,23 @@ void DeviceBuffer::write(std::span<const std::uint8_t> bytes) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-MappedBuffer::MappedBuffer(Size size, HostAccess access) : name_(new_buffer()) {
+MappedBuffer::MappedBuffer(const PictureFormat& format, HostAccess access)
+    : name_(new_buffer()), format_(format) {
   if (!has_extension("GL_ARB_buffer_storage")) {
     throw Unavailable(
         {fmt::format("{} lacks GL_ARB_buffer_storage", renderer()), "update the graphics driver"});
   }
   const GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
                            (access == HostAccess::read_write ? GL_MAP_READ_BIT : 0);
+  const auto bytes = static_cast<GLsizeiptr>(format.bytes());
   void* start = nullptr;
   check("mapping a pixel buffer", [&] {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, name());
-    glBufferStorage(GL_PIXEL_UNPACK_BUFFER, buffer_bytes(size), nullptr,
-                    flags | GL_CLIENT_STORAGE_BIT);
-    start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, buffer_bytes(size), flags);
+    glBufferStorage(GL_PIXEL_UNPACK_BUFFER, bytes, nullptr, flags | GL_CLIENT_STORAGE_BIT);
+    start = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, bytes, flags);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   });
-  pixels_ = HostRgba::packed(size, static_cast<HostAddress>(start));
+  pixels_ = HostPixels::packed(format, static_cast<HostAddress>(start));
 }
 
 }  // namespace blitlens::gl

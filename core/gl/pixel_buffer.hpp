@@ -36,21 +36,23 @@ class DeviceBuffer {
 /// How the CPU uses a mapping. Write-only memory may be write-combined, which is very slow to read.
 enum class HostAccess : std::uint8_t { write, read_write };
 
-/// A persistently mapped PBO in host memory that holds one RGBA8 picture, for the CPU or DMA to
+/// A persistently mapped PBO in host memory that holds one working image, for the CPU or DMA to
 /// write.
 class MappedBuffer {
  public:
   /// Throws Unavailable if GL cannot map persistently.
-  explicit MappedBuffer(Size size, HostAccess access = HostAccess::write);
+  explicit MappedBuffer(const PictureFormat& format, HostAccess access = HostAccess::write);
 
   unsigned name() const { return name_.get(); }
+  const PictureFormat& format() const { return format_; }
   /// The mapped pixels. Do not write to them until GL has finished the last upload from this
   /// buffer.
-  const HostRgba& pixels() const { return pixels_; }
+  const HostPixels& pixels() const { return pixels_; }
 
  private:
   Name name_;
-  HostRgba pixels_;
+  PictureFormat format_;
+  HostPixels pixels_;
 };
 
 }  // namespace blitlens::gl

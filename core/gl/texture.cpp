@@ -4,14 +4,43 @@
 
 #include "core/gl/api.hpp"
 #include "core/gl/framebuffer.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::gl {
+namespace {
+
+struct TexelFormat {
+  GLint internal;
+  GLenum channels;
+  GLenum type;
+};
+
+TexelFormat texel_format(const PixelFormat& pixel) {
+  if (pixel.layout == Layout::grey) {
+    return pixel.is_float ? TexelFormat{GL_R32F, GL_RED, GL_FLOAT}
+                          : TexelFormat{GL_R16, GL_RED, GL_UNSIGNED_SHORT};
+  }
+  if (pixel.is_float) {
+    return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+  }
+  return pixel == rgba16 ? TexelFormat{GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT}
+                         : TexelFormat{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+}
+
+/// Runs a transfer with GL's row alignment lowered, as 16-bit grey of an odd width needs.
+void without_row_padding(GLenum alignment, const auto& transfer) {
+  glPixelStorei(alignment, 2);
+  transfer();
+  glPixelStorei(alignment, 4);
+}
+
+}  // namespace
 
 static_assert(Texture::target == GL_TEXTURE_2D);
 
-Texture::Texture(Size size)
+Texture::Texture(Size size, const PixelFormat& pixel)
     : name_(Name::generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })),
-      size_(size) {
+      format_{pixel, size} {
   check_fits(size);
   check("creating a texture", [&] {
     glBindTexture(target, name());
@@ -20,7 +49,12 @@ Texture::Texture(Size size)
     glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexImage2D(target, 0, GL_RGBA8, size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+    if (pixel.layout == Layout::grey) {
+      glTexParameteri(target, GL_TEXTURE_SWIZZLE_G, GL_RED);
+      glTexParameteri(target, GL_TEXTURE_SWIZZLE_B, GL_RED);
+    }
+    const TexelFormat texel = texel_format(pixel);
+    glTexImage2D(target, 0, texel.internal, size.width, size.height, 0, texel.channels, texel.type,
                  nullptr);
     glBindTexture(target, 0);
     // Clear the texture, because NVIDIA's driver keeps it in host memory until GL has rendered to
@@ -41,14 +75,41 @@ void Texture::check_fits(Size size) {
   }
 }
 
-Image Texture::read(const Rect& area) const {
-  Image image(area.size);
+void Texture::write(const void* pixels) const {
+  const TexelFormat texel = texel_format(format_.pixel);
+  glBindTexture(target, name());
+  without_row_padding(GL_UNPACK_ALIGNMENT, [&] {
+    glTexSubImage2D(target, 0, 0, 0, size().width, size().height, texel.channels, texel.type,
+                    pixels);
+  });
+  glBindTexture(target, 0);
+}
+
+void Texture::download(const Rect& area, const PixelFormat& pixel, void* pixels) const {
+  const TexelFormat texel = texel_format(pixel);
   check("reading a texture", [&] {
     const Framebuffer source(*this);
-    glReadPixels(area.x, area.y, area.size.width, area.size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                 image.view().plane.start);
+    without_row_padding(GL_PACK_ALIGNMENT, [&] {
+      glReadPixels(area.x, area.y, area.size.width, area.size.height, texel.channels, texel.type,
+                   pixels);
+    });
   });
+}
+
+Image Texture::read(const Rect& area) const {
+  Image image(area.size);
+  download(area, rgba8, image.view().plane.start);
+  if (format_.pixel.layout == Layout::grey) {  // reading ignores the swizzle
+    const cv::Mat pixels = as_mat(image.view());
+    cv::mixChannels(std::vector{pixels}, std::vector{pixels}, std::vector{0, 1, 0, 2});
+  }
   return image;
+}
+
+cv::Mat Texture::read_values(const Rect& area) const {
+  cv::Mat values(cv_size(area.size), cv_type(format_));
+  download(area, format_.pixel, values.data);
+  return values;
 }
 
 }  // namespace blitlens::gl

@@ -1,31 +1,46 @@
 #pragma once
 
+#include <opencv2/core.hpp>
+
 #include "core/gl/name.hpp"
 #include "core/image/image.hpp"
+#include "core/image/working_format.hpp"
 
 namespace blitlens::gl {
 
-/// A complete RGBA8 2D texture of one level and a fixed size. Its first row is the picture's top.
+/// A complete 2D texture of one level, in a working format. Its first row is the picture's top. A
+/// shader reads a grey texture as equal R, G and B.
 class Texture {
  public:
   /// GL_TEXTURE_2D, for CUDA and OpenCL interop calls that cannot include GL's headers.
   static constexpr unsigned target = 0x0DE1;
 
-  explicit Texture(Size size);
+  explicit Texture(Size size, const PixelFormat& pixel = rgba8);
 
   /// Throws if `size` exceeds GL_MAX_TEXTURE_SIZE.
   static void check_fits(Size size);
 
   unsigned name() const { return name_.get(); }
-  Size size() const { return size_; }
+  Size size() const { return format_.size; }
+  const PictureFormat& format() const { return format_; }
+
+  /// Replaces all pixels with rows without padding, from the host or at an offset in the bound PBO.
+  void write(const void* pixels) const;
 
   // These download the pixels to the host, and block until the download is complete.
-  Image read() const { return read({.size = size_}); }
+
+  /// Converts to RGBA8, with no display transform.
+  Image read() const { return read({.size = size()}); }
   Image read(const Rect& area) const;
+  /// In the texture's own format.
+  cv::Mat read_values() const { return read_values({.size = size()}); }
+  cv::Mat read_values(const Rect& area) const;
 
  private:
+  void download(const Rect& area, const PixelFormat& pixel, void* pixels) const;
+
   Name name_;
-  Size size_;
+  PictureFormat format_;
 };
 
 }  // namespace blitlens::gl

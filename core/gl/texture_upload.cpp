@@ -4,7 +4,7 @@
 
 namespace blitlens::gl {
 
-void TextureUpload::from(const HostRgba& pixels, Recorder& recorder) {
+void TextureUpload::from(const HostPixels& pixels, Recorder& recorder) {
   upload(Memory::host, 0, pixels.plane.start, recorder);
 }
 
@@ -17,14 +17,10 @@ void TextureUpload::from(const DeviceBuffer& buffer, Recorder& recorder) {
 }
 
 void TextureUpload::upload(Memory memory, unsigned buffer, const void* pixels, Recorder& recorder) {
-  const Size size = texture_->size();
-  const Stage stage = Stage::copy("to texture", memory, Memory::gl, rgba_bytes(size));
+  const Stage stage = Stage::copy("to texture", memory, Memory::gl, texture_->format().bytes());
   recorder.time(stage, spans_.take(), [&] {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-    glBindTexture(GL_TEXTURE_2D, texture_->name());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    pixels);
-    glBindTexture(GL_TEXTURE_2D, 0);
+    texture_->write(pixels);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   });
 }

@@ -6,7 +6,7 @@
 namespace blitlens {
 
 std::string_view name(Matrix matrix) {
-  constexpr std::array names{"bt601", "bt709", "bt2020", "smpte240m", "fcc", "ycgco"};
+  constexpr std::array names{"bt601", "bt709", "bt2020", "smpte240m", "fcc", "ycgco", "ictcp"};
   return names.at(static_cast<std::size_t>(matrix));
 }
 
@@ -15,7 +15,7 @@ std::string_view name(Range range) {
 }
 
 std::string_view name(Transfer transfer) {
-  constexpr std::array names{"sdr", "pq", "hlg"};
+  constexpr std::array names{"sdr", "pq", "hlg", "linear"};
   return names.at(static_cast<std::size_t>(transfer));
 }
 

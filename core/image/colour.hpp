@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "blitlens/colour.hpp"
 #include "core/image/geometry.hpp"
@@ -11,6 +13,16 @@
 namespace blitlens {
 
 enum class Yuv : std::uint8_t { y, u, v };
+
+/// The bytes of an embedded ICC profile. Copies share them.
+struct IccProfile {
+  std::shared_ptr<const std::vector<std::uint8_t>> bytes;  ///< null if there is no profile
+
+  explicit operator bool() const { return bytes != nullptr; }
+  bool operator==(const IccProfile& other) const {
+    return bytes == other.bytes || (bytes && other.bytes && *bytes == *other.bytes);
+  }
+};
 
 /// How to interpret a picture's code values as colours.
 struct Colour {
@@ -21,11 +33,16 @@ struct Colour {
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
   bool matrix_is_assumed = false;
-  Primaries primaries = Primaries::unknown;  ///< PQ and HLG only; unknown means BT.2020
+  Primaries primaries = Primaries::unknown;  ///< unknown means BT.2020 in PQ and HLG, else BT.709
   int peak_nits = assumed_peak_nits;         ///< PQ only
-  std::optional<Yuv> isolated;  ///< if set, only this component is shown, as grey code values
+  std::optional<Yuv> isolated;    ///< if set, only this component is shown, as grey code values
+  bool has_srgb_curve = false;    ///< SDR only: sRGB's transfer function, and not BT.1886's
+  bool has_field_chroma = false;  ///< interlaced: each field of 4:2:0 has its own chroma rows
+  IccProfile icc_profile;         ///< if there is one, it replaces the primaries and an SDR curve
 
-  constexpr bool is_tone_mapped() const { return transfer != Transfer::sdr && !isolated; }
+  bool is_tone_mapped() const {
+    return (transfer == Transfer::pq || transfer == Transfer::hlg) && !isolated;
+  }
 
   bool operator==(const Colour&) const = default;
 };

@@ -19,7 +19,7 @@ PlaneExtent PictureFormat::extent(int plane) const {
   const Size samples = plane_size(plane);
   std::size_t step = pixel.sample_bytes();
   if (pixel.is_packed()) {
-    step = pixel.packed_channels();
+    step *= pixel.packed_channels();
   } else if (pixel.layout == Layout::semi_planar && plane == 1) {
     step *= 2;
   }
@@ -38,16 +38,16 @@ void check_override(const PixelFormat& format, const ColourOverride& wanted) {
   if (wanted.matrix && format.is_rgb()) {
     throw Error("it is {}, which has no matrix", describe(format));
   }
-  if ((wanted.range || wanted.transfer) && format.is_packed()) {
-    throw Error("8-bit packed RGB is shown as it is, with no other range or transfer");
+  if (wanted.range && (format.is_packed() || format.is_float)) {
+    throw Error("it is {}, which has no other range", describe(format));
   }
 }
 
 PictureFormat overridden(PictureFormat format, const ColourOverride& wanted) {
   Colour& colour = format.colour;
-  if (!format.pixel.is_packed()) {
+  colour.transfer = wanted.transfer.value_or(colour.transfer);
+  if (!format.pixel.is_packed() && !format.pixel.is_float) {
     colour.range = wanted.range.value_or(colour.range);
-    colour.transfer = wanted.transfer.value_or(colour.transfer);
   }
   if (!format.pixel.is_rgb()) {
     colour.matrix = wanted.matrix.value_or(colour.matrix);
@@ -70,22 +70,23 @@ std::string_view plane_name(const PixelFormat& format, int plane) {
 
 std::string describe(const PixelFormat& format) {
   const std::string_view alpha = format.has_alpha() ? "A" : "";
+  const std::string depth = fmt::format("{}-bit{}", format.depth, format.is_float ? " float" : "");
   if (format.is_rgb()) {
-    return fmt::format("{}{} {}-bit", format.is_blue_first() ? "BGR" : "RGB", alpha, format.depth);
+    return fmt::format("{}{} {}", format.is_blue_first() ? "BGR" : "RGB", alpha, depth);
   }
   if (format.layout == Layout::grey) {
-    return fmt::format("grey {}-bit", format.depth);
+    return "grey " + depth;
   }
   const int first_row = 4 / format.subsampling.width;
   const int second_row = format.subsampling.height == 1 ? first_row : 0;
-  return fmt::format("YUV{} 4:{}:{} {}-bit", alpha, first_row, second_row, format.depth);
+  return fmt::format("YUV{} 4:{}:{} {}", alpha, first_row, second_row, depth);
 }
 
 std::string describe(const PictureFormat& format) {
   std::string text = describe(format.pixel);
   const Colour& colour = format.colour;
   if (format.pixel.layout == Layout::grey) {
-    text += fmt::format(", {}", name(colour.range));
+    text += format.pixel.is_float ? "" : fmt::format(", {}", name(colour.range));
   } else if (!format.pixel.is_rgb()) {
     text += fmt::format(", {}{} {}", name(colour.matrix),
                         colour.matrix_is_assumed ? " (assumed)" : "", name(colour.range));

@@ -14,25 +14,27 @@ enum class Layout : std::uint8_t {
   semi_planar,  ///< a Y plane and one of U, V pairs
   grey,         ///< a Y plane
   gbr,          ///< G, B and R planes, in the places of Y, U and V
-  rgba,         ///< one plane of RGBA8, the working format
-  bgra,         ///< one plane of 8-bit B, G, R and alpha
-  rgb,          ///< one plane of 8-bit R, G and B
-  bgr,          ///< one plane of 8-bit B, G and R
+  rgba,         ///< one plane of R, G, B and alpha
+  bgra,         ///< one plane of B, G, R and alpha
+  rgb,          ///< one plane of R, G and B
+  bgr,          ///< one plane of B, G and R
 };
 
 inline constexpr int rgba_pixel_bytes = 4;
 inline constexpr int max_planes = 4;
 inline constexpr int alpha_plane = 3;
 
-/// How samples are stored. Samples deeper than 8 bits take 16 bits, little-endian.
+/// How samples are stored. Integers deeper than 8 bits take 16 bits, little-endian. Packed
+/// integers have 8 or 16 significant bits. Floats have 16 or 32 bits, and are never YUV.
 struct PixelFormat {
   Layout layout = Layout::rgba;
   Size subsampling{1, 1};        ///< luma samples per chroma sample
   int depth = 8;                 ///< significant bits
   int shift = 0;                 ///< unused low bits: 6 in P010, 0 in yuv420p10
   bool has_alpha_plane = false;  ///< only in layouts with three other planes
+  bool is_float = false;
 
-  constexpr int sample_bytes() const { return depth + shift > 8 ? 2 : 1; }
+  constexpr int sample_bytes() const { return divide_up(depth + shift, 8); }
   /// How many channels a packed layout interleaves in its one plane. 0 for any other layout.
   constexpr int packed_channels() const {
     if (layout == Layout::rgba || layout == Layout::bgra) {
@@ -72,6 +74,10 @@ struct PictureFormat {
 
   /// Rounds up, so that an odd last row or column keeps its chroma.
   Size chroma_size() const;
+  /// Whether chroma rows alternate between two fields.
+  bool has_field_chroma() const {
+    return colour.has_field_chroma && pixel.subsampling.height == 2 && size.height > 2;
+  }
   /// A plane's size in samples, or in UV pairs or pixels if the plane interleaves them.
   Size plane_size(int plane) const;
   PlaneExtent extent(int plane) const;

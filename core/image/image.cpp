@@ -20,28 +20,33 @@ Image upright(const Image& stored, Orientation orientation) {
 }
 
 Difference largest_difference(const Image& a, const Image& b) {
-  if (a.size() != b.size()) {
-    throw Error("cannot compare a {}x{} image with a {}x{} one", a.size().width, a.size().height,
-                b.size().width, b.size().height);
+  const auto as_mat = [](const Image& image) {
+    return cv::Mat(cv::_InputArray(image.bytes().data(), static_cast<int>(image.bytes().size()))
+                       .getMat())
+        .reshape(rgba_pixel_bytes, image.size().height);
+  };
+  return largest_difference(as_mat(a), as_mat(b));
+}
+
+Difference largest_difference(const cv::Mat& a, const cv::Mat& b, double level) {
+  if (a.size() != b.size() || a.type() != b.type()) {
+    throw Error("a {}x{} image cannot be compared with one of {}x{}, or of another type", a.cols,
+                a.rows, b.cols, b.rows);
   }
-  Difference largest;
-  const int row_bytes = a.size().width * rgba_pixel_bytes;
-  for (int y = 0; y < a.size().height; ++y) {
-    const std::uint8_t* row_a = a.at(0, y).data();
-    const std::uint8_t* row_b = b.at(0, y).data();
-    const auto levels_at = [&](int i) { return std::abs(row_a[i] - row_b[i]); };
-    // Find the row's maximum first and its position afterwards, so that this loop vectorises.
-    int levels = 0;
-    for (int i = 0; i < row_bytes; ++i) {
-      levels = std::max(levels, levels_at(i));
-    }
-    for (int i = 0; levels > largest.levels; ++i) {
-      if (levels_at(i) == levels) {
-        largest = {levels, i / rgba_pixel_bytes, y, i % rgba_pixel_bytes};
-      }
-    }
+  constexpr double most_levels = 1e9;
+  cv::Mat distances;
+  cv::absdiff(a.reshape(1), b.reshape(1), distances);
+  if (a.depth() == CV_32F) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    cv::patchNaNs(distances, most_levels * level);
+    const cv::Mat is_either_a_number = (a.reshape(1) <= infinity) | (b.reshape(1) <= infinity);
+    distances.setTo(0, (a.reshape(1) == b.reshape(1)) | ~is_either_a_number);
   }
-  return largest;
+  double largest = 0;
+  cv::Point at;
+  cv::minMaxLoc(distances, nullptr, &largest, nullptr, &at);
+  return {static_cast<int>(std::lround(std::min(largest / level, most_levels))),
+          at.x / a.channels(), at.y, at.x % a.channels()};
 }
 
 }  // namespace blitlens

@@ -4,12 +4,27 @@
 #include <span>
 #include <vector>
 
+#include <opencv2/core.hpp>
+
 #include "core/image/geometry.hpp"
 #include "core/image/view.hpp"
 
 namespace blitlens {
 
 using Rgba = std::array<std::uint8_t, rgba_pixel_bytes>;
+
+/// Pixels of any packed or grey format in pageable host memory, without padding.
+class HostImage {
+ public:
+  explicit HostImage(const PictureFormat& format) : format_(format), bytes_(format.bytes()) {}
+
+  const PictureFormat& format() const { return format_; }
+  HostPixels view() { return HostPixels::packed(format_, bytes_.data()); }
+
+ private:
+  PictureFormat format_;
+  std::vector<std::uint8_t> bytes_;
+};
 
 /// RGBA8 pixels in pageable host memory, top row first, without padding.
 class Image {
@@ -19,7 +34,7 @@ class Image {
 
   Size size() const { return size_; }
   std::span<const std::uint8_t> bytes() const { return bytes_; }
-  HostRgba view() { return HostRgba::packed(size_, bytes_.data()); }
+  HostPixels view() { return HostPixels::packed({.size = size_}, bytes_.data()); }
 
   std::span<const std::uint8_t, rgba_pixel_bytes> at(int x, int y) const {
     return bytes().subspan(offset(x, y)).first<rgba_pixel_bytes>();
@@ -55,5 +70,7 @@ struct Difference {
 };
 
 Difference largest_difference(const Image& a, const Image& b);
+/// For images of one type, in units of `level`. NaN equals only NaN.
+Difference largest_difference(const cv::Mat& a, const cv::Mat& b, double level = 1);
 
 }  // namespace blitlens

@@ -27,8 +27,8 @@ void copy_planes(const HostPicture& source, const HostPicture& target, Cores cor
   }
 }
 
-void copy_pixels(const HostRgba& source, const HostRgba& target) {
-  const PictureFormat format{.size = source.size};
+void copy_pixels(const HostPixels& source, const HostPixels& target, const PixelFormat& pixel) {
+  const PictureFormat format{pixel, source.size};
   copy_planes({format, {source.plane}}, {format, {target.plane}});
 }
 

@@ -61,21 +61,23 @@ struct Picture {
   }
 };
 
-/// A view of RGBA8 pixels, top row first. It does not own their memory.
+/// A view of one plane of pixels, top row first, whose format is known from elsewhere. It does not
+/// own their memory.
 template <class Address>
-struct RgbaView {
+struct PixelView {
   Plane<Address> plane;
   Size size;
 
-  static RgbaView packed(Size size, Address start) {
-    return {{start, static_cast<std::size_t>(size.width) * rgba_pixel_bytes}, size};
+  /// Rows without padding.
+  static PixelView packed(const PictureFormat& format, Address start) {
+    return {{start, format.extent(0).row_bytes}, format.size};
   }
 };
 
 using HostPicture = Picture<HostAddress>;
 using CudaPicture = Picture<CudaAddress>;
 using OpenClPicture = Picture<OpenClAddress>;
-using HostRgba = RgbaView<HostAddress>;
+using HostPixels = PixelView<HostAddress>;
 
 /// A picture in any kind of memory.
 using AnyPicture = std::variant<HostPicture, CudaPicture, OpenClPicture>;
@@ -101,6 +103,6 @@ enum class Cores : std::uint8_t { all, one };
 
 // Source and target must have the same format; their pitches may differ.
 void copy_planes(const HostPicture& source, const HostPicture& target, Cores cores = Cores::all);
-void copy_pixels(const HostRgba& source, const HostRgba& target);
+void copy_pixels(const HostPixels& source, const HostPixels& target, const PixelFormat& pixel = {});
 
 }  // namespace blitlens

@@ -92,7 +92,8 @@ std::optional<ops::UserKernel> KernelBuilds::last_good(const Filter& filter) con
   }
   // An earlier build may declare different parameters, so match the filter's values to those.
   const Filter fitted = filter.with_kernel(found->second.source);
-  return ops::UserKernel{found->second.build, fitted.kernel_arguments()};
+  return ops::UserKernel{found->second.build, fitted.kernel_arguments(),
+                         found->second.source->takes_floats};
 }
 
 }  // namespace blitlens

@@ -125,13 +125,23 @@ void Processor::enqueue(const AnyPicture& source, const AnyTarget& target, void*
   if (!executor_) {
     executor_ = backend_->open_executor(backends_);
   }
-  const Size size = format_of(source).size;
+  const auto* output = std::get_if<OutputSpec>(&target);
+  const PictureFormat format =
+      history_format(format_of(source), output != nullptr && output->keeps_yuv);
   const Work work{.passes = passes_,
-                  .history_valid = last_ && last_->size == size,
+                  .history_valid = last_ && last_->format == format,
                   .frame_number = enqueued_++};
   last_.reset();  // in case the run fails
   executor_->run(source, target, stream, work);
-  last_ = {work.frame_number, size};
+  last_ = {work.frame_number, format};
+}
+
+/// The pixel format and size in which a temporal filter stores such a source.
+PictureFormat Processor::history_format(const PictureFormat& source, bool keeps_yuv) const {
+  const Work before{
+      .passes = {passes_.begin(), std::ranges::find_if(passes_, &Pass::needs_previous)},
+      .returns_to_yuv = keeps_yuv && !Work{passes_}.has_rgba8_kernel()};
+  return {before.result_format(source).pixel, source.size};
 }
 
 Frame Processor::readable_by(const TransferPath& path, const Frame& frame, Recorder& recorder) {
@@ -141,22 +151,22 @@ Frame Processor::readable_by(const TransferPath& path, const Frame& frame, Recor
 
 /// Returns whether the backend's history image now holds the frame before this one.
 bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder) {
-  const Size size = frame.format().size;
+  const PictureFormat format = history_format(frame.format());
   const std::optional<LastFrame> last = last_;
-  last_ = {frame.presentation.number, size};
+  last_ = {frame.presentation.number, format};
 
   const auto temporal = std::ranges::find_if(passes_, &Pass::needs_previous);
   if (temporal == passes_.end()) {
     return false;
   }
   if (frame.is_from_caller) {
-    return last && last->size == size;
+    return last && last->format == format;
   }
-  if (!frame.previous || frame.previous->format().size != size) {
+  if (!frame.previous || history_format(frame.previous->format()) != format) {
     return false;
   }
   if (const FrameNumber before = frame.previous->presentation.number;
-      !last || last->number != before) {
+      !last || last->number != before || last->format != format) {
     const Work work{.passes = {passes_.begin(), temporal + 1}, .frame_number = before};
     recorder.extra(
         [&] { path.prime_history(readable_by(path, *frame.previous, recorder), work, recorder); });

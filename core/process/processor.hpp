@@ -39,6 +39,10 @@ class Processor : Immovable {
 
   const BackendInfo& backend() const { return *backend_; }
   bool is_filtered() const { return !passes_.empty() && passes_.back().filters.count > 0; }
+  /// The format in which the chain leaves a picture of this format.
+  WorkingFormat result_format(const PictureFormat& source) const {
+    return Work{passes_}.result_format(source);
+  }
   /// Discards a temporal filter's history, so that the next frame is not compared with an earlier
   /// one.
   void reset_history() { last_.reset(); }
@@ -67,11 +71,12 @@ class Processor : Immovable {
  private:
   struct LastFrame {
     FrameNumber number = 0;
-    Size size;
+    PictureFormat format;  ///< of the history image
   };
 
   void try_backend(const BackendInfo& backend);
   const BackendInfo& best_backend(const FilterChain& chain);
+  PictureFormat history_format(const PictureFormat& source, bool keeps_yuv = false) const;
   Frame readable_by(const TransferPath& path, const Frame& frame, Recorder& recorder);
   bool prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder);
 

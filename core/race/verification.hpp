@@ -8,7 +8,7 @@
 namespace blitlens {
 
 /// The largest accepted difference: a strategy and the CPU are each within 1 level of the exact
-/// result.
+/// result. A level is one code at the source's depth, or 1e-5 of a float picture's largest value.
 inline constexpr int tolerated_levels = 2;
 
 struct PixelError {
@@ -20,9 +20,6 @@ struct PixelError {
   /// Keeps whichever of this error and `other` is larger.
   void include(const PixelError& other);
 };
-
-/// The CPU's result for a built-in filter. `before` is the filter's input for the previous frame.
-Image filter_on_cpu(const Filter& filter, Image input, const std::optional<Image>& before = {});
 
 /// Compares the pipeline's newest texture, which should be `frame` rendered with `settings`, with
 /// the CPU's result.

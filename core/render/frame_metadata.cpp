@@ -9,6 +9,8 @@ namespace blitlens {
 FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation generation) {
   FrameMetadata metadata{.presentation = frame.presentation,
                          .source = frame.format(),
+                         .unfiltered = working_format_for(frame.format()),
+                         .result = Work{plan.passes}.result_format(frame.format()),
                          .strategy = plan.strategy,
                          .generation = generation,
                          .coding = frame.coding,

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/image/frame.hpp"
+#include "core/image/working_format.hpp"
 #include "core/timing/frame_timings.hpp"
 
 namespace blitlens {
@@ -14,6 +15,8 @@ struct Strategy;
 struct FrameMetadata {
   Presentation presentation;
   PictureFormat source;
+  WorkingFormat unfiltered;  ///< of the original texture
+  WorkingFormat result;      ///< of the filtered texture
   const Strategy* strategy = nullptr;
   Generation generation = 0;
   Coding coding;

@@ -159,17 +159,18 @@ DecoderOptions Pipeline::decoder_options(DecoderChoice choice) {
   return options;
 }
 
-bool Pipeline::submit(const Frame& frame) {
+bool Pipeline::submit(const Frame& given) {
   if (plan_.strategy == nullptr) {
     throw Error("a pipeline must be configured before it renders");
   }
+  const Frame frame = overridden(given, plan_.colour);
   bool opened_path = false;
   run_or_close_paths([&] {
     // The previous frame's download may overlap with this frame. Its user kernels must finish
     // first, because starting a frame can block behind them.
     kernel_monitor().wait();
     started_.push_back({swapchain_.acquire(), frame.presentation.number});
-    opened_path = prepare_slot(started_.back().slot, frame.format().size);
+    opened_path = prepare_slot(started_.back().slot, frame.format());
     start(frame, started_.back());
     const std::size_t left_pending = plan_.overlap && started_.back().fence != nullptr ? 1 : 0;
     while (started_.size() > left_pending) {
@@ -271,8 +272,9 @@ bool Pipeline::release_finished_frames() {
   return some_are_left;
 }
 
-/// Gives the slot textures and transfer paths of this size. Returns true if it had to open a path.
-bool Pipeline::prepare_slot(std::size_t index, Size size) {
+/// Gives the slot textures and transfer paths for such a source. Returns true if it had to open a
+/// path.
+bool Pipeline::prepare_slot(std::size_t index, const PictureFormat& source) {
   Swapchain::Slot& slot = swapchain_.slot(index);
   SlotResources& resources = resources_.at(index);
   if (resources.has_abandoned_textures) {
@@ -281,9 +283,12 @@ bool Pipeline::prepare_slot(std::size_t index, Size size) {
     defer_destruction(std::exchange(slot.original, std::nullopt));
     resources.has_abandoned_textures = false;
   }
-  const bool opened = open_path_if_needed(resources.path, slot.texture, slot, size);
+  const bool opened = open_path_if_needed(resources.path, slot.texture, slot,
+                                          processor_.result_format(source).pixel, source.size);
   if (plan_.inspection.keeps_original) {
-    return open_path_if_needed(resources.original_path, slot.original, slot, size) || opened;
+    return open_path_if_needed(resources.original_path, slot.original, slot,
+                               working_format_for(source).pixel, source.size) ||
+           opened;
   }
   if (slot.original) {
     wait_until_free(slot);
@@ -295,14 +300,14 @@ bool Pipeline::prepare_slot(std::size_t index, Size size) {
 
 bool Pipeline::open_path_if_needed(std::unique_ptr<TransferPath>& path,
                                    std::optional<gl::Texture>& texture, const Swapchain::Slot& slot,
-                                   Size size) {
-  if (path && texture && texture->size() == size) {
+                                   const PixelFormat& pixel, Size size) {
+  if (path && texture && texture->size() == size && texture->format().pixel == pixel) {
     return false;
   }
   wait_until_free(slot);
   path.reset();  // must be destroyed before its texture
   // Always make a new texture, so that no strategy inherits another's pixels or driver state.
-  path = plan_.strategy->open_path(backends(), texture.emplace(size));
+  path = plan_.strategy->open_path(backends(), texture.emplace(size, pixel));
   return true;
 }
 
@@ -331,8 +336,7 @@ void Pipeline::check_source_format(const Frame& frame) {
   }
 }
 
-void Pipeline::start(Frame frame, Started& started) {
-  frame = overridden(std::move(frame), plan_.colour);
+void Pipeline::start(const Frame& frame, Started& started) {
   Swapchain::Slot& slot = swapchain_.slot(started.slot);
   SlotResources& resources = resources_.at(started.slot);
   check_source_format(frame);
@@ -349,6 +353,10 @@ void Pipeline::start(Frame frame, Started& started) {
   Processor::Prepared prepared = processor_.prepare(frame, *resources.path, recorder_);
   slot.metadata.was_downloaded = prepared.frame.memory() != frame.memory();
   prepared.work.computes_histogram = plan_.inspection.computes_histogram;
+  if (const std::optional<ValueRange>& range = plan_.inspection.histogram_range) {
+    const double full_scale = slot.metadata.result.full_scale;
+    prepared.work.histogram_range = {range->low / full_scale, range->high / full_scale};
+  }
   if (plan_.inspection.keeps_original) {
     recorder_.extra([&] {
       process_frame(*resources.original_path, prepared.frame, {}, kernel_monitor(), recorder_);

@@ -57,7 +57,7 @@ class Pipeline : Immovable {
   /// Starts a frame, and publishes the one before it if that is still pending. If the strategy
   /// makes the host wait for the device, this frame is left pending in its turn, so that the two
   /// overlap. Returns true if it had to allocate and register first, and so was slow.
-  bool submit(const Frame& frame);
+  bool submit(const Frame& given);
   /// Publishes the pending frame, if the device has done its part by the deadline.
   void publish_by(Clock::time_point deadline);
   /// Submits and publishes a frame. GL may still be working on it afterwards.
@@ -122,12 +122,12 @@ class Pipeline : Immovable {
   void abandon_device();
   void switch_to(const Strategy& strategy);
   bool release_finished_frames();
-  bool prepare_slot(std::size_t index, Size size);
+  bool prepare_slot(std::size_t index, const PictureFormat& source);
   bool open_path_if_needed(std::unique_ptr<TransferPath>& path, std::optional<gl::Texture>& texture,
-                           const Swapchain::Slot& slot, Size size);
+                           const Swapchain::Slot& slot, const PixelFormat& pixel, Size size);
   void close_paths();
   void check_source_format(const Frame& frame);
-  void start(Frame frame, Started& started);
+  void start(const Frame& frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
   void publish_oldest();
 

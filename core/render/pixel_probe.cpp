@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/backends/cpu/convert.hpp"
+#include "core/backends/cpu/services.hpp"
+#include "core/image/mat.hpp"
 #include "core/process/backend_table.hpp"
 
 namespace blitlens {
@@ -65,7 +66,10 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
   const Point within{stored.x - area.x, stored.y - area.y};
   const HostPicture samples = region_on_host(frame, area, backends);
   Image converted(area.size);
-  cpu::convert(samples, converted.view());
+  const cv::Mat values = cpu::process(samples);
+  if (values.type() == CV_8UC4) {
+    values.copyTo(as_mat(converted.view()));
+  }
   return PixelReading{.frame = frame.presentation.number,
                       .upright = upright,
                       .stored = stored,

@@ -28,6 +28,8 @@ class Capabilities : Immovable {
 struct Inspection {
   bool keeps_original = false;  ///< the unfiltered picture, in a second texture
   bool computes_histogram = false;
+  /// The source's values that the histogram spans, unless the picture is RGBA8. Empty for all.
+  std::optional<ValueRange> histogram_range;
 
   bool operator==(const Inspection&) const = default;
 };

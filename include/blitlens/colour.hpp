@@ -4,9 +4,9 @@
 
 namespace blitlens {
 
-enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc, ycgco };
+enum class Matrix : std::uint8_t { bt601, bt709, bt2020, smpte240m, fcc, ycgco, ictcp };
 enum class Range : std::uint8_t { limited, full };
-enum class Transfer : std::uint8_t { sdr, pq, hlg };
+enum class Transfer : std::uint8_t { sdr, pq, hlg, linear };
 enum class Primaries : std::uint8_t { unknown, bt601, bt709, bt2020, p3 };
 
 /// The order of a colour image's first three channels. OpenCV's convention is BGR.

@@ -51,7 +51,7 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
 QString change_text(const Histogram& histogram) {
   const std::optional<double> psnr = histogram.psnr();
   return psnr ? to_qt(fmt::format("PSNR {:.2f} dB, largest change {}", *psnr,
-                                  histogram.largest_change()))
+                                  std::lround(255 * histogram.all_figures().largest_change)))
               : "identical";
 }
 

@@ -4,15 +4,15 @@
 #include <cstddef>
 
 #include "core/backends/common/kernel_monitor.hpp"
+#include "core/filters/float_call.hpp"
 #include "core/filters/operations.hpp"
-#include "core/filters/resampling.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/histogram.hpp"
 #include "core/timing/recorder.hpp"
 
 namespace blitlens {
 
-/// The number of RGBA8 scratch images that a backend provides. Executor assigns their roles.
+/// The number of scratch images that a backend provides. Executor assigns their roles.
 inline constexpr std::size_t scratch_images = 6;
 
 /// A sequence of per-pixel filters, with the history that the `difference` filter needs.
@@ -29,7 +29,15 @@ struct PointOpArgs {
 struct KernelImages {
   std::size_t source = 0;
   std::size_t target = 0;
-  Size size;
+  PictureFormat format;
+};
+
+/// The images that a FloatCall reads, besides its target. Those that it does not use stay empty.
+template <class Pixels, class Source>
+struct FloatOperands {
+  Pixels source{};
+  Pixels other{};                  ///< see FloatArguments::other
+  const Source* planes = nullptr;  ///< read by the conversion, or written as the output
 };
 
 /// Where a backend queues its commands: a CUDA stream, an OpenCL queue, or the calling thread.
@@ -44,7 +52,7 @@ concept CommandStream = requires(Stream& stream, Recorder& recorder, void (&enqu
 /// Whether backend B can apply the operation, from an RGBA8 image to a target.
 template <class B, class Operation>
 concept AppliesOne =
-    requires(B& backend, const Operation& operation, const typename B::Rgba& source,
+    requires(B& backend, const Operation& operation, const typename B::Pixels& source,
              const typename B::Target& target,
              typename B::Stream& stream) { backend.apply(operation, source, target, stream); };
 
@@ -54,54 +62,60 @@ concept Applies = (AppliesOne<B, Operations> && ...);
 /// Runs colour conversion and the built-in filters with one compute API. A backend is independent
 /// of the decoders and of GL.
 ///
-/// `Source` is a picture in the backend's memory, and `Rgba` is an RGBA8 image in that memory.
-/// `Target` is anything that the last kernel can write: an `Rgba`, or on some backends a mapped
+/// `Source` is a picture in the backend's memory, and `Pixels` is a working image in that memory.
+/// `Target` is anything that the last kernel can write: a `Pixels`, or on some backends a mapped
 /// texture. Every call that takes a stream queues its work there and returns. A backend is used
 /// from one thread only.
 template <class B>
 concept Backend =
     CommandStream<typename B::Stream> &&
-    Applies<B, PointOpArgs<typename B::Rgba>, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
+    Applies<B, PointOpArgs<typename B::Pixels>, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
             ops::Median, ops::Bilateral, ops::Morphology, ops::StencilKernel> &&
-    requires(B& backend, const typename B::Source& source, const typename B::Rgba& image,
+    requires(B& backend, const typename B::Source& source, const typename B::Pixels& image,
              const typename B::Target& target, typename B::Stream& stream,
-             typename B::HistogramPass& histogram_pass, Recorder& recorder) {
+             typename B::HistogramPass& histogram_pass, const typename B::Operands& operands,
+             Recorder& recorder) {
       { B::memory } -> std::convertible_to<Memory>;
       /// The backend's own stream for kernels.
       { backend.stream() } -> std::same_as<typename B::Stream&>;
-      /// Converts to RGBA8, and applies per-pixel filters in the same kernel.
-      backend.convert(source, PointOpArgs<typename B::Rgba>{}, target, stream);
+      /// Runs a float kernel. These serve every working format other than RGBA8.
+      backend.launch(FloatCall{}, operands, target, stream);
+      /// Converts an 8-bit picture to RGBA8, and applies per-pixel filters in the same kernel.
+      backend.convert(source, PointOpArgs<typename B::Pixels>{}, target, stream);
       /// Returns the scratch image with an index below `scratch_images`. The image keeps its
-      /// contents for as long as the requested size stays the same.
-      { backend.scratch(std::size_t{}, Size{}) } -> std::convertible_to<typename B::Rgba>;
+      /// contents for as long as the requested format stays the same.
+      {
+        backend.scratch(std::size_t{}, PictureFormat{})
+      } -> std::convertible_to<typename B::Pixels>;
       /// Blocks until all of the backend's own streams are idle. Never throws.
       backend.drain();
 
       /// Computes the histograms of the second image and of its differences from the first, and
       /// copies the second image to the target.
       histogram_pass.count(image, image, target, stream);
+      /// The same for other formats than RGBA8.
+      histogram_pass.measure(FloatCall{}, operands, target, stream);
       /// Queues the download of the histograms to the host.
       histogram_pass.fetch(stream, recorder);
       { histogram_pass.histogram() } -> std::convertible_to<Histogram>;
     };
 
-/// A backend that can also scale a picture, and write formats other than RGBA8. `to_yuv` and
-/// `to_packed` write only the target's samples, and leave its padding untouched.
+/// A backend that can also write pictures in plain memory. `to_packed` converts RGBA8 to another
+/// 8-bit layout, and leaves the target's padding untouched.
 template <class B>
 concept WritesPictures =
-    Backend<B> && requires(B& backend, const Resampling& resampling, const typename B::Rgba& image,
-                           const typename B::Source& picture, typename B::Stream& stream) {
-      backend.resample(resampling, image, image, stream);
-      backend.to_yuv(image, picture, stream);
-      backend.to_packed(image, picture, stream);
-    };
+    Backend<B> &&
+    requires(B& backend, const typename B::Pixels& image, const typename B::Source& picture,
+             typename B::Stream& stream) { backend.to_packed(image, picture, stream); };
 
 /// A backend that can also run users' kernels, on scratch images with guard margins (PaddedLayout).
 /// `run` fills the margins before the kernel, and checks them for stray writes afterwards.
 template <class B>
 concept RunsUserKernels =
     Backend<B> && requires(B& backend, const ops::UserKernel& kernel, typename B::Stream& stream) {
-      { backend.padded_scratch(std::size_t{}, Size{}) } -> std::same_as<typename B::Rgba>;
+      {
+        backend.padded_scratch(std::size_t{}, PictureFormat{})
+      } -> std::same_as<typename B::Pixels>;
       {
         backend.run(kernel, FrameNumber{}, KernelImages{}, stream)
       } -> std::same_as<std::unique_ptr<KernelRun>>;

@@ -7,10 +7,11 @@
 
 namespace blitlens {
 
-/// The pitch of RGBA8 rows, rounded up to 128 bytes so that wide stores are aligned at any width.
-constexpr std::size_t aligned_pitch(int width) {
-  constexpr int line_bytes = 128;
-  return static_cast<std::size_t>(divide_up(width * rgba_pixel_bytes, line_bytes)) * line_bytes;
+/// The pitch of a working image, rounded up to 128 bytes so that wide stores are aligned at any
+/// width.
+inline std::size_t aligned_pitch(const PictureFormat& format) {
+  constexpr std::size_t line_bytes = 128;
+  return (format.extent(0).row_bytes + line_bytes - 1) / line_bytes * line_bytes;
 }
 
 /// A buffer that reallocates only when a request is larger than any earlier one.
@@ -28,12 +29,12 @@ class GrowingBuffer {
     return *buffer_;
   }
 
-  /// Reserves an RGBA8 image with an aligned pitch, and returns a view of it.
+  /// Reserves a working image with an aligned pitch, and returns a view of it.
   template <class... Context>
-  auto image(Size size, const Context&... context) {
-    const std::size_t pitch = aligned_pitch(size.width);
-    auto start = reserve(pitch * size.height, context...).start();
-    return RgbaView<decltype(start)>{{start, pitch}, size};
+  auto image(const PictureFormat& format, const Context&... context) {
+    const std::size_t pitch = aligned_pitch(format);
+    auto start = reserve(pitch * format.size.height, context...).start();
+    return PixelView<decltype(start)>{{start, pitch}, format.size};
   }
 
  private:

@@ -10,13 +10,14 @@ namespace blitlens {
 /// The number of scratch images that also have a version with guard margins.
 inline constexpr std::size_t padded_images = 3;
 
-/// The layout of an RGBA8 image for a user's kernel, with guard margins before the first row and
+/// The layout of an image for a user's kernel, with guard margins before the first row and
 /// after the last. The margins absorb reads and writes that are slightly out of bounds.
 class PaddedLayout {
  public:
   static constexpr std::size_t margin_rows = 64;
 
-  explicit PaddedLayout(Size size) : size_(size), pitch_(aligned_pitch(size.width)) {}
+  explicit PaddedLayout(const PictureFormat& format)
+      : size_(format.size), row_bytes_(format.extent(0).row_bytes), pitch_(aligned_pitch(format)) {}
 
   /// The size of each margin, which is a multiple of any device's sub-buffer alignment.
   std::size_t margin_bytes() const {
@@ -28,15 +29,15 @@ class PaddedLayout {
 
   /// A view of the picture within an allocation of `bytes()` that begins at `start`.
   template <class Address>
-  RgbaView<Address> picture_in(Address start) const {
+  PixelView<Address> picture_in(Address start) const {
     return {{start + margin_bytes(), pitch_}, size_};
   }
 
   kernels::Margins margins() const {
-    return {size_.width, size_.height, static_cast<int>(pitch_ / rgba_pixel_bytes),
-            static_cast<int>(margin_bytes() / rgba_pixel_bytes)};
+    const auto words = [](std::size_t bytes) { return static_cast<int>(bytes / sizeof(unsigned)); };
+    return {words(row_bytes_), size_.height, words(pitch_), words(margin_bytes())};
   }
-  /// The number of work-groups that gives one work-item to each pixel of margin or row padding.
+  /// The number of work-groups that gives one work-item to each word of margin or row padding.
   int margin_groups() const {
     const auto [width, height, pitch, length] = margins();
     return divide_up((2 * length) + ((pitch - width) * height), kernels::margin_group_items);
@@ -44,6 +45,7 @@ class PaddedLayout {
 
  private:
   Size size_;
+  std::size_t row_bytes_;
   std::size_t pitch_;
 };
 

@@ -28,9 +28,9 @@ enum class ConversionFusion : std::uint8_t { fused, separate };
 /// Returns the compiled operation for a user's kernel, or nothing to skip that filter.
 using UserKernelFor = std::function<std::optional<ops::UserKernel>(const Filter&)>;
 
-/// Turns a filter chain into passes. The first pass is always the conversion to RGBA8, with any
-/// ops::PointOp fused into it. Adjacent per-pixel filters share a pass, with exactly the same
-/// result as separate passes.
+/// Turns a filter chain into passes. The first pass is always the conversion to the working format,
+/// with any ops::PointOp fused into it. Adjacent per-pixel filters share a pass, with exactly the
+/// same result as separate passes.
 std::vector<Pass> passes_for(const FilterChain& chain,
                              ConversionFusion fusion = ConversionFusion::fused,
                              const UserKernelFor& user_kernel_for = {});

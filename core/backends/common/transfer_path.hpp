@@ -55,8 +55,9 @@ inline void process_frame(TransferPath& path, const Frame& frame, const Work& wo
   path.finish(recorder);
 }
 
-/// Opens a strategy's transfer path into a texture, for frames of the texture's size. Throws
-/// Unavailable if the strategy cannot work on this system. Both arguments must outlive the path.
+/// Opens a strategy's transfer path into a texture, for results of the texture's format and size.
+/// Throws Unavailable if the strategy cannot work on this system. Both arguments must outlive the
+/// path.
 using PathOpener = std::unique_ptr<TransferPath>(Backends& backends, const gl::Texture& texture);
 
 /// Opens a backend's transfer path into plain memory, which needs no GL. Each frame is written to

@@ -1,12 +1,14 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <variant>
 
+#include "blitlens/display.hpp"
 #include "core/backends/common/pass.hpp"
 #include "core/image/frame.hpp"
+#include "core/image/working_format.hpp"
 
 namespace blitlens {
 
@@ -19,29 +21,47 @@ struct Work {
   /// Whether the backend's history image holds the previous frame, for a temporal filter.
   bool history_valid = false;
   FrameNumber frame_number = 0;  ///< the `frame` argument of users' kernels
+  /// What the bins span, as fractions of full scale. RGBA8 always has one bin for each level.
+  ValueRange histogram_range;
+  /// Set by the executor for OutputSpec::keeps_yuv. The passes then run in unclipped floats.
+  bool returns_to_yuv = false;
 
-  bool has_user_kernel() const {
-    return std::ranges::any_of(passes, [](const Pass& pass) {
-      return std::holds_alternative<ops::UserKernel>(pass.operation);
-    });
-  }
+  bool has_user_kernel() const;
+  bool has_rgba8_kernel() const;
+  /// The format after the first pass.
+  WorkingFormat working_format(const PictureFormat& source) const;
+  /// The format after the last pass, which differs only if a user's kernel declares other pixels.
+  WorkingFormat result_format(const PictureFormat& source) const;
 };
+
+/// The format in which a user's kernel gets an image, and in which the chain goes on. HDR and
+/// linear light reach an RGBA8 kernel as they would be shown.
+WorkingFormat format_for_kernel(WorkingFormat input, const ops::UserKernel& kernel);
 
 /// A target in plain memory. The filtered picture is rotated or mirrored by `turn`, scaled to
 /// `size`, and written in the target's format.
 struct OutputSpec {
   Orientation turn;
   Size size;
-  /// Packed or grey pixels of exactly `size`, or YUV planes of at least `size`.
+  /// Packed or grey pixels of exactly `size`, or planes of at least `size`.
   AnyPicture target;
   /// Set if the target may overlap the source at a different position. Not needed if the target is
   /// exactly the source.
   bool overlaps_source = false;
+  /// If set, the target gets the picture as it would be shown, in sRGB. Otherwise it gets the
+  /// values themselves, scaled to its depth.
+  std::optional<DisplaySettings> display;
+  /// Set if source and target are YUV of the same format, size and colour, and are either the same
+  /// memory or do not overlap. Samples that the filters do not change then stay exactly as they
+  /// were.
+  bool keeps_yuv = false;
 };
 
-/// An RGBA8 texture that the caller has mapped, and that has the source's size.
+/// A texture that the caller has mapped, and that has the source's size.
 struct MappedTexture {
-  std::uintptr_t handle = 0;  ///< a cudaSurfaceObject_t, or the cl_mem of an image
+  std::uintptr_t handle = 0;               ///< a cudaSurfaceObject_t, or the cl_mem of an image
+  PixelFormat pixel;                       ///< one of the working formats
+  std::optional<DisplaySettings> display;  ///< as in OutputSpec
 };
 
 using AnyTarget = std::variant<OutputSpec, MappedTexture>;

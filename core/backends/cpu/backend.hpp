@@ -2,13 +2,13 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <variant>
 
 #include "core/backends/common/backend.hpp"
 #include "core/backends/cpu/convert.hpp"
 #include "core/base/facts.hpp"
 #include "core/filters/operations.hpp"
-#include "core/filters/resampling.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/image.hpp"
 #include "core/timing/recorder.hpp"
@@ -29,16 +29,19 @@ class Backend {
  public:
   static constexpr Memory memory = Memory::host;
   using Source = HostPicture;
-  using Rgba = HostRgba;
-  using Target = HostRgba;
+  using Pixels = HostPixels;
+  using Target = HostPixels;
   using Stream = cpu::Stream;
+  using Operands = FloatOperands<Pixels, Source>;
 
   class HistogramPass {
    public:
     explicit HistogramPass(const Backend& /*backend*/) {}
 
-    void count(const HostRgba& before, const HostRgba& after, const HostRgba& target,
+    void count(const HostPixels& before, const HostPixels& after, const HostPixels& target,
                Stream& stream);
+    void measure(const FloatCall& call, const Operands& operands, const HostPixels& target,
+                 Stream& stream);
     static void fetch(Stream& /*stream*/, Recorder& /*recorder*/) {}
     const Histogram& histogram() const { return histogram_; }
 
@@ -46,41 +49,41 @@ class Backend {
     Histogram histogram_;
   };
 
-  static void convert(const HostPicture& source, const PointOpArgs<Rgba>& point_args,
-                      const HostRgba& target, Stream& stream);
-  static void apply(const PointOpArgs<Rgba>& point_args, const HostRgba& source,
-                    const HostRgba& target, Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Box& box, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Sobel& sobel, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Median& median, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Bilateral& bilateral, const HostRgba& source, const HostRgba& target,
-                    Stream& stream);
-  static void apply(const ops::Morphology& morphology, const HostRgba& source,
-                    const HostRgba& target, Stream& stream);
-  static void apply(const ops::StencilKernel& stencil, const HostRgba& source,
-                    const HostRgba& target, Stream& stream);
+  static void launch(const FloatCall& call, const Operands& operands, const HostPixels& target,
+                     Stream& stream);
 
-  static void resample(const Resampling& resampling, const HostRgba& source, const HostRgba& target,
-                       Stream& stream);
-  static void to_yuv(const HostRgba& source, const HostPicture& target, Stream& stream);
-  static void to_packed(const HostRgba& source, const HostPicture& target, Stream& stream);
+  static void convert(const HostPicture& source, const PointOpArgs<Pixels>& point_args,
+                      const HostPixels& target, Stream& stream);
+  static void apply(const PointOpArgs<Pixels>& point_args, const HostPixels& source,
+                    const HostPixels& target, Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const HostPixels& source,
+                    const HostPixels& target, Stream& stream);
+  static void apply(const ops::Box& box, const HostPixels& source, const HostPixels& target,
+                    Stream& stream);
+  static void apply(const ops::Sharpen& sharpen, const HostPixels& source, const HostPixels& target,
+                    Stream& stream);
+  static void apply(const ops::Sobel& sobel, const HostPixels& source, const HostPixels& target,
+                    Stream& stream);
+  static void apply(const ops::Median& median, const HostPixels& source, const HostPixels& target,
+                    Stream& stream);
+  static void apply(const ops::Bilateral& bilateral, const HostPixels& source,
+                    const HostPixels& target, Stream& stream);
+  static void apply(const ops::Morphology& morphology, const HostPixels& source,
+                    const HostPixels& target, Stream& stream);
+  static void apply(const ops::StencilKernel& stencil, const HostPixels& source,
+                    const HostPixels& target, Stream& stream);
+
+  static void to_packed(const HostPixels& source, const HostPicture& target, Stream& stream);
 
   Stream& stream() { return stream_; }
-  HostRgba scratch(std::size_t index, Size size);
+  HostPixels scratch(std::size_t index, const PictureFormat& format);
   static void drain() {}
 
   static Facts facts();
 
  private:
   Stream stream_;
-  std::array<Image, scratch_images> scratch_;
+  std::array<std::optional<HostImage>, scratch_images> scratch_;
 };
 
 /// The CPU needs no upload, and reads the frame in place.

@@ -10,48 +10,20 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include "core/backends/cpu/float_kernels.hpp"
 #include "core/backends/cpu/packed.hpp"
 #include "core/backends/cpu/point_op.hpp"
+#include "core/backends/cpu/prelude.hpp"
 #include "core/backends/cpu/vectorised.hpp"
 #include "core/filters/conversion.hpp"
-#include "core/filters/tone_map.hpp"
 
 namespace blitlens::cpu {
 namespace {
 
 using kernels::ChannelMix;
-using kernels::ChromaAxis;
 using kernels::Conversion;
-using kernels::Curve;
-using kernels::curve_steps;
-using kernels::ToneMap;
-
-// The definitions that tone.h needs, from the kernel portability layer described in pixels.h.
-#define DEVICE inline
-#define GLOBAL
-
-float to_float(int value) {
-  return static_cast<float>(value);
-}
-
-int to_int(float value) {
-  return static_cast<int>(value);
-}
-
-#include "core/filters/kernels/tone.h"
-
-struct Neighbours {
-  int before;
-  int after;
-  float share_of_after;
-};
-
-Neighbours neighbours_of(int luma, const ChromaAxis& axis) {
-  const float position = std::max((static_cast<float>(luma) * axis.scale) + axis.offset, 0.0F);
-  const int before = static_cast<int>(position);
-  return {std::min(before, axis.last), std::min(before + 1, axis.last),
-          position - static_cast<float>(before)};
-}
+using kernels::on_cpu::Neighbours;
+using kernels::on_cpu::neighbours_of;
 
 float blend(float a, float b, float share_of_b) {
   return a + ((b - a) * share_of_b);
@@ -72,7 +44,7 @@ class ChromaRow {
 
   template <class Sample, std::ptrdiff_t Step>
   const float* interpolate(const Plane<HostAddress>& plane, const Conversion& c, int y) {
-    const Neighbours rows = neighbours_of(y, c.down);
+    const Neighbours rows = kernels::on_cpu::chroma_rows_of(y, c.down, c.has_field_chroma);
     const auto* above = samples<Sample>(plane, rows.before);
     const auto* below = samples<Sample>(plane, rows.after);
     const std::ptrdiff_t count = c.across.last + 1;
@@ -111,13 +83,10 @@ float mixed(const ChannelMix& channel, float y, float u, float v) {
   return (y * channel.y) + channel.bias + (u * channel.u) + (v * channel.v);
 }
 
+template <int Highest>
 std::uint32_t rounded(float level) {
-  const float rounded_up = level + 0.5F;
-  return std::clamp(static_cast<int>(rounded_up), 0, 255);
-}
-
-std::uint32_t packed(const Rgb& levels, std::uint32_t alpha) {
-  return rounded(levels.r) | rounded(levels.g) << 8U | rounded(levels.b) << 16U | alpha << 24U;
+  const float rounded_up = (level * (Highest / 255)) + 0.5F;
+  return std::clamp(static_cast<int>(rounded_up), 0, Highest);
 }
 
 void fill_row(std::uint32_t* __restrict row, int width, const auto& pixel_at) {
@@ -129,13 +98,12 @@ void fill_row(std::uint32_t* __restrict row, int width, const auto& pixel_at) {
 struct Job {
   std::array<Plane<HostAddress>, 4> yuva;
   Conversion conversion{};
-  const ToneMap* tone_map = nullptr;
   Plane<HostAddress> target;
-  PointOpArgs<HostRgba> point_args;
+  PointOpArgs<HostPixels> point_args;
 };
 
-template <class Sample, std::ptrdiff_t Step>
-void convert_rows_of(const Job& job, const cv::Range& rows) {
+template <std::ptrdiff_t Step>
+void convert_to_rgba8(const Job& job, const cv::Range& rows) {
   const Conversion c = job.conversion;  // a copy, which the stores below cannot alias
   thread_local std::array<ChromaRow, 2> chroma;
   chroma[0].resize(c);
@@ -145,28 +113,21 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   unfiltered.resize(c.width);
   const bool is_filtered = !job.point_args.filters.steps().empty();
   for (int y = rows.start; y < rows.end; ++y) {
-    const auto* luma = samples<Sample>(job.yuva[0], y);
-    const float* u = chroma[0].interpolate<Sample, Step>(job.yuva[1], c, y);
-    const float* v = chroma[1].interpolate<Sample, Step>(job.yuva[2], c, y);
+    const std::uint8_t* luma = job.yuva[0].row(y);
+    const float* u = chroma[0].interpolate<std::uint8_t, Step>(job.yuva[1], c, y);
+    const float* v = chroma[1].interpolate<std::uint8_t, Step>(job.yuva[2], c, y);
     auto* target = reinterpret_cast<std::uint32_t*>(job.target.row(y));
     std::uint32_t* out = is_filtered ? unfiltered.data() : target;
-    const auto signal_at = [&](int x) {
-      const auto code = static_cast<float>(luma[x]);
-      return Rgb{mixed(c.red, code, u[x], v[x]), mixed(c.green, code, u[x], v[x]),
-                 mixed(c.blue, code, u[x], v[x])};
+    const auto colour_at = [&](int x) {
+      const auto level = [&](const ChannelMix& mix) {
+        return rounded<255>(mixed(mix, luma[x], u[x], v[x]));
+      };
+      return level(c.red) | level(c.green) << 8U | level(c.blue) << 16U;
     };
-    const auto* alpha = samples<Sample>(job.yuva[alpha_plane], y);
-    const float opaque = c.alpha_gain > 0 ? 0 : 255;
-    const auto alpha_at = [&](int x) {
-      return rounded((static_cast<float>(alpha[x]) * c.alpha_gain) + opaque);
-    };
-    if (const ToneMap* map = job.tone_map) {
-      fill_row(out, c.width,
-               [&](int x) { return packed(tone_mapped(map, signal_at(x)), alpha_at(x)); });
-    } else if (c.alpha_gain > 0) {
-      fill_row(out, c.width, [&](int x) { return packed(signal_at(x), alpha_at(x)); });
+    if (const std::uint8_t* alpha = job.yuva[alpha_plane].row(y); c.alpha_gain > 0) {
+      fill_row(out, c.width, [&](int x) { return colour_at(x) | std::uint32_t{alpha[x]} << 24U; });
     } else {
-      fill_row(out, c.width, [&](int x) { return packed(signal_at(x), 255); });
+      fill_row(out, c.width, [&](int x) { return colour_at(x) | 0xff000000U; });
     }
     if (is_filtered) {
       point_op_row(unfiltered, y, job.point_args);
@@ -175,27 +136,55 @@ void convert_rows_of(const Job& job, const cv::Range& rows) {
   }
 }
 
-BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, const cv::Range& rows) {
-  const bool interleaved = job.conversion.chroma_step == 2;
-  if (job.conversion.sample_bytes == 1) {
-    if (interleaved) {
-      convert_rows_of<std::uint8_t, 2>(job, rows);
-    } else {
-      convert_rows_of<std::uint8_t, 1>(job, rows);
-    }
-  } else {
-    if (interleaved) {
-      convert_rows_of<std::uint16_t, 2>(job, rows);
-    } else {
-      convert_rows_of<std::uint16_t, 1>(job, rows);
+template <std::ptrdiff_t Step>
+void convert_to_rgba16(const Job& job, const cv::Range& rows) {
+  const Conversion c = job.conversion;
+  thread_local std::array<ChromaRow, 2> chroma;
+  chroma[0].resize(c);
+  chroma[1].resize(c);
+  for (int y = rows.start; y < rows.end; ++y) {
+    const auto* luma = samples<std::uint16_t>(job.yuva[0], y);
+    const float* u = chroma[0].interpolate<std::uint16_t, Step>(job.yuva[1], c, y);
+    const float* v = chroma[1].interpolate<std::uint16_t, Step>(job.yuva[2], c, y);
+    auto* __restrict out = reinterpret_cast<std::uint32_t*>(job.target.row(y));
+    for (std::ptrdiff_t x = 0; x < c.width; ++x) {
+      const auto level = [&](const ChannelMix& mix) {
+        return rounded<65535>(mixed(mix, luma[x], u[x], v[x]));
+      };
+      out[2 * x] = level(c.red) | level(c.green) << 16U;
+      out[(2 * x) + 1] = level(c.blue) | 0xffff0000U;
     }
   }
 }
 
+BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, bool is_deep, const cv::Range& rows) {
+  const bool interleaved = job.conversion.chroma_step == 2;
+  if (is_deep && interleaved) {
+    convert_to_rgba16<2>(job, rows);
+  } else if (is_deep) {
+    convert_to_rgba16<1>(job, rows);
+  } else if (interleaved) {
+    convert_to_rgba8<2>(job, rows);
+  } else {
+    convert_to_rgba8<1>(job, rows);
+  }
+}
+
+void convert_planes(const HostPicture& source, const HostPixels& target,
+                    const PointOpArgs<HostPixels>& point_args) {
+  const Job job{source.components(), conversion_for(source.format), target.plane, point_args};
+  const bool is_deep = source.format.pixel.sample_bytes() == 2;
+  constexpr int rows_per_task = 32;
+  cv::parallel_for_(
+      cv::Range(0, target.size.height),
+      [&](const cv::Range& rows) { convert_rows(job, is_deep, rows); },
+      divide_up(target.size.height, rows_per_task));
+}
+
 }  // namespace
 
-void convert(const HostPicture& source, const HostRgba& target,
-             const PointOpArgs<HostRgba>& point_args) {
+void convert(const HostPicture& source, const HostPixels& target,
+             const PointOpArgs<HostPixels>& point_args) {
   if (source.format.pixel.layout == Layout::rgba) {
     point_op({source.planes[0], source.format.size}, target, point_args);
     return;
@@ -204,13 +193,11 @@ void convert(const HostPicture& source, const HostRgba& target,
     from_packed(source, target, point_args);
     return;
   }
-  const SharedToneMap tone_map = tone_map_for(source.format.colour);
-  const Job job{source.components(), conversion_for(source.format), tone_map.get(), target.plane,
-                point_args};
-  constexpr int rows_per_task = 32;
-  cv::parallel_for_(
-      cv::Range(0, target.size.height), [&](const cv::Range& rows) { convert_rows(job, rows); },
-      divide_up(target.size.height, rows_per_task));
+  convert_planes(source, target, point_args);
+}
+
+void yuv_to_rgba16(const HostPicture& source, const HostPixels& target) {
+  convert_planes(source, target, {});
 }
 
 }  // namespace blitlens::cpu

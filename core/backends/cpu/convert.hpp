@@ -5,9 +5,9 @@
 
 namespace blitlens::cpu {
 
-/// Converts to RGBA8 on all cores, using the picture's own matrix, range, depth and chroma siting.
+/// Converts an 8-bit picture to RGBA8 on all cores, with its own matrix, range and chroma siting.
 /// cv::cvtColor is not enough: it supports only 8-bit BT.601, and does not interpolate chroma.
-void convert(const HostPicture& source, const HostRgba& target,
-             const PointOpArgs<HostRgba>& point_args = {});
+void convert(const HostPicture& source, const HostPixels& target,
+             const PointOpArgs<HostPixels>& point_args = {});
 
 }  // namespace blitlens::cpu

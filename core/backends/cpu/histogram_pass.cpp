@@ -3,12 +3,12 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "core/backends/cpu/backend.hpp"
+#include "core/backends/cpu/float_kernels.hpp"
 
 namespace blitlens::cpu {
 
-void Backend::HistogramPass::count(const HostRgba& before, const HostRgba& after,
-                                   const HostRgba& target, Stream& /*stream*/) {
+void Backend::HistogramPass::count(const HostPixels& before, const HostPixels& after,
+                                   const HostPixels& target, Stream& /*stream*/) {
   histogram_ = {};
   std::mutex mutex;
   const auto count_rows = [&](const cv::Range& rows) {
@@ -28,6 +28,15 @@ void Backend::HistogramPass::count(const HostRgba& before, const HostRgba& after
   };
   cv::parallel_for_(cv::Range(0, after.size.height), count_rows, cv::getNumThreads());
   copy_pixels(after, target);
+}
+
+void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
+                                     const HostPixels& target, Stream& stream) {
+  const auto results = std::make_unique<kernels::Measurements>();
+  measure_pixels(call, operands, *results);
+  histogram_ = histogram_from(*results, true);
+  const kernels::Storage& storage = call.arguments.source;
+  launch(float_call::copy({storage, target.size}, storage), operands, target, stream);
 }
 
 }  // namespace blitlens::cpu

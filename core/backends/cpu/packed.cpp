@@ -31,8 +31,8 @@ int code_to_rgba(const PixelFormat& packed) {
   return packed.is_blue_first() ? cv::COLOR_BGR2RGBA : cv::COLOR_RGB2RGBA;
 }
 
-void from_packed(const HostPicture& source, const HostRgba& target,
-                 const PointOpArgs<HostRgba>& point_args) {
+void from_packed(const HostPicture& source, const HostPixels& target,
+                 const PointOpArgs<HostPixels>& point_args) {
   const cv::Mat packed = as_mat(source, 0);
   const int code = code_to_rgba(source.format.pixel);
   if (point_args.filters.steps().empty()) {
@@ -50,7 +50,7 @@ void from_packed(const HostPicture& source, const HostRgba& target,
   });
 }
 
-void Backend::to_packed(const HostRgba& source, const HostPicture& target, Stream& /*stream*/) {
+void Backend::to_packed(const HostPixels& source, const HostPicture& target, Stream& /*stream*/) {
   cv::cvtColor(as_mat(source), as_mat(target, 0), code_from_rgba(target.format.pixel));
 }
 

@@ -8,7 +8,7 @@ namespace blitlens::cpu {
 int code_to_rgba(const PixelFormat& packed);
 
 /// Converts RGB, BGR or BGRA to RGBA8, and applies the per-pixel filters.
-void from_packed(const HostPicture& source, const HostRgba& target,
-                 const PointOpArgs<HostRgba>& point_args);
+void from_packed(const HostPicture& source, const HostPixels& target,
+                 const PointOpArgs<HostPixels>& point_args);
 
 }  // namespace blitlens::cpu

@@ -7,6 +7,7 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include "core/backends/cpu/prelude.hpp"
 #include "core/backends/cpu/vectorised.hpp"
 
 namespace blitlens::cpu {
@@ -16,9 +17,7 @@ using kernels::saturation_bits;
 using std::max;
 using std::min;
 
-#define DEVICE inline
 #include "core/filters/kernels/saturation.h"
-#undef DEVICE
 
 int channel_of(std::uint32_t pixel, int channel) {
   return static_cast<int>((pixel >> (8 * channel)) & 255U);
@@ -50,7 +49,7 @@ BLITLENS_ALSO_FOR_AVX2 void subtract_row(std::span<std::uint32_t> row, std::uint
 
 }  // namespace
 
-void point_op_row(std::span<std::uint32_t> row, int y, const PointOpArgs<HostRgba>& point_args) {
+void point_op_row(std::span<std::uint32_t> row, int y, const PointOpArgs<HostPixels>& point_args) {
   for (const kernels::ColourStep& step : point_args.filters.steps()) {
     if (step.mixing == kernels::saturating || step.mixing == kernels::greying) {
       saturate_row(row, step.saturation);
@@ -66,8 +65,8 @@ void point_op_row(std::span<std::uint32_t> row, int y, const PointOpArgs<HostRgb
   }
 }
 
-void point_op(const HostRgba& source, const HostRgba& target,
-              const PointOpArgs<HostRgba>& point_args) {
+void point_op(const HostPixels& source, const HostPixels& target,
+              const PointOpArgs<HostPixels>& point_args) {
   if (point_args.filters.steps().empty()) {
     copy_pixels(source, target);
     return;

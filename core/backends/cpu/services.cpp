@@ -2,6 +2,7 @@
 
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cpu/backend.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::cpu {
 namespace {
@@ -34,6 +35,21 @@ class MemorySink {
 };
 
 }  // namespace
+
+cv::Mat process(const HostPicture& source, const FilterChain& chain, const HostPicture* previous) {
+  Backend backend;
+  Executor<Backend> executor(backend);
+  Recorder untimed;
+  const std::vector<Pass> passes = passes_for(chain);
+  if (previous != nullptr) {
+    executor.run_to_scratch(*previous, backend.stream(), {passes}, untimed);
+  }
+  const PictureFormat format = working_format_for(source.format).at(source.format.size);
+  cv::Mat result(cv_size(format.size), cv_type(format));
+  executor.run(source, HostPixels::packed(format, result.data), backend.stream(),
+               {.passes = passes, .history_valid = previous != nullptr}, untimed);
+  return result;
+}
 
 std::unique_ptr<AnyExecutor> open_executor(Backends& backends) {
   return std::make_unique<CpuExecutor>(backends.get<Backend>());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <opencv2/core.hpp>
+
 #include "core/backends/common/any_executor.hpp"
 #include "core/backends/common/transfer_path.hpp"
 
@@ -8,5 +10,10 @@ namespace blitlens::cpu {
 
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
+
+/// Runs built-in filters on a picture, and returns the result in its working format. `previous` is
+/// the picture before it, for a temporal filter. It is the reference for checks of other backends.
+cv::Mat process(const HostPicture& source, const FilterChain& chain = {},
+                const HostPicture* previous = nullptr);
 
 }  // namespace blitlens::cpu

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <math.h>  // NOLINT(modernize-deprecated-headers): stencil code cannot use std::
 #include <opencv2/core.hpp>
 
 #include "core/backends/cpu/backend.hpp"
+#include "core/backends/cpu/prelude.hpp"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens::cpu {
@@ -42,13 +42,11 @@ float level_at(const PixelContext& here, int right, int down, int channel) {
   return row[(inside(here.x + right, here.width) * rgba_pixel_bytes) + channel];
 }
 
-#define DEVICE inline
 #include "core/filters/kernels/stencils.h"
-#undef DEVICE
 
 template <int Number>
-[[gnu::flatten]] void apply_stencil_rows(kernels::StencilValues values, HostRgba source,
-                                         HostRgba target, cv::Range rows) {
+[[gnu::flatten]] void apply_stencil_rows(kernels::StencilValues values, HostPixels source,
+                                         HostPixels target, cv::Range rows) {
   const auto [width, height] = source.size;
   for (int y = rows.start; y < rows.end; ++y) {
     const auto* in = reinterpret_cast<const cv::Vec4b*>(source.plane.row(y));
@@ -68,8 +66,8 @@ template <int Number>
 }  // namespace stencil_code
 }  // namespace
 
-void Backend::apply(const ops::StencilKernel& stencil, const HostRgba& source,
-                    const HostRgba& target, Stream& /*stream*/) {
+void Backend::apply(const ops::StencilKernel& stencil, const HostPixels& source,
+                    const HostPixels& target, Stream& /*stream*/) {
   const auto apply_rows = kernels::pick<kernels::stencil_count>(
       stencil.number, [](auto number) { return &stencil_code::apply_stencil_rows<number()>; });
   cv::parallel_for_(cv::Range(0, source.size.height), [&](const cv::Range& rows) {

@@ -1,5 +1,5 @@
-// The arithmetic of filters/kernels/to_yuv.h, arranged as loops over a row that the compiler
-// vectorises.
+// The arithmetic of filters/kernels/float/to_planes.h for RGBA8, arranged as loops over a row that
+// the compiler vectorises.
 #include <algorithm>
 #include <cstdint>
 #include <span>
@@ -7,15 +7,14 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "core/backends/cpu/backend.hpp"
+#include "core/backends/cpu/float_kernels.hpp"
 #include "core/backends/cpu/vectorised.hpp"
-#include "core/filters/conversion.hpp"
 
 namespace blitlens::cpu {
 namespace {
 
 struct YuvJob {
-  HostRgba source;
+  HostPixels source;
   std::array<Plane<HostAddress>, 4> yuv;
   kernels::YuvConversion conversion{};
   int chroma_width = 0;
@@ -104,10 +103,10 @@ BLITLENS_ALSO_FOR_AVX2 void write_blocks(const YuvJob& job, const cv::Range& chr
 
 }  // namespace
 
-void Backend::to_yuv(const HostRgba& source, const HostPicture& target, Stream& /*stream*/) {
+void rgba8_to_yuv(const kernels::YuvConversion& conversion, const HostPixels& source,
+                  const HostPicture& target) {
   const Size chroma = target.format.chroma_size();
-  const YuvJob job{source, target.components(), yuv_conversion_for(source.size, target.format),
-                   chroma.width};
+  const YuvJob job{source, target.components(), conversion, chroma.width};
   constexpr int rows_per_task = 16;
   cv::parallel_for_(
       cv::Range(0, chroma.height), [&](const cv::Range& rows) { write_blocks(job, rows); },

@@ -36,13 +36,24 @@ const Table* Backend::on_device(const std::shared_ptr<const void>& owner,
   return reinterpret_cast<const Table*>(copy.start().pointer);
 }
 
-DeviceSteps Backend::on_device(const PointOpArgs<Rgba>& point_args, Stream& stream) {
+DeviceSteps Backend::on_device(const PointOpArgs<Pixels>& point_args, Stream& stream) {
   const std::span steps = point_args.filters.steps();
   return {on_device(point_args.filters.shared_steps(), steps, stream),
           static_cast<int>(steps.size()), point_args.history.plane, point_args.history_valid};
 }
 
-void Backend::convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args,
+void Backend::launch(const FloatCall& call, const Operands& operands, const Target& target,
+                     Stream& stream, kernels::Measurements* results) {
+  const CudaPicture* planes = operands.planes;
+  launch::float_kernel(
+      {call.kernel, call.arguments, call.items, call.groups, operands.source.plane,
+       operands.other.plane, planes != nullptr ? planes->components() : CudaPicture{}.planes,
+       reinterpret_cast<const float*>(on_device(call.table_owner, call.table, stream)), results},
+      target, stream.get());
+  check_launch("a float kernel");
+}
+
+void Backend::convert(const CudaPicture& source, const PointOpArgs<Pixels>& point_args,
                       const Target& target, Stream& stream) {
   if (source.format.pixel.layout == Layout::rgba) {
     apply(point_args, {source.planes[0], source.format.size}, target, stream);
@@ -54,81 +65,66 @@ void Backend::convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_
     check_launch("the unpacking kernel");
     return;
   }
-  const SharedToneMap map = tone_map_for(source.format.colour);
-  launch::convert(source, conversion_for(source.format),
-                  on_device(map, std::span(map.get(), map ? 1 : 0), stream),
-                  on_device(point_args, stream), target, stream.get());
+  launch::convert(source, conversion_for(source.format), on_device(point_args, stream), target,
+                  stream.get());
   check_launch("the convert kernel");
 }
 
-void Backend::apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source,
+void Backend::apply(const PointOpArgs<Pixels>& point_args, const DevicePixels& source,
                     const Target& target, Stream& stream) {
   launch::point_op(source, on_device(point_args, stream), target, stream.get());
   check_launch("the per-pixel kernel");
 }
 
-void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Gaussian& gaussian, const DevicePixels& source, const Target& target,
                     Stream& stream) {
   launch::blur(source, gaussian.size, gaussian.taps, target, stream.get());
   check_launch("the gaussian kernel");
 }
 
-void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Box& box, const DevicePixels& source, const Target& target,
                     Stream& stream) {
   launch::box(source, box.size, target, stream.get());
   check_launch("the box kernel");
 }
 
-void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Sharpen& sharpen, const DevicePixels& source, const Target& target,
                     Stream& stream) {
   launch::edges(source, kernels::sharpened_edges, sharpen.amount, target, stream.get());
   check_launch("the sharpen kernel");
 }
 
-void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Sobel& sobel, const DevicePixels& source, const Target& target,
                     Stream& stream) {
   launch::edges(source, kernels::sobel_edges, sobel.gain, target, stream.get());
   check_launch("the sobel kernel");
 }
 
-void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Median& median, const DevicePixels& source, const Target& target,
                     Stream& stream) {
   launch::median(source, median.size, target, stream.get());
   check_launch("the median kernel");
 }
 
-void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
-                    Stream& stream) {
+void Backend::apply(const ops::Bilateral& bilateral, const DevicePixels& source,
+                    const Target& target, Stream& stream) {
   launch::bilateral(source, bilateral.constants(), target, stream.get());
   check_launch("the bilateral kernel");
 }
 
-void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
+void Backend::apply(const ops::Morphology& morphology, const DevicePixels& source,
                     const Target& target, Stream& stream) {
   launch::morph(source, morphology.size, morphology.erodes, target, stream.get());
   check_launch("the morphology kernel");
 }
 
-void Backend::apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
+void Backend::apply(const ops::StencilKernel& stencil, const DevicePixels& source,
                     const Target& target, Stream& stream) {
   launch::stencil(source, stencil.number, stencil.values, target, stream.get());
   check_launch("the stencil kernel");
 }
 
-void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
-                       const DeviceRgba& target, Stream& stream) {
-  launch::resample(source, resampling.layout(),
-                   on_device(resampling.shared_taps(), resampling.taps(), stream), target,
-                   stream.get());
-  check_launch("the resampling kernel");
-}
-
-void Backend::to_yuv(const DeviceRgba& source, const CudaPicture& target, Stream& stream) {
-  launch::to_yuv(source, yuv_conversion_for(source.size, target.format), target, stream.get());
-  check_launch("the YUV kernel");
-}
-
-void Backend::to_packed(const DeviceRgba& source, const CudaPicture& target, Stream& stream) {
+void Backend::to_packed(const DevicePixels& source, const CudaPicture& target, Stream& stream) {
   launch::to_packed(source, packing_of(target.format.pixel), target, stream.get());
   check_launch("the packing kernel");
 }
@@ -136,7 +132,7 @@ void Backend::to_packed(const DeviceRgba& source, const CudaPicture& target, Str
 std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumber number,
                                         const KernelImages& images, Stream& stream) {
   const auto& module = dynamic_cast<const UserModule&>(*kernel.build);
-  const PaddedLayout layout(images.size);
+  const PaddedLayout layout(images.format);
   const CudaAddress source = padded_memory(images.source, layout);
   const CudaAddress target = padded_memory(images.target, layout);
   const auto guard = [&](kernels::MarginStep step) {
@@ -155,13 +151,13 @@ CudaAddress Backend::padded_memory(std::size_t index, const PaddedLayout& layout
   return padded_.at(index).reserve(layout.bytes()).start();
 }
 
-DeviceRgba Backend::padded_scratch(std::size_t index, Size size) {
-  const PaddedLayout layout(size);
+DevicePixels Backend::padded_scratch(std::size_t index, const PictureFormat& format) {
+  const PaddedLayout layout(format);
   return layout.picture_in(padded_memory(index, layout));
 }
 
-DeviceRgba Backend::scratch(std::size_t index, Size size) {
-  return scratch_.at(index).image(size);
+DevicePixels Backend::scratch(std::size_t index, const PictureFormat& format) {
+  return scratch_.at(index).image(format);
 }
 
 void Backend::drain() const {

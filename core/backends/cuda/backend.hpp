@@ -13,8 +13,6 @@
 #include "core/backends/cuda/runtime/memory.hpp"
 #include "core/backends/cuda/runtime/stream.hpp"
 #include "core/filters/operations.hpp"
-#include "core/filters/resampling.hpp"
-#include "core/filters/tone_map.hpp"
 
 namespace blitlens::cuda {
 
@@ -23,22 +21,29 @@ class Backend {
  public:
   static constexpr Memory memory = Memory::cuda;
   using Source = CudaPicture;
-  using Rgba = DeviceRgba;
+  using Pixels = DevicePixels;
   using Target = cuda::Target;
   using Stream = cuda::Stream;
+  using Operands = FloatOperands<Pixels, Source>;
 
   class HistogramPass {
    public:
-    explicit HistogramPass(const Backend& /*backend*/) {}
+    explicit HistogramPass(Backend& backend) : backend_(&backend) {}
 
-    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target,
+    void count(const DevicePixels& before, const DevicePixels& after, const Target& target,
                Stream& stream);
+    void measure(const FloatCall& call, const Operands& operands, const Target& target,
+                 Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
     Histogram histogram() const;
 
    private:
-    DeviceMemory bins_{sizeof(Histogram)};
-    PinnedMemory fetched_{sizeof(Histogram)};
+    void clear_bins(Stream& stream);
+
+    Backend* backend_;
+    DeviceMemory results_{sizeof(kernels::Measurements)};
+    PinnedMemory fetched_{sizeof(kernels::Measurements)};
+    bool has_figures_ = false;
   };
 
   explicit Backend(Backends& backends) : device_(Device::open(backends.devices())) {}
@@ -49,44 +54,44 @@ class Backend {
   Stream& upload_stream() { return upload_stream_; }
   Stream& download_stream() { return download_stream_; }
 
-  void convert(const CudaPicture& source, const PointOpArgs<Rgba>& point_args, const Target& target,
-               Stream& stream);
-  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target,
-             Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+  void launch(const FloatCall& call, const Operands& operands, const Target& target, Stream& stream,
+              kernels::Measurements* results = nullptr);
+
+  void convert(const CudaPicture& source, const PointOpArgs<Pixels>& point_args,
+               const Target& target, Stream& stream);
+  void apply(const PointOpArgs<Pixels>& point_args, const DevicePixels& source,
+             const Target& target, Stream& stream);
+  static void apply(const ops::Gaussian& gaussian, const DevicePixels& source, const Target& target,
                     Stream& stream);
-  static void apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+  static void apply(const ops::Box& box, const DevicePixels& source, const Target& target,
                     Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+  static void apply(const ops::Sharpen& sharpen, const DevicePixels& source, const Target& target,
                     Stream& stream);
-  static void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+  static void apply(const ops::Sobel& sobel, const DevicePixels& source, const Target& target,
                     Stream& stream);
-  static void apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+  static void apply(const ops::Median& median, const DevicePixels& source, const Target& target,
                     Stream& stream);
-  static void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
-                    Stream& stream);
-  static void apply(const ops::Morphology& morphology, const DeviceRgba& source,
+  static void apply(const ops::Bilateral& bilateral, const DevicePixels& source,
                     const Target& target, Stream& stream);
-  static void apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
+  static void apply(const ops::Morphology& morphology, const DevicePixels& source,
+                    const Target& target, Stream& stream);
+  static void apply(const ops::StencilKernel& stencil, const DevicePixels& source,
                     const Target& target, Stream& stream);
 
-  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target,
-                Stream& stream);
-  static void to_yuv(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
-  static void to_packed(const DeviceRgba& source, const CudaPicture& target, Stream& stream);
+  static void to_packed(const DevicePixels& source, const CudaPicture& target, Stream& stream);
 
   std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
                                  const KernelImages& images, Stream& stream);
 
-  DeviceRgba scratch(std::size_t index, Size size);
-  DeviceRgba padded_scratch(std::size_t index, Size size);
+  DevicePixels scratch(std::size_t index, const PictureFormat& format);
+  DevicePixels padded_scratch(std::size_t index, const PictureFormat& format);
 
   void drain() const;
 
  private:
   /// The start of a padded scratch image's allocation, which is the start of its first margin.
   CudaAddress padded_memory(std::size_t index, const PaddedLayout& layout);
-  DeviceSteps on_device(const PointOpArgs<Rgba>& point_args, Stream& stream);
+  DeviceSteps on_device(const PointOpArgs<Pixels>& point_args, Stream& stream);
   /// Returns the device copy of constant tables, uploading them on first use. Null if `owner` is.
   template <class Table>
   const Table* on_device(const std::shared_ptr<const void>& owner, std::span<const Table> tables,

@@ -16,8 +16,8 @@ class CudaExecutor final : public AnyExecutor {
     check(cudaStreamWaitEvent(stream.get(), last_run_.get()), "cudaStreamWaitEvent");
     const auto& picture = std::get<CudaPicture>(source);
     if (const auto* texture = std::get_if<MappedTexture>(&target)) {
-      executor_.run(picture, SurfaceRgba{texture->handle, picture.format.size}, stream, work,
-                    untimed_);
+      executor_.run(picture, SurfacePixels{texture->handle, picture.format.size}, texture->pixel,
+                    texture->display, stream, work, untimed_);
     } else {
       executor_.run(picture, std::get<OutputSpec>(target), stream, work, untimed_);
     }
@@ -40,7 +40,9 @@ class Downloader {
     if (const auto* host = std::get_if<HostPicture>(&output_->target)) {
       const auto staged =
           CudaPicture::packed(host->format, staging_.reserve(host->format.bytes()).start());
-      draw(OutputSpec{output_->turn, output_->size, staged});
+      OutputSpec on_device = *output_;
+      on_device.target = staged;
+      draw(std::as_const(on_device));
       stream_->copy(staged, *host);
     } else {
       draw(*output_);

@@ -2,23 +2,37 @@
 
 namespace blitlens::cuda {
 
-static_assert(sizeof(Histogram) == kernels::histogram_bins * sizeof(std::uint32_t));
-
-void Backend::HistogramPass::count(const DeviceRgba& before, const DeviceRgba& after,
-                                   const Target& target, Stream& stream) {
-  check(cudaMemsetAsync(bins_.start().pointer, 0, sizeof(Histogram), stream.get()),
+void Backend::HistogramPass::clear_bins(Stream& stream) {
+  check(cudaMemsetAsync(results_.start().pointer, 0, sizeof(kernels::Measurements::bins),
+                        stream.get()),
         "cudaMemsetAsync");
-  launch::histogram(before, after, bins_.start(), target, stream.get());
+}
+
+void Backend::HistogramPass::count(const DevicePixels& before, const DevicePixels& after,
+                                   const Target& target, Stream& stream) {
+  has_figures_ = false;
+  clear_bins(stream);
+  launch::histogram(before, after, results_.start(), target, stream.get());
   check_launch("the histogram kernel");
 }
 
+void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
+                                     const Target& target, Stream& stream) {
+  has_figures_ = true;
+  clear_bins(stream);
+  backend_->launch(call, operands, target, stream,
+                   reinterpret_cast<kernels::Measurements*>(results_.start().pointer));
+}
+
 void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
-  stream.time(Stage::copy("counts", Memory::cuda, Memory::pinned, sizeof(Histogram)), recorder,
-              [&] { stream.copy(bins_.start(), fetched_.start(), sizeof(Histogram)); });
+  const std::size_t bytes = measured_bytes(has_figures_);
+  stream.time(Stage::copy("counts", Memory::cuda, Memory::pinned, bytes), recorder,
+              [&] { stream.copy(results_.start(), fetched_.start(), bytes); });
 }
 
 Histogram Backend::HistogramPass::histogram() const {
-  return *reinterpret_cast<const Histogram*>(fetched_.start());
+  return histogram_from(*reinterpret_cast<const kernels::Measurements*>(fetched_.start()),
+                        has_figures_);
 }
 
 }  // namespace blitlens::cuda

@@ -5,7 +5,14 @@
 
 namespace blitlens::kernels {
 
+// clang-format off: the headers depend on this order
+#include "core/filters/kernels/rows.h"
 #include "core/filters/kernels/pixels.h"
+// clang-format on
+
+using Ranked = uint;
+#define least min_halves
+#define greatest max_halves
 
 // Pitched rows or a surface, chosen at run time. The branch is uniform across the grid, so it costs
 // nothing, and it halves the number of kernels to compile.
@@ -30,7 +37,6 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 }
 
 // clang-format off: the headers depend on this order
-#include "core/filters/kernels/tone.h"
 #include "core/filters/kernels/saturation.h"
 #include "core/filters/kernels/point_op.h"
 #include "core/filters/kernels/convert.h"
@@ -39,11 +45,10 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/separable.h"
 #include "core/filters/kernels/patch.h"
 #include "core/filters/kernels/edges.h"
+#include "core/filters/kernels/median_network.h"
 #include "core/filters/kernels/median.h"
 #include "core/filters/kernels/bilateral.h"
 #include "core/filters/kernels/histogram.h"
-#include "core/filters/kernels/resample.h"
-#include "core/filters/kernels/to_yuv.h"
 #include "core/filters/kernels/pixel_context.h"
 #include "core/filters/kernels/stencils.h"
 #include "core/filters/kernels/stencil_tile.h"
@@ -63,10 +68,9 @@ constexpr int max_resident_blocks = 4;
 
 template <int Variant>
 ENTRY(convert_shape(Variant))
-convert(Target target, Components in, int height, Conversion conversion, const ToneMap* tone_map,
-        PointOpArgs point_args) {
+convert(Target target, Components in, int height, Conversion conversion, PointOpArgs point_args) {
   __shared__ ColourStep steps[most_colour_steps];
-  convert_tile(target, in, height, conversion, Variant, tone_map, point_args, steps);
+  convert_tile(target, in, height, conversion, Variant, point_args, steps);
 }
 
 ENTRY(point_op_shape)
@@ -132,15 +136,6 @@ ENTRY(histogram_shape) histogram(Target target, Source before, Source after, uin
   count_tile(target, before, after, bins, own);
 }
 
-ENTRY(resample_shape)
-resample(Target target, int width, int height, Rows source, TapLayout layout, const Tap* taps) {
-  resample_tile(target, width, height, source, layout, taps);
-}
-
-ENTRY(to_yuv_shape) to_yuv(Components out, Source source, YuvConversion conversion) {
-  to_yuv_block(out, source, conversion);
-}
-
 }  // namespace blitlens::kernels
 
 namespace blitlens::cuda {
@@ -152,7 +147,7 @@ kernels::Rows rows_of(const Plane<CudaAddress>& plane) {
   return {plane.start.pointer, static_cast<int>(plane.pitch)};
 }
 
-kernels::Source source_of(const DeviceRgba& view) {
+kernels::Source source_of(const DevicePixels& view) {
   return {rows_of(view.plane), view.size.width, view.size.height};
 }
 
@@ -165,8 +160,8 @@ template <class... Arguments>
 void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape shape,
                 const Target& target, cudaStream_t stream,
                 std::type_identity_t<Arguments>... arguments) {
-  const auto* linear = std::get_if<DeviceRgba>(&target);
-  const auto* array = std::get_if<SurfaceRgba>(&target);
+  const auto* linear = std::get_if<DevicePixels>(&target);
+  const auto* array = std::get_if<SurfacePixels>(&target);
   const Size groups = kernels::groups_for(linear ? linear->size : array->size, shape.tile);
   const kernels::Target output =
       linear ? kernels::Target{rows_of(linear->plane)} : kernels::Target{{}, array->surface};
@@ -177,15 +172,14 @@ void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape sh
 }  // namespace
 
 void launch::convert(const CudaPicture& source, const kernels::Conversion& conversion,
-                     const kernels::ToneMap* tone_map, const DeviceSteps& steps,
-                     const Target& target, cudaStream_t stream) {
+                     const DeviceSteps& steps, const Target& target, cudaStream_t stream) {
   const auto [y, u, v, alpha] = source.components();
-  const int variant = kernels::variant_for(conversion, tone_map != nullptr);
-  const auto kernel = pick<2 * kernels::has_alpha_or_hdr>(
+  const int variant = kernels::variant_for(conversion);
+  const auto kernel = pick<2 * kernels::has_alpha_samples>(
       variant, [](auto index) { return &kernels::convert<index()>; });
   over_tiles(kernel, kernels::convert_shape(variant), target, stream,
              {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source.format.size.height,
-             conversion, tone_map, point_args_of(steps));
+             conversion, point_args_of(steps));
 }
 
 void launch::from_packed(const CudaPicture& source, const kernels::Packing& packing,
@@ -194,7 +188,7 @@ void launch::from_packed(const CudaPicture& source, const kernels::Packing& pack
              source_of({source.planes[0], source.format.size}), packing, point_args_of(steps));
 }
 
-void launch::to_packed(const DeviceRgba& source, const kernels::Packing& packing,
+void launch::to_packed(const DevicePixels& source, const kernels::Packing& packing,
                        const CudaPicture& target, cudaStream_t stream) {
   const Size groups = kernels::groups_for(source.size, kernels::to_packed_shape.tile);
   kernels::to_packed<<<dim3(groups.width, groups.height),
@@ -202,13 +196,13 @@ void launch::to_packed(const DeviceRgba& source, const kernels::Packing& packing
       rows_of(target.planes[0]), source_of(source), packing);
 }
 
-void launch::point_op(const DeviceRgba& source, const DeviceSteps& steps, const Target& target,
+void launch::point_op(const DevicePixels& source, const DeviceSteps& steps, const Target& target,
                       cudaStream_t stream) {
   over_tiles(kernels::point_op, kernels::point_op_shape, target, stream, source_of(source),
              point_args_of(steps));
 }
 
-void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
+void launch::blur(const DevicePixels& source, int size, const kernels::Taps& taps,
                   const Target& target, cudaStream_t stream) {
   using kernels::blur_radii;
   const int radius = kernels::blur_radius_for(size);
@@ -218,13 +212,13 @@ void launch::blur(const DeviceRgba& source, int size, const kernels::Taps& taps,
   over_tiles(kernel, kernels::blur_shape(radius), target, stream, source_of(source), taps);
 }
 
-void launch::box(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+void launch::box(const DevicePixels& source, int size, const Target& target, cudaStream_t stream) {
   const auto kernel = pick<kernels::largest_radius>(
       (size / 2) - 1, [](auto index) { return &kernels::box<index() + 1>; });
   over_tiles(kernel, kernels::square_shape(size / 2), target, stream, source_of(source));
 }
 
-void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target& target,
+void launch::morph(const DevicePixels& source, int size, bool erodes, const Target& target,
                    cudaStream_t stream) {
   const auto kernel = pick<kernels::largest_morphology_radius>(
       (size / 2) - 1, [](auto index) { return &kernels::morph<index() + 1>; });
@@ -232,47 +226,33 @@ void launch::morph(const DeviceRgba& source, int size, bool erodes, const Target
              erodes ? ~0U : 0U);
 }
 
-void launch::edges(const DeviceRgba& source, kernels::EdgeFilter filter, float strength,
+void launch::edges(const DevicePixels& source, kernels::EdgeFilter filter, float strength,
                    const Target& target, cudaStream_t stream) {
   over_tiles(filter == kernels::sobel_edges ? kernels::edges<kernels::sobel_edges>
                                             : kernels::edges<kernels::sharpened_edges>,
              kernels::edges_shape, target, stream, source_of(source), strength);
 }
 
-void launch::median(const DeviceRgba& source, int size, const Target& target, cudaStream_t stream) {
+void launch::median(const DevicePixels& source, int size, const Target& target,
+                    cudaStream_t stream) {
   over_tiles(size == 3 ? kernels::median<1> : kernels::median<2>, kernels::median_shape(size / 2),
              target, stream, source_of(source));
 }
 
-void launch::bilateral(const DeviceRgba& source, const kernels::Bilateral& filter,
+void launch::bilateral(const DevicePixels& source, const kernels::Bilateral& filter,
                        const Target& target, cudaStream_t stream) {
   over_tiles(kernels::bilateral, kernels::bilateral_shape, target, stream, source_of(source),
              filter);
 }
 
-void launch::stencil(const DeviceRgba& source, int number, const kernels::StencilValues& values,
+void launch::stencil(const DevicePixels& source, int number, const kernels::StencilValues& values,
                      const Target& target, cudaStream_t stream) {
   const auto kernel =
       pick<kernels::stencil_count>(number, [](auto index) { return &kernels::stencil<index()>; });
   over_tiles(kernel, kernels::stencil_shape, target, stream, source_of(source), values);
 }
 
-void launch::resample(const DeviceRgba& source, const kernels::TapLayout& layout,
-                      const kernels::Tap* taps, const DeviceRgba& target, cudaStream_t stream) {
-  over_tiles(kernels::resample, kernels::resample_shape, target, stream, target.size.width,
-             target.size.height, rows_of(source.plane), layout, taps);
-}
-
-void launch::to_yuv(const DeviceRgba& source, const kernels::YuvConversion& conversion,
-                    const CudaPicture& target, cudaStream_t stream) {
-  const auto [y, u, v, alpha] = target.components();
-  const Size groups = kernels::groups_for(target.format.chroma_size(), kernels::to_yuv_shape.tile);
-  kernels::to_yuv<<<dim3(groups.width, groups.height),
-                    dim3(kernels::group_width, kernels::group_height), 0, stream>>>(
-      {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)}, source_of(source), conversion);
-}
-
-void launch::histogram(const DeviceRgba& before, const DeviceRgba& after, CudaAddress bins,
+void launch::histogram(const DevicePixels& before, const DevicePixels& after, CudaAddress bins,
                        const Target& target, cudaStream_t stream) {
   over_tiles(kernels::histogram, kernels::histogram_shape, target, stream, source_of(before),
              source_of(after), reinterpret_cast<uint*>(bins.pointer));

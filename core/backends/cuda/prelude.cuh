@@ -15,6 +15,8 @@
 #define as_float __uint_as_float
 #define as_uint __float_as_uint
 #define saturate __saturatef
+#define lesser fminf
+#define greater fmaxf
 #define permute __byte_perm
 #define min_halves __vminu2
 #define max_halves __vmaxu2

@@ -6,11 +6,15 @@
 #include "core/backends/opencl/user_kernels/user_program.hpp"
 #include "core/filters/conversion.hpp"
 #include "core/filters/shapes.hpp"
+#include "embedded/opencl_float_kernels.hpp"
 #include "embedded/opencl_kernels.hpp"
 #include "embedded/opencl_margins.hpp"
 
 namespace blitlens::opencl {
 namespace {
+
+/// The one entry point of float_kernels.cl.
+constexpr std::string_view float_entry = "run";
 
 cl::Program build_embedded(const Device& device, const char* kernel, const std::string& text,
                            const std::string& options) {
@@ -33,7 +37,9 @@ Program build_kernel(const Device& device, const char* kernel, int variant, kern
     const int registers = 65536 / (kernels::group_items * shape.resident_groups) / 8 * 8;
     options += fmt::format(" -cl-nv-maxrregcount={}", registers);
   }
-  return {build_embedded(device, kernel, embedded::opencl_kernels, options),
+  const std::string text =
+      kernel == float_entry ? embedded::opencl_float_kernels : embedded::opencl_kernels;
+  return {build_embedded(device, kernel, text, options),
           kernel,
           {kernels::group_width, kernels::group_height}};
 }
@@ -72,27 +78,43 @@ Program& Backend::program(const char* kernel, int variant, kernels::Shape shape,
   return found->second;
 }
 
-void Backend::launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
-                     const Target& target, const auto&... arguments) {
-  Program& built = program(kernel, variant, shape, std::holds_alternative<ImageRgba>(target));
+void Backend::launch_rgba8(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
+                           const Target& target, const auto&... arguments) {
+  Program& built = program(kernel, variant, shape, std::holds_alternative<ImagePixels>(target));
   std::visit(
       [&](const auto& output) {
-        built.launch(queue, kernels::groups_for(output.size, shape.tile), output, arguments...);
+        built.launch_rgba8(queue, kernels::groups_for(output.size, shape.tile), output,
+                           arguments...);
       },
       target);
 }
 
 void Backend::launch_with_point_op(Queue& queue, const char* kernel, int variant,
-                                   kernels::Shape shape, const PointOpArgs<Rgba>& point_args,
+                                   kernels::Shape shape, const PointOpArgs<Pixels>& point_args,
                                    const Target& target, const auto&... arguments) {
   const std::span steps = point_args.filters.steps();
-  launch(queue, kernel, variant, shape, target, arguments...,
-         on_device(point_args.filters.shared_steps(), std::as_bytes(steps)),
-         static_cast<cl_int>(steps.size()), point_args.history.plane,
-         static_cast<cl_int>(point_args.history_valid));
+  launch_rgba8(queue, kernel, variant, shape, target, arguments...,
+               on_device(point_args.filters.shared_steps(), std::as_bytes(steps)),
+               static_cast<cl_int>(steps.size()), point_args.history.plane,
+               static_cast<cl_int>(point_args.history_valid));
 }
 
-void Backend::convert(const DevicePicture& source, const PointOpArgs<Rgba>& point_args,
+void Backend::launch(const FloatCall& call, const Operands& operands, const Target& target,
+                     Queue& queue, cl_mem results) {
+  Program& built = program("run", call.kernel, kernels::float_shape(call.kernel),
+                           std::holds_alternative<ImagePixels>(target));
+  const auto planes =
+      operands.planes != nullptr ? operands.planes->components() : DevicePicture{}.planes;
+  std::visit(
+      [&](const auto& output) {
+        built.launch(queue, call.groups, output, call.items.width, call.items.height,
+                     operands.source.plane, operands.other.plane, planes[0], planes[1], planes[2],
+                     planes[3], on_device(call.table_owner, call.table), call.arguments, results);
+      },
+      target);
+}
+
+void Backend::convert(const DevicePicture& source, const PointOpArgs<Pixels>& point_args,
                       const Target& target, Queue& queue) {
   if (source.format.pixel.layout == Layout::rgba) {
     apply(point_args, {source.planes[0], source.format.size}, target, queue);
@@ -105,88 +127,72 @@ void Backend::convert(const DevicePicture& source, const PointOpArgs<Rgba>& poin
   }
   const auto [y, u, v, alpha] = source.components();
   const kernels::Conversion conversion = conversion_for(source.format);
-  const SharedToneMap map = tone_map_for(source.format.colour);
-  const int variant = kernels::variant_for(conversion, map != nullptr);
+  const int variant = kernels::variant_for(conversion);
   launch_with_point_op(queue, "convert", variant, kernels::convert_shape(variant), point_args,
-                       target, y, u, v, alpha, conversion,
-                       on_device(map, std::as_bytes(std::span(map.get(), map ? 1 : 0))));
+                       target, y, u, v, alpha, conversion);
 }
 
-void Backend::apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source,
+void Backend::apply(const PointOpArgs<Pixels>& point_args, const DevicePixels& source,
                     const Target& target, Queue& queue) {
   launch_with_point_op(queue, "point_op", 0, kernels::point_op_shape, point_args, target,
                        source.plane);
 }
 
-void Backend::apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Gaussian& gaussian, const DevicePixels& source, const Target& target,
                     Queue& queue) {
   const int radius = kernels::blur_radius_for(gaussian.size);
-  launch(queue, "blur", radius, kernels::blur_shape(radius), target, source.plane, gaussian.taps);
+  launch_rgba8(queue, "blur", radius, kernels::blur_shape(radius), target, source.plane,
+               gaussian.taps);
 }
 
-void Backend::apply(const ops::Box& box, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Box& box, const DevicePixels& source, const Target& target,
                     Queue& queue) {
   const int radius = box.size / 2;
-  launch(queue, "box", radius, kernels::square_shape(radius), target, source.plane);
+  launch_rgba8(queue, "box", radius, kernels::square_shape(radius), target, source.plane);
 }
 
-void Backend::apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Sharpen& sharpen, const DevicePixels& source, const Target& target,
                     Queue& queue) {
-  launch(queue, "edges", kernels::sharpened_edges, kernels::edges_shape, target, source.plane,
-         sharpen.amount);
+  launch_rgba8(queue, "edges", kernels::sharpened_edges, kernels::edges_shape, target, source.plane,
+               sharpen.amount);
 }
 
-void Backend::apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Sobel& sobel, const DevicePixels& source, const Target& target,
                     Queue& queue) {
-  launch(queue, "edges", kernels::sobel_edges, kernels::edges_shape, target, source.plane,
-         sobel.gain);
+  launch_rgba8(queue, "edges", kernels::sobel_edges, kernels::edges_shape, target, source.plane,
+               sobel.gain);
 }
 
-void Backend::apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+void Backend::apply(const ops::Median& median, const DevicePixels& source, const Target& target,
                     Queue& queue) {
   const int radius = median.size / 2;
-  launch(queue, "median", radius, kernels::median_shape(radius), target, source.plane);
+  launch_rgba8(queue, "median", radius, kernels::median_shape(radius), target, source.plane);
 }
 
-void Backend::apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
-                    Queue& queue) {
-  launch(queue, "bilateral", 0, kernels::bilateral_shape, target, source.plane,
-         bilateral.constants());
+void Backend::apply(const ops::Bilateral& bilateral, const DevicePixels& source,
+                    const Target& target, Queue& queue) {
+  launch_rgba8(queue, "bilateral", 0, kernels::bilateral_shape, target, source.plane,
+               bilateral.constants());
 }
 
-void Backend::apply(const ops::Morphology& morphology, const DeviceRgba& source,
+void Backend::apply(const ops::Morphology& morphology, const DevicePixels& source,
                     const Target& target, Queue& queue) {
   const int radius = morphology.size / 2;
-  launch(queue, "morph", radius, kernels::square_shape(radius), target, source.plane,
-         morphology.erodes ? ~0U : 0U);
+  launch_rgba8(queue, "morph", radius, kernels::square_shape(radius), target, source.plane,
+               morphology.erodes ? ~0U : 0U);
 }
 
-void Backend::apply(const ops::StencilKernel& stencil, const DeviceRgba& source,
+void Backend::apply(const ops::StencilKernel& stencil, const DevicePixels& source,
                     const Target& target, Queue& queue) {
-  launch(queue, "stencil", stencil.number, kernels::stencil_shape, target, source.plane,
-         stencil.values);
+  launch_rgba8(queue, "stencil", stencil.number, kernels::stencil_shape, target, source.plane,
+               stencil.values);
 }
 
-void Backend::resample(const Resampling& resampling, const DeviceRgba& source,
-                       const DeviceRgba& target, Queue& queue) {
-  launch(queue, "resample", 0, kernels::resample_shape, target, source.plane, resampling.layout(),
-         on_device(resampling.shared_taps(), std::as_bytes(resampling.taps())));
-}
-
-void Backend::to_yuv(const DeviceRgba& source, const DevicePicture& target, Queue& queue) {
-  constexpr kernels::Shape shape = kernels::to_yuv_shape;
-  const kernels::YuvConversion conversion = yuv_conversion_for(source.size, target.format);
-  const auto [y, u, v, alpha] = target.components();
-  program("to_yuv", 0, shape, false)
-      .launch(queue, kernels::groups_for(target.format.chroma_size(), shape.tile), source, y, u, v,
-              conversion);
-}
-
-void Backend::to_packed(const DeviceRgba& source, const DevicePicture& target, Queue& queue) {
+void Backend::to_packed(const DevicePixels& source, const DevicePicture& target, Queue& queue) {
   constexpr kernels::Shape shape = kernels::to_packed_shape;
   program("to_packed", 0, shape, false)
-      .launch(queue, kernels::groups_for(source.size, shape.tile), source, target.planes[0],
-              packing_of(target.format.pixel));
+      .launch_rgba8(queue, kernels::groups_for(source.size, shape.tile), source, target.planes[0],
+                    packing_of(target.format.pixel));
 }
 
 std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumber number,
@@ -195,8 +201,8 @@ std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumb
   OutsideFlag& flag = user_program.outside_flag(device_, download_queue_);
   const PaddedImage& source = padded_.at(images.source);
   PaddedImage& target = padded_.at(images.target);
-  target.resize(device_, images.size);
-  const PaddedLayout layout(images.size);
+  target.resize(device_, images.format);
+  const PaddedLayout layout(images.format);
   const auto guard = [&](kernels::MarginStep step) {
     margins_program().launch(queue, {layout.margin_groups(), 1}, static_cast<cl_int>(step),
                              layout.margins(), source.whole(), target.whole(), flag.buffer());
@@ -220,13 +226,13 @@ Program& Backend::margins_program() {
   return *margins_program_;
 }
 
-DeviceRgba Backend::padded_scratch(std::size_t index, Size size) {
-  padded_.at(index).resize(device_, size);
+DevicePixels Backend::padded_scratch(std::size_t index, const PictureFormat& format) {
+  padded_.at(index).resize(device_, format);
   return padded_.at(index).picture();
 }
 
-DeviceRgba Backend::scratch(std::size_t index, Size size) {
-  return scratch_.at(index).image(size, device_);
+DevicePixels Backend::scratch(std::size_t index, const PictureFormat& format) {
+  return scratch_.at(index).image(format, device_);
 }
 
 void Backend::drain() const {
@@ -254,31 +260,44 @@ cl_mem Backend::on_device(const std::shared_ptr<const void>& owner,
 
 Backend::HistogramPass::HistogramPass(Backend& backend)
     : backend_(&backend),
-      bins_(backend.device(), sizeof(Histogram)),
-      fetched_(backend.download_queue().get(), sizeof(Histogram)) {}
+      results_(backend.device(), sizeof(kernels::Measurements)),
+      fetched_(backend.download_queue().get(), sizeof(kernels::Measurements)) {}
 
-void Backend::HistogramPass::count(const DeviceRgba& before, const DeviceRgba& after,
-                                   const Target& target, Queue& queue) {
+void Backend::HistogramPass::clear_bins(Queue& queue) {
   queue.enqueue("clEnqueueFillBuffer", [&](const auto& commands, auto* event) {
-    return commands.enqueueFillBuffer(bins_.buffer(), cl_uint{0}, 0, sizeof(Histogram), nullptr,
-                                      event);
+    return commands.enqueueFillBuffer(results_.buffer(), cl_uint{0}, 0,
+                                      sizeof(kernels::Measurements::bins), nullptr, event);
   });
-  backend_->launch(queue, "histogram", 0, kernels::histogram_shape, target, before.plane,
-                   after.plane, bins_.buffer().get());
+}
+
+void Backend::HistogramPass::count(const DevicePixels& before, const DevicePixels& after,
+                                   const Target& target, Queue& queue) {
+  has_figures_ = false;
+  clear_bins(queue);
+  backend_->launch_rgba8(queue, "histogram", 0, kernels::histogram_shape, target, before.plane,
+                         after.plane, results_.buffer().get());
+}
+
+void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
+                                     const Target& target, Queue& queue) {
+  has_figures_ = true;
+  clear_bins(queue);
+  backend_->launch(call, operands, target, queue, results_.buffer().get());
 }
 
 void Backend::HistogramPass::fetch(Queue& queue, Recorder& recorder) {
-  queue.time(Stage::copy("counts", Memory::opencl, Memory::pinned, sizeof(Histogram)), recorder,
-             [&] {
-               queue.enqueue("clEnqueueReadBuffer", [&](const auto& commands, cl::Event* event) {
-                 return commands.enqueueReadBuffer(bins_.buffer(), CL_FALSE, 0, sizeof(Histogram),
-                                                   fetched_.start(), nullptr, event);
-               });
-             });
+  const std::size_t bytes = measured_bytes(has_figures_);
+  queue.time(Stage::copy("counts", Memory::opencl, Memory::pinned, bytes), recorder, [&] {
+    queue.enqueue("clEnqueueReadBuffer", [&](const auto& commands, cl::Event* event) {
+      return commands.enqueueReadBuffer(results_.buffer(), CL_FALSE, 0, bytes, fetched_.start(),
+                                        nullptr, event);
+    });
+  });
 }
 
 Histogram Backend::HistogramPass::histogram() const {
-  return *reinterpret_cast<const Histogram*>(fetched_.start());
+  return histogram_from(*reinterpret_cast<const kernels::Measurements*>(fetched_.start()),
+                        has_figures_);
 }
 
 }  // namespace blitlens::opencl

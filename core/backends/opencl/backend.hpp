@@ -15,13 +15,11 @@
 #include "core/backends/opencl/runtime/program.hpp"
 #include "core/backends/opencl/user_kernels/padded_image.hpp"
 #include "core/filters/operations.hpp"
-#include "core/filters/resampling.hpp"
 #include "core/filters/shapes.hpp"
-#include "core/filters/tone_map.hpp"
 
 namespace blitlens::opencl {
 
-using Target = std::variant<DeviceRgba, ImageRgba>;
+using Target = std::variant<DevicePixels, ImagePixels>;
 
 /// The device that all OpenCL strategies use, in a context that shares with GL if possible.
 const Device& chosen_device(Backends& backends);
@@ -35,23 +33,29 @@ class Backend {
  public:
   static constexpr Memory memory = Memory::opencl;
   using Source = DevicePicture;
-  using Rgba = DeviceRgba;
+  using Pixels = DevicePixels;
   using Target = opencl::Target;
   using Stream = Queue;
+  using Operands = FloatOperands<Pixels, Source>;
 
   class HistogramPass {
    public:
     explicit HistogramPass(Backend& backend);
 
-    void count(const DeviceRgba& before, const DeviceRgba& after, const Target& target,
+    void count(const DevicePixels& before, const DevicePixels& after, const Target& target,
                Queue& queue);
+    void measure(const FloatCall& call, const Operands& operands, const Target& target,
+                 Queue& queue);
     void fetch(Queue& queue, Recorder& recorder);
     Histogram histogram() const;
 
    private:
+    void clear_bins(Queue& queue);
+
     Backend* backend_;
-    DeviceMemory bins_;
+    DeviceMemory results_;
     PinnedMemory fetched_;
+    bool has_figures_ = false;
   };
 
   explicit Backend(Backends& backends);
@@ -63,35 +67,36 @@ class Backend {
   Queue& upload_queue() { return upload_queue_; }
   Queue& download_queue() { return download_queue_; }
 
-  void convert(const DevicePicture& source, const PointOpArgs<Rgba>& point_args,
+  void launch(const FloatCall& call, const Operands& operands, const Target& target, Queue& queue,
+              cl_mem results = nullptr);
+
+  void convert(const DevicePicture& source, const PointOpArgs<Pixels>& point_args,
                const Target& target, Queue& queue);
-  void apply(const PointOpArgs<Rgba>& point_args, const DeviceRgba& source, const Target& target,
+  void apply(const PointOpArgs<Pixels>& point_args, const DevicePixels& source,
+             const Target& target, Queue& queue);
+  void apply(const ops::Gaussian& gaussian, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::Gaussian& gaussian, const DeviceRgba& source, const Target& target,
+  void apply(const ops::Box& box, const DevicePixels& source, const Target& target, Queue& queue);
+  void apply(const ops::Sharpen& sharpen, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::Box& box, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Sharpen& sharpen, const DeviceRgba& source, const Target& target,
+  void apply(const ops::Sobel& sobel, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::Sobel& sobel, const DeviceRgba& source, const Target& target, Queue& queue);
-  void apply(const ops::Median& median, const DeviceRgba& source, const Target& target,
+  void apply(const ops::Median& median, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::Bilateral& bilateral, const DeviceRgba& source, const Target& target,
+  void apply(const ops::Bilateral& bilateral, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::Morphology& morphology, const DeviceRgba& source, const Target& target,
+  void apply(const ops::Morphology& morphology, const DevicePixels& source, const Target& target,
              Queue& queue);
-  void apply(const ops::StencilKernel& stencil, const DeviceRgba& source, const Target& target,
+  void apply(const ops::StencilKernel& stencil, const DevicePixels& source, const Target& target,
              Queue& queue);
 
-  void resample(const Resampling& resampling, const DeviceRgba& source, const DeviceRgba& target,
-                Queue& queue);
-  void to_yuv(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
-  void to_packed(const DeviceRgba& source, const DevicePicture& target, Queue& queue);
+  void to_packed(const DevicePixels& source, const DevicePicture& target, Queue& queue);
 
   std::unique_ptr<KernelRun> run(const ops::UserKernel& kernel, FrameNumber number,
                                  const KernelImages& images, Queue& queue);
 
-  DeviceRgba scratch(std::size_t index, Size size);
-  DeviceRgba padded_scratch(std::size_t index, Size size);
+  DevicePixels scratch(std::size_t index, const PictureFormat& format);
+  DevicePixels padded_scratch(std::size_t index, const PictureFormat& format);
 
   void drain() const;
   /// Call this before freeing SVM, because a kernel object keeps its last pointer arguments.
@@ -100,10 +105,10 @@ class Backend {
  private:
   Program& program(const char* kernel, int variant, kernels::Shape shape, bool writes_image);
   /// Queues a kernel from kernels.cl, with one work-group for each tile of the target.
-  void launch(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
-              const Target& target, const auto&... arguments);
+  void launch_rgba8(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
+                    const Target& target, const auto&... arguments);
   void launch_with_point_op(Queue& queue, const char* kernel, int variant, kernels::Shape shape,
-                            const PointOpArgs<Rgba>& point_args, const Target& target,
+                            const PointOpArgs<Pixels>& point_args, const Target& target,
                             const auto&... arguments);
   Program& margins_program();
   /// Returns the device copy of a constant table, uploading it on first use. Null if `owner` is.

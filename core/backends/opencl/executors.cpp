@@ -19,8 +19,8 @@ class OpenClExecutor final : public AnyExecutor {
     Queue& queue = continue_on(static_cast<cl_command_queue>(handle));
     const auto& picture = std::get<DevicePicture>(source);
     if (const auto* texture = std::get_if<MappedTexture>(&target)) {
-      const ImageRgba image{std::bit_cast<cl_mem>(texture->handle), picture.format.size};
-      executor_.run(picture, image, queue, work, untimed_);
+      const ImagePixels image{std::bit_cast<cl_mem>(texture->handle), picture.format.size};
+      executor_.run(picture, image, texture->pixel, texture->display, queue, work, untimed_);
     } else {
       executor_.run(picture, std::get<OutputSpec>(target), queue, work, untimed_);
     }
@@ -53,7 +53,9 @@ class Downloader {
     const auto& host = std::get<HostPicture>(output_->target);
     const auto staged = DevicePicture::packed(
         host.format, staging_.reserve(host.format.bytes(), backend_->device()).start());
-    draw(OutputSpec{output_->turn, output_->size, staged});
+    OutputSpec on_device = *output_;
+    on_device.target = staged;
+    draw(std::as_const(on_device));
     copy_picture(staged, host, backend_->stream());
     backend_->stream().synchronize();
   }

@@ -11,11 +11,10 @@
 #if defined(BUILDS_convert)
 
 ENTRY convert(TARGET_PARAMETERS, PLANE_PARAMETERS(luma), PLANE_PARAMETERS(u), PLANE_PARAMETERS(v),
-              PLANE_PARAMETERS(alpha), struct Conversion conversion,
-              global const struct ToneMap* tone_map, POINT_PARAMETERS) {
+              PLANE_PARAMETERS(alpha), struct Conversion conversion, POINT_PARAMETERS) {
   local struct ColourStep steps[most_colour_steps];
   const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(alpha)};
-  convert_tile(TARGET, components, height, conversion, VARIANT, tone_map, POINT_ARGS, steps);
+  convert_tile(TARGET, components, height, conversion, VARIANT, POINT_ARGS, steps);
 }
 
 #elif defined(BUILDS_from_packed)
@@ -91,21 +90,6 @@ ENTRY histogram(TARGET_PARAMETERS, PLANE_PARAMETERS(before), PLANE_PARAMETERS(af
                 global uint* bins) {
   local uint own[histogram_bins];
   count_tile(TARGET, SOURCE(before), SOURCE(after), bins, own);
-}
-
-#elif defined(BUILDS_resample)
-
-ENTRY resample(TARGET_PARAMETERS, PLANE_PARAMETERS(in), struct TapLayout layout,
-               global const struct Tap* taps) {
-  resample_tile(TARGET, width, height, (Rows)ROWS(in), layout, taps);
-}
-
-#elif defined(BUILDS_to_yuv)
-
-ENTRY to_yuv(PLANE_PARAMETERS(in), int width, int height, PLANE_PARAMETERS(luma),
-             PLANE_PARAMETERS(u), PLANE_PARAMETERS(v), struct YuvConversion conversion) {
-  const Components components = {ROWS(luma), ROWS(u), ROWS(v), ROWS(luma)};
-  to_yuv_block(components, SOURCE(in), conversion);
 }
 
 #endif

@@ -16,8 +16,15 @@
 #define add_atomically atomic_add
 #define to_int(value) ((int)(value))
 #define fmaf fma
-#define fmaxf fmax
 #define sqrtf sqrt
+#define fabsf fabs
+#define powf pow
+#define expf exp
+#define logf log
+#define lesser fmin
+#define greater fmax
+#define load_half(address) vload_half(0, (global const half*)(address))
+#define store_half(address, value) vstore_half(value, 0, (global half*)(address))
 
 // OpenCL's built-in min, max and abs stay function calls until late in the build, which is too late
 // to unroll loops whose bounds use them.

@@ -1,14 +1,10 @@
-// A kernel's output, which is a buffer or an image. A kernel declares TARGET_PARAMETERS first, and
-// builds a Target from them with TARGET.
+// How the RGBA8 kernels write their target, and what they rank.
 
-#define PLANE_PARAMETERS(name) global uchar *name, ulong name##_offset, int name##_pitch
-#define ROWS(name) {name + name##_offset, name##_pitch}
+#define Ranked uint
+#define least min_halves
+#define greatest max_halves
 
 #ifdef TARGET_IS_IMAGE
-
-#define Target write_only image2d_t
-#define TARGET_PARAMETERS Target target, int width, int height
-#define TARGET target
 
 DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #pragma unroll
@@ -25,9 +21,6 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 
 #else
 
-#define Target Rows
-#define TARGET_PARAMETERS PLANE_PARAMETERS(target), int width, int height
-#define TARGET ((Rows)ROWS(target))
 #define store store_in_rows
 
 #endif

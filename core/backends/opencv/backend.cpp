@@ -28,9 +28,16 @@ void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
   cv::mixChannels(std::vector{from}, std::vector{to}, std::vector{3, 3});
 }
 
-opencl::DeviceRgba view_of(const cv::UMat& image, cv::AccessFlag access) {
+opencl::DevicePixels view_of(const cv::UMat& image, cv::AccessFlag access) {
+  if (image.empty()) {
+    return {};
+  }
   return {{{static_cast<cl_mem>(image.handle(access)), image.offset}, image.step},
           {image.cols, image.rows}};
+}
+
+opencl::Backend::Operands views_of(const Backend::Operands& operands) {
+  return {view_of(operands.source, cv::ACCESS_READ), view_of(operands.other, cv::ACCESS_RW)};
 }
 
 /// Builds a four-channel cv::LUT table for each step. The alpha channel is the identity.
@@ -55,18 +62,48 @@ Backend::Backend(Backends& backends)
       context_(make_context(device_)),
       stream_(cl::CommandQueue(static_cast<cl_command_queue>(context_.getQueue().ptr()), true)) {}
 
-void Backend::convert(const UMatPicture& source, const PointOpArgs<Rgba>& point_args,
+opencl::Backend& Backend::own_kernels() {
+  if (!own_kernels_) {
+    own_kernels_.emplace(opencl::Device(stream_.get()));
+  }
+  return *own_kernels_;
+}
+
+void Backend::launch(const FloatCall& call, const Operands& operands, const cv::UMat& target,
+                     Stream& /*stream*/) {
+  opencl::Backend::Operands views = views_of(operands);
+  opencl::DevicePicture picture;
+  if (operands.planes != nullptr) {
+    picture.format = operands.planes->format;
+    for (int index = 0; index < picture.format.pixel.plane_count(); ++index) {
+      picture.planes.at(index) = view_of(operands.planes->planes.at(index), cv::ACCESS_READ).plane;
+    }
+    views.planes = &picture;
+  }
+  own_kernels().launch(call, views, view_of(target, cv::ACCESS_WRITE), own_queue_);
+}
+
+void Backend::convert(const UMatPicture& source, const PointOpArgs<Pixels>& point_args,
                       const cv::UMat& target, Stream& stream) {
+  const auto convert_to = [&](const cv::UMat& rgba) {
+    if (source.format.has_field_chroma()) {  // which no stock call interpolates
+      launch(
+          float_call::convert(source.format, FloatImage::of(rgba8, source.format.size), {}, false),
+          {.planes = &source}, rgba, stream);
+    } else {
+      converter_.convert(source, rgba);
+    }
+  };
   if (point_args.filters.steps().empty()) {
-    converter_.convert(source, target);
+    convert_to(target);
     return;
   }
   converted_.create(target.size(), CV_8UC4);
-  converter_.convert(source, converted_);
+  convert_to(converted_);
   apply(point_args, converted_, target, stream);
 }
 
-void Backend::apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source,
+void Backend::apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& source,
                     const cv::UMat& target, Stream& /*stream*/) {
   const std::span steps = point_args.filters.steps();
   const std::vector<cv::UMat>& tables =
@@ -88,7 +125,7 @@ void Backend::apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source,
   }
 }
 
-void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& point_args,
+void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Pixels>& point_args,
                   const cv::UMat& source, const cv::UMat& target) {
   if (step.mixing == kernels::subtracting) {
     cv::absdiff(source, point_args.history_valid ? point_args.history : source, target);
@@ -159,22 +196,19 @@ void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
 }
 
 void Backend::apply(const ops::StencilKernel& stencil, const cv::UMat& source,
-                    const cv::UMat& target, Stream& stream) {
-  if (!stencil_backend_) {
-    stencil_backend_.emplace(opencl::Device(stream.get()));
-  }
-  opencl::Queue queue(stream.get());
-  stencil_backend_->apply(stencil, view_of(source, cv::ACCESS_READ),
-                          view_of(target, cv::ACCESS_WRITE), queue);
+                    const cv::UMat& target, Stream& /*stream*/) {
+  own_kernels().apply(stencil, view_of(source, cv::ACCESS_READ), view_of(target, cv::ACCESS_WRITE),
+                      own_queue_);
 }
 
-const cv::UMat& Backend::scratch(std::size_t index, Size size) {
-  scratch_.at(index).create(cv_size(size), CV_8UC4);
+const cv::UMat& Backend::scratch(std::size_t index, const PictureFormat& format) {
+  scratch_.at(index).create(cv_size(format.size), cv_type(format));
   return scratch_.at(index);
 }
 
 void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after,
                                    const cv::UMat& target, Stream& /*stream*/) {
+  own_pass_.reset();
   cv::absdiff(before, after, change_);
   for (int i = 0; cv::UMat & counts : counts_) {
     // With more than one channel, cv::calcHist would download the picture to the host.
@@ -185,7 +219,20 @@ void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after
   after.copyTo(target);
 }
 
+void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
+                                     const cv::UMat& target, Stream& /*stream*/) {
+  if (!own_pass_) {
+    own_pass_.emplace(backend_->own_kernels());
+  }
+  own_pass_->measure(call, views_of(operands), view_of(target, cv::ACCESS_WRITE),
+                     backend_->own_queue_);
+}
+
 void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
+  if (own_pass_) {
+    own_pass_->fetch(backend_->own_queue_, recorder);
+    return;
+  }
   const std::size_t bytes = counts_.size() * sizeof(Histogram::Counts);
   recorder.time(Stage::wait("counted"), [] { cv::ocl::finish(); });
   stream.time(Stage::copy("counts", Memory::opencl, Memory::host, bytes), recorder, [&] {

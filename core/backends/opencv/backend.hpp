@@ -25,20 +25,25 @@ class Backend : Immovable {
  public:
   static constexpr Memory memory = Memory::opencl;
   using Source = UMatPicture;
-  using Rgba = cv::UMat;
+  using Pixels = cv::UMat;
   using Target = cv::UMat;
   using Stream = opencv::Stream;
+  using Operands = FloatOperands<Pixels, Source>;
 
   class HistogramPass {
    public:
-    explicit HistogramPass(const Backend& /*backend*/) {}
+    explicit HistogramPass(Backend& backend) : backend_(&backend) {}
 
     void count(const cv::UMat& before, const cv::UMat& after, const cv::UMat& target,
                Stream& stream);
+    void measure(const FloatCall& call, const Operands& operands, const cv::UMat& target,
+                 Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
-    const Histogram& histogram() const { return histogram_; }
+    Histogram histogram() const { return own_pass_ ? own_pass_->histogram() : histogram_; }
 
    private:
+    Backend* backend_;
+    std::optional<opencl::Backend::HistogramPass> own_pass_;  // while the format is not RGBA8
     cv::UMat change_;
     cv::UMat channel_;
     std::array<cv::UMat, 6> counts_;  // R, G and B, and then the change in each
@@ -50,9 +55,14 @@ class Backend : Immovable {
   /// Binds OpenCV's per-thread OpenCL context. Call this before any other call for a frame.
   void bind() const { context_.bind(); }
 
-  void convert(const UMatPicture& source, const PointOpArgs<Rgba>& point_args,
+  /// Stock calls would lose precision or NaN in the other working formats, so this runs our OpenCL
+  /// kernel on OpenCV's queue and buffers.
+  void launch(const FloatCall& call, const Operands& operands, const cv::UMat& target,
+              Stream& stream);
+
+  void convert(const UMatPicture& source, const PointOpArgs<Pixels>& point_args,
                const cv::UMat& target, Stream& stream);
-  void apply(const PointOpArgs<Rgba>& point_args, const cv::UMat& source, const cv::UMat& target,
+  void apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
   static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
                     Stream& stream);
@@ -72,14 +82,16 @@ class Backend : Immovable {
   void apply(const ops::StencilKernel& stencil, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
 
-  const cv::UMat& scratch(std::size_t index, Size size);
+  const cv::UMat& scratch(std::size_t index, const PictureFormat& format);
 
   Stream& stream() { return stream_; }
   void drain() const { stream_.get().finish(); }
 
  private:
+  /// Our OpenCL backend in OpenCV's context, for what OpenCV has no exact calls for.
+  opencl::Backend& own_kernels();
   /// Applies the part of a step that precedes its lookup table: saturation, grey or difference.
-  void mix(const kernels::ColourStep& step, const PointOpArgs<Rgba>& point_args,
+  void mix(const kernels::ColourStep& step, const PointOpArgs<Pixels>& point_args,
            const cv::UMat& source, const cv::UMat& target);
 
   // OpenCV keeps a context until the thread ends or binds another, so it is given a context without
@@ -88,7 +100,8 @@ class Backend : Immovable {
   cv::ocl::OpenCLExecutionContext context_;
   Stream stream_;
 
-  std::optional<opencl::Backend> stencil_backend_;
+  std::optional<opencl::Backend> own_kernels_;
+  opencl::Queue own_queue_{stream_.get()};
   Converter converter_;
   std::array<cv::UMat, scratch_images> scratch_;
   cv::UMat across_;

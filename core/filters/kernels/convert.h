@@ -1,35 +1,12 @@
-// Converts YUV to RGBA, interpolating chroma linearly according to its siting.
-
-typedef struct {
-  Rows y;
-  Rows u;
-  Rows v;
-  Rows alpha;
-} Components;
-
-// The two chroma samples around a luma sample, along one axis.
-typedef struct {
-  int before;
-  int after;
-  float share_of_after;
-} Neighbours;
+// Converts 8-bit YUV to RGBA8, interpolating chroma linearly according to its siting.
 
 typedef struct {
   float u;
   float v;
 } Chroma;
 
-DEVICE Neighbours neighbours_of(int luma, struct ChromaAxis axis) {
-  const float position = fmaxf(to_float(luma) * axis.scale + axis.offset, 0.0f);
-  const int before = (int)position;
-  const Neighbours neighbours = {min(before, axis.last), min(before + 1, axis.last),
-                                 position - to_float(before)};
-  return neighbours;
-}
-
-DEVICE float sample_at(Rows rows, int i, int y, int sample_bytes) {
-  GLOBAL const uchar* row = row_of(rows, y);
-  return to_float(sample_bytes == 1 ? row[i] : ((GLOBAL const ushort*)row)[i]);
+DEVICE float sample_at(Rows rows, int i, int y) {
+  return to_float(row_of(rows, y)[i]);
 }
 
 DEVICE Chroma blend(Chroma a, Chroma b, float share_of_b) {
@@ -40,10 +17,8 @@ DEVICE Chroma blend(Chroma a, Chroma b, float share_of_b) {
 // Interpolates one chroma column vertically, to the position of a luma row.
 DEVICE Chroma chroma_in_column(Components in, struct Conversion c, int column, Neighbours rows) {
   const int i = column * c.chroma_step;
-  const Chroma above = {sample_at(in.u, i, rows.before, c.sample_bytes),
-                        sample_at(in.v, i, rows.before, c.sample_bytes)};
-  const Chroma below = {sample_at(in.u, i, rows.after, c.sample_bytes),
-                        sample_at(in.v, i, rows.after, c.sample_bytes)};
+  const Chroma above = {sample_at(in.u, i, rows.before), sample_at(in.v, i, rows.before)};
+  const Chroma below = {sample_at(in.u, i, rows.after), sample_at(in.v, i, rows.after)};
   return blend(above, below, rows.share_of_after);
 }
 
@@ -51,13 +26,12 @@ DEVICE float mix_channel(struct ChannelMix channel, float luma, Chroma chroma) {
   return luma * channel.y + channel.bias + chroma.u * channel.u + chroma.v * channel.v;
 }
 
-// Converts the four pixels that start at (x, y). `tone_map` is null for SDR. `is_inside` is a
+// Converts the four pixels that start at (x, y). `is_inside` is a
 // compile-time constant, which guarantees that chroma has half the horizontal resolution and that
 // the quad is clear of the left and right edges. The loads of a row then need no clamping, and
 // differ only by constant offsets, which cost no instructions.
-DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct ToneMap* tone_map,
-                         int x, int y, bool is_inside) {
-  const Neighbours rows = neighbours_of(y, c.down);
+DEVICE Quad convert_quad(Components in, struct Conversion c, int x, int y, bool is_inside) {
+  const Neighbours rows = chroma_rows_of(y, c.down, c.has_field_chroma);
   Chroma chroma[quad_width];
   if (is_inside || c.across.scale == 0.5f) {
     // 4:2:0 and 4:2:2: the four pixels share four chroma columns, instead of fetching two each.
@@ -85,39 +59,30 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, GLOBAL const struct
 #pragma unroll
   for (int i = 0; i < quad_width; ++i) {
     const int column = is_inside ? x + i : min(x + i, c.width - 1);
-    const float luma = sample_at(in.y, column, y, c.sample_bytes);
-    struct Rgb levels = {mix_channel(c.red, luma, chroma[i]), mix_channel(c.green, luma, chroma[i]),
-                         mix_channel(c.blue, luma, chroma[i])};
-    if (tone_map) {
-      levels = tone_mapped(tone_map, levels);
-    }
-    const uint alpha =
-        c.alpha_gain > 0.0f
-            ? round_to_low_byte(sample_at(in.alpha, column, y, c.sample_bytes) * c.alpha_gain)
-            : 255u;
-    quad.pixel[i] = pack(levels.r, levels.g, levels.b, alpha << 24);
+    const float luma = sample_at(in.y, column, y);
+    const uint alpha = c.alpha_gain > 0.0f
+                           ? round_to_low_byte(sample_at(in.alpha, column, y) * c.alpha_gain)
+                           : 255u;
+    quad.pixel[i] = pack(mix_channel(c.red, luma, chroma[i]), mix_channel(c.green, luma, chroma[i]),
+                         mix_channel(c.blue, luma, chroma[i]), alpha << 24);
   }
   return quad;
 }
 
 DEVICE void convert_tile(Target target, Components in, int height, struct Conversion c, int variant,
-                         GLOBAL const struct ToneMap* tone_map, PointOpArgs point_args,
-                         LOCAL struct ColourStep* steps) {
-  c.sample_bytes = variant & has_deep_samples ? 2 : 1;
+                         PointOpArgs point_args, LOCAL struct ColourStep* steps) {
   c.chroma_step = variant & has_paired_chroma ? 2 : 1;
   if (variant & has_paired_chroma) {
-    in.v.start = in.u.start + c.sample_bytes;
+    in.v.start = in.u.start + 1;
     in.v.pitch = in.u.pitch;
   }
-  if (!(variant & has_alpha_or_hdr)) {
+  if (!(variant & has_alpha_samples)) {
     c.alpha_gain = 0.0f;
-    tone_map = 0;
   }
   const int x = min(quad_x(), (c.width - 1) & -quad_width);
   const int y = min(quad_y(1), height - 1);
   const bool is_inside =
-      !(variant & has_alpha_or_hdr) && c.across.scale == 0.5f && x > 0 && x + quad_width < c.width;
-  const Quad quad = is_inside ? convert_quad(in, c, tone_map, x, y, true)
-                              : convert_quad(in, c, tone_map, x, y, false);
+      !(variant & has_alpha_samples) && c.across.scale == 0.5f && x > 0 && x + quad_width < c.width;
+  const Quad quad = is_inside ? convert_quad(in, c, x, y, true) : convert_quad(in, c, x, y, false);
   apply_point_op_and_store(target, c.width, height, quad, point_args, steps);
 }

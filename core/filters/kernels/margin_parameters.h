@@ -12,7 +12,7 @@ enum { margin_group_items = 256 };
 
 enum MarginStep { fill_margins, check_margins };
 
-// The layout of an image with guard margins. All fields are in RGBA8 pixels.
+// The layout of an image with guard margins. Lengths are in 4-byte words, which are RGBA8 pixels.
 struct Margins {
   int width;
   int height;

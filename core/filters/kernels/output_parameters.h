@@ -37,6 +37,7 @@ struct YuvConversion {
   struct SampleStorage storage;
   struct Footprint across;
   struct Footprint down;
+  int has_field_chroma;  // as in Conversion
   struct ComponentMix y;
   struct ComponentMix u;
   struct ComponentMix v;

@@ -25,10 +25,10 @@ struct ChannelMix {
 
 struct Conversion {
   int width;
-  int sample_bytes;
   int chroma_step;  // samples from one U to the next: 2 where U and V alternate
   struct ChromaAxis across;
   struct ChromaAxis down;
+  int has_field_chroma;  // interlaced 4:2:0, in which chroma rows alternate between the fields
   struct ChannelMix red;
   struct ChannelMix green;
   struct ChannelMix blue;
@@ -43,9 +43,8 @@ struct Packing {
 
 // The conversion is compiled once for each mix of these bits.
 enum ConversionVariant {
-  has_deep_samples = 1,
-  has_paired_chroma = 2,
-  has_alpha_or_hdr = 4,
+  has_paired_chroma = 1,
+  has_alpha_samples = 2,
 };
 
 enum {
@@ -66,25 +65,7 @@ enum {
   most_stencil_values = 8,
   most_colour_steps = 16,
   saturation_bits = 12,  // of fraction
-  curve_steps = 2048,
   histogram_bins = 4 * 256,
-};
-
-// A function from 0 to 1, to be interpolated. The last point is stored twice.
-struct Curve {
-  float at[curve_steps + 2];
-};
-
-// Light is measured so that SDR white is 1. Some curves are indexed by a root of their argument,
-// which puts more points where they bend most.
-struct ToneMap {
-  struct Curve light;     // from the signal
-  struct Curve ootf;      // HLG's gain, from the fourth root of luminance
-  struct Curve roll_off;  // a gain, from the root of the brightest channel over the peak
-  struct Curve level;     // 0 to 255, from the root of light
-  float luminance[3];     // the channels' shares; all 0 where there is no OOTF
-  float inverse_peak;
-  float gamut[9];  // to BT.709's primaries, row by row
 };
 
 struct Taps {

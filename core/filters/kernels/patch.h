@@ -11,7 +11,7 @@ typedef struct {
 } Patch;
 
 DEVICE int within(int i, int length, enum Border border) {
-  return border == replicated ? max(min(i, length - 1), 0) : reflect_101(i, length);
+  return border == replicated ? replicate(i, length) : reflect_101(i, length);
 }
 
 DEVICE Patch patch_at(Source source, int x, int y, int radius, int rows, enum Border border) {

@@ -12,21 +12,18 @@
 //   to_float(sample)           converts an integer of up to 16 bits exactly
 //   to_int(value)              rounds towards zero
 //   saturate(value)            clamps from 0 to 1
+//   lesser(a, b), greater(a, b) of floats; `b` if `a` is NaN
 //   approx_sqrt(), approx_exp2() accurate to a few units in the last place
 //   permute(a, b, selector)    each hex digit picks a byte, from a's lowest (0) to b's highest (7)
 //   min_halves(), max_halves() of two unsigned 16-bit numbers at once
 //   add_byte_distances(a, b, sum)
 //
+// rows.h comes next. This file is for the RGBA8 kernels, and float/pixel.h for all other formats.
 // After this file, the backend defines `Target` and `store(target, width, x, y, quad)`, which clips
 // to the width.
 //
 // Every `radius` argument is a compile-time constant after inlining, so loops unroll and arrays
 // stay in registers.
-
-typedef struct {
-  GLOBAL uchar* start;
-  int pitch;
-} Rows;
 
 typedef struct {
   Rows rows;
@@ -63,10 +60,6 @@ DEVICE uint4 as_vector(Quad quad) {
   return vector;
 }
 
-DEVICE GLOBAL uchar* row_of(Rows rows, int y) {
-  return rows.start + (long)y * rows.pitch;
-}
-
 DEVICE GLOBAL uint* pixels_of(Rows rows, int y) {
   return (GLOBAL uint*)row_of(rows, y);
 }
@@ -101,14 +94,6 @@ DEVICE void store_in_rows(Rows rows, int width, int x, int y, Quad quad) {
       out[i] = quad.pixel[i];
     }
   }
-}
-
-// OpenCV's BORDER_REFLECT_101. Reflects repeatedly if the picture is smaller than the window.
-DEVICE int reflect_101(int i, int length) {
-  while ((uint)i >= (uint)length) {
-    i = i < 0 ? -i : max(2 * (length - 1), 1) - i;
-  }
-  return i;
 }
 
 // The functions below avoid int/float conversion instructions, which are much slower than others.

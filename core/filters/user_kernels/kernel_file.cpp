@@ -148,6 +148,10 @@ SharedKernelSource parse_kernel(std::string_view text, const std::filesystem::pa
       if (is_active && looks_like_param_line(words)) {
         source.parameters.push_back(parse_param_line(words, source.parameters));
       }
+      if (is_active && words.size() == 2 && lower_case(words[0]) == "pixels") {
+        const std::string type = lower_case(words[1]);
+        source.takes_floats = source.takes_floats || type == "float" || type == "float4";
+      }
     } catch (const Error& error) {
       throw BadFile("{}:{}: {}", path.string(), number, error.what());
     }

@@ -22,6 +22,7 @@ struct KernelSource {
   std::vector<Parameter> parameters;  ///< from its `// param` lines
   /// For each argument after `frame`, the index of the parameter that it takes.
   std::vector<std::size_t> argument_order;
+  bool takes_floats = false;  ///< it has the line `// pixels float`
 };
 
 using SharedKernelSource = std::shared_ptr<const KernelSource>;

@@ -13,7 +13,7 @@ class CudaRig final : public CudaSlots {
   }
 
   std::optional<Image> result(std::size_t slot) override {
-    const cuda::DeviceRgba& target = slots()[slot].target;
+    const cuda::DevicePixels& target = slots()[slot].target;
     Image image(target.size);
     backend().stream().copy(target.plane.start, image.view().plane.start, image.bytes().size());
     finish();

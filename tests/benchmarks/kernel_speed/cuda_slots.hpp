@@ -21,7 +21,7 @@ class CudaSlots : public Rig {
       cuda::DeviceMemory source(format.bytes() + (2 * margin));
       cuda::DeviceMemory target(rgba_bytes(format.size));
       const auto picture = CudaPicture::packed(format, source.start() + margin);
-      const auto view = cuda::DeviceRgba::packed(format.size, target.start());
+      const auto view = cuda::DevicePixels::packed(format.size, target.start());
       backend_->stream().copy(std::get<HostPicture>(frame.picture), picture);
       slots_.push_back({picture, view, std::move(source), std::move(target)});
     }
@@ -32,7 +32,7 @@ class CudaSlots : public Rig {
  protected:
   struct Slot {
     CudaPicture picture;
-    cuda::DeviceRgba target;
+    cuda::DevicePixels target;
     cuda::DeviceMemory source_memory;
     cuda::DeviceMemory target_memory;
   };

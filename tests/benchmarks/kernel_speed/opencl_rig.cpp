@@ -19,7 +19,7 @@ class OpenClRig final : public Rig {
                                      std::get<HostPicture>(frame.picture).planes[0].start),
           "clEnqueueWriteBuffer");
       slots_.push_back({opencl::DevicePicture::packed(format, source.start()),
-                        opencl::DeviceRgba::packed(format.size, target.start()), source, target});
+                        opencl::DevicePixels::packed(format.size, target.start()), source, target});
     }
   }
 
@@ -40,7 +40,7 @@ class OpenClRig final : public Rig {
  private:
   struct Slot {
     opencl::DevicePicture picture;
-    opencl::DeviceRgba target;
+    opencl::DevicePixels target;
     opencl::DeviceMemory source_memory;
     opencl::DeviceMemory target_memory;
   };

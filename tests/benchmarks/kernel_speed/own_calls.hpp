@@ -21,7 +21,7 @@ Rig::Call own_call(B& backend, const FilterChain& chain, const auto& slots) {
         [&]<class Kind>(const Kind& which) {
           if constexpr (std::is_same_v<Kind, ops::PointOp>) {
             const auto memory =
-                which.needs_previous() ? backend.scratch(0, size) : typename B::Rgba{};
+                which.needs_previous() ? backend.scratch(0, size) : typename B::Pixels{};
             backend.convert(slot.picture, {which, memory, true}, slot.target, backend.stream());
           } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
             backend.apply(which, {slot.picture.planes[0], size}, slot.target, backend.stream());

@@ -20,7 +20,7 @@ Image png_by_ffmpeg(const std::string& arguments) {
     throw Error("ffmpeg made no picture: {}", outcome.err);
   }
   Image image({png.width(), png.height()});
-  copy_pixels(HostRgba::packed(image.size(), png.bits()), image.view());
+  copy_pixels(HostPixels::packed({.size = image.size()}, png.bits()), image.view());
   return image;
 }
 

@@ -213,8 +213,11 @@ TEST(ExportInPlace, OpenclWritesYuvIntoAPaddedSurface) {
     PaddedSurface surface(format);
     const opencl::DeviceMemory source = upload(image.bytes());
     const opencl::DeviceMemory target = upload(surface.bytes());
-    backend->to_yuv(opencl::DeviceRgba::packed(format.size, source.start()),
-                    surface.picture_from(target.start()), backend->stream());
+    const OpenClPicture planes = surface.picture_from(target.start());
+    backend->launch(float_call::to_planes(FloatImage::of(rgba, format.size), format),
+                    {.source = opencl::DevicePixels::packed({.size = format.size}, source.start()),
+                     .planes = &planes},
+                    {}, backend->stream());
     ASSERT_EQ(queue.enqueueReadBuffer(target.buffer(), CL_TRUE, 0, surface.bytes().size(),
                                       surface.bytes().data()),
               0);

@@ -109,7 +109,7 @@ TEST(Histogram, GivesPsnrAndTheLargestChange) {
   histogram.change[0] = 300;
   histogram.change[51] = 100;  // a mean squared error of 25.5 squared
   EXPECT_NEAR(histogram.psnr().value_or(0), 20, 1e-9);
-  EXPECT_EQ(histogram.largest_change(), 51);
+  EXPECT_DOUBLE_EQ(histogram.all_figures().largest_change, 51.0 / 255);
 }
 
 }  // namespace

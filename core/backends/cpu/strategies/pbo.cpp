@@ -10,7 +10,7 @@ namespace {
 class PboSink {
  public:
   PboSink(const Backend& /*backend*/, const gl::Texture& texture)
-      : buffer_(texture.size()), upload_(texture) {}
+      : buffer_(texture.format()), upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(buffer_.pixels());

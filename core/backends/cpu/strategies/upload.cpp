@@ -9,7 +9,7 @@ namespace {
 class UploadSink {
  public:
   UploadSink(const Backend& /*backend*/, const gl::Texture& texture)
-      : image_(texture.size()), upload_(texture) {}
+      : image_(texture.format()), upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(image_.view());
@@ -17,7 +17,7 @@ class UploadSink {
   }
 
  private:
-  Image image_;
+  HostImage image_;
   gl::TextureUpload upload_;
 };
 

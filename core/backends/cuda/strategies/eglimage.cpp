@@ -48,7 +48,7 @@ class EglImageSink {
         surface_(array_of(registration_)) {}
 
   void deliver(Recorder& /*recorder*/, const auto& draw) {
-    draw(SurfaceRgba{surface_.object(), size_});
+    draw(SurfacePixels{surface_.object(), size_});
     drawn_.set(*stream_);
   }
 

@@ -14,13 +14,13 @@ class ExternalSink {
  public:
   ExternalSink(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
-        size_(texture.size()),
-        memory_(backend.device(), rgba_bytes(size_)),
+        format_(texture.format()),
+        memory_(backend.device(), format_.bytes()),
         buffer_(memory_.export_descriptor()),
         upload_(texture) {}
 
   void deliver(Recorder& /*recorder*/, const auto& draw) {
-    draw(DeviceRgba::packed(size_, memory_.start()));
+    draw(DevicePixels::packed(format_, memory_.start()));
     drawn_.set(*stream_);
   }
 
@@ -29,7 +29,7 @@ class ExternalSink {
 
  private:
   Stream* stream_;
-  Size size_;
+  PictureFormat format_;
   ExportableMemory memory_;
   gl::DeviceBuffer buffer_;
   gl::TextureUpload upload_;

@@ -11,13 +11,13 @@ class PageableSink {
  public:
   PageableSink(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
-        device_(rgba_bytes(texture.size())),
-        host_(texture.size()),
+        device_(texture.format().bytes()),
+        host_(texture.format()),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
-    const std::size_t bytes = rgba_bytes(host_.size());
-    draw(DeviceRgba::packed(host_.size(), device_.start()));
+    const std::size_t bytes = host_.format().bytes();
+    draw(DevicePixels::packed(host_.format(), device_.start()));
     // The download would wait for the kernels anyway. Waiting here keeps that out of its timing.
     recorder.time(Stage::wait("kernels done"), [&] { stream_->synchronize(); });
     stream_->time(Stage::copy("download", Memory::cuda, Memory::host, bytes), recorder, [&] {
@@ -30,7 +30,7 @@ class PageableSink {
  private:
   Stream* stream_;
   DeviceMemory device_;
-  Image host_;
+  HostImage host_;
   gl::TextureUpload upload_;
 };
 

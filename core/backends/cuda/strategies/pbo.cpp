@@ -15,21 +15,21 @@ class PboSink {
 
   PboSink(Backend& backend, const gl::Texture& texture)
       : stream_(&backend.stream()),
-        size_(texture.size()),
-        buffer_(rgba_bytes(size_)),
+        format_(texture.format()),
+        buffer_(format_.bytes()),
         registration_(register_buffer(backend.device(), buffer_)),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
     Mapping mapping(registration_, stream_->get(), recorder);
-    draw(DeviceRgba::packed(size_, mapping.buffer()));
+    draw(DevicePixels::packed(format_, mapping.buffer()));
     mapping.unmap(recorder);
     upload_.from(buffer_, recorder);
   }
 
  private:
   Stream* stream_;
-  Size size_;
+  PictureFormat format_;
   gl::DeviceBuffer buffer_;
   Registration registration_;
   gl::TextureUpload upload_;

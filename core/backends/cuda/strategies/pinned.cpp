@@ -14,9 +14,10 @@ namespace {
 
 using HostRegistration = Owned<void, cudaHostUnregister>;
 
-HostRegistration pin(const HostRgba& pixels) {
+HostRegistration pin(const gl::MappedBuffer& buffer) {
+  const HostPixels& pixels = buffer.pixels();
   const cudaError_t status =
-      cudaHostRegister(pixels.plane.start, rgba_bytes(pixels.size), cudaHostRegisterDefault);
+      cudaHostRegister(pixels.plane.start, buffer.format().bytes(), cudaHostRegisterDefault);
   HostRegistration registration(status == cudaSuccess ? pixels.plane.start : nullptr);
   check(status, "cudaHostRegister");
   return registration;
@@ -26,18 +27,18 @@ class PinnedSink {
  public:
   PinnedSink(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
-        device_(rgba_bytes(texture.size())),
-        buffer_(texture.size(), gl::HostAccess::read_write),
+        device_(texture.format().bytes()),
+        buffer_(texture.format(), gl::HostAccess::read_write),
         upload_(texture) {
-    if (refusal_from([this] { registration_ = pin(buffer_.pixels()); })) {
-      staging_.emplace(rgba_bytes(texture.size()));
+    if (refusal_from([this] { registration_ = pin(buffer_); })) {
+      staging_.emplace(texture.format().bytes());
     }
   }
 
   void deliver(Recorder& recorder, const auto& draw) {
-    const HostRgba host = download_target();
-    const std::size_t bytes = rgba_bytes(host.size);
-    draw(DeviceRgba::packed(host.size, device_.start()));
+    const HostPixels host = download_target();
+    const std::size_t bytes = buffer_.format().bytes();
+    draw(DevicePixels::packed(buffer_.format(), device_.start()));
 
     Stream& stream = backend_->download_stream();
     stream.wait_for(backend_->stream());
@@ -50,16 +51,16 @@ class PinnedSink {
 
   void finish(Recorder& recorder) {
     if (staging_) {
-      const HostRgba& pixels = buffer_.pixels();
-      recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
-                    [&] { copy_pixels(download_target(), pixels); });
+      const PictureFormat& format = buffer_.format();
+      recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, format.bytes()),
+                    [&] { copy_pixels(download_target(), buffer_.pixels(), format.pixel); });
     }
     upload_.from(buffer_, recorder);
   }
 
  private:
-  HostRgba download_target() const {
-    return staging_ ? HostRgba::packed(buffer_.pixels().size, staging_->start()) : buffer_.pixels();
+  HostPixels download_target() const {
+    return staging_ ? HostPixels::packed(buffer_.format(), staging_->start()) : buffer_.pixels();
   }
 
   Backend* backend_;

@@ -19,7 +19,7 @@ class TextureSink {
 
   void deliver(Recorder& recorder, const auto& draw) {
     Mapping mapping(registration_, stream_->get(), recorder);
-    draw(SurfaceRgba{surfaces_.object_for(mapping.texture()), size_});
+    draw(SurfacePixels{surfaces_.object_for(mapping.texture()), size_});
     mapping.unmap(recorder);
   }
 

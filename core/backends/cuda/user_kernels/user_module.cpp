@@ -33,7 +33,7 @@ void UserModule::unload(CUmodule module) {
   static_cast<void>(BLITLENS_DRIVER_FUNCTION(cuModuleUnload)(module));
 }
 
-void UserModule::launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,
+void UserModule::launch(const DevicePixels& source, const DevicePixels& target, FrameNumber number,
                         std::span<const float> arguments, cudaStream_t stream) const {
   // cuLaunchKernel takes a non-const pointer to each argument, hence the local copies.
   CudaAddress from = source.plane.start;

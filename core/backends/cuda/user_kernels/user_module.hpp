@@ -22,7 +22,7 @@ class UserModule final : public KernelBuild {
   /// which kernels write directly.
   int* outside_flag() const { return reinterpret_cast<int*>(outside_flag_.start()); }
 
-  void launch(const DeviceRgba& source, const DeviceRgba& target, FrameNumber number,
+  void launch(const DevicePixels& source, const DevicePixels& target, FrameNumber number,
               std::span<const float> arguments, cudaStream_t stream) const;
 
  private:

@@ -13,10 +13,10 @@ namespace blitlens::opencl {
 using Address = OpenClAddress;
 using Allocation = Address::Allocation;
 using DevicePicture = OpenClPicture;
-using DeviceRgba = RgbaView<Address>;
+using DevicePixels = PixelView<Address>;
 
-/// A non-owning view of an RGBA8 image object, such as an acquired texture.
-struct ImageRgba {
+/// A non-owning view of an image object, such as an acquired texture.
+struct ImagePixels {
   cl_mem image = nullptr;
   Size size;
 };

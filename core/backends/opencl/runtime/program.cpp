@@ -62,13 +62,13 @@ void Program::Arguments::add(const Plane<Address>& plane) {
   add(static_cast<cl_int>(plane.pitch));
 }
 
-void Program::Arguments::add(const DeviceRgba& target) {
+void Program::Arguments::add(const DevicePixels& target) {
   add(target.plane);
   add(target.size.width);
   add(target.size.height);
 }
 
-void Program::Arguments::add(const ImageRgba& target) {
+void Program::Arguments::add(const ImagePixels& target) {
   add(target.image);
   add(target.size.width);
   add(target.size.height);

@@ -54,8 +54,8 @@ class Program {
     void add(std::span<const float> values);
     void add(const Allocation& allocation);
     void add(const Plane<Address>& plane);
-    void add(const DeviceRgba& target);
-    void add(const ImageRgba& target);
+    void add(const DevicePixels& target);
+    void add(const ImagePixels& target);
 
    private:
     void add_bytes(std::span<const std::byte> value);
@@ -69,7 +69,7 @@ class Program {
     return std::holds_alternative<SvmPointer>(allocation);
   }
   static bool is_svm(const Plane<Address>& plane) { return is_svm(plane.start.base); }
-  static bool is_svm(const DeviceRgba& view) { return is_svm(view.plane); }
+  static bool is_svm(const DevicePixels& view) { return is_svm(view.plane); }
 
   /// Returns a separate kernel object for each combination of buffer and SVM arguments, given as a
   /// bit mask. Once an argument has been an SVM pointer, setting it to a buffer makes NVIDIA's

@@ -64,8 +64,8 @@ class MappingSink : Immovable {
  public:
   MappingSink(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
-        size_(texture.size()),
-        memory_(&backend, rgba_bytes(size_)),
+        format_(texture.format()),
+        memory_(&backend, format_.bytes()),
         upload_(texture) {}
   ~MappingSink() {
     if (host_ != nullptr) {  // the frame was abandoned before `finish`
@@ -75,8 +75,8 @@ class MappingSink : Immovable {
   }
 
   void deliver(Recorder& recorder, const auto& draw) {
-    draw(DeviceRgba::packed(size_, memory_.start()));
-    const std::size_t bytes = rgba_bytes(size_);
+    draw(DevicePixels::packed(format_, memory_.start()));
+    const std::size_t bytes = format_.bytes();
     Queue& queue = backend_->download_queue();
     queue.wait_for(backend_->stream());
     time_map_or_unmap(backend_->device(),
@@ -88,7 +88,7 @@ class MappingSink : Immovable {
   const DeviceFence& fence() const { return mapped_; }
 
   void finish(Recorder& recorder) {
-    upload_.from(HostRgba::packed(size_, host_), recorder);
+    upload_.from(HostPixels::packed(format_, host_), recorder);
     recorder.time(Stage::wait("unmap result"), [this] { unmap(); });
   }
 
@@ -97,7 +97,7 @@ class MappingSink : Immovable {
   void unmap() { memory_.unmap(backend_->stream(), std::exchange(host_, nullptr)); }
 
   Backend* backend_;
-  Size size_;
+  PictureFormat format_;
   Mappable memory_;
   HostAddress host_ = nullptr;
   gl::TextureUpload upload_;

@@ -12,8 +12,8 @@ class PageableSink {
  public:
   PageableSink(Backend& backend, const gl::Texture& texture)
       : queue_(&backend.stream()),
-        readback_(backend, texture.size()),
-        host_(texture.size()),
+        readback_(backend, texture.format()),
+        host_(texture.format()),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
@@ -27,7 +27,7 @@ class PageableSink {
  private:
   Queue* queue_;
   Readback readback_;
-  Image host_;
+  HostImage host_;
   gl::TextureUpload upload_;
 };
 

@@ -13,14 +13,14 @@ class PboSink {
 
   PboSink(SharingBackend& backend, const gl::Texture& texture)
       : backend_(&backend),
-        size_(texture.size()),
-        buffer_(rgba_bytes(size_)),
+        format_(texture.format()),
+        buffer_(format_.bytes()),
         shared_(share_buffer(backend.device().context(), buffer_.name(), CL_MEM_WRITE_ONLY)),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw_acquired(*backend_, shared_, released_, recorder,
-                  [&] { draw(DeviceRgba::packed(size_, {shared_.get()})); });
+                  [&] { draw(DevicePixels::packed(format_, {shared_.get()})); });
   }
 
   const DeviceFence& fence() const { return released_; }
@@ -28,7 +28,7 @@ class PboSink {
 
  private:
   SharingBackend* backend_;
-  Size size_;
+  PictureFormat format_;
   gl::DeviceBuffer buffer_;
   cl::BufferGL shared_;
   gl::TextureUpload upload_;

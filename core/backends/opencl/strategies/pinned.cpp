@@ -12,9 +12,9 @@ class PinnedSink {
  public:
   PinnedSink(Backend& backend, const gl::Texture& texture)
       : backend_(&backend),
-        readback_(backend, texture.size()),
-        staging_(backend.download_queue().get(), rgba_bytes(texture.size())),
-        buffer_(texture.size()),
+        readback_(backend, texture.format()),
+        staging_(backend.download_queue().get(), texture.format().bytes()),
+        buffer_(texture.format()),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
@@ -28,9 +28,10 @@ class PinnedSink {
   const DeviceFence& fence() const { return downloaded_; }
 
   void finish(Recorder& recorder) {
-    const HostRgba& pixels = buffer_.pixels();
-    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, rgba_bytes(pixels.size)),
-                  [&] { copy_pixels(HostRgba::packed(pixels.size, staging_.start()), pixels); });
+    const PictureFormat& format = buffer_.format();
+    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, format.bytes()), [&] {
+      copy_pixels(HostPixels::packed(format, staging_.start()), buffer_.pixels(), format.pixel);
+    });
     upload_.from(buffer_, recorder);
   }
 

@@ -7,14 +7,14 @@ namespace blitlens::opencl {
 /// A target in device memory, for the sinks that read the result back to the host.
 class Readback {
  public:
-  Readback(const Backend& backend, Size size)
-      : size_(size), device_(backend.device(), rgba_bytes(size)) {}
+  Readback(const Backend& backend, const PictureFormat& format)
+      : format_(format), device_(backend.device(), format.bytes()) {}
 
-  DeviceRgba target() const { return DeviceRgba::packed(size_, device_.start()); }
+  DevicePixels target() const { return DevicePixels::packed(format_, device_.start()); }
 
   /// Downloads the target to `host`, without row padding. Blocks unless `memory` is Memory::pinned.
   void download(Queue& queue, HostAddress host, Memory memory, Recorder& recorder) const {
-    const std::size_t bytes = rgba_bytes(size_);
+    const std::size_t bytes = format_.bytes();
     const cl_bool blocking = memory == Memory::pinned ? CL_FALSE : CL_TRUE;
     queue.time(Stage::copy("download", Memory::opencl, memory, bytes), recorder, [&] {
       queue.enqueue("clEnqueueReadBuffer", [&](const auto& commands, cl::Event* event) {
@@ -25,7 +25,7 @@ class Readback {
   }
 
  private:
-  Size size_;
+  PictureFormat format_;
   DeviceMemory device_;
 };
 

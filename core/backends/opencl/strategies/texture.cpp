@@ -18,7 +18,7 @@ class TextureSink {
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw_acquired(*backend_, shared_, released_, recorder,
-                  [&] { draw(ImageRgba{shared_.get(), size_}); });
+                  [&] { draw(ImagePixels{shared_.get(), size_}); });
   }
 
   const DeviceFence& fence() const { return released_; }

@@ -2,13 +2,13 @@
 
 namespace blitlens::opencl {
 
-void PaddedImage::resize(const Device& device, Size size) {
-  if (size == size_) {
+void PaddedImage::resize(const Device& device, const PictureFormat& format) {
+  if (format == format_) {
     return;
   }
-  size_ = {};  // stays empty if a call below throws
+  format_ = {};  // stays empty if a call below throws
   sub_buffer_ = cl::Buffer();
-  const PaddedLayout layout(size);
+  const PaddedLayout layout(format);
   whole_ = memory_.reserve(layout.bytes(), device).buffer();
 
   // The sub-buffer includes the trailing margin, because some devices discard writes beyond a
@@ -18,7 +18,7 @@ void PaddedImage::resize(const Device& device, Size size) {
   sub_buffer_ =
       whole_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
   check(status, "clCreateSubBuffer");
-  size_ = size;
+  format_ = format;
 }
 
 }  // namespace blitlens::opencl

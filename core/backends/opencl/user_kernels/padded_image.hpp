@@ -9,22 +9,22 @@ namespace blitlens::opencl {
 class PaddedImage {
  public:
   /// Growing discards the contents.
-  void resize(const Device& device, Size size);
+  void resize(const Device& device, const PictureFormat& format);
 
   /// The whole buffer, including both margins.
   cl_mem whole() const { return whole_(); }
-  DeviceRgba picture() const { return PaddedLayout(size_).picture_in(Address{whole()}); }
+  DevicePixels picture() const { return PaddedLayout(format_).picture_in(Address{whole()}); }
   /// The picture as a sub-buffer that starts at its first pixel, because a user's kernel takes no
   /// offset argument.
-  DeviceRgba picture_sub_buffer() const {
-    return {{{sub_buffer_()}, picture().plane.pitch}, size_};
+  DevicePixels picture_sub_buffer() const {
+    return {{{sub_buffer_()}, picture().plane.pitch}, format_.size};
   }
 
  private:
   GrowingBuffer<DeviceMemory> memory_;
   cl::Buffer whole_;
   cl::Buffer sub_buffer_;
-  Size size_;
+  PictureFormat format_;
 };
 
 }  // namespace blitlens::opencl

@@ -120,8 +120,8 @@ Program& UserProgram::program_in(const Device& device) {
   return programs_.at(context);
 }
 
-void UserProgram::launch(const Device& device, Queue& queue, const DeviceRgba& source,
-                         const DeviceRgba& target, FrameNumber number,
+void UserProgram::launch(const Device& device, Queue& queue, const DevicePixels& source,
+                         const DevicePixels& target, FrameNumber number,
                          std::span<const float> arguments) {
   Program& program = program_in(device);
   program.launch(queue, kernels::groups_for(source.size, program.group()), source.plane.start.base,

@@ -26,8 +26,8 @@ class UserProgram final : public KernelBuild {
   void set_stop(bool stop) override;
 
   /// Queues the kernel. `source` and `target` must start at offset 0 of their buffers.
-  void launch(const Device& device, Queue& queue, const DeviceRgba& source,
-              const DeviceRgba& target, FrameNumber number, std::span<const float> arguments);
+  void launch(const Device& device, Queue& queue, const DevicePixels& source,
+              const DevicePixels& target, FrameNumber number, std::span<const float> arguments);
   /// Returns the flag for the device's context. On first use, the arguments go to OutsideFlag's
   /// constructor.
   OutsideFlag& outside_flag(const Device& device, const Queue& idle);

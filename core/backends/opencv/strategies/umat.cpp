@@ -3,6 +3,7 @@
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/opencv/uploader.hpp"
 #include "core/gl/texture_upload.hpp"
+#include "core/image/mat.hpp"
 
 namespace blitlens::opencv {
 namespace {
@@ -10,24 +11,23 @@ namespace {
 class UMatSink {
  public:
   UMatSink(Backend& backend, const gl::Texture& texture)
-      : backend_(&backend), size_(texture.size()), upload_(texture) {
+      : backend_(&backend), format_(texture.format()), upload_(texture) {
     backend.bind();
-    device_.create(size_.height, size_.width, CV_8UC4);
+    device_.create(cv_size(format_.size), cv_type(format_));
   }
 
   void deliver(Recorder& recorder, const auto& draw) {
     draw(device_);
     // copyTo would wait for the kernels anyway. Waiting here keeps that out of its timing.
     recorder.time(Stage::wait("kernels done"), [] { cv::ocl::finish(); });
-    backend_->stream().time(
-        Stage::copy("download", Memory::opencl, Memory::host, rgba_bytes(size_)), recorder,
-        [&] { device_.copyTo(host_); });
-    upload_.from(HostRgba::packed(size_, host_.data), recorder);
+    backend_->stream().time(Stage::copy("download", Memory::opencl, Memory::host, format_.bytes()),
+                            recorder, [&] { device_.copyTo(host_); });
+    upload_.from(HostPixels::packed(format_, host_.data), recorder);
   }
 
  private:
   Backend* backend_;
-  Size size_;
+  PictureFormat format_;
   cv::UMat device_;
   cv::Mat host_;
   gl::TextureUpload upload_;

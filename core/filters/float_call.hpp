@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "core/filters/display_transform.hpp"
+#include "core/filters/kernels/float/parameters.h"
+#include "core/filters/operations.hpp"
+#include "core/filters/resampling.hpp"
+#include "core/image/histogram.hpp"
+
+// Prepares calls of the kernels in kernels/float/, which are the same on every backend.
+namespace blitlens {
+
+/// A launch of a float kernel, apart from the addresses of its images.
+struct FloatCall {
+  kernels::FloatKernel kernel = kernels::per_pixel_kernel;
+  kernels::FloatArguments arguments{};
+  Size items;   ///< the pixels or chroma samples that the kernel writes
+  Size groups;  ///< a GPU's work-groups
+  /// Constants that the kernel reads. A device's copy is kept for as long as `table_owner` lives.
+  std::span<const std::byte> table;
+  std::shared_ptr<const void> table_owner;
+};
+
+kernels::Storage storage_of(const PixelFormat& pixel);
+
+/// Describes a working image, or one plane of a picture, to a filter.
+struct FloatImage {
+  kernels::Storage storage{};
+  Size size;
+  kernels::Clipping clipping = kernels::unclipped;
+
+  /// `returns_to_yuv` selects kernels::keeping_yuv.
+  static FloatImage of(const PixelFormat& pixel, Size size, bool returns_to_yuv = false);
+};
+
+namespace float_call {
+
+/// Converts `source` to a working image, and applies per-pixel filters.
+FloatCall convert(const PictureFormat& source, const FloatImage& target,
+                  const ops::PointOp& filters, bool history_valid);
+/// Applies a built-in filter.
+FloatCall filter(const Operation& operation, const FloatImage& image, bool history_valid);
+/// Copies to another packed or grey format, through the display transform if there is one.
+FloatCall copy(const FloatImage& source, const kernels::Storage& target,
+               const DisplayTable& display = nullptr);
+FloatCall resample(const Resampling& resampling, const FloatImage& source, Size target);
+/// Writes a planar picture, of the source's size or larger.
+FloatCall to_planes(const FloatImage& source, const PictureFormat& target);
+/// Applies per-pixel filters, other than `difference`, to YUV planes in place.
+FloatCall filter_in_planes(const ops::PointOp& filters, const PictureFormat& picture);
+/// Blurs one plane of a picture. `is_halved` is for chroma of half the resolution in both
+/// directions.
+FloatCall blur_plane(const ops::LineWeights& weights, const FloatImage& plane, bool is_halved);
+/// Counts `after` into bins that span `range`, as fractions of full scale, and compares it with
+/// `before`.
+FloatCall measure(const PixelFormat& before, const FloatImage& after, const ValueRange& range);
+
+}  // namespace float_call
+
+/// How much of Measurements a kernel writes. The RGBA8 histogram kernel has no figures.
+constexpr std::size_t measured_bytes(bool has_figures) {
+  return has_figures ? sizeof(kernels::Measurements) : sizeof(kernels::Measurements::bins);
+}
+
+/// Merges the work-groups' results.
+Histogram histogram_from(const kernels::Measurements& measurements, bool has_figures);
+
+}  // namespace blitlens

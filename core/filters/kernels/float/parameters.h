@@ -1,0 +1,142 @@
+// The arguments of the float kernels, laid out as in ../parameters.h.
+//
+// The float kernels read and write pixels in any Storage, which is chosen at run time, and compute
+// in floats, with 1 as full scale. They serve every working format other than RGBA8.
+#ifndef BLITLENS_KERNEL_FLOAT_PARAMETERS_H
+#define BLITLENS_KERNEL_FLOAT_PARAMETERS_H
+
+#ifdef __cplusplus
+#include "core/filters/kernels/output_parameters.h"
+#include "core/filters/kernels/parameters.h"
+
+namespace blitlens::kernels {
+#endif
+
+// NOLINTBEGIN(*-avoid-c-arrays, *-enum-size): this is OpenCL C too
+
+enum FloatKernel {
+  // These compute each pixel of the target on its own.
+  converting_kernel,  // from the planes, followed by the steps in the table
+  per_pixel_kernel,   // the steps in the table, or with none a copy to another Storage
+  display_kernel,     // the display transform in the table
+  sobel_kernel,
+  sharpen_kernel,
+  bilateral_kernel,
+  stencil_kernel,
+  resampling_kernel,  // with the taps in the table
+  // These write the planes, one chroma sample and its luma samples at a time.
+  to_planes_kernel,
+  in_planes_kernel,  // the steps in the table, in place
+  // These share pixels within a work-group.
+  weighting_kernel,  // a separable filter, with the weights in the table
+  extremum_kernel,   // dilate or erode
+  median_3_kernel,
+  median_5_kernel,
+  measuring_kernel,  // writes Measurements, and copies the source to the target
+  float_kernel_count,
+};
+
+enum Sample { unorm8, unorm16, float16, float32 };
+
+// How the pixels of one plane are stored.
+struct Storage {
+  int sample;
+  int channels;  // 1 for grey, 2 for U and V, 3 or 4
+  int is_blue_first;
+  int shift;  // unused low bits of an integer
+};
+
+enum PlaneKind { packed_pixels, grey_plane, gbr_planes, yuv_planes };
+
+// What the planes hold. A sample of grey or GBR planes stands for `sample * scale + lift`. YUV
+// planes are described by a Conversion or a YuvConversion.
+struct PlaneLayout {
+  int kind;
+  struct Storage storage;
+  int has_alpha;
+  float scale;
+  float lift;
+  int ictcp;  // an Ictcp
+};
+
+enum Ictcp { not_ictcp, ictcp_of_pq, ictcp_of_hlg };
+
+// What a filter does with a result outside 0 to 1.
+enum Clipping {
+  unclipped,
+  to_16_bits,  // clips it, and rounds to a 16-bit code between fused filters
+  // For YUV that returns to its planes: clips it no further than the input was, because legal YUV
+  // reaches beyond RGB's range. Chroma is repeated and not interpolated, so it returns unchanged.
+  keeping_yuv,
+};
+
+enum StepKind { inverting, levelling, thresholding, differencing };
+
+// One per-pixel filter. All levels are fractions of full scale.
+struct FloatStep {
+  int kind;
+  float gain;      // levelling, differencing
+  float offset;    // levelling
+  float exponent;  // levelling
+  float saturation;
+  int threshold_type;  // as in cv::ThresholdTypes
+  float level;
+  float maximum;
+};
+
+struct FloatArguments {
+  int width;  // of the source
+  int height;
+  struct Storage source;
+  struct Storage
+      other;  // the history of `difference`, or the unfiltered picture to measure against
+  struct Storage target;
+  int clipping;
+
+  int step_count;
+  int history_valid;
+  int radius;
+  int stencil;
+  float strength;  // sobel's gain, sharpen's amount, or 1 to dilate and -1 to erode
+  struct Bilateral bilateral;
+  struct StencilValues values;
+  struct TapLayout taps;
+  int resampled_width;
+  float lowest_bin;  // the value at the centre of the histogram's first bin
+  float bins_per_unit;
+
+  struct PlaneLayout planes;
+  struct Conversion to_rgb;
+  struct YuvConversion to_yuv;
+};
+
+enum {
+  window_samples = 448,  // in one row of a separable filter's tile, which then fits in 32 KiB
+  median_rows = 4,       // for each work-item
+  measuring_groups = 256,
+};
+
+// The first four are each followed by the same figure for green and blue. They cover finite values.
+enum Measure {
+  minimum_value = 0,
+  maximum_value = 3,
+  value_sum = 6,
+  finite_count = 9,
+  squared_change = 12,
+  changed_count,  // the samples that are finite both before and after
+  largest_change,
+  measure_count,
+};
+
+struct Measurements {
+  unsigned bins[histogram_bins];
+  float of_group[measuring_groups][measure_count];
+};
+
+// NOLINTEND(*-avoid-c-arrays, *-enum-size)
+
+#ifdef __cplusplus
+}  // namespace blitlens::kernels
+#endif
+
+#endif
