@@ -46,9 +46,10 @@ set(filters saturation.h point_op.h convert.h packed.h lines.h separable.h patch
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
   ${opencl_common} ${kernels}/pixels.h ${opencl}/target.cl ${filters} ${opencl}/kernels.cl)
-set(filters point_op.h ictcp.h convert.h to_planes.h resample.h pixel_context.h ../stencils.h
-  neighbourhood.h display.h per_item.h separable.h ../median_network.h median.h measure.h entry.h)
-list(TRANSFORM filters PREPEND ${kernels}/float/)
+set(filters float/point_op.h float/ictcp.h float/convert.h float/to_planes.h float/resample.h
+  float/pixel_context.h stencils.h float/neighbourhood.h float/display.h float/per_item.h
+  float/separable.h median_network.h float/median.h float/measure.h float/entry.h)
+list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_float_kernels
   ${opencl_common} ${kernels}/float/parameters.h ${kernels}/float/pixel.h ${opencl}/float_target.cl
   ${filters} ${opencl}/float_kernels.cl)

@@ -1,7 +1,8 @@
 #include "core/image/image.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
+#include <limits>
 
 #include "core/base/error.hpp"
 

@@ -13,12 +13,11 @@
 namespace blitlens::kernels::on_cpu {
 namespace {
 
-// The kernels are C, and convert implicitly.
+// The kernels are C, with pragmas for GPU compilers.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #pragma GCC diagnostic ignored "-Wold-style-cast"
 #pragma GCC diagnostic ignored "-Wcast-align"
-#pragma GCC diagnostic ignored "-Wconversion"
 #pragma GCC diagnostic ignored "-Wunused-function"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wpass-failed"

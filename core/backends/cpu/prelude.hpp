@@ -68,7 +68,10 @@ DEVICE void store_half(ushort* address, float value) {
   *address = std::bit_cast<ushort>(static_cast<Half>(value));
 }
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wold-style-cast"  // the kernels are C
 #include "core/filters/kernels/rows.h"
+#pragma GCC diagnostic pop
 
 inline Rows rows_of(const Plane<HostAddress>& plane) {
   return {plane.start, static_cast<int>(plane.pitch)};

@@ -16,8 +16,8 @@ DEVICE void store_half(ushort* address, float value) {
 }
 
 using Ranked = float;
-#define least fminf
-#define greatest fmaxf
+#define least lesser
+#define greatest greater
 
 // clang-format off: the headers depend on this order
 #include "core/filters/kernels/rows.h"

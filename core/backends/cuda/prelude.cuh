@@ -15,8 +15,6 @@
 #define as_float __uint_as_float
 #define as_uint __float_as_uint
 #define saturate __saturatef
-#define lesser fminf
-#define greater fmaxf
 #define permute __byte_perm
 #define min_halves __vminu2
 #define max_halves __vmaxu2
@@ -24,6 +22,14 @@
 using uchar = unsigned char;
 using ushort = unsigned short;
 using uint = unsigned;
+
+DEVICE float lesser(float a, float b) {
+  return fminf(a, b);
+}
+
+DEVICE float greater(float a, float b) {
+  return fmaxf(a, b);
+}
 
 DEVICE int to_int(float value) {
   return static_cast<int>(value);

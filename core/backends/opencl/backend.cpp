@@ -83,8 +83,7 @@ void Backend::launch_rgba8(Queue& queue, const char* kernel, int variant, kernel
   Program& built = program(kernel, variant, shape, std::holds_alternative<ImagePixels>(target));
   std::visit(
       [&](const auto& output) {
-        built.launch_rgba8(queue, kernels::groups_for(output.size, shape.tile), output,
-                           arguments...);
+        built.launch(queue, kernels::groups_for(output.size, shape.tile), output, arguments...);
       },
       target);
 }
@@ -191,8 +190,8 @@ void Backend::apply(const ops::StencilKernel& stencil, const DevicePixels& sourc
 void Backend::to_packed(const DevicePixels& source, const DevicePicture& target, Queue& queue) {
   constexpr kernels::Shape shape = kernels::to_packed_shape;
   program("to_packed", 0, shape, false)
-      .launch_rgba8(queue, kernels::groups_for(source.size, shape.tile), source, target.planes[0],
-                    packing_of(target.format.pixel));
+      .launch(queue, kernels::groups_for(source.size, shape.tile), source, target.planes[0],
+              packing_of(target.format.pixel));
 }
 
 std::unique_ptr<KernelRun> Backend::run(const ops::UserKernel& kernel, FrameNumber number,

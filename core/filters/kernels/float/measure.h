@@ -1,7 +1,7 @@
 // The histogram, range, mean and change of a picture. Each of `measuring_groups` work-groups takes
 // every so many rows, and the host merges their figures.
 
-enum { measuring_floats = measure_count * group_items };
+enum { measuring_floats = (int)measure_count * group_items };
 
 // Also copies the source to the target.
 DEVICE void measure_rows(Target target, Operands in, struct FloatArguments a,

@@ -4,7 +4,7 @@
 
 enum {
   median_pitch = group_width + 4,
-  median_channel = median_pitch * (group_height * median_rows + 4),
+  median_channel = median_pitch * ((int)group_height * median_rows + 4),
   median_tile_floats = 4 * median_channel,
 };
 
