@@ -3,8 +3,51 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 namespace blitlens {
+namespace {
+
+/// The first channel's finite values on a grid of at most 256 by 256 pixels, in increasing order.
+std::vector<double> sorted_samples(const cv::Mat& pixels, const WorkingFormat& format) {
+  // Odd steps, so that the grid does not fall into step with a pattern such as a Bayer mosaic.
+  const int across = divide_up(pixels.cols, 256) | 1;
+  const int down = divide_up(pixels.rows, 256) | 1;
+  std::vector<double> samples;
+  cv::Mat row;
+  for (int y = 0; y < pixels.rows; y += down) {
+    pixels.row(y).convertTo(row, CV_64F, to_source_values(format));
+    for (int x = 0; x < pixels.cols; x += across) {
+      if (const double value = *row.ptr<double>(0, x); std::isfinite(value)) {
+        samples.push_back(format.pixel.is_float ? value : std::round(value));
+      }
+    }
+  }
+  std::ranges::sort(samples);
+  return samples;
+}
+
+/// The finite range without stray values that would take up nearly all of it: hot pixels, and the
+/// top code, with which some depth cameras mark "no data".
+std::optional<ValueRange> range_without_strays(const cv::Mat& pixels, const WorkingFormat& format) {
+  const std::optional<ValueRange> all = finite_range(pixels, format);
+  if (!all || format.pixel.depth == 8) {
+    return all;
+  }
+  std::vector<double> samples = sorted_samples(pixels, format);
+  if (!format.pixel.is_float) {
+    std::erase(samples, format.full_scale);
+  }
+  if (samples.empty()) {
+    return all;
+  }
+  const std::size_t strays = samples.size() / 1000;
+  const ValueRange bulk{samples[strays], samples[samples.size() - 1 - strays]};
+  const double width = bulk.high - bulk.low;
+  return width > 0 && width < (all->high - all->low) / 5 ? bulk : all;
+}
+
+}  // namespace
 
 double to_source_values(const WorkingFormat& format) {
   return format.full_scale / (format.pixel.is_float ? 1 : (1 << format.pixel.depth) - 1);
@@ -37,6 +80,51 @@ std::optional<ValueRange> finite_range(const cv::Mat& pixels, const WorkingForma
     return format.pixel.is_float ? value : std::round(value);
   };
   return ValueRange{in_source(range.low), in_source(range.high)};
+}
+
+std::optional<ValueRange> fitted_range(RangeFit fit, const cv::Mat& pixels,
+                                       const WorkingFormat& format) {
+  if (fit == RangeFit::never) {
+    return std::nullopt;
+  }
+  if (fit == RangeFit::if_needed) {
+    const Visibility seen = visibility(full_range(format), pixels, format);
+    if (!seen.is_faint && seen.clipped < 0.25) {
+      return std::nullopt;
+    }
+  }
+  const std::optional<ValueRange> found =
+      fit == RangeFit::always ? finite_range(pixels, format) : range_without_strays(pixels, format);
+  if (!found || found->low < found->high) {
+    return found;
+  }
+  // A picture of one value keeps its grey if the full range holds that value.
+  const double value = found->low;
+  if (value >= 0 && value <= format.full_scale) {
+    return std::nullopt;
+  }
+  return ValueRange{value - std::abs(value), value + std::abs(value)};
+}
+
+Visibility visibility(const ValueRange& range, const cv::Mat& pixels, const WorkingFormat& format) {
+  const std::optional<ValueRange> found = range_without_strays(pixels, format);
+  if (!found) {
+    return {};
+  }
+  const double width = range.high - range.low;
+  // Sixteen bits and floats mostly hold measurements. With fewer bits it is more often a video, in
+  // which a dark scene is meant to be dark.
+  const bool is_measurement = format.pixel.is_float || format.full_scale > 4095;
+  const bool is_black = found->high - range.low < width / (is_measurement ? 4 : 8);
+  const bool is_plain = is_measurement && found->high - found->low < width / 16;
+
+  std::vector<double> samples = sorted_samples(pixels, format);
+  std::erase(samples, 0.0);
+  const auto outside = std::ranges::count_if(
+      samples, [&](double value) { return value < range.low || value > range.high; });
+  return {
+      .clipped = static_cast<double>(outside) / std::max(static_cast<double>(samples.size()), 1.0),
+      .is_faint = found->low < found->high && (is_black || is_plain)};
 }
 
 }  // namespace blitlens
