@@ -209,6 +209,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
   add_cache(app, options, "Size of the decoded-frame cache (default 1024)");
   add_colour_options(app, options.settings.colour);
+  add_display_options(app, options);
   add_strategy(app, options);
   add_common_options(app, options);
 
@@ -236,6 +237,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       add_command("snapshot", snapshot, "Save frames as PNG, read back from the GL texture");
   add_file(snapshot_command, options, "The video")->required();
   add_colour_options(snapshot_command, options.settings.colour);
+  add_display_options(snapshot_command, options);
   add_frames(snapshot_command, options,
              "Frames to save, counted from 0; they are read in the order given")
       ->delimiter(',')
@@ -254,6 +256,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       "export", export_video, "Apply filters to a video and encode the result to a file");
   add_file(export_command, options, "The video")->required();
   add_colour_options(export_command, options.settings.colour);
+  add_display_options(export_command, options);
   add_export_options(export_command, options);
 
   try {

@@ -1,6 +1,10 @@
 #include "app/option_values.hpp"
 
 #include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/filters/spec.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -26,7 +30,8 @@ constexpr auto matrix_aliases = std::to_array<Alias>({{"601", "bt601"},
                                                       {"bt2020nc", "bt2020"},
                                                       {"bt2020ncl", "bt2020"},
                                                       {"240m", "smpte240m"},
-                                                      {"ycocg", "ycgco"}});
+                                                      {"ycocg", "ycgco"},
+                                                      {"itp", "ictcp"}});
 constexpr auto range_aliases = std::to_array<Alias>({{"tv", "limited"},
                                                      {"mpeg", "limited"},
                                                      {"video", "limited"},
@@ -37,7 +42,12 @@ constexpr auto transfer_aliases = std::to_array<Alias>({{"bt709", "sdr"},
                                                         {"smpte2084", "pq"},
                                                         {"st2084", "pq"},
                                                         {"hdr10", "pq"},
-                                                        {"arib-std-b67", "hlg"}});
+                                                        {"arib-std-b67", "hlg"},
+                                                        {"lin", "linear"}});
+constexpr auto colormap_aliases = std::to_array<Alias>(
+    {{"none", "gray"}, {"off", "gray"}, {"grayscale", "gray"}, {"label", "labels"}});
+constexpr auto display_range_aliases = std::to_array<Alias>(
+    {{"automatic", "auto"}, {"fit", "auto"}, {"minmax", "auto"}, {"min:max", "auto"}});
 
 Size parse_size(std::string_view option, std::string_view text) {
   for (const std::string_view separator : {"x", "X", "\u00d7", "*", ":"}) {
@@ -59,6 +69,45 @@ Ratio parse_frame_rate(std::string_view option, const std::string& text) {
                 option, text);
   }
   return *rate;
+}
+
+ValueRange parse_value_range(std::string_view text) {
+  // A hyphen comes last, because it may also be a sign.
+  for (const std::string_view separator : {":", "..", ",", "to", "\u2013", "-"}) {
+    for (std::size_t at = text.find(separator, 1); at != std::string_view::npos;
+         at = text.find(separator, at + 1)) {
+      const std::optional<double> low = read_number(text.substr(0, at));
+      const std::optional<double> high = read_number(text.substr(at + separator.size()));
+      if (!low || !high) {
+        continue;
+      }
+      if (*low >= *high) {
+        throw Error("--display-range needs a MIN that is less than its MAX, not '{}'", text);
+      }
+      if (std::max(-*low, *high) > std::numeric_limits<float>::max()) {
+        throw Error("--display-range takes values that a 32-bit float can hold, not '{}'", text);
+      }
+      return {*low, *high};
+    }
+  }
+  throw Error("--display-range takes full, auto or MIN:MAX, such as 500:4000, not '{}'", text);
+}
+
+double parse_exposure(std::string_view typed) {
+  constexpr int most_stops = 20;
+  std::string text = lower_case(trimmed(typed));
+  for (const std::string_view unit : {"stops", "stop", "ev"}) {
+    if (text.ends_with(unit)) {
+      text.resize(text.size() - unit.size());
+      break;
+    }
+  }
+  const std::optional<double> stops = read_number(text);
+  if (!stops || std::abs(*stops) > most_stops) {
+    throw Error("--exposure takes stops from -{0} to {0}, such as 1.5 or -2, not '{1}'", most_stops,
+                typed);
+  }
+  return *stops;
 }
 
 CLI::Option* add_value(CLI::App& app, const char* option, const char* type, const char* help,
@@ -99,6 +148,31 @@ void add_colour_options(CLI::App& app, ColourOverride& colour) {
                "Override the file's colour range");
   add_override(app, "--transfer", colour.transfer, all_transfers, transfer_aliases,
                "Override the file's transfer function; sdr turns tone mapping off");
+}
+
+void add_display_options(CLI::App& app, Options& options) {
+  const auto add = std::bind_front(add_value, std::ref(app));
+  add("--display-range", "{full,auto} or MIN:MAX",
+      "The source values shown as black and white; auto takes the picture's least and greatest",
+      [&options](const std::string& text) {
+        const std::string_view word = canonical_name(text, display_range_aliases);
+        if (is_same_name(word, "auto")) {
+          options.range_fit = RangeFit::always;
+        } else if (!is_same_name(word, "full")) {
+          options.display.range = parse_value_range(trimmed(text));
+        }
+      });
+  add_choice(app, "--colormap", options.display.colormap,
+             {{"gray", Colormap::gray},
+              {"turbo", Colormap::turbo},
+              {"viridis", Colormap::viridis},
+              {"magma", Colormap::magma},
+              {"coolwarm", Colormap::coolwarm},
+              {"labels", Colormap::labels}},
+             "Show values in false colour; labels gives each whole number its own colour",
+             colormap_aliases);
+  add("--exposure", "STOPS", "Brighten the picture, or darken it if negative",
+      [&options](const std::string& text) { options.display.exposure = parse_exposure(text); });
 }
 
 void add_export_options(CLI::App& app, Options& options) {

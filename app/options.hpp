@@ -34,7 +34,7 @@ struct Options {
   FrameNumber from = 0;
   std::optional<FrameNumber> to;
   std::optional<Ratio> output_rate;
-  DisplaySettings display;               ///< --display-range MIN:MAX and --colormap
+  DisplaySettings display;               ///< --display-range MIN:MAX, --exposure and --colormap
   RangeFit range_fit = RangeFit::never;  ///< `always` with --display-range auto
   bool sweep = false;
   bool paused = false;
