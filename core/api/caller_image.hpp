@@ -16,7 +16,7 @@ namespace blitlens::api {
 /// still be writing it.
 struct CallerImage {
   // The results refer to the caller's memory, and do not keep it alive. `four_channels` is the
-  // default channel order of a CV_8UC4 image; see picture_of.
+  // default channel order of a four-channel image; see picture_of.
   static CallerImage of(const Surface<cv::Mat>& surface,
                         ChannelOrder four_channels = ChannelOrder::bgr);
   static CallerImage of(const Surface<cuda::View>& surface, cudaStream_t stream,

@@ -21,7 +21,7 @@ void cuda_copy_rows(const Plane<const void*>&, const Plane<void*>&, PlaneExtent,
 std::function<void()> cuda_waiter(cudaStream_t) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<CudaGlResource> register_buffer_with_cuda(unsigned, Access) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned, unsigned, Access) { refuse_for_lack_of_cuda(); }
-std::optional<Size> size_if_rgba8(cudaArray_t) { refuse_for_lack_of_cuda(); }
+std::optional<PictureFormat> format_of_array(cudaArray_t) { refuse_for_lack_of_cuda(); }
 // clang-format on
 // NOLINTEND(readability-named-parameter)
 

@@ -85,7 +85,7 @@ std::shared_ptr<CudaGlResource> register_buffer_with_cuda(unsigned buffer, Acces
 std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned texture, unsigned target,
                                                            Access access);
 
-/// Empty unless the array has four channels of 8 bits.
-std::optional<Size> size_if_rgba8(cudaArray_t array);
+/// Empty unless the array has one or four channels, of 8 or 16 unsigned bits or of floats.
+std::optional<PictureFormat> format_of_array(cudaArray_t array);
 
 }  // namespace blitlens::api

@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <array>
+
 #include <cuda_gl_interop.h>
 
 #include "core/api/cuda_calls.hpp"
+#include "core/api/pictures.hpp"
 #include "core/backends/cuda/gl_interop.hpp"
 #include "core/backends/cuda/runtime/surface.hpp"
 
@@ -66,14 +70,21 @@ std::shared_ptr<CudaGlResource> register_texture_with_cuda(unsigned texture, uns
       cuda::register_texture(cuda::Device::current(), texture, target, cuda_flags_for(access)));
 }
 
-std::optional<Size> size_if_rgba8(cudaArray_t array) {
+std::optional<PictureFormat> format_of_array(cudaArray_t array) {
   cudaChannelFormatDesc bits{.f = cudaChannelFormatKindNone};
   cudaExtent extent{};
   cuda::check(cudaArrayGetInfo(&bits, &extent, nullptr, array), "cudaArrayGetInfo");
-  if (bits.x != 8 || bits.y != 8 || bits.z != 8 || bits.w != 8) {
+  const bool is_float = bits.f == cudaChannelFormatKindFloat;
+  if (bits.f == cudaChannelFormatKindSigned || (bits.x != 8 && bits.x != 16 && !is_float)) {
     return std::nullopt;
   }
-  return Size{static_cast<int>(extent.width), static_cast<int>(extent.height)};
+  int depth = bits.x == 8 ? CV_8U : CV_16U;
+  if (is_float) {
+    depth = bits.x == 16 ? CV_16F : CV_32F;
+  }
+  const auto channels = std::ranges::count(std::array{bits.x, bits.y, bits.z, bits.w}, bits.x);
+  return texture_format(depth, static_cast<int>(channels),
+                        {static_cast<int>(extent.width), static_cast<int>(extent.height)});
 }
 
 }  // namespace blitlens::api

@@ -1,7 +1,7 @@
 #include "blitlens/cuda.hpp"
 #include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
-#include "core/api/pictures.hpp"
+#include "core/api/reader_mark.hpp"
 
 namespace blitlens {
 
@@ -42,8 +42,8 @@ View::View(const cv::cuda::GpuMat& mat)
 
 View::View(const OwningGpuMat& mat)
     : View(mat.data, mat.size(), mat.type(), mat.step,
-           api::is_marked_as_rgba(mat.owner()) ? mat.owner()
-                                               : std::make_shared<OwningGpuMat>(mat)) {}
+           api::reader_mark_of(mat.owner()) != nullptr ? mat.owner()
+                                                       : std::make_shared<OwningGpuMat>(mat)) {}
 
 View View::allocate(cv::Size size, int type) {
   const std::size_t pitch = api::cuda_pitch(size, type);

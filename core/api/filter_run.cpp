@@ -40,6 +40,29 @@ bool overlaps(const Picture<Address>& source, const Picture<Address>& target) {
   return false;
 }
 
+/// Whether the target gets the picture as it is shown, in sRGB, and not the source's own values.
+/// 16-bit and float images always get the values.
+bool gets_shown_picture(const PictureFormat& source, const PictureFormat& target) {
+  const Colour& from = source.colour;
+  const Colour& to = target.colour;
+  const bool is_deep_image = !target.pixel.has_chroma() && target.pixel.depth > 8;
+  return !is_deep_image && to.transfer == Transfer::sdr &&
+         (from.transfer != to.transfer || from.primaries != to.primaries ||
+          from.icc_profile != to.icc_profile);
+}
+
+/// Throws for YUV that is tagged as HDR or linear, unless the source's values are of that kind. An
+/// image that is tagged as SDR, which is the default, is taken to hold the target's kind.
+void check_transfer(const PictureFormat& source, const PictureFormat& target) {
+  const Transfer from = source.colour.transfer;
+  const Transfer to = target.colour.transfer;
+  if (target.pixel.has_chroma() && to != Transfer::sdr && to != from &&
+      (source.pixel.has_chroma() || from != Transfer::sdr)) {
+    reject("the source's transfer function is {}, and cannot be converted to the target's {}",
+           name(from), name(to));
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Processor> make_callers_processor(std::shared_ptr<const opencl::Device> opencl) {
@@ -52,22 +75,18 @@ std::unique_ptr<Processor> make_callers_processor(std::shared_ptr<const opencl::
 void enqueue(Processor& processor, AnyPicture source, const AnyPicture& target, void* stream) {
   PictureFormat& from = format_of(source);
   const PictureFormat& to = format_of(target);
-  if (from.size != to.size) {
-    reject("the source is {}x{}, and the target {}x{}", from.size.width, from.size.height,
-           to.size.width, to.size.height);
-  }
-  const bool has_same_format = to == from;
-  if (to.pixel.has_chroma() && to.colour.transfer == from.colour.transfer &&
-      from.colour.matrix != Matrix::ictcp) {
-    from.colour.transfer = Transfer::sdr;  // HDR stays HDR, even through an RGBA8 kernel
-  }
+  check_same_size(from.size, to.size);
+  check_transfer(from, to);
   const bool overlaps_source = std::visit(
       [&]<class Kind>(const Kind& picture) { return overlaps(picture, std::get<Kind>(target)); },
       source);
   OutputSpec output{{}, to.size, target, overlaps_source};
-  output.keeps_yuv = to.pixel.has_chroma() && has_same_format && !overlaps_source;
-  if (!to.pixel.has_chroma() && to.pixel.depth == 8) {
+  output.keeps_yuv = to.pixel.has_chroma() && to == from && !overlaps_source;
+  if (gets_shown_picture(from, to)) {
     output.display.emplace();
+  } else if (processor.result_format(from).colour.transfer != from.colour.transfer &&
+             from.colour.matrix != Matrix::ictcp) {
+    from.colour.transfer = Transfer::sdr;  // keeps an RGBA8 kernel's input from being tone-mapped
   }
   processor.enqueue(source, output, stream);
 }

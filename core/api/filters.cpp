@@ -19,7 +19,7 @@
 namespace blitlens {
 namespace {
 
-/// The channel order that Filters assumes for a CV_8UC4 surface if the caller gives none.
+/// The channel order that Filters assumes for four channels if the caller gives none.
 constexpr ChannelOrder filters_order = ChannelOrder::rgb;
 
 FilterInfo info_of(const Filter& filter) {
@@ -40,14 +40,29 @@ FilterInfo info_of(const Filter& filter) {
   return info;
 }
 
-void check_texture(std::optional<Size> size_if_rgba8, const AnyPicture& source) {
-  if (!size_if_rgba8) {
-    api::reject("the target texture has to be RGBA with 8 bits to a channel");
+/// `format` is the texture's, or empty if the filters cannot write it. As with images, a texture of
+/// 8 bits gets the picture as it is shown, and a deeper one gets the values.
+MappedTexture checked_texture(std::uintptr_t handle, const std::optional<PictureFormat>& format,
+                              const AnyPicture& source) {
+  if (!format) {
+    api::reject(
+        "the target texture has to have 1 or 4 channels, of 8 or 16 unsigned bits or of floats");
   }
-  if (const Size size = format_of(source).size; size != *size_if_rgba8) {
-    api::reject("the source is {}x{}, and the target {}x{}", size.width, size.height,
-                size_if_rgba8->width, size_if_rgba8->height);
+  api::check_same_size(format_of(source).size, format->size);
+  return {handle, format->pixel,
+          format->pixel.depth == 8 ? std::optional(DisplaySettings()) : std::nullopt};
+}
+
+std::optional<PictureFormat> format_of_image_object(const opencl::ImageView& image) {
+  static const std::map<cl_channel_type, int> depths{{CL_UNORM_INT8, CV_8U},
+                                                     {CL_UNORM_INT16, CV_16U},
+                                                     {CL_HALF_FLOAT, CV_16F},
+                                                     {CL_FLOAT, CV_32F}};
+  const auto [order, type] = cl::Image2D(image.image(), true).getImageInfo<CL_IMAGE_FORMAT>();
+  if (!depths.contains(type) || (order != CL_R && order != CL_RGBA && order != CL_BGRA)) {
+    return std::nullopt;
   }
+  return api::texture_format(depths.at(type), order == CL_R ? 1 : 4, image.size());
 }
 
 }  // namespace
@@ -91,7 +106,7 @@ class Filters::State {
     api::enqueue(processor_for(memory_of(source), stream), source, target, stream);
   }
 
-  void run(const AnyPicture& source, MappedTexture texture, void* stream) {
+  void run(const AnyPicture& source, const MappedTexture& texture, void* stream) {
     api::checked_alignment(source);
     processor_for(memory_of(source), stream).enqueue(source, texture, stream);
   }
@@ -262,19 +277,16 @@ void Filters::run(const Surface<cv::Mat>& source, const Surface<cv::Mat>& target
 void Filters::run(const Surface<cuda::View>& source, const cuda::GlImage::Mapping& texture,
                   cudaStream_t stream) {
   const AnyPicture picture = api::picture_of(source, filters_order);
-  check_texture(api::size_if_rgba8(texture.array()), picture);
-  state_->run(picture, MappedTexture{texture.surface()}, stream);
+  const std::optional<PictureFormat> format = api::format_of_array(texture.array());
+  state_->run(picture, checked_texture(texture.surface(), format, picture), stream);
 }
 
 void Filters::run(const Surface<opencl::View>& source, const opencl::ImageView& image,
                   cl_command_queue queue) {
   const AnyPicture picture = api::picture_of(source, filters_order, queue);
   api::checked_queue(queue, image.image());
-  const cl_image_format format = cl::Image2D(image.image(), true).getImageInfo<CL_IMAGE_FORMAT>();
-  const bool is_rgba8 =
-      image.pixel_bytes() == rgba_pixel_bytes && format.image_channel_data_type == CL_UNORM_INT8;
-  check_texture(is_rgba8 ? std::optional(api::size_of(image.size())) : std::nullopt, picture);
-  state_->run(picture, MappedTexture{std::bit_cast<std::uintptr_t>(image.image())}, queue);
+  const auto handle = std::bit_cast<std::uintptr_t>(image.image());
+  state_->run(picture, checked_texture(handle, format_of_image_object(image), picture), queue);
 }
 
 }  // namespace blitlens

@@ -1,12 +1,15 @@
 #include "core/api/frame_output.hpp"
 
-#include <functional>
+#include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "core/api/cuda_calls.hpp"
 #include "core/api/filter_run.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
+#include "core/api/reader_mark.hpp"
+#include "core/filters/display_transform.hpp"
 
 namespace blitlens::api {
 namespace {
@@ -19,21 +22,23 @@ bool is_420(const PixelFormat& pixel) {
          pixel.subsampling == Size{2, 2};
 }
 
-/// Makes the NV12 or P010 planes that will hold a picture of this format. Each comes from
-/// `allocate(size, type)`.
-auto planes_for(const PictureFormat& source, const auto& allocate) {
-  ColourTags tags = tags_of(source.colour);
-  if (!is_420(source.pixel)) {
-    tags.siting = Siting::left;
-  }
-  if (source.pixel.is_rgb()) {
-    tags.matrix = assumed_matrix(source.size);
-    tags.range = Range::limited;
-  }
-  const int depth = is_420(source.pixel) && source.pixel.depth > 8 ? CV_16U : CV_8U;
-  const Size pairs = PictureFormat{nv12, source.size}.chroma_size();
-  return YuvPlanes(allocate(cv_size(source.size), CV_MAKETYPE(depth, 1)),
-                   allocate(cv_size(pairs), CV_MAKETYPE(depth, 2)), tags);
+bool is_shown_unchanged(const PictureFormat& source) {
+  return display_table(working_format_for(source), {}) == nullptr;
+}
+
+/// The smallest OpenCV type that holds a picture's own values.
+int unchanged_type(const PictureFormat& source) {
+  const int colour_channels = source.pixel.has_alpha() ? 4 : 3;
+  return CV_MAKETYPE(cv_depth(working_format_for(source).pixel),
+                     source.pixel.layout == Layout::grey ? 1 : colour_channels);
+}
+
+/// Makes NV12 or P010 planes. Each comes from `allocate(size, type)`.
+auto planes_for(Size size, const OutputFormat& format, const auto& allocate) {
+  const Size pairs = PictureFormat{nv12, size}.chroma_size();
+  return YuvPlanes(allocate(cv_size(size), format.type),
+                   allocate(cv_size(pairs), CV_MAKETYPE(format.type, 2)), tags_of(format.colour))
+      .with_depth(format.depth);
 }
 
 /// Repacks 4:2:0 samples as NV12 or P010: interleaves U and V, and shifts samples of more than 8
@@ -51,18 +56,58 @@ void interleave(const HostPicture& source, const YuvPlanes<cv::Mat>& target) {
 
 }  // namespace
 
-cv::Mat HostOutput::image(const Frame& frame, int type, cudaStream_t /*unused*/) {
-  cv::Mat target(cv_size(frame.format().size), type);
-  if (type == CV_8UC4) {
-    mark_as_rgba(target);
+bool asks_for_source_values(int type) {
+  return type == ReaderOptions::unchanged || CV_MAT_DEPTH(type) != CV_8U;
+}
+
+OutputFormat image_output_for(const PictureFormat& source, int type) {
+  if (asks_for_source_values(type)) {
+    return {.type = type == ReaderOptions::unchanged ? unchanged_type(source) : type,
+            .colour = working_format_for(source).colour};
   }
+  return {.type = type,
+          .colour = {.range = Range::full},
+          .is_converted_to_srgb = !is_shown_unchanged(source)};
+}
+
+OutputFormat planes_output_for(const PictureFormat& source, int type) {
+  const PixelFormat& pixel = source.pixel;
+  OutputFormat format{.colour = source.colour};
+  if (is_420(pixel) || asks_for_source_values(type)) {
+    format.depth = std::min(pixel.depth, 16);
+  }
+  format.type = format.depth > 8 ? CV_16UC1 : CV_8UC1;
+  if (is_420(pixel)) {
+    return format;
+  }
+  Colour& colour = format.colour;
+  colour.siting = Siting::left;
+  if (pixel.is_rgb()) {
+    colour.matrix = assumed_matrix(source.size);
+    colour.range = Range::limited;
+  } else if (colour.matrix == Matrix::ictcp) {
+    colour.matrix = Matrix::bt2020;
+  }
+  // Planes cannot carry an ICC profile, and integers are too coarse for linear light.
+  if (colour.icc_profile || colour.transfer == Transfer::linear) {
+    colour = {colour.matrix, colour.range};
+    format.is_converted_to_srgb = true;
+  }
+  return format;
+}
+
+cv::Mat HostOutput::image(const Frame& frame, const OutputFormat& format, cudaStream_t /*unused*/) {
+  const auto memory = std::make_shared<cv::Mat>(cv_size(frame.format().size), format.type);
+  cv::Mat target = wrap(memory->data, memory->size(), format.type, memory->step,
+                        with_reader_mark(memory, format.colour));
   enqueue(converter_, frame.picture, picture_of(target, frames_order), nullptr);
   return target;
 }
 
-YuvPlanes<cv::Mat> HostOutput::planes(const Frame& frame, cudaStream_t /*unused*/) {
-  YuvPlanes target =
-      planes_for(frame.format(), [](cv::Size size, int type) { return cv::Mat(size, type); });
+YuvPlanes<cv::Mat> HostOutput::planes(const Frame& frame, const OutputFormat& format,
+                                      cudaStream_t /*unused*/) {
+  YuvPlanes target = planes_for(frame.format().size, format,
+                                [](cv::Size size, int type) { return cv::Mat(size, type); });
   if (is_420(frame.format().pixel)) {
     interleave(std::get<HostPicture>(frame.picture), target);
   } else {
@@ -75,10 +120,11 @@ DeviceOutput::DeviceOutput() : converter_(make_callers_processor()) {
   converter_->configure(backend_for(Memory::cuda), FilterChain());
 }
 
-cuda::View DeviceOutput::image(const Frame& frame, int type, cudaStream_t stream) {
-  cuda::View target = allocate(cv_size(frame.format().size), type);
+cuda::View DeviceOutput::image(const Frame& frame, const OutputFormat& format,
+                               cudaStream_t stream) {
+  cuda::View target = allocate(cv_size(frame.format().size), format.type, &format.colour);
   if (is_on_host(frame.memory())) {
-    cuda::copy(on_host_.image(frame, type), target, stream).wait();
+    cuda::copy(on_host_.image(frame, format), target, stream).wait();
   } else {
     enqueue(*converter_, frame.picture, picture_of(target, frames_order), stream);
     hold_until_read(frame, stream);
@@ -86,10 +132,13 @@ cuda::View DeviceOutput::image(const Frame& frame, int type, cudaStream_t stream
   return target;
 }
 
-cuda::Planes DeviceOutput::planes(const Frame& frame, cudaStream_t stream) {
-  cuda::Planes target = planes_for(frame.format(), std::bind_front(&DeviceOutput::allocate, this));
+cuda::Planes DeviceOutput::planes(const Frame& frame, const OutputFormat& format,
+                                  cudaStream_t stream) {
+  cuda::Planes target = planes_for(frame.format().size, format, [this](cv::Size size, int type) {
+    return allocate(size, type);
+  });
   if (is_on_host(frame.memory())) {
-    const YuvPlanes<cv::Mat> source = on_host_.planes(frame);
+    const YuvPlanes<cv::Mat> source = on_host_.planes(frame, format);
     cuda::copy(source.y(), target.y(), stream).wait();
     cuda::copy(source.uv(), target.uv(), stream).wait();
     return target;
@@ -104,11 +153,11 @@ cuda::Planes DeviceOutput::planes(const Frame& frame, cudaStream_t stream) {
   return target;
 }
 
-cuda::View DeviceOutput::allocate(cv::Size size, int type) {
+cuda::View DeviceOutput::allocate(cv::Size size, int type, const Colour* mark) {
   const std::size_t pitch = cuda_pitch(size, type);
   const std::size_t bytes = pitch * size.height;
   const std::shared_ptr<void> block = pool_.take(bytes, 0, [&] { return allocate_on_cuda(bytes); });
-  return {block.get(), size, type, pitch, type == CV_8UC4 ? marked_as_rgba(block) : block};
+  return {block.get(), size, type, pitch, mark != nullptr ? with_reader_mark(block, *mark) : block};
 }
 
 /// Keeps NVDEC's surface until the stream has read it.

@@ -7,15 +7,29 @@
 #include "core/api/block_pool.hpp"
 #include "core/process/processor.hpp"
 
-// These classes copy a decoded frame into memory that VideoReader's caller owns. `image` gives
-// RGBA, BGR or grey according to the OpenCV type, and `planes` gives NV12 or P010.
+// Copies a decoded frame into memory that VideoReader's caller owns: an image of RGBA, BGR or grey,
+// or the planes of NV12 or P010.
 namespace blitlens::api {
+
+/// The form in which the caller gets a frame.
+struct OutputFormat {
+  int type = CV_8UC4;  ///< OpenCV's type for the image, or for the Y plane
+  int depth = 8;       ///< the significant bits of planes
+  Colour colour;
+  bool is_converted_to_srgb = false;  ///< by tone mapping, or from other primaries or a profile
+};
+
+// `type` is ReaderOptions::type.
+bool asks_for_source_values(int type);
+OutputFormat image_output_for(const PictureFormat& source, int type);
+OutputFormat planes_output_for(const PictureFormat& source, int type);
 
 /// Copies frames into new Mats. The frames must have been decoded in software.
 class HostOutput {
  public:
-  cv::Mat image(const Frame& frame, int type, cudaStream_t unused = nullptr);
-  YuvPlanes<cv::Mat> planes(const Frame& frame, cudaStream_t unused = nullptr);
+  cv::Mat image(const Frame& frame, const OutputFormat& format, cudaStream_t unused = nullptr);
+  YuvPlanes<cv::Mat> planes(const Frame& frame, const OutputFormat& format,
+                            cudaStream_t unused = nullptr);
 
  private:
   Processor converter_;
@@ -27,11 +41,11 @@ class DeviceOutput {
  public:
   DeviceOutput();
 
-  cuda::View image(const Frame& frame, int type, cudaStream_t stream);
-  cuda::Planes planes(const Frame& frame, cudaStream_t stream);
+  cuda::View image(const Frame& frame, const OutputFormat& format, cudaStream_t stream);
+  cuda::Planes planes(const Frame& frame, const OutputFormat& format, cudaStream_t stream);
 
  private:
-  cuda::View allocate(cv::Size size, int type);
+  cuda::View allocate(cv::Size size, int type, const Colour* mark = nullptr);
   void hold_until_read(const Frame& frame, cudaStream_t stream);
 
   HostOutput on_host_;

@@ -52,6 +52,13 @@ void check_two_dimensions(int dimensions);
 /// Checks the size and type, and returns the bytes in a row without padding.
 std::size_t checked_row_bytes(cv::Size size, int type);
 
+inline void check_same_size(Size source, Size target) {
+  if (source != target) {
+    reject("the source is {}x{}, and the target {}x{}", source.width, source.height, target.width,
+           target.height);
+  }
+}
+
 void check_same_size_and_type(const auto& source, const auto& target) {
   if (cv::Size(source.size()) != target.size() || source.type() != target.type()) {
     reject("cannot copy {} to {}", describe(source.size(), source.type()),

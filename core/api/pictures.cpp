@@ -5,6 +5,7 @@
 #include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/opencl_handles.hpp"
+#include "core/api/reader_mark.hpp"
 #include "core/media/io/input.hpp"
 
 namespace blitlens::api {
@@ -16,79 +17,68 @@ constexpr std::array<Orientation, 4> turns{{{},
                                             {.flip_x = true, .flip_y = true},
                                             {.transpose = true, .flip_y = true}}};
 
-/// Marks an Owner as holding one of VideoReader's RGBA pictures. std::get_deleter detects the mark
-/// by this deleter's type.
-struct RgbaMark {
-  void operator()(const void* /*memory*/) { held.reset(); }
-
-  Owner held;
-};
-
-/// The value of cv::UMatData::userdata that marks a Mat as one of VideoReader's RGBA pictures.
-/// OpenCV's allocator leaves that field unused.
-void* rgba_mark() {
-  static char mark = 0;
-  return &mark;
-}
-
-bool is_readers_rgba(const cv::Mat& image) {
-  return image.u != nullptr && image.u->userdata == rgba_mark();
-}
-
-bool is_readers_rgba(const cuda::View& image) {
-  return is_marked_as_rgba(image.gpu_mat().owner());
-}
-
-bool is_readers_rgba(const opencl::View& /*image*/) {
-  return false;
-}
-
-PictureFormat image_format(cv::Size size, int type, ChannelOrder order) {
-  checked_row_bytes(size, type);
-  const bool is_bgr = order == ChannelOrder::bgr;
-  switch (type) {
-    case CV_8UC1:
-      return {{Layout::grey}, size_of(size), {.range = Range::full}};
-    case CV_8UC3:
-      return {{is_bgr ? Layout::bgr : Layout::rgb}, size_of(size)};
-    case CV_8UC4:
-      return {{is_bgr ? Layout::bgra : Layout::rgba}, size_of(size)};
-    default:
-      reject("an image is CV_8UC1, CV_8UC3 or CV_8UC4, and this is {}", describe(size, type));
-  }
-}
-
-PictureFormat yuv_format(cv::Size size, int luma_type, const ColourTags& tags) {
+/// `colour` with the tags that apply to every kind of picture.
+Colour with_signal_of(const ColourTags& tags, Colour colour) {
   if (tags.peak_nits < 1 || tags.peak_nits > 10000) {
     reject("a peak is from 1 to 10000 nits, not {}", tags.peak_nits);
   }
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
-  return {luma_type == CV_8UC1 ? nv12 : p010,
-          size_of(size),
-          {.matrix = tags.matrix,
-           .range = tags.range,
-           .siting = tags.siting,
-           .transfer = tags.transfer,
-           .primaries = tags.primaries,
-           .peak_nits = tags.peak_nits}};
+  colour.transfer = tags.transfer;
+  colour.primaries = tags.primaries;
+  colour.peak_nits = tags.peak_nits;
+  return colour;
+}
+
+template <class View>
+PictureFormat format_of_planes(const YuvPlanes<View>& yuv) {
+  PixelFormat pixel{yuv.is_planar() ? Layout::planar : Layout::semi_planar, {2, 2}, yuv.depth()};
+  pixel.shift = yuv.is_planar() ? 0 : (8 * pixel.sample_bytes()) - pixel.depth;
+  const ColourTags& tags = yuv.colour();
+  return {pixel, size_of(yuv.size()), with_signal_of(tags, {tags.matrix, tags.range, tags.siting})};
+}
+
+template <class View>
+PictureFormat format_of_image(const Surface<View>& surface, ChannelOrder four_channels) {
+  const auto& image = std::get<View>(surface.pixels());
+  checked_row_bytes(image.size(), image.type());
+  const Colour* mark = nullptr;
+  if constexpr (!std::is_same_v<View, opencl::View>) {
+    mark = reader_mark_of(image);
+  }
+  ChannelOrder default_order = ChannelOrder::bgr;
+  if (CV_MAT_CN(image.type()) == 4) {
+    default_order = mark != nullptr ? ChannelOrder::rgb : four_channels;
+  }
+  const std::optional<PixelFormat> pixel =
+      pixel_format_of(image.type(), surface.order().value_or(default_order));
+  if (!pixel) {
+    reject("an image is {}, and this is {}", image_types, describe(image.size(), image.type()));
+  }
+  const Colour colour = mark != nullptr ? *mark : Colour{.range = Range::full};
+  const std::optional<ColourTags>& tags = surface.colour();
+  return {*pixel, size_of(image.size()), tags ? with_signal_of(*tags, colour) : colour};
 }
 
 /// `plane_of(view)` checks a view and gives its address.
 template <class Address, class View>
 Picture<Address> picture_with(const Surface<View>& surface, ChannelOrder four_channels,
                               const auto& plane_of) {
-  if (const auto* yuv = std::get_if<YuvPlanes<View>>(&surface.pixels())) {
-    return {yuv_format(yuv->size(), yuv->y().type(), yuv->colour()),
-            {plane_of(yuv->y()), plane_of(yuv->uv())}};
+  const auto* yuv = std::get_if<YuvPlanes<View>>(&surface.pixels());
+  if (yuv == nullptr) {
+    const Plane<Address> plane = plane_of(std::get<View>(surface.pixels()));
+    return {format_of_image(surface, four_channels), {plane}};
   }
-  const auto& image = std::get<View>(surface.pixels());
-  const Plane<Address> plane = plane_of(image);
-  ChannelOrder default_order = ChannelOrder::bgr;
-  if (image.type() == CV_8UC4) {
-    default_order = is_readers_rgba(image) ? ChannelOrder::rgb : four_channels;
+  if (yuv->is_planar()) {
+    return {format_of_planes(*yuv), {plane_of(yuv->y()), plane_of(yuv->u()), plane_of(yuv->v())}};
   }
-  return {image_format(image.size(), image.type(), surface.order().value_or(default_order)),
-          {plane}};
+  return {format_of_planes(*yuv), {plane_of(yuv->y()), plane_of(yuv->uv())}};
+}
+
+/// The bytes that a kernel loads or stores at once.
+std::size_t access_bytes(const PixelFormat& pixel, Memory memory) {
+  const bool is_half = pixel.is_float && pixel.depth == 16;
+  const bool takes_whole_pixels =
+      pixel.packed_channels() == 4 && (pixel.depth == 8 || (!is_on_host(memory) && !is_half));
+  return static_cast<std::size_t>(pixel.sample_bytes()) * (takes_whole_pixels ? 4 : 1);
 }
 
 std::uintptr_t as_number(HostAddress address) {
@@ -104,6 +94,30 @@ std::uintptr_t as_number(const OpenClAddress& address) {
 }
 
 }  // namespace
+
+std::optional<PixelFormat> pixel_format_of(int type, ChannelOrder order) {
+  const int depth = CV_MAT_DEPTH(type);
+  const int channels = CV_MAT_CN(type);
+  const bool is_float = depth == CV_16F || depth == CV_32F;
+  if (type != CV_MAT_TYPE(type) || (depth != CV_8U && depth != CV_16U && !is_float) ||
+      channels == 2 || channels > 4) {
+    return std::nullopt;
+  }
+  const bool is_bgr = order == ChannelOrder::bgr;
+  Layout layout = Layout::grey;
+  if (channels == 3) {
+    layout = is_bgr ? Layout::bgr : Layout::rgb;
+  } else if (channels == 4) {
+    layout = is_bgr ? Layout::bgra : Layout::rgba;
+  }
+  return PixelFormat{.layout = layout, .depth = 8 * CV_ELEM_SIZE1(type), .is_float = is_float};
+}
+
+std::optional<PictureFormat> texture_format(int depth, int channels, cv::Size size) {
+  const std::optional<PixelFormat> pixel =
+      channels == 1 || channels == 4 ? pixel_format_of(CV_MAKETYPE(depth, channels)) : std::nullopt;
+  return pixel ? std::optional(PictureFormat{*pixel, size_of(size)}) : std::nullopt;
+}
 
 ColourTags tags_of(const Colour& colour) {
   return {colour.matrix,   colour.range,     colour.siting,
@@ -171,8 +185,7 @@ OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four
 
 const AnyPicture& checked_alignment(const AnyPicture& picture) {
   const PictureFormat& format = format_of(picture);
-  const std::size_t unit =
-      format.pixel.packed_channels() == 4 ? rgba_pixel_bytes : format.pixel.sample_bytes();
+  const std::size_t unit = access_bytes(format.pixel, memory_of(picture));
   for (int index = 0; index < format.pixel.plane_count(); ++index) {
     const auto is_aligned = [&](const auto& any) {
       const auto& [start, pitch] = any.planes.at(index);
@@ -184,19 +197,6 @@ const AnyPicture& checked_alignment(const AnyPicture& picture) {
     }
   }
   return picture;
-}
-
-void mark_as_rgba(const cv::Mat& picture) {
-  picture.u->userdata = rgba_mark();
-}
-
-Owner marked_as_rgba(Owner owner) {
-  const void* memory = owner.get();
-  return {memory, RgbaMark{std::move(owner)}};
-}
-
-bool is_marked_as_rgba(const Owner& owner) {
-  return std::get_deleter<RgbaMark>(owner) != nullptr;
 }
 
 }  // namespace blitlens::api

@@ -18,13 +18,30 @@ void check_luma_type(int type) {
 
 }  // namespace
 
-void check_planes(cv::Size y_size, int y_type, cv::Size uv_size, int uv_type) {
+void check_planes(cv::Size y_size, int y_type, cv::Size chroma_size, int chroma_type,
+                  int chroma_channels) {
   api::checked_row_bytes(y_size, y_type);
   check_luma_type(y_type);
-  const int pairs = CV_MAKETYPE(CV_MAT_DEPTH(y_type), 2);
-  if (uv_size != halved(y_size) || uv_type != pairs) {
-    api::reject("a Y plane of {} goes with a UV plane of {}, not {}", api::describe(y_size, y_type),
-                api::describe(halved(y_size), pairs), api::describe(uv_size, uv_type));
+  const int expected = CV_MAKETYPE(CV_MAT_DEPTH(y_type), chroma_channels);
+  if (chroma_size != halved(y_size) || chroma_type != expected) {
+    api::reject("a Y plane of {} goes with {} of {}, not {}", api::describe(y_size, y_type),
+                chroma_channels == 2 ? "a UV plane" : "U and V planes",
+                api::describe(halved(y_size), expected), api::describe(chroma_size, chroma_type));
+  }
+}
+
+void check_depth(int y_type, int depth) {
+  const bool is_8_bit = y_type == CV_8UC1;
+  if (is_8_bit ? depth != 8 : depth < 9 || depth > 16) {
+    api::reject("planes of {} have {} significant bits, not {}", cv::typeToString(y_type),
+                is_8_bit ? "8" : "9 to 16", depth);
+  }
+}
+
+void check_layout(bool is_planar, bool has_to_be_planar) {
+  if (is_planar != has_to_be_planar) {
+    api::reject("U and V of this picture are in {}",
+                is_planar ? "separate planes: call u() and v()" : "one plane: call uv()");
   }
 }
 

@@ -22,8 +22,8 @@ template <class Kind>
 constexpr bool is_image = std::is_same_v<Kind, cv::Mat> || std::is_same_v<Kind, cuda::View>;
 
 Input input_for(const std::filesystem::path& file, const ReaderOptions& options) {
-  if (options.type != CV_8UC4 && options.type != CV_8UC3 && options.type != CV_8UC1) {
-    api::reject("a reader's type is CV_8UC4, CV_8UC3 or CV_8UC1, and not {}", options.type);
+  if (options.type != ReaderOptions::unchanged && !api::pixel_format_of(options.type)) {
+    api::reject("a reader's type is {}, and not {}", api::image_types, options.type);
   }
   Input input(file);
   input.stream = options.stream;
@@ -78,7 +78,7 @@ class VideoReader<Kind>::State {
       return std::nullopt;
     }
     if (number == 0) {
-      first_size = frame->format().size;
+      first_format_ = frame->format();
     }
     api::errors_as_invalid_argument([&] {
       with_path_in_errors(path(), [&] { check_override(frame->format().pixel, colour_); });
@@ -86,22 +86,37 @@ class VideoReader<Kind>::State {
     return overridden(std::move(*frame), colour_);
   }
 
-  Kind copy(const Frame& frame, cudaStream_t stream) {
+  PictureFormat first_format() {
+    if (!first_format_) {
+      decode(0);
+    }
+    return first_format_.value_or(PictureFormat{});
+  }
+
+  VideoFrame<Kind> copy(const Frame& frame, cudaStream_t stream) {
+    const api::OutputFormat format = is_image<Kind> ? api::image_output_for(frame.format(), type_)
+                                                    : api::planes_output_for(frame.format(), type_);
+    FrameInfo info = api::info_of(frame.presentation);
+    info.codes = format.is_converted_to_srgb ? tone_mapped_codes : frame.coding.codes;
+    info.is_damaged = frame.coding.integrity != Integrity::intact;
     if constexpr (is_image<Kind>) {
-      return output_.image(frame, type_, stream);
+      if (api::asks_for_source_values(type_)) {
+        info.colour = api::tags_of(format.colour);
+      }
+      return {output_.image(frame, format, stream), info};
     } else {
-      return output_.planes(frame, stream);
+      return {output_.planes(frame, format, stream), info};
     }
   }
 
   FrameReader reader;
   FrameNumber next = 0;
-  std::optional<Size> first_size;
 
  private:
   int type_;
   ColourOverride colour_;
   SharedIndex index_;
+  std::optional<PictureFormat> first_format_;
   std::conditional_t<is_on_device<Kind>, api::DeviceOutput, api::HostOutput> output_;
 };
 
@@ -123,10 +138,12 @@ double VideoReader<Kind>::frame_rate() const {
 
 template <class Kind>
 cv::Size VideoReader<Kind>::size() const {
-  if (!state_->first_size) {
-    state_->decode(0);
-  }
-  return cv_size(state_->first_size.value_or(Size{}));
+  return cv_size(state_->first_format().size);
+}
+
+template <class Kind>
+int VideoReader<Kind>::bit_depth() const {
+  return state_->first_format().pixel.depth;
 }
 
 template <class Kind>
@@ -169,10 +186,7 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
   if (!frame) {
     return std::nullopt;
   }
-  VideoFrame<Kind> copy{state_->copy(*frame, stream), api::info_of(frame->presentation)};
-  const bool is_tone_mapped = is_image<Kind> && frame->format().colour.is_tone_mapped();
-  copy.info.codes = is_tone_mapped ? tone_mapped_codes : frame->coding.codes;
-  copy.info.is_damaged = frame->coding.integrity != Integrity::intact;
+  VideoFrame<Kind> copy = state_->copy(*frame, stream);
   ++state_->next;
   return copy;
 }

@@ -74,7 +74,7 @@ VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
 void VideoWriter::write(const VideoFrame<cv::Mat>& frame) {
-  state_->write(api::picture_of(frame.picture, ChannelOrder::rgb), frame.info);
+  state_->write(api::picture_of(api::surface_of(frame), ChannelOrder::rgb), frame.info);
 }
 
 void VideoWriter::write(const VideoFrame<YuvPlanes<cv::Mat>>& frame) {
@@ -82,7 +82,7 @@ void VideoWriter::write(const VideoFrame<YuvPlanes<cv::Mat>>& frame) {
 }
 
 void VideoWriter::write(const VideoFrame<cuda::View>& frame, cudaStream_t stream) {
-  state_->write(complete_picture(frame.picture, ChannelOrder::rgb, stream), frame.info);
+  state_->write(complete_picture(api::surface_of(frame), ChannelOrder::rgb, stream), frame.info);
 }
 
 void VideoWriter::write(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/api/misuse.hpp"
+#include "core/api/reader_mark.hpp"
 
 namespace blitlens {
 namespace {
@@ -25,6 +26,11 @@ class OwnerReleaser final : public cv::MatAllocator {
     delete data;
   }
 };
+
+const OwnerReleaser* owner_releaser() {
+  static const auto* const releaser = new OwnerReleaser;  // never freed: a Mat may outlive statics
+  return releaser;
+}
 
 void check_pitch(cv::Size size, int type, std::size_t pitch) {
   if (const std::size_t row = api::checked_row_bytes(size, type); pitch < row) {
@@ -71,14 +77,18 @@ cv::Mat wrap(void* start, cv::Size size, int type, std::size_t pitch, Owner owne
   if (start == nullptr) {
     api::reject("a null pointer cannot be wrapped");
   }
-  static const auto* const releaser = new OwnerReleaser;  // never freed: a Mat may outlive statics
   cv::Mat mat(size, type, start, pitch);
-  mat.u = new cv::UMatData(releaser);
+  mat.u = new cv::UMatData(owner_releaser());
   mat.u->data = mat.u->origdata = mat.data;
   mat.u->size = mat.dataend - mat.datastart;
   mat.u->userdata = new Owner(std::move(owner));
   mat.addref();
   return mat;
+}
+
+const Owner* api::owner_of(const cv::Mat& image) {
+  const bool is_wrapped = image.u != nullptr && image.u->currAllocator == owner_releaser();
+  return is_wrapped ? static_cast<const Owner*>(image.u->userdata) : nullptr;
 }
 
 Pitched::Pitched(cv::Size size, int type, std::size_t pitch, std::size_t offset)

@@ -15,15 +15,15 @@ enum class ChannelOrder : std::uint8_t { bgr, rgb };
 /// Where a chroma sample lies within the block of luma samples that it covers.
 enum class Siting : std::uint8_t { left, centre, top_left, top, bottom_left, bottom };
 
-/// What the code values of a YUV picture mean. The defaults are those of most HD video.
+/// What the code values of a picture mean. The defaults are those of most HD video. `matrix`,
+/// `range` and `siting` apply only to YUV planes.
 struct ColourTags {
   Matrix matrix = Matrix::bt709;
   Range range = Range::limited;
   Siting siting = Siting::left;
   Transfer transfer = Transfer::sdr;
-  // `primaries` and `peak_nits` are used for tone mapping.
-  Primaries primaries = Primaries::unknown;
-  int peak_nits = 1000;
+  Primaries primaries = Primaries::unknown;  ///< unknown means BT.2020 in PQ and HLG, else BT.709
+  int peak_nits = 1000;                      ///< the brightest level of PQ, for tone mapping
 
   bool operator==(const ColourTags&) const = default;
 };

@@ -40,9 +40,11 @@ struct FilterInfo {
 ///
 /// The filters accept every format that Surface describes. In this class, three channels are BGR by
 /// default and four are RGBA. To filter a region, pass `surface(rect)`: the region is treated as a
-/// separate picture, and neither the bytes outside it nor row padding are read or written. YUV is
-/// converted to 8-bit RGB and back according to its colour tags. HDR is tone-mapped, unless the
-/// target is YUV with the same transfer function.
+/// separate picture, and neither the bytes outside it nor row padding are read or written.
+///
+/// Filters run at the source's precision. Floats keep values outside 0 to 1, infinity and NaN. YUV
+/// that is filtered in place, or into planes of the same format and tags, keeps every bit and its
+/// sharp chroma: a sample changes only if the filters change it.
 class Filters {
  public:
   /// Each spec has the syntax of `--filter`, such as "gaussian:size=31". The constructor reads the
@@ -83,15 +85,19 @@ class Filters {
 
   // These filter a source into a target of the same size, which you allocate. The formats may
   // differ, so an empty chain performs a format conversion. The source and target may overlap.
+  //
+  // Values are scaled from the source's full scale to the target's. An image of 16 bits or floats
+  // gets them with no other change, and so does a target with the source's colour tags. Any other
+  // target gets the picture as it is shown, in sRGB, so HDR is tone-mapped.
   void run(const Surface<cuda::View>& source, const Surface<cuda::View>& target,
            cudaStream_t stream);
   void run(const Surface<opencl::View>& source, const Surface<opencl::View>& target,
            cl_command_queue queue);
   void run(const Surface<cv::Mat>& source, const Surface<cv::Mat>& target);
 
-  // These filter into a mapped GL_RGBA8 texture of the source's size, on the stream or queue that
-  // mapped it. The last kernel writes the texture directly. For OpenCL, pass the mapping's
-  // `image()`.
+  // These filter into a mapped texture of the source's size, on the stream or queue that mapped it.
+  // For OpenCL, pass the mapping's `image()`. GL_RGBA8 and GL_R8 get the picture as it is shown.
+  // GL_RGBA16, GL_RGBA16F, GL_RGBA32F and their single-channel forms get the values.
   void run(const Surface<cuda::View>& source, const cuda::GlImage::Mapping& texture,
            cudaStream_t stream);
   void run(const Surface<opencl::View>& source, const opencl::ImageView& image,

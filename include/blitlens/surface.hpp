@@ -15,9 +15,12 @@ namespace blitlens {
 ///
 ///     renderer.render(bgr_mat);
 ///     renderer.render({rgb_gpu_mat, ChannelOrder::rgb}, stream);
+///     renderer.render({float_mat, ChannelOrder::rgb, {.transfer = Transfer::linear}});
 ///
-/// An image is CV_8UC1 for grey, CV_8UC3 or CV_8UC4. If no order is given, a picture that came from
-/// VideoReader has the order in which it was read, and any other has the default of the call.
+/// An image is CV_8U, CV_16U, CV_16F or CV_32F, with one channel for grey, or three or four. Full
+/// scale is 255, 65535, or 1 for floats. A picture from VideoReader has the channel order and the
+/// colour tags with which it was read, unless you give others. Any other image has the default
+/// order of the call, and is SDR with BT.709's primaries.
 template <class View>
 class Surface {
  public:
@@ -26,15 +29,22 @@ class Surface {
     requires std::convertible_to<const Image&, View>
   Surface(const Image& image, std::optional<ChannelOrder> order = {})
       : pixels_(std::in_place_type<View>, image), order_(order) {}
+  template <class Image>
+    requires std::convertible_to<const Image&, View>
+  Surface(const Image& image, std::optional<ChannelOrder> order, const ColourTags& colour)
+      : pixels_(std::in_place_type<View>, image), order_(order), colour_(colour) {}
   Surface(const YuvPlanes<View>& planes) : pixels_(planes) {}
   // NOLINTEND(google-explicit-constructor)
 
   const std::variant<View, YuvPlanes<View>>& pixels() const { return pixels_; }
   std::optional<ChannelOrder> order() const { return order_; }
+  /// The tags that were given with an image. Planes have their own.
+  const std::optional<ColourTags>& colour() const { return colour_; }
 
  private:
   std::variant<View, YuvPlanes<View>> pixels_;
   std::optional<ChannelOrder> order_;
+  std::optional<ColourTags> colour_;
 };
 
 }  // namespace blitlens

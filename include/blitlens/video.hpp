@@ -26,6 +26,9 @@ struct FrameInfo {
   /// True if the decoder concealed errors in the frame, or if the frame was lost and repeats the
   /// previous frame's picture.
   bool is_damaged = false;
+  /// What the values of an image mean, if they are the source's own and not the picture as it is
+  /// shown. Empty for planes, which hold their own tags.
+  std::optional<ColourTags> colour;
 
   bool operator==(const FrameInfo&) const = default;
 };
@@ -34,7 +37,7 @@ struct FrameInfo {
 ///
 ///                       on the host          on the CUDA device
 ///   RGBA, BGR or grey   cv::Mat              cuda::View
-///   NV12, P010          YuvPlanes<cv::Mat>   cuda::Planes
+///   YUV 4:2:0           YuvPlanes<cv::Mat>   cuda::Planes
 ///
 /// A frame's four channels are always RGBA, and its three channels BGR.
 template <class Kind>
@@ -48,7 +51,16 @@ struct VideoFrame {
 
 /// Options for VideoReader. All except `type` match the command-line options of the same names.
 struct ReaderOptions {
-  /// CV_8UC4 for RGBA, CV_8UC3 for BGR or CV_8UC1 for grey. A reader of planes ignores it.
+  /// As a `type`, selects the smallest type that holds each frame's own values: CV_8U, CV_16U or
+  /// CV_32F, with one channel for grey, four if there is alpha, and otherwise three.
+  static constexpr int unchanged = -1;
+
+  /// The images' type: CV_8U, CV_16U, CV_16F or CV_32F, with four channels for RGBA, three for BGR
+  /// or one for grey. An 8-bit type gives the picture as it is shown, in sRGB. A deeper type gives
+  /// the source's own values, with its full scale at 65535 or 1.0, and HDR is not tone-mapped.
+  ///
+  /// For a reader of planes, any type other than an 8-bit one keeps the depth of a source that has
+  /// to be converted to 4:2:0.
   int type = CV_8UC4;
 
   std::optional<int> stream;           ///< the index in the container; by default the best stream
@@ -66,13 +78,14 @@ struct ReaderOptions {
   DecoderChoice decoder = DecoderChoice::automatic;
 };
 
-/// Reads any video that the viewer can open. RGBA frames match the viewer's picture before rotation
-/// and mirroring. Planes hold the decoder's samples unchanged if those are 4:2:0, and are otherwise
-/// converted to NV12. You own each frame, and may modify it and keep it for as long as you like.
+/// Reads any video that the viewer can open. Images of the default type match the viewer's picture
+/// before rotation and mirroring. Planes are NV12 or P010. They hold the decoder's samples
+/// unchanged if those are 4:2:0, and are otherwise converted. You own each frame, and may modify it
+/// and keep it for as long as you like.
 ///
-/// An RGBA picture is marked as RGBA, and so are its regions and the views made from it.
-/// VideoWidget, Renderer and VideoWriter therefore need no ChannelOrder for it. A copy of the
-/// pixels does not carry the mark.
+/// An image is marked with its channel order and colour tags, and so are its regions and the views
+/// made from it. The rest of the library therefore needs neither to be stated. A copy of the pixels
+/// does not carry the mark.
 template <class Kind>
 class VideoReader {
  public:
@@ -86,6 +99,9 @@ class VideoReader {
   double frame_rate() const;
   /// The size of the first frame before rotation. Decodes that frame if necessary.
   cv::Size size() const;
+  /// The significant bits of the first frame's samples as they were decoded, such as 10, or 32 for
+  /// floats. Decodes that frame if necessary.
+  int bit_depth() const;
 
   // The next four functions are exact. The first call to any of them reads through the whole file
   // to index it.

@@ -144,8 +144,8 @@ TEST_F(FiltersOnOpenCl, WriteAnImageObject) {
 
   EXPECT_THAT([&] { invert.run(put(bgr), image_of(CL_UNORM_INT8, 34), queue()); },
               is_refused_for("the target 34x17"));
-  EXPECT_THAT([&] { invert.run(put(bgr), image_of(CL_FLOAT, 33), queue()); },
-              is_refused_for("8 bits to a channel"));
+  EXPECT_THAT([&] { invert.run(put(bgr), image_of(CL_SIGNED_INT32, 33), queue()); },
+              is_refused_for("unsigned bits or of floats"));
 }
 
 TEST(FilterParameters, AreListedWithTheirValuesAndLimits) {

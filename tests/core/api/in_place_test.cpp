@@ -163,8 +163,8 @@ TYPED_TEST(InPlace, RunsAUsersKernelInItsOwnLanguageOnly) {
 
 TYPED_TEST(InPlace, RefusesASurfaceThatItCannotRead) {
   Filters filters({"invert"});
-  EXPECT_THAT([&] { this->run(filters, this->put(cv::Mat(8, 8, CV_32FC1))); },
-              is_refused_for("this is 8x8 CV_32FC1"));
+  EXPECT_THAT([&] { this->run(filters, this->put(cv::Mat(8, 8, CV_32SC1))); },
+              is_refused_for("this is 8x8 CV_32SC1"));
   const auto bytes = this->put(cv::Mat(8, 36, CV_8U));
   EXPECT_THAT([&] { this->run(filters, bytes(cv::Rect(1, 0, 32, 8)).reshape(4)); },
               is_refused_for("multiples of 4 bytes"));

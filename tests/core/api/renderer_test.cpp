@@ -168,7 +168,7 @@ TEST(RendererApi, KeepsItsTextureAndFiltersThroughAMistake) {
   Renderer renderer("cpu-upload");
   renderer.set_filters({"invert"});
   const RenderedTexture texture = renderer.render(pixels);
-  EXPECT_THAT([&] { renderer.render(cv::Mat(4, 4, CV_16UC1)); }, is_refused_for("4x4 CV_16UC1"));
+  EXPECT_THAT([&] { renderer.render(cv::Mat(4, 4, CV_16SC1)); }, is_refused_for("4x4 CV_16SC1"));
   EXPECT_THAT([&] { renderer.render(cv::Mat()); }, is_refused_for("is empty"));
   const std::string kernel =
       "kernel:file=" + write_file("any.cl", "kernel void filter() {}").string();

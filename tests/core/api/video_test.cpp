@@ -235,7 +235,7 @@ TYPED_TEST(Video, ReadsBgrAndGreyAndTakesTheInputOptions) {
   EXPECT_THAT([&] { first_picture(raw, {.raw_size = {4, 2}, .raw_format = "yuv9"}); },
               is_refused_for("no pixel format 'yuv9'"));
   EXPECT_THAT([&] { first_picture(raw, {.rate = 0}); }, is_refused_for("a frame rate is"));
-  EXPECT_THAT([&] { first_picture(raw, {.type = CV_32F}); }, is_refused_for("a reader's type"));
+  EXPECT_THAT([&] { first_picture(raw, {.type = CV_64F}); }, is_refused_for("a reader's type"));
 }
 
 TYPED_TEST(Video, PlainImagesAreWrittenAtASteadyRateWithTheirColours) {
