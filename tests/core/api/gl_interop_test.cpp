@@ -8,34 +8,6 @@
 namespace blitlens::test {
 namespace {
 
-void skip_without(const char* strategy) {
-  skip_if_refused(strategy, shared_pipeline().prober().refusal_of(*find_strategy(strategy)));
-}
-
-class CudaSharing : public OnCuda {
- protected:
-  void SetUp() override { skip_without("cuda-pbo"); }
-  static cudaStream_t queue() { return nullptr; }
-  static cuda::GlBuffer registered(unsigned buffer, Access access) { return {buffer, access}; }
-};
-
-class OpenClSharing : public OnOpenCl {
- protected:
-  void SetUp() override {
-    skip_without("opencl-pbo");
-    if (!IsSkipped() && !HasFailure()) {
-      scope_.emplace(opencl::share_with_gl());
-    }
-  }
-
-  static opencl::GlBuffer registered(unsigned buffer, Access access) {
-    return {context()(), buffer, access};
-  }
-
- private:
-  std::optional<cv::ocl::OpenCLExecutionContextScope> scope_;
-};
-
 template <class Sharing>
 class GlBuffers : public Sharing {};
 using Sharings = testing::Types<CudaSharing, OpenClSharing>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -14,11 +15,21 @@
 
 namespace blitlens::test {
 
-inline cv::Mat noise_mat(cv::Size size, int type, unsigned seed) {
-  cv::Mat mat(size, type);
-  cv::RNG(seed).fill(mat, cv::RNG::UNIFORM, 0, CV_MAT_DEPTH(type) == CV_8U ? 1 << 8 : 1 << 16);
-  return mat;
-}
+/// Integers span their whole range. Floats run from -1 to 2, and so beyond full scale.
+cv::Mat noise_mat(cv::Size size, int type, unsigned seed);
+
+/// Every type of image that the library takes, apart from the 8-bit ones.
+inline constexpr std::array deep_types{CV_16UC1, CV_16UC3, CV_16UC4, CV_16FC1, CV_16FC3,
+                                       CV_16FC4, CV_32FC1, CV_32FC3, CV_32FC4};
+
+/// The image as 32-bit floats, with full scale at 1.
+cv::Mat fractions_of(const cv::Mat& image);
+/// The reverse of `fractions_of`, to the depth of `type`. Integers are rounded and clipped.
+cv::Mat at_depth_of(int type, const cv::Mat& fractions);
+/// One code of an integer type, or the rounding error of a float near full scale.
+double tolerance_for(int type);
+/// A grey, BGR or BGRA image as RGBA of the same depth, which cannot be CV_16F.
+cv::Mat rgba_of(const cv::Mat& image);
 
 inline cv::Mat as_mat(Image image) {
   return cv::Mat(image.size().height, image.size().width, CV_8UC4, image.view().plane.start)
@@ -28,22 +39,9 @@ inline cv::Mat as_mat(Image image) {
 /// Downloads `texture` as RGBA.
 cv::Mat pixels_of(const RenderedTexture& texture);
 
-/// Compares two Mats, and reports where they first differ by more than `tolerance`.
-inline testing::AssertionResult agrees(const cv::Mat& actual, const cv::Mat& expected,
-                                       double tolerance = 0) {
-  if (actual.size() != expected.size() || actual.type() != expected.type()) {
-    return testing::AssertionFailure() << "it is " << actual.size() << " of type " << actual.type();
-  }
-  cv::Mat difference;
-  cv::absdiff(actual, expected, difference);
-  double worst = 0;
-  cv::Point where;
-  cv::minMaxLoc(difference.reshape(1), nullptr, &worst, nullptr, &where);
-  return worst <= tolerance ? testing::AssertionSuccess()
-                            : testing::AssertionFailure()
-                                  << "pixel " << where.x / actual.channels() << ',' << where.y
-                                  << " is out by " << worst;
-}
+/// Compares two Mats, and reports where they differ by more than `tolerance`. NaN equals only NaN.
+testing::AssertionResult agrees(const cv::Mat& actual, const cv::Mat& expected,
+                                double tolerance = 0);
 
 /// Matches a call that throws std::invalid_argument with `cause` in its message.
 inline auto is_refused_for(const std::string& cause) {
@@ -118,6 +116,35 @@ class OnOpenCl : public testing::Test {
   static RenderedTexture render(Renderer& renderer, const Surface<View>& image) {
     return renderer.render(image, queue());
   }
+};
+
+inline void skip_without(const char* strategy) {
+  skip_if_refused(strategy, shared_pipeline().prober().refusal_of(*find_strategy(strategy)));
+}
+
+// These two need a device that shares objects with GL.
+class CudaSharing : public OnCuda {
+ protected:
+  void SetUp() override { skip_without("cuda-pbo"); }
+  static cudaStream_t queue() { return nullptr; }
+  static cuda::GlBuffer registered(unsigned buffer, Access access) { return {buffer, access}; }
+};
+
+class OpenClSharing : public OnOpenCl {
+ protected:
+  void SetUp() override {
+    skip_without("opencl-pbo");
+    if (!IsSkipped() && !HasFailure()) {
+      scope_.emplace(opencl::share_with_gl());
+    }
+  }
+
+  static opencl::GlBuffer registered(unsigned buffer, Access access) {
+    return {context()(), buffer, access};
+  }
+
+ private:
+  std::optional<cv::ocl::OpenCLExecutionContextScope> scope_;
 };
 
 }  // namespace blitlens::test

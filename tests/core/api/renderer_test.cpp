@@ -3,7 +3,6 @@
 #include <thread>
 
 #include <GL/gl.h>
-#include <opencv2/imgproc.hpp>
 
 #include "blitlens/video.hpp"
 #include "tests/core/api/memory_fixtures.hpp"
@@ -14,14 +13,6 @@ namespace blitlens::test {
 namespace {
 
 using testing::HasSubstr;
-
-cv::Mat rgba_of(const cv::Mat& image) {
-  constexpr std::array codes{cv::COLOR_GRAY2RGBA, cv::COLOR_COLORCVT_MAX, cv::COLOR_BGR2RGBA,
-                             cv::COLOR_BGRA2RGBA};
-  cv::Mat rgba;
-  cv::cvtColor(image, rgba, codes.at(image.channels() - 1));
-  return rgba;
-}
 
 FrameTimings last_timings(Renderer& renderer) {
   renderer.finish();
