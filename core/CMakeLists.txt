@@ -48,8 +48,9 @@ list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_kernels
   ${opencl_common} ${kernels}/pixels.h ${opencl}/target.cl ${filters} ${opencl}/kernels.cl)
 set(filters float/point_op.h float/ictcp.h float/convert.h float/to_planes.h float/resample.h
-  float/pixel_context.h stencils.h float/neighbourhood.h float/display.h float/per_item.h
-  float/separable.h median_network.h float/median.h float/measure.h float/entry.h)
+  float/pixel_context.h stencils.h float/neighbourhood.h float/display_table.h float/display.h
+  float/deinterlace.h float/per_item.h float/separable.h median_network.h float/median.h
+  float/measure.h float/entry.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_float_kernels
   ${opencl_common} ${kernels}/float/parameters.h ${kernels}/float/pixel.h ${opencl}/float_target.cl
@@ -58,6 +59,10 @@ blitlens_embed_text(blitlens_core opencl_margins
   ${opencl}/prelude.cl ${kernels}/margin_parameters.h ${kernels}/margins.h ${opencl}/user_kernels/margins.cl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
-foreach(part common magnified reduced slightly_reduced unscaled values)
+blitlens_embed_text(blitlens_core display_fragment
+  ${kernels}/float/display_table.h ${shaders}/texels.glsl ${shaders}/display_prelude.glsl
+  ${kernels}/float/display.h ${shaders}/display.frag)
+blitlens_embed_text(blitlens_core values_fragment ${shaders}/texels.glsl ${shaders}/values.frag)
+foreach(part common magnified reduced slightly_reduced unscaled)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()

@@ -15,18 +15,29 @@
 namespace blitlens::gl {
 namespace {
 
-void bind_texture(GLenum unit, GLuint name) {
-  glActiveTexture(unit);
-  glBindTexture(GL_TEXTURE_2D, name);
+/// How many characters values.frag needs for one value.
+int value_columns(const WorkingFormat& format) {
+  return format.full_scale == 1 ? 8 : static_cast<int>(std::log10(format.full_scale)) + 1;
 }
 
-/// The size in device pixels of one font dot in values.frag. 0 if the digits do not fit in a
+/// The size in device pixels of one font dot in values.frag. 0 if the text does not fit in a
 /// magnified pixel.
-int dot_size(Vector pixel_size, const Presenter::Scene& scene) {
-  const double dots = scene.view_settings.channel == Channel::all ? 32 : 22;
+int dot_size(Vector pixel_size, int columns, bool is_one_line, double device_pixel_ratio) {
+  const double dots = std::max((6 * columns) + 4, is_one_line ? 22 : 32);
   const double room = std::min(pixel_size.x, pixel_size.y) / dots;
-  const double smallest = std::round(scene.device_pixel_ratio);
+  const double smallest = std::round(device_pixel_ratio);
   return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 2 * smallest));
+}
+
+/// The scene's display settings, with the range in the values of `format`. The two textures' values
+/// differ if HDR was tone-mapped for an RGBA8 kernel.
+DisplaySettings display_settings_for(const WorkingFormat& format, const Presenter::Scene& scene) {
+  DisplaySettings settings = scene.view_settings.display;
+  if (const std::optional<ValueRange> range = settings.range) {
+    const double ratio = format.full_scale / scene.filtered_format.full_scale;
+    settings.range = {range->low * ratio, range->high * ratio};
+  }
+  return settings;
 }
 
 }  // namespace
@@ -45,9 +56,7 @@ Presenter::Presenter()
     : of_picture_(""),
       of_difference_("#define DIFFERENCE\n"),
       slightly_reduced_(embedded::present_vertex,
-                        {embedded::common_fragment, embedded::slightly_reduced_fragment}),
-      vertex_array_(
-          Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })) {}
+                        {embedded::common_fragment, embedded::slightly_reduced_fragment}) {}
 
 void Presenter::clear() {
   glClearColor(0.055F, 0.059F, 0.071F, 1);
@@ -55,55 +64,112 @@ void Presenter::clear() {
 }
 
 void Presenter::draw(const Scene& scene, Generation generation, Recorder& recorder) {
-  const std::size_t textures = &scene.original == &scene.filtered ? 1 : 2;
-  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl,
-                    textures * rgba_bytes(scene.filtered.size())};
+  const std::size_t bytes =
+      scene.filtered.format().bytes() +
+      (&scene.original == &scene.filtered ? 0 : scene.original.format().bytes());
+  const Stage stage{"draw", StageKind::draw, Memory::gl, Memory::gl, bytes};
   recorder.begin_frame({.generation = generation, .frame = scene.presentation.number}, nullptr);
-  recorder.time(stage, spans_.take(), [&] {
-    glBindVertexArray(vertex_array_.get());
-    bind_texture(GL_TEXTURE1, scene.original.name());
-    draw_panes(scene);
-    bind_texture(GL_TEXTURE1, 0);
-    bind_texture(GL_TEXTURE0, 0);
-    glBindVertexArray(0);
-    glUseProgram(0);
-  });
+  recorder.time(stage, spans_.take(), [&] { draw_panes(scene); });
   recorder.end_frame();
 }
 
-const Presenter::Programs& Presenter::programs_for(Comparison comparison) const {
-  return comparison == Comparison::difference ? of_difference_ : of_picture_;
+Presenter::Layer Presenter::layer_of(const Scene& scene, Side side, const Rect& pane) {
+  const Texture& texture = side == Side::original ? scene.original : scene.filtered;
+  const WorkingFormat& format =
+      &texture == &scene.filtered ? scene.filtered_format : scene.original_format;
+  const Channel channel = scene.view_settings.channel;
+  Layer layer{.shown = &texture, .channel = channel, .values = &texture, .format = &format};
+  const DisplayTable table = channel == Channel::alpha
+                                 ? display_table({format.pixel}, {})
+                                 : display_table(format, display_settings_for(format, scene));
+  if (table) {
+    layer.shown = &transformed({texture, table, nullptr, channel}, side, scene, pane);
+    layer.channel = Channel::all;
+  } else {
+    transformed_.at(static_cast<std::size_t>(side)).reset();
+  }
+  return layer;
+}
+
+/// Shows the difference of the values, as a share of the display range.
+Presenter::Layer Presenter::difference_layer(const Scene& scene, const Rect& pane) {
+  const ViewSettings& view = scene.view_settings;
+  const WorkingFormat& format = scene.filtered_format;
+  Layer layer{&scene.filtered, &scene.original, view.channel,
+              &scene.filtered, &scene.original, &format};
+  if (&scene.original != &scene.filtered &&
+      scene.original_format.colour.transfer != format.colour.transfer) {
+    // An RGBA8 kernel was given the picture as it is shown, so that is what it changed.
+    if (const DisplayTable table = display_table(scene.original_format, {})) {
+      layer.shown_minus = layer.values_minus =
+          &transformed({scene.original, table}, Side::original, scene, pane);
+    }
+  }
+  ValueRange range{0, format.full_scale};
+  if (view.channel != Channel::alpha) {
+    const bool has_labels = view.display.colormap == Colormap::labels;
+    range = has_labels ? ValueRange{0, 1} : view.display.range.value_or(range);
+  }
+  if (format.pixel.is_float || range != ValueRange{0, format.full_scale}) {
+    const DisplayTable table =
+        display_table({rgba32f, {}, format.full_scale},
+                      {.range = ValueRange{0, std::abs(range.high - range.low) / view.gain}});
+    layer.shown = &transformed({scene.filtered, table, layer.values_minus, view.channel},
+                               Side::filtered, scene, pane);
+    layer.shown_minus = nullptr;
+    layer.channel = Channel::all;
+  }
+  return layer;
+}
+
+/// Only the part of the result that the pane shows is valid.
+const Texture& Presenter::transformed(const DisplayPass::Input& input, Side side,
+                                      const Scene& scene, const Rect& pane) {
+  const Size size = input.values.size();
+  std::optional<Texture>& target = transformed_.at(static_cast<std::size_t>(side));
+  if (!target || target->size() != size) {
+    target.emplace(size);
+  }
+  const Placement placement(size, scene.presentation, pane, scene.view_settings.zoom);
+  display_pass_.run(input, *target, placement.pixels_drawn());
+  return *target;
 }
 
 /// Picks the cheapest shader that is correct at this scale.
-const Program& Presenter::program_for(Vector pixel_size, Comparison comparison) const {
-  const Programs& programs = programs_for(comparison);
+const Program& Presenter::program_for(Vector pixel_size, bool subtracts) const {
+  const Programs& programs = subtracts ? of_difference_ : of_picture_;
   const auto [least, most] = std::minmax(pixel_size.x, pixel_size.y);
   if (least >= 1) {
     return most == 1 ? programs.unscaled : programs.magnified;
   }
-  return least >= 0.5 && comparison != Comparison::difference ? slightly_reduced_
-                                                              : programs.reduced;
+  return least >= 0.5 && !subtracts ? slightly_reduced_ : programs.reduced;
 }
 
-void Presenter::draw_panes(const Scene& scene) const {
-  const auto [width, height] = scene.viewport;
-  const std::vector<Rect> panes = panes_for(scene.view_settings.comparison, scene.viewport);
-  if (scene.view_settings.comparison == Comparison::wipe) {
+void Presenter::draw_panes(const Scene& scene) {
+  const Comparison comparison = scene.view_settings.comparison;
+  const std::vector<Rect> panes = panes_for(comparison, scene.viewport);
+  const Layer filtered = comparison == Comparison::difference
+                             ? difference_layer(scene, panes.back())
+                             : layer_of(scene, Side::filtered, panes.back());
+  if (comparison == Comparison::wipe) {
+    const Layer original = layer_of(scene, Side::original, panes.front());
+    const auto [width, height] = scene.viewport;
     const auto edge = static_cast<int>(std::lround(scene.view_settings.wipe * width));
     glEnable(GL_SCISSOR_TEST);
     glScissor(0, 0, edge, height);
-    draw_pane(scene, scene.original, panes.front());
+    draw_pane(scene, original, panes.front());
     glScissor(edge, 0, width - edge, height);
-  } else if (scene.view_settings.comparison == Comparison::side_by_side) {
-    draw_pane(scene, scene.original, panes.front());
+  } else if (comparison == Comparison::side_by_side) {
+    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front());
   }
-  draw_pane(scene, scene.filtered, panes.back());
+  draw_pane(scene, filtered, panes.back());
   glDisable(GL_SCISSOR_TEST);
 }
 
-void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect& pane) const {
-  const Placement placement(texture.size(), scene.presentation, pane, scene.view_settings.zoom);
+void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pane) const {
+  const Texture& texture = *layer.shown;
+  const ViewSettings& view = scene.view_settings;
+  const Placement placement(texture.size(), scene.presentation, pane, view.zoom);
   const Rect area = placement.covered();
   const Vector pixel = placement.pixel_size();
   const Orientation orientation = scene.presentation.orientation;
@@ -112,9 +178,8 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
   const Vector hidden{(area.x - placement.corner().x) / pixel.x,
                       (area.y - placement.corner().y) / pixel.y};
   const Vector first{std::floor(hidden.x), std::floor(hidden.y)};
-  const int dot = scene.view_settings.shows_values ? dot_size(pixel, scene) : 0;
 
-  const auto draw_with = [&](const Program& program) {
+  const auto use = [&](const Program& program) {
     program.use();
     program.set("original", 1);
     program.set("area", area.size.width, area.size.height);
@@ -124,22 +189,49 @@ void Presenter::draw_pane(const Scene& scene, const Texture& texture, const Rect
     program.set("start", hidden.x - first.x, hidden.y - first.y);
     program.set("transposed", orientation.transpose ? 1 : 0);
     program.set("flipped", orientation.flip_x ? 1 : 0, orientation.flip_y ? 1 : 0);
-    program.set("channel", static_cast<int>(scene.view_settings.channel) - 1);
-    program.set("gain", scene.view_settings.gain);
-    program.set("dot_size", dot);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    program.set("channel", static_cast<int>(layer.channel) - 1);
+    program.set("gain", view.gain);
+  };
+  const auto bind_pair = [](int first_unit, const Texture& one, const Texture* other) {
+    bind_texture(first_unit, one.name());
+    bind_texture(first_unit + 1, (other != nullptr ? *other : one).name());
   };
 
+  const bool subtracts = layer.shown_minus != nullptr;
   glViewport(area.x, scene.viewport.height - area.y - area.size.height, area.size.width,
              area.size.height);
-  bind_texture(GL_TEXTURE0, texture.name());
-  draw_with(program_for(pixel, scene.view_settings.comparison));
-  if (dot > 0) {
+  glBindVertexArray(vertex_array_.get());
+  bind_pair(0, texture, layer.shown_minus);
+  use(program_for(pixel, subtracts));
+  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+
+  const WorkingFormat& format = *layer.format;
+  const bool has_one_channel = format.pixel.layout == Layout::grey;
+  const int columns = value_columns(format);
+  const int dot = dot_size(pixel, columns, has_one_channel || view.channel != Channel::all,
+                           scene.device_pixel_ratio);
+  if (view.shows_values && dot > 0) {
+    const Program& program = (subtracts ? of_difference_ : of_picture_).values;
+    bind_pair(2, *layer.values, layer.values_minus);
+    use(program);
+    program.set("values", 2);
+    program.set("other_values", 3);
+    program.set("subtracts", layer.values_minus != nullptr ? 1 : 0);
+    program.set("value_channel", static_cast<int>(view.channel) - 1);
+    program.set("is_grey", has_one_channel || scene.is_grey ? 1 : 0);
+    program.set("full_scale", static_cast<int>(format.full_scale));
+    program.set("columns", columns);
+    program.set("dot_size", dot);
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    draw_with(programs_for(scene.view_settings.comparison).values);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     glDisable(GL_BLEND);
   }
+  for (const int unit : {3, 2, 1, 0}) {
+    bind_texture(unit, 0);
+  }
+  glBindVertexArray(0);
+  glUseProgram(0);
 }
 
 }  // namespace blitlens::gl

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <optional>
+
+#include "core/gl/display_pass.hpp"
 #include "core/gl/program.hpp"
 #include "core/gl/query_span.hpp"
 #include "core/gl/texture.hpp"
@@ -9,6 +13,9 @@
 namespace blitlens::gl {
 
 /// Draws frames into the bound framebuffer. Use it only with the GL context that created it.
+///
+/// A picture that needs the display transform first goes through a DisplayPass, and the result is
+/// scaled. Scaling first would blend labels into other labels, and spread NaN.
 class Presenter {
  public:
   /// A frame and its display settings.
@@ -19,17 +26,20 @@ class Presenter {
     Size viewport;  ///< the framebuffer's size, in device pixels
     ViewSettings view_settings;
     double device_pixel_ratio = 1;  ///< device pixels per logical pixel
+    WorkingFormat filtered_format;  ///< the display range is in its values
+    WorkingFormat original_format;
+    bool is_grey = false;  ///< whether the source has one channel, whatever the textures have
   };
 
-  /// Compiles every shader, so that painting never stalls or fails on one. Throws if the driver
-  /// rejects any.
+  /// Compiles every shader but the display transform's, so that painting an ordinary picture never
+  /// stalls or fails on one. Throws if the driver rejects any.
   Presenter();
 
   /// Fills the framebuffer with the background colour.
   static void clear();
 
   /// Draws the scene. Drawing is separate from the frame's processing, so it is recorded as a
-  /// FrameTimings of its own.
+  /// FrameTimings of its own. Throws if the display transform's shader or texture cannot be made.
   void draw(const Scene& scene, Generation generation, Recorder& recorder);
 
  private:
@@ -43,16 +53,33 @@ class Presenter {
     Program values;
   };
 
-  const Programs& programs_for(Comparison comparison) const;
-  const Program& program_for(Vector pixel_size, Comparison comparison) const;
-  void draw_panes(const Scene& scene) const;
-  void draw_pane(const Scene& scene, const Texture& texture, const Rect& pane) const;
+  /// What one pane shows.
+  struct Layer {
+    const Texture* shown = nullptr;
+    const Texture* shown_minus = nullptr;  ///< if set, scaling subtracts it and applies the gain
+    Channel channel = Channel::all;        ///< the channel of `shown` that scaling isolates
+    // The numbers in magnified pixels come from these.
+    const Texture* values = nullptr;
+    const Texture* values_minus = nullptr;
+    const WorkingFormat* format = nullptr;
+  };
+  enum class Side : std::uint8_t { filtered, original };
+
+  Layer layer_of(const Scene& scene, Side side, const Rect& pane);
+  Layer difference_layer(const Scene& scene, const Rect& pane);
+  const Texture& transformed(const DisplayPass::Input& input, Side side, const Scene& scene,
+                             const Rect& pane);
+  const Program& program_for(Vector pixel_size, bool subtracts) const;
+  void draw_panes(const Scene& scene);
+  void draw_pane(const Scene& scene, const Layer& layer, const Rect& pane) const;
 
   SpanPool<QuerySpan> spans_;
   Programs of_picture_;
   Programs of_difference_;
   Program slightly_reduced_;  // has no variant for the difference view
-  Name vertex_array_;
+  Name vertex_array_ = empty_vertex_array();
+  DisplayPass display_pass_;
+  std::array<std::optional<Texture>, 2> transformed_;  // for each Side
 };
 
 }  // namespace blitlens::gl

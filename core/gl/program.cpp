@@ -9,16 +9,36 @@
 namespace blitlens::gl {
 namespace {
 
+[[noreturn]] void reject_shader(const auto& get_log, GLuint object) {
+  std::array<char, 1024> log{};
+  get_log(object, log.size(), nullptr, log.data());
+  throw Error("the GL driver rejected a display shader: {}", log.data());
+}
+
 void attach_shader(GLuint program, GLenum type, std::initializer_list<const char*> parts) {
   std::vector<const char*> text{"#version 330 core\n"};
   std::ranges::copy(parts, std::back_inserter(text));
   const Name shader(glCreateShader(type), [](GLuint name) { glDeleteShader(name); });
   glShaderSource(shader.get(), static_cast<GLsizei>(text.size()), text.data(), nullptr);
   glCompileShader(shader.get());
+  GLint compiled = GL_FALSE;
+  glGetShaderiv(shader.get(), GL_COMPILE_STATUS, &compiled);
+  if (compiled == GL_FALSE) {
+    reject_shader(glGetShaderInfoLog, shader.get());
+  }
   glAttachShader(program, shader.get());
 }
 
 }  // namespace
+
+void bind_texture(int unit, unsigned name) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, name);
+}
+
+Name empty_vertex_array() {
+  return Name::generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); });
+}
 
 Program::Program(const char* vertex, std::initializer_list<const char*> fragment)
     : name_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
@@ -28,9 +48,7 @@ Program::Program(const char* vertex, std::initializer_list<const char*> fragment
   GLint linked = GL_FALSE;
   glGetProgramiv(name_.get(), GL_LINK_STATUS, &linked);
   if (linked == GL_FALSE) {
-    std::array<char, 1024> log{};
-    glGetProgramInfoLog(name_.get(), log.size(), nullptr, log.data());
-    throw Error("the GL driver rejected a display shader: {}", log.data());
+    reject_shader(glGetProgramInfoLog, name_.get());
   }
 }
 
@@ -45,6 +63,11 @@ void Program::set(const char* name, int value) const {
 void Program::set(const char* name, double x, double y) const {
   glUniform2f(glGetUniformLocation(name_.get(), name), static_cast<float>(x),
               static_cast<float>(y));
+}
+
+void Program::set(const char* name, std::span<const float> values) const {
+  glUniform1fv(glGetUniformLocation(name_.get(), name), static_cast<GLsizei>(values.size()),
+               values.data());
 }
 
 }  // namespace blitlens::gl

@@ -1,10 +1,17 @@
 #pragma once
 
 #include <initializer_list>
+#include <span>
 
 #include "core/gl/name.hpp"
 
 namespace blitlens::gl {
+
+/// Binds a texture to a unit, which stays the active one. The name 0 unbinds.
+void bind_texture(int unit, unsigned name);
+
+/// A vertex array with no attributes, which GL needs bound in order to draw.
+Name empty_vertex_array();
 
 /// A linked vertex and fragment shader. The sources must omit #version, which is added here.
 class Program {
@@ -17,6 +24,7 @@ class Program {
   // These set uniforms, and need the program to be in use. Unknown names are ignored.
   void set(const char* name, int value) const;
   void set(const char* name, double x, double y) const;
+  void set(const char* name, std::span<const float> values) const;
 
  private:
   Name name_;

@@ -22,7 +22,8 @@ std::pair<int, int> overlap_of(double start, double length, int pane_start, int 
 
 Placement::Placement(Size stored, const Presentation& presentation, const Rect& pane,
                      const Zoom& zoom)
-    : size_(presentation.orientation.upright(stored)),
+    : orientation_(presentation.orientation),
+      size_(presentation.orientation.upright(stored)),
       shape_(shape_of_pixel(presentation)),
       pane_(pane),
       scale_(zoom.scale.value_or(scale_to_fit())),
@@ -37,6 +38,26 @@ Rect Placement::covered() const {
   const auto [x, width] = overlap_of(corner().x, extent().x, pane_.x, pane_.size.width);
   const auto [y, height] = overlap_of(corner().y, extent().y, pane_.y, pane_.size.height);
   return {x, y, {width, height}};
+}
+
+Rect Placement::pixels_drawn() const {
+  const auto span = [](double start, int length, double pixel, int count) {
+    const double border = 3 + (1 / pixel);
+    const auto index = [&](double place) {
+      return static_cast<int>(std::clamp<double>(place, 0, count - 1));
+    };
+    return std::pair(index((start / pixel) - border), index(((start + length) / pixel) + border));
+  };
+  const Rect area = covered();
+  const auto [left, right] =
+      span(area.x - corner().x, area.size.width, pixel_size().x, size_.width);
+  const auto [top, bottom] =
+      span(area.y - corner().y, area.size.height, pixel_size().y, size_.height);
+  const Size stored = orientation_.upright(size_);
+  const Point a = orientation_.stored_point({left, top}, stored);
+  const Point b = orientation_.stored_point({right, bottom}, stored);
+  return {
+      std::min(a.x, b.x), std::min(a.y, b.y), {std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1}};
 }
 
 std::optional<Point> Placement::pixel_at(Vector position) const {

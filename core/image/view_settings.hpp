@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "blitlens/display.hpp"
 #include "core/image/frame.hpp"
 
 // Positions a picture on the screen. Screen coordinates are in device pixels, from the top left.
@@ -33,6 +34,14 @@ constexpr std::string_view name(Channel channel) {
   return names.at(static_cast<std::size_t>(channel));
 }
 
+inline constexpr std::array all_colormaps{Colormap::gray,  Colormap::turbo,    Colormap::viridis,
+                                          Colormap::magma, Colormap::coolwarm, Colormap::labels};
+
+constexpr std::string_view name(Colormap colormap) {
+  constexpr std::array names{"gray", "turbo", "viridis", "magma", "coolwarm", "labels"};
+  return names.at(static_cast<std::size_t>(colormap));
+}
+
 /// Display settings for a finished frame. None of them changes the frame's pixels.
 struct ViewSettings {
   Zoom zoom;
@@ -41,6 +50,7 @@ struct ViewSettings {
   Comparison comparison = Comparison::off;
   double wipe = 0.5;  ///< the divider's position, as a fraction of the viewport's width
   int gain = 8;       ///< amplifies Comparison::difference
+  DisplaySettings display;
 
   bool operator==(const ViewSettings&) const = default;
 };
@@ -61,6 +71,9 @@ class Placement {
   Vector middle() const;
   /// The part of the pane that the picture covers.
   Rect covered() const;
+  /// The pixels of the stored picture that drawing reads: those in sight, and a border around them
+  /// as wide as the scaling filter reaches.
+  Rect pixels_drawn() const;
 
   /// The pixel of the upright picture at a screen position. Empty outside the picture.
   std::optional<Point> pixel_at(Vector position) const;
@@ -74,6 +87,7 @@ class Placement {
   double scale_to_fit() const;
   Zoom clamped_zoom(Vector centre, double scale) const;
 
+  Orientation orientation_;
   Size size_;     // of the upright picture
   Vector shape_;  // a pixel's size on the screen at a scale of 1
   Rect pane_;

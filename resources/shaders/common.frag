@@ -14,6 +14,12 @@ uniform int gain;
 in vec2 position;
 out vec4 colour;
 
+// The texel that holds a place, which is in upright pixels, relative to `first`.
+ivec2 stored_texel(vec2 place) {
+  ivec2 upright = ivec2(abs(flipped * size - (first + place)));
+  return transposed ? upright.yx : upright;
+}
+
 // Samples the picture with bilinear filtering. `place` is in upright pixels, relative to `first`.
 vec4 value_at(vec2 place) {
   vec2 upright = abs(flipped - (first + place) / size);

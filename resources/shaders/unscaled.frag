@@ -1,7 +1,6 @@
 // Draws the picture at 100%. In software GL, texelFetch is far faster than filtered sampling.
 void main() {
-  ivec2 upright = ivec2(abs(flipped * size - (first + position)));
-  ivec2 stored = transposed ? upright.yx : upright;
+  ivec2 stored = stored_texel(position);
   vec4 value = texelFetch(picture, stored, 0);
 #ifdef DIFFERENCE
   value = abs(value - texelFetch(original, stored, 0));
