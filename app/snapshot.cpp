@@ -6,6 +6,8 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/base/save_file.hpp"
 #include "core/doctor/system.hpp"
+#include "core/gl/display_pass.hpp"
+#include "core/image/value_range.hpp"
 #include "core/media/io/numbered_name.hpp"
 #include "core/render/pipeline.hpp"
 #include "ui/session/save.hpp"
@@ -53,6 +55,20 @@ std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_pre
   return frame;
 }
 
+/// The pipeline's newest frame, upright and through the display transform.
+QImage as_shown(Pipeline& pipeline, const Options& options) {
+  QImage image;
+  pipeline.swapchain().show([&](const Swapchain::Shown& frame) {
+    const WorkingFormat& format = frame.metadata.result;
+    DisplaySettings display = options.display;
+    if (options.range_fit != RangeFit::never) {
+      display.range = fitted_range(options.range_fit, frame.texture.read_values(), format);
+    }
+    image = ui::to_qimage(gl::displayed_image(frame.texture, format, display), frame.metadata);
+  });
+  return image;
+}
+
 }  // namespace
 
 int snapshot(const Options& options) {
@@ -80,9 +96,7 @@ int snapshot(const Options& options) {
                         [&] { check_override(frame->format().pixel, options.settings.colour); });
     pipeline.render(*frame);
     const std::filesystem::path name = numbered_name(options.output, number);
-    ui::save_png(
-        ui::to_qimage(pipeline.read_back(), pipeline.published().value_or(FrameMetadata{})), name,
-        inputs);
+    ui::save_png(as_shown(pipeline, options), name, inputs);
     print_result(name.string() + '\n');
   }
   for (const std::string& warning : pipeline.kernel_warnings()) {

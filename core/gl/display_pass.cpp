@@ -21,9 +21,10 @@ Texture table_texture(std::vector<float> entries) {
 }  // namespace
 
 void DisplayPass::run(const Input& input, const Texture& target, const Rect& area) {
-  const std::span<const float> table = *input.table;
+  const DisplayTable owner = input.table ? input.table : display_table({rgba32f, {}, 1}, {});
+  const std::span<const float> table = *owner;
   const Program& program = program_for(static_cast<int>(table[table_layout::display_method_at]));
-  const Texture& entries = tables_.of(input.table, [&] { return table_texture(*input.table); });
+  const Texture& entries = tables_.of(owner, [&] { return table_texture(*owner); });
   const Texture& other = input.subtracted != nullptr ? *input.subtracted : input.values;
 
   const Framebuffer framebuffer(target);

@@ -16,13 +16,14 @@ class DisplayPass {
  public:
   struct Input {
     const Texture& values;
-    DisplayTable table;                   ///< not null
+    DisplayTable table;                   ///< if null, the values are only rounded
     const Texture* subtracted = nullptr;  ///< if set, the absolute difference is shown
     Channel channel = Channel::all;
   };
 
-  /// Writes `area` of the target. It changes the viewport, and needs blending and the scissor test
-  /// to be off. The first use of each of the table's methods compiles a shader, and may throw.
+  /// Writes `area` of the target. It needs GL's default state and changes the viewport, so in a
+  /// caller's context it needs a StateGuard and then a DrawStateGuard. The first use of each of the
+  /// table's methods compiles a shader, and may throw.
   void run(const Input& input, const Texture& target, const Rect& area);
 
  private:

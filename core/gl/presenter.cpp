@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/gl/api.hpp"
+#include "core/image/value_range.hpp"
 #include "embedded/common_fragment.hpp"
 #include "embedded/magnified_fragment.hpp"
 #include "embedded/present_vertex.hpp"
@@ -15,9 +16,15 @@
 namespace blitlens::gl {
 namespace {
 
+/// Floats stay floats after an RGBA8 kernel, and a float kernel can put codes between whole
+/// numbers.
+bool writes_floats(const WorkingFormat& format) {
+  return format.pixel.is_float || format.full_scale == 1;
+}
+
 /// How many characters values.frag needs for one value.
 int value_columns(const WorkingFormat& format) {
-  return format.full_scale == 1 ? 8 : static_cast<int>(std::log10(format.full_scale)) + 1;
+  return writes_floats(format) ? 8 : static_cast<int>(std::log10(format.full_scale)) + 1;
 }
 
 /// The size in device pixels of one font dot in values.frag. 0 if the text does not fit in a
@@ -105,12 +112,12 @@ Presenter::Layer Presenter::difference_layer(const Scene& scene, const Rect& pan
           &transformed({scene.original, table}, Side::original, scene, pane);
     }
   }
-  ValueRange range{0, format.full_scale};
+  ValueRange range = full_range(format);
   if (view.channel != Channel::alpha) {
     const bool has_labels = view.display.colormap == Colormap::labels;
     range = has_labels ? ValueRange{0, 1} : view.display.range.value_or(range);
   }
-  if (format.pixel.is_float || range != ValueRange{0, format.full_scale}) {
+  if (format.pixel.is_float || range != full_range(format)) {
     const DisplayTable table =
         display_table({rgba32f, {}, format.full_scale},
                       {.range = ValueRange{0, std::abs(range.high - range.low) / view.gain}});
@@ -220,6 +227,7 @@ void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pa
     program.set("value_channel", static_cast<int>(view.channel) - 1);
     program.set("is_grey", has_one_channel || scene.is_grey ? 1 : 0);
     program.set("full_scale", static_cast<int>(format.full_scale));
+    program.set("writes_floats", writes_floats(format) ? 1 : 0);
     program.set("columns", columns);
     program.set("dot_size", dot);
     glEnable(GL_BLEND);

@@ -4,7 +4,8 @@
 uniform int dot_size;
 uniform int value_channel;  // the channel to write, or -1 for R, G and B
 uniform bool is_grey;       // whether one number is enough where R, G and B are equal
-uniform int full_scale;     // the code that 1.0 stands for, or 1 for floats
+uniform int full_scale;     // the source's value that 1.0 stands for
+uniform bool writes_floats;
 uniform int columns;        // how many characters a number may have
 
 // Glyphs of 5x7 dots, one byte per row, top row first: the digits, and then those named below.
@@ -114,8 +115,8 @@ void prepend_float(inout Text text, float value) {
 
 Text text_of(float value, int place) {
   Text text = Text(place, blank, 0);
-  if (full_scale == 1) {
-    prepend_float(text, value);
+  if (writes_floats) {
+    prepend_float(text, value * float(full_scale));
   } else {
     int code = int(value * float(full_scale) + 0.5);
     prepend_digits(text, code, digit_count(code));
@@ -126,7 +127,7 @@ Text text_of(float value, int place) {
 // Whether the dot at `spot`, measured from the top left of a line, is part of the value's text.
 // Codes are aligned to the right, and floats are centred.
 bool is_glyph_dot(float value, ivec2 spot) {
-  int x = spot.x + (full_scale == 1 ? (columns - text_of(value, 0).count) * advance.x / 2 : 0);
+  int x = spot.x + (writes_floats ? (columns - text_of(value, 0).count) * advance.x / 2 : 0);
   int column = x % advance.x;
   if (column > 4 || spot.y > 6) {
     return false;
