@@ -29,6 +29,8 @@ ui::Preferences startup_choices(const Options& options) {
   override_if_given("--no-overlap", choices.overlap, options.settings.overlap);
   override_if_given("--decoder", choices.decoder, options.decoder);
   override_if_given("--cache", choices.cache_bytes, options.cache_bytes);
+  override_if_given("--display-range", choices.range_fit, options.range_fit);
+  choices.view_settings.display = options.display;
   choices.preset = options.preset;
   choices.colour = options.settings.colour;
   choices.devices = options.devices;

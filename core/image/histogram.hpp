@@ -41,6 +41,8 @@ struct Histogram {
   /// Empty for RGBA8, whose counts are exact. Read it through `all_figures`.
   std::optional<Figures> figures;
 
+  /// The value at the centre of a bin.
+  double centre_of(double bin) const { return range.low + ((range.high - range.low) * bin / 255); }
   Figures all_figures() const;
   /// The PSNR against the unfiltered picture over R, G and B, in dB. Empty if the two are
   /// identical.

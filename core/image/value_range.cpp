@@ -16,10 +16,10 @@ std::vector<double> sorted_samples(const cv::Mat& pixels, const WorkingFormat& f
   std::vector<double> samples;
   cv::Mat row;
   for (int y = 0; y < pixels.rows; y += down) {
-    pixels.row(y).convertTo(row, CV_64F, to_source_values(format));
+    pixels.row(y).convertTo(row, CV_64F);
     for (int x = 0; x < pixels.cols; x += across) {
       if (const double value = *row.ptr<double>(0, x); std::isfinite(value)) {
-        samples.push_back(format.pixel.is_float ? value : std::round(value));
+        samples.push_back(source_value(value, format));
       }
     }
   }
@@ -53,6 +53,15 @@ double to_source_values(const WorkingFormat& format) {
   return format.full_scale / (format.pixel.is_float ? 1 : (1 << format.pixel.depth) - 1);
 }
 
+double source_value(double stored, const WorkingFormat& format) {
+  return value_at_fraction(stored * to_source_values(format) / format.full_scale, format);
+}
+
+double value_at_fraction(double of_full_scale, const WorkingFormat& format) {
+  const double value = of_full_scale * format.full_scale;
+  return has_whole_values(format) ? std::round(value) : value;
+}
+
 std::optional<ValueRange> finite_range(const cv::Mat& pixels, const WorkingFormat& format) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   ValueRange range{infinity, -infinity};
@@ -75,11 +84,7 @@ std::optional<ValueRange> finite_range(const cv::Mat& pixels, const WorkingForma
   if (range.low > range.high) {
     return std::nullopt;
   }
-  const auto in_source = [&](double stored) {
-    const double value = stored * to_source_values(format);
-    return format.pixel.is_float ? value : std::round(value);
-  };
-  return ValueRange{in_source(range.low), in_source(range.high)};
+  return ValueRange{source_value(range.low, format), source_value(range.high, format)};
 }
 
 std::optional<ValueRange> fitted_range(RangeFit fit, const cv::Mat& pixels,
@@ -112,9 +117,7 @@ Visibility visibility(const ValueRange& range, const cv::Mat& pixels, const Work
     return {};
   }
   const double width = range.high - range.low;
-  // Sixteen bits and floats mostly hold measurements. With fewer bits it is more often a video, in
-  // which a dark scene is meant to be dark.
-  const bool is_measurement = format.pixel.is_float || format.full_scale > 4095;
+  const bool is_measurement = holds_measurements(format);
   const bool is_black = found->high - range.low < width / (is_measurement ? 4 : 8);
   const bool is_plain = is_measurement && found->high - found->low < width / 16;
 

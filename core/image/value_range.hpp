@@ -9,8 +9,22 @@
 
 namespace blitlens {
 
+/// False if the source or a user's kernel has floats.
+inline bool has_whole_values(const WorkingFormat& format) {
+  return !format.pixel.is_float && format.full_scale > 1;
+}
+
 /// The factor that takes a stored sample of a working image to the source's own value.
 double to_source_values(const WorkingFormat& format);
+// These give the source's own value, which is whole unless it is a float.
+double source_value(double stored, const WorkingFormat& format);
+double value_at_fraction(double of_full_scale, const WorkingFormat& format);
+
+/// Whether such pictures mostly hold measurements: they have more than 12 bits, or floats. The
+/// others are more often video, in which a dark scene is meant to be dark.
+inline bool holds_measurements(const WorkingFormat& format) {
+  return !has_whole_values(format) || format.full_scale > 4095;
+}
 
 /// The least and greatest finite values of a working image, without alpha, as the source's own
 /// values. Empty if no value is finite.

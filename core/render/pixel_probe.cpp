@@ -1,19 +1,22 @@
 #include "core/render/pixel_probe.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 
 #include "core/backends/cpu/services.hpp"
+#include "core/filters/transfer_functions.hpp"
 #include "core/image/mat.hpp"
+#include "core/image/value_range.hpp"
 #include "core/process/backend_table.hpp"
 
 namespace blitlens {
 namespace {
 
 /// The area needed to convert one pixel: the block covered by its chroma sample, and the
-/// neighbouring blocks that chroma interpolation reads.
+/// neighbouring blocks that chroma interpolation reads. A block has the rows of both fields.
 Rect blocks_around(Point pixel, const PictureFormat& format) {
-  const auto [across, down] = format.pixel.subsampling;
+  const int across = format.pixel.subsampling.width;
+  const int down = format.pixel.subsampling.height * (format.has_field_chroma() ? 2 : 1);
   const int left = std::max((pixel.x / across) - 1, 0) * across;
   const int top = std::max((pixel.y / down) - 1, 0) * down;
   return {left,
@@ -28,20 +31,33 @@ HostPicture region_on_host(const Frame& frame, const Rect& area, Backends& backe
   return std::get<HostPicture>(on_host(part, backends).picture);
 }
 
+/// Each channel of one element of an image of any type.
+std::vector<double> channels_at(Point position, const cv::Mat& image) {
+  std::vector<double> channels;
+  image(cv::Rect(position.x, position.y, 1, 1)).reshape(1).convertTo(channels, CV_64F);
+  return channels;
+}
+
+Point chroma_position(Point pixel, const PictureFormat& format) {
+  const auto [across, down] = format.pixel.subsampling;
+  if (!format.has_field_chroma()) {
+    return {pixel.x / across, pixel.y / down};
+  }
+  const int row = (pixel.y / 4 * 2) + (pixel.y % 2);
+  return {pixel.x / across, row < format.chroma_size().height ? row : row - 2};
+}
+
 std::vector<PixelReading::Code> codes_at(Point pixel, const HostPicture& picture) {
   const PixelFormat& format = picture.format.pixel;
   std::vector<PixelReading::Code> codes;
   for (int plane = 0; plane < format.plane_count(); ++plane) {
-    const Size block = plane == 0 || plane == alpha_plane ? Size{1, 1} : format.subsampling;
-    const std::string_view components = plane_name(format, plane);
-    const std::size_t bytes = format.sample_bytes();
-    const std::uint8_t* sample = picture.planes.at(plane).row(pixel.y / block.height) +
-                                 (pixel.x / block.width * components.size() * bytes);
-    for (const char component : components) {
-      std::uint16_t stored = 0;
-      std::memcpy(&stored, sample, bytes);
-      sample += bytes;
-      codes.push_back({component, stored >> format.shift});
+    const bool is_chroma = plane != 0 && plane != alpha_plane;
+    const std::vector<double> samples = channels_at(
+        is_chroma ? chroma_position(pixel, picture.format) : pixel, as_mat(picture, plane));
+    for (std::size_t index = 0; const char component : plane_name(format, plane)) {
+      const double stored = samples.at(index++);
+      codes.push_back(
+          {component, format.is_float ? stored : std::floor(stored / (1 << format.shift))});
     }
   }
   if (format.layout == Layout::gbr) {
@@ -52,10 +68,46 @@ std::vector<PixelReading::Code> codes_at(Point pixel, const HostPicture& picture
   return codes;
 }
 
+PixelReading::Values values_at(Point pixel, const cv::Mat& image, const WorkingFormat& format) {
+  std::vector<double> channels = channels_at(pixel, image);
+  for (double& channel : channels) {
+    channel = source_value(channel, format);
+  }
+  if (channels.size() == 1) {
+    return {channels[0], channels[0], channels[0], format.full_scale};
+  }
+  return {channels[0], channels[1], channels[2], channels[3]};
+}
+
 }  // namespace
+
+std::array<double, 4> signal_of(PixelReading::Values values, const WorkingFormat& format) {
+  for (double& value : values) {
+    value /= format.full_scale;
+  }
+  return values;
+}
+
+std::optional<double> nits_of(const PixelReading::Values& values, const WorkingFormat& format) {
+  const auto [red, green, blue, alpha] = signal_of(values, format);
+  return luminance_nits({red, green, blue}, format.colour);
+}
+
+std::optional<double> grey_nits(double signal, const WorkingFormat& format) {
+  return luminance_nits({signal, signal, signal}, format.colour);
+}
 
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, Backends& backends) {
+  FrameMetadata metadata{.unfiltered = working_format_for(frame.format()), .is_filtered = true};
+  metadata.result = metadata.unfiltered;
+  metadata.result.pixel = texture.format().pixel;
+  return read_pixel(upright, frame, texture, metadata, backends);
+}
+
+std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
+                                       const gl::Texture& texture, const FrameMetadata& metadata,
+                                       Backends& backends) {
   const Orientation orientation = frame.presentation.orientation;
   const Size size = frame.format().size;
   if (!Rect{.size = orientation.upright(size)}.contains(upright)) {
@@ -65,17 +117,20 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
   const Rect area = blocks_around(stored, frame.format());
   const Point within{stored.x - area.x, stored.y - area.y};
   const HostPicture samples = region_on_host(frame, area, backends);
-  Image converted(area.size);
-  const cv::Mat values = cpu::process(samples);
-  if (values.type() == CV_8UC4) {
-    values.copyTo(as_mat(converted.view()));
-  }
-  return PixelReading{.frame = frame.presentation.number,
-                      .upright = upright,
-                      .stored = stored,
-                      .codes = codes_at(within, samples),
-                      .before = converted.pixel(within),
-                      .after = texture.read({stored.x, stored.y, {1, 1}}).pixel({})};
+  const PixelReading::Values after =
+      values_at({}, texture.read_values({stored.x, stored.y, {1, 1}}), metadata.result);
+  return PixelReading{
+      .frame = frame.presentation.number,
+      .upright = upright,
+      .stored = stored,
+      .codes = codes_at(within, samples),
+      // The backend's own result is better where it applies, since the CPU may round differently.
+      .before = metadata.is_filtered ? values_at(within, cpu::process(samples), metadata.unfiltered)
+                                     : after,
+      .after = after,
+      .before_format = metadata.unfiltered,
+      .after_format = metadata.result,
+      .is_filtered = metadata.is_filtered};
 }
 
 }  // namespace blitlens

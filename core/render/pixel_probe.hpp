@@ -5,7 +5,7 @@
 
 #include "core/backends/common/backends.hpp"
 #include "core/gl/texture.hpp"
-#include "core/image/frame.hpp"
+#include "core/render/frame_metadata.hpp"
 
 namespace blitlens {
 
@@ -13,26 +13,38 @@ namespace blitlens {
 struct PixelReading {
   struct Code {
     char component = 'Y';
-    int value = 0;
+    double value = 0;
 
     bool operator==(const Code&) const = default;
   };
+  /// R, G, B and alpha as the source's own values: whole codes at its depth, or floats as they are.
+  using Values = std::array<double, 4>;
 
   FrameNumber frame = 0;
   Point upright;  ///< the position after rotation and mirroring
   Point stored;   ///< the position in the frame as it is stored
-  /// The source's code values, at its bit depth. Chroma comes from the sample that covers the
-  /// pixel.
+  /// The source's samples, unconverted. Chroma comes from the sample that covers the pixel.
   std::vector<Code> codes;
-  Rgba before{};  ///< before the filters
-  Rgba after{};   ///< after the filters
-
-  bool operator==(const PixelReading&) const = default;
+  Values before{};  ///< before the filters
+  Values after{};   ///< after the filters
+  WorkingFormat before_format;
+  WorkingFormat after_format;
+  bool is_filtered = false;
 };
 
+/// A pixel's values as fractions of full scale.
+std::array<double, 4> signal_of(PixelReading::Values values, const WorkingFormat& format);
+/// A pixel's luminance in nits. Empty unless the picture is PQ or HLG.
+std::optional<double> nits_of(const PixelReading::Values& values, const WorkingFormat& format);
+/// The same for a grey at a fraction of full scale.
+std::optional<double> grey_nits(double signal, const WorkingFormat& format);
+
 /// Reads a pixel from a source frame and from the texture that was rendered from it, and blocks
-/// until done. Empty outside the picture. Only the few samples around the pixel are downloaded, and
-/// the CPU converts them to give `before`.
+/// until done. Empty outside the picture. Only the few samples around the pixel are downloaded. If
+/// the frame was filtered, the CPU converts them to give `before`.
+std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
+                                       const gl::Texture& texture, const FrameMetadata& metadata,
+                                       Backends& backends);
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, Backends& backends);
 

@@ -25,6 +25,8 @@ enum class RangeFit : std::uint8_t {
 
 /// How values become the colours on the screen. None of this changes what the filters see.
 struct DisplaySettings {
+  static constexpr double most_exposure = 20;
+
   std::optional<ValueRange> range;  ///< shown as black and white; empty for the full range
   double exposure = 0;              ///< in stops
   Colormap colormap = Colormap::gray;

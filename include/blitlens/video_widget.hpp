@@ -8,6 +8,7 @@
 
 #include <QOpenGLWidget>
 
+#include "blitlens/display.hpp"
 #include "blitlens/filters.hpp"
 #include "blitlens/opencl.hpp"
 #include "blitlens/video.hpp"
@@ -20,10 +21,20 @@ class Navigation;
 class PictureSource;
 }  // namespace ui
 
-/// One pixel as R, G, B and alpha.
+/// The colour of one pixel as 8-bit R, G, B and alpha, with the default DisplaySettings.
 struct PixelValue {
   cv::Vec4b source;
   cv::Vec4b filtered;
+};
+
+/// The true values of one pixel as R, G, B and alpha: whole numbers at the image's depth, or floats
+/// as they are. A single-channel image has equal R, G and B.
+struct PixelData {
+  cv::Vec4d source;
+  cv::Vec4d filtered;
+  // The luminance, for PQ and HLG.
+  std::optional<double> source_nits;
+  std::optional<double> filtered_nits;
 };
 
 /// The widget that the viewer uses to show video. It renders your images through a filter chain and
@@ -47,10 +58,10 @@ class VideoWidget : public QOpenGLWidget {
   /// log, if no OpenCL device supports GL sharing.
   bool share_with_opencv();
 
-  // These show an image of type CV_8UC1, CV_8UC3 or CV_8UC4. If no order is given, it is BGR or
-  // BGRA, unless it is an RGBA picture from VideoReader. Each call copies the image within the same
-  // kind of memory, in order on the stream or queue. A device image stays on the device if the
-  // strategy allows; see `why_through_host`.
+  // These show an image of depth CV_8U, CV_16U, CV_16F or CV_32F, with 1, 3 or 4 channels. If no
+  // order is given, it is BGR or BGRA, unless it is an RGBA picture from VideoReader. Each call
+  // copies the image within the same kind of memory, in order on the stream or queue. A device
+  // image stays on the device if the strategy allows; see `why_through_host`.
   void set_image(const cv::Mat& image, std::optional<ChannelOrder> order = {});
   void set_image(const cv::UMat& image, std::optional<ChannelOrder> order = {});
   void set_image(const opencl::View& image, cl_command_queue queue,
@@ -73,6 +84,19 @@ class VideoWidget : public QOpenGLWidget {
   /// Why the last image passed through host memory. Empty if it stayed on the GPU.
   QString why_through_host() const;
 
+  /// The settings in use. A fitted range appears here once the picture has been drawn.
+  DisplaySettings display() const;
+  /// Sets the values that are shown as black and white, or with no range the type's full range.
+  /// It also sets RangeFit::never.
+  void set_display_range(std::optional<ValueRange> range);
+  /// Each call fits the range anew. The range is then held until the images change in size or type,
+  /// or it hides most of one. The default is RangeFit::if_needed.
+  void set_range_fit(RangeFit fit);
+  RangeFit range_fit() const;
+  /// Brightens the picture by up to 20 stops, or darkens it.
+  void set_exposure(double stops);
+  void set_colormap(Colormap colormap);
+
   // Pixel coordinates below refer to the upright picture, with the origin at its top left.
 
   /// The number of screen pixels per picture pixel, so 1 is actual size. Empty while the picture is
@@ -85,11 +109,14 @@ class VideoWidget : public QOpenGLWidget {
   void centre_on(QPoint pixel);
   /// The picture pixel at a position in the widget. Empty outside the picture.
   std::optional<QPoint> pixel_at(QPointF position) const;
-  /// Waits for the GPU, and reads one pixel back. Empty outside the picture.
+  // These wait for the GPU, and read one pixel back. They are empty outside the picture.
   std::optional<PixelValue> probe(QPoint pixel) const;
+  std::optional<PixelData> probe_values(QPoint pixel) const;
 
-  // The overlay, the probe and navigation are all enabled by default.
+  // The overlay, the scale, the probe and navigation are all enabled by default.
   void set_overlay_visible(bool visible);
+  /// The scale appears only for floats, or with a range, an exposure or a colour map.
+  void set_scale_visible(bool visible);
   /// Shows or hides the label with the position and value of the pixel under the pointer.
   void set_probe_visible(bool visible);
   /// Sets whether the wheel zooms and a drag pans. The signals are emitted either way.
@@ -103,7 +130,8 @@ class VideoWidget : public QOpenGLWidget {
   void double_clicked();
   /// The pointer is over this pixel.
   void pixel_hovered(QPoint pixel);
-  /// The zoom or the pan has changed, or the picture's format, filters or strategy.
+  /// The zoom, the pan or the display settings have changed, or the picture's format, filters or
+  /// strategy.
   void view_changed();
   /// The widget cannot draw, or cannot show an image that another thread has set.
   void failed(const QString& reason);

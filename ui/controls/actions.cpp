@@ -59,6 +59,26 @@ Actions::Actions(QWidget& window)
                            {Qt::SHIFT | Qt::Key_C})),
       next_comparison(add(window, "&Next Comparison",
                           "Compare before and after filters (next mode)", nullptr, {Qt::Key_W})),
+      automatic_range(
+          checkable(add(window, "Fit Range If &Needed",
+                        "Fit the range if single-channel data would look black or blown out"))),
+      fit_range(
+          add(window, "&Fit Range", "Fit the display range to this picture", nullptr, {Qt::Key_N})),
+      full_range(add(window, "F&ull Range", "Show the full range of values", nullptr,
+                     {Qt::SHIFT | Qt::Key_N})),
+      display_panel(add(window, "&Type a Range…", "Type the range, exposure or colour map",
+                        "display", {Qt::Key_T})),
+      brighter(add(window, "&Brighter", "Raise the exposure by half a stop", nullptr, {Qt::Key_U})),
+      darker(add(window, "&Darker", "Lower the exposure by half a stop", nullptr,
+                 {Qt::SHIFT | Qt::Key_U})),
+      next_colormap(
+          add(window, "&Next Colour Map", "Use the next colour map", nullptr, {Qt::Key_M})),
+      previous_colormap(add(window, "&Previous Colour Map", "Use the previous colour map", nullptr,
+                            {Qt::SHIFT | Qt::Key_M})),
+      scale(
+          checkable(add(window, "&Scale", "Show or hide the colour scale", nullptr, {Qt::Key_S}))),
+      reset_display(add(window, "&Reset Display", "Reset the range, exposure and colour map",
+                        nullptr, {Qt::CTRL | Qt::Key_0})),
       inspector(checkable(
           add(window, "I&nspector", "Show or hide the inspector", "inspector", {Qt::Key_P}))),
       overlay(checkable(

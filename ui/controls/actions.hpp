@@ -36,6 +36,16 @@ struct Actions {
   QAction* next_channel;
   QAction* previous_channel;
   QAction* next_comparison;
+  QAction* automatic_range;
+  QAction* fit_range;
+  QAction* full_range;
+  QAction* display_panel;
+  QAction* brighter;
+  QAction* darker;
+  QAction* next_colormap;
+  QAction* previous_colormap;
+  QAction* scale;
+  QAction* reset_display;
   QAction* inspector;
   QAction* overlay;
   QAction* details;

@@ -7,13 +7,17 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include "core/image/value_range.hpp"
 #include "ui/widget/drawing.hpp"
 #include "ui/widget/theme.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 namespace {
 
 constexpr int chart_levels = 256;
+constexpr int chart_plot_height = 90;
+constexpr int chart_axis_height = 14;
 
 /// Heights are the square root of the counts. On a linear scale, the spike from one flat area would
 /// hide everything else.
@@ -34,25 +38,52 @@ QPolygonF outline_of(const Histogram::Counts& counts, double highest, const QRec
 HistogramChart::HistogramChart(QWidget* parent) : QWidget(parent) {
   setFont(theme::monospace(10));
   setMinimumWidth(chart_levels);
-  setFixedHeight(104);
+  setFixedHeight(chart_plot_height + chart_axis_height);
 }
 
-void HistogramChart::show_counts(std::shared_ptr<const Histogram> histogram) {
-  if (histogram != histogram_) {
+void HistogramChart::show_counts(std::shared_ptr<const Histogram> histogram,
+                                 const WorkingFormat& format) {
+  if (histogram != histogram_ || format != format_) {
     histogram_ = std::move(histogram);
+    format_ = format;
+    setFixedHeight(chart_plot_height + (chart_axis_height * (grey_nits(0, format) ? 2 : 1)));
     update();
   }
+}
+
+double HistogramChart::centre_of(double bin) const {
+  return histogram_ ? histogram_->centre_of(bin) : bin / (chart_levels - 1);
+}
+
+QString HistogramChart::value_text_at(double bin) const {
+  const double spread = (centre_of(chart_levels - 1) - centre_of(0)) * format_.full_scale;
+  return rounded_text(value_at_fraction(centre_of(bin), format_), spread);
+}
+
+QStringList HistogramChart::axis_labels() const {
+  constexpr std::array<double, 3> bins{0, (chart_levels - 1) / 2.0, chart_levels - 1};
+  QStringList labels;
+  for (const double bin : bins) {
+    labels.append(value_text_at(bin));
+  }
+  for (const double bin : bins) {
+    if (const std::optional<double> nits = grey_nits(centre_of(bin), format_)) {
+      labels.append(rounded_text(*nits) + " nits");
+    }
+  }
+  return labels;
 }
 
 bool HistogramChart::event(QEvent* event) {
   if (const auto* help = dynamic_cast<QHelpEvent*>(event); help != nullptr && histogram_) {
     const int level = std::clamp(help->x() * chart_levels / width(), 0, chart_levels - 1);
     const auto& [red, green, blue] = histogram_->rgb;
-    QToolTip::showText(help->globalPos(), QString("Pixels at %1\nR %2\nG %3\nB %4")
-                                              .arg(level)
-                                              .arg(red.at(level))
-                                              .arg(green.at(level))
-                                              .arg(blue.at(level)));
+    QToolTip::showText(help->globalPos(),
+                       QString("Pixels %1 %2\nR %3\nG %4\nB %5")
+                           .arg(format_.pixel == rgba8 ? "at" : "near", value_text_at(level))
+                           .arg(red.at(level))
+                           .arg(green.at(level))
+                           .arg(blue.at(level)));
     return true;
   }
   return QWidget::event(event);
@@ -60,16 +91,19 @@ bool HistogramChart::event(QEvent* event) {
 
 void HistogramChart::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  const QRectF axis(0, height() - 14, width(), 14);
-  const QRectF plot(0, 0, width(), axis.top());
+  const QRectF plot(0, 0, width(), chart_plot_height);
   painter.fillRect(plot, theme::base);
   for (const double quarter : {1, 2, 3}) {
     painter.fillRect(QRectF(std::round(plot.width() * quarter / 4), 0, 1, plot.height()),
                      theme::faint_fill);
   }
-  draw_text(painter, axis, Qt::AlignLeft, "0", theme::secondary_text);
-  draw_text(painter, axis, Qt::AlignHCenter, "128", theme::secondary_text);
-  draw_text(painter, axis, Qt::AlignRight, "255", theme::secondary_text);
+  QRectF axis(0, plot.bottom(), width(), chart_axis_height);
+  for (QStringList labels = axis_labels(); !labels.isEmpty();
+       axis.translate(0, chart_axis_height)) {
+    for (const Qt::Alignment side : {Qt::AlignLeft, Qt::AlignHCenter, Qt::AlignRight}) {
+      draw_text(painter, axis, side, labels.takeFirst(), theme::secondary_text);
+    }
+  }
   if (!histogram_) {
     return;
   }

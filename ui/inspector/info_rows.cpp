@@ -1,6 +1,12 @@
 #include "ui/inspector/info_rows.hpp"
 
+#include <algorithm>
+
+#include <QColorSpace>
+
+#include "core/image/value_range.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -9,11 +15,64 @@ QString dimensions_text(Size size) {
   return QString("%1×%2").arg(size.width).arg(size.height);
 }
 
-QString rgba_text(const Rgba& levels, bool with_alpha) {
-  const auto [r, g, b, a] = levels;
-  return to_qt(fmt::format("R {:<4}G {:<4}B {:<4}{}", r, g, b,
-                           with_alpha ? fmt::format("A {}", a) : ""))
-      .trimmed();
+/// Lays out channels in columns that stay in place as the values change. Floats need a line each.
+QString in_columns(QStringList channels, const WorkingFormat& format) {
+  if (!has_whole_values(format)) {
+    return channels.join('\n');
+  }
+  const qsizetype width = sample_text(format.full_scale).size() + 2;
+  for (QString& channel : channels) {
+    channel = channel.leftJustified(width).replace(' ', QChar::Nbsp);
+  }
+  return channels.join(' ').trimmed();
+}
+
+QString primaries_text(const Colour& colour) {
+  const QString tag = to_qt(name(colour.primaries));
+  switch (colour.primaries) {
+    case Primaries::unknown:
+      return tag + (colour.is_tone_mapped() ? ", taken as bt2020" : ", taken as bt709");
+    case Primaries::bt601:
+      return tag + ", shown as bt709";
+    case Primaries::bt709:
+      return tag;
+    default:
+      return tag + ", converted to sRGB";
+  }
+}
+
+QString transfer_text(const Colour& colour) {
+  const QString tag = to_qt(name(colour.transfer));
+  if (colour.is_tone_mapped()) {
+    const int peak = colour.transfer == Transfer::pq ? colour.peak_nits : Colour::assumed_peak_nits;
+    return tag + QString(", tone-mapped from %1 nits").arg(peak);
+  }
+  return tag + (colour.transfer == Transfer::sdr && colour.has_srgb_curve ? ", sRGB curve" : "");
+}
+
+QString profile_text(const IccProfile& profile) {
+  const QByteArray bytes = QByteArrayView(*profile.bytes).toByteArray();
+  const QString description = QColorSpace::fromIccProfile(bytes).description().simplified();
+  return description.isEmpty() ? QString("ICC, %1 bytes").arg(bytes.size()) : "ICC, " + description;
+}
+
+/// The mean luminance of the histogram's R, G and B samples, each taken as a grey. Empty if the
+/// bins do not span all of them.
+std::optional<double> mean_nits(const Histogram& histogram, const ValueRange& found,
+                                const WorkingFormat& format) {
+  if (found.low < histogram.range.low || found.high > histogram.range.high) {
+    return std::nullopt;
+  }
+  double sum = 0;
+  double count = 0;
+  for (const Histogram::Counts& counts : histogram.rgb) {
+    for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+      const double centre = histogram.centre_of(static_cast<double>(bin));
+      sum += counts.at(bin) * grey_nits(centre, format).value_or(0);
+      count += counts.at(bin);
+    }
+  }
+  return sum / count;
 }
 
 QString orientation_text(Orientation o) {
@@ -33,13 +92,17 @@ QList<InfoRow> colour_rows(const PictureFormat& format) {
     rows.append(
         {"Matrix", to_qt(name(colour.matrix)) + (colour.matrix_is_assumed ? ", assumed" : "")});
   }
-  rows.append({"Range", to_qt(name(colour.range))});
-  rows.append({"Primaries", to_qt(name(colour.primaries))});
-  QString transfer = to_qt(name(colour.transfer));
-  if (colour.is_tone_mapped()) {
-    transfer += QString(", tone-mapped from %1 nits").arg(colour.peak_nits);
+  if (!format.pixel.is_float) {
+    rows.append({"Range", to_qt(name(colour.range))});
   }
-  rows.append({"Transfer", transfer});
+  const bool has_profile = colour.icc_profile && !colour.is_tone_mapped();
+  if (has_profile) {
+    rows.append({"Profile", profile_text(colour.icc_profile)});
+  }
+  rows.append({"Primaries", has_profile ? "the profile's" : primaries_text(colour)});
+  rows.append({"Transfer", has_profile && colour.transfer == Transfer::sdr
+                               ? "the profile's"
+                               : transfer_text(colour)});
   if (format.pixel.subsampling != Size{1, 1}) {
     rows.append({"Chroma", "sited " + to_qt(name(colour.siting))});
   }
@@ -67,20 +130,65 @@ QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading) {
   if (!reading) {
     return {{"x, y", "point at the picture"}, {"Source", "–"}, {"Before", "–"}, {"After", "–"}};
   }
-  const auto& [frame, upright, stored, codes, before, after] = *reading;
+  const Point upright = reading->upright;
+  const Point stored = reading->stored;
   std::string position = fmt::format("{}, {}", upright.x, upright.y);
   if (stored != upright) {
     position += fmt::format(" (stored {}, {})", stored.x, stored.y);
   }
-  std::string source;
-  for (const auto& [component, value] : codes) {
-    source += fmt::format("{} {:<3} ", component, value);
+  QList<InfoRow> rows{{"x, y", to_qt(position)},
+                      {"Source", in_columns(source_channels(*reading), reading->before_format)},
+                      {"Before", in_columns(channels_before(*reading), reading->before_format)},
+                      {"After", in_columns(channels_after(*reading), reading->after_format)}};
+  if (const QString nits = nits_text(*reading); !nits.isEmpty()) {
+    rows.append({"Luminance", nits + " nits"});
   }
-  const bool has_alpha = codes.back().component == 'A';
-  return {{"x, y", to_qt(position)},
-          {"Source", to_qt(source).trimmed()},
-          {"Before", rgba_text(before, has_alpha)},
-          {"After", rgba_text(after, has_alpha)}};
+  return rows;
+}
+
+QList<InfoRow> figure_rows(const Histogram& histogram, const FrameMetadata& frame) {
+  const WorkingFormat& format = frame.result;
+  const auto channels = histogram.all_figures().channels;
+  const bool is_grey = frame.source.pixel.layout == Layout::grey && channels[0] == channels[1] &&
+                       channels[0] == channels[2];
+  const auto row = [&](const char* label, const auto& text_of) {
+    QStringList texts;
+    for (std::size_t index = 0; index < (is_grey ? 1 : channels.size()); ++index) {
+      const Histogram::Channel& channel = channels.at(index);
+      texts.append((is_grey ? "" : QString("RGB").mid(static_cast<qsizetype>(index), 1) + ' ') +
+                   (channel.finite_count > 0 ? text_of(channel) : "–"));
+    }
+    return InfoRow{label, in_columns(texts, format)};
+  };
+  const auto exact = [&](double fraction) {
+    return sample_text(value_at_fraction(fraction, format));
+  };
+  QList<InfoRow> rows{
+      row("Minimum", [&](const Histogram::Channel& channel) { return exact(channel.minimum); }),
+      row("Maximum", [&](const Histogram::Channel& channel) { return exact(channel.maximum); }),
+      row("Mean", [&](const Histogram::Channel& channel) {
+        return rounded_text(channel.mean() * format.full_scale,
+                            (channel.maximum - channel.minimum) * format.full_scale);
+      })};
+
+  ValueRange found{channels[0].minimum, channels[0].maximum};
+  double not_finite = 0;
+  for (const Histogram::Channel& channel : std::span(channels).first(is_grey ? 1 : 3)) {
+    found = {std::min(found.low, channel.minimum), std::max(found.high, channel.maximum)};
+    not_finite += static_cast<double>(frame.source.size.area()) - channel.finite_count;
+  }
+  if (format.pixel.is_float) {
+    rows.append({"NaN, inf", QString("%1 samples").arg(std::max(not_finite, 0.0), 0, 'f', 0)});
+  }
+  if (const std::optional<double> peak = grey_nits(found.high, format)) {
+    QString nits =
+        rounded_text(grey_nits(found.low, format).value_or(0)) + " to " + rounded_text(*peak);
+    if (const std::optional<double> mean = mean_nits(histogram, found, format)) {
+      nits += ", mean " + rounded_text(*mean);
+    }
+    rows.append({"Nits", nits});
+  }
+  return rows;
 }
 
 QList<InfoRow> frame_rows(const PlaybackStatus& status) {
@@ -110,7 +218,8 @@ QList<InfoRow> frame_rows(const PlaybackStatus& status) {
                      : QString("%1:%2").arg(aspect.numerator).arg(aspect.denominator)},
       {"Scan", to_qt(name(coding.scan))},
       {"Decoded", to_qt(coding.pixel_format)},
-      {"Format", to_qt(describe(frame.source.pixel))}};
+      {"Format", to_qt(describe(frame.source.pixel))},
+      {"Working", working_format_text(frame)}};
   return rows + colour_rows(frame.source) + memory_rows(frame, status.source.cache);
 }
 

@@ -65,6 +65,7 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
       pixel_(make_info_table()),
       histogram_switch_(as_heading(new QCheckBox("Histogram"))),
       chart_(new HistogramChart),
+      figures_(make_info_table()),
       change_(new QLabel),
       frame_(make_info_table()) {
   histogram_switch_->setObjectName("histogram");
@@ -81,6 +82,7 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
   column->addSpacing(8);
   column->addWidget(histogram_switch_);
   column->addWidget(chart_);
+  column->addLayout(figures_);
   column->addWidget(change_);
   column->addSpacing(8);
   column->addWidget(as_heading(new QLabel("Frame")));
@@ -90,7 +92,9 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
   timer_.setSingleShot(true);
   timer_.setInterval(inspector_interval);
   connect(&timer_, &QTimer::timeout, this, &Inspector::refresh);
-  connect(&link, &PlayerLink::changed, this, [this] {
+  connect(&link, &PlayerLink::changed, this, [this](const PlaybackStatus& status) {
+    is_playing_ = status.is_playing;
+    request_probe();
     if (isVisible() && !timer_.isActive()) {
       timer_.start();
     }
@@ -104,20 +108,26 @@ bool Inspector::shows_histogram() const {
 }
 
 void Inspector::probe(Point pixel) {
-  const bool has_moved = probed_ != pixel;
   probed_ = pixel;
-  if (has_moved && isVisible()) {
-    link_->post(&Playback::probe, probed_);
+  request_probe();
+}
+
+/// Reading a pixel stalls the GPU, which would spoil the timings of a video that is only played.
+void Inspector::request_probe() {
+  const std::optional<Point> wanted = isVisible() || !is_playing_ ? probed_ : std::nullopt;
+  if (wanted != requested_) {
+    requested_ = wanted;
+    link_->post(&Playback::probe, wanted);
   }
 }
 
 void Inspector::showEvent(QShowEvent* /*event*/) {
-  link_->post(&Playback::probe, probed_);
+  request_probe();
   refresh();
 }
 
 void Inspector::hideEvent(QHideEvent* /*event*/) {
-  link_->post(&Playback::probe, std::nullopt);
+  request_probe();
 }
 
 void Inspector::refresh() {
@@ -125,9 +135,12 @@ void Inspector::refresh() {
   fill(*pixel_, pixel_rows(status.reading));
   fill(*frame_, frame_rows(status));
   chart_->setVisible(shows_histogram());
-  chart_->show_counts(status.histogram);
-  const bool has_change = status.histogram && status.frame && status.frame->is_filtered;
-  change_->setText(has_change ? change_text(*status.histogram) : "");
+  const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
+  chart_->show_counts(status.histogram, frame.result);
+  fill(*figures_, status.histogram && shows_histogram() ? figure_rows(*status.histogram, frame)
+                                                        : QList<InfoRow>());
+  const bool has_change = status.histogram && frame.is_filtered;
+  change_->setText(has_change ? change_text(*status.histogram, frame.result) : "");
   change_->setVisible(has_change && shows_histogram());
 }
 

@@ -14,8 +14,8 @@ namespace blitlens::ui {
 
 class HistogramChart;
 
-/// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. It does
-/// no work while hidden.
+/// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. While it
+/// is hidden it only probes a paused picture, for the status bar.
 class Inspector : public QWidget {
   Q_OBJECT
 
@@ -36,15 +36,19 @@ class Inspector : public QWidget {
 
  private:
   void refresh();
+  void request_probe();
 
   PlayerLink* link_;
   QFormLayout* pixel_;
   QCheckBox* histogram_switch_;
   HistogramChart* chart_;
+  QFormLayout* figures_;
   QLabel* change_;
   QFormLayout* frame_;
   QTimer timer_;
   std::optional<Point> probed_;
+  std::optional<Point> requested_;  // the pixel that the player was last told to read
+  bool is_playing_ = false;
 };
 
 }  // namespace blitlens::ui

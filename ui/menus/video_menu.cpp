@@ -55,8 +55,7 @@ void VideoMenu::update_from(const PlaybackStatus& status) {
   streams_->set_value(status.source.info->stream);
   const PixelFormat& format = status.frame->source.pixel;
   matrix_->setEnabled(!format.is_rgb());
-  range_->setEnabled(!format.is_packed());
-  transfer_->setEnabled(!format.is_packed());
+  range_->setEnabled(!format.is_packed() && !format.is_float);
 }
 
 }  // namespace blitlens::ui

@@ -96,6 +96,17 @@ void Screen::show_details(bool shown) {
   canvas().set_overlay_page(shown ? Overlay::Page::full : Overlay::Page::compact);
 }
 
+bool Screen::is_scale_visible() const {
+  return canvas().is_scale_visible();
+}
+
+void Screen::reset_display() {
+  ViewSettings plain = view_settings();
+  plain.display = {};
+  set_view_settings(plain);
+  set_range_fit(RangeFit::if_needed);
+}
+
 void Screen::resizeEvent(QResizeEvent* event) {
   VideoWidget::resizeEvent(event);
   refresh_tools();
@@ -104,8 +115,9 @@ void Screen::resizeEvent(QResizeEvent* event) {
 void Screen::on_status_changed(const PlaybackStatus& status) {
   if (status.is_playing != was_playing_) {
     was_playing_ = status.is_playing;
-    canvas().reset_frame_rate();
+    canvas().set_playing(status.is_playing);
   }
+  follow_input(status);
   const QWindow* native = window()->windowHandle();
   if (const bool is_exposed = native != nullptr && native->isExposed(); is_exposed != is_exposed_) {
     is_exposed_ = is_exposed;
@@ -120,6 +132,33 @@ void Screen::on_status_changed(const PlaybackStatus& status) {
     update();
   }
   canvas().schedule_overlay();
+}
+
+/// Another file keeps the display settings if its values are of the same kind, as when depth maps
+/// are opened one after another. A fitted range is always fitted again.
+void Screen::follow_input(const PlaybackStatus& status) {
+  if (!status.frame || !status.source.info) {
+    return;
+  }
+  if (status.source.info->input != input_) {
+    input_ = status.source.info->input;
+    is_input_new_ = true;
+  }
+  if (is_input_new_ && last_frame_) {
+    if (status.frame->generation == last_frame_->generation) {
+      return;  // still the old file's picture
+    }
+    const auto kind_of = [](const FrameMetadata& frame) {
+      return std::pair(frame.source.pixel.layout == Layout::grey, frame.unfiltered.full_scale);
+    };
+    if (kind_of(*status.frame) == kind_of(*last_frame_)) {
+      set_range_fit(range_fit());
+    } else {
+      reset_display();
+    }
+  }
+  is_input_new_ = false;
+  last_frame_ = status.frame;
 }
 
 void Screen::refresh_tools() {

@@ -22,8 +22,8 @@ class Screen : public VideoWidget {
 
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const;
-  /// Downloads the frame on screen in the form that a snapshot has: filtered, upright and at its
-  /// stored size.
+  /// Downloads the frame on screen in the form that a snapshot has: filtered, in its displayed
+  /// colours, upright and at its stored size.
   QImage grab_frame();
 
   const ViewSettings& view_settings() const;
@@ -39,12 +39,16 @@ class Screen : public VideoWidget {
 
   /// Sets whether the overlay lists each stage's timing.
   void show_details(bool shown);
+  bool is_scale_visible() const;
+  /// Goes back to an automatic range, no exposure and no colour map.
+  void reset_display();
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
 
  private:
   void on_status_changed(const PlaybackStatus& status);
+  void follow_input(const PlaybackStatus& status);
   void refresh_tools();
 
   PlayerLink* link_;
@@ -52,6 +56,9 @@ class Screen : public VideoWidget {
   ViewTags* tags_;
   std::shared_ptr<const Histogram> histogram_;
   QLabel* hint_;
+  Input input_;
+  bool is_input_new_ = false;  // until its first frame is published
+  std::optional<FrameMetadata> last_frame_;
   bool was_playing_ = false;
   bool is_exposed_ = true;
 };

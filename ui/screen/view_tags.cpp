@@ -1,10 +1,32 @@
 #include "ui/screen/view_tags.hpp"
 
+#include "core/image/value_range.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/widget/tag_label.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
+namespace {
+
+QStringList display_remarks(const DisplaySettings& display, RangeFit fit) {
+  QStringList remarks;
+  if (display.range) {
+    const auto [low, high] = *display.range;
+    remarks.append(QString("%1 %2 to %3")
+                       .arg(fit == RangeFit::never ? "Range" : "Fitted",
+                            rounded_text(low, high - low), rounded_text(high, high - low)));
+  }
+  if (display.exposure != 0) {
+    remarks.append(exposure_text(display.exposure));
+  }
+  if (display.colormap != Colormap::gray) {
+    remarks.append(heading_text(name(display.colormap)));
+  }
+  return remarks;
+}
+
+}  // namespace
 
 ViewTags::ViewTags(Screen& video)
     : QObject(&video),
@@ -37,22 +59,27 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
   } else if (view_settings.channel != Channel::all) {
     remarks.append(to_qt(name(view_settings.channel)) + " alone");
   }
+  if (!video_->is_scale_visible()) {
+    remarks += display_remarks(view_settings.display, video_->range_fit());
+  }
   if (view_settings.comparison == Comparison::difference) {
     remarks.append(QString("Difference ×%1").arg(view_settings.gain));
   }
   if (view_settings.comparison != Comparison::off && !frame->is_filtered) {
     remarks.append("No filter is on");
   } else if (view_settings.comparison == Comparison::difference && histogram != nullptr) {
-    remarks.append(change_text(*histogram));
+    remarks.append(change_text(*histogram, frame->result));
   }
   return remarks;
 }
 
-QString change_text(const Histogram& histogram) {
+QString change_text(const Histogram& histogram, const WorkingFormat& format) {
   const std::optional<double> psnr = histogram.psnr();
-  return psnr ? to_qt(fmt::format("PSNR {:.2f} dB, largest change {}", *psnr,
-                                  std::lround(255 * histogram.all_figures().largest_change)))
-              : "identical";
+  if (!psnr) {
+    return "identical";
+  }
+  return to_qt(fmt::format("PSNR {:.2f} dB, largest change ", *psnr)) +
+         rounded_text(value_at_fraction(histogram.all_figures().largest_change, format));
 }
 
 }  // namespace blitlens::ui

@@ -3,6 +3,7 @@
 #include <QObject>
 
 #include "core/image/histogram.hpp"
+#include "core/image/working_format.hpp"
 
 namespace blitlens::ui {
 
@@ -30,6 +31,6 @@ class ViewTags : public QObject {
 
 /// Describes how much the filters changed the frame: "PSNR 31.24 dB, largest change 40", or
 /// "identical".
-QString change_text(const Histogram& histogram);
+QString change_text(const Histogram& histogram, const WorkingFormat& format);
 
 }  // namespace blitlens::ui

@@ -147,6 +147,7 @@ constexpr auto fields = std::to_array<Field>({
      }},
     flag<&Preferences::shows_overlay>("overlay"),
     flag<&Preferences::shows_details>("overlay_details"),
+    flag<&Preferences::shows_scale>("scale"),
     flag<&Preferences::shows_filters>("filters_panel"),
     flag<&Preferences::shows_inspector>("inspector"),
     flag<&Preferences::shows_histogram>("histogram"),

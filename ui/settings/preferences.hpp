@@ -21,8 +21,10 @@ struct Preferences {
   DeviceChoice devices;
   std::size_t cache_bytes = default_cache_bytes;
   ViewSettings view_settings;
+  RangeFit range_fit = RangeFit::if_needed;
 
   bool shows_overlay = true;
+  bool shows_scale = true;
   bool shows_details = true;
   bool shows_filters = true;
   bool shows_inspector = false;

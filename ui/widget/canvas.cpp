@@ -6,6 +6,7 @@
 #include <QOpenGLContext>
 
 #include "core/gl/context.hpp"
+#include "core/gl/display_pass.hpp"
 #include "core/gl/presenter.hpp"
 
 namespace blitlens::ui {
@@ -21,7 +22,15 @@ struct Canvas::GlObjects {
 };
 
 Canvas::Canvas(VideoWidget& widget, std::unique_ptr<PictureSource> source)
-    : widget_(&widget), source_(std::move(source)), overlay_(new Overlay(&widget)) {
+    : widget_(&widget),
+      source_(std::move(source)),
+      scale_(new ColourScale(&widget)),
+      overlay_(new Overlay(&widget)) {
+  QObject::connect(widget_, &VideoWidget::view_changed, &still_timer_, [this] { refresh_scale(); });
+  still_timer_.setSingleShot(true);
+  still_timer_.setTimerType(Qt::PreciseTimer);
+  still_timer_.setInterval(RangeFitter::interval + std::chrono::milliseconds(10));
+  still_timer_.callOnTimeout([this] { widget_->update(); });
   overlay_->move(Overlay::margin, Overlay::margin);
   overlay_timer_.setSingleShot(true);
   overlay_timer_.setInterval(Overlay::interval);
@@ -49,10 +58,19 @@ void Canvas::initialise_gl() {
 }
 
 void Canvas::paint() {
-  if (gl_) {
+  if (!gl_) {
+    return;
+  }
+  try {
     gl::Presenter::clear();
     gl_->recorder.collect();
     source_->show(std::bind_front(&Canvas::draw, this));
+    draw_failure_.clear();
+  } catch (const std::exception& error) {
+    if (draw_failure_ != error.what()) {  // a report can itself cause a repaint
+      draw_failure_ = error.what();
+      emit widget_->failed(error.what());
+    }
   }
 }
 
@@ -61,7 +79,8 @@ Image Canvas::read_back() {
   widget_->makeCurrent();
   source_->show([&](const Swapchain::Shown& frame) {
     shown_ = frame.metadata;
-    image = frame.texture.read();
+    fit_range_to(frame);
+    image = gl::displayed_image(frame.texture, frame.metadata.result, view_settings_.display);
   });
   widget_->doneCurrent();
   widget_->update();  // in case that frame is newer than the one on screen
@@ -73,6 +92,37 @@ void Canvas::set_view_settings(const ViewSettings& view_settings) {
     view_settings_ = view_settings;
     widget_->update();
     emit widget_->view_changed();
+  }
+}
+
+void Canvas::set_range_fit(RangeFit fit) {
+  fitter_.restart(fit);
+  widget_->update();
+  emit widget_->view_changed();
+}
+
+void Canvas::set_scale_visible(bool visible) {
+  is_scale_visible_ = visible;
+  emit widget_->view_changed();
+}
+
+void Canvas::refresh_scale() {
+  // These two views show other quantities than the picture's values.
+  const bool shows_values = view_settings_.comparison != Comparison::difference &&
+                            view_settings_.channel != Channel::alpha;
+  if (shown_ && is_scale_visible_ && shows_values) {
+    const DisplaySettings& display = view_settings_.display;
+    scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::never}});
+  } else {
+    scale_->describe(std::nullopt);
+  }
+}
+
+void Canvas::set_playing(bool is_playing) {
+  rate_.restart();
+  fitter_.set_playing(is_playing);
+  if (fitter_.has_unchecked_frame()) {
+    still_timer_.start();
   }
 }
 
@@ -99,12 +149,15 @@ void Canvas::schedule_overlay() {
 
 void Canvas::draw(const Swapchain::Shown& frame) {
   const auto& [texture, original, metadata, is_new] = frame;
+  fit_range_to(frame);
   gl_->presenter.draw({texture, original, metadata.presentation, viewport(), view_settings_,
-                       widget_->devicePixelRatioF()},
+                       widget_->devicePixelRatioF(), metadata.result,
+                       &original == &texture ? metadata.result : metadata.unfiltered,
+                       metadata.source.pixel.layout == Layout::grey},
                       metadata.generation, gl_->recorder);
 
   if (!shown_ || shown_->generation != metadata.generation) {
-    reset_frame_rate();
+    rate_.restart();
     QMetaObject::invokeMethod(widget_, &VideoWidget::view_changed, Qt::QueuedConnection);
   }
   if (is_new) {
@@ -114,6 +167,20 @@ void Canvas::draw(const Swapchain::Shown& frame) {
     schedule_overlay();
   }
   shown_ = metadata;
+}
+
+void Canvas::fit_range_to(const Swapchain::Shown& frame) {
+  if (range_fit() == RangeFit::never) {
+    return;
+  }
+  const std::optional<ValueRange> range = fitter_.range_for(frame.texture, frame.metadata);
+  if (range != view_settings_.display.range) {
+    view_settings_.display.range = range;
+    QMetaObject::invokeMethod(widget_, &VideoWidget::view_changed, Qt::QueuedConnection);
+  }
+  if (fitter_.has_unchecked_frame() && frame.is_new) {
+    still_timer_.start();
+  }
 }
 
 void Canvas::refresh_overlay() {

@@ -8,15 +8,17 @@
 #include "blitlens/video_widget.hpp"
 #include "core/image/view_settings.hpp"
 #include "core/timing/statistics.hpp"
+#include "ui/widget/colour_scale.hpp"
 #include "ui/widget/frame_rate.hpp"
 #include "ui/widget/overlay.hpp"
 #include "ui/widget/picture_source.hpp"
+#include "ui/widget/range_fitter.hpp"
 
 namespace blitlens::ui {
 
-/// Draws a PictureSource's newest texture in a VideoWidget, and keeps the overlay up to date.
-/// Painting does no filtering and never waits for the GPU, and no timer runs while the picture is
-/// unchanged. For the GUI thread.
+/// Draws a PictureSource's newest texture in a VideoWidget, and keeps the overlay and the scale up
+/// to date. Painting does no filtering, and waits for the GPU only to fit the display range. No
+/// timer runs while the picture is unchanged. For the GUI thread.
 class Canvas : Immovable {
  public:
   Canvas(VideoWidget& widget, std::unique_ptr<PictureSource> source);
@@ -28,17 +30,23 @@ class Canvas : Immovable {
 
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const { return shown_; }
-  /// Downloads the newest texture, which `shown` then describes. The image is empty if there is no
-  /// texture.
+  /// Downloads the newest frame in its displayed colours. `shown` then describes it. The image is
+  /// empty if there is no frame.
   Image read_back();
 
   const ViewSettings& view_settings() const { return view_settings_; }
   void set_view_settings(const ViewSettings& view_settings);
+  /// Fits the display range anew, or with RangeFit::never leaves it as it is from now on.
+  void set_range_fit(RangeFit fit);
+  RangeFit range_fit() const { return fitter_.fit(); }
+  void set_scale_visible(bool visible);
+  bool is_scale_visible() const { return is_scale_visible_; }
+  void refresh_scale();
   /// The widget's size in device pixels.
   Size viewport() const;
 
-  /// Forgets the frames drawn so far, so that a pause does not lower the frame rate.
-  void reset_frame_rate() { rate_.restart(); }
+  /// Reports that a player has started or stopped, so that a pause does not lower the frame rate.
+  void set_playing(bool is_playing);
   void set_overlay_visible(bool visible);
   void set_overlay_page(Overlay::Page page);
   /// Refreshes the overlay once Overlay::interval has passed.
@@ -48,6 +56,7 @@ class Canvas : Immovable {
   struct GlObjects;
 
   void draw(const Swapchain::Shown& frame);
+  void fit_range_to(const Swapchain::Shown& frame);
   void refresh_overlay();
   void release_gl();
 
@@ -57,8 +66,13 @@ class Canvas : Immovable {
   QMetaObject::Connection context_ending_;
   ViewSettings view_settings_;
   std::optional<FrameMetadata> shown_;
+  std::string draw_failure_;
   Statistics draws_;
   FrameRate rate_;
+  RangeFitter fitter_;
+  QTimer still_timer_;  // repaints once frames stop, so that the fitter sees the last one
+  ColourScale* scale_;
+  bool is_scale_visible_ = true;
   Overlay* overlay_;
   Overlay::Page page_ = Overlay::Page::full;
   QTimer overlay_timer_;

@@ -77,9 +77,7 @@ OverlayReport ImageSource::report(const DrawStatistics& draws) {
   const std::optional<double> rate = draws.frames_per_second;
   OverlayReport report{.strategy = to_qt(frame.strategy->id),
                        .rate = rate ? QString::number(*rate, 'f', 1) + " fps" : "",
-                       .source = to_qt(fmt::format("{}×{} {}, from {}", frame.source.size.width,
-                                                   frame.source.size.height, describe(frame.source),
-                                                   last_->type_name)),
+                       .source = source_text(frame) + ", from " + to_qt(last_->type_name),
                        .origin = "Image"};
   add_statistics(report, frame.generation, statistics_.summary(), draws.draws,
                  frame.strategy->transfer_kind);

@@ -6,6 +6,7 @@
 #include "core/timing/units.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -132,6 +133,24 @@ QString bottleneck_text(const PlaybackStatus& status, const FrameMetadata& frame
 
 }  // namespace
 
+QString source_text(const FrameMetadata& frame) {
+  const auto [width, height] = frame.source.size;
+  QString text = to_qt(fmt::format("{}×{} {}", width, height, describe(frame.source)));
+  const Colour& colour = frame.unfiltered.colour;
+  if (colour.transfer == Transfer::linear) {
+    text += ", linear light";
+  }
+  if (colour.icc_profile && !colour.is_tone_mapped()) {
+    text += ", ICC profile";
+  } else if (colour.primaries == Primaries::bt2020 || colour.primaries == Primaries::p3) {
+    text += to_qt(fmt::format(", {} primaries", name(colour.primaries)));
+  }
+  if (frame.unfiltered.pixel != rgba8 || frame.result.pixel != rgba8) {
+    text += ", processed as " + working_format_text(frame);
+  }
+  return text;
+}
+
 void add_statistics(OverlayReport& report, Generation generation, const Summary& pipeline,
                     const Summary& draws, TransferKind transfer_kind) {
   report.frame_time = report.host_bytes = missing;
@@ -161,14 +180,12 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   if (frame.strategy == nullptr) {
     return {};
   }
-  OverlayReport report{
-      .strategy = to_qt(frame.strategy->id),
-      .rate = pace_text(status, drawing.frames_per_second),
-      .source = to_qt(fmt::format("{}×{} {}{}{}", frame.source.size.width, frame.source.size.height,
-                                  describe(frame.source),
-                                  frame.coding.scan == Scan::progressive ? "" : ", interlaced",
-                                  status.overlap ? "" : "; overlap is off")),
-      .decoder = decoder_text(status.source)};
+  OverlayReport report{.strategy = to_qt(frame.strategy->id),
+                       .rate = pace_text(status, drawing.frames_per_second),
+                       .source = source_text(frame) +
+                                 (frame.coding.scan == Scan::progressive ? "" : ", interlaced") +
+                                 (status.overlap ? "" : "; overlap is off"),
+                       .decoder = decoder_text(status.source)};
   add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);
   if (pipeline.generation == frame.generation) {
     report.gauges = gauges_of(pipeline, machine.system.links);

@@ -52,6 +52,10 @@ struct DrawStatistics {
   double skipped_fraction = 0;
 };
 
+/// The frame's size and format. The colour conversions and the working format follow, unless they
+/// are those of ordinary 8-bit video.
+QString source_text(const FrameMetadata& frame);
+
 /// Fills in the report's stage rows, transfer summary, transfer graph, totals and history.
 /// Statistics from other generations appear only in the history.
 void add_statistics(OverlayReport& report, Generation generation, const Summary& pipeline,

@@ -1,6 +1,7 @@
 #include "blitlens/video_widget.hpp"
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include <QApplication>
@@ -9,11 +10,13 @@
 
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
+#include "core/backends/cpu/displayed_colour.hpp"
 #include "ui/widget/image_inbox.hpp"
 #include "ui/widget/navigation.hpp"
 #include "ui/widget/opencv_sharing.hpp"
 #include "ui/widget/tag_label.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens {
 namespace {
@@ -25,16 +28,14 @@ CallerImage presented_as(const FrameInfo& info, CallerImage image) {
   return image;
 }
 
-/// Formats the probe's label, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
-QString probe_text(const PixelReading& reading) {
-  std::string text = fmt::format("{}, {}  ", reading.upright.x, reading.upright.y);
-  for (const auto& [component, value] : reading.codes) {
-    text += fmt::format(" {} {}", component, value);
-  }
-  if (reading.after != reading.before) {
-    text += fmt::format(" → R {} G {} B {}", reading.after[0], reading.after[1], reading.after[2]);
-  }
-  return ui::to_qt(text);
+cv::Vec4b colour_of(const PixelReading::Values& values, const WorkingFormat& format) {
+  return cv::Vec4b(displayed_colour(format, {}, signal_of(values, format)).data());
+}
+
+void change_display(ui::Canvas& canvas, const auto& change) {
+  ViewSettings view_settings = canvas.view_settings();
+  change(view_settings.display);
+  canvas.set_view_settings(view_settings);
 }
 
 }  // namespace
@@ -105,7 +106,7 @@ class VideoWidget::State : Immovable {
     try {
       const std::optional<PixelReading> reading =
           pixel ? images().read_pixel(*pixel) : std::nullopt;
-      probe_label_->show_text(reading ? probe_text(*reading) : "");
+      probe_label_->show_text(reading ? ui::probe_text(*reading) : "");
     } catch (const std::exception& error) {
       emit widget_->failed(error.what());
     }
@@ -208,6 +209,42 @@ QString VideoWidget::why_through_host() const {
   return ui::to_qt(state_->images().why_through_host());
 }
 
+DisplaySettings VideoWidget::display() const {
+  return canvas().view_settings().display;
+}
+
+void VideoWidget::set_display_range(std::optional<ValueRange> range) {
+  constexpr double largest = std::numeric_limits<float>::max();
+  const bool is_valid =
+      !range || (-largest <= range->low && range->low < range->high && range->high <= largest);
+  if (!is_valid) {
+    api::reject("a display range needs a finite low end below its high end, and this is {} to {}",
+                range->low, range->high);
+  }
+  canvas().set_range_fit(RangeFit::never);
+  change_display(canvas(), [&](DisplaySettings& display) { display.range = range; });
+}
+
+void VideoWidget::set_range_fit(RangeFit fit) {
+  canvas().set_range_fit(fit);
+}
+
+RangeFit VideoWidget::range_fit() const {
+  return canvas().range_fit();
+}
+
+void VideoWidget::set_exposure(double stops) {
+  if (!(std::abs(stops) <= DisplaySettings::most_exposure)) {
+    api::reject("an exposure has to be from -{0} to {0} stops, and this is {1}",
+                DisplaySettings::most_exposure, stops);
+  }
+  change_display(canvas(), [&](DisplaySettings& display) { display.exposure = stops; });
+}
+
+void VideoWidget::set_colormap(Colormap colormap) {
+  change_display(canvas(), [&](DisplaySettings& display) { display.colormap = colormap; });
+}
+
 std::optional<double> VideoWidget::zoom() const {
   return canvas().view_settings().zoom.scale;
 }
@@ -237,11 +274,26 @@ std::optional<PixelValue> VideoWidget::probe(QPoint pixel) const {
   if (!reading) {
     return std::nullopt;
   }
-  return PixelValue{cv::Vec4b(reading->before.data()), cv::Vec4b(reading->after.data())};
+  return PixelValue{colour_of(reading->before, reading->before_format),
+                    colour_of(reading->after, reading->after_format)};
+}
+
+std::optional<PixelData> VideoWidget::probe_values(QPoint pixel) const {
+  const std::optional<PixelReading> reading = state_->images().read_pixel({pixel.x(), pixel.y()});
+  if (!reading) {
+    return std::nullopt;
+  }
+  return PixelData{cv::Vec4d(reading->before.data()), cv::Vec4d(reading->after.data()),
+                   nits_of(reading->before, reading->before_format),
+                   nits_of(reading->after, reading->after_format)};
 }
 
 void VideoWidget::set_overlay_visible(bool visible) {
   QMetaObject::invokeMethod(this, [this, visible] { canvas().set_overlay_visible(visible); });
+}
+
+void VideoWidget::set_scale_visible(bool visible) {
+  canvas().set_scale_visible(visible);
 }
 
 void VideoWidget::set_probe_visible(bool visible) {
@@ -270,6 +322,7 @@ void VideoWidget::paintGL() {
 void VideoWidget::resizeEvent(QResizeEvent* event) {
   QOpenGLWidget::resizeEvent(event);
   canvas().schedule_overlay();
+  canvas().refresh_scale();
   state_->schedule_probe();
 }
 

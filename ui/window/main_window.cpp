@@ -12,6 +12,7 @@
 #include <QVBoxLayout>
 
 #include "ui/controls/banner.hpp"
+#include "ui/display/display_menu.hpp"
 #include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
@@ -92,6 +93,8 @@ MainWindow::MainWindow(const Preferences& initial)
   screen_->set_overlay_visible(initial.shows_overlay);
   screen_->show_details(initial.shows_details);
   screen_->set_view_settings(initial.view_settings);
+  screen_->set_range_fit(initial.range_fit);
+  screen_->set_scale_visible(initial.shows_scale);
 
   lay_out();
   restoreGeometry(initial.geometry);
@@ -147,6 +150,8 @@ void MainWindow::lay_out() {
   toolbar_->addWidget(new QLabel(" Strategy  "));
   toolbar_->addWidget(selector_);
   toolbar_->addAction(actions_.race);
+  toolbar_->addSeparator();
+  toolbar_->addAction(actions_.display_panel);
   toolbar_->addWidget(spacer);
   toolbar_->addActions(
       {actions_.inspector, actions_.overlay, actions_.filters, actions_.full_screen});
@@ -163,8 +168,9 @@ void MainWindow::lay_out() {
 
 void MainWindow::build_menus() {
   view_menu_ = new ViewMenu(actions_, *screen_, this);
-  for (QMenu* menu : std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_,
-                                                   view_menu_, filter_menu_}) {
+  for (QMenu* menu :
+       std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_, view_menu_,
+                                     new DisplayMenu(actions_, *screen_, this), filter_menu_}) {
     menuBar()->addMenu(menu);
   }
 
@@ -202,6 +208,11 @@ void MainWindow::connect_playback() {
   connect(video_menu_, &VideoMenu::colour_changed, this, &MainWindow::send_settings);
   connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
   connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
+  connect(screen_, &Screen::view_changed, this, [this] {
+    if (histogram_range() != sent_histogram_range_) {
+      send_settings();
+    }
+  });
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
 
@@ -272,6 +283,7 @@ void MainWindow::connect_window() {
   for (QMenu* menu : std::initializer_list<QMenu*>{playback_menu_, view_menu_}) {
     connect(menu, &QMenu::triggered, &store_timer_, qOverload<>(&QTimer::start));
   }
+  connect(actions_.scale, &QAction::triggered, &store_timer_, qOverload<>(&QTimer::start));
 }
 
 void MainWindow::update_from(const PlaybackStatus& status) {
@@ -314,22 +326,35 @@ void MainWindow::follow_new_source(const MediaInfo& info) {
   }
 }
 
+bool MainWindow::shows_histogram() const {
+  return !inspector_dock_->isHidden() && inspector_->shows_histogram();
+}
+
+/// The histogram of a deep picture spans the display range, so that its 256 bins go to the values
+/// that are on screen.
+std::optional<ValueRange> MainWindow::histogram_range() const {
+  const std::optional<FrameMetadata>& frame = screen_->shown();
+  const bool is_deep = frame && frame->result.pixel != rgba8;
+  return is_deep && shows_histogram() ? screen_->display().range : std::nullopt;
+}
+
 Settings MainWindow::settings() const {
   ColourOverride colour = video_menu_->colour();
   colour.isolated = view_menu_->isolated();
   const Comparison comparison = screen_->view_settings().comparison;
-  const bool shows_histogram = !inspector_dock_->isHidden() && inspector_->shows_histogram();
   return {selector_->chosen(),
           chain_.chain(),
           actions_.overlap->isChecked(),
           colour,
           {.keeps_original = comparison != Comparison::off,
-           .computes_histogram = shows_histogram || comparison == Comparison::difference}};
+           .computes_histogram = shows_histogram() || comparison == Comparison::difference,
+           .histogram_range = histogram_range()}};
 }
 
 void MainWindow::send_settings() {
   kernel_guard_.update_from(chain_.steps());
   link_.post(&Playback::configure, settings());
+  sent_histogram_range_ = histogram_range();
   store_timer_.start();
 }
 
@@ -343,6 +368,7 @@ void MainWindow::store_preferences() {
   now.cache_bytes = playback_menu_->cache_bytes();
   now.view_settings = screen_->view_settings();
   now.shows_overlay = actions_.overlay->isChecked();
+  now.shows_scale = screen_->is_scale_visible();
   now.shows_details = actions_.details->isChecked();
   now.shows_filters = actions_.filters->isChecked();
   now.shows_inspector = actions_.inspector->isChecked();

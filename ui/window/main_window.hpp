@@ -57,6 +57,8 @@ class MainWindow : public QMainWindow {
 
   void update_from(const PlaybackStatus& status);
   void follow_new_source(const MediaInfo& info);
+  bool shows_histogram() const;
+  std::optional<ValueRange> histogram_range() const;
   Settings settings() const;
   void send_settings();
   void store_preferences();
@@ -94,6 +96,7 @@ class MainWindow : public QMainWindow {
   StatusBar* status_bar_;
 
   std::shared_ptr<const MediaInfo> source_;  // the video that the title and menus describe
+  std::optional<ValueRange> sent_histogram_range_;
   bool has_opened_ = false;
 };
 

@@ -4,11 +4,12 @@
 
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
+#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 
 StatusBar::StatusBar(QWidget* parent)
-    : QStatusBar(parent), video_(new QLabel), pipeline_(new QLabel) {
+    : QStatusBar(parent), video_(new QLabel), pixel_(new QLabel), pipeline_(new QLabel) {
   setSizeGripEnabled(false);
   for (QLabel* label : {video_, pipeline_}) {
     label->setContentsMargins(8, 0, 8, 0);
@@ -17,10 +18,17 @@ StatusBar::StatusBar(QWidget* parent)
   video_->setObjectName("video status");
   video_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   addWidget(video_, 1);
+  pixel_->setObjectName("pixel status");
+  pixel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  pixel_->setFont(theme::monospace(12));
+  pixel_->hide();
+  addPermanentWidget(pixel_, 1);
   addPermanentWidget(pipeline_);
 }
 
 void StatusBar::update_from(const PlaybackStatus& status) {
+  pixel_->setText(status.reading ? probe_text(*status.reading) : "");
+  pixel_->setVisible(status.reading.has_value());
   if (!status.frame) {
     video_->setText(status.is_opening ? "Opening…" : "No video");
     return;

@@ -9,7 +9,7 @@ class QLabel;
 namespace blitlens::ui {
 
 /// Shows the video's format, the decoder, the strategy and the dropped-frame count, whether or not
-/// the overlay is on.
+/// the overlay is on. It also shows the probed pixel's values.
 class StatusBar : public QStatusBar {
   Q_OBJECT
 
@@ -20,6 +20,7 @@ class StatusBar : public QStatusBar {
 
  private:
   QLabel* video_;
+  QLabel* pixel_;
   QLabel* pipeline_;
 };
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QStringList>
+
+#include "core/render/pixel_probe.hpp"
+
+// Converts a picture's values, and the format that they are in, to text.
+namespace blitlens::ui {
+
+/// A whole number, or a float with just enough digits to identify it, or "NaN", "inf" or "-inf".
+QString sample_text(double value);
+/// A value with four significant digits, or all of its whole part. If it is one of several values
+/// that are only `spread` apart, it gets the further digits that tell them apart.
+QString rounded_text(double value, double spread = 0);
+/// Such as "+1.5 EV".
+QString exposure_text(double stops);
+
+/// A pixel's channels, such as {"Y 90", "U 100", "V 170"}. A single channel has no letter.
+QStringList source_channels(const PixelReading& reading);
+QStringList channels_before(const PixelReading& reading);
+QStringList channels_after(const PixelReading& reading);
+/// The luminance of an HDR pixel, as "203" or, with a filter on, "203 → 96.5". Empty for SDR.
+QString nits_text(const PixelReading& reading);
+/// A whole reading on one line, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
+QString probe_text(const PixelReading& reading);
+
+/// The format in which the filters run, such as "RGBA 16-bit". If a user's kernel changes it, the
+/// last format follows.
+QString working_format_text(const FrameMetadata& frame);
+
+}  // namespace blitlens::ui
