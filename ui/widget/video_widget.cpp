@@ -170,7 +170,7 @@ void VideoWidget::set_image(const cuda::View& image, cudaStream_t stream,
 
 void VideoWidget::set_frame(const VideoFrame<cv::Mat>& frame) {
   state_->inbox().put("a cv::Mat",
-                      presented_as(frame.info, CallerImage::of(frame.picture, ChannelOrder::rgb)));
+                      presented_as(frame.info, CallerImage::of(api::surface_of(frame))));
 }
 
 void VideoWidget::set_frame(const VideoFrame<YuvPlanes<cv::Mat>>& frame) {
@@ -178,8 +178,8 @@ void VideoWidget::set_frame(const VideoFrame<YuvPlanes<cv::Mat>>& frame) {
 }
 
 void VideoWidget::set_frame(const VideoFrame<cuda::View>& frame, cudaStream_t stream) {
-  state_->inbox().put("CUDA memory", presented_as(frame.info, CallerImage::of(frame.picture, stream,
-                                                                              ChannelOrder::rgb)));
+  state_->inbox().put("CUDA memory",
+                      presented_as(frame.info, CallerImage::of(api::surface_of(frame), stream)));
 }
 
 void VideoWidget::set_frame(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream) {

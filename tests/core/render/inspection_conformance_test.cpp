@@ -1,5 +1,8 @@
 // Tests the histogram, the unfiltered picture and the pixel probe on every strategy.
+#include <gmock/gmock.h>
+
 #include "core/backends/cuda/services.hpp"
+#include "core/image/mat.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/reference.hpp"
@@ -82,7 +85,7 @@ TEST_P(InspectionConformance, ProbesTheSourceAndBothEndsOfTheFilters) {
   const Image before = upright(reference::convert(frame), frame.presentation.orientation);
   const auto code = [&](int plane, int index, int y) {
     const std::uint8_t* row = std::get<HostPicture>(frame.picture).planes.at(plane).row(y);
-    return reinterpret_cast<const std::uint16_t*>(row)[index] >> 6;
+    return static_cast<double>(reinterpret_cast<const std::uint16_t*>(row)[index] >> 6);
   };
 
   for (const Point seen : {Point{0, 0}, Point{20, 36}, Point{7, 12}, Point{8, 13}, Point{1, 35}}) {
@@ -93,12 +96,51 @@ TEST_P(InspectionConformance, ProbesTheSourceAndBothEndsOfTheFilters) {
     EXPECT_EQ(reading.codes, (std::vector<PixelReading::Code>{{'Y', code(0, x, y)},
                                                               {'U', code(1, x / 2 * 2, y / 2)},
                                                               {'V', code(1, x | 1, y / 2)}}));
-    EXPECT_EQ(reading.after, after.pixel(seen));
     for (std::size_t c = 0; c < 4; ++c) {
-      EXPECT_NEAR(reading.before.at(c), before.pixel(seen).at(c), 1);
+      EXPECT_NEAR(reading.after.at(c) * 255 / 1023, after.pixel(seen).at(c), 0.63);
+      EXPECT_NEAR(reading.before.at(c) * 255 / 1023, before.pixel(seen).at(c), 0.63);
+      EXPECT_NEAR(reading.after.at(c), c < 3 ? 1023 - reading.before.at(c) : 1023, 1);
     }
   }
   EXPECT_FALSE(pipeline().read_pixel({21, 0}).has_value());
+}
+
+TEST_P(InspectionConformance, ProbesAndMeasuresFloatsAsTheyAre) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  const cv::Mat values = (cv::Mat_<float>(2, 3) << 7.5F, -0.25F, 0.06F, NAN, infinity, 0.5F);
+  inspect({.computes_histogram = true, .histogram_range = ValueRange{-0.25, 7.5}}, {});
+  render(resident_if_possible({as_picture(values, {grey32f, {3, 2}})}));
+  pipeline().finish();
+  for (int index = 0; index < 6; ++index) {
+    const PixelReading reading =
+        pipeline().read_pixel({index % 3, index / 3}).value_or(PixelReading{.codes{{}}});
+    const auto is_the_value = testing::NanSensitiveDoubleEq(values.at<float>(index));
+    EXPECT_THAT(reading.codes.at(0).value, is_the_value);
+    EXPECT_THAT(reading.after[1], is_the_value);
+  }
+
+  const Histogram& histogram = *pipeline().histogram();
+  const Histogram::Channel channel = histogram.all_figures().channels[0];
+  EXPECT_EQ(channel.minimum, -0.25);
+  EXPECT_EQ(channel.maximum, 7.5);
+  EXPECT_EQ(channel.finite_count, 4);
+  EXPECT_NEAR(channel.mean(), 7.81 / 4, 1e-6);
+  EXPECT_EQ(histogram.rgb[0].at(25), 1);  // 0.5 is 0.75 / 7.75 of the way along
+  EXPECT_NEAR(histogram.centre_of(25), 0.5, 7.75 / 510);
+}
+
+TEST_P(InspectionConformance, ProbesEachFieldsOwnChroma) {
+  inspect({}, {"invert"});
+  const Frame frame = noise_frame({nv12, {6, 22}, {.has_field_chroma = true}}, 9);
+  render(resident_if_possible(frame));
+  const Plane<HostAddress> chroma = std::get<HostPicture>(frame.picture).planes.at(1);
+  constexpr std::array chroma_rows{0, 1, 0, 1, 2, 3, 2, 3, 4, 5,  4,
+                                   5, 6, 7, 6, 7, 8, 9, 8, 9, 10, 9};
+  for (int y = 0; y < 22; ++y) {
+    const PixelReading reading = pipeline().read_pixel({2, y}).value_or(PixelReading{});
+    EXPECT_EQ(reading.codes.at(1).value, chroma.row(chroma_rows.at(y))[2]) << y;
+    EXPECT_NEAR(reading.before[2], 255 - reading.after[2], 1) << y;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, InspectionConformance, testing::ValuesIn(all_strategies()),
