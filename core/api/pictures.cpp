@@ -1,6 +1,7 @@
 #include "core/api/pictures.hpp"
 
 #include <array>
+#include <cmath>
 
 #include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
@@ -130,6 +131,18 @@ Ratio checked_rate(double frames_per_second) {
     reject("a frame rate is from 0.001 to 10000, and not {}", frames_per_second);
   }
   return *rate;
+}
+
+const DisplaySettings& checked_display(const DisplaySettings& settings) {
+  const auto [low, high] = settings.range.value_or(ValueRange{});
+  if (!std::isfinite(high - low) || low == high) {
+    reject("a display range needs two different finite values, and not {} and {}", low, high);
+  }
+  constexpr double most_stops = 20;
+  if (!(std::abs(settings.exposure) <= most_stops)) {
+    reject("an exposure is from -{0} to {0} stops, and not {1}", most_stops, settings.exposure);
+  }
+  return settings;
 }
 
 FrameInfo info_of(const Presentation& presentation) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "blitlens/display.hpp"
 #include "blitlens/opencl.hpp"
 #include "blitlens/video.hpp"
 #include "core/image/frame.hpp"
@@ -25,6 +26,9 @@ ColourTags tags_of(const Colour& colour);
 
 /// Converts a frame rate to a ratio. The rate must be from 0.001 to 10000.
 Ratio checked_rate(double frames_per_second);
+
+/// Returns the settings, or throws if they cannot be applied.
+const DisplaySettings& checked_display(const DisplaySettings& settings);
 
 FrameInfo info_of(const Presentation& presentation);
 Presentation presentation_of(const FrameInfo& info);

@@ -7,11 +7,33 @@
 
 #include "core/api/image_renderer.hpp"
 #include "core/api/misuse.hpp"
+#include "core/api/pictures.hpp"
 #include "core/gl/context.hpp"
+#include "core/gl/display_pass.hpp"
+#include "core/gl/draw_state_guard.hpp"
 #include "core/gl/state_guard.hpp"
-#include "core/image/mat.hpp"
 
 namespace blitlens {
+namespace {
+
+/// Makes the RGBA8 texture that shows a texture of values.
+class ShownTexture {
+ public:
+  const gl::Texture& of(const gl::Texture& values, const DisplayTable& table) {
+    const gl::DrawStateGuard guard;
+    if (!texture_ || texture_->size() != values.size()) {
+      texture_ = std::make_unique<gl::Texture>(values.size());
+    }
+    pass_.run({values, table}, *texture_, {.size = values.size()});
+    return *texture_;
+  }
+
+ private:
+  gl::DisplayPass pass_;
+  std::unique_ptr<gl::Texture> texture_;
+};
+
+}  // namespace
 
 class Renderer::State : Immovable {
  public:
@@ -32,6 +54,7 @@ class Renderer::State : Immovable {
     // In another context, deleting our GL names would delete the caller's objects of those names.
     if (gl::native_context() != context_) {
       std::ignore = renderer_.release();
+      std::ignore = shown_.release();
     }
   }
 
@@ -48,10 +71,11 @@ class Renderer::State : Immovable {
     return in_context([&](api::ImageRenderer& renderer) {
       renderer.render(image);
       const std::optional<Swapchain::Shown> newest = renderer.swapchain().take_newest();
-      return newest ? RenderedTexture{newest->texture.name(), cv_size(newest->texture.size())}
-                    : RenderedTexture{};
+      return newest ? textures_for(newest->texture, newest->metadata.result) : RenderedTexture{};
     });
   }
+
+  void set_display(const DisplaySettings& settings) { display_ = api::checked_display(settings); }
 
   std::vector<FrameTimings> take_timings() {
     in_context([](api::ImageRenderer& renderer) { renderer.collect(); });
@@ -62,9 +86,26 @@ class Renderer::State : Immovable {
  private:
   static constexpr std::size_t max_timings = 1024;
 
+  RenderedTexture textures_for(const gl::Texture& values, const WorkingFormat& format) {
+    RenderedTexture rendered{
+        values.name(),
+        cv_size(values.size()),
+        {values.name(), cv_type(values.format()), format.full_scale, api::tags_of(format.colour)}};
+    if (const DisplayTable table = display_table(format, display_);
+        table || format.pixel != rgba8) {
+      if (!shown_) {
+        shown_ = std::make_unique<ShownTexture>();
+      }
+      rendered.name = shown_->of(values, table).name();
+    }
+    return rendered;
+  }
+
   std::optional<gl::NativeContext> context_ = gl::native_context();
   std::deque<FrameTimings> timings_;
   std::unique_ptr<api::ImageRenderer> renderer_;
+  DisplaySettings display_;
+  std::unique_ptr<ShownTexture> shown_;  // null until an image needs it
 };
 
 Renderer::Renderer(std::string_view strategy) : state_(std::make_unique<State>()) {
@@ -112,6 +153,10 @@ void Renderer::reset_history() {
   state_->in_context([](api::ImageRenderer& renderer) { renderer.reset_history(); });
 }
 
+void Renderer::set_display(const DisplaySettings& settings) {
+  state_->set_display(settings);
+}
+
 RenderedTexture Renderer::render(const Surface<cv::Mat>& image) {
   return state_->render(api::CallerImage::of(image));
 }
@@ -127,6 +172,13 @@ RenderedTexture Renderer::render(const Surface<opencl::View>& image, cl_command_
 RenderedTexture Renderer::render(const cv::UMat& image, std::optional<ChannelOrder> order) {
   return api::with_image_of(
       image, order, [&](const api::CallerImage& wrapped) { return state_->render(wrapped); });
+}
+
+cv::Mat Renderer::read_values() {
+  return state_->in_context([](api::ImageRenderer& renderer) {
+    const std::optional<Swapchain::Shown> newest = renderer.swapchain().take_newest();
+    return newest ? newest->texture.read_values() : cv::Mat();
+  });
 }
 
 std::string Renderer::why_through_host() {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "blitlens/display.hpp"
 #include "blitlens/filters.hpp"
 #include "blitlens/timings.hpp"
 
@@ -16,10 +17,23 @@ struct StrategyInfo {
   std::string summary;
 };
 
-/// A GL_TEXTURE_2D of GL_RGBA8 that a Renderer owns. Its first row is the top of the picture.
-struct RenderedTexture {
+/// A texture of a filtered picture's own values, with no tone mapping, range or colour map.
+struct ValueTexture {
   unsigned name = 0;
+  /// CV_8UC4 for GL_RGBA8, CV_16UC4 for GL_RGBA16, CV_32FC4 for GL_RGBA32F, CV_16UC1 for GL_R16, or
+  /// CV_32FC1 for GL_R32F. A shader reads a single channel as grey.
+  int type = CV_8UC4;
+  /// The image's value that a shader reads as 1: for example 255, 1023 for P010, or 1 for floats.
+  double full_scale = 255;
+  ColourTags colour;
+};
+
+/// The result of Renderer::render, which the Renderer owns. Each texture is a GL_TEXTURE_2D whose
+/// first row is the top of the picture.
+struct RenderedTexture {
+  unsigned name = 0;  ///< the picture as it is shown: GL_RGBA8, encoded as sRGB
   cv::Size size;
+  ValueTexture values;  ///< the same texture as `name` if 8-bit values are shown as they are
 };
 
 /// Renders your images through a filter chain into a texture in your own GL context, using any of
@@ -56,6 +70,9 @@ class Renderer {
   void set_filters(const std::vector<std::string>& specs);
   /// Discards a temporal filter's previous picture; see Filters::reset_history.
   void reset_history();
+  /// Sets the range, exposure and colour map with which later images are shown. It changes neither
+  /// what the filters see nor RenderedTexture::values.
+  void set_display(const DisplaySettings& settings);
 
   // These accept the formats that Surface describes, and assume BGR or BGRA by default. GL commands
   // that you issue afterwards see the finished texture. The texture is valid until the next
@@ -73,11 +90,16 @@ class Renderer {
   /// Like the overload for opencl::View, using OpenCV's queue.
   RenderedTexture render(const cv::UMat& image, std::optional<ChannelOrder> order = {});
 
+  /// Waits for the GPU, and downloads the last image's RenderedTexture::values. The Mat has that
+  /// texture's type, so four channels are RGBA. Empty before the first image.
+  cv::Mat read_values();
+
   /// Why the last image passed through host memory. Empty if it stayed on the GPU.
   std::string why_through_host();
 
   /// The timings that the GPU has delivered since the last call, oldest first. They arrive a frame
-  /// or two late, and this never waits for them. Only the newest 1024 are kept.
+  /// or two late, and this never waits for them. Only the newest 1024 are kept. They end at the
+  /// texture of values, and leave out the GL pass that makes the shown texture from it.
   std::vector<FrameTimings> take_timings();
   /// Waits until every image so far is complete, and its timings can be taken.
   void finish();

@@ -1,5 +1,6 @@
 #include "blitlens/renderer.hpp"
 
+#include <cmath>
 #include <thread>
 
 #include <GL/gl.h>
@@ -106,6 +107,38 @@ TYPED_TEST(Rendering, EveryStrategyTakesPlanesKeepsHistoryAndReportsItsTransfers
   });
 }
 
+TYPED_TEST(Rendering, DeepImagesKeepTheirValuesAndAreShownIn8Bits) {
+  const cv::Rect region(3, 1, 33, 7);
+  Renderer renderer(this->strategy_id);
+  EXPECT_TRUE(renderer.read_values().empty());
+  for (const int type : deep_types) {
+    SCOPED_TRACE(cv::typeToString(type));
+    const cv::Mat pixels = noise_mat({40, 9}, type, 1);
+    const RenderedTexture texture = this->render(renderer, this->put(pixels)(region));
+    const cv::Mat fractions = fractions_of(pixels(region));
+    const bool is_float = pixels.depth() != CV_16U;
+    const cv::Mat values = at_depth_of(is_float ? CV_32F : CV_16U,
+                                       pixels.channels() == 1 ? fractions : rgba_of(fractions));
+    EXPECT_TRUE(agrees(renderer.read_values(), values));
+    EXPECT_EQ(texture.values.type, values.type());
+    EXPECT_EQ(texture.values.full_scale, is_float ? 1 : 65535);
+    EXPECT_NE(texture.values.name, texture.name);
+    EXPECT_TRUE(agrees(pixels_of(texture), at_depth_of(CV_8U, rgba_of(fractions)), 1));
+  }
+}
+
+TYPED_TEST(Rendering, ThreePlanesLookLikeTwo) {
+  const auto y = this->put(noise_mat({10, 6}, CV_8UC1, 1));
+  const std::vector chroma{noise_mat({5, 3}, CV_8UC1, 2), noise_mat({5, 3}, CV_8UC1, 3)};
+  cv::Mat pairs;
+  cv::merge(chroma, pairs);
+  using Planes = YuvPlanes<typename TestFixture::View>;
+  Renderer renderer(this->strategy_id);
+  const cv::Mat of_nv12 = pixels_of(this->render(renderer, Planes(y, this->put(pairs))));
+  const Planes i420 = Planes::planar(y, this->put(chroma[0]), this->put(chroma[1]));
+  EXPECT_TRUE(agrees(pixels_of(this->render(renderer, i420)), of_nv12));
+}
+
 TYPED_TEST(Rendering, AutoTakesTheBackendOfTheImagesMemory) {
   Renderer renderer;
   const cv::Mat pixels = noise_mat({16, 8}, CV_8UC3, 1);
@@ -184,19 +217,70 @@ TEST(RendererApi, NeitherDependsOnNorChangesTheCallersGlState) {
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 3);
   glPixelStorei(GL_PACK_SKIP_PIXELS, 2);
   glEnable(GL_SCISSOR_TEST);
+  glEnable(GL_COLOR_LOGIC_OP);
+  glLogicOp(GL_CLEAR);
+  glViewport(1, 2, 3, 4);
 
   const cv::Mat pixels = noise_mat({16, 8}, CV_8UC3, 1);
   Renderer renderer("cpu-pbo");
+  Renderer deep_renderer("cpu-pbo");
   const RenderedTexture texture = renderer.render(pixels);
+  const RenderedTexture drawn = deep_renderer.render(fractions_of(pixels));
   EXPECT_EQ(value_of(GL_TEXTURE_BINDING_2D), own.name());
   EXPECT_EQ(value_of(GL_UNPACK_ROW_LENGTH), 3);
   EXPECT_EQ(value_of(GL_PACK_SKIP_PIXELS), 2);
   EXPECT_EQ(value_of(GL_SCISSOR_TEST), GL_TRUE);
+  EXPECT_EQ(value_of(GL_COLOR_LOGIC_OP), GL_TRUE);
+  std::array<GLint, 4> viewport{};
+  glGetIntegerv(GL_VIEWPORT, viewport.data());
+  EXPECT_THAT(viewport, testing::ElementsAre(1, 2, 3, 4));
 
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
   glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
   glDisable(GL_SCISSOR_TEST);
+  glDisable(GL_COLOR_LOGIC_OP);
   EXPECT_TRUE(agrees(pixels_of(texture), rgba_of(pixels)));
+  EXPECT_TRUE(agrees(pixels_of(drawn), rgba_of(pixels)));
+}
+
+TEST(RendererApi, DisplaySettingsChangeWhatIsShownAndNotTheValues) {
+  const cv::Mat depths = cv::Mat_<std::uint16_t>({1, 4}, {900, 1000, 1100, 1510});
+  Renderer renderer("cpu-upload");
+  renderer.set_display({.range = ValueRange{1000, 1510}});
+  EXPECT_THAT([&] { renderer.set_display({.range = ValueRange{3, 3}}); },
+              is_refused_for("two different finite values"));
+  EXPECT_THAT([&] { renderer.set_display({.exposure = NAN}); }, is_refused_for("an exposure is"));
+  EXPECT_TRUE(agrees(pixels_of(renderer.render(depths)),
+                     rgba_of(cv::Mat_<std::uint8_t>({1, 4}, {0, 0, 50, 255}))));
+  EXPECT_TRUE(agrees(renderer.read_values(), depths));
+
+  const cv::Mat black = cv::Mat::zeros(2, 2, CV_8UC1);
+  renderer.set_display({.colormap = Colormap::viridis});
+  EXPECT_TRUE(agrees(pixels_of(renderer.render(black)),
+                     cv::Mat(2, 2, CV_8UC4, cv::Scalar(68, 1, 84, 255)), 1));
+  renderer.set_display({});
+  const RenderedTexture plain = renderer.render(black);
+  EXPECT_EQ(plain.name, plain.values.name) << "8-bit SDR needs no second texture";
+}
+
+TEST(RendererApi, HdrAndLinearLightAreShownAsSrgb) {
+  Renderer renderer("cpu-upload");
+  const cv::Mat linear(2, 2, CV_32FC3, cv::Scalar(0.0212, 0.4564, 0.0612));
+  EXPECT_TRUE(agrees(
+      pixels_of(renderer.render({linear, ChannelOrder::rgb, {.transfer = Transfer::linear}})),
+      cv::Mat(2, 2, CV_8UC4, cv::Scalar(40, 180, 70, 255)), 1));
+
+  // NOLINTBEGIN(*-optional-access): it would throw
+  const cv::Mat shown = VideoReader<cv::Mat>(pq_clip()).read().value().picture;
+  const auto planes = VideoReader<YuvPlanes<cv::Mat>>(pq_clip()).read().value().picture;
+  const cv::Mat signal = VideoReader<cv::Mat>(pq_clip(), {.type = CV_16UC4}).read().value().picture;
+  // NOLINTEND(*-optional-access)
+  const RenderedTexture texture = renderer.render(planes);
+  EXPECT_TRUE(agrees(pixels_of(texture), shown, 1));
+  EXPECT_TRUE(agrees(renderer.read_values(), signal, 1));
+  EXPECT_EQ(texture.values.full_scale, 1023);
+  EXPECT_EQ(texture.values.colour.transfer, Transfer::pq);
+  EXPECT_TRUE(agrees(pixels_of(renderer.render(signal)), shown, 1));
 }
 
 TEST(RendererApi, AReadersPictureNeedsNoChannelOrder) {

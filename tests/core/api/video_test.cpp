@@ -123,6 +123,73 @@ TYPED_TEST(Video, OtherFormatsBecomeNv12) {
   }
 }
 
+TYPED_TEST(Video, ADeepTypeGivesTheSourcesOwnValues) {
+  struct Source {
+    const char* format;
+    int type;
+    int depth;
+  };
+  for (const auto& [format, type, depth] : {Source{"gray", CV_8UC1, 8},
+                                            {"gray16le", CV_16UC1, 16},
+                                            {"bgr48le", CV_16UC3, 16},
+                                            {"rgba64le", CV_16UC4, 16},
+                                            {"grayf32le", CV_32FC1, 32}}) {
+    SCOPED_TRACE(format);
+    const cv::Mat values = noise_mat({9, 5}, type, 1);
+    const auto file =
+        write_file(fmt::format("values.{}", format), std::string(values.datastart, values.dataend));
+    const auto read_as = [&, raw_format = format](int wanted) {
+      return VideoReader<typename TestFixture::Rgba>(
+          file, {.type = wanted, .raw_size = values.size(), .raw_format = raw_format});
+    };
+    auto unchanged = read_as(ReaderOptions::unchanged);
+    EXPECT_EQ(unchanged.bit_depth(), depth);
+    EXPECT_TRUE(agrees(this->fetch(read_frame(unchanged).picture), values));
+    for (const int float_depth : {CV_16F, CV_32F}) {
+      auto floats = read_as(CV_MAKETYPE(float_depth, values.channels()));
+      EXPECT_TRUE(agrees(this->fetch(read_frame(floats).picture),
+                         at_depth_of(float_depth, fractions_of(values)),
+                         tolerance_for(float_depth)));
+    }
+  }
+}
+
+TYPED_TEST(Video, HdrIsToneMappedIn8BitsAndTaggedInMore) {
+  VideoReader<typename TestFixture::Rgba> as_shown(pq_clip());
+  const auto shown = read_frame(as_shown);
+  EXPECT_TRUE(
+      agrees(this->fetch(shown.picture),
+             as_mat(reference::convert(FrameReader(pq_clip(), {}).read(0).value_or(Frame{}))), 1));
+  EXPECT_EQ(shown.info.codes, tone_mapped_codes);
+  EXPECT_FALSE(shown.info.colour);
+
+  VideoReader<typename TestFixture::Rgba> as_signal(pq_clip(), {.type = CV_32FC3});
+  const auto signal = read_frame(as_signal);
+  const ColourTags tags = signal.info.colour.value_or(ColourTags{});
+  EXPECT_EQ(std::tie(tags.transfer, tags.peak_nits), std::tuple(Transfer::pq, 600));
+  EXPECT_EQ(signal.info.codes.transfer, 16);
+  Filters none(std::vector<std::string>{});
+  const auto target = this->put(cv::Mat(signal.picture.size(), CV_8UC4));
+  this->run(none, signal.picture, target);
+  EXPECT_TRUE(agrees(this->fetch(target), this->fetch(shown.picture), 1));
+}
+
+TYPED_TEST(Video, PlanesKeepTheSourcesDepth) {
+  VideoReader<typename TestFixture::Planes> twelve(odd_clip("yuv420p12le"));
+  EXPECT_EQ(read_frame(twelve).picture.depth(), 12);
+
+  const auto clip = make_clip("api-flat-422.mkv",
+                              "-f lavfi -i nullsrc=s=16x8:d=0.04,format=yuv422p10le,"
+                              "geq=lum=401:cb=498:cr=531 -c:v ffv1");
+  VideoReader<typename TestFixture::Planes> by_default(clip);
+  EXPECT_EQ(read_frame(by_default).picture.depth(), 8);
+  VideoReader<typename TestFixture::Planes> deep(clip, {.type = ReaderOptions::unchanged});
+  const auto planes = read_frame(deep).picture;
+  EXPECT_TRUE(agrees(this->fetch(planes.y()), cv::Mat(8, 16, CV_16UC1, cv::Scalar(401 << 6))));
+  EXPECT_TRUE(
+      agrees(this->fetch(planes.uv()), cv::Mat(4, 8, CV_16UC2, cv::Scalar(498 << 6, 531 << 6))));
+}
+
 TYPED_TEST(Video, SeeksToTheExactFrame) {
   VideoReader<typename TestFixture::Rgba> reader(counting_clip());
   for (const int number : {73, 5, 99, 0}) {
