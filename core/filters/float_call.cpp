@@ -211,6 +211,19 @@ FloatCall float_call::blur_plane(const ops::LineWeights& weights, const FloatIma
   return call;
 }
 
+FloatCall float_call::deinterlace(const PictureFormat& format, int plane,
+                                  const kernels::FieldChoice& field) {
+  // Only the samples of one column are combined, so interleaved channels count as columns.
+  const auto [row_bytes, rows] = format.extent(plane);
+  const kernels::Storage stored = storage_of(format.pixel);
+  FloatCall call = call_on(
+      kernels::deinterlacing_kernel,
+      {{stored.sample, 1, 0, stored.shift},
+       {static_cast<int>(row_bytes) / format.pixel.sample_bytes(), static_cast<int>(rows)}});
+  call.arguments.field = field;
+  return call;
+}
+
 FloatCall float_call::measure(const PixelFormat& before, const FloatImage& after,
                               const ValueRange& range) {
   FloatCall call = call_on(kernels::measuring_kernel, after);

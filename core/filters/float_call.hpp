@@ -54,6 +54,8 @@ FloatCall filter_in_planes(const ops::PointOp& filters, const PictureFormat& pic
 /// Blurs one plane of a picture. `is_halved` is for chroma of half the resolution in both
 /// directions.
 FloatCall blur_plane(const ops::LineWeights& weights, const FloatImage& plane, bool is_halved);
+/// Completes one field of one plane of `format`.
+FloatCall deinterlace(const PictureFormat& format, int plane, const kernels::FieldChoice& field);
 /// Counts `after` into bins that span `range`, as fractions of full scale, and compares it with
 /// `before`.
 FloatCall measure(const PixelFormat& before, const FloatImage& after, const ValueRange& range);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -44,6 +46,37 @@ constexpr std::string_view name(Scan scan) {
   return names.at(static_cast<std::size_t>(scan));
 }
 
+enum class Deinterlace : std::uint8_t {
+  off,
+  frame,  ///< each frame's first field becomes a progressive picture
+  field,  ///< both fields do, which doubles the rate
+};
+
+inline constexpr std::array all_deinterlace_modes{Deinterlace::off, Deinterlace::frame,
+                                                  Deinterlace::field};
+
+constexpr std::string_view name(Deinterlace mode) {
+  constexpr std::array names{"off", "frame", "field"};
+  return names.at(static_cast<std::size_t>(mode));
+}
+
+/// How many frames before and after a frame are needed to process it.
+struct Neighbours {
+  int before = 0;
+  int after = 0;
+
+  /// `needs_previous` is for a temporal filter, which takes the previous frame's deinterlaced
+  /// picture.
+  static constexpr Neighbours needed_for(bool needs_previous, Deinterlace mode) {
+    const int around = mode != Deinterlace::off ? 1 : 0;
+    return {around + (needs_previous ? 1 : 0), around};
+  }
+  constexpr bool covers(const Neighbours& other) const {
+    return before >= other.before && after >= other.after;
+  }
+  bool operator==(const Neighbours&) const = default;
+};
+
 enum class Integrity : std::uint8_t {
   intact,     ///< as far as the decoder can tell
   concealed,  ///< part of the frame could not be read, and the decoder has filled it in
@@ -76,8 +109,13 @@ struct Frame {
   std::optional<Duration> cache_copy_time;
   bool is_from_cache = false;
 
-  /// The frame before this one, if a temporal filter needs it. It has no `previous` of its own.
+  // The adjacent frames, as far as `neighbours` asks for them and the file has them. `previous` may
+  // have a `previous` of its own.
   std::shared_ptr<const Frame> previous;
+  std::shared_ptr<const Frame> next;
+  Neighbours neighbours;
+  Deinterlace deinterlace = Deinterlace::off;  ///< set by `deinterlaced`
+  bool is_second_field = false;                ///< selects the field, with Deinterlace::field
   /// Set for a library caller's images, which have no `previous`: a temporal filter then compares
   /// with whichever frame was processed last.
   bool is_from_caller = false;
@@ -86,21 +124,37 @@ struct Frame {
   PictureFormat& format() { return format_of(picture); }
   Memory memory() const { return pinned_for ? Memory::pinned : memory_of(picture); }
 
+  /// Whether all of these neighbours that the file has are attached.
+  bool has_neighbours(Neighbours wanted) const {
+    wanted.before = static_cast<int>(std::min<FrameNumber>(wanted.before, presentation.number));
+    return neighbours.covers(wanted);
+  }
+  bool has_layout_of(const Frame& other) const {
+    return format().pixel == other.format().pixel && format().size == other.format().size;
+  }
+
   void attach_previous(Frame before) {
     before.previous.reset();
     previous = std::make_shared<const Frame>(std::move(before));
   }
 };
 
+/// The frames that `wanted` asks for around frame `number`, in a file whose last frame is `last`.
+FrameRange frames_around(FrameNumber number, const Neighbours& wanted, FrameNumber last);
+
+/// Frame `number` with its neighbours attached. `frames` holds the `frames_around` it, in any
+/// order.
+Frame with_neighbours(std::span<const Frame> frames, FrameNumber number, const Neighbours& wanted);
+
 /// The frame and its `previous`, both with the user's colour settings in place of the file's tags.
-inline Frame overridden(Frame frame, const ColourOverride& colour) {
-  frame.format() = overridden(frame.format(), colour);
-  if (frame.previous) {
-    Frame before = *frame.previous;
-    before.format() = overridden(before.format(), colour);
-    frame.attach_previous(std::move(before));
-  }
-  return frame;
-}
+Frame overridden(Frame frame, const ColourOverride& colour);
+
+/// Marks the frame, so that a backend deinterlaces it before anything else. A frame that is not
+/// tagged as interlaced is taken to have its top field first.
+Frame deinterlaced(Frame frame, Deinterlace mode);
+
+/// The picture that is shown just before this one: the previous frame or field. Empty if there is
+/// none, or if it was not attached.
+std::optional<Frame> preceding_picture(const Frame& frame);
 
 }  // namespace blitlens

@@ -17,6 +17,19 @@ struct Plane {
   Address row(std::size_t y) const { return start + (y * pitch); }
 };
 
+/// A view of one plane of pixels, top row first, whose format is known from elsewhere. It does not
+/// own their memory.
+template <class Address>
+struct PixelView {
+  Plane<Address> plane;
+  Size size;
+
+  /// Rows without padding.
+  static PixelView packed(const PictureFormat& format, Address start) {
+    return {{start, format.extent(0).row_bytes}, format.size};
+  }
+};
+
 /// A view of a picture's planes. It does not own their memory.
 template <class Address>
 struct Picture {
@@ -32,6 +45,10 @@ struct Picture {
       start = start + extent.bytes();
     }
     return picture;
+  }
+
+  PixelView<Address> plane_view(int plane) const {
+    return {planes.at(plane), format.plane_size(plane)};
   }
 
   /// The Y, U, V and alpha samples, whichever planes hold them. Y replaces any that are missing.
@@ -58,19 +75,6 @@ struct Picture {
       part.planes.at(plane) = {whole.row(skipped.rows) + skipped.row_bytes, whole.pitch};
     }
     return part;
-  }
-};
-
-/// A view of one plane of pixels, top row first, whose format is known from elsewhere. It does not
-/// own their memory.
-template <class Address>
-struct PixelView {
-  Plane<Address> plane;
-  Size size;
-
-  /// Rows without padding.
-  static PixelView packed(const PictureFormat& format, Address start) {
-    return {{start, format.extent(0).row_bytes}, format.size};
   }
 };
 

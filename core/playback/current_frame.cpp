@@ -9,6 +9,13 @@ void CurrentFrame::set(Frame frame) {
   needs_rendering_ = true;
 }
 
+void CurrentFrame::select_field(bool is_second) {
+  if (frame_ && frame_->is_second_field != is_second) {
+    frame_->is_second_field = is_second;
+    needs_rendering_ = true;
+  }
+}
+
 std::optional<Frame> CurrentFrame::release() {
   return std::exchange(frame_, std::nullopt);
 }

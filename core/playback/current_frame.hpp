@@ -14,6 +14,8 @@ class CurrentFrame : Immovable {
 
   const std::optional<Frame>& get() const { return frame_; }
   void set(Frame frame);
+  /// Chooses the field that Deinterlace::field shows.
+  void select_field(bool is_second);
   /// Returns the frame and stops holding it. Its texture stays on screen.
   std::optional<Frame> release();
 

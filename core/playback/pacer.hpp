@@ -30,6 +30,9 @@ class Pacer {
   /// When `next` should appear, given that it follows the last frame passed to `start` or `pass`.
   Clock::time_point due(const Presentation& next) const;
 
+  /// When half of the time of the last frame passed to `start` or `pass` is over.
+  Clock::time_point halfway() const { return last_due_ + at_speed(last_.duration / 2); }
+
   enum class Decision : std::uint8_t { show, drop };
   /// Advances to a frame that is due, and decides whether to show it. The frame is dropped if its
   /// whole display interval has elapsed and `can_catch_up` is true, meaning that later frames can

@@ -78,6 +78,7 @@ void Playback::set_playing(bool playing) {
   if (file_.file_source && playing != status_.is_playing) {
     status_.is_playing = playing;
     file_.steps_back = pacer_.pace().is_backward;
+    current_.select_field(false);  // a paused frame is the same picture however it was reached
     restart_pacer();
   }
 }
@@ -197,11 +198,11 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
   decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
   const FileSource::Start start{
       .frame = std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
-      .order = {.wraps = false, .needs_previous = needs_previous(policy_.settings().filters)},
+      .order = {.wraps = false, .neighbours = policy_.settings().neighbours()},
       .cache_bytes = cache_bytes_,
       .builds_index = true};
   auto file_source = std::make_unique<FileSource>(request.input, decoder, start, hooks_.wake);
-  opening_ = {std::move(file_source), std::move(request), is_resumed, start.order.needs_previous};
+  opening_ = {std::move(file_source), std::move(request), is_resumed, start.order.neighbours};
 }
 
 std::optional<Playback::Opening> Playback::opening_to_resume() const {
@@ -256,7 +257,7 @@ bool Playback::adopt_opened_file() {
       opened.is_resumed && opened.request.paused && file_.file_source ? position()
                                                                       : opened.seek_target;
 
-  file_ = {std::move(opened.file_source), opened.needs_previous};
+  file_ = {std::move(opened.file_source), opened.neighbours};
   file_.had_nvdec = first->memory() == Memory::cuda;
   file_.file_source->limit_cache(cache_bytes_);
   status_.source = {file_.file_source->source().info};
@@ -329,22 +330,23 @@ void Playback::set_order() {
                                             .loop = status_.loop,
                                             .wants_max_throughput = is_backward || speed > 1}
                             : PlaybackOrder{.is_backward = file_.steps_back, .wraps = false};
-  order.needs_previous = needs_previous(policy_.settings().filters);
+  order.neighbours = policy_.settings().neighbours();
   if (file_.order != order) {
     file_.order = order;
     file_.file_source->set_order(order);
   }
-  // When a temporal filter is first enabled, seek to fetch the previous frame. This is tried only
-  // once, because that frame may not be decodable.
-  const bool needed_previous = std::exchange(file_.needs_previous, order.needs_previous);
-  if (!needed_previous && lacks_previous() && !file_.seek) {
+  // When a temporal filter or the deinterlacer is first enabled, seek to fetch the neighbouring
+  // frames. This is tried only once, because they may not be decodable.
+  const bool needs_more = !file_.neighbours.covers(order.neighbours);
+  file_.neighbours = order.neighbours;
+  if (needs_more && lacks_neighbours() && !file_.seek) {
     file_.seek = Seek{position()};
   }
 }
 
-bool Playback::lacks_previous() const {
+bool Playback::lacks_neighbours() const {
   const std::optional<Frame>& current = current_.get();
-  return file_.needs_previous && current && current->presentation.number > 0 && !current->previous;
+  return current && !current->has_neighbours(file_.neighbours);
 }
 
 Clock::time_point Playback::advance_seek(Seek& seek) {
@@ -368,7 +370,30 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
   return seek.is_sent ? never : seek.started_at.value_or(now) + seek_timeout;
 }
 
+std::optional<Clock::time_point> Playback::other_field_due() const {
+  const std::optional<Frame>& current = current_.get();
+  const bool is_waiting = policy_.settings().deinterlace == Deinterlace::field && current &&
+                          current->is_second_field == pacer_.pace().is_backward;
+  return is_waiting ? std::optional(pacer_.halfway()) : std::nullopt;
+}
+
+Clock::time_point Playback::next_picture_due() const {
+  const std::optional<Presentation> next = file_.file_source->peek();
+  return other_field_due().value_or(next ? pacer_.due(*next) : never);
+}
+
 Clock::time_point Playback::advance_play() {
+  if (const std::optional<Clock::time_point> due = other_field_due()) {
+    const auto now = Clock::now();
+    if (now < *due) {
+      return *due;
+    }
+    const std::optional<Presentation> next = file_.file_source->peek();
+    if (!next || now < pacer_.due(*next) || pacer_.pace().speed == Pace::unpaced) {
+      current_.select_field(!pacer_.pace().is_backward);
+      return now;
+    }
+  }
   while (const std::optional<Presentation> next = file_.file_source->peek()) {
     const auto now = Clock::now();
     if (const auto due = pacer_.due(*next); now < due) {
@@ -377,6 +402,8 @@ Clock::time_point Playback::advance_play() {
     std::optional<Frame> frame = file_.file_source->take();
     const bool can_catch_up = file_.file_source->can_catch_up(pacer_.pace().speed);
     if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Decision::show) {
+      frame->is_second_field =
+          pacer_.pace().is_backward && policy_.settings().deinterlace == Deinterlace::field;
       show(std::move(*frame));
       file_.reached_by_playing = true;
       return now;
@@ -397,14 +424,13 @@ void Playback::show(Frame frame) {
 bool Playback::render() {
   // Keep the old picture on screen until the seek delivers the frames needed to render the right
   // one.
-  if (!file_.file_source || (file_.seek && (file_.seek->holds_picture || lacks_previous()))) {
+  if (!file_.file_source || (file_.seek && (file_.seek->holds_picture || lacks_neighbours()))) {
     return pipeline_->collect();
   }
   // Wait for this frame only until the next is due. Starting the next frame then lets the two
   // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
-  const std::optional<Presentation> next = is_running ? file_.file_source->peek() : std::nullopt;
-  if (current_.render_by(next ? pacer_.due(*next) : never)) {
+  if (current_.render_by(is_running ? next_picture_due() : never)) {
     restart_pacer();  // do not drop frames to make up for the time spent registering
   }
   current_.update_reading(is_running ? probe_interval : Duration{});

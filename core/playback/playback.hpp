@@ -98,8 +98,8 @@ class Playback : Immovable {
   struct Opening {
     std::unique_ptr<FileSource> file_source;
     OpenRequest request;
-    bool is_resumed = false;      ///< reopening the same video, which keeps its loop and direction
-    bool needs_previous = false;  ///< the value that the file source was started with
+    bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
+    Neighbours neighbours;    ///< those that the file source was started with
     std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
   };
   struct Seek {
@@ -112,7 +112,7 @@ class Playback : Immovable {
   /// The state that is reset whenever a file is opened.
   struct File {
     std::unique_ptr<FileSource> file_source;
-    bool needs_previous = false;         ///< whether the filters last needed the previous frame
+    Neighbours neighbours;               ///< those that the settings last needed
     std::optional<PlaybackOrder> order;  ///< the order last sent to the file source
     bool steps_back = false;             ///< the user is stepping backwards while paused
     std::optional<Seek> seek;
@@ -135,10 +135,14 @@ class Playback : Immovable {
   FrameNumber position() const;
   void restart_pacer();
   void set_order();
-  /// Whether a temporal filter needs the previous frame, and the current frame came without it.
-  bool lacks_previous() const;
+  /// Whether the settings need neighbouring frames that the current frame came without.
+  bool lacks_neighbours() const;
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
+  /// When the current frame's other field is due. Empty if no field is waiting to be shown.
+  std::optional<Clock::time_point> other_field_due() const;
+  /// When the next field or frame is due.
+  Clock::time_point next_picture_due() const;
   void show(Frame frame);
   /// Renders the current frame if necessary. Returns true if the GPU is still busy.
   bool render();

@@ -13,6 +13,13 @@ std::string title_of(const BackendInfo& backend) {
   return fmt::format("the {} backend", backend.name);
 }
 
+std::shared_ptr<const Frame> pageable_copy(const Frame& frame) {
+  const auto bytes = std::make_shared<std::vector<std::uint8_t>>(frame.format().bytes());
+  const auto picture = HostPicture::packed(frame.format(), bytes->data());
+  copy_planes(std::get<HostPicture>(frame.picture), picture);
+  return std::make_shared<Frame>(Frame{.picture = picture, .owner = bytes});
+}
+
 }  // namespace
 
 void Processor::move_to(const DeviceChoice& devices) {
@@ -144,16 +151,31 @@ PictureFormat Processor::history_format(const PictureFormat& source, bool keeps_
   return {before.result_format(source).pixel, source.size};
 }
 
-Frame Processor::readable_by(const TransferPath& path, const Frame& frame, Recorder& recorder) {
-  const bool is_readable = is_on_host(frame.memory()) || path.reads(frame.memory());
-  return is_readable ? frame : on_host(frame, backends_, recorder);
+Frame Processor::readable_by(const TransferPath& path, Frame frame, Recorder& recorder) {
+  const auto is_readable = [&](const Frame& some) {
+    return is_on_host(some.memory()) || path.reads(some.memory());
+  };
+  for (std::shared_ptr<const Frame>* neighbour : {&frame.previous, &frame.next}) {
+    if (frame.deinterlace != Deinterlace::off && *neighbour && !is_readable(**neighbour)) {
+      // The next download reuses the memory of this one.
+      recorder.extra(
+          [&] { *neighbour = pageable_copy(on_host(**neighbour, backends_, recorder)); });
+    }
+  }
+  if (!is_readable(frame)) {
+    const Frame downloaded = on_host(frame, backends_, recorder);
+    frame.picture = downloaded.picture;
+    frame.owner = downloaded.owner;
+    frame.pinned_for = downloaded.pinned_for;
+  }
+  return frame;
 }
 
 /// Returns whether the backend's history image now holds the frame before this one.
 bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder) {
   const PictureFormat format = history_format(frame.format());
   const std::optional<LastFrame> last = last_;
-  last_ = {frame.presentation.number, format};
+  last_ = {frame.presentation.number, format, frame.is_second_field};
 
   const auto temporal = std::ranges::find_if(passes_, &Pass::needs_previous);
   if (temporal == passes_.end()) {
@@ -162,14 +184,15 @@ bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder
   if (frame.is_from_caller) {
     return last && last->format == format;
   }
-  if (!frame.previous || history_format(frame.previous->format()) != format) {
+  const std::optional<Frame> before = preceding_picture(frame);
+  if (!before || history_format(before->format()) != format) {
     return false;
   }
-  if (const FrameNumber before = frame.previous->presentation.number;
-      !last || last->number != before || last->format != format) {
-    const Work work{.passes = {passes_.begin(), temporal + 1}, .frame_number = before};
+  const FrameNumber number = before->presentation.number;
+  if (last != LastFrame{number, format, before->is_second_field}) {
+    const Work work{.passes = {passes_.begin(), temporal + 1}, .frame_number = number};
     recorder.extra(
-        [&] { path.prime_history(readable_by(path, *frame.previous, recorder), work, recorder); });
+        [&] { path.prime_history(readable_by(path, *before, recorder), work, recorder); });
   }
   return true;
 }

@@ -72,12 +72,15 @@ class Processor : Immovable {
   struct LastFrame {
     FrameNumber number = 0;
     PictureFormat format;  ///< of the history image
+    bool is_second_field = false;
+
+    bool operator==(const LastFrame&) const = default;
   };
 
   void try_backend(const BackendInfo& backend);
   const BackendInfo& best_backend(const FilterChain& chain);
   PictureFormat history_format(const PictureFormat& source, bool keeps_yuv = false) const;
-  Frame readable_by(const TransferPath& path, const Frame& frame, Recorder& recorder);
+  Frame readable_by(const TransferPath& path, Frame frame, Recorder& recorder);
   bool prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder);
 
   Backends backends_;

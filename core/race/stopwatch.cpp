@@ -57,7 +57,8 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
 
   BlockingSource file_source(
       run.file, pipeline.decoder_options(run.decoder),
-      {.order = {.needs_previous = run.needs_previous, .wants_max_throughput = true},
+      {.order = {.wants_max_throughput = true,
+                 .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
        .cache_bytes = run.cache_bytes,
        .index = run.index,
        .fills_cache = false});

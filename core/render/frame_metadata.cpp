@@ -15,6 +15,8 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
                          .generation = generation,
                          .coding = frame.coding,
                          .memory = frame.memory(),
+                         .deinterlace = frame.deinterlace,
+                         .is_second_field = frame.is_second_field,
                          .is_from_cache = frame.is_from_cache,
                          .is_filtered = plan.is_filtered()};
   std::visit(

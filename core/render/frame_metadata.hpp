@@ -22,6 +22,8 @@ struct FrameMetadata {
   Coding coding;
   Memory memory = Memory::host;                   ///< where the source frame was stored
   std::array<std::size_t, max_planes> pitches{};  ///< the pitch of each source plane
+  Deinterlace deinterlace = Deinterlace::off;
+  bool is_second_field = false;
   bool is_from_cache = false;
   bool is_filtered = false;
   bool was_downloaded = false;  ///< the strategy could not read the device memory that it was in

@@ -36,6 +36,9 @@ std::string_view change_between(const Plan& before, const Plan& after) {
   if (before.colour != after.colour) {
     return "colour";
   }
+  if (before.deinterlace != after.deinterlace) {
+    return "deinterlace";
+  }
   return before.inspection != after.inspection ? "tools" : "filters";
 }
 
@@ -163,7 +166,7 @@ bool Pipeline::submit(const Frame& given) {
   if (plan_.strategy == nullptr) {
     throw Error("a pipeline must be configured before it renders");
   }
-  const Frame frame = overridden(given, plan_.colour);
+  const Frame frame = deinterlaced(overridden(given, plan_.colour), plan_.deinterlace);
   bool opened_path = false;
   run_or_close_paths([&] {
     // The previous frame's download may overlap with this frame. Its user kernels must finish
@@ -348,7 +351,9 @@ void Pipeline::start(const Frame& frame, Started& started) {
 
   slot.metadata = metadata_for(frame, plan_, generation_);
   resources.frame_in_flight = frame;
-  resources.frame_in_flight->previous.reset();
+  if (frame.deinterlace == Deinterlace::off) {
+    resources.frame_in_flight->previous.reset();  // it is read only by calls that block
+  }
   resources.histogram_serial = plan_.inspection.computes_histogram ? ++histograms_begun_ : 0;
   Processor::Prepared prepared = processor_.prepare(frame, *resources.path, recorder_);
   slot.metadata.was_downloaded = prepared.frame.memory() != frame.memory();

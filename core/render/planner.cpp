@@ -72,7 +72,8 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
   Plan plan{.strategy = std::get<const Strategy*>(choice),
             .overlap = settings.overlap,
             .colour = settings.colour,
-            .inspection = settings.inspection};
+            .inspection = settings.inspection,
+            .deinterlace = settings.deinterlace};
   plan.passes = passes_for(
       settings.filters,
       plan.inspection.computes_histogram ? ConversionFusion::separate : ConversionFusion::fused,

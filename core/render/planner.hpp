@@ -43,7 +43,11 @@ struct Settings {
   Inspection inspection;
   /// If set, `auto` prefers the backends that work in this memory, to spare the frames a transfer.
   std::optional<Memory> source_memory;
+  Deinterlace deinterlace = Deinterlace::off;
 
+  Neighbours neighbours() const {
+    return Neighbours::needed_for(needs_previous(filters), deinterlace);
+  }
   bool operator==(const Settings&) const = default;
 };
 
@@ -54,6 +58,7 @@ struct Plan {
   bool overlap = true;
   ColourOverride colour;
   Inspection inspection;
+  Deinterlace deinterlace = Deinterlace::off;
 
   bool is_filtered() const { return passes.back().filters.count > 0; }
 };

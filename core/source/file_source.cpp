@@ -165,7 +165,7 @@ void FileSource::work(const Job& job, SourceDecoder& decoder, const std::stop_to
     return stop.stop_requested() || !now || now->target != job.target || index_ != index;
   });
   std::optional<Frame> copy;
-  if (frame && (job.is_parallel || (job.is_kept_as_previous && frame->memory() == Memory::cuda))) {
+  if (frame && (job.is_parallel || (job.is_kept_as_neighbour && frame->memory() == Memory::cuda))) {
     // NVDEC has too few surfaces for frames to be held long.
     frame = copy = decoder.copy(*frame);
   } else if (frame) {

@@ -1,5 +1,6 @@
 #include "core/source/frame_queue.hpp"
 
+#include <ranges>
 #include <utility>
 
 namespace blitlens {
@@ -16,6 +17,10 @@ constexpr FrameNumber max_backward_prefetch = 240;
 
 FrameNumber number_of(const Frame& frame) {
   return frame.presentation.number;
+}
+
+auto numbers_in(FrameRange frames) {
+  return std::views::iota(frames.first, frames.last + 1);
 }
 
 /// Whether playback is forwards with no loop range. Such playback decodes every frame on every
@@ -40,7 +45,7 @@ void FrameQueue::set_order(const PlaybackOrder& order) {
 bool FrameQueue::has(FrameNumber number) const {
   const auto is_cached = [this](FrameNumber part) { return cache_.find(part) != nullptr; };
   return std::ranges::find(ready_, number, number_of) != ready_.end() ||
-         (is_cached(number) && is_cached(parts_of(number).first));
+         std::ranges::all_of(numbers_in(parts_of(number)), is_cached);
 }
 
 std::optional<Frame> FrameQueue::take() {
@@ -78,9 +83,9 @@ std::optional<FrameQueue::Job> FrameQueue::job(int decoder) const {
   if (!whole || decoder > 0) {
     return std::nullopt;
   }
-  const FrameNumber next = missing_part_of(*whole);
+  const FrameNumber next = missing_parts_of(*whole).value_or(FrameRange{*whole, *whole}).first;
   const auto job_for = [&](FrameNumber target, FrameNumber keep_from) {
-    return std::optional(Job{target, keep_from, false, order_.needs_previous});
+    return std::optional(Job{target, keep_from, false, order_.around() != Neighbours{}});
   };
   const auto capacity =
       static_cast<FrameNumber>(frame_bytes_ > 0 ? cache_.report().limit / frame_bytes_ : 0);
@@ -165,12 +170,17 @@ std::optional<FrameNumber> FrameQueue::wanted() const {
 }
 
 FrameRange FrameQueue::parts_of(FrameNumber number) const {
-  return {order_.needs_previous && number > 0 ? number - 1 : number, number};
+  return frames_around(number, order_.around(), count_.value_or(beyond_any_end) - 1);
 }
 
-FrameNumber FrameQueue::missing_part_of(FrameNumber number) const {
-  const FrameNumber first = parts_of(number).first;
-  return find_part(first) == nullptr ? first : number;
+std::optional<FrameRange> FrameQueue::missing_parts_of(FrameNumber number) const {
+  std::optional<FrameRange> missing;
+  for (const FrameNumber part : numbers_in(parts_of(number))) {
+    if (find_part(part) == nullptr) {
+      missing = {missing ? missing->first : part, part};
+    }
+  }
+  return missing;
 }
 
 const Frame* FrameQueue::find_part(FrameNumber number) const {
@@ -189,8 +199,7 @@ FrameCache::Focus FrameQueue::focus() const {
 /// Rebuilds the queue after a seek or a new order, keeping the ready frames that still come next.
 void FrameQueue::requeue() {
   for (Frame& frame : std::exchange(ready_, {})) {
-    const FrameNumber number = number_of(frame);
-    if (number == wanted() && (frame.previous || parts_of(number).first == number)) {
+    if (number_of(frame) == wanted() && frame.has_neighbours(order_.around())) {
       ready_.push_back(std::move(frame));
     }
   }
@@ -210,19 +219,18 @@ void FrameQueue::refill() {
     if (!has_all_parts) {
       return;
     }
-    ready_.push_back(*find_part(*next));
-    if (parts.first != *next) {
-      ready_.back().attach_previous(*find_part(parts.first));
-    }
-    // Drop the part that is finished with. The other part is needed for the next frame.
-    const FrameNumber spent = order_.is_backward ? *next : *next - 1;
+    const Neighbours around = order_.around();
+    ready_.push_back(with_neighbours(parts_, *next, around));
+    // Drop the part that is finished with. The others are needed for the next frame.
+    const FrameNumber spent =
+        order_.is_backward ? *next + around.after : *next - std::max(around.before, 1);
     std::erase_if(parts_, [&](const Frame& part) { return number_of(part) == spent; });
   }
 }
 
 /// Collects a frame's parts from the parallel decoder and the cache. True if all are present.
 bool FrameQueue::gather(FrameNumber number) {
-  const auto is_whole = [&] { return find_part(missing_part_of(number)) != nullptr; };
+  const auto is_whole = [&] { return !missing_parts_of(number); };
   while (parallel_ && !is_whole()) {
     std::optional<Frame> frame = take_from_parallel();
     if (!frame) {
@@ -232,10 +240,11 @@ bool FrameQueue::gather(FrameNumber number) {
   }
 
   const bool is_sought = ready_.empty() && sought_;
-  const bool is_left_to_decoder =
-      is_plain(order_) && !is_sought && (number == 0 || number - 1 == last_decoded_);
-  for (FrameNumber part = parts_of(number).first; part <= number; ++part) {
-    if (const Frame* cached = part == number && is_left_to_decoder ? nullptr : cache_.find(part)) {
+  const FrameRange parts = parts_of(number);
+  for (const FrameNumber part : numbers_in(parts)) {
+    const bool is_decoded_next = number == 0 || (part == parts.last && part - 1 == last_decoded_);
+    const bool is_left_to_decoder = is_plain(order_) && !is_sought && is_decoded_next;
+    if (const Frame* cached = is_left_to_decoder ? nullptr : cache_.find(part)) {
       offer_part(*cached);
     }
   }
@@ -266,10 +275,11 @@ void FrameQueue::start_parallel(FrameNumber next) {
   consecutive_stalls_ = 0;
   PlaybackOrder order = order_;
   if (order.loop) {
-    order.loop->first = parts_of(order.range(count_).first).first;
+    const FrameRange played = order.range(count_);
+    order.loop = {parts_of(played.first).first, parts_of(played.last).last};
   }
-  const FrameNumber first =
-      order.is_backward && find_part(next) == nullptr ? next : missing_part_of(next);
+  const FrameRange missing = missing_parts_of(next).value_or(FrameRange{next, next});
+  const FrameNumber first = order.is_backward ? missing.last : missing.first;
   ParallelDecoder parallel({parallel_limits_.index, parallel_limits_.decoders,
                             static_cast<FrameNumber>(cache_.report().limit / largest_frame_)},
                            order, first);

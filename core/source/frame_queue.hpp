@@ -47,7 +47,7 @@ class FrameQueue {
     FrameNumber target = 0;
     FrameNumber keep_from = 0;  ///< frames from here to `target` are delivered too, if decoded
     bool is_parallel = false;
-    bool is_kept_as_previous = false;  ///< the frame will also be the next frame's `previous`
+    bool is_kept_as_neighbour = false;  ///< the frame will also be attached to others
   };
   /// What `decoder` should decode now. Empty if it has nothing to do.
   std::optional<Job> job(int decoder = 0) const;
@@ -81,11 +81,11 @@ class FrameQueue {
  private:
   /// The next frame to add to `ready_`. Empty if playback ends first.
   std::optional<FrameNumber> wanted() const;
-  /// The decoded frames ("parts") needed to output frame `number`: the frame itself, and its
-  /// predecessor if the playback order needs the previous frame.
+  /// The decoded frames ("parts") needed to output frame `number`: the frame itself, and the
+  /// neighbours that the playback order asks for.
   FrameRange parts_of(FrameNumber number) const;
-  /// The part of frame `number` to decode next.
-  FrameNumber missing_part_of(FrameNumber number) const;
+  /// The first and last of those parts that have not arrived. Empty if all have.
+  std::optional<FrameRange> missing_parts_of(FrameNumber number) const;
   const Frame* find_part(FrameNumber number) const;
   bool has_room() const;
   FrameCache::Focus focus() const;

@@ -36,7 +36,10 @@ class Recorder {
   void resume_oldest() { current_ = ended_; }
   /// Closes the oldest frame that is open.
   void end_frame();
-  void abandon_open_frames() { begun_ = ended_; }
+  void abandon_open_frames() {
+    begun_ = ended_;
+    is_extra_ = false;
+  }
   /// Drops every frame that has not reached the sink, and releases all spans.
   void forget_pending();
 
@@ -64,9 +67,10 @@ class Recorder {
 
   /// Runs `work`, and marks the stages that it adds as Stage::is_extra.
   void extra(const auto& work) {
+    const bool was_extra = is_extra_;
     is_extra_ = true;
     work();
-    is_extra_ = false;
+    is_extra_ = was_extra;
   }
 
   /// Passes the timings that are complete to the sink, oldest first.

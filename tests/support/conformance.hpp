@@ -21,11 +21,29 @@ inline Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
   return noise_frame(format, ++seed, padding);
 }
 
+/// The frame after `previous`, with that frame attached.
+inline Frame following(const Frame& previous) {
+  Frame frame = next_frame(previous.format());
+  frame.presentation.number = previous.presentation.number + 1;
+  frame.attach_previous(previous);
+  return frame;
+}
+
 class EachStrategyOnNoise : public EachStrategy {
  protected:
   static testing::AssertionResult converts(const PictureFormat& format, std::size_t padding = 0) {
     const Frame frame = next_frame(format, padding);
     return is_within(1, render(frame), reference::convert(frame)) << " in " << describe(format);
+  }
+
+  static std::vector<std::string_view> kernel_names() {
+    std::vector<std::string_view> names;
+    for (const StageTiming& entry : timings().stages) {
+      if (entry.stage.kind == StageKind::kernel) {
+        names.push_back(entry.stage.name);
+      }
+    }
+    return names;
   }
 };
 

@@ -80,6 +80,14 @@ Image EachStrategy::render(const Frame& frame) {
   return pipeline().read_back();
 }
 
+cv::Mat EachStrategy::render_values(const Frame& frame) {
+  pipeline().render(frame);
+  cv::Mat values;
+  pipeline().swapchain().show(
+      [&](const Swapchain::Shown& shown) { values = shown.texture.read_values(); });
+  return values;
+}
+
 FrameTimings EachStrategy::timings() {
   pipeline().finish();
   return shared_gl_state()->latest;

@@ -39,6 +39,8 @@ class EachStrategy : public testing::TestWithParam<const Strategy*> {
   static Pipeline& pipeline() { return shared_pipeline(); }
   static void use(const Strategy* strategy, std::initializer_list<std::string_view> filters = {});
   static Image render(const Frame& frame);
+  /// The texture's own values, before the display transform.
+  static cv::Mat render_values(const Frame& frame);
   /// The timings of the most recently rendered frame.
   static FrameTimings timings();
 };

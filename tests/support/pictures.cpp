@@ -1,10 +1,24 @@
 #include "tests/support/pictures.hpp"
 
 #include <array>
+#include <bit>
 #include <memory>
 #include <random>
 
 namespace blitlens::test {
+namespace {
+
+std::uint32_t random_sample(const PixelFormat& pixel, std::mt19937& random) {
+  if (!pixel.is_float) {
+    return static_cast<std::uint32_t>(random() % (1U << pixel.depth)) << pixel.shift;
+  }
+  __extension__ using Half = _Float16;
+  const float value = std::uniform_real_distribution(-0.5F, 1.5F)(random);
+  return pixel.depth == 32 ? std::bit_cast<std::uint32_t>(value)
+                           : std::bit_cast<std::uint16_t>(static_cast<Half>(value));
+}
+
+}  // namespace
 
 Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t padding) {
   std::mt19937 random(seed);
@@ -15,7 +29,7 @@ Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t paddin
     const PlaneExtent extent = format.extent(plane);
     std::vector<std::uint8_t>& bytes = planes->at(plane);
     while (bytes.size() < ((extent.row_bytes + padding) * extent.rows) - padding) {
-      const auto sample = (random() % (1U << pixel.depth)) << pixel.shift;
+      const std::uint32_t sample = random_sample(pixel, random);
       for (int byte = 0; byte < pixel.sample_bytes(); ++byte) {
         bytes.push_back(static_cast<std::uint8_t>(sample >> (8 * byte)));
       }

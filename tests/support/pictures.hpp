@@ -8,9 +8,9 @@
 
 namespace blitlens::test {
 
-/// Seeded noise over the whole range of code values, so that no two frames or pixels are alike.
-/// Each plane has its own allocation, and `padding` bytes of other noise after every row but the
-/// last.
+/// Seeded noise over the whole range of code values, or floats from -0.5 to 1.5, so that no two
+/// frames or pixels are alike. Each plane has its own allocation, and `padding` bytes of other
+/// noise after every row but the last.
 Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t padding = 0);
 
 /// A host frame's samples without padding, as in ffmpeg's rawvideo format.

@@ -2,52 +2,43 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <map>
-#include <numeric>
-#include <vector>
 
 namespace blitlens::test::reference {
 namespace {
 
 constexpr int alpha = 3;
+__extension__ using Half = _Float16;
 
-/// The image whose channel c at (x, y) is `level(x, y, c)`.
-Image tabulate(Size size, const auto& level) {
-  Image image(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      for (int c = 0; c < 4; ++c) {
-        image.at(x, y)[c] =
-            static_cast<std::uint8_t>(std::lround(std::clamp<double>(level(x, y, c), 0, 255)));
-      }
-    }
-  }
-  return image;
-}
-
-/// Mirrors an index at the borders without repeating the edge: gfedcb|abcdefgh|gfedcba
-int reflect(int i, int length) {
-  const int period = std::max(2 * (length - 1), 1);
-  const int phase = std::abs(i) % period;
-  return phase < length ? phase : period - phase;
-}
-
+/// An integer's code, or a float's value.
 double code_value(const HostPicture& picture, int plane, int index, int y) {
   const PixelFormat& pixel = picture.format.pixel;
-  const std::size_t bytes = pixel.depth > 8 ? 2 : 1;
-  unsigned stored = 0;
+  const std::size_t bytes = pixel.sample_bytes();
+  std::uint32_t stored = 0;
   std::memcpy(&stored, picture.planes.at(plane).row(y) + (index * bytes), bytes);
-  return stored >> pixel.shift;
+  if (!pixel.is_float) {
+    return stored >> pixel.shift;
+  }
+  return bytes == 4 ? std::bit_cast<float>(stored)
+                    : static_cast<float>(std::bit_cast<Half>(static_cast<std::uint16_t>(stored)));
+}
+
+double highest_code(const PixelFormat& pixel) {
+  return pixel.is_float ? 1 : (1 << pixel.depth) - 1;
 }
 
 /// The chroma interpolated at luma position (x, y). `which` is 0 for Cb and 1 for Cr.
 double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
   const auto& [pixel, size, colour] = picture.format;
+  const bool has_fields = picture.format.has_field_chroma();
   const auto sample = [&](int column, int row) {
     column = std::clamp(column, 0, (size.width - 1) / picture.format.pixel.subsampling.width);
-    row = std::clamp(row, 0, (size.height - 1) / picture.format.pixel.subsampling.height);
+    const int last_row = (size.height - 1) / picture.format.pixel.subsampling.height;
+    row = has_fields ? (2 * std::clamp(row, 0, (last_row - (y % 2)) / 2)) + (y % 2)
+                     : std::clamp(row, 0, last_row);
     return picture.format.pixel.layout != Layout::semi_planar
                ? code_value(picture, 1 + which, column, row)
                : code_value(picture, 1, (2 * column) + which, row);
@@ -65,7 +56,10 @@ double chroma_at_pixel(const HostPicture& picture, int which, int x, int y) {
   const auto [first_x, first_y] = sites.at(static_cast<std::size_t>(colour.siting));
 
   const double u = (x - first_x) / pixel.subsampling.width;
-  const double v = (y - first_y) / pixel.subsampling.height;
+  // With fields, chroma rows lie where they do in a frame, but every other one is the other
+  // field's.
+  const double v =
+      has_fields ? (y - 0.5 - (2 * (y % 2))) / 4 : (y - first_y) / pixel.subsampling.height;
   const int column = static_cast<int>(std::floor(u));
   const int row = static_cast<int>(std::floor(v));
   return std::lerp(std::lerp(sample(column, row), sample(column + 1, row), u - column),
@@ -84,8 +78,12 @@ Rgb signal_at(const HostPicture& picture, int x, int y) {
                                                              {Matrix::fcc, {0.3, 0.11}}};
   const PictureFormat& format = picture.format;
   const double scale = 1 << (format.pixel.depth - 8);
-  const double top = (1 << format.pixel.depth) - 1;
-  const bool is_full = format.colour.range == Range::full;
+  const double top = highest_code(format.pixel);
+  if (const int channels = format.pixel.packed_channels(); channels > 0) {
+    const auto at = [&](int c) { return code_value(picture, 0, (channels * x) + c, y) / top; };
+    return format.pixel.is_blue_first() ? Rgb{at(2), at(1), at(0)} : Rgb{at(0), at(1), at(2)};
+  }
+  const bool is_full = format.colour.range == Range::full || format.pixel.is_float;
   const auto level = [&](int plane) {
     const double coded = code_value(picture, plane, x, y);
     return is_full ? coded / top : ((coded / scale) - 16) / 219;
@@ -113,6 +111,14 @@ Rgb signal_at(const HostPicture& picture, int x, int y) {
   return {red, (luma - (kr * red) - (kb * blue)) / (1 - kr - kb), blue};
 }
 
+double alpha_at(const HostPicture& picture, int x, int y) {
+  const PixelFormat& pixel = picture.format.pixel;
+  if (pixel.has_alpha_plane) {
+    return code_value(picture, alpha_plane, x, y) / highest_code(pixel);
+  }
+  return pixel.has_alpha() ? code_value(picture, 0, (4 * x) + alpha, y) / highest_code(pixel) : 1;
+}
+
 Rgb shown_at(const HostPicture& picture, int x, int y) {
   const Colour& colour = picture.format.colour;
   if (colour.isolated) {
@@ -132,23 +138,23 @@ Rgb shown_at(const HostPicture& picture, int x, int y) {
   return tone_map(signal, colour);
 }
 
+Values with_alpha(const Frame& frame, Rgb (&colour_at)(const HostPicture&, int, int)) {
+  const auto& picture = std::get<HostPicture>(frame.picture);
+  return {picture.format.size, [&](int x, int y) {
+            const auto [red, green, blue] = colour_at(picture, x, y);
+            return Values::Pixel{red, green, blue, alpha_at(picture, x, y)};
+          }};
+}
+
 }  // namespace
 
+Values signal(const Frame& frame) {
+  const Values values = with_alpha(frame, signal_at);
+  return frame.format().pixel.is_float ? values : values.clipped();
+}
+
 Image convert(const Frame& frame) {
-  const auto& picture = std::get<HostPicture>(frame.picture);
-  const PixelFormat& pixel = picture.format.pixel;
-  Rgb shown{};  // the current pixel's colour, reused for each of its channels
-  return tabulate(picture.format.size, [&](int x, int y, int c) {
-    if (pixel.layout == Layout::rgba) {
-      return code_value(picture, 0, (4 * x) + c, y);
-    }
-    if (c == alpha) {
-      return pixel.has_alpha_plane ? 255 * code_value(picture, 3, x, y) / ((1 << pixel.depth) - 1)
-                                   : 255;
-    }
-    shown = c == 0 ? shown_at(picture, x, y) : shown;
-    return 255 * shown.at(c);
-  });
+  return with_alpha(frame, shown_at).to_image();
 }
 
 Histogram histogram(const Image& before, const Image& after) {
@@ -160,64 +166,6 @@ Histogram histogram(const Image& before, const Image& after) {
     }
   }
   return counts;
-}
-
-Image gaussian(const Image& source, int size, double sigma) {
-  const int radius = size / 2;
-  std::vector<double> weights;
-  for (int i = -radius; i <= radius; ++i) {
-    weights.push_back(std::exp(-i * i / (2 * sigma * sigma)));
-  }
-  const double total = std::reduce(weights.begin(), weights.end());
-  const auto weighted = [&](int centre, int length, const auto& value_at) {
-    double sum = 0;
-    for (int i = 0; i < size; ++i) {
-      sum += weights[i] * value_at(reflect(centre + i - radius, length));
-    }
-    return sum / total;
-  };
-
-  const int width = source.size().width;
-  const int height = source.size().height;
-  std::vector<std::vector<std::array<double, 4>>> across(height);
-  for (int y = 0; y < height; ++y) {
-    across[y].resize(width);
-    for (int x = 0; x < width; ++x) {
-      for (int c = 0; c < 4; ++c) {
-        across[y][x].at(c) = weighted(x, width, [&](int i) { return source.at(i, y)[c]; });
-      }
-    }
-  }
-  return tabulate(source.size(), [&](int x, int y, int c) {
-    return weighted(y, height, [&](int i) { return across[i][x].at(c); });
-  });
-}
-
-Image sobel(const Image& source, double gain) {
-  const Size size = source.size();
-  return tabulate(size, [&](int x, int y, int c) {
-    const auto at = [&](int dx, int dy) -> double {
-      return source.at(reflect(x + dx, size.width), reflect(y + dy, size.height))[c];
-    };
-    const double gx =
-        at(1, -1) + (2 * at(1, 0)) + at(1, 1) - at(-1, -1) - (2 * at(-1, 0)) - at(-1, 1);
-    const double gy =
-        at(-1, 1) + (2 * at(0, 1)) + at(1, 1) - at(-1, -1) - (2 * at(0, -1)) - at(1, -1);
-    return c == alpha ? at(0, 0) : gain * std::hypot(gx, gy);
-  });
-}
-
-Image grayscale(const Image& source) {
-  return tabulate(source.size(), [&](int x, int y, int c) -> double {
-    const auto pixel = source.at(x, y);
-    return c == alpha ? pixel[alpha] : (0.299 * pixel[0]) + (0.587 * pixel[1]) + (0.114 * pixel[2]);
-  });
-}
-
-Image invert(const Image& source) {
-  return tabulate(source.size(), [&](int x, int y, int c) {
-    return c == alpha ? source.at(x, y)[c] : 255 - source.at(x, y)[c];
-  });
 }
 
 }  // namespace blitlens::test::reference

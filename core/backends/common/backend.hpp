@@ -38,6 +38,7 @@ struct FloatOperands {
   Pixels source{};
   Pixels other{};                  ///< see FloatArguments::other
   const Source* planes = nullptr;  ///< read by the conversion, or written as the output
+  Pixels next{};                   ///< the next frame, for the deinterlacer
 };
 
 /// Where a backend queues its commands: a CUDA stream, an OpenCL queue, or the calling thread.
@@ -87,6 +88,8 @@ concept Backend =
       {
         backend.scratch(std::size_t{}, PictureFormat{})
       } -> std::convertible_to<typename B::Pixels>;
+      /// Returns the backend's one scratch picture, which may have several planes.
+      { backend.scratch_picture(PictureFormat{}) } -> std::convertible_to<typename B::Source>;
       /// Blocks until all of the backend's own streams are idle. Never throws.
       backend.drain();
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 
 #include "core/backends/common/backends.hpp"
+#include "core/backends/common/deinterlacer.hpp"
 #include "core/backends/common/executor.hpp"
 #include "core/backends/common/transfer_path.hpp"
 
@@ -35,7 +38,8 @@ class ComposedPath final : public TransferPath {
   }
 
   void prime_history(const Frame& previous, const Work& work, Recorder& recorder) override {
-    executor_.run_to_scratch(upload(previous, true, recorder), backend_->stream(), work, recorder);
+    executor_.run_to_scratch(source_of(previous, true, recorder), backend_->stream(), work,
+                             recorder);
     // Wait, because the next frame is about to reuse the uploader's memory.
     recorder.time(Stage::wait("frame before"), [&] {
       monitor_->wait();
@@ -44,8 +48,8 @@ class ComposedPath final : public TransferPath {
   }
 
   const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-    executor_.run(upload(frame, work.has_user_kernel(), recorder), sink_, backend_->stream(), work,
-                  recorder);
+    executor_.run(source_of(frame, work.has_user_kernel(), recorder), sink_, backend_->stream(),
+                  work, recorder);
     if constexpr (HasFence<S>) {
       return &sink_.fence();
     } else {
@@ -62,19 +66,43 @@ class ComposedPath final : public TransferPath {
   Histogram histogram() const override { return executor_.histogram(); }
 
  private:
+  using Source = typename B::Source;
+
   /// `is_read_early` is set if kernels read the picture before the sink maps any GL object.
-  typename B::Source upload(const Frame& frame, bool is_read_early, Recorder& recorder) {
+  static Source upload(Uploader& uploader, const Frame& frame, bool is_read_early,
+                       Recorder& recorder) {
     if constexpr (BorrowsFromGl<Uploader>) {
       if (is_read_early) {
-        return uploader_.upload_to_own_memory(frame, recorder);
+        return uploader.upload_to_own_memory(frame, recorder);
       }
     }
-    return uploader_.upload(frame, recorder);
+    return uploader.upload(frame, recorder);
+  }
+
+  /// The picture that the passes read: the frame in the backend's memory, deinterlaced if it asks
+  /// for that.
+  Source source_of(const Frame& frame, bool is_read_early, Recorder& recorder) {
+    if (frame.deinterlace == Deinterlace::off) {
+      return upload(uploader_, frame, is_read_early, recorder);
+    }
+    const auto upload_neighbour = [&](const Frame* neighbour, std::optional<Uploader>& uploader) {
+      std::optional<Source> picture;
+      if (neighbour != nullptr && neighbour->has_layout_of(frame)) {
+        Uploader& own = uploader ? *uploader : uploader.emplace(*backend_);
+        recorder.extra([&] { picture = upload(own, *neighbour, true, recorder); });
+      }
+      return picture;
+    };
+    const Source current = upload(uploader_, frame, true, recorder);
+    const auto previous = upload_neighbour(frame.previous.get(), neighbour_uploaders_[0]);
+    const auto next = upload_neighbour(frame.next.get(), neighbour_uploaders_[1]);
+    return deinterlace(*backend_, frame, previous, current, next, recorder);
   }
 
   B* backend_;
   KernelMonitor* monitor_;
   Uploader uploader_;
+  std::array<std::optional<Uploader>, 2> neighbour_uploaders_;  // for the deinterlacer
   Executor<B> executor_;
   S sink_;
 };

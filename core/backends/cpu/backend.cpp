@@ -115,6 +115,11 @@ HostPixels Backend::scratch(std::size_t index, const PictureFormat& format) {
   return image->view();
 }
 
+HostPicture Backend::scratch_picture(const PictureFormat& format) {
+  scratch_picture_.resize(format.bytes());
+  return HostPicture::packed(format, scratch_picture_.data());
+}
+
 Facts Backend::facts() {
   return {{"opencv", cv::getVersionString()}, {"threads", std::to_string(cv::getNumThreads())}};
 }

@@ -77,6 +77,7 @@ class Backend {
 
   Stream& stream() { return stream_; }
   HostPixels scratch(std::size_t index, const PictureFormat& format);
+  HostPicture scratch_picture(const PictureFormat& format);
   static void drain() {}
 
   static Facts facts();
@@ -84,6 +85,7 @@ class Backend {
  private:
   Stream stream_;
   std::array<std::optional<HostImage>, scratch_images> scratch_;
+  std::vector<std::uint8_t> scratch_picture_;
 };
 
 /// The CPU needs no upload, and reads the frame in place.

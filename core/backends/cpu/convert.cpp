@@ -22,7 +22,7 @@ namespace {
 
 using kernels::ChannelMix;
 using kernels::Conversion;
-using kernels::on_cpu::Neighbours;
+using kernels::on_cpu::ChromaNeighbours;
 using kernels::on_cpu::neighbours_of;
 
 float blend(float a, float b, float share_of_b) {
@@ -44,7 +44,7 @@ class ChromaRow {
 
   template <class Sample, std::ptrdiff_t Step>
   const float* interpolate(const Plane<HostAddress>& plane, const Conversion& c, int y) {
-    const Neighbours rows = kernels::on_cpu::chroma_rows_of(y, c.down, c.has_field_chroma);
+    const ChromaNeighbours rows = kernels::on_cpu::chroma_rows_of(y, c.down, c.has_field_chroma);
     const auto* above = samples<Sample>(plane, rows.before);
     const auto* below = samples<Sample>(plane, rows.after);
     const std::ptrdiff_t count = c.across.last + 1;
@@ -67,7 +67,7 @@ class ChromaRow {
       }
     } else {
       for (int x = 0; x < c.width; ++x) {
-        const Neighbours around = neighbours_of(x, c.across);
+        const ChromaNeighbours around = neighbours_of(x, c.across);
         pixel[x] = blend(column[around.before], column[around.after], around.share_of_after);
       }
     }

@@ -2,12 +2,14 @@
 #include "core/backends/cpu/float_kernels.hpp"
 
 #include <array>
+#include <cstring>
 #include <functional>
 #include <mutex>
 
 #include <opencv2/core/utility.hpp>
 
 #include "core/backends/cpu/prelude.hpp"
+#include "core/backends/cpu/vectorised.hpp"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens::kernels::on_cpu {
@@ -40,6 +42,7 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 #include "core/filters/kernels/stencils.h"
 #include "core/filters/kernels/float/neighbourhood.h"
 #include "core/filters/kernels/float/display.h"
+#include "core/filters/kernels/float/deinterlace.h"
 #include "core/filters/kernels/float/per_item.h"
 // clang-format on
 #pragma GCC diagnostic pop
@@ -50,6 +53,7 @@ Operands operands_of(const FloatCall& call, const cpu::Backend::Operands& given)
       given.planes != nullptr ? given.planes->components() : std::array<Plane<HostAddress>, 4>{};
   return {{rows_of(given.source.plane), a.source, a.width, a.height},
           rows_of(given.other.plane),
+          rows_of(given.next.plane),
           {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)},
           reinterpret_cast<const float*>(call.table.data())};
 }
@@ -59,6 +63,31 @@ void run_rows(Target target, Operands in, FloatArguments arguments, int width, c
   for (int y = rows.start; y < rows.end; ++y) {
     for (int x = 0; x < width; ++x) {
       run_item(Which, target, in, arguments, x, y);
+    }
+  }
+}
+
+/// Deinterlaces rows of integer samples, in loops that the compiler vectorises.
+template <class Code>
+BLITLENS_ALSO_FOR_AVX2 void deinterlace_rows(Target target, Operands in, FloatArguments a,
+                                             int width, cv::Range rows) {
+  const Storage storage{sizeof(Code) == 1 ? unorm8 : unorm16, 1, 0, a.source.shift};
+  std::array<Code, 256> run{};  // the compiler knows that this overlaps no source
+  for (int y = rows.start; y < rows.end; ++y) {
+    auto* row = reinterpret_cast<Code*>(row_of(target, y));
+    if ((y & 1) == a.field.kept_parity) {
+      std::memcpy(row, row_of(in.source.rows, y), width * sizeof(Code));
+      continue;
+    }
+    Column column = column_at(storage.sample, a, 0, y);
+    for (int first = 0; first < width; first += static_cast<int>(run.size())) {
+      const int count = min(static_cast<int>(run.size()), width - first);
+      for (int i = 0; i < count; ++i) {
+        column.x = first + i;
+        run[i] = static_cast<Code>(
+            code_of(missing_sample(in.other, in.source.rows, in.next, column, a), storage));
+      }
+      std::copy_n(run.begin(), count, row + first);
     }
   }
 }
@@ -102,8 +131,13 @@ namespace blitlens::cpu {
 
 void run_items(const FloatCall& call, const Backend::Operands& operands, const HostPixels& target) {
   namespace code = kernels::on_cpu;
-  const auto run = kernels::pick<kernels::weighting_kernel>(
+  auto run = kernels::pick<kernels::weighting_kernel>(
       call.kernel, [](auto which) { return &code::run_rows<which()>; });
+  if (const int sample = call.arguments.source.sample;
+      call.kernel == kernels::deinterlacing_kernel && sample <= kernels::unorm16) {
+    run = sample == kernels::unorm8 ? &code::deinterlace_rows<std::uint8_t>
+                                    : &code::deinterlace_rows<std::uint16_t>;
+  }
   const code::Operands in = code::operands_of(call, operands);
   constexpr int rows_per_task = 16;
   cv::parallel_for_(

@@ -47,7 +47,8 @@ void Backend::launch(const FloatCall& call, const Operands& operands, const Targ
   const CudaPicture* planes = operands.planes;
   launch::float_kernel(
       {call.kernel, call.arguments, call.items, call.groups, operands.source.plane,
-       operands.other.plane, planes != nullptr ? planes->components() : CudaPicture{}.planes,
+       operands.other.plane, operands.next.plane,
+       planes != nullptr ? planes->components() : CudaPicture{}.planes,
        reinterpret_cast<const float*>(on_device(call.table_owner, call.table, stream)), results},
       target, stream.get());
   check_launch("a float kernel");
@@ -158,6 +159,10 @@ DevicePixels Backend::padded_scratch(std::size_t index, const PictureFormat& for
 
 DevicePixels Backend::scratch(std::size_t index, const PictureFormat& format) {
   return scratch_.at(index).image(format);
+}
+
+CudaPicture Backend::scratch_picture(const PictureFormat& format) {
+  return CudaPicture::packed(format, scratch_picture_.reserve(format.bytes()).start());
 }
 
 void Backend::drain() const {

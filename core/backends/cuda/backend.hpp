@@ -84,6 +84,7 @@ class Backend {
                                  const KernelImages& images, Stream& stream);
 
   DevicePixels scratch(std::size_t index, const PictureFormat& format);
+  CudaPicture scratch_picture(const PictureFormat& format);
   DevicePixels padded_scratch(std::size_t index, const PictureFormat& format);
 
   void drain() const;
@@ -102,6 +103,7 @@ class Backend {
   Stream upload_stream_;
   Stream download_stream_;
   std::array<GrowingBuffer<DeviceMemory>, scratch_images> scratch_;
+  GrowingBuffer<DeviceMemory> scratch_picture_;
   std::array<GrowingBuffer<DeviceMemory>, padded_images> padded_;
   DeviceLutCache<DeviceMemory> tables_;
 };

@@ -63,6 +63,7 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 #include "core/filters/kernels/stencils.h"
 #include "core/filters/kernels/float/neighbourhood.h"
 #include "core/filters/kernels/float/display.h"
+#include "core/filters/kernels/float/deinterlace.h"
 #include "core/filters/kernels/float/per_item.h"
 #include "core/filters/kernels/float/separable.h"
 #include "core/filters/kernels/median_network.h"
@@ -97,6 +98,7 @@ void launch::float_kernel(const FloatLaunch& launch, const Target& target, cudaS
   const floats::Operands operands{
       {rows_of(launch.source), arguments.source, arguments.width, arguments.height},
       rows_of(launch.other),
+      rows_of(launch.next),
       {rows_of(y), rows_of(u), rows_of(v), rows_of(alpha)},
       launch.table};
   const auto kernel = kernels::pick<kernels::float_kernel_count>(

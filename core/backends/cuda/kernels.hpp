@@ -36,6 +36,7 @@ struct FloatLaunch {
   Size groups;
   Plane<CudaAddress> source;
   Plane<CudaAddress> other;
+  Plane<CudaAddress> next;
   std::array<Plane<CudaAddress>, 4> components;
   const float* table;
   kernels::Measurements* results;

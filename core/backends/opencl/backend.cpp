@@ -107,8 +107,9 @@ void Backend::launch(const FloatCall& call, const Operands& operands, const Targ
   std::visit(
       [&](const auto& output) {
         built.launch(queue, call.groups, output, call.items.width, call.items.height,
-                     operands.source.plane, operands.other.plane, planes[0], planes[1], planes[2],
-                     planes[3], on_device(call.table_owner, call.table), call.arguments, results);
+                     operands.source.plane, operands.other.plane, operands.next.plane, planes[0],
+                     planes[1], planes[2], planes[3], on_device(call.table_owner, call.table),
+                     call.arguments, results);
       },
       target);
 }
@@ -232,6 +233,10 @@ DevicePixels Backend::padded_scratch(std::size_t index, const PictureFormat& for
 
 DevicePixels Backend::scratch(std::size_t index, const PictureFormat& format) {
   return scratch_.at(index).image(format, device_);
+}
+
+DevicePicture Backend::scratch_picture(const PictureFormat& format) {
+  return DevicePicture::packed(format, scratch_picture_.reserve(format.bytes(), device_).start());
 }
 
 void Backend::drain() const {

@@ -96,6 +96,7 @@ class Backend {
                                  const KernelImages& images, Queue& queue);
 
   DevicePixels scratch(std::size_t index, const PictureFormat& format);
+  DevicePicture scratch_picture(const PictureFormat& format);
   DevicePixels padded_scratch(std::size_t index, const PictureFormat& format);
 
   void drain() const;
@@ -121,6 +122,7 @@ class Backend {
   // Keyed by kernel name, variant and whether the target is an image. Built on first use.
   std::map<std::tuple<std::string_view, int, bool>, Program> programs_;
   std::array<GrowingBuffer<DeviceMemory>, scratch_images> scratch_;
+  GrowingBuffer<DeviceMemory> scratch_picture_;
   std::array<PaddedImage, padded_images> padded_;
   std::optional<Program> margins_program_;
   DeviceLutCache<cl::Buffer> tables_;

@@ -37,7 +37,8 @@ opencl::DevicePixels view_of(const cv::UMat& image, cv::AccessFlag access) {
 }
 
 opencl::Backend::Operands views_of(const Backend::Operands& operands) {
-  return {view_of(operands.source, cv::ACCESS_READ), view_of(operands.other, cv::ACCESS_RW)};
+  return {view_of(operands.source, cv::ACCESS_READ), view_of(operands.other, cv::ACCESS_RW),
+          nullptr, view_of(operands.next, cv::ACCESS_READ)};
 }
 
 /// Builds a four-channel cv::LUT table for each step. The alpha channel is the identity.
@@ -204,6 +205,15 @@ void Backend::apply(const ops::StencilKernel& stencil, const cv::UMat& source,
 const cv::UMat& Backend::scratch(std::size_t index, const PictureFormat& format) {
   scratch_.at(index).create(cv_size(format.size), cv_type(format));
   return scratch_.at(index);
+}
+
+const UMatPicture& Backend::scratch_picture(const PictureFormat& format) {
+  scratch_picture_.format = format;
+  for (int plane = 0; plane < format.pixel.plane_count(); ++plane) {
+    scratch_picture_.planes.at(plane).create(cv_size(format.plane_size(plane)),
+                                             cv_type(format, plane));
+  }
+  return scratch_picture_;
 }
 
 void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after,

@@ -83,6 +83,7 @@ class Backend : Immovable {
              Stream& stream);
 
   const cv::UMat& scratch(std::size_t index, const PictureFormat& format);
+  const UMatPicture& scratch_picture(const PictureFormat& format);
 
   Stream& stream() { return stream_; }
   void drain() const { stream_.get().finish(); }
@@ -104,6 +105,7 @@ class Backend : Immovable {
   opencl::Queue own_queue_{stream_.get()};
   Converter converter_;
   std::array<cv::UMat, scratch_images> scratch_;
+  UMatPicture scratch_picture_;
   cv::UMat across_;
   cv::UMat down_;
   cv::UMat luma_;

@@ -13,6 +13,8 @@ namespace blitlens::opencv {
 struct UMatPicture {
   PictureFormat format;
   std::array<cv::UMat, max_planes> planes;
+
+  const cv::UMat& plane_view(int plane) const { return planes.at(plane); }
 };
 
 /// Converts 8-bit planes to RGBA8 with stock cv:: calls. cv::cvtColor would take one call, but

@@ -15,7 +15,8 @@ DEVICE Chroma blend(Chroma a, Chroma b, float share_of_b) {
 }
 
 // Interpolates one chroma column vertically, to the position of a luma row.
-DEVICE Chroma chroma_in_column(Components in, struct Conversion c, int column, Neighbours rows) {
+DEVICE Chroma chroma_in_column(Components in, struct Conversion c, int column,
+                               ChromaNeighbours rows) {
   const int i = column * c.chroma_step;
   const Chroma above = {sample_at(in.u, i, rows.before), sample_at(in.v, i, rows.before)};
   const Chroma below = {sample_at(in.u, i, rows.after), sample_at(in.v, i, rows.after)};
@@ -31,7 +32,7 @@ DEVICE float mix_channel(struct ChannelMix channel, float luma, Chroma chroma) {
 // the quad is clear of the left and right edges. The loads of a row then need no clamping, and
 // differ only by constant offsets, which cost no instructions.
 DEVICE Quad convert_quad(Components in, struct Conversion c, int x, int y, bool is_inside) {
-  const Neighbours rows = chroma_rows_of(y, c.down, c.has_field_chroma);
+  const ChromaNeighbours rows = chroma_rows_of(y, c.down, c.has_field_chroma);
   Chroma chroma[quad_width];
   if (is_inside || c.across.scale == 0.5f) {
     // 4:2:0 and 4:2:2: the four pixels share four chroma columns, instead of fetching two each.
@@ -49,7 +50,7 @@ DEVICE Quad convert_quad(Components in, struct Conversion c, int x, int y, bool 
   } else {
 #pragma unroll
     for (int i = 0; i < quad_width; ++i) {
-      const Neighbours columns = neighbours_of(x + i, c.across);
+      const ChromaNeighbours columns = neighbours_of(x + i, c.across);
       chroma[i] = blend(chroma_in_column(in, c, columns.before, rows),
                         chroma_in_column(in, c, columns.after, rows), columns.share_of_after);
     }

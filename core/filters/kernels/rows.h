@@ -35,28 +35,28 @@ typedef struct {
   int before;
   int after;
   float share_of_after;
-} Neighbours;
+} ChromaNeighbours;
 
-DEVICE Neighbours neighbours_of(int luma, struct ChromaAxis axis) {
+DEVICE ChromaNeighbours neighbours_of(int luma, struct ChromaAxis axis) {
   const float position = greater(to_float(luma) * axis.scale + axis.offset, 0.0f);
   const int before = to_int(position);
-  const Neighbours neighbours = {min(before, axis.last), min(before + 1, axis.last),
-                                 position - to_float(before)};
+  const ChromaNeighbours neighbours = {min(before, axis.last), min(before + 1, axis.last),
+                                       position - to_float(before)};
   return neighbours;
 }
 
 // The chroma rows around a luma row. In interlaced 4:2:0, even chroma rows belong to the top field
 // and lie a quarter of the way between two of its luma rows. Odd rows belong to the bottom field,
 // and lie three quarters of the way.
-DEVICE Neighbours chroma_rows_of(int y, struct ChromaAxis down, int has_field_chroma) {
+DEVICE ChromaNeighbours chroma_rows_of(int y, struct ChromaAxis down, int has_field_chroma) {
   if (has_field_chroma == 0) {
     return neighbours_of(y, down);
   }
   const int field = y & 1;
   const struct ChromaAxis in_field = {(down.last - field) >> 1, 0.5f,
                                       field == 0 ? -0.125f : -0.375f};
-  const Neighbours rows = neighbours_of(y >> 1, in_field);
-  const Neighbours in_frame = {2 * rows.before + field, 2 * rows.after + field,
-                               rows.share_of_after};
+  const ChromaNeighbours rows = neighbours_of(y >> 1, in_field);
+  const ChromaNeighbours in_frame = {2 * rows.before + field, 2 * rows.after + field,
+                                     rows.share_of_after};
   return in_frame;
 }

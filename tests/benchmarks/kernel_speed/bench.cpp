@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/backends/cpu/convert.hpp"
+#include "core/backends/cpu/services.hpp"
 #include "core/base/error.hpp"
+#include "core/image/image.hpp"
 #include "core/image/test_pattern.hpp"
 #include "core/race/verification.hpp"
 #include "core/timing/statistics.hpp"
@@ -17,16 +18,15 @@ constexpr std::size_t bytes_of_targets = 200'000'000;  // four times the largest
 constexpr int batches = 7;
 constexpr Duration shortest_batch = 4ms;  // long enough to make the final wait negligible
 
-Image converted(const Frame& frame) {
-  Image image(frame.format().size);
-  cpu::convert(std::get<HostPicture>(frame.picture), image.view());
-  return image;
+HostPicture picture_of(const Frame& frame) {
+  return std::get<HostPicture>(frame.picture);
 }
 
 }  // namespace
 
 Bench::Bench(const PictureFormat& format, const std::vector<Rig*>& rigs) {
-  while (frames_.size() < std::max<std::size_t>(bytes_of_targets / rgba_bytes(format.size), 3)) {
+  while (frames_.size() <
+         std::max<std::size_t>(bytes_of_targets / target_format(format).bytes(), 3)) {
     frames_.push_back(make_test_pattern(format, static_cast<unsigned>(frames_.size() + 1)));
   }
   for (Rig* rig : rigs) {
@@ -64,25 +64,28 @@ double Bench::time(Rig& rig, const Rig::Call& call) const {
 }
 
 void Bench::verify(Rig& rig, const FilterChain& chain) const {
-  const std::optional<Image> actual = rig.result(1);
-  if (!actual) {
+  const cv::Mat actual = rig.result(1);
+  if (actual.empty()) {
     return;
   }
-  Image expected = converted(frames_[1]);
-  if (frames_[1].format().pixel == nv12 && !chain.empty()) {
+  const PictureFormat& format = frames_[1].format();
+  HostPicture input = picture_of(frames_[1]);
+  cv::Mat converted;
+  if (format.pixel.has_chroma() && !chain.empty()) {
     // Start from the rig's own conversion, because a filter can amplify a rounding difference of
     // one level.
     rig.calls_for({}).front()(1);
-    expected = rig.result(1).value_or(Image());
+    converted = rig.result(1);
+    input = as_picture(converted, target_format(format));
   }
-  for (const Filter& filter : chain) {
-    expected = filter_on_cpu(filter, expected, converted(frames_[0]));
-  }
+  const HostPicture previous = picture_of(frames_[0]);
+  const cv::Mat expected = cpu::process(input, chain, needs_previous(chain) ? &previous : nullptr);
   const Operation last = passes_for(chain).back().operation;
   const bool is_exact = !chain.empty() && (std::holds_alternative<ops::PointOp>(last) ||
                                            std::holds_alternative<ops::Median>(last) ||
                                            std::holds_alternative<ops::Morphology>(last));
-  if (const PixelError error{largest_difference(*actual, expected), "the last filter"};
+  if (const PixelError error{largest_difference(actual, expected, format.pixel.is_float ? 1e-5 : 1),
+                             "the last filter"};
       error.worst.levels > (is_exact ? 0 : 1)) {
     throw Error("{}: {}", chain_text(chain), error.describe());
   }

@@ -12,10 +12,10 @@ class CudaRig final : public CudaSlots {
     return {own_call(backend(), chain, slots())};
   }
 
-  std::optional<Image> result(std::size_t slot) override {
-    const cuda::DevicePixels& target = slots()[slot].target;
-    Image image(target.size);
-    backend().stream().copy(target.plane.start, image.view().plane.start, image.bytes().size());
+  cv::Mat result(std::size_t index) override {
+    const Slot& slot = slots()[index];
+    cv::Mat image = host_target(slot.picture.format);
+    backend().stream().copy(slot.target.plane.start, image.data, image.step * image.rows);
     finish();
     return image;
   }

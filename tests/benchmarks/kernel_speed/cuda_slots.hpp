@@ -17,11 +17,11 @@ class CudaSlots : public Rig {
     for (const Frame& frame : frames) {
       const PictureFormat& format = frame.format();
       // NPP's fastest calls have no border handling, and read beyond the picture.
-      const std::size_t margin = rgba_bytes({format.size.width, 32});
+      const std::size_t margin = 64 * target_format(format).extent(0).row_bytes;
       cuda::DeviceMemory source(format.bytes() + (2 * margin));
-      cuda::DeviceMemory target(rgba_bytes(format.size));
+      cuda::DeviceMemory target(target_format(format).bytes());
       const auto picture = CudaPicture::packed(format, source.start() + margin);
-      const auto view = cuda::DevicePixels::packed(format.size, target.start());
+      const auto view = cuda::DevicePixels::packed(target_format(format), target.start());
       backend_->stream().copy(std::get<HostPicture>(frame.picture), picture);
       slots_.push_back({picture, view, std::move(source), std::move(target)});
     }

@@ -1,8 +1,9 @@
-// blitlens-kernel-speed [CLIP]
+// blitlens-kernel-speed [--deep] [CLIP [DEEP_CLIP]]
 //
 // Compares every kernel with NPP and OpenCV, and measures how its time grows with the picture size.
 // The last lines are rows for the table of targets. Given a 4K clip, it adds a row for a whole
-// frame.
+// frame, and given a 10-bit one too, a row that compares the two. --deep times only the formats of
+// more than 8 bits.
 
 #include <algorithm>
 #include <array>
@@ -140,6 +141,37 @@ class Survey {
     }
   }
 
+  void time_deep_kernels() {
+    fmt::print("\n| ms | Format | CUDA | NPP | OpenCL |\n|---|---|--:|--:|--:|\n");
+    constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
+    for (const PixelFormat& pixel : {p010, grey16, rgba16, grey32f, rgba32f}) {
+      const Bench bench({pixel, uhd, {.range = Range::full}},
+                        {cuda_.get(), npp_.get(), opencl_.get()});
+      for (const Case& one : cases) {
+        const bool smooths = one.label.starts_with("gaussian") || one.label.starts_with("box") ||
+                             one.label.starts_with("median");
+        if (pixel == p010 ? one.specs.empty() : smooths) {
+          const Times times{bench.time(cuda_.get(), one.chain()).value_or(0),
+                            bench.time(opencl_.get(), one.chain()).value_or(0),
+                            bench.time(npp_.get(), one.chain())};
+          const std::string_view label = pixel == p010 ? "conversion" : one.label;
+          fmt::print("| {} | {} | {} | {} | {} |\n", label, describe(pixel), ms_text(times.cuda),
+                     ms_text(times.npp), ms_text(times.opencl));
+          deep_times_[fmt::format("CUDA {}, {}", label, describe(pixel))] = times;
+        }
+      }
+    }
+  }
+
+  void print_deep_targets() const {
+    for (const auto& [label, times] : deep_times_) {
+      if (times.npp) {
+        print_target_row(label, in_ms_text(times.cuda), "NPP", in_ms_text(*times.npp),
+                         *times.npp / times.cuda, 1);
+      }
+    }
+  }
+
   void print_targets() const {
     for (const Case& one : cases) {
       if (const Times& times = times_.at(one.label); one.lead_over_npp > 0 && times.npp) {
@@ -212,28 +244,42 @@ class Survey {
   std::unique_ptr<Rig> npp_;
 #endif
   std::map<std::string_view, Times> times_;
+  std::map<std::string, Times> deep_times_;
 };
 
-void race_the_baseline(const std::filesystem::path& clip) {
-  const ui::GlSession session(ui::GlChoice::automatic);
-  const Strategy* ours = find_strategy("cuda-texture");
-  const Strategy* theirs = find_strategy("opencv-umat");
+/// The median frame time with a 31×31 Gaussian.
+double blurred_frame_ms(const ui::GlSession& session, const std::filesystem::path& clip,
+                        std::string_view strategy, DecoderChoice decoder) {
   const RaceReport report =
       run_race(session.factory(), {.file = clip,
-                                   .strategies = {ours, theirs},
+                                   .strategies = {find_strategy(strategy)},
                                    .filters = {Filter::parse("gaussian:size=31")},
-                                   .decoder = DecoderChoice::software,
+                                   .decoder = decoder,
                                    .frames = 45})
           .value_or(RaceReport{});
   if (!report.failures.empty()) {
-    throw Error("{}: {}", report.failures[0].strategy->id, report.failures[0].reason);
+    throw Error("{}: {}", strategy, report.failures[0].reason);
   }
-  const auto ms_of = [&](const Strategy* strategy) {
-    return in_ms(
-        std::ranges::find(report.ranking, strategy, &RaceResult::strategy)->frame_time.median);
-  };
-  print_target_row("`cuda-texture`: a software-decoded frame, blur 31", in_ms_text(ms_of(ours)),
-                   "`opencv-umat`", in_ms_text(ms_of(theirs)), ms_of(theirs) / ms_of(ours), 25);
+  return in_ms(report.ranking.at(0).frame_time.median);
+}
+
+void time_whole_frames(std::span<const std::string_view> clips, bool is_deep_only) {
+  const ui::GlSession session(ui::GlChoice::automatic);
+  if (!is_deep_only) {
+    const double ours =
+        blurred_frame_ms(session, clips[0], "cuda-texture", DecoderChoice::software);
+    const double theirs =
+        blurred_frame_ms(session, clips[0], "opencv-umat", DecoderChoice::software);
+    print_target_row("`cuda-texture`: a software-decoded frame, blur 31", in_ms_text(ours),
+                     "`opencv-umat`", in_ms_text(theirs), theirs / ours, 25);
+  }
+  if (clips.size() > 1) {
+    const double shallow =
+        blurred_frame_ms(session, clips[0], "cuda-texture", DecoderChoice::nvdec);
+    const double deep = blurred_frame_ms(session, clips[1], "cuda-texture", DecoderChoice::nvdec);
+    print_target_row("`cuda-texture`: a P010 frame from NVDEC, blur 31", in_ms_text(deep),
+                     "an NV12 frame", in_ms_text(shallow), shallow / deep, 1 / 1.6);
+  }
 }
 
 }  // namespace
@@ -243,15 +289,23 @@ int main(int argc, char** argv) {
   using namespace blitlens;
   try {
     ffmpeg::capture_log();
+    std::vector<std::string_view> clips(argv + 1, argv + argc);
+    const bool is_deep_only = std::erase(clips, "--deep") > 0;
     {
       benchmark::Survey survey;
-      survey.time_kernels();
-      survey.time_sizes();
+      if (!is_deep_only) {
+        survey.time_kernels();
+        survey.time_sizes();
+      }
+      survey.time_deep_kernels();
       benchmark::print_target_heading();
-      survey.print_targets();
+      if (!is_deep_only) {
+        survey.print_targets();
+      }
+      survey.print_deep_targets();
     }
-    if (argc > 1) {
-      benchmark::race_the_baseline(argv[1]);
+    if (!clips.empty()) {
+      benchmark::time_whole_frames(clips, is_deep_only);
     }
     return 0;
   } catch (const std::exception& error) {

@@ -13,13 +13,14 @@ class OpenClRig final : public Rig {
     for (const Frame& frame : frames) {
       const PictureFormat& format = frame.format();
       const opencl::DeviceMemory source(backend_->device(), format.bytes());
-      const opencl::DeviceMemory target(backend_->device(), rgba_bytes(format.size));
+      const opencl::DeviceMemory target(backend_->device(), target_format(format).bytes());
       opencl::check(
           queue().enqueueWriteBuffer(source.buffer(), CL_TRUE, 0, format.bytes(),
                                      std::get<HostPicture>(frame.picture).planes[0].start),
           "clEnqueueWriteBuffer");
       slots_.push_back({opencl::DevicePicture::packed(format, source.start()),
-                        opencl::DevicePixels::packed(format.size, target.start()), source, target});
+                        opencl::DevicePixels::packed(target_format(format), target.start()), source,
+                        target});
     }
   }
 
@@ -29,10 +30,10 @@ class OpenClRig final : public Rig {
 
   void finish() override { backend_->stream().synchronize(); }
 
-  std::optional<Image> result(std::size_t slot) override {
-    Image image(slots_[slot].target.size);
+  cv::Mat result(std::size_t slot) override {
+    cv::Mat image = host_target(slots_[slot].picture.format);
     opencl::check(queue().enqueueReadBuffer(slots_[slot].target_memory.buffer(), CL_TRUE, 0,
-                                            image.bytes().size(), image.view().plane.start),
+                                            image.step * image.rows, image.data),
                   "clEnqueueReadBuffer");
     return image;
   }

@@ -3,16 +3,25 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/backends/common/backends.hpp"
 #include "core/filters/filter.hpp"
 #include "core/image/frame.hpp"
-#include "core/image/image.hpp"
+#include "core/image/mat.hpp"
+#include "core/image/working_format.hpp"
 
 namespace blitlens::benchmark {
+
+/// The format of the target for such an input.
+inline PictureFormat target_format(const PictureFormat& input) {
+  return working_format_for(input).at(input.size);
+}
+
+inline cv::Mat host_target(const PictureFormat& input) {
+  return {cv_size(input.size), cv_type(target_format(input))};
+}
 
 /// A library under test, with input pictures resident on the GPU. Each picture occupies a slot,
 /// which also has its own target.
@@ -23,13 +32,13 @@ class Rig : Immovable {
 
   virtual ~Rig() = default;
 
-  /// Uploads the inputs: host frames without padding, either all RGBA8 or all NV12.
+  /// Uploads the inputs: host frames without padding, all in one working format, NV12 or P010.
   virtual void load(std::span<const Frame> frames) = 0;
   /// Every call that the library offers for running the chain on the loaded frames. May be empty.
   virtual std::vector<Call> calls_for(const FilterChain& chain) = 0;
   virtual void finish() = 0;
   /// Downloads a slot's target. Empty for a third-party library, whose borders and rounding differ.
-  virtual std::optional<Image> result(std::size_t /*slot*/) { return std::nullopt; }
+  virtual cv::Mat result(std::size_t /*slot*/) { return {}; }
 };
 
 // Each factory throws Unavailable if the build or the machine lacks the library.

@@ -241,6 +241,36 @@ TEST_F(PlaybackTest, SuppliesThePreviousFrameToATemporalFilter) {
   EXPECT_THAT(shown, ElementsAre(40, 40, 41, 39, 20, 1, 0, 99, 98)) << "none drawn without it";
 }
 
+TEST_F(PlaybackTest, ShowsBothFieldsWhilePlayingAndTheFirstWhenPaused) {
+  playback.open({counting_clip(), 97, true});
+  settled();
+  playback.configure({.strategy = find_strategy("cpu-upload"), .deinterlace = Deinterlace::field});
+  EXPECT_EQ(settled(), 97);
+  EXPECT_EQ(metadata.deinterlace, Deinterlace::field);
+
+  const auto play = [this](std::size_t count) {
+    std::vector<double> pictures;
+    std::size_t seen = shown.size();
+    run_until([&] {
+      if (shown.size() > seen) {
+        seen = shown.size();
+        pictures.push_back(static_cast<double>(shown.back()) +
+                           (metadata.is_second_field ? 0.5 : 0));
+      }
+      return pictures.size() == count;
+    });
+    return pictures;
+  };
+  playback.set_speed(Pace::unpaced);
+  playback.set_playing(true);
+  EXPECT_THAT(play(7), ElementsAre(97.5, 98, 98.5, 99, 99.5, 0, 0.5));
+  playback.set_playing(false);
+  EXPECT_THAT(play(1), ElementsAre(0));
+  playback.set_backward(true);
+  playback.set_playing(true);
+  EXPECT_THAT(play(4), ElementsAre(99.5, 99, 98.5, 98));
+}
+
 Frame failing_at_frame_3(const Frame& frame) {
   if (frame.presentation.number == 3) {
     throw Error("the device is lost");

@@ -76,13 +76,6 @@ FilterChain stencils_across_their_ranges() {
   return filters;
 }
 
-Frame following(const Frame& previous) {
-  Frame frame = next_frame(previous.format());
-  frame.presentation.number = previous.presentation.number + 1;
-  frame.previous = std::make_shared<Frame>(previous);
-  return frame;
-}
-
 class FilterConformance : public EachStrategyOnNoise {
  protected:
   /// Checks the filter `spec` at many sizes, within `levels`. The frames are RGBA, so that the
@@ -103,16 +96,6 @@ class FilterConformance : public EachStrategyOnNoise {
       EXPECT_TRUE(is_within(levels, render(frame), expected(reference::convert(frame))))
           << spec << " at " << size.width << "x" << size.height;
     }
-  }
-
-  static std::vector<std::string_view> kernel_names() {
-    std::vector<std::string_view> names;
-    for (const StageTiming& entry : timings().stages) {
-      if (entry.stage.kind == StageKind::kernel) {
-        names.push_back(entry.stage.name);
-      }
-    }
-    return names;
   }
 
   /// The window sizes to test, each of which has its own kernel. cuda-texture tests every odd size

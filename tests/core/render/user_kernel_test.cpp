@@ -93,6 +93,44 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
   }
 }
 
+TEST_P(UserKernelConformance, GetsFloatsIfItAsksForThem) {
+  const char* global = is_cuda() ? "" : "global ";
+  std::string text = "// pixels float\n" + red_kernel(is_cuda(), "in * level");
+  const auto replace = [&](std::string_view old, const std::string& fresh) {
+    text.replace(text.find(old), old.size(), fresh);
+  };
+  replace(
+      "const int in = src[y * src_pitch + 4 * x + c]",
+      fmt::format("const float in = (({}const float*)(src + y * src_pitch))[4 * x + c]", global));
+  replace("dst[y * dst_pitch + 4 * x + c]",
+          fmt::format("(({}float*)(dst + y * dst_pitch))[4 * x + c]", global));
+  use_chain({kernel_from(named("floats"), text)});
+  for (const PixelFormat& pixel : {rgba8, grey16, rgba32f}) {
+    const Frame frame = next_frame({pixel, {67, 35}, {.range = Range::full}}, 16);
+    const Values input = reference::signal(frame);
+    const Values expected(input.size(), [&](int x, int y) {
+      Values::Pixel brighter = input.at(x, y);
+      brighter[0] *= 7;
+      return brighter;
+    });
+    EXPECT_EQ(first_mismatch(Values(render_values(frame)), expected, 1e-5), "") << describe(pixel);
+    EXPECT_EQ(std::ranges::count(kernel_names(), "to float"), pixel == rgba32f ? 0 : 1);
+  }
+}
+
+TEST_P(UserKernelConformance, GetsRgba8FromAnySourceAndShowsTheConversion) {
+  use_chain({kernel_from(named("red"), red_kernel(is_cuda(), "level"))});
+  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
+  for (const PictureFormat& format : {PictureFormat{grey16, {67, 35}, {.range = Range::full}},
+                                      {rgba32f, {67, 35}},
+                                      {p010, {66, 34}, {.transfer = Transfer::hlg}}}) {
+    const Frame frame = next_frame(format, 16);
+    EXPECT_TRUE(is_within(1, render(frame), with_red(reference::convert(frame), 7)))
+        << describe(format);
+    EXPECT_THAT(kernel_names(), testing::Contains("to 8-bit"));
+  }
+}
+
 TEST_P(UserKernelConformance, GetsEachParamByItsName) {
   const std::string text = red_kernel(is_cuda(), "level - less", "float less, float level");
   use_chain({kernel_from(named("swapped"), text + "\n// param less 2 0 9", ",level=100")});

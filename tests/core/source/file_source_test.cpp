@@ -21,7 +21,7 @@ constexpr PlaybackOrder onwards{.wants_max_throughput = true};
 constexpr PlaybackOrder in_reverse{.is_backward = true, .wants_max_throughput = true};
 
 PlaybackOrder with_previous(PlaybackOrder order) {
-  order.needs_previous = true;
+  order.neighbours.before = 1;
   return order;
 }
 
@@ -124,7 +124,7 @@ class FileSourceTest : public testing::TestWithParam<bool> {
     ASSERT_EQ(frame.presentation.number, number);
     at_ = number;
     EXPECT_EQ(fingerprint_of(frame), in_order_.at(number)) << "frame " << number;
-    if (order_.needs_previous) {
+    if (order_.neighbours.before > 0) {
       ASSERT_EQ(frame.previous != nullptr, number > 0) << "frame " << number;
       EXPECT_TRUE(number == 0 || fingerprint_of(*frame.previous) == in_order_.at(number - 1))
           << number;

@@ -18,10 +18,15 @@ constexpr PlaybackOrder stepping_back{.is_backward = true, .wraps = false};
 constexpr PlaybackOrder fast_forwards{.wants_max_throughput = true};
 constexpr PlaybackOrder fast_backwards{.is_backward = true, .wants_max_throughput = true};
 
-/// The number of the frame's `previous`, or -1 if it has none.
-FrameNumber number_before(const Frame& frame) {
-  EXPECT_FALSE(frame.previous && frame.previous->previous);
-  return frame.previous ? frame.previous->presentation.number : -1;
+/// The first and last of a frame and the neighbours that are attached to it.
+FrameRange span_of(const Frame& frame) {
+  FrameNumber first = frame.presentation.number;
+  for (const Frame* earlier = frame.previous.get(); earlier != nullptr;
+       earlier = earlier->previous.get()) {
+    --first;
+    EXPECT_EQ(earlier->presentation.number, first);
+  }
+  return {first, (frame.next ? *frame.next : frame).presentation.number};
 }
 
 TEST(FrameQueue, WrapsAtTheEndsOnlyWhenPlaying) {
@@ -71,12 +76,21 @@ TEST(FrameQueue, DecodesEveryPassOfPlainPlayback) {
 }
 
 TEST(FrameQueue, SuppliesThePreviousFrameWithoutDecodingItTwice) {
-  SimulatedQueue simulation(300, {.needs_previous = true}, 0);
+  SimulatedQueue simulation(300, {.neighbours = {1, 0}}, 0);
   for (FrameNumber n = 300; n < 500; ++n) {
-    ASSERT_EQ(number_before(simulation.take()), n - 1);
+    ASSERT_EQ(span_of(simulation.take()), (FrameRange{n - 1, n}));
   }
   EXPECT_EQ(simulation.decoded, 100 + 200 + 2)
       << "the GOP before, those taken, and those that are ready";
+}
+
+TEST(FrameQueue, SuppliesBothNeighboursWithoutDecodingThemTwice) {
+  SimulatedQueue simulation(0, {.wraps = false, .neighbours = {2, 1}}, 0);
+  for (FrameNumber n = 0; n < 1000; ++n) {
+    ASSERT_EQ(span_of(simulation.take()),
+              (FrameRange{std::max<FrameNumber>(n - 2, 0), std::min<FrameNumber>(n + 1, 999)}));
+  }
+  EXPECT_EQ(simulation.decoded, 1000);
 }
 
 /// Steady-state frames per tick, for a player that takes each frame as soon as it is ready.
@@ -162,7 +176,13 @@ class RandomPlayer {
     std::optional<FrameNumber> sought;
     if (const FrameNumber action = any(rarity); action < 2) {
       const FrameNumber first = any(1000);
-      order_ = {any(2) == 0, any(4) > 0, std::nullopt, any(2) == 0, any(4) > 0};
+      order_ = {
+          any(2) == 0,
+          any(4) > 0,
+          std::nullopt,
+          false,
+          any(4) > 0,
+          Neighbours::needed_for(any(2) == 0, any(2) == 0 ? Deinterlace::field : Deinterlace::off)};
       if (any(3) == 0) {
         order_.loop = FrameRange{first, first + any(any(2) == 0 ? 4 : 300)};
       }
@@ -204,8 +224,12 @@ void expect_right_frames(int decoders, FrameNumber gop, int rarity) {
     const Frame frame =
         player.any(decoders > 1 ? 30 : 2) == 0 ? simulation.take() : simulation.take_eagerly();
     ASSERT_EQ(frame.presentation.number, expected) << "turn " << turn;
-    if (player.order().needs_previous && expected >= 0) {
-      ASSERT_EQ(number_before(frame), expected - 1) << "turn " << turn;
+    if (const auto [before, after] = player.order().neighbours; expected >= 0) {
+      const FrameRange span = span_of(frame);
+      ASSERT_TRUE(span.contains(std::max<FrameNumber>(expected - before, 0)) &&
+                  span.contains(std::min<FrameNumber>(expected + after, 999)))
+          << "turn " << turn;
+      ASSERT_GE(span.first, expected - 2) << "turn " << turn;
     }
     at = expected >= 0 ? expected : at;
     // Parallel decoding budgets every frame at the largest frame size.

@@ -1,6 +1,7 @@
 // Reads a pixel from planes of any layout, interpolating chroma linearly according to its siting.
 
-DEVICE float chroma_between(Rows plane, int sample, int step, Neighbours columns, Neighbours rows) {
+DEVICE float chroma_between(Rows plane, int sample, int step, ChromaNeighbours columns,
+                            ChromaNeighbours rows) {
   float along_row[2];
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
@@ -25,8 +26,8 @@ DEVICE Pixel mixed_pixel(struct Conversion c, float y, float u, float v) {
 // `sample` is a compile-time constant after inlining, so that all loads are issued together.
 DEVICE Pixel yuv_pixel(Components in, int sample, struct FloatArguments a, int x, int y) {
   const struct Conversion c = a.to_rgb;
-  Neighbours columns = neighbours_of(x, c.across);
-  Neighbours rows = chroma_rows_of(y, c.down, c.has_field_chroma);
+  ChromaNeighbours columns = neighbours_of(x, c.across);
+  ChromaNeighbours rows = chroma_rows_of(y, c.down, c.has_field_chroma);
   if (a.clipping == keeping_yuv) {
     columns.before = columns.after = to_int(to_float(x) * c.across.scale);
     rows.before = rows.after = to_int(to_float(y) * c.down.scale);

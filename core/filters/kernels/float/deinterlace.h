@@ -9,14 +9,21 @@
 typedef struct {
   int sample;  // a Sample
   int x;
-  int y;
-  int height;
+  int rows[9];     // from four above to four below, mirrored at the plane's edges
   float to_codes;  // removes an integer's unused low bits
 } Column;
 
+DEVICE Column column_at(int sample, struct FloatArguments a, int x, int y) {
+  Column column = {sample, x, {0}, as_float((uint)(127 - a.source.shift) << 23)};
+#pragma unroll
+  for (int i = 0; i < 9; ++i) {
+    column.rows[i] = reflect_101(y + i - 4, a.height);
+  }
+  return column;
+}
+
 DEVICE float code_in(Rows frame, Column column, int down) {
-  return sample_at(frame, column.sample, column.x, reflect_101(column.y + down, column.height)) *
-         column.to_codes;
+  return sample_at(frame, column.sample, column.x, column.rows[4 + down]) * column.to_codes;
 }
 
 // The sum of the two samples that lie `distance` rows above and below.
@@ -70,15 +77,9 @@ DEVICE float across_fields(Rows previous, Rows current, Rows next, Rows earlier,
   return is_nan(woven) ? woven : lesser(greater(estimate, woven - limit), woven + limit);
 }
 
-// The sample at (x, y) of the progressive plane, in stored units. `sample` is a compile-time
-// constant after inlining.
-DEVICE float deinterlaced_sample(Rows previous, Rows current, Rows next, int sample,
-                                 struct FloatArguments a, int x, int y) {
-  const float to_codes = as_float((uint)(127 - a.source.shift) << 23);
-  const Column column = {sample, x, y, a.height, to_codes};
-  if ((y & 1) == a.field.kept_parity) {
-    return sample_at(current, sample, x, y);
-  }
+// The missing sample at the column's centre, in stored units.
+DEVICE float missing_sample(Rows previous, Rows current, Rows next, Column column,
+                            struct FloatArguments a) {
   const bool is_second = a.field.is_second != 0;
   const float code = a.field.has_other_field == 0
                          ? within_field(current, column)

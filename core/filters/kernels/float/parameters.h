@@ -26,7 +26,8 @@ enum FloatKernel {
   resampling_kernel,  // with the taps in the table
   // These write the planes, one chroma sample and its luma samples at a time.
   to_planes_kernel,
-  in_planes_kernel,  // the steps in the table, in place
+  in_planes_kernel,      // the steps in the table, in place
+  deinterlacing_kernel,  // one plane, sample by sample
   // These share pixels within a work-group.
   weighting_kernel,  // a separable filter, with the weights in the table
   extremum_kernel,   // dilate or erode
@@ -84,12 +85,18 @@ struct FloatStep {
   float maximum;
 };
 
+// Which field of an interlaced frame to complete.
+struct FieldChoice {
+  int kept_parity;  // 0 to keep the even rows, which are the top field
+  int is_second;
+  int has_other_field;  // both before and after in time; false at the ends of a video
+};
+
 struct FloatArguments {
   int width;  // of the source
   int height;
   struct Storage source;
-  struct Storage
-      other;  // the history of `difference`, or the unfiltered picture to measure against
+  struct Storage other;  // the previous frame, or the unfiltered picture to measure against
   struct Storage target;
   int clipping;
 
@@ -104,6 +111,7 @@ struct FloatArguments {
   int resampled_width;
   float lowest_bin;  // the value at the centre of the histogram's first bin
   float bins_per_unit;
+  struct FieldChoice field;
 
   struct PlaneLayout planes;
   struct Conversion to_rgb;

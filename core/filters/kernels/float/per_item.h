@@ -4,6 +4,7 @@
 typedef struct {
   Source source;
   Rows other;
+  Rows next;
   Components planes;
   GLOBAL const float* table;
 } Operands;
@@ -37,6 +38,13 @@ DEVICE void run_item(int which, Target target, Operands in, struct FloatArgument
     write_block(in.planes, in.source, a, x, y);
   } else if (which == in_planes_kernel) {
     filter_block(in.planes, (GLOBAL const struct FloatStep*)in.table, a, x, y);
+  } else if (which == deinterlacing_kernel) {
+    const Column column = column_at(a.source.sample, a, x, y);
+    const float stored = (y & 1) == a.field.kept_parity
+                             ? sample_at(in.source.rows, a.source.sample, x, y)
+                             : missing_sample(in.other, in.source.rows, in.next, column, a);
+    const Pixel pixel = {{stored * unit_of(a.source.sample)}};
+    store(target, a.target, x, y, pixel);
   } else {
     Pixel pixel = computed_pixel(which, in, a, x, y);
     if (which == per_pixel_kernel || which == display_kernel) {  // which may change the Storage
