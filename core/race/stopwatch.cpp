@@ -43,9 +43,15 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
       return;
     }
     pipeline.swapchain().show([&](const Swapchain::Shown& showing) {
-      presenter.draw(
-          {showing.texture, showing.original, showing.metadata.presentation, playback_target},
-          showing.metadata.generation, draws);
+      presenter.draw({showing.texture,
+                      showing.original,
+                      showing.metadata.presentation,
+                      playback_target,
+                      {},
+                      1,
+                      showing.metadata.result,
+                      showing.metadata.unfiltered},
+                     showing.metadata.generation, draws);
       ++drawn;
     });
     draws.collect();

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/gl/context.hpp"
+#include "core/gl/display_pass.hpp"
 #include "core/process/backend_choice.hpp"
 
 namespace blitlens {
@@ -228,7 +229,9 @@ bool Pipeline::collect() {
 Image Pipeline::read_back() {
   publish_by(never);
   Image image;
-  swapchain_.show([&](const Swapchain::Shown& showing) { image = showing.texture.read(); });
+  swapchain_.show([&](const Swapchain::Shown& showing) {
+    image = gl::displayed_image(showing.texture, showing.metadata.result, {});
+  });
   collect();
   return image;
 }

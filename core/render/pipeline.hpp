@@ -98,7 +98,8 @@ class Pipeline : Immovable {
   /// true if some are not done yet.
   bool collect();
 
-  /// Downloads the newest texture. No other thread may be showing the swapchain.
+  /// Downloads the newest frame as it would be shown by default. No other thread may be showing the
+  /// swapchain.
   Image read_back();
 
  private:

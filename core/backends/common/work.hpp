@@ -60,7 +60,7 @@ struct OutputSpec {
 /// A texture that the caller has mapped, and that has the source's size.
 struct MappedTexture {
   std::uintptr_t handle = 0;               ///< a cudaSurfaceObject_t, or the cl_mem of an image
-  PixelFormat pixel;                       ///< one of the working formats
+  PixelFormat pixel;                       ///< grey or RGBA, of any depth
   std::optional<DisplaySettings> display;  ///< as in OutputSpec
 };
 

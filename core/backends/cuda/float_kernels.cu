@@ -30,7 +30,7 @@ struct Target {
   cudaSurfaceObject_t surface;  // written instead of `rows`, unless it is 0
 };
 
-// A surface holds one of the working formats.
+// A surface holds grey or RGBA.
 DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
   const auto write = [&](auto texel) {
     surf2Dwrite(texel, target.surface, x * static_cast<int>(sizeof texel), y);
@@ -38,10 +38,17 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
   const auto code = [&](int channel) {
     return code_of(pixel.at[channel] * full_scale_of(storage.sample), storage);
   };
+  const auto half = [&](int channel) { return __half_as_ushort(__float2half(pixel.at[channel])); };
   if (target.surface == 0) {
     store_in_rows(target.rows, storage, x, y, pixel);
-  } else if (storage.sample == unorm8) {
+  } else if (storage.sample == unorm8 && storage.channels == 4) {
     write(code(0) | code(1) << 8 | code(2) << 16 | code(3) << 24);
+  } else if (storage.sample == unorm8) {
+    write(static_cast<uchar>(code(0)));
+  } else if (storage.sample == float16 && storage.channels == 4) {
+    write(ushort4{half(0), half(1), half(2), half(3)});
+  } else if (storage.sample == float16) {
+    write(half(0));
   } else if (storage.sample == unorm16 && storage.channels == 4) {
     write(as_halves(pixel));
   } else if (storage.sample == unorm16) {
