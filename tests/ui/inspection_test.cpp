@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QLabel>
 #include <QScreen>
 #include <QTest>
 
@@ -61,11 +60,6 @@ class InspectionTest : public QObject {
     QApplication::sendEvent(&viewer.part<ui::Screen>(), &wheel);
   }
 
-  static QString label_text(WindowDriver& viewer, const QString& label) {
-    const auto* value = viewer.window().findChild<QLabel*>(label);
-    return value != nullptr ? value->text() : "";
-  }
-
   /// Finds a point near `point` whose device pixel lies wholly inside one pixel of the video.
   static QPoint away_from_pixel_edges(WindowDriver& viewer, QPoint point) {
     while (colour_at(viewer, point) != colour_at(viewer, point + QPoint(1, 1)) ||
@@ -94,17 +88,17 @@ class InspectionTest : public QObject {
     start(viewer, coordinate_image());
     viewer.press(Qt::Key_P);
     viewer.press(Qt::Key_V);
-    QTRY_COMPARE(label_text(viewer, "Plane RGBA"), "64×48, pitch 256");
+    QTRY_COMPARE(viewer.label_text("Plane RGBA"), "64×48, pitch 256");
     for (const QPoint near : {QPoint(131, 57), QPoint(401, 333), QPoint(250, 180)}) {
       const QPoint point = away_from_pixel_edges(viewer, near);
       point_at(viewer, point);
       const QColor seen = colour_at(viewer, point);
       const int red = 255 - seen.red();
       const int green = 255 - seen.green();
-      QTRY_COMPARE(label_text(viewer, "x, y"), QString("%1, %2").arg(red / 4).arg(green / 4));
-      QCOMPARE(label_text(viewer, "Before").simplified(),
+      QTRY_COMPARE(viewer.label_text("x, y"), QString("%1, %2").arg(red / 4).arg(green / 4));
+      QCOMPARE(viewer.label_text("Before").simplified(),
                QString("R %1 G %2 B 9 A 255").arg(red).arg(green));
-      QCOMPARE(label_text(viewer, "After").simplified(),
+      QCOMPARE(viewer.label_text("After").simplified(),
                QString("R %1 G %2 B 246 A 255").arg(seen.red()).arg(seen.green()));
       turn_wheel(viewer, point, 2);
       QCOMPARE(colour_at(viewer, point), seen);
@@ -121,12 +115,12 @@ class InspectionTest : public QObject {
     const QPoint corner((actual.width() - 63) / 2, (actual.height() - 47) / 2);
     QCOMPARE(actual.copy({corner, QSize(64, 48)}).convertToFormat(QImage::Format_RGB32),
              QImage(ui::path_to_qt(coordinate_image())).convertToFormat(QImage::Format_RGB32));
-    QCOMPARE(label_text(viewer, "view tag"), "1:1");
+    QCOMPARE(viewer.label_text("view tag"), "1:1");
 
     for (int i = 0; i < 6; ++i) {
       viewer.press(Qt::Key_Plus);
     }
-    QCOMPARE(label_text(viewer, "view tag"), "6400%");
+    QCOMPARE(viewer.label_text("view tag"), "6400%");
     const QImage with_values = viewer.picture();
     viewer.press(Qt::Key_V);
     QVERIFY(viewer.picture() != with_values);
@@ -148,7 +142,7 @@ class InspectionTest : public QObject {
                     "-f lavfi -i color=s=64x48,geq=lum=90:cb=100:cr=170 -frames:v 1 -c:v ffv1"));
     viewer.press(Qt::Key_P);
     point_at(viewer, {250, 200});
-    QTRY_COMPARE(label_text(viewer, "Source").simplified(), "Y 90 U 100 V 170");
+    QTRY_COMPARE(viewer.label_text("Source").simplified(), "Y 90 U 100 V 170");
     const QColor colour = colour_at(viewer, {250, 200});
     for (const auto& [name, level] : {std::pair("Red", colour.red()),
                                       {"Green", colour.green()},
@@ -158,7 +152,7 @@ class InspectionTest : public QObject {
                                       {"U", 100},
                                       {"V", 170}}) {
       viewer.press(Qt::Key_C);
-      QTRY_COMPARE(label_text(viewer, "view tag"), name + QString(" alone"));
+      QTRY_COMPARE(viewer.label_text("view tag"), name + QString(" alone"));
       QCOMPARE(colour_at(viewer, {250, 200}), QColor(level, level, level));
     }
     viewer.press(Qt::Key_C);
@@ -187,7 +181,7 @@ class InspectionTest : public QObject {
 
     viewer.press(Qt::Key_W);
     viewer.part<QAction>("Difference Gain: ×1").trigger();
-    QTRY_COMPARE(label_text(viewer, "view tag"),
+    QTRY_COMPARE(viewer.label_text("view tag"),
                  "Difference ×1  ·  PSNR 1.16 dB, largest change 223");
     QCOMPARE(levels(), QPoint(223, 223));
   }

@@ -38,7 +38,7 @@ class SettingsTest : public QObject {
       WindowDriver viewer(ui::load_preferences());
       viewer.window().resize(1111, 600);
       viewer.window().addDockWidget(Qt::LeftDockWidgetArea, &viewer.part<QDockWidget>("Filters"));
-      for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_1}) {
+      for (const Qt::Key key : {Qt::Key_I, Qt::Key_P, Qt::Key_W, Qt::Key_S, Qt::Key_M, Qt::Key_1}) {
         viewer.press(key);
       }
       viewer.part<QAction>("Add invert").trigger();
@@ -56,6 +56,8 @@ class SettingsTest : public QObject {
     QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
             !later.part<ui::Overlay>().isVisible());
     QCOMPARE(later.part<ui::Screen>().view_settings().comparison, Comparison::wipe);
+    QVERIFY(!later.part<ui::Screen>().is_scale_visible());
+    QVERIFY(later.part<ui::Screen>().display() == DisplaySettings{});
     QCOMPARE(later.shown().strategy->id, "cpu-upload");
     QCOMPARE(later.status().source.cache.limit, 256 * ui::mebibyte);
     QCOMPARE(ui::load_preferences().chain,

@@ -9,6 +9,7 @@ namespace blitlens::test {
 std::unique_ptr<QObject> make_window_test();
 std::unique_ptr<QObject> make_diagnosis_test();
 std::unique_ptr<QObject> make_inspection_test();
+std::unique_ptr<QObject> make_display_test();
 std::unique_ptr<QObject> make_transport_test();
 std::unique_ptr<QObject> make_settings_test();
 std::unique_ptr<QObject> make_filter_dock_test();

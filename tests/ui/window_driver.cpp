@@ -2,6 +2,7 @@
 
 #include <QAction>
 #include <QFileDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QTest>
@@ -122,6 +123,11 @@ QImage WindowDriver::picture() {
 int WindowDriver::level() {
   const QImage image = picture();
   return image.pixelColor(image.rect().center()).red();
+}
+
+QString WindowDriver::label_text(const QString& name) {
+  const auto* label = window_.findChild<QLabel*>(name);
+  return label != nullptr ? label->text() : "";
 }
 
 QStringList WindowDriver::messages() {

@@ -61,6 +61,8 @@ class WindowDriver {
   QImage picture();
   /// The red level in the middle of the picture.
   int level();
+  /// The text of the label with this object name. Empty if there is no such label.
+  QString label_text(const QString& name);
   QStringList messages();
   /// Waits until the overlay has statistics for the picture on screen, and returns its report.
   ui::OverlayReport overlay();

@@ -4,6 +4,7 @@
 
 #include <QColorSpace>
 
+#include "core/filters/gamut.hpp"
 #include "core/image/value_range.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/value_text.hpp"
@@ -28,17 +29,12 @@ QString in_columns(QStringList channels, const WorkingFormat& format) {
 }
 
 QString primaries_text(const Colour& colour) {
-  const QString tag = to_qt(name(colour.primaries));
-  switch (colour.primaries) {
-    case Primaries::unknown:
-      return tag + (colour.is_tone_mapped() ? ", taken as bt2020" : ", taken as bt709");
-    case Primaries::bt601:
-      return tag + ", shown as bt709";
-    case Primaries::bt709:
-      return tag;
-    default:
-      return tag + ", converted to sRGB";
+  const Primaries shown = shown_primaries(colour);
+  QString text = to_qt(name(colour.primaries));
+  if (shown != colour.primaries) {
+    text += ", taken as " + to_qt(name(shown));
   }
+  return text + (shown != Primaries::bt709 ? ", converted to sRGB" : "");
 }
 
 QString transfer_text(const Colour& colour) {
@@ -50,10 +46,11 @@ QString transfer_text(const Colour& colour) {
   return tag + (colour.transfer == Transfer::sdr && colour.has_srgb_curve ? ", sRGB curve" : "");
 }
 
-QString profile_text(const IccProfile& profile) {
-  const QByteArray bytes = QByteArrayView(*profile.bytes).toByteArray();
+QString profile_text(const Colour& colour) {
+  const QByteArray bytes = QByteArrayView(*colour.icc_profile.bytes).toByteArray();
   const QString description = QColorSpace::fromIccProfile(bytes).description().simplified();
-  return description.isEmpty() ? QString("ICC, %1 bytes").arg(bytes.size()) : "ICC, " + description;
+  return (description.isEmpty() ? QString("ICC, %1 bytes").arg(bytes.size()) : description) +
+         (uses_profile(colour) ? "" : ", ignored");
 }
 
 /// The mean luminance of the histogram's R, G and B samples, each taken as a grey. Empty if the
@@ -95,9 +92,9 @@ QList<InfoRow> colour_rows(const PictureFormat& format) {
   if (!format.pixel.is_float) {
     rows.append({"Range", to_qt(name(colour.range))});
   }
-  const bool has_profile = colour.icc_profile && !colour.is_tone_mapped();
-  if (has_profile) {
-    rows.append({"Profile", profile_text(colour.icc_profile)});
+  const bool has_profile = uses_profile(colour);
+  if (colour.icc_profile) {
+    rows.append({"Profile", profile_text(colour)});
   }
   rows.append({"Primaries", has_profile ? "the profile's" : primaries_text(colour)});
   rows.append({"Transfer", has_profile && colour.transfer == Transfer::sdr

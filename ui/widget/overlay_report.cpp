@@ -140,7 +140,7 @@ QString source_text(const FrameMetadata& frame) {
   if (colour.transfer == Transfer::linear) {
     text += ", linear light";
   }
-  if (colour.icc_profile && !colour.is_tone_mapped()) {
+  if (uses_profile(colour)) {
     text += ", ICC profile";
   } else if (colour.primaries == Primaries::bt2020 || colour.primaries == Primaries::p3) {
     text += to_qt(fmt::format(", {} primaries", name(colour.primaries)));

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/filters/icc_profile.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
@@ -89,6 +90,10 @@ QString probe_text(const PixelReading& reading) {
     text += "   " + nits + " nits";
   }
   return text;
+}
+
+bool uses_profile(const Colour& colour) {
+  return colour.icc_profile && !colour.is_tone_mapped() && problem_with(colour.icc_profile).empty();
 }
 
 QString working_format_text(const FrameMetadata& frame) {

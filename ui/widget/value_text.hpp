@@ -24,6 +24,8 @@ QString nits_text(const PixelReading& reading);
 /// A whole reading on one line, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
 QString probe_text(const PixelReading& reading);
 
+/// Whether the picture has an ICC profile that is applied for display.
+bool uses_profile(const Colour& colour);
 /// The format in which the filters run, such as "RGBA 16-bit". If a user's kernel changes it, the
 /// last format follows.
 QString working_format_text(const FrameMetadata& frame);

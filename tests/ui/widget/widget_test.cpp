@@ -97,8 +97,8 @@ TEST(Widget, KeepsItsImageThroughAMistakeAndAMoveToAnotherWindow) {
   TestWidget shown;
   shown.widget->set_image(image);
   shown.report_on("cv::Mat");
-  EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC1)); },
-              is_refused_for("this is 4x4 CV_32FC1"));
+  EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC2)); },
+              is_refused_for("this is 4x4 CV_32FC2"));
   EXPECT_THAT([&] { shown.widget->set_image(cv::UMat()); }, is_refused_for("is empty"));
   QWidget window;
   shown.widget->setParent(&window);
@@ -117,8 +117,8 @@ TEST(Widget, TakesImagesFromAnotherThread) {
     shown.widget->set_image(reused);
     reused = 0;
     shown.widget->set_overlay_visible(true);
-    EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC1)); },
-                is_refused_for("this is 4x4 CV_32FC1"));
+    EXPECT_THAT([&] { shown.widget->set_image(cv::Mat(4, 4, CV_32FC2)); },
+                is_refused_for("this is 4x4 CV_32FC2"));
     EXPECT_THAT([&] { shown.widget->why_through_host(); }, is_refused_for("on the GUI thread"));
   }).join();
   shown.report_on("cv::Mat");
@@ -177,6 +177,60 @@ TEST(Widget, NewFiltersAndStrategiesApplyToTheImageThatIsShown) {
   EXPECT_EQ(value.source, cv::Vec4b(bgr[2], bgr[1], bgr[0], 255));
   EXPECT_EQ(value.filtered, cv::Vec4b(255 - bgr[2], 255 - bgr[1], 255 - bgr[0], 255));
   EXPECT_FALSE(shown.widget->probe({shown_size().width, 0}));
+}
+
+TEST(Widget, ShowsAndProbesDeepImages) {
+  const TestWidget shown;
+  for (const int channels : {1, 3, 4}) {
+    cv::Mat levels = noise_mat(shown_size(), CV_8UC(std::min(channels, 3)), channels);
+    cv::Mat expected = levels;
+    if (channels == 1) {
+      cv::cvtColor(levels, expected, cv::COLOR_GRAY2BGR);
+    } else if (channels == 4) {
+      cv::cvtColor(expected, levels, cv::COLOR_BGR2BGRA);
+    }
+    for (const int depth : {CV_16U, CV_16F, CV_32F}) {
+      cv::Mat image;
+      levels.convertTo(image, depth, depth == CV_16U ? 257 : 1.0 / 255);
+      shown.widget->set_image(image);
+      EXPECT_TRUE(agrees(shown.pixels(), expected)) << cv::typeToString(image.type());
+
+      cv::Mat exact;
+      image.convertTo(exact, CV_64F);
+      EXPECT_EQ(shown.widget->probe_values({5, 7}).value_or(PixelData{}).filtered[2],
+                *exact.ptr<double>(7, 5));
+      EXPECT_EQ(shown.widget->probe({5, 7}).value_or(PixelValue{}).source[2], *levels.ptr(7, 5));
+    }
+  }
+}
+
+TEST(Widget, FitsTheRangeOfDataAndTakesDisplaySettings) {
+  const TestWidget shown;
+  VideoWidget& widget = *shown.widget;
+  const auto level = [&] { return shown.pixels().at<cv::Vec3b>(2, 2)[0]; };
+  const auto show = [&](int type, double low, double value, double high) {
+    cv::Mat image(shown_size(), type, low);
+    image.rowRange(0, 100) = value;
+    image.rowRange(200, 300) = high;
+    widget.set_image(image);
+    return level();
+  };
+  EXPECT_EQ(show(CV_8UC1, 0, 1, 5), 51);
+  EXPECT_EQ(show(CV_32FC1, 2, 4, 12), 51);
+  EXPECT_EQ(show(CV_16UC1, 1000, 1200, 2000), 51);
+  EXPECT_EQ(show(CV_16UC1, 1100, 1400, 1900), 102) << "the range was not held";
+  EXPECT_EQ(widget.display().range, (ValueRange{1000, 2000}));
+  show(CV_16UC1, 5000, 5600, 6000);
+  EXPECT_TRUE(QTest::qWaitFor([&] { return widget.display().range == ValueRange{5000, 6000}; }));
+
+  widget.set_display_range(ValueRange{0, 7000});
+  EXPECT_EQ(level(), 204);
+  widget.set_colormap(Colormap::viridis);
+  widget.set_exposure(1);
+  EXPECT_EQ(shown.pixels().at<cv::Vec3b>(2, 2), cv::Vec3b(37, 231, 253));  // the top of viridis
+  EXPECT_EQ(widget.probe_values({2, 2}).value_or(PixelData{}).source[0], 5600);
+  EXPECT_THAT([&] { widget.set_display_range(ValueRange{3, 3}); }, is_refused_for("3 to 3"));
+  EXPECT_THAT([&] { widget.set_exposure(NAN); }, is_refused_for("from -20 to 20"));
 }
 
 TEST(Widget, ZoomsPansAndSignalsClicksInThePicturesPixels) {
