@@ -29,10 +29,13 @@ std::optional<ExportReport> export_with_progress(const ExportSetup& setup) {
 
 int export_video(const Options& options) {
   require_devices(options.devices);
+  EncodingOptions encoding = options.encoding;
+  encoding.display = options.display;
+  encoding.range_fit = options.range_fit;
   const std::optional<ExportReport> report =
       export_with_progress({.input = options.input,
                             .output = options.output,
-                            .encoding = options.encoding,
+                            .encoding = encoding,
                             .from = options.from,
                             .to = options.to,
                             .rate = options.output_rate,

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "core/filters/spec.hpp"
+#include "core/image/view_settings.hpp"
 
 namespace blitlens::app {
 namespace {
@@ -46,8 +46,6 @@ constexpr auto transfer_aliases = std::to_array<Alias>({{"bt709", "sdr"},
                                                         {"lin", "linear"}});
 constexpr auto colormap_aliases = std::to_array<Alias>(
     {{"none", "gray"}, {"off", "gray"}, {"grayscale", "gray"}, {"label", "labels"}});
-constexpr auto display_range_aliases = std::to_array<Alias>(
-    {{"automatic", "auto"}, {"fit", "auto"}, {"minmax", "auto"}, {"min:max", "auto"}});
 
 Size parse_size(std::string_view option, std::string_view text) {
   for (const std::string_view separator : {"x", "X", "\u00d7", "*", ":"}) {
@@ -71,30 +69,8 @@ Ratio parse_frame_rate(std::string_view option, const std::string& text) {
   return *rate;
 }
 
-ValueRange parse_value_range(std::string_view text) {
-  // A hyphen comes last, because it may also be a sign.
-  for (const std::string_view separator : {":", "..", ",", "to", "\u2013", "-"}) {
-    for (std::size_t at = text.find(separator, 1); at != std::string_view::npos;
-         at = text.find(separator, at + 1)) {
-      const std::optional<double> low = read_number(text.substr(0, at));
-      const std::optional<double> high = read_number(text.substr(at + separator.size()));
-      if (!low || !high) {
-        continue;
-      }
-      if (*low >= *high) {
-        throw Error("--display-range needs a MIN that is less than its MAX, not '{}'", text);
-      }
-      if (std::max(-*low, *high) > std::numeric_limits<float>::max()) {
-        throw Error("--display-range takes values that a 32-bit float can hold, not '{}'", text);
-      }
-      return {*low, *high};
-    }
-  }
-  throw Error("--display-range takes full, auto or MIN:MAX, such as 500:4000, not '{}'", text);
-}
-
 double parse_exposure(std::string_view typed) {
-  constexpr int most_stops = 20;
+  constexpr double most_stops = DisplaySettings::most_exposure;
   std::string text = lower_case(trimmed(typed));
   for (const std::string_view unit : {"stops", "stop", "ev"}) {
     if (text.ends_with(unit)) {
@@ -155,20 +131,21 @@ void add_display_options(CLI::App& app, Options& options) {
   add("--display-range", "{full,auto} or MIN:MAX",
       "The source values shown as black and white; auto takes the picture's least and greatest",
       [&options](const std::string& text) {
-        const std::string_view word = canonical_name(text, display_range_aliases);
-        if (is_same_name(word, "auto")) {
-          options.range_fit = RangeFit::always;
-        } else if (!is_same_name(word, "full")) {
-          options.display.range = parse_value_range(trimmed(text));
+        const std::optional<RangeChoice> choice = parse_display_range(text);
+        if (!choice) {
+          throw Error(
+              "--display-range takes full, auto or MIN:MAX with MIN below MAX, such as 500:4000, "
+              "not '{}'",
+              text);
         }
+        options.display.range = choice->range;
+        options.range_fit = choice->fit;
       });
-  add_choice(app, "--colormap", options.display.colormap,
-             {{"gray", Colormap::gray},
-              {"turbo", Colormap::turbo},
-              {"viridis", Colormap::viridis},
-              {"magma", Colormap::magma},
-              {"coolwarm", Colormap::coolwarm},
-              {"labels", Colormap::labels}},
+  std::map<std::string, Colormap> colormaps;
+  for (const Colormap colormap : all_colormaps) {
+    colormaps.emplace(name(colormap), colormap);
+  }
+  add_choice(app, "--colormap", options.display.colormap, colormaps,
              "Show values in false colour; labels gives each whole number its own colour",
              colormap_aliases);
   add("--exposure", "STOPS", "Brighten the picture, or darken it if negative",
@@ -183,8 +160,14 @@ void add_export_options(CLI::App& app, Options& options) {
       ->required()
       ->type_name("OUT");
   app.add_option("--codec", encoding.codec,
-                 "h264, hevc, ffv1 or png (default: from OUT's extension)")
+                 "h264, hevc, ffv1, png, tiff or exr (default: from OUT's extension)")
       ->type_name("NAME");
+  app.add_option(
+         "--pixel-format", encoding.pixel_format,
+         "FFmpeg pixel format, such as yuv420p (default: the source's, if the codec holds it)")
+      ->type_name("NAME");
+  app.add_flag("--tone-map", encoding.tone_map,
+               "Convert HDR and wide-gamut colour to SDR, as the viewer shows it");
   add("--size", "WxH", "Scale to this size, measured after any rotation",
       [&encoding](const std::string& text) { encoding.size = parse_size("--size", text); });
   add("--fps", "R", "Drop or repeat frames to reach this frame rate (default: keep the timestamps)",

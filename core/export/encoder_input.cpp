@@ -2,10 +2,8 @@
 
 #include <span>
 
-#include <opencv2/core.hpp>
-
 #include "core/backends/cuda/services.hpp"
-#include "core/image/mat.hpp"
+#include "core/export/rearrange.hpp"
 
 extern "C" {
 #include <libavutil/hwcontext.h>
@@ -13,13 +11,6 @@ extern "C" {
 
 namespace blitlens {
 namespace {
-
-AVPixelFormat samples_format(const PixelFormat& pixel) {
-  if (pixel.is_rgb()) {
-    return AV_PIX_FMT_RGBA;
-  }
-  return pixel == nv12 ? AV_PIX_FMT_NV12 : AV_PIX_FMT_YUV420P;
-}
 
 template <class Address>
 AnyPicture planes_of(const AVFrame& frame, const PictureFormat& format) {
@@ -29,30 +20,6 @@ AnyPicture planes_of(const AVFrame& frame, const PictureFormat& format) {
     picture.planes.at(i).pitch = std::span(frame.linesize)[i];
   }
   return picture;
-}
-
-std::vector<cv::Mat> mats_of(const HostPicture& picture) {
-  std::vector<cv::Mat> mats;
-  mats.reserve(max_planes);
-  for (int i = 0; i < picture.format.pixel.plane_count(); ++i) {
-    mats.push_back(as_mat(picture, i));
-  }
-  return mats;
-}
-
-/// Copies 4:2:0 samples unchanged, interleaving or separating U and V to suit the target, and pads
-/// them to the target's size by repeating the edge.
-void rearrange(const HostPicture& source, const HostPicture& target) {
-  const std::vector<cv::Mat> from = mats_of(source);
-  const std::vector<cv::Mat> whole = mats_of(target);
-  std::vector<cv::Mat> to = mats_of(target.region({.size = source.format.size}));
-  from[0].copyTo(to[0]);
-  constexpr std::array u_and_v{0, 0, 1, 1};
-  cv::mixChannels(&from[1], from.size() - 1, &to[1], to.size() - 1, u_and_v.data(), 2);
-  for (std::size_t i = 0; source.format.size != target.format.size && i < to.size(); ++i) {
-    cv::copyMakeBorder(to[i], whole[i], 0, whole[i].rows - to[i].rows, 0,
-                       whole[i].cols - to[i].cols, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-  }
 }
 
 }  // namespace
@@ -65,46 +32,119 @@ std::shared_ptr<FramePool> make_pinned_pool(Processor& processor) {
   return pool;
 }
 
-EncoderInput::EncoderInput(Processor& processor, const StreamShape& shape, Memory memory)
-    : processor_(&processor), shape_(shape) {
+EncoderInput::EncoderInput(Processor& processor, StreamShape shape, Memory memory)
+    : processor_(&processor), shape_(std::move(shape)), pool_(make_pinned_pool(processor)) {
   if (memory != Memory::cuda) {
-    pool_ = make_pinned_pool(processor);
     return;
   }
   device_ = cuda::share_with_ffmpeg(processor.backends());
   device_frames_.reset(ffmpeg::allocated(av_hwframe_ctx_alloc(device_.get())));
   auto& frames = *reinterpret_cast<AVHWFramesContext*>(device_frames_->data);
   frames.format = AV_PIX_FMT_CUDA;
-  frames.sw_format = samples_format(shape.format.pixel);
-  frames.width = shape.format.size.width;
-  frames.height = shape.format.size.height;
+  frames.sw_format = samples_format();
+  frames.width = shape_.format.size.width;
+  frames.height = shape_.format.size.height;
   ffmpeg::check(av_hwframe_ctx_init(device_frames_.get()), "cannot make frames on the GPU");
 }
 
-AVPixelFormat EncoderInput::pixel_format() const {
-  return device_frames_ ? AV_PIX_FMT_CUDA : samples_format(shape_.format.pixel);
+AVPixelFormat EncoderInput::samples_format() const {
+  return av_get_pix_fmt(std::string(shape_.encoded.name).c_str());
 }
 
-ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame) {
-  ffmpeg::FramePtr made = allocate();
-  const AnyPicture target = device_frames_ ? planes_of<CudaAddress>(*made, shape_.format)
-                                           : planes_of<HostAddress>(*made, shape_.format);
-  if (!processor_->is_filtered() && shape_.takes_samples_of(frame)) {
-    copy_samples(frame.picture, target);
+AVPixelFormat EncoderInput::pixel_format() const {
+  return device_frames_ ? AV_PIX_FMT_CUDA : samples_format();
+}
+
+ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySettings& display) {
+  ffmpeg::FramePtr made = allocate(device_frames_ != nullptr);
+  const PictureFormat& source = frame.format();
+  const Orientation turn = shape_.turn_for(frame);
+  // Turning and rescaling samples is done on the host, which would hold NVENC back. But the
+  // backends cannot write ICtCp.
+  const bool is_faster_rendered =
+      device_frames_ && shape_.format.colour.matrix != Matrix::ictcp &&
+      (turn != Orientation{} || source.pixel.depth != shape_.format.pixel.depth);
+  const bool takes_samples = shape_.takes_samples_of(frame) && !is_faster_rendered;
+  const Scan scan = shape_.scan_of(frame);
+
+  if (takes_samples && !processor_->is_filtered()) {
+    move_samples(frame.picture, turn, *made);
+  } else if (takes_samples && shape_.keeps_yuv && source.pixel.has_chroma()) {
+    render(frame, {.size = source.size, .keeps_yuv = true}, source, turn, *made);
   } else {
-    processor_->render(frame, {shape_.turn_for(frame), shape_.size, target});
+    // A later frame may be HDR in a stream that began as SDR.
+    const bool is_displayed =
+        shape_.is_displayed || (shape_.format.colour.transfer == Transfer::sdr &&
+                                processor_->result_format(source).colour.transfer != Transfer::sdr);
+    PictureFormat format = shape_.format;
+    format.colour.has_field_chroma = scan != Scan::progressive;
+    render(frame,
+           {.turn = turn,
+            .size = shape_.size,
+            .display = is_displayed ? std::optional(display) : std::nullopt},
+           format, {}, *made);
   }
+  set_scan(*made, scan);
   return made;
 }
 
-ffmpeg::FramePtr EncoderInput::allocate() const {
+/// Renders in `format`, straight into the target if that has the same layout. The samples are then
+/// turned by `turn_after`.
+void EncoderInput::render(const Frame& frame, OutputSpec output, const PictureFormat& format,
+                          Orientation turn_after, AVFrame& target) {
+  const bool is_direct = has_frames_layout(format, turn_after);
+  output.target = is_direct ? picture_in(target) : staged(format);
+  format_of(output.target) = format;
+  processor_->render(frame, output);
+  if (!is_direct) {
+    move_samples(output.target, turn_after, target);
+  }
+}
+
+void EncoderInput::move_samples(const AnyPicture& source, Orientation turn, AVFrame& target) {
+  const bool is_on_device = target.format == AV_PIX_FMT_CUDA;
+  const auto* host_source = std::get_if<HostPicture>(&source);
+  Backends& backends = processor_->backends();
+  if (has_frames_layout(format_of(source), turn)) {
+    if (host_source != nullptr && !is_on_device) {
+      copy_planes(*host_source, std::get<HostPicture>(picture_in(target)));
+    } else {
+      cuda::copy(backends, source, picture_in(target));
+    }
+    return;
+  }
+
+  const HostPicture before = host_source != nullptr ? *host_source : staged(format_of(source));
+  if (host_source == nullptr) {
+    cuda::copy(backends, source, before);
+  }
+  if (is_on_device) {
+    const ffmpeg::FramePtr after = allocate(false);
+    rearrange(before, turn, shape_, *after);
+    cuda::copy(backends, picture_in(*after), picture_in(target));
+  } else {
+    rearrange(before, turn, shape_, target);
+  }
+}
+
+/// Whether a picture of this format, once turned, is byte for byte what the encoder takes.
+bool EncoderInput::has_frames_layout(const PictureFormat& format, Orientation turn) const {
+  const SampleFormat& samples = shape_.encoded.samples;
+  const bool is_big_endian =
+      (av_pix_fmt_desc_get(samples_format())->flags & AV_PIX_FMT_FLAG_BE) != 0;
+  const bool is_grey_with_alpha = samples.model == ColourModel::grey && samples.has_alpha;
+  return format.pixel == shape_.format.pixel && format.size == shape_.format.size &&
+         turn == Orientation{} && !is_big_endian && !is_grey_with_alpha;
+}
+
+ffmpeg::FramePtr EncoderInput::allocate(bool is_on_device) const {
   ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-  if (device_frames_) {
+  if (is_on_device) {
     ffmpeg::check(av_hwframe_get_buffer(device_frames_.get(), frame.get(), 0),
                   "the GPU has no room for a frame");
     return frame;
   }
-  frame->format = pixel_format();
+  frame->format = samples_format();
   frame->width = shape_.format.size.width;
   frame->height = shape_.format.size.height;
   ffmpeg::check(av_frame_get_buffer(frame.get(), 0), "the picture is too large");
@@ -112,31 +152,15 @@ ffmpeg::FramePtr EncoderInput::allocate() const {
   return frame;
 }
 
-void EncoderInput::copy_samples(const AnyPicture& source, const AnyPicture& target) {
-  const auto* host_source = std::get_if<HostPicture>(&source);
-  const auto* host_target = std::get_if<HostPicture>(&target);
-  const PictureFormat& from = format_of(source);
-  const PictureFormat& to = format_of(target);
-  Backends& backends = processor_->backends();
-  if ((host_source == nullptr || host_target == nullptr) && from.pixel == to.pixel &&
-      from.size == to.size) {
-    cuda::copy(backends, source, target);
-    return;
-  }
+AnyPicture EncoderInput::picture_in(const AVFrame& frame) const {
+  return frame.format == AV_PIX_FMT_CUDA ? planes_of<CudaAddress>(frame, shape_.format)
+                                         : planes_of<HostAddress>(frame, shape_.format);
+}
 
-  const auto staged = [this](std::size_t index, const PictureFormat& format) {
-    staging_.at(index).resize(format.bytes());
-    return HostPicture::packed(format, staging_.at(index).data());
-  };
-  const HostPicture before = host_source != nullptr ? *host_source : staged(0, from);
-  const HostPicture after = host_target != nullptr ? *host_target : staged(1, to);
-  if (host_source == nullptr) {
-    cuda::copy(backends, source, before);
-  }
-  rearrange(before, after);
-  if (host_target == nullptr) {
-    cuda::copy(backends, after, target);
-  }
+/// Host memory for one picture, which stays valid until the next call.
+HostPicture EncoderInput::staged(const PictureFormat& format) {
+  staging_.resize(format.bytes());
+  return HostPicture::packed(format, staging_.data());
 }
 
 }  // namespace blitlens

@@ -17,27 +17,34 @@ class EncoderInput : Immovable {
  public:
   /// `memory` is Memory::host, or Memory::cuda if the processor uses the CUDA backend. The
   /// processor must outlive this object.
-  EncoderInput(Processor& processor, const StreamShape& shape, Memory memory);
+  EncoderInput(Processor& processor, StreamShape shape, Memory memory);
 
   const StreamShape& shape() const { return shape_; }
   /// The description of the frames, with which to open the encoder.
   EncoderFrames frames() const { return {shape_, pixel_format(), device_frames_.get()}; }
 
   /// Filters and converts `frame` for the encoder. Blocks until the result is complete. The result
-  /// shares no memory with `frame`, and has no timestamp yet.
-  ffmpeg::FramePtr make_frame(const Frame& frame);
+  /// shares no memory with `frame`, and has no timestamp yet. `display` applies if the stream
+  /// holds the picture as it is shown.
+  ffmpeg::FramePtr make_frame(const Frame& frame, const DisplaySettings& display = {});
 
  private:
+  AVPixelFormat samples_format() const;
   AVPixelFormat pixel_format() const;
-  ffmpeg::FramePtr allocate() const;
-  void copy_samples(const AnyPicture& source, const AnyPicture& target);
+  ffmpeg::FramePtr allocate(bool is_on_device) const;
+  AnyPicture picture_in(const AVFrame& frame) const;
+  HostPicture staged(const PictureFormat& format);
+  bool has_frames_layout(const PictureFormat& format, Orientation turn) const;
+  void move_samples(const AnyPicture& source, Orientation turn, AVFrame& target);
+  void render(const Frame& frame, OutputSpec output, const PictureFormat& format,
+              Orientation turn_after, AVFrame& target);
 
   Processor* processor_;
   StreamShape shape_;
   std::shared_ptr<FramePool> pool_;
   std::shared_ptr<AVBufferRef> device_;
   Owned<AVBufferRef, av_buffer_unref> device_frames_;
-  std::array<std::vector<std::uint8_t>, 2> staging_;
+  std::vector<std::uint8_t> staging_;
 };
 
 }  // namespace blitlens

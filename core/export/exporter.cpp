@@ -6,6 +6,7 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/export/encoder_input.hpp"
 #include "core/media/decode/linear_decoder.hpp"
+#include "core/media/encode/colour_metadata.hpp"
 #include "core/media/encode/source_tracks.hpp"
 #include "core/source/blocking_source.hpp"
 #include "core/timing/units.hpp"
@@ -23,6 +24,7 @@ struct InputProbe {
   bool is_plain = false;  ///< an image sequence or raw frames
   bool has_captions = false;
   bool has_more_frames = false;
+  HdrMetadata hdr;
 };
 
 InputProbe probe_input(const ExportSetup& setup) {
@@ -39,6 +41,7 @@ InputProbe probe_input(const ExportSetup& setup) {
   }
   probed.origin = first->media_time.value_or(Duration{});
   probed.has_captions = av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
+  probed.hdr = hdr_metadata_of(*demuxer.track()->stream, *first->frame);
   probed.has_more_frames = setup.to != 0 && decoder.next();
   return probed;
 }
@@ -104,9 +107,9 @@ class Exporter : Immovable {
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
                            : Ratio{probed_.tick.num, probed_.tick.den},
             .rate = steady.value_or(probed_.info.frame_rate),
-
             .first_number = steady ? 0 : setup_.from,
-            .tracks = tracks_};
+            .tracks = tracks_,
+            .stream = {setup_.filters, probed_.hdr, probed_.info.codec == "mjpeg"}};
   }
 
   void write_frames() {

@@ -6,6 +6,9 @@
 
 #include "core/backends/cuda/services.hpp"
 #include "core/export/encoder_input.hpp"
+#include "core/export/reductions.hpp"
+#include "core/image/mat.hpp"
+#include "core/image/value_range.hpp"
 #include "core/media/encode/encoder_thread.hpp"
 #include "core/media/encode/muxer.hpp"
 #include "core/media/io/numbered_name.hpp"
@@ -70,7 +73,8 @@ FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& opti
     : path_(std::move(path)),
       encoding_(encoding_for(path_, options)),
       source_(std::move(source)),
-      processor_(processor) {
+      processor_(processor),
+      display_(options.display) {
   files_ = std::make_unique<PendingFiles>(
       name_of(0), ReplacePolicy{options.overwrite, std::move(source_.files)});
 }
@@ -105,7 +109,7 @@ void FrameWriter::write(const Frame& frame) {
   require_later(frame.presentation.time);
   guarded([&] {
     prepare_for(frame);
-    session_->last = session_->input.make_frame(frame);
+    session_->last = session_->input.make_frame(frame, display_);
     send(frame.presentation.time, frame.presentation.duration);
   });
 }
@@ -167,25 +171,58 @@ void FrameWriter::prepare_for(const Frame& frame) {
     processor_ = own_processor_.get();
   }
   const Size size = frame.presentation.orientation.upright(frame.format().size);
-  if (session_ && !is_images()) {
-    if (size != first_size_ && !encoding_.options.size) {
-      notice(fmt::format("frames of {}x{} are scaled to the first one's {}x{}", size.width,
-                         size.height, first_size_.width, first_size_.height));
+  const FilteredFrame filtered{frame, processor_->is_filtered(),
+                               processor_->result_format(frame.format())};
+  // Unlike the frames of a video, each image may have its own size and format.
+  if (!session_ || is_images()) {
+    const StreamShape shape = shape_for(filtered, source_.stream, encoding_);
+    if (!session_ || shape != shape_) {
+      begin_stream(shape, frame.presentation.duration);
     }
-    return;
+    first_size_ = size;
+  } else if (size != first_size_ && !encoding_.options.size) {
+    notice(fmt::format("frames of {}x{} are scaled to the first one's {}x{}", size.width,
+                       size.height, first_size_.width, first_size_.height));
   }
+  note_reductions(filtered);
+  if (encoding_.options.range_fit != RangeFit::never && !display_.range) {
+    fit_range(frame);
+  }
+}
 
-  // Unlike the frames of a video, each image may have its own size and alpha.
-  const StreamShape shape = shape_for(frame, processor_->is_filtered(), encoding_);
-  if (session_ && shape.size == session_->input.shape().size &&
-      shape.has_alpha == session_->input.shape().has_alpha) {
+void FrameWriter::note_reductions(const FilteredFrame& filtered) {
+  for (std::string& text : reductions_of(filtered, source_.stream, shape_, encoding_)) {
+    notice(std::move(text));
+  }
+  if (has_lost_alpha_) {
     return;
   }
+  if (std::string text = alpha_loss_of(filtered.frame, shape_, encoding_); !text.empty()) {
+    has_lost_alpha_ = true;
+    notice(std::move(text));
+  }
+}
+
+/// Takes the display range from the filtered frame. A range for each frame would flicker, and give
+/// one value different greys.
+void FrameWriter::fit_range(const Frame& frame) {
+  const WorkingFormat working = processor_->result_format(frame.format());
+  const PictureFormat format = working.at(frame.format().size);
+  const cv::Mat pixels(cv_size(format.size), cv_type(format));
+  processor_->render(frame, {{}, format.size, as_picture(pixels, format)});
+  display_.range = fitted_range(encoding_.options.range_fit, pixels, working);
+  if (const std::optional<ValueRange>& range = display_.range) {
+    notice(fmt::format("the display range is {:.7g}:{:.7g}, as found in frame {}", range->low,
+                       range->high, frame.presentation.number));
+  }
+}
+
+void FrameWriter::begin_stream(const StreamShape& shape, Duration period) {
   if (session_) {
     session_->thread.finish({});
   }
-  open_session(shape, frame.presentation.duration);
-  first_size_ = size;
+  open_session(shape, period);
+  shape_ = shape;
   size_ = shape.orientation.upright(shape.format.size);
   if (shape.size != shape.format.size) {
     const Size unpadded = shape.orientation.upright(shape.size);
@@ -200,7 +237,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
   }
   if (!is_images()) {
     muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, session_->encoder,
-                                     shape.orientation, source_.tracks.get());
+                                     source_.tracks.get());
   }
 }
 
@@ -220,6 +257,7 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
         stream_timing_for(source_, encoding_.type->timing, period), deliver);
   };
 
+  const std::optional<StreamShape> for_nvenc = shape_for_nvenc(shape);
   std::optional<Refusal> refusal;
   if (codec.is_lossless()) {
     refusal = Refusal{};
@@ -227,7 +265,9 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
     refusal = Refusal{"it was chosen"};
   } else if (processor_->backend().memory != Memory::cuda) {
     refusal = Refusal{"NVENC needs the frames in CUDA memory"};
-  } else if (const auto failure = refusal_from([&] { open(shape, Memory::cuda); })) {
+  } else if (!for_nvenc) {
+    refusal = Refusal{fmt::format("NVENC takes no {}", shape.encoded.name)};
+  } else if (const auto failure = refusal_from([&] { open(*for_nvenc, Memory::cuda); })) {
     refusal = Refusal{"NVENC's " + failure->reason};
   } else {
     report_ = {std::string(codec.nvenc), true};
@@ -238,19 +278,16 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
         {refusal->reason, fmt::format("use the codec {}, which does not need NVENC", codec.name)});
   }
 
-  StreamShape in_software = shape;
-  if (codec.software == "libx265") {
-    in_software.format.pixel.layout = Layout::planar;
-  }
-  open(in_software, Memory::host);
+  // libx264 works in NV12, which NVDEC's frames are in too.
+  const bool takes_nv12 = codec.software == "libx264" && shape.encoded.samples.depth == 8;
+  open(takes_nv12 ? for_nvenc.value_or(shape) : shape, Memory::host);
   report_ = {std::string(codec.software), false, refusal->reason};
 }
 
 void FrameWriter::send(Duration time, Duration duration) {
   if (is_images() && frames_ > 0 && !has_number_mark(path_)) {
-    throw BadRequest(
-        "{}: for several frames, the name needs %d for the number, as in frame%04d.png",
-        path_.string());
+    throw BadRequest("{}: for several frames, the name needs %d for the number, as in frame%04d.{}",
+                     path_.string(), encoding_.type->extension);
   }
   const AVCodecContext& context = session_->encoder.context();
   const AVRational tick = context.time_base;

@@ -36,6 +36,7 @@ struct SourceProperties {
   std::optional<Ratio> rate;  ///< the frame rate; if empty, taken from the first frame's duration
   FrameNumber first_number = 0;  ///< the number in the first image's name
   std::shared_ptr<SourceTracks> tracks;
+  StreamSource stream;  ///< its filters are those that the writer's processor runs
 };
 
 /// Encodes frames into a video file or an image sequence, which appears on disk only at `finish`.
@@ -53,8 +54,9 @@ class FrameWriter : Immovable {
 
   /// Queues a frame for encoding. Any device work on the frame must have finished, and the caller
   /// may reuse the frame on return. Times must start at 0 or later, and increase. The first frame
-  /// sets the size, orientation and colours, and later frames are converted to match. 8-bit 4:2:0
-  /// that already matches reaches a 4:2:0 encoder unchanged.
+  /// sets the size, orientation, format and colours, and later frames are converted to match. It
+  /// may have any pixel format. Unfiltered samples that the stream can hold reach the encoder
+  /// unchanged.
   void write(const Frame& frame);
   /// Encodes the last picture again, with a new time.
   void repeat(Duration time, Duration duration);
@@ -76,6 +78,9 @@ class FrameWriter : Immovable {
   void guarded(const auto& work);
   void require_later(Duration time) const;
   void prepare_for(const Frame& frame);
+  void begin_stream(const StreamShape& shape, Duration period);
+  void note_reductions(const FilteredFrame& filtered);
+  void fit_range(const Frame& frame);
   void open_session(const StreamShape& shape, Duration period);
   void send(Duration time, Duration duration);
   void notice(std::string text);
@@ -93,6 +98,9 @@ class FrameWriter : Immovable {
   std::unique_ptr<EncodeSession> session_;
 
   EncoderReport report_;
+  StreamShape shape_;        // of the session, before its layout is fitted to the encoder
+  DisplaySettings display_;  // with the fitted range, once there is one
+  bool has_lost_alpha_ = false;
   Size size_;
   Size first_size_;
   std::int64_t frames_ = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
 #include <QFileDialog>
@@ -15,6 +16,7 @@
 #include <QSpinBox>
 
 #include "core/base/typed_text.hpp"
+#include "core/image/view_settings.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "ui/controls/decimal_box.hpp"
 #include "ui/session/demo_clip.hpp"
@@ -112,7 +114,13 @@ ExportForm::ExportForm(ExportSource source)
       quality_(new_field<QComboBox>("quality")),
       bitrate_(new_field<DecimalBox>("bitrate")),
       qp_(new_number("qp", 0, EncodingOptions::highest_qp, 20)),
-      gop_(new_number("gop", 0, 10000, 0)) {
+      gop_(new_number("gop", 0, 10000, 0)),
+      pixel_format_(new_field<QComboBox>("pixel format")),
+      tone_map_(new_field<QCheckBox>("tone map")),
+      as_displayed_(new_field<QCheckBox>("as displayed")),
+      display_range_(new_field<QComboBox>("display range")),
+      exposure_(new_field<DecimalBox>("exposure")),
+      colormap_(new_field<QComboBox>("colour map")) {
   name_->setText(suggested_name(source_.setup.input.path));
   for (const Codec& each : codecs()) {
     codec_->addItem(to_qt(each.title) + (each.is_lossless() ? ", lossless" : ""));
@@ -130,11 +138,18 @@ ExportForm::ExportForm(ExportSource source)
   qp_->setToolTip("0 gives the best quality, and 51 the smallest file.");
   gop_->setSpecialValueText("Automatic");
   gop_->setPrefix("Every ");
+  pixel_format_->setToolTip(
+      "Automatic keeps the source's depth, chroma and alpha where the codec can.");
+  tone_map_->setText("&Tone-map HDR to SDR");
+  tone_map_->setToolTip("Also converts wide-gamut colour and ICC profiles to sRGB.");
+  list_pixel_formats();
+  set_up_display_fields();
   lay_out();
   update_quality_fields();
 
   connect(name_, &QLineEdit::textChanged, this, &ExportForm::fit_codec_to_name);
   connect(codec_, &QComboBox::currentIndexChanged, this, &ExportForm::fit_name_to_codec);
+  connect(codec_, &QComboBox::currentIndexChanged, this, &ExportForm::list_pixel_formats);
   for (QComboBox* choice : {codec_, quality_}) {
     connect(choice, &QComboBox::currentIndexChanged, this, &ExportForm::update_quality_fields);
   }
@@ -169,6 +184,7 @@ ExportSetup ExportForm::setup() const {
   if (const Size size{width_->value(), height_->value()}; size != source_.size) {
     encoding.size = size;
   }
+  read_pixel_fields(encoding);
   if (codec().is_lossless()) {
     return setup;
   }
@@ -181,6 +197,69 @@ ExportSetup ExportForm::setup() const {
     encoding.gop = gop_->value();
   }
   return setup;
+}
+
+void ExportForm::read_pixel_fields(EncodingOptions& encoding) const {
+  if (pixel_format_->currentIndex() > 0) {
+    encoding.pixel_format = pixel_format_->currentText().toStdString();
+  }
+  encoding.tone_map = tone_map_->isChecked();
+  if (!as_displayed_->isChecked()) {
+    return;
+  }
+  const std::string typed = display_range_->currentText().toStdString();
+  const std::optional<RangeChoice> choice = parse_display_range(typed);
+  if (!choice) {
+    throw Error(
+        "The display range must be Full, Auto or two increasing numbers such as 500:4000, not "
+        "'{}'.",
+        typed);
+  }
+  encoding.display = {choice->range, exposure_->value(),
+                      all_colormaps.at(colormap_->currentIndex())};
+  encoding.range_fit = choice->fit;
+  encoding.tone_map = true;  // as on the screen, even if the other settings are the defaults
+}
+
+/// Keeps the chosen format if the new codec has it too.
+void ExportForm::list_pixel_formats() {
+  const QString chosen = pixel_format_->currentText();
+  pixel_format_->clear();
+  pixel_format_->addItem("Automatic");
+  for (const EncoderFormat& format : formats_of(codec())) {
+    pixel_format_->addItem(to_qt(format.name));
+  }
+  pixel_format_->setCurrentText(chosen);
+}
+
+/// The fields start with the viewer's settings, but are off, since an export saves the data.
+void ExportForm::set_up_display_fields() {
+  const DisplaySettings& shown = source_.display;
+  as_displayed_->setText("Save the picture as &displayed, not its values");
+  display_range_->setEditable(true);
+  display_range_->setInsertPolicy(QComboBox::NoInsert);
+  display_range_->addItems({"Full", "Auto"});
+  display_range_->setToolTip(
+      "The values that become black and white, such as 500:4000. Auto takes them from the first "
+      "frame.");
+  if (shown.range) {
+    display_range_->addItem(
+        to_qt(fmt::format("{:.9g}:{:.9g}", shown.range->low, shown.range->high)));
+    display_range_->setCurrentIndex(display_range_->count() - 1);
+  }
+  exposure_->setRange(-DisplaySettings::most_exposure, DisplaySettings::most_exposure);
+  exposure_->setSuffix(" EV");
+  exposure_->setToolTip("Exposure");
+  exposure_->setValue(shown.exposure);
+  for (const Colormap colormap : all_colormaps) {
+    colormap_->addItem(heading_text(name(colormap)));
+  }
+  colormap_->setToolTip("Colour map");
+  colormap_->setCurrentText(heading_text(name(shown.colormap)));
+  for (QWidget* field : std::initializer_list<QWidget*>{display_range_, exposure_, colormap_}) {
+    field->setEnabled(false);
+    connect(as_displayed_, &QCheckBox::toggled, field, &QWidget::setEnabled);
+  }
 }
 
 void ExportForm::lay_out() {
@@ -199,6 +278,9 @@ void ExportForm::lay_out() {
   add_form_row(*form, "Frame &rate", {rate_});
   add_form_row(*form, "&Quality", {quality_, bitrate_, qp_});
   add_form_row(*form, "&Keyframes", {gop_});
+  add_form_row(*form, "&Pixel format", {pixel_format_, tone_map_});
+  form->addRow("", as_displayed_);
+  add_form_row(*form, "Displa&y range", {display_range_, exposure_, colormap_});
   form->addRow("Filters", new_chain_label(source_.setup.filters));
 }
 

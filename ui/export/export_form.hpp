@@ -4,6 +4,7 @@
 
 #include "core/export/exporter.hpp"
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLineEdit;
@@ -16,6 +17,7 @@ struct ExportSource {
   ExportSetup setup;  ///< the input, the filters and the initial frame range
   Size size;          ///< frame size after rotation
   std::optional<FrameNumber> count;
+  DisplaySettings display;  ///< as the viewer shows the picture
 };
 
 /// A form with a field for each option of `blitlens export`.
@@ -34,6 +36,9 @@ class ExportForm : public QWidget {
   void fit_name_to_codec();
   void fit_codec_to_name();
   void update_quality_fields();
+  void list_pixel_formats();
+  void set_up_display_fields();
+  void read_pixel_fields(EncodingOptions& encoding) const;
   const Codec& codec() const;
 
   ExportSource source_;
@@ -48,6 +53,12 @@ class ExportForm : public QWidget {
   QDoubleSpinBox* bitrate_;
   QSpinBox* qp_;
   QSpinBox* gop_;
+  QComboBox* pixel_format_;
+  QCheckBox* tone_map_;
+  QCheckBox* as_displayed_;
+  QComboBox* display_range_;
+  QDoubleSpinBox* exposure_;
+  QComboBox* colormap_;
 };
 
 }  // namespace blitlens::ui

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
-#include <opencv2/imgproc.hpp>
+#include "core/media/encode/colour_metadata.hpp"
+#include "core/media/encode/tiff_encoder.hpp"
 
 extern "C" {
 #include <libavutil/opt.h>
@@ -27,11 +29,15 @@ void set_tags(AVCodecContext& context, const StreamShape& shape) {
   context.color_trc = static_cast<AVColorTransferCharacteristic>(shape.codes.transfer);
   context.colorspace = static_cast<AVColorSpace>(shape.codes.matrix);
   context.color_range = colour.range == Range::full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-  if (!shape.format.pixel.is_rgb()) {
+  if (shape.encoded.samples.model == ColourModel::yuv) {
     context.chroma_sample_location = locations.at(static_cast<std::size_t>(colour.siting));
   }
   context.sample_aspect_ratio = {shape.pixel_aspect.numerator, shape.pixel_aspect.denominator};
-  context.field_order = AV_FIELD_PROGRESSIVE;
+  constexpr std::array field_orders{AV_FIELD_PROGRESSIVE, AV_FIELD_TT, AV_FIELD_BB};
+  context.field_order = field_orders.at(static_cast<std::size_t>(shape.scan));
+  if (shape.scan != Scan::progressive && context.codec_id == AV_CODEC_ID_H264) {
+    context.flags |= AV_CODEC_FLAG_INTERLACED_DCT | AV_CODEC_FLAG_INTERLACED_ME;
+  }
 }
 
 void tune_nvenc(AVCodecContext& context, const EncodingOptions& options) {
@@ -59,13 +65,21 @@ void tune_x265(AVCodecContext& context, const EncodingOptions& options) {
 }
 
 void tune_ffv1(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
-  context.pix_fmt = shape.has_alpha ? AV_PIX_FMT_BGRA : AV_PIX_FMT_BGR0;
   context.gop_size = options.gop.value_or(1);
-  // FFV1 version 3 has slices, which the encoder needs in order to use several cores.
-  if (std::min(shape.size.width, shape.size.height) >= 64) {
-    context.level = 3;
-    context.slices = shape.size.area() <= Size{8192, 4320}.area() ? 16 : 0;
+  const auto [width, height] = shape.size;
+  const SampleFormat& samples = shape.encoded.samples;
+  // FFV1 version 3 has slices, which the encoder needs in order to use several cores, and stores
+  // each frame's field order. But its slices can miss the last chroma samples of an odd size.
+  const bool has_whole_chroma =
+      width % samples.subsampling.width == 0 && height % samples.subsampling.height == 0;
+  const int least = shape.scan == Scan::progressive ? 64 : 16;
+  if (!has_whole_chroma || std::min(width, height) < least) {
+    context.level = 1;
+    return;
   }
+  context.level = 3;
+  // A slice holds at most 16 MiB. Beyond that, the encoder chooses the number.
+  context.slices = shape.size.area() * samples.depth <= Size{8192, 4320}.area() * 8 ? 16 : 0;
 }
 
 void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
@@ -85,38 +99,40 @@ void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptio
   } else if (name == "ffv1") {
     tune_ffv1(context, shape, options);
   } else if (name == "png") {
-    context.pix_fmt = shape.has_alpha ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGB24;
     context.compression_level = 3;
     set_option(context, "pred", "up");
+  } else if (name == "exr") {
+    set_option(context, "compression", "zip16");
   } else {
     tune_nvenc(context, options);
   }
 }
 
-/// Converts RGBA to the byte order that the FFV1 or PNG encoder takes.
-ffmpeg::FramePtr reordered(const AVFrame& rgba, AVPixelFormat format) {
-  ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-  frame->format = format;
-  frame->width = rgba.width;
-  frame->height = rgba.height;
-  ffmpeg::check(av_frame_get_buffer(frame.get(), 0), "the picture is too large");
-  const auto as_mat = [](const AVFrame& packed, int type) {
-    return cv::Mat(packed.height, packed.width, type, packed.data[0], packed.linesize[0]);
-  };
-  const bool is_rgb24 = format == AV_PIX_FMT_RGB24;
-  cv::cvtColor(as_mat(rgba, CV_8UC4), as_mat(*frame, is_rgb24 ? CV_8UC3 : CV_8UC4),
-               is_rgb24 ? cv::COLOR_RGBA2RGB : cv::COLOR_RGBA2BGRA);
-  return frame;
+void attach_profile(AVFrame& frame, const IccProfile& profile) {
+  std::ranges::copy(*profile.bytes,
+                    ffmpeg::allocated(av_frame_new_side_data(&frame, AV_FRAME_DATA_ICC_PROFILE,
+                                                             profile.bytes->size()))
+                        ->data);
 }
 
 }  // namespace
 
+void set_scan(AVFrame& frame, Scan scan) {
+#ifdef AV_FRAME_FLAG_INTERLACED
+  frame.flags |= scan != Scan::progressive ? AV_FRAME_FLAG_INTERLACED : 0;
+  frame.flags |= scan == Scan::top_field_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0;
+#else
+  frame.interlaced_frame = scan != Scan::progressive ? 1 : 0;
+  frame.top_field_first = scan == Scan::top_field_first ? 1 : 0;
+#endif
+}
+
 Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTiming stream_timing)
-    : stretches_last_packet_(encoding.type->timing == Timing::edit_list) {
+    : shape_(frames.shape), stretches_last_packet_(encoding.type->timing == Timing::edit_list) {
   const std::string name(frames.device_frames != nullptr ? encoding.codec->nvenc
                                                          : encoding.codec->software);
   const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
-  if (codec == nullptr) {
+  if (codec == nullptr && encoding.codec->name != "tiff") {
     throw Error("this FFmpeg was built without {}", name);
   }
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
@@ -126,6 +142,9 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   context_->pix_fmt = frames.pixel_format;
   context_->time_base = stream_timing.tick;
   context_->framerate = stream_timing.rate;
+  if (is_tiff()) {
+    return;
+  }
   context_->thread_count = 0;
   if (frames.device_frames != nullptr) {
     context_->hw_frames_ctx = ffmpeg::allocated(av_buffer_ref(frames.device_frames));
@@ -152,8 +171,13 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
 }
 
 void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration) {
-  if (frame->format != context_->pix_fmt) {
-    frame = reordered(*frame, context_->pix_fmt);
+  if (is_tiff()) {
+    tiff_file_ = encode_tiff(*frame, shape_);
+    return;
+  }
+  if (const IccProfile& profile = shape_.format.colour.icc_profile;
+      profile && context_->codec_id == AV_CODEC_ID_PNG) {
+    attach_profile(*frame, profile);
   }
   frame->pts = time;
   frame->sample_aspect_ratio = context_->sample_aspect_ratio;
@@ -163,15 +187,27 @@ void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t durat
 
 void Encoder::end_stream() {
   has_ended_ = true;
-  ffmpeg::check(avcodec_send_frame(context_.get(), nullptr), "cannot be encoded");
+  if (!is_tiff()) {
+    ffmpeg::check(avcodec_send_frame(context_.get(), nullptr), "cannot be encoded");
+  }
 }
 
 bool Encoder::receive(AVPacket& packet) {
+  if (is_tiff()) {
+    const std::optional<std::string> file = std::exchange(tiff_file_, std::nullopt);
+    if (file) {
+      av_packet_unref(&packet);
+      ffmpeg::check(av_new_packet(&packet, static_cast<int>(file->size())), "cannot be encoded");
+      std::ranges::copy(*file, packet.data);
+    }
+    return file.has_value();
+  }
   const int status = avcodec_receive_packet(context_.get(), &packet);
   if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
     return false;
   }
   ffmpeg::check(status, "cannot be encoded");
+  add_colour_metadata(packet, context_->codec_id, shape_);
   times_.stamp(packet);
   if (stretches_last_packet_ && has_ended_) {
     times_.stretch_if_last(packet);

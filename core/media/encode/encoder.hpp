@@ -13,6 +13,9 @@ struct StreamTiming {
   AVRational rate;  ///< the nominal frame rate
 };
 
+/// Marks a frame as progressive, or as interlaced with this field order.
+void set_scan(AVFrame& frame, Scan scan);
+
 /// The frames that an encoder will be sent.
 struct EncoderFrames {
   StreamShape shape;
@@ -20,7 +23,7 @@ struct EncoderFrames {
   AVBufferRef* device_frames = nullptr;          ///< the AVHWFramesContext, or null on the host
 };
 
-/// One of FFmpeg's encoders: frames in, packets out, in decoding order.
+/// One of FFmpeg's encoders, or libtiff: frames in, packets out, in decoding order.
 class Encoder : Immovable {
  public:
   /// Uses NVENC if the frames are on the device. Throws an Error with the reason if the encoder
@@ -28,6 +31,7 @@ class Encoder : Immovable {
   Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTiming stream_timing);
 
   const AVCodecContext& context() const { return *context_; }
+  const StreamShape& shape() const { return shape_; }
 
   /// Sends a frame. Call only after `receive` has returned false. Both times are in ticks.
   void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
@@ -36,7 +40,11 @@ class Encoder : Immovable {
   bool receive(AVPacket& packet);
 
  private:
+  bool is_tiff() const { return context_->codec == nullptr; }
+
   ffmpeg::CodecPtr context_;
+  StreamShape shape_;
+  std::optional<std::string> tiff_file_;  // encoded by `send`, and waiting for `receive`
   DecodingTimes times_{0, 1};
   bool stretches_last_packet_;
   bool has_ended_ = false;

@@ -4,12 +4,14 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "core/base/nearest_name.hpp"
 #include "core/base/typed_text.hpp"
+#include "core/filters/spec.hpp"
 #include "core/media/io/ffmpeg.hpp"
 #include "core/media/io/size_limit.hpp"
 
@@ -21,6 +23,8 @@ constexpr auto codec_table = std::to_array<Codec>({
     {"hevc", "HEVC", "libx265", "hevc_nvenc"},
     {"ffv1", "FFV1", "ffv1"},
     {"png", "PNG", "png"},
+    {"tiff", "TIFF", "libtiff"},
+    {"exr", "OpenEXR", "exr"},
 });
 
 constexpr std::span<const Codec> codecs_from(std::string_view first, std::string_view last) {
@@ -40,6 +44,9 @@ constexpr auto type_table = std::to_array<FileType>({
     {"hevc", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
     {"h265", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
     {"png", nullptr, Timing::none, codecs_from("png", "png")},
+    {"tif", nullptr, Timing::none, codecs_from("tiff", "tiff")},
+    {"tiff", nullptr, Timing::none, codecs_from("tiff", "tiff")},
+    {"exr", nullptr, Timing::none, codecs_from("exr", "exr")},
 });
 
 /// Lists the extensions of the file types that `fits` accepts, such as ".mkv, .nut or .avi".
@@ -67,6 +74,8 @@ const FileType& type_of(const std::filesystem::path& path) {
 
 constexpr auto codec_aliases = std::to_array<Alias>({{"avc", "h264"},
                                                      {"h265", "hevc"},
+                                                     {"tif", "tiff"},
+                                                     {"openexr", "exr"},
                                                      {"x264", "libx264"},
                                                      {"x265", "libx265"},
                                                      {"h265_nvenc", "hevc_nvenc"}});
@@ -145,6 +154,9 @@ Encoding encoding_for(const std::filesystem::path& path, const EncodingOptions& 
         find_codec(options.codec.empty() ? type.codecs.front().name : options.codec);
     Encoding encoding{options, &type, codec, choice};
     check_encoding(encoding);
+    if (!trimmed(options.pixel_format).empty()) {
+      encoding.format = format_named(*codec, options.pixel_format);
+    }
     return encoding;
   } catch (const Error& error) {
     throw BadRequest("{}: {}", path.string(), error.what());
@@ -174,6 +186,30 @@ std::optional<std::int64_t> parse_bitrate(std::string_view text) {
     for (const char* bits : {"", "b", "bps", "b/s", "bit", "bits", "bit/s", "bits/s"}) {
       if (unit == std::string(prefix) + bits && number >= 0 && number * factor < 1e18) {
         return std::llround(number * factor);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<RangeChoice> parse_display_range(std::string_view text) {
+  constexpr auto aliases =
+      std::to_array<Alias>({{"automatic", "auto"}, {"fit", "auto"}, {"minmax", "auto"}});
+  if (is_same_name(canonical_name(text, aliases), "auto")) {
+    return RangeChoice{.fit = RangeFit::always};
+  }
+  if (is_same_name(text, "full")) {
+    return RangeChoice{};
+  }
+  // A hyphen comes last, because it may also be a sign.
+  for (const std::string_view separator : {":", "..", ",", "to", "\u2013", "-"}) {
+    for (std::size_t at = text.find(separator); at != std::string_view::npos;
+         at = text.find(separator, at + 1)) {
+      const std::optional<double> low = read_number(text.substr(0, at));
+      const std::optional<double> high = read_number(text.substr(at + separator.size()));
+      if (low && high && *low < *high &&
+          std::max(-*low, *high) <= std::numeric_limits<float>::max()) {
+        return RangeChoice{ValueRange{*low, *high}};
       }
     }
   }

@@ -7,8 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "blitlens/display.hpp"
 #include "core/base/pending_files.hpp"
 #include "core/image/geometry.hpp"
+#include "core/media/encode/sample_format.hpp"
 
 namespace blitlens {
 
@@ -25,16 +27,26 @@ struct EncodingOptions {
   std::optional<int> gop;
   bool overwrite = false;
   std::optional<Size> size;  ///< the output's upright size; by default the first frame's
+  /// FFmpeg's name for the output's format. If empty, the source's is kept where the codec can.
+  std::string pixel_format;
+  bool tone_map = false;  ///< converts HDR, wide gamuts and ICC profiles to sRGB, as for display
+  DisplaySettings display;
+  /// If set, the range is fitted to the first frame that has differing values, and then held.
+  RangeFit range_fit = RangeFit::never;
+
+  bool has_display_settings() const {
+    return display != DisplaySettings{} || range_fit != RangeFit::never;
+  }
 };
 
 struct Codec {
   std::string_view name;
   std::string_view title;
-  std::string_view software;  ///< FFmpeg's name for the software encoder
+  std::string_view software;  ///< FFmpeg's name for the software encoder, or "libtiff"
   std::string_view nvenc;     ///< FFmpeg's name for the NVENC encoder; empty for a lossless codec
 
-  /// Lossless codecs take RGB, and the others take 8-bit 4:2:0.
   bool is_lossless() const { return nvenc.empty(); }
+  bool holds_floats() const { return name == "tiff" || name == "exr"; }
 };
 
 /// Which frame times a type of file can store.
@@ -53,6 +65,9 @@ struct FileType {
   std::span<const Codec> codecs;  ///< the default comes first
 
   bool holds_orientation() const { return timing == Timing::edit_list; }
+  bool holds_icc_profile() const {
+    return timing == Timing::edit_list || (timing == Timing::none && extension != "exr");
+  }
   bool holds_audio() const { return timing != Timing::rate && timing != Timing::none; }
 };
 
@@ -67,6 +82,7 @@ struct Encoding {
   const FileType* type = nullptr;
   const Codec* codec = nullptr;
   EncoderChoice choice = EncoderChoice::automatic;
+  std::optional<EncoderFormat> format;  ///< set if the options name one
 };
 
 /// Validates the options. The path's extension selects the file type. Throws BadRequest.
@@ -75,5 +91,14 @@ Encoding encoding_for(const std::filesystem::path& path, const EncodingOptions& 
 /// Parses a bitrate such as "800k", "2.5 Mb/s" or "64000" into bits a second. Empty if it is
 /// invalid.
 std::optional<std::int64_t> parse_bitrate(std::string_view text);
+
+struct RangeChoice {
+  std::optional<ValueRange> range;
+  RangeFit fit = RangeFit::never;
+};
+
+/// Parses a display range: "full", "auto", or two increasing numbers such as "500:4000" or "-1..1".
+/// Empty if it is invalid.
+std::optional<RangeChoice> parse_display_range(std::string_view text);
 
 }  // namespace blitlens

@@ -6,6 +6,7 @@
 
 #include "core/base/scoped_c_locale.hpp"
 #include "core/media/decode/tags.hpp"
+#include "core/media/encode/colour_metadata.hpp"
 #include "core/media/encode/source_tracks.hpp"
 
 namespace blitlens {
@@ -26,7 +27,7 @@ void set_orientation(AVStream& stream, Orientation orientation) {
 }  // namespace
 
 Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
-             Orientation orientation, SourceTracks* tracks)
+             SourceTracks* tracks)
     : file_(std::move(file)),
       output_(make_output(type)),
       video_(ffmpeg::allocated(avformat_new_stream(output_.get(), nullptr))),
@@ -41,9 +42,10 @@ Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& en
   if (context.codec_id == AV_CODEC_ID_HEVC && type.timing == Timing::edit_list) {
     video_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');  // the only HEVC tag that Apple plays
   }
-  if (orientation != Orientation{}) {
+  if (const Orientation orientation = encoder.shape().orientation; orientation != Orientation{}) {
     set_orientation(*video_, orientation);
   }
+  add_colour_metadata(*output_, *video_, encoder.shape());
   if (tracks_ != nullptr) {
     tracks_->add_to(*output_, *video_);
   }

@@ -14,7 +14,7 @@ class Muxer : Immovable {
  public:
   /// `tracks` may be null. Otherwise it must outlive the muxer.
   Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
-        Orientation orientation, SourceTracks* tracks);
+        SourceTracks* tracks);
 
   void write(AVPacket& video);
   void finish();

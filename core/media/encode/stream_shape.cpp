@@ -4,34 +4,180 @@
 #include <array>
 #include <cmath>
 
+#include "core/filters/display_transform.hpp"
 #include "core/media/io/ffmpeg.hpp"
+#include "core/media/io/input.hpp"
 
 namespace blitlens {
 namespace {
 
-/// The YUV colour description to encode with. A YUV source keeps its matrix and range. An RGB,
-/// tone-mapped or isolated-channel source gets those of HD video.
-Colour yuv_colour_for(const PictureFormat& source) {
-  const Colour& colour = source.colour;
-  if (source.pixel.is_rgb() || colour.is_tone_mapped() || colour.isolated) {
-    return {};
-  }
-  return {.matrix = colour.matrix, .range = colour.range, .siting = colour.siting};
+/// Where chroma lies once the planes have been turned. H.273 has no site on the right, so the
+/// centre stands in for it.
+Siting siting_after(Orientation turn, Siting siting) {
+  // In half luma samples from the top left, in the order of Siting.
+  constexpr std::array<Point, 6> sites{{{0, 1}, {1, 1}, {0, 0}, {1, 0}, {0, 2}, {1, 2}}};
+  const Point stored = sites.at(static_cast<std::size_t>(siting));
+  const auto [x, y] = turn.transpose ? Point{stored.y, stored.x} : stored;
+  const Point turned{std::min(turn.flip_x ? 2 - x : x, 1), turn.flip_y ? 2 - y : y};
+  return static_cast<Siting>(std::ranges::find(sites, turned) - sites.begin());
 }
 
-ColourCodes codes_after(const PictureFormat& source, ColourCodes given,
-                        const PictureFormat& encoded) {
-  constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL,
-                                AVCOL_SPC_SMPTE240M, AVCOL_SPC_FCC,   AVCOL_SPC_YCGCO};
-  if (source.colour.is_tone_mapped()) {
-    given = tone_mapped_codes;
-  } else if (given.transfer == AVCOL_TRC_SMPTE2084 || given.transfer == AVCOL_TRC_ARIB_STD_B67) {
-    given.transfer = AVCOL_TRC_UNSPECIFIED;  // the user has overridden the HDR tag
+bool is_displayed(const WorkingFormat& result, const Encoding& encoding) {
+  const EncodingOptions& options = encoding.options;
+  // Linear light in floats has no upper limit, and integers have too few steps for its shadows.
+  const bool takes_floats =
+      encoding.format ? encoding.format->samples.is_float : encoding.codec->holds_floats();
+  const bool needs_curve =
+      result.pixel.is_float && result.colour.transfer == Transfer::linear && !takes_floats;
+  return options.has_display_settings() || needs_curve ||
+         (options.tone_map && display_table(result, {}) != nullptr &&
+          (!result.pixel.is_float || result.colour.transfer != Transfer::sdr));
+}
+
+/// The samples of the picture as it is shown.
+SampleFormat displayed_samples(const SampleFormat& values, const EncodingOptions& options) {
+  // NaN and infinity are marked in colour.
+  const bool stays_grey = values.model == ColourModel::grey && !values.is_float &&
+                          options.display.colormap == Colormap::gray;
+  return {.model = stays_grey ? ColourModel::grey : ColourModel::rgb,
+          .depth = options.has_display_settings() || options.tone_map ? 8 : 16,
+          .has_alpha = values.has_alpha};
+}
+
+/// The samples to aim for in H.264 and HEVC. YUV video keeps its own. Everything else becomes
+/// 4:2:0, which is what players decode.
+SampleFormat playable_samples(SampleFormat wanted, const Codec& codec, bool is_hdr, bool is_jpeg) {
+  wanted.has_alpha = false;
+  const bool is_hevc = codec.name == "hevc";
+  const bool is_deep = wanted.depth > 8;
+  if (wanted.model == ColourModel::grey && is_deep && is_hevc) {
+    return wanted;
   }
-  if (encoded.pixel.is_rgb()) {
-    given.matrix = AVCOL_SPC_RGB;
-  } else if (encoded.colour.matrix != Matrix::bt601 || given.matrix != AVCOL_SPC_BT470BG) {
-    given.matrix = matrices.at(static_cast<std::size_t>(encoded.colour.matrix));
+  if (wanted.model != ColourModel::yuv) {
+    return {ColourModel::yuv, {2, 2}, is_deep && (is_hevc || is_hdr) ? 10 : 8};
+  }
+  if (is_jpeg || (wanted.subsampling != Size{1, 1} && wanted.subsampling != Size{2, 1})) {
+    wanted.subsampling = {2, 2};
+  }
+  return wanted;
+}
+
+EncoderFormat default_format(const FilteredFrame& first, const StreamSource& source,
+                             const Encoding& encoding, const StreamShape& shape) {
+  const Codec& codec = *encoding.codec;
+  const Orientation turn = shape.turn_for(first.frame);
+  SampleFormat wanted = first.samples(source);
+  if (shape.is_displayed) {
+    wanted = displayed_samples(wanted, encoding.options);
+  }
+  if (codec.is_lossless()) {
+    wanted.subsampling = turn.upright(wanted.subsampling);
+  } else {
+    wanted = playable_samples(
+        wanted, codec, first.result.colour.is_tone_mapped() && !shape.is_displayed, source.is_jpeg);
+  }
+  std::vector<EncoderFormat> formats = formats_of(codec);
+  if (formats.empty()) {
+    throw Error("this FFmpeg was built without {}", codec.software);
+  }
+  if (first.is_filtered || turn.upright(first.frame.format().size) != shape.size) {
+    std::erase_if(formats, [](const EncoderFormat& each) { return !each.samples.is_renderable(); });
+  }
+  return nearest_format(formats, wanted);
+}
+
+/// Whether a profile can describe samples of this model. Bytes 16 to 19 name its colour space.
+bool fits_model(const IccProfile& profile, ColourModel model) {
+  const std::string_view space = model == ColourModel::grey ? "GRAY" : "RGB ";
+  return profile && profile.bytes->size() >= 20 &&
+         std::equal(space.begin(), space.end(), profile.bytes->begin() + 16);
+}
+
+/// The colour description if the frame's own samples are encoded. YUV keeps its matrix and range,
+/// and RGB becomes the YUV of HD video, or of UHD video if it has those primaries.
+Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
+                      const Encoding& encoding) {
+  const auto& [pixel, size, stored] = first.frame.format();
+  const ColourModel model = shape.encoded.samples.model;
+  Colour colour = shape.is_displayed ? Colour{.range = Range::full} : first.result.colour;
+  if (!encoding.type->holds_icc_profile() || !fits_model(colour.icc_profile, model)) {
+    colour.icc_profile = {};
+  }
+  // An 8-bit kernel may have tone-mapped the picture.
+  const bool is_same_signal = !shape.is_displayed && !stored.isolated && !pixel.is_rgb() &&
+                              !pixel.is_float && colour.transfer == stored.transfer;
+  if (model == ColourModel::yuv && is_same_signal) {
+    colour.matrix = stored.matrix;
+    colour.range = stored.range;
+    colour.siting = siting_after(shape.turn_for(first.frame), stored.siting);
+  } else if (model == ColourModel::yuv) {
+    const bool is_bt2020 = colour.primaries == Primaries::bt2020 || colour.is_tone_mapped();
+    colour.matrix = is_bt2020 ? Matrix::bt2020 : Matrix::bt709;
+    colour.range = Range::limited;
+  } else if (model == ColourModel::grey && is_same_signal && !pixel.has_chroma() &&
+             !first.is_filtered && encoding.type->timing != Timing::none) {
+    colour.range = stored.range;
+  }
+  if (model == ColourModel::yuv &&
+      pixel_format_named(encoding.options.pixel_format).starts_with("yuvj")) {
+    colour.range = Range::full;
+  }
+  return colour;
+}
+
+/// The description for samples that are made from RGB.
+Colour rendered_colour(Colour colour, ColourModel model) {
+  colour.siting = Siting::left;  // which players assume, whatever the tag
+  if (colour.matrix == Matrix::ictcp) {
+    colour.matrix = Matrix::bt2020;
+  }
+  if (model == ColourModel::grey) {
+    colour.range = Range::full;
+  }
+  return colour;
+}
+
+/// The file's own codes where they still hold, since they tell more apart than Colour does.
+ColourCodes codes_after(const FilteredFrame& first, const StreamShape& shape) {
+  // In the order of Matrix, Transfer and Primaries.
+  constexpr std::array matrices{AVCOL_SPC_SMPTE170M, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL,
+                                AVCOL_SPC_SMPTE240M, AVCOL_SPC_FCC,   AVCOL_SPC_YCGCO,
+                                AVCOL_SPC_ICTCP};
+  constexpr std::array transfers{AVCOL_TRC_UNSPECIFIED, AVCOL_TRC_SMPTE2084, AVCOL_TRC_ARIB_STD_B67,
+                                 AVCOL_TRC_LINEAR};
+  constexpr std::array primaries{AVCOL_PRI_UNSPECIFIED, AVCOL_PRI_SMPTE170M, AVCOL_PRI_BT709,
+                                 AVCOL_PRI_BT2020, AVCOL_PRI_SMPTE432};
+  const Colour& colour = shape.format.colour;
+  const ColourCodes& given = first.frame.coding.codes;
+  ColourCodes codes = given;
+  if (shape.is_displayed || colour.transfer != first.frame.format().colour.transfer) {
+    codes = tone_mapped_codes;
+  } else if (colour.transfer != Transfer::sdr ||
+             std::ranges::count(transfers, given.transfer) > 0) {
+    codes.transfer = transfers.at(static_cast<std::size_t>(colour.transfer));
+  }
+  if (codes.primaries == ColourCodes::unspecified) {
+    codes.primaries = primaries.at(static_cast<std::size_t>(colour.primaries));
+  }
+
+  const bool is_synonym = (colour.matrix == Matrix::bt601 && given.matrix == AVCOL_SPC_BT470BG) ||
+                          (colour.matrix == Matrix::bt2020 && given.matrix == AVCOL_SPC_BT2020_CL);
+  if (const ColourModel model = shape.encoded.samples.model; model != ColourModel::yuv) {
+    codes.matrix = model == ColourModel::rgb ? AVCOL_SPC_RGB : AVCOL_SPC_UNSPECIFIED;
+  } else {
+    codes.matrix = is_synonym ? given.matrix : matrices.at(static_cast<std::size_t>(colour.matrix));
+  }
+  return codes;
+}
+
+HdrMetadata hdr_metadata_for(const Colour& colour, HdrMetadata given) {
+  if (!colour.is_tone_mapped()) {
+    return {};
+  }
+  // A library's caller gives only the peak.
+  if (!given.mastering_display && !given.light_level && colour.transfer == Transfer::pq &&
+      colour.peak_nits != Colour::assumed_peak_nits) {
+    given.light_level = {static_cast<std::uint32_t>(colour.peak_nits), 0};
   }
   return given;
 }
@@ -50,14 +196,51 @@ Ratio aspect_after_scaling(Ratio aspect, Size from, Size to) {
   return {scaled.num, scaled.den};
 }
 
-/// The size after padding: 4:2:0 needs even dimensions, and libx265 at least one 16x16 block.
-Size padded_for(const Codec& codec, Size size) {
-  const int least = codec.name == "hevc" ? 16 : 2;
-  return {std::max(2 * divide_up(size.width, 2), least),
-          std::max(2 * divide_up(size.height, 2), least)};
+/// The size after padding. H.264 and HEVC need whole chroma samples, H.264 in each field, and
+/// libx265 needs at least one 16x16 block.
+Size padded_for(const Codec& codec, const StreamShape& shape) {
+  if (codec.is_lossless()) {
+    return shape.size;
+  }
+  const bool is_hevc = codec.name == "hevc";
+  const auto padded = [&](int length, int step) {
+    return std::max(step * divide_up(length, step), is_hevc ? 16 : 1);
+  };
+  const Size block = shape.encoded.samples.subsampling;
+  const int fields = is_hevc || shape.scan == Scan::progressive ? 1 : 2;
+  return {padded(shape.size.width, block.width), padded(shape.size.height, block.height * fields)};
+}
+
+/// Whether to filter YUV so that the samples that the filters leave alone stay exact. That takes
+/// floats, so 8-bit video uses the faster RGBA8 kernels if its encoder loses more than they do.
+bool should_keep_yuv(const FilteredFrame& first, const StreamSource& source,
+                     const Encoding& encoding) {
+  const SampleFormat samples = samples_of_source(first.frame);
+  const bool is_worthwhile =
+      samples.depth > 8 || encoding.codec->is_lossless() || encoding.options.qp == 0;
+  return first.is_filtered && is_worthwhile && samples.model == ColourModel::yuv &&
+         samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp &&
+         !needs_previous(source.filters);
 }
 
 }  // namespace
+
+SampleFormat FilteredFrame::samples(const StreamSource& source) const {
+  SampleFormat samples = samples_of_source(frame);
+  if (frame.format().colour.isolated) {
+    samples = {.model = ColourModel::grey, .depth = samples.depth};
+  }
+  if (samples.model == ColourModel::grey &&
+      std::ranges::any_of(source.filters,
+                          [](const Filter& each) { return each.kernel() != nullptr; })) {
+    samples.model = ColourModel::rgb;  // a user's kernel may add colour
+  }
+  if (result.pixel == rgba8) {
+    samples.depth = 8;
+    samples.is_float = false;
+  }
+  return samples;
+}
 
 Orientation StreamShape::turn_for(const Frame& frame) const {
   const Orientation& own = frame.presentation.orientation;
@@ -67,37 +250,85 @@ Orientation StreamShape::turn_for(const Frame& frame) const {
                                : Orientation{own.transpose, across, down};
 }
 
-bool StreamShape::takes_samples_of(const Frame& frame) const {
-  const auto& [pixel, stored, colour] = frame.format();
-  return !format.pixel.is_rgb() &&
-         (pixel == nv12 || pixel == PixelFormat{Layout::planar, {2, 2}}) && stored == size &&
-         turn_for(frame) == Orientation{} && !colour.is_tone_mapped() && !colour.isolated &&
-         yuv_colour_for(frame.format()) == format.colour;
+Scan StreamShape::scan_of(const Frame& frame) const {
+  const Scan own = frame.coding.scan;
+  const Orientation turn = turn_for(frame);
+  if (own == Scan::progressive || turn.transpose || frame.format().size.height != size.height) {
+    return Scan::progressive;
+  }
+  const bool swaps_fields = turn.flip_y && size.height % 2 == 0;
+  return (own == Scan::top_field_first) != swaps_fields ? Scan::top_field_first
+                                                        : Scan::bottom_field_first;
 }
 
-StreamShape shape_for(const Frame& first, bool is_filtered, const Encoding& encoding) {
-  const PictureFormat& source = first.format();
+bool StreamShape::takes_samples_of(const Frame& frame) const {
+  const auto& [pixel, stored_size, colour] = frame.format();
+  const SampleFormat has = samples_of_source(frame);
+  const SampleFormat& takes = encoded.samples;
+  const Orientation turn = turn_for(frame);
+  const Range range = pixel.is_packed() || pixel.is_float ? Range::full : colour.range;
+  if (is_displayed || colour.isolated || turn.upright(stored_size) != size ||
+      has.is_float != takes.is_float || range != format.colour.range ||
+      colour.transfer != format.colour.transfer) {
+    return false;
+  }
+  if (has.model != ColourModel::yuv) {
+    return has.model == takes.model || has.model == ColourModel::grey;
+  }
+  // The chroma of two fields would be mixed by turning the planes.
+  const bool mixes_fields = frame.format().has_field_chroma() && turn.transpose;
+  return takes.model == ColourModel::yuv && turn.upright(has.subsampling) == takes.subsampling &&
+         colour.matrix == format.colour.matrix && !mixes_fields &&
+         siting_after(turn, colour.siting) == format.colour.siting;
+}
+
+bool StreamShape::needs_colour_tags() const {
+  const Colour& colour = format.colour;
+  return colour.transfer != Transfer::sdr || colour.primaries == Primaries::bt2020 ||
+         colour.primaries == Primaries::p3;
+}
+
+StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
+                      const Encoding& encoding) {
+  const Frame& frame = first.frame;
   StreamShape shape;
   if (encoding.type->holds_orientation()) {
-    shape.orientation = first.presentation.orientation;
+    shape.orientation = frame.presentation.orientation;
   }
-  const Orientation turn = shape.turn_for(first);
-  const Size turned = turn.upright(source.size);
-  const auto [across, down] = first.presentation.pixel_aspect;
+  const Orientation turn = shape.turn_for(frame);
+  const Size turned = turn.upright(frame.format().size);
+  const auto [across, down] = frame.presentation.pixel_aspect;
   shape.size = encoding.options.size ? shape.orientation.upright(*encoding.options.size) : turned;
   shape.pixel_aspect = aspect_after_scaling(
       turn.transpose ? Ratio{down, across} : Ratio{across, down}, turned, shape.size);
-
-  if (encoding.codec->is_lossless()) {
-    shape.format = {.size = shape.size, .colour = {.range = Range::full}};
-    shape.has_alpha = source.pixel.has_alpha();
-  } else {
-    shape.format = {nv12, padded_for(*encoding.codec, shape.size), yuv_colour_for(source)};
-    if (is_filtered || !shape.takes_samples_of(first)) {
-      shape.format.colour.siting = Siting::left;  // which players assume, whatever the tag
-    }
+  if (encoding.type->timing != Timing::none) {
+    shape.scan = shape.scan_of(frame);
   }
-  shape.codes = codes_after(source, first.coding.codes, shape.format);
+
+  shape.is_displayed = is_displayed(first.result, encoding);
+  shape.encoded =
+      encoding.format ? *encoding.format : default_format(first, source, encoding, shape);
+  shape.format = {shape.encoded.pixel(), padded_for(*encoding.codec, shape),
+                  encoded_colour(first, shape, encoding)};
+  shape.keeps_yuv = should_keep_yuv(first, source, encoding) && shape.takes_samples_of(frame);
+  if (!shape.keeps_yuv && (first.is_filtered || !shape.takes_samples_of(frame))) {
+    shape.format.colour = rendered_colour(shape.format.colour, shape.encoded.samples.model);
+  }
+  shape.codes = codes_after(first, shape);
+  shape.hdr = hdr_metadata_for(shape.format.colour, source.hdr);
+  return shape;
+}
+
+std::optional<StreamShape> shape_for_nvenc(StreamShape shape) {
+  constexpr auto layouts = std::to_array<EncoderFormat>({{"nv12", {ColourModel::yuv, {2, 2}}},
+                                                         {"p010le", {ColourModel::yuv, {2, 2}, 10}},
+                                                         {"yuv444p", {ColourModel::yuv}}});
+  const auto* found = std::ranges::find(layouts, shape.encoded.samples, &EncoderFormat::samples);
+  if (found == layouts.end()) {
+    return std::nullopt;
+  }
+  shape.encoded = *found;
+  shape.format.pixel = found->pixel();
   return shape;
 }
 

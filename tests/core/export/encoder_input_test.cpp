@@ -26,8 +26,10 @@ class EncoderInputTest : public testing::Test {
 
   static std::vector<std::uint8_t> samples_sent(Processor& processor, const Frame& frame,
                                                 Memory memory) {
-    EncoderInput input(
-        processor, shape_for(frame, processor.is_filtered(), encoding_for("a.mp4", {})), memory);
+    const StreamShape shape =
+        shape_for({frame, processor.is_filtered(), processor.result_format(frame.format())}, {},
+                  encoding_for("a.mp4", {.codec = "hevc"}));
+    EncoderInput input(processor, shape_for_nvenc(shape).value_or(shape), memory);
     ffmpeg::FramePtr sent = input.make_frame(frame);
     if (memory == Memory::cuda) {
       EXPECT_EQ(sent->format, AV_PIX_FMT_CUDA);
@@ -36,7 +38,7 @@ class EncoderInputTest : public testing::Test {
       ffmpeg::check(av_hwframe_transfer_data(fetched.get(), sent.get(), 0), "cannot read it back");
       sent = std::move(fetched);
     }
-    EXPECT_EQ(sent->format, AV_PIX_FMT_NV12);
+    EXPECT_EQ(sent->format, frame.format().pixel.depth > 8 ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12);
     return samples_of(ffmpeg::import_host_frame(std::move(sent)));
   }
 };

@@ -1,0 +1,242 @@
+#include "core/export/reductions.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <opencv2/core.hpp>
+
+#include "core/image/mat.hpp"
+
+namespace blitlens {
+namespace {
+
+std::string depth_text(const SampleFormat& samples) {
+  return fmt::format("{}-bit {}", samples.depth, samples.is_float ? "floats" : "samples");
+}
+
+std::string chroma_text(const SampleFormat& samples) {
+  if (samples.model != ColourModel::yuv) {
+    return samples.model == ColourModel::rgb ? "RGB" : "grey";
+  }
+  if (samples.subsampling == Size{4, 4}) {
+    return "YUV 4:1:0";
+  }
+  const int first_row = 4 / samples.subsampling.width;
+  return fmt::format("YUV 4:{}:{}", first_row, samples.subsampling.height == 1 ? first_row : 0);
+}
+
+std::string_view signal_text(Transfer transfer) {
+  constexpr std::array names{"SDR", "PQ HDR", "HLG HDR", "linear light"};
+  return names.at(static_cast<std::size_t>(transfer));
+}
+
+bool is_opaque(const HostPicture& picture) {
+  const PixelFormat& pixel = picture.format.pixel;
+  const bool is_packed = pixel.is_packed();
+  cv::Mat plane = as_mat(picture, is_packed ? 0 : alpha_plane);
+  if (plane.depth() == CV_16F) {
+    plane.convertTo(plane, CV_32F);  // OpenCV does not add half floats
+  }
+  const cv::Scalar sums = cv::sum(plane);
+  const double opaque = pixel.is_float ? 1 : ((1 << pixel.depth) - 1) << pixel.shift;
+  return sums[is_packed ? 3 : 0] == opaque * static_cast<double>(plane.total());
+}
+
+/// Compares one frame with the stream that it goes into.
+class Reductions {
+ public:
+  Reductions(const FilteredFrame& filtered, const StreamSource& source, const StreamShape& shape,
+             const Encoding& encoding)
+      : filtered_(filtered),
+        source_(source),
+        shape_(shape),
+        encoding_(encoding),
+        own_(samples_of_source(filtered.frame)),
+        stored_(filtered.frame.format().colour),
+        encoded_(shape.encoded.samples) {}
+
+  std::vector<std::string> notices() && {
+    compare_signal();
+    compare_depth();
+    compare_chroma();
+    compare_tags();
+    compare_scan();
+    check_playability();
+    return std::move(notices_);
+  }
+
+ private:
+  template <class... Arguments>
+  void add(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+    notices_.push_back(fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+
+  std::string_view codec() const { return encoding_.codec->title; }
+  bool is_images() const { return encoding_.type->timing == Timing::none; }
+  bool is_cut_by_kernel() const { return own_.depth > 8 && filtered_.result.pixel == rgba8; }
+
+  void compare_signal() {
+    const Transfer from = stored_.isolated ? Transfer::sdr : stored_.transfer;
+    const Transfer to = shape_.format.colour.transfer;
+    if (from != to && to != Transfer::sdr) {
+      add("frames of {} are tagged as {} like the first, and will look wrong; tone mapping makes "
+          "them all SDR",
+          signal_text(from), signal_text(to));
+    } else if (from != to) {
+      add("{} is {}{}", signal_text(from),
+          from == Transfer::linear ? "converted to sRGB, which clips any value above 1"
+                                   : "tone-mapped to SDR",
+          filtered_.result.colour.transfer != from ? ", since a kernel takes 8-bit pixels" : "");
+    } else if (shape_.hdr.is_dynamic) {
+      add("the Dolby Vision or HDR10+ metadata is left out; the {} picture is kept",
+          signal_text(to));
+    } else if (shape_.is_displayed && !encoding_.options.has_display_settings()) {
+      add("the colours are converted to sRGB, which clips any that lie outside it");
+    }
+    if (stored_.matrix == Matrix::ictcp && own_.model == ColourModel::yuv &&
+        encoded_.model == ColourModel::yuv && shape_.format.colour.matrix == Matrix::bt2020) {
+      add("ICtCp is converted to the YUV of BT.2020, since its samples are changed");
+    }
+  }
+
+  void compare_depth() {
+    if (is_cut_by_kernel()) {
+      add("{} are reduced to 8 bits, since a kernel takes 8-bit pixels", depth_text(own_));
+    } else if (own_.precision() > encoded_.precision()) {
+      const bool is_clipped =
+          own_.is_float && !encoding_.options.has_display_settings() && !shape_.is_displayed;
+      add("{} are reduced to {} bits{}{}", depth_text(own_), encoded_.depth,
+          is_clipped ? ", which clips any value outside 0 to 1 and makes NaN 0" : "",
+          depth_advice());
+    } else if (!own_.is_float && encoded_.is_float) {
+      add("{} become floats, as fractions of full scale", depth_text(own_));
+    } else if (own_.depth < encoded_.depth && !own_.is_float && !encoding_.format &&
+               own_.model == encoded_.model) {
+      add("{} are scaled up to {} bits, the next depth that {} holds", depth_text(own_),
+          encoded_.depth, codec());
+    }
+  }
+
+  /// Names what would keep the depth, unless the user has asked for the reduction.
+  std::string depth_advice() const {
+    const EncodingOptions& options = encoding_.options;
+    if (encoding_.format || options.has_display_settings() ||
+        (options.tone_map && shape_.is_displayed)) {
+      return "";
+    }
+    if (filtered_.samples(source_).precision() <= encoded_.precision() ||
+        (!is_images() && encoding_.codec->is_lossless() && !own_.is_float)) {
+      return ", like the first frame's";
+    }
+    const bool may_be_dark = own_.model == ColourModel::grey && encoded_.depth == 8;
+    return fmt::format("; {} keeps them{}", own_.is_float ? "TIFF or OpenEXR" : "FFV1",
+                       may_be_dark ? ", and a display range makes them visible" : "");
+  }
+
+  void compare_chroma() {
+    SampleFormat has = filtered_.samples(source_);
+    has.subsampling = shape_.turn_for(filtered_.frame).upright(has.subsampling);
+    const bool loses_colour = encoded_.model == ColourModel::grey;
+    if (has.model != ColourModel::grey && (loses_colour || encoded_.has_less_chroma_than(has))) {
+      const bool is_for_players = !encoding_.format && !encoding_.codec->is_lossless();
+      add("{} is reduced to {}{}", chroma_text(has), chroma_text(encoded_),
+          is_for_players ? ", which players decode; the pixel format yuv444p keeps all chroma"
+                         : "");
+    }
+  }
+
+  void compare_tags() {
+    const Colour& colour = shape_.format.colour;
+    const std::string_view extension = encoding_.type->extension;
+    if (filtered_.result.colour.icc_profile && !shape_.is_displayed &&
+        filtered_.result.colour.icc_profile != colour.icc_profile) {
+      add("the ICC profile is left out, since {}; tone mapping converts the colours to sRGB",
+          encoding_.type->holds_icc_profile() ? "it does not describe the output's pixels"
+                                              : fmt::format(".{} has no place for it", extension));
+    }
+
+    const std::string_view name = encoding_.codec->name;
+    std::vector<std::string> lost;
+    if (colour.transfer != (name == "exr" ? Transfer::linear : Transfer::sdr)) {
+      lost.emplace_back(signal_text(colour.transfer));
+    }
+    if (!colour.icc_profile && !colour.is_tone_mapped() &&
+        (colour.primaries == Primaries::bt2020 || colour.primaries == Primaries::p3)) {
+      lost.push_back(fmt::format("{} primaries", blitlens::name(colour.primaries)));
+    }
+    if (encoded_.model == ColourModel::yuv && colour.matrix != assumed_matrix(shape_.size)) {
+      lost.push_back(fmt::format("the {} matrix", blitlens::name(colour.matrix)));
+    }
+    if ((encoded_.model == ColourModel::yuv) == (colour.range == Range::full)) {
+      lost.push_back(fmt::format("{} range", blitlens::name(colour.range)));
+    }
+    // H.264, HEVC and PNG hold the tags themselves, and FFV1 leaves them to the container.
+    if (!lost.empty() &&
+        (encoding_.codec->holds_floats() || (name == "ffv1" && extension != "mkv"))) {
+      add(".{} has no tag for {}, so the samples are kept but readers may show other colours",
+          extension, fmt::join(lost, " or "));
+    } else if (name == "png" && colour.is_tone_mapped()) {
+      add("the {} signal is kept, and looks pale in viewers that ignore PNG's cICP tag; tone "
+          "mapping gives SDR",
+          signal_text(colour.transfer));
+    }
+  }
+
+  void compare_scan() {
+    const Frame& frame = filtered_.frame;
+    if (frame.coding.scan == Scan::progressive) {
+      return;
+    }
+    if (shape_.scan_of(frame) == Scan::progressive) {
+      add("the interlacing is lost, since scaling the height or turning mixes the two fields");
+    } else if (is_images()) {
+      add("the field order is lost, since {} images have none", codec());
+    } else if (encoding_.codec->name == "hevc") {
+      add("interlaced frames are coded as progressive, so players may not deinterlace them; H.264 "
+          "and FFV1 keep the interlacing");
+    } else if (shape_.scan == Scan::progressive) {
+      add("the video is tagged as progressive like its first frame, but has interlaced frames");
+    }
+  }
+
+  void check_playability() {
+    if (encoding_.codec->name == "h264" && !encoding_.format &&
+        (encoded_.depth > 8 || encoded_.subsampling != Size{2, 2})) {
+      add("H.264 is written as {}, which many players and browsers cannot decode; they all play "
+          "the "
+          "pixel format yuv420p{}",
+          shape_.encoded.name, shape_.format.colour.is_tone_mapped() ? " with tone mapping" : "");
+    }
+  }
+
+  const FilteredFrame& filtered_;
+  const StreamSource& source_;
+  const StreamShape& shape_;
+  const Encoding& encoding_;
+  const SampleFormat own_;
+  const Colour& stored_;
+  const SampleFormat& encoded_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace
+
+std::vector<std::string> reductions_of(const FilteredFrame& filtered, const StreamSource& source,
+                                       const StreamShape& shape, const Encoding& encoding) {
+  return Reductions(filtered, source, shape, encoding).notices();
+}
+
+std::string alpha_loss_of(const Frame& frame, const StreamShape& shape, const Encoding& encoding) {
+  const auto* on_host = std::get_if<HostPicture>(&frame.picture);
+  if (shape.encoded.samples.has_alpha || !samples_of_source(frame).has_alpha ||
+      (on_host != nullptr && is_opaque(*on_host))) {
+    return "";
+  }
+  return encoding.codec->is_lossless()
+             ? "alpha is left out, since the output's pixel format has none"
+             : fmt::format("alpha is left out, since {} has none; FFV1 and PNG keep it",
+                           encoding.codec->title);
+}
+
+}  // namespace blitlens
