@@ -61,9 +61,11 @@ struct ColourOverride {
 };
 
 inline constexpr std::array all_matrices{Matrix::bt601,     Matrix::bt709, Matrix::bt2020,
-                                         Matrix::smpte240m, Matrix::fcc,   Matrix::ycgco};
+                                         Matrix::smpte240m, Matrix::fcc,   Matrix::ycgco,
+                                         Matrix::ictcp};
 inline constexpr std::array all_ranges{Range::limited, Range::full};
-inline constexpr std::array all_transfers{Transfer::sdr, Transfer::pq, Transfer::hlg};
+inline constexpr std::array all_transfers{Transfer::sdr, Transfer::pq, Transfer::hlg,
+                                          Transfer::linear};
 
 /// The matrix assumed for an untagged picture: BT.709 for high definition, otherwise BT.601.
 constexpr Matrix assumed_matrix(Size size) {

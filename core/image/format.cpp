@@ -95,6 +95,11 @@ std::string describe(const PictureFormat& format) {
     text += fmt::format(", {} alone", name(*colour.isolated));
   } else if (colour.is_tone_mapped()) {
     text += fmt::format(", {} tone-mapped", name(colour.transfer));
+  } else if (colour.transfer == Transfer::linear) {
+    text += ", linear light";
+  }
+  if (colour.icc_profile && !colour.isolated) {
+    text += ", ICC profile";
   }
   return text;
 }

@@ -49,7 +49,15 @@ const AVCodec* find_nvdec_codec(AVCodecID id) {
   return codec;
 }
 
-const AVCodec* find_software_codec(AVCodecID id) {
+const AVCodec* find_software_codec(AVCodecID id, bool needs_libvpx) {
+  if (needs_libvpx) {
+    const AVCodec* libvpx =
+        avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9");
+    if (libvpx == nullptr) {
+      throw Error("this FFmpeg lacks libvpx, which {} with alpha needs", avcodec_get_name(id));
+    }
+    return libvpx;
+  }
   const AVCodec* codec = avcodec_find_decoder(id);
   if (codec == nullptr) {
     throw Error("this FFmpeg has no decoder for {}", avcodec_get_name(id));
@@ -78,7 +86,8 @@ Decoder::Decoder(const AVCodecParameters& stream, DecoderSetup setup)
       paints_black_(setup.is_repeatable || !has_clean_keyframes(stream)),
       stamps_(!paints_black_ && !conceals_damage(stream)) {
   const AVCodecID id = stream.codec_id;
-  const AVCodec* codec = nvdec_ ? find_nvdec_codec(id) : find_software_codec(id);
+  const AVCodec* codec =
+      nvdec_ ? find_nvdec_codec(id) : find_software_codec(id, setup.needs_libvpx);
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
   ffmpeg::check(avcodec_parameters_to_context(context_.get(), &stream),
                 "cannot set up the decoder");

@@ -21,6 +21,8 @@ struct DecoderSetup {
   /// Decode on one thread and into black buffers, so that damaged pictures come out the same each
   /// time. Otherwise software decoding uses all cores.
   bool is_repeatable = false;
+  /// The stream is VP8 or VP9 with alpha, which only libvpx decodes.
+  bool needs_libvpx = false;
 };
 
 /// Wraps an FFmpeg video decoder: packets in, frames out, in display order. Damaged packets are

@@ -64,4 +64,25 @@ Frame import_nvdec_frame(FramePtr frame, AVPixelFormat coded_format,
           .owner = std::make_shared<Owner>(Owner{std::move(device), std::move(frame)})};
 }
 
+void attach_alpha(Frame& frame, const Frame& alpha) {
+  auto& picture = std::get<HostPicture>(frame.picture);
+  PixelFormat& pixel = picture.format.pixel;
+  if (alpha.format().size != picture.format.size || alpha.format().pixel.depth != pixel.depth ||
+      alpha.format().pixel.is_packed() || pixel.is_packed() ||
+      pixel.layout == Layout::semi_planar) {
+    throw Error("an alpha track of another size or depth than the colours is not supported");
+  }
+  if (pixel.layout == Layout::grey) {
+    pixel.layout = Layout::gbr;
+    picture.planes[1] = picture.planes[2] = picture.planes[0];
+  }
+  pixel.has_alpha_plane = true;
+  picture.planes[alpha_plane] = std::get<HostPicture>(alpha.picture).planes[0];
+  frame.owner = std::make_shared<std::array<std::shared_ptr<const void>, 2>>(
+      std::array{frame.owner, alpha.owner});
+  if (frame.pinned_for != alpha.pinned_for) {
+    frame.pinned_for.reset();
+  }
+}
+
 }  // namespace blitlens::ffmpeg

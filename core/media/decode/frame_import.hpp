@@ -18,4 +18,8 @@ Frame import_host_frame(FramePtr frame);
 Frame import_nvdec_frame(FramePtr frame, AVPixelFormat coded_format,
                          std::shared_ptr<const NvdecDevice> device);
 
+/// Makes a grey host frame the alpha channel of another host frame, which then owns both. Throws if
+/// they differ in size or depth.
+void attach_alpha(Frame& frame, const Frame& alpha);
+
 }  // namespace blitlens::ffmpeg

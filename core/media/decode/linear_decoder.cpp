@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/media/decode/tags.hpp"
 #include "core/media/syntax/codec_traits.hpp"
+#include "core/media/syntax/vpx.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -21,6 +22,30 @@ std::vector<std::uint8_t> packed_samples(const AVFrame& frame) {
   av_image_copy_to_buffer(samples.data(), bytes, std::data(frame.data), std::data(frame.linesize),
                           format, frame.width, frame.height, 1);
   return samples;
+}
+
+/// Gives the frame the colour tags that its bitstream lacks: the container's, or else those that
+/// its format defines.
+void complete_colour_tags(Decoded& decoded) {
+  AVFrame& frame = *decoded.frame;
+  const AVCodecParameters& stream = *decoded.track->stream->codecpar;
+  const bool is_rgb = (av_pix_fmt_desc_get(decoded.coded_format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+  if (const std::optional<ColourCodes>& own = decoded.packet.image.codes) {
+    frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
+    frame.color_trc = AVCOL_TRC_UNSPECIFIED;
+    ffmpeg::fill_missing_codes(frame, *own, is_rgb);
+    av_frame_remove_side_data(&frame, AV_FRAME_DATA_ICC_PROFILE);  // PNG ranks cICP above it
+  } else if (stream.codec_id == AV_CODEC_ID_PNG && frame.color_trc == AVCOL_TRC_LINEAR) {
+    // Newer FFmpeg takes this from a gAMA chunk of 1, which libpng gives any 16-bit data.
+    frame.color_trc = AVCOL_TRC_UNSPECIFIED;
+  }
+  // Decoders report limited range for a bitstream that says nothing of its colours.
+  const ContainerColour& container = decoded.track->colour;
+  if (container.is_full_range && frame.colorspace == AVCOL_SPC_UNSPECIFIED) {
+    frame.color_range = AVCOL_RANGE_JPEG;
+  }
+  ffmpeg::fill_missing_codes(frame, container.codes, is_rgb);
+  ffmpeg::fill_missing_codes(frame, codes_defined_by(stream), is_rgb);
 }
 
 }  // namespace
@@ -51,10 +76,38 @@ bool Decoded::decodes_on_its_own() const {
 
 LinearDecoder::LinearDecoder(const Input& input, DecoderSetup setup)
     : demuxer_(input), setup_(std::move(setup)), clock_(demuxer_.frame_rate()) {
-  open_decoder();
+  const std::optional<PlainFrames>& plain = demuxer_.plain_frames();
+  if (!plain || plain->stills() == nullptr) {
+    open_decoder();
+  } else if (setup_.nvdec) {
+    throw Unavailable({"NVDEC is not used for still images", use_software_decoding});
+  } else {
+    stills_ = std::make_unique<StillDecoder>(*plain, *input.fingerprints, setup_.pool);
+  }
+}
+
+std::optional<Decoded> LinearDecoder::next_still() {
+  const std::optional<PacketMark> mark = demuxer_.next();
+  if (!mark) {
+    return std::nullopt;
+  }
+  auto [frame, orientation] = stills_->decode(mark->ordinal);
+  const auto format = static_cast<AVPixelFormat>(frame->format);
+  Decoded decoded{.frame = std::move(frame),
+                  .coded_format = format,
+                  .track = demuxer_.track(),
+                  .packet = *mark,
+                  .media_time = mark->time,
+                  .time = mark->time.value_or(Duration{}),
+                  .duration = mark->duration};
+  decoded.packet.image.orientation = orientation;
+  return decoded;
 }
 
 std::optional<Decoded> LinearDecoder::next() {
+  if (stills_) {
+    return next_still();
+  }
   if (waiting_) {
     return std::exchange(waiting_, std::nullopt);
   }
@@ -70,6 +123,9 @@ std::optional<Decoded> LinearDecoder::next() {
 }
 
 bool LinearDecoder::jump(const SeekPoint& point, Duration time) {
+  if (stills_) {
+    return demuxer_.seek(point.packet);
+  }
   if (!seek(point.packet, false)) {
     return false;
   }
@@ -130,6 +186,10 @@ bool LinearDecoder::seek(const PacketMark& packet, bool needs_new_decoder) {
 void LinearDecoder::open_decoder() {
   decoder_.reset();  // first, so that two decoders never hold GPU memory at once
   track_ = demuxer_.track();
+  setup_.needs_libvpx = vpx::has_alpha(*track_->stream);
+  if (setup_.nvdec && (setup_.needs_libvpx || track_->alpha_stream)) {
+    throw Unavailable({"NVDEC does not decode alpha", use_software_decoding});
+  }
   decoder_.emplace(demuxer_.parameters(), setup_);
   headers_.reset();
   gop_start_.reset();
@@ -156,6 +216,7 @@ std::optional<Decoded> LinearDecoder::decode() {
         decoded.packet = sent->mark;
         decoded.key_bytes = sent->key_bytes;
       }
+      complete_colour_tags(decoded);
       return decoded;
     }
   }

@@ -7,6 +7,7 @@
 #include "core/media/decode/decoder.hpp"
 #include "core/media/decode/display_times.hpp"
 #include "core/media/decode/frame_clock.hpp"
+#include "core/media/decode/still_decoder.hpp"
 #include "core/media/demux/demuxer.hpp"
 #include "core/media/io/damage.hpp"
 
@@ -37,7 +38,7 @@ struct Decoded {
 };
 
 /// Decodes a file's frames in display order, and pairs each with the packet that it came from.
-class LinearDecoder {
+class LinearDecoder : Immovable {
  public:
   /// Throws the errors of Demuxer's and Decoder's constructors.
   LinearDecoder(const Input& input, DecoderSetup setup);
@@ -68,6 +69,7 @@ class LinearDecoder {
 
   bool seek(const PacketMark& packet, bool needs_new_decoder);
   void open_decoder();
+  std::optional<Decoded> next_still();
   std::optional<Decoded> decode();
   void send_packet();
   const Sent* sent_with(std::int64_t serial) const;
@@ -78,6 +80,7 @@ class LinearDecoder {
 
   Demuxer demuxer_;
   DecoderSetup setup_;
+  std::unique_ptr<StillDecoder> stills_;  // for StillFiles, which need none of the rest
   std::optional<Decoder> decoder_;
   std::shared_ptr<const VideoTrack> track_;  // the track that the decoder was opened for
   // The headers that the decoder has seen; null before its first packet.

@@ -11,8 +11,8 @@ extern "C" {
 
 namespace blitlens {
 
-/// Converts uncommon pixel formats to ones that the backends read, using libswscale. YUV and RGB of
-/// more than 8 bits become planar, with the same samples. Palettes and 8-bit RGB become RGBA8.
+/// Converts uncommon pixel formats to ones that the backends read. YUV, and RGB or grey with alpha
+/// of more than 8 bits, become planar with the same samples. Palettes and 8-bit RGB become RGBA8.
 class Repacker {
  public:
   static bool is_needed_for(const AVFrame& frame);
@@ -22,6 +22,7 @@ class Repacker {
 
  private:
   ffmpeg::FramePtr allocate_like(const AVFrame& source, AVPixelFormat format);
+  void run_swscale(const AVFrame& source, AVFrame& target);
 
   Owned<SwsContext, sws_freeContext> scaler_;
   Owned<AVBufferPool, av_buffer_pool_uninit> pool_;

@@ -49,6 +49,8 @@ std::optional<Matrix> matrix_of(AVColorSpace space) {
       return Matrix::fcc;
     case AVCOL_SPC_YCGCO:
       return Matrix::ycgco;
+    case AVCOL_SPC_ICTCP:
+      return Matrix::ictcp;
     default:
       return std::nullopt;
   }
@@ -58,11 +60,13 @@ Primaries primaries_of(AVColorPrimaries primaries) {
   switch (primaries) {
     case AVCOL_PRI_BT470BG:
     case AVCOL_PRI_SMPTE170M:
+    case AVCOL_PRI_SMPTE240M:
       return Primaries::bt601;
     case AVCOL_PRI_BT709:
       return Primaries::bt709;
     case AVCOL_PRI_BT2020:
       return Primaries::bt2020;
+    case AVCOL_PRI_SMPTE431:
     case AVCOL_PRI_SMPTE432:
       return Primaries::p3;
     default:
@@ -74,7 +78,7 @@ Range range_of(const AVFrame& frame) {
   // RGB is often tagged as limited range by mistake. ffmpeg ignores the tag too.
   const AVPixFmtDescriptor& described =
       *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
-  if ((described.flags & AV_PIX_FMT_FLAG_RGB) != 0) {
+  if ((described.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_FLOAT)) != 0) {
     return Range::full;
   }
   if (frame.color_range != AVCOL_RANGE_UNSPECIFIED) {
@@ -103,10 +107,16 @@ Siting siting_of(AVChromaLocation location) {
 }
 
 Transfer transfer_of(AVColorTransferCharacteristic transfer) {
-  if (transfer == AVCOL_TRC_SMPTE2084) {
-    return Transfer::pq;
+  switch (transfer) {
+    case AVCOL_TRC_SMPTE2084:
+      return Transfer::pq;
+    case AVCOL_TRC_ARIB_STD_B67:
+      return Transfer::hlg;
+    case AVCOL_TRC_LINEAR:
+      return Transfer::linear;
+    default:
+      return Transfer::sdr;
   }
-  return transfer == AVCOL_TRC_ARIB_STD_B67 ? Transfer::hlg : Transfer::sdr;
 }
 
 /// The stream's side data of a type, or else the frame's. Null if neither has it.
@@ -158,15 +168,34 @@ std::optional<PixelFormat> pixel_format_of(AVPixelFormat format) {
   }
   const AVPixFmtDescriptor& described = *av_pix_fmt_desc_get(format);
   const std::optional<Layout> layout = layout_of(described);
-  constexpr auto readable = AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA;
-  if (!layout || (described.flags & ~readable) != 0) {
+  constexpr auto readable =
+      AV_PIX_FMT_FLAG_PLANAR | AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_FLOAT;
+  const bool is_float = (described.flags & AV_PIX_FMT_FLAG_FLOAT) != 0;
+  if (!layout || (described.flags & ~readable) != 0 ||
+      (described.comp[0].depth > 16 && !is_float)) {
     return std::nullopt;
   }
   return PixelFormat{.layout = *layout,
                      .subsampling{1 << described.log2_chroma_w, 1 << described.log2_chroma_h},
                      .depth = described.comp[0].depth,
                      .shift = described.comp[0].shift,
-                     .has_alpha_plane = described.nb_components == 4};
+                     .has_alpha_plane = described.nb_components == 4,
+                     .is_float = is_float};
+}
+
+void fill_missing_codes(AVFrame& frame, const ColourCodes& codes, bool is_rgb) {
+  // 0 is reserved, and ProRes uses it for unknown. As a matrix it means RGB.
+  const auto fill = []<class Code>(Code& own, int other, Code end) {
+    const auto is_set = [](int code) { return code != ColourCodes::unspecified && code > 0; };
+    if (!is_set(own) && is_set(other) && other < end) {
+      own = static_cast<Code>(other);
+    }
+  };
+  fill(frame.color_primaries, codes.primaries, AVCOL_PRI_NB);
+  fill(frame.color_trc, codes.transfer, AVCOL_TRC_NB);
+  if (!is_rgb) {
+    fill(frame.colorspace, codes.matrix, AVCOL_SPC_NB);
+  }
 }
 
 Colour colour_of(const AVFrame& frame) {
@@ -176,7 +205,21 @@ Colour colour_of(const AVFrame& frame) {
           .siting = siting_of(frame.chroma_location),
           .transfer = transfer_of(frame.color_trc),
           .matrix_is_assumed = !tagged,
-          .primaries = primaries_of(frame.color_primaries)};
+          .primaries = primaries_of(frame.color_primaries),
+          .has_srgb_curve = frame.color_trc == AVCOL_TRC_IEC61966_2_1};
+}
+
+std::span<const std::uint8_t> icc_profile_of(const AVStream& stream, const AVFrame& frame) {
+  const AVFrameSideData* own = av_frame_get_side_data(&frame, AV_FRAME_DATA_ICC_PROFILE);
+  const std::span<const std::uint8_t> profile = own != nullptr
+                                                    ? std::span(own->data, own->size)
+                                                    : side_data_of(stream, AV_PKT_DATA_ICC_PROFILE);
+  constexpr std::size_t space_field = 16;
+  const auto is_for = [&](std::string_view space) {
+    return profile.size() >= space_field + space.size() &&
+           std::ranges::equal(profile.subspan(space_field, space.size()), space);
+  };
+  return is_for("CMYK") || is_for("Lab ") ? std::span<const std::uint8_t>() : profile;
 }
 
 Coding coding_of(const AVFrame& frame, AVPixelFormat coded_format) {
@@ -235,8 +278,8 @@ Orientation orientation_of(const AVStream& stream, const AVFrame& frame,
   return {.transpose = true, .flip_x = c < 0, .flip_y = b < 0};
 }
 
-Ratio pixel_aspect_of(AVFormatContext& container, AVStream& stream, AVFrame& frame) {
-  const AVRational aspect = av_guess_sample_aspect_ratio(&container, &stream, &frame);
+Ratio pixel_aspect_of(AVStream& stream, AVFrame& frame) {
+  const AVRational aspect = av_guess_sample_aspect_ratio(nullptr, &stream, &frame);
   return aspect.num > 0 && aspect.den > 0 ? Ratio{aspect.num, aspect.den} : Ratio{};
 }
 

@@ -9,15 +9,19 @@
 #include "core/base/scoped_c_locale.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "core/media/syntax/matroska.hpp"
-#include "core/media/syntax/mp4.hpp"
 
 namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void reject_content() {
+/// Throws for a file that FFmpeg cannot open. Only a file whose content shows its format can be
+/// called damaged.
+[[noreturn]] void reject_content(bool is_recognised) {
   const std::string detail = ffmpeg::take_logged_error();
+  if (!is_recognised) {
+    throw Error("not a video file or image in a supported format");
+  }
   throw Error("not a video file, or a damaged one{}", detail.empty() ? "" : " (" + detail + ")");
 }
 
@@ -59,14 +63,6 @@ bool is_text(AVCodecID codec) {
          codec == AV_CODEC_ID_IDF;
 }
 
-int best_stream(AVFormatContext& container, std::span<const StreamInfo> videos) {
-  const int best = av_find_best_stream(&container, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
-  const auto merit = [&](const StreamInfo& video) {
-    return std::tuple(!video.is_cover_art, video.index == best, video.size.area());
-  };
-  return std::ranges::max_element(videos, {}, merit)->index;
-}
-
 Size coded_size(const AVStream& stream) {
   return {stream.codecpar->width, stream.codecpar->height};
 }
@@ -75,7 +71,7 @@ Size coded_size(const AVStream& stream) {
 /// size they claim. With `limits_size`, nothing larger than 8K is decoded, unless the header gives
 /// a size within the limits. Returns false if a video stream that may be within the limits is left
 /// unidentified.
-bool probe(AVFormatContext& container, bool limits_size) {
+bool probe(AVFormatContext& container, bool is_recognised, bool limits_size) {
   const std::vector streams(container.streams, container.streams + container.nb_streams);
   std::vector<Size> claimed;
   std::vector<AVDictionary*> options;
@@ -108,7 +104,7 @@ bool probe(AVFormatContext& container, bool limits_size) {
     }
   }
   if (status < 0 && (is_known || !limits_size)) {
-    reject_content();
+    reject_content(is_recognised);
   }
   return is_known;
 }
@@ -131,9 +127,12 @@ Container::Container(const Container& other, std::int64_t start)
 void Container::open(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
   const ScopedCLocale plain_numbers;
   read_header(format, raw);
-  if (!raw && !probe(*context_, true)) {
+  if (!raw && !probe(*context_, format != nullptr, true)) {
     read_header(format, raw);
-    probe(*context_, false);
+    probe(*context_, format != nullptr, false);
+  }
+  if (ffmpeg::is_mp4(this->format())) {
+    alpha_tracks_ = mp4::alpha_tracks(*file_);
   }
 }
 
@@ -165,10 +164,18 @@ void Container::read_header(const AVInputFormat* format, const std::optional<Raw
     check_size(ffmpeg::take_refused_size());
   }
   if (status == AVERROR_INVALIDDATA || status == AVERROR_EOF || status == AVERROR(EINVAL)) {
-    reject_content();
+    reject_content(format != nullptr);
   }
   ffmpeg::check(status, "cannot be opened");
   context_.reset(opened);
+
+  // Probing replaces the container's colour tags with the decoder's, even where those are unset.
+  colours_.clear();
+  for (const AVStream* stream : streams()) {
+    const AVCodecParameters& coded = *stream->codecpar;
+    colours_.push_back({{coded.color_primaries, coded.color_trc, coded.color_space},
+                        coded.color_range == AVCOL_RANGE_JPEG});
+  }
 }
 
 bool Container::is_still() const {
@@ -212,12 +219,46 @@ AVStream& Container::select_video(std::optional<int> wanted) const {
     std::ranges::transform(videos, indices.begin(), &StreamInfo::index);
     throw Error("has no video stream {}, only {}", *wanted, fmt::join(indices, ", "));
   }
-  AVStream& chosen = *streams()[wanted ? *wanted : best_stream(*context_, videos)];
+  AVStream& chosen = *streams()[wanted ? *wanted : best_stream(videos)];
   if (is_text(chosen.codecpar->codec_id)) {
     throw Error("not a video file");
   }
   check_size(coded_size(chosen));
   return chosen;
+}
+
+int Container::best_stream(std::span<const StreamInfo> videos) const {
+  const int best = av_find_best_stream(context_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  // Newer FFmpeg also lists the still image that stands in for an animated AVIF or HEIC.
+  const bool is_animation = std::ranges::count(mp4::brands_of(*file_), "msf1") > 0;
+  const auto merit = [&](const StreamInfo& video) {
+    const AVStream& stream = *streams()[video.index];
+    return std::tuple(!video.is_cover_art, is_animation && stream.nb_frames > 1,
+                      !is_alpha_stream(stream), video.index == best, video.size.area());
+  };
+  return std::ranges::max_element(videos, {}, merit)->index;
+}
+
+bool Container::is_alpha_stream(const AVStream& stream) const {
+  return std::ranges::count(alpha_tracks_, stream.id, &mp4::AlphaTrack::id) > 0;
+}
+
+std::optional<int> Container::alpha_stream_of(const AVStream& video) const {
+  const auto track = std::ranges::find(alpha_tracks_, video.id, &mp4::AlphaTrack::colour_id);
+  if (track == alpha_tracks_.end() || is_alpha_stream(video)) {
+    return std::nullopt;
+  }
+  // A still image can have the same ID as a track, so the number of frames tells them apart.
+  for (const AVStream* stream : streams()) {
+    if (stream->id == track->id && (stream->nb_frames > 1) == (video.nb_frames > 1)) {
+      return stream->index;
+    }
+  }
+  return std::nullopt;
+}
+
+ContainerColour Container::colour_of(const AVStream& video) const {
+  return video.index < std::ssize(colours_) ? colours_[video.index] : ContainerColour{};
 }
 
 int Container::rank_of(const AVStream& stream) const {

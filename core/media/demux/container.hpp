@@ -7,9 +7,15 @@
 #include "core/media/demux/file_part.hpp"
 #include "core/media/io/ffmpeg.hpp"
 #include "core/media/io/media_info.hpp"
-#include "core/media/syntax/crop.hpp"
+#include "core/media/syntax/mp4.hpp"
 
 namespace blitlens {
+
+/// A stream's colour tags as the container gives them, whatever the bitstream says.
+struct ContainerColour {
+  ColourCodes codes;
+  bool is_full_range = false;
+};
 
 /// A local file, opened by FFmpeg according to its content. If the file was made by concatenating
 /// recordings with different streams, a Container covers one of those recordings, called a part.
@@ -41,18 +47,25 @@ class Container : Immovable {
   /// How many streams of the same type come before `stream`.
   int rank_of(const AVStream& stream) const;
   std::optional<Crop> crop_of(const AVStream& video) const;
+  ContainerColour colour_of(const AVStream& video) const;
+  /// The index of the stream that holds this video's alpha channel, as in animated AVIF.
+  std::optional<int> alpha_stream_of(const AVStream& video) const;
   /// When the stream's edit list ends. Empty unless it is an MP4 track with an edit list.
   std::optional<Duration> end_of_edits(const AVStream& stream) const;
 
  private:
   void open(const AVInputFormat* format, const std::optional<RawFormat>& raw);
   void read_header(const AVInputFormat* format, const std::optional<RawFormat>& raw);
+  int best_stream(std::span<const StreamInfo> videos) const;
+  bool is_alpha_stream(const AVStream& stream) const;
 
   std::filesystem::path path_;
   std::shared_ptr<const FileBytes> file_;
   std::int64_t start_ = 0;
   std::optional<FilePart> part_;
   Owned<AVFormatContext, avformat_close_input> context_;
+  std::vector<ContainerColour> colours_;  // by stream index
+  std::vector<mp4::AlphaTrack> alpha_tracks_;
 };
 
 }  // namespace blitlens

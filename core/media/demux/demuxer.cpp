@@ -6,7 +6,7 @@
 
 #include "core/media/syntax/codec_traits.hpp"
 #include "core/media/syntax/nal_units.hpp"
-#include "core/media/syntax/tiff.hpp"
+#include "core/media/syntax/vpx.hpp"
 
 extern "C" {
 #include <libavutil/parseutils.h>
@@ -20,7 +20,22 @@ constexpr int highest_frame_rate = 10000;
 std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& part,
                                            AVStream& stream) {
   return std::make_shared<VideoTrack>(
-      VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream)});
+      VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream),
+                 part->colour_of(stream), part->alpha_stream_of(stream)});
+}
+
+/// Describes a StillFile's pictures as a stream of uncompressed frames.
+std::shared_ptr<const VideoTrack> track_of_stills(Size size, Ratio rate) {
+  VideoTrack track{
+      .stand_in = {ffmpeg::allocated(avformat_alloc_context()), avformat_free_context}};
+  track.stream = ffmpeg::allocated(avformat_new_stream(track.stand_in.get(), nullptr));
+  track.stream->time_base = {rate.denominator, rate.numerator};
+  AVCodecParameters& coded = *track.stream->codecpar;
+  coded.codec_type = AVMEDIA_TYPE_VIDEO;
+  coded.codec_id = AV_CODEC_ID_RAWVIDEO;
+  coded.width = size.width;
+  coded.height = size.height;
+  return std::make_shared<VideoTrack>(std::move(track));
 }
 
 /// When a Matroska track ends, from the DURATION tag that muxers give each track, or from the
@@ -40,22 +55,37 @@ std::optional<Duration> matroska_end(const Container& part, const AVStream& stre
 Demuxer::Demuxer(const Input& input)
     : input_(input),
       plain_(PlainFrames::of(input)),
-      reader_(plain_ ? plain_->file_of(0) : input.path, input, PacketReader::Scope::video),
-      track_(track_in(reader_.container(), reader_.video())),
       packet_(ffmpeg::allocated(av_packet_alloc())),
       headers_(std::make_shared<StreamHeaders>()) {
-  const std::string_view format = reader_.container()->format().name;
+  if (plain_ && plain_->stills() != nullptr) {
+    track_ = track_of_stills(plain_->stills()->summary().size, input.rate);
+    return;
+  }
+  reader_ = std::make_unique<PacketReader>(plain_ ? plain_->file_of(0) : input.path, input,
+                                           PacketReader::Scope::video);
+  track_ = track_in(reader_->container(), reader_->video());
+  const std::string_view format = reader_->container()->format().name;
   if (plain_ && !input.raw && !format.ends_with("_pipe") && format != "image2" && format != "gif") {
     throw Error("only still images make a sequence, and this is {}", format);
   }
-  if (!plain_ && reader_.container()->is_still()) {
+  if (!plain_ && reader_->container()->is_still()) {
     plain_.emplace(std::vector{input.path});
   }
 }
 
 MediaInfo Demuxer::info() const {
-  const Container& container = *reader_.container();
-  const AVStream& stream = reader_.video();
+  if (plain_ && plain_->stills() != nullptr) {
+    const StillFile::Summary& first = plain_->stills()->summary();
+    return {.input = input_,
+            .container = first.container,
+            .codec = first.codec,
+            .frame_rate = frame_rate(),
+            .estimated_frames = plain_->count(),
+            .streams = {{.codec = first.codec, .size = first.size}},
+            .warning = plain_->warning()};
+  }
+  const Container& container = *reader_->container();
+  const AVStream& stream = reader_->video();
   const double seconds =
       static_cast<double>(std::max<std::int64_t>(container.context().duration, 0)) / AV_TIME_BASE;
   const std::int64_t listed = plain_ ? plain_->count() : stream.nb_frames;
@@ -74,12 +104,15 @@ Ratio Demuxer::frame_rate() const {
     return input_.rate;
   }
   const AVRational guess =
-      av_guess_frame_rate(&reader_.container()->context(), &reader_.video(), nullptr);
+      av_guess_frame_rate(&reader_->container()->context(), &reader_->video(), nullptr);
   const bool is_plausible = guess.num > 0 && guess.den > 0 && av_q2d(guess) <= highest_frame_rate;
   return is_plausible ? Ratio{guess.num, guess.den} : Ratio{25, 1};
 }
 
 std::optional<Duration> Demuxer::end_time() const {
+  if (plain_) {
+    return std::nullopt;
+  }
   const AVStream& stream = *track_->stream;
   const Container& part = *track_->part;
   std::optional<Duration> end;
@@ -101,9 +134,9 @@ std::optional<PacketMark> Demuxer::next() {
   if (plain_) {
     return next_plain_frame();
   }
-  std::optional<SourcePacket> read = reader_.next();
+  std::optional<SourcePacket> read = reader_->next();
   if (!read) {
-    ends_early_ = reader_.ends_early() || suspect_packet_;
+    ends_early_ = reader_->ends_early() || suspect_packet_;
     return std::nullopt;
   }
   enter(*read);
@@ -118,6 +151,7 @@ std::optional<PacketMark> Demuxer::next() {
     latest_key_ = std::make_shared<PacketMark>(std::move(key));
   }
   packet_ = std::move(read->packet);
+  inspect_image(mark);
   ++next_ordinal_;
   return mark;
 }
@@ -130,29 +164,47 @@ bool Demuxer::seek(const PacketMark& mark) {
   sought_ = mark;
   ends_early_ = false;
   suspect_packet_ = damaged_packet_ = std::nullopt;
-  return reader_.seek(mark.place);
+  return reader_->seek(mark.place);
 }
 
 std::optional<PacketMark> Demuxer::next_plain_frame() {
   if (next_ordinal_ >= plain_->count()) {
     return std::nullopt;
   }
-  av_packet_unref(packet_.get());
-  plain_->read(next_ordinal_, *packet_, *input_.fingerprints);
-  if (parameters().codec_id == AV_CODEC_ID_TIFF) {
-    std::vector<unsigned> tags = tiff::tags_in({packet_->data, packet_->data + packet_->size});
-    if (tags != tiff_tags_) {
-      tiff_tags_ = std::move(tags);
-      track_ = std::make_shared<VideoTrack>(*track_);
+  const AVRational period{input_.rate.denominator, input_.rate.numerator};
+  const Duration time = from_ticks(next_ordinal_, period);
+  PacketMark mark{.ordinal = next_ordinal_,
+                  .time = time,
+                  .duration = from_ticks(next_ordinal_ + 1, period) - time,
+                  .is_key = true};
+  if (plain_->stills() == nullptr) {
+    av_packet_unref(packet_.get());
+    plain_->read(next_ordinal_, *packet_, *input_.fingerprints);
+    inspect_image(mark);
+  }
+  ++next_ordinal_;
+  return mark;
+}
+
+/// Reads the tags of a PNG or WebP packet, and rewrites a PNG that FFmpeg would misread.
+void Demuxer::inspect_image(PacketMark& mark) {
+  const std::span bytes(packet_->data, packet_->size);
+  if (parameters().codec_id == AV_CODEC_ID_WEBP) {
+    mark.image = webp_tags(bytes);
+    if (mark.image.is_animated) {
+      throw Error("animated WebP is not supported by this FFmpeg");
+    }
+  } else if (parameters().codec_id == AV_CODEC_ID_PNG) {
+    mark.image = png_tags(bytes);
+    if (const std::vector<std::uint8_t> rewritten = png_with_palette(bytes); !rewritten.empty()) {
+      ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
+      ffmpeg::check(av_new_packet(packet.get(), static_cast<int>(rewritten.size())),
+                    "cannot be read");
+      ffmpeg::check(av_packet_copy_props(packet.get(), packet_.get()), "cannot be read");
+      std::ranges::copy(rewritten, packet->data);
+      packet_ = std::move(packet);
     }
   }
-  const AVRational period{input_.rate.denominator, input_.rate.numerator};
-  const std::int64_t ordinal = next_ordinal_++;
-  const Duration time = from_ticks(ordinal, period);
-  return PacketMark{.ordinal = ordinal,
-                    .time = time,
-                    .duration = from_ticks(ordinal + 1, period) - time,
-                    .is_key = true};
 }
 
 void Demuxer::enter(const SourcePacket& packet) {
@@ -166,7 +218,8 @@ void Demuxer::enter(const SourcePacket& packet) {
 
 PacketMark Demuxer::mark_of(const SourcePacket& packet) {
   const AVPacket& own = *packet.packet;
-  const bool is_key = (own.flags & AV_PKT_FLAG_KEY) != 0;
+  const bool is_key =
+      (own.flags & AV_PKT_FLAG_KEY) != 0 && !vpx::has_predicted_alpha(own, parameters());
   PacketMark mark{.ordinal = next_ordinal_,
                   .place = place_of(packet),
                   .duration = packet.duration(),

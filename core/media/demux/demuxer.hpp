@@ -11,10 +11,13 @@ namespace blitlens {
 
 /// A run of packets that one decoder can take: the video stream in one part of a file.
 struct VideoTrack {
-  std::shared_ptr<Container> part;
+  std::shared_ptr<Container> part;  ///< null for StillFiles, which FFmpeg does not open
   AVStream* stream = nullptr;
   std::optional<Crop> crop;
   std::optional<Duration> end_of_edits;
+  ContainerColour colour;
+  std::optional<int> alpha_stream;  ///< the index of another stream that holds the alpha channel
+  std::shared_ptr<AVFormatContext> stand_in;  ///< owns `stream` if there is no `part`
 };
 
 /// Reads the packets of one video stream of a local file.
@@ -37,7 +40,7 @@ class Demuxer {
   const std::optional<PlainFrames>& plain_frames() const { return plain_; }
 
   /// Reads the next packet into `packet()`. Empty at the end, or where the rest of the file is
-  /// unreadable. Throws if the file has changed.
+  /// unreadable. Throws if the file has changed. A StillFile's picture has a mark but no packet.
   std::optional<PacketMark> next();
   AVPacket& packet() { return *packet_; }
 
@@ -51,6 +54,7 @@ class Demuxer {
 
  private:
   std::optional<PacketMark> next_plain_frame();
+  void inspect_image(PacketMark& mark);
   void enter(const SourcePacket& packet);
   PacketMark mark_of(const SourcePacket& packet);
   void look_for_damage(const SourcePacket& packet);
@@ -58,15 +62,14 @@ class Demuxer {
   Input input_;
   // If set, packets come from here, and the container only describes them.
   std::optional<PlainFrames> plain_;
-  PacketReader reader_;
+  std::unique_ptr<PacketReader> reader_;  // null for StillFiles
   std::shared_ptr<const VideoTrack> track_;
   ffmpeg::PacketPtr packet_;
   std::int64_t next_ordinal_ = 0;
   std::optional<PacketMark> sought_;  // the target of the last seek, until `next` has returned it
   StreamHeaders::Shared headers_;
   std::shared_ptr<const PacketMark> latest_key_;
-  std::vector<unsigned> tiff_tags_;  // the tags of the latest TIFF image
-  std::optional<Duration> shift_;    // the latest packet's offset to media time
+  std::optional<Duration> shift_;  // the latest packet's offset to media time
 
   std::int64_t latest_dts_ = AV_NOPTS_VALUE;
   std::optional<std::int64_t> suspect_packet_;

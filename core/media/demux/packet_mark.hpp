@@ -6,6 +6,7 @@
 
 #include "core/base/time.hpp"
 #include "core/image/frame.hpp"
+#include "core/media/syntax/image_tags.hpp"
 
 namespace blitlens {
 
@@ -35,6 +36,7 @@ struct PacketMark {
   std::shared_ptr<const StreamHeaders> headers;
   /// For a keyframe, the previous keyframe. Null if every frame is a keyframe.
   std::shared_ptr<const PacketMark> previous_key;
+  ImageTags image;  ///< for a packet that is a whole image file
 };
 
 /// A keyframe from whose packet the decoder can produce that frame and all later frames.

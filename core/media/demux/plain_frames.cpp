@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <fstream>
 #include <limits>
+#include <mutex>
+
+#include <fmt/ranges.h>
 
 #include "core/base/path_in_errors.hpp"
 #include "core/media/io/file_fingerprints.hpp"
@@ -12,16 +15,105 @@ namespace blitlens {
 
 namespace fs = std::filesystem;
 
-std::optional<PlainFrames> PlainFrames::of(const Input& input) {
-  if (const ImageSequence* sequence = image_sequence_of(input)) {
-    PlainFrames frames(sequence->files);
-    frames.warning_ = sequence->warning;
-    return frames;
+/// A StillFile that is checked against its fingerprint after each read. Thread-safe.
+class PlainFrames::CheckedStills {
+ public:
+  CheckedStills(const fs::path& path, FileFingerprints& fingerprints)
+      : checked_(path, fingerprints), file_(StillFile::open(path)) {
+    // Check again, because the file has since been opened by name.
+    checked_ = CheckedFile(path, fingerprints);
   }
-  std::error_code unreadable;
-  return input.raw && is_regular_file(input.path, unreadable)
-             ? std::optional(parts_of(input.path, *input.raw))
-             : std::nullopt;
+
+  /// Null if the file is in another format.
+  const StillFile* file() const { return file_.get(); }
+
+  Still read(std::int64_t number) {
+    try {
+      Still still = file_->read(number);
+      check();
+      return still;
+    } catch (const cv::Exception& error) {
+      throw Error("{}", error.err);
+    } catch (const Error&) {
+      check();  // a change of the file is the likelier cause
+      throw;
+    }
+  }
+
+ private:
+  void check() {
+    const std::scoped_lock lock(mutex_);
+    checked_.check();
+  }
+
+  std::mutex mutex_;  // guards `checked_`
+  CheckedFile checked_;
+  std::unique_ptr<const StillFile> file_;
+};
+
+std::optional<PlainFrames> PlainFrames::of(const Input& input) {
+  const ImageSequence* sequence = image_sequence_of(input);
+  if (std::error_code unreadable; sequence == nullptr && input.raw) {
+    return is_regular_file(input.path, unreadable) ? std::optional(parts_of(input.path, *input.raw))
+                                                   : std::nullopt;
+  }
+  PlainFrames frames(sequence != nullptr ? sequence->files : std::vector{input.path});
+  if (sequence != nullptr) {
+    frames.warnings_ = {sequence->warning};
+  }
+  if (!input.raw) {
+    frames.first_stills_ = std::make_shared<CheckedStills>(frames.file_of(0), *input.fingerprints);
+  }
+  if (frames.stills() == nullptr) {
+    frames.first_stills_.reset();
+    return sequence != nullptr ? std::optional(std::move(frames)) : std::nullopt;
+  }
+
+  const StillFile::Summary& first = frames.stills()->summary();
+  if (input.stream.value_or(0) != 0) {
+    throw Error("has no video stream {}, only 0", input.stream.value_or(0));
+  }
+  frames.warnings_.push_back(first.warning);
+  if (frames.files_.size() == 1) {
+    frames.count_ = first.count;
+  } else if (first.count > 1) {
+    frames.warnings_.push_back(
+        fmt::format("{} holds {} pictures, and a sequence shows only the first of each file",
+                    frames.file_of(0).filename().string(), first.count));
+  }
+  return frames;
+}
+
+const StillFile* PlainFrames::stills() const {
+  return first_stills_ ? first_stills_->file() : nullptr;
+}
+
+std::string PlainFrames::warning() const {
+  std::vector<std::string> all = warnings_;
+  if (stills() != nullptr && stills()->summary().may_round && first_stills_->read(0).is_rounded) {
+    all.emplace_back("its values are rounded to 32-bit floats, which keep about 7 digits");
+  }
+  std::erase(all, "");
+  return fmt::format("{}", fmt::join(all, "; "));
+}
+
+Still PlainFrames::read_still(std::int64_t number, FileFingerprints& fingerprints) const {
+  if (count_ == 1) {
+    return first_stills_->read(0);
+  }
+  try {
+    if (files_.size() == 1) {
+      return first_stills_->read(number);
+    }
+    CheckedStills own(file_of(number), fingerprints);
+    if (own.file() == nullptr) {
+      throw Error("it is not {}", stills()->summary().codec);
+    }
+    return own.read(0);
+  } catch (const Error& error) {
+    throw Error("frame {} ({}) cannot be decoded: {}", number, file_of(number).filename().string(),
+                error.what());
+  }
 }
 
 PlainFrames PlainFrames::parts_of(const fs::path& file, const RawFormat& format) {
@@ -36,10 +128,10 @@ PlainFrames PlainFrames::parts_of(const fs::path& file, const RawFormat& format)
   frames.count_ = static_cast<std::int64_t>(total / bytes);
   frames.part_bytes_ = bytes;
   if (total % bytes != 0) {
-    frames.warning_ = fmt::format(
+    frames.warnings_.push_back(fmt::format(
         "{} bytes are left after frame {}, the last whole {}; is it cut short, or are size and "
         "format wrong?",
-        total % bytes, frames.count_ - 1, frame);
+        total % bytes, frames.count_ - 1, frame));
   }
   return frames;
 }

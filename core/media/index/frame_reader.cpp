@@ -1,5 +1,6 @@
 #include "core/media/index/frame_reader.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/path_in_errors.hpp"
@@ -35,12 +36,11 @@ Presentation presentation_of(const NumberedFrames::Found& found, FrameNumber num
   return {.number = number,
           .time = found.time,
           .duration = found.duration,
-          .orientation = ffmpeg::orientation_of(*track.stream, *decoded.frame,
-                                                headers ? headers->orientation() : std::nullopt),
-          .pixel_aspect =
-              crop != nullptr && crop->pixel_aspect
-                  ? *crop->pixel_aspect
-                  : ffmpeg::pixel_aspect_of(track.part->context(), *track.stream, *decoded.frame)};
+          .orientation = decoded.packet.image.orientation.value_or(ffmpeg::orientation_of(
+              *track.stream, *decoded.frame, headers ? headers->orientation() : std::nullopt)),
+          .pixel_aspect = crop != nullptr && crop->pixel_aspect
+                              ? *crop->pixel_aspect
+                              : ffmpeg::pixel_aspect_of(*track.stream, *decoded.frame)};
 }
 
 }  // namespace
@@ -71,6 +71,13 @@ FrameReader::FrameReader(Input input, DecoderOptions options)
       repacker_(std::make_unique<Repacker>()) {
   frames_->use_decoder({options_.nvdec, options_.pool, options_.frames_held});
   info_ = falling_back([this] { return frames_->demuxer().info(); });
+  is_images_ = frames_->demuxer().plain_frames() && !info_.input.raw;
+  if (const std::optional<int> stream = frames_->demuxer().track()->alpha_stream) {
+    Input alpha = info_.input;
+    alpha.stream = stream;
+    alpha_ = std::make_unique<FrameReader>(alpha, DecoderOptions{.pool = options_.pool});
+    alpha_->index_now();
+  }
 }
 
 FrameReader::~FrameReader() = default;
@@ -104,6 +111,22 @@ FrameNumber FrameReader::start_for(FrameNumber number) const {
 
 std::optional<Frame> FrameReader::read(FrameNumber number, const std::function<bool()>& give_up) {
   const NvtxRange range("decode");
+  std::optional<Frame> frame = read_own_stream(number, give_up);
+  if (!frame || !alpha_) {
+    return frame;
+  }
+  // An alpha track that ends early keeps its last picture.
+  const std::optional<Frame> alpha =
+      alpha_->read_own_stream(std::min(number, alpha_->index_now() - 1), give_up);
+  if (!alpha) {
+    return std::nullopt;
+  }
+  with_path_in_errors(info_.input.path, [&] { ffmpeg::attach_alpha(*frame, *alpha); });
+  return frame;
+}
+
+std::optional<Frame> FrameReader::read_own_stream(FrameNumber number,
+                                                  const std::function<bool()>& give_up) {
   return falling_back([&]() -> std::optional<Frame> {
     const std::optional<NumberedFrames::Found> found = frames_->find(number, give_up);
     if (count() == 0) {
@@ -149,6 +172,17 @@ int FrameReader::peak_nits(const Decoded& decoded) {
   return *peak_nits_;
 }
 
+/// Frames with equal profiles share one copy, which makes comparing their colours cheap.
+IccProfile FrameReader::icc_profile(std::span<const std::uint8_t> bytes) {
+  if (bytes.empty()) {
+    return {};
+  }
+  if (!icc_profile_ || !std::ranges::equal(*icc_profile_.bytes, bytes)) {
+    icc_profile_ = {std::make_shared<std::vector<std::uint8_t>>(bytes.begin(), bytes.end())};
+  }
+  return icc_profile_;
+}
+
 Frame FrameReader::import(const Decoded& decoded) {
   const AVFrame& source = *decoded.frame;
   const Crop* crop = crop_for(decoded);
@@ -172,10 +206,17 @@ Frame FrameReader::import(const Decoded& decoded) {
   if (crop != nullptr) {
     std::visit([&](auto& picture) { picture = picture.region(crop->kept); }, frame.picture);
   }
-  frame.format().colour.peak_nits = frame.format().colour.transfer == Transfer::pq
-                                        ? peak_nits(decoded)
-                                        : Colour::assumed_peak_nits;
   frame.coding = ffmpeg::coding_of(source, decoded.coded_format);
+  Colour& colour = frame.format().colour;
+  if (colour.transfer == Transfer::pq) {
+    colour.peak_nits = peak_nits(decoded);
+  } else if (colour.transfer == Transfer::sdr) {
+    colour.icc_profile = icc_profile(ffmpeg::icc_profile_of(*decoded.track->stream, source));
+    // Images are sRGB unless they say otherwise.
+    colour.has_srgb_curve |= source.color_trc == AVCOL_TRC_UNSPECIFIED && is_images_;
+  }
+  colour.has_field_chroma =
+      frame.coding.scan != Scan::progressive && frame.format().pixel.subsampling.height == 2;
   return frame;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/image/frame.hpp"
@@ -75,13 +76,18 @@ class FrameReader : Immovable {
   template <class Work>
   auto falling_back(const Work& work);
   int peak_nits(const Decoded& decoded);
+  IccProfile icc_profile(std::span<const std::uint8_t> bytes);
   Frame import(const Decoded& decoded);
+  std::optional<Frame> read_own_stream(FrameNumber number, const std::function<bool()>& give_up);
 
   MediaInfo info_;
   DecoderOptions options_;
   std::unique_ptr<NumberedFrames> frames_;
   std::unique_ptr<Repacker> repacker_;
+  bool is_images_ = false;
   std::optional<int> peak_nits_;
+  IccProfile icc_profile_;              // the latest frame's
+  std::unique_ptr<FrameReader> alpha_;  // set if another stream holds the alpha channel
 };
 
 }  // namespace blitlens

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/media/syntax/bit_reader.hpp"
 #include "core/media/syntax/codec_traits.hpp"
 #include "core/media/syntax/nal_units.hpp"
+#include "core/media/syntax/vpx.hpp"
 
 namespace blitlens {
 namespace {
@@ -58,21 +58,6 @@ class OrderCheck {
   Duration time_{};
 };
 
-/// Whether the packet is a VP9 frame that is not shown. Most files instead pack such a frame into a
-/// superframe with a shown frame.
-bool is_hidden_vp9_frame(const AVPacket& packet, const AVCodecParameters& stream) {
-  const std::span bytes(packet.data, packet.size);
-  if (stream.codec_id != AV_CODEC_ID_VP9 || (bytes.back() & 0xE0U) == 0xC0) {
-    return false;
-  }
-  BitReader header(bytes);
-  const bool has_marker = header.read(2) == 2;
-  header.skip(header.read(2) == 3 ? 1 : 0);  // the profile
-  const bool shows_an_earlier_frame = header.read_flag();
-  header.skip(1);
-  return has_marker && !shows_an_earlier_frame && !header.read_flag();
-}
-
 }  // namespace
 
 std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up) {
@@ -102,7 +87,7 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
         (!mark->is_hidden && *mark->time < first_time);
     const bool is_spliced = demuxer.track() != track || mark->place.shift != shift;
     const bool is_cut = demuxer.damaged_packet() || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0;
-    if (lacks_references || is_spliced || is_cut || is_hidden_vp9_frame(packet, stream) ||
+    if (lacks_references || is_spliced || is_cut || vpx::is_hidden_frame(packet, stream) ||
         (!is_broken && !order.passes(packet, *mark->time))) {
       return {};
     }

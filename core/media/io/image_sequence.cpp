@@ -19,8 +19,10 @@ namespace fs = std::filesystem;
 /// The extensions that count as images. Other files in a folder are taken for sidecars, such as
 /// calibration, poses and labels.
 constexpr auto image_extensions =
-    "avif,bmp,dpx,exr,gif,heic,j2k,jfif,jp2,jpeg,jpg,jxl,pam,pbm,pcx,pfm,pgm,png,pnm,ppm,qoi,sgi,"
-    "tga,tif,tiff,webp";
+    "avif,bmp,dpx,exr,gif,heic,heif,hif,j2k,jfif,jp2,jpeg,jpg,jxl,pam,pbm,pcx,pfm,pgm,phm,png,pnm,"
+    "ppm,qoi,sgi,tga,tif,tiff,webp";
+/// Arrays count as images only in a folder without others, since they too are often sidecars.
+constexpr auto array_extensions = "npy";
 constexpr auto raw_frame_extensions = "bin,cif,gray,i420,nv12,p010,qcif,raw,rgb,yuv";
 
 struct FolderEntries {
@@ -42,12 +44,17 @@ FolderEntries read_folder(const fs::path& folder, std::error_code& error) {
   return entries;
 }
 
-std::vector<std::string> images_among(std::vector<std::string> files, const Input& input) {
-  const char* extensions = input.raw ? raw_frame_extensions : image_extensions;
+std::vector<std::string> with_extensions(std::vector<std::string> files, const char* extensions) {
   std::erase_if(files, [&](const std::string& name) {
     return name.starts_with('.') || av_match_ext(name.c_str(), extensions) == 0;
   });
   return files;
+}
+
+std::vector<std::string> images_among(const std::vector<std::string>& files, const Input& input) {
+  std::vector<std::string> images =
+      with_extensions(files, input.raw ? raw_frame_extensions : image_extensions);
+  return images.empty() && !input.raw ? with_extensions(files, array_extensions) : images;
 }
 
 /// Throws for a folder without images. Data sets often keep their images a level down, as in

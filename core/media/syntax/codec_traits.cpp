@@ -40,4 +40,15 @@ bool has_one_frame_per_packet(const AVCodecParameters& stream) {
   }
 }
 
+ColourCodes codes_defined_by(const AVCodecParameters& stream) {
+  constexpr std::array with_bt601{AV_CODEC_ID_THEORA, AV_CODEC_ID_VP3,   AV_CODEC_ID_VP8,
+                                  AV_CODEC_ID_WEBP,   AV_CODEC_ID_MJPEG, AV_CODEC_ID_MJPEGB};
+  if (std::ranges::count(with_bt601, stream.codec_id) > 0) {
+    return {.matrix = AVCOL_SPC_BT470BG};
+  }
+  // Radiance's format has no ID in FFmpeg 5.1.
+  const std::string_view name = avcodec_get_name(stream.codec_id);
+  return name == "exr" || name == "hdr" ? ColourCodes{.transfer = AVCOL_TRC_LINEAR} : ColourCodes{};
+}
+
 }  // namespace blitlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "blitlens/colour.hpp"
 #include "core/media/io/ffmpeg.hpp"
 
 // Properties of codecs, as FFmpeg's decoders implement them.
@@ -18,5 +19,8 @@ bool conceals_damage(const AVCodecParameters& stream);
 /// Whether each packet yields exactly one frame. Other codecs hide frames (VP8), leave them uncoded
 /// (MPEG-4) or split them into fields.
 bool has_one_frame_per_packet(const AVCodecParameters& stream);
+
+/// The colour tags that the codec's specification fixes, for a stream that has none.
+ColourCodes codes_defined_by(const AVCodecParameters& stream);
 
 }  // namespace blitlens

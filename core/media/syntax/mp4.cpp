@@ -70,13 +70,25 @@ std::optional<Box> find_track(const FileBytes& file, const std::optional<Box>& m
   return track;
 }
 
-std::optional<Box> clap_in(const FileBytes& file, const Box& sample_entry) {
+std::optional<Box> first_sample_entry(const FileBytes& file, const std::optional<Box>& track) {
+  const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
+  return entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
+}
+
+std::optional<Box> box_in_entry(const FileBytes& file, const Box& sample_entry,
+                                std::string_view type) {
   constexpr std::int64_t fixed_fields = 78;
-  return find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, "clap");
+  return find_box(file, sample_entry.begin + fixed_fields, sample_entry.end, type);
+}
+
+/// The start of a box's content, as text.
+std::string text_in(const FileBytes& file, const Box& box) {
+  const auto bytes = file.bytes_at(box.begin, std::min<std::int64_t>(box.end - box.begin, 256));
+  return {bytes.begin(), bytes.end()};
 }
 
 std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
-  const std::optional<Box> clap = clap_in(file, sample_entry);
+  const std::optional<Box> clap = box_in_entry(file, sample_entry, "clap");
   if (!clap) {
     return std::nullopt;
   }
@@ -102,11 +114,45 @@ std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
 
 }  // namespace
 
+std::vector<std::string> brands_of(const FileBytes& file) {
+  const std::optional<Box> first = box_at(file, 0, file.size());
+  const std::string fields = first && first->type == "ftyp" ? text_in(file, *first) : "";
+  std::vector<std::string> brands;
+  for (std::size_t at = 0; at + 4 <= fields.size(); at += at == 0 ? 8 : 4) {  // skips the version
+    brands.push_back(fields.substr(at, 4));
+  }
+  return brands;
+}
+
+bool has_tracks(const FileBytes& file) {
+  return find_box(file, 0, file.size(), "moov").has_value();
+}
+
+std::vector<AlphaTrack> alpha_tracks(const FileBytes& file) {
+  std::vector<AlphaTrack> found;
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  for (auto track = descend(file, movie, {"trak"}); movie && track;
+       track = find_box(file, track->end, movie->end, "trak")) {
+    const std::optional<Box> reference = descend(file, track, {"tref", "auxl"});
+    const auto entry = reference ? first_sample_entry(file, track) : std::nullopt;
+    if (!reference || !entry) {
+      continue;
+    }
+    // An auxiliary track may also hold depth. Early writers do not name its kind, and mean alpha.
+    const std::optional<Box> kind = box_in_entry(file, *entry, "auxi");
+    const std::string name = kind ? text_in(file, *kind) : "alpha";
+    if (name.find("alpha") != std::string::npos || name.find("auxid:1") != std::string::npos) {
+      const std::vector<std::uint8_t> colour_id = file.bytes_at(reference->begin, 4);
+      found.push_back({field_after_times(file, descend(file, track, {"tkhd"})).value_or(0),
+                       static_cast<int>(BitReader(colour_id).read(32))});
+    }
+  }
+  return found;
+}
+
 std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
   const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
-  const std::optional<Box> track = find_track(file, movie, track_id);
-  const std::optional<Box> entries = descend(file, track, {"mdia", "minf", "stbl", "stsd"});
-  const auto first = entries ? box_at(file, entries->begin + 8, entries->end) : std::nullopt;
+  const std::optional<Box> first = first_sample_entry(file, find_track(file, movie, track_id));
   return first ? crop_in(file, *first) : std::nullopt;
 }
 
@@ -121,7 +167,7 @@ std::vector<std::int64_t> find_crops(const FileBytes& file) {
     }
     for (auto entry = box_at(file, entries->begin + 8, entries->end); entry;
          entry = box_at(file, entry->end, entries->end)) {
-      if (const std::optional<Box> clap = clap_in(file, *entry)) {
+      if (const std::optional<Box> clap = box_in_entry(file, *entry, "clap")) {
         offsets.push_back(clap->type_offset);
       }
     }

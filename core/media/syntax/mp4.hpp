@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/media/io/ffmpeg.hpp"
@@ -9,6 +10,19 @@
 
 // Reads details that FFmpeg's MP4 and QuickTime demuxer does not expose, or not in every version.
 namespace blitlens::mp4 {
+
+/// The major and compatible brands in the file's `ftyp` box. Empty if it does not begin with one.
+std::vector<std::string> brands_of(const FileBytes& file);
+
+/// Whether the file has a `moov` box, which a file of still images lacks.
+bool has_tracks(const FileBytes& file);
+
+/// A track that holds the alpha channel of another, as in animated AVIF.
+struct AlphaTrack {
+  int id = 0;
+  int colour_id = 0;
+};
+std::vector<AlphaTrack> alpha_tracks(const FileBytes& file);
 
 /// The clean aperture, or `clap` box, of the track with this ID.
 std::optional<Crop> crop_of(const FileBytes& file, int track_id);

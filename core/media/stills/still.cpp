@@ -1,0 +1,104 @@
+#include "core/media/stills/still.hpp"
+
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace blitlens {
+namespace {
+
+template <class Stored>
+cv::Mat as_floats(const cv::Mat& samples, bool& is_rounded) {
+  cv::Mat floats(samples.size(), CV_32FC(samples.channels()));
+  auto* out = floats.ptr<float>();
+  bool differs = false;
+  for (const Stored value :
+       std::span(samples.ptr<Stored>(), samples.total() * samples.channels())) {
+    const auto rounded = static_cast<float>(value);
+    differs |= static_cast<double>(rounded) != static_cast<double>(value) && !std::isnan(rounded);
+    *out++ = rounded;
+  }
+  is_rounded |= differs;
+  return floats;
+}
+
+/// The OpenCV depth that has the type's size, and its meaning too where OpenCV has such a depth.
+int storage_depth(SampleType type) {
+  const bool is_real = type.kind == SampleType::Kind::real;
+  const bool is_signed = type.kind == SampleType::Kind::signed_integer;
+  switch (type.bytes) {
+    case 1:
+      return is_signed ? CV_8S : CV_8U;
+    case 2:
+      if (is_real) {
+        return CV_16F;
+      }
+      return is_signed ? CV_16S : CV_16U;
+    case 4:
+      return is_real ? CV_32F : CV_32S;
+    default:
+      return CV_64F;
+  }
+}
+
+}  // namespace
+
+double Still::full_scale() const {
+  const cv::Mat& first = planes.front();
+  const int bits = depth > 0 ? depth : static_cast<int>(8 * first.elemSize1());
+  return first.depth() == CV_32F ? 1 : (1 << bits) - 1;
+}
+
+void Still::split() {
+  for (const cv::Mat& plane : std::exchange(planes, {})) {
+    std::vector<cv::Mat> channels;
+    cv::split(plane, channels);
+    planes.insert(planes.end(), channels.begin(), channels.end());
+  }
+}
+
+void Still::unpremultiply() {
+  split();
+  const cv::Mat& alpha = planes.at(colour_channels());
+  const cv::Mat is_visible = alpha != 0;
+  for (cv::Mat& colour : std::span(planes).first(colour_channels())) {
+    cv::Mat straight;
+    cv::divide(colour, alpha, straight, full_scale());
+    if (straight.depth() != CV_32F) {
+      straight = cv::min(straight, full_scale());
+    }
+    straight.copyTo(colour, is_visible);
+  }
+}
+
+cv::Mat allocate_samples(Size size, int channels, SampleType type) {
+  constexpr int most_channels = 128;  // OpenCV 5's limit
+  constexpr std::size_t most_bytes = std::size_t{1} << 32U;
+  if (channels > most_channels || size.area() * channels * type.bytes > most_bytes) {
+    throw Error("a {}x{} picture with {} channels of {} bits is too large", size.width, size.height,
+                channels, 8 * type.bytes);
+  }
+  cv::Mat samples(size.height, size.width, CV_MAKETYPE(storage_depth(type), channels));
+  return samples;
+}
+
+void add_samples(Still& still, const cv::Mat& samples, SampleType type) {
+  using enum SampleType::Kind;
+  cv::Mat plane;
+  if (type.kind == real && type.bytes == 8) {
+    plane = as_floats<double>(samples, still.is_rounded);
+  } else if (type.kind == signed_integer && type.is_wide()) {
+    plane = type.bytes == 4 ? as_floats<std::int32_t>(samples, still.is_rounded)
+                            : as_floats<std::int64_t>(samples, still.is_rounded);
+  } else if (type.is_wide()) {
+    plane = type.bytes == 4 ? as_floats<std::uint32_t>(samples, still.is_rounded)
+                            : as_floats<std::uint64_t>(samples, still.is_rounded);
+  } else if (type.kind == unsigned_integer || samples.depth() == CV_32F) {
+    plane = samples;
+  } else {
+    samples.convertTo(plane, CV_32F);
+  }
+  still.planes.push_back(plane);
+}
+
+}  // namespace blitlens
