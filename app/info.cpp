@@ -1,6 +1,7 @@
 #include "app/options.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/doctor/json.hpp"
+#include "core/filters/icc_profile.hpp"
 #include "core/render/pipeline.hpp"
 
 namespace blitlens::app {
@@ -82,6 +83,8 @@ Json to_json(const FileSummary& video) {
             {"interlaced", video.coding.scan != Scan::progressive},
             {"primaries", name(colour.primaries)},
             {"depth", video.format.pixel.depth},
+            {"float", video.format.pixel.is_float},
+            {"icc_profile", static_cast<bool>(colour.icc_profile)},
             {"transfer", name(colour.transfer)},
             {"decoder", video.decoder.is_nvdec ? "nvdec" : "software"}};
   if (!video.decoder.is_nvdec) {
@@ -162,6 +165,7 @@ int info(const Options& options) {
   const FileSummary video = summarise(options);
   warn_about(options.input, video.info.warning);
   warn_about(options.input, describe(video.damage));
+  warn_about(options.input, problem_with(video.format.colour.icc_profile));
   if (options.json) {
     print_result(json_text(to_json(video)));
   } else {

@@ -1,4 +1,4 @@
-// HEIC and AVIF stills through libheif, which also applies their crop, rotation and mirroring.
+// HEIC and AVIF stills through libheif.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -45,9 +45,19 @@ Pointer heif_result(const auto& function, auto... arguments) {
   return status.code == heif_error_Ok ? std::move(owned) : nullptr;
 }
 
+/// Stops the libheif versions that have this option from converting the samples to sRGB's tags.
+void keep_colour_encoding([[maybe_unused]] auto& options) {
+  if constexpr (requires { options.output_image_nclx_profile_passthrough; }) {
+    options.output_image_nclx_profile_passthrough = 1;
+  }
+}
+
 HeifImage decode_heif(const heif_image_handle& handle, heif_colorspace space, heif_chroma chroma) {
+  const Owned<heif_decoding_options, heif_decoding_options_free> options(
+      ffmpeg::allocated(heif_decoding_options_alloc()));
+  keep_colour_encoding(*options);
   heif_image* image = nullptr;
-  check_heif(heif_decode_image(&handle, &image, space, chroma, nullptr));
+  check_heif(heif_decode_image(&handle, &image, space, chroma, options.get()));
   return HeifImage(image);
 }
 
@@ -101,7 +111,8 @@ void take_heif_colour(const heif_image_handle& handle, const heif_image& image, 
   if (const auto* tags = of_file ? of_file.get() : of_image.get()) {
     still.codes = {tags->color_primaries, tags->transfer_characteristics};
   }
-  if (const auto* tags = of_image ? of_image.get() : of_file.get()) {
+  const bool has_matrix = of_image && of_image->matrix_coefficients != ColourCodes::unspecified;
+  if (const auto* tags = has_matrix || !of_file ? of_image.get() : of_file.get()) {
     still.codes.matrix = tags->matrix_coefficients;
     still.range = tags->full_range_flag != 0 ? Range::full : Range::limited;
   }
@@ -147,7 +158,17 @@ class HeifFile final : public StillFile {
  public:
   HeifFile(const FileBytes& file, bool is_avif)
       : bytes_(file.bytes_at(0, file.size())),
+        orientations_(mp4::item_orientations(file)),
         summary_{is_avif ? "avif" : "heif", is_avif ? "av1" : "hevc"} {
+    // Pictures are turned when they are drawn, so libheif is shown rotations of 0 degrees. Version
+    // 1.15 cannot mirror deep images, and every version loses or misplaces an alpha channel that
+    // libavif has given no rotation of its own.
+    for (const std::int64_t box : orientations_.boxes) {
+      constexpr std::array<std::uint8_t, 5> no_rotation{'i', 'r', 'o', 't', 0};
+      if (box + std::ssize(no_rotation) <= std::ssize(bytes_)) {
+        std::ranges::copy(no_rotation, bytes_.begin() + box);
+      }
+    }
     const HeifContext context = parse();
     images_.resize(heif_context_get_number_of_top_level_images(context.get()));
     heif_context_get_list_of_top_level_image_IDs(context.get(), images_.data(),
@@ -173,6 +194,13 @@ class HeifFile final : public StillFile {
       if (!take_heif_planes(*image, is_premultiplied, still)) {
         throw Error("its layout of {}-bit samples is not supported", still.depth);
       }
+    }
+    if (heif_image_handle_has_alpha_channel(handle.get()) != 0 && !still.has_alpha) {
+      throw Error("its alpha channel is not supported by libheif {}", heif_get_version());
+    }
+    if (const auto turn = orientations_.by_item.find(images_.at(number));
+        turn != orientations_.by_item.end()) {
+      still.orientation = turn->second;
     }
     take_heif_colour(*handle, *image, still);
     take_heif_light_levels(*image, still);
@@ -205,6 +233,7 @@ class HeifFile final : public StillFile {
   }
 
   std::vector<std::uint8_t> bytes_;
+  mp4::ItemOrientations orientations_;
   std::vector<heif_item_id> images_;  // the primary image first
   Summary summary_;
 };

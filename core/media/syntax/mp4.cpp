@@ -112,7 +112,74 @@ std::optional<Crop> crop_in(const FileBytes& file, const Box& sample_entry) {
                   {margin(whole.width - kept.width), margin(whole.height - kept.height), kept});
 }
 
+/// The orientation that results from following `before` with an `irot` or `imir` box.
+Orientation turned(Orientation before, const FileBytes& file, const Box& box) {
+  const std::vector<std::uint8_t> bytes = file.bytes_at(box.begin, 1);
+  const unsigned value = BitReader(bytes).read(8);
+  if (box.type == "imir") {
+    bool& flip = value % 2 == 0 ? before.flip_y : before.flip_x;
+    flip = !flip;
+    return before;
+  }
+  for (unsigned quarter = 0; quarter < value % 4; ++quarter) {  // anticlockwise
+    before = {!before.transpose, before.flip_y, !before.flip_x};
+  }
+  return before;
+}
+
+bool is_turn(const Box& box) {
+  return (box.type == "irot" || box.type == "imir") && box.end > box.begin;
+}
+
+/// Reads an `ipma` box: each item's properties, as indices that count from 1.
+std::map<std::uint32_t, std::vector<std::size_t>> item_properties(const FileBytes& file,
+                                                                  const Box& box) {
+  const auto bytes = file.bytes_at(box.begin, std::min<std::int64_t>(box.end - box.begin, 1 << 20));
+  BitReader fields(bytes);
+  const unsigned id_bits = fields.read(8) == 0 ? 16 : 32;
+  const unsigned index_bits = fields.read(24) % 2 == 0 ? 7 : 15;
+  std::map<std::uint32_t, std::vector<std::size_t>> items;
+  for (std::uint32_t left = fields.read(32); left > 0 && fields.has(id_bits); --left) {
+    std::vector<std::size_t>& indices = items[fields.read(id_bits)];
+    for (std::uint32_t count = fields.read(8); count > 0; --count) {
+      fields.skip(1);  // whether the property is essential
+      indices.push_back(fields.read(index_bits));
+    }
+  }
+  return items;
+}
+
 }  // namespace
+
+ItemOrientations item_orientations(const FileBytes& file) {
+  const std::optional<Box> meta = find_box(file, 0, file.size(), "meta");
+  const auto all = meta ? find_box(file, meta->begin + 4, meta->end, "iprp") : std::nullopt;
+  const std::optional<Box> list = descend(file, all, {"ipco"});
+  const std::optional<Box> uses = descend(file, all, {"ipma"});
+  if (!list || !uses) {
+    return {};
+  }
+  ItemOrientations found;
+  std::vector<Box> properties(1);  // index 0 means no property
+  for (auto box = box_at(file, list->begin, list->end); box;
+       box = box_at(file, box->end, list->end)) {
+    if (is_turn(properties.emplace_back(*box))) {
+      found.boxes.push_back(box->type_offset);
+    }
+  }
+  for (const auto& [item, indices] : item_properties(file, *uses)) {
+    Orientation& orientation = found.by_item[item];
+    for (const std::size_t index : indices) {
+      const Box& property = properties[index < properties.size() ? index : 0];
+      if (is_turn(property)) {
+        orientation = turned(orientation, file, property);
+      } else if (property.type == "clap" && orientation != Orientation{}) {
+        return {};
+      }
+    }
+  }
+  return found;
+}
 
 std::vector<std::string> brands_of(const FileBytes& file) {
   const std::optional<Box> first = box_at(file, 0, file.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,14 @@ struct AlphaTrack {
   int colour_id = 0;
 };
 std::vector<AlphaTrack> alpha_tracks(const FileBytes& file);
+
+/// The rotation and mirroring of a HEIF file's images.
+struct ItemOrientations {
+  std::map<std::uint32_t, Orientation> by_item;
+  std::vector<std::int64_t> boxes;  ///< the byte offset of each `irot` and `imir` box's type field
+};
+/// Empty if an image is cropped after it is turned, which an Orientation cannot express.
+ItemOrientations item_orientations(const FileBytes& file);
 
 /// The clean aperture, or `clap` box, of the track with this ID.
 std::optional<Crop> crop_of(const FileBytes& file, int track_id);
