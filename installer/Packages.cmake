@@ -16,7 +16,10 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # These plugins are loaded at run time, so dpkg-shlibdeps cannot find them. The NVIDIA driver is
 # also loaded at run time, but is optional.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.7)")
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS
+  "qt6-qpa-plugins" "qt6-svg-plugins | libqt6svg6 (<< 6.7)"
+  "libheif-plugin-libde265 | libheif1 (<< 1.16)"
+  "libheif-plugin-dav1d | libheif-plugin-aomdec | libheif1 (<< 1.16)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, fonts-dejavu-core, libgl1-mesa-dri, libegl-mesa0")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "opencl-icd, mesa-opencl-icd, intel-opencl-icd, libopencv-core-dev, qt6-base-dev, libqt6opengl6-dev")
