@@ -7,6 +7,7 @@
 
 #include "core/media/index/frame_index.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/damaging.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -63,6 +64,18 @@ fs::path with_blank_packets(const fs::path& file, int first, int count) {
     bytes.replace(place.position, place.size, place.size, '\0');
   }
   return write_file(fmt::format("blank-{}-{}-{}", first, count, file.filename().string()), bytes);
+}
+
+std::string with_h264_entry_box(const fs::path& file, const std::string& box) {
+  std::string bytes = read_file(file);
+  std::size_t at = bytes.rfind("moov");
+  for (const char* parent : {"moov", "trak", "mdia", "minf", "stbl", "stsd", "avc1"}) {
+    at = bytes.find(parent, at);
+    const auto byte = [&](std::size_t back) { return static_cast<std::uint8_t>(bytes[at - back]); };
+    bytes.replace(at - 4, 4,
+                  big_endian((byte(2) * 256U) + byte(1) + static_cast<std::uint32_t>(box.size())));
+  }
+  return bytes.insert(bytes.find("avcC", at) - 4, box);
 }
 
 fs::path clip_without_composition_offsets() {

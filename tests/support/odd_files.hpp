@@ -18,6 +18,9 @@ std::filesystem::path joined(const std::string& name,
 /// A copy of `file` in which `count` video packets, from `first` on, are filled with zeros.
 std::filesystem::path with_blank_packets(const std::filesystem::path& file, int first, int count);
 
+/// The bytes of an MP4 file of H.264, with `box` added to its sample entry.
+std::string with_h264_entry_box(const std::filesystem::path& file, const std::string& box);
+
 /// 100 frames with B-frames, and 4 s of sound, in an MP4 that has no composition offsets. Its edit
 /// list hides two frames.
 std::filesystem::path clip_without_composition_offsets();

@@ -251,6 +251,16 @@ TEST_F(Nvdec, LeavesAPictureBeyondItsLimitsToSoftware) {
   EXPECT_THAT(reader.decoder().why_not_nvdec, HasSubstr("NVDEC does not take h264 at 6240x4160"));
 }
 
+TEST_F(Nvdec, LeavesAlphaAndStillFilesToSoftware) {
+  for (const auto& [name, reason] : {std::pair("alpha.webm", "does not decode alpha"),
+                                     {"alpha.tif", "is not used for still images"}}) {
+    FrameReader reader(make_clip(name, test_source(320, 240, 1) + "-vf format=rgba"),
+                       {.nvdec = insisting.nvdec});
+    EXPECT_TRUE(reader.read(0).value_or(Frame{}).format().pixel.has_alpha_plane);
+    EXPECT_THAT(reader.decoder().why_not_nvdec, HasSubstr(reason));
+  }
+}
+
 TEST_F(Nvdec, FallsBackToSoftwareAtTheSameFrameOrFailsIfRequired) {
   make_clip("taken.h264", test_source(320, 240, 10));
   const fs::path refused =

@@ -21,19 +21,12 @@ fs::path padded_clip(const std::string& extension, const std::string& options = 
 
 /// The padded clip with a `clap` box. `half_offsets` locates the aperture's centre, in half pixels.
 fs::path with_clean_aperture(Size size, Point half_offsets) {
-  std::string bytes = read_file(padded_clip("mp4"));
   std::string box = big_endian(40) + "clap";
   for (const int field : {size.width, 1, size.height, 1, half_offsets.x, 2, half_offsets.y, 2}) {
     box += big_endian(field);
   }
-  std::size_t at = bytes.rfind("moov");
-  for (const char* parent : {"moov", "trak", "mdia", "minf", "stbl", "stsd", "avc1"}) {
-    at = bytes.find(parent, at);
-    const auto byte = [&](std::size_t back) { return static_cast<std::uint8_t>(bytes[at - back]); };
-    bytes.replace(at - 4, 4, big_endian((byte(2) * 256U) + byte(1) + 40));
-  }
-  bytes.insert(bytes.find("avcC", at) - 4, box);
-  return write_file(fmt::format("clap{}{}.mp4", half_offsets.x, half_offsets.y), bytes);
+  return write_file(fmt::format("clap{}{}.mp4", half_offsets.x, half_offsets.y),
+                    with_h264_entry_box(padded_clip("mp4"), box));
 }
 
 /// Checks that the file's middle frame equals ffmpeg's crop of the padded clip.
