@@ -191,8 +191,9 @@ DisplayTable linear_table(const DisplayRequest& request) {
 DisplayTable profile_table(const DisplayRequest& request) {
   const ProfileMapping& profile = *request.profile;
   const bool has_grid = !profile.grid.empty();
-  TableWriter table(has_grid ? int{layout::display_through_grid} : layout::display_through_curves,
-                    request.range);
+  TableWriter table(
+      has_grid ? int{layout::display_through_grid} : int{layout::display_through_curves},
+      request.range);
   table.set_grid(profile.grid);
   for (int channel = 0; channel < 3 && !has_grid; ++channel) {
     table.set_samples(channel, [&](int i) { return profile.curves.at(channel).at(i); });
