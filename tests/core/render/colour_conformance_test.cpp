@@ -46,7 +46,7 @@ TEST_P(ColourConformance, ConvertsEveryLayoutAndDepth) {
 }
 
 TEST_P(ColourConformance, ToneMapsPqAndHlg) {
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
+  constexpr PixelFormat ten_bits{Layout::semi_planar, {2, 2}, 10, 6};
   const auto hdr = [](Transfer transfer, Primaries primaries, int peak_nits) {
     return Colour{.matrix = Matrix::bt2020,
                   .transfer = transfer,
@@ -57,7 +57,7 @@ TEST_P(ColourConformance, ToneMapsPqAndHlg) {
        {hdr(Transfer::pq, Primaries::bt2020, 1000), hdr(Transfer::pq, Primaries::unknown, 10000),
         hdr(Transfer::pq, Primaries::p3, 400), hdr(Transfer::pq, Primaries::bt709, 150),
         hdr(Transfer::hlg, Primaries::bt2020, 1000)}) {
-    EXPECT_TRUE(converts({p010, {131, 67}, colour}, 6)) << colour.peak_nits;
+    EXPECT_TRUE(converts({ten_bits, {131, 67}, colour}, 6)) << colour.peak_nits;
     EXPECT_TRUE(converts({{Layout::gbr, {1, 1}, 16, 0, true}, {67, 35}, colour}))
         << colour.peak_nits;
   }
