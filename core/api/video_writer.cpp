@@ -25,6 +25,16 @@ CudaPicture complete_picture(const Surface<cuda::View>& surface, ChannelOrder fo
   return picture;
 }
 
+EncodingOptions encoding_options_of(const WriterOptions& options) {
+  return {.codec = options.codec,
+          .bitrate = options.bitrate,
+          .qp = options.qp,
+          .gop = options.gop,
+          .overwrite = options.overwrite,
+          .pixel_format = options.pixel_format,
+          .tone_map = options.tone_map};
+}
+
 SourceProperties source_at_rate(std::optional<Ratio> rate) {
   return rate ? SourceProperties{.tick = {rate->denominator, rate->numerator}, .rate = rate}
               : SourceProperties{};
@@ -36,8 +46,7 @@ class VideoWriter::State {
  public:
   State(const std::filesystem::path& file, const WriterOptions& options)
       : rate_(options.fps ? std::optional(api::checked_rate(*options.fps)) : std::nullopt),
-        writer_(file, {options.codec, options.bitrate, options.qp, options.gop, options.overwrite},
-                nullptr, source_at_rate(rate_)) {}
+        writer_(file, encoding_options_of(options), nullptr, source_at_rate(rate_)) {}
 
   FrameWriter& writer() { return writer_; }
 

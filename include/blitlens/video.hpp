@@ -144,10 +144,14 @@ struct WriterOptions {
   bool overwrite = false;
   /// If set, each write is one frame at this steady rate, and the frames' own times are ignored.
   std::optional<double> fps;
+  /// FFmpeg's name, such as "yuv420p". If empty, the frames' own format is kept where possible.
+  std::string pixel_format;
+  bool tone_map = false;  ///< convert HDR and wide gamuts to SDR, as they are shown
 };
 
-/// Encodes frames as `blitlens export` does. The file appears only when `finish` is called; a
-/// writer that is destroyed earlier leaves no file.
+/// Encodes frames as `blitlens export` does. Their depth, alpha and HDR are kept wherever the codec
+/// can hold them, and each reduction gives a notice. The file appears only when `finish` is called;
+/// a writer that is destroyed earlier leaves no file.
 class VideoWriter {
  public:
   explicit VideoWriter(const std::filesystem::path& file, const WriterOptions& options = {});
@@ -162,9 +166,9 @@ class VideoWriter {
   void write(const VideoFrame<cuda::View>& frame, cudaStream_t stream);
   void write(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream);
 
-  // These write plain images, which have no timestamp and so need WriterOptions::fps. Images are
-  // grey, or BGR or BGRA by default. The overloads are templates so that `write({picture, info})`
-  // resolves to the overloads above.
+  // These write plain images, which have no timestamp and so need WriterOptions::fps. Images have
+  // any type that Surface describes, and are grey, or BGR or BGRA by default. The overloads are
+  // templates so that `write({picture, info})` resolves to the overloads above.
   template <std::derived_from<cv::Mat> Image>
   void write(const Image& image, std::optional<ChannelOrder> order = {}) {
     write_image({image, order});

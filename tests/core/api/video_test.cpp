@@ -328,6 +328,66 @@ TYPED_TEST(Video, PlainImagesAreWrittenAtASteadyRateWithTheirColours) {
   EXPECT_THAT([&] { this->write(untimed, this->put(bgr)); }, is_refused_for("WriterOptions::fps"));
 }
 
+TYPED_TEST(Video, DeepImagesAreWrittenWithEveryBit) {
+  for (const int type : deep_types) {
+    SCOPED_TRACE(cv::typeToString(type));
+    const cv::Mat pixels = noise_mat({19, 7}, type, 1);
+    const bool is_float = pixels.depth() != CV_16U;
+    const auto file = this->output(fmt::format("deep {}.{}", type, is_float ? "tif" : "mkv"));
+    VideoWriter writer(file, {.codec = is_float ? "" : "ffv1", .fps = 25});
+    this->write(writer, VideoFrame<typename TestFixture::Rgba>{this->put(pixels)});
+    writer.finish();
+    EXPECT_THAT(writer.take_notices(), testing::IsEmpty());
+    VideoReader<cv::Mat> reader(file, {.type = ReaderOptions::unchanged});
+    EXPECT_TRUE(agrees(read_frame(reader).picture, is_float ? fractions_of(pixels) : pixels));
+  }
+}
+
+TYPED_TEST(Video, HdrIsWrittenAsHdrUnlessItIsToneMapped) {
+  const auto written = [this](const std::string& name, const auto& frame, WriterOptions options) {
+    options.codec = "ffv1";
+    VideoWriter writer(this->output(name), options);
+    this->write(writer, frame);
+    writer.finish();
+    return all_frames<typename TestFixture::Planes>(this->output(name)).at(0).picture;
+  };
+  VideoReader<typename TestFixture::Planes> as_planes(pq_clip());
+  const auto planes = read_frame(as_planes);
+  const auto kept = written("pq.mkv", planes, {});
+  EXPECT_TRUE(this->samples_of(kept) == this->samples_of(planes.picture));
+  EXPECT_EQ(kept.colour(), planes.picture.colour());
+
+  const auto mapped = written("sdr.mkv", planes, {.pixel_format = "yuv420p", .tone_map = true});
+  EXPECT_EQ(std::tuple(mapped.depth(), mapped.colour().transfer), std::tuple(8, Transfer::sdr));
+
+  VideoReader<typename TestFixture::Rgba> as_signal(pq_clip(), {.type = CV_16UC3});
+  auto copy = read_frame(as_signal);
+  copy.picture = this->put(this->fetch(copy.picture));  // only the FrameInfo has the tags now
+  const ColourTags tags = written("pq rgb.mkv", copy, {}).colour();
+  EXPECT_EQ(std::tie(tags.transfer, tags.peak_nits), std::tuple(Transfer::pq, 600));
+}
+
+TEST(VideoWriterApi, TakesThreePlanesAndReportsALossOfDepth) {
+  const cv::Mat y = noise_mat({16, 8}, CV_8UC1, 1);
+  const cv::Mat u = noise_mat({8, 4}, CV_8UC1, 2);
+  const cv::Mat v = noise_mat({8, 4}, CV_8UC1, 3);
+  const auto file = scratch_folder() / "i420.mkv";
+  VideoWriter writer(file, {.codec = "ffv1", .fps = 25});
+  writer.write({YuvPlanes<cv::Mat>::planar(y, u, v), {}});
+  writer.finish();
+  std::string samples;
+  for (const cv::Mat& plane : {y, u, v}) {
+    samples.append(plane.datastart, plane.dataend);
+  }
+  EXPECT_TRUE(raw_by_ffmpeg(file, "yuv420p") == samples);
+
+  VideoWriter lossy(scratch_folder() / "depth.mp4", {.fps = 25});
+  lossy.write(noise_mat({16, 16}, CV_16UC1, 4));
+  EXPECT_THAT(lossy.take_notices(), testing::Contains(testing::HasSubstr("16")));
+  EXPECT_THAT([] { VideoWriter(scratch_folder() / "typo.mkv", {.pixel_format = "yuv42p"}); },
+              is_refused_for("yuv42p"));
+}
+
 TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {
   VideoWriter writer(scratch_folder() / "stretched.avi");
   VideoFrame<cv::Mat> frame{cv::Mat::zeros(8, 8, CV_8UC4), {.duration = 40ms}};
