@@ -54,7 +54,7 @@ void VideoMenu::update_from(const PlaybackStatus& status) {
   }
   streams_->set_value(status.source.info->stream);
   const PixelFormat& format = status.frame->source.pixel;
-  matrix_->setEnabled(!format.is_rgb());
+  matrix_->setEnabled(format.has_chroma());
   range_->setEnabled(!format.is_packed() && !format.is_float);
 }
 

@@ -100,17 +100,18 @@ void ColourScale::add_bar(const Subject& subject) {
   }
 
   const auto [low, high] = display.range.value_or(full_range(subject.format));
-  const double width = high - low;
+  const double width = std::abs(high - low);  // a program may reverse the range
   bar_ = QImage(1, scale_bar_height, QImage::Format_RGB32);
   for (int y = 0; y < scale_bar_height; ++y) {
-    bar_.setPixelColor(0, y, colour_of_value(high - (width * y / (scale_bar_height - 1)), subject));
+    bar_.setPixelColor(
+        0, y, colour_of_value(std::lerp(high, low, y / (scale_bar_height - 1.0)), subject));
   }
 
   const double step = std::max(tick_step(width), has_whole_values(subject.format) ? 1.0 : 0.0);
   ticks_.push_back({1, rounded_text(high, width)});
   for (int index = 0; index <= 6; ++index) {
-    const double value = (std::floor(high / step) - index) * step;
-    const double position = (value - low) / width;
+    const double value = (std::floor(std::max(low, high) / step) - index) * step;
+    const double position = (value - low) / (high - low);
     const double pixels_from_end = std::min(position, 1 - position) * scale_bar_height;
     if (pixels_from_end >= line_height()) {
       ticks_.push_back({position, rounded_text(value, width)});
@@ -122,7 +123,8 @@ void ColourScale::add_bar(const Subject& subject) {
 void ColourScale::add_labels(const Subject& subject) {
   constexpr int most_labels = 12;
   headings_.append("Labels");
-  const auto [low, high] = subject.display.range.value_or(full_range(subject.format));
+  const ValueRange range = subject.display.range.value_or(full_range(subject.format));
+  const auto [low, high] = std::minmax(range.low, range.high);
   for (int index = 0; index < most_labels && std::ceil(low) + index <= high; ++index) {
     const double label = std::ceil(low) + index;
     swatches_.push_back({colour_of_value(label, subject), rounded_text(label)});

@@ -29,7 +29,7 @@ class ColourScale : public QWidget {
 
   /// Updates the legend and its position. With no subject it is hidden.
   void describe(const std::optional<Subject>& subject);
-  /// All of the legend's text, from top to bottom.
+  /// All of the legend's text: the headings, the ticks and the swatches.
   QStringList lines() const;
 
  protected:

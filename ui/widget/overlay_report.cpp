@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/doctor/bottleneck.hpp"
+#include "core/filters/gamut.hpp"
 #include "core/timing/units.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
@@ -137,13 +138,11 @@ QString source_text(const FrameMetadata& frame) {
   const auto [width, height] = frame.source.size;
   QString text = to_qt(fmt::format("{}×{} {}", width, height, describe(frame.source)));
   const Colour& colour = frame.unfiltered.colour;
-  if (colour.transfer == Transfer::linear) {
-    text += ", linear light";
+  if (colour.icc_profile && !uses_profile(colour)) {
+    text += " (ignored)";
   }
-  if (uses_profile(colour)) {
-    text += ", ICC profile";
-  } else if (colour.primaries == Primaries::bt2020 || colour.primaries == Primaries::p3) {
-    text += to_qt(fmt::format(", {} primaries", name(colour.primaries)));
+  if (!uses_profile(colour) && shown_primaries(colour) != Primaries::bt709) {
+    text += to_qt(fmt::format(", {} primaries", name(shown_primaries(colour))));
   }
   if (frame.unfiltered.pixel != rgba8 || frame.result.pixel != rgba8) {
     text += ", processed as " + working_format_text(frame);

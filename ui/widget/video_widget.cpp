@@ -1,7 +1,6 @@
 #include "blitlens/video_widget.hpp"
 
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include <QApplication>
@@ -35,6 +34,7 @@ cv::Vec4b colour_of(const PixelReading::Values& values, const WorkingFormat& for
 void change_display(ui::Canvas& canvas, const auto& change) {
   ViewSettings view_settings = canvas.view_settings();
   change(view_settings.display);
+  api::checked_display(view_settings.display);
   canvas.set_view_settings(view_settings);
 }
 
@@ -214,15 +214,8 @@ DisplaySettings VideoWidget::display() const {
 }
 
 void VideoWidget::set_display_range(std::optional<ValueRange> range) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  const bool is_valid =
-      !range || (-largest <= range->low && range->low < range->high && range->high <= largest);
-  if (!is_valid) {
-    api::reject("a display range needs a finite low end below its high end, and this is {} to {}",
-                range->low, range->high);
-  }
-  canvas().set_range_fit(RangeFit::never);
   change_display(canvas(), [&](DisplaySettings& display) { display.range = range; });
+  canvas().set_range_fit(RangeFit::never);
 }
 
 void VideoWidget::set_range_fit(RangeFit fit) {
@@ -234,10 +227,6 @@ RangeFit VideoWidget::range_fit() const {
 }
 
 void VideoWidget::set_exposure(double stops) {
-  if (!(std::abs(stops) <= DisplaySettings::most_exposure)) {
-    api::reject("an exposure has to be from -{0} to {0} stops, and this is {1}",
-                DisplaySettings::most_exposure, stops);
-  }
   change_display(canvas(), [&](DisplaySettings& display) { display.exposure = stops; });
 }
 

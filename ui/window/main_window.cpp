@@ -11,6 +11,7 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
+#include "core/filters/icc_profile.hpp"
 #include "ui/controls/banner.hpp"
 #include "ui/display/display_menu.hpp"
 #include "ui/export/export_dialog.hpp"
@@ -307,6 +308,7 @@ void MainWindow::update_from(const PlaybackStatus& status) {
   if (status.frame) {
     selector_->show_in_use(*status.frame->strategy);
     view_menu_->enable_yuv_channels(!status.frame->source.pixel.is_rgb());
+    warn_about_profile(status.frame->source.colour.icc_profile);
   }
 
   if (status.source.info != source_) {
@@ -323,6 +325,15 @@ void MainWindow::follow_new_source(const MediaInfo& info) {
   video_menu_->show_source(info);
   if (source_ && source_->input != info.input) {
     screen_->zoom_to_fit();
+  }
+}
+
+void MainWindow::warn_about_profile(const IccProfile& profile) {
+  if (profile != profile_) {
+    profile_ = profile;
+    if (const std::string problem = problem_with(profile); !problem.empty()) {
+      banner_->add(to_qt(problem));
+    }
   }
 }
 
@@ -424,6 +435,7 @@ void MainWindow::open_export() {
   setup.devices = status.devices;
   setup.other_inputs = files_in_use_.all();
   ExportSource source{setup, status.frame->presentation.orientation.upright(format.size)};
+  source.display = screen_->display();
   if (status.source.index) {
     source.count = status.source.index->count();
   }

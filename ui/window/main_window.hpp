@@ -57,6 +57,7 @@ class MainWindow : public QMainWindow {
 
   void update_from(const PlaybackStatus& status);
   void follow_new_source(const MediaInfo& info);
+  void warn_about_profile(const IccProfile& profile);
   bool shows_histogram() const;
   std::optional<ValueRange> histogram_range() const;
   Settings settings() const;
@@ -97,6 +98,7 @@ class MainWindow : public QMainWindow {
 
   std::shared_ptr<const MediaInfo> source_;  // the video that the title and menus describe
   std::optional<ValueRange> sent_histogram_range_;
+  IccProfile profile_;
   bool has_opened_ = false;
 };
 

@@ -229,7 +229,7 @@ TEST(Widget, FitsTheRangeOfDataAndTakesDisplaySettings) {
   widget.set_exposure(1);
   EXPECT_EQ(shown.pixels().at<cv::Vec3b>(2, 2), cv::Vec3b(37, 231, 253));  // the top of viridis
   EXPECT_EQ(widget.probe_values({2, 2}).value_or(PixelData{}).source[0], 5600);
-  EXPECT_THAT([&] { widget.set_display_range(ValueRange{3, 3}); }, is_refused_for("3 to 3"));
+  EXPECT_THAT([&] { widget.set_display_range(ValueRange{3, 3}); }, is_refused_for("3 and 3"));
   EXPECT_THAT([&] { widget.set_exposure(NAN); }, is_refused_for("from -20 to 20"));
 }
 
