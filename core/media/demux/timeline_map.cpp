@@ -96,9 +96,9 @@ void TimelineMap::Progress::advance(const SourcePacket& packet) {
   }
   part = packet.part->start();
   if ((packet.packet->flags & AV_PKT_FLAG_CORRUPT) != 0) {
-    packets_since_a_break = 0;
-  } else if (packets_since_a_break < INT_MAX) {
-    ++packets_since_a_break;
+    packets_since_discontinuity = 0;
+  } else if (packets_since_discontinuity < INT_MAX) {
+    ++packets_since_discontinuity;
   }
 }
 
@@ -120,9 +120,9 @@ TimelineMap::Jump TimelineMap::jump_to(const SourcePacket& packet, const Progres
 }
 
 /// Reads ahead until the queue has this index. False at the end of the file or the memory limit.
-bool TimelineMap::has_queued(std::size_t place) {
+bool TimelineMap::has_queued(std::size_t queue_index) {
   constexpr std::size_t most_bytes = 128U << 20U;
-  while (queue_.size() <= place) {
+  while (queue_.size() <= queue_index) {
     std::optional<SourcePacket> packet = queued_bytes_ < most_bytes ? source_() : std::nullopt;
     if (!packet) {
       return false;
@@ -134,11 +134,11 @@ bool TimelineMap::has_queued(std::size_t place) {
 }
 
 /// The pts of the next `count` packets in the same track, or of fewer at the end of the file.
-std::vector<Duration> TimelineMap::next_times(std::size_t place, std::size_t count) {
-  const TrackId track = queue_[place].packet.track;
+std::vector<Duration> TimelineMap::next_times(std::size_t queue_index, std::size_t count) {
+  const TrackId track = queue_[queue_index].packet.track;
   std::vector<Duration> times;
-  for (++place; times.size() < count && has_queued(place); ++place) {
-    if (const SourcePacket& packet = queue_[place].packet;
+  for (++queue_index; times.size() < count && has_queued(queue_index); ++queue_index) {
+    if (const SourcePacket& packet = queue_[queue_index].packet;
         packet.track == track && is_clocked(packet)) {
       times.push_back(pts_of(packet));
     }
@@ -146,8 +146,9 @@ std::vector<Duration> TimelineMap::next_times(std::size_t place, std::size_t cou
   return times;
 }
 
-void TimelineMap::map_clocked(std::size_t place) {
-  Queued& queued = queue_[place];  // the reference stays valid while the deque grows at its end
+void TimelineMap::map_clocked(std::size_t queue_index) {
+  Queued& queued =
+      queue_[queue_index];  // the reference stays valid while the deque grows at its end
   if (queued.is_mapped) {
     return;
   }
@@ -164,11 +165,11 @@ void TimelineMap::map_clocked(std::size_t place) {
                              : jump != Jump::none;
     if (progress.has_missed_a_splice && (resumes || packet.part->start() != progress.part)) {
       queued.new_shift = shift_;
-    } else if (jump != Jump::none && is_corrupt_timestamp(place, progress)) {
+    } else if (jump != Jump::none && is_corrupt_timestamp(queue_index, progress)) {
       packet.shift.reset();
       return;
     } else if (jump != Jump::none) {
-      handle_jump(place, jump);
+      handle_jump(queue_index, jump);
     }
   }
   Progress& progress = tracks_[packet.track];
@@ -189,12 +190,12 @@ void TimelineMap::map_sparse(SourcePacket& packet) {
     return;
   }
   if (packet.part->start() != part_) {
-    std::size_t place = 1;
-    while (has_queued(place) && !is_clocked(queue_[place].packet)) {
-      ++place;
+    std::size_t queue_index = 1;
+    while (has_queued(queue_index) && !is_clocked(queue_[queue_index].packet)) {
+      ++queue_index;
     }
-    if (place < queue_.size()) {
-      map_clocked(place);
+    if (queue_index < queue_.size()) {
+      map_clocked(queue_index);
     }
     packet.shift = shift_;
     return;
@@ -204,17 +205,17 @@ void TimelineMap::map_sparse(SourcePacket& packet) {
 }
 
 /// Whether this timestamp alone is corrupt, as shown by the track then continuing where it was.
-bool TimelineMap::is_corrupt_timestamp(std::size_t place, const Progress& progress) {
+bool TimelineMap::is_corrupt_timestamp(std::size_t queue_index, const Progress& progress) {
   constexpr Duration near = 2s;
-  const Duration pts = pts_of(queue_[place].packet);
-  const std::vector<Duration> times = next_times(place, reorder_window);
+  const Duration pts = pts_of(queue_[queue_index].packet);
+  const std::vector<Duration> times = next_times(queue_index, reorder_window);
   return times.size() > 1 && std::ranges::all_of(times, [&](Duration time) {
            return abs(time - progress.latest) < near && abs(time - pts) > near;
          });
 }
 
-void TimelineMap::handle_jump(std::size_t place, Jump jump) {
-  const SourcePacket& packet = queue_[place].packet;
+void TimelineMap::handle_jump(std::size_t queue_index, Jump jump) {
+  const SourcePacket& packet = queue_[queue_index].packet;
   const Progress& own = tracks_.at(packet.track);
   if (jump == Jump::forward) {
     const bool is_covered = std::ranges::any_of(tracks_, [&](const auto& track) {
@@ -227,27 +228,28 @@ void TimelineMap::handle_jump(std::size_t place, Jump jump) {
     }
   }
 
-  const std::map<TrackId, TrackLookahead> others = look_ahead(place);
-  if (std::ranges::any_of(others, [](const auto& other) { return other.second.plays_on; })) {
+  const std::map<TrackId, TrackLookahead> others = look_ahead(queue_index);
+  if (std::ranges::any_of(others,
+                          [](const auto& other) { return other.second.continues_without_jump; })) {
     if (jump == Jump::backward) {  // only this track's clock has started again
-      queue_[place].new_shift = shift_to_continue(place, own);
+      queue_[queue_index].new_shift = shift_to_continue(queue_index, own);
     }
     return;
   }
   const bool is_alone = std::ranges::none_of(
       others, [](const auto& other) { return other.second.jumps_at.has_value(); });
-  if (jump == Jump::forward && is_alone && !looks_spliced_alone(place, own)) {
+  if (jump == Jump::forward && is_alone && !looks_spliced_alone(queue_index, own)) {
     return;
   }
 
-  Duration shift = shift_to_continue(place, own);
+  Duration shift = shift_to_continue(queue_index, own);
   for (const auto& [track, other] : others) {
     if (other.jumps_at) {
       shift = std::max(shift, shift_to_continue(*other.jumps_at, other.progress));
     }
   }
   previous_shift_ = std::exchange(shift_, shift);
-  queue_[place].new_shift = shift;
+  queue_[queue_index].new_shift = shift;
   for (const auto& [track, other] : others) {
     if (other.jumps_at) {
       queue_[*other.jumps_at].new_shift = shift;
@@ -259,9 +261,9 @@ void TimelineMap::handle_jump(std::size_t place, Jump jump) {
 
 /// Follows every other track until it jumps too or has played on for a while. A track that does
 /// neither has ended, or is paused.
-std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size_t place) {
-  const TrackId jumper = queue_[place].packet.track;
-  const Duration landing = pts_of(queue_[place].packet);
+std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size_t queue_index) {
+  const TrackId jumper = queue_[queue_index].packet.track;
+  const Duration landing = pts_of(queue_[queue_index].packet);
   std::map<TrackId, TrackLookahead> others;
   for (const auto& [track, progress] : tracks_) {
     if (track != jumper && !progress.has_missed_a_splice) {
@@ -269,10 +271,11 @@ std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size
     }
   }
   const auto is_settled = [](const auto& other) {
-    return other.second.jumps_at || other.second.plays_on;
+    return other.second.jumps_at || other.second.continues_without_jump;
   };
-  for (++place; !std::ranges::all_of(others, is_settled) && has_queued(place); ++place) {
-    const SourcePacket& packet = queue_[place].packet;
+  for (++queue_index; !std::ranges::all_of(others, is_settled) && has_queued(queue_index);
+       ++queue_index) {
+    const SourcePacket& packet = queue_[queue_index].packet;
     if (!is_clocked(packet)) {
       continue;
     }
@@ -286,10 +289,11 @@ std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size
     TrackLookahead& other = found->second;
     if (packet.part->start() != other.progress.part ||
         jump_to(packet, other.progress) != Jump::none) {
-      other.jumps_at = place;
+      other.jumps_at = queue_index;
     } else {
       other.progress.advance(packet);
-      other.plays_on = other.progress.end - tracks_.at(packet.track).end > longest_interleave;
+      other.continues_without_jump =
+          other.progress.end - tracks_.at(packet.track).end > longest_interleave;
     }
   }
   return others;
@@ -298,26 +302,26 @@ std::map<TrackId, TimelineMap::TrackLookahead> TimelineMap::look_ahead(std::size
 /// Decides about a forward gap when there is no other stream to compare with. It is a splice if the
 /// file shows a join there or the gap is very long, unless the neighbouring frames are also far
 /// apart, as in a time-lapse.
-bool TimelineMap::looks_spliced_alone(std::size_t place, const Progress& progress) {
+bool TimelineMap::looks_spliced_alone(std::size_t queue_index, const Progress& progress) {
   constexpr int most_packets_from_a_break = 3;
-  const SourcePacket& packet = queue_[place].packet;
+  const SourcePacket& packet = queue_[queue_index].packet;
   const Duration pts = pts_of(packet);
   const Duration gap = pts - progress.latest;
-  const std::vector<Duration> next = next_times(place, 1);
+  const std::vector<Duration> next = next_times(queue_index, 1);
   const Duration next_step = next.empty() ? Duration{} : abs(next.front() - pts);
   const bool is_time_lapse = std::max(progress.last_step, next_step) > gap / 20;
   const bool shows_a_join = packet.part->start() != progress.part ||
-                            progress.packets_since_a_break < most_packets_from_a_break;
+                            progress.packets_since_discontinuity < most_packets_from_a_break;
   return !is_time_lapse && (shows_a_join || gap > 10min);
 }
 
 /// The shift that makes the track, from this packet on, follow directly after its earlier packets.
-Duration TimelineMap::shift_to_continue(std::size_t place, const Progress& progress) {
-  const Duration pts = pts_of(queue_[place].packet);
+Duration TimelineMap::shift_to_continue(std::size_t queue_index, const Progress& progress) {
+  const Duration pts = pts_of(queue_[queue_index].packet);
   Duration first = pts;
-  if (queue_[place].packet.track.type == AVMEDIA_TYPE_VIDEO) {
+  if (queue_[queue_index].packet.track.type == AVMEDIA_TYPE_VIDEO) {
     // An open GOP's leading frames come before the keyframe.
-    for (const Duration time : next_times(place, reorder_window)) {
+    for (const Duration time : next_times(queue_index, reorder_window)) {
       first = pts - time < 1s ? std::min(first, time) : first;
     }
   }

@@ -12,7 +12,8 @@
 
 namespace blitlens {
 
-/// Identifies a stream across the parts of a file. Its stream index may differ from part to part.
+/// Identifies a stream across the parts of a file, which are recordings that were concatenated. Its
+/// stream index may differ from part to part.
 struct TrackId {
   AVMediaType type = AVMEDIA_TYPE_UNKNOWN;
   int rank = 0;  ///< position among the streams of that type; 0 for the chosen video
@@ -41,10 +42,10 @@ struct SourcePacket {
 /// Maps a file's timestamps to media time, for playback and export alike. Media time is the file's
 /// own clock, except that it stays continuous where that clock jumps.
 ///
-/// A jump is a splice if the video and all audio tracks make it. Everything after a splice is
-/// shifted by one amount, so that it stays in sync, to the earliest time at which no stream
-/// overlaps itself. A gap that another stream plays through is real, and is kept. The map reads
-/// ahead to tell the two apart.
+/// A jump is a splice if it occurs in the video and in every audio track. Everything after a splice
+/// is shifted by one amount, so that it stays in sync. The amount is chosen so that no stream's
+/// times go backwards, and the gap is as small as possible. A gap in one stream during which
+/// another continues is real, and is kept. The map reads ahead to tell the two apart.
 class TimelineMap {
  public:
   /// Returns the file's packets in file order, and nothing at the end.
@@ -63,7 +64,7 @@ class TimelineMap {
   void restart_at(SourcePacket first);
 
  private:
-  /// How far the video or an audio track has come, in the file's own timestamps.
+  /// The latest timestamps of the video or of an audio track, as the file stores them.
   struct Progress {
     Duration shift{};
     Duration latest{};  ///< the highest pts
@@ -71,7 +72,8 @@ class TimelineMap {
     std::optional<Duration> dts;
     Duration last_step{};
     std::int64_t part = 0;
-    int packets_since_a_break = INT_MAX;  ///< since a transport stream's continuity counter jumped
+    int packets_since_discontinuity =
+        INT_MAX;  ///< since a transport stream's continuity counter jumped
     bool has_missed_a_splice = false;
 
     void advance(const SourcePacket& packet);
@@ -86,19 +88,21 @@ class TimelineMap {
   struct TrackLookahead {
     Progress progress;
     std::optional<std::size_t> jumps_at;  ///< the queue index at which this track jumps too
-    bool plays_on = false;
+    bool continues_without_jump = false;
   };
 
   static Jump jump_to(const SourcePacket& packet, const Progress& progress);
-  bool has_queued(std::size_t place);
-  std::vector<Duration> next_times(std::size_t place, std::size_t count);
-  void map_clocked(std::size_t place);
+  bool has_queued(std::size_t queue_index);
+  std::vector<Duration> next_times(std::size_t queue_index, std::size_t count);
+  /// Gives a video or audio packet its shift.
+  void map_clocked(std::size_t queue_index);
+  /// Gives a subtitle or data packet the shift that is in force.
   void map_sparse(SourcePacket& packet);
-  bool is_corrupt_timestamp(std::size_t place, const Progress& progress);
-  void handle_jump(std::size_t place, Jump jump);
-  std::map<TrackId, TrackLookahead> look_ahead(std::size_t place);
-  bool looks_spliced_alone(std::size_t place, const Progress& progress);
-  Duration shift_to_continue(std::size_t place, const Progress& progress);
+  bool is_corrupt_timestamp(std::size_t queue_index, const Progress& progress);
+  void handle_jump(std::size_t queue_index, Jump jump);
+  std::map<TrackId, TrackLookahead> look_ahead(std::size_t queue_index);
+  bool looks_spliced_alone(std::size_t queue_index, const Progress& progress);
+  Duration shift_to_continue(std::size_t queue_index, const Progress& progress);
 
   Source source_;
   std::deque<Queued> queue_;
