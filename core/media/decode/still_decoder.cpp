@@ -1,7 +1,6 @@
 #include "core/media/decode/still_decoder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <span>
 #include <thread>
@@ -41,35 +40,38 @@ AVPixelFormat fit_to_a_format(Still& still) {
   return format_for_still(still, 16);
 }
 
-void copy_components(const Still& still, AVFrame& frame) {
-  std::vector<std::pair<const cv::Mat*, int>> sources;  // a matrix and one of its channels
-  for (const cv::Mat& plane : still.planes) {
-    for (int channel = 0; channel < plane.channels(); ++channel) {
-      sources.emplace_back(&plane, channel);
-    }
-  }
+/// The plane of the frame that holds a component, as a matrix that shares its memory.
+cv::Mat plane_for(const AVComponentDescriptor& component, Size size, int depth, AVFrame& frame) {
+  return {size.height, size.width, CV_MAKETYPE(depth, component.step / CV_ELEM_SIZE1(depth)),
+          std::span(frame.data)[component.plane],
+          static_cast<std::size_t>(std::span(frame.linesize)[component.plane])};
+}
+
+void copy_components(Still& still, AVFrame& frame) {
   const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
-  if (still.model == Still::Model::grey && format.nb_components > 2) {
-    sources.insert(sources.begin(), 2, std::pair(sources.front()));
+  std::vector<cv::Mat> targets;
+  for (const AVComponentDescriptor& component : std::span(format.comp, format.nb_components)) {
+    const Size step = targets.size() % 3 == 0 ? Size{1, 1} : still.subsampling;
+    const Size size{divide_up(frame.width, step.width), divide_up(frame.height, step.height)};
+    targets.push_back(plane_for(component, size, still.planes.front().depth(), frame));
   }
-  for (int i = 0; i < format.nb_components; ++i) {
-    const auto [source, channel] = sources.at(i);
-    const AVComponentDescriptor& component = std::span(format.comp)[i];
-    const Size subsampling = i == 1 || i == 2 ? still.subsampling : Size{1, 1};
-    const auto sample_bytes = static_cast<int>(source->elemSize1());
-    cv::Mat target(
-        divide_up(frame.height, subsampling.height), divide_up(frame.width, subsampling.width),
-        CV_MAKETYPE(source->depth(), component.step / sample_bytes),
-        std::span(frame.data)[component.plane], std::span(frame.linesize)[component.plane]);
-    if (source->size() != target.size()) {
+  if (still.planes.front().channels() == std::ssize(targets) && still.model == Still::Model::rgb) {
+    cv::split(still.planes.front(), targets.data());  // the usual case, in one pass
+    return;
+  }
+  still.split();
+  if (targets.size() == 2) {  // grey and alpha share a plane
+    cv::merge(still.planes.data(), 2, targets.front());
+    return;
+  }
+  if (still.model == Still::Model::grey && targets.size() > 2) {
+    still.planes.insert(still.planes.begin(), 2, cv::Mat(still.planes.front()));
+  }
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (still.planes.at(i).size() != targets[i].size()) {
       throw Error("its channels differ in size, which is not supported");
     }
-    if (source->channels() == 1 && target.channels() == 1) {
-      source->copyTo(target);
-    } else {
-      const std::array from_to{channel, component.offset / sample_bytes};
-      cv::mixChannels(source, 1, &target, 1, from_to.data(), 1);
-    }
+    still.planes[i].copyTo(targets[i]);
   }
 }
 

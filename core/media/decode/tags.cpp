@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "core/media/syntax/bit_reader.hpp"
 #include "core/media/syntax/nal_units.hpp"
 
 extern "C" {
@@ -219,7 +220,12 @@ std::span<const std::uint8_t> icc_profile_of(const AVStream& stream, const AVFra
     return profile.size() >= space_field + space.size() &&
            std::ranges::equal(profile.subspan(space_field, space.size()), space);
   };
-  return is_for("CMYK") || is_for("Lab ") ? std::span<const std::uint8_t>() : profile;
+  if (is_for("CMYK") || is_for("Lab ")) {
+    return {};
+  }
+  // FFmpeg's WebP decoder includes the byte that pads a chunk to an even length.
+  const std::size_t stated_bytes = BitReader(profile).read(32);
+  return stated_bytes + 1 == profile.size() ? profile.first(stated_bytes) : profile;
 }
 
 Coding coding_of(const AVFrame& frame, AVPixelFormat coded_format) {

@@ -186,7 +186,7 @@ std::optional<PacketMark> Demuxer::next_plain_frame() {
   return mark;
 }
 
-/// Reads the tags of a PNG or WebP packet, and rewrites a PNG that FFmpeg would misread.
+/// Reads the tags of a PNG or WebP packet, and rewrites an image that FFmpeg would misread.
 void Demuxer::inspect_image(PacketMark& mark) {
   const std::span bytes(packet_->data, packet_->size);
   if (parameters().codec_id == AV_CODEC_ID_WEBP) {
@@ -194,6 +194,9 @@ void Demuxer::inspect_image(PacketMark& mark) {
     if (mark.image.is_animated) {
       throw Error("animated WebP is not supported by this FFmpeg");
     }
+  } else if (parameters().codec_id == AV_CODEC_ID_EXR) {
+    ffmpeg::check(av_packet_make_writable(packet_.get()), "cannot be read");
+    name_exr_channel_grey(std::span(packet_->data, packet_->size));
   } else if (parameters().codec_id == AV_CODEC_ID_PNG) {
     mark.image = png_tags(bytes);
     if (const std::vector<std::uint8_t> rewritten = png_with_palette(bytes); !rewritten.empty()) {

@@ -160,13 +160,12 @@ class HeifFile final : public StillFile {
       : bytes_(file.bytes_at(0, file.size())),
         orientations_(mp4::item_orientations(file)),
         summary_{is_avif ? "avif" : "heif", is_avif ? "av1" : "hevc"} {
-    // Pictures are turned when they are drawn, so libheif is shown rotations of 0 degrees. Version
-    // 1.15 cannot mirror deep images, and every version loses or misplaces an alpha channel that
-    // libavif has given no rotation of its own.
-    for (const std::int64_t box : orientations_.boxes) {
-      constexpr std::array<std::uint8_t, 5> no_rotation{'i', 'r', 'o', 't', 0};
-      if (box + std::ssize(no_rotation) <= std::ssize(bytes_)) {
-        std::ranges::copy(no_rotation, bytes_.begin() + box);
+    // Pictures are turned when they are drawn, so their rotation and mirroring are hidden from
+    // libheif. Version 1.15 cannot mirror deep images, and later ones too misplace an alpha channel
+    // that libavif has given no rotation of its own.
+    for (const std::int64_t tie : orientations_.ties) {
+      if (tie < std::ssize(bytes_)) {
+        bytes_[tie] = 0;
       }
     }
     const HeifContext context = parse();

@@ -52,7 +52,11 @@ double Still::full_scale() const {
 void Still::split() {
   for (const cv::Mat& plane : std::exchange(planes, {})) {
     std::vector<cv::Mat> channels;
-    cv::split(plane, channels);
+    if (plane.channels() == 1) {
+      channels = {plane};
+    } else {
+      cv::split(plane, channels);
+    }
     planes.insert(planes.end(), channels.begin(), channels.end());
   }
 }

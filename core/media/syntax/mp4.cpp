@@ -127,26 +127,30 @@ Orientation turned(Orientation before, const FileBytes& file, const Box& box) {
   return before;
 }
 
-bool is_turn(const Box& box) {
-  return (box.type == "irot" || box.type == "imir") && box.end > box.begin;
-}
+/// An entry of an `ipma` box, which gives an item a property.
+struct PropertyTie {
+  std::uint32_t item = 0;
+  std::size_t property = 0;  ///< counted from 1; 0 means none
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+};
 
-/// Reads an `ipma` box: each item's properties, as indices that count from 1.
-std::map<std::uint32_t, std::vector<std::size_t>> item_properties(const FileBytes& file,
-                                                                  const Box& box) {
+std::vector<PropertyTie> property_ties(const FileBytes& file, const Box& box) {
   const auto bytes = file.bytes_at(box.begin, std::min<std::int64_t>(box.end - box.begin, 1 << 20));
   BitReader fields(bytes);
-  const unsigned id_bits = fields.read(8) == 0 ? 16 : 32;
-  const unsigned index_bits = fields.read(24) % 2 == 0 ? 7 : 15;
-  std::map<std::uint32_t, std::vector<std::size_t>> items;
-  for (std::uint32_t left = fields.read(32); left > 0 && fields.has(id_bits); --left) {
-    std::vector<std::size_t>& indices = items[fields.read(id_bits)];
-    for (std::uint32_t count = fields.read(8); count > 0; --count) {
+  const unsigned id_bytes = fields.read(8) == 0 ? 2 : 4;
+  const unsigned tie_bytes = fields.read(24) % 2 == 0 ? 1 : 2;
+  std::vector<PropertyTie> ties;
+  std::int64_t at = box.begin + 8;
+  for (std::uint32_t left = fields.read(32); left > 0 && fields.has(8); --left) {
+    const std::uint32_t item = fields.read(8 * id_bytes);
+    at += id_bytes + 1;
+    for (std::uint32_t count = fields.read(8); count > 0; --count, at += tie_bytes) {
       fields.skip(1);  // whether the property is essential
-      indices.push_back(fields.read(index_bits));
+      ties.push_back({item, fields.read((8 * tie_bytes) - 1), at, at + tie_bytes});
     }
   }
-  return items;
+  return ties;
 }
 
 }  // namespace
@@ -155,27 +159,24 @@ ItemOrientations item_orientations(const FileBytes& file) {
   const std::optional<Box> meta = find_box(file, 0, file.size(), "meta");
   const auto all = meta ? find_box(file, meta->begin + 4, meta->end, "iprp") : std::nullopt;
   const std::optional<Box> list = descend(file, all, {"ipco"});
-  const std::optional<Box> uses = descend(file, all, {"ipma"});
-  if (!list || !uses) {
+  const std::optional<Box> ties = descend(file, all, {"ipma"});
+  if (!list || !ties) {
     return {};
   }
-  ItemOrientations found;
-  std::vector<Box> properties(1);  // index 0 means no property
+  std::vector<Box> properties(1);
   for (auto box = box_at(file, list->begin, list->end); box;
        box = box_at(file, box->end, list->end)) {
-    if (is_turn(properties.emplace_back(*box))) {
-      found.boxes.push_back(box->type_offset);
-    }
+    properties.push_back(*box);
   }
-  for (const auto& [item, indices] : item_properties(file, *uses)) {
-    Orientation& orientation = found.by_item[item];
-    for (const std::size_t index : indices) {
-      const Box& property = properties[index < properties.size() ? index : 0];
-      if (is_turn(property)) {
-        orientation = turned(orientation, file, property);
-      } else if (property.type == "clap" && orientation != Orientation{}) {
-        return {};
-      }
+  ItemOrientations found;
+  for (const PropertyTie& tie : property_ties(file, *ties)) {
+    const Box& property = properties[tie.property < properties.size() ? tie.property : 0];
+    Orientation& orientation = found.by_item[tie.item];
+    if (property.type == "irot" || property.type == "imir") {
+      orientation = turned(orientation, file, property);
+      found.ties.insert(found.ties.end(), {tie.begin, tie.end - 1});
+    } else if (property.type == "clap" && orientation != Orientation{}) {
+      return {};
     }
   }
   return found;

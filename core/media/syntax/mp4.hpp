@@ -28,7 +28,9 @@ std::vector<AlphaTrack> alpha_tracks(const FileBytes& file);
 /// The rotation and mirroring of a HEIF file's images.
 struct ItemOrientations {
   std::map<std::uint32_t, Orientation> by_item;
-  std::vector<std::int64_t> boxes;  ///< the byte offset of each `irot` and `imir` box's type field
+  /// The offsets of the bytes that tie `irot` and `imir` boxes to images. As zeros they tie
+  /// nothing.
+  std::vector<std::int64_t> ties;
 };
 /// Empty if an image is cropped after it is turned, which an Orientation cannot express.
 ItemOrientations item_orientations(const FileBytes& file);

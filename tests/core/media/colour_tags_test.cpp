@@ -121,6 +121,14 @@ TEST(DeepFormats, ExrIsLinearLightWithItsValues) {
   }
 }
 
+TEST(DeepFormats, AnExrDepthMapIsGrey) {
+  const std::filesystem::path samples = write_file("depth.raw", bytes_of<float>({7.5F, 900}));
+  std::string bytes =
+      read_file(make_clip("y.exr", "-f rawvideo -s 2x1 -pix_fmt grayf32le -i " + quoted(samples)));
+  bytes.at(bytes.find('Y', bytes.find("chlist"))) = 'Z';
+  EXPECT_THAT(values_of(frame_of(write_file("z.exr", bytes))), ElementsAre(7.5, 900));
+}
+
 TEST(FileTags, NamePrimariesTransferAndMatrix) {
   const auto colour_with = [](const std::string& name, const std::string& tags) {
     return frame_of(flat_file(name, "-c:v ffv1 -vf setparams=" + tags)).format().colour;
@@ -241,7 +249,7 @@ TEST(Alpha, WebMKeepsItAfterAnySeek) {
         make_clip(
             codec + "-alpha.webm",
             "-f lavfi -i color=s=32x32:d=0.4,format=yuva420p,geq=lum=99:cb=128:cr=128:a=63+9*N "
-            "-auto-alt-ref 0 -qmin 0 -qmax 1 -g 4 -c:v " +
+            "-auto-alt-ref 0 -crf 1 -b:v 1M -qmin 0 -qmax 1 -g 4 -c:v " +
                 codec),
         {});
     ASSERT_EQ(reader.index_now(), 10);
