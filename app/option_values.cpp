@@ -3,6 +3,9 @@
 #include <array>
 #include <cmath>
 
+#include <fmt/ranges.h>
+
+#include "core/base/nearest_name.hpp"
 #include "core/filters/spec.hpp"
 #include "core/image/view_settings.hpp"
 
@@ -159,9 +162,8 @@ void add_export_options(CLI::App& app, Options& options) {
            "Output file, such as out.mp4, out.mkv or frame%04d.png")
       ->required()
       ->type_name("OUT");
-  app.add_option("--codec", encoding.codec,
-                 "h264, hevc, ffv1, png, tiff or exr (default: from OUT's extension)")
-      ->type_name("NAME");
+  app.add_option("--codec", encoding.codec, "Output codec (default: from OUT's extension)")
+      ->type_name(fmt::format("{{{}}}", fmt::join(names_in(codecs(), &Codec::name), ",")));
   app.add_option(
          "--pixel-format", encoding.pixel_format,
          "FFmpeg pixel format, such as yuv420p (default: the source's, if the codec holds it)")

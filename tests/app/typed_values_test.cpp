@@ -81,6 +81,30 @@ TEST(TypedValues, Codecs) {
   }
 }
 
+TEST(TypedValues, DisplayRanges) {
+  for (const char* text :
+       {"-1.5:4e3", " -1.5 .. +4000", "-1.5-4000", "-1.5, 4000", "-1.5 to 4000"}) {
+    EXPECT_EQ(parse_display_range(text).value_or(RangeChoice{}).range, (ValueRange{-1.5, 4000}))
+        << text;
+  }
+  EXPECT_EQ(parse_display_range("AUTO").value_or(RangeChoice{}).fit, RangeFit::always);
+  EXPECT_TRUE(parse_display_range("Full"));
+  for (const char* text : {"", "5", "5:", "5:5", "9:1", "0:nan", "0:1e39", "1:2:3"}) {
+    EXPECT_FALSE(parse_display_range(text)) << text;
+  }
+}
+
+TEST(TypedValues, PixelFormats) {
+  for (const auto& [typed, codec, format] : {std::tuple(" YUV420P10 ", "hevc", "yuv420p10le"),
+                                             {"P010", "hevc", "yuv420p10le"},
+                                             {"NV12", "h264", "yuv420p"},
+                                             {"grey", "ffv1", "gray"},
+                                             {"rgb24", "ffv1", "bgr0"}}) {
+    const Encoding encoding = encoding_for("out.mkv", {.codec = codec, .pixel_format = typed});
+    EXPECT_EQ(encoding.format.value_or(EncoderFormat{}).name, format) << typed;
+  }
+}
+
 TEST(TypedValues, Rates) {
   for (const char* text : {"25", " 25 ", "25fps", "25 FPS", "25 Hz", "25p", "PAL", "50 / 2"}) {
     EXPECT_EQ(parse_rate(text), (Ratio{25, 1})) << text;

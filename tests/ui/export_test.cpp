@@ -1,4 +1,5 @@
 // Tests File > Export in the real window.
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -57,6 +58,27 @@ class ExportTest : public QObject {
              44);
     part_of<QPushButton>(dialog, "close").click();
     QTRY_VERIFY(viewer.status().is_playing);
+  }
+
+  static void offers_the_pixel_format_and_display_settings_and_shows_notices() {
+    WindowDriver viewer;
+    const auto output = scratch_folder() / "shown" / "out.png";
+    ui::ExportDialog& dialog = open_export(viewer, output);
+    part_of<QSpinBox>(dialog, "from").setValue(50);
+    part_of<QSpinBox>(dialog, "to").setValue(50);
+    auto& formats = part_of<QComboBox>(dialog, "pixel format");
+    QCOMPARE(formats.findText("yuv420p"), -1);
+    formats.setCurrentText("gray");
+    part_of<QCheckBox>(dialog, "as displayed").setChecked(true);
+    part_of<QComboBox>(dialog, "display range").setCurrentText("9:1");
+    QVERIFY(click_and_wait(dialog, "start").contains("not '9:1'"));
+    part_of<QComboBox>(dialog, "display range").setCurrentText("0:10");
+    QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 1 frame"));
+    QCOMPARE(part_of<QLabel>(dialog, "notices").text(), "Note: YUV 4:2:0 is reduced to grey");
+
+    const Frame saved = FrameReader(output, {}).read(0).value_or(Frame{});
+    QVERIFY(saved.coding.pixel_format == "gray");
+    QCOMPARE(reference::convert(saved).at(0, 0)[0], 255);
   }
 
   static void asks_before_replacing_and_never_replaces_the_input() {

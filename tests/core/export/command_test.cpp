@@ -57,7 +57,7 @@ TEST_F(ExportCommand, NeedsNoGlAndSaysWhatRan) {
 
 TEST_F(ExportCommand, Ffv1AndPngEqualSnapshot) {
   const std::string options = " --filter sharpen --matrix bt601 --strategy cpu-upload";
-  ASSERT_EQ(export_small("-o out.mkv --codec ffv1" + options).status, 0);
+  ASSERT_EQ(export_small("-o out.mkv --codec ffv1 --pixel-format rgb24" + options).status, 0);
   ASSERT_EQ(export_small("-o out.png --from 11" + options).status, 0);
   ASSERT_EQ(blitlens(fmt::format("snapshot {} --frame 11 -o {}{}", quoted(small_clip()),
                                  quoted(file("shot.png")), options))
@@ -78,6 +78,10 @@ TEST_F(ExportCommand, WrongUsageIsOneLineAndStatus2) {
            {"-o out.mp4 --bitrate fast", "--bitrate takes"},
            {"-o out.mp4 --size 0x4", "--size takes"},
            {"-o out.mp4 --from 5 --to 4", "before it starts"},
+           {"-o out.mp4 --pixel-format yuv42op", "did you mean 'yuv420p'"},
+           {"-o out.png --pixel-format yuv420p", "PNG cannot hold yuv420p; it holds rgb24"},
+           {"-o out.mp4 --display-range 9:1", "MIN below MAX"},
+           {"-o out.mp4 --exposure bright", "--exposure takes stops"},
            {"-o out.avi --qp 1", "lossless"},
            {"-o out.png", "needs %d"}}) {
     expect_failure(export_small(arguments), 2, cause);

@@ -24,8 +24,8 @@ class EncoderInputTest : public testing::Test {
 
   static const Strategy* cuda_strategy() { return find_strategy("cuda-pinned"); }
 
-  static std::vector<std::uint8_t> samples_sent(Processor& processor, const Frame& frame,
-                                                Memory memory) {
+  /// The codes, without P010's unused bits.
+  static std::vector<int> samples_sent(Processor& processor, const Frame& frame, Memory memory) {
     const StreamShape shape =
         shape_for({frame, processor.is_filtered(), processor.result_format(frame.format())}, {},
                   encoding_for("a.mp4", {.codec = "hevc"}));
@@ -39,7 +39,13 @@ class EncoderInputTest : public testing::Test {
       sent = std::move(fetched);
     }
     EXPECT_EQ(sent->format, frame.format().pixel.depth > 8 ? AV_PIX_FMT_P010 : AV_PIX_FMT_NV12);
-    return samples_of(ffmpeg::import_host_frame(std::move(sent)));
+    const bool is_p010 = sent->format == AV_PIX_FMT_P010;
+    const std::vector<std::uint8_t> bytes = samples_of(ffmpeg::import_host_frame(std::move(sent)));
+    std::vector<int> codes;
+    for (std::size_t i = 0; i < bytes.size(); i += is_p010 ? 2 : 1) {
+      codes.push_back(is_p010 ? (bytes[i] + (256 * bytes[i + 1])) / 64 : bytes[i]);
+    }
+    return codes;
   }
 };
 
@@ -49,12 +55,13 @@ TEST_F(EncoderInputTest, DeviceFramesHoldWhatTheCpuWouldSend) {
     on_cuda.configure_for_memory(&cuda_backend, filters);
     Processor on_cpu;
     on_cpu.configure_for_memory(&cpu_backend, filters);
-    for (const PixelFormat& pixel : {rgba, nv12, yuv420p}) {
+    for (const PixelFormat& pixel : {rgba, nv12, yuv420p, PixelFormat{Layout::planar, {2, 2}, 10},
+                                     PixelFormat{Layout::semi_planar, {2, 2}, 10, 6}}) {
       for (const Size size : {Size{320, 240}, {321, 241}}) {
         SCOPED_TRACE(
             fmt::format("{} {} wide, {} filters", describe(pixel), size.width, filters.size()));
         const Frame frame = next_frame({pixel, size}, 8);
-        const std::vector<std::uint8_t> expected = samples_sent(on_cpu, frame, Memory::host);
+        const std::vector<int> expected = samples_sent(on_cpu, frame, Memory::host);
         const int allowed = filters.empty() && pixel != rgba ? 0 : 1;
         const auto is_near = [&](int a, int b) { return std::abs(a - b) <= allowed; };
         for (const Frame& given : {frame, cuda::upload_frame(on_cuda.backends(), frame)}) {

@@ -17,8 +17,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Pointwise;
 
+/// RGB, so that it holds exactly what `snapshot` saves.
 EncodingOptions lossless() {
-  return {.codec = "ffv1"};
+  return {.codec = "ffv1", .pixel_format = "rgb24"};
 }
 
 EncodingOptions finest() {
@@ -203,7 +204,11 @@ TEST(ExportFrames, TheLastOnesAreThereInEveryTypeOfFile) {
     const Exported exported = export_to(
         fmt::format("100%:{}/a:b%d.{}", type.extension, type.extension), {.input = small_clip()});
     EXPECT_EQ(frames_of(exported.path).size(), 12) << type.extension;
-    EXPECT_EQ(exported.notices, "");
+    if (type.extension == "avi" || type.extension == "exr") {
+      EXPECT_THAT(exported.notices, HasSubstr("has no tag for"));
+    } else {
+      EXPECT_EQ(exported.notices, "") << type.extension;
+    }
   }
 }
 
@@ -359,21 +364,26 @@ TEST(ExportColour, TagsSayWhatThePixelsAre) {
           "-vf setparams=range=pc:colorspace=bt470bg:color_primaries=bt470bg:color_trc=bt470bg");
   EXPECT_EQ(tags_of({.input = small_clip()}), "tv,bt709,bt709,bt709");
   EXPECT_EQ(tags_of({.input = pal, .encoding = {.codec = "hevc"}}), "pc,bt470bg,bt470bg,bt470bg");
-  EXPECT_EQ(tags_of({.input = pq_clip(), .to = 1}), "tv,bt709,iec61966-2-1,bt709");
+  EXPECT_EQ(tags_of({.input = pq_clip(), .to = 1}), "tv,bt2020nc,smpte2084,bt2020");
+  EXPECT_EQ(tags_of({.input = pq_clip(), .encoding = {.tone_map = true}, .to = 1}),
+            "tv,bt709,iec61966-2-1,bt709");
   EXPECT_EQ(tags_of({.input = pq_clip(), .to = 1, .colour = {.transfer = Transfer::sdr}}),
             "tv,bt2020nc,unknown,bt2020");
   EXPECT_EQ(tags_of({.input = small_clip(), .colour = {.matrix = Matrix::bt601}}),
             "tv,smpte170m,bt709,bt709");
 
+  // A filter blurs the signal, so PQ is compared without tone mapping.
+  const auto signal_of = [](const std::filesystem::path& file) {
+    return as_seen(overridden(frames_of(file).at(0), {.transfer = Transfer::sdr}));
+  };
   for (const auto& clip : {pal, pq_clip()}) {
     const Exported exported =
         export_to("colour.mp4", {.input = clip,
                                  .encoding = finest(),
                                  .to = 0,
                                  .filters = chain_of({"gaussian:size=15,sigma=3"})});
-    EXPECT_LT(mean_difference(as_seen(frames_of(exported.path).at(0)),
-                              reference::gaussian(as_seen(frames_of(clip).at(0)), 15, 3)),
-              3)
+    EXPECT_LT(
+        mean_difference(signal_of(exported.path), reference::gaussian(signal_of(clip), 15, 3)), 3)
         << clip;
   }
 }
