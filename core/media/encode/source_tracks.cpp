@@ -133,7 +133,8 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
   const AVCodecParameters& coded = *stream.codecpar;
   const bool is_matroska =
       std::string_view(type_->muxer != nullptr ? type_->muxer : "") == "matroska";
-  if (&stream == &reader_.video()) {
+  if (&stream == &reader_.video() ||
+      stream.index == reader_.container()->alpha_stream_of(reader_.video())) {
     return;
   }
   if (is_cover_art(stream)) {
