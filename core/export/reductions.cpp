@@ -159,7 +159,8 @@ class Reductions {
     const std::string_view name = encoding_.codec->name;
     std::vector<std::string> lost;
     if (colour.transfer != (name == "exr" ? Transfer::linear : Transfer::sdr)) {
-      lost.emplace_back(signal_text(colour.transfer));
+      lost.emplace_back(colour.transfer == Transfer::sdr ? "values that are not linear light"
+                                                         : signal_text(colour.transfer));
     }
     if (!colour.icc_profile && !colour.is_tone_mapped() &&
         (colour.primaries == Primaries::bt2020 || colour.primaries == Primaries::p3)) {
