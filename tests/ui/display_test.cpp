@@ -14,8 +14,8 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/display/display_panel.hpp"
 #include "ui/inspector/histogram_chart.hpp"
+#include "ui/menus/display_panel.hpp"
 #include "ui/widget/colour_scale.hpp"
 #include "ui/widget/text.hpp"
 
@@ -102,7 +102,7 @@ class DisplayTest : public QObject {
     QTRY_COMPARE(scale_of(viewer), "Fitted 2020 1800 1600 1400 1200 1000");
     hover(viewer, {17, 20});
     QTRY_COMPARE(row(viewer, "After"), "1340");
-    QCOMPARE(row(viewer, "pixel status"), "17, 20 1340");
+    QCOMPARE(row(viewer, "pixel status"), "17, 20 value 1340");
     QTRY_COMPARE(viewer.part<ui::HistogramChart>().axis_labels().join(' '), "1000 1510 2020");
     QCOMPARE(row(viewer, "Minimum") + ' ' + row(viewer, "Maximum") + ' ' + row(viewer, "Mean"),
              "1000 2020 1510");
@@ -176,11 +176,15 @@ class DisplayTest : public QObject {
   }
 
   static void the_tools_give_floats_nits_and_the_profile() {
-    WindowDriver viewer(with_inspector());
+    WindowDriver viewer({.shows_overlay = false, .shows_filters = false});
     viewer.press(Qt::Key_V);
     viewer.drop(float_image());
     QTRY_COMPARE(scale_of(viewer), "Full range 1 0.8 0.6 0.4 0.2 0 NaN inf -inf");
-    for (const auto& [x, text] : {std::pair(1, "0.06"), {6, "7.5"}, {7, "NaN"}, {9, "-inf"}}) {
+    hover(viewer, {6, 0});
+    QTRY_COMPARE(row(viewer, "pixel status"), "6, 0 value 7.5");
+    viewer.press(Qt::Key_P);
+    QTRY_COMPARE(row(viewer, "Source"), "7.5");
+    for (const auto& [x, text] : {std::pair(1, "0.06"), {7, "NaN"}, {9, "-inf"}}) {
       hover(viewer, {x, 0});
       QTRY_COMPARE(row(viewer, "Source"), text);
       QCOMPARE(row(viewer, "After"), text);

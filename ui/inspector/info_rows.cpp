@@ -96,7 +96,9 @@ QList<InfoRow> colour_rows(const PictureFormat& format) {
   if (colour.icc_profile) {
     rows.append({"Profile", profile_text(colour)});
   }
-  rows.append({"Primaries", has_profile ? "the profile's" : primaries_text(colour)});
+  if (format.pixel.layout != Layout::grey) {
+    rows.append({"Primaries", has_profile ? "the profile's" : primaries_text(colour)});
+  }
   rows.append({"Transfer", has_profile && colour.transfer == Transfer::sdr
                                ? "the profile's"
                                : transfer_text(colour)});

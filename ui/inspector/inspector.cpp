@@ -93,7 +93,8 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
   timer_.setInterval(inspector_interval);
   connect(&timer_, &QTimer::timeout, this, &Inspector::refresh);
   connect(&link, &PlayerLink::changed, this, [this](const PlaybackStatus& status) {
-    is_playing_ = status.is_playing;
+    const bool is_one_picture = status.source.index && status.source.index->count() == 1;
+    is_playing_ = status.is_playing && !is_one_picture;
     request_probe();
     if (isVisible() && !timer_.isActive()) {
       timer_.start();

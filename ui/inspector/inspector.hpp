@@ -15,7 +15,7 @@ namespace blitlens::ui {
 class HistogramChart;
 
 /// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. While it
-/// is hidden it only probes a paused picture, for the status bar.
+/// is hidden it only probes a still picture, for the status bar.
 class Inspector : public QWidget {
   Q_OBJECT
 

@@ -107,6 +107,7 @@ void Canvas::set_scale_visible(bool visible) {
 }
 
 void Canvas::refresh_scale() {
+  const bool was_hidden = scale_->isHidden();
   // These two views show other quantities than the picture's values.
   const bool shows_values = view_settings_.comparison != Comparison::difference &&
                             view_settings_.channel != Channel::alpha;
@@ -115,6 +116,9 @@ void Canvas::refresh_scale() {
     scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::never}});
   } else {
     scale_->describe(std::nullopt);
+  }
+  if (scale_->isHidden() != was_hidden) {
+    schedule_overlay();  // which makes room for the scale
   }
 }
 
@@ -189,10 +193,11 @@ void Canvas::refresh_overlay() {
     gl_->recorder.collect();
     widget_->doneCurrent();
   }
+  const int scale_room = scale_->isHidden() ? 0 : scale_->width() + Overlay::margin;
   try {
     overlay_->set_report(
         source_->report({draws_.summary(), rate_.per_second(), rate_.skipped_fraction()}), page_,
-        widget_->size().shrunkBy(QMargins() + Overlay::margin));
+        widget_->size().shrunkBy(QMargins(0, 0, scale_room, 0) + Overlay::margin));
   } catch (const std::exception& error) {  // collecting timings can reveal a kernel's fault
     emit widget_->failed(error.what());
   }

@@ -82,7 +82,7 @@ QString nits_text(const PixelReading& reading) {
 
 QString probe_text(const PixelReading& reading) {
   QString text = QString("%1, %2   ").arg(reading.upright.x).arg(reading.upright.y) +
-                 source_channels(reading).join(' ');
+                 (reading.codes.size() == 1 ? "value " : "") + source_channels(reading).join(' ');
   if (const QStringList after = channels_after(reading); after != channels_before(reading)) {
     text += " → " + after.join(' ');
   }

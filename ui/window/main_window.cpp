@@ -13,12 +13,12 @@
 
 #include "core/filters/icc_profile.hpp"
 #include "ui/controls/banner.hpp"
-#include "ui/display/display_menu.hpp"
 #include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/menus/device_menu.hpp"
+#include "ui/menus/display_menu.hpp"
 #include "ui/menus/file_menu.hpp"
 #include "ui/menus/playback_menu.hpp"
 #include "ui/menus/strategy_selector.hpp"

@@ -22,9 +22,9 @@ TEST(ValueRange, FitsOnlyWhatWouldBeHardToSee) {
   const WorkingFormat words{grey16, {}, 65535};
   const WorkingFormat floats{grey32f, {}, 1};
   struct Case {
-    const char* name;
+    const char* name = "";
     ValueRange values;
-    bool needs_fit;
+    bool needs_fit = false;
     bool is_float = false;
   };
   for (const auto& [name, values, needs_fit, is_float] :

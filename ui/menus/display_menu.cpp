@@ -1,8 +1,8 @@
-#include "ui/display/display_menu.hpp"
+#include "ui/menus/display_menu.hpp"
 
 #include <algorithm>
 
-#include "ui/display/display_panel.hpp"
+#include "ui/menus/display_panel.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/widget/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "ui/display/display_panel.hpp"
+#include "ui/menus/display_panel.hpp"
 
 #include <algorithm>
 #include <limits>
