@@ -27,10 +27,10 @@ struct PlaybackStatus {
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   Pace pace;
-  std::optional<FrameRange> loop;  ///< may extend past the end of the file
-  std::optional<PixelReading> reading;
+  std::optional<FrameRange> loop;       ///< may extend past the end of the file
+  std::optional<PixelReading> reading;  ///< of the probed pixel
   std::shared_ptr<const Histogram> histogram;
-  bool overlap = true;
+  bool overlap = true;  ///< whether two frames may be in flight
   bool is_playing = false;
   bool is_opening = false;
   bool is_seeking = false;
@@ -41,7 +41,8 @@ struct PlaybackStatus {
 };
 
 /// The player's state machine. It has no thread of its own and never waits for the decoder.
-/// Commands only record what is wanted, and `advance` carries out whatever has become possible.
+/// Most commands only record what is wanted, and `advance` carries out whatever has become
+/// possible.
 class Playback : Immovable {
  public:
   struct Hooks {
@@ -57,9 +58,10 @@ class Playback : Immovable {
   /// Starts opening a file. The current file keeps playing until the new file delivers a frame, and
   /// stays open if the new file fails.
   void open(OpenRequest request);
-  /// Reopens the file at the same frame. Even `nvdec` falls back to software, with a notice.
+  /// Reopens the file at the same frame. Even DecoderChoice::nvdec falls back to software here,
+  /// with a notice.
   void choose_decoder(DecoderChoice choice);
-  /// Reopens the file at the same frame on the new devices, and probes every strategy again.
+  /// Reopens the file at the same frame on the new devices, and tests every strategy again.
   void choose_devices(const DeviceChoice& devices);
   // See FallbackPolicy::configure and CurrentFrame::probe.
   void configure(Settings settings) { policy_.configure(std::move(settings)); }
@@ -99,12 +101,12 @@ class Playback : Immovable {
     std::unique_ptr<FileSource> file_source;
     OpenRequest request;
     bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
-    Neighbours neighbours;    ///< those that the file source was started with
+    Neighbours neighbours;    ///< the frames that the file source was first asked to attach
     std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
   };
   struct Seek {
     FrameNumber target = 0;
-    bool is_sent = false;
+    bool is_sent = false;  ///< passed to the file source
     /// When the file source began the seek that it is working on.
     std::optional<Clock::time_point> started_at;
     bool holds_picture = false;  ///< do not render the current frame during this seek
@@ -112,7 +114,7 @@ class Playback : Immovable {
   /// The state that is reset whenever a file is opened.
   struct File {
     std::unique_ptr<FileSource> file_source;
-    Neighbours neighbours;               ///< those that the settings last needed
+    Neighbours neighbours;               ///< the frames that the settings last needed attached
     std::optional<PlaybackOrder> order;  ///< the order last sent to the file source
     bool steps_back = false;             ///< the user is stepping backwards while paused
     std::optional<Seek> seek;

@@ -11,9 +11,8 @@
 
 namespace blitlens {
 
-/// Runs a filter chain on one backend. It also does the steps that every destination needs:
-/// downloading a frame that the backend cannot read, and keeping a temporal filter's history. It
-/// needs no GL.
+/// Runs a filter chain on one backend. It keeps a temporal filter's history, and `prepare` and
+/// `render` download a frame that the backend cannot read. It needs no GL.
 ///
 /// There are three ways to use it. Pipeline adds a strategy and textures, and calls `prepare`.
 /// Export calls `render`, which blocks. The library's Filters and VideoReader call `enqueue`, on
@@ -28,13 +27,14 @@ class Processor : Immovable {
   /// must then be configured again.
   void move_to(const DeviceChoice& devices);
 
-  /// Uses passes that the caller has planned.
+  /// Uses passes that the caller has made with `passes_for`.
   void configure(const BackendInfo& backend, std::vector<Pass> passes);
   /// Plans the passes, and waits for users' kernels to compile. Throws, and changes nothing, if the
   /// backend cannot run them.
   void configure(const BackendInfo& backend, const FilterChain& chain);
-  /// Like `configure`, but first checks with a test pattern that `render` works on the backend, or
-  /// on its substitute, and throws Unavailable if not. A null backend selects the best that works.
+  /// For export. Like `configure`, but first checks with a test pattern that `render` works on the
+  /// backend, or on its BackendInfo::substitute, and throws Unavailable if not. A null backend
+  /// selects the best that works.
   void configure_for_memory(const BackendInfo* backend, const FilterChain& chain);
 
   const BackendInfo& backend() const { return *backend_; }
@@ -57,11 +57,12 @@ class Processor : Immovable {
     Work work;
   };
   /// Prepares a frame for TransferPath::start: downloads it if the path cannot read its memory, and
-  /// primes a temporal filter's history. The path must belong to the configured backend.
+  /// runs the previous frame through the chain if a temporal filter needs it. The path must belong
+  /// to the configured backend.
   Prepared prepare(const Frame& frame, TransferPath& path, Recorder& recorder);
 
   /// Processes a frame from any memory into plain memory, and blocks until that is done. The output
-  /// is on the host, or on the device for the CUDA backend.
+  /// must be in host memory, or with the CUDA backend may also be in CUDA memory.
   void render(const Frame& frame, const OutputSpec& output);
 
   /// Queues the chain on the caller's stream; see AnyExecutor::run. A temporal filter treats

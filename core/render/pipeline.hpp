@@ -21,12 +21,14 @@ namespace blitlens {
 /// Takes frames through a filter chain and a strategy into GL textures. The viewer, the race,
 /// `snapshot` and the library's Renderer and VideoWidget all drive this class.
 ///
+/// To publish a frame is to hand its finished texture to the Swapchain, from which it is shown.
+///
 /// It has no thread of its own. It lives on one thread, with one GL context current. A call that
 /// fails loses the frames that were not yet published, and no others.
 class Pipeline : Immovable {
  public:
-  /// The recorder's sink gets each frame's timings some time after the frame, from within a later
-  /// call on this object.
+  /// The recorder's callback gets each frame's timings some time after the frame, from within a
+  /// later call on this object.
   explicit Pipeline(const DeviceChoice& devices = {}, Recorder recorder = Recorder());
   ~Pipeline();
 
@@ -43,24 +45,27 @@ class Pipeline : Immovable {
   /// Applies settings to the frames that follow, and waits for user kernels to compile. If the
   /// settings cannot be met, it throws and changes nothing.
   void configure(const Settings& settings);
-  /// Like the overload above, but takes the builds of user kernels from `supply`.
+  /// Like the overload above, but gets compiled user kernels from `supply`, and so need not wait.
   void configure(const Settings& settings, const KernelSupply& supply);
   /// The strategy in use, never `auto`. Null until `configure` has succeeded.
   const Strategy* strategy() const { return plan_.strategy; }
-  /// Starts a new generation of timings and resets a temporal filter's history. It is for a change
-  /// that the frames do not reveal, such as another file. `change` must be in static storage.
+  /// Starts a new generation of timings and resets a temporal filter's history. Call it for a
+  /// change that the frames' format does not show, such as another file. `change` is a label for
+  /// the timings, in static storage.
   void start_generation(std::string_view change);
 
   /// Options for a reader that decodes into whatever memory suits the strategy in use at the time.
   DecoderOptions decoder_options(DecoderChoice choice);
 
   /// Starts a frame, and publishes the one before it if that is still pending. If the strategy
-  /// makes the host wait for the device, this frame is left pending in its turn, so that the two
-  /// overlap. Returns true if it had to allocate and register first, and so was slow.
+  /// makes the host wait for the device, this frame stays pending, so that the device works on it
+  /// while the caller starts the next. Returns true if it had to allocate and register first, and
+  /// so was slow.
   bool submit(const Frame& given);
   /// Publishes the pending frame, if the device has done its part by the deadline.
   void publish_by(Clock::time_point deadline);
-  /// Submits and publishes a frame. GL may still be working on it afterwards.
+  /// Submits and publishes a frame. GL may still be working on it afterwards. Returns the same as
+  /// `submit`.
   bool render(const Frame& frame);
 
   /// Describes the newest frame published to the swapchain.

@@ -43,9 +43,9 @@ void FrameQueue::set_order(const PlaybackOrder& order) {
 }
 
 bool FrameQueue::has(FrameNumber number) const {
-  const auto is_cached = [this](FrameNumber part) { return cache_.find(part) != nullptr; };
+  const auto is_cached = [this](FrameNumber input) { return cache_.find(input) != nullptr; };
   return std::ranges::find(ready_, number, number_of) != ready_.end() ||
-         std::ranges::all_of(numbers_in(parts_of(number)), is_cached);
+         std::ranges::all_of(numbers_in(inputs_of(number)), is_cached);
 }
 
 std::optional<Frame> FrameQueue::take() {
@@ -83,7 +83,7 @@ std::optional<FrameQueue::Job> FrameQueue::job(int decoder) const {
   if (!whole || decoder > 0) {
     return std::nullopt;
   }
-  const FrameNumber next = missing_parts_of(*whole).value_or(FrameRange{*whole, *whole}).first;
+  const FrameNumber next = missing_inputs_of(*whole).value_or(FrameRange{*whole, *whole}).first;
   const auto job_for = [&](FrameNumber target, FrameNumber keep_from) {
     return std::optional(Job{target, keep_from, false, order_.around() != Neighbours{}});
   };
@@ -116,7 +116,7 @@ void FrameQueue::deliver(Frame decoded, std::optional<Frame> copy, std::size_t b
     keep(std::move(*copy), bytes);
   }
   if (has_room()) {
-    offer_part(std::move(decoded));
+    offer_input(std::move(decoded));
   }
   refill();
 
@@ -169,23 +169,23 @@ std::optional<FrameNumber> FrameQueue::wanted() const {
   return order_.after(taken_, count_);
 }
 
-FrameRange FrameQueue::parts_of(FrameNumber number) const {
+FrameRange FrameQueue::inputs_of(FrameNumber number) const {
   return frames_around(number, order_.around(), count_.value_or(beyond_any_end) - 1);
 }
 
-std::optional<FrameRange> FrameQueue::missing_parts_of(FrameNumber number) const {
+std::optional<FrameRange> FrameQueue::missing_inputs_of(FrameNumber number) const {
   std::optional<FrameRange> missing;
-  for (const FrameNumber part : numbers_in(parts_of(number))) {
-    if (find_part(part) == nullptr) {
-      missing = {missing ? missing->first : part, part};
+  for (const FrameNumber input : numbers_in(inputs_of(number))) {
+    if (find_input(input) == nullptr) {
+      missing = {missing ? missing->first : input, input};
     }
   }
   return missing;
 }
 
-const Frame* FrameQueue::find_part(FrameNumber number) const {
-  const auto found = std::ranges::find(parts_, number, number_of);
-  return found != parts_.end() ? &*found : nullptr;
+const Frame* FrameQueue::find_input(FrameNumber number) const {
+  const auto found = std::ranges::find(inputs_, number, number_of);
+  return found != inputs_.end() ? &*found : nullptr;
 }
 
 bool FrameQueue::has_room() const {
@@ -210,53 +210,54 @@ void FrameQueue::requeue() {
 
 void FrameQueue::refill() {
   for (auto next = wanted(); next; next = wanted()) {
-    const FrameRange parts = parts_of(*next);
-    std::erase_if(parts_, [&](const Frame& part) { return !parts.contains(number_of(part)); });
+    const FrameRange inputs = inputs_of(*next);
+    std::erase_if(inputs_, [&](const Frame& input) { return !inputs.contains(number_of(input)); });
     if (!has_room()) {
       return;
     }
-    const bool has_all_parts = gather(*next);
-    if (!has_all_parts) {
+    const bool has_all_inputs = gather(*next);
+    if (!has_all_inputs) {
       return;
     }
     const Neighbours around = order_.around();
-    ready_.push_back(with_neighbours(parts_, *next, around));
-    // Drop the part that is finished with. The others are needed for the next frame.
+    ready_.push_back(with_neighbours(inputs_, *next, around));
+    // Drop the input that is finished with. The others are needed for the next frame.
     const FrameNumber spent =
         order_.is_backward ? *next + around.after : *next - std::max(around.before, 1);
-    std::erase_if(parts_, [&](const Frame& part) { return number_of(part) == spent; });
+    std::erase_if(inputs_, [&](const Frame& input) { return number_of(input) == spent; });
   }
 }
 
-/// Collects a frame's parts from the parallel decoder and the cache. True if all are present.
+/// Collects a frame's inputs from the parallel decoder and the cache. True if all are present.
 bool FrameQueue::gather(FrameNumber number) {
-  const auto is_whole = [&] { return !missing_parts_of(number); };
+  const auto is_whole = [&] { return !missing_inputs_of(number); };
   while (parallel_ && !is_whole()) {
     std::optional<Frame> frame = take_from_parallel();
     if (!frame) {
       return false;
     }
-    offer_part(std::move(*frame));
+    offer_input(std::move(*frame));
   }
 
   const bool is_sought = ready_.empty() && sought_;
-  const FrameRange parts = parts_of(number);
-  for (const FrameNumber part : numbers_in(parts)) {
-    const bool is_decoded_next = number == 0 || (part == parts.last && part - 1 == last_decoded_);
+  const FrameRange inputs = inputs_of(number);
+  for (const FrameNumber input : numbers_in(inputs)) {
+    const bool is_decoded_next =
+        number == 0 || (input == inputs.last && input - 1 == last_decoded_);
     const bool is_left_to_decoder = is_plain(order_) && !is_sought && is_decoded_next;
-    if (const Frame* cached = is_left_to_decoder ? nullptr : cache_.find(part)) {
-      offer_part(*cached);
+    if (const Frame* cached = is_left_to_decoder ? nullptr : cache_.find(input)) {
+      offer_input(*cached);
     }
   }
   return is_whole();
 }
 
-/// Keeps `frame` if it is a missing part of the wanted frame.
-void FrameQueue::offer_part(Frame frame) {
+/// Keeps `frame` if it is a missing input of the wanted frame.
+void FrameQueue::offer_input(Frame frame) {
   const std::optional<FrameNumber> next = wanted();
   const FrameNumber number = number_of(frame);
-  if (next && parts_of(*next).contains(number) && find_part(number) == nullptr) {
-    parts_.push_back(std::move(frame));
+  if (next && inputs_of(*next).contains(number) && find_input(number) == nullptr) {
+    inputs_.push_back(std::move(frame));
   }
 }
 
@@ -276,18 +277,18 @@ void FrameQueue::start_parallel(FrameNumber next) {
   PlaybackOrder order = order_;
   if (order.loop) {
     const FrameRange played = order.range(count_);
-    order.loop = {parts_of(played.first).first, parts_of(played.last).last};
+    order.loop = {inputs_of(played.first).first, inputs_of(played.last).last};
   }
-  const FrameRange missing = missing_parts_of(next).value_or(FrameRange{next, next});
+  const FrameRange missing = missing_inputs_of(next).value_or(FrameRange{next, next});
   const FrameNumber first = order.is_backward ? missing.last : missing.first;
   ParallelDecoder parallel({parallel_limits_.index, parallel_limits_.decoders,
                             static_cast<FrameNumber>(cache_.report().limit / largest_frame_)},
                            order, first);
   plan(parallel);
   if (parallel.is_worthwhile()) {
-    // The parallel decoder will deliver the parts after `first` again, so drop those already held.
-    std::erase_if(parts_, [&](const Frame& part) {
-      return order.is_backward ? number_of(part) < first : number_of(part) > first;
+    // The parallel decoder will deliver the inputs after `first` again, so drop those already held.
+    std::erase_if(inputs_, [&](const Frame& input) {
+      return order.is_backward ? number_of(input) < first : number_of(input) > first;
     });
     parallel_ = std::move(parallel);
     last_decoded_.reset();

@@ -17,9 +17,10 @@ struct ParallelReport {
 };
 
 /// The next few frames in playback order, backed by a cache. The queue serves what it can from the
-/// cache, and gives decoders jobs for the rest. Decoder 0 works alone until it stalls a player that
-/// wants maximum throughput. Then a ParallelDecoder shares out the work, using part of the cache's
-/// memory budget. This class only schedules: it has no thread, lock or file, and never blocks.
+/// cache, and gives decoders jobs for the rest. One decoder works alone until it keeps fast or
+/// reverse playback waiting. Then a ParallelDecoder shares out the work, using part of the cache's
+/// memory budget. This class only schedules: it has no thread or file, and never blocks. FileSource
+/// holds a mutex around every call.
 class FrameQueue {
  public:
   FrameQueue(FrameNumber first, const PlaybackOrder& order, std::size_t cache_bytes)
@@ -45,7 +46,7 @@ class FrameQueue {
 
   struct Job {
     FrameNumber target = 0;
-    FrameNumber keep_from = 0;  ///< frames from here to `target` are delivered too, if decoded
+    FrameNumber keep_from = 0;  ///< frames from here that are decoded on the way go to the cache
     bool is_parallel = false;
     bool is_kept_as_neighbour = false;  ///< the frame will also be attached to others
   };
@@ -54,12 +55,14 @@ class FrameQueue {
 
   /// Whether a frame is worth copying for the cache: it fits, and is not cached already.
   bool would_keep(FrameNumber number, std::size_t bytes) const;
-  /// Queues the frame from a sequential job. `copy`, of size `bytes`, goes into the cache.
+  /// Queues the frame from a job that is not parallel. `copy`, of size `bytes`, goes into the
+  /// cache.
   void deliver(Frame decoded, std::optional<Frame> copy, std::size_t bytes);
   /// Queues the frame from a parallel job. The frame is dropped if the job has been cancelled.
   void deliver_parallel(int decoder, Frame copy, std::size_t bytes);
   /// Cancels a seek whose frame has not arrived. Playback continues from the last frame taken.
   void abandon_seek();
+  /// Sets the file's frame count, once it is known.
   void set_count(std::optional<FrameNumber> count);
 
   struct ParallelLimits {
@@ -81,18 +84,18 @@ class FrameQueue {
  private:
   /// The next frame to add to `ready_`. Empty if playback ends first.
   std::optional<FrameNumber> wanted() const;
-  /// The decoded frames ("parts") needed to output frame `number`: the frame itself, and the
+  /// The decoded frames that are needed to output frame `number`: the frame itself, and the
   /// neighbours that the playback order asks for.
-  FrameRange parts_of(FrameNumber number) const;
-  /// The first and last of those parts that have not arrived. Empty if all have.
-  std::optional<FrameRange> missing_parts_of(FrameNumber number) const;
-  const Frame* find_part(FrameNumber number) const;
+  FrameRange inputs_of(FrameNumber number) const;
+  /// The first and last of those inputs that have not arrived. Empty if all have.
+  std::optional<FrameRange> missing_inputs_of(FrameNumber number) const;
+  const Frame* find_input(FrameNumber number) const;
   bool has_room() const;
   FrameCache::Focus focus() const;
   void requeue();
   void refill();
   bool gather(FrameNumber number);
-  void offer_part(Frame frame);
+  void offer_input(Frame frame);
   void keep(Frame copy, std::size_t bytes);
 
   bool has_stalled_enough() const;
@@ -106,7 +109,7 @@ class FrameQueue {
   std::optional<FrameNumber> sought_;  // the seek target, until that frame is taken
   FrameNumber taken_ = 0;
   std::deque<Frame> ready_;
-  std::vector<Frame> parts_;  // the parts of `wanted()` that have arrived
+  std::vector<Frame> inputs_;  // the inputs of `wanted()` that have arrived
 
   FrameCache cache_;
   std::size_t frame_bytes_ = 0;  // size of the latest frame decoded

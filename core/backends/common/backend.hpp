@@ -12,7 +12,8 @@
 
 namespace blitlens {
 
-/// The number of scratch images that a backend provides. Executor assigns their roles.
+/// The number of scratch images that a backend provides. PassRunner and Executor assign their
+/// roles.
 inline constexpr std::size_t scratch_images = 6;
 
 /// A sequence of per-pixel filters, with the history that the `difference` filter needs.
@@ -36,7 +37,7 @@ struct KernelImages {
 template <class Pixels, class Source>
 struct FloatOperands {
   Pixels source{};
-  Pixels other{};                  ///< see FloatArguments::other
+  Pixels other{};                  ///< the previous frame, or the unfiltered image for a histogram
   const Source* planes = nullptr;  ///< read by the conversion, or written as the output
   Pixels next{};                   ///< the next frame, for the deinterlacer
 };
@@ -63,10 +64,11 @@ concept Applies = (AppliesOne<B, Operations> && ...);
 /// Runs colour conversion and the built-in filters with one compute API. A backend is independent
 /// of the decoders and of GL.
 ///
-/// `Source` is a picture in the backend's memory, and `Pixels` is a working image in that memory.
-/// `Target` is anything that the last kernel can write: a `Pixels`, or on some backends a mapped
-/// texture. Every call that takes a stream queues its work there and returns. A backend is used
-/// from one thread only.
+/// `Source` is a picture in the backend's memory, and `Pixels` is an image there in a working
+/// format (image/working_format.hpp). `Operands` is FloatOperands for those two types. `Target` is
+/// anything that the last kernel can write: a `Pixels`, or on some backends a mapped texture. Every
+/// call that takes a stream queues its work there and returns. A backend is used from one thread
+/// only.
 template <class B>
 concept Backend =
     CommandStream<typename B::Stream> &&
@@ -79,7 +81,8 @@ concept Backend =
       { B::memory } -> std::convertible_to<Memory>;
       /// The backend's own stream for kernels.
       { backend.stream() } -> std::same_as<typename B::Stream&>;
-      /// Runs a float kernel. These serve every working format other than RGBA8.
+      /// Runs a kernel from kernels/float/. These compute in floats, and read and write every
+      /// format. RGBA8 has faster filters of its own.
       backend.launch(FloatCall{}, operands, target, stream);
       /// Converts an 8-bit picture to RGBA8, and applies per-pixel filters in the same kernel.
       backend.convert(source, PointOpArgs<typename B::Pixels>{}, target, stream);
@@ -88,13 +91,13 @@ concept Backend =
       {
         backend.scratch(std::size_t{}, PictureFormat{})
       } -> std::convertible_to<typename B::Pixels>;
-      /// Returns the backend's one scratch picture, which may have several planes.
+      /// Returns the picture that the deinterlacer writes, which may have several planes.
       { backend.scratch_picture(PictureFormat{}) } -> std::convertible_to<typename B::Source>;
       /// Blocks until all of the backend's own streams are idle. Never throws.
       backend.drain();
 
-      /// Computes the histograms of the second image and of its differences from the first, and
-      /// copies the second image to the target.
+      /// `count(before, after, target)` counts the levels of `after` and of |after - before|, and
+      /// copies `after` to the target.
       histogram_pass.count(image, image, target, stream);
       /// The same for other formats than RGBA8.
       histogram_pass.measure(FloatCall{}, operands, target, stream);
@@ -103,8 +106,8 @@ concept Backend =
       { histogram_pass.histogram() } -> std::convertible_to<Histogram>;
     };
 
-/// A backend that can also write pictures in plain memory. `to_packed` converts RGBA8 to another
-/// 8-bit layout, and leaves the target's padding untouched.
+/// A backend for export and the library, which writes any packed or planar format. `to_packed`
+/// converts RGBA8 to another 8-bit layout, and leaves the target's padding untouched.
 template <class B>
 concept WritesPictures =
     Backend<B> &&

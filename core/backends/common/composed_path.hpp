@@ -16,8 +16,8 @@ namespace blitlens {
 ///   frame ──► Uploader ──► Executor ──► Sink ──► texture or memory
 ///
 /// An uploader's `upload(frame, recorder)` returns the frame as a picture that the backend can
-/// read. An uploader that satisfies BorrowsFromGl also has `upload_to_own_memory`, and a `reads`
-/// that tells which kinds of device memory it accepts.
+/// read. An uploader that satisfies BorrowsFromGl also has `upload_to_own_memory`, which avoids the
+/// GL object, and a `reads` that tells which kinds of device memory it accepts.
 template <Backend B, class Uploader, Sink S>
 class ComposedPath final : public TransferPath {
  public:
@@ -68,22 +68,22 @@ class ComposedPath final : public TransferPath {
  private:
   using Source = typename B::Source;
 
-  /// `is_read_early` is set if kernels read the picture before the sink maps any GL object.
-  static Source upload(Uploader& uploader, const Frame& frame, bool is_read_early,
+  /// `avoids_gl_objects` is set if kernels will read the picture while no GL object is mapped.
+  static Source upload(Uploader& uploader, const Frame& frame, bool avoids_gl_objects,
                        Recorder& recorder) {
     if constexpr (BorrowsFromGl<Uploader>) {
-      if (is_read_early) {
+      if (avoids_gl_objects) {
         return uploader.upload_to_own_memory(frame, recorder);
       }
     }
     return uploader.upload(frame, recorder);
   }
 
-  /// The picture that the passes read: the frame in the backend's memory, deinterlaced if it asks
-  /// for that.
-  Source source_of(const Frame& frame, bool is_read_early, Recorder& recorder) {
+  /// The picture that the passes read: the frame in the backend's memory, deinterlaced if
+  /// Frame::deinterlace is set.
+  Source source_of(const Frame& frame, bool avoids_gl_objects, Recorder& recorder) {
     if (frame.deinterlace == Deinterlace::off) {
-      return upload(uploader_, frame, is_read_early, recorder);
+      return upload(uploader_, frame, avoids_gl_objects, recorder);
     }
     const auto upload_neighbour = [&](const Frame* neighbour, std::optional<Uploader>& uploader) {
       std::optional<Source> picture;

@@ -13,9 +13,8 @@ namespace blitlens {
 /// race, export and the library all run their frames through this class.
 ///
 /// `run` queues the kernels on the stream and returns, unless it has to wait for a user's kernel to
-/// enforce the time limit. If the target has the result's format, the last kernel writes it
-/// directly. A user's kernel is the exception: it always writes an image with guard margins, which
-/// is then copied.
+/// enforce the time limit. Where it can, the last filter's kernel writes the target directly.
+/// Otherwise the result goes to a scratch image, and one more kernel copies or converts it.
 template <Backend B>
 class Executor {
  public:
@@ -30,9 +29,9 @@ class Executor {
   explicit Executor(B& backend, KernelMonitor* monitor = nullptr)
       : backend_(&backend), monitor_(monitor), runner_(backend, monitor) {}
 
-  /// Writes the result to memory or a mapped texture in the result's own format. The target may be
-  /// the source itself: only the first pass reads the source, and that pass reads no neighbours of
-  /// a packed pixel.
+  /// Writes the result to memory or a mapped texture in Work::result_format. The target may be
+  /// the source itself: only the first pass reads the source, and for a packed source it reads only
+  /// the pixel that it writes.
   void run(const Source& source, const Target& target, Stream& stream, const Work& work,
            Recorder& recorder) {
     if (const auto result = runner_.run_passes(source, &target, {stream, work, recorder})) {
@@ -132,7 +131,8 @@ class Executor {
  private:
   static_assert(PassRunner<B>::first_spare_image + 2 == scratch_images);
 
-  /// Whether the target is one plane whose samples span their type's whole range.
+  /// Whether a plain copy can write the target: it is packed, or grey that needs no conversion of
+  /// range or depth.
   static bool is_packed_target(const OutputSpec& output) {
     const auto& [pixel, size, colour] = format_of(output.target);
     return pixel.is_packed() ||
@@ -147,23 +147,24 @@ class Executor {
   }
 
   /// Filters YUV planes with no RGB image in between, if the passes allow that: per-pixel filters
-  /// in place, or a blur. Returns false, having done nothing, for any other passes.
+  /// other than `difference`, in place, or one Gaussian or box blur of 4:2:0. Returns false, having
+  /// done nothing, for any other passes.
   bool run_on_planes(const Source& source, const Source& target, Stream& stream, const Work& work) {
-    const ops::PointOp first =
+    const ops::PointOp per_pixel =
         work.passes.empty() ? ops::PointOp() : std::get<ops::PointOp>(work.passes[0].operation);
     if (work.passes.size() <= 1) {
       const bool is_in_place = source.planes[0].start == target.planes[0].start &&
                                source.planes[1].start == target.planes[1].start;
-      if (!is_in_place || first.needs_previous()) {
+      if (!is_in_place || per_pixel.needs_previous()) {
         return false;
       }
-      backend_->launch(float_call::filter_in_planes(first, target.format), {.planes = &target},
+      backend_->launch(float_call::filter_in_planes(per_pixel, target.format), {.planes = &target},
                        Target(), stream);
       return true;
     }
     const PixelFormat& pixel = source.format.pixel;
     const ops::LineWeights* weights = ops::weights_of(work.passes[1].operation);
-    if (work.passes.size() > 2 || weights == nullptr || !first.float_steps().empty() ||
+    if (work.passes.size() > 2 || weights == nullptr || !per_pixel.float_steps().empty() ||
         pixel.subsampling != Size{2, 2}) {
       return false;
     }

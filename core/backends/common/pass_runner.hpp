@@ -28,7 +28,8 @@ class PassRunner {
   static constexpr std::size_t history_image = 3;
   static constexpr std::size_t first_spare_image = 4;
 
-  /// A scratch image, which stays valid until the backend's next frame.
+  /// An image between two passes, in scratch image `index`. It stays valid until the backend's next
+  /// frame.
   struct Result {
     Pixels pixels;
     WorkingFormat format;
@@ -47,8 +48,8 @@ class PassRunner {
 
   PassRunner(B& backend, KernelMonitor* monitor) : backend_(&backend), monitor_(monitor) {}
 
-  /// Runs the passes. The last kernel writes the target, if there is one and that kernel is not a
-  /// user's. Otherwise the result is returned in a scratch image.
+  /// Runs the passes. Returns nothing if the target has been written, which the last built-in pass
+  /// or the histogram pass does. Otherwise returns the result in a scratch image.
   std::optional<Result> run_passes(const Source& source, const Target* target, const Run& run) {
     const Work& work = run.work;
     const std::span<const Pass> passes = work.passes.empty() ? conversion_only_ : work.passes;
@@ -72,7 +73,7 @@ class PassRunner {
       }
       const bool is_kept = converts && work.computes_histogram;
       const Result output =
-          image(is_kept ? unfiltered_image : after(input), input.format, size, work);
+          image(is_kept ? unfiltered_image : other_index(input), input.format, size, work);
       apply(pass, converts ? &source : nullptr, input, Target(output.pixels), stage, run);
       input = output;
       if (is_kept) {
@@ -82,8 +83,8 @@ class PassRunner {
     if (!unfiltered) {
       return input;
     }
-    const Result copy = image(after(input), input.format, size, work);
-    count(*unfiltered, input, target != nullptr ? *target : Target(copy.pixels), run);
+    const Result copy = image(other_index(input), input.format, size, work);
+    compute_histogram(*unfiltered, input, target != nullptr ? *target : Target(copy.pixels), run);
     return target != nullptr ? std::nullopt : std::optional(copy);
   }
 
@@ -120,7 +121,7 @@ class PassRunner {
  private:
   static_assert(unfiltered_image < padded_images);
 
-  static std::size_t after(const Result& image) { return image.index == 0 ? 1 : 0; }
+  static std::size_t other_index(const Result& image) { return image.index == 0 ? 1 : 0; }
 
   Result image(std::size_t index, const WorkingFormat& format, Size size, const Work& work) {
     if constexpr (RunsUserKernels<B>) {
@@ -131,7 +132,8 @@ class PassRunner {
     return {backend_->scratch(index, format.at(size)), format, size, index};
   }
 
-  /// `planes` is the source if this pass converts it. `input` then gives only the format and size.
+  /// `planes` is the frame's picture for the first pass, which converts it, and null for the
+  /// others. For the first pass, `input` gives only the format and size.
   void apply(const Pass& pass, const Source* planes, const Result& input, const Target& target,
              const Stage& stage, const Run& run) {
     const Pixels history = pass.needs_previous()
@@ -177,7 +179,7 @@ class PassRunner {
     if (format == input.format) {
       return input;
     }
-    const Result output = image(after(input), format, input.size, run.work);
+    const Result output = image(other_index(input), format, input.size, run.work);
     const bool is_tone_mapped = format.colour != input.format.colour;
     const Stage stage = Stage::kernel(kernel.takes_floats ? "to float" : "to 8-bit", B::memory,
                                       input.bytes() + output.bytes());
@@ -191,7 +193,7 @@ class PassRunner {
   Result run_user_kernel(const ops::UserKernel& kernel, const Result& input, Stage stage,
                          const Run& run) {
     if constexpr (RunsUserKernels<B>) {
-      const Result output = image(after(input), input.format, input.size, run.work);
+      const Result output = image(other_index(input), input.format, input.size, run.work);
       stage.bytes = 2 * input.bytes();
       bool has_to_wait = false;
       run.stream.time(stage, run.recorder, [&] {
@@ -212,7 +214,8 @@ class PassRunner {
   }
 
   /// Computes the histogram of `after`, and copies that image to the target.
-  void count(const Result& before, const Result& after, const Target& target, const Run& run) {
+  void compute_histogram(const Result& before, const Result& after, const Target& target,
+                         const Run& run) {
     if (!histogram_pass_) {
       histogram_pass_.emplace(*backend_);
     }

@@ -12,14 +12,14 @@ struct AnyDraw {
   void operator()(const auto& /*target*/) const {}
 };
 
-/// The part of a strategy that gets the filtered pixels into the texture. `deliver` calls
-/// `draw(target)` once with a target of its choice, and then updates the texture from that target.
-/// Because the sink supplies the target, the last kernel can write GL's memory directly. Accepting
-/// a finished image instead would force a copy.
+/// The part of a TransferPath that gets the filtered pixels to their destination: a texture, or
+/// plain memory for export. `deliver` calls `draw(target)` once with a target of its choice, and
+/// then updates the destination from that target. Because the sink supplies the target, the last
+/// kernel can write GL's memory directly. Accepting a finished image instead would force a copy.
 template <class S>
 concept Sink = requires(S& sink, Recorder& recorder) { sink.deliver(recorder, AnyDraw{}); };
 
-/// An asynchronous sink: `deliver` only queues the device's work. Once `fence()` has passed,
+/// An asynchronous sink: `deliver` only queues the device's work. Once `fence()` is signalled,
 /// `finish` does the remaining GL work.
 template <class S>
 concept HasFence = requires(S& sink, Recorder& recorder) {
@@ -28,7 +28,7 @@ concept HasFence = requires(S& sink, Recorder& recorder) {
 };
 
 /// A sink or an uploader whose memory is a registered GL object. No user's kernel may run while
-/// that object is mapped.
+/// that object is mapped, because a fault would leave it mapped for good.
 template <class Part>
 concept BorrowsFromGl = Part::borrows_from_gl;
 

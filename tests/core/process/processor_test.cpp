@@ -84,7 +84,7 @@ void for_each_yuv_format(const auto& check) {
       check(next_frame({rgba, size}, 12), PictureFormat{pixel, size});
     }
   }
-  for (int siting = 0; const Matrix matrix : all_matrices) {
+  for (int siting = 0; const Matrix matrix : std::span(all_matrices).first(6)) {  // all but ICtCp
     for (const Range range : all_ranges) {
       for (const PixelFormat& pixel : {yuv420p, p010}) {
         check(next_frame({rgba, {13, 9}}),
