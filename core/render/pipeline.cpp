@@ -244,11 +244,9 @@ std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
   std::optional<PixelReading> reading;
   run_or_close_paths([&] {
     slot.written.wait();
-    reading = blitlens::read_pixel(upright, *published_source_, *slot.texture, backends());
+    reading =
+        blitlens::read_pixel(upright, *published_source_, *slot.texture, slot.metadata, backends());
   });
-  if (reading && !slot.metadata.is_filtered) {
-    reading->before = reading->after;  // use the backend's result; the CPU may round differently
-  }
   return reading;
 }
 

@@ -10,6 +10,7 @@ namespace blitlens::test {
 
 inline constexpr PixelFormat rgba{};
 inline constexpr PixelFormat yuv420p{Layout::planar, {2, 2}};
+inline constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
 
 /// Picture sizes that are near the kernels' tile sizes, smaller than a blur, or one pixel thin.
 inline constexpr auto awkward_sizes = std::to_array<Size>(

@@ -138,18 +138,18 @@ Rgb shown_at(const HostPicture& picture, int x, int y) {
   return tone_map(signal, colour);
 }
 
-Values with_alpha(const Frame& frame, Rgb (&colour_at)(const HostPicture&, int, int)) {
+ExactImage with_alpha(const Frame& frame, Rgb (&colour_at)(const HostPicture&, int, int)) {
   const auto& picture = std::get<HostPicture>(frame.picture);
   return {picture.format.size, [&](int x, int y) {
             const auto [red, green, blue] = colour_at(picture, x, y);
-            return Values::Pixel{red, green, blue, alpha_at(picture, x, y)};
+            return ExactImage::Pixel{red, green, blue, alpha_at(picture, x, y)};
           }};
 }
 
 }  // namespace
 
-Values signal(const Frame& frame) {
-  const Values values = with_alpha(frame, signal_at);
+ExactImage signal(const Frame& frame) {
+  const ExactImage values = with_alpha(frame, signal_at);
   return frame.format().pixel.is_float ? values : values.clipped();
 }
 

@@ -13,7 +13,7 @@
 namespace blitlens::test::reference {
 namespace {
 
-using Pixel = Values::Pixel;
+using Pixel = ExactImage::Pixel;
 using Arguments = std::span<const double>;
 
 /// Mirrors an index at the borders without repeating the edge: gfedcb|abcdefgh|gfedcba
@@ -23,12 +23,12 @@ int reflect(int i, int length) {
   return phase < length ? phase : period - phase;
 }
 
-const Pixel& mirrored_at(const Values& source, int x, int y) {
+const Pixel& mirrored_at(const ExactImage& source, int x, int y) {
   return source.at(reflect(x, source.size().width), reflect(y, source.size().height));
 }
 
 /// Replaces the first `channels` of each pixel with `value_at(x, y, channel)`.
-Values by_channel(const Values& source, int channels, const auto& value_at) {
+ExactImage by_channel(const ExactImage& source, int channels, const auto& value_at) {
   return {source.size(), [&](int x, int y) {
             Pixel pixel = source.at(x, y);
             for (int c = 0; c < channels; ++c) {
@@ -39,16 +39,16 @@ Values by_channel(const Values& source, int channels, const auto& value_at) {
 }
 
 /// Replaces R, G and B with `value_of(at)`, where `at(right, down)` reads around the pixel.
-Values by_neighbourhood(const Values& source, const auto& value_of) {
+ExactImage by_neighbourhood(const ExactImage& source, const auto& value_of) {
   return by_channel(source, 3, [&](int x, int y, int c) {
     return value_of(
         [&](int right, int down) { return mirrored_at(source, x + right, y + down).at(c); });
   });
 }
 
-Values convolved(const Values& source, const std::vector<double>& weights) {
+ExactImage convolved(const ExactImage& source, const std::vector<double>& weights) {
   const double total = std::reduce(weights.begin(), weights.end());
-  const auto along = [&](const Values& input, int right, int down) {
+  const auto along = [&](const ExactImage& input, int right, int down) {
     return by_channel(input, 4, [&](int x, int y, int c) {
       double sum = 0;
       for (int offset = -static_cast<int>(weights.size() / 2); const double weight : weights) {
@@ -61,7 +61,7 @@ Values convolved(const Values& source, const std::vector<double>& weights) {
   return along(along(source, 1, 0), 0, 1);
 }
 
-Values blurred(const Values& source, Arguments a) {
+ExactImage blurred(const ExactImage& source, Arguments a) {
   const int radius = static_cast<int>(a[0]) / 2;
   const double sigma = a[1] > 0 ? a[1] : (0.3 * (radius - 1)) + 0.8;
   std::vector<double> weights;
@@ -72,7 +72,7 @@ Values blurred(const Values& source, Arguments a) {
 }
 
 /// The value at `share` of the way through the sorted window, or NaN if the window holds NaN.
-Values ranked(const Values& source, double size, double share) {
+ExactImage ranked(const ExactImage& source, double size, double share) {
   const int radius = static_cast<int>(size) / 2;
   std::vector<double> window;
   return by_channel(source, 4, [&](int x, int y, int c) {
@@ -95,7 +95,7 @@ Values ranked(const Values& source, double size, double share) {
   });
 }
 
-Values bilateral(const Values& source, Arguments a) {
+ExactImage bilateral(const ExactImage& source, Arguments a) {
   const int radius = static_cast<int>(a[0]) / 2;
   return by_channel(source, 3, [&](int x, int y, int c) {
     const Pixel& centre = source.at(x, y);
@@ -120,7 +120,7 @@ Values bilateral(const Values& source, Arguments a) {
   });
 }
 
-Values gradient(const Values& source, Arguments a) {
+ExactImage gradient(const ExactImage& source, Arguments a) {
   return by_neighbourhood(source, [&](const auto& at) {
     const double gx =
         at(1, -1) + (2 * at(1, 0)) + at(1, 1) - at(-1, -1) - (2 * at(-1, 0)) - at(-1, 1);
@@ -138,7 +138,7 @@ double luma_of(const Pixel& pixel) {
   return (0.299 * pixel[0]) + (0.587 * pixel[1]) + (0.114 * pixel[2]);
 }
 
-Values levelled(const Values& source, Arguments a) {
+ExactImage levelled(const ExactImage& source, Arguments a) {
   return by_channel(source, 3, [&](int x, int y, int c) {
     const double luma = luma_of(source.at(x, y));
     const double own = source.at(x, y).at(c);
@@ -148,7 +148,7 @@ Values levelled(const Values& source, Arguments a) {
   });
 }
 
-Values thresholded(const Values& source, Arguments a) {
+ExactImage thresholded(const ExactImage& source, Arguments a) {
   const double level = a[0] / 255;
   const double maximum = a[1] / 255;
   return by_channel(source, 3, [&](int x, int y, int c) {
@@ -160,15 +160,15 @@ Values thresholded(const Values& source, Arguments a) {
 }
 
 Image on_levels(const Image& source, const std::string& spec) {
-  return filtered(Values(source), Filter::parse(spec)).to_image();
+  return filtered(ExactImage(source), Filter::parse(spec)).to_image();
 }
 
 }  // namespace
 
-Values filtered(const Values& source, const Filter& filter, const Values* previous) {
+ExactImage filtered(const ExactImage& source, const Filter& filter, const ExactImage* previous) {
   const Arguments a = filter.values();
   const auto each = [&](const auto& value_at) { return by_channel(source, 3, value_at); };
-  const std::map<std::string_view, std::function<Values()>> definitions{
+  const std::map<std::string_view, std::function<ExactImage()>> definitions{
       {"gaussian", [&] { return blurred(source, a); }},
       {"box", [&] { return convolved(source, std::vector(static_cast<std::size_t>(a[0]), 1.0)); }},
       {"median", [&] { return ranked(source, a[0], 0.5); }},
@@ -193,7 +193,7 @@ Values filtered(const Values& source, const Filter& filter, const Values* previo
       {"invert",
        [&] { return each([&](int x, int y, int c) { return 1 - source.at(x, y).at(c); }); }},
       {"difference", [&] {
-         const Values& before = previous != nullptr ? *previous : source;
+         const ExactImage& before = previous != nullptr ? *previous : source;
          return each([&](int x, int y, int c) {
            return a[0] * std::abs(source.at(x, y).at(c) - before.at(x, y).at(c));
          });

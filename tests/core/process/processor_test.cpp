@@ -11,7 +11,6 @@
 namespace blitlens::test {
 namespace {
 
-constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
 constexpr PixelFormat yuv420p10{Layout::planar, {2, 2}, 10};
 
 /// A host buffer that holds a picture with a margin around each plane.

@@ -49,14 +49,15 @@ FilterChain filters_to_compare() {
 class DeepConformance : public EachStrategyOnNoise {
  protected:
   /// Checks the texture's type and values. Only floats keep what lies outside 0 to 1.
-  static void expect_values(const Frame& frame, const Values& expected, std::string_view what) {
+  static void expect_values(const Frame& frame, const ExactImage& expected, std::string_view what) {
     const PictureFormat& format = frame.format();
     const cv::Mat actual = render_values(frame);
     ASSERT_EQ(actual.type(), CV_MAKETYPE(format.pixel.is_float ? CV_32F : CV_16U,
                                          format.pixel.layout == Layout::grey ? 1 : 4));
-    EXPECT_EQ(first_mismatch(Values(actual), format.pixel.is_float ? expected : expected.clipped(),
-                             tolerance_for(format.pixel)),
-              "")
+    EXPECT_EQ(
+        first_mismatch(ExactImage(actual), format.pixel.is_float ? expected : expected.clipped(),
+                       tolerance_for(format.pixel)),
+        "")
         << what << " in " << describe(format);
   }
 
@@ -65,7 +66,7 @@ class DeepConformance : public EachStrategyOnNoise {
     // tile and its window.
     for (const Size size : {Size{1, 1}, Size{3, 5}, Size{35, 83}, Size{451, 17}}) {
       const Frame frame = deep_noise(pixel, size);
-      const Values input = reference::signal(frame);
+      const ExactImage input = reference::signal(frame);
       for (const Filter& filter : filters_to_compare()) {
         // With an infinity, saturation would make a grey pixel NaN. One channel has none to change.
         const bool has_no_effect = pixel.layout == Layout::grey &&
@@ -115,7 +116,7 @@ TEST_P(DeepConformance, KeepsEveryBitOfAnUnfilteredPicture) {
   for (const PixelFormat& pixel : {grey16, rgba16, grey32f, rgba32f}) {
     const Frame frame = deep_noise(pixel, {131, 9});
     const cv::Mat stored = as_mat(std::get<HostPicture>(frame.picture), 0);
-    EXPECT_EQ(first_mismatch(Values(render_values(frame)), Values(stored), 0), "")
+    EXPECT_EQ(first_mismatch(ExactImage(render_values(frame)), ExactImage(stored), 0), "")
         << describe(pixel);
   }
 }
@@ -137,7 +138,6 @@ TEST_P(DeepConformance, FiltersRgbaFloats) {
 }
 
 TEST_P(DeepConformance, RunsAChainWithADifference) {
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
   use(GetParam(), {"invert", "median", "difference:gain=0.5", "invert"});
   for (const PixelFormat& pixel : {p010, grey16, rgba32f}) {
     const auto before_difference = [](const Frame& frame) {
@@ -148,10 +148,10 @@ TEST_P(DeepConformance, RunsAChainWithADifference) {
     Frame frame = next_frame({pixel, {66, 34}});
     // The first frame primes the history, and the second finds it there.
     for (int turn = 0; turn < 2; ++turn) {
-      const Values previous = before_difference(frame);
+      const ExactImage previous = before_difference(frame);
       frame = following(frame);
-      const Values change = reference::filtered(before_difference(frame),
-                                                Filter::parse("difference:gain=0.5"), &previous);
+      const ExactImage change = reference::filtered(
+          before_difference(frame), Filter::parse("difference:gain=0.5"), &previous);
       expect_values(frame, reference::filtered(change, Filter::parse("invert")), "the chain");
     }
     EXPECT_THAT(kernel_names(),

@@ -56,15 +56,15 @@ class DeinterlaceConformance : public EachStrategyOnNoise {
     const std::vector<Frame> frames = all_frames(clip, options);
     const std::vector<Frame> expected = fields_by_bwdif(clip);
     ASSERT_EQ(expected.size(), 2 * interlaced_frames);
-    const auto inside = [](const Values& whole) {
+    const auto inside = [](const ExactImage& whole) {
       constexpr int margin = 10;
-      return Values({whole.size().width, whole.size().height - (2 * margin)},
-                    [&](int x, int y) { return whole.at(x, y + margin); });
+      return ExactImage({whole.size().width, whole.size().height - (2 * margin)},
+                        [&](int x, int y) { return whole.at(x, y + margin); });
     };
     const double tolerance = codes / static_cast<double>((1 << frames[0].format().pixel.depth) - 1);
     use_mode(Deinterlace::field);
     for (int field = 0; const Frame& right : expected) {
-      EXPECT_EQ(first_mismatch(inside(Values(render_values(field_of(frames, field)))),
+      EXPECT_EQ(first_mismatch(inside(ExactImage(render_values(field_of(frames, field)))),
                                inside(reference::signal(right)), tolerance),
                 "")
           << "field " << field << " of " << clip.filename();
@@ -92,7 +92,6 @@ TEST_P(DeinterlaceConformance, MatchesBwdifAfterTheDefaultDecoder) {
 }
 
 TEST_P(DeinterlaceConformance, KeepsAllDetailOfAStillScene) {
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
   for (const PixelFormat& pixel : {nv12, p010, rgba, grey16, rgba32f}) {
     for (const Size size : {Size{2, 1}, Size{67, 35}}) {
       std::vector frames(3, next_frame({pixel, size}, 16));
@@ -100,10 +99,10 @@ TEST_P(DeinterlaceConformance, KeepsAllDetailOfAStillScene) {
         frame.presentation.number = number++;
       }
       use_mode(Deinterlace::off);
-      const Values woven(render_values(frames[1]));
+      const ExactImage woven(render_values(frames[1]));
       use_mode(Deinterlace::field);
       for (const int field : {2, 3}) {
-        EXPECT_EQ(first_mismatch(Values(render_values(field_of(frames, field))), woven, 0), "")
+        EXPECT_EQ(first_mismatch(ExactImage(render_values(field_of(frames, field))), woven, 0), "")
             << describe(pixel);
       }
     }
@@ -113,7 +112,7 @@ TEST_P(DeinterlaceConformance, KeepsAllDetailOfAStillScene) {
 TEST_P(DeinterlaceConformance, DifferenceComparesWithThePictureShownBefore) {
   const std::vector<Frame> frames = all_frames(interlaced_clip("yuv420p", "tff"));
   use_mode(Deinterlace::field);
-  std::vector<Values> fields;
+  std::vector<ExactImage> fields;
   for (int field = 0; field < 2 * interlaced_frames; ++field) {
     fields.emplace_back(render_values(field_of(frames, field)));
   }
@@ -122,9 +121,10 @@ TEST_P(DeinterlaceConformance, DifferenceComparesWithThePictureShownBefore) {
     use_mode(mode, {difference});
     for (const int picture : {1, 2, 3, 3, 0, 2}) {
       const int field = picture * step;
-      const Values expected =
+      const ExactImage expected =
           reference::filtered(fields.at(field), difference, &fields.at(std::max(field - step, 0)));
-      EXPECT_EQ(first_mismatch(Values(render_values(field_of(frames, field))), expected, 1e-9), "")
+      EXPECT_EQ(first_mismatch(ExactImage(render_values(field_of(frames, field))), expected, 1e-9),
+                "")
           << "field " << field << " by " << name(mode);
     }
   }

@@ -107,20 +107,20 @@ TEST_P(UserKernelConformance, GetsFloatsIfItAsksForThem) {
   use_chain({kernel_from(named("floats"), text)});
   for (const PixelFormat& pixel : {rgba8, grey16, rgba32f}) {
     const Frame frame = next_frame({pixel, {67, 35}, {.range = Range::full}}, 16);
-    const Values input = reference::signal(frame);
-    const Values expected(input.size(), [&](int x, int y) {
-      Values::Pixel brighter = input.at(x, y);
+    const ExactImage input = reference::signal(frame);
+    const ExactImage expected(input.size(), [&](int x, int y) {
+      ExactImage::Pixel brighter = input.at(x, y);
       brighter[0] *= 7;
       return brighter;
     });
-    EXPECT_EQ(first_mismatch(Values(render_values(frame)), expected, 1e-5), "") << describe(pixel);
+    EXPECT_EQ(first_mismatch(ExactImage(render_values(frame)), expected, 1e-5), "")
+        << describe(pixel);
     EXPECT_EQ(std::ranges::count(kernel_names(), "to float"), pixel == rgba32f ? 0 : 1);
   }
 }
 
 TEST_P(UserKernelConformance, GetsRgba8FromAnySourceAndShowsTheConversion) {
   use_chain({kernel_from(named("red"), red_kernel(is_cuda(), "level"))});
-  constexpr PixelFormat p010{Layout::semi_planar, {2, 2}, 10, 6};
   for (const PictureFormat& format : {PictureFormat{grey16, {67, 35}, {.range = Range::full}},
                                       {rgba32f, {67, 35}},
                                       {p010, {66, 34}, {.transfer = Transfer::hlg}}}) {

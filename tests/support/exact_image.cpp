@@ -1,4 +1,4 @@
-#include "tests/support/values.hpp"
+#include "tests/support/exact_image.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,31 +8,31 @@
 namespace blitlens::test {
 namespace {
 
-Values values_from(const cv::Mat& pixels) {
+ExactImage values_from(const cv::Mat& pixels) {
   const double full_scale = pixels.depth() == CV_8U ? 255 : 65535;
   cv::Mat doubles;
   pixels.convertTo(doubles, CV_64F, pixels.depth() == CV_32F ? 1 : 1 / full_scale);
   return {{pixels.cols, pixels.rows}, [&](int x, int y) {
             const double* own = doubles.ptr<double>(y, x);
-            return pixels.channels() == 1 ? Values::Pixel{*own, *own, *own, 1}
-                                          : Values::Pixel{own[0], own[1], own[2], own[3]};
+            return pixels.channels() == 1 ? ExactImage::Pixel{*own, *own, *own, 1}
+                                          : ExactImage::Pixel{own[0], own[1], own[2], own[3]};
           }};
 }
 
 }  // namespace
 
-Values::Values(const Image& image)
-    : Values(image.size(), [&](int x, int y) {
+ExactImage::Values(const Image& image)
+    : ExactImage(image.size(), [&](int x, int y) {
         Pixel pixel{};
         std::ranges::transform(image.at(x, y), pixel.begin(),
                                [](int level) { return level / 255.0; });
         return pixel;
       }) {}
 
-Values::Values(const cv::Mat& pixels) : Values(values_from(pixels)) {}
+ExactImage::Values(const cv::Mat& pixels) : ExactImage(values_from(pixels)) {}
 
-Values Values::clipped() const {
-  Values result = *this;
+ExactImage ExactImage::clipped() const {
+  ExactImage result = *this;
   for (Pixel& pixel : result.pixels_) {
     for (double& value : pixel) {
       value = std::clamp(value, 0.0, 1.0);
@@ -41,7 +41,7 @@ Values Values::clipped() const {
   return result;
 }
 
-Image Values::to_image() const {
+Image ExactImage::to_image() const {
   Image image(size_);
   for (int y = 0; y < size_.height; ++y) {
     for (int x = 0; x < size_.width; ++x) {
@@ -53,7 +53,7 @@ Image Values::to_image() const {
   return image;
 }
 
-std::string first_mismatch(const Values& actual, const Values& expected, double tolerance) {
+std::string first_mismatch(const ExactImage& actual, const ExactImage& expected, double tolerance) {
   const auto [width, height] = expected.size();
   if (actual.size() != expected.size()) {
     return fmt::format("the size is not {}x{}", width, height);

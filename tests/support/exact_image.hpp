@@ -11,12 +11,12 @@
 namespace blitlens::test {
 
 /// An RGBA picture in double precision, in which 1 is full scale.
-class Values {
+class ExactImage {
  public:
   using Pixel = std::array<double, 4>;
 
   /// The picture whose pixel at (x, y) is `pixel_at(x, y)`.
-  Values(Size size, const auto& pixel_at) : size_(size) {
+  ExactImage(Size size, const auto& pixel_at) : size_(size) {
     pixels_.reserve(size.area());
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) {
@@ -24,9 +24,9 @@ class Values {
       }
     }
   }
-  explicit Values(const Image& image);
+  explicit ExactImage(const Image& image);
   /// From grey or RGBA pixels of 8 or 16 bits, or floats.
-  explicit Values(const cv::Mat& pixels);
+  explicit ExactImage(const cv::Mat& pixels);
 
   Size size() const { return size_; }
   const Pixel& at(int x, int y) const {
@@ -34,7 +34,7 @@ class Values {
   }
 
   /// Limited to the range from 0 to 1.
-  Values clipped() const;
+  ExactImage clipped() const;
   /// Clipped, and rounded to 8 bits.
   Image to_image() const;
 
@@ -45,6 +45,6 @@ class Values {
 
 /// Says where `actual` is further than `tolerance` from `expected`. Empty if it nowhere is. NaN and
 /// the infinities match only themselves.
-std::string first_mismatch(const Values& actual, const Values& expected, double tolerance);
+std::string first_mismatch(const ExactImage& actual, const ExactImage& expected, double tolerance);
 
 }  // namespace blitlens::test
