@@ -8,11 +8,11 @@ namespace blitlens {
 namespace {
 
 TEST(Format, OddSizesKeepTheirLastChroma) {
-  const PictureFormat p010{{Layout::semi_planar, {2, 2}, 10, 6}, {321, 241}};
-  EXPECT_EQ(p010.extent(0).row_bytes, 642);
-  EXPECT_EQ(p010.extent(1).row_bytes, 644);
-  EXPECT_EQ(p010.extent(1).rows, 121);
-  EXPECT_EQ(p010.bytes(), (642 * 241) + (644 * 121));
+  const PictureFormat odd{{Layout::semi_planar, {2, 2}, 10, 6}, {321, 241}};
+  EXPECT_EQ(odd.extent(0).row_bytes, 642);
+  EXPECT_EQ(odd.extent(1).row_bytes, 644);
+  EXPECT_EQ(odd.extent(1).rows, 121);
+  EXPECT_EQ(odd.bytes(), (642 * 241) + (644 * 121));
 }
 
 TEST(Format, UntaggedIs709From1280WideOrAbove576High) {
