@@ -1,6 +1,7 @@
 #include "core/media/decode/display_times.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace blitlens {
@@ -33,11 +34,11 @@ std::optional<Duration> DisplayTimes::take(const PacketMark& packet, bool may_be
   Duration time = own.mapped();
   const bool is_in_decoding_order =
       may_be_reordered && (!last_reordered_ || *last_reordered_ < packet.ordinal - recently);
-  for (auto other = waiting_.rbegin(); other != waiting_.rend(); ++other) {
-    if (other->second < time) {
+  for (auto& [ordinal, other] : std::views::reverse(waiting_)) {
+    if (other < time) {
       has_missed_a_frame_ = true;
       if (is_in_decoding_order) {
-        std::swap(other->second, time);
+        std::swap(other, time);
       }
     }
   }

@@ -190,7 +190,7 @@ void LinearDecoder::open_decoder() {
   if (setup_.nvdec && (setup_.needs_libvpx || track_->alpha_stream)) {
     throw Unavailable({"NVDEC does not decode alpha", use_software_decoding});
   }
-  decoder_.emplace(demuxer_.parameters(), setup_);
+  decoder_ = std::make_unique<Decoder>(demuxer_.parameters(), setup_);
   headers_.reset();
   gop_start_.reset();
 }
@@ -232,7 +232,7 @@ void LinearDecoder::send_packet() {
     return;
   }
   Sent& sent = in_decoder_.at(sent_ % in_decoder_.size());
-  sent = {*std::exchange(unsent_, std::nullopt)};
+  sent = {std::exchange(unsent_, std::nullopt).value_or(PacketMark{})};
   const PacketMark& mark = sent.mark;
   has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark.is_key);
   headers_ = mark.headers;

@@ -81,7 +81,7 @@ class LinearDecoder : Immovable {
   Demuxer demuxer_;
   DecoderSetup setup_;
   std::unique_ptr<StillDecoder> stills_;  // for StillFiles, which need none of the rest
-  std::optional<Decoder> decoder_;
+  std::unique_ptr<Decoder> decoder_;
   std::shared_ptr<const VideoTrack> track_;  // the track that the decoder was opened for
   // The headers that the decoder has seen; null before its first packet.
   StreamHeaders::Shared headers_;

@@ -102,8 +102,9 @@ std::uint8_t* component_row(const AVFrame& planar, int component, std::ptrdiff_t
 void copy_to_planes(const AVFrame& source, const AVFrame& target) {
   const bool is_grey_with_alpha = av_pix_fmt_desc_get(format_of(source))->nb_components == 2;
   const AVPixFmtDescriptor& planar = *av_pix_fmt_desc_get(format_of(target));
+  const int components = planar.nb_components;
   for (int y = 0; y < source.height; ++y) {
-    for (int component = 0; component < planar.nb_components; ++component) {
+    for (int component = 0; component < components; ++component) {
       read_component_row(source, is_grey_with_alpha ? component / 3 : component, y,
                          component_row(target, component, y), planar.comp[0].step);
     }

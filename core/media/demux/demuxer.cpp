@@ -132,7 +132,7 @@ std::optional<Duration> Demuxer::end_time() const {
 
 std::optional<PacketMark> Demuxer::next() {
   if (plain_) {
-    return next_plain_frame();
+    return next_plain_frame(*plain_);
   }
   std::optional<SourcePacket> read = reader_->next();
   if (!read) {
@@ -167,8 +167,8 @@ bool Demuxer::seek(const PacketMark& mark) {
   return reader_->seek(mark.place);
 }
 
-std::optional<PacketMark> Demuxer::next_plain_frame() {
-  if (next_ordinal_ >= plain_->count()) {
+std::optional<PacketMark> Demuxer::next_plain_frame(const PlainFrames& frames) {
+  if (next_ordinal_ >= frames.count()) {
     return std::nullopt;
   }
   const AVRational period{input_.rate.denominator, input_.rate.numerator};
@@ -177,9 +177,9 @@ std::optional<PacketMark> Demuxer::next_plain_frame() {
                   .time = time,
                   .duration = from_ticks(next_ordinal_ + 1, period) - time,
                   .is_key = true};
-  if (plain_->stills() == nullptr) {
+  if (frames.stills() == nullptr) {
     av_packet_unref(packet_.get());
-    plain_->read(next_ordinal_, *packet_, *input_.fingerprints);
+    frames.read(next_ordinal_, *packet_, *input_.fingerprints);
     inspect_image(mark);
   }
   ++next_ordinal_;

@@ -53,7 +53,7 @@ class Demuxer {
   bool ends_early() const { return ends_early_; }
 
  private:
-  std::optional<PacketMark> next_plain_frame();
+  std::optional<PacketMark> next_plain_frame(const PlainFrames& frames);
   void inspect_image(PacketMark& mark);
   void enter(const SourcePacket& packet);
   PacketMark mark_of(const SourcePacket& packet);

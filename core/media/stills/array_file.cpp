@@ -83,9 +83,10 @@ void ArrayFile::read_samples(std::int64_t number, std::span<std::uint8_t> into) 
   }
   // In Fortran order the pictures are interleaved sample by sample, with the stack's axes reversed.
   std::int64_t position = 0;
-  for (auto length = layout_.stack.rbegin(); length != layout_.stack.rend(); ++length) {
-    position = (position * *length) + (number % *length);
-    number /= *length;
+  for (std::size_t axis = layout_.stack.size(); axis > 0; --axis) {
+    const std::int64_t length = layout_.stack[axis - 1];
+    position = (position * length) + (number % length);
+    number /= length;
   }
   const std::int64_t sample_bytes = layout_.type.bytes;
   const std::int64_t stride = summary_.count * sample_bytes;

@@ -45,9 +45,11 @@ void read_npy_type(std::string_view value, ArrayLayout& layout) {
   }
   const std::string_view name = value.substr(1, value.find(value.front(), 1) - 1);
   const auto found = types.find(name.substr(std::min(name.find_first_not_of("<>|="), name.size())));
+  if (!std::ranges::all_of(name, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    reject_npy_header();
+  }
   if (found == types.end()) {
-    throw Error("the NumPy type {} is not supported, only booleans, integers and floats",
-                name.substr(0, 16));
+    throw Error("the NumPy type {} is not supported, only booleans, integers and floats", name);
   }
   layout.type = found->second;
   layout.is_big_endian = name.starts_with('>');

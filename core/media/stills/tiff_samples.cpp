@@ -61,35 +61,39 @@ Size tiff_block_size(const TiffHandle& tiff, Size page) {
   return tile;
 }
 
-void read_tiff_plane(const TiffHandle& tiff, int bits, std::uint16_t plane, cv::Mat& samples) {
+/// Decodes the tile or strip that begins at `corner`.
+void decode_tiff_block(const TiffHandle& tiff, Point corner, std::uint16_t plane,
+                       std::span<std::uint8_t> into) {
   TIFF* const file = tiff.get();
   const bool is_tiled = TIFFIsTiled(file) != 0;
+  const std::uint32_t index = is_tiled ? TIFFComputeTile(file, corner.x, corner.y, 0, plane)
+                                       : TIFFComputeStrip(file, corner.y, plane);
+  // Codecs leave what they cannot decode unwritten, and a sparse file leaves out empty blocks.
+  std::ranges::fill(into, 0);
+  int failed = 0;
+  const bool is_left_out = TIFFGetStrileByteCountWithErr(file, index, &failed) == 0 &&
+                           TIFFGetStrileOffset(file, index) == 0 && failed == 0;
+  const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
+  if (!is_left_out && decode(file, index, into.data(), std::ssize(into)) < std::ssize(into)) {
+    tiff.reject();
+  }
+}
+
+void read_tiff_plane(const TiffHandle& tiff, int bits, std::uint16_t plane, cv::Mat& samples) {
+  const bool is_tiled = TIFFIsTiled(tiff.get()) != 0;
   const Size block = tiff_block_size(tiff, {samples.cols, samples.rows});
   const std::size_t row_bytes =
       ((static_cast<std::size_t>(block.width) * samples.channels() * bits) + 7) / 8;
   const bool needs_buffer = is_tiled || bits % 8 != 0;
   std::vector<std::uint8_t> buffer(needs_buffer ? row_bytes * block.height : 0);
-  const auto decode = is_tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 
   for (int y = 0; y < samples.rows; y += block.height) {
     for (int x = 0; x < samples.cols; x += block.width) {
       cv::Mat target = samples(cv::Rect(x, y, block.width, block.height) &
                                cv::Rect(0, 0, samples.cols, samples.rows));
-      const std::uint32_t index =
-          is_tiled ? TIFFComputeTile(file, x, y, 0, plane) : TIFFComputeStrip(file, y, plane);
-      const std::span bytes =
-          needs_buffer && is_tiled
-              ? std::span(buffer)
-              : std::span(needs_buffer ? buffer.data() : target.data, row_bytes * target.rows);
-      // Codecs leave what they cannot decode unwritten, and a sparse file leaves out empty blocks.
-      std::ranges::fill(bytes, 0);
-      int failed = 0;
-      const bool is_left_out = TIFFGetStrileByteCountWithErr(file, index, &failed) == 0 &&
-                               TIFFGetStrileOffset(file, index) == 0 && failed == 0;
-      if (!is_left_out &&
-          decode(file, index, bytes.data(), std::ssize(bytes)) < std::ssize(bytes)) {
-        tiff.reject();
-      }
+      const std::span bytes(needs_buffer ? buffer.data() : target.data,
+                            row_bytes * (is_tiled ? block.height : target.rows));
+      decode_tiff_block(tiff, {x, y}, plane, bytes);
       for (int row = 0; needs_buffer && row < target.rows; ++row) {
         unpack_row(bytes.subspan(row * row_bytes, row_bytes), bits, target.row(row));
       }

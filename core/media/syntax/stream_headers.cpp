@@ -105,9 +105,9 @@ StreamHeaders::Shared StreamHeaders::after(const AVPacket& packet, const AVCodec
   const Bytes extradata = side_data_of(packet, AV_PKT_DATA_NEW_EXTRADATA);
   const Bytes mpeg = is_mpeg_1_2_or_4(stream) ? mpeg_sequence_header(packet, stream) : Bytes();
   const bool is_key = (packet.flags & AV_PKT_FLAG_KEY) != 0;
-  if (palette.empty() && extradata.empty() && mpeg.empty() &&
-      !(ffmpeg::has_nal_units(stream) &&
-        (is_key || !ffmpeg::header_units(packet, stream).empty()))) {
+  const bool has_units_to_read =
+      ffmpeg::has_nal_units(stream) && (is_key || !ffmpeg::header_units(packet, stream).empty());
+  if (palette.empty() && extradata.empty() && mpeg.empty() && !has_units_to_read) {
     return before;
   }
 
@@ -129,6 +129,8 @@ StreamHeaders::Shared StreamHeaders::after(const AVPacket& packet, const AVCodec
 void StreamHeaders::read_units(const AVPacket& packet, const AVCodecParameters& stream) {
   const bool is_h264 = stream.codec_id == AV_CODEC_ID_H264;
   const bool had_orientation = orientation_.has_value();
+  const unsigned sei_type = is_h264 ? 6 : 39;
+  const unsigned picture_set_type = is_h264 ? 8 : 34;
   SeiMessages messages;
   for (const Bytes bytes : ffmpeg::header_units(packet, stream)) {
     const unsigned type = ffmpeg::unit_type(bytes, stream);
@@ -144,9 +146,9 @@ void StreamHeaders::read_units(const AVPacket& packet, const AVCodecParameters& 
         units_[{kind, id}] = unit;
       }
     };
-    if (type == (is_h264 ? 6U : 39U)) {
+    if (type == sei_type) {
       read_sei(unit, stream, messages);
-    } else if (type == (is_h264 ? 8U : 34U)) {
+    } else if (type == picture_set_type) {
       keep(Kind::picture_set, fields.read_golomb());
     } else if (is_h264 && type == 7) {
       fields.skip(24);

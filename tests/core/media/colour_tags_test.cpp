@@ -51,7 +51,8 @@ Frame repacked(AVPixelFormat format, const std::function<std::uint32_t(int, int)
   ffmpeg::check(av_frame_get_buffer(frame.get(), 0), "no frame");
   std::fill_n(frame->buf[0]->data, frame->buf[0]->size, 0);
   const AVPixFmtDescriptor* described = av_pix_fmt_desc_get(format);
-  for (int component = 0; component < described->nb_components; ++component) {
+  const int components = described->nb_components;
+  for (int component = 0; component < components; ++component) {
     const int width = component % 3 == 0 ? 16 : 16 >> described->log2_chroma_w;
     std::vector<std::uint32_t> row(width);
     for (int y = 0; y < 2; ++y) {
@@ -240,6 +241,20 @@ TEST(Alpha, AShallowGreyPngKeepsItsTransparentLevel) {
     EXPECT_THAT(values_of(frame_of(write_file("keyed.png", png))),
                 ElementsAre(255, 255, 255, 0, 0, 0, 0, 255))
         << depth;
+  }
+}
+
+TEST(Alpha, AWebMKeyframeNeedsAKeyframeOfAlphaToo) {
+  // The colours cut to noise, which makes a keyframe. The alpha goes on smoothly, and has none.
+  const std::filesystem::path file =
+      make_clip("cut-alpha.webm",
+                "-f lavfi -i 'color=s=64x64:d=0.8,format=yuva420p,"
+                "geq=lum=if(lt(N\\,10)\\,4*X\\,255*random(0)*eq(N\\,10)+9):cb=128:cr=128:a=2*X+N' "
+                "-auto-alt-ref 0 -c:v libvpx");
+  FrameReader in_order(file, {});
+  for (FrameNumber number = 0; number < 20; ++number) {
+    EXPECT_EQ(values_of(frame_of(file, number)), values_of(in_order.read(number).value_or(Frame{})))
+        << number;
   }
 }
 
