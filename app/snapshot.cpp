@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <QImage>
 
@@ -6,6 +7,7 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/base/save_file.hpp"
 #include "core/doctor/system.hpp"
+#include "core/filters/icc_profile.hpp"
 #include "core/gl/display_pass.hpp"
 #include "core/image/value_range.hpp"
 #include "core/media/io/numbered_name.hpp"
@@ -86,6 +88,7 @@ int snapshot(const Options& options) {
   warn_about(options.input, reader.info().warning);
   prepare_index(options.frames, reader);
 
+  std::set<std::string> profile_warnings;
   for (const FrameNumber number : options.frames) {
     const std::optional<Frame> frame =
         read(reader, number, needs_previous(options.settings.filters));
@@ -94,10 +97,14 @@ int snapshot(const Options& options) {
     }
     with_path_in_errors(options.input.path,
                         [&] { check_override(frame->format().pixel, options.settings.colour); });
+    profile_warnings.insert(problem_with(frame->format().colour.icc_profile));
     pipeline.render(*frame);
     const std::filesystem::path name = numbered_name(options.output, number);
     ui::save_png(as_shown(pipeline, options), name, inputs);
     print_result(name.string() + '\n');
+  }
+  for (const std::string& warning : profile_warnings) {
+    warn_about(options.input, warning);
   }
   for (const std::string& warning : pipeline.kernel_warnings()) {
     warn_about(options.input, warning);

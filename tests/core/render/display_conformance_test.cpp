@@ -184,6 +184,14 @@ TEST(DisplayedFiles, FollowTheirIccProfile) {
                                    static_cast<char>(length) + segment + plain.substr(2));
   EXPECT_LE(distance_between(first_shown_pixel(jpeg), {red, green, blue, 255}), 4);
   EXPECT_GT(distance_between({90, 160, 70, 255}, {red, green, blue, 255}), 30);
+
+  std::string damaged = read_file(jpeg);
+  damaged.replace(damaged.find("acsp"), 4, "oops");  // the profile's signature
+  const Outcome outcome =
+      blitlens(fmt::format("snapshot {} --strategy cpu-upload --frame 0 -o unprofiled.png",
+                           quoted(write_file("damaged profile.jpg", damaged))));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, testing::HasSubstr("its ICC profile is damaged, and is ignored"));
 }
 
 TEST(DisplayedFiles, AreSavedBySnapshotAsTheyAreShown) {
