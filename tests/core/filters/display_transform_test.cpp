@@ -198,8 +198,8 @@ TEST(DisplayTransform, ConvertsLightAndGamutAsZscaleDoes) {
   }
   struct Case {
     Colour colour;
-    const char* options;
-    float highest;
+    const char* options = "";
+    float highest = 1;
   };
   using enum Transfer;
   constexpr auto bt2020 = Primaries::bt2020;
