@@ -116,7 +116,7 @@ void add_input_options(CLI::App& app, Input& input) {
         input.raw = RawFormat{input.raw.value_or(RawFormat{}).size, pixel_format_named(format)};
       })
       ->needs(size);
-  add("--rate", "R", "Frame rate of raw frames and image sequences (default 25)",
+  add("--rate", "R", "Frame rate of raw frames, image sequences and stacks (default 25)",
       [&input](const std::string& text) { input.rate = parse_frame_rate("--rate", text); });
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/base/path_in_errors.hpp"
 #include "core/export/encoder_input.hpp"
+#include "core/filters/icc_profile.hpp"
 #include "core/media/decode/linear_decoder.hpp"
 #include "core/media/encode/colour_metadata.hpp"
 #include "core/media/encode/source_tracks.hpp"
@@ -175,6 +176,9 @@ class Exporter : Immovable {
     }
     start_ = first.presentation.time;
     warn_about_input(probed_.info.warning);
+    if (setup_.encoding.tone_map || setup_.encoding.has_display_settings()) {
+      warn_about_input(problem_with(first.format().colour.icc_profile));
+    }
     if (probed_.has_captions) {
       notify({"the closed captions inside the video are left out, since the video is re-encoded"});
     }
