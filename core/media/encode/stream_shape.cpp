@@ -118,6 +118,9 @@ Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
              !first.is_filtered && encoding.type->timing != Timing::none) {
     colour.range = stored.range;
   }
+  if (model == ColourModel::grey) {
+    colour.matrix = Matrix::bt601;  // so that grey with alpha has the same luma as without
+  }
   if (model == ColourModel::yuv &&
       pixel_format_named(encoding.options.pixel_format).starts_with("yuvj")) {
     colour.range = Range::full;
