@@ -21,7 +21,7 @@ ExactImage values_from(const cv::Mat& pixels) {
 
 }  // namespace
 
-ExactImage::Values(const Image& image)
+ExactImage::ExactImage(const Image& image)
     : ExactImage(image.size(), [&](int x, int y) {
         Pixel pixel{};
         std::ranges::transform(image.at(x, y), pixel.begin(),
@@ -29,7 +29,7 @@ ExactImage::Values(const Image& image)
         return pixel;
       }) {}
 
-ExactImage::Values(const cv::Mat& pixels) : ExactImage(values_from(pixels)) {}
+ExactImage::ExactImage(const cv::Mat& pixels) : ExactImage(values_from(pixels)) {}
 
 ExactImage ExactImage::clipped() const {
   ExactImage result = *this;
