@@ -98,14 +98,6 @@ std::optional<double> grey_nits(double signal, const WorkingFormat& format) {
 }
 
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
-                                       const gl::Texture& texture, Backends& backends) {
-  FrameMetadata metadata{.unfiltered = working_format_for(frame.format()), .is_filtered = true};
-  metadata.result = metadata.unfiltered;
-  metadata.result.pixel = texture.format().pixel;
-  return read_pixel(upright, frame, texture, metadata, backends);
-}
-
-std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, const FrameMetadata& metadata,
                                        Backends& backends) {
   const Orientation orientation = frame.presentation.orientation;

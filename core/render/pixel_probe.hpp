@@ -45,7 +45,5 @@ std::optional<double> grey_nits(double signal, const WorkingFormat& format);
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, const FrameMetadata& metadata,
                                        Backends& backends);
-std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
-                                       const gl::Texture& texture, Backends& backends);
 
 }  // namespace blitlens
