@@ -9,7 +9,7 @@
 namespace blitlens::ui {
 
 DisplayMenu::DisplayMenu(const Actions& actions, Screen& screen, QWidget* parent)
-    : QMenu("Disp&lay", parent), screen_(&screen) {
+    : QMenu("Displa&y", parent), screen_(&screen) {
   addActions(
       {actions.automatic_range, actions.fit_range, actions.full_range, actions.display_panel});
   addSeparator();
