@@ -1,6 +1,7 @@
 #include "core/filters/float_call.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <variant>
 
 #include "core/base/error.hpp"
@@ -128,7 +129,7 @@ PictureFormat with_block_chroma(PictureFormat format) {
 kernels::Storage storage_of(const PixelFormat& pixel) {
   kernels::Sample sample = pixel.sample_bytes() == 1 ? kernels::unorm8 : kernels::unorm16;
   if (pixel.is_float) {
-    sample = pixel.depth == 16 ? kernels::float16 : kernels::float32;
+    sample = pixel.depth == 16 ? kernels::half_float : kernels::single_float;
   }
   return {sample, std::max(pixel.packed_channels(), 1), pixel.is_blue_first() ? 1 : 0, pixel.shift};
 }
@@ -221,6 +222,7 @@ FloatCall float_call::deinterlace(const PictureFormat& format, int plane,
       {{stored.sample, 1, 0, stored.shift},
        {static_cast<int>(row_bytes) / format.pixel.sample_bytes(), static_cast<int>(rows)}});
   call.arguments.field = field;
+  call.arguments.highest_code = std::ldexp(1.0F, format.pixel.depth) - 1;
   return call;
 }
 

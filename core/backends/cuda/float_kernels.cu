@@ -45,9 +45,9 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
     write(code(0) | code(1) << 8 | code(2) << 16 | code(3) << 24);
   } else if (storage.sample == unorm8) {
     write(static_cast<uchar>(code(0)));
-  } else if (storage.sample == float16 && storage.channels == 4) {
+  } else if (storage.sample == half_float && storage.channels == 4) {
     write(ushort4{half(0), half(1), half(2), half(3)});
-  } else if (storage.sample == float16) {
+  } else if (storage.sample == half_float) {
     write(half(0));
   } else if (storage.sample == unorm16 && storage.channels == 4) {
     write(as_halves(pixel));

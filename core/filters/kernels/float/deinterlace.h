@@ -85,5 +85,6 @@ DEVICE float missing_sample(Rows previous, Rows current, Rows next, Column colum
                          ? within_field(current, column)
                          : across_fields(previous, current, next, is_second ? current : previous,
                                          is_second ? next : current, column);
-  return code * as_float((uint)(127 + a.source.shift) << 23);
+  const float limited = column.sample <= unorm16 ? lesser(code, a.highest_code) : code;
+  return limited * as_float((uint)(127 + a.source.shift) << 23);
 }

@@ -45,9 +45,9 @@ DEVICE void median_tile(Target target, Source source, struct Storage storage, in
   } else if (source.storage.sample == unorm16) {
     LOAD_TILE(unorm16, 1)
   } else if (channels == 4) {
-    LOAD_TILE(float32, 4)
+    LOAD_TILE(single_float, 4)
   } else {
-    LOAD_TILE(float32, 1)
+    LOAD_TILE(single_float, 1)
   }
 #undef LOAD_TILE
 #pragma unroll

@@ -37,7 +37,7 @@ enum FloatKernel {
   float_kernel_count,
 };
 
-enum Sample { unorm8, unorm16, float16, float32 };
+enum Sample { unorm8, unorm16, half_float, single_float };
 
 // How the pixels of one plane are stored.
 struct Storage {
@@ -112,6 +112,7 @@ struct FloatArguments {
   float lowest_bin;  // the value at the centre of the histogram's first bin
   float bins_per_unit;
   struct FieldChoice field;
+  float highest_code;  // of integer samples that the deinterlacer writes
 
   struct PlaneLayout planes;
   struct Conversion to_rgb;

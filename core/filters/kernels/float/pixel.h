@@ -46,8 +46,8 @@ DEVICE float sample_at(Rows rows, int sample, int index, int y) {
   if (sample == unorm8) {
     return to_float(row[index]);
   }
-  return sample == float32 ? ((GLOBAL const float*)row)[index]
-                           : load_half((GLOBAL const ushort*)row + index);
+  return sample == single_float ? ((GLOBAL const float*)row)[index]
+                                : load_half((GLOBAL const ushort*)row + index);
 }
 
 // Clips and rounds a value in stored units to an integer sample. NaN becomes 0.
@@ -63,7 +63,7 @@ DEVICE void store_sample(Rows rows, struct Storage storage, int index, int y, fl
     ((GLOBAL ushort*)row)[index] = (ushort)code_of(stored, storage);
   } else if (storage.sample == unorm8) {
     row[index] = (uchar)code_of(stored, storage);
-  } else if (storage.sample == float32) {
+  } else if (storage.sample == single_float) {
     ((GLOBAL float*)row)[index] = stored;
   } else {
     store_half((GLOBAL ushort*)row + index, stored);
@@ -105,7 +105,7 @@ DEVICE Pixel load_pixel(Rows rows, struct Storage storage, int x, int y) {
                           to_float(words.y & 0xffffu) * unit, to_float(words.y >> 16) * unit}};
     return pixel;
   }
-  if (storage.channels == 4 && storage.sample == float32) {
+  if (storage.channels == 4 && storage.sample == single_float) {
     const float4 values = ((GLOBAL const float4*)row_of(rows, y))[x];
     const Pixel pixel = {{values.x, values.y, values.z, values.w}};
     return pixel;
@@ -128,7 +128,7 @@ DEVICE void store_in_rows(Rows rows, struct Storage storage, int x, int y, Pixel
     ((GLOBAL uint2*)row_of(rows, y))[x] = as_halves(pixel);
     return;
   }
-  if (storage.channels == 4 && storage.sample == float32) {
+  if (storage.channels == 4 && storage.sample == single_float) {
     const float4 values = {pixel.at[0], pixel.at[1], pixel.at[2], pixel.at[3]};
     ((GLOBAL float4*)row_of(rows, y))[x] = values;
     return;

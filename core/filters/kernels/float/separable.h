@@ -48,7 +48,7 @@ DEVICE void read_line(float* samples, Line line, int first, int count, int most)
         words[i] = *(GLOBAL const ushort*)row_of(column, i);
       }
     }
-  } else if (line.is_inside && sample == float32) {
+  } else if (line.is_inside && sample == single_float) {
     const Rows column = {row_of(rows, line.top + first) + 4 * line.index, rows.pitch};
 #pragma unroll
     for (int i = 0; i < most; ++i) {
@@ -74,7 +74,7 @@ DEVICE void read_line(float* samples, Line line, int first, int count, int most)
     }
   }
   // An integer becomes the mantissa of the float 2^23, which is then subtracted.
-  const uint bias = sample == float32 ? 0u : 0x4b000000u;
+  const uint bias = sample == single_float ? 0u : 0x4b000000u;
 #pragma unroll
   for (int i = 0; i < most; ++i) {
     samples[i] = as_float(words[i] | bias) - as_float(bias);
