@@ -119,9 +119,10 @@ void rearrange(const HostPicture& source, Orientation turn, const StreamShape& s
 
   std::array<cv::Mat, max_planes> planes;
   std::array<cv::Mat, max_planes> filled;
-  for (int i = 0; i < layout.nb_components; ++i) {
+  const int count = layout.nb_components;
+  for (int i = 0; i < count; ++i) {
     const AVComponentDescriptor& place = std::span(layout.comp)[i];
-    const int index = samples.has_alpha && i == layout.nb_components - 1 ? alpha_component : i;
+    const int index = samples.has_alpha && i == count - 1 ? alpha_component : i;
     const bool is_chroma = samples.model == ColourModel::yuv && (index == 1 || index == 2);
     cv::Mat& plane = planes.at(place.plane);
     plane = {cv_size(shape.format.plane_size(place.plane)),

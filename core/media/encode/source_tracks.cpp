@@ -122,11 +122,12 @@ std::string SourceTracks::cannot_hold(const AVCodecParameters& coded) const {
 
 /// Whether this is one of QuickTime's timecode or chapter tracks, which the muxer recreates from
 /// the metadata.
-bool SourceTracks::is_part_of_metadata(const ScannedTrack& track) const {
+bool SourceTracks::is_part_of_metadata(const ScannedTrack& track) {
   const unsigned tag = track.coded->codec_tag;
   const bool is_shown = (track.stream->disposition & AV_DISPOSITION_DEFAULT) != 0;
-  return tag == MKTAG('t', 'm', 'c', 'd') || (tag == MKTAG('t', 'e', 'x', 't') && !is_shown &&
-                                              track.packets == track.part->context().nb_chapters);
+  return tag == MKTAG('t', 'm', 'c', 'd') ||
+         (tag == MKTAG('t', 'e', 'x', 't') && !is_shown &&
+          std::cmp_equal(track.packets, track.part->context().nb_chapters));
 }
 
 void SourceTracks::plan_stream_without_track(const AVStream& stream) {

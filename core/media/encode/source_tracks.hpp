@@ -43,7 +43,7 @@ class SourceTracks : Immovable {
   void plan_track(const ScannedTrack& track);
   void plan_stream_without_track(const AVStream& stream);
   std::string why_not_copied(const ScannedTrack& track) const;
-  bool is_part_of_metadata(const ScannedTrack& track) const;
+  static bool is_part_of_metadata(const ScannedTrack& track);
   std::string cannot_hold(const AVCodecParameters& coded) const;
   void add_notice(const AVStream& stream, const std::string& what);
   void add_attachment(AVFormatContext& output, const AVStream& source);
