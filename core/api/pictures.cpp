@@ -138,7 +138,7 @@ const DisplaySettings& checked_display(const DisplaySettings& settings) {
   if (!std::isfinite(high - low) || low == high) {
     reject("a display range needs two different finite values, and not {} and {}", low, high);
   }
-  constexpr double most_stops = 20;
+  constexpr double most_stops = DisplaySettings::most_exposure;
   if (!(std::abs(settings.exposure) <= most_stops)) {
     reject("an exposure is from -{0} to {0} stops, and not {1}", most_stops, settings.exposure);
   }
