@@ -29,14 +29,17 @@ std::vector<std::uint8_t> packed_samples(const AVFrame& frame) {
 void complete_colour_tags(Decoded& decoded) {
   AVFrame& frame = *decoded.frame;
   const AVCodecParameters& stream = *decoded.track->stream->codecpar;
-  const bool is_rgb = (av_pix_fmt_desc_get(decoded.coded_format)->flags & AV_PIX_FMT_FLAG_RGB) != 0;
+  const std::uint64_t flags = av_pix_fmt_desc_get(decoded.coded_format)->flags;
+  const bool is_rgb = (flags & AV_PIX_FMT_FLAG_RGB) != 0;
   if (const std::optional<ColourCodes>& own = decoded.packet.image.codes) {
     frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
     frame.color_trc = AVCOL_TRC_UNSPECIFIED;
     ffmpeg::fill_missing_codes(frame, *own, is_rgb);
     av_frame_remove_side_data(&frame, AV_FRAME_DATA_ICC_PROFILE);  // PNG ranks cICP above it
-  } else if (stream.codec_id == AV_CODEC_ID_PNG && frame.color_trc == AVCOL_TRC_LINEAR) {
-    // Newer FFmpeg takes this from a gAMA chunk of 1, which libpng gives any 16-bit data.
+  } else if (frame.color_trc == AVCOL_TRC_LINEAR && (flags & AV_PIX_FMT_FLAG_FLOAT) == 0 &&
+             (stream.codec_id == AV_CODEC_ID_PNG || stream.codec_id == AV_CODEC_ID_DPX)) {
+    // Writers put this on samples that are not linear light: libpng as a gAMA chunk on any 16-bit
+    // data, and FFmpeg on every DPX image.
     frame.color_trc = AVCOL_TRC_UNSPECIFIED;
   }
   // Decoders report limited range for a bitstream that says nothing of its colours.

@@ -64,8 +64,9 @@ void expect_like_ffmpeg(const path& file, int frame_number = 0) {
     FrameReader reader(file, pipeline.decoder_options(decoder));
     const Frame frame = reader.read(frame_number).value_or(Frame{});
     const PictureFormat& format = frame.format();
-    if (format.colour.is_tone_mapped()) {
-      pipeline.configure({.colour = {.transfer = Transfer::sdr}});  // ffmpeg does not tone-map
+    // ffmpeg neither tone-maps nor encodes EXR's linear light.
+    if (format.colour.is_tone_mapped() || file.extension() == ".exr") {
+      pipeline.configure({.colour = {.transfer = Transfer::sdr}});
     }
     pipeline.render(frame);
     const Image ours = pipeline.read_back();
