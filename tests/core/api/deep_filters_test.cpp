@@ -93,8 +93,8 @@ TYPED_TEST(DeepFilters, HdrIsToneMappedOnlyForATargetThatCannotHoldIt) {
                      this->put(cv::Mat(1, 2, CV_MAKETYPE(type, 2), cv::Scalar::all(neutral))),
                      tags);
   };
-  const auto source = grey_planes(CV_16U, 401 << 6, 512 << 6, pq);
-  const double signal = (401 - 64) / 876.0;
+  const auto source = grey_planes(CV_16U, 301 << 6, 512 << 6, pq);
+  const double signal = (301 - 64) / 876.0;
   const double shown =
       255 * reference::tone_map({signal, signal, signal}, {.transfer = Transfer::pq})[0];
   ASSERT_GT(std::abs(shown - (255 * signal)), 5);
@@ -118,7 +118,7 @@ TYPED_TEST(DeepFilters, HdrIsToneMappedOnlyForATargetThatCannotHoldIt) {
   EXPECT_NEAR(first_sample(sdr_planes.y()), shown, 1);
   const auto pq_planes = grey_planes(CV_16U, 0, 0, pq);
   this->run(none, floats, pq_planes);
-  EXPECT_EQ(first_sample(pq_planes.y()), 401 << 6);
+  EXPECT_EQ(first_sample(pq_planes.y()), 301 << 6);
   EXPECT_THAT(
       [&] { this->run(none, source, grey_planes(CV_16U, 0, 0, {.transfer = Transfer::hlg})); },
       is_refused_for("is pq, and cannot be converted to the target's hlg"));
