@@ -133,7 +133,7 @@ Ratio checked_rate(double frames_per_second) {
   return *rate;
 }
 
-const DisplaySettings& checked_display(const DisplaySettings& settings) {
+DisplaySettings checked_display(const DisplaySettings& settings) {
   const auto [low, high] = settings.range.value_or(ValueRange{});
   if (!std::isfinite(high - low) || low == high) {
     reject("a display range needs two different finite values, and not {} and {}", low, high);
@@ -196,7 +196,7 @@ OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four
   });
 }
 
-const AnyPicture& checked_alignment(const AnyPicture& picture) {
+AnyPicture checked_alignment(const AnyPicture& picture) {
   const PictureFormat& format = format_of(picture);
   const std::size_t unit = access_bytes(format.pixel, memory_of(picture));
   for (int index = 0; index < format.pixel.plane_count(); ++index) {

@@ -28,7 +28,7 @@ ColourTags tags_of(const Colour& colour);
 Ratio checked_rate(double frames_per_second);
 
 /// Returns the settings, or throws if they cannot be applied.
-const DisplaySettings& checked_display(const DisplaySettings& settings);
+DisplaySettings checked_display(const DisplaySettings& settings);
 
 FrameInfo info_of(const Presentation& presentation);
 Presentation presentation_of(const FrameInfo& info);
@@ -54,6 +54,6 @@ OpenClPicture picture_of(const Surface<opencl::View>& surface, ChannelOrder four
 
 /// Kernels load whole samples, and most four-channel pixels whole. Throws if the picture's start or
 /// pitch is not aligned for that, and otherwise returns the picture.
-const AnyPicture& checked_alignment(const AnyPicture& picture);
+AnyPicture checked_alignment(const AnyPicture& picture);
 
 }  // namespace blitlens::api

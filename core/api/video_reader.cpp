@@ -170,7 +170,8 @@ void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
   const FrameIndex& index = state_->index();
   // A time that was worked out in floating point may fall just short of the frame that is meant.
   const std::chrono::duration<double> wanted = time + std::chrono::microseconds(1);
-  if (!(wanted.count() >= 0 && wanted.count() < in_seconds(index.length()))) {
+  const bool is_within = wanted.count() >= 0 && wanted.count() < in_seconds(index.length());
+  if (!is_within) {
     api::reject("{}: there is no frame at {} s; the video lasts {} s", state_->path().string(),
                 time.count(), in_seconds(index.length()));
   }

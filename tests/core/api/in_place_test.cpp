@@ -158,6 +158,13 @@ TYPED_TEST(InPlace, RunsAUsersKernelInItsOwnLanguageOnly) {
     this->run(own, surface(region));
     cv::flip((pixels(region) / 2) + cv::Scalar::all(3), pixels(region), 1);
     EXPECT_TRUE(agrees(this->fetch(surface), pixels));
+
+    // The kernel gets HDR as its signal, since the result goes back into HDR planes.
+    const YuvPlanes hdr(this->put(cv::Mat(2, 2, CV_8UC1, cv::Scalar(200))),
+                        this->put(cv::Mat(1, 1, CV_8UC2, cv::Scalar::all(128))),
+                        {.range = Range::full, .transfer = Transfer::pq});
+    this->run(own, hdr);
+    EXPECT_EQ(cv::mean(this->fetch(hdr.y()))[0], (200 / 2) + 3 + 1);
   }
 }
 

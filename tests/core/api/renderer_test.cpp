@@ -66,12 +66,13 @@ TYPED_TEST(Rendering, EveryStrategyFiltersARegionOfEveryTypeOfImage) {
   Renderer renderer;
   renderer.set_filters({"invert"});
   this->for_each_strategy(renderer, [&](const Strategy& /*strategy*/) {
-    for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4}) {
+    for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC1, CV_16FC3}) {
       const cv::Mat pixels = noise_mat({140, 21}, type, ++seed);
       const auto image = this->put(pixels);
       const RenderedTexture texture = this->render(renderer, image(region));
-      EXPECT_TRUE(
-          agrees(pixels_of(texture), rgba_of(pixels(region)) ^ cv::Scalar(255, 255, 255, 0)))
+      const cv::Mat shown = rgba_of(at_depth_of(CV_8U, fractions_of(pixels(region))));
+      EXPECT_TRUE(agrees(pixels_of(texture), shown ^ cv::Scalar(255, 255, 255, 0),
+                         pixels.depth() == CV_8U ? 0 : 1))
           << "type " << type;
       EXPECT_TRUE(agrees(this->fetch(image), pixels));
     }
