@@ -274,6 +274,10 @@ std::optional<Crop> Container::crop_of(const AVStream& video) const {
   return ffmpeg::is_mp4(format()) ? mp4::crop_of(*file_, video.id) : std::nullopt;
 }
 
+std::optional<Orientation> Container::orientation_of(const AVStream& video) const {
+  return ffmpeg::is_mp4(format()) ? mp4::orientation_of(*file_, video.id) : std::nullopt;
+}
+
 std::optional<Duration> Container::end_of_edits(const AVStream& stream) const {
   return ffmpeg::is_mp4(format()) ? mp4::end_of_edits(*file_, stream.id) : std::nullopt;
 }

@@ -47,6 +47,8 @@ class Container : Immovable {
   /// How many streams of the same type come before `stream`.
   int rank_of(const AVStream& stream) const;
   std::optional<Crop> crop_of(const AVStream& video) const;
+  /// The orientation in boxes that FFmpeg does not read, as in animated AVIF.
+  std::optional<Orientation> orientation_of(const AVStream& video) const;
   ContainerColour colour_of(const AVStream& video) const;
   /// The index of the stream that holds this video's alpha channel, as in animated AVIF.
   std::optional<int> alpha_stream_of(const AVStream& video) const;

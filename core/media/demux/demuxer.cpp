@@ -19,9 +19,9 @@ constexpr int highest_frame_rate = 10000;
 
 std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& part,
                                            AVStream& stream) {
-  return std::make_shared<VideoTrack>(
-      VideoTrack{part, &stream, part->crop_of(stream), part->end_of_edits(stream),
-                 part->colour_of(stream), part->alpha_stream_of(stream)});
+  return std::make_shared<VideoTrack>(VideoTrack{
+      part, &stream, part->crop_of(stream), part->end_of_edits(stream),
+      part->orientation_of(stream), part->colour_of(stream), part->alpha_stream_of(stream)});
 }
 
 /// Describes a StillFile's pictures as a stream of uncompressed frames.

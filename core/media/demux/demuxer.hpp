@@ -15,6 +15,7 @@ struct VideoTrack {
   AVStream* stream = nullptr;
   std::optional<Crop> crop;
   std::optional<Duration> end_of_edits;
+  std::optional<Orientation> orientation;  ///< if set, it replaces what FFmpeg reports
   ContainerColour colour;
   std::optional<int> alpha_stream;  ///< the index of another stream that holds the alpha channel
   std::shared_ptr<AVFormatContext> stand_in;  ///< owns `stream` if there is no `part`

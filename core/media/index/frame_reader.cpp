@@ -33,10 +33,12 @@ Presentation presentation_of(const NumberedFrames::Found& found, FrameNumber num
   const VideoTrack& track = *decoded.track;
   const StreamHeaders::Shared& headers = decoded.packet.headers;
   const Crop* crop = crop_for(decoded);
+  const std::optional<Orientation> own =
+      track.orientation ? track.orientation : decoded.packet.image.orientation;
   return {.number = number,
           .time = found.time,
           .duration = found.duration,
-          .orientation = decoded.packet.image.orientation.value_or(ffmpeg::orientation_of(
+          .orientation = own.value_or(ffmpeg::orientation_of(
               *track.stream, *decoded.frame, headers ? headers->orientation() : std::nullopt)),
           .pixel_aspect = crop != nullptr && crop->pixel_aspect
                               ? *crop->pixel_aspect

@@ -218,6 +218,18 @@ std::vector<AlphaTrack> alpha_tracks(const FileBytes& file) {
   return found;
 }
 
+std::optional<Orientation> orientation_of(const FileBytes& file, int track_id) {
+  const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
+  const std::optional<Box> entry = first_sample_entry(file, find_track(file, movie, track_id));
+  std::optional<Orientation> orientation;
+  for (const std::string_view type : {"irot", "imir"}) {
+    if (const std::optional<Box> box = entry ? box_in_entry(file, *entry, type) : std::nullopt) {
+      orientation = turned(orientation.value_or(Orientation{}), file, *box);
+    }
+  }
+  return orientation;
+}
+
 std::optional<Crop> crop_of(const FileBytes& file, int track_id) {
   const std::optional<Box> movie = find_box(file, 0, file.size(), "moov");
   const std::optional<Box> first = first_sample_entry(file, find_track(file, movie, track_id));

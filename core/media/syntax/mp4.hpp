@@ -35,6 +35,9 @@ struct ItemOrientations {
 /// Empty if an image is cropped after it is turned, which an Orientation cannot express.
 ItemOrientations item_orientations(const FileBytes& file);
 
+/// The rotation and mirroring that an animated AVIF gives the track with this ID. Empty if none.
+std::optional<Orientation> orientation_of(const FileBytes& file, int track_id);
+
 /// The clean aperture, or `clap` box, of the track with this ID.
 std::optional<Crop> crop_of(const FileBytes& file, int track_id);
 

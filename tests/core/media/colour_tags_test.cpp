@@ -164,6 +164,18 @@ TEST(FileTags, ComeFromTheContainerIfTheBitstreamHasNone) {
   }
 }
 
+TEST(FileTags, RangeLightLevelAndOrientationMayBeInTheSampleEntry) {
+  const std::string boxes = big_endian(19) + "colrnclx" + big_endian(0x90010) + '\0' + "\x09\x80" +
+                            big_endian(12) + "clli" + big_endian((600 << 16) + 200) +
+                            big_endian(9) + "irot\3";
+  const Frame frame = frame_of(write_file(
+      "entry-boxes.mp4", with_h264_entry_box(flat_file("bare.mp4", "-c:v libx264"), boxes)));
+  const Colour& colour = frame.format().colour;
+  EXPECT_EQ(std::tuple(colour.transfer, colour.range, colour.peak_nits),
+            std::tuple(Transfer::pq, Range::full, 600));
+  EXPECT_EQ(frame.presentation.orientation, (Orientation{true, true, false}));
+}
+
 TEST(FileTags, SomeFormatsDefineBt601AtAnySize) {
   std::vector files{flat_file("hd.jpg", "", "1280x16")};
   if (run("ffmpeg -v quiet -encoders | grep -q libtheora").status == 0) {  // conda-forge's has none
