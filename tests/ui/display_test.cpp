@@ -124,12 +124,14 @@ class DisplayTest : public QObject {
     viewer.part<QAction>("Remove All").trigger();
     QTRY_COMPARE(range_of(viewer), "1116:2136");
 
-    // The next file is fitted anew, although the old range would show it. Its second half leaves
-    // its own range.
-    viewer.open({depth_clip("cut.mkv", "1200+10*X+3000*gte(N,2)", 200), 0, true});
-    QTRY_COMPARE(range_of(viewer), "1200:1710");
+    // The next file is fitted anew. Its later frames leave that range.
+    viewer.open({depth_clip("cut.mkv", "1200+2*X+3000*gte(N,2)", 200), 0, true});
+    QTRY_COMPARE(range_of(viewer), "1200:1302");
     viewer.press(Qt::Key_Space);
-    QTRY_COMPARE(range_of(viewer), "1200:4710");
+    QTRY_COMPARE(range_of(viewer), "1200:4302");
+    QTRY_COMPARE(viewer.part<ui::HistogramChart>().axis_labels().last(), "4302");
+    viewer.play_frames(2);
+    QCOMPARE(range_of(viewer), "1200:4302");
   }
 
   static void the_controls_change_the_picture_and_its_copy() {

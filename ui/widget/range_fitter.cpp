@@ -46,7 +46,9 @@ std::optional<ValueRange> RangeFitter::range_for(const gl::Texture& texture,
   }
   const auto now = Clock::now();
   const bool is_still = !is_playing_ && now - last_frame_at_ >= interval;
-  const bool has_new_settings = frame.generation != last_.generation;
+  // The viewer's histogram follows the range, so widening it also brings a new generation.
+  const bool has_new_settings =
+      frame.generation != last_.generation && now - widened_at_ >= interval;
   if (has_new_settings || frame.presentation.number != last_.presentation.number) {
     last_frame_at_ = now;
     has_unchecked_frame_ = true;
@@ -108,6 +110,7 @@ void RangeFitter::check_stream(const gl::Texture& texture, const WorkingFormat& 
   range_ = fitted_range(fit_, texture.read_values(), format);
   if (range_ && held) {  // widening cannot swing back and forth
     range_ = {std::min(range_->low, held->low), std::max(range_->high, held->high)};
+    widened_at_ = Clock::now();
   }
 }
 

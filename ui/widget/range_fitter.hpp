@@ -46,6 +46,7 @@ class RangeFitter {
   FrameMetadata last_;
   Clock::time_point last_frame_at_;
   Clock::time_point checked_at_;
+  Clock::time_point widened_at_;
   bool has_unchecked_frame_ = false;
   bool is_playing_ = false;
 };
