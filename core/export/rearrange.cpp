@@ -82,10 +82,6 @@ double neutral_code(const PixelFormat& pixel) {
 cv::Mat rescaled(const cv::Mat& samples, const PixelFormat& from, const PixelFormat& to,
                  Range range, bool is_chroma) {
   cv::Mat codes;
-  if (to.is_float) {
-    samples.convertTo(codes, cv_depth(to));
-    return codes;
-  }
   const double gain = range == Range::limited ? std::ldexp(1, to.depth - from.depth)
                                               : highest_code(to) / highest_code(from);
   samples.convertTo(codes, cv_depth(to), std::ldexp(gain, -from.shift),
@@ -95,6 +91,20 @@ cv::Mat rescaled(const cv::Mat& samples, const PixelFormat& from, const PixelFor
     codes.convertTo(codes, -1, 1 << to.shift);
   }
   return codes;
+}
+
+/// The picture with 32-bit floats in place of half floats, whose channels OpenCV 4 cannot separate
+/// and no encoder takes. `storage` holds the new planes.
+HostPicture without_halves(const HostPicture& picture, std::array<cv::Mat, max_planes>& storage) {
+  HostPicture widened = picture;
+  if (PixelFormat& pixel = widened.format.pixel; pixel.is_float && pixel.depth == 16) {
+    pixel.depth = 32;
+    for (int i = 0; i < pixel.plane_count(); ++i) {
+      as_mat(picture, i).convertTo(storage.at(i), CV_32F);
+      widened.planes.at(i) = {storage.at(i).data, storage.at(i).step};
+    }
+  }
+  return widened;
 }
 
 void swap_bytes(const cv::Mat& plane) {
@@ -108,10 +118,12 @@ void swap_bytes(const cv::Mat& plane) {
 
 }  // namespace
 
-void rearrange(const HostPicture& source, Orientation turn, const StreamShape& shape,
+void rearrange(const HostPicture& picture, Orientation turn, const StreamShape& shape,
                AVFrame& target) {
   const AVPixFmtDescriptor& layout =
       *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(target.format));
+  std::array<cv::Mat, max_planes> widened;
+  const HostPicture source = without_halves(picture, widened);
   const PixelFormat& from = source.format.pixel;
   const PixelFormat& to = shape.format.pixel;
   const SampleFormat& samples = shape.encoded.samples;

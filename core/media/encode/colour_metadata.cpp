@@ -188,8 +188,14 @@ void add_colour_metadata(AVFormatContext& output, AVStream& video, const StreamS
     add_struct(video, AV_PKT_DATA_MASTERING_DISPLAY_METADATA, display);
   }
   if (const auto& level = shape.hdr.light_level) {
-    add_struct(video, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
-               AVContentLightMetadata{level->max_content, level->max_frame_average});
+    // FFmpeg ignores Matroska's MaxCLL unless there is a MaxFALL, and FFV1 has no other place for
+    // it. Both are upper bounds, so MaxCLL can stand in.
+    const bool needs_average =
+        level->max_frame_average == 0 && video.codecpar->codec_id == AV_CODEC_ID_FFV1;
+    add_struct(
+        video, AV_PKT_DATA_CONTENT_LIGHT_LEVEL,
+        AVContentLightMetadata{level->max_content,
+                               needs_average ? level->max_content : level->max_frame_average});
   }
   if (const IccProfile& profile = shape.format.colour.icc_profile) {
     ffmpeg::add_side_data(video, AV_PKT_DATA_ICC_PROFILE, *profile.bytes);
