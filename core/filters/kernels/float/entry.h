@@ -16,7 +16,7 @@ DEVICE void run_float_kernel(int which, Target target, int items_across, int ite
   if (which == measuring_kernel) {
     measure_rows(target, in, a, results, floats, uints);
   } else if (which >= median_3_kernel) {
-    median_tile(target, in.source, a.target, which == median_3_kernel ? 3 : 5, floats, uints);
+    median_tile(target, in.source, a.target, which == median_3_kernel ? 3 : 5, floats);
   } else if (which >= weighting_kernel) {
     separable_tile(which, target, in, a, floats);
   } else {

@@ -8,24 +8,13 @@ enum {
   median_tile_floats = 4 * median_channel,
 };
 
-DEVICE bool holds_nan(LOCAL const float* corner, int size) {
-  bool found = false;
-#pragma unroll 1
-  for (int i = 0; i < size * size; ++i) {
-    found = found || is_nan(corner[i / size * median_pitch + i % size]);
-  }
-  return found;
-}
-
-// `size` is a compile-time constant. `has_nan` is a flag in local memory.
+// `size` is a compile-time constant.
 DEVICE void median_tile(Target target, Source source, struct Storage storage, int size,
-                        LOCAL float* tile, LOCAL uint* has_nan) {
+                        LOCAL float* tile) {
   const int left = group_x() * group_width;
   const int top = group_y() * group_height * median_rows;
   const int columns = group_width + size - 1;
   const int channels = source.storage.channels;
-  *has_nan = 0;
-  wait_for_group();
 
   // All loads come first, so that their latencies overlap.
   enum { rounds = (median_channel + group_items - 1) / group_items };
@@ -56,11 +45,8 @@ DEVICE void median_tile(Target target, Source source, struct Storage storage, in
 #pragma unroll
     for (int channel = 0; channel < 4; ++channel) {
       if (i < count && channel < channels) {
-        const float value = loaded[round].at[channel];
-        tile[channel * median_channel + i / columns * median_pitch + i % columns] = value;
-        if (value != value) {
-          *has_nan = 1;
-        }
+        tile[channel * median_channel + i / columns * median_pitch + i % columns] =
+            loaded[round].at[channel];
       }
     }
   }
@@ -77,25 +63,23 @@ DEVICE void median_tile(Target target, Source source, struct Storage storage, in
     }
     if (channel < channels) {
       float lines[median_rows + 4][5];
+      uint lines_with_nan = 0;  // one bit for each
 #pragma unroll
       for (int y = 0; y < median_rows + size - 1; ++y) {
+        float magnitude = 0.0f;
 #pragma unroll
         for (int x = 0; x < size; ++x) {
           lines[y][x] = corner[y * median_pitch + x];
+          magnitude += fabsf(lines[y][x]);
         }
+        lines_with_nan |= (magnitude != magnitude ? 1u : 0u) << y;
         sort(lines[y], size);
       }
 #pragma unroll
       for (int row = 0; row < median_rows; ++row) {
-        medians[row].at[channel] = median_of(lines + row, size);
-      }
-      if (*has_nan != 0) {
-#pragma unroll
-        for (int row = 0; row < median_rows; ++row) {
-          if (holds_nan(corner + row * median_pitch, size)) {
-            medians[row].at[channel] = as_float(0x7fc00000u);
-          }
-        }
+        const float median = median_of(lines + row, size);
+        const bool has_nan = (lines_with_nan >> row & ((1u << size) - 1)) != 0;
+        medians[row].at[channel] = has_nan ? as_float(0x7fc00000u) : median;
       }
     }
   }
