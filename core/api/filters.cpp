@@ -53,6 +53,12 @@ MappedTexture checked_texture(std::uintptr_t handle, const std::optional<Picture
           format->pixel.depth == 8 ? std::optional(DisplaySettings()) : std::nullopt};
 }
 
+bool is_of_pocl(cl_mem memory) {
+  const cl::Device device = api::context_of(memory).getInfo<CL_CONTEXT_DEVICES>().at(0);
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>() ==
+         "Portable Computing Language";
+}
+
 std::optional<PictureFormat> format_of_image_object(const opencl::ImageView& image) {
   static const std::map<cl_channel_type, int> depths{{CL_UNORM_INT8, CV_8U},
                                                      {CL_UNORM_INT16, CV_16U},
@@ -61,6 +67,9 @@ std::optional<PictureFormat> format_of_image_object(const opencl::ImageView& ima
   const auto [order, type] = cl::Image2D(image.image(), true).getImageInfo<CL_IMAGE_FORMAT>();
   if (!depths.contains(type) || (order != CL_R && order != CL_RGBA && order != CL_BGRA)) {
     return std::nullopt;
+  }
+  if (order == CL_R && type == CL_HALF_FLOAT && is_of_pocl(image.image())) {
+    throw Error("PoCL ignores a kernel's writes to an image of one half-float channel");
   }
   return api::texture_format(depths.at(type), order == CL_R ? 1 : 4, image.size());
 }

@@ -159,12 +159,17 @@ void check_every_texture_format(const auto& inverted) {
     const cv::Mat source = noise_mat({33, 5}, from, 5);
     for (const TexelFormats& to : texel_formats) {
       if (from == CV_32FC4 && to.type == CV_8UC1) {
-        continue;  // the luma of clipped channels, which the clipped luma below is not
+        continue;  // the display transform clips each channel before the luma is taken
       }
       const cv::Mat expected = with_channels(negative_of(fractions_of(source)), CV_MAT_CN(to.type));
-      EXPECT_TRUE(
-          agrees(inverted(source, to), at_depth_of(to.type, expected), tolerance_for(to.type)))
-          << cv::typeToString(from) << " to " << cv::typeToString(to.type);
+      SCOPED_TRACE(cv::typeToString(from) + " to " + cv::typeToString(to.type));
+      try {
+        EXPECT_TRUE(
+            agrees(inverted(source, to), at_depth_of(to.type, expected), tolerance_for(to.type)));
+      } catch (const std::runtime_error& refusal) {
+        EXPECT_EQ(to.type, CV_16FC1);
+        EXPECT_THAT(refusal.what(), testing::StartsWith("PoCL ignores"));
+      }
     }
   }
 }
