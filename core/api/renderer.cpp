@@ -14,7 +14,7 @@
 #include "core/gl/state_guard.hpp"
 
 namespace blitlens {
-namespace {
+namespace api {
 
 /// Makes the RGBA8 texture that shows a texture of values.
 class ShownTexture {
@@ -33,7 +33,7 @@ class ShownTexture {
   std::unique_ptr<gl::Texture> texture_;
 };
 
-}  // namespace
+}  // namespace api
 
 class Renderer::State : Immovable {
  public:
@@ -94,7 +94,7 @@ class Renderer::State : Immovable {
     if (const DisplayTable table = display_table(format, display_);
         table || format.pixel != rgba8) {
       if (!shown_) {
-        shown_ = std::make_unique<ShownTexture>();
+        shown_ = std::make_unique<api::ShownTexture>();
       }
       rendered.name = shown_->of(values, table).name();
     }
@@ -105,7 +105,7 @@ class Renderer::State : Immovable {
   std::deque<FrameTimings> timings_;
   std::unique_ptr<api::ImageRenderer> renderer_;
   DisplaySettings display_;
-  std::unique_ptr<ShownTexture> shown_;  // null until an image needs it
+  std::unique_ptr<api::ShownTexture> shown_;  // null until an image needs it
 };
 
 Renderer::Renderer(std::string_view strategy) : state_(std::make_unique<State>()) {
