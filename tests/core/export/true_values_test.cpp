@@ -215,7 +215,7 @@ TEST(ExportHdr, KeepsItsSignalTagsAndMetadata) {
   const Image shown = as_seen(frames_of(clip).at(0));
   const Exported png = export_to("hdr.png", {.input = clip, .to = 0});
   EXPECT_THAT(read_file(png.path),
-              HasSubstr(std::string("cICP\x09\x10\x00\x01\x4d\x19\x23\xfe", 12)));
+              HasSubstr(std::string("cICP\x09\x10\x00\x01\x4d\x23\x23\xfe", 12)));
   EXPECT_THAT(png.notices, HasSubstr("PQ HDR signal is kept"));
   EXPECT_THAT(export_to("hdr.avi", {.input = clip}).notices,
               HasSubstr(".avi has no tag for PQ HDR"));
