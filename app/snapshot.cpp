@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include <QImage>
@@ -48,13 +49,18 @@ void prepare_index(const std::vector<FrameNumber>& frames, FrameReader& reader) 
   }
 }
 
-std::optional<Frame> read(FrameReader& reader, FrameNumber number, bool with_previous) {
-  const std::optional<Frame> previous = with_previous ? reader.read(number - 1) : std::nullopt;
-  std::optional<Frame> frame = reader.read(number);
-  if (frame && previous) {
-    frame->attach_previous(*previous);
+std::optional<Frame> read(FrameReader& reader, FrameNumber number, const Neighbours& neighbours) {
+  const FrameRange range =
+      frames_around(number, neighbours, std::numeric_limits<FrameNumber>::max());
+  std::vector<Frame> frames;
+  for (FrameNumber next = range.first; next <= range.last; ++next) {
+    if (std::optional<Frame> frame = reader.read(next)) {
+      frames.push_back(std::move(*frame));
+    } else if (next == number) {
+      return std::nullopt;
+    }
   }
-  return frame;
+  return with_neighbours(frames, number, neighbours);
 }
 
 /// The pipeline's newest frame, upright and through the display transform.
@@ -90,8 +96,7 @@ int snapshot(const Options& options) {
 
   std::set<std::string> profile_warnings;
   for (const FrameNumber number : options.frames) {
-    const std::optional<Frame> frame =
-        read(reader, number, needs_previous(options.settings.filters));
+    const std::optional<Frame> frame = read(reader, number, options.settings.neighbours());
     if (!frame) {
       reject_frame(reader, number);
     }

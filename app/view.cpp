@@ -33,6 +33,7 @@ ui::Preferences startup_choices(const Options& options) {
   choices.view_settings.display = options.display;
   choices.preset = options.preset;
   choices.colour = options.settings.colour;
+  choices.deinterlace = options.settings.deinterlace;
   choices.devices = options.devices;
   return choices;
 }

@@ -139,6 +139,12 @@ FloatImage FloatImage::of(const PixelFormat& pixel, Size size, bool returns_to_y
   return {storage_of(pixel), size, returns_to_yuv ? kernels::keeping_yuv : own};
 }
 
+FloatImage FloatImage::of_plane(const PictureFormat& format, int plane) {
+  FloatImage image{storage_of(format.pixel), format.plane_size(plane)};
+  image.storage.channels = format.pixel.layout == Layout::semi_planar && plane == 1 ? 2 : 1;
+  return image;
+}
+
 FloatCall float_call::convert(const PictureFormat& source, const FloatImage& target,
                               const ops::PointOp& filters, bool history_valid) {
   FloatCall call = with_steps(call_on(kernels::converting_kernel, target), filters, history_valid);

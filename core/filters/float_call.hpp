@@ -34,6 +34,8 @@ struct FloatImage {
 
   /// `returns_to_yuv` selects kernels::keeping_yuv.
   static FloatImage of(const PixelFormat& pixel, Size size, bool returns_to_yuv = false);
+  /// One plane of YUV, whose U and V count as two channels if it interleaves them.
+  static FloatImage of_plane(const PictureFormat& format, int plane);
 };
 
 namespace float_call {

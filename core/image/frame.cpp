@@ -1,8 +1,16 @@
 #include "core/image/frame.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace blitlens {
+
+Frame pageable_copy(const Frame& frame) {
+  const auto bytes = std::make_shared<std::vector<std::uint8_t>>(frame.format().bytes());
+  const auto picture = HostPicture::packed(frame.format(), bytes->data());
+  copy_planes(std::get<HostPicture>(frame.picture), picture);
+  return {.picture = picture, .owner = bytes};
+}
 
 FrameRange frames_around(FrameNumber number, const Neighbours& wanted, FrameNumber last) {
   return {std::max<FrameNumber>(number - wanted.before, 0),

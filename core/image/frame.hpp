@@ -139,6 +139,9 @@ struct Frame {
   }
 };
 
+/// A host frame's pixels in ordinary memory of their own.
+Frame pageable_copy(const Frame& frame);
+
 /// The frames that `wanted` asks for around frame `number`, in a file whose last frame is `last`.
 FrameRange frames_around(FrameNumber number, const Neighbours& wanted, FrameNumber last);
 

@@ -13,13 +13,6 @@ std::string title_of(const BackendInfo& backend) {
   return fmt::format("the {} backend", backend.name);
 }
 
-std::shared_ptr<const Frame> pageable_copy(const Frame& frame) {
-  const auto bytes = std::make_shared<std::vector<std::uint8_t>>(frame.format().bytes());
-  const auto picture = HostPicture::packed(frame.format(), bytes->data());
-  copy_planes(std::get<HostPicture>(frame.picture), picture);
-  return std::make_shared<Frame>(Frame{.picture = picture, .owner = bytes});
-}
-
 }  // namespace
 
 void Processor::move_to(const DeviceChoice& devices) {
@@ -158,8 +151,10 @@ Frame Processor::readable_by(const TransferPath& path, Frame frame, Recorder& re
   for (std::shared_ptr<const Frame>* neighbour : {&frame.previous, &frame.next}) {
     if (frame.deinterlace != Deinterlace::off && *neighbour && !is_readable(**neighbour)) {
       // The next download reuses the memory of this one.
-      recorder.extra(
-          [&] { *neighbour = pageable_copy(on_host(**neighbour, backends_, recorder)); });
+      recorder.extra([&] {
+        *neighbour =
+            std::make_shared<Frame>(pageable_copy(on_host(**neighbour, backends_, recorder)));
+      });
     }
   }
   if (!is_readable(frame)) {

@@ -6,6 +6,14 @@
 
 namespace blitlens {
 
+std::string_view interlacing_text(const FrameMetadata& frame) {
+  if (frame.deinterlace != Deinterlace::off) {
+    return frame.deinterlace == Deinterlace::field ? "deinterlaced at double the rate"
+                                                   : "deinterlaced";
+  }
+  return frame.coding.scan != Scan::progressive ? "interlaced, shown as stored" : "";
+}
+
 FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation generation) {
   FrameMetadata metadata{.presentation = frame.presentation,
                          .source = frame.format(),

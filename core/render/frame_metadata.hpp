@@ -31,6 +31,10 @@ struct FrameMetadata {
   bool operator==(const FrameMetadata&) const = default;
 };
 
+/// Such as "interlaced, shown as stored" or "deinterlaced". Empty for progressive video that is
+/// shown as it is.
+std::string_view interlacing_text(const FrameMetadata& frame);
+
 FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation generation);
 
 }  // namespace blitlens

@@ -25,10 +25,31 @@ Rect blocks_around(Point pixel, const PictureFormat& format) {
            std::min(3 * down, format.size.height - top)}};
 }
 
-HostPicture region_on_host(const Frame& frame, const Rect& area, Backends& backends) {
+Frame region_on_host(const Frame& frame, const Rect& area, Backends& backends) {
   const Frame part{std::visit([&](const auto& picture) { return AnyPicture(picture.region(area)); },
                               frame.picture)};
-  return std::get<HostPicture>(on_host(part, backends).picture);
+  return pageable_copy(on_host(part, backends));  // the next download reuses the memory
+}
+
+/// The samples in `area` that the conversion reads, which are the deinterlacer's if it is on.
+Frame samples_in(const Rect& area, const Frame& frame, Backends& backends) {
+  if (frame.deinterlace == Deinterlace::off) {
+    return region_on_host(frame, area, backends);
+  }
+  // The deinterlacer reads four rows of each plane in both directions, and needs their parity.
+  const int reach = 4 * frame.format().pixel.subsampling.height;
+  const int top = std::max((area.y / reach) - 1, 0) * reach;
+  const int bottom = std::min(area.y + area.size.height + reach, frame.format().size.height);
+  const Rect columns{area.x, top, {area.size.width, bottom - top}};
+  Frame part = frame;
+  for (std::shared_ptr<const Frame>* neighbour : {&part.previous, &part.next}) {
+    *neighbour = *neighbour && (*neighbour)->has_layout_of(frame)
+                     ? std::make_shared<Frame>(region_on_host(**neighbour, columns, backends))
+                     : nullptr;
+  }
+  const Frame own = region_on_host(frame, columns, backends);
+  part.picture = own.picture;
+  return region_on_host(cpu::deinterlace(part), {0, area.y - top, area.size}, backends);
 }
 
 /// Each channel of one element of an image of any type.
@@ -108,7 +129,8 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
   const Point stored = orientation.stored_point(upright, size);
   const Rect area = blocks_around(stored, frame.format());
   const Point within{stored.x - area.x, stored.y - area.y};
-  const HostPicture samples = region_on_host(frame, area, backends);
+  const Frame around = samples_in(area, frame, backends);
+  const auto& samples = std::get<HostPicture>(around.picture);
   const PixelReading::Values after =
       values_at({}, texture.read_values({stored.x, stored.y, {1, 1}}), metadata.result);
   return PixelReading{

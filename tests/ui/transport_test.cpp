@@ -12,6 +12,7 @@
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/menus/raw_dialog.hpp"
+#include "ui/screen/screen.hpp"
 #include "ui/timeline/frame_slider.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/theme.hpp"
@@ -36,6 +37,27 @@ class TransportTest : public QObject {
   }
 
  private slots:
+  static void deinterlaces_with_a_key() {
+    // Even rows are white in even frames, and odd rows in odd frames.
+    const auto clip =
+        make_clip("combed.mkv",
+                  "-f lavfi -i color=s=64x48,format=gray,geq=lum='255*mod(Y+N+1\\,2)',setfield=tff "
+                  "-frames:v 4 -c:v ffv1 -flags +ildct");
+    WindowDriver viewer;
+    viewer.open({clip, 2, true});
+    const auto rows = [&] {
+      const QImage frame = viewer.part<ui::Screen>().grab_frame();
+      return std::pair(qRed(frame.pixel(30, 20)), qRed(frame.pixel(30, 21)));
+    };
+    QCOMPARE(rows(), std::pair(255, 0));
+    for (const Deinterlace mode : {Deinterlace::frame, Deinterlace::field, Deinterlace::off}) {
+      viewer.press(Qt::Key_Y);
+      WindowDriver::wait_until("the next mode", [&] { return viewer.shown().deinterlace == mode; });
+      QCOMPARE(viewer.shown().presentation.number, 2);
+      QCOMPARE(rows(), std::pair(255, mode == Deinterlace::off ? 0 : 255));
+    }
+  }
+
   static void goes_to_a_typed_frame_and_releases_the_focus() {
     WindowDriver viewer;
     viewer.open({counting_clip()});

@@ -59,6 +59,8 @@ Actions::Actions(QWidget& window)
                            {Qt::SHIFT | Qt::Key_C})),
       next_comparison(add(window, "&Next Comparison",
                           "Compare before and after filters (next mode)", nullptr, {Qt::Key_W})),
+      next_deinterlacing(add(window, "&Next Mode", "Deinterlace: each frame, each field, or off",
+                             nullptr, {Qt::Key_Y})),
       automatic_range(
           checkable(add(window, "Fit Range If &Needed",
                         "Fit the range if single-channel data would look black or blown out"))),

@@ -36,6 +36,7 @@ struct Actions {
   QAction* next_channel;
   QAction* previous_channel;
   QAction* next_comparison;
+  QAction* next_deinterlacing;
   QAction* automatic_range;
   QAction* fit_range;
   QAction* full_range;

@@ -7,7 +7,8 @@ namespace blitlens::ui {
 template <class Tag>
 ChoiceMenu<std::optional<Tag>>* VideoMenu::add_override(const QString& title, const auto& tags,
                                                         std::optional<Tag> initial) {
-  auto* menu = new ChoiceMenu<std::optional<Tag>>(title, *this, [this] { emit colour_changed(); });
+  auto* menu =
+      new ChoiceMenu<std::optional<Tag>>(title, *this, [this] { emit settings_changed(); });
   menu->add("As Tagged", std::nullopt);
   menu->addSeparator();
   for (const Tag tag : tags) {
@@ -17,14 +18,25 @@ ChoiceMenu<std::optional<Tag>>* VideoMenu::add_override(const QString& title, co
   return menu;
 }
 
-VideoMenu::VideoMenu(const ColourOverride& initial, QWidget* parent)
+VideoMenu::VideoMenu(const Actions& actions, const ColourOverride& initial, Deinterlace deinterlace,
+                     QWidget* parent)
     : QMenu("V&ideo", parent),
       streams_(new ChoiceMenu<int>("&Stream", *this,
                                    [this] { emit stream_requested(streams_->value()); })),
+      deinterlace_(
+          new ChoiceMenu<Deinterlace>("&Deinterlace", *this, [this] { emit settings_changed(); })),
       matrix_(add_override("&Matrix", all_matrices, initial.matrix)),
       range_(add_override("&Range", all_ranges, initial.range)),
       transfer_(add_override("&Transfer", all_transfers, initial.transfer)) {
   streams_->setEnabled(false);
+  deinterlace_->add("&Off", Deinterlace::off);
+  deinterlace_->add("Each &Frame", Deinterlace::frame);
+  deinterlace_->add("Each F&ield, at Double the Rate", Deinterlace::field);
+  deinterlace_->set_value(deinterlace);
+  deinterlace_->addSeparator();
+  deinterlace_->addAction(actions.next_deinterlacing);
+  connect(actions.next_deinterlacing, &QAction::triggered, this,
+          [this] { deinterlace_->cycle(1); });
 }
 
 ColourOverride VideoMenu::colour() const {
@@ -44,7 +56,7 @@ void VideoMenu::show_source(const MediaInfo& info) {
     matrix_->set_value({});
     range_->set_value({});
     transfer_->set_value({});
-    emit colour_changed();
+    emit settings_changed();
   }
 }
 

@@ -1,18 +1,21 @@
 #pragma once
 
 #include "core/playback/playback.hpp"
+#include "ui/controls/actions.hpp"
 #include "ui/controls/choice_menu.hpp"
 
 namespace blitlens::ui {
 
-/// The Video menu, which selects the stream to show and overrides its colour tags.
+/// The Video menu, which selects the stream to show, deinterlaces it and overrides its colour tags.
 class VideoMenu : public QMenu {
   Q_OBJECT
 
  public:
-  VideoMenu(const ColourOverride& initial, QWidget* parent);
+  VideoMenu(const Actions& actions, const ColourOverride& initial, Deinterlace deinterlace,
+            QWidget* parent);
 
   ColourOverride colour() const;
+  Deinterlace deinterlace() const { return deinterlace_->value(); }
 
   /// Lists the file's streams. Resets the colour overrides if a different file was open before.
   void show_source(const MediaInfo& info);
@@ -22,7 +25,7 @@ class VideoMenu : public QMenu {
   void update_from(const PlaybackStatus& status);
 
  signals:
-  void colour_changed();
+  void settings_changed();
   void stream_requested(int index);
 
  private:
@@ -31,6 +34,7 @@ class VideoMenu : public QMenu {
                                                std::optional<Tag> initial);
 
   ChoiceMenu<int>* streams_;
+  ChoiceMenu<Deinterlace>* deinterlace_;
   ChoiceMenu<std::optional<Matrix>>* matrix_;
   ChoiceMenu<std::optional<Range>>* range_;
   ChoiceMenu<std::optional<Transfer>>* transfer_;

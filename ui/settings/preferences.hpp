@@ -17,6 +17,7 @@ struct Preferences {
   std::filesystem::path preset;  ///< the file that the chain came from, if any
   bool overlap = true;
   ColourOverride colour;
+  Deinterlace deinterlace = Deinterlace::off;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   std::size_t cache_bytes = default_cache_bytes;

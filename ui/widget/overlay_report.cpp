@@ -144,7 +144,8 @@ QString source_text(const FrameMetadata& frame) {
   if (!uses_profile(colour) && shown_primaries(colour) != Primaries::bt709) {
     text += to_qt(fmt::format(", {} primaries", name(shown_primaries(colour))));
   }
-  if (frame.unfiltered.pixel != rgba8 || frame.result.pixel != rgba8) {
+  const bool is_deep = frame.unfiltered.pixel != rgba8 || frame.result.pixel != rgba8;
+  if (is_deep && frame.result.pixel != frame.source.pixel) {
     text += ", processed as " + working_format_text(frame);
   }
   return text;
@@ -179,10 +180,11 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   if (frame.strategy == nullptr) {
     return {};
   }
+  const QString interlacing = to_qt(interlacing_text(frame));
   OverlayReport report{.strategy = to_qt(frame.strategy->id),
                        .rate = pace_text(status, drawing.frames_per_second),
                        .source = source_text(frame) +
-                                 (frame.coding.scan == Scan::progressive ? "" : ", interlaced") +
+                                 (interlacing.isEmpty() ? "" : "; " + interlacing) +
                                  (status.overlap ? "" : "; overlap is off"),
                        .decoder = decoder_text(status.source)};
   add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);

@@ -75,7 +75,7 @@ MainWindow::MainWindow(const Preferences& initial)
       screen_(new Screen(link_, capability_probe_)),
       file_menu_(new FileMenu(actions_, *screen_, files_in_use_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
-      video_menu_(new VideoMenu(initial.colour, this)),
+      video_menu_(new VideoMenu(actions_, initial.colour, initial.deinterlace, this)),
       filter_menu_(new FilterMenu(actions_, chain_, files_in_use_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
@@ -206,7 +206,7 @@ void MainWindow::connect_playback() {
                software ? DecoderChoice::software : DecoderChoice::automatic);
   });
   connect(actions_.overlap, &QAction::toggled, this, &MainWindow::send_settings);
-  connect(video_menu_, &VideoMenu::colour_changed, this, &MainWindow::send_settings);
+  connect(video_menu_, &VideoMenu::settings_changed, this, &MainWindow::send_settings);
   connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
   connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
   connect(screen_, &Screen::view_changed, this, [this] {
@@ -359,7 +359,9 @@ Settings MainWindow::settings() const {
           colour,
           {.keeps_original = comparison != Comparison::off,
            .computes_histogram = shows_histogram() || comparison == Comparison::difference,
-           .histogram_range = histogram_range()}};
+           .histogram_range = histogram_range()},
+          std::nullopt,
+          video_menu_->deinterlace()};
 }
 
 void MainWindow::send_settings() {

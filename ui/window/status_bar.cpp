@@ -37,11 +37,12 @@ void StatusBar::update_from(const PlaybackStatus& status) {
   const MediaInfo& info = *status.source.info;
   const Colour& colour = frame.source.colour;
   const Size size = frame.presentation.orientation.upright(frame.source.size);
+  const std::string_view interlacing = interlacing_text(frame);
   video_->setText(to_qt(fmt::format(
       "{}×{} · {} · {} · {:.5g} fps{}{}", size.width, size.height, info.codec,
       describe(frame.source.pixel), info.frame_rate.value(),
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
-      frame.coding.scan != Scan::progressive ? " · interlaced, shown as stored" : "")));
+      interlacing.empty() ? "" : fmt::format(" · {}", interlacing))));
   pipeline_->setText(to_qt(fmt::format(
       "{} → {} · {} dropped", status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
       frame.strategy->id, status.dropped)));

@@ -17,7 +17,7 @@ namespace blitlens {
 /// first use, for the thread's current GL context if there is one.
 class Backends : Immovable {
  public:
-  explicit Backends(const DeviceChoice& devices = {}) : devices_(devices) {}
+  explicit Backends(DeviceChoice devices = {}) : devices_(std::move(devices)) {}
 
   const DeviceChoice& devices() const { return devices_; }
   /// The monitor for the users' kernels that any of the backends has launched.

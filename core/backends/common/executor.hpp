@@ -146,15 +146,19 @@ class Executor {
         backend_->scratch(PassRunner<B>::first_spare_image + which, {pixel, size}), {pixel}, size};
   }
 
-  /// Filters YUV planes with no RGB image in between, if the passes allow that: per-pixel filters
-  /// other than `difference`, in place, or one Gaussian or box blur of 4:2:0. Returns false, having
-  /// done nothing, for any other passes.
+  /// Filters YUV planes with no RGB image in between, if the passes allow that: no filter,
+  /// per-pixel filters other than `difference`, in place, or one Gaussian or box blur of 4:2:0.
+  /// Returns false, having done nothing, for any other passes.
   bool run_on_planes(const Source& source, const Source& target, Stream& stream, const Work& work) {
     const ops::PointOp per_pixel =
         work.passes.empty() ? ops::PointOp() : std::get<ops::PointOp>(work.passes[0].operation);
     if (work.passes.size() <= 1) {
       const bool is_in_place = source.planes[0].start == target.planes[0].start &&
                                source.planes[1].start == target.planes[1].start;
+      if (!is_in_place && per_pixel.float_steps().empty()) {
+        copy_planes(source, target, stream);
+        return true;
+      }
       if (!is_in_place || per_pixel.needs_previous()) {
         return false;
       }
@@ -169,16 +173,23 @@ class Executor {
       return false;
     }
     for (int index = 0; index < pixel.plane_count(); ++index) {
-      FloatImage plane{storage_of(pixel), source.format.plane_size(index)};
-      plane.storage.channels = pixel.layout == Layout::semi_planar && index == 1 ? 2 : 1;
+      const auto plane = FloatImage::of_plane(source.format, index);
       const bool is_halved = index == 1 || index == 2;
       const Pixels blurred{spare_image(0, grey32f, source.format.size).pixels.plane, plane.size};
       backend_->launch(float_call::blur_plane(*weights, plane, is_halved),
-                       {.source = {source.planes.at(index), plane.size}}, Target(blurred), stream);
+                       {.source = source.plane_view(index)}, Target(blurred), stream);
       backend_->launch(float_call::copy(plane, plane.storage), {.source = blurred},
-                       Target(Pixels{target.planes.at(index), plane.size}), stream);
+                       Target(target.plane_view(index)), stream);
     }
     return true;
+  }
+
+  void copy_planes(const Source& source, const Source& target, Stream& stream) {
+    for (int index = 0; index < source.format.pixel.plane_count(); ++index) {
+      const auto plane = FloatImage::of_plane(source.format, index);
+      backend_->launch(float_call::copy(plane, plane.storage), {.source = source.plane_view(index)},
+                       Target(target.plane_view(index)), stream);
+    }
   }
 
   void copy(const Result& source, const Target& target, std::string_view name, Memory to,

@@ -36,6 +36,18 @@ class MemorySink {
 
 }  // namespace
 
+Frame deinterlace(const Frame& frame) {
+  const auto picture_of = [](const std::shared_ptr<const Frame>& neighbour) {
+    return neighbour ? std::optional(std::get<HostPicture>(neighbour->picture)) : std::nullopt;
+  };
+  const auto backend = std::make_shared<Backend>();  // which owns the result
+  Recorder untimed;
+  return {.picture = blitlens::deinterlace(*backend, frame, picture_of(frame.previous),
+                                           std::get<HostPicture>(frame.picture),
+                                           picture_of(frame.next), untimed),
+          .owner = backend};
+}
+
 cv::Mat process(const HostPicture& source, const FilterChain& chain, const HostPicture* previous) {
   Backend backend;
   Executor<Backend> executor(backend);

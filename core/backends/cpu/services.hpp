@@ -11,6 +11,9 @@ namespace blitlens::cpu {
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
 
+/// Deinterlaces a frame as Frame::deinterlace says. It and its neighbours must be on the host.
+Frame deinterlace(const Frame& frame);
+
 /// Runs built-in filters on a picture, and returns the result in its working format. `previous` is
 /// the picture before it, for a temporal filter. It is the reference for checks of other backends.
 cv::Mat process(const HostPicture& source, const FilterChain& chain = {},

@@ -30,16 +30,16 @@ struct DeviceSteps {
 
 /// A FloatCall with its operands. All pointers are to device memory.
 struct FloatLaunch {
-  kernels::FloatKernel kernel;
-  const kernels::FloatArguments& arguments;
+  kernels::FloatKernel kernel{};
+  kernels::FloatArguments arguments{};
   Size items;
   Size groups;
   Plane<CudaAddress> source;
   Plane<CudaAddress> other;
   Plane<CudaAddress> next;
   std::array<Plane<CudaAddress>, 4> components;
-  const float* table;
-  kernels::Measurements* results;
+  const float* table = nullptr;
+  kernels::Measurements* results = nullptr;
 };
 
 /// Each function queues one kernel, whose launch status the caller reads with cudaGetLastError.

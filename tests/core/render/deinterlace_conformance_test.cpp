@@ -130,6 +130,22 @@ TEST_P(DeinterlaceConformance, DifferenceComparesWithThePictureShownBefore) {
   }
 }
 
+TEST_P(DeinterlaceConformance, TheProbeReadsTheDeinterlacedPicture) {
+  std::vector<Frame> frames;
+  while (frames.size() < 3) {
+    frames.push_back(next_frame({nv12, {20, 46}}));
+    frames.back().presentation.number = std::ssize(frames) - 1;
+  }
+  use_mode(Deinterlace::field, {Filter::parse("invert")});
+  render(field_of(frames, 3));
+  for (int y = 0; y < 46; ++y) {
+    const PixelReading reading = pipeline().read_pixel({7, y}).value_or(PixelReading{});
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      EXPECT_NEAR(reading.before.at(channel), 255 - reading.after.at(channel), 1) << y;
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, DeinterlaceConformance, testing::ValuesIn(all_strategies()),
                          strategy_name);
 

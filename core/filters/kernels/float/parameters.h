@@ -132,9 +132,9 @@ enum Measure {
   value_sum = 6,
   finite_count = 9,
   squared_change = 12,
-  changed_count,  // the samples that are finite both before and after
-  largest_change,
-  measure_count,
+  changed_count = 13,  // the samples that are finite both before and after
+  largest_change = 14,
+  measure_count = 15,
 };
 
 struct Measurements {
