@@ -44,7 +44,8 @@ int export_video(const Options& options) {
                             .colour = options.settings.colour,
                             .decoder = options.decoder,
                             .devices = options.devices,
-                            .other_inputs = filter_files(options)});
+                            .other_inputs = filter_files(options),
+                            .deinterlace = options.settings.deinterlace});
   if (!report) {
     throw Error("{}: interrupted, so nothing was written", options.output);
   }

@@ -153,6 +153,12 @@ void add_display_options(CLI::App& app, Options& options) {
              colormap_aliases);
   add("--exposure", "STOPS", "Brighten the picture, or darken it if negative",
       [&options](const std::string& text) { options.display.exposure = parse_exposure(text); });
+  std::map<std::string, Deinterlace> modes;
+  for (const Deinterlace mode : all_deinterlace_modes) {
+    modes.emplace(name(mode), mode);
+  }
+  add_choice(app, "--deinterlace", options.settings.deinterlace, modes,
+             "Make a progressive picture of each frame, or of each field at double the rate");
 }
 
 void add_export_options(CLI::App& app, Options& options) {

@@ -61,7 +61,7 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
 /// Adds --stream, and the options that describe raw frames and image sequences.
 void add_input_options(CLI::App& app, Input& input);
 void add_colour_options(CLI::App& app, ColourOverride& colour);
-/// Adds --display-range, --colormap and --exposure.
+/// Adds --display-range, --colormap, --exposure and --deinterlace.
 void add_display_options(CLI::App& app, Options& options);
 void add_export_options(CLI::App& app, Options& options);
 

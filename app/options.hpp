@@ -34,8 +34,8 @@ struct Options {
   FrameNumber from = 0;
   std::optional<FrameNumber> to;
   std::optional<Ratio> output_rate;
-  DisplaySettings display;               ///< --display-range MIN:MAX, --exposure and --colormap
-  RangeFit range_fit = RangeFit::never;  ///< `always` with --display-range auto
+  DisplaySettings display;             ///< --display-range MIN:MAX, --exposure and --colormap
+  RangeFit range_fit = RangeFit::off;  ///< `always` with --display-range auto
   bool sweep = false;
   bool paused = false;
   bool json = false;

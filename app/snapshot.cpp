@@ -69,7 +69,7 @@ QImage as_shown(Pipeline& pipeline, const Options& options) {
   pipeline.swapchain().show([&](const Swapchain::Shown& frame) {
     const WorkingFormat& format = frame.metadata.result;
     DisplaySettings display = options.display;
-    if (options.range_fit != RangeFit::never) {
+    if (options.range_fit != RangeFit::off) {
       display.range = fitted_range(options.range_fit, frame.texture.read_values(), format);
     }
     image = ui::to_qimage(gl::displayed_image(frame.texture, format, display), frame.metadata);

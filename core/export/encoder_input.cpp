@@ -67,9 +67,10 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
   const bool takes_samples = shape_.takes_samples_of(frame) && !is_faster_rendered;
   const Scan scan = shape_.scan_of(frame);
 
-  if (takes_samples && !processor_->is_filtered()) {
+  const bool is_unfiltered = takes_samples && !processor_->is_filtered();
+  if (is_unfiltered && frame.deinterlace == Deinterlace::off) {
     move_samples(frame.picture, turn, *made);
-  } else if (takes_samples && shape_.keeps_yuv && source.pixel.has_chroma()) {
+  } else if (takes_samples && (shape_.keeps_yuv || is_unfiltered) && source.pixel.has_chroma()) {
     render(frame, {.size = source.size, .keeps_yuv = true}, source, turn, *made);
   } else {
     // A later frame may be HDR in a stream that began as SDR.

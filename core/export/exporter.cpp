@@ -99,16 +99,20 @@ class Exporter : Immovable {
     });
   }
 
+  int pictures_per_frame() const { return setup_.deinterlace == Deinterlace::field ? 2 : 1; }
+
   SourceProperties source_properties() const {
     const std::optional<Ratio>& steady = setup_.rate;
+    const int pictures = pictures_per_frame();
+    const Ratio& rate = probed_.info.frame_rate;
     InputFiles inputs = files_of(setup_.input);
     inputs.add(kernel_files_of(setup_.filters));
     inputs.add(setup_.other_inputs);
     return {.files = std::move(inputs),
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
-                           : Ratio{probed_.tick.num, probed_.tick.den},
-            .rate = steady.value_or(probed_.info.frame_rate),
-            .first_number = steady ? 0 : setup_.from,
+                           : Ratio{probed_.tick.num, probed_.tick.den * pictures},
+            .rate = steady.value_or(Ratio{rate.numerator * pictures, rate.denominator}),
+            .first_number = steady ? 0 : setup_.from * pictures,
             .tracks = tracks_,
             .stream = {setup_.filters, probed_.hdr, probed_.info.codec == "mjpeg"}};
   }
@@ -119,13 +123,14 @@ class Exporter : Immovable {
     const SharedIndex index = index_by_scanning(setup_.input, hooks_.stop);
     count_frames(index);
     // The playback order wraps, so frame 0 marks the end even if the frame count is unknown.
-    BlockingSource file_source(
-        setup_.input, options,
-        {.frame = setup_.from,
-         .order = {.needs_previous = needs_previous(setup_.filters), .wants_max_throughput = true},
-         .cache_bytes = default_cache_bytes,
-         .index = index,
-         .fills_cache = false});
+    BlockingSource file_source(setup_.input, options,
+                               {.frame = setup_.from,
+                                .order = {.wants_max_throughput = true,
+                                          .neighbours = Neighbours::needed_for(
+                                              needs_previous(setup_.filters), setup_.deinterlace)},
+                                .cache_bytes = default_cache_bytes,
+                                .index = index,
+                                .fills_cache = false});
 
     std::optional<Frame> frame = file_source.take(hooks_.stop);
     if (frame) {
@@ -206,14 +211,18 @@ class Exporter : Immovable {
 
   /// Writes one input frame. `end` is the time in the input at which the frame stops being shown.
   void write(Frame frame, Duration end) {
-    frame = overridden(std::move(frame), setup_.colour);
+    frame = deinterlaced(overridden(std::move(frame), setup_.colour), setup_.deinterlace);
     Presentation& shown = frame.presentation;
-    shown.duration = end - shown.time;
+    shown.duration = (end - shown.time) / pictures_per_frame();
     shown.time -= start_;
-    if (setup_.rate) {
-      write_at_constant_rate(std::move(frame), *setup_.rate);
-    } else {
-      writer_.write(frame);
+    for (int picture = 0; picture < pictures_per_frame(); ++picture) {
+      frame.is_second_field = picture == 1;
+      if (setup_.rate) {
+        write_at_constant_rate(frame, *setup_.rate);
+      } else {
+        writer_.write(frame);
+      }
+      shown.time += shown.duration;
     }
     notify(processor_.take_new_kernel_warnings());
     notify(writer_.take_notices());

@@ -30,6 +30,7 @@ struct ExportSetup {
   DeviceChoice devices;
   /// Further files that the output must not replace, such as the preset in use.
   InputFiles other_inputs;
+  Deinterlace deinterlace = Deinterlace::off;
 };
 
 /// How far an export has come, counted in frames of the input.

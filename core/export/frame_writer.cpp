@@ -185,7 +185,7 @@ void FrameWriter::prepare_for(const Frame& frame) {
                        size.height, first_size_.width, first_size_.height));
   }
   note_reductions(filtered);
-  if (encoding_.options.range_fit != RangeFit::never && !display_.range) {
+  if (encoding_.options.range_fit != RangeFit::off && !display_.range) {
     fit_range(frame);
   }
 }

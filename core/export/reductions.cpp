@@ -186,7 +186,7 @@ class Reductions {
 
   void compare_scan() {
     const Frame& frame = filtered_.frame;
-    if (frame.coding.scan == Scan::progressive) {
+    if (frame.scan() == Scan::progressive) {
       return;
     }
     if (shape_.scan_of(frame) == Scan::progressive) {

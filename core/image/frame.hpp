@@ -124,6 +124,8 @@ struct Frame {
   PictureFormat& format() { return format_of(picture); }
   Memory memory() const { return pinned_for ? Memory::pinned : memory_of(picture); }
 
+  /// The scan of the picture that the filters get.
+  Scan scan() const { return deinterlace == Deinterlace::off ? coding.scan : Scan::progressive; }
   /// Whether all of these neighbours that the file has are attached.
   bool has_neighbours(Neighbours wanted) const {
     wanted.before = static_cast<int>(std::min<FrameNumber>(wanted.before, presentation.number));

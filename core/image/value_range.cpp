@@ -89,7 +89,7 @@ std::optional<ValueRange> finite_range(const cv::Mat& pixels, const WorkingForma
 
 std::optional<ValueRange> fitted_range(RangeFit fit, const cv::Mat& pixels,
                                        const WorkingFormat& format) {
-  if (fit == RangeFit::never) {
+  if (fit == RangeFit::off) {
     return std::nullopt;
   }
   if (fit == RangeFit::if_needed) {

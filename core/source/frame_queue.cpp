@@ -85,7 +85,7 @@ std::optional<FrameQueue::Job> FrameQueue::job(int decoder) const {
   }
   const FrameNumber next = missing_inputs_of(*whole).value_or(FrameRange{*whole, *whole}).first;
   const auto job_for = [&](FrameNumber target, FrameNumber keep_from) {
-    return std::optional(Job{target, keep_from, false, order_.around() != Neighbours{}});
+    return std::optional(Job{target, keep_from, false, order_.neighbours != Neighbours{}});
   };
   const auto capacity =
       static_cast<FrameNumber>(frame_bytes_ > 0 ? cache_.report().limit / frame_bytes_ : 0);
@@ -170,7 +170,7 @@ std::optional<FrameNumber> FrameQueue::wanted() const {
 }
 
 FrameRange FrameQueue::inputs_of(FrameNumber number) const {
-  return frames_around(number, order_.around(), count_.value_or(beyond_any_end) - 1);
+  return frames_around(number, order_.neighbours, count_.value_or(beyond_any_end) - 1);
 }
 
 std::optional<FrameRange> FrameQueue::missing_inputs_of(FrameNumber number) const {
@@ -199,7 +199,7 @@ FrameCache::Focus FrameQueue::focus() const {
 /// Rebuilds the queue after a seek or a new order, keeping the ready frames that still come next.
 void FrameQueue::requeue() {
   for (Frame& frame : std::exchange(ready_, {})) {
-    if (number_of(frame) == wanted() && frame.has_neighbours(order_.around())) {
+    if (number_of(frame) == wanted() && frame.has_neighbours(order_.neighbours)) {
       ready_.push_back(std::move(frame));
     }
   }
@@ -219,7 +219,7 @@ void FrameQueue::refill() {
     if (!has_all_inputs) {
       return;
     }
-    const Neighbours around = order_.around();
+    const Neighbours around = order_.neighbours;
     ready_.push_back(with_neighbours(inputs_, *next, around));
     // Drop the input that is finished with. The others are needed for the next frame.
     const FrameNumber spent =

@@ -15,15 +15,10 @@ struct PlaybackOrder {
   bool is_backward = false;
   bool wraps = true;               ///< true when playing, false when stepping
   std::optional<FrameRange> loop;  ///< used only if `wraps`; empty means the whole file
-  bool needs_previous = false;     ///< each frame must come with its `previous`
   /// Set for fast or backward playback, export and benchmarks, which may need more than the
   /// forward, real-time decoding that one decoder is made for. Allows parallel decoding.
   bool wants_max_throughput = false;
   Neighbours neighbours;  ///< that each frame must come with
-
-  Neighbours around() const {
-    return {std::max(neighbours.before, needs_previous ? 1 : 0), neighbours.after};
-  }
 
   /// The range of frames played. `count` is the file's frame count, if known.
   FrameRange range(std::optional<FrameNumber> count) const {

@@ -18,7 +18,7 @@ enum class Colormap : std::uint8_t { gray, turbo, viridis, magma, coolwarm, labe
 
 /// When the display range is taken from the picture's least and greatest finite values.
 enum class RangeFit : std::uint8_t {
-  never,
+  off,
   if_needed,  ///< if a single-channel picture would otherwise look black or blown out
   always,
 };

@@ -82,6 +82,14 @@ fs::path pq_clip() {
                        "color_primaries=bt2020 -c:v libx265 -x265-params keyint=8:max-cll=600,200");
 }
 
+fs::path interlaced_clip(const std::string& pixel_format, const std::string& order) {
+  return make_clip(
+      fmt::format("{} {}.mkv", pixel_format, order),
+      fmt::format("-f lavfi -i testsrc2=s=96x64:r=10,format={0},interlace={1}:lowpass=0 "
+                  "-frames:v {2} -pix_fmt {0} -c:v ffv1 -flags +ildct",
+                  pixel_format, order, interlaced_frames));
+}
+
 fs::path resizing_clip() {
   const fs::path large = make_clip("a.h264", test_source(320, 240, 20) + "-g 8");
   const fs::path small = make_clip("b.h264", test_source(176, 144, 20) + "-g 8");

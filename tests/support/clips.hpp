@@ -34,6 +34,10 @@ std::filesystem::path damaged_clip(int offset);
 /// 30 frames of 10-bit PQ HEVC. The light level, 600 nits, is given only in the stream's headers.
 std::filesystem::path pq_clip();
 
+inline constexpr int interlaced_frames = 4;
+/// Moving shapes on a still background in FFV1, 10 fields a second. `order` is "tff" or "bff".
+std::filesystem::path interlaced_clip(const std::string& pixel_format, const std::string& order);
+
 /// 20 frames of 320x240 and then 20 of 176x144, as raw H.264.
 std::filesystem::path resizing_clip();
 

@@ -137,7 +137,7 @@ class DisplayTest : public QObject {
   static void the_controls_change_the_picture_and_its_copy() {
     ui::Preferences preferences = with_inspector();
     preferences.view_settings.display.range = {0, 5360};
-    preferences.range_fit = RangeFit::never;
+    preferences.range_fit = RangeFit::off;
     WindowDriver viewer(preferences);
     viewer.open({drifting_depth(), 0, true});
     const auto level = [&] { return colour_of(viewer, {17, 20}).red(); };

@@ -25,7 +25,7 @@ namespace {
 enum class RangeMode : std::uint8_t { if_needed, fitted, full, typed };
 
 RangeMode range_mode_of(const Screen& screen) {
-  if (screen.range_fit() == RangeFit::never) {
+  if (screen.range_fit() == RangeFit::off) {
     return screen.display().range ? RangeMode::typed : RangeMode::full;
   }
   return screen.range_fit() == RangeFit::always ? RangeMode::fitted : RangeMode::if_needed;

@@ -14,7 +14,7 @@ QStringList display_remarks(const DisplaySettings& display, RangeFit fit) {
   if (display.range) {
     const auto [low, high] = *display.range;
     remarks.append(QString("%1 %2 to %3")
-                       .arg(fit == RangeFit::never ? "Range" : "Fitted",
+                       .arg(fit == RangeFit::off ? "Range" : "Fitted",
                             rounded_text(low, high - low), rounded_text(high, high - low)));
   }
   if (display.exposure != 0) {

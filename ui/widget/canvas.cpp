@@ -113,7 +113,7 @@ void Canvas::refresh_scale() {
                             view_settings_.channel != Channel::alpha;
   if (shown_ && is_scale_visible_ && shows_values) {
     const DisplaySettings& display = view_settings_.display;
-    scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::never}});
+    scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::off}});
   } else {
     scale_->describe(std::nullopt);
   }
@@ -174,7 +174,7 @@ void Canvas::draw(const Swapchain::Shown& frame) {
 }
 
 void Canvas::fit_range_to(const Swapchain::Shown& frame) {
-  if (range_fit() == RangeFit::never) {
+  if (range_fit() == RangeFit::off) {
     return;
   }
   const std::optional<ValueRange> range = fitter_.range_for(frame.texture, frame.metadata);

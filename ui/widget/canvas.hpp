@@ -36,7 +36,7 @@ class Canvas : Immovable {
 
   const ViewSettings& view_settings() const { return view_settings_; }
   void set_view_settings(const ViewSettings& view_settings);
-  /// Fits the display range anew, or with RangeFit::never leaves it as it is from now on.
+  /// Fits the display range anew, or with RangeFit::off leaves it as it is from now on.
   void set_range_fit(RangeFit fit);
   RangeFit range_fit() const { return fitter_.fit(); }
   void set_scale_visible(bool visible);

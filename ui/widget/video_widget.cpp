@@ -215,7 +215,7 @@ DisplaySettings VideoWidget::display() const {
 
 void VideoWidget::set_display_range(std::optional<ValueRange> range) {
   change_display(canvas(), [&](DisplaySettings& display) { display.range = range; });
-  canvas().set_range_fit(RangeFit::never);
+  canvas().set_range_fit(RangeFit::off);
 }
 
 void VideoWidget::set_range_fit(RangeFit fit) {

@@ -432,6 +432,7 @@ void MainWindow::open_export() {
   setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(selector_->chosen());
   setup.filters = chain_.chain();
   setup.colour = video_menu_->colour();
+  setup.deinterlace = video_menu_->deinterlace();
   setup.insists_on_colour = false;
   setup.decoder = background_decoder(status);
   setup.devices = status.devices;

@@ -32,10 +32,10 @@ struct EncodingOptions {
   bool tone_map = false;  ///< converts HDR, wide gamuts and ICC profiles to sRGB, as for display
   DisplaySettings display;
   /// If set, the range is fitted to the first frame that has differing values, and then held.
-  RangeFit range_fit = RangeFit::never;
+  RangeFit range_fit = RangeFit::off;
 
   bool has_display_settings() const {
-    return display != DisplaySettings{} || range_fit != RangeFit::never;
+    return display != DisplaySettings{} || range_fit != RangeFit::off;
   }
 };
 
@@ -94,7 +94,7 @@ std::optional<std::int64_t> parse_bitrate(std::string_view text);
 
 struct RangeChoice {
   std::optional<ValueRange> range;
-  RangeFit fit = RangeFit::never;
+  RangeFit fit = RangeFit::off;
 };
 
 /// Parses a display range: "full", "auto", or two increasing numbers such as "500:4000" or "-1..1".

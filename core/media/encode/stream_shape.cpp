@@ -254,7 +254,7 @@ Orientation StreamShape::turn_for(const Frame& frame) const {
 }
 
 Scan StreamShape::scan_of(const Frame& frame) const {
-  const Scan own = frame.coding.scan;
+  const Scan own = frame.scan();
   const Orientation turn = turn_for(frame);
   if (own == Scan::progressive || turn.transpose || frame.format().size.height != size.height) {
     return Scan::progressive;

@@ -42,7 +42,7 @@ TEST(ValueRange, FitsOnlyWhatWouldBeHardToSee) {
               needs_fit ? std::optional(values) : std::nullopt)
         << name;
     EXPECT_EQ(fitted_range(RangeFit::always, pixels, format), values) << name;
-    EXPECT_EQ(fitted_range(RangeFit::never, pixels, format), std::nullopt) << name;
+    EXPECT_EQ(fitted_range(RangeFit::off, pixels, format), std::nullopt) << name;
   }
 }
 

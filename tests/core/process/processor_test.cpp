@@ -142,7 +142,7 @@ TEST_P(EachBackend, PadsYuvWithTheLastColumnAndRow) {
 TEST_P(EachBackend, RefusesATargetThatItCannotFill) {
   const Frame frame = next_frame({rgba, {8, 8}});
   for (const PictureFormat& format :
-       {PictureFormat{nv12, {8, 6}}, PictureFormat{{Layout::gbr}, {8, 8}}}) {
+       {PictureFormat{nv12, {8, 6}}, PictureFormat{p010, {8, 8}, {Matrix::ictcp}}}) {
     PaddedSurface surface(format);
     EXPECT_THROW(processor().render(frame, {{}, {8, 8}, surface.picture()}), Error);
   }

@@ -8,17 +8,6 @@
 namespace blitlens::test {
 namespace {
 
-constexpr int interlaced_frames = 4;
-
-/// Moving shapes on a still background, of which each field has its own moment.
-std::filesystem::path interlaced_clip(const std::string& pixel_format, const std::string& order) {
-  return make_clip(
-      fmt::format("{} {}.mkv", pixel_format, order),
-      fmt::format("-f lavfi -i testsrc2=s=96x64:r=10,format={0},interlace={1}:lowpass=0 "
-                  "-frames:v {2} -pix_fmt {0} -c:v ffv1 -flags +ildct",
-                  pixel_format, order, interlaced_frames));
-}
-
 std::vector<Frame> all_frames(const std::filesystem::path& clip,
                               const DecoderOptions& options = {}) {
   FrameReader reader(clip, options);

@@ -177,11 +177,7 @@ class RandomPlayer {
     if (const FrameNumber action = any(rarity); action < 2) {
       const FrameNumber first = any(1000);
       order_ = {
-          any(2) == 0,
-          any(4) > 0,
-          std::nullopt,
-          false,
-          any(4) > 0,
+          any(2) == 0, any(4) > 0, std::nullopt, any(4) > 0,
           Neighbours::needed_for(any(2) == 0, any(2) == 0 ? Deinterlace::field : Deinterlace::off)};
       if (any(3) == 0) {
         order_.loop = FrameRange{first, first + any(any(2) == 0 ? 4 : 300)};
