@@ -49,8 +49,8 @@ blitlens_embed_text(blitlens_core opencl_kernels
   ${opencl_common} ${kernels}/pixels.h ${opencl}/target.cl ${filters} ${opencl}/kernels.cl)
 set(filters float/point_op.h float/ictcp.h float/convert.h float/to_planes.h float/resample.h
   float/pixel_context.h stencils.h float/neighbourhood.h float/display_table.h float/display.h
-  float/deinterlace.h float/per_item.h float/separable.h median_network.h float/median.h
-  float/measure.h float/entry.h)
+  float/deinterlace.h float/per_item.h float/separable.h float/narrow_blur.h median_network.h
+  float/median.h float/measure.h float/entry.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_float_kernels
   ${opencl_common} ${kernels}/float/parameters.h ${kernels}/float/pixel.h ${opencl}/float_target.cl

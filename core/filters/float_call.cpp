@@ -52,7 +52,17 @@ struct FilterCall {
   FloatImage image;
   bool history_valid;
 
-  FloatCall with_strength(FloatCall call, float strength) const {
+  FloatCall blur(const ops::LineWeights& weights) const {
+    FloatCall call = float_call::blur_plane(weights, image, false);
+    if (call.arguments.radius == 1) {
+      call.kernel = kernels::narrow_blur_kernel;
+      call.groups = kernels::groups_for(
+          image.size, {item_group.width, item_group.height * kernels::narrow_rows});
+    }
+    return call;
+  }
+
+  static FloatCall with_strength(FloatCall call, float strength) {
     call.arguments.strength = strength;
     return call;
   }
@@ -60,12 +70,8 @@ struct FilterCall {
   FloatCall operator()(const ops::PointOp& filters) const {
     return with_steps(call_on(kernels::per_pixel_kernel, image), filters, history_valid);
   }
-  FloatCall operator()(const ops::Gaussian& gaussian) const {
-    return float_call::blur_plane(gaussian.weights, image, false);
-  }
-  FloatCall operator()(const ops::Box& box) const {
-    return float_call::blur_plane(box.weights, image, false);
-  }
+  FloatCall operator()(const ops::Gaussian& gaussian) const { return blur(gaussian.weights); }
+  FloatCall operator()(const ops::Box& box) const { return blur(box.weights); }
   FloatCall operator()(const ops::Sharpen& sharpen) const {
     return with_strength(call_on(kernels::sharpen_kernel, image), sharpen.amount);
   }

@@ -73,6 +73,7 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 #include "core/filters/kernels/float/deinterlace.h"
 #include "core/filters/kernels/float/per_item.h"
 #include "core/filters/kernels/float/separable.h"
+#include "core/filters/kernels/float/narrow_blur.h"
 #include "core/filters/kernels/median_network.h"
 #include "core/filters/kernels/float/median.h"
 #include "core/filters/kernels/float/measure.h"

@@ -28,9 +28,10 @@ enum FloatKernel {
   to_planes_kernel,
   in_planes_kernel,      // the steps in the table, in place
   deinterlacing_kernel,  // one plane, sample by sample
-  // These share pixels within a work-group.
-  weighting_kernel,  // a separable filter, with the weights in the table
-  extremum_kernel,   // dilate or erode
+  // These share pixels between several results.
+  weighting_kernel,    // a separable filter, with the weights in the table
+  narrow_blur_kernel,  // the same for three weights and a working format
+  extremum_kernel,     // dilate or erode
   median_3_kernel,
   median_5_kernel,
   measuring_kernel,  // writes Measurements, and copies the source to the target
@@ -121,6 +122,7 @@ struct FloatArguments {
 
 enum {
   window_samples = 448,  // in one row of a separable filter's tile, which then fits in 32 KiB
+  narrow_rows = 8,       // for each work-item
   median_rows = 4,       // for each work-item
   measuring_groups = 256,
 };
