@@ -21,6 +21,9 @@ set_source_files_properties(backends/cpu/convert.cpp backends/cpu/float_kernels.
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;${BLITLENS_PIXEL_OPTIMISATION}")
 
+# The kernels have pragmas for GPU compilers, and GCC 12 cannot turn this warning off in the source.
+set_property(SOURCE backends/cpu/float_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unknown-pragmas)
+
 if(BLITLENS_PIXEL_OPTIMISATION)
   set_source_files_properties(backends/cpu/histogram_pass.cpp backends/cpu/point_op.cpp
     backends/cpu/resample.cpp image/image.cpp
