@@ -61,7 +61,7 @@ TEST(DisplayTransform, StretchesTheRange) {
        {Case{{rgba8}, {10, 60}}, Case{{grey16, {}, 65535}, {60000, 60010}},
         Case{{rgba16, {}, 1023}, {64, 940}}, Case{floats, {-7.5, 2.5}}, Case{floats, {1, 0}},
         Case{floats, {1e-30, 6e-30}}, Case{floats, {-3e38, 3e38}}}) {
-    for (const auto [share, level] :
+    for (const auto& [share, level] :
          {std::pair(-0.05, 0), {0, 0}, {0.2, 51}, {0.6, 153}, {1, 255}, {1.05, 255}}) {
       EXPECT_TRUE(looks_like(shown_grey(format, {range}, std::lerp(range.low, range.high, share)),
                              {level, level, level}))
