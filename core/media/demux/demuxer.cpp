@@ -6,6 +6,7 @@
 
 #include "core/media/syntax/codec_traits.hpp"
 #include "core/media/syntax/nal_units.hpp"
+#include "core/media/syntax/netpbm.hpp"
 #include "core/media/syntax/vpx.hpp"
 
 extern "C" {
@@ -50,6 +51,10 @@ std::optional<Duration> matroska_end(const Container& part, const AVStream& stre
              : std::nullopt;
 }
 
+bool is_netpbm(AVCodecID codec) {
+  return codec == AV_CODEC_ID_PGM || codec == AV_CODEC_ID_PPM || codec == AV_CODEC_ID_PAM;
+}
+
 }  // namespace
 
 Demuxer::Demuxer(const Input& input)
@@ -82,7 +87,7 @@ MediaInfo Demuxer::info() const {
             .frame_rate = frame_rate(),
             .estimated_frames = plain_->count(),
             .streams = {{.codec = first.codec, .size = first.size}},
-            .warning = plain_->warning()};
+            .warning = warning()};
   }
   const Container& container = *reader_->container();
   const AVStream& stream = reader_->video();
@@ -96,7 +101,19 @@ MediaInfo Demuxer::info() const {
           .estimated_frames = listed > 0 ? listed : std::llround(seconds * frame_rate().value()),
           .stream = stream.index,
           .streams = container.video_streams(),
-          .warning = plain_ ? plain_->warning() : ""};
+          .warning = warning()};
+}
+
+std::string Demuxer::warning() const {
+  std::string text = plain_ ? plain_->warning(*input_.fingerprints) : "";
+  const std::filesystem::path& first = plain_ ? plain_->file_of(0) : input_.path;
+  if (std::error_code gone; is_netpbm(parameters().codec_id) && is_regular_file(first, gone)) {
+    const auto header = NetpbmHeader::of(FileBytes(first).bytes_at(0, 1 << 16));
+    if (const std::string own = header ? header->warning() : ""; !own.empty()) {
+      text.append(text.empty() ? "" : "; ").append(own);
+    }
+  }
+  return text;
 }
 
 Ratio Demuxer::frame_rate() const {
@@ -186,7 +203,7 @@ std::optional<PacketMark> Demuxer::next_plain_frame(const PlainFrames& frames) {
   return mark;
 }
 
-/// Reads the tags of a PNG or WebP packet, and rewrites an image that FFmpeg would misread.
+/// Reads the tags of an image packet, and rewrites an image that FFmpeg would misread.
 void Demuxer::inspect_image(PacketMark& mark) {
   const std::span bytes(packet_->data, packet_->size);
   if (parameters().codec_id == AV_CODEC_ID_WEBP) {
@@ -194,20 +211,25 @@ void Demuxer::inspect_image(PacketMark& mark) {
     if (mark.image.is_animated) {
       throw Error("animated WebP is not supported by this FFmpeg");
     }
-  } else if (parameters().codec_id == AV_CODEC_ID_EXR) {
-    ffmpeg::check(av_packet_make_writable(packet_.get()), "cannot be read");
-    name_exr_channel_grey(std::span(packet_->data, packet_->size));
+  } else if (is_netpbm(parameters().codec_id)) {
+    if (const std::optional<NetpbmHeader> header = NetpbmHeader::of(bytes)) {
+      mark.image.depth = header->depth();
+      replace_packet(header->unscaled(bytes));
+    }
   } else if (parameters().codec_id == AV_CODEC_ID_PNG) {
     mark.image = png_tags(bytes);
     if (const std::vector<std::uint8_t> rewritten = png_with_palette(bytes); !rewritten.empty()) {
-      ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
-      ffmpeg::check(av_new_packet(packet.get(), static_cast<int>(rewritten.size())),
-                    "cannot be read");
-      ffmpeg::check(av_packet_copy_props(packet.get(), packet_.get()), "cannot be read");
-      std::ranges::copy(rewritten, packet->data);
-      packet_ = std::move(packet);
+      replace_packet(rewritten);
     }
   }
+}
+
+void Demuxer::replace_packet(std::span<const std::uint8_t> bytes) {
+  ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
+  ffmpeg::check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot be read");
+  ffmpeg::check(av_packet_copy_props(packet.get(), packet_.get()), "cannot be read");
+  std::ranges::copy(bytes, packet->data);
+  packet_ = std::move(packet);
 }
 
 void Demuxer::enter(const SourcePacket& packet) {

@@ -55,7 +55,9 @@ class Demuxer {
 
  private:
   std::optional<PacketMark> next_plain_frame(const PlainFrames& frames);
+  std::string warning() const;
   void inspect_image(PacketMark& mark);
+  void replace_packet(std::span<const std::uint8_t> bytes);
   void enter(const SourcePacket& packet);
   PacketMark mark_of(const SourcePacket& packet);
   void look_for_damage(const SourcePacket& packet);

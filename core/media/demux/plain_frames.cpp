@@ -4,6 +4,7 @@
 #include <fstream>
 #include <limits>
 #include <mutex>
+#include <set>
 
 #include <fmt/ranges.h>
 
@@ -27,6 +28,16 @@ class PlainFrames::CheckedStills {
   /// Null if the file is in another format.
   const StillFile* file() const { return file_.get(); }
 
+  /// The answer of `decide`, which is asked only once.
+  template <class Decide>
+  bool uses_codes(const Decide& decide) {
+    const std::scoped_lock lock(deciding_);
+    if (!uses_codes_) {
+      uses_codes_ = decide();
+    }
+    return *uses_codes_;
+  }
+
   Still read(std::int64_t number) {
     try {
       Still still = file_->read(number);
@@ -49,6 +60,8 @@ class PlainFrames::CheckedStills {
   std::mutex mutex_;  // guards `checked_`
   CheckedFile checked_;
   std::unique_ptr<const StillFile> file_;
+  std::mutex deciding_;  // guards `uses_codes_`
+  std::optional<bool> uses_codes_;
 };
 
 std::optional<PlainFrames> PlainFrames::of(const Input& input) {
@@ -88,16 +101,51 @@ const StillFile* PlainFrames::stills() const {
   return first_stills_ ? first_stills_->file() : nullptr;
 }
 
-std::string PlainFrames::warning() const {
+std::string PlainFrames::warning(FileFingerprints& fingerprints) const {
   std::vector<std::string> all = warnings_;
-  if (stills() != nullptr && stills()->summary().may_round && first_stills_->read(0).is_rounded) {
-    all.emplace_back("its values are rounded to 32-bit floats, which keep about 7 digits");
+  if (stills() != nullptr && stills()->summary().is_converted) {
+    const Still first = read_still(0, fingerprints);
+    if (first.was_integers) {
+      all.emplace_back(
+          first.may_be_codes
+              ? "its integers are carried as floats, because some lie outside 0 to 65535"
+              : "its integers are carried as floats");
+    }
+    if (first.is_rounded) {
+      all.emplace_back("its values are rounded to 32-bit floats, which keep about 7 digits");
+    }
   }
   std::erase(all, "");
   return fmt::format("{}", fmt::join(all, "; "));
 }
 
 Still PlainFrames::read_still(std::int64_t number, FileFingerprints& fingerprints) const {
+  Still still = read_as_stored(number, fingerprints);
+  if (still.fits_codes() && (count_ == 1 || uses_codes(fingerprints))) {
+    still.convert_to_codes();
+  }
+  return still;
+}
+
+/// Whether signed and wide integers become 16-bit codes. The first, middle and last pictures decide
+/// for all, so that the format seldom changes on the way, and opening stays quick.
+bool PlainFrames::uses_codes(FileFingerprints& fingerprints) const {
+  const auto allows_codes = [&](std::int64_t number) {
+    try {
+      const Still still = read_as_stored(number, fingerprints);
+      return !still.was_integers || still.fits_codes();
+    } catch (const Error&) {
+      return true;  // reported when that frame is asked for
+    }
+  };
+  const bool is_slow = files_.size() == 1 && stills()->summary().is_interleaved;
+  const std::int64_t last = is_slow ? 0 : count_ - 1;
+  return first_stills_->uses_codes([&] {
+    return std::ranges::all_of(std::set<std::int64_t>{0, (last + 1) / 2, last}, allows_codes);
+  });
+}
+
+Still PlainFrames::read_as_stored(std::int64_t number, FileFingerprints& fingerprints) const {
   if (count_ == 1) {
     return first_stills_->read(0);
   }

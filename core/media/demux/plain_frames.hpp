@@ -25,8 +25,8 @@ class PlainFrames {
     return files_.at(files_.size() == 1 ? 0 : number);
   }
   std::int64_t count() const { return count_; }
-  /// The text for `MediaInfo::warning`. Finding it may take a decode of the first picture.
-  std::string warning() const;
+  /// The text for `MediaInfo::warning`. Finding it may take a decode of a few pictures.
+  std::string warning(FileFingerprints& fingerprints) const;
 
   /// The first file, if the frames come from StillFiles. Null if FFmpeg decodes them.
   const StillFile* stills() const;
@@ -39,6 +39,8 @@ class PlainFrames {
   class CheckedStills;
 
   static PlainFrames parts_of(const std::filesystem::path& file, const RawFormat& format);
+  Still read_as_stored(std::int64_t number, FileFingerprints& fingerprints) const;
+  bool uses_codes(FileFingerprints& fingerprints) const;
 
   std::vector<std::filesystem::path> files_;
   std::int64_t count_ = std::ssize(files_);

@@ -209,6 +209,9 @@ Frame FrameReader::import(const Decoded& decoded) {
     std::visit([&](auto& picture) { picture = picture.region(crop->kept); }, frame.picture);
   }
   frame.coding = ffmpeg::coding_of(source, decoded.coded_format);
+  if (const int depth = decoded.packet.image.depth; depth > 0) {
+    frame.format().pixel.depth = depth;
+  }
   Colour& colour = frame.format().colour;
   if (colour.transfer == Transfer::pq) {
     colour.peak_nits = peak_nits(decoded);

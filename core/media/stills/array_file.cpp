@@ -12,7 +12,8 @@ ArrayFile::ArrayFile(std::shared_ptr<const FileBytes> file, ArrayLayout layout, 
     : file_(std::move(file)), layout_(std::move(layout)), summary_(std::move(names)) {
   check_size(layout_.size);
   summary_.size = layout_.size;
-  summary_.may_round = layout_.type.is_wide();
+  summary_.is_converted = layout_.type.is_converted();
+  summary_.is_interleaved = layout_.is_fortran_order;
 
   double listed = 1;  // a double, because a damaged header's product could overflow
   for (const std::int64_t length : layout_.stack) {

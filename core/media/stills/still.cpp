@@ -1,5 +1,6 @@
 #include "core/media/stills/still.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -47,6 +48,22 @@ double Still::full_scale() const {
   const cv::Mat& first = planes.front();
   const int bits = depth > 0 ? depth : static_cast<int>(8 * first.elemSize1());
   return first.depth() == CV_32F ? 1 : (1 << bits) - 1;
+}
+
+bool Still::fits_codes() const {
+  return may_be_codes && std::ranges::all_of(planes, [](const cv::Mat& plane) {
+           double least = 0;
+           double greatest = 0;
+           cv::minMaxIdx(plane.reshape(1), &least, &greatest);
+           return least >= 0 && greatest <= 65535;
+         });
+}
+
+void Still::convert_to_codes() {
+  for (cv::Mat& plane : planes) {
+    plane.convertTo(plane, CV_16U);
+  }
+  was_integers = may_be_codes = false;
 }
 
 void Still::split() {
@@ -101,6 +118,9 @@ void add_samples(Still& still, const cv::Mat& samples, SampleType type) {
     plane = samples;
   } else {
     samples.convertTo(plane, CV_32F);
+  }
+  if (type.is_converted() && type.kind != real) {
+    still.was_integers = still.may_be_codes = true;
   }
   still.planes.push_back(plane);
 }

@@ -25,9 +25,11 @@ struct Still {
   std::vector<cv::Mat> planes;
   Model model = Model::grey;
   bool has_alpha = false;
-  int depth = 0;            ///< the significant bits of CV_16U samples, or 0 if all are
-  Size subsampling{1, 1};   ///< luma samples per chroma sample
-  bool is_rounded = false;  ///< the file has values that a 32-bit float cannot hold
+  int depth = 0;              ///< the significant bits of CV_16U samples, or 0 if all are
+  Size subsampling{1, 1};     ///< luma samples per chroma sample
+  bool is_rounded = false;    ///< the file has values that a 32-bit float cannot hold
+  bool was_integers = false;  ///< the floats stand for the file's integers
+  bool may_be_codes = false;  ///< and those may become 16-bit codes, if they fit
 
   ColourCodes codes;
   Range range = Range::full;
@@ -40,6 +42,10 @@ struct Still {
   int colour_channels() const { return model == Model::grey ? 1 : 3; }
   /// The value of white, and of opaque alpha.
   double full_scale() const;
+
+  /// Whether the floats may become 16-bit codes, and all lie from 0 to 65535.
+  bool fits_codes() const;
+  void convert_to_codes();
 
   /// Gives each channel a matrix of its own.
   void split();
@@ -56,6 +62,8 @@ struct SampleType {
 
   /// Whether the type has values that a 32-bit float cannot hold.
   bool is_wide() const { return bytes > (kind == Kind::real ? 4 : 2); }
+  /// Whether the samples are 64-bit floats, or integers that no pixel format holds.
+  bool is_converted() const { return is_wide() || kind == Kind::signed_integer; }
 };
 
 /// An uninitialised matrix for a file's samples. Throws if it would exceed 4 GiB.

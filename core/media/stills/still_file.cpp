@@ -4,7 +4,7 @@ namespace blitlens {
 
 std::unique_ptr<const StillFile> StillFile::open(const std::filesystem::path& path) {
   const auto file = std::make_shared<const FileBytes>(path);
-  for (const auto open_as : {open_tiff, open_heif, open_npy, open_pfm}) {
+  for (const auto open_as : {open_tiff, open_heif, open_npy, open_pfm, open_exr}) {
     if (std::unique_ptr<const StillFile> opened = open_as(file)) {
       return opened;
     }

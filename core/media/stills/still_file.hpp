@@ -11,7 +11,7 @@
 namespace blitlens {
 
 /// A file of one or more still pictures, in a format that FFmpeg misreads or does not know: TIFF,
-/// HEIC, AVIF, PFM or NumPy's .npy.
+/// HEIC, AVIF, OpenEXR, PFM or NumPy's .npy.
 class StillFile : Immovable {
  public:
   /// What the file's header says.
@@ -19,9 +19,10 @@ class StillFile : Immovable {
     std::string container;
     std::string codec;
     std::int64_t count = 1;
-    Size size;               ///< of the first picture
-    bool may_round = false;  ///< the first picture's samples are wider than a 32-bit float
-    std::string warning;     ///< the text for `MediaInfo::warning`
+    Size size;                    ///< of the first picture
+    bool is_converted = false;    ///< see `SampleType::is_converted`; of the first picture
+    std::string warning;          ///< the text for `MediaInfo::warning`
+    bool is_interleaved = false;  ///< reading any picture takes a pass over the whole file
   };
 
   /// Null if the file's content is in none of these formats. Throws if it is, but the header is
@@ -40,5 +41,6 @@ std::unique_ptr<const StillFile> open_tiff(const std::shared_ptr<const FileBytes
 std::unique_ptr<const StillFile> open_heif(const std::shared_ptr<const FileBytes>& file);
 std::unique_ptr<const StillFile> open_npy(const std::shared_ptr<const FileBytes>& file);
 std::unique_ptr<const StillFile> open_pfm(const std::shared_ptr<const FileBytes>& file);
+std::unique_ptr<const StillFile> open_exr(const std::shared_ptr<const FileBytes>& file);
 
 }  // namespace blitlens

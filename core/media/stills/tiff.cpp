@@ -176,6 +176,9 @@ void read_colours(const TiffHandle& tiff, Still& still) {
     still.split();
     still.planes.front() = still.full_scale() - still.planes.front();
   }
+  if (is_inks || channels.is_premultiplied) {
+    still.may_be_codes = false;
+  }
   if (is_inks) {
     convert_inks(still);
   }
@@ -248,7 +251,7 @@ class TiffFile final : public StillFile {
     turn_to(0, tiff);
     const TiffLayout layout = TiffLayout::of(tiff);
     summary_.size = layout.size;
-    summary_.may_round = layout.type.is_wide();
+    summary_.is_converted = layout.type.is_converted();
     if (const int used = channels_of(tiff, layout).used();
         used < layout.channels && summary_.warning.empty()) {
       summary_.warning =

@@ -137,14 +137,4 @@ std::vector<std::uint8_t> png_with_palette(ImageBytes image) {
   return rewritten;
 }
 
-void name_exr_channel_grey(std::span<std::uint8_t> image) {
-  // The attribute's name, its type, and the length of a list with one such channel.
-  constexpr std::string_view attribute("channels\0chlist\0\x13\0\0\0", 20);
-  constexpr std::size_t longest_header = 1 << 16;
-  const std::span header = image.first(std::min(image.size(), longest_header));
-  if (const auto name = std::ranges::search(header, attribute).end(); name != header.end()) {
-    *name = 'Y';
-  }
-}
-
 }  // namespace blitlens

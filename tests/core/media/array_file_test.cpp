@@ -48,6 +48,9 @@ TEST(Npy, EveryTypeKeepsItsValuesInBothByteOrders) {
                          {"i2", bytes_of<std::int16_t>({-1000, 3071}), {-1000, 3071}},
                          {"i4", bytes_of<std::int32_t>({-1, 1 << 24}), {-1, 1 << 24}},
                          {"i8", bytes_of<std::int64_t>({-100, 20}), {-100, 20}},
+                         {"i2", bytes_of<std::int16_t>({0, 1234}), {0, 1234}, "grey 16-bit"},
+                         {"i8", bytes_of<std::int64_t>({1, 65535}), {1, 65535}, "grey 16-bit"},
+                         {"u4", bytes_of<std::uint32_t>({1, 65536}), {1, 65536}},
                          {"f2", bytes_of<std::uint16_t>({0xC780, 0x7C00}), {-7.5, HUGE_VAL}},
                          {"f4", bytes_of<float>({-0.25F, 0x1p100F}), {-0.25, 0x1p100}},
                          {"f8", bytes_of<double>({1.5, -HUGE_VAL}), {1.5, -HUGE_VAL}}}) {
@@ -60,8 +63,29 @@ TEST(Npy, EveryTypeKeepsItsValuesInBothByteOrders) {
       EXPECT_EQ(describe(frame.format().pixel), format);
       EXPECT_EQ(frame.format().colour.range, Range::full);
       EXPECT_EQ(values_of(frame), values);
-      EXPECT_EQ(reader.info().warning, "");
+      const bool is_carried = (type[0] == 'i' || type[0] == 'u') && format.ends_with("float");
+      EXPECT_EQ(reader.info().warning,
+                is_carried
+                    ? "its integers are carried as floats, because some lie outside 0 to 65535"
+                    : "");
     }
+  }
+}
+
+TEST(Npy, AStackOfIntegersHasOneFormatUnlessAnUnseenPictureDoesNotFit) {
+  for (const auto& [values, floats] : {std::pair(std::vector{1, 2, 3, 4, 5}, "....."),
+                                       {{1, 2, 3, 4, -5}, "fffff"},
+                                       {{1, 2, 70000, 4, 5}, "fffff"},
+                                       {{1, -2, 3, 4, 5}, ".f..."}}) {
+    FrameReader reader(write_npy("labels.npy", "<i4", "(5, 1, 1, 1)", bytes_of(values)), {});
+    std::string found;
+    for (int number = 0; const int value : values) {
+      const Frame frame = reader.read(number++).value_or(Frame{});
+      EXPECT_THAT(values_of(frame), ElementsAre(value));
+      found += frame.format().pixel.is_float ? 'f' : '.';
+    }
+    EXPECT_EQ(found, floats);
+    EXPECT_EQ(reader.info().warning.empty(), found.front() == '.');
   }
 }
 

@@ -122,14 +122,6 @@ TEST(DeepFormats, ExrIsLinearLightWithItsValues) {
   }
 }
 
-TEST(DeepFormats, AnExrDepthMapIsGrey) {
-  const std::filesystem::path samples = write_file("depth.raw", bytes_of<float>({7.5F, 900}));
-  std::string bytes =
-      read_file(make_clip("y.exr", "-f rawvideo -s 2x1 -pix_fmt grayf32le -i " + quoted(samples)));
-  bytes.at(bytes.find('Y', bytes.find("chlist"))) = 'Z';
-  EXPECT_THAT(values_of(frame_of(write_file("z.exr", bytes))), ElementsAre(7.5, 900));
-}
-
 TEST(FileTags, NamePrimariesTransferAndMatrix) {
   const auto colour_with = [](const std::string& name, const std::string& tags) {
     return frame_of(flat_file(name, "-c:v ffv1 -vf setparams=" + tags)).format().colour;

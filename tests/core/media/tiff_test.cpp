@@ -227,6 +227,17 @@ TEST(Tiff, EveryOrientationComesOutUpright) {
   }
 }
 
+TEST(Tiff, SignedIntegersThatFitAreCodes) {
+  const Frame frame = frame_of(write_tiff({{{2, 1},
+                                            1,
+                                            32,
+                                            PHOTOMETRIC_MINISBLACK,
+                                            bytes_of<std::int32_t>({3, 1234}),
+                                            {{TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}}}}));
+  EXPECT_EQ(describe(frame.format().pixel), "grey 16-bit");
+  EXPECT_THAT(values_of(frame), testing::ElementsAre(3, 1234));
+}
+
 TEST(Tiff, WhatIsLeftOutOrRefusedIsNamed) {
   constexpr int grey = PHOTOMETRIC_MINISBLACK;
   EXPECT_THAT(FrameReader(write_tiff({{{1, 1}, 6, 8, grey, "123456"}}), {}).info().warning,
