@@ -82,6 +82,12 @@ Range range_of(const AVFrame& frame) {
   if ((described.flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_FLOAT)) != 0) {
     return Range::full;
   }
+  // Deep grey is nearly always measurements, such as depth, which encoders tag as limited unasked.
+  const bool is_hdr =
+      frame.color_trc == AVCOL_TRC_SMPTE2084 || frame.color_trc == AVCOL_TRC_ARIB_STD_B67;
+  if (described.nb_components == 1 && described.comp[0].depth > 8 && !is_hdr) {
+    return Range::full;
+  }
   if (frame.color_range != AVCOL_RANGE_UNSPECIFIED) {
     return frame.color_range == AVCOL_RANGE_JPEG ? Range::full : Range::limited;
   }

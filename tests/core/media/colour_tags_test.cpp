@@ -111,6 +111,21 @@ TEST(DeepFormats, XyzBecomesLinearLightWithoutClipping) {
   EXPECT_EQ(frame.format().colour.transfer, Transfer::linear);
 }
 
+TEST(DeepFormats, SdrGreyIsFullRangeWhateverItsTag) {
+  const std::filesystem::path codes =
+      write_file("codes.raw", bytes_of<std::uint16_t>({0, 50, 4095, 7}));
+  for (const auto& [transfer, range] :
+       {std::pair("bt709", Range::full), {"smpte2084", Range::limited}}) {
+    const Frame frame = frame_of(
+        make_clip(fmt::format("grey-{}.mkv", transfer),
+                  fmt::format("-f rawvideo -s 2x2 -pix_fmt gray12le -color_range tv -color_trc {0} "
+                              "-i {1} -c:v ffv1 -color_range tv -color_trc {0}",
+                              transfer, quoted(codes))));
+    EXPECT_THAT(values_of(frame), ElementsAre(0, 50, 4095, 7));
+    EXPECT_EQ(frame.format().colour.range, range) << transfer;
+  }
+}
+
 TEST(DeepFormats, ExrIsLinearLightWithItsValues) {
   const std::filesystem::path planes = write_file("exr.raw", bytes_of<float>({7.5F, -2, 0.25F}));
   for (const std::string type : {"half", "float"}) {

@@ -56,7 +56,7 @@ TEST(Exr, ChannelsOfAnyNameAndTypeKeepTheirValues) {
   struct Case {
     std::vector<OneSample> channels;
     std::vector<double> values;
-    std::string warning{};
+    std::string warning;
   };
   const auto f = exr_float;
   for (const auto& [channels, values, warning] : std::vector<Case>{

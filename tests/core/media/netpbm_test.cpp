@@ -14,7 +14,7 @@ TEST(Netpbm, SamplesKeepTheirStoredValues) {
     std::string file;
     int depth;
     std::vector<double> values;
-    std::string range{};  // that the notice names
+    std::string range;  // that the notice names
   };
   const auto pam = [](int channels, int maxval) {
     return fmt::format("P7\nWIDTH 1\nHEIGHT 1\nDEPTH {}\nMAXVAL {}\nTUPLTYPE X\nENDHDR\n", channels,
@@ -47,7 +47,7 @@ TEST(Netpbm, EachPictureOfAStreamOrSequenceHasItsOwnMaxval) {
     write_file(fmt::format("maxvals/{}.pgm", number++), picture);
     stream += picture;
   }
-  for (const auto& path : {write_file("stream.pgm", stream), scratch_folder() / "maxvals"}) {
+  for (const auto& path : {write_file("pgm-stream", stream), scratch_folder() / "maxvals"}) {
     FrameReader reader(path, {});
     ASSERT_EQ(reader.index_now(), 3) << path;
     for (const auto& [number, depth] : {std::pair(2, 16), {0, 12}, {1, 10}}) {
