@@ -4,6 +4,8 @@
 
 #include "core/backends/cuda/services.hpp"
 #include "core/export/rearrange.hpp"
+#include "core/filters/transfer_functions.hpp"
+#include "core/image/mat.hpp"
 
 extern "C" {
 #include <libavutil/hwcontext.h>
@@ -20,6 +22,15 @@ AnyPicture planes_of(const AVFrame& frame, const PictureFormat& format) {
     picture.planes.at(i).pitch = std::span(frame.linesize)[i];
   }
   return picture;
+}
+
+/// Converts planes of floats from sRGB to linear light.
+void linearise(const HostPicture& picture) {
+  for (int plane = 0; plane < std::min(picture.format.pixel.plane_count(), alpha_plane); ++plane) {
+    as_mat(picture, plane).forEach<float>([](float& value, const int* /*position*/) {
+      value = static_cast<float>(srgb_light(value));
+    });
+  }
 }
 
 }  // namespace
@@ -84,6 +95,9 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
             .size = shape_.size,
             .display = is_displayed ? std::optional(display) : std::nullopt},
            format, {}, *made);
+  }
+  if (shape_.is_linearised) {
+    linearise(std::get<HostPicture>(picture_in(*made)));
   }
   set_scan(*made, scan);
   return made;

@@ -158,7 +158,8 @@ class Reductions {
 
     const std::string_view name = encoding_.codec->name;
     std::vector<std::string> lost;
-    if (colour.transfer != (name == "exr" ? Transfer::linear : Transfer::sdr)) {
+    if (!shape_.is_linearised &&
+        colour.transfer != (name == "exr" ? Transfer::linear : Transfer::sdr)) {
       lost.emplace_back(colour.transfer == Transfer::sdr ? "values that are not linear light"
                                                          : signal_text(colour.transfer));
     }

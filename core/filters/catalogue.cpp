@@ -72,12 +72,11 @@ std::span<const FilterKind> filter_catalogue() {
        [](Arguments a) -> Operation { return ops::PointOp::levels({a[0], a[1], a[2], a[3]}); }},
       {"threshold",
        "Applies a threshold to each colour channel",
-       {{"level", Values::whole, 127, 0, 255},
-        {"maximum", Values::whole, 255, 0, 255},
+       {{"level", Values::real, 127, 0, 255},
+        {"maximum", Values::real, 255, 0, 255},
         {"type", Values::whole, 0, 0, threshold_types.size() - 1, "", threshold_types}},
        [](Arguments a) -> Operation {
-         return ops::PointOp::threshold(whole(a[0]), whole(a[1]),
-                                        static_cast<ops::Threshold>(whole(a[2])));
+         return ops::PointOp::threshold(a[0], a[1], static_cast<ops::Threshold>(whole(a[2])));
        }},
       {"grayscale",
        "Luma with BT.601 weights",

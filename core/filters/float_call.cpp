@@ -54,10 +54,10 @@ struct FilterCall {
 
   FloatCall blur(const ops::LineWeights& weights) const {
     FloatCall call = float_call::blur_plane(weights, image, false);
-    if (call.arguments.radius == 1) {
-      call.kernel = kernels::narrow_blur_kernel;
+    if (const int radius = call.arguments.radius; radius == 1 || radius == 2) {
+      call.kernel = radius == 1 ? kernels::blur_3_kernel : kernels::blur_5_kernel;
       call.groups = kernels::groups_for(
-          image.size, {item_group.width, item_group.height * kernels::narrow_rows});
+          image.size, {item_group.width, item_group.height * NARROW_ROWS(image.storage.channels)});
     }
     return call;
   }

@@ -46,8 +46,8 @@ PointOp PointOp::invert() {
   return PointOp({tabulate([](int level) { return 255 - level; })}, {{kernels::inverting}});
 }
 
-PointOp PointOp::threshold(int level, int maximum, Threshold type) {
-  const ColourStep step = tabulate([&](int given) {
+PointOp PointOp::threshold(double level, double maximum, Threshold type) {
+  const ColourStep step = tabulate([&](double given) -> double {
     const bool is_above = given > level;
     switch (type) {
       case Threshold::binary:

@@ -30,7 +30,7 @@ class PointOp {
   static PointOp grayscale();
   static PointOp invert();
   /// Applies cv::threshold to each colour channel.
-  static PointOp threshold(int level, int maximum, Threshold type);
+  static PointOp threshold(double level, double maximum, Threshold type);
   /// Applies saturation, then contrast and brightness, then gamma.
   static PointOp levels(const Levels& levels);
   /// `gain` times the absolute difference from the previous frame.

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/gl/api.hpp"
 #include "core/gl/framebuffer.hpp"
 #include "core/image/mat.hpp"
@@ -85,8 +87,8 @@ void Texture::write(const void* pixels) const {
   glBindTexture(target, 0);
 }
 
-void Texture::download(const Rect& area, const PixelFormat& pixel, void* pixels) const {
-  const TexelFormat texel = texel_format(pixel);
+void Texture::download(const Rect& area, void* pixels) const {
+  const TexelFormat texel = texel_format(format_.pixel);
   check("reading a texture", [&] {
     const Framebuffer source(*this);
     without_row_padding(GL_PACK_ALIGNMENT, [&] {
@@ -96,19 +98,32 @@ void Texture::download(const Rect& area, const PixelFormat& pixel, void* pixels)
   });
 }
 
+void Texture::copy_to_buffer(unsigned buffer) const {
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+  download({.size = size()}, nullptr);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+}
+
 Image Texture::read(const Rect& area) const {
   Image image(area.size);
-  download(area, rgba8, image.view().plane.start);
-  if (format_.pixel.layout == Layout::grey) {  // reading ignores the swizzle
-    const cv::Mat pixels = as_mat(image.view());
-    cv::mixChannels(std::vector{pixels}, std::vector{pixels}, std::vector{0, 1, 0, 2});
+  if (format_.pixel == rgba8) {
+    download(area, image.view().plane.start);
+    return image;
+  }
+  // GL could convert too, but NVIDIA's rounds down.
+  cv::Mat levels;
+  read_values(area).convertTo(levels, CV_8U, format_.pixel.is_float ? 255 : 1.0 / 257);
+  if (levels.channels() == 1) {
+    cv::cvtColor(levels, as_mat(image.view()), cv::COLOR_GRAY2RGBA);
+  } else {
+    levels.copyTo(as_mat(image.view()));
   }
   return image;
 }
 
 cv::Mat Texture::read_values(const Rect& area) const {
   cv::Mat values(cv_size(area.size), cv_type(format_));
-  download(area, format_.pixel, values.data);
+  download(area, values.data);
   return values;
 }
 

@@ -27,6 +27,9 @@ class Texture {
   /// Replaces all pixels with rows without padding, from the host or at an offset in the bound PBO.
   void write(const void* pixels) const;
 
+  /// Queues a copy of all pixels, as rows without padding, to the start of a GL buffer.
+  void copy_to_buffer(unsigned buffer) const;
+
   // These download the pixels to the host, and block until the download is complete.
 
   /// Converts to RGBA8, with no display transform.
@@ -37,7 +40,7 @@ class Texture {
   cv::Mat read_values(const Rect& area) const;
 
  private:
-  void download(const Rect& area, const PixelFormat& pixel, void* pixels) const;
+  void download(const Rect& area, void* pixels) const;
 
   Name name_;
   PictureFormat format_;

@@ -140,7 +140,7 @@ void Processor::enqueue(const AnyPicture& source, const AnyTarget& target, void*
 PictureFormat Processor::history_format(const PictureFormat& source, bool keeps_yuv) const {
   const Work before{
       .passes = {passes_.begin(), std::ranges::find_if(passes_, &Pass::needs_previous)},
-      .returns_to_yuv = keeps_yuv && !Work{passes_}.has_rgba8_kernel()};
+      .returns_to_yuv = keeps_yuv && Work{passes_}.can_keep_yuv(source)};
   return {before.result_format(source).pixel, source.size};
 }
 

@@ -60,7 +60,7 @@ class Executor {
     const auto& target = std::get<Source>(output.target);
     const PixelFormat& pixel = target.format.pixel;
     const bool is_resampled = output.turn != Orientation{} || output.size != source.format.size;
-    work.returns_to_yuv = output.keeps_yuv && !work.has_rgba8_kernel();
+    work.returns_to_yuv = output.keeps_yuv && work.can_keep_yuv(source.format);
     if (work.returns_to_yuv && run_on_planes(source, target, stream, work)) {
       return;
     }

@@ -19,10 +19,12 @@ bool Work::has_user_kernel() const {
   });
 }
 
-bool Work::has_rgba8_kernel() const {
-  return std::ranges::any_of(passes, [](const Pass& pass) {
+bool Work::can_keep_yuv(const PictureFormat& source) const {
+  return !source.has_field_chroma() && std::ranges::none_of(passes, [](const Pass& pass) {
     const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation);
-    return kernel != nullptr && !kernel->takes_floats;
+    return (kernel != nullptr && !kernel->takes_floats) ||
+           std::holds_alternative<ops::Sobel>(pass.operation) ||
+           std::holds_alternative<ops::StencilKernel>(pass.operation);
   });
 }
 

@@ -27,7 +27,9 @@ struct Work {
   bool returns_to_yuv = false;
 
   bool has_user_kernel() const;
-  bool has_rgba8_kernel() const;
+  /// Whether OutputSpec::keeps_yuv can apply, which repeats chroma instead of interpolating it.
+  /// That would give false edges to a derivative, and would mix two fields' chroma.
+  bool can_keep_yuv(const PictureFormat& source) const;
   /// The format after the first pass.
   WorkingFormat working_format(const PictureFormat& source) const;
   /// The format after the last pass, which differs only if a user's kernel declares other pixels.
@@ -53,7 +55,7 @@ struct OutputSpec {
   std::optional<DisplaySettings> display;
   /// Set if source and target are YUV of the same format, size and colour, and are either the same
   /// memory or do not overlap. Samples that the filters do not change then stay exactly as they
-  /// were.
+  /// were, if Work::can_keep_yuv.
   bool keeps_yuv = false;
 };
 

@@ -77,7 +77,7 @@ void filter_window(const FloatCall& call, const HostPixels& source, const HostPi
   const kernels::FloatArguments& a = call.arguments;
   const cv::Mat from = mat_in(a.source, source);
   const cv::Mat to = mat_in(a.target, target);
-  if (call.kernel == kernels::weighting_kernel || call.kernel == kernels::narrow_blur_kernel) {
+  if (call.kernel < kernels::extremum_kernel) {
     blur_samples(call, from, to);
     return;
   }

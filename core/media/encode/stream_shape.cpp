@@ -309,6 +309,7 @@ StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
   }
 
   shape.is_displayed = is_displayed(first.result, encoding);
+  shape.is_linearised = shape.is_displayed && encoding.codec->name == "exr";
   shape.encoded =
       encoding.format ? *encoding.format : default_format(first, source, encoding, shape);
   shape.format = {shape.encoded.pixel(), padded_for(*encoding.codec, shape),

@@ -64,6 +64,7 @@ struct StreamShape {
   HdrMetadata hdr;
   /// The stream holds the picture as it is shown, after the display transform, and not its values.
   bool is_displayed = false;
+  bool is_linearised = false;  ///< the picture that is shown is then converted to linear light
   /// The filters run in floats and on the source's own chroma; see OutputSpec::keeps_yuv.
   bool keeps_yuv = false;
 

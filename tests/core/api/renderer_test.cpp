@@ -32,6 +32,8 @@ template <class MemoryFixture>
 class Rendering : public MemoryFixture {
  protected:
   void SetUp() override {
+    // Testing opencv-umat binds an OpenCL context of its own, so that has to come first.
+    works(*find_strategy("opencv-umat"));
     MemoryFixture::SetUp();
     if (std::is_same_v<MemoryFixture, OnOpenCl> && works(*find_strategy("opencl-texture"))) {
       sharing_.emplace(opencl::share_with_gl());

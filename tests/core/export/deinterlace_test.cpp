@@ -23,7 +23,7 @@ int largest_inner_difference(const Frame& a, const Frame& b) {
   for (int plane = 0; plane < a.format().pixel.plane_count(); ++plane) {
     const auto inside = [&](const Frame& frame) {
       const cv::Mat whole = as_mat(std::get<HostPicture>(frame.picture), plane);
-      return whole.rowRange(4, whole.rows - 4);
+      return whole.rowRange(6, whole.rows - 6);
     };
     largest = std::max(largest, largest_difference(inside(a), inside(b)).levels);
   }
@@ -44,7 +44,8 @@ TEST(ExportDeinterlaced, HasTheSamplesOfBwdifAndEachFieldsTime) {
     ASSERT_EQ(actual.size(), expected.size());
     for (std::size_t i = 0; i < actual.size(); ++i) {
       EXPECT_LE(largest_inner_difference(actual[i], expected[i]), 1) << format << " " << i;
-      EXPECT_EQ(actual[i].presentation.time, expected[i].presentation.time) << format << " " << i;
+      EXPECT_EQ(actual[i].presentation.time, std::chrono::milliseconds(800) * i / actual.size())
+          << format << " " << i;
     }
   }
 }

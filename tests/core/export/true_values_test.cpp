@@ -309,5 +309,42 @@ TEST(ExportAsShown, UsesTheDisplayRangeAndTheColourMap) {
                   testing::Lt(42)));
 }
 
+TEST(ExportedValues, AreLinearLightInOpenExrIfTheyAreShown) {
+  const Input codes = raw_frames("gray16le", {3, 1}, bytes_from<std::uint16_t>({0, 500, 1000}));
+  const Exported exported =
+      export_to("shown.exr", {.input = codes, .encoding = {.display = {ValueRange{0, 1000}}}});
+  EXPECT_THAT(samples_from<float>(raw_by_ffmpeg(exported.path)),
+              ElementsAre(0, testing::FloatNear(0.214F, 0.003F), 1));
+  EXPECT_THAT(exported.notices, Not(HasSubstr("no tag")));
+}
+
+TEST(ExportedValues, KeepEachFieldsChromaThroughAFilter) {
+  const auto clip =
+      make_clip("red and blue fields.mkv",
+                "-f lavfi -i color=s=32x32,format=yuv420p,geq=lum='if(mod(Y\\,2)\\,41\\,81)':"
+                "cb='if(mod(Y\\,2)\\,240\\,90)':cr='if(mod(Y\\,2)\\,110\\,240)',setfield=tff "
+                "-frames:v 1 -c:v ffv1 -flags +ildct");
+  const Exported exported = export_to(
+      "fields.mkv",
+      {.input = {clip}, .encoding = {.codec = "ffv1"}, .filters = {Filter::parse("threshold")}});
+  const Image seen = as_seen(frames_of({exported.path}).at(0));
+  const auto is_high = testing::Ge(253);
+  const auto is_low = testing::Le(2);
+  EXPECT_THAT(seen.pixel({9, 8}), ElementsAre(is_high, is_low, is_low, 255));
+  EXPECT_THAT(seen.pixel({9, 9}), ElementsAre(is_low, is_low, is_high, 255));
+}
+
+TEST(ExportedValues, HaveNoFalseEdgesFromSubsampledChroma) {
+  const auto clip =
+      make_clip("chroma ramp.mkv",
+                "-f lavfi -i color=s=32x16,format=yuv420p,geq=lum=128:cb=100+3*X:cr=128 "
+                "-frames:v 1 -c:v ffv1");
+  const Exported exported = export_to("flat.mkv", {.input = {clip},
+                                                   .encoding = {.codec = "ffv1"},
+                                                   .filters = {Filter::parse("laplacian:gain=8")}});
+  const Image seen = as_seen(frames_of({exported.path}).at(0));
+  EXPECT_LE(seen.pixel({15, 8})[2], 10);  // repeated chroma would give 48
+}
+
 }  // namespace
 }  // namespace blitlens::test

@@ -138,6 +138,7 @@ TEST_F(PlaybackTest, TriesAgainWhenPlayedAfterDecodingFailed) {
   EXPECT_EQ(frame_number_from_level(level), 99);
 
   std::filesystem::rename(scratch_folder() / "hidden", clip);
+  playback.set_speed(Pace::unpaced);  // so that a busy machine drops no frame
   playback.set_playing(true);
   run_until([this] { return shown.back() == 1; });
 }

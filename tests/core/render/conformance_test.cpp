@@ -25,7 +25,7 @@ bool opencl_shares_host_memory() {
 std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat& format,
                                   bool is_from_nvdec) {
   const std::uint64_t source = format.bytes();
-  const std::uint64_t result = rgba_bytes(format.size);
+  const std::uint64_t result = working_format_for(format).at(format.size).bytes();
   if (strategy.transfer_kind != TransferKind::through_host) {
     return is_from_nvdec ? 0 : source;
   }

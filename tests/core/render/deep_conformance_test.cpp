@@ -33,15 +33,15 @@ Frame deep_noise(const PixelFormat& pixel, Size size) {
 FilterChain filters_to_compare() {
   FilterChain filters;
   for (const char* spec :
-       {"gaussian:size=3,sigma=0.8", "gaussian:size=31", "gaussian:size=63,sigma=20", "box:size=3",
+       {"gaussian:size=3,sigma=0.8", "gaussian:size=31", "gaussian:size=63,sigma=20", "box:size=5",
         "box:size=17", "median:size=3", "median:size=5", "bilateral:size=5,sigma_color=200",
         "sharpen:amount=0.6", "sobel:gain=0.25", "laplacian:gain=0.3", "dilate:size=3",
         "erode:size=7", "levels:gamma=2.2", "levels:brightness=-20,contrast=1.5,gamma=0.6",
-        "levels:saturation=0.3", "grayscale", "invert"}) {
+        "levels:saturation=0.3", "threshold:level=3.6", "grayscale", "invert"}) {
     filters.push_back(Filter::parse(spec));
   }
   for (const std::string_view type : Filter::parse("threshold").parameters().back().choices) {
-    filters.push_back(Filter::parse(fmt::format("threshold:level=90,maximum=200,type={}", type)));
+    filters.push_back(Filter::parse(fmt::format("threshold:level=90,maximum=200.5,type={}", type)));
   }
   return filters;
 }

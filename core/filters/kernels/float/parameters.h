@@ -29,9 +29,10 @@ enum FloatKernel {
   in_planes_kernel,      // the steps in the table, in place
   deinterlacing_kernel,  // one plane, sample by sample
   // These share pixels between several results.
-  weighting_kernel,    // a separable filter, with the weights in the table
-  narrow_blur_kernel,  // the same for three weights and a working format
-  extremum_kernel,     // dilate or erode
+  weighting_kernel,  // a separable filter, with the weights in the table
+  blur_3_kernel,     // the same for three or five weights, in a working format
+  blur_5_kernel,
+  extremum_kernel,  // dilate or erode
   median_3_kernel,
   median_5_kernel,
   measuring_kernel,  // writes Measurements, and copies the source to the target
@@ -122,10 +123,12 @@ struct FloatArguments {
 
 enum {
   window_samples = 448,  // in one row of a separable filter's tile, which then fits in 32 KiB
-  narrow_rows = 8,       // for each work-item
   median_rows = 4,       // for each work-item
   measuring_groups = 256,
 };
+
+// The rows for each work-item of blur_3_kernel and blur_5_kernel.
+#define NARROW_ROWS(channels) ((channels) == 1 ? 16 : 8)
 
 // The first four are each followed by the same figure for green and blue. They cover finite values.
 enum Measure {

@@ -13,8 +13,8 @@ DEVICE float levelled(float value, float luma, struct FloatStep step, bool is_gr
 }
 
 DEVICE float thresholded(float value, struct FloatStep step, int clipping) {
-  // Half a code keeps an integer sample that equals the level from being rounded to above it.
-  const bool is_above = value > step.level + (clipping == unclipped ? 0.0f : 0.5f / 65535);
+  // The margin keeps an integer sample that equals the level from being rounded to above it.
+  const bool is_above = value > step.level + (clipping == unclipped ? 0.0f : 0.02f / 65535);
   if (is_nan(value)) {
     return value;
   }
