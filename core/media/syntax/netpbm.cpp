@@ -65,13 +65,13 @@ std::optional<NetpbmHeader> NetpbmHeader::of(std::span<const std::uint8_t> image
 }
 
 int NetpbmHeader::depth() const {
-  for (const int bits : {8, 9, 10, 12, 14}) {
+  for (const int bits : {9, 10, 12, 14}) {
     const bool has_format = !has_alpha() || (bits != 9 && bits != 14);
-    if (has_format && maxval_ < 1U << bits) {
+    if (has_format && maxval_ == (1U << bits) - 1) {
       return bits;
     }
   }
-  return 16;
+  return maxval_ > 255 ? 16 : 8;
 }
 
 std::string NetpbmHeader::warning() const {

@@ -15,7 +15,7 @@ class NetpbmHeader {
   /// Empty for any other image. `image` may end after the header.
   static std::optional<NetpbmHeader> of(std::span<const std::uint8_t> image);
 
-  /// The bits of the smallest pixel format that holds the maxval.
+  /// The depth whose white is the maxval, or else 8 or 16, which exports keep without scaling.
   int depth() const;
   /// Empty if the maxval is white at that depth.
   std::string warning() const;

@@ -24,11 +24,11 @@ TEST(Netpbm, SamplesKeepTheirStoredValues) {
        std::vector<Case>{{"P5\n3 1\n4095\n\0\1\1\xF4\x0F\xA0"s, 12, {1, 500, 4000}},
                          {"P5\n# 7 labels\n2 1 20\n\1\2", 8, {1, 2}, "0:20"},
                          {"P5\n2 1\n255\n\1\2", 8, {1, 2}},
-                         {"P2\n2 1\n1000\n7 1000\n", 10, {7, 1000}, "0:1000"},
+                         {"P2\n2 1\n1000\n7 1000\n", 16, {7, 1000}, "0:1000"},
                          {"P3\n1 1\n15\n1 2 15\n", 8, {1, 2, 15, 255}, "0:15"},
                          {"P6\n1 1\n1023\n\0\1\0\2\3\xFF"s, 10, {1, 2, 1023}},
                          {pam(2, 20) + "\3\x14", 8, {3, 3, 3, 255}, "0:20"},
-                         {pam(4, 1000) + "\0\1\0\2\0\3\3\xE8"s, 10, {1, 2, 3, 1023}, "0:1000"}}) {
+                         {pam(4, 1000) + "\0\1\0\2\0\3\3\xE8"s, 16, {1, 2, 3, 65535}, "0:1000"}}) {
     SCOPED_TRACE(file);
     FrameReader reader(write_file("stored.pnm", file), {});
     const Frame frame = reader.read(0).value_or(Frame{});
