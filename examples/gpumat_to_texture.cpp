@@ -45,7 +45,7 @@ class Window : public QOpenGLWindow {
       if (const auto timings = renderer.take_timings(); !timings.empty()) {
         print(timings.back());
       }
-      QGuiApplication::quit();
+      QGuiApplication::exit(0);  // quit() would close the window while it is being painted
       return;
     }
     const cv::cuda::GpuMat bgr = frame->picture.gpu_mat();  // or any other GpuMat

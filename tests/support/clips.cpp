@@ -85,8 +85,8 @@ fs::path pq_clip() {
 fs::path interlaced_clip(const std::string& pixel_format, const std::string& order) {
   return make_clip(
       fmt::format("{} {}.mkv", pixel_format, order),
-      fmt::format("-f lavfi -i testsrc2=s=96x64:r=10,format={0},interlace={1}:lowpass=0 "
-                  "-frames:v {2} -pix_fmt {0} -c:v ffv1 -flags +ildct",
+      fmt::format("-f lavfi -i testsrc2=s=96x64:r=10,format={0} -vf interlace={1}:lowpass=0 "
+                  "-r 5 -frames:v {2} -pix_fmt {0} -c:v ffv1",
                   pixel_format, order, interlaced_frames));
 }
 

@@ -322,8 +322,8 @@ TEST(ExportedValues, KeepEachFieldsChromaThroughAFilter) {
   const auto clip =
       make_clip("red and blue fields.mkv",
                 "-f lavfi -i color=s=32x32,format=yuv420p,geq=lum='if(mod(Y\\,2)\\,41\\,81)':"
-                "cb='if(mod(Y\\,2)\\,240\\,90)':cr='if(mod(Y\\,2)\\,110\\,240)',setfield=tff "
-                "-frames:v 1 -c:v ffv1 -flags +ildct");
+                "cb='if(mod(Y\\,2)\\,240\\,90)':cr='if(mod(Y\\,2)\\,110\\,240)' "
+                "-vf setfield=tff -frames:v 1 -c:v ffv1");
   const Exported exported = export_to(
       "fields.mkv",
       {.input = {clip}, .encoding = {.codec = "ffv1"}, .filters = {Filter::parse("threshold")}});

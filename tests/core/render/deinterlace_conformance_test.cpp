@@ -68,7 +68,9 @@ constexpr int codes_in_rgb = 4;
 
 TEST_P(DeinterlaceConformance, MatchesBwdif) {
   expect_like_bwdif(interlaced_clip("yuv420p", "tff"), codes_in_rgb);
-  expect_like_bwdif(interlaced_clip("yuv422p10le", "bff"), codes_in_rgb);
+  const auto bottom_first = interlaced_clip("yuv422p10le", "bff");
+  ASSERT_EQ(all_frames(bottom_first).at(0).coding.scan, Scan::bottom_field_first);
+  expect_like_bwdif(bottom_first, codes_in_rgb);
 }
 
 TEST_P(DeinterlaceConformance, MatchesBwdifAfterTheDefaultDecoder) {
