@@ -48,7 +48,7 @@ class Window : public QOpenGLWindow {
       QGuiApplication::exit(0);  // quit() would close the window while it is being painted
       return;
     }
-    const cv::cuda::GpuMat bgr = frame->picture.gpu_mat();  // or any other GpuMat
+    const cv::cuda::GpuMat& bgr = frame->picture.gpu_mat();  // or any other GpuMat
     const blitlens::RenderedTexture texture = renderer.render(bgr, /*stream=*/nullptr);
 
     blitter_.bind();

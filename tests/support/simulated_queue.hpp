@@ -65,7 +65,8 @@ struct SimulatedQueue {
  private:
   void work(int decoder, const FrameQueue::Job& job) {
     FrameNumber& position = positions.at(decoder);
-    const FrameNumber key = index->seek_point_for(job.target)->number;
+    const auto seek_point = index->seek_point_for(job.target);
+    const FrameNumber key = seek_point ? seek_point->number : 0;
     const FrameNumber number = position <= job.target ? std::max(position, key) : key;
     position = number + 1;
     ++decoded;

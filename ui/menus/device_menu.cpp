@@ -8,8 +8,8 @@
 
 namespace blitlens::ui {
 
-DeviceMenu::DeviceMenu(const DeviceChoice& initial, QWidget* parent)
-    : QMenu("&Device", parent), choice_(initial) {
+DeviceMenu::DeviceMenu(DeviceChoice initial, QWidget* parent)
+    : QMenu("&Device", parent), choice_(std::move(initial)) {
   addAction("Looking for devices…")->setEnabled(false);
 }
 

@@ -11,7 +11,7 @@ class DeviceMenu : public QMenu {
   Q_OBJECT
 
  public:
-  DeviceMenu(const DeviceChoice& initial, QWidget* parent);
+  DeviceMenu(DeviceChoice initial, QWidget* parent);
 
   const DeviceChoice& choice() const { return choice_; }
   void list_devices(const System& system);

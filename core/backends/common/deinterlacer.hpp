@@ -13,10 +13,10 @@ template <Backend B, class Source = typename B::Source>
 Source deinterlace(B& backend, const Frame& frame, const std::optional<Source>& previous,
                    const Source& current, const std::optional<Source>& next, Recorder& recorder) {
   const bool starts_at_bottom = frame.coding.scan == Scan::bottom_field_first;
-  const kernels::FieldChoice field{
-      .kept_parity = starts_at_bottom != frame.is_second_field ? 1 : 0,
-      .is_second = frame.is_second_field ? 1 : 0,
-      .has_other_field = (frame.is_second_field ? next : previous) ? 1 : 0};
+  const std::optional<Source>& other_field = frame.is_second_field ? next : previous;
+  const kernels::FieldChoice field{.kept_parity = starts_at_bottom != frame.is_second_field ? 1 : 0,
+                                   .is_second = frame.is_second_field ? 1 : 0,
+                                   .has_other_field = other_field ? 1 : 0};
   const PictureFormat& format = frame.format();
   const Source result = backend.scratch_picture(format);
   auto& stream = backend.stream();

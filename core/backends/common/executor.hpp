@@ -202,11 +202,10 @@ class Executor {
     if (!resampling_ || !resampling_->is_for(source.size, output.turn, output.size)) {
       resampling_.emplace(source.size, output.turn, output.size);
     }
+    const FloatCall call = float_call::resample(
+        *resampling_, FloatImage::of(source.format.pixel, source.size), output.size);
     const Result resampled = spare_image(1, source.format.pixel, output.size);
-    backend_->launch(
-        float_call::resample(*resampling_, FloatImage::of(source.format.pixel, source.size),
-                             output.size),
-        {.source = source.pixels}, Target(resampled.pixels), stream);
+    backend_->launch(call, {.source = source.pixels}, Target(resampled.pixels), stream);
     return resampled;
   }
 

@@ -85,7 +85,7 @@ float mixed(const ChannelMix& channel, float y, float u, float v) {
 
 template <int Highest>
 std::uint32_t rounded(float level) {
-  const float rounded_up = (level * (Highest / 255)) + 0.5F;
+  const float rounded_up = (level * (Highest / 255.0F)) + 0.5F;
   return std::clamp(static_cast<int>(rounded_up), 0, Highest);
 }
 

@@ -1,5 +1,7 @@
 // Addressing of pitched rows. Also compiled for the CPU.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 typedef struct {
   GLOBAL uchar* start;
   int pitch;
@@ -60,3 +62,5 @@ DEVICE ChromaNeighbours chroma_rows_of(int y, struct ChromaAxis down, int has_fi
                                      rows.share_of_after};
   return in_frame;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

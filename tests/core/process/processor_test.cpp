@@ -16,8 +16,8 @@ constexpr PixelFormat yuv420p10{Layout::planar, {2, 2}, 10};
 /// A host buffer that holds a picture with a margin around each plane.
 class PaddedSurface {
  public:
-  explicit PaddedSurface(const PictureFormat& format)
-      : format_(format), bytes_(pitch() * rows(), blank) {}
+  explicit PaddedSurface(PictureFormat format)
+      : format_(std::move(format)), bytes_(pitch() * rows(), blank) {}
 
   /// The whole buffer, margins included, as one grey plane.
   HostPicture whole() {

@@ -104,6 +104,7 @@ TEST_P(DeinterlaceConformance, DifferenceComparesWithThePictureShownBefore) {
   const std::vector<Frame> frames = all_frames(interlaced_clip("yuv420p", "tff"));
   use_mode(Deinterlace::field);
   std::vector<ExactImage> fields;
+  fields.reserve(2 * frames.size());
   for (int field = 0; field < 2 * interlaced_frames; ++field) {
     fields.emplace_back(render_values(field_of(frames, field)));
   }

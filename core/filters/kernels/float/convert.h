@@ -1,5 +1,7 @@
 // Reads a pixel from planes of any layout, interpolating chroma linearly according to its siting.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE float chroma_between(Rows plane, int sample, int step, ChromaNeighbours columns,
                             ChromaNeighbours rows) {
   float along_row[2];
@@ -65,3 +67,5 @@ DEVICE Pixel converted_pixel(Components in, struct FloatArguments a, int x, int 
   }
   return pixel;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

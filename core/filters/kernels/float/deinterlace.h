@@ -5,6 +5,8 @@
 // other field's own sample. The weights are those of bwdif, which takes them from Weston's
 // three-field filter.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 // One column of a plane, centred on a missing sample.
 typedef struct {
   int sample;  // a Sample
@@ -88,3 +90,5 @@ DEVICE float missing_sample(Rows previous, Rows current, Rows next, Column colum
   const float limited = column.sample <= unorm16 ? lesser(code, a.highest_code) : code;
   return limited * as_float((uint)(127 + a.source.shift) << 23);
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -2,6 +2,8 @@
 // it. This file is also compiled as GLSL, after resources/shaders/display_prelude.glsl, so it has
 // no casts, pointers or initialiser lists.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 #ifdef __cplusplus
 #include "core/filters/kernels/float/display_table.h"
 #endif
@@ -161,3 +163,5 @@ DEVICE Pixel displayed_by(int method, DisplayData table, Pixel value) {
 DEVICE Pixel displayed(DisplayData table, Pixel value) {
   return displayed_by(to_int(display_setting(table, display_method_at)), table, value);
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -1,5 +1,7 @@
 // Converts ICtCp's L'M'S' to BT.2020's R'G'B' with the same transfer function, as in ITU-R BT.2100.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE float linear_of(float signal, int ictcp) {
   if (ictcp == ictcp_of_hlg) {
     return signal <= 0.5f ? signal * signal / 3
@@ -27,3 +29,5 @@ DEVICE Pixel from_lms(Pixel pixel, int ictcp) {
   pixel.at[2] = signal_of(saturate(-0.0259499f * l - 0.0989137f * m + 1.1248636f * s), ictcp);
   return pixel;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

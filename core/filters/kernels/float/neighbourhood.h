@@ -1,5 +1,7 @@
 // The filters that compute a pixel from its neighbourhood, without sharing work. All keep alpha.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE Pixel sobel_pixel(Source source, struct FloatArguments a, int x, int y) {
   Pixel across = {{0.0f, 0.0f, 0.0f, 0.0f}};
   Pixel down = across;
@@ -78,3 +80,5 @@ DEVICE Pixel stencil_pixel(Source source, struct FloatArguments a, int x, int y)
   }
   return pixel;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -1,5 +1,7 @@
 // Runs the kernels in which work-items are independent. The CPU calls this in a loop.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 // What every float kernel is given, apart from its target and its arguments.
 typedef struct {
   Source source;
@@ -95,3 +97,5 @@ DEVICE float merged_figure(int measure, float one, float other) {
   }
   return measure < value_sum || measure == largest_change ? greater(one, other) : one + other;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -5,6 +5,8 @@
 //
 // After this file, it defines `Target` and `store(target, storage, x, y, pixel)`.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 // R, G, B and alpha. Grey is repeated in R, G and B.
 typedef struct {
   float at[4];
@@ -161,3 +163,5 @@ DEVICE float clipped(float result, float input, int clipping) {
   }
   return result;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -1,5 +1,7 @@
 // Applies a sequence of per-pixel filters. Alpha is kept.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE float levelled(float value, float luma, struct FloatStep step, bool is_grey, int clipping) {
   if (step.saturation != 1.0f && !is_grey) {
     const float mixed = step.saturation == 0.0f ? luma : luma + (value - luma) * step.saturation;
@@ -64,3 +66,5 @@ DEVICE Pixel apply_steps(Pixel pixel, GLOBAL const struct FloatStep* steps, stru
   }
   return pixel;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -1,5 +1,7 @@
 // Scales and reorients in one pass, with the taps from core/filters/resampling.cpp.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE Pixel resampled_pixel(Source source, struct FloatArguments a, GLOBAL const struct Tap* taps,
                              int column, int row) {
   const int first_across = column * a.taps.per_column;
@@ -20,3 +22,5 @@ DEVICE Pixel resampled_pixel(Source source, struct FloatArguments a, GLOBAL cons
   }
   return sum;
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -1,6 +1,8 @@
 // Writes planes of any layout. Each call handles one chroma sample, and the luma samples that it
 // covers.
 
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+
 DEVICE void store_code(Rows rows, struct FloatArguments a, int index, int y, float code) {
   const struct Storage storage = a.planes.storage;
   const bool is_integer = storage.sample == unorm8 || storage.sample == unorm16;
@@ -101,3 +103,5 @@ DEVICE void filter_block(Components planes, GLOBAL const struct FloatStep* steps
   store_code(planes.u, a, column * c.chroma_step, row, component_of(mean, c.u));
   store_code(planes.v, a, column * c.chroma_step, row, component_of(mean, c.v));
 }
+
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)
