@@ -40,7 +40,7 @@ Duration renderer_frame_time(const std::filesystem::path& clip, int type,
   constexpr int warm_up_frames = 8;
   std::vector<Duration> times;
   for (int i = 0; i < warm_up_frames + timed_frames; ++i) {
-    const auto image = as_argument(images.at(i % images.size()));
+    const auto& image = as_argument(images.at(i % images.size()));
     const auto start = Clock::now();
     renderer.render(image, nullptr);
     gl::finish();
