@@ -27,11 +27,15 @@ class DeepPresenter : public testing::Test {
     bool is_grey = false;
   };
 
-  static Input floats(std::initializer_list<float> row) {
-    return {cv::Mat1f(row).t(), {grey32f, {}, 1}};
+  template <class Sample>
+  static cv::Mat row_of(std::initializer_list<Sample> samples) {
+    cv::Mat_<Sample> row(1, static_cast<int>(samples.size()));
+    std::ranges::copy(samples, row[0]);
+    return row;
   }
+  static Input floats(std::initializer_list<float> row) { return {row_of(row), {grey32f, {}, 1}}; }
   static Input depths(std::initializer_list<std::uint16_t> row) {
-    return {cv::Mat1w(row).t(), {grey16, {}, 65535}};
+    return {row_of(row), {grey16, {}, 65535}};
   }
   static Input hlg_noise(Size size, int seed) {
     cv::Mat pixels(cv_size(size), CV_16UC4);
