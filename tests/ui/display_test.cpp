@@ -199,8 +199,8 @@ class DisplayTest : public QObject {
     // Code 721 is 75% of HLG's range, which BT.2408 gives as 203 nits.
     viewer.open({make_clip("hlg.mkv",
                            "-f lavfi -i color=s=64x48,format=yuv420p10le,geq=lum=721:cb=512:cr=512 "
-                           "-frames:v 1 -c:v ffv1 -color_trc arib-std-b67 -colorspace bt2020nc "
-                           "-color_primaries bt2020 -color_range tv"),
+                           "-vf setparams=color_trc=arib-std-b67:colorspace=bt2020nc:"
+                           "color_primaries=bt2020:range=tv -frames:v 1 -c:v ffv1"),
                  0, true});
     hover(viewer, {30, 20});
     QTRY_COMPARE(row(viewer, "Source"), "Y 721 U 512 V 512");
