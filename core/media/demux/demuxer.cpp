@@ -55,6 +55,16 @@ bool is_netpbm(AVCodecID codec) {
   return codec == AV_CODEC_ID_PGM || codec == AV_CODEC_ID_PPM || codec == AV_CODEC_ID_PAM;
 }
 
+/// Whether a Netpbm file has a second picture, which the format allows whatever the file's name.
+bool has_second_netpbm_picture(const Input& input, AVCodecID codec) {
+  if (!is_netpbm(codec) && codec != AV_CODEC_ID_PBM) {
+    return false;
+  }
+  PacketReader reader(input.path, input, PacketReader::Scope::video);
+  const std::optional<SourcePacket> second = reader.next() ? reader.next() : std::nullopt;
+  return second && second->packet->size > 0 && *second->packet->data == 'P';
+}
+
 }  // namespace
 
 Demuxer::Demuxer(const Input& input)
@@ -73,7 +83,8 @@ Demuxer::Demuxer(const Input& input)
   if (plain_ && !input.raw && !format.ends_with("_pipe") && format != "image2" && format != "gif") {
     throw Error("only still images make a sequence, and this is {}", format);
   }
-  if (!plain_ && reader_->container()->is_still()) {
+  if (!plain_ && reader_->container()->is_still() &&
+      !has_second_netpbm_picture(input, reader_->video().codecpar->codec_id)) {
     plain_.emplace(std::vector{input.path});
   }
 }

@@ -47,7 +47,8 @@ TEST(Netpbm, EachPictureOfAStreamOrSequenceHasItsOwnMaxval) {
     write_file(fmt::format("maxvals/{}.pgm", number++), picture);
     stream += picture;
   }
-  for (const auto& path : {write_file("pgm-stream", stream), scratch_folder() / "maxvals"}) {
+  for (const auto& path : {write_file("pgm-stream", stream), write_file("stream.pgm", stream),
+                           scratch_folder() / "maxvals"}) {
     FrameReader reader(path, {});
     ASSERT_EQ(reader.index_now(), 3) << path;
     for (const auto& [number, depth] : {std::pair(2, 16), {0, 12}, {1, 10}}) {
@@ -55,6 +56,14 @@ TEST(Netpbm, EachPictureOfAStreamOrSequenceHasItsOwnMaxval) {
       EXPECT_EQ(frame.format().pixel.depth, depth);
       EXPECT_THAT(values_of(frame), testing::ElementsAre(257 + number));
     }
+  }
+}
+
+TEST(Netpbm, ATrailingNewlineIsNoSecondPicture) {
+  for (const char* file : {"P5\n2 1\n255\n\1\2\n", "P2\n2 1\n255\n1 2\n\n"}) {
+    FrameReader reader(write_file("one.pgm", file), {});
+    EXPECT_EQ(reader.index_now(), 1) << file;
+    EXPECT_THAT(values_of(reader.read(0).value_or(Frame{})), testing::ElementsAre(1, 2)) << file;
   }
 }
 
