@@ -34,7 +34,7 @@ struct FloatImage {
 
   /// `returns_to_yuv` selects kernels::keeping_yuv.
   static FloatImage of(const PixelFormat& pixel, Size size, bool returns_to_yuv = false);
-  /// One plane of YUV, whose U and V count as two channels if it interleaves them.
+  /// Describes one plane of a YUV picture. A plane of interleaved U and V has two channels.
   static FloatImage of_plane(const PictureFormat& format, int plane);
 };
 

@@ -32,9 +32,9 @@ class Processor : Immovable {
   /// Plans the passes, and waits for users' kernels to compile. Throws, and changes nothing, if the
   /// backend cannot run them.
   void configure(const BackendInfo& backend, const FilterChain& chain);
-  /// For export. Like `configure`, but first checks with a test pattern that `render` works on the
-  /// backend, or on its BackendInfo::substitute, and throws Unavailable if not. A null backend
-  /// selects the best that works.
+  /// Configures the processor for `render`, which export uses. Like `configure`, but first checks
+  /// with a test pattern that `render` works on the backend, or on its BackendInfo::substitute, and
+  /// throws Unavailable if not. A null backend selects the best that works.
   void configure_for_memory(const BackendInfo* backend, const FilterChain& chain);
 
   const BackendInfo& backend() const { return *backend_; }

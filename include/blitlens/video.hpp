@@ -51,16 +51,17 @@ struct VideoFrame {
 
 /// Options for VideoReader. All except `type` match the command-line options of the same names.
 struct ReaderOptions {
-  /// As a `type`, selects the smallest type that holds each frame's own values: CV_8U, CV_16U or
-  /// CV_32F, with one channel for grey, four if there is alpha, and otherwise three.
+  /// A value for `type` that selects the smallest image type that holds each frame's own values:
+  /// CV_8U, CV_16U or CV_32F, with one channel for grey, four if there is alpha, and otherwise
+  /// three.
   static constexpr int unchanged = -1;
 
   /// The images' type: CV_8U, CV_16U, CV_16F or CV_32F, with four channels for RGBA, three for BGR
   /// or one for grey. An 8-bit type gives the picture as it is shown, in sRGB. A deeper type gives
   /// the source's own values, with its full scale at 65535 or 1.0, and HDR is not tone-mapped.
   ///
-  /// For a reader of planes, any type other than an 8-bit one keeps the depth of a source that has
-  /// to be converted to 4:2:0.
+  /// A reader of YuvPlanes uses `type` only when it has to convert a source to 4:2:0. An 8-bit type
+  /// then gives 8-bit planes, and any other type keeps the source's depth.
   int type = CV_8UC4;
 
   std::optional<int> stream;           ///< the index in the container; by default the best stream

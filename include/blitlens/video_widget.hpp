@@ -87,7 +87,7 @@ class VideoWidget : public QOpenGLWidget {
   /// The settings in use. A fitted range appears here once the picture has been drawn.
   DisplaySettings display() const;
   /// Sets the values that are shown as black and white, or with no range the type's full range.
-  /// It also sets RangeFit::off.
+  /// The call also turns automatic fitting off, as set_range_fit(RangeFit::off) does.
   void set_display_range(std::optional<ValueRange> range);
   /// Each call fits the range anew. The range is then held until the images change in size or type,
   /// or it hides most of one. The default is RangeFit::if_needed.

@@ -27,8 +27,9 @@ struct Work {
   bool returns_to_yuv = false;
 
   bool has_user_kernel() const;
-  /// Whether OutputSpec::keeps_yuv can apply, which repeats chroma instead of interpolating it.
-  /// That would give false edges to a derivative, and would mix two fields' chroma.
+  /// Whether the passes can run as OutputSpec::keeps_yuv asks, with chroma repeated and not
+  /// interpolated. Repeated chroma gives false edges in Sobel and stencil filters, and mixes the
+  /// two fields of interlaced 4:2:0. An RGBA8 kernel would lose the lower bits.
   bool can_keep_yuv(const PictureFormat& source) const;
   /// The format after the first pass.
   WorkingFormat working_format(const PictureFormat& source) const;

@@ -23,7 +23,7 @@ struct EncoderFrames {
   AVBufferRef* device_frames = nullptr;          ///< the AVHWFramesContext, or null on the host
 };
 
-/// One of FFmpeg's encoders, or libtiff: frames in, packets out, in decoding order.
+/// Encodes frames into packets, in decoding order, with one of FFmpeg's encoders or with libtiff.
 class Encoder : Immovable {
  public:
   /// Uses NVENC if the frames are on the device. Throws an Error with the reason if the encoder

@@ -26,7 +26,8 @@ inline constexpr std::array deep_types{CV_16UC1, CV_16UC3, CV_16UC4, CV_16FC1, C
 cv::Mat fractions_of(const cv::Mat& image);
 /// The reverse of `fractions_of`, to the depth of `type`. Integers are rounded and clipped.
 cv::Mat at_depth_of(int type, const cv::Mat& fractions);
-/// One code of an integer type, or the rounding error of a float near full scale.
+/// The largest error allowed in an image of `type`: one code for integers, or the rounding error
+/// near full scale for floats.
 double tolerance_for(int type);
 /// A grey, BGR or BGRA image as RGBA of the same depth, which cannot be CV_16F.
 cv::Mat rgba_of(const cv::Mat& image);
