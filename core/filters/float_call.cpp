@@ -57,7 +57,7 @@ struct FilterCall {
     if (const int radius = call.arguments.radius; radius == 1 || radius == 2) {
       call.kernel = radius == 1 ? kernels::blur_3_kernel : kernels::blur_5_kernel;
       call.groups = kernels::groups_for(
-          image.size, {item_group.width, item_group.height * NARROW_ROWS(image.storage.channels)});
+          image.size, {kernels::group_items, NARROW_ROWS(radius, image.storage.channels)});
     }
     return call;
   }

@@ -34,7 +34,7 @@ inline constexpr Shape to_packed_shape{{group_width, group_height}, 4};
 
 /// A FloatCall has its own count of work-groups, so this has no tile.
 constexpr Shape float_shape(int kernel) {
-  return {{}, kernel >= weighting_kernel ? 3 : 4};
+  return {{}, kernel >= weighting_kernel && kernel != blur_3_kernel ? 3 : 4};
 }
 
 constexpr Shape convert_shape(int variant) {

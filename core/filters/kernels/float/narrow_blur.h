@@ -1,15 +1,16 @@
 // A separable filter of 3 or 5 taps, which is too small to gain from a shared tile. Each work-item
-// computes NARROW_ROWS pixels of one column.
+// computes NARROW_ROWS pixels of one column. A group's work-items all lie side by side, because
+// memory is fastest when it is read in long runs.
 
 // `radius`, `sample` and `channels` are compile-time constants after inlining, so that all loads
 // are issued together.
 DEVICE void blur_column(Target target, Operands in, int radius, int sample, int channels) {
   const Source source = in.source;
   const struct Storage known = {sample, channels, 0, 0};
-  const int rows = NARROW_ROWS(channels);
-  const int x = group_x() * group_width + local_x();
-  const int top = (group_y() * group_height + local_y()) * rows;
-  if (x >= source.width || top >= source.height) {
+  const int rows = NARROW_ROWS(radius, channels);
+  const int x = group_x() * group_items + local_y() * group_width + local_x();
+  const int top = group_y() * rows;
+  if (x >= source.width) {
     return;
   }
   int columns[5];
@@ -24,7 +25,7 @@ DEVICE void blur_column(Target target, Operands in, int radius, int sample, int 
   int y = reflect_101(top - radius, source.height);
   int step = reflect_101(top - radius + 1, source.height) - y;
   const Pixel zero = {{0.0f, 0.0f, 0.0f, 0.0f}};
-  Pixel across[NARROW_ROWS(1) + 4];
+  Pixel across[NARROW_ROWS(2, 1) + 4];
 #pragma unroll
   for (int i = 0; i < rows + 2 * radius; ++i) {
     across[i] = zero;

@@ -128,7 +128,7 @@ enum {
 };
 
 // The rows for each work-item of blur_3_kernel and blur_5_kernel.
-#define NARROW_ROWS(channels) ((channels) == 1 ? 16 : 8)
+#define NARROW_ROWS(radius, channels) (((radius) == 1 ? 6 : 8) * ((channels) == 1 ? 2 : 1))
 
 // The first four are each followed by the same figure for green and blue. They cover finite values.
 enum Measure {
