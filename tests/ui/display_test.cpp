@@ -223,9 +223,7 @@ class DisplayTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_display_test() {
-  return std::make_unique<DisplayTest>();
-}
+const Registered<DisplayTest> display_test;
 
 }  // namespace blitlens::test
 

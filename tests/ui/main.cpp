@@ -18,10 +18,10 @@ int main(int argc, char** argv) {
   // arguments are Qt Test's.
   QStringList arguments(argv, argv + argc);
   const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
-  std::vector makers{
-      test::make_window_test,      test::make_diagnosis_test, test::make_inspection_test,
-      test::make_display_test,     test::make_transport_test, test::make_settings_test,
-      test::make_filter_dock_test, test::make_export_test,    test::make_fault_test};
+  std::vector<test::SuiteMaker> makers = test::registered_suites();
+  makers.insert(makers.end(),
+                {test::make_diagnosis_test, test::make_inspection_test, test::make_transport_test,
+                 test::make_filter_dock_test, test::make_export_test, test::make_fault_test});
   if ((only.isEmpty() || only.contains("OnCpuOpenCl")) && test::cpu_opencl_device()) {
     makers.push_back(test::make_kernel_on_cpu_opencl_test);
   }

@@ -225,9 +225,7 @@ class SettingsTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_settings_test() {
-  return std::make_unique<SettingsTest>();
-}
+const Registered<SettingsTest> settings_test;
 
 }  // namespace blitlens::test
 

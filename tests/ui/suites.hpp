@@ -1,17 +1,32 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include <QObject>
 
 namespace blitlens::test {
 
-std::unique_ptr<QObject> make_window_test();
+using SuiteMaker = std::unique_ptr<QObject> (*)();
+
+inline std::vector<SuiteMaker>& registered_suites() {
+  static std::vector<SuiteMaker> makers;
+  return makers;
+}
+
+/// Adds a suite to those that run by default. Define one after the suite's class:
+/// `const Registered<WindowTest> window_test;`
+template <class Suite>
+struct Registered {
+  Registered() noexcept {
+    registered_suites().push_back(
+        []() -> std::unique_ptr<QObject> { return std::make_unique<Suite>(); });
+  }
+};
+
 std::unique_ptr<QObject> make_diagnosis_test();
 std::unique_ptr<QObject> make_inspection_test();
-std::unique_ptr<QObject> make_display_test();
 std::unique_ptr<QObject> make_transport_test();
-std::unique_ptr<QObject> make_settings_test();
 std::unique_ptr<QObject> make_filter_dock_test();
 std::unique_ptr<QObject> make_export_test();
 std::unique_ptr<QObject> make_fault_test();

@@ -324,9 +324,7 @@ class WindowTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_window_test() {
-  return std::make_unique<WindowTest>();
-}
+const Registered<WindowTest> window_test;
 
 }  // namespace blitlens::test
 

@@ -38,7 +38,19 @@ Actions::Actions(QWidget& window)
                {Qt::Key_Right, Qt::Key_Period})),
       first(add(window, "&First Frame", "Jump to the first frame", "first", {Qt::Key_Home})),
       last(add(window, "&Last Frame", "Jump to the last frame", "last", {Qt::Key_End})),
-      go_to(add(window, "&Go to Frame", "Go to a frame by its number", nullptr, {Qt::Key_G})),
+      go_to(add(window, "&Go to Frame", "Go to a frame number or a time", nullptr, {Qt::Key_G})),
+      back_second(
+          add(window, "Back &1 Second", "Jump back 1 second", nullptr, {Qt::SHIFT | Qt::Key_Left})),
+      forward_second(add(window, "Forward 1 &Second", "Jump forward 1 second", nullptr,
+                         {Qt::SHIFT | Qt::Key_Right})),
+      back_ten_seconds(
+          add(window, "&Back 10 Seconds", "Jump back 10 seconds", nullptr, {Qt::Key_Down})),
+      forward_ten_seconds(
+          add(window, "&Forward 10 Seconds", "Jump forward 10 seconds", nullptr, {Qt::Key_Up})),
+      previous_keyframe(add(window, "&Previous Keyframe", "Jump to the previous keyframe", nullptr,
+                            {Qt::CTRL | Qt::Key_Left})),
+      next_keyframe(add(window, "Next &Keyframe", "Jump to the next keyframe", nullptr,
+                        {Qt::CTRL | Qt::Key_Right})),
       backward(checkable(
           add(window, "Play &Backwards", "Reverse the playback direction", nullptr, {Qt::Key_J}))),
       slower(add(window, "&Slower", "Play slower", nullptr, {Qt::Key_BracketLeft})),
@@ -48,12 +60,23 @@ Actions::Actions(QWidget& window)
           add(window, "Loop Fro&m Here", "Start the loop at this frame", nullptr, {Qt::Key_A})),
       loop_to(add(window, "Loop &To Here", "End the loop at this frame", nullptr, {Qt::Key_B})),
       loop_all(add(window, "Loop &All", "Loop the whole video", nullptr, {Qt::Key_L})),
+      mute(checkable(
+          add(window, "&Mute", "Turn the sound off or on", nullptr, {Qt::CTRL | Qt::Key_M}))),
+      volume_up(add(window, "Volume &Up", "Raise the volume", nullptr, {Qt::CTRL | Qt::Key_Up})),
+      volume_down(
+          add(window, "Volume &Down", "Lower the volume", nullptr, {Qt::CTRL | Qt::Key_Down})),
+      next_track(
+          add(window, "&Next Track", "Play the next sound track", nullptr, {Qt::CTRL | Qt::Key_T})),
       zoom_in(add(window, "&Zoom In", "Zoom in", nullptr, {Qt::Key_Plus, Qt::Key_Equal})),
       zoom_out(add(window, "Zoom O&ut", "Zoom out", nullptr, {Qt::Key_Minus})),
       actual_size(add(window, "&Actual Size", "Actual size (100%)", nullptr, {Qt::Key_Z})),
       fit(add(window, "Fi&t", "Fit the picture to the window", nullptr, {Qt::Key_X})),
       values(checkable(
           add(window, "Pixel &Values", "Show pixel values when zoomed in", nullptr, {Qt::Key_V}))),
+      select(checkable(add(window, "&Select", "Drag a rectangle to measure, filter or crop it",
+                           "select", {Qt::Key_Q}))),
+      crop(checkable(add(window, "C&rop", "Crop to the selection, or remove the crop", nullptr,
+                         {Qt::CTRL | Qt::SHIFT | Qt::Key_X}))),
       next_channel(add(window, "&Next Channel", "Show the next channel", nullptr, {Qt::Key_C})),
       previous_channel(add(window, "&Previous Channel", "Show the previous channel", nullptr,
                            {Qt::SHIFT | Qt::Key_C})),
@@ -85,20 +108,29 @@ Actions::Actions(QWidget& window)
           add(window, "I&nspector", "Show or hide the inspector", "inspector", {Qt::Key_P}))),
       overlay(checkable(
           add(window, "&Overlay", "Show or hide the timing overlay", "overlay", {Qt::Key_I}))),
-      details(checkable(add(window, "Overlay &Details", "Show or hide the overlay's stage timings",
-                            nullptr, {Qt::Key_D}))),
+      full_overlay(
+          checkable(add(window, "F&ull Overlay", "Switch between the strip and the full overlay",
+                        nullptr, {Qt::SHIFT | Qt::Key_I}))),
+      timings(checkable(
+          add(window, "Timin&gs", "Show or hide the Timings panel", "timings", {Qt::Key_D}))),
+      playlist(checkable(add(window, "&Playlist", "Show or hide the playlist", "playlist",
+                             {Qt::CTRL | Qt::Key_L}))),
       filters(checkable(
           add(window, "F&ilters", "Show or hide the Filters panel", "filters", {Qt::Key_E}))),
       full_screen(checkable(
           add(window, "&Full Screen", "Enter or leave full screen", "full-screen", {Qt::Key_F}))),
-      dismiss(add(window, "Dismiss", "Leave full screen, or dismiss a message", nullptr,
-                  {Qt::Key_Escape})),
+      dismiss(add(window, "Dismiss", "Clear the selection, leave full screen, or dismiss a message",
+                  nullptr, {Qt::Key_Escape})),
       open(add(window, "&Open…", "Open a video", "open", {Qt::CTRL | Qt::Key_O})),
       open_sequence(add(window, "Open &Image Sequence…",
                         "Open an image sequence by choosing any of its images")),
       open_folder(add(window, "Open &Folder of Images…", "Open the images in a folder as a video")),
       open_raw(add(window, "Open Ra&w Frames…", "Open a headerless file of raw frames")),
       open_demo(add(window, "Open &Demo Clip", "Open the built-in demo clip")),
+      previous_file(
+          add(window, "&Previous File", "Open the previous file", nullptr, {Qt::Key_PageUp})),
+      next_file(add(window, "&Next File", "Open the next file", nullptr, {Qt::Key_PageDown})),
+      reload(add(window, "Re&load", "Open the file again", nullptr, {Qt::Key_F5})),
       save_frame(
           add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
       copy_frame(add(window, "&Copy Frame", "Copy the frame to the clipboard", nullptr,
@@ -106,6 +138,14 @@ Actions::Actions(QWidget& window)
       export_video(
           add(window, "&Export…", "Export the filtered video", nullptr, {Qt::CTRL | Qt::Key_E})),
       quit(add(window, "&Quit", "Quit", nullptr, {Qt::CTRL | Qt::Key_Q})),
+      bypass(checkable(add(window, "B&ypass Filters", "Bypass all filters, or apply them again",
+                           nullptr, {Qt::Key_H}))),
+      undo(add(window, "&Undo", "Undo the last change to the filters", nullptr,
+               {Qt::CTRL | Qt::Key_Z})),
+      redo(add(window, "&Redo", "Redo the change to the filters", nullptr,
+               {Qt::CTRL | Qt::SHIFT | Qt::Key_Z})),
+      new_kernel(add(window, "&New Kernel…", "Start a kernel from a working template", nullptr,
+                     {Qt::CTRL | Qt::Key_N})),
       add_kernel(add(window, "&Kernel from a File…", "Add your own CUDA or OpenCL kernel", nullptr,
                      {Qt::CTRL | Qt::Key_K})),
       load_preset(add(window, "&Load Preset…", "Replace the filters with a preset", "open",
@@ -114,6 +154,11 @@ Actions::Actions(QWidget& window)
                       {Qt::CTRL | Qt::SHIFT | Qt::Key_S})),
       software_decoding(checkable(
           add(window, "Decode in &Software", "Decode on the CPU even if NVDEC is available"))),
+      next_strategy(add(window, "&Next Strategy", "Use the next strategy that works here", nullptr,
+                        {Qt::Key_K})),
+      previous_strategy(add(window, "&Previous Strategy",
+                            "Use the previous strategy that works here", nullptr,
+                            {Qt::SHIFT | Qt::Key_K})),
       overlap(checkable(add(window, "&Overlap Frames", "Overlap the work on consecutive frames",
                             nullptr, {Qt::Key_O}))),
       race(add(window, "&Race…", "Benchmark the strategies on this video", "race", {Qt::Key_R})),

@@ -145,8 +145,13 @@ constexpr auto fields = std::to_array<Field>({
      [](Preferences& c, const QVariant& value) {
        c.view_settings.gain = to_number(value, 1, 255);
      }},
+    {"volume", [](const Preferences& c) { return QVariant(c.volume); },
+     [](Preferences& c, const QVariant& value) { c.volume = to_number(value, 0, 100); }},
+    flag<&Preferences::is_muted>("mute"),
     flag<&Preferences::shows_overlay>("overlay"),
     flag<&Preferences::shows_details>("overlay_details"),
+    flag<&Preferences::shows_timings>("timings_panel"),
+    flag<&Preferences::shows_playlist>("playlist_panel"),
     flag<&Preferences::shows_scale>("scale"),
     flag<&Preferences::shows_filters>("filters_panel"),
     flag<&Preferences::shows_inspector>("inspector"),

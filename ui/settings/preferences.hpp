@@ -24,9 +24,15 @@ struct Preferences {
   ViewSettings view_settings;
   RangeFit range_fit = RangeFit::if_needed;
 
+  bool plays_sound = true;  ///< false with --no-audio, which is not saved
+  int volume = 100;         ///< in per cent
+  bool is_muted = false;
+
   bool shows_overlay = true;
   bool shows_scale = true;
-  bool shows_details = true;
+  bool shows_details = true;  ///< the overlay is the full one, not the strip
+  bool shows_timings = false;
+  bool shows_playlist = false;
   bool shows_filters = true;
   bool shows_inspector = false;
   bool shows_histogram = true;

@@ -86,7 +86,7 @@ MainWindow::MainWindow(const Preferences& initial)
       toolbar_(new QToolBar("Toolbar")),
       status_bar_(new StatusBar) {
   actions_.overlay->setChecked(initial.shows_overlay);
-  actions_.details->setChecked(initial.shows_details);
+  actions_.full_overlay->setChecked(initial.shows_details);
   actions_.filters->setChecked(initial.shows_filters);
   actions_.inspector->setChecked(initial.shows_inspector);
   actions_.software_decoding->setChecked(initial.decoder == DecoderChoice::software);
@@ -259,7 +259,7 @@ void MainWindow::connect_window() {
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
   connect(actions_.overlay, &QAction::toggled, screen_, &Screen::set_overlay_visible);
-  connect(actions_.details, &QAction::toggled, screen_, &Screen::show_details);
+  connect(actions_.full_overlay, &QAction::toggled, screen_, &Screen::show_details);
   connect(actions_.filters, &QAction::toggled, filters_dock_, &QWidget::setVisible);
   connect(actions_.inspector, &QAction::toggled, inspector_dock_, &QWidget::setVisible);
   connect(actions_.inspector, &QAction::toggled, this, &MainWindow::send_settings);
@@ -382,7 +382,7 @@ void MainWindow::store_preferences() {
   now.view_settings = screen_->view_settings();
   now.shows_overlay = actions_.overlay->isChecked();
   now.shows_scale = screen_->is_scale_visible();
-  now.shows_details = actions_.details->isChecked();
+  now.shows_details = actions_.full_overlay->isChecked();
   now.shows_filters = actions_.filters->isChecked();
   now.shows_inspector = actions_.inspector->isChecked();
   now.shows_histogram = inspector_->shows_histogram();
