@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include "core/base/path_in_errors.hpp"
 #include "core/media/decode/linear_decoder.hpp"
@@ -56,6 +57,22 @@ std::int64_t FrameIndex::packet_of(FrameNumber number) const {
 Duration FrameIndex::time_of(FrameNumber number) const {
   return steady_rate_ ? from_ticks(number, {steady_rate_->denominator, steady_rate_->numerator})
                       : times_.at(number);
+}
+
+FrameNumber FrameIndex::frame_at(Duration time) const {
+  FrameNumber reached = 0;
+  for (FrameNumber beyond = count_ + 1; beyond - reached > 1;) {
+    const FrameNumber middle = std::midpoint(reached, beyond);
+    const Duration start = time_of(middle);
+    const Duration rounding =
+        std::min<Duration>(std::chrono::microseconds(500), (start - time_of(middle - 1)) / 2);
+    if (start - rounding <= time) {
+      reached = middle;
+    } else {
+      beyond = middle;
+    }
+  }
+  return reached;
 }
 
 std::optional<SeekPoint> FrameIndex::seek_point_for(FrameNumber number) const {

@@ -31,15 +31,22 @@ class FrameIndex {
   /// When the frame starts. For `count()`, when the last frame ends.
   Duration time_of(FrameNumber number) const;
   Duration length() const { return time_of(count_); }
+  /// The frame that is on screen at `time`: 0 before the start, and `count()` from `length()` on.
+  /// A frame's time finds that frame even after it was rounded to milliseconds for display.
+  FrameNumber frame_at(Duration time) const;
 
   /// The last seek point at or before the frame.
   std::optional<SeekPoint> seek_point_for(FrameNumber number) const;
   /// The number of the first seek point at or after the frame.
   std::optional<FrameNumber> next_seek_point(FrameNumber number) const;
+  FrameNumber seek_point_count() const { return steady_rate_ ? count_ : std::ssize(seek_points_); }
 
   bool is_complete = true;  ///< false if the file has more frames than are listed so far
-  Duration origin{};        ///< the media time of frame 0
-  Damage damage;            ///< the damage found while indexing
+  /// Set for the part that a scan of the packets has listed so far. If the scan fails further on,
+  /// decoding may number these frames differently, so a FrameReader ignores such an index.
+  bool is_provisional = false;
+  Duration origin{};  ///< the media time of frame 0
+  Damage damage;      ///< the damage found while indexing
 
  private:
   FrameNumber count_ = 0;
