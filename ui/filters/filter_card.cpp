@@ -12,6 +12,7 @@
 
 #include "core/filters/spec.hpp"
 #include "ui/controls/plain_text.hpp"
+#include "ui/filters/chain_model.hpp"
 #include "ui/filters/parameter_row.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
@@ -37,7 +38,7 @@ FilterCard::FilterCard(PresetStep step)
       parameters_(new QVBoxLayout) {
   const Filter& filter = step_.filter;
   setObjectName(to_qt(title_of(filter)));
-  title_ = filter.kernel() ? objectName() : heading_text(filter.name());
+  title_ = label_of(filter);
   setAccessibleName(title_);
   setFocusPolicy(Qt::ClickFocus);
   setFocusProxy(switch_);

@@ -23,7 +23,7 @@ FilterMenu::FilterMenu(const Actions& actions, ChainModel& model, FilesInUse& in
   for (const FilterKind& kind : filter_catalogue()) {
     QAction* action = catalogue_->addAction(heading_text(kind.name), this, [this, &kind] {
       try {
-        model_->append(Filter(kind));
+        model_->append({Filter(kind)});
       } catch (const Error& error) {
         emit failed(error.what());
       }
@@ -86,7 +86,7 @@ void FilterMenu::try_file(FileHandler handler, const std::filesystem::path& path
 
 void FilterMenu::add_kernel(const std::filesystem::path& path) {
   const Filter filter(read_kernel(path));
-  with_path_in_errors(path, [&] { model_->append(filter); });
+  with_path_in_errors(path, [&] { model_->append({filter}); });
   emit done("Added " + path_to_qt(path));
 }
 

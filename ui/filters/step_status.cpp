@@ -64,6 +64,10 @@ std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const Ker
           {reason.isEmpty() ? "Off" : "Switched off until you save it again", reason});
       continue;
     }
+    if (model.is_bypassed()) {
+      statuses.push_back({"Bypassed"});
+      continue;
+    }
     StepStatus status{cost_text(index++, stages)};
     if (const SharedKernelSource& kernel = filter.kernel()) {
       const auto report = std::ranges::find(kernels, kernel, &KernelReport::source);
