@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/filters/spec.hpp"
+#include "core/image/region.hpp"
 
 namespace blitlens {
 
@@ -46,6 +47,9 @@ std::string Filter::spec() const {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     append(parameters()[i].name, value_text(parameters()[i], values_[i]));
   }
+  if (region_) {
+    append(region_key, rect_text(*region_));
+  }
   return spec;
 }
 
@@ -66,8 +70,20 @@ void Filter::set(std::size_t parameter, double value) {
   values_[parameter] = value;
 }
 
+void Filter::set_region(const std::optional<Rect>& region) {
+  if (region) {
+    parse_rect(rect_text(*region), region_title(*this));  // so that `spec` can be parsed again
+  }
+  region_ = region;
+}
+
+bool Filter::is_outside(Size picture) const {
+  return region_ && !clipped(*region_, picture);
+}
+
 Filter Filter::with_kernel(SharedKernelSource kernel) const {
   Filter other(std::move(kernel));
+  other.region_ = region_;
   for (std::size_t i = 0; const Parameter& parameter : other.parameters()) {
     const auto own = std::ranges::find(parameters(), parameter.name, &Parameter::name);
     if (own != parameters().end() && parameter.accepts(values_[own - parameters().begin()])) {
@@ -86,6 +102,14 @@ void check_temporal_filters(const FilterChain& chain) {
   if (const auto count = std::ranges::count_if(chain, &Filter::needs_previous); count > 1) {
     throw Error("only one filter that needs the frame before, as {} does, can be on, not {}",
                 std::ranges::find_if(chain, &Filter::needs_previous)->name(), count);
+  }
+}
+
+void check_regions(const FilterChain& chain, Size picture) {
+  for (const Filter& filter : chain) {
+    if (const std::optional<Rect>& region = filter.region()) {
+      clipped_or_throw(*region, picture, region_title(filter));
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "core/base/input_files.hpp"
 #include "core/filters/catalogue.hpp"
 #include "core/filters/user_kernels/kernel_source.hpp"
+#include "core/image/geometry.hpp"
 
 namespace blitlens {
 
@@ -42,10 +44,18 @@ class Filter {
   std::vector<float> kernel_arguments() const;
   /// Throws if the parameter does not accept the value.
   void set(std::size_t parameter, double value);
+  /// Sets every parameter to its default. The region stays.
   void reset();
 
-  /// Returns a filter for a reloaded version of the kernel file. It keeps each current value whose
-  /// parameter still exists and still accepts it.
+  /// The rectangle of the upright picture that the filter is confined to. Empty for all of it.
+  const std::optional<Rect>& region() const { return region_; }
+  /// Throws if the rectangle has no pixels or a negative position.
+  void set_region(const std::optional<Rect>& region);
+  /// Whether the filter has a region, and no part of it is in an upright picture of this size.
+  bool is_outside(Size picture) const;
+
+  /// Returns a filter for a reloaded version of the kernel file. It keeps the region, and each
+  /// current value whose parameter still exists and still accepts it.
   Filter with_kernel(SharedKernelSource kernel) const;
 
   bool operator==(const Filter&) const = default;
@@ -54,6 +64,7 @@ class Filter {
   const FilterKind* kind_ = nullptr;
   SharedKernelSource kernel_;
   std::vector<double> values_;
+  std::optional<Rect> region_;
 };
 
 /// Filters in the order in which they are applied.
@@ -63,6 +74,9 @@ using FilterChain = std::vector<Filter>;
 bool needs_previous(const FilterChain& chain);
 /// Throws if the chain has more than one temporal filter: only one previous frame is available.
 void check_temporal_filters(const FilterChain& chain);
+
+/// Throws if a filter's region is wholly outside an upright picture of this size.
+void check_regions(const FilterChain& chain, Size picture);
 
 InputFiles kernel_files_of(const FilterChain& chain);
 

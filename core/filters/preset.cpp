@@ -13,6 +13,7 @@
 #include "core/filters/commented_json.hpp"
 #include "core/filters/spec.hpp"
 #include "core/filters/user_kernels/kernel_file.hpp"
+#include "core/image/region.hpp"
 
 namespace blitlens {
 namespace {
@@ -24,7 +25,10 @@ using Json = nlohmann::json;
 using OrderedJson = nlohmann::ordered_json;
 using JsonType = Json::value_t;
 
-constexpr int preset_version = 1;
+/// Version 2 adds a filter's region. A preset without regions is written as version 1, so that a
+/// program that reads only that version opens it, and refuses one whose regions it cannot apply.
+constexpr int first_preset_version = 1;
+constexpr int preset_version_with_regions = 2;
 
 /// The exception's message without a prefix such as "[json.exception.parse_error.101] ".
 std::string_view cause_of(const Json::exception& error) {
@@ -77,19 +81,23 @@ void check_version(const Json& document) {
     throw Error("it is not a preset, since it has no 'version'");
   }
   const Json& version = *find_member(document, "version");
-  if (version == std::to_string(preset_version)) {
-    return;
+  for (const int known : {first_preset_version, preset_version_with_regions}) {
+    if (version == known || version == std::to_string(known)) {
+      return;
+    }
   }
   if (!version.is_number()) {
     throw Error("'version' must be a JSON number, not a JSON {}", version.type_name());
   }
-  if (version != preset_version) {
-    throw Error("it is of version {}, and this Blitlens reads version {}{}", version.dump(),
-                preset_version, version > preset_version ? "; a newer one is needed" : "");
-  }
+  throw Error("it is of version {}, and this Blitlens reads versions {} and {}{}", version.dump(),
+              first_preset_version, preset_version_with_regions,
+              version > preset_version_with_regions ? "; a newer one is needed" : "");
 }
 
 void read_parameter(Filter& filter, const std::string& name, const Json& value) {
+  if (assigns_region(filter, {name, value.is_string() ? value.get<std::string>() : ""})) {
+    throw Error("'{}' belongs beside 'name', not in 'parameters'", region_key);
+  }
   const std::size_t index = parameter_named(filter, name);
   const Parameter& parameter = filter.parameters()[index];
   if (parameter.choices.empty() && value.is_number()) {
@@ -116,7 +124,7 @@ void read_parameters(Filter& filter, const Json& values) {
 
 PresetStep read_step(const Json& entry, const fs::path& folder) {
   require_type(entry, JsonType::object, "it");
-  allow_only({"name", "file", "on", "parameters"}, entry);
+  allow_only({"name", "file", "on", "parameters", region_key}, entry);
   const auto name = member(entry, "name", JsonType::string).get<std::string>();
   const auto file = [&] { return member(entry, "file", JsonType::string).get<std::string>(); };
   PresetStep step{is_same_name(name, kernel_filter_name)
@@ -130,6 +138,10 @@ PresetStep read_step(const Json& entry, const fs::path& folder) {
   }
   if (find_member(entry, "parameters") != nullptr) {
     read_parameters(step.filter, member(entry, "parameters", JsonType::object));
+  }
+  if (find_member(entry, region_key) != nullptr) {
+    const auto text = member(entry, region_key, JsonType::string).get<std::string>();
+    step.filter.set_region(parse_rect(text, region_title(step.filter)));
   }
   return step;
 }
@@ -169,6 +181,9 @@ OrderedJson json_of(const PresetStep& step, const fs::path& folder) {
     entry["file"] = (needs_full_path ? path : relative).generic_string();
   }
   entry["on"] = step.is_on;
+  if (const std::optional<Rect>& region = filter.region()) {
+    entry["region"] = rect_text(*region);
+  }
   // Write default values too, so that a later change of default does not alter the preset's result.
   for (std::size_t i = 0; const Parameter& parameter : filter.parameters()) {
     entry["parameters"][parameter.name] = json_of(parameter, filter.values()[i++]);
@@ -223,7 +238,11 @@ Preset parse_preset(std::string_view text, const fs::path& path) {
 
 std::string preset_json(const Preset& preset, const fs::path& path) {
   const fs::path folder = full_path(path).parent_path();
-  OrderedJson document{{"version", preset_version}, {"filters", OrderedJson::array()}};
+  const bool has_regions = std::ranges::any_of(
+      preset, [](const PresetStep& step) { return step.filter.region().has_value(); });
+  OrderedJson document{
+      {"version", has_regions ? preset_version_with_regions : first_preset_version},
+      {"filters", OrderedJson::array()}};
   for (const PresetStep& step : preset) {
     document["filters"].push_back(json_of(step, folder));
   }

@@ -13,6 +13,7 @@
 #include "core/base/nearest_name.hpp"
 #include "core/base/typed_text.hpp"
 #include "core/filters/user_kernels/kernel_file.hpp"
+#include "core/image/region.hpp"
 
 namespace blitlens {
 namespace {
@@ -25,7 +26,7 @@ std::string_view take_until(char separator, std::string_view& text) {
   return taken;
 }
 
-/// Removes a kernel's path from the front of `text` and returns it. Only numeric parameters can
+/// Removes a kernel's path from the front of `text` and returns it. Only numbers and a region can
 /// follow, so the path extends to the last .cu or .cl, and commas in it need no quoting.
 std::string_view take_path(std::string_view& text) {
   for (std::string_view path = text;; path = path.substr(0, path.rfind(','))) {
@@ -95,7 +96,17 @@ Filter Spec::make_filter() const {
   }
   Filter filter =
       is_kernel ? Filter(read_kernel(expand_home(files[0]))) : Filter(filter_kind_named(name));
-  reject_repeated_keys(filter, names_in(assignments, &Assignment::key));
+  std::vector<std::string_view> keys;
+  for (const Assignment& assignment : assignments) {
+    if (!assigns_region(filter, assignment)) {
+      keys.push_back(assignment.key);
+    }
+  }
+  if (assignments.size() - keys.size() > 1) {
+    throw Error("{}: '{}' is given twice; for several regions, repeat the filter", title_of(filter),
+                region_key);
+  }
+  reject_repeated_keys(filter, keys);
   return filter;
 }
 
@@ -128,13 +139,29 @@ std::size_t parameter_named(const Filter& filter, std::string_view name) {
   const auto names = names_in(filter.parameters(), &Parameter::name);
   const std::optional<std::size_t> found = find_name(names, name);
   if (!found) {
+    auto keys = names;
+    keys.push_back(region_key);
     throw Error("{} has no parameter '{}'{}; it has {}{}", title_of(filter), name,
-                did_you_mean(name, names), fmt::join(names, ", "), names.empty() ? "none" : "");
+                did_you_mean(name, keys), fmt::join(names, ", "), names.empty() ? "none" : "");
   }
   return *found;
 }
 
+bool assigns_region(const Filter& filter, Spec::Assignment assignment) {
+  if (!is_same_name(assignment.key, region_key)) {
+    return false;
+  }
+  const bool is_param =
+      find_name(names_in(filter.parameters(), &Parameter::name), assignment.key).has_value();
+  return !is_param || (!read_number(assignment.value) &&
+                       assignment.value.find_first_of("xX+") != std::string_view::npos);
+}
+
 void assign(Filter& filter, Spec::Assignment assignment) {
+  if (assigns_region(filter, assignment)) {
+    filter.set_region(parse_rect(assignment.value, region_title(filter)));
+    return;
+  }
   const std::size_t index = parameter_named(filter, assignment.key);
   const Parameter& parameter = filter.parameters()[index];
   const std::optional<double> value = read_value(parameter, assignment.value);
@@ -151,6 +178,10 @@ void reject_value(const Filter& filter, const Parameter& parameter, std::string_
 
 std::string title_of(const Filter& filter) {
   return filter.kernel() ? filter.kernel()->path.filename().string() : std::string(filter.name());
+}
+
+std::string region_title(const Filter& filter) {
+  return fmt::format("{}: {}", title_of(filter), region_key);
 }
 
 std::string value_text(const Parameter& parameter, double value) {

@@ -14,6 +14,7 @@
 namespace blitlens {
 
 inline constexpr std::string_view kernel_file_key = "file";
+inline constexpr std::string_view region_key = "region";
 
 /// The parts of `name[:key=value,...]`. The views point into the parsed text, which must outlive
 /// them.
@@ -38,12 +39,18 @@ const FilterKind& filter_kind_named(std::string_view name);
 /// Throws if two of the keys name the same parameter. Unknown keys are ignored.
 void reject_repeated_keys(const Filter& filter, std::span<const std::string_view> keys);
 std::size_t parameter_named(const Filter& filter, std::string_view name);
+/// Whether the assignment gives the filter's region. A kernel may also have a param of that name,
+/// whose value is a number.
+bool assigns_region(const Filter& filter, Spec::Assignment assignment);
+/// Sets a parameter or the region.
 void assign(Filter& filter, Spec::Assignment assignment);
 [[noreturn]] void reject_value(const Filter& filter, const Parameter& parameter,
                                std::string_view text);
 
 /// The name to show in messages: a built-in filter's name, or a kernel's file name.
 std::string title_of(const Filter& filter);
+/// The subject of messages about a filter's region, such as "gaussian: region".
+std::string region_title(const Filter& filter);
 /// Formats a value: the choice's name, or else the shortest number that parses back exactly.
 std::string value_text(const Parameter& parameter, double value);
 /// Parses a finite number, with a decimal point regardless of locale. Empty if `text` is not one.

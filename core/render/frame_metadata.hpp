@@ -28,6 +28,7 @@ struct FrameMetadata {
   bool is_filtered = false;
   bool was_downloaded = false;  ///< the strategy could not read the device memory that it was in
 
+  Size upright_size() const { return presentation.orientation.upright(source.size); }
   bool operator==(const FrameMetadata&) const = default;
 };
 

@@ -6,6 +6,7 @@
 #include "core/backends/cpu/services.hpp"
 #include "core/filters/transfer_functions.hpp"
 #include "core/image/mat.hpp"
+#include "core/image/region.hpp"
 #include "core/image/value_range.hpp"
 #include "core/process/backend_table.hpp"
 
@@ -145,6 +146,20 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
       .before_format = metadata.unfiltered,
       .after_format = metadata.result,
       .is_filtered = metadata.is_filtered};
+}
+
+std::optional<RegionReading> read_region(const Rect& upright, const gl::Texture& texture,
+                                         const FrameMetadata& metadata) {
+  const std::optional<Rect> inside = clipped(upright, metadata.upright_size());
+  if (!inside) {
+    return std::nullopt;
+  }
+  const Rect stored = stored_rect(*inside, metadata.presentation.orientation, texture.size());
+  return RegionReading{.frame = metadata.presentation.number,
+                       .upright = *inside,
+                       .channels = channel_statistics(texture.read_values(stored), metadata.result),
+                       .format = metadata.result,
+                       .is_filtered = metadata.is_filtered};
 }
 
 }  // namespace blitlens

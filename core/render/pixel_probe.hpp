@@ -5,6 +5,7 @@
 
 #include "core/backends/common/backends.hpp"
 #include "core/gl/texture.hpp"
+#include "core/image/channel_statistics.hpp"
 #include "core/render/frame_metadata.hpp"
 
 namespace blitlens {
@@ -32,6 +33,15 @@ struct PixelReading {
   bool is_filtered = false;
 };
 
+/// The statistics of a rectangle, after the filters.
+struct RegionReading {
+  FrameNumber frame = 0;
+  Rect upright;  ///< the part of the rectangle that is inside the upright picture
+  std::vector<ChannelStatistics> channels;  ///< one for a grey format, or else R, G, B and alpha
+  WorkingFormat format;
+  bool is_filtered = false;
+};
+
 /// A pixel's values as fractions of full scale.
 std::array<double, 4> signal_of(PixelReading::Values values, const WorkingFormat& format);
 /// A pixel's luminance in nits. Empty unless the picture is PQ or HLG.
@@ -45,5 +55,9 @@ std::optional<double> grey_nits(double signal, const WorkingFormat& format);
 std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
                                        const gl::Texture& texture, const FrameMetadata& metadata,
                                        Backends& backends);
+/// Downloads a rectangle of a rendered texture and measures it, and blocks until done. Empty if the
+/// rectangle is wholly outside the picture.
+std::optional<RegionReading> read_region(const Rect& upright, const gl::Texture& texture,
+                                         const FrameMetadata& metadata);
 
 }  // namespace blitlens

@@ -44,6 +44,9 @@ struct Settings {
   /// If set, `auto` prefers the backends that work in this memory, to spare the frames a transfer.
   std::optional<Memory> source_memory;
   Deinterlace deinterlace = Deinterlace::off;
+  /// If set, a filter whose region is wholly outside a frame leaves that frame as it is. Otherwise
+  /// such a frame is an error. The viewer sets it, and tells the user itself.
+  bool allows_regions_outside = false;
 
   Neighbours neighbours() const {
     return Neighbours::needed_for(needs_previous(filters), deinterlace);

@@ -94,7 +94,7 @@ TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
   expect_bad_preset("{\n\"version\": 1;}", "it is not JSON: parse error at line 2");
   expect_bad_preset("{} /* ", "a /* comment is not closed");
   expect_bad_preset("[1]", "it is not a preset");
-  expect_bad_preset(R"({"version": 2, "steps": 0})", "it is of version 2, and this Blitlens reads");
+  expect_bad_preset(R"({"version": 3, "steps": 0})", "it is of version 3, and this Blitlens reads");
   expect_bad_preset(R"({"version": "one"})", "'version' must be a JSON number");
   expect_bad_preset(R"({"version": 1})", "'filters' is missing");
   expect_bad_preset(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
