@@ -142,6 +142,19 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
       ->type_name("");
 }
 
+void add_playlist(CLI::App& app, Options& options) {
+  add_input_options(app, options.input);
+  const auto store = [&options](const std::vector<std::string>& names) {
+    options.input.path = expand_home(names.front());
+    std::transform(names.begin() + 1, names.end(), std::back_inserter(options.more_inputs),
+                   expand_home);
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "INPUT", store,
+         "Videos or images to view; several, or a folder, are a playlist (default: the demo clip)")
+      ->type_name("");
+}
+
 /// Parses a size such as "512", "512 MB" or "1.5GiB". All units are binary, so MB means MiB.
 std::optional<int> parse_mebibytes(std::string_view text) {
   const std::size_t end = std::min(text.find_first_of("MmGg"), text.size());
@@ -204,9 +217,16 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   CLI::App app("A video viewer that shows where every frame's bytes travel.", "blitlens");
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
-  add_file(app, options, "The video or folder of images to view (default: the demo clip)");
+  add_playlist(app, options);
+  add_no_audio(app, options, "Play no sound, and open no sound device");
   app.add_flag("--paused", options.paused, "Start paused");
-  add_frames(app, options, "Start at this frame, counted from 0")->expected(1)->type_name("N");
+  add_value(app, "--frame", "N|TIME", "Start at this frame, counted from 0, or at this time",
+            [&](const std::string& text) {
+              options.start = parse_position("--frame", text);
+              if (const auto* number = std::get_if<FrameNumber>(&options.start)) {
+                options.frames = {*number};
+              }
+            });
   add_cache(app, options, "Size of the decoded-frame cache (default 1024)");
   add_colour_options(app, options.settings.colour);
   add_display_options(app, options);

@@ -89,12 +89,28 @@ double parse_exposure(std::string_view typed) {
   return *stops;
 }
 
+}  // namespace
+
+FrameOrTime parse_position(std::string_view option, std::string_view text) {
+  const std::optional<FrameOrTime> position = parse_frame_or_time(text);
+  // "--frame 1.5" is more likely a miscalculated frame number than a time.
+  const bool is_fraction_of_frame = option == "--frame" && position && read_number(text) &&
+                                    std::holds_alternative<Duration>(*position);
+  if (!position || is_fraction_of_frame) {
+    throw Error("{} takes a frame number from 0 up, or a time such as 1:23.5 or 90s, not '{}'",
+                option, text);
+  }
+  return *position;
+}
+
 CLI::Option* add_value(CLI::App& app, const char* option, const char* type, const char* help,
                        const std::function<void(const std::string&)>& take) {
   return app.add_option_function<std::string>(option, take, help)->type_name(type);
 }
 
-}  // namespace
+void add_no_audio(CLI::App& app, Options& options, const std::string& help) {
+  app.add_flag_callback("--no-audio", [&options] { options.has_sound = false; }, help);
+}
 
 CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
                       const std::string& help) {

@@ -54,6 +54,13 @@ Number parse_whole(std::string_view option, std::string_view text) {
   return *number;
 }
 
+/// Parses a frame number or a time. Throws an Error that names the option.
+FrameOrTime parse_position(std::string_view option, std::string_view text);
+
+/// Adds an option with one value, which `take` gets. `type` is the value's name in the help.
+CLI::Option* add_value(CLI::App& app, const char* option, const char* type, const char* help,
+                       const std::function<void(const std::string&)>& take);
+void add_no_audio(CLI::App& app, Options& options, const std::string& help);
 /// Adds an option that takes a path. It expands ~/, which a shell leaves alone in --output=~/a.png.
 CLI::Option* add_path(CLI::App& app, const std::string& name, std::string& path,
                       const std::string& help);

@@ -6,6 +6,7 @@
 
 #include "app/standard_output.hpp"
 #include "core/base/error.hpp"
+#include "core/base/frame_or_time.hpp"
 #include "core/export/exporter.hpp"
 #include "core/filters/preset.hpp"
 #include "core/race/race.hpp"
@@ -26,6 +27,11 @@ struct Options {
   ui::GlChoice gl = ui::GlChoice::automatic;
 
   Input input;
+  std::vector<std::filesystem::path> more_inputs;  ///< the viewer's inputs after the first
+  FrameOrTime start;                               ///< the viewer's --frame
+  std::vector<FrameOrTime> snapshots;              ///< snapshot's --frame
+  std::optional<Rect> crop;                        ///< in the upright picture
+  bool has_sound = true;                           ///< false with --no-audio
   std::vector<FrameNumber> frames;
   std::vector<const Strategy*> strategies;  ///< the strategies to race; empty means all
   int frame_count = RaceSetup::default_frames;

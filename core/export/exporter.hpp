@@ -31,6 +31,8 @@ struct ExportSetup {
   /// Further files that the output must not replace, such as the preset in use.
   InputFiles other_inputs;
   Deinterlace deinterlace = Deinterlace::off;
+  std::optional<Rect> crop;  ///< in the upright picture, after the filters and before scaling
+  bool keeps_sound = true;
 };
 
 /// How far an export has come, counted in frames of the input.
