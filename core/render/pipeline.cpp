@@ -236,18 +236,32 @@ Image Pipeline::read_back() {
   return image;
 }
 
-std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
+/// Returns what `read` finds in the newest published slot, once its texture is complete. Empty if
+/// nothing has been published.
+auto Pipeline::read_published(const auto& read) {
   const Swapchain::Slot& slot = swapchain_.slot(published_slot_);
-  if (!published_source_ || !slot.texture) {
-    return std::nullopt;
+  decltype(read(*slot.texture, slot.metadata, *published_source_)) reading;
+  if (published_source_ && slot.texture) {
+    run_or_close_paths([&] {
+      slot.written.wait();
+      reading = read(*slot.texture, slot.metadata, *published_source_);
+    });
   }
-  std::optional<PixelReading> reading;
-  run_or_close_paths([&] {
-    slot.written.wait();
-    reading =
-        blitlens::read_pixel(upright, *published_source_, *slot.texture, slot.metadata, backends());
-  });
   return reading;
+}
+
+std::optional<PixelReading> Pipeline::read_pixel(Point upright) {
+  return read_published(
+      [&](const gl::Texture& texture, const FrameMetadata& metadata, const Frame& source) {
+        return blitlens::read_pixel(upright, source, texture, metadata, backends());
+      });
+}
+
+std::optional<RegionReading> Pipeline::read_region(const Rect& upright) {
+  return read_published(
+      [&](const gl::Texture& texture, const FrameMetadata& metadata, const Frame& /*source*/) {
+        return blitlens::read_region(upright, texture, metadata);
+      });
 }
 
 /// Releases the source frames whose textures are complete, and collects their histograms. Returns

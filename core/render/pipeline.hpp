@@ -74,6 +74,8 @@ class Pipeline : Immovable {
   /// until the texture is complete. It also reads the source frame, whose memory must still be
   /// valid.
   std::optional<PixelReading> read_pixel(Point upright);
+  /// The statistics of a rectangle of that frame, by its position in the upright picture.
+  std::optional<RegionReading> read_region(const Rect& upright);
   /// The histogram of the newest frame that `collect` has found complete. Null unless the settings
   /// ask for a histogram.
   const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
@@ -125,6 +127,7 @@ class Pipeline : Immovable {
   };
 
   void run_or_close_paths(const auto& work);
+  auto read_published(const auto& read);
   void abandon_device();
   void switch_to(const Strategy& strategy);
   bool release_finished_frames();
