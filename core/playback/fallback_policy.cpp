@@ -11,6 +11,7 @@
 namespace blitlens {
 
 void FallbackPolicy::configure(Settings settings) {
+  settings.allows_regions_outside = true;  // a region may carry over to a smaller file
   settings_changed_ = settings_changed_ || settings != settings_;
   settings_ = std::move(settings);
   std::erase_if(timed_out_, [this](const KernelReport& report) {

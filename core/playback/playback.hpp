@@ -9,20 +9,16 @@
 #include <vector>
 
 #include "core/playback/fallback_policy.hpp"
+#include "core/playback/opening.hpp"
 #include "core/playback/pacer.hpp"
 #include "core/source/decoder_choice.hpp"
 #include "core/source/file_source.hpp"
 
 namespace blitlens {
 
-struct OpenRequest {
-  Input input;
-  FrameNumber frame = 0;
-  bool paused = false;
-};
-
 struct PlaybackStatus {
   SourceStatus source;                 ///< `source.info` is null until a file is open
+  std::uint64_t request_id = 0;        ///< OpenRequest::id of the file that is open
   std::optional<FrameMetadata> frame;  ///< the newest rendered frame
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
@@ -51,6 +47,9 @@ class Playback : Immovable {
     /// Receives one-line messages for the user, such as why a file did not open or a fallback was
     /// used.
     FallbackPolicy::Notify notify;
+    /// Called, after `notify`, when a request given to `open` has failed. A request that a newer
+    /// one replaces does not fail. May be empty.
+    std::function<void(const OpenRequest&, const std::string& why)> open_failed;
   };
 
   Playback(Pipeline& pipeline, Hooks hooks);
@@ -94,16 +93,11 @@ class Playback : Immovable {
   /// unless a command or Hooks::wake comes first.
   Clock::time_point advance();
 
+  /// The target of the pending seek or step, or else the current frame's number.
+  FrameNumber position() const;
   PlaybackStatus status() const;
 
  private:
-  struct Opening {
-    std::unique_ptr<FileSource> file_source;
-    OpenRequest request;
-    bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
-    Neighbours neighbours;    ///< the frames that the file source was first asked to attach
-    std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
-  };
   struct Seek {
     FrameNumber target = 0;
     bool is_sent = false;  ///< passed to the file source
@@ -123,6 +117,7 @@ class Playback : Immovable {
     std::string damage;               ///< the last description of damage shown to the user
   };
 
+  // These are in playback_files.cpp.
   void begin_opening(OpenRequest request, bool is_resumed);
   /// Describes how to reopen the file that is open or being opened. The result has no file source.
   std::optional<Opening> opening_to_resume() const;
@@ -131,10 +126,13 @@ class Playback : Immovable {
   void close_and_reopen(const std::function<void()>& while_closed);
   /// Switches to the file being opened once it has delivered a frame. Returns true if it switched.
   bool adopt_opened_file();
+  void report_failure(const Opening& failed, const std::string& why) const;
+  /// Why the frame exceeds GL's texture size limit, if it does. No strategy could show it.
+  static std::optional<std::string> why_too_large(const Frame& frame, const Input& input);
   void poll_source_status();
+  void recover_from_timeout(const KernelTimeout& timeout);
+  void fall_back_to_software(const std::string& why);
 
-  /// The target of the pending seek or step, or else the current frame's number.
-  FrameNumber position() const;
   void restart_pacer();
   void set_order();
   /// Whether the settings need neighbouring frames that the current frame came without.
@@ -150,8 +148,6 @@ class Playback : Immovable {
   bool render();
   void recover_from(const std::exception& error);
   void finish_kernels();
-  void recover_from_timeout(const KernelTimeout& timeout);
-  void fall_back_to_software(const std::string& why);
 
   Pipeline* pipeline_;
   Hooks hooks_;

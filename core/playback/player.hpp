@@ -17,11 +17,13 @@ namespace blitlens {
 /// do. No member function waits for decoding or for the GPU.
 class Player : Immovable {
  public:
-  /// Both callbacks are called on the player's thread.
+  /// The callbacks are called on the player's thread.
   struct Listener {
     /// Called when the status, the statistics or the newest frame may have changed.
     std::function<void()> on_change;
     std::function<void(std::string)> on_notice;
+    /// See Playback::Hooks::open_failed.
+    std::function<void(const OpenRequest&, const std::string& why)> on_open_failed;
   };
 
   /// `make_context` is called on the player's thread. The GL context that it makes must share

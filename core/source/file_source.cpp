@@ -59,6 +59,11 @@ void FileSource::set_order(const PlaybackOrder& order) {
   wake_.notify_all();
 }
 
+std::optional<FrameNumber> FileSource::count() const {
+  const std::scoped_lock lock(mutex_);
+  return queue_.count();
+}
+
 bool FileSource::has(FrameNumber number) const {
   const std::scoped_lock lock(mutex_);
   return queue_.has(number);
@@ -95,7 +100,8 @@ SourceStatus FileSource::source() const {
           .cache = queue_.cache(),
           .parallel = queue_.parallel(),
           .parallel_failure = parallel_failure_,
-          .damage = damage_};
+          .damage = damage_,
+          .partial_index = index_};
 }
 
 std::optional<std::string> FileSource::take_failure() {

@@ -21,6 +21,7 @@ struct SourceStatus {
   ParallelReport parallel;
   std::string parallel_failure;  ///< why parallel decoding was abandoned; empty if it was not
   Damage damage;
+  SharedIndex partial_index;  ///< as much of the index as there is, complete or not; may be null
 };
 
 /// Decodes a file in the background to keep a FrameQueue filled. Each decoder has its own thread,
@@ -49,6 +50,7 @@ class FileSource : Immovable {
   // interrupts decoding that is no longer needed.
   void seek(FrameNumber number);
   void set_order(const PlaybackOrder& order);
+  std::optional<FrameNumber> count() const;
   bool has(FrameNumber number) const;
   std::optional<Presentation> peek() const;
   std::optional<Frame> take();

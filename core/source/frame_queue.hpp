@@ -32,6 +32,7 @@ class FrameQueue {
   void seek(FrameNumber number);
   void set_order(const PlaybackOrder& order);
   const PlaybackOrder& order() const { return order_; }
+  std::optional<FrameNumber> count() const { return count_; }
   /// Whether a seek to `number` would need no decoding.
   bool has(FrameNumber number) const;
   /// The next frame, or null if it is not ready. Valid until the next non-const call.

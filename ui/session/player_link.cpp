@@ -4,13 +4,20 @@
 
 namespace blitlens::ui {
 
-PlayerLink::PlayerLink()
-    : player_(gl_.factory(), {[this] { on_change(); },
-                              [this](const std::string& text) {
-                                QMetaObject::invokeMethod(
-                                    this, [this, text] { emit notice(to_qt(text)); },
-                                    Qt::QueuedConnection);
-                              }}) {}
+PlayerLink::PlayerLink() : player_(gl_.factory(), listener()) {}
+
+Player::Listener PlayerLink::listener() {
+  const auto on_gui_thread = [this](const auto& call) {
+    QMetaObject::invokeMethod(this, call, Qt::QueuedConnection);
+  };
+  return {[this] { on_change(); },
+          [this, on_gui_thread](const std::string& text) {
+            on_gui_thread([this, text] { emit notice(to_qt(text)); });
+          },
+          [this, on_gui_thread](const OpenRequest& request, const std::string& why) {
+            on_gui_thread([this, request, why] { emit open_failed(request, to_qt(why)); });
+          }};
+}
 
 void PlayerLink::on_change() {
   const bool was_queued = change_is_queued_.exchange(true);

@@ -30,8 +30,11 @@ class PlayerLink : public QObject {
   /// The playback status has changed. Changes are coalesced while the GUI thread is busy.
   void changed(const blitlens::PlaybackStatus& status);
   void notice(const QString& text);
+  /// A request given to Playback::open has failed. `notice` has just been emitted with `why`.
+  void open_failed(const blitlens::OpenRequest& request, const QString& why);
 
  private:
+  Player::Listener listener();
   void on_change();
 
   DisplayGl gl_;

@@ -112,7 +112,8 @@ MediaInfo Demuxer::info() const {
           .estimated_frames = listed > 0 ? listed : std::llround(seconds * frame_rate().value()),
           .stream = stream.index,
           .streams = container.video_streams(),
-          .warning = warning()};
+          .warning = warning(),
+          .audio_streams = reader_->audio_streams(container)};
 }
 
 std::string Demuxer::warning() const {

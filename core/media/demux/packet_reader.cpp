@@ -1,6 +1,7 @@
 #include "core/media/demux/packet_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 extern "C" {
@@ -35,6 +36,15 @@ AVStream* continuing_video(const Container& part, int rank) {
                                                       : std::nullopt);
 }
 
+std::string layout_name(const AVChannelLayout& layout) {
+  if (layout.nb_channels <= 2) {
+    return std::array{"", "mono", "stereo"}.at(std::max(layout.nb_channels, 0));
+  }
+  std::array<char, 256> name{};
+  av_channel_layout_describe(&layout, name.data(), name.size());
+  return name.data();
+}
+
 }  // namespace
 
 PacketPlace place_of(const SourcePacket& packet) {
@@ -55,7 +65,8 @@ PacketReader::PacketReader(const std::filesystem::path& file, const Input& input
 
 std::optional<SourcePacket> PacketReader::next(const std::function<bool()>& give_up) {
   while (std::optional<SourcePacket> packet = timeline_.next()) {
-    if ((packet->track.type == AVMEDIA_TYPE_VIDEO) == (scope_ == Scope::video)) {
+    if (scope_ == Scope::sound ||
+        (packet->track.type == AVMEDIA_TYPE_VIDEO) == (scope_ == Scope::video)) {
       return packet;
     }
     if (give_up && give_up()) {
@@ -86,12 +97,45 @@ bool PacketReader::seek(const PacketPlace& place) {
   return has_landed;
 }
 
+bool PacketReader::seek(const AVStream& stream, Duration time) {
+  has_ended_ = ends_early_ = false;
+  return av_seek_frame(&part_->context(), stream.index, to_ticks(time, stream.time_base),
+                       AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
 bool PacketReader::goes_with_video(const AVStream& stream) const {
   return share_a_program(*first_, stream, *first_video_);
 }
 
+std::vector<AudioStreamInfo> PacketReader::audio_streams(const Container& part) const {
+  const AVStream* video = video_in(part);
+  std::vector<AudioStreamInfo> found;
+  for (const AVStream* stream : part.streams()) {
+    if (const AVCodecParameters& coded = *stream->codecpar;
+        coded.codec_type == AVMEDIA_TYPE_AUDIO) {
+      const std::string language = ffmpeg::tag_of(stream->metadata, "language");
+      found.push_back(
+          {.index = stream->index,
+           .codec = avcodec_get_name(coded.codec_id),
+           .sample_rate = coded.sample_rate,
+           .channels = coded.ch_layout.nb_channels,
+           .layout = layout_name(coded.ch_layout),
+           .language = language == "und" ? "" : language,
+           .title = ffmpeg::tag_of(stream->metadata, "title"),
+           .is_default = (stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
+           .goes_with_video = video == nullptr || share_a_program(part, *stream, *video)});
+    }
+  }
+  return found;
+}
+
+AVStream* PacketReader::video_in(const Container& part) const {
+  return &part == first_.get() ? first_video_
+                               : continuing_video(part, first_->rank_of(*first_video_));
+}
+
 void PacketReader::enter(std::shared_ptr<Container> part) {
-  video_ = part == first_ ? first_video_ : continuing_video(*part, first_->rank_of(*first_video_));
+  video_ = video_in(*part);
   part_ = std::move(part);
   for (AVStream* stream : part_->streams()) {
     // Keep the demuxer's own setting: it discards a stream that it has turned into chapters.
@@ -117,7 +161,8 @@ bool PacketReader::is_needed(const AVStream& stream) const {
   if (type == AVMEDIA_TYPE_VIDEO) {
     return &stream == video_ && (scope_ == Scope::video || timeline_needs_it);
   }
-  return (scope_ == Scope::others || (type == AVMEDIA_TYPE_AUDIO && timeline_needs_it)) &&
+  const bool needs_audio = scope_ == Scope::sound || timeline_needs_it;
+  return (scope_ == Scope::others || (type == AVMEDIA_TYPE_AUDIO && needs_audio)) &&
          (video_ == nullptr || share_a_program(*part_, stream, *video_));
 }
 
@@ -142,7 +187,7 @@ std::optional<SourcePacket> PacketReader::read() {
       continue;
     }
     const AVStream& stream = *part_->streams()[packet->stream_index];
-    if (&stream == video_ || scope_ == Scope::others) {
+    if (&stream == video_ || scope_ != Scope::video) {
       file_.check();
     }
     if (&stream != video_) {

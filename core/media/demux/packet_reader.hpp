@@ -16,6 +16,8 @@ class PacketReader : Immovable {
   enum class Scope : std::uint8_t {
     video,   ///< the chosen video stream
     others,  ///< the audio, subtitles and data that go with that stream
+    /// The audio that goes with that stream. Formats that can have splices yield the video too.
+    sound,
   };
 
   /// `file` is the input's file, or its first image. Throws an Error that says what is wrong with
@@ -34,11 +36,16 @@ class PacketReader : Immovable {
 
   /// Seeks so that `next` returns exactly that packet. After a failure, the position is unknown.
   bool seek(const PacketPlace& place);
+  /// Seeks to a packet of `stream` at or before a media time. Only for formats without splices.
+  bool seek(const AVStream& stream, Duration time);
 
   /// Whether a stream of the first part shares the video's clock. Each program has its own clock.
   bool goes_with_video(const AVStream& stream) const;
+  /// The audio streams of one of the file's parts.
+  std::vector<AudioStreamInfo> audio_streams(const Container& part) const;
 
  private:
+  AVStream* video_in(const Container& part) const;
   void enter(std::shared_ptr<Container> part);
   bool enter_part_at(std::int64_t start);
   bool is_needed(const AVStream& stream) const;

@@ -19,7 +19,22 @@ struct StreamInfo {
 /// Such as "3: h264 480x270, Left eye".
 std::string describe(const StreamInfo& stream);
 
-/// What a file's header says about its video stream. Each Frame carries its own size and format.
+struct AudioStreamInfo {
+  int index = 0;  ///< the stream's index in the container
+  std::string codec;
+  int sample_rate = 0;  ///< 0 if the start of the file does not show it, and so is `channels`
+  int channels = 0;
+  std::string layout;    ///< such as "stereo" or "5.1"
+  std::string language;  ///< may be empty, and so may `title`
+  std::string title;
+  bool is_default = false;
+  bool goes_with_video = true;  ///< false if it belongs to another program of a broadcast
+};
+
+/// Such as "1: aac 48 kHz stereo, eng, Commentary".
+std::string describe(const AudioStreamInfo& stream);
+
+/// What a file's header says about its streams. Each Frame carries its own size and format.
 struct MediaInfo {
   Input input;
   std::string container;
@@ -29,6 +44,7 @@ struct MediaInfo {
   int stream = 0;
   std::vector<StreamInfo> streams;  ///< all of the file's video streams
   std::string warning;              ///< describes a likely mistake in the input; usually empty
+  std::vector<AudioStreamInfo> audio_streams;
 };
 
 }  // namespace blitlens
