@@ -34,6 +34,7 @@ ui::Preferences startup_choices(const Options& options) {
   choices.preset = options.preset;
   choices.colour = options.settings.colour;
   choices.deinterlace = options.settings.deinterlace;
+  choices.plays_sound = options.has_sound;
   choices.devices = options.devices;
   return choices;
 }

@@ -162,7 +162,8 @@ Actions::Actions(QWidget& window)
       overlap(checkable(add(window, "&Overlap Frames", "Overlap the work on consecutive frames",
                             nullptr, {Qt::Key_O}))),
       race(add(window, "&Race…", "Benchmark the strategies on this video", "race", {Qt::Key_R})),
-      keys(add(window, "&Keys", "List the keyboard shortcuts", nullptr, {Qt::Key_Question})),
+      keys(add(window, "&Keys", "List the keys, and what the mouse does", nullptr,
+               {Qt::Key_Question})),
       diagnostics(add(window, "&Diagnostics",
                       "Show which strategies work on this machine, and how to fix the rest")),
       about(add(window, "&About Blitlens", "Show the version and licence")) {}

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include <QAbstractItemView>
 #include <QActionGroup>
+#include <QListView>
 #include <QShortcut>
 #include <QStandardItemModel>
 #include <QTextDocument>
@@ -32,11 +32,14 @@ StrategySelector::StrategySelector(const Strategy* initial, QWidget& window)
   setFocusPolicy(Qt::NoFocus);
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
   setMinimumContentsLength(18);
-  setMaxVisibleItems(static_cast<int>(strategies().size()) + 1);
+  setMaxVisibleItems(static_cast<int>(strategies().size()) + 2);
   add_choice(to_qt(automatic_strategy_id), to_qt(automatic_strategy_summary), window);
   for (const Strategy& strategy : strategies()) {
     add_choice(to_qt(strategy.id), to_qt(strategy.summary), window);
   }
+  addItem("");  // the last row counts the strategies that are left out
+  setItemData(count() - 1, itemData(0, Qt::SizeHintRole), Qt::SizeHintRole);
+  count_unavailable();
   window.addActions(choices());
   setCurrentIndex(row_of(initial));
   choices()[currentIndex()]->setChecked(true);
@@ -58,11 +61,24 @@ void StrategySelector::choose(const Strategy* strategy) {
   emit choice_changed();
 }
 
+void StrategySelector::cycle(int direction) {
+  const int total = static_cast<int>(strategies().size());
+  int row = row_of(chosen() != nullptr ? chosen() : in_use_);
+  for (int tried = 0; tried < total; ++tried) {
+    row = 1 + ((row - 1 + direction + total) % total);
+    if (choices()[row]->isEnabled()) {
+      choices()[row]->trigger();
+      return;
+    }
+  }
+}
+
 QList<QAction*> StrategySelector::choices() const {
   return actions_->actions();
 }
 
 void StrategySelector::show_in_use(const Strategy& strategy) {
+  in_use_ = &strategy;
   if (chosen() == nullptr) {
     setItemText(0, QString("%1 (%2)").arg(to_qt(automatic_strategy_id), to_qt(strategy.id)));
   }
@@ -83,12 +99,14 @@ void StrategySelector::apply_probe_result(const ProbeResult& result) {
   if (currentIndex() == row) {
     setCurrentIndex(0);  // the player also falls back to auto, and reports it
   }
+  count_unavailable();
 }
 
 void StrategySelector::forget_results() {
   for (const Strategy& strategy : strategies()) {
     show_entry(row_of(&strategy), to_qt(strategy.id), to_qt(strategy.summary), true);
   }
+  count_unavailable();
 }
 
 void StrategySelector::add_choice(const QString& id, const QString& summary, QWidget& window) {
@@ -113,16 +131,26 @@ void StrategySelector::add_choice(const QString& id, const QString& summary, QWi
 
 void StrategySelector::show_entry(int row, const QString& text, const QString& tip,
                                   bool is_enabled) {
-  const auto show_on = [&](auto* entry) {
-    entry->setEnabled(is_enabled);
-    entry->setText(text);
-    entry->setToolTip(tip);
-  };
-  show_on(qobject_cast<QStandardItemModel*>(model())->item(row));
-  show_on(choices()[row]);
+  QAction* action = choices()[row];
+  action->setEnabled(is_enabled);
+  action->setText(text);
+  action->setToolTip(tip);
   unavailable_shortcuts_[row]->setEnabled(!is_enabled);
-  view()->setMinimumWidth(
-      std::max(view()->minimumWidth(), fontMetrics().horizontalAdvance(text) + 24));
+  QStandardItem* item = qobject_cast<QStandardItemModel*>(model())->item(row);
+  item->setEnabled(is_enabled);  // or the wheel would still reach it
+  item->setToolTip(tip);
+  qobject_cast<QListView*>(view())->setRowHidden(row, !is_enabled);
+}
+
+void StrategySelector::count_unavailable() {
+  const auto unavailable = std::ranges::count(choices(), false, &QAction::isEnabled);
+  QStandardItem* item = qobject_cast<QStandardItemModel*>(model())->item(count() - 1);
+  item->setEnabled(false);
+  item->setText(QString("%1 unavailable here").arg(unavailable));
+  item->setToolTip(
+      "Strategy > Unavailable Here gives the reasons, and Help > Diagnostics the fixes.");
+  qobject_cast<QListView*>(view())->setRowHidden(count() - 1, unavailable == 0);
+  emit availability_changed();
 }
 
 }  // namespace blitlens::ui

@@ -14,8 +14,11 @@ ViewMenu::ViewMenu(const Actions& actions, Screen& screen, QWidget* parent)
   add_channels(actions);
   add_comparisons(actions);
   addSeparator();
-  addActions({actions.inspector, actions.overlay, actions.full_overlay, actions.filters,
-              actions.full_screen});
+  addActions({actions.overlay, actions.full_overlay});
+  addSeparator();
+  addActions({actions.playlist, actions.inspector, actions.timings, actions.filters});
+  addSeparator();
+  addAction(actions.full_screen);
 
   values_->setChecked(screen.view_settings().shows_values);
   connect(values_, &QAction::toggled, this, &ViewMenu::apply);

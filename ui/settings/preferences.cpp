@@ -104,7 +104,13 @@ void set_chain(Preferences& choices, const QVariant& entries) {
       longer.push_back({spec.make_filter(), is_on});
       check_chain(longer);
       for (const Spec::Assignment& assignment : spec.assignments) {
-        try_setting(choices, "a filter's value", [&] { assign(longer.back().filter, assignment); });
+        const auto set = [&] { assign(longer.back().filter, assignment); };
+        if (assigns_region(longer.back().filter, assignment)) {
+          set();  // without its region the filter would change the whole picture, so drop the
+                  // filter
+        } else {
+          try_setting(choices, "a filter's value", set);
+        }
       }
       choices.chain = longer;
     });

@@ -33,7 +33,7 @@ struct Preferences {
   bool shows_details = true;  ///< the overlay is the full one, not the strip
   bool shows_timings = false;
   bool shows_playlist = false;
-  bool shows_filters = true;
+  bool shows_filters = true;  ///< applies only if the chain has a filter
   bool shows_inspector = false;
   bool shows_histogram = true;
   QByteArray geometry;

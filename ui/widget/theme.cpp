@@ -38,6 +38,14 @@ class Style final : public QProxyStyle {
     }
   }
 
+  // Fusion's own icons for these are black.
+  QIcon standardIcon(StandardPixmap which, const QStyleOption* option,
+                     const QWidget* widget) const override {
+    return which == SP_TitleBarCloseButton || which == SP_DockWidgetCloseButton
+               ? icon("close")
+               : QProxyStyle::standardIcon(which, option, widget);
+  }
+
   // Fusion disables an icon by making it grey, which leaves a white icon unchanged. Fade it
   // instead.
   QPixmap generatedIconPixmap(QIcon::Mode mode, const QPixmap& pixmap,

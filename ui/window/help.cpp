@@ -1,31 +1,23 @@
 #include "ui/window/help.hpp"
 
-#include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QDialog>
 #include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLabel>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScreen>
+#include <QVBoxLayout>
 
 #include "ui/session/capability_probe.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
+#include "ui/window/key_list.hpp"
+#include "ui/window/window_size.hpp"
 
 namespace blitlens::ui {
 namespace {
-
-void add_key(QFormLayout& column, const QAction& action, const QString& description) {
-  QStringList keys;
-  for (const QKeySequence& key : action.shortcuts()) {
-    keys.append(key.toString(QKeySequence::NativeText));
-  }
-  auto* label = new QLabel(QString("<b>%1</b>").arg(keys.join("</b> or <b>")));
-  column.addRow(label, new QLabel(description));
-}
 
 /// Opens a dialog that holds `contents` and a Close button. Returns the button box, so that the
 /// caller can add to it.
@@ -39,44 +31,16 @@ QDialogButtonBox& open_dialog(QWidget* parent, const QString& title, QWidget* co
   auto* layout = new QVBoxLayout(dialog);
   layout->addWidget(contents);
   layout->addWidget(buttons);
+  dialog->resize(
+      dialog->sizeHint().boundedTo(room_for_a_window(dialog->screen()->availableSize())));
   dialog->open();
   return *buttons;
 }
 
 }  // namespace
 
-void show_keys(QWidget* parent, const QList<QAction*>& actions) {
-  QList<const QAction*> commands;
-  auto* strategies = new QFormLayout;
-  for (const QAction* action : actions) {
-    if (action->shortcut().isEmpty()) {
-      continue;
-    }
-    if (action->actionGroup() != nullptr) {
-      add_key(*strategies, *action, action->objectName());
-    } else {
-      commands.append(action);
-    }
-  }
-  auto* first_half = new QFormLayout;
-  auto* second_half = new QFormLayout;
-  for (qsizetype i = 0; i < commands.size(); ++i) {
-    add_key(2 * i < commands.size() ? *first_half : *second_half, *commands[i],
-            commands[i]->statusTip());
-  }
-
-  auto* columns = new QHBoxLayout;
-  columns->setSpacing(36);
-  for (QFormLayout* column : {first_half, second_half, strategies}) {
-    column->setLabelAlignment(Qt::AlignRight);
-    column->setHorizontalSpacing(14);
-    column->setVerticalSpacing(6);
-    columns->addLayout(column);
-  }
-
-  auto* contents = new QWidget;
-  contents->setLayout(columns);
-  open_dialog(parent, "Keys", contents);
+void show_keys(QWidget* parent, const Actions& actions) {
+  open_dialog(parent, "Keys", new_key_list(actions));
 }
 
 void show_diagnostics(QWidget* parent, const CapabilityProbe& capability_probe) {
@@ -85,7 +49,7 @@ void show_diagnostics(QWidget* parent, const CapabilityProbe& capability_probe) 
   text->setFont(theme::monospace(12));
   text->setLineWrapMode(QPlainTextEdit::NoWrap);
   text->setPlaceholderText("Checking which strategies are available…");
-  text->setMinimumSize(900, 520);
+  text->setMinimumSize(QSize(900, 520).boundedTo(parent->screen()->availableSize() * 3 / 4));
 
   QPushButton* copy =
       open_dialog(parent, "Diagnostics", text).addButton("&Copy", QDialogButtonBox::ActionRole);

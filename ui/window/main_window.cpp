@@ -1,37 +1,26 @@
 #include "ui/window/main_window.hpp"
 
-#include <limits>
-#include <utility>
-
-#include <QDockWidget>
 #include <QDropEvent>
-#include <QLabel>
-#include <QMenuBar>
 #include <QMimeData>
-#include <QScrollArea>
-#include <QVBoxLayout>
 
 #include "core/filters/icc_profile.hpp"
 #include "ui/controls/banner.hpp"
-#include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/menus/device_menu.hpp"
-#include "ui/menus/display_menu.hpp"
 #include "ui/menus/file_menu.hpp"
 #include "ui/menus/playback_menu.hpp"
 #include "ui/menus/strategy_selector.hpp"
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
-#include "ui/race/race_dialog.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/text.hpp"
-#include "ui/widget/theme.hpp"
 #include "ui/window/help.hpp"
+#include "ui/window/jobs.hpp"
 #include "ui/window/status_bar.hpp"
 
 namespace blitlens::ui {
@@ -42,34 +31,11 @@ QString dragged_file(const QDropEvent& event) {
   return event.mimeData()->urls().value(0).toLocalFile();
 }
 
-QScrollArea* make_scroller(QWidget* panel) {
-  auto* scroller = new QScrollArea;
-  scroller->setWidget(panel);
-  scroller->setWidgetResizable(true);
-  scroller->setFrameShape(QFrame::NoFrame);
-  scroller->setMinimumWidth(panel->minimumSizeHint().width() + 16);
-  return scroller;
-}
-
-QDockWidget* make_dock(const QString& title, QWidget* panel) {
-  auto* dock = new QDockWidget(title);
-  dock->setObjectName(title);
-  dock->setWidget(panel);
-  dock->setFeatures(QDockWidget::DockWidgetMovable);
-  return dock;
-}
-
-/// The decoder for a race or an export, which opens the file separately from the player.
-DecoderChoice background_decoder(const PlaybackStatus& status) {
-  const bool is_software = status.decoder == DecoderChoice::software || status.has_stuck_kernel;
-  return is_software ? DecoderChoice::software : DecoderChoice::automatic;
-}
-
 }  // namespace
 
 MainWindow::MainWindow(const Preferences& initial)
     : actions_(*this),
-      stored_(initial),
+      store_(initial, [this](Preferences& now) { collect_preferences(now); }),
       chain_(initial.chain),
       files_in_use_{&chain_, initial.preset},
       screen_(new Screen(link_, capability_probe_)),
@@ -83,25 +49,14 @@ MainWindow::MainWindow(const Preferences& initial)
       selector_(new StrategySelector(initial.strategy, *this)),
       filters_(new FilterPanel(chain_, *filter_menu_, link_)),
       inspector_(new Inspector(link_, initial.shows_histogram)),
-      toolbar_(new QToolBar("Toolbar")),
-      status_bar_(new StatusBar) {
-  actions_.overlay->setChecked(initial.shows_overlay);
-  actions_.full_overlay->setChecked(initial.shows_details);
-  actions_.filters->setChecked(initial.shows_filters);
-  actions_.inspector->setChecked(initial.shows_inspector);
-  actions_.software_decoding->setChecked(initial.decoder == DecoderChoice::software);
-  actions_.overlap->setChecked(initial.overlap);
-  screen_->set_overlay_visible(initial.shows_overlay);
-  screen_->show_details(initial.shows_details);
-  screen_->set_view_settings(initial.view_settings);
-  screen_->set_range_fit(initial.range_fit);
-  screen_->set_scale_visible(initial.shows_scale);
-
+      status_bar_(new StatusBar(*screen_, chain_)),
+      docks_(*this),
+      focus_keys_(*this, *screen_, actions_.play),
+      had_filters_(!initial.chain.empty()) {
   lay_out();
-  restoreGeometry(initial.geometry);
-  restoreState(initial.layout);
-  show_chrome();
+  apply_preferences(initial);
   build_menus();
+  connect_panels();
   connect_playback();
   connect_filters();
   connect_capability_probe();
@@ -115,74 +70,8 @@ MainWindow::MainWindow(const Preferences& initial)
   link_.post(&Playback::choose_decoder, initial.decoder);
 }
 
-MainWindow::~MainWindow() {
-  // Delete the docks first. Hiding them calls the player and the chain, which are destroyed before
-  // child widgets are.
-  delete inspector_dock_;
-  delete filters_dock_;
-}
-
 void MainWindow::open(const OpenRequest& request) {
   file_menu_->open(request);
-}
-
-void MainWindow::lay_out() {
-  auto* centre = new QWidget;
-  auto* column = new QVBoxLayout(centre);
-  column->setContentsMargins({});
-  column->setSpacing(0);
-  column->addWidget(banner_);
-  column->addWidget(screen_, 1);
-  setCentralWidget(centre);
-
-  filters_dock_ = make_dock("Filters", filters_);
-  inspector_dock_ = make_dock("Inspector", make_scroller(inspector_));
-  addDockWidget(Qt::RightDockWidgetArea, filters_dock_);
-  addDockWidget(Qt::LeftDockWidgetArea, inspector_dock_);
-
-  auto* spacer = new QWidget;
-  spacer->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  toolbar_->setObjectName("toolbar");
-  toolbar_->setMovable(false);
-  toolbar_->setIconSize({18, 18});
-  toolbar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  toolbar_->addAction(actions_.open);
-  toolbar_->addSeparator();
-  toolbar_->addWidget(new QLabel(" Strategy  "));
-  toolbar_->addWidget(selector_);
-  toolbar_->addAction(actions_.race);
-  toolbar_->addSeparator();
-  toolbar_->addAction(actions_.display_panel);
-  toolbar_->addWidget(spacer);
-  toolbar_->addActions(
-      {actions_.inspector, actions_.overlay, actions_.filters, actions_.full_screen});
-  addToolBar(toolbar_);
-  addToolBar(Qt::BottomToolBarArea, timeline_);
-
-  setStatusBar(status_bar_);
-  setContextMenuPolicy(Qt::NoContextMenu);
-  setWindowTitle("Blitlens");
-  setAcceptDrops(true);
-  resize(1280, 720);
-  screen_->setFocus();
-}
-
-void MainWindow::build_menus() {
-  view_menu_ = new ViewMenu(actions_, *screen_, this);
-  for (QMenu* menu :
-       std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_, view_menu_,
-                                     new DisplayMenu(actions_, *screen_, this), filter_menu_}) {
-    menuBar()->addMenu(menu);
-  }
-
-  QMenu* strategy = menuBar()->addMenu("&Strategy");
-  strategy->setToolTipsVisible(true);
-  strategy->addActions(selector_->choices());
-  strategy->addSeparator();
-  strategy->addActions({actions_.overlap, actions_.race});
-  menuBar()->addMenu(devices_);
-
-  menuBar()->addMenu("&Help")->addActions({actions_.keys, actions_.diagnostics, actions_.about});
 }
 
 void MainWindow::connect_playback() {
@@ -194,7 +83,10 @@ void MainWindow::connect_playback() {
     link_.post(&Playback::open, request);
   });
   connect(video_menu_, &VideoMenu::stream_requested, this, &MainWindow::open_stream);
-  connect(actions_.go_to, &QAction::triggered, timeline_, &Timeline::ask_for_frame);
+  connect(actions_.go_to, &QAction::triggered, this, [this] {
+    full_screen_->show_controls();
+    timeline_->ask_for_frame();
+  });
   connect(screen_, &Screen::pixel_hovered, inspector_,
           [this](QPoint pixel) { inspector_->probe({pixel.x(), pixel.y()}); });
   connect(timeline_, &Timeline::seek_requested, this,
@@ -209,11 +101,8 @@ void MainWindow::connect_playback() {
   connect(video_menu_, &VideoMenu::settings_changed, this, &MainWindow::send_settings);
   connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
   connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
-  connect(screen_, &Screen::view_changed, this, [this] {
-    if (histogram_range() != sent_histogram_range_) {
-      send_settings();
-    }
-  });
+  connect(screen_, &Screen::view_changed, this, &MainWindow::send_changed_inspection);
+  connect(&docks_, &Docks::changed, this, &MainWindow::send_changed_inspection);
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
 
@@ -225,10 +114,9 @@ void MainWindow::connect_playback() {
 
 void MainWindow::connect_filters() {
   connect(&chain_, &ChainModel::changed, this, &MainWindow::send_settings);
-  connect(&chain_, &ChainModel::notice, this, &MainWindow::show_message);
-  connect(filter_menu_, &FilterMenu::done, this, &MainWindow::show_message);
+  connect(&chain_, &ChainModel::notice, status_bar_, &StatusBar::show_message);
+  connect(filter_menu_, &FilterMenu::done, status_bar_, &StatusBar::show_message);
   connect(filter_menu_, &FilterMenu::failed, banner_, &Banner::add);
-  connect(filters_dock_, &QDockWidget::visibilityChanged, filters_, &FilterPanel::set_in_view);
   connect(filters_, &FilterPanel::problem_appeared, banner_, &Banner::add);
   connect(filters_, &FilterPanel::problem_cleared, banner_, &Banner::withdraw);
   connect(selector_, &StrategySelector::choice_changed, filters_, &FilterPanel::repeat_problems);
@@ -255,40 +143,24 @@ void MainWindow::connect_window() {
   connect(actions_.export_video, &QAction::triggered, this, &MainWindow::open_export);
   connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
   connect(&SettingsErrors::instance(), &SettingsErrors::occurred, banner_, &Banner::add);
-  connect(file_menu_, &FileMenu::done, this, &MainWindow::show_message);
+  connect(file_menu_, &FileMenu::done, status_bar_, &StatusBar::show_message);
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
 
-  connect(actions_.overlay, &QAction::toggled, screen_, &Screen::set_overlay_visible);
-  connect(actions_.full_overlay, &QAction::toggled, screen_, &Screen::show_details);
-  connect(actions_.filters, &QAction::toggled, filters_dock_, &QWidget::setVisible);
-  connect(actions_.inspector, &QAction::toggled, inspector_dock_, &QWidget::setVisible);
-  connect(actions_.inspector, &QAction::toggled, this, &MainWindow::send_settings);
-  connect(actions_.full_screen, &QAction::triggered, this,
-          [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
-  connect(screen_, &Screen::double_clicked, actions_.full_screen, &QAction::trigger);
-  connect(actions_.dismiss, &QAction::triggered, this, [this] {
-    screen_->setFocus();
-    if (isFullScreen()) {
-      actions_.full_screen->trigger();
-    } else {
-      banner_->clear();
-    }
-  });
-
-  connect(actions_.keys, &QAction::triggered, this, [this] { show_keys(this, actions()); });
+  connect(actions_.keys, &QAction::triggered, this, [this] { show_keys(this, actions_); });
   connect(actions_.about, &QAction::triggered, this, [this] { show_about(this); });
 
-  store_timer_.setSingleShot(true);
-  store_timer_.setInterval(std::chrono::milliseconds(500));  // save once per slider drag
-  connect(&store_timer_, &QTimer::timeout, this, &MainWindow::store_preferences);
   for (QMenu* menu : std::initializer_list<QMenu*>{playback_menu_, view_menu_}) {
-    connect(menu, &QMenu::triggered, &store_timer_, qOverload<>(&QTimer::start));
+    connect(menu, &QMenu::triggered, &store_, &PreferenceStore::schedule);
   }
-  connect(actions_.scale, &QAction::triggered, &store_timer_, qOverload<>(&QTimer::start));
+  connect(actions_.scale, &QAction::triggered, &store_, &PreferenceStore::schedule);
+  connect(&docks_, &Docks::changed, &store_, &PreferenceStore::schedule);
 }
 
 void MainWindow::update_from(const PlaybackStatus& status) {
   timeline_->update_from(status);
+  if (const std::optional<bool> is_still = is_still_image(status)) {
+    timeline_->setVisible(!*is_still);
+  }
   status_bar_->update_from(status);
   for (QAction* action : {actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
@@ -337,67 +209,48 @@ void MainWindow::warn_about_profile(const IccProfile& profile) {
   }
 }
 
-bool MainWindow::shows_histogram() const {
-  return !inspector_dock_->isHidden() && inspector_->shows_histogram();
+Inspection MainWindow::inspection() const {
+  const bool shows_histogram =
+      docks_.is_in_view(actions_.inspector) && inspector_->shows_histogram();
+  const Comparison comparison = screen_->view_settings().comparison;
+  const std::optional<FrameMetadata>& frame = screen_->shown();
+  // The histogram of a deep picture spans the display range, so that its 256 bins go to the values
+  // that are on screen.
+  const bool is_deep = frame && frame->result.pixel != rgba8;
+  return {.keeps_original = comparison != Comparison::off,
+          .computes_histogram = shows_histogram || comparison == Comparison::difference,
+          .histogram_range = is_deep && shows_histogram ? screen_->display().range : std::nullopt};
 }
 
-/// The histogram of a deep picture spans the display range, so that its 256 bins go to the values
-/// that are on screen.
-std::optional<ValueRange> MainWindow::histogram_range() const {
-  const std::optional<FrameMetadata>& frame = screen_->shown();
-  const bool is_deep = frame && frame->result.pixel != rgba8;
-  return is_deep && shows_histogram() ? screen_->display().range : std::nullopt;
+/// The settings for a race or an export, which leave out what only serves looking at the picture.
+Settings MainWindow::job_settings() const {
+  return {.strategy = selector_->chosen(),
+          .filters = chain_.chain(),
+          .overlap = actions_.overlap->isChecked(),
+          .colour = video_menu_->colour(),
+          .deinterlace = video_menu_->deinterlace(),
+          .allows_regions_outside = true};
 }
 
 Settings MainWindow::settings() const {
-  ColourOverride colour = video_menu_->colour();
-  colour.isolated = view_menu_->isolated();
-  const Comparison comparison = screen_->view_settings().comparison;
-  return {selector_->chosen(),
-          chain_.chain(),
-          actions_.overlap->isChecked(),
-          colour,
-          {.keeps_original = comparison != Comparison::off,
-           .computes_histogram = shows_histogram() || comparison == Comparison::difference,
-           .histogram_range = histogram_range()},
-          std::nullopt,
-          video_menu_->deinterlace()};
+  Settings all = job_settings();
+  all.filters = chain_.running_chain();
+  all.colour.isolated = view_menu_->isolated();
+  all.inspection = inspection();
+  return all;
 }
 
 void MainWindow::send_settings() {
   kernel_guard_.update_from(chain_.steps());
   link_.post(&Playback::configure, settings());
-  sent_histogram_range_ = histogram_range();
-  store_timer_.start();
+  sent_inspection_ = inspection();
+  store_.schedule();
 }
 
-void MainWindow::store_preferences() {
-  Preferences now = stored_;
-  now.strategy = selector_->asked_for();
-  now.chain = chain_.steps();
-  now.overlap = actions_.overlap->isChecked();
-  now.decoder =
-      actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
-  now.cache_bytes = playback_menu_->cache_bytes();
-  now.view_settings = screen_->view_settings();
-  now.shows_overlay = actions_.overlay->isChecked();
-  now.shows_scale = screen_->is_scale_visible();
-  now.shows_details = actions_.full_overlay->isChecked();
-  now.shows_filters = actions_.filters->isChecked();
-  now.shows_inspector = actions_.inspector->isChecked();
-  now.shows_histogram = inspector_->shows_histogram();
-  if (!isFullScreen()) {  // the next run should not start in full screen
-    now.geometry = saveGeometry();
-    now.layout = saveState();
+void MainWindow::send_changed_inspection() {
+  if (inspection() != sent_inspection_) {
+    send_settings();
   }
-  const bool is_stored = store_changes(stored_, now);
-  if (is_stored) {  // after a failure, the next save retries these values
-    stored_ = now;
-  }
-}
-
-void MainWindow::show_message(const QString& message) {
-  status_bar_->showMessage(message, 4000);
 }
 
 void MainWindow::open_stream(int index) {
@@ -407,67 +260,21 @@ void MainWindow::open_stream(int index) {
 }
 
 void MainWindow::open_race() {
-  const PlaybackStatus status = link_.player().status();
-  if (!status.source.info) {
-    return;
+  if (const PlaybackStatus status = link_.player().status(); status.frame) {
+    auto* dialog = new RaceDialog(race_setup(status, job_settings()), files_in_use_.all(),
+                                  capability_probe_, this);
+    connect(dialog, &RaceDialog::strategy_requested, selector_, &StrategySelector::choose);
+    open_with_playback_paused(dialog, link_);
   }
-  auto* dialog = new RaceDialog({.file = status.source.info->input,
-                                 .filters = chain_.chain(),
-                                 .overlap = status.overlap,
-                                 .decoder = background_decoder(status),
-                                 .devices = status.devices},
-                                files_in_use_.all(), capability_probe_, this);
-  connect(dialog, &RaceDialog::strategy_requested, selector_, &StrategySelector::choose);
-  open_with_playback_paused(dialog);
 }
 
 void MainWindow::open_export() {
-  const PlaybackStatus status = link_.player().status();
-  if (!status.source.info || !status.frame) {
-    return;
+  if (const PlaybackStatus status = link_.player().status(); status.frame) {
+    open_with_playback_paused(
+        new ExportDialog(export_source(status, job_settings(), *screen_, files_in_use_.all()),
+                         this),
+        link_);
   }
-  const PictureFormat& format = status.frame->source;
-  ExportSetup setup;
-  setup.input = status.source.info->input;
-  setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(selector_->chosen());
-  setup.filters = chain_.chain();
-  setup.colour = video_menu_->colour();
-  setup.deinterlace = video_menu_->deinterlace();
-  setup.insists_on_colour = false;
-  setup.decoder = background_decoder(status);
-  setup.devices = status.devices;
-  setup.other_inputs = files_in_use_.all();
-  ExportSource source{setup, status.frame->presentation.orientation.upright(format.size)};
-  source.display = screen_->display();
-  if (status.source.index) {
-    source.count = status.source.index->count();
-  }
-  if (status.loop) {
-    source.setup.from = status.loop->first;
-  }
-  if (status.loop && status.loop->last < std::numeric_limits<int>::max()) {
-    source.setup.to = status.loop->last;
-  }
-  open_with_playback_paused(new ExportDialog(std::move(source), this));
-}
-
-/// Opens `dialog` and pauses playback until it closes, since playback would compete with its work.
-void MainWindow::open_with_playback_paused(QDialog* dialog) {
-  const bool playing = link_.player().status().is_playing;
-  link_.post(&Playback::set_playing, false);
-  connect(dialog, &QDialog::finished, this,
-          [this, playing] { link_.post(&Playback::set_playing, playing); });
-  dialog->open();
-}
-
-void MainWindow::show_chrome() {
-  const bool shown = !isFullScreen();
-  for (QWidget* part :
-       std::initializer_list<QWidget*>{menuBar(), toolbar_, timeline_, status_bar_}) {
-    part->setVisible(shown);
-  }
-  filters_dock_->setVisible(shown && actions_.filters->isChecked());
-  inspector_dock_->setVisible(shown && actions_.inspector->isChecked());
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -486,17 +293,8 @@ void MainWindow::dropEvent(QDropEvent* event) {
   }
 }
 
-void MainWindow::changeEvent(QEvent* event) {
-  if (event->type() == QEvent::WindowStateChange && view_menu_ != nullptr) {
-    actions_.full_screen->setChecked(isFullScreen());
-    show_chrome();
-    send_settings();
-  }
-  QMainWindow::changeEvent(event);
-}
-
 void MainWindow::closeEvent(QCloseEvent* event) {
-  store_preferences();
+  store_.save_now();
   kernel_guard_.update_from({});  // now, since a forced exit runs no destructors
   QMainWindow::closeEvent(event);
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QMainWindow>
-#include <QTimer>
 
 #include "ui/controls/actions.hpp"
 #include "ui/filters/chain_model.hpp"
@@ -9,9 +8,10 @@
 #include "ui/session/capability_probe.hpp"
 #include "ui/session/player_link.hpp"
 #include "ui/settings/kernel_guard.hpp"
-#include "ui/settings/preferences.hpp"
-
-class QDialog;
+#include "ui/settings/preference_store.hpp"
+#include "ui/window/docks.hpp"
+#include "ui/window/focus_keys.hpp"
+#include "ui/window/full_screen.hpp"
 
 namespace blitlens::ui {
 
@@ -35,7 +35,6 @@ class MainWindow : public QMainWindow {
 
  public:
   explicit MainWindow(const Preferences& initial);
-  ~MainWindow() override;
 
   void open(const OpenRequest& request);
   Player& player() { return link_.player(); }
@@ -44,12 +43,19 @@ class MainWindow : public QMainWindow {
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
-  void changeEvent(QEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
 
  private:
+  // In window_layout.cpp.
   void lay_out();
   void build_menus();
+  void connect_panels();
+  void dismiss();
+
+  // In window_preferences.cpp.
+  void apply_preferences(const Preferences& initial);
+  void collect_preferences(Preferences& now) const;
+
   void connect_playback();
   void connect_filters();
   void connect_capability_probe();
@@ -58,24 +64,20 @@ class MainWindow : public QMainWindow {
   void update_from(const PlaybackStatus& status);
   void follow_new_source(const MediaInfo& info);
   void warn_about_profile(const IccProfile& profile);
-  bool shows_histogram() const;
-  std::optional<ValueRange> histogram_range() const;
+  Inspection inspection() const;
+  Settings job_settings() const;
   Settings settings() const;
   void send_settings();
-  void store_preferences();
-  void show_message(const QString& message);
+  void send_changed_inspection();
   void open_stream(int index);
   void open_race();
   void open_export();
-  void open_with_playback_paused(QDialog* dialog);
-  void show_chrome();
 
   KernelGuard kernel_guard_;  // outlives the player, which runs the kernels
   PlayerLink link_;
   CapabilityProbe capability_probe_;
   Actions actions_;
-  Preferences stored_;  // the preferences as last saved, or as at start-up
-  QTimer store_timer_;
+  PreferenceStore store_;
   ChainModel chain_;
   FilesInUse files_in_use_;
 
@@ -91,15 +93,16 @@ class MainWindow : public QMainWindow {
   StrategySelector* selector_;
   FilterPanel* filters_;
   Inspector* inspector_;
-  QDockWidget* filters_dock_ = nullptr;
-  QDockWidget* inspector_dock_ = nullptr;
-  QToolBar* toolbar_;
   StatusBar* status_bar_;
+  Docks docks_;  // declared after the player and the chain, which its panels use
+  std::optional<FullScreen> full_screen_;
+  FocusKeys focus_keys_;
 
   std::shared_ptr<const MediaInfo> source_;  // the video that the title and menus describe
-  std::optional<ValueRange> sent_histogram_range_;
+  Inspection sent_inspection_;
   IccProfile profile_;
   bool has_opened_ = false;
+  bool had_filters_;
 };
 
 }  // namespace blitlens::ui

@@ -1,34 +1,65 @@
 #include "ui/window/status_bar.hpp"
 
 #include <QLabel>
+#include <QToolButton>
 
+#include "ui/controls/plain_text.hpp"
+#include "ui/filters/chain_model.hpp"
+#include "ui/screen/screen.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 #include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 
-StatusBar::StatusBar(QWidget* parent)
-    : QStatusBar(parent), video_(new QLabel), pixel_(new QLabel), pipeline_(new QLabel) {
-  setSizeGripEnabled(false);
-  for (QLabel* label : {video_, pipeline_}) {
-    label->setContentsMargins(8, 0, 8, 0);
-    theme::use_secondary_colour(*label);
+std::optional<bool> is_still_image(const PlaybackStatus& status) {
+  if (status.source.index) {
+    return status.source.index->count() == 1;
   }
+  if (status.source.info && status.source.info->estimated_frames > 0) {
+    return status.source.info->estimated_frames == 1;
+  }
+  return std::nullopt;
+}
+
+StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
+    : video_(new ElidedLabel),
+      pixel_(new ElidedLabel),
+      zoom_(new QLabel),
+      filters_(new QToolButton),
+      pipeline_(new QLabel) {
+  setSizeGripEnabled(false);
+  for (QLabel* label : {video_, zoom_, pipeline_}) {
+    label->setContentsMargins(8, 0, 8, 0);
+  }
+  theme::use_secondary_colour(*video_);
+  theme::use_secondary_colour(*pipeline_);
   video_->setObjectName("video status");
-  video_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  addWidget(video_, 1);
   pixel_->setObjectName("pixel status");
-  pixel_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   pixel_->setFont(theme::monospace(12));
-  pixel_->hide();
+  zoom_->setObjectName("zoom status");
+  zoom_->setToolTip("Zoom. Z shows the actual size, and X fits the picture to the window.");
+  zoom_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  zoom_->setMinimumWidth(fontMetrics().horizontalAdvance("Fit 1000%") + 16);
+  filters_->setObjectName("filters status");
+  filters_->setToolTip("Show the Filters panel (E). H bypasses the filters.");
+  filters_->setAutoRaise(true);
+  filters_->setFocusPolicy(Qt::NoFocus);
+  addWidget(video_, 1);
   addPermanentWidget(pixel_, 1);
+  addPermanentWidget(zoom_);
+  addPermanentWidget(filters_);
   addPermanentWidget(pipeline_);
+
+  connect(filters_, &QToolButton::clicked, this, &StatusBar::filters_clicked);
+  // The zoom of a fitted picture changes with the size of the window and of the frame.
+  connect(&screen, &Screen::frameSwapped, this, [this, &screen] { show_zoom(screen); });
+  connect(&chain, &ChainModel::changed, this, [this, &chain] { show_filters(chain); });
+  show_filters(chain);
 }
 
 void StatusBar::update_from(const PlaybackStatus& status) {
   pixel_->setText(status.reading ? probe_text(*status.reading) : "");
-  pixel_->setVisible(status.reading.has_value());
   if (!status.frame) {
     video_->setText(status.is_opening ? "Opening…" : "No video");
     return;
@@ -38,15 +69,51 @@ void StatusBar::update_from(const PlaybackStatus& status) {
   const Colour& colour = frame.source.colour;
   const Size size = frame.presentation.orientation.upright(frame.source.size);
   const std::string_view interlacing = interlacing_text(frame);
+  const bool is_still = is_still_image(status).value_or(false);
   video_->setText(to_qt(fmt::format(
-      "{}×{} · {} · {} · {:.5g} fps{}{}", size.width, size.height, info.codec,
-      describe(frame.source.pixel), info.frame_rate.value(),
+      "{}×{} · {} · {}{}{}{}", size.width, size.height, info.codec, describe(frame.source.pixel),
+      is_still ? "" : fmt::format(" · {:.5g} fps", info.frame_rate.value()),
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
       interlacing.empty() ? "" : fmt::format(" · {}", interlacing))));
   pipeline_->setText(to_qt(fmt::format(
-      "{} → {} · {} dropped", status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
-      frame.strategy->id, status.dropped)));
+      "{} → {}{}", status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
+      frame.strategy->id, is_still ? "" : fmt::format(" · {} dropped", status.dropped))));
   pipeline_->setToolTip(to_qt(status.source.decoder.why_not_nvdec));
+}
+
+void StatusBar::show_message(const QString& message) {
+  showMessage(message, 4000);
+}
+
+void StatusBar::resizeEvent(QResizeEvent* event) {
+  constexpr int width_for_everything_px = 1200;
+  pipeline_->setVisible(width() >= width_for_everything_px);
+  QStatusBar::resizeEvent(event);
+}
+
+void StatusBar::show_zoom(const Screen& screen) {
+  const std::optional<Placement> placement = screen.placement_at({});
+  zoom_->setText(placement ? to_qt(fmt::format("{}{:.0f}%", screen.zoom() ? "" : "Fit ",
+                                               placement->scale() * 100))
+                           : "");
+}
+
+void StatusBar::show_filters(const ChainModel& chain) {
+  const auto count = chain.active_count();
+  const QString filters = count == 1 ? "1 filter" : QString("%1 filters").arg(count);
+  QColor colour = theme::accent;
+  if (count == 0) {
+    colour = theme::secondary_text;
+    filters_->setText("No filters on");
+  } else if (chain.is_bypassed()) {
+    colour = theme::warning;
+    filters_->setText(filters + " bypassed");
+  } else {
+    filters_->setText(filters + " on");
+  }
+  QPalette colours = filters_->palette();
+  colours.setColor(QPalette::ButtonText, colour);
+  filters_->setPalette(colours);
 }
 
 }  // namespace blitlens::ui

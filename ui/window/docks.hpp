@@ -1,0 +1,63 @@
+#pragma once
+
+#include <vector>
+
+#include <QObject>
+#include <QSet>
+
+class QAction;
+class QDockWidget;
+class QMainWindow;
+
+namespace blitlens::ui {
+
+/// The panels beside the picture. Each is known by the checkable action that opens and closes it.
+/// A closed panel takes no room, and open panels on the same side become tabs.
+class Docks : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Docks(QMainWindow& window);
+  /// Deletes the panels. Hiding them calls the player, so this must happen before it is destroyed.
+  ~Docks() override;
+
+  /// Adds a closed panel. Its title also identifies it in stored layouts.
+  QDockWidget& add(const QString& title, QWidget* panel, QAction* toggle, Qt::DockWidgetArea side);
+  /// Restores the sides and widths from QMainWindow::saveState, and shows the panels whose actions
+  /// are checked.
+  void restore(const QByteArray& layout);
+  /// Limits each panel to a quarter of the window when it is next shown. This is for a layout that
+  /// was stored on a larger screen.
+  void narrow();
+
+  /// Opens a panel and brings it to the front, or closes it.
+  void set_open(QAction* toggle, bool is_open);
+  /// False for a panel that is closed, behind another tab, or hidden by `set_all_hidden`.
+  bool is_in_view(QAction* toggle) const;
+  /// Hides the open panels, for full screen, or shows them again.
+  void set_all_hidden(bool is_hidden);
+
+ signals:
+  /// A panel has come into view or left it.
+  void changed();
+
+ private:
+  struct Entry {
+    QAction* toggle;
+    QDockWidget* dock;
+  };
+
+  QDockWidget* dock_of(QAction* toggle) const;
+  void tab_with_neighbours(QDockWidget* dock);
+  void limit_width(QDockWidget* dock);
+
+  QMainWindow* window_;
+  std::vector<Entry> docks_;
+  QSet<QDockWidget*> too_wide_;
+  QList<QDockWidget*> in_front_;  // when the panels were hidden
+};
+
+/// Wraps a panel that can be taller than the window.
+QWidget* with_scroll_bars(QWidget* panel);
+
+}  // namespace blitlens::ui

@@ -1,0 +1,60 @@
+#include "ui/window/jobs.hpp"
+
+#include <limits>
+
+#include "ui/screen/screen.hpp"
+
+namespace blitlens::ui {
+namespace {
+
+DecoderChoice background_decoder(const PlaybackStatus& status) {
+  const bool is_software = status.decoder == DecoderChoice::software || status.has_stuck_kernel;
+  return is_software ? DecoderChoice::software : DecoderChoice::automatic;
+}
+
+}  // namespace
+
+RaceSetup race_setup(const PlaybackStatus& status, const Settings& settings) {
+  return {.file = status.source.info->input,
+          .filters = settings.filters,
+          .overlap = status.overlap,
+          .decoder = background_decoder(status),
+          .devices = status.devices};
+}
+
+ExportSource export_source(const PlaybackStatus& status, const Settings& settings,
+                           const Screen& screen, const InputFiles& files_in_use) {
+  const FrameMetadata& frame = status.frame.value();
+  ExportSetup setup;
+  setup.input = status.source.info->input;
+  setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(settings.strategy);
+  setup.filters = settings.filters;
+  setup.colour = settings.colour;
+  setup.deinterlace = settings.deinterlace;
+  setup.insists_on_colour = false;
+  setup.decoder = background_decoder(status);
+  setup.devices = status.devices;
+  setup.other_inputs = files_in_use;
+  if (status.loop) {
+    setup.from = status.loop->first;
+  }
+  if (status.loop && status.loop->last < std::numeric_limits<int>::max()) {
+    setup.to = status.loop->last;
+  }
+  ExportSource source{setup, frame.presentation.orientation.upright(frame.source.size)};
+  source.display = screen.display();
+  if (status.source.index) {
+    source.count = status.source.index->count();
+  }
+  return source;
+}
+
+void open_with_playback_paused(QDialog* dialog, PlayerLink& link) {
+  const bool playing = link.player().status().is_playing;
+  link.post(&Playback::set_playing, false);
+  QObject::connect(dialog, &QDialog::finished, &link,
+                   [&link, playing] { link.post(&Playback::set_playing, playing); });
+  dialog->open();
+}
+
+}  // namespace blitlens::ui
