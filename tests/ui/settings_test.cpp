@@ -65,6 +65,75 @@ class SettingsTest : public QObject {
     QCOMPARE(QSettings().value("version").toInt(), 1);
   }
 
+  static void opens_the_settings_of_the_first_release_whole() {
+    const std::string released =
+        R"ini([General])ini"
+        "\n"
+        R"ini(cache_mib=512)ini"
+        "\n"
+        R"ini(comparison=off)ini"
+        "\n"
+        R"ini(filters=invert, "off gaussian:size=9,sigma=2")ini"
+        "\n"
+        R"ini(geometry=@ByteArray(\x1\xd9\xd0\xcb\0\x3\0\0\0\0\0\0\0\0\0\0\0\0\x4\xff\0\0\x2\xcf\0)ini"
+        R"ini(\0\0\0\0\0\0\0\0\0\x4\xff\0\0\x2\xcf\0\0\0\0\0\0\0\0\x6@\0\0\0\0\0\0\0\0\0\0\x4\xff\)ini"
+        R"ini(0\0\x2\xcf))ini"
+        "\n"
+        R"ini(inspector=true)ini"
+        "\n"
+        R"ini(layout="@ByteArray(\0\0\0\xff\0\0\0\0\xfd\0\0\0\x2\0\0\0\0\0\0\x1\"\0\0\x2\x65\xfc\x)ini"
+        R"ini(2\0\0\0\x1\xfb\0\0\0\x12\0I\0n\0s\0p\0\x65\0\x63\0t\0o\0r\x1\0\0\0\x34\0\0\x2\x65\0\)ini"
+        R"ini(0\0W\0\xff\xff\xff\0\0\0\x1\0\0\x1,\0\0\x2\x65\xfc\x2\0\0\0\x1\xfb\0\0\0\xe\0\x46\0i)ini"
+        R"ini(\0l\0t\0\x65\0r\0s\x1\0\0\0\x34\0\0\x2\x65\0\0\0t\0\xff\xff\xff\0\0\x2\xa6\0\0\x2\x6)ini"
+        R"ini(5\0\0\0\x4\0\0\0\x4\0\0\0\b\0\0\0\b\xfc\0\0\0\x2\0\0\0\x2\0\0\0\x1\0\0\0\xe\0t\0o\0o)ini"
+        R"ini(\0l\0\x62\0\x61\0r\x1\0\0\0\0\xff\xff\xff\xff\0\0\0\0\0\0\0\0\0\0\0\x3\0\0\0\x1\0\0\)ini"
+        R"ini(0\x18\0t\0i\0m\0\x65\0l\0i\0n\0\x65\0 \0\x62\0\x61\0r\x1\0\0\0\0\xff\xff\xff\xff\0\0)ini"
+        R"ini(\0\0\0\0\0\0)")ini"
+        "\n"
+        R"ini(overlay_details=false)ini"
+        "\n"
+        R"ini(recent_files=/videos/clip.mov)ini"
+        "\n"
+        R"ini(strategy=cpu-upload)ini"
+        "\n"
+        R"ini(version=1)ini"
+        "\n";
+    write_file(QSettings().fileName().toStdString(), released);
+    const ui::Preferences preferences = ui::load_preferences();
+    QCOMPARE(preferences.chain, Preset({{Filter::parse("invert")},
+                                        {Filter::parse("gaussian:size=9,sigma=2"), false}}));
+    QCOMPARE(ui::RecentFiles::paths(), {"/videos/clip.mov"});
+    WindowDriver viewer(preferences);
+    viewer.open({counting_clip(), 0, true});
+    QCOMPARE(viewer.messages(), {});
+    QCOMPARE(viewer.shown().strategy->id, "cpu-upload");
+    QCOMPARE(viewer.status().source.cache.limit, 512 * ui::mebibyte);
+    QCOMPARE(viewer.window().size(), QSize(1280, 720));
+    QVERIFY(viewer.part<ui::Overlay>().isVisible() &&
+            !viewer.part<QAction>("Full Overlay").isChecked());
+    auto& inspector = viewer.part<QDockWidget>("Inspector");
+    auto& filters = viewer.part<QDockWidget>("Filters");
+    QVERIFY(inspector.isVisible() && filters.isVisible());
+    QCOMPARE(viewer.window().dockWidgetArea(&inspector), Qt::LeftDockWidgetArea);
+    QCOMPARE(viewer.window().dockWidgetArea(&filters), Qt::RightDockWidgetArea);
+    // The panels that this layout does not know stay closed, and open as tabs.
+    QVERIFY(!viewer.part<QDockWidget>("Timings").isVisible());
+    viewer.press(Qt::Key_D);
+    QVERIFY(viewer.window().tabifiedDockWidgets(&filters).contains(
+        &viewer.part<QDockWidget>("Timings")));
+
+    write_file(QSettings().fileName().toStdString(),
+               "[General]\nversion=1\noverlay_details=true\n");
+    QVERIFY(WindowDriver(ui::load_preferences()).part<QAction>("Full Overlay").isChecked());
+  }
+
+  static void a_malformed_region_drops_its_filter() {
+    QSettings().setValue("filters", QStringList{"invert:region=8x8+", "sobel:region=8x8+1+2"});
+    const ui::Preferences preferences = ui::load_preferences();
+    QCOMPARE(preferences.chain, Preset({{Filter::parse("sobel:region=8x8+1+2")}}));
+    QCOMPARE(preferences.warnings.size(), 1);
+  }
+
   static void reads_settings_that_an_editor_saved_with_a_byte_order_mark_and_crlf() {
     write_file(QSettings().fileName().toStdString(),
                "\xef\xbb\xbf[General]\r\nversion=1\r\ncache_mib = 64\r\nfilters=sobel, invert\r\n");
