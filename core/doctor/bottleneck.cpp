@@ -19,6 +19,20 @@ namespace {
 /// acknowledgements take much of the rest.
 constexpr double near_limit = 0.6;
 
+constexpr auto smaller_picture = "a smaller picture";
+
+/// The copy that brings NVDEC's frame to the host, for a strategy that cannot read it in place.
+bool is_download_from_nvdec(const Stage& stage, const Strategy& strategy) {
+  return stage.from == Memory::cuda && stage.crosses_host() &&
+         strategy.backend->memory != Memory::cuda;
+}
+
+/// Whether NVDEC's frames reach the strategy's kernels without passing through the host.
+bool reads_nvdec_on_device(const Strategy& strategy) {
+  return strategy.backend->memory == Memory::cuda ||
+         strategy.transfer_kind != TransferKind::through_host;
+}
+
 class BottleneckFinder {
  public:
   BottleneckFinder(const RunStatistics& run, const Diagnosis& machine, const Breakdown& shares)
@@ -84,12 +98,20 @@ class BottleneckFinder {
     });
   }
 
+  /// A user's kernel runs only on backends of its language.
+  bool can_run_chain(const Strategy& other) const {
+    return other.backend->language == run_->strategy->backend->language ||
+           std::ranges::none_of(run_->pipeline.stages, [](const StageSummary& row) {
+             return row.stage.name == kernel_filter_name;
+           });
+  }
+
   /// The strategy that `auto` would prefer among the working ones that `suits` accepts. Null if the
   /// run already uses that strategy, or if there is none.
   const Strategy* better(const auto& suits) const {
     const Strategy* best = nullptr;
     for (const auto& [strategy, refusal] : machine_->probe_results) {
-      if (!refusal && suits(*strategy) &&
+      if (!refusal && can_run_chain(*strategy) && suits(*strategy) &&
           (best == nullptr || strategy->preference < best->preference)) {
         best = strategy;
       }
@@ -98,7 +120,9 @@ class BottleneckFinder {
   }
 
   std::string share_text(Duration part) const {
-    return fmt::format("{} of {} ms", milliseconds_text(part), milliseconds_text(shares_.whole()));
+    // A stage that overlaps the previous frame can last longer than the frame's own time.
+    return fmt::format("{} of {} ms", part < shares_.whole() ? milliseconds_text(part) : "all",
+                       milliseconds_text(shares_.whole()));
   }
 
   std::string explain_display(bool loses_frames) const {
@@ -113,78 +137,126 @@ class BottleneckFinder {
   }
 
   std::string explain_decoding() const {
-    return fmt::format(
-        "it takes {} ms a frame, and the strategy {} ms; try {}", milliseconds_text(decode_time()),
-        milliseconds_text(shares_.whole()),
-        run_->nvdec_is_turned_off ? "NVDEC" : "a lighter codec or a smaller picture");
+    const std::string_view stage = costliest(StageKind::decode).stage.name;
+    std::string_view remedy = "a lighter codec or a smaller picture";
+    if (stage == repack_stage) {
+      remedy = "a pixel format that needs no repacking";
+    } else if (stage == to_cache_stage) {
+      remedy = "turning the frame cache off";
+    } else if (run_->nvdec_is_turned_off) {
+      remedy = "NVDEC";
+    } else if (run_->is_uncompressed) {
+      remedy = "a faster disk or a smaller picture";
+    }
+    return fmt::format("it takes {} ms a frame, and the strategy {} ms; try {}",
+                       milliseconds_text(decode_time()), milliseconds_text(shares_.whole()),
+                       remedy);
   }
 
   std::string explain_transfer() const {
     const StageSummary& copy = costliest(StageKind::copy);
-    const std::optional<LinkUse> use = machine_->system.links.use_by(copy);
+    Links links = machine_->system.links;
+    links.include(run_->pipeline.stages);
+    const std::optional<LinkUse> use = links.use_by(copy);
     const bool is_near_limit = use && use->of_link() > near_limit;
 
     std::string finding = fmt::format("“{}” takes {}", copy.stage.name, share_text(copy.cost()));
     if (use) {
       finding += fmt::format(", at {} of {}{}", percent_text(use->of_link()),
-                             use->of_pcie ? "the link" : "pinned bandwidth",
+                             use->pcie ? "the link" : "the peak rate",
                              is_near_limit ? ", which is near its limit" : "");
     }
-    std::vector<std::string> remedies = remedies_for(copy.stage, is_near_limit);
+    std::vector<std::string> remedies = remedies_for(copy, is_near_limit);
     if (remedies.empty()) {
-      remedies.emplace_back("a smaller picture");
+      remedies.emplace_back(smaller_picture);
     }
     return fmt::format("{}; try {}", finding, fmt::join(remedies, " or "));
   }
 
-  std::vector<std::string> remedies_for(const Stage& copy, bool is_near_limit) const {
+  /// Whether a copy brings the source to the kernels, as opposed to taking their result away.
+  bool is_input(const StageSummary& copy) const {
+    const auto& stages = run_->pipeline.stages;
+    const auto first_kernel = std::ranges::find_if(stages, [](const StageSummary& row) {
+      return row.stage.kind == StageKind::kernel && !row.stage.is_extra;
+    });
+    return first_kernel != stages.end() && &copy < &*first_kernel;
+  }
+
+  /// What would remove work that the texture does not need.
+  std::string remedy_for_extra_work() const {
+    const bool deinterlaces = std::ranges::any_of(run_->pipeline.stages, [](const auto& row) {
+      return row.stage.name == "deinterlace";
+    });
+    return deinterlaces ? "turning off deinterlacing, or any comparison or histogram"
+                        : "turning off the comparison, histogram or difference that adds it";
+  }
+
+  std::vector<std::string> remedies_for(const StageSummary& summary, bool is_near_limit) const {
+    const Stage& copy = summary.stage;
+    if (copy.is_extra) {
+      return {remedy_for_extra_work()};
+    }
     const Strategy& used = *run_->strategy;
     std::vector<std::string> remedies;
-    const auto offer = [&](std::string_view what, const Strategy* strategy) {
-      if (strategy != nullptr) {
+    const auto offer = [&](std::string_view what, const auto& suits) {
+      if (const Strategy* strategy = better(suits)) {
         remedies.push_back(fmt::format("{} ({})", what, strategy->id));
       }
     };
+    if (is_input(summary) && is_download_from_nvdec(copy, used)) {
+      offer("reading NVDEC's frames on the device", reads_nvdec_on_device);
+      remedies.emplace_back("software decoding");
+      return remedies;
+    }
+
+    const auto has_same_memory = [&](const Strategy& other) {
+      return other.backend->memory == used.backend->memory;
+    };
     const bool is_pageable =
         copy.crosses_host() && (copy.from == Memory::host || copy.to == Memory::host);
-    if (machine_->system.fact(backend_for(used.backend->memory).id, "shares_host_memory") ==
-        "yes") {
-      offer("mapped memory", better([](const Strategy& other) { return other.maps_memory; }));
+    if (copy.to != Memory::gl && machine_->system.fact(system_key(), "shares_host_memory") == "yes") {
+      offer("mapped memory", [&](const Strategy& other) {
+        return !used.maps_memory && other.maps_memory && has_same_memory(other);
+      });
     } else if (is_pageable && !is_near_limit) {
-      offer("pinned memory", better([&](const Strategy& other) {
-              return other.backend->memory == used.backend->memory &&
-                     other.transfer_kind == used.transfer_kind;
-            }));
+      offer("pinned memory", [&](const Strategy& other) {
+        return has_same_memory(other) && other.transfer_kind == used.transfer_kind &&
+               (other.pinned != nullptr || is_on_host(other.backend->memory));
+      });
     }
-    if (!run_->overlap && used.pinned != nullptr) {
+    if (run_->is_playing && !run_->overlap && used.pinned != nullptr) {
       remedies.emplace_back("overlap");
     }
-    offer(used.transfer_kind == TransferKind::through_host ? "a registered strategy"
-                                                           : "a direct strategy",
-          better([&](const Strategy& other) { return other.transfer_kind > used.transfer_kind; }));
-    if (run_->nvdec_is_turned_off && used.transfer_kind != TransferKind::through_host) {
+    if (!is_input(summary)) {
+      offer(used.transfer_kind == TransferKind::through_host ? "a registered strategy"
+                                                             : "a direct strategy",
+            [&](const Strategy& other) { return other.transfer_kind > used.transfer_kind; });
+    } else if (run_->nvdec_is_turned_off && reads_nvdec_on_device(used)) {
       remedies.emplace_back("NVDEC, which needs no upload");
     }
     return remedies;
   }
 
-  /// The strategy that `auto` picks, if its backend differs from the run's. Null otherwise, and
-  /// when the chain has a user's kernel, which ties the run to its backend.
+  /// The system's component that runs the kernels.
+  std::string_view system_key() const { return backend_for(run_->strategy->backend->memory).id; }
+
+  /// The strategy that `auto` picks, if its backend differs from the run's and can run the chain.
+  /// Null otherwise.
   const Strategy* other_backend() const {
-    if (std::ranges::any_of(run_->pipeline.stages, [](const StageSummary& row) {
-          return row.stage.name == kernel_filter_name;
-        })) {
-      return nullptr;
-    }
     const Strategy* best = machine_->automatic;
-    return best != nullptr && best->backend->memory != run_->strategy->backend->memory ? best
-                                                                                       : nullptr;
+    const bool suits = best != nullptr && can_run_chain(*best) &&
+                       best->backend->memory != run_->strategy->backend->memory;
+    return suits ? best : nullptr;
   }
 
   std::string explain_kernels() const {
     const StageSummary& kernel = costliest(StageKind::kernel);
-    std::string remedy =
-        kernel.stage.name.starts_with("convert") ? "a smaller picture" : "a lighter filter";
+    std::string remedy = kernel.stage.filters.count > 0 ? "a lighter filter" : smaller_picture;
+    if (kernel.stage.is_extra) {
+      remedy = remedy_for_extra_work();
+    } else if (kernel.stage.name.starts_with("convert")) {  // fused filters add little to it
+      remedy = smaller_picture;
+    }
     if (const Strategy* other = other_backend()) {
       remedy += fmt::format(", or {}", other->id);
     }
@@ -193,10 +265,25 @@ class BottleneckFinder {
   }
 
   std::string explain_synchronisation() const {
+    const std::string share = share_text(shares_.synchronisation);
+    const auto& stages = run_->pipeline.stages;
+    const auto wait = std::ranges::find(stages, free_texture_stage,
+                                        [](const StageSummary& row) { return row.stage.name; });
+    if (wait != stages.end() && 2 * wait->cost() > shares_.synchronisation) {
+      return share + " go to waiting until OpenGL has finished with an earlier texture; try a smaller window";
+    }
+    const Strategy& used = *run_->strategy;
+    if (is_on_host(used.backend->memory)) {
+      return share + " go to waiting for OpenGL to get to the upload; try closing other programs that draw";
+    }
+    const bool switches = used.transfer_kind != TransferKind::through_host ||
+                          machine_->system.shares_gpu_with_gl(system_key());
+    const std::string_view api = name(used.backend->memory);
     const Strategy* other = other_backend();
     return fmt::format(
-        "{} go to launching work and to switching between the backend and OpenGL; {}",
-        share_text(shares_.synchronisation),
+        "{} go to launching work and to {}; {}", share,
+        switches ? fmt::format("switching the GPU between {} and OpenGL", api)
+                 : fmt::format("waiting for {} and OpenGL to start it", api),
         other != nullptr ? fmt::format("try {}", other->id)
                          : "that is a fixed cost, so try giving each frame more work");
   }

@@ -13,7 +13,8 @@ namespace blitlens {
 struct RunStatistics {
   const Strategy* strategy = nullptr;
   bool overlap = true;
-  bool nvdec_is_turned_off = false;  ///< the machine has NVDEC, but the user turned it off
+  bool nvdec_is_turned_off = false;  ///< NVDEC would decode the file, but the user turned it off
+  bool is_uncompressed = false;      ///< decoding is only reading the file
   Summary pipeline;
 
   // Decoding and the display can limit a run only during playback.
@@ -31,8 +32,9 @@ struct Bottleneck {
   std::string sentence;  ///< what limits the run, and what to try
 };
 
-/// Finds what limits a run. Suggests only strategies that work on `machine`. Empty until a whole
-/// frame has been timed.
+/// Finds what limits a run. It names only causes that apply to the run, and suggests only changes
+/// that shorten the stage in question and work on `machine`. Empty until a whole frame has been
+/// timed.
 std::optional<Bottleneck> find_bottleneck(const RunStatistics& run, const Diagnosis& machine);
 
 }  // namespace blitlens

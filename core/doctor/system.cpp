@@ -53,6 +53,11 @@ std::string System::fact(std::string_view component, std::string_view key) const
   return found != owner->facts.end() ? found->value : "";
 }
 
+bool System::shares_gpu_with_gl(std::string_view component) const {
+  const auto found = std::ranges::find(components, component, &Component::key);
+  return found != components.end() && found->shares_gpu_with_gl;
+}
+
 System examine_system(Backends& backends, const std::optional<Refusal>& no_gl) {
   Links links;
   const Component cuda = examine("cuda", "CUDA", [&](Component& found) {
@@ -60,14 +65,16 @@ System examine_system(Backends& backends, const std::optional<Refusal>& no_gl) {
     found.devices.in_use = cuda::device_in_use(backends);
     found.facts = cuda::facts(backends);
     add_link(found, links.cuda, [&] { return cuda::measure_link(backends); });
-    links.gl = cuda::drives_gl(backends) ? links.cuda : links.gl;
+    found.shares_gpu_with_gl = cuda::drives_gl(backends);
+    links.gl = found.shares_gpu_with_gl ? links.cuda : links.gl;
   });
   const Component opencl = examine("opencl", "OpenCL", [&](Component& found) {
     found.devices.names = opencl::device_names();
     found.devices.in_use = opencl::device_in_use(backends);
     found.facts = opencl::facts(backends);
     add_link(found, links.opencl, [&] { return opencl::measure_link(backends); });
-    links.gl = !links.gl && opencl::shares_gl(backends) ? links.opencl : links.gl;
+    found.shares_gpu_with_gl = opencl::shares_gl(backends);
+    links.gl = !links.gl && found.shares_gpu_with_gl ? links.opencl : links.gl;
   });
   const Component opengl = examine("gl", "OpenGL", [&](Component& found) {
     if (no_gl) {

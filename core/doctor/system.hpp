@@ -18,6 +18,7 @@ struct Component {
   Facts facts;
   std::optional<Refusal> refusal;
   DeviceList devices;
+  bool shares_gpu_with_gl = false;
 };
 
 /// The GPUs, drivers and libraries behind a diagnosis or a race.
@@ -27,6 +28,8 @@ struct System {
 
   /// The value of one of a component's facts. Empty if there is no such fact.
   std::string fact(std::string_view component, std::string_view key) const;
+  /// Whether this component is known to run on GL's GPU, which then has to switch between the two.
+  bool shares_gpu_with_gl(std::string_view component) const;
 };
 
 /// Describes the machine. Failures are recorded in the result rather than thrown. A GL context must

@@ -21,6 +21,9 @@ constexpr int warm_up_frames = 2 * Swapchain::length;
 /// warm-up.
 constexpr int most_decoder_threads = 16;
 constexpr int sweep_frames = 15;
+/// Paced frames are slow to come, so only one is timed for this many others, up to a limit.
+constexpr int frames_per_paced_frame = 6;
+constexpr int most_paced_frames = 120;
 
 /// Thrown on a stop request. Not a std::exception, so that it is never taken for a strategy's
 /// failure.
@@ -52,7 +55,13 @@ class Race : Immovable {
         if (round == 0) {
           run_patterns(race_run);
         }
+        if (hooks_->on_standings && race_run.error.is_tolerable()) {
+          hooks_->on_standings(ranked(report_, runs_));
+        }
       });
+    }
+    if (!is_still_) {
+      take_turns("paced playback", [&](RaceRun& race_run) { run_paced(race_run); });
     }
     if (setup_->sweep) {
       for (const Size size : sweep_sizes) {
@@ -60,14 +69,16 @@ class Race : Immovable {
                    [&](RaceRun& race_run) { run_size(race_run, size); });
       }
     }
-    rank(std::move(runs_), report_);
-    return std::move(report_);
+    return ranked(std::move(report_), runs_);
   }
 
  private:
   Recorder make_recorder() {
     const auto sink = [this](const FrameTimings& timings) {
       latest_ = timings;
+      if (paced_) {
+        paced_->add(timings);
+      }
       if (hooks_->trace != nullptr && traced_ != nullptr) {
         hooks_->trace->add(traced_->id, timings);
       }
@@ -85,7 +96,7 @@ class Race : Immovable {
   void announce(const std::string& doing) const {
     stop_if_asked();
     if (hooks_->on_progress) {
-      const std::size_t laps = report_.rounds + (setup_->sweep ? sweep_sizes.size() : 0);
+      const std::size_t laps = report_.rounds + (is_still_ ? 0 : 1) + (setup_->sweep ? sweep_sizes.size() : 0);
       const std::size_t turns = std::max<std::size_t>(laps * runs_.size(), 1);
       hooks_->on_progress(static_cast<double>(turns_taken_) / static_cast<double>(turns), doing);
     }
@@ -104,7 +115,10 @@ class Race : Immovable {
       if (!frame) {
         break;
       }
-      report_.format = count == 0 ? frame->format() : report_.format;
+      if (count == 0) {
+        report_.format = frame->format();
+        check_regions(setup_->filters, frame->presentation.orientation.upright(report_.format.size));
+      }
     }
     is_still_ = count == 1;
     with_path_in_errors(setup_->file.path, [&] { gl::Texture::check_fits(report_.format.size); });
@@ -186,14 +200,22 @@ class Race : Immovable {
     return settings;
   }
 
+  PlaybackRun playback_run(int warm_up, int frames) const {
+    return {setup_->file, setup_->decoder, warm_up, frames, needs_previous(setup_->filters), index_,
+            setup_->cache_bytes};
+  }
+
   void run_round(RaceRun& race_run, int frames) {
     const Settings settings = configure(race_run, setup_->filters);
+    std::vector<Duration> times;
     const Frame& last = time_singly(race_run, inputs_.samples(), frames, [&](Duration wall) {
+      times.push_back(wall);
       latest_.generation = 0;  // one generation, so that all rounds are pooled
       latest_.whole = wall;
       latest_.start.reset();
       race_run.all_timings.add(latest_);
     });
+    race_run.rounds.push_back(distribution_of(times).value_or(TimeDistribution{}).median);
     race_run.error.include(check_newest(pipeline_, settings, last));
     // With parallel decoding, one round may already have played more frames than were asked for.
     if (is_still_ || race_run.playback_frames >= setup_->frames) {
@@ -201,13 +223,7 @@ class Race : Immovable {
     }
 
     Recorder draws = make_recorder();
-    const PlaybackRun run{setup_->file,
-                          setup_->decoder,
-                          playback_warm_up_,
-                          frames,
-                          needs_previous(setup_->filters),
-                          index_,
-                          setup_->cache_bytes};
+    const PlaybackRun run = playback_run(playback_warm_up_, frames);
     PlaybackResult playback;
     trace_phase(race_run, "playback", [&] {
       playback = time_playback(pipeline_, run, draws, [this] { stop_if_asked(); });
@@ -219,6 +235,18 @@ class Race : Immovable {
       report_.parallel_failure = playback.parallel_failure;
     }
     race_run.error.include(check_newest(pipeline_, settings, playback.last));
+  }
+
+  /// Measures the frame time under the viewer's conditions, and with its clock and statistics.
+  void run_paced(RaceRun& race_run) {
+    configure(race_run, setup_->filters);
+    const int frames = std::min(divide_up(setup_->frames, frames_per_paced_frame), most_paced_frames);
+    paced_.emplace(frames);  // a window of this size forgets the warm-up
+    Recorder draws([](const FrameTimings& /*timings*/) {});
+    play_paced(pipeline_, playback_run(Swapchain::length, frames), draws,
+               [this] { stop_if_asked(); });
+    race_run.paced_frame_time = paced_->summary().frame_time;
+    paced_.reset();
   }
 
   /// Checks the strategy on test patterns, untimed. A stale picture would look right on a static
@@ -290,6 +318,7 @@ class Race : Immovable {
   const RaceSetup* setup_;
   const RaceHooks* hooks_;
   FrameTimings latest_;
+  std::optional<Statistics> paced_;  // during paced playback
   const Strategy* traced_ = nullptr;
   Pipeline pipeline_;
   RaceReport report_;

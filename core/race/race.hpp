@@ -41,6 +41,8 @@ struct RaceHooks {
   Trace* trace = nullptr;  ///< if not null, receives every timed frame
   /// Called once for each user's kernel that writes outside the picture.
   std::function<void(const std::string&)> on_warning;
+  /// Called with the ranking so far, after each turn of the rounds.
+  std::function<void(RaceReport)> on_standings;
 };
 
 /// Runs the strategies on the same frames and filters, in turns. Blocks the calling thread, and

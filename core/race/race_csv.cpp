@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <string_view>
 
@@ -39,7 +40,7 @@ constexpr auto csv_columns = std::to_array<std::string_view>({"schema",
                                                               "opencl_device",
                                                               "opencl_driver",
                                                               "opencv",
-                                                              "ffmpeg"});
+                                                              "ffmpeg", "round_ms_min", "round_ms_max", "among_fastest", "paced_frame_ms_median", "conclusion"});
 
 /// A row's cells, by column name.
 using Cells = std::map<std::string_view, std::string>;
@@ -75,10 +76,11 @@ Cells cells_of_race(const RaceReport& report) {
           {"opencl_device", fact("opencl", "device")},
           {"opencl_driver", fact("opencl", "driver")},
           {"opencv", fact("cpu", "opencv")},
-          {"ffmpeg", fact("ffmpeg", "version")}};
+          {"ffmpeg", fact("ffmpeg", "version")},
+          {"conclusion", text_cell(conclusion_of(report).sentence)}};
 }
 
-Cells cells_of_result(const RaceResult& result, int rank) {
+Cells cells_of_result(const RaceResult& result, std::size_t rank, bool is_contender) {
   const Breakdown shares = result.statistics.breakdown.value_or(Breakdown{});
   Cells cells{{"rank", std::to_string(rank)},
               {"frame_ms_median", number_cell(in_ms(result.frame_time.median))},
@@ -88,7 +90,15 @@ Cells cells_of_result(const RaceResult& result, int rank) {
               {"synchronisation_ms", number_cell(in_ms(shares.synchronisation))},
               {"playback_fps", result.playback_fps ? number_cell(*result.playback_fps) : ""},
               {"host_bytes_per_frame", std::to_string(result.statistics.host_bytes)},
-              {"max_error", std::to_string(result.max_error)}};
+              {"max_error", std::to_string(result.max_error)},
+              {"among_fastest", is_contender ? "yes" : "no"}};
+  if (!result.rounds.empty()) {
+    cells["round_ms_min"] = number_cell(in_ms(std::ranges::min(result.rounds)));
+    cells["round_ms_max"] = number_cell(in_ms(std::ranges::max(result.rounds)));
+  }
+  if (result.paced_frame_time) {
+    cells["paced_frame_ms_median"] = number_cell(in_ms(result.paced_frame_time->median));
+  }
   if (!result.sweep.points.empty()) {
     const Sweep::Line line = result.sweep.fit();
     cells["fixed_ms"] = number_cell(line.fixed_ms);
@@ -109,8 +119,10 @@ std::string to_csv(const RaceReport& report) {
       text += cells[column] + (column == csv_columns.back() ? "\r\n" : ",");
     }
   };
-  for (int rank = 0; const RaceResult& result : report.ranking) {
-    add_row(result.strategy, "verified", cells_of_result(result, ++rank));
+  const std::size_t contenders = conclusion_of(report).contenders;
+  for (std::size_t rank = 0; const RaceResult& result : report.ranking) {
+    ++rank;
+    add_row(result.strategy, "verified", cells_of_result(result, rank, rank <= contenders));
   }
   for (const auto& [strategy, max_error, reason] : report.failures) {
     add_row(strategy, "failed",

@@ -32,16 +32,17 @@ const std::vector<Frame>& RaceInputs::samples() {
       pipeline_->collect();
     }
     FrameReader reader(setup_->file, pipeline_->decoder_options(setup_->decoder));
+    const auto neighbours =
+        Neighbours::needed_for(needs_previous(setup_->filters), Deinterlace::off);
+    std::vector<Frame> decoded;
     while (frames.size() < most_samples) {
       std::optional<Frame> frame = reader.read(std::ssize(frames));
       if (!frame || frame->format() != report_->format) {
         break;
       }
       frame->decode_time.reset();  // decoding is not part of the timed work
-      if (needs_previous(setup_->filters) && !frames.empty()) {
-        frame->attach_previous(frames.back());
-      }
-      frames.push_back(std::move(*frame));
+      decoded.push_back(std::move(*frame));
+      frames.push_back(with_neighbours(decoded, decoded.back().presentation.number, neighbours));
     }
   }
   if (frames.empty()) {
@@ -60,6 +61,7 @@ std::vector<Frame> RaceInputs::patterns(Size size) {
     } else if (memory == Memory::pinned) {
       pattern = pinned_copy(pattern, pipeline_->strategy()->pinned(pipeline_->backends()));
     }
+    pattern.presentation.orientation = samples().front().presentation.orientation;  // for regions
   }
   return frames;
 }

@@ -21,7 +21,7 @@ Json json_of_stage(const StageSummary& summary, const Links& links) {
                  {"gb_s", or_null(summary.gigabytes_per_second())}});
   }
   if (const std::optional<LinkUse> use = links.use_by(summary)) {
-    json.update({{"of_pinned", use->of_pinned}, {"of_pcie", or_null(use->of_pcie)}});
+    json.update({{"of_pinned", use->of_peak()}, {"of_pcie", or_null(use->of_pcie())}});
   }
   return json;
 }
@@ -42,14 +42,17 @@ Json json_of_sweep(const Sweep& sweep) {
   return json;
 }
 
-Json json_of_result(const RaceResult& result, int rank, const Links& links) {
+Json json_of_result(const RaceResult& result, std::size_t rank, bool is_contender, const Links& links) {
   const Breakdown shares = result.statistics.breakdown.value_or(Breakdown{});
   Json json{{"id", result.strategy->id},
             {"available", true},
             {"verified", true},
             {"max_error", result.max_error},
             {"rank", rank},
+            {"among_fastest", is_contender},
             {"frame_ms", json_of_distribution(result.frame_time)},
+            {"round_ms", Json::array()},
+            {"paced_frame_ms", json_of_distribution(result.paced_frame_time)},
             {"playback_fps", or_null(result.playback_fps)},
             {"decoders", result.decoders},
             {"host_bytes_per_frame", result.statistics.host_bytes},
@@ -57,6 +60,9 @@ Json json_of_result(const RaceResult& result, int rank, const Links& links) {
              {{"transfer", in_ms(shares.transfer)},
               {"kernel", in_ms(shares.kernel)},
               {"synchronisation", in_ms(shares.synchronisation)}}}};
+  for (const Duration median : result.rounds) {
+    json["round_ms"].push_back(in_ms(median));
+  }
   for (const StageSummary& stage : result.statistics.stages) {
     json["stages"].push_back(json_of_stage(stage, links));
   }
@@ -95,8 +101,10 @@ std::string to_json(const RaceReport& report) {
     }
   }
   Json entries = Json::array();
-  for (int rank = 0; const RaceResult& result : report.ranking) {
-    entries.push_back(json_of_result(result, ++rank, report.system.links));
+  const RaceConclusion conclusion = conclusion_of(report);
+  for (std::size_t rank = 0; const RaceResult& result : report.ranking) {
+    ++rank;
+    entries.push_back(json_of_result(result, rank, rank <= conclusion.contenders, report.system.links));
   }
   for (const auto& [strategy, max_error, reason] : report.failures) {
     entries.push_back({{"id", strategy->id},
@@ -117,6 +125,8 @@ std::string to_json(const RaceReport& report) {
                     {"frames", report.frames},
                     {"rounds", report.rounds},
                     {"cache_mib", report.cache_bytes >> 20U},
+                    {"too_close_to_call", conclusion.is_too_close()},
+                    {"conclusion", conclusion.sentence},
                     {"strategies", entries}});
 }
 

@@ -22,6 +22,12 @@ struct RaceResult {
   std::optional<double> playback_fps;  ///< none for a still picture
   Sweep sweep;                         ///< has no points unless a sweep was asked for
   int decoders = 1;                    ///< the most decoders that ran at once during playback
+  std::vector<Duration> rounds;        ///< each round's median frame time
+  /// The frame time in paced playback, as the viewer's overlay measures it. None for a still picture.
+  std::optional<TimeDistribution> paced_frame_time;
+
+  /// The slowest round's time divided by the fastest's. None with fewer than two rounds.
+  std::optional<double> spread() const;
 };
 
 /// A strategy that passed its test pattern, and then gave wrong pixels or an error.
@@ -51,6 +57,22 @@ struct RaceReport {
 
   bool has_sweep() const { return !ranking.empty() && !ranking.front().sweep.points.empty(); }
 };
+
+/// Who won a race.
+struct RaceConclusion {
+  /// How many of the ranking's first results may be the fastest. With more than one, the race is too
+  /// close to call.
+  std::size_t contenders = 0;
+  std::string sentence;
+
+  bool is_too_close() const { return contenders > 1; }
+};
+
+/// Calls a strategy slower than the first only if the gap exceeds what their times varied between
+/// rounds.
+RaceConclusion conclusion_of(const RaceReport& report);
+/// A result's spread, such as "4%", or "-" if it has none.
+std::string spread_text(const RaceResult& result);
 
 /// Three lines: what was raced, how, and on what.
 std::vector<std::string> heading_of(const RaceReport& report);

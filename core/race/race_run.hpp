@@ -13,6 +13,8 @@ namespace blitlens {
 struct RaceRun {
   const Strategy* strategy = nullptr;
   Statistics all_timings{RaceSetup::max_frames};
+  std::vector<Duration> rounds;  ///< each round's median frame time
+  std::optional<TimeDistribution> paced_frame_time;
   Duration playback_time{};
   std::int64_t playback_frames = 0;
   int decoders = 1;
@@ -21,7 +23,8 @@ struct RaceRun {
   std::optional<Failure> failure;
 };
 
-/// Adds each run to the report's ranking, fastest first, or to its failures.
-void rank(std::vector<RaceRun> race_runs, RaceReport& report);
+/// `report` with each run in its ranking, fastest first, or in its failures. A run that has not had
+/// its first turn is left out.
+RaceReport ranked(RaceReport report, const std::vector<RaceRun>& race_runs);
 
 }  // namespace blitlens

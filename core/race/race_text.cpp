@@ -11,11 +11,11 @@ namespace blitlens {
 namespace {
 
 std::string ranking_table(const RaceReport& report) {
-  constexpr auto columns = "{:>2}  {:<16}{:>9}{:>8}{:>9}{:>11}{:>9}{:>8}{:>10}{:>11}{:>7}\n";
+  constexpr auto columns = "{:>2}  {:<16}{:>9}{:>8}{:>9}{:>11}{:>9}{:>8}{:>10}{:>11}{:>7}{:>8}{:>8}\n";
   std::string text = fmt::format(columns, "", "", "frame ms", "", "", "of which", "", "",
-                                 "playback", "host bytes", "max");
+                                 "playback", "host bytes", "max", "rounds'", "paced");
   text += fmt::format(columns, "", "strategy", "median", "p95", "vs best", "transfer", "kernels",
-                      "sync", "fps", "per frame", "error");
+                      "sync", "fps", "per frame", "error", "spread", "ms");
   for (int rank = 0; const RaceResult& result : report.ranking) {
     const TimeDistribution& time = result.frame_time;
     const Breakdown shares = result.statistics.breakdown.value_or(Breakdown{});
@@ -26,7 +26,8 @@ std::string ranking_table(const RaceReport& report) {
         milliseconds_text(shares.transfer), milliseconds_text(shares.kernel),
         milliseconds_text(shares.synchronisation),
         result.playback_fps ? rate_text(*result.playback_fps) : "-",
-        bytes_text(result.statistics.host_bytes), result.max_error);
+        bytes_text(result.statistics.host_bytes), result.max_error, spread_text(result),
+        result.paced_frame_time ? milliseconds_text(result.paced_frame_time->median) : "-");
   }
   return text;
 }
@@ -64,7 +65,7 @@ std::string decoding_text(const RaceReport& report) {
       report.decoders > 1 ? fmt::format("on up to {} NVDEC decoders", report.decoders) : "on NVDEC";
   return report.parallel_failure.empty()
              ? text
-             : fmt::format("{} (fell back to one decoder:  {})", text, report.parallel_failure);
+             : fmt::format("{} (fell back to one decoder: {})", text, report.parallel_failure);
 }
 
 }  // namespace
@@ -104,7 +105,10 @@ std::string to_text(const RaceReport& report) {
     text += fmt::format("    {:<16}unavailable: {}\n", strategy->id,
                         refusal.value_or(Refusal{}).reason);
   }
-  return report.has_sweep() ? text + sweep_table(report) : text;
+  if (report.has_sweep()) {
+    text += sweep_table(report);
+  }
+  return fmt::format("{}\n{}\n", text, conclusion_of(report).sentence);
 }
 
 }  // namespace blitlens

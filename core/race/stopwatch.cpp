@@ -1,6 +1,7 @@
 #include "core/race/stopwatch.hpp"
 
 #include <future>
+#include <thread>
 
 #include "core/gl/context.hpp"
 #include "core/gl/framebuffer.hpp"
@@ -11,6 +12,54 @@ namespace blitlens {
 namespace {
 
 constexpr Size playback_target{1920, 1080};
+
+/// Stands in for the viewer's window: it draws a pipeline's new frames into a texture.
+class OffscreenWindow : Immovable {
+ public:
+  OffscreenWindow(Pipeline& pipeline, Recorder& draws) : pipeline_(&pipeline), draws_(&draws) {
+    // Show any frame that was submitted earlier, so that it is not counted.
+    pipeline.publish_by(never);
+    pipeline.swapchain().show([](const Swapchain::Shown& /*showing*/) {});
+  }
+
+  /// Returns how many frames it drew: 1, or 0 if none was new.
+  int draw_new_frame() {
+    if (!pipeline_->swapchain().has_new()) {
+      return 0;
+    }
+    int drawn = 0;
+    pipeline_->swapchain().show([&](const Swapchain::Shown& showing) {
+      presenter_.draw({showing.texture,
+                       showing.original,
+                       showing.metadata.presentation,
+                       playback_target,
+                       {},
+                       1,
+                       showing.metadata.result,
+                       showing.metadata.unfiltered},
+                      showing.metadata.generation, *draws_);
+      ++drawn;
+    });
+    draws_->collect();
+    return drawn;
+  }
+
+ private:
+  Pipeline* pipeline_;
+  Recorder* draws_;
+  gl::Texture screen_{playback_target};
+  gl::Framebuffer target_{screen_};
+  gl::Presenter presenter_;
+};
+
+BlockingSource open_for_playback(Pipeline& pipeline, const PlaybackRun& run, bool is_paced) {
+  return {run.file, pipeline.decoder_options(run.decoder),
+      {.order = {.wants_max_throughput = !is_paced,
+                 .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
+       .cache_bytes = run.cache_bytes,
+       .index = run.index,
+       .fills_cache = is_paced}};
+}
 
 }  // namespace
 
@@ -34,53 +83,21 @@ SharedIndex index_with_timeout(const Input& file) {
 
 PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
                              const std::function<void()>& between_frames) {
-  const gl::Texture screen(playback_target);
-  const gl::Framebuffer target(screen);
-  gl::Presenter presenter;
-  std::int64_t drawn = 0;
-  const auto draw_if_new = [&] {
-    if (!pipeline.swapchain().has_new()) {
-      return;
-    }
-    pipeline.swapchain().show([&](const Swapchain::Shown& showing) {
-      presenter.draw({showing.texture,
-                      showing.original,
-                      showing.metadata.presentation,
-                      playback_target,
-                      {},
-                      1,
-                      showing.metadata.result,
-                      showing.metadata.unfiltered},
-                     showing.metadata.generation, draws);
-      ++drawn;
-    });
-    draws.collect();
-  };
-
-  // Show any frame that was submitted earlier, so that it is not counted.
-  pipeline.publish_by(never);
-  pipeline.swapchain().show([](const Swapchain::Shown& /*showing*/) {});
-
-  BlockingSource file_source(
-      run.file, pipeline.decoder_options(run.decoder),
-      {.order = {.wants_max_throughput = true,
-                 .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
-       .cache_bytes = run.cache_bytes,
-       .index = run.index,
-       .fills_cache = false});
+  OffscreenWindow window(pipeline, draws);
+  BlockingSource file_source = open_for_playback(pipeline, run, false);
   Frame last;
   const auto play = [&](std::int64_t frames) {
-    drawn = 0;
+    std::int64_t drawn = 0;
     for (std::int64_t i = 0; i < frames; ++i) {
       last = file_source.take();
       pipeline.submit(last);
-      draw_if_new();
+      drawn += window.draw_new_frame();
       if (between_frames) {
         between_frames();
       }
     }
     pipeline.publish_by(never);
-    draw_if_new();
+    drawn += window.draw_new_frame();
     gl::finish();
     if (drawn != frames) {
       throw Error("only {} of {} frames were drawn", drawn, frames);
@@ -111,6 +128,23 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
   pipeline.finish();
   draws.collect();
   return played;
+}
+
+void play_paced(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
+                const std::function<void()>& between_frames) {
+  constexpr Duration interval = Duration(std::chrono::seconds(1)) / 60;
+  OffscreenWindow window(pipeline, draws);
+  BlockingSource file_source = open_for_playback(pipeline, run, true);
+  for (int i = 0; i < run.warm_up_frames + run.timed_frames; ++i) {
+    const Frame frame = file_source.take();
+    const auto next_due = Clock::now() + interval;
+    pipeline.render(frame);
+    window.draw_new_frame();
+    between_frames();
+    std::this_thread::sleep_until(next_due);
+  }
+  pipeline.finish();
+  draws.collect();
 }
 
 }  // namespace blitlens

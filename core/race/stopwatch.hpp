@@ -8,7 +8,7 @@
 #include "core/render/pipeline.hpp"
 #include "core/source/frame_cache.hpp"
 
-// The two ways to time a configured pipeline.
+// The ways to time a configured pipeline.
 namespace blitlens {
 
 /// The wall-clock time from a decoded frame to its finished texture. Blocks until the frame's
@@ -47,5 +47,10 @@ struct PlaybackResult {
 /// throw to stop the playback.
 PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
                              const std::function<void()>& between_frames = {});
+
+/// Plays the run's frames at 60 a second, for the timings that the pipeline records. As in the
+/// viewer, each frame then starts on a CPU and a GPU that have been idle or doing other work.
+void play_paced(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
+                const std::function<void()>& between_frames);
 
 }  // namespace blitlens

@@ -20,9 +20,9 @@ void record_decoding(const Frame& frame, Recorder& recorder) {
     recorder.add({.stage = stage(from_cache_stage, 0)});
   }
   Clock::time_point start = frame.decode_start;
-  for (const auto& [name, time] : {std::pair("decode", frame.decode_time),
-                                   {"libswscale", frame.repack_time},
-                                   {"to cache", frame.cache_copy_time}}) {
+  for (const auto& [name, time] : {std::pair(std::string_view("decode"), frame.decode_time),
+                                   {repack_stage, frame.repack_time},
+                                   {to_cache_stage, frame.cache_copy_time}}) {
     if (time) {
       recorder.add({.stage = stage(name, frame.format().bytes()), .cpu = time, .cpu_start = start});
       start += *time;
@@ -362,7 +362,7 @@ void Pipeline::start(const Frame& frame, Started& started) {
       {.generation = generation_, .frame = frame.presentation.number, .change = change_},
       latency_spans_.take());
   record_decoding(frame, recorder_);
-  recorder_.time(Stage::wait("free texture"), [&] { wait_until_free(slot); });
+  recorder_.time(Stage::wait(free_texture_stage), [&] { wait_until_free(slot); });
 
   slot.metadata = metadata_for(frame, plan_, generation_);
   resources.frame_in_flight = frame;

@@ -30,6 +30,18 @@ double number_in(const std::filesystem::path& file) {
   return number;
 }
 
+/// The link that `stage` uses. Null unless the stage is a host transfer over a measured link.
+Link* link_crossed_by(const Stage& stage, Links& links) {
+  const Memory device = is_on_host(stage.from) ? stage.to : stage.from;
+  std::optional<Link>& backend = device == Memory::cuda ? links.cuda : links.opencl;
+  std::optional<Link>& link = device == Memory::gl ? links.gl : backend;
+  return stage.crosses_host() && link ? &*link : nullptr;
+}
+
+double& rate_in_direction_of(const Stage& stage, Link& link) {
+  return is_on_host(stage.to) && link.download_rate ? *link.download_rate : link.upload_rate;
+}
+
 }  // namespace
 
 double Pcie::theoretical_rate() const {
@@ -77,29 +89,31 @@ double best_rate(const std::function<void()>& copy) {
   return static_cast<double>(rgba_bytes(link_probe_size)) / in_seconds(best) / 1e9;
 }
 
-const std::optional<Link>& Links::crossed_by(const Stage& stage) const {
-  static const std::optional<Link> none;
-  if (!stage.crosses_host()) {
-    return none;
+void Links::include(std::span<const StageSummary> stages) {
+  for (const StageSummary& summary : stages) {
+    Link* link = link_crossed_by(summary.stage, *this);
+    const std::optional<double> rate = summary.peak_gigabytes_per_second();
+    if (link == nullptr || !rate) {
+      continue;
+    }
+    double& peak = rate_in_direction_of(summary.stage, *link);
+    peak = std::max(peak, *rate);
+    // The bus was in a power-saving state when Linux reported it, or the copy does not use it.
+    if (link->pcie && peak > link->pcie->theoretical_rate()) {
+      link->pcie.reset();
+    }
   }
-  const Memory device = is_on_host(stage.from) ? stage.to : stage.from;
-  if (device == Memory::gl) {
-    return gl;
-  }
-  return device == Memory::cuda ? cuda : opencl;
 }
 
 std::optional<LinkUse> Links::use_by(const StageSummary& summary) const {
-  const std::optional<Link>& link = crossed_by(summary.stage);
+  Links measured = *this;
+  measured.include({&summary, 1});
+  Link* link = link_crossed_by(summary.stage, measured);
   const std::optional<double> rate = summary.gigabytes_per_second();
-  if (!link || !rate) {
+  if (link == nullptr || !rate) {
     return std::nullopt;
   }
-  const double pinned = is_on_host(summary.stage.from)
-                            ? link->upload_rate
-                            : link->download_rate.value_or(link->upload_rate);
-  return LinkUse{*rate / pinned,
-                 link->pcie ? std::optional(*rate / link->pcie->theoretical_rate()) : std::nullopt};
+  return LinkUse{*rate, rate_in_direction_of(summary.stage, *link), link->pcie};
 }
 
 }  // namespace blitlens

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,7 +27,7 @@ struct Pcie {
 /// down, so call this straight after a transfer. Empty if Linux does not report the link.
 std::optional<Pcie> pcie_of(std::string_view pci_address);
 
-/// The measured bandwidth between pinned host memory and one device.
+/// The highest bandwidth that has been measured between the host and one device.
 struct Link {
   double upload_rate = 0;
   std::optional<double> download_rate;  ///< empty for GL, which has no download stage
@@ -43,12 +44,17 @@ inline constexpr Size link_probe_size{3840, 2160};
 /// `link_probe_size` and block until that is complete.
 double best_rate(const std::function<void()>& copy);
 
-/// A transfer's rate as a fraction of the measured pinned rate and of the theoretical PCIe rate.
+/// A transfer's rate, beside the two ceilings of its link. It exceeds neither.
 struct LinkUse {
-  double of_pinned = 0;
-  std::optional<double> of_pcie;
+  double rate = 0;
+  double peak_rate = 0;  ///< the highest measured in the transfer's direction
+  std::optional<Pcie> pcie;
 
-  double of_link() const { return of_pcie.value_or(of_pinned); }
+  double of_peak() const { return rate / peak_rate; }
+  std::optional<double> of_pcie() const {
+    return pcie ? std::optional(rate / pcie->theoretical_rate()) : std::nullopt;
+  }
+  double of_link() const { return of_pcie().value_or(of_peak()); }
 };
 
 /// Each backend's link. A link is empty if there is no such device or it has not been measured.
@@ -57,8 +63,11 @@ struct Links {
   std::optional<Link> opencl;
   std::optional<Link> gl;
 
-  /// The link that `stage` uses. Empty unless the stage is a host transfer over a measured link.
-  const std::optional<Link>& crossed_by(const Stage& stage) const;
+  /// Counts these stages' transfers as measurements of their links. A link's first measurement is
+  /// only a lower bound: other work may have competed with it, and a small frame that stays in a
+  /// cache is copied faster.
+  void include(std::span<const StageSummary> stages);
+  /// Empty unless the stage is a host transfer over a measured link.
   std::optional<LinkUse> use_by(const StageSummary& summary) const;
 };
 

@@ -15,9 +15,10 @@ struct TimeDistribution {
   Duration median{};
   Duration p95{};
   Duration mean{};
+  Duration p5{};
 };
 
-/// Median and p95 use the nearest-rank method, so both are actual samples. Empty with no samples.
+/// The percentiles use the nearest-rank method, so they are actual samples. Empty with no samples.
 std::optional<TimeDistribution> distribution_of(std::vector<Duration> samples);
 
 struct StageSummary {
@@ -29,6 +30,8 @@ struct StageSummary {
   Duration cost() const;
   /// Bytes divided by `cost`. Empty for decoding, which runs ahead and so hides most of its time.
   std::optional<double> gigabytes_per_second() const;
+  /// The rate of the stage's fastest frames, which is never below `gigabytes_per_second`.
+  std::optional<double> peak_gigabytes_per_second() const;
 };
 
 /// Splits up a frame's own time, which is its total time less the time spent queued behind the
@@ -38,6 +41,7 @@ struct Breakdown {
   Duration transfer{};
   Duration kernel{};
   Duration synchronisation{};  ///< the remainder: launches, hand-overs and API switches
+  Duration host_transfer{};    ///< the part of `transfer` that goes to or from the host
 
   Duration whole() const { return transfer + kernel + synchronisation; }
 };
@@ -51,7 +55,10 @@ struct FrameTime {
 struct Summary {
   Generation generation = 0;
   std::vector<StageSummary> stages;
-  std::optional<TimeDistribution> whole;
+  /// A frame's own time. This is the total that every report gives, and that `breakdown` splits up.
+  std::optional<TimeDistribution> frame_time;
+  /// How long a frame waited behind the previous one, before its own time began.
+  std::optional<TimeDistribution> queued;
   std::optional<Breakdown> breakdown;  ///< computed from the median times
   std::uint64_t host_bytes = 0;        ///< bytes transferred to or from the host per frame
   std::vector<FrameTime> history;      ///< oldest first; spans generations
@@ -81,8 +88,8 @@ class Statistics {
   Generation generation_ = 0;
   std::uint64_t host_bytes_ = 0;
   std::vector<Row> rows_;
-  std::deque<Duration> wholes_;
   std::deque<Duration> own_times_;
+  std::deque<Duration> queued_times_;
   Clock::time_point last_end_;
   std::deque<FrameTime> history_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +12,11 @@
 namespace blitlens {
 
 enum class MemoryDomain : std::uint8_t { host, device, gl };
+
+constexpr std::string_view name(MemoryDomain domain) {
+  constexpr std::array names{"host", "device", "GL"};
+  return names.at(static_cast<std::size_t>(domain));
+}
 
 /// A node of the transfer graph: a place where a frame's pixels are stored or processed.
 struct TransferNode {

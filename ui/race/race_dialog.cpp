@@ -1,5 +1,6 @@
 #include "ui/race/race_dialog.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <QCheckBox>
@@ -8,6 +9,7 @@
 #include <QMenu>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
 #include <QScrollArea>
 #include <QSpinBox>
 #include <QVBoxLayout>
@@ -36,7 +38,9 @@ RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe
       start_(new_button({}, "start")),
       progress_(new QProgressBar),
       message_(new_plain_label()),
+      scroller_(new QScrollArea),
       results_(new QWidget),
+      conclusion_(new_plain_label()),
       heading_(new_plain_label()),
       ranking_(new RankingChart),
       sizes_(new SweepChart),
@@ -48,9 +52,14 @@ RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe
   frames_->setValue(setup_.frames);
   sweep_->setChecked(setup_.sweep);
   message_->setObjectName("message");
-  heading_->setText(
-      "Each available strategy is timed on the first frames of this video with the current "
-      "filters, and its output is compared with the CPU's. Playback is paused during the race.");
+  conclusion_->setObjectName("conclusion");
+  conclusion_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  QFont prominent = font();
+  prominent.setBold(true);
+  conclusion_->setFont(prominent);
+  theme::use_secondary_colour(*heading_);
+  frames_->setToolTip("How many frames are timed for each strategy. More give a steadier result");
+  sweep_->setToolTip("Separates each strategy's fixed cost from its cost per pixel");
   save_->setMenu(new QMenu(save_));
   for (const QString suffix : {"json", "csv", "png"}) {
     save_->menu()
@@ -63,7 +72,10 @@ RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe
   connect(use_, &QPushButton::clicked, this, &RaceDialog::use_selected);
   connect(ranking_, &RankingChart::activated, use_, &QPushButton::click);
   connect(ranking_, &RankingChart::selection_changed, this,
-          [this] { sizes_->highlight(ranking_->selected()); });
+          [this] {
+            sizes_->highlight(ranking_->selected());
+            update_controls();
+          });
   connect(&capability_probe, &CapabilityProbe::completed, this, &RaceDialog::launch_when_probed);
   connect(this, &QDialog::finished, this, [this] { thread_.request_stop(); });
   start_or_cancel();
@@ -82,18 +94,16 @@ void RaceDialog::lay_out() {
 
   auto* results = new QVBoxLayout(results_);
   results->setContentsMargins(14, 12, 14, 12);
-  results->setSpacing(12);
-  for (QWidget* widget : std::initializer_list<QWidget*>{heading_, ranking_, sizes_}) {
+  results->setSpacing(8);
+  for (QWidget* widget : std::initializer_list<QWidget*>{conclusion_, heading_, ranking_, sizes_}) {
     results->addWidget(widget);
   }
   results->addStretch();
   results_->setBackgroundRole(QPalette::Base);
-  results_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 100);
-  ranking_->hide();
-  auto* scroller = new QScrollArea;
-  scroller->setWidget(results_);
-  scroller->setWidgetResizable(true);
-  scroller->setFrameShape(QFrame::NoFrame);
+  results_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 112);
+  scroller_->setWidget(results_);
+  scroller_->setWidgetResizable(true);
+  scroller_->setFrameShape(QFrame::NoFrame);
 
   QPushButton* close = new_button("Close", "close");
   connect(close, &QPushButton::clicked, this, &QDialog::reject);
@@ -107,9 +117,29 @@ void RaceDialog::lay_out() {
 
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(controls);
-  layout->addWidget(scroller, 1);
+  layout->addWidget(scroller_, 1);
   layout->addLayout(buttons);
-  resize(1040, 640);
+  resize(1100, 420);
+  fit_to_screen();
+}
+
+/// Makes the dialog tall enough for its contents, as far as the screen has room.
+void RaceDialog::fit_to_screen() {
+  constexpr QMargins decoration(10, 40, 10, 10);  // the window manager's frame, which is not known yet
+  const QRect room = screen()->availableGeometry() - decoration;
+  QSize wanted = size();
+  if (isVisible()) {
+    const int hidden = results_->heightForWidth(results_->width()) - scroller_->viewport()->height();
+    wanted.rheight() += std::max(hidden, 0);
+  }
+  resize(wanted.boundedTo(room.size()));
+  if (const int below = geometry().bottom() - room.bottom(); isVisible() && below > 0) {
+    move(pos() - QPoint(0, below));
+  }
+}
+
+void RaceDialog::mark_in_use(const Strategy* strategy) {
+  ranking_->mark_in_use(strategy);
 }
 
 void RaceDialog::start_or_cancel() {
@@ -126,6 +156,12 @@ void RaceDialog::start_or_cancel() {
   is_running_ = true;
   progress_->setValue(0);
   message_->setText("checking which strategies are available");
+  conclusion_->setText("Finding the fastest strategy…");
+  heading_->setText(
+      "Each available strategy is timed on the first frames of this video with the current "
+      "filters, and its output is compared with the CPU's. Playback is paused during the race.");
+  ranking_->hide();
+  sizes_->hide();
   update_controls();
   launch_when_probed();
 }
@@ -145,10 +181,17 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
       message_->setText(to_qt(doing));
     });
   };
+  const auto on_standings = [this](RaceReport standings) {
+    QMetaObject::invokeMethod(this, [this, shared = std::make_shared<RaceReport>(std::move(standings))] {
+      ranking_->show_standings(shared);
+      ranking_->show();
+      fit_to_screen();
+    });
+  };
   std::optional<RaceReport> report;
   const std::optional<Refusal> failure = refusal_from([&] {
     run_on_abandonable_thread(
-        [&] { report = run_race(gl_.factory(), setup, {on_progress, stop}); });
+        [&] { report = run_race(gl_.factory(), setup, {.on_progress = on_progress, .stop = stop, .on_standings = on_standings}); });
   });
   QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
 }
@@ -163,15 +206,26 @@ void RaceDialog::show_outcome(std::optional<RaceReport> report,
     report_ = std::make_shared<RaceReport>(std::move(*report));
     message_->setText(report_->failures.empty() ? "Every strategy that ran produced correct output."
                                                 : "Strategies that failed are not ranked.");
-    QStringList lines;
-    std::ranges::transform(heading_of(*report_), std::back_inserter(lines), to_qt);
-    heading_->setText(lines.join('\n'));
-    sizes_->show_report(report_);
-    ranking_->show_report(report_);
-    ranking_->show();
-    ranking_->setFocus();
+  }
+  if (report_) {  // after a cancelled race, the one before it
+    show_report();
+  } else {
+    conclusion_->setText(failure ? "The race could not be run." : "The race was cancelled.");
+    ranking_->hide();
   }
   update_controls();
+}
+
+void RaceDialog::show_report() {
+  conclusion_->setText(to_qt(conclusion_of(*report_).sentence));
+  QStringList lines;
+  std::ranges::transform(heading_of(*report_), std::back_inserter(lines), to_qt);
+  heading_->setText(lines.join('\n'));
+  sizes_->show_report(report_);
+  ranking_->show_report(report_);
+  ranking_->show();
+  ranking_->setFocus();
+  fit_to_screen();
 }
 
 void RaceDialog::update_controls() {
@@ -180,7 +234,9 @@ void RaceDialog::update_controls() {
   frames_->setEnabled(!is_running_);
   sweep_->setEnabled(!is_running_);
   save_->setEnabled(!is_running_ && report_);
-  use_->setEnabled(!is_running_ && ranking_->selected() != nullptr);
+  const Strategy* selected = !is_running_ && report_ ? ranking_->selected() : nullptr;
+  use_->setEnabled(selected != nullptr);
+  use_->setText(selected != nullptr ? "&Use " + to_qt(selected->id) : "&Use This Strategy");
 }
 
 void RaceDialog::use_selected() {

@@ -12,6 +12,7 @@ class QCheckBox;
 class QLabel;
 class QProgressBar;
 class QPushButton;
+class QScrollArea;
 class QSpinBox;
 
 namespace blitlens::ui {
@@ -31,6 +32,9 @@ class RaceDialog : public QDialog {
   RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe& capability_probe,
              QWidget* parent);
 
+  /// Marks the strategy that the viewer is using in the ranking.
+  void mark_in_use(const Strategy* strategy);
+
   bool is_running() const { return is_running_; }
   /// The report of the last race that finished, or null if none has. Valid until the next race
   /// finishes.
@@ -45,7 +49,9 @@ class RaceDialog : public QDialog {
   void launch_when_probed();
   void race(const std::stop_token& stop, const RaceSetup& setup);
   void show_outcome(std::optional<RaceReport> report, const std::optional<Refusal>& failure);
+  void show_report();
   void update_controls();
+  void fit_to_screen();
   void use_selected();
   void ask_to_save(const QString& suffix);
   void save(const QString& name, const QString& suffix);
@@ -61,7 +67,9 @@ class RaceDialog : public QDialog {
   QPushButton* start_;
   QProgressBar* progress_;
   QLabel* message_;
-  QWidget* results_;  // the heading and charts, which Save As PNG captures
+  QScrollArea* scroller_;
+  QWidget* results_;  // the text and charts, which Save As PNG captures
+  QLabel* conclusion_;
   QLabel* heading_;
   RankingChart* ranking_;
   SweepChart* sizes_;

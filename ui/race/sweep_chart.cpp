@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include <QPainter>
 
@@ -59,11 +61,6 @@ class LogAxes {
   int highest_ = std::numeric_limits<int>::min();
 };
 
-/// A line colour, chosen so that neighbours in the ranking differ widely in hue.
-QColor colour_of_rank(int rank) {
-  return QColor::fromHsv((197 + (rank * 137)) % 360, rank % 2 == 0 ? 170 : 110, 250);
-}
-
 /// Draws one strategy's line, with a ring at the size where the fitted fixed cost is half of the
 /// frame time.
 void draw_sweep(QPainter& painter, const LogAxes& axes, const Sweep& sweep) {
@@ -112,19 +109,30 @@ void SweepChart::paintEvent(QPaintEvent* /*event*/) {
   QRectF entry(plot.right() + (6 * digit), 0, 36 * digit, line);
   draw_text(painter, entry, Qt::AlignRight, "○ bandwidth starts to dominate",
             theme::secondary_text);
-  entry.moveTop(plot.top() - line);
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setBrush(theme::base);
-  for (int rank = 0; const RaceResult& result : report_->ranking) {
-    const QColor colour = colour_of_rank(rank++);
-    const bool is_highlighted = result.strategy == highlighted_;
-    painter.setPen(QPen(colour, is_highlighted ? 3.5 : 1.5));
-    draw_sweep(painter, axes, result.sweep);
+  // The lines have no colours, since colours stand for stages. Each leads to its label instead.
+  std::vector<const RaceResult*> slowest_first;
+  for (const RaceResult& result : report_->ranking) {
+    slowest_first.push_back(&result);
+  }
+  std::ranges::sort(slowest_first, std::greater(),
+                    [](const RaceResult* result) { return result->sweep.points.back().median; });
+  const double spacing = plot.height() / static_cast<double>(slowest_first.size());
+  entry.moveCenter({entry.center().x(), plot.top() - (spacing / 2)});
+  for (const RaceResult* result : slowest_first) {
+    const bool is_highlighted = result->strategy == highlighted_;
+    const QColor colour = is_highlighted ? Qt::white : theme::secondary_text;
+    painter.setPen(QPen(colour, is_highlighted ? 3 : 1));
+    draw_sweep(painter, axes, result->sweep);
 
-    entry.translate(0, line);
-    draw_text(painter, entry, Qt::AlignLeft, to_qt(result.strategy->id), colour);
-    draw_text(painter, entry, Qt::AlignRight, to_qt(crossover_text(result.sweep.fit())),
-              is_highlighted ? theme::text : theme::secondary_text);
+    entry.translate(0, spacing);
+    const Sweep::Point& last = result->sweep.points.back();
+    painter.setPen(QPen(colour, 1, Qt::DotLine));
+    painter.drawLine(QPointF(axes.x(last.size), axes.y(in_ms(last.median))),
+                     QPointF(entry.left() - 4, entry.center().y()));
+    draw_text(painter, entry, Qt::AlignLeft, to_qt(result->strategy->id), colour);
+    draw_text(painter, entry, Qt::AlignRight, to_qt(crossover_text(result->sweep.fit())), colour);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <QPainter>
 
 #include "ui/widget/drawing.hpp"
+#include "ui/widget/overlay_colours.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -14,16 +15,17 @@ namespace blitlens::ui {
 namespace {
 
 struct Layer {
-  Duration Breakdown::* share;
+  Duration (*share)(const Breakdown&);
   QColor colour;
   const char* label;
 };
 
 /// The parts of each stacked bar, from the bottom up.
-constexpr auto layers =
-    std::to_array<Layer>({{&Breakdown::transfer, theme::warning, "transfer"},
-                          {&Breakdown::kernel, theme::accent, "kernels"},
-                          {&Breakdown::synchronisation, theme::idle, "synchronisation"}});
+constexpr auto layers = std::to_array<Layer>(
+    {{[](const Breakdown& time) { return time.host_transfer; }, stage_colour::host_transfer, "host transfer"},
+     {[](const Breakdown& time) { return time.transfer - time.host_transfer; }, stage_colour::other_copy, "other copy"},
+     {[](const Breakdown& time) { return time.kernel; }, stage_colour::kernel, "kernels"},
+     {[](const Breakdown& time) { return time.synchronisation; }, stage_colour::synchronisation, "synchronisation"}});
 
 /// The top of the time axis, in milliseconds. It fits the frames both before and after a settings
 /// change, but ignores a single spike.
@@ -53,14 +55,14 @@ void draw_bars(QPainter& painter, const QRectF& plot, std::span<const FrameTime>
     const double right = left_of_frame(plot, --from_end);
     double bottom = plot.bottom();
     for (const Layer& layer : layers) {
-      const double ms = in_ms(frame.time.value_or(Breakdown{}).*layer.share);
+      const double ms = in_ms(layer.share(frame.time.value_or(Breakdown{})));
       const double top = std::max(plot.top(), bottom - (plot.height() * ms / top_ms));
       painter.fillRect(QRectF(QPointF(left, top), QPointF(right, bottom)), layer.colour);
       bottom = top;
     }
     // Draw at least one pixel for a very fast frame.
     if (frame.time && plot.bottom() - bottom < 1) {
-      painter.fillRect(QRectF(left, plot.bottom() - 1, right - left, 1), theme::idle);
+      painter.fillRect(QRectF(left, plot.bottom() - 1, right - left, 1), stage_colour::synchronisation);
     }
   }
 }
@@ -88,6 +90,12 @@ void draw_changes(QPainter& painter, const QRectF& plot, const QRectF& labels,
 
 }  // namespace
 
+void draw_time_legend(QPainter& painter, QRectF& area) {
+  for (const Layer& layer : layers) {
+    draw_swatch(painter, area, layer.colour, layer.label);
+  }
+}
+
 void draw_frame_graph(QPainter& painter, const QRectF& area, std::span<const FrameTime> history) {
   if (history.empty()) {
     return;
@@ -106,11 +114,7 @@ void draw_frame_graph(QPainter& painter, const QRectF& area, std::span<const Fra
   draw_changes(painter, plot, {plot.left(), area.top(), plot.width(), line}, history);
 
   QRectF legend(plot.left(), area.bottom() - line, plot.width(), line);
-  draw_text(painter, legend, Qt::AlignRight,
-            QString("last %1 frames").arg(Statistics::default_window), theme::secondary_text);
-  for (const Layer& layer : layers) {
-    draw_swatch(painter, legend, layer.colour, layer.label);
-  }
+  draw_time_legend(painter, legend);
 }
 
 }  // namespace blitlens::ui

@@ -4,7 +4,9 @@
 
 #include "core/doctor/bottleneck.hpp"
 #include "core/filters/gamut.hpp"
+#include "core/media/decode/nvdec_limits.hpp"
 #include "core/timing/units.hpp"
+#include "ui/widget/overlay_colours.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 #include "ui/widget/value_text.hpp"
@@ -13,21 +15,6 @@ namespace blitlens::ui {
 namespace {
 
 constexpr auto missing = "–";
-
-QColor colour_of(const Stage& stage) {
-  switch (stage.kind) {
-    case StageKind::copy:
-      return stage.crosses_host() ? theme::warning : theme::text;
-    case StageKind::kernel:
-      return theme::accent;
-    case StageKind::wait:
-      return theme::secondary_text;
-    case StageKind::decode:
-    case StageKind::draw:
-      break;
-  }
-  return theme::violet;
-}
 
 QString memory_text(const Stage& stage) {
   if (stage.kind == StageKind::wait) {
@@ -49,7 +36,8 @@ OverlayReport::Row row_of(const StageSummary& summary) {
        time(summary.cpu, &TimeDistribution::median), time(summary.cpu, &TimeDistribution::p95),
        time(summary.gpu, &TimeDistribution::median), time(summary.gpu, &TimeDistribution::p95),
        stage.bytes > 0 ? to_qt(bytes_text(stage.bytes)) : "", rate ? to_qt(rate_text(*rate)) : ""},
-      colour_of(stage)};
+      // The grey of a bar is too dark for small text.
+      stage.kind == StageKind::wait ? theme::secondary_text : stage_colour::of(stage)};
 }
 
 /// Summarises a frame's copies for the overlay's heading. It checks the stages, because a strategy
@@ -83,27 +71,34 @@ QString decoder_text(const SourceStatus& source) {
              : QString("%1 in software: %2").arg(codec, to_qt(source.decoder.why_not_nvdec));
 }
 
-QString pace_text(const PlaybackStatus& status, std::optional<double> frames_per_second) {
-  QString rate = "paused";
-  if (status.is_playing) {
-    rate = (frames_per_second ? QString::number(*frames_per_second, 'f', 1) : missing) + " fps";
-  }
-  return QString("%1 · %2 dropped").arg(rate).arg(status.dropped);
+bool is_still(const PlaybackStatus& status) {
+  const SharedIndex& index = status.source.index;
+  return index && index->is_complete && index->count() == 1;
 }
 
-std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, const Links& links) {
+QString pace_text(const PlaybackStatus& status, std::optional<double> frames_per_second) {
+  if (is_still(status)) {
+    return {};
+  }
+  if (!status.is_playing) {
+    return "paused";
+  }
+  return (frames_per_second ? to_qt(rate_text(*frames_per_second)) : missing) + " fps";
+}
+
+std::vector<OverlayReport::Gauge> gauges_of(const Summary& pipeline, Links links) {
+  links.include(pipeline.stages);
   std::vector<OverlayReport::Gauge> gauges;
   for (const StageSummary& summary : pipeline.stages) {
     const std::optional<LinkUse> use = links.use_by(summary);
     if (!use || summary.stage.is_extra) {
       continue;
     }
-    const double rate = summary.gigabytes_per_second().value_or(0);
-    std::string text = fmt::format("{:>4} of pinned {}", percent_text(use->of_pinned),
-                                   rate_text(rate / use->of_pinned));
-    if (const std::optional<Pcie> pcie = links.crossed_by(summary.stage).value_or(Link{}).pcie) {
-      text += fmt::format(" {:>4} of {} {}", percent_text(use->of_link()), pcie->describe(),
-                          rate_text(pcie->theoretical_rate()));
+    std::string text =
+        fmt::format("{:>4} of peak {}", percent_text(use->of_peak()), rate_text(use->peak_rate));
+    if (use->pcie) {
+      text += fmt::format(", {} of {} {}", percent_text(use->of_link()), use->pcie->describe(),
+                          rate_text(use->pcie->theoretical_rate()));
     }
     gauges.push_back({to_qt(summary.stage.name), *use, to_qt(text + " GB/s")});
   }
@@ -115,13 +110,19 @@ QString bottleneck_text(const PlaybackStatus& status, const FrameMetadata& frame
                         const Diagnosis& machine) {
   constexpr int min_frames = 8;  // a run's first frames are slowed by warm-up
   if (std::ranges::count(pipeline.history, frame.generation, &FrameTime::generation) < min_frames) {
-    return "Too few frames have been timed to find the bottleneck.";
+    if (is_still(status)) {
+      return "A still image is timed only once, with its set-up. The race times it repeatedly.";
+    }
+    return status.is_playing ? "Too few frames have been timed to find the bottleneck."
+                             : "Play the video to find the bottleneck.";
   }
   const RunStatistics run{
       .strategy = frame.strategy,
       .overlap = status.overlap,
       .nvdec_is_turned_off =
-          status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty(),
+          status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty() &&
+          is_usual_for_nvdec(*status.source.info, frame.source),
+      .is_uncompressed = status.source.info->codec == "rawvideo",
       .pipeline = pipeline,
       .is_playing = status.is_playing,
       .decoders = status.source.parallel.decoders,
@@ -153,7 +154,7 @@ QString source_text(const FrameMetadata& frame) {
 
 void add_statistics(OverlayReport& report, Generation generation, const Summary& pipeline,
                     const Summary& draws, TransferKind transfer_kind) {
-  report.frame_time = report.host_bytes = missing;
+  report.host_bytes = missing;
   report.history = pipeline.history;
   for (const Summary* summary : {&pipeline, &draws}) {
     if (summary->generation == generation) {
@@ -167,10 +168,9 @@ void add_statistics(OverlayReport& report, Generation generation, const Summary&
   report.crosses_host = pipeline.host_bytes > 0;
   report.transfer_summary = transfer_summary_of(transfer_kind, pipeline);
   report.transfer_graph = transfer_graph_of(pipeline.stages);
-  if (pipeline.whole) {
-    report.frame_time =
-        to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(pipeline.whole->median),
-                          milliseconds_text(pipeline.whole->p95)));
+  report.frame_time = pipeline.frame_time;
+  if (pipeline.queued && pipeline.queued->median > Duration::zero()) {
+    report.queued = pipeline.queued;
   }
 }
 
@@ -183,10 +183,12 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
   const QString interlacing = to_qt(interlacing_text(frame));
   OverlayReport report{.strategy = to_qt(frame.strategy->id),
                        .rate = pace_text(status, drawing.frames_per_second),
+                       .dropped = status.dropped > 0 ? QString("%1 dropped").arg(status.dropped) : "",
                        .source = source_text(frame) +
                                  (interlacing.isEmpty() ? "" : "; " + interlacing) +
                                  (status.overlap ? "" : "; overlap is off"),
-                       .decoder = decoder_text(status.source)};
+                       .decoder = decoder_text(status.source),
+                       .is_paced = status.is_playing && status.pace.speed != Pace::unpaced};
   add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);
   if (pipeline.generation == frame.generation) {
     report.gauges = gauges_of(pipeline, machine.system.links);

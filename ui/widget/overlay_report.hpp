@@ -13,7 +13,7 @@
 
 namespace blitlens::ui {
 
-/// The text and data that the overlay displays.
+/// The text and data that the strip, the full overlay and the Timings panel display.
 struct OverlayReport {
   /// The table's columns: stage, memory, CPU median and p95, GPU median and p95, bytes, and GB/s.
   static constexpr std::size_t columns = 8;
@@ -31,14 +31,17 @@ struct OverlayReport {
 
   QString strategy;
   QString transfer_summary;
-  QString rate;
+  QString rate;     ///< such as "60.0 fps" or "paused"
+  QString dropped;  ///< such as "2 dropped"; empty if no frame was
   QString source;
   QString decoder;
   QString origin = "Decoded frame";
   std::vector<TransferNode> transfer_graph;
   std::vector<Row> rows;
   std::vector<Gauge> gauges;
-  QString frame_time;
+  bool is_paced = false;  ///< the frames come with pauses between them
+  std::optional<TimeDistribution> frame_time;
+  std::optional<TimeDistribution> queued;  ///< only if most frames wait behind the previous one
   QString host_bytes;
   bool crosses_host = false;
   std::vector<FrameTime> history;

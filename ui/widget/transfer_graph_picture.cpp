@@ -1,19 +1,18 @@
 #include "ui/widget/transfer_graph_picture.hpp"
 
-#include <array>
 #include <cmath>
 
 #include <QPainter>
 
 #include "core/timing/units.hpp"
 #include "ui/widget/drawing.hpp"
+#include "ui/widget/overlay_colours.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
 namespace blitlens::ui {
 namespace {
 
-constexpr std::array domain_names{"host", "device", "GL"};
 constexpr double band_lines = 1.5;
 
 class TransferGraphPicture {
@@ -26,11 +25,11 @@ class TransferGraphPicture {
         char_width_(QFontMetricsF(painter.font()).horizontalAdvance('0')) {}
 
   void draw() const {
-    for (std::size_t i = 0; i < domain_names.size(); ++i) {
-      const QRectF strip = band(static_cast<MemoryDomain>(i));
+    for (const MemoryDomain domain : {MemoryDomain::host, MemoryDomain::device, MemoryDomain::gl}) {
+      const QRectF strip = band(domain);
       painter_->fillRect(strip, theme::faint_fill);
       draw_text(*painter_, strip.adjusted(char_width_ / 2, 0, 0, 0), Qt::AlignLeft,
-                domain_names.at(i), theme::secondary_text);
+                to_qt(name(domain)), theme::secondary_text);
     }
     for (std::size_t i = 0; i < nodes_.size(); ++i) {
       draw_node(i);
@@ -58,7 +57,7 @@ class TransferGraphPicture {
   }
 
   void draw_node(std::size_t i) const {
-    const QColor colour = nodes_[i].name == kernels_node ? theme::accent : theme::text;
+    const QColor colour = nodes_[i].name == kernels_node ? stage_colour::kernel : theme::text;
     painter_->setPen(colour.darker(170));
     painter_->setBrush(theme::base);
     painter_->drawRoundedRect(box(i), 3, 3);
@@ -67,10 +66,7 @@ class TransferGraphPicture {
 
   void draw_edge(std::size_t i) const {
     const std::optional<StageSummary>& copy = nodes_[i].copy;
-    QColor colour = theme::good;
-    if (copy) {
-      colour = copy->stage.crosses_host() ? theme::warning : theme::text;
-    }
+    const QColor colour = copy ? stage_colour::of(copy->stage) : stage_colour::no_transfer;
     const QRectF from = box(i - 1);
     const QRectF to = box(i);
     const QPointF start(from.right() + 1, from.center().y());

@@ -88,19 +88,39 @@ TEST_F(RecorderTest, KeepsTheTimingsOfTwoOpenFramesApart) {
 }
 
 TEST(Links, RateATransferAgainstItsOwnDeviceAndDirection) {
-  const Links links{.cuda = Link{8, 16, Pcie{3, 16}}, .gl = Link{2}};
+  const Links links{.cuda = Link{8, 16, Pcie{3, 16}}, .gl = Link{5}};
   const auto use = [&](Memory from, Memory to) {
     return links.use_by({Stage::copy("", from, to, 4'000'000), TimeDistribution{1ms}})
         .value_or(LinkUse{});
   };
-  EXPECT_DOUBLE_EQ(use(Memory::pinned, Memory::cuda).of_pinned, 0.5);
-  EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_pinned, 0.25);
+  EXPECT_DOUBLE_EQ(use(Memory::pinned, Memory::cuda).of_peak(), 0.5);
+  EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_peak(), 0.25);
   EXPECT_NEAR(use(Memory::cuda, Memory::host).of_link(), 4 / 15.754, 1e-4);
-  EXPECT_DOUBLE_EQ(use(Memory::host, Memory::gl).of_link(), 2);
-  EXPECT_EQ(use(Memory::host, Memory::opencl).of_pinned, 0);
-  EXPECT_EQ(use(Memory::cuda, Memory::gl).of_pinned, 0);
+  EXPECT_DOUBLE_EQ(use(Memory::host, Memory::gl).of_link(), 0.8);
+  EXPECT_EQ(use(Memory::host, Memory::opencl).rate, 0);
+  EXPECT_EQ(use(Memory::cuda, Memory::gl).rate, 0);
   EXPECT_DOUBLE_EQ((Pcie{2, 4}.theoretical_rate()), 2);
   EXPECT_FALSE(pcie_of("").has_value());
+}
+
+TEST(Links, HaveACeilingThatNoTransferExceeds) {
+  // Both the probe and the bus's reported speed are below what the upload reaches: 8 GB/s in most
+  // frames, and 10 in its fastest.
+  Links links{.cuda = Link{5, 3, Pcie{1, 16}}};
+  Statistics statistics;
+  for (int i = 0; i < 40; ++i) {
+    statistics.add({1, {{upload, 1us, i % 10 == 0 ? 800us : 1000us}}});
+  }
+  const Summary summary = statistics.summary();
+  const LinkUse use = links.use_by(summary.stages.at(0)).value_or(LinkUse{});
+  EXPECT_DOUBLE_EQ(use.peak_rate, 10);
+  EXPECT_DOUBLE_EQ(use.of_link(), 0.8);
+  EXPECT_FALSE(use.of_pcie().has_value());
+
+  // A slower transfer in that direction then has the same ceiling.
+  links.include(summary.stages);
+  EXPECT_DOUBLE_EQ(links.use_by({upload, TimeDistribution{4ms}}).value_or(LinkUse{}).of_peak(), 0.2);
+  EXPECT_EQ(links.cuda.value_or(Link{}).download_rate, 3);
 }
 
 TEST(FrameTimings, CountsOnlyCopiesThatCrossBetweenHostAndDevice) {
@@ -136,8 +156,8 @@ TEST(Statistics, GivesMedianP95AndRate) {
     statistics.add({1, {{upload, 1us, i * 40us}}, i * 1ms});
   }
   const Summary summary = statistics.summary();
-  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).median, 50ms);
-  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).p95, 95ms);
+  EXPECT_EQ(summary.frame_time.value_or(TimeDistribution{}).median, 50ms);
+  EXPECT_EQ(summary.frame_time.value_or(TimeDistribution{}).p95, 95ms);
   EXPECT_DOUBLE_EQ(summary.stages.at(0).gigabytes_per_second().value_or(0), 4);
   EXPECT_EQ(summary.host_bytes, upload.bytes);
 }
@@ -160,16 +180,18 @@ TEST(Statistics, DoesNotCreditLateSamplesToTheNextGeneration) {
   statistics.add({1, {{upload, 9ms}}, 9ms});
   const Summary summary = statistics.summary();
   EXPECT_EQ(summary.stages.at(0).cpu.value_or(TimeDistribution{}).p95, 1ms);
-  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).p95, 1ms);
+  EXPECT_EQ(summary.frame_time.value_or(TimeDistribution{}).p95, 1ms);
   EXPECT_FALSE(summary.stages.at(0).gpu.has_value());
 }
 
 TEST(Statistics, DividesAFrameWithoutAddingItsWaits) {
   Statistics statistics;
   const Stage blur = Stage::kernel("blur", Memory::cuda, 1);
-  statistics.add({1, {{upload, 1us, 2ms}, {blur, 1us, 5ms}, {Stage::wait("done"), 7ms}}, 8ms});
+  const Stage on_device = Stage::copy("to texture", Memory::gl, Memory::gl, 1);
+  statistics.add({1, {{upload, 1us, 2ms}, {blur, 1us, 5ms}, {on_device, 1us, 1ms}, {Stage::wait("done"), 7ms}}, 9ms});
   const Breakdown shares = statistics.summary().breakdown.value_or(Breakdown{});
-  EXPECT_EQ(shares.transfer, 2ms);
+  EXPECT_EQ(shares.transfer, 3ms);
+  EXPECT_EQ(shares.host_transfer, 2ms);
   EXPECT_EQ(shares.kernel, 5ms);
   EXPECT_EQ(shares.synchronisation, 1ms);
 }
@@ -183,7 +205,9 @@ TEST(Statistics, DoesNotCallQueueingBehindAnotherFrameSynchronisation) {
         {1, {{Stage::kernel("blur", Memory::cuda, 1), 1us, 10ms}}, 30ms, start + (i * 10ms)});
   }
   const Summary summary = statistics.summary();
-  EXPECT_EQ(summary.whole.value_or(TimeDistribution{}).median, 30ms);
+  EXPECT_EQ(summary.frame_time.value_or(TimeDistribution{}).median, 10ms);
+  EXPECT_EQ(summary.queued.value_or(TimeDistribution{}).median, 20ms);
+  EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).whole(), 10ms);
   EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).kernel, 10ms);
   EXPECT_EQ(summary.breakdown.value_or(Breakdown{}).synchronisation, 0ms);
 }
