@@ -113,6 +113,17 @@ Json to_json(const FileSummary& video) {
                                {"title", stream.title},
                                {"cover_art", stream.is_cover_art}});
   }
+  json["audio_streams"] = Json::array();
+  for (const AudioStreamInfo& stream : video.info.audio_streams) {
+    json["audio_streams"].push_back({{"index", stream.index},
+                                     {"codec", stream.codec},
+                                     {"sample_rate", stream.sample_rate},
+                                     {"channels", stream.channels},
+                                     {"layout", stream.layout},
+                                     {"language", stream.language},
+                                     {"title", stream.title},
+                                     {"default", stream.is_default}});
+  }
   return json;
 }
 
@@ -144,6 +155,9 @@ void print_text(const FileSummary& video) {
     line("stream", fmt::format("{}; frames: {}{}", describe(stream),
                                frames ? std::to_string(*frames) : "cannot be decoded",
                                stream.index == video.info.stream ? "; described above" : ""));
+  }
+  for (const AudioStreamInfo& stream : video.info.audio_streams) {
+    line("audio", describe(stream));
   }
 }
 

@@ -15,9 +15,10 @@ find_package(OpenCL REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # FFmpeg 5.1 or later
-  libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libswscale>=6.7 libswresample>=4.7)
+  libavformat>=59.27 libavcodec>=59.37 libavutil>=57.28 libavfilter>=8.44 libswscale>=6.7
+  libswresample>=4.7)
 
-pkg_check_modules(Stills REQUIRED IMPORTED_TARGET libtiff-4>=4.5 libheif>=1.15)
+pkg_check_modules(Stills REQUIRED IMPORTED_TARGET libtiff-4>=4.5 libheif>=1.15 libjpeg)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2>=2.14)
 
 include(cmake/BlitlensOpenCV.cmake)

@@ -1,6 +1,6 @@
 add_library(blitlens_core SHARED)
 blitlens_sources(blitlens_core
-  backends/common backends/cpu backends/opencl backends/opencv base doctor export filters gl image
+  audio backends/common backends/cpu backends/opencl backends/opencv base doctor export filters gl image
   media playback process race render source timing)
 blitlens_public_library(core)
 target_link_libraries(blitlens_core

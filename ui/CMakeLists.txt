@@ -4,7 +4,7 @@ set_target_properties(blitlens_ui PROPERTIES AUTOMOC ON)
 target_compile_options(blitlens_ui PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 target_link_libraries(blitlens_ui
   PUBLIC blitlens_widgets blitlens_internals
-  PRIVATE PkgConfig::Displays)
+  PRIVATE PkgConfig::Displays PkgConfig::Sdl)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)

@@ -34,22 +34,11 @@ bool CurrentFrame::render_by(Clock::time_point deadline) {
   return was_slow;
 }
 
-void CurrentFrame::probe(std::optional<Point> pixel) {
-  if (pixel != probed_) {
-    probed_ = pixel;
-    read_from_.reset();
-  }
-}
-
 void CurrentFrame::update_reading(Duration max_age) {
-  const auto now = Clock::now();
-  if (!probed_) {
-    reading_.reset();
-  } else if (read_from_ != pipeline_->published() && (!read_from_ || now - read_at_ >= max_age)) {
-    read_from_ = pipeline_->published();
-    read_at_ = now;
-    reading_ = pipeline_->read_pixel(*probed_);
-  }
+  pixel_probe_.update(pipeline_->published(), max_age,
+                      [this](Point pixel) { return pipeline_->read_pixel(pixel); });
+  region_probe_.update(pipeline_->published(), max_age,
+                       [this](const Rect& area) { return pipeline_->read_region(area); });
 }
 
 }  // namespace blitlens

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/render/pipeline.hpp"
+#include "core/render/probe.hpp"
 
 namespace blitlens {
 
@@ -24,23 +25,22 @@ class CurrentFrame : Immovable {
   /// deadline. Returns true if the pipeline had to allocate and register, and so was slow.
   bool render_by(Clock::time_point deadline);
 
-  /// Selects the pixel that `reading` describes, by its position in the upright picture. An empty
-  /// value turns probing off.
-  void probe(std::optional<Point> pixel);
-  /// Reads the probed pixel of the newest published frame. That stalls the GPU, so an existing
-  /// reading of the same pixel is reused until it is `max_age` old.
+  // These select what `reading` and `region_reading` describe, in the upright picture. An empty
+  // value turns that probe off.
+  void probe(std::optional<Point> pixel) { pixel_probe_.aim(pixel); }
+  void probe_region(std::optional<Rect> area) { region_probe_.aim(area); }
+  /// Reads both from the newest published frame; see Probe::update.
   void update_reading(Duration max_age);
-  const std::optional<PixelReading>& reading() const { return reading_; }
+  const std::optional<PixelReading>& reading() const { return pixel_probe_.reading(); }
+  const std::optional<RegionReading>& region_reading() const { return region_probe_.reading(); }
 
  private:
   Pipeline* pipeline_;
   std::optional<Frame> frame_;
   bool needs_rendering_ = false;
 
-  std::optional<Point> probed_;
-  std::optional<PixelReading> reading_;
-  std::optional<FrameMetadata> read_from_;
-  Clock::time_point read_at_;
+  Probe<Point, PixelReading> pixel_probe_;
+  Probe<Rect, RegionReading> region_probe_;
 };
 
 }  // namespace blitlens

@@ -18,7 +18,8 @@ struct Pace {
   bool operator==(const Pace&) const = default;
 };
 
-/// Maps frame timestamps to the wall clock, and decides which frames are too late to show.
+/// Maps frame timestamps to a clock, and decides which frames are too late to show. The caller
+/// passes in the time, which may be the wall clock's or an audio device's.
 class Pacer {
  public:
   const Pace& pace() const { return pace_; }
@@ -30,7 +31,11 @@ class Pacer {
   /// When `next` should appear, given that it follows the last frame passed to `start` or `pass`.
   Clock::time_point due(const Presentation& next) const;
 
-  /// When half of the time of the last frame passed to `start` or `pass` is over.
+  /// The last frame passed to `start` or `pass`, when it was due, and when its time is over.
+  const Presentation& last() const { return last_; }
+  Clock::time_point last_due() const { return last_due_; }
+  Clock::time_point last_end() const { return last_due_ + at_speed(last_.duration); }
+  /// When half of that frame's time is over.
   Clock::time_point halfway() const { return last_due_ + at_speed(last_.duration / 2); }
 
   enum class Decision : std::uint8_t { show, drop };

@@ -14,6 +14,8 @@ constexpr Duration seek_timeout = 150ms;
 /// How often to poll for timings that the GPU has not delivered yet.
 constexpr Duration collect_interval = 4ms;
 constexpr Duration probe_interval = 100ms;  // between pixel probe readings while playing
+/// How long the sound plays on when the next frame has not been decoded in time.
+constexpr Duration longest_sound_alone = 150ms;
 
 }  // namespace
 
@@ -21,7 +23,8 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
     : pipeline_(&pipeline),
       hooks_(std::move(hooks)),
       current_(pipeline),
-      policy_(pipeline, current_, hooks_.notify) {}
+      policy_(pipeline, current_, hooks_.notify),
+      sound_(hooks_.notify) {}
 
 void Playback::limit_cache(std::size_t bytes) {
   cache_bytes_ = bytes;
@@ -96,7 +99,7 @@ Clock::time_point Playback::advance() {
     finish_kernels();  // closing a decoder or probing a strategy could block behind them
   }
   if (has_new_settings && policy_.apply_settings()) {
-    restart_pacer();  // do not drop frames to make up for the time spent probing
+    resume_after_delay();
   }
   const bool is_new_file = adopt_opened_file();
 
@@ -127,7 +130,7 @@ Clock::time_point Playback::advance() {
   if (*is_busy || policy_.is_compiling()) {
     next_work = std::min(next_work, Clock::now() + collect_interval);
   }
-  return next_work;
+  return std::min(next_work, update_sound());
 }
 
 PlaybackStatus Playback::status() const {
@@ -136,7 +139,9 @@ PlaybackStatus Playback::status() const {
   status.decoder = decoder_choice_;
   status.devices = pipeline_->backends().devices();
   status.pace = pacer_.pace();
+  status.sound = sound_.status();
   status.reading = current_.reading();
+  status.region = current_.region_reading();
   status.histogram = pipeline_->histogram();
   status.overlap = policy_.settings().overlap;
   status.is_opening = opening_.has_value();
@@ -160,8 +165,42 @@ FrameNumber Playback::position() const {
 
 void Playback::restart_pacer() {
   if (const std::optional<Frame>& current = current_.get()) {
-    pacer_.start(current->presentation, Clock::now());
+    pacer_.start(current->presentation, sound_.now());
+    sound_.expect_restart();
   }
+}
+
+void Playback::resume_after_delay() {
+  // Sound has played on meanwhile, and a few dropped frames disturb less than a repeat of it.
+  if (!sound_.is_playing()) {
+    restart_pacer();
+  }
+}
+
+Clock::time_point Playback::wall_time_of(Clock::time_point due) const {
+  return due == never ? never : Clock::now() + (due - sound_.now());
+}
+
+Clock::time_point Playback::update_sound() {
+  if (!file_.file_source || !status_.is_playing || file_.seek || pacer_.pace().is_backward) {
+    sound_.follow(std::nullopt);
+    return never;
+  }
+  SoundCue cue{.time = pacer_.last().time,
+               .at = pacer_.last_due(),
+               .speed = pacer_.pace().speed,
+               .index = status_.source.partial_index};
+  bool is_one_frame = false;
+  if (const SharedIndex& index = status_.source.index; index && index->count() > 0) {
+    const FrameRange frames = PlaybackOrder{.loop = status_.loop}.range(index->count());
+    is_one_frame = frames.first >= frames.last;
+    cue.loop = {index->time_of(frames.first), index->time_of(frames.last + 1)};
+  }
+  const Clock::time_point stall =
+      file_.file_source->peek() ? never : pacer_.last_end() + longest_sound_alone;
+  const bool is_running = !is_one_frame && sound_.now() < stall;
+  sound_.follow(is_running ? std::optional(cue) : std::nullopt);
+  return is_running ? wall_time_of(stall) : never;
 }
 
 void Playback::set_order() {
@@ -220,25 +259,25 @@ std::optional<Clock::time_point> Playback::other_field_due() const {
 
 Clock::time_point Playback::next_picture_due() const {
   const std::optional<Presentation> next = file_.file_source->peek();
-  return other_field_due().value_or(next ? pacer_.due(*next) : never);
+  return wall_time_of(other_field_due().value_or(next ? pacer_.due(*next) : never));
 }
 
 Clock::time_point Playback::advance_play() {
   if (const std::optional<Clock::time_point> due = other_field_due()) {
-    const auto now = Clock::now();
+    const auto now = sound_.now();
     if (now < *due) {
-      return *due;
+      return wall_time_of(*due);
     }
     const std::optional<Presentation> next = file_.file_source->peek();
     if (!next || now < pacer_.due(*next) || pacer_.pace().speed == Pace::unpaced) {
       current_.select_field(!pacer_.pace().is_backward);
-      return now;
+      return Clock::now();
     }
   }
   while (const std::optional<Presentation> next = file_.file_source->peek()) {
-    const auto now = Clock::now();
+    const auto now = sound_.now();
     if (const auto due = pacer_.due(*next); now < due) {
-      return due;
+      return wall_time_of(due);
     }
     std::optional<Frame> frame = file_.file_source->take();
     const bool can_catch_up = file_.file_source->can_catch_up(pacer_.pace().speed);
@@ -247,7 +286,7 @@ Clock::time_point Playback::advance_play() {
           pacer_.pace().is_backward && policy_.settings().deinterlace == Deinterlace::field;
       show(std::move(*frame));
       file_.reached_by_playing = true;
-      return now;
+      return Clock::now();
     }
     ++status_.dropped;
   }
@@ -273,7 +312,7 @@ bool Playback::render() {
   // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
   if (current_.render_by(is_running ? next_picture_due() : never)) {
-    restart_pacer();  // do not drop frames to make up for the time spent registering
+    resume_after_delay();
   }
   current_.update_reading(is_running ? probe_interval : Duration{});
 
@@ -295,7 +334,7 @@ void Playback::recover_from(const std::exception& error) {
   } else if (const std::optional<std::string> why = policy_.recover_from(error)) {
     fall_back_to_software(*why);
   }
-  restart_pacer();
+  resume_after_delay();
 }
 
 void Playback::finish_kernels() {

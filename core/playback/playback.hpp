@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/audio/sound_player.hpp"
 #include "core/playback/fallback_policy.hpp"
 #include "core/playback/opening.hpp"
 #include "core/playback/pacer.hpp"
@@ -23,8 +24,10 @@ struct PlaybackStatus {
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   Pace pace;
+  SoundStatus sound;
   std::optional<FrameRange> loop;       ///< may extend past the end of the file
   std::optional<PixelReading> reading;  ///< of the probed pixel
+  std::optional<RegionReading> region;  ///< of the probed rectangle
   std::shared_ptr<const Histogram> histogram;
   bool overlap = true;  ///< whether two frames may be in flight
   bool is_playing = false;
@@ -65,6 +68,12 @@ class Playback : Immovable {
   // See FallbackPolicy::configure and CurrentFrame::probe.
   void configure(Settings settings) { policy_.configure(std::move(settings)); }
   void probe(std::optional<Point> pixel) { current_.probe(pixel); }
+  void probe_region(std::optional<Rect> area) { current_.probe_region(area); }
+
+  // See SoundPlayer. There is no sound until `use_audio_device` has been called.
+  void use_audio_device(AudioDevice::Opener open) { sound_.use_device(std::move(open)); }
+  void set_volume(double volume) { sound_.set_volume(volume); }
+  void choose_sound_track(int stream) { sound_.choose_track(stream); }
 
   void limit_cache(std::size_t bytes);
 
@@ -134,14 +143,21 @@ class Playback : Immovable {
   void fall_back_to_software(const std::string& why);
 
   void restart_pacer();
+  /// Carries on after this thread has been busy, as with probing a strategy.
+  void resume_after_delay();
+  /// Converts a time of the clock that the pacer follows to the wall clock.
+  Clock::time_point wall_time_of(Clock::time_point due) const;
+  /// Starts, moves or stops the sound. Returns the wall-clock time at which to check it again.
+  Clock::time_point update_sound();
   void set_order();
   /// Whether the settings need neighbouring frames that the current frame came without.
   bool lacks_neighbours() const;
   Clock::time_point advance_seek(Seek& seek);
   Clock::time_point advance_play();
-  /// When the current frame's other field is due. Empty if no field is waiting to be shown.
+  /// When the current frame's other field is due, by the pacer's clock. Empty if no field is
+  /// waiting to be shown.
   std::optional<Clock::time_point> other_field_due() const;
-  /// When the next field or frame is due.
+  /// When the next field or frame is due, by the wall clock.
   Clock::time_point next_picture_due() const;
   void show(Frame frame);
   /// Renders the current frame if necessary. Returns true if the GPU is still busy.
@@ -163,7 +179,8 @@ class Playback : Immovable {
 
   std::optional<Opening> opening_;
   File file_;  // has no file source until a file has opened
-  Pacer pacer_;
+  SoundPlayer sound_;
+  Pacer pacer_;  // follows the clock of `sound_`
 };
 
 }  // namespace blitlens

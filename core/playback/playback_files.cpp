@@ -113,6 +113,7 @@ bool Playback::adopt_opened_file() {
   status_.dropped = 0;
   if (!opened.is_resumed) {
     status_.request_id = opened.request.id;
+    sound_.set_file(status_.source.info, opened.request.keeps_loop);
     if (!opened.request.keeps_loop) {
       set_loop(std::nullopt);
       set_backward(false);

@@ -72,6 +72,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): which f
   }
   static_cast<void>(std::setvbuf(stdout, nullptr, _IOLBF, 0));
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
+  qputenv("SDL_AUDIODRIVER", "dummy");
   ffmpeg::capture_log();
   // Abort at the first failing GL call, and name the call.
   qputenv("BLITLENS_GL_DEBUG", "fatal");

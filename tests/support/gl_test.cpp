@@ -113,6 +113,7 @@ int main(int argc, char** argv) {
   using namespace blitlens;
   testing::InitGoogleTest(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new test::Watchdog);
+  setenv("SDL_AUDIODRIVER", "dummy", 1);  // NOLINT(concurrency-mt-unsafe): no thread runs yet
   ffmpeg::capture_log();
   test::requirements();
   test::shared_gl_state() = std::make_unique<test::SharedGlState>();

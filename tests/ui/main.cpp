@@ -13,6 +13,7 @@
 int main(int argc, char** argv) {
   using namespace blitlens;
   qputenv("XDG_CONFIG_HOME", test::scratch_folder().c_str());
+  qputenv("SDL_AUDIODRIVER", "dummy");
   ffmpeg::capture_log();
   // A suite's name as the first argument runs it alone, and --list prints those names. The other
   // arguments are Qt Test's.

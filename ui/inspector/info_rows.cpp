@@ -123,6 +123,17 @@ QList<InfoRow> memory_rows(const FrameMetadata& frame, const CacheReport& cache)
   return rows;
 }
 
+QList<InfoRow> audio_rows(const PlaybackStatus& status) {
+  QList<InfoRow> rows;
+  if (const std::shared_ptr<const MediaInfo>& info = status.source.info) {
+    for (const AudioStreamInfo& stream : info->audio_streams) {
+      const bool is_chosen = info->audio_streams.size() > 1 && stream.index == status.sound.stream;
+      rows.append({"Audio", to_qt(describe(stream)).simplified() + (is_chosen ? " (chosen)" : "")});
+    }
+  }
+  return rows;
+}
+
 }  // namespace
 
 QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading) {
@@ -219,7 +230,8 @@ QList<InfoRow> frame_rows(const PlaybackStatus& status) {
       {"Decoded", to_qt(coding.pixel_format)},
       {"Format", to_qt(describe(frame.source.pixel))},
       {"Working", working_format_text(frame)}};
-  return rows + colour_rows(frame.source) + memory_rows(frame, status.source.cache);
+  return rows + colour_rows(frame.source) + memory_rows(frame, status.source.cache) +
+         audio_rows(status);
 }
 
 }  // namespace blitlens::ui

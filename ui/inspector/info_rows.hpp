@@ -19,7 +19,8 @@ struct InfoRow {
 QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading);
 /// The filtered frame's minimum, maximum and mean.
 QList<InfoRow> figure_rows(const Histogram& histogram, const FrameMetadata& frame);
-/// Describes the frame on screen. Returns no rows if there is no frame.
+/// Describes the frame on screen, and its file's audio streams. Returns no rows if there is no
+/// frame.
 QList<InfoRow> frame_rows(const PlaybackStatus& status);
 
 }  // namespace blitlens::ui

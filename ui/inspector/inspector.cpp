@@ -41,6 +41,7 @@ void fill(QFormLayout& table, const QList<InfoRow>& rows) {
     auto* label = new QLabel;
     auto* value = new QLabel;
     for (QLabel* each : {label, value}) {
+      each->setTextFormat(Qt::PlainText);
       each->setAlignment(Qt::AlignTop);
       each->setFont(theme::monospace(info_font_px));
     }

@@ -17,6 +17,7 @@
 #include "ui/screen/screen.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/settings/settings_file.hpp"
+#include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/window/help.hpp"
@@ -42,6 +43,7 @@ MainWindow::MainWindow(const Preferences& initial)
       file_menu_(new FileMenu(actions_, *screen_, files_in_use_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
       video_menu_(new VideoMenu(actions_, initial.colour, initial.deinterlace, this)),
+      sound_menu_(new SoundMenu(actions_, link_, initial, this)),
       filter_menu_(new FilterMenu(actions_, chain_, files_in_use_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
@@ -105,6 +107,11 @@ void MainWindow::connect_playback() {
   connect(&docks_, &Docks::changed, this, &MainWindow::send_changed_inspection);
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
   connect(selector_, &StrategySelector::choice_changed, this, &MainWindow::send_settings);
+
+  connect(sound_menu_, &SoundMenu::changed, this, [this](const QString& message) {
+    status_bar_->show_message(message);
+    store_.schedule();
+  });
 
   connect(&link_, &PlayerLink::changed, this, &MainWindow::update_from);
   connect(&link_, &PlayerLink::notice, banner_, &Banner::add);

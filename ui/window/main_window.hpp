@@ -23,6 +23,7 @@ class FilterPanel;
 class Inspector;
 class PlaybackMenu;
 class Screen;
+class SoundMenu;
 class StatusBar;
 class StrategySelector;
 class Timeline;
@@ -85,6 +86,7 @@ class MainWindow : public QMainWindow {
   FileMenu* file_menu_;
   PlaybackMenu* playback_menu_;
   VideoMenu* video_menu_;
+  SoundMenu* sound_menu_;
   ViewMenu* view_menu_ = nullptr;
   FilterMenu* filter_menu_;
   DeviceMenu* devices_;

@@ -18,6 +18,7 @@
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
 #include "ui/screen/screen.hpp"
+#include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/status_bar.hpp"
@@ -41,6 +42,7 @@ void MainWindow::lay_out() {
 
   auto* toolbar = new Toolbar(actions_, *selector_);
   addToolBar(toolbar);
+  timeline_->addWidget(sound_menu_->control());
   addToolBar(Qt::BottomToolBarArea, timeline_);
   setStatusBar(status_bar_);
   full_screen_.emplace(*this, actions_.full_screen, *toolbar, *timeline_, docks_);
@@ -53,10 +55,10 @@ void MainWindow::lay_out() {
 
 void MainWindow::build_menus() {
   view_menu_ = new ViewMenu(actions_, *screen_, this);
-  for (QMenu* menu :
-       std::initializer_list<QMenu*>{file_menu_, playback_menu_, video_menu_, view_menu_,
-                                     new DisplayMenu(actions_, *screen_, this), filter_menu_,
-                                     new StrategyMenu(actions_, *selector_, this), devices_}) {
+  for (QMenu* menu : std::initializer_list<QMenu*>{
+           file_menu_, playback_menu_, video_menu_, sound_menu_, view_menu_,
+           new DisplayMenu(actions_, *screen_, this), filter_menu_,
+           new StrategyMenu(actions_, *selector_, this), devices_}) {
     menuBar()->addMenu(menu);
   }
   menuBar()->addMenu("&Help")->addActions({actions_.keys, actions_.diagnostics, actions_.about});

@@ -5,6 +5,7 @@
 #include "ui/menus/playback_menu.hpp"
 #include "ui/menus/strategy_selector.hpp"
 #include "ui/screen/screen.hpp"
+#include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/window_size.hpp"
@@ -39,6 +40,8 @@ void MainWindow::collect_preferences(Preferences& now) const {
   now.decoder =
       actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
   now.cache_bytes = playback_menu_->cache_bytes();
+  now.volume = sound_menu_->volume();
+  now.is_muted = actions_.mute->isChecked();
   now.view_settings = screen_->view_settings();
   now.shows_overlay = actions_.overlay->isChecked();
   now.shows_scale = screen_->is_scale_visible();

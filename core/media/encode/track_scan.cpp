@@ -177,14 +177,4 @@ std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_toke
   return tracks;
 }
 
-ffmpeg::CodecPtr open_track_decoder(const AVCodecParameters& coded) {
-  const AVCodec* codec = avcodec_find_decoder(coded.codec_id);
-  ffmpeg::CodecPtr decoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
-  decoder->pkt_timebase = duration_tick;
-  const bool opens = codec != nullptr &&
-                     avcodec_parameters_to_context(decoder.get(), &coded) >= 0 &&
-                     avcodec_open2(decoder.get(), codec, nullptr) >= 0;
-  return opens ? std::move(decoder) : nullptr;
-}
-
 }  // namespace blitlens

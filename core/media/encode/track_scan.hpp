@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "core/media/decode/sound_decoder.hpp"
 #include "core/media/demux/packet_reader.hpp"
 
 namespace blitlens {
@@ -27,8 +28,5 @@ struct ScannedTrack {
 
 /// Reads to the end of the file, unless it is stopped. Tracks without a packet are not listed.
 std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_token& stop);
-
-/// Opens a decoder whose timestamps are in Duration's units. Null if that fails.
-ffmpeg::CodecPtr open_track_decoder(const AVCodecParameters& coded);
 
 }  // namespace blitlens

@@ -1,0 +1,165 @@
+#include "core/audio/sound_player.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/audio/sound_feeder.hpp"
+
+namespace blitlens {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::optional<int> default_track(const MediaInfo& file) {
+  const auto merit = [](const AudioStreamInfo& stream) {
+    return std::tuple(stream.goes_with_video, stream.sample_rate > 0, stream.is_default);
+  };
+  const auto best = std::ranges::max_element(file.audio_streams, {}, merit);
+  const bool is_found = best != file.audio_streams.end() && best->goes_with_video;
+  return is_found ? std::optional(best->index) : std::nullopt;
+}
+
+}  // namespace
+
+SoundPlayer::SoundPlayer(std::function<void(const std::string&)> notify)
+    : notify_(std::move(notify)) {}
+
+SoundPlayer::~SoundPlayer() {
+  queue_->close();
+  if (!feeder_.joinable()) {
+    return;
+  }
+  if (feeder_end_.wait_for(1s) == std::future_status::ready) {
+    feeder_.join();
+  } else {
+    feeder_.detach();
+  }
+}
+
+void SoundPlayer::set_volume(double volume) {
+  // The cube makes equal steps sound about equally large.
+  queue_->set_gain(static_cast<float>(std::pow(std::clamp(volume, 0.0, 1.0), 3)));
+}
+
+void SoundPlayer::set_file(std::shared_ptr<const MediaInfo> file, bool keeps_track) {
+  const std::optional<int> before = stream_;
+  stop();
+  queue_->forget_track_problem();
+  reported_.track.clear();
+  file_ = std::move(file);
+  stream_ = default_track(*file_);
+  if (keeps_track && before) {
+    choose_track(*before);
+  }
+}
+
+void SoundPlayer::choose_track(int stream) {
+  const auto is_it = [stream](const AudioStreamInfo& each) {
+    return each.index == stream && each.goes_with_video;
+  };
+  if (stream != stream_ && file_ && std::ranges::any_of(file_->audio_streams, is_it)) {
+    stop();
+    queue_->forget_track_problem();
+    reported_.track.clear();
+    stream_ = stream;
+  }
+}
+
+void SoundPlayer::follow(const std::optional<SoundCue>& cue) {
+  const bool is_restart = std::exchange(is_restart_expected_, false);
+  if (!cue || !stream_ || !open_device_ || cue->speed < slowest || cue->speed > fastest) {
+    stop();
+    return;
+  }
+  if (is_restart) {
+    slipped_at_.reset();
+  }
+  // The feeder is less than this far ahead of the picture.
+  const Duration reach = cue->time_at(now() + 1s);
+  const auto has_neared = [&](const std::optional<TimeLoop>& loop) {
+    return loop && loop->end < reach;
+  };
+  if (is_restart || !cue_ ||
+      (cue->loop != cue_->loop && (has_neared(cue->loop) || has_neared(cue_->loop)))) {
+    start(*cue, is_restart);
+  } else if (!is_in_step_with(*cue)) {
+    rejoin(*cue);
+  } else if (cue->loop != cue_->loop || cue->index != cue_->index) {
+    cue_->loop = cue->loop;
+    cue_->index = cue->index;
+    queue_->update(*cue_);
+  }
+  report_problems();
+}
+
+SoundStatus SoundPlayer::status() const {
+  const std::string& problem = reported_.track.empty() ? reported_.device : reported_.track;
+  return {stream_, is_playing(), stream_ ? problem : ""};
+}
+
+void SoundPlayer::start(SoundCue cue, bool holds_clock) {
+  if (!feeder_.joinable()) {
+    std::packaged_task<void()> task(
+        [queue = queue_, open_device = open_device_] { feed_sound(*queue, open_device); });
+    feeder_end_ = task.get_future();
+    feeder_ = std::thread(std::move(task));
+  }
+  queue_->start({file_, stream_.value_or(0), cue}, holds_clock);
+  cue_ = std::move(cue);
+}
+
+void SoundPlayer::stop() {
+  if (cue_) {
+    cue_.reset();
+    queue_->stop();
+  }
+}
+
+/// Whether the run that is playing passes through this cue. Takes the loops that the picture has
+/// completed off the run's time.
+bool SoundPlayer::is_in_step_with(const SoundCue& cue) {
+  constexpr Duration tolerance = 8ms;
+  if (const std::optional<TimeLoop>& loop = cue_->loop) {
+    const Duration ahead = cue_->time_at(cue.at) - cue.time;
+    cue_->time -= std::max<std::int64_t>((ahead + tolerance) / loop->length(), 0) * loop->length();
+  }
+  return abs(cue_->time_at(cue.at) - cue.time) <= tolerance && cue.speed == cue_->speed;
+}
+
+/// Moves the sound to a picture that has slipped. If that happens again and again, as when decoding
+/// is too slow, the sound would stutter, so it waits until the picture has kept time for a second.
+void SoundPlayer::rejoin(SoundCue cue) {
+  constexpr Duration steady_time = 1s;
+  const bool is_repeated = slipped_at_ && cue.at - *slipped_at_ < steady_time;
+  slipped_at_ = cue.at;
+  if (is_repeated) {
+    cue.time = cue.time_at(cue.at + steady_time);
+    cue.at += steady_time;
+  }
+  start(std::move(cue), false);
+}
+
+void SoundPlayer::report_problems() {
+  SoundQueue::Problems problems = queue_->problems();
+  // A stall counts only if it lasts while this thread runs, unlike a suspend of the whole process.
+  if (const auto wall = Clock::now(); queue_->device_silence() < 2s) {
+    stall_seen_at_.reset();
+  } else if (!stall_seen_at_) {
+    stall_seen_at_ = wall;
+  } else if (wall - *stall_seen_at_ > 1s && problems.device.empty()) {
+    problems.device = "the audio device does not respond";
+  }
+  if (!problems.device.empty() && reported_.device.empty()) {
+    notify_(fmt::format("Playing without sound: {}.", problems.device));
+  }
+  if (!problems.track.empty() && reported_.track.empty()) {
+    notify_(fmt::format("{}: audio stream {} is not played: {}", file_->input.path.string(),
+                        stream_.value_or(0), problems.track));
+  }
+  reported_ = std::move(problems);
+}
+
+}  // namespace blitlens
