@@ -7,5 +7,6 @@ target_link_libraries(blitlens_ui
   PRIVATE PkgConfig::Displays PkgConfig::Sdl)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
-file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
-qt_add_resources(blitlens_ui resources PREFIX / BASE ${resources} FILES ${icons} ${resources}/demo.mp4)
+file(GLOB embedded CONFIGURE_DEPENDS
+  ${resources}/icons/*.svg ${resources}/kernels/*.c[lu] ${resources}/templates/*.c[lu])
+qt_add_resources(blitlens_ui resources PREFIX / BASE ${resources} FILES ${embedded} ${resources}/demo.mp4)

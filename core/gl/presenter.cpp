@@ -137,7 +137,8 @@ const Texture& Presenter::transformed(const DisplayPass::Input& input, Side side
   if (!target || target->size() != size) {
     target.emplace(size);
   }
-  const Placement placement(size, scene.presentation, pane, scene.view_settings.zoom);
+  const Placement placement(size, scene.presentation, pane, scene.view_settings.zoom,
+                            scene.view_settings.crop);
   display_pass_.run(input, *target, placement.pixels_drawn());
   return *target;
 }
@@ -176,14 +177,14 @@ void Presenter::draw_panes(const Scene& scene) {
 void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pane) const {
   const Texture& texture = *layer.shown;
   const ViewSettings& view = scene.view_settings;
-  const Placement placement(texture.size(), scene.presentation, pane, view.zoom);
+  const Placement placement(texture.size(), scene.presentation, pane, view.zoom, view.crop);
   const Rect area = placement.covered();
   const Vector pixel = placement.pixel_size();
   const Orientation orientation = scene.presentation.orientation;
   const Size size = orientation.upright(texture.size());
   // Shader coordinates start at the first visible pixel, so that floats stay exact at any zoom.
-  const Vector hidden{(area.x - placement.corner().x) / pixel.x,
-                      (area.y - placement.corner().y) / pixel.y};
+  const Vector hidden =
+      placement.to_picture({static_cast<double>(area.x), static_cast<double>(area.y)});
   const Vector first{std::floor(hidden.x), std::floor(hidden.y)};
 
   const auto use = [&](const Program& program) {

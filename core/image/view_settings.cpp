@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/image/region.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -21,9 +23,10 @@ std::pair<int, int> overlap_of(double start, double length, int pane_start, int 
 }  // namespace
 
 Placement::Placement(Size stored, const Presentation& presentation, const Rect& pane,
-                     const Zoom& zoom)
+                     const Zoom& zoom, const std::optional<Rect>& crop)
     : orientation_(presentation.orientation),
       size_(presentation.orientation.upright(stored)),
+      part_(clipped(crop.value_or(Rect{}), size_).value_or(Rect{.size = size_})),
       shape_(shape_of_pixel(presentation)),
       pane_(pane),
       scale_(zoom.scale.value_or(scale_to_fit())),
@@ -49,10 +52,10 @@ Rect Placement::pixels_drawn() const {
     return std::pair(index((start / pixel) - border), index(((start + length) / pixel) + border));
   };
   const Rect area = covered();
-  const auto [left, right] =
-      span(area.x - corner().x, area.size.width, pixel_size().x, size_.width);
+  const Vector origin = to_screen({});
+  const auto [left, right] = span(area.x - origin.x, area.size.width, pixel_size().x, size_.width);
   const auto [top, bottom] =
-      span(area.y - corner().y, area.size.height, pixel_size().y, size_.height);
+      span(area.y - origin.y, area.size.height, pixel_size().y, size_.height);
   const Size stored = orientation_.upright(size_);
   const Point a = orientation_.stored_point({left, top}, stored);
   const Point b = orientation_.stored_point({right, bottom}, stored);
@@ -60,10 +63,20 @@ Rect Placement::pixels_drawn() const {
       std::min(a.x, b.x), std::min(a.y, b.y), {std::abs(a.x - b.x) + 1, std::abs(a.y - b.y) + 1}};
 }
 
+Vector Placement::to_picture(Vector position) const {
+  return {part_.x + ((position.x - corner().x) / pixel_size().x),
+          part_.y + ((position.y - corner().y) / pixel_size().y)};
+}
+
+Vector Placement::to_screen(Vector place) const {
+  return {corner().x + ((place.x - part_.x) * pixel_size().x),
+          corner().y + ((place.y - part_.y) * pixel_size().y)};
+}
+
 std::optional<Point> Placement::pixel_at(Vector position) const {
-  const Point pixel{static_cast<int>(std::floor((position.x - corner().x) / pixel_size().x)),
-                    static_cast<int>(std::floor((position.y - corner().y) / pixel_size().y))};
-  return Rect{.size = size_}.contains(pixel) ? std::optional(pixel) : std::nullopt;
+  const Vector place = to_picture(position);
+  const Point pixel{static_cast<int>(std::floor(place.x)), static_cast<int>(std::floor(place.y))};
+  return part_.contains(pixel) ? std::optional(pixel) : std::nullopt;
 }
 
 Zoom Placement::scaled_to(double scale, Vector anchor) const {
@@ -81,7 +94,7 @@ Zoom Placement::moved_by(Vector shift) const {
 }
 
 Vector Placement::extent() const {
-  return {size_.width * pixel_size().x, size_.height * pixel_size().y};
+  return {part_.size.width * pixel_size().x, part_.size.height * pixel_size().y};
 }
 
 Vector Placement::middle() const {
@@ -89,8 +102,8 @@ Vector Placement::middle() const {
 }
 
 double Placement::scale_to_fit() const {
-  return std::min(pane_.size.width / (size_.width * shape_.x),
-                  pane_.size.height / (size_.height * shape_.y));
+  return std::min(pane_.size.width / (part_.size.width * shape_.x),
+                  pane_.size.height / (part_.size.height * shape_.y));
 }
 
 Zoom Placement::clamped_zoom(Vector centre, double scale) const {

@@ -51,21 +51,27 @@ struct ViewSettings {
   double wipe = 0.5;  ///< the divider's position, as a fraction of the viewport's width
   int gain = 8;       ///< amplifies Comparison::difference
   DisplaySettings display;
+  std::optional<Rect> crop;  ///< the only part of the upright picture that is shown
 
   bool operator==(const ViewSettings&) const = default;
 };
 
 /// The position of an upright, aspect-corrected picture in a pane. The picture cannot be panned out
-/// of sight: it is centred if it fits, and otherwise always covers the centre of the pane.
+/// of sight: it is centred if it fits, and otherwise always covers the centre of the pane. A crop
+/// is placed as if it were the whole picture, but its pixels keep their coordinates.
 class Placement {
  public:
-  Placement(Size stored, const Presentation& presentation, const Rect& pane, const Zoom& zoom);
+  /// A crop that is wholly outside the picture is ignored.
+  Placement(Size stored, const Presentation& presentation, const Rect& pane, const Zoom& zoom,
+            const std::optional<Rect>& crop = {});
 
+  /// The part of the upright picture that is placed: the crop, or else all of it.
+  const Rect& part() const { return part_; }
   /// Device pixels per stored row.
   double scale() const { return scale_; }
   /// The size of one picture pixel on the screen.
   Vector pixel_size() const { return {shape_.x * scale_, shape_.y * scale_}; }
-  /// The picture's top-left corner, rounded to a device pixel so that 100% zoom is exact.
+  /// The top-left corner of `part`, rounded to a device pixel so that 100% zoom is exact.
   Vector corner() const;
   /// The centre of the pane.
   Vector middle() const;
@@ -75,7 +81,10 @@ class Placement {
   /// as wide as the scaling filter reaches.
   Rect pixels_drawn() const;
 
-  /// The pixel of the upright picture at a screen position. Empty outside the picture.
+  /// Maps a screen position to the upright picture, in pixels and fractions of them.
+  Vector to_picture(Vector position) const;
+  Vector to_screen(Vector place) const;
+  /// The pixel of the upright picture at a screen position. Empty outside `part`.
   std::optional<Point> pixel_at(Vector position) const;
 
   /// The zoom at a new scale, keeping the picture point under `anchor` in place where possible.
@@ -88,7 +97,8 @@ class Placement {
   Zoom clamped_zoom(Vector centre, double scale) const;
 
   Orientation orientation_;
-  Size size_;     // of the upright picture
+  Size size_;  // of the upright picture
+  Rect part_;
   Vector shape_;  // a pixel's size on the screen at a scale of 1
   Rect pane_;
   double scale_;

@@ -5,8 +5,10 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDesktopServices>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QRegularExpression>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -15,6 +17,7 @@
 #include <QTextEdit>
 #include <QToolButton>
 
+#include "core/filters/user_kernels/kernel_file.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/support/shell.hpp"
@@ -22,6 +25,8 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/filters/filter_card.hpp"
 #include "ui/filters/filter_panel.hpp"
+#include "ui/filters/kernel_files.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -66,6 +71,9 @@ class Dock : public WindowDriver {
     press(Qt::Key_Return);
   }
 
+  void undo() { press(Qt::Key_Z, Qt::ControlModifier); }
+  void redo() { press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier); }
+
   QString summary(int card) { return control<QLabel>(card, "summary").text(); }
   void wait_for_summary(int card, const QString& pattern) {
     wait_until(pattern.toStdString(),
@@ -79,6 +87,19 @@ class Dock : public WindowDriver {
 };
 
 }  // namespace
+
+/// Takes the place of the desktop's editor while it exists.
+class FakeEditor : public QObject {
+  Q_OBJECT
+
+ public:
+  FakeEditor() { QDesktopServices::setUrlHandler("file", this, "open"); }
+  ~FakeEditor() override { QDesktopServices::unsetUrlHandler("file"); }
+
+  Q_INVOKABLE void open(const QUrl& url) { opened.append(url.toLocalFile()); }
+
+  QStringList opened;
+};
 
 class FilterDockTest : public QObject {
   Q_OBJECT
@@ -115,6 +136,8 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(255);
     dock.press(Qt::Key_Up, Qt::ControlModifier);
     dock.wait_for_level(0);
+    dock.press(Qt::Key_Tab);
+    QCOMPARE(QApplication::focusWidget(), &dock.control<QLineEdit>(0, "invert region"));
     dock.press(Qt::Key_Tab);
     QCOMPARE(QApplication::focusWidget(), &dock.control<QCheckBox>(1));
     dock.press(Qt::Key_Delete);
@@ -204,8 +227,8 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(inverted);
     QCOMPARE(dock.part<QDoubleSpinBox>("sobel gain").text(), "0.125");
 
-    dock.drop(write_file("newer.json", R"({"version": 2})"));
-    QVERIFY(dock.messages().value(0).contains("newer.json: it is of version 2"));
+    dock.drop(write_file("newer.json", R"({"version": 3})"));
+    QVERIFY(dock.messages().value(0).contains("newer.json: it is of version 3"));
     QCOMPARE(dock.cards().size(), 2);
   }
 
@@ -234,6 +257,137 @@ class FilterDockTest : public QObject {
     write_file("real/grey.cl", grey_kernel("gain + 1"));
     dock.wait_for_level(41);
     dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
+
+    // A reload is no edit: undo goes back to the first value, and keeps the newest text.
+    dock.undo();
+    dock.wait_for_level(11);
+    dock.undo();
+    QVERIFY(dock.cards().isEmpty());
+    dock.redo();
+    dock.redo();
+    dock.wait_for_level(41);
+  }
+
+  static void every_edit_is_undone_and_redone() {
+    Dock dock("cpu-pbo", {{Filter::parse("levels")}});
+    QVERIFY(!dock.part<QAction>("Undo").isEnabled());
+    const int plain = dock.level();
+    auto& slider = dock.part<QSlider>("levels brightness");
+    const auto& brightness = dock.part<QDoubleSpinBox>("levels brightness");
+    const auto drag_slider = [&](int from, int to) {
+      QWindow* window = dock.window().windowHandle();
+      const QPoint middle = slider.mapTo(&dock.window(), slider.rect().center());
+      QTest::mousePress(window, Qt::LeftButton, {}, middle + QPoint(from, 0));
+      for (int x = from; x <= to; ++x) {
+        QTest::mouseMove(window, middle + QPoint(x, 0));
+      }
+      QTest::mouseRelease(window, Qt::LeftButton, {}, middle + QPoint(to, 0));
+      return plain + static_cast<int>(brightness.value());
+    };
+    std::vector levels{plain, drag_slider(0, 6), drag_slider(6, 12)};
+    QVERIFY(levels[0] < levels[1] && levels[1] < levels[2]);
+    const int bright = levels[2];
+    dock.add("invert");
+    dock.click(1, "Move up");
+    dock.control<QCheckBox>(1).click();
+    dock.click(0, "Remove");
+    dock.drop(write_file("edges.json", preset_json({{Filter::parse("sobel")}}, "edges.json")));
+    dock.part<QAction>("Remove All").trigger();
+    levels.insert(levels.end(), {255 - bright, std::min(255, 255 - plain + (bright - plain)),
+                                 255 - plain, plain, 0, plain});
+    QCOMPARE(dock.part<QAction>("Undo").text(), "&Undo Remove All");
+    for (std::size_t step = levels.size() - 1; step > 0; --step) {
+      dock.undo();
+      dock.wait_for_level(levels[step - 1]);
+    }
+    QVERIFY(!dock.part<QAction>("Undo").isEnabled());
+    QCOMPARE(dock.part<QDoubleSpinBox>("levels brightness").value(), 0);
+    for (std::size_t step = 1; step < levels.size(); ++step) {
+      dock.redo();
+      dock.wait_for_level(levels[step]);
+    }
+    QVERIFY(!dock.part<QAction>("Redo").isEnabled());
+  }
+
+  static void a_bypass_keeps_the_chain_and_ends_with_an_edit_or_an_export() {
+    Dock dock("cpu-pbo", {{Filter::parse("invert")}});
+    const int inverted = dock.level();
+    const auto bypass = [&] {
+      dock.press(Qt::Key_H);
+      dock.wait_for_level(255 - inverted);
+    };
+    bypass();
+    dock.wait_for_summary(0, "^Bypassed$");
+    QCOMPARE(dock.label_text("view tag"), "Filters bypassed");
+    QVERIFY(dock.control<QCheckBox>(0).isChecked() && !dock.part<QAction>("Undo").isEnabled());
+    dock.press(Qt::Key_H);
+    dock.wait_for_level(inverted);
+
+    bypass();
+    dock.add("grayscale");
+    dock.wait_for_level(inverted);
+    bypass();
+    dock.press(Qt::Key_E, Qt::ControlModifier);
+    dock.wait_for_level(inverted);
+    QVERIFY(!dock.part<QAction>("Bypass Filters").isChecked());
+    QCOMPARE(dock.label_text("view tag"), "");
+  }
+
+  static void a_new_kernel_runs_opens_in_the_editor_and_replaces_no_file() {
+    const FakeEditor editor;
+    Dock dock("opencl-pinned");
+    if (!dock.runs_on("opencl-pinned")) {
+      QSKIP("OpenCL does not work here");
+    }
+    const int plain = dock.level();
+    const auto new_kernel = [&](const char* name) {
+      dock.part<QAction>("New Kernel…").trigger();
+      dock.choose_file(scratch_folder() / name);
+    };
+    new_kernel("mine");
+    const QString mine = ui::path_to_qt(scratch_folder() / "mine.cl");
+    QCOMPARE(editor.opened, QStringList{mine});
+    dock.wait_for_level(static_cast<int>(std::nearbyint(plain * 1.5)));
+    dock.type("mine.cl gain", "2");
+    dock.wait_for_level(plain * 2);
+    dock.click(0, "Edit");
+    QCOMPARE(editor.opened, QStringList({mine, mine}));
+
+    const auto precious = write_file("precious.cl", "my work");
+    new_kernel("precious");
+    new_kernel("notes.txt");
+    QCOMPARE(read_file(precious), "my work");
+    QVERIFY(dock.messages().value(0).contains("precious.cl: exists"));
+    QVERIFY(dock.messages().value(1).contains("should end in .cu or .cl"));
+    QCOMPARE(dock.cards().size(), 1);
+
+    dock.undo();
+    dock.undo();
+    new_kernel("mine.cu");
+    QCOMPARE(dock.part<QDoubleSpinBox>("mine.cu gain").value(), 1.5);
+    if (is_required("cuda-pinned")) {
+      dock.part<QAction>("cuda-pinned").trigger();
+      dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
+      dock.wait_for_level(static_cast<int>(std::nearbyint(plain * 1.5)));
+    }
+  }
+
+  static void an_example_kernel_becomes_a_file_of_the_users_own() {
+    qputenv("XDG_DATA_HOME", (scratch_folder() / "data").c_str());
+    const auto file = scratch_folder() / "data/Blitlens/kernels/mosaic.cl";
+    Dock dock("opencl-pinned");
+    if (!dock.runs_on("opencl-pinned")) {
+      QSKIP("OpenCL does not work here");
+    }
+    QCOMPARE(ui::example_kernels(), QStringList({"edge", "mosaic", "ripple"}));
+    dock.part<QAction>("Add example mosaic").trigger();
+    dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
+    QCOMPARE(read_kernel(file)->parameters.at(0).name, "cell");
+
+    dock.undo();
+    write_file("data/Blitlens/kernels/mosaic.cl", grey_kernel("gain"));
+    dock.part<QAction>("Add example mosaic").trigger();
+    dock.wait_for_level(10);
   }
 
   static void errors_name_file_and_line_while_the_last_good_build_runs() {

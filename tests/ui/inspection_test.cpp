@@ -32,7 +32,9 @@ class InspectionTest : public QObject {
   static void start(WindowDriver& viewer, const Input& input) {
     viewer.window().resize(940, 520);
     viewer.press(Qt::Key_I);
-    viewer.press(Qt::Key_E);
+    if (viewer.part<QAction>("Filters").isChecked()) {
+      viewer.press(Qt::Key_E);
+    }
     viewer.open({input, 0, true});
   }
 
@@ -48,9 +50,9 @@ class InspectionTest : public QObject {
     QTest::mouseMove(viewer.window().windowHandle(), in_window(viewer, point));
   }
 
-  static void drag(WindowDriver& viewer, QPoint from, QPoint to) {
+  static void drag(WindowDriver& viewer, QPoint from, QPoint to, Qt::KeyboardModifiers keys = {}) {
     QWindow* window = viewer.window().windowHandle();
-    QTest::mousePress(window, Qt::LeftButton, {}, in_window(viewer, from));
+    QTest::mousePress(window, Qt::LeftButton, keys, in_window(viewer, from));
     point_at(viewer, to);
     QTest::mouseRelease(window, Qt::LeftButton, {}, in_window(viewer, to));
   }
@@ -115,12 +117,12 @@ class InspectionTest : public QObject {
     const QPoint corner((actual.width() - 63) / 2, (actual.height() - 47) / 2);
     QCOMPARE(actual.copy({corner, QSize(64, 48)}).convertToFormat(QImage::Format_RGB32),
              QImage(ui::path_to_qt(coordinate_image())).convertToFormat(QImage::Format_RGB32));
-    QCOMPARE(viewer.label_text("view tag"), "1:1");
+    QTRY_COMPARE(viewer.label_text("zoom status"), "100%");
 
     for (int i = 0; i < 6; ++i) {
       viewer.press(Qt::Key_Plus);
     }
-    QCOMPARE(viewer.label_text("view tag"), "6400%");
+    QTRY_COMPARE(viewer.label_text("zoom status"), "6400%");
     const QImage with_values = viewer.picture();
     viewer.press(Qt::Key_V);
     QVERIFY(viewer.picture() != with_values);
@@ -133,6 +135,74 @@ class InspectionTest : public QObject {
 
     viewer.press(Qt::Key_X);
     QCOMPARE(viewer.picture(), fitted);
+  }
+
+  static void a_selection_and_its_crop_hold_the_pixels_that_were_dragged_over() {
+    const auto wide_pixels = make_clip(
+        "places.mov",
+        "-f lavfi -i color=s=64x48,format=gbrp,geq=r=4*X:g=4*Y:b=9:i=n,setsar=5/4 -frames:v 1 "
+        "-c:v png");
+    WindowDriver viewer;
+    start(viewer, rotated_clip("places-turned.mov", wide_pixels, 90));
+    viewer.press(Qt::Key_V);
+    auto& screen = viewer.part<ui::Screen>();
+    const QImage whole = screen.grab_frame();
+    const auto pixel_at = [&](QPoint point) {  // the clip is turned anticlockwise
+      const QColor colour = colour_at(viewer, point);
+      return QPoint(colour.green() / 4, 63 - (colour.red() / 4));
+    };
+    const auto near_middle = [&](int x, int y) {
+      return away_from_pixel_edges(viewer, screen.rect().center() + QPoint(x, y));
+    };
+    const auto selected = [&] {
+      const Rect rect = screen.selection().rect().value_or(Rect{});
+      return QRect(rect.x, rect.y, rect.size.width, rect.size.height);
+    };
+    // The pixel's size is a fraction when fitted, and the picture is off centre when zoomed.
+    for (const int notches : {0, 4}) {
+      turn_wheel(viewer, near_middle(30, -40), notches);
+      const QPoint from = near_middle(70, 50);
+      const QPoint to = near_middle(-60, -90);
+      drag(viewer, from, to, Qt::ShiftModifier);
+      QCOMPARE(selected(), QRect(pixel_at(to), pixel_at(from)));
+      QVERIFY(screen.selection_outline().contains(QRectF(to, from)));
+    }
+
+    const QRect first = selected();
+    const QRectF outline = screen.selection_outline();
+    const QPointF pixel(outline.width() / first.width(), outline.height() / first.height());
+    const auto drag_by = [&](QPointF grip, int x, int y) {
+      drag(viewer, grip.toPoint(), (grip + QPointF(x * pixel.x(), y * pixel.y())).toPoint());
+    };
+    drag_by(outline.topLeft(), -2, 1);
+    QCOMPARE(selected(), first.adjusted(-2, 1, 0, 0));
+    drag_by(outline.center(), 3, -1);
+    const QRect last = first.adjusted(-2, 1, 0, 0).translated(3, -1);
+    QCOMPARE(selected(), last);
+
+    viewer.press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
+    const Rect covered = screen.placement_at({}).value().covered();
+    const QImage shown =
+        viewer.picture().copy(covered.x, covered.y, covered.size.width, covered.size.height);
+    QVERIFY(shown.height() == viewer.picture().height());
+    QCOMPARE(shown.pixelColor(1, 1), whole.pixelColor(last.topLeft()));
+    QCOMPARE(shown.pixelColor(shown.width() - 2, shown.height() - 2),
+             whole.pixelColor(last.bottomRight()));
+    viewer.press(Qt::Key_C, Qt::ControlModifier);
+    QCOMPARE(QApplication::clipboard()->image().convertToFormat(whole.format()), whole.copy(last));
+  }
+
+  static void the_status_bar_follows_the_pixel_under_the_pointer_in_playback() {
+    WindowDriver viewer;
+    start(viewer, counting_clip());
+    viewer.press(Qt::Key_Space);
+    point_at(viewer, viewer.part<ui::Screen>().rect().center());
+    QTRY_VERIFY(viewer.status().is_playing && viewer.status().reading);
+    const QString first = viewer.label_text("pixel status");
+    QTRY_VERIFY(viewer.label_text("pixel status").contains("R ") &&
+                viewer.label_text("pixel status") != first);
+    point_at(viewer, {20, -10});
+    QTRY_VERIFY(!viewer.status().reading);
   }
 
   static void shows_each_channel_and_the_source_code_values() {

@@ -124,6 +124,14 @@ void ChainModel::set(int index, PresetStep step) {
   record("Change " + label_of(steps_[index].filter), std::move(before), true);
 }
 
+void ChainModel::set_regions(const std::vector<int>& indices, const Rect& region) {
+  Preset before = steps_;
+  for (const int index : indices) {
+    steps_[index].filter.set_region(region);
+  }
+  record("Change Region", std::move(before), true);
+}
+
 void ChainModel::move(int from, int to) {
   Preset before = steps_;
   steps_.erase(steps_.begin() + from);

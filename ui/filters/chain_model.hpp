@@ -32,7 +32,7 @@ class ChainModel : public QObject {
   void set_bypassed(bool bypassed);
 
   QUndoStack& history() { return history_; }
-  /// Calls of `set` between the start and the end of a drag are undone as one.
+  /// Calls of `set` and `set_regions` between the start and the end of a drag are undone as one.
   void set_dragging(bool dragging);
 
   /// The error from the latest attempt to reload the kernel's file. Empty if that succeeded.
@@ -49,6 +49,7 @@ class ChainModel : public QObject {
   /// Throws, and adds nothing, if the chain has no room for all the filters.
   void append(const FilterChain& filters);
   void set(int index, PresetStep step);
+  void set_regions(const std::vector<int>& indices, const Rect& region);
   void move(int from, int to);
   void remove(int index);
   void replace(Preset steps);

@@ -13,7 +13,9 @@
 #include "core/filters/spec.hpp"
 #include "ui/controls/plain_text.hpp"
 #include "ui/filters/chain_model.hpp"
+#include "ui/filters/kernel_files.hpp"
 #include "ui/filters/parameter_row.hpp"
+#include "ui/filters/region_row.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -30,7 +32,7 @@ Filter at_defaults(Filter filter) {
 
 }  // namespace
 
-FilterCard::FilterCard(PresetStep step)
+FilterCard::FilterCard(PresetStep step, Selection& selection)
     : step_(std::move(step)),
       switch_(new QCheckBox),
       summary_(new ElidedLabel),
@@ -54,6 +56,15 @@ FilterCard::FilterCard(PresetStep step)
   auto* heading = new QHBoxLayout;
   heading->setSpacing(0);
   heading->addWidget(switch_, 1);
+  if (filter.kernel()) {
+    connect(add_button(*heading, "edit", "Edit", Qt::Key_F2), &QAction::triggered, this, [this] {
+      try {
+        open_in_editor(step_.filter.kernel()->path);
+      } catch (const Error& error) {
+        emit failed(error.what());
+      }
+    });
+  }
   up_ = add_button(*heading, "up", "Move up", Qt::CTRL | Qt::Key_Up);
   down_ = add_button(*heading, "down", "Move down", Qt::CTRL | Qt::Key_Down);
   reset_ = add_button(*heading, "reset", "Reset", Qt::CTRL | Qt::Key_R);
@@ -71,6 +82,14 @@ FilterCard::FilterCard(PresetStep step)
   theme::use_secondary_colour(*summary_);
   problem_->setAccessibleName(title_ + " errors");
 
+  region_ = new RegionRow(*this, selection);
+  connect(region_, &RegionRow::failed, this, &FilterCard::failed);
+  connect(region_, &RegionRow::edited, this, [this](const std::optional<Rect>& region) {
+    Filter confined = step_.filter;
+    confined.set_region(region);
+    emit edited({confined, true});
+  });
+
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(9, 5, 7, 8);
   column->setSpacing(3);
@@ -78,6 +97,7 @@ FilterCard::FilterCard(PresetStep step)
   column->addWidget(summary_);
   column->addWidget(problem_);
   column->addLayout(parameters_);
+  column->addWidget(region_);
   problem_->hide();
   make_rows();
 }
@@ -92,6 +112,7 @@ void FilterCard::show_step(const PresetStep& step, bool is_first, bool is_last) 
   up_->setEnabled(!is_first);
   down_->setEnabled(!is_last);
   reset_->setEnabled(step.filter != at_defaults(step.filter));
+  region_->show_region(step.filter.region());
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     rows_[i]->show_value(step.filter.values()[i]);
   }
@@ -153,6 +174,7 @@ void FilterCard::make_rows() {
     setFocus();  // keep the focus on this card when its old rows are deleted
   }
   qDeleteAll(std::exchange(rows_, {}));
+  emit dragging_changed(false);  // a deleted slider cannot report the end of its drag
   for (const Parameter& parameter : step_.filter.parameters()) {
     auto* row = new ParameterRow(objectName(), parameter);
     connect(row, &ParameterRow::edited, this, [this, index = rows_.size()](double value) {
@@ -160,9 +182,11 @@ void FilterCard::make_rows() {
       filter.set(index, value);
       emit edited({filter, true});  // editing a parameter also enables the filter
     });
+    connect(row, &ParameterRow::dragging_changed, this, &FilterCard::dragging_changed);
     parameters_->addWidget(row);
     rows_.push_back(row);
   }
+  region_->raise();  // the tab order follows the order of the children
 }
 
 }  // namespace blitlens::ui

@@ -16,14 +16,16 @@ namespace blitlens::ui {
 class ElidedLabel;
 class MessageView;
 class ParameterRow;
+class RegionRow;
+class Selection;
 
-/// Shows one step of the filter chain: its check box, status and parameters. The card does not
-/// change the chain; it requests changes through its signals.
+/// Shows one step of the filter chain: its check box, status, parameters and region. The card does
+/// not change the chain; it requests changes through its signals.
 class FilterCard : public QFrame {
   Q_OBJECT
 
  public:
-  explicit FilterCard(PresetStep step);
+  FilterCard(PresetStep step, Selection& selection);
 
   /// Updates the controls to the current state of the card's step.
   void show_step(const PresetStep& step, bool is_first, bool is_last);
@@ -34,6 +36,8 @@ class FilterCard : public QFrame {
   void edited(const blitlens::PresetStep& step);
   void move_requested(int by);
   void removal_requested();
+  void dragging_changed(bool is_dragging);
+  void failed(const QString& reason);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
@@ -54,6 +58,7 @@ class FilterCard : public QFrame {
   MessageView* problem_;
   QVBoxLayout* parameters_;
   std::vector<ParameterRow*> rows_;
+  RegionRow* region_ = nullptr;
   QAction* up_ = nullptr;
   QAction* down_ = nullptr;
   QAction* reset_ = nullptr;

@@ -12,6 +12,7 @@
 #include "ui/filters/chain_model.hpp"
 #include "ui/filters/filter_card.hpp"
 #include "ui/filters/filter_menu.hpp"
+#include "ui/screen/selection.hpp"
 #include "ui/session/player_link.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -49,10 +50,22 @@ void order_tabs(const QList<FilterCard*>& cards) {
   }
 }
 
+QString hint_for(const ChainModel& model) {
+  if (model.steps().empty()) {
+    return "No filters yet.\n\nClick Add, or drop a preset or your own kernel (.cu or .cl) on the "
+           "window. To filter only a part of the picture, first select it with Shift+drag.";
+  }
+  return model.is_bypassed() ? "The filters are bypassed. Press H, or change one, to apply them."
+                             : "Filters run from top to bottom.";
+}
+
 }  // namespace
 
-FilterPanel::FilterPanel(ChainModel& model, const FilterMenu& menu, PlayerLink& link)
+FilterPanel::FilterPanel(ChainModel& model, const FilterMenu& menu, Selection& selection,
+                         PlayerLink& link)
     : model_(&model),
+      menu_(&menu),
+      selection_(&selection),
       link_(&link),
       scroller_(new QScrollArea),
       column_(new QVBoxLayout(new QWidget)),
@@ -86,6 +99,7 @@ FilterPanel::FilterPanel(ChainModel& model, const FilterMenu& menu, PlayerLink& 
   status_timer_.setInterval(status_interval);
   connect(&status_timer_, &QTimer::timeout, this, &FilterPanel::show_statuses);
   connect(&link, &PlayerLink::changed, this, &FilterPanel::schedule_statuses);
+  connect(&selection, &Selection::changed, this, &FilterPanel::schedule_statuses);
   connect(&model, &ChainModel::appended, this, [this] {
     append_card();
     if (is_in_view_) {
@@ -112,7 +126,7 @@ void FilterPanel::repeat_problems() {
 }
 
 void FilterPanel::append_card() {
-  auto* card = new FilterCard(model_->steps()[cards_.size()]);
+  auto* card = new FilterCard(model_->steps()[cards_.size()], *selection_);
   column_->insertWidget(static_cast<int>(cards_.size()), card);
   cards_.append(card);
 
@@ -122,6 +136,8 @@ void FilterPanel::append_card() {
   connect(card, &FilterCard::move_requested, this,
           [=, this](int by) { model_->move(index(), index() + by); });
   connect(card, &FilterCard::removal_requested, this, [=, this] { model_->remove(index()); });
+  connect(card, &FilterCard::dragging_changed, model_, &ChainModel::set_dragging);
+  connect(card, &FilterCard::failed, menu_, &FilterMenu::failed);
 }
 
 void FilterPanel::move_card(int from, int to) {
@@ -159,10 +175,7 @@ void FilterPanel::show_steps() {
     cards_[i]->show_step(model_->steps()[i], i == 0, i + 1 == cards_.size());
   }
   order_tabs(cards_);
-  hint_->setText(cards_.isEmpty()
-                     ? "No filters yet.\n\nClick Add, or drop a preset or your own kernel (.cu or "
-                       ".cl) on the window. A kernel is recompiled whenever you save it."
-                     : "Filters run from top to bottom.");
+  hint_->setText(hint_for(*model_));
   // Restart the timer, since the player's statistics still describe the previous chain.
   status_timer_.start();
 }
@@ -181,8 +194,8 @@ void FilterPanel::show_statuses() {
   }
 
   QStringList problems;
-  for (qsizetype i = 0;
-       const StepStatus& status : statuses_of(*model_, playback.kernels, statistics.stages)) {
+  for (qsizetype i = 0; const StepStatus& status : statuses_of(
+                            *model_, playback.kernels, statistics.stages, selection_->picture())) {
     FilterCard* card = cards_[i++];
     if (!status.problem.isEmpty() && status.problem != card->status().problem) {
       bring_into_view(card);

@@ -14,13 +14,14 @@ class ChainModel;
 class FilterCard;
 class FilterMenu;
 class PlayerLink;
+class Selection;
 
 /// Shows the filter chain as a list of cards, in the order in which the filters run.
 class FilterPanel : public QWidget {
   Q_OBJECT
 
  public:
-  FilterPanel(ChainModel& model, const FilterMenu& menu, PlayerLink& link);
+  FilterPanel(ChainModel& model, const FilterMenu& menu, Selection& selection, PlayerLink& link);
 
   const QList<FilterCard*>& cards() const { return cards_; }
   void set_in_view(bool in_view);
@@ -30,7 +31,7 @@ class FilterPanel : public QWidget {
   QSize sizeHint() const override { return minimumSize(); }
 
  signals:
-  // While the panel is hidden, these signals report kernel problems, a line each, for the banner.
+  // While the panel is hidden, these signals report its problems, a line each, for the banner.
   void problem_appeared(const QString& line);
   void problem_cleared(const QString& line);
 
@@ -47,6 +48,8 @@ class FilterPanel : public QWidget {
   void report_problems(const QStringList& problems);
 
   ChainModel* model_;
+  const FilterMenu* menu_;
+  Selection* selection_;
   PlayerLink* link_;
   QScrollArea* scroller_;
   QVBoxLayout* column_;  // the cards, and then the hint

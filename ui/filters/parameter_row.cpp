@@ -67,6 +67,27 @@ class IgnoresWheel : public Control {
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
+/// A slider that reports a drag from the press on. QSlider::sliderPressed comes after the first
+/// change of value, and not at all for a press in the groove.
+class ValueSlider final : public IgnoresWheel<QSlider> {
+ public:
+  explicit ValueSlider(ParameterRow& row) : row_(&row) {}
+
+ protected:
+  void mousePressEvent(QMouseEvent* event) override {
+    emit row_->dragging_changed(true);
+    QSlider::mousePressEvent(event);
+  }
+
+  void mouseReleaseEvent(QMouseEvent* event) override {
+    QSlider::mouseReleaseEvent(event);
+    emit row_->dragging_changed(false);
+  }
+
+ private:
+  ParameterRow* row_;
+};
+
 /// A spin box that holds the focus only while a number is being typed, and then hands it to its
 /// slider. Otherwise it would capture Space, the arrows and the digits, which are player shortcuts.
 class NumberBox final : public IgnoresWheel<DecimalBox> {
@@ -150,7 +171,7 @@ QList<QWidget*> ParameterRow::make_choices(const Parameter& parameter) {
 QList<QWidget*> ParameterRow::make_slider(const Parameter& parameter) {
   const SliderScale scale(parameter);
   auto* box = new NumberBox(parameter);
-  auto* slider = new IgnoresWheel<QSlider>;
+  auto* slider = new ValueSlider(*this);
   slider->setOrientation(Qt::Horizontal);
   slider->setMinimumWidth(80);
   slider->setMaximum(scale.last());

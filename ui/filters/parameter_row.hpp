@@ -23,6 +23,8 @@ class ParameterRow : public QWidget {
  signals:
   /// The user changed the value. The new value is always valid for the parameter.
   void edited(double value);
+  /// A mouse button went down on the slider, or came up again.
+  void dragging_changed(bool is_dragging);
 
  private:
   QList<QWidget*> make_choices(const Parameter& parameter);

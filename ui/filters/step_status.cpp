@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/image/region.hpp"
 #include "core/timing/units.hpp"
 #include "ui/filters/chain_model.hpp"
 #include "ui/widget/text.hpp"
@@ -51,10 +52,25 @@ StepStatus kernel_status(const KernelReport& report, const QString& read_error,
           to_qt(report.message).trimmed()};
 }
 
+StepStatus with_region_remark(StepStatus status, const Filter& filter, Size picture) {
+  const std::optional<Rect>& region = filter.region();
+  if (region && filter.is_outside(picture)) {
+    return {
+        "Has no effect",
+        label_of(filter) + to_qt(fmt::format(": the region {} is outside the {}×{} picture",
+                                             rect_text(*region), picture.width, picture.height))};
+  }
+  if (region && clipped(*region, picture) != region) {
+    status.summary = "Region partly outside the picture" +
+                     (status.summary.isEmpty() ? QString() : "; " + status.summary);
+  }
+  return status;
+}
+
 }  // namespace
 
 std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const KernelReport> kernels,
-                                    std::span<const StageSummary> stages) {
+                                    std::span<const StageSummary> stages, Size picture) {
   std::vector<StepStatus> statuses;
   int index = 0;
   for (const auto& [filter, is_on] : model.steps()) {
@@ -75,6 +91,9 @@ std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const Ker
                              model.read_error(*kernel), status.summary);
       // Show only the file name, since the full path would fill a narrow card.
       status.problem.replace(path_to_qt(kernel->path), path_to_qt(kernel->path.filename()));
+    }
+    if (status.problem.isEmpty() && picture.area() > 0) {
+      status = with_region_remark(status, filter, picture);
     }
     statuses.push_back(status);
   }

@@ -6,6 +6,7 @@
 #include <QString>
 
 #include "core/filters/user_kernels/kernel_source.hpp"
+#include "core/image/geometry.hpp"
 #include "core/timing/statistics.hpp"
 
 namespace blitlens::ui {
@@ -21,7 +22,8 @@ struct StepStatus {
 };
 
 /// Returns a status for each step of `model`. `stages` are timings of the chain of enabled steps.
+/// `picture` is the upright size, or 0 by 0 if there is no picture.
 std::vector<StepStatus> statuses_of(const ChainModel& model, std::span<const KernelReport> kernels,
-                                    std::span<const StageSummary> stages);
+                                    std::span<const StageSummary> stages, Size picture);
 
 }  // namespace blitlens::ui

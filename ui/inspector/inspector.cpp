@@ -111,12 +111,19 @@ bool Inspector::shows_histogram() const {
 
 void Inspector::probe(Point pixel) {
   probed_ = pixel;
+  is_hovering_ = true;
+  request_probe();
+}
+
+void Inspector::stop_hovering() {
+  is_hovering_ = false;
   request_probe();
 }
 
 /// Reading a pixel stalls the GPU, which would spoil the timings of a video that is only played.
 void Inspector::request_probe() {
-  const std::optional<Point> wanted = isVisible() || !is_playing_ ? probed_ : std::nullopt;
+  const std::optional<Point> wanted =
+      isVisible() || is_hovering_ || !is_playing_ ? probed_ : std::nullopt;
   if (wanted != requested_) {
     requested_ = wanted;
     link_->post(&Playback::probe, wanted);

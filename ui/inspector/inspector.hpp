@@ -15,7 +15,7 @@ namespace blitlens::ui {
 class HistogramChart;
 
 /// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. While it
-/// is hidden it only probes a still picture, for the status bar.
+/// is hidden it still probes for the status bar: under the pointer, or in a still picture.
 class Inspector : public QWidget {
   Q_OBJECT
 
@@ -26,6 +26,8 @@ class Inspector : public QWidget {
   /// Selects the pixel to show. The pixel stays selected after the mouse leaves, so that it can be
   /// watched from frame to frame.
   void probe(Point pixel);
+  /// Reports that the pointer has left the picture.
+  void stop_hovering();
 
  signals:
   void histogram_toggled();
@@ -49,6 +51,7 @@ class Inspector : public QWidget {
   std::optional<Point> probed_;
   std::optional<Point> requested_;  // the pixel that the player was last told to read
   bool is_playing_ = false;
+  bool is_hovering_ = false;
 };
 
 }  // namespace blitlens::ui

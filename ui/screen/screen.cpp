@@ -3,13 +3,17 @@
 #include <cmath>
 
 #include <QLabel>
+#include <QMouseEvent>
 #include <QVBoxLayout>
 #include <QWindow>
 
+#include "core/image/region.hpp"
+#include "ui/screen/selection_frame.hpp"
 #include "ui/screen/view_tags.hpp"
 #include "ui/screen/wipe_handle.hpp"
 #include "ui/session/save.hpp"
 #include "ui/widget/navigation.hpp"
+#include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
 namespace blitlens::ui {
@@ -37,12 +41,14 @@ class PlayerSource final : public PictureSource {
 Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidget* parent)
     : VideoWidget(std::make_unique<PlayerSource>(link.player(), capability_probe), parent),
       link_(&link),
+      selection_frame_(new SelectionFrame(selection_, navigation(), this)),
       wipe_(new WipeHandle(this)),
       tags_(new ViewTags(*this)),
       hint_(new QLabel("Drop a video here, or press Ctrl+O")) {
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(420, 290);  // the overlay at its smallest
   wipe_->lower();            // beneath the overlay
+  selection_frame_->lower();
   theme::use_secondary_colour(*hint_);
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(hint_, 0, Qt::AlignCenter);
@@ -51,7 +57,12 @@ Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidge
   connect(&link, &PlayerLink::changed, this, &Screen::on_status_changed);
   connect(&capability_probe, &CapabilityProbe::completed, this,
           [this] { canvas().schedule_overlay(); });
-  connect(this, &Screen::view_changed, this, &Screen::refresh_tools);
+  connect(this, &Screen::view_changed, this, [this] {
+    follow_picture_size();
+    follow_placement();
+  });
+  connect(&selection_, &Selection::changed, this, &Screen::refresh_tools);
+  connect(tags_, &ViewTags::crop_clicked, this, &Screen::remove_crop);
   connect(wipe_, &WipeHandle::dragged_to, this, [this](double fraction) {
     ViewSettings wiped = view_settings();
     wiped.wipe = fraction;
@@ -66,7 +77,12 @@ const std::optional<FrameMetadata>& Screen::shown() const {
 QImage Screen::grab_frame() {
   const Image image = canvas().read_back();
   const std::optional<FrameMetadata>& frame = shown();
-  return frame ? to_qimage(image, *frame) : QImage();
+  if (!frame) {
+    return {};
+  }
+  const QImage whole = to_qimage(image, *frame);
+  const std::optional<Rect> part = crop() ? clipped(*crop(), frame->upright_size()) : std::nullopt;
+  return part ? whole.copy(part->x, part->y, part->size.width, part->size.height) : whole;
 }
 
 const ViewSettings& Screen::view_settings() const {
@@ -79,6 +95,45 @@ void Screen::set_view_settings(const ViewSettings& view_settings) {
 
 std::optional<Placement> Screen::placement_at(QPointF position) const {
   return navigation().placement_at(position);
+}
+
+QRectF Screen::selection_outline() const {
+  return selection_frame_->outline();
+}
+
+bool Screen::is_select_tool_on() const {
+  return selection_frame_->is_tool_on();
+}
+
+void Screen::set_select_tool_on(bool on) {
+  selection_frame_->set_tool_on(on);
+  refresh_tools();
+}
+
+void Screen::crop_to_selection() {
+  if (const std::optional<Rect> rect = selection_.rect()) {
+    selection_.set(std::nullopt);
+    set_crop(rect);
+  }
+}
+
+void Screen::remove_crop() {
+  if (const std::optional<Rect> old = crop()) {
+    set_crop(std::nullopt);
+    selection_.set(old);
+  }
+}
+
+void Screen::set_crop(const std::optional<Rect>& crop) {
+  ViewSettings cropped = view_settings();
+  cropped.crop = crop;
+  cropped.zoom = {};
+  set_view_settings(cropped);
+}
+
+void Screen::show_bypass(bool is_bypassed) {
+  tags_->set_bypassed(is_bypassed);
+  refresh_tools();
 }
 
 void Screen::zoom_by_power_of_two(int direction) {
@@ -109,7 +164,35 @@ void Screen::reset_display() {
 
 void Screen::resizeEvent(QResizeEvent* event) {
   VideoWidget::resizeEvent(event);
-  refresh_tools();
+  follow_placement();
+}
+
+void Screen::mousePressEvent(QMouseEvent* event) {
+  if (!selection_frame_->press(*event)) {
+    VideoWidget::mousePressEvent(event);
+  }
+}
+
+void Screen::mouseMoveEvent(QMouseEvent* event) {
+  if (selection_frame_->drag_to(event->position())) {
+    navigation().move_pointer(event->position());
+    return;
+  }
+  if (event->buttons() == Qt::NoButton) {
+    setCursor(selection_frame_->cursor_for(*event));
+  }
+  VideoWidget::mouseMoveEvent(event);
+}
+
+void Screen::mouseReleaseEvent(QMouseEvent* event) {
+  if (!selection_frame_->release(*event)) {
+    VideoWidget::mouseReleaseEvent(event);
+  }
+}
+
+void Screen::leaveEvent(QEvent* event) {
+  VideoWidget::leaveEvent(event);
+  emit pointer_left();
 }
 
 void Screen::on_status_changed(const PlaybackStatus& status) {
@@ -159,6 +242,26 @@ void Screen::follow_input(const PlaybackStatus& status) {
   }
   is_input_new_ = false;
   last_frame_ = status.frame;
+}
+
+void Screen::follow_picture_size() {
+  const std::optional<FrameMetadata>& frame = shown();
+  if (!frame) {
+    return;
+  }
+  const Size size = frame->upright_size();
+  selection_.set_picture(size);
+  if (const std::optional<Rect> old = crop(); old && clipped(*old, size) != old) {
+    set_crop(std::nullopt);
+    emit notice(to_qt(fmt::format("The crop {} does not fit this {}×{} picture, and was removed",
+                                  rect_text(*old), size.width, size.height)));
+  }
+}
+
+void Screen::follow_placement() {
+  refresh_tools();
+  selection_frame_->refresh();
+  emit placement_changed();
 }
 
 void Screen::refresh_tools() {

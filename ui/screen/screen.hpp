@@ -2,6 +2,7 @@
 
 #include "blitlens/video_widget.hpp"
 #include "core/image/view_settings.hpp"
+#include "ui/screen/selection.hpp"
 #include "ui/session/capability_probe.hpp"
 #include "ui/session/player_link.hpp"
 
@@ -9,11 +10,12 @@ class QLabel;
 
 namespace blitlens::ui {
 
+class SelectionFrame;
 class ViewTags;
 class WipeHandle;
 
 /// The viewer's video area: a VideoWidget that shows a Player's frames. It adds the wipe handle,
-/// the labels that describe the view, and the hint for an empty window.
+/// the selection, the crop, the labels that describe the view, and the hint for an empty window.
 class Screen : public VideoWidget {
   Q_OBJECT
 
@@ -23,7 +25,7 @@ class Screen : public VideoWidget {
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const;
   /// Downloads the frame on screen in the form that a snapshot has: filtered, in its displayed
-  /// colours, upright and at its stored size.
+  /// colours, upright, cropped and unscaled.
   QImage grab_frame();
 
   const ViewSettings& view_settings() const;
@@ -31,6 +33,24 @@ class Screen : public VideoWidget {
   /// Where the picture is drawn in the pane that contains this position. Empty if there is no
   /// frame.
   std::optional<Placement> placement_at(QPointF position) const;
+
+  Selection& selection() { return selection_; }
+  /// Where the selection is drawn, in the widget's coordinates.
+  QRectF selection_outline() const;
+  /// Whether a plain drag selects instead of panning.
+  bool is_select_tool_on() const;
+  void set_select_tool_on(bool on);
+
+  /// The part of the upright picture that is shown and saved. Empty for all of it.
+  const std::optional<Rect>& crop() const { return view_settings().crop; }
+  /// Also fits the picture to the window. The crop is removed when a picture comes that it does not
+  /// fit in.
+  void crop_to_selection();
+  /// Selects what was the crop, so that it can be adjusted and applied again.
+  void remove_crop();
+
+  /// Sets whether a label on the picture says that the filters are bypassed.
+  void show_bypass(bool is_bypassed);
 
   // These zoom about the point under the pointer, or about the middle if the pointer is outside.
   /// Zooms to the next power of two, up (1) or down (-1).
@@ -43,15 +63,32 @@ class Screen : public VideoWidget {
   /// Goes back to an automatic range, no exposure and no colour map.
   void reset_display();
 
+ signals:
+  /// The picture may have moved or changed its scale, by a change of the view or of the widget's
+  /// size.
+  void placement_changed();
+  void pointer_left();
+  /// Describes a change that the screen made by itself, such as removing the crop.
+  void notice(const QString& message);
+
  protected:
   void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
 
  private:
   void on_status_changed(const PlaybackStatus& status);
   void follow_input(const PlaybackStatus& status);
+  void set_crop(const std::optional<Rect>& crop);
+  void follow_picture_size();
+  void follow_placement();
   void refresh_tools();
 
   PlayerLink* link_;
+  Selection selection_;
+  SelectionFrame* selection_frame_;
   WipeHandle* wipe_;
   ViewTags* tags_;
   std::shared_ptr<const Histogram> histogram_;

@@ -1,9 +1,13 @@
 #include "ui/screen/view_tags.hpp"
 
+#include <QToolButton>
+
+#include "core/image/region.hpp"
 #include "core/image/value_range.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/widget/tag_label.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
 #include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
@@ -33,7 +37,21 @@ ViewTags::ViewTags(Screen& video)
       video_(&video),
       before_(new TagLabel("before tag", 0, video)),
       middle_(new TagLabel("view tag", 0.5, video)),
-      after_(new TagLabel("after tag", 1, video)) {}
+      after_(new TagLabel("after tag", 1, video)),
+      crop_(new QToolButton(&video)) {
+  crop_->setObjectName("crop tag");
+  crop_->setToolTip("Remove the crop");
+  crop_->setIcon(theme::icon("close"));
+  crop_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  crop_->setFocusPolicy(Qt::NoFocus);
+  crop_->setCursor(Qt::PointingHandCursor);
+  crop_->setAttribute(Qt::WA_NoMousePropagation);
+  crop_->setStyleSheet(QString("QToolButton { color: %1; background: rgba(12, 14, 18, 220); "
+                               "border: 1px solid %1; border-radius: 4px; padding: 2px 4px }")
+                           .arg(theme::warning.name()));
+  crop_->hide();
+  connect(crop_, &QToolButton::clicked, this, &ViewTags::crop_clicked);
+}
 
 void ViewTags::refresh(const Histogram* histogram) {
   const Comparison comparison = video_->view_settings().comparison;
@@ -42,6 +60,19 @@ void ViewTags::refresh(const Histogram* histogram) {
   before_->show_text(has_sides ? "Before" : "");
   middle_->show_text(remarks(histogram).join("  ·  "));
   after_->show_text(has_sides ? "After" : "");
+  show_crop();
+}
+
+void ViewTags::show_crop() {
+  constexpr int gap = 10;
+  const std::optional<Rect>& crop = video_->crop();
+  if (crop) {
+    crop_->setText("Cropped to " + to_qt(rect_text(*crop)));
+    crop_->adjustSize();
+    const int bottom = middle_->isHidden() ? video_->height() : middle_->y();
+    crop_->move((video_->width() - crop_->width()) / 2, bottom - gap - crop_->height());
+  }
+  crop_->setVisible(crop.has_value());
 }
 
 QStringList ViewTags::remarks(const Histogram* histogram) const {
@@ -50,9 +81,6 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
   QStringList remarks;
   if (!frame) {
     return remarks;
-  }
-  if (const std::optional<double> scale = view_settings.zoom.scale) {
-    remarks.append(*scale == 1 ? "1:1" : QString("%1%").arg(*scale * 100, 0, 'f', 0));
   }
   if (const std::optional<Yuv> component = frame->source.colour.isolated) {
     remarks.append(to_qt(name(*component)) + " alone");
@@ -65,7 +93,12 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
   if (view_settings.comparison == Comparison::difference) {
     remarks.append(QString("Difference ×%1").arg(view_settings.gain));
   }
-  if (view_settings.comparison != Comparison::off && !frame->is_filtered) {
+  if (video_->is_select_tool_on() && !video_->selection().rect()) {
+    remarks.append("Drag to select");
+  }
+  if (is_bypassed_) {
+    remarks.append("Filters bypassed");
+  } else if (view_settings.comparison != Comparison::off && !frame->is_filtered) {
     remarks.append("No filter is on");
   } else if (view_settings.comparison == Comparison::difference && histogram != nullptr) {
     remarks.append(change_text(*histogram, frame->result));

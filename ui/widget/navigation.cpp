@@ -12,7 +12,8 @@ std::optional<Placement> Navigation::placement_at(QPointF position) const {
   const ViewSettings& view_settings = canvas_->view_settings();
   const std::vector<Rect> panes = panes_for(view_settings.comparison, canvas_->viewport());
   const Rect& pane = in_device_pixels(position).x < panes.back().x ? panes.front() : panes.back();
-  return Placement(frame->source.size, frame->presentation, pane, view_settings.zoom);
+  return Placement(frame->source.size, frame->presentation, pane, view_settings.zoom,
+                   view_settings.crop);
 }
 
 std::optional<Point> Navigation::pixel_at(QPointF position) const {
@@ -57,14 +58,11 @@ void Navigation::centre_on(Point pixel) {
   if (!placement || !canvas_->view_settings().zoom.scale) {
     return;
   }
-  const Vector corner = placement->corner();
-  const Vector size = placement->pixel_size();
+  const Vector centre = placement->to_screen({pixel.x + 0.5, pixel.y + 0.5});
   const Vector middle = placement->middle();
-  set_zoom(placement->moved_by({middle.x - corner.x - ((pixel.x + 0.5) * size.x),
-                                middle.y - corner.y - ((pixel.y + 0.5) * size.y)}));
+  set_zoom(placement->moved_by({middle.x - centre.x, middle.y - centre.y}));
 }
 
-/// The centre of the device pixel at that position.
 Vector Navigation::in_device_pixels(QPointF position) const {
   const QPoint pixel = (position * widget_->devicePixelRatioF()).toPoint();
   return {pixel.x() + 0.5, pixel.y() + 0.5};

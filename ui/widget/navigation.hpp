@@ -38,8 +38,10 @@ class Navigation {
   void zoom_to_fit() { set_zoom({}); }
   void centre_on(Point pixel);
 
- private:
+  /// The centre of the device pixel at that position.
   Vector in_device_pixels(QPointF position) const;
+
+ private:
   void set_zoom(const Zoom& zoom);
 
   VideoWidget* widget_;

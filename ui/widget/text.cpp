@@ -5,6 +5,8 @@
 #include <QFile>
 #include <fmt/format.h>
 
+#include "core/base/frame_or_time.hpp"
+
 namespace blitlens::ui {
 
 QString path_to_qt(const std::filesystem::path& path) {
@@ -21,13 +23,7 @@ QString heading_text(std::string_view name) {
 }
 
 QString clock_text(Duration time) {
-  const std::chrono::hh_mm_ss parts(std::chrono::round<std::chrono::milliseconds>(time));
-  const auto hours = parts.hours().count();
-  const auto minutes = parts.minutes().count();
-  return to_qt(
-      fmt::format("{}:{:02}.{:03}",
-                  hours > 0 ? fmt::format("{}:{:02}", hours, minutes) : std::to_string(minutes),
-                  parts.seconds().count(), parts.subseconds().count()));
+  return to_qt(time_text(time));
 }
 
 QString speed_text(double speed) {

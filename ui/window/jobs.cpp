@@ -29,6 +29,7 @@ ExportSource export_source(const PlaybackStatus& status, const Settings& setting
   setup.input = status.source.info->input;
   setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(settings.strategy);
   setup.filters = settings.filters;
+  setup.crop = screen.crop();
   setup.colour = settings.colour;
   setup.deinterlace = settings.deinterlace;
   setup.insists_on_colour = false;

@@ -7,6 +7,7 @@
 #include "ui/controls/banner.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
+#include "ui/filters/region_menu.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/menus/device_menu.hpp"
 #include "ui/menus/file_menu.hpp"
@@ -44,12 +45,14 @@ MainWindow::MainWindow(const Preferences& initial)
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
       video_menu_(new VideoMenu(actions_, initial.colour, initial.deinterlace, this)),
       sound_menu_(new SoundMenu(actions_, link_, initial, this)),
-      filter_menu_(new FilterMenu(actions_, chain_, files_in_use_, this)),
+      filter_menu_(
+          new FilterMenu(actions_, chain_, files_in_use_, *screen_, capability_probe_, this)),
+      region_menu_(new RegionMenu(actions_, *screen_, chain_, link_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
       timeline_(new Timeline(actions_.transport(), playback_menu_->speeds())),
       selector_(new StrategySelector(initial.strategy, *this)),
-      filters_(new FilterPanel(chain_, *filter_menu_, link_)),
+      filters_(new FilterPanel(chain_, *filter_menu_, screen_->selection(), link_)),
       inspector_(new Inspector(link_, initial.shows_histogram)),
       status_bar_(new StatusBar(*screen_, chain_)),
       docks_(*this),
@@ -91,6 +94,7 @@ void MainWindow::connect_playback() {
   });
   connect(screen_, &Screen::pixel_hovered, inspector_,
           [this](QPoint pixel) { inspector_->probe({pixel.x(), pixel.y()}); });
+  connect(screen_, &Screen::pointer_left, inspector_, &Inspector::stop_hovering);
   connect(timeline_, &Timeline::seek_requested, this,
           [this](FrameNumber number) { link_.post(&Playback::seek, number); });
   connect(timeline_, &Timeline::playing_requested, this,
@@ -124,6 +128,8 @@ void MainWindow::connect_filters() {
   connect(&chain_, &ChainModel::notice, status_bar_, &StatusBar::show_message);
   connect(filter_menu_, &FilterMenu::done, status_bar_, &StatusBar::show_message);
   connect(filter_menu_, &FilterMenu::failed, banner_, &Banner::add);
+  connect(region_menu_, &RegionMenu::done, status_bar_, &StatusBar::show_message);
+  connect(region_menu_, &RegionMenu::failed, banner_, &Banner::add);
   connect(filters_, &FilterPanel::problem_appeared, banner_, &Banner::add);
   connect(filters_, &FilterPanel::problem_cleared, banner_, &Banner::withdraw);
   connect(selector_, &StrategySelector::choice_changed, filters_, &FilterPanel::repeat_problems);

@@ -22,6 +22,7 @@ class FilterMenu;
 class FilterPanel;
 class Inspector;
 class PlaybackMenu;
+class RegionMenu;
 class Screen;
 class SoundMenu;
 class StatusBar;
@@ -89,6 +90,7 @@ class MainWindow : public QMainWindow {
   SoundMenu* sound_menu_;
   ViewMenu* view_menu_ = nullptr;
   FilterMenu* filter_menu_;
+  RegionMenu* region_menu_;
   DeviceMenu* devices_;
   Banner* banner_;
   Timeline* timeline_;

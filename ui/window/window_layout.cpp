@@ -7,6 +7,7 @@
 #include "ui/filters/filter_card.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
+#include "ui/filters/region_menu.hpp"
 #include "ui/inspector/inspector.hpp"
 #include "ui/menus/device_menu.hpp"
 #include "ui/menus/display_menu.hpp"
@@ -57,7 +58,7 @@ void MainWindow::build_menus() {
   view_menu_ = new ViewMenu(actions_, *screen_, this);
   for (QMenu* menu : std::initializer_list<QMenu*>{
            file_menu_, playback_menu_, video_menu_, sound_menu_, view_menu_,
-           new DisplayMenu(actions_, *screen_, this), filter_menu_,
+           new DisplayMenu(actions_, *screen_, this), filter_menu_, region_menu_,
            new StrategyMenu(actions_, *selector_, this), devices_}) {
     menuBar()->addMenu(menu);
   }
@@ -65,7 +66,7 @@ void MainWindow::build_menus() {
 
   screen_->setContextMenuPolicy(Qt::CustomContextMenu);
   connect(screen_, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
-    auto* menu = new PictureMenu(actions_, {actions_.select, actions_.crop},
+    auto* menu = new PictureMenu(actions_, region_menu_->context_actions(),
                                  filter_menu_->add_action()->menu()->actions(), this);
     menu->popup(screen_->mapToGlobal(position));
   });
@@ -94,6 +95,9 @@ void MainWindow::connect_panels() {
 
 void MainWindow::dismiss() {
   screen_->setFocus();
+  if (region_menu_->dismiss()) {
+    return;
+  }
   if (isFullScreen()) {
     actions_.full_screen->trigger();
   } else {

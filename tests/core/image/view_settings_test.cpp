@@ -33,6 +33,20 @@ TEST(Placement, KeepsThePixelUnderTheAnchorThroughEveryZoom) {
   }
 }
 
+TEST(Placement, PlacesACropAsAPictureWhosePixelsKeepTheirCoordinates) {
+  const Rect pane{.size = {400, 300}};
+  const Presentation turned{.orientation = {.transpose = true}};
+  const Placement cropped({1000, 500}, turned, pane, {}, Rect{100, 800, {40, 10}});
+  EXPECT_EQ(cropped.covered(), (Rect{0, 100, {400, 100}}));
+  EXPECT_EQ(cropped.pixel_at({0.5, 100.5}), (Point{100, 800}));
+  EXPECT_EQ(cropped.pixel_at({399.5, 199.5}), (Point{139, 809}));
+  EXPECT_FALSE(cropped.pixel_at({0.5, 99.5}).has_value());
+  EXPECT_EQ(cropped.to_screen({110, 805}), (Vector{100, 150}));
+  EXPECT_EQ(cropped.pixels_drawn(), (Rect{796, 96, {18, 48}}));
+  EXPECT_EQ(Placement({1000, 500}, turned, pane, {}, Rect{500, 0, {9, 9}}).part(),
+            (Rect{0, 0, {500, 1000}}));
+}
+
 TEST(Placement, CannotBeMovedOrZoomedOutOfSight) {
   const Rect pane{.size = {400, 300}};
   const Placement close({1000, 1000}, {}, pane, {2.0});
