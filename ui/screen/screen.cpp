@@ -46,8 +46,8 @@ Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidge
       tags_(new ViewTags(*this)),
       hint_(new QLabel("Drop a video here, or press Ctrl+O")) {
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(420, 290);  // the overlay at its smallest
-  wipe_->lower();            // beneath the overlay
+  setMinimumSize(160, 120);
+  wipe_->lower();  // beneath the overlay
   selection_frame_->lower();
   theme::use_secondary_colour(*hint_);
   auto* layout = new QVBoxLayout(this);
@@ -147,8 +147,12 @@ void Screen::zoom_to_actual_size() {
   navigation().zoom_at_pointer([](double /*scale*/) { return 1.0; });
 }
 
+Overlay& Screen::overlay() const {
+  return canvas().overlay();
+}
+
 void Screen::show_details(bool shown) {
-  canvas().set_overlay_page(shown ? Overlay::Page::full : Overlay::Page::compact);
+  overlay().set_page(shown ? Overlay::Page::full : Overlay::Page::strip);
 }
 
 bool Screen::is_scale_visible() const {

@@ -10,6 +10,7 @@ class QLabel;
 
 namespace blitlens::ui {
 
+class Overlay;
 class SelectionFrame;
 class ViewTags;
 class WipeHandle;
@@ -57,7 +58,8 @@ class Screen : public VideoWidget {
   void zoom_by_power_of_two(int direction);
   void zoom_to_actual_size();
 
-  /// Sets whether the overlay lists each stage's timing.
+  Overlay& overlay() const;
+  /// Sets whether the overlay is the full one, or the strip.
   void show_details(bool shown);
   bool is_scale_visible() const;
   /// Goes back to an automatic range, no exposure and no colour map.

@@ -31,7 +31,8 @@ Canvas::Canvas(VideoWidget& widget, std::unique_ptr<PictureSource> source)
   still_timer_.setTimerType(Qt::PreciseTimer);
   still_timer_.setInterval(RangeFitter::interval + std::chrono::milliseconds(10));
   still_timer_.callOnTimeout([this] { widget_->update(); });
-  overlay_->move(Overlay::margin, Overlay::margin);
+  QObject::connect(overlay_, &Overlay::report_needed, &overlay_timer_,
+                   [this] { refresh_overlay(); });
   overlay_timer_.setSingleShot(true);
   overlay_timer_.setInterval(Overlay::interval);
   overlay_timer_.callOnTimeout([this] { refresh_overlay(); });
@@ -107,7 +108,6 @@ void Canvas::set_scale_visible(bool visible) {
 }
 
 void Canvas::refresh_scale() {
-  const bool was_hidden = scale_->isHidden();
   // These two views show other quantities than the picture's values.
   const bool shows_values = view_settings_.comparison != Comparison::difference &&
                             view_settings_.channel != Channel::alpha;
@@ -117,9 +117,7 @@ void Canvas::refresh_scale() {
   } else {
     scale_->describe(std::nullopt);
   }
-  if (scale_->isHidden() != was_hidden) {
-    schedule_overlay();  // which makes room for the scale
-  }
+  arrange_overlay();
 }
 
 void Canvas::set_playing(bool is_playing) {
@@ -140,13 +138,8 @@ void Canvas::set_overlay_visible(bool visible) {
   refresh_overlay();
 }
 
-void Canvas::set_overlay_page(Overlay::Page page) {
-  page_ = page;
-  refresh_overlay();
-}
-
 void Canvas::schedule_overlay() {
-  if (!overlay_->isHidden() && !overlay_timer_.isActive()) {
+  if (overlay_->needs_reports() && !overlay_timer_.isActive()) {
     overlay_timer_.start();
   }
 }
@@ -187,17 +180,21 @@ void Canvas::fit_range_to(const Swapchain::Shown& frame) {
   }
 }
 
+void Canvas::arrange_overlay() {
+  overlay_->arrange(shown_, view_settings_,
+                    scale_->isHidden() ? 0 : scale_->width() + Overlay::margin);
+}
+
 void Canvas::refresh_overlay() {
   if (gl_ && gl_->recorder.has_pending()) {
     widget_->makeCurrent();
     gl_->recorder.collect();
     widget_->doneCurrent();
   }
-  const int scale_room = scale_->isHidden() ? 0 : scale_->width() + Overlay::margin;
+  arrange_overlay();
   try {
     overlay_->set_report(
-        source_->report({draws_.summary(), rate_.per_second(), rate_.skipped_fraction()}), page_,
-        widget_->size().shrunkBy(QMargins(0, 0, scale_room, 0) + Overlay::margin));
+        source_->report({draws_.summary(), rate_.per_second(), rate_.skipped_fraction()}));
   } catch (const std::exception& error) {  // collecting timings can reveal a kernel's fault
     emit widget_->failed(error.what());
   }

@@ -48,7 +48,7 @@ class Canvas : Immovable {
   /// Reports that a player has started or stopped, so that a pause does not lower the frame rate.
   void set_playing(bool is_playing);
   void set_overlay_visible(bool visible);
-  void set_overlay_page(Overlay::Page page);
+  Overlay& overlay() const { return *overlay_; }
   /// Refreshes the overlay once Overlay::interval has passed.
   void schedule_overlay();
 
@@ -57,6 +57,7 @@ class Canvas : Immovable {
 
   void draw(const Swapchain::Shown& frame);
   void fit_range_to(const Swapchain::Shown& frame);
+  void arrange_overlay();
   void refresh_overlay();
   void release_gl();
 
@@ -74,7 +75,6 @@ class Canvas : Immovable {
   ColourScale* scale_;
   bool is_scale_visible_ = true;
   Overlay* overlay_;
-  Overlay::Page page_ = Overlay::Page::full;
   QTimer overlay_timer_;
 };
 

@@ -42,8 +42,9 @@ void Overlay::arrange(const std::optional<FrameMetadata>& frame, const ViewSetti
   if (frame) {
     for (const Rect& pane :
          panes_for(view_settings.comparison, {viewport.width(), viewport.height()})) {
-      const auto [x, y, size] =
-          Placement(frame->source.size, frame->presentation, pane, view_settings.zoom).covered();
+      const auto [x, y, size] = Placement(frame->source.size, frame->presentation, pane,
+                                          view_settings.zoom, view_settings.crop)
+                                    .covered();
       pictures.emplace_back(QPointF(x, y) / scale, QSizeF(size.width, size.height) / scale);
     }
   }
