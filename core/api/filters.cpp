@@ -37,7 +37,30 @@ FilterInfo info_of(const Filter& filter) {
                                .accepts = parameter.describe(),
                                .choices = {parameter.choices.begin(), parameter.choices.end()}});
   }
+  if (const std::optional<Rect>& region = filter.region()) {
+    info.region = cv::Rect(region->x, region->y, region->size.width, region->size.height);
+  }
   return info;
+}
+
+Filter& checked_step(FilterChain& chain, std::size_t step) {
+  if (step >= chain.size()) {
+    api::reject("there is no step {}; the chain has {}, numbered from 0", step, chain.size());
+  }
+  return chain[step];
+}
+
+/// A detector's box may begin left of the picture or above it, where a filter's region cannot.
+Rect without_negative_part(const cv::Rect& box) {
+  const auto cut = [](int length, int start) {
+    return length > 0 ? length + std::min(start, 0) : 0;
+  };
+  const Size size{cut(box.width, box.x), cut(box.height, box.y)};
+  if (size.width <= 0 || size.height <= 0) {
+    api::reject("a region of {}x{} at {},{} has no pixel in any picture", box.width, box.height,
+                box.x, box.y);
+  }
+  return {std::max(box.x, 0), std::max(box.y, 0), size};
 }
 
 /// `format` is the texture's, or empty if the filters cannot write it. As with images, a texture of
@@ -110,13 +133,13 @@ class Filters::State {
   }
 
   void run(const AnyPicture& source, const AnyPicture& target, void* stream) {
-    api::checked_alignment(source);
+    check_source(source);
     api::checked_alignment(target);
     api::enqueue(processor_for(memory_of(source), stream), source, target, stream);
   }
 
   void run(const AnyPicture& source, const MappedTexture& texture, void* stream) {
-    api::checked_alignment(source);
+    check_source(source);
     processor_for(memory_of(source), stream).enqueue(source, texture, stream);
   }
 
@@ -127,6 +150,11 @@ class Filters::State {
   };
   /// Identifies where a Processor runs. The handles are null except for OpenCL.
   using ContextKey = std::tuple<Memory, cl_context, cl_device_id>;
+
+  void check_source(const AnyPicture& source) const {
+    api::checked_alignment(source);
+    api::errors_as_invalid_argument([&] { check_regions(chain_, format_of(source).size); });
+  }
 
   Processor& processor_for(Memory memory, void* stream) {
     ContextKey key{memory, nullptr, nullptr};
@@ -219,10 +247,7 @@ std::vector<FilterInfo> Filters::steps() const {
 
 void Filters::set_parameter(std::size_t step, std::string_view name, double value) {
   FilterChain chain = state_->chain();
-  if (step >= chain.size()) {
-    api::reject("there is no step {}; the chain has {}, numbered from 0", step, chain.size());
-  }
-  const std::span<const Parameter> parameters = chain[step].parameters();
+  const std::span<const Parameter> parameters = checked_step(chain, step).parameters();
   const auto found = std::ranges::find_if(
       parameters, [&](const Parameter& parameter) { return is_same_name(parameter.name, name); });
   if (found == parameters.end()) {
@@ -230,6 +255,15 @@ void Filters::set_parameter(std::size_t step, std::string_view name, double valu
                 did_you_mean(name, names_in(parameters, &Parameter::name)));
   }
   api::errors_as_invalid_argument([&] { chain[step].set(found - parameters.begin(), value); });
+  state_->set_chain(std::move(chain));
+}
+
+void Filters::set_region(std::size_t step, const std::optional<cv::Rect>& region) {
+  FilterChain chain = state_->chain();
+  Filter& filter = checked_step(chain, step);
+  api::errors_as_invalid_argument([&] {
+    filter.set_region(region ? std::optional(without_negative_part(*region)) : std::nullopt);
+  });
   state_->set_chain(std::move(chain));
 }
 

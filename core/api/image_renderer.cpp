@@ -80,6 +80,9 @@ void ImageRenderer::render(CallerImage image) {
   Frame& frame = image.frame;
   checked_alignment(frame.picture);
   gl::Texture::check_fits(frame.format().size);
+  errors_as_invalid_argument([&] {
+    check_regions(settings_.filters, frame.presentation.orientation.upright(frame.format().size));
+  });
   move_to_context_of(image);
 
   const Scope scope(*this);

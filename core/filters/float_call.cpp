@@ -101,6 +101,9 @@ struct FilterCall {
     call.arguments.values = stencil.values;
     return call;
   }
+  FloatCall operator()(const ops::Pixelate& /*pixelate*/) const {
+    throw Error("pixelate is not a single kernel");
+  }
   FloatCall operator()(const ops::UserKernel& /*kernel*/) const {
     throw Error("a user's kernel is not a built-in filter");
   }
@@ -192,7 +195,26 @@ FloatCall float_call::resample(const Resampling& resampling, const FloatImage& s
   return call;
 }
 
-FloatCall float_call::to_planes(const FloatImage& source, const PictureFormat& target) {
+FloatCall float_call::average(const FloatImage& source, const kernels::Blocks& blocks) {
+  FloatCall call = call_on(kernels::averaging_kernel, source);
+  call.arguments.blocks = blocks;
+  call.arguments.target.sample = kernels::single_float;
+  set_items(call, {divide_up(blocks.left + source.size.width, blocks.width),
+                   divide_up(blocks.top + source.size.height, blocks.height)});
+  return call;
+}
+
+FloatCall float_call::enlarge(const FloatImage& means, const kernels::Blocks& blocks,
+                              const FloatImage& target) {
+  FloatCall call = call_on(kernels::enlarging_kernel, means);
+  call.arguments.blocks = blocks;
+  call.arguments.target = target.storage;
+  set_items(call, target.size);
+  return call;
+}
+
+FloatCall float_call::to_planes(const FloatImage& source, const PictureFormat& target,
+                                const std::optional<Rect>& area) {
   const bool keeps_yuv = source.clipping == kernels::keeping_yuv;
   if (target.pixel.has_chroma() && target.colour.matrix == Matrix::ictcp && !keeps_yuv) {
     throw Error("RGB cannot be converted to ICtCp");
@@ -201,6 +223,8 @@ FloatCall float_call::to_planes(const FloatImage& source, const PictureFormat& t
   call.arguments.planes = plane_layout(target, map_to_codes(target));
   call.arguments.to_yuv =
       yuv_conversion_for(source.size, keeps_yuv ? with_block_chroma(target) : target);
+  const auto [left, top, size] = area.value_or(Rect{.size = target.size});
+  call.arguments.written = {left, top, left + size.width, top + size.height};
   set_items(call, target.chroma_size());
   return call;
 }

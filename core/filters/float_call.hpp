@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "core/filters/display_transform.hpp"
@@ -43,14 +44,21 @@ namespace float_call {
 /// Converts `source` to a working image, and applies per-pixel filters.
 FloatCall convert(const PictureFormat& source, const FloatImage& target,
                   const ops::PointOp& filters, bool history_valid);
-/// Applies a built-in filter.
+/// Applies a built-in filter other than pixelate, which takes several calls.
 FloatCall filter(const Operation& operation, const FloatImage& image, bool history_valid);
 /// Copies to another packed or grey format, through the display transform if there is one.
 FloatCall copy(const FloatImage& source, const kernels::Storage& target,
                const DisplayTable& display = nullptr);
 FloatCall resample(const Resampling& resampling, const FloatImage& source, Size target);
-/// Writes a planar picture, of the source's size or larger.
-FloatCall to_planes(const FloatImage& source, const PictureFormat& target);
+/// Writes the mean of each block to a float image of the call's `items`, with the source's
+/// channels. The blocks must be one pixel wide or high.
+FloatCall average(const FloatImage& source, const kernels::Blocks& blocks);
+/// Fills each block of the target with one pixel of `means`.
+FloatCall enlarge(const FloatImage& means, const kernels::Blocks& blocks, const FloatImage& target);
+/// Writes a planar picture, of the source's size or larger. With `area`, it writes only the samples
+/// that cover a pixel of that rectangle.
+FloatCall to_planes(const FloatImage& source, const PictureFormat& target,
+                    const std::optional<Rect>& area = {});
 /// Applies per-pixel filters, other than `difference`, to YUV planes in place.
 FloatCall filter_in_planes(const ops::PointOp& filters, const PictureFormat& picture);
 /// Blurs one plane of a picture. `is_halved` is for chroma of half the resolution in both

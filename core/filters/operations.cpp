@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <numbers>
+#include <type_traits>
 
 #include <opencv2/imgproc.hpp>
 
@@ -34,6 +35,25 @@ const LineWeights* weights_of(const Operation& operation) {
   }
   const auto* box = std::get_if<Box>(&operation);
   return box != nullptr ? &box->weights : nullptr;
+}
+
+std::optional<int> reach_of(const Operation& operation) {
+  return std::visit(
+      []<class Kind>(const Kind& which) -> std::optional<int> {
+        if constexpr (std::is_same_v<Kind, PointOp>) {
+          // A history of the whole picture stays valid when a region moves.
+          return which.needs_previous() ? std::nullopt : std::optional(0);
+        } else if constexpr (std::is_same_v<Kind, Sharpen> || std::is_same_v<Kind, Sobel>) {
+          return 1;
+        } else if constexpr (std::is_same_v<Kind, Pixelate>) {
+          return which.size - 1;
+        } else if constexpr (requires { which.size; }) {
+          return which.size / 2;
+        } else {
+          return std::nullopt;  // stencils and users' kernels know each pixel's position
+        }
+      },
+      operation);
 }
 
 Box Box::make(int size) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -11,8 +12,8 @@
 #include "core/filters/user_kernels/kernel_build.hpp"
 
 /// The operations that backends execute: filters with their parameters resolved. Each reads a
-/// working image and writes a separate one of the same size. Window sizes are odd, and borders are
-/// handled as in the OpenCV function that each comment names.
+/// working image and writes a separate one of the same size. The sizes of sliding windows are odd,
+/// and borders are handled as in the OpenCV function that each comment names.
 namespace blitlens::ops {
 
 /// The weights of a separable blur along one axis, for the float kernels. Copies share them.
@@ -95,6 +96,14 @@ struct StencilKernel {
   kernels::StencilValues values{};
 };
 
+/// The mean of each square block, on all four channels. The blocks start at the top left corner of
+/// the upright picture. Every backend runs it with the float kernels, in any working format.
+struct Pixelate {
+  static constexpr int max_size = 1024;
+
+  int size = 0;
+};
+
 struct UserKernel {
   SharedKernelBuild build;
   std::vector<float> arguments;  ///< the kernel's arguments after `frame`, in order
@@ -105,13 +114,15 @@ struct UserKernel {
 
 namespace blitlens {
 
-using Operation =
-    std::variant<ops::PointOp, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel, ops::Median,
-                 ops::Bilateral, ops::Morphology, ops::StencilKernel, ops::UserKernel>;
+using Operation = std::variant<ops::PointOp, ops::Gaussian, ops::Box, ops::Sharpen, ops::Sobel,
+                               ops::Median, ops::Bilateral, ops::Morphology, ops::StencilKernel,
+                               ops::Pixelate, ops::UserKernel>;
 
 namespace ops {
 /// Null unless the operation is a separable blur.
 const LineWeights* weights_of(const Operation& operation);
+/// How far from a pixel the operation reads, at most. Empty if it needs the whole picture.
+std::optional<int> reach_of(const Operation& operation);
 }  // namespace ops
 
 }  // namespace blitlens

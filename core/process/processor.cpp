@@ -97,12 +97,16 @@ std::vector<std::string> Processor::take_new_kernel_warnings() {
   return fresh;
 }
 
-Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, Recorder& recorder) {
-  const bool history_valid = prepare_history(frame, path, recorder);
+Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, Recorder& recorder,
+                                       bool keeps_yuv) {
+  const Orientation orientation = frame.presentation.orientation;
+  check_regions(passes_, orientation.upright(frame.format().size));
+  const bool history_valid = prepare_history(frame, path, recorder, keeps_yuv);
   return {readable_by(path, frame, recorder),
           {.passes = passes_,
            .history_valid = history_valid,
-           .frame_number = frame.presentation.number}};
+           .frame_number = frame.presentation.number,
+           .orientation = orientation}};
 }
 
 void Processor::render(const Frame& frame, const OutputSpec& output) {
@@ -112,7 +116,7 @@ void Processor::render(const Frame& frame, const OutputSpec& output) {
   }
   try {
     Recorder untimed;
-    const auto [readable, work] = prepare(frame, *memory_path_, untimed);
+    const auto [readable, work] = prepare(frame, *memory_path_, untimed, output.keeps_yuv);
     process_frame(*memory_path_, readable, work, backends_.kernel_monitor(), untimed);
   } catch (...) {
     memory_path_.reset();  // waits until the device has stopped using the caller's memory
@@ -167,8 +171,9 @@ Frame Processor::readable_by(const TransferPath& path, Frame frame, Recorder& re
 }
 
 /// Returns whether the backend's history image now holds the frame before this one.
-bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder) {
-  const PictureFormat format = history_format(frame.format());
+bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder,
+                                bool keeps_yuv) {
+  const PictureFormat format = history_format(frame.format(), keeps_yuv);
   const std::optional<LastFrame> last = last_;
   last_ = {frame.presentation.number, format, frame.is_second_field};
 
@@ -180,12 +185,15 @@ bool Processor::prepare_history(const Frame& frame, TransferPath& path, Recorder
     return last && last->format == format;
   }
   const std::optional<Frame> before = preceding_picture(frame);
-  if (!before || history_format(before->format()) != format) {
+  if (!before || history_format(before->format(), keeps_yuv) != format) {
     return false;
   }
   const FrameNumber number = before->presentation.number;
   if (last != LastFrame{number, format, before->is_second_field}) {
-    const Work work{.passes = {passes_.begin(), temporal + 1}, .frame_number = number};
+    const Work work{.passes = {passes_.begin(), temporal + 1},
+                    .frame_number = number,
+                    .returns_to_yuv = keeps_yuv && Work{passes_}.can_keep_yuv(frame.format()),
+                    .orientation = before->presentation.orientation};
     recorder.extra(
         [&] { path.prime_history(readable_by(path, *before, recorder), work, recorder); });
   }

@@ -58,8 +58,10 @@ class Processor : Immovable {
   };
   /// Prepares a frame for TransferPath::start: downloads it if the path cannot read its memory, and
   /// runs the previous frame through the chain if a temporal filter needs it. The path must belong
-  /// to the configured backend.
-  Prepared prepare(const Frame& frame, TransferPath& path, Recorder& recorder);
+  /// to the configured backend. `keeps_yuv` is as in OutputSpec. Throws if a filter's region is
+  /// wholly outside the frame, unless its pass allows that.
+  Prepared prepare(const Frame& frame, TransferPath& path, Recorder& recorder,
+                   bool keeps_yuv = false);
 
   /// Processes a frame from any memory into plain memory, and blocks until that is done. The output
   /// must be in host memory, or with the CUDA backend may also be in CUDA memory.
@@ -80,9 +82,9 @@ class Processor : Immovable {
 
   void try_backend(const BackendInfo& backend);
   const BackendInfo& best_backend(const FilterChain& chain);
-  PictureFormat history_format(const PictureFormat& source, bool keeps_yuv = false) const;
+  PictureFormat history_format(const PictureFormat& source, bool keeps_yuv) const;
   Frame readable_by(const TransferPath& path, Frame frame, Recorder& recorder);
-  bool prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder);
+  bool prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder, bool keeps_yuv);
 
   Backends backends_;
   KernelBuilds kernel_builds_{backends_};

@@ -78,6 +78,9 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
       settings.filters,
       plan.inspection.computes_histogram ? ConversionFusion::separate : ConversionFusion::fused,
       [&](const Filter& filter) { return supply(filter, *plan.strategy); });
+  for (Pass& pass : plan.passes) {
+    pass.allows_region_outside = settings.allows_regions_outside;
+  }
   // Without filters, the output texture is already the original.
   plan.inspection.keeps_original = plan.inspection.keeps_original && plan.is_filtered();
   return plan;

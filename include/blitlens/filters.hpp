@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,13 +35,17 @@ struct FilterInfo {
   std::string name;     ///< "kernel" for a kernel of your own
   std::string summary;  ///< for a kernel of your own, the path of its file
   std::vector<ParameterInfo> parameters;
+  std::optional<cv::Rect> region = std::nullopt;  ///< empty if it filters the whole picture
 };
 
 /// A chain of the viewer's filters, run on your own memory and stream.
 ///
 /// The filters accept every format that Surface describes. In this class, three channels are BGR by
-/// default and four are RGBA. To filter a region, pass `surface(rect)`: the region is treated as a
-/// separate picture, and neither the bytes outside it nor row padding are read or written.
+/// default and four are RGBA. If you pass `surface(rect)`, the rectangle is treated as a separate
+/// picture, and neither the bytes outside it nor row padding are read or written.
+///
+/// A filter with `region=WxH+X+Y` in its spec changes only that rectangle, but reads around it. The
+/// region is clipped to the picture. If it is wholly outside, `run` throws std::invalid_argument.
 ///
 /// Filters run at the source's precision. Floats keep values outside 0 to 1, infinity and NaN. YUV
 /// that is filtered in place, or into planes of the same format and tags, keeps every bit and its
@@ -64,6 +69,10 @@ class Filters {
   /// Changes a parameter of `steps()[step]` for later runs, without recompiling your own kernels.
   /// Throws std::invalid_argument, and changes nothing, for an unknown name or a bad value.
   void set_parameter(std::size_t step, std::string_view name, double value);
+  /// Confines `steps()[step]` to a rectangle for later runs, or to none. The rectangle may reach
+  /// beyond the picture on any side. Throws std::invalid_argument, and changes nothing, if it is
+  /// empty or lies wholly at negative coordinates.
+  void set_region(std::size_t step, const std::optional<cv::Rect>& region);
   /// Discards the previous picture, for example after a seek or a cut. The `difference` filter
   /// normally compares each picture with the previous run's, if the sizes match. After this call,
   /// the next run has nothing to compare with.

@@ -17,8 +17,8 @@ ExactImage signal(const Frame& frame);
 Image convert(const Frame& frame);
 
 Histogram histogram(const Image& before, const Image& after);
-/// Applies a built-in filter, and clips nothing. `previous` is the `difference` filter's last
-/// input.
+/// Applies a built-in filter to an upright picture, within its region, and clips nothing.
+/// `previous` is the `difference` filter's last input.
 ExactImage filtered(const ExactImage& source, const Filter& filter,
                     const ExactImage* previous = nullptr);
 Image gaussian(const Image& source, int size, double sigma);

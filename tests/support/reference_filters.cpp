@@ -120,6 +120,23 @@ ExactImage bilateral(const ExactImage& source, Arguments a) {
   });
 }
 
+ExactImage pixelated(const ExactImage& source, int size) {
+  const auto [width, height] = source.size();
+  const Size blocks{divide_up(width, size), divide_up(height, size)};
+  const ExactImage means(blocks, [&](int column, int row) {
+    Pixel sum{};
+    double count = 0;
+    for (int y = row * size; y < std::min((row + 1) * size, height); ++y) {
+      for (int x = column * size; x < std::min((column + 1) * size, width); ++x) {
+        std::ranges::transform(sum, source.at(x, y), sum.begin(), std::plus{});
+        ++count;
+      }
+    }
+    return Pixel{sum[0] / count, sum[1] / count, sum[2] / count, sum[3] / count};
+  });
+  return {source.size(), [&](int x, int y) { return means.at(x / size, y / size); }};
+}
+
 ExactImage gradient(const ExactImage& source, Arguments a) {
   return by_neighbourhood(source, [&](const auto& at) {
     const double gx =
@@ -175,6 +192,7 @@ ExactImage filtered(const ExactImage& source, const Filter& filter, const ExactI
       {"dilate", [&] { return ranked(source, a[0], 1); }},
       {"erode", [&] { return ranked(source, a[0], 0); }},
       {"bilateral", [&] { return bilateral(source, a); }},
+      {"pixelate", [&] { return pixelated(source, static_cast<int>(a[0])); }},
       {"sobel", [&] { return gradient(source, a); }},
       {"sharpen",
        [&] {
@@ -198,7 +216,10 @@ ExactImage filtered(const ExactImage& source, const Filter& filter, const ExactI
            return a[0] * std::abs(source.at(x, y).at(c) - before.at(x, y).at(c));
          });
        }}};
-  return definitions.at(filter.name())();
+  const ExactImage whole = definitions.at(filter.name())();
+  const Rect region = filter.region().value_or(Rect{.size = source.size()});
+  return {source.size(),
+          [&](int x, int y) { return (region.contains({x, y}) ? whole : source).at(x, y); }};
 }
 
 Image gaussian(const Image& source, int size, double sigma) {

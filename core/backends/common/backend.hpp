@@ -14,7 +14,7 @@ namespace blitlens {
 
 /// The number of scratch images that a backend provides. PassRunner and Executor assign their
 /// roles.
-inline constexpr std::size_t scratch_images = 6;
+inline constexpr std::size_t scratch_images = 9;
 
 /// A sequence of per-pixel filters, with the history that the `difference` filter needs.
 template <class Image>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <variant>
@@ -58,38 +59,12 @@ class Executor {
     requires WritesPictures<B>
   {
     const auto& target = std::get<Source>(output.target);
-    const PixelFormat& pixel = target.format.pixel;
-    const bool is_resampled = output.turn != Orientation{} || output.size != source.format.size;
     work.returns_to_yuv = output.keeps_yuv && work.can_keep_yuv(source.format);
-    if (work.returns_to_yuv && run_on_planes(source, target, stream, work)) {
-      return;
-    }
-    const WorkingFormat format = work.result_format(source.format);
-    const DisplayTable display = output.display ? display_table(format, *output.display) : nullptr;
-    const Pixels packed{target.planes[0], output.size};
-    if (pixel == format.pixel && is_packed_target(output) && !display && !is_resampled &&
-        !output.overlaps_source) {
-      run(source, Target(packed), stream, work, recorder);
-      return;
-    }
-
-    Result result = run_to_scratch(source, stream, work, recorder);
-    if (display) {
-      const Result shown = spare_image(0, pixel.depth > 8 ? rgba16 : rgba8, result.size);
-      runner_.copy(result, Target(shown.pixels), shown.format.pixel, display, stream);
-      result = shown;
-    }
-    if (is_resampled) {
-      result = resample(result, output, stream);
-    }
-    if (!is_packed_target(output)) {
-      const auto image = FloatImage::of(result.format.pixel, result.size, work.returns_to_yuv);
-      backend_->launch(float_call::to_planes(image, target.format),
-                       {.source = result.pixels, .planes = &target}, Target(), stream);
-    } else if (result.format.pixel == rgba8 && pixel != rgba8 && pixel.depth == 8) {
-      backend_->to_packed(result.pixels, target, stream);
-    } else {
-      runner_.copy(result, Target(packed), pixel, nullptr, stream);
+    const std::optional<Rect> window = work.window_of_regions(source.format.size);
+    if (window && (output.keeps_yuv || is_packed_in_place(source, output))) {
+      run_in_window(*window, source, target, stream, work, recorder);
+    } else if (!work.returns_to_yuv || !run_on_planes(source, target, stream, work)) {
+      write_picture(source, output, stream, work, recorder);
     }
   }
 
@@ -146,6 +121,81 @@ class Executor {
         backend_->scratch(PassRunner<B>::first_spare_image + which, {pixel, size}), {pixel}, size};
   }
 
+  static bool is_in_place(const Source& source, const Source& target) {
+    return std::ranges::equal(source.planes, target.planes, [](const auto& a, const auto& b) {
+      return a.start == b.start && a.pitch == b.pitch;
+    });
+  }
+
+  /// Whether the target is the source itself, and would stay as it is without the filters.
+  static bool is_packed_in_place(const Source& source, const OutputSpec& output) {
+    const auto& target = std::get<Source>(output.target);
+    return is_packed_target(output) && target.format == source.format &&
+           is_in_place(source, target) && output.turn == Orientation{} && !output.display &&
+           !output.crop;
+  }
+
+  void write_picture(const Source& source, const OutputSpec& output, Stream& stream,
+                     const Work& work, Recorder& recorder) {
+    const auto& target = std::get<Source>(output.target);
+    const PixelFormat& pixel = target.format.pixel;
+    const Size taken = output.crop ? output.crop->size : source.format.size;
+    const bool is_resampled = output.turn != Orientation{} || output.size != taken;
+    const WorkingFormat format = work.result_format(source.format);
+    const DisplayTable display = output.display ? display_table(format, *output.display) : nullptr;
+    const Pixels packed{target.planes[0], output.size};
+    if (pixel == format.pixel && is_packed_target(output) && !display && !is_resampled &&
+        !output.crop && !output.overlaps_source) {
+      run(source, Target(packed), stream, work, recorder);
+      return;
+    }
+
+    Result result = run_to_scratch(source, stream, work, recorder);
+    if (output.crop) {
+      result = result.part(*output.crop);
+    }
+    if (display) {
+      const Result shown = spare_image(0, pixel.depth > 8 ? rgba16 : rgba8, result.size);
+      runner_.copy(result, Target(shown.pixels), shown.format.pixel, display, stream);
+      result = shown;
+    }
+    if (is_resampled) {
+      result = resample(result, output, stream);
+    }
+    if (!is_packed_target(output)) {
+      const auto image = FloatImage::of(result.format.pixel, result.size, work.returns_to_yuv);
+      backend_->launch(float_call::to_planes(image, target.format),
+                       {.source = result.pixels, .planes = &target}, Target(), stream);
+    } else if (result.format.pixel == rgba8 && pixel != rgba8 && pixel.depth == 8) {
+      backend_->to_packed(result.pixels, target, stream);
+    } else {
+      runner_.copy(result, Target(packed), pixel, nullptr, stream);
+    }
+  }
+
+  /// For a chain in which every filter has a region, and a target of the source's format. Only the
+  /// window is converted, and in YUV only the regions' samples are written back.
+  void run_in_window(const Rect& window, const Source& source, const Source& target, Stream& stream,
+                     Work work, Recorder& recorder) {
+    work.whole_picture = Rect{-window.x, -window.y, source.format.size};
+    const Source written = target.region(window);
+    if (!source.format.pixel.has_chroma()) {
+      write_picture(source.region(window), {{}, window.size, written}, stream, work, recorder);
+      return;
+    }
+    const Result result = run_to_scratch(source.region(window), stream, work, recorder);
+    if (!is_in_place(source, target)) {
+      copy_planes(source, target, stream);
+    }
+    const auto image = FloatImage::of(result.format.pixel, result.size, work.returns_to_yuv);
+    for (const Pass& pass : work.passes) {
+      if (const std::optional<Rect> area = work.area_of(pass, window.size)) {
+        backend_->launch(float_call::to_planes(image, written.format, area),
+                         {.source = result.pixels, .planes = &written}, Target(), stream);
+      }
+    }
+  }
+
   /// Filters YUV planes with no RGB image in between, if the passes allow that: no filter,
   /// per-pixel filters other than `difference`, in place, or one Gaussian or box blur of 4:2:0.
   /// Returns false, having done nothing, for any other passes.
@@ -153,13 +203,11 @@ class Executor {
     const ops::PointOp per_pixel =
         work.passes.empty() ? ops::PointOp() : std::get<ops::PointOp>(work.passes[0].operation);
     if (work.passes.size() <= 1) {
-      const bool is_in_place = source.planes[0].start == target.planes[0].start &&
-                               source.planes[1].start == target.planes[1].start;
-      if (!is_in_place && per_pixel.float_steps().empty()) {
+      if (!is_in_place(source, target) && per_pixel.float_steps().empty()) {
         copy_planes(source, target, stream);
         return true;
       }
-      if (!is_in_place || per_pixel.needs_previous()) {
+      if (!is_in_place(source, target) || per_pixel.needs_previous()) {
         return false;
       }
       backend_->launch(float_call::filter_in_planes(per_pixel, target.format), {.planes = &target},
@@ -168,8 +216,8 @@ class Executor {
     }
     const PixelFormat& pixel = source.format.pixel;
     const ops::LineWeights* weights = ops::weights_of(work.passes[1].operation);
-    if (work.passes.size() > 2 || weights == nullptr || !per_pixel.float_steps().empty() ||
-        pixel.subsampling != Size{2, 2}) {
+    if (work.passes.size() > 2 || weights == nullptr || work.passes[1].region ||
+        !per_pixel.float_steps().empty() || pixel.subsampling != Size{2, 2}) {
       return false;
     }
     for (int index = 0; index < pixel.plane_count(); ++index) {

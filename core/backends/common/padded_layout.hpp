@@ -8,7 +8,7 @@
 namespace blitlens {
 
 /// The number of scratch images that also have a version with guard margins.
-inline constexpr std::size_t padded_images = 3;
+inline constexpr std::size_t padded_images = 4;
 
 /// The layout of an image for a user's kernel, with guard margins before the first row and
 /// after the last. The margins absorb reads and writes that are slightly out of bounds.

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "core/image/region.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -65,22 +67,31 @@ std::vector<Pass> passes_for(const FilterChain& chain, ConversionFusion fusion,
     const FilterKind* kind = filter.kind();
     if (kind == nullptr) {
       if (std::optional<ops::UserKernel> kernel = user_kernel_for(filter)) {
-        passes.push_back({filter.name(), std::move(*kernel), {index, 1}});
+        passes.push_back({filter.name(), std::move(*kernel), {index, 1}, filter.region()});
       }
       continue;
     }
     Operation operation = kind->prepare(filter.values());
     const bool converts = passes.size() == 1;
     Pass& last = passes.back();
-    const bool is_fused =
-        (!converts || fusion == ConversionFusion::fused) && fuse(last, operation, index);
+    const bool is_fused = !filter.region() && !last.region &&
+                          (!converts || fusion == ConversionFusion::fused) &&
+                          fuse(last, operation, index);
     if (is_fused) {
       last.name = name_of_fused(chain, last.filters, converts);
     } else {
-      passes.push_back({kind->name, std::move(operation), {index, 1}});
+      passes.push_back({kind->name, std::move(operation), {index, 1}, filter.region()});
     }
   }
   return passes;
+}
+
+void check_regions(std::span<const Pass> passes, Size picture) {
+  for (const Pass& pass : passes) {
+    if (pass.region && !pass.allows_region_outside) {
+      clipped_or_throw(*pass.region, picture, fmt::format("{}: region", pass.name));
+    }
+  }
 }
 
 std::vector<std::string> kernel_warnings(std::span<const Pass> passes) {

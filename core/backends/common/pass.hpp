@@ -12,11 +12,16 @@
 
 namespace blitlens {
 
-/// One kernel launch over the whole picture, which runs one filter or several fused filters.
+/// One step of the work on a frame, which runs one filter or several fused filters. Most are one
+/// kernel launch over the whole picture.
 struct Pass {
   std::string_view name;  ///< in static storage
   Operation operation;
   FilterRange filters;
+  /// The filter's region, in the upright picture. Such a pass keeps the working format, and is
+  /// never fused with another.
+  std::optional<Rect> region;
+  bool allows_region_outside = false;  ///< see Settings::allows_regions_outside
 
   bool needs_previous() const;
 };
@@ -34,6 +39,9 @@ using UserKernelFor = std::function<std::optional<ops::UserKernel>(const Filter&
 std::vector<Pass> passes_for(const FilterChain& chain,
                              ConversionFusion fusion = ConversionFusion::fused,
                              const UserKernelFor& user_kernel_for = {});
+
+/// Throws if a region is wholly outside an upright picture of this size, unless its pass allows it.
+void check_regions(std::span<const Pass> passes, Size picture);
 
 /// The KernelBuild::warning of each user's kernel that has one.
 std::vector<std::string> kernel_warnings(std::span<const Pass> passes);

@@ -6,8 +6,11 @@
 #include <variant>
 #include <vector>
 
+#include <opencv2/core/types.hpp>
+
 #include "core/backends/common/backend.hpp"
 #include "core/backends/common/padded_layout.hpp"
+#include "core/backends/common/pixelate.hpp"
 #include "core/backends/common/work.hpp"
 #include "core/base/error.hpp"
 
@@ -23,10 +26,15 @@ class PassRunner {
   using Target = typename B::Target;
   using Stream = typename B::Stream;
 
+  /// False for OpenCV's UMats.
+  static constexpr bool has_plain_pixels = requires(Pixels pixels) { pixels.plane; };
+
   // Indices of the scratch images. The passes write images 0 and 1 alternately.
   static constexpr std::size_t unfiltered_image = 2;  // kept for the histogram
-  static constexpr std::size_t history_image = 3;
-  static constexpr std::size_t first_spare_image = 4;
+  static constexpr std::size_t region_image = 3;      // the result of a filter that has a region
+  static constexpr std::size_t history_image = 4;
+  static constexpr std::size_t first_pixelate_image = 5;
+  static constexpr std::size_t first_spare_image = 7;
 
   /// An image between two passes, in scratch image `index`. It stays valid until the backend's next
   /// frame.
@@ -35,8 +43,21 @@ class PassRunner {
     WorkingFormat format;
     Size size;
     std::size_t index = 0;
+    /// Set for a `part` of an image: where the whole image lies, in the part's coordinates.
+    std::optional<Rect> whole;
 
     std::size_t bytes() const { return format.at(size).bytes(); }
+
+    /// A view of a rectangle that is inside the image.
+    Result part(const Rect& area) const {
+      Result view{pixels, format, area.size, index, Rect{-area.x, -area.y, size}};
+      if constexpr (has_plain_pixels) {
+        view.pixels = Source{format.at(size), {pixels.plane}}.region(area).plane_view(0);
+      } else {
+        view.pixels = pixels(cv::Rect(area.x, area.y, area.size.width, area.size.height));
+      }
+      return view;
+    }
   };
 
   /// The state of one frame's run.
@@ -48,8 +69,9 @@ class PassRunner {
 
   PassRunner(B& backend, KernelMonitor* monitor) : backend_(&backend), monitor_(monitor) {}
 
-  /// Runs the passes. Returns nothing if the target has been written, which the last built-in pass
-  /// or the histogram pass does. Otherwise returns the result in a scratch image.
+  /// Runs the passes. Returns nothing if the target has been written, which the histogram pass
+  /// does, or a last pass that is built in and has no region. Otherwise returns the result in a
+  /// scratch image.
   std::optional<Result> run_passes(const Source& source, const Target* target, const Run& run) {
     const Work& work = run.work;
     const std::span<const Pass> passes = work.passes.empty() ? conversion_only_ : work.passes;
@@ -58,23 +80,24 @@ class PassRunner {
     std::optional<Result> unfiltered;
 
     for (const Pass& pass : passes) {
-      const bool converts = &pass == &passes.front();
-      const std::size_t bytes_read = converts ? source.format.bytes() : input.bytes();
-      Stage stage = Stage::kernel(pass.name, B::memory,
-                                  bytes_read + (input.bytes() * (pass.needs_previous() ? 3 : 1)));
-      stage.filters = pass.filters;
-      if (const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation)) {
-        input = run_user_kernel(*kernel, in_kernels_format(input, *kernel, run), stage, run);
+      if (pass.region) {
+        input = run_in_region(pass, input, run);
         continue;
       }
+      if (const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation)) {
+        input = in_format(format_for_kernel(input.format, *kernel), input, run);
+        input = run_user_kernel(pass, input, other_index(input), run);
+        continue;
+      }
+      const bool converts = &pass == &passes.front();
       if (target != nullptr && &pass == &passes.back() && !work.computes_histogram) {
-        apply(pass, converts ? &source : nullptr, input, *target, stage, run);
+        apply(pass, converts ? &source : nullptr, input, *target, run);
         return std::nullopt;
       }
       const bool is_kept = converts && work.computes_histogram;
       const Result output =
           image(is_kept ? unfiltered_image : other_index(input), input.format, size, work);
-      apply(pass, converts ? &source : nullptr, input, Target(output.pixels), stage, run);
+      apply(pass, converts ? &source : nullptr, input, Target(output.pixels), run);
       input = output;
       if (is_kept) {
         unfiltered = output;
@@ -119,7 +142,7 @@ class PassRunner {
   }
 
  private:
-  static_assert(unfiltered_image < padded_images);
+  static_assert(unfiltered_image < padded_images && region_image < padded_images);
 
   static std::size_t other_index(const Result& image) { return image.index == 0 ? 1 : 0; }
 
@@ -132,15 +155,70 @@ class PassRunner {
     return {backend_->scratch(index, format.at(size)), format, size, index};
   }
 
+  static Stage stage_of(const Pass& pass, std::size_t bytes) {
+    Stage stage = Stage::kernel(pass.name, B::memory, bytes);
+    stage.filters = pass.filters;
+    return stage;
+  }
+
+  /// Filters the part of the input that the region needs, and copies the region back into the
+  /// input. No other pixel is written, so the cost follows the region's size.
+  Result run_in_region(const Pass& pass, const Result& input, const Run& run) {
+    const std::optional<Rect> area = run.work.area_of(pass, input.size);
+    if (!area && !pass.needs_previous()) {  // a temporal filter has its history to keep up
+      return input;
+    }
+    const Result filtered = filter_around(area, pass, input, run);
+    if (!area) {
+      return input;
+    }
+    const bool keeps_input = input.index == unfiltered_image;
+    const Result output =
+        keeps_input ? image(other_index(input), input.format, input.size, run.work) : input;
+    const Result from = filtered.part(*area);
+    const Result to = output.part(*area);
+    const Stage stage = Stage::kernel(
+        "to region", B::memory, from.bytes() + to.bytes() + (keeps_input ? 2 * input.bytes() : 0));
+    run.stream.time(stage, run.recorder, [&] {
+      if (keeps_input) {
+        copy(input, Target(output.pixels), output.format.pixel, nullptr, run.stream);
+      }
+      copy(from, Target(to.pixels), to.format.pixel, nullptr, run.stream);
+    });
+    return output;
+  }
+
+  /// Returns an image of the input's size, in which at least `area` holds the pass's result.
+  Result filter_around(const std::optional<Rect>& area, const Pass& pass, const Result& input,
+                       const Run& run) {
+    if (const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation)) {
+      WorkingFormat format = input.format;  // not tone-mapped, as the result rejoins the input
+      format.pixel = format_for_kernel(format, *kernel).pixel;
+      return run_user_kernel(pass, in_format(format, input, run), region_image, run);
+    }
+    // OpenCV compiles its kernels again for nearly every size, so it gets the whole picture.
+    const Rect window = area && has_plain_pixels ? window_for(pass.operation, *area, input.size)
+                                                 : Rect{.size = input.size};
+    const Result filtered = image(region_image, input.format, input.size, run.work);
+    apply(pass, nullptr, input.part(window), Target(filtered.part(window).pixels), run);
+    return filtered;
+  }
+
   /// `planes` is the frame's picture for the first pass, which converts it, and null for the
   /// others. For the first pass, `input` gives only the format and size.
   void apply(const Pass& pass, const Source* planes, const Result& input, const Target& target,
-             const Stage& stage, const Run& run) {
+             const Run& run) {
     const Pixels history = pass.needs_previous()
                                ? backend_->scratch(history_image, input.format.at(input.size))
                                : Pixels{};
     const bool history_valid = run.work.history_valid;
-    run.stream.time(stage, run.recorder, [&] {
+    const std::size_t bytes_read = planes != nullptr ? planes->format.bytes() : input.bytes();
+    const std::size_t bytes = bytes_read + (input.bytes() * (pass.needs_previous() ? 3 : 1));
+    run.stream.time(stage_of(pass, bytes), run.recorder, [&] {
+      if (const auto* blocks = std::get_if<ops::Pixelate>(&pass.operation)) {
+        apply_pixelate(*blocks, input, target, run);
+        return;
+      }
       if (input.format.pixel == rgba8) {
         apply_to_rgba8(pass.operation, planes, input.pixels, history, target, run);
         return;
@@ -155,6 +233,15 @@ class PassRunner {
     });
   }
 
+  void apply_pixelate(const ops::Pixelate& blocks, const Result& input, const Target& target,
+                      const Run& run) {
+    const Rect whole = input.whole.value_or(Rect{.size = input.size});
+    const Rect first = run.work.in_source({.size = {blocks.size, blocks.size}}, whole.size);
+    pixelate(*backend_, input.pixels, FloatImage::of(input.format.pixel, input.size),
+             {whole.x + first.x, whole.y + first.y, first.size}, first_pixelate_image, target,
+             run.stream);
+  }
+
   void apply_to_rgba8(const Operation& operation, const Source* planes, const Pixels& source,
                       const Pixels& history, const Target& target, const Run& run) {
     std::visit(
@@ -166,7 +253,7 @@ class PassRunner {
             } else {
               backend_->apply(point_args, source, target, run.stream);
             }
-          } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
+          } else if constexpr (AppliesOne<B, Kind>) {
             backend_->apply(filter, source, target, run.stream);
           }
         },
@@ -174,14 +261,13 @@ class PassRunner {
   }
 
   /// Converts the image to the pixels that a user's kernel declares, if it has others.
-  Result in_kernels_format(const Result& input, const ops::UserKernel& kernel, const Run& run) {
-    const WorkingFormat format = format_for_kernel(input.format, kernel);
+  Result in_format(const WorkingFormat& format, const Result& input, const Run& run) {
     if (format == input.format) {
       return input;
     }
     const Result output = image(other_index(input), format, input.size, run.work);
     const bool is_tone_mapped = format.colour != input.format.colour;
-    const Stage stage = Stage::kernel(kernel.takes_floats ? "to float" : "to 8-bit", B::memory,
+    const Stage stage = Stage::kernel(format.pixel.is_float ? "to float" : "to 8-bit", B::memory,
                                       input.bytes() + output.bytes());
     run.stream.time(stage, run.recorder, [&] {
       copy(input, Target(output.pixels), format.pixel,
@@ -190,13 +276,13 @@ class PassRunner {
     return output;
   }
 
-  Result run_user_kernel(const ops::UserKernel& kernel, const Result& input, Stage stage,
+  Result run_user_kernel(const Pass& pass, const Result& input, std::size_t output_index,
                          const Run& run) {
     if constexpr (RunsUserKernels<B>) {
-      const Result output = image(other_index(input), input.format, input.size, run.work);
-      stage.bytes = 2 * input.bytes();
+      const auto& kernel = std::get<ops::UserKernel>(pass.operation);
+      const Result output = image(output_index, input.format, input.size, run.work);
       bool has_to_wait = false;
-      run.stream.time(stage, run.recorder, [&] {
+      run.stream.time(stage_of(pass, 2 * input.bytes()), run.recorder, [&] {
         std::unique_ptr<KernelRun> launch =
             backend_->run(kernel, run.work.frame_number,
                           {input.index, output.index, input.format.at(input.size)}, run.stream);

@@ -25,6 +25,17 @@ struct Work {
   ValueRange histogram_range;
   /// Set by the executor for OutputSpec::keeps_yuv. The passes then run in unclipped floats.
   bool returns_to_yuv = false;
+  Orientation orientation;  ///< the frame's, since regions are given in the upright picture
+  /// Set by the executor if the source is only a part of the stored picture: where the whole
+  /// picture lies, in the source's coordinates.
+  std::optional<Rect> whole_picture;
+
+  /// Maps a rectangle of the upright picture to a source of this size, without clipping it.
+  Rect in_source(const Rect& upright, Size source) const;
+  /// The pixels of the source that a pass with a region changes. Empty if there are none.
+  std::optional<Rect> area_of(const Pass& pass, Size source) const;
+  /// If every filter has a region, the part of the source that they need. Otherwise empty.
+  std::optional<Rect> window_of_regions(Size source) const;
 
   bool has_user_kernel() const;
   /// Whether the passes can run as OutputSpec::keeps_yuv asks, with chroma repeated and not
@@ -33,9 +44,14 @@ struct Work {
   bool can_keep_yuv(const PictureFormat& source) const;
   /// The format after the first pass.
   WorkingFormat working_format(const PictureFormat& source) const;
-  /// The format after the last pass, which differs only if a user's kernel declares other pixels.
+  /// The format after the last pass. It differs only if a user's kernel without a region declares
+  /// other pixels.
   WorkingFormat result_format(const PictureFormat& source) const;
 };
+
+/// The part of a source that an operation has to run on, for `area` to come out as it does when the
+/// operation runs on all of the source.
+Rect window_for(const Operation& operation, const Rect& area, Size source);
 
 /// The format in which a user's kernel gets an image, and in which the chain goes on. HDR and
 /// linear light reach an RGBA8 kernel as they would be shown.
@@ -56,8 +72,11 @@ struct OutputSpec {
   std::optional<DisplaySettings> display;
   /// Set if source and target are YUV of the same format, size and colour, and are either the same
   /// memory or do not overlap. Samples that the filters do not change then stay exactly as they
-  /// were, if Work::can_keep_yuv.
+  /// were, if Work::can_keep_yuv. If every filter has a region, the samples outside always do.
   bool keeps_yuv = false;
+  /// The part of the filtered picture that is turned and scaled, in stored coordinates. It must be
+  /// inside the picture, and cannot be combined with `keeps_yuv`.
+  std::optional<Rect> crop;
 };
 
 /// A texture that the caller has mapped, and that has the source's size.

@@ -71,6 +71,42 @@ void change_depth(const cv::Mat& source, const cv::Mat& target) {
             [&](const cv::Mat& from, cv::Mat& to) { from.convertTo(to, to.depth(), scale); });
 }
 
+/// The averaging kernel for blocks that are one pixel wide.
+void average_rows(const kernels::FloatArguments& a, const cv::Mat& source, const cv::Mat& target) {
+  constexpr std::array full_scales{255.0, 65535.0, 1.0, 1.0};
+  cv::parallel_for_(cv::Range(0, target.rows), [&](const cv::Range& rows) {
+    cv::Mat sums;
+    for (int row = rows.start; row < rows.end; ++row) {
+      const int top = (row * a.blocks.height) - a.blocks.top;
+      const cv::Range covered(std::max(top, 0), std::min(top + a.blocks.height, source.rows));
+      // Sums of 8-bit samples are exact in floats.
+      cv::reduce(source.rowRange(covered), sums, 0, cv::REDUCE_SUM,
+                 source.depth() == CV_8U ? CV_32F : CV_64F);
+      sums.convertTo(target.row(row), CV_32F,
+                     1 / (full_scales.at(a.source.sample) * covered.size()));
+    }
+  });
+}
+
+/// The enlarging kernel. It computes one row of each block, and copies that to the others.
+void enlarge_rows(FloatCall call, const Backend::Operands& operands, const cv::Mat& target) {
+  const kernels::Blocks blocks = call.arguments.blocks;
+  const cv::Mat rows(operands.source.size.height, target.cols, target.type());
+  call.arguments.blocks = {blocks.width, 1, blocks.left, 0};
+  call.items.height = rows.rows;
+  run_items(call, operands, {{rows.data, rows.step}, call.items});
+  cv::parallel_for_(cv::Range(0, target.rows), [&](const cv::Range& range) {
+    for (int y = range.start; y < range.end; ++y) {
+      rows.row((y + blocks.top) / blocks.height).copyTo(target.row(y));
+    }
+  });
+}
+
+bool writes_whole_planes(const kernels::FloatArguments& a) {
+  return a.written.right - a.written.left == a.to_yuv.width &&
+         a.written.bottom - a.written.top == a.to_yuv.height;
+}
+
 }  // namespace
 
 void filter_window(const FloatCall& call, const HostPixels& source, const HostPixels& target) {
@@ -105,10 +141,14 @@ void Backend::launch(const FloatCall& call, const Operands& operands, const Host
     filter_window(call, operands.source, target);
   } else if (only_changes_depth(call)) {
     change_depth(mat_in(a.source, operands.source), mat_in(a.target, target));
+  } else if (call.kernel == kernels::averaging_kernel && a.blocks.width == 1) {
+    average_rows(a, mat_in(a.source, operands.source), mat_in(a.target, target));
+  } else if (call.kernel == kernels::enlarging_kernel) {
+    enlarge_rows(call, operands, mat_in(a.target, target));
   } else if (call.kernel == kernels::resampling_kernel && is_from_rgba8) {
     resample_rgba8(call, operands.source, target);
   } else if (call.kernel == kernels::to_planes_kernel && is_from_rgba8 && has_plain_yuv &&
-             a.to_yuv.has_field_chroma == 0) {
+             a.to_yuv.has_field_chroma == 0 && writes_whole_planes(a)) {
     rgba8_to_yuv(a.to_yuv, operands.source, *operands.planes);
   } else if (call.kernel == kernels::converting_kernel && has_plain_yuv &&
              a.planes.storage.sample == kernels::unorm16 && a.target.sample == kernels::unorm16 &&

@@ -48,18 +48,21 @@ Frame deinterlace(const Frame& frame) {
           .owner = backend};
 }
 
-cv::Mat process(const HostPicture& source, const FilterChain& chain, const HostPicture* previous) {
+cv::Mat process(const HostPicture& source, const FilterChain& chain, const HostPicture* previous,
+                Orientation orientation) {
   Backend backend;
   Executor<Backend> executor(backend);
   Recorder untimed;
   const std::vector<Pass> passes = passes_for(chain);
   if (previous != nullptr) {
-    executor.run_to_scratch(*previous, backend.stream(), {passes}, untimed);
+    executor.run_to_scratch(*previous, backend.stream(),
+                            {.passes = passes, .orientation = orientation}, untimed);
   }
   const PictureFormat format = working_format_for(source.format).at(source.format.size);
   cv::Mat result(cv_size(format.size), cv_type(format));
   executor.run(source, HostPixels::packed(format, result.data), backend.stream(),
-               {.passes = passes, .history_valid = previous != nullptr}, untimed);
+               {.passes = passes, .history_valid = previous != nullptr, .orientation = orientation},
+               untimed);
   return result;
 }
 

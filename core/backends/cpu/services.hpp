@@ -17,6 +17,6 @@ Frame deinterlace(const Frame& frame);
 /// Runs built-in filters on a picture, and returns the result in its working format. `previous` is
 /// the picture before it, for a temporal filter. It is the reference for checks of other backends.
 cv::Mat process(const HostPicture& source, const FilterChain& chain = {},
-                const HostPicture* previous = nullptr);
+                const HostPicture* previous = nullptr, Orientation orientation = {});
 
 }  // namespace blitlens::cpu

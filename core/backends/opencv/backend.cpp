@@ -107,6 +107,10 @@ void Backend::convert(const UMatPicture& source, const PointOpArgs<Pixels>& poin
 void Backend::apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& source,
                     const cv::UMat& target, Stream& /*stream*/) {
   const std::span steps = point_args.filters.steps();
+  if (steps.empty()) {
+    source.copyTo(target);
+    return;
+  }
   const std::vector<cv::UMat>& tables =
       tables_.of(point_args.filters.shared_steps(), [&] { return tables_of(point_args.filters); });
   cv::UMat input = source;

@@ -240,6 +240,51 @@ TYPED_TEST(YuvFilters, ARegionLeavesTheRestOfEveryPlaneAlone) {
   });
 }
 
+TYPED_TEST(YuvFilters, AFiltersRegionChangesOnlyTheSamplesThatCoverIt) {
+  const cv::Rect luma(45, 19, 30, 12);
+  const cv::Rect chroma(22, 9, 16, 7);
+  const cv::Rect unshared_chroma(23, 10, 14, 5);
+  for (const std::string spec : {"invert:", "gaussian:size=7,", "sobel:", "pixelate:size=6,"}) {
+    Filters everywhere({spec});
+    this->for_each_layout({spec + "region=30x12+45+19"}, [&](Filters& filters,
+                                                             const YuvLayout& layout) {
+      const YuvCodes codes = random_codes({136, 48}, layout, 9);
+      const YuvCodes whole = this->filtered(everywhere, codes, layout);
+      const YuvCodes actual = this->filtered(filters, codes, layout);
+      // Sobel's chroma is filtered with the neighbouring pixels', which are now unchanged.
+      const cv::Rect compared = spec == "sobel:" ? cv::Rect(24, 11, 12, 3) : unshared_chroma;
+      expect_codes({actual.y(luma), actual.uv(compared)}, {whole.y(luma), whole.uv(compared)}, 1);
+      actual.y(luma).copyTo(codes.y(luma));
+      actual.uv(chroma).copyTo(codes.uv(chroma));
+      expect_codes(actual, codes);
+    });
+  }
+}
+
+TYPED_TEST(YuvFilters, ARegionOfAnImageCanMoveAndMustTouchIt) {
+  Filters filters({"box:size=5,region=3x3+0+0"});
+  Filters everywhere({"box:size=5"});
+  for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC3, CV_32FC1}) {
+    for (const cv::Rect box : {cv::Rect(70, 21, 9, 5), cv::Rect(-4, 30, 11, 99)}) {
+      cv::Mat expected = noise_mat({130, 40}, type, 10);
+      const auto image = this->put(expected.clone());
+      const auto whole = this->put(expected.clone());
+      filters.set_region(0, box);
+      this->run(filters, image);
+      this->run(everywhere, whole);
+      const cv::Rect inside = box & cv::Rect(0, 0, 130, 40);
+      this->fetch(whole)(inside).copyTo(expected(inside));
+      EXPECT_TRUE(agrees(this->fetch(image), expected)) << cv::typeToString(type) << box;
+    }
+  }
+  EXPECT_EQ(filters.steps()[0].region, cv::Rect(0, 30, 7, 99));
+  EXPECT_THAT([&] { this->run(filters, this->put(noise_mat({8, 30}, CV_8UC4, 11))); },
+              is_refused_for("box: region 7x99+0+30 is outside the 8x30 picture"));
+  EXPECT_THAT([&] { filters.set_region(0, cv::Rect(-9, 0, 9, 9)); }, is_refused_for("no pixel"));
+  filters.set_region(0, std::nullopt);
+  EXPECT_FALSE(filters.steps()[0].region.has_value());
+}
+
 TEST(YuvPlanesApi, NameWhatIsWrongWithThreePlanesOrADepth) {
   using Planes = YuvPlanes<cv::Mat>;
   const cv::Mat y(4, 6, CV_8UC1);

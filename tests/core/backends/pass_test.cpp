@@ -18,7 +18,7 @@ std::vector<Pass> passes_of(std::initializer_list<std::string_view> specs,
 }
 
 auto is_pass(std::string_view name, int first, int count) {
-  return FieldsAre(name, testing::_, FilterRange{first, count});
+  return FieldsAre(name, testing::_, FilterRange{first, count}, testing::_, testing::_);
 }
 
 std::size_t steps_in(const Pass& pass) {
@@ -33,6 +33,12 @@ TEST(Passes, FuseOnlyNeighboursThatArePerPixel) {
                           is_pass("invert", 5, 1)));
   EXPECT_THAT(passes_of({"invert", "levels", "threshold"}, ConversionFusion::separate),
               ElementsAre(is_pass("convert", 0, 0), is_pass("3 filters", 0, 3)));
+}
+
+TEST(Passes, FuseNoFilterThatHasARegion) {
+  EXPECT_THAT(passes_of({"invert:region=1x1+0+0", "levels", "invert", "invert:region=1x1+0+0"}),
+              ElementsAre(is_pass("convert", 0, 0), is_pass("invert", 0, 1),
+                          is_pass("levels+invert", 1, 2), is_pass("invert", 3, 1)));
 }
 
 TEST(Passes, ComposeTablesAndDropTheSaturationOfGrey) {

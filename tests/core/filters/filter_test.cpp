@@ -40,6 +40,31 @@ TEST(Filter, AKeyGivenTwiceIsAnError) {
   EXPECT_EQ(complaint_about("kernel:file=a.cl, file=b.cl"), "kernel: 'file' is given twice");
 }
 
+TEST(Filter, ReadsAndWritesARegion) {
+  Filter filter = Filter::parse("box: Region = 64 X 36 + 10 + 5 ,size=3");
+  EXPECT_EQ(filter.region(), Rect(10, 5, {64, 36}));
+  EXPECT_EQ(filter.spec(), "box:size=3,region=64x36+10+5");
+  filter.reset();
+  EXPECT_EQ(filter, Filter::parse("box:region=64\u00d736+10+5"));
+  EXPECT_FALSE(filter.is_outside({11, 6}));
+  EXPECT_TRUE(filter.is_outside({10, 6}));
+  EXPECT_THROW(filter.set_region(Rect{-1, 0, {4, 4}}), Error);
+}
+
+TEST(Filter, SaysWhatIsWrongWithARegion) {
+  for (const std::string text : {"", "64x36", "64x36+1", "64x36+1+2+3", "6.5x3+1+2", "64:36:1:2",
+                                 "x3+1+2", "4294967297x3+1+2", "64x36+1+2px"}) {
+    EXPECT_EQ(complaint_about("invert:region=" + text),
+              "invert: region must be WxH+X+Y in whole pixels, such as 640x360+100+50, not '" +
+                  text + "'");
+  }
+  EXPECT_THAT(complaint_about("invert:region=4x4-1+2"), testing::HasSubstr("negative"));
+  EXPECT_THAT(complaint_about("invert:region=0x4+1+2"), testing::HasSubstr("at least 1 pixel"));
+  EXPECT_THAT(complaint_about("invert:region=1x1+0+0,region=2x2+0+0"),
+              testing::HasSubstr("'region' is given twice"));
+  EXPECT_THAT(complaint_about("invert:regoin=1x1+0+0"), testing::HasSubstr("mean 'region'?"));
+}
+
 TEST(Filter, EveryDefaultIsValidAndReadsBack) {
   for (const FilterKind& kind : filter_catalogue()) {
     EXPECT_EQ(Filter::parse(Filter(kind).spec()), Filter(kind)) << kind.name;

@@ -39,6 +39,33 @@ TEST(Preset, ReadsAndWritesVersion1) {
   EXPECT_EQ(nlohmann::json::parse(preset_json(preset, path)), nlohmann::json::parse(version_1));
 }
 
+TEST(Preset, HasVersion2OnlyIfItHoldsARegion) {
+  // The kernel has a param of the same name.
+  const auto kernel = write_file("regions/own.cl", "// param region 1 0 4\n");
+  const Filter filter =
+      Filter::parse("kernel:file=" + kernel.string() + ",region=8x6+4+2,region=+2.5");
+  EXPECT_EQ(filter.region(), Rect(4, 2, {8, 6}));
+  EXPECT_THAT(filter.values(), ElementsAre(2.5));
+  EXPECT_EQ(Filter::parse(filter.spec()).spec(), filter.spec());
+  EXPECT_EQ(filter.with_kernel(filter.kernel()), filter);
+
+  const auto path = kernel.parent_path() / "faces.json";
+  const std::string text = preset_json({{filter, false}}, path);
+  EXPECT_EQ(nlohmann::json::parse(text), R"({"version": 2, "filters": [{"name": "kernel",
+      "file": "own.cl", "on": false, "region": "8x6+4+2", "parameters": {"region": 2.5}}]})"_json);
+  EXPECT_EQ(parse_preset(text, path).at(0).filter.spec(), filter.spec());
+
+  for (const auto& [step, complaint] :
+       {std::pair(R"("region": "8x6")", "box: region must be WxH+X+Y"),
+        {R"("region": [4, 2, 8, 6])", "'region' must be a JSON string"},
+        {R"("parameters": {"region": "8x6+4+2"})", "'region' belongs beside 'name'"}}) {
+    const std::string bad =
+        std::string(R"({"version": 2, "filters": [{"name": "box", )") + step + "}]}";
+    EXPECT_THAT([&] { parse_preset(bad, path); },
+                testing::ThrowsMessage<Error>(testing::HasSubstr(complaint)));
+  }
+}
+
 TEST(Preset, HoldsEveryFilterAtEitherEndOfItsRanges) {
   for (const auto end : {&Parameter::minimum, &Parameter::maximum}) {
     Preset preset;

@@ -5,6 +5,7 @@
 
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/backend.hpp"
+#include "core/image/mat.hpp"
 #include "tests/core/export/reference.hpp"
 #include "tests/support/conformance.hpp"
 
@@ -163,6 +164,54 @@ TEST_P(EachBackend, TurnsExactlyAndBeforeScaling) {
     const Image turned = upright(reference::convert(frame), turn);
     EXPECT_TRUE(is_within(0, render(frame, turn, turned.size()), turned));
     EXPECT_TRUE(is_within(1, render(frame, turn, {15, 40}), reference::resample(turned, {15, 40})));
+  }
+}
+
+TEST_P(EachBackend, CropsBeforeTurning) {
+  const Frame frame = next_frame({rgba, {37, 22}});
+  const Rect crop{5, 3, {19, 7}};
+  Image expected(crop.size);
+  Image whole = reference::convert(frame);
+  copy_pixels(HostPicture{{.size = whole.size()}, {whole.view().plane}}.region(crop).plane_view(0),
+              expected.view());
+  for (const Orientation turn : {Orientation{}, Orientation{true, true, false}}) {
+    Image actual(turn.upright(crop.size));
+    processor().render(frame,
+                       {.turn = turn,
+                        .size = actual.size(),
+                        .target = HostPicture{{.size = actual.size()}, {actual.view().plane}},
+                        .crop = crop});
+    EXPECT_TRUE(is_within(0, actual, upright(expected, turn)));
+  }
+}
+
+TEST_P(EachBackend, KeepsEveryYuvSampleOutsideARegionOfATurnedFrame) {
+  processor().configure(*GetParam().backend,
+                        FilterChain{Filter::parse("difference:region=2x8+30+40")});
+  for (const bool has_field_chroma : {false, true}) {
+    const PictureFormat format{yuv420p, {96, 48}, {.has_field_chroma = has_field_chroma}};
+    Frame frame = next_frame(format);
+    frame.presentation.number = 1;
+    frame.presentation.orientation = {.transpose = true, .flip_x = true};
+    const auto& before = std::get<HostPicture>(frame.picture);
+    // With the same picture before it, the region turns black.
+    frame.attach_previous({.picture = before});
+    const Frame result = next_frame(format);
+    const auto& after = std::get<HostPicture>(result.picture);
+    processor().reset_history();
+    processor().render(frame, {.size = format.size, .target = after, .keeps_yuv = true});
+
+    // The two stored rows share a row of chroma, or have one of each field.
+    const cv::Rect luma(40, 16, 8, 2);
+    const cv::Rect chroma(20, 8, 4, has_field_chroma ? 2 : 1);
+    EXPECT_EQ(cv::countNonZero(as_mat(after, 0)(luma) != 16), 0);
+    for (int plane = 0; plane < 3; ++plane) {
+      cv::Mat is_changed = as_mat(before, plane) != as_mat(after, plane);
+      const cv::Rect area = plane == 0 ? luma : chroma;
+      EXPECT_GT(cv::countNonZero(is_changed(area).row(area.height - 1)), 0);
+      is_changed(area) = 0;
+      EXPECT_EQ(cv::countNonZero(is_changed), 0) << "in plane " << plane;
+    }
   }
 }
 

@@ -32,12 +32,26 @@ Frame deep_noise(const PixelFormat& pixel, Size size) {
 /// Every filter but `difference`, with settings that reach each of its branches.
 FilterChain filters_to_compare() {
   FilterChain filters;
-  for (const char* spec :
-       {"gaussian:size=3,sigma=0.8", "gaussian:size=31", "gaussian:size=63,sigma=20", "box:size=5",
-        "box:size=17", "median:size=3", "median:size=5", "bilateral:size=5,sigma_color=200",
-        "sharpen:amount=0.6", "sobel:gain=0.25", "laplacian:gain=0.3", "dilate:size=3",
-        "erode:size=7", "levels:gamma=2.2", "levels:brightness=-20,contrast=1.5,gamma=0.6",
-        "levels:saturation=0.3", "threshold:level=3.6", "grayscale", "invert"}) {
+  for (const char* spec : {"gaussian:size=3,sigma=0.8",
+                           "gaussian:size=31",
+                           "gaussian:size=63,sigma=20",
+                           "box:size=5",
+                           "box:size=17",
+                           "median:size=3",
+                           "median:size=5",
+                           "bilateral:size=5,sigma_color=200",
+                           "sharpen:amount=0.6",
+                           "sobel:gain=0.25",
+                           "laplacian:gain=0.3",
+                           "dilate:size=3",
+                           "erode:size=7",
+                           "levels:gamma=2.2",
+                           "levels:brightness=-20,contrast=1.5,gamma=0.6",
+                           "levels:saturation=0.3",
+                           "threshold:level=3.6",
+                           "grayscale",
+                           "invert",
+                           "pixelate:size=11"}) {
     filters.push_back(Filter::parse(spec));
   }
   for (const std::string_view type : Filter::parse("threshold").parameters().back().choices) {

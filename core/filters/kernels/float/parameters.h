@@ -24,6 +24,8 @@ enum FloatKernel {
   bilateral_kernel,
   stencil_kernel,
   resampling_kernel,  // with the taps in the table
+  averaging_kernel,   // the mean of each block, which is one pixel wide or high
+  enlarging_kernel,   // each pixel fills a block
   // These write the planes, one chroma sample and its luma samples at a time.
   to_planes_kernel,
   in_planes_kernel,      // the steps in the table, in place
@@ -94,6 +96,23 @@ struct FieldChoice {
   int has_other_field;  // both before and after in time; false at the ends of a video
 };
 
+// A grid of blocks over an image. The first block begins `left` columns before the image, and `top`
+// rows above it.
+struct Blocks {
+  int width;
+  int height;
+  int left;
+  int top;
+};
+
+// The pixels from column `left` and row `top`, up to but not including `right` and `bottom`.
+struct Bounds {
+  int left;
+  int top;
+  int right;
+  int bottom;
+};
+
 struct FloatArguments {
   int width;  // of the source
   int height;
@@ -115,6 +134,8 @@ struct FloatArguments {
   float bins_per_unit;
   struct FieldChoice field;
   float highest_code;  // of integer samples that the deinterlacer writes
+  struct Blocks blocks;
+  struct Bounds written;  // the part of the planes that to_planes_kernel writes
 
   struct PlaneLayout planes;
   struct Conversion to_rgb;

@@ -29,6 +29,10 @@ DEVICE Pixel computed_pixel(int which, Operands in, struct FloatArguments a, int
       return bilateral_pixel(in.source, a.bilateral, x, y);
     case stencil_kernel:
       return stencil_pixel(in.source, a, x, y);
+    case averaging_kernel:
+      return block_mean(in.source, a.blocks, x, y);
+    case enlarging_kernel:
+      return enlarged_pixel(in.source, a.blocks, x, y);
     default:
       return resampled_pixel(in.source, a, (GLOBAL const struct Tap*)in.table, x, y);
   }

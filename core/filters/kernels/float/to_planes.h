@@ -50,17 +50,30 @@ DEVICE Pixel colour_of_block(Source source, struct YuvConversion c, int column, 
   return mean;
 }
 
+// Whether a chroma row covers any of the rows that are written.
+DEVICE bool covers_written_row(struct YuvConversion c, struct Bounds written, int row) {
+  if (c.has_field_chroma == 0) {
+    return row * c.down.step < written.bottom && (row + 1) * c.down.step > written.top;
+  }
+  const int first = 2 * row - (row & 1);
+  const int covered = first >= written.top ? first : first + 2;
+  return covered >= written.top && covered < written.bottom;
+}
+
 DEVICE void write_block(Components out, Source source, struct FloatArguments a, int column,
                         int row) {
   const struct YuvConversion c = a.to_yuv;
   const struct PlaneLayout planes = a.planes;
-  if (planes.kind == yuv_planes) {
+  const int left = max(column * c.across.step, a.written.left);
+  const int right = min((column + 1) * c.across.step, a.written.right);
+  const int bottom = min((row + 1) * c.down.step, a.written.bottom);
+  if (planes.kind == yuv_planes && left < right && covers_written_row(c, a.written, row)) {
     const Pixel mean = colour_of_block(source, c, column, row);
     store_code(out.u, a, column * c.chroma_step, row, component_of(mean, c.u));
     store_code(out.v, a, column * c.chroma_step, row, component_of(mean, c.v));
   }
-  for (int y = row * c.down.step; y < min((row + 1) * c.down.step, c.height); ++y) {
-    for (int x = column * c.across.step; x < min((column + 1) * c.across.step, c.width); ++x) {
+  for (int y = max(row * c.down.step, a.written.top); y < bottom; ++y) {
+    for (int x = left; x < right; ++x) {
       const Pixel pixel = replicated_pixel_at(source, x, y);
       if (planes.kind == yuv_planes) {
         store_code(out.y, a, x, y, component_of(pixel, c.y));
