@@ -50,12 +50,14 @@ cv::Mat convert_on_cpu(const Frame& frame, Backends& backends) {
 
 /// `before` is the filter's input for the previous frame. Empty if there is nothing to compare
 /// with.
-cv::Mat filter_on_cpu(const Filter& filter, const Rendered& input, const Rendered& before) {
+cv::Mat filter_on_cpu(const Filter& filter, const Rendered& input, const Rendered& before,
+                      Orientation orientation) {
   if (filter.kind() == nullptr) {
     return {};
   }
   const HostPicture previous = before.values.empty() ? input.picture() : before.picture();
-  return cpu::process(input.picture(), {filter}, filter.needs_previous() ? &previous : nullptr);
+  return cpu::process(input.picture(), {filter}, filter.needs_previous() ? &previous : nullptr,
+                      orientation);
 }
 
 }  // namespace
@@ -98,7 +100,8 @@ PixelError check_newest(Pipeline& pipeline, const Settings& settings, const Fram
       before = render_alone(pipeline, *frame.previous);
     }
     expected =
-        filter_on_cpu(filter, input, before.values.type() == input.values.type() ? before : input);
+        filter_on_cpu(filter, input, before.values.type() == input.values.type() ? before : input,
+                      frame.presentation.orientation);
     step = filter.name();
     so_far.filters.push_back(filter);
   }
