@@ -36,6 +36,25 @@ SharedIndex decode_for_index(const Input& input, const std::stop_token& stop,
   return index;
 }
 
+std::shared_ptr<FrameIndex> index_from(const std::vector<ScannedFrame>& frames, Ratio nominal_rate,
+                                       std::optional<Duration> end) {
+  auto index = std::make_shared<FrameIndex>();
+  index->origin = frames.empty() ? Duration{} : frames.front().time;
+  FrameClock clock(nominal_rate);
+  for (const ScannedFrame& frame : frames) {
+    const Duration time = clock.advance(frame.time, frame.duration);
+    if (end && &frame == &frames.back()) {
+      clock.end_at(*end);
+    }
+    if (frame.is_broken) {
+      index->damage.add({.near = index->count()});
+    }
+    index->append(frame.ordinal, time, clock.end() - time,
+                  frame.is_broken ? nullptr : frame.key.get());
+  }
+  return index;
+}
+
 }  // namespace
 
 void FrameIndex::append(std::int64_t packet, Duration time, Duration duration,
@@ -92,29 +111,26 @@ std::optional<FrameNumber> FrameIndex::next_seek_point(FrameNumber number) const
   return next == seek_points_.end() ? std::nullopt : std::optional(next->number);
 }
 
-SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up) {
+SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up,
+                           const std::function<void(SharedIndex)>& on_progress) {
   Demuxer demuxer(input);
   if (const std::optional<PlainFrames>& plain = demuxer.plain_frames()) {
     return std::make_shared<FrameIndex>(plain->count(), input.rate);
   }
-  const std::vector<ScannedFrame> frames = scan_packets(demuxer, give_up);
+  std::function<void(const std::vector<ScannedFrame>&)> report;
+  if (on_progress) {
+    report = [&](const std::vector<ScannedFrame>& so_far) {
+      const auto index = index_from(so_far, demuxer.frame_rate(), std::nullopt);
+      index->is_complete = false;
+      index->is_provisional = true;
+      on_progress(index);
+    };
+  }
+  const std::vector<ScannedFrame> frames = scan_packets(demuxer, give_up, report);
   if (frames.empty()) {
     return nullptr;
   }
-  auto index = std::make_shared<FrameIndex>();
-  index->origin = frames.front().time;
-  FrameClock clock(demuxer.frame_rate());
-  for (const ScannedFrame& frame : frames) {
-    const Duration time = clock.advance(frame.time, frame.duration);
-    if (const std::optional<Duration> end = demuxer.end_time(); end && &frame == &frames.back()) {
-      clock.end_at(*end);
-    }
-    if (frame.is_broken) {
-      index->damage.add({.near = index->count()});
-    }
-    index->append(frame.ordinal, time, clock.end() - time,
-                  frame.is_broken ? nullptr : frame.key.get());
-  }
+  const auto index = index_from(frames, demuxer.frame_rate(), demuxer.end_time());
   index->damage.add({.ends_early = demuxer.ends_early(), .last_frame = index->count() - 1});
   return index;
 }
@@ -126,11 +142,11 @@ SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop) {
 
 SharedIndex index_of(const Input& input, const std::stop_token& stop,
                      const std::function<void(SharedIndex)>& on_progress) {
-  if (SharedIndex scanned = index_by_scanning(input, stop); scanned || stop.stop_requested()) {
-    return scanned;
-  }
-  return with_path_in_errors(input.path,
-                             [&] { return decode_for_index(input, stop, on_progress); });
+  return with_path_in_errors(input.path, [&] {
+    const SharedIndex scanned =
+        scan_for_index(input, [&] { return stop.stop_requested(); }, on_progress);
+    return scanned || stop.stop_requested() ? scanned : decode_for_index(input, stop, on_progress);
+  });
 }
 
 }  // namespace blitlens

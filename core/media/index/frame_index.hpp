@@ -39,7 +39,6 @@ class FrameIndex {
   std::optional<SeekPoint> seek_point_for(FrameNumber number) const;
   /// The number of the first seek point at or after the frame.
   std::optional<FrameNumber> next_seek_point(FrameNumber number) const;
-  FrameNumber seek_point_count() const { return steady_rate_ ? count_ : std::ssize(seek_points_); }
 
   bool is_complete = true;  ///< false if the file has more frames than are listed so far
   /// Set for the part that a scan of the packets has listed so far. If the scan fails further on,
@@ -62,11 +61,12 @@ using SharedIndex = std::shared_ptr<const FrameIndex>;
 /// takes. Null if stopped, or if the packets alone do not show which frames there are.
 SharedIndex index_by_scanning(const Input& input, const std::stop_token& stop = {});
 /// Like `index_by_scanning`, but does not add the file's name to errors.
-SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up);
+/// A long scan calls `on_progress` with provisional indexes.
+SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give_up,
+                           const std::function<void(SharedIndex)>& on_progress = {});
 
 /// Builds an index by scanning, or else by decoding the whole file in software. Blocks until done,
-/// and returns null if stopped. While decoding, calls `on_progress` with a partial index about once
-/// a second.
+/// and returns null if stopped. Meanwhile it calls `on_progress` now and then with a partial index.
 SharedIndex index_of(const Input& input, const std::stop_token& stop = {},
                      const std::function<void(SharedIndex)>& on_progress = {});
 

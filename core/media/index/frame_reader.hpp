@@ -47,7 +47,7 @@ class FrameReader : Immovable {
   DecoderReport decoder() const { return {options_.nvdec != nullptr, options_.why_not_nvdec}; }
 
   /// Enables seeking. Without an index, the reader goes back by restarting at frame 0, and forward
-  /// by decoding every frame. A null index is ignored.
+  /// by decoding every frame. A null or provisional index is ignored.
   void use_index(SharedIndex index);
   /// Builds an index if the reader has none, which blocks while the file is read. Returns the
   /// number of frames.

@@ -30,7 +30,7 @@ const Demuxer& NumberedFrames::demuxer() {
 }
 
 void NumberedFrames::use_index(SharedIndex index) {
-  if (index && index != index_) {
+  if (index && !index->is_provisional && index != index_) {
     index_ = std::move(index);
     has_met_a_false_keyframe_ = false;
   }

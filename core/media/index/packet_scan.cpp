@@ -58,9 +58,19 @@ class OrderCheck {
   Duration time_{};
 };
 
+/// The frames in display order, without the last few, which a later packet may still precede.
+std::vector<ScannedFrame> settled_frames(std::vector<ScannedFrame> frames) {
+  constexpr std::size_t most_reordered = 64;
+  std::ranges::sort(frames, {}, &ScannedFrame::time);
+  frames.resize(frames.size() - std::min(frames.size(), most_reordered));
+  return frames;
+}
+
 }  // namespace
 
-std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up) {
+std::vector<ScannedFrame> scan_packets(
+    Demuxer& demuxer, const std::function<bool()>& give_up,
+    const std::function<void(const std::vector<ScannedFrame>&)>& on_progress) {
   const std::shared_ptr<const VideoTrack> track = demuxer.track();
   const AVCodecParameters& stream = demuxer.parameters();
   if (!has_one_frame_per_packet(stream)) {
@@ -71,6 +81,8 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
   Duration first_time{};
   std::optional<Duration> shift;
   bool is_broken = false;
+  const auto began = Clock::now();
+  auto report_at = began + std::chrono::milliseconds(200);
   while (const std::optional<PacketMark> mark = demuxer.next()) {
     const AVPacket& packet = demuxer.packet();
     if (!mark->time || (give_up && give_up())) {
@@ -94,6 +106,11 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
     if (!mark->is_hidden) {
       frames.push_back({mark->ordinal, *mark->time, mark->duration,
                         mark->is_key ? std::make_shared<PacketMark>(*mark) : nullptr, is_broken});
+    }
+    if (on_progress && Clock::now() >= report_at) {
+      on_progress(settled_frames(frames));
+      // Each report copies all the frames, so the reports become rarer.
+      report_at = Clock::now() + ((Clock::now() - began) / 2);
     }
   }
   std::ranges::sort(frames, {}, &ScannedFrame::time);

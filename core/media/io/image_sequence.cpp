@@ -1,76 +1,20 @@
 #include "core/media/io/image_sequence.hpp"
 
-#include <algorithm>
 #include <optional>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/media/io/ffmpeg.hpp"
+#include "core/base/error.hpp"
 #include "core/media/io/file_fingerprints.hpp"
+#include "core/media/io/folder.hpp"
 #include "core/media/io/sequence_names.hpp"
 
 namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The extensions that count as images. Other files in a folder are taken for sidecars, such as
-/// calibration, poses and labels.
-constexpr auto image_extensions =
-    "avif,bmp,dpx,exr,gif,heic,heif,hif,j2k,jfif,jp2,jpeg,jpg,jxl,pam,pbm,pcx,pfm,pgm,phm,png,pnm,"
-    "ppm,qoi,sgi,tga,tif,tiff,webp";
-/// Arrays count as images only in a folder without others, since they too are often sidecars.
-constexpr auto array_extensions = "npy";
-constexpr auto raw_frame_extensions = "bin,cif,gray,i420,nv12,p010,qcif,raw,rgb,yuv";
-
-struct FolderEntries {
-  std::vector<std::string> files;
-  std::vector<std::string> folders;
-};
-
-/// `error` is set if the folder cannot be read to its end.
-FolderEntries read_folder(const fs::path& folder, std::error_code& error) {
-  FolderEntries entries;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (std::error_code dangling; entry->is_regular_file(dangling)) {
-      entries.files.push_back(entry->path().filename());
-    } else if (entry->is_directory(dangling)) {
-      entries.folders.push_back(entry->path().filename());
-    }
-  }
-  return entries;
-}
-
-std::vector<std::string> with_extensions(std::vector<std::string> files, const char* extensions) {
-  std::erase_if(files, [&](const std::string& name) {
-    return name.starts_with('.') || av_match_ext(name.c_str(), extensions) == 0;
-  });
-  return files;
-}
-
-std::vector<std::string> images_among(const std::vector<std::string>& files, const Input& input) {
-  std::vector<std::string> images =
-      with_extensions(files, input.raw ? raw_frame_extensions : image_extensions);
-  return images.empty() && !input.raw ? with_extensions(files, array_extensions) : images;
-}
-
-/// Throws for a folder without images. Data sets often keep their images a level down, as in
-/// cam0/data, so the message points to such a subfolder.
-[[noreturn]] void reject_folder(const Input& input, std::vector<std::string> subfolders) {
-  std::ranges::sort(subfolders);
-  for (const std::string& name : subfolders) {
-    std::error_code unreadable;
-    if (!name.starts_with('.') &&
-        !images_among(read_folder(input.path / name, unreadable).files, input).empty()) {
-      throw Error("is a folder with no images of its own; there are some in {}",
-                  (input.path / name).string());
-    }
-  }
-  throw Error("is a folder with no images in it");
-}
 
 std::optional<ImageSequence> list_sequence(const Input& input) {
   std::error_code error;
@@ -86,18 +30,21 @@ std::optional<ImageSequence> list_sequence(const Input& input) {
     throw Error("the folder cannot be read: {}", error.message());
   }
 
+  const auto images_in = [&](const FileNames& files) {
+    return images_among(files, input.raw.has_value());
+  };
   SequenceNames chosen;
   if (is_directory(status)) {
-    const std::vector<std::string> images = images_among(entries.files, input);
+    const FileNames images = images_in(entries.files);
     if (images.empty()) {
-      reject_folder(input, entries.folders);
+      reject_folder(input.path, entries.folders, "images", images_in);
     }
     chosen = sequence_of_folder(images);
   } else if (exists(status)) {
     chosen = sequence_by_member(entries.files, name);
   } else {
-    chosen = sequence_by_pattern(
-        name.ends_with('*') ? images_among(entries.files, input) : entries.files, name);
+    chosen =
+        sequence_by_pattern(name.ends_with('*') ? images_in(entries.files) : entries.files, name);
   }
   ImageSequence sequence;
   for (const std::string& file : chosen.names) {
@@ -116,6 +63,10 @@ const ImageSequence* image_sequence_of(const Input& input) {
     return nullptr;
   }
   return input.fingerprints->sequence(input.path, [&] { return list_sequence(input); });
+}
+
+const ImageSequence* listed_sequence_of(const Input& input) {
+  return input.fingerprints->sequence(input.path, [] { return std::nullopt; });
 }
 
 }  // namespace blitlens

@@ -18,5 +18,7 @@ struct ImageSequence {
 /// images. The folder is listed only once for an input and its copies, because adding or removing
 /// an image would renumber the later frames. The result is valid for as long as the input is.
 const ImageSequence* image_sequence_of(const Input& input);
+/// The same for an input that has been opened already. It does not touch the file system.
+const ImageSequence* listed_sequence_of(const Input& input);
 
 }  // namespace blitlens

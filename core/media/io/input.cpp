@@ -22,6 +22,12 @@ namespace blitlens {
 Input::Input(std::filesystem::path file)
     : path(std::move(file)), fingerprints(std::make_shared<FileFingerprints>()) {}
 
+Input Input::afresh() const {
+  Input copy = *this;
+  copy.fingerprints = std::make_shared<FileFingerprints>();
+  return copy;
+}
+
 bool Input::operator==(const Input& other) const {
   return std::tie(path, stream, raw, is_sequence, rate) ==
          std::tie(other.path, other.stream, other.raw, other.is_sequence, other.rate);

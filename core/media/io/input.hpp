@@ -38,6 +38,9 @@ struct Input {
   Ratio rate{25, 1};  ///< the frame rate for raw frames and image sequences
   std::shared_ptr<FileFingerprints> fingerprints;
 
+  /// A copy that reads the files as they are when it is opened, even if they have changed.
+  Input afresh() const;
+
   /// Compares every field except the fingerprints.
   bool operator==(const Input& other) const;
 };

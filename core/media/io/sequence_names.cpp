@@ -321,6 +321,12 @@ SequenceNames sequence_by_member(std::span<const std::string> files, const std::
   return sequence;
 }
 
+bool is_one_sequence(std::span<const std::string> images) {
+  const SplitNames all(images.begin(), images.end());
+  return all.size() > 1 && grouped_by(all, name_shape_of).size() == 1 &&
+         SequenceChooser(all, std::nullopt).choose().names.size() == all.size();
+}
+
 SequenceNames sequence_of_folder(std::span<const std::string> images) {
   const SplitNames all(images.begin(), images.end());
   const auto shapes = grouped_by(all, name_shape_of);

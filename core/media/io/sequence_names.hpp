@@ -6,7 +6,7 @@
 #include <vector>
 
 // Decides which of a folder's files make up an image sequence, and in which order, by their names
-// alone. docs/viewer.md gives the rules.
+// alone. docs/navigation.md gives the rules.
 namespace blitlens {
 
 struct SequenceNames {
@@ -26,5 +26,8 @@ SequenceNames sequence_by_member(std::span<const std::string> files, const std::
 /// The main sequence among the images, or all of them if their names form none. `images` may not be
 /// empty.
 SequenceNames sequence_of_folder(std::span<const std::string> images);
+
+/// Whether there are several images, and all of them belong to one numbered sequence.
+bool is_one_sequence(std::span<const std::string> images);
 
 }  // namespace blitlens
