@@ -70,9 +70,16 @@ int view(const Options& options) {
     return 1;
   }
   ui::MainWindow window(startup_choices(options));
-  window.open({.input = options.input.path.empty() ? ui::demo_clip() : options.input,
-               .frame = options.frames.empty() ? 0 : options.frames.front(),
-               .paused = options.paused});
+  OpenRequest request{.input = options.input, .paused = options.paused};
+  if (request.input.path.empty()) {
+    request.input = ui::demo_clip();
+  }
+  if (const Duration* time = std::get_if<Duration>(&options.start)) {
+    request.time = *time;
+  } else {
+    request.frame = std::get<FrameNumber>(options.start);
+  }
+  window.open(request, options.more_inputs);
   window.show();
   const int status = QApplication::exec();
   ui::exit_at_deadline(status);  // the window stored the settings as it closed

@@ -2,7 +2,7 @@
 #include <QAction>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMenu>
+#include <QMouseEvent>
 #include <QSpinBox>
 #include <QTest>
 #include <QToolButton>
@@ -11,9 +11,10 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/menus/raw_dialog.hpp"
+#include "ui/playlist/raw_dialog.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/timeline/frame_slider.hpp"
+#include "ui/timeline/thumbnailer.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -36,7 +37,150 @@ class TransportTest : public QObject {
     return static_cast<double>(columns) / slider.width();
   }
 
+  static void type_position(WindowDriver& viewer, const QString& text) {
+    viewer.press(Qt::Key_G);
+    QTest::keyClicks(&viewer.part<QLineEdit>("frame"), text);
+    viewer.press(Qt::Key_Return);
+  }
+
+  /// Moves the pointer to that fraction of the slider.
+  static void hover(WindowDriver& viewer, double share) {
+    auto& slider = viewer.part<ui::FrameSlider>();
+    const QPointF point(share * (slider.width() - 1), slider.height() / 2.0);
+    QMouseEvent move(QEvent::MouseMove, point, slider.mapToGlobal(point), Qt::NoButton, {}, {});
+    QCoreApplication::sendEvent(&slider, &move);
+  }
+
+  /// The counting clip with keyframes at 0, 30, 60 and 90. Its first 50 frames last 40 ms each, and
+  /// the others 400 ms.
+  static std::filesystem::path slowing_clip() {
+    return make_clip("slowing.mkv",
+                     "-i " + quoted(counting_clip()) +
+                         " -vf \"setpts='if(lt(N,50),N,10*N-450)/25/TB'\" -vsync vfr "
+                         "-qp 1 -x264-params keyint=30:scenecut=0");
+  }
+
  private slots:
+  static void jumps_by_time_and_keyframe_at_a_variable_rate() {
+    WindowDriver viewer;
+    viewer.open({slowing_clip(), 0, true});
+    viewer.press(Qt::Key_Right, Qt::ShiftModifier);
+    viewer.wait_for_frame(25);
+    for (int i = 0; i < 3; ++i) {
+      viewer.press(Qt::Key_Right, Qt::ShiftModifier);
+    }
+    viewer.wait_for_frame(55);  // 4 s
+    viewer.press(Qt::Key_Up);
+    viewer.wait_for_frame(80);
+    viewer.press(Qt::Key_Down);
+    viewer.press(Qt::Key_Left, Qt::ShiftModifier);
+    viewer.wait_for_frame(52);  // 3 s
+    viewer.press(Qt::Key_Right, Qt::ControlModifier);
+    viewer.press(Qt::Key_Right, Qt::ControlModifier);
+    viewer.wait_for_frame(90);
+    viewer.press(Qt::Key_Left, Qt::ControlModifier);
+    viewer.wait_for_frame(60);
+
+    type_position(viewer, "0:10");
+    viewer.wait_for_frame(70);
+    type_position(viewer, "480ms");
+    viewer.wait_for_frame(12);
+    type_position(viewer, "soon");
+    viewer.wait_for_message("“soon” is neither a frame number nor a time");
+    QCOMPARE(viewer.shown().presentation.number, 12);
+
+    const int columns = qRound(viewer.part<ui::FrameSlider>().width() *
+                               marked_share(viewer, ui::theme::secondary_text));
+    QCOMPARE(columns, 4);
+  }
+
+  static void marks_crowded_keyframes_as_a_band() {
+    ui::FrameSlider slider;
+    slider.resize(400, 28);
+    slider.setMaximum(999999999);
+    slider.mark_keyframes(std::make_shared<FrameIndex>(1000000000, Ratio{25, 1}));
+    const QImage picture = slider.grab().toImage();
+    for (int x = 30; x < 380; ++x) {
+      QCOMPARE(picture.pixelColor(x, 19), ui::theme::idle);
+    }
+  }
+
+  static void shows_a_thumbnail_on_hover() {
+    WindowDriver viewer;
+    viewer.open({slowing_clip(), 3, true});
+    QTRY_VERIFY(viewer.status().source.index);
+    QVERIFY(viewer.window().findChild<ui::Thumbnailer*>() == nullptr);
+    hover(viewer, 1);
+    const auto& preview = viewer.part<ui::HoverPreview>();
+    const auto wait_for_thumbnail = [&](const std::function<bool(const QImage&)>& is_right) {
+      WindowDriver::wait_until("the thumbnail", [&] {
+        return !preview.picture().isNull() && is_right(preview.picture());
+      });
+    };
+    QCOMPARE(preview.caption(), "0:21.600  ·  frame 99");
+    wait_for_thumbnail(
+        [](const QImage& image) { return frame_number_from_level(qRed(image.pixel(9, 9))) == 99; });
+    QVERIFY(viewer.window().rect().contains(preview.geometry()));
+    viewer.wait_for_frame(3);
+    QEvent leave(QEvent::Leave);
+    QCoreApplication::sendEvent(&viewer.part<ui::FrameSlider>(), &leave);
+    QVERIFY(!preview.isVisible());
+
+    // Each thumbnail must look like the picture: upright, tone-mapped, and with a fitted range.
+    const auto turned =
+        rotated_clip("thumb_turned.mp4", make_clip("thumb.mp4", test_source(640, 480, 2)), 90);
+    const auto depth = make_clip("thumb_depth.mkv",
+                                 "-f lavfi -i color=s=64x48,format=gray16le,geq=lum=500+10*X "
+                                 "-frames:v 2 -c:v ffv1");
+    for (const auto& clip : {turned, pq_clip(), depth}) {
+      viewer.open({clip, 0, true});
+      QTRY_VERIFY(viewer.status().source.index);
+      const QImage frame = viewer.part<ui::Screen>().grab_frame();
+      hover(viewer, 0);
+      wait_for_thumbnail([](const QImage&) { return true; });
+      const QImage& thumbnail = preview.picture();
+      QCOMPARE(thumbnail.height() > thumbnail.width(), clip == turned);
+      const auto coarse = [](const QImage& image) {
+        return image.scaled(4, 4, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+      };
+      for (int i = 0; i < 16; ++i) {
+        const QColor expected = coarse(frame).pixelColor(i % 4, i / 4);
+        const QColor found = coarse(thumbnail).pixelColor(i % 4, i / 4);
+        QVERIFY2(std::abs(expected.red() - found.red()) < 10 &&
+                     std::abs(expected.green() - found.green()) < 10,
+                 clip.c_str());
+      }
+    }
+  }
+
+  static void fits_a_narrow_window() {
+    WindowDriver viewer;
+    viewer.open({counting_clip(), 7, true});
+    auto& timeline = viewer.part<ui::Timeline>();
+    viewer.window().setFixedWidth(400);
+    QTRY_VERIFY(timeline.width() <= 400 && !viewer.part<QLabel>("length").isVisible());
+    const auto& slider = viewer.part<ui::FrameSlider>();
+    QTRY_VERIFY(slider.width() >= 100);
+    QVERIFY(viewer.part<QLabel>("time readout").isVisible());
+    for (const QWidget* part :
+         slider.parentWidget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+      QVERIFY(!part->isVisible() || part->visibleRegion() == part->rect());
+    }
+    viewer.press(Qt::Key_End);  // its button is hidden
+    viewer.wait_for_frame(99);
+  }
+
+  static void keeps_the_time_in_another_stream() {
+    WindowDriver viewer;
+    Input input =
+        make_clip("two_rates.mkv", fmt::format("-i {} -i {} -map 0 -map 1 -c copy",
+                                               quoted(counting_clip()), quoted(slowing_clip())));
+    input.stream = 0;
+    viewer.open({input, 75, true});
+    viewer.part<QAction>("Stream: 1: h264 320x240").trigger();
+    viewer.wait_for_frame(52);  // 3 s
+  }
+
   static void deinterlaces_with_a_key() {
     // Even rows are white in even frames, and odd rows in odd frames.
     const auto clip =
@@ -109,8 +253,8 @@ class TransportTest : public QObject {
   }
 
   static void marks_totals_as_estimates_until_there_is_an_index() {
-    QMenu speeds;
-    ui::Timeline timeline({}, speeds);
+    WindowDriver viewer;
+    auto& timeline = viewer.part<ui::Timeline>();
     const auto last_frame = [&] { return timeline.findChild<QLabel*>("last frame")->text(); };
     PlaybackStatus status{
         .source = {std::make_shared<MediaInfo>(MediaInfo{.estimated_frames = 120})},

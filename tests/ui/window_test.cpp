@@ -54,7 +54,8 @@ class WindowTest : public QObject {
     }
     QTRY_COMPARE(viewer.part<QLineEdit>("frame").text(), "1");
     QTRY_COMPARE(viewer.part<QLabel>("last frame").text(), "/ 99");
-    QCOMPARE(viewer.part<QLabel>("time readout").text(), "0:00.040 / 0:04.000");
+    QCOMPARE(viewer.part<QLabel>("time readout").text(), "0:00.040");
+    QCOMPARE(viewer.part<QLabel>("length").text(), "/ 0:04.000");
 
     viewer.press(Qt::Key_Space);
     viewer.play_frames(3);

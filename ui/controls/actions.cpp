@@ -122,11 +122,12 @@ Actions::Actions(QWidget& window)
       dismiss(add(window, "Dismiss", "Clear the selection, leave full screen, or dismiss a message",
                   nullptr, {Qt::Key_Escape})),
       open(add(window, "&Open…", "Open a video", "open", {Qt::CTRL | Qt::Key_O})),
+      open_playlist(add(window, "Open Fol&der…", "Open the files in a folder as a playlist")),
       open_sequence(add(window, "Open &Image Sequence…",
                         "Open an image sequence by choosing any of its images")),
       open_folder(add(window, "Open &Folder of Images…", "Open the images in a folder as a video")),
       open_raw(add(window, "Open Ra&w Frames…", "Open a headerless file of raw frames")),
-      open_demo(add(window, "Open &Demo Clip", "Open the built-in demo clip")),
+      open_demo(add(window, "Open De&mo Clip", "Open the built-in demo clip")),
       previous_file(
           add(window, "&Previous File", "Open the previous file", nullptr, {Qt::Key_PageUp})),
       next_file(add(window, "&Next File", "Open the next file", nullptr, {Qt::Key_PageDown})),

@@ -68,6 +68,7 @@ struct Actions {
   QAction* full_screen;
   QAction* dismiss;
   QAction* open;
+  QAction* open_playlist;
   QAction* open_sequence;
   QAction* open_folder;
   QAction* open_raw;

@@ -1,11 +1,14 @@
 #include "ui/menus/file_menu.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 
 #include "ui/filters/files_in_use.hpp"
-#include "ui/menus/raw_dialog.hpp"
+#include "ui/playlist/playlist.hpp"
+#include "ui/playlist/raw_dialog.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/session/save.hpp"
@@ -21,75 +24,73 @@ QFileDialog* make_file_dialog(QWidget* parent, const QString& title) {
   return dialog;
 }
 
+/// The recent list stores only paths, so it omits files that a path alone would not reopen.
+void remember_as_recent(const Input& input) {
+  std::error_code absent;
+  if (!is_demo_clip(input.path) && (!input.is_sequence || is_directory(input.path, absent)) &&
+      (!input.raw || is_headerless(input.path))) {
+    RecentFiles::remember(absolute_name(input.path));
+  }
+}
+
 }  // namespace
 
-FileMenu::FileMenu(const Actions& actions, Screen& video, FilesInUse& in_use, QWidget* parent)
-    : QMenu("&File", parent), video_(&video), in_use_(&in_use) {
+FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, FilesInUse& in_use,
+                   QWidget* parent)
+    : QMenu("&File", parent), playlist_(&playlist), video_(&video), in_use_(&in_use) {
   auto* recent = new RecentFiles(this);
-  addAction(actions.open);
+  addActions({actions.open, actions.open_playlist});
   addMenu(recent);
   addActions({actions.open_sequence, actions.open_folder, actions.open_raw, actions.open_demo});
+  addSeparator();
+  addActions({actions.previous_file, actions.next_file, actions.reload});
   addSeparator();
   addActions({actions.save_frame, actions.copy_frame, actions.export_video});
   addSeparator();
   addAction(actions.quit);
 
-  connect(actions.open, &QAction::triggered, this,
-          [this] { ask_for_file("Open Video", [this](const Input& input) { open({input}); }); });
-  connect(actions.open_sequence, &QAction::triggered, this, [this] {
-    ask_for_file("Open Any Image of a Sequence", [this](Input input) {
-      input.is_sequence = true;
-      open({input});
-    });
-  });
-  connect(actions.open_folder, &QAction::triggered, this, [this] {
-    ask_for_file("Open Folder of Images", [this](const Input& input) { open({input}); }, true);
-  });
-  connect(actions.open_raw, &QAction::triggered, this, [this] {
-    ask_for_file("Open Raw Frames", [this](const Input& input) { ask_for_raw_format({input}); });
-  });
+  const auto open_all = [this](const Paths& paths) {
+    playlist_->open({paths.front()}, {paths.begin() + 1, paths.end()});
+  };
+  const auto open_sequence = [this](const Paths& paths) {
+    Input input(paths.front());
+    input.is_sequence = true;
+    playlist_->open({input});
+  };
+  ask_on(actions.open, "Open Videos", QFileDialog::ExistingFiles, open_all);
+  ask_on(actions.open_playlist, "Open Folder", QFileDialog::Directory, open_all);
+  ask_on(actions.open_sequence, "Open Any Image of a Sequence", QFileDialog::ExistingFile,
+         open_sequence);
+  ask_on(actions.open_folder, "Open Folder of Images", QFileDialog::Directory, open_sequence);
+  ask_on(actions.open_raw, "Open Raw Frames", QFileDialog::ExistingFile,
+         [this](const Paths& paths) {
+           auto* dialog = new RawDialog(paths.front(), parentWidget());
+           connect(dialog, &QDialog::accepted, this,
+                   [this, dialog] { playlist_->open({dialog->input()}); });
+           dialog->open();
+         });
   connect(recent, &RecentFiles::chosen, this,
-          [this](const QString& path) { open({path_from_qt(path)}); });
-  connect(actions.open_demo, &QAction::triggered, this, [this] { open({demo_clip()}); });
+          [this](const QString& path) { playlist_->open({path_from_qt(path)}); });
+  connect(actions.open_demo, &QAction::triggered, this, [this] { playlist_->open({demo_clip()}); });
   connect(actions.save_frame, &QAction::triggered, this, &FileMenu::save_frame);
   connect(actions.copy_frame, &QAction::triggered, this, &FileMenu::copy_frame);
+  connect(&playlist, &Playlist::opened, this, remember_as_recent);
 }
 
-void FileMenu::open(const OpenRequest& request) {
-  if (!request.input.raw && is_headerless(request.input.path)) {
-    ask_for_raw_format(request);
-  } else {
-    emit open_requested(request);
-  }
-}
-
-void FileMenu::remember(const Input& input) {
-  in_use_->video = input;
-  // The recent list stores only paths, so it omits inputs that a path alone would not reopen.
-  if (!is_demo_clip(input.path) && !input.is_sequence &&
-      (!input.raw || is_headerless(input.path))) {
-    RecentFiles::remember(path_to_qt(input.path));
-  }
-}
-
-void FileMenu::ask_for_file(const QString& title, const std::function<void(Input)>& then,
-                            bool is_folder) {
-  QFileDialog* dialog = make_file_dialog(parentWidget(), title);
-  dialog->setFileMode(is_folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [then](const QString& path) { then(path_from_qt(path)); });
-  dialog->open();
-}
-
-void FileMenu::ask_for_raw_format(const OpenRequest& request) {
-  auto* dialog = new RawDialog(request.input.path, parentWidget());
-  connect(dialog, &QDialog::accepted, this, [this, dialog, request] {
-    OpenRequest described = request;
-    described.input = dialog->input();
-    described.input.is_sequence = request.input.is_sequence;
-    emit open_requested(described);
+void FileMenu::ask_on(QAction* action, const QString& title, QFileDialog::FileMode mode,
+                      const std::function<void(const Paths&)>& then) {
+  connect(action, &QAction::triggered, this, [this, title, mode, then] {
+    QFileDialog* dialog = make_file_dialog(parentWidget(), title);
+    dialog->setFileMode(mode);
+    connect(dialog, &QFileDialog::filesSelected, this, [then](const QStringList& names) {
+      Paths paths;
+      std::ranges::transform(names, std::back_inserter(paths), path_from_qt);
+      if (!paths.empty()) {
+        then(paths);
+      }
+    });
+    dialog->open();
   });
-  dialog->open();
 }
 
 void FileMenu::save_frame() {

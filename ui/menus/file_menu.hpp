@@ -1,13 +1,18 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include <QFileDialog>
 #include <QMenu>
 #include <QThreadPool>
 
-#include "core/playback/playback.hpp"
 #include "ui/controls/actions.hpp"
 
 namespace blitlens::ui {
 
+class Playlist;
 class Screen;
 struct FilesInUse;
 
@@ -16,26 +21,23 @@ class FileMenu : public QMenu {
   Q_OBJECT
 
  public:
-  FileMenu(const Actions& actions, Screen& video, FilesInUse& in_use, QWidget* parent);
-
-  /// Emits `open_requested`. For a headerless file, first asks the user for the size and pixel
-  /// format.
-  void open(const OpenRequest& request);
-  /// Records `input` as the open video, and adds it to the recent files.
-  void remember(const Input& input);
+  FileMenu(const Actions& actions, Playlist& playlist, Screen& video, FilesInUse& in_use,
+           QWidget* parent);
 
  signals:
-  void open_requested(const blitlens::OpenRequest& request);
   void done(const QString& message);
   void failed(const QString& reason);
 
  private:
-  void ask_for_file(const QString& title, const std::function<void(Input)>& then,
-                    bool is_folder = false);
-  void ask_for_raw_format(const OpenRequest& request);
+  using Paths = std::vector<std::filesystem::path>;
+
+  /// Makes `action` open a file dialog. `then` gets the one or more paths that the user chose.
+  void ask_on(QAction* action, const QString& title, QFileDialog::FileMode mode,
+              const std::function<void(const Paths&)>& then);
   void save_frame();
   void copy_frame();
 
+  Playlist* playlist_;
   Screen* video_;
   FilesInUse* in_use_;
   QThreadPool savers_;  // writes PNGs; its destructor waits for unfinished saves

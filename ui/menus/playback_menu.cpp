@@ -7,6 +7,14 @@
 #include "ui/widget/theme.hpp"
 
 namespace blitlens::ui {
+namespace {
+
+QList<QAction*> actions_of_jumps(const Actions& actions) {
+  return {actions.back_second,         actions.forward_second,    actions.back_ten_seconds,
+          actions.forward_ten_seconds, actions.previous_keyframe, actions.next_keyframe};
+}
+
+}  // namespace
 
 PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, std::size_t cache_bytes,
                            QWidget* parent)
@@ -15,6 +23,7 @@ PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, std::size_t
   add_speeds();
   addSeparator();
   addActions({actions.previous, actions.next, actions.first, actions.last, actions.go_to});
+  addMenu("&Jump")->addActions(actions_of_jumps(actions));
   addSeparator();
   addActions({actions.loop_from, actions.loop_to, actions.loop_all});
   addSeparator();
@@ -75,8 +84,9 @@ void PlaybackMenu::connect_actions() {
 }
 
 void PlaybackMenu::update_from(const PlaybackStatus& status) {
-  for (QAction* action : actions_->transport() + QList{actions_->go_to, actions_->backward,
-                                                       actions_->loop_from, actions_->loop_to}) {
+  for (QAction* action :
+       actions_->transport() + actions_of_jumps(*actions_) +
+           QList{actions_->go_to, actions_->backward, actions_->loop_from, actions_->loop_to}) {
     action->setEnabled(status.frame.has_value());
   }
   actions_->backward->setChecked(status.pace.is_backward);

@@ -32,8 +32,8 @@ struct Preferences {
   bool shows_scale = true;
   bool shows_details = true;  ///< the overlay is the full one, not the strip
   bool shows_timings = false;
-  bool shows_playlist = false;
-  bool shows_filters = true;  ///< applies only if the chain has a filter
+  bool shows_playlist = true;  ///< once several files or a folder are opened
+  bool shows_filters = true;   ///< applies only if the chain has a filter
   bool shows_inspector = false;
   bool shows_histogram = true;
   QByteArray geometry;

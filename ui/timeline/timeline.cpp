@@ -3,44 +3,58 @@
 #include <algorithm>
 #include <limits>
 
+#include <QEvent>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QRegularExpressionValidator>
 #include <QToolButton>
 
+#include "core/media/io/image_sequence.hpp"
+#include "ui/controls/plain_text.hpp"
+#include "ui/screen/screen.hpp"
 #include "ui/timeline/frame_slider.hpp"
+#include "ui/timeline/seeker.hpp"
+#include "ui/timeline/thumbnailer.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
 
 namespace blitlens::ui {
 namespace {
 
+constexpr int widest_file_name = 220;
+
 QLabel* make_readout(const char* name, Qt::Alignment side) {
   auto* label = new QLabel;
   label->setObjectName(name);
+  label->setTextFormat(Qt::PlainText);
   label->setAlignment(side | Qt::AlignVCenter);
-  label->setContentsMargins(4, 0, 4, 0);
   return label;
 }
 
 /// Sizes a readout for its widest text, so that the slider does not move as digits are added.
-void fit_to(QWidget& readout, const QString& widest) {
-  readout.setFixedWidth(readout.fontMetrics().horizontalAdvance(widest) + 20);
+void fit_to(QWidget& readout, const QString& widest, int padding = 10) {
+  readout.setFixedWidth(readout.fontMetrics().horizontalAdvance(widest) + padding);
 }
 
-/// Shows the current frame number. The user can click it and type a frame to go to.
+/// Shows the current frame number. The user can click it and type a frame or a time to go to.
 class FrameBox final : public QLineEdit {
  public:
   FrameBox() {
     setObjectName("frame");
     setAccessibleName("Frame");
-    setToolTip("Current frame, counted from 0. Type a number to go to that frame (G).");
+    setToolTip("Current frame, counted from 0. Type a frame, or a time such as 1:23.5 or 90s (G).");
     setAlignment(Qt::AlignRight);
     setFocusPolicy(Qt::ClickFocus);
-    setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,14}"), this));
-    fit_to(*this, "000");
+    setMaxLength(24);
+    fit_to(*this, "000", 20);
   }
 
  protected:
+  void focusInEvent(QFocusEvent* event) override {
+    QLineEdit::focusInEvent(event);
+    setFixedWidth(std::max(width(), fontMetrics().horizontalAdvance("0:00:00.000") + 20));
+  }
+
   void mouseReleaseEvent(QMouseEvent* event) override {
     QLineEdit::mouseReleaseEvent(event);
     if (!isModified()) {
@@ -55,47 +69,129 @@ int to_slider_value(FrameNumber number) {
 
 }  // namespace
 
-Timeline::Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* parent)
-    : QToolBar("Timeline", parent),
+Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& screen, QMenu& speeds)
+    : QToolBar("Timeline"),
+      link_(&link),
+      screen_(&screen),
+      seeker_(new Seeker(actions, link, this)),
+      row_(new QWidget),
+      parts_(new QHBoxLayout(row_)),
       slider_(new FrameSlider),
       frame_(new FrameBox),
       last_frame_(make_readout("last frame", Qt::AlignLeft)),
+      file_name_(make_readout("file name", Qt::AlignHCenter)),
       time_(make_readout("time readout", Qt::AlignRight)),
+      length_(make_readout("length", Qt::AlignLeft)),
       speed_(new QToolButton) {
   setObjectName("timeline bar");
   setMovable(false);
-  setIconSize({20, 20});
-  addActions(transport);
   slider_->setObjectName("timeline");
   slider_->setAccessibleName("Position");
   slider_->setEnabled(false);
   last_frame_->setToolTip(
       "Number of the last frame. It is an estimate (≈) until the file has been indexed.");
+  file_name_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  file_name_->setFocusPolicy(Qt::NoFocus);
+  theme::use_secondary_colour(*last_frame_);
+  theme::use_secondary_colour(*length_);
   speed_->setObjectName("speed");
   speed_->setToolTip("Playback speed ([ and ]). A negative speed plays backwards (J).");
   speed_->setStyleSheet("QToolButton::menu-indicator { image: none }");
   speed_->setMenu(&speeds);
   speed_->setPopupMode(QToolButton::InstantPopup);
-  speed_->setMinimumWidth(speed_->fontMetrics().horizontalAdvance("−0.25×") + 20);
-  addWidget(slider_);
-  addWidget(new QLabel("  Frame "));
-  addWidget(frame_);
-  addWidget(last_frame_);
-  addWidget(time_);
-  addWidget(speed_);
+  speed_->setAutoRaise(true);
+  speed_->setMinimumWidth(speed_->fontMetrics().horizontalAdvance("−0.25×") + 12);
+  lay_out(actions);
 
-  connect(frame_, &QLineEdit::returnPressed, this, &Timeline::go_to_typed_frame);
-  connect(frame_, &QLineEdit::editingFinished, this,
-          [this] { frame_->setText(QString::number(number_)); });
-  // actionTriggered comes only from user input, so `follow` does not cause a seek.
+  connect(&link, &PlayerLink::changed, this, &Timeline::update_from);
+  connect(frame_, &QLineEdit::returnPressed, this, &Timeline::go_to_typed_position);
+  connect(this, &Timeline::seek_requested, this,
+          [this](FrameNumber number) { seeker_->go_to(number); });
+  // actionTriggered comes only from user input, so `update_from` does not cause a seek.
   connect(slider_, &QSlider::actionTriggered, this,
           [this] { emit seek_requested(slider_->sliderPosition()); });
   connect(slider_, &QSlider::sliderPressed, this, [this] {
     resume_after_drag_ = is_playing_;
-    emit playing_requested(false);
+    link_->post(&Playback::set_playing, false);
   });
   connect(slider_, &QSlider::sliderReleased, this,
-          [this] { emit playing_requested(resume_after_drag_); });
+          [this] { link_->post(&Playback::set_playing, resume_after_drag_); });
+  connect(slider_, &FrameSlider::hovered, this, &Timeline::preview);
+  connect(slider_, &FrameSlider::hover_ended, this, &Timeline::end_preview);
+}
+
+/// Puts all parts into one widget. The toolbar's own layout would move the last parts into a menu,
+/// and can hide a button only by hiding its action, which disables the action's key.
+void Timeline::lay_out(const Actions& actions) {
+  const auto add_button = [this](QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setIconSize({20, 20});
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::NoFocus);
+    parts_->addWidget(button);
+    return button;
+  };
+  QToolButton* first = add_button(actions.first);
+  QToolButton* previous = add_button(actions.previous);
+  add_button(actions.play);
+  QToolButton* next = add_button(actions.next);
+  QToolButton* last = add_button(actions.last);
+  auto* caption = new QLabel("  Frame");
+  theme::use_secondary_colour(*caption);
+  parts_->addWidget(slider_, 1);
+  for (QWidget* part : std::initializer_list<QWidget*>{caption, frame_, last_frame_, file_name_,
+                                                       time_, length_, speed_}) {
+    parts_->addWidget(part);
+  }
+  optional_parts_ = {{file_name_},  {time_},   {speed_},      {previous, next},
+                     {last_frame_}, {length_}, {first, last}, {caption}};
+
+  parts_->setContentsMargins({});
+  parts_->setSpacing(3);
+  row_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  row_->setMinimumWidth(240);
+  row_->installEventFilter(this);
+  frame_->installEventFilter(this);
+  addWidget(row_);
+}
+
+void Timeline::add_control(QWidget* control) {
+  parts_->addWidget(control);
+}
+
+bool Timeline::eventFilter(QObject* watched, QEvent* event) {
+  if (watched == row_ &&
+      (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)) {
+    fit_parts();
+  } else if (watched == frame_ && event->type() == QEvent::FocusOut) {
+    frame_->setText(QString::number(shown_.number));
+    fit_to(*frame_, QString::number(std::max(slider_->maximum(), 100)), 20);
+  }
+  return false;
+}
+
+/// Shows as many of the optional parts as leave the slider a fair share of the bar.
+void Timeline::fit_parts() {
+  const auto width_of = [this](const QWidget* part) {
+    return std::clamp(part->sizeHint().width(), part->minimumWidth(), part->maximumWidth()) +
+           parts_->spacing();
+  };
+  int room = row_->width() - std::max(row_->width() / 3, 80);
+  for (int i = 0; i < parts_->count(); ++i) {
+    QWidget* part = parts_->itemAt(i)->widget();
+    const auto has_part = [&](const QList<QWidget*>& group) { return group.contains(part); };
+    room -= part == slider_ || std::ranges::any_of(optional_parts_, has_part) ? 0 : width_of(part);
+  }
+  for (const QList<QWidget*>& group : optional_parts_) {
+    const bool applies = sequence_ != nullptr || !group.contains(file_name_);
+    for (const QWidget* part : group) {
+      room -= applies ? width_of(part) : 0;
+    }
+    for (QWidget* part : group) {
+      part->setVisible(applies && room >= 0);
+    }
+  }
 }
 
 void Timeline::update_from(const PlaybackStatus& status) {
@@ -106,44 +202,110 @@ void Timeline::update_from(const PlaybackStatus& status) {
   if (!status.frame) {
     return;
   }
-  const Presentation& now = status.frame->presentation;
-  const auto& index = status.source.index;
-  const MediaInfo& info = *status.source.info;
-  const FrameNumber last =
-      std::max((index ? index->count() : info.estimated_frames) - 1, now.number);
+  if (status.source.info != video_) {
+    end_preview();
+    video_ = status.source.info;
+    sequence_ = listed_sequence_of(video_->input);
+    fit_to(*file_name_, file_name_of(sequence_ != nullptr ? std::ssize(sequence_->files) - 1 : 0),
+           16);
+    file_name_->setFixedWidth(std::min(file_name_->width(), widest_file_name));
+    fit_parts();
+  }
+  shown_ = status.frame->presentation;
+  index_ = status.source.partial_index;
+  const SharedIndex& whole = status.source.index;
+  const FrameNumber estimate = std::max(video_->estimated_frames, index_ ? index_->count() : 0);
+  const FrameNumber last = std::max((whole ? whole->count() : estimate) - 1, shown_.number);
   const std::chrono::duration<double> estimated_length(static_cast<double>(last + 1) /
-                                                       info.frame_rate.value());
-  const Duration length = index ? index->length() : std::chrono::round<Duration>(estimated_length);
+                                                       video_->frame_rate.value());
+  const Duration length = whole ? whole->length() : std::chrono::round<Duration>(estimated_length);
 
   slider_->setMaximum(to_slider_value(last));
   if (!slider_->isSliderDown() && !status.is_seeking) {
-    slider_->setValue(to_slider_value(now.number));
+    slider_->setValue(to_slider_value(shown_.number));
   }
   slider_->mark(status.source.cache.runs, status.loop);
+  slider_->mark_keyframes(index_);
 
-  number_ = now.number;
   if (!frame_->hasFocus()) {
-    frame_->setText(QString::number(number_));
+    frame_->setText(QString::number(shown_.number));
+    fit_to(*frame_, QString::number(std::max<FrameNumber>(last, 100)), 20);
   }
-  fit_to(*frame_, QString::number(std::max<FrameNumber>(last, 100)));
-  const QString roughly = index ? "" : "≈";
+  const QString roughly = whole ? "" : "≈";
   last_frame_->setText("/ " + roughly + QString::number(last));
-  const QString end = roughly + clock_text(length);
-  fit_to(*time_, end + " / " + end);
-  time_->setText(clock_text(now.time) + " / " + end);
+  fit_to(*time_, clock_text(length));
+  time_->setText(clock_text(shown_.time));
+  length_->setText("/ " + roughly + clock_text(length));
+  if (sequence_ != nullptr) {
+    const QString name = file_name_of(shown_.number);
+    file_name_->setText(fontMetrics().elidedText(name, Qt::ElideLeft, file_name_->width()));
+    set_plain_tooltip(*file_name_, name);
+  }
 }
 
-void Timeline::ask_for_frame() {
+/// Empty unless the video is a sequence that has this frame.
+QString Timeline::file_name_of(FrameNumber number) const {
+  const bool has_file = sequence_ != nullptr && number < std::ssize(sequence_->files);
+  return has_file ? path_to_qt(sequence_->files[number].filename()) : QString();
+}
+
+void Timeline::ask_for_position() {
   frame_->setFocus();
   frame_->selectAll();
 }
 
-void Timeline::go_to_typed_frame() {
-  if (!frame_->text().isEmpty()) {
-    emit playing_requested(false);  // pause, or playback would leave the frame at once
-    emit seek_requested(frame_->text().toLongLong());
+void Timeline::go_to_typed_position() {
+  const QString typed = frame_->text().trimmed();
+  if (const std::optional<FrameOrTime> position = parse_frame_or_time(typed.toStdString())) {
+    link_->post(&Playback::set_playing, false);  // or playback would leave the frame at once
+    seeker_->go_to(*position);
+  } else if (!typed.isEmpty()) {
+    emit refused("“" + typed + "” is neither a frame number nor a time such as 1:23.5 or 90s.");
+    frame_->selectAll();
+    return;
   }
   frame_->clearFocus();
+}
+
+void Timeline::preview(FrameNumber number, int x) {
+  if (!video_) {
+    return;
+  }
+  if (preview_ == nullptr) {
+    preview_ = new HoverPreview(window());
+    thumbnailer_ = new Thumbnailer(this);
+    connect(thumbnailer_, &Thumbnailer::finished, this,
+            [this](const QImage& image, const MediaInfo* video) {
+              if (video == video_.get() && preview_->isVisible()) {
+                preview_->set_picture(image);
+              }
+            });
+  }
+  const bool is_indexed = index_ && number < index_->count();
+  const Duration time = Jumps::Place{number, shown_, index_, video_->frame_rate}.time();
+  const QString name =
+      fontMetrics().elidedText(file_name_of(number), Qt::ElideLeft, widest_file_name);
+  preview_->show_at(slider_->mapTo(window(), QPoint(x, -6)),
+                    (is_indexed ? "" : "≈") + clock_text(std::max(time, Duration{})) + "  ·  " +
+                        (name.isEmpty() ? "frame " + QString::number(number) : name));
+
+  // Without an index, a thumbnail would have to be decoded from the start of the file.
+  if (!is_indexed || index_->is_provisional || !screen_->shown()) {
+    thumbnailer_->request(std::nullopt);
+    preview_->set_picture({});
+    return;
+  }
+  const ThumbnailStyle style{HoverPreview::largest_picture * devicePixelRatioF(),
+                             screen_->shown()->source, screen_->display(), screen_->range_fit()};
+  thumbnailer_->request(Thumbnailer::Request{video_, index_, number, style});
+}
+
+void Timeline::end_preview() {
+  if (preview_ != nullptr) {
+    preview_->hide();
+    preview_->set_picture({});
+    thumbnailer_->request(std::nullopt);
+  }
 }
 
 }  // namespace blitlens::ui

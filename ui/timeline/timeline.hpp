@@ -1,44 +1,83 @@
 #pragma once
 
+#include <vector>
+
+#include <QPointer>
 #include <QToolBar>
 
-#include "core/playback/playback.hpp"
+#include "ui/controls/actions.hpp"
+#include "ui/session/player_link.hpp"
+#include "ui/timeline/hover_preview.hpp"
 
+class QHBoxLayout;
 class QLabel;
 class QLineEdit;
 class QToolButton;
 
+namespace blitlens {
+struct ImageSequence;
+}
+
 namespace blitlens::ui {
 
 class FrameSlider;
+class Screen;
+class Seeker;
+class Thumbnailer;
 
-/// The bar under the video: transport buttons, a slider over the frames, the position and
-/// the speed.
+/// The bar under the video: transport buttons, a slider over the frames, the position and the
+/// speed. In a narrow window it hides its least important parts.
 class Timeline : public QToolBar {
   Q_OBJECT
 
  public:
-  Timeline(const QList<QAction*>& transport, QMenu& speeds, QWidget* parent = nullptr);
+  /// Thumbnails take their colours from `screen`.
+  Timeline(const Actions& actions, PlayerLink& link, const Screen& screen, QMenu& speeds);
 
+  /// Adds a small widget, such as the volume control, at the right end.
+  void add_control(QWidget* control);
   void update_from(const PlaybackStatus& status);
-  /// Focuses the frame number box and selects its text.
-  void ask_for_frame();
+  /// Focuses the box for a frame or a time, and selects its text.
+  void ask_for_position();
 
  signals:
+  /// The user has moved the slider. The timeline itself passes this on to the player.
   void seek_requested(blitlens::FrameNumber number);
-  /// Asks to pause when a drag starts or a frame is typed, and to restore playback when a drag
-  /// ends.
-  void playing_requested(bool playing);
+  /// Says why a typed position cannot be used.
+  void refused(const QString& reason);
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  void go_to_typed_frame();
+  void lay_out(const Actions& actions);
+  void fit_parts();
+  void go_to_typed_position();
+  QString file_name_of(FrameNumber number) const;
+  void preview(FrameNumber number, int x);
+  void end_preview();
 
+  PlayerLink* link_;
+  const Screen* screen_;
+  Seeker* seeker_;
+  QWidget* row_;
+  QHBoxLayout* parts_;
   FrameSlider* slider_;
   QLineEdit* frame_;
   QLabel* last_frame_;
+  QLabel* file_name_;
   QLabel* time_;
+  QLabel* length_;
   QToolButton* speed_;
-  FrameNumber number_ = 0;
+  std::vector<QList<QWidget*>> optional_parts_;  // the most important first
+  // These two are created at the first hover.
+  QPointer<HoverPreview> preview_;  // the window owns it
+  Thumbnailer* thumbnailer_ = nullptr;
+
+  std::shared_ptr<const MediaInfo> video_;
+  const ImageSequence* sequence_ = nullptr;  // owned by `video_`
+  SharedIndex index_;                        // may be partial
+  Presentation shown_;
   bool is_playing_ = false;
   bool resume_after_drag_ = false;
 };

@@ -16,7 +16,6 @@
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
 #include "ui/screen/screen.hpp"
-#include "ui/session/demo_clip.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -28,9 +27,15 @@
 namespace blitlens::ui {
 namespace {
 
-/// The path of the local file being dragged, or an empty string if the drag holds none.
-QString dragged_file(const QDropEvent& event) {
-  return event.mimeData()->urls().value(0).toLocalFile();
+/// The local files among those being dragged.
+std::vector<std::filesystem::path> dragged_files(const QDropEvent& event) {
+  std::vector<std::filesystem::path> paths;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    if (url.isLocalFile()) {
+      paths.push_back(path_from_qt(url.toLocalFile()));
+    }
+  }
+  return paths;
 }
 
 }  // namespace
@@ -40,8 +45,9 @@ MainWindow::MainWindow(const Preferences& initial)
       store_(initial, [this](Preferences& now) { collect_preferences(now); }),
       chain_(initial.chain),
       files_in_use_{&chain_, initial.preset},
+      playlist_(actions_, link_, this),
       screen_(new Screen(link_, capability_probe_)),
-      file_menu_(new FileMenu(actions_, *screen_, files_in_use_, this)),
+      file_menu_(new FileMenu(actions_, playlist_, *screen_, files_in_use_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
       video_menu_(new VideoMenu(actions_, initial.colour, initial.deinterlace, this)),
       sound_menu_(new SoundMenu(actions_, link_, initial, this)),
@@ -50,7 +56,7 @@ MainWindow::MainWindow(const Preferences& initial)
       region_menu_(new RegionMenu(actions_, *screen_, chain_, link_, this)),
       devices_(new DeviceMenu(initial.devices, this)),
       banner_(new Banner),
-      timeline_(new Timeline(actions_.transport(), playback_menu_->speeds())),
+      timeline_(new Timeline(actions_, link_, *screen_, playback_menu_->speeds())),
       selector_(new StrategySelector(initial.strategy, *this)),
       filters_(new FilterPanel(chain_, *filter_menu_, screen_->selection(), link_)),
       inspector_(new Inspector(link_, initial.shows_histogram)),
@@ -62,6 +68,7 @@ MainWindow::MainWindow(const Preferences& initial)
   apply_preferences(initial);
   build_menus();
   connect_panels();
+  connect_playlist();
   connect_playback();
   connect_filters();
   connect_capability_probe();
@@ -75,30 +82,41 @@ MainWindow::MainWindow(const Preferences& initial)
   link_.post(&Playback::choose_decoder, initial.decoder);
 }
 
-void MainWindow::open(const OpenRequest& request) {
-  file_menu_->open(request);
+void MainWindow::open(const OpenRequest& request, const std::vector<std::filesystem::path>& more) {
+  playlist_.open(request, more);
 }
 
-void MainWindow::connect_playback() {
-  connect(file_menu_, &FileMenu::open_requested, this, [this](const OpenRequest& request) {
+void MainWindow::connect_playlist() {
+  connect(&playlist_, &Playlist::opening, this, [this] {
     if (has_opened_) {  // the first file must not clear the start-up warnings
       banner_->clear();
     }
     has_opened_ = true;
-    link_.post(&Playback::open, request);
   });
-  connect(video_menu_, &VideoMenu::stream_requested, this, &MainWindow::open_stream);
+  connect(&playlist_, &Playlist::opened, this, [this](const Input&, bool replaces_another) {
+    if (replaces_another) {  // only paging keeps the zoom
+      screen_->zoom_to_fit();
+    }
+  });
+  connect(&playlist_, &Playlist::title_changed, this, [this] {
+    // Escape [*], which is Qt's placeholder for the window-modified mark.
+    const QString title = playlist_.title().replace("[*]", "[*][*]");
+    setWindowTitle(title.isEmpty() ? "Blitlens" : title + " — Blitlens");
+  });
+  connect(&playlist_, &Playlist::notice, banner_, &Banner::add);
+  connect(&playlist_, &Playlist::message, status_bar_, &StatusBar::show_message);
+  connect(video_menu_, &VideoMenu::stream_requested, &playlist_, &Playlist::open_stream);
+}
+
+void MainWindow::connect_playback() {
   connect(actions_.go_to, &QAction::triggered, this, [this] {
     full_screen_->show_controls();
-    timeline_->ask_for_frame();
+    timeline_->ask_for_position();
   });
+  connect(timeline_, &Timeline::refused, banner_, &Banner::add);
   connect(screen_, &Screen::pixel_hovered, inspector_,
           [this](QPoint pixel) { inspector_->probe({pixel.x(), pixel.y()}); });
   connect(screen_, &Screen::pointer_left, inspector_, &Inspector::stop_hovering);
-  connect(timeline_, &Timeline::seek_requested, this,
-          [this](FrameNumber number) { link_.post(&Playback::seek, number); });
-  connect(timeline_, &Timeline::playing_requested, this,
-          [this](bool playing) { link_.post(&Playback::set_playing, playing); });
   connect(actions_.software_decoding, &QAction::toggled, this, [this](bool software) {
     link_.post(&Playback::choose_decoder,
                software ? DecoderChoice::software : DecoderChoice::automatic);
@@ -170,7 +188,6 @@ void MainWindow::connect_window() {
 }
 
 void MainWindow::update_from(const PlaybackStatus& status) {
-  timeline_->update_from(status);
   if (const std::optional<bool> is_still = is_still_image(status)) {
     timeline_->setVisible(!*is_still);
   }
@@ -204,13 +221,8 @@ void MainWindow::update_from(const PlaybackStatus& status) {
 }
 
 void MainWindow::follow_new_source(const MediaInfo& info) {
-  // Escape [*], which is Qt's placeholder for the window-modified mark.
-  setWindowTitle(title_of(info.input.path).replace("[*]", "[*][*]") + " — Blitlens");
-  file_menu_->remember(info.input);
+  files_in_use_.video = info.input;
   video_menu_->show_source(info);
-  if (source_ && source_->input != info.input) {
-    screen_->zoom_to_fit();
-  }
 }
 
 void MainWindow::warn_about_profile(const IccProfile& profile) {
@@ -266,12 +278,6 @@ void MainWindow::send_changed_inspection() {
   }
 }
 
-void MainWindow::open_stream(int index) {
-  Input input = source_->input;
-  input.stream = index;
-  open({.input = input, .paused = !link_.player().status().is_playing});
-}
-
 void MainWindow::open_race() {
   if (const PlaybackStatus status = link_.player().status(); status.frame) {
     auto* dialog = new RaceDialog(race_setup(status, job_settings()), files_in_use_.all(),
@@ -291,7 +297,7 @@ void MainWindow::open_export() {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dragged_file(*event).isEmpty()) {
+  if (!dragged_files(*event).empty()) {
     event->setDropAction(Qt::CopyAction);  // after a move, the drag's source would delete the file
     event->accept();
   }
@@ -300,9 +306,14 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
-  if (const auto path = path_from_qt(dragged_file(*event));
-      !filter_menu_->open_if_filter_file(path)) {
-    open({path});
+  std::vector<std::filesystem::path> media;
+  for (const std::filesystem::path& path : dragged_files(*event)) {
+    if (!filter_menu_->open_if_filter_file(path)) {
+      media.push_back(path);
+    }
+  }
+  if (!media.empty()) {
+    open({media.front()}, {media.begin() + 1, media.end()});
   }
 }
 

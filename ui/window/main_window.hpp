@@ -5,6 +5,7 @@
 #include "ui/controls/actions.hpp"
 #include "ui/filters/chain_model.hpp"
 #include "ui/filters/files_in_use.hpp"
+#include "ui/playlist/playlist.hpp"
 #include "ui/session/capability_probe.hpp"
 #include "ui/session/player_link.hpp"
 #include "ui/settings/kernel_guard.hpp"
@@ -38,7 +39,8 @@ class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(const Preferences& initial);
 
-  void open(const OpenRequest& request);
+  /// See Playlist::open.
+  void open(const OpenRequest& request, const std::vector<std::filesystem::path>& more = {});
   Player& player() { return link_.player(); }
   const CapabilityProbe& capability_probe() const { return capability_probe_; }
 
@@ -58,6 +60,7 @@ class MainWindow : public QMainWindow {
   void apply_preferences(const Preferences& initial);
   void collect_preferences(Preferences& now) const;
 
+  void connect_playlist();
   void connect_playback();
   void connect_filters();
   void connect_capability_probe();
@@ -71,7 +74,6 @@ class MainWindow : public QMainWindow {
   Settings settings() const;
   void send_settings();
   void send_changed_inspection();
-  void open_stream(int index);
   void open_race();
   void open_export();
 
@@ -82,6 +84,7 @@ class MainWindow : public QMainWindow {
   PreferenceStore store_;
   ChainModel chain_;
   FilesInUse files_in_use_;
+  Playlist playlist_;
 
   Screen* screen_;
   FileMenu* file_menu_;
@@ -106,6 +109,8 @@ class MainWindow : public QMainWindow {
   Inspection sent_inspection_;
   IccProfile profile_;
   bool has_opened_ = false;
+  bool has_chosen_files_ = false;  // the playlist is more than one file's neighbours
+  bool shows_playlist_ = true;     // for chosen files, until the user closes it
   bool had_filters_;
 };
 

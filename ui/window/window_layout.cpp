@@ -18,6 +18,7 @@
 #include "ui/menus/strategy_selector.hpp"
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
+#include "ui/playlist/playlist_panel.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -36,6 +37,8 @@ void MainWindow::lay_out() {
   column->addWidget(screen_, 1);
   setCentralWidget(centre);
 
+  docks_.add("Playlist", new PlaylistPanel(playlist_, actions_), actions_.playlist,
+             Qt::LeftDockWidgetArea);
   docks_.add("Inspector", with_scroll_bars(inspector_), actions_.inspector, Qt::LeftDockWidgetArea);
   const QDockWidget& filters =
       docks_.add("Filters", filters_, actions_.filters, Qt::RightDockWidgetArea);
@@ -77,6 +80,22 @@ void MainWindow::connect_panels() {
   connect(actions_.full_overlay, &QAction::toggled, screen_, &Screen::show_details);
   connect(screen_, &Screen::double_clicked, actions_.full_screen, &QAction::trigger);
   connect(actions_.dismiss, &QAction::triggered, this, &MainWindow::dismiss);
+
+  // The Playlist panel comes and goes with a list of files that the user chose.
+  connect(&playlist_, &Playlist::list_wanted, this, [this](bool wanted) {
+    if (wanted ? shows_playlist_ : has_chosen_files_) {
+      actions_.playlist->setChecked(wanted);
+      if (!isFullScreen()) {
+        docks_.set_open(actions_.playlist, wanted);
+      }
+    }
+    has_chosen_files_ = wanted;
+  });
+  connect(actions_.playlist, &QAction::triggered, this, [this] {
+    if (has_chosen_files_) {
+      shows_playlist_ = actions_.playlist->isChecked();
+    }
+  });
 
   const auto open_filters = [this] { docks_.set_open(actions_.filters, true); };
   connect(status_bar_, &StatusBar::filters_clicked, this, open_filters);

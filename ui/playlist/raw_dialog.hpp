@@ -18,7 +18,8 @@ class RawDialog : public QDialog {
   Q_OBJECT
 
  public:
-  RawDialog(std::filesystem::path path, QWidget* parent);
+  /// The fields start with the proposed format and rate, except where the file's name gives them.
+  RawDialog(const Input& proposed, QWidget* parent);
 
   Input input() const;
 
@@ -27,7 +28,7 @@ class RawDialog : public QDialog {
   void guess_from_name();
   void show_count();
 
-  std::filesystem::path path_;
+  Input proposed_;
   QSpinBox* width_;
   QSpinBox* height_;
   QComboBox* pixel_format_;

@@ -1,4 +1,4 @@
-#include "ui/menus/raw_dialog.hpp"
+#include "ui/playlist/raw_dialog.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -26,11 +26,11 @@ QSpinBox* make_length_box(const char* name, int value) {
 
 }  // namespace
 
-RawDialog::RawDialog(std::filesystem::path path, QWidget* parent)
+RawDialog::RawDialog(const Input& proposed, QWidget* parent)
     : QDialog(parent),
-      path_(std::move(path)),
-      width_(make_length_box("width", 1920)),
-      height_(make_length_box("height", 1080)),
+      proposed_(proposed),
+      width_(make_length_box("width", proposed.raw ? proposed.raw->size.width : 1920)),
+      height_(make_length_box("height", proposed.raw ? proposed.raw->size.height : 1080)),
       pixel_format_(new QComboBox),
       rate_(new DecimalBox),
       count_(new QLabel) {
@@ -40,11 +40,14 @@ RawDialog::RawDialog(std::filesystem::path path, QWidget* parent)
   pixel_format_->setToolTip("Choose a pixel format, or type any FFmpeg pixel format name.");
   pixel_format_->addItems({"yuv420p", "nv12", "yuv420p10le", "p010le", "yuv422p", "yuyv422",
                            "uyvy422", "yuv444p", "gray", "gray16le", "rgb24", "bgr24", "rgba"});
+  if (proposed.raw) {
+    pixel_format_->setCurrentText(to_qt(proposed.raw->pixel_format));
+  }
   rate_->setDecimals(3);
   rate_->setRange(0.001, 10000);
-  rate_->setValue(Input{}.rate.value());
+  rate_->setValue(proposed.rate.value());
   count_->setObjectName("count");
-  auto* name = new QLabel(path_to_qt(path_.filename()));
+  auto* name = new QLabel(path_to_qt(proposed_.path.filename()));
   for (QLabel* label : {name, count_}) {
     label->setTextFormat(Qt::PlainText);
     label->setWordWrap(true);
@@ -72,7 +75,7 @@ RawDialog::RawDialog(std::filesystem::path path, QWidget* parent)
 }
 
 Input RawDialog::input() const {
-  Input input(path_);
+  Input input = proposed_;
   input.raw = format();
   input.rate = parse_rate(QString::number(rate_->value()).toStdString()).value_or(input.rate);
   return input;
@@ -84,7 +87,7 @@ RawFormat RawDialog::format() const {
 }
 
 void RawDialog::guess_from_name() {
-  const QString name = path_to_qt(path_.filename());
+  const QString name = path_to_qt(proposed_.path.filename());
   if (const auto size = QRegularExpression(R"((\d+)[xX×](\d+))").match(name); size.hasMatch()) {
     width_->setValue(size.captured(1).toInt());
     height_->setValue(size.captured(2).toInt());
@@ -92,6 +95,7 @@ void RawDialog::guess_from_name() {
   for (int row = 0; row < pixel_format_->count(); ++row) {
     if (name.contains(pixel_format_->itemText(row).remove("le"), Qt::CaseInsensitive)) {
       pixel_format_->setCurrentIndex(row);
+      pixel_format_->setEditText(pixel_format_->itemText(row));
     }
   }
 }
@@ -99,7 +103,7 @@ void RawDialog::guess_from_name() {
 void RawDialog::show_count() {
   try {
     const auto each = static_cast<qint64>(frame_bytes(format()));
-    const qint64 total = QFileInfo(path_to_qt(path_)).size();
+    const qint64 total = QFileInfo(path_to_qt(proposed_.path)).size();
     count_->setText(total % each == 0
                         ? QString("Whole frames: %1, with nothing left over.").arg(total / each)
                         : QString("Whole frames: %1, with %2 bytes left over. Size or format may "

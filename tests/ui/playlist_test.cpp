@@ -1,0 +1,208 @@
+// Tests playlists, paging and reloading in the real window.
+#include <QAction>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListView>
+#include <QMimeData>
+#include <QSpinBox>
+#include <QTest>
+
+#include "tests/support/clips.hpp"
+#include "tests/support/shell.hpp"
+#include "tests/ui/suites.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/playlist/raw_dialog.hpp"
+#include "ui/settings/recent_files.hpp"
+#include "ui/widget/text.hpp"
+
+namespace blitlens::test {
+
+class PlaylistTest : public QObject {
+  Q_OBJECT
+
+  /// Makes a folder of short clips. A name that contains "bad" gets no video.
+  static std::filesystem::path make_clips(const std::string& folder,
+                                          std::initializer_list<std::string> names) {
+    const std::string clip = read_file(make_clip("listed.mp4", test_source(64, 48, 5)));
+    for (const std::string& name : names) {
+      write_file(fmt::format("{}/{}", folder, name),
+                 name.find("bad") == std::string::npos ? clip : "words");
+    }
+    return scratch_folder() / folder;
+  }
+
+  static void wait_for_title(WindowDriver& viewer, const std::string& title) {
+    WindowDriver::wait_until(title, [&] {
+      return viewer.window().windowTitle() == ui::to_qt(title + " — Blitlens") &&
+             viewer.status().frame == viewer.shown();
+    });
+  }
+
+  /// Sends Page Down as the keyboard does while the key is held.
+  static void repeat_page_down(WindowDriver& viewer) {
+    QTest::simulateEvent(viewer.window().windowHandle(), true, Qt::Key_PageDown, {}, {}, true);
+  }
+
+ private slots:
+  static void pages_through_a_folder_and_keeps_the_view() {
+    const auto folder = make_clips(
+        "review", {"c10.mp4", "c9.mp4", "C11 bad.mp4", "c12.mp4", "<b>c1.mp4", "notes.txt"});
+    WindowDriver viewer({.chain = {{Filter::parse("invert")}}});
+    const auto& list = viewer.part<QListView>("playlist files");
+    QVERIFY(!list.isVisible());
+    viewer.part<QAction>("Open Folder…").trigger();
+    viewer.choose_file(folder);
+    WindowDriver::wait_until("playback", [&] { return viewer.status().is_playing; });
+    QTRY_VERIFY(viewer.window().isActiveWindow());
+    viewer.press(Qt::Key_Space);
+    wait_for_title(viewer, "<b>c1.mp4 (1 of 5)");
+    QVERIFY(list.isVisible());
+    QCOMPARE(ui::RecentFiles::paths().value(0), ui::path_to_qt(folder));
+
+    auto& screen = viewer.part<ui::Screen>();
+    ViewSettings zoomed = screen.view_settings();
+    zoomed.zoom = {32, {0.25, 0.75}};
+    screen.set_view_settings(zoomed);
+    for (int i = 0; i < 3; ++i) {
+      viewer.press(Qt::Key_PageDown);
+    }
+    wait_for_title(viewer, "c12.mp4 (5 of 5)");
+    QVERIFY(viewer.messages().join("").contains("C11 bad.mp4: "));
+    QCOMPARE(viewer.label_text("playlist position"), "5 of 5");
+    QVERIFY(screen.view_settings().zoom == zoomed.zoom);
+    QVERIFY(viewer.shown().is_filtered && !viewer.status().is_playing);
+
+    viewer.press(Qt::Key_PageDown);  // the list does not wrap round
+    viewer.press(Qt::Key_PageUp);
+    wait_for_title(viewer, "c10.mp4 (3 of 5)");
+    QTest::mouseClick(list.viewport(), Qt::LeftButton, {},
+                      list.visualRect(list.model()->index(1, 0)).center());
+    wait_for_title(viewer, "c9.mp4 (2 of 5)");
+    QCOMPARE(ui::RecentFiles::paths().value(0), ui::path_to_qt(folder));
+
+    make_clips("review", {"c2.mp4"});
+    viewer.press(Qt::Key_F5);
+    wait_for_title(viewer, "c9.mp4 (3 of 6)");
+
+    // One file brings its neighbours, even if the key comes before they are listed.
+    viewer.window().open({folder / "c10.mp4", 0, true});
+    viewer.press(Qt::Key_PageUp);
+    wait_for_title(viewer, "c9.mp4 (3 of 6)");
+    QTRY_VERIFY(!list.isVisible());
+    QVERIFY(!screen.view_settings().zoom.scale);
+  }
+
+  static void takes_several_files_from_a_drop_or_the_dialog() {
+    const auto folder = make_clips("several", {"a.mp4", "b.mp4", "c.mp4", "d.mp4"});
+    WindowDriver viewer;
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(folder / "d.mp4")),
+                  QUrl::fromLocalFile(ui::path_to_qt(folder / "b.mp4"))});
+    QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&viewer.window(), &enter);
+    QCoreApplication::sendEvent(&viewer.window(), &drop);
+    wait_for_title(viewer, "b.mp4 (1 of 2)");
+    viewer.press(Qt::Key_PageDown);
+    wait_for_title(viewer, "d.mp4 (2 of 2)");
+    QVERIFY(viewer.status().is_playing);
+
+    viewer.press(Qt::Key_O, Qt::ControlModifier);
+    viewer.part<QFileDialog>().setDirectory(ui::path_to_qt(folder));
+    viewer.choose_file(R"("c.mp4" "a.mp4" "d.mp4")");
+    wait_for_title(viewer, "a.mp4 (1 of 3)");
+  }
+
+  static void names_bad_files_when_the_key_is_held_or_all_are_bad() {
+    WindowDriver viewer;
+    viewer.window().open(
+        {make_clips("all wrong", {"1bad.mp4", "2bad.mp4", "3bad.mp4", "4bad.mp4"})});
+    viewer.wait_for_message("None of the 4 files can be opened");
+    viewer.wait_for_message("1bad.mp4, 2bad.mp4, 3bad.mp4, 4bad.mp4.");
+    viewer.window().open({write_file("no media/notes.txt", "words").parent_path()});
+    viewer.wait_for_message("is a folder with no videos or images in it");
+
+    viewer.window().open(
+        {make_clips("held", {"0bad.mp4", "1.mp4", "2bad.mp4", "3.mp4", "4.mp4", "5bad.mp4"}), 0,
+         true});
+    wait_for_title(viewer, "1.mp4 (2 of 6)");
+    QVERIFY(viewer.messages().join("").contains("0bad.mp4: "));
+    viewer.press(Qt::Key_PageDown);
+    WindowDriver::wait_until("the end of the list", [&] {
+      repeat_page_down(viewer);
+      return viewer.messages().contains("No later file can be opened.");
+    });
+    wait_for_title(viewer, "4.mp4 (5 of 6)");
+    QVERIFY(viewer.messages().join("").contains("2bad.mp4: "));
+    QVERIFY(viewer.messages().join("").contains("5bad.mp4: "));
+    viewer.press(Qt::Key_PageUp);
+    wait_for_title(viewer, "3.mp4 (4 of 6)");
+    QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  static void asks_once_for_each_raw_file() {
+    const auto first = write_file("raws/a_16x16.yuv", std::string(384, 'a'));
+    write_file("raws/b.yuv", std::string(384, 'b'));
+    WindowDriver viewer;
+    viewer.window().open({first.parent_path(), 0, true});
+    for (const char* title : {"a_16x16.yuv (1 of 2)", "b.yuv (2 of 2)"}) {
+      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() != nullptr);
+      QCOMPARE(viewer.part<QSpinBox>("width").value(), 16);
+      viewer.part<ui::RawDialog>().accept();
+      wait_for_title(viewer, title);
+      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() == nullptr);
+      viewer.part<QAction>("Next File").trigger();
+    }
+    viewer.part<QAction>("Previous File").trigger();
+    wait_for_title(viewer, "a_16x16.yuv (1 of 2)");
+  }
+
+  static void reloads_a_changed_file_at_the_same_frame() {
+    const auto frames = [](int count) {
+      return read_file(
+          make_clip(fmt::format("first{}.mkv", count),
+                    fmt::format("-i {} -frames:v {} -c:v ffv1", quoted(counting_clip()), count)));
+    };
+    const auto wait_for_count = [](WindowDriver& viewer, int count) {
+      WindowDriver::wait_until("the new length", [&] {
+        const SharedIndex index = viewer.status().source.index;
+        return index && index->count() == count;
+      });
+    };
+    WindowDriver viewer;
+    viewer.open({write_file("changing/clip.mkv", frames(20)), 12, true});
+    viewer.press(Qt::Key_A);
+    write_file("changing/clip.mkv", frames(30));
+    viewer.press(Qt::Key_F5);
+    wait_for_count(viewer, 30);
+    viewer.wait_for_frame(12);
+    QVERIFY(viewer.status().loop);
+    write_file("changing/clip.mkv", frames(8));
+    viewer.press(Qt::Key_F5);
+    wait_for_count(viewer, 8);
+    viewer.wait_for_frame(7);
+
+    // A folder with just one sequence is a video. It stays on its image when others are added.
+    run("mkdir -p shots");
+    make_clip("shots/f%d.png", "-i " + quoted(counting_clip()) + " -frames:v 4 -start_number 8");
+    write_file("shots/times.txt", "0");
+    run("mv shots/f8.png f8.png");
+    viewer.open({scratch_folder() / "shots", 1, true});
+    wait_for_title(viewer, "shots");
+    QTRY_COMPARE(viewer.label_text("file name"), "f10.png");
+    run("mv f8.png shots");
+    viewer.press(Qt::Key_F5);
+    wait_for_count(viewer, 4);
+    viewer.wait_for_frame(2);
+    QTRY_COMPARE(viewer.label_text("file name"), "f10.png");
+    viewer.press(Qt::Key_Right);
+    QTRY_COMPARE(viewer.label_text("file name"), "f11.png");
+  }
+};
+
+const Registered<PlaylistTest> playlist_test;
+
+}  // namespace blitlens::test
+
+#include "playlist_test.moc"
