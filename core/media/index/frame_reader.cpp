@@ -5,6 +5,7 @@
 
 #include "core/base/path_in_errors.hpp"
 #include "core/media/decode/frame_import.hpp"
+#include "core/media/decode/nvdec_limits.hpp"
 #include "core/media/decode/repacker.hpp"
 #include "core/media/decode/tags.hpp"
 #include "core/media/index/numbered_frames.hpp"
@@ -222,6 +223,10 @@ Frame FrameReader::import(const Decoded& decoded) {
   }
   colour.has_field_chroma =
       frame.coding.scan != Scan::progressive && frame.format().pixel.subsampling.height == 2;
+  if (began_in_software_) {  // a reason in the file comes before one in the machine or the settings
+    options_.why_not_nvdec =
+        why_never_nvdec(info_, frame.format()).value_or(options_.why_not_nvdec);
+  }
   return frame;
 }
 

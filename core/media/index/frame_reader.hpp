@@ -82,6 +82,7 @@ class FrameReader : Immovable {
 
   MediaInfo info_;
   DecoderOptions options_;
+  bool began_in_software_ = options_.nvdec == nullptr;
   std::unique_ptr<NumberedFrames> frames_;
   std::unique_ptr<Repacker> repacker_;
   bool is_images_ = false;
