@@ -134,11 +134,6 @@ struct Frame {
   bool has_layout_of(const Frame& other) const {
     return format().pixel == other.format().pixel && format().size == other.format().size;
   }
-
-  void attach_previous(Frame before) {
-    before.previous.reset();
-    previous = std::make_shared<const Frame>(std::move(before));
-  }
 };
 
 /// A host frame's pixels in ordinary memory of their own.

@@ -26,7 +26,9 @@ inline Frame next_frame(const PictureFormat& format, std::size_t padding = 0) {
 inline Frame following(const Frame& previous) {
   Frame frame = next_frame(previous.format());
   frame.presentation.number = previous.presentation.number + 1;
-  frame.attach_previous(previous);
+  const auto before = std::make_shared<Frame>(previous);
+  before->previous.reset();
+  frame.previous = before;
   return frame;
 }
 

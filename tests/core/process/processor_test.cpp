@@ -195,7 +195,7 @@ TEST_P(EachBackend, KeepsEveryYuvSampleOutsideARegionOfATurnedFrame) {
     frame.presentation.orientation = {.transpose = true, .flip_x = true};
     const auto& before = std::get<HostPicture>(frame.picture);
     // With the same picture before it, the region turns black.
-    frame.attach_previous({.picture = before});
+    frame.previous = std::make_shared<Frame>(Frame{.picture = before});
     const Frame result = next_frame(format);
     const auto& after = std::get<HostPicture>(result.picture);
     processor().reset_history();
