@@ -7,7 +7,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "app/option_values.hpp"
+#include "app/output_options.hpp"
+#include "core/base/nearest_name.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
@@ -24,7 +25,8 @@ std::string help_tables() {
   for (const Strategy& strategy : strategies()) {
     text += fmt::format("  {:<17}{}\n", strategy.id, strategy.summary);
   }
-  text += "\nFilters, as name[:key=value,...]:\n";
+  text +=
+      "\nFilters, as name[:key=value,...]; region=WxH+X+Y confines any of them to a rectangle:\n";
   for (const FilterKind& kind : filter_catalogue()) {
     text += fmt::format("  {:<17}{}\n", kind.name, kind.summary);
     for (const Parameter& p : kind.parameters) {
@@ -120,19 +122,6 @@ void add_common_options(CLI::App& app, Options& options) {
       "Finish each frame before starting the next");
 }
 
-CLI::Option* add_frames(CLI::App& app, Options& options, const std::string& help) {
-  const auto store = [&options](const std::vector<std::string>& numbers) {
-    for (const std::string& number : numbers) {
-      const bool follows_last_comma = !options.frames.empty() && trimmed(number).empty();
-      if (!follows_last_comma) {
-        options.frames.push_back(parse_whole<FrameNumber>("--frame", number));
-      }
-    }
-  };
-  return app.add_option_function<std::vector<std::string>>("--frame", store, help)
-      ->allow_extra_args(false);
-}
-
 CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) {
   add_input_options(app, options.input);
   return app
@@ -142,10 +131,25 @@ CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) 
       ->type_name("");
 }
 
+/// Keeps a mistyped command, as in "blitlens exprot clip.mp4", from opening as a playlist.
+void reject_mistyped_command(const CLI::App& app, const std::filesystem::path& first) {
+  if (std::error_code absent; first.has_extension() || exists(first, absent)) {
+    return;
+  }
+  std::vector<std::string_view> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    commands.emplace_back(command->get_name());
+  }
+  if (const std::string hint = did_you_mean(first.native(), commands); !hint.empty()) {
+    throw Error("there is no command or file '{}'{}", first.string(), hint);
+  }
+}
+
 void add_playlist(CLI::App& app, Options& options) {
   add_input_options(app, options.input);
-  const auto store = [&options](const std::vector<std::string>& names) {
+  const auto store = [&app, &options](const std::vector<std::string>& names) {
     options.input.path = expand_home(names.front());
+    reject_mistyped_command(app, options.input.path);
     std::transform(names.begin() + 1, names.end(), std::back_inserter(options.more_inputs),
                    expand_home);
   };
@@ -253,20 +257,12 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_colour_options(info_command, options.settings.colour);
   info_command.add_flag("--json", options.json, "Print JSON");
 
-  CLI::App& snapshot_command =
-      add_command("snapshot", snapshot, "Save frames as PNG, read back from the GL texture");
+  CLI::App& snapshot_command = add_command(
+      "snapshot", snapshot, "Save frames as PNG or JPEG, read back from the GL texture");
   add_file(snapshot_command, options, "The video")->required();
   add_colour_options(snapshot_command, options.settings.colour);
   add_display_options(snapshot_command, options);
-  add_frames(snapshot_command, options,
-             "Frames to save, counted from 0; they are read in the order given")
-      ->delimiter(',')
-      ->required()
-      ->type_name("N[,N...]");
-  add_path(snapshot_command, "-o,--output", options.output,
-           "Output file; %d or %04d in the name is replaced by the frame number")
-      ->required()
-      ->type_name("OUT.png");
+  add_snapshot_options(snapshot_command, options);
 
   add_race_options(
       add_command("race", race, "Benchmark every strategy on a video, and verify its output"),

@@ -45,7 +45,9 @@ int export_video(const Options& options) {
                             .decoder = options.decoder,
                             .devices = options.devices,
                             .other_inputs = filter_files(options),
-                            .deinterlace = options.settings.deinterlace});
+                            .deinterlace = options.settings.deinterlace,
+                            .crop = options.crop,
+                            .keeps_sound = options.has_sound});
   if (!report) {
     throw Error("{}: interrupted, so nothing was written", options.output);
   }

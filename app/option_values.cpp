@@ -3,9 +3,6 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/ranges.h>
-
-#include "core/base/nearest_name.hpp"
 #include "core/filters/spec.hpp"
 #include "core/image/view_settings.hpp"
 
@@ -50,6 +47,25 @@ constexpr auto transfer_aliases = std::to_array<Alias>({{"bt709", "sdr"},
 constexpr auto colormap_aliases = std::to_array<Alias>(
     {{"none", "gray"}, {"off", "gray"}, {"grayscale", "gray"}, {"label", "labels"}});
 
+double parse_exposure(std::string_view typed) {
+  constexpr double most_stops = DisplaySettings::most_exposure;
+  std::string text = lower_case(trimmed(typed));
+  for (const std::string_view unit : {"stops", "stop", "ev"}) {
+    if (text.ends_with(unit)) {
+      text.resize(text.size() - unit.size());
+      break;
+    }
+  }
+  const std::optional<double> stops = read_number(text);
+  if (!stops || std::abs(*stops) > most_stops) {
+    throw Error("--exposure takes stops from -{0} to {0}, such as 1.5 or -2, not '{1}'", most_stops,
+                typed);
+  }
+  return *stops;
+}
+
+}  // namespace
+
 Size parse_size(std::string_view option, std::string_view text) {
   for (const std::string_view separator : {"x", "X", "\u00d7", "*", ":"}) {
     if (const std::size_t at = text.find(separator); at != std::string_view::npos) {
@@ -71,25 +87,6 @@ Ratio parse_frame_rate(std::string_view option, const std::string& text) {
   }
   return *rate;
 }
-
-double parse_exposure(std::string_view typed) {
-  constexpr double most_stops = DisplaySettings::most_exposure;
-  std::string text = lower_case(trimmed(typed));
-  for (const std::string_view unit : {"stops", "stop", "ev"}) {
-    if (text.ends_with(unit)) {
-      text.resize(text.size() - unit.size());
-      break;
-    }
-  }
-  const std::optional<double> stops = read_number(text);
-  if (!stops || std::abs(*stops) > most_stops) {
-    throw Error("--exposure takes stops from -{0} to {0}, such as 1.5 or -2, not '{1}'", most_stops,
-                typed);
-  }
-  return *stops;
-}
-
-}  // namespace
 
 FrameOrTime parse_position(std::string_view option, std::string_view text) {
   const std::optional<FrameOrTime> position = parse_frame_or_time(text);
@@ -175,46 +172,6 @@ void add_display_options(CLI::App& app, Options& options) {
   }
   add_choice(app, "--deinterlace", options.settings.deinterlace, modes,
              "Make a progressive picture of each frame, or of each field at double the rate");
-}
-
-void add_export_options(CLI::App& app, Options& options) {
-  const auto add = std::bind_front(add_value, std::ref(app));
-  EncodingOptions& encoding = options.encoding;
-  add_path(app, "-o,--output", options.output,
-           "Output file, such as out.mp4, out.mkv or frame%04d.png")
-      ->required()
-      ->type_name("OUT");
-  app.add_option("--codec", encoding.codec, "Output codec (default: from OUT's extension)")
-      ->type_name(fmt::format("{{{}}}", fmt::join(names_in(codecs(), &Codec::name), ",")));
-  app.add_option(
-         "--pixel-format", encoding.pixel_format,
-         "FFmpeg pixel format, such as yuv420p (default: the source's, if the codec holds it)")
-      ->type_name("NAME");
-  app.add_flag("--tone-map", encoding.tone_map,
-               "Convert HDR and wide-gamut colour to SDR, as the viewer shows it");
-  add("--size", "WxH", "Scale to this size, measured after any rotation",
-      [&encoding](const std::string& text) { encoding.size = parse_size("--size", text); });
-  add("--fps", "R", "Drop or repeat frames to reach this frame rate (default: keep the timestamps)",
-      [&options](const std::string& text) {
-        options.output_rate = parse_frame_rate("--fps", text);
-      });
-  add("--bitrate", "B", "Bits per second, such as 800k or 12M (default: constant quality)",
-      [&encoding](const std::string& text) {
-        encoding.bitrate = parse_bitrate(text);
-        if (!encoding.bitrate) {
-          throw Error("--bitrate takes bits per second, such as 800k or 12M, not '{}'", text);
-        }
-      });
-  add("--qp", "Q", "Constant quantiser, from 0 (best quality) to 51",
-      [&encoding](const std::string& text) { encoding.qp = parse_whole<int>("--qp", text); });
-  add("--gop", "N", "Keyframe interval, in frames",
-      [&encoding](const std::string& text) { encoding.gop = parse_whole<int>("--gop", text); });
-  add("--from", "N", "First frame to export, counted from 0", [&options](const std::string& text) {
-    options.from = parse_whole<FrameNumber>("--from", text);
-  });
-  add("--to", "N", "Last frame to export (inclusive)",
-      [&options](const std::string& text) { options.to = parse_whole<FrameNumber>("--to", text); });
-  app.add_flag("--force", encoding.overwrite, "Replace OUT if it exists");
 }
 
 }  // namespace blitlens::app

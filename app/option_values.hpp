@@ -54,7 +54,9 @@ Number parse_whole(std::string_view option, std::string_view text) {
   return *number;
 }
 
-/// Parses a frame number or a time. Throws an Error that names the option.
+// Each throws an Error that names the option.
+Size parse_size(std::string_view option, std::string_view text);
+Ratio parse_frame_rate(std::string_view option, const std::string& text);
 FrameOrTime parse_position(std::string_view option, std::string_view text);
 
 /// Adds an option with one value, which `take` gets. `type` is the value's name in the help.
@@ -70,6 +72,5 @@ void add_input_options(CLI::App& app, Input& input);
 void add_colour_options(CLI::App& app, ColourOverride& colour);
 /// Adds --display-range, --colormap, --exposure and --deinterlace.
 void add_display_options(CLI::App& app, Options& options);
-void add_export_options(CLI::App& app, Options& options);
 
 }  // namespace blitlens::app

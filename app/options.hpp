@@ -37,8 +37,8 @@ struct Options {
   int frame_count = RaceSetup::default_frames;
   std::string output;
   EncodingOptions encoding;
-  FrameNumber from = 0;
-  std::optional<FrameNumber> to;
+  FrameOrTime from;
+  std::optional<FrameOrTime> to;
   std::optional<Ratio> output_rate;
   DisplaySettings display;             ///< --display-range MIN:MAX, --exposure and --colormap
   RangeFit range_fit = RangeFit::off;  ///< `always` with --display-range auto

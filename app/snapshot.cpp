@@ -6,26 +6,39 @@
 
 #include "app/options.hpp"
 #include "core/base/path_in_errors.hpp"
-#include "core/base/save_file.hpp"
 #include "core/doctor/system.hpp"
+#include "core/export/frame_span.hpp"
 #include "core/filters/icc_profile.hpp"
 #include "core/gl/display_pass.hpp"
+#include "core/image/crop.hpp"
 #include "core/image/value_range.hpp"
 #include "core/media/io/numbered_name.hpp"
 #include "core/render/pipeline.hpp"
+#include "ui/export/save_image.hpp"
 #include "ui/session/save.hpp"
 #include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {
 namespace {
 
-void check_outputs(const Options& options, const InputFiles& inputs) {
-  if (options.frames.size() > 1 && !has_number_mark(options.output)) {
+/// The frames to save. If any is given as a time, `index` is set to the file's index.
+std::vector<FrameNumber> frames_to_save(const Options& options, SharedIndex& index) {
+  if (options.snapshots.size() > 1 && !has_number_mark(options.output)) {
     throw UsageError("with several frames, -o needs %d for the frame number, as in frame%d.png");
   }
-  for (const FrameNumber number : options.frames) {
-    check_can_save(numbered_name(options.output, number), png_file, inputs);
+  if (options.encoding.quality && !ui::is_jpeg_name(options.output)) {
+    throw UsageError("--quality is only for JPEG, whose name ends in .jpg");
   }
+  if (std::ranges::any_of(options.snapshots, is_time)) {
+    index = index_of(options.input);
+  }
+  std::vector<FrameNumber> frames;
+  frames.reserve(options.snapshots.size());
+  for (const FrameOrTime& position : options.snapshots) {
+    frames.push_back(with_path_in_errors(options.input.path,
+                                         [&] { return frame_number_of(position, index.get()); }));
+  }
+  return frames;
 }
 
 [[noreturn]] void reject_frame(const FrameReader& reader, FrameNumber number) {
@@ -35,11 +48,14 @@ void check_outputs(const Options& options, const InputFiles& inputs) {
       damage.empty() ? fmt::format("the last is {}", reader.count().value_or(0) - 1) : damage);
 }
 
-void prepare_index(const std::vector<FrameNumber>& frames, FrameReader& reader) {
+void prepare_index(const std::vector<FrameNumber>& frames, const SharedIndex& index,
+                   FrameReader& reader) {
   const FrameNumber highest = std::ranges::max(frames);
   // Frames in ascending order need no full index: decoding forward to them is never slower than
   // decoding the whole file to build one.
-  if (!std::ranges::is_sorted(frames)) {
+  if (index) {
+    reader.use_index(index);
+  } else if (!std::ranges::is_sorted(frames)) {
     reader.index_now();
   } else if (highest > 0) {
     reader.use_index(index_by_scanning(reader.info().input));
@@ -63,7 +79,7 @@ std::optional<Frame> read(FrameReader& reader, FrameNumber number, const Neighbo
   return with_neighbours(frames, number, neighbours);
 }
 
-/// The pipeline's newest frame, upright and through the display transform.
+/// The pipeline's newest frame, upright, through the display transform and cropped.
 QImage as_shown(Pipeline& pipeline, const Options& options) {
   QImage image;
   pipeline.swapchain().show([&](const Swapchain::Shown& frame) {
@@ -74,6 +90,11 @@ QImage as_shown(Pipeline& pipeline, const Options& options) {
     }
     image = ui::to_qimage(gl::displayed_image(frame.texture, format, display), frame.metadata);
   });
+  if (const std::optional<Rect>& crop = options.crop) {
+    with_path_in_errors(options.input.path,
+                        [&] { check_crop(*crop, {image.width(), image.height()}); });
+    return image.copy(crop->x, crop->y, crop->size.width, crop->size.height);
+  }
   return image;
 }
 
@@ -81,7 +102,11 @@ QImage as_shown(Pipeline& pipeline, const Options& options) {
 
 int snapshot(const Options& options) {
   const InputFiles inputs = all_inputs(options);
-  check_outputs(options, inputs);
+  SharedIndex index;
+  const std::vector<FrameNumber> frames = frames_to_save(options, index);
+  for (const FrameNumber number : frames) {
+    ui::check_can_save_image(numbered_name(options.output, number), inputs);
+  }
   require_devices(options.devices);
 
   const ui::SignalGuard signal_guard;
@@ -92,23 +117,24 @@ int snapshot(const Options& options) {
   FrameReader reader(options.input, pipeline.decoder_options(options.decoder));
 
   warn_about(options.input, reader.info().warning);
-  prepare_index(options.frames, reader);
+  prepare_index(frames, index, reader);
 
-  std::set<std::string> profile_warnings;
-  for (const FrameNumber number : options.frames) {
+  std::set<std::string> warnings;
+  for (const FrameNumber number : frames) {
     const std::optional<Frame> frame = read(reader, number, options.settings.neighbours());
     if (!frame) {
       reject_frame(reader, number);
     }
     with_path_in_errors(options.input.path,
                         [&] { check_override(frame->format().pixel, options.settings.colour); });
-    profile_warnings.insert(problem_with(frame->format().colour.icc_profile));
+    warnings.insert(problem_with(frame->format().colour.icc_profile));
     pipeline.render(*frame);
     const std::filesystem::path name = numbered_name(options.output, number);
-    ui::save_png(as_shown(pipeline, options), name, inputs);
+    warnings.insert(
+        ui::save_image(as_shown(pipeline, options), name, inputs, options.encoding.quality));
     print_result(name.string() + '\n');
   }
-  for (const std::string& warning : profile_warnings) {
+  for (const std::string& warning : warnings) {
     warn_about(options.input, warning);
   }
   for (const std::string& warning : pipeline.kernel_warnings()) {

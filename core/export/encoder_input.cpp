@@ -1,10 +1,9 @@
 #include "core/export/encoder_input.hpp"
 
-#include <span>
-
 #include "core/backends/cuda/services.hpp"
 #include "core/export/rearrange.hpp"
 #include "core/filters/transfer_functions.hpp"
+#include "core/image/crop.hpp"
 #include "core/image/mat.hpp"
 
 extern "C" {
@@ -13,16 +12,6 @@ extern "C" {
 
 namespace blitlens {
 namespace {
-
-template <class Address>
-AnyPicture planes_of(const AVFrame& frame, const PictureFormat& format) {
-  Picture<Address> picture{format};
-  for (int i = 0; i < format.pixel.plane_count(); ++i) {
-    picture.planes.at(i).start = Address{std::span(frame.data)[i]};
-    picture.planes.at(i).pitch = std::span(frame.linesize)[i];
-  }
-  return picture;
-}
 
 /// Converts planes of floats from sRGB to linear light.
 void linearise(const HostPicture& picture) {
@@ -80,9 +69,14 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
 
   const bool is_unfiltered = takes_samples && !processor_->is_filtered();
   if (is_unfiltered && frame.deinterlace == Deinterlace::off) {
-    move_samples(frame.picture, turn, *made);
+    move_samples(cropped(frame.picture, frame), turn, *made);
   } else if (takes_samples && (shape_.keeps_yuv || is_unfiltered) && source.pixel.has_chroma()) {
-    render(frame, {.size = source.size, .keeps_yuv = true}, source, turn, *made);
+    const bool is_direct = !shape_.crop && has_frames_layout(source, turn);
+    const AnyPicture whole = render(frame, {.size = source.size, .keeps_yuv = true}, source,
+                                    is_direct ? made.get() : nullptr);
+    if (!is_direct) {
+      move_samples(cropped(whole, frame), turn, *made);
+    }
   } else {
     // A later frame may be HDR in a stream that began as SDR.
     const bool is_displayed =
@@ -90,11 +84,17 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
                                 processor_->result_format(source).colour.transfer != Transfer::sdr);
     PictureFormat format = shape_.format;
     format.colour.has_field_chroma = scan != Scan::progressive;
-    render(frame,
-           {.turn = turn,
-            .size = shape_.size,
-            .display = is_displayed ? std::optional(display) : std::nullopt},
-           format, {}, *made);
+    const bool is_direct = has_frames_layout(format, {});
+    const AnyPicture rendered =
+        render(frame,
+               {.turn = turn,
+                .size = shape_.size,
+                .display = is_displayed ? std::optional(display) : std::nullopt,
+                .crop = shape_.crop ? std::optional(shape_.area_of(frame)) : std::nullopt},
+               format, is_direct ? made.get() : nullptr);
+    if (!is_direct) {
+      move_samples(rendered, {}, *made);
+    }
   }
   if (shape_.is_linearised) {
     linearise(std::get<HostPicture>(picture_in(*made)));
@@ -103,17 +103,35 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
   return made;
 }
 
-/// Renders in `format`, straight into the target if that has the same layout. The samples are then
-/// turned by `turn_after`.
-void EncoderInput::render(const Frame& frame, OutputSpec output, const PictureFormat& format,
-                          Orientation turn_after, AVFrame& target) {
-  const bool is_direct = has_frames_layout(format, turn_after);
-  output.target = is_direct ? picture_in(target) : staged(format);
+/// Renders in `format`, into the target or, if that is null, into the staging memory.
+AnyPicture EncoderInput::render(const Frame& frame, OutputSpec output, const PictureFormat& format,
+                                const AVFrame* target) {
+  output.target = target != nullptr ? picture_in(*target) : staged(format);
   format_of(output.target) = format;
   processor_->render(frame, output);
-  if (!is_direct) {
-    move_samples(output.target, turn_after, target);
+  return output.target;
+}
+
+/// The samples that the crop leaves of `whole`, which has the frame's format.
+AnyPicture EncoderInput::cropped(const AnyPicture& whole, const Frame& frame) {
+  if (!shape_.crop) {
+    return whole;
   }
+  const Rect area = shape_.area_of(frame);
+  if (shape_.splits_chroma_of(frame)) {
+    return crop_to_444(on_host(whole), area, full_chroma_);
+  }
+  return std::visit([&](const auto& picture) -> AnyPicture { return picture.region(area); }, whole);
+}
+
+/// The picture itself if it is on the host, and otherwise a copy in the staging memory.
+HostPicture EncoderInput::on_host(const AnyPicture& picture) {
+  if (const auto* host_picture = std::get_if<HostPicture>(&picture)) {
+    return *host_picture;
+  }
+  const HostPicture copy = staged(format_of(picture));
+  cuda::copy(processor_->backends(), picture, copy);
+  return copy;
 }
 
 void EncoderInput::move_samples(const AnyPicture& source, Orientation turn, AVFrame& target) {
@@ -129,10 +147,7 @@ void EncoderInput::move_samples(const AnyPicture& source, Orientation turn, AVFr
     return;
   }
 
-  const HostPicture before = host_source != nullptr ? *host_source : staged(format_of(source));
-  if (host_source == nullptr) {
-    cuda::copy(backends, source, before);
-  }
+  const HostPicture before = on_host(source);
   if (is_on_device) {
     const ffmpeg::FramePtr after = allocate(false);
     rearrange(before, turn, shape_, *after);
@@ -168,8 +183,10 @@ ffmpeg::FramePtr EncoderInput::allocate(bool is_on_device) const {
 }
 
 AnyPicture EncoderInput::picture_in(const AVFrame& frame) const {
-  return frame.format == AV_PIX_FMT_CUDA ? planes_of<CudaAddress>(frame, shape_.format)
-                                         : planes_of<HostAddress>(frame, shape_.format);
+  if (frame.format == AV_PIX_FMT_CUDA) {
+    return planes_of<CudaAddress>(frame, shape_.format);
+  }
+  return planes_of<HostAddress>(frame, shape_.format);
 }
 
 /// Host memory for one picture, which stays valid until the next call.

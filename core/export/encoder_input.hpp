@@ -23,9 +23,9 @@ class EncoderInput : Immovable {
   /// The description of the frames, with which to open the encoder.
   EncoderFrames frames() const { return {shape_, pixel_format(), device_frames_.get()}; }
 
-  /// Filters and converts `frame` for the encoder. Blocks until the result is complete. The result
-  /// shares no memory with `frame`, and has no timestamp yet. `display` applies if the stream
-  /// holds the picture as it is shown.
+  /// Filters, crops and converts `frame` for the encoder. Blocks until the result is complete. The
+  /// result shares no memory with `frame`, and has no timestamp yet. `display` applies if the
+  /// stream holds the picture as it is shown.
   ffmpeg::FramePtr make_frame(const Frame& frame, const DisplaySettings& display = {});
 
  private:
@@ -36,8 +36,10 @@ class EncoderInput : Immovable {
   HostPicture staged(const PictureFormat& format);
   bool has_frames_layout(const PictureFormat& format, Orientation turn) const;
   void move_samples(const AnyPicture& source, Orientation turn, AVFrame& target);
-  void render(const Frame& frame, OutputSpec output, const PictureFormat& format,
-              Orientation turn_after, AVFrame& target);
+  AnyPicture render(const Frame& frame, OutputSpec output, const PictureFormat& format,
+                    const AVFrame* target);
+  AnyPicture cropped(const AnyPicture& whole, const Frame& frame);
+  HostPicture on_host(const AnyPicture& picture);
 
   Processor* processor_;
   StreamShape shape_;
@@ -45,6 +47,7 @@ class EncoderInput : Immovable {
   std::shared_ptr<AVBufferRef> device_;
   Owned<AVBufferRef, av_buffer_unref> device_frames_;
   std::vector<std::uint8_t> staging_;
+  std::vector<std::uint8_t> full_chroma_;  // a crop that cuts through chroma samples, as 4:4:4
 };
 
 }  // namespace blitlens

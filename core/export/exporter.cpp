@@ -5,12 +5,12 @@
 
 #include "core/base/path_in_errors.hpp"
 #include "core/export/encoder_input.hpp"
+#include "core/export/frame_span.hpp"
 #include "core/filters/icc_profile.hpp"
 #include "core/media/decode/linear_decoder.hpp"
 #include "core/media/encode/colour_metadata.hpp"
 #include "core/media/encode/source_tracks.hpp"
 #include "core/source/blocking_source.hpp"
-#include "core/timing/units.hpp"
 
 namespace blitlens {
 namespace {
@@ -28,7 +28,7 @@ struct InputProbe {
   HdrMetadata hdr;
 };
 
-InputProbe probe_input(const ExportSetup& setup) {
+InputProbe probe_input(const ExportSetup& setup, const FrameSpan& span) {
   LinearDecoder decoder(setup.input, {});
   const Demuxer& demuxer = decoder.demuxer();
   InputProbe probed{demuxer.info(), demuxer.track()->stream->time_base};
@@ -43,16 +43,30 @@ InputProbe probe_input(const ExportSetup& setup) {
   probed.origin = first->media_time.value_or(Duration{});
   probed.has_captions = av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
   probed.hdr = hdr_metadata_of(*demuxer.track()->stream, *first->frame);
-  probed.has_more_frames = setup.to != 0 && decoder.next();
+  probed.has_more_frames = span.last != 0 && decoder.next();
   return probed;
+}
+
+FrameSpan span_to_export(const ExportSetup& setup, const FrameIndex* index) {
+  try {
+    return frame_span_of(setup.from, setup.to, index);
+  } catch (const BadRequest& mistake) {
+    throw BadRequest("{}: {}", setup.output.string(), mistake.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", setup.input.path.string(), error.what());
+  }
 }
 
 class Exporter : Immovable {
  public:
-  Exporter(const ExportSetup& setup, const ExportHooks& hooks, const FileType& type)
+  /// `index` is null unless the span has needed one.
+  Exporter(const ExportSetup& setup, const ExportHooks& hooks, const FileType& type,
+           const FrameSpan& span, SharedIndex index)
       : setup_(setup),
         hooks_(hooks),
-        probed_(with_path_in_errors(setup.input.path, [&] { return probe_input(setup); })),
+        span_(span),
+        index_(std::move(index)),
+        probed_(with_path_in_errors(setup.input.path, [&] { return probe_input(setup, span); })),
         processor_(setup.devices),
         tracks_(tracks_for(type)),
         writer_(setup.output, setup.encoding, &processor_, source_properties()) {
@@ -80,8 +94,9 @@ class Exporter : Immovable {
     notify(writer_.take_notices());
     if (tracks_) {
       notify(tracks_->take_notices());
+      report_.sound_tracks = tracks_->sound_tracks();
     }
-    report_.frames = writer_.frames();
+    report_.frames = writer_.frames() - writer_.dropped();
     report_.size = writer_.size();
     report_.backend = processor_.backend().name;
     report_.encoder = writer_.encoder();
@@ -112,34 +127,36 @@ class Exporter : Immovable {
             .tick = steady ? Ratio{steady->denominator, steady->numerator}
                            : Ratio{probed_.tick.num, probed_.tick.den * pictures},
             .rate = steady.value_or(Ratio{rate.numerator * pictures, rate.denominator}),
-            .first_number = steady ? 0 : setup_.from * pictures,
+            .first_number = steady ? 0 : span_.first * pictures,
             .tracks = tracks_,
-            .stream = {setup_.filters, probed_.hdr, probed_.info.codec == "mjpeg"}};
+            .stream = {setup_.filters, probed_.hdr, probed_.info.codec == "mjpeg", setup_.crop}};
   }
 
   void write_frames() {
     DecoderOptions options = decoder_options(setup_.decoder, processor_.backends());
     options.pool = make_pinned_pool(processor_);
-    const SharedIndex index = index_by_scanning(setup_.input, hooks_.stop);
-    count_frames(index);
+    if (!index_) {
+      index_ = index_by_scanning(setup_.input, hooks_.stop);
+    }
+    count_frames();
     // The playback order wraps, so frame 0 marks the end even if the frame count is unknown.
     BlockingSource file_source(setup_.input, options,
-                               {.frame = setup_.from,
+                               {.frame = span_.first,
                                 .order = {.wants_max_throughput = true,
                                           .neighbours = Neighbours::needed_for(
                                               needs_previous(setup_.filters), setup_.deinterlace)},
                                 .cache_bytes = default_cache_bytes,
-                                .index = index,
+                                .index = index_,
                                 .fills_cache = false});
 
     std::optional<Frame> frame = file_source.take(hooks_.stop);
     if (frame) {
-      begin_with(*frame, index);
+      begin_with(*frame);
     }
     while (frame) {
       // Only the next frame's time tells for certain how long this one lasts.
       const Presentation& shown = frame->presentation;
-      const bool has_next = probed_.has_more_frames && shown.number != setup_.to;
+      const bool has_next = probed_.has_more_frames && shown.number != span_.last;
       std::optional<Frame> next = has_next ? file_source.take(hooks_.stop) : std::nullopt;
       if (hooks_.stop.stop_requested()) {
         return;
@@ -156,23 +173,23 @@ class Exporter : Immovable {
     }
   }
 
-  void count_frames(const SharedIndex& index) {
-    const FrameNumber count = index ? index->count() : probed_.info.estimated_frames;
-    if (index && setup_.from >= count) {
+  void count_frames() {
+    const FrameNumber count = index_ ? index_->count() : probed_.info.estimated_frames;
+    if (index_ && span_.first >= count) {
       reject_start(count - 1);
     }
-    if (count > setup_.from) {
-      progress_.total = std::min(setup_.to.value_or(count), count - 1) + 1 - setup_.from;
+    if (count > span_.first) {
+      progress_.total = std::min(span_.last.value_or(count), count - 1) + 1 - span_.first;
     }
   }
 
   [[noreturn]] void reject_start(FrameNumber last) const {
-    throw Error("{}: there is no frame {}; the last is {}", setup_.input.path.string(), setup_.from,
+    throw Error("{}: there is no frame {}; the last is {}", setup_.input.path.string(), span_.first,
                 last);
   }
 
-  void begin_with(const Frame& first, const SharedIndex& index) {
-    if (first.presentation.number != setup_.from) {
+  void begin_with(const Frame& first) {
+    if (first.presentation.number != span_.first) {
       reject_start(first.presentation.number);
     }
     if (setup_.insists_on_colour) {
@@ -187,25 +204,33 @@ class Exporter : Immovable {
     if (probed_.has_captions) {
       notify({"the closed captions inside the video are left out, since the video is re-encoded"});
     }
+    if (const auto* end = setup_.to ? std::get_if<Duration>(&*setup_.to) : nullptr;
+        end != nullptr && *end > index_->length() + 1ms) {
+      notify({fmt::format("the video ends at {}, before {}", time_text(index_->length()),
+                          time_text(*end))});
+    }
     if (tracks_) {
-      tracks_->plan(
-          {setup_.from, (index ? index->origin : probed_.origin) + start_, length_of_range(index)});
+      tracks_->plan({.first_frame = span_.first,
+                     .start = (index_ ? index_->origin : probed_.origin) + start_,
+                     .length = length_of_range(),
+                     .is_length_exact = index_ != nullptr},
+                    setup_.keeps_sound);
       notify(tracks_->take_notices());
     }
   }
 
   /// The duration of the exported range, estimated if there is no index. Empty if no last frame was
   /// given.
-  std::optional<Duration> length_of_range(const SharedIndex& index) const {
-    if (!setup_.to) {
+  std::optional<Duration> length_of_range() const {
+    if (!span_.last) {
       return std::nullopt;
     }
-    if (index) {
-      return index->time_of(std::min(*setup_.to, index->count() - 1) + 1) - start_;
+    if (index_) {
+      return index_->time_of(std::min(*span_.last, index_->count() - 1) + 1) - start_;
     }
     const Ratio rate = probed_.info.frame_rate;
     constexpr FrameNumber beyond_any_file = 1 << 30;
-    return time_of(std::min(*setup_.to - setup_.from, beyond_any_file) + 1,
+    return time_of(std::min(*span_.last - span_.first, beyond_any_file) + 1,
                    {rate.denominator, rate.numerator});
   }
 
@@ -264,9 +289,9 @@ class Exporter : Immovable {
     } else if (progress_.total <= progress_.done) {
       progress_.total.reset();  // the header's frame count was too low
     }
-    if (const FrameNumber last = setup_.from + progress_.done - 1; is_last && setup_.to > last) {
-      notify({fmt::format("there is no frame {}, so it ends at the last, {}", setup_.to.value_or(0),
-                          last)});
+    if (const FrameNumber last = span_.first + progress_.done - 1; is_last && span_.last > last) {
+      notify({fmt::format("there is no frame {}, so it ends at the last, {}",
+                          span_.last.value_or(0), last)});
     }
     if (hooks_.on_progress && (is_last || now >= next_progress_)) {
       next_progress_ = now + 100ms;
@@ -288,6 +313,8 @@ class Exporter : Immovable {
 
   const ExportSetup& setup_;
   const ExportHooks& hooks_;
+  FrameSpan span_;
+  SharedIndex index_;
   InputProbe probed_;
   Processor processor_;
   std::shared_ptr<SourceTracks> tracks_;
@@ -302,55 +329,18 @@ class Exporter : Immovable {
 
 }  // namespace
 
-double ExportProgress::fraction() const {
-  return total ? static_cast<double>(done) / static_cast<double>(*total) : 0;
-}
-
-std::optional<Duration> ExportProgress::time_left() const {
-  if (!total || done < 2 || taken < 1s) {
-    return std::nullopt;
-  }
-  return taken / (done - 1) * (*total - done);
-}
-
-std::string describe(const ExportProgress& progress) {
-  if (!progress.total) {
-    return fmt::format("{} frames", progress.done);
-  }
-  std::string text = fmt::format("{} of {} frames", progress.done, *progress.total);
-  if (progress.done == *progress.total) {
-    text += ", finishing";
-  } else if (const std::optional<Duration> left = progress.time_left()) {
-    const std::chrono::hh_mm_ss parts(std::chrono::ceil<std::chrono::seconds>(*left));
-    const auto minutes = parts.minutes().count();
-    text += parts.hours() > 0h ? fmt::format(", {} h {} min left", parts.hours().count(), minutes)
-                               : fmt::format(", {}:{:02} left", minutes, parts.seconds().count());
-  }
-  return text;
-}
-
-std::string describe(const ExportReport& report) {
-  std::string decoder =
-      report.decoder.is_nvdec ? "NVDEC" : "software: " + report.decoder.why_not_nvdec;
-  if (report.decoders > 1) {
-    decoder += fmt::format(", up to {} at once", report.decoders);
-  }
-  const double seconds = in_seconds(report.taken);
-  return fmt::format(
-      "{} frame{} of {}x{} in {:.1f} s, {} a second\nDecoder: {}\nBackend: {}\nEncoder: {}",
-      report.frames, report.frames == 1 ? "" : "s", report.size.width, report.size.height, seconds,
-      rate_text(static_cast<double>(report.frames) / seconds), decoder, report.backend,
-      describe(report.encoder));
-}
-
 std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks) {
   const Clock::time_point began = Clock::now();
   const Encoding encoding = encoding_for(setup.output, setup.encoding);
-  if (setup.to && *setup.to < setup.from) {
-    throw BadRequest("{}: the range ends at frame {}, before it starts at {}",
-                     setup.output.string(), *setup.to, setup.from);
+  SharedIndex index;
+  if (is_time(setup.from) || is_time(setup.to)) {
+    index = index_of(setup.input, hooks.stop);
+    if (!index) {
+      return std::nullopt;
+    }
   }
-  std::optional<ExportReport> report = Exporter(setup, hooks, *encoding.type).run();
+  const FrameSpan span = span_to_export(setup, index.get());
+  std::optional<ExportReport> report = Exporter(setup, hooks, *encoding.type, span, index).run();
   if (report) {
     report->taken = Clock::now() - began;
   }

@@ -6,6 +6,7 @@
 
 #include "core/backends/cuda/services.hpp"
 #include "core/export/encoder_input.hpp"
+#include "core/export/frame_slots.hpp"
 #include "core/export/reductions.hpp"
 #include "core/image/mat.hpp"
 #include "core/image/value_range.hpp"
@@ -27,7 +28,7 @@ std::unique_ptr<Processor> processor_for(const Frame& frame) {
   return processor;
 }
 
-StreamTiming stream_timing_for(const SourceProperties& source, Timing timing, Duration period) {
+StreamTiming stream_timing_for(const SourceProperties& source, Duration period) {
   const AVRational tick{source.tick.numerator, source.tick.denominator};
   AVRational rate{25, 1};
   if (source.rate) {
@@ -35,7 +36,7 @@ StreamTiming stream_timing_for(const SourceProperties& source, Timing timing, Du
   } else if (const std::int64_t ticks = to_ticks(period, tick); ticks > 0) {
     av_reduce(&rate.num, &rate.den, tick.den, ticks * tick.num, tick.den);
   }
-  return {timing == Timing::grid || timing == Timing::rate ? av_inv_q(rate) : tick, rate};
+  return {tick, rate};
 }
 
 }  // namespace
@@ -44,12 +45,14 @@ StreamTiming stream_timing_for(const SourceProperties& source, Timing timing, Du
 class FrameWriter::EncodeSession {
  public:
   EncodeSession(Processor& processor, const StreamShape& shape, Memory memory,
-                const Encoding& encoding, StreamTiming stream_timing,
+                const Encoding& encoding, StreamTiming source_timing,
                 std::function<void(AVPacket&)> deliver)
-      : input(processor, shape, memory),
-        encoder(input.frames(), encoding, stream_timing),
+      : slots(*encoding.type, source_timing),
+        input(processor, shape, memory),
+        encoder(input.frames(), encoding, slots.timing()),
         thread(encoder, std::move(deliver)) {}
 
+  FrameSlots slots;
   EncoderInput input;
   Encoder encoder;
   ffmpeg::FramePtr last;
@@ -252,14 +255,13 @@ void FrameWriter::open_session(const StreamShape& shape, Duration period) {
     }
   };
   const auto open = [&](const StreamShape& taken, Memory memory) {
-    session_ = std::make_unique<EncodeSession>(
-        *processor_, taken, memory, encoding_,
-        stream_timing_for(source_, encoding_.type->timing, period), deliver);
+    session_ = std::make_unique<EncodeSession>(*processor_, taken, memory, encoding_,
+                                               stream_timing_for(source_, period), deliver);
   };
 
   const std::optional<StreamShape> for_nvenc = shape_for_nvenc(shape);
   std::optional<Refusal> refusal;
-  if (codec.is_lossless()) {
+  if (codec.nvenc.empty()) {
     refusal = Refusal{};
   } else if (encoding_.choice == EncoderChoice::software) {
     refusal = Refusal{"it was chosen"};
@@ -289,25 +291,15 @@ void FrameWriter::send(Duration time, Duration duration) {
     throw BadRequest("{}: for several frames, the name needs %d for the number, as in frame%04d.{}",
                      path_.string(), encoding_.type->extension);
   }
-  const AVCodecContext& context = session_->encoder.context();
-  const AVRational tick = context.time_base;
-  const Timing timing = encoding_.type->timing;
-  last_tick_ = std::max(last_tick_ + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
-  const Duration delay = from_ticks(last_tick_, tick) - time;
-  if (timing == Timing::grid && delay > 2 * from_ticks(1, tick)) {
-    throw Error(
-        "frames come faster than the steady {:.5g} a second that .{} holds; .mkv holds any times",
-        av_q2d(context.framerate), encoding_.type->extension);
+  if (const std::optional<FrameSlots::Slot> slot = session_->slots.place(time, duration)) {
+    session_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(session_->last.get()))),
+                          slot->time, slot->duration);
+  } else {
+    ++dropped_;
   }
-  if (!is_images() && abs(delay) > std::chrono::milliseconds(1)) {
-    notice(
-        fmt::format("frames are moved to a steady {:.5g} a second, since .{} holds no other times",
-                    av_q2d(context.framerate), encoding_.type->extension));
+  if (!session_->slots.notice().empty()) {
+    notice(session_->slots.notice());
   }
-  const Duration lasting =
-      duration > Duration{} ? duration : from_ticks(1, av_inv_q(context.framerate));
-  session_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(session_->last.get()))),
-                        last_tick_, std::max<std::int64_t>(to_ticks(lasting, tick), 1));
   last_time_ = time;
   ++frames_;
 }

@@ -66,7 +66,10 @@ class FrameWriter : Immovable {
   bool finish(const std::stop_token& stop = {});
 
   const EncoderReport& encoder() const { return report_; }
+  /// How many frames the writer has been given.
   std::int64_t frames() const { return frames_; }
+  /// How many of those it has dropped, because the type of file cannot show them so fast.
+  std::int64_t dropped() const { return dropped_; }
   /// The output's size when shown upright, including any padding.
   Size size() const { return size_; }
   /// Messages about adjustments that the user may not expect, such as padding, since the last call.
@@ -104,8 +107,8 @@ class FrameWriter : Immovable {
   Size size_;
   Size first_size_;
   std::int64_t frames_ = 0;
+  std::int64_t dropped_ = 0;
   Duration last_time_{};
-  std::int64_t last_tick_ = -1;
   std::vector<std::string> notices_;
   std::size_t notices_taken_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "core/export/reductions.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -60,6 +61,8 @@ class Reductions {
     compare_signal();
     compare_depth();
     compare_chroma();
+    compare_split_chroma();
+    compare_aspect();
     compare_tags();
     compare_scan();
     check_playability();
@@ -74,6 +77,7 @@ class Reductions {
 
   std::string_view codec() const { return encoding_.codec->title; }
   bool is_images() const { return encoding_.type->timing == Timing::none; }
+  bool is_gif() const { return encoding_.codec->compression == Compression::palette; }
   bool is_cut_by_kernel() const { return own_.depth > 8 && filtered_.result.pixel == rgba8; }
 
   void compare_signal() {
@@ -139,10 +143,43 @@ class Reductions {
     has.subsampling = shape_.turn_for(filtered_.frame).upright(has.subsampling);
     const bool loses_colour = encoded_.model == ColourModel::grey;
     if (has.model != ColourModel::grey && (loses_colour || encoded_.has_less_chroma_than(has))) {
-      const bool is_for_players = !encoding_.format && !encoding_.codec->is_lossless();
+      const bool is_for_players = !encoding_.format && encoding_.codec->has_rate_control();
       add("{} is reduced to {}{}", chroma_text(has), chroma_text(encoded_),
           is_for_players ? ", which players decode; the pixel format yuv444p keeps all chroma"
                          : "");
+    }
+  }
+
+  void compare_split_chroma() {
+    if (!encoding_.is_exact() || encoded_.model != ColourModel::yuv ||
+        !shape_.splits_chroma_of(filtered_.frame)) {
+      return;
+    }
+    if (encoded_.subsampling != Size{1, 1}) {
+      add("the crop cuts through chroma samples, so they are resampled; the pixel format yuv444p "
+          "keeps them");
+    } else if (!encoding_.format) {
+      const bool needs_four = filtered_.frame.format().has_field_chroma() || !own_.is_renderable();
+      add("the crop cuts through chroma samples, so {0} is stored as YUV 4:4:4; a crop whose "
+          "numbers are all {1} keeps {0}",
+          chroma_text(own_), needs_four ? "multiples of 4" : "even");
+    }
+  }
+
+  void compare_aspect() {
+    if (!is_gif()) {
+      return;
+    }
+    const Presentation& shown = filtered_.frame.presentation;
+    const Size area = shape_.area_of(filtered_.frame).size;
+    const double stored_shape = shown.pixel_aspect.value() * area.width / area.height;
+    const double shape = shown.orientation.transpose ? 1 / stored_shape : stored_shape;
+    const auto [width, height] = shape_.size;
+    if (!encoding_.options.size && shown.pixel_aspect.value() != 1) {
+      add("the picture is stretched to {}x{}, since GIF has square pixels", width, height);
+    } else if (encoding_.options.size && std::abs((width / shape) - height) > 2) {
+      add("the picture changes its shape, since GIF has square pixels; {}x{:.0f} would keep it",
+          width, width / shape);
     }
   }
 
@@ -192,9 +229,9 @@ class Reductions {
     }
     if (shape_.scan_of(frame) == Scan::progressive) {
       add("the interlacing is lost, since scaling the height or turning mixes the two fields");
-    } else if (is_images()) {
+    } else if (is_images() || is_gif()) {
       add("the field order is lost, since {} images have none", codec());
-    } else if (encoding_.codec->name == "hevc") {
+    } else if (encoding_.codec->name == "hevc" || encoding_.codec->name == "vp9") {
       add("interlaced frames are coded as progressive, so players may not deinterlace them; H.264 "
           "and FFV1 keep the interlacing");
     } else if (shape_.scan == Scan::progressive) {
@@ -231,14 +268,20 @@ std::vector<std::string> reductions_of(const FilteredFrame& filtered, const Stre
 
 std::string alpha_loss_of(const Frame& frame, const StreamShape& shape, const Encoding& encoding) {
   const auto* on_host = std::get_if<HostPicture>(&frame.picture);
-  if (shape.encoded.samples.has_alpha || !samples_of_source(frame).has_alpha ||
-      (on_host != nullptr && is_opaque(*on_host))) {
+  const Codec& codec = *encoding.codec;
+  const bool has_alpha = shape.encoded.samples.has_alpha;
+  if ((has_alpha && codec.compression != Compression::palette) ||
+      !samples_of_source(frame).has_alpha || (on_host != nullptr && is_opaque(*on_host))) {
     return "";
   }
-  return encoding.codec->is_lossless()
-             ? "alpha is left out, since the output's pixel format has none"
-             : fmt::format("alpha is left out, since {} has none; FFV1 and PNG keep it",
-                           encoding.codec->title);
+  if (has_alpha) {
+    return "each pixel becomes either opaque or transparent, since GIF has nothing in between";
+  }
+  const bool could_hold_it = std::ranges::any_of(
+      formats_of(codec), [](const EncoderFormat& each) { return each.samples.has_alpha; });
+  return could_hold_it ? "alpha is left out, since the output's pixel format has none"
+                       : fmt::format("alpha is left out, since {} has none; FFV1 and PNG keep it",
+                                     codec.title);
 }
 
 }  // namespace blitlens

@@ -167,7 +167,12 @@ TEST(CommandLine, WrongUsageIsOneLineAndStatus2) {
   expect_failure(blitlens("snapshot " + clip + " --frame 1.5 -o x.png"), 2, "not '1.5'");
   expect_failure(blitlens("snapshot " + clip + " --frame 1,2 -o x.png"), 2, "%d");
   expect_failure(blitlens("snapshot " + clip + " --frame 1 -o " + clip), 2, "its own input");
-  expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.jpg"), 2, "should end in .png");
+  expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.bmp"), 2,
+                 "should end in .png or .jpg");
+  expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.png --quality 9"), 2,
+                 "only for JPEG");
+  expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.png --crop 4x4"), 2, "WxH+X+Y");
+  expect_failure(blitlens("exprot " + clip + " -o x.mp4"), 2, "did you mean 'export'");
 }
 
 TEST(CommandLine, HelpListsStrategiesAndFilters) {

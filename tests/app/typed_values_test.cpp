@@ -1,6 +1,7 @@
 // Checks that the command line accepts the common spellings of each value.
 #include <nlohmann/json.hpp>
 
+#include "core/base/frame_or_time.hpp"
 #include "core/media/encode/encoding.hpp"
 #include "core/media/io/input.hpp"
 #include "tests/support/clips.hpp"
@@ -103,6 +104,22 @@ TEST(TypedValues, PixelFormats) {
     const Encoding encoding = encoding_for("out.mkv", {.codec = codec, .pixel_format = typed});
     EXPECT_EQ(encoding.format.value_or(EncoderFormat{}).name, format) << typed;
   }
+}
+
+TEST(TypedValues, FramesAndTimes) {
+  using namespace std::chrono_literals;
+  for (const char* text :
+       {"1:23.5", "00:01:23.500", "83.5s", "83.5", " 83500 MS ", "1m 23.5s", "1min23s500ms"}) {
+    EXPECT_EQ(parse_frame_or_time(text), FrameOrTime(83'500ms)) << text;
+  }
+  EXPECT_EQ(parse_frame_or_time("90:00"), parse_frame_or_time("1.5h"));
+  EXPECT_EQ(parse_frame_or_time("+010"), FrameOrTime(10));
+  for (const char* text :
+       {"", "-1", "-1s", "1:60", "1:", ":5", "1::2", "1:2:3:4", "1.5:00", "1s1m", "1m30", "s",
+        "1 2", "1e3", "1,5", "5 frames", "1..2", "9999999999s", "99999999999999999999"}) {
+    EXPECT_EQ(parse_frame_or_time(text), std::nullopt) << text;
+  }
+  EXPECT_EQ(time_text(1h + 83'500ms), "1:01:23.500");
 }
 
 TEST(TypedValues, Rates) {

@@ -24,8 +24,10 @@ namespace blitlens::test {
 class ExportTest : public QObject {
   Q_OBJECT
 
-  static ui::ExportDialog& open_export(WindowDriver& viewer, const std::filesystem::path& output) {
-    viewer.open({counting_clip()});
+  static ui::ExportDialog& open_export(WindowDriver& viewer, const std::filesystem::path& output,
+                                       const std::filesystem::path& clip = counting_clip()) {
+    viewer.open({clip});
+    WindowDriver::wait_until("the index", [&] { return viewer.status().source.index != nullptr; });
     viewer.press(Qt::Key_E, Qt::ControlModifier);
     auto& dialog = viewer.part<ui::ExportDialog>();
     create_directories(output.parent_path());
@@ -47,8 +49,8 @@ class ExportTest : public QObject {
     QTRY_VERIFY(!viewer.status().is_playing);
     part_of<QComboBox>(dialog, "codec").setCurrentText("FFV1, lossless");
     QVERIFY(!part_of<QComboBox>(dialog, "quality").isEnabled());
-    part_of<QSpinBox>(dialog, "from").setValue(40);
-    part_of<QSpinBox>(dialog, "to").setValue(44);
+    part_of<QLineEdit>(dialog, "from").setText("40");
+    part_of<QLineEdit>(dialog, "to").setText("44");
     part_of<QSpinBox>(dialog, "width").setValue(80);
     QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 5 frames of 80x60"));
 
@@ -64,8 +66,8 @@ class ExportTest : public QObject {
     WindowDriver viewer;
     const auto output = scratch_folder() / "shown" / "out.png";
     ui::ExportDialog& dialog = open_export(viewer, output);
-    part_of<QSpinBox>(dialog, "from").setValue(50);
-    part_of<QSpinBox>(dialog, "to").setValue(50);
+    part_of<QLineEdit>(dialog, "from").setText("50");
+    part_of<QLineEdit>(dialog, "to").setText("50");
     auto& formats = part_of<QComboBox>(dialog, "pixel format");
     QCOMPARE(formats.findText("yuv420p"), -1);
     formats.setCurrentText("gray");
@@ -81,11 +83,56 @@ class ExportTest : public QObject {
     QCOMPARE(reference::convert(saved).at(0, 0)[0], 255);
   }
 
+  static void exports_a_blurred_region_with_times_a_crop_and_sound() {
+    WindowDriver viewer({.chain = {{Filter::parse("gaussian:region=16x16+8+8")}}});
+    const auto clip =
+        make_clip("export-dialog.mp4", test_source(64, 48, 25) + "-f lavfi -i sine=d=1");
+    const auto folder = scratch_folder() / "formats";
+    ui::ExportDialog& dialog = open_export(viewer, folder / "out.webm", clip);
+    auto& codec = part_of<QComboBox>(dialog, "codec");
+    auto& sound = part_of<QCheckBox>(dialog, "sound");
+    const auto streams_in = [&](const char* name) {
+      return QString::fromStdString(
+                 run("ffprobe -v error -show_entries stream=codec_name,width -of csv=p=0 " +
+                     quoted(folder / name))
+                     .out)
+          .simplified();
+    };
+    QCOMPARE(codec.currentText(), "VP9, for WebM");
+    QCOMPARE(part_of<QLabel>(dialog, "filters").text(), "Gaussian in 16x16+8+8");
+    part_of<QLineEdit>(dialog, "from").setText("0.2s");
+    part_of<QLineEdit>(dialog, "to").setText("soon");
+    QVERIFY(click_and_wait(dialog, "start").contains("not 'soon'"));
+    part_of<QLineEdit>(dialog, "to").setText("0:00.4");
+    QCOMPARE(part_of<QLabel>(dialog, "span").text(), "Frames 5 to 9, from 0:00.200 to 0:00.400");
+    part_of<QLineEdit>(dialog, "crop").setText("40x30+31+1");
+    QVERIFY(click_and_wait(dialog, "start").contains("outside the 64x48 picture"));
+    part_of<QLineEdit>(dialog, "crop").setText("40x30+3+1");
+    part_of<QSpinBox>(dialog, "width").setValue(80);
+    QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 5 frames of 80x60"));
+    QCOMPARE(streams_in("out.webm"), "vp9,80 opus");
+    QVERIFY2(dialog.height() <= 680 && dialog.width() <= 1366, "it must fit a laptop's screen");
+
+    sound.click();
+    codec.setCurrentText("GIF");
+    QVERIFY(!sound.isEnabled());
+    click_and_wait(dialog, "start");
+    QCOMPARE(streams_in("out.gif"), "gif,80");
+    codec.setCurrentText("H.264");
+    QVERIFY(sound.isEnabled() && !sound.isChecked());
+    click_and_wait(dialog, "start");
+    QCOMPARE(streams_in("out.mp4"), "h264,80");
+    codec.setCurrentText("JPEG");
+    QVERIFY(part_of<QSpinBox>(dialog, "jpeg quality").isVisible());
+    click_and_wait(dialog, "start");
+    QCOMPARE(streams_in("out-0009.jpg"), "mjpeg,80");
+  }
+
   static void asks_before_replacing_and_never_replaces_the_input() {
     WindowDriver viewer;
     const auto output = write_file("replace/out.mp4", "old");
     ui::ExportDialog& dialog = open_export(viewer, output);
-    part_of<QSpinBox>(dialog, "to").setValue(2);
+    part_of<QLineEdit>(dialog, "to").setText("2");
     click_and_wait(dialog, "start");
     QVERIFY(part_of<QMessageBox>(dialog).text().contains("exists already"));
     QCOMPARE(read_file(output), "old");

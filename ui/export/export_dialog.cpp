@@ -1,11 +1,14 @@
 #include "ui/export/export_dialog.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include <QLabel>
 #include <QMessageBox>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QScreen>
+#include <QScrollArea>
 #include <QVBoxLayout>
 
 #include "core/backends/common/abandonable.hpp"
@@ -33,6 +36,7 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
       progress_(new QProgressBar),
       notices_(new_plain_label()),
       message_(new_plain_label()),
+      outcome_(new QScrollArea),
       start_(new_button("&Export", "start")),
       close_(new_button({}, "close")) {
   setWindowTitle("Export");
@@ -43,6 +47,16 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   set_text_colour(*notices_, theme::warning);
   start_->setDefault(true);
 
+  auto* texts = new QVBoxLayout(new QWidget);
+  texts->setContentsMargins({});
+  texts->addWidget(message_);
+  texts->addWidget(notices_);
+  outcome_->setWidget(texts->parentWidget());
+  outcome_->setWidgetResizable(true);
+  outcome_->setFrameShape(QFrame::NoFrame);
+  outcome_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  outcome_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
   auto* buttons = new QHBoxLayout;
   buttons->addStretch();
   buttons->addWidget(close_);
@@ -50,7 +64,7 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setSpacing(10);
   layout->setSizeConstraint(QLayout::SetFixedSize);
-  for (QWidget* part : std::initializer_list<QWidget*>{form_, progress_, message_, notices_}) {
+  for (QWidget* part : std::initializer_list<QWidget*>{form_, progress_, outcome_}) {
     layout->addWidget(part);
   }
   layout->addLayout(buttons);
@@ -150,6 +164,25 @@ void ExportDialog::update_controls() {
   progress_->setVisible(is_running());
   for (QLabel* label : {message_, notices_}) {
     label->setVisible(!label->text().isEmpty());
+  }
+  fit_outcome();
+}
+
+/// Gives the message and the notices the height that they need, as far as the screen has room.
+void ExportDialog::fit_outcome() {
+  outcome_->setVisible(!message_->isHidden() || !notices_->isHidden());
+  const int line = fontMetrics().lineSpacing();
+  const int lines_of_other_parts = 10;  // the title bar, the progress bar, the buttons and margins
+  const int room = screen()->availableGeometry().height() - form_->sizeHint().height() -
+                   (lines_of_other_parts * line);
+  const int needed = outcome_->widget()->layout()->totalHeightForWidth(form_->sizeHint().width());
+  outcome_->setFixedHeight(std::clamp(needed, line, std::max(room, 2 * line)));
+
+  // The dialog grows downwards, which must not push its buttons off the screen.
+  layout()->activate();
+  const int overhang = frameGeometry().bottom() - screen()->availableGeometry().bottom();
+  if (isVisible() && overhang > 0) {
+    move(x(), std::max(y() - overhang, screen()->availableGeometry().top()));
   }
 }
 

@@ -9,6 +9,7 @@
 class QLabel;
 class QProgressBar;
 class QPushButton;
+class QScrollArea;
 
 namespace blitlens::ui {
 
@@ -35,11 +36,13 @@ class ExportDialog : public QDialog {
   void show_outcome(const Outcome& outcome);
   void ask_to_replace(const QString& message);
   void update_controls();
+  void fit_outcome();
 
   ExportForm* form_;
   QProgressBar* progress_;
   QLabel* notices_;
   QLabel* message_;
+  QScrollArea* outcome_;  // holds those two labels
   QPushButton* start_;
   QPushButton* close_;
   std::jthread thread_;

@@ -6,18 +6,20 @@
 
 class QCheckBox;
 class QComboBox;
-class QDoubleSpinBox;
 class QLineEdit;
-class QSpinBox;
 
 namespace blitlens::ui {
 
+class EncoderFields;
+class ExtentFields;
+
 /// The video to export, as the viewer knows it. It supplies the form's initial values.
 struct ExportSource {
-  ExportSetup setup;  ///< the input, the filters and the initial frame range
-  Size size;          ///< frame size after rotation
-  std::optional<FrameNumber> count;
+  ExportSetup setup;        ///< the input, the filters, and the initial range and crop
+  Size size;                ///< frame size after rotation
+  SharedIndex index;        ///< null until the whole file has been indexed
   DisplaySettings display;  ///< as the viewer shows the picture
+  bool has_sound = false;
 };
 
 /// A form with a field for each option of `blitlens export`.
@@ -31,34 +33,19 @@ class ExportForm : public QWidget {
   ExportSetup setup() const;
 
  private:
-  void lay_out();
   void browse();
   void fit_name_to_codec();
   void fit_codec_to_name();
-  void update_quality_fields();
-  void list_pixel_formats();
-  void set_up_display_fields();
-  void read_pixel_fields(EncodingOptions& encoding) const;
+  void update_sound_switch();
   const Codec& codec() const;
 
   ExportSource source_;
   QLineEdit* name_;
   QComboBox* codec_;
-  QSpinBox* from_;
-  QSpinBox* to_;
-  QSpinBox* width_;
-  QSpinBox* height_;
-  QComboBox* rate_;
-  QComboBox* quality_;
-  QDoubleSpinBox* bitrate_;
-  QSpinBox* qp_;
-  QSpinBox* gop_;
-  QComboBox* pixel_format_;
-  QCheckBox* tone_map_;
-  QCheckBox* as_displayed_;
-  QComboBox* display_range_;
-  QDoubleSpinBox* exposure_;
-  QComboBox* colormap_;
+  QCheckBox* sound_;
+  bool wants_sound_ = true;  // the user's choice, for when the type of file allows one
+  ExtentFields* extent_ = nullptr;
+  EncoderFields* encoder_ = nullptr;
 };
 
 }  // namespace blitlens::ui

@@ -44,9 +44,8 @@ ExportSource export_source(const PlaybackStatus& status, const Settings& setting
   }
   ExportSource source{setup, frame.presentation.orientation.upright(frame.source.size)};
   source.display = screen.display();
-  if (status.source.index) {
-    source.count = status.source.index->count();
-  }
+  source.index = status.source.index;
+  source.has_sound = !status.source.info->audio_streams.empty();
   return source;
 }
 

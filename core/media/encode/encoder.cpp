@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/media/encode/colour_metadata.hpp"
+#include "core/media/encode/jpeg_encoder.hpp"
 #include "core/media/encode/tiff_encoder.hpp"
 
 extern "C" {
@@ -64,6 +65,22 @@ void tune_x265(AVCodecContext& context, const EncodingOptions& options) {
   set_option(context, "x265-params", parameters);
 }
 
+void tune_vp9(AVCodecContext& context, const EncodingOptions& options) {
+  // libvpx's defaults use one core for a small picture, and are several times slower than libx264.
+  set_option(context, "cpu-used", 4);
+  set_option(context, "row-mt", 1);
+  if (options.gop) {
+    context.keyint_min = *options.gop;
+  }
+  if (options.qp) {
+    context.qmin = context.qmax = *options.qp;
+    set_option(context, "lossless", *options.qp == 0 ? 1 : 0);
+  }
+  if (!options.bitrate) {
+    set_option(context, "crf", options.qp.value_or(31));
+  }
+}
+
 void tune_ffv1(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
   context.gop_size = options.gop.value_or(1);
   const auto [width, height] = shape.size;
@@ -85,17 +102,19 @@ void tune_ffv1(AVCodecContext& context, const StreamShape& shape, const Encoding
 void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptions& options) {
   context.bit_rate = options.bitrate.value_or(0);
   context.gop_size = options.gop.value_or(250);
-  if (options.qp) {
+  const std::string_view name = context.codec->name;
+  if (options.qp && name != "libvpx-vp9") {
     set_option(context, "qp", *options.qp);
   }
   // If the user gives a GOP length, keyframes come only at that interval, and GOPs are closed.
-  const std::string_view name = context.codec->name;
   if (name == "libx264") {
     set_option(context, "x264-params", options.gop ? "scenecut=0" : "");
     // Demote libx264's messages: they go to FFmpeg's log, which a program may have left on stderr.
     context.log_level_offset = AV_LOG_VERBOSE - AV_LOG_INFO;
   } else if (name == "libx265") {
     tune_x265(context, options);
+  } else if (name == "libvpx-vp9") {
+    tune_vp9(context, options);
   } else if (name == "ffv1") {
     tune_ffv1(context, shape, options);
   } else if (name == "png") {
@@ -132,7 +151,9 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   const std::string name(frames.device_frames != nullptr ? encoding.codec->nvenc
                                                          : encoding.codec->software);
   const AVCodec* codec = avcodec_find_encoder_by_name(name.c_str());
-  if (codec == nullptr && encoding.codec->name != "tiff") {
+  if (encoding.codec->compression == Compression::jpeg) {
+    jpeg_quality_ = encoding.options.quality.value_or(EncodingOptions::default_quality);
+  } else if (codec == nullptr && encoding.codec->name != "tiff") {
     throw Error("this FFmpeg was built without {}", name);
   }
   context_.reset(ffmpeg::allocated(avcodec_alloc_context3(codec)));
@@ -142,7 +163,10 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   context_->pix_fmt = frames.pixel_format;
   context_->time_base = stream_timing.tick;
   context_->framerate = stream_timing.rate;
-  if (is_tiff()) {
+  if (encoding.codec->compression == Compression::palette) {
+    gif_ = std::make_unique<GifEncoder>();
+  }
+  if (gif_ || uses_image_library()) {
     return;
   }
   context_->thread_count = 0;
@@ -171,8 +195,8 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
 }
 
 void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration) {
-  if (is_tiff()) {
-    tiff_file_ = encode_tiff(*frame, shape_);
+  if (uses_image_library()) {
+    image_file_ = encode_image(*frame);
     return;
   }
   if (const IccProfile& profile = shape_.format.colour.icc_profile;
@@ -182,19 +206,31 @@ void Encoder::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t durat
   frame->pts = time;
   frame->sample_aspect_ratio = context_->sample_aspect_ratio;
   times_.add_frame(time, duration);
-  ffmpeg::check(avcodec_send_frame(context_.get(), frame.get()), "cannot be encoded");
+  if (gif_) {
+    gif_->send(std::move(frame));
+  } else {
+    ffmpeg::check(avcodec_send_frame(context_.get(), frame.get()), "cannot be encoded");
+  }
+}
+
+std::string Encoder::encode_image(const AVFrame& frame) const {
+  return jpeg_quality_ ? encode_jpeg(planes_of<HostAddress>(frame, shape_.format), *jpeg_quality_,
+                                     shape_.pixel_aspect)
+                       : encode_tiff(frame, shape_);
 }
 
 void Encoder::end_stream() {
   has_ended_ = true;
-  if (!is_tiff()) {
+  if (gif_) {
+    gif_->end_stream();
+  } else if (!uses_image_library()) {
     ffmpeg::check(avcodec_send_frame(context_.get(), nullptr), "cannot be encoded");
   }
 }
 
 bool Encoder::receive(AVPacket& packet) {
-  if (is_tiff()) {
-    const std::optional<std::string> file = std::exchange(tiff_file_, std::nullopt);
+  if (uses_image_library()) {
+    const std::optional<std::string> file = std::exchange(image_file_, std::nullopt);
     if (file) {
       av_packet_unref(&packet);
       ffmpeg::check(av_new_packet(&packet, static_cast<int>(file->size())), "cannot be encoded");
@@ -202,16 +238,23 @@ bool Encoder::receive(AVPacket& packet) {
     }
     return file.has_value();
   }
-  const int status = avcodec_receive_packet(context_.get(), &packet);
-  if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
+  if (!(gif_ ? gif_->receive(packet) : receive_from_ffmpeg(packet))) {
     return false;
   }
-  ffmpeg::check(status, "cannot be encoded");
   add_colour_metadata(packet, context_->codec_id, shape_);
   times_.stamp(packet);
   if (stretches_last_packet_ && has_ended_) {
     times_.stretch_if_last(packet);
   }
+  return true;
+}
+
+bool Encoder::receive_from_ffmpeg(AVPacket& packet) {
+  const int status = avcodec_receive_packet(context_.get(), &packet);
+  if (status == AVERROR(EAGAIN) || status == AVERROR_EOF) {
+    return false;
+  }
+  ffmpeg::check(status, "cannot be encoded");
   return true;
 }
 

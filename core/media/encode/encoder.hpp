@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <span>
 
 #include "core/media/encode/decoding_times.hpp"
+#include "core/media/encode/gif_encoder.hpp"
 #include "core/media/encode/stream_shape.hpp"
 
 namespace blitlens {
@@ -16,6 +19,17 @@ struct StreamTiming {
 /// Marks a frame as progressive, or as interlaced with this field order.
 void set_scan(AVFrame& frame, Scan scan);
 
+/// A view of a frame's planes, which have this format and are in this kind of memory.
+template <class Address>
+Picture<Address> planes_of(const AVFrame& frame, const PictureFormat& format) {
+  Picture<Address> picture{format};
+  for (int i = 0; i < format.pixel.plane_count(); ++i) {
+    picture.planes.at(i).start = Address{std::span(frame.data)[i]};
+    picture.planes.at(i).pitch = std::span(frame.linesize)[i];
+  }
+  return picture;
+}
+
 /// The frames that an encoder will be sent.
 struct EncoderFrames {
   StreamShape shape;
@@ -23,7 +37,8 @@ struct EncoderFrames {
   AVBufferRef* device_frames = nullptr;          ///< the AVHWFramesContext, or null on the host
 };
 
-/// Encodes frames into packets, in decoding order, with one of FFmpeg's encoders or with libtiff.
+/// Encodes frames into packets, in decoding order, with one of FFmpeg's encoders, libtiff or
+/// libjpeg.
 class Encoder : Immovable {
  public:
   /// Uses NVENC if the frames are on the device. Throws an Error with the reason if the encoder
@@ -40,11 +55,15 @@ class Encoder : Immovable {
   bool receive(AVPacket& packet);
 
  private:
-  bool is_tiff() const { return context_->codec == nullptr; }
+  bool uses_image_library() const { return context_->codec == nullptr; }
+  std::string encode_image(const AVFrame& frame) const;
+  bool receive_from_ffmpeg(AVPacket& packet);
 
   ffmpeg::CodecPtr context_;
   StreamShape shape_;
-  std::optional<std::string> tiff_file_;  // encoded by `send`, and waiting for `receive`
+  std::optional<int> jpeg_quality_;
+  std::unique_ptr<GifEncoder> gif_;        // if set, `context_` only describes the stream
+  std::optional<std::string> image_file_;  // encoded by `send`, and waiting for `receive`
   DecodingTimes times_{0, 1};
   bool stretches_last_packet_;
   bool has_ended_ = false;

@@ -19,10 +19,13 @@ namespace blitlens {
 namespace {
 
 constexpr auto codec_table = std::to_array<Codec>({
-    {"h264", "H.264", "libx264", "h264_nvenc"},
-    {"hevc", "HEVC", "libx265", "hevc_nvenc"},
+    {"h264", "H.264", "libx264", Compression::video, 51, "h264_nvenc"},
+    {"hevc", "HEVC", "libx265", Compression::video, 51, "hevc_nvenc"},
     {"ffv1", "FFV1", "ffv1"},
+    {"vp9", "VP9", "libvpx-vp9", Compression::video, 63},
+    {"gif", "GIF", "gif", Compression::palette},
     {"png", "PNG", "png"},
+    {"jpeg", "JPEG", "libjpeg", Compression::jpeg},
     {"tiff", "TIFF", "libtiff"},
     {"exr", "OpenEXR", "exr"},
 });
@@ -36,14 +39,18 @@ constexpr auto type_table = std::to_array<FileType>({
     {"mp4", "mp4", Timing::edit_list, codecs_from("h264", "hevc")},
     {"m4v", "mp4", Timing::edit_list, codecs_from("h264", "hevc")},
     {"mov", "mov", Timing::edit_list, codecs_from("h264", "hevc")},
-    {"mkv", "matroska", Timing::timestamps, codecs_from("h264", "ffv1")},
+    {"webm", "webm", Timing::timestamps, codecs_from("vp9", "vp9")},
+    {"mkv", "matroska", Timing::timestamps, codecs_from("h264", "vp9")},
     {"nut", "nut", Timing::timestamps, codecs_from("h264", "ffv1")},
     {"ts", "mpegts", Timing::timestamps, codecs_from("h264", "hevc")},
     {"avi", "avi", Timing::grid, codecs_from("ffv1", "ffv1")},
     {"h264", "h264", Timing::rate, codecs_from("h264", "h264")},
     {"hevc", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
     {"h265", "hevc", Timing::rate, codecs_from("hevc", "hevc")},
+    {"gif", "gif", Timing::centiseconds, codecs_from("gif", "gif")},
     {"png", nullptr, Timing::none, codecs_from("png", "png")},
+    {"jpg", nullptr, Timing::none, codecs_from("jpeg", "jpeg")},
+    {"jpeg", nullptr, Timing::none, codecs_from("jpeg", "jpeg")},
     {"tif", nullptr, Timing::none, codecs_from("tiff", "tiff")},
     {"tiff", nullptr, Timing::none, codecs_from("tiff", "tiff")},
     {"exr", nullptr, Timing::none, codecs_from("exr", "exr")},
@@ -75,6 +82,8 @@ const FileType& type_of(const std::filesystem::path& path) {
 constexpr auto codec_aliases = std::to_array<Alias>({{"avc", "h264"},
                                                      {"h265", "hevc"},
                                                      {"tif", "tiff"},
+                                                     {"jpg", "jpeg"},
+                                                     {"mjpeg", "jpeg"},
                                                      {"openexr", "exr"},
                                                      {"x264", "libx264"},
                                                      {"x265", "libx265"},
@@ -90,12 +99,13 @@ std::pair<const Codec*, EncoderChoice> find_codec(std::string_view typed) {
     if (is_same_name(name, codec.software)) {
       return {&codec, EncoderChoice::software};
     }
-    if (!codec.is_lossless() && is_same_name(name, codec.nvenc)) {
+    if (codec.nvenc.empty()) {
+      continue;
+    }
+    if (is_same_name(name, codec.nvenc)) {
       return {&codec, EncoderChoice::nvenc};
     }
-    if (!codec.is_lossless()) {
-      names.insert(names.end(), {codec.software, codec.nvenc});
-    }
+    names.insert(names.end(), {codec.software, codec.nvenc});
   }
   throw Error("there is no codec '{}'{}; there are {}", name, did_you_mean(name, names),
               fmt::join(names, ", "));
@@ -120,15 +130,27 @@ void check_encoding(const Encoding& encoding) {
   if (codec.is_lossless() && (options.bitrate || options.qp)) {
     throw Error("{} is lossless, and takes no bitrate or qp", codec.title);
   }
+  const bool is_jpeg = codec.compression == Compression::jpeg;
+  if (!codec.has_rate_control() && (options.bitrate || options.qp)) {
+    throw Error("{} takes no bitrate or qp{}", codec.title, is_jpeg ? ", but a quality" : "");
+  }
+  if (options.quality && !is_jpeg) {
+    throw Error("only JPEG takes a quality{}",
+                codec.has_rate_control() ? "; give a bitrate or a qp" : "");
+  }
   if (encoding.type->timing == Timing::none && options.gop) {
     throw Error("images stand alone, and take no gop");
+  }
+  if (codec.compression == Compression::palette && options.gop) {
+    throw Error("GIF has no keyframes, and takes no gop");
   }
   if (options.bitrate && options.qp) {
     throw Error("give a bitrate or a qp, not both");
   }
   require_within("the bitrate", options.bitrate, EncodingOptions::lowest_bitrate,
                  EncodingOptions::highest_bitrate);
-  require_within("the qp", options.qp, 0, EncodingOptions::highest_qp);
+  require_within("the qp", options.qp, 0, codec.highest_qp);
+  require_within("the quality", options.quality, 1, 100);
   require_within("the gop", options.gop, 1, 1'000'000);
   if (options.size) {
     require_within<int>("the width", options.size->width, 1, longest_side);

@@ -15,7 +15,7 @@
 namespace blitlens {
 
 struct EncodingOptions {
-  static constexpr int highest_qp = 51;
+  static constexpr int default_quality = 90;
   static constexpr std::int64_t lowest_bitrate = 1000;
   static constexpr std::int64_t highest_bitrate = 2'000'000'000;
 
@@ -33,29 +33,42 @@ struct EncodingOptions {
   DisplaySettings display;
   /// If set, the range is fitted to the first frame that has differing values, and then held.
   RangeFit range_fit = RangeFit::off;
+  std::optional<int> quality;  ///< of JPEG, from 1 to 100 on libjpeg's scale
 
   bool has_display_settings() const {
     return display != DisplaySettings{} || range_fit != RangeFit::off;
   }
 };
 
+/// What a codec gives up to make the file small.
+enum class Compression : std::uint8_t {
+  lossless,
+  video,    ///< detail, as a bitrate or a quantiser decides
+  palette,  ///< all but 256 colours
+  jpeg,     ///< detail, as the quality decides
+};
+
 struct Codec {
   std::string_view name;
   std::string_view title;
-  std::string_view software;  ///< FFmpeg's name for the software encoder, or "libtiff"
-  std::string_view nvenc;     ///< FFmpeg's name for the NVENC encoder; empty for a lossless codec
+  std::string_view software;  ///< FFmpeg's name for the software encoder, or the library's
+  Compression compression = Compression::lossless;
+  int highest_qp = 0;
+  std::string_view nvenc;  ///< FFmpeg's name for the NVENC encoder, if there is one
 
-  bool is_lossless() const { return nvenc.empty(); }
+  bool is_lossless() const { return compression == Compression::lossless; }
+  bool has_rate_control() const { return compression == Compression::video; }
   bool holds_floats() const { return name == "tiff" || name == "exr"; }
 };
 
 /// Which frame times a type of file can store.
 enum class Timing : std::uint8_t {
-  edit_list,   ///< any time, and an edit list hides what comes before 0
-  timestamps,  ///< any time from 0 on
-  grid,        ///< only multiples of the frame period
-  rate,        ///< no timestamps, only a frame rate
-  none,        ///< no times: each frame is a file
+  edit_list,     ///< any time, and an edit list hides what comes before 0
+  timestamps,    ///< any time from 0 on
+  grid,          ///< only multiples of the frame period
+  centiseconds,  ///< a GIF's delays, of which browsers play only those from 2 up
+  rate,          ///< no timestamps, only a frame rate
+  none,          ///< no times: each frame is a file
 };
 
 struct FileType {
@@ -68,7 +81,9 @@ struct FileType {
   bool holds_icc_profile() const {
     return timing == Timing::edit_list || (timing == Timing::none && extension != "exr");
   }
-  bool holds_audio() const { return timing != Timing::rate && timing != Timing::none; }
+  bool holds_audio() const {
+    return timing == Timing::edit_list || timing == Timing::timestamps || timing == Timing::grid;
+  }
 };
 
 std::span<const Codec> codecs();
@@ -83,6 +98,9 @@ struct Encoding {
   const Codec* codec = nullptr;
   EncoderChoice choice = EncoderChoice::automatic;
   std::optional<EncoderFormat> format;  ///< set if the options name one
+
+  /// Whether the encoder gives back the samples that it was sent.
+  bool is_exact() const { return codec->is_lossless() || options.qp == 0; }
 };
 
 /// Validates the options. The path's extension selects the file type. Throws BadRequest.

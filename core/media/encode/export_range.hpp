@@ -11,8 +11,9 @@ namespace blitlens {
 struct ExportRange {
   FrameNumber first_frame = 0;
   Duration start{};  ///< the first frame's media time
-  /// Empty if the range runs to the end of the video. An estimate if there is no index.
+  /// Empty if the range runs to the end of the video.
   std::optional<Duration> length;
+  bool is_length_exact = false;  ///< without an index, the length is an estimate
   /// The first frame's time in the output. Positive if a whole video is exported and its audio
   /// starts before its first frame.
   Duration lead{};

@@ -9,6 +9,10 @@
 #include "core/media/encode/colour_metadata.hpp"
 #include "core/media/encode/source_tracks.hpp"
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 namespace blitlens {
 namespace {
 
@@ -67,6 +71,13 @@ void Muxer::write(AVPacket& video) {
     const std::int64_t lead = to_ticks(tracks_->lead(), video_->time_base);
     video.pts += lead;
     video.dts += lead;
+  }
+  if (video_->codecpar->codec_id == AV_CODEC_ID_GIF) {
+    // The muxer takes a frame's delay from the next frame's time, which the last frame lacks.
+    constexpr std::int64_t longest_delay = 65535;
+    ffmpeg::check(av_opt_set_int(output_->priv_data, "final_delay",
+                                 std::min(video.duration, longest_delay), 0),
+                  cannot_write);
   }
   video.stream_index = video_->index;
   ffmpeg::check(av_interleaved_write_frame(output_.get(), &video), cannot_write);

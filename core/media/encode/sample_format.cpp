@@ -9,6 +9,8 @@
 
 #include "core/base/nearest_name.hpp"
 #include "core/media/encode/encoding.hpp"
+#include "core/media/encode/gif_encoder.hpp"
+#include "core/media/encode/jpeg_encoder.hpp"
 #include "core/media/encode/tiff_encoder.hpp"
 #include "core/media/io/ffmpeg.hpp"
 #include "core/media/io/input.hpp"
@@ -44,6 +46,12 @@ std::span<const AVPixelFormat> formats_taken_by(const Codec& codec) {
   if (codec.name == "tiff") {
     return tiff_formats;
   }
+  if (codec.name == "jpeg") {
+    return jpeg_formats;
+  }
+  if (codec.name == "gif") {
+    return gif_formats;
+  }
   const AVCodec* encoder = avcodec_find_encoder_by_name(std::string(codec.software).c_str());
   if (encoder == nullptr) {
     return {};
@@ -64,8 +72,11 @@ std::span<const AVPixelFormat> formats_taken_by(const Codec& codec) {
 
 /// Leaves out what only some versions of the encoder offer, and few programs read.
 bool is_established(const Codec& codec, const SampleFormat& samples) {
-  return samples.is_float ? samples.depth == 32 && codec.holds_floats()
-                          : !samples.has_alpha || codec.is_lossless();
+  if (samples.is_float) {
+    return samples.depth == 32 && codec.holds_floats();
+  }
+  return !samples.has_alpha || !codec.has_rate_control() ||
+         (codec.name == "vp9" && samples == webm_alpha_samples);
 }
 
 }  // namespace

@@ -34,6 +34,10 @@ struct SampleFormat {
   bool operator==(const SampleFormat&) const = default;
 };
 
+/// The only samples with alpha that browsers decode from WebM.
+inline constexpr SampleFormat webm_alpha_samples{
+    .model = ColourModel::yuv, .subsampling{2, 2}, .has_alpha = true};
+
 /// The samples that the frame had in its file, without the channels that repacking to RGBA adds.
 SampleFormat samples_of_source(const Frame& frame);
 

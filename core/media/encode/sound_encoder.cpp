@@ -6,6 +6,7 @@
 
 extern "C" {
 #include <libavutil/audio_fifo.h>
+#include <libavutil/opt.h>
 #include <libswresample/swresample.h>
 }
 
@@ -19,17 +20,40 @@ struct SoundCodec {
 };
 
 /// The audio codecs to try, best first. Lossless ones are preferred, except in MP4 and TS, where
-/// players expect AAC.
+/// players expect AAC, and in WebM, which holds none.
 std::vector<SoundCodec> sound_codecs_for(const FileType& type, bool is_deep) {
   const SoundCodec aac{"aac", "AAC", AV_SAMPLE_FMT_FLTP};
   const AVSampleFormat whole = is_deep ? AV_SAMPLE_FMT_S32 : AV_SAMPLE_FMT_S16;
   const SoundCodec flac{"flac", "FLAC", whole};
   const SoundCodec pcm{is_deep ? "pcm_s24le" : "pcm_s16le", "PCM", whole};
   const std::string_view muxer = type.muxer;
+  if (muxer == "webm") {
+    return {{"libopus", "Opus", AV_SAMPLE_FMT_FLT}};
+  }
   if (muxer == "mp4" || muxer == "mpegts") {
     return {aac, flac};
   }
   return muxer == "matroska" ? std::vector{flac, pcm} : std::vector{pcm};
+}
+
+/// Opus has one sample rate, and one layout for each number of channels up to eight.
+void tune_opus(AVCodecContext& encoder) {
+  constexpr std::array<std::uint64_t, 8> layouts{
+      AV_CH_LAYOUT_MONO,    AV_CH_LAYOUT_STEREO,       AV_CH_LAYOUT_SURROUND,
+      AV_CH_LAYOUT_QUAD,    AV_CH_LAYOUT_5POINT0_BACK, AV_CH_LAYOUT_5POINT1_BACK,
+      AV_CH_LAYOUT_6POINT1, AV_CH_LAYOUT_7POINT1};
+  const int channels = encoder.ch_layout.nb_channels;
+  if (std::cmp_less_equal(channels, layouts.size())) {
+    const bool has_lfe = av_channel_layout_subset(&encoder.ch_layout, AV_CH_LOW_FREQUENCY) != 0;
+    // A low-frequency channel would be dropped from a layout that has no place for it.
+    av_channel_layout_from_mask(&encoder.ch_layout,
+                                layouts.at((has_lfe ? std::max(channels, 6) : channels) - 1));
+  } else {
+    constexpr int independent_channels = 255;
+    av_opt_set_int(&encoder, "mapping_family", independent_channels, AV_OPT_SEARCH_CHILDREN);
+  }
+  encoder.sample_rate = 48000;
+  encoder.bit_rate = std::int64_t{64'000} * encoder.ch_layout.nb_channels;
 }
 
 /// Null if the encoder is missing or does not open, for example because of the channel count.
@@ -54,6 +78,8 @@ ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParam
     encoder->sample_rate = *std::ranges::lower_bound(rates, std::min(source.sample_rate, 96000));
     // 128 kbit/s for each channel at 48 kHz.
     encoder->bit_rate = std::int64_t{channels} * std::min(encoder->sample_rate, 48000) * 8 / 3;
+  } else if (codec->id == AV_CODEC_ID_OPUS) {
+    tune_opus(*encoder);
   } else if (choice.format == AV_SAMPLE_FMT_S32) {
     encoder->bits_per_raw_sample = 24;
   }
@@ -174,7 +200,12 @@ class SoundEncoder final : public TrackWriter {
   }
 
   void append(const AVFrame& frame, int skipped) {
-    const int count = frame.nb_samples - skipped;
+    int count = frame.nb_samples - skipped;
+    if (range().length && range().is_length_exact) {
+      const std::int64_t room =
+          to_ticks(range().end(), encoder_->time_base) - position_.value_or(0);
+      count = static_cast<int>(std::min<std::int64_t>(count, room));
+    }
     if (count <= 0) {
       return;
     }
@@ -232,7 +263,8 @@ class SoundEncoder final : public TrackWriter {
 
 std::optional<Conversion> encode_sound(const ScannedTrack& track, const FileType& type) {
   const AVCodecParameters& source = *track.coded;
-  if (!type.holds_audio() || source.sample_rate <= 0 || !open_track_decoder(source)) {
+  if (!type.holds_audio() || source.sample_rate <= 0 || source.ch_layout.nb_channels <= 0 ||
+      !open_track_decoder(source)) {
     return std::nullopt;
   }
   const bool is_deep = av_get_bytes_per_sample(static_cast<AVSampleFormat>(source.format)) > 2;

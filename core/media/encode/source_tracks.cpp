@@ -43,16 +43,22 @@ SourceTracks::SourceTracks(const MediaInfo& info, const FileType& type, std::sto
   tracks_ = scan_tracks(once, stop_);
 }
 
-void SourceTracks::plan(const ExportRange& range) {
+void SourceTracks::plan(const ExportRange& range, bool keeps_sound) {
   range_ = range;
+  const auto is_wanted = [keeps_sound](const AVCodecParameters& coded) {
+    return keeps_sound || coded.codec_type != AVMEDIA_TYPE_AUDIO;
+  };
   for (const ScannedTrack& track : tracks_) {
-    if (!is_part_of_metadata(track) && range_.output_time(track.end) >= Duration{} &&
+    if (is_wanted(*track.coded) && !is_part_of_metadata(track) &&
+        range_.output_time(track.end) >= Duration{} &&
         range_.output_time(track.start.value_or(range_.start)) < range_.end()) {
       plan_track(track);
     }
   }
   for (const AVStream* stream : reader_.container()->streams()) {
-    plan_stream_without_track(*stream);
+    if (is_wanted(*stream->codecpar)) {
+      plan_stream_without_track(*stream);
+    }
   }
   for (const Planned& planned : planned_) {
     const ScannedTrack& track = *planned.track;
@@ -70,6 +76,12 @@ void SourceTracks::plan(const ExportRange& range) {
                              in_seconds(early), type_->extension));
     }
   }
+}
+
+int SourceTracks::sound_tracks() const {
+  return static_cast<int>(std::ranges::count(planned_, AVMEDIA_TYPE_AUDIO, [](const Planned& each) {
+    return each.track->coded->codec_type;
+  }));
 }
 
 void SourceTracks::plan_track(const ScannedTrack& track) {

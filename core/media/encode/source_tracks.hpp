@@ -20,7 +20,9 @@ class SourceTracks : Immovable {
 
   /// Decides what to do with each track. Call before any function below. The range's `lead` is
   /// ignored, and computed here.
-  void plan(const ExportRange& range);
+  void plan(const ExportRange& range, bool keeps_sound);
+  /// How many sound tracks the output gets.
+  int sound_tracks() const;
   Duration lead() const { return range_.lead; }
   /// The notices since the last call. Must not be called while another thread writes.
   std::vector<std::string> take_notices();

@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/filters/display_transform.hpp"
+#include "core/image/crop.hpp"
+#include "core/image/region.hpp"
 #include "core/media/io/ffmpeg.hpp"
 #include "core/media/io/input.hpp"
+#include "core/media/io/size_limit.hpp"
 
 namespace blitlens {
 namespace {
@@ -29,8 +33,13 @@ bool is_displayed(const WorkingFormat& result, const Encoding& encoding) {
       encoding.format ? encoding.format->samples.is_float : encoding.codec->holds_floats();
   const bool needs_curve =
       result.pixel.is_float && result.colour.transfer == Transfer::linear && !takes_floats;
+  // GIF and JPEG have no colour tags, but JPEG may have an ICC profile.
+  const Compression compression = encoding.codec->compression;
+  const bool needs_srgb = compression == Compression::palette ||
+                          (compression == Compression::jpeg &&
+                           (!result.colour.icc_profile || result.colour.transfer != Transfer::sdr));
   return options.has_display_settings() || needs_curve ||
-         (options.tone_map && display_table(result, {}) != nullptr &&
+         ((options.tone_map || needs_srgb) && display_table(result, {}) != nullptr &&
           (!result.pixel.is_float || result.colour.transfer != Transfer::sdr));
 }
 
@@ -44,9 +53,12 @@ SampleFormat displayed_samples(const SampleFormat& values, const EncodingOptions
           .has_alpha = values.has_alpha};
 }
 
-/// The samples to aim for in H.264 and HEVC. YUV video keeps its own. Everything else becomes
+/// The samples to aim for in H.264, HEVC and VP9. YUV video keeps its own. Everything else becomes
 /// 4:2:0, which is what players decode.
 SampleFormat playable_samples(SampleFormat wanted, const Codec& codec, bool is_hdr, bool is_jpeg) {
+  if (wanted.has_alpha && codec.name == "vp9" && !is_hdr) {
+    return webm_alpha_samples;
+  }
   wanted.has_alpha = false;
   const bool is_hevc = codec.name == "hevc";
   const bool is_deep = wanted.depth > 8;
@@ -70,17 +82,23 @@ EncoderFormat default_format(const FilteredFrame& first, const StreamSource& sou
   if (shape.is_displayed) {
     wanted = displayed_samples(wanted, encoding.options);
   }
-  if (codec.is_lossless()) {
-    wanted.subsampling = turn.upright(wanted.subsampling);
-  } else {
+  if (encoding.is_exact() && shape.splits_chroma_of(first.frame)) {
+    wanted.subsampling = {1, 1};
+  }
+  if (codec.has_rate_control()) {
     wanted = playable_samples(
         wanted, codec, first.result.colour.is_tone_mapped() && !shape.is_displayed, source.is_jpeg);
+  } else {
+    wanted.subsampling = turn.upright(wanted.subsampling);
+  }
+  if (codec.compression == Compression::jpeg && first.frame.scan() != Scan::progressive) {
+    wanted.subsampling = {1, 1};  // or else the two fields would share their chroma
   }
   std::vector<EncoderFormat> formats = formats_of(codec);
   if (formats.empty()) {
     throw Error("this FFmpeg was built without {}", codec.software);
   }
-  if (first.is_filtered || turn.upright(first.frame.format().size) != shape.size) {
+  if (first.is_filtered || turn.upright(shape.area_of(first.frame).size) != shape.size) {
     std::erase_if(formats, [](const EncoderFormat& each) { return !each.samples.is_renderable(); });
   }
   return nearest_format(formats, wanted);
@@ -106,7 +124,11 @@ Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
   // An 8-bit kernel may have tone-mapped the picture.
   const bool is_same_signal = !shape.is_displayed && !stored.isolated && !pixel.is_rgb() &&
                               !pixel.is_float && colour.transfer == stored.transfer;
-  if (model == ColourModel::yuv && is_same_signal) {
+  if (model == ColourModel::yuv && encoding.codec->compression == Compression::jpeg) {
+    colour.matrix = Matrix::bt601;
+    colour.range = Range::full;
+    colour.siting = Siting::centre;
+  } else if (model == ColourModel::yuv && is_same_signal) {
     colour.matrix = stored.matrix;
     colour.range = stored.range;
     colour.siting = siting_after(shape.turn_for(first.frame), stored.siting);
@@ -129,8 +151,10 @@ Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
 }
 
 /// The description for samples that are made from RGB.
-Colour rendered_colour(Colour colour, ColourModel model) {
-  colour.siting = Siting::left;  // which players assume, whatever the tag
+Colour rendered_colour(Colour colour, ColourModel model, const Codec& codec) {
+  if (codec.compression != Compression::jpeg) {
+    colour.siting = Siting::left;  // which players assume, whatever the tag
+  }
   if (colour.matrix == Matrix::ictcp) {
     colour.matrix = Matrix::bt2020;
   }
@@ -199,13 +223,22 @@ Ratio aspect_after_scaling(Ratio aspect, Size from, Size to) {
   return {scaled.num, scaled.den};
 }
 
+/// The size at which a picture of such pixels has square ones, and loses no resolution.
+Size with_square_pixels(Size size, Ratio aspect) {
+  const auto stretched = [](int length, double factor) {
+    return static_cast<int>(
+        std::lround(std::min<double>(length * std::max(factor, 1.0), longest_side)));
+  };
+  return {stretched(size.width, aspect.value()), stretched(size.height, 1 / aspect.value())};
+}
+
 /// The size after padding. H.264 and HEVC need whole chroma samples, H.264 in each field, and
 /// libx265 needs at least one 16x16 block.
 Size padded_for(const Codec& codec, const StreamShape& shape) {
-  if (codec.is_lossless()) {
+  const bool is_hevc = codec.name == "hevc";
+  if (!is_hevc && codec.name != "h264") {
     return shape.size;
   }
-  const bool is_hevc = codec.name == "hevc";
   const auto padded = [&](int length, int step) {
     return std::max(step * divide_up(length, step), is_hevc ? 16 : 1);
   };
@@ -219,8 +252,7 @@ Size padded_for(const Codec& codec, const StreamShape& shape) {
 bool should_keep_yuv(const FilteredFrame& first, const StreamSource& source,
                      const Encoding& encoding) {
   const SampleFormat samples = samples_of_source(first.frame);
-  const bool is_worthwhile =
-      samples.depth > 8 || encoding.codec->is_lossless() || encoding.options.qp == 0;
+  const bool is_worthwhile = samples.depth > 8 || encoding.is_exact();
   return first.is_filtered && is_worthwhile && samples.model == ColourModel::yuv &&
          samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp &&
          !needs_previous(source.filters);
@@ -245,6 +277,27 @@ SampleFormat FilteredFrame::samples(const StreamSource& source) const {
   return samples;
 }
 
+Rect StreamShape::area_of(const Frame& frame) const {
+  const Size stored = frame.format().size;
+  if (!crop) {
+    return {.size = stored};
+  }
+  const Orientation& own = frame.presentation.orientation;
+  const Size upright = own.upright(stored);
+  const auto scaled = [](int start, int length, int from, int to) {
+    const auto first = static_cast<int>(av_rescale_rnd(start, to, from, AV_ROUND_DOWN));
+    const auto end = static_cast<int>(av_rescale_rnd(start + length, to, from, AV_ROUND_UP));
+    return std::pair(first, end - first);
+  };
+  const auto [x, width] = scaled(crop->x, crop->size.width, uncropped.width, upright.width);
+  const auto [y, height] = scaled(crop->y, crop->size.height, uncropped.height, upright.height);
+  return stored_rect({x, y, {width, height}}, own, stored);
+}
+
+bool StreamShape::splits_chroma_of(const Frame& frame) const {
+  return crop && splits_chroma(frame.format(), area_of(frame), turn_for(frame));
+}
+
 Orientation StreamShape::turn_for(const Frame& frame) const {
   const Orientation& own = frame.presentation.orientation;
   const bool across = own.flip_x != orientation.flip_x;
@@ -256,10 +309,12 @@ Orientation StreamShape::turn_for(const Frame& frame) const {
 Scan StreamShape::scan_of(const Frame& frame) const {
   const Scan own = frame.scan();
   const Orientation turn = turn_for(frame);
-  if (own == Scan::progressive || turn.transpose || frame.format().size.height != size.height) {
+  const Rect area = area_of(frame);
+  if (own == Scan::progressive || turn.transpose || area.size.height != size.height) {
     return Scan::progressive;
   }
-  const bool swaps_fields = turn.flip_y && size.height % 2 == 0;
+  const int top_row = turn.flip_y ? area.y + size.height - 1 : area.y;
+  const bool swaps_fields = top_row % 2 != 0;
   return (own == Scan::top_field_first) != swaps_fields ? Scan::top_field_first
                                                         : Scan::bottom_field_first;
 }
@@ -270,7 +325,7 @@ bool StreamShape::takes_samples_of(const Frame& frame) const {
   const SampleFormat& takes = encoded.samples;
   const Orientation turn = turn_for(frame);
   const Range range = pixel.is_packed() || pixel.is_float ? Range::full : colour.range;
-  if (is_displayed || colour.isolated || turn.upright(stored_size) != size ||
+  if (is_displayed || colour.isolated || turn.upright(area_of(frame).size) != size ||
       has.is_float != takes.is_float || range != format.colour.range ||
       colour.transfer != format.colour.transfer) {
     return false;
@@ -279,8 +334,10 @@ bool StreamShape::takes_samples_of(const Frame& frame) const {
     return has.model == takes.model || has.model == ColourModel::grey;
   }
   // The chroma of two fields would be mixed by turning the planes.
-  const bool mixes_fields = frame.format().has_field_chroma() && turn.transpose;
-  return takes.model == ColourModel::yuv && turn.upright(has.subsampling) == takes.subsampling &&
+  const bool is_split = splits_chroma_of(frame);
+  const bool mixes_fields = frame.format().has_field_chroma() && turn.transpose && !is_split;
+  const Size subsampling = is_split ? Size{1, 1} : turn.upright(has.subsampling);
+  return takes.model == ColourModel::yuv && subsampling == takes.subsampling &&
          colour.matrix == format.colour.matrix && !mixes_fields &&
          siting_after(turn, colour.siting) == format.colour.siting;
 }
@@ -298,13 +355,22 @@ StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
   if (encoding.type->holds_orientation()) {
     shape.orientation = frame.presentation.orientation;
   }
+  shape.uncropped = frame.presentation.orientation.upright(frame.format().size);
+  if (source.crop && source.crop != Rect{.size = shape.uncropped}) {
+    check_crop(*source.crop, shape.uncropped);
+    shape.crop = source.crop;
+  }
   const Orientation turn = shape.turn_for(frame);
-  const Size turned = turn.upright(frame.format().size);
+  const Size turned = turn.upright(shape.area_of(frame).size);
   const auto [across, down] = frame.presentation.pixel_aspect;
   shape.size = encoding.options.size ? shape.orientation.upright(*encoding.options.size) : turned;
   shape.pixel_aspect = aspect_after_scaling(
       turn.transpose ? Ratio{down, across} : Ratio{across, down}, turned, shape.size);
-  if (encoding.type->timing != Timing::none) {
+  if (encoding.codec->compression == Compression::palette) {
+    // Browsers ignore a GIF's pixel aspect.
+    const Ratio aspect = std::exchange(shape.pixel_aspect, {});
+    shape.size = encoding.options.size.value_or(with_square_pixels(shape.size, aspect));
+  } else if (encoding.type->timing != Timing::none) {
     shape.scan = shape.scan_of(frame);
   }
 
@@ -316,7 +382,8 @@ StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
                   encoded_colour(first, shape, encoding)};
   shape.keeps_yuv = should_keep_yuv(first, source, encoding) && shape.takes_samples_of(frame);
   if (!shape.keeps_yuv && (first.is_filtered || !shape.takes_samples_of(frame))) {
-    shape.format.colour = rendered_colour(shape.format.colour, shape.encoded.samples.model);
+    shape.format.colour =
+        rendered_colour(shape.format.colour, shape.encoded.samples.model, *encoding.codec);
   }
   shape.codes = codes_after(first, shape);
   shape.hdr = hdr_metadata_for(shape.format.colour, source.hdr);

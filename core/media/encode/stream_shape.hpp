@@ -39,7 +39,8 @@ struct HdrMetadata {
 struct StreamSource {
   FilterChain filters;
   HdrMetadata hdr;
-  bool is_jpeg = false;  ///< JPEG images, or Motion JPEG
+  bool is_jpeg = false;      ///< JPEG images, or Motion JPEG
+  std::optional<Rect> crop;  ///< in the upright picture
 };
 
 /// A frame, and what the filters make of it.
@@ -67,7 +68,14 @@ struct StreamShape {
   bool is_linearised = false;  ///< the picture that is shown is then converted to linear light
   /// The filters run in floats and on the source's own chroma; see OutputSpec::keeps_yuv.
   bool keeps_yuv = false;
+  std::optional<Rect> crop;  ///< in the first frame's upright picture; never the whole of it
+  Size uncropped;            ///< the size of that picture
 
+  /// The part of the frame's stored picture that is encoded. A frame whose size differs from the
+  /// first one's is cropped in proportion.
+  Rect area_of(const Frame& frame) const;
+  /// Whether the crop cuts through the frame's chroma samples, so that only 4:4:4 can keep them.
+  bool splits_chroma_of(const Frame& frame) const;
   /// The transform to apply to a frame's pixels so that, under the stream's orientation, they look
   /// as they would under the frame's own.
   Orientation turn_for(const Frame& frame) const;
@@ -81,7 +89,8 @@ struct StreamShape {
   bool operator==(const StreamShape&) const = default;
 };
 
-/// The shape of a stream that starts with this frame. docs/export.md gives the rules.
+/// The shape of a stream that starts with this frame. docs/export.md gives the rules. Throws an
+/// Error if the crop is not inside the frame.
 StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
                       const Encoding& encoding);
 /// The same stream in a layout that NVENC reads. Empty if NVENC cannot encode such samples.

@@ -52,12 +52,22 @@ class SubtitleConverter final : public TrackWriter {
   ffmpeg::CodecPtr encoder_;
 };
 
+std::pair<AVCodecID, std::string_view> subtitle_codec_for(const FileType& type) {
+  if (type.timing == Timing::edit_list) {
+    return {AV_CODEC_ID_MOV_TEXT, "MP4 timed text"};
+  }
+  if (type.extension == "webm") {
+    return {AV_CODEC_ID_WEBVTT, "WebVTT"};
+  }
+  return {AV_CODEC_ID_SUBRIP, "SubRip"};
+}
+
 }  // namespace
 
 std::optional<Conversion> convert_subtitles(const ScannedTrack& track, const FileType& type) {
-  const bool is_mp4 = type.timing == Timing::edit_list;
+  const auto [id, title] = subtitle_codec_for(type);
   const AVCodecDescriptor* source = avcodec_descriptor_get(track.coded->codec_id);
-  const AVCodec* codec = avcodec_find_encoder(is_mp4 ? AV_CODEC_ID_MOV_TEXT : AV_CODEC_ID_SUBRIP);
+  const AVCodec* codec = avcodec_find_encoder(id);
   if (source == nullptr || (source->props & AV_CODEC_PROP_TEXT_SUB) == 0 || codec == nullptr) {
     return std::nullopt;
   }
@@ -80,8 +90,7 @@ std::optional<Conversion> convert_subtitles(const ScannedTrack& track, const Fil
     return std::nullopt;
   }
   return Conversion{
-      std::make_unique<SubtitleConverter>(std::move(decoder), std::move(encoder), *coded),
-      is_mp4 ? "MP4 timed text" : "SubRip"};
+      std::make_unique<SubtitleConverter>(std::move(decoder), std::move(encoder), *coded), title};
 }
 
 }  // namespace blitlens

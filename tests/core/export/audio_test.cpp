@@ -69,6 +69,38 @@ TEST(ExportAudio, ARangeIsCutAndInSync) {
   }
 }
 
+TEST(ExportAudio, WebmGetsOpusInSyncFromAnyRateAndLayout) {
+  const auto clip = clip_with_a_beep("export-surround.mkv",
+                                     "-ar 22050 -af 'pan=5.1(side)|FL=c0|SR=c0' -c:a pcm_s16le");
+  const Exported whole = export_to("opus.webm", {.input = clip});
+  EXPECT_THAT(whole.notices, testing::HasSubstr("re-encoded as Opus"));
+  EXPECT_THAT(probe(whole.path, "stream=codec_name,channels", "a"), testing::ElementsAre("opus,6"));
+  EXPECT_NEAR(seconds_to_the_beep(whole.path), 1.2, 0.003);
+  EXPECT_THAT(describe(whole.report), testing::EndsWith("Sound: 1 track"));
+
+  const Exported mute = export_to("mute.webm", {.input = clip, .to = 1, .keeps_sound = false});
+  EXPECT_THAT(probe(mute.path, "stream=codec_name", "a"), testing::IsEmpty());
+  EXPECT_EQ(mute.notices, "");
+}
+
+TEST(ExportAudio, ARangeOfTimesFollowsAVariableRateAndCutsTheSound) {
+  using namespace std::chrono_literals;
+  // From 0.4 s on, only every fifth frame is left.
+  const auto clip = clip_with_a_beep(
+      "export-sparse.mkv", R"(-vf "select='lt(n,10)+not(mod(n,5))'" -fps_mode vfr -c:a flac)");
+  const auto path =
+      export_to("timed.webm", {.input = clip, .from = Duration(900ms), .to = Duration(1600ms)})
+          .path;
+  std::vector<double> times = packet_times(path);
+  std::ranges::transform(times, times.begin(),
+                         [first = times.at(0)](double time) { return time - first; });
+  EXPECT_THAT(times, testing::Pointwise(testing::DoubleNear(1e-6), {0.0, 0.2, 0.4, 0.6}));
+  EXPECT_NEAR(seconds_to_the_beep(path), 0.4, 0.003);
+  EXPECT_NEAR(seconds_of_sound(path), 0.8, 0.008);
+  EXPECT_THAT(export_to("timed.mp4", {.input = clip, .from = 16, .to = Duration(1min)}).notices,
+              testing::HasSubstr("before 1:00.000"));
+}
+
 TEST(ExportAudio, WhatPlaysBeforeTheFirstFrameIsKept) {
   const auto clip = clip_with_a_beep("export-late.mkv", "-vf setpts=PTS+0.4/TB -c:a flac");
   const auto path = export_to("late.mp4", {.input = clip}).path;

@@ -55,6 +55,16 @@ TEST_F(ExportCommand, NeedsNoGlAndSaysWhatRan) {
   EXPECT_THAT(listing(), testing::ElementsAre("out.mp4"));
 }
 
+TEST_F(ExportCommand, TakesTimesACropAndNoAudio) {
+  const auto clip =
+      make_clip("export-sine.mp4", test_source(32, 32, 12) + "-f lavfi -i sine=d=0.5");
+  const Outcome outcome = here(
+      fmt::format("{} export {} -o out.mp4 --from 0:00.12 --to 400ms --crop 16x8+2+2 --no-audio",
+                  program(), quoted(clip)));
+  EXPECT_THAT(outcome.out, testing::StartsWith("out.mp4: 7 frames of 16x8")) << outcome.err;
+  EXPECT_THAT(probe(file("out.mp4"), "stream=index", "a"), testing::IsEmpty());
+}
+
 TEST_F(ExportCommand, Ffv1AndPngEqualSnapshot) {
   const std::string options = " --filter sharpen --matrix bt601 --strategy cpu-upload";
   ASSERT_EQ(export_small("-o out.mkv --codec ffv1 --pixel-format rgb24" + options).status, 0);
@@ -70,7 +80,7 @@ TEST_F(ExportCommand, Ffv1AndPngEqualSnapshot) {
 
 TEST_F(ExportCommand, WrongUsageIsOneLineAndStatus2) {
   for (const auto& [arguments, cause] : std::initializer_list<std::pair<const char*, const char*>>{
-           {"-o out.gif", "out.gif: the name should end in .mp4"},
+           {"-o out.wmv", "out.wmv: the name should end in .mp4"},
            {"-o out.mp4 --codec h246", "did you mean 'h264'"},
            {"-o out.mp4 --codec ffv1", "should end in .mkv, .nut or .avi"},
            {"-o out.mp4 --qp 20 --bitrate 1M", "not both"},
@@ -82,6 +92,12 @@ TEST_F(ExportCommand, WrongUsageIsOneLineAndStatus2) {
            {"-o out.png --pixel-format yuv420p", "PNG cannot hold yuv420p; it holds rgb24"},
            {"-o out.mp4 --display-range 9:1", "MIN below MAX"},
            {"-o out.mp4 --exposure bright", "--exposure takes stops"},
+           {"-o out.mp4 --from soon", "or a time such as 1:23.5 or 90s, not 'soon'"},
+           {"-o out.mp4 --from 0.3s --to 0.1s", "ends at 0:00.100, before it starts"},
+           {"-o out.mp4 --crop 0x4+0+0", "--crop must be"},
+           {"-o out.webm --qp 64", "from 0 to 63"},
+           {"-o out.webm --quality 50", "only JPEG"},
+           {"-o out.gif --bitrate 1M", "GIF takes no bitrate"},
            {"-o out.avi --qp 1", "lossless"},
            {"-o out.png", "needs %d"}}) {
     expect_failure(export_small(arguments), 2, cause);
@@ -95,6 +111,9 @@ TEST_F(ExportCommand, WhatIsMissingFailsWithTheReason) {
   expect_failure(export_small("-o out.mp4 --decoder nvdec"), 1, "NVDEC is unavailable");
   expect_failure(export_small("-o out.mp4 --codec h264_nvenc"), 1, "out.mp4: NVENC");
   expect_failure(export_small("-o out.mp4 --from 12"), 1, "no frame 12; the last is 11");
+  expect_failure(export_small("-o out.mp4 --from 1s"), 1, "the video ends at 0:00.480");
+  expect_failure(export_small("-o out.mp4 --crop 8x8+64+0"), 1, "is outside the 64x48 picture");
+  expect_failure(export_small("-o out.mp4 --crop 8x8+60+0"), 1, "4x8+60+0 would fit");
   expect_failure(export_small("-o nowhere/out.mp4"), 1, "nowhere/out.mp4: cannot be written");
   expect_failure(here(program() + " export absent.mp4 -o out.mp4"), 1, "absent.mp4: no such file");
   EXPECT_THAT(listing(), testing::IsEmpty());

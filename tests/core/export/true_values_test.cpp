@@ -49,11 +49,6 @@ Input raw_noise(const std::string& format, Size size = {18, 16}) {
   return raw_frames(format, size, bytes_from(words).substr(0, bytes));
 }
 
-/// The decoded frames, in their own pixel format unless `options` name another.
-std::string raw_by_ffmpeg(const std::filesystem::path& file, const std::string& options = "") {
-  return run(fmt::format("ffmpeg -v error -i {} {} -f rawvideo -", quoted(file), options)).out;
-}
-
 /// What ffprobe says about the stream and its first frame, as lines of key=value.
 std::string report_by_ffprobe(const std::filesystem::path& file) {
   return run("ffprobe -v error -read_intervals %+#1 -show_streams -show_frames " + quoted(file))

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/export/frame_writer.hpp"
+#include "core/media/index/frame_reader.hpp"
+
+namespace blitlens {
+
+/// How far an export has come, counted in frames of the input.
+struct ExportProgress {
+  FrameNumber done = 0;
+  /// May be the header's estimate, but is never less than `done`.
+  std::optional<FrameNumber> total;
+  Duration taken{};  ///< the time since the first frame was done
+
+  double fraction() const;
+  /// An estimate of the remaining time. Empty without a total, and during the first second.
+  std::optional<Duration> time_left() const;
+};
+
+/// Such as "120 of 600 frames, 0:12 left".
+std::string describe(const ExportProgress& progress);
+
+struct ExportReport {
+  std::int64_t frames = 0;  ///< the number of frames written
+  Size size;                ///< the output's size when shown upright
+  Duration taken{};
+  DecoderReport decoder;
+  int decoders = 1;  ///< the most decoders that ran at once
+  std::string_view backend;
+  EncoderReport encoder;
+  int sound_tracks = 0;
+};
+
+/// A line each for the frames, the decoder, the backend, the encoder and any sound.
+std::string describe(const ExportReport& report);
+
+}  // namespace blitlens

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "core/base/frame_or_time.hpp"
+#include "core/media/index/frame_index.hpp"
+
+// Turns the positions that a user gives into frame numbers. Only a time needs the index, which may
+// otherwise be null.
+namespace blitlens {
+
+/// The frames that an export covers.
+struct FrameSpan {
+  FrameNumber first = 0;
+  std::optional<FrameNumber> last;  ///< inclusive; empty for the end of the video
+};
+
+inline bool is_time(const std::optional<FrameOrTime>& position) {
+  return position && std::holds_alternative<Duration>(*position);
+}
+
+/// For a time, the frame that is on screen then. Throws an Error if the video has ended by then.
+FrameNumber frame_number_of(const FrameOrTime& position, const FrameIndex* index);
+
+/// A frame number in `to` is included. A time is where the span ends, so a frame that starts just
+/// then is not. Throws BadRequest if that leaves no frame, and otherwise as `frame_number_of`.
+FrameSpan frame_span_of(const FrameOrTime& from, const std::optional<FrameOrTime>& to,
+                        const FrameIndex* index);
+
+}  // namespace blitlens
