@@ -158,6 +158,9 @@ void Timeline::lay_out(const Actions& actions) {
 
 void Timeline::add_control(QWidget* control) {
   parts_->addWidget(control);
+  if (QWidget* slider = control->findChild<QSlider*>()) {
+    optional_parts_.insert(optional_parts_.end() - 2, QList{slider});
+  }
 }
 
 bool Timeline::eventFilter(QObject* watched, QEvent* event) {
@@ -182,6 +185,11 @@ void Timeline::fit_parts() {
     QWidget* part = parts_->itemAt(i)->widget();
     const auto has_part = [&](const QList<QWidget*>& group) { return group.contains(part); };
     room -= part == slider_ || std::ranges::any_of(optional_parts_, has_part) ? 0 : width_of(part);
+  }
+  for (const QList<QWidget*>& group : optional_parts_) {
+    if (const QWidget* part = group.front(); part->parentWidget() != row_ && !part->isHidden()) {
+      room += width_of(part);  // it was counted with the control that it is in
+    }
   }
   for (const QList<QWidget*>& group : optional_parts_) {
     const bool applies = sequence_ != nullptr || !group.contains(file_name_);

@@ -34,7 +34,7 @@ class Timeline : public QToolBar {
   /// Thumbnails take their colours from `screen`.
   Timeline(const Actions& actions, PlayerLink& link, const Screen& screen, QMenu& speeds);
 
-  /// Adds a small widget, such as the volume control, at the right end.
+  /// Adds the volume control at the right end. A narrow bar hides the control's slider.
   void add_control(QWidget* control);
   void update_from(const PlaybackStatus& status);
   /// Focuses the box for a frame or a time, and selects its text.

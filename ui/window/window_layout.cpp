@@ -46,7 +46,7 @@ void MainWindow::lay_out() {
 
   auto* toolbar = new Toolbar(actions_, *selector_);
   addToolBar(toolbar);
-  timeline_->addWidget(sound_menu_->control());
+  timeline_->add_control(sound_menu_->control());
   addToolBar(Qt::BottomToolBarArea, timeline_);
   setStatusBar(status_bar_);
   full_screen_.emplace(*this, actions_.full_screen, *toolbar, *timeline_, docks_);
