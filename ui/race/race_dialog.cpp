@@ -71,11 +71,10 @@ RaceDialog::RaceDialog(RaceSetup setup, InputFiles inputs, const CapabilityProbe
   connect(start_, &QPushButton::clicked, this, &RaceDialog::start_or_cancel);
   connect(use_, &QPushButton::clicked, this, &RaceDialog::use_selected);
   connect(ranking_, &RankingChart::activated, use_, &QPushButton::click);
-  connect(ranking_, &RankingChart::selection_changed, this,
-          [this] {
-            sizes_->highlight(ranking_->selected());
-            update_controls();
-          });
+  connect(ranking_, &RankingChart::selection_changed, this, [this] {
+    sizes_->highlight(ranking_->selected());
+    update_controls();
+  });
   connect(&capability_probe, &CapabilityProbe::completed, this, &RaceDialog::launch_when_probed);
   connect(this, &QDialog::finished, this, [this] { thread_.request_stop(); });
   start_or_cancel();
@@ -125,11 +124,13 @@ void RaceDialog::lay_out() {
 
 /// Makes the dialog tall enough for its contents, as far as the screen has room.
 void RaceDialog::fit_to_screen() {
-  constexpr QMargins decoration(10, 40, 10, 10);  // the window manager's frame, which is not known yet
+  constexpr QMargins decoration(10, 40, 10,
+                                10);  // the window manager's frame, which is not known yet
   const QRect room = screen()->availableGeometry() - decoration;
   QSize wanted = size();
   if (isVisible()) {
-    const int hidden = results_->heightForWidth(results_->width()) - scroller_->viewport()->height();
+    const int hidden =
+        results_->heightForWidth(results_->width()) - scroller_->viewport()->height();
     wanted.rheight() += std::max(hidden, 0);
   }
   resize(wanted.boundedTo(room.size()));
@@ -182,16 +183,19 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
     });
   };
   const auto on_standings = [this](RaceReport standings) {
-    QMetaObject::invokeMethod(this, [this, shared = std::make_shared<RaceReport>(std::move(standings))] {
-      ranking_->show_standings(shared);
-      ranking_->show();
-      fit_to_screen();
-    });
+    QMetaObject::invokeMethod(this,
+                              [this, shared = std::make_shared<RaceReport>(std::move(standings))] {
+                                ranking_->show_standings(shared);
+                                ranking_->show();
+                                fit_to_screen();
+                              });
   };
   std::optional<RaceReport> report;
   const std::optional<Refusal> failure = refusal_from([&] {
-    run_on_abandonable_thread(
-        [&] { report = run_race(gl_.factory(), setup, {.on_progress = on_progress, .stop = stop, .on_standings = on_standings}); });
+    run_on_abandonable_thread([&] {
+      report = run_race(gl_.factory(), setup,
+                        {.on_progress = on_progress, .stop = stop, .on_standings = on_standings});
+    });
   });
   QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
 }
@@ -206,6 +210,7 @@ void RaceDialog::show_outcome(std::optional<RaceReport> report,
     report_ = std::make_shared<RaceReport>(std::move(*report));
     message_->setText(report_->failures.empty() ? "Every strategy that ran produced correct output."
                                                 : "Strategies that failed are not ranked.");
+    emit race_finished(*report_);
   }
   if (report_) {  // after a cancelled race, the one before it
     show_report();

@@ -42,6 +42,7 @@ class RaceDialog : public QDialog {
 
  signals:
   void strategy_requested(const blitlens::Strategy* strategy);
+  void race_finished(const blitlens::RaceReport& report);
 
  private:
   void lay_out();

@@ -30,7 +30,7 @@ struct Preferences {
 
   bool shows_overlay = true;
   bool shows_scale = true;
-  bool shows_details = true;  ///< the overlay is the full one, not the strip
+  bool shows_details = false;  ///< the overlay is the full one, not the strip
   bool shows_timings = false;
   bool shows_playlist = true;  ///< once several files or a folder are opened
   bool shows_filters = true;   ///< applies only if the chain has a filter

@@ -12,14 +12,15 @@ Overlay::Overlay(QWidget* parent) : QWidget(parent) {
 
 void Overlay::set_report(OverlayReport report) {
   report_ = std::move(report);
+  const auto raced = race_times_.constFind(report_.strategy);
+  report_.race_time = raced != race_times_.cend() ? std::optional(*raced) : std::nullopt;
   lay_out();
   emit report_changed();
 }
 
-void Overlay::set_report(OverlayReport report, Page wanted, QSize room) {
-  wanted_ = wanted;
-  room_ = room.grownBy(QMargins() + margin);
-  set_report(std::move(report));
+void Overlay::set_race_times(const QMap<QString, Duration>& times) {
+  race_times_ = times;
+  set_report(report_);
 }
 
 void Overlay::set_page(Page wanted) {

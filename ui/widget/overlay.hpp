@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <QMap>
 #include <QWidget>
 
 #include "core/image/view_settings.hpp"
@@ -32,8 +33,9 @@ class Overlay : public QWidget {
   explicit Overlay(QWidget* parent);
 
   void set_report(OverlayReport report);
-  void set_report(OverlayReport report, Page wanted, QSize room);
   const OverlayReport& report() const { return report_; }
+  /// Sets the frame times from a race, by strategy. Each report gets that of its own strategy.
+  void set_race_times(const QMap<QString, Duration>& times);
 
   /// If the parent is too small for the page, the overlay tries smaller fonts, and then the smaller
   /// pages.
@@ -64,6 +66,7 @@ class Overlay : public QWidget {
   void lay_out();
 
   OverlayReport report_;
+  QMap<QString, Duration> race_times_;
   Page wanted_ = Page::full;
   bool is_report_shared_ = false;
   QSize room_;

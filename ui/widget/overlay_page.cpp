@@ -5,11 +5,9 @@
 
 #include <QPainter>
 
-#include "core/timing/units.hpp"
 #include "ui/widget/drawing.hpp"
 #include "ui/widget/frame_graph.hpp"
 #include "ui/widget/overlay_colours.hpp"
-#include "ui/widget/text.hpp"
 #include "ui/widget/transfer_graph_picture.hpp"
 
 namespace blitlens::ui {
@@ -21,12 +19,6 @@ constexpr int grid_columns = 73;
 /// The grid position of each table column: its left edge for text, or its right edge for numbers.
 constexpr std::array<int, OverlayReport::columns> column_edge{0, 14, 36, 43, 51, 58, 67, 73};
 constexpr std::size_t text_columns = 2;
-
-QString time_text(const std::optional<TimeDistribution>& times) {
-  return times ? to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(times->median),
-                                   milliseconds_text(times->p95)))
-               : "–";
-}
 
 QStringList wrapped(const QString& text) {
   QStringList lines{{}};
@@ -42,8 +34,7 @@ QStringList wrapped(const QString& text) {
 /// Lays out and draws a report from top to bottom. With a null painter it only measures.
 class OverlayLayout {
  public:
-  OverlayLayout(const OverlayReport& report, bool has_table, const QFont& font,
-                QPainter* painter)
+  OverlayLayout(const OverlayReport& report, bool has_table, const QFont& font, QPainter* painter)
       : painter_(painter),
         cell_(QFontMetricsF(font).horizontalAdvance('0'), std::ceil(QFontMetricsF(font).height())),
         margin_(std::round(cell_.width() * 1.5)),
@@ -114,8 +105,11 @@ class OverlayLayout {
 
   void heading(const OverlayReport& report) {
     write_from(0, report.strategy, Qt::white);
-    write_from(report.strategy.size() + 2, report.transfer_summary, stage_colour::of_host_bytes(report.crosses_host));
-    write_up_to(grid_columns, report.dropped.isEmpty() ? report.rate : report.rate + " · " + report.dropped, theme::text);
+    write_from(report.strategy.size() + 2, report.transfer_summary,
+               stage_colour::of_host_bytes(report.crosses_host));
+    write_up_to(grid_columns,
+                report.dropped.isEmpty() ? report.rate : report.rate + " · " + report.dropped,
+                theme::text);
     next_line();
     paragraph(report.source, theme::secondary_text);
     if (!report.decoder.isEmpty()) {
@@ -156,20 +150,11 @@ class OverlayLayout {
     next_line();
   }
 
-  void total(const QString& label, const QString& figure, const QColor& colour) {
-    write_from(0, label, theme::text);
-    write_up_to(grid_columns, figure, colour);
-    next_line();
-  }
-
   void totals(const OverlayReport& report) {
-    total("Bytes to or from the host, per frame", report.host_bytes,
-          stage_colour::of_host_bytes(report.crosses_host));
-    total(report.origin + " to finished texture" + (report.is_paced ? ", paced" : ""),
-          time_text(report.frame_time), Qt::white);
-    if (report.queued) {
-      total("Before that, queued behind the previous frame", time_text(report.queued),
-            theme::secondary_text);
+    for (const auto& [label, figure, colour] : report.totals()) {
+      write_from(0, label, theme::text);
+      write_up_to(grid_columns, figure, colour);
+      next_line();
     }
   }
 

@@ -119,9 +119,9 @@ QString bottleneck_text(const PlaybackStatus& status, const FrameMetadata& frame
   const RunStatistics run{
       .strategy = frame.strategy,
       .overlap = status.overlap,
-      .nvdec_is_turned_off =
-          status.decoder == DecoderChoice::software && !machine.system.fact("nvdec", "use").empty() &&
-          is_usual_for_nvdec(*status.source.info, frame.source),
+      .nvdec_is_turned_off = status.decoder == DecoderChoice::software &&
+                             !machine.system.fact("nvdec", "use").empty() &&
+                             is_usual_for_nvdec(*status.source.info, frame.source),
       .is_uncompressed = status.source.info->codec == "rawvideo",
       .pipeline = pipeline,
       .is_playing = status.is_playing,
@@ -133,7 +133,34 @@ QString bottleneck_text(const PlaybackStatus& status, const FrameMetadata& frame
   return to_qt(find_bottleneck(run, machine).value_or(Bottleneck{}).sentence);
 }
 
+QString distribution_text(const std::optional<TimeDistribution>& times) {
+  return times ? to_qt(fmt::format("{} ms, p95 {}", milliseconds_text(times->median),
+                                   milliseconds_text(times->p95)))
+               : missing;
+}
+
 }  // namespace
+
+std::vector<OverlayReport::Total> OverlayReport::totals() const {
+  std::vector<Total> lines{{"Bytes to or from the host, per frame", host_bytes,
+                            stage_colour::of_host_bytes(crosses_host)},
+                           {origin + " to finished texture" + (is_paced ? ", paced" : ""),
+                            distribution_text(frame_time), Qt::white}};
+  if (race_time && frame_time) {
+    const Duration added = frame_time->median - *race_time;
+    lines.push_back({"  in the race, with frames back to back",
+                     to_qt(milliseconds_text(*race_time) + " ms"), theme::secondary_text});
+    lines.push_back({"  difference from pacing, drawing and any tools",
+                     (added < Duration::zero() ? "−" : "+") +
+                         to_qt(milliseconds_text(std::chrono::abs(added)) + " ms"),
+                     theme::secondary_text});
+  }
+  if (queued) {
+    lines.push_back({"Before that, queued behind the previous frame", distribution_text(queued),
+                     theme::secondary_text});
+  }
+  return lines;
+}
 
 QString source_text(const FrameMetadata& frame) {
   const auto [width, height] = frame.source.size;
@@ -181,14 +208,14 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
     return {};
   }
   const QString interlacing = to_qt(interlacing_text(frame));
-  OverlayReport report{.strategy = to_qt(frame.strategy->id),
-                       .rate = pace_text(status, drawing.frames_per_second),
-                       .dropped = status.dropped > 0 ? QString("%1 dropped").arg(status.dropped) : "",
-                       .source = source_text(frame) +
-                                 (interlacing.isEmpty() ? "" : "; " + interlacing) +
-                                 (status.overlap ? "" : "; overlap is off"),
-                       .decoder = decoder_text(status.source),
-                       .is_paced = status.is_playing && status.pace.speed != Pace::unpaced};
+  OverlayReport report{
+      .strategy = to_qt(frame.strategy->id),
+      .rate = pace_text(status, drawing.frames_per_second),
+      .dropped = status.dropped > 0 ? QString("%1 dropped").arg(status.dropped) : "",
+      .source = source_text(frame) + (interlacing.isEmpty() ? "" : "; " + interlacing) +
+                (status.overlap ? "" : "; overlap is off"),
+      .decoder = decoder_text(status.source),
+      .is_paced = status.is_playing && status.pace.speed != Pace::unpaced};
   add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);
   if (pipeline.generation == frame.generation) {
     report.gauges = gauges_of(pipeline, machine.system.links);

@@ -42,10 +42,20 @@ struct OverlayReport {
   bool is_paced = false;  ///< the frames come with pauses between them
   std::optional<TimeDistribution> frame_time;
   std::optional<TimeDistribution> queued;  ///< only if most frames wait behind the previous one
+  std::optional<Duration> race_time;       ///< the race's median for the same strategy and filters
   QString host_bytes;
   bool crosses_host = false;
   std::vector<FrameTime> history;
   QString conclusion;
+
+  struct Total {
+    QString label;
+    QString figure;
+    QColor colour;
+  };
+  /// The lines between the table and the graph: the host's bytes, the frame time, and what sets
+  /// that apart from the race's figure.
+  std::vector<Total> totals() const;
 };
 
 /// Statistics of the widget's own drawing, as opposed to the pipeline's.

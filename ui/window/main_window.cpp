@@ -19,6 +19,7 @@
 #include "ui/settings/settings_file.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
+#include "ui/timings/race_times.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/window/help.hpp"
 #include "ui/window/jobs.hpp"
@@ -282,6 +283,8 @@ void MainWindow::open_race() {
   if (const PlaybackStatus status = link_.player().status(); status.frame) {
     auto* dialog = new RaceDialog(race_setup(status, job_settings()), files_in_use_.all(),
                                   capability_probe_, this);
+    dialog->mark_in_use(status.frame->strategy);
+    connect(dialog, &RaceDialog::race_finished, race_times_, &RaceTimes::remember);
     connect(dialog, &RaceDialog::strategy_requested, selector_, &StrategySelector::choose);
     open_with_playback_paused(dialog, link_);
   }

@@ -23,6 +23,7 @@ class FilterMenu;
 class FilterPanel;
 class Inspector;
 class PlaybackMenu;
+class RaceTimes;
 class RegionMenu;
 class Screen;
 class SoundMenu;
@@ -101,6 +102,7 @@ class MainWindow : public QMainWindow {
   FilterPanel* filters_;
   Inspector* inspector_;
   StatusBar* status_bar_;
+  RaceTimes* race_times_ = nullptr;
   Docks docks_;  // declared after the player and the chain, which its panels use
   std::optional<FullScreen> full_screen_;
   FocusKeys focus_keys_;

@@ -22,6 +22,8 @@
 #include "ui/screen/screen.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
+#include "ui/timings/race_times.hpp"
+#include "ui/timings/timings_panel.hpp"
 #include "ui/window/main_window.hpp"
 #include "ui/window/status_bar.hpp"
 #include "ui/window/toolbar.hpp"
@@ -43,6 +45,9 @@ void MainWindow::lay_out() {
   const QDockWidget& filters =
       docks_.add("Filters", filters_, actions_.filters, Qt::RightDockWidgetArea);
   connect(&filters, &QDockWidget::visibilityChanged, filters_, &FilterPanel::set_in_view);
+  docks_.add("Timings", new TimingsPanel(screen_->overlay(), *actions_.race), actions_.timings,
+             Qt::RightDockWidgetArea);
+  race_times_ = new RaceTimes(screen_->overlay(), link_, chain_, this);
 
   auto* toolbar = new Toolbar(actions_, *selector_);
   addToolBar(toolbar);
@@ -78,6 +83,13 @@ void MainWindow::build_menus() {
 void MainWindow::connect_panels() {
   connect(actions_.overlay, &QAction::toggled, screen_, &Screen::set_overlay_visible);
   connect(actions_.full_overlay, &QAction::toggled, screen_, &Screen::show_details);
+  // Asking for the full overlay while the overlay is off must show it, whichever kind was on last.
+  connect(actions_.full_overlay, &QAction::triggered, this, [this] {
+    if (!actions_.overlay->isChecked()) {
+      actions_.full_overlay->setChecked(true);
+      actions_.overlay->setChecked(true);
+    }
+  });
   connect(screen_, &Screen::double_clicked, actions_.full_screen, &QAction::trigger);
   connect(actions_.dismiss, &QAction::triggered, this, &MainWindow::dismiss);
 

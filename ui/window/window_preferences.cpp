@@ -18,6 +18,7 @@ void MainWindow::apply_preferences(const Preferences& initial) {
   actions_.filters->setChecked(initial.shows_filters && !initial.chain.empty());
   actions_.inspector->setChecked(initial.shows_inspector);
   shows_playlist_ = initial.shows_playlist;
+  actions_.timings->setChecked(initial.shows_timings);
   actions_.software_decoding->setChecked(initial.decoder == DecoderChoice::software);
   actions_.overlap->setChecked(initial.overlap);
   screen_->set_overlay_visible(initial.shows_overlay);
@@ -51,6 +52,7 @@ void MainWindow::collect_preferences(Preferences& now) const {
     now.shows_filters = actions_.filters->isChecked();
   }
   now.shows_playlist = shows_playlist_;
+  now.shows_timings = actions_.timings->isChecked();
   now.shows_inspector = actions_.inspector->isChecked();
   now.shows_histogram = inspector_->shows_histogram();
   if (!isFullScreen()) {  // the next run should not start in full screen

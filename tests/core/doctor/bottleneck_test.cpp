@@ -7,6 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using testing::AllOf;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using Kind = Bottleneck::Kind;
@@ -20,7 +21,13 @@ StageTiming downloading(Duration time) {
 }
 
 StageTiming blurring(Duration time) {
-  return {Stage::kernel("gaussian", Memory::cuda, 1), 10us, time};
+  Stage stage = Stage::kernel("gaussian", Memory::cuda, 1);
+  stage.filters = {0, 1};
+  return {stage, 10us, time};
+}
+
+StageTiming copying(std::string_view name, Memory from, Memory to, Duration time) {
+  return {Stage::copy(name, from, to, 1000), time};
 }
 
 class BottleneckTest : public testing::Test {
@@ -130,6 +137,84 @@ TEST_F(BottleneckTest, DoesNotBlameTheDecoderForAPausedPicture) {
   run.is_playing = false;
   EXPECT_EQ(bottleneck_of("cuda-texture", {decoding(90ms), blurring(2ms)}, 2400us).kind,
             Kind::kernel);
+}
+
+TEST_F(BottleneckTest, BlamesASwitchOnlyWhereOneGpuRunsTheKernelsAndOpenGl) {
+  for (const bool cuda_drives_gl : {false, true}) {
+    diagnosis.system.components = {{.key = "cuda", .shares_gpu_with_gl = cuda_drives_gl}};
+    for (const Strategy& strategy : strategies()) {
+      const Bottleneck found = bottleneck_of(strategy.id, {blurring(30us)}, 400us);
+      const Memory memory = strategy.backend->memory;
+      EXPECT_EQ(found.kind, Kind::synchronisation);
+      EXPECT_EQ(found.sentence.find("switching") != std::string::npos,
+                strategy.transfer_kind != TransferKind::through_host ||
+                    (cuda_drives_gl && memory == Memory::cuda))
+          << strategy.id << ": " << found.sentence;
+      if (is_on_host(memory)) {
+        EXPECT_THAT(found.sentence, AllOf(Not(HasSubstr("launching")), Not(HasSubstr("cuda"))));
+      }
+    }
+  }
+  EXPECT_THAT(
+      bottleneck_of("cuda-texture", {{Stage::wait(free_texture_stage), 3ms}, blurring(30us)}, 4ms)
+          .sentence,
+      AllOf(HasSubstr("an earlier texture"), Not(HasSubstr("switching"))));
+}
+
+TEST_F(BottleneckTest, SuggestsOnlyWhatShortensTheSlowCopy) {
+  const auto verdict_on = [&](std::string_view id, const StageTiming& input) {
+    return bottleneck_of(id, {input, blurring(30us)}, 3ms).sentence;
+  };
+  const StageTiming upload = copying("upload", Memory::pinned, Memory::cuda, 2ms);
+  EXPECT_THAT(verdict_on("cuda-pinned", upload), EndsWith("; try a smaller picture."));
+  EXPECT_THAT(
+      verdict_on("cpu-upload", copying("from NVDEC", Memory::cuda, Memory::pinned, 2ms)),
+      EndsWith("; try reading NVDEC's frames on the device (cuda-texture) or software decoding."));
+  StageTiming for_comparison = upload;
+  for_comparison.stage.is_extra = true;
+  EXPECT_THAT(verdict_on("cuda-texture", for_comparison), HasSubstr("turning off the comparison"));
+
+  run.nvdec_is_turned_off = true;
+  EXPECT_THAT(verdict_on("cuda-pinned", upload), EndsWith("; try NVDEC, which needs no upload."));
+  EXPECT_THAT(verdict_on("opencl-pinned", copying("upload", Memory::pinned, Memory::opencl, 2ms)),
+              Not(HasSubstr("NVDEC")));
+  const StageTiming result = copying("to texture", Memory::gl, Memory::gl, 2ms);
+  EXPECT_THAT(bottleneck_of("cuda-pbo", {blurring(30us), result}, 3ms).sentence,
+              EndsWith("; try a direct strategy (cuda-texture)."));
+
+  // An OpenCL kernel rules the CUDA strategies out.
+  const StageTiming own_kernel{Stage::kernel("kernel", Memory::opencl, 1), 10us};
+  EXPECT_THAT(bottleneck_of("opencl-pbo", {own_kernel, result}, 3ms).sentence,
+              EndsWith("; try a direct strategy (opencl-texture)."));
+}
+
+TEST_F(BottleneckTest, BlamesAFilterOrACodecOnlyIfThereIsOne) {
+  const StageTiming deinterlacing{Stage::kernel("deinterlace", Memory::cuda, 1), 2ms};
+  EXPECT_THAT(bottleneck_of("cuda-texture", {deinterlacing}, 3ms).sentence,
+              Not(HasSubstr("filter")));
+  EXPECT_THAT(bottleneck_of("cuda-texture", {blurring(2ms)}, 3ms).sentence,
+              HasSubstr("a lighter filter"));
+  const StageTiming repacking{{repack_stage, StageKind::decode}, 9ms};
+  EXPECT_THAT(
+      bottleneck_of("cuda-texture", {decoding(1ms), repacking, blurring(2ms)}, 3ms).sentence,
+      HasSubstr("no repacking"));
+  run.is_uncompressed = true;
+  EXPECT_THAT(bottleneck_of("cuda-texture", {decoding(9ms), blurring(2ms)}, 3ms).sentence,
+              Not(HasSubstr("codec")));
+}
+
+TEST_F(BottleneckTest, QuotesTheFrameTimeThatTheOverlayShows) {
+  // Each frame takes 27.6 ms of its own, after 2.5 ms behind the previous one.
+  Statistics statistics;
+  const auto start = Clock::now();
+  for (int i = 0; i < 9; ++i) {
+    statistics.add({1, {blurring(20ms)}, 30100us, start + (i * 27600us)});
+  }
+  run.strategy = find_strategy("cuda-texture");
+  run.pipeline = statistics.summary();
+  EXPECT_EQ(run.pipeline.frame_time.value_or(TimeDistribution{}).median, 27600us);
+  EXPECT_THAT(find_bottleneck(run, diagnosis).value_or(Bottleneck{}).sentence,
+              HasSubstr("20.0 of 27.6 ms"));
 }
 
 TEST_F(BottleneckTest, SaysNothingWithoutStatistics) {

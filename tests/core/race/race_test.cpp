@@ -88,6 +88,14 @@ TEST(Race, RanksEveryStrategyThatWorks) {
     faster = result.frame_time.median;
     EXPECT_EQ(result.statistics.history.size(), 6) << result.strategy->id;
     EXPECT_GT(result.playback_fps, 0);
+    EXPECT_EQ(result.rounds.size(), 3);
+    EXPECT_GT(result.paced_frame_time.value_or(TimeDistribution{}).median, Duration::zero());
+  }
+  const Json json = Json::parse(to_json(report));
+  for (const Json& entry : json.at("strategies")) {
+    for (const Json& stage : entry.value("stages", Json::array())) {
+      EXPECT_LE(stage.value("of_pinned", 0.0), 1) << entry.at("id") << stage;
+    }
   }
 }
 
@@ -176,14 +184,19 @@ TEST(Race, InterleavesStrategiesAndReportsProgress) {
   const auto on_progress = [&](double done, const std::string& doing) {
     if (doing.starts_with("round")) {
       turns.push_back(doing);
-      progress.push_back(done * 4);
+      progress.push_back(std::round(done * 6));
     }
+  };
+  std::vector<std::size_t> ranked_so_far;
+  const auto on_standings = [&](const RaceReport& standings) {
+    ranked_so_far.push_back(standings.ranking.size());
   };
   race({.file = moving_clip(),
         .strategies = {find_strategy("cpu-pbo"), find_strategy("cpu-upload"),
                        find_strategy("cpu-pbo")},
         .frames = 2},
-       {on_progress});
+       {.on_progress = on_progress, .on_standings = on_standings});
+  EXPECT_THAT(ranked_so_far, ElementsAre(1, 2, 2, 2));
   EXPECT_THAT(turns, ElementsAre("round 1 of 2: cpu-pbo", "round 1 of 2: cpu-upload",
                                  "round 2 of 2: cpu-pbo", "round 2 of 2: cpu-upload"));
   EXPECT_THAT(progress, ElementsAre(0, 1, 2, 3));
@@ -211,6 +224,67 @@ TEST(Race, GivesAStillPictureNoPlaybackRate) {
                                   .strategies = {find_strategy("cpu-pbo")}});
   EXPECT_EQ(report.ranking.at(0).playback_fps, std::nullopt);
   EXPECT_TRUE(Json::parse(to_json(report)).at("strategies").at(0).at("playback_fps").is_null());
+  EXPECT_FALSE(report.ranking.at(0).paced_frame_time.has_value());
+  EXPECT_EQ(report.decoder.why_not_nvdec, "NVDEC is not used for png");
+}
+
+TEST(Race, RefusesARegionOutsideThePictureOnce) {
+  EXPECT_THAT(
+      [] { race({.file = moving_clip(), .filters = {Filter::parse("invert:region=8x8+500+0")}}); },
+      testing::ThrowsMessage<Error>(HasSubstr("outside the 192x108 picture")));
+}
+
+/// A race of the table's first strategies, with these times in microseconds for their rounds.
+RaceReport race_with_rounds(const std::vector<std::vector<int>>& rounds_of_each) {
+  RaceReport report;
+  for (const std::vector<int>& rounds : rounds_of_each) {
+    RaceResult result{&strategies()[report.ranking.size()]};
+    for (const int time : rounds) {
+      result.rounds.emplace_back(std::chrono::microseconds(time));
+    }
+    result.frame_time = distribution_of(result.rounds).value_or(TimeDistribution{});
+    report.ranking.push_back(result);
+  }
+  return report;
+}
+
+TEST(RaceReport, IsTooCloseToCallWithinTheSpreadBetweenRounds) {
+  const RaceReport report = race_with_rounds({{218, 222, 229}, {231, 235, 240}, {600, 610, 900}});
+  const std::string sentence =
+      "Too close to call: cpu-upload and cpu-pbo take 0.222 to 0.235 ms a frame, and that gap is "
+      "within the spread between rounds. opencv-umat takes 2.7 times as long.";
+  EXPECT_THAT(to_text(report), testing::EndsWith(sentence + '\n'));
+  EXPECT_THAT(to_csv(report),
+              testing::AllOf(testing::StartsWith("schema,rank,strategy,status,frame_ms_median,"),
+                             HasSubstr(",opencv,ffmpeg,round_ms_min,"),
+                             HasSubstr(",0.2310,0.2400,yes,,\"" + sentence + "\"\r\n"),
+                             HasSubstr(",0.6000,0.9000,no,,")));
+  const Json json = Json::parse(to_json(report));
+  EXPECT_EQ(json.at("schema"), 1);
+  EXPECT_EQ(json.at("too_close_to_call"), true);
+  EXPECT_EQ(json.at("conclusion"), sentence);
+  const Json& second = json.at("strategies").at(1);
+  EXPECT_EQ(second.at("rank"), 2);
+  EXPECT_EQ(second.at("among_fastest"), true);
+  EXPECT_EQ(second.at("round_ms").size(), 3);
+  EXPECT_EQ(json.at("strategies").at(2).at("among_fastest"), false);
+}
+
+TEST(RaceReport, NamesAWinnerOnlyByAGapThatWouldRepeat) {
+  const auto conclusion = [](const std::vector<std::vector<int>>& rounds) {
+    return conclusion_of(race_with_rounds(rounds));
+  };
+  EXPECT_EQ(conclusion({{221, 222, 223}, {234, 235, 236}}).sentence,
+            "cpu-upload is the fastest, at 0.222 ms a frame. cpu-pbo takes 6% longer.");
+  EXPECT_THAT(conclusion({{222, 222, 222}, {226, 226, 226}}).sentence,
+              HasSubstr("too small to repeat"));
+  EXPECT_THAT(conclusion({{222}, {900}}).sentence, HasSubstr("Too close to call from one round"));
+  // An unsteady strategy that is far behind is no rival.
+  EXPECT_FALSE(conclusion({{221, 222, 223}, {9000, 9000, 40000}}).is_too_close());
+  EXPECT_EQ(conclusion({{221, 222, 223}, {250, 250, 250}, {200, 260, 280}}).contenders, 3);
+  EXPECT_EQ(conclusion({{222}}).sentence,
+            "Only cpu-upload finished the race, at 0.222 ms a frame.");
+  EXPECT_EQ(conclusion({}).contenders, 0);
 }
 
 TEST(RaceReport, KeepsAFilesNameAsText) {
