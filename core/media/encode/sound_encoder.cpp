@@ -7,7 +7,6 @@
 extern "C" {
 #include <libavutil/audio_fifo.h>
 #include <libavutil/opt.h>
-#include <libswresample/swresample.h>
 }
 
 namespace blitlens {
@@ -90,117 +89,52 @@ ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParam
   return avcodec_open2(encoder.get(), codec, nullptr) >= 0 ? std::move(encoder) : nullptr;
 }
 
-/// Decodes audio, whose format may change, and encodes it as one continuous stream, with silence in
-/// the gaps.
+/// Encodes a track as one continuous stream, with silence in the gaps.
 class SoundEncoder final : public TrackWriter {
  public:
   SoundEncoder(ffmpeg::CodecPtr encoder, const AVCodecParameters& coded, bool starts_at_zero)
       : TrackWriter(coded, encoder->time_base),
         encoder_(std::move(encoder)),
+        format_{encoder_->sample_fmt, encoder_->sample_rate, encoder_->ch_layout},
         samples_(ffmpeg::allocated(
-            av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))),
-        resampler_(ffmpeg::allocated(swr_alloc())) {
+            av_audio_fifo_alloc(encoder_->sample_fmt, encoder_->ch_layout.nb_channels, 1))) {
     if (starts_at_zero) {
       position_ = 0;
     }
   }
 
   void write(SourcePacket& source) override {
-    if (&source.stream() != stream_) {
-      decode(nullptr);
-      part_ = source.part;
-      stream_ = &source.stream();
-      decoder_ = open_track_decoder(*stream_->codecpar);
+    if (!decoder_) {
+      decoder_.emplace(format_, range().start - range().lead);
     }
-    const std::optional<Duration> time = source.time();
-    AVPacket& packet = *source.packet;
-    packet.pts = packet.dts = time ? range().output_time(*time).count() : AV_NOPTS_VALUE;
-    packet.duration = source.duration().count();
-    constexpr std::chrono::seconds preroll(2);
-    is_near_range_ = time ? range().output_time(*time) > -preroll : is_near_range_;
-    if (is_near_range_ && !decode(&packet)) {
+    if (!decoder_->send(source)) {
       note_failure();
     }
+    append_blocks(*decoder_);
   }
 
   void finish() override {
-    decode(nullptr);
-    if (swr_is_initialized(resampler_.get()) != 0) {
-      append(*resampled(nullptr), 0);
+    if (decoder_) {
+      decoder_->drain();
+      append_blocks(*decoder_);
     }
     encode_samples(1);
     encode(nullptr);
   }
 
  private:
-  /// Decodes a packet and encodes its samples. Null drains the decoder. False if the packet is
-  /// refused.
-  bool decode(const AVPacket* packet) {
-    if (!decoder_ || avcodec_send_packet(decoder_.get(), packet) < 0) {
-      return false;
+  void append_blocks(SoundDecoder& decoder) {
+    while (const std::optional<SoundDecoder::Block> block = decoder.receive()) {
+      position_ = position_.value_or(block->position);
+      for (std::int64_t gap = block->position - *position_; gap > 0; gap -= format_.rate) {
+        append(*format_.silence(static_cast<int>(std::min<std::int64_t>(gap, format_.rate))));
+      }
+      append(*block->frame);
     }
-    const ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-    while (avcodec_receive_frame(decoder_.get(), frame.get()) >= 0) {
-      place(*frame);
-    }
-    return true;
   }
 
-  /// Places the samples at their timestamp, by adding silence or dropping the overlap. Within 20 ms
-  /// of the end of the previous samples, they are simply appended.
-  void place(AVFrame& frame) {
-    const std::int64_t tolerance = encoder_->sample_rate / 50;
-    const std::int64_t due = frame.pts != AV_NOPTS_VALUE
-                                 ? to_ticks(Duration(frame.pts), encoder_->time_base)
-                                 : next_due_;
-    next_due_ = due + av_rescale(frame.nb_samples, encoder_->sample_rate, frame.sample_rate);
-    if (!position_) {
-      position_ = std::max<std::int64_t>(due, 0);
-    }
-    const std::int64_t gap = due - *position_;
-    const bool is_exact = std::abs(gap) > tolerance || !has_begun_;
-    for (std::int64_t left = is_exact ? gap : 0; left > 0; left -= encoder_->sample_rate) {
-      const ffmpeg::FramePtr silence =
-          allocate(static_cast<int>(std::min<std::int64_t>(left, encoder_->sample_rate)));
-      av_samples_set_silence(silence->extended_data, 0, silence->nb_samples,
-                             encoder_->ch_layout.nb_channels, encoder_->sample_fmt);
-      append(*silence, 0);
-    }
-    const ffmpeg::FramePtr converted = resampled(&frame);
-    const std::int64_t overlap = is_exact ? -gap : 0;
-    append(*converted,
-           static_cast<int>(std::clamp<std::int64_t>(overlap, 0, converted->nb_samples)));
-  }
-
-  /// A frame of `count` samples in the encoder's format. With a count of 0, it has no buffer yet.
-  ffmpeg::FramePtr allocate(int count) const {
-    ffmpeg::FramePtr frame(ffmpeg::allocated(av_frame_alloc()));
-    frame->format = encoder_->sample_fmt;
-    frame->sample_rate = encoder_->sample_rate;
-    frame->nb_samples = count;
-    av_channel_layout_copy(&frame->ch_layout, &encoder_->ch_layout);
-    if (count > 0) {
-      ffmpeg::check(av_frame_get_buffer(frame.get(), 0), cannot_encode);
-    }
-    return frame;
-  }
-
-  ffmpeg::FramePtr resampled(AVFrame* frame) {
-    if (frame != nullptr && frame->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC) {
-      av_channel_layout_default(&frame->ch_layout, frame->ch_layout.nb_channels);
-    }
-    ffmpeg::FramePtr converted = allocate(0);
-    if (swr_convert_frame(resampler_.get(), converted.get(), frame) < 0) {
-      // The input format has changed; once closed, the resampler reconfigures itself.
-      swr_close(resampler_.get());
-      converted = allocate(0);
-      ffmpeg::check(swr_convert_frame(resampler_.get(), converted.get(), frame), cannot_encode);
-    }
-    return converted;
-  }
-
-  void append(const AVFrame& frame, int skipped) {
-    int count = frame.nb_samples - skipped;
+  void append(const AVFrame& frame) {
+    int count = frame.nb_samples;
     if (range().length && range().is_length_exact) {
       const std::int64_t room =
           to_ticks(range().end(), encoder_->time_base) - position_.value_or(0);
@@ -209,14 +143,10 @@ class SoundEncoder final : public TrackWriter {
     if (count <= 0) {
       return;
     }
-    const ffmpeg::FramePtr rest = allocate(count);
-    av_samples_copy(rest->extended_data, frame.extended_data, 0, skipped, count,
-                    encoder_->ch_layout.nb_channels, encoder_->sample_fmt);
     ffmpeg::check(
-        av_audio_fifo_write(samples_.get(), reinterpret_cast<void**>(rest->extended_data), count),
+        av_audio_fifo_write(samples_.get(), reinterpret_cast<void**>(frame.extended_data), count),
         cannot_encode);
     position_ = position_.value_or(0) + count;
-    has_begun_ = true;
     encode_samples(frame_size());
   }
 
@@ -226,7 +156,7 @@ class SoundEncoder final : public TrackWriter {
   void encode_samples(int fewest) {
     for (int waiting = av_audio_fifo_size(samples_.get()); waiting >= fewest;
          waiting -= frame_size()) {
-      const ffmpeg::FramePtr frame = allocate(std::min(waiting, frame_size()));
+      const ffmpeg::FramePtr frame = format_.silence(std::min(waiting, frame_size()));
       frame->pts = position_.value_or(0) - waiting;
       av_audio_fifo_read(samples_.get(), reinterpret_cast<void**>(frame->extended_data),
                          frame->nb_samples);
@@ -246,17 +176,10 @@ class SoundEncoder final : public TrackWriter {
   static constexpr auto cannot_encode = "the sound cannot be encoded";
 
   ffmpeg::CodecPtr encoder_;
+  SoundFormat format_;
   Owned<AVAudioFifo, av_audio_fifo_free> samples_;  // samples that do not yet fill an encoder frame
-  Owned<SwrContext, swr_free> resampler_;
-  std::shared_ptr<Container> part_;
-  const AVStream* stream_ = nullptr;  // the stream being decoded, which `part_` owns
-  ffmpeg::CodecPtr decoder_;
-
-  // These positions count samples at the encoder's rate, from the start of the output.
-  std::optional<std::int64_t> position_;  // where the audio so far ends
-  std::int64_t next_due_ = 0;
-  bool has_begun_ = false;
-  bool is_near_range_ = true;
+  std::optional<SoundDecoder> decoder_;   // made at the first packet, once the range is known
+  std::optional<std::int64_t> position_;  // in samples of the output: where the audio so far ends
 };
 
 }  // namespace
