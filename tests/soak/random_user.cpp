@@ -5,17 +5,17 @@
 #include <atomic>
 #include <thread>
 
-#include <QCheckBox>
+#include <QContextMenuEvent>
 #include <QCoreApplication>
 #include <QLayout>
-#include <QSlider>
+#include <QStatusBar>
+#include <QTest>
 #include <QWindow>
 
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/controls/banner.hpp"
-#include "ui/filters/filter_card.hpp"
-#include "ui/filters/filter_panel.hpp"
+#include "ui/menus/picture_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/text.hpp"
 
@@ -58,15 +58,14 @@ void RandomUser::open_window() {
   screen_ = &part_of<ui::Screen>(*window_);
   home_ = screen_->parentWidget();
   strategy_ = nullptr;
-  steps_.clear();
+  reset_edits();
   window_->player().post([](Playback& playback) { playback.set_speed(4); });
   window_->resize(900, 560);
   show_and_wait(*window_);
   open_file();
 
   if (strategies_.empty()) {
-    spin_until("the strategies' trials",
-               [this] { return window_->capability_probe().is_complete(); });
+    wait_for_probe();
     for (const auto& [strategy, refusal] : window_->capability_probe().diagnosis().probe_results) {
       if (!refusal) {
         strategies_.push_back(strategy);
@@ -93,21 +92,37 @@ void RandomUser::close_window() {
 void RandomUser::act() {
   using Action = void (RandomUser::*)();
   static constexpr auto actions = std::to_array<std::pair<Action, int>>({
-      {&RandomUser::seek, 24},
-      {&RandomUser::step, 23},
-      {&RandomUser::switch_strategy, 14},
-      {&RandomUser::edit_filter, 10},
-      {&RandomUser::play_or_pause, 8},
-      {&RandomUser::add_filter, 6},
-      {&RandomUser::resize, 4},
-      {&RandomUser::toggle_a_tool, 4},
-      {&RandomUser::change_pace, 3},
+      {&RandomUser::seek, 16},
+      {&RandomUser::step, 15},
+      {&RandomUser::switch_strategy, 9},
+      {&RandomUser::edit_filter, 8},
+      {&RandomUser::play_or_pause, 6},
+      {&RandomUser::add_filter, 5},
+      {&RandomUser::jump, 5},
+      {&RandomUser::toggle_a_tool, 5},
+      {&RandomUser::undo_or_redo, 4},
+      {&RandomUser::resize, 3},
+      {&RandomUser::cycle_strategy, 3},
+      {&RandomUser::select, 3},
+      {&RandomUser::page, 3},
+      {&RandomUser::change_pace, 2},
+      {&RandomUser::bypass, 2},
+      {&RandomUser::listen, 2},
       {&RandomUser::open_file, 2},
+      {&RandomUser::crop, 2},
+      {&RandomUser::hide_selection, 1},
+      {&RandomUser::reload, 1},
+      {&RandomUser::use_context_menu, 1},
+      {&RandomUser::visit_full_screen, 1},
       {&RandomUser::switch_decoder, 1},
       {&RandomUser::reparent, 1},
   });
+  int lots = 0;
+  for (const auto& [action, weight] : actions) {
+    lots += weight;
+  }
   for (int left = below(5) == 0 ? 3 : 1; left > 0; --left) {
-    int lot = below(100);
+    int lot = below(lots);
     const auto* drawn = std::ranges::find_if(
         actions, [&](const auto& action) { return (lot -= action.second) < 0; });
     (this->*drawn->first)();
@@ -119,8 +134,7 @@ void RandomUser::tidy_up() {
   if (other_window_) {
     reparent();
   }
-  trigger("Remove All");
-  steps_.clear();
+  reset_edits();
   part_of<QAction>(*window_, "Decode in Software").setChecked(false);
   trigger("auto");
   strategy_ = nullptr;
@@ -138,13 +152,75 @@ void RandomUser::open_file() {
 void RandomUser::open(const BarcodeClip& clip, FrameNumber number, bool plays) {
   note(fmt::format("open {} at {}{}", clip.path.filename().string(), number,
                    plays ? ", playing" : ""));
+  const auto before = window_->player().status().source.info;
   window_->open({clip.path, number, !plays});
-  clip_ = &clip;
   is_playing_ = plays;
   frame_ = plays ? std::nullopt : std::optional(number);
-  // Until the new file has opened, commands would apply to the old file.
+  wait_for_file(clip, before);
+}
+
+/// Until the new file has opened, commands would apply to the old file.
+void RandomUser::wait_for_file(const BarcodeClip& clip,
+                               const std::shared_ptr<const MediaInfo>& before) {
+  clip_ = &clip;
+  spin_until(clip.path.string(), [&] {
+    const PlaybackStatus status = window_->player().status();
+    return !status.is_opening && status.source.info != before &&
+           status.source.info->input.path == clip.path;
+  });
   let_the_player_catch_up();
-  spin_until("the file", [this] { return !window_->player().status().is_opening; });
+}
+
+void RandomUser::page() {
+  const int last = static_cast<int>(clips_.size()) - 1;
+  const int from = static_cast<int>(clip_->id);
+  // Two presses in quick succession must both count.
+  const int to = std::clamp(from + std::array{-2, -1, 1, 2}.at(below(4)), 0, last);
+  const auto before = window_->player().status().source.info;
+  for (int presses = std::abs(to - from); presses > 0; --presses) {
+    trigger(to < from ? "Previous File" : "Next File");
+  }
+  if (to == from) {
+    trigger(from == 0 ? "Previous File" : "Next File");  // paging stops at both ends
+    spin_until("the playlist's end",
+               [this] { return window_->statusBar()->currentMessage().startsWith("There is no"); });
+    window_->statusBar()->clearMessage();
+    return;
+  }
+  frame_ = is_playing_ ? std::nullopt : std::optional<FrameNumber>(0);
+  wait_for_file(clips_.at(to), before);
+}
+
+void RandomUser::reload() {
+  check();  // a change of decoder also reopens the file, and must not be taken for the reload
+  const auto before = window_->player().status().source.info;
+  trigger("Reload");
+  wait_for_file(*clip_, before);
+}
+
+void RandomUser::jump() {
+  SharedIndex index;
+  spin_until("the index", [&] {
+    index = window_->player().status().source.index;
+    return index != nullptr;
+  });
+  seek();  // or the jump would add to the time that an earlier jump aimed at
+  const bool is_forward = below(2) == 0;
+  const int seconds = std::array{0, 1, 1, 10}.at(below(4));
+  if (seconds == 0) {
+    trigger(is_forward ? "Next Keyframe" : "Previous Keyframe");
+  } else {
+    trigger(QString(is_forward ? "Forward " : "Back ") +
+            (seconds == 1 ? "1 Second" : "10 Seconds"));
+  }
+  if (frame_ && seconds != 0) {
+    frame_ = clip_->frame_after(*frame_, is_forward ? seconds : -seconds);
+  } else if (frame_ && is_forward) {
+    frame_ = index->next_seek_point(*frame_ + 1).value_or(*frame_);
+  } else if (frame_) {
+    const std::optional<SeekPoint> keyframe = index->seek_point_for(*frame_ - 1);
+    frame_ = keyframe ? keyframe->number : 0;
+  }
 }
 
 void RandomUser::seek() {
@@ -190,6 +266,36 @@ void RandomUser::change_pace() {
   });
 }
 
+void RandomUser::listen() {
+  if (!clip_->has_sound || !is_playing_) {
+    open(clips_.front(), below(BarcodeClip::frames), true);
+  }
+  const double speed = std::array{0.5, 1.0, 1.0, 2.0}.at(below(4));
+  note(fmt::format("listen at speed {}", speed));
+  window_->player().post([speed](Playback& playback) {
+    playback.set_speed(speed);
+    playback.set_backward(false);
+  });
+  check();
+  trigger(std::array{"Mute", "Volume Up", "Volume Down"}.at(below(3)));
+  if (below(2) == 0) {
+    const std::optional<int> track = window_->player().status().sound.stream;
+    trigger("Next Track");
+    spin_until("the other track", [&] { return window_->player().status().sound.stream != track; });
+  }
+}
+
+void RandomUser::cycle_strategy() {
+  wait_for_probe();
+  check();  // from auto, the cycle starts at the strategy in use
+  const bool is_forward = below(2) == 0;
+  const auto place =
+      std::ranges::find(strategies_, screen_->shown().value().strategy) - strategies_.begin();
+  const auto count = std::ssize(strategies_);
+  strategy_ = strategies_.at((place + count + (is_forward ? 1 : -1)) % count);
+  trigger(is_forward ? "Next Strategy" : "Previous Strategy");
+}
+
 void RandomUser::switch_strategy() {
   strategy_ = strategies_.at(below(strategies_.size()));
   trigger(ui::to_qt(strategy_->id));
@@ -200,44 +306,32 @@ void RandomUser::switch_decoder() {
 }
 
 void RandomUser::toggle_a_tool() {
-  trigger(std::array{"Overlap Frames", "Overlay", "Inspector", "Filters"}.at(below(4)));
+  trigger(std::array{"Overlap Frames", "Overlay", "Full Overlay", "Inspector", "Filters", "Timings",
+                     "Playlist", "Select"}
+              .at(below(8)));
 }
 
-void RandomUser::add_filter() {
-  const std::string name = barcode_filters()[below(barcode_filters().size())];
-  if (steps_.size() >= 4 ||
-      (name == "difference" && std::ranges::count(steps_, name, &Step::name) > 0)) {
-    edit_filter();
-    return;
+void RandomUser::use_context_menu() {
+  note("context menu");
+  QContextMenuEvent click(QContextMenuEvent::Mouse, {20, 20}, screen_->mapToGlobal(QPoint(20, 20)));
+  QCoreApplication::sendEvent(screen_, &click);
+  auto& menu = part_of<ui::PictureMenu>(*window_);
+  // None of these changes the picture.
+  const QString name = std::array{"Fit", "Overlay", "Inspector", "Copy Frame"}.at(below(4));
+  if (!menu.actions().contains(&part_of<QAction>(*window_, name))) {
+    throw Error("the context menu lacks {}", name.toStdString());
   }
-  trigger("Add " + ui::to_qt(name));
-  steps_.push_back({name});
+  menu.close();
+  trigger(name);
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
 }
 
-void RandomUser::edit_filter() {
-  if (steps_.empty()) {
-    add_filter();
-    return;
-  }
-  const int place = below(steps_.size());
-  Step& edited = steps_.at(place);
-  const ui::FilterCard& card = *part_of<ui::FilterPanel>(*window_).cards().at(place);
-  note(fmt::format("edit {} at {}:", edited.name, place));
-  if (const int how = below(4); how == 0 && edited.is_on && edited.name == "gaussian") {
-    auto& sigma = part_of<QSlider>(card, "gaussian sigma");
-    sigma.setValue(sigma.minimum() + below(sigma.maximum() - sigma.minimum()));
-  } else if (how <= 1) {
-    note("switch it");
-    part_of<QCheckBox>(card).click();
-    edited.is_on = !edited.is_on;
-  } else if (how == 2 && place > 0) {
-    note("move it up");
-    part_of<QAction>(card, "Move up").trigger();
-    std::swap(edited, steps_.at(place - 1));
-  } else {
-    note("remove it");
-    part_of<QAction>(card, "Remove").trigger();
-    steps_.erase(steps_.begin() + place);
+void RandomUser::visit_full_screen() {
+  for (const bool is_on : {true, false}) {
+    trigger("Full Screen");
+    QTest::mouseMove(window_->windowHandle(), {50 + below(100), 100});
+    check();
+    spin_until("full screen to follow", [&] { return window_->isFullScreen() == is_on; });
   }
 }
 
@@ -284,7 +378,7 @@ void RandomUser::check() {
     });
   }
 
-  const Barcode seen = read_barcode(screen_->grabFramebuffer());
+  const QImage view = screen_->grabFramebuffer();
   const FrameMetadata metadata = screen_->shown().value_or(FrameMetadata{});
   const FrameNumber number = metadata.presentation.number;
   if (player.status().is_playing != is_playing_ || number != frame_.value_or(number)) {
@@ -292,10 +386,9 @@ void RandomUser::check() {
                 player.status().is_playing ? "playing" : "paused", number,
                 is_playing_ ? "playing" : "paused", frame_.value_or(number));
   }
-  if (const Barcode wanted = clip_->expected(number, chain()); seen != wanted) {
-    throw Error("frame {} on {} reads {}, and should read {}", number, metadata.strategy->id,
-                seen.to_string(), wanted.to_string());
-  }
+  const Size size = metadata.source.size;
+  check_barcode(view, size, crop_.value_or(Rect{.size = size}), *clip_, number,
+                is_bypassed_ ? Chain() : steps_);
   if (strategy_ != nullptr && metadata.strategy != strategy_) {
     throw Error("it runs on {}, and should on {}", metadata.strategy->id, strategy_->id);
   }
@@ -305,6 +398,21 @@ void RandomUser::check() {
     throw Error("the frame is from the wrong decoder");
   }
   frame_ = is_playing_ ? std::nullopt : std::optional(number);
+  check_sound();
+}
+
+void RandomUser::wait_for_probe() {
+  spin_until("the strategies' trials",
+             [this] { return window_->capability_probe().is_complete(); });
+}
+
+void RandomUser::check_sound() {
+  const Player& player = window_->player();
+  const Pace pace = player.status().pace;
+  const bool is_audible =
+      clip_->has_sound && is_playing_ && !pace.is_backward && pace.speed >= 0.5 && pace.speed <= 2;
+  spin_until(is_audible ? "sound" : "silence",
+             [&] { return player.status().sound.is_playing == is_audible; });
 }
 
 /// Blocks until the player's status reflects every command sent so far.
@@ -314,16 +422,6 @@ void RandomUser::let_the_player_catch_up() {
     window_->player().post([has_run](Playback& /*playback*/) { *has_run = true; });
     spin_until("the player to answer", [&] { return has_run->load(); });
   }
-}
-
-FilterChain RandomUser::chain() const {
-  FilterChain filters;
-  for (const auto& [name, is_on] : steps_) {
-    if (is_on) {
-      filters.push_back(Filter::parse(name));
-    }
-  }
-  return filters;
 }
 
 int RandomUser::below(std::size_t count) {

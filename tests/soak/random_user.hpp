@@ -31,28 +31,44 @@ class RandomUser : Immovable {
   std::size_t strategy_count() const { return strategies_.size(); }
 
  private:
-  struct Step {
-    std::string name;
-    bool is_on = true;
-  };
+  using Chain = std::vector<BarcodeStep>;
 
   void open_file();
+  void page();
+  void reload();
   void seek();
+  void jump();
   void step();
   void play_or_pause();
   void change_pace();
+  void listen();
   void switch_strategy();
+  void cycle_strategy();
   void switch_decoder();
   void toggle_a_tool();
-  void add_filter();
-  void edit_filter();
+  void use_context_menu();
+  void visit_full_screen();
   void resize();
   void reparent();
+
+  // In random_edits.cpp.
+  void add_filter();
+  void edit_filter();
+  void bypass();
+  void undo_or_redo();
+  void select();
+  void hide_selection();
+  void crop();
+  void reset_edits();
+  /// Call just before `steps_` is changed by an edit that can be undone.
+  void record_edit();
 
   void open(const BarcodeClip& clip, FrameNumber number, bool plays);
   void check();
   void let_the_player_catch_up();
-  FilterChain chain() const;
+  void check_sound();
+  void wait_for_probe();
+  void wait_for_file(const BarcodeClip& clip, const std::shared_ptr<const MediaInfo>& before);
   int below(std::size_t count);
   void trigger(const QString& action);
   void note(std::string what);
@@ -74,7 +90,12 @@ class RandomUser : Immovable {
   std::optional<FrameNumber> frame_;
   bool is_playing_ = false;
   const Strategy* strategy_ = nullptr;
-  std::vector<Step> steps_;
+  Chain steps_;
+  std::deque<Chain> undoable_;  // the latest chains before `steps_`, oldest first
+  std::vector<Chain> redoable_;
+  bool is_bypassed_ = false;
+  std::optional<Rect> selection_;
+  std::optional<Rect> crop_;
 };
 
 }  // namespace blitlens::test

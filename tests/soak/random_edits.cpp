@@ -1,0 +1,134 @@
+// The members of RandomUser that change the filters, the selection and the crop.
+#include <algorithm>
+
+#include <QCheckBox>
+#include <QSlider>
+
+#include "core/image/region.hpp"
+#include "tests/soak/random_user.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/filters/filter_card.hpp"
+#include "ui/filters/filter_panel.hpp"
+#include "ui/widget/text.hpp"
+
+namespace blitlens::test {
+
+void RandomUser::add_filter() {
+  const std::string name = barcode_filters()[below(barcode_filters().size())];
+  if (steps_.size() >= 4 ||
+      (name == "difference" && std::ranges::count(steps_, name, &BarcodeStep::name) > 0)) {
+    edit_filter();
+    return;
+  }
+  trigger("Add " + ui::to_qt(name));
+  record_edit();
+  steps_.push_back({name, selection_});
+}
+
+void RandomUser::edit_filter() {
+  if (steps_.empty()) {
+    add_filter();
+    return;
+  }
+  const int place = below(steps_.size());
+  BarcodeStep& edited = steps_.at(place);
+  const ui::FilterCard& card = *part_of<ui::FilterPanel>(*window_).cards().at(place);
+  note(fmt::format("edit {} at {}:", edited.name, place));
+  record_edit();
+  if (const int how = below(4); how == 0 && edited.is_on && edited.name == "gaussian") {
+    auto& sigma = part_of<QSlider>(card, "gaussian sigma");
+    const int positions = sigma.maximum() + 1;
+    sigma.setValue((sigma.value() + 1 + below(positions - 1)) % positions);  // any other position
+  } else if (how <= 1) {
+    note("switch it");
+    part_of<QCheckBox>(card).click();
+    edited.is_on = !edited.is_on;
+  } else if (how == 2 && place > 0) {
+    note("move it up");
+    part_of<QAction>(card, "Move up").trigger();
+    std::swap(edited, steps_.at(place - 1));
+  } else {
+    note("remove it");
+    part_of<QAction>(card, "Remove").trigger();
+    steps_.erase(steps_.begin() + place);
+  }
+}
+
+void RandomUser::bypass() {
+  trigger("Bypass Filters");
+  is_bypassed_ = !is_bypassed_ && std::ranges::any_of(steps_, &BarcodeStep::is_on);
+}
+
+void RandomUser::undo_or_redo() {
+  if (!redoable_.empty() && below(2) == 0) {
+    trigger("Redo");
+    undoable_.push_back(std::exchange(steps_, redoable_.back()));
+    redoable_.pop_back();
+    is_bypassed_ = false;
+  } else if (!undoable_.empty()) {
+    trigger("Undo");
+    redoable_.push_back(std::exchange(steps_, undoable_.back()));
+    undoable_.pop_back();
+    is_bypassed_ = false;
+  }
+}
+
+void RandomUser::select() {
+  if (selection_ && below(3) != 0) {
+    trigger("Clear Selection");
+    selection_.reset();
+    return;
+  }
+  check();  // the screen learns the picture's size by drawing it
+  const Size size{60 + below(120), 60 + below(80)};
+  const Size room = BarcodeClip::smallest;
+  selection_ = {below(room.width - size.width), below(room.height - size.height), size};
+  note("select " + rect_text(*selection_));
+  screen_->selection().set(selection_);
+}
+
+void RandomUser::hide_selection() {
+  if (!selection_ || steps_.size() >= 4) {
+    select();
+    return;
+  }
+  record_edit();
+  trigger(below(2) == 0 ? "Blur Selection" : "Pixelate Selection");
+  // Blurring a large region takes two filters.
+  steps_.resize(part_of<ui::FilterPanel>(*window_).cards().size(), {"", selection_});
+}
+
+void RandomUser::crop() {
+  if (!crop_ && !selection_) {
+    select();
+  }
+  trigger("Crop");
+  // The selection becomes the crop. With no selection, the crop is removed and selected again.
+  if (selection_) {
+    crop_ = std::exchange(selection_, std::nullopt);
+  } else {
+    selection_ = std::exchange(crop_, std::nullopt);
+  }
+}
+
+void RandomUser::reset_edits() {
+  trigger("Remove All");
+  trigger("Remove Crop");
+  trigger("Clear Selection");
+  steps_.clear();
+  undoable_.clear();
+  redoable_.clear();
+  is_bypassed_ = false;
+  selection_ = crop_ = std::nullopt;
+}
+
+void RandomUser::record_edit() {
+  undoable_.push_back(steps_);
+  if (undoable_.size() > 20) {
+    undoable_.pop_front();
+  }
+  redoable_.clear();
+  is_bypassed_ = false;
+}
+
+}  // namespace blitlens::test
