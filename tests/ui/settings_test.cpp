@@ -9,6 +9,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/file_size_limit.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/ui/released_settings.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/menus/strategy_selector.hpp"
@@ -66,39 +67,7 @@ class SettingsTest : public QObject {
   }
 
   static void opens_the_settings_of_the_first_release_whole() {
-    const std::string released =
-        R"ini([General])ini"
-        "\n"
-        R"ini(cache_mib=512)ini"
-        "\n"
-        R"ini(comparison=off)ini"
-        "\n"
-        R"ini(filters=invert, "off gaussian:size=9,sigma=2")ini"
-        "\n"
-        R"ini(geometry=@ByteArray(\x1\xd9\xd0\xcb\0\x3\0\0\0\0\0\0\0\0\0\0\0\0\x4\xff\0\0\x2\xcf\0)ini"
-        R"ini(\0\0\0\0\0\0\0\0\0\x4\xff\0\0\x2\xcf\0\0\0\0\0\0\0\0\x6@\0\0\0\0\0\0\0\0\0\0\x4\xff\)ini"
-        R"ini(0\0\x2\xcf))ini"
-        "\n"
-        R"ini(inspector=true)ini"
-        "\n"
-        R"ini(layout="@ByteArray(\0\0\0\xff\0\0\0\0\xfd\0\0\0\x2\0\0\0\0\0\0\x1\"\0\0\x2\x65\xfc\x)ini"
-        R"ini(2\0\0\0\x1\xfb\0\0\0\x12\0I\0n\0s\0p\0\x65\0\x63\0t\0o\0r\x1\0\0\0\x34\0\0\x2\x65\0\)ini"
-        R"ini(0\0W\0\xff\xff\xff\0\0\0\x1\0\0\x1,\0\0\x2\x65\xfc\x2\0\0\0\x1\xfb\0\0\0\xe\0\x46\0i)ini"
-        R"ini(\0l\0t\0\x65\0r\0s\x1\0\0\0\x34\0\0\x2\x65\0\0\0t\0\xff\xff\xff\0\0\x2\xa6\0\0\x2\x6)ini"
-        R"ini(5\0\0\0\x4\0\0\0\x4\0\0\0\b\0\0\0\b\xfc\0\0\0\x2\0\0\0\x2\0\0\0\x1\0\0\0\xe\0t\0o\0o)ini"
-        R"ini(\0l\0\x62\0\x61\0r\x1\0\0\0\0\xff\xff\xff\xff\0\0\0\0\0\0\0\0\0\0\0\x3\0\0\0\x1\0\0\)ini"
-        R"ini(0\x18\0t\0i\0m\0\x65\0l\0i\0n\0\x65\0 \0\x62\0\x61\0r\x1\0\0\0\0\xff\xff\xff\xff\0\0)ini"
-        R"ini(\0\0\0\0\0\0)")ini"
-        "\n"
-        R"ini(overlay_details=false)ini"
-        "\n"
-        R"ini(recent_files=/videos/clip.mov)ini"
-        "\n"
-        R"ini(strategy=cpu-upload)ini"
-        "\n"
-        R"ini(version=1)ini"
-        "\n";
-    write_file(QSettings().fileName().toStdString(), released);
+    write_file(QSettings().fileName().toStdString(), released_settings);
     const ui::Preferences preferences = ui::load_preferences();
     QCOMPARE(preferences.chain, Preset({{Filter::parse("invert")},
                                         {Filter::parse("gaussian:size=9,sigma=2"), false}}));
