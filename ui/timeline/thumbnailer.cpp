@@ -37,7 +37,8 @@ void Thumbnailer::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     std::unique_lock lock(mutex_);
     const auto idle_at = reader_ ? Clock::now() + std::chrono::seconds(5) : never;
-    const bool has_news = wake_.wait_until(lock, stop, idle_at, [this] { return has_changed_; });
+    const bool has_news =
+        wake_.wait_until(lock, stop, idle_at, [this] { return has_changed_.load(); });
     const std::optional<Request> request = wanted_;
     has_changed_ = false;
     lock.unlock();
@@ -74,10 +75,8 @@ void Thumbnailer::serve(const Request& request, const std::stop_token& stop) {
       (!delivered_ || std::abs(request.number - *delivered_) > distance + 1)) {
     deliver(request, start, [&] { return stop.stop_requested(); });
   }
-  deliver(request, request.number, [&] {
-    const std::scoped_lock lock(mutex_);
-    return stop.stop_requested() || (has_changed_ && distance > quick_frames);
-  });
+  deliver(request, request.number,
+          [&] { return stop.stop_requested() || (has_changed_ && distance > quick_frames); });
 }
 
 void Thumbnailer::deliver(const Request& request, FrameNumber number,

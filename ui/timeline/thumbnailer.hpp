@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -45,7 +46,7 @@ class Thumbnailer : public QObject {
   std::mutex mutex_;  // guards the next three fields
   std::condition_variable_any wake_;
   std::optional<Request> wanted_;
-  bool has_changed_ = false;
+  std::atomic<bool> has_changed_ = false;  // the low-priority decoding reads it without the lock
 
   // Used only by the thread.
   std::shared_ptr<const MediaInfo> video_;

@@ -31,9 +31,11 @@ QLabel* make_readout(const char* name, Qt::Alignment side) {
   return label;
 }
 
-/// Sizes a readout for its widest text, so that the slider does not move as digits are added.
+/// Sizes a readout for its widest text, so that the slider does not move as digits are added. With
+/// a fixed size, a new text also needs no new layout.
 void fit_to(QWidget& readout, const QString& widest, int padding = 10) {
-  readout.setFixedWidth(readout.fontMetrics().horizontalAdvance(widest) + padding);
+  const QFontMetrics font = readout.fontMetrics();
+  readout.setFixedSize(font.horizontalAdvance(widest) + padding, font.height() + 8);
 }
 
 /// Shows the current frame number. The user can click it and type a frame or a time to go to.

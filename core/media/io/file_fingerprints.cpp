@@ -57,15 +57,18 @@ CheckedFile::CheckedFile(const std::filesystem::path& path, FileFingerprints& fi
   if (!file_) {
     throw Error("cannot be opened: {}", std::generic_category().message(errno));
   }
-  {
-    const std::scoped_lock lock(fingerprints.mutex_);
-    if (!fingerprints.fingerprints_.contains(path)) {
-      const FileFingerprints::Status now = status();
-      fingerprints.fingerprints_[path] = {now, samples_between(0, head_of(now.bytes)),
-                                          samples_between(head_of(now.bytes), now.bytes)};
-    }
-    first_ = fingerprints.fingerprints_[path];
+  std::unique_lock lock(fingerprints.mutex_);
+  if (!fingerprints.fingerprints_.contains(path)) {
+    // Read without the lock, so that a low-priority thread cannot hold up playback's decoder.
+    lock.unlock();
+    const FileFingerprints::Status now = status();
+    const FileFingerprints::FileFingerprint found{now, samples_between(0, head_of(now.bytes)),
+                                                  samples_between(head_of(now.bytes), now.bytes)};
+    lock.lock();
+    fingerprints.fingerprints_.emplace(path, found);
   }
+  first_ = fingerprints.fingerprints_.at(path);
+  lock.unlock();
   checked_ = first_.status;
   check();
 }
