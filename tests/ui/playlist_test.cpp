@@ -110,7 +110,7 @@ class PlaylistTest : public QObject {
 
     viewer.press(Qt::Key_O, Qt::ControlModifier);
     viewer.part<QFileDialog>().setDirectory(ui::path_to_qt(folder));
-    viewer.choose_file(R"("c.mp4" "a.mp4" "d.mp4")");
+    viewer.choose_file(fmt::format("{0}c.mp4{0} {0}a.mp4{0} {0}d.mp4{0}", '"'));
     wait_for_title(viewer, "a.mp4 (1 of 3)");
   }
 
@@ -139,6 +139,25 @@ class PlaylistTest : public QObject {
     viewer.press(Qt::Key_PageUp);
     wait_for_title(viewer, "3.mp4 (4 of 6)");
     QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  static void reopens_a_recent_folder_as_it_was_opened() {
+    run("mkdir -p stills");
+    for (const char* name : {"stills/cat.png", "stills/dog.png"}) {
+      make_clip(name, test_source(64, 48, 1));
+    }
+    WindowDriver viewer;
+    Input folder(scratch_folder() / "stills");
+    for (const bool is_sequence : {true, false}) {
+      const std::string title = is_sequence ? "stills" : "cat.png (1 of 2)";
+      folder.is_sequence = is_sequence;
+      viewer.window().open({folder, 0, true});
+      wait_for_title(viewer, title);
+      viewer.window().open({counting_clip(), 0, true});
+      wait_for_title(viewer, counting_clip().filename());
+      emit viewer.part<ui::RecentFiles>().chosen(ui::RecentFiles::paths().value(1));
+      wait_for_title(viewer, title);
+    }
   }
 
   static void asks_once_for_each_raw_file() {

@@ -13,6 +13,7 @@
 #include "ui/session/demo_clip.hpp"
 #include "ui/session/save.hpp"
 #include "ui/settings/recent_files.hpp"
+#include "ui/settings/settings_file.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
@@ -24,13 +25,41 @@ QFileDialog* make_file_dialog(QWidget* parent, const QString& title) {
   return dialog;
 }
 
+/// Names the recent folders that open as playlists. Any other recent folder is an image sequence.
+constexpr auto recent_playlists_key = "recent_playlists";
+
+/// Stores the folders that are still among the recent files.
+void store_recent_playlists(QStringList folders) {
+  const QStringList recent = RecentFiles::paths();
+  folders.removeIf([&](const QString& folder) { return !recent.contains(folder); });
+  if (folders != stored_setting(recent_playlists_key).toStringList()) {
+    store_setting(recent_playlists_key, folders);
+  }
+}
+
 /// The recent list stores only paths, so it omits files that a path alone would not reopen.
 void remember_as_recent(const Input& input) {
   std::error_code absent;
-  if (!is_demo_clip(input.path) && (!input.is_sequence || is_directory(input.path, absent)) &&
-      (!input.raw || is_headerless(input.path))) {
-    RecentFiles::remember(absolute_name(input.path));
+  const bool is_folder = is_directory(input.path, absent);
+  if (is_demo_clip(input.path) || (input.is_sequence && !is_folder) ||
+      (input.raw && !is_headerless(input.path))) {
+    return;
   }
+  const QString name = absolute_name(input.path);
+  RecentFiles::remember(name);
+  QStringList playlists = stored_setting(recent_playlists_key).toStringList();
+  playlists.removeAll(name);
+  if (is_folder && !input.is_sequence) {
+    playlists.append(name);
+  }
+  store_recent_playlists(playlists);
+}
+
+Input recent_input(const QString& name) {
+  Input input(path_from_qt(name));
+  input.is_sequence = QFileInfo(name).isDir() &&
+                      !stored_setting(recent_playlists_key).toStringList().contains(name);
+  return input;
 }
 
 }  // namespace
@@ -70,7 +99,10 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
            dialog->open();
          });
   connect(recent, &RecentFiles::chosen, this,
-          [this](const QString& path) { playlist_->open({path_from_qt(path)}); });
+          [this](const QString& path) { playlist_->open({recent_input(path)}); });
+  connect(recent, &QMenu::triggered, this, [] {  // the list may have been cleared
+    store_recent_playlists(stored_setting(recent_playlists_key).toStringList());
+  });
   connect(actions.open_demo, &QAction::triggered, this, [this] { playlist_->open({demo_clip()}); });
   connect(actions.save_frame, &QAction::triggered, this, &FileMenu::save_frame);
   connect(actions.copy_frame, &QAction::triggered, this, &FileMenu::copy_frame);
