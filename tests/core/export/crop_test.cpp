@@ -72,8 +72,8 @@ TEST(ExportCrop, LosslessKeepsEachPixelsSamplesAtAnyOffsetAndOrientation) {
 
 TEST(ExportCrop, AgreesWithFfmpegAndSaysWhatTheEncoderCannotHold) {
   ExportSetup setup{.input = small_clip(), .encoding = {"ffv1"}, .crop = Rect{6, 4, {40, 30}}};
-  EXPECT_TRUE(raw_by_ffmpeg(export_to("even.mkv", setup).path) ==
-              raw_by_ffmpeg(small_clip(), "-vf crop=40:30:6:4"));
+  EXPECT_TRUE(bytes_by_ffmpeg(export_to("even.mkv", setup).path) ==
+              bytes_by_ffmpeg(small_clip(), "-vf crop=40:30:6:4"));
 
   setup.crop = {7, 5, {41, 31}};
   setup.to = 0;

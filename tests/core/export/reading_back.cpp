@@ -70,7 +70,7 @@ double mean_difference(const Image& a, const Image& b) {
   return sum / 3 / static_cast<double>(a.size().area());
 }
 
-std::string raw_by_ffmpeg(const fs::path& file, const std::string& options) {
+std::string bytes_by_ffmpeg(const fs::path& file, const std::string& options) {
   return run(fmt::format("ffmpeg -v error -i {} {} -f rawvideo -", quoted(file), options)).out;
 }
 

@@ -34,7 +34,7 @@ Image as_seen(const Frame& frame);
 double mean_difference(const Image& a, const Image& b);
 
 /// The frames as ffmpeg decodes them, in their own pixel format unless `options` name another.
-std::string raw_by_ffmpeg(const std::filesystem::path& file, const std::string& options = "");
+std::string bytes_by_ffmpeg(const std::filesystem::path& file, const std::string& options = "");
 
 /// What ffprobe says, such as "h264,64" for "stream=codec_name,width". One for each line.
 std::vector<std::string> probe(const std::filesystem::path& file, const std::string& entries,

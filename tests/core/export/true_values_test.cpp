@@ -83,7 +83,7 @@ TEST(ExportSamples, LosslessCodecsGiveThemBackBitForBit) {
     const bool is_video = std::string_view(name) == "a.mkv";
     const Exported exported =
         export_to(name, {.input = input, .encoding = {is_video ? "ffv1" : ""}});
-    EXPECT_TRUE(raw_by_ffmpeg(exported.path, "-pix_fmt " + format) == read_file(input.path));
+    EXPECT_TRUE(bytes_by_ffmpeg(exported.path, "-pix_fmt " + format) == read_file(input.path));
     EXPECT_EQ(exported.notices, "");
   }
 }
@@ -96,11 +96,11 @@ TEST(ExportSamples, FloatsKeepNanInfinityAndAnyValue) {
     const Exported tiff = export_to("floats.tiff", {.input = raw_frames(format, size, bytes)});
     EXPECT_EQ(tiff.notices, "");
     // FFmpeg 5.1 reads no float TIFF, so it gets that file's samples as OpenEXR.
-    EXPECT_TRUE(raw_by_ffmpeg(export_to("floats.exr", {.input = tiff.path}).path) == bytes)
+    EXPECT_TRUE(bytes_by_ffmpeg(export_to("floats.exr", {.input = tiff.path}).path) == bytes)
         << format;
   }
   const Exported png = export_to("floats.png", {.input = raw_frames("grayf32le", {4, 3}, bytes)});
-  EXPECT_THAT(samples_from<std::uint16_t>(raw_by_ffmpeg(png.path, "-pix_fmt gray16le")),
+  EXPECT_THAT(samples_from<std::uint16_t>(bytes_by_ffmpeg(png.path, "-pix_fmt gray16le")),
               ElementsAre(0, 3932, 65535, 0, 0, 65535, 65535, 0, 65535, 65535, 65535, 0));
   EXPECT_THAT(png.notices, HasSubstr("floats are reduced to 16 bits, which clips"));
   EXPECT_EQ(line_count(png.notices), 1);
@@ -110,14 +110,14 @@ TEST(ExportSamples, ReachALossyEncoderWithoutATripThroughRgb) {
   for (const char* format : {"yuv420p10le", "yuv422p", "yuv444p"}) {
     const Input input = raw_noise(format);
     const Exported exported = export_to("qp0.mp4", {.input = input, .encoding = {.qp = 0}});
-    EXPECT_TRUE(raw_by_ffmpeg(exported.path) == read_file(input.path)) << format;
+    EXPECT_TRUE(bytes_by_ffmpeg(exported.path) == read_file(input.path)) << format;
     EXPECT_THAT(exported.notices, HasSubstr("many players and browsers cannot decode"));
   }
   const Input deep =
       raw_frames("yuv420p10le", {2, 2}, bytes_from<std::uint16_t>({4, 64, 941, 1023, 0, 1000}));
   const Exported reduced =
       export_to("8.mp4", {.input = deep, .encoding = {.qp = 0, .pixel_format = "I420"}});
-  EXPECT_THAT(samples_from<std::uint8_t>(raw_by_ffmpeg(reduced.path)),
+  EXPECT_THAT(samples_from<std::uint8_t>(bytes_by_ffmpeg(reduced.path)),
               ElementsAre(1, 16, 235, 255, 0, 250));
   EXPECT_EQ(reduced.notices, "10-bit samples are reduced to 8 bits\n");
 }
@@ -126,10 +126,10 @@ TEST(ExportSamples, AreTurnedUprightWithoutLoss) {
   const auto clip = rotated_clip(
       "true-turned.mp4",
       export_to("turn.mp4", {.input = raw_noise("yuv420p10le"), .encoding = {.qp = 0}}).path, 90);
-  const std::string expected = raw_by_ffmpeg(clip);
+  const std::string expected = bytes_by_ffmpeg(clip);
   ASSERT_EQ(expected.size(), 18 * 16 * 3);
-  EXPECT_TRUE(raw_by_ffmpeg(export_to("turned.mkv", {.input = clip, .encoding = {"ffv1"}}).path) ==
-              expected);
+  EXPECT_TRUE(bytes_by_ffmpeg(
+                  export_to("turned.mkv", {.input = clip, .encoding = {"ffv1"}}).path) == expected);
 }
 
 TEST(ExportSamples, ThoseThatTheFiltersDoNotChangeStay) {
@@ -139,13 +139,13 @@ TEST(ExportSamples, ThoseThatTheFiltersDoNotChangeStay) {
         export_to("twice.mkv", {.input = input,
                                 .encoding = {"ffv1"},
                                 .filters = {Filter::parse("invert"), Filter::parse("invert")}});
-    EXPECT_TRUE(raw_by_ffmpeg(exported.path) == read_file(input.path)) << format;
+    EXPECT_TRUE(bytes_by_ffmpeg(exported.path) == read_file(input.path)) << format;
   }
   const Exported inverted = export_to(
       "once.png",
       {.input = raw_frames("gray16le", {3, 1}, bytes_from<std::uint16_t>({0, 291, 65534})),
        .filters = {Filter::parse("invert")}});
-  EXPECT_THAT(samples_from<std::uint16_t>(raw_by_ffmpeg(inverted.path, "-pix_fmt gray16le")),
+  EXPECT_THAT(samples_from<std::uint16_t>(bytes_by_ffmpeg(inverted.path, "-pix_fmt gray16le")),
               ElementsAre(65535, 65244, 1));
 }
 
@@ -231,14 +231,14 @@ TEST(ExportFields, KeepTheirOrderAndTheirOwnChroma) {
       "-f lavfi -i nullsrc=s=32x32:d=0.12 -vf \"format=yuv420p,geq=lum='81-40*mod(Y,2)':"
       "cb='90+150*mod(Y,2)':cr='240-130*mod(Y,2)',setfield=bff\" -c:v libx264 -qp 0 -flags +ildct";
   const auto clip = make_clip("true-fields.h264", fields);
-  const std::string samples = raw_by_ffmpeg(clip);
+  const std::string samples = bytes_by_ffmpeg(clip);
   ASSERT_EQ(samples.size(), 3 * 32 * 32 * 3 / 2);
   for (const EncodingOptions& options : {EncodingOptions{"ffv1"}, {.codec = "h264", .qp = 0}}) {
     const Exported exported = export_to("fields.mkv", {.input = clip, .encoding = options});
     EXPECT_THAT(
         report_by_ffprobe(exported.path),
         AllOf(HasSubstr("interlaced_frame=1\ntop_field_first=0"), HasSubstr("field_order=bb")));
-    EXPECT_TRUE(raw_by_ffmpeg(exported.path) == samples) << options.codec;
+    EXPECT_TRUE(bytes_by_ffmpeg(exported.path) == samples) << options.codec;
     EXPECT_EQ(exported.notices, "");
   }
   const Exported narrowed =
@@ -291,7 +291,7 @@ TEST(ExportAsShown, UsesTheDisplayRangeAndTheColourMap) {
                                                  quoted(input.path), quoted(path), options),
                                      no_gpu_api);
     EXPECT_THAT(outcome.err, HasSubstr("16-bit samples are reduced to 8 bits\n"));
-    return samples_from<std::uint8_t>(raw_by_ffmpeg(path, fmt::format("-pix_fmt {}", format)));
+    return samples_from<std::uint8_t>(bytes_by_ffmpeg(path, fmt::format("-pix_fmt {}", format)));
   };
   // The range comes from the first frame that is not flat, and is then held.
   EXPECT_THAT(exported("--display-range Auto", "gray"),
@@ -308,7 +308,7 @@ TEST(ExportedValues, AreLinearLightInOpenExrIfTheyAreShown) {
   const Input codes = raw_frames("gray16le", {3, 1}, bytes_from<std::uint16_t>({0, 500, 1000}));
   const Exported exported =
       export_to("shown.exr", {.input = codes, .encoding = {.display = {ValueRange{0, 1000}}}});
-  EXPECT_THAT(samples_from<float>(raw_by_ffmpeg(exported.path)),
+  EXPECT_THAT(samples_from<float>(bytes_by_ffmpeg(exported.path)),
               ElementsAre(0, testing::FloatNear(0.214F, 0.003F), 1));
   EXPECT_THAT(exported.notices, Not(HasSubstr("no tag")));
 }

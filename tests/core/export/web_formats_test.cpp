@@ -60,11 +60,11 @@ TEST(ExportWebm, IsVp9WithTheSourcesColourAndTimes) {
   EXPECT_THAT(probe(webm.path, "stream=codec_name,pix_fmt,color_range,color_space"),
               ElementsAre("vp9,yuv420p,tv,bt709"));
   EXPECT_EQ(packet_times(webm.path), packet_times(small_clip()));
-  const std::string source = raw_by_ffmpeg(small_clip());
-  EXPECT_LT(mean_byte_difference(raw_by_ffmpeg(webm.path), source), 3);
-  EXPECT_TRUE(
-      raw_by_ffmpeg(export_to("exact.webm", {.input = small_clip(), .encoding = {.qp = 0}}).path) ==
-      source);
+  const std::string source = bytes_by_ffmpeg(small_clip());
+  EXPECT_LT(mean_byte_difference(bytes_by_ffmpeg(webm.path), source), 3);
+  EXPECT_TRUE(bytes_by_ffmpeg(
+                  export_to("exact.webm", {.input = small_clip(), .encoding = {.qp = 0}}).path) ==
+              source);
 }
 
 TEST(ExportWebm, KeepsAlphaAtAnOddSize) {
@@ -91,7 +91,7 @@ TEST(ExportGif, LoopsAndKeepsFewColoursExactAcrossPalettes) {
   const Exported gif =
       export_to("bar.gif", {.input = rgba_frames("bar.raw", {16, 2}, bytes, {30000, 1001})});
   EXPECT_EQ(gif.notices, "");
-  EXPECT_TRUE(raw_by_ffmpeg(gif.path, "-fps_mode passthrough -pix_fmt rgba") == bytes);
+  EXPECT_TRUE(bytes_by_ffmpeg(gif.path, "-fps_mode passthrough -pix_fmt rgba") == bytes);
   EXPECT_THAT(read_file(gif.path), HasSubstr(std::string("NETSCAPE2.0\3\1\0\0", 15)));
 
   const std::vector<int> delays = gif_delays(gif.path);
@@ -115,7 +115,7 @@ TEST(ExportGif, KeepsTransparencyWithoutTrails) {
   const Exported gif =
       export_to("clear.gif", {.input = rgba_frames("clear.raw", {16, 2}, bytes, {10, 1})});
   EXPECT_THAT(gif.notices, HasSubstr("either opaque or transparent"));
-  const std::string decoded = raw_by_ffmpeg(gif.path, "-fps_mode passthrough -pix_fmt rgba");
+  const std::string decoded = bytes_by_ffmpeg(gif.path, "-fps_mode passthrough -pix_fmt rgba");
   ASSERT_EQ(decoded.size(), bytes.size());
   for (std::size_t alpha = 3; alpha < bytes.size(); alpha += 4) {
     EXPECT_EQ(decoded[alpha], bytes[alpha]) << alpha / 4;
@@ -141,7 +141,7 @@ TEST(ExportJpeg, HasJpegsRangeAndMatrixWhateverTheSourceHas) {
                                   {.input = clip, .encoding = {.pixel_format = format}, .from = 1})
                             .path.parent_path();
     EXPECT_THAT(names_in_folder(folder), ElementsAre("01.jpg", "02.jpg"));
-    EXPECT_LT(mean_byte_difference(raw_by_ffmpeg(folder / "02.jpg", "-pix_fmt rgba"), expected),
+    EXPECT_LT(mean_byte_difference(bytes_by_ffmpeg(folder / "02.jpg", "-pix_fmt rgba"), expected),
               1.5)
         << format;
   }
@@ -162,7 +162,7 @@ TEST(ExportJpeg, QualityTradesSizeAndGreyStaysGrey) {
 
   Input grey(write_file("grey.raw", std::string(64, 10)));
   grey.raw = {{8, 8}, "gray"};
-  EXPECT_EQ(raw_by_ffmpeg(export_to("grey.jpg", {.input = grey}).path), std::string(64, 10));
+  EXPECT_EQ(bytes_by_ffmpeg(export_to("grey.jpg", {.input = grey}).path), std::string(64, 10));
 }
 
 TEST(ExportHdr, IsToneMappedForFormatsThatHaveNoColourTags) {
