@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <SDL.h>
+#include <dlfcn.h>
 
 #include "core/base/error.hpp"
 
@@ -15,6 +16,18 @@ namespace {
 std::mutex& sdl_mutex() {
   static std::mutex mutex;
   return mutex;
+}
+
+// NOLINTNEXTLINE(cert-dcl50-cpp,modernize-avoid-variadic-functions): the signature is ALSA's
+void ignore_alsa_error(const char* /*file*/, int /*line*/, const char* /*function*/, int /*error*/,
+                       const char* /*format*/, ...) {}
+
+/// Without a sound card, ALSA prints eight lines at every attempt. SDL's error has the reason.
+void silence_alsa() {
+  static void* const alsa = dlopen("libasound.so.2", RTLD_LAZY);
+  if (void* set_handler = alsa != nullptr ? dlsym(alsa, "snd_lib_error_set_handler") : nullptr) {
+    reinterpret_cast<int (*)(decltype(&ignore_alsa_error))>(set_handler)(ignore_alsa_error);
+  }
 }
 
 void release_sdl() {
@@ -33,6 +46,7 @@ class SdlDevice final : public AudioDevice {
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, "Blitlens");
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_STREAM_NAME, "Video");
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_STREAM_ROLE, "Movie");
+    silence_alsa();
 
     SDL_AudioSpec wanted{};
     wanted.freq = 48000;

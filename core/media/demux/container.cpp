@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/scoped_c_locale.hpp"
+#include "core/media/io/folder.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "core/media/syntax/matroska.hpp"
 
@@ -284,7 +285,7 @@ std::optional<Duration> Container::end_of_edits(const AVStream& stream) const {
 
 bool is_headerless(const std::filesystem::path& path) {
   std::error_code unreadable;
-  return av_match_ext(path.c_str(), "yuv,nv12,i420,p010,rgb,cif,qcif") != 0 &&
+  return av_match_ext(path.c_str(), headerless_extensions) != 0 &&
          is_regular_file(path, unreadable) && recognise(path) == nullptr;
 }
 
