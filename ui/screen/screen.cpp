@@ -152,7 +152,7 @@ Overlay& Screen::overlay() const {
 }
 
 void Screen::show_details(bool shown) {
-  overlay().set_page(shown ? Overlay::Page::full : Overlay::Page::strip);
+  canvas().overlay().set_page(shown ? Overlay::Page::full : Overlay::Page::strip);
 }
 
 bool Screen::is_scale_visible() const {
