@@ -225,12 +225,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_no_audio(app, options, "Play no sound, and open no sound device");
   app.add_flag("--paused", options.paused, "Start paused");
   add_value(app, "--frame", "N|TIME", "Start at this frame, counted from 0, or at this time",
-            [&](const std::string& text) {
-              options.start = parse_position("--frame", text);
-              if (const auto* number = std::get_if<FrameNumber>(&options.start)) {
-                options.frames = {*number};
-              }
-            });
+            [&](const std::string& text) { options.start = parse_position("--frame", text); });
   add_cache(app, options, "Size of the decoded-frame cache (default 1024)");
   add_colour_options(app, options.settings.colour);
   add_display_options(app, options);

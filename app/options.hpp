@@ -32,8 +32,7 @@ struct Options {
   std::vector<FrameOrTime> snapshots;              ///< snapshot's --frame
   std::optional<Rect> crop;                        ///< in the upright picture
   bool has_sound = true;                           ///< false with --no-audio
-  std::vector<FrameNumber> frames;
-  std::vector<const Strategy*> strategies;  ///< the strategies to race; empty means all
+  std::vector<const Strategy*> strategies;         ///< the strategies to race; empty means all
   int frame_count = RaceSetup::default_frames;
   std::string output;
   EncodingOptions encoding;

@@ -249,13 +249,16 @@ Size padded_for(const Codec& codec, const StreamShape& shape) {
 
 /// Whether to filter YUV so that the samples that the filters leave alone stay exact. That takes
 /// floats, so 8-bit video uses the faster RGBA8 kernels if its encoder loses more than they do.
+/// If every filter has a region, only the regions are converted, which is faster still.
 bool should_keep_yuv(const FilteredFrame& first, const StreamSource& source,
                      const Encoding& encoding) {
   const SampleFormat samples = samples_of_source(first.frame);
-  const bool is_worthwhile = samples.depth > 8 || encoding.is_exact();
+  const bool is_confined = std::ranges::all_of(
+      source.filters, [](const Filter& each) { return each.region().has_value(); });
+  const bool is_worthwhile = is_confined || ((samples.depth > 8 || encoding.is_exact()) &&
+                                             !needs_previous(source.filters));
   return first.is_filtered && is_worthwhile && samples.model == ColourModel::yuv &&
-         samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp &&
-         !needs_previous(source.filters);
+         samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp;
 }
 
 }  // namespace
@@ -266,8 +269,9 @@ SampleFormat FilteredFrame::samples(const StreamSource& source) const {
     samples = {.model = ColourModel::grey, .depth = samples.depth};
   }
   if (samples.model == ColourModel::grey &&
-      std::ranges::any_of(source.filters,
-                          [](const Filter& each) { return each.kernel() != nullptr; })) {
+      std::ranges::any_of(source.filters, [](const Filter& each) {
+        return each.kernel() != nullptr && !each.region();
+      })) {
     samples.model = ColourModel::rgb;  // a user's kernel may add colour
   }
   if (result.pixel == rgba8) {

@@ -1,6 +1,8 @@
 // WebM, GIF and JPEG, as ffmpeg reads them back.
 #include <gmock/gmock.h>
 
+#include "core/export/encoder_input.hpp"
+#include "core/image/mat.hpp"
 #include "tests/core/export/reading_back.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
@@ -178,11 +180,28 @@ TEST(ExportHdr, IsToneMappedForFormatsThatHaveNoColourTags) {
   }
 }
 
+TEST(ExportRegion, OnlyItsOwnSamplesChangeOnTheWayToALossyEncoder) {
+  const StreamSource source{{Filter::parse("invert:region=4x4+2+2")}};
+  Processor processor;
+  processor.configure_for_memory(&cpu_backend, source.filters);
+  const Frame frame = next_frame({yuv420p, {16, 16}});
+  EncoderInput input(processor,
+                     shape_for({frame, true, processor.result_format(frame.format())}, source,
+                               encoding_for("a.mp4", {})),
+                     Memory::host);
+  const ffmpeg::FramePtr sent = input.make_frame(frame);
+  cv::Mat changed = as_mat(planes_of<HostAddress>(*sent, frame.format()), 0) !=
+                    as_mat(std::get<HostPicture>(frame.picture), 0);
+  EXPECT_GT(cv::countNonZero(changed), 8);
+  changed(cv::Rect(2, 2, 4, 4)) = 0;
+  EXPECT_EQ(cv::countNonZero(changed), 0);
+}
+
 TEST(ExportKernels, LossyEightBitVideoIsFilteredInEightBits) {
   const Frame frame = next_frame({yuv420p, {16, 16}});
   const auto runs_in_floats = [&](const char* name, const EncodingOptions& options) {
     return shape_for({frame, true, working_format_for(frame.format())},
-                     {{Filter::parse("gaussian:region=8x8+0+0")}}, encoding_for(name, options))
+                     {{Filter::parse("gaussian")}}, encoding_for(name, options))
         .keeps_yuv;
   };
   for (const char* name : {"a.mp4", "a.mkv", "a.webm", "a.gif", "a.jpg"}) {
