@@ -62,7 +62,7 @@ class Executor {
     work.returns_to_yuv = output.keeps_yuv && work.can_keep_yuv(source.format);
     const std::optional<Rect> window = work.window_of_regions(source.format.size);
     if (window && (output.keeps_yuv || is_packed_in_place(source, output))) {
-      run_in_window(*window, source, target, stream, work, recorder);
+      run_in_window(*window, source, output, stream, work, recorder);
     } else if (!work.returns_to_yuv || !run_on_planes(source, target, stream, work)) {
       write_picture(source, output, stream, work, recorder);
     }
@@ -175,11 +175,12 @@ class Executor {
 
   /// For a chain in which every filter has a region, and a target of the source's format. Only the
   /// window is converted, and in YUV only the regions' samples are written back.
-  void run_in_window(const Rect& window, const Source& source, const Source& target, Stream& stream,
-                     Work work, Recorder& recorder) {
+  void run_in_window(const Rect& window, const Source& source, const OutputSpec& output,
+                     Stream& stream, Work work, Recorder& recorder) {
     work.whole_picture = Rect{-window.x, -window.y, source.format.size};
+    const auto& target = std::get<Source>(output.target);
     const Source written = target.region(window);
-    if (!source.format.pixel.has_chroma()) {
+    if (!output.keeps_yuv) {
       write_picture(source.region(window), {{}, window.size, written}, stream, work, recorder);
       return;
     }

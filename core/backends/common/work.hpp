@@ -72,7 +72,8 @@ struct OutputSpec {
   std::optional<DisplaySettings> display;
   /// Set if source and target are YUV of the same format, size and colour, and are either the same
   /// memory or do not overlap. Samples that the filters do not change then stay exactly as they
-  /// were, if Work::can_keep_yuv. If every filter has a region, the samples outside always do.
+  /// were, if Work::can_keep_yuv. If every filter has a region, the samples outside always do, and
+  /// the picture may also be grey.
   bool keeps_yuv = false;
   /// The part of the filtered picture that is turned and scaled, in stored coordinates. It must be
   /// inside the picture, and cannot be combined with `keeps_yuv`.

@@ -188,8 +188,10 @@ TEST_P(EachBackend, CropsBeforeTurning) {
 TEST_P(EachBackend, KeepsEveryYuvSampleOutsideARegionOfATurnedFrame) {
   processor().configure(*GetParam().backend,
                         FilterChain{Filter::parse("difference:region=2x8+30+40")});
-  for (const bool has_field_chroma : {false, true}) {
-    const PictureFormat format{yuv420p, {96, 48}, {.has_field_chroma = has_field_chroma}};
+  constexpr Size size{96, 48};
+  for (const PictureFormat& format : {PictureFormat{yuv420p, size},
+                                      {yuv420p, size, {.has_field_chroma = true}},
+                                      {{Layout::grey}, size, {.range = Range::limited}}}) {
     Frame frame = next_frame(format);
     frame.presentation.number = 1;
     frame.presentation.orientation = {.transpose = true, .flip_x = true};
@@ -203,9 +205,9 @@ TEST_P(EachBackend, KeepsEveryYuvSampleOutsideARegionOfATurnedFrame) {
 
     // The two stored rows share a row of chroma, or have one of each field.
     const cv::Rect luma(40, 16, 8, 2);
-    const cv::Rect chroma(20, 8, 4, has_field_chroma ? 2 : 1);
+    const cv::Rect chroma(20, 8, 4, format.has_field_chroma() ? 2 : 1);
     EXPECT_EQ(cv::countNonZero(as_mat(after, 0)(luma) != 16), 0);
-    for (int plane = 0; plane < 3; ++plane) {
+    for (int plane = 0; plane < format.pixel.plane_count(); ++plane) {
       cv::Mat is_changed = as_mat(before, plane) != as_mat(after, plane);
       const cv::Rect area = plane == 0 ? luma : chroma;
       EXPECT_GT(cv::countNonZero(is_changed(area).row(area.height - 1)), 0);
