@@ -127,10 +127,12 @@ class BottleneckFinder {
 
   std::string explain_display(bool loses_frames) const {
     if (loses_frames) {
-      return fmt::format(
-          "{} of the frames are ready in time and never shown; try a smaller window, or a screen "
-          "that refreshes faster",
-          percent_text(run_->skipped_fraction));
+      // Any screen keeps up with 60 frames a second.
+      const bool outruns_screen =
+          in_seconds(run_->frame_interval) < 1 / 61.0 && is_in_time(run_->draw);
+      return fmt::format("{} of the frames are ready in time and never shown; try {}",
+                         percent_text(run_->skipped_fraction),
+                         outruns_screen ? "a screen that refreshes faster" : "a smaller window");
     }
     return fmt::format("drawing takes {} ms, and the strategy {} ms; try a smaller window",
                        milliseconds_text(run_->draw), milliseconds_text(shares_.whole()));
@@ -184,9 +186,8 @@ class BottleneckFinder {
 
   /// What would remove work that the texture does not need.
   std::string remedy_for_extra_work() const {
-    const bool deinterlaces = std::ranges::any_of(run_->pipeline.stages, [](const auto& row) {
-      return row.stage.name == "deinterlace";
-    });
+    const bool deinterlaces = std::ranges::any_of(
+        run_->pipeline.stages, [](const auto& row) { return row.stage.name == "deinterlace"; });
     return deinterlaces ? "turning off deinterlacing, or any comparison or histogram"
                         : "turning off the comparison, histogram or difference that adds it";
   }
@@ -214,7 +215,8 @@ class BottleneckFinder {
     };
     const bool is_pageable =
         copy.crosses_host() && (copy.from == Memory::host || copy.to == Memory::host);
-    if (copy.to != Memory::gl && machine_->system.fact(system_key(), "shares_host_memory") == "yes") {
+    if (copy.to != Memory::gl &&
+        machine_->system.fact(system_key(), "shares_host_memory") == "yes") {
       offer("mapped memory", [&](const Strategy& other) {
         return !used.maps_memory && other.maps_memory && has_same_memory(other);
       });
@@ -270,22 +272,25 @@ class BottleneckFinder {
     const auto wait = std::ranges::find(stages, free_texture_stage,
                                         [](const StageSummary& row) { return row.stage.name; });
     if (wait != stages.end() && 2 * wait->cost() > shares_.synchronisation) {
-      return share + " go to waiting until OpenGL has finished with an earlier texture; try a smaller window";
+      return share +
+             " go to waiting until OpenGL has finished with an earlier texture; try a smaller "
+             "window";
     }
     const Strategy& used = *run_->strategy;
     if (is_on_host(used.backend->memory)) {
-      return share + " go to waiting for OpenGL to get to the upload; try closing other programs that draw";
+      return share +
+             " go to waiting for OpenGL to get to the upload; try closing other programs that draw";
     }
     const bool switches = used.transfer_kind != TransferKind::through_host ||
                           machine_->system.shares_gpu_with_gl(system_key());
     const std::string_view api = name(used.backend->memory);
     const Strategy* other = other_backend();
-    return fmt::format(
-        "{} go to launching work and to {}; {}", share,
-        switches ? fmt::format("switching the GPU between {} and OpenGL", api)
-                 : fmt::format("waiting for {} and OpenGL to start it", api),
-        other != nullptr ? fmt::format("try {}", other->id)
-                         : "that is a fixed cost, so try giving each frame more work");
+    return fmt::format("{} go to launching work and to {}; {}", share,
+                       switches ? fmt::format("switching the GPU between {} and OpenGL", api)
+                                : fmt::format("waiting for {} and OpenGL to start it", api),
+                       other != nullptr
+                           ? fmt::format("try {}", other->id)
+                           : "that is a fixed cost, so try giving each frame more work");
   }
 
   const RunStatistics* run_;

@@ -1,6 +1,7 @@
 #include "ui/race/race_dialog.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <QCheckBox>
@@ -155,8 +156,7 @@ void RaceDialog::start_or_cancel() {
   setup_.frames = frames_->value();
   setup_.sweep = sweep_->isChecked();
   is_running_ = true;
-  progress_->setValue(0);
-  message_->setText("checking which strategies are available");
+  show_progress(0, "checking which strategies are available");
   conclusion_->setText("Finding the fastest strategy…");
   heading_->setText(
       "Each available strategy is timed on the first frames of this video with the current "
@@ -171,16 +171,14 @@ void RaceDialog::launch_when_probed() {
   if (!is_running_ || thread_.joinable() || !capability_probe_->is_complete()) {
     return;
   }
+  launched_at_ = Clock::now();
   thread_ =
       std::jthread([this, setup = setup_](const std::stop_token& stop) { race(stop, setup); });
 }
 
 void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
   const auto on_progress = [this](double done, const std::string& doing) {
-    QMetaObject::invokeMethod(this, [this, done, doing] {
-      progress_->setValue(static_cast<int>(done * 100));
-      message_->setText(to_qt(doing));
-    });
+    QMetaObject::invokeMethod(this, [this, done, doing] { show_progress(done, doing); });
   };
   const auto on_standings = [this](RaceReport standings) {
     QMetaObject::invokeMethod(this,
@@ -198,6 +196,17 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
     });
   });
   QMetaObject::invokeMethod(this, [this, report, failure] { show_outcome(report, failure); });
+}
+
+void RaceDialog::show_progress(double done, const std::string& doing) {
+  QString format = "%p%";
+  if (done >= 0.2) {  // the first turns also compile kernels, and would give too long an estimate
+    const double seconds = in_seconds(Clock::now() - launched_at_) * (1 - done) / done;
+    format += ", about " + QString::number(std::lround(std::ceil(seconds / 5) * 5)) + " s left";
+  }
+  progress_->setFormat(format);
+  progress_->setValue(static_cast<int>(done * 100));
+  message_->setText(to_qt(doing));
 }
 
 void RaceDialog::show_outcome(std::optional<RaceReport> report,

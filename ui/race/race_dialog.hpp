@@ -50,6 +50,7 @@ class RaceDialog : public QDialog {
   void launch_when_probed();
   void race(const std::stop_token& stop, const RaceSetup& setup);
   void show_outcome(std::optional<RaceReport> report, const std::optional<Refusal>& failure);
+  void show_progress(double done, const std::string& doing);
   void show_report();
   void update_controls();
   void fit_to_screen();
@@ -62,6 +63,7 @@ class RaceDialog : public QDialog {
   const CapabilityProbe* capability_probe_;
   std::shared_ptr<const RaceReport> report_;
   bool is_running_ = false;
+  Clock::time_point launched_at_;
 
   QSpinBox* frames_;
   QCheckBox* sweep_;

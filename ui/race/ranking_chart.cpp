@@ -23,7 +23,7 @@ namespace {
 constexpr double name_column = 4;
 constexpr double bar_column = 25;
 /// Where the bars end, in digit widths from the right edge.
-constexpr double bar_end_column = 57;
+constexpr double bar_end_column = 60;
 
 struct NumberColumn {
   double end;  // in digit widths from the right edge
@@ -32,11 +32,13 @@ struct NumberColumn {
 };
 
 constexpr auto number_columns = std::to_array<NumberColumn>(
-    {{47, "median ms", "From a decoded frame to its finished texture, with one frame straight after another"},
-     {39, "spread", "How much slower the slowest round was than the fastest"},
-     {32, "p95", "95% of the frames took no longer than this, in ms"},
-     {22, "paced ms", "The median in playback at 60 frames a second, which is what the overlay shows"},
-     {11, "playback fps", "Playing as fast as possible, with decoding and drawing"},
+    {{50, "median ms",
+      "From a decoded frame to its finished texture, with one frame straight after another"},
+     {42, "spread", "How much slower the slowest round was than the fastest"},
+     {35, "p95", "95% of the frames took no longer than this, in ms"},
+     {25, "paced ms",
+      "The median in playback at 60 frames a second, which is what the overlay shows"},
+     {12, "playback fps", "Playing as fast as possible, with decoding and drawing"},
      {1, "host bytes", "Copied to or from the host for each frame"}});
 
 struct BarSegment {
@@ -73,7 +75,8 @@ void draw_bar(QPainter& painter, const QRectF& bar, const std::vector<BarSegment
     part.setWidth(bar.width() * in_ms(time) / total_ms);
     painter.fillRect(part.adjusted(0, 0, part.width() > 4 ? -1 : 0, 0), colour);
     if (QFontMetricsF(painter.font()).horizontalAdvance(name) + 8 < part.width()) {
-      draw_text(painter, part, Qt::AlignHCenter, name, theme::base);
+      draw_text(painter, part, Qt::AlignHCenter, name,
+                colour == stage_colour::synchronisation ? theme::text : theme::base);
     }
   }
 }
@@ -90,7 +93,8 @@ QString describe_result(const RaceResult& result) {
   for (const BarSegment& segment : segments_of(result)) {
     lines.append(segment.name + to_qt(": " + milliseconds_text(segment.time) + " ms"));
   }
-  if (const auto& paced = result.paced_frame_time; paced && paced->median > result.frame_time.median) {
+  if (const auto& paced = result.paced_frame_time;
+      paced && paced->median > result.frame_time.median) {
     lines.append(to_qt(fmt::format("added in paced playback: {} ms",
                                    milliseconds_text(paced->median - result.frame_time.median))));
   }
@@ -158,8 +162,7 @@ QString RankingChart::tooltip_at(QPointF point) const {
     return describe_result(*result);
   }
   if (point.y() < row_area(0).top()) {
-    const double from_right =
-        (width() - point.x()) / QFontMetricsF(font()).horizontalAdvance('0');
+    const double from_right = (width() - point.x()) / QFontMetricsF(font()).horizontalAdvance('0');
     const auto* column = std::ranges::find_if(
         number_columns, [&](const NumberColumn& each) { return from_right >= each.end; });
     return from_right < bar_end_column && column != number_columns.end() ? column->meaning : "";
@@ -167,7 +170,8 @@ QString RankingChart::tooltip_at(QPointF point) const {
   for (std::size_t row = folding_row(); const auto& [strategy, refusal] : report_->unavailable) {
     ++row;
     if (refusal && row_area(row).contains(point)) {
-      return Qt::convertFromPlainText(to_qt(refusal->reason + '\n' + refusal->fix), Qt::WhiteSpaceNormal);
+      return Qt::convertFromPlainText(to_qt(refusal->reason + '\n' + refusal->fix),
+                                      Qt::WhiteSpaceNormal);
     }
   }
   return {};
@@ -244,8 +248,7 @@ void RankingChart::draw_result(QPainter& painter, std::size_t row) const {
   draw_bar(painter, bar, segments_of(result));
 
   const std::array numbers{
-      milliseconds_text(result.frame_time.median),
-      result.spread() ? spread_text(result) : "–",
+      milliseconds_text(result.frame_time.median), result.spread() ? spread_text(result) : "–",
       milliseconds_text(result.frame_time.p95),
       result.paced_frame_time ? milliseconds_text(result.paced_frame_time->median) : "–",
       result.playback_fps ? rate_text(*result.playback_fps) : "–"};

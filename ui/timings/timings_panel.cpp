@@ -83,21 +83,21 @@ int TimingsPanel::panel_width(int font_px) const {
 }
 
 void TimingsPanel::refresh() {
-  if (isVisible() && overlay_) {
+  if (isVisible() && overlay_ != nullptr) {
     page_->show_report(overlay_->report(),
                        width() - scroller_->verticalScrollBar()->sizeHint().width());
   }
 }
 
 void TimingsPanel::showEvent(QShowEvent* /*event*/) {
-  if (overlay_) {
+  if (overlay_ != nullptr) {
     overlay_->set_report_shared(true);
   }
   refresh();
 }
 
 void TimingsPanel::hideEvent(QHideEvent* /*event*/) {
-  if (overlay_) {
+  if (overlay_ != nullptr) {
     overlay_->set_report_shared(false);
   }
 }

@@ -112,7 +112,7 @@ ReportStrip set_in_lines(const OverlayReport& report, StripStyle style, int widt
       column = 0;
       top += cell.height();
     }
-    for (qsizetype at = column; ReportStrip::Word& word : field.words) {
+    for (qsizetype at = column; ReportStrip::Word & word : field.words) {
       word.area = {{strip_padding.width() + (static_cast<double>(at) * cell.width()), top}, cell};
       at += word.text.size();
       strip.words.push_back(word);
@@ -135,6 +135,31 @@ double share_covered(const QRectF& area, std::span<const QRectF> pictures) {
   return share;
 }
 
+/// How well a strip suits its place, from worst to best.
+enum class StripFit : std::uint8_t {
+  unusable,
+  usable,
+  complete_in_one_line,
+  complete_beside_picture
+};
+
+StripFit fit_of(const ReportStrip& strip, StripStyle style, QSize room,
+                std::span<const QRectF> pictures) {
+  // A fractional scale factor rounds the strip's edges outwards.
+  if (!QRect({}, room).contains(strip.geometry) ||
+      share_covered(strip.geometry + QMargins(1, 1, 1, 1), pictures) > 0.1) {
+    return StripFit::unusable;
+  }
+  if (style.wording > Wording::brief || style.font_px < 10) {
+    return StripFit::usable;
+  }
+  if (share_covered(strip.geometry, pictures) == 0) {
+    return StripFit::complete_beside_picture;
+  }
+  const bool is_one_line = strip.words.front().area.top() == strip.words.back().area.top();
+  return is_one_line ? StripFit::complete_in_one_line : StripFit::usable;
+}
+
 }  // namespace
 
 void ReportStrip::draw(QPainter& painter) const {
@@ -152,29 +177,16 @@ ReportStrip lay_out_strip(const OverlayReport& report, QSize room,
   const int bar_width = std::min(static_cast<int>(bars.x()) - strip_inset - 1, full_width);
 
   ReportStrip best;
-  int best_rank = 0;
+  StripFit best_fit = StripFit::unusable;
   for (const StripStyle style : strip_styles) {
     for (const int width : {full_width, bar_width}) {
       ReportStrip strip = set_in_lines(report, style, width);
       const int spare = static_cast<int>(bars.y()) - strip.geometry.height();
       strip.geometry.moveTo(strip_inset,
                             bars.y() < 1 ? strip_inset : std::clamp(spare / 2, 0, strip_inset));
-      // A fractional scale factor rounds the strip's edges outwards.
-      if (!QRect({}, room).contains(strip.geometry) ||
-          share_covered(strip.geometry + QMargins(1, 1, 1, 1), pictures) > 0.1) {
-        continue;
-      }
-      // With every field, being beside the picture is best, and then being one line.
-      int rank = 1;
-      if (style.wording <= Wording::brief && style.font_px >= 10) {
-        if (share_covered(strip.geometry, pictures) == 0) {
-          return strip;
-        }
-        rank += strip.words.front().area.top() == strip.words.back().area.top() ? 1 : 0;
-      }
-      if (rank > best_rank) {
+      if (const StripFit fit = fit_of(strip, style, room, pictures); fit > best_fit) {
         best = std::move(strip);
-        best_rank = rank;
+        best_fit = fit;
       }
     }
   }

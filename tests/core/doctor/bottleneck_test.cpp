@@ -121,8 +121,11 @@ TEST_F(BottleneckTest, TellsTheFiveLimitsApart) {
 TEST_F(BottleneckTest, BlamesTheDisplayOnlyForFramesThatWereReadyInTime) {
   run.skipped_fraction = 0.5;
   EXPECT_THAT(bottleneck_of("cuda-texture", {blurring(2ms)}, 2400us).sentence,
-              HasSubstr("50% of the frames"));
+              AllOf(HasSubstr("50% of the frames"), HasSubstr("refreshes faster")));
   EXPECT_EQ(bottleneck_of("cuda-texture", {blurring(30ms)}, 31ms).kind, Kind::kernel);
+  run.frame_interval = 40ms;
+  EXPECT_THAT(bottleneck_of("cuda-texture", {blurring(2ms)}, 2400us).sentence,
+              EndsWith("never shown; try a smaller window."));
 }
 
 TEST_F(BottleneckTest, SharesTheDecodingTimeAmongTheDecoders) {
