@@ -37,7 +37,7 @@ class SoundFeeder : Immovable {
   /// its thread and the sound card awake.
   void tend_device(bool is_needed, bool is_new_run) {
     constexpr Duration longest_idle = 10s;
-    constexpr Duration retry_interval = 3s;
+    constexpr Duration retry_interval = 1s;
     const auto now = Clock::now();
     const bool may_open = is_needed && now >= retry_at_;
     const bool is_gone = device_ && !device_->is_connected();

@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 constexpr Duration queued_sound = 500ms;
 /// The longest that the picture waits for the first sample.
 constexpr Duration longest_hold = 300ms;
+/// About how long a frame takes from being due to being on the screen.
+constexpr Duration picture_latency = 15ms;
 
 }  // namespace
 
@@ -147,8 +149,8 @@ void SoundQueue::fill(std::span<float> samples) {
   }
   device_seen_at_ = wall;
   const AVRational tick{1, rate_};
-  auto [start, jump] =
-      clock_.advance(wall + latency_, from_ticks(std::ssize(samples) / playback_channels, tick));
+  auto [start, jump] = clock_.advance(wall + latency_ - picture_latency,
+                                      from_ticks(std::ssize(samples) / playback_channels, tick));
   if (!run_) {
     return;
   }

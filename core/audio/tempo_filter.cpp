@@ -37,6 +37,8 @@ TempoFilter::TempoFilter(int rate, double speed)
   // A fraction reads the same in every locale.
   const std::string tempo = fmt::format("tempo={}/1000000000", std::llround(speed * 1e9));
   sink_ = append(append(source_, "atempo", tempo), "abuffersink", "");
+  // The filter overlaps windows of some 40 ms, so a sound begins early, and more so when stretched.
+  delay_ = std::llround(rate * (0.01 + (0.025 * std::max((1 / speed) - 1, 0.0))));
   ffmpeg::check(avfilter_graph_config(graph_.get(), nullptr), cannot_change_speed);
 }
 
@@ -48,7 +50,8 @@ std::vector<float> TempoFilter::process(std::span<const float> samples) {
   position_ += frame->nb_samples;
   ffmpeg::check(av_buffersrc_add_frame(source_, frame.get()), cannot_change_speed);
 
-  std::vector<float> ready;
+  std::vector<float> ready(delay_ * playback_channels);
+  delay_ = 0;
   while (av_buffersink_get_frame(sink_, frame.get()) >= 0) {
     const auto* first = reinterpret_cast<const float*>(frame->data[0]);
     ready.insert(ready.end(), first,

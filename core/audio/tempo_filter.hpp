@@ -25,6 +25,7 @@ class TempoFilter {
   AVFilterContext* source_ = nullptr;
   AVFilterContext* sink_ = nullptr;
   std::int64_t position_ = 0;
+  std::int64_t delay_ = 0;  // the silent samples that go before the first output
 };
 
 }  // namespace blitlens

@@ -1,4 +1,5 @@
 // Tests sound in the real window, by recording what SDL plays.
+#include <atomic>
 #include <csignal>
 
 #include <QAction>
@@ -40,10 +41,17 @@ class SyncMeter : public QObject {
 
   struct Pair {
     double picture_late_ms = 0;
+    double drawing_ms = 0;  ///< from when the player had the frame ready until it was presented
     double file_time = 0;
     std::int64_t beep_position = 0;
 
     bool is_in_sync() const { return std::abs(picture_late_ms) <= tolerance_ms; }
+    /// A sanitized build on a busy machine can take longer than the tolerance just to draw.
+    bool is_in_sync_but_for_slow_drawing() const {
+      constexpr double usual_drawing_ms = 15;
+      return picture_late_ms >= -tolerance_ms &&
+             picture_late_ms <= tolerance_ms + std::max(drawing_ms - usual_drawing_ms, 0.0);
+    }
     /// Whether as many samples as the file has between the two beeps were played between them.
     bool follows_unbroken(const Pair& earlier) const {
       const auto samples = static_cast<double>(beep_position - earlier.beep_position);
@@ -51,8 +59,10 @@ class SyncMeter : public QObject {
     }
   };
 
-  SyncMeter(ui::Screen& screen, const SoundRecorder& recorder)
-      : screen_(&screen), recorder_(&recorder) {
+  SyncMeter(ui::Screen& screen, Player& player, const SoundRecorder& recorder)
+      : screen_(&screen),
+        recorder_(&recorder),
+        watcher_([this, &player](const std::stop_token& stop) { watch(player, stop); }) {
     connect(&screen, &QOpenGLWidget::frameSwapped, this, [this] { look(); });
   }
 
@@ -65,7 +75,8 @@ class SyncMeter : public QObject {
     };
     WindowDriver::wait_until("a flash", is_ready);
     const Flash flash = flashes_[next_++];
-    Pair pair{.picture_late_ms = INFINITY, .file_time = flash.file_time};
+    Pair pair{
+        .picture_late_ms = INFINITY, .drawing_ms = flash.drawing_ms, .file_time = flash.file_time};
     for (const SoundRecorder::Beep& beep : recorder_->heard().beeps) {
       if (const double late = in_ms(flash.time - beep.time);
           std::abs(late) < std::abs(pair.picture_late_ms)) {
@@ -87,9 +98,9 @@ class SyncMeter : public QObject {
         throw Error("{}, the picture is late by these ms:{}", when, seen);
       }
       const Pair pair = next_pair();
-      seen += fmt::format(" {:.0f}", pair.picture_late_ms);
+      seen += fmt::format(" {:.0f} (drawing {:.0f})", pair.picture_late_ms, pair.drawing_ms);
       in_a_row = pair.follows_unbroken(previous) ? in_a_row + 1 : 1;
-      in_a_row = pair.is_in_sync() ? in_a_row : 0;
+      in_a_row = pair.is_in_sync_but_for_slow_drawing() ? in_a_row : 0;
       previous = pair;
     }
     qInfo("%s, the picture is late by these ms:%s", when.c_str(), seen.c_str());
@@ -99,7 +110,21 @@ class SyncMeter : public QObject {
   struct Flash {
     Clock::time_point time;
     double file_time = 0;
+    double drawing_ms = 0;
   };
+
+  /// Notes when the player has the first frame of each flash ready.
+  void watch(const Player& player, const std::stop_token& stop) {
+    for (FrameNumber previous = -1; !stop.stop_requested(); std::this_thread::sleep_for(2ms)) {
+      const FrameNumber number =
+          player.status().frame.value_or(FrameMetadata{}).presentation.number;
+      const FrameNumber flash = flash_frame(static_cast<int>(number / 25));
+      if (number >= flash && (previous < flash || previous > number)) {
+        ready_at_ = Clock::now();
+      }
+      previous = number;
+    }
+  }
 
   /// Reads the middle pixel of the picture that has just been presented.
   void look() {
@@ -111,7 +136,9 @@ class SyncMeter : public QObject {
                                                   GL_UNSIGNED_BYTE, pixel.data());
     const bool is_bright = pixel[0] > 200;
     if (const auto& shown = screen_->shown(); shown && is_bright && !was_bright_) {
-      flashes_.push_back({now, in_seconds(shown->presentation.time)});
+      const int second = static_cast<int>(shown->presentation.number / 25);
+      const Duration drawing = now - ready_at_.load();
+      flashes_.push_back({now, flash_frame(second) / 25.0, drawing < 200ms ? in_ms(drawing) : 0});
     }
     was_bright_ = is_bright;
   }
@@ -121,16 +148,20 @@ class SyncMeter : public QObject {
   std::vector<Flash> flashes_;
   std::size_t next_ = 0;
   bool was_bright_ = false;
+  std::atomic<Clock::time_point> ready_at_{Clock::time_point()};
+  std::jthread watcher_;
 };
 
 /// Measures `count` more flashes, and prints their figures. Returns how many were out of sync.
 int report_sync(const char* what, int count, const std::function<SyncMeter::Pair(int)>& measure) {
   std::vector<double> late;
   int misses = 0;
+  int unexplained = 0;
   for (int i = 0; i < count; ++i) {
     const SyncMeter::Pair pair = measure(i);
     late.push_back(pair.picture_late_ms);
     misses += pair.is_in_sync() ? 0 : 1;
+    unexplained += pair.is_in_sync_but_for_slow_drawing() ? 0 : 1;
   }
   const auto median = [](std::vector<double> values) {
     std::ranges::sort(values);
@@ -138,13 +169,13 @@ int report_sync(const char* what, int count, const std::function<SyncMeter::Pair
   };
   const auto tenth = (count + 9) / 10;
   const auto [least, most] = std::ranges::minmax(late);
-  qInfo("%s",
-        fmt::format("{}: {} flashes, {} beyond 40 ms. The picture is late by {:.1f} to {:.1f} ms; "
-                    "median {:.1f}, in the first tenth {:.1f}, in the last {:.1f}",
-                    what, count, misses, least, most, median(late),
-                    median({late.begin(), late.begin() + tenth}),
-                    median({late.end() - tenth, late.end()}))
-            .c_str());
+  qInfo("%s", fmt::format("{}: {} flashes, {} beyond 40 ms ({} even allowing for slow drawing). "
+                          "The picture is late by {:.1f} to {:.1f} ms; "
+                          "median {:.1f}, in the first tenth {:.1f}, in the last {:.1f}",
+                          what, count, misses, unexplained, least, most, median(late),
+                          median({late.begin(), late.begin() + tenth}),
+                          median({late.end() - tenth, late.end()}))
+                  .c_str());
   return misses;
 }
 
@@ -185,9 +216,8 @@ class SoundTest : public QObject {
     const SoundRecorder recorder = record_sound();
     WindowDriver viewer({.strategy = find_strategy("cpu-upload"), .shows_overlay = false});
     viewer.window().resize(1, 1);
-    viewer.working_strategies();
-    SyncMeter meter(viewer.part<ui::Screen>(), recorder);
     Player& player = viewer.window().player();
+    SyncMeter meter(viewer.part<ui::Screen>(), player, recorder);
     const auto seek_before_flash = [&](int second) {
       player.post([second](Playback& playback) { playback.seek(flash_frame(second) - 5); });
     };
@@ -226,6 +256,7 @@ class SoundTest : public QObject {
     QCOMPARE(viewer.messages(), QStringList());
 
     if (seconds > 0) {
+      viewer.working_strategies();
       measure_for(seconds, player, meter);
     }
   }

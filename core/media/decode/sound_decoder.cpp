@@ -49,15 +49,26 @@ bool SoundDecoder::send(SourcePacket& source) {
     part_ = source.part;
     stream_ = &source.stream();
     decoder_ = open_track_decoder(*stream_->codecpar);
+    is_after_join_ = true;
+  }
+  if (source.shift && source.shift != shift_) {
+    shift_ = source.shift;
+    is_after_join_ = true;
   }
   constexpr std::chrono::seconds preroll(2);
   const std::optional<Duration> time = source.time();
   const Duration duration = source.duration();
   is_near_origin_ = time ? *time + duration > origin_ - preroll : is_near_origin_;
   AVPacket& packet = *source.packet;
-  packet.pts = packet.dts = time ? (*time - origin_).count() : AV_NOPTS_VALUE;
+  // Of the frames in a broadcast's packet, only the first has a timestamp. FFmpeg works out the
+  // others from the sample rate that the stream began with, which may have changed since.
+  const bool is_guessed =
+      packet.pos < 0 && ffmpeg::is_broadcast(part_->format()) && !is_after_join_;
+  packet.pts = packet.dts = time && !is_guessed ? (*time - origin_).count() : AV_NOPTS_VALUE;
   packet.duration = duration.count();
-  return !is_near_origin_ || decode(&packet);
+  const bool is_taken = !is_near_origin_ || decode(&packet);
+  next_due_ += is_taken ? 0 : to_ticks(duration, {1, format_.rate});
+  return is_taken;
 }
 
 void SoundDecoder::drain() {
@@ -95,7 +106,8 @@ void SoundDecoder::place(AVFrame& frame) {
   const std::int64_t due =
       frame.pts != AV_NOPTS_VALUE ? to_ticks(Duration(frame.pts), {1, format_.rate}) : next_due_;
   next_due_ = due + av_rescale(frame.nb_samples, format_.rate, frame.sample_rate);
-  const bool follows_on = end_ && std::abs(due - *end_) <= format_.rate / 50;
+  const bool follows_on = end_ && !is_after_join_ && std::abs(due - *end_) <= format_.rate / 50;
+  is_after_join_ = false;
   append(std::move(converted), follows_on ? *end_ : due);
 }
 

@@ -59,7 +59,9 @@ class SoundDecoder {
   std::shared_ptr<Container> part_;
   const AVStream* stream_ = nullptr;  // the stream being decoded, which `part_` owns
   ffmpeg::CodecPtr decoder_;
+  std::optional<Duration> shift_;  // the latest packet's
   bool is_near_origin_ = true;
+  bool is_after_join_ = true;  // nothing has been decoded since a splice or a change of stream
 
   std::deque<Block> blocks_;
   std::optional<std::int64_t> end_;  // where the latest block ends

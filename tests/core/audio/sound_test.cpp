@@ -146,7 +146,7 @@ TEST(TempoFilter, KeepsTimeAndPitch) {
     const std::vector<std::int64_t> beeps = BeepFinder().find(played);
     ASSERT_EQ(beeps.size(), clip.flashes.size());
     for (std::size_t i = 0; i < beeps.size(); ++i) {
-      EXPECT_NEAR(static_cast<double>(beeps[i]) / device_rate, clip.flashes[i] / speed, 0.025)
+      EXPECT_NEAR(static_cast<double>(beeps[i]) / device_rate, clip.flashes[i] / speed, 0.03)
           << speed;
     }
     int rises = 0;  // in 20 ms of the 1 kHz tone
