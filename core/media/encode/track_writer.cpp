@@ -81,6 +81,13 @@ AVStream& TrackWriter::add_to(AVFormatContext& output, const ExportRange& range)
 
 void TrackWriter::send(AVPacket& packet, Duration time, Duration duration) {
   const AVRational tick = stream_->time_base;
+#if LIBAVFORMAT_VERSION_MAJOR < 60
+  // Readers of Matroska subtract Opus's codec delay, which the muxer adds only from FFmpeg 6 on.
+  if (const std::string_view muxer = output_->oformat->name;
+      coded_->codec_id == AV_CODEC_ID_OPUS && (muxer == "matroska" || muxer == "webm")) {
+    time += from_ticks(coded_->initial_padding, {1, 48000});
+  }
+#endif
   packet.dts = to_ticks(time, tick);
   if (last_dts_ && packet.dts <= *last_dts_) {
     packet.dts = *last_dts_ + 1;  // the muxer refuses a dts that does not increase

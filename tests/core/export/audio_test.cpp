@@ -78,6 +78,10 @@ TEST(ExportAudio, WebmGetsOpusInSyncFromAnyRateAndLayout) {
   EXPECT_NEAR(seconds_to_the_beep(whole.path), 1.2, 0.003);
   EXPECT_THAT(describe(whole.report), testing::EndsWith("Sound: 1 track"));
 
+  const Exported copied = export_to("copied.webm", {.input = whole.path});
+  EXPECT_EQ(copied.notices, "");
+  EXPECT_NEAR(seconds_to_the_beep(copied.path), 1.2, 0.003);
+
   const Exported mute = export_to("mute.webm", {.input = clip, .to = 1, .keeps_sound = false});
   EXPECT_THAT(probe(mute.path, "stream=codec_name", "a"), testing::IsEmpty());
   EXPECT_EQ(mute.notices, "");
@@ -91,9 +95,7 @@ TEST(ExportAudio, ARangeOfTimesFollowsAVariableRateAndCutsTheSound) {
   const auto path =
       export_to("timed.webm", {.input = clip, .from = Duration(900ms), .to = Duration(1600ms)})
           .path;
-  std::vector<double> times = packet_times(path);
-  std::ranges::transform(times, times.begin(),
-                         [first = times.at(0)](double time) { return time - first; });
+  const std::vector<double> times = packet_times(path);
   EXPECT_THAT(times, testing::Pointwise(testing::DoubleNear(1e-6), {0.0, 0.2, 0.4, 0.6}));
   EXPECT_NEAR(seconds_to_the_beep(path), 0.4, 0.003);
   EXPECT_NEAR(seconds_of_sound(path), 0.8, 0.008);
