@@ -68,9 +68,11 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
   const Scan scan = shape_.scan_of(frame);
 
   const bool is_unfiltered = takes_samples && !processor_->is_filtered();
+  const bool stays_in_planes =
+      (shape_.keeps_yuv && !source.pixel.is_rgb()) || (is_unfiltered && source.pixel.has_chroma());
   if (is_unfiltered && frame.deinterlace == Deinterlace::off) {
     move_samples(cropped(frame.picture, frame), turn, *made);
-  } else if (takes_samples && (shape_.keeps_yuv || is_unfiltered) && source.pixel.has_chroma()) {
+  } else if (takes_samples && stays_in_planes) {
     const bool is_direct = !shape_.crop && has_frames_layout(source, turn);
     const AnyPicture whole = render(frame, {.size = source.size, .keeps_yuv = true}, source,
                                     is_direct ? made.get() : nullptr);

@@ -137,7 +137,7 @@ Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
     colour.matrix = is_bt2020 ? Matrix::bt2020 : Matrix::bt709;
     colour.range = Range::limited;
   } else if (model == ColourModel::grey && is_same_signal && !pixel.has_chroma() &&
-             !first.is_filtered && encoding.type->timing != Timing::none) {
+             (!first.is_filtered || shape.keeps_yuv) && encoding.type->timing != Timing::none) {
     colour.range = stored.range;
   }
   if (model == ColourModel::grey) {
@@ -257,7 +257,12 @@ bool should_keep_yuv(const FilteredFrame& first, const StreamSource& source,
       source.filters, [](const Filter& each) { return each.region().has_value(); });
   const bool is_worthwhile = is_confined || ((samples.depth > 8 || encoding.is_exact()) &&
                                              !needs_previous(source.filters));
-  return first.is_filtered && is_worthwhile && samples.model == ColourModel::yuv &&
+  // Grey in limited range would otherwise be rescaled outside the regions too.
+  const bool is_limited_grey = first.frame.format().pixel.layout == Layout::grey &&
+                               !samples.is_float &&
+                               first.frame.format().colour.range == Range::limited;
+  return first.is_filtered && is_worthwhile &&
+         (samples.model == ColourModel::yuv || (is_confined && is_limited_grey)) &&
          samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp;
 }
 
@@ -382,9 +387,10 @@ StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
   shape.is_linearised = shape.is_displayed && encoding.codec->name == "exr";
   shape.encoded =
       encoding.format ? *encoding.format : default_format(first, source, encoding, shape);
+  shape.keeps_yuv = should_keep_yuv(first, source, encoding);
   shape.format = {shape.encoded.pixel(), padded_for(*encoding.codec, shape),
                   encoded_colour(first, shape, encoding)};
-  shape.keeps_yuv = should_keep_yuv(first, source, encoding) && shape.takes_samples_of(frame);
+  shape.keeps_yuv = shape.keeps_yuv && shape.takes_samples_of(frame);
   if (!shape.keeps_yuv && (first.is_filtered || !shape.takes_samples_of(frame))) {
     shape.format.colour =
         rendered_colour(shape.format.colour, shape.encoded.samples.model, *encoding.codec);

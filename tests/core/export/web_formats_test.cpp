@@ -197,6 +197,19 @@ TEST(ExportRegion, OnlyItsOwnSamplesChangeOnTheWayToALossyEncoder) {
   EXPECT_EQ(cv::countNonZero(changed), 0);
 }
 
+TEST(ExportRegion, LimitedRangeGreyStaysExactOutsideIt) {
+  const auto clip = make_clip("region-grey.mkv",
+                              test_source(16, 16, 1) + "-pix_fmt gray -color_range tv -c:v ffv1");
+  const auto path = export_to("grey.mkv", {.input = clip,
+                                           .encoding = {"ffv1"},
+                                           .filters = {Filter::parse("invert:region=16x4+0+0")}})
+                        .path;
+  const std::string before = bytes_by_ffmpeg(clip);
+  const std::string after = bytes_by_ffmpeg(path);
+  EXPECT_NE(after.substr(0, 64), before.substr(0, 64));
+  EXPECT_EQ(after.substr(64), before.substr(64));
+}
+
 TEST(ExportKernels, LossyEightBitVideoIsFilteredInEightBits) {
   const Frame frame = next_frame({yuv420p, {16, 16}});
   const auto runs_in_floats = [&](const char* name, const EncodingOptions& options) {
