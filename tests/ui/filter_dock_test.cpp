@@ -50,6 +50,7 @@ class Dock : public WindowDriver {
  public:
   explicit Dock(const char* strategy, const Preset& chain = {})
       : WindowDriver({.strategy = find_strategy(strategy), .chain = chain}) {
+    window().resize(760, 460);
     open({counting_clip(), 10, true});
   }
 
@@ -333,13 +334,28 @@ class FilterDockTest : public QObject {
     QCOMPARE(dock.label_text("view tag"), "");
   }
 
-  static void a_new_kernel_runs_opens_in_the_editor_and_replaces_no_file() {
+  static void examples_and_new_kernels_run_and_replace_no_file() {
     const FakeEditor editor;
     Dock dock("opencl-pinned");
     if (!dock.runs_on("opencl-pinned")) {
       QSKIP("OpenCL does not work here");
     }
     const int plain = dock.level();
+
+    // An example becomes a file of the user's own, whose edits are kept.
+    qputenv("XDG_DATA_HOME", (scratch_folder() / "data").c_str());
+    const auto file = scratch_folder() / "data/Blitlens/kernels/mosaic.cl";
+    QCOMPARE(ui::example_kernels(), QStringList({"edge", "mosaic", "ripple"}));
+    dock.part<QAction>("Add example mosaic").trigger();
+    dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
+    QCOMPARE(read_kernel(file)->parameters.at(0).name, "cell");
+
+    dock.undo();
+    write_file("data/Blitlens/kernels/mosaic.cl", grey_kernel("gain"));
+    dock.part<QAction>("Add example mosaic").trigger();
+    dock.wait_for_level(10);
+    dock.undo();
+
     const auto new_kernel = [&](const char* name) {
       dock.part<QAction>("New Kernel…").trigger();
       dock.choose_file(scratch_folder() / name);
@@ -370,24 +386,6 @@ class FilterDockTest : public QObject {
       dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
       dock.wait_for_level(static_cast<int>(std::nearbyint(plain * 1.5)));
     }
-  }
-
-  static void an_example_kernel_becomes_a_file_of_the_users_own() {
-    qputenv("XDG_DATA_HOME", (scratch_folder() / "data").c_str());
-    const auto file = scratch_folder() / "data/Blitlens/kernels/mosaic.cl";
-    Dock dock("opencl-pinned");
-    if (!dock.runs_on("opencl-pinned")) {
-      QSKIP("OpenCL does not work here");
-    }
-    QCOMPARE(ui::example_kernels(), QStringList({"edge", "mosaic", "ripple"}));
-    dock.part<QAction>("Add example mosaic").trigger();
-    dock.wait_for_summary(0, R"(^[\d.]+ ms$)");
-    QCOMPARE(read_kernel(file)->parameters.at(0).name, "cell");
-
-    dock.undo();
-    write_file("data/Blitlens/kernels/mosaic.cl", grey_kernel("gain"));
-    dock.part<QAction>("Add example mosaic").trigger();
-    dock.wait_for_level(10);
   }
 
   static void errors_name_file_and_line_while_the_last_good_build_runs() {

@@ -192,19 +192,6 @@ class InspectionTest : public QObject {
     QCOMPARE(QApplication::clipboard()->image().convertToFormat(whole.format()), whole.copy(last));
   }
 
-  static void the_status_bar_follows_the_pixel_under_the_pointer_in_playback() {
-    WindowDriver viewer;
-    start(viewer, counting_clip());
-    viewer.press(Qt::Key_Space);
-    point_at(viewer, viewer.part<ui::Screen>().rect().center());
-    QTRY_VERIFY(viewer.status().is_playing && viewer.status().reading);
-    const QString first = viewer.label_text("pixel status");
-    QTRY_VERIFY(viewer.label_text("pixel status").contains("R ") &&
-                viewer.label_text("pixel status") != first);
-    point_at(viewer, {20, -10});
-    QTRY_VERIFY(!viewer.status().reading);
-  }
-
   static void shows_each_channel_and_the_source_code_values() {
     WindowDriver viewer;
     start(viewer,
@@ -326,6 +313,7 @@ class InspectionTest : public QObject {
     WindowDriver viewer;
     viewer.window().resize(940, 520);
     viewer.open({make_clip("odd.webm", test_source(321, 241, 3) + "-c:v libvpx-vp9"), 0, true});
+    viewer.press(Qt::Key_I, Qt::ShiftModifier);
     viewer.working_strategies();
     viewer.overlay();
     auto& overlay = viewer.part<ui::Overlay>();

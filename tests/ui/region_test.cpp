@@ -27,6 +27,7 @@ class RegionWindow : public WindowDriver {
  public:
   explicit RegionWindow(const std::filesystem::path& file)
       : WindowDriver({.strategy = find_strategy("cpu-pbo")}) {
+    window().resize(760, 460);
     open({file, 0, true});
   }
 
@@ -123,12 +124,23 @@ class RegionTest : public QObject {
     QVERIFY(viewer.screen().is_select_tool_on());
     viewer.press(Qt::Key_Escape);
     QVERIFY(!viewer.screen().is_select_tool_on());
+
+    // The status bar follows the pixel under the pointer in playback, with no inspector.
+    const QPoint middle = viewer.screen().mapTo(&viewer.window(), viewer.screen().rect().center());
+    QTest::mouseMove(viewer.window().windowHandle(), middle);
+    const auto luma = [&] { return viewer.label_text("pixel status").section("Y ", 1); };
+    QTRY_VERIFY(!luma().isEmpty());
+    const QString first = luma();
+    QTRY_VERIFY(!luma().isEmpty() && luma() != first);
+    QTest::mouseMove(viewer.window().windowHandle(), {middle.x(), 2});
+    QTRY_COMPARE(viewer.label_text("pixel status"), "");
   }
 
   /// A face's features are about a twelfth of its width, and so are the squares in these regions.
   static void one_drag_and_one_click_hide_a_region_of_any_size() {
+    RegionWindow viewer(chequered_image(1));
     for (const int side : {3, 24}) {
-      RegionWindow viewer(chequered_image(side));
+      viewer.open({chequered_image(side), 0, true});
       const QImage plain = viewer.screen().grab_frame();
       viewer.drag({6 * side, 3 * side}, {(18 * side) - 1, (15 * side) - 1}, Qt::ShiftModifier);
       const std::string region = viewer.selected().toStdString();
@@ -144,6 +156,7 @@ class RegionTest : public QObject {
         viewer.press(Qt::Key_Z, Qt::ControlModifier);
         viewer.wait_for_change(plain, "");
       }
+      viewer.click("Clear Selection");
     }
   }
 

@@ -68,7 +68,8 @@ void FilterMenu::fill_catalogue(const Actions& actions) {
   add_action()->setToolTip("Add a filter to the end of the chain");
   QAction* heading = catalogue_->addAction("In the selection only:");
   heading->setEnabled(false);
-  connect(catalogue_, &QMenu::aboutToShow, this,
+  heading->setVisible(false);
+  connect(&screen_->selection(), &Selection::changed, this,
           [this, heading] { heading->setVisible(screen_->selection().rect().has_value()); });
   for (const FilterKind& kind : filter_catalogue()) {
     QAction* action = catalogue_->addAction(

@@ -93,10 +93,7 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
   timer_.setSingleShot(true);
   timer_.setInterval(inspector_interval);
   connect(&timer_, &QTimer::timeout, this, &Inspector::refresh);
-  connect(&link, &PlayerLink::changed, this, [this](const PlaybackStatus& status) {
-    const bool is_one_picture = status.source.index && status.source.index->count() == 1;
-    is_playing_ = status.is_playing && !is_one_picture;
-    request_probe();
+  connect(&link, &PlayerLink::changed, this, [this] {
     if (isVisible() && !timer_.isActive()) {
       timer_.start();
     }
@@ -122,8 +119,7 @@ void Inspector::stop_hovering() {
 
 /// Reading a pixel stalls the GPU, which would spoil the timings of a video that is only played.
 void Inspector::request_probe() {
-  const std::optional<Point> wanted =
-      isVisible() || is_hovering_ || !is_playing_ ? probed_ : std::nullopt;
+  const std::optional<Point> wanted = isVisible() || is_hovering_ ? probed_ : std::nullopt;
   if (wanted != requested_) {
     requested_ = wanted;
     link_->post(&Playback::probe, wanted);

@@ -15,7 +15,7 @@ namespace blitlens::ui {
 class HistogramChart;
 
 /// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. While it
-/// is hidden it still probes for the status bar: under the pointer, or in a still picture.
+/// is hidden it probes only while the pointer is over the picture, for the status bar.
 class Inspector : public QWidget {
   Q_OBJECT
 
@@ -50,7 +50,6 @@ class Inspector : public QWidget {
   QTimer timer_;
   std::optional<Point> probed_;
   std::optional<Point> requested_;  // the pixel that the player was last told to read
-  bool is_playing_ = false;
   bool is_hovering_ = false;
 };
 
