@@ -32,16 +32,23 @@ std::string_view signal_text(Transfer transfer) {
   return names.at(static_cast<std::size_t>(transfer));
 }
 
-bool is_opaque(const HostPicture& picture) {
+/// Whether every pixel is opaque, or else wholly transparent if `may_be_clear`.
+bool is_opaque(const HostPicture& picture, bool may_be_clear) {
   const PixelFormat& pixel = picture.format.pixel;
   const bool is_packed = pixel.is_packed();
   cv::Mat plane = as_mat(picture, is_packed ? 0 : alpha_plane);
   if (plane.depth() == CV_16F) {
     plane.convertTo(plane, CV_32F);  // OpenCV does not add half floats
   }
-  const cv::Scalar sums = cv::sum(plane);
+  const int channel = is_packed ? 3 : 0;
+  auto counted = static_cast<double>(plane.total());
+  if (may_be_clear) {
+    cv::Mat alpha;
+    cv::extractChannel(plane, alpha, channel);
+    counted = cv::countNonZero(alpha);
+  }
   const double opaque = pixel.is_float ? 1 : ((1 << pixel.depth) - 1) << pixel.shift;
-  return sums[is_packed ? 3 : 0] == opaque * static_cast<double>(plane.total());
+  return cv::sum(plane)[channel] == opaque * counted;
 }
 
 /// Compares one frame with the stream that it goes into.
@@ -271,7 +278,8 @@ std::string alpha_loss_of(const Frame& frame, const StreamShape& shape, const En
   const Codec& codec = *encoding.codec;
   const bool has_alpha = shape.encoded.samples.has_alpha;
   if ((has_alpha && codec.compression != Compression::palette) ||
-      !samples_of_source(frame).has_alpha || (on_host != nullptr && is_opaque(*on_host))) {
+      !samples_of_source(frame).has_alpha ||
+      (on_host != nullptr && is_opaque(*on_host, has_alpha))) {
     return "";
   }
   if (has_alpha) {

@@ -116,7 +116,10 @@ TEST(ExportGif, KeepsTransparencyWithoutTrails) {
   const std::string bytes = moving_bar(4, true);
   const Exported gif =
       export_to("clear.gif", {.input = rgba_frames("clear.raw", {16, 2}, bytes, {10, 1})});
-  EXPECT_THAT(gif.notices, HasSubstr("either opaque or transparent"));
+  EXPECT_EQ(gif.notices, "");
+  EXPECT_THAT(
+      export_to("faint.gif", {.input = rgba_frames("faint.raw", {1, 1}, "abcd", {10, 1})}).notices,
+      HasSubstr("either opaque or transparent"));
   const std::string decoded = bytes_by_ffmpeg(gif.path, "-fps_mode passthrough -pix_fmt rgba");
   ASSERT_EQ(decoded.size(), bytes.size());
   for (std::size_t alpha = 3; alpha < bytes.size(); alpha += 4) {
