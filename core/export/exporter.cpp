@@ -196,7 +196,7 @@ class Exporter : Immovable {
       with_path_in_errors(setup_.input.path,
                           [&] { check_override(first.format().pixel, setup_.colour); });
     }
-    start_ = first.presentation.time;
+    start_ = span_.start.value_or(first.presentation.time);
     warn_about_input(probed_.info.warning);
     if (setup_.encoding.tone_map || setup_.encoding.has_display_settings()) {
       warn_about_input(problem_with(first.format().colour.icc_profile));
@@ -213,7 +213,8 @@ class Exporter : Immovable {
       tracks_->plan({.first_frame = span_.first,
                      .start = (index_ ? index_->origin : probed_.origin) + start_,
                      .length = length_of_range(),
-                     .is_length_exact = index_ != nullptr},
+                     .is_length_exact = index_ != nullptr,
+                     .starts_inside_frame = span_.start.has_value()},
                     setup_.keeps_sound);
       notify(tracks_->take_notices());
     }
@@ -226,7 +227,8 @@ class Exporter : Immovable {
       return std::nullopt;
     }
     if (index_) {
-      return index_->time_of(std::min(*span_.last, index_->count() - 1) + 1) - start_;
+      const FrameNumber last = std::min(*span_.last, index_->count() - 1);
+      return span_.end.value_or(index_->time_of(last + 1)) - start_;
     }
     const Ratio rate = probed_.info.frame_rate;
     constexpr FrameNumber beyond_any_file = 1 << 30;
@@ -238,7 +240,8 @@ class Exporter : Immovable {
   void write(Frame frame, Duration end) {
     frame = deinterlaced(overridden(std::move(frame), setup_.colour), setup_.deinterlace);
     Presentation& shown = frame.presentation;
-    shown.duration = (end - shown.time) / pictures_per_frame();
+    shown.time = std::max(shown.time, start_);
+    shown.duration = (std::min(end, span_.end.value_or(end)) - shown.time) / pictures_per_frame();
     shown.time -= start_;
     for (int picture = 0; picture < pictures_per_frame(); ++picture) {
       frame.is_second_field = picture == 1;

@@ -14,6 +14,22 @@ FrameNumber last_frame_before(Duration end, const FrameIndex& index) {
   return starts_then ? shown - 1 : shown;
 }
 
+/// Whether a frame should be shortened by `excess`, the part of it that is outside the span. At a
+/// constant rate frames stay whole, so that the export's rate is constant too.
+bool should_shorten(FrameNumber number, Duration excess, const FrameIndex& index) {
+  constexpr std::chrono::milliseconds noticeable(40);
+  const auto duration_of = [&](FrameNumber each) {
+    return index.time_of(each + 1) - index.time_of(each);
+  };
+  // The last frame's duration is often a guess.
+  for (FrameNumber other = 0; excess > noticeable && other + 1 < index.count(); ++other) {
+    if (3 * duration_of(other) < 2 * duration_of(number)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 FrameNumber frame_number_of(const FrameOrTime& position, const FrameIndex* index) {
@@ -32,8 +48,13 @@ FrameNumber frame_number_of(const FrameOrTime& position, const FrameIndex* index
 FrameSpan frame_span_of(const FrameOrTime& from, const std::optional<FrameOrTime>& to,
                         const FrameIndex* index) {
   const FrameNumber first = frame_number_of(from, index);
+  FrameSpan span{first};
+  if (const auto* start = std::get_if<Duration>(&from);
+      start != nullptr && should_shorten(first, *start - index->time_of(first), *index)) {
+    span.start = *start;
+  }
   if (!to) {
-    return {first};
+    return span;
   }
   const auto* end = std::get_if<Duration>(&*to);
   const FrameNumber last =
@@ -44,7 +65,12 @@ FrameSpan frame_span_of(const FrameOrTime& from, const std::optional<FrameOrTime
     throw BadRequest("the range ends at {}, {} it starts at {}", position_text(*to),
                      *to == from ? "where" : "before", position_text(from));
   }
-  return {first, last};
+  span.last = last;
+  if (end != nullptr && last >= first &&
+      should_shorten(last, index->time_of(last + 1) - *end, *index)) {
+    span.end = *end;
+  }
+  return span;
 }
 
 }  // namespace blitlens

@@ -13,6 +13,10 @@ namespace blitlens {
 struct FrameSpan {
   FrameNumber first = 0;
   std::optional<FrameNumber> last;  ///< inclusive; empty for the end of the video
+  // Set where a time lies well inside a frame that a variable rate holds for long. That frame is
+  // then shown only from `start`, or until `end`.
+  std::optional<Duration> start;
+  std::optional<Duration> end;
 };
 
 inline bool is_time(const std::optional<FrameOrTime>& position) {

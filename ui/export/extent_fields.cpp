@@ -123,10 +123,11 @@ void ExtentFields::show_span() {
       const FrameSpan span = frame_span_of(setup.from, setup.to, index_.get());
       const FrameNumber final_frame = index_->count() - 1;
       const FrameNumber last = std::min(span.last.value_or(final_frame), final_frame);
-      text = span.first > final_frame ? fmt::format("The last frame is {}", final_frame)
-                                      : fmt::format("Frames {} to {}, from {} to {}", span.first,
-                                                    last, time_text(index_->time_of(span.first)),
-                                                    time_text(index_->time_of(last + 1)));
+      text = span.first > final_frame
+                 ? fmt::format("The last frame is {}", final_frame)
+                 : fmt::format("Frames {} to {}, from {} to {}", span.first, last,
+                               time_text(span.start.value_or(index_->time_of(span.first))),
+                               time_text(span.end.value_or(index_->time_of(last + 1))));
     }
   } catch (const Error& error) {
     text = error.what();

@@ -93,12 +93,12 @@ TEST(ExportAudio, ARangeOfTimesFollowsAVariableRateAndCutsTheSound) {
   const auto clip = clip_with_a_beep(
       "export-sparse.mkv", R"(-vf "select='lt(n,10)+not(mod(n,5))'" -fps_mode vfr -c:a flac)");
   const auto path =
-      export_to("timed.webm", {.input = clip, .from = Duration(900ms), .to = Duration(1600ms)})
+      export_to("timed.webm", {.input = clip, .from = Duration(900ms), .to = Duration(1550ms)})
           .path;
   const std::vector<double> times = packet_times(path);
-  EXPECT_THAT(times, testing::Pointwise(testing::DoubleNear(1e-6), {0.0, 0.2, 0.4, 0.6}));
-  EXPECT_NEAR(seconds_to_the_beep(path), 0.4, 0.003);
-  EXPECT_NEAR(seconds_of_sound(path), 0.8, 0.008);
+  EXPECT_THAT(times, testing::Pointwise(testing::DoubleNear(1e-6), {0.0, 0.1, 0.3, 0.5}));
+  EXPECT_NEAR(seconds_to_the_beep(path), 0.3, 0.003);
+  EXPECT_NEAR(seconds_of_sound(path), 0.65, 0.008);
   EXPECT_THAT(export_to("timed.mp4", {.input = clip, .from = 16, .to = Duration(1min)}).notices,
               testing::HasSubstr("before 1:00.000"));
 }
