@@ -6,12 +6,12 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "ui/export/save_image.hpp"
 #include "ui/filters/files_in_use.hpp"
 #include "ui/playlist/playlist.hpp"
 #include "ui/playlist/raw_dialog.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/session/demo_clip.hpp"
-#include "ui/session/save.hpp"
 #include "ui/settings/recent_files.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/widget/text.hpp"
@@ -131,15 +131,15 @@ void FileMenu::save_frame() {
   const FrameNumber number = video_->shown().value_or(FrameMetadata{}).presentation.number;
   QFileDialog* dialog = make_file_dialog(parentWidget(), QString("Save Frame %1").arg(number));
   dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setNameFilter("PNG (*.png)");
+  dialog->setNameFilter("Images (*.png *.jpg *.jpeg)");
   dialog->setDefaultSuffix("png");
   dialog->selectFile(QFileInfo(title_of(in_use_->video.path)).completeBaseName() + '-' +
                      QString::number(number) + ".png");
   connect(dialog, &QFileDialog::fileSelected, this, [this, frame](const QString& name) {
     savers_.start([this, frame, name, inputs = in_use_->all()] {
       try {
-        save_png(frame, path_from_qt(name), inputs);
-        emit done("Saved " + name);
+        const std::string warning = save_image(frame, path_from_qt(name), inputs);
+        emit done("Saved " + name + (warning.empty() ? "" : ": " + to_qt(warning)));
       } catch (const Error& error) {
         emit failed(error.what());
       }

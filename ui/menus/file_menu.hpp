@@ -40,7 +40,7 @@ class FileMenu : public QMenu {
   Playlist* playlist_;
   Screen* video_;
   FilesInUse* in_use_;
-  QThreadPool savers_;  // writes PNGs; its destructor waits for unfinished saves
+  QThreadPool savers_;  // writes images; its destructor waits for unfinished saves
 };
 
 }  // namespace blitlens::ui
