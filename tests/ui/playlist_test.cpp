@@ -1,4 +1,6 @@
 // Tests playlists, paging and reloading in the real window.
+#include <future>
+
 #include <QAction>
 #include <QFileDialog>
 #include <QLabel>
@@ -34,8 +36,9 @@ class PlaylistTest : public QObject {
 
   static void wait_for_title(WindowDriver& viewer, const std::string& title) {
     WindowDriver::wait_until(title, [&] {
-      return viewer.window().windowTitle() == ui::to_qt(title + " — Blitlens") &&
-             viewer.status().frame == viewer.shown();
+      const std::optional<FrameMetadata> frame = viewer.status().frame;
+      return viewer.window().windowTitle() == ui::to_qt(title + " — Blitlens") && frame &&
+             frame->generation == viewer.shown().generation;
     });
   }
 
@@ -53,10 +56,9 @@ class PlaylistTest : public QObject {
     QVERIFY(!list.isVisible());
     viewer.part<QAction>("Open Folder…").trigger();
     viewer.choose_file(folder);
-    WindowDriver::wait_until("playback", [&] { return viewer.status().is_playing; });
+    wait_for_title(viewer, "<b>c1.mp4 (1 of 5)");
     QTRY_VERIFY(viewer.window().isActiveWindow());
     viewer.press(Qt::Key_Space);
-    wait_for_title(viewer, "<b>c1.mp4 (1 of 5)");
     QVERIFY(list.isVisible());
     QCOMPARE(ui::RecentFiles::paths().value(0), ui::path_to_qt(folder));
 
@@ -68,10 +70,12 @@ class PlaylistTest : public QObject {
       viewer.press(Qt::Key_PageDown);
     }
     wait_for_title(viewer, "c12.mp4 (5 of 5)");
-    QVERIFY(viewer.messages().join("").contains("C11 bad.mp4: "));
+    QCOMPARE(viewer.messages().size(), 1);
+    QVERIFY(viewer.messages()[0].startsWith("Skipped " + ui::path_to_qt(folder / "C11 bad.mp4: ")));
     QCOMPARE(viewer.label_text("playlist position"), "5 of 5");
     QVERIFY(screen.view_settings().zoom == zoomed.zoom);
-    QVERIFY(viewer.shown().is_filtered && !viewer.status().is_playing);
+    QVERIFY(viewer.shown().is_filtered);
+    QVERIFY(!viewer.status().is_playing);
 
     viewer.press(Qt::Key_PageDown);  // the list does not wrap round
     viewer.press(Qt::Key_PageUp);
@@ -158,6 +162,27 @@ class PlaylistTest : public QObject {
       emit viewer.part<ui::RecentFiles>().chosen(ui::RecentFiles::paths().value(1));
       wait_for_title(viewer, title);
     }
+  }
+
+  static void a_folder_that_does_not_answer_holds_nothing_up() {
+    std::promise<void> answer;
+    QStringList delivered;
+    {
+      ui::FolderLister lister;
+      lister.start(
+          [answered = answer.get_future().share()](const std::stop_token&) {
+            answered.wait();
+            return PlaylistFiles{};
+          },
+          [&](const PlaylistFiles&) { delivered.append("slow"); });
+      lister.start([](const std::stop_token&) { return PlaylistFiles{}; },
+                   [&](const PlaylistFiles&) { delivered.append("quick"); });
+      const bool has_finished = QTest::qWaitFor([&] { return !lister.is_busy(); }, 60000);
+      answer.set_value();
+      QVERIFY(has_finished);
+    }
+    QCoreApplication::processEvents();
+    QCOMPARE(delivered, QStringList{"quick"});
   }
 
   static void asks_once_for_each_raw_file() {

@@ -189,8 +189,8 @@ void Playlist::page_if_asked() {
   }
   pages_asked_ -= direction_;
   emit opening();
-  for (const auto& [path, why] : skipped_) {  // or a held key would leave no time to read them
-    emit notice(why);
+  for (const auto& [path, text] : skipped_) {  // or a held key would leave no time to read them
+    emit notice(text);
   }
   purpose_ = Purpose::page;
   try_file(*next);
@@ -239,7 +239,9 @@ void Playlist::on_failed(const Input& input, const QString& why) {
     page_if_asked();
     return;
   }
-  skipped_.emplace_back(input.path, why);
+  skipped_.emplace_back(input.path, "Skipped " + why);
+  emit notice_withdrawn(why);
+  emit notice(skipped_.back().second);
   if (const std::optional<Path> next = files_.beside(input.path, direction_)) {
     try_file(*next);
   } else {

@@ -44,6 +44,8 @@ class Playlist : public QObject {
   void list_wanted(bool wanted);
   void title_changed();
   void notice(const QString& problem);
+  /// A notice of the player's is about to be repeated in other words.
+  void notice_withdrawn(const QString& problem);
   /// A passing remark, such as that there is no next file.
   void message(const QString& text);
 
@@ -89,7 +91,7 @@ class Playlist : public QObject {
   int pages_asked_ = 0;                  // presses still to carry out; negative for backwards
   bool is_key_repeating_ = false;
   int exhausted_direction_ = 0;                    // in which only bad files were found
-  std::vector<std::pair<Path, QString>> skipped_;  // with the reasons, since the last key press
+  std::vector<std::pair<Path, QString>> skipped_;  // with their notices, since the last key press
 };
 
 }  // namespace blitlens::ui

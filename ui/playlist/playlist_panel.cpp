@@ -26,6 +26,7 @@ class FileListView final : public QListView {
     setFocusPolicy(Qt::NoFocus);
     setFrameShape(NoFrame);
     setSpacing(2);
+    setViewportMargins(3, 2, 3, 2);
     connect(&files, &FileList::changed, this, &FileListView::show_open_row);
   }
 

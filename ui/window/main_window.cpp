@@ -105,6 +105,7 @@ void MainWindow::connect_playlist() {
     setWindowTitle(title.isEmpty() ? "Blitlens" : title + " — Blitlens");
   });
   connect(&playlist_, &Playlist::notice, banner_, &Banner::add);
+  connect(&playlist_, &Playlist::notice_withdrawn, banner_, &Banner::withdraw);
   connect(&playlist_, &Playlist::message, status_bar_, &StatusBar::show_message);
   connect(video_menu_, &VideoMenu::stream_requested, &playlist_, &Playlist::open_stream);
 }
