@@ -1,6 +1,5 @@
 #include "core/backends/cuda/backend.hpp"
 
-#include "core/backends/common/pixelate.hpp"
 #include "core/backends/cuda/user_kernels/margins.hpp"
 #include "core/backends/cuda/user_kernels/user_module.hpp"
 #include "core/filters/conversion.hpp"
@@ -124,12 +123,6 @@ void Backend::apply(const ops::StencilKernel& stencil, const DevicePixels& sourc
                     const Target& target, Stream& stream) {
   launch::stencil(source, stencil.number, stencil.values, target, stream.get());
   check_launch("the stencil kernel");
-}
-
-void Backend::apply(const ops::Pixelate& blocks, const DevicePixels& source, const Target& target,
-                    Stream& stream) {
-  pixelate(*this, source, FloatImage::of(rgba8, source.size), {.size = {blocks.size, blocks.size}},
-           0, target, stream);
 }
 
 void Backend::to_packed(const DevicePixels& source, const CudaPicture& target, Stream& stream) {

@@ -77,9 +77,6 @@ class Backend {
                     const Target& target, Stream& stream);
   static void apply(const ops::StencilKernel& stencil, const DevicePixels& source,
                     const Target& target, Stream& stream);
-  /// For the kernel benchmark. PassRunner calls `pixelate` itself, with the frame's orientation.
-  void apply(const ops::Pixelate& blocks, const DevicePixels& source, const Target& target,
-             Stream& stream);
 
   static void to_packed(const DevicePixels& source, const CudaPicture& target, Stream& stream);
 

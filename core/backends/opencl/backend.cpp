@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/backends/common/pixelate.hpp"
 #include "core/backends/opencl/user_kernels/user_program.hpp"
 #include "core/filters/conversion.hpp"
 #include "core/filters/shapes.hpp"
@@ -187,12 +186,6 @@ void Backend::apply(const ops::StencilKernel& stencil, const DevicePixels& sourc
                     const Target& target, Queue& queue) {
   launch_rgba8(queue, "stencil", stencil.number, kernels::stencil_shape, target, source.plane,
                stencil.values);
-}
-
-void Backend::apply(const ops::Pixelate& blocks, const DevicePixels& source, const Target& target,
-                    Queue& queue) {
-  pixelate(*this, source, FloatImage::of(rgba8, source.size), {.size = {blocks.size, blocks.size}},
-           0, target, queue);
 }
 
 void Backend::to_packed(const DevicePixels& source, const DevicePicture& target, Queue& queue) {

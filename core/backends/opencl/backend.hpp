@@ -89,9 +89,6 @@ class Backend {
              Queue& queue);
   void apply(const ops::StencilKernel& stencil, const DevicePixels& source, const Target& target,
              Queue& queue);
-  /// For the kernel benchmark. PassRunner calls `pixelate` itself, with the frame's orientation.
-  void apply(const ops::Pixelate& blocks, const DevicePixels& source, const Target& target,
-             Queue& queue);
 
   void to_packed(const DevicePixels& source, const DevicePicture& target, Queue& queue);
 

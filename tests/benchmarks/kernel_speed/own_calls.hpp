@@ -33,7 +33,7 @@ Rig::Call own_call(B& backend, const FilterChain& chain, const auto& slots) {
             const auto memory =
                 which.needs_previous() ? backend.scratch(0, {rgba8, size}) : typename B::Pixels{};
             backend.convert(slot.picture, {which, memory, true}, slot.target, backend.stream());
-          } else if constexpr (!std::is_same_v<Kind, ops::UserKernel>) {
+          } else if constexpr (AppliesOne<B, Kind>) {
             backend.apply(which, {slot.picture.planes[0], size}, slot.target, backend.stream());
           }
         },
