@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
-#include "tests/support/clips.hpp"
 #include "tests/support/fault_injector.hpp"
 #include "tests/support/shell.hpp"
 
@@ -21,7 +20,7 @@ void PlaybackFixture::play(Moment moment, const std::function<void()>& at_moment
   playback.configure({find_strategy("cpu-upload")});
   playback.choose_decoder(decoder_);
   playback.set_speed(Pace::unpaced);
-  playback.open({counting_clip(), 0, true});
+  playback.open({clip_, 0, true});
   settle(playback);
 
   if (moment == Moment::switching) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/playback/playback.hpp"
+#include "tests/support/clips.hpp"
 
 namespace blitlens::test {
 
@@ -16,8 +17,10 @@ enum class Moment : std::uint8_t { switching, playing, seeking, opening };
 /// A pipeline that is reused for many playbacks, and the results of the latest playback.
 class PlaybackFixture {
  public:
-  PlaybackFixture(const Strategy* strategy, DecoderChoice decoder)
-      : strategy_(strategy), decoder_(decoder) {}
+  /// `clip` must have the pictures of the counting clip.
+  PlaybackFixture(const Strategy* strategy, DecoderChoice decoder,
+                  std::filesystem::path clip = counting_clip())
+      : strategy_(strategy), decoder_(decoder), clip_(std::move(clip)) {}
 
   /// Starts on the CPU, switches to the strategy, plays, pauses, and steps with the pixel probe on.
   /// Calls `at_moment` at `moment`. Checks that each picture matches its frame number, and that no
@@ -41,6 +44,7 @@ class PlaybackFixture {
 
   const Strategy* strategy_;
   DecoderChoice decoder_;
+  std::filesystem::path clip_;
   std::set<FrameNumber> rendered_;
   Pipeline pipeline_{
       {}, Recorder([this](const FrameTimings& timings) { rendered_.insert(timings.frame); })};

@@ -9,6 +9,7 @@
 #include "tests/faults/playback_fixture.hpp"
 #include "tests/support/fault_injector.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/shell.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -17,8 +18,9 @@ class PlaybackFaults : public EachStrategy {
  protected:
   /// Injects faults at every call site, each at the last of `candidates` from which the site is
   /// reached.
-  static void inject_at_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates) {
-    PlaybackFixture fixture(GetParam(), decoder);
+  static void inject_at_each_site(DecoderChoice decoder, std::initializer_list<Moment> candidates,
+                                  const std::filesystem::path& clip = counting_clip()) {
+    PlaybackFixture fixture(GetParam(), decoder, clip);
     // Warm up. operations_test.cpp covers the calls that are made only at the first start.
     fixture.play();
     std::map<Site, Moment> moments;
@@ -77,6 +79,9 @@ class PlaybackFaults : public EachStrategy {
 
 class NvdecFaults : public PlaybackFaults {};
 
+/// For a strategy that makes other calls for deep grey pictures than for RGBA8.
+class DeepGreyFaults : public PlaybackFaults {};
+
 /// Faults during a seek or an open, with the decoder that the strategy is normally used with.
 class CommandFaults : public PlaybackFaults {
  protected:
@@ -96,6 +101,12 @@ TEST_P(NvdecFaults, SoftwareTakesOverAtTheSameFrame) {
   if (nvdec_or_skip(pipeline().backends()).nvdec) {
     inject_at_each_site(DecoderChoice::automatic, {Moment::switching, Moment::playing});
   }
+}
+
+TEST_P(DeepGreyFaults, AnotherStrategyTakesOverAtTheSameFrame) {
+  inject_at_each_site(DecoderChoice::software, {Moment::switching, Moment::playing},
+                      make_clip("counting-grey.mkv",
+                                "-i " + quoted(counting_clip()) + " -pix_fmt gray16le -c:v ffv1"));
 }
 
 TEST_P(CommandFaults, ASeekStillArrives) {
@@ -118,6 +129,10 @@ INSTANTIATE_TEST_SUITE_P(Each, PlaybackFaults, testing::ValuesIn(strategies_on_d
 INSTANTIATE_TEST_SUITE_P(Each, NvdecFaults,
                          testing::Values(find_strategy("cuda-texture"),
                                          find_strategy("opencl-texture"), find_strategy("cpu-pbo")),
+                         strategy_name);
+INSTANTIATE_TEST_SUITE_P(Each, DeepGreyFaults,
+                         testing::Values(find_strategy("cuda-eglimage"),
+                                         find_strategy("opencl-pageable")),
                          strategy_name);
 INSTANTIATE_TEST_SUITE_P(Each, CommandFaults,
                          testing::Values(find_strategy("opencl-pinned"),
