@@ -1,3 +1,5 @@
+#include <cuda_fp16.h>
+
 #include "core/backends/cuda/kernels.hpp"
 #include "core/backends/cuda/prelude.cuh"
 #include "core/filters/kernels/ptx.h"
@@ -52,6 +54,7 @@ DEVICE void store(Target target, int width, int x, int y, Quad quad) {
 #include "core/filters/kernels/pixel_context.h"
 #include "core/filters/kernels/stencils.h"
 #include "core/filters/kernels/stencil_tile.h"
+#include "core/backends/cuda/tensor_blur.cuh"
 // clang-format on
 
 // The limit on resident blocks per multiprocessor. Architectures other than 8.0 and 9.0 have room
@@ -93,6 +96,14 @@ ENTRY(blur_shape(Radius))
 blur(Target target, Source source, Taps taps) {
   __shared__ uint4 tile[tile_quads];
   separable_tile(target, source, Radius, {blurring, 0, taps}, tile);
+}
+
+template <int Blocks>
+__global__ __launch_bounds__(group_items,
+                             Blocks <= 4 ? 2 : 1) void tensor_blur(Target target, Source source,
+                                                                   Taps taps, int rows) {
+  __shared__ float scaled_taps[group_items];
+  tensor_blur_tile<Blocks>(target, source, taps, rows, scaled_taps);
 }
 
 template <int Radius>
@@ -169,6 +180,30 @@ void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape sh
            stream>>>(output, arguments...);
 }
 
+/// Launches the tensor-core Gaussian. Returns false if the plain kernel is as fast, or if the code
+/// that this device runs was compiled for an architecture without the instruction.
+bool blur_on_tensor_cores(const DevicePixels& source, int radius, const kernels::Taps& taps,
+                          const Target& target, cudaStream_t stream) {
+  using kernels::block_side;
+  if (radius < 3) {
+    return false;
+  }
+  const auto kernel = pick<divide_up(2 * kernels::largest_radius, block_side)>(
+      divide_up(2 * radius, block_side) - 1,
+      [](auto index) { return &kernels::tensor_blur<index() + 2>; });
+  cudaFuncAttributes compiled{};
+  if (cudaFuncGetAttributes(&compiled, kernel) != cudaSuccess || compiled.ptxVersion < 80) {
+    return false;
+  }
+  // A taller tile spends less on its halo, but a small picture needs enough tiles to fill the GPU.
+  constexpr int width = kernels::group_height * block_side;
+  constexpr int enough_tiles = 256;
+  const Size blocks = kernels::groups_for(source.size, {width, block_side});
+  const int rows = block_side * std::clamp(blocks.width * blocks.height / enough_tiles, 2, 8);
+  over_tiles(kernel, {{width, rows}}, target, stream, source_of(source), taps, rows);
+  return true;
+}
+
 }  // namespace
 
 void launch::convert(const CudaPicture& source, const kernels::Conversion& conversion,
@@ -204,6 +239,9 @@ void launch::point_op(const DevicePixels& source, const DeviceSteps& steps, cons
 
 void launch::blur(const DevicePixels& source, int size, const kernels::Taps& taps,
                   const Target& target, cudaStream_t stream) {
+  if (blur_on_tensor_cores(source, size / 2, taps, target, stream)) {
+    return;
+  }
   using kernels::blur_radii;
   const int radius = kernels::blur_radius_for(size);
   const auto kernel = pick<blur_radii.size()>(
