@@ -25,4 +25,12 @@ void TextureUpload::upload(Memory memory, unsigned buffer, const void* pixels, R
   });
 }
 
+void StagedUpload::from(HostAddress pixels, Recorder& recorder) {
+  const PictureFormat& format = buffer_.format();
+  recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, format.bytes()), [&] {
+    copy_pixels(HostPixels::packed(format, pixels), buffer_.pixels(), format.pixel);
+  });
+  upload_.from(buffer_, recorder);
+}
+
 }  // namespace blitlens::gl

@@ -27,4 +27,18 @@ class TextureUpload {
   SpanPool<QuerySpan> spans_;
 };
 
+/// Uploads pixels that another API has pinned. GL does not know that they are pinned, and would
+/// read them as slowly as ordinary memory. So the CPU copies them to a mapped PBO first.
+class StagedUpload {
+ public:
+  explicit StagedUpload(const Texture& texture) : buffer_(texture.format()), upload_(texture) {}
+
+  /// `pixels` has no row padding, and may be reused once this returns.
+  void from(HostAddress pixels, Recorder& recorder);
+
+ private:
+  MappedBuffer buffer_;
+  TextureUpload upload_;
+};
+
 }  // namespace blitlens::gl

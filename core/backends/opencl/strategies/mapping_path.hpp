@@ -88,7 +88,7 @@ class MappingSink : Immovable {
   const DeviceFence& fence() const { return mapped_; }
 
   void finish(Recorder& recorder) {
-    upload_.from(HostPixels::packed(format_, host_), recorder);
+    upload_.from(host_, recorder);
     recorder.time(Stage::wait("unmap result"), [this] { unmap(); });
   }
 
@@ -100,7 +100,7 @@ class MappingSink : Immovable {
   PictureFormat format_;
   Mappable memory_;
   HostAddress host_ = nullptr;
-  gl::TextureUpload upload_;
+  gl::StagedUpload upload_;
   QueueFence mapped_;
 };
 

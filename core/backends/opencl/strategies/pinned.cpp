@@ -14,7 +14,6 @@ class PinnedSink {
       : backend_(&backend),
         readback_(backend, texture.format()),
         staging_(backend.download_queue().get(), texture.format().bytes()),
-        buffer_(texture.format()),
         upload_(texture) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
@@ -27,20 +26,13 @@ class PinnedSink {
 
   const DeviceFence& fence() const { return downloaded_; }
 
-  void finish(Recorder& recorder) {
-    const PictureFormat& format = buffer_.format();
-    recorder.time(Stage::copy("to PBO", Memory::pinned, Memory::pinned, format.bytes()), [&] {
-      copy_pixels(HostPixels::packed(format, staging_.start()), buffer_.pixels(), format.pixel);
-    });
-    upload_.from(buffer_, recorder);
-  }
+  void finish(Recorder& recorder) { upload_.from(staging_.start(), recorder); }
 
  private:
   Backend* backend_;
   Readback readback_;
   PinnedMemory staging_;
-  gl::MappedBuffer buffer_;
-  gl::TextureUpload upload_;
+  gl::StagedUpload upload_;
   QueueFence downloaded_;
 };
 
