@@ -65,7 +65,6 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
       device_frames_ && shape_.format.colour.matrix != Matrix::ictcp &&
       (turn != Orientation{} || source.pixel.depth != shape_.format.pixel.depth);
   const bool takes_samples = shape_.takes_samples_of(frame) && !is_faster_rendered;
-  const Scan scan = shape_.scan_of(frame);
 
   const bool is_unfiltered = takes_samples && !processor_->is_filtered();
   const bool stays_in_planes =
@@ -80,29 +79,35 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
       move_samples(cropped(whole, frame), turn, *made);
     }
   } else {
-    // A later frame may be HDR in a stream that began as SDR.
-    const bool is_displayed =
-        shape_.is_displayed || (shape_.format.colour.transfer == Transfer::sdr &&
-                                processor_->result_format(source).colour.transfer != Transfer::sdr);
-    PictureFormat format = shape_.format;
-    format.colour.has_field_chroma = scan != Scan::progressive;
-    const bool is_direct = has_frames_layout(format, {});
-    const AnyPicture rendered =
-        render(frame,
-               {.turn = turn,
-                .size = shape_.size,
-                .display = is_displayed ? std::optional(display) : std::nullopt,
-                .crop = shape_.crop ? std::optional(shape_.area_of(frame)) : std::nullopt},
-               format, is_direct ? made.get() : nullptr);
-    if (!is_direct) {
-      move_samples(rendered, {}, *made);
-    }
+    convert(frame, display, *made);
   }
   if (shape_.is_linearised) {
     linearise(std::get<HostPicture>(picture_in(*made)));
   }
-  set_scan(*made, scan);
+  set_scan(*made, shape_.scan_of(frame));
   return made;
+}
+
+/// Makes the target's samples from the filtered picture's RGB.
+void EncoderInput::convert(const Frame& frame, const DisplaySettings& display, AVFrame& target) {
+  // A later frame may be HDR in a stream that began as SDR.
+  const bool is_displayed =
+      shape_.is_displayed ||
+      (shape_.format.colour.transfer == Transfer::sdr &&
+       processor_->result_format(frame.format()).colour.transfer != Transfer::sdr);
+  PictureFormat format = shape_.format;
+  format.colour.has_field_chroma = shape_.scan_of(frame) != Scan::progressive;
+  const bool is_direct = has_frames_layout(format, {});
+  const AnyPicture rendered =
+      render(frame,
+             {.turn = shape_.turn_for(frame),
+              .size = shape_.size,
+              .display = is_displayed ? std::optional(display) : std::nullopt,
+              .crop = shape_.crop ? std::optional(shape_.area_of(frame)) : std::nullopt},
+             format, is_direct ? &target : nullptr);
+  if (!is_direct) {
+    move_samples(rendered, {}, target);
+  }
 }
 
 /// Renders in `format`, into the target or, if that is null, into the staging memory.

@@ -36,6 +36,7 @@ class EncoderInput : Immovable {
   HostPicture staged(const PictureFormat& format);
   bool has_frames_layout(const PictureFormat& format, Orientation turn) const;
   void move_samples(const AnyPicture& source, Orientation turn, AVFrame& target);
+  void convert(const Frame& frame, const DisplaySettings& display, AVFrame& target);
   AnyPicture render(const Frame& frame, OutputSpec output, const PictureFormat& format,
                     const AVFrame* target);
   AnyPicture cropped(const AnyPicture& whole, const Frame& frame);

@@ -107,10 +107,11 @@ class SoundEncoder final : public TrackWriter {
     if (!decoder_) {
       decoder_.emplace(format_, range().start - range().lead);
     }
-    if (!decoder_->send(source)) {
+    SoundDecoder& decoder = *decoder_;
+    if (!decoder.send(source)) {
       note_failure();
     }
-    append_blocks(*decoder_);
+    append_blocks(decoder);
   }
 
   void finish() override {
