@@ -122,9 +122,11 @@ void GifEncoder::fit_into_file(AVPacket& packet) {
   constexpr std::size_t header_bytes = 13;
   constexpr std::size_t table_bytes = 768;
   constexpr std::size_t control_flags = 3;
+  constexpr std::size_t transparent_index = 6;
   constexpr std::size_t descriptor_flags = 17;
   constexpr char has_table_of_256 = '\x87';
   constexpr char clears_afterwards = 2 << 2;
+  constexpr char has_transparent_colour = 1;
 
   std::string bytes(reinterpret_cast<const char*>(packet.data), packet.size);
   std::size_t start = bytes.starts_with("GIF") ? header_bytes + table_bytes : 0;
@@ -133,12 +135,17 @@ void GifEncoder::fit_into_file(AVPacket& packet) {
     bytes.erase(0, start);
     start = 0;
   }
-  // An opaque frame must not show through the transparent pixels of the next one.
-  if (char& flags = bytes.at(start + control_flags); has_transparency_) {
-    flags = static_cast<char>((flags & 1) | clears_afterwards);
+  const bool has_own_table = bytes.at(start + descriptor_flags) != 0;
+  // An opaque frame must not show through the transparent pixels of the next one. Some readers
+  // clear a frame to transparency only if it names a transparent colour.
+  if (char& flags = bytes.at(start + control_flags); has_transparency_ && has_own_table) {
+    flags = static_cast<char>(clears_afterwards | (flags & has_transparent_colour));
+  } else if (has_transparency_) {
+    flags = clears_afterwards | has_transparent_colour;
+    bytes.at(start + transparent_index) = '\xFF';  // which palettegen reserves
   }
-  if (char& flags = bytes.at(start + descriptor_flags); flags == 0 && !is_first_run_) {
-    flags = has_table_of_256;
+  if (!is_first_run_ && !has_own_table) {
+    bytes.at(descriptor_flags) = has_table_of_256;
     bytes.insert(descriptor_flags + 1, colour_table_);
   }
   const int size = static_cast<int>(bytes.size());
