@@ -238,8 +238,11 @@ std::uint64_t value_of_digits(std::string_view digits) {
 }
 
 bool is_naturally_before(std::string_view one, std::string_view other) {
-  std::string_view left = one;
-  std::string_view right = other;
+  // The names in a folder mostly begin alike. Skip that part, up to the number that it may end in.
+  const std::string_view common(one.begin(), std::ranges::mismatch(one, other).in1);
+  const std::size_t start = common.find_last_not_of(decimal_digits) + 1;
+  std::string_view left = one.substr(start);
+  std::string_view right = other.substr(start);
   while (!left.empty() && !right.empty()) {
     const std::string_view a = take_number_or_character(left);
     const std::string_view b = take_number_or_character(right);

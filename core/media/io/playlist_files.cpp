@@ -1,7 +1,6 @@
 #include "core/media/io/playlist_files.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <set>
 
 #include "core/base/error.hpp"
@@ -88,13 +87,14 @@ PlaylistFiles neighbours_of(const std::filesystem::path& file, const std::stop_t
   const std::filesystem::path folder = file.parent_path();
   PlaylistFiles playlist;
   try {
-    const FileNames files = read_whole_folder(folder, stop).files;
-    FileNames names = media_among(files, false);
-    names.push_back(file.filename());
+    FileNames files = read_whole_folder(folder, stop).files;
     const std::string extension = file.extension();
-    std::ranges::copy_if(files, std::back_inserter(names), [&](const std::string& name) {
+    const auto others = std::ranges::partition(files, [&](const std::string& name) {
       return !extension.empty() && name.ends_with(extension) && !name.starts_with('.');
     });
+    FileNames names = media_among({others.begin(), others.end()}, false);
+    names.insert(names.end(), files.begin(), others.begin());
+    names.push_back(file.filename());
     add_in_order(playlist, folder, std::move(names), stop);
   } catch (const Error& error) {
     return {{file}, {fmt::format("{}: {}", folder.string(), error.what())}};
