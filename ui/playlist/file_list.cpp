@@ -49,7 +49,8 @@ void FileList::mark_failed(const Path& path, const QString& why) {
 }
 
 QString FileList::position_text() const {
-  return open_row_ ? QString("%1 of %2").arg(*open_row_ + 1).arg(rowCount()) : QString();
+  return open_row_ && rowCount() > 1 ? QString("%1 of %2").arg(*open_row_ + 1).arg(rowCount())
+                                     : QString();
 }
 
 int FileList::rowCount(const QModelIndex& parent) const {

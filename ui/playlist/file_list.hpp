@@ -26,7 +26,7 @@ class FileList : public QAbstractListModel {
   void mark_failed(const Path& path, const QString& why);
   /// Empty if the open file is not in the list.
   std::optional<int> open_row() const { return open_row_; }
-  /// Such as "3 of 20". Empty if the open file is not in the list.
+  /// Such as "3 of 20". Empty unless the list has the open file and others.
   QString position_text() const;
 
   int rowCount(const QModelIndex& parent = {}) const override;

@@ -62,9 +62,8 @@ QString Playlist::title() const {
   if (!shown_) {
     return {};
   }
-  const bool has_place =
-      (has_paged_ || !chosen_.empty()) && files_.open_row() && files_.rowCount() > 1;
-  return title_of(shown_->path) + (has_place ? " (" + files_.position_text() + ')' : "");
+  const QString place = has_paged_ || !chosen_.empty() ? files_.position_text() : QString();
+  return title_of(shown_->path) + (place.isEmpty() ? "" : " (" + place + ')');
 }
 
 /// A shortcut's action is not told whether its key is repeating, but the window sees the key first.
@@ -170,6 +169,9 @@ void Playlist::on_page_key(int direction) {
   }
   exhausted_direction_ = 0;
   pages_asked_ += direction;
+  if (lister_.is_busy() && !opener_.is_busy()) {
+    emit message("Listing the folder…");
+  }
   page_if_asked();
 }
 

@@ -21,7 +21,7 @@
 namespace blitlens::ui {
 namespace {
 
-constexpr int widest_file_name = 220;
+constexpr int widest_file_name = 320;
 
 QLabel* make_readout(const char* name, Qt::Alignment side) {
   auto* label = new QLabel;
@@ -248,7 +248,7 @@ void Timeline::update_from(const PlaybackStatus& status) {
   length_->setText("/ " + roughly + clock_text(length));
   if (sequence_ != nullptr) {
     const QString name = file_name_of(shown_.number);
-    file_name_->setText(fontMetrics().elidedText(name, Qt::ElideLeft, file_name_->width()));
+    file_name_->setText(fontMetrics().elidedText(name, Qt::ElideLeft, file_name_->width() - 12));
     set_plain_tooltip(*file_name_, name);
   }
 }
@@ -293,11 +293,12 @@ void Timeline::preview(FrameNumber number, int x) {
   }
   const bool is_indexed = index_ && number < index_->count();
   const Duration time = Jumps::Place{number, shown_, index_, video_->frame_rate}.time();
-  const QString name =
-      fontMetrics().elidedText(file_name_of(number), Qt::ElideLeft, widest_file_name);
-  preview_->show_at(slider_->mapTo(window(), QPoint(x, -6)),
-                    (is_indexed ? "" : "≈") + clock_text(std::max(time, Duration{})) + "  ·  " +
-                        (name.isEmpty() ? "frame " + QString::number(number) : name));
+  QString caption = (is_indexed ? "" : "≈") + clock_text(std::max(time, Duration{})) +
+                    "  ·  frame " + QString::number(number);
+  if (const QString name = file_name_of(number); !name.isEmpty()) {
+    caption += '\n' + fontMetrics().elidedText(name, Qt::ElideLeft, widest_file_name);
+  }
+  preview_->show_at(slider_->mapTo(window(), QPoint(x, -6)), caption);
 
   // Without an index, a thumbnail would have to be decoded from the start of the file.
   if (!is_indexed || index_->is_provisional || !screen_->shown()) {
