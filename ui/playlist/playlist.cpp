@@ -50,9 +50,9 @@ void Playlist::open_row(int row) {
 
 void Playlist::open_stream(int index) {
   if (shown_) {
-    begin_action();
     Input input = *shown_;
     input.stream = index;
+    begin_action();
     purpose_ = Purpose::same_file;
     opener_.open({input}, Opener::Keep::time);
   }
@@ -146,10 +146,11 @@ void Playlist::reload() {
     const OpenRequest request = first_;
     open(request, {chosen_.begin() + 1, chosen_.end()});
   } else if (shown_) {
+    const Input input = shown_->afresh();
     begin_action();
-    cursor_ = shown_->path;
+    cursor_ = input.path;
     purpose_ = Purpose::same_file;
-    opener_.open({shown_->afresh()}, Opener::Keep::frame);
+    opener_.open({input}, Opener::Keep::frame);
     list_again();
   } else if (customised_.contains(cursor_)) {
     open({customised_.at(cursor_).afresh()});

@@ -63,7 +63,9 @@ void Thumbnailer::serve(const Request& request, const std::stop_token& stop) {
   if (!reader_ || video_ != request.video) {
     video_ = request.video;
     delivered_.reset();
-    at_lowest_priority([&] { reader_.emplace(video_->input, DecoderOptions{}); });
+    reader_.reset();
+    reader_ = at_lowest_priority(
+        [&] { return std::make_unique<FrameReader>(video_->input, DecoderOptions{}); });
   }
   reader_->use_index(request.index);
 

@@ -50,7 +50,7 @@ class Thumbnailer : public QObject {
 
   // Used only by the thread.
   std::shared_ptr<const MediaInfo> video_;
-  std::optional<FrameReader> reader_;
+  std::unique_ptr<FrameReader> reader_;
   std::optional<FrameNumber> delivered_;
 
   std::jthread thread_;

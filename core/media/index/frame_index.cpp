@@ -117,7 +117,7 @@ SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give
   if (const std::optional<PlainFrames>& plain = demuxer.plain_frames()) {
     return std::make_shared<FrameIndex>(plain->count(), input.rate);
   }
-  std::function<void(const std::vector<ScannedFrame>&)> report;
+  ScanListener report;
   if (on_progress) {
     report = [&](const std::vector<ScannedFrame>& so_far) {
       const auto index = index_from(so_far, demuxer.frame_rate(), std::nullopt);

@@ -58,19 +58,33 @@ class OrderCheck {
   Duration time_{};
 };
 
-/// The frames in display order, without the last few, which a later packet may still precede.
-std::vector<ScannedFrame> settled_frames(std::vector<ScannedFrame> frames) {
-  constexpr std::size_t most_reordered = 64;
-  std::ranges::sort(frames, {}, &ScannedFrame::time);
-  frames.resize(frames.size() - std::min(frames.size(), most_reordered));
-  return frames;
-}
+/// Tells a listener about a long scan. Each report copies all the frames, so they become rarer.
+class ScanProgress {
+ public:
+  explicit ScanProgress(ScanListener listener) : listener_(std::move(listener)) {}
+
+  void report_if_due(const std::vector<ScannedFrame>& frames) {
+    if (!listener_ || Clock::now() < due_) {
+      return;
+    }
+    constexpr std::size_t most_reordered = 64;  // a later packet may still precede these
+    std::vector<ScannedFrame> settled = frames;
+    std::ranges::sort(settled, {}, &ScannedFrame::time);
+    settled.resize(settled.size() - std::min(settled.size(), most_reordered));
+    listener_(settled);
+    due_ = Clock::now() + ((Clock::now() - began_) / 2);
+  }
+
+ private:
+  ScanListener listener_;
+  Clock::time_point began_ = Clock::now();
+  Clock::time_point due_ = began_ + std::chrono::milliseconds(200);
+};
 
 }  // namespace
 
-std::vector<ScannedFrame> scan_packets(
-    Demuxer& demuxer, const std::function<bool()>& give_up,
-    const std::function<void(const std::vector<ScannedFrame>&)>& on_progress) {
+std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up,
+                                       const ScanListener& on_progress) {
   const std::shared_ptr<const VideoTrack> track = demuxer.track();
   const AVCodecParameters& stream = demuxer.parameters();
   if (!has_one_frame_per_packet(stream)) {
@@ -81,8 +95,7 @@ std::vector<ScannedFrame> scan_packets(
   Duration first_time{};
   std::optional<Duration> shift;
   bool is_broken = false;
-  const auto began = Clock::now();
-  auto report_at = began + std::chrono::milliseconds(200);
+  ScanProgress progress(on_progress);
   while (const std::optional<PacketMark> mark = demuxer.next()) {
     const AVPacket& packet = demuxer.packet();
     if (!mark->time || (give_up && give_up())) {
@@ -107,11 +120,7 @@ std::vector<ScannedFrame> scan_packets(
       frames.push_back({mark->ordinal, *mark->time, mark->duration,
                         mark->is_key ? std::make_shared<PacketMark>(*mark) : nullptr, is_broken});
     }
-    if (on_progress && Clock::now() >= report_at) {
-      on_progress(settled_frames(frames));
-      // Each report copies all the frames, so the reports become rarer.
-      report_at = Clock::now() + ((Clock::now() - began) / 2);
-    }
+    progress.report_if_due(frames);
   }
   std::ranges::sort(frames, {}, &ScannedFrame::time);
   const bool has_repeats =

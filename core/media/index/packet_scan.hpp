@@ -17,11 +17,12 @@ struct ScannedFrame {
   bool is_broken = false;                 ///< the packet is malformed, and will not decode
 };
 
+using ScanListener = std::function<void(const std::vector<ScannedFrame>&)>;
+
 /// Reads a stream to its end without decoding, and returns its frames in display order. Empty if
 /// `give_up` returns true, or if there is any doubt about which frames exist or about their order.
 /// If a scan takes long, `on_progress` is called now and then with the frames found so far.
-std::vector<ScannedFrame> scan_packets(
-    Demuxer& demuxer, const std::function<bool()>& give_up,
-    const std::function<void(const std::vector<ScannedFrame>&)>& on_progress = {});
+std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<bool()>& give_up,
+                                       const ScanListener& on_progress = {});
 
 }  // namespace blitlens

@@ -142,8 +142,9 @@ TEST(Jumps, GetPastTheKeyframeThatPlaybackHasJustLeft) {
 TEST(ProvisionalIndex, ListsTheStartOfASlowScanButNumbersNoFrames) {
   SharedIndex partial;
   int packets = 0;
+  const auto began = Clock::now();
   const auto stall = [&] {
-    std::this_thread::sleep_for(++packets == 90 ? 250ms : 0ms);
+    std::this_thread::sleep_for(++packets == 90 ? 250ms + (Clock::now() - began) : 0ms);
     return false;
   };
   const SharedIndex whole = scan_for_index(counting_clip(), stall,
