@@ -51,6 +51,9 @@ class Race : Immovable {
       const int frames = (setup_->frames + round) / report_.rounds;
       take_turns(fmt::format("round {} of {}", round + 1, report_.rounds), [&](RaceRun& race_run) {
         run_round(race_run, frames);
+        if (round == report_.rounds - 1 && !is_still_) {
+          run_paced(race_run);
+        }
         warn_about_kernels();
         if (round == 0) {
           run_patterns(race_run);
@@ -59,9 +62,6 @@ class Race : Immovable {
           hooks_->on_standings(ranked(report_, runs_));
         }
       });
-    }
-    if (!is_still_) {
-      take_turns("paced playback", [&](RaceRun& race_run) { run_paced(race_run); });
     }
     if (setup_->sweep) {
       for (const Size size : sweep_sizes) {
@@ -96,7 +96,7 @@ class Race : Immovable {
   void announce(const std::string& doing) const {
     stop_if_asked();
     if (hooks_->on_progress) {
-      const std::size_t laps = report_.rounds + (is_still_ ? 0 : 1) + (setup_->sweep ? sweep_sizes.size() : 0);
+      const std::size_t laps = report_.rounds + (setup_->sweep ? sweep_sizes.size() : 0);
       const std::size_t turns = std::max<std::size_t>(laps * runs_.size(), 1);
       hooks_->on_progress(static_cast<double>(turns_taken_) / static_cast<double>(turns), doing);
     }
@@ -117,7 +117,8 @@ class Race : Immovable {
       }
       if (count == 0) {
         report_.format = frame->format();
-        check_regions(setup_->filters, frame->presentation.orientation.upright(report_.format.size));
+        check_regions(setup_->filters,
+                      frame->presentation.orientation.upright(report_.format.size));
       }
     }
     is_still_ = count == 1;
@@ -201,8 +202,8 @@ class Race : Immovable {
   }
 
   PlaybackRun playback_run(int warm_up, int frames) const {
-    return {setup_->file, setup_->decoder, warm_up, frames, needs_previous(setup_->filters), index_,
-            setup_->cache_bytes};
+    return {setup_->file, setup_->decoder,    warm_up, frames, needs_previous(setup_->filters),
+            index_,       setup_->cache_bytes};
   }
 
   void run_round(RaceRun& race_run, int frames) {
@@ -239,12 +240,13 @@ class Race : Immovable {
 
   /// Measures the frame time under the viewer's conditions, and with its clock and statistics.
   void run_paced(RaceRun& race_run) {
+    constexpr int warm_up = 2;  // for the decoder; the round has opened the transfer paths
     configure(race_run, setup_->filters);
-    const int frames = std::min(divide_up(setup_->frames, frames_per_paced_frame), most_paced_frames);
+    const int frames =
+        std::min(divide_up(setup_->frames, frames_per_paced_frame), most_paced_frames);
     paced_.emplace(frames);  // a window of this size forgets the warm-up
     Recorder draws([](const FrameTimings& /*timings*/) {});
-    play_paced(pipeline_, playback_run(Swapchain::length, frames), draws,
-               [this] { stop_if_asked(); });
+    play_paced(pipeline_, playback_run(warm_up, frames), draws, [this] { stop_if_asked(); });
     race_run.paced_frame_time = paced_->summary().frame_time;
     paced_.reset();
   }

@@ -184,7 +184,7 @@ TEST(Race, InterleavesStrategiesAndReportsProgress) {
   const auto on_progress = [&](double done, const std::string& doing) {
     if (doing.starts_with("round")) {
       turns.push_back(doing);
-      progress.push_back(std::round(done * 6));
+      progress.push_back(done * 4);
     }
   };
   std::vector<std::size_t> ranked_so_far;

@@ -88,13 +88,13 @@ TEST_F(RecorderTest, KeepsTheTimingsOfTwoOpenFramesApart) {
 }
 
 TEST(Links, RateATransferAgainstItsOwnDeviceAndDirection) {
-  const Links links{.cuda = Link{8, 16, Pcie{3, 16}}, .gl = Link{5}};
+  const Links links{.cuda = Link{8, 10, Pcie{3, 16}}, .gl = Link{5}};
   const auto use = [&](Memory from, Memory to) {
     return links.use_by({Stage::copy("", from, to, 4'000'000), TimeDistribution{1ms}})
         .value_or(LinkUse{});
   };
   EXPECT_DOUBLE_EQ(use(Memory::pinned, Memory::cuda).of_peak(), 0.5);
-  EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_peak(), 0.25);
+  EXPECT_DOUBLE_EQ(use(Memory::cuda, Memory::host).of_peak(), 0.4);
   EXPECT_NEAR(use(Memory::cuda, Memory::host).of_link(), 4 / 15.754, 1e-4);
   EXPECT_DOUBLE_EQ(use(Memory::host, Memory::gl).of_link(), 0.8);
   EXPECT_EQ(use(Memory::host, Memory::opencl).rate, 0);
@@ -119,7 +119,8 @@ TEST(Links, HaveACeilingThatNoTransferExceeds) {
 
   // A slower transfer in that direction then has the same ceiling.
   links.include(summary.stages);
-  EXPECT_DOUBLE_EQ(links.use_by({upload, TimeDistribution{4ms}}).value_or(LinkUse{}).of_peak(), 0.2);
+  EXPECT_DOUBLE_EQ(links.use_by({upload, TimeDistribution{4ms}}).value_or(LinkUse{}).of_peak(),
+                   0.2);
   EXPECT_EQ(links.cuda.value_or(Link{}).download_rate, 3);
 }
 
@@ -188,7 +189,10 @@ TEST(Statistics, DividesAFrameWithoutAddingItsWaits) {
   Statistics statistics;
   const Stage blur = Stage::kernel("blur", Memory::cuda, 1);
   const Stage on_device = Stage::copy("to texture", Memory::gl, Memory::gl, 1);
-  statistics.add({1, {{upload, 1us, 2ms}, {blur, 1us, 5ms}, {on_device, 1us, 1ms}, {Stage::wait("done"), 7ms}}, 9ms});
+  statistics.add(
+      {1,
+       {{upload, 1us, 2ms}, {blur, 1us, 5ms}, {on_device, 1us, 1ms}, {Stage::wait("done"), 7ms}},
+       9ms});
   const Breakdown shares = statistics.summary().breakdown.value_or(Breakdown{});
   EXPECT_EQ(shares.transfer, 3ms);
   EXPECT_EQ(shares.host_transfer, 2ms);
