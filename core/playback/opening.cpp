@@ -1,20 +1,30 @@
 #include "core/playback/opening.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace blitlens {
 
 std::optional<Frame> Opening::take_first_frame() {
-  if (const SharedIndex index = request.time ? file_source->source().index : nullptr) {
-    request.frame = index->frame_at(*request.time);
+  const auto go_to = [this](FrameNumber number) {
+    request.frame = number;
     request.time.reset();
     before_time.reset();
-    file_source->seek(request.frame);
+    file_source->seek(number);
+  };
+  if (const SharedIndex index = request.time ? file_source->source().index : nullptr) {
+    go_to(index->frame_at(*request.time));
   }
   // Until there is an index, the only way to a time is through the frames before it.
   while (std::optional<Frame> frame = file_source->take()) {
-    if (!request.time || frame->presentation.time + frame->presentation.duration > *request.time) {
+    if (!request.time) {
       return frame;
+    }
+    // A frame's own duration may be nominal, so only the next frame shows where it ends.
+    constexpr std::chrono::microseconds rounding(500);
+    if (frame->presentation.time > *request.time + rounding) {
+      go_to(std::max<FrameNumber>(frame->presentation.number - 1, 0));
+      continue;
     }
     before_time = std::move(frame);
   }

@@ -26,7 +26,7 @@ struct Opening {
   bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
   Neighbours neighbours;    ///< the frames that the file source was first asked to attach
   std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
-  std::optional<Frame> before_time;        ///< the latest frame that ends before `request.time`
+  std::optional<Frame> before_time;        ///< the latest frame that begins by `request.time`
 
   /// The frame to start at, once it has been decoded. Does not block.
   std::optional<Frame> take_first_frame();
