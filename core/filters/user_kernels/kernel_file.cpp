@@ -28,6 +28,16 @@ std::string with_unix_line_ends(std::string_view text) {
   return lines;
 }
 
+/// Code that is copied from a web page often has no-break spaces, which compilers reject.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (auto at = text.find(no_break_space); at != std::string::npos;
+       at = text.find(no_break_space, at)) {
+    text.replace(at, no_break_space.size(), " ");
+  }
+  return text;
+}
+
 /// The words of a whole-line comment, up to any second "//". Empty for other lines.
 std::vector<std::string> comment_words(const std::string& line) {
   const std::size_t slashes = line.find("//");
@@ -134,7 +144,8 @@ SharedKernelSource read_kernel(const std::filesystem::path& path) {
 }
 
 SharedKernelSource parse_kernel(std::string_view text, const std::filesystem::path& path) {
-  KernelSource source{.language = required_language(path), .text = with_unix_line_ends(text)};
+  KernelSource source{.language = required_language(path),
+                      .text = with_plain_spaces(with_unix_line_ends(text))};
   source.path = full_path(path);
 
   std::istringstream lines(source.text);

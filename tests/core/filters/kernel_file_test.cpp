@@ -21,7 +21,7 @@ auto is_param(const std::string& name, double initial, double minimum, double ma
 TEST(KernelFile, ReadsParamLinesHoweverTheyAreSpacedOrSaved) {
   const std::string text =
       "// param gain 1 0 4\r\n"
-      "// parameters follow, and this is not one\r\n"
+      "//\u00a0parameters follow, and this is not one\r\n"
       "// // param old 1 0 2\r"
       "\t//param\tbias  -0.5 -1e1 +.5  // in levels\r\n"
       "int x; // param is a word\r\n"
