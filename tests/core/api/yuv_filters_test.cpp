@@ -262,8 +262,8 @@ TYPED_TEST(YuvFilters, AFiltersRegionChangesOnlyTheSamplesThatCoverIt) {
 }
 
 TYPED_TEST(YuvFilters, ARegionOfAnImageCanMoveAndMustTouchIt) {
-  Filters filters({"box:size=5,region=3x3+0+0"});
-  Filters everywhere({"box:size=5"});
+  Filters filters({"box:size=3,region=3x3+0+0"});
+  Filters everywhere({"box:size=3"});
   for (const int type : {CV_8UC1, CV_8UC3, CV_8UC4, CV_16UC3, CV_32FC1}) {
     for (const cv::Rect box : {cv::Rect(70, 21, 9, 5), cv::Rect(-4, 30, 11, 99)}) {
       cv::Mat expected = noise_mat({130, 40}, type, 10);

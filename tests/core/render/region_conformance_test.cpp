@@ -96,7 +96,7 @@ TEST_P(RegionConformance, AFilterGivesItsWholePictureResultInsideAndNothingOutsi
       });
       EXPECT_EQ(first_mismatch(rendered(frame, {filter}), expected, 0), "")
           << filter.spec() << " in " << describe(pixel) << ", orientation " << turn % 8;
-      if (pixel == rgba8 || pixel == grey32f) {
+      if (pixel == rgba8) {  // DeepConformance compares the other formats' whole pictures
         expect_reference(frame, filter, 1);
       }
       ++turn;

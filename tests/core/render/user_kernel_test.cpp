@@ -95,13 +95,14 @@ TEST_P(UserKernelConformance, GetsItsArgumentsAnywhereInAChain) {
 
 TEST_P(UserKernelConformance, InARegionKeepsTheFormatAndEveryBitOutside) {
   const Filter kernel = kernel_from(named("red"), red_kernel(is_cuda(), "level + frame"),
-                                    ",level=51,region=20x9+33+7");
+                                    ",level=50,region=20x9+33+7");
   for (const bool computes_histogram : {false, true}) {
     pipeline().configure({.strategy = GetParam(),
                           .filters = {kernel},
                           .inspection = {.computes_histogram = computes_histogram}});
     for (const PixelFormat& pixel : {rgba8, rgba16, rgba32f}) {
-      const Frame frame = next_frame({pixel, {67, 35}, {.range = Range::full}}, 16);
+      Frame frame = next_frame({pixel, {67, 35}, {.range = Range::full}}, 16);
+      frame.presentation.number = 1;
       const ExactImage input = reference::signal(frame);
       const ExactImage as_given(with_red(input.to_image(), 51));
       const ExactImage expected(input.size(), [&](int x, int y) {
