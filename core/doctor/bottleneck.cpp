@@ -278,8 +278,7 @@ class BottleneckFinder {
     }
     const Strategy& used = *run_->strategy;
     if (is_on_host(used.backend->memory)) {
-      return share +
-             " go to waiting for OpenGL to get to the upload; try closing other programs that draw";
+      return share + " go to waiting for OpenGL, which also draws the window; try a smaller window";
     }
     const bool switches = used.transfer_kind != TransferKind::through_host ||
                           machine_->system.shares_gpu_with_gl(system_key());

@@ -53,12 +53,13 @@ class OffscreenWindow : Immovable {
 };
 
 BlockingSource open_for_playback(Pipeline& pipeline, const PlaybackRun& run, bool is_paced) {
-  return {run.file, pipeline.decoder_options(run.decoder),
-      {.order = {.wants_max_throughput = !is_paced,
-                 .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
-       .cache_bytes = run.cache_bytes,
-       .index = run.index,
-       .fills_cache = is_paced}};
+  return {run.file,
+          pipeline.decoder_options(run.decoder),
+          {.order = {.wants_max_throughput = !is_paced,
+                     .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
+           .cache_bytes = run.cache_bytes,
+           .index = run.index,
+           .fills_cache = is_paced}};
 }
 
 }  // namespace
@@ -140,6 +141,7 @@ void play_paced(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
     const auto next_due = Clock::now() + interval;
     pipeline.render(frame);
     window.draw_new_frame();
+    gl::finish();  // or a draw that is slower than the interval would count in the next frame
     between_frames();
     std::this_thread::sleep_until(next_due);
   }

@@ -200,7 +200,8 @@ void RaceDialog::race(const std::stop_token& stop, const RaceSetup& setup) {
 
 void RaceDialog::show_progress(double done, const std::string& doing) {
   QString format = "%p%";
-  if (done >= 0.2) {  // the first turns also compile kernels, and would give too long an estimate
+  // An estimate needs turns of equal length. The first ones compile kernels, and a sweep's grow.
+  if (done >= 0.2 && !setup_.sweep) {
     const double seconds = in_seconds(Clock::now() - launched_at_) * (1 - done) / done;
     format += ", about " + QString::number(std::lround(std::ceil(seconds / 5) * 5)) + " s left";
   }

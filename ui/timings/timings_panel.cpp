@@ -1,7 +1,10 @@
 #include "ui/timings/timings_panel.hpp"
 
+#include <algorithm>
+
 #include <QAction>
 #include <QPainter>
+#include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
 #include <QVBoxLayout>
@@ -72,7 +75,8 @@ TimingsPanel::TimingsPanel(Overlay& overlay, QAction& race)
 }
 
 QSize TimingsPanel::sizeHint() const {
-  return {panel_width(usual_timings_font_px), QWidget::sizeHint().height()};
+  const int most = screen()->availableGeometry().width() * 2 / 5;  // the picture comes first
+  return {std::min(panel_width(usual_timings_font_px), most), QWidget::sizeHint().height()};
 }
 
 /// The width that a page needs. It always includes the scroll bar's, so that the font does not
