@@ -12,6 +12,11 @@
 namespace blitlens::ui::theme {
 namespace {
 
+bool is_separator(const QStyleOption* option) {
+  const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
+  return item != nullptr && item->menuItemType == QStyleOptionMenuItem::Separator;
+}
+
 class Style final : public QProxyStyle {
  public:
   Style() : QProxyStyle("Fusion") {}
@@ -32,10 +37,19 @@ class Style final : public QProxyStyle {
 
   void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
                    const QWidget* widget) const override {
-    // Skip toolbar borders, which would be the brightest lines in the window.
-    if (element != CE_ToolBar) {
+    if (element == CE_MenuItem && is_separator(option)) {
+      // Fusion's separator is dark, and would not show.
+      painter->fillRect(option->rect.x() + 6, option->rect.center().y(), option->rect.width() - 12,
+                        1, faint_line);
+    } else if (element != CE_ToolBar) {  // whose border would be the brightest line in the window
       QProxyStyle::drawControl(element, option, painter, widget);
     }
+  }
+
+  QSize sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& contents,
+                         const QWidget* widget) const override {
+    const QSize size = QProxyStyle::sizeFromContents(type, option, contents, widget);
+    return type == CT_MenuItem && is_separator(option) ? QSize(size.width(), 7) : size;
   }
 
   // Fusion's own icons for these are black.

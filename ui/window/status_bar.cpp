@@ -32,7 +32,6 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
   for (QLabel* label : {video_, zoom_, pipeline_}) {
     label->setContentsMargins(8, 0, 8, 0);
   }
-  theme::use_secondary_colour(*video_);
   theme::use_secondary_colour(*pipeline_);
   video_->setObjectName("video status");
   pixel_->setObjectName("pixel status");
@@ -45,12 +44,15 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
   filters_->setToolTip("Show the Filters panel (E). H bypasses the filters.");
   filters_->setAutoRaise(true);
   filters_->setFocusPolicy(Qt::NoFocus);
-  addWidget(video_, 1);
+  // Messages are shown in a label too, since QStatusBar leaves them no room beside one that
+  // stretches.
+  addPermanentWidget(video_, 1);
   addPermanentWidget(pixel_, 1);
   addPermanentWidget(zoom_);
   addPermanentWidget(filters_);
   addPermanentWidget(pipeline_);
 
+  connect(this, &QStatusBar::messageChanged, this, &StatusBar::show_format_or_message);
   connect(filters_, &QToolButton::clicked, this, &StatusBar::filters_clicked);
   // The zoom of a fitted picture changes with the size of the window and of the frame.
   connect(&screen, &Screen::frameSwapped, this, [this, &screen] { show_zoom(screen); });
@@ -61,7 +63,8 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
 void StatusBar::update_from(const PlaybackStatus& status) {
   pixel_->setText(status.reading ? probe_text(*status.reading) : "");
   if (!status.frame) {
-    video_->setText(status.is_opening ? "Opening…" : "No video");
+    format_ = status.is_opening ? "Opening…" : "No video";
+    show_format_or_message();
     return;
   }
   const FrameMetadata& frame = *status.frame;
@@ -70,11 +73,12 @@ void StatusBar::update_from(const PlaybackStatus& status) {
   const Size size = frame.presentation.orientation.upright(frame.source.size);
   const std::string_view interlacing = interlacing_text(frame);
   const bool is_still = is_still_image(status).value_or(false);
-  video_->setText(to_qt(fmt::format(
+  format_ = to_qt(fmt::format(
       "{}×{} · {} · {}{}{}{}", size.width, size.height, info.codec, describe(frame.source.pixel),
       is_still ? "" : fmt::format(" · {:.5g} fps", info.frame_rate.value()),
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
-      interlacing.empty() ? "" : fmt::format(" · {}", interlacing))));
+      interlacing.empty() ? "" : fmt::format(" · {}", interlacing)));
+  show_format_or_message();
   pipeline_->setText(to_qt(fmt::format(
       "{} → {}{}", status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
       frame.strategy->id, is_still ? "" : fmt::format(" · {} dropped", status.dropped))));
@@ -89,6 +93,12 @@ void StatusBar::resizeEvent(QResizeEvent* event) {
   constexpr int width_for_everything_px = 1200;
   pipeline_->setVisible(width() >= width_for_everything_px);
   QStatusBar::resizeEvent(event);
+}
+
+void StatusBar::show_format_or_message() {
+  const bool has_message = !currentMessage().isEmpty();
+  video_->setText(has_message ? currentMessage() : format_);
+  video_->setForegroundRole(has_message ? QPalette::WindowText : QPalette::PlaceholderText);
 }
 
 void StatusBar::show_zoom(const Screen& screen) {

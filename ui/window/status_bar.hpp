@@ -34,9 +34,11 @@ class StatusBar : public QStatusBar {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  void show_format_or_message();
   void show_zoom(const Screen& screen);
   void show_filters(const ChainModel& chain);
 
+  QString format_;
   QLabel* video_;
   QLabel* pixel_;
   QLabel* zoom_;
