@@ -290,7 +290,8 @@ void RandomUser::cycle_strategy() {
   check();  // from auto, the cycle starts at the strategy in use
   const bool is_forward = below(2) == 0;
   const auto place =
-      std::ranges::find(strategies_, screen_->shown().value().strategy) - strategies_.begin();
+      std::ranges::find(strategies_, screen_->shown().value_or(FrameMetadata{}).strategy) -
+      strategies_.begin();
   const auto count = std::ssize(strategies_);
   strategy_ = strategies_.at((place + count + (is_forward ? 1 : -1)) % count);
   trigger(is_forward ? "Next Strategy" : "Previous Strategy");

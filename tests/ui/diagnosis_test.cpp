@@ -314,9 +314,7 @@ class DiagnosisTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_diagnosis_test() {
-  return std::make_unique<DiagnosisTest>();
-}
+const Registered<DiagnosisTest> diagnosis_test;
 
 }  // namespace blitlens::test
 

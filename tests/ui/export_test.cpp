@@ -169,9 +169,7 @@ class ExportTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_export_test() {
-  return std::make_unique<ExportTest>();
-}
+const Registered<ExportTest> export_test;
 
 }  // namespace blitlens::test
 

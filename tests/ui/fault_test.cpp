@@ -37,9 +37,7 @@ class FaultTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_fault_test() {
-  return std::make_unique<FaultTest>();
-}
+const Registered<FaultTest> fault_test;
 
 }  // namespace blitlens::test
 

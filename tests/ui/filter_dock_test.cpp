@@ -448,9 +448,7 @@ class FilterDockTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_filter_dock_test() {
-  return std::make_unique<FilterDockTest>();
-}
+const Registered<FilterDockTest> filter_dock_test;
 
 }  // namespace blitlens::test
 

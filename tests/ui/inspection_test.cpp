@@ -337,9 +337,7 @@ class InspectionTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_inspection_test() {
-  return std::make_unique<InspectionTest>();
-}
+const Registered<InspectionTest> inspection_test;
 
 }  // namespace blitlens::test
 

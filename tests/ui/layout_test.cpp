@@ -71,6 +71,7 @@ class LayoutTest : public QObject {
     auto& filters = viewer.part<QDockWidget>("Filters");
     viewer.part<QAction>("Add invert").trigger();
     QTRY_VERIFY(is_in_sight(filters));
+    const int width_beside_filters = screen.width();
     // A panel on the same side becomes a tab, and the key of a covered panel brings it forward.
     viewer.press(Qt::Key_D);
     const auto& timings = viewer.part<QDockWidget>("Timings");
@@ -80,6 +81,7 @@ class LayoutTest : public QObject {
     viewer.press(Qt::Key_D);
     viewer.press(Qt::Key_D);
     QVERIFY(timings.isHidden());
+    QTRY_COMPARE(screen.width(), width_beside_filters);
     viewer.part<QAction>("Remove All").trigger();
     QTRY_COMPARE(screen.width(), viewer.window().width());
     viewer.press(Qt::Key_E);
@@ -108,7 +110,7 @@ class LayoutTest : public QObject {
     QVERIFY(available.contains(viewer.window().geometry().adjusted(0, -30, 0, 0)));
     QCOMPARE(viewer.window().dockWidgetArea(&viewer.part<QDockWidget>("Inspector")),
              Qt::RightDockWidgetArea);
-    QTRY_VERIFY(viewer.part<ui::Screen>().width() > viewer.window().width() * 0.7);
+    QTRY_VERIFY(viewer.part<ui::Screen>().width() >= viewer.window().width() / 2);
   }
 
   static void full_screen_shows_controls_over_the_picture_while_the_mouse_moves() {
@@ -157,8 +159,8 @@ class LayoutTest : public QObject {
     viewer.press(Qt::Key_H);
     QCOMPARE(filters.text(), "1 filter bypassed");
     viewer.press(Qt::Key_C, Qt::ControlModifier);
-    QTRY_VERIFY(!viewer.part<QStatusBar>().currentMessage().isEmpty());
-    for (const char* name : {"zoom status", "pixel status", "filters status"}) {
+    QTRY_VERIFY(viewer.label_text("video status").startsWith("Copied"));
+    for (const char* name : {"video status", "zoom status", "pixel status", "filters status"}) {
       const auto& part = viewer.part<QWidget>(name);
       QVERIFY2(is_in_sight(part) && part.width() >= part.sizeHint().width(), name);
     }
@@ -168,7 +170,9 @@ class LayoutTest : public QObject {
     // A still image has no transport.
     viewer.open({make_clip("still.png", test_source(32, 32, 1))});
     QTRY_VERIFY(!viewer.part<ui::Timeline>().isVisible());
-    QVERIFY(!viewer.label_text("video status").contains("fps"));
+    viewer.part<QStatusBar>().clearMessage();
+    QVERIFY(viewer.label_text("video status").startsWith("32×32") &&
+            !viewer.label_text("video status").contains("fps"));
     viewer.open({counting_clip()});
     QTRY_VERIFY(viewer.part<ui::Timeline>().isVisible());
   }
@@ -225,7 +229,8 @@ class LayoutTest : public QObject {
       QCOMPARE(selector.chosen(), working[presses % working.size()]);
     }
     viewer.press(Qt::Key_K, Qt::ShiftModifier);
-    QTRY_COMPARE_WITH_TIMEOUT(viewer.shown().strategy, working.back(), 60'000);
+    WindowDriver::wait_until("the last strategy",
+                             [&] { return viewer.shown().strategy == working.back(); });
     viewer.wait_for_frame(5);
   }
 

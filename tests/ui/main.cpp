@@ -20,9 +20,6 @@ int main(int argc, char** argv) {
   QStringList arguments(argv, argv + argc);
   const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : "";
   std::vector<test::SuiteMaker> makers = test::registered_suites();
-  makers.insert(makers.end(),
-                {test::make_diagnosis_test, test::make_inspection_test, test::make_transport_test,
-                 test::make_filter_dock_test, test::make_export_test, test::make_fault_test});
   if ((only.isEmpty() || only.contains("OnCpuOpenCl")) && test::cpu_opencl_device()) {
     makers.push_back(test::make_kernel_on_cpu_opencl_test);
   }

@@ -47,6 +47,10 @@ class SettingsTest : public QObject {
       viewer.part<QCheckBox>("invert").click();
       viewer.part<QDoubleSpinBox>("gaussian sigma").setValue(1.5);
       viewer.part<QAction>("Cache: 256 MiB").trigger();
+      auto& filters = viewer.part<QDockWidget>("Filters");
+      QCoreApplication::processEvents();
+      viewer.window().resizeDocks({&filters}, {444}, Qt::Horizontal);
+      QTRY_COMPARE(filters.width(), 444);
       viewer.window().close();
     }
     WindowDriver later(ui::load_preferences());
@@ -54,6 +58,8 @@ class SettingsTest : public QObject {
     QCOMPARE(later.window().size(), QSize(1111, 600));
     QCOMPARE(later.window().dockWidgetArea(&later.part<QDockWidget>("Filters")),
              Qt::LeftDockWidgetArea);
+    QCOMPARE(later.part<QDockWidget>("Filters").geometry().right(),
+             443);  // and still the front tab
     QVERIFY(later.part<QDockWidget>("Inspector").isVisible() &&
             !later.part<ui::Overlay>().isVisible());
     QCOMPARE(later.part<ui::Screen>().view_settings().comparison, Comparison::wipe);

@@ -24,12 +24,7 @@ struct Registered {
   }
 };
 
-std::unique_ptr<QObject> make_diagnosis_test();
-std::unique_ptr<QObject> make_inspection_test();
-std::unique_ptr<QObject> make_transport_test();
-std::unique_ptr<QObject> make_filter_dock_test();
-std::unique_ptr<QObject> make_export_test();
-std::unique_ptr<QObject> make_fault_test();
+// These run only on some machines, or on request.
 std::unique_ptr<QObject> make_kernel_on_cpu_opencl_test();
 std::unique_ptr<QObject> make_faulting_kernel_test();
 

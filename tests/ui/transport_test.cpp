@@ -299,9 +299,7 @@ class TransportTest : public QObject {
   }
 };
 
-std::unique_ptr<QObject> make_transport_test() {
-  return std::make_unique<TransportTest>();
-}
+const Registered<TransportTest> transport_test;
 
 }  // namespace blitlens::test
 

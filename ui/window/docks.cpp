@@ -4,8 +4,10 @@
 
 #include <QCloseEvent>
 #include <QDockWidget>
+#include <QLayout>
 #include <QMainWindow>
 #include <QScrollArea>
+#include <QTimer>
 
 namespace blitlens::ui {
 namespace {
@@ -37,8 +39,8 @@ Docks::Docks(QMainWindow& window) : window_(&window) {
 
 Docks::~Docks() {
   blockSignals(true);
-  for (const auto& [toggle, dock] : docks_) {
-    delete dock;
+  for (const Entry& entry : docks_) {
+    delete entry.dock;
   }
 }
 
@@ -53,85 +55,103 @@ QDockWidget& Docks::add(const QString& title, QWidget* panel, QAction* toggle,
   connect(toggle, &QAction::triggered, this,
           [this, toggle] { set_open(toggle, !is_in_view(toggle)); });
   connect(dock, &QDockWidget::visibilityChanged, this, &Docks::changed);
-  connect(
-      dock, &QDockWidget::visibilityChanged, this, [this, dock] { limit_width(dock); },
-      Qt::QueuedConnection);
   return *dock;
 }
 
 void Docks::restore(const QByteArray& layout) {
   window_->restoreState(layout);
-  for (const auto& [toggle, dock] : docks_) {
-    dock->setVisible(toggle->isChecked());
+  for (const Entry& entry : docks_) {
+    entry.dock->setVisible(entry.toggle->isChecked());
   }
-  for (const auto& [toggle, dock] : docks_) {
-    tab_with_neighbours(dock);
-  }
-}
-
-void Docks::narrow() {
-  for (const auto& [toggle, dock] : docks_) {
-    too_wide_.insert(dock);
-  }
+  // Qt knows the tabs and the widths only once the window is shown.
+  QTimer::singleShot(0, this, [this] {
+    for (const Entry& entry : docks_) {
+      tab_with_neighbours(entry.dock);
+    }
+    leave_room_for_picture();
+  });
 }
 
 void Docks::set_open(QAction* toggle, bool is_open) {
-  QDockWidget* dock = dock_of(toggle);
+  Entry& entry = *std::ranges::find(docks_, toggle, &Entry::toggle);
+  QDockWidget* neighbour = neighbour_of(entry.dock);
+  if (is_open && entry.dock->isHidden()) {
+    entry.width_before = neighbour != nullptr ? neighbour->width() : 0;
+  }
   toggle->setChecked(is_open);
-  dock->setVisible(is_open);
+  entry.dock->setVisible(is_open);
   if (is_open) {
-    tab_with_neighbours(dock);
-    dock->raise();
+    tab_with_neighbours(entry.dock);
+    entry.dock->raise();
+    QTimer::singleShot(0, this, &Docks::leave_room_for_picture);  // once Qt has laid it out
+  } else if (neighbour != nullptr && entry.width_before > 0) {
+    window_->resizeDocks({neighbour}, {entry.width_before}, Qt::Horizontal);
   }
   emit changed();
 }
 
 bool Docks::is_in_view(QAction* toggle) const {
-  const QDockWidget* dock = dock_of(toggle);
+  const QDockWidget* dock = std::ranges::find(docks_, toggle, &Entry::toggle)->dock;
   return !dock->isHidden() && dock->geometry().right() >= 0;  // Qt moves other tabs off the window
 }
 
 void Docks::set_all_hidden(bool is_hidden) {
   if (is_hidden) {
     in_front_.clear();
-    for (const auto& [toggle, dock] : docks_) {
-      if (is_in_view(toggle)) {
-        in_front_.append(dock);
+    for (const Entry& entry : docks_) {
+      if (is_in_view(entry.toggle)) {
+        in_front_.append(entry.dock);
       }
     }
   }
-  for (const auto& [toggle, dock] : docks_) {
-    dock->setVisible(!is_hidden && toggle->isChecked());
-  }
-  for (const auto& [toggle, dock] : docks_) {
-    tab_with_neighbours(dock);
+  for (const Entry& entry : docks_) {
+    entry.dock->setVisible(!is_hidden && entry.toggle->isChecked());
+    tab_with_neighbours(entry.dock);
   }
   for (QDockWidget* dock : in_front_) {
     dock->raise();
   }
 }
 
-QDockWidget* Docks::dock_of(QAction* toggle) const {
-  return std::ranges::find(docks_, toggle, &Entry::toggle)->dock;
+QDockWidget* Docks::neighbour_of(QDockWidget* dock) const {
+  for (const Entry& other : docks_) {
+    if (other.dock != dock && !other.dock->isHidden() &&
+        window_->dockWidgetArea(other.dock) == window_->dockWidgetArea(dock)) {
+      return other.dock;
+    }
+  }
+  return nullptr;
 }
 
 void Docks::tab_with_neighbours(QDockWidget* dock) {
-  for (const auto& [toggle, other] : docks_) {
-    if (other != dock && !other->isHidden() && !dock->isHidden() &&
-        window_->dockWidgetArea(other) == window_->dockWidgetArea(dock) &&
-        !window_->tabifiedDockWidgets(other).contains(dock)) {
-      window_->tabifyDockWidget(other, dock);
-    }
+  QDockWidget* neighbour = dock->isHidden() ? nullptr : neighbour_of(dock);
+  if (neighbour != nullptr && !window_->tabifiedDockWidgets(neighbour).contains(dock)) {
+    window_->tabifyDockWidget(neighbour, dock);
   }
 }
 
-void Docks::limit_width(QDockWidget* dock) {
-  if (!dock->isVisible() || !too_wide_.contains(dock)) {
-    return;
+void Docks::leave_room_for_picture() {
+  window_->layout()->activate();
+  QList<QDockWidget*> beside;
+  int spare = 0;
+  const auto spare_of = [](const QDockWidget* dock) {
+    return dock->width() - dock->minimumWidth();
+  };
+  for (const Entry& entry : docks_) {
+    const Qt::DockWidgetArea side = window_->dockWidgetArea(entry.dock);
+    if (is_in_view(entry.toggle) &&
+        (side == Qt::LeftDockWidgetArea || side == Qt::RightDockWidgetArea)) {
+      beside.append(entry.dock);
+      spare += spare_of(entry.dock);
+    }
   }
-  too_wide_.remove(dock);
-  if (const int most = window_->width() / 4; dock->width() > most) {
-    window_->resizeDocks({dock}, {most}, Qt::Horizontal);
+  const int wanted = std::min(spare, (window_->width() / 2) - window_->centralWidget()->width());
+  if (wanted > 0) {
+    QList<int> widths;
+    for (const QDockWidget* dock : beside) {
+      widths.append(dock->width() - (wanted * spare_of(dock) / spare));
+    }
+    window_->resizeDocks(beside, widths, Qt::Horizontal);
   }
 }
 

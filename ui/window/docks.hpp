@@ -3,7 +3,6 @@
 #include <vector>
 
 #include <QObject>
-#include <QSet>
 
 class QAction;
 class QDockWidget;
@@ -12,7 +11,8 @@ class QMainWindow;
 namespace blitlens::ui {
 
 /// The panels beside the picture. Each is known by the checkable action that opens and closes it.
-/// A closed panel takes no room, and open panels on the same side become tabs.
+/// A closed panel takes no room, and open panels on the same side become tabs. Opening a
+/// panel leaves the picture half of the window's width, if the panels can be made that narrow.
 class Docks : public QObject {
   Q_OBJECT
 
@@ -26,9 +26,6 @@ class Docks : public QObject {
   /// Restores the sides and widths from QMainWindow::saveState, and shows the panels whose actions
   /// are checked.
   void restore(const QByteArray& layout);
-  /// Limits each panel to a quarter of the window when it is next shown. This is for a layout that
-  /// was stored on a larger screen.
-  void narrow();
 
   /// Opens a panel and brings it to the front, or closes it.
   void set_open(QAction* toggle, bool is_open);
@@ -45,15 +42,16 @@ class Docks : public QObject {
   struct Entry {
     QAction* toggle;
     QDockWidget* dock;
+    int width_before = 0;  ///< of the tabs that this panel joined, or 0 if it opened alone
   };
 
-  QDockWidget* dock_of(QAction* toggle) const;
+  /// Another open panel on the same side, if there is one.
+  QDockWidget* neighbour_of(QDockWidget* dock) const;
   void tab_with_neighbours(QDockWidget* dock);
-  void limit_width(QDockWidget* dock);
+  void leave_room_for_picture();
 
   QMainWindow* window_;
   std::vector<Entry> docks_;
-  QSet<QDockWidget*> too_wide_;
   QList<QDockWidget*> in_front_;  // when the panels were hidden
 };
 

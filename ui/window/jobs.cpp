@@ -24,7 +24,7 @@ RaceSetup race_setup(const PlaybackStatus& status, const Settings& settings) {
 
 ExportSource export_source(const PlaybackStatus& status, const Settings& settings,
                            const Screen& screen, const InputFiles& files_in_use) {
-  const FrameMetadata& frame = status.frame.value();
+  const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
   ExportSetup setup;
   setup.input = status.source.info->input;
   setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(settings.strategy);

@@ -17,7 +17,7 @@ class KeyColumn : public QGridLayout {
  public:
   KeyColumn() {
     setHorizontalSpacing(12);
-    setVerticalSpacing(3);
+    setVerticalSpacing(2);
     setAlignment(Qt::AlignTop);
   }
 
@@ -60,7 +60,7 @@ KeyColumn* playback_keys(const Actions& a) {
   keys->row({a.play}, "Play or pause");
   keys->row({a.backward}, "Reverse the direction");
   keys->row({a.slower, a.faster, a.normal_speed}, "Slower, faster, normal");
-  keys->row({a.loop_from, a.loop_to, a.loop_all}, "Loop from here, to here, all");
+  keys->row({a.loop_from, a.loop_to, a.loop_all}, "Loop start, end, or all");
   keys->heading("Position");
   keys->row({a.previous, a.next}, "One frame (also , and .)");
   keys->row({a.back_second, a.forward_second}, "1 second");
@@ -87,8 +87,8 @@ KeyColumn* picture_keys(const Actions& a) {
   keys->heading("View");
   keys->row({a.zoom_in, a.zoom_out}, "Zoom in or out");
   keys->row({a.actual_size, a.fit}, "Actual size, or fit");
-  keys->row({a.values}, "Pixel values when zoomed in");
-  keys->row({a.next_channel, a.previous_channel}, "Next or previous channel");
+  keys->row({a.values}, "Pixel values");
+  keys->row({a.next_channel, a.previous_channel}, "Cycle the channel");
   keys->row({a.next_deinterlacing}, "Deinterlace");
   keys->row({a.full_screen}, "Full screen");
   keys->row({a.dismiss}, "Clear, leave or dismiss");
@@ -96,7 +96,7 @@ KeyColumn* picture_keys(const Actions& a) {
   keys->row({a.fit_range, a.full_range}, "Fitted or full range");
   keys->row({a.display_panel}, "Type a range");
   keys->row({a.brighter, a.darker}, "Brighter or darker");
-  keys->row({a.next_colormap, a.previous_colormap}, "Next or previous colour map");
+  keys->row({a.next_colormap, a.previous_colormap}, "Cycle the colour map");
   keys->row({a.scale}, "Colour scale");
   keys->row({a.reset_display}, "Reset the display");
   keys->heading("Panels");
@@ -132,7 +132,7 @@ KeyColumn* filter_and_mouse_keys(const Actions& a) {
   keys->row("Shift+drag", "Select a rectangle");
   keys->row("Double click", "Full screen");
   keys->row("Right click", "Menu");
-  keys->row("Drop", "Open files, a preset or a kernel");
+  keys->row("Drop", "Files, a preset or a kernel");
   return keys;
 }
 
@@ -141,7 +141,7 @@ KeyColumn* filter_and_mouse_keys(const Actions& a) {
 QWidget* new_key_list(const Actions& actions) {
   auto* page = new QWidget;
   auto* columns = new QHBoxLayout(page);
-  columns->setSpacing(32);
+  columns->setSpacing(24);
   for (KeyColumn* column :
        {playback_keys(actions), picture_keys(actions), filter_and_mouse_keys(actions)}) {
     columns->addLayout(column);

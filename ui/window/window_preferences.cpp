@@ -27,11 +27,8 @@ void MainWindow::apply_preferences(const Preferences& initial) {
   screen_->set_range_fit(initial.range_fit);
   screen_->set_scale_visible(initial.shows_scale);
 
-  const bool has_stored_size = restore_window_size(*this, initial.geometry);
+  restore_window_size(*this, initial.geometry);
   docks_.restore(initial.layout);
-  if (!has_stored_size && !initial.layout.isEmpty()) {
-    docks_.narrow();
-  }
   timeline_->show();  // the layout may have been stored while a still image was open
 }
 

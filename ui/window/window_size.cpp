@@ -26,11 +26,11 @@ QSize first_window_size(QSize available) {
              : (available * 2 / 3).expandedTo(comfortable).boundedTo(room);
 }
 
-bool restore_window_size(QWidget& window, const QByteArray& geometry) {
+void restore_window_size(QWidget& window, const QByteArray& geometry) {
   window.resize(first_window_size(window.screen()->availableSize()));
   // Qt refuses a geometry from a screen of a very different width.
   if (!window.restoreGeometry(geometry)) {
-    return false;
+    return;
   }
   const QRect available = window.screen()->availableGeometry();
   const QRect room = available - window_frame;
@@ -42,7 +42,6 @@ bool restore_window_size(QWidget& window, const QByteArray& geometry) {
                   std::clamp(fitted.y(), room.y(), room.y() + room.height() - fitted.height()));
     window.setGeometry(fitted);
   }
-  return window.isMaximized() || !is_too_large;
 }
 
 }  // namespace blitlens::ui

@@ -14,7 +14,7 @@ QSize room_for_a_window(QSize available);
 QSize first_window_size(QSize available);
 
 /// Restores a geometry from QWidget::saveGeometry, and fits the window and its title bar on the
-/// screen. Returns false if the window could not have its stored size.
-bool restore_window_size(QWidget& window, const QByteArray& geometry);
+/// screen.
+void restore_window_size(QWidget& window, const QByteArray& geometry);
 
 }  // namespace blitlens::ui
