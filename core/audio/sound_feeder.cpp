@@ -24,7 +24,7 @@ class SoundFeeder : Immovable {
       const bool is_new_run = work->serial != serial_;
       serial_ = work->serial;
       tend_device(work->can_play, is_new_run);
-      if (work->needs_samples && device_ && queue_->is_current(serial_)) {
+      if (work->run && work->needs_samples && device_ && queue_->is_current(serial_)) {
         feed_or_fail(*work->run, work->now);
       }
       deadline = device_ || work->can_play ? Clock::now() + device_check_interval : never;
@@ -83,7 +83,8 @@ class SoundFeeder : Immovable {
     if (!reader_ || file_ != run.file || stream_ != run.stream) {
       file_ = run.file;
       stream_ = run.stream;
-      reader_.emplace(*file_, stream_, rate, [this] { return !queue_->is_current(serial_); });
+      reader_ = std::make_unique<SoundReader>(*file_, stream_, rate,
+                                              [this] { return !queue_->is_current(serial_); });
     }
     const Clock::time_point first = std::max(now, run.cue.at);
     position_ = to_ticks(first - run.cue.at, {1, rate});
@@ -109,7 +110,7 @@ class SoundFeeder : Immovable {
     const auto left_in_loop = [&] {
       return cue.loop ? to_ticks(cue.loop->end - sought_, tick) - read_ : block;
     };
-    if (left_in_loop() <= 0) {
+    if (cue.loop && left_in_loop() <= 0) {
       // A loop is rarely a whole number of samples long. Carrying the rest over prevents a drift.
       const Duration beyond = sought_ + from_ticks(read_, tick) - cue.loop->end;
       seek(cue.loop->start + beyond, cue);
@@ -136,7 +137,7 @@ class SoundFeeder : Immovable {
   std::uint64_t fed_serial_ = 0;
   std::shared_ptr<const MediaInfo> file_;
   int stream_ = 0;
-  std::optional<SoundReader> reader_;
+  std::unique_ptr<SoundReader> reader_;
   std::optional<TempoFilter> tempo_;
   Duration sought_{};          // the reader's last seek
   std::int64_t read_ = 0;      // the samples read since then

@@ -77,20 +77,10 @@ void SoundPlayer::follow(const std::optional<SoundCue>& cue) {
   if (is_restart) {
     slipped_at_.reset();
   }
-  // The feeder is less than this far ahead of the picture.
-  const Duration reach = cue->time_at(now() + 1s);
-  const auto has_neared = [&](const std::optional<TimeLoop>& loop) {
-    return loop && loop->end < reach;
-  };
-  if (is_restart || !cue_ ||
-      (cue->loop != cue_->loop && (has_neared(cue->loop) || has_neared(cue_->loop)))) {
+  if (is_restart || !cue_) {
     start(*cue, is_restart);
-  } else if (!is_in_step_with(*cue)) {
-    rejoin(*cue);
-  } else if (cue->loop != cue_->loop || cue->index != cue_->index) {
-    cue_->loop = cue->loop;
-    cue_->index = cue->index;
-    queue_->update(*cue_);
+  } else {
+    keep_in_step(*cue_, *cue);
   }
   report_problems();
 }
@@ -118,15 +108,28 @@ void SoundPlayer::stop() {
   }
 }
 
-/// Whether the run that is playing passes through this cue. Takes the loops that the picture has
-/// completed off the run's time.
-bool SoundPlayer::is_in_step_with(const SoundCue& cue) {
+/// Checks that the run that is playing still passes through the picture's cue.
+void SoundPlayer::keep_in_step(SoundCue& playing, const SoundCue& picture) {
   constexpr Duration tolerance = 8ms;
-  if (const std::optional<TimeLoop>& loop = cue_->loop) {
-    const Duration ahead = cue_->time_at(cue.at) - cue.time;
-    cue_->time -= std::max<std::int64_t>((ahead + tolerance) / loop->length(), 0) * loop->length();
+  if (playing.loop) {  // take the loops that the picture has completed off the run's time
+    const Duration length = playing.loop->length();
+    const Duration ahead = playing.time_at(picture.at) - picture.time;
+    playing.time -= std::max<std::int64_t>((ahead + tolerance) / length, 0) * length;
   }
-  return abs(cue_->time_at(cue.at) - cue.time) <= tolerance && cue.speed == cue_->speed;
+  // The feeder may already have passed the end of a loop that is this near.
+  const auto is_end_near = [&](const std::optional<TimeLoop>& loop) {
+    return loop && loop->end < picture.time_at(now() + 1s);
+  };
+  if (picture.loop != playing.loop && (is_end_near(picture.loop) || is_end_near(playing.loop))) {
+    start(picture, false);
+  } else if (abs(playing.time_at(picture.at) - picture.time) > tolerance ||
+             picture.speed != playing.speed) {
+    rejoin(picture);
+  } else if (picture.loop != playing.loop || picture.index != playing.index) {
+    playing.loop = picture.loop;
+    playing.index = picture.index;
+    queue_->update(playing);
+  }
 }
 
 /// Moves the sound to a picture that has slipped. If that happens again and again, as when decoding

@@ -50,7 +50,7 @@ class SoundPlayer : Immovable {
  private:
   void start(SoundCue cue, bool holds_clock);
   void stop();
-  bool is_in_step_with(const SoundCue& cue);
+  void keep_in_step(SoundCue& playing, const SoundCue& picture);
   void rejoin(SoundCue cue);
   void report_problems();
 

@@ -154,17 +154,18 @@ void SoundQueue::fill(std::span<float> samples) {
   if (!run_) {
     return;
   }
+  const Clock::time_point cue = run_->cue.at;
   if (abs(jump) > 2 * queued_sound) {
     start_afresh();  // seeking is quicker than decoding all that the device has missed
   }
   if (is_clock_held_ && samples_.size() >= 2 * samples.size()) {
-    const Duration early = std::max(run_->cue.at - start, Duration{});
+    const Duration early = std::max(cue - start, Duration{});
     clock_.shift(early);
     start += early;
     is_clock_held_ = false;
   }
   if (!is_clock_held_) {
-    copy_due_samples(samples, to_ticks(start - run_->cue.at, tick));
+    copy_due_samples(samples, to_ticks(start - cue, tick));
   }
   if (needs_samples()) {
     wake_.notify_all();

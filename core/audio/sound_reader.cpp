@@ -42,7 +42,7 @@ void SoundReader::seek(Duration time, const SharedIndex& index) {
   start_ = origin(index) + time;
   position_ = 0;
   block_.reset();
-  decoder_.emplace(format_, start_);
+  decoder_ = std::make_unique<SoundDecoder>(format_, start_);
   for (const Duration margin : {usual_margin, widest_interleave}) {
     if (!seek_packets(time, margin, index)) {
       reopen();
@@ -91,7 +91,7 @@ Duration SoundReader::origin(const SharedIndex& index) {
 
 void SoundReader::reopen() {
   if (!is_at_start_) {
-    packets_.emplace(input_.path, input_, PacketReader::Scope::sound);
+    packets_ = std::make_unique<PacketReader>(input_.path, input_, PacketReader::Scope::sound);
     enter(packets_->container());
   }
   is_at_start_ = true;
@@ -104,7 +104,7 @@ bool SoundReader::seek_packets(Duration time, Duration margin, const SharedIndex
   successors_.clear();
   video_time_.reset();
   has_ended_ = false;
-  if (time <= margin || !packets_) {
+  if (time <= margin) {
     return false;
   }
   if (const Container& file = *packets_->container(); !TimelineMap::applies_to(file.format())) {
@@ -179,7 +179,9 @@ void SoundReader::take(SourcePacket packet) {
   } else if (packet.time() && may_continue_track(packet.stream())) {
     // A new stream has replaced the track's once it has run for a second without that stream.
     successors_.push_back(std::move(packet));
-    if (abs(*successors_.back().time() - *successors_.front().time()) > 1s) {
+    const std::optional<Duration> first = successors_.front().time();
+    if (const std::optional<Duration> last = successors_.back().time();
+        first && last && abs(*last - *first) > 1s) {
       waiting_.push_back(std::move(successors_.front()));
       successors_.pop_front();
     }

@@ -44,7 +44,7 @@ class SoundReader : Immovable {
   std::ptrdiff_t rank_ = 0;         // among the audio streams that go with the video
   std::optional<Duration> origin_;  // the media time of the first frame
 
-  std::optional<PacketReader> packets_;
+  std::unique_ptr<PacketReader> packets_;
   bool is_at_start_ = false;  // nothing has been read from `packets_`
   bool has_ended_ = false;
   std::shared_ptr<Container> part_;
@@ -54,7 +54,7 @@ class SoundReader : Immovable {
   std::deque<SourcePacket> waiting_;
   std::deque<SourcePacket> successors_;  // of a stream that may have replaced the track's
 
-  std::optional<SoundDecoder> decoder_;
+  std::unique_ptr<SoundDecoder> decoder_;
   Duration start_{};           // the media time of the last seek
   std::int64_t position_ = 0;  // the samples read since then
   std::optional<SoundDecoder::Block> block_;

@@ -12,7 +12,7 @@ std::optional<Frame> Opening::take_first_frame() {
     before_time.reset();
     file_source->seek(number);
   };
-  if (const SharedIndex index = request.time ? file_source->source().index : nullptr) {
+  if (const SharedIndex index = file_source->source().index; index && request.time) {
     go_to(index->frame_at(*request.time));
   }
   // Until there is an index, the only way to a time is through the frames before it.

@@ -73,8 +73,9 @@ bool SoundDecoder::send(SourcePacket& source) {
 
 void SoundDecoder::drain() {
   decode(nullptr);
-  if (swr_is_initialized(resampler_.get()) != 0 && end_) {
-    append(resampled(nullptr), *end_);
+  if (const std::optional<std::int64_t> end = end_;
+      end && swr_is_initialized(resampler_.get()) != 0) {
+    append(resampled(nullptr), *end);
   }
 }
 
