@@ -47,7 +47,96 @@ class PlaylistTest : public QObject {
     QTest::simulateEvent(viewer.window().windowHandle(), true, Qt::Key_PageDown, {}, {}, true);
   }
 
+  static void names_bad_files_when_the_key_is_held_or_all_are_bad(WindowDriver& viewer) {
+    viewer.window().open(
+        {make_clips("all wrong", {"1bad.mp4", "2bad.mp4", "3bad.mp4", "4bad.mp4"})});
+    viewer.wait_for_message("None of the 4 files can be opened");
+    viewer.wait_for_message("1bad.mp4, 2bad.mp4, 3bad.mp4, 4bad.mp4.");
+    viewer.window().open({write_file("no media/notes.txt", "words").parent_path()});
+    viewer.wait_for_message("is a folder with no videos or images in it");
+
+    viewer.window().open(
+        {make_clips("held", {"0bad.mp4", "1.mp4", "2bad.mp4", "3.mp4", "4.mp4", "5bad.mp4"}), 0,
+         true});
+    wait_for_title(viewer, "1.mp4 (2 of 6)");
+    QVERIFY(viewer.messages().join("").contains("0bad.mp4: "));
+    viewer.press(Qt::Key_PageDown);
+    WindowDriver::wait_until("the end of the list", [&] {
+      repeat_page_down(viewer);
+      return viewer.messages().contains("No later file can be opened.");
+    });
+    wait_for_title(viewer, "4.mp4 (5 of 6)");
+    QVERIFY(viewer.messages().join("").contains("2bad.mp4: "));
+    QVERIFY(viewer.messages().join("").contains("5bad.mp4: "));
+    viewer.press(Qt::Key_PageUp);
+    wait_for_title(viewer, "3.mp4 (4 of 6)");
+    QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  static void reopens_a_recent_folder_as_it_was_opened(WindowDriver& viewer) {
+    run("mkdir -p stills");
+    for (const char* name : {"stills/cat.png", "stills/dog.png"}) {
+      make_clip(name, test_source(64, 48, 1));
+    }
+    Input folder(scratch_folder() / "stills");
+    for (const bool is_sequence : {true, false}) {
+      const std::string title = is_sequence ? "stills" : "cat.png (1 of 2)";
+      folder.is_sequence = is_sequence;
+      viewer.window().open({folder, 0, true});
+      wait_for_title(viewer, title);
+      viewer.window().open({counting_clip(), 0, true});
+      wait_for_title(viewer, counting_clip().filename());
+      emit viewer.part<ui::RecentFiles>().chosen(ui::RecentFiles::paths().value(1));
+      wait_for_title(viewer, title);
+    }
+  }
+
+  static void takes_several_files_from_a_drop_or_the_dialog(WindowDriver& viewer) {
+    const auto folder = make_clips("several", {"a.mp4", "b.mp4", "c.mp4", "d.mp4"});
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(folder / "d.mp4")),
+                  QUrl::fromLocalFile(ui::path_to_qt(folder / "b.mp4"))});
+    QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(&viewer.window(), &enter);
+    QCoreApplication::sendEvent(&viewer.window(), &drop);
+    wait_for_title(viewer, "b.mp4 (1 of 2)");
+    viewer.press(Qt::Key_PageDown);
+    wait_for_title(viewer, "d.mp4 (2 of 2)");
+    QVERIFY(viewer.status().is_playing);
+
+    viewer.press(Qt::Key_O, Qt::ControlModifier);
+    viewer.part<QFileDialog>().setDirectory(ui::path_to_qt(folder));
+    viewer.choose_file(fmt::format("{0}c.mp4{0} {0}a.mp4{0} {0}d.mp4{0}", '"'));
+    wait_for_title(viewer, "a.mp4 (1 of 3)");
+  }
+
+  static void asks_once_for_each_raw_file(WindowDriver& viewer) {
+    const auto first = write_file("raws/a_16x16.yuv", std::string(384, 'a'));
+    write_file("raws/b.yuv", std::string(384, 'b'));
+    viewer.window().open({first.parent_path(), 0, true});
+    for (const char* title : {"a_16x16.yuv (1 of 2)", "b.yuv (2 of 2)"}) {
+      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() != nullptr);
+      QCOMPARE(viewer.part<QSpinBox>("width").value(), 16);
+      viewer.part<ui::RawDialog>().accept();
+      wait_for_title(viewer, title);
+      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() == nullptr);
+      viewer.part<QAction>("Next File").trigger();
+    }
+    viewer.part<QAction>("Previous File").trigger();
+    wait_for_title(viewer, "a_16x16.yuv (1 of 2)");
+  }
+
  private slots:
+  /// The checks share a window, since opening one takes longer than they do.
+  static void opens_playlists_of_every_kind() {
+    WindowDriver viewer;
+    names_bad_files_when_the_key_is_held_or_all_are_bad(viewer);
+    reopens_a_recent_folder_as_it_was_opened(viewer);
+    takes_several_files_from_a_drop_or_the_dialog(viewer);
+    asks_once_for_each_raw_file(viewer);
+  }
+
   static void pages_through_a_folder_and_keeps_the_view() {
     const auto folder = make_clips(
         "review", {"c10.mp4", "c9.mp4", "C11 bad.mp4", "c12.mp4", "<b>c1.mp4", "notes.txt"});
@@ -97,73 +186,6 @@ class PlaylistTest : public QObject {
     QVERIFY(!screen.view_settings().zoom.scale);
   }
 
-  static void takes_several_files_from_a_drop_or_the_dialog() {
-    const auto folder = make_clips("several", {"a.mp4", "b.mp4", "c.mp4", "d.mp4"});
-    WindowDriver viewer;
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(folder / "d.mp4")),
-                  QUrl::fromLocalFile(ui::path_to_qt(folder / "b.mp4"))});
-    QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
-    QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&viewer.window(), &enter);
-    QCoreApplication::sendEvent(&viewer.window(), &drop);
-    wait_for_title(viewer, "b.mp4 (1 of 2)");
-    viewer.press(Qt::Key_PageDown);
-    wait_for_title(viewer, "d.mp4 (2 of 2)");
-    QVERIFY(viewer.status().is_playing);
-
-    viewer.press(Qt::Key_O, Qt::ControlModifier);
-    viewer.part<QFileDialog>().setDirectory(ui::path_to_qt(folder));
-    viewer.choose_file(fmt::format("{0}c.mp4{0} {0}a.mp4{0} {0}d.mp4{0}", '"'));
-    wait_for_title(viewer, "a.mp4 (1 of 3)");
-  }
-
-  static void names_bad_files_when_the_key_is_held_or_all_are_bad() {
-    WindowDriver viewer;
-    viewer.window().open(
-        {make_clips("all wrong", {"1bad.mp4", "2bad.mp4", "3bad.mp4", "4bad.mp4"})});
-    viewer.wait_for_message("None of the 4 files can be opened");
-    viewer.wait_for_message("1bad.mp4, 2bad.mp4, 3bad.mp4, 4bad.mp4.");
-    viewer.window().open({write_file("no media/notes.txt", "words").parent_path()});
-    viewer.wait_for_message("is a folder with no videos or images in it");
-
-    viewer.window().open(
-        {make_clips("held", {"0bad.mp4", "1.mp4", "2bad.mp4", "3.mp4", "4.mp4", "5bad.mp4"}), 0,
-         true});
-    wait_for_title(viewer, "1.mp4 (2 of 6)");
-    QVERIFY(viewer.messages().join("").contains("0bad.mp4: "));
-    viewer.press(Qt::Key_PageDown);
-    WindowDriver::wait_until("the end of the list", [&] {
-      repeat_page_down(viewer);
-      return viewer.messages().contains("No later file can be opened.");
-    });
-    wait_for_title(viewer, "4.mp4 (5 of 6)");
-    QVERIFY(viewer.messages().join("").contains("2bad.mp4: "));
-    QVERIFY(viewer.messages().join("").contains("5bad.mp4: "));
-    viewer.press(Qt::Key_PageUp);
-    wait_for_title(viewer, "3.mp4 (4 of 6)");
-    QCOMPARE(viewer.messages(), QStringList());
-  }
-
-  static void reopens_a_recent_folder_as_it_was_opened() {
-    run("mkdir -p stills");
-    for (const char* name : {"stills/cat.png", "stills/dog.png"}) {
-      make_clip(name, test_source(64, 48, 1));
-    }
-    WindowDriver viewer;
-    Input folder(scratch_folder() / "stills");
-    for (const bool is_sequence : {true, false}) {
-      const std::string title = is_sequence ? "stills" : "cat.png (1 of 2)";
-      folder.is_sequence = is_sequence;
-      viewer.window().open({folder, 0, true});
-      wait_for_title(viewer, title);
-      viewer.window().open({counting_clip(), 0, true});
-      wait_for_title(viewer, counting_clip().filename());
-      emit viewer.part<ui::RecentFiles>().chosen(ui::RecentFiles::paths().value(1));
-      wait_for_title(viewer, title);
-    }
-  }
-
   static void a_folder_that_does_not_answer_holds_nothing_up() {
     std::promise<void> answer;
     QStringList delivered;
@@ -183,23 +205,6 @@ class PlaylistTest : public QObject {
     }
     QCoreApplication::processEvents();
     QCOMPARE(delivered, QStringList{"quick"});
-  }
-
-  static void asks_once_for_each_raw_file() {
-    const auto first = write_file("raws/a_16x16.yuv", std::string(384, 'a'));
-    write_file("raws/b.yuv", std::string(384, 'b'));
-    WindowDriver viewer;
-    viewer.window().open({first.parent_path(), 0, true});
-    for (const char* title : {"a_16x16.yuv (1 of 2)", "b.yuv (2 of 2)"}) {
-      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() != nullptr);
-      QCOMPARE(viewer.part<QSpinBox>("width").value(), 16);
-      viewer.part<ui::RawDialog>().accept();
-      wait_for_title(viewer, title);
-      QTRY_VERIFY(viewer.window().findChild<ui::RawDialog*>() == nullptr);
-      viewer.part<QAction>("Next File").trigger();
-    }
-    viewer.part<QAction>("Previous File").trigger();
-    wait_for_title(viewer, "a_16x16.yuv (1 of 2)");
   }
 
   static void reloads_a_changed_file_at_the_same_frame() {

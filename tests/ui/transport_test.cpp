@@ -60,9 +60,33 @@ class TransportTest : public QObject {
                          "-qp 1 -x264-params keyint=30:scenecut=0");
   }
 
- private slots:
-  static void jumps_by_time_and_keyframe_at_a_variable_rate() {
-    WindowDriver viewer;
+  static void keeps_the_time_in_another_stream(WindowDriver& viewer) {
+    Input input =
+        make_clip("two_rates.mkv", fmt::format("-i {} -i {} -map 0 -map 1 -c copy",
+                                               quoted(counting_clip()), quoted(slowing_clip())));
+    input.stream = 0;
+    viewer.open({input, 75, true});
+    viewer.part<QAction>("Stream: 1: h264 320x240").trigger();
+    viewer.wait_for_frame(52);  // 3 s
+  }
+
+  static void fits_a_narrow_window(WindowDriver& viewer) {
+    viewer.open({counting_clip(), 7, true});
+    auto& timeline = viewer.part<ui::Timeline>();
+    viewer.window().setFixedWidth(400);
+    QTRY_VERIFY(timeline.width() <= 400 && !viewer.part<QLabel>("length").isVisible());
+    const auto& slider = viewer.part<ui::FrameSlider>();
+    QTRY_VERIFY(slider.width() >= 100);
+    QVERIFY(viewer.part<QLabel>("time readout").isVisible());
+    for (const QWidget* part :
+         slider.parentWidget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+      QVERIFY(!part->isVisible() || part->visibleRegion() == part->rect());
+    }
+    viewer.press(Qt::Key_End);  // its button is hidden
+    viewer.wait_for_frame(99);
+  }
+
+  static void jumps_by_time_and_keyframe_at_a_variable_rate(WindowDriver& viewer) {
     viewer.open({slowing_clip(), 0, true});
     viewer.press(Qt::Key_Right, Qt::ShiftModifier);
     viewer.wait_for_frame(25);
@@ -92,6 +116,15 @@ class TransportTest : public QObject {
     const int columns = qRound(viewer.part<ui::FrameSlider>().width() *
                                marked_share(viewer, ui::theme::secondary_text));
     QCOMPARE(columns, 4);
+  }
+
+ private slots:
+  /// The checks share a window, since opening one takes longer than they do.
+  static void changes_stream_and_jumps_in_a_narrow_window() {
+    WindowDriver viewer;
+    keeps_the_time_in_another_stream(viewer);
+    fits_a_narrow_window(viewer);
+    jumps_by_time_and_keyframe_at_a_variable_rate(viewer);
   }
 
   static void marks_crowded_keyframes_as_a_band() {
@@ -151,34 +184,6 @@ class TransportTest : public QObject {
                  clip.c_str());
       }
     }
-  }
-
-  static void fits_a_narrow_window() {
-    WindowDriver viewer;
-    viewer.open({counting_clip(), 7, true});
-    auto& timeline = viewer.part<ui::Timeline>();
-    viewer.window().setFixedWidth(400);
-    QTRY_VERIFY(timeline.width() <= 400 && !viewer.part<QLabel>("length").isVisible());
-    const auto& slider = viewer.part<ui::FrameSlider>();
-    QTRY_VERIFY(slider.width() >= 100);
-    QVERIFY(viewer.part<QLabel>("time readout").isVisible());
-    for (const QWidget* part :
-         slider.parentWidget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
-      QVERIFY(!part->isVisible() || part->visibleRegion() == part->rect());
-    }
-    viewer.press(Qt::Key_End);  // its button is hidden
-    viewer.wait_for_frame(99);
-  }
-
-  static void keeps_the_time_in_another_stream() {
-    WindowDriver viewer;
-    Input input =
-        make_clip("two_rates.mkv", fmt::format("-i {} -i {} -map 0 -map 1 -c copy",
-                                               quoted(counting_clip()), quoted(slowing_clip())));
-    input.stream = 0;
-    viewer.open({input, 75, true});
-    viewer.part<QAction>("Stream: 1: h264 320x240").trigger();
-    viewer.wait_for_frame(52);  // 3 s
   }
 
   static void deinterlaces_with_a_key() {
