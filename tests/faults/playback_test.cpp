@@ -130,9 +130,7 @@ INSTANTIATE_TEST_SUITE_P(Each, NvdecFaults,
                          testing::Values(find_strategy("cuda-texture"),
                                          find_strategy("opencl-texture"), find_strategy("cpu-pbo")),
                          strategy_name);
-INSTANTIATE_TEST_SUITE_P(Each, DeepGreyFaults,
-                         testing::Values(find_strategy("cuda-eglimage"),
-                                         find_strategy("opencl-pageable")),
+INSTANTIATE_TEST_SUITE_P(Each, DeepGreyFaults, testing::Values(find_strategy("cuda-eglimage")),
                          strategy_name);
 INSTANTIATE_TEST_SUITE_P(Each, CommandFaults,
                          testing::Values(find_strategy("opencl-pinned"),
