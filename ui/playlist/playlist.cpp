@@ -1,5 +1,8 @@
 #include "ui/playlist/playlist.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include <QAction>
 #include <QKeyEvent>
 #include <QWidget>
@@ -192,7 +195,9 @@ void Playlist::page_if_asked() {
   }
   pages_asked_ -= direction_;
   emit opening();
-  for (const auto& [path, text] : skipped_) {  // or a held key would leave no time to read them
+  // Repeat the latest notices, or a held key would leave no time to read them.
+  for (const auto& [path, text] :
+       std::span(skipped_).last(std::min<std::size_t>(skipped_.size(), 3))) {
     emit notice(text);
   }
   purpose_ = Purpose::page;

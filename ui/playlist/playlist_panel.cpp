@@ -39,7 +39,9 @@ class FileListView final : public QListView {
  private:
   void show_open_row() {
     if (const std::optional<int> row = files_->open_row(); row && isVisible()) {
-      scrollTo(files_->index(*row));
+      for (const int shown : {*row - 1, *row + 1, *row}) {  // with the files before and after it
+        scrollTo(files_->index(shown));
+      }
     }
   }
 
