@@ -5,9 +5,9 @@
 
 #include "blitlens/opencl.hpp"
 #include "blitlens/surface.hpp"
-#include "core/api/block_pool.hpp"
 #include "core/api/cuda_calls.hpp"
 #include "core/backends/common/device_choice.hpp"
+#include "core/base/block_pool.hpp"
 #include "core/image/frame.hpp"
 
 namespace blitlens::api {

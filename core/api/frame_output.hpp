@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "blitlens/video.hpp"
-#include "core/api/block_pool.hpp"
+#include "core/base/block_pool.hpp"
 #include "core/process/processor.hpp"
 
 // Copies a decoded frame into memory that VideoReader's caller owns: an image of RGBA, BGR or grey,

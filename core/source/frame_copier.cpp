@@ -1,8 +1,6 @@
 #include "core/source/frame_copier.hpp"
 
-#include <array>
 #include <memory>
-#include <mutex>
 
 namespace blitlens {
 namespace {
@@ -20,16 +18,6 @@ std::shared_ptr<std::uint8_t> allocate_on_host(std::size_t bytes) {
 
 }  // namespace
 
-/// Free blocks of one size and memory type, ready for reuse.
-struct FrameCopier::BlockPool {
-  std::size_t bytes = 0;
-  bool on_device = false;
-
-  std::mutex mutex;
-  std::array<std::shared_ptr<std::uint8_t>, 8> blocks;
-  std::size_t count = 0;
-};
-
 std::size_t FrameCopier::footprint(const Frame& frame) {
   constexpr std::size_t bookkeeping = 1024;
   constexpr std::size_t device_page = 2 << 20;  // CUDA rounds large allocations up to pages
@@ -42,8 +30,10 @@ std::size_t FrameCopier::footprint(const Frame& frame) {
 Frame FrameCopier::copy(const Frame& frame, const NvdecDevice* device) {
   const PictureFormat& format = frame.format();
   const auto* resident = std::get_if<CudaPicture>(&frame.picture);
-  const std::shared_ptr<std::uint8_t> block =
-      take_block(format.bytes(), resident != nullptr ? device : nullptr);
+  const std::size_t bytes = format.bytes();
+  const auto block = std::static_pointer_cast<std::uint8_t>(pool_.take(
+      bytes, static_cast<std::uint64_t>(frame.memory() == Memory::cuda),
+      [&] { return resident != nullptr ? device->allocate(bytes) : allocate_on_host(bytes); }));
   Frame copy = frame;
   copy.owner = block;
   copy.pinned_for.reset();
@@ -56,39 +46,6 @@ Frame FrameCopier::copy(const Frame& frame, const NvdecDevice* device) {
                 Cores::one);
   }
   return copy;
-}
-
-std::shared_ptr<FrameCopier::BlockPool> FrameCopier::pool_for(std::size_t bytes, bool on_device) {
-  const std::scoped_lock lock(mutex_);
-  if (!pool_ || pool_->bytes != bytes || pool_->on_device != on_device) {
-    pool_ = std::make_shared<BlockPool>();
-    pool_->bytes = bytes;
-    pool_->on_device = on_device;
-  }
-  return pool_;
-}
-
-/// Reuses or allocates a block, in host memory if `device` is null.
-std::shared_ptr<std::uint8_t> FrameCopier::take_block(std::size_t bytes,
-                                                      const NvdecDevice* device) {
-  const std::shared_ptr<BlockPool> pool = pool_for(bytes, device != nullptr);
-  std::shared_ptr<std::uint8_t> block;
-  if (const std::scoped_lock lock(pool->mutex); pool->count > 0) {
-    block = std::move(pool->blocks.at(--pool->count));
-  }
-  if (!block) {
-    block = device != nullptr ? device->allocate(bytes) : allocate_on_host(bytes);
-  }
-
-  const auto give_back = [block, weak_pool = std::weak_ptr(pool)](std::uint8_t* /*start*/) {
-    if (const std::shared_ptr<BlockPool> live_pool = weak_pool.lock()) {
-      const std::scoped_lock lock(live_pool->mutex);
-      if (live_pool->count < live_pool->blocks.size()) {
-        live_pool->blocks[live_pool->count++] = block;
-      }
-    }
-  };
-  return {block.get(), give_back};
 }
 
 }  // namespace blitlens

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
-
+#include "core/base/block_pool.hpp"
 #include "core/image/frame.hpp"
 #include "core/media/decode/nvdec_device.hpp"
 
@@ -19,14 +17,15 @@ class FrameCopier {
   /// `device` may be null for a frame in host memory. Throws if allocation fails.
   Frame copy(const Frame& frame, const NvdecDevice* device);
 
+  /// Keeps every released block for reuse, until `free_spares` is called. Parallel decoding
+  /// releases hundreds at a time, and freeing GPU memory stalls all decoders.
+  void keep_spares() { pool_.keep_at_most(SIZE_MAX); }
+  void free_spares() { pool_.keep_at_most(usual_spares); }
+
  private:
-  struct BlockPool;
+  static constexpr std::size_t usual_spares = 8;
 
-  std::shared_ptr<std::uint8_t> take_block(std::size_t bytes, const NvdecDevice* device);
-  std::shared_ptr<BlockPool> pool_for(std::size_t bytes, bool on_device);
-
-  std::mutex mutex_;  // guards the pool_ pointer; the pool has its own mutex
-  std::shared_ptr<BlockPool> pool_;
+  BlockPool pool_{usual_spares};
 };
 
 }  // namespace blitlens

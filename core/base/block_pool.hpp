@@ -8,12 +8,24 @@
 #include <utility>
 #include <vector>
 
-namespace blitlens::api {
+namespace blitlens {
 
 /// Reuses blocks of host or device memory, which are slow to allocate. Any thread may use it, and a
 /// block may outlive it.
 class BlockPool {
  public:
+  explicit BlockPool(std::size_t most_spares = SIZE_MAX) { keep_at_most(most_spares); }
+
+  /// Limits how many unused blocks are kept, and frees the others now.
+  void keep_at_most(std::size_t spares) {
+    std::vector<Block> surplus;  // freed after the lock is released
+    const std::scoped_lock lock(free_list_->mutex);
+    free_list_->most_blocks = spares;
+    for (auto& blocks = free_list_->blocks; blocks.size() > spares; blocks.pop_back()) {
+      surplus.push_back(std::move(blocks.back()));
+    }
+  }
+
   /// Returns a block of `bytes`, which goes back to the pool when the last copy of the pointer is
   /// destroyed. A block is reused only for the same `context`, which identifies a CUDA or OpenCL
   /// context. `allocate()` makes a new block as a std::shared_ptr.
@@ -26,7 +38,9 @@ class BlockPool {
     return {memory, [free_list = std::weak_ptr(free_list_), block](void* /*memory*/) mutable {
               if (const auto pool = free_list.lock()) {
                 const std::scoped_lock lock(pool->mutex);
-                pool->blocks.push_back(std::move(block));
+                if (pool->blocks.size() < pool->most_blocks) {
+                  pool->blocks.push_back(std::move(block));
+                }
               }
             }};
   }
@@ -58,9 +72,10 @@ class BlockPool {
     static constexpr std::size_t max_mismatched_blocks = 4;
     std::mutex mutex;
     std::vector<Block> blocks;
+    std::size_t most_blocks = 0;
   };
 
   std::shared_ptr<FreeList> free_list_ = std::make_shared<FreeList>();
 };
 
-}  // namespace blitlens::api
+}  // namespace blitlens
