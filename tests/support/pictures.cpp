@@ -5,6 +5,8 @@
 #include <memory>
 #include <random>
 
+#include "core/backends/cuda/services.hpp"
+
 namespace blitlens::test {
 namespace {
 
@@ -44,6 +46,12 @@ std::vector<std::uint8_t> samples_of(const Frame& frame) {
   copy_planes(std::get<HostPicture>(frame.picture),
               HostPicture::packed(frame.format(), bytes.data()));
   return bytes;
+}
+
+std::vector<std::uint8_t> samples_on_host(const Frame& frame, Backends& backends) {
+  Recorder unused;
+  return samples_of(frame.memory() == Memory::cuda ? cuda::download(backends, frame, unused)
+                                                   : frame);
 }
 
 }  // namespace blitlens::test

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/backends/common/backends.hpp"
 #include "core/image/frame.hpp"
 
 namespace blitlens::test {
@@ -15,5 +16,7 @@ Frame noise_frame(const PictureFormat& format, unsigned seed, std::size_t paddin
 
 /// A host frame's samples without padding, as in ffmpeg's rawvideo format.
 std::vector<std::uint8_t> samples_of(const Frame& frame);
+/// The same for any frame. One in CUDA memory is downloaded first.
+std::vector<std::uint8_t> samples_on_host(const Frame& frame, Backends& backends);
 
 }  // namespace blitlens::test

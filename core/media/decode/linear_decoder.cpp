@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/media/decode/tags.hpp"
 #include "core/media/syntax/codec_traits.hpp"
+#include "core/media/syntax/nal_units.hpp"
 #include "core/media/syntax/vpx.hpp"
 
 extern "C" {
@@ -107,14 +108,14 @@ std::optional<Decoded> LinearDecoder::next_still() {
   return decoded;
 }
 
-std::optional<Decoded> LinearDecoder::next() {
+std::optional<Decoded> LinearDecoder::next(const Packets& unwanted) {
   if (stills_) {
     return next_still();
   }
   if (waiting_) {
     return std::exchange(waiting_, std::nullopt);
   }
-  std::optional<Decoded> decoded = decode();
+  std::optional<Decoded> decoded = decode(unwanted);
   const bool has_error = decoder_->take_error();
   require_every_image(decoded);
   look_for_damage(decoded, has_error);
@@ -164,6 +165,7 @@ bool LinearDecoder::restart_at(const PacketMark& packet) {
 
 bool LinearDecoder::seek(const PacketMark& packet, bool needs_new_decoder) {
   waiting_.reset();
+  skipped_.clear();
   has_jumped_ = has_had_a_keyframe_ = true;
   has_read_all_ = false;
   unsent_ = demuxer_.seek(packet) ? demuxer_.next() : std::nullopt;
@@ -198,12 +200,12 @@ void LinearDecoder::open_decoder() {
   gop_start_.reset();
 }
 
-std::optional<Decoded> LinearDecoder::decode() {
+std::optional<Decoded> LinearDecoder::decode(const Packets& unwanted) {
   Decoded decoded{ffmpeg::FramePtr(ffmpeg::allocated(av_frame_alloc()))};
   while (true) {
     const Decoder::Result result = decoder_->receive(*decoded.frame);
     if (result == Decoder::Result::needs_packet) {
-      send_packet();
+      send_packet(unwanted);
     } else if (result == Decoder::Result::ended) {
       times_.finish();
       if (!unsent_) {
@@ -225,7 +227,14 @@ std::optional<Decoded> LinearDecoder::decode() {
   }
 }
 
-void LinearDecoder::send_packet() {
+/// Whether the demuxer's current packet can be left out without any effect on other frames.
+bool LinearDecoder::is_disposable(const PacketMark& mark) {
+  const AVCodecParameters& stream = demuxer_.parameters();
+  return !mark.is_key && headers_ && mark.headers == headers_ &&
+         ffmpeg::is_disposable(demuxer_.packet(), stream, headers_->top_temporal_layer(stream));
+}
+
+void LinearDecoder::send_packet(const Packets& unwanted) {
   if (!unsent_) {
     unsent_ = demuxer_.next();
     has_read_all_ = !unsent_;
@@ -234,8 +243,14 @@ void LinearDecoder::send_packet() {
     decoder_->send(nullptr);
     return;
   }
+  PacketMark unsent = std::exchange(unsent_, std::nullopt).value_or(PacketMark{});
+  if (unwanted.contains(unsent.ordinal) && is_disposable(unsent)) {
+    skipped_.insert(unsent.ordinal);
+    ++next_number_;
+    return;
+  }
   Sent& sent = in_decoder_.at(sent_ % in_decoder_.size());
-  sent = {std::exchange(unsent_, std::nullopt).value_or(PacketMark{})};
+  sent = {std::move(unsent)};
   const PacketMark& mark = sent.mark;
   has_had_a_keyframe_ = has_had_a_keyframe_ || (sent_ == 0 && mark.is_key);
   headers_ = mark.headers;

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "core/media/decode/decoder.hpp"
 #include "core/media/decode/display_times.hpp"
@@ -45,8 +46,13 @@ class LinearDecoder : Immovable {
 
   const Demuxer& demuxer() const { return demuxer_; }
 
-  /// Decodes the next frame. Empty at the end of the file.
-  std::optional<Decoded> next();
+  /// The ordinals of packets.
+  using Packets = std::set<std::int64_t>;
+  /// Decodes the next frame. Empty at the end of the file. Packets in `unwanted` are skipped if no
+  /// other picture can refer to them.
+  std::optional<Decoded> next(const Packets& unwanted = {});
+  /// Whether this packet has been skipped since the last seek. True only once for each packet.
+  bool take_skipped(std::int64_t packet) { return skipped_.erase(packet) > 0; }
 
   /// The damage found so far.
   const Damage& damage() const { return damage_; }
@@ -70,8 +76,9 @@ class LinearDecoder : Immovable {
   bool seek(const PacketMark& packet, bool needs_new_decoder);
   void open_decoder();
   std::optional<Decoded> next_still();
-  std::optional<Decoded> decode();
-  void send_packet();
+  std::optional<Decoded> decode(const Packets& unwanted = {});
+  void send_packet(const Packets& unwanted);
+  bool is_disposable(const PacketMark& mark);
   const Sent* sent_with(std::int64_t serial) const;
   void require_every_image(const std::optional<Decoded>& decoded) const;
   void look_for_damage(const std::optional<Decoded>& decoded, bool has_error);
@@ -87,6 +94,7 @@ class LinearDecoder : Immovable {
   StreamHeaders::Shared headers_;
   std::optional<PacketMark> unsent_;  // set while the demuxer holds a packet that has not been sent
   bool has_read_all_ = false;
+  Packets skipped_;
 
   std::array<Sent, 256> in_decoder_;  // a ring buffer, indexed by serial number
   std::int64_t sent_ = 0;

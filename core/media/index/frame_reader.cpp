@@ -112,6 +112,14 @@ FrameNumber FrameReader::start_for(FrameNumber number) const {
   return frames_->start_for(number);
 }
 
+void FrameReader::plan_to_read(std::span<const FrameNumber> numbers) {
+  frames_->plan_to_read(numbers);
+}
+
+std::int64_t FrameReader::frames_skipped() const {
+  return frames_->frames_skipped();
+}
+
 std::optional<Frame> FrameReader::read(FrameNumber number, const std::function<bool()>& give_up) {
   const NvtxRange range("decode");
   std::optional<Frame> frame = read_own_stream(number, give_up);

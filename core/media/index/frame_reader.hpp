@@ -64,6 +64,13 @@ class FrameReader : Immovable {
   /// The frame at which decoding would start in order to read frame `number`.
   FrameNumber start_for(FrameNumber number) const;
 
+  /// Announces that the next reads are of these frames, in ascending order. The frames between them
+  /// are then decoded only if other frames can refer to them. Needs an index. Any other read is
+  /// still exact, but may be slower. An empty list cancels the plan.
+  void plan_to_read(std::span<const FrameNumber> numbers);
+  /// How many frames those plans have saved from being decoded.
+  std::int64_t frames_skipped() const;
+
   /// Decodes a frame, blocking until done. Empty if there is no such frame, or if `give_up`, which
   /// is polled between frames, returns true. An NVDEC frame is complete on return, and can be used
   /// on any CUDA stream. Hold no more than `frames_held` frames at once.

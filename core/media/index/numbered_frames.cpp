@@ -6,6 +6,12 @@
 #include "core/media/syntax/codec_traits.hpp"
 
 namespace blitlens {
+namespace {
+
+/// The most packets by which decoding order and display order are taken to differ.
+constexpr std::int64_t furthest_reordering = 64;
+
+}  // namespace
 
 void NumberedFrames::use_decoder(DecoderSetup setup) {
   close();
@@ -20,6 +26,7 @@ void NumberedFrames::close() {
   decoder_.reset();
   repeatable_.reset();
   next_ = started_at_ = 0;
+  has_skipped_since_latest_ = false;
 }
 
 const Demuxer& NumberedFrames::demuxer() {
@@ -54,6 +61,26 @@ FrameNumber NumberedFrames::start_for(FrameNumber number) const {
   return next_ <= number ? std::max(next_, restart) : restart;
 }
 
+void NumberedFrames::plan_to_read(std::span<const FrameNumber> numbers) {
+  unwanted_.clear();
+  if (numbers.empty() || !index_ || numbers.back() >= index_->count()) {
+    return;
+  }
+  const FrameNumber first = start_for(numbers.front());
+  LinearDecoder::Packets listed;
+  for (FrameNumber number = first;
+       number < std::min(numbers.back() + furthest_reordering, index_->count()); ++number) {
+    listed.insert(index_->packet_of(number));
+  }
+  for (FrameNumber number = first; number < numbers.back(); ++number) {
+    // If the next packet starts no frame, it may be this frame's second field.
+    const std::int64_t packet = index_->packet_of(number);
+    if (listed.contains(packet + 1) && !std::ranges::binary_search(numbers, number)) {
+      unwanted_.insert(packet);
+    }
+  }
+}
+
 std::optional<NumberedFrames::Found> NumberedFrames::find(FrameNumber number,
                                                           const std::function<bool()>& give_up) {
   if (number < 0 || number >= count().value_or(number + 1)) {
@@ -66,16 +93,15 @@ std::optional<NumberedFrames::Found> NumberedFrames::find(FrameNumber number,
   if (start_for(number) != next_) {
     restart_for(number);
   }
-  while (next_ <= number) {
-    if (give_up && give_up()) {
+  if (!decode_up_to(number, found, give_up)) {
+    return std::nullopt;
+  }
+  if (has_skipped_since_latest_) {  // the picture that is needed after all was left out
+    unwanted_.clear();
+    restart_for(number);
+    if (!decode_up_to(number, found, give_up)) {
       return std::nullopt;
     }
-    found.started = Clock::now();
-    const Step taken = step(give_up);
-    if (taken == Step::end) {
-      return std::nullopt;
-    }
-    found.is_lost = taken == Step::lost_frame;
   }
 
   std::optional<Decoded>& shown = latest_ ? latest_ : ahead_;
@@ -97,6 +123,23 @@ std::optional<NumberedFrames::Found> NumberedFrames::find(FrameNumber number,
   return found;
 }
 
+/// Returns false at the end of the file, or if `give_up` returns true.
+bool NumberedFrames::decode_up_to(FrameNumber number, Found& found,
+                                  const std::function<bool()>& give_up) {
+  while (next_ <= number) {
+    if (give_up && give_up()) {
+      return false;
+    }
+    found.started = Clock::now();
+    const Step taken = step(give_up);
+    if (taken == Step::end) {
+      return false;
+    }
+    found.is_lost = taken == Step::lost_frame;
+  }
+  return true;
+}
+
 void NumberedFrames::reopen() {
   close();  // first, so that two decoders never hold GPU memory at once
   decoder_ = std::make_unique<LinearDecoder>(input_, setup_);
@@ -106,6 +149,7 @@ void NumberedFrames::reopen() {
 void NumberedFrames::restart_for(FrameNumber number) {
   latest_ = std::nullopt;
   ahead_ = std::nullopt;
+  has_skipped_since_latest_ = false;
   // A container may wrongly mark a packet as a keyframe, and a keyframe may be lost.
   constexpr int neighbours_tried = 4;
   for (int attempt = 1; index_; ++attempt) {
@@ -126,7 +170,7 @@ void NumberedFrames::restart_for(FrameNumber number) {
 /// Does one step of decoding, which advances `next_` by at most one.
 NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) {
   if (!ahead_) {
-    ahead_ = decoder_->next();
+    ahead_ = decoder_->next(unwanted_);
     damage_.add(decoder_->damage());
   }
   if (!index_ && !has_scanned_ && decoder_->has_missed_a_frame() &&
@@ -141,9 +185,17 @@ NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) 
   }
 
   const bool is_indexed = index_ && next_ < index_->count();
+  if (const bool was_skipped = is_indexed && decoder_->take_skipped(index_->packet_of(next_));
+      was_skipped) {
+    has_skipped_since_latest_ = true;
+    ++frames_skipped_;
+    ++next_;
+    return Step::not_yet;
+  }
   if (ahead_ && (!is_indexed || ahead_->packet.ordinal == index_->packet_of(next_))) {
     latest_ = std::exchange(ahead_, std::nullopt);
     latest_number_ = next_++;
+    has_skipped_since_latest_ = false;
     return Step::frame;
   }
   if (ahead_ && !is_listed_after_next(*ahead_)) {
@@ -162,7 +214,6 @@ NumberedFrames::Step NumberedFrames::step(const std::function<bool()>& give_up) 
 }
 
 bool NumberedFrames::is_listed_after_next(const Decoded& decoded) const {
-  constexpr std::int64_t furthest_reordering = 64;
   const std::int64_t packet = decoded.packet.ordinal;
   for (FrameNumber number = next_ + 1; number < index_->count(); ++number) {
     const std::int64_t listed = index_->packet_of(number);

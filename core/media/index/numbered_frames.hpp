@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <set>
+#include <span>
 
 #include "core/media/decode/repeatable_decoder.hpp"
 
@@ -32,6 +33,8 @@ class NumberedFrames {
   std::optional<FrameNumber> count() const;
   Damage damage() const;
   FrameNumber start_for(FrameNumber number) const;
+  void plan_to_read(std::span<const FrameNumber> numbers);
+  std::int64_t frames_skipped() const { return frames_skipped_; }
 
   struct Found {
     const Decoded* decoded = nullptr;  ///< valid until the next call
@@ -47,6 +50,7 @@ class NumberedFrames {
  private:
   enum class Step : std::uint8_t { frame, lost_frame, not_yet, end };
 
+  bool decode_up_to(FrameNumber number, Found& found, const std::function<bool()>& give_up);
   void reopen();
   void restart_for(FrameNumber number);
   Step step(const std::function<bool()>& give_up);
@@ -66,6 +70,9 @@ class NumberedFrames {
   FrameNumber latest_number_ = 0;
   std::optional<Decoded> ahead_;  // a decoded frame that has no number yet
   std::set<FrameNumber> retried_gops_;
+  LinearDecoder::Packets unwanted_;
+  bool has_skipped_since_latest_ = false;
+  std::int64_t frames_skipped_ = 0;
 
   bool has_met_a_false_keyframe_ = false;
   std::optional<FrameNumber> counted_;

@@ -129,6 +129,19 @@ bool is_h264_idr(const AVPacket& packet, const AVCodecParameters& stream) {
   return is_h264(stream) && first_slice_type(packet, stream) == 5;
 }
 
+bool is_disposable(const AVPacket& packet, const AVCodecParameters& stream,
+                   std::optional<unsigned> top_layer) {
+  const Bytes slice = walk_to_slice(packet, stream, [](Bytes /*header*/) {});
+  if (slice.size() < 2) {
+    return false;
+  }
+  if (is_h264(stream)) {
+    return (slice[0] & 0x60U) == 0;  // nal_ref_idc
+  }
+  const unsigned type = unit_type(slice, stream);
+  return type <= 8 && type % 2 == 0 && (slice[1] & 7U) - 1 == top_layer;
+}
+
 bool is_without_picture(const AVPacket& packet, const AVCodecParameters& stream) {
   bool has_header = false;
   const auto note = [&](Bytes unit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,11 @@ bool has_broken_lengths(const AVPacket& packet, const AVCodecParameters& stream)
 /// Whether the packet is an H.264 IDR picture, which resets a decoder, unlike an open GOP's
 /// keyframe.
 bool is_h264_idr(const AVPacket& packet, const AVCodecParameters& stream);
+
+/// Whether no picture can refer to the packet's picture. In HEVC, a higher temporal sub-layer may
+/// refer to any picture, so the answer is false unless the packet is in `top_layer`.
+bool is_disposable(const AVPacket& packet, const AVCodecParameters& stream,
+                   std::optional<unsigned> top_layer);
 
 /// Whether the packet has only headers. That is valid, but FFmpeg's H.264 decoder reports an error.
 bool is_without_picture(const AVPacket& packet, const AVCodecParameters& stream);

@@ -219,4 +219,27 @@ void StreamHeaders::restore_in(AVPacket& keyframe, const AVCodecParameters& stre
   prepend(keyframe, framed);
 }
 
+std::optional<unsigned> StreamHeaders::top_temporal_layer(const AVCodecParameters& stream) const {
+  if (stream.codec_id != AV_CODEC_ID_HEVC) {
+    return std::nullopt;
+  }
+  std::optional<unsigned> top;
+  constexpr std::size_t layers_byte = 21;  // of the container's configuration record
+  const Bytes record =
+      extradata_.empty() ? Bytes(stream.extradata, stream.extradata_size) : Bytes(extradata_);
+  if (record.size() > layers_byte && record[0] == 1) {
+    const unsigned layers = (record[layers_byte] >> 3U) & 7U;
+    if (layers == 0) {
+      return std::nullopt;
+    }
+    top = layers - 1;
+  }
+  for (const auto& [key, unit] : units_) {
+    if (key.first == Kind::sequence_set && unit.size() > 2) {
+      top = std::max(top.value_or(0), (unit[2] >> 1U) & 7U);
+    }
+  }
+  return top;
+}
+
 }  // namespace blitlens

@@ -25,6 +25,9 @@ class StreamHeaders {
   /// The orientation from H.264's or HEVC's display orientation SEI message, if any.
   const std::optional<Orientation>& orientation() const { return orientation_; }
 
+  /// The number of an HEVC stream's highest temporal sub-layer. Empty if the headers do not tell.
+  std::optional<unsigned> top_temporal_layer(const AVCodecParameters& stream) const;
+
   bool operator==(const StreamHeaders&) const = default;
 
  private:

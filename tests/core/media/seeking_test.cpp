@@ -4,7 +4,6 @@
 #include <random>
 #include <thread>
 
-#include "core/backends/cuda/services.hpp"
 #include "core/source/file_source.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
@@ -52,6 +51,11 @@ class Exactness : public testing::Test {
     seeking.use_index(index);
     for (const FrameNumber n : awkward_order(*index)) {
       EXPECT_EQ(digest_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "frame " << n;
+    }
+    const std::vector sparse{index->count() / 5, index->count() / 2, index->count() - 1};
+    seeking.plan_to_read(sparse);
+    for (const FrameNumber n : sparse) {
+      EXPECT_EQ(digest_of(seeking.read(n).value_or(Frame{})), in_order.at(n)) << "planned " << n;
     }
     EXPECT_FALSE(seeking.read(index->count()).has_value());
     for (const FrameNumber n : {index->count() / 3, index->count() * 2 / 3}) {
@@ -107,10 +111,7 @@ class Exactness : public testing::Test {
   }
 
   FrameDigest digest_of(const Frame& frame) {
-    Recorder unused;
-    const Frame on_host =
-        frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame;
-    const std::vector<std::uint8_t> samples = samples_of(on_host);
+    const std::vector<std::uint8_t> samples = samples_on_host(frame, backends_);
     return {std::hash<std::string>{}({samples.begin(), samples.end()}), frame.presentation.time,
             frame.format().colour, frame.presentation.orientation};
   }
