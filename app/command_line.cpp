@@ -174,9 +174,14 @@ std::optional<int> parse_mebibytes(std::string_view text) {
 
 void add_cache(CLI::App& app, Options& options, const std::string& help) {
   const auto limit_cache = [&options](const std::string& text) {
+    if (is_same_name(text, "auto")) {
+      options.cache_bytes.reset();
+      return;
+    }
     const std::optional<int> mebibytes = parse_mebibytes(text);
     if (!mebibytes) {
-      throw Error("--cache takes a whole number of MiB, or a size such as 2G, not '{}'", text);
+      throw Error("--cache takes a whole number of MiB, or a size such as 2G, or auto, not '{}'",
+                  text);
     }
     options.cache_bytes = static_cast<std::size_t>(*mebibytes) << 20U;
   };
@@ -204,7 +209,7 @@ void add_race_options(CLI::App& app, Options& options) {
          "--frames", count,
          fmt::format("Frames to time for each strategy (default {})", RaceSetup::default_frames))
       ->type_name("COUNT");
-  add_cache(app, options, "Memory for frames that parallel decoders decode ahead (default 1024)");
+  add_cache(app, options, "Memory for frames that parallel decoders decode ahead (default auto)");
   app.add_flag("--sweep", options.sweep,
                "Also time each strategy at frame sizes from 120x68 to 3840x2160");
   app.add_flag("--json", options.json, "Print JSON");
@@ -226,7 +231,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   app.add_flag("--paused", options.paused, "Start paused");
   add_value(app, "--frame", "N|TIME", "Start at this frame, counted from 0, or at this time",
             [&](const std::string& text) { options.start = parse_position("--frame", text); });
-  add_cache(app, options, "Size of the decoded-frame cache (default 1024)");
+  add_cache(app, options, "Size of the decoded-frame cache (default auto)");
   add_colour_options(app, options.settings.colour);
   add_display_options(app, options);
   add_strategy(app, options);

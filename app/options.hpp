@@ -44,7 +44,7 @@ struct Options {
   bool sweep = false;
   bool paused = false;
   bool json = false;
-  std::size_t cache_bytes = default_cache_bytes;
+  CacheSize cache_bytes;
   std::set<std::string> given;  ///< viewer options on the command line, such as "--filter"
 };
 

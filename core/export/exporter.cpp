@@ -145,7 +145,7 @@ class Exporter : Immovable {
                                 .order = {.wants_max_throughput = true,
                                           .neighbours = Neighbours::needed_for(
                                               needs_previous(setup_.filters), setup_.deinterlace)},
-                                .cache_bytes = default_cache_bytes,
+                                .cache_bytes = std::nullopt,
                                 .index = index_,
                                 .fills_cache = false});
 

@@ -26,7 +26,7 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
       policy_(pipeline, current_, hooks_.notify),
       sound_(hooks_.notify) {}
 
-void Playback::limit_cache(std::size_t bytes) {
+void Playback::limit_cache(CacheSize bytes) {
   cache_bytes_ = bytes;
   if (file_.file_source) {
     file_.file_source->limit_cache(bytes);

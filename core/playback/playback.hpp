@@ -75,7 +75,7 @@ class Playback : Immovable {
   void set_volume(double volume) { sound_.set_volume(volume); }
   void choose_sound_track(int stream) { sound_.choose_track(stream); }
 
-  void limit_cache(std::size_t bytes);
+  void limit_cache(CacheSize bytes);
 
   void set_playing(bool playing);
   void toggle_playing();
@@ -173,7 +173,7 @@ class Playback : Immovable {
 
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
   std::optional<std::string> nvdec_failure_;
-  std::size_t cache_bytes_ = default_cache_bytes;
+  CacheSize cache_bytes_;
   bool is_window_visible_ = true;
   std::int64_t unshown_ = 0;  // the last value read from Pipeline::unshown
 

@@ -31,7 +31,7 @@ struct RaceSetup {
   /// How many frames are timed for each strategy, both singly and in playback.
   int frames = default_frames;
   bool sweep = false;
-  std::size_t cache_bytes = default_cache_bytes;  ///< see `PlaybackRun::cache_bytes`
+  CacheSize cache_bytes;  ///< see `PlaybackRun::cache_bytes`
 };
 
 struct RaceHooks {

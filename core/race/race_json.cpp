@@ -42,7 +42,8 @@ Json json_of_sweep(const Sweep& sweep) {
   return json;
 }
 
-Json json_of_result(const RaceResult& result, std::size_t rank, bool is_contender, const Links& links) {
+Json json_of_result(const RaceResult& result, std::size_t rank, bool is_contender,
+                    const Links& links) {
   const Breakdown shares = result.statistics.breakdown.value_or(Breakdown{});
   Json json{{"id", result.strategy->id},
             {"available", true},
@@ -104,7 +105,8 @@ std::string to_json(const RaceReport& report) {
   const RaceConclusion conclusion = conclusion_of(report);
   for (std::size_t rank = 0; const RaceResult& result : report.ranking) {
     ++rank;
-    entries.push_back(json_of_result(result, rank, rank <= conclusion.contenders, report.system.links));
+    entries.push_back(
+        json_of_result(result, rank, rank <= conclusion.contenders, report.system.links));
   }
   for (const auto& [strategy, max_error, reason] : report.failures) {
     entries.push_back({{"id", strategy->id},
@@ -124,7 +126,8 @@ std::string to_json(const RaceReport& report) {
                     {"overlap", report.overlap},
                     {"frames", report.frames},
                     {"rounds", report.rounds},
-                    {"cache_mib", report.cache_bytes >> 20U},
+                    {"cache_mib", report.cache_bytes.value_or(default_cache_bytes) >> 20U},
+                    {"cache_is_automatic", !report.cache_bytes},
                     {"too_close_to_call", conclusion.is_too_close()},
                     {"conclusion", conclusion.sentence},
                     {"strategies", entries}});

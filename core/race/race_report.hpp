@@ -9,6 +9,7 @@
 #include "core/media/index/frame_reader.hpp"
 #include "core/race/sweep.hpp"
 #include "core/render/strategy.hpp"
+#include "core/source/frame_cache.hpp"
 #include "core/timing/statistics.hpp"
 
 namespace blitlens {
@@ -23,7 +24,8 @@ struct RaceResult {
   Sweep sweep;                         ///< has no points unless a sweep was asked for
   int decoders = 1;                    ///< the most decoders that ran at once during playback
   std::vector<Duration> rounds;        ///< each round's median frame time
-  /// The frame time in paced playback, as the viewer's overlay measures it. None for a still picture.
+  /// The frame time in paced playback, as the viewer's overlay measures it. None for a still
+  /// picture.
   std::optional<TimeDistribution> paced_frame_time;
 
   /// The slowest round's time divided by the fastest's. None with fewer than two rounds.
@@ -49,7 +51,7 @@ struct RaceReport {
   bool overlap = true;
   int frames = 0;
   int rounds = 0;
-  std::size_t cache_bytes = 0;
+  CacheSize cache_bytes;
 
   std::vector<RaceResult> ranking;  ///< fastest first, by median frame time
   std::vector<Failure> failures;
@@ -60,8 +62,8 @@ struct RaceReport {
 
 /// Who won a race.
 struct RaceConclusion {
-  /// How many of the ranking's first results may be the fastest. With more than one, the race is too
-  /// close to call.
+  /// How many of the ranking's first results may be the fastest. With more than one, the race is
+  /// too close to call.
   std::size_t contenders = 0;
   std::string sentence;
 

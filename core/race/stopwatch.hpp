@@ -24,7 +24,7 @@ struct PlaybackRun {
   bool needs_previous = false;
   SharedIndex index;  ///< without an index, there is only one decoder
   /// Memory for frames that parallel decoders decode ahead.
-  std::size_t cache_bytes = default_cache_bytes;
+  CacheSize cache_bytes;
 };
 
 /// An index for a PlaybackRun. Null if scanning cannot build one within three seconds.

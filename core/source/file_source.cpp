@@ -30,8 +30,10 @@ FileSource::FileSource(Input input, DecoderOptions options, const Start& start,
       start_(start),
       on_change_(std::move(on_change)),
       policy_(std::move(policy)),
-      queue_(start.frame, start.order, start.cache_bytes),
+      queue_(start.frame, start.order, 0),
+      cache_size_(start.cache_bytes),
       index_(start.index) {
+  apply_cache_size();
   if (index_) {
     queue_.set_count(index_->count());
   }
@@ -81,9 +83,11 @@ std::optional<Frame> FileSource::take() {
   return queue_.take();
 }
 
-void FileSource::limit_cache(std::size_t bytes) {
+void FileSource::limit_cache(CacheSize size) {
+  copier_.free_spares();
   const std::scoped_lock lock(mutex_);
-  queue_.limit_cache(std::min(bytes, cache_ceiling_));
+  cache_size_ = size;
+  apply_cache_size();
   wake_.notify_all();
 }
 
@@ -123,6 +127,7 @@ void FileSource::decode_loop(const std::stop_token& stop, int number) {
     lock.unlock();
     if (!job) {
       decoder.reset();  // an idle decoder holds a lot of memory
+      copier_.free_spares();
     } else {
       const std::optional<Refusal> failure = refusal_from([&] {
         if (!decoder) {
@@ -170,6 +175,9 @@ void FileSource::work(const Job& job, SourceDecoder& decoder, const std::stop_to
     // Restart if a new index arrives during a long seek: it may have a nearer keyframe.
     return stop.stop_requested() || !now || now->target != job.target || index_ != index;
   });
+  if (job.is_parallel) {
+    copier_.keep_spares();
+  }
   std::optional<Frame> copy;
   if (frame && (job.is_parallel || (job.is_kept_as_neighbour && frame->memory() == Memory::cuda))) {
     // NVDEC has too few surfaces for frames to be held long.
@@ -232,6 +240,7 @@ void FileSource::set_resource_limits(const SourceDecoder& first, const Frame& fr
     }
     lock.lock();
     max_decoders_ = most;
+    frame_bytes_ = FrameCopier::footprint(frame);
     update_parallel_limits();
   }
 }
@@ -239,7 +248,7 @@ void FileSource::set_resource_limits(const SourceDecoder& first, const Frame& fr
 void FileSource::lower_cache_ceiling(std::size_t bytes) {
   const std::scoped_lock lock(mutex_);
   cache_ceiling_ = std::min(cache_ceiling_, bytes);
-  queue_.limit_cache(std::min(queue_.cache().limit, cache_ceiling_));
+  apply_cache_size();
 }
 
 void FileSource::publish(SharedIndex index) {
@@ -313,10 +322,22 @@ void FileSource::stop_parallel(std::string why) {
   queue_.forbid_parallel();
 }
 
+void FileSource::apply_cache_size() {
+  const std::size_t automatic = start_.fills_cache ? default_cache_bytes : 0;
+  queue_.limit_cache(std::min(cache_size_.value_or(automatic), cache_ceiling_));
+  update_parallel_limits();
+}
+
 void FileSource::update_parallel_limits() {
-  if (is_complete(index_) && index_ != failed_parallel_index_ && max_decoders_) {
-    queue_.allow_parallel({index_, *max_decoders_, policy_->stalls_before_start()});
+  if (!is_complete(index_) || index_ == failed_parallel_index_ || !max_decoders_) {
+    return;
   }
+  // Each extra decoder needs room for half a GOP, and x264's and x265's GOPs have up to 250 frames.
+  constexpr std::size_t frames_per_decoder = 128;
+  const std::size_t wanted =
+      cache_size_ ? 0 : (*max_decoders_ - 1) * frames_per_decoder * frame_bytes_;
+  queue_.allow_parallel({index_, *max_decoders_, policy_->stalls_before_start(),
+                         std::min(wanted, cache_ceiling_ - queue_.cache().limit)});
 }
 
 }  // namespace blitlens

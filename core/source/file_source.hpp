@@ -32,7 +32,7 @@ class FileSource : Immovable {
   struct Start {
     FrameNumber frame = 0;
     PlaybackOrder order;
-    std::size_t cache_bytes = 0;  ///< also covers frames decoded ahead in parallel
+    CacheSize cache_bytes = 0;
     bool builds_index = false;
     SharedIndex index;  ///< a complete index, if available; parallel decoding needs one
     /// False saves the cache copies, for a reader that never goes back.
@@ -55,9 +55,9 @@ class FileSource : Immovable {
   std::optional<Presentation> peek() const;
   std::optional<Frame> take();
 
-  /// Sets the cache's size limit. For frames in GPU memory, the limit is capped at a quarter of the
-  /// memory that was free when the first frame was decoded.
-  void limit_cache(std::size_t bytes);
+  /// Frames in GPU memory never take more than a quarter of what was free when the first was
+  /// decoded.
+  void limit_cache(CacheSize size);
 
   /// Whether decoding is faster than playback at `speed`, so that dropping a frame helps to catch
   /// up.
@@ -86,6 +86,7 @@ class FileSource : Immovable {
   void check_seek_cost(const SegmentSeek& segment_seek);
   void fail(const Job& job, int decoder, const std::string& why);
   void stop_parallel(std::string why);
+  void apply_cache_size();
   void update_parallel_limits();
 
   const Input input_;
@@ -98,6 +99,8 @@ class FileSource : Immovable {
   mutable std::mutex mutex_;  // guards the fields below, except the threads
   std::condition_variable_any wake_;
   FrameQueue queue_;
+  CacheSize cache_size_;
+  std::size_t frame_bytes_ = 0;           // known once `max_decoders_` is
   std::size_t cache_ceiling_ = SIZE_MAX;  // the largest cache that fits in memory
   std::optional<int> max_decoders_;       // empty until maximum throughput is first wanted
   double load_ = 0;                       // moving average of decoding time / frame duration

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "core/image/frame.hpp"
@@ -8,6 +9,11 @@
 namespace blitlens {
 
 inline constexpr std::size_t default_cache_bytes = std::size_t{1} << 30;
+
+/// A limit in bytes for all decoded frames that are kept. Empty means automatic: the cache gets
+/// `default_cache_bytes`, and parallel decoding adds what the GPU's engines need and its memory
+/// allows.
+using CacheSize = std::optional<std::size_t>;
 
 struct CacheReport {
   std::vector<FrameRange> runs;  ///< the cached frames, as ascending ranges

@@ -136,7 +136,7 @@ void FrameQueue::deliver_parallel(int decoder, Frame copy, std::size_t bytes) {
   } else {
     parallel_->deliver(decoder, std::move(copy));
     ++decoded_in_parallel_;
-    cache_.set_reserved(parallel_->held() * largest_frame_, focus());
+    reserve_for(*parallel_);
   }
   refill();
 }
@@ -150,6 +150,15 @@ void FrameQueue::abandon_seek() {
 void FrameQueue::set_count(std::optional<FrameNumber> count) {
   count_ = count;
   refill();
+}
+
+void FrameQueue::allow_parallel(ParallelLimits limits) {
+  const bool has_less_room = limits.extra_bytes < parallel_limits_.extra_bytes;
+  parallel_limits_ = std::move(limits);
+  if (has_less_room) {
+    end_parallel();
+    refill();
+  }
 }
 
 void FrameQueue::forbid_parallel() {
@@ -281,8 +290,9 @@ void FrameQueue::start_parallel(FrameNumber next) {
   }
   const FrameRange missing = missing_inputs_of(next).value_or(FrameRange{next, next});
   const FrameNumber first = order.is_backward ? missing.last : missing.first;
+  const std::size_t bytes = cache_.report().limit + parallel_limits_.extra_bytes;
   ParallelDecoder parallel({parallel_limits_.index, parallel_limits_.decoders,
-                            static_cast<FrameNumber>(cache_.report().limit / largest_frame_)},
+                            static_cast<FrameNumber>(bytes / largest_frame_)},
                            order, first);
   plan(parallel);
   if (parallel.is_worthwhile()) {
@@ -306,7 +316,7 @@ std::optional<Frame> FrameQueue::take_from_parallel() {
   std::optional<Frame> frame = parallel_ ? parallel_->take() : std::nullopt;
   if (parallel_ && frame) {
     ParallelDecoder& parallel = *parallel_;
-    cache_.set_reserved(parallel.held() * largest_frame_, focus());
+    reserve_for(parallel);
     keep(*frame, largest_frame_);
     plan(parallel);
     if (parallel.is_over()) {
@@ -314,6 +324,11 @@ std::optional<Frame> FrameQueue::take_from_parallel() {
     }
   }
   return frame;
+}
+
+void FrameQueue::reserve_for(const ParallelDecoder& parallel) {
+  const std::size_t held = parallel.held() * largest_frame_;
+  cache_.set_reserved(held - std::min(held, parallel_limits_.extra_bytes), focus());
 }
 
 void FrameQueue::end_parallel() {

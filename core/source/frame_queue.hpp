@@ -72,8 +72,10 @@ class FrameQueue {
     /// For how many frames in a row the player must have waited before parallel decoding starts.
     /// With 0, it starts without any stall.
     int stalls_before_start = 0;
+    /// Memory for frames decoded ahead, which is used before any of the cache's.
+    std::size_t extra_bytes = 0;
   };
-  void allow_parallel(ParallelLimits limits) { parallel_limits_ = std::move(limits); }
+  void allow_parallel(ParallelLimits limits);
   /// Ends and disables parallel decoding. Frames decoded ahead are dropped, since their numbers may
   /// be wrong.
   void forbid_parallel();
@@ -103,6 +105,7 @@ class FrameQueue {
   void start_parallel(FrameNumber next);
   void plan(ParallelDecoder& parallel) const;
   std::optional<Frame> take_from_parallel();
+  void reserve_for(const ParallelDecoder& parallel);
   void end_parallel();
 
   PlaybackOrder order_;

@@ -28,7 +28,7 @@ struct Contest {
   DecoderChoice decoder = DecoderChoice::automatic;
   std::vector<MpvSetup> peers;
   double wanted = 1;
-  std::vector<std::size_t> caches{default_cache_bytes};  ///< cache sizes; one table row each
+  std::vector<CacheSize> caches{CacheSize()};  ///< cache sizes; one table row each
 };
 
 Contest contest_named(std::string_view name) {
@@ -40,7 +40,7 @@ Contest contest_named(std::string_view name) {
             DecoderChoice::nvdec,
             peers,
             2.5,
-            {default_cache_bytes, 4 * default_cache_bytes}};
+            {std::nullopt, default_cache_bytes}};
   }
   if (!gl::is_software(gl::renderer())) {
     throw Error("no-gpu needs software GL, and this is {}", gl::renderer());
@@ -98,11 +98,11 @@ void hold(const Contest& contest, const Input& file) {
   }
   const MpvSetup peer = fastest_peer(contest, file, frames / 3);
 
-  std::map<std::size_t, std::vector<double>> ours;
+  std::map<CacheSize, std::vector<double>> ours;
   std::vector<double> theirs;
   Size size;
   for (int round = 0; round < rounds; ++round) {
-    for (const std::size_t cache : contest.caches) {
+    for (const CacheSize& cache : contest.caches) {
       // Each round ends on a different frame.
       const PlaybackResult played =
           play_and_verify(contest, {.file = file,
@@ -120,8 +120,7 @@ void hold(const Contest& contest, const Input& file) {
     fmt::print(stderr, "libmpv: {:.1f} frames/s\n", theirs.back());
   }
   for (const auto& [cache, rates] : ours) {
-    const std::string memory =
-        ours.size() > 1 ? fmt::format(", cache of {} GiB", cache >> 30U) : "";
+    const std::string memory = cache ? fmt::format(", cache of {} GiB", *cache >> 30U) : "";
     print_target_row(fmt::format("{}, {}×{}{}", contest.what, size.width, size.height, memory),
                      fmt::format("{:.1f} frames/s", median_of(rates)),
                      fmt::format("libmpv at its best ({}), no filter", peer.name),

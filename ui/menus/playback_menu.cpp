@@ -16,7 +16,7 @@ QList<QAction*> actions_of_jumps(const Actions& actions) {
 
 }  // namespace
 
-PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, std::size_t cache_bytes,
+PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, CacheSize cache_bytes,
                            QWidget* parent)
     : QMenu("&Playback", parent), actions_(&actions), link_(&link) {
   addActions({actions.play, actions.backward});
@@ -51,10 +51,11 @@ void PlaybackMenu::add_speeds() {
   connect(actions_->faster, &QAction::triggered, this, [this] { speeds_->step(1); });
 }
 
-void PlaybackMenu::add_cache_sizes(std::size_t chosen) {
-  cache_ = new ChoiceMenu<std::size_t>(
+void PlaybackMenu::add_cache_sizes(CacheSize chosen) {
+  cache_ = new ChoiceMenu<CacheSize>(
       "&Cache", *this, [this] { link_->post(&Playback::limit_cache, cache_bytes()); });
-  std::set<std::size_t> sizes{0, chosen};
+  cache_->add("Automatic", std::nullopt);
+  std::set<std::size_t> sizes{0, chosen.value_or(0)};
   for (std::size_t bytes = 128 * mebibyte; bytes <= 16 * default_cache_bytes; bytes *= 2) {
     sizes.insert(bytes);
   }

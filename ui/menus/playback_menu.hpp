@@ -11,21 +11,21 @@ class PlaybackMenu : public QMenu {
   Q_OBJECT
 
  public:
-  PlaybackMenu(const Actions& actions, PlayerLink& link, std::size_t cache_bytes, QWidget* parent);
+  PlaybackMenu(const Actions& actions, PlayerLink& link, CacheSize cache_bytes, QWidget* parent);
 
   QMenu& speeds() const { return *speeds_; }
-  std::size_t cache_bytes() const { return cache_->value(); }
+  CacheSize cache_bytes() const { return cache_->value(); }
 
  private:
   void add_speeds();
-  void add_cache_sizes(std::size_t chosen);
+  void add_cache_sizes(CacheSize chosen);
   void connect_actions();
   void update_from(const PlaybackStatus& status);
 
   const Actions* actions_;
   PlayerLink* link_;
   ChoiceMenu<double>* speeds_ = nullptr;
-  ChoiceMenu<std::size_t>* cache_ = nullptr;
+  ChoiceMenu<CacheSize>* cache_ = nullptr;
   bool shows_pause_icon_ = false;
 };
 

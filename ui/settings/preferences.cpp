@@ -134,9 +134,13 @@ constexpr auto fields = std::to_array<Field>({
        c.decoder = to_flag(value) ? DecoderChoice::software : DecoderChoice::automatic;
      }},
     {"cache_mib",
-     [](const Preferences& c) { return QVariant(qulonglong{c.cache_bytes / mebibyte}); },
+     [](const Preferences& c) {
+       return c.cache_bytes ? QVariant(qulonglong{*c.cache_bytes / mebibyte}) : QVariant("auto");
+     },
      [](Preferences& c, const QVariant& value) {
-       c.cache_bytes = to_number(value, 0, std::numeric_limits<int>::max()) * mebibyte;
+       c.cache_bytes = value.toString() == "auto"
+                           ? CacheSize()
+                           : to_number(value, 0, std::numeric_limits<int>::max()) * mebibyte;
      }},
     {"pixel_values", [](const Preferences& c) { return QVariant(c.view_settings.shows_values); },
      [](Preferences& c, const QVariant& value) { c.view_settings.shows_values = to_flag(value); }},

@@ -20,7 +20,7 @@ struct Preferences {
   Deinterlace deinterlace = Deinterlace::off;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
-  std::size_t cache_bytes = default_cache_bytes;
+  CacheSize cache_bytes;
   ViewSettings view_settings;
   RangeFit range_fit = RangeFit::if_needed;
 

@@ -15,8 +15,4 @@ int AdaptiveParallelPolicy::max_decoders(const NvdecDevice* nvdec, std::size_t f
   return static_cast<int>(std::min<std::size_t>(nvdec->engines(), 1 + extra));
 }
 
-int AdaptiveParallelPolicy::stalls_before_start() const {
-  return 8;  // extra decoders are slow to open, so a short stall does not justify them
-}
-
 }  // namespace blitlens

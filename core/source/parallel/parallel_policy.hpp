@@ -35,14 +35,18 @@ class ParallelPolicy : Immovable {
 /// behind, and for as long as SeekCostEstimator finds them faster. Software decoding gets one.
 class AdaptiveParallelPolicy final : public ParallelPolicy {
  public:
+  /// Extra decoders are slow to open, so by default a short stall does not start them.
+  explicit AdaptiveParallelPolicy(int stalls_before_start = 8) : stalls_(stalls_before_start) {}
+
   int max_decoders(const NvdecDevice* nvdec, std::size_t frame_bytes) const override;
-  int stalls_before_start() const override;
+  int stalls_before_start() const override { return stalls_; }
 
   void add_sequential_frame(Duration time) override { seek_cost_.add_sequential_frame(time); }
   void add_seek(const SegmentSeek& seek, int decoders) override { seek_cost_.add(seek, decoders); }
   bool seeks_cost_too_much() const override { return seek_cost_.is_too_high(); }
 
  private:
+  int stalls_;
   SeekCostEstimator seek_cost_;
 };
 

@@ -6,11 +6,11 @@
 
 #include <gmock/gmock.h>
 
-#include "core/backends/cuda/services.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/three_decoder_policy.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -38,24 +38,6 @@ std::filesystem::path closed_gop_clip() {
   return small_clip("parallel.mp4", "-c:v libx264 -bf 3 -x264-params b-adapt=0:scenecut=0");
 }
 
-/// Starts three decoders at once, whatever the hardware, and ignores the measured times. Software
-/// decoders then run in parallel too, and no test depends on the machine's speed.
-class ThreeDecoderPolicy final : public ParallelPolicy {
- public:
-  explicit ThreeDecoderPolicy(bool rejects_seeks) : rejects_seeks_(rejects_seeks) {}
-
-  int max_decoders(const NvdecDevice* /*nvdec*/, std::size_t /*frame_bytes*/) const override {
-    return 3;
-  }
-  int stalls_before_start() const override { return 0; }
-  void add_sequential_frame(Duration /*time*/) override {}
-  void add_seek(const SegmentSeek& /*seek*/, int /*decoders*/) override {}
-  bool seeks_cost_too_much() const override { return rejects_seeks_; }
-
- private:
-  bool rejects_seeks_;
-};
-
 class FileSourceTest : public testing::TestWithParam<bool> {
  protected:
   static constexpr std::size_t small_frame = (176 * 144 * 3 / 2) + 1024;
@@ -67,7 +49,7 @@ class FileSourceTest : public testing::TestWithParam<bool> {
   }
 
   /// Opens `clip` paused at frame 0. A complete index is supplied unless `builds_index` is set.
-  void open(const Input& clip, std::size_t cache_bytes = default_cache_bytes,
+  void open(const Input& clip, CacheSize cache_bytes = default_cache_bytes,
             bool builds_index = false) {
     file_source.reset();
     in_order_.clear();
@@ -141,9 +123,7 @@ class FileSourceTest : public testing::TestWithParam<bool> {
   using Fingerprint = std::pair<std::size_t, Duration>;
 
   Fingerprint fingerprint_of(const Frame& frame) {
-    Recorder unused;
-    const std::vector<std::uint8_t> samples = samples_of(
-        frame.memory() == Memory::cuda ? cuda::download(backends_, frame, unused) : frame);
+    const std::vector<std::uint8_t> samples = samples_on_host(frame, backends_);
     const std::string_view bytes(reinterpret_cast<const char*>(samples.data()), samples.size());
     return {std::hash<std::string_view>{}(bytes), frame.presentation.time};
   }
@@ -226,6 +206,20 @@ TEST_P(FileSourceTest, SuppliesThePreviousFrameWithNoCache) {
   for (const FrameNumber number : {50, 51, 49, 0, 99, 10, 70, 30, 31, 60, 60}) {
     seek(number);
   }
+}
+
+TEST_P(FileSourceTest, DecodesAheadBeyondTheCacheOnlyIfItsSizeIsAutomatic) {
+  open(closed_gop_clip(), std::nullopt);
+  file_source->set_order(onwards);
+  expect_next(1);
+  expect_next(2);
+  wait_until([this] { return file_source->source().parallel.decoded >= 25; });
+  const CacheReport cache = file_source->source().cache;
+  EXPECT_EQ(cache.limit, default_cache_bytes);
+  EXPECT_LT(cache.bytes, 15 * small_frame) << "the frames ahead have their own memory";
+
+  file_source->limit_cache(0);
+  EXPECT_EQ(play(onwards, 30), 0);
 }
 
 TEST_P(FileSourceTest, UsesOneDecoderUntilThereIsAnIndex) {
