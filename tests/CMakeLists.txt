@@ -77,6 +77,8 @@ target_link_libraries(blitlens_consumer PRIVATE Blitlens::core blitlens_warnings
 
 add_executable(blitlens-library-cost benchmarks/library_cost.cpp)
 target_link_libraries(blitlens-library-cost PRIVATE blitlens_core blitlens_internals)
+add_executable(blitlens-reader-speed benchmarks/reader_speed.cpp)
+target_link_libraries(blitlens-reader-speed PRIVATE blitlens_core blitlens_internals)
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-renderer-cost benchmarks/renderer_cost.cpp)
@@ -98,8 +100,8 @@ endif()
 
 # Timings under a sanitizer are meaningless, so only the lint compiles the benchmarks.
 if(BLITLENS_SANITIZE)
-  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed renderer-cost
-                    seeking-cost)
+  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed reader-speed
+                    renderer-cost seeking-cost)
     if(TARGET blitlens-${benchmark})
       set_target_properties(blitlens-${benchmark} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()

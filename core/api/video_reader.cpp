@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <ranges>
+#include <set>
 
 #include "blitlens/video.hpp"
 #include "core/api/cuda_calls.hpp"
@@ -8,8 +10,8 @@
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
 #include "core/base/path_in_errors.hpp"
-#include "core/media/index/frame_reader.hpp"
 #include "core/source/decoder_choice.hpp"
+#include "core/source/parallel/parallel_reader.hpp"
 
 namespace blitlens {
 namespace {
@@ -61,29 +63,42 @@ class VideoReader<Kind>::State {
 
   const std::filesystem::path& path() const { return reader.info().input.path; }
 
-  const FrameIndex& index() {
-    if (!index_) {
-      index_ = index_of(reader.info().input);
-      reader.use_index(index_);
-    }
-    return *index_;
-  }
-
   std::optional<Frame> decode(FrameNumber number) {
-    if constexpr (is_on_device<Kind>) {
-      api::require_primary_context();
-    }
+    require_context();
     std::optional<Frame> frame = reader.read(number);
-    if (!frame) {
-      return std::nullopt;
-    }
-    if (number == 0) {
+    if (frame && number == 0) {
       first_format_ = frame->format();
     }
-    api::errors_as_invalid_argument([&] {
-      with_path_in_errors(path(), [&] { check_override(frame->format().pixel, colour_); });
+    return frame ? std::optional(with_callers_colour(std::move(*frame))) : std::nullopt;
+  }
+
+  std::vector<VideoFrame<Kind>> read_frames(const std::vector<FrameNumber>& numbers,
+                                            cudaStream_t stream) {
+    require_context();
+    for (const FrameNumber number : numbers) {
+      check_number(number);
+    }
+    const std::multiset wanted(numbers.begin(), numbers.end());
+    std::multimap<FrameNumber, VideoFrame<Kind>> copies;
+    reader.read_each(numbers, [&](const Frame& decoded) {
+      const Frame frame = with_callers_colour(decoded);
+      const FrameNumber number = frame.presentation.number;
+      for (std::size_t left = wanted.count(number); left > 0; --left) {
+        copies.emplace(number, copy(frame, stream));
+      }
     });
-    return overridden(std::move(*frame), colour_);
+    std::vector<VideoFrame<Kind>> frames;
+    frames.reserve(numbers.size());
+    for (const FrameNumber number : numbers) {
+      frames.push_back(std::move(copies.extract(number).mapped()));
+    }
+    return frames;
+  }
+
+  void check_number(FrameNumber number) {
+    if (const FrameNumber count = reader.index().count(); number < 0 || number >= count) {
+      api::reject("{}: there is no frame {}; the last is {}", path().string(), number, count - 1);
+    }
   }
 
   PictureFormat first_format() {
@@ -109,13 +124,25 @@ class VideoReader<Kind>::State {
     }
   }
 
-  FrameReader reader;
+  ParallelReader reader;
   FrameNumber next = 0;
 
  private:
+  static void require_context() {
+    if constexpr (is_on_device<Kind>) {
+      api::require_primary_context();
+    }
+  }
+
+  Frame with_callers_colour(Frame frame) const {
+    api::errors_as_invalid_argument([&] {
+      with_path_in_errors(path(), [&] { check_override(frame.format().pixel, colour_); });
+    });
+    return overridden(std::move(frame), colour_);
+  }
+
   int type_;
   ColourOverride colour_;
-  SharedIndex index_;
   std::optional<PictureFormat> first_format_;
   std::conditional_t<is_on_device<Kind>, api::DeviceOutput, api::HostOutput> output_;
 };
@@ -148,26 +175,23 @@ int VideoReader<Kind>::bit_depth() const {
 
 template <class Kind>
 std::int64_t VideoReader<Kind>::frame_count() const {
-  return state_->index().count();
+  return state_->reader.index().count();
 }
 
 template <class Kind>
 std::chrono::nanoseconds VideoReader<Kind>::duration() const {
-  return state_->index().length();
+  return state_->reader.index().length();
 }
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::int64_t number) {
-  if (const FrameNumber count = frame_count(); number < 0 || number >= count) {
-    api::reject("{}: there is no frame {}; the last is {}", state_->path().string(), number,
-                count - 1);
-  }
+  state_->check_number(number);
   state_->next = number;
 }
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
-  const FrameIndex& index = state_->index();
+  const FrameIndex& index = state_->reader.index();
   // A time that was worked out in floating point may fall just short of the frame that is meant.
   const std::chrono::duration<double> wanted = time + std::chrono::microseconds(1);
   const bool is_within = wanted.count() >= 0 && wanted.count() < in_seconds(index.length());
@@ -190,6 +214,22 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
   VideoFrame<Kind> copy = state_->copy(*frame, stream);
   ++state_->next;
   return copy;
+}
+
+template <class Kind>
+std::vector<VideoFrame<Kind>> VideoReader<Kind>::read_frames(
+    const std::vector<std::int64_t>& numbers, cudaStream_t stream) {
+  return state_->read_frames(numbers, stream);
+}
+
+template <class Kind>
+int VideoReader<Kind>::decoders_used() const {
+  return state_->reader.most_decoders_used();
+}
+
+template <class Kind>
+std::string VideoReader<Kind>::parallel_failure() const {
+  return state_->reader.parallel_failure();
 }
 
 template <class Kind>

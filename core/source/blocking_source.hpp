@@ -12,11 +12,15 @@ namespace blitlens {
 /// and wrapping. Use it from one thread.
 class BlockingSource : Immovable {
  public:
-  BlockingSource(const Input& file, const DecoderOptions& options, const FileSource::Start& start)
-      : file_source_(file, options, start, [this] { on_change(); }) {}
+  BlockingSource(
+      const Input& file, const DecoderOptions& options, const FileSource::Start& start,
+      std::unique_ptr<ParallelPolicy> policy = std::make_unique<AdaptiveParallelPolicy>())
+      : file_source_(file, options, start, [this] { on_change(); }, std::move(policy)) {}
 
   SourceStatus source() const { return file_source_.source(); }
 
+  /// Whether `take` would return without waiting.
+  bool is_ready() const { return file_source_.peek().has_value(); }
   /// Blocks until the next frame is ready, and returns empty only if `stop` is requested. Throws if
   /// decoding fails, or if the frame is neither the next in the file nor frame 0 after a wrap.
   std::optional<Frame> take(const std::stop_token& stop);

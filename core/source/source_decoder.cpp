@@ -6,21 +6,18 @@
 #include "core/base/error.hpp"
 
 namespace blitlens {
-namespace {
 
-DecoderOptions extra_decoder_options(const DecoderOptions& first) {
-  // An extra decoder's frames are copied at once, so it needs no pinned memory or spare surfaces.
+DecoderOptions extra_decoder_options(const DecoderOptions& first, int frames_held) {
   return {.nvdec = first.nvdec ? first.nvdec->sibling() : nullptr,
           .insist_on_nvdec = true,
-          .frames_held = 1};
+          .frames_held = frames_held};
 }
-
-}  // namespace
 
 SourceDecoder::SourceDecoder(int number, const Input& input, const DecoderOptions& options,
                              FrameCopier& copier)
     : number_(number),
-      options_(number > 0 ? extra_decoder_options(options) : options),
+      // An extra decoder's frames are copied at once, so it needs no spare surfaces.
+      options_(number > 0 ? extra_decoder_options(options, 1) : options),
       reader_(input, options_),
       copier_(&copier) {}
 

@@ -7,6 +7,10 @@
 
 namespace blitlens {
 
+/// The options for a decoder that works beside `first`. It has its own CUDA stream, uses no pinned
+/// memory, and fails instead of falling back to software.
+DecoderOptions extra_decoder_options(const DecoderOptions& first, int frames_held);
+
 /// One of a FileSource's decoders. It does the slow part of a job (decoding and copying), which
 /// runs on the decoder's own thread without the FileSource's lock.
 class SourceDecoder : Immovable {

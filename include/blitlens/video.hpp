@@ -119,6 +119,17 @@ class VideoReader {
   /// memory, in order on the stream given for that later frame.
   std::optional<VideoFrame<Kind>> read(cudaStream_t stream = nullptr);
 
+  /// Returns the frames with these numbers, in the order given. A repeated number gives separate
+  /// copies. This is much faster than a `seek` and a `read` for each, and does not change which
+  /// frame `read` returns next. The first call indexes the file, as `frame_count` does.
+  std::vector<VideoFrame<Kind>> read_frames(const std::vector<std::int64_t>& numbers,
+                                            cudaStream_t stream = nullptr);
+
+  /// The most decoders that have worked at once. On a GPU with several decoding engines, the reader
+  /// opens more for `read_frames`, and when a long run of `read` calls has to wait for one.
+  int decoders_used() const;
+  /// Why the reader went back to one decoder. Empty unless that has happened.
+  std::string parallel_failure() const;
   /// Why software decoding is in use, or empty while NVDEC decodes. NVDEC may reject a video as
   /// late as the first `read`.
   std::string why_not_nvdec() const;

@@ -90,6 +90,30 @@ TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
   }
 }
 
+TYPED_TEST(Video, AListOfFramesComesInTheCallersOrderAsSeparateCopies) {
+  using Planes = typename TestFixture::Planes;
+  const auto in_order = all_frames<Planes>(open_gop_clip());
+  VideoReader<Planes> reader(open_gop_clip());
+  reader.seek(40);
+  const std::vector<std::int64_t> numbers{99, 7, 61, 7, 0, 29, 30};
+  const auto frames = reader.read_frames(numbers);
+  ASSERT_EQ(frames.size(), numbers.size());
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    EXPECT_EQ(frames[i].info, in_order.at(numbers[i]).info);
+    EXPECT_TRUE(this->samples_of(frames[i].picture) ==
+                this->samples_of(in_order.at(numbers[i]).picture))
+        << numbers[i];
+  }
+  if constexpr (TestFixture::is_on_host) {
+    EXPECT_NE(frames[1].picture.y().data, frames[3].picture.y().data);
+  } else {
+    EXPECT_NE(frames[1].picture.y().address(), frames[3].picture.y().address());
+  }
+  EXPECT_EQ(read_frame(reader).info.number, 40);
+  EXPECT_TRUE(reader.read_frames({}).empty());
+  EXPECT_THROW(reader.read_frames({3, 100}), std::invalid_argument);
+}
+
 TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
   for (const auto& clip : {resizing_clip(), odd_clip("yuv444p"), odd_clip("bgra")}) {
     FrameReader decoder(clip, {});
