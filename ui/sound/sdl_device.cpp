@@ -30,6 +30,14 @@ void silence_alsa() {
   }
 }
 
+/// How many buffers a driver keeps ahead of the speaker, since SDL 2 does not report the latency.
+int buffers_ahead_of(std::string_view driver) {
+  if (driver == "disk" || driver == "dummy") {
+    return 0;
+  }
+  return driver == "pulseaudio" ? 1 : 2;
+}
+
 void release_sdl() {
   SDL_QuitSubSystem(SDL_INIT_AUDIO);
   if (SDL_WasInit(SDL_INIT_AUDIO) == 0) {
@@ -66,8 +74,7 @@ class SdlDevice final : public AudioDevice {
       release_sdl();
       throw Error("there is no audio device ({})", why);
     }
-    const std::string_view driver = SDL_GetCurrentAudioDriver();
-    is_hardware_ = driver != "disk" && driver != "dummy";
+    buffers_ahead_ = buffers_ahead_of(SDL_GetCurrentAudioDriver());
     SDL_PauseAudioDevice(id_, 0);
   }
 
@@ -79,9 +86,8 @@ class SdlDevice final : public AudioDevice {
 
   int rate() const override { return spec_.freq; }
 
-  /// SDL 2 does not report the latency. Its drivers keep about two buffers ahead of the speaker.
   Duration latency() const override {
-    return Duration(std::chrono::seconds(is_hardware_ ? 2 : 0)) * spec_.samples / spec_.freq;
+    return Duration(std::chrono::seconds(buffers_ahead_)) * spec_.samples / spec_.freq;
   }
 
   bool is_connected() const override { return SDL_GetAudioDeviceStatus(id_) != SDL_AUDIO_STOPPED; }
@@ -90,7 +96,7 @@ class SdlDevice final : public AudioDevice {
   Fill fill_;
   SDL_AudioSpec spec_{};
   SDL_AudioDeviceID id_ = 0;
-  bool is_hardware_ = true;
+  int buffers_ahead_ = 0;
 };
 
 }  // namespace
