@@ -1,6 +1,6 @@
 add_library(blitlens_core SHARED)
 blitlens_sources(blitlens_core
-  audio backends/common backends/cpu backends/opencl backends/opencv base doctor export filters gl image
+  audio backends/common backends/cpu backends/gl backends/opencl backends/opencv base doctor export filters gl image
   media playback process race render source timing)
 blitlens_public_library(core)
 target_link_libraries(blitlens_core
@@ -60,6 +60,20 @@ blitlens_embed_text(blitlens_core opencl_float_kernels
   ${filters} ${opencl}/float_kernels.cl)
 blitlens_embed_text(blitlens_core opencl_margins
   ${opencl}/prelude.cl ${kernels}/margin_parameters.h ${kernels}/margins.h ${opencl}/user_kernels/margins.cl)
+set(glsl ${here}/backends/gl/shaders)
+set(gl_kernels ${kernels}/parameters.h ${kernels}/output_parameters.h ${kernels}/float/parameters.h
+  ${kernels}/rows.h)
+set(gl_shaders ${glsl}/memory.glsl ${glsl}/separable.glsl)
+blitlens_embed_text(blitlens_core gl_prelude ${glsl}/prelude.glsl)
+blitlens_embed_text(blitlens_core gl_rgba8_kernels
+  ${gl_kernels} ${kernels}/pixels.h ${kernels}/saturation.h ${kernels}/convert.h)
+blitlens_embed_text(blitlens_core gl_rgba8_shaders ${gl_shaders} ${glsl}/rgba8.glsl)
+set(filters float/pixel.h float/point_op.h float/ictcp.h float/convert.h float/to_planes.h
+  float/resample.h float/pixel_context.h stencils.h float/neighbourhood.h float/deinterlace.h
+  float/per_item.h median_network.h)
+list(TRANSFORM filters PREPEND ${kernels}/)
+blitlens_embed_text(blitlens_core gl_float_kernels ${gl_kernels} ${filters})
+blitlens_embed_text(blitlens_core gl_float_shaders ${gl_shaders} ${glsl}/floats.glsl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
 blitlens_embed_text(blitlens_core display_fragment

@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "core/filters/spec.hpp"
+#include "core/gl/context.hpp"
 #include "core/timing/units.hpp"
 
 namespace blitlens {
@@ -30,7 +31,8 @@ bool is_download_from_nvdec(const Stage& stage, const Strategy& strategy) {
 /// Whether NVDEC's frames reach the strategy's kernels without passing through the host.
 bool reads_nvdec_on_device(const Strategy& strategy) {
   return strategy.backend->memory == Memory::cuda ||
-         strategy.transfer_kind != TransferKind::through_host;
+         (strategy.backend->memory == Memory::opencl &&
+          strategy.transfer_kind != TransferKind::through_host);
 }
 
 class BottleneckFinder {
@@ -106,12 +108,27 @@ class BottleneckFinder {
            });
   }
 
+  /// Whether the strategy's shaders would run on the CPU, where they are slower than its filters.
+  bool is_emulated(const Strategy& strategy) const {
+    return strategy.backend->memory == Memory::gl &&
+           gl::is_software(machine_->system.fact("gl", "renderer"));
+  }
+
+  /// Whether the run already has the strategy that `auto` takes for frames in host memory.
+  bool has_best_for_host_frames() const {
+    const Strategy& used = *run_->strategy;
+    return used.leads_for_host_frames && !is_emulated(used) &&
+           std::ranges::none_of(run_->pipeline.stages, [&](const StageSummary& row) {
+             return is_download_from_nvdec(row.stage, used);
+           });
+  }
+
   /// The strategy that `auto` would prefer among the working ones that `suits` accepts. Null if the
   /// run already uses that strategy, or if there is none.
   const Strategy* better(const auto& suits) const {
     const Strategy* best = nullptr;
     for (const auto& [strategy, refusal] : machine_->probe_results) {
-      if (!refusal && can_run_chain(*strategy) && suits(*strategy) &&
+      if (!refusal && !is_emulated(*strategy) && can_run_chain(*strategy) && suits(*strategy) &&
           (best == nullptr || strategy->preference < best->preference)) {
         best = strategy;
       }
@@ -246,7 +263,7 @@ class BottleneckFinder {
   /// Null otherwise.
   const Strategy* other_backend() const {
     const Strategy* best = machine_->automatic;
-    const bool suits = best != nullptr && can_run_chain(*best) &&
+    const bool suits = best != nullptr && can_run_chain(*best) && !has_best_for_host_frames() &&
                        best->backend->memory != run_->strategy->backend->memory;
     return suits ? best : nullptr;
   }
@@ -279,6 +296,11 @@ class BottleneckFinder {
     const Strategy& used = *run_->strategy;
     if (is_on_host(used.backend->memory)) {
       return share + " go to waiting for OpenGL, which also draws the window; try a smaller window";
+    }
+    if (used.backend->memory == Memory::gl) {
+      return share +
+             " go to launching work and to waiting for OpenGL to start it; try closing other "
+             "programs that draw";
     }
     const bool switches = used.transfer_kind != TransferKind::through_host ||
                           machine_->system.shares_gpu_with_gl(system_key());

@@ -73,9 +73,8 @@ class Exporter : Immovable {
     processor_.backends().kernel_monitor().set_stop_token(hooks.stop);
     processor_.configure_for_memory(setup.backend, setup.filters);
     if (setup.backend != nullptr && setup.backend != &processor_.backend()) {
-      notify({fmt::format(
-          "the {} backend is only a baseline for the race, so export uses the {} backend",
-          setup.backend->name, processor_.backend().name)});
+      notify({fmt::format("the {} backend {}, so export uses the {} backend", setup.backend->name,
+                          setup.backend->why_not_for_export, processor_.backend().name)});
     }
   }
 

@@ -1,5 +1,6 @@
 #include "core/gl/context.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <mutex>
@@ -82,13 +83,20 @@ Facts facts() {
 }
 
 bool is_software(std::string_view renderer) {
-  return renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
+  // A layer such as Zink or VirGL has its underlying renderer's name inside its own.
+  constexpr std::array names{"llvmpipe", "softpipe", "SwiftShader", "Basic Render Driver"};
+  return std::ranges::any_of(
+      names, [&](const char* name) { return renderer.find(name) != std::string_view::npos; });
 }
 
 Refusal software_refusal(std::string_view renderer) {
   return {fmt::format("GL runs in software, on {}", renderer),
           "install the GPU's GL driver and unset LIBGL_ALWAYS_SOFTWARE; under Xvfb or VNC, set "
           "__GLX_VENDOR_LIBRARY_NAME=nvidia"};
+}
+
+void flush() {
+  glFlush();
 }
 
 void finish() {

@@ -10,8 +10,9 @@
 #include "core/base/facts.hpp"
 #include "core/base/ownership.hpp"
 
-/// OpenGL 3.3 core. No header here includes a GL header, so Qt's sources can use them all.
-/// Every call, destructors included, needs a current context of the object's share group.
+/// OpenGL 3.3 core, except for compute.hpp. No header here includes a GL header, so Qt's sources
+/// can use them all. Every call, destructors included, needs a current context of the object's
+/// share group.
 namespace blitlens::gl {
 
 /// A GL context that is current on the thread that made it for as long as it lives.
@@ -48,6 +49,10 @@ struct NativeContext {
 /// Empty if this thread has no context.
 std::optional<NativeContext> native_context();
 
+/// Returns a handle that keeps the current context's buffers and textures alive, even after that
+/// context has ended. Any thread may release it. Null if the driver refuses.
+std::shared_ptr<void> keep_share_group_alive();
+
 std::string renderer();
 bool has_extension(std::string_view name);
 Facts facts();
@@ -56,6 +61,8 @@ bool is_software(std::string_view renderer);
 /// The refusal for interop under software GL, with which no GPU can share objects.
 Refusal software_refusal(std::string_view renderer);
 
+/// Makes the GPU start on the commands so far.
+void flush();
 /// Blocks until the current context's commands are done.
 void finish();
 

@@ -29,6 +29,8 @@ class Name {
   }
 
   unsigned get() const { return value_; }
+  /// Gives up the object without a GL call. It then ends with its share group.
+  void abandon() { value_ = 0; }
 
  private:
   unsigned value_;

@@ -49,12 +49,16 @@ void DeviceBuffer::write(std::span<const std::uint8_t> bytes) const {
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-MappedBuffer::MappedBuffer(const PictureFormat& format, HostAccess access)
-    : name_(new_buffer()), format_(format) {
+void MappedBuffer::require_support() {
   if (!has_extension("GL_ARB_buffer_storage")) {
     throw Unavailable(
         {fmt::format("{} lacks GL_ARB_buffer_storage", renderer()), "update the graphics driver"});
   }
+}
+
+MappedBuffer::MappedBuffer(const PictureFormat& format, HostAccess access)
+    : name_(new_buffer()), format_(format) {
+  require_support();
   const GLbitfield flags = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
                            (access == HostAccess::read_write ? GL_MAP_READ_BIT : 0);
   const auto bytes = static_cast<GLsizeiptr>(format.bytes());

@@ -43,11 +43,16 @@ class MappedBuffer {
   /// Throws Unavailable if GL cannot map persistently.
   explicit MappedBuffer(const PictureFormat& format, HostAccess access = HostAccess::write);
 
+  /// Throws Unavailable if GL cannot map persistently.
+  static void require_support();
+
   unsigned name() const { return name_.get(); }
   const PictureFormat& format() const { return format_; }
   /// The mapped pixels. Do not write to them until GL has finished the last upload from this
   /// buffer.
   const HostPixels& pixels() const { return pixels_; }
+  /// See Name::abandon. The buffer stays mapped.
+  void abandon() { name_.abandon(); }
 
  private:
   Name name_;

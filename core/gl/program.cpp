@@ -12,11 +12,11 @@ namespace {
 [[noreturn]] void reject_shader(const auto& get_log, GLuint object) {
   std::array<char, 1024> log{};
   get_log(object, log.size(), nullptr, log.data());
-  throw Error("the GL driver rejected a display shader: {}", log.data());
+  throw Error("the GL driver rejected a shader: {}", log.data());
 }
 
 void attach_shader(GLuint program, GLenum type, std::initializer_list<const char*> parts) {
-  std::vector<const char*> text{"#version 330 core\n"};
+  std::vector<const char*> text{type == GL_COMPUTE_SHADER ? "" : "#version 330 core\n"};
   std::ranges::copy(parts, std::back_inserter(text));
   const Name shader(glCreateShader(type), [](GLuint name) { glDeleteShader(name); });
   glShaderSource(shader.get(), static_cast<GLsizei>(text.size()), text.data(), nullptr);
@@ -27,6 +27,19 @@ void attach_shader(GLuint program, GLenum type, std::initializer_list<const char
     reject_shader(glGetShaderInfoLog, shader.get());
   }
   glAttachShader(program, shader.get());
+}
+
+Name new_program() {
+  return {glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }};
+}
+
+void link_program(GLuint program) {
+  glLinkProgram(program);
+  GLint linked = GL_FALSE;
+  glGetProgramiv(program, GL_LINK_STATUS, &linked);
+  if (linked == GL_FALSE) {
+    reject_shader(glGetProgramInfoLog, program);
+  }
 }
 
 }  // namespace
@@ -41,15 +54,15 @@ Name empty_vertex_array() {
 }
 
 Program::Program(const char* vertex, std::initializer_list<const char*> fragment)
-    : name_(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); }) {
+    : name_(new_program()) {
   attach_shader(name_.get(), GL_VERTEX_SHADER, {vertex});
   attach_shader(name_.get(), GL_FRAGMENT_SHADER, fragment);
-  glLinkProgram(name_.get());
-  GLint linked = GL_FALSE;
-  glGetProgramiv(name_.get(), GL_LINK_STATUS, &linked);
-  if (linked == GL_FALSE) {
-    reject_shader(glGetProgramInfoLog, name_.get());
-  }
+  link_program(name_.get());
+}
+
+Program::Program(const char* compute) : name_(new_program()) {
+  attach_shader(name_.get(), GL_COMPUTE_SHADER, {compute});
+  link_program(name_.get());
 }
 
 void Program::use() const {

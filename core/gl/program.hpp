@@ -13,12 +13,16 @@ void bind_texture(int unit, unsigned name);
 /// A vertex array with no attributes, which GL needs bound in order to draw.
 Name empty_vertex_array();
 
-/// A linked vertex and fragment shader. The sources must omit #version, which is added here.
+/// Linked shaders.
 class Program {
  public:
-  /// The parts of `fragment` are concatenated. Throws if compiling or linking fails.
+  /// The parts of `fragment` are concatenated. The sources must omit #version, which is added here.
+  /// Throws if compiling or linking fails.
   Program(const char* vertex, std::initializer_list<const char*> fragment);
+  /// A compute shader, whose source includes its #version.
+  explicit Program(const char* compute);
 
+  unsigned name() const { return name_.get(); }
   void use() const;
 
   // These set uniforms, and need the program to be in use. Unknown names are ignored.

@@ -77,6 +77,10 @@ void Texture::check_fits(Size size) {
   }
 }
 
+unsigned Texture::internal_format() const {
+  return texel_format(format_.pixel).internal;
+}
+
 void Texture::write(const void* pixels) const {
   const TexelFormat texel = texel_format(format_.pixel);
   glBindTexture(target, name());

@@ -23,6 +23,8 @@ class Texture {
   unsigned name() const { return name_.get(); }
   Size size() const { return format_.size; }
   const PictureFormat& format() const { return format_; }
+  /// GL's name for the format, such as GL_RGBA8.
+  unsigned internal_format() const;
 
   /// Replaces all pixels with rows without padding, from the host or at an offset in the bound PBO.
   void write(const void* pixels) const;

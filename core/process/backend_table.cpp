@@ -6,13 +6,24 @@
 #include "core/backends/cpu/services.hpp"
 #include "core/backends/cuda/health.hpp"
 #include "core/backends/cuda/services.hpp"
+#include "core/backends/gl/services.hpp"
 #include "core/backends/opencl/services.hpp"
+#include "core/gl/context.hpp"
 
 namespace blitlens {
 namespace {
 
 DeviceTraits opencl_traits(Backends& backends) {
   return {opencl::runs_on_gpu(backends), opencl::shares_host_memory(backends)};
+}
+
+DeviceTraits gl_traits(Backends& backends) {
+  // GL cannot move to a device that the user has chosen, so `auto` then passes it over.
+  const DeviceChoice& chosen = backends.devices();
+  if (chosen.cuda || chosen.opencl || !gl::native_context() || gl::is_software(gl::renderer())) {
+    return {};
+  }
+  return {.is_gpu = true, .largest_image_bytes = gl_compute::largest_image_bytes(backends)};
 }
 
 }  // namespace
@@ -37,6 +48,14 @@ constinit const BackendInfo cuda_backend{
     .check_health = cuda::check_health,
     .disable_if_lost = cuda::disable_if_lost};
 
+constinit const BackendInfo gl_backend{
+    .id = "gl",
+    .name = "GL",
+    .memory = Memory::gl,
+    .why_not_for_export = "needs a GL context",
+    .traits = gl_traits,
+    .replenish_pinned_memory = gl_compute::replenish_pinned_memory};
+
 constinit const BackendInfo opencl_backend{
     .id = "opencl",
     .name = "OpenCL",
@@ -53,11 +72,13 @@ constinit const BackendInfo opencl_backend{
 constinit const BackendInfo opencv_backend{.id = "opencv",
                                            .name = "OpenCV UMat",
                                            .memory = Memory::opencl,
+                                           .why_not_for_export = "is only a baseline for the race",
                                            .substitute = &opencl_backend,
                                            .traits = opencl_traits};
 
 std::span<const BackendInfo* const> backend_table() {
-  static constexpr std::array rows{&cuda_backend, &opencl_backend, &opencv_backend, &cpu_backend};
+  static constexpr std::array rows{&cuda_backend, &gl_backend, &opencl_backend, &opencv_backend,
+                                   &cpu_backend};
   return rows;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -15,6 +16,7 @@ namespace blitlens {
 struct DeviceTraits {
   bool is_gpu = false;
   bool shares_host_memory = false;  ///< as an integrated GPU or a CPU device does
+  std::size_t largest_image_bytes = std::numeric_limits<std::size_t>::max();
 };
 
 /// A row of the table of backends. Code above the backends calls through these rows, and never asks
@@ -24,7 +26,9 @@ struct BackendInfo {
   std::string_view name;                   ///< the display name, such as "CUDA"
   Memory memory;                           ///< the memory that its kernels read and write
   std::optional<KernelLanguage> language;  ///< the language of the user kernels that it runs
-  /// Set for a backend that only works with a texture: export uses this one in its place.
+  /// Set for a backend that only works with a texture: why export does not use it.
+  std::string_view why_not_for_export;
+  /// The backend that export uses in its place. If null, it uses the best that works.
   const BackendInfo* substitute = nullptr;
 
   /// Describes the device. May have to open it, which is slow.
@@ -49,6 +53,7 @@ struct BackendInfo {
 
 extern const BackendInfo cpu_backend;
 extern const BackendInfo cuda_backend;
+extern const BackendInfo gl_backend;  ///< compute shaders in the current GL context
 extern const BackendInfo opencl_backend;
 extern const BackendInfo opencv_backend;  ///< stock OpenCV calls on UMats: the race's baseline
 

@@ -49,15 +49,17 @@ void Processor::configure(const BackendInfo& backend, const FilterChain& chain) 
 }
 
 void Processor::configure_for_memory(const BackendInfo* backend, const FilterChain& chain) {
+  if (backend != nullptr && !backend->why_not_for_export.empty()) {
+    backend = backend->substitute;
+  }
   if (backend == nullptr) {
     configure(best_backend(chain), chain);
     return;
   }
-  const BackendInfo& used = backend->substitute != nullptr ? *backend->substitute : *backend;
-  if (const std::optional<Refusal> refusal = refusal_from([&] { try_backend(used); })) {
-    throw Unavailable(refusal_to_use(title_of(used), *refusal));
+  if (const std::optional<Refusal> refusal = refusal_from([&] { try_backend(*backend); })) {
+    throw Unavailable(refusal_to_use(title_of(*backend), *refusal));
   }
-  configure(used, chain);
+  configure(*backend, chain);
 }
 
 void Processor::try_backend(const BackendInfo& backend) {
@@ -72,7 +74,7 @@ void Processor::try_backend(const BackendInfo& backend) {
 const BackendInfo& Processor::best_backend(const FilterChain& chain) {
   for (const BackendPreference& preference : {BackendPreference::of(chain), BackendPreference()}) {
     for (const BackendInfo* backend : backend_table()) {
-      if (backend->substitute == nullptr &&
+      if (backend->why_not_for_export.empty() &&
           is_candidate(*backend, preference, [&] { return device_traits(*backend, backends_); }) &&
           !refusal_from([&] { try_backend(*backend); })) {
         return *backend;

@@ -117,6 +117,7 @@ class Race : Immovable {
       }
       if (count == 0) {
         report_.format = frame->format();
+        pipeline_.adapt_to(*frame);
         check_regions(setup_->filters,
                       frame->presentation.orientation.upright(report_.format.size));
       }

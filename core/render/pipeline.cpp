@@ -100,6 +100,7 @@ void Pipeline::move_to(const DeviceChoice& devices) {
   published_source_.reset();
   frame_pool_->use(std::nullopt);
   plan_ = {};
+  adaptable_.reset();
   processor_.move_to(devices);
   prober_.forget();
 }
@@ -115,7 +116,7 @@ void Pipeline::configure(const Settings& settings) {
 
 void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   wait_for_kernels();
-  auto planned = make_plan(settings, prober_, supply);
+  auto planned = make_plan(settings, prober_, supply, frames_);
   if (auto* refusal = std::get_if<Refusal>(&planned)) {
     throw Unavailable(std::move(*refusal));
   }
@@ -127,10 +128,29 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
     start_generation(change_between(plan_, plan));
   }
   plan_ = std::move(plan);
+  const bool adapts =
+      settings.strategy == nullptr && !BackendPreference::of(settings.filters).language;
+  adaptable_ = adapts ? std::optional(settings) : std::nullopt;
   processor_.configure(*plan_.strategy->backend, plan_.passes);
   if (!plan_.inspection.computes_histogram) {
     histogram_.reset();
     newest_histogram_ = histograms_begun_;
+  }
+}
+
+void Pipeline::adapt_to(const Frame& frame) {
+  const FrameTraits frames{is_on_host(frame.memory()), frame.format().size};
+  const bool is_new = frames != frames_;
+  frames_ = frames;
+  if (!is_new || !adaptable_) {
+    return;
+  }
+  const Settings settings = *adaptable_;
+  const auto planned = make_plan(settings, prober_, {}, frames_);
+  const auto* plan = std::get_if<Plan>(&planned);
+  if (plan != nullptr && plan->strategy != plan_.strategy) {
+    publish_by(never);
+    configure(settings);
   }
 }
 
@@ -167,6 +187,7 @@ bool Pipeline::submit(const Frame& given) {
   if (plan_.strategy == nullptr) {
     throw Error("a pipeline must be configured before it renders");
   }
+  adapt_to(given);
   const Frame frame = deinterlaced(overridden(given, plan_.colour), plan_.deinterlace);
   bool opened_path = false;
   run_or_close_paths([&] {

@@ -47,6 +47,9 @@ class Pipeline : Immovable {
   void configure(const Settings& settings);
   /// Like the overload above, but gets compiled user kernels from `supply`, and so need not wait.
   void configure(const Settings& settings, const KernelSupply& supply);
+  /// Lets `auto` choose again, if this frame differs in memory or size from those before. `submit`
+  /// calls this itself.
+  void adapt_to(const Frame& frame);
   /// The strategy in use, never `auto`. Null until `configure` has succeeded.
   const Strategy* strategy() const { return plan_.strategy; }
   /// Starts a new generation of timings and resets a temporal filter's history. Call it for a
@@ -151,6 +154,8 @@ class Pipeline : Immovable {
   bool has_abandoned_device_ = false;
 
   Plan plan_;
+  std::optional<Settings> adaptable_;  // the settings, if their strategy depends on the frames
+  FrameTraits frames_;
   Generation generation_ = 0;
   std::string_view change_;
   PictureFormat source_format_;

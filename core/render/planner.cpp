@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/backends/common/growing_buffer.hpp"
 #include "core/process/backend_choice.hpp"
 
 namespace blitlens {
@@ -9,19 +10,26 @@ namespace {
 
 /// The first strategy that works among the preferred backends, or else among all.
 std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities,
-                                                     const BackendPreference& preference) {
+                                                     const BackendPreference& preference,
+                                                     const FrameTraits& frames) {
   std::vector<const Strategy*> order;
   for (const Strategy& strategy : strategies()) {
     order.push_back(&strategy);
   }
-  std::ranges::sort(order, {}, &Strategy::preference);
+  std::ranges::sort(order, {}, [&](const Strategy* strategy) {
+    const bool leads = frames.is_on_host && strategy->leads_for_host_frames;
+    return std::pair(!leads, strategy->preference);
+  });
+  // A chain may need any working format, and this is the largest.
+  const std::size_t image_bytes = aligned_pitch({rgba32f, frames.size}) * frames.size.height;
 
   Refusal last;
   bool prefers_mapping = false;
   for (auto next = order.begin(); next != order.end(); ++next) {
     // Querying a device's traits opens the device, so delay that until its strategies are reached.
     const auto traits = [&] { return capabilities.traits_of(*(*next)->backend); };
-    if (!is_candidate(*(*next)->backend, preference, traits)) {
+    if (!is_candidate(*(*next)->backend, preference, traits) ||
+        image_bytes > traits().largest_image_bytes) {
       continue;
     }
     if (!prefers_mapping && (*next)->transfer_kind == TransferKind::through_host &&
@@ -40,7 +48,7 @@ std::variant<const Strategy*, Refusal> best_strategy(Capabilities& capabilities,
     last = *refusal;
   }
   if (preference != BackendPreference()) {
-    return best_strategy(capabilities, {});
+    return best_strategy(capabilities, {}, frames);
   }
   return Refusal{fmt::format("no strategy works: {}", last.reason), last.fix};
 }
@@ -60,12 +68,12 @@ std::optional<Refusal> refusal_to_run(const KernelSource& kernel, const Strategy
 }
 
 std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
-                                      const KernelSupply& supply) {
+                                      const KernelSupply& supply, const FrameTraits& frames) {
   const auto choice =
       settings.strategy != nullptr
           ? named_strategy(*settings.strategy, capabilities)
           : best_strategy(capabilities,
-                          BackendPreference::of(settings.filters, settings.source_memory));
+                          BackendPreference::of(settings.filters, settings.source_memory), frames);
   if (const auto* refusal = std::get_if<Refusal>(&choice)) {
     return *refusal;
   }

@@ -34,6 +34,14 @@ struct Inspection {
   bool operator==(const Inspection&) const = default;
 };
 
+/// What `auto` needs to know about the frames that it chooses a strategy for.
+struct FrameTraits {
+  bool is_on_host = false;  ///< as a software decoder's frames are
+  Size size;
+
+  bool operator==(const FrameTraits&) const = default;
+};
+
 /// What the user asked for. It is passed between threads whole, and takes effect between frames.
 struct Settings {
   const Strategy* strategy = nullptr;  ///< null for auto
@@ -76,6 +84,7 @@ using KernelSupply = std::function<std::optional<ops::UserKernel>(const Filter&,
 /// the strategies that can run the chain's first user's kernel. Exceptions from `supply` pass
 /// through.
 std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& capabilities,
-                                      const KernelSupply& supply = {});
+                                      const KernelSupply& supply = {},
+                                      const FrameTraits& frames = {});
 
 }  // namespace blitlens

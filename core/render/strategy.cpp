@@ -9,6 +9,7 @@
 #include "core/backends/cpu/strategies/strategies.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/cuda/strategies/strategies.hpp"
+#include "core/backends/gl/services.hpp"
 #include "core/backends/opencl/services.hpp"
 #include "core/backends/opencl/strategies/strategies.hpp"
 #include "core/backends/opencv/strategies/strategies.hpp"
@@ -63,6 +64,11 @@ constexpr auto table = std::to_array<Strategy>({
      opencl::sharing_pinned_allocator},
     {"opencl-texture", &opencl_backend, direct, 30, "OpenCL kernels write the shared texture",
      opencl::open_texture_path, opencl::sharing_pinned_allocator},
+
+    {"gl-compute", &gl_backend, direct, 28,
+     "GL compute shaders read the decoder's mapped buffer, and write the texture",
+     gl_compute::open_texture_path, gl_compute::pinned_allocator, /*maps_memory=*/false,
+     /*leads_for_host_frames=*/true},
 });
 
 }  // namespace

@@ -18,7 +18,7 @@ enum class TransferKind : std::uint8_t {
 };
 
 /// A backend, and one way to get its result into a GL texture. Everything that lists strategies
-/// derives from the table of these.
+/// derives from the table of these, whose order gives the viewer's keys.
 struct Strategy {
   std::string_view id;  ///< public: scripts and stored settings use it
   const BackendInfo* backend;
@@ -31,6 +31,8 @@ struct Strategy {
   PinnedAllocatorFactory* pinned = nullptr;
   /// Whether it maps the device's buffers, which copies nothing if the device shares host memory.
   bool maps_memory = false;
+  /// Whether it is the fastest for frames in host memory, so that `auto` then tries it first.
+  bool leads_for_host_frames = false;
 };
 
 std::span<const Strategy> strategies();

@@ -119,7 +119,9 @@ TEST_P(CommandFaults, AFileStillOpens) {
 
 std::vector<const Strategy*> strategies_on_devices() {
   std::vector<const Strategy*> all = all_strategies();
-  std::erase_if(all, [](const Strategy* one) { return one->backend == &cpu_backend; });
+  std::erase_if(all, [](const Strategy* one) {
+    return one->backend == &cpu_backend || one->backend == &gl_backend;
+  });
   return all;
 }
 

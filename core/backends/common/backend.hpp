@@ -42,7 +42,8 @@ struct FloatOperands {
   Pixels next{};                   ///< the next frame, for the deinterlacer
 };
 
-/// Where a backend queues its commands: a CUDA stream, an OpenCL queue, or the calling thread.
+/// Where a backend queues its commands: a CUDA stream, an OpenCL queue, a GL context, or the
+/// calling thread.
 template <class Stream>
 concept CommandStream = requires(Stream& stream, Recorder& recorder, void (&enqueue)()) {
   /// Calls `enqueue`, and records the commands that it queues as one timed stage.
@@ -62,7 +63,7 @@ template <class B, class... Operations>
 concept Applies = (AppliesOne<B, Operations> && ...);
 
 /// Runs colour conversion and the built-in filters with one compute API. A backend is independent
-/// of the decoders and of GL.
+/// of the decoders and of how its result reaches a texture.
 ///
 /// `Source` is a picture in the backend's memory, and `Pixels` is an image there in a working
 /// format (image/working_format.hpp). `Operands` is FloatOperands for those two types. `Target` is

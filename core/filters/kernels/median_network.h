@@ -48,9 +48,10 @@ DEVICE Ranked median_of(Ranked columns[][5], int size) {
   if (size == 3) {
     return diagonal[1];
   }
-  Ranked finalists[5] = {
-      greatest(greatest(rows[0][3], rows[1][2]), greatest(rows[2][1], rows[3][0])), diagonal[2],
-      least(least(rows[1][4], rows[2][3]), least(rows[3][2], rows[4][1]))};
+  Ranked finalists[5];
+  finalists[0] = greatest(greatest(rows[0][3], rows[1][2]), greatest(rows[2][1], rows[3][0]));
+  finalists[1] = diagonal[2];
+  finalists[2] = least(least(rows[1][4], rows[2][3]), least(rows[3][2], rows[4][1]));
   sort(finalists, 3);
   return finalists[1];
 }

@@ -22,6 +22,9 @@
 // After this file, the backend defines `Target` and `store(target, width, x, y, quad)`, which clips
 // to the width.
 //
+// GL compiles some of these files too: core/CMakeLists.txt lists them, and
+// core/backends/gl/shader_library.hpp says which C it understands.
+//
 // Every `radius` argument is a compile-time constant after inlining, so loops unroll and arrays
 // stay in registers.
 

@@ -1,5 +1,5 @@
 // Filters that compute each channel of a pixel from its neighbourhood. This file is compiled for
-// CUDA, OpenCL and the CPU. Each function returns a level from 0 to 255, and `values` holds the
+// CUDA, OpenCL, GL and the CPU. Each function returns a level from 0 to 255, and `values` holds the
 // filter's parameters in the catalogue's order.
 
 // The magnitude of cv::Laplacian with an aperture of 1.

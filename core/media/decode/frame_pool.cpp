@@ -16,8 +16,8 @@ using Block = std::shared_ptr<std::uint8_t>;
 
 /// A pinned frame's `opaque` field, which FFmpeg preserves, points to the element that names its
 /// device.
-std::array<Memory, 2>& device_tags() {
-  static std::array tags{Memory::cuda, Memory::opencl};
+std::array<Memory, 3>& device_tags() {
+  static std::array tags{Memory::cuda, Memory::opencl, Memory::gl};
   return tags;
 }
 
@@ -51,7 +51,7 @@ std::span<AVBufferRef* const> buffers_of(const AVFrame& frame) {
 }
 
 std::size_t aligned_size(const AVBufferRef& buffer) {
-  constexpr std::size_t alignment = 64;  // the most that FFmpeg asks for
+  constexpr std::size_t alignment = 128;  // a GPU's cache line, and more than FFmpeg asks for
   return (buffer.size + alignment - 1) / alignment * alignment;
 }
 

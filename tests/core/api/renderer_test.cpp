@@ -101,7 +101,7 @@ TYPED_TEST(Rendering, EveryStrategyTakesPlanesKeepsHistoryAndReportsItsTransfers
     const std::string why = renderer.why_through_host();
     EXPECT_EQ(last_timings(renderer).host_bytes() == 0, why.empty()) << why;
     const bool is_own_memory =
-        strategy.backend->uses_device() &&
+        strategy.backend->uses_device() && strategy.backend != &gl_backend &&
         (strategy.backend == &cuda_backend) == std::is_same_v<TypeParam, OnCuda> &&
         !std::is_same_v<TypeParam, OnHost>;
     if (is_own_memory) {

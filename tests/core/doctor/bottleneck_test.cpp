@@ -150,7 +150,7 @@ TEST_F(BottleneckTest, BlamesASwitchOnlyWhereOneGpuRunsTheKernelsAndOpenGl) {
       const Memory memory = strategy.backend->memory;
       EXPECT_EQ(found.kind, Kind::synchronisation);
       EXPECT_EQ(found.sentence.find("switching") != std::string::npos,
-                strategy.transfer_kind != TransferKind::through_host ||
+                (strategy.transfer_kind != TransferKind::through_host && memory != Memory::gl) ||
                     (cuda_drives_gl && memory == Memory::cuda))
           << strategy.id << ": " << found.sentence;
       if (is_on_host(memory)) {
@@ -162,6 +162,20 @@ TEST_F(BottleneckTest, BlamesASwitchOnlyWhereOneGpuRunsTheKernelsAndOpenGl) {
       bottleneck_of("cuda-texture", {{Stage::wait(free_texture_stage), 3ms}, blurring(30us)}, 4ms)
           .sentence,
       AllOf(HasSubstr("an earlier texture"), Not(HasSubstr("switching"))));
+}
+
+TEST_F(BottleneckTest, SuggestsGlComputeOnlyOnAGpuAndNothingSlowerInItsPlace) {
+  EXPECT_THAT(bottleneck_of("gl-compute", {blurring(2ms)}, 3ms).sentence,
+              EndsWith("try a lighter filter."));
+  const StageTiming download = copying("from NVDEC", Memory::cuda, Memory::pinned, 1ms);
+  EXPECT_THAT(bottleneck_of("gl-compute", {download, blurring(2ms)}, 3ms).sentence,
+              EndsWith("or cuda-texture."));
+
+  diagnosis.probe_results = {{find_strategy("gl-compute")}};
+  const StageTiming upload = copying("to texture", Memory::pinned, Memory::gl, 2ms);
+  EXPECT_THAT(bottleneck_of("cpu-pbo", {upload}, 3ms).sentence, HasSubstr("gl-compute"));
+  diagnosis.system.components = {{.key = "gl", .facts = {{"renderer", "llvmpipe (LLVM 15)"}}}};
+  EXPECT_THAT(bottleneck_of("cpu-pbo", {upload}, 3ms).sentence, Not(HasSubstr("gl-compute")));
 }
 
 TEST_F(BottleneckTest, SuggestsOnlyWhatShortensTheSlowCopy) {

@@ -138,6 +138,16 @@ INSTANTIATE_TEST_SUITE_P(Export, ExportOnEachBackend,
                                          find_strategy("opencl-pinned")),
                          strategy_name);
 
+TEST(ExportBackend, GlComputeGivesWayToTheBestBackendAndSaysSo) {
+  ExportSetup setup{.input = small_clip(), .encoding = lossless()};
+  const std::string best(export_to("best.mkv", setup).report.backend);
+  setup.backend = &gl_backend;
+  const Exported substituted = export_to("gl.mkv", setup);
+  EXPECT_EQ(substituted.report.backend, best);
+  EXPECT_THAT(substituted.notices,
+              HasSubstr("needs a GL context, so export uses the " + best + " backend"));
+}
+
 TEST(ExportBackend, TheUMatBaselineGivesWayToOpenClAndSaysSo) {
   skip_if_refused("opencl-pinned",
                   shared_pipeline().prober().refusal_of(*find_strategy("opencl-pinned")));

@@ -26,6 +26,9 @@ std::uint64_t expected_host_bytes(const Strategy& strategy, const PictureFormat&
                                   bool is_from_nvdec) {
   const std::uint64_t source = format.bytes();
   const std::uint64_t result = working_format_for(format).at(format.size).bytes();
+  if (strategy.backend == &gl_backend) {
+    return is_from_nvdec ? 2 * source : source;
+  }
   if (strategy.transfer_kind != TransferKind::through_host) {
     return is_from_nvdec ? 0 : source;
   }
@@ -126,6 +129,11 @@ TEST_P(Conformance, RecordsTimingsThatMatchTheStrategy) {
   std::vector<std::string_view> kernels;
   bool copies_into_gl = false;
   for (const auto& [stage, cpu, gpu, cpu_start, gpu_start] : kept.stages) {
+    if (stage.name == "read in place") {  // its time is part of the conversion's
+      EXPECT_EQ(GetParam()->backend, &gl_backend);
+      EXPECT_FALSE(cpu || gpu);
+      continue;
+    }
     EXPECT_TRUE(cpu.has_value()) << stage.name;
     const bool is_on_a_device = !is_on_host(stage.from) || !is_on_host(stage.to);
     EXPECT_EQ(gpu.has_value(), is_on_a_device) << stage.name;
@@ -217,7 +225,8 @@ TEST_P(Conformance, HasSoftwareDecodeIntoPinnedMemoryWhereItUploadsFromThere) {
       const std::vector<StageTiming> entries = timings().stages;
       const auto first_copy = std::ranges::find(
           entries, StageKind::copy, [](const StageTiming& entry) { return entry.stage.kind; });
-      EXPECT_EQ(first_copy->stage.name, "upload");
+      EXPECT_EQ(first_copy->stage.name,
+                GetParam()->backend == &gl_backend ? "read in place" : "upload");
       EXPECT_EQ(first_copy->stage.from, Memory::pinned);
       EXPECT_EQ(first_copy->stage.bytes, frame.format().bytes());
     }

@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include "core/filters/user_kernels/kernel_file.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -19,6 +21,9 @@ struct FakeCapabilities final : Capabilities {
     return working.contains(strategy.id) ? std::nullopt : std::optional(Refusal{"broken", "mend"});
   }
   DeviceTraits traits_of(const BackendInfo& backend) override {
+    if (&backend == &gl_backend) {
+      return gl;
+    }
     return backend.memory == Memory::opencl ? DeviceTraits{opencl_has_gpu, is_integrated}
                                             : DeviceTraits{.is_gpu = backend.uses_device()};
   }
@@ -28,6 +33,7 @@ struct FakeCapabilities final : Capabilities {
   std::set<std::string_view> working;
   bool opencl_has_gpu;
   bool is_integrated = false;
+  DeviceTraits gl{.is_gpu = true};
   std::vector<std::string_view> asked;
 };
 
@@ -50,6 +56,27 @@ TEST(Planner, AutoLeavesAnImageInItsMemoryUnlessNothingWorksThere) {
 TEST(Planner, AutoPrefersInteropToCopyingAndAGpuToTheCpu) {
   EXPECT_EQ(FakeCapabilities({"cpu-pbo", "cuda-pageable", "opencl-pbo"}).automatic(), "opencl-pbo");
   EXPECT_EQ(FakeCapabilities({"cpu-pbo", "opencl-pinned"}).automatic(), "opencl-pinned");
+}
+
+TEST(Planner, AutoTakesGlComputeOnlyWhereItWins) {
+  FakeCapabilities capabilities({"cpu-pbo", "cuda-texture", "cuda-pinned", "gl-compute"});
+  const auto automatic_for = [&](const FrameTraits& frames, const FilterChain& chain = {}) {
+    const auto no_build = [](const auto&, const auto&) { return std::nullopt; };
+    return std::get<Plan>(make_plan({nullptr, chain}, capabilities, no_build, frames)).strategy->id;
+  };
+  constexpr FrameTraits from_software{true, {3840, 2160}};
+  constexpr FrameTraits from_nvdec{false, {3840, 2160}};
+  EXPECT_EQ(automatic_for(from_software), "gl-compute");
+  EXPECT_EQ(automatic_for(from_nvdec), "cuda-texture");
+  EXPECT_EQ(automatic_for(from_software, {Filter(parse_kernel("", "a.cu"))}), "cuda-texture");
+
+  capabilities.working.erase("cuda-texture");
+  EXPECT_EQ(automatic_for(from_nvdec), "gl-compute");
+  capabilities.gl.largest_image_bytes = 128 << 20;
+  EXPECT_EQ(automatic_for(from_software), "gl-compute");
+  EXPECT_EQ(automatic_for({true, {7680, 4320}}), "cuda-pinned");
+  capabilities.gl.is_gpu = false;
+  EXPECT_EQ(automatic_for(from_software), "cuda-pinned");
 }
 
 TEST(Planner, AutoMapsWhereOpenClSharesTheHostsMemory) {
@@ -82,7 +109,7 @@ TEST(Planner, GoesByTheBackendAndNotTheIdForAKernel) {
   Strategy renamed = *find_strategy("opencl-pinned");
   renamed.id = "another";
   EXPECT_EQ(refusal_to_run(kernel, renamed), std::nullopt);
-  for (const char* id : {"opencv-umat", "cuda-pbo", "cpu-pbo"}) {
+  for (const char* id : {"opencv-umat", "cuda-pbo", "gl-compute", "cpu-pbo"}) {
     EXPECT_NE(refusal_to_run(kernel, *find_strategy(id)), std::nullopt) << id;
   }
 }

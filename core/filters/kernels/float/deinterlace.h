@@ -16,7 +16,8 @@ typedef struct {
 } Column;
 
 DEVICE Column column_at(int sample, struct FloatArguments a, int x, int y) {
-  Column column = {sample, x, {0}, as_float((uint)(127 - a.source.shift) << 23)};
+  Column column = {
+      sample, x, {0, 0, 0, 0, 0, 0, 0, 0, 0}, as_float((uint)(127 - a.source.shift) << 23)};
 #pragma unroll
   for (int i = 0; i < 9; ++i) {
     column.rows[i] = reflect_101(y + i - 4, a.height);
@@ -89,6 +90,16 @@ DEVICE float missing_sample(Rows previous, Rows current, Rows next, Column colum
                                          is_second ? next : current, column);
   const float limited = column.sample <= unorm16 ? lesser(code, a.highest_code) : code;
   return limited * as_float((uint)(127 + a.source.shift) << 23);
+}
+
+// The progressive picture's sample at (x, y), as a fraction of full scale.
+DEVICE float deinterlaced_sample(Rows previous, Rows current, Rows next, struct FloatArguments a,
+                                 int x, int y) {
+  const Column column = column_at(a.source.sample, a, x, y);
+  const float stored = (y & 1) == a.field.kept_parity
+                           ? sample_at(current, a.source.sample, x, y)
+                           : missing_sample(previous, current, next, column, a);
+  return stored * unit_of(a.source.sample);
 }
 
 // NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)

@@ -45,11 +45,7 @@ DEVICE void run_item(int which, Target target, Operands in, struct FloatArgument
   } else if (which == in_planes_kernel) {
     filter_block(in.planes, (GLOBAL const struct FloatStep*)in.table, a, x, y);
   } else if (which == deinterlacing_kernel) {
-    const Column column = column_at(a.source.sample, a, x, y);
-    const float stored = (y & 1) == a.field.kept_parity
-                             ? sample_at(in.source.rows, a.source.sample, x, y)
-                             : missing_sample(in.other, in.source.rows, in.next, column, a);
-    const Pixel pixel = {{stored * unit_of(a.source.sample)}};
+    const Pixel pixel = {{deinterlaced_sample(in.other, in.source.rows, in.next, a, x, y)}};
     store(target, a.target, x, y, pixel);
   } else {
     Pixel pixel = computed_pixel(which, in, a, x, y);
