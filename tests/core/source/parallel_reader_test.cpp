@@ -153,7 +153,7 @@ class SoftwareParallelReaderTest : public ParallelReaderTest {
 };
 
 TEST_F(SoftwareParallelReaderTest, LeavingOutFramesChangesNoPictureOfADamagedFile) {
-  for (const FrameNumber step : {2, 3, 5}) {
+  for (const FrameNumber step : {3, 5, 7}) {
     EXPECT_GT(skipped_in(with_garbage(h264_clip()), step), 0);
   }
 }
