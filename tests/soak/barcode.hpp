@@ -23,6 +23,8 @@ struct BarcodeStep {
   std::string name;  ///< one of `barcode_filters`, or empty for a filter that makes bars unreadable
   std::optional<Rect> region;
   bool is_on = true;
+
+  bool operator==(const BarcodeStep&) const = default;
 };
 
 struct BarcodeClip {

@@ -34,8 +34,12 @@ void RandomUser::edit_filter() {
   BarcodeStep& edited = steps_.at(place);
   const ui::FilterCard& card = *part_of<ui::FilterPanel>(*window_).cards().at(place);
   note(fmt::format("edit {} at {}:", edited.name, place));
+  const int how = below(4);
+  if (how == 2 && place > 0 && edited == steps_.at(place - 1)) {
+    return;  // swapping equal filters changes nothing, and so is not a step to undo
+  }
   record_edit();
-  if (const int how = below(4); how == 0 && edited.is_on && edited.name == "gaussian") {
+  if (how == 0 && edited.is_on && edited.name == "gaussian") {
     auto& sigma = part_of<QSlider>(card, "gaussian sigma");
     const int positions = sigma.maximum() + 1;
     sigma.setValue((sigma.value() + 1 + below(positions - 1)) % positions);  // any other position

@@ -15,6 +15,7 @@
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/controls/banner.hpp"
+#include "ui/filters/filter_panel.hpp"
 #include "ui/menus/picture_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/text.hpp"
@@ -379,6 +380,10 @@ void RandomUser::check() {
     });
   }
 
+  if (const auto cards = part_of<ui::FilterPanel>(*window_).cards().size();
+      cards != std::ssize(steps_)) {
+    throw Error("there are {} filters, and should be {}", cards, steps_.size());
+  }
   const QImage view = screen_->grabFramebuffer();
   const FrameMetadata metadata = screen_->shown().value_or(FrameMetadata{});
   const FrameNumber number = metadata.presentation.number;
