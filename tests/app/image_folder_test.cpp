@@ -62,6 +62,18 @@ TEST(ImageFolder, AStereoDataSetOpensOneCameraAndSaysSo) {
   EXPECT_THAT(outcome.err, HasSubstr("frame_[000001]_cam1.png; that leaves out 3 of 6 images"));
 }
 
+TEST(ImageFolder, IsRefusedIfVideosOutnumberTheImagesAndElseNamesThem) {
+  make_image_folder("mixed", {"1.png"});
+  write_file("mixed/clip9.mp4", "");
+  EXPECT_THAT(blitlens("info mixed").err, HasSubstr("leaves out 1 video (clip9.mp4)"));
+  write_file("mixed/clip10.mp4", "");
+  expect_failure(blitlens("export mixed -o mixed.mp4"), 1,
+                 "a folder with 2 videos (clip9.mp4, clip10.mp4) and 1 image,");
+  const Outcome insisted = blitlens("info mixed --sequence");
+  EXPECT_EQ(insisted.status, 0);
+  EXPECT_THAT(insisted.err, HasSubstr("leaves out 2 videos"));
+}
+
 TEST(ImageFolder, KeepsItsFramesOnceOpenedAndPointsToImagesBelowIt) {
   Input input(make_image_folder("euroc/data", {"1.png", "2.png"}) / "1.png");
   input.is_sequence = true;

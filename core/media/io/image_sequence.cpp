@@ -1,5 +1,6 @@
 #include "core/media/io/image_sequence.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <system_error>
 
@@ -9,12 +10,51 @@
 #include "core/base/error.hpp"
 #include "core/media/io/file_fingerprints.hpp"
 #include "core/media/io/folder.hpp"
+#include "core/media/io/name_fields.hpp"
 #include "core/media/io/sequence_names.hpp"
 
 namespace blitlens {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Such as "1 video (a.mp4)" or "9 videos (a.mp4, b.mp4, c.mp4, ...)".
+std::string counted_videos(FileNames videos) {
+  const std::size_t count = videos.size();
+  const auto named = std::min<std::ptrdiff_t>(std::ssize(videos), 3);
+  std::ranges::partial_sort(videos, videos.begin() + named, is_naturally_before);
+  videos.resize(named);
+  return fmt::format("{} video{} ({}{})", count, count == 1 ? "" : "s", fmt::join(videos, ", "),
+                     count > videos.size() ? ", ..." : "");
+}
+
+/// The sequence in a folder. One that mostly holds videos is refused, unless its frames were asked
+/// for, since the user more likely means the videos.
+SequenceNames sequence_in_folder(const Input& input, const FolderEntries& entries) {
+  const auto images_in = [&](const FileNames& files) {
+    return images_among(files, input.raw.has_value());
+  };
+  const FileNames images = images_in(entries.files);
+  FileNames videos = videos_among(entries.files);
+  std::erase_if(videos, [&](const std::string& name) { return !images_in({name}).empty(); });
+  const bool is_ambiguous = !input.is_sequence && !input.raw && videos.size() > images.size();
+  if (images.empty() && (!is_ambiguous || !entries.folders.empty())) {
+    reject_folder(input.path, entries.folders, "images", images_in);
+  }
+  if (is_ambiguous) {
+    throw Error(
+        "is a folder with {} and {} image{}, and only the viewer plays several videos; name one "
+        "video{}",
+        counted_videos(videos), images.size(), images.size() == 1 ? "" : "s",
+        images.empty() ? "" : ", or give --sequence for the images");
+  }
+  SequenceNames sequence = sequence_of_folder(images);
+  if (!videos.empty()) {
+    sequence.notices.push_back("only the images are read, which leaves out " +
+                               counted_videos(videos));
+  }
+  return sequence;
+}
 
 std::optional<ImageSequence> list_sequence(const Input& input) {
   std::error_code error;
@@ -30,21 +70,15 @@ std::optional<ImageSequence> list_sequence(const Input& input) {
     throw Error("the folder cannot be read: {}", error.message());
   }
 
-  const auto images_in = [&](const FileNames& files) {
-    return images_among(files, input.raw.has_value());
-  };
   SequenceNames chosen;
   if (is_directory(status)) {
-    const FileNames images = images_in(entries.files);
-    if (images.empty()) {
-      reject_folder(input.path, entries.folders, "images", images_in);
-    }
-    chosen = sequence_of_folder(images);
+    chosen = sequence_in_folder(input, entries);
   } else if (exists(status)) {
     chosen = sequence_by_member(entries.files, name);
   } else {
-    chosen =
-        sequence_by_pattern(name.ends_with('*') ? images_in(entries.files) : entries.files, name);
+    chosen = sequence_by_pattern(
+        name.ends_with('*') ? images_among(entries.files, input.raw.has_value()) : entries.files,
+        name);
   }
   ImageSequence sequence;
   for (const std::string& file : chosen.names) {
