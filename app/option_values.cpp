@@ -90,10 +90,7 @@ Ratio parse_frame_rate(std::string_view option, const std::string& text) {
 
 FrameOrTime parse_position(std::string_view option, std::string_view text) {
   const std::optional<FrameOrTime> position = parse_frame_or_time(text);
-  // "--frame 1.5" is more likely a miscalculated frame number than a time.
-  const bool is_fraction_of_frame = option == "--frame" && position && read_number(text) &&
-                                    std::holds_alternative<Duration>(*position);
-  if (!position || is_fraction_of_frame) {
+  if (!position) {
     throw Error("{} takes a frame number from 0 up, or a time such as 1:23.5 or 90s, not '{}'",
                 option, text);
   }

@@ -3,10 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/frame_or_time.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/playback/playback.hpp"
 
 namespace blitlens {
+namespace {
+
+/// Whether the request is for a later position than `first`, the frame that the file opened at.
+bool asks_for_later(const OpenRequest& request, const Presentation& first) {
+  return request.time ? *request.time >= first.time + first.duration : request.frame > first.number;
+}
+
+}  // namespace
 
 void Playback::open(OpenRequest request) {
   nvdec_failure_.reset();
@@ -117,6 +126,14 @@ bool Playback::adopt_opened_file() {
     if (!opened.request.keeps_loop) {
       set_loop(std::nullopt);
       set_backward(false);
+      if (const Presentation& start = first->presentation;
+          asks_for_later(opened.request, start) &&
+          start.number + 1 >= file_.file_source->count().value_or(0)) {
+        hooks_.notify(
+            fmt::format("{}: the position to start at is beyond the end, so it starts at the last "
+                        "frame, {} at {}",
+                        opened.request.input.path.string(), start.number, time_text(start.time)));
+      }
     }
     if (const MediaInfo& info = *status_.source.info; !info.warning.empty()) {
       hooks_.notify(fmt::format("{}: {}", info.input.path.string(), info.warning));

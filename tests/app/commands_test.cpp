@@ -136,6 +136,7 @@ TEST(Snapshot, IsUprightAsFfmpegShowsIt) {
 
 TEST(Snapshot, FailsWithTheCauseAndWritesNothing) {
   const std::string snapshot = "snapshot " + quoted(counting_clip()) + " -o never%d.png ";
+  expect_failure(blitlens(snapshot + "--frame 4.5"), 1, "there is no frame at 0:04.500");
   expect_failure(blitlens(snapshot + "--frame 0,100"), 1, "there is no frame 100; the last is 99");
   expect_failure(blitlens(snapshot + "--frame 0 --strategy cuda-pbo", no_gpu_api), 1,
                  "cuda-pbo is unavailable: ");
@@ -164,7 +165,7 @@ TEST(CommandLine, WrongUsageIsOneLineAndStatus2) {
   expect_failure(blitlens("doctor --strategy fast"), 2, "there is no strategy 'fast'");
   expect_failure(blitlens("doctor --gl vulkan"), 2, "vulkan");
   expect_failure(blitlens("--filter gaussian:size=4"), 2, "an odd number from 3 to 63");
-  expect_failure(blitlens("snapshot " + clip + " --frame 1.5 -o x.png"), 2, "not '1.5'");
+  expect_failure(blitlens("snapshot " + clip + " --frame 1.5x -o x.png"), 2, "not '1.5x'");
   expect_failure(blitlens("snapshot " + clip + " --frame 1,2 -o x.png"), 2, "%d");
   expect_failure(blitlens("snapshot " + clip + " --frame 1 -o " + clip), 2, "its own input");
   expect_failure(blitlens("snapshot " + clip + " --frame 1 -o x.bmp"), 2,

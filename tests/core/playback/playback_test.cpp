@@ -26,6 +26,12 @@ TEST_F(PlaybackTest, OpensAtTheFrameAskedForOrTheLast) {
   playback.open({counting_clip(), 5000, true});
   EXPECT_EQ(settled(), 99);
   EXPECT_THAT(shown, ElementsAre(47, 99));
+  for (const Duration time : {3980ms, 99'000ms}) {  // within the last frame, and after it
+    playback.open({.input = counting_clip(), .paused = true, .time = time});
+    EXPECT_EQ(settled(), 99);
+  }
+  const auto says_so = HasSubstr("beyond the end, so it starts at the last frame, 99 at 0:03.960");
+  EXPECT_THAT(notices, ElementsAre(says_so, says_so));
 }
 
 TEST_F(PlaybackTest, StepsAddUpAndStopAtTheEnds) {
