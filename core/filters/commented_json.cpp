@@ -12,16 +12,24 @@ namespace blitlens {
 namespace {
 
 /// Throws if an object has a duplicate key. The parser alone would silently keep the last value.
-class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
+/// Also throws for a NUL outside comments, which would cut short a message or a file's name.
+class KeyAndStringCheck final : public nlohmann::json::json_sax_t {
  public:
   bool start_object(std::size_t /*size*/) override {
     keys_.emplace_back();
     return true;
   }
   bool key(string_t& key) override {
-    const bool is_new = keys_.back().insert(key).second;
-    if (!is_new && !is_comment_key(key)) {
+    is_in_comment_ = is_comment_key(key);
+    string(key);
+    if (!keys_.back().insert(key).second && !is_in_comment_) {
       throw Error("'{}' is given twice", key);
+    }
+    return true;
+  }
+  bool string(string_t& text) override {
+    if (!is_in_comment_ && text.find('\0') != std::string::npos) {
+      throw Error("{} has a NUL character in it", nlohmann::json(text).dump());
     }
     return true;
   }
@@ -35,7 +43,6 @@ class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
   bool number_integer(number_integer_t /*value*/) override { return true; }
   bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
   bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
   bool binary(binary_t& /*value*/) override { return true; }
   bool start_array(std::size_t /*size*/) override { return true; }
   bool end_array() override { return true; }
@@ -46,6 +53,7 @@ class RepeatedKeyCheck final : public nlohmann::json::json_sax_t {
 
  private:
   std::vector<std::set<std::string>> keys_;  // the keys seen in each open object
+  bool is_in_comment_ = false;
 };
 
 /// The length of the string or comment that the text starts with, or else 1.
@@ -101,7 +109,7 @@ bool is_comment_key(std::string_view key) {
 nlohmann::json parse_commented_json(std::string_view text) {
   const std::string json = strict_json(text);
   nlohmann::json document = nlohmann::json::parse(json);
-  RepeatedKeyCheck check;
+  KeyAndStringCheck check;
   nlohmann::json::sax_parse(json, &check);
   return document;
 }

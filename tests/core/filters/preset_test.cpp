@@ -123,6 +123,9 @@ TEST(Preset, NamesTheFileAndWhatIsWrongWithIt) {
   expect_bad_preset("[1]", "it is not a preset");
   expect_bad_preset(R"({"version": 3, "steps": 0})", "it is of version 3, and this Blitlens reads");
   expect_bad_preset(R"({"version": "one"})", "'version' must be a JSON number");
+  expect_bad_preset(R"({"version": 1, "filters": [{"name": "so\u0000bel"}]})",
+                    R"("so\u0000bel" has a NUL character in it)");
+  expect_bad_preset(R"({"version": 1, "a\u0000b": 0})", R"("a\u0000b" has a NUL character in it)");
   expect_bad_preset(R"({"version": 1})", "'filters' is missing");
   expect_bad_preset(R"({"version": 1, "filter": []})", "there is no key 'filter' (did you mean");
 }
