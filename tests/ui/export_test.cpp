@@ -53,6 +53,9 @@ class ExportTest : public QObject {
     part_of<QLineEdit>(dialog, "to").setText("44");
     part_of<QSpinBox>(dialog, "width").setValue(80);
     QVERIFY(click_and_wait(dialog, "start").startsWith("Exported 5 frames of 80x60"));
+    QCOMPARE(part_of<QLabel>(dialog, "saved").text(), "Saved out.mkv");
+    QVERIFY(part_of<QPushButton>(dialog, "close").isDefault());
+    QVERIFY(!part_of<QPushButton>(dialog, "start").isDefault());
 
     FrameReader reader(scratch_folder() / "range" / "out.mkv", {});
     QCOMPARE(frame_number_from_level(
@@ -141,6 +144,8 @@ class ExportTest : public QObject {
 
     part_of<QLineEdit>(dialog, "name").setText(ui::path_to_qt(counting_clip()));
     QVERIFY(click_and_wait(dialog, "start").contains("its own input"));
+    QVERIFY(part_of<QLabel>(dialog, "saved").isHidden());
+    QVERIFY(part_of<QPushButton>(dialog, "start").isDefault());
     part_of<QComboBox>(dialog, "rate").setCurrentText("quick");
     QVERIFY(click_and_wait(dialog, "start").contains("not 'quick'"));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include <QApplication>
 #include <QLabel>
 #include <QMessageBox>
 #include <QProgressBar>
@@ -35,6 +36,7 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
       form_(new ExportForm(std::move(source))),
       progress_(new QProgressBar),
       notices_(new_plain_label()),
+      saved_(new_plain_label()),
       message_(new_plain_label()),
       outcome_(new QScrollArea),
       start_(new_button("&Export", "start")),
@@ -45,10 +47,16 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   message_->setObjectName("message");
   message_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   set_text_colour(*notices_, theme::warning);
+  saved_->setObjectName("saved");
+  set_text_colour(*saved_, theme::good);
+  QFont bold = saved_->font();
+  bold.setBold(true);
+  saved_->setFont(bold);
   start_->setDefault(true);
 
   auto* texts = new QVBoxLayout(new QWidget);
   texts->setContentsMargins({});
+  texts->addWidget(saved_);
   texts->addWidget(message_);
   texts->addWidget(notices_);
   outcome_->setWidget(texts->parentWidget());
@@ -71,6 +79,12 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   update_controls();
 
   connect(start_, &QPushButton::clicked, this, [this] { start(false); });
+  // After an export, Enter closes the dialog, until the user goes back to the form for another.
+  connect(qApp, &QApplication::focusChanged, form_, [this](QWidget* /*old*/, QWidget* now) {
+    if (form_->isAncestorOf(now)) {
+      start_->setDefault(true);
+    }
+  });
   connect(close_, &QPushButton::clicked, this, [this] {
     if (!thread_.request_stop() && !is_running()) {
       reject();
@@ -80,6 +94,7 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
 
 void ExportDialog::start(bool overwrite) {
   notices_->clear();
+  saved_->clear();
   ExportSetup setup;
   try {
     setup = form_->setup();
@@ -119,7 +134,11 @@ ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_sour
     std::optional<ExportReport> report;
     run_on_abandonable_thread(
         [&] { report = run_export(setup, {on_progress, on_notice, stop.get_token()}); });
-    return {report ? "Exported " + to_qt(describe(*report)) : "Cancelled. Nothing was written."};
+    if (!report) {
+      return {"Cancelled. Nothing was written."};
+    }
+    return {.message = "Exported " + to_qt(describe(*report)),
+            .saved_name = path_to_qt(setup.output.filename())};
   } catch (const FileExists& error) {
     return {error.what(), true, true};
   } catch (const Unavailable& error) {
@@ -137,9 +156,13 @@ void ExportDialog::show_progress(const ExportProgress& progress) {
 
 void ExportDialog::show_outcome(const Outcome& outcome) {
   thread_ = {};
-  set_text_colour(*message_, outcome.has_failed ? theme::rose : theme::text);
+  const bool is_saved = !outcome.saved_name.isEmpty();
+  saved_->setText(is_saved ? "Saved " + outcome.saved_name : "");
+  const QColor usual = is_saved ? theme::secondary_text : theme::text;
+  set_text_colour(*message_, outcome.has_failed ? theme::rose : usual);
   message_->setText(outcome.file_exists ? "" : outcome.message);
   update_controls();
+  (is_saved ? close_ : start_)->setDefault(true);
   if (outcome.file_exists) {
     ask_to_replace(outcome.message);
   }
@@ -162,7 +185,7 @@ void ExportDialog::update_controls() {
   start_->setEnabled(!is_running());
   close_->setText(is_running() ? "&Cancel" : "&Close");
   progress_->setVisible(is_running());
-  for (QLabel* label : {message_, notices_}) {
+  for (QLabel* label : {saved_, message_, notices_}) {
     label->setVisible(!label->text().isEmpty());
   }
   fit_outcome();

@@ -28,6 +28,7 @@ class ExportDialog : public QDialog {
     QString message;
     bool has_failed = false;
     bool file_exists = false;
+    QString saved_name;  ///< empty unless the export succeeded
   };
 
   void start(bool overwrite);
@@ -41,8 +42,9 @@ class ExportDialog : public QDialog {
   ExportForm* form_;
   QProgressBar* progress_;
   QLabel* notices_;
+  QLabel* saved_;
   QLabel* message_;
-  QScrollArea* outcome_;  // holds those two labels
+  QScrollArea* outcome_;  // holds those three labels
   QPushButton* start_;
   QPushButton* close_;
   std::jthread thread_;
