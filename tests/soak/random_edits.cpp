@@ -64,16 +64,23 @@ void RandomUser::bypass() {
 }
 
 void RandomUser::undo_or_redo() {
-  if (!redoable_.empty() && below(2) == 0) {
-    trigger("Redo");
-    undoable_.push_back(std::exchange(steps_, redoable_.back()));
-    redoable_.pop_back();
+  const bool redoes = !redoable_.empty() && below(2) == 0;
+  std::deque<Edit>& from = redoes ? redoable_ : undoable_;
+  if (from.empty()) {
+    return;
+  }
+  trigger(redoes ? "Redo" : "Undo");
+  Edit& edit = (redoes ? undoable_ : redoable_).emplace_back(from.back());
+  from.pop_back();
+  if (edit.chain) {
+    std::swap(steps_, *edit.chain);
     is_bypassed_ = false;
-  } else if (!undoable_.empty()) {
-    trigger("Undo");
-    redoable_.push_back(std::exchange(steps_, undoable_.back()));
-    undoable_.pop_back();
-    is_bypassed_ = false;
+  } else if (redoes) {
+    crop_ = edit.crop_after;
+    selection_ = crop_ ? std::nullopt : edit.crop_before;
+  } else {
+    crop_ = edit.crop_before;
+    selection_ = edit.crop_after;
   }
 }
 
@@ -107,6 +114,8 @@ void RandomUser::crop() {
     select();
   }
   trigger("Crop");
+  undoable_.push_back({.crop_before = crop_, .crop_after = selection_});
+  redoable_.clear();
   // The selection becomes the crop. With no selection, the crop is removed and selected again.
   if (selection_) {
     crop_ = std::exchange(selection_, std::nullopt);
@@ -127,8 +136,8 @@ void RandomUser::reset_edits() {
 }
 
 void RandomUser::record_edit() {
-  undoable_.push_back(steps_);
-  if (undoable_.size() > 20) {
+  undoable_.push_back({.chain = steps_});
+  while (undoable_.size() > 20) {
     undoable_.pop_front();
   }
   redoable_.clear();

@@ -91,8 +91,14 @@ class RandomUser : Immovable {
   bool is_playing_ = false;
   const Strategy* strategy_ = nullptr;
   Chain steps_;
-  std::deque<Chain> undoable_;  // the latest chains before `steps_`, oldest first
-  std::vector<Chain> redoable_;
+  /// A step of the history: the chain on its other side, or else a change of the crop.
+  struct Edit {
+    std::optional<Chain> chain;
+    std::optional<Rect> crop_before;
+    std::optional<Rect> crop_after;
+  };
+  std::deque<Edit> undoable_;  // the latest steps, oldest first
+  std::deque<Edit> redoable_;
   bool is_bypassed_ = false;
   std::optional<Rect> selection_;
   std::optional<Rect> crop_;

@@ -7,6 +7,7 @@
 #include <QComboBox>
 #include <QDesktopServices>
 #include <QDoubleSpinBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QRegularExpression>
@@ -310,7 +311,7 @@ class FilterDockTest : public QObject {
     QVERIFY(!dock.part<QAction>("Redo").isEnabled());
   }
 
-  static void a_bypass_keeps_the_chain_and_ends_with_an_edit_or_an_export() {
+  static void a_bypass_keeps_the_chain_and_ends_with_an_edit_an_export_or_a_race() {
     Dock dock("cpu-pbo", {{Filter::parse("invert")}});
     const int inverted = dock.level();
     const auto bypass = [&] {
@@ -332,6 +333,14 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(inverted);
     QVERIFY(!dock.part<QAction>("Bypass Filters").isChecked());
     QCOMPARE(dock.label_text("view tag"), "");
+    dock.part<QDialog>().reject();
+
+    auto& bypassed = dock.part<QAction>("Bypass Filters");
+    bypassed.trigger();
+    dock.wait_for_level(255 - inverted);
+    dock.part<QAction>("Race…").trigger();
+    QVERIFY(!bypassed.isChecked());
+    dock.wait_for_level(inverted);
   }
 
   static void examples_and_new_kernels_run_and_replace_no_file() {
@@ -356,8 +365,12 @@ class FilterDockTest : public QObject {
     dock.wait_for_level(10);
     dock.undo();
 
+    dock.drop(write_file("presets/none.json", R"({"version": 1, "filters": []})"));
+    auto folder = file.parent_path();  // and later that of the last kernel, but never the preset's
     const auto new_kernel = [&](const char* name) {
       dock.part<QAction>("New Kernel…").trigger();
+      QCOMPARE(dock.part<QFileDialog>().directory(), QDir(ui::path_to_qt(folder)));
+      folder = scratch_folder();
       dock.choose_file(scratch_folder() / name);
     };
     new_kernel("mine");

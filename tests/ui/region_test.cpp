@@ -185,6 +185,20 @@ class RegionTest : public QObject {
     viewer.wait_for_message("A region must be WxH+X+Y");
     viewer.press(Qt::Key_Escape);
     QCOMPARE(viewer.part<QLineEdit>("invert region").text(), "30x8+60+1");
+    // Without Enter, a menu or another window takes valid text, and puts back the old for any
+    // other.
+    auto& field = viewer.part<QLineEdit>("invert region");
+    for (const auto& [typed, reason, kept] :
+         {std::tuple("6x6+1+1", Qt::PopupFocusReason, "6x6+1+1"),
+          {"7x7+2+2", Qt::ActiveWindowFocusReason, "7x7+2+2"},
+          {"7x", Qt::PopupFocusReason, "7x7+2+2"}}) {
+      field.selectAll();
+      QTest::keyClicks(&field, typed);
+      QFocusEvent leaving(QEvent::FocusOut, reason);
+      QApplication::sendEvent(&field, &leaving);
+      QCOMPARE(field.text(), kept);
+      viewer.wait_for_change(plain, kept);
+    }
     viewer.type("invert region", "8x8+100+0");
     viewer.wait_for_change(plain, "");
     QTRY_COMPARE(viewer.part<ui::FilterCard>().status().problem,
@@ -192,8 +206,35 @@ class RegionTest : public QObject {
     viewer.press(Qt::Key_E);
     viewer.wait_for_message("8x8+100+0 is outside");
     viewer.press(Qt::Key_E);
+    const auto icon_of = [&](const char* button) {
+      return viewer.part<QToolButton>(button).icon().pixmap(16).toImage();
+    };
+    QVERIFY(!icon_of("Clear region").isNull() && icon_of("Clear region") != icon_of("Reset"));
     viewer.click("Clear region");
     viewer.wait_for_change(plain, "72x54+0+0");
+  }
+
+  static void a_crop_and_its_removal_are_undone_in_turn_with_the_filters() {
+    RegionWindow viewer(chequered_image(3));
+    const QImage plain = viewer.screen().grab_frame();
+    viewer.drag({10, 10}, {29, 19}, Qt::ShiftModifier);
+    viewer.part<QAction>("Add invert").trigger();
+    viewer.click("Crop");
+    viewer.click("crop tag");
+    const auto crop_after = [&](const char* action) {
+      viewer.part<QAction>(action).trigger();
+      const std::optional<Rect> crop = viewer.screen().crop();
+      return ui::to_qt(crop ? rect_text(*crop) : "none");
+    };
+    QCOMPARE(crop_after("Undo"), "20x10+10+10");
+    QCOMPARE(crop_after("Undo"), "none");
+    QCOMPARE(viewer.selected(), "20x10+10+10");
+    viewer.wait_for_change(plain, "20x10+10+10");
+    QCOMPARE(crop_after("Undo"), "none");
+    viewer.wait_for_change(plain, "");
+    QCOMPARE(crop_after("Redo"), "none");
+    QCOMPARE(crop_after("Redo"), "20x10+10+10");
+    QCOMPARE(crop_after("Redo"), "none");
   }
 
   static void a_crop_is_labelled_exported_and_removed() {
@@ -213,6 +254,18 @@ class RegionTest : public QObject {
     WindowDriver::wait_until("the export to end", [&] { return !dialog.is_running(); });
     QCOMPARE(QImage(output).convertToFormat(expected.format()), expected);
     dialog.reject();
+
+    for (const char* name : {"saved-crop.png", "saved-crop.jpg"}) {
+      viewer.part<QAction>("Save Frame…").trigger();
+      viewer.choose_file(scratch_folder() / name);
+      WindowDriver::wait_until(name, [&] { return exists(scratch_folder() / name); });
+    }
+    const QImage saved(ui::path_to_qt(scratch_folder() / "saved-crop.png"));
+    QCOMPARE(saved.convertToFormat(expected.format()), expected);
+    QCOMPARE(run("ffprobe -v error -show_entries stream=codec_name,width,height -of csv=p=0 " +
+                 quoted(scratch_folder() / "saved-crop.jpg"))
+                 .out,
+             "mjpeg,21,30\n");
 
     viewer.click("crop tag");
     QVERIFY(!tag.isVisible() && viewer.screen().grab_frame().size() == QSize(72, 54));

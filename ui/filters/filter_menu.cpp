@@ -167,6 +167,9 @@ KernelLanguage FilterMenu::kernel_language() const {
 void FilterMenu::ask_for_new_kernel() {
   const QString suffix = kernel_suffix(kernel_language());
   QFileDialog* dialog = file_dialog("New Kernel", kernel_file_types, &FilterMenu::new_kernel);
+  if (kernel_folder_.isEmpty()) {
+    attempt([&] { dialog->setDirectory(path_to_qt(user_kernel_folder())); });
+  }
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setFileMode(QFileDialog::AnyFile);
   dialog->setOption(QFileDialog::DontConfirmOverwrite);  // the template replaces no file
@@ -179,9 +182,15 @@ void FilterMenu::ask_for_new_kernel() {
   dialog->open();
 }
 
+QString& FilterMenu::folder_for(FileHandler handler) {
+  const bool is_for_kernel =
+      handler == &FilterMenu::add_kernel || handler == &FilterMenu::new_kernel;
+  return is_for_kernel ? kernel_folder_ : preset_folder_;
+}
+
 QFileDialog* FilterMenu::file_dialog(const QString& title, const QString& types,
                                      FileHandler handler) {
-  auto* dialog = new QFileDialog(parentWidget(), title, folder_, types);
+  auto* dialog = new QFileDialog(parentWidget(), title, folder_for(handler), types);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this,
@@ -190,7 +199,7 @@ QFileDialog* FilterMenu::file_dialog(const QString& title, const QString& types,
 }
 
 void FilterMenu::try_file(FileHandler handler, const std::filesystem::path& path) {
-  folder_ = path_to_qt(path.parent_path());
+  folder_for(handler) = path_to_qt(path.parent_path());
   attempt([&] { (this->*handler)(path); });
 }
 

@@ -50,6 +50,7 @@ class FilterMenu : public QMenu {
   KernelLanguage kernel_language() const;
   void ask_for_new_kernel();
 
+  QString& folder_for(FileHandler handler);
   QFileDialog* file_dialog(const QString& title, const QString& types, FileHandler handler);
   void try_file(FileHandler handler, const std::filesystem::path& path);
   void add_kernel(const std::filesystem::path& path);
@@ -63,7 +64,9 @@ class FilterMenu : public QMenu {
   const CapabilityProbe* capability_probe_;
   QMenu* catalogue_;
   QList<QAction*> preset_actions_;
-  QString folder_;  // where the next file dialog starts
+  // Where the next file dialogs start.
+  QString kernel_folder_;
+  QString preset_folder_;
 };
 
 }  // namespace blitlens::ui

@@ -40,21 +40,25 @@ void write_kernel_template(const std::filesystem::path& path) {
   }
 }
 
+std::filesystem::path user_kernel_folder() {
+  std::filesystem::path folder = path_from_qt(
+      QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/Blitlens/kernels");
+  std::error_code error;
+  create_directories(folder, error);
+  if (error) {
+    reject_write(folder, error.value());
+  }
+  return folder;
+}
+
 QStringList example_kernels() {
   return QDir(":/kernels").entryList({"*.cl"}).replaceInStrings(".cl", "");
 }
 
 std::filesystem::path example_kernel_file(const QString& name, KernelLanguage language) {
   const QString file = name + '.' + kernel_suffix(language);
-  const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                    "/Blitlens/kernels");
-  std::filesystem::path path = path_from_qt(folder.filePath(file));
-  if (!folder.exists(file)) {
-    std::error_code error;
-    create_directories(path.parent_path(), error);
-    if (error) {
-      reject_write(path, error.value());
-    }
+  std::filesystem::path path = user_kernel_folder() / path_from_qt(file);
+  if (std::error_code absent; !exists(path, absent)) {
     copy_resource(":/kernels/" + file, path);
   }
   return path;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <QApplication>
 #include <QClipboard>
@@ -36,6 +37,35 @@ Filter confined_filter(std::string_view name, std::initializer_list<int> values,
 }
 
 }  // namespace
+
+/// A step of the history that crops or removes the crop. The rectangle that stops being the crop is
+/// selected, except by a further crop.
+class RegionMenu::CropEdit final : public QUndoCommand {
+ public:
+  CropEdit(RegionMenu& menu, const std::optional<Rect>& before)
+      : menu_(&menu), before_(before), after_(menu.screen_->crop()) {
+    setText(after_ ? "Crop" : "Remove Crop");
+  }
+
+  void undo() override { restore(before_, after_); }
+  void redo() override {
+    if (!std::exchange(is_new_, false)) {  // the screen already has a new edit
+      restore(after_, after_ ? std::nullopt : before_);
+    }
+  }
+
+ private:
+  void restore(const std::optional<Rect>& crop, const std::optional<Rect>& selection) {
+    menu_->adjusted_steps_.clear();  // in the middle of a drag, no region may follow this change
+    menu_->screen_->set_crop(crop);
+    menu_->screen_->selection().set(selection);
+  }
+
+  RegionMenu* menu_;
+  std::optional<Rect> before_;
+  std::optional<Rect> after_;
+  bool is_new_ = true;
+};
 
 RegionMenu::RegionMenu(const Actions& actions, Screen& screen, ChainModel& chain, PlayerLink& link,
                        QWidget* parent)
@@ -96,6 +126,9 @@ RegionMenu::RegionMenu(const Actions& actions, Screen& screen, ChainModel& chain
 
   connect(bar_, &SelectionBar::failed, this, &RegionMenu::failed);
   connect(&screen, &Screen::notice, this, &RegionMenu::failed);
+  connect(&screen, &Screen::crop_edited, this, [this](const std::optional<Rect>& before) {
+    chain_->history().push(new CropEdit(*this, before));
+  });
   connect(&screen, &Screen::view_changed, this, &RegionMenu::update_actions);
   connect(&selection, &Selection::changed, this, &RegionMenu::follow_selection);
   connect(&selection, &Selection::adjusting_changed, this, &RegionMenu::set_adjusting);

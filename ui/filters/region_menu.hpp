@@ -15,7 +15,7 @@ class SelectionBar;
 
 /// The Region menu: the select tool, and what can be done with a selection. The bar beside the
 /// selection has the same actions. A filter's region that is selected follows the selection as that
-/// is moved or resized.
+/// is moved or resized. Changes of the crop join the filters' undo history.
 class RegionMenu : public QMenu {
   Q_OBJECT
 
@@ -34,6 +34,7 @@ class RegionMenu : public QMenu {
   void failed(const QString& reason);
 
  private:
+  class CropEdit;
   enum class Hiding : std::uint8_t { blur, pixelate };
 
   /// Adds an action that is enabled only while there is a selection.

@@ -29,7 +29,8 @@ RegionRow::RegionRow(QWidget& card, Selection& selection)
   take_ = add_button("select", "Use selection",
                      "Confine the filter to the selection. Shift+drag on the picture to select");
   show_ = add_button("show", "Show region", "Select the region, to see, move or resize it");
-  clear_ = add_button("reset", "Clear region", "Apply the filter to the whole picture");
+  clear_ = add_button("erase", "Clear region",
+                      "Clear the region, so that the filter applies to the whole picture");
   show_->setCheckable(true);
 
   connect(field_, &RectField::entered, this, &RegionRow::edited);

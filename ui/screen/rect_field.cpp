@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <QApplication>
 #include <QKeyEvent>
 
 #include "core/base/error.hpp"
@@ -46,8 +47,11 @@ void RectField::keyPressEvent(QKeyEvent* event) {
 
 void RectField::focusOutEvent(QFocusEvent* event) {
   QLineEdit::focusOutEvent(event);
-  if (isVisible() && event->reason() != Qt::PopupFocusReason &&
-      event->reason() != Qt::ActiveWindowFocusReason) {
+  // The text is not taken if its subject has just gone, as a removed filter or a closed window has.
+  const bool has_subject = isVisibleTo(home_) && !home_->isHidden() && !window()->isHidden();
+  const QWidget* popup = QApplication::activePopupWidget();
+  const bool shows_own_menu = popup != nullptr && popup->parent() == this;
+  if (isModified() && has_subject && !shows_own_menu) {
     commit();
     reset_text();
   }

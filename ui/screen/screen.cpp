@@ -112,8 +112,10 @@ void Screen::set_select_tool_on(bool on) {
 
 void Screen::crop_to_selection() {
   if (const std::optional<Rect> rect = selection_.rect()) {
+    const std::optional<Rect> old = crop();
     selection_.set(std::nullopt);
     set_crop(rect);
+    emit crop_edited(old);
   }
 }
 
@@ -121,6 +123,7 @@ void Screen::remove_crop() {
   if (const std::optional<Rect> old = crop()) {
     set_crop(std::nullopt);
     selection_.set(old);
+    emit crop_edited(old);
   }
 }
 

@@ -49,6 +49,8 @@ class Screen : public VideoWidget {
   void crop_to_selection();
   /// Selects what was the crop, so that it can be adjusted and applied again.
   void remove_crop();
+  /// Changes the crop without emitting `crop_edited`, as undoing does.
+  void set_crop(const std::optional<Rect>& crop);
 
   /// Sets whether a label on the picture says that the filters are bypassed.
   void show_bypass(bool is_bypassed);
@@ -70,6 +72,8 @@ class Screen : public VideoWidget {
   /// size.
   void placement_changed();
   void pointer_left();
+  /// The user has cropped the picture, or removed the crop.
+  void crop_edited(const std::optional<blitlens::Rect>& before);
   /// Describes a change that the screen made by itself, such as removing the crop.
   void notice(const QString& message);
 
@@ -83,7 +87,6 @@ class Screen : public VideoWidget {
  private:
   void on_status_changed(const PlaybackStatus& status);
   void follow_input(const PlaybackStatus& status);
-  void set_crop(const std::optional<Rect>& crop);
   void follow_picture_size();
   void follow_placement();
   void refresh_tools();

@@ -81,6 +81,18 @@ TYPED_TEST(Rendering, EveryStrategyFiltersARegionOfEveryTypeOfImage) {
   });
 }
 
+TYPED_TEST(Rendering, EveryStrategyConfinesAFilterToItsRegion) {
+  const cv::Mat pixels = noise_mat({40, 21}, CV_8UC3, 1);
+  const cv::Mat expected = rgba_of(pixels);
+  cv::Mat inside = expected(cv::Rect(3, 5, 17, 9));
+  inside ^= cv::Scalar(255, 255, 255, 0);
+  Renderer renderer;
+  renderer.set_filters({"invert:region=17x9+3+5"});
+  this->for_each_strategy(renderer, [&](const Strategy& /*strategy*/) {
+    EXPECT_TRUE(agrees(pixels_of(this->render(renderer, this->put(pixels))), expected));
+  });
+}
+
 TYPED_TEST(Rendering, EveryStrategyTakesPlanesKeepsHistoryAndReportsItsTransfers) {
   const auto grey = [this](int level) {
     return YuvPlanes(this->put(cv::Mat(6, 10, CV_8UC1, cv::Scalar(level))),
