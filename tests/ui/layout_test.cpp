@@ -11,6 +11,7 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QScrollBar>
+#include <QSignalSpy>
 #include <QStatusBar>
 #include <QTest>
 #include <QToolButton>
@@ -86,6 +87,18 @@ class LayoutTest : public QObject {
     QTRY_COMPARE(screen.width(), viewer.window().width());
     viewer.press(Qt::Key_E);
     QTRY_VERIFY(is_in_sight(filters));
+
+    // Tabs on both sides leave half of the width, also after the window was wider.
+    viewer.press(Qt::Key_L, Qt::ControlModifier);
+    viewer.press(Qt::Key_D);
+    viewer.press(Qt::Key_P);
+    QTRY_VERIFY(is_in_sight(timings) && screen.width() >= viewer.window().width() / 2);
+    const QSize size = viewer.window().size();
+    viewer.window().resize(size + QSize(400, 0));
+    viewer.window().resizeDocks({&viewer.part<QDockWidget>("Timings")}, {550}, Qt::Horizontal);
+    QTRY_COMPARE(timings.width(), 550);
+    viewer.window().resize(size);
+    QTRY_VERIFY(timings.width() < 550 && screen.width() >= size.width() / 2);
   }
 
   static void a_layout_from_a_larger_screen_is_made_to_fit() {
@@ -156,6 +169,23 @@ class LayoutTest : public QObject {
     QTRY_VERIFY(viewer.label_text("pixel status").contains(" → R "));
     QVERIFY(viewer.status().is_playing && !viewer.part<QDockWidget>("Inspector").isVisible());
 
+    // The pixel follows the picture and the view under a pointer that rests.
+    const auto& screen = viewer.part<ui::Screen>();
+    const QPoint pointer = screen.mapToGlobal(screen.rect().center() + QPoint(15, 10));
+    const auto names_the_pixel = [&] {
+      const std::optional<QPoint> pixel = screen.pixel_at(screen.mapFromGlobal(pointer));
+      return pixel && viewer.label_text("pixel status")
+                          .startsWith(QString("%1, %2 ").arg(pixel->x()).arg(pixel->y()));
+    };
+    viewer.press(Qt::Key_X);
+    point_at_picture(viewer, {15, 10});
+    QTRY_VERIFY(names_the_pixel());
+    viewer.open({make_clip("wider.mp4", test_source(320, 180, 5))});
+    QTRY_VERIFY(names_the_pixel());
+    viewer.press(Qt::Key_P);
+    QTRY_VERIFY(screen.mapTo(&viewer.window(), QPoint()).x() > 0 && names_the_pixel());
+    viewer.press(Qt::Key_P);
+
     viewer.press(Qt::Key_H);
     QCOMPARE(filters.text(), "1 filter bypassed");
     viewer.press(Qt::Key_C, Qt::ControlModifier);
@@ -188,6 +218,16 @@ class LayoutTest : public QObject {
     viewer.press(Qt::Key_Down, Qt::ControlModifier);  // elsewhere this is the volume
     QCOMPARE(viewer.part<ui::FilterPanel>().cards().front()->objectName(), "invert");
 
+    size.selectAll();
+    viewer.press(Qt::Key_7);
+    QSignalSpy changes(&size, &QDoubleSpinBox::valueChanged);
+    QMenu menu(&viewer.window());
+    menu.addAction("Anything");
+    menu.popup({});
+    QCOMPARE(changes.size(), 1);
+    menu.close();
+
+    size.setFocus();
     size.selectAll();
     viewer.press(Qt::Key_9);
     viewer.press(Qt::Key_Space);

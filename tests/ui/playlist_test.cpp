@@ -111,6 +111,22 @@ class PlaylistTest : public QObject {
     wait_for_title(viewer, "a.mp4 (1 of 3)");
   }
 
+  static void marks_a_missing_file_and_names_each_file_in_full_screen(WindowDriver& viewer) {
+    const auto folder = make_clips("gap", {"a.mp4", "b.mp4"});
+    viewer.window().open({folder / "a.mp4", 0, true}, {folder / "nope.mp4", folder / "b.mp4"});
+    wait_for_title(viewer, "a.mp4 (1 of 3)");
+    const QAbstractItemModel& files = *viewer.part<QListView>("playlist files").model();
+    QVERIFY(!files.index(1, 0).data(Qt::ForegroundRole).isValid());
+    QVERIFY(files.index(2, 0).data(Qt::ForegroundRole).isValid());
+
+    viewer.part<QAction>("Full Screen").trigger();
+    QTRY_VERIFY(viewer.window().isFullScreen() &&
+                !viewer.part<QWidget>("full-screen controls").isVisible());
+    viewer.part<QAction>("Next File").trigger();
+    const auto& caption = viewer.part<QLabel>("full-screen caption");
+    QTRY_VERIFY(caption.isVisible() && caption.text() == "b.mp4 (2 of 3)");
+  }
+
   static void asks_once_for_each_raw_file(WindowDriver& viewer) {
     const auto first = write_file("raws/a_16x16.yuv", std::string(384, 'a'));
     write_file("raws/b.yuv", std::string(384, 'b'));
@@ -135,6 +151,7 @@ class PlaylistTest : public QObject {
     reopens_a_recent_folder_as_it_was_opened(viewer);
     takes_several_files_from_a_drop_or_the_dialog(viewer);
     asks_once_for_each_raw_file(viewer);
+    marks_a_missing_file_and_names_each_file_in_full_screen(viewer);
   }
 
   static void pages_through_a_folder_and_keeps_the_view() {

@@ -15,6 +15,7 @@
 #include "tests/support/shell.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
+#include "ui/controls/banner.hpp"
 #include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_card.hpp"
 #include "ui/widget/text.hpp"
@@ -212,6 +213,15 @@ class RegionTest : public QObject {
     QVERIFY(!icon_of("Clear region").isNull() && icon_of("Clear region") != icon_of("Reset"));
     viewer.click("Clear region");
     viewer.wait_for_change(plain, "72x54+0+0");
+
+    // A shortcut works in a box, and first applies what was typed.
+    auto& region = viewer.part<QLineEdit>("invert region");
+    region.setFocus();
+    QTest::keyClicks(&region, "9x9+3+3");
+    viewer.press(Qt::Key_E, Qt::ControlModifier);
+    QVERIFY(
+        std::ranges::any_of(viewer.part<ui::ExportDialog>().findChildren<QLabel*>(),
+                            [](const QLabel* label) { return label->text().contains("9x9+3+3"); }));
   }
 
   static void a_crop_and_its_removal_are_undone_in_turn_with_the_filters() {
@@ -276,6 +286,14 @@ class RegionTest : public QObject {
     viewer.open({chequered_image(1)});
     viewer.wait_for_message("The crop 21x30+41+7 does not fit this 24×18 picture");
     QVERIFY(!tag.isVisible());
+
+    // That notice goes by itself, and an error that still holds stays.
+    auto& banner = viewer.part<ui::Banner>();
+    banner.add_while("still broken", [] { return true; });
+    for (QTimer* timer : banner.findChildren<QTimer*>()) {
+      timer->setInterval(1);
+    }
+    QTRY_COMPARE(viewer.messages(), QStringList{"still broken"});
   }
 };
 

@@ -184,6 +184,14 @@ class TransportTest : public QObject {
                  clip.c_str());
       }
     }
+
+    // After full screen, the window destroys the preview before the timeline.
+    for (const bool is_on : {true, false}) {
+      viewer.press(Qt::Key_F);
+      QTRY_COMPARE(viewer.part<QAction>("Full Screen").isChecked(), is_on);
+    }
+    const QObjectList& parts = viewer.window().children();
+    QTRY_VERIFY(parts.indexOf(&viewer.part<ui::Timeline>()) > parts.indexOf(&preview));
   }
 
   static void deinterlaces_with_a_key() {

@@ -5,6 +5,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QScreen>
 #include <QTest>
 
 #include "tests/support/clips.hpp"
@@ -15,6 +16,8 @@
 namespace blitlens::test {
 
 WindowDriver::WindowDriver(const ui::Preferences& preferences) : window_(preferences) {
+  // The real pointer would hover over the picture.
+  QCursor::setPos(window_.screen()->geometry().bottomRight());
   window_.show();
   window_.activateWindow();
   wait_until("the window to be active", [this] { return window_.isActiveWindow(); });

@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QTimer>
 #include <QToolButton>
 
 #include "ui/widget/theme.hpp"
@@ -37,23 +38,48 @@ Banner::Banner(QWidget* parent) : QFrame(parent), label_(new QLabel) {
 void Banner::add(const QString& line) {
   constexpr qsizetype max_lines = 3;
   lines_.removeAll(line);
-  lines_.append(line);
-  if (lines_.size() > max_lines) {
+  if (lines_.size() == max_lines) {
     lines_.removeFirst();
   }
+  drop_timers();
+  lines_.append(line);
   label_->setText(lines_.join('\n'));
   show();
 }
 
+void Banner::add_while(const QString& line, const std::function<bool()>& holds) {
+  add(line);
+  auto* timer = new QTimer(this);
+  timer->setObjectName(line);
+  connect(timer, &QTimer::timeout, this, [this, line, holds] {
+    if (!underMouse() && !holds()) {
+      withdraw(line);
+    }
+  });
+  timer->start(std::chrono::seconds(8));
+}
+
 void Banner::withdraw(const QString& line) {
   lines_.removeAll(line);
+  drop_timers();
   label_->setText(lines_.join('\n'));
   setVisible(!lines_.isEmpty());
 }
 
 void Banner::clear() {
   lines_.clear();
+  drop_timers();
   hide();
+}
+
+/// Ends the timers whose lines are gone. Each timer is named after its line.
+void Banner::drop_timers() {
+  for (QTimer* timer : findChildren<QTimer*>(Qt::FindDirectChildrenOnly)) {
+    if (timer->isActive() && !lines_.contains(timer->objectName())) {
+      timer->stop();
+      timer->deleteLater();
+    }
+  }
 }
 
 }  // namespace blitlens::ui

@@ -37,7 +37,7 @@ QPolygonF outline_of(const Histogram::Counts& counts, double highest, const QRec
 
 HistogramChart::HistogramChart(QWidget* parent) : QWidget(parent) {
   setFont(theme::monospace(10));
-  setMinimumWidth(chart_levels);
+  setMinimumWidth(chart_levels * 7 / 8);
   setFixedHeight(chart_plot_height + chart_axis_height);
 }
 

@@ -127,18 +127,33 @@ void FileMenu::ask_on(QAction* action, const QString& title, QFileDialog::FileMo
 
 void FileMenu::save_frame() {
   // Grab now, since playback continues behind the dialog.
-  const QImage frame = video_->grab_frame();
-  const FrameNumber number = video_->shown().value_or(FrameMetadata{}).presentation.number;
-  QFileDialog* dialog = make_file_dialog(parentWidget(), QString("Save Frame %1").arg(number));
+  const auto frame = std::make_shared<QImage>(video_->grab_frame());
+  const FrameMetadata grabbed = video_->shown().value_or(FrameMetadata{});
+  QFileDialog* dialog = make_file_dialog(parentWidget(), {});
   dialog->setAcceptMode(QFileDialog::AcceptSave);
   dialog->setNameFilter("Images (*.png *.jpg *.jpeg)");
   dialog->setDefaultSuffix("png");
-  dialog->selectFile(QFileInfo(title_of(in_use_->video.path)).completeBaseName() + '-' +
-                     QString::number(number) + ".png");
+  const auto name_after = [this, dialog](FrameNumber number) {
+    dialog->setWindowTitle(QString("Save Frame %1").arg(number));
+    dialog->selectFile(QFileInfo(title_of(in_use_->video.path)).completeBaseName() + '-' +
+                       QString::number(number) + ".png");
+  };
+  name_after(grabbed.presentation.number);
+  // A value that was typed just before may not have reached the picture yet.
+  connect(video_, &Screen::view_changed, dialog,
+          [this, frame, name_after, last = grabbed]() mutable {
+            if (const auto& now = video_->shown(); now && now->generation != last.generation) {
+              *frame = video_->grab_frame();
+              if (now->presentation.number != last.presentation.number) {
+                name_after(now->presentation.number);
+              }
+              last = *now;
+            }
+          });
   connect(dialog, &QFileDialog::fileSelected, this, [this, frame](const QString& name) {
-    savers_.start([this, frame, name, inputs = in_use_->all()] {
+    savers_.start([this, image = *frame, name, inputs = in_use_->all()] {
       try {
-        const std::string warning = save_image(frame, path_from_qt(name), inputs);
+        const std::string warning = save_image(image, path_from_qt(name), inputs);
         emit done("Saved " + name + (warning.empty() ? "" : ": " + to_qt(warning)));
       } catch (const Error& error) {
         emit failed(error.what());

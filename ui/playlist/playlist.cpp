@@ -8,6 +8,7 @@
 #include <QWidget>
 
 #include "core/media/io/image_sequence.hpp"
+#include "core/media/io/sequence_names.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/widget/text.hpp"
 
@@ -41,8 +42,7 @@ void Playlist::open(const OpenRequest& request, const std::vector<Path>& more) {
   }
   std::vector<Path> chosen = more;
   chosen.insert(chosen.begin(), input.path);
-  lister_.start(std::bind_front(playlist_of, chosen, input.is_sequence, input.raw.has_value()),
-                std::bind_front(&Playlist::begin_list, this, request, chosen));
+  list_chosen(chosen, input, std::bind_front(&Playlist::begin_list, this, request, chosen));
 }
 
 void Playlist::open_row(int row) {
@@ -83,6 +83,28 @@ void Playlist::begin_action() {
   direction_ = pages_asked_ = exhausted_direction_ = 0;
   skipped_.clear();
   emit opening();
+}
+
+/// Lists what the user chose, and after `done` marks the files that are not there.
+void Playlist::list_chosen(const std::vector<Path>& chosen, const Input& options,
+                           const std::function<void(PlaylistFiles)>& done) {
+  const auto missing = std::make_shared<std::map<Path, std::error_code>>();
+  const auto list = [chosen, missing, is_sequence = options.is_sequence,
+                     is_raw = options.raw.has_value()](const std::stop_token& stop) {
+    for (const Path& path : chosen) {
+      if (std::error_code error; !stop.stop_requested() && !exists(status(path, error)) &&
+                                 !is_sequence_pattern(path.filename().native())) {
+        missing->emplace(path, error);
+      }
+    }
+    return playlist_of(chosen, is_sequence, is_raw, stop);
+  };
+  lister_.start(list, [this, done, missing](PlaylistFiles found) {
+    done(std::move(found));
+    for (const auto& [path, error] : *missing) {
+      files_.mark_failed(path, path_to_qt(path) + ": " + to_qt(error.message()));
+    }
+  });
 }
 
 void Playlist::begin_list(const OpenRequest& request, const std::vector<Path>& chosen,
@@ -136,9 +158,7 @@ void Playlist::list_again() {
   const bool is_one_of_a_kind =
       is_demo_clip(cursor_) || (shown_ && listed_sequence_of(*shown_) != nullptr);
   if (!chosen_.empty()) {
-    const Input& options = first_.input;
-    lister_.start(
-        std::bind_front(playlist_of, chosen_, options.is_sequence, options.raw.has_value()), adopt);
+    list_chosen(chosen_, first_.input, adopt);
   } else if (!cursor_.empty() && !is_one_of_a_kind) {
     lister_.start(std::bind_front(neighbours_of, cursor_), adopt);
   }

@@ -61,6 +61,8 @@ class Playlist : public QObject {
   };
 
   void begin_action();
+  void list_chosen(const std::vector<Path>& chosen, const Input& options,
+                   const std::function<void(PlaylistFiles)>& done);
   void begin_list(const OpenRequest& request, const std::vector<Path>& chosen, PlaylistFiles found);
   void adopt_neighbours(const Input& input);
   void list_again();

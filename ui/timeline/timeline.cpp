@@ -122,6 +122,11 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
   connect(slider_, &FrameSlider::hover_ended, this, &Timeline::end_preview);
 }
 
+Timeline::~Timeline() {
+  // QToolBar hides the slider after this class's members are gone, and hiding it ends the hover.
+  slider_->disconnect(this);
+}
+
 /// Puts all parts into one widget. The toolbar's own layout would move the last parts into a menu,
 /// and can hide a button only by hiding its action, which disables the action's key.
 void Timeline::lay_out(const Actions& actions) {

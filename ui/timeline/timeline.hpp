@@ -33,6 +33,7 @@ class Timeline : public QToolBar {
  public:
   /// Thumbnails take their colours from `screen`.
   Timeline(const Actions& actions, PlayerLink& link, const Screen& screen, QMenu& speeds);
+  ~Timeline() override;
 
   /// Adds the volume control at the right end. A narrow bar hides the control's slider.
   void add_control(QWidget* control);

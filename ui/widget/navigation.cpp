@@ -2,7 +2,16 @@
 
 #include <algorithm>
 
+#include <QEnterEvent>
+
 namespace blitlens::ui {
+
+Navigation::Navigation(VideoWidget& widget, Canvas& canvas, FrameGetter frame)
+    : widget_(&widget), canvas_(&canvas), frame_(std::move(frame)) {
+  widget.installEventFilter(this);
+  // Every change of the picture, the view or the widget's size ends in a repaint.
+  connect(&widget, &VideoWidget::frameSwapped, this, &Navigation::follow_resting_pointer);
+}
 
 std::optional<Placement> Navigation::placement_at(QPointF position) const {
   const std::optional<FrameMetadata> frame = frame_();
@@ -23,8 +32,30 @@ std::optional<Point> Navigation::pixel_at(QPointF position) const {
 
 void Navigation::move_pointer(std::optional<QPointF> position) {
   pointer_ = position;
-  if (const std::optional<Point> pixel = position ? pixel_at(*position) : std::nullopt) {
-    emit widget_->pixel_hovered({pixel->x, pixel->y});
+  origin_ = widget_->mapToGlobal(QPointF());
+  hovered_ = position ? pixel_at(*position) : std::nullopt;
+  if (hovered_) {
+    emit widget_->pixel_hovered({hovered_->x, hovered_->y});
+  }
+}
+
+/// A widget that appears under a resting pointer is entered, but gets no mouse move.
+bool Navigation::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Enter) {
+    if (const auto* entry = dynamic_cast<QEnterEvent*>(event)) {
+      move_pointer(entry->position());
+    }
+  }
+  return false;
+}
+
+void Navigation::follow_resting_pointer() {
+  if (!pointer_) {
+    return;
+  }
+  const QPointF shift = widget_->mapToGlobal(QPointF()) - origin_;
+  if (!shift.isNull() || pixel_at(*pointer_) != hovered_) {
+    move_pointer(*pointer_ - shift);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include <QObject>
 #include <QPointF>
 
 #include "ui/widget/canvas.hpp"
@@ -11,13 +12,12 @@ namespace blitlens::ui {
 
 /// Zooms and pans a Canvas, and finds the pixel under the pointer. Positions are in the widget's
 /// logical coordinates.
-class Navigation {
+class Navigation : public QObject {
  public:
   /// Returns the metadata of the current frame, if there is one.
   using FrameGetter = std::function<std::optional<FrameMetadata>()>;
 
-  Navigation(VideoWidget& widget, Canvas& canvas, FrameGetter frame)
-      : widget_(&widget), canvas_(&canvas), frame_(std::move(frame)) {}
+  Navigation(VideoWidget& widget, Canvas& canvas, FrameGetter frame);
 
   /// Where the picture is drawn in the pane that contains this position. Empty if there is no
   /// frame.
@@ -41,13 +41,19 @@ class Navigation {
   /// The centre of the device pixel at that position.
   Vector in_device_pixels(QPointF position) const;
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
+  void follow_resting_pointer();
   void set_zoom(const Zoom& zoom);
 
   VideoWidget* widget_;
   Canvas* canvas_;
   FrameGetter frame_;
   std::optional<QPointF> pointer_;
+  QPointF origin_;                // the widget's place on the screen when `pointer_` was recorded
+  std::optional<Point> hovered_;  // the pixel that was last under the pointer
 };
 
 }  // namespace blitlens::ui

@@ -35,6 +35,7 @@ class Dock final : public QDockWidget {
 Docks::Docks(QMainWindow& window) : window_(&window) {
   // No animation, since each of its steps would resize the picture.
   window.setDockOptions(QMainWindow::AllowTabbedDocks | QMainWindow::ForceTabbedDocks);
+  window.installEventFilter(this);
 }
 
 Docks::~Docks() {
@@ -111,6 +112,16 @@ void Docks::set_all_hidden(bool is_hidden) {
   for (QDockWidget* dock : in_front_) {
     dock->raise();
   }
+}
+
+bool Docks::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Resize) {
+    if (const auto& resize = dynamic_cast<QResizeEvent&>(*event);
+        resize.size().width() < resize.oldSize().width()) {
+      QTimer::singleShot(0, this, &Docks::leave_room_for_picture);
+    }
+  }
+  return false;
 }
 
 QDockWidget* Docks::neighbour_of(QDockWidget* dock) const {

@@ -12,7 +12,8 @@ namespace blitlens::ui {
 
 /// The panels beside the picture. Each is known by the checkable action that opens and closes it.
 /// A closed panel takes no room, and open panels on the same side become tabs. Opening a
-/// panel leaves the picture half of the window's width, if the panels can be made that narrow.
+/// panel or narrowing the window leaves the picture half of the window's width, if the panels can
+/// be made that narrow.
 class Docks : public QObject {
   Q_OBJECT
 
@@ -37,6 +38,9 @@ class Docks : public QObject {
  signals:
   /// A panel has come into view or left it.
   void changed();
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
   struct Entry {

@@ -1,5 +1,6 @@
 #include "ui/window/focus_keys.hpp"
 
+#include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QAbstractSlider>
 #include <QAbstractSpinBox>
@@ -8,6 +9,7 @@
 #include <QComboBox>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QMenu>
 
 namespace blitlens::ui {
 namespace {
@@ -30,10 +32,42 @@ QAction* local_action(const QWidget* control, const QKeySequence& key) {
   return nullptr;
 }
 
+/// On X11, Qt's boxes also claim the keys of Emacs, such as Ctrl+E and Ctrl+K.
+bool is_command_key(const QKeyEvent& press) {
+  const int key = press.key();
+  return press.modifiers() == Qt::ControlModifier && key >= Qt::Key_A && key <= Qt::Key_Z &&
+         !QStringView(u"ACVXYZ").contains(QChar(key));
+}
+
+/// Shortcuts, menus and tool buttons leave the focus where it is, so a box would not apply its text
+/// before they act. This moves the focus to the picture first.
+class TypingGuard final : public QObject {
+ public:
+  TypingGuard(QWidget& picture, QObject* parent) : QObject(parent), picture_(&picture) {}
+
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Shortcut ||
+        (type == QEvent::MouseButtonPress && is_any_of<QAbstractButton>(watched)) ||
+        (type == QEvent::Show && is_any_of<QMenu>(watched) &&
+         !is_any_of<QLineEdit, QAbstractSpinBox>(watched->parent()))) {  // not the box's own menu
+      picture_->setFocus();
+    }
+    return false;
+  }
+
+ private:
+  QWidget* picture_;
+};
+
 }  // namespace
 
 FocusKeys::FocusKeys(QWidget& window, QWidget& picture, QAction* play)
-    : window_(&window), picture_(&picture), play_(play) {
+    : window_(&window),
+      picture_(&picture),
+      play_(play),
+      typing_guard_(new TypingGuard(picture, this)) {
   connect(qApp, &QApplication::focusChanged, this, &FocusKeys::follow_focus);
 }
 
@@ -41,8 +75,12 @@ void FocusKeys::follow_focus(QWidget* before, QWidget* now) {
   if (before != nullptr) {
     before->removeEventFilter(this);
   }
+  qApp->removeEventFilter(typing_guard_);
   if (now != nullptr) {
     const QWidget* top = now->window();
+    if (top == window_ && is_any_of<QLineEdit, QAbstractSpinBox>(now)) {
+      qApp->installEventFilter(typing_guard_);
+    }
     if (top == window_ || (top->windowType() == Qt::Popup && top->parentWidget() == window_)) {
       now->installEventFilter(this);
     }
@@ -77,6 +115,10 @@ bool FocusKeys::eventFilter(QObject* watched, QEvent* event) {
     action = local_action(control, key);
   }
   if (action == nullptr) {
+    if (is_box && !is_press && is_command_key(press)) {
+      event->ignore();
+      return true;
+    }
     return false;
   }
   if (is_press) {

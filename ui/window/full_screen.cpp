@@ -13,6 +13,7 @@
 #include <QVBoxLayout>
 
 #include "ui/controls/plain_text.hpp"
+#include "ui/widget/tag_label.hpp"
 #include "ui/window/docks.hpp"
 
 namespace blitlens::ui {
@@ -26,7 +27,8 @@ FullScreen::FullScreen(QMainWindow& window, QAction* toggle, QToolBar& toolbar, 
       status_bar_(window.statusBar()),
       docks_(&docks),
       controls_(new QFrame(window.centralWidget())),
-      title_(new ElidedLabel) {
+      title_(new ElidedLabel),
+      caption_(new TagLabel("full-screen caption", 0.5, *window.centralWidget())) {
   auto* leave = new QToolButton;
   leave->setIcon(toggle->icon());
   leave->setText("Leave Full Screen");
@@ -45,6 +47,12 @@ FullScreen::FullScreen(QMainWindow& window, QAction* toggle, QToolBar& toolbar, 
   controls_->setAutoFillBackground(true);
   controls_->hide();
 
+  caption_->setTextFormat(Qt::PlainText);
+  caption_timer_.setSingleShot(true);
+  caption_timer_.setInterval(std::chrono::milliseconds(2500));
+  connect(&caption_timer_, &QTimer::timeout, caption_, &QWidget::hide);
+  connect(status_bar_, &QStatusBar::messageChanged, this, &FullScreen::announce);
+
   rest_timer_.setSingleShot(true);
   rest_timer_.setInterval(std::chrono::milliseconds(1500));
   connect(&rest_timer_, &QTimer::timeout, this, &FullScreen::hide_controls_if_unused);
@@ -62,10 +70,27 @@ void FullScreen::show_controls() {
   if (is_on_) {
     set_pointer_hidden(false);
     place_controls();
+    caption_->hide();
     controls_->show();
     controls_->raise();
     rest_timer_.start();
   }
+}
+
+void FullScreen::announce(const QString& text) {
+  constexpr int clearance_px = 40;  // from the sides, and from the picture's own tags
+  if (!is_on_ || text.isEmpty()) {
+    return;
+  }
+  if (controls_->isVisible()) {
+    rest_timer_.start();  // they show the same text
+    return;
+  }
+  const int room = caption_->parentWidget()->width() - (2 * clearance_px);
+  caption_->show_text(caption_->fontMetrics().elidedText(text, Qt::ElideMiddle, room));
+  caption_->move(caption_->pos() - QPoint(0, clearance_px));
+  caption_->raise();
+  caption_timer_.start();
 }
 
 // In full screen this sees the events of the whole application, and otherwise only the window's.
@@ -110,6 +135,7 @@ void FullScreen::follow_window_state() {
     rest_timer_.stop();
     set_pointer_hidden(false);
     controls_->hide();
+    caption_->hide();
     window_->addToolBar(Qt::BottomToolBarArea, timeline_);
     window_->setStatusBar(status_bar_);
   }

@@ -13,6 +13,7 @@ class QToolBar;
 namespace blitlens::ui {
 
 class Docks;
+class TagLabel;
 
 /// Full screen gives the picture the whole screen. While the mouse moves, the timeline and the
 /// status bar float over the picture. When it rests, they and the pointer are hidden.
@@ -27,6 +28,8 @@ class FullScreen : public QObject {
 
   /// Shows the controls for a while, as moving the mouse does. Does nothing outside full screen.
   void show_controls();
+  /// Shows a line over the picture for a moment, if it is in full screen with the controls hidden.
+  void announce(const QString& text);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -45,6 +48,8 @@ class FullScreen : public QObject {
   Docks* docks_;
   QFrame* controls_;
   QLabel* title_;
+  TagLabel* caption_;
+  QTimer caption_timer_;
   QTimer rest_timer_;
   QPoint pointer_;  // in global coordinates
   bool is_on_ = false;

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.hpp"
 
+#include <QApplication>
 #include <QDropEvent>
 #include <QMimeData>
 
@@ -37,6 +38,15 @@ std::vector<std::filesystem::path> dragged_files(const QDropEvent& event) {
     }
   }
   return paths;
+}
+
+/// Whether a notice of the player's only describes a flaw of the open file, which plays anyway.
+bool is_remark_on_file(const QString& notice, const PlaybackStatus& status) {
+  const SourceStatus& source = status.source;
+  const auto says = [&](const std::string& remark) {
+    return notice == to_qt(fmt::format("{}: {}", source.info->input.path.string(), remark));
+  };
+  return source.info && (says(source.info->warning) || says(describe(source.damage)));
 }
 
 }  // namespace
@@ -103,8 +113,19 @@ void MainWindow::connect_playlist() {
     // Escape [*], which is Qt's placeholder for the window-modified mark.
     const QString title = playlist_.title().replace("[*]", "[*][*]");
     setWindowTitle(title.isEmpty() ? "Blitlens" : title + " — Blitlens");
+    full_screen_->announce(playlist_.title());
   });
-  connect(&playlist_, &Playlist::notice, banner_, &Banner::add);
+  // While there is no picture, the reason for that stays.
+  const auto add_file_notice = [this](const QString& text) {
+    banner_->add_while(text, [this] { return !link_.player().status().frame; });
+  };
+  connect(&playlist_, &Playlist::notice, this, add_file_notice);
+  connect(&link_, &PlayerLink::open_failed, this,
+          [this, add_file_notice](const OpenRequest&, const QString& why) {
+            if (banner_->lines().contains(why)) {  // the playlist may have reworded it
+              add_file_notice(why);
+            }
+          });
   connect(&playlist_, &Playlist::notice_withdrawn, banner_, &Banner::withdraw);
   connect(&playlist_, &Playlist::message, status_bar_, &StatusBar::show_message);
   connect(video_menu_, &VideoMenu::stream_requested, &playlist_, &Playlist::open_stream);
@@ -115,7 +136,7 @@ void MainWindow::connect_playback() {
     full_screen_->show_controls();
     timeline_->ask_for_position();
   });
-  connect(timeline_, &Timeline::refused, banner_, &Banner::add);
+  connect(timeline_, &Timeline::refused, banner_, &Banner::add_passing);
   connect(screen_, &Screen::pixel_hovered, inspector_,
           [this](QPoint pixel) { inspector_->probe({pixel.x(), pixel.y()}); });
   connect(screen_, &Screen::pointer_left, inspector_, &Inspector::stop_hovering);
@@ -138,8 +159,11 @@ void MainWindow::connect_playback() {
   });
 
   connect(&link_, &PlayerLink::changed, this, &MainWindow::update_from);
-  connect(&link_, &PlayerLink::notice, banner_, &Banner::add);
-  connect(selector_, &StrategySelector::refused, banner_, &Banner::add);
+  connect(&link_, &PlayerLink::notice, this, [this](const QString& text) {
+    banner_->add_while(text,
+                       [this, text] { return !is_remark_on_file(text, link_.player().status()); });
+  });
+  connect(selector_, &StrategySelector::refused, banner_, &Banner::add_passing);
   connect(screen_, &Screen::failed, banner_, &Banner::add, Qt::QueuedConnection);
 }
 
@@ -147,9 +171,9 @@ void MainWindow::connect_filters() {
   connect(&chain_, &ChainModel::changed, this, &MainWindow::send_settings);
   connect(&chain_, &ChainModel::notice, status_bar_, &StatusBar::show_message);
   connect(filter_menu_, &FilterMenu::done, status_bar_, &StatusBar::show_message);
-  connect(filter_menu_, &FilterMenu::failed, banner_, &Banner::add);
+  connect(filter_menu_, &FilterMenu::failed, banner_, &Banner::add_passing);
   connect(region_menu_, &RegionMenu::done, status_bar_, &StatusBar::show_message);
-  connect(region_menu_, &RegionMenu::failed, banner_, &Banner::add);
+  connect(region_menu_, &RegionMenu::failed, banner_, &Banner::add_passing);
   connect(filters_, &FilterPanel::problem_appeared, banner_, &Banner::add);
   connect(filters_, &FilterPanel::problem_cleared, banner_, &Banner::withdraw);
   connect(selector_, &StrategySelector::choice_changed, filters_, &FilterPanel::repeat_problems);
@@ -322,6 +346,12 @@ void MainWindow::dropEvent(QDropEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  // A box applies its text when it loses the focus, which must not wait until the window is taken
+  // apart.
+  if (QWidget* popup = QApplication::activePopupWidget()) {
+    popup->close();
+  }
+  screen_->setFocus();
   store_.save_now();
   kernel_guard_.update_from({});  // now, since a forced exit runs no destructors
   QMainWindow::closeEvent(event);

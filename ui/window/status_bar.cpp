@@ -54,6 +54,8 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
 
   connect(this, &QStatusBar::messageChanged, this, &StatusBar::show_format_or_message);
   connect(filters_, &QToolButton::clicked, this, &StatusBar::filters_clicked);
+  connect(&screen, &Screen::pixel_hovered, this, [this] { show_pixel(true); });
+  connect(&screen, &Screen::pointer_left, this, [this] { show_pixel(false); });
   // The zoom of a fitted picture changes with the size of the window and of the frame.
   connect(&screen, &Screen::frameSwapped, this, [this, &screen] { show_zoom(screen); });
   connect(&chain, &ChainModel::changed, this, [this, &chain] { show_filters(chain); });
@@ -61,7 +63,8 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
 }
 
 void StatusBar::update_from(const PlaybackStatus& status) {
-  pixel_->setText(status.reading ? probe_text(*status.reading) : "");
+  reading_ = status.reading ? probe_text(*status.reading) : "";
+  show_pixel(is_hovering_);
   if (!status.frame) {
     format_ = status.is_opening ? "Opening…" : "No video";
     show_format_or_message();
@@ -99,6 +102,11 @@ void StatusBar::show_format_or_message() {
   const bool has_message = !currentMessage().isEmpty();
   video_->setText(has_message ? currentMessage() : format_);
   video_->setForegroundRole(has_message ? QPalette::WindowText : QPalette::PlaceholderText);
+}
+
+void StatusBar::show_pixel(bool is_hovering) {
+  is_hovering_ = is_hovering;
+  pixel_->setText(is_hovering ? reading_ : "");
 }
 
 void StatusBar::show_zoom(const Screen& screen) {

@@ -35,10 +35,13 @@ class StatusBar : public QStatusBar {
 
  private:
   void show_format_or_message();
+  void show_pixel(bool is_hovering);
   void show_zoom(const Screen& screen);
   void show_filters(const ChainModel& chain);
 
   QString format_;
+  QString reading_;  // the inspector keeps it up to date even after the pointer has left
+  bool is_hovering_ = false;
   QLabel* video_;
   QLabel* pixel_;
   QLabel* zoom_;
