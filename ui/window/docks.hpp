@@ -44,8 +44,8 @@ class Docks : public QObject {
 
  private:
   struct Entry {
-    QAction* toggle;
-    QDockWidget* dock;
+    QAction* toggle = nullptr;
+    QDockWidget* dock = nullptr;
     int width_before = 0;  ///< of the tabs that this panel joined, or 0 if it opened alone
   };
 
