@@ -40,9 +40,8 @@ std::shared_ptr<void> keep_share_group_alive() {
   glXQueryContext(display, current, GLX_SCREEN, &screen);
   glXQueryContext(display, current, GLX_FBCONFIG_ID, &wanted[1]);
   int count = 0;
-  // Xlib allocates the list with malloc.
-  const Owned<GLXFBConfig, std::free> configs(
-      glXChooseFBConfig(display, screen, wanted.data(), &count));
+  GLXFBConfig* configs = glXChooseFBConfig(display, screen, wanted.data(), &count);
+  const Owned<void, std::free> list(static_cast<void*>(configs));  // Xlib allocates with malloc
   GLXContext spare =
       count > 0 ? glXCreateNewContext(display, *configs, GLX_RGBA_TYPE, current, 1) : nullptr;
   if (spare == nullptr) {
