@@ -36,6 +36,11 @@ class PlayerSource final : public PictureSource {
   const CapabilityProbe* capability_probe_;
 };
 
+bool points_beside_picture(const Navigation& navigation) {
+  const std::optional<QPointF>& pointer = navigation.pointer();
+  return pointer && !navigation.pixel_at(*pointer);
+}
+
 }  // namespace
 
 Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidget* parent)
@@ -60,6 +65,11 @@ Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidge
   connect(this, &Screen::view_changed, this, [this] {
     follow_picture_size();
     follow_placement();
+  });
+  connect(this, &Screen::frameSwapped, this, [this] {  // the picture may have moved away
+    if (points_beside_picture(navigation())) {
+      emit pointer_left();
+    }
   });
   connect(&selection_, &Selection::changed, this, &Screen::refresh_tools);
   connect(tags_, &ViewTags::crop_clicked, this, &Screen::remove_crop);
@@ -189,6 +199,9 @@ void Screen::mouseMoveEvent(QMouseEvent* event) {
     setCursor(selection_frame_->cursor_for(*event));
   }
   VideoWidget::mouseMoveEvent(event);
+  if (points_beside_picture(navigation())) {
+    emit pointer_left();
+  }
 }
 
 void Screen::mouseReleaseEvent(QMouseEvent* event) {
