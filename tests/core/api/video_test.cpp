@@ -317,9 +317,9 @@ TYPED_TEST(Video, ReadsBgrAndGreyAndTakesTheInputOptions) {
   EXPECT_TRUE(agrees(first_picture(raw, as_grey), cv::Mat(2, 4, CV_8UC1, cv::Scalar(16))));
   EXPECT_EQ(VideoReader<typename TestFixture::Rgba>(raw, as_grey).duration(), 200ms);
 
-  make_clip("shot%d.png", test_source(16, 16, 3));
+  make_clip("read%d.png", test_source(16, 16, 3));
   EXPECT_EQ(
-      VideoReader<typename TestFixture::Rgba>(scratch_folder() / "shot1.png", {.sequence = true})
+      VideoReader<typename TestFixture::Rgba>(scratch_folder() / "read1.png", {.sequence = true})
           .frame_count(),
       3);
 
