@@ -8,6 +8,7 @@ option(BLITLENS_WIDGETS "Build Blitlens::widgets, which needs Qt" ${PROJECT_IS_T
 cmake_dependent_option(BLITLENS_VIEWER "Build the program" ${PROJECT_IS_TOP_LEVEL} BLITLENS_WIDGETS OFF)
 cmake_dependent_option(BLITLENS_TESTS "Build the tests, examples and benchmarks" ON BLITLENS_VIEWER OFF)
 option(BLITLENS_UNITY "Compile several source files at a time, which is faster" ON)
+set(BLITLENS_UNITY_BATCH 24 CACHE STRING "How many at a time; more take less CPU time and more memory")
 option(BLITLENS_PRECOMPILE "Precompile library headers, which is faster with Clang" OFF)
 option(BLITLENS_FUZZ "Link the fuzz target with libFuzzer" OFF)
 set(BLITLENS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=")

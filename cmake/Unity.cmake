@@ -1,8 +1,8 @@
 # blitlens_unity_build(TARGET...)
 #
-# Sets up unity builds, in batches of 24 sources. Most of a compiler's time goes to library headers,
-# so this is several times faster. A batch stays within one of the target's top-level folders, or
-# within ui/ as a whole, so file-local names must be unique there.
+# Sets up unity builds, in batches of BLITLENS_UNITY_BATCH sources. Most of a compiler's time goes to
+# library headers, so this is several times faster. A batch stays within one of the target's
+# top-level folders, or within ui/ as a whole, so file-local names must be unique there.
 function(blitlens_unity_build)
   if(NOT BLITLENS_UNITY)
     return()
@@ -38,7 +38,7 @@ function(blitlens_unity_build)
       endif()
       set(count count_${target}_${folder})
       math(EXPR ${count} "0${${count}} + 1")
-      math(EXPR batch "(${${count}} - 1) / 24")
+      math(EXPR batch "(${${count}} - 1) / ${BLITLENS_UNITY_BATCH}")
       set_source_files_properties(${source} TARGET_DIRECTORY ${target}
         PROPERTIES UNITY_GROUP ${folder}${batch})
     endforeach()
