@@ -74,8 +74,11 @@ class RegionWindow : public WindowDriver {
 
  private:
   QPoint position_of(Point pixel) {
-    const Vector place =
-        screen().placement_at({}).value().to_screen({pixel.x + 0.5, pixel.y + 0.5});
+    const auto placement = screen().placement_at({});
+    if (!placement) {
+      throw Error("no picture is shown");
+    }
+    const Vector place = placement->to_screen({pixel.x + 0.5, pixel.y + 0.5});
     return screen().mapTo(&window(),
                           (QPointF(place.x, place.y) / screen().devicePixelRatioF()).toPoint());
   }
