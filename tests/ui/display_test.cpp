@@ -185,6 +185,7 @@ class DisplayTest : public QObject {
     hover(viewer, {6, 0});
     QTRY_COMPARE(row(viewer, "pixel status"), "6, 0 value 7.5");
     viewer.press(Qt::Key_P);
+    hover(viewer, {6, 0});  // the panel has moved the picture
     QTRY_COMPARE(row(viewer, "Source"), "7.5");
     for (const auto& [x, text] : {std::pair(1, "0.06"), {7, "NaN"}, {9, "-inf"}}) {
       hover(viewer, {x, 0});
