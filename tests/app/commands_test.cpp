@@ -47,12 +47,14 @@ TEST(Doctor, GivesReasonAndFixWithNoDisplayAndNoGpu) {
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const Json report = Json::parse(outcome.out);
   EXPECT_EQ(report.at("system").at("gl").at("interface"), "EGL");
-  EXPECT_EQ(report.at("auto"), "cpu-pbo");
+  const auto renderer = report.at("system").at("gl").at("renderer").get<std::string>();
+  EXPECT_EQ(report.at("auto"), gl::is_software(renderer) ? "cpu-pbo" : "gl-compute");
   for (const Json& entry : report.at("strategies")) {
-    const bool is_cpu = entry.at("id").get<std::string>().starts_with("cpu-");
-    EXPECT_EQ(entry.at("available"), is_cpu) << entry;
-    EXPECT_EQ(entry.value("reason", "").empty(), is_cpu) << entry;
-    EXPECT_EQ(entry.value("fix", "").empty(), is_cpu) << entry;
+    const auto id = entry.at("id").get<std::string>();
+    const bool needs_only_gl = id.starts_with("cpu-") || id == "gl-compute";
+    EXPECT_EQ(entry.at("available"), needs_only_gl) << entry;
+    EXPECT_EQ(entry.value("reason", "").empty(), needs_only_gl) << entry;
+    EXPECT_EQ(entry.value("fix", "").empty(), needs_only_gl) << entry;
   }
 }
 

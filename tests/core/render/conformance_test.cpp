@@ -131,7 +131,8 @@ TEST_P(Conformance, RecordsTimingsThatMatchTheStrategy) {
   for (const auto& [stage, cpu, gpu, cpu_start, gpu_start] : kept.stages) {
     if (stage.name == "read in place") {  // its time is part of the conversion's
       EXPECT_EQ(GetParam()->backend, &gl_backend);
-      EXPECT_FALSE(cpu || gpu);
+      EXPECT_EQ(cpu, Duration::zero());
+      EXPECT_FALSE(gpu);
       continue;
     }
     EXPECT_TRUE(cpu.has_value()) << stage.name;

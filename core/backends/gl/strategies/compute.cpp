@@ -18,9 +18,11 @@ class MappedUploader {
 
   BufferPicture upload(const Frame& frame, Recorder& recorder) {
     const BufferPicture picture = mapped(frame, recorder);
-    // The bytes cross the bus while the conversion runs, so this stage has no time of its own.
+    // The bytes cross the bus while the conversion runs, so this stage takes no time of its own.
     recorder.add(
-        {Stage::copy("read in place", Memory::pinned, Memory::gl, frame.format().bytes())});
+        {.stage = Stage::copy("read in place", Memory::pinned, Memory::gl, frame.format().bytes()),
+         .cpu = Duration{},
+         .cpu_start = Clock::now()});
     return picture;
   }
 
