@@ -91,7 +91,7 @@ class SoundFeeder : Immovable {
     seek(run.cue.time_at(first), run.cue);
     tempo_.reset();
     if (run.cue.speed != 1) {
-      tempo_.emplace(rate, run.cue.speed);
+      tempo_ = std::make_unique<TempoFilter>(rate, run.cue.speed);
     }
     fed_serial_ = serial_;
   }
@@ -138,7 +138,7 @@ class SoundFeeder : Immovable {
   std::shared_ptr<const MediaInfo> file_;
   int stream_ = 0;
   std::unique_ptr<SoundReader> reader_;
-  std::optional<TempoFilter> tempo_;
+  std::unique_ptr<TempoFilter> tempo_;
   Duration sought_{};          // the reader's last seek
   std::int64_t read_ = 0;      // the samples read since then
   std::int64_t position_ = 0;  // of the next sample for the queue, from the run's cue

@@ -33,7 +33,7 @@ std::string with_plain_spaces(std::string text) {
   constexpr std::string_view no_break_space = "\u00a0";
   for (auto at = text.find(no_break_space); at != std::string::npos;
        at = text.find(no_break_space, at)) {
-    text.replace(at, no_break_space.size(), " ");
+    text.replace(at, no_break_space.size(), 1, ' ');
   }
   return text;
 }
