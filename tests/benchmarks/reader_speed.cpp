@@ -1,7 +1,9 @@
 // Measures VideoReader on the GPU, opening included: frames in order, and frames at random.
 // docs/library.md describes the method.
 
+#include <algorithm>
 #include <random>
+#include <span>
 
 #include <fmt/format.h>
 
