@@ -76,6 +76,9 @@ void MainWindow::build_menus() {
   connect(screen_, &QWidget::customContextMenuRequested, this, [this](QPoint position) {
     auto* menu = new PictureMenu(actions_, region_menu_->context_actions(),
                                  filter_menu_->add_action()->menu()->actions(), this);
+    if (is_still_image(link_.player().status()).value_or(false)) {
+      menu->removeAction(actions_.play);
+    }
     menu->popup(screen_->mapToGlobal(position));
   });
 }
