@@ -91,9 +91,8 @@ TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
 }
 
 TYPED_TEST(Video, AListOfFramesComesInTheCallersOrderAsSeparateCopies) {
-  using Planes = typename TestFixture::Planes;
-  const auto in_order = all_frames<Planes>(open_gop_clip());
-  VideoReader<Planes> reader(open_gop_clip());
+  const auto in_order = all_frames<typename TestFixture::Planes>(open_gop_clip());
+  VideoReader<typename TestFixture::Planes> reader(open_gop_clip());
   reader.seek(40);
   const std::vector<std::int64_t> numbers{99, 7, 61, 7, 0, 29, 30};
   const auto frames = reader.read_frames(numbers);

@@ -1,6 +1,7 @@
 #include <atomic>
 
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
 #include "core/audio/sound_reader.hpp"
 #include "core/audio/tempo_filter.hpp"
