@@ -19,7 +19,10 @@ struct StageCosts {
 class Waiting : public EachStrategy {
  protected:
   static StageCosts costs_of(const Frame& frame, std::size_t blurs) {
-    pipeline().configure({GetParam(), FilterChain(blurs, Filter::parse("gaussian:size=63"))});
+    // CUDA's Gaussian is so quick that enough of them would overflow its queue of launches.
+    const char* blur =
+        GetParam()->backend == &cuda_backend ? "bilateral:size=9" : "gaussian:size=63";
+    pipeline().configure({GetParam(), FilterChain(blurs, Filter::parse(blur))});
     for (std::size_t i = 0; i < Swapchain::length; ++i) {
       pipeline().render(frame);
     }
