@@ -69,9 +69,12 @@ class DiagnosisTest : public QObject {
           report.rows, [](const auto& row) { return row.cells[1].contains("→"); });
       const auto edges = std::ranges::count_if(
           report.transfer_graph, [](const TransferNode& node) { return node.copy.has_value(); });
-      const auto host_transfers = std::ranges::count_if(
-          report.transfer_graph,
-          [](const TransferNode& node) { return node.copy && node.copy->stage.crosses_host(); });
+      // A shader's read in place has no time of its own, and so no rate to show.
+      const auto host_transfers =
+          std::ranges::count_if(report.transfer_graph, [](const TransferNode& node) {
+            return node.copy && node.copy->stage.crosses_host() &&
+                   node.copy->stage.name != "read in place";
+          });
       QCOMPARE(edges, copies);
       QCOMPARE(std::ssize(report.gauges), host_transfers);
       QCOMPARE(report.transfer_summary.startsWith("direct"), copies == 0);

@@ -284,8 +284,11 @@ class SoundTest : public QObject {
     sigaction(SIGTERM, nullptr, &after);
     QVERIFY(after.sa_handler == before.sa_handler);
 
-    const QList<QLabel*> rows = viewer.window().findChildren<QLabel*>("Audio");
-    QCOMPARE(rows.size(), 2);
+    const auto audio_rows = [&] { return viewer.window().findChildren<QLabel*>("Audio"); };
+    WindowDriver::wait_until("the inspector to list the tracks", [&] {
+      return audio_rows().size() == 2 && audio_rows()[1]->text().endsWith("(chosen)");
+    });
+    const QList<QLabel*> rows = audio_rows();
     QCOMPARE(rows[0]->text(), "1: flac 48 kHz mono");
     QCOMPARE(rows[1]->text(), "2: flac 44.1 kHz mono, fra, <b>R&D (chosen)");
     QCOMPARE(rows[1]->textFormat(), Qt::PlainText);

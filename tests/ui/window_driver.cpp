@@ -24,8 +24,7 @@ WindowDriver::WindowDriver(const ui::Preferences& preferences) : window_(prefere
 }
 
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
-  constexpr int timeout_ms = 60'000;  // a first OpenCL compile on a busy machine takes a while
-  if (!QTest::qWaitFor(is_done, timeout_ms)) {
+  if (!QTest::qWaitFor(is_done, window_timeout_ms)) {
     throw Error("timed out waiting for {}", what);
   }
 }
