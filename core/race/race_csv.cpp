@@ -40,7 +40,12 @@ constexpr auto csv_columns = std::to_array<std::string_view>({"schema",
                                                               "opencl_device",
                                                               "opencl_driver",
                                                               "opencv",
-                                                              "ffmpeg", "round_ms_min", "round_ms_max", "among_fastest", "paced_frame_ms_median", "conclusion"});
+                                                              "ffmpeg",
+                                                              "round_ms_min",
+                                                              "round_ms_max",
+                                                              "among_fastest",
+                                                              "paced_frame_ms_median",
+                                                              "conclusion"});
 
 /// A row's cells, by column name.
 using Cells = std::map<std::string_view, std::string>;

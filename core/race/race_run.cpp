@@ -22,8 +22,8 @@ RaceReport ranked(RaceReport report, const std::vector<RaceRun>& race_runs) {
       fps = static_cast<double>(race_run.playback_frames) / in_seconds(race_run.playback_time);
     }
     report.ranking.push_back({race_run.strategy, race_run.error.worst.levels, frame_time,
-                              std::move(statistics), fps, race_run.sweep,
-                              race_run.decoders, race_run.rounds, race_run.paced_frame_time});
+                              std::move(statistics), fps, race_run.sweep, race_run.decoders,
+                              race_run.rounds, race_run.paced_frame_time});
     report.decoders = std::max(report.decoders, race_run.decoders);
   }
   std::ranges::sort(report.ranking, {},

@@ -11,7 +11,8 @@ namespace blitlens {
 namespace {
 
 std::string ranking_table(const RaceReport& report) {
-  constexpr auto columns = "{:>2}  {:<16}{:>9}{:>8}{:>9}{:>11}{:>9}{:>8}{:>10}{:>11}{:>7}{:>8}{:>8}\n";
+  constexpr auto columns =
+      "{:>2}  {:<16}{:>9}{:>8}{:>9}{:>11}{:>9}{:>8}{:>10}{:>11}{:>7}{:>8}{:>8}\n";
   std::string text = fmt::format(columns, "", "", "frame ms", "", "", "of which", "", "",
                                  "playback", "host bytes", "max", "rounds'", "paced");
   text += fmt::format(columns, "", "strategy", "median", "p95", "vs best", "transfer", "kernels",

@@ -9,8 +9,8 @@
 namespace blitlens::ui {
 
 /// Draws each race result as a bar split by stage, and lists the failed strategies below with their
-/// reasons. The unavailable ones are folded into a row that a click opens. A click or the arrow keys
-/// select a result.
+/// reasons. The unavailable ones are folded into a row that a click opens. A click or the arrow
+/// keys select a result.
 class RankingChart : public QWidget {
   Q_OBJECT
 

@@ -22,10 +22,13 @@ struct Layer {
 
 /// The parts of each stacked bar, from the bottom up.
 constexpr auto layers = std::to_array<Layer>(
-    {{[](const Breakdown& time) { return time.host_transfer; }, stage_colour::host_transfer, "host transfer"},
-     {[](const Breakdown& time) { return time.transfer - time.host_transfer; }, stage_colour::other_copy, "other copy"},
+    {{[](const Breakdown& time) { return time.host_transfer; }, stage_colour::host_transfer,
+      "host transfer"},
+     {[](const Breakdown& time) { return time.transfer - time.host_transfer; },
+      stage_colour::other_copy, "other copy"},
      {[](const Breakdown& time) { return time.kernel; }, stage_colour::kernel, "kernels"},
-     {[](const Breakdown& time) { return time.synchronisation; }, stage_colour::synchronisation, "synchronisation"}});
+     {[](const Breakdown& time) { return time.synchronisation; }, stage_colour::synchronisation,
+      "synchronisation"}});
 
 /// The top of the time axis, in milliseconds. It fits the frames both before and after a settings
 /// change, but ignores a single spike.
@@ -62,7 +65,8 @@ void draw_bars(QPainter& painter, const QRectF& plot, std::span<const FrameTime>
     }
     // Draw at least one pixel for a very fast frame.
     if (frame.time && plot.bottom() - bottom < 1) {
-      painter.fillRect(QRectF(left, plot.bottom() - 1, right - left, 1), stage_colour::synchronisation);
+      painter.fillRect(QRectF(left, plot.bottom() - 1, right - left, 1),
+                       stage_colour::synchronisation);
     }
   }
 }

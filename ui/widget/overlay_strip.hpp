@@ -31,6 +31,7 @@ struct ReportStrip {
 /// Lays a strip out at the top left of `room`. It goes beside the pictures if it fits there, and
 /// otherwise covers at most a tenth of each, for which it shrinks and then leaves fields out. The
 /// strip is empty if even the frame time alone would cover more.
-ReportStrip lay_out_strip(const OverlayReport& report, QSize room, std::span<const QRectF> pictures);
+ReportStrip lay_out_strip(const OverlayReport& report, QSize room,
+                          std::span<const QRectF> pictures);
 
 }  // namespace blitlens::ui
