@@ -137,4 +137,4 @@ add_test(NAME soak-on-wayland
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/on-wayland $<TARGET_FILE:blitlens-soak> 30 1 2)
 add_test(NAME headless
   COMMAND env -u DISPLAY -u WAYLAND_DISPLAY $<TARGET_FILE:blitlens-tests> --gtest_brief=1
-          --gtest_filter=Each/Conformance.*/cpu_pbo:Each/Conformance.*/opencl_pinned:*Presenter*)
+          --gtest_filter=Each/Conformance.*/cpu_pbo:Each/Conformance.*/opencl_pinned:*Presenter*:*AFrameOutlives*)

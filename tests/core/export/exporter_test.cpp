@@ -1,3 +1,4 @@
+#include <future>
 #include <ranges>
 
 #include <gmock/gmock.h>
@@ -140,7 +141,12 @@ INSTANTIATE_TEST_SUITE_P(Export, ExportOnEachBackend,
 
 TEST(ExportBackend, GlComputeGivesWayToTheBestBackendAndSaysSo) {
   ExportSetup setup{.input = small_clip(), .encoding = lossless()};
-  const std::string best(export_to("best.mkv", setup).report.backend);
+  setup.output = fresh("best.mkv");
+  const std::string best(std::async(std::launch::async, run_export, setup,
+                                    ExportHooks{.on_notice = [](const std::string&) {}})
+                             .get()
+                             .value_or(ExportReport{})
+                             .backend);
   setup.backend = &gl_backend;
   const Exported substituted = export_to("gl.mkv", setup);
   EXPECT_EQ(substituted.report.backend, best);

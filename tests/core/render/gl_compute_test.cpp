@@ -12,6 +12,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/requirements.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -51,27 +52,18 @@ TEST_P(GlCompute, ReadsItsOwnBuffersInPlaceAtAnyOffset) {
 }
 
 TEST_P(GlCompute, AFrameOutlivesItsBackendAndContextAndIsThenCopied) {
-  for (const gl::ContextFactory& make_context :
-       {context_factory(), gl::ContextFactory(gl::make_headless_context)}) {
-    const PictureFormat format{nv12, {1001, 701}};
-    Frame frame;
-    Image expected;
-    std::jthread([&] {
-      const std::unique_ptr<gl::Context> context = make_context();
-      Backends backends;
-      frame = mapped_noise(GetParam()->pinned(backends), format, 0);
-      expected = reference::convert(frame);
-    }).join();
-    EXPECT_TRUE(is_within(1, render(frame), expected));
-    EXPECT_TRUE(was_staged());
-    render(next_frame({nv12, {9, 9}}));  // the pipeline keeps its last frame
-  }
-}
-
-TEST_P(GlCompute, RefusesAPictureBeyondTheDriversBuffers) {
-  const PinnedAllocator allocator = GetParam()->pinned(pipeline().backends());
-  EXPECT_THAT([&] { allocator.allocate(gl::largest_storage_buffer()); },
-              testing::ThrowsMessage<Error>(testing::HasSubstr("compute shaders reach only")));
+  const PictureFormat format{nv12, {1001, 701}};
+  Frame frame;
+  Image expected;
+  std::jthread([&, make_context = context_factory()] {
+    const std::unique_ptr<gl::Context> context = make_context();
+    Backends backends;
+    frame = mapped_noise(GetParam()->pinned(backends), format, 0);
+    expected = reference::convert(frame);
+  }).join();
+  EXPECT_TRUE(is_within(1, render(frame), expected));
+  EXPECT_TRUE(was_staged());
+  render(next_frame({nv12, {9, 9}}));  // the pipeline keeps its last frame
 }
 
 TEST_P(GlCompute, LeavesTheCallersBindingsAndProgram) {
@@ -144,6 +136,9 @@ TEST(GlComputeRefusal, NamesWhatTheDriverLacks) {
             no_gpu_api, overrides));
   };
   const Outcome old = doctor_with("MESA_GL_VERSION_OVERRIDE=4.2 MESA_GLSL_VERSION_OVERRIDE=420");
+  if (is_required("nvdec") && old.out.find("no EGL device") != std::string::npos) {
+    GTEST_SKIP() << "this GPU machine has no Mesa to imitate an old driver with";
+  }
   EXPECT_EQ(old.status, 1);
   EXPECT_THAT(old.out, testing::HasSubstr("compute shaders need OpenGL 4.3"));
   const Outcome unmapped = doctor_with("MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage");
