@@ -7,6 +7,7 @@
 #include <QOpenGLFunctions>
 #include <QSlider>
 #include <QTest>
+#include <dlfcn.h>
 
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
@@ -262,8 +263,6 @@ class SoundTest : public QObject {
   }
 
   static void controls_volume_and_track_and_is_silent_away_from_normal_play() {
-    struct sigaction before{};
-    sigaction(SIGTERM, nullptr, &before);
     const SoundRecorder recorder = record_sound();
     WindowDriver viewer({.strategy = find_strategy("cpu-upload"), .shows_inspector = true});
     const auto wait_for_level = [&](double gain) {
@@ -280,9 +279,12 @@ class SoundTest : public QObject {
     };
     viewer.open({two_track_clip()});
     wait_for_level(1);
-    struct sigaction after{};
-    sigaction(SIGTERM, nullptr, &after);
-    QVERIFY(after.sa_handler == before.sa_handler);
+    // A GPU driver's compiler may install a handler, but SDL's would keep SIGTERM from quitting.
+    struct sigaction on_terminate{};
+    sigaction(SIGTERM, nullptr, &on_terminate);
+    Dl_info owner{.dli_fname = ""};
+    dladdr(reinterpret_cast<void*>(on_terminate.sa_handler), &owner);
+    QVERIFY2(!QString(owner.dli_fname).contains("SDL"), owner.dli_fname);
 
     const auto audio_rows = [&] { return viewer.window().findChildren<QLabel*>("Audio"); };
     WindowDriver::wait_until("the inspector to list the tracks", [&] {

@@ -128,7 +128,7 @@ TEST(SoundReader, FollowsATrackThatMovesToAnotherStream) {
   const std::string clip = flash_source(3) + beep_source(3) + quick_h264 + "-c:a mp2 ";
   const std::string moved = clip + "-streamid 1:0x333 -output_ts_offset 3.1";
   FlashClip(write_file("moved-track.ts", read_file(make_clip("unmoved.ts", clip)) +
-                                             read_file(make_clip("moved.ts", moved))))
+                                             read_file(make_clip("moved-sound.ts", moved))))
       .expect_in_sync();
 }
 

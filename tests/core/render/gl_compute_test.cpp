@@ -106,7 +106,7 @@ TEST_P(GlCompute, LeavesTheCallersBindingsAndProgram) {
 }
 
 TEST_P(GlCompute, AutoFollowsTheDecoderAndAvoidsSoftwareGl) {
-  const auto clip = make_clip("small.mp4", test_source(322, 182, 6) + "-c:v libx264");
+  const auto clip = make_clip("auto-choice.mp4", test_source(322, 182, 6) + "-c:v libx264");
   const bool has_gpu = !gl::is_software(gl::renderer());
   const bool shares_with_cuda = !pipeline().prober().refusal_of(*find_strategy("cuda-texture"));
   use(nullptr);
