@@ -181,7 +181,8 @@ class InspectionTest : public QObject {
     QCOMPARE(selected(), last);
 
     viewer.press(Qt::Key_X, Qt::ControlModifier | Qt::ShiftModifier);
-    const Rect covered = screen.placement_at({}).value().covered();
+    const auto placement = screen.placement_at({});
+    const Rect covered = placement ? placement->covered() : Rect{};
     const QImage shown =
         viewer.picture().copy(covered.x, covered.y, covered.size.width, covered.size.height);
     QVERIFY(shown.height() == viewer.picture().height());

@@ -1,7 +1,7 @@
 // Changes an image's size: by the taps from core/filters/resampling.cpp, which also reorient it, or
 // by whole blocks, for the pixelate filter.
 
-// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
+// NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix, *-enum-size): this is C
 
 DEVICE Pixel resampled_pixel(Source source, struct FloatArguments a, GLOBAL const struct Tap* taps,
                              int column, int row) {
@@ -74,4 +74,4 @@ DEVICE Pixel enlarged_pixel(Source source, struct Blocks blocks, int x, int y) {
   return pixel_at(source, (x + blocks.left) / blocks.width, (y + blocks.top) / blocks.height);
 }
 
-// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix)
+// NOLINTEND(modernize-*, *-missing-parentheses, *-literal-suffix, *-enum-size)
