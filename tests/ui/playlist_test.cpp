@@ -199,7 +199,7 @@ class PlaylistTest : public QObject {
     viewer.window().open({folder / "c10.mp4", 0, true});
     viewer.press(Qt::Key_PageUp);
     wait_for_title(viewer, "c9.mp4 (3 of 6)");
-    QTRY_VERIFY(!list.isVisible());
+    WindowDriver::wait_until("the list to go", [&] { return !list.isVisible(); });
     QVERIFY(!screen.view_settings().zoom.scale);
   }
 

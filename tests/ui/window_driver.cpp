@@ -24,7 +24,8 @@ WindowDriver::WindowDriver(const ui::Preferences& preferences) : window_(prefere
 }
 
 void WindowDriver::wait_until(const std::string& what, const std::function<bool()>& is_done) {
-  if (!QTest::qWaitFor(is_done, window_timeout_ms)) {
+  constexpr int timeout_ms = 120'000;  // a race on a GPU that other tests share takes over a minute
+  if (!QTest::qWaitFor(is_done, timeout_ms)) {
     throw Error("timed out waiting for {}", what);
   }
 }

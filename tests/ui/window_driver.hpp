@@ -4,25 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include <QTest>
-
 #include "ui/screen/screen.hpp"
 #include "ui/widget/overlay.hpp"
 #include "ui/window/main_window.hpp"
 
-// Qt's own macros give up after 5 seconds, which a busy machine can exceed.
-#undef QTRY_VERIFY
-#undef QTRY_COMPARE
-#define QTRY_VERIFY(condition) \
-  QTRY_VERIFY_WITH_TIMEOUT(condition, blitlens::test::window_timeout_ms)
-#define QTRY_COMPARE(actual, expected) \
-  QTRY_COMPARE_WITH_TIMEOUT(actual, expected, blitlens::test::window_timeout_ms)
-
 namespace blitlens::test {
-
-/// How long a test waits for the window. A race on a GPU that other tests share takes over a
-/// minute.
-inline constexpr int window_timeout_ms = 120'000;
 
 template <class Part>
 Part& part_of(const QObject& whole, const QString& name = {}) {
