@@ -61,7 +61,7 @@ class SoundQueue : Immovable {
   void set_gain(float gain);
   /// Whether the device is taking the run's samples.
   bool is_playing() const;
-  /// For how long a device that is open or being opened has asked for no samples.
+  /// The time since the audio device last asked for samples, while it is open or being opened.
   Duration device_silence() const;
   /// Why the device or the track does not play. Each is empty if there is no such problem.
   struct Problems {

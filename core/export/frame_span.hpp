@@ -23,7 +23,8 @@ inline bool is_time(const std::optional<FrameOrTime>& position) {
   return position && std::holds_alternative<Duration>(*position);
 }
 
-/// For a time, the frame that is on screen then. Throws an Error if the video has ended by then.
+/// Turns a position into a frame number. A time gives the frame that is on screen at that time, or
+/// an Error if the video has ended by then.
 FrameNumber frame_number_of(const FrameOrTime& position, const FrameIndex* index);
 
 /// A frame number in `to` is included. A time is where the span ends, so a frame that starts just

@@ -25,8 +25,8 @@ class RegionMenu : public QMenu {
 
   /// The actions that apply at the moment, for the picture's context menu.
   QList<QAction*> context_actions() const;
-  /// For Esc: clears the selection, or else turns the select tool off. Returns false if there was
-  /// nothing to do.
+  /// Handles the Esc key: clears the selection, or else turns the select tool off. Returns false if
+  /// there was nothing to do.
   bool dismiss();
 
  signals:

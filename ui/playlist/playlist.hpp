@@ -24,7 +24,8 @@ class Playlist : public QObject {
   Playlist(const Actions& actions, PlayerLink& link, QWidget* window);
 
   /// Several inputs or a folder become the playlist, and all share the options of `request.input`.
-  /// One file opens at once, and its neighbours become the playlist. If it fails, nothing changes.
+  /// Given a single file, opens it at once and makes its neighbours the playlist. If that file
+  /// fails to open, the playlist stays as it is.
   void open(const OpenRequest& request, const std::vector<Path>& more = {});
   void open_row(int row);
   /// Switches to another video stream of the open file, at the same time.

@@ -173,7 +173,7 @@ class Executor {
     }
   }
 
-  /// For a chain in which every filter has a region, and a target of the source's format. Only the
+  /// Runs a chain whose filters all have a region, into a target of the source's format. Only the
   /// window is converted, and in YUV only the regions' samples are written back.
   void run_in_window(const Rect& window, const Source& source, const OutputSpec& output,
                      Stream& stream, Work work, Recorder& recorder) {

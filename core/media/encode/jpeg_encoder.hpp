@@ -13,7 +13,8 @@ inline constexpr std::array jpeg_formats{AV_PIX_FMT_GRAY8, AV_PIX_FMT_YUV420P, A
 
 /// The bytes of a JPEG file, with the picture's ICC profile. The picture is RGBA8, whose alpha is
 /// ignored, or in one of `jpeg_formats` with JPEG's colour: full range, BT.601 and centred chroma.
-/// It uses libjpeg, because FFmpeg's encoder has neither grey nor the usual scale of quality.
+/// libjpeg does the encoding, because FFmpeg's encoder has neither grey nor the usual quality
+/// scale.
 std::string encode_jpeg(const HostPicture& picture, int quality, Ratio pixel_aspect = {});
 
 }  // namespace blitlens
