@@ -4,7 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/source/file_source.hpp"
+#include "core/source/frame_source.hpp"
+#include "core/source/live/frame_producer.hpp"
 
 namespace blitlens {
 
@@ -17,11 +18,13 @@ struct OpenRequest {
   /// Keeps the loop, the direction and the sound track, as for a reload or another video stream.
   bool keeps_loop = false;
   std::uint64_t id = 0;  ///< the caller's own, to recognise the request when it opens or fails
+  /// If set, the frames come from here, and `input` is only a name. It can be opened only once.
+  std::shared_ptr<FrameProducer> producer;
 };
 
 /// A file that is being opened, until it has delivered the frame to start at.
 struct Opening {
-  std::unique_ptr<FileSource> file_source;
+  std::unique_ptr<FrameSource> file_source;
   OpenRequest request;
   bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
   Neighbours neighbours;    ///< the frames that the file source was first asked to attach

@@ -13,7 +13,7 @@
 #include "core/playback/opening.hpp"
 #include "core/playback/pacer.hpp"
 #include "core/source/decoder_choice.hpp"
-#include "core/source/file_source.hpp"
+#include "core/source/frame_source.hpp"
 
 namespace blitlens {
 
@@ -35,6 +35,10 @@ struct PlaybackStatus {
   bool is_seeking = false;
   bool has_stuck_kernel = false;  ///< if so, only CPU strategies can be used
   std::int64_t dropped = 0;       ///< frames of this file that were late or never shown in playback
+  /// For a real-time source, the recent median time from a frame's arrival until it was drawn.
+  std::optional<Duration> latency;
+  /// The state of a live source that is being opened, which may wait for its first frame for ever.
+  std::optional<LiveStatus> opening_live;
   std::vector<KernelReport> kernels;  ///< one for each user kernel in the settings
   std::vector<ProbeResult> failures;  ///< the strategies that have failed in use
 };
@@ -116,7 +120,7 @@ class Playback : Immovable {
   };
   /// The state that is reset whenever a file is opened.
   struct File {
-    std::unique_ptr<FileSource> file_source;
+    std::unique_ptr<FrameSource> file_source;
     Neighbours neighbours;               ///< the frames that the settings last needed attached
     std::optional<PlaybackOrder> order;  ///< the order last sent to the file source
     bool steps_back = false;             ///< the user is stepping backwards while paused

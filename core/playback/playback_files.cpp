@@ -6,6 +6,7 @@
 #include "core/base/frame_or_time.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/playback/playback.hpp"
+#include "core/source/file_source.hpp"
 
 namespace blitlens {
 namespace {

@@ -1,5 +1,6 @@
 #include "core/source/file_source.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/device_call.hpp"
@@ -69,6 +70,12 @@ std::optional<FrameNumber> FileSource::count() const {
 bool FileSource::has(FrameNumber number) const {
   const std::scoped_lock lock(mutex_);
   return queue_.has(number);
+}
+
+FrameNumber FileSource::nearest_reachable(FrameNumber number) const {
+  const std::scoped_lock lock(mutex_);
+  const FrameNumber last = is_complete(index_) ? index_->count() - 1 : beyond_any_end;
+  return std::max<FrameNumber>(std::min(number, last), 0);
 }
 
 std::optional<Presentation> FileSource::peek() const {

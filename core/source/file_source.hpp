@@ -7,27 +7,15 @@
 #include <thread>
 
 #include "core/media/index/indexer.hpp"
+#include "core/source/frame_source.hpp"
 #include "core/source/parallel/parallel_policy.hpp"
 #include "core/source/source_decoder.hpp"
 
 namespace blitlens {
 
-/// What is known so far about a file that is being played.
-struct SourceStatus {
-  std::shared_ptr<const MediaInfo> info;
-  SharedIndex index;  ///< null until indexing is complete
-  DecoderReport decoder;
-  CacheReport cache;
-  ParallelReport parallel;
-  std::string parallel_failure;  ///< why parallel decoding was abandoned; empty if it was not
-  Damage damage;
-  SharedIndex partial_index;  ///< as much of the index as there is, complete or not; may be null
-};
-
 /// Decodes a file in the background to keep a FrameQueue filled. Each decoder has its own thread,
-/// which never touches GL, and another thread can build the index. The methods are thread-safe and
-/// never wait for decoding or indexing. The destructor joins the threads.
-class FileSource : Immovable {
+/// which never touches GL, and another thread can build the index.
+class FileSource final : public FrameSource {
  public:
   struct Start {
     FrameNumber frame = 0;
@@ -46,28 +34,19 @@ class FileSource : Immovable {
              std::function<void()> on_change,
              std::unique_ptr<ParallelPolicy> policy = std::make_unique<AdaptiveParallelPolicy>());
 
-  // Thread-safe versions of the FrameQueue methods of the same names. A new seek or playback order
-  // interrupts decoding that is no longer needed.
-  void seek(FrameNumber number);
-  void set_order(const PlaybackOrder& order);
-  std::optional<FrameNumber> count() const;
-  bool has(FrameNumber number) const;
-  std::optional<Presentation> peek() const;
-  std::optional<Frame> take();
-
-  /// Frames in GPU memory never take more than a quarter of what was free when the first was
-  /// decoded.
-  void limit_cache(CacheSize size);
-
-  /// Whether decoding is faster than playback at `speed`, so that dropping a frame helps to catch
-  /// up.
-  bool can_catch_up(double speed) const;
-
-  SourceStatus source() const;
-
-  /// Returns the error that stopped decoding, once, and only after all earlier frames have been
-  /// taken. The next seek, or the next playback order that wraps, restarts decoding.
-  std::optional<std::string> take_failure();
+  // A new seek or playback order interrupts decoding that is no longer needed. After a failure, the
+  // next seek, or the next playback order that wraps, restarts decoding.
+  void set_order(const PlaybackOrder& order) override;
+  std::optional<Presentation> peek() const override;
+  std::optional<Frame> take() override;
+  bool can_catch_up(double speed) const override;
+  bool has(FrameNumber number) const override;
+  FrameNumber nearest_reachable(FrameNumber number) const override;
+  void seek(FrameNumber number) override;
+  std::optional<FrameNumber> count() const override;
+  void limit_cache(CacheSize size) override;
+  SourceStatus source() const override;
+  std::optional<std::string> take_failure() override;
 
  private:
   using Job = FrameQueue::Job;

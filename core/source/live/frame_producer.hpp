@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "core/backends/common/device_choice.hpp"
+#include "core/media/index/frame_reader.hpp"
+#include "core/media/io/damage.hpp"
+#include "core/source/live/live_status.hpp"
+
+namespace blitlens {
+
+/// How the consumer wants its frames.
+struct ProducerSetup {
+  DecoderOptions decoder;
+  DeviceChoice devices;
+  bool is_cuda_usable = true;  ///< false once CUDA has failed, or a kernel is stuck on it
+};
+
+struct ProducedFrame {
+  /// Any size and format, in host or CUDA memory, and complete for use on any stream. Its time must
+  /// increase from frame to frame. The LiveSource gives it its number.
+  Frame frame;
+  Clock::time_point arrival;  ///< when the last of its data reached this process
+};
+
+struct ProducerStatus {
+  std::shared_ptr<const MediaInfo> info;  ///< must be set by the time of the first frame
+  DecoderReport decoder;
+  /// `received` and `dropped` count only the frames that `next` has left out. The LiveSource adds
+  /// the others, and measures the jitter.
+  LiveStatus live;
+  Damage damage;
+};
+
+/// Where a LiveSource's frames come from: the decoder of a live input, or another process. All
+/// calls come from the LiveSource's own thread.
+class FrameProducer : Immovable {
+ public:
+  virtual ~FrameProducer() = default;
+
+  /// Called before the first `next`, and again whenever the user's choice or a failure changes the
+  /// setup. The connection must survive it. The consumer has then let go of its frames in CUDA
+  /// memory, so a producer that may be silent should deliver its latest picture again if it can.
+  virtual void configure(const ProducerSetup& setup) = 0;
+
+  /// Blocks until there is a frame. Returns empty as soon as `stop` is requested, or if there is no
+  /// frame but `status` has changed. It may be called again after a stop, and must then have lost
+  /// nothing. It is not called once the connection has `ended`. An exception ends the source, with
+  /// the message as the problem. The consumer holds up to `most_nvdec_frames_held` of these frames.
+  virtual std::optional<ProducedFrame> next(const std::stop_token& stop) = 0;
+
+  /// A frame with the same picture that may be held for any time, in the cache or as a neighbour.
+  /// This is a copy (see FrameCopier), unless `frame` holds nothing that is scarce. It must outlive
+  /// the producer. Throws if there is no memory.
+  virtual Frame keep(const Frame& frame) = 0;
+
+  /// Read after each `next`.
+  virtual ProducerStatus status() const = 0;
+};
+
+}  // namespace blitlens
