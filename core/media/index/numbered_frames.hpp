@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/media/decode/repeatable_decoder.hpp"
+#include "core/media/index/frame_index.hpp"
 
 namespace blitlens {
 
