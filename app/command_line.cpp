@@ -227,6 +227,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
   add_playlist(app, options);
+  app.add_option("--imshow-socket", options.imshow_socket)->group("");  // hidden: imshow passes it
   add_no_audio(app, options, "Play no sound, and open no sound device");
   app.add_flag("--paused", options.paused, "Start paused");
   add_value(app, "--frame", "N|TIME", "Start at this frame, counted from 0, or at this time",

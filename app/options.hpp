@@ -28,11 +28,12 @@ struct Options {
 
   Input input;
   std::vector<std::filesystem::path> more_inputs;  ///< the viewer's inputs after the first
-  FrameOrTime start;                               ///< the viewer's --frame
-  std::vector<FrameOrTime> snapshots;              ///< snapshot's --frame
-  std::optional<Rect> crop;                        ///< in the upright picture
-  bool has_sound = true;                           ///< false with --no-audio
-  std::vector<const Strategy*> strategies;         ///< the strategies to race; empty means all
+  std::optional<int> imshow_socket;         ///< the descriptor on which imshow sends its images
+  FrameOrTime start;                        ///< the viewer's --frame
+  std::vector<FrameOrTime> snapshots;       ///< snapshot's --frame
+  std::optional<Rect> crop;                 ///< in the upright picture
+  bool has_sound = true;                    ///< false with --no-audio
+  std::vector<const Strategy*> strategies;  ///< the strategies to race; empty means all
   int frame_count = RaceSetup::default_frames;
   std::string output;
   EncodingOptions encoding;

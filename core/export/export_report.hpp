@@ -13,8 +13,12 @@ struct ExportProgress {
   FrameNumber done = 0;
   /// May be the header's estimate, but is never less than `done`.
   std::optional<FrameNumber> total;
-  Duration taken{};  ///< the time since the first frame was done
+  Duration taken{};                  ///< the time since the first frame was done
+  std::optional<Duration> recorded;  ///< set for a live source: the recording's length so far
+  std::optional<Duration> length;    ///< the length at which a recording ends, if it has one
 
+  /// Whether the end is known, so that `fraction` means something.
+  bool has_end() const { return total || length; }
   double fraction() const;
   /// An estimate of the remaining time. Empty without a total, and during the first second.
   std::optional<Duration> time_left() const;
@@ -32,6 +36,9 @@ struct ExportReport {
   std::string_view backend;
   EncoderReport encoder;
   int sound_tracks = 0;
+  std::optional<Duration> recorded;  ///< set for a live source: the recording's length
+  /// Why a recording ended before it was meant to. The file then holds what came before.
+  std::string failure;
 };
 
 /// A line each for the frames, the decoder, the backend, the encoder and any sound.

@@ -14,6 +14,8 @@
 
 namespace blitlens {
 
+class LiveTap;
+
 struct ExportSetup {
   Input input;
   std::filesystem::path output;
@@ -34,6 +36,9 @@ struct ExportSetup {
   Deinterlace deinterlace = Deinterlace::off;
   std::optional<Rect> crop;  ///< in the upright picture, after the filters and before scaling
   bool keeps_sound = true;
+  std::optional<Duration> duration;  ///< how much to export after `from`; an alternative to `to`
+  /// Set to record a live source that is open already. `input` then only gives its name.
+  std::shared_ptr<LiveTap> tap;
 };
 
 /// Lets a caller follow and stop an export. Both callbacks run on the exporting thread, and may be
