@@ -19,6 +19,7 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET # FFmpeg 5.1 or later
   libswresample>=4.7)
 
 pkg_check_modules(Stills REQUIRED IMPORTED_TARGET libtiff-4>=4.5 libheif>=1.15 libjpeg)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(Lcms REQUIRED IMPORTED_TARGET lcms2>=2.14)
 
 include(cmake/BlitlensOpenCV.cmake)

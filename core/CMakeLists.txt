@@ -7,7 +7,7 @@ target_link_libraries(blitlens_core
   PUBLIC Blitlens::opencv_core
   PRIVATE blitlens_internals GLEW::GLEW OpenGL::OpenGL OpenGL::EGL OpenGL::GLX OpenCL::OpenCL
           Blitlens::opencv_imgproc PkgConfig::FFmpeg PkgConfig::Lcms PkgConfig::Stills
-          ${CMAKE_DL_LIBS})
+          PkgConfig::Highway ${CMAKE_DL_LIBS})
 target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
 
 # These are compiled separately from their callers, so that the fault tests can interpose their

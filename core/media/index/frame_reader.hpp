@@ -8,8 +8,7 @@
 #include <string>
 
 #include "core/image/frame.hpp"
-#include "core/media/decode/frame_pool.hpp"
-#include "core/media/decode/nvdec_device.hpp"
+#include "core/media/decode/decoder_options.hpp"
 #include "core/media/index/frame_index.hpp"
 #include "core/media/io/media_info.hpp"
 
@@ -18,22 +17,6 @@ namespace blitlens {
 class NumberedFrames;
 class Repacker;
 struct Decoded;
-
-struct DecoderOptions {
-  std::shared_ptr<const NvdecDevice> nvdec;  ///< null for software decoding
-  std::string why_not_nvdec;                 ///< the reason, when `nvdec` is null
-  bool insist_on_nvdec = false;              ///< fail rather than fall back to software
-  std::shared_ptr<FramePool> pool;           ///< memory for software decoding; may be null
-  int frames_held = most_nvdec_frames_held;  ///< the most frames that the caller holds at once
-};
-
-/// Which decoder runs, and why.
-struct DecoderReport {
-  bool is_nvdec = false;
-  std::string why_not_nvdec;
-
-  bool operator==(const DecoderReport&) const = default;
-};
 
 /// Reads a file's frames by number. Frame N is the same picture whatever the order of the reads,
 /// with or without an index. For one thread at a time. Every Error names the file.

@@ -10,6 +10,7 @@
 #include "core/base/error.hpp"
 #include "core/media/io/file_fingerprints.hpp"
 #include "core/media/io/folder.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "core/media/io/name_fields.hpp"
 #include "core/media/io/sequence_names.hpp"
 
@@ -91,6 +92,9 @@ std::optional<ImageSequence> list_sequence(const Input& input) {
 }  // namespace
 
 const ImageSequence* image_sequence_of(const Input& input) {
+  if (is_pipe_camera_or_url(input.path)) {
+    return nullptr;
+  }
   std::error_code absent;
   const fs::file_status status = fs::status(input.path, absent);
   if (exists(status) && !is_directory(status) && !input.is_sequence) {

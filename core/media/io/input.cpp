@@ -11,6 +11,7 @@
 #include "core/media/io/file_fingerprints.hpp"
 #include "core/media/io/image_sequence.hpp"
 #include "core/media/io/size_limit.hpp"
+#include "core/media/io/url.hpp"
 
 extern "C" {
 #include <libavutil/imgutils.h>
@@ -19,8 +20,26 @@ extern "C" {
 
 namespace blitlens {
 
-Input::Input(std::filesystem::path file)
-    : path(std::move(file)), fingerprints(std::make_shared<FileFingerprints>()) {}
+Input::Input(std::filesystem::path file) : fingerprints(std::make_shared<FileFingerprints>()) {
+  set_path(std::move(file));
+}
+
+void Input::set_path(std::filesystem::path typed) {
+  if (!is_url(typed)) {
+    path = std::move(typed);
+    return;
+  }
+  path = url_without_secrets(typed.native());
+  // A playlist passes the shown URL back, and that must not replace the whole one.
+  if (!lacks_its_secrets(typed.native())) {
+    typed_url_ = typed.native();
+  }
+}
+
+std::string Input::url_with_secrets() const {
+  const bool is_current = !typed_url_.empty() && url_without_secrets(typed_url_) == path.native();
+  return is_current ? typed_url_ : path.native();
+}
 
 Input Input::afresh() const {
   Input copy = *this;
@@ -29,11 +48,16 @@ Input Input::afresh() const {
 }
 
 bool Input::operator==(const Input& other) const {
-  return std::tie(path, stream, raw, is_sequence, rate) ==
-         std::tie(other.path, other.stream, other.raw, other.is_sequence, other.rate);
+  return std::tie(path, stream, raw, is_sequence, rate, follows) ==
+             std::tie(other.path, other.stream, other.raw, other.is_sequence, other.rate,
+                      other.follows) &&
+         url_with_secrets() == other.url_with_secrets();
 }
 
 InputFiles files_of(const Input& input) {
+  if (input.path == "-") {
+    return files_of(Input("/dev/stdin"));
+  }
   const ImageSequence* sequence =
       with_path_in_errors(input.path, [&] { return image_sequence_of(input); });
   InputFiles files;

@@ -29,20 +29,32 @@ struct Input {
   Input(std::filesystem::path file);
 
   /// A file, or a folder of images. If the path does not exist, its name is a pattern for an image
-  /// sequence: %d or %04d matches the number, and * any text.
+  /// sequence: %d or %04d matches the number, and * any text. It may also be - for standard input,
+  /// a FIFO, a camera, or a URL with *** in place of its secrets, so it is always fit to be shown.
+  /// Use `set_path` for anything that a user has typed.
   std::filesystem::path path;
   std::optional<int> stream;  ///< the video stream's index in the container; by default the best
   std::optional<RawFormat> raw;
   /// The path names one numbered image, and its whole sequence is opened.
   bool is_sequence = false;
   Ratio rate{25, 1};  ///< the frame rate for raw frames and image sequences
+  /// The file is still being written, and is read as a live input until it stops growing.
+  bool follows = false;
   std::shared_ptr<FileFingerprints> fingerprints;
+
+  /// Sets `path`. The secrets of a URL are kept apart, where only `url_with_secrets` finds them.
+  void set_path(std::filesystem::path typed);
+  /// The URL to connect to. It must never be shown or stored.
+  std::string url_with_secrets() const;
 
   /// A copy that reads the files as they are when it is opened, even if they have changed.
   Input afresh() const;
 
   /// Compares every field except the fingerprints.
   bool operator==(const Input& other) const;
+
+ private:
+  std::string typed_url_;  // counts only while `path` is this URL without its secrets
 };
 
 /// The video's file, or every image of a sequence.
