@@ -8,8 +8,8 @@
 
 namespace blitlens {
 
-/// A FileSource whose `take` blocks until a frame is decoded. The playback order must be forwards
-/// and wrapping. Use it from one thread.
+/// A FileSource whose `take` blocks until a frame is decoded. The playback order must be
+/// forwards. Unless it wraps, no frame may be taken after the last. Use it from one thread.
 class BlockingSource : Immovable {
  public:
   BlockingSource(

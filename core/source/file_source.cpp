@@ -138,7 +138,11 @@ void FileSource::decode_loop(const std::stop_token& stop, int number) {
     } else {
       const std::optional<Refusal> failure = refusal_from([&] {
         if (!decoder) {
-          decoder.emplace(number, input_, options_, copier_);
+          FrameReader* lent = start_.reader_for ? start_.reader_for(number, stop) : nullptr;
+          if (stop.stop_requested()) {
+            return;
+          }
+          decoder.emplace(number, input_, options_, copier_, lent);
         }
         work_or_fall_back(*job, *decoder, stop);
       });
@@ -339,10 +343,8 @@ void FileSource::update_parallel_limits() {
   if (!is_complete(index_) || index_ == failed_parallel_index_ || !max_decoders_) {
     return;
   }
-  // Each extra decoder needs room for half a GOP, and x264's and x265's GOPs have up to 250 frames.
-  constexpr std::size_t frames_per_decoder = 128;
   const std::size_t wanted =
-      cache_size_ ? 0 : (*max_decoders_ - 1) * frames_per_decoder * frame_bytes_;
+      cache_size_ ? 0 : (*max_decoders_ - 1) * start_.frames_per_decoder * frame_bytes_;
   queue_.allow_parallel({index_, *max_decoders_, policy_->stalls_before_start(),
                          std::min(wanted, cache_ceiling_ - queue_.cache().limit)});
 }

@@ -25,6 +25,11 @@ class FileSource final : public FrameSource {
     SharedIndex index;  ///< a complete index, if available; parallel decoding needs one
     /// False saves the cache copies, for a reader that never goes back.
     bool fills_cache = true;
+    /// With an automatic cache size, each extra decoder adds room for this many frames. Endless
+    /// playback needs half a GOP, and x264's and x265's GOPs have up to 250 frames.
+    std::size_t frames_per_decoder = 128;
+    /// If set, the decoders use the caller's readers, which must outlive this source.
+    ReaderFor reader_for;
   };
 
   /// `on_change` is called on a decoder or indexer thread, without the lock, whenever a frame, a

@@ -315,11 +315,12 @@ void FrameQueue::plan(ParallelDecoder& parallel) const {
 std::optional<Frame> FrameQueue::take_from_parallel() {
   std::optional<Frame> frame = parallel_ ? parallel_->take() : std::nullopt;
   if (parallel_ && frame) {
-    ParallelDecoder& parallel = *parallel_;
-    reserve_for(parallel);
+    reserve_for(*parallel_);
     keep(*frame, largest_frame_);
-    plan(parallel);
-    if (parallel.is_over()) {
+  }
+  if (parallel_) {
+    plan(*parallel_);
+    if (parallel_->is_over()) {
       parallel_.reset();
     }
   }

@@ -14,24 +14,25 @@ DecoderOptions extra_decoder_options(const DecoderOptions& first, int frames_hel
 }
 
 SourceDecoder::SourceDecoder(int number, const Input& input, const DecoderOptions& options,
-                             FrameCopier& copier)
+                             FrameCopier& copier, FrameReader* lent)
     : number_(number),
       // An extra decoder's frames are copied at once, so it needs no spare surfaces.
       options_(number > 0 ? extra_decoder_options(options, 1) : options),
-      reader_(input, options_),
+      own_reader_(lent != nullptr ? nullptr : std::make_unique<FrameReader>(input, options_)),
+      reader_(lent != nullptr ? lent : own_reader_.get()),
       copier_(&copier) {}
 
 std::optional<Frame> SourceDecoder::read(const FrameQueue::Job& job, const SharedIndex& index,
                                          const std::function<bool()>& give_up) {
-  reader_.use_index(index);
+  reader_->use_index(index);
   // If keyframes are unreliable, every segment might have to be decoded from the start of the file.
   const auto has_false_keyframe = [&] {
-    return job.is_parallel && reader_.has_met_a_false_keyframe();
+    return job.is_parallel && reader_->has_met_a_false_keyframe();
   };
-  const FrameNumber start = reader_.start_for(job.target);
+  const FrameNumber start = reader_->start_for(job.target);
   const auto began = Clock::now();
-  std::optional<Frame> frame = reader_.read(std::max(start, job.keep_from),
-                                            [&] { return has_false_keyframe() || give_up(); });
+  std::optional<Frame> frame = reader_->read(std::max(start, job.keep_from),
+                                             [&] { return has_false_keyframe() || give_up(); });
   if (has_false_keyframe()) {
     throw Error("decoding cannot start at every keyframe of this file");
   }

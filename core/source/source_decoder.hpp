@@ -11,16 +11,21 @@ namespace blitlens {
 /// memory, and fails instead of falling back to software.
 DecoderOptions extra_decoder_options(const DecoderOptions& first, int frames_held);
 
+/// Lends a decoder its reader, on that decoder's thread. Decoders are numbered from 0. It may block
+/// while the reader opens, and returns null only if `stop` is requested meanwhile.
+using ReaderFor = std::function<FrameReader*(int decoder, const std::stop_token& stop)>;
+
 /// One of a FileSource's decoders. It does the slow part of a job (decoding and copying), which
 /// runs on the decoder's own thread without the FileSource's lock.
 class SourceDecoder : Immovable {
  public:
   /// `options` are those of decoder 0. Decoders with higher numbers do only parallel jobs, and
-  /// never fall back to software.
-  SourceDecoder(int number, const Input& input, const DecoderOptions& options, FrameCopier& copier);
+  /// never fall back to software. If `lent` is null, it opens a reader of its own.
+  SourceDecoder(int number, const Input& input, const DecoderOptions& options, FrameCopier& copier,
+                FrameReader* lent = nullptr);
 
   int number() const { return number_; }
-  const FrameReader& reader() const { return reader_; }
+  const FrameReader& reader() const { return *reader_; }
   /// Set if the latest `read` began by seeking from one segment to another.
   const std::optional<SegmentSeek>& segment_seek() const { return segment_seek_; }
   /// How long the latest `read` took, if it decoded the next frame without seeking and outside
@@ -34,12 +39,13 @@ class SourceDecoder : Immovable {
   /// Copies a frame, and records the time taken as `cache_copy_time` in both original and copy.
   Frame copy(Frame& frame);
 
-  bool fall_back(const std::string& why) { return reader_.fall_back(why); }
+  bool fall_back(const std::string& why) { return reader_->fall_back(why); }
 
  private:
   int number_;
   DecoderOptions options_;
-  FrameReader reader_;
+  std::unique_ptr<FrameReader> own_reader_;
+  FrameReader* reader_;
   FrameCopier* copier_;
   FrameNumber next_ = 0;  // the frame that can be read next without seeking
   SegmentSeek segment_;   // frames and time of the current segment so far

@@ -107,14 +107,21 @@ std::string read_in_parallel(std::vector<FrameGroup> groups, int threads,
   // With the longest groups first, the threads end at nearly the same time.
   std::ranges::sort(groups, std::greater{}, &FrameGroup::cost);
   std::atomic<std::size_t> next_group = 0;
+  std::stop_source all_taken;  // so that the end does not wait for a reader that is still opening
   FrameChannel channel(threads);
   const auto work = [&](const std::stop_token& stop, int thread) {
     channel.end_thread(refusal_from([&] {
-      FrameReader& reader = reader_for(thread);
-      for (std::size_t group = next_group++; group < groups.size() && !stop.stop_requested();
-           group = next_group++) {
+      FrameReader* reader = reader_for(thread, all_taken.get_token());
+      while (reader != nullptr && !stop.stop_requested()) {
+        const std::size_t group = next_group++;
+        if (group + 1 >= groups.size()) {
+          all_taken.request_stop();
+        }
+        if (group >= groups.size()) {
+          break;
+        }
         read_group(
-            reader, groups[group], [&](const Frame& frame) { channel.put(thread, frame, stop); },
+            *reader, groups[group], [&](const Frame& frame) { channel.put(thread, frame, stop); },
             stop);
       }
     }));

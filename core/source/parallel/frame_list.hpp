@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/media/index/frame_reader.hpp"
+#include "core/source/source_decoder.hpp"
 
 // Decodes scattered frames, with each GOP decoded once and by one decoder.
 namespace blitlens {
@@ -23,9 +23,6 @@ using UseFrame = std::function<void(const Frame&)>;
 /// The most frames of one reader that are held at once by `read_in_parallel`, if its `use` keeps
 /// the latest.
 inline constexpr int frames_held_for_lists = 4;
-
-/// Returns the reader for a thread, on that thread. Threads are numbered from 0.
-using ReaderFor = std::function<FrameReader&(int thread)>;
 
 /// Decodes one group on the calling thread. Stops early if `stop` is requested.
 void read_group(FrameReader& reader, const FrameGroup& group, const UseFrame& use,

@@ -180,9 +180,9 @@ int ParallelReader::decoders_for(std::span<const FrameGroup> groups) {
       std::min<std::size_t>({worthwhile, groups.size(), static_cast<std::size_t>(max_decoders())}));
 }
 
-FrameReader& ParallelReader::reader_for(int thread) {
+FrameReader* ParallelReader::reader_for(int thread, const std::stop_token& /*stop*/) {
   if (thread == 0) {
-    return first_;
+    return &first_;
   }
   std::unique_ptr<FrameReader>& extra = extras_.at(thread - 1);
   if (!extra) {
@@ -190,7 +190,7 @@ FrameReader& ParallelReader::reader_for(int thread) {
                                           extra_decoder_options(options_, frames_held_for_lists));
     extra->use_index(index_);
   }
-  return *extra;
+  return extra.get();
 }
 
 }  // namespace blitlens

@@ -70,7 +70,7 @@ class ParallelReader : Immovable {
   std::optional<Frame> take_from(ReadAhead& ahead, FrameNumber number);
   void stop_reading_ahead();
   int decoders_for(std::span<const FrameGroup> groups);
-  FrameReader& reader_for(int thread);
+  FrameReader* reader_for(int thread, const std::stop_token& stop);
 
   DecoderOptions options_;
   ReaderTuning tuning_;
