@@ -59,8 +59,8 @@ ffmpeg::FramePtr EncoderInput::make_frame(const Frame& frame, const DisplaySetti
   ffmpeg::FramePtr made = allocate(device_frames_ != nullptr);
   const PictureFormat& source = frame.format();
   const Orientation turn = shape_.turn_for(frame);
-  // Turning and rescaling samples is done on the host, which would hold NVENC back. But the
-  // backends cannot write ICtCp.
+  // Turning and rescaling samples is done on the host, which would hold NVENC back. But ICtCp
+  // would lose its colours outside BT.2020 on the way through RGB.
   const bool is_faster_rendered =
       device_frames_ && shape_.format.colour.matrix != Matrix::ictcp &&
       (turn != Orientation{} || source.pixel.depth != shape_.format.pixel.depth);

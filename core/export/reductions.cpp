@@ -166,7 +166,8 @@ class Reductions {
       add("the crop cuts through chroma samples, so they are resampled; the pixel format yuv444p "
           "keeps them");
     } else if (!encoding_.format) {
-      const bool needs_four = filtered_.frame.format().has_field_chroma() || !own_.is_renderable();
+      const bool needs_four =
+          filtered_.frame.format().has_field_chroma() || own_.has_quarter_chroma();
       add("the crop cuts through chroma samples, so {0} is stored as YUV 4:4:4; a crop whose "
           "numbers are all {1} keeps {0}",
           chroma_text(own_), needs_four ? "multiples of 4" : "even");

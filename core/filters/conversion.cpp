@@ -157,6 +157,10 @@ std::array<kernels::ComponentMix, 3> component_mixes_for(PixelFormat pixel, Colo
 
 kernels::Footprint footprint_of(int subsampling, double site) {
   kernels::Footprint footprint{.step = subsampling};
+  if (subsampling == kernels::footprint_length) {
+    std::ranges::fill(footprint.weights, 1.0F / static_cast<float>(subsampling));
+    return footprint;
+  }
   const double begin = (site * (subsampling - 1)) - (subsampling / 2.0);
   const auto within = [&](double x) { return std::clamp(x, begin, begin + subsampling); };
   for (double pixel = -1; float& weight : footprint.weights) {
@@ -198,9 +202,6 @@ LinearMap map_to_codes(PictureFormat format) {
 
 kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target) {
   const auto& [pixel, size, colour] = target;
-  if (std::max(pixel.subsampling.width, pixel.subsampling.height) > 2) {
-    throw Error("RGBA cannot be converted to {}", describe(pixel));
-  }
   if (size.width < source.width || size.height < source.height) {
     throw Error("a {}x{} picture does not fit into {}x{}", source.width, source.height, size.width,
                 size.height);

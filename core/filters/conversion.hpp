@@ -25,9 +25,9 @@ constexpr kernels::Packing packing_of(const PixelFormat& pixel) {
 }
 
 /// The constants that take RGBA back to YUV. Each chroma sample is the mean of an area as large as
-/// its block, around its site. A target that is larger than the source repeats the last column and
-/// row. Throws
-/// if the target is smaller, or its chroma has less than half the resolution.
+/// its block, around its site. Along a side of four pixels, as in 4:1:1, it is the mean of the
+/// block itself. A target that is larger than the source repeats the last column and row. Throws if
+/// the target is smaller.
 kernels::YuvConversion yuv_conversion_for(Size source, const PictureFormat& target);
 
 }  // namespace blitlens

@@ -126,6 +126,15 @@ kernels::PlaneLayout plane_layout(const PictureFormat& format, const LinearMap& 
           .lift = static_cast<float>(map.lift)};
 }
 
+/// YUV that returns to its planes is filtered as L'M'S', and needs no further step.
+kernels::Ictcp ictcp_of(const PictureFormat& planes, const FloatImage& image) {
+  if (planes.colour.matrix != Matrix::ictcp || !planes.pixel.has_chroma() ||
+      planes.colour.isolated || image.clipping == kernels::keeping_yuv) {
+    return kernels::not_ictcp;
+  }
+  return planes.colour.transfer == Transfer::hlg ? kernels::ictcp_of_hlg : kernels::ictcp_of_pq;
+}
+
 /// With centred chroma, each sample is the plain mean of its block. That undoes repeating it.
 PictureFormat with_block_chroma(PictureFormat format) {
   format.colour.siting = Siting::centre;
@@ -160,11 +169,7 @@ FloatCall float_call::convert(const PictureFormat& source, const FloatImage& tar
   kernels::FloatArguments& arguments = call.arguments;
   arguments.planes = plane_layout(source, map_from_samples(source));
   arguments.to_rgb = conversion_for(source);
-  if (source.colour.matrix == Matrix::ictcp && source.pixel.has_chroma() &&
-      !source.colour.isolated && target.clipping != kernels::keeping_yuv) {
-    arguments.planes.ictcp =
-        source.colour.transfer == Transfer::hlg ? kernels::ictcp_of_hlg : kernels::ictcp_of_pq;
-  }
+  arguments.planes.ictcp = ictcp_of(source, target);
   return call;
 }
 
@@ -216,11 +221,9 @@ FloatCall float_call::enlarge(const FloatImage& means, const kernels::Blocks& bl
 FloatCall float_call::to_planes(const FloatImage& source, const PictureFormat& target,
                                 const std::optional<Rect>& area) {
   const bool keeps_yuv = source.clipping == kernels::keeping_yuv;
-  if (target.pixel.has_chroma() && target.colour.matrix == Matrix::ictcp && !keeps_yuv) {
-    throw Error("RGB cannot be converted to ICtCp");
-  }
   FloatCall call = call_on(kernels::to_planes_kernel, source);
   call.arguments.planes = plane_layout(target, map_to_codes(target));
+  call.arguments.planes.ictcp = ictcp_of(target, source);
   call.arguments.to_yuv =
       yuv_conversion_for(source.size, keeps_yuv ? with_block_chroma(target) : target);
   const auto [left, top, size] = area.value_or(Rect{.size = target.size});

@@ -74,9 +74,11 @@ bool Work::has_user_kernel() const {
 }
 
 bool Work::can_keep_yuv(const PictureFormat& source) const {
-  return !source.has_field_chroma() && std::ranges::none_of(passes, [](const Pass& pass) {
+  // ICtCp that is kept is filtered as L'M'S'. A region must look as it does in the viewer's RGB.
+  const bool is_ictcp = source.colour.matrix == Matrix::ictcp;
+  return !source.has_field_chroma() && std::ranges::none_of(passes, [&](const Pass& pass) {
     const auto* kernel = std::get_if<ops::UserKernel>(&pass.operation);
-    return (kernel != nullptr && !kernel->takes_floats) ||
+    return (kernel != nullptr && !kernel->takes_floats) || (is_ictcp && pass.region) ||
            std::holds_alternative<ops::Sobel>(pass.operation) ||
            std::holds_alternative<ops::StencilKernel>(pass.operation);
   });

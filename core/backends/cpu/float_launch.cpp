@@ -148,7 +148,8 @@ void Backend::launch(const FloatCall& call, const Operands& operands, const Host
   } else if (call.kernel == kernels::resampling_kernel && is_from_rgba8) {
     resample_rgba8(call, operands.source, target);
   } else if (call.kernel == kernels::to_planes_kernel && is_from_rgba8 && has_plain_yuv &&
-             a.to_yuv.has_field_chroma == 0 && writes_whole_planes(a)) {
+             a.to_yuv.has_field_chroma == 0 && a.to_yuv.across.step <= 2 &&
+             writes_whole_planes(a)) {
     rgba8_to_yuv(a.to_yuv, operands.source, *operands.planes);
   } else if (call.kernel == kernels::converting_kernel && has_plain_yuv &&
              a.planes.storage.sample == kernels::unorm16 && a.target.sample == kernels::unorm16 &&

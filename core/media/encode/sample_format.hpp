@@ -29,8 +29,8 @@ struct SampleFormat {
     return subsampling.width > other.subsampling.width ||
            subsampling.height > other.subsampling.height;
   }
-  /// Whether the backends can make such samples from RGB, which they cannot for 4:1:1 and 4:1:0.
-  bool is_renderable() const { return subsampling.width <= 2 && subsampling.height <= 2; }
+  /// Whether a chroma sample covers four pixels in a row, as in 4:1:1 and 4:1:0.
+  bool has_quarter_chroma() const { return subsampling.width > 2 || subsampling.height > 2; }
   bool operator==(const SampleFormat&) const = default;
 };
 

@@ -74,6 +74,10 @@ SampleFormat playable_samples(SampleFormat wanted, const Codec& codec, bool is_h
   return wanted;
 }
 
+bool has_only_regions(const FilterChain& filters) {
+  return std::ranges::all_of(filters, [](const Filter& each) { return each.region().has_value(); });
+}
+
 EncoderFormat default_format(const FilteredFrame& first, const StreamSource& source,
                              const Encoding& encoding, const StreamShape& shape) {
   const Codec& codec = *encoding.codec;
@@ -98,8 +102,11 @@ EncoderFormat default_format(const FilteredFrame& first, const StreamSource& sou
   if (formats.empty()) {
     throw Error("this FFmpeg was built without {}", codec.software);
   }
-  if (first.is_filtered || turn.upright(shape.area_of(first.frame).size) != shape.size) {
-    std::erase_if(formats, [](const EncoderFormat& each) { return !each.samples.is_renderable(); });
+  // Chroma that is made anew deserves more than a quarter of the resolution.
+  if ((first.is_filtered && !has_only_regions(source.filters)) ||
+      turn.upright(shape.area_of(first.frame).size) != shape.size) {
+    std::erase_if(formats,
+                  [](const EncoderFormat& each) { return each.samples.has_quarter_chroma(); });
   }
   return nearest_format(formats, wanted);
 }
@@ -151,14 +158,16 @@ Colour encoded_colour(const FilteredFrame& first, const StreamShape& shape,
 }
 
 /// The description for samples that are made from RGB.
-Colour rendered_colour(Colour colour, ColourModel model, const Codec& codec) {
-  if (codec.compression != Compression::jpeg) {
+Colour rendered_colour(Colour colour, const SampleFormat& samples, const Codec& codec) {
+  if (samples.has_quarter_chroma()) {
+    colour.siting = Siting::centre;  // see yuv_conversion_for
+  } else if (codec.compression != Compression::jpeg) {
     colour.siting = Siting::left;  // which players assume, whatever the tag
   }
   if (colour.matrix == Matrix::ictcp) {
     colour.matrix = Matrix::bt2020;
   }
-  if (model == ColourModel::grey) {
+  if (samples.model == ColourModel::grey) {
     colour.range = Range::full;
   }
   return colour;
@@ -253,17 +262,18 @@ Size padded_for(const Codec& codec, const StreamShape& shape) {
 bool should_keep_yuv(const FilteredFrame& first, const StreamSource& source,
                      const Encoding& encoding) {
   const SampleFormat samples = samples_of_source(first.frame);
-  const bool is_confined = std::ranges::all_of(
-      source.filters, [](const Filter& each) { return each.region().has_value(); });
-  const bool is_worthwhile = is_confined || ((samples.depth > 8 || encoding.is_exact()) &&
-                                             !needs_previous(source.filters));
+  const bool is_confined = has_only_regions(source.filters);
+  const bool is_usual =
+      !samples.has_quarter_chroma() && first.frame.format().colour.matrix != Matrix::ictcp;
+  const bool is_worthwhile =
+      is_confined ||
+      (is_usual && (samples.depth > 8 || encoding.is_exact()) && !needs_previous(source.filters));
   // Grey in limited range would otherwise be rescaled outside the regions too.
   const bool is_limited_grey = first.frame.format().pixel.layout == Layout::grey &&
                                !samples.is_float &&
                                first.frame.format().colour.range == Range::limited;
   return first.is_filtered && is_worthwhile &&
-         (samples.model == ColourModel::yuv || (is_confined && is_limited_grey)) &&
-         samples.is_renderable() && first.frame.format().colour.matrix != Matrix::ictcp;
+         (samples.model == ColourModel::yuv || (is_confined && is_limited_grey));
 }
 
 }  // namespace
@@ -393,7 +403,7 @@ StreamShape shape_for(const FilteredFrame& first, const StreamSource& source,
   shape.keeps_yuv = shape.keeps_yuv && shape.takes_samples_of(frame);
   if (!shape.keeps_yuv && (first.is_filtered || !shape.takes_samples_of(frame))) {
     shape.format.colour =
-        rendered_colour(shape.format.colour, shape.encoded.samples.model, *encoding.codec);
+        rendered_colour(shape.format.colour, shape.encoded.samples, *encoding.codec);
   }
   shape.codes = codes_after(first, shape);
   shape.hdr = hdr_metadata_for(shape.format.colour, source.hdr);

@@ -1,4 +1,5 @@
-// Converts ICtCp's L'M'S' to BT.2020's R'G'B' with the same transfer function, as in ITU-R BT.2100.
+// Converts between ICtCp's L'M'S' and BT.2020's R'G'B' with the same transfer function, as in
+// ITU-R BT.2100.
 
 // NOLINTBEGIN(modernize-*, *-missing-parentheses, *-literal-suffix): this is C
 
@@ -27,6 +28,19 @@ DEVICE Pixel from_lms(Pixel pixel, int ictcp) {
   pixel.at[0] = signal_of(saturate(3.4366067f * l - 2.5064521f * m + 0.0698454f * s), ictcp);
   pixel.at[1] = signal_of(saturate(-0.7913296f * l + 1.9836005f * m - 0.1922709f * s), ictcp);
   pixel.at[2] = signal_of(saturate(-0.0259499f * l - 0.0989137f * m + 1.1248636f * s), ictcp);
+  return pixel;
+}
+
+DEVICE Pixel to_lms(Pixel pixel, int ictcp) {
+  if (ictcp == not_ictcp) {
+    return pixel;
+  }
+  const float r = linear_of(saturate(pixel.at[0]), ictcp);
+  const float g = linear_of(saturate(pixel.at[1]), ictcp);
+  const float b = linear_of(saturate(pixel.at[2]), ictcp);
+  pixel.at[0] = signal_of((1688.0f * r + 2146.0f * g + 262.0f * b) / 4096, ictcp);
+  pixel.at[1] = signal_of((683.0f * r + 2951.0f * g + 462.0f * b) / 4096, ictcp);
+  pixel.at[2] = signal_of((99.0f * r + 309.0f * g + 3688.0f * b) / 4096, ictcp);
   return pixel;
 }
 

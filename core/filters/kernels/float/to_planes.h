@@ -33,6 +33,9 @@ DEVICE Pixel colour_of_block(Source source, struct YuvConversion c, int column, 
   // In interlaced 4:2:0, a chroma row is the mean of two rows of its own field.
   const int top = c.has_field_chroma != 0 ? 2 * row - (row & 1) : row * c.down.step;
   const int row_step = c.has_field_chroma != 0 ? 2 : 1;
+  // The footprint begins one pixel before the block, unless the block fills it.
+  const int left = column * c.across.step - (c.across.step < footprint_length ? 1 : 0);
+  const int rows_above = c.down.step < footprint_length ? 1 : 0;
   Pixel mean = {{0.0f, 0.0f, 0.0f, 0.0f}};
 #pragma unroll
   for (int j = 0; j < footprint_length; ++j) {
@@ -40,10 +43,9 @@ DEVICE Pixel colour_of_block(Source source, struct YuvConversion c, int column, 
     for (int i = 0; i < footprint_length; ++i) {
       const float weight = c.across.weights[i] * c.down.weights[j];
       if (weight > 0.0f) {
-        const int y = top + (j - 1) * row_step;
+        const int y = top + (j - rows_above) * row_step;
         const int in_picture = y < source.height ? y : y - row_step;
-        mean = add_weighted(
-            mean, replicated_pixel_at(source, column * c.across.step - 1 + i, in_picture), weight);
+        mean = add_weighted(mean, replicated_pixel_at(source, left + i, in_picture), weight);
       }
     }
   }
@@ -68,7 +70,7 @@ DEVICE void write_block(Components out, Source source, struct FloatArguments a, 
   const int right = min((column + 1) * c.across.step, a.written.right);
   const int bottom = min((row + 1) * c.down.step, a.written.bottom);
   if (planes.kind == yuv_planes && left < right && covers_written_row(c, a.written, row)) {
-    const Pixel mean = colour_of_block(source, c, column, row);
+    const Pixel mean = to_lms(colour_of_block(source, c, column, row), planes.ictcp);
     store_code(out.u, a, column * c.chroma_step, row, component_of(mean, c.u));
     store_code(out.v, a, column * c.chroma_step, row, component_of(mean, c.v));
   }
@@ -76,7 +78,7 @@ DEVICE void write_block(Components out, Source source, struct FloatArguments a, 
     for (int x = left; x < right; ++x) {
       const Pixel pixel = replicated_pixel_at(source, x, y);
       if (planes.kind == yuv_planes) {
-        store_code(out.y, a, x, y, component_of(pixel, c.y));
+        store_code(out.y, a, x, y, component_of(to_lms(pixel, planes.ictcp), c.y));
       } else {
         const bool takes_luma = planes.kind == grey_plane && source.storage.channels > 1;
         const float first = takes_luma ? luma_of_pixel(pixel) : pixel.at[1];
