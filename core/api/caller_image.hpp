@@ -34,10 +34,15 @@ struct CallerImage {
   cl_command_queue opencl_queue = nullptr;  ///< null once the pixels are known to be complete
 };
 
-/// Calls `use` with a UMat wrapped as a CallerImage. The image is on OpenCV's queue, or on the host
-/// if OpenCV had no OpenCL device when the UMat was made.
+/// Whether a UMat has no OpenCL buffer, as when OpenCV had no OpenCL device when it was made.
+inline bool lacks_device_buffer(const cv::UMat& image) {
+  return image.empty() || image.u->handle == nullptr;
+}
+
+/// Calls `use` with a UMat wrapped as a CallerImage. The image is on OpenCV's queue, or on the
+/// host.
 auto with_image_of(const cv::UMat& image, std::optional<ChannelOrder> order, const auto& use) {
-  if (image.empty() || image.u->handle == nullptr) {
+  if (lacks_device_buffer(image)) {
     const cv::Mat on_host = image.getMat(cv::ACCESS_READ);
     return use(CallerImage::of({on_host, order}));
   }

@@ -2,6 +2,7 @@
 #include "core/backends/cuda/health.hpp"
 #include "core/backends/cuda/runtime/refusals.hpp"
 #include "core/backends/cuda/services.hpp"
+#include "core/backends/cuda/shared_buffer.hpp"
 #include "core/backends/cuda/strategies/strategies.hpp"
 
 namespace blitlens::cuda {
@@ -27,6 +28,10 @@ KernelCompiler kernel_compiler(Backends&) { refuse_for_lack_of_cuda(); }
 Frame download(Backends&, const Frame&, Recorder&) { refuse_for_lack_of_cuda(); }
 void copy(Backends&, const AnyPicture&, const AnyPicture&) { refuse_for_lack_of_cuda(); }
 Frame upload_frame(Backends&, const Frame&) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<SharedBufferWriter> create_shared_buffer(std::size_t) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<SharedBufferReader> import_shared_buffer(int, std::size_t, const std::string&) {
+  refuse_for_lack_of_cuda();
+}
 std::unique_ptr<CudaToGlCopy> open_cuda_to_gl_copy(Backends&, const gl::DeviceBuffer&) {
   refuse_for_lack_of_cuda();
 }

@@ -7,19 +7,39 @@ ExportableMemory::ExportableMemory(const Device& device, std::size_t bytes) {
   const CUmemAllocationProp kind{.type = CU_MEM_ALLOCATION_TYPE_PINNED,
                                  .requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
                                  .location = location};
-  const CUmemAccessDesc access{.location = location, .flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   std::size_t page = 1;
   BLITLENS_DRIVER(cuMemGetAllocationGranularity, &page, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM);
   bytes_ = (bytes + page - 1) / page * page;
   try {
     BLITLENS_DRIVER(cuMemCreate, &allocation_, bytes_, &kind, 0);
-    BLITLENS_DRIVER(cuMemAddressReserve, &address_, bytes_, 0, 0, 0);
-    BLITLENS_DRIVER(cuMemMap, address_, bytes_, 0, allocation_, 0);
-    BLITLENS_DRIVER(cuMemSetAccess, address_, bytes_, &access, 1);
+    map(device);
   } catch (const Error&) {
     free();
     throw;
   }
+}
+
+ExportableMemory::ExportableMemory(const Device& device, const gl::ForeignMemory& exported)
+    : bytes_(exported.bytes) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes the descriptor itself as a pointer
+  void* handle = reinterpret_cast<void*>(static_cast<std::intptr_t>(exported.descriptor));
+  try {
+    BLITLENS_DRIVER(cuMemImportFromShareableHandle, &allocation_, handle,
+                    CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+    map(device);
+  } catch (const Error&) {
+    free();
+    throw;
+  }
+}
+
+void ExportableMemory::map(const Device& device) {
+  const CUmemAccessDesc access{
+      .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device.ordinal()},
+      .flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  BLITLENS_DRIVER(cuMemAddressReserve, &address_, bytes_, 0, 0, 0);
+  BLITLENS_DRIVER(cuMemMap, address_, bytes_, 0, allocation_, 0);
+  BLITLENS_DRIVER(cuMemSetAccess, address_, bytes_, &access, 1);
 }
 
 ExportableMemory::~ExportableMemory() {
