@@ -77,7 +77,7 @@ target_link_libraries(blitlens_consumer PRIVATE Blitlens::core blitlens_warnings
 
 add_executable(blitlens-library-cost benchmarks/library_cost.cpp)
 target_link_libraries(blitlens-library-cost PRIVATE blitlens_core blitlens_internals)
-add_executable(blitlens-reader-speed benchmarks/reader_speed.cpp)
+add_executable(blitlens-reader-speed benchmarks/reader_speed.cpp benchmarks/reader_timeline.cpp)
 target_link_libraries(blitlens-reader-speed PRIVATE blitlens_core blitlens_internals)
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
@@ -85,9 +85,9 @@ add_executable(blitlens-renderer-cost benchmarks/renderer_cost.cpp)
 target_link_libraries(blitlens-renderer-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-seeking-cost benchmarks/seeking_cost.cpp)
 target_link_libraries(blitlens-seeking-cost PRIVATE blitlens_ui blitlens_warnings)
-if(BLITLENS_HAS_CUDA)
-  add_subdirectory(benchmarks/kernel_speed)
-endif()
+add_executable(blitlens-dropped-frames benchmarks/dropped_frames.cpp)
+target_link_libraries(blitlens-dropped-frames PRIVATE blitlens_ui blitlens_warnings)
+add_subdirectory(benchmarks/kernel_speed)
 
 pkg_check_modules(Mpv QUIET IMPORTED_TARGET mpv>=2.0)
 if(Mpv_FOUND)
@@ -100,8 +100,8 @@ endif()
 
 # Timings under a sanitizer are meaningless, so only the lint compiles the benchmarks.
 if(BLITLENS_SANITIZE)
-  foreach(benchmark kernel-speed library-cost measuring-cost playback-speed reader-speed
-                    renderer-cost seeking-cost)
+  foreach(benchmark dropped-frames kernel-speed library-cost measuring-cost playback-speed
+                    reader-speed renderer-cost seeking-cost)
     if(TARGET blitlens-${benchmark})
       set_target_properties(blitlens-${benchmark} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()

@@ -1,16 +1,18 @@
-// blitlens-playback-speed gpu|no-gpu FILE
+// blitlens-playback-speed FILE [FILTER...]
 //
-// Compares unpaced playback into a 1920x1080 target with libmpv's, and prints rows of the table of
-// targets. Each libmpv configuration is timed once, and the fastest then alternates with Blitlens.
+// Prints the frames a second of unpaced playback into a 1920x1080 target, with default settings,
+// and libmpv's with no filter. libmpv's software configurations are timed once each. Blitlens then
+// alternates with libmpv on NVDEC if it uses NVDEC itself, and otherwise with the faster of those.
 // Details go to stderr.
 #include <algorithm>
-#include <map>
+#include <array>
+#include <span>
 
 #include "core/media/io/library.hpp"
 #include "core/race/stopwatch.hpp"
 #include "core/race/verification.hpp"
+#include "tests/benchmarks/figure.hpp"
 #include "tests/benchmarks/mpv_peer.hpp"
-#include "tests/benchmarks/target_row.hpp"
 #include "ui/session/gl_session.hpp"
 
 namespace blitlens::benchmark {
@@ -21,60 +23,31 @@ constexpr int warm_up_frames = 40;
 /// Keeps libmpv away from the end of the file, where it would stall to restart.
 constexpr int frames_left_unplayed = 20;
 constexpr int most_timed_frames = 540;
+/// libmpv is slower, and its rate is steady from the start.
+constexpr int most_timed_peer_frames = 360;
 
-struct Contest {
-  std::string_view what;
-  Settings settings;
-  DecoderChoice decoder = DecoderChoice::automatic;
-  std::vector<MpvSetup> peers;
-  double wanted = 1;
-  std::vector<CacheSize> caches{CacheSize()};  ///< cache sizes; one table row each
-};
-
-Contest contest_named(std::string_view name) {
-  std::vector<MpvSetup> peers{{"software", "no"}, {"software, PBO", "no", true}};
-  if (name == "gpu") {
-    peers.push_back({"NVDEC", "nvdec"});
-    return {"playback_fps, NVDEC, cuda-texture, blur 31",
-            {find_strategy("cuda-texture"), {Filter::parse("gaussian:size=31")}},
-            DecoderChoice::nvdec,
-            peers,
-            2.5,
-            {std::nullopt, default_cache_bytes}};
-  }
-  if (!gl::is_software(gl::renderer())) {
-    throw Error("no-gpu needs software GL, and this is {}", gl::renderer());
-  }
-  return {"playback_fps with no GPU, cpu-pbo",
-          {find_strategy("cpu-pbo")},
-          DecoderChoice::software,
-          peers};
-}
+constexpr MpvSetup mpv_on_nvdec{"NVDEC", "nvdec"};
+constexpr std::array<MpvSetup, 2> mpv_in_software{{{"software"}, {"software, PBO", "no", true}}};
 
 double median_of(std::vector<double> values) {
   std::ranges::sort(values);
   return values.at(values.size() / 2);
 }
 
-MpvSetup fastest_peer(const Contest& contest, const Input& file, int frames) {
-  std::vector<double> rates;
-  for (const MpvSetup& peer : contest.peers) {
-    rates.push_back(mpv_fps(file.path, peer, warm_up_frames, frames));
-    fmt::print(stderr, "trial of libmpv, {}: {:.1f} frames/s\n", peer.name, rates.back());
-  }
-  return contest.peers.at(std::ranges::max_element(rates) - rates.begin());
-}
-
 /// Checks the order of the frames as they play. The last frame's texture is then compared with a
 /// CPU rendering of the same frame, from a separate software decoder.
-PlaybackResult play_and_verify(const Contest& contest, const PlaybackRun& run) {
+PlaybackResult play_and_verify(const FilterChain& filters, const PlaybackRun& run) {
   Pipeline pipeline;
-  pipeline.configure(contest.settings);
+  pipeline.configure({nullptr, filters});
   Recorder untimed;
   PlaybackResult played = time_playback(pipeline, run, untimed);
   if (!played.parallel_failure.empty()) {
     throw Error("one decoder went on alone: {}", played.parallel_failure);
   }
+
+  const Settings chosen{pipeline.strategy(), filters};
+  fmt::print(stderr, "Blitlens, {}: {:.1f} frames/s (decoders: {})\n", chosen.strategy->id,
+             played.fps(), played.decoders);
 
   FrameReader reader(run.file, {});
   reader.use_index(run.index);
@@ -82,50 +55,48 @@ PlaybackResult play_and_verify(const Contest& contest, const PlaybackRun& run) {
   if (!expected) {
     throw Error("the file has no frame {}", played.last.presentation.number);
   }
-  if (const PixelError error = check_newest(pipeline, contest.settings, *expected);
-      !error.is_tolerable()) {
+  if (const PixelError error = check_newest(pipeline, chosen, *expected); !error.is_tolerable()) {
     throw Error("{}", error.describe());
   }
   return played;
 }
 
-void hold(const Contest& contest, const Input& file) {
+void compare(const Input& file, const FilterChain& filters) {
   const SharedIndex index = index_by_scanning(file);
   const auto frames = static_cast<int>(std::min<FrameNumber>(
       (index ? index->count() : 0) - warm_up_frames - frames_left_unplayed, most_timed_frames));
   if (frames < warm_up_frames) {
     throw Error("{} is too short, or has no sound timestamps", file.path.string());
   }
-  const MpvSetup peer = fastest_peer(contest, file, frames / 3);
+  const auto time_peer = [&](const MpvSetup& peer) {
+    const double fps =
+        mpv_fps(file.path, peer, warm_up_frames, std::min(frames, most_timed_peer_frames));
+    fmt::print(stderr, "libmpv, {}: {:.1f} frames/s\n", peer.name, fps);
+    return fps;
+  };
+  std::vector<double> in_software;
+  std::ranges::transform(mpv_in_software, std::back_inserter(in_software), time_peer);
+  const auto best = std::ranges::max_element(in_software);
 
-  std::map<CacheSize, std::vector<double>> ours;
+  std::vector<double> ours;
   std::vector<double> theirs;
-  Size size;
+  bool uses_nvdec = false;
   for (int round = 0; round < rounds; ++round) {
-    for (const CacheSize& cache : contest.caches) {
-      // Each round ends on a different frame.
-      const PlaybackResult played =
-          play_and_verify(contest, {.file = file,
-                                    .decoder = contest.decoder,
-                                    .warm_up_frames = warm_up_frames + (7 * round),
-                                    .timed_frames = frames,
-                                    .index = index,
-                                    .cache_bytes = cache});
-      size = played.last.format().size;
-      ours[cache].push_back(played.fps());
-      fmt::print(stderr, "Blitlens: {:.1f} frames/s (decoders: {})\n", played.fps(),
-                 played.decoders);
-    }
-    theirs.push_back(mpv_fps(file.path, peer, warm_up_frames, frames));
-    fmt::print(stderr, "libmpv: {:.1f} frames/s\n", theirs.back());
+    // Each round ends on a different frame.
+    const PlaybackResult played =
+        play_and_verify(filters, {.file = file,
+                                  .warm_up_frames = warm_up_frames + (7 * round),
+                                  .timed_frames = frames,
+                                  .index = index});
+    ours.push_back(played.fps());
+    uses_nvdec = played.last.memory() == Memory::cuda;
+    theirs.push_back(
+        time_peer(uses_nvdec ? mpv_on_nvdec : mpv_in_software.at(best - in_software.begin())));
   }
-  for (const auto& [cache, rates] : ours) {
-    const std::string memory = cache ? fmt::format(", cache of {} GiB", *cache >> 30U) : "";
-    print_target_row(fmt::format("{}, {}×{}{}", contest.what, size.width, size.height, memory),
-                     fmt::format("{:.1f} frames/s", median_of(rates)),
-                     fmt::format("libmpv at its best ({}), no filter", peer.name),
-                     fmt::format("{:.1f} frames/s", median_of(theirs)),
-                     median_of(rates) / median_of(theirs), contest.wanted);
+  print_figure("Blitlens", median_of(ours));
+  print_figure("libmpv in software", uses_nvdec ? *best : median_of(theirs));
+  if (uses_nvdec) {
+    print_figure("libmpv on NVDEC", median_of(theirs));
   }
 }
 
@@ -136,13 +107,17 @@ int main(int argc, char** argv) {
   using namespace blitlens;
   try {
     const std::vector<std::string_view> arguments(argv + 1, argv + argc);
-    if (arguments.size() != 2 || (arguments[0] != "gpu" && arguments[0] != "no-gpu")) {
-      throw Error("usage: blitlens-playback-speed gpu|no-gpu FILE");
+    if (arguments.empty()) {
+      throw Error("usage: blitlens-playback-speed FILE [FILTER...]");
+    }
+    FilterChain filters;
+    for (const std::string_view spec : std::span(arguments).subspan(1)) {
+      filters.push_back(Filter::parse(spec));
     }
     ffmpeg::capture_log();
     const ui::GlSession session(ui::GlChoice::automatic);
     const auto context = session.factory()();
-    benchmark::hold(benchmark::contest_named(arguments[0]), Input(arguments[1]));
+    benchmark::compare(Input(arguments[0]), filters);
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -1,6 +1,12 @@
-add_executable(blitlens-kernel-speed bench.cpp cuda_rig.cpp main.cpp opencl_rig.cpp umat_rig.cpp)
+add_executable(blitlens-kernel-speed bench.cpp cpu_rigs.cpp main.cpp opencl_rig.cpp umat_rig.cpp)
 target_link_libraries(blitlens-kernel-speed
-  PRIVATE blitlens_ui OpenCL::OpenCL Blitlens::opencv_imgproc blitlens_cuda_runtime)
+  PRIVATE blitlens_ui OpenCL::OpenCL Blitlens::opencv_imgproc)
+if(NOT BLITLENS_HAS_CUDA)
+  target_sources(blitlens-kernel-speed PRIVATE cuda_absent.cpp)
+  return()
+endif()
+target_sources(blitlens-kernel-speed PRIVATE cuda_rig.cpp)
+target_link_libraries(blitlens-kernel-speed PRIVATE blitlens_cuda_runtime)
 
 # NPP is in the full CUDA Toolkit. CMAKE_PREFIX_PATH can name another place.
 find_path(NPP_INCLUDE_DIR npp.h HINTS ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/backends/cpu/services.hpp"
 #include "core/base/error.hpp"
 #include "core/image/image.hpp"
@@ -20,6 +22,16 @@ constexpr Duration shortest_batch = 4ms;  // long enough to make the final wait 
 
 HostPicture picture_of(const Frame& frame) {
   return std::get<HostPicture>(frame.picture);
+}
+
+/// Computed in floats, and by no code of Blitlens's.
+cv::Mat exact_blur(const HostPicture& input, const ops::Gaussian& blur) {
+  cv::Mat values;
+  as_mat(input, 0).convertTo(values, CV_32F);
+  cv::GaussianBlur(values, values, {blur.size, blur.size}, blur.sigma);
+  cv::Mat rounded;
+  values.convertTo(rounded, CV_8U);
+  return rounded;
 }
 
 }  // namespace
@@ -79,8 +91,12 @@ void Bench::verify(Rig& rig, const FilterChain& chain) const {
     input = as_picture(converted, target_format(format));
   }
   const HostPicture previous = picture_of(frames_[0]);
-  const cv::Mat expected = cpu::process(input, chain, needs_previous(chain) ? &previous : nullptr);
   const Operation last = passes_for(chain).back().operation;
+  const auto* blur = std::get_if<ops::Gaussian>(&last);
+  const cv::Mat expected =
+      blur != nullptr && chain.size() == 1 && format.pixel == rgba8
+          ? exact_blur(input, *blur)
+          : cpu::process(input, chain, needs_previous(chain) ? &previous : nullptr);
   const bool is_exact = !chain.empty() && (std::holds_alternative<ops::PointOp>(last) ||
                                            std::holds_alternative<ops::Median>(last) ||
                                            std::holds_alternative<ops::Morphology>(last));

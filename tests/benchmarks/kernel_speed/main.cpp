@@ -1,9 +1,10 @@
 // blitlens-kernel-speed [--deep] [CLIP [DEEP_CLIP]]
+// blitlens-kernel-speed --gaussian cpu|cuda
 //
 // Compares every kernel with NPP and OpenCV, and measures how its time grows with the picture size.
 // The last lines are rows for the table of targets. Given a 4K clip, it adds a row for a whole
 // frame, and given a 10-bit one too, a row that compares the two. --deep times only the formats of
-// more than 8 bits.
+// more than 8 bits. --gaussian prints only the ms of a 31×31 Gaussian, and of OpenCV's or NPP's.
 
 #include <algorithm>
 #include <array>
@@ -14,6 +15,7 @@
 
 #include "core/media/io/library.hpp"
 #include "core/race/race.hpp"
+#include "tests/benchmarks/figure.hpp"
 #include "tests/benchmarks/kernel_speed/bench.hpp"
 #include "tests/benchmarks/target_row.hpp"
 #include "ui/session/gl_session.hpp"
@@ -58,7 +60,7 @@ constexpr auto cases = std::to_array<Case>({
     {"NV12 conversion and the five", five_filters, true},
     {"gaussian 3", "gaussian:size=3", false, blur_cycles(3), 1},
     {"gaussian 15", "gaussian:size=15", false, blur_cycles(15)},
-    {"gaussian 31", "gaussian:size=31", false, blur_cycles(31), 2.5},
+    {"gaussian 31", "gaussian:size=31", false, blur_cycles(31), 5},
     {"gaussian 63", "gaussian:size=63", false, blur_cycles(63)},
     {"box 3", "box:size=3", false, 0, 1},
     {"box 5", "box:size=5", false, 0, 1},
@@ -98,6 +100,31 @@ std::string in_ms_text(double ms) {
 
 PictureFormat format_of(Size size, bool is_nv12) {
   return {is_nv12 ? nv12 : PixelFormat{}, size};
+}
+
+std::unique_ptr<Rig> npp_if_built([[maybe_unused]] Backends& backends) {
+#ifdef BLITLENS_HAS_NPP
+  return npp_rig(backends);
+#else
+  return nullptr;
+#endif
+}
+
+void compare_gaussians(std::string_view device) {
+  if (device != "cpu" && device != "cuda") {
+    throw Error("--gaussian takes cpu or cuda");
+  }
+  Backends backends;
+  const bool is_cpu = device == "cpu";
+  const std::unique_ptr<Rig> ours = is_cpu ? cpu_rig() : cuda_rig(backends);
+  const std::unique_ptr<Rig> peer = is_cpu ? mat_rig() : npp_if_built(backends);
+  const Bench bench(format_of(uhd, false), {ours.get(), peer.get()});
+  const FilterChain blur{Filter::parse("gaussian:size=31")};
+  print_figure("Blitlens", bench.time(ours.get(), blur).value_or(0));
+  if (!peer) {
+    throw Error("this build has no NPP");
+  }
+  print_figure(is_cpu ? "cv::GaussianBlur" : "NPP", bench.time(peer.get(), blur).value_or(0));
 }
 
 class Survey {
@@ -238,11 +265,7 @@ class Survey {
   std::unique_ptr<Rig> memcpy_ = memcpy_rig(backends_);
   std::unique_ptr<Rig> opencl_ = opencl_rig(backends_);
   std::unique_ptr<Rig> umat_ = umat_rig(backends_);
-#ifdef BLITLENS_HAS_NPP
-  std::unique_ptr<Rig> npp_ = npp_rig(backends_);
-#else
-  std::unique_ptr<Rig> npp_;
-#endif
+  std::unique_ptr<Rig> npp_ = npp_if_built(backends_);
   std::map<std::string_view, Times> times_;
   std::map<std::string, Times> deep_times_;
 };
@@ -290,6 +313,10 @@ int main(int argc, char** argv) {
   try {
     ffmpeg::capture_log();
     std::vector<std::string_view> clips(argv + 1, argv + argc);
+    if (clips.size() == 2 && clips[0] == "--gaussian") {
+      benchmark::compare_gaussians(clips[1]);
+      return 0;
+    }
     const bool is_deep_only = std::erase(clips, "--deep") > 0;
     {
       benchmark::Survey survey;

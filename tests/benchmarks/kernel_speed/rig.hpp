@@ -23,7 +23,7 @@ inline cv::Mat host_target(const PictureFormat& input) {
   return {cv_size(input.size), cv_type(target_format(input))};
 }
 
-/// A library under test, with input pictures resident on the GPU. Each picture occupies a slot,
+/// A library under test, with input pictures resident on its device. Each picture occupies a slot,
 /// which also has its own target.
 class Rig : Immovable {
  public:
@@ -46,6 +46,8 @@ std::unique_ptr<Rig> cuda_rig(Backends& backends);
 std::unique_ptr<Rig> opencl_rig(Backends& backends);
 std::unique_ptr<Rig> umat_rig(Backends& backends);
 std::unique_ptr<Rig> npp_rig(Backends& backends);
+std::unique_ptr<Rig> cpu_rig();
+std::unique_ptr<Rig> mat_rig();
 
 /// The GPU's number of multiprocessors times their clock rate, in hertz.
 double cuda_cycles_per_second(Backends& backends);
