@@ -18,7 +18,7 @@ add_executable(blitlens-tests support/gl_test.cpp)
 blitlens_sources(blitlens-tests app core faults properties ui/widget EXCEPT api/cuda_test)
 target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest GTest::gmock
   rapidcheck Blitlens::opencv_imgproc OpenGL::OpenGL OpenCL::OpenCL PkgConfig::FFmpeg PkgConfig::Lcms
-  PkgConfig::Stills Qt6::Test)
+  PkgConfig::Highway PkgConfig::Stills Qt6::Test)
 add_dependencies(blitlens-tests blitlens blitlens_examples)
 target_compile_options(blitlens-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
 foreach(example edge mosaic ripple)
