@@ -75,6 +75,7 @@ class VideoReader<Kind>::State {
   std::vector<VideoFrame<Kind>> read_frames(const std::vector<FrameNumber>& numbers,
                                             cudaStream_t stream) {
     require_context();
+    reader.index_for(numbers);
     for (const FrameNumber number : numbers) {
       check_number(number);
     }

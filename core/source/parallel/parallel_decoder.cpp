@@ -118,11 +118,25 @@ FrameNumber ParallelDecoder::room_for_later_segments() const {
          (order_.is_backward ? limits_.room / min_backward_segments : granted_at_once);
 }
 
+/// Whether playback is waiting for one decoder, which may still be opening, while another has
+/// nothing to do.
+bool ParallelDecoder::is_held_up_by_the_first() const {
+  const auto is_unfinished = [](const Segment& segment) {
+    return segment.decoded < segment.length();
+  };
+  return !order_.is_backward && segments_.front().waiting.empty() &&
+         std::ranges::count_if(segments_, is_unfinished) < limits_.decoders;
+}
+
 void ParallelDecoder::plan(const IsCached& is_cached) {
   const std::size_t planned = segments_.size();
   // Plan one more segment than there are decoders: the first is often fully decoded already.
-  while (unplanned_ && std::ssize(segments_) <= limits_.decoders) {
+  const auto has_usual_count = [this] { return std::ssize(segments_) > limits_.decoders; };
+  while (unplanned_ && (!has_usual_count() || is_held_up_by_the_first())) {
     const FrameRange frames = segment_from(*unplanned_);
+    if (has_usual_count() && frames_ahead() + Segment{frames}.length() > limits_.room) {
+      break;
+    }
     const auto overlaps_new_segment = [&](const Segment& segment) {
       return overlap(segment.frames, frames);
     };

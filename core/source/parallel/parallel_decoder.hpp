@@ -49,7 +49,8 @@ class ParallelDecoder {
 
   /// Removes the next frame in playback order. Empty if it is not ready.
   std::optional<Frame> take();
-  /// Plans new segments to replace those that have been taken.
+  /// Plans new segments to replace those that have been taken, and to keep the decoders busy while
+  /// the next frame is late.
   void plan(const IsCached& is_cached);
   /// Ends parallel decoding and returns all buffered frames.
   std::vector<Frame> release_frames() &&;
@@ -71,6 +72,7 @@ class ParallelDecoder {
 
   FrameRange segment_from(FrameNumber number) const;
   FrameNumber room_for_later_segments() const;
+  bool is_held_up_by_the_first() const;
   void set_quotas();
   void grant();
   std::optional<int> idle_decoder() const;

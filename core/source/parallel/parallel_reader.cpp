@@ -1,19 +1,41 @@
 #include "core/source/parallel/parallel_reader.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <map>
 #include <set>
+#include <utility>
+#include <vector>
 
 #include "core/base/error.hpp"
 
 namespace blitlens {
+namespace {
+
+/// x264's and x265's GOPs have up to 250 frames.
+constexpr FrameNumber longest_usual_gop = 256;
+
+/// Room for the frames that each extra decoder has decoded ahead. Half a GOP is enough once the
+/// decoders are staggered, but staggering them leaves each idle for half a GOP on average. That is
+/// worth twice the memory only if it would be more than 5% of the time.
+std::size_t frames_per_decoder(FrameNumber frames_left, int decoders) {
+  const bool is_short = frames_left < 10 * longest_usual_gop * decoders;
+  return is_short ? longest_usual_gop : longest_usual_gop / 2;
+}
+
+}  // namespace
 
 ParallelReader::ParallelReader(const Input& input, const DecoderOptions& options,
                                ReaderTuning tuning)
     : options_(options), tuning_(std::move(tuning)), first_(input, options) {}
 
+DecoderReport ParallelReader::decoder() const {
+  return ahead_ ? ahead_->source().decoder : first_.decoder();
+}
+
 Damage ParallelReader::damage() const {
   Damage all = damage_;
-  all.add(first_.damage());
+  all.add(ahead_ ? ahead_->source().damage : first_.damage());
   return all;
 }
 
@@ -28,45 +50,64 @@ const FrameIndex& ParallelReader::index() {
   return *index_;
 }
 
+const FrameIndex& ParallelReader::index_for(std::span<const FrameNumber> numbers) {
+  if (!index_) {
+    // Until the GOPs are known, assume long ones, and that only the wanted frames are decoded.
+    std::map<FrameNumber, FrameNumber> wanted_in_gop;
+    for (const FrameNumber number : std::set(numbers.begin(), numbers.end())) {
+      ++wanted_in_gop[number / longest_usual_gop];
+    }
+    std::vector<FrameGroup> groups;
+    groups.reserve(wanted_in_gop.size());
+    for (const auto& [gop, wanted] : wanted_in_gop) {
+      groups.push_back({.cost = wanted});
+    }
+    if (groups.size() > 1) {
+      begin_scan();
+      extras().open(decoders_for(groups) - 1);
+    }
+  }
+  return index();
+}
+
 std::optional<Frame> ParallelReader::read(FrameNumber number) {
   if (number != next_) {
-    stop_reading_ahead();
-  }
-  next_ = number + 1;
-  if (ahead_ && number < index_->count()) {
-    std::optional<Frame> frame;
-    const std::optional<Refusal> failure =
-        refusal_from([&, &ahead = *ahead_] { frame = take_from(ahead, number); });
-    if (frame) {
-      return frame;
-    }
-    if (failure) {
-      failure_ = failure->reason;
-      stop_reading_ahead();
-    }
-  }
-  std::optional<Frame> frame = read_alone(number);
-  if (frame && !ahead_ && failure_.empty()) {
+    end_run_and_close_its_extras();
+  } else if (!ahead_ && failure_.empty()) {
     const std::optional<Refusal> failure = refusal_from([this] { consider_reading_ahead(); });
     failure_ = failure ? failure->reason : "";
   }
-  run_.returned = Clock::now();
-  return frame;
+  next_ = number + 1;
+  if (ahead_) {
+    std::optional<Frame> frame;
+    const std::optional<Refusal> failure = refusal_from([&] {
+      frame = number < index_->count() ? std::optional(take_from_ahead(number)) : std::nullopt;
+    });
+    if (!failure) {
+      return frame;
+    }
+    failure_ = failure->reason;
+    end_run_and_close_its_extras();
+  }
+  return read_alone(number);
 }
 
 std::optional<Frame> ParallelReader::read_alone(FrameNumber number) {
   const auto began = Clock::now();
   std::optional<Frame> frame = first_.read(number);
+  const auto now = Clock::now();
   if (run_.frames > 0) {  // a run's first frame includes a seek, or opening the decoder
-    run_.waited += (Clock::now() - began) - (began - run_.returned);
+    run_.reading += now - began;
+    run_.waited += (now - began) - (began - run_.returned);
   }
   ++run_.frames;
+  run_.returned = now;
   frame_bytes_ = frame ? FrameCopier::footprint(*frame) : frame_bytes_;
   return frame;
 }
 
 int ParallelReader::max_decoders() {
-  if (options_.nvdec && !decoder().is_nvdec) {
+  if (frame_bytes_ == 0 || (options_.nvdec && !first_.decoder().is_nvdec)) {
     return 1;
   }
   if (!max_decoders_) {
@@ -75,87 +116,137 @@ int ParallelReader::max_decoders() {
   return *max_decoders_;
 }
 
+/// A file that only decoding can index is not indexed by this.
+void ParallelReader::begin_scan() {
+  if (!index_ && !std::exchange(has_begun_scan_, true)) {
+    scan_ = std::async(std::launch::async, index_by_scanning, info().input, stop_scan_.get_token());
+  }
+}
+
 void ParallelReader::finish_scan() {
   index_ = scan_.get();
   first_.use_index(index_);
 }
 
-/// Starts a scan for the index, and later the decoders, if the first decoder keeps the caller
-/// waiting. A file that only decoding can index is not indexed for this purpose.
+ExtraReaders& ParallelReader::extras() {
+  if (!extras_) {
+    extras_ = std::make_unique<ExtraReaders>(info().input, options_);
+  }
+  return *extras_;
+}
+
+/// Runs on the decoder's thread.
+FrameReader* ParallelReader::reader_for(int decoder, const std::stop_token& stop) {
+  FrameReader* reader = decoder == 0 ? &first_ : extras_->wait_for(decoder - 1, stop);
+  if (reader != nullptr) {
+    reader->use_index(index_);
+  }
+  return reader;
+}
+
+/// If the first decoder keeps the caller waiting, this starts the scan for the index, then opens
+/// the other decoders, and reads ahead once there is an index.
 void ParallelReader::consider_reading_ahead() {
-  if (run_.frames < tuning_.frames_in_order || max_decoders() == 1) {
+  if (run_.frames < std::max<FrameNumber>(tuning_.frames_in_order / 8, 2) || max_decoders() == 1) {
     return;
   }
-  if (!index_ && !has_begun_scan_ && run_.waited > Duration{}) {
-    has_begun_scan_ = true;
-    scan_ = std::async(std::launch::async, index_by_scanning, info().input, stop_scan_.get_token());
+  if (run_.waited > Duration{}) {
+    begin_scan();
+  }
+  if (run_.frames < tuning_.frames_in_order) {
+    return;
   }
   if (scan_.valid() && scan_.wait_for(Duration{}) == std::future_status::ready) {
     finish_scan();
   }
-  const std::optional<FrameNumber> start = index_ ? index_->next_seek_point(next_) : std::nullopt;
-  if (!start || run_.waited / run_.frames * (index_->count() - *start) < tuning_.least_saving) {
-    return;
+  const auto is_worth_sharing = [this](FrameNumber frames) {
+    return frames > 0 && run_.waited / run_.frames * frames >= tuning_.least_saving;
+  };
+  if (scan_.valid()) {
+    if (is_worth_sharing(info().estimated_frames - next_)) {
+      run_.has_extras = true;
+      extras().open(max_decoders() - 1);
+    }
+  } else if (index_ && is_worth_sharing(index_->count() -
+                                        index_->next_seek_point(next_).value_or(index_->count()))) {
+    start_reading_ahead();
+  } else if (run_.has_extras) {
+    end_run_and_close_its_extras();
   }
-  extras_.clear();
-  const FileSource::Start from{.frame = *start,
-                               .order = {.wants_max_throughput = true},
-                               .cache_bytes = std::nullopt,
-                               .index = index_,
-                               .fills_cache = false};
-  ahead_ = {std::make_unique<BlockingSource>(
-                info().input, extra_decoder_options(options_, most_nvdec_frames_held), from,
-                tuning_.make_policy()),
-            *start};
 }
 
-/// Empty if the frame comes before the ones that are read ahead.
-std::optional<Frame> ParallelReader::take_from(ReadAhead& ahead, FrameNumber number) {
-  if (number < ahead.start) {
-    // A source decodes in parallel only once its first frame has been taken.
-    if (!ahead.start_frame && ahead.source->is_ready()) {
-      ahead.start_frame = ahead.source->take();
-    }
-    return std::nullopt;
+/// The first decoder goes on where it is, so the hand-over needs no seek.
+void ParallelReader::start_reading_ahead() {
+  std::unique_ptr<ParallelPolicy> policy = tuning_.make_policy();
+  for (FrameNumber frame = 1; frame < run_.frames; ++frame) {
+    policy->add_sequential_frame(run_.reading / (run_.frames - 1));
   }
-  Frame frame = ahead.start_frame ? std::move(*ahead.start_frame) : ahead.source->take();
-  ahead.start_frame.reset();
+  extras();
+  run_.has_extras = true;
+  const FileSource::Start from{
+      .frame = next_,
+      .order = {.wraps = false, .wants_max_throughput = true},
+      .cache_bytes = std::nullopt,
+      .index = index_,
+      .fills_cache = false,
+      .frames_per_decoder = frames_per_decoder(index_->count() - next_, max_decoders()),
+      .reader_for = std::bind_front(&ParallelReader::reader_for, this)};
+  ahead_ = std::make_unique<BlockingSource>(info().input, options_, from, std::move(policy));
+}
+
+Frame ParallelReader::take_from_ahead(FrameNumber number) {
+  Frame frame = ahead_->take();
   if (frame.presentation.number != number) {
     throw Error("frame {} cannot be decoded", number);
   }
-  const SourceStatus status = ahead.source->source();
-  damage_.add(status.damage);
+  const SourceStatus status = ahead_->source();
   most_used_ = std::max(most_used_, status.parallel.decoders);
   failure_ = status.parallel_failure;
   return frame;
 }
 
-void ParallelReader::stop_reading_ahead() {
-  if (ahead_ && next_ < index_->count()) {
+void ParallelReader::end_run() {
+  if (ahead_) {
+    damage_.add(ahead_->source().damage);
+    ahead_.reset();
+  }
+  if (run_.has_extras && (!index_ || next_ < index_->count())) {
     tuning_.frames_in_order *= 2;
   }
-  ahead_.reset();
   run_ = {};
 }
 
+/// The extras of a list stay open, because another list is likely to follow.
+void ParallelReader::end_run_and_close_its_extras() {
+  const bool had_extras = run_.has_extras;
+  end_run();
+  if (had_extras) {
+    extras_.reset();
+  }
+}
+
 void ParallelReader::read_each(std::span<const FrameNumber> numbers, const UseFrame& use) {
-  stop_reading_ahead();
-  const std::vector<FrameGroup> groups = group_by_gop(numbers, index());
+  end_run();
+  const std::vector<FrameGroup> groups = group_by_gop(numbers, index_for(numbers));
   std::set<FrameNumber> unread(numbers.begin(), numbers.end());
   if (const int decoders = decoders_for(groups); decoders > 1) {
-    extras_.resize(std::max<std::size_t>(extras_.size(), decoders - 1));
-    most_used_ = std::max(most_used_, decoders);
-    failure_ =
-        read_in_parallel(groups, decoders, std::bind_front(&ParallelReader::reader_for, this),
-                         [&](const Frame& frame) {
-                           unread.erase(frame.presentation.number);
-                           use(frame);
-                         });
-    for (const std::unique_ptr<FrameReader>& extra : extras_) {
-      damage_.add(extra ? extra->damage() : Damage{});
-    }
+    extras().open(decoders - 1);
+    std::atomic<int> used = 0;
+    failure_ = read_in_parallel(
+        groups, decoders,
+        [&](int decoder, const std::stop_token& stop) {
+          FrameReader* reader = reader_for(decoder, stop);
+          used += reader != nullptr ? 1 : 0;
+          return reader;
+        },
+        [&](const Frame& frame) {
+          unread.erase(frame.presentation.number);
+          use(frame);
+        });
+    most_used_ = std::max(most_used_, used.load());
+    damage_.add(extras_->damage());
     if (!failure_.empty()) {
-      extras_.clear();
+      extras_.reset();
     }
   }
   for (const FrameGroup& group : group_by_gop(std::vector(unread.begin(), unread.end()), index())) {
@@ -175,22 +266,10 @@ int ParallelReader::decoders_for(std::span<const FrameGroup> groups) {
   for (const FrameGroup& group : groups) {
     bytes += group.cost * frame_bytes_;
   }
-  const std::size_t worthwhile = 1 + std::max(extras_.size(), bytes / tuning_.bytes_per_decoder);
+  const std::size_t worthwhile =
+      1 + std::max<std::size_t>(extras_ ? extras_->count() : 0, bytes / tuning_.bytes_per_decoder);
   return static_cast<int>(
       std::min<std::size_t>({worthwhile, groups.size(), static_cast<std::size_t>(max_decoders())}));
-}
-
-FrameReader* ParallelReader::reader_for(int thread, const std::stop_token& /*stop*/) {
-  if (thread == 0) {
-    return &first_;
-  }
-  std::unique_ptr<FrameReader>& extra = extras_.at(thread - 1);
-  if (!extra) {
-    extra = std::make_unique<FrameReader>(info().input,
-                                          extra_decoder_options(options_, frames_held_for_lists));
-    extra->use_index(index_);
-  }
-  return extra.get();
 }
 
 }  // namespace blitlens

@@ -2,9 +2,12 @@
 
 #include <future>
 #include <memory>
-#include <vector>
+#include <optional>
+#include <span>
+#include <string>
 
 #include "core/source/blocking_source.hpp"
+#include "core/source/parallel/extra_readers.hpp"
 #include "core/source/parallel/frame_list.hpp"
 
 namespace blitlens {
@@ -12,7 +15,8 @@ namespace blitlens {
 /// When a ParallelReader opens more decoders. Each takes about a tenth of a second to open.
 struct ReaderTuning {
   /// How many frames must be read in order first. It doubles whenever a seek wastes the frames that
-  /// were decoded ahead, so that a caller who reads short clips soon stays on one decoder.
+  /// were decoded ahead, so that a caller who reads short clips soon stays on one decoder. The
+  /// scan for the index starts after an eighth as many.
   FrameNumber frames_in_order = 32;
   /// The least time that the caller would otherwise wait during the rest of the file.
   Duration least_saving = std::chrono::seconds(1);
@@ -34,12 +38,15 @@ class ParallelReader : Immovable {
 
   // See the FrameReader functions of the same names.
   const MediaInfo& info() const { return first_.info(); }
-  DecoderReport decoder() const { return first_.decoder(); }
+  DecoderReport decoder() const;
   Damage damage() const;
   std::optional<Frame> read(FrameNumber number);
 
   /// The first call may block while the file is read.
   const FrameIndex& index();
+  /// Like `index`, but opens decoders for a list of frames while the file is read. The numbers need
+  /// not be valid.
+  const FrameIndex& index_for(std::span<const FrameNumber> numbers);
   /// Calls `use` once for each distinct frame, in no particular order. The numbers must be in the
   /// index. `use` may keep the latest frame.
   void read_each(std::span<const FrameNumber> numbers, const UseFrame& use);
@@ -53,24 +60,26 @@ class ParallelReader : Immovable {
   /// The frames that have been read in order since the last seek.
   struct Run {
     FrameNumber frames = 0;
-    Duration waited{};  ///< the time in `read`, less the caller's own time between the calls
+    Duration reading{};  ///< the time in `read`, without the first frame's
+    Duration waited{};   ///< the same, less the caller's own time between the calls
     Clock::time_point returned;
-  };
-  /// Decodes from a keyframe ahead of the caller, while the first decoder finishes its GOP.
-  struct ReadAhead {
-    std::unique_ptr<BlockingSource> source;
-    FrameNumber start = 0;
-    std::optional<Frame> start_frame;
+    bool has_extras = false;  ///< extra readers have been opened for it
   };
 
   std::optional<Frame> read_alone(FrameNumber number);
   int max_decoders();
+  void begin_scan();
   void finish_scan();
+  ExtraReaders& extras();
+  FrameReader* reader_for(int decoder, const std::stop_token& stop);
+
   void consider_reading_ahead();
-  std::optional<Frame> take_from(ReadAhead& ahead, FrameNumber number);
-  void stop_reading_ahead();
+  void start_reading_ahead();
+  Frame take_from_ahead(FrameNumber number);
+  void end_run();
+  void end_run_and_close_its_extras();
+
   int decoders_for(std::span<const FrameGroup> groups);
-  FrameReader* reader_for(int thread, const std::stop_token& stop);
 
   DecoderOptions options_;
   ReaderTuning tuning_;
@@ -84,10 +93,11 @@ class ParallelReader : Immovable {
   std::optional<int> max_decoders_;
   FrameNumber next_ = 0;
   Run run_;
-  std::optional<ReadAhead> ahead_;
-  std::vector<std::unique_ptr<FrameReader>> extras_;  // for lists; null until a thread opens one
+  std::unique_ptr<ExtraReaders> extras_;
+  // Reads ahead with `first_` and the extras, which nothing else may use meanwhile.
+  std::unique_ptr<BlockingSource> ahead_;
 
-  Damage damage_;  // found by the decoders other than the first
+  Damage damage_;  // found while reading ahead, or by the extras
   int most_used_ = 1;
   std::string failure_;
 };

@@ -1,7 +1,11 @@
 // Checks that several decoders, and leaving out frames that nothing refers to, change no picture.
 #include "core/source/parallel/parallel_reader.hpp"
 
+#include <chrono>
+#include <condition_variable>
 #include <map>
+#include <mutex>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -41,14 +45,18 @@ class ParallelReaderTest : public testing::TestWithParam<bool> {
     }
   }
 
-  std::unique_ptr<ParallelReader> open(const Input& clip) {
+  std::unique_ptr<ParallelReader> open_without_index(const Input& clip) {
     learn(clip);
-    auto reader = std::make_unique<ParallelReader>(
+    return std::make_unique<ParallelReader>(
         clip, options,
         ReaderTuning{.frames_in_order = 4,
                      .least_saving = Duration::min(),
                      .bytes_per_decoder = 1,
                      .make_policy = [] { return std::make_unique<ThreeDecoderPolicy>(); }});
+  }
+
+  std::unique_ptr<ParallelReader> open(const Input& clip) {
+    auto reader = open_without_index(clip);
     reader->index();
     return reader;
   }
@@ -70,6 +78,15 @@ class ParallelReaderTest : public testing::TestWithParam<bool> {
     for (const FrameNumber number : numbers) {
       EXPECT_EQ(times[number], 1) << number;
     }
+  }
+
+  /// A list does not wait for the decoders that are still opening, so this reads it repeatedly.
+  void expect_list_until(ParallelReader& reader, const std::vector<FrameNumber>& numbers,
+                         const std::function<bool()>& is_done) {
+    const auto deadline = Clock::now() + std::chrono::seconds(60);
+    do {
+      expect_list(reader, numbers);
+    } while (!is_done() && !HasFailure() && Clock::now() < deadline);
   }
 
   /// Reads every `step`th frame by a plan. Returns how many frames were not decoded.
@@ -114,12 +131,62 @@ TEST_P(ParallelReaderTest, HandsARunOverToSeveralDecodersAndTakesItBackAtASeek) 
 
 TEST_P(ParallelReaderTest, SharesAListAmongDecoders) {
   const auto reader = open(h264_clip());
-  expect_list(*reader, {89, 3, 3, 17, 18, 50, 0, 71, 51});
+  expect_list_until(*reader, {89, 3, 3, 17, 18, 50, 0, 71, 51},
+                    [&] { return reader->most_decoders_used() == 3; });
   expect_list(*reader, {4, 88, 36});
   expect_right(reader->read(37), 37);
   EXPECT_EQ(reader->most_decoders_used(), 3);
   EXPECT_EQ(reader->parallel_failure(), "");
   EXPECT_EQ(describe(reader->damage()), "");
+}
+
+TEST_P(ParallelReaderTest, PassesItsDecodersBetweenListsAndRunsThatBeginWithoutAnIndex) {
+  const auto clip = make_clip("listed-long.mp4",
+                              test_source(176, 144, 280) + "-g 18 -c:v libx264 -preset veryfast");
+  for (const bool begins_with_a_list : {true, false}) {
+    const auto reader = open_without_index(clip);
+    if (begins_with_a_list) {
+      expect_list(*reader, {270, 3, 140});
+    }
+    for (FrameNumber n = 0; n < 280; ++n) {
+      expect_right(reader->read(n), n);
+      if (n == 100) {
+        EXPECT_EQ(reader->decoder().is_nvdec, GetParam());
+        expect_list(*reader, {279, 99, 102, 0});
+      }
+    }
+    EXPECT_FALSE(reader->read(280).has_value());
+    EXPECT_GT(reader->most_decoders_used(), 1);
+    EXPECT_EQ(reader->parallel_failure(), "");
+    EXPECT_EQ(describe(reader->damage()), "");
+  }
+}
+
+TEST_P(ParallelReaderTest, ReadsAListWithoutWaitingForADecoderThatHasNotOpened) {
+  learn(h264_clip());
+  const SharedIndex index = index_of(h264_clip());
+  FrameReader first(h264_clip(), options);
+  first.use_index(index);
+  const auto reader_for = [&](int decoder, const std::stop_token& stop) {
+    if (decoder == 0) {
+      return &first;
+    }
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::seconds(60),
+                                           [] { return false; });
+    EXPECT_TRUE(stop.stop_requested());
+    return static_cast<FrameReader*>(nullptr);
+  };
+  const std::vector<FrameNumber> numbers{1, 30, 53};
+  std::vector<FrameNumber> delivered;
+  EXPECT_EQ(read_in_parallel(group_by_gop(numbers, *index), 3, reader_for,
+                             [&](const Frame& frame) {
+                               expect_right(frame, frame.presentation.number);
+                               delivered.push_back(frame.presentation.number);
+                             }),
+            "");
+  EXPECT_THAT(delivered, testing::ElementsAre(53, 30, 1)) << "the longest GOP first";
 }
 
 TEST_P(ParallelReaderTest, GoesOnAloneAndSaysWhyIfOtherDecodersFail) {
@@ -129,7 +196,8 @@ TEST_P(ParallelReaderTest, GoesOnAloneAndSaysWhyIfOtherDecodersFail) {
     const auto reader = open(clip);
     std::filesystem::remove(clip);  // only the first decoder has the file open
     if (reads_a_list) {
-      expect_list(*reader, {5, 25, 45, 65, 85});
+      expect_list_until(*reader, {5, 25, 45, 65, 85},
+                        [&] { return !reader->parallel_failure().empty(); });
     }
     for (FrameNumber n = 0; !reads_a_list && n < 40; ++n) {
       expect_right(reader->read(n), n);
