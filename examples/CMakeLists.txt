@@ -16,6 +16,7 @@ function(example name)
   add_dependencies(blitlens_examples ${program})
 endfunction()
 
+example(imshow Blitlens::core)
 example(opencl_kernel Blitlens::core OpenCL::OpenCL)
 example(nvdec_blur Blitlens::core)
 example(gpumat_to_texture Blitlens::core Qt6::OpenGL)
