@@ -15,18 +15,20 @@ target_compile_definitions(blitlens_core PRIVATE GLEW_NO_GLU)
 set_source_files_properties(backends/cuda/runtime/api.cpp backends/opencl/runtime/api.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# These flags let the compiler vectorise loops with square roots and comparisons.
-set_source_files_properties(backends/cpu/convert.cpp backends/cpu/float_kernels.cpp
-  backends/cpu/to_yuv.cpp
-  PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;${BLITLENS_PIXEL_OPTIMISATION}")
+# These flags let the compiler vectorise loops with square roots and comparisons. The kernels have
+# pragmas for GPU compilers, and GCC 12 cannot turn that warning off in the source.
+set(kernel_options -fno-math-errno -fno-trapping-math -Wno-unknown-pragmas)
+set_source_files_properties(backends/cpu/float_kernels.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options};${BLITLENS_PIXEL_OPTIMISATION}")
 
-# The kernels have pragmas for GPU compilers, and GCC 12 cannot turn this warning off in the source.
-set_property(SOURCE backends/cpu/float_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-unknown-pragmas)
+# Highway's code is too slow to use unless it is optimised, so every build type does that.
+set_source_files_properties(backends/cpu/simd/row_kernels.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_OPTIONS "${kernel_options};-O3;${BLITLENS_PIXEL_OPTIMISATION}")
 
 if(BLITLENS_PIXEL_OPTIMISATION)
   set_source_files_properties(backends/cpu/histogram_pass.cpp backends/cpu/point_op.cpp
-    backends/cpu/resample.cpp image/image.cpp
+    image/image.cpp
     PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS ${BLITLENS_PIXEL_OPTIMISATION})
 endif()
 

@@ -6,11 +6,15 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/backends/cpu/point_op.hpp"
+#include "core/backends/cpu/separable.hpp"
+#include "core/backends/cpu/simd/row_kernels.hpp"
 #include "core/backends/cpu/strips.hpp"
 #include "core/image/mat.hpp"
 
 namespace blitlens::cpu {
 namespace {
+
+constexpr kernels::Storage rgba8_storage{kernels::unorm8, rgba_pixel_bytes};
 
 void copy_alpha(const cv::Mat& from, cv::Mat& to) {
   constexpr std::array alpha_to_alpha{3, 3};
@@ -31,21 +35,12 @@ void Backend::apply(const PointOpArgs<Pixels>& point_args, const HostPixels& sou
 
 void Backend::apply(const ops::Gaussian& gaussian, const HostPixels& source,
                     const HostPixels& target, Stream& /*stream*/) {
-  // cv::GaussianBlur is avoided: for 8-bit images it rounds the weights to 1/256, which puts a wide
-  // blur up to 4 levels off.
-  const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
-  const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
-    cv::sepFilter2D(from, to, CV_8U, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
-  };
-  in_strips(as_mat(source), as_mat(target), blur, rows_per_core(as_mat(source)));
+  blur(*gaussian.weights.whole, rgba8_storage, source, target);
 }
 
 void Backend::apply(const ops::Box& box, const HostPixels& source, const HostPixels& target,
                     Stream& /*stream*/) {
-  const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
-    cv::blur(from, to, {box.size, box.size});
-  };
-  in_strips(as_mat(source), as_mat(target), blur, rows_per_core(as_mat(source)));
+  blur(*box.weights.whole, rgba8_storage, source, target);
 }
 
 void Backend::apply(const ops::Sharpen& sharpen, const HostPixels& source, const HostPixels& target,
@@ -100,11 +95,7 @@ void Backend::apply(const ops::Bilateral& bilateral, const HostPixels& source,
 
 void Backend::apply(const ops::Morphology& morphology, const HostPixels& source,
                     const HostPixels& target, Stream& /*stream*/) {
-  const cv::Mat square = cv::Mat::ones(morphology.size, morphology.size, CV_8U);
-  const auto morph = [&](const cv::Mat& from, cv::Mat& to) {
-    cv::morphologyEx(from, to, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE, square);
-  };
-  in_strips(as_mat(source), as_mat(target), morph, rows_per_core(as_mat(source)));
+  dilate_or_erode(morphology.size / 2, morphology.erodes, rgba8_storage, source, target);
 }
 
 HostPixels Backend::scratch(std::size_t index, const PictureFormat& format) {
@@ -121,7 +112,7 @@ HostPicture Backend::scratch_picture(const PictureFormat& format) {
 }
 
 Facts Backend::facts() {
-  return {{"opencv", cv::getVersionString()}, {"threads", std::to_string(cv::getNumThreads())}};
+  return {{"opencv", cv::getVersionString()}, {"simd", row_kernels().instruction_set}, {"threads", std::to_string(cv::getNumThreads())}};
 }
 
 }  // namespace blitlens::cpu

@@ -1,11 +1,10 @@
-// The arithmetic of filters/kernels/convert.h, arranged as loops over a row that the compiler
-// vectorises.
+// The arithmetic of filters/kernels/convert.h, a row at a time.
 #include "core/backends/cpu/convert.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <vector>
 
 #include <opencv2/core/utility.hpp>
@@ -14,171 +13,99 @@
 #include "core/backends/cpu/packed.hpp"
 #include "core/backends/cpu/point_op.hpp"
 #include "core/backends/cpu/prelude.hpp"
-#include "core/backends/cpu/vectorised.hpp"
+#include "core/backends/cpu/simd/row_kernels.hpp"
 #include "core/filters/conversion.hpp"
 
 namespace blitlens::cpu {
 namespace {
 
-using kernels::ChannelMix;
-using kernels::Conversion;
-using kernels::on_cpu::ChromaNeighbours;
-using kernels::on_cpu::neighbours_of;
-
-float blend(float a, float b, float share_of_b) {
-  return a + ((b - a) * share_of_b);
-}
-
-template <class Sample>
-const Sample* samples(const Plane<HostAddress>& plane, int y) {
-  return reinterpret_cast<const Sample*>(plane.row(y));
-}
-
-/// One chroma component (U or V), interpolated to every pixel of a luma row.
-class ChromaRow {
+/// U and V, interpolated to every pixel of a luma row.
+class ChromaInterpolator {
  public:
-  void resize(const Conversion& c) {
-    columns_.resize(c.across.last + 3);
-    pixels_.resize(c.width + 1);
+  ChromaInterpolator(const kernels::Conversion& conversion, const HostPicture& source)
+      : c_(conversion), yuva_(source.components()), count_(c_.across.last + 1) {
+    for (Component& component : components_) {
+      component.padded.resize(count_ + 2);
+      component.pixels.resize(c_.width + 1);
+    }
   }
 
-  template <class Sample, std::ptrdiff_t Step>
-  const float* interpolate(const Plane<HostAddress>& plane, const Conversion& c, int y) {
-    const ChromaNeighbours rows = kernels::on_cpu::chroma_rows_of(y, c.down, c.has_field_chroma);
-    const auto* above = samples<Sample>(plane, rows.before);
-    const auto* below = samples<Sample>(plane, rows.after);
-    const std::ptrdiff_t count = c.across.last + 1;
-    float* column = &columns_[1];  // leaves one spare element at each end
-    for (std::ptrdiff_t i = 0; i < count; ++i) {
-      column[i] = blend(above[i * Step], below[i * Step], rows.share_of_after);
+  /// The result is valid until the next call.
+  template <class Sample>
+  YuvRow<Sample> row(int y) {
+    const auto [above, below, share] =
+        kernels::on_cpu::chroma_rows_of(y, c_.down, c_.has_field_chroma);
+    const auto in = [&](int plane, int row) { return samples_in<Sample>(yuva_.at(plane), row); };
+    auto& [u, v] = components_;
+    const IntegerKernels<Sample>& simd = simd_->of<Sample>();
+    if (c_.chroma_step == 2) {
+      simd.blend_pairs(in(1, above), in(1, below), share, count_, &u.padded[1], &v.padded[1]);
+    } else {
+      simd.blend(in(1, above), in(1, below), share, count_, &u.padded[1]);
+      simd.blend(in(2, above), in(2, below), share, count_, &v.padded[1]);
     }
-    if (c.across.scale == 1) {
+    return {in(0, y), along_row(u), along_row(v),
+            c_.alpha_gain > 0 ? yuva_[alpha_plane].row(y) : nullptr};
+  }
+
+ private:
+  struct Component {
+    std::vector<float> padded;  ///< a value for each chroma column, and a spare one at each end
+    std::vector<float> pixels;
+  };
+
+  const float* along_row(Component& component) const {
+    float* column = &component.padded[1];
+    if (c_.across.scale == 1) {
       return column;
     }
-
-    float* pixel = pixels_.data();
-    if (c.across.scale == 0.5F) {
+    float* pixel = component.pixels.data();
+    if (c_.across.scale == 0.5F) {
       column[-1] = column[0];
-      column[count] = column[count - 1];
-      const float offset = c.across.offset;
-      for (std::ptrdiff_t i = 0; i < count; ++i) {
-        pixel[2 * i] = blend(column[i], column[i - 1], -offset);
-        pixel[(2 * i) + 1] = blend(column[i], column[i + 1], 0.5F + offset);
-      }
+      column[count_] = column[count_ - 1];
+      simd_->double_width(column, c_.across.offset, count_, pixel);
     } else {
-      for (int x = 0; x < c.width; ++x) {
-        const ChromaNeighbours around = neighbours_of(x, c.across);
-        pixel[x] = blend(column[around.before], column[around.after], around.share_of_after);
+      for (int x = 0; x < c_.width; ++x) {
+        const auto [before, after, share] = kernels::on_cpu::neighbours_of(x, c_.across);
+        pixel[x] = column[before] + ((column[after] - column[before]) * share);
       }
     }
     return pixel;
   }
 
- private:
-  std::vector<float> columns_;
-  std::vector<float> pixels_;
+  const RowKernels* simd_ = &row_kernels();
+  kernels::Conversion c_;
+  std::array<Plane<HostAddress>, 4> yuva_;
+  int count_;
+  std::array<Component, 2> components_;
 };
-
-float mixed(const ChannelMix& channel, float y, float u, float v) {
-  return (y * channel.y) + channel.bias + (u * channel.u) + (v * channel.v);
-}
-
-template <int Highest>
-std::uint32_t rounded(float level) {
-  const float rounded_up = (level * (Highest / 255.0F)) + 0.5F;
-  return std::clamp(static_cast<int>(rounded_up), 0, Highest);
-}
-
-void fill_row(std::uint32_t* __restrict row, int width, const auto& pixel_at) {
-  for (int x = 0; x < width; ++x) {
-    row[x] = pixel_at(x);
-  }
-}
-
-struct Job {
-  std::array<Plane<HostAddress>, 4> yuva;
-  Conversion conversion{};
-  Plane<HostAddress> target;
-  PointOpArgs<HostPixels> point_args;
-};
-
-template <std::ptrdiff_t Step>
-void convert_to_rgba8(const Job& job, const cv::Range& rows) {
-  const Conversion c = job.conversion;  // a copy, which the stores below cannot alias
-  thread_local std::array<ChromaRow, 2> chroma;
-  chroma[0].resize(c);
-  chroma[1].resize(c);
-  // Rows are filtered in this buffer, because the target may be slow to read.
-  thread_local std::vector<std::uint32_t> unfiltered;
-  unfiltered.resize(c.width);
-  const bool is_filtered = !job.point_args.filters.steps().empty();
-  for (int y = rows.start; y < rows.end; ++y) {
-    const std::uint8_t* luma = job.yuva[0].row(y);
-    const float* u = chroma[0].interpolate<std::uint8_t, Step>(job.yuva[1], c, y);
-    const float* v = chroma[1].interpolate<std::uint8_t, Step>(job.yuva[2], c, y);
-    auto* target = reinterpret_cast<std::uint32_t*>(job.target.row(y));
-    std::uint32_t* out = is_filtered ? unfiltered.data() : target;
-    const auto colour_at = [&](int x) {
-      const auto level = [&](const ChannelMix& mix) {
-        return rounded<255>(mixed(mix, luma[x], u[x], v[x]));
-      };
-      return level(c.red) | level(c.green) << 8U | level(c.blue) << 16U;
-    };
-    if (const std::uint8_t* alpha = job.yuva[alpha_plane].row(y); c.alpha_gain > 0) {
-      fill_row(out, c.width, [&](int x) { return colour_at(x) | std::uint32_t{alpha[x]} << 24U; });
-    } else {
-      fill_row(out, c.width, [&](int x) { return colour_at(x) | 0xff000000U; });
-    }
-    if (is_filtered) {
-      point_op_row(unfiltered, y, job.point_args);
-      std::ranges::copy(unfiltered, target);
-    }
-  }
-}
-
-template <std::ptrdiff_t Step>
-void convert_to_rgba16(const Job& job, const cv::Range& rows) {
-  const Conversion c = job.conversion;
-  thread_local std::array<ChromaRow, 2> chroma;
-  chroma[0].resize(c);
-  chroma[1].resize(c);
-  for (int y = rows.start; y < rows.end; ++y) {
-    const auto* luma = samples<std::uint16_t>(job.yuva[0], y);
-    const float* u = chroma[0].interpolate<std::uint16_t, Step>(job.yuva[1], c, y);
-    const float* v = chroma[1].interpolate<std::uint16_t, Step>(job.yuva[2], c, y);
-    auto* __restrict out = reinterpret_cast<std::uint32_t*>(job.target.row(y));
-    for (std::ptrdiff_t x = 0; x < c.width; ++x) {
-      const auto level = [&](const ChannelMix& mix) {
-        return rounded<65535>(mixed(mix, luma[x], u[x], v[x]));
-      };
-      out[2 * x] = level(c.red) | level(c.green) << 16U;
-      out[(2 * x) + 1] = level(c.blue) | 0xffff0000U;
-    }
-  }
-}
-
-BLITLENS_ALSO_FOR_AVX2 void convert_rows(const Job& job, bool is_deep, const cv::Range& rows) {
-  const bool interleaved = job.conversion.chroma_step == 2;
-  if (is_deep && interleaved) {
-    convert_to_rgba16<2>(job, rows);
-  } else if (is_deep) {
-    convert_to_rgba16<1>(job, rows);
-  } else if (interleaved) {
-    convert_to_rgba8<2>(job, rows);
-  } else {
-    convert_to_rgba8<1>(job, rows);
-  }
-}
 
 void convert_planes(const HostPicture& source, const HostPixels& target,
                     const PointOpArgs<HostPixels>& point_args) {
-  const Job job{source.components(), conversion_for(source.format), target.plane, point_args};
-  const bool is_deep = source.format.pixel.sample_bytes() == 2;
+  const kernels::Conversion c = conversion_for(source.format);
+  const RowKernels& simd = row_kernels();
+  const bool is_filtered = !point_args.filters.steps().empty();
+  const auto convert_rows = [&](const cv::Range& rows) {
+    ChromaInterpolator chroma(c, source);
+    // Rows are filtered in this buffer, because the target may be slow to read.
+    std::vector<std::uint32_t> pixels(is_filtered ? c.width : 0);
+    for (int y = rows.start; y < rows.end; ++y) {
+      if (source.format.pixel.sample_bytes() == 2) {
+        simd.words.to_rgba(chroma.row<std::uint16_t>(y), c,
+                           samples_in<std::uint16_t>(target.plane, y));
+      } else if (is_filtered) {
+        simd.bytes.to_rgba(chroma.row<std::uint8_t>(y), c,
+                           reinterpret_cast<std::uint8_t*>(pixels.data()));
+        point_op_row(pixels, y, point_args);
+        std::memcpy(target.plane.row(y), pixels.data(), std::span(pixels).size_bytes());
+      } else {
+        simd.bytes.to_rgba(chroma.row<std::uint8_t>(y), c, target.plane.row(y));
+      }
+    }
+  };
   constexpr int rows_per_task = 32;
-  cv::parallel_for_(
-      cv::Range(0, target.size.height),
-      [&](const cv::Range& rows) { convert_rows(job, is_deep, rows); },
-      divide_up(target.size.height, rows_per_task));
+  cv::parallel_for_(cv::Range(0, target.size.height), convert_rows,
+                    divide_up(target.size.height, rows_per_task));
 }
 
 }  // namespace

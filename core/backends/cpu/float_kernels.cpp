@@ -2,14 +2,12 @@
 #include "core/backends/cpu/float_kernels.hpp"
 
 #include <array>
-#include <cstring>
 #include <functional>
 #include <mutex>
 
 #include <opencv2/core/utility.hpp>
 
 #include "core/backends/cpu/prelude.hpp"
-#include "core/backends/cpu/vectorised.hpp"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens::kernels::on_cpu {
@@ -66,31 +64,6 @@ void run_rows(Target target, Operands in, FloatArguments arguments, int width, c
   }
 }
 
-/// Deinterlaces rows of integer samples, in loops that the compiler vectorises.
-template <class Code>
-BLITLENS_ALSO_FOR_AVX2 void deinterlace_rows(Target target, Operands in, FloatArguments a,
-                                             int width, cv::Range rows) {
-  const Storage storage{sizeof(Code) == 1 ? unorm8 : unorm16, 1, 0, a.source.shift};
-  std::array<Code, 256> run{};  // the compiler knows that this overlaps no source
-  for (int y = rows.start; y < rows.end; ++y) {
-    auto* row = reinterpret_cast<Code*>(row_of(target, y));
-    if ((y & 1) == a.field.kept_parity) {
-      std::memcpy(row, row_of(in.source.rows, y), width * sizeof(Code));
-      continue;
-    }
-    Column column = column_at(storage.sample, a, 0, y);
-    for (int first = 0; first < width; first += static_cast<int>(run.size())) {
-      const int count = min(static_cast<int>(run.size()), width - first);
-      for (int i = 0; i < count; ++i) {
-        column.x = first + i;
-        run[i] = static_cast<Code>(
-            code_of(missing_sample(in.other, in.source.rows, in.next, column, a), storage));
-      }
-      std::copy_n(run.begin(), count, row + first);
-    }
-  }
-}
-
 /// Counts the rows that a GPU's work-group with this index would.
 void measure_group(int group, const Operands& in, const FloatArguments& a,
                    std::span<float, measure_count> results, std::span<unsigned> bins) {
@@ -130,13 +103,8 @@ namespace blitlens::cpu {
 
 void run_items(const FloatCall& call, const Backend::Operands& operands, const HostPixels& target) {
   namespace code = kernels::on_cpu;
-  auto run = kernels::pick<kernels::weighting_kernel>(
+  const auto run = kernels::pick<kernels::weighting_kernel>(
       call.kernel, [](auto which) { return &code::run_rows<which()>; });
-  if (const int sample = call.arguments.source.sample;
-      call.kernel == kernels::deinterlacing_kernel && sample <= kernels::unorm16) {
-    run = sample == kernels::unorm8 ? &code::deinterlace_rows<std::uint8_t>
-                                    : &code::deinterlace_rows<std::uint16_t>;
-  }
   const code::Operands in = code::operands_of(call, operands);
   constexpr int rows_per_task = 16;
   cv::parallel_for_(

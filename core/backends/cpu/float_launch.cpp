@@ -1,10 +1,13 @@
 // Chooses how the CPU runs each float kernel: through OpenCV, vectorised, or pixel by pixel.
+#include <algorithm>
 #include <array>
 #include <limits>
 
 #include <opencv2/imgproc.hpp>
 
 #include "core/backends/cpu/float_kernels.hpp"
+#include "core/backends/cpu/separable.hpp"
+#include "core/backends/cpu/simd/row_kernels.hpp"
 #include "core/backends/cpu/strips.hpp"
 #include "core/image/mat.hpp"
 
@@ -17,8 +20,8 @@ cv::Mat mat_in(const kernels::Storage& storage, const HostPixels& pixels) {
           pixels.plane.start, pixels.plane.pitch};
 }
 
-/// Sets each sample of `result` to NaN if its window in `source` holds NaN. OpenCV's rank filters
-/// leave that to chance.
+/// Sets each sample of `result` to NaN if its window in `source` holds NaN. cv::medianBlur
+/// leaves that to chance.
 void spread_nan(const cv::Mat& source, const cv::Mat& square, cv::Mat& result) {
   if (source.depth() != CV_32F) {
     return;
@@ -32,31 +35,13 @@ void spread_nan(const cv::Mat& source, const cv::Mat& square, cv::Mat& result) {
   }
 }
 
-void blur_samples(const FloatCall& call, const cv::Mat& source, const cv::Mat& target) {
-  const std::vector taps(reinterpret_cast<const float*>(call.table.data()),
-                         reinterpret_cast<const float*>(call.table.data() + call.table.size()));
-  const double step = 1 << call.arguments.target.shift;
-  const auto blur = [&](const cv::Mat& from, cv::Mat& to) {
-    // Floats, because for 8-bit results OpenCV would round the weights.
-    thread_local cv::Mat blurred;
-    cv::sepFilter2D(from, blurred, CV_32F, taps, taps, {-1, -1}, 0, cv::BORDER_REFLECT_101);
-    if (step == 1) {
-      blurred.convertTo(to, to.depth());
-    } else {
-      cv::Mat codes;
-      blurred.convertTo(codes, to.depth(), 1 / step);
-      codes.convertTo(to, to.depth(), step);
-    }
-  };
-  in_strips(source, target, blur, std::max(16, 8 * call.arguments.radius));
+bool is_integer(const kernels::Storage& storage) {
+  return storage.sample == kernels::unorm8 || storage.sample == kernels::unorm16;
 }
 
 /// Whether the call only changes the samples' type, as cv::Mat::convertTo does.
 bool only_changes_depth(const FloatCall& call) {
   const auto& [source, target] = std::tie(call.arguments.source, call.arguments.target);
-  const auto is_integer = [](const kernels::Storage& storage) {
-    return storage.sample == kernels::unorm8 || storage.sample == kernels::unorm16;
-  };
   return call.kernel == kernels::per_pixel_kernel && call.arguments.step_count == 0 &&
          source.channels == target.channels && target.is_blue_first == 0 &&
          (source.sample == target.sample || (is_integer(source) && is_integer(target)));
@@ -102,30 +87,52 @@ void enlarge_rows(FloatCall call, const Backend::Operands& operands, const cv::M
   });
 }
 
-bool writes_whole_planes(const kernels::FloatArguments& a) {
-  return a.written.right - a.written.left == a.to_yuv.width &&
-         a.written.bottom - a.written.top == a.to_yuv.height;
+/// The deinterlacing kernel for integer samples.
+template <class Sample>
+void deinterlace_plane(const kernels::FloatArguments& a, const Backend::Operands& operands,
+                       const HostPixels& target) {
+  const FieldPlanes planes{operands.other.plane, operands.source.plane, operands.next.plane};
+  const auto interpolate = row_kernels().of<Sample>().deinterlace;
+  const auto write_rows = [&](const cv::Range& rows) {
+    for (int y = rows.start; y < rows.end; ++y) {
+      auto* out = samples_in<Sample>(target.plane, y);
+      if ((y & 1) == a.field.kept_parity) {
+        std::copy_n(samples_in<Sample>(planes.current, y), a.width, out);
+      } else {
+        interpolate(planes, a, y, out);
+      }
+    }
+  };
+  constexpr int rows_per_task = 16;
+  cv::parallel_for_(cv::Range(0, a.height), write_rows, divide_up(a.height, rows_per_task));
+}
+
+/// Whether `rgba_to_yuv` supports a call that writes YUV without alpha.
+bool is_plain_rgba_to_yuv(const kernels::FloatArguments& a) {
+  const kernels::YuvConversion& c = a.to_yuv;
+  return is_integer(a.source) && a.source.channels == 4 && c.has_field_chroma == 0 &&
+         std::max(c.across.step, c.down.step) <= 2 && a.written.right - a.written.left == c.width &&
+         a.written.bottom - a.written.top == c.height;
 }
 
 }  // namespace
 
 void filter_window(const FloatCall& call, const HostPixels& source, const HostPixels& target) {
   const kernels::FloatArguments& a = call.arguments;
-  const cv::Mat from = mat_in(a.source, source);
-  const cv::Mat to = mat_in(a.target, target);
   if (call.kernel < kernels::extremum_kernel) {
-    blur_samples(call, from, to);
+    blur({reinterpret_cast<const float*>(call.table.data()), call.table.size() / sizeof(float)},
+         a.source, source, target);
+    return;
+  }
+  if (call.kernel == kernels::extremum_kernel) {
+    dilate_or_erode(a.radius, a.strength < 0, a.source, source, target);
     return;
   }
   const cv::Mat square = cv::Mat::ones((2 * a.radius) + 1, (2 * a.radius) + 1, CV_8U);
-  in_padded_strips(from, to, a.radius, [&](const cv::Mat& strip) {
+  const cv::Mat from = mat_in(a.source, source);
+  in_padded_strips(from, mat_in(a.target, target), a.radius, [&](const cv::Mat& strip) {
     thread_local cv::Mat result;
-    if (call.kernel == kernels::extremum_kernel) {
-      cv::morphologyEx(strip, result, a.strength < 0 ? cv::MORPH_ERODE : cv::MORPH_DILATE, square,
-                       {-1, -1}, 1, cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
-    } else {
-      cv::medianBlur(strip, result, square.rows);
-    }
+    cv::medianBlur(strip, result, square.rows);
     spread_nan(strip, square, result);
     return result;
   });
@@ -147,14 +154,16 @@ void Backend::launch(const FloatCall& call, const Operands& operands, const Host
     enlarge_rows(call, operands, mat_in(a.target, target));
   } else if (call.kernel == kernels::resampling_kernel && is_from_rgba8) {
     resample_rgba8(call, operands.source, target);
-  } else if (call.kernel == kernels::to_planes_kernel && is_from_rgba8 && has_plain_yuv &&
-             a.to_yuv.has_field_chroma == 0 && a.to_yuv.across.step <= 2 &&
-             writes_whole_planes(a)) {
-    rgba8_to_yuv(a.to_yuv, operands.source, *operands.planes);
+  } else if (call.kernel == kernels::to_planes_kernel && has_plain_yuv && is_plain_rgba_to_yuv(a)) {
+    rgba_to_yuv(a, operands.source, *operands.planes);
   } else if (call.kernel == kernels::converting_kernel && has_plain_yuv &&
              a.planes.storage.sample == kernels::unorm16 && a.target.sample == kernels::unorm16 &&
              a.target.channels == 4 && a.step_count == 0) {
     yuv_to_rgba16(*operands.planes, target);
+  } else if (call.kernel == kernels::deinterlacing_kernel && a.source.sample == kernels::unorm8) {
+    deinterlace_plane<std::uint8_t>(a, operands, target);
+  } else if (call.kernel == kernels::deinterlacing_kernel && a.source.sample == kernels::unorm16) {
+    deinterlace_plane<std::uint16_t>(a, operands, target);
   } else {
     run_items(call, operands, target);
   }

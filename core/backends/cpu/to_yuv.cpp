@@ -1,116 +1,123 @@
-// The arithmetic of filters/kernels/float/to_planes.h for RGBA8, arranged as loops over a row that
-// the compiler vectorises.
+// A faster filters/kernels/float/to_planes.h for RGBA8 and RGBA16, a row at a time.
 #include <algorithm>
+#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <opencv2/core/utility.hpp>
 
 #include "core/backends/cpu/float_kernels.hpp"
-#include "core/backends/cpu/vectorised.hpp"
+#include "core/backends/cpu/simd/row_kernels.hpp"
 
 namespace blitlens::cpu {
 namespace {
 
-struct YuvJob {
-  HostPixels source;
-  std::array<Plane<HostAddress>, 4> yuv;
-  kernels::YuvConversion conversion{};
-  int chroma_width = 0;
-
-  const std::uint32_t* source_row(int y) const {
-    return reinterpret_cast<const std::uint32_t*>(
-        source.plane.row(std::clamp(y, 0, source.size.height - 1)));
+/// Writes one row of chroma at a time, with the luma rows that it covers.
+class YuvRowWriter {
+ public:
+  YuvRowWriter(const kernels::FloatArguments& arguments, const HostPixels& source,
+               const HostPicture& target)
+      : c_(arguments.to_yuv),
+        is_deep_source_(arguments.source.sample == kernels::unorm16),
+        source_(source),
+        yuv_(target.components()),
+        chroma_width_(target.format.chroma_size().width),
+        luma_(c_.width),
+        pairs_(std::size_t{2} * chroma_width_) {
+    for (Chroma& chroma : chroma_) {
+      chroma.padded.resize(c_.width + kernels::footprint_length);
+      chroma.halved.resize(chroma_width_);
+    }
   }
-};
 
-float component_of(std::uint32_t pixel, const kernels::ComponentMix& mix) {
-  const auto level = [pixel](unsigned shift) {
-    return static_cast<float>(static_cast<int>((pixel >> shift) & 255U));
-  };
-  return (level(0) * mix.red) + (level(8) * mix.green) + (level(16) * mix.blue) + mix.bias;
-}
-
-template <class Sample>
-Sample sample_of(float value, const kernels::SampleStorage& storage) {
-  const float rounded_up = value + 0.5F;
-  return static_cast<Sample>(std::min(static_cast<int>(rounded_up), storage.highest)
-                             << storage.shift);
-}
-
-template <class Sample>
-void write_luma_row(const YuvJob& job, int y) {
-  const kernels::YuvConversion c = job.conversion;  // a copy, which the stores below cannot alias
-  const int width = job.source.size.width;
-  const std::uint32_t* in = job.source_row(y);
-  auto* __restrict out = reinterpret_cast<Sample*>(job.yuv[0].row(y));
-  for (int x = 0; x < width; ++x) {
-    out[x] = sample_of<Sample>(component_of(in[x], c.y), c.storage);
-  }
-  std::fill(out + width, out + c.width, out[width - 1]);
-}
-
-/// `which` is 1 for U and 2 for V.
-template <class Sample>
-void write_chroma_row(const YuvJob& job, int which, int row) {
-  const kernels::YuvConversion c = job.conversion;
-  const kernels::ComponentMix mix = which == 1 ? c.u : c.v;
-  const int width = job.source.size.width;
-
-  thread_local std::vector<float> padded;
-  padded.assign(c.width + kernels::footprint_length, 0);
-  float* __restrict column = &padded[1];
-  for (int y = (row * c.down.step) - 1; const float weight : c.down.weights) {
-    const std::uint32_t* in = job.source_row(y++);
-    if (weight > 0) {
-      for (int x = 0; x < width; ++x) {
-        column[x] += weight * component_of(in[x], mix);
+  void write(int chroma_row) {
+    for (Chroma& chroma : chroma_) {
+      std::ranges::fill(chroma.padded, 0);
+    }
+    const int top = chroma_row * c_.down.step;
+    for (int y = top - 1; const float weight : c_.down.weights) {
+      if (weight > 0) {
+        convert_row(std::clamp(y, 0, source_.size.height - 1), weight);
       }
+      if (y >= top && y < std::min(top + c_.down.step, c_.height)) {
+        std::fill(luma_.begin() + source_.size.width, luma_.end(), luma_[source_.size.width - 1]);
+        store(luma_.data(), c_.width, yuv_[0], y);
+      }
+      ++y;
+    }
+
+    const float* u = subsample(chroma_[0]);
+    const float* v = subsample(chroma_[1]);
+    if (c_.chroma_step == 2) {
+      simd_->interleave(u, v, chroma_width_, pairs_.data());
+      store(pairs_.data(), 2 * chroma_width_, yuv_[1], chroma_row);
+    } else {
+      store(u, chroma_width_, yuv_[1], chroma_row);
+      store(v, chroma_width_, yuv_[2], chroma_row);
     }
   }
-  column[-1] = column[0];
-  std::fill(column + width, column + padded.size() - 1, column[width - 1]);
 
-  auto* __restrict out = reinterpret_cast<Sample*>(job.yuv.at(which).row(row));
-  const auto [before, first, second, after] = c.across.weights;
-  for (std::ptrdiff_t i = 0, count = job.chroma_width; i < count; ++i) {
-    const float* at = column + (i * c.across.step);
-    out[i * c.chroma_step] = sample_of<Sample>(
-        (at[-1] * before) + (at[0] * first) + (at[1] * second) + (at[2] * after), c.storage);
-  }
-}
+ private:
+  struct Chroma {
+    std::vector<float> padded;  ///< a value for each pixel, from column -1
+    std::vector<float> halved;
+  };
 
-template <class Sample>
-void write_blocks_of(const YuvJob& job, const cv::Range& chroma_rows) {
-  const int step = job.conversion.down.step;
-  for (int row = chroma_rows.start; row < chroma_rows.end; ++row) {
-    for (int y = row * step; y < std::min((row + 1) * step, job.conversion.height); ++y) {
-      write_luma_row<Sample>(job, y);
+  void convert_row(int y, float chroma_weight) {
+    const YuvCodes out{luma_.data(), &chroma_[0].padded[1], &chroma_[1].padded[1]};
+    if (is_deep_source_) {
+      simd_->words.to_yuv(samples_in<std::uint16_t>(source_.plane, y), c_, chroma_weight,
+                          source_.size.width, out);
+    } else {
+      simd_->bytes.to_yuv(source_.plane.row(y), c_, chroma_weight, source_.size.width, out);
     }
-    write_chroma_row<Sample>(job, 1, row);
-    write_chroma_row<Sample>(job, 2, row);
   }
-}
 
-BLITLENS_ALSO_FOR_AVX2 void write_blocks(const YuvJob& job, const cv::Range& chroma_rows) {
-  if (job.conversion.storage.bytes == 1) {
-    write_blocks_of<std::uint8_t>(job, chroma_rows);
-  } else {
-    write_blocks_of<std::uint16_t>(job, chroma_rows);
+  const float* subsample(Chroma& chroma) const {
+    std::vector<float>& padded = chroma.padded;
+    padded[0] = padded[1];
+    std::fill(padded.begin() + 1 + source_.size.width, padded.end(), padded[source_.size.width]);
+    if (c_.across.step == 1) {
+      return &padded[1];
+    }
+    simd_->halve_width(&padded[1], c_.across, chroma_width_, chroma.halved.data());
+    return chroma.halved.data();
   }
-}
+
+  void store(const float* codes, int count, const Plane<HostAddress>& plane, int y) const {
+    if (c_.storage.bytes == 1) {
+      simd_->bytes.round(codes, c_.storage, count, plane.row(y));
+    } else {
+      simd_->words.round(codes, c_.storage, count, samples_in<std::uint16_t>(plane, y));
+    }
+  }
+
+  const RowKernels* simd_ = &row_kernels();
+  kernels::YuvConversion c_;
+  bool is_deep_source_;
+  HostPixels source_;
+  std::array<Plane<HostAddress>, 4> yuv_;
+  int chroma_width_;
+  std::vector<float> luma_;
+  std::array<Chroma, 2> chroma_;
+  std::vector<float> pairs_;
+};
 
 }  // namespace
 
-void rgba8_to_yuv(const kernels::YuvConversion& conversion, const HostPixels& source,
-                  const HostPicture& target) {
-  const Size chroma = target.format.chroma_size();
-  const YuvJob job{source, target.components(), conversion, chroma.width};
+void rgba_to_yuv(const kernels::FloatArguments& arguments, const HostPixels& source,
+                 const HostPicture& target) {
+  const int chroma_height = target.format.chroma_size().height;
   constexpr int rows_per_task = 16;
   cv::parallel_for_(
-      cv::Range(0, chroma.height), [&](const cv::Range& rows) { write_blocks(job, rows); },
-      divide_up(chroma.height, rows_per_task));
+      cv::Range(0, chroma_height),
+      [&](const cv::Range& rows) {
+        YuvRowWriter writer(arguments, source, target);
+        for (int row = rows.start; row < rows.end; ++row) {
+          writer.write(row);
+        }
+      },
+      divide_up(chroma_height, rows_per_task));
 }
 
 }  // namespace blitlens::cpu
