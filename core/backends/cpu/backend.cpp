@@ -112,7 +112,9 @@ HostPicture Backend::scratch_picture(const PictureFormat& format) {
 }
 
 Facts Backend::facts() {
-  return {{"opencv", cv::getVersionString()}, {"simd", row_kernels().instruction_set}, {"threads", std::to_string(cv::getNumThreads())}};
+  return {{"opencv", cv::getVersionString()},
+          {"simd", row_kernels().instruction_set},
+          {"threads", std::to_string(cv::getNumThreads())}};
 }
 
 }  // namespace blitlens::cpu

@@ -23,8 +23,8 @@ struct Stream {
   static void synchronize() {}
 };
 
-/// Runs the filters on all cores, with its own row kernels or through OpenCV. No call reads its target, which may
-/// be write-combined memory. common/backend.hpp describes the members.
+/// Runs the filters on all cores, with its own row kernels or through OpenCV. No call reads its
+/// target, which may be write-combined memory. common/backend.hpp describes the members.
 class Backend {
  public:
   static constexpr Memory memory = Memory::host;

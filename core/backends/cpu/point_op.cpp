@@ -16,12 +16,12 @@ void point_op_row(std::span<std::uint32_t> row, int y, const PointOpArgs<HostPix
       row_kernels().saturate(row, step.saturation);
     } else if (step.mixing == kernels::subtracting) {
       row_kernels().subtract(row, samples_in<std::uint32_t>(point_args.history.plane, y),
-                   point_args.history_valid);
+                             point_args.history_valid);
     }
     if (!ops::has_identity_table(step)) {
       for (std::uint32_t& pixel : row) {
         const auto level = [&](int c) { return step.table[channel_of(pixel, c)]; };
- pixel = with_levels(pixel, level(0), level(1), level(2));
+        pixel = with_levels(pixel, level(0), level(1), level(2));
       }
     }
   }

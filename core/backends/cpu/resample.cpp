@@ -13,8 +13,8 @@
 namespace blitlens::cpu {
 namespace {
 
-void resample_rows(const FloatCall& call, const cv::Mat4b& source,
-                                          const HostPixels& target, const cv::Range& rows) {
+void resample_rows(const FloatCall& call, const cv::Mat4b& source, const HostPixels& target,
+                   const cv::Range& rows) {
   const kernels::TapLayout layout = call.arguments.taps;
   const auto* of_columns = reinterpret_cast<const kernels::Tap*>(call.table.data());
   const kernels::Tap* of_rows =

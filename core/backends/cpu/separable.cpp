@@ -228,30 +228,32 @@ void blur(std::span<const float> weights, const kernels::Storage& storage, const
   const int radius = static_cast<int>(weights.size() / 2);
   const int channels = storage.channels;
   // Running sums take the same time at any size, and pay from this radius.
-  const bool is_wide_box = radius >= 4 && storage.shift == 0 &&
-                      std::ranges::adjacent_find(weights, std::not_equal_to{}) == weights.end();
+  const bool is_wide_box =
+      radius >= 4 && storage.shift == 0 &&
+      std::ranges::adjacent_find(weights, std::not_equal_to{}) == weights.end();
   if (storage.sample == kernels::single_float) {
     const int row_bytes = radius <= 2 ? tile_bytes::wide : tile_bytes::cached(radius);
     filter_in_tiles<FloatBlur<float>>(radius, channels, row_bytes, source, target, weights, 0);
   } else if (storage.sample == kernels::unorm16 && is_wide_box) {
     filter_in_tiles<RunningMean<std::uint16_t>>(radius, channels, tile_bytes::wide, source, target);
   } else if (storage.sample == kernels::unorm16) {
-    filter_in_tiles<FloatBlur<std::uint16_t>>(radius, channels, tile_bytes::cached(radius), source, target, weights,
-                                              storage.shift);
+    filter_in_tiles<FloatBlur<std::uint16_t>>(radius, channels, tile_bytes::cached(radius), source,
+                                              target, weights, storage.shift);
   } else if (is_wide_box) {
     filter_in_tiles<RunningMean<std::uint8_t>>(radius, channels, tile_bytes::wide, source, target);
   } else {
     const std::vector pairs = FixedPointBlur::pair_weights(weights);
     const int reach = static_cast<int>(pairs.size()) - 1;
-    filter_in_tiles<FixedPointBlur>(reach, channels, tile_bytes::cached(reach), source, target, pairs);
+    filter_in_tiles<FixedPointBlur>(reach, channels, tile_bytes::cached(reach), source, target,
+                                    pairs);
   }
 }
 
 void dilate_or_erode(int radius, bool erodes, const kernels::Storage& storage,
                      const HostPixels& source, const HostPixels& target) {
   const auto run = [&]<class Sample>(const ExtremumKernels<Sample>& extremum) {
-    filter_in_tiles<WindowExtremum<Sample>>(radius, storage.channels, tile_bytes::wide, source, target,
-                                            erodes ? extremum.minimum : extremum.maximum);
+    filter_in_tiles<WindowExtremum<Sample>>(radius, storage.channels, tile_bytes::wide, source,
+                                            target, erodes ? extremum.minimum : extremum.maximum);
   };
   if (storage.sample == kernels::single_float) {
     run(row_kernels().float_extremum);

@@ -147,8 +147,8 @@ void filter_tile(const Rect& tile, const TileShape& shape, const HostPixels& sou
 
 /// Runs `filter_tile` on all cores. `row_bytes` is one of `tile_bytes`.
 template <class Filter>
-void filter_in_tiles(int radius, int channels, int row_bytes, const HostPixels& source, const HostPixels& target,
-                     const auto&... arguments) {
+void filter_in_tiles(int radius, int channels, int row_bytes, const HostPixels& source,
+                     const HostPixels& target, const auto&... arguments) {
   const int width = source.size.width;
   const int height = source.size.height;
   const int tile_width = row_bytes / (channels * static_cast<int>(sizeof(typename Filter::Value)));

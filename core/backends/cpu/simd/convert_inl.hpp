@@ -92,7 +92,7 @@ void to_yuv(const Sample* rgba, const kernels::YuvConversion& conversion, float 
     }
     const auto red = field<Sample, 0>(d, with_red);
     const auto green = field<Sample, 1>(d, with_red);
-    const auto blue = field<Sample, sizeof(Sample) == 1 ? 2 : 0>(d, with_blue);
+    const auto blue = field < Sample, sizeof(Sample) == 1 ? 2 : 0 > (d, with_blue);
     const auto code = [&](const kernels::ComponentMix& mix) HWY_ATTR {
       const auto sum = hn::MulAdd(red, hn::Set(d, mix.red), hn::Set(d, mix.bias));
       return hn::MulAdd(blue, hn::Set(d, mix.blue), hn::MulAdd(green, hn::Set(d, mix.green), sum));

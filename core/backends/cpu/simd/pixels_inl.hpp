@@ -19,7 +19,8 @@ inline void resample(const float* rgba, const kernels::Tap* taps, int taps_per_p
     for (std::size_t channel = 0; channel < channels; channel += hn::Lanes(d)) {
       auto sum = hn::Zero(d);
       for (const auto [index, weight] : std::span(taps, taps_per_pixel)) {
-        sum = hn::MulAdd(hn::LoadU(d, rgba + (index * channels) + channel), hn::Set(d, weight), sum);
+        sum =
+            hn::MulAdd(hn::LoadU(d, rgba + (index * channels) + channel), hn::Set(d, weight), sum);
       }
       hn::StoreU(sum, d, out + channel);
     }

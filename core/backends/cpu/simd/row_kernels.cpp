@@ -35,7 +35,7 @@ namespace {
 
 // Each instruction set adds to the build time, so only AVX2, SSSE3, NEON and the compiler's
 // baseline remain. Lower bits stand for newer sets. SVE and RVV allow no arrays of vectors.
-#define HWY_DISABLED_TARGETS                                                               \
+#define HWY_DISABLED_TARGETS \
   ((HWY_AVX2 - 1) | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #define HWY_BROKEN_EMU128 1  // plain scalars compile much faster than emulated vectors
 #define HWY_TARGET_INCLUDE "core/backends/cpu/simd/row_kernels.cpp"

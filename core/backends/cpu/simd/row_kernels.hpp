@@ -17,8 +17,8 @@ namespace blitlens::cpu {
 /// The inputs of a filter: result `i` is computed from element `i` of each. They are the rows of a
 /// window, or one row at several offsets.
 ///
-/// A kernel reads each tap in whole blocks of `tap_block_bytes`, so taps need that much padding. Its
-/// output needs none, and may be the first tap.
+/// A kernel reads each tap in whole blocks of `tap_block_bytes`, so taps need that much padding.
+/// Its output needs none, and may be the first tap.
 template <class T>
 using Taps = std::span<const T* const>;
 inline constexpr int tap_block_bytes = 256;

@@ -65,9 +65,8 @@ void combine(Taps<T> taps, int count, T* out) {
     Block<T> block{};
     block.update([=](auto, std::ptrdiff_t at) HWY_ATTR { return hn::LoadU(d, first + i + at); });
     for (const T* tap : others) {
-      block.update([=](auto so_far, std::ptrdiff_t at) HWY_ATTR {
-        return Operation::of(so_far, hn::LoadU(d, tap + i + at));
-      });
+      block.update([=](auto so_far, std::ptrdiff_t at)
+                       HWY_ATTR { return Operation::of(so_far, hn::LoadU(d, tap + i + at)); });
     }
     block.store(out + i, count - i);
   }
@@ -79,9 +78,8 @@ inline void weigh_floats(Taps<float> taps, const float* weights, int count, floa
     Block<float> block{};
     for (const float* next_weight = weights; const float* tap : taps) {
       const auto weight = hn::Set(d, *next_weight++);
-      block.update([&](auto sum, std::ptrdiff_t at) HWY_ATTR {
-        return hn::MulAdd(hn::LoadU(d, tap + i + at), weight, sum);
-      });
+      block.update([&](auto sum, std::ptrdiff_t at)
+                       HWY_ATTR { return hn::MulAdd(hn::LoadU(d, tap + i + at), weight, sum); });
     }
     block.store(out + i, count - i);
   }
