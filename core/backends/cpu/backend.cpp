@@ -95,7 +95,16 @@ void Backend::apply(const ops::Bilateral& bilateral, const HostPixels& source,
 
 void Backend::apply(const ops::Morphology& morphology, const HostPixels& source,
                     const HostPixels& target, Stream& /*stream*/) {
-  dilate_or_erode(morphology.size / 2, morphology.erodes, rgba8_storage, source, target);
+  if (morphology.size >= 15) {
+    dilate_or_erode(morphology.size / 2, morphology.erodes, rgba8_storage, source, target);
+    return;
+  }
+  // Memory limits the speed of a small window, and OpenCV is slightly faster there.
+  const cv::Mat square = cv::Mat::ones(morphology.size, morphology.size, CV_8U);
+  const auto morph = [&](const cv::Mat& from, cv::Mat& to) {
+    cv::morphologyEx(from, to, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE, square);
+  };
+  in_strips(as_mat(source), as_mat(target), morph, rows_per_core(as_mat(source)));
 }
 
 HostPixels Backend::scratch(std::size_t index, const PictureFormat& format) {

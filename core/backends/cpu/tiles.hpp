@@ -128,7 +128,7 @@ void filter_tile(const Rect& tile, const TileShape& shape, const HostPixels& sou
     return is_in_tile ? samples_in<Sample>(target.plane, y) + (tile.x * channels) : nullptr;
   };
   // The hardware's own prefetching does not follow short rows.
-  const bool prefetches = shape.count * sizeof(Value) <= tile_bytes::cached(0);
+  const bool prefetches = shape.count * int{sizeof(Value)} <= tile_bytes::cached(0);
   for (int i = 0; i < tile.size.height + size - 1; ++i) {
     const int y = tile.y + i - shape.radius;
     filter.load(source_row(y), count, line + ((first - left) * channels));

@@ -330,10 +330,10 @@ TEST(CpuSimd, FiltersAnImageInPlaceAndInARegion) {
   for (const char* spec : {"gaussian:size=31", "gaussian:size=31,region=70x5+61+3",
                            "box:size=9,region=1x1+0+0", "erode:size=17,region=9x40+135+2"}) {
     with_each_instruction_set([&] {
-      const Noise image({rgba8, {141, 11}});
-      const ExactImage expected = reference::filtered(ExactImage(image.mat()), Filter::parse(spec));
-      Filters({spec}).run(image.mat());
-      EXPECT_EQ(first_mismatch(ExactImage(image.mat()), expected, one_code(rgba8)), "") << spec;
+      const cv::Mat image = Noise({rgba8, {141, 11}}).mat().clone();
+      const ExactImage expected = reference::filtered(ExactImage(image), Filter::parse(spec));
+      Filters({spec}).run(image);
+      EXPECT_EQ(first_mismatch(ExactImage(image), expected, one_code(rgba8)), "") << spec;
     });
   }
 }
