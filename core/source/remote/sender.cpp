@@ -18,7 +18,7 @@ Sender::Sender(Descriptor socket, std::string_view title) : channel_(std::move(s
   const Message hello{.kind = MessageKind::hello,
                       .text = std::string(title),
                       .descriptor = create_shared_memory(sizeof(ControlBlock))};
-  control_.emplace(hello.descriptor, sizeof(ControlBlock));
+  control_ = std::make_unique<SharedMemory>(hello.descriptor, sizeof(ControlBlock));
   channel_.send(hello);
 }
 

@@ -70,7 +70,7 @@ class Sender : Immovable {
 
   mutable std::mutex mutex_;
   Channel channel_;
-  std::optional<SharedMemory> control_;  // empty once the connection has ended
+  std::unique_ptr<SharedMemory> control_;  // null once the connection has ended
   std::array<Slot, slot_count> slots_;
   /// Outgrown buffers, which are kept until the copies into them have run.
   std::vector<std::unique_ptr<cuda::SharedBufferWriter>> retired_;

@@ -1,0 +1,207 @@
+// Tests imshow with the real viewer, by what appears on the X display.
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include <opencv2/imgproc.hpp>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/api/cuda_calls.hpp"
+#include "core/source/remote/channel.hpp"
+#include "tests/core/api/imshow_fixture.hpp"
+#include "tests/core/api/memory_fixtures.hpp"
+#include "tests/support/desktop.hpp"
+#include "tests/support/shell.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// The colours of a picture's quarters in BGR, row by row.
+using Quarters = std::array<cv::Scalar, 4>;
+
+/// Colours that the viewer's own controls do not have, and that differ for each `seed` below 12.
+Quarters quarters_for(int seed) {
+  const double level = 60 + (12 * seed);
+  return {cv::Scalar(level, 20, 230), {20, 230, level}, {230, level, 20}, {level, 230, 230}};
+}
+
+cv::Mat picture_of_quarters(const Quarters& colours, cv::Size size = {64, 48}) {
+  cv::Mat picture(size, CV_8UC3);
+  const cv::Size half = size / 2;
+  for (int index = 0; index < 4; ++index) {
+    picture(cv::Rect({index % 2 * half.width, index / 2 * half.height}, half)) = colours.at(index);
+  }
+  return picture;
+}
+
+/// Whether the screenshot has a large area of each colour, and the areas lie as quarters do.
+bool has_quarters(const cv::Mat& whole, const Quarters& colours, double tolerance) {
+  if (whole.empty()) {
+    return false;
+  }
+  cv::Mat screenshot;
+  cv::resize(whole, screenshot, {160, 120}, 0, 0, cv::INTER_NEAREST);
+  std::array<cv::Point2d, 4> centres;
+  for (int index = 0; index < 4; ++index) {
+    const cv::Scalar margin = cv::Scalar::all(tolerance);
+    cv::Mat mask;
+    cv::inRange(screenshot, colours.at(index) - margin, colours.at(index) + margin, mask);
+    const cv::Moments area = cv::moments(mask, true);
+    if (area.m00 < 200) {
+      return false;
+    }
+    centres.at(index) = {area.m10 / area.m00, area.m01 / area.m00};
+  }
+  const auto [a, b, c, d] = centres;
+  return std::max(a.x, c.x) < std::min(b.x, d.x) && std::max(a.y, b.y) < std::min(c.y, d.y);
+}
+
+class ImshowWindow : public ImshowFixture {
+ protected:
+  void SetUp() override {
+    set_variable("BLITLENS_VIEWER", std::nullopt);
+    set_variable("WAYLAND_DISPLAY", std::nullopt);
+    set_variable("XDG_CONFIG_HOME", scratch_folder() / "imshow-settings");
+  }
+
+  /// Keeps the viewer from compiling OpenCL's kernels, which takes long without a GPU.
+  void hide_opencl_from_viewers() {
+    set_variable("OCL_ICD_FILENAMES", std::nullopt);
+    set_variable("OCL_ICD_VENDORS", "/nonexistent");
+  }
+
+  testing::AssertionResult appears(const Quarters& colours, double tolerance = 0) const {
+    cv::Mat screenshot;
+    const auto is_shown = [&] {
+      const std::optional<Desktop::Window> window = desktop.find(title);
+      screenshot = window ? desktop.grab(*window) : cv::Mat();
+      return has_quarters(screenshot, colours, tolerance);
+    };
+    if (eventually(is_shown)) {
+      return testing::AssertionSuccess();
+    }
+    auto failure = testing::AssertionFailure() << "the colours have not appeared. ";
+    if (screenshot.empty()) {
+      failure << "There is no window. ";
+    } else {
+      failure << "Right of the centre it has "
+              << screenshot.at<cv::Vec3b>(screenshot.rows / 3, screenshot.cols * 3 / 5) << ". ";
+    }
+    const auto problem = refusal_from([&] { wait_for_window(title, std::chrono::seconds(0)); });
+    return failure << problem.value_or(Refusal{}).reason;
+  }
+
+  bool has_gone() const {
+    return eventually([&] { return !desktop.find(title); });
+  }
+
+  void close_as_user() const { desktop.close(desktop.find(title).value_or(0)); }
+
+  Desktop desktop;
+  const std::string title = fmt::format("stage 1/2 <b>{}", getpid());
+};
+
+TEST_F(ImshowWindow, ShowsTheNewestImageOfEachKindUntilItIsClosed) {
+  hide_opencl_from_viewers();
+  cv::Mat image;
+  for (int index = 0; index <= 500; ++index) {  // all before the viewer has loaded
+    picture_of_quarters(quarters_for(index == 500 ? 1 : 0)).copyTo(image);
+    imshow(title, image);
+  }
+  image = cv::Scalar::all(0);
+  ASSERT_TRUE(appears(quarters_for(1)));
+
+  cv::cvtColor(picture_of_quarters(quarters_for(2), {90, 70}), image, cv::COLOR_BGR2RGB);
+  image.convertTo(image, CV_32F, 1 / 255.0);
+  imshow(title, {image, ChannelOrder::rgb});
+  ASSERT_TRUE(appears(quarters_for(2), 1));
+
+  cv::rotate(picture_of_quarters(quarters_for(3)), image, cv::ROTATE_90_COUNTERCLOCKWISE);
+  cv::cvtColor(image, image, cv::COLOR_BGR2YUV_I420);
+  const auto chroma = [&](int row) { return image.rowRange(row, row + 16).reshape(1, 32); };
+  imshow(title,
+         YuvPlanes<cv::Mat>::planar(image.rowRange(0, 64), chroma(64), chroma(80), {Matrix::bt601}),
+         {.rotation = 90});
+  ASSERT_TRUE(appears(quarters_for(3), 3));
+
+  cv::UMat umat;
+  picture_of_quarters(quarters_for(4)).copyTo(umat);
+  imshow(title, umat);
+  ASSERT_TRUE(appears(quarters_for(4)));
+
+  EXPECT_FALSE(wait_for_windows(std::chrono::milliseconds(1)));
+  close_as_user();
+  EXPECT_TRUE(wait_for_windows(patience));
+  EXPECT_FALSE(is_window_open(title));
+
+  imshow(title, picture_of_quarters(quarters_for(5)));
+  ASSERT_TRUE(appears(quarters_for(5)));
+  close_window(title);
+  EXPECT_TRUE(has_gone());
+}
+
+TEST_F(ImshowWindow, WorksWhileItsCallerIsStoppedAndOutlivesIt) {
+  hide_opencl_from_viewers();
+  const cv::Mat image = picture_of_quarters(quarters_for(6));
+  auto [read_end, write_end] = remote::make_socket_pair();
+  const pid_t caller = fork();
+  if (caller == 0) {
+    dup2(write_end.get(), STDERR_FILENO);
+    if (!refusal_from([&] { imshow(title, image); })) {
+      static_cast<void>(raise(SIGSTOP));  // stops every thread, as a breakpoint does
+    }
+    _exit(1);
+  }
+  write_end = {};
+  EXPECT_TRUE(appears(quarters_for(6)));
+  kill(caller, SIGKILL);
+  waitpid(caller, nullptr, 0);
+  EXPECT_TRUE(remote::Channel(std::move(read_end)).wait_for_hang_up(Clock::now() + patience))
+      << "the viewer keeps the caller's standard error open";
+  EXPECT_TRUE(appears(quarters_for(6)));
+  close_as_user();
+  EXPECT_TRUE(has_gone());
+}
+
+TEST_F(ImshowWindow, ShowsAGpuMatAndCudaPlanes) {
+  skip_if_refused("cuda-pageable", refusal_from(api::current_cuda_device));
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  const auto on_device = [](const cv::Mat& pixels) {
+    cuda::View view = cuda::View::allocate(pixels.size(), pixels.type());
+    cuda::copy(pixels, view, nullptr).wait();
+    return view;
+  };
+  const cuda::View image = on_device(picture_of_quarters(quarters_for(7)));
+  const cuda::View other = on_device(picture_of_quarters(quarters_for(8)));
+  imshow(title, image.gpu_mat());
+  cuda::copy(other, image, nullptr);
+  ASSERT_TRUE(appears(quarters_for(7)));
+
+  for (int index = 0; index < 1000; ++index) {
+    imshow(title, image);
+  }
+  imshow(title, on_device(picture_of_quarters(quarters_for(9), {3840, 2160})));
+  ASSERT_TRUE(appears(quarters_for(9), 1));
+
+  cv::Mat yuv;
+  cv::cvtColor(picture_of_quarters(quarters_for(10)), yuv, cv::COLOR_BGR2YUV_I420);
+  const auto chroma = [&](int row) {
+    return on_device(yuv.rowRange(row, row + 12).reshape(1, 24));
+  };
+  imshow(title, cuda::Planes::planar(on_device(yuv.rowRange(0, 48)), chroma(48), chroma(60),
+                                     {Matrix::bt601}));
+  ASSERT_TRUE(appears(quarters_for(10), 3));
+
+  imshow(title, picture_of_quarters(quarters_for(11)));
+  ASSERT_TRUE(appears(quarters_for(11)));
+  close_window(title);
+  EXPECT_TRUE(has_gone());
+}
+
+}  // namespace
+}  // namespace blitlens::test
