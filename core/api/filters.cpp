@@ -43,6 +43,17 @@ FilterInfo info_of(const Filter& filter) {
   return info;
 }
 
+/// The enabled filters of `steps`, followed by the specs.
+FilterChain checked_chain(Preset steps, const std::vector<std::string>& specs) {
+  return api::errors_as_invalid_argument([&] {
+    for (const std::string& spec : specs) {
+      steps.push_back({Filter::parse(spec)});
+    }
+    check_chain(steps);
+    return enabled_filters(steps);
+  });
+}
+
 Filter& checked_step(FilterChain& chain, std::size_t step) {
   if (step >= chain.size()) {
     api::reject("there is no step {}; the chain has {}, numbered from 0", step, chain.size());
@@ -106,6 +117,9 @@ class Filters::State {
 
   void set_chain(FilterChain chain) {
     chain_ = std::move(chain);
+    if (chain_.empty()) {
+      reset_history();  // an empty chain is not run in place, so the history would go stale
+    }
     for (auto& [key, instance] : instances_) {
       instance.is_configured = false;
     }
@@ -209,19 +223,17 @@ const std::vector<Filter>& detail::chain_of(const Filters& filters) {
 }
 
 Filters::Filters(const std::vector<std::string>& specs) : state_(std::make_unique<State>()) {
-  api::errors_as_invalid_argument([&] {
-    Preset steps;
-    for (const std::string& spec : specs) {
-      steps.push_back({Filter::parse(spec)});
-    }
-    check_chain(steps);
-    state_->set_chain(enabled_filters(steps));
-  });
+  state_->set_chain(checked_chain({}, specs));
 }
 
 Filters Filters::from_preset(const std::filesystem::path& file) {
+  return from_preset(file, {});
+}
+
+Filters Filters::from_preset(const std::filesystem::path& file,
+                             const std::vector<std::string>& specs) {
   Filters filters(std::vector<std::string>{});
-  filters.state_->set_chain(enabled_filters(read_preset(file)));
+  filters.state_->set_chain(checked_chain(read_preset(file), specs));
   return filters;
 }
 
@@ -243,6 +255,10 @@ std::vector<FilterInfo> Filters::steps() const {
     all.push_back(info_of(filter));
   }
   return all;
+}
+
+void Filters::set_steps(const Filters& other) {
+  state_->set_chain(other.state_->chain());
 }
 
 void Filters::set_parameter(std::size_t step, std::string_view name, double value) {

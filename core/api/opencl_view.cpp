@@ -2,6 +2,7 @@
 
 #include "blitlens/opencl.hpp"
 #include "core/api/opencl_handles.hpp"
+#include "core/backends/opencl/runtime/queue.hpp"
 #include "core/backends/opencv/umat_view.hpp"
 #include "core/base/error.hpp"
 
@@ -96,6 +97,27 @@ ImageView::ImageView(cl_mem image) {
   size_ = {static_cast<int>(plane.getImageInfo<CL_IMAGE_WIDTH>()),
            static_cast<int>(plane.getImageInfo<CL_IMAGE_HEIGHT>())};
   pixel_bytes_ = plane.getImageInfo<CL_IMAGE_ELEMENT_SIZE>();
+}
+
+View View::allocate(cv::Size size, int type, cl_command_queue queue) {
+  const std::size_t pitch = api::checked_row_bytes(size, type);
+  const DeviceMemory memory(Device(api::checked_queue(queue)), pitch * size.height);
+  return {memory.buffer()(), size, type, pitch};
+}
+
+std::shared_ptr<_cl_command_queue> create_queue(int device) {
+  if (device < 0) {
+    api::reject("OpenCL devices are numbered from 0, so there is no device {}", device);
+  }
+  struct DeviceAndQueue {
+    Device device;
+    Queue queue{device};
+  };
+  const Device opened{std::optional(device)};
+  // A context that shares with GL could be used only on the calling thread.
+  const auto owner = std::make_shared<DeviceAndQueue>(
+      DeviceAndQueue{opened.shares_gl() ? opened.in_new_context() : opened});
+  return {owner, owner->queue.get()()};
 }
 
 cl_command_queue opencv_queue() {

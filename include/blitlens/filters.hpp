@@ -57,6 +57,9 @@ class Filters {
   explicit Filters(const std::vector<std::string>& specs);
   /// Loads the enabled steps of a preset that the viewer saved.
   static Filters from_preset(const std::filesystem::path& file);
+  /// The preset's enabled steps, followed by the specs.
+  static Filters from_preset(const std::filesystem::path& file,
+                             const std::vector<std::string>& specs);
 
   Filters(Filters&& other) noexcept;
   Filters& operator=(Filters&& other) noexcept;
@@ -66,6 +69,9 @@ class Filters {
   static std::vector<FilterInfo> available();
   /// This chain's filters in order, with their current parameter values.
   std::vector<FilterInfo> steps() const;
+  /// Replaces this chain's filters with a copy of another's. Unlike assignment, this keeps the
+  /// device's memory and compiled code, and the previous picture if both chains have `difference`.
+  void set_steps(const Filters& other);
   /// Changes a parameter of `steps()[step]` for later runs, without recompiling your own kernels.
   /// Throws std::invalid_argument, and changes nothing, for an unknown name or a bad value.
   void set_parameter(std::size_t step, std::string_view name, double value);

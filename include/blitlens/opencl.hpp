@@ -16,6 +16,9 @@ class View : public Pitched {
   /// because OpenCV would recycle a buffer that was merely retained for its next UMat.
   View(const cv::UMat& mat);  // NOLINT(google-explicit-constructor): a UMat converts to a View
 
+  /// Allocates a buffer in the queue's context, without row padding.
+  static View allocate(cv::Size size, int type, cl_command_queue queue);
+
   /// The whole buffer, so a kernel also needs `offset` and `pitch`. Call this for each use rather
   /// than keep the handle: the call tells OpenCV that its host copy of a UMat is out of date.
   cl_mem buffer() const;
@@ -52,6 +55,10 @@ class ImageView {
 
 /// The queue that OpenCV uses on this thread. Work queued on it runs in order with UMat operations.
 cl_command_queue opencv_queue();
+
+/// Creates a context and a queue, for a program that has no OpenCL code of its own. Devices have
+/// the numbers that `blitlens doctor` prints, with GPUs first.
+std::shared_ptr<_cl_command_queue> create_queue(int device = 0);
 
 /// Allocates a Mat in page-locked memory, which the queue's device copies at full bus speed.
 /// Allocation is slow, so reuse the Mat.
