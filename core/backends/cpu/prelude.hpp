@@ -25,7 +25,11 @@ using uint = unsigned;
 using std::max;
 using std::min;
 // NOLINTEND(readability-identifier-naming, misc-unused-using-decls)
+#ifdef __aarch64__
+using Half = __fp16;  // GCC 12 has no _Float16 in C++ here
+#else
 __extension__ using Half = _Float16;
+#endif
 
 DEVICE float to_float(auto whole) {
   return static_cast<float>(whole);

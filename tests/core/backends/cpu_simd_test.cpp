@@ -304,8 +304,11 @@ TEST(CpuSimd, Deinterlaces) {
       const Noise previous(format, 3);
       const Noise current(format, 4);
       const Noise next(format, 5);
-      expect_as_shared_kernel(format, float_call::deinterlace(format, 0, {size.width % 2, 0, 1}),
-                              {current.pixels(), previous.pixels(), nullptr, next.pixels()});
+      for (const kernels::FieldChoice field :
+           {kernels::FieldChoice{0, 0, 1}, {1, 1, 1}, {0, 1, 0}}) {
+        expect_as_shared_kernel(format, float_call::deinterlace(format, 0, field),
+                                {current.pixels(), previous.pixels(), nullptr, next.pixels()});
+      }
     }
   }
 }

@@ -50,13 +50,16 @@ inline void subtract(std::span<std::uint32_t> row, std::uint32_t* history, bool 
   }
 }
 
-template <class Sample>
-void deinterlace(const FieldPlanes& planes, const kernels::FloatArguments& arguments, int y,
-                 Sample* out) {
-  const kernels::FloatArguments a = arguments;  // a copy, which the stores below cannot alias
-  const shared::Rows previous = shared::rows_of(planes.previous);
+// The loop is vectorised only if the choice of fields is a constant.
+template <class Sample, bool HasOtherField>
+void interpolate_row(const FieldPlanes& planes, kernels::FloatArguments a, int y, Sample* out) {
+  // The method is symmetric in time, so a first field is the second field of the reversed video.
+  const bool is_second = a.field.is_second != 0;
+  const shared::Rows previous = shared::rows_of(is_second ? planes.previous : planes.next);
   const shared::Rows current = shared::rows_of(planes.current);
-  const shared::Rows next = shared::rows_of(planes.next);
+  const shared::Rows next = shared::rows_of(is_second ? planes.next : planes.previous);
+  a.field.is_second = 1;
+  a.field.has_other_field = HasOtherField ? 1 : 0;
   const kernels::Storage storage{sizeof(Sample) == 1 ? kernels::unorm8 : kernels::unorm16, 1, 0,
                                  a.source.shift};
   shared::Column column = shared::column_at(storage.sample, a, 0, y);
@@ -69,5 +72,14 @@ void deinterlace(const FieldPlanes& planes, const kernels::FloatArguments& argum
           shared::code_of(shared::missing_sample(previous, current, next, column, a), storage));
     }
     std::copy_n(run.begin(), count, out + first);
+  }
+}
+
+template <class Sample>
+void deinterlace(const FieldPlanes& planes, const kernels::FloatArguments& a, int y, Sample* out) {
+  if (a.field.has_other_field != 0) {
+    interpolate_row<Sample, true>(planes, a, y, out);
+  } else {
+    interpolate_row<Sample, false>(planes, a, y, out);
   }
 }

@@ -11,6 +11,14 @@ struct Block {
   static constexpr std::ptrdiff_t length = lanes * vectors;
   static_assert(tap_block_bytes % (length * sizeof(T)) == 0);
 
+  /// Starts with zeros, which a vector's own constructor does not give on every instruction set.
+  HWY_INLINE Block() {
+#pragma GCC unroll 8
+    for (std::ptrdiff_t i = 0; i < vectors; ++i) {
+      at[i] = hn::Zero(Tag());
+    }
+  }
+
   /// Replaces each vector with `next(vector, offset of its first element)`.
   HWY_INLINE void update(const auto& next) {
 #pragma GCC unroll 8
@@ -62,7 +70,7 @@ void combine(Taps<T> taps, int count, T* out) {
   const T* first = taps.front();
   const Taps<T> others = taps.subspan(1);
   for (std::ptrdiff_t i = 0; i < count; i += Block<T>::length) {
-    Block<T> block{};
+    Block<T> block;
     block.update([=](auto, std::ptrdiff_t at) HWY_ATTR { return hn::LoadU(d, first + i + at); });
     for (const T* tap : others) {
       block.update([=](auto so_far, std::ptrdiff_t at)
@@ -75,7 +83,7 @@ void combine(Taps<T> taps, int count, T* out) {
 inline void weigh_floats(Taps<float> taps, const float* weights, int count, float* out) {
   const hn::ScalableTag<float> d;
   for (std::ptrdiff_t i = 0; i < count; i += Block<float>::length) {
-    Block<float> block{};
+    Block<float> block;
     for (const float* next_weight = weights; const float* tap : taps) {
       const auto weight = hn::Set(d, *next_weight++);
       block.update([&](auto sum, std::ptrdiff_t at)
@@ -92,7 +100,7 @@ void weigh_levels(Taps<std::int16_t> taps, const std::int16_t* weights, int coun
   constexpr int dropped_bits = sizeof(Out) == 1 ? level_fraction_bits + 1 : 1;
   const hn::ScalableTag<std::int16_t> d;
   for (std::ptrdiff_t i = 0; i < count; i += Block<std::int16_t>::length) {
-    Block<std::int16_t> block{};
+    Block<std::int16_t> block;
     for (std::size_t pair = 0; pair <= taps.size() / 2; ++pair) {
       const std::int16_t* before = taps[pair] + i;
       const std::int16_t* after = taps[taps.size() - 1 - pair] + i;
