@@ -122,7 +122,7 @@ class GroupedWindow {
       : combine_(combine), count_(shape.count), groups_(shape, 1) {
     const int size = group_size_for(shape.window());
     const int whole_groups = size > 1 ? shape.window() / size : 0;
-    const std::ptrdiff_t step = size * shape.channels;
+    const std::ptrdiff_t step = std::ptrdiff_t{size} * shape.channels;
     if (whole_groups > 0) {
       group_count_ = shape.count + ((whole_groups - 1) * size * shape.channels);
       group_taps_ = taps_along(line, size, shape.channels);
