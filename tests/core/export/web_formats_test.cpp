@@ -213,6 +213,51 @@ TEST(ExportRegion, LimitedRangeGreyStaysExactOutsideIt) {
   EXPECT_EQ(after.substr(64), before.substr(64));
 }
 
+TEST(ExportRegion, EveryFormatThatIsKeptStaysExactOutsideIt) {
+  for (const auto& [format, tags] :
+       std::to_array<std::pair<std::string, std::string>>({{"yuv411p", ""},
+                                                           {"yuv410p", ""},
+                                                           {"yuv440p", ""},
+                                                           {"yuva420p", ""},
+                                                           {"gbrp10le", ""},
+                                                           {"gray12le", ""},
+                                                           {"ya8", ""},
+                                                           {"yuv420p10le", "pq"},
+                                                           {"yuv444p", "hlg"}})) {
+    SCOPED_TRACE(format);
+    const RawFormat raw{{32, 16}, format};
+    std::string samples(frame_bytes(raw), 0);
+    cv::Mat noise(1, static_cast<int>(samples.size()), CV_8U, samples.data());
+    cv::RNG().fill(noise, cv::RNG::UNIFORM, 0, 256);
+    if (format.ends_with("le")) {
+      cv::Mat pairs = noise.reshape(2);
+      pairs &= cv::Scalar(255, 3);
+    }
+    ExportSetup setup{.input = write_file("region.raw", samples), .encoding = {"ffv1"}};
+    setup.input.raw = raw;
+    if (!tags.empty()) {
+      setup.colour = {.matrix = Matrix::ictcp,
+                      .transfer = tags == "pq" ? Transfer::pq : Transfer::hlg};
+    }
+    const Frame before = frames_of(export_to("whole.mkv", setup).path).at(0);
+    setup.filters = {Filter::parse("gaussian:region=8x4+4+4"),
+                     Filter::parse("invert:region=4x4+8+4")};
+    const Frame after = frames_of(export_to("region.mkv", setup).path).at(0);
+    ASSERT_EQ(after.coding.pixel_format, format);
+    ASSERT_EQ(after.format(), before.format());
+    for (int plane = 0; plane < before.format().pixel.plane_count(); ++plane) {
+      cv::Mat change;
+      cv::absdiff(as_mat(std::get<HostPicture>(before.picture), plane),
+                  as_mat(std::get<HostPicture>(after.picture), plane), change);
+      EXPECT_TRUE(plane > 0 || cv::norm(change) > 0);
+      const int across = 32 / change.cols;
+      const int down = 16 / change.rows;
+      change(cv::Rect(4 / across, 4 / down, 8 / across, 4 / down)) = cv::Scalar::all(0);
+      EXPECT_EQ(cv::norm(change), 0) << "plane " << plane;
+    }
+  }
+}
+
 TEST(ExportKernels, LossyEightBitVideoIsFilteredInEightBits) {
   const Frame frame = next_frame({yuv420p, {16, 16}});
   const auto runs_in_floats = [&](const char* name, const EncodingOptions& options) {

@@ -142,11 +142,61 @@ TEST_P(EachBackend, PadsYuvWithTheLastColumnAndRow) {
 
 TEST_P(EachBackend, RefusesATargetThatItCannotFill) {
   const Frame frame = next_frame({rgba, {8, 8}});
+  PaddedSurface surface(PictureFormat{nv12, {8, 6}});
+  EXPECT_THROW(processor().render(frame, {{}, {8, 8}, surface.picture()}), Error);
+}
+
+TEST_P(EachBackend, WritesARegionBackIntoQuarterChromaAndICtCp) {
+  const Size size{16, 12};
+  const Rect region{4, 4, {8, 4}};
   for (const PictureFormat& format :
-       {PictureFormat{nv12, {8, 6}}, PictureFormat{p010, {8, 8}, {Matrix::ictcp}}}) {
-    PaddedSurface surface(format);
-    EXPECT_THROW(processor().render(frame, {{}, {8, 8}, surface.picture()}), Error);
+       {PictureFormat{{Layout::planar, {4, 1}}, size},
+        PictureFormat{{Layout::planar, {4, 4}}, size},
+        PictureFormat{yuv420p10, size, {.matrix = Matrix::ictcp, .transfer = Transfer::pq}},
+        PictureFormat{yuv420p10, size, {.matrix = Matrix::ictcp, .transfer = Transfer::hlg}}}) {
+    SCOPED_TRACE(describe(format));
+    const auto rendered = [&](const Frame& frame, const FilterChain& chain,
+                              const PictureFormat& target, std::vector<std::uint8_t>& bytes) {
+      bytes.resize(target.bytes());
+      const HostPicture picture = HostPicture::packed(target, bytes.data());
+      processor().configure(processor().backend(), chain);
+      processor().render(frame, {.size = size, .target = picture, .keeps_yuv = target == format});
+      return Frame{.picture = picture};
+    };
+    const PictureFormat shown{rgba16, size, {.range = Range::full}};
+    const FilterChain chain{Filter::parse("invert:region=8x4+4+4")};
+    std::array<std::vector<std::uint8_t>, 5> bytes;
+
+    // One colour in all of the picture, so that interpolating its chroma changes nothing.
+    cv::Mat colour(12, 16, CV_8UC4, cv::Scalar(150, 110, 90, 255));
+    const PictureFormat rgb{rgba, size, {.range = Range::full}};
+    const Frame flat = rendered({.picture = as_picture(colour, rgb)}, {}, format, bytes[0]);
+    const Frame written = rendered(flat, chain, format, bytes[1]);
+    const auto middle_of = [](const Frame& frame) {
+      return cv::Vec4d(as_mat(std::get<HostPicture>(frame.picture), 0).at<cv::Vec4w>(5, 7)) / 257;
+    };
+    EXPECT_LT(cv::norm(middle_of(rendered(flat, {}, shown, bytes[2])), cv::Vec4d(150, 110, 90, 255),
+                       cv::NORM_INF),
+              2);
+    if (format.pixel.subsampling.height < 4) {  // or else the row has chroma from outside too
+      EXPECT_LT(cv::norm(middle_of(rendered(written, {}, shown, bytes[3])),
+                         cv::Vec4d(105, 145, 165, 255), cv::NORM_INF),
+                3);
+    }
+
+    const Frame noise = next_frame(format);
+    const Frame result = rendered(noise, chain, format, bytes[4]);
+    for (int plane = 0; plane < 3; ++plane) {
+      const Size block = plane == 0 ? Size{1, 1} : format.pixel.subsampling;
+      cv::Mat changed = as_mat(std::get<HostPicture>(noise.picture), plane) !=
+                        as_mat(std::get<HostPicture>(result.picture), plane);
+      EXPECT_GT(cv::countNonZero(changed), 0);
+      changed(cv::Rect(region.x / block.width, region.y / block.height,
+                       region.size.width / block.width, region.size.height / block.height)) = 0;
+      EXPECT_EQ(cv::countNonZero(changed), 0) << "plane " << plane;
+    }
   }
+  processor().configure(processor().backend(), FilterChain{});
 }
 
 TEST_P(EachBackend, ShrinksByAreaAndGrowsByASpline) {
