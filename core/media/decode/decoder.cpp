@@ -1,5 +1,6 @@
 #include "core/media/decode/decoder.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -93,6 +94,15 @@ Decoder::Decoder(const AVCodecParameters& stream, DecoderSetup setup)
                 "cannot set up the decoder");
   context_->flags |= AV_CODEC_FLAG_UNALIGNED;  // crop exactly
   context_->thread_count = nvdec_ || setup.is_repeatable ? 1 : 0;
+  if (setup.is_low_delay) {
+    context_->thread_type = FF_THREAD_SLICE;
+    // For dav1d's own threads. Older codecs would take this flag to mean that there are no
+    // B-frames.
+    context_->flags |= id == AV_CODEC_ID_AV1 ? AV_CODEC_FLAG_LOW_DELAY : 0;
+  }
+  if (setup.assumes_reordering && id == AV_CODEC_ID_H264) {
+    context_->strict_std_compliance = FF_COMPLIANCE_STRICT;
+  }
   context_->opaque = this;
   if (nvdec_) {
     context_->hw_device_ctx = ffmpeg::allocated(av_buffer_ref(nvdec_->reference()));
@@ -222,6 +232,10 @@ void Decoder::apply_thread_reports(AVFrame* frame) {
     corrupt_frames_.erase(frame->pts);
     frame->decode_error_flags |= FF_DECODE_ERROR_CONCEALMENT_ACTIVE;
   }
+  constexpr std::int64_t long_ago = 1024;  // such a frame is lost, and will never come out
+  corrupt_frames_.erase(
+      corrupt_frames_.begin(),
+      corrupt_frames_.lower_bound(std::max<std::int64_t>(frame->pts, 0) - long_ago));
 }
 
 void Decoder::restart_at(const AVPacket& keyframe) {

@@ -23,6 +23,11 @@ struct DecoderSetup {
   bool is_repeatable = false;
   /// The stream is VP8 or VP9 with alpha, which only libvpx decodes.
   bool needs_libvpx = false;
+  /// Threads share the work on one frame, so that none is held back for their sake.
+  bool is_low_delay = false;
+  /// Too little of the stream was probed to know how far it reorders frames. H.264 is then taken to
+  /// reorder as far as its headers allow, because the decoder otherwise loses a frame to find out.
+  bool assumes_reordering = false;
 };
 
 /// Wraps an FFmpeg video decoder: packets in, frames out, in display order. Damaged packets are

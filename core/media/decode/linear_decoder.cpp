@@ -25,8 +25,8 @@ std::vector<std::uint8_t> packed_samples(const AVFrame& frame) {
   return samples;
 }
 
-/// Gives the frame the colour tags that its bitstream lacks: the container's, or else those that
-/// its format defines.
+}  // namespace
+
 void complete_colour_tags(Decoded& decoded) {
   AVFrame& frame = *decoded.frame;
   const AVCodecParameters& stream = *decoded.track->stream->codecpar;
@@ -51,8 +51,6 @@ void complete_colour_tags(Decoded& decoded) {
   ffmpeg::fill_missing_codes(frame, container.codes, is_rgb);
   ffmpeg::fill_missing_codes(frame, codes_defined_by(stream), is_rgb);
 }
-
-}  // namespace
 
 bool Decoded::is_key() const {
   const Coding coding = ffmpeg::coding_of(*frame, coded_format);

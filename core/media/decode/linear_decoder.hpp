@@ -38,6 +38,10 @@ struct Decoded {
   bool decodes_on_its_own() const;
 };
 
+/// Gives the frame the colour tags that its bitstream lacks: the container's, or else those that
+/// its format defines.
+void complete_colour_tags(Decoded& decoded);
+
 /// Decodes a file's frames in display order, and pairs each with the packet that it came from.
 class LinearDecoder : Immovable {
  public:

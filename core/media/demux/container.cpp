@@ -1,12 +1,17 @@
 #include "core/media/demux/container.hpp"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <span>
+#include <utility>
 
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include "core/base/error.hpp"
 #include "core/base/scoped_c_locale.hpp"
+#include "core/media/demux/stream_copy.hpp"
 #include "core/media/io/folder.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "core/media/syntax/matroska.hpp"
@@ -45,17 +50,13 @@ bool is_short_transport_stream(AVIOContext& file) {
 }
 
 /// Detects the format by content alone, since a name can mislead. Null unless it is fairly certain.
-const AVInputFormat* recognise(const fs::path& path) {
-  AVIOContext* opened = nullptr;
-  if (avio_open(&opened, url_of(path).c_str(), AVIO_FLAG_READ) < 0) {
-    return nullptr;
-  }
-  const Owned<AVIOContext, avio_close> file(opened);
+const AVInputFormat* recognise(std::shared_ptr<const FileBytes> bytes) {
+  const FilePart file(std::move(bytes));
   const AVInputFormat* format = nullptr;
-  if (av_probe_input_buffer2(opened, &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY) {
+  if (av_probe_input_buffer2(file.io(), &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY) {
     return format;
   }
-  return is_short_transport_stream(*file) ? av_find_input_format("mpegts") : nullptr;
+  return is_short_transport_stream(*file.io()) ? av_find_input_format("mpegts") : nullptr;
 }
 
 /// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.
@@ -110,15 +111,70 @@ bool probe(AVFormatContext& container, bool is_recognised, bool limits_size) {
   return is_known;
 }
 
+std::string layout_name(const AVChannelLayout& layout) {
+  if (layout.nb_channels <= 2) {
+    return std::array{"", "mono", "stereo"}.at(std::max(layout.nb_channels, 0));
+  }
+  std::array<char, 256> name{};
+  av_channel_layout_describe(&layout, name.data(), name.size());
+  return name.data();
+}
+
 }  // namespace
 
+std::vector<ContainerColour> container_colours(const AVFormatContext& context) {
+  std::vector<ContainerColour> colours;
+  for (const AVStream* stream : std::span(context.streams, context.nb_streams)) {
+    const AVCodecParameters& coded = *stream->codecpar;
+    colours.push_back({{coded.color_primaries, coded.color_trc, coded.color_space},
+                       coded.color_range == AVCOL_RANGE_JPEG});
+  }
+  return colours;
+}
+
+AudioStreamInfo audio_info_of(const AVStream& stream) {
+  const AVCodecParameters& coded = *stream.codecpar;
+  const std::string language = ffmpeg::tag_of(stream.metadata, "language");
+  return {.index = stream.index,
+          .codec = avcodec_get_name(coded.codec_id),
+          .sample_rate = coded.sample_rate,
+          .channels = coded.ch_layout.nb_channels,
+          .layout = layout_name(coded.ch_layout),
+          .language = language == "und" ? "" : language,
+          .title = ffmpeg::tag_of(stream.metadata, "title"),
+          .is_default = (stream.disposition & AV_DISPOSITION_DEFAULT) != 0};
+}
+
+void reject_list_of_inputs(const AVInputFormat& format) {
+  if (av_match_name(format.name, "hls,dash,concat,imf,sdp,vobsub,avisynth,vapoursynth") != 0) {
+    throw Error(
+        "is a list of other inputs ({}); those are opened only from a local file, or from HLS over "
+        "HTTP",
+        format.name);
+  }
+}
+
 Container::Container(const fs::path& path, const std::optional<RawFormat>& raw)
-    : path_(path), file_(std::make_shared<FileBytes>(path)) {
-  if (!raw && is_headerless(path)) {
+    : Container(path, std::make_shared<FileBytes>(path), raw) {}
+
+Container::Container(fs::path path, std::shared_ptr<const FileBytes> file,
+                     const std::optional<RawFormat>& raw)
+    : path_(std::move(path)), file_(std::move(file)) {
+  if (!raw && is_headerless(path_)) {
     throw Error("has no header, so its size and format must be given (--raw-size, --raw-format)");
   }
-  open(raw ? av_find_input_format("rawvideo") : recognise(path), raw);
+  try {
+    open(raw ? av_find_input_format("rawvideo") : recognise(file_), raw);
+  } catch (const Error&) {
+    file_->check();  // a server's failure is the likelier cause
+    throw;
+  }
+  file_->check();
 }
+
+Container::Container(const AVFormatContext& live, std::shared_ptr<const FileBytes> head,
+                     std::vector<ContainerColour> colours)
+    : file_(std::move(head)), context_(copy_of_streams(live)), colours_(std::move(colours)) {}
 
 Container::Container(const Container& other, std::int64_t start)
     : path_(other.path_), file_(other.file_), start_(start) {
@@ -126,6 +182,12 @@ Container::Container(const Container& other, std::int64_t start)
 }
 
 void Container::open(const AVInputFormat* format, const std::optional<RawFormat>& raw) {
+  if (!file_->is_local()) {
+    if (format == nullptr) {
+      reject_content(false);
+    }
+    reject_list_of_inputs(*format);
+  }
   const ScopedCLocale plain_numbers;
   read_header(format, raw);
   if (!raw && !probe(*context_, format != nullptr, true)) {
@@ -146,21 +208,21 @@ void Container::read_header(const AVInputFormat* format, const std::optional<Raw
   opened->pb = part_ ? part_->io() : nullptr;
 
   // A % in the name must not make it a pattern, and a playlist must not reach the network.
-  AVDictionary* options = nullptr;
-  av_dict_set(&options, "protocol_whitelist", "file", 0);
-  av_dict_set(&options, "pattern_type", "none", 0);
+  ffmpeg::Options options{{"protocol_whitelist", file_->is_local() ? "file" : "none"},
+                          {"pattern_type", "none"}};
   // Read an unfinished playlist from its start, rather than wait on it as a live broadcast.
-  av_dict_set(&options, "live_start_index", "0", 0);
-  av_dict_set(&options, "max_reload", "1", 0);
+  options.insert({{"live_start_index", "0"}, {"max_reload", "1"}});
   if (raw) {
-    const std::string size = fmt::format("{}x{}", raw->size.width, raw->size.height);
-    av_dict_set(&options, "video_size", size.c_str(), 0);
-    av_dict_set(&options, "pixel_format", raw->pixel_format.c_str(), 0);
+    options["video_size"] = fmt::format("{}x{}", raw->size.width, raw->size.height);
+    options["pixel_format"] = raw->pixel_format;
   }
+  // Of a URL only the extension matters, because FFmpeg reads through `part_`.
+  const std::string url = url_of(
+      file_->is_local() ? path_ : fs::path(path_.native().substr(0, path_.native().find('?'))));
   ffmpeg::take_logged_error();
   ffmpeg::take_refused_size();
-  const int status = avformat_open_input(&opened, url_of(path_).c_str(), format, &options);
-  av_dict_free(&options);
+  const int status =
+      avformat_open_input(&opened, url.c_str(), format, ffmpeg::Dictionary(options).address());
   if (status < 0) {
     check_size(ffmpeg::take_refused_size());
   }
@@ -168,15 +230,8 @@ void Container::read_header(const AVInputFormat* format, const std::optional<Raw
     reject_content(format != nullptr);
   }
   ffmpeg::check(status, "cannot be opened");
-  context_.reset(opened);
-
-  // Probing replaces the container's colour tags with the decoder's, even where those are unset.
-  colours_.clear();
-  for (const AVStream* stream : streams()) {
-    const AVCodecParameters& coded = *stream->codecpar;
-    colours_.push_back({{coded.color_primaries, coded.color_trc, coded.color_space},
-                        coded.color_range == AVCOL_RANGE_JPEG});
-  }
+  context_.reset(opened, Releaser<avformat_close_input>());
+  colours_ = container_colours(*context_);
 }
 
 bool Container::is_still() const {
@@ -229,7 +284,10 @@ AVStream& Container::select_video(std::optional<int> wanted) const {
 }
 
 int Container::best_stream(std::span<const StreamInfo> videos) const {
-  const int best = av_find_best_stream(context_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  const bool has_variants = !file_->is_local() && std::string_view(format().name) == "hls";
+  const int best =
+      has_variants ? -1
+                   : av_find_best_stream(context_.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
   // Newer FFmpeg also lists the still image that stands in for an animated AVIF or HEIC.
   const bool is_animation = std::ranges::count(mp4::brands_of(*file_), "msf1") > 0;
   const auto merit = [&](const StreamInfo& video) {
@@ -268,6 +326,32 @@ int Container::rank_of(const AVStream& stream) const {
                          [](const AVStream* other) { return other->codecpar->codec_type; }));
 }
 
+bool Container::share_a_program(const AVStream& one, const AVStream& other) const {
+  const std::span programs(context_->programs, context_->nb_programs);
+  const auto is_in = [](const AVStream& stream, const AVProgram* program) {
+    return std::ranges::count(std::span(program->stream_index, program->nb_stream_indexes),
+                              static_cast<unsigned>(stream.index)) > 0;
+  };
+  const auto is_listed = [&](const AVStream& stream) {
+    return std::ranges::any_of(programs, std::bind_front(is_in, std::cref(stream)));
+  };
+  return !is_listed(one) || !is_listed(other) ||
+         std::ranges::any_of(programs, [&](const AVProgram* program) {
+           return is_in(one, program) && is_in(other, program);
+         });
+}
+
+std::vector<AudioStreamInfo> Container::audio_streams(const AVStream* video) const {
+  std::vector<AudioStreamInfo> found;
+  for (const AVStream* stream : streams()) {
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
+      found.push_back(audio_info_of(*stream));
+      found.back().goes_with_video = video == nullptr || share_a_program(*stream, *video);
+    }
+  }
+  return found;
+}
+
 std::optional<Crop> Container::crop_of(const AVStream& video) const {
   if (ffmpeg::is_matroska(format())) {
     return matroska::crop_of(*file_, start_, rank_of(video));
@@ -286,7 +370,9 @@ std::optional<Duration> Container::end_of_edits(const AVStream& stream) const {
 bool is_headerless(const std::filesystem::path& path) {
   std::error_code unreadable;
   return av_match_ext(path.c_str(), headerless_extensions) != 0 &&
-         is_regular_file(path, unreadable) && recognise(path) == nullptr;
+         is_regular_file(path, unreadable) &&
+         (access(path.c_str(), R_OK) != 0 ||
+          recognise(std::make_shared<FileBytes>(path)) == nullptr);
 }
 
 }  // namespace blitlens

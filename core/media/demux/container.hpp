@@ -17,12 +17,28 @@ struct ContainerColour {
   bool is_full_range = false;
 };
 
-/// A local file, opened by FFmpeg according to its content. If the file was made by concatenating
+/// The tags of all streams. Call before probing, which replaces them with the decoder's, even where
+/// those are unset.
+std::vector<ContainerColour> container_colours(const AVFormatContext& context);
+
+AudioStreamInfo audio_info_of(const AVStream& stream);
+
+/// Throws if the format is a list of other files or URLs, which only a local file may be.
+void reject_list_of_inputs(const AVInputFormat& format);
+
+/// A file, opened by FFmpeg according to its content. If the file was made by concatenating
 /// recordings with different streams, a Container covers one of those recordings, called a part.
 class Container : Immovable {
  public:
   /// Opens the first part. Throws an Error that says what is wrong with the file.
   Container(const std::filesystem::path& path, const std::optional<RawFormat>& raw);
+  /// The same for a file that is already open, and may be on a server.
+  Container(std::filesystem::path path, std::shared_ptr<const FileBytes> file,
+            const std::optional<RawFormat>& raw);
+  /// Copies the description of a live input's streams. The copy never changes, and has no packets.
+  /// `head` holds the input's first bytes.
+  Container(const AVFormatContext& live, std::shared_ptr<const FileBytes> head,
+            std::vector<ContainerColour> colours);
   /// Opens the part of the same file that begins at byte offset `start`.
   Container(const Container& other, std::int64_t start);
 
@@ -46,6 +62,10 @@ class Container : Immovable {
   AVStream& select_video(std::optional<int> wanted) const;
   /// How many streams of the same type come before `stream`.
   int rank_of(const AVStream& stream) const;
+  /// Whether two streams run on one clock. Each program of a broadcast has its own.
+  bool share_a_program(const AVStream& one, const AVStream& other) const;
+  /// `video` is the chosen stream, and may be null.
+  std::vector<AudioStreamInfo> audio_streams(const AVStream* video) const;
   std::optional<Crop> crop_of(const AVStream& video) const;
   /// The orientation in boxes that FFmpeg does not read, as in animated AVIF.
   std::optional<Orientation> orientation_of(const AVStream& video) const;
@@ -65,7 +85,7 @@ class Container : Immovable {
   std::shared_ptr<const FileBytes> file_;
   std::int64_t start_ = 0;
   std::optional<FilePart> part_;
-  Owned<AVFormatContext, avformat_close_input> context_;
+  std::shared_ptr<AVFormatContext> context_;
   std::vector<ContainerColour> colours_;  // by stream index
   std::vector<mp4::AlphaTrack> alpha_tracks_;
 };

@@ -5,9 +5,7 @@
 #include <utility>
 
 #include "core/media/syntax/codec_traits.hpp"
-#include "core/media/syntax/nal_units.hpp"
 #include "core/media/syntax/netpbm.hpp"
-#include "core/media/syntax/vpx.hpp"
 
 extern "C" {
 #include <libavutil/parseutils.h>
@@ -15,15 +13,6 @@ extern "C" {
 
 namespace blitlens {
 namespace {
-
-constexpr int highest_frame_rate = 10000;
-
-std::shared_ptr<const VideoTrack> track_in(const std::shared_ptr<Container>& part,
-                                           AVStream& stream) {
-  return std::make_shared<VideoTrack>(VideoTrack{
-      part, &stream, part->crop_of(stream), part->end_of_edits(stream),
-      part->orientation_of(stream), part->colour_of(stream), part->alpha_stream_of(stream)});
-}
 
 /// Describes a StillFile's pictures as a stream of uncompressed frames.
 std::shared_ptr<const VideoTrack> track_of_stills(Size size, Ratio rate) {
@@ -49,10 +38,6 @@ std::optional<Duration> matroska_end(const Container& part, const AVStream& stre
   return is_known && file.duration_estimation_method == AVFMT_DURATION_FROM_STREAM
              ? time_of(std::min(tagged, file.duration), {1, AV_TIME_BASE})
              : std::nullopt;
-}
-
-bool is_netpbm(AVCodecID codec) {
-  return codec == AV_CODEC_ID_PGM || codec == AV_CODEC_ID_PPM || codec == AV_CODEC_ID_PAM;
 }
 
 /// Whether a Netpbm file has a second picture, which the format allows whatever the file's name.
@@ -132,10 +117,7 @@ Ratio Demuxer::frame_rate() const {
   if (plain_) {
     return input_.rate;
   }
-  const AVRational guess =
-      av_guess_frame_rate(&reader_->container()->context(), &reader_->video(), nullptr);
-  const bool is_plausible = guess.num > 0 && guess.den > 0 && av_q2d(guess) <= highest_frame_rate;
-  return is_plausible ? Ratio{guess.num, guess.den} : Ratio{25, 1};
+  return frame_rate_of(reader_->container()->context(), reader_->video());
 }
 
 std::optional<Duration> Demuxer::end_time() const {
@@ -170,7 +152,10 @@ std::optional<PacketMark> Demuxer::next() {
   }
   enter(*read);
   look_for_damage(*read);
-  PacketMark mark = sought_ ? std::move(*sought_) : mark_of(*read);
+  PacketMark mark = sought_ ? std::move(*sought_) : mark_of(*read, next_ordinal_, headers_);
+  if (!sought_ && mark.is_key) {
+    mark.previous_key = latest_key_;
+  }
   sought_.reset();
   headers_ = mark.headers;
   shift_ = mark.place.shift;
@@ -180,7 +165,7 @@ std::optional<PacketMark> Demuxer::next() {
     latest_key_ = std::make_shared<PacketMark>(std::move(key));
   }
   packet_ = std::move(read->packet);
-  inspect_image(mark);
+  mark.image = inspect_image(*packet_, parameters().codec_id);
   ++next_ordinal_;
   return mark;
 }
@@ -209,39 +194,10 @@ std::optional<PacketMark> Demuxer::next_plain_frame(const PlainFrames& frames) {
   if (frames.stills() == nullptr) {
     av_packet_unref(packet_.get());
     frames.read(next_ordinal_, *packet_, *input_.fingerprints);
-    inspect_image(mark);
+    mark.image = inspect_image(*packet_, parameters().codec_id);
   }
   ++next_ordinal_;
   return mark;
-}
-
-/// Reads the tags of an image packet, and rewrites an image that FFmpeg would misread.
-void Demuxer::inspect_image(PacketMark& mark) {
-  const std::span bytes(packet_->data, packet_->size);
-  if (parameters().codec_id == AV_CODEC_ID_WEBP) {
-    mark.image = webp_tags(bytes);
-    if (mark.image.is_animated) {
-      throw Error("animated WebP is not supported by this FFmpeg");
-    }
-  } else if (is_netpbm(parameters().codec_id)) {
-    if (const std::optional<NetpbmHeader> header = NetpbmHeader::of(bytes)) {
-      mark.image.depth = header->depth();
-      replace_packet(header->unscaled(bytes));
-    }
-  } else if (parameters().codec_id == AV_CODEC_ID_PNG) {
-    mark.image = png_tags(bytes);
-    if (const std::vector<std::uint8_t> rewritten = png_with_palette(bytes); !rewritten.empty()) {
-      replace_packet(rewritten);
-    }
-  }
-}
-
-void Demuxer::replace_packet(std::span<const std::uint8_t> bytes) {
-  ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
-  ffmpeg::check(av_new_packet(packet.get(), static_cast<int>(bytes.size())), "cannot be read");
-  ffmpeg::check(av_packet_copy_props(packet.get(), packet_.get()), "cannot be read");
-  std::ranges::copy(bytes, packet->data);
-  packet_ = std::move(packet);
 }
 
 void Demuxer::enter(const SourcePacket& packet) {
@@ -251,27 +207,6 @@ void Demuxer::enter(const SourcePacket& packet) {
     latest_key_.reset();
     suspect_packet_.reset();
   }
-}
-
-PacketMark Demuxer::mark_of(const SourcePacket& packet) {
-  const AVPacket& own = *packet.packet;
-  const bool is_key =
-      (own.flags & AV_PKT_FLAG_KEY) != 0 && !vpx::has_predicted_alpha(own, parameters());
-  PacketMark mark{.ordinal = next_ordinal_,
-                  .place = place_of(packet),
-                  .duration = packet.duration(),
-                  .is_key = is_key,
-                  .is_hidden = (own.flags & AV_PKT_FLAG_DISCARD) != 0 ||
-                               ffmpeg::is_without_picture(own, parameters()),
-                  .headers = StreamHeaders::after(own, parameters(), headers_),
-                  .previous_key = is_key ? latest_key_ : nullptr};
-  if (packet.part->has_timestamps()) {
-    mark.time = packet.media_time(own.pts);
-    mark.decoding_time = packet.media_time(own.dts);
-  } else if (mark.duration < Duration(std::chrono::seconds(1)) / highest_frame_rate) {
-    mark.duration = {};  // from version 6.1, FFmpeg gives a raw stream's packets one tick
-  }
-  return mark;
 }
 
 /// Updates `damaged_packet_`. A transport stream's continuity counters jump wherever two recordings

@@ -5,23 +5,12 @@
 
 #include "core/media/demux/packet_reader.hpp"
 #include "core/media/demux/plain_frames.hpp"
+#include "core/media/demux/video_track.hpp"
 #include "core/media/syntax/stream_headers.hpp"
 
 namespace blitlens {
 
-/// A run of packets that one decoder can take: the video stream in one part of a file.
-struct VideoTrack {
-  std::shared_ptr<Container> part;  ///< null for StillFiles, which FFmpeg does not open
-  AVStream* stream = nullptr;
-  std::optional<Crop> crop;
-  std::optional<Duration> end_of_edits;
-  std::optional<Orientation> orientation;  ///< if set, it replaces what FFmpeg reports
-  ContainerColour colour;
-  std::optional<int> alpha_stream;  ///< the index of another stream that holds the alpha channel
-  std::shared_ptr<AVFormatContext> stand_in;  ///< owns `stream` if there is no `part`
-};
-
-/// Reads the packets of one video stream of a local file.
+/// Reads the packets of one video stream of a file.
 class Demuxer {
  public:
   /// Throws an Error that says what is wrong with the file.
@@ -56,10 +45,7 @@ class Demuxer {
  private:
   std::optional<PacketMark> next_plain_frame(const PlainFrames& frames);
   std::string warning() const;
-  void inspect_image(PacketMark& mark);
-  void replace_packet(std::span<const std::uint8_t> bytes);
   void enter(const SourcePacket& packet);
-  PacketMark mark_of(const SourcePacket& packet);
   void look_for_damage(const SourcePacket& packet);
 
   Input input_;

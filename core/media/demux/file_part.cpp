@@ -10,20 +10,24 @@
 namespace blitlens {
 
 bool FilePart::suits(const FileBytes& file, const AVInputFormat& format) {
-  return ffmpeg::is_transport_stream(format) || ffmpeg::is_matroska(format) ||
+  return !file.is_local() || ffmpeg::is_transport_stream(format) || ffmpeg::is_matroska(format) ||
          (ffmpeg::is_mp4(format) && !mp4::find_crops(file).empty());
 }
 
 FilePart::FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format,
                    std::int64_t start)
-    : file_(std::move(file)), start_(start), position_(start) {
+    : FilePart(std::move(file)) {
+  start_ = position_ = start;
   if (ffmpeg::is_matroska(format)) {
     end_ = matroska::next_file(*file_, start);
   } else if (ffmpeg::is_mp4(format)) {
     hidden_boxes_ = mp4::find_crops(*file_);
-  } else {
+  } else if (ffmpeg::is_transport_stream(format)) {
     tables_.emplace();
   }
+}
+
+FilePart::FilePart(std::shared_ptr<const FileBytes> file) : file_(std::move(file)) {
   const auto read_part = [](void* part, std::uint8_t* bytes, int count) noexcept {
     try {
       return static_cast<FilePart*>(part)->read({bytes, static_cast<std::size_t>(count)});
@@ -38,11 +42,6 @@ FilePart::FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& f
   auto* buffer = static_cast<std::uint8_t*>(ffmpeg::allocated(av_malloc(buffer_bytes)));
   io_.reset(ffmpeg::allocated(
       avio_alloc_context(buffer, buffer_bytes, 0, this, read_part, nullptr, seek_in_part)));
-}
-
-void FilePart::free_io(AVIOContext* io) {
-  av_free(io->buffer);
-  avio_context_free(&io);
 }
 
 int FilePart::read(std::span<std::uint8_t> into) {

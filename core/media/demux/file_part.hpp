@@ -17,9 +17,11 @@ namespace blitlens {
 class FilePart : Immovable {
  public:
   /// Whether the file needs a FilePart: Matroska and transport streams, in which the boundaries
-  /// between recordings can be found, and MP4 with a `clap` box.
+  /// between recordings can be found, MP4 with a `clap` box, and any file on a server.
   static bool suits(const FileBytes& file, const AVInputFormat& format);
 
+  /// Reads the whole file as it is.
+  explicit FilePart(std::shared_ptr<const FileBytes> file);
   FilePart(std::shared_ptr<const FileBytes> file, const AVInputFormat& format, std::int64_t start);
 
   AVIOContext* io() const { return io_.get(); }
@@ -28,18 +30,17 @@ class FilePart : Immovable {
   std::optional<std::int64_t> end() const { return end_; }
 
  private:
-  static void free_io(AVIOContext* io);
   int read(std::span<std::uint8_t> into);
   std::int64_t seek(std::int64_t offset, int whence);
 
   std::shared_ptr<const FileBytes> file_;
-  std::int64_t start_;
-  std::int64_t position_;
+  std::int64_t start_ = 0;
+  std::int64_t position_ = 0;
   std::optional<std::int64_t> end_;
   std::optional<ProgramTables> tables_;     // set for a transport stream
   std::vector<std::int64_t> hidden_boxes_;  // for MP4, the offsets of the `clap` boxes' type fields
   std::vector<std::uint8_t> buffer_;
-  Owned<AVIOContext, free_io> io_;
+  Owned<AVIOContext, ffmpeg::free_custom_io> io_;
 };
 
 }  // namespace blitlens

@@ -36,13 +36,15 @@ struct LivePacket {
 };
 
 /// Reads a live input once and in order: the packets of one video stream, and of the sound,
-/// subtitles and data that go with it. It has no thread, and reads nothing ahead. For one thread at
-/// a time. Its Errors do not name the input.
+/// subtitles and data that go with it. It has no thread. It reads ahead only where the timestamps
+/// jump in an input that is not in real time. For one thread at a time. Its Errors do not name the
+/// input.
 class LiveDemuxer : Immovable {
  public:
   /// Connects, and blocks until the streams are known. `stop` ends this and every later wait within
-  /// a tenth of a second, and for good. Throws if opening fails or is stopped.
-  LiveDemuxer(const Input& input, std::stop_token stop, const LiveOptions& options = {});
+  /// a tenth of a second, and for good. Throws if opening fails or is stopped: Unreachable if
+  /// trying again may help.
+  LiveDemuxer(const Input& input, const std::stop_token& stop, const LiveOptions& options = {});
   ~LiveDemuxer();
 
   InputKind kind() const;

@@ -1,8 +1,9 @@
 #include "core/media/demux/packet_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "core/media/io/input_kind.hpp"
 
 extern "C" {
 #include <libavutil/opt.h>
@@ -10,21 +11,6 @@ extern "C" {
 
 namespace blitlens {
 namespace {
-
-bool share_a_program(const Container& part, const AVStream& one, const AVStream& other) {
-  const std::span programs(part.context().programs, part.context().nb_programs);
-  const auto is_in = [](const AVStream& stream, const AVProgram* program) {
-    return std::ranges::count(std::span(program->stream_index, program->nb_stream_indexes),
-                              static_cast<unsigned>(stream.index)) > 0;
-  };
-  const auto is_listed = [&](const AVStream& stream) {
-    return std::ranges::any_of(programs, std::bind_front(is_in, std::cref(stream)));
-  };
-  return !is_listed(one) || !is_listed(other) ||
-         std::ranges::any_of(programs, [&](const AVProgram* program) {
-           return is_in(one, program) && is_in(other, program);
-         });
-}
 
 /// The stream of a later part that continues the first part's video. Null if the part has no video.
 AVStream* continuing_video(const Container& part, int rank) {
@@ -36,13 +22,9 @@ AVStream* continuing_video(const Container& part, int rank) {
                                                       : std::nullopt);
 }
 
-std::string layout_name(const AVChannelLayout& layout) {
-  if (layout.nb_channels <= 2) {
-    return std::array{"", "mono", "stereo"}.at(std::max(layout.nb_channels, 0));
-  }
-  std::array<char, 256> name{};
-  av_channel_layout_describe(&layout, name.data(), name.size());
-  return name.data();
+CheckedFile checked_file_of(const std::filesystem::path& file, const Input& input) {
+  require_random_access(input);
+  return {file, *input.fingerprints};
 }
 
 }  // namespace
@@ -54,12 +36,14 @@ PacketPlace place_of(const SourcePacket& packet) {
 
 PacketReader::PacketReader(const std::filesystem::path& file, const Input& input, Scope scope)
     : scope_(scope),
-      file_(file, *input.fingerprints),
-      first_(std::make_shared<Container>(file, input.raw)),
+      file_(checked_file_of(file, input)),
+      first_(std::make_shared<Container>(file, file_.bytes(), input.raw)),
       first_video_(&first_->select_video(input.stream)),
       timeline_([this] { return read(); }) {
-  // Check again, because FFmpeg has since opened the file by name.
-  file_ = CheckedFile(file, *input.fingerprints);
+  if (file_.bytes()->is_local()) {
+    // Check again, because FFmpeg has since opened the file by name.
+    file_ = CheckedFile(file, *input.fingerprints);
+  }
   enter(first_);
 }
 
@@ -94,6 +78,7 @@ bool PacketReader::seek(const PacketPlace& place) {
       (is_a_byte_stream && place.position >= 0 && lands_by(place.position, AVSEEK_FLAG_BYTE)) ||
       lands_by(place.pts, AVSEEK_FLAG_BACKWARD) || lands_by(place.dts, AVSEEK_FLAG_BACKWARD);
   has_skipped_data_ = ends_early_ = false;
+  file_.bytes()->check();
   return has_landed;
 }
 
@@ -104,29 +89,11 @@ bool PacketReader::seek(const AVStream& stream, Duration time) {
 }
 
 bool PacketReader::goes_with_video(const AVStream& stream) const {
-  return share_a_program(*first_, stream, *first_video_);
+  return first_->share_a_program(stream, *first_video_);
 }
 
 std::vector<AudioStreamInfo> PacketReader::audio_streams(const Container& part) const {
-  const AVStream* video = video_in(part);
-  std::vector<AudioStreamInfo> found;
-  for (const AVStream* stream : part.streams()) {
-    if (const AVCodecParameters& coded = *stream->codecpar;
-        coded.codec_type == AVMEDIA_TYPE_AUDIO) {
-      const std::string language = ffmpeg::tag_of(stream->metadata, "language");
-      found.push_back(
-          {.index = stream->index,
-           .codec = avcodec_get_name(coded.codec_id),
-           .sample_rate = coded.sample_rate,
-           .channels = coded.ch_layout.nb_channels,
-           .layout = layout_name(coded.ch_layout),
-           .language = language == "und" ? "" : language,
-           .title = ffmpeg::tag_of(stream->metadata, "title"),
-           .is_default = (stream->disposition & AV_DISPOSITION_DEFAULT) != 0,
-           .goes_with_video = video == nullptr || share_a_program(part, *stream, *video)});
-    }
-  }
-  return found;
+  return part.audio_streams(video_in(part));
 }
 
 AVStream* PacketReader::video_in(const Container& part) const {
@@ -149,6 +116,7 @@ bool PacketReader::enter_part_at(std::int64_t start) {
   try {
     part = start == 0 ? first_ : std::make_shared<Container>(*first_, start);
   } catch (const Error&) {
+    file_.bytes()->check();
     return false;
   }
   enter(std::move(part));
@@ -163,7 +131,7 @@ bool PacketReader::is_needed(const AVStream& stream) const {
   }
   const bool needs_audio = scope_ == Scope::sound || timeline_needs_it;
   return (scope_ == Scope::others || (type == AVMEDIA_TYPE_AUDIO && needs_audio)) &&
-         (video_ == nullptr || share_a_program(*part_, stream, *video_));
+         (video_ == nullptr || part_->share_a_program(stream, *video_));
 }
 
 std::optional<SourcePacket> PacketReader::read() {

@@ -1,7 +1,6 @@
 #include "core/media/demux/plain_frames.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <limits>
 #include <mutex>
 #include <set>
@@ -11,6 +10,7 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/media/io/file_fingerprints.hpp"
 #include "core/media/io/image_sequence.hpp"
+#include "core/media/io/input_kind.hpp"
 
 namespace blitlens {
 
@@ -20,9 +20,14 @@ namespace fs = std::filesystem;
 class PlainFrames::CheckedStills {
  public:
   CheckedStills(const fs::path& path, FileFingerprints& fingerprints)
-      : checked_(path, fingerprints), file_(StillFile::open(path)) {
-    // Check again, because the file has since been opened by name.
-    checked_ = CheckedFile(path, fingerprints);
+      : checked_(path, fingerprints) {
+    try {
+      file_ = StillFile::open(checked_.bytes());
+    } catch (const Error&) {
+      check();
+      throw;
+    }
+    check();
   }
 
   /// Null if the file is in another format.
@@ -65,10 +70,11 @@ class PlainFrames::CheckedStills {
 };
 
 std::optional<PlainFrames> PlainFrames::of(const Input& input) {
+  require_random_access(input);
   const ImageSequence* sequence = image_sequence_of(input);
-  if (std::error_code unreadable; sequence == nullptr && input.raw) {
-    return is_regular_file(input.path, unreadable) ? std::optional(parts_of(input.path, *input.raw))
-                                                   : std::nullopt;
+  if (sequence == nullptr && input.raw) {
+    return parts_of(input.path, CheckedFile(input.path, *input.fingerprints).bytes()->size(),
+                    *input.raw);
   }
   PlainFrames frames(sequence != nullptr ? sequence->files : std::vector{input.path});
   if (sequence != nullptr) {
@@ -164,9 +170,9 @@ Still PlainFrames::read_as_stored(std::int64_t number, FileFingerprints& fingerp
   }
 }
 
-PlainFrames PlainFrames::parts_of(const fs::path& file, const RawFormat& format) {
+PlainFrames PlainFrames::parts_of(const fs::path& file, std::uintmax_t total,
+                                  const RawFormat& format) {
   const std::size_t bytes = frame_bytes(format);
-  const std::uintmax_t total = file_size(file);
   const std::string frame = fmt::format("{}x{} {} frame, which has {}", format.size.width,
                                         format.size.height, format.pixel_format, bytes);
   if (total < bytes) {
@@ -188,7 +194,11 @@ void PlainFrames::read(std::int64_t number, AVPacket& packet,
                        FileFingerprints& fingerprints) const {
   const fs::path& path = file_of(number);
   std::error_code error;
-  const std::uintmax_t bytes = part_bytes_ ? *part_bytes_ : file_size(path, error);
+  const auto whole_size = [&]() -> std::uintmax_t {
+    return fingerprints.http(path) ? CheckedFile(path, fingerprints).bytes()->size()
+                                   : file_size(path, error);
+  };
+  const std::uintmax_t bytes = part_bytes_ ? *part_bytes_ : whole_size();
   if (error || bytes > std::numeric_limits<int>::max()) {
     throw Error("{}: {}", path.filename().string(), error ? error.message() : "too large");
   }
@@ -197,16 +207,17 @@ void PlainFrames::read(std::int64_t number, AVPacket& packet,
   *packet.data = 0;
   packet.flags = AV_PKT_FLAG_KEY;
 
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(static_cast<std::streamoff>(part_bytes_ ? number * bytes : 0));
-  file.read(reinterpret_cast<char*>(packet.data), static_cast<std::streamsize>(bytes));
-  const auto check = [&] { const CheckedFile checked(path, fingerprints); };
-  if (bytes > 0 && files_.size() > 1) {
-    with_path_in_errors(path.filename(), check);
-  } else if (bytes > 0) {
-    check();
+  if (bytes == 0) {
+    return;
   }
-  if (!file) {
+  const auto read_all = [&] {
+    CheckedFile file(path, fingerprints);
+    const auto offset = static_cast<std::int64_t>(part_bytes_ ? number * bytes : 0);
+    const std::int64_t count = file.bytes()->read(offset, {packet.data, bytes});
+    file.check();
+    return count == packet.size;
+  };
+  if (!(files_.size() > 1 ? with_path_in_errors(path.filename(), read_all) : read_all())) {
     throw Error("frame {} cannot be read from {}", number, path.filename().string());
   }
 }

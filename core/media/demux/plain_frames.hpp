@@ -38,7 +38,8 @@ class PlainFrames {
  private:
   class CheckedStills;
 
-  static PlainFrames parts_of(const std::filesystem::path& file, const RawFormat& format);
+  static PlainFrames parts_of(const std::filesystem::path& file, std::uintmax_t total,
+                              const RawFormat& format);
   Still read_as_stored(std::int64_t number, FileFingerprints& fingerprints) const;
   bool uses_codes(FileFingerprints& fingerprints) const;
 

@@ -123,7 +123,8 @@ TimelineMap::Jump TimelineMap::jump_to(const SourcePacket& packet, const Progres
 bool TimelineMap::has_queued(std::size_t queue_index) {
   constexpr std::size_t most_bytes = 128U << 20U;
   while (queue_.size() <= queue_index) {
-    std::optional<SourcePacket> packet = queued_bytes_ < most_bytes ? source_() : std::nullopt;
+    const bool may_read = queue_.empty() || (reads_ahead_ && queued_bytes_ < most_bytes);
+    std::optional<SourcePacket> packet = may_read ? source_() : std::nullopt;
     if (!packet) {
       return false;
     }

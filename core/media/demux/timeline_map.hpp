@@ -54,7 +54,9 @@ class TimelineMap {
   /// Whether files of this format can have splices. Only then does the map need the audio packets.
   static bool applies_to(const AVInputFormat& format);
 
-  explicit TimelineMap(Source source) : source_(std::move(source)) {}
+  /// Without `reads_ahead`, no packet is held back, and the first track to jump decides alone.
+  explicit TimelineMap(Source source, bool reads_ahead = true)
+      : source_(std::move(source)), reads_ahead_(reads_ahead) {}
 
   /// The source's next packet, with its `shift`.
   std::optional<SourcePacket> next();
@@ -105,6 +107,7 @@ class TimelineMap {
   Duration shift_to_continue(std::size_t queue_index, const Progress& progress);
 
   Source source_;
+  bool reads_ahead_;
   std::deque<Queued> queue_;
   std::size_t queued_bytes_ = 0;
   std::map<TrackId, Progress> tracks_;

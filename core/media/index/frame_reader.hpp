@@ -14,9 +14,8 @@
 
 namespace blitlens {
 
+class FrameImporter;
 class NumberedFrames;
-class Repacker;
-struct Decoded;
 
 /// Reads a file's frames by number. Frame N is the same picture whatever the order of the reads,
 /// with or without an index. For one thread at a time. Every Error names the file.
@@ -65,19 +64,13 @@ class FrameReader : Immovable {
  private:
   template <class Work>
   auto falling_back(const Work& work);
-  int peak_nits(const Decoded& decoded);
-  IccProfile icc_profile(std::span<const std::uint8_t> bytes);
-  Frame import(const Decoded& decoded);
   std::optional<Frame> read_own_stream(FrameNumber number, const std::function<bool()>& give_up);
 
   MediaInfo info_;
   DecoderOptions options_;
   bool began_in_software_ = options_.nvdec == nullptr;
   std::unique_ptr<NumberedFrames> frames_;
-  std::unique_ptr<Repacker> repacker_;
-  bool is_images_ = false;
-  std::optional<int> peak_nits_;
-  IccProfile icc_profile_;              // the latest frame's
+  std::unique_ptr<FrameImporter> importer_;
   std::unique_ptr<FrameReader> alpha_;  // set if another stream holds the alpha channel
 };
 

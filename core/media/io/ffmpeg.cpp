@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/media/io/library.hpp"
+#include "core/media/io/url.hpp"
 
 namespace blitlens {
 
@@ -72,13 +73,29 @@ bool reports_missing_reference(std::string_view wording) {
          wording.starts_with("co located POCs unavailable");
 }
 
+std::string formatted_log(const char* format, va_list arguments) {
+  std::array<char, 8192> text{};
+  va_list copy;
+  va_copy(copy, arguments);
+  const int length = std::vsnprintf(text.data(), text.size(), format, copy);
+  va_end(copy);
+  return length > 0 ? text_without_secrets(text.data()) : "";
+}
+
+// NOLINTBEGIN(*-vararg, cert-dcl50-cpp, *-variadic-functions): only C's varargs make a va_list
+void print_log(void* context, int level, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  av_log_default_callback(context, level, format, arguments);
+  va_end(arguments);
+}
+
 void on_log(void* context, int level, const char* format, va_list arguments) {
-  if (!is_silenced()) {
-    va_list copy;
-    va_copy(copy, arguments);
-    av_log_default_callback(context, level, format, copy);
-    va_end(copy);
+  constexpr int without_tint = 0xFF;
+  if (!is_silenced() && (level < 0 || (level & without_tint) <= av_log_get_level())) {
+    print_log(context, level, "%s", formatted_log(format, arguments).c_str());
   }
+  // NOLINTEND(*-vararg, cert-dcl50-cpp, *-variadic-functions)
   if (level > AV_LOG_INFO) {
     return;
   }
@@ -98,11 +115,9 @@ void on_log(void* context, int level, const char* format, va_list arguments) {
   if (!logged().error.empty()) {
     return;
   }
-  std::array<char, 256> text{};
-  if (std::vsnprintf(text.data(), text.size(), format, arguments) > 0) {
-    const std::string_view message(text.data());
-    logged().error = message.substr(0, message.find('\n'));
-  }
+  constexpr std::size_t longest_message = 255;
+  const std::string message = formatted_log(format, arguments);
+  logged().error = message.substr(0, std::min(message.find('\n'), longest_message));
 }
 
 /// FFmpeg has one log callback for the whole process, and no way to query it. Blitlens sets its
@@ -117,6 +132,26 @@ ParametersPtr copy_of(const AVCodecParameters& parameters) {
   ParametersPtr copy(allocated(avcodec_parameters_alloc()));
   check(avcodec_parameters_copy(copy.get(), &parameters), "cannot copy a stream's parameters");
   return copy;
+}
+
+Dictionary::Dictionary(const Options& options) {
+  for (const auto& [name, value] : options) {
+    av_dict_set(&entries_, name.c_str(), value.c_str(), 0);
+  }
+}
+
+void replace_data(AVPacket& packet, std::span<const std::uint8_t> bytes) {
+  const PacketPtr other(allocated(av_packet_alloc()));
+  check(av_new_packet(other.get(), static_cast<int>(bytes.size())), "cannot be read");
+  check(av_packet_copy_props(other.get(), &packet), "cannot be read");
+  std::ranges::copy(bytes, other->data);
+  av_packet_unref(&packet);
+  av_packet_move_ref(&packet, other.get());
+}
+
+void free_custom_io(AVIOContext* io) {
+  av_free(io->buffer);
+  avio_context_free(&io);
 }
 
 std::string tag_of(const AVDictionary* tags, const std::string& key) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -52,6 +54,27 @@ T* allocated(T* object) {
 
 using ParametersPtr = Owned<AVCodecParameters, avcodec_parameters_free>;
 ParametersPtr copy_of(const AVCodecParameters& parameters);
+
+/// Options by FFmpeg's names.
+using Options = std::map<std::string, std::string>;
+
+/// Options in the form in which FFmpeg's functions take and consume them.
+class Dictionary : Immovable {
+ public:
+  explicit Dictionary(const Options& options);
+  ~Dictionary() { av_dict_free(&entries_); }
+
+  AVDictionary** address() { return &entries_; }
+
+ private:
+  AVDictionary* entries_ = nullptr;
+};
+
+/// Gives the packet a copy of these bytes, which may be its own, in place of its data.
+void replace_data(AVPacket& packet, std::span<const std::uint8_t> bytes);
+
+/// Frees an AVIOContext from `avio_alloc_context`, with its buffer.
+void free_custom_io(AVIOContext* io);
 
 /// The value of a metadata tag. Empty if there is no such tag.
 std::string tag_of(const AVDictionary* tags, const std::string& key);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/base/error.hpp"
+#include "core/media/io/http_resource.hpp"
 
 namespace blitlens {
 namespace {
@@ -51,12 +52,32 @@ const ImageSequence* FileFingerprints::sequence(
   return &sequences_.at(name);
 }
 
-CheckedFile::CheckedFile(const std::filesystem::path& path, FileFingerprints& fingerprints) {
-  require_file_with_content(path);
-  file_.reset(std::fopen(path.c_str(), "rbe"));
-  if (!file_) {
-    throw Error("cannot be opened: {}", std::generic_category().message(errno));
+std::shared_ptr<HttpResource> FileFingerprints::http(const std::filesystem::path& url,
+                                                     std::shared_ptr<HttpResource> found) {
+  const std::scoped_lock lock(mutex_);
+  if (found) {
+    resources_.try_emplace(url, std::move(found));
   }
+  const auto known = resources_.find(url);
+  return known != resources_.end() ? known->second : nullptr;
+}
+
+bool FileFingerprints::has_grown(const std::filesystem::path& path) {
+  struct stat now{};
+  const bool exists = stat(path.c_str(), &now) == 0;
+  const std::scoped_lock lock(mutex_);
+  const auto first = fingerprints_.find(path);
+  return exists && first != fingerprints_.end() && now.st_ino == first->second.status.inode &&
+         now.st_size > first->second.status.bytes;
+}
+
+CheckedFile::CheckedFile(const std::filesystem::path& path, FileFingerprints& fingerprints) {
+  if (const std::shared_ptr<HttpResource> remote = fingerprints.http(path)) {
+    file_ = remote->open();
+    return;
+  }
+  require_file_with_content(path);
+  file_ = std::make_shared<FileBytes>(path);
   std::unique_lock lock(fingerprints.mutex_);
   if (!fingerprints.fingerprints_.contains(path)) {
     // Read without the lock, so that a low-priority thread cannot hold up playback's decoder.
@@ -74,6 +95,10 @@ CheckedFile::CheckedFile(const std::filesystem::path& path, FileFingerprints& fi
 }
 
 void CheckedFile::check() {
+  if (!file_->is_local()) {
+    file_->check();
+    return;
+  }
   const FileFingerprints::Status now = status();
   if (now == checked_) {
     return;
@@ -90,7 +115,7 @@ void CheckedFile::check() {
 
 FileFingerprints::Status CheckedFile::status() const {
   struct stat now{};
-  if (fstat(fileno(file_.get()), &now) != 0) {
+  if (fstat(file_->descriptor(), &now) != 0) {
     throw Error("cannot be read: {}", std::generic_category().message(errno));
   }
   return {now.st_ino, now.st_size, now.st_mtim.tv_sec, now.st_mtim.tv_nsec};
@@ -103,7 +128,7 @@ std::size_t CheckedFile::samples_between(std::int64_t begin, std::int64_t end) c
   std::string samples(count * length, '\0');
   for (std::int64_t i = 0; i < count; ++i) {
     const std::int64_t offset = begin + ((end - begin - length) * i / (count - 1));
-    if (pread(fileno(file_.get()), &samples[i * length], length, offset) < 0) {
+    if (pread(file_->descriptor(), &samples[i * length], length, offset) < 0) {
       throw Error("cannot be read: {}", std::generic_category().message(errno));
     }
   }

@@ -96,6 +96,17 @@ bool is_url(const std::filesystem::path& name) {
          std::ranges::all_of(text.substr(0, end), is_scheme_character) && !exists(name, absent);
 }
 
+bool is_http_url(const std::filesystem::path& name) {
+  const std::string scheme = scheme_of(name.native());
+  return (scheme == "http" || scheme == "https") && is_url(name);
+}
+
+bool is_listening_url(std::string_view url) {
+  const auto has = [&](std::string_view text) { return url.find(text) != nowhere; };
+  return (url.starts_with("tcp:") && (has("?listen") || has("&listen")) && !has("listen=0")) ||
+         (url.starts_with("srt:") && has("mode=listener"));
+}
+
 std::string scheme_of(std::string_view url) {
   return lower_case(url.substr(0, url.find("://")));
 }

@@ -9,6 +9,10 @@ namespace blitlens {
 /// Whether the name begins like "rtsp://", whatever the scheme, and is not that of a local file.
 bool is_url(const std::filesystem::path& name);
 
+bool is_http_url(const std::filesystem::path& name);  ///< or HTTPS
+/// Whether the URL waits for a sender to connect, as TCP and SRT can.
+bool is_listening_url(std::string_view url);
+
 /// The scheme of a URL, in lower case.
 std::string scheme_of(std::string_view url);
 

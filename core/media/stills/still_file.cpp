@@ -2,8 +2,7 @@
 
 namespace blitlens {
 
-std::unique_ptr<const StillFile> StillFile::open(const std::filesystem::path& path) {
-  const auto file = std::make_shared<const FileBytes>(path);
+std::unique_ptr<const StillFile> StillFile::open(const std::shared_ptr<const FileBytes>& file) {
   for (const auto open_as : {open_tiff, open_heif, open_npy, open_pfm, open_exr}) {
     if (std::unique_ptr<const StillFile> opened = open_as(file)) {
       return opened;

@@ -27,7 +27,7 @@ class StillFile : Immovable {
 
   /// Null if the file's content is in none of these formats. Throws if it is, but the header is
   /// damaged, or describes something that is not supported or exceeds the size limits.
-  static std::unique_ptr<const StillFile> open(const std::filesystem::path& path);
+  static std::unique_ptr<const StillFile> open(const std::shared_ptr<const FileBytes>& file);
 
   virtual ~StillFile() = default;
 
