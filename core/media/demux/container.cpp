@@ -16,6 +16,10 @@
 #include "core/media/io/size_limit.hpp"
 #include "core/media/syntax/matroska.hpp"
 
+extern "C" {
+#include <libavutil/avstring.h>
+}
+
 namespace blitlens {
 namespace {
 

@@ -98,7 +98,7 @@ MediaInfo Demuxer::info() const {
           .stream = stream.index,
           .streams = container.video_streams(),
           .warning = warning(),
-          .audio_streams = reader_->audio_streams(container)};
+          .audio_streams = reader_->audio_streams()};
 }
 
 std::string Demuxer::warning() const {

@@ -34,6 +34,13 @@ PacketPlace place_of(const SourcePacket& packet) {
   return {packet.part->start(), own.pos, own.pts, own.dts, own.size, packet.shift};
 }
 
+void append_track(std::vector<AudioStreamInfo>& tracks, AudioStreamInfo later) {
+  while (std::ranges::count(tracks, later.index, &AudioStreamInfo::index) > 0) {
+    ++later.index;
+  }
+  tracks.push_back(std::move(later));
+}
+
 PacketReader::PacketReader(const std::filesystem::path& file, const Input& input, Scope scope)
     : scope_(scope),
       file_(checked_file_of(file, input)),
@@ -96,12 +103,30 @@ std::vector<AudioStreamInfo> PacketReader::audio_streams(const Container& part) 
   return part.audio_streams(video_in(part));
 }
 
+std::vector<AudioStreamInfo> PacketReader::audio_streams() const {
+  if (part_ == first_ && earlier_audio_.empty()) {
+    return audio_streams(*first_);
+  }
+  std::vector<AudioStreamInfo> all = earlier_audio_;
+  auto known = std::ranges::count(all, true, &AudioStreamInfo::goes_with_video);
+  for (AudioStreamInfo stream : audio_streams(*part_)) {
+    known -= stream.goes_with_video ? 1 : 0;
+    if (stream.goes_with_video && known < 0) {
+      append_track(all, std::move(stream));
+    }
+  }
+  return all;
+}
+
 AVStream* PacketReader::video_in(const Container& part) const {
   return &part == first_.get() ? first_video_
                                : continuing_video(part, first_->rank_of(*first_video_));
 }
 
 void PacketReader::enter(std::shared_ptr<Container> part) {
+  if (part_) {
+    earlier_audio_ = audio_streams();
+  }
   video_ = video_in(*part);
   part_ = std::move(part);
   for (AVStream* stream : part_->streams()) {

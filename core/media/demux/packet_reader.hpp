@@ -10,6 +10,10 @@ namespace blitlens {
 
 PacketPlace place_of(const SourcePacket& packet);
 
+/// Appends a track of a later part. Each part numbers its own streams, so the track gets another
+/// index if its own is taken.
+void append_track(std::vector<AudioStreamInfo>& tracks, AudioStreamInfo later);
+
 /// Reads a file's packets in file order, through all of its parts, and maps them to media time.
 class PacketReader : Immovable {
  public:
@@ -43,6 +47,8 @@ class PacketReader : Immovable {
   bool goes_with_video(const AVStream& stream) const;
   /// The audio streams of one of the file's parts.
   std::vector<AudioStreamInfo> audio_streams(const Container& part) const;
+  /// The first part's audio streams, and then the further ones of any part that has been read.
+  std::vector<AudioStreamInfo> audio_streams() const;
 
  private:
   AVStream* video_in(const Container& part) const;
@@ -60,6 +66,7 @@ class PacketReader : Immovable {
   std::shared_ptr<Container> part_;
   AVStream* video_ = nullptr;  // the video in `part_`; null if that part has none
   TimelineMap timeline_;
+  std::vector<AudioStreamInfo> earlier_audio_;  // `audio_streams()` when `part_` was entered
 
   std::int64_t latest_position_ = 0;  // the last known byte offset of a video packet
   int latest_bytes_ = 0;

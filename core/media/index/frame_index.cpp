@@ -28,11 +28,13 @@ SharedIndex decode_for_index(const Input& input, const std::stop_token& stop,
     if (on_progress && Clock::now() - reported_at > std::chrono::seconds(1)) {
       auto so_far = std::make_shared<FrameIndex>(*index);
       so_far->is_complete = false;
+      so_far->audio_streams = decoder.demuxer().info().audio_streams;
       on_progress(std::move(so_far));
       reported_at = Clock::now();
     }
   }
   index->damage = decoder.damage();
+  index->audio_streams = decoder.demuxer().info().audio_streams;
   return index;
 }
 
@@ -132,6 +134,7 @@ SharedIndex scan_for_index(const Input& input, const std::function<bool()>& give
   }
   const auto index = index_from(frames, demuxer.frame_rate(), demuxer.end_time());
   index->damage.add({.ends_early = demuxer.ends_early(), .last_frame = index->count() - 1});
+  index->audio_streams = demuxer.info().audio_streams;
   return index;
 }
 

@@ -10,7 +10,7 @@
 #include "core/image/frame.hpp"
 #include "core/media/demux/packet_mark.hpp"
 #include "core/media/io/damage.hpp"
-#include "core/media/io/input.hpp"
+#include "core/media/io/media_info.hpp"
 
 namespace blitlens {
 
@@ -46,6 +46,8 @@ class FrameIndex {
   bool is_provisional = false;
   Duration origin{};  ///< the media time of frame 0
   Damage damage;      ///< the damage found while indexing
+  /// Like MediaInfo::audio_streams, but also those that begin later in the file.
+  std::vector<AudioStreamInfo> audio_streams;
 
  private:
   FrameNumber count_ = 0;
@@ -56,6 +58,13 @@ class FrameIndex {
 };
 
 using SharedIndex = std::shared_ptr<const FrameIndex>;
+
+/// A file's audio streams, as far as they are known. The index may be partial or null.
+inline const std::vector<AudioStreamInfo>& audio_streams_of(const MediaInfo& info,
+                                                            const SharedIndex& index) {
+  const bool has_more = index && index->audio_streams.size() > info.audio_streams.size();
+  return has_more ? index->audio_streams : info.audio_streams;
+}
 
 /// Builds an index from the packets, without decoding. Blocks for about as long as reading the file
 /// takes. Null if stopped, or if the packets alone do not show which frames there are.

@@ -43,7 +43,7 @@ class NetworkStream final : public ByteStream {
   AVIOContext* io() const { return connection_->io; }
 
  private:
-  struct Socket : Immovable {
+  struct Socket : blitlens::Immovable {
     WaitLimit limit;
     AVIOContext* io = nullptr;
     ~Socket();
