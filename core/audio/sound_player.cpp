@@ -24,9 +24,6 @@ std::optional<int> default_track(const MediaInfo& file) {
 
 }  // namespace
 
-SoundPlayer::SoundPlayer(std::function<void(const std::string&)> notify)
-    : notify_(std::move(notify)) {}
-
 SoundPlayer::~SoundPlayer() {
   queue_->close();
   if (!feeder_.joinable()) {
@@ -48,12 +45,22 @@ void SoundPlayer::set_file(std::shared_ptr<const MediaInfo> file, bool keeps_tra
   const std::optional<int> before = stream_;
   stop();
   queue_->forget_track_problem();
-  reported_.track.clear();
+  problems_.track.clear();
   file_ = std::move(file);
   stream_ = default_track(*file_);
   if (keeps_track && before) {
     choose_track(*before);
   }
+}
+
+void SoundPlayer::add_later_tracks(const SharedIndex& index) {
+  if (!file_ || audio_streams_of(*file_, index).size() == file_->audio_streams.size()) {
+    return;
+  }
+  auto completed = std::make_shared<MediaInfo>(*file_);
+  completed->audio_streams = index->audio_streams;
+  file_ = std::move(completed);
+  stream_ = stream_ ? stream_ : default_track(*file_);
 }
 
 void SoundPlayer::choose_track(int stream) {
@@ -63,7 +70,7 @@ void SoundPlayer::choose_track(int stream) {
   if (stream != stream_ && file_ && std::ranges::any_of(file_->audio_streams, is_it)) {
     stop();
     queue_->forget_track_problem();
-    reported_.track.clear();
+    problems_.track.clear();
     stream_ = stream;
   }
 }
@@ -82,12 +89,21 @@ void SoundPlayer::follow(const std::optional<SoundCue>& cue) {
   } else {
     keep_in_step(*cue_, *cue);
   }
-  report_problems();
+  poll_problems();
 }
 
 SoundStatus SoundPlayer::status() const {
-  const std::string& problem = reported_.track.empty() ? reported_.device : reported_.track;
-  return {stream_, is_playing(), stream_ ? problem : ""};
+  const std::string& problem = problems_.track.empty() ? problems_.device : problems_.track;
+  SoundStatus status{stream_, is_playing(), stream_ ? problem : ""};
+  if (!problems_.device.empty()) {
+    status.notices.push_back(fmt::format("Playing without sound: {}.", problems_.device));
+  }
+  if (!problems_.track.empty()) {
+    status.notices.push_back(fmt::format("{}: audio stream {} is not played: {}",
+                                         file_->input.path.string(), stream_.value_or(0),
+                                         problems_.track));
+  }
+  return status;
 }
 
 void SoundPlayer::start(SoundCue cue, bool holds_clock) {
@@ -145,7 +161,7 @@ void SoundPlayer::rejoin(SoundCue cue) {
   start(std::move(cue), false);
 }
 
-void SoundPlayer::report_problems() {
+void SoundPlayer::poll_problems() {
   SoundQueue::Problems problems = queue_->problems();
   // A stall counts only if it lasts while this thread runs, unlike a suspend of the whole process.
   if (const auto wall = Clock::now(); queue_->device_silence() < 2s) {
@@ -155,14 +171,7 @@ void SoundPlayer::report_problems() {
   } else if (wall - *stall_seen_at_ > 1s && problems.device.empty()) {
     problems.device = "the audio device does not respond";
   }
-  if (!problems.device.empty() && reported_.device.empty()) {
-    notify_(fmt::format("Playing without sound: {}.", problems.device));
-  }
-  if (!problems.track.empty() && reported_.track.empty()) {
-    notify_(fmt::format("{}: audio stream {} is not played: {}", file_->input.path.string(),
-                        stream_.value_or(0), problems.track));
-  }
-  reported_ = std::move(problems);
+  problems_ = std::move(problems);
 }
 
 }  // namespace blitlens

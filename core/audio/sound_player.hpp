@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <future>
 #include <thread>
 
@@ -12,6 +11,8 @@ struct SoundStatus {
   std::optional<int> stream;  ///< the index of the chosen audio stream; empty if there is none
   bool is_playing = false;    ///< the device is taking its samples, though they may be muted
   std::string problem;        ///< why it cannot be played; usually empty
+  /// One-line messages for the user. Each is listed for as long as its problem lasts.
+  std::vector<std::string> notices;
 };
 
 /// Plays the sound that goes with the picture, and provides the clock that the picture follows. No
@@ -22,8 +23,7 @@ class SoundPlayer : Immovable {
   static constexpr double slowest = 0.5;
   static constexpr double fastest = 2;
 
-  /// `notify` receives one-line messages for the user, from within `follow`.
-  explicit SoundPlayer(std::function<void(const std::string&)> notify);
+  SoundPlayer() = default;
   /// Waits at most a second for a device that hangs.
   ~SoundPlayer();
 
@@ -33,6 +33,8 @@ class SoundPlayer : Immovable {
   void set_volume(double volume);
   /// Chooses the file's default track, or with `keeps_track` the same stream as before, if any.
   void set_file(std::shared_ptr<const MediaInfo> file, bool keeps_track);
+  /// Adds the tracks that begin later in the file, as far as its index lists them. It may be null.
+  void add_later_tracks(const SharedIndex& index);
   /// Ignored unless `stream` is the index of an audio stream that goes with the video.
   void choose_track(int stream);
 
@@ -52,9 +54,8 @@ class SoundPlayer : Immovable {
   void stop();
   void keep_in_step(SoundCue& playing, const SoundCue& picture);
   void rejoin(SoundCue cue);
-  void report_problems();
+  void poll_problems();
 
-  std::function<void(const std::string&)> notify_;
   AudioDevice::Opener open_device_;
   std::shared_ptr<const MediaInfo> file_;
   std::optional<int> stream_;
@@ -62,7 +63,7 @@ class SoundPlayer : Immovable {
   bool is_restart_expected_ = false;
   std::optional<Clock::time_point> slipped_at_;  // when the picture last left the sound behind
 
-  SoundQueue::Problems reported_;
+  SoundQueue::Problems problems_;
   std::optional<Clock::time_point> stall_seen_at_;
 
   // The feeder's thread shares the queue, because it is abandoned if the device hangs.

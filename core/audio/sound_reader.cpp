@@ -170,6 +170,9 @@ void SoundReader::take(SourcePacket packet) {
   if (packet.part != part_) {
     waiting_.swap(successors_);
     enter(packet.part);
+  } else if (packet.track.type == AVMEDIA_TYPE_AUDIO && rank_ >= std::ssize(listed_) &&
+             std::ranges::count(listed_, packet.stream().index, &AudioStreamInfo::index) == 0) {
+    enter(packet.part);  // a broadcast has added a stream, which may be the track's
   }
   if (packet.track.type == AVMEDIA_TYPE_VIDEO) {
     video_time_ = packet.time();

@@ -23,8 +23,7 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
     : pipeline_(&pipeline),
       hooks_(std::move(hooks)),
       current_(pipeline),
-      policy_(pipeline, current_, hooks_.notify),
-      sound_(hooks_.notify) {}
+      policy_(pipeline, current_, hooks_.notify) {}
 
 void Playback::limit_cache(CacheSize bytes) {
   cache_bytes_ = bytes;
@@ -182,6 +181,7 @@ Clock::time_point Playback::wall_time_of(Clock::time_point due) const {
 }
 
 Clock::time_point Playback::update_sound() {
+  sound_.add_later_tracks(status_.source.partial_index);
   if (!file_.file_source || !status_.is_playing || file_.seek || pacer_.pace().is_backward) {
     sound_.follow(std::nullopt);
     return never;

@@ -352,6 +352,22 @@ class SoundTest : public QObject {
     QVERIFY(!viewer.part<QSlider>("volume").isEnabled());
   }
 
+  static void withdraws_the_message_when_the_device_is_back() {
+    qputenv("SDL_AUDIODRIVER", "disk");
+    const std::filesystem::path folder = scratch_folder() / "plugged-in";
+    qputenv("SDL_DISKAUDIOFILE", (folder / "device.raw").c_str());
+    WindowDriver viewer({.strategy = find_strategy("cpu-upload")});
+    viewer.open({two_track_clip()});
+    viewer.wait_for_message("Playing without sound");
+    create_directory(folder);
+    WindowDriver::wait_until("the message to go", [&] {
+      viewer.press(Qt::Key_Backspace);  // restarts playback, which looks for a device
+      viewer.play_frames(2);
+      return viewer.messages().isEmpty();
+    });
+    QVERIFY(viewer.part<QSlider>("volume").isEnabled());
+  }
+
   static void opens_no_device_with_sound_turned_off() {
     const std::filesystem::path output = scratch_folder() / "unwanted.raw";
     qputenv("SDL_AUDIODRIVER", "disk");

@@ -1,5 +1,7 @@
 #include "ui/sound/sound_menu.hpp"
 
+#include <algorithm>
+
 #include <QHBoxLayout>
 #include <QSlider>
 #include <QToolButton>
@@ -23,8 +25,7 @@ SoundMenu::SoundMenu(const Actions& actions, PlayerLink& link, const Preferences
   addSeparator();
   tracks_ = new ChoiceMenu<int>("&Track", *this, [this] {
     link_->post(&Playback::choose_sound_track, tracks_->value());
-    const auto track =
-        std::ranges::find(listed_->audio_streams, tracks_->value(), &AudioStreamInfo::index);
+    const auto track = std::ranges::find(listed_, tracks_->value(), &AudioStreamInfo::index);
     emit changed("Audio stream " + to_qt(describe(*track)).simplified());
   });
   tracks_->setEnabled(false);
@@ -116,12 +117,18 @@ void SoundMenu::update_tooltip() {
 }
 
 void SoundMenu::update_from(const PlaybackStatus& status) {
-  const bool is_new_file = status.source.info != listed_;
-  if (is_new_file) {
-    listed_ = status.source.info;
-    list_tracks(*listed_);
+  follow_notices(status.sound.notices);
+  if (!status.source.info) {
+    return;
   }
-  if (is_new_file || status.sound.stream != shown_.stream ||
+  const auto& streams = audio_streams_of(*status.source.info, status.source.partial_index);
+  const bool has_new_tracks = status.source.info != file_ || streams.size() != listed_.size();
+  if (has_new_tracks) {
+    file_ = status.source.info;
+    listed_ = streams;
+    list_tracks();
+  }
+  if (has_new_tracks || status.sound.stream != shown_.stream ||
       status.sound.problem != shown_.problem) {
     shown_ = status.sound;
     tracks_->set_value(shown_.stream.value_or(-1));
@@ -130,10 +137,24 @@ void SoundMenu::update_from(const PlaybackStatus& status) {
   }
 }
 
-void SoundMenu::list_tracks(const MediaInfo& info) {
+void SoundMenu::follow_notices(const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices_) {
+    if (std::ranges::count(notices, notice) == 0) {
+      emit problem_cleared(to_qt(notice));
+    }
+  }
+  for (const std::string& notice : notices) {
+    if (std::ranges::count(notices_, notice) == 0) {
+      emit problem_appeared(to_qt(notice));
+    }
+  }
+  notices_ = notices;
+}
+
+void SoundMenu::list_tracks() {
   tracks_->remove_all();
   int playable = 0;
-  for (const AudioStreamInfo& stream : info.audio_streams) {
+  for (const AudioStreamInfo& stream : listed_) {
     tracks_->add(to_qt(describe(stream)).replace("&", "&&").simplified(), stream.index)
         ->setEnabled(stream.goes_with_video);
     playable += stream.goes_with_video ? 1 : 0;

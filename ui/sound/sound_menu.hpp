@@ -24,6 +24,8 @@ class SoundMenu : public QMenu {
  signals:
   /// The user has changed the volume, the muting or the track. `message` gives the new state.
   void changed(const QString& message);
+  void problem_appeared(const QString& notice);
+  void problem_cleared(const QString& notice);
 
  private:
   void build_control(int volume);
@@ -32,7 +34,8 @@ class SoundMenu : public QMenu {
   QString volume_text() const;
   void update_tooltip();
   void update_from(const PlaybackStatus& status);
-  void list_tracks(const MediaInfo& info);
+  void follow_notices(const std::vector<std::string>& notices);
+  void list_tracks();
 
   const Actions* actions_;
   PlayerLink* link_;
@@ -40,8 +43,10 @@ class SoundMenu : public QMenu {
   QWidget* control_;
   QSlider* slider_;
   ChoiceMenu<int>* tracks_ = nullptr;
-  std::shared_ptr<const MediaInfo> listed_;  // the file whose tracks the menu lists
+  std::shared_ptr<const MediaInfo> file_;
+  std::vector<AudioStreamInfo> listed_;  // the file's tracks
   SoundStatus shown_;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace blitlens::ui

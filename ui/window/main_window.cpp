@@ -157,6 +157,8 @@ void MainWindow::connect_playback() {
     status_bar_->show_message(message);
     store_.schedule();
   });
+  connect(sound_menu_, &SoundMenu::problem_appeared, banner_, &Banner::add);
+  connect(sound_menu_, &SoundMenu::problem_cleared, banner_, &Banner::withdraw);
 
   connect(&link_, &PlayerLink::changed, this, &MainWindow::update_from);
   connect(&link_, &PlayerLink::notice, this, [this](const QString& text) {

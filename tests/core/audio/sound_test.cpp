@@ -25,6 +25,7 @@ class FlashClip {
     FrameReader frames(path, {});
     info = frames.info();
     index = index_of(info.input);
+    info.audio_streams = audio_streams_of(info, index);
     bool was_bright = false;
     for (FrameNumber n = 0; const std::optional<Frame> frame = frames.read(n); ++n) {
       const bool is_bright = *std::get<HostPicture>(frame->picture).planes[0].start > 128;
@@ -122,6 +123,23 @@ TEST(SoundReader, FollowsJoinedRecordingsThroughChangesOfFormat) {
   FlashClip(write_file("joined-beeps.mkv", part("part-a.mkv", "-c:a flac -ar 22050") +
                                                part("part-b.mkv", "-c:a ac3 -ac 6")))
       .expect_in_sync();
+}
+
+/// Two seconds without sound, joined to three with beeps.
+std::filesystem::path silent_then_beeps(const std::string& extension) {
+  const auto silent = make_clip("silent-part" + extension, flash_source(2) + quick_h264);
+  const auto beeps = make_clip("beeping-part" + extension,
+                               flash_source(3) + beep_source(3) + quick_h264 + "-c:a mp2");
+  return write_file("late-beeps" + extension, read_file(silent) + read_file(beeps));
+}
+
+TEST(SoundReader, FindsSoundThatTheFirstOfJoinedRecordingsLacks) {
+  for (const char* extension : {".ts", ".mkv"}) {
+    FlashClip(silent_then_beeps(extension)).expect_in_sync([](double t) { return t > 2; });
+  }
+  ASSERT_EQ(blitlens("export " + quoted(silent_then_beeps(".ts")) + " -o late-export.mkv").status,
+            0);
+  FlashClip(scratch_folder() / "late-export.mkv").expect_in_sync([](double t) { return t > 2; });
 }
 
 TEST(SoundReader, FollowsATrackThatMovesToAnotherStream) {
@@ -256,6 +274,12 @@ class PlaybackTestWithSound : public PlaybackTest {
   void wait_for_sound() {
     run_until([this] { return playback.status().sound.is_playing; });
   }
+  std::vector<std::string> sound_notices() const { return playback.status().sound.notices; }
+  void wait_for_notice(const std::string& part) {
+    run_until([&] {
+      return testing::Value(sound_notices(), testing::ElementsAre(testing::HasSubstr(part)));
+    });
+  }
 
   std::shared_ptr<Speaker> speaker = std::make_shared<Speaker>();
 };
@@ -266,30 +290,34 @@ TEST_F(PlaybackTestWithSound, LoopsWithoutAGap) {
   playback.set_loop(FrameRange{3, 9});
   // Seven frames are exactly this many samples, so nothing was added or lost at the loop's end.
   run_until([this] { return speaker->beep_spacing == 7 * device_rate / 25; });
-  EXPECT_THAT(notices, testing::IsEmpty());
+  EXPECT_THAT(sound_notices(), testing::IsEmpty());
+}
+
+TEST_F(PlaybackTestWithSound, PlaysSoundThatBeginsInALaterRecording) {
+  playback.open({silent_then_beeps(".ts"), 45});
+  run_until([this] { return speaker->beeps > 0; });
+  EXPECT_THAT(sound_notices(), testing::IsEmpty());
 }
 
 TEST_F(PlaybackTestWithSound, PlaysOnWhenTheDeviceStallsOrGoes) {
   playback.open({beeps()});
   wait_for_sound();
   speaker->is_stalled = true;
-  run_until([this] { return !notices.empty(); });
+  wait_for_notice("Playing without sound: the audio device does not respond.");
   playback.seek(50);
   play_frames(3);
   speaker->is_stalled = false;
   const int before = speaker->beeps;
-  run_until([&] { return speaker->beeps > before; });
+  run_until([&] { return speaker->beeps > before && sound_notices().empty(); });
 
   speaker->is_connected = false;
-  run_until([this] { return notices.size() > 1; });
+  wait_for_notice("Playing without sound: the audio device has been disconnected.");
   play_frames(3);
-  EXPECT_THAT(notices, testing::ElementsAre(
-                           "Playing without sound: the audio device does not respond.",
-                           "Playing without sound: the audio device has been disconnected."));
   speaker->is_connected = true;
   wait_for_sound();
   EXPECT_EQ(speaker->openings, 2);
   EXPECT_EQ(playback.status().sound.problem, "");
+  EXPECT_THAT(sound_notices(), testing::IsEmpty());
 }
 
 TEST_F(PlaybackTestWithSound, SaysThatATrackCannotBeDecodedAndPlaysOn) {
@@ -298,18 +326,18 @@ TEST_F(PlaybackTestWithSound, SaysThatATrackCannotBeDecodedAndPlaysOn) {
       flash_source(4) + beep_source(4) + "-map 0 -map 1 -map 1 -c:a:0 flac -c:a:1 pcm_s16le"));
   bytes.replace(bytes.find("A_FLAC"), 6, "A_NONE");
   playback.open({write_file("unknown-sound.mkv", bytes)});
-  run_until([this] { return !notices.empty(); });
+  wait_for_notice("audio stream 1 is not played");
   playback.seek(30);
   play_frames(3);
   playback.choose_sound_track(2);
   run_until([this] { return speaker->beeps > 0; });
-  EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("audio stream 1 is not played")));
+  EXPECT_THAT(sound_notices(), testing::IsEmpty());
 }
 
 TEST(SoundPlayer, WaitsForAPictureThatKeepsSlipping) {
   const FlashClip clip(make_clip("tone.mkv", flash_source(4) + "-f lavfi -i sine=d=4 -c:a flac"));
   const auto speaker = std::make_shared<Speaker>();
-  SoundPlayer player([](const std::string& text) { ADD_FAILURE() << text; });
+  SoundPlayer player;
   player.use_device([speaker](const AudioDevice::Fill& fill) {
     return std::make_unique<FakeDevice>(speaker, fill);
   });
@@ -327,6 +355,7 @@ TEST(SoundPlayer, WaitsForAPictureThatKeepsSlipping) {
   EXPECT_TRUE(follow_until(false, [&] { return speaker->beeps > 0; }));
   EXPECT_TRUE(follow_until(true, [&] { return speaker->quiet_buffers > 30; }));
   EXPECT_TRUE(follow_until(false, [&] { return speaker->quiet_buffers == 0; }));
+  EXPECT_THAT(player.status().notices, testing::IsEmpty());
 }
 
 TEST(Info, ListsTheAudioStreams) {
