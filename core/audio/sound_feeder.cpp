@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/audio/live_sound_reader.hpp"
 #include "core/audio/sound_reader.hpp"
 #include "core/audio/tempo_filter.hpp"
 
@@ -70,7 +71,7 @@ class SoundFeeder : Immovable {
       if (fed_serial_ != serial_ || !reader_) {
         begin(run, now);
       }
-      feed(run.cue);
+      feed(run.cue, now);
     } catch (const std::exception& error) {
       reader_.reset();
       queue_->fail_track(serial_, error.what());
@@ -83,8 +84,7 @@ class SoundFeeder : Immovable {
     if (!reader_ || file_ != run.file || stream_ != run.stream) {
       file_ = run.file;
       stream_ = run.stream;
-      reader_ = std::make_unique<SoundReader>(*file_, stream_, rate,
-                                              [this] { return !queue_->is_current(serial_); });
+      reader_ = open_reader(run, rate);
     }
     const Clock::time_point first = std::max(now, run.cue.at);
     position_ = to_ticks(first - run.cue.at, {1, rate});
@@ -96,6 +96,15 @@ class SoundFeeder : Immovable {
     fed_serial_ = serial_;
   }
 
+  std::unique_ptr<TrackReader> open_reader(const SoundRun& run, int rate) {
+    if (run.live) {
+      return std::make_unique<LiveSoundReader>(run.live, rank_of_track(*run.file, run.stream),
+                                               rate);
+    }
+    return std::make_unique<SoundReader>(*run.file, run.stream, rate,
+                                         [this] { return !queue_->is_current(serial_); });
+  }
+
   void seek(Duration time, const SoundCue& cue) {
     const std::optional<TimeLoop>& loop = cue.loop;
     sought_ =
@@ -104,7 +113,7 @@ class SoundFeeder : Immovable {
     reader_->seek(sought_, cue.index);
   }
 
-  void feed(const SoundCue& cue) {
+  void feed(const SoundCue& cue, Clock::time_point now) {
     constexpr std::int64_t block = 2048;
     const AVRational tick{1, device_->rate()};
     const auto left_in_loop = [&] {
@@ -115,7 +124,11 @@ class SoundFeeder : Immovable {
       const Duration beyond = sought_ + from_ticks(read_, tick) - cue.loop->end;
       seek(cue.loop->start + beyond, cue);
     }
-    const std::int64_t count = std::clamp<std::int64_t>(left_in_loop(), 1, block);
+    const std::int64_t count =
+        reader_->available(std::clamp<std::int64_t>(left_in_loop(), 1, block), cue.time_at(now));
+    if (count == 0) {
+      return;
+    }
     std::vector<float> samples(count * playback_channels);
     reader_->read(samples);
     read_ += count;
@@ -137,7 +150,7 @@ class SoundFeeder : Immovable {
   std::uint64_t fed_serial_ = 0;
   std::shared_ptr<const MediaInfo> file_;
   int stream_ = 0;
-  std::unique_ptr<SoundReader> reader_;
+  std::unique_ptr<TrackReader> reader_;
   std::unique_ptr<TempoFilter> tempo_;
   Duration sought_{};          // the reader's last seek
   std::int64_t read_ = 0;      // the samples read since then

@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "core/audio/live_sound.hpp"
 #include "core/audio/sound_feeder.hpp"
+#include "core/base/interrupt_scope.hpp"
 
 namespace blitlens {
 namespace {
@@ -26,6 +28,7 @@ std::optional<int> default_track(const MediaInfo& file) {
 
 SoundPlayer::~SoundPlayer() {
   queue_->close();
+  stop_feeder_.request_stop();
   if (!feeder_.joinable()) {
     return;
   }
@@ -41,12 +44,15 @@ void SoundPlayer::set_volume(double volume) {
   queue_->set_gain(static_cast<float>(std::pow(std::clamp(volume, 0.0, 1.0), 3)));
 }
 
-void SoundPlayer::set_file(std::shared_ptr<const MediaInfo> file, bool keeps_track) {
+void SoundPlayer::set_file(std::shared_ptr<const MediaInfo> file, bool keeps_track,
+                           std::shared_ptr<const LiveSound> live) {
   const std::optional<int> before = stream_;
   stop();
   queue_->forget_track_problem();
   problems_.track.clear();
-  file_ = std::move(file);
+  // A new copy tells the feeder that the source is new, even if its description is not.
+  file_ = live ? std::make_shared<MediaInfo>(*file) : std::move(file);
+  live_ = std::move(live);
   stream_ = default_track(*file_);
   if (keeps_track && before) {
     choose_track(*before);
@@ -54,11 +60,16 @@ void SoundPlayer::set_file(std::shared_ptr<const MediaInfo> file, bool keeps_tra
 }
 
 void SoundPlayer::add_later_tracks(const SharedIndex& index) {
-  if (!file_ || audio_streams_of(*file_, index).size() == file_->audio_streams.size()) {
+  if (!file_ || (live_ ? live_->track_count() : audio_streams_of(*file_, index).size()) <=
+                    file_->audio_streams.size()) {
     return;
   }
   auto completed = std::make_shared<MediaInfo>(*file_);
-  completed->audio_streams = index->audio_streams;
+  if (live_) {
+    live_->add_later_tracks(completed->audio_streams);
+  } else {
+    completed->audio_streams = index->audio_streams;
+  }
   file_ = std::move(completed);
   stream_ = stream_ ? stream_ : default_track(*file_);
 }
@@ -84,7 +95,9 @@ void SoundPlayer::follow(const std::optional<SoundCue>& cue) {
   if (is_restart) {
     slipped_at_.reset();
   }
-  if (is_restart || !cue_) {
+  if (cue->is_real_time && live_) {
+    follow_real_time(*cue, is_restart);
+  } else if (is_restart || !cue_) {
     start(*cue, is_restart);
   } else {
     keep_in_step(*cue_, *cue);
@@ -94,7 +107,7 @@ void SoundPlayer::follow(const std::optional<SoundCue>& cue) {
 
 SoundStatus SoundPlayer::status() const {
   const std::string& problem = problems_.track.empty() ? problems_.device : problems_.track;
-  SoundStatus status{stream_, is_playing(), stream_ ? problem : ""};
+  SoundStatus status{stream_, is_playing(), stream_ ? problem : "", {}, file_};
   if (!problems_.device.empty()) {
     status.notices.push_back(fmt::format("Playing without sound: {}.", problems_.device));
   }
@@ -109,11 +122,14 @@ SoundStatus SoundPlayer::status() const {
 void SoundPlayer::start(SoundCue cue, bool holds_clock) {
   if (!feeder_.joinable()) {
     std::packaged_task<void()> task(
-        [queue = queue_, open_device = open_device_] { feed_sound(*queue, open_device); });
+        [queue = queue_, open_device = open_device_, token = stop_feeder_.get_token()] {
+          const InterruptScope scope(token);
+          feed_sound(*queue, open_device);
+        });
     feeder_end_ = task.get_future();
     feeder_ = std::thread(std::move(task));
   }
-  queue_->start({file_, stream_.value_or(0), cue}, holds_clock);
+  queue_->start({file_, stream_.value_or(0), cue, live_}, holds_clock);
   cue_ = std::move(cue);
 }
 
@@ -146,6 +162,41 @@ void SoundPlayer::keep_in_step(SoundCue& playing, const SoundCue& picture) {
     playing.index = picture.index;
     queue_->update(playing);
   }
+}
+
+/// Plays the sound with the picture, or as little after it as the packets' arrival and the device
+/// allow. Each move is a click, so the sound stays where it is while that is good enough.
+void SoundPlayer::follow_real_time(const SoundCue& picture, bool is_restart) {
+  constexpr Duration most_jitter = 500ms;
+  constexpr int smoothing = 16;
+  constexpr Duration margin = 25ms;
+  // The ear forgives late sound more readily than early sound.
+  constexpr Duration most_early = 40ms;
+  constexpr Duration most_late = 80ms;
+
+  const Duration error = picture.at - picture.time - picture_start_;
+  if (is_restart || !cue_ || abs(error) > most_jitter) {
+    picture_start_ += error;
+  } else if (picture.time != picture_time_) {
+    picture_start_ += error / smoothing;
+  }
+  picture_time_ = picture.time;
+
+  const std::optional<Clock::time_point> arrival =
+      live_->arrival_of_start(rank_of_track(*file_, stream_.value_or(0)));
+  if (!arrival) {
+    return;
+  }
+  const Clock::time_point earliest = *arrival + (now() - Clock::now()) + queue_->lead();
+  const Clock::time_point wanted = std::max(picture_start_, earliest + margin);
+  if (cue_ && cue_->is_real_time) {
+    const Clock::time_point playing = cue_->at - cue_->time;
+    if (playing >= std::max(earliest, wanted - most_early) && playing <= wanted + most_late) {
+      return;
+    }
+  }
+  const Clock::time_point at = now();
+  start({.time = at - wanted, .at = at, .is_real_time = true}, false);
 }
 
 /// Moves the sound to a picture that has slipped. If that happens again and again, as when decoding

@@ -20,6 +20,11 @@ constexpr Duration picture_latency = 15ms;
 
 }  // namespace
 
+int rank_of_track(const MediaInfo& info, int stream) {
+  const auto found = std::ranges::find(info.audio_streams, stream, &AudioStreamInfo::index);
+  return static_cast<int>(found - info.audio_streams.begin());
+}
+
 Clock::time_point SoundQueue::now() const {
   const std::scoped_lock lock(mutex_);
   return clock_.at(Clock::now());
@@ -65,6 +70,11 @@ bool SoundQueue::is_playing() const {
 Duration SoundQueue::device_silence() const {
   const std::scoped_lock lock(mutex_);
   return device_seen_at_ ? Clock::now() - *device_seen_at_ : Duration{};
+}
+
+Duration SoundQueue::lead() const {
+  const std::scoped_lock lock(mutex_);
+  return latency_ + buffer_length_ - picture_latency;
 }
 
 SoundQueue::Problems SoundQueue::problems() const {
@@ -149,8 +159,8 @@ void SoundQueue::fill(std::span<float> samples) {
   }
   device_seen_at_ = wall;
   const AVRational tick{1, rate_};
-  auto [start, jump] = clock_.advance(wall + latency_ - picture_latency,
-                                      from_ticks(std::ssize(samples) / playback_channels, tick));
+  buffer_length_ = from_ticks(std::ssize(samples) / playback_channels, tick);
+  auto [start, jump] = clock_.advance(wall + latency_ - picture_latency, buffer_length_);
   if (!run_) {
     return;
   }

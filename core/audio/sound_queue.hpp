@@ -13,6 +13,8 @@
 
 namespace blitlens {
 
+class LiveSound;
+
 /// The times between which playback repeats, counted from the first frame.
 struct TimeLoop {
   Duration start{};
@@ -29,6 +31,9 @@ struct SoundCue {
   double speed = 1;
   std::optional<TimeLoop> loop;  ///< empty until the file's end is known
   SharedIndex index;             ///< may be incomplete or null
+  /// The picture is shown as it arrives, so `at` jitters, and the picture cannot wait for the
+  /// sound.
+  bool is_real_time = false;
 
   /// The time that the picture would show at `clock` if it did not loop.
   Duration time_at(Clock::time_point clock) const {
@@ -41,7 +46,11 @@ struct SoundRun {
   std::shared_ptr<const MediaInfo> file;
   int stream = 0;
   SoundCue cue;
+  std::shared_ptr<const LiveSound> live;  ///< null for a file
 };
+
+/// The TrackId::rank of one of a source's audio streams.
+int rank_of_track(const MediaInfo& info, int stream);
 
 /// What the three threads of sound share. The player's thread says what to play, the feeder's
 /// thread decodes it a little ahead, and the device's thread takes the samples that are due by the
@@ -63,6 +72,8 @@ class SoundQueue : Immovable {
   bool is_playing() const;
   /// The time since the audio device last asked for samples, while it is open or being opened.
   Duration device_silence() const;
+  /// How long before its time on the audio clock a sample has to be queued.
+  Duration lead() const;
   /// Why the device or the track does not play. Each is empty if there is no such problem.
   struct Problems {
     std::string device;
@@ -116,6 +127,7 @@ class SoundQueue : Immovable {
 
   int rate_ = 0;  // 0 without a device
   Duration latency_{};
+  Duration buffer_length_{};
   std::optional<Clock::time_point> device_seen_at_;  // by the wall clock
 
   std::deque<float> samples_;

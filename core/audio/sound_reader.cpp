@@ -23,12 +23,6 @@ std::vector<AudioStreamInfo> of_the_video(std::vector<AudioStreamInfo> streams) 
 
 }  // namespace
 
-SoundFormat playback_format(int rate) {
-  SoundFormat format{AV_SAMPLE_FMT_FLT, rate};
-  av_channel_layout_default(&format.layout, playback_channels);
-  return format;
-}
-
 SoundReader::SoundReader(const MediaInfo& info, int stream, int rate, std::function<bool()> give_up)
     : input_(info.input), format_(playback_format(rate)), give_up_(std::move(give_up)) {
   input_.stream = info.stream;
@@ -64,13 +58,7 @@ void SoundReader::read(std::span<float> samples) {
     if (!block_) {
       continue;
     }
-    const std::int64_t from = std::max(block_->position, first);
-    if (const std::int64_t to = std::min(block_->end(), position_); from < to) {
-      const auto* decoded = reinterpret_cast<const float*>(block_->frame->data[0]);
-      std::copy_n(decoded + ((from - block_->position) * playback_channels),
-                  (to - from) * playback_channels,
-                  samples.begin() + ((from - first) * playback_channels));
-    }
+    copy_overlap(*block_, first, samples);
     has_decoded_ = true;
     if (block_->end() > position_) {
       return;
@@ -124,7 +112,6 @@ bool SoundReader::seek_packets(Duration time, Duration margin, const SharedIndex
 
 /// Gives the decoder more to do. False if the track has nothing more before this media time.
 bool SoundReader::decode_more(Duration until) {
-  constexpr int most_refusals = 50;
   const bool had_ended = has_ended_ && waiting_.empty();
   if (read_ahead(until)) {
     refusals_ += decoder_->send(waiting_.front()) ? 0 : 1;

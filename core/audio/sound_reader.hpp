@@ -4,28 +4,20 @@
 #include <functional>
 #include <span>
 
-#include "core/media/decode/sound_decoder.hpp"
+#include "core/audio/track_reader.hpp"
 #include "core/media/demux/packet_reader.hpp"
-#include "core/media/index/frame_index.hpp"
 
 namespace blitlens {
 
-/// The format of AudioDevice's samples.
-SoundFormat playback_format(int rate);
-
-/// Reads one audio track as an endless run of samples, with silence wherever the track has none.
-/// Its times count from the video's first frame, like Presentation::time. All calls block, and
-/// throw an Error if the track cannot be decoded or the file has changed.
-class SoundReader : Immovable {
+/// Reads an audio track of a file. It throws an Error if the file has changed.
+class SoundReader final : public TrackReader {
  public:
   /// `stream` is the index of one of `info.audio_streams`. `give_up` is polled between packets.
   /// After it has returned true, the samples are unspecified until the next seek.
   SoundReader(const MediaInfo& info, int stream, int rate, std::function<bool()> give_up);
 
-  /// Call before the first read. The index may be incomplete or null, which only makes seeking
-  /// slower.
-  void seek(Duration time, const SharedIndex& index);
-  void read(std::span<float> samples);
+  void seek(Duration time, const SharedIndex& index) override;
+  void read(std::span<float> samples) override;
 
  private:
   Duration origin(const SharedIndex& index);

@@ -125,10 +125,9 @@ QList<InfoRow> memory_rows(const FrameMetadata& frame, const CacheReport& cache)
 
 QList<InfoRow> audio_rows(const PlaybackStatus& status) {
   QList<InfoRow> rows;
-  if (const std::shared_ptr<const MediaInfo>& info = status.source.info) {
-    const auto& streams = audio_streams_of(*info, status.source.partial_index);
-    for (const AudioStreamInfo& stream : streams) {
-      const bool is_chosen = streams.size() > 1 && stream.index == status.sound.stream;
+  if (const std::shared_ptr<const MediaInfo>& info = status.sound.file) {
+    for (const AudioStreamInfo& stream : info->audio_streams) {
+      const bool is_chosen = info->audio_streams.size() > 1 && stream.index == status.sound.stream;
       rows.append({"Audio", to_qt(describe(stream)).simplified() + (is_chosen ? " (chosen)" : "")});
     }
   }

@@ -25,7 +25,8 @@ SoundMenu::SoundMenu(const Actions& actions, PlayerLink& link, const Preferences
   addSeparator();
   tracks_ = new ChoiceMenu<int>("&Track", *this, [this] {
     link_->post(&Playback::choose_sound_track, tracks_->value());
-    const auto track = std::ranges::find(listed_, tracks_->value(), &AudioStreamInfo::index);
+    const auto track =
+        std::ranges::find(listed_->audio_streams, tracks_->value(), &AudioStreamInfo::index);
     emit changed("Audio stream " + to_qt(describe(*track)).simplified());
   });
   tracks_->setEnabled(false);
@@ -118,14 +119,9 @@ void SoundMenu::update_tooltip() {
 
 void SoundMenu::update_from(const PlaybackStatus& status) {
   follow_notices(status.sound.notices);
-  if (!status.source.info) {
-    return;
-  }
-  const auto& streams = audio_streams_of(*status.source.info, status.source.partial_index);
-  const bool has_new_tracks = status.source.info != file_ || streams.size() != listed_.size();
+  const bool has_new_tracks = status.sound.file && status.sound.file != listed_;
   if (has_new_tracks) {
-    file_ = status.source.info;
-    listed_ = streams;
+    listed_ = status.sound.file;
     list_tracks();
   }
   if (has_new_tracks || status.sound.stream != shown_.stream ||
@@ -154,7 +150,7 @@ void SoundMenu::follow_notices(const std::vector<std::string>& notices) {
 void SoundMenu::list_tracks() {
   tracks_->remove_all();
   int playable = 0;
-  for (const AudioStreamInfo& stream : listed_) {
+  for (const AudioStreamInfo& stream : listed_->audio_streams) {
     tracks_->add(to_qt(describe(stream)).replace("&", "&&").simplified(), stream.index)
         ->setEnabled(stream.goes_with_video);
     playable += stream.goes_with_video ? 1 : 0;

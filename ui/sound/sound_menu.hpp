@@ -43,8 +43,7 @@ class SoundMenu : public QMenu {
   QWidget* control_;
   QSlider* slider_;
   ChoiceMenu<int>* tracks_ = nullptr;
-  std::shared_ptr<const MediaInfo> file_;
-  std::vector<AudioStreamInfo> listed_;  // the file's tracks
+  std::shared_ptr<const MediaInfo> listed_;  // the source whose tracks the menu lists
   SoundStatus shown_;
   std::vector<std::string> notices_;
 };

@@ -45,7 +45,7 @@ ExportSource export_source(const PlaybackStatus& status, const Settings& setting
   ExportSource source{setup, frame.presentation.orientation.upright(frame.source.size)};
   source.display = screen.display();
   source.index = status.source.index;
-  source.has_sound = !audio_streams_of(*status.source.info, status.source.partial_index).empty();
+  source.has_sound = status.sound.stream.has_value();
   return source;
 }
 
