@@ -5,6 +5,7 @@
 
 #include "core/base/device_call.hpp"
 #include "core/base/error.hpp"
+#include "core/base/interrupt_scope.hpp"
 
 namespace blitlens {
 namespace {
@@ -121,6 +122,7 @@ std::optional<std::string> FileSource::take_failure() {
 }
 
 void FileSource::decode_loop(const std::stop_token& stop, int number) {
+  const InterruptScope scope(stop);
   std::optional<SourceDecoder> decoder;
   const auto is_unneeded = [&] {
     return decoder && number > 0 && !queue_.may_decode_in_parallel();

@@ -11,6 +11,8 @@
 
 namespace blitlens {
 
+class LiveTap;
+
 /// What is known so far about a file or a live source that is being played.
 struct SourceStatus {
   std::shared_ptr<const MediaInfo> info;
@@ -22,6 +24,7 @@ struct SourceStatus {
   Damage damage;
   SharedIndex partial_index;       ///< as much of the index as there is; may be null
   std::optional<LiveStatus> live;  ///< empty for a file
+  std::shared_ptr<LiveTap> tap;    ///< for recording a live source; null for a file
 };
 
 /// Delivers frames that are produced in the background. The methods are thread-safe, and never wait

@@ -5,11 +5,15 @@
 #include <stop_token>
 
 #include "core/backends/common/device_choice.hpp"
-#include "core/media/index/frame_reader.hpp"
+#include "core/image/frame.hpp"
+#include "core/media/decode/decoder_options.hpp"
 #include "core/media/io/damage.hpp"
+#include "core/media/io/media_info.hpp"
 #include "core/source/live/live_status.hpp"
 
 namespace blitlens {
+
+class LiveTap;
 
 /// How the consumer wants its frames.
 struct ProducerSetup {
@@ -34,8 +38,8 @@ struct ProducerStatus {
   Damage damage;
 };
 
-/// Where a LiveSource's frames come from: the decoder of a live input, or another process. All
-/// calls come from the LiveSource's own thread.
+/// Where a LiveSource's frames come from: the decoder of a live input, or another process. Unless
+/// noted, the calls come from one thread at a time.
 class FrameProducer : Immovable {
  public:
   virtual ~FrameProducer() = default;
@@ -58,6 +62,16 @@ class FrameProducer : Immovable {
 
   /// Read after each `next`.
   virtual ProducerStatus status() const = 0;
+
+  /// Stops reading. `next` gives what has already arrived, and then ends. Thread-safe.
+  virtual void finish() {}
+  /// Lets go of all memory of the last setup's devices and pool. `configure` follows.
+  virtual void release_devices() {}
+  /// A producer that takes over the connection, and shares nothing on a device with this one, whose
+  /// thread may be held up by a stuck kernel. Null if there is none. Thread-safe.
+  virtual std::shared_ptr<FrameProducer> successor() { return nullptr; }
+  /// Null if there is no better way to tap this producer than to copy its frames.
+  virtual std::shared_ptr<LiveTap> tap() { return nullptr; }
 };
 
 }  // namespace blitlens

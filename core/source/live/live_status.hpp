@@ -30,6 +30,8 @@ struct LiveStatus {
   /// How much the intervals between arrivals differ from those between timestamps, smoothed as in
   /// RFC 3550. Zero unless `is_real_time`.
   Duration jitter{};
+  Duration newest_time{};      ///< Presentation::time of the newest frame
+  bool has_timed_out = false;  ///< it has ended because nothing arrived in time
 
   bool operator==(const LiveStatus&) const = default;
 };

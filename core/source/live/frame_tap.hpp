@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "core/source/live/live_tap.hpp"
+
+namespace blitlens {
+
+/// The tap of a source that has no packets, such as another process. It hands on copies of the
+/// frames. The source never waits, so a reader that is 512 MiB behind loses frames.
+class FrameTap final : public LiveTap {
+ public:
+  std::shared_ptr<FrameProducer> open(StreamOptions options) override;
+
+  // Called by the source.
+  bool has_readers() const;
+  /// `frame` must be fit to be held for any time.
+  void add(const ProducedFrame& frame, const ProducerStatus& status);
+  void close();
+
+ private:
+  class Reader;
+
+  mutable std::mutex mutex_;  // guards the fields below
+  std::vector<std::weak_ptr<Reader>> readers_;
+  bool is_closed_ = false;
+};
+
+}  // namespace blitlens
