@@ -1,13 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <future>
 #include <memory>
 #include <optional>
+#include <thread>
 
+#include "core/media/io/input_kind.hpp"
 #include "core/source/frame_source.hpp"
 #include "core/source/live/frame_producer.hpp"
 
 namespace blitlens {
+
+class LiveSound;
+class LiveSource;
 
 struct OpenRequest {
   Input input;
@@ -22,14 +29,40 @@ struct OpenRequest {
   std::shared_ptr<FrameProducer> producer;
 };
 
-/// A file that is being opened, until it has delivered the frame to start at.
+/// Finds out on a thread of its own what kind of input a URL is, because that may take a server's
+/// answer.
+class KindLookup : Immovable {
+ public:
+  /// `on_done` is called on that thread.
+  KindLookup(const Input& input, std::function<void()> on_done);
+
+  bool is_done() const;
+  /// Call it once, when it is done. Throws an Error that names the input.
+  InputKind take() { return kind_.get(); }
+
+ private:
+  std::future<InputKind> kind_;
+  std::jthread thread_;
+};
+
+/// What a live source has besides its FrameSource. All null for a file.
+struct LiveParts {
+  LiveSource* source = nullptr;
+  const FrameProducer* given_producer = nullptr;  ///< see OpenRequest::producer
+  std::shared_ptr<LiveSound> sound;
+  std::optional<InputKind> kind;  ///< empty for a given producer
+};
+
+/// A file or live source that is being opened, until it has delivered the frame to start at.
 struct Opening {
-  std::unique_ptr<FrameSource> file_source;
+  std::unique_ptr<FrameSource> source;  ///< null while `lookup` is at work
   OpenRequest request;
   bool is_resumed = false;  ///< reopening the same video, which keeps its loop and direction
-  Neighbours neighbours;    ///< the frames that the file source was first asked to attach
+  Neighbours neighbours;    ///< the frames that the source was first asked to attach
   std::optional<FrameNumber> seek_target;  ///< a seek requested while reopening
   std::optional<Frame> before_time;        ///< the latest frame that begins by `request.time`
+  std::unique_ptr<KindLookup> lookup;
+  LiveParts live;
 
   /// The frame to start at, once it has been decoded. Does not block.
   std::optional<Frame> take_first_frame();

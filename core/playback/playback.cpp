@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/source/live/live_source.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -14,6 +16,8 @@ constexpr Duration seek_timeout = 150ms;
 /// How often to poll for timings that the GPU has not delivered yet.
 constexpr Duration collect_interval = 4ms;
 constexpr Duration probe_interval = 100ms;  // between pixel probe readings while playing
+/// How often to look whether the window has drawn a frame, while playback warms up.
+constexpr Duration draw_poll_interval = 1ms;
 /// How long the sound plays on when the next frame has not been decoded in time.
 constexpr Duration longest_sound_alone = 150ms;
 
@@ -27,8 +31,8 @@ Playback::Playback(Pipeline& pipeline, Hooks hooks)
 
 void Playback::limit_cache(CacheSize bytes) {
   cache_bytes_ = bytes;
-  if (file_.file_source) {
-    file_.file_source->limit_cache(bytes);
+  if (file_.source) {
+    file_.source->limit_cache(bytes);
   }
 }
 
@@ -36,7 +40,7 @@ void Playback::set_playing(bool playing) {
   if (opening_) {
     opening_->request.paused = !playing;
   }
-  if (file_.file_source && playing != status_.is_playing) {
+  if (file_.source && playing != status_.is_playing) {
     status_.is_playing = playing;
     file_.steps_back = pacer_.pace().is_backward;
     current_.select_field(false);  // a paused frame is the same picture however it was reached
@@ -55,12 +59,12 @@ void Playback::set_speed(double speed) {
 }
 
 void Playback::set_backward(bool backward) {
-  pacer_.set_pace({pacer_.pace().speed, backward});
+  pacer_.set_pace({pacer_.pace().speed, backward && file_.live.source == nullptr});
   restart_pacer();
 }
 
 void Playback::set_loop(std::optional<FrameRange> loop) {
-  status_.loop = loop;
+  status_.loop = file_.live.source == nullptr ? loop : std::nullopt;
 }
 
 void Playback::loop_from_here() {
@@ -76,12 +80,25 @@ void Playback::loop_to_here() {
 void Playback::seek(FrameNumber number) {
   const auto& index = status_.source.index;
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
-  const FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
+  FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
+  if (opening_ && opening_->is_resumed && opening_->live.source != nullptr) {
+    opening_.reset();  // the file was about to be followed from its end
+  }
   if (opening_ && opening_->is_resumed) {
     opening_->seek_target = target;
   }
+  if (is_following() && !opening_ && target < position() && !file_.source->has(target)) {
+    stop_following(target);
+    return;
+  }
+  if (is_real_time()) {
+    set_playing(false);  // or the next frame would replace the one sought
+  }
+  if (file_.source) {
+    target = file_.source->nearest_reachable(target);
+  }
   file_.steps_back = false;
-  if (file_.file_source && target != position()) {
+  if (file_.source && target != position()) {
     file_.seek = Seek{target, false, file_.seek ? file_.seek->started_at : std::nullopt};
   }
 }
@@ -103,12 +120,15 @@ Clock::time_point Playback::advance() {
   const bool is_new_file = adopt_opened_file();
 
   Clock::time_point next_work = never;
-  if (file_.file_source) {
+  if (file_.source) {
     set_order();
     if (is_new_file) {
       next_work = Clock::now();  // show the new file's first frame before taking another
     } else if (file_.seek) {
       next_work = advance_seek(*file_.seek);
+    } else if (file_.live.source != nullptr &&
+               (!current_.get() || (status_.is_playing && is_real_time()))) {
+      next_work = advance_real_time();
     } else if (status_.is_playing) {
       next_work = advance_play();
     }
@@ -123,7 +143,7 @@ Clock::time_point Playback::advance() {
       next_work = Clock::now();
     }
   }
-  if (file_.file_source) {
+  if (file_.source) {
     poll_source_status();
   }
   if (*is_busy || policy_.is_compiling()) {
@@ -144,6 +164,11 @@ PlaybackStatus Playback::status() const {
   status.histogram = pipeline_->histogram();
   status.overlap = policy_.settings().overlap;
   status.is_opening = opening_.has_value();
+  if (opening_ && opening_->live.source != nullptr && !opening_->is_resumed) {
+    status.opening_live = opening_->source->source().live;
+  }
+  status.dropped += status.source.live ? status.source.live->dropped : 0;
+  status.start_delay = file_.warm_up.waited();
   status.kernels = policy_.kernels();
   status.is_seeking = file_.seek.has_value();
   status.has_stuck_kernel = pipeline_->kernel_monitor().is_stuck();
@@ -156,8 +181,11 @@ FrameNumber Playback::position() const {
   if (file_.seek) {
     return file_.seek->target;
   }
-  if (opening_ && !file_.file_source) {
+  if (opening_ && !file_.source) {
     return opening_->seek_target.value_or(opening_->request.frame);
+  }
+  if (!current && file_.live.source != nullptr) {
+    return std::max<FrameNumber>(file_.live.source->position(), 0);
   }
   return current ? current->presentation.number : 0;
 }
@@ -182,7 +210,8 @@ Clock::time_point Playback::wall_time_of(Clock::time_point due) const {
 
 Clock::time_point Playback::update_sound() {
   sound_.add_later_tracks(status_.source.partial_index);
-  if (!file_.file_source || !status_.is_playing || file_.seek || pacer_.pace().is_backward) {
+  if (!file_.source || !status_.is_playing || file_.seek || pacer_.pace().is_backward ||
+      !(file_.warm_up.has_started() || is_real_time())) {
     sound_.follow(std::nullopt);
     return never;
   }
@@ -190,6 +219,12 @@ Clock::time_point Playback::update_sound() {
                .at = pacer_.last_due(),
                .speed = pacer_.pace().speed,
                .index = status_.source.partial_index};
+  if (is_real_time()) {
+    cue.speed = 1;
+    cue.is_real_time = true;
+    sound_.follow(cue);
+    return never;
+  }
   bool is_one_frame = false;
   if (const SharedIndex& index = status_.source.index; index && index->count() > 0) {
     const FrameRange frames = PlaybackOrder{.loop = status_.loop}.range(index->count());
@@ -197,7 +232,7 @@ Clock::time_point Playback::update_sound() {
     cue.loop = {index->time_of(frames.first), index->time_of(frames.last + 1)};
   }
   const Clock::time_point stall =
-      file_.file_source->peek() ? never : pacer_.last_end() + longest_sound_alone;
+      file_.source->peek() ? never : pacer_.last_end() + longest_sound_alone;
   const bool is_running = !is_one_frame && sound_.now() < stall;
   sound_.follow(is_running ? std::optional(cue) : std::nullopt);
   return is_running ? wall_time_of(stall) : never;
@@ -213,7 +248,7 @@ void Playback::set_order() {
   order.neighbours = policy_.settings().neighbours();
   if (file_.order != order) {
     file_.order = order;
-    file_.file_source->set_order(order);
+    file_.source->set_order(order);
   }
   // When a temporal filter or the deinterlacer is first enabled, seek to fetch the neighbouring
   // frames. This is tried only once, because they may not be decodable.
@@ -232,12 +267,12 @@ bool Playback::lacks_neighbours() const {
 Clock::time_point Playback::advance_seek(Seek& seek) {
   const auto now = Clock::now();
   if (!seek.is_sent && (!seek.started_at || now >= *seek.started_at + seek_timeout ||
-                        file_.file_source->has(seek.target))) {
-    file_.file_source->seek(seek.target);
+                        file_.source->has(seek.target))) {
+    file_.source->seek(seek.target);
     seek.is_sent = true;
     seek.started_at = now;
   }
-  if (std::optional<Frame> frame = file_.file_source->take()) {
+  if (std::optional<Frame> frame = file_.source->take()) {
     seek.started_at.reset();
     file_.reached_by_playing = false;
     if (seek.is_sent || frame->presentation.number == seek.target) {
@@ -258,30 +293,70 @@ std::optional<Clock::time_point> Playback::other_field_due() const {
 }
 
 Clock::time_point Playback::next_picture_due() const {
-  const std::optional<Presentation> next = file_.file_source->peek();
+  const std::optional<Presentation> next = file_.source->peek();
   return wall_time_of(other_field_due().value_or(next ? pacer_.due(*next) : never));
 }
 
+std::optional<Clock::time_point> Playback::wait_for_start() {
+  if (file_.warm_up.has_started()) {
+    return std::nullopt;
+  }
+  const bool is_still = file_.source->count() == 1;
+  if (!is_still && !file_.source->peek()) {
+    return file_.live.source != nullptr ? file_.live.source->end_of_wait() : never;
+  }
+  file_.warm_up.start_if_ready(is_still || !pipeline_->swapchain().has_new(), Clock::now());
+  if (!file_.warm_up.has_started()) {
+    return Clock::now() + draw_poll_interval;
+  }
+  restart_pacer();
+  return std::nullopt;
+}
+
+bool Playback::is_warming_up() const {
+  // As in `resume_after_delay`, sound that is playing is not interrupted.
+  return file_.warm_up.is_on(Clock::now(), is_probing_) && !sound_.is_playing() &&
+         pacer_.pace().speed <= 1 && !pacer_.pace().is_backward;
+}
+
 Clock::time_point Playback::advance_play() {
+  if (follow_if_growing()) {
+    return never;
+  }
+  if (const std::optional<Clock::time_point> retry = wait_for_start()) {
+    return *retry;
+  }
   if (const std::optional<Clock::time_point> due = other_field_due()) {
     const auto now = sound_.now();
     if (now < *due) {
       return wall_time_of(*due);
     }
-    const std::optional<Presentation> next = file_.file_source->peek();
+    const std::optional<Presentation> next = file_.source->peek();
     if (!next || now < pacer_.due(*next) || pacer_.pace().speed == Pace::unpaced) {
       current_.select_field(!pacer_.pace().is_backward);
       return Clock::now();
     }
   }
-  while (const std::optional<Presentation> next = file_.file_source->peek()) {
+  while (const std::optional<Presentation> next = file_.source->peek()) {
     const auto now = sound_.now();
-    if (const auto due = pacer_.due(*next); now < due) {
+    const Clock::time_point due = pacer_.due(*next);
+    if (now < due) {
       return wall_time_of(due);
     }
-    std::optional<Frame> frame = file_.file_source->take();
-    const bool can_catch_up = file_.file_source->can_catch_up(pacer_.pace().speed);
-    if (frame && pacer_.pass(*next, now, can_catch_up) == Pacer::Decision::show) {
+    const bool waits = is_warming_up();
+    if (waits && is_window_visible_ && pipeline_->swapchain().has_new() &&
+        now - due < WarmUp::longest_wait) {
+      return Clock::now() + draw_poll_interval;  // the window has yet to draw the last frame
+    }
+    std::optional<Frame> frame = file_.source->take();
+    if (!frame) {
+      break;
+    }
+    const bool can_catch_up = !waits && file_.source->can_catch_up(pacer_.pace().speed);
+    if (pacer_.pass(frame->presentation, now, can_catch_up) == Pacer::Decision::show) {
+      if (waits) {
+        file_.warm_up.note_frame(pacer_.last_due() - due);
+      }
       frame->is_second_field =
           pacer_.pace().is_backward && policy_.settings().deinterlace == Deinterlace::field;
       show(std::move(*frame));
@@ -290,28 +365,34 @@ Clock::time_point Playback::advance_play() {
     }
     ++status_.dropped;
   }
-  return never;
+  return file_.live.source != nullptr ? file_.live.source->end_of_wait() : never;
 }
 
 void Playback::show(Frame frame) {
-  if (const std::optional<std::string> why = why_too_large(frame, status_.source.info->input)) {
+  const std::optional<std::string> why = why_too_large(frame, status_.source.info->input);
+  if (!why) {
+    file_.had_nvdec = file_.had_nvdec || frame.memory() == Memory::cuda;
+    current_.set(std::move(frame));
+  } else if (file_.live.source == nullptr) {
     hooks_.notify(*why);
     status_.is_playing = false;
-  } else {
-    current_.set(std::move(frame));
+  } else if (!file_.has_shown_oversize) {  // a live source goes on, since a later frame may fit
+    hooks_.notify(*why);
+    file_.has_shown_oversize = true;
   }
 }
 
 bool Playback::render() {
   // Keep the old picture on screen until the seek delivers the frames needed to render the right
   // one.
-  if (!file_.file_source || (file_.seek && (file_.seek->holds_picture || lacks_neighbours()))) {
+  if (!file_.source || (file_.seek && (file_.seek->holds_picture || lacks_neighbours()))) {
     return pipeline_->collect();
   }
   // Wait for this frame only until the next is due. Starting the next frame then lets the two
   // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
-  if (current_.render_by(is_running ? next_picture_due() : never)) {
+  const bool overlaps = is_running && file_.warm_up.has_started() && !is_warming_up() && !is_real_time();
+  if (current_.render_by(overlaps ? next_picture_due() : never)) {
     resume_after_delay();
   }
   current_.update_reading(is_running ? probe_interval : Duration{});

@@ -10,10 +10,13 @@
 
 #include "core/audio/sound_player.hpp"
 #include "core/playback/fallback_policy.hpp"
+#include "core/playback/latency_meter.hpp"
 #include "core/playback/opening.hpp"
 #include "core/playback/pacer.hpp"
+#include "core/playback/warm_up.hpp"
 #include "core/source/decoder_choice.hpp"
 #include "core/source/frame_source.hpp"
+#include "core/source/live/captured_frames.hpp"
 
 namespace blitlens {
 
@@ -35,6 +38,8 @@ struct PlaybackStatus {
   bool is_seeking = false;
   bool has_stuck_kernel = false;  ///< if so, only CPU strategies can be used
   std::int64_t dropped = 0;       ///< frames of this file that were late or never shown in playback
+  /// How long the clock has waited for late frames at the start, instead of dropping them.
+  Duration start_delay{};
   /// For a real-time source, the recent median time from a frame's arrival until it was drawn.
   std::optional<Duration> latency;
   /// The state of a live source that is being opened, which may wait for its first frame for ever.
@@ -57,15 +62,20 @@ class Playback : Immovable {
     /// Called, after `notify`, when a request given to `open` has failed. A request that a newer
     /// one replaces does not fail. May be empty.
     std::function<void(const OpenRequest&, const std::string& why)> open_failed;
+    /// Is told when each real-time frame arrived. May be null.
+    LatencyMeter* latency = nullptr;
   };
 
   Playback(Pipeline& pipeline, Hooks hooks);
 
-  /// Starts opening a file. The current file keeps playing until the new file delivers a frame, and
-  /// stays open if the new file fails.
+  /// Starts opening a file or a live source. The current one keeps playing until the new one
+  /// delivers a frame, and stays open if the new one fails. Opening the live source that is running
+  /// connects again, unless it is a pipe or a given producer, which simply goes on.
   void open(OpenRequest request);
-  /// Reopens the file at the same frame. Even DecoderChoice::nvdec falls back to software here,
-  /// with a notice.
+  /// Gives up the request that is being opened, without reporting a failure.
+  void cancel_opening();
+  /// Reopens the file at the same frame, or gives a live source a new decoder. Even
+  /// DecoderChoice::nvdec falls back to software here, with a notice.
   void choose_decoder(DecoderChoice choice);
   /// Reopens the file at the same frame on the new devices, and tests every strategy again.
   void choose_devices(const DeviceChoice& devices);
@@ -96,7 +106,10 @@ class Playback : Immovable {
   /// Says whether the window is visible. While it is hidden, frames that it never draws are not
   /// counted as dropped.
   void set_window_visible(bool visible) { is_window_visible_ = visible; }
-  /// Requests a frame. A number outside the file is clamped to the first or last frame.
+  /// Says whether the capability probe is running, which holds up the GPU's driver; see WarmUp.
+  void set_probing(bool is_probing) { is_probing_ = is_probing; }
+  /// Requests a frame. A number outside the file is clamped to the first or last frame. A live
+  /// source goes to the nearest frame in its cache, and pauses there if it is in real time.
   void seek(FrameNumber number);
   /// Pauses, and moves by `frames` from the target of the last seek or step, even if that has not
   /// been reached yet.
@@ -109,33 +122,46 @@ class Playback : Immovable {
   /// The target of the pending seek or step, or else the current frame's number.
   FrameNumber position() const;
   PlaybackStatus status() const;
+  /// The frames of a live source up to the one on screen, for a race. Null for a file, or if no
+  /// frame is in memory.
+  std::shared_ptr<const CapturedFrames> capture() const;
 
  private:
   struct Seek {
     FrameNumber target = 0;
-    bool is_sent = false;  ///< passed to the file source
-    /// When the file source began the seek that it is working on.
+    bool is_sent = false;  ///< passed to the source
+    /// When the source began the seek that it is working on.
     std::optional<Clock::time_point> started_at;
     bool holds_picture = false;  ///< do not render the current frame during this seek
   };
-  /// The state that is reset whenever a file is opened.
+  /// The state that is reset whenever a file or live source is opened.
   struct File {
-    std::unique_ptr<FrameSource> file_source;
+    std::unique_ptr<FrameSource> source;
     Neighbours neighbours;               ///< the frames that the settings last needed attached
-    std::optional<PlaybackOrder> order;  ///< the order last sent to the file source
+    std::optional<PlaybackOrder> order;  ///< the order last sent to the source
     bool steps_back = false;             ///< the user is stepping backwards while paused
     std::optional<Seek> seek;
     bool reached_by_playing = false;  ///< the current frame was reached by playing, not by a seek
     bool had_nvdec = false;           ///< if so, the cache may hold NVDEC's frames
     std::string damage;               ///< the last description of damage shown to the user
+    LiveParts live;
+    bool may_be_followed = true;  ///< false once following it has brought no frame
+    WarmUp warm_up;
+    bool has_shown_oversize = false;  ///< the user knows that live frames are too large
   };
 
   // These are in playback_files.cpp.
+  DecoderOptions wanted_decoder();
   void begin_opening(OpenRequest request, bool is_resumed);
-  /// Describes how to reopen the file that is open or being opened. The result has no file source.
+  void start_source(Opening& opening, std::optional<InputKind> kind);
+  /// Gives the opening its source once its kind is known. Returns whether it has one.
+  bool finish_lookup(Opening& opening);
+  /// Describes how to reopen the file that is open or being opened. The result has no source. Empty
+  /// for a live source.
   std::optional<Opening> opening_to_resume() const;
   void reopen();
   /// Closes the file immediately to release its frames, calls `while_closed`, and reopens the file.
+  /// A live source lets go of its frames and its decoder, and stays connected.
   void close_and_reopen(const std::function<void()>& while_closed);
   /// Switches to the file being opened once it has delivered a frame. Returns true if it switched.
   bool adopt_opened_file();
@@ -145,6 +171,28 @@ class Playback : Immovable {
   void poll_source_status();
   void recover_from_timeout(const KernelTimeout& timeout);
   void fall_back_to_software(const std::string& why);
+
+  // These are in playback_live.cpp.
+  /// Handles a request for the live source that is already running or being opened. Returns true if
+  /// that source goes on, and so there is nothing to open.
+  bool continue_live_source(const OpenRequest& request);
+  ProducerSetup producer_setup(const LiveParts& live);
+  void start_live_source(Opening& opening, const std::optional<Presentation>& after);
+  /// Those of the source that is open and of the one that is being opened.
+  std::vector<LiveParts*> live_parts();
+  void restart_live_sources();
+  void replace_stuck_live_source(std::unique_ptr<FrameSource>& source, LiveParts& live);
+  bool is_real_time() const;
+  Clock::time_point advance_real_time();
+  /// Tells the latency meter about the frame that was just taken.
+  void note_arrival(const Frame& frame) const;
+  /// At the end of a file that is still being written, goes on with it as a live source. Returns
+  /// true if playback has to wait for that.
+  bool follow_if_growing();
+  bool is_following() const { return file_.live.kind == InputKind::growing_file; }
+  /// Opens the file that is being followed as an ordinary file again.
+  void stop_following(FrameNumber frame);
+  void poll_live_status(SourceStatus& source);
 
   void restart_pacer();
   /// Carries on after this thread has been busy, as with probing a strategy.
@@ -157,6 +205,10 @@ class Playback : Immovable {
   /// Whether the settings need neighbouring frames that the current frame came without.
   bool lacks_neighbours() const;
   Clock::time_point advance_seek(Seek& seek);
+  /// Starts the clock once all is ready. Returns when to try again, or empty if the clock runs.
+  std::optional<Clock::time_point> wait_for_start();
+  /// Whether the clock waits for a late frame, instead of dropping it.
+  bool is_warming_up() const;
   Clock::time_point advance_play();
   /// When the current frame's other field is due, by the pacer's clock. Empty if no field is
   /// waiting to be shown.
@@ -179,10 +231,11 @@ class Playback : Immovable {
   std::optional<std::string> nvdec_failure_;
   CacheSize cache_bytes_;
   bool is_window_visible_ = true;
+  bool is_probing_ = false;
   std::int64_t unshown_ = 0;  // the last value read from Pipeline::unshown
 
   std::optional<Opening> opening_;
-  File file_;  // has no file source until a file has opened
+  File file_;  // has no source until a file has opened
   SoundPlayer sound_;
   Pacer pacer_;  // follows the clock of `sound_`
 };

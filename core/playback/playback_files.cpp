@@ -5,8 +5,10 @@
 
 #include "core/base/frame_or_time.hpp"
 #include "core/base/path_in_errors.hpp"
+#include "core/media/io/url.hpp"
 #include "core/playback/playback.hpp"
 #include "core/source/file_source.hpp"
+#include "core/source/live/live_source.hpp"
 
 namespace blitlens {
 namespace {
@@ -19,9 +21,19 @@ bool asks_for_later(const OpenRequest& request, const Presentation& first) {
 }  // namespace
 
 void Playback::open(OpenRequest request) {
-  nvdec_failure_.reset();
   policy_.retry_if_all_failed();
-  begin_opening(std::move(request), false);
+  const bool goes_on = continue_live_source(request);
+  if (!goes_on) {
+    nvdec_failure_.reset();
+    begin_opening(std::move(request), false);
+  }
+}
+
+void Playback::cancel_opening() {
+  if (opening_ && !opening_->is_resumed) {
+    opening_.reset();
+    status_.is_playing = status_.is_playing && file_.source;
+  }
 }
 
 void Playback::choose_decoder(DecoderChoice choice) {
@@ -45,7 +57,7 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   close_and_reopen([&] { policy_.move_to(devices); });  // NVDEC's frames are on the old device
 }
 
-void Playback::begin_opening(OpenRequest request, bool is_resumed) {
+DecoderOptions Playback::wanted_decoder() {
   if (pipeline_->kernel_monitor().is_stuck()) {
     nvdec_failure_ = "a kernel that cannot be stopped occupies the device";
   }
@@ -53,38 +65,83 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
   DecoderOptions decoder =
       pipeline_->decoder_options(is_software ? DecoderChoice::software : DecoderChoice::automatic);
   decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
+  return decoder;
+}
+
+void Playback::begin_opening(OpenRequest request, bool is_resumed) {
+  opening_.reset();  // it may hold the camera or the port that is wanted
+  Opening opening{nullptr, std::move(request), is_resumed};
+  const Input& input = opening.request.input;
+  if (opening.request.producer) {
+    start_source(opening, std::nullopt);
+  } else if (is_url(input.path)) {
+    opening.lookup = std::make_unique<KindLookup>(input, hooks_.wake);
+  } else {
+    start_source(opening, kind_of(input));
+  }
+  opening_ = std::move(opening);
+}
+
+/// `kind` is empty for a given producer.
+void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
+  const OpenRequest& request = opening.request;
+  opening.neighbours = policy_.settings().neighbours();
+  if (!kind || is_live(*kind)) {
+    opening.live.kind = kind;
+    start_live_source(opening, std::nullopt);
+    return;
+  }
   const FileSource::Start start{
       .frame = request.time ? 0 : std::clamp<FrameNumber>(request.frame, 0, beyond_any_end),
-      .order = {.wraps = false, .neighbours = policy_.settings().neighbours()},
+      .order = {.wraps = false, .neighbours = opening.neighbours},
       .cache_bytes = cache_bytes_,
       .builds_index = true};
-  auto file_source = std::make_unique<FileSource>(request.input, decoder, start, hooks_.wake);
-  opening_ = {std::move(file_source), std::move(request), is_resumed, start.order.neighbours};
+  opening.source = std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
+}
+
+bool Playback::finish_lookup(Opening& opening) {
+  if (opening.lookup && opening.lookup->is_done()) {
+    start_source(opening, std::exchange(opening.lookup, nullptr)->take());
+  }
+  return opening.source != nullptr;
 }
 
 std::optional<Opening> Playback::opening_to_resume() const {
-  if (opening_) {
+  if (opening_ && opening_->live.source == nullptr) {
     OpenRequest request = opening_->request;
     request.frame = opening_->seek_target.value_or(request.frame);
     return Opening{nullptr, request, opening_->is_resumed};
   }
-  if (!file_.file_source) {
+  if (opening_ || !file_.source || file_.live.source != nullptr) {
     return std::nullopt;
   }
   return Opening{nullptr, {status_.source.info->input, position(), !status_.is_playing}, true};
 }
 
 void Playback::reopen() {
+  restart_live_sources();
   if (const std::optional<Opening> again = opening_to_resume()) {
     begin_opening(again->request, again->is_resumed);
   }
 }
 
 void Playback::close_and_reopen(const std::function<void()>& while_closed) {
+  if (opening_ && opening_->is_resumed && opening_->live.source != nullptr) {
+    opening_.reset();  // the file is reopened, and followed after that
+  }
   const std::optional<Opening> again = opening_to_resume();
-  opening_.reset();
-  file_ = {};
+  if (again) {
+    opening_.reset();
+  }
+  if (file_.live.source == nullptr) {
+    file_ = {};
+  }
+  for (const LiveParts* live : live_parts()) {
+    live->source->release_devices();
+  }
+  file_.had_nvdec = false;
   while_closed();
+  restart_live_sources();
   if (again) {
     begin_opening(again->request, again->is_resumed);
   }
@@ -94,13 +151,27 @@ bool Playback::adopt_opened_file() {
   if (!opening_) {
     return false;
   }
-  std::optional<Frame> first = opening_->take_first_frame();
-  if (!first) {
-    if (const std::optional<std::string> failure = opening_->file_source->take_failure()) {
-      report_failure(*opening_, *failure);
-      opening_.reset();
-      status_.is_playing = status_.is_playing && file_.file_source;
+  std::optional<Frame> first;
+  std::optional<std::string> failure;
+  try {
+    if (finish_lookup(*opening_)) {
+      first = opening_->take_first_frame();
+      failure = first ? std::nullopt : opening_->source->take_failure();
     }
+  } catch (const Error& error) {
+    failure = error.what();
+  }
+  const bool is_to_follow = opening_->is_resumed && opening_->live.source != nullptr;
+  if (!first && (failure || (is_to_follow && opening_->source->count()))) {
+    const Opening failed = std::move(*opening_);
+    opening_.reset();
+    status_.is_playing = status_.is_playing && file_.source;
+    if (failure) {
+      report_failure(failed, *failure);
+    }
+    file_.may_be_followed = file_.may_be_followed && !is_to_follow;
+  }
+  if (!first) {
     return false;
   }
   Opening opened = std::move(*opening_);
@@ -110,26 +181,39 @@ bool Playback::adopt_opened_file() {
     return false;
   }
 
+  const bool was_following = is_following();
   // The user may have paused or seeked while the same video was being reopened.
   const std::optional<FrameNumber> moved_to =
-      opened.is_resumed && opened.request.paused && file_.file_source ? position()
+      opened.is_resumed && opened.request.paused && file_.source && !was_following ? position()
                                                                       : opened.seek_target;
 
-  file_ = {std::move(opened.file_source), opened.neighbours};
+  file_ = {std::move(opened.source), opened.neighbours};
+  file_.live = std::move(opened.live);
   file_.had_nvdec = first->memory() == Memory::cuda;
-  file_.file_source->limit_cache(cache_bytes_);
-  status_.source = {file_.file_source->source().info};
+  file_.source->limit_cache(cache_bytes_);
+  // A file that is followed from its end stays the same video for the window.
+  status_.source = {is_to_follow ? status_.source.info : file_.source->source().info};
+  if (hooks_.latency != nullptr) {
+    hooks_.latency->reset();
+  }
+  if (file_.live.source != nullptr) {
+    set_loop(std::nullopt);
+    set_backward(false);
+    note_arrival(*first);
+  }
   status_.is_playing = !opened.request.paused;
   status_.dropped = 0;
+  if (!opened.is_resumed || is_to_follow || was_following) {
+    sound_.set_file(status_.source.info, opened.is_resumed || opened.request.keeps_loop, file_.live.sound);
+  }
   if (!opened.is_resumed) {
     status_.request_id = opened.request.id;
-    sound_.set_file(status_.source.info, opened.request.keeps_loop);
     if (!opened.request.keeps_loop) {
       set_loop(std::nullopt);
       set_backward(false);
       if (const Presentation& start = first->presentation;
           asks_for_later(opened.request, start) &&
-          start.number + 1 >= file_.file_source->count().value_or(0)) {
+          start.number + 1 >= file_.source->count().value_or(0)) {
         hooks_.notify(
             fmt::format("{}: the position to start at is beyond the end, so it starts at the last "
                         "frame, {} at {}",
@@ -143,7 +227,7 @@ bool Playback::adopt_opened_file() {
   pipeline_->start_generation("file");
   current_.set(std::move(*first));
   restart_pacer();
-  if (moved_to) {
+  if (moved_to && !is_to_follow) {
     seek(*moved_to);
   }
   return true;
@@ -166,9 +250,13 @@ std::optional<std::string> Playback::why_too_large(const Frame& frame, const Inp
 }
 
 void Playback::poll_source_status() {
-  SourceStatus source = file_.file_source->source();
+  SourceStatus source = file_.source->source();
+  if (file_.live.source != nullptr) {
+    poll_live_status(source);
+  }
   if ((decoder_choice_ == DecoderChoice::nvdec || status_.source.decoder.is_nvdec) &&
-      !source.decoder.is_nvdec && source.decoder != status_.source.decoder) {
+      !source.decoder.is_nvdec && source.decoder != status_.source.decoder &&
+      !source.decoder.why_not_nvdec.empty() && file_.live.given_producer == nullptr) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
   if (!source.parallel_failure.empty() &&
@@ -178,11 +266,14 @@ void Playback::poll_source_status() {
   if (const std::string damage = source.index ? describe(source.damage) : "";
       !damage.empty() && damage != file_.damage) {
     file_.damage = damage;
-    hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
+    // A file that is still being written always ends in the middle of something.
+    if (!is_growing(source.info->input)) {
+      hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
+    }
   }
   status_.source = std::move(source);
 
-  if (const std::optional<std::string> failure = file_.file_source->take_failure()) {
+  if (const std::optional<std::string> failure = file_.source->take_failure()) {
     hooks_.notify(*failure);
     status_.is_playing = false;
     if (file_.seek && file_.seek->is_sent) {
@@ -199,8 +290,17 @@ void Playback::recover_from_timeout(const KernelTimeout& timeout) {
   }
   // The decoders hold device memory, which cannot be freed while a kernel is stuck.
   const std::optional<Opening> again = opening_to_resume();
-  pipeline_->defer_destruction(std::exchange(opening_, std::nullopt));
-  pipeline_->defer_destruction(std::exchange(file_, {}));
+  if (opening_ && opening_->live.source != nullptr) {
+    replace_stuck_live_source(opening_->source, opening_->live);
+  } else {
+    pipeline_->defer_destruction(std::exchange(opening_, std::nullopt));
+  }
+  if (file_.live.source != nullptr) {
+    replace_stuck_live_source(file_.source, file_.live);
+    file_.seek.reset();
+  } else {
+    pipeline_->defer_destruction(std::exchange(file_, {}));
+  }
   policy_.disable_kernel(timeout);
   if (again) {
     begin_opening(again->request, again->is_resumed);
@@ -212,7 +312,9 @@ void Playback::fall_back_to_software(const std::string& why) {
     return;
   }
   nvdec_failure_ = why;
-  hooks_.notify(fmt::format("NVDEC failed: {}. Decoding in software instead.", why));
+  hooks_.notify(file_.live.given_producer != nullptr
+                    ? fmt::format("CUDA failed: {}.", why)
+                    : fmt::format("NVDEC failed: {}. Decoding in software instead.", why));
   close_and_reopen([this] { current_.release(); });
 }
 

@@ -20,7 +20,9 @@ void Player::post(Command command) {
 
 PlaybackStatus Player::status() const {
   const std::scoped_lock lock(mutex_);
-  return status_;
+  PlaybackStatus status = status_;
+  status.latency = latency_.median();
+  return status;
 }
 
 Summary Player::statistics() const {
@@ -31,7 +33,10 @@ Summary Player::statistics() const {
 void Player::show(const Swapchain::Draw& draw) {
   const std::scoped_lock lock(showing_mutex_);
   if (swapchain_ != nullptr) {
-    swapchain_->show(draw);
+    swapchain_->show([&](const Swapchain::Shown& shown) {
+      draw(shown);
+      latency_.note_drawn(shown.metadata.presentation.number, Clock::now());
+    });
   }
 }
 
@@ -55,7 +60,7 @@ void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_con
 }
 
 void Player::play(const std::stop_token& stop, Pipeline& pipeline) {
-  Playback playback(pipeline, {[this] { wake(); }, listener_.on_notice, listener_.on_open_failed});
+  Playback playback(pipeline, {[this] { wake(); }, listener_.on_notice, listener_.on_open_failed, &latency_});
   Clock::time_point next_work = never;
   std::vector<Command> commands;
   while (true) {

@@ -47,6 +47,7 @@ class Player : Immovable {
   void set_swapchain(Swapchain* swapchain);
 
   const Listener listener_;
+  LatencyMeter latency_;
 
   mutable std::mutex mutex_;  // guards the fields down to the next mutex
   std::condition_variable_any wake_;

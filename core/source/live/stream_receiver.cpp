@@ -43,6 +43,13 @@ class StreamReceiver::Reader {
   bool is_open = true;
   std::optional<Clock::time_point> waiting_since;  ///< set while it has no packet to take
   bool is_stalled = false;
+  Duration frame_duration{};  ///< of the latest packet taken
+
+  /// How long it waits for a packet before that is a stall. A slow camera is not stalled.
+  Duration patience() const {
+    const Duration given = std::min(options.stall_timeout, endless_wait);
+    return options.is_for_viewing ? std::max(given, 3 * frame_duration) : given;
+  }
 };
 
 StreamReceiver::StreamReceiver(Input input, StreamOptions options)
@@ -105,7 +112,7 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
     if (packets.is_empty()) {
       reader.waiting_since = reader.waiting_since.value_or(Clock::now());
       const Duration patience =
-          reader.is_stalled ? endless_wait : std::min(reader.options.stall_timeout, endless_wait);
+          reader.is_stalled ? endless_wait : reader.patience();
       const bool is_news = changed_.wait_until(lock, stop, *reader.waiting_since + patience, has_news);
       if (!is_news && !stop.stop_requested()) {
         reader.is_stalled = true;
@@ -127,6 +134,7 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
       if (packet && reader.is_open) {
         reader.waiting_since.reset();
         reader.is_stalled = false;
+        reader.frame_duration = std::min<Duration>(packet->mark.duration, 10s);
       }
       delivery.packet = std::move(packet);
       delivery.follows_a_skip = packets.take_skip();
@@ -136,9 +144,11 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
   delivery.backlog = packets.duration();
   delivery.info = info_;
   delivery.live = status_for(reader);
-  if (delivery.packet) {  // a problem shows only once the frames before it have been delivered
-    delivery.live.connection = *delivery.packet ? Connection::receiving : known.connection;
-    delivery.live.problem = *delivery.packet ? "" : known.problem;
+  if (delivery.packet || !packets.is_empty()) {
+    // The end, or a problem, shows only once the frames before it have been delivered.
+    const bool is_video = delivery.packet.value_or(nullptr) != nullptr;
+    delivery.live.connection = is_video ? Connection::receiving : known.connection;
+    delivery.live.problem = is_video ? "" : known.problem;
     delivery.live.has_timed_out = false;
   }
   delivery.ends_early = ends_early_;
@@ -238,7 +248,7 @@ void StreamReceiver::deliver(LivePacket packet, const std::stop_token& stop) {
   }
   std::unique_lock lock(mutex_);
   if (shared->is_video()) {
-    detector_.add(end_time_, shared->arrival);
+    detector_.add(shared->mark.decoding_time.value_or(end_time_), shared->arrival);
   }
   for (const std::shared_ptr<Reader>& reader : readers_) {
     PacketQueue& packets = reader->packets;
