@@ -165,7 +165,8 @@ bool Playback::adopt_opened_file() {
   if (!first && (failure || (is_to_follow && opening_->source->count()))) {
     const Opening failed = std::move(*opening_);
     opening_.reset();
-    status_.is_playing = status_.is_playing && file_.source;
+    const bool was_to_stop_following = failed.is_resumed && is_following();
+    status_.is_playing = status_.is_playing && file_.source && !was_to_stop_following;
     if (failure) {
       report_failure(failed, *failure);
     }

@@ -176,7 +176,7 @@ bool Playback::follow_if_growing() {
     return opening_->is_resumed && opening_->live.source != nullptr;
   }
   const std::optional<Frame>& current = current_.get();
-  const bool is_at_end = file_.live.source == nullptr && current &&
+  const bool is_at_end = file_.live.source == nullptr && current && current->presentation.number > 0 &&
                          current->presentation.number + 1 == file_.source->count();
   if (!is_at_end || !file_.may_be_followed || status_.loop || pacer_.pace().is_backward ||
       !is_growing(status_.source.info->input)) {

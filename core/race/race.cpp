@@ -4,7 +4,10 @@
 #include <thread>
 #include <utility>
 
+#include "core/base/interrupt_scope.hpp"
 #include "core/base/path_in_errors.hpp"
+#include "core/media/io/input_kind.hpp"
+#include "core/race/capture.hpp"
 #include "core/race/race_inputs.hpp"
 #include "core/race/race_run.hpp"
 #include "core/race/stopwatch.hpp"
@@ -42,7 +45,7 @@ class Race : Immovable {
   }
 
   RaceReport run() {
-    read_file_ahead();
+    examine_source();
     enter_strategies();
     report_.system = examine_system(pipeline_.backends());
 
@@ -102,12 +105,41 @@ class Race : Immovable {
     }
   }
 
+  void examine_source() {
+    const Input& input = setup_->file;
+    const bool is_file = !setup_->captured && !is_live(with_path_in_errors(input.path, [&] { return kind_of(input); }));
+    const Frame first = is_file ? read_file_ahead() : capture();
+    report_.format = first.format();
+    report_.name = is_pipe_camera_or_url(input.path) ? input.path : input.path.filename();
+    with_path_in_errors(input.path, [&] { gl::Texture::check_fits(report_.format.size); });
+    pipeline_.adapt_to(first);
+    check_regions(setup_->filters, first.presentation.orientation.upright(report_.format.size));
+  }
+
+  /// Returns the first of the frames.
+  Frame capture() {
+    announce("capturing frames");
+    const std::shared_ptr<const CapturedFrames> captured =
+        setup_->captured ? setup_->captured
+                         : capture_frames(setup_->file, decoder_options(setup_->decoder, pipeline_.backends()), setup_->stall_timeout, hooks_->stop);
+    stop_if_asked();
+    inputs_.use(captured);
+    report_.info = captured->info;
+    report_.decoder = captured->decoder;
+    report_.captured_frames = static_cast<int>(captured->frames.size());
+    is_still_ = captured->frames.size() == 1;
+    playback_warm_up_ = warm_up_frames;
+    return captured->frames.front();
+  }
+
   /// Decodes as far as the race will, so that a fault in the file is not blamed on a strategy.
-  void read_file_ahead() {
+  /// Returns the first frame.
+  Frame read_file_ahead() {
     announce("reading the file");
     FrameReader reader(setup_->file, pipeline_.decoder_options(setup_->decoder));
     const int wanted =
         warm_up_frames + most_decoder_threads + divide_up(setup_->frames, report_.rounds);
+    Frame first;
     FrameNumber count = 0;
     for (; count < wanted; ++count) {
       stop_if_asked();
@@ -116,21 +148,17 @@ class Race : Immovable {
         break;
       }
       if (count == 0) {
-        report_.format = frame->format();
-        pipeline_.adapt_to(*frame);
-        check_regions(setup_->filters,
-                      frame->presentation.orientation.upright(report_.format.size));
+        first = *frame;
       }
     }
     is_still_ = count == 1;
-    with_path_in_errors(setup_->file.path, [&] { gl::Texture::check_fits(report_.format.size); });
     const int threads =
         reader.decoder().is_nvdec ? 0 : static_cast<int>(std::thread::hardware_concurrency());
     playback_warm_up_ = warm_up_frames + std::min(threads, most_decoder_threads);
     report_.info = reader.info();
-    report_.name = setup_->file.path.filename().string();
     report_.decoder = reader.decoder();
     index_ = report_.decoder.is_nvdec ? index_with_timeout(setup_->file) : nullptr;
+    return first;
   }
 
   void enter_strategies() {
@@ -202,9 +230,9 @@ class Race : Immovable {
     return settings;
   }
 
-  PlaybackRun playback_run(int warm_up, int frames) const {
+  PlaybackRun playback_run(int warm_up, int frames) {
     return {setup_->file, setup_->decoder,    warm_up, frames, needs_previous(setup_->filters),
-            index_,       setup_->cache_bytes};
+            index_, setup_->cache_bytes, inputs_.are_captured() ? std::span(inputs_.samples()) : std::span<const Frame>()};
   }
 
   void run_round(RaceRun& race_run, int frames) {
@@ -339,10 +367,16 @@ class Race : Immovable {
 std::optional<RaceReport> run_race(const gl::ContextFactory& make_context, const RaceSetup& setup,
                                    const RaceHooks& hooks) {
   const std::unique_ptr<gl::Context> context = make_context();
+  const InterruptScope scope(hooks.stop);
   try {
     return Race(setup, hooks).run();
   } catch (const Stopped&) {
     return std::nullopt;
+  } catch (const Error&) {
+    if (hooks.stop.stop_requested()) {  // a wait for a server ends with an error
+      return std::nullopt;
+    }
+    throw;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -12,6 +13,7 @@
 #include "core/race/race_report.hpp"
 #include "core/source/decoder_choice.hpp"
 #include "core/source/frame_cache.hpp"
+#include "core/source/live/captured_frames.hpp"
 #include "core/timing/trace.hpp"
 
 namespace blitlens {
@@ -32,6 +34,10 @@ struct RaceSetup {
   int frames = default_frames;
   bool sweep = false;
   CacheSize cache_bytes;  ///< see `PlaybackRun::cache_bytes`
+  /// The frames of a live source that is open already. If there are none and `file` is live, the
+  /// race captures some.
+  std::shared_ptr<const CapturedFrames> captured;
+  Duration stall_timeout = std::chrono::seconds(10);  ///< for that; see StreamOptions
 };
 
 struct RaceHooks {

@@ -23,30 +23,52 @@ Frame pinned_copy(const Frame& frame, const PinnedAllocator& allocator) {
 }  // namespace
 
 const std::vector<Frame>& RaceInputs::samples() {
-  std::vector<Frame>& frames =
-      samples_[report_->decoder.is_nvdec ? nullptr : pipeline_->strategy()->pinned];
+  const bool is_decoded_on_host = captured_ ? captured_->are_decoded && is_on_host(captured_->frames.front().memory()) : !report_->decoder.is_nvdec;
+  PinnedAllocatorFactory* pinned = is_decoded_on_host ? pipeline_->strategy()->pinned : nullptr;
+  std::vector<Frame>& frames = samples_[pinned];
   if (frames.empty()) {
-    if (!report_->decoder.is_nvdec && pipeline_->strategy()->pinned != nullptr) {
-      // Some strategies allocate pinned memory only once a decoder has asked for it.
-      FrameReader(setup_->file, pipeline_->decoder_options(setup_->decoder)).read(0);
-      pipeline_->collect();
-    }
-    FrameReader reader(setup_->file, pipeline_->decoder_options(setup_->decoder));
+    const std::vector<Frame> plain = captured_ ? copy_samples(pinned) : decode_samples();
     const auto neighbours =
         Neighbours::needed_for(needs_previous(setup_->filters), Deinterlace::off);
-    std::vector<Frame> decoded;
-    while (frames.size() < most_samples) {
-      std::optional<Frame> frame = reader.read(std::ssize(frames));
-      if (!frame || frame->format() != report_->format) {
-        break;
-      }
-      frame->decode_time.reset();  // decoding is not part of the timed work
-      decoded.push_back(std::move(*frame));
-      frames.push_back(with_neighbours(decoded, decoded.back().presentation.number, neighbours));
+    for (const Frame& frame : plain) {
+      frames.push_back(with_neighbours(plain, frame.presentation.number, neighbours));
     }
   }
   if (frames.empty()) {
     throw Error("{} has changed", setup_->file.path.string());
+  }
+  return frames;
+}
+
+std::vector<Frame> RaceInputs::decode_samples() {
+  if (!report_->decoder.is_nvdec && pipeline_->strategy()->pinned != nullptr) {
+    // Some strategies allocate pinned memory only once a decoder has asked for it.
+    FrameReader(setup_->file, pipeline_->decoder_options(setup_->decoder)).read(0);
+    pipeline_->collect();
+  }
+  FrameReader reader(setup_->file, pipeline_->decoder_options(setup_->decoder));
+  std::vector<Frame> frames;
+  while (frames.size() < most_samples) {
+    std::optional<Frame> frame = reader.read(std::ssize(frames));
+    if (!frame || frame->format() != report_->format) {
+      break;
+    }
+    frame->decode_time.reset();  // decoding is not part of the timed work
+    frames.push_back(std::move(*frame));
+  }
+  return frames;
+}
+
+/// The captured frames, numbered from 0. `pinned` may be null.
+std::vector<Frame> RaceInputs::copy_samples(PinnedAllocatorFactory* pinned) {
+  std::vector<Frame> frames;
+  for (const Frame& captured : captured_->frames) {
+    Frame frame = pinned != nullptr ? pinned_copy(captured, pinned(pipeline_->backends()))
+                                    : Frame{captured.picture, captured.owner};
+    frame.presentation = captured.presentation;
+    frame.presentation.number = std::ssize(frames);
+    frame.coding = captured.coding;
+    frames.push_back(std::move(frame));
   }
   return frames;
 }

@@ -84,6 +84,9 @@ Json json_of_source(const RaceReport& report) {
   if (!report.decoder.is_nvdec) {
     json["decoder_reason"] = report.decoder.why_not_nvdec;
   }
+  if (report.captured_frames > 0) {
+    json["captured_frames"] = report.captured_frames;
+  }
   if (!report.parallel_failure.empty()) {
     json["decoders_reason"] = report.parallel_failure;
   }

@@ -52,15 +52,28 @@ class OffscreenWindow : Immovable {
   gl::Presenter presenter_;
 };
 
-BlockingSource open_for_playback(Pipeline& pipeline, const PlaybackRun& run, bool is_paced) {
-  return {run.file,
-          pipeline.decoder_options(run.decoder),
-          {.order = {.wants_max_throughput = !is_paced,
+/// The frames of a PlaybackRun, without end.
+class PlayedFrames : Immovable {
+ public:
+  PlayedFrames(Pipeline& pipeline, const PlaybackRun& run, bool is_paced) : captured_(run.captured) {
+    if (captured_.empty()) {
+      file_.emplace(run.file, pipeline.decoder_options(run.decoder),
+          FileSource::Start{.order = {.wants_max_throughput = !is_paced,
                      .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
            .cache_bytes = run.cache_bytes,
            .index = run.index,
-           .fills_cache = is_paced}};
-}
+           .fills_cache = is_paced});
+    }
+  }
+
+  Frame take() { return file_ ? file_->take() : captured_[taken_++ % captured_.size()]; }
+  SourceStatus source() const { return file_ ? file_->source() : SourceStatus{}; }
+
+ private:
+  std::span<const Frame> captured_;
+  std::size_t taken_ = 0;
+  std::optional<BlockingSource> file_;
+};
 
 }  // namespace
 
@@ -85,12 +98,12 @@ SharedIndex index_with_timeout(const Input& file) {
 PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
                              const std::function<void()>& between_frames) {
   OffscreenWindow window(pipeline, draws);
-  BlockingSource file_source = open_for_playback(pipeline, run, false);
+  PlayedFrames source(pipeline, run, false);
   Frame last;
   const auto play = [&](std::int64_t frames) {
     std::int64_t drawn = 0;
     for (std::int64_t i = 0; i < frames; ++i) {
-      last = file_source.take();
+      last = source.take();
       pipeline.submit(last);
       drawn += window.draw_new_frame();
       if (between_frames) {
@@ -106,9 +119,9 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
   };
   const auto time = [&](std::int64_t frames) {
     const auto start = Clock::now();
-    const ParallelReport before = file_source.source().parallel;
+    const ParallelReport before = source.source().parallel;
     play(frames);
-    const SourceStatus after = file_source.source();
+    const SourceStatus after = source.source();
     const std::int64_t in_parallel = after.parallel.decoded - before.decoded;
     return PlaybackResult{Clock::now() - start, last,
                           before.frames_ahead > 0 ? std::min(frames, in_parallel) : frames,
@@ -122,10 +135,10 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
   PlaybackResult played;
   FrameNumber frames_ahead = 0;
   do {
-    frames_ahead = file_source.source().parallel.frames_ahead;
+    frames_ahead = source.source().parallel.frames_ahead;
     play(frames_ahead / 2);
     played = time(std::max<FrameNumber>(run.timed_frames, frames_ahead));
-  } while ((frames_ahead > 0) != (file_source.source().parallel.frames_ahead > 0));
+  } while ((frames_ahead > 0) != (source.source().parallel.frames_ahead > 0));
   pipeline.finish();
   draws.collect();
   return played;
@@ -135,9 +148,9 @@ void play_paced(Pipeline& pipeline, const PlaybackRun& run, Recorder& draws,
                 const std::function<void()>& between_frames) {
   constexpr Duration interval = Duration(std::chrono::seconds(1)) / 60;
   OffscreenWindow window(pipeline, draws);
-  BlockingSource file_source = open_for_playback(pipeline, run, true);
+  PlayedFrames source(pipeline, run, true);
   for (int i = 0; i < run.warm_up_frames + run.timed_frames; ++i) {
-    const Frame frame = file_source.take();
+    const Frame frame = source.take();
     const auto next_due = Clock::now() + interval;
     pipeline.render(frame);
     window.draw_new_frame();

@@ -25,6 +25,8 @@ struct PlaybackRun {
   SharedIndex index;  ///< without an index, there is only one decoder
   /// Memory for frames that parallel decoders decode ahead.
   CacheSize cache_bytes;
+  /// If there are any, these frames are played in a loop instead of the file.
+  std::span<const Frame> captured;
 };
 
 /// An index for a PlaybackRun. Null if scanning cannot build one within three seconds.
