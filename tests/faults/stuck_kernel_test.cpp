@@ -5,6 +5,7 @@
 
 #include "core/backends/common/abandonable.hpp"
 #include "core/base/pending_files.hpp"
+#include "tests/support/counting_pipe.hpp"
 #include "tests/support/forwarding_path.hpp"
 #include "tests/support/misbehaving_kernels.hpp"
 #include "tests/support/playback_test.hpp"
@@ -104,19 +105,34 @@ class HangingPath final : public ForwardingPath {
   KernelMonitor* monitor_;
 };
 
-using StuckKernelInPlayback = PlaybackTest;
+class StuckKernelInPlayback : public PlaybackTest {
+ protected:
+  void SetUp() override {
+    static Strategy sticking = *find_strategy("opencl-pinned");
+    sticking.open_path = [](Backends& backends,
+                            const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
+      return std::make_unique<HangingPath>(backends, texture);
+    };
+    skip_if_refused(sticking.id, pipeline.prober().refusal_of(sticking));
+    playback.configure({&sticking, {Filter::parse(kernel_spec("sticks.cl", copying_kernel("")))}});
+  }
+};
+
+TEST_F(StuckKernelInPlayback, APipeGoesOnWithoutBeingOpenedAgain) {
+  CountingPipe pipe("stuck.fifo");
+  playback.open({pipe.path()});
+  run_until([&] { return playback.status().kernels.at(0).state == KernelReport::State::running; });
+  pipe.write(counting_stream());
+  pipe.close();
+  run_until([&] { return !notices.empty(); });
+  playback.set_speed(Pace::unpaced);
+  run_until([&] { return !playback.status().is_playing; });
+  EXPECT_EQ(frame_number_from_level(level), 99);
+  EXPECT_EQ(metadata.strategy->backend, &cpu_backend);
+  EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
+}
 
 TEST_F(StuckKernelInPlayback, TheCpuTakesOverAndNoDeviceResourceIsFreed) {
-  static Strategy sticking = *find_strategy("opencl-pinned");
-  sticking.open_path = [](Backends& backends,
-                          const gl::Texture& texture) -> std::unique_ptr<TransferPath> {
-    return std::make_unique<HangingPath>(backends, texture);
-  };
-  skip_if_refused(sticking.id, pipeline.prober().refusal_of(sticking));
-  if (IsSkipped() || HasFailure()) {
-    return;
-  }
-  playback.configure({&sticking, {Filter::parse(kernel_spec("sticks.cl", copying_kernel("")))}});
   playback.open({counting_clip()});
   run_until([&] { return !notices.empty(); });
   EXPECT_THAT(notices[0], testing::MatchesRegex("sticks.cl does not end.*Using cpu-.* instead."));

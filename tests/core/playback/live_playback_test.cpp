@@ -1,0 +1,386 @@
+// Tests the playback of live sources.
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <fstream>
+#include <future>
+#include <mutex>
+#include <numeric>
+
+#include <gmock/gmock.h>
+
+#include "core/base/device_call.hpp"
+#include "core/image/test_pattern.hpp"
+#include "core/playback/player.hpp"
+#include "core/race/race.hpp"
+#include "core/source/blocking_source.hpp"
+#include "core/source/live/live_tap.hpp"
+#include "core/source/live/stream_producer.hpp"
+#include "tests/support/counting_pipe.hpp"
+#include "tests/support/faulty_strategy.hpp"
+#include "tests/support/playback_test.hpp"
+
+namespace blitlens::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// Stands in for another process that sends pictures whenever it likes.
+class ManualProducer final : public FrameProducer {
+ public:
+  /// Sends a picture whose every sample is `value`, and waits until it has been received.
+  void send(std::uint8_t value, Size size = {8, 8}) {
+    const PictureFormat format{rgba8, size};
+    const auto bytes = std::make_shared<std::vector<std::uint8_t>>(format.bytes(), value);
+    std::unique_lock lock(mutex_);
+    frames_.push_back({{HostPicture::packed(format, bytes->data()), bytes}, Clock::now()});
+    frames_.back().frame.presentation.time = Clock::now().time_since_epoch();
+    is_waiting_ = false;
+    changed_.notify_all();
+    changed_.wait_for(lock, 1min, [this] { return is_waiting_ || !has_reader_; });
+  }
+
+  void configure(const ProducerSetup& /*setup*/) override {}
+
+  std::optional<ProducedFrame> next(const std::stop_token& stop) override {
+    std::unique_lock lock(mutex_);
+    has_reader_ = true;
+    is_waiting_ = frames_.empty();
+    changed_.notify_all();
+    changed_.wait(lock, stop, [this] { return !frames_.empty() || is_finished_; });
+    if (frames_.empty()) {
+      status_.live.connection = is_finished_ ? Connection::ended : Connection::receiving;
+      return std::nullopt;
+    }
+    const ProducedFrame frame = frames_.front();
+    frames_.pop_front();
+    return frame;
+  }
+
+  Frame keep(const Frame& frame) override { return frame; }
+  ProducerStatus status() const override { return status_; }
+
+  void finish() override {
+    const std::scoped_lock lock(mutex_);
+    is_finished_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<ProducedFrame> frames_;
+  bool has_reader_ = false;
+  bool is_waiting_ = false;
+  bool is_finished_ = false;
+  ProducerStatus status_{.info = std::make_shared<MediaInfo>(MediaInfo{Input("sender")}),
+                         .live = {Connection::receiving}};
+};
+
+class LivePlayback : public PlaybackTest {
+ protected:
+  LiveStatus live() const { return playback.status().source.live.value_or(LiveStatus{}); }
+
+  void run_until_state(Connection connection) {
+    run_until([&] { return playback.status().source.live && live().connection == connection; });
+  }
+
+  void open_sender() {
+    sender->send(10);
+    playback.open({.input = Input("sender"), .producer = sender});
+    settled();
+  }
+
+  /// Plays to the end of a counting source, and checks each new picture against its number.
+  void play_to_the_end(const std::function<void()>& at_each_frame = [] {}) {
+    std::size_t checked = shown.size();
+    playback.set_speed(Pace::unpaced);
+    run_until([&] {
+      if (checked < shown.size()) {
+        checked = shown.size();
+        EXPECT_EQ(frame_number_from_level(level), shown.back());
+        at_each_frame();
+      }
+      return !playback.status().is_opening && !playback.status().is_playing;
+    });
+  }
+
+  /// Whether the frames from 0 to `count - 1` were shown in order, some perhaps more than once.
+  bool has_shown_all_of(std::size_t count) {
+    std::vector<FrameNumber> every(count);
+    std::iota(every.begin(), every.end(), 0);
+    shown.erase(std::ranges::unique(shown).begin(), shown.end());
+    EXPECT_EQ(shown, every);
+    return shown == every;
+  }
+
+  std::shared_ptr<ManualProducer> sender = std::make_shared<ManualProducer>();
+};
+
+TEST_F(LivePlayback, ShowsTheNewestFrameAndStepsBackThroughTheCache) {
+  open_sender();
+  EXPECT_EQ(level, 10);
+  for (const int value : {20, 30, 40}) {
+    sender->send(static_cast<std::uint8_t>(value));
+  }
+  settled();
+  EXPECT_THAT(shown, ElementsAre(0, 3));
+  EXPECT_EQ(playback.status().dropped, 2);
+
+  playback.set_playing(false);
+  settled();
+  sender->send(50, {20, 12});
+  settled();
+  EXPECT_EQ(level, 40);
+  EXPECT_EQ(live().received, 5);
+  playback.step(-1);
+  settled();
+  EXPECT_EQ(level, 30);
+  playback.configure({find_strategy("cpu-pbo"), {Filter::parse("difference")}});
+  playback.probe(Point{1, 1});
+  settled();
+  EXPECT_EQ(level, 10);
+  EXPECT_TRUE(playback.status().reading);
+
+  playback.configure({find_strategy("cpu-upload")});
+  playback.set_playing(true);
+  run_until([this] { return level == 50; });
+  EXPECT_EQ(metadata.source.size, (Size{20, 12}));
+  EXPECT_EQ(playback.status().dropped, 2);
+  pipeline.finish();
+  EXPECT_EQ(playback.advance(), never) << "a silent sender costs nothing";
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(LivePlayback, TheLastPictureOfASenderStays) {
+  sender->send(77);
+  sender->finish();
+  playback.configure({.strategy = find_strategy("cpu-upload"), .deinterlace = Deinterlace::frame});
+  playback.open({.input = Input("sender"), .producer = sender});
+  run_until_state(Connection::ended);
+  playback.choose_decoder(DecoderChoice::software);
+  playback.open({.input = Input("sender"), .id = 5, .producer = sender});
+  playback.configure({find_strategy("cpu-upload"), {Filter::parse("invert")}});
+  settled();
+  EXPECT_EQ(level, 255 - 77);
+  EXPECT_EQ(playback.status().request_id, 5U);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(LivePlayback, ASenderIsRecordedAndRacedWithoutBeingOpenedAgain) {
+  open_sender();
+  BlockingSource recording(playback.status().source.tap->open({}), {});
+  for (const int value : {20, 30, 40}) {
+    sender->send(static_cast<std::uint8_t>(value));
+  }
+  settled();
+  const RaceSetup setup{.file = Input("sender"),
+                        .strategies = {find_strategy("cpu-upload")},
+                        .filters = {Filter::parse("difference")},
+                        .frames = 3,
+                        .captured = playback.capture()};
+  const RaceReport report =
+      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); }).get().value_or(RaceReport{});
+  EXPECT_EQ(report.captured_frames, 4);
+  EXPECT_EQ(report.ranking.size(), 1U);
+  EXPECT_THAT(to_text(report), HasSubstr("from 4 captured frames"));
+
+  playback.open({counting_clip(), 0, true});
+  settled();
+  for (const int value : {20, 30, 40}) {
+    EXPECT_EQ(*std::get<HostPicture>(recording.take().picture).planes[0].start, value);
+  }
+  EXPECT_FALSE(recording.take({}));
+}
+
+TEST_F(LivePlayback, ThePlayerMeasuresTheTimeFromArrivalToScreen) {
+  Player player(context_factory(), {[] {}, [](const std::string& text) { ADD_FAILURE() << text; }});
+  const auto start = Clock::now();
+  sender->send(1);
+  player.post([this](Playback& own) {
+    own.configure({find_strategy("cpu-upload")});
+    own.open({.input = Input("sender"), .producer = sender});
+  });
+  run_until([&] { return player.status().frame.has_value(); });
+  EXPECT_FALSE(player.status().latency);
+  player.show([](const Swapchain::Shown& /*frame*/) { std::this_thread::sleep_for(20ms); });
+  EXPECT_THAT(player.status().latency,
+              testing::Optional(testing::AllOf(testing::Ge(20ms), testing::Le(Clock::now() - start))));
+}
+
+Frame slower_than_25_fps(const Frame& frame) {
+  std::this_thread::sleep_for(frame.presentation.number > 10 ? 90ms : 0ms);
+  return frame;
+}
+
+TEST_F(LivePlayback, AFastPipeIsPacedAndLosesNothingToASlowViewer) {
+  CountingPipe pipe("paced.fifo");
+  pipe.write_frames(18);
+  playback.configure({&faulty_strategy<slower_than_25_fps>()});
+  const auto start = Clock::now();
+  playback.open({pipe.path()});
+  pipe.close();
+  run_until([this] { return shown.size() > 10; });
+  EXPECT_GE(Clock::now() - start, 400ms);
+  EXPECT_FALSE(live().is_real_time);
+  run_until([this] { return !playback.status().is_playing; });
+  EXPECT_TRUE(has_shown_all_of(18));
+  EXPECT_EQ(playback.status().dropped, 0);
+  EXPECT_EQ(live().connection, Connection::ended);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(LivePlayback, APipeSurvivesEveryChange) {
+  CountingPipe pipe("changing.fifo");
+  playback.choose_decoder(DecoderChoice::software);
+  playback.open({pipe.path()});
+  playback.advance();
+  EXPECT_TRUE(playback.status().opening_live);
+  playback.choose_devices({.cuda = 0});  // before the first frame
+  pipe.write(counting_stream());
+  pipe.close();
+  FrameNumber changed_at = 0;
+  play_to_the_end([&] {
+    if (shown.back() < changed_at + 15) {
+      return;
+    }
+    changed_at = shown.back();
+    if (changed_at == 15) {
+      playback.configure({find_strategy("cpu-pbo")});
+    } else if (changed_at == 30) {
+      playback.choose_devices({});
+    } else if (changed_at == 45) {
+      playback.open({.input = pipe.path(), .id = 2});
+    } else {
+      playback.choose_decoder(changed_at == 75 ? DecoderChoice::software : DecoderChoice::automatic);
+    }
+  });
+  EXPECT_TRUE(has_shown_all_of(100));
+  EXPECT_EQ(playback.status().request_id, 2U);
+}
+
+TEST_F(LivePlayback, APipeMayChangeItsSize) {
+  CountingPipe pipe("resizing.fifo");
+  pipe.write(read_file(resizing_clip()));
+  playback.set_speed(Pace::unpaced);
+  playback.open({pipe.path()});
+  pipe.close();
+  settled();
+  run_until([this] { return !playback.status().is_playing; });
+  EXPECT_TRUE(has_shown_all_of(40));
+  EXPECT_EQ(metadata.source.size, (Size{176, 144}));
+}
+
+Frame losing_the_device_at_frame_30(const Frame& frame) {
+  static bool has_failed = false;
+  if (frame.presentation.number == 30 && !has_failed) {
+    has_failed = true;
+    throw CudaError("the device is lost");
+  }
+  return frame;
+}
+
+TEST_F(LivePlayback, NvdecDecodesAPipeAndSoftwareTakesOver) {
+  if (!nvdec_or_skip(pipeline.backends()).nvdec) {
+    return;
+  }
+  CountingPipe pipe("nvdec.fifo");
+  pipe.write(counting_stream());
+  playback.configure({&faulty_strategy<losing_the_device_at_frame_30>()});
+  playback.open({pipe.path()});
+  pipe.close();
+  run_until([this] { return shown.size() == 25; });
+  EXPECT_TRUE(playback.status().source.decoder.is_nvdec);
+  playback.step(-20);
+  EXPECT_EQ(settled(), 4);
+  EXPECT_EQ(metadata.memory, Memory::cuda);
+  playback.set_playing(true);
+  play_to_the_end();
+  EXPECT_EQ(shown.back(), 99);
+  EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software instead")));
+}
+
+TEST_F(LivePlayback, ARealTimePipeCatchesUpAndItsStallIsNamed) {
+  CountingPipe pipe("camera.fifo");
+  pipe.write_frames(100);  // a backlog of four seconds
+  playback.open({.input = pipe.path(),
+                 .producer = std::make_shared<StreamProducer>(
+                     pipe.path(), StreamOptions{.is_for_viewing = true, .stall_timeout = 100ms})});
+  {
+    const std::jthread camera([&](const std::stop_token& stop) {
+      for (auto due = Clock::now(); !stop.stop_requested(); due += 40ms) {
+        std::this_thread::sleep_until(due);
+        pipe.write_frames(1);
+      }
+    });
+    run_until([this] { return playback.status().source.live && live().is_real_time; });
+  }
+  run_until_state(Connection::stalled);
+  settled();
+  EXPECT_EQ(live().problem, "no frames are arriving");
+  EXPECT_EQ(live().received, pipe.frames());
+  EXPECT_EQ(metadata.presentation.time, (pipe.frames() - 1) * 40ms);
+  EXPECT_GT(playback.status().dropped, 50);
+
+  pipe.write_frames(1);
+  run_until([&] { return frame_number_from_level(level) == (pipe.frames() - 1) % 100; });
+  EXPECT_TRUE(playback.status().is_playing);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(LivePlayback, APipeWithNoWriterHoldsNothingUp) {
+  const std::filesystem::path fifo = scratch_folder() / "unwritten.fifo";
+  mkfifo(fifo.c_str(), 0600);
+  playback.open({counting_clip(), 7, true});
+  settled();
+  playback.open({fifo});
+  playback.step(1);
+  run_until([this] { return shown.back() == 8; });
+  EXPECT_TRUE(playback.status().is_opening);
+  playback.cancel_opening();
+  EXPECT_FALSE(playback.status().is_opening);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(LivePlayback, AGrowingFileIsFollowed) {
+  const std::string stream = counting_stream();
+  const std::size_t half = stream.size() / 188 / 2 * 188;
+  const std::filesystem::path path = scratch_folder() / "followed.ts";
+  std::ofstream file(path, std::ios::binary);
+  file << stream.substr(0, half) << std::flush;
+  playback.set_speed(4);
+  playback.open({path});
+  run_until([this] { return playback.status().source.index != nullptr; });
+  const auto info = playback.status().source.info;
+  file << stream.substr(half) << std::flush;
+  run_until([this] { return shown.back() >= 90; });
+  EXPECT_EQ(frame_number_from_level(level), shown.back());
+  EXPECT_TRUE(std::ranges::is_sorted(shown));
+  EXPECT_TRUE(playback.status().source.live);
+  EXPECT_EQ(playback.status().source.info, info);
+
+  playback.set_playing(false);
+  playback.seek(3);
+  EXPECT_EQ(settled(), 3);
+  EXPECT_FALSE(playback.status().source.live);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST(LiveRace, CapturesFramesFromAPipe) {
+  CountingPipe pipe("raced.fifo");
+  pipe.write_frames(20);
+  const RaceSetup setup{.file = pipe.path(), .strategies = {find_strategy("cpu-pbo")}, .frames = 3};
+  const RaceReport report =
+      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); }).get().value_or(RaceReport{});
+  ASSERT_EQ(report.ranking.size(), 1U);
+  EXPECT_GT(report.ranking[0].playback_fps, 0);
+  EXPECT_EQ(report.format.size, (Size{16, 16}));
+  EXPECT_THAT(to_json(report), HasSubstr(R"("captured_frames": 6)"));
+}
+
+}  // namespace
+}  // namespace blitlens::test
