@@ -12,11 +12,12 @@ KindLookup::KindLookup(const Input& input, std::function<void()> on_done) {
   std::packaged_task<InputKind()> task(
       [input] { return with_path_in_errors(input.path, [&] { return kind_of(input); }); });
   kind_ = task.get_future();
-  thread_ = std::jthread([task = std::move(task), on_done = std::move(on_done)](const std::stop_token& stop) mutable {
-    const InterruptScope scope(stop);
-    task();
-    on_done();
-  });
+  thread_ = std::jthread(
+      [task = std::move(task), on_done = std::move(on_done)](const std::stop_token& stop) mutable {
+        const InterruptScope scope(stop);
+        task();
+        on_done();
+      });
 }
 
 bool KindLookup::is_done() const {
@@ -46,8 +47,7 @@ std::optional<Frame> Opening::take_first_frame() {
     }
     before_time = std::move(frame);
   }
-  const bool is_at_end =
-      before_time && before_time->presentation.number + 1 == source->count();
+  const bool is_at_end = before_time && before_time->presentation.number + 1 == source->count();
   return is_at_end ? std::exchange(before_time, std::nullopt) : std::nullopt;
 }
 

@@ -391,7 +391,8 @@ bool Playback::render() {
   // Wait for this frame only until the next is due. Starting the next frame then lets the two
   // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
-  const bool overlaps = is_running && file_.warm_up.has_started() && !is_warming_up() && !is_real_time();
+  const bool overlaps =
+      is_running && file_.warm_up.has_started() && !is_warming_up() && !is_real_time();
   if (current_.render_by(overlaps ? next_picture_due() : never)) {
     resume_after_delay();
   }

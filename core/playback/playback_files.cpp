@@ -96,7 +96,8 @@ void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
       .order = {.wraps = false, .neighbours = opening.neighbours},
       .cache_bytes = cache_bytes_,
       .builds_index = true};
-  opening.source = std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
+  opening.source =
+      std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
 }
 
 bool Playback::finish_lookup(Opening& opening) {
@@ -185,8 +186,9 @@ bool Playback::adopt_opened_file() {
   const bool was_following = is_following();
   // The user may have paused or seeked while the same video was being reopened.
   const std::optional<FrameNumber> moved_to =
-      opened.is_resumed && opened.request.paused && file_.source && !was_following ? position()
-                                                                      : opened.seek_target;
+      opened.is_resumed && opened.request.paused && file_.source && !was_following
+          ? position()
+          : opened.seek_target;
 
   file_ = {std::move(opened.source), opened.neighbours};
   file_.live = std::move(opened.live);
@@ -205,7 +207,8 @@ bool Playback::adopt_opened_file() {
   status_.is_playing = !opened.request.paused;
   status_.dropped = 0;
   if (!opened.is_resumed || is_to_follow || was_following) {
-    sound_.set_file(status_.source.info, opened.is_resumed || opened.request.keeps_loop, file_.live.sound);
+    sound_.set_file(status_.source.info, opened.is_resumed || opened.request.keeps_loop,
+                    file_.live.sound);
   }
   if (!opened.is_resumed) {
     status_.request_id = opened.request.id;

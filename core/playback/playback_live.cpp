@@ -48,9 +48,11 @@ bool Playback::continue_live_source(const OpenRequest& request) {
   const auto is_refused = [&](const Input& running) {
     const bool differs = !request.producer && running != request.input;
     if (differs) {
-      report_failure({nullptr, request},
-                     fmt::format("{}: a pipe can be read only once, so its stream and format cannot "
-                                 "change", running.path.string()));
+      report_failure(
+          {nullptr, request},
+          fmt::format("{}: a pipe can be read only once, so its stream and format cannot "
+                      "change",
+                      running.path.string()));
     }
     return differs;
   };
@@ -103,10 +105,11 @@ void Playback::start_live_source(Opening& opening, const std::optional<Presentat
     live.sound = std::make_shared<LiveSound>();
     producer = std::make_shared<StreamProducer>(
         request.input,
-        StreamOptions{.on_packet = [sound = live.sound](const LivePacket& packet) { sound->add(packet); },
-                      .is_for_viewing = true,
-                      .stall_timeout = time_until_stalled,
-                      .starts_after = after ? std::optional(after->time + rounding) : std::nullopt});
+        StreamOptions{
+            .on_packet = [sound = live.sound](const LivePacket& packet) { sound->add(packet); },
+            .is_for_viewing = true,
+            .stall_timeout = time_until_stalled,
+            .starts_after = after ? std::optional(after->time + rounding) : std::nullopt});
   }
   auto source = std::make_unique<LiveSource>(
       std::move(producer), std::move(setup),
@@ -176,7 +179,8 @@ bool Playback::follow_if_growing() {
     return opening_->is_resumed && opening_->live.source != nullptr;
   }
   const std::optional<Frame>& current = current_.get();
-  const bool is_at_end = file_.live.source == nullptr && current && current->presentation.number > 0 &&
+  const bool is_at_end = file_.live.source == nullptr && current &&
+                         current->presentation.number > 0 &&
                          current->presentation.number + 1 == file_.source->count();
   if (!is_at_end || !file_.may_be_followed || status_.loop || pacer_.pace().is_backward ||
       !is_growing(status_.source.info->input)) {
@@ -203,7 +207,8 @@ void Playback::poll_live_status(SourceStatus& source) {
   if (hooks_.latency != nullptr && source.live && !source.live->is_real_time) {
     hooks_.latency->reset();
   }
-  if (!status_.is_playing || opening_ || file_.seek || !file_.source->count() || file_.source->peek()) {
+  if (!status_.is_playing || opening_ || file_.seek || !file_.source->count() ||
+      file_.source->peek()) {
     return;
   }
   if (is_following()) {

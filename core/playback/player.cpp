@@ -60,7 +60,8 @@ void Player::run(const std::stop_token& stop, const gl::ContextFactory& make_con
 }
 
 void Player::play(const std::stop_token& stop, Pipeline& pipeline) {
-  Playback playback(pipeline, {[this] { wake(); }, listener_.on_notice, listener_.on_open_failed, &latency_});
+  Playback playback(pipeline,
+                    {[this] { wake(); }, listener_.on_notice, listener_.on_open_failed, &latency_});
   Clock::time_point next_work = never;
   std::vector<Command> commands;
   while (true) {

@@ -107,7 +107,8 @@ class Race : Immovable {
 
   void examine_source() {
     const Input& input = setup_->file;
-    const bool is_file = !setup_->captured && !is_live(with_path_in_errors(input.path, [&] { return kind_of(input); }));
+    const bool is_file = !setup_->captured &&
+                         !is_live(with_path_in_errors(input.path, [&] { return kind_of(input); }));
     const Frame first = is_file ? read_file_ahead() : capture();
     report_.format = first.format();
     report_.name = is_pipe_camera_or_url(input.path) ? input.path : input.path.filename();
@@ -120,8 +121,10 @@ class Race : Immovable {
   Frame capture() {
     announce("capturing frames");
     const std::shared_ptr<const CapturedFrames> captured =
-        setup_->captured ? setup_->captured
-                         : capture_frames(setup_->file, decoder_options(setup_->decoder, pipeline_.backends()), setup_->stall_timeout, hooks_->stop);
+        setup_->captured
+            ? setup_->captured
+            : capture_frames(setup_->file, decoder_options(setup_->decoder, pipeline_.backends()),
+                             setup_->stall_timeout, hooks_->stop);
     stop_if_asked();
     inputs_.use(captured);
     report_.info = captured->info;
@@ -231,8 +234,14 @@ class Race : Immovable {
   }
 
   PlaybackRun playback_run(int warm_up, int frames) {
-    return {setup_->file, setup_->decoder,    warm_up, frames, needs_previous(setup_->filters),
-            index_, setup_->cache_bytes, inputs_.are_captured() ? std::span(inputs_.samples()) : std::span<const Frame>()};
+    return {setup_->file,
+            setup_->decoder,
+            warm_up,
+            frames,
+            needs_previous(setup_->filters),
+            index_,
+            setup_->cache_bytes,
+            inputs_.are_captured() ? std::span(inputs_.samples()) : std::span<const Frame>()};
   }
 
   void run_round(RaceRun& race_run, int frames) {

@@ -23,7 +23,9 @@ Frame pinned_copy(const Frame& frame, const PinnedAllocator& allocator) {
 }  // namespace
 
 const std::vector<Frame>& RaceInputs::samples() {
-  const bool is_decoded_on_host = captured_ ? captured_->are_decoded && is_on_host(captured_->frames.front().memory()) : !report_->decoder.is_nvdec;
+  const bool is_decoded_on_host =
+      captured_ ? captured_->are_decoded && is_on_host(captured_->frames.front().memory())
+                : !report_->decoder.is_nvdec;
   PinnedAllocatorFactory* pinned = is_decoded_on_host ? pipeline_->strategy()->pinned : nullptr;
   std::vector<Frame>& frames = samples_[pinned];
   if (frames.empty()) {

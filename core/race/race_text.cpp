@@ -77,9 +77,11 @@ std::vector<std::string> heading_of(const RaceReport& report) {
   if (std::ranges::count(report.filters, nullptr, &Filter::kind) > 0) {
     filters += " (a kernel's own pixels are not checked)";
   }
-  const std::string decoding = report.captured_frames > 0
-      ? fmt::format("from {} captured frame{}, so playback includes no decoding", report.captured_frames, report.captured_frames > 1 ? "s" : "")
-      : decoding_text(report);
+  const std::string decoding =
+      report.captured_frames > 0
+          ? fmt::format("from {} captured frame{}, so playback includes no decoding",
+                        report.captured_frames, report.captured_frames > 1 ? "s" : "")
+          : decoding_text(report);
   return {fmt::format("{}: {}x{} {}, {} {}", report.name, size.width, size.height,
                       describe(report.format.pixel), report.info.codec, decoding),
           fmt::format("{} frames each in {} rounds, overlap {}, {}", report.frames, report.rounds,

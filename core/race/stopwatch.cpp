@@ -55,14 +55,16 @@ class OffscreenWindow : Immovable {
 /// The frames of a PlaybackRun, without end.
 class PlayedFrames : Immovable {
  public:
-  PlayedFrames(Pipeline& pipeline, const PlaybackRun& run, bool is_paced) : captured_(run.captured) {
+  PlayedFrames(Pipeline& pipeline, const PlaybackRun& run, bool is_paced)
+      : captured_(run.captured) {
     if (captured_.empty()) {
       file_.emplace(run.file, pipeline.decoder_options(run.decoder),
-          FileSource::Start{.order = {.wants_max_throughput = !is_paced,
-                     .neighbours = Neighbours::needed_for(run.needs_previous, Deinterlace::off)},
-           .cache_bytes = run.cache_bytes,
-           .index = run.index,
-           .fills_cache = is_paced});
+                    FileSource::Start{.order = {.wants_max_throughput = !is_paced,
+                                                .neighbours = Neighbours::needed_for(
+                                                    run.needs_previous, Deinterlace::off)},
+                                      .cache_bytes = run.cache_bytes,
+                                      .index = run.index,
+                                      .fills_cache = is_paced});
     }
   }
 

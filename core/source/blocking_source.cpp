@@ -7,12 +7,17 @@
 namespace blitlens {
 
 BlockingSource::BlockingSource(const Input& file, const DecoderOptions& options,
-                               const FileSource::Start& start, std::unique_ptr<ParallelPolicy> policy)
-    : source_(std::make_unique<FileSource>(file, options, start, [this] { on_change(); }, std::move(policy))) {}
+                               const FileSource::Start& start,
+                               std::unique_ptr<ParallelPolicy> policy)
+    : source_(std::make_unique<FileSource>(
+          file, options, start, [this] { on_change(); }, std::move(policy))) {}
 
-BlockingSource::BlockingSource(std::shared_ptr<FrameProducer> producer, const DecoderOptions& options, Neighbours neighbours) {
-  auto live = std::make_unique<LiveSource>(std::move(producer), ProducerSetup{options},
-      LiveSource::Start{.order = {.neighbours = neighbours}, .is_lossless = true}, [this] { on_change(); });
+BlockingSource::BlockingSource(std::shared_ptr<FrameProducer> producer,
+                               const DecoderOptions& options, Neighbours neighbours) {
+  auto live = std::make_unique<LiveSource>(
+      std::move(producer), ProducerSetup{options},
+      LiveSource::Start{.order = {.neighbours = neighbours}, .is_lossless = true},
+      [this] { on_change(); });
   live_ = live.get();
   source_ = std::move(live);
 }

@@ -102,8 +102,7 @@ void LiveQueue::set_real_time(bool is_real_time) {
 }
 
 bool LiveQueue::has_room() const {
-  const FrameNumber waiting = std::min<FrameNumber>(end_ - 1 - highest_taken_,
-                                                    std::ssize(recent_));
+  const FrameNumber waiting = std::min<FrameNumber>(end_ - 1 - highest_taken_, std::ssize(recent_));
   return is_real_time_ || waiting < paced_queue_length + order_.neighbours.after;
 }
 

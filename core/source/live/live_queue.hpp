@@ -22,7 +22,13 @@ class LiveQueue {
 
   /// With `is_lossless`, no frame is ever overtaken, or served without a successor that is to come.
   LiveQueue(FrameNumber first, const PlaybackOrder& order, bool is_lossless)
-      : order_(order), is_lossless_(is_lossless), is_real_time_(!is_lossless), position_(first - 1), highest_taken_(first - 1), accounted_(first - 1), end_(first) {}
+      : order_(order),
+        is_lossless_(is_lossless),
+        is_real_time_(!is_lossless),
+        position_(first - 1),
+        highest_taken_(first - 1),
+        accounted_(first - 1),
+        end_(first) {}
 
   // Called by the player.
 

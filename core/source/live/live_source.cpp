@@ -68,8 +68,7 @@ void LiveSource::seek(FrameNumber number) {
 
 std::optional<FrameNumber> LiveSource::count() const {
   const std::scoped_lock lock(mutex_);
-  return status_.live.connection == Connection::ended ? std::optional(queue_.end())
-                                                      : std::nullopt;
+  return status_.live.connection == Connection::ended ? std::optional(queue_.end()) : std::nullopt;
 }
 
 void LiveSource::limit_cache(CacheSize size) {
@@ -90,13 +89,14 @@ SourceStatus LiveSource::source() const {
           .cache = queue_.cache(),
           .damage = status_.damage,
           .live = std::move(live),
- .tap = tap_};
+          .tap = tap_};
 }
 
 std::optional<std::string> LiveSource::take_failure() {
   const std::scoped_lock lock(mutex_);
   const LiveStatus& live = status_.live;
-  const bool has_failed = live.connection == Connection::ended && (!live.problem.empty() || queue_.end() == 0);
+  const bool has_failed =
+      live.connection == Connection::ended && (!live.problem.empty() || queue_.end() == 0);
   if (!has_failed || has_reported_failure_ || queue_.peek(Clock::now()) != nullptr) {
     return std::nullopt;
   }
@@ -155,9 +155,10 @@ std::unique_ptr<LiveSource> LiveSource::successor(ProducerSetup setup) {
   frame_tap_->close();
   const std::shared_ptr<FrameProducer> other = producer_->successor();
   const std::scoped_lock lock(mutex_);
-  return std::unique_ptr<LiveSource>(new LiveSource(
-      other ? other : producer_, std::move(setup), {queue_.order(), cache_size_, start_.is_lossless, queue_.end()},
-      on_change_, other ? std::shared_future<void>() : finished_));
+  return std::unique_ptr<LiveSource>(
+      new LiveSource(other ? other : producer_, std::move(setup),
+                     {queue_.order(), cache_size_, start_.is_lossless, queue_.end()}, on_change_,
+                     other ? std::shared_future<void>() : finished_));
 }
 
 void LiveSource::run(const std::stop_token& stop, const ProducerSetup& setup) {
@@ -231,7 +232,8 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
 }
 
 /// Gives the newest frame to the cache and the tap, if they want it.
-void LiveSource::copy_newest(const ProducedFrame& produced, bool is_a_copy, const ProducerSetup& setup) {
+void LiveSource::copy_newest(const ProducedFrame& produced, bool is_a_copy,
+                             const ProducerSetup& setup) {
   const std::size_t bytes = FrameCopier::footprint(produced.frame);
   std::unique_lock lock(mutex_);
   const bool is_cached = queue_.would_keep(bytes);

@@ -111,9 +111,9 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
   while (!delivery.packet && !stop.stop_requested()) {
     if (packets.is_empty()) {
       reader.waiting_since = reader.waiting_since.value_or(Clock::now());
-      const Duration patience =
-          reader.is_stalled ? endless_wait : reader.patience();
-      const bool is_news = changed_.wait_until(lock, stop, *reader.waiting_since + patience, has_news);
+      const Duration patience = reader.is_stalled ? endless_wait : reader.patience();
+      const bool is_news =
+          changed_.wait_until(lock, stop, *reader.waiting_since + patience, has_news);
       if (!is_news && !stop.stop_requested()) {
         reader.is_stalled = true;
         if (!reader.options.is_for_viewing) {
@@ -234,8 +234,8 @@ void StreamReceiver::deliver(LivePacket packet, const std::stop_token& stop) {
   const PacketMark& mark = packet.mark;
   if (packet.is_video()) {
     last_arrival_ = packet.arrival;
-    end_time_ = std::max(end_time_,
-                         mark.time.value_or(end_time_) + std::max<Duration>(mark.duration, 1ms));
+    end_time_ =
+        std::max(end_time_, mark.time.value_or(end_time_) + std::max<Duration>(mark.duration, 1ms));
     is_before_start_ = is_before_start_ && mark.time <= options_.starts_after;
   }
   const auto shared = std::make_shared<const LivePacket>(std::move(packet));
@@ -297,8 +297,7 @@ bool StreamReceiver::is_real_time() const {
 }
 
 bool StreamReceiver::must_wait_for(const Reader& reader) const {
-  return reader.options.is_for_viewing ? !is_real_time()
-                                       : kind_ && !blitlens::is_real_time(*kind_);
+  return reader.options.is_for_viewing ? !is_real_time() : kind_ && !blitlens::is_real_time(*kind_);
 }
 
 bool StreamReceiver::is_full(const Reader& reader) const {
@@ -322,8 +321,8 @@ LiveStatus StreamReceiver::status_for(const Reader& reader) const {
     status.problem = info_ ? "no frames are arriving" : "no video has arrived yet";
   } else if (reader.is_stalled && !reader.options.is_for_viewing) {
     status.connection = Connection::ended;
-    status.problem = fmt::format("no video has arrived for {:g} s",
-                                 in_seconds(reader.options.stall_timeout));
+    status.problem =
+        fmt::format("no video has arrived for {:g} s", in_seconds(reader.options.stall_timeout));
     status.has_timed_out = true;
   } else if (!reader.is_open && connection_ != Connection::ended) {
     status.connection = Connection::ended;

@@ -183,7 +183,9 @@ TEST_F(LivePlayback, ASenderIsRecordedAndRacedWithoutBeingOpenedAgain) {
                         .frames = 3,
                         .captured = playback.capture()};
   const RaceReport report =
-      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); }).get().value_or(RaceReport{});
+      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); })
+          .get()
+          .value_or(RaceReport{});
   EXPECT_EQ(report.captured_frames, 4);
   EXPECT_EQ(report.ranking.size(), 1U);
   EXPECT_THAT(to_text(report), HasSubstr("from 4 captured frames"));
@@ -207,8 +209,8 @@ TEST_F(LivePlayback, ThePlayerMeasuresTheTimeFromArrivalToScreen) {
   run_until([&] { return player.status().frame.has_value(); });
   EXPECT_FALSE(player.status().latency);
   player.show([](const Swapchain::Shown& /*frame*/) { std::this_thread::sleep_for(20ms); });
-  EXPECT_THAT(player.status().latency,
-              testing::Optional(testing::AllOf(testing::Ge(20ms), testing::Le(Clock::now() - start))));
+  EXPECT_THAT(player.status().latency, testing::Optional(testing::AllOf(
+                                           testing::Ge(20ms), testing::Le(Clock::now() - start))));
 }
 
 Frame slower_than_25_fps(const Frame& frame) {
@@ -255,7 +257,8 @@ TEST_F(LivePlayback, APipeSurvivesEveryChange) {
     } else if (changed_at == 45) {
       playback.open({.input = pipe.path(), .id = 2});
     } else {
-      playback.choose_decoder(changed_at == 75 ? DecoderChoice::software : DecoderChoice::automatic);
+      playback.choose_decoder(changed_at == 75 ? DecoderChoice::software
+                                               : DecoderChoice::automatic);
     }
   });
   EXPECT_TRUE(has_shown_all_of(100));
@@ -375,7 +378,9 @@ TEST(LiveRace, CapturesFramesFromAPipe) {
   pipe.write_frames(20);
   const RaceSetup setup{.file = pipe.path(), .strategies = {find_strategy("cpu-pbo")}, .frames = 3};
   const RaceReport report =
-      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); }).get().value_or(RaceReport{});
+      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); })
+          .get()
+          .value_or(RaceReport{});
   ASSERT_EQ(report.ranking.size(), 1U);
   EXPECT_GT(report.ranking[0].playback_fps, 0);
   EXPECT_EQ(report.format.size, (Size{16, 16}));

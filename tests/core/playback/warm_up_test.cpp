@@ -66,7 +66,8 @@ TEST_F(SlowStart, ShowsEveryFrame) {
   playback.configure({&faulty_strategy<held_up_at_frame_5>()});
   playback.set_probing(true);
   // Frames of a tenth of a second leave room for a busy machine.
-  playback.open({make_clip("slow-start.mkv", "-r 10 -f lavfi -i testsrc=s=32x32:d=1:r=25 -c:v ffv1")});
+  playback.open(
+      {make_clip("slow-start.mkv", "-r 10 -f lavfi -i testsrc=s=32x32:d=1:r=25 -c:v ffv1")});
   while (!playback.status().frame) {
     playback.advance();
   }

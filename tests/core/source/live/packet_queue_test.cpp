@@ -14,11 +14,12 @@ class PacketQueueTest : public testing::Test {
   void push(std::string_view kinds, int bytes = 0) {
     for (const char kind : kinds) {
       const auto packet = std::make_shared<LivePacket>();
-      packet->source.packet = ffmpeg::make_packet();
+      packet->source.packet = ffmpeg::PacketPtr(av_packet_alloc());
       packet->source.packet->size = bytes;
       if (kind != 's') {
         packet->video = std::make_shared<VideoTrack>();
-        packet->mark = {.ordinal = number, .time = number * 1ms, .duration = 1ms, .is_key = kind == 'K'};
+        packet->mark = {
+            .ordinal = number, .time = number * 1ms, .duration = 1ms, .is_key = kind == 'K'};
         ++number;
       }
       queue.push(packet);

@@ -108,7 +108,8 @@ TEST(StreamProducer, AFastPipeIsHeldBackAndFinishesWithWhatWasRead) {
 TEST(StreamProducer, ATapStartsAtTheKeyframeOnScreenAndEndsWithTheSource) {
   CountingPipe pipe("tapped.fifo");
   pipe.write(counting_stream());
-  auto viewed = std::make_shared<StreamProducer>(pipe.path(), StreamOptions{.is_for_viewing = true});
+  auto viewed =
+      std::make_shared<StreamProducer>(pipe.path(), StreamOptions{.is_for_viewing = true});
   pipe.close();
   for (int frames = 0; frames < 45;) {
     frames += viewed->next({}) ? 1 : 0;
@@ -127,7 +128,8 @@ TEST(StreamProducer, APipeWithNoVideoIsNamed) {
   pipe.write(std::string(3000, 'x'));
   BlockingSource source(patient_producer(pipe), {});
   pipe.close();
-  EXPECT_THAT([&] { source.take(); }, testing::ThrowsMessage<Error>(testing::HasSubstr("text.fifo: ")));
+  EXPECT_THAT([&] { source.take(); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("text.fifo: ")));
 }
 
 }  // namespace
