@@ -49,7 +49,7 @@ std::optional<Frame> LiveQueue::take(Clock::time_point now) {
 Clock::time_point LiveQueue::end_of_wait() const {
   const bool is_waiting = order_.neighbours.after > 0 && !recent_.empty() && !is_lossless_ &&
                           !has_ended_ && position_ < end_ - 1;
-  return is_waiting ? recent_.back().arrival + longest_wait_for_next : never;
+  return is_waiting ? newest_added_at_ + longest_wait_for_next : never;
 }
 
 FrameNumber LiveQueue::nearest_reachable(FrameNumber number) const {
@@ -106,7 +106,7 @@ bool LiveQueue::has_room() const {
   return is_real_time_ || waiting < paced_queue_length + order_.neighbours.after;
 }
 
-void LiveQueue::add(ProducedFrame produced) {
+void LiveQueue::add(ProducedFrame produced, Clock::time_point now) {
   if (!recent_.empty()) {
     constexpr std::chrono::seconds stall(1);
     const ProducedFrame& last = recent_.back();
@@ -118,6 +118,7 @@ void LiveQueue::add(ProducedFrame produced) {
     }
   }
   ++end_;
+  newest_added_at_ = now;
   newest_time_ = produced.frame.presentation.time;
   recent_.push_back(std::move(produced));
   trim();

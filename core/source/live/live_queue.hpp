@@ -68,7 +68,7 @@ class LiveQueue {
   void set_real_time(bool is_real_time);
   bool has_room() const;
   /// Adds the frame whose number is `end()`.
-  void add(ProducedFrame produced);
+  void add(ProducedFrame produced, Clock::time_point now);
   /// Says that no frame will follow.
   void close() { has_ended_ = true; }
   /// Whether the newest frame is worth copying for the cache.
@@ -104,6 +104,7 @@ class LiveQueue {
 
   FrameNumber end_;
   Duration newest_time_{};
+  Clock::time_point newest_added_at_;
   std::int64_t dropped_ = 0;
   Duration jitter_{};
 };

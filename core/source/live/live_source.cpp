@@ -218,7 +218,7 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
   status_ = std::move(status);
   queue_.set_real_time(status_.live.is_real_time);
   if (produced) {
-    queue_.add(*produced);
+    queue_.add(*produced, Clock::now());
   }
   if (status_.live.connection == Connection::ended) {
     queue_.close();
@@ -236,6 +236,8 @@ void LiveSource::copy_newest(const ProducedFrame& produced, bool is_a_copy,
                              const ProducerSetup& setup) {
   const std::size_t bytes = FrameCopier::footprint(produced.frame);
   std::unique_lock lock(mutex_);
+  largest_frame_ = std::max(largest_frame_, bytes);
+  apply_cache_size();
   const bool is_cached = queue_.would_keep(bytes);
   const bool needs_ceiling = cache_ceiling_ == SIZE_MAX && produced.frame.memory() == Memory::cuda;
   const ProducerStatus status = status_;
@@ -276,7 +278,10 @@ void LiveSource::lower_cache_ceiling(std::size_t bytes) {
 }
 
 void LiveSource::apply_cache_size() {
-  queue_.limit_cache(std::min(cache_size_.value_or(default_cache_bytes), cache_ceiling_));
+  // Small frames would otherwise make the memory grow for hours.
+  constexpr std::size_t most_frames_by_default = 300;
+  const std::size_t automatic = std::min(default_cache_bytes, most_frames_by_default * largest_frame_);
+  queue_.limit_cache(std::min(cache_size_.value_or(automatic), cache_ceiling_));
 }
 
 }  // namespace blitlens

@@ -92,6 +92,7 @@ class LiveSource final : public FrameSource {
   LiveQueue queue_;
   CacheSize cache_size_;
   std::size_t cache_ceiling_ = SIZE_MAX;  // the largest cache that fits in memory
+  std::size_t largest_frame_ = 0;
   ProducerStatus status_;
   bool has_reported_failure_ = false;
 

@@ -155,6 +155,15 @@ TEST_F(LivePlayback, ShowsTheNewestFrameAndStepsBackThroughTheCache) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
+TEST_F(LivePlayback, TheDefaultCacheStopsGrowing) {
+  open_sender();
+  for (int i = 0; i < 400; ++i) {
+    sender->send(20);
+  }
+  settled();
+  EXPECT_THAT(playback.status().source.cache.runs, ElementsAre(FrameRange{101, 400}));
+}
+
 TEST_F(LivePlayback, TheLastPictureOfASenderStays) {
   sender->send(77);
   sender->finish();

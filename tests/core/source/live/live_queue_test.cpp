@@ -18,7 +18,7 @@ class LiveQueueTest : public testing::Test {
       Frame frame{.owner = std::make_shared<int>()};
       frame.presentation = {queue.end(), queue.end() * 40ms, 40ms};
       originals.emplace_back(frame.owner);
-      queue.add({frame, now});
+      queue.add({frame, now}, now);
       if (queue.would_keep(bytes_per_frame)) {
         frame.owner.reset();
         queue.keep(frame, bytes_per_frame);
