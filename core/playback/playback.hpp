@@ -194,6 +194,7 @@ class Playback : Immovable {
   void stop_following(FrameNumber frame);
   void poll_live_status(SourceStatus& source);
 
+  // These are in playback_pacing.cpp.
   void restart_pacer();
   /// Carries on after this thread has been busy, as with probing a strategy.
   void resume_after_delay();
@@ -201,10 +202,6 @@ class Playback : Immovable {
   Clock::time_point wall_time_of(Clock::time_point due) const;
   /// Starts, moves or stops the sound. Returns the wall-clock time at which to check it again.
   Clock::time_point update_sound();
-  void set_order();
-  /// Whether the settings need neighbouring frames that the current frame came without.
-  bool lacks_neighbours() const;
-  Clock::time_point advance_seek(Seek& seek);
   /// Starts the clock once all is ready. Returns when to try again, or empty if the clock runs.
   std::optional<Clock::time_point> wait_for_start();
   /// Whether the clock waits for a late frame, instead of dropping it.
@@ -215,6 +212,11 @@ class Playback : Immovable {
   std::optional<Clock::time_point> other_field_due() const;
   /// When the next field or frame is due, by the wall clock.
   Clock::time_point next_picture_due() const;
+
+  void set_order();
+  /// Whether the settings need neighbouring frames that the current frame came without.
+  bool lacks_neighbours() const;
+  Clock::time_point advance_seek(Seek& seek);
   void show(Frame frame);
   /// Renders the current frame if necessary. Returns true if the GPU is still busy.
   bool render();

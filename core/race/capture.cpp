@@ -12,7 +12,8 @@ std::shared_ptr<const CapturedFrames> capture_frames(const Input& input,
                                                      Duration stall_timeout,
                                                      const std::stop_token& stop) {
   BlockingSource source(
-      std::make_shared<StreamProducer>(input, StreamOptions{.stall_timeout = stall_timeout}),
+      std::make_shared<StreamProducer>(
+          input, StreamOptions{.minimises_delay = true, .stall_timeout = stall_timeout}),
       options);
   FrameCopier copier;
   std::vector<Frame> frames;

@@ -280,7 +280,8 @@ void LiveSource::lower_cache_ceiling(std::size_t bytes) {
 void LiveSource::apply_cache_size() {
   // Small frames would otherwise make the memory grow for hours.
   constexpr std::size_t most_frames_by_default = 300;
-  const std::size_t automatic = std::min(default_cache_bytes, most_frames_by_default * largest_frame_);
+  const std::size_t automatic =
+      std::min(default_cache_bytes, most_frames_by_default * largest_frame_);
   queue_.limit_cache(std::min(cache_size_.value_or(automatic), cache_ceiling_));
 }
 

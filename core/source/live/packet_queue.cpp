@@ -67,12 +67,6 @@ void PacketQueue::release_up_to(Duration time) {
   }
 }
 
-bool PacketQueue::can_rewind() const {
-  const auto first_video = std::ranges::find_if(
-      entries_, [](const Entry& entry) { return entry.packet && entry.packet->is_video(); });
-  return first_video != entries_.end() && first_video->is_key() && first_video->was_popped;
-}
-
 void PacketQueue::rewind() {
   for (; next_ > 0; --next_) {
     waiting_bytes_ += entries_[next_ - 1].bytes;

@@ -29,8 +29,6 @@ class PacketQueue {
 
   /// Says that the frames up to `time` are done with.
   void release_up_to(Duration time);
-  /// Whether `rewind` would lose nothing.
-  bool can_rewind() const;
   /// Goes back to the keyframe before the first frame that is not done with. If that is no longer
   /// kept, goes on to the next keyframe.
   void rewind();

@@ -18,6 +18,8 @@ struct StreamOptions {
   /// For the viewer: a reader that falls behind a real-time sender skips frames, a stall is only
   /// reported, and a lost connection is tried again. A pipe is never opened twice.
   bool is_for_viewing = false;
+  /// Decodes one frame at a time, as the viewer does, for a reader that wants only a few frames.
+  bool minimises_delay = false;
   /// How long no video may arrive, from the start too, before that counts as a stall. It ends a
   /// recording. `Duration::max()` waits for ever.
   Duration stall_timeout = std::chrono::seconds(10);

@@ -6,6 +6,14 @@
 #include "core/source/live/live_tap.hpp"
 
 namespace blitlens {
+namespace {
+
+LiveDecoder::Goal goal_for(const StreamOptions& options) {
+  return options.is_for_viewing || options.minimises_delay ? LiveDecoder::Goal::low_delay
+                                                           : LiveDecoder::Goal::throughput;
+}
+
+}  // namespace
 
 class StreamProducer::Tap final : public LiveTap {
  public:
@@ -13,8 +21,9 @@ class StreamProducer::Tap final : public LiveTap {
 
   std::shared_ptr<FrameProducer> open(StreamOptions options) override {
     options.is_for_viewing = false;
+    const LiveDecoder::Goal goal = goal_for(options);
     return std::shared_ptr<StreamProducer>(
-        new StreamProducer(receiver_, receiver_->add_reader(std::move(options)), false));
+        new StreamProducer(receiver_, receiver_->add_reader(std::move(options)), goal));
   }
 
  private:
@@ -22,15 +31,16 @@ class StreamProducer::Tap final : public LiveTap {
 };
 
 StreamProducer::StreamProducer(Input input, StreamOptions options)
-    : is_for_viewing_(options.is_for_viewing),
+    : goal_(goal_for(options)),
       last_time_(options.starts_after),
       receiver_(std::make_shared<StreamReceiver>(std::move(input), std::move(options))),
       reader_(receiver_->first_reader()),
       status_{.info = std::make_shared<MediaInfo>(MediaInfo{receiver_->input()})} {}
 
 StreamProducer::StreamProducer(std::shared_ptr<StreamReceiver> receiver,
-                               std::shared_ptr<StreamReceiver::Reader> reader, bool is_for_viewing)
-    : is_for_viewing_(is_for_viewing),
+                               std::shared_ptr<StreamReceiver::Reader> reader,
+                               LiveDecoder::Goal goal)
+    : goal_(goal),
       receiver_(std::move(receiver)),
       reader_(std::move(reader)),
       status_{.info = std::make_shared<MediaInfo>(MediaInfo{receiver_->input()})} {}
@@ -46,10 +56,6 @@ void StreamProducer::configure(const ProducerSetup& setup) {
 
 std::optional<ProducedFrame> StreamProducer::next(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
-    if (needs_more_threads()) {
-      goal_ = LiveDecoder::Goal::throughput;
-      close_decoder();
-    }
     if (std::optional<ProducedFrame> produced = receive_frame()) {
       if (produced->frame.presentation.time <= last_time_) {
         continue;  // an earlier decoder has delivered it
@@ -90,7 +96,7 @@ void StreamProducer::release_devices() {
 
 std::shared_ptr<FrameProducer> StreamProducer::successor() {
   receiver_->rewind(*reader_);
-  return std::shared_ptr<StreamProducer>(new StreamProducer(receiver_, reader_, is_for_viewing_));
+  return std::shared_ptr<StreamProducer>(new StreamProducer(receiver_, reader_, goal_));
 }
 
 std::shared_ptr<LiveTap> StreamProducer::tap() {
@@ -109,21 +115,14 @@ std::optional<ProducedFrame> StreamProducer::receive_frame() {
   if (!decoded) {
     return std::nullopt;
   }
-  const Frame& frame = decoded->frame;
   status_.decoder = decoder_->report();
   if (decoder_->has_met_damage() && !status_.damage.near) {
     status_.damage.near = delivered_;
-  }
-  if (frame.decode_time && frame.presentation.duration > Duration{}) {
-    // One slow frame, such as the first, must not look like a decoder that cannot keep up.
-    const double load = in_seconds(*frame.decode_time) / in_seconds(frame.presentation.duration);
-    load_ += (std::min(load, 2.0) - load_) / 16;
   }
   return ProducedFrame{std::move(decoded->frame), decoded->arrival};
 }
 
 void StreamProducer::take_packet(const StreamReceiver::Delivery& delivery) {
-  backlog_ = delivery.backlog;
   if (decoder_ && delivery.follows_a_skip) {
     decoder_->flush();
   }
@@ -135,17 +134,6 @@ void StreamProducer::take_packet(const StreamReceiver::Delivery& delivery) {
   } else if (decoder_) {
     decoder_->drain();
   }
-}
-
-/// Software decoding starts with one frame at a time, which adds no delay. It goes over to a frame
-/// for each core if that is too slow, or if a recording has frames waiting anyway.
-bool StreamProducer::needs_more_threads() const {
-  constexpr double highest_load = 0.8;
-  constexpr FrameNumber frames_for_a_snapshot = 8;
-  const bool has_work_waiting =
-      !is_for_viewing_ && delivered_ > frames_for_a_snapshot && backlog_ >= std::chrono::seconds(1);
-  return goal_ == LiveDecoder::Goal::low_delay && decoder_ && !status_.decoder.is_nvdec &&
-         (load_ > highest_load || has_work_waiting) && receiver_->can_rewind(*reader_);
 }
 
 }  // namespace blitlens

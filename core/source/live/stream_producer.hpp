@@ -30,26 +30,22 @@ class StreamProducer final : public FrameProducer {
   class Tap;
 
   StreamProducer(std::shared_ptr<StreamReceiver> receiver,
-                 std::shared_ptr<StreamReceiver::Reader> reader, bool is_for_viewing);
+                 std::shared_ptr<StreamReceiver::Reader> reader, LiveDecoder::Goal goal);
 
   void close_decoder();
   std::optional<ProducedFrame> receive_frame();
   void take_packet(const StreamReceiver::Delivery& delivery);
-  bool needs_more_threads() const;
 
-  const bool is_for_viewing_;
+  const LiveDecoder::Goal goal_;
   std::optional<Duration> last_time_;  // of the latest frame that was delivered
   const std::shared_ptr<StreamReceiver> receiver_;
   const std::shared_ptr<StreamReceiver::Reader> reader_;
 
   DecoderOptions options_;
-  LiveDecoder::Goal goal_ = LiveDecoder::Goal::low_delay;
   std::unique_ptr<LiveDecoder> decoder_;
   std::unique_ptr<FrameCopier> copier_ = std::make_unique<FrameCopier>();
   ProducerStatus status_;
   FrameNumber delivered_ = 0;
-  double load_ = 0;     // moving average of decoding time / frame duration
-  Duration backlog_{};  // the playing time of the packets that wait
 };
 
 }  // namespace blitlens

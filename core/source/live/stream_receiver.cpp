@@ -141,7 +141,6 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
     }
     changed_.notify_all();
   }
-  delivery.backlog = packets.duration();
   delivery.info = info_;
   delivery.live = status_for(reader);
   if (delivery.packet || !packets.is_empty()) {
@@ -158,11 +157,6 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
 void StreamReceiver::release_up_to(Reader& reader, Duration time) {
   const std::scoped_lock lock(mutex_);
   reader.packets.release_up_to(time);
-}
-
-bool StreamReceiver::can_rewind(const Reader& reader) const {
-  const std::scoped_lock lock(mutex_);
-  return reader.packets.can_rewind();
 }
 
 void StreamReceiver::rewind(Reader& reader) {

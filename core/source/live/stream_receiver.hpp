@@ -35,7 +35,6 @@ class StreamReceiver : Immovable {
   struct Delivery {
     std::optional<PacketQueue::Packet> packet;  ///< a video packet or a break, if there is one
     bool follows_a_skip = false;
-    Duration backlog{};                     ///< the playing time of the packets that are left
     std::shared_ptr<const MediaInfo> info;  ///< set by the time of the first packet
     LiveStatus live;
     bool ends_early = false;
@@ -46,7 +45,6 @@ class StreamReceiver : Immovable {
 
   // See PacketQueue.
   void release_up_to(Reader& reader, Duration time);
-  bool can_rewind(const Reader& reader) const;
   void rewind(Reader& reader);
 
  private:

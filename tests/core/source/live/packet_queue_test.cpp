@@ -46,7 +46,6 @@ TEST_F(PacketQueueTest, RewindsToTheKeyframeThatTheNextFrameNeeds) {
   pop_video();
   EXPECT_EQ(queue.bytes(), 0U);
   queue.release_up_to(3ms);  // the decoder still holds the frames from 4 on
-  ASSERT_TRUE(queue.can_rewind());
   queue.rewind();
   EXPECT_THAT(pop_video(), ElementsAre(2, 3, 4, 5));
   EXPECT_FALSE(queue.take_skip());
@@ -74,7 +73,6 @@ TEST_F(PacketQueueTest, KeepsOnlySoMuchOfAnEndlessGop) {
   int kept = 0;
   queue.for_each([&](const LivePacket& /*packet*/) { ++kept; });
   EXPECT_LT(kept, 64);
-  EXPECT_FALSE(queue.can_rewind());
   queue.rewind();
   push(std::string(1000, 'p'));
   EXPECT_THAT(pop_video(), testing::SizeIs(400)) << "it stops waiting for a keyframe";

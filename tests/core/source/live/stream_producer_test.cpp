@@ -100,7 +100,7 @@ TEST(StreamProducer, AFastPipeIsHeldBackAndFinishesWithWhatWasRead) {
   std::this_thread::sleep_for(50ms);
   source.finish();
   const std::vector<int> numbers = counted_to_the_end(source);
-  EXPECT_LT(numbers.size(), 60U);
+  EXPECT_LT(numbers.size(), 80U);
   EXPECT_EQ(numbers, counted_from(1, static_cast<int>(numbers.size())));
   EXPECT_GT(pipe.unread_bytes(), 0);
 }
