@@ -12,12 +12,15 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/base/text_file.hpp"
 #include "core/filters/spec.hpp"
+#include "core/media/io/input_kind.hpp"
 
 namespace blitlens::app {
 namespace {
 
 constexpr auto decoder_aliases =
     std::to_array<Alias>({{"sw", "software"}, {"cpu", "software"}, {"cuvid", "nvdec"}});
+
+constexpr auto input_help = "A file, - for standard input, a FIFO, a /dev/video device or a URL";
 
 std::string help_tables() {
   std::string text =
@@ -124,16 +127,24 @@ void add_common_options(CLI::App& app, Options& options) {
 
 CLI::Option* add_file(CLI::App& app, Options& options, const std::string& help) {
   add_input_options(app, options.input);
+  add_value(app, "--timeout", "SECONDS",
+            "How long live input may send no video; 0 waits for ever (default 10)",
+            [&options](const std::string& text) {
+              const bool is_endless = read_number(text) == 0.0 || is_same_name(text, "none");
+              options.stall_timeout =
+                  is_endless ? Duration::max() : parse_duration("--timeout", text);
+            });
   return app
       .add_option_function<std::string>(
-          "FILE", [&options](const std::string& name) { options.input.path = expand_home(name); },
-          help)
+          "FILE",
+          [&options](const std::string& name) { options.input.set_path(expand_home(name)); }, help)
       ->type_name("");
 }
 
 /// Keeps a mistyped command, as in "blitlens exprot clip.mp4", from opening as a playlist.
 void reject_mistyped_command(const CLI::App& app, const std::filesystem::path& first) {
-  if (std::error_code absent; first.has_extension() || exists(first, absent)) {
+  if (std::error_code absent;
+      first.has_extension() || is_pipe_camera_or_url(first) || exists(first, absent)) {
     return;
   }
   std::vector<std::string_view> commands;
@@ -148,14 +159,16 @@ void reject_mistyped_command(const CLI::App& app, const std::filesystem::path& f
 void add_playlist(CLI::App& app, Options& options) {
   add_input_options(app, options.input);
   const auto store = [&app, &options](const std::vector<std::string>& names) {
-    options.input.path = expand_home(names.front());
+    options.input.set_path(expand_home(names.front()));
     reject_mistyped_command(app, options.input.path);
     std::transform(names.begin() + 1, names.end(), std::back_inserter(options.more_inputs),
                    expand_home);
   };
   app.add_option_function<std::vector<std::string>>(
          "INPUT", store,
-         "Videos or images to view; several, or a folder, are a playlist (default: the demo clip)")
+         "Videos, images, - for standard input, a FIFO, a /dev/video device or a URL; several, or "
+         "a "
+         "folder, are a playlist (default: the demo clip)")
       ->type_name("");
 }
 
@@ -254,13 +267,13 @@ Invocation parse_command_line(int argc, const char* const* argv) {
 
   CLI::App& info_command =
       add_command("info", info, "Describe a video, and count its frames exactly");
-  add_file(info_command, options, "The video")->required();
+  add_file(info_command, options, input_help)->required();
   add_colour_options(info_command, options.settings.colour);
   info_command.add_flag("--json", options.json, "Print JSON");
 
   CLI::App& snapshot_command = add_command(
       "snapshot", snapshot, "Save frames as PNG or JPEG, read back from the GL texture");
-  add_file(snapshot_command, options, "The video")->required();
+  add_file(snapshot_command, options, input_help)->required();
   add_colour_options(snapshot_command, options.settings.colour);
   add_display_options(snapshot_command, options);
   add_snapshot_options(snapshot_command, options);
@@ -269,9 +282,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       add_command("race", race, "Benchmark every strategy on a video, and verify its output"),
       options);
 
-  CLI::App& export_command = add_command(
-      "export", export_video, "Apply filters to a video and encode the result to a file");
-  add_file(export_command, options, "The video")->required();
+  CLI::App& export_command =
+      add_command("export", export_video,
+                  "Apply filters to a video or live input, and encode the result to a file");
+  add_file(export_command, options, input_help)->required();
   add_colour_options(export_command, options.settings.colour);
   add_display_options(export_command, options);
   add_export_options(export_command, options);

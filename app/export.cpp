@@ -1,5 +1,6 @@
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
+#include "core/source/blocking_source.hpp"
 #include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {
@@ -10,7 +11,10 @@ std::optional<ExportReport> export_with_progress(const ExportSetup& setup) {
   const ui::SignalGuard signal_guard([&stop] { stop.request_stop(); });
   const ProgressLine line;
   const auto on_progress = [&](const ExportProgress& progress) {
-    line.show(progress.total
+    if (progress.recorded) {
+      ui::SignalGuard::note_progress();
+    }
+    line.show(progress.has_end()
                   ? fmt::format("{:3.0f}% {}", progress.fraction() * 100, describe(progress))
                   : describe(progress));
   };
@@ -47,11 +51,21 @@ int export_video(const Options& options) {
                             .other_inputs = filter_files(options),
                             .deinterlace = options.settings.deinterlace,
                             .crop = options.crop,
-                            .keeps_sound = options.has_sound});
+                            .keeps_sound = options.has_sound,
+                            .duration = options.duration,
+                            .stall_timeout = options.stall_timeout});
   if (!report) {
     throw Error("{}: interrupted, so nothing was written", options.output);
   }
   print_result(fmt::format("{}: {}\n", options.output, describe(*report)));
+  if (!report->failure.empty()) {
+    const std::string failure =
+        fmt::format("{}; what was recorded is kept in {}", report->failure, options.output);
+    if (report->has_stalled) {
+      throw SourceStalled("{}", failure);
+    }
+    throw Error("{}", failure);
+  }
   return 0;
 }
 

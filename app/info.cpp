@@ -1,3 +1,4 @@
+#include "app/live_input.hpp"
 #include "app/options.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/doctor/json.hpp"
@@ -7,18 +8,22 @@
 namespace blitlens::app {
 namespace {
 
-struct FileSummary {
+struct VideoSummary {
   MediaInfo info;
   DecoderReport decoder;
   Damage damage;
   PictureFormat format;  // of the first frame
   Coding coding;
   Presentation first;
-  Presentation last;
+  std::optional<Presentation> last;                       // empty for live input
   std::vector<std::optional<FrameNumber>> stream_frames;  // frame count of each of `info.streams`
 
-  FrameNumber frames() const { return last.number + 1; }
-  double seconds() const { return in_seconds(last.time + last.duration); }
+  std::optional<FrameNumber> frames() const {
+    return last ? std::optional(last->number + 1) : std::nullopt;
+  }
+  std::optional<double> seconds() const {
+    return last ? std::optional(in_seconds(last->time + last->duration)) : std::nullopt;
+  }
   Size size() const { return first.orientation.upright(format.size); }
 };
 
@@ -32,26 +37,52 @@ std::optional<FrameNumber> count_stream(Input input, int stream) {
   }
 }
 
+void describe_first_frame(const Frame& frame, const Options& options, VideoSummary& found) {
+  with_path_in_errors(options.input.path,
+                      [&] { check_override(frame.format().pixel, options.settings.colour); });
+  found.format = overridden(frame.format(), options.settings.colour);
+  found.coding = frame.coding;
+  found.first = frame.presentation;
+}
+
+/// Reads only one frame, since the input may never end.
+VideoSummary summarise_live(const Options& options) {
+  Backends backends(options.devices);
+  const DecoderOptions decoding = decoder_options(options.decoder, backends);
+  BlockingSource source(open_live_input(options), decoding);
+  const Frame frame = source.take();
+  const SourceStatus status = source.source();
+  VideoSummary found{*status.info, status.decoder};
+  describe_first_frame(frame, options, found);
+  found.stream_frames.resize(found.info.streams.size());
+  for (StreamInfo& stream : found.info.streams) {
+    // The header has no size if the stream was joined between keyframes.
+    stream.size = stream.index == found.info.stream ? found.format.size : stream.size;
+  }
+  return found;
+}
+
 /// Decodes every frame, which is the only way to get an exact count.
-FileSummary summarise(const Options& options) {
+VideoSummary summarise(const Options& options) {
   Backends backends(options.devices);
   FrameReader reader(options.input, decoder_options(options.decoder, backends));
-  FileSummary found{reader.info()};
+  VideoSummary found{reader.info()};
   // Raw frames all have one format, and the file size gives their count, so only the first and the
   // last are read.
   const FrameNumber step = options.input.raw ? std::max<FrameNumber>(reader.index_now() - 1, 1) : 1;
   for (FrameNumber n = 0; const std::optional<Frame> frame = reader.read(n); n += step) {
     if (n == 0) {
-      with_path_in_errors(options.input.path,
-                          [&] { check_override(frame->format().pixel, options.settings.colour); });
-      found.format = overridden(frame->format(), options.settings.colour);
-      found.coding = frame->coding;
-      found.first = frame->presentation;
+      describe_first_frame(*frame, options, found);
     }
     found.last = frame->presentation;
   }
   found.decoder = reader.decoder();
   found.damage = reader.damage();
+  // A later recording in a joined file may add sound.
+  if (const std::string& container = found.info.container;
+      container == "mpegts" || container.starts_with("matroska")) {
+    found.info.audio_streams = audio_streams_of(reader.info(), index_of(options.input));
+  }
   for (const StreamInfo& stream : found.info.streams) {
     found.stream_frames.push_back(stream.index == found.info.stream
                                       ? found.frames()
@@ -60,18 +91,20 @@ FileSummary summarise(const Options& options) {
   return found;
 }
 
-Json to_json(const FileSummary& video) {
+Json to_json(const VideoSummary& video) {
   const auto pair = [](Ratio ratio) { return Json::array({ratio.numerator, ratio.denominator}); };
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   const Colour& colour = video.format.colour;
   const Orientation& orientation = video.first.orientation;
   Json json{{"schema", json_schema},
-            {"frames", video.frames()},
+            {"frames", or_null(video.frames())},
             {"width", video.size().width},
             {"height", video.size().height},
             {"file", video.info.input.path.string()},
             {"container", video.info.container},
             {"codec", video.info.codec},
-            {"duration_s", video.seconds()},
+            {"live", !video.last},
+            {"duration_s", or_null(video.seconds())},
             {"frame_rate", pair(video.info.frame_rate)},
             {"pixel_aspect", pair(video.first.pixel_aspect)},
             {"orientation",
@@ -104,12 +137,11 @@ Json to_json(const FileSummary& video) {
   }
   json["stream"] = video.info.stream;
   for (std::size_t i = 0; const StreamInfo& stream : video.info.streams) {
-    const std::optional<FrameNumber> frames = video.stream_frames.at(i++);
     json["streams"].push_back({{"index", stream.index},
                                {"codec", stream.codec},
                                {"width", stream.size.width},
                                {"height", stream.size.height},
-                               {"frames", frames ? Json(*frames) : Json()},
+                               {"frames", or_null(video.stream_frames.at(i++))},
                                {"title", stream.title},
                                {"cover_art", stream.is_cover_art}});
   }
@@ -127,7 +159,7 @@ Json to_json(const FileSummary& video) {
   return json;
 }
 
-void print_text(const FileSummary& video) {
+void print_text(const VideoSummary& video) {
   const auto line = [](std::string_view label, const auto& value) {
     print_result(fmt::format("{:<11}{}\n", label, value));
   };
@@ -143,8 +175,11 @@ void print_text(const FileSummary& video) {
   line("container", video.info.container);
   line("codec", video.info.codec);
   line("size", size);
-  line("frames", video.frames());
-  line("duration", fmt::format("{:.3f} s, nominally {:.5g} frames/s", video.seconds(),
+  const std::optional<FrameNumber> count = video.frames();
+  const std::optional<double> seconds = video.seconds();
+  line("frames", count ? std::to_string(*count) : "not counted, since the input is live");
+  line("duration", fmt::format("{}, nominally {:.5g} frames/s",
+                               seconds ? fmt::format("{:.3f} s", *seconds) : "live",
                                video.info.frame_rate.value()));
   line("format", describe(video.format));
   line("scan", name(video.coding.scan));
@@ -152,8 +187,9 @@ void print_text(const FileSummary& video) {
   for (std::size_t i = 0; video.info.streams.size() > 1 && i < video.info.streams.size(); ++i) {
     const StreamInfo& stream = video.info.streams[i];
     const std::optional<FrameNumber> frames = video.stream_frames.at(i);
+    const char* unknown = count ? "cannot be decoded" : "not counted";
     line("stream", fmt::format("{}; frames: {}{}", describe(stream),
-                               frames ? std::to_string(*frames) : "cannot be decoded",
+                               frames ? std::to_string(*frames) : unknown,
                                stream.index == video.info.stream ? "; described above" : ""));
   }
   for (const AudioStreamInfo& stream : video.info.audio_streams) {
@@ -176,7 +212,8 @@ int info(const Options& options) {
   if (options.settings.strategy != nullptr) {
     check_strategy(options);
   }
-  const FileSummary video = summarise(options);
+  const VideoSummary video =
+      is_live_input(options.input) ? summarise_live(options) : summarise(options);
   warn_about(options.input, video.info.warning);
   warn_about(options.input, describe(video.damage));
   warn_about(options.input, problem_with(video.format.colour.icc_profile));

@@ -5,12 +5,16 @@
 #include "app/command_line.hpp"
 #include "core/backends/common/kernel_monitor.hpp"
 #include "core/media/io/library.hpp"
+#include "core/media/io/url.hpp"
+#include "core/source/blocking_source.hpp"
 #include "ui/session/forced_exit.hpp"
 
 namespace {
 
 int report_error(int status, const char* message, const std::string& fix = {}) {
-  fmt::print(stderr, "blitlens: {}{}{}\n", message, fix.empty() ? "" : ". Fix: ", fix);
+  // The message may quote an argument, such as a URL in the wrong place.
+  fmt::print(stderr, "blitlens: {}{}{}\n", blitlens::text_without_secrets(message),
+             fix.empty() ? "" : ". Fix: ", fix);
   return status;
 }
 
@@ -31,6 +35,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if
     return report_error(2, error.what());
   } catch (const BadRequest& error) {
     return report_error(2, error.what());
+  } catch (const SourceStalled& error) {
+    return report_error(1, error.what(), "to wait longer, pass --timeout SECONDS, or 0 for ever");
   } catch (const Unavailable& unavailable) {
     return report_error(1, unavailable.what(), unavailable.refusal().fix);
   } catch (const std::exception& error) {

@@ -97,6 +97,18 @@ FrameOrTime parse_position(std::string_view option, std::string_view text) {
   return *position;
 }
 
+Duration parse_duration(std::string_view option, std::string_view text) {
+  // A bare integer would be a frame number.
+  const std::optional<std::int64_t> seconds = whole_number<std::int64_t>(text);
+  const std::optional<FrameOrTime> time =
+      parse_frame_or_time(seconds ? fmt::format("{}s", *seconds) : std::string(text));
+  const auto* duration = time ? std::get_if<Duration>(&*time) : nullptr;
+  if (duration == nullptr || *duration <= Duration{}) {
+    throw Error("{} takes seconds above 0, or a time such as 1:30 or 10m, not '{}'", option, text);
+  }
+  return *duration;
+}
+
 CLI::Option* add_value(CLI::App& app, const char* option, const char* type, const char* help,
                        const std::function<void(const std::string&)>& take) {
   return app.add_option_function<std::string>(option, take, help)->type_name(type);

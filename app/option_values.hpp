@@ -58,6 +58,8 @@ Number parse_whole(std::string_view option, std::string_view text) {
 Size parse_size(std::string_view option, std::string_view text);
 Ratio parse_frame_rate(std::string_view option, const std::string& text);
 FrameOrTime parse_position(std::string_view option, std::string_view text);
+/// Seconds, or a time such as 1:30 or 10m. It must be more than 0.
+Duration parse_duration(std::string_view option, std::string_view text);
 
 /// Adds an option with one value, which `take` gets. `type` is the value's name in the help.
 CLI::Option* add_value(CLI::App& app, const char* option, const char* type, const char* help,

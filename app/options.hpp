@@ -39,6 +39,8 @@ struct Options {
   EncodingOptions encoding;
   FrameOrTime from;
   std::optional<FrameOrTime> to;
+  std::optional<Duration> duration;
+  Duration stall_timeout = ExportSetup().stall_timeout;  ///< `Duration::max()` for none
   std::optional<Ratio> output_rate;
   DisplaySettings display;             ///< --display-range MIN:MAX, --exposure and --colormap
   RangeFit range_fit = RangeFit::off;  ///< `always` with --display-range auto

@@ -34,10 +34,10 @@ void add_snapshot_options(CLI::App& app, Options& options) {
   };
   app.add_option_function<std::vector<std::string>>(
          "--frame", store,
-         "Frames to save, as numbers from 0 or times such as 1:23.5 or 90s, in the order given")
+         "Frames to save, as numbers from 0 or times such as 1:23.5 or 90s, in the order given "
+         "(default for live input: the first)")
       ->allow_extra_args(false)
       ->delimiter(',')
-      ->required()
       ->type_name("N|TIME[,...]");
   add_path(app, "-o,--output", options.output,
            "Output file, .png or .jpg; %d or %04d in the name is replaced by the frame number")
@@ -84,6 +84,11 @@ void add_export_options(CLI::App& app, Options& options) {
       [&options](const std::string& text) { options.from = parse_position("--from", text); });
   add("--to", "N|TIME", "Last frame to export (inclusive), or the time at which to end",
       [&options](const std::string& text) { options.to = parse_position("--to", text); });
+  add("--duration", "SECONDS", "How much to export or record (default: up to the end, or Ctrl-C)",
+      [&options](const std::string& text) {
+        options.duration = parse_duration("--duration", text);
+      })
+      ->excludes("--to");
   add_no_audio(app, options, "Leave out the sound");
   app.add_flag("--force", encoding.overwrite, "Replace OUT if it exists");
 }

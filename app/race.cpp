@@ -2,6 +2,7 @@
 
 #include "app/options.hpp"
 #include "app/progress_line.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/session/signal_guard.hpp"
 
@@ -20,7 +21,8 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
                         .devices = options.devices,
                         .frames = options.frame_count,
                         .sweep = options.sweep,
-                        .cache_bytes = options.cache_bytes};
+                        .cache_bytes = options.cache_bytes,
+                        .stall_timeout = options.stall_timeout};
   const ProgressLine line;
   const auto on_progress = [&](double done, const std::string& doing) {
     line.show(fmt::format("{:3.0f}% {}", done * 100, doing));
@@ -32,7 +34,8 @@ RaceReport run_with_progress(const Options& options, Trace* trace) {
   const ui::GlSession session(options.gl);
   RaceReport report = run_race(session.factory(), setup, {on_progress, {}, trace, on_warning})
                           .value_or(RaceReport{});
-  report.name = ui::title_of(setup.file.path).toStdString();
+  const std::filesystem::path& path = setup.file.path;
+  report.name = is_pipe_camera_or_url(path) ? path.string() : ui::title_of(path).toStdString();
   return report;
 }
 

@@ -81,7 +81,11 @@ PendingFiles::PendingFiles(const fs::path& first, ReplacePolicy policy)
 }
 
 PendingFiles::~PendingFiles() {
-  for (const auto& [parent, folder] : folders_) {
+  remove_folders();
+}
+
+void PendingFiles::remove_folders() {
+  for (const auto& [parent, folder] : std::exchange(folders_, {})) {
     std::error_code ignored;
     remove_all(folder, ignored);
     const std::scoped_lock lock(hidden_folders().mutex);
@@ -129,12 +133,23 @@ fs::path PendingFiles::add(const fs::path& name, std::string_view contents) {
 }
 
 void PendingFiles::commit() {
+  move_all(files_.size() == 1);  // syncing thousands of new images takes minutes
+}
+
+void PendingFiles::publish() {
+  move_all(false);
+  files_.clear();
+  targets_.clear();
+  remove_folders();
+}
+
+void PendingFiles::move_all(bool syncs_new_files) {
   std::vector<const File*> replacements;
   std::vector<const File*> additions;
   for (const File& file : files_) {
     const bool replaces = check(file.name);
     (replaces ? replacements : additions).push_back(&file);
-    if (replaces || files_.size() == 1) {  // syncing thousands of new images takes minutes
+    if (replaces || syncs_new_files) {
       flush_to_disk(file.temporary, file.name);
     }
   }

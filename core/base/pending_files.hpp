@@ -52,6 +52,9 @@ class PendingFiles : Immovable {
   std::filesystem::path add(const std::filesystem::path& name, std::string_view contents);
   /// Moves all the files to their destinations. Blocks, and may sync them to disk.
   void commit();
+  /// Moves the files added so far to their destinations, and forgets them, for output that must
+  /// outlast a crash. A file that is open can still be written afterwards. More may be added.
+  void publish();
 
   /// Removes the temporary folders of every PendingFiles in the process, for an exit that skips
   /// destructors. Callable from any thread. While the returned lock is held, no other thread can
@@ -70,6 +73,8 @@ class PendingFiles : Immovable {
   /// The temporary folder next to `target`, created on first use. An error message mentions `name`.
   const std::filesystem::path& folder_beside(const std::filesystem::path& target,
                                              const std::filesystem::path& name);
+  void move_all(bool syncs_new_files);
+  void remove_folders();
   static void put_in_place(const File& file, bool replaces);
 
   ReplacePolicy policy_;

@@ -24,7 +24,7 @@ struct ExportProgress {
   std::optional<Duration> time_left() const;
 };
 
-/// Such as "120 of 600 frames, 0:12 left".
+/// Such as "120 of 600 frames, 0:12 left", or "0:04 of 1:00 recorded, 120 frames".
 std::string describe(const ExportProgress& progress);
 
 struct ExportReport {
@@ -39,6 +39,7 @@ struct ExportReport {
   std::optional<Duration> recorded;  ///< set for a live source: the recording's length
   /// Why a recording ended before it was meant to. The file then holds what came before.
   std::string failure;
+  bool has_stalled = false;  ///< the failure is that no video came within the timeout
 };
 
 /// A line each for the frames, the decoder, the backend, the encoder and any sound.

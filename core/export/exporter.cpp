@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/base/interrupt_scope.hpp"
 #include "core/base/path_in_errors.hpp"
-#include "core/export/encoder_input.hpp"
+#include "core/export/frame_exporter.hpp"
 #include "core/export/frame_span.hpp"
-#include "core/filters/icc_profile.hpp"
+#include "core/export/recording.hpp"
 #include "core/media/decode/linear_decoder.hpp"
-#include "core/media/encode/colour_metadata.hpp"
-#include "core/media/encode/source_tracks.hpp"
+#include "core/media/encode/file_tracks.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "core/source/blocking_source.hpp"
 
 namespace blitlens {
@@ -17,21 +18,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// What the exporter learns from a file's header and first frames, and Frames do not carry.
-struct InputProbe {
-  MediaInfo info;
-  AVRational tick{};
+/// What the exporter learns from a file's header and first frames.
+struct FileProbe : InputProbe {
   Duration origin{};      ///< the media time of the first frame that decodes
   bool is_plain = false;  ///< an image sequence or raw frames
-  bool has_captions = false;
   bool has_more_frames = false;
-  HdrMetadata hdr;
 };
 
-InputProbe probe_input(const ExportSetup& setup, const FrameSpan& span) {
+FileProbe probe_input(const ExportSetup& setup, const FrameSpan& span) {
   LinearDecoder decoder(setup.input, {});
   const Demuxer& demuxer = decoder.demuxer();
-  InputProbe probed{demuxer.info(), demuxer.track()->stream->time_base};
+  const AVStream& video = *demuxer.track()->stream;
+  FileProbe probed{{demuxer.info(), {video.time_base.num, video.time_base.den}}};
   probed.is_plain = demuxer.plain_frames().has_value();
   if (probed.is_plain) {
     probed.tick = {setup.input.rate.denominator, setup.input.rate.numerator};
@@ -41,10 +39,21 @@ InputProbe probe_input(const ExportSetup& setup, const FrameSpan& span) {
     throw Error("no frame of its {} stream can be decoded", probed.info.codec);
   }
   probed.origin = first->media_time.value_or(Duration{});
-  probed.has_captions = av_frame_get_side_data(first->frame.get(), AV_FRAME_DATA_A53_CC) != nullptr;
-  probed.hdr = hdr_metadata_of(*demuxer.track()->stream, *first->frame);
+  probed.read_side_data(video, *first->frame);
   probed.has_more_frames = span.last != 0 && decoder.next();
   return probed;
+}
+
+/// Turns a duration into the time at which to end.
+ExportSetup with_end(ExportSetup setup, const FrameIndex* index) {
+  if (setup.duration) {
+    const auto* start = std::get_if<Duration>(&setup.from);
+    setup.to = *setup.duration +
+               (start != nullptr
+                    ? *start
+                    : index->time_of(std::min(std::get<FrameNumber>(setup.from), index->count())));
+  }
+  return setup;
 }
 
 FrameSpan span_to_export(const ExportSetup& setup, const FrameIndex* index) {
@@ -57,49 +66,23 @@ FrameSpan span_to_export(const ExportSetup& setup, const FrameIndex* index) {
   }
 }
 
-class Exporter : Immovable {
+class FileExporter : Immovable {
  public:
   /// `index` is null unless the span has needed one.
-  Exporter(const ExportSetup& setup, const ExportHooks& hooks, const FileType& type,
-           const FrameSpan& span, SharedIndex index)
+  FileExporter(const ExportSetup& setup, const ExportHooks& hooks, const FileType& type,
+               const FrameSpan& span, SharedIndex index)
       : setup_(setup),
         hooks_(hooks),
         span_(span),
         index_(std::move(index)),
         probed_(with_path_in_errors(setup.input.path, [&] { return probe_input(setup, span); })),
-        processor_(setup.devices),
-        tracks_(tracks_for(type)),
-        writer_(setup.output, setup.encoding, &processor_, source_properties()) {
-    processor_.backends().kernel_monitor().set_stop_token(hooks.stop);
-    processor_.configure_for_memory(setup.backend, setup.filters);
-    if (setup.backend != nullptr && setup.backend != &processor_.backend()) {
-      notify({fmt::format("the {} backend {}, so export uses the {} backend", setup.backend->name,
-                          setup.backend->why_not_for_export, processor_.backend().name)});
-    }
+        output_(setup, hooks, hooks.stop) {
+    output_.open(probed_, span_.first, tracks_for(type));
   }
 
   std::optional<ExportReport> run() {
-    try {
-      write_frames();
-    } catch (const Error&) {
-      // A stop request ends a user's kernel, which makes its frame fail.
-      if (!hooks_.stop.stop_requested()) {
-        throw;
-      }
-    }
-    if (hooks_.stop.stop_requested() || !writer_.finish(hooks_.stop)) {
-      return std::nullopt;
-    }
-    notify(writer_.take_notices());
-    if (tracks_) {
-      notify(tracks_->take_notices());
-      report_.sound_tracks = tracks_->sound_tracks();
-    }
-    report_.frames = writer_.frames() - writer_.dropped();
-    report_.size = writer_.size();
-    report_.backend = processor_.backend().name;
-    report_.encoder = writer_.encoder();
-    return report_;
+    write_frames();
+    return output_.finish() ? std::optional(output_.report()) : std::nullopt;
   }
 
  private:
@@ -109,44 +92,24 @@ class Exporter : Immovable {
       return nullptr;
     }
     return with_path_in_errors(setup_.input.path, [&] {
-      return std::make_shared<SourceTracks>(probed_.info, type, hooks_.stop);
+      return std::make_shared<FileTracks>(probed_.info, type, hooks_.stop);
     });
   }
 
-  int pictures_per_frame() const { return setup_.deinterlace == Deinterlace::field ? 2 : 1; }
-
-  SourceProperties source_properties() const {
-    const std::optional<Ratio>& steady = setup_.rate;
-    const int pictures = pictures_per_frame();
-    const Ratio& rate = probed_.info.frame_rate;
-    InputFiles inputs = files_of(setup_.input);
-    inputs.add(kernel_files_of(setup_.filters));
-    inputs.add(setup_.other_inputs);
-    return {.files = std::move(inputs),
-            .tick = steady ? Ratio{steady->denominator, steady->numerator}
-                           : Ratio{probed_.tick.num, probed_.tick.den * pictures},
-            .rate = steady.value_or(Ratio{rate.numerator * pictures, rate.denominator}),
-            .first_number = steady ? 0 : span_.first * pictures,
-            .tracks = tracks_,
-            .stream = {setup_.filters, probed_.hdr, probed_.info.codec == "mjpeg", setup_.crop}};
-  }
-
   void write_frames() {
-    DecoderOptions options = decoder_options(setup_.decoder, processor_.backends());
-    options.pool = make_pinned_pool(processor_);
+    const DecoderOptions options = output_.open_backend();
     if (!index_) {
       index_ = index_by_scanning(setup_.input, hooks_.stop);
     }
     count_frames();
     // The playback order wraps, so frame 0 marks the end even if the frame count is unknown.
-    BlockingSource file_source(setup_.input, options,
-                               {.frame = span_.first,
-                                .order = {.wants_max_throughput = true,
-                                          .neighbours = Neighbours::needed_for(
-                                              needs_previous(setup_.filters), setup_.deinterlace)},
-                                .cache_bytes = std::nullopt,
-                                .index = index_,
-                                .fills_cache = false});
+    BlockingSource file_source(
+        setup_.input, options,
+        {.frame = span_.first,
+         .order = {.wants_max_throughput = true, .neighbours = output_.neighbours()},
+         .cache_bytes = std::nullopt,
+         .index = index_,
+         .fills_cache = false});
 
     std::optional<Frame> frame = file_source.take(hooks_.stop);
     if (frame) {
@@ -163,10 +126,11 @@ class Exporter : Immovable {
       if (next && next->presentation.number == 0) {
         next.reset();
       }
-      write(*frame, next ? next->presentation.time : shown.time + shown.duration);
+      const Duration end = next ? next->presentation.time : shown.time + shown.duration;
+      output_.write(*frame, std::min(end, span_.end.value_or(end)));
       note_progress(file_source.source(), !next);
       if (!next) {
-        warn_about_input(describe(file_source.source().damage));
+        output_.warn_about_input(describe(file_source.source().damage));
       }
       frame = std::move(next);
     }
@@ -191,32 +155,18 @@ class Exporter : Immovable {
     if (first.presentation.number != span_.first) {
       reject_start(first.presentation.number);
     }
-    if (setup_.insists_on_colour) {
-      with_path_in_errors(setup_.input.path,
-                          [&] { check_override(first.format().pixel, setup_.colour); });
-    }
     start_ = span_.start.value_or(first.presentation.time);
-    warn_about_input(probed_.info.warning);
-    if (setup_.encoding.tone_map || setup_.encoding.has_display_settings()) {
-      warn_about_input(problem_with(first.format().colour.icc_profile));
-    }
-    if (probed_.has_captions) {
-      notify({"the closed captions inside the video are left out, since the video is re-encoded"});
-    }
+    output_.begin_with(first, start_);
     if (const auto* end = setup_.to ? std::get_if<Duration>(&*setup_.to) : nullptr;
         end != nullptr && *end > index_->length() + 1ms) {
-      notify({fmt::format("the video ends at {}, before {}", time_text(index_->length()),
-                          time_text(*end))});
+      output_.notify({fmt::format("the video ends at {}, before {}", time_text(index_->length()),
+                                  time_text(*end))});
     }
-    if (tracks_) {
-      tracks_->plan({.first_frame = span_.first,
-                     .start = (index_ ? index_->origin : probed_.origin) + start_,
-                     .length = length_of_range(),
-                     .is_length_exact = index_ != nullptr,
-                     .starts_inside_frame = span_.start.has_value()},
-                    setup_.keeps_sound);
-      notify(tracks_->take_notices());
-    }
+    output_.plan_tracks({.first_frame = span_.first,
+                         .start = (index_ ? index_->origin : probed_.origin) + start_,
+                         .length = length_of_range(),
+                         .is_length_exact = index_ != nullptr,
+                         .starts_inside_frame = span_.start.has_value()});
   }
 
   /// The duration of the exported range, estimated if there is no index. Empty if no last frame was
@@ -235,51 +185,8 @@ class Exporter : Immovable {
                    {rate.denominator, rate.numerator});
   }
 
-  /// Writes one input frame. `end` is the time in the input at which the frame stops being shown.
-  void write(Frame frame, Duration end) {
-    frame = deinterlaced(overridden(std::move(frame), setup_.colour), setup_.deinterlace);
-    Presentation& shown = frame.presentation;
-    shown.time = std::max(shown.time, start_);
-    shown.duration = (std::min(end, span_.end.value_or(end)) - shown.time) / pictures_per_frame();
-    shown.time -= start_;
-    for (int picture = 0; picture < pictures_per_frame(); ++picture) {
-      frame.is_second_field = picture == 1;
-      if (setup_.rate) {
-        write_at_constant_rate(frame, *setup_.rate);
-      } else {
-        writer_.write(frame);
-      }
-      shown.time += shown.duration;
-    }
-    notify(processor_.take_new_kernel_warnings());
-    notify(writer_.take_notices());
-  }
-
-  /// Writes at a constant frame rate: each output frame is the input frame on screen at its time.
-  void write_at_constant_rate(Frame frame, Ratio rate) {
-    const AVRational tick{rate.denominator, rate.numerator};
-    const Duration period = from_ticks(1, tick);
-    Presentation& shown = frame.presentation;
-    // Some containers round times to milliseconds.
-    const Duration end =
-        shown.time + shown.duration - std::min({Duration(1ms), period / 4, shown.duration / 4});
-    shown.duration = period;
-    for (bool is_new = true; !hooks_.stop.stop_requested(); is_new = false) {
-      shown.time = from_ticks(writer_.frames(), tick);
-      if (shown.time >= end) {
-        break;
-      }
-      if (is_new) {
-        writer_.write(frame);
-      } else {
-        writer_.repeat(shown.time, period);
-      }
-    }
-  }
-
   void note_progress(const SourceStatus& source, bool is_last) {
-    report_.decoder = source.decoder;
-    report_.decoders = std::max(report_.decoders, source.parallel.decoders);
+    output_.note_decoder(source);
     const Clock::time_point now = Clock::now();
     if (progress_.done == 0) {
       began_ = now;
@@ -292,8 +199,8 @@ class Exporter : Immovable {
       progress_.total.reset();  // the header's frame count was too low
     }
     if (const FrameNumber last = span_.first + progress_.done - 1; is_last && span_.last > last) {
-      notify({fmt::format("there is no frame {}, so it ends at the last, {}",
-                          span_.last.value_or(0), last)});
+      output_.notify({fmt::format("there is no frame {}, so it ends at the last, {}",
+                                  span_.last.value_or(0), last)});
     }
     if (hooks_.on_progress && (is_last || now >= next_progress_)) {
       next_progress_ = now + 100ms;
@@ -301,48 +208,63 @@ class Exporter : Immovable {
     }
   }
 
-  void warn_about_input(const std::string& warning) const {
-    if (!warning.empty()) {
-      notify({fmt::format("{}: {}", setup_.input.path.filename().string(), warning)});
-    }
-  }
-
-  void notify(const std::vector<std::string>& notices) const {
-    if (hooks_.on_notice) {
-      std::ranges::for_each(notices, hooks_.on_notice);
-    }
-  }
-
   const ExportSetup& setup_;
   const ExportHooks& hooks_;
   FrameSpan span_;
   SharedIndex index_;
-  InputProbe probed_;
-  Processor processor_;
-  std::shared_ptr<SourceTracks> tracks_;
-  FrameWriter writer_;
+  FileProbe probed_;
+  FrameExporter output_;
 
   Duration start_{};
-  ExportReport report_;
   ExportProgress progress_;
   Clock::time_point began_;
   Clock::time_point next_progress_;
 };
 
-}  // namespace
-
-std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks) {
-  const Clock::time_point began = Clock::now();
-  const Encoding encoding = encoding_for(setup.output, setup.encoding);
+std::optional<ExportReport> export_file(const ExportSetup& given, const ExportHooks& hooks,
+                                        const FileType& type) {
   SharedIndex index;
-  if (is_time(setup.from) || is_time(setup.to)) {
-    index = index_of(setup.input, hooks.stop);
+  if (is_time(given.from) || is_time(given.to) || given.duration) {
+    index = index_of(given.input, hooks.stop);
     if (!index) {
       return std::nullopt;
     }
   }
+  const ExportSetup setup = with_end(given, index.get());
   const FrameSpan span = span_to_export(setup, index.get());
-  std::optional<ExportReport> report = Exporter(setup, hooks, *encoding.type, span, index).run();
+  return FileExporter(setup, hooks, type, span, index).run();
+}
+
+std::optional<ExportReport> export_or_record(ExportSetup setup, const ExportHooks& hooks) {
+  const FileType& type = *encoding_for(setup.output, setup.encoding).type;
+  if (setup.duration && (setup.to || *setup.duration <= Duration{})) {
+    throw BadRequest(
+        "{}: {}", setup.output.string(),
+        setup.to ? "give a duration or an end, not both" : "the duration has to be more than 0");
+  }
+  if (setup.tap) {
+    return run_recording(setup, hooks, type, std::nullopt);
+  }
+  const InterruptScope interruptible(hooks.stop);
+  setup.input.follows = setup.input.follows || is_growing(setup.input);
+  const InputKind kind =
+      with_path_in_errors(setup.input.path, [&] { return kind_of(setup.input); });
+  return is_live(kind) ? run_recording(setup, hooks, type, kind) : export_file(setup, hooks, type);
+}
+
+}  // namespace
+
+std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks) {
+  const Clock::time_point began = Clock::now();
+  std::optional<ExportReport> report;
+  try {
+    report = export_or_record(setup, hooks);
+  } catch (const Error&) {
+    // A stop request makes a wait for a server fail, and ends a user's kernel.
+    if (!hooks.stop.stop_requested()) {
+      throw;
+    }
+  }
   if (report) {
     report->taken = Clock::now() - began;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -39,6 +40,8 @@ struct ExportSetup {
   std::optional<Duration> duration;  ///< how much to export after `from`; an alternative to `to`
   /// Set to record a live source that is open already. `input` then only gives its name.
   std::shared_ptr<LiveTap> tap;
+  /// How long a live input may send no video before the recording ends. A tap has no such limit.
+  Duration stall_timeout = std::chrono::seconds(10);
 };
 
 /// Lets a caller follow and stop an export. Both callbacks run on the exporting thread, and may be
@@ -52,6 +55,9 @@ struct ExportHooks {
 /// Filters a video into a file, without GL, on the calling thread. Returns empty if it was stopped.
 /// Unless it returns a report, no file has been made or changed. Throws BadRequest for a setup that
 /// could not work with any video.
+///
+/// A live input, or a file that is still growing, is recorded instead. Once a frame has been saved,
+/// that always returns a report: a stop finishes the recording, and a failure is in the report.
 std::optional<ExportReport> run_export(const ExportSetup& setup, const ExportHooks& hooks = {});
 
 }  // namespace blitlens

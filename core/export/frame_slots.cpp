@@ -4,7 +4,9 @@
 
 namespace blitlens {
 
-FrameSlots::FrameSlots(const FileType& type, StreamTiming source) : type_(&type), timing_(source) {
+FrameSlots::FrameSlots(const Encoding& encoding, StreamTiming source)
+    : type_(encoding.type), is_recording_(encoding.is_recording), timing_(source) {
+  const FileType& type = *type_;
   if (type.timing == Timing::grid || type.timing == Timing::rate) {
     timing_.tick = av_inv_q(source.rate);
   } else if (type.timing == Timing::centiseconds) {
@@ -21,13 +23,18 @@ std::optional<FrameSlots::Slot> FrameSlots::place(Duration time, Duration durati
   }
   const std::int64_t start =
       std::max(last_.value_or(-1) + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
-  last_ = start;
   const Duration delay = from_ticks(start, tick) - time;
   if (timing == Timing::grid && delay > 2 * from_ticks(1, tick)) {
-    throw Error(
+    const std::string too_fast = fmt::format(
         "frames come faster than the steady {:.5g} a second that .{} holds; .mkv holds any times",
         av_q2d(rate), type_->extension);
+    if (!is_recording_) {
+      throw Error("{}", too_fast);
+    }
+    notice_ = "some frames are dropped, since " + too_fast;
+    return std::nullopt;
   }
+  last_ = start;
   if (timing != Timing::none && abs(delay) > std::chrono::milliseconds(1)) {
     notice_ =
         fmt::format("frames are moved to a steady {:.5g} a second, since .{} holds no other times",

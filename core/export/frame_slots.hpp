@@ -16,13 +16,14 @@ class FrameSlots {
     std::int64_t duration = 0;
   };
 
-  /// `source` is the input's time base and nominal rate. The type must outlive this object.
-  FrameSlots(const FileType& type, StreamTiming source);
+  /// `source` is the input's time base and nominal rate.
+  FrameSlots(const Encoding& encoding, StreamTiming source);
 
   const StreamTiming& timing() const { return timing_; }
 
   /// The next frame's slot. Times must increase, and a duration of 0 stands for the nominal one.
-  /// Empty if the frame has to be dropped. Throws an Error if the file cannot hold it.
+  /// Empty if the frame has to be dropped. Throws an Error if the file cannot hold it, unless
+  /// that would end a recording.
   std::optional<Slot> place(Duration time, Duration duration);
   /// Says how frames have been moved or dropped. Empty if none has been.
   const std::string& notice() const { return notice_; }
@@ -31,6 +32,7 @@ class FrameSlots {
   std::optional<Slot> place_in_gif(Duration time, Duration duration);
 
   const FileType* type_;
+  bool is_recording_;
   StreamTiming timing_;
   std::optional<std::int64_t> last_;
   std::string notice_;

@@ -1,6 +1,7 @@
 #include "core/export/frame_writer.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <system_error>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "core/image/value_range.hpp"
 #include "core/media/encode/encoder_thread.hpp"
 #include "core/media/encode/muxer.hpp"
+#include "core/media/encode/source_tracks.hpp"
 #include "core/media/io/numbered_name.hpp"
 
 namespace blitlens {
@@ -46,11 +48,11 @@ class FrameWriter::EncodeSession {
  public:
   EncodeSession(Processor& processor, const StreamShape& shape, Memory memory,
                 const Encoding& encoding, StreamTiming source_timing,
-                std::function<void(AVPacket&)> deliver)
-      : slots(*encoding.type, source_timing),
+                std::function<void(AVPacket&)> deliver, std::function<void()> on_idle)
+      : slots(encoding, source_timing),
         input(processor, shape, memory),
         encoder(input.frames(), encoding, slots.timing()),
-        thread(encoder, std::move(deliver)) {}
+        thread(encoder, std::move(deliver), std::move(on_idle)) {}
 
   FrameSlots slots;
   EncoderInput input;
@@ -78,13 +80,15 @@ FrameWriter::FrameWriter(std::filesystem::path path, const EncodingOptions& opti
       source_(std::move(source)),
       processor_(processor),
       display_(options.display) {
+  encoding_.is_recording = source_.is_live;
   files_ = std::make_unique<PendingFiles>(
       name_of(0), ReplacePolicy{options.overwrite, std::move(source_.files)});
 }
 
 FrameWriter::~FrameWriter() = default;
 
-/// Runs `work`. If that throws, discards the unfinished output and names the file in the error.
+/// Runs `work`. If that throws, discards unfinished output other than a recording, and names the
+/// file in the error.
 void FrameWriter::guarded(const auto& work) {
   if (!files_) {
     throw Error("{}: the writer has finished or failed", path_.string());
@@ -93,6 +97,9 @@ void FrameWriter::guarded(const auto& work) {
     try {
       work();
     } catch (...) {
+      if (encoding_.is_recording) {
+        keep_recording();
+      }
       session_.reset();
       muxer_.reset();
       files_.reset();
@@ -133,10 +140,18 @@ bool FrameWriter::finish(const std::stop_token& stop) {
     if (!session_) {
       throw Error("no frame has been written");
     }
-    if (session_->thread.finish(stop) && muxer_) {
+    if (encoding_.is_recording) {
+      finish_recording();
+    } else if (session_->thread.finish(stop) && muxer_) {
       muxer_->finish();
     }
-    is_complete = !stop.stop_requested();
+    is_complete = encoding_.is_recording || !stop.stop_requested();
+    if (is_complete && muxer_ && source_.tracks) {
+      // The user may have moved a recording meanwhile.
+      if (std::error_code moved; !is_published_ || exists(path_, moved)) {
+        source_.tracks->check_finished(is_published_ ? path_ : muxed_file_);
+      }
+    }
     session_.reset();
     muxer_.reset();
     if (is_complete) {
@@ -150,6 +165,49 @@ bool FrameWriter::finish(const std::stop_token& stop) {
                        name_of(frames_).filename().string()));
   }
   return is_complete;
+}
+
+void FrameWriter::finish_recording() {
+  // Once this returns or throws, the encoder's thread has ended.
+  std::exchange(session_, nullptr)->thread.finish({});
+  if (muxer_) {
+    muxer_->save();
+    publish_if_playable();
+    muxer_->finish();
+    publish_if_playable();
+  }
+}
+
+/// After a failure, ends a recording as well as is still possible.
+void FrameWriter::keep_recording() {
+  const bool is_finished = session_ && !refusal_from([this] { finish_recording(); });
+  if (muxer_ && !is_finished && !muxer_->is_finished()) {
+    muxer_->abandon();
+  }
+}
+
+/// Gives a recording its name. A file that had the name is lost only now.
+void FrameWriter::publish_if_playable() {
+  if (muxer_->saved().frames > 0 && !is_published_) {
+    files_->publish();
+    is_published_ = true;
+  }
+  saved_ = muxer_->saved();
+}
+
+/// Runs on the encoder's thread.
+void FrameWriter::deliver(AVPacket& packet) {
+  if (muxer_) {
+    muxer_->write(packet);
+    publish_if_playable();
+    return;
+  }
+  files_->add(name_of(images_++),
+              {reinterpret_cast<const char*>(packet.data), static_cast<std::size_t>(packet.size)});
+  if (encoding_.is_recording) {
+    files_->publish();
+    saved_.frames = images_;
+  }
 }
 
 std::vector<std::string> FrameWriter::take_notices() {
@@ -239,24 +297,25 @@ void FrameWriter::begin_stream(const StreamShape& shape, Duration period) {
                        aspect.denominator));
   }
   if (!is_images()) {
-    muxer_ = std::make_unique<Muxer>(files_->add(path_), *encoding_.type, session_->encoder,
-                                     source_.tracks.get());
+    muxed_file_ = files_->add(path_);
+    muxer_ =
+        std::make_unique<Muxer>(muxed_file_, encoding_, session_->encoder, source_.tracks.get());
   }
 }
 
 void FrameWriter::open_session(const StreamShape& shape, Duration period) {
   const Codec& codec = *encoding_.codec;
-  const auto deliver = [this](AVPacket& packet) {
-    if (muxer_) {
-      muxer_->write(packet);
-    } else {
-      files_->add(name_of(images_++), {reinterpret_cast<const char*>(packet.data),
-                                       static_cast<std::size_t>(packet.size)});
-    }
-  };
+  std::function<void()> on_idle;
+  if (encoding_.is_recording && !is_images()) {
+    on_idle = [this] {
+      muxer_->save();
+      publish_if_playable();
+    };
+  }
   const auto open = [&](const StreamShape& taken, Memory memory) {
-    session_ = std::make_unique<EncodeSession>(*processor_, taken, memory, encoding_,
-                                               stream_timing_for(source_, period), deliver);
+    session_ = std::make_unique<EncodeSession>(
+        *processor_, taken, memory, encoding_, stream_timing_for(source_, period),
+        std::bind_front(&FrameWriter::deliver, this), on_idle);
   };
 
   const std::optional<StreamShape> for_nvenc = shape_for_nvenc(shape);

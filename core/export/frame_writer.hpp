@@ -10,6 +10,7 @@
 #include "core/base/pending_files.hpp"
 #include "core/image/frame.hpp"
 #include "core/media/encode/encoding.hpp"
+#include "core/media/encode/growing_output.hpp"
 #include "core/media/encode/stream_shape.hpp"
 
 namespace blitlens {
@@ -36,12 +37,16 @@ struct SourceProperties {
   std::optional<Ratio> rate;  ///< the frame rate; if empty, taken from the first frame's duration
   FrameNumber first_number = 0;  ///< the number in the first image's name
   std::shared_ptr<SourceTracks> tracks;
-  StreamSource stream;  ///< its filters are those that the writer's processor runs
+  StreamSource stream;   ///< its filters are those that the writer's processor runs
+  bool is_live = false;  ///< makes the output a recording
 };
 
 /// Encodes frames into a video file or an image sequence, which appears on disk only at `finish`.
 /// For use by one thread. After a call has failed, the writer is unusable, unless the call only
 /// rejected a frame's time. Every Error names the file.
+///
+/// A recording is different: it appears under its name as soon as it can be played, and stays
+/// playable as it grows. A failure keeps it.
 class FrameWriter : Immovable {
  public:
   /// Converts frames on the host or device that holds the first frame. Throws BadRequest or
@@ -70,6 +75,8 @@ class FrameWriter : Immovable {
   std::int64_t frames() const { return frames_; }
   /// How many of those it has dropped, because the type of file cannot show them so fast.
   std::int64_t dropped() const { return dropped_; }
+  /// How much of a recording is on disk, once the writer has finished or failed.
+  const SavedPart& saved() const { return saved_; }
   /// The output's size when shown upright, including any padding.
   Size size() const { return size_; }
   /// Messages about adjustments that the user may not expect, such as padding, since the last call.
@@ -79,6 +86,10 @@ class FrameWriter : Immovable {
   class EncodeSession;
 
   void guarded(const auto& work);
+  void keep_recording();
+  void finish_recording();
+  void publish_if_playable();
+  void deliver(AVPacket& packet);
   void require_later(Duration time) const;
   void prepare_for(const Frame& frame);
   void begin_stream(const StreamShape& shape, Duration period);
@@ -97,7 +108,11 @@ class FrameWriter : Immovable {
   std::unique_ptr<Processor> own_processor_;
   Processor* processor_;
   std::unique_ptr<Muxer> muxer_;
-  std::int64_t images_ = 0;  // the number of images written, counted on the encoder's thread
+  std::filesystem::path muxed_file_;  // the temporary name
+  // The encoder's thread changes these three while there is a session.
+  std::int64_t images_ = 0;  // the number of images written
+  bool is_published_ = false;
+  SavedPart saved_;
   std::unique_ptr<EncodeSession> session_;
 
   EncoderReport report_;

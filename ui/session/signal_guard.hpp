@@ -22,6 +22,9 @@ class SignalGuard : Immovable {
   SignalGuard();
   ~SignalGuard();
 
+  /// Starts the deadline again, for work that goes on after a signal in order to keep its result. A
+  /// second signal then ends the program when the deadline next passes. Any thread may call it.
+  static void note_progress();
   /// The signal that the most recent instance caught, or 0.
   static int caught();
 

@@ -127,6 +127,24 @@ void tune(AVCodecContext& context, const StreamShape& shape, const EncodingOptio
   }
 }
 
+/// Makes the encoder fast enough for live video, and keeps it from holding back frames, which a
+/// crash would lose.
+void tune_for_recording(AVCodecContext& context) {
+  const std::string_view name = context.codec->name;
+  if (name == "libx264" || name == "libx265") {
+    set_option(context, "preset", "veryfast");
+    set_option(context, "tune", "zerolatency");
+    context.thread_type = FF_THREAD_SLICE;
+  } else if (name == "libvpx-vp9") {
+    set_option(context, "deadline", "realtime");
+    set_option(context, "cpu-used", 7);
+    set_option(context, "lag-in-frames", 0);
+  } else if (name.ends_with("_nvenc")) {
+    context.max_b_frames = 0;
+    set_option(context, "delay", 0);
+  }
+}
+
 void attach_profile(AVFrame& frame, const IccProfile& profile) {
   std::ranges::copy(*profile.bytes,
                     ffmpeg::allocated(av_frame_new_side_data(&frame, AV_FRAME_DATA_ICC_PROFILE,
@@ -164,7 +182,7 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   context_->time_base = stream_timing.tick;
   context_->framerate = stream_timing.rate;
   if (encoding.codec->compression == Compression::palette) {
-    gif_ = std::make_unique<GifEncoder>();
+    gif_ = std::make_unique<GifEncoder>(encoding.is_recording);
   }
   if (gif_ || uses_image_library()) {
     return;
@@ -181,6 +199,9 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   }
   set_tags(*context_, shape);
   tune(*context_, shape, encoding.options);
+  if (encoding.is_recording) {
+    tune_for_recording(*context_);
+  }
 
   ffmpeg::take_logged_error();
   if (const int status = avcodec_open2(context_.get(), codec, nullptr); status < 0) {
@@ -190,7 +211,7 @@ Encoder::Encoder(const EncoderFrames& frames, const Encoding& encoding, StreamTi
   }
   // libx265's B-frame pyramid delays a frame by two, which FFmpeg 5.1 does not report.
   times_ = {
-      name == "libx265" ? 2 : context_->has_b_frames,
+      name == "libx265" && !encoding.is_recording ? 2 : context_->has_b_frames,
       std::max<std::int64_t>(av_rescale_q(1, av_inv_q(stream_timing.rate), stream_timing.tick), 1)};
 }
 
@@ -219,10 +240,16 @@ std::string Encoder::encode_image(const AVFrame& frame) const {
                        : encode_tiff(frame, shape_);
 }
 
+void Encoder::release_held_frames() {
+  if (gif_) {
+    gif_->end_run();
+  }
+}
+
 void Encoder::end_stream() {
   has_ended_ = true;
   if (gif_) {
-    gif_->end_stream();
+    gif_->end_run();
   } else if (!uses_image_library()) {
     ffmpeg::check(avcodec_send_frame(context_.get(), nullptr), "cannot be encoded");
   }

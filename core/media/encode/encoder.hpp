@@ -50,6 +50,8 @@ class Encoder : Immovable {
 
   /// Sends a frame. Call only after `receive` has returned false. Both times are in ticks.
   void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
+  /// Lets `receive` give the frames that are waiting for a GIF's palette. The stream goes on.
+  void release_held_frames();
   void end_stream();
   /// Gets the next packet. False if the encoder needs another frame, or has ended.
   bool receive(AVPacket& packet);

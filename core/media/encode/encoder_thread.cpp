@@ -1,12 +1,15 @@
 #include "core/media/encode/encoder_thread.hpp"
 
+#include <chrono>
 #include <utility>
 
 namespace blitlens {
 
-EncoderThread::EncoderThread(Encoder& encoder, std::function<void(AVPacket&)> deliver)
+EncoderThread::EncoderThread(Encoder& encoder, std::function<void(AVPacket&)> deliver,
+                             std::function<void()> on_idle)
     : encoder_(&encoder),
       deliver_(std::move(deliver)),
+      on_idle_(std::move(on_idle)),
       thread_(std::bind_front(&EncoderThread::run, this)) {}
 
 void EncoderThread::send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration) {
@@ -35,6 +38,11 @@ void EncoderThread::run(const std::stop_token& stop) {
   std::exception_ptr failure;
   try {
     const ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
+    const auto deliver_packets = [&] {
+      while (!stop.stop_requested() && encoder_->receive(*packet)) {
+        deliver_(*packet);
+      }
+    };
     while (std::optional<Job> job = take(stop)) {
       const bool is_last = !job->frame;
       if (is_last) {
@@ -42,11 +50,14 @@ void EncoderThread::run(const std::stop_token& stop) {
       } else {
         encoder_->send(std::move(job->frame), job->time, job->duration);
       }
-      while (!stop.stop_requested() && encoder_->receive(*packet)) {
-        deliver_(*packet);
-      }
+      deliver_packets();
       if (is_last) {
         break;
+      }
+      if (on_idle_ && stays_idle(stop)) {
+        encoder_->release_held_frames();
+        deliver_packets();
+        on_idle_();
       }
     }
   } catch (...) {
@@ -56,6 +67,13 @@ void EncoderThread::run(const std::stop_token& stop) {
   has_ended_ = true;
   failure_ = failure;
   changed_.notify_all();
+}
+
+bool EncoderThread::stays_idle(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds quarter_second(250);
+  std::unique_lock lock(mutex_);
+  return !changed_.wait_for(lock, stop, quarter_second, [this] { return !jobs_.empty(); }) &&
+         !stop.stop_requested();
 }
 
 std::optional<EncoderThread::Job> EncoderThread::take(const std::stop_token& stop) {

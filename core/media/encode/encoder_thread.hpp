@@ -15,9 +15,10 @@ namespace blitlens {
 /// is rethrown by the next call. The destructor drops any queued frames.
 class EncoderThread : Immovable {
  public:
-  /// `deliver` is called with each packet, on the encoding thread. The encoder must outlive this
-  /// object.
-  EncoderThread(Encoder& encoder, std::function<void(AVPacket&)> deliver);
+  /// `deliver` is called with each packet, on the encoding thread. So is `on_idle`, if it is set,
+  /// when no frame has come for a quarter of a second. The encoder must outlive this object.
+  EncoderThread(Encoder& encoder, std::function<void(AVPacket&)> deliver,
+                std::function<void()> on_idle = {});
 
   /// Queues a frame for `Encoder::send`. Blocks while the queue is full.
   void send(ffmpeg::FramePtr frame, std::int64_t time, std::int64_t duration);
@@ -32,10 +33,12 @@ class EncoderThread : Immovable {
   };
 
   void run(const std::stop_token& stop);
+  bool stays_idle(const std::stop_token& stop);
   std::optional<Job> take(const std::stop_token& stop);
 
   Encoder* encoder_;
   const std::function<void(AVPacket&)> deliver_;
+  const std::function<void()> on_idle_;
 
   std::mutex mutex_;  // guards the fields down to the thread
   std::condition_variable_any changed_;

@@ -98,6 +98,9 @@ struct Encoding {
   const Codec* codec = nullptr;
   EncoderChoice choice = EncoderChoice::automatic;
   std::optional<EncoderFormat> format;  ///< set if the options name one
+  /// The frames are live, and cannot be had again. They are encoded fast and without delay, and the
+  /// output stays playable while it grows.
+  bool is_recording = false;
 
   /// Whether the encoder gives back the samples that it was sent.
   bool is_exact() const { return codec->is_lossless() || options.qp == 0; }

@@ -39,15 +39,10 @@ void GifEncoder::send(ffmpeg::FramePtr frame) {
   has_transparency_ = has_transparency_ || has_transparent_pixel(*frame);
   ++frames_;
   const std::size_t bytes = frames_ * 4 * Size{frame->width, frame->height}.area();
+  const bool has_lasted_a_second = frame->pts - start_ >= 100;
   ffmpeg::check(av_buffersrc_add_frame_flags(source_, frame.get(), AV_BUFFERSRC_FLAG_PUSH),
                 no_palette);
-  if (frames_ == most_frames || bytes >= most_bytes) {
-    end_run();
-  }
-}
-
-void GifEncoder::end_stream() {
-  if (graph_) {
+  if (frames_ == most_frames || bytes >= most_bytes || (is_recording_ && has_lasted_a_second)) {
     end_run();
   }
 }
@@ -76,6 +71,7 @@ bool GifEncoder::receive(AVPacket& packet) {
 
 void GifEncoder::begin_run(const AVFrame& first) {
   frames_ = 0;
+  start_ = first.pts;
   has_transparency_ = false;
   graph_.reset(ffmpeg::allocated(avfilter_graph_alloc()));
   graph_->nb_threads = 1;
@@ -95,8 +91,10 @@ void GifEncoder::begin_run(const AVFrame& first) {
 }
 
 void GifEncoder::end_run() {
-  ffmpeg::check(av_buffersrc_add_frame(source_, nullptr), no_palette);
-  is_run_complete_ = true;
+  if (graph_) {
+    ffmpeg::check(av_buffersrc_add_frame(source_, nullptr), no_palette);
+    is_run_complete_ = true;
+  }
 }
 
 /// Each run has a new encoder. FFmpeg's encoder leaves out the pixels that have not changed, but

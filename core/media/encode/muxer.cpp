@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "core/base/scoped_c_locale.hpp"
 #include "core/media/decode/tags.hpp"
@@ -30,10 +29,9 @@ void set_orientation(AVStream& stream, Orientation orientation) {
 
 }  // namespace
 
-Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& encoder,
+Muxer::Muxer(const std::filesystem::path& file, const Encoding& encoding, const Encoder& encoder,
              SourceTracks* tracks)
-    : file_(std::move(file)),
-      output_(make_output(type)),
+    : output_(make_output(*encoding.type)),
       video_(ffmpeg::allocated(avformat_new_stream(output_.get(), nullptr))),
       tick_(encoder.context().time_base),
       tracks_(tracks) {
@@ -43,7 +41,7 @@ Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& en
   video_->avg_frame_rate = context.framerate;
   video_->sample_aspect_ratio = context.sample_aspect_ratio;
   video_->disposition = AV_DISPOSITION_DEFAULT;
-  if (context.codec_id == AV_CODEC_ID_HEVC && type.timing == Timing::edit_list) {
+  if (context.codec_id == AV_CODEC_ID_HEVC && encoding.type->timing == Timing::edit_list) {
     video_->codecpar->codec_tag = MKTAG('h', 'v', 'c', '1');  // the only HEVC tag that Apple plays
   }
   if (const Orientation orientation = encoder.shape().orientation; orientation != Orientation{}) {
@@ -54,9 +52,15 @@ Muxer::Muxer(std::filesystem::path file, const FileType& type, const Encoder& en
     tracks_->add_to(*output_, *video_);
   }
   const ScopedCLocale plain_numbers;  // for tags that muxers parse, such as a location
-  ffmpeg::check(avio_open(&output_->pb, ("file:" + file_.string()).c_str(), AVIO_FLAG_WRITE),
+  ffmpeg::check(avio_open(&output_->pb, ("file:" + file.string()).c_str(), AVIO_FLAG_WRITE),
                 cannot_write);
+  if (encoding.is_recording) {
+    growing_.emplace(*output_, file);
+  }
   ffmpeg::check(avformat_write_header(output_.get(), nullptr), cannot_write);
+  if (growing_) {
+    growing_->after_header();
+  }
   if (tracks_ != nullptr) {
     tracks_->after_header(*output_);
   }
@@ -81,6 +85,22 @@ void Muxer::write(AVPacket& video) {
   }
   video.stream_index = video_->index;
   ffmpeg::check(av_interleaved_write_frame(output_.get(), &video), cannot_write);
+  if (growing_) {
+    growing_->add_frame(end_);
+  }
+}
+
+void Muxer::save() {
+  if (growing_) {
+    growing_->save();
+  }
+}
+
+void Muxer::abandon() {
+  output_.reset();
+  if (growing_) {
+    growing_->cut_back();
+  }
 }
 
 void Muxer::finish() {
@@ -90,9 +110,10 @@ void Muxer::finish() {
   const ScopedCLocale plain_numbers;  // for Matroska's durations
   ffmpeg::check(av_write_trailer(output_.get()), cannot_write);
   ffmpeg::check(avio_closep(&output_->pb), cannot_write);
-  if (tracks_ != nullptr) {
-    tracks_->check_finished(file_);
+  if (growing_) {
+    growing_->after_trailer();
   }
+  is_finished_ = true;
 }
 
 }  // namespace blitlens

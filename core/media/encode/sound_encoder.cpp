@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <span>
 #include <utility>
 
 #include "core/media/encode/track_writer.hpp"
@@ -89,11 +91,47 @@ ffmpeg::CodecPtr open_sound_encoder(const SoundCodec& choice, const AVCodecParam
   return avcodec_open2(encoder.get(), codec, nullptr) >= 0 ? std::move(encoder) : nullptr;
 }
 
+/// Opens the codec's encoder for exactly this rate and layout. Null if there is none.
+ffmpeg::CodecPtr open_same_encoder(const AVCodecParameters& coded) {
+  const AVCodec* codec = avcodec_find_encoder(coded.codec_id);
+  for (const AVSampleFormat format :
+       {AV_SAMPLE_FMT_FLTP, AV_SAMPLE_FMT_FLT, AV_SAMPLE_FMT_S16, AV_SAMPLE_FMT_S32}) {
+    ffmpeg::CodecPtr encoder(ffmpeg::allocated(avcodec_alloc_context3(codec)));
+    av_channel_layout_default(&encoder->ch_layout, coded.ch_layout.nb_channels);
+    encoder->sample_fmt = format;
+    encoder->sample_rate = coded.sample_rate;
+    encoder->time_base = {1, coded.sample_rate};
+    if (codec != nullptr && avcodec_open2(encoder.get(), codec, nullptr) >= 0) {
+      return encoder;
+    }
+  }
+  return nullptr;
+}
+
+/// Puts an ADTS header, as in ISO/IEC 13818-7, before a packet of AAC. `format` has that header's
+/// third byte, and the top two bits of its fourth.
+void add_adts_header(AVPacket& packet, unsigned format) {
+  constexpr int header_bytes = 7;
+  const int payload = packet.size;
+  ffmpeg::check(av_grow_packet(&packet, header_bytes), "the sound cannot be encoded");
+  std::memmove(packet.data + header_bytes, packet.data, static_cast<std::size_t>(payload));
+  const auto length = static_cast<unsigned>(packet.size);
+  const std::array<unsigned, header_bytes> header{0xFF,         0xF1,
+                                                  format >> 8U, (format & 0xC0U) | (length >> 11U),
+                                                  length >> 3U, (length << 5U) | 0x1FU,
+                                                  0xFC};
+  std::ranges::transform(header, packet.data,
+                         [](unsigned byte) { return static_cast<std::uint8_t>(byte); });
+}
+
 /// Encodes a track as one continuous stream, with silence in the gaps.
 class SoundEncoder final : public TrackWriter {
  public:
-  SoundEncoder(ffmpeg::CodecPtr encoder, const AVCodecParameters& coded, bool starts_at_zero)
+  /// `adts_format` is 0 unless the packets need an ADTS header.
+  SoundEncoder(ffmpeg::CodecPtr encoder, const AVCodecParameters& coded, bool starts_at_zero,
+               unsigned adts_format = 0)
       : TrackWriter(coded, encoder->time_base),
+        adts_format_(adts_format),
         encoder_(std::move(encoder)),
         format_{encoder_->sample_fmt, encoder_->sample_rate, encoder_->ch_layout},
         samples_(ffmpeg::allocated(
@@ -169,6 +207,9 @@ class SoundEncoder final : public TrackWriter {
     ffmpeg::check(avcodec_send_frame(encoder_.get(), frame), cannot_encode);
     const ffmpeg::PacketPtr packet(ffmpeg::allocated(av_packet_alloc()));
     while (avcodec_receive_packet(encoder_.get(), packet.get()) >= 0) {
+      if (adts_format_ != 0) {
+        add_adts_header(*packet, adts_format_);
+      }
       send(*packet, from_ticks(packet->pts, encoder_->time_base),
            from_ticks(packet->duration, encoder_->time_base));
     }
@@ -176,6 +217,7 @@ class SoundEncoder final : public TrackWriter {
 
   static constexpr auto cannot_encode = "the sound cannot be encoded";
 
+  unsigned adts_format_;
   ffmpeg::CodecPtr encoder_;
   SoundFormat format_;
   Owned<AVAudioFifo, av_audio_fifo_free> samples_;  // samples that do not yet fill an encoder frame
@@ -203,6 +245,28 @@ std::optional<Conversion> encode_sound(const ScannedTrack& track, const FileType
     }
   }
   return std::nullopt;
+}
+
+std::unique_ptr<TrackWriter> encode_sound_as_before(const ScannedTrack& track) {
+  const AVCodecParameters& coded = *track.coded;
+  ffmpeg::CodecPtr encoder = open_same_encoder(coded);
+  if (!encoder) {
+    return nullptr;
+  }
+  const bool is_aac = coded.codec_id == AV_CODEC_ID_AAC;
+  const unsigned adts_format = is_aac ? track.first_format_bits : 0;
+  // The first two bytes of AAC's parameters give its profile, rate and channels.
+  const auto parameters = [&](const std::uint8_t* bytes, int size) {
+    return std::span(bytes, static_cast<std::size_t>(is_aac ? std::min(size, 2) : size));
+  };
+  const auto own = parameters(encoder->extradata, encoder->extradata_size);
+  // ADTS has the profile less 1 in two bits, and then the rate's index in four.
+  const bool is_same =
+      adts_format != 0 ? own.size() == 2 && ((adts_format >> 10U) & 0x3FU) + 0x10 ==
+                                                ((own[0] * 2U) | (own[1] / 128U))
+                       : std::ranges::equal(own, parameters(coded.extradata, coded.extradata_size));
+  return is_same ? std::make_unique<SoundEncoder>(std::move(encoder), coded, false, adts_format)
+                 : nullptr;
 }
 
 }  // namespace blitlens

@@ -8,12 +8,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-Input with_stream(const MediaInfo& info) {
-  Input input = info.input;
-  input.stream = info.stream;
-  return input;
-}
-
 bool is_cover_art(const AVStream& stream) {
   return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
 }
@@ -34,17 +28,13 @@ std::string codec_name(const AVCodecParameters& coded) {
 
 }  // namespace
 
-SourceTracks::SourceTracks(const MediaInfo& info, const FileType& type, std::stop_token stop)
-    : type_(&type),
-      stop_(std::move(stop)),
-      reader_(info.input.path, with_stream(info), PacketReader::Scope::others),
-      metadata_(*reader_.container(), reader_.video(), info.frame_rate) {
-  PacketReader once(info.input.path, with_stream(info), PacketReader::Scope::others);
-  tracks_ = scan_tracks(once, stop_);
-}
+SourceTracks::SourceTracks(std::shared_ptr<const Container> part, const AVStream& video, Ratio rate,
+                           const FileType& type)
+    : type_(&type), part_(std::move(part)), video_(&video), metadata_(*part_, video, rate) {}
 
 void SourceTracks::plan(const ExportRange& range, bool keeps_sound) {
   range_ = range;
+  tracks_ = scan(range);
   const auto is_wanted = [keeps_sound](const AVCodecParameters& coded) {
     return keeps_sound || coded.codec_type != AVMEDIA_TYPE_AUDIO;
   };
@@ -55,7 +45,7 @@ void SourceTracks::plan(const ExportRange& range, bool keeps_sound) {
       plan_track(track);
     }
   }
-  for (const AVStream* stream : reader_.container()->streams()) {
+  for (const AVStream* stream : part_->streams()) {
     if (is_wanted(*stream->codecpar)) {
       plan_stream_without_track(*stream);
     }
@@ -65,8 +55,7 @@ void SourceTracks::plan(const ExportRange& range, bool keeps_sound) {
     if (track.coded->codec_type != AVMEDIA_TYPE_AUDIO || !track.start || !range_.is_whole()) {
       continue;
     }
-    // Audio before time 0 is the encoder's priming, and does not count.
-    const Duration early = range_.start - std::max(*track.start, Duration{});
+    const Duration early = range_.start - audible_start(*track.start);
     if (type_->timing != Timing::grid) {
       range_.lead = std::max(range_.lead, early);
     } else if (early > 100ms) {
@@ -87,7 +76,7 @@ int SourceTracks::sound_tracks() const {
 void SourceTracks::plan_track(const ScannedTrack& track) {
   const std::string why = why_not_copied(track);
   if (why.empty()) {
-    planned_.push_back({&track, copy_track(track, *type_)});
+    planned_.push_back({&track, copy_track(track, *type_), true});
     return;
   }
   const bool is_sound = track.coded->codec_type == AVMEDIA_TYPE_AUDIO;
@@ -111,6 +100,9 @@ std::string SourceTracks::why_not_copied(const ScannedTrack& track) const {
   }
   if (track.changes_format && type_->holds_audio()) {
     return "its format changes mid-stream";
+  }
+  if (is_sound && track.packets == 0 && type_->holds_audio()) {
+    return "its format is not known when the recording begins";
   }
   if (!can_hold(*type_, coded)) {
     return cannot_hold(coded);
@@ -146,13 +138,15 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
   const AVCodecParameters& coded = *stream.codecpar;
   const bool is_matroska =
       std::string_view(type_->muxer != nullptr ? type_->muxer : "") == "matroska";
-  if (&stream == &reader_.video() ||
-      stream.index == reader_.container()->alpha_stream_of(reader_.video())) {
+  if (&stream == video_ || stream.index == part_->alpha_stream_of(*video_)) {
     return;
   }
   if (is_cover_art(stream)) {
     const bool is_usual = coded.codec_id == AV_CODEC_ID_MJPEG || coded.codec_id == AV_CODEC_ID_PNG;
-    if (is_usual && (is_matroska || type_->extension == "mp4" || type_->extension == "m4v")) {
+    if (stream.attached_pic.size == 0) {
+      add_notice(stream, "is left out, since it has not arrived");
+    } else if (is_usual &&
+               (is_matroska || type_->extension == "mp4" || type_->extension == "m4v")) {
       attachments_.push_back(&stream);
     } else {
       add_notice(stream,
@@ -167,7 +161,7 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
     }
   } else if (coded.codec_type == AVMEDIA_TYPE_VIDEO && coded.width > 0) {
     add_notice(stream, "is left out, since an export has one video stream");
-  } else if (!reader_.goes_with_video(stream)) {
+  } else if (!goes_with_video(stream)) {
     add_notice(stream, "is left out, since it belongs to another program");
   }
 }
@@ -175,11 +169,13 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
 void SourceTracks::add_notice(const AVStream& stream, const std::string& what) {
   const char* kind = av_get_media_type_string(stream.codecpar->codec_type);
   kind = is_cover_art(stream) ? "cover art" : kind;
+  const std::scoped_lock lock(notices_mutex_);
   notices_.push_back(
       fmt::format("{} stream {} {}", kind != nullptr ? kind : "data", stream.index, what));
 }
 
 std::vector<std::string> SourceTracks::take_notices() {
+  const std::scoped_lock lock(notices_mutex_);
   return std::exchange(notices_, {});
 }
 
@@ -232,47 +228,7 @@ void SourceTracks::after_header(AVFormatContext& output) {
   }
 }
 
-/// Reads into `waiting_` the next packet of a track that is still being written, and returns that
-/// track. Null at the end.
-SourceTracks::Planned* SourceTracks::read_ahead() {
-  const auto is_stopped = [this] { return stop_.stop_requested(); };
-  while (!is_stopped() && !std::ranges::all_of(planned_, &Planned::is_complete)) {
-    if (!waiting_) {
-      waiting_ = reader_.next(is_stopped);
-    }
-    if (!waiting_) {
-      break;
-    }
-    const auto planned = std::ranges::find_if(planned_, [&](const Planned& each) {
-      return !each.is_complete && each.track->ids.contains(waiting_->track);
-    });
-    if (planned != planned_.end()) {
-      return &*planned;
-    }
-    waiting_.reset();
-  }
-  return nullptr;
-}
-
-void SourceTracks::write_before(Duration time) {
-  for (Planned* planned = read_ahead(); planned != nullptr && waiting_; planned = read_ahead()) {
-    if (const std::optional<Duration> own = waiting_->time(); own && *own - range_.start >= time) {
-      return;
-    }
-    planned->writer->write(*waiting_);
-    waiting_.reset();
-  }
-}
-
-void SourceTracks::write_rest(Duration video_end) {
-  const Duration end = range_.length ? video_end : Duration::max();
-  write_before(end);
-  // The waiting packet is past the end, so its track is complete. Other tracks may lag behind it in
-  // the file.
-  while (Planned* planned = read_ahead()) {
-    planned->is_complete = true;
-    write_before(end);
-  }
+void SourceTracks::finish_writers() {
   for (const Planned& planned : planned_) {
     planned.writer->finish();
     if (const int failures = planned.writer->failures(); failures > 0) {
@@ -283,7 +239,9 @@ void SourceTracks::write_rest(Duration video_end) {
 }
 
 void SourceTracks::check_finished(const std::filesystem::path& file) {
-  std::ranges::move(metadata_.losses_in(file, *type_), std::back_inserter(notices_));
+  std::vector<std::string> losses = metadata_.losses_in(file, *type_);
+  const std::scoped_lock lock(notices_mutex_);
+  std::ranges::move(losses, std::back_inserter(notices_));
 }
 
 }  // namespace blitlens

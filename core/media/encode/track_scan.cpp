@@ -124,6 +124,7 @@ class TrackScanner {
       track.packet_duration = from_ticks(now->frame_size, {1, now->sample_rate});
     }
     track.coded = std::move(now);
+    track.first_format_bits = bits;
   }
 
   std::shared_ptr<Container> part_;
@@ -133,23 +134,42 @@ class TrackScanner {
   int failures_ = 0;
 };
 
-/// Whether a broadcast has moved the earlier track's audio to the later track's stream.
-bool continues(const ScannedTrack& later, const ScannedTrack& earlier) {
-  const auto language = [](const ScannedTrack& track) {
-    return ffmpeg::tag_of(track.stream->metadata, "language");
-  };
-  return ffmpeg::is_broadcast(later.part->format()) &&
-         later.coded->codec_type == AVMEDIA_TYPE_AUDIO &&
-         earlier.coded->codec_type == AVMEDIA_TYPE_AUDIO && later.start >= earlier.end - 100ms &&
-         language(later) == language(earlier);
+/// Whether a broadcast has moved the earlier stream's audio to a stream of `part`, judging by all
+/// but their times.
+bool may_continue(const Container& part, const AVStream& later, const AVStream& earlier) {
+  return ffmpeg::is_broadcast(part.format()) && later.codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+         earlier.codecpar->codec_type == AVMEDIA_TYPE_AUDIO &&
+         ffmpeg::tag_of(later.metadata, "language") == ffmpeg::tag_of(earlier.metadata, "language");
 }
+
+constexpr Duration longest_overlap = 100ms;  // of a track and the one that continues it
 
 }  // namespace
 
+bool has_first_format(const SourcePacket& packet, const ScannedTrack& track) {
+  const AVCodecParameters& listed = *packet.stream().codecpar;
+  if (listed.codec_id != track.coded->codec_id) {
+    return false;
+  }
+  const unsigned bits = format_bits(*packet.packet, listed.codec_id);
+  return bits != 0 ? bits == track.first_format_bits
+                   : track.stream->codecpar->sample_rate == 0 ||
+                         is_same_format(listed, *track.stream->codecpar);
+}
+
+bool continues(const SourcePacket& packet, const ScannedTrack& earlier, Duration end) {
+  return may_continue(*packet.part, packet.stream(), *earlier.stream) &&
+         packet.time() >= end - longest_overlap;
+}
+
 std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_token& stop) {
-  std::map<TrackId, TrackScanner> scanners;
   const auto is_stopped = [&] { return stop.stop_requested(); };
-  while (const auto packet = is_stopped() ? std::nullopt : reader.next(is_stopped)) {
+  return scan_tracks([&] { return is_stopped() ? std::nullopt : reader.next(is_stopped); });
+}
+
+std::vector<ScannedTrack> scan_tracks(const std::function<std::optional<SourcePacket>()>& next) {
+  std::map<TrackId, TrackScanner> scanners;
+  while (const std::optional<SourcePacket> packet = next()) {
     scanners[packet->track].add(*packet);
   }
 
@@ -159,7 +179,10 @@ std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_toke
     if (!track.coded) {
       track.coded = ffmpeg::copy_of(*track.stream->codecpar);
     }
-    const auto earlier = std::ranges::find_if(tracks, std::bind_front(continues, std::cref(track)));
+    const auto earlier = std::ranges::find_if(tracks, [&](const ScannedTrack& other) {
+      return may_continue(*track.part, *track.stream, *other.stream) &&
+             track.start >= other.end - longest_overlap;
+    });
     if (earlier == tracks.end()) {
       tracks.push_back(std::move(track));
       continue;

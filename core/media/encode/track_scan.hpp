@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <stop_token>
 #include <vector>
@@ -24,9 +25,18 @@ struct ScannedTrack {
   Duration end{};
   bool has_gaps = false;
   bool changes_format = false;
+  unsigned first_format_bits = 0;  ///< from the header of an audio packet, if it has one
 };
 
-/// Reads to the end of the file, unless it is stopped. Tracks without a packet are not listed.
+/// Scans the packets that `next` gives, until it gives none. Tracks without a packet are not
+/// listed.
+std::vector<ScannedTrack> scan_tracks(const std::function<std::optional<SourcePacket>()>& next);
+/// Reads to the end of the file, unless it is stopped.
 std::vector<ScannedTrack> scan_tracks(PacketReader& reader, const std::stop_token& stop);
+
+/// Whether an audio packet has the format with which the track began.
+bool has_first_format(const SourcePacket& packet, const ScannedTrack& track);
+/// Whether a broadcast has moved a track's audio, which ended at `end`, to this packet's stream.
+bool continues(const SourcePacket& packet, const ScannedTrack& earlier, Duration end);
 
 }  // namespace blitlens

@@ -79,6 +79,13 @@ AVStream& TrackWriter::add_to(AVFormatContext& output, const ExportRange& range)
   return *stream_;
 }
 
+void TrackWriter::take_over(const TrackWriter& earlier) {
+  range_ = earlier.range_;
+  output_ = earlier.output_;
+  stream_ = earlier.stream_;
+  last_dts_ = earlier.last_dts_;
+}
+
 void TrackWriter::send(AVPacket& packet, Duration time, Duration duration) {
   const AVRational tick = stream_->time_base;
 #if LIBAVFORMAT_VERSION_MAJOR < 60

@@ -19,6 +19,9 @@ class TrackWriter : Immovable {
   /// must outlive this object.
   AVStream& add_to(AVFormatContext& output, const ExportRange& range);
 
+  /// Goes on writing the stream that `earlier` has added, in its place.
+  void take_over(const TrackWriter& earlier);
+
   /// Call with every packet of the track from its first, including those before the exported range.
   virtual void write(SourcePacket& packet) = 0;
   virtual void finish() {}
@@ -61,5 +64,9 @@ struct Conversion {
 // that kind.
 std::optional<Conversion> encode_sound(const ScannedTrack& track, const FileType& type);
 std::optional<Conversion> convert_subtitles(const ScannedTrack& track, const FileType& type);
+
+/// A writer that encodes any sound in the codec and format with which a copied track began, to take
+/// over its stream. Null if FFmpeg has no encoder that gives the same parameters.
+std::unique_ptr<TrackWriter> encode_sound_as_before(const ScannedTrack& track);
 
 }  // namespace blitlens
