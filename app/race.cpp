@@ -4,6 +4,7 @@
 #include "app/progress_line.hpp"
 #include "core/media/io/input_kind.hpp"
 #include "ui/session/demo_clip.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/session/signal_guard.hpp"
 
 namespace blitlens::app {

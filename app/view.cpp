@@ -1,9 +1,11 @@
 #include <cstdio>
+#include <utility>
 
 #include <QApplication>
 #include <QMessageBox>
 
 #include "app/options.hpp"
+#include "core/source/remote/receiver.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/session/display.hpp"
 #include "ui/session/forced_exit.hpp"
@@ -18,6 +20,13 @@ namespace {
 /// The saved preferences, overridden by any options on the command line.
 ui::Preferences startup_choices(const Options& options) {
   ui::Preferences choices = ui::load_preferences();
+  if (options.imshow_socket) {  // a program's picture must appear as it is
+    choices.is_for_a_sender = true;
+    choices.chain.clear();
+    choices.view_settings.comparison = Comparison::off;
+    choices.geometry.clear();  // or its windows would all be in one place
+    choices.warnings.clear();
+  }
   const auto override_if_given = [&](const char* option, auto& choice, const auto& value) {
     if (options.given.contains(option)) {
       choice = value;
@@ -58,6 +67,24 @@ bool check_display_gl() {
   return !refusal;
 }
 
+OpenRequest first_request(const Options& options) {
+  OpenRequest request{.input = options.input, .paused = options.paused};
+  if (const Duration* time = std::get_if<Duration>(&options.start)) {
+    request.time = *time;
+  } else {
+    request.frame = std::get<FrameNumber>(options.start);
+  }
+  if (options.imshow_socket) {
+    // The receiver runs only while the window exists, and quitting closes the window.
+    auto receiver = remote::accept_sender(*options.imshow_socket, [] {
+      QMetaObject::invokeMethod(qApp, &QApplication::quit, Qt::QueuedConnection);
+    });
+    request.input = Input(receiver->title());
+    request.producer = std::move(receiver);
+  }
+  return request;
+}
+
 }  // namespace
 
 int view(const Options& options) {
@@ -65,21 +92,17 @@ int view(const Options& options) {
     throw UsageError("the viewer needs the display's GL; --gl egl is for the subcommands");
   }
   require_devices(options.devices);
+  OpenRequest request = first_request(options);
   const auto application = ui::start_viewer();
   if (!check_display_gl()) {
     return 1;
   }
   ui::MainWindow window(startup_choices(options));
-  OpenRequest request{.input = options.input, .paused = options.paused};
-  if (request.input.path.empty()) {
+  if (request.input.path.empty() && !request.producer) {
     request.input = ui::demo_clip();
   }
-  if (const Duration* time = std::get_if<Duration>(&options.start)) {
-    request.time = *time;
-  } else {
-    request.frame = std::get<FrameNumber>(options.start);
-  }
   window.open(request, options.more_inputs);
+  request.producer.reset();  // its end tells the sender that the window has let go of it
   window.show();
   const int status = QApplication::exec();
   ui::exit_at_deadline(status);  // the window stored the settings as it closed

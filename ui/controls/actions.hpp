@@ -68,6 +68,8 @@ struct Actions {
   QAction* full_screen;
   QAction* dismiss;
   QAction* open;
+  QAction* open_url;
+  QAction* paste;
   QAction* open_playlist;
   QAction* open_sequence;
   QAction* open_folder;

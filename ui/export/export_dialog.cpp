@@ -39,9 +39,9 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
       saved_(new_plain_label()),
       message_(new_plain_label()),
       outcome_(new QScrollArea),
-      start_(new_button("&Export", "start")),
+      start_(new_button(form_->is_recording() ? "R&ecord" : "&Export", "start")),
       close_(new_button({}, "close")) {
-  setWindowTitle("Export");
+  setWindowTitle(form_->is_recording() ? "Record" : "Export");
   setAttribute(Qt::WA_DeleteOnClose);
   notices_->setObjectName("notices");
   message_->setObjectName("message");
@@ -92,6 +92,14 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   });
 }
 
+void ExportDialog::reject() {
+  if (form_->is_recording() && is_running()) {
+    thread_.request_stop();
+  } else {
+    QDialog::reject();
+  }
+}
+
 void ExportDialog::start(bool overwrite) {
   notices_->clear();
   saved_->clear();
@@ -105,13 +113,13 @@ void ExportDialog::start(bool overwrite) {
   setup.encoding.overwrite = overwrite;
   progress_->setRange(0, 0);
   set_text_colour(*message_, theme::text);
-  message_->setText("Starting");
+  message_->setText(form_->is_recording() ? "Waiting for the next frame" : "Starting");
   thread_ = std::jthread([this, setup](const std::stop_token& cancel) {
     std::stop_source stop;
     const std::stop_callback on_cancel(cancel, [&stop] { stop.request_stop(); });
     const Outcome outcome = run(setup, stop);
     if (const int signal = SignalGuard::caught()) {
-      std::ignore = std::raise(signal);  // the partial file has been removed by now
+      std::ignore = std::raise(signal);  // the file has been removed or finished by now
     }
     QMetaObject::invokeMethod(this, [this, outcome] { show_outcome(outcome); });
   });
@@ -137,7 +145,12 @@ ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_sour
     if (!report) {
       return {"Cancelled. Nothing was written."};
     }
-    return {.message = "Exported " + to_qt(describe(*report)),
+    const QString failure = report->failure.empty()
+                                ? ""
+                                : "The recording ended early: " + to_qt(report->failure) + '\n';
+    return {.message =
+                failure + (report->recorded ? "Recorded " : "Exported ") + to_qt(describe(*report)),
+            .has_failed = !failure.isEmpty(),
             .saved_name = path_to_qt(setup.output.filename())};
   } catch (const FileExists& error) {
     return {error.what(), true, true};
@@ -149,7 +162,7 @@ ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_sour
 }
 
 void ExportDialog::show_progress(const ExportProgress& progress) {
-  progress_->setMaximum(progress.total ? progress_steps : 0);
+  progress_->setMaximum(progress.has_end() ? progress_steps : 0);
   progress_->setValue(static_cast<int>(progress.fraction() * progress_steps));
   message_->setText(to_qt(describe(progress)));
 }
@@ -161,6 +174,9 @@ void ExportDialog::show_outcome(const Outcome& outcome) {
   const QColor usual = is_saved ? theme::secondary_text : theme::text;
   set_text_colour(*message_, outcome.has_failed ? theme::rose : usual);
   message_->setText(outcome.file_exists ? "" : outcome.message);
+  if (is_saved && form_->is_recording()) {
+    form_->suggest_another_name();
+  }
   update_controls();
   (is_saved ? close_ : start_)->setDefault(true);
   if (outcome.file_exists) {
@@ -169,7 +185,7 @@ void ExportDialog::show_outcome(const Outcome& outcome) {
 }
 
 void ExportDialog::ask_to_replace(const QString& message) {
-  auto* box = new QMessageBox(QMessageBox::Warning, "Export", message + ". Replace it?",
+  auto* box = new QMessageBox(QMessageBox::Warning, windowTitle(), message + ". Replace it?",
                               QMessageBox::Cancel, this);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->setTextFormat(Qt::PlainText);
@@ -183,7 +199,8 @@ void ExportDialog::ask_to_replace(const QString& message) {
 void ExportDialog::update_controls() {
   form_->setEnabled(!is_running());
   start_->setEnabled(!is_running());
-  close_->setText(is_running() ? "&Cancel" : "&Close");
+  const char* stop = form_->is_recording() ? "&Stop" : "&Cancel";
+  close_->setText(is_running() ? stop : "&Close");
   progress_->setVisible(is_running());
   for (QLabel* label : {saved_, message_, notices_}) {
     label->setVisible(!label->text().isEmpty());

@@ -14,7 +14,8 @@ class QScrollArea;
 namespace blitlens::ui {
 
 /// Asks for the export options, and runs the export on a background thread. Closing the dialog
-/// cancels the export and deletes the dialog.
+/// cancels the export and deletes the dialog. A live source is recorded, and stopping keeps the
+/// file.
 class ExportDialog : public QDialog {
   Q_OBJECT
 
@@ -22,13 +23,15 @@ class ExportDialog : public QDialog {
   ExportDialog(ExportSource source, QWidget* parent);
 
   bool is_running() const { return thread_.joinable(); }
+  /// While a recording runs, only stops it, so that the dialog can say what was saved.
+  void reject() override;
 
  private:
   struct Outcome {
     QString message;
     bool has_failed = false;
     bool file_exists = false;
-    QString saved_name;  ///< empty unless the export succeeded
+    QString saved_name;  ///< empty unless a file was written
   };
 
   void start(bool overwrite);

@@ -4,6 +4,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDateTime>
 #include <QDir>
 #include <QFileDialog>
 #include <QLineEdit>
@@ -11,11 +12,13 @@
 
 #include "core/base/typed_text.hpp"
 #include "core/image/region.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "ui/controls/plain_widgets.hpp"
 #include "ui/export/encoder_fields.hpp"
 #include "ui/export/extent_fields.hpp"
 #include "ui/export/form_rows.hpp"
 #include "ui/session/demo_clip.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -60,9 +63,15 @@ bool is_still(const ExportSource& source) {
 
 QString suggested_name(const ExportSource& source) {
   const std::filesystem::path& input = source.setup.input.path;
-  const QDir folder = is_demo_clip(input) ? QDir::home() : QFileInfo(absolute_name(input)).dir();
-  return folder.filePath(without_extension(QFileInfo(title_of(input)).completeBaseName()) +
-                         (is_still(source) ? "-export.png" : "-export.mp4"));
+  const bool has_folder = !is_demo_clip(input) && !is_pipe_camera_or_url(input) &&
+                          (!source.setup.tap || QFileInfo(path_to_qt(input)).isFile());
+  const QDir folder = has_folder ? QFileInfo(absolute_name(input)).dir() : QDir::home();
+  const QString stem = without_extension(stem_of(input));
+  if (source.setup.tap) {
+    return folder.filePath(stem + QDateTime::currentDateTime().toString("-yyyy-MM-dd-HHmmss") +
+                           ".mp4");
+  }
+  return folder.filePath(stem + (is_still(source) ? "-export.png" : "-export.mp4"));
 }
 
 QLabel* new_chain_label(const FilterChain& filters) {
@@ -120,7 +129,7 @@ ExportForm::ExportForm(ExportSource source)
       wants_sound_ = is_checked;
     }
   });
-  name_->setText(suggested_name(source_));
+  suggest_another_name();
 }
 
 ExportSetup ExportForm::setup() const {
@@ -135,6 +144,13 @@ ExportSetup ExportForm::setup() const {
   extent_->read(setup);
   encoder_->read(setup.encoding);
   return setup;
+}
+
+void ExportForm::suggest_another_name() {
+  if (name_->text() == suggested_) {
+    suggested_ = suggested_name(source_);
+    name_->setText(suggested_);
+  }
 }
 
 void ExportForm::browse() {

@@ -31,6 +31,10 @@ class ExportForm : public QWidget {
 
   /// The export that the fields describe. Throws Error if a field is invalid.
   ExportSetup setup() const;
+  /// Whether the source is live, so that the export is a recording.
+  bool is_recording() const { return source_.setup.tap != nullptr; }
+  /// Renews the time in a recording's name, unless the user has changed the name.
+  void suggest_another_name();
 
  private:
   void browse();
@@ -40,6 +44,7 @@ class ExportForm : public QWidget {
   const Codec& codec() const;
 
   ExportSource source_;
+  QString suggested_;
   QLineEdit* name_;
   QComboBox* codec_;
   QCheckBox* sound_;

@@ -47,19 +47,10 @@ ExtentFields::ExtentFields(QFormLayout& form, const ExportSetup& initial, Size s
       picture_(size),
       unscaled_(size),
       index_(std::move(index)),
-      from_(new_position_field(
-          "from", "The start",
-          initial.from != FrameOrTime{} ? std::optional(initial.from) : std::nullopt)),
-      to_(new_position_field("to", "The end", initial.to)),
-      span_(new_field<QLabel>("span")),
       crop_(new_field<QLineEdit>("crop")),
       width_(new_number("width", 1, longest_side, size.width)),
       height_(new_number("height", 1, longest_side, size.height)),
       rate_(new_field<QComboBox>("rate")) {
-  span_->setTextFormat(Qt::PlainText);
-  // A long message must not widen the dialog while the user types.
-  span_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  theme::use_secondary_colour(*span_);
   crop_->setPlaceholderText("None, or WxH+X+Y");
   crop_->setToolTip("The part of the picture to keep, such as 640x360+100+50.");
   crop_->setClearButtonEnabled(true);
@@ -69,23 +60,66 @@ ExtentFields::ExtentFields(QFormLayout& form, const ExportSetup& initial, Size s
   rate_->addItems({source_rate, "24", "25", "30000/1001", "30", "50", "60"});
   rate_->setToolTip("Choose or type a frame rate. Frames are dropped or repeated to reach it.");
 
-  add_form_row(form, "&Frames or times", {from_, new QLabel("to"), to_});
-  form.addRow("", span_);
+  if (initial.tap) {
+    add_duration(form);
+  } else {
+    add_range(form, initial);
+  }
   add_form_row(form, "Cro&p", {crop_});
   add_form_row(form, "&Size", {width_, new QLabel("×"), height_});
   add_form_row(form, "Frame &rate", {rate_});
 
-  for (const QLineEdit* field : {from_, to_}) {
-    connect(field, &QLineEdit::textChanged, this, &ExtentFields::show_span);
-  }
   connect(crop_, &QLineEdit::textChanged, this, &ExtentFields::fit_size_to_crop);
   connect(width_, &QSpinBox::valueChanged, this, &ExtentFields::fit_height_to_width);
   crop_->setText(initial.crop ? to_qt(rect_text(*initial.crop)) : "");
+}
+
+void ExtentFields::add_range(QFormLayout& form, const ExportSetup& initial) {
+  from_ = new_position_field(
+      "from", "The start",
+      initial.from != FrameOrTime{} ? std::optional(initial.from) : std::nullopt);
+  to_ = new_position_field("to", "The end", initial.to);
+  span_ = new_field<QLabel>("span");
+  span_->setTextFormat(Qt::PlainText);
+  // A long message must not widen the dialog while the user types.
+  span_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  theme::use_secondary_colour(*span_);
+  add_form_row(form, "&Frames or times", {from_, new QLabel("to"), to_});
+  form.addRow("", span_);
+  for (const QLineEdit* field : {from_, to_}) {
+    connect(field, &QLineEdit::textChanged, this, &ExtentFields::show_span);
+  }
   show_span();
 }
 
+void ExtentFields::add_duration(QFormLayout& form) {
+  duration_ = new_field<QLineEdit>("duration");
+  duration_->setPlaceholderText("Until you stop it");
+  duration_->setToolTip("Seconds, or a time such as 1:30.");
+  add_form_row(form, "D&uration", {duration_});
+}
+
+std::optional<Duration> ExtentFields::duration() const {
+  const std::string text = duration_->text().trimmed().toStdString();
+  if (text.empty()) {
+    return std::nullopt;
+  }
+  for (const std::string& time : {text, text + 's'}) {
+    const FrameOrTime parsed = parse_frame_or_time(time).value_or(FrameOrTime{});
+    if (const Duration* length = std::get_if<Duration>(&parsed);
+        length != nullptr && *length > Duration{}) {
+      return *length;
+    }
+  }
+  throw Error("The duration takes seconds, or a time such as 1:30, not '{}'.", text);
+}
+
 void ExtentFields::read(ExportSetup& setup) const {
-  read_range(setup);
+  if (duration_ != nullptr) {
+    setup.duration = duration();
+  } else {
+    read_range(setup);
+  }
   setup.crop = crop();
   if (const Size size{width_->value(), height_->value()}; size != unscaled_) {
     setup.encoding.size = size;

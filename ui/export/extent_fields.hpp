@@ -12,7 +12,8 @@ class QSpinBox;
 
 namespace blitlens::ui {
 
-/// The export form's rows for how much is exported: the range, the crop, the size and the rate.
+/// The export form's rows for how much is exported: the range or a recording's duration, the
+/// crop, the size and the rate.
 class ExtentFields : public QObject {
  public:
   /// Adds the rows to `form`, which then owns this object. `size` is the upright picture's, and
@@ -23,6 +24,9 @@ class ExtentFields : public QObject {
   void read(ExportSetup& setup) const;
 
  private:
+  void add_range(QFormLayout& form, const ExportSetup& initial);
+  void add_duration(QFormLayout& form);
+  std::optional<Duration> duration() const;
   void read_range(ExportSetup& setup) const;
   std::optional<Rect> crop() const;
   void show_span();
@@ -32,9 +36,11 @@ class ExtentFields : public QObject {
   Size picture_;
   Size unscaled_;  // the size of the last valid crop, or else of the picture
   SharedIndex index_;
-  QLineEdit* from_;
-  QLineEdit* to_;
-  QLabel* span_;
+  // A file has the first three, and a live source the fourth.
+  QLineEdit* from_ = nullptr;
+  QLineEdit* to_ = nullptr;
+  QLabel* span_ = nullptr;
+  QLineEdit* duration_ = nullptr;
   QLineEdit* crop_;
   QSpinBox* width_;
   QSpinBox* height_;

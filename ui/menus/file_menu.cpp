@@ -6,12 +6,18 @@
 #include <QApplication>
 #include <QClipboard>
 
+#include "core/media/io/input_kind.hpp"
+#include "core/media/io/url.hpp"
 #include "ui/export/save_image.hpp"
 #include "ui/filters/files_in_use.hpp"
+#include "ui/menus/camera_menu.hpp"
 #include "ui/playlist/playlist.hpp"
 #include "ui/playlist/raw_dialog.hpp"
+#include "ui/playlist/transferred_inputs.hpp"
+#include "ui/playlist/url_dialog.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/session/demo_clip.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/settings/recent_files.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/widget/text.hpp"
@@ -20,7 +26,9 @@ namespace blitlens::ui {
 namespace {
 
 QFileDialog* make_file_dialog(QWidget* parent, const QString& title) {
-  auto* dialog = new QFileDialog(parent, title, QFileInfo(RecentFiles::paths().value(0)).path());
+  QStringList files = RecentFiles::paths();
+  files.removeIf([](const QString& name) { return is_pipe_camera_or_url(path_from_qt(name)); });
+  auto* dialog = new QFileDialog(parent, title, QFileInfo(files.value(0)).path());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   return dialog;
 }
@@ -37,12 +45,14 @@ void store_recent_playlists(QStringList folders) {
   }
 }
 
-/// The recent list stores only paths, so it omits files that a path alone would not reopen.
+/// The recent list stores only paths, so it omits pipes, and files that a path alone would not
+/// reopen. The path of a URL has no secrets.
 void remember_as_recent(const Input& input) {
   std::error_code absent;
   const bool is_folder = is_directory(input.path, absent);
-  if (is_demo_clip(input.path) || (input.is_sequence && !is_folder) ||
-      (input.raw && !is_headerless(input.path))) {
+  const bool is_pipe = input.path == "-" || is_fifo(input.path, absent);
+  if (is_pipe || is_demo_clip(input.path) || (input.is_sequence && !is_folder) ||
+      (input.raw && (is_pipe_camera_or_url(input.path) || !is_headerless(input.path)))) {
     return;
   }
   const QString name = absolute_name(input.path);
@@ -68,7 +78,10 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
                    QWidget* parent)
     : QMenu("&File", parent), playlist_(&playlist), video_(&video), in_use_(&in_use) {
   auto* recent = new RecentFiles(this);
-  addActions({actions.open, actions.open_playlist});
+  auto* cameras = new CameraMenu(this);
+  addActions({actions.open, actions.open_playlist, actions.open_url});
+  addMenu(cameras);
+  addAction(actions.paste);
   addMenu(recent);
   addActions({actions.open_sequence, actions.open_folder, actions.open_raw, actions.open_demo});
   addSeparator();
@@ -78,9 +91,7 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
   addSeparator();
   addAction(actions.quit);
 
-  const auto open_all = [this](const Paths& paths) {
-    playlist_->open({paths.front()}, {paths.begin() + 1, paths.end()});
-  };
+  const auto open_all = std::bind_front(&Playlist::open_all, playlist_);
   const auto open_sequence = [this](const Paths& paths) {
     Input input(paths.front());
     input.is_sequence = true;
@@ -98,8 +109,11 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
                    [this, dialog] { playlist_->open({dialog->input()}); });
            dialog->open();
          });
-  connect(recent, &RecentFiles::chosen, this,
-          [this](const QString& path) { playlist_->open({recent_input(path)}); });
+  connect(actions.open_url, &QAction::triggered, this, [this] { ask_for_url({}); });
+  connect(actions.paste, &QAction::triggered, this, &FileMenu::paste);
+  connect(cameras, &CameraMenu::chosen, this,
+          [this](const std::filesystem::path& device) { playlist_->open({device}); });
+  connect(recent, &RecentFiles::chosen, this, &FileMenu::open_recent);
   connect(recent, &QMenu::triggered, this, [] {  // the list may have been cleared
     store_recent_playlists(stored_setting(recent_playlists_key).toStringList());
   });
@@ -125,6 +139,30 @@ void FileMenu::ask_on(QAction* action, const QString& title, QFileDialog::FileMo
   });
 }
 
+void FileMenu::ask_for_url(const QString& proposed) {
+  auto* dialog = new UrlDialog(proposed, parentWidget());
+  connect(dialog, &QDialog::accepted, this,
+          [this, dialog] { playlist_->open({path_from_qt(dialog->url())}); });
+  dialog->open();
+}
+
+void FileMenu::open_recent(const QString& name) {
+  if (is_url(path_from_qt(name)) && lacks_its_secrets(name.toStdString())) {
+    ask_for_url(name);
+  } else {
+    playlist_->open({recent_input(name)});
+  }
+}
+
+void FileMenu::paste() {
+  const QMimeData* copied = QApplication::clipboard()->mimeData();
+  const Paths inputs = copied != nullptr ? inputs_in(*copied) : Paths();
+  if (inputs.empty()) {
+    emit refused("The clipboard holds no URL or file.");
+  }
+  playlist_->open_all(inputs);
+}
+
 void FileMenu::save_frame() {
   // Grab now, since playback continues behind the dialog.
   const auto frame = std::make_shared<QImage>(video_->grab_frame());
@@ -135,8 +173,7 @@ void FileMenu::save_frame() {
   dialog->setDefaultSuffix("png");
   const auto name_after = [this, dialog](FrameNumber number) {
     dialog->setWindowTitle(QString("Save Frame %1").arg(number));
-    dialog->selectFile(QFileInfo(title_of(in_use_->video.path)).completeBaseName() + '-' +
-                       QString::number(number) + ".png");
+    dialog->selectFile(stem_of(in_use_->video.path) + '-' + QString::number(number) + ".png");
   };
   name_after(grabbed.presentation.number);
   // A value that was typed just before may not have reached the picture yet.

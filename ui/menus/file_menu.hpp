@@ -27,6 +27,8 @@ class FileMenu : public QMenu {
  signals:
   void done(const QString& message);
   void failed(const QString& reason);
+  /// Says why an action has done nothing.
+  void refused(const QString& reason);
 
  private:
   using Paths = std::vector<std::filesystem::path>;
@@ -34,6 +36,9 @@ class FileMenu : public QMenu {
   /// Makes `action` open a file dialog. `then` gets the one or more paths that the user chose.
   void ask_on(QAction* action, const QString& title, QFileDialog::FileMode mode,
               const std::function<void(const Paths&)>& then);
+  void ask_for_url(const QString& proposed);
+  void open_recent(const QString& name);
+  void paste();
   void save_frame();
   void copy_frame();
 

@@ -3,18 +3,11 @@
 #include <set>
 
 #include "ui/settings/preferences.hpp"
+#include "ui/timeline/seeker.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
 namespace blitlens::ui {
-namespace {
-
-QList<QAction*> actions_of_jumps(const Actions& actions) {
-  return {actions.back_second,         actions.forward_second,    actions.back_ten_seconds,
-          actions.forward_ten_seconds, actions.previous_keyframe, actions.next_keyframe};
-}
-
-}  // namespace
 
 PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, CacheSize cache_bytes,
                            QWidget* parent)
@@ -23,7 +16,9 @@ PlaybackMenu::PlaybackMenu(const Actions& actions, PlayerLink& link, CacheSize c
   add_speeds();
   addSeparator();
   addActions({actions.previous, actions.next, actions.first, actions.last, actions.go_to});
-  addMenu("&Jump")->addActions(actions_of_jumps(actions));
+  addMenu("&Jump")->addActions({actions.back_second, actions.forward_second,
+                                actions.back_ten_seconds, actions.forward_ten_seconds,
+                                actions.previous_keyframe, actions.next_keyframe});
   addSeparator();
   addActions({actions.loop_from, actions.loop_to, actions.loop_all});
   addSeparator();
@@ -73,9 +68,7 @@ void PlaybackMenu::connect_actions() {
   on(actions_->previous, &Playback::step, -1);
   on(actions_->next, &Playback::step, 1);
   on(actions_->first, &Playback::seek, 0);
-  // Pause first, or playback would loop straight past the last frame.
-  on(actions_->last, &Playback::set_playing, false);
-  on(actions_->last, &Playback::seek, beyond_any_end);
+  connect(actions_->last, &QAction::triggered, this, [this] { link_->player().post(go_to_end); });
   on(actions_->backward, &Playback::reverse_direction);
   on(actions_->backward, &Playback::set_playing, true);
   on(actions_->loop_from, &Playback::loop_from_here);
@@ -85,11 +78,20 @@ void PlaybackMenu::connect_actions() {
 }
 
 void PlaybackMenu::update_from(const PlaybackStatus& status) {
-  for (QAction* action :
-       actions_->transport() + actions_of_jumps(*actions_) +
-           QList{actions_->go_to, actions_->backward, actions_->loop_from, actions_->loop_to}) {
-    action->setEnabled(status.frame.has_value());
-  }
+  const Actions& a = *actions_;
+  const std::optional<LiveStatus>& live = status.source.live;
+  const auto enable = [](const QList<QAction*>& group, bool is_enabled) {
+    for (QAction* action : group) {
+      action->setEnabled(is_enabled);
+    }
+  };
+  enable(a.transport() + QList{a.go_to, a.back_second, a.forward_second, a.back_ten_seconds,
+                               a.forward_ten_seconds},
+         status.frame.has_value());
+  enable({a.previous_keyframe, a.next_keyframe, a.backward, a.loop_from, a.loop_to},
+         status.frame && !live);
+  a.loop_all->setEnabled(!live);
+  enable({speeds_->menuAction(), a.slower, a.faster, a.normal_speed}, !live || !live->is_real_time);
   actions_->backward->setChecked(status.pace.is_backward);
   if (shows_pause_icon_ != status.is_playing) {
     shows_pause_icon_ = status.is_playing;

@@ -48,7 +48,6 @@ void VideoMenu::show_source(const MediaInfo& info) {
   for (const StreamInfo& stream : info.streams) {
     streams_->add(to_qt(describe(stream)).replace("&", "&&").simplified(), stream.index);
   }
-  streams_->setEnabled(true);
 
   const bool is_another_file = path_ && *path_ != info.input.path;
   path_ = info.input.path;
@@ -64,6 +63,7 @@ void VideoMenu::update_from(const PlaybackStatus& status) {
   if (!status.frame || status.is_opening) {
     return;
   }
+  streams_->setEnabled(!status.source.live);  // a change would open the input again
   streams_->set_value(status.source.info->stream);
   const PixelFormat& format = status.frame->source.pixel;
   matrix_->setEnabled(format.has_chroma());

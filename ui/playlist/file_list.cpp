@@ -5,7 +5,8 @@
 #include <QTextDocument>
 
 #include "core/media/io/playlist_files.hpp"
-#include "ui/session/demo_clip.hpp"
+#include "core/media/io/url.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -63,7 +64,9 @@ QVariant FileList::data(const QModelIndex& index, int role) const {
   const bool has_failed = failure != failures_.end();
   switch (role) {
     case Qt::DisplayRole:
-      return has_several_folders_ ? absolute_name(path).section('/', -2) : title_of(path);
+      return has_several_folders_ && path != "-" && !is_url(path)
+                 ? absolute_name(path).section('/', -2)
+                 : title_of(path);
     case Qt::ToolTipRole:
       return Qt::convertFromPlainText(has_failed ? failure->second : absolute_name(path));
     case Qt::ForegroundRole:

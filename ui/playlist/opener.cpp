@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/media/io/image_sequence.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "ui/playlist/raw_dialog.hpp"
 #include "ui/timeline/seeker.hpp"
 
@@ -21,12 +22,21 @@ Opener::Opener(PlayerLink& link, QWidget* window) : link_(&link), window_(window
 
 void Opener::open(OpenRequest request, Keep keep) {
   request.id = ++last_id_;
-  pending_ = {request.id, keep};
-  if (!request.input.raw && is_headerless(request.input.path)) {
+  pending_ = {request.id, keep, request.producer || is_pipe_camera_or_url(request.input.path)};
+  if (is_connecting()) {
+    emit connecting(request.input);
+    post(request, keep);
+  } else if (!request.input.raw && is_headerless(request.input.path)) {
     ask_for_raw_format(request, keep);
   } else {
     post(request, keep);
   }
+}
+
+void Opener::stop_connecting() {
+  pending_.reset();
+  link_->post(&Playback::cancel_opening);
+  emit cancelled();
 }
 
 void Opener::ask_for_raw_format(const OpenRequest& request, Keep keep) {
@@ -56,7 +66,11 @@ void Opener::post(const OpenRequest& request, Keep keep) {
   // The state is read on the player's thread, where it includes the keys pressed just before.
   link_->player().post([request, keep](Playback& playback) {
     OpenRequest full = request;
-    const std::optional<Jumps::Place> place = place_of(playback);
+    // A live source has no place to return to, unless it is a file that is being followed.
+    const SourceStatus source = playback.status().source;
+    std::error_code absent;
+    const bool has_place = !source.live || is_regular_file(source.info->input.path, absent);
+    const std::optional<Jumps::Place> place = has_place ? place_of(playback) : std::nullopt;
     if (place && keep != Keep::nothing) {
       full.paused = !place->is_playing;
       full.keeps_loop = keep != Keep::pause;

@@ -31,19 +31,26 @@ class Opener : public QObject {
   /// Stops waiting for the current request.
   void forget() { pending_.reset(); }
   bool is_busy() const { return pending_.has_value(); }
+  /// Whether the current request is for a pipe, camera, URL or producer, which may never answer.
+  bool is_connecting() const { return pending_ && pending_->may_wait; }
+  /// Ends the attempt to connect, and emits `cancelled`.
+  void stop_connecting();
 
  signals:
   void opened(const blitlens::Input& input);
   void failed(const blitlens::Input& input, const QString& why);
   /// The player has opened a request that was replaced or forgotten too late to stop it.
   void opened_anyway(const blitlens::Input& input);
-  /// The user has closed the dialog for a raw format.
+  /// `is_connecting` has become true.
+  void connecting(const blitlens::Input& input);
+  /// The user has closed the dialog for a raw format, or has stopped an attempt to connect.
   void cancelled();
 
  private:
   struct Pending {
     std::uint64_t id = 0;
     Keep keep = Keep::nothing;
+    bool may_wait = false;
   };
 
   bool is_pending(std::uint64_t id) const { return pending_ && pending_->id == id; }

@@ -8,14 +8,17 @@
 #include <QWidget>
 
 #include "core/media/io/image_sequence.hpp"
+#include "core/media/io/input_kind.hpp"
 #include "core/media/io/sequence_names.hpp"
+#include "core/media/io/url.hpp"
 #include "ui/session/demo_clip.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
 
 Playlist::Playlist(const Actions& actions, PlayerLink& link, QWidget* window)
-    : QObject(window), opener_(link, window) {
+    : QObject(window), reload_(actions.reload), opener_(link, window) {
   window->installEventFilter(this);
   connect(actions.previous_file, &QAction::triggered, this, [this] { on_page_key(-1); });
   connect(actions.next_file, &QAction::triggered, this, [this] { on_page_key(1); });
@@ -26,6 +29,12 @@ Playlist::Playlist(const Actions& actions, PlayerLink& link, QWidget* window)
     files_.mark_open(input.path);
   });
   connect(&opener_, &Opener::failed, this, &Playlist::on_failed);
+  connect(&opener_, &Opener::connecting, this, [this](const Input& input) {
+    awaited_ = input;
+    if (!shown_) {
+      emit title_changed();
+    }
+  });
   connect(&opener_, &Opener::cancelled, this, [this] { pages_asked_ = 0; });
   connect(&files_, &FileList::changed, this, &Playlist::title_changed);
 }
@@ -34,15 +43,38 @@ void Playlist::open(const OpenRequest& request, const std::vector<Path>& more) {
   begin_action();
   lister_.cancel();
   const Input& input = request.input;
+  if (request.producer) {
+    purpose_ = Purpose::producer;
+    producer_ = input;
+    opener_.open(request, Opener::Keep::nothing);
+    return;
+  }
   if (std::error_code absent;
       more.empty() && (input.is_sequence || !is_directory(input.path, absent))) {
     purpose_ = Purpose::one_file;
     opener_.open(request, Opener::Keep::nothing);
     return;
   }
-  std::vector<Path> chosen = more;
-  chosen.insert(chosen.begin(), input.path);
+  std::vector<Path> chosen;
+  const auto choose = [&](const Input& each) {
+    chosen.push_back(each.path);
+    if (is_url(each.path)) {
+      urls_.insert_or_assign(each.path, each);
+    }
+  };
+  choose(input);
+  for (const Path& typed : more) {
+    Input each = urls_.contains(typed) ? urls_.at(typed) : input;
+    each.set_path(typed);
+    choose(each);
+  }
   list_chosen(chosen, input, std::bind_front(&Playlist::begin_list, this, request, chosen));
+}
+
+void Playlist::open_all(const std::vector<Path>& typed) {
+  if (!typed.empty()) {
+    open({typed.front()}, {typed.begin() + 1, typed.end()});
+  }
 }
 
 void Playlist::open_row(int row) {
@@ -61,12 +93,30 @@ void Playlist::open_stream(int index) {
   }
 }
 
+bool Playlist::stop_connecting() {
+  if (!opener_.is_connecting() || purpose_ == Purpose::producer) {
+    return false;
+  }
+  opener_.stop_connecting();
+  if (purpose_ == Purpose::one_file && !shown_ && awaited_) {
+    adopt_neighbours(*awaited_);  // so that a reload tries again
+  } else if (shown_ && files_.open_row()) {
+    cursor_ = shown_->path;
+  }
+  emit title_changed();
+  return true;
+}
+
+QString Playlist::name_of(const Input& input) const {
+  return is_producer(input) ? path_to_qt(input.path) : title_of(input.path);
+}
+
 QString Playlist::title() const {
   if (!shown_) {
-    return {};
+    return opener_.is_connecting() && awaited_ ? name_of(*awaited_) : QString();
   }
   const QString place = has_paged_ || !chosen_.empty() ? files_.position_text() : QString();
-  return title_of(shown_->path) + (place.isEmpty() ? "" : " (" + place + ')');
+  return name_of(*shown_) + (place.isEmpty() ? "" : " (" + place + ')');
 }
 
 /// A shortcut's action is not told whether its key is repeating, but the window sees the key first.
@@ -93,7 +143,8 @@ void Playlist::list_chosen(const std::vector<Path>& chosen, const Input& options
                      is_raw = options.raw.has_value()](const std::stop_token& stop) {
     for (const Path& path : chosen) {
       if (std::error_code error; !stop.stop_requested() && !exists(status(path, error)) &&
-                                 !is_sequence_pattern(path.filename().native())) {
+                                 !is_sequence_pattern(path.filename().native()) &&
+                                 !is_pipe_camera_or_url(path)) {
         missing->emplace(path, error);
       }
     }
@@ -155,8 +206,8 @@ void Playlist::list_again() {
     files_.set_paths(std::move(found.paths));
     page_if_asked();
   };
-  const bool is_one_of_a_kind =
-      is_demo_clip(cursor_) || (shown_ && listed_sequence_of(*shown_) != nullptr);
+  const bool is_one_of_a_kind = is_demo_clip(cursor_) || is_pipe_camera_or_url(cursor_) ||
+                                (shown_ && listed_sequence_of(*shown_) != nullptr);
   if (!chosen_.empty()) {
     list_chosen(chosen_, first_.input, adopt);
   } else if (!cursor_.empty() && !is_one_of_a_kind) {
@@ -183,6 +234,9 @@ void Playlist::reload() {
 void Playlist::on_page_key(int direction) {
   const bool is_repeat = is_key_repeating_;
   is_key_repeating_ = false;
+  if (opener_.is_connecting() && !is_repeat && files_.beside(cursor_, direction)) {
+    opener_.stop_connecting();  // a source that does not answer must not block the list
+  }
   const bool is_busy = opener_.is_busy() || lister_.is_busy();
   // A held key goes only as fast as the files open, so that paging stops when it is released.
   if (is_repeat && (is_busy || direction == exhausted_direction_)) {
@@ -226,7 +280,8 @@ void Playlist::page_if_asked() {
 
 void Playlist::try_file(const Path& path) {
   cursor_ = path;
-  Input input = (customised_.contains(path) ? customised_.at(path) : first_.input).afresh();
+  const Input& usual = urls_.contains(path) ? urls_.at(path) : first_.input;
+  Input input = (customised_.contains(path) ? customised_.at(path) : usual).afresh();
   input.path = path;
   if (purpose_ == Purpose::first_of_list) {
     OpenRequest request = first_;
@@ -241,6 +296,15 @@ void Playlist::try_file(const Path& path) {
 void Playlist::on_opened(const Input& input) {
   const bool replaces_another = shown_ && *shown_ != input;
   shown_ = input;
+  reload_->setEnabled(purpose_ != Purpose::producer && input.path != "-");
+  if (purpose_ == Purpose::producer) {
+    chosen_.clear();
+    cursor_.clear();
+    files_.set_paths({});
+    emit list_wanted(false);
+    return;
+  }
+  producer_.reset();
   cursor_ = input.path;
   if (purpose_ == Purpose::one_file) {
     adopt_neighbours(input);
@@ -256,6 +320,9 @@ void Playlist::on_opened(const Input& input) {
 }
 
 void Playlist::on_failed(const Input& input, const QString& why) {
+  if (!shown_) {
+    emit title_changed();
+  }
   if (purpose_ == Purpose::one_file && !shown_) {
     adopt_neighbours(input);  // with nothing else to show, the user can page on from it
   } else if (purpose_ == Purpose::one_file) {

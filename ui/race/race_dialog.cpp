@@ -21,7 +21,7 @@
 #include "ui/race/ranking_chart.hpp"
 #include "ui/race/sweep_chart.hpp"
 #include "ui/session/capability_probe.hpp"
-#include "ui/session/demo_clip.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/session/save.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
@@ -159,8 +159,9 @@ void RaceDialog::start_or_cancel() {
   show_progress(0, "checking which strategies are available");
   conclusion_->setText("Finding the fastest strategy…");
   heading_->setText(
-      "Each available strategy is timed on the first frames of this video with the current "
-      "filters, and its output is compared with the CPU's. Playback is paused during the race.");
+      QString("Each available strategy is timed on %1 with the current filters, and its output is "
+              "compared with the CPU's. Playback is paused during the race.")
+          .arg(setup_.captured ? "the frames just captured" : "the first frames of this video"));
   ranking_->hide();
   sizes_->hide();
   update_controls();

@@ -3,13 +3,11 @@
 #include <cerrno>
 #include <system_error>
 
-#include <QDir>
 #include <QResource>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/base/error.hpp"
-#include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -42,14 +40,6 @@ const std::filesystem::path& demo_clip() {
 
 bool is_demo_clip(const std::filesystem::path& path) {
   return !path.empty() && path == unpacked_clip();
-}
-
-QString absolute_name(const std::filesystem::path& path) {
-  return QDir::cleanPath(QDir().absoluteFilePath(path_to_qt(path)));
-}
-
-QString title_of(const std::filesystem::path& path) {
-  return is_demo_clip(path) ? "Demo clip" : QFileInfo(absolute_name(path)).fileName();
 }
 
 }  // namespace blitlens::ui

@@ -38,6 +38,8 @@ struct Preferences {
   bool shows_histogram = true;
   QByteArray geometry;
   QByteArray layout;
+  /// The window shows another program's pictures. It stores no filters, comparison or geometry.
+  bool is_for_a_sender = false;
 
   QStringList warnings;  ///< one for each saved value that could not be used
 };

@@ -1,8 +1,8 @@
 #include "ui/settings/recent_files.hpp"
 
-#include <QFileInfo>
-
+#include "ui/session/input_names.hpp"
 #include "ui/settings/settings_file.hpp"
+#include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -19,7 +19,7 @@ RecentFiles::RecentFiles(QWidget* parent) : QMenu("Open &Recent", parent) {
 }
 
 void RecentFiles::remember(const QString& path) {
-  const QString absolute = QFileInfo(path).absoluteFilePath();
+  const QString absolute = absolute_name(path_from_qt(path));
   QStringList list = paths();
   list.removeAll(absolute);
   list.prepend(absolute);

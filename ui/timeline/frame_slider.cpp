@@ -74,13 +74,13 @@ int FrameSlider::handle_width() const {
 }
 
 double FrameSlider::x_of(FrameNumber number) const {
-  const double share = static_cast<double>(number) / std::max(maximum(), 1);
-  return (handle_width() / 2.0) + ((width() - handle_width()) * std::min(share, 1.0));
+  const double share = static_cast<double>(number - minimum()) / std::max(maximum() - minimum(), 1);
+  return (handle_width() / 2.0) + ((width() - handle_width()) * std::clamp(share, 0.0, 1.0));
 }
 
 FrameNumber FrameSlider::frame_at(double x) const {
   const int handle = handle_width();
-  return QStyle::sliderValueFromPosition(0, maximum(), qRound(x) - ((handle - 1) / 2),
+  return QStyle::sliderValueFromPosition(minimum(), maximum(), qRound(x) - ((handle - 1) / 2),
                                          width() - handle);
 }
 

@@ -1,5 +1,7 @@
 #include "ui/timeline/seeker.hpp"
 
+#include <climits>
+
 #include <QAction>
 
 namespace blitlens::ui {
@@ -9,8 +11,24 @@ std::optional<Jumps::Place> place_of(const Playback& playback) {
   if (!status.frame || !status.source.info) {
     return std::nullopt;
   }
-  return Jumps::Place{playback.position(), status.frame->presentation, status.source.partial_index,
-                      status.source.info->frame_rate, status.is_playing};
+  const Presentation& shown = status.frame->presentation;
+  Ratio rate = status.source.info->frame_rate;
+  if (const auto micros = std::chrono::round<std::chrono::microseconds>(shown.duration).count();
+      status.source.live && micros > 0 && micros < INT_MAX) {  // its header may give no rate
+    rate = {1'000'000, static_cast<int>(micros)};
+  }
+  return Jumps::Place{playback.position(), shown, status.source.partial_index, rate,
+                      status.is_playing};
+}
+
+void go_to_end(Playback& playback) {
+  const std::optional<LiveStatus> live = playback.status().source.live;
+  const bool is_running = live && live->connection != Connection::ended;
+  // Playback of a file would loop straight past the last frame.
+  playback.set_playing(is_running);
+  if (!is_running || !live->is_real_time) {
+    playback.seek(beyond_any_end);
+  }
 }
 
 Seeker::Seeker(const Actions& actions, PlayerLink& link, QObject* parent)

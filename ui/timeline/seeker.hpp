@@ -11,8 +11,12 @@
 
 namespace blitlens::ui {
 
-/// Where the player is, or empty if it shows nothing. Call only on the player's thread.
+// Call these two only on the player's thread.
+
+/// Where the player is, or empty if it shows nothing.
 std::optional<Jumps::Place> place_of(const Playback& playback);
+/// Pauses on the last frame, or returns to the newest picture of a live source that is running.
+void go_to_end(Playback& playback);
 
 /// Moves the player to a frame or a time, and handles the actions that jump by seconds and by
 /// keyframe. The jumps are worked out on the player's thread, where each sees the one before it.

@@ -5,14 +5,17 @@
 
 #include <sys/resource.h>
 
+#include "core/base/interrupt_scope.hpp"
+
 namespace blitlens::ui {
 namespace {
 
 /// Runs `work` at the lowest priority, which the decoder threads that it starts inherit. A thread
 /// cannot raise its priority again, so this takes another: the caller's later work may start
 /// OpenCV's shared threads, which must not inherit it.
-auto at_lowest_priority(const auto& work) {
+auto at_lowest_priority(const std::stop_token& stop, const auto& work) {
   const auto lowered = [&] {
+    const InterruptScope scope(stop);
     setpriority(PRIO_PROCESS, 0, 19);
     return work();
   };
@@ -65,7 +68,7 @@ void Thumbnailer::serve(const Request& request, const std::stop_token& stop) {
     delivered_.reset();
     reader_.reset();
     reader_ = at_lowest_priority(
-        [&] { return std::make_unique<FrameReader>(video_->input, DecoderOptions{}); });
+        stop, [&] { return std::make_unique<FrameReader>(video_->input, DecoderOptions{}); });
   }
   reader_->use_index(request.index);
 
@@ -75,16 +78,16 @@ void Thumbnailer::serve(const Request& request, const std::stop_token& stop) {
   const FrameNumber distance = request.number - start;
   if (distance > quick_frames &&
       (!delivered_ || std::abs(request.number - *delivered_) > distance + 1)) {
-    deliver(request, start, [&] { return stop.stop_requested(); });
+    deliver(request, start, stop, [&] { return stop.stop_requested(); });
   }
-  deliver(request, request.number,
+  deliver(request, request.number, stop,
           [&] { return stop.stop_requested() || (has_changed_ && distance > quick_frames); });
 }
 
-void Thumbnailer::deliver(const Request& request, FrameNumber number,
+void Thumbnailer::deliver(const Request& request, FrameNumber number, const std::stop_token& stop,
                           const std::function<bool()>& give_up) {
   if (const std::optional<Frame> frame =
-          at_lowest_priority([&] { return reader_->read(number, give_up); })) {
+          at_lowest_priority(stop, [&] { return reader_->read(number, give_up); })) {
     delivered_ = number;
     emit finished(make_thumbnail(*frame, request.style), request.video.get());
   }

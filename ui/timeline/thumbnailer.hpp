@@ -41,7 +41,8 @@ class Thumbnailer : public QObject {
  private:
   void run(const std::stop_token& stop);
   void serve(const Request& request, const std::stop_token& stop);
-  void deliver(const Request& request, FrameNumber number, const std::function<bool()>& give_up);
+  void deliver(const Request& request, FrameNumber number, const std::stop_token& stop,
+               const std::function<bool()>& give_up);
 
   std::mutex mutex_;  // guards the next three fields
   std::condition_variable_any wake_;

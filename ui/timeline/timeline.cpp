@@ -4,6 +4,7 @@
 #include <limits>
 
 #include <QEvent>
+#include <QFileInfo>
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
@@ -13,6 +14,7 @@
 #include "ui/controls/plain_text.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/timeline/frame_slider.hpp"
+#include "ui/timeline/live_button.hpp"
 #include "ui/timeline/seeker.hpp"
 #include "ui/timeline/thumbnailer.hpp"
 #include "ui/widget/text.hpp"
@@ -79,6 +81,7 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
       row_(new QWidget),
       parts_(new QHBoxLayout(row_)),
       slider_(new FrameSlider),
+      live_(new LiveButton),
       frame_(new FrameBox),
       last_frame_(make_readout("last frame", Qt::AlignLeft)),
       file_name_(make_readout("file name", Qt::AlignHCenter)),
@@ -113,11 +116,12 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
   connect(slider_, &QSlider::actionTriggered, this,
           [this] { emit seek_requested(slider_->sliderPosition()); });
   connect(slider_, &QSlider::sliderPressed, this, [this] {
-    resume_after_drag_ = is_playing_;
+    resume_after_drag_ = is_playing_ && !is_real_time_;  // which would return to live
     link_->post(&Playback::set_playing, false);
   });
   connect(slider_, &QSlider::sliderReleased, this,
           [this] { link_->post(&Playback::set_playing, resume_after_drag_); });
+  connect(live_, &QToolButton::clicked, actions.last, &QAction::trigger);
   connect(slider_, &FrameSlider::hovered, this, &Timeline::preview);
   connect(slider_, &FrameSlider::hover_ended, this, &Timeline::end_preview);
 }
@@ -147,12 +151,12 @@ void Timeline::lay_out(const Actions& actions) {
   auto* caption = new QLabel("  Frame");
   theme::use_secondary_colour(*caption);
   parts_->addWidget(slider_, 1);
-  for (QWidget* part : std::initializer_list<QWidget*>{caption, frame_, last_frame_, file_name_,
-                                                       time_, length_, speed_}) {
+  for (QWidget* part : std::initializer_list<QWidget*>{live_, caption, frame_, last_frame_,
+                                                       file_name_, time_, length_, speed_}) {
     parts_->addWidget(part);
   }
-  optional_parts_ = {{file_name_},  {time_},   {speed_},      {previous, next},
-                     {last_frame_}, {length_}, {first, last}, {caption}};
+  optional_parts_ = {{live_},       {file_name_}, {time_},       {speed_}, {previous, next},
+                     {last_frame_}, {length_},    {first, last}, {caption}};
 
   parts_->setContentsMargins({});
   parts_->setSpacing(3);
@@ -199,14 +203,27 @@ void Timeline::fit_parts() {
     }
   }
   for (const QList<QWidget*>& group : optional_parts_) {
-    const bool applies = sequence_ != nullptr || !group.contains(file_name_);
+    const bool is_wanted = applies(group.front());
     for (const QWidget* part : group) {
-      room -= applies ? width_of(part) : 0;
+      room -= is_wanted ? width_of(part) : 0;
     }
     for (QWidget* part : group) {
-      part->setVisible(applies && room >= 0);
+      part->setVisible(is_wanted && room >= 0);
     }
   }
+}
+
+bool Timeline::applies(const QWidget* part) const {
+  if (part == file_name_) {
+    return sequence_ != nullptr;
+  }
+  if (part == live_) {
+    return is_live_;
+  }
+  if (part == last_frame_) {
+    return !is_live_ || is_on_disk_;
+  }
+  return part != speed_ || !is_real_time_;
 }
 
 void Timeline::update_from(const PlaybackStatus& status) {
@@ -220,14 +237,47 @@ void Timeline::update_from(const PlaybackStatus& status) {
   if (status.source.info != video_) {
     end_preview();
     video_ = status.source.info;
+    is_on_disk_ = QFileInfo(path_to_qt(video_->input.path)).isFile();
     sequence_ = listed_sequence_of(video_->input);
     fit_to(*file_name_, file_name_of(sequence_ != nullptr ? std::ssize(sequence_->files) - 1 : 0),
            16);
     file_name_->setFixedWidth(std::min(file_name_->width(), widest_file_name));
     fit_parts();
   }
+  const std::optional<LiveStatus>& live = status.source.live;
+  if (const bool is_real_time = live && live->is_real_time;
+      live.has_value() != is_live_ || is_real_time != is_real_time_) {
+    is_live_ = live.has_value();
+    is_real_time_ = is_real_time;
+    fit_parts();
+  }
   shown_ = status.frame->presentation;
   index_ = status.source.partial_index;
+  if (live) {
+    show_live_extent(status, *live);
+  } else {
+    show_file_extent(status);
+  }
+  if (!slider_->isSliderDown() && !status.is_seeking) {
+    slider_->setValue(is_real_time_ && is_playing_ ? slider_->maximum()
+                                                   : to_slider_value(shown_.number));
+  }
+  slider_->mark(status.source.cache.runs, status.loop);
+  slider_->mark_keyframes(index_);
+
+  if (!frame_->hasFocus()) {
+    frame_->setText(QString::number(shown_.number));
+    fit_to(*frame_, QString::number(std::max(slider_->maximum(), 100)), 20);
+  }
+  time_->setText(clock_text(shown_.time));
+  if (sequence_ != nullptr) {
+    const QString name = file_name_of(shown_.number);
+    file_name_->setText(fontMetrics().elidedText(name, Qt::ElideLeft, file_name_->width() - 12));
+    set_plain_tooltip(*file_name_, name);
+  }
+}
+
+void Timeline::show_file_extent(const PlaybackStatus& status) {
   const SharedIndex& whole = status.source.index;
   const FrameNumber estimate = std::max(video_->estimated_frames, index_ ? index_->count() : 0);
   const FrameNumber last = std::max((whole ? whole->count() : estimate) - 1, shown_.number);
@@ -235,27 +285,27 @@ void Timeline::update_from(const PlaybackStatus& status) {
                                                        video_->frame_rate.value());
   const Duration length = whole ? whole->length() : std::chrono::round<Duration>(estimated_length);
 
-  slider_->setMaximum(to_slider_value(last));
-  if (!slider_->isSliderDown() && !status.is_seeking) {
-    slider_->setValue(to_slider_value(shown_.number));
-  }
-  slider_->mark(status.source.cache.runs, status.loop);
-  slider_->mark_keyframes(index_);
-
-  if (!frame_->hasFocus()) {
-    frame_->setText(QString::number(shown_.number));
-    fit_to(*frame_, QString::number(std::max<FrameNumber>(last, 100)), 20);
-  }
+  slider_->setRange(0, to_slider_value(last));
   const QString roughly = whole ? "" : "≈";
   last_frame_->setText("/ " + roughly + QString::number(last));
   fit_to(*time_, clock_text(length));
-  time_->setText(clock_text(shown_.time));
   length_->setText("/ " + roughly + clock_text(length));
-  if (sequence_ != nullptr) {
-    const QString name = file_name_of(shown_.number);
-    file_name_->setText(fontMetrics().elidedText(name, Qt::ElideLeft, file_name_->width() - 12));
-    set_plain_tooltip(*file_name_, name);
+}
+
+void Timeline::show_live_extent(const PlaybackStatus& status, const LiveStatus& live) {
+  const std::vector<FrameRange>& runs = status.source.cache.runs;
+  const FrameNumber first =
+      runs.empty() ? shown_.number : std::min(runs.front().first, shown_.number);
+  const FrameNumber last = runs.empty() ? shown_.number : std::max(runs.back().last, shown_.number);
+  if (!slider_->isSliderDown()) {  // or the frames would move away under the handle
+    slider_->setRange(is_on_disk_ ? 0 : to_slider_value(first), to_slider_value(last));
   }
+  last_frame_->setText("/ " + QString::number(last));
+  live_->show_state(live.connection, !status.is_playing);
+  fit_to(*time_, clock_text(shown_.time));
+  const Duration behind = live.newest_time - shown_.time;
+  const bool is_behind = !status.is_playing && live.is_real_time && behind > Duration{};
+  length_->setText(is_behind ? to_qt(fmt::format("{:.1f} s ago", in_seconds(behind))) : "");
 }
 
 /// Empty unless the video is a sequence that has this frame.
@@ -298,15 +348,17 @@ void Timeline::preview(FrameNumber number, int x) {
   }
   const bool is_indexed = index_ && number < index_->count();
   const Duration time = Jumps::Place{number, shown_, index_, video_->frame_rate}.time();
-  QString caption = (is_indexed ? "" : "≈") + clock_text(std::max(time, Duration{})) +
-                    "  ·  frame " + QString::number(number);
+  QString caption =
+      is_live_ ? "Frame "
+               : (is_indexed ? "" : "≈") + clock_text(std::max(time, Duration{})) + "  ·  frame ";
+  caption += QString::number(number);
   if (const QString name = file_name_of(number); !name.isEmpty()) {
     caption += '\n' + fontMetrics().elidedText(name, Qt::ElideLeft, widest_file_name);
   }
   preview_->show_at(slider_->mapTo(window(), QPoint(x, -6)), caption);
 
   // Without an index, a thumbnail would have to be decoded from the start of the file.
-  if (!is_indexed || index_->is_provisional || !screen_->shown()) {
+  if (is_live_ || !is_indexed || index_->is_provisional || !screen_->shown()) {
     thumbnailer_->request(std::nullopt);
     preview_->set_picture({});
     return;

@@ -21,12 +21,14 @@ struct ImageSequence;
 namespace blitlens::ui {
 
 class FrameSlider;
+class LiveButton;
 class Screen;
 class Seeker;
 class Thumbnailer;
 
 /// The bar under the video: transport buttons, a slider over the frames, the position and the
-/// speed. In a narrow window it hides its least important parts.
+/// speed. For a live source the slider spans the cache, or all of a growing file. In a narrow
+/// window it hides its least important parts.
 class Timeline : public QToolBar {
   Q_OBJECT
 
@@ -53,6 +55,9 @@ class Timeline : public QToolBar {
  private:
   void lay_out(const Actions& actions);
   void fit_parts();
+  bool applies(const QWidget* part) const;
+  void show_file_extent(const PlaybackStatus& status);
+  void show_live_extent(const PlaybackStatus& status, const LiveStatus& live);
   void go_to_typed_position();
   QString file_name_of(FrameNumber number) const;
   void preview(FrameNumber number, int x);
@@ -64,6 +69,7 @@ class Timeline : public QToolBar {
   QWidget* row_;
   QHBoxLayout* parts_;
   FrameSlider* slider_;
+  LiveButton* live_;
   QLineEdit* frame_;
   QLabel* last_frame_;
   QLabel* file_name_;
@@ -79,6 +85,9 @@ class Timeline : public QToolBar {
   const ImageSequence* sequence_ = nullptr;  // owned by `video_`
   SharedIndex index_;                        // may be partial
   Presentation shown_;
+  bool is_on_disk_ = false;  // so if it is live, it is a growing file
+  bool is_live_ = false;
+  bool is_real_time_ = false;
   bool is_playing_ = false;
   bool resume_after_drag_ = false;
 };

@@ -83,6 +83,9 @@ QString pace_text(const PlaybackStatus& status, std::optional<double> frames_per
   if (!status.is_playing) {
     return "paused";
   }
+  if (const auto& live = status.source.live; live && live->connection != Connection::receiving) {
+    return live->connection == Connection::ended ? "ended" : "no frames";
+  }
   return (frames_per_second ? to_qt(rate_text(*frames_per_second)) : missing) + " fps";
 }
 
@@ -159,6 +162,17 @@ std::vector<OverlayReport::Total> OverlayReport::totals() const {
     lines.push_back({"Before that, queued behind the previous frame", distribution_text(queued),
                      theme::secondary_text});
   }
+  if (start_delay >= std::chrono::milliseconds(1)) {
+    lines.push_back({"Waited for late frames at the start",
+                     to_qt(milliseconds_text(start_delay) + " ms"), theme::secondary_text});
+  }
+  if (live) {
+    lines.push_back({"Arrival to screen",
+                     live->latency ? to_qt(milliseconds_text(*live->latency) + " ms") : missing,
+                     Qt::white});
+    lines.push_back(
+        {"Jitter of the arrivals", to_qt(milliseconds_text(live->jitter) + " ms"), theme::text});
+  }
   return lines;
 }
 
@@ -208,14 +222,20 @@ OverlayReport make_report(const PlaybackStatus& status, const Summary& pipeline,
     return {};
   }
   const QString interlacing = to_qt(interlacing_text(frame));
+  const bool is_real_time = status.source.live && status.source.live->is_real_time;
   OverlayReport report{
       .strategy = to_qt(frame.strategy->id),
       .rate = pace_text(status, drawing.frames_per_second),
-      .dropped = status.dropped > 0 ? QString("%1 dropped").arg(status.dropped) : "",
+      .dropped =
+          status.dropped > 0 || is_real_time ? QString("%1 dropped").arg(status.dropped) : "",
+      .start_delay = status.start_delay,
       .source = source_text(frame) + (interlacing.isEmpty() ? "" : "; " + interlacing) +
                 (status.overlap ? "" : "; overlap is off"),
       .decoder = decoder_text(status.source),
       .is_paced = status.is_playing && status.pace.speed != Pace::unpaced};
+  if (is_real_time) {
+    report.live = {status.latency, status.source.live->jitter};
+  }
   add_statistics(report, frame.generation, pipeline, drawing.draws, frame.strategy->transfer_kind);
   if (pipeline.generation == frame.generation) {
     report.gauges = gauges_of(pipeline, machine.system.links);

@@ -31,8 +31,9 @@ struct OverlayReport {
 
   QString strategy;
   QString transfer_summary;
-  QString rate;     ///< such as "60.0 fps" or "paused"
-  QString dropped;  ///< such as "2 dropped"; empty if no frame was
+  QString rate;            ///< such as "60.0 fps" or "paused"
+  QString dropped;         ///< such as "2 dropped"; empty if no frame was
+  Duration start_delay{};  ///< see PlaybackStatus
   QString source;
   QString decoder;
   QString origin = "Decoded frame";
@@ -48,13 +49,20 @@ struct OverlayReport {
   std::vector<FrameTime> history;
   QString conclusion;
 
+  /// The figures of a source that sets its own pace.
+  struct Live {
+    std::optional<Duration> latency;  ///< from a frame's arrival until it was drawn
+    Duration jitter{};
+  };
+  std::optional<Live> live;
+
   struct Total {
     QString label;
     QString figure;
     QColor colour;
   };
   /// The lines between the table and the graph: the host's bytes, the frame time, and what sets
-  /// that apart from the race's figure.
+  /// that apart from the race's figure. A real-time source adds its own.
   std::vector<Total> totals() const;
 };
 

@@ -84,7 +84,21 @@ std::vector<StripField> strip_fields(const OverlayReport& report, Wording wordin
     add(report.host_bytes, stage_colour::of_host_bytes(report.crosses_host), 0, " via host");
     add(report.rate, theme::text, 8);
   }
-  if (wording == Wording::with_labels) {
+  if (const std::optional<OverlayReport::Live>& live = report.live) {
+    // These keep their labels, since three bare times could not be told apart.
+    const auto add_time = [&](std::optional<Duration> time, const QString& label) {
+      fields.push_back({{{(time ? to_qt(milliseconds_text(*time)) : "–") + " ms", Qt::white},
+                         {label, theme::secondary_text}},
+                        8 + label.size()});
+    };
+    if (wording <= Wording::without_path) {
+      add_time(live->latency, " to screen");
+    }
+    if (wording <= Wording::brief) {
+      add_time(live->jitter, " jitter");
+    }
+  }
+  if (wording == Wording::with_labels || (report.live && wording == Wording::brief)) {
     add(report.dropped, theme::secondary_text, 0);
   }
   return fields;

@@ -27,6 +27,7 @@ ExportSource export_source(const PlaybackStatus& status, const Settings& setting
   const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
   ExportSetup setup;
   setup.input = status.source.info->input;
+  setup.tap = status.source.tap;
   setup.backend = status.has_stuck_kernel ? &cpu_backend : backend_of(settings.strategy);
   setup.filters = settings.filters;
   setup.crop = screen.crop();

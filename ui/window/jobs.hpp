@@ -4,8 +4,8 @@
 #include "ui/export/export_dialog.hpp"
 #include "ui/race/race_dialog.hpp"
 
-// The race and export open the video separately from the player. These functions set them up to
-// work on what the window shows.
+// The race and export open a file separately from the player, and take a live source's frames from
+// it. These functions set them up to work on what the window shows.
 namespace blitlens::ui {
 
 class PlayerLink;

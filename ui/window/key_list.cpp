@@ -73,7 +73,8 @@ KeyColumn* playback_keys(const Actions& a) {
   keys->row({a.mute}, "Mute");
   keys->row({a.next_track}, "Next track");
   keys->heading("Files");
-  keys->row({a.open}, "Open");
+  keys->row({a.open, a.open_url}, "Open a file or a URL");
+  keys->row({a.paste}, "Open what you have copied");
   keys->row({a.previous_file, a.next_file}, "Previous or next file");
   keys->row({a.reload}, "Reload");
   keys->row({a.save_frame, a.copy_frame}, "Save or copy the frame");
@@ -132,7 +133,7 @@ KeyColumn* filter_and_mouse_keys(const Actions& a) {
   keys->row("Shift+drag", "Select a rectangle");
   keys->row("Double click", "Full screen");
   keys->row("Right click", "Menu");
-  keys->row("Drop", "Files, a preset or a kernel");
+  keys->row("Drop", "Files, a URL, a preset, a kernel");
   return keys;
 }
 

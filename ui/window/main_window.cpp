@@ -5,7 +5,9 @@
 #include <QMimeData>
 
 #include "core/filters/icc_profile.hpp"
+#include "core/media/io/url.hpp"
 #include "ui/controls/banner.hpp"
+#include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_menu.hpp"
 #include "ui/filters/filter_panel.hpp"
 #include "ui/filters/region_menu.hpp"
@@ -16,29 +18,18 @@
 #include "ui/menus/strategy_selector.hpp"
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
+#include "ui/playlist/transferred_inputs.hpp"
+#include "ui/screen/connection_label.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
-#include "ui/timings/race_times.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/window/help.hpp"
-#include "ui/window/jobs.hpp"
 #include "ui/window/status_bar.hpp"
 
 namespace blitlens::ui {
 namespace {
-
-/// The local files among those being dragged.
-std::vector<std::filesystem::path> dragged_files(const QDropEvent& event) {
-  std::vector<std::filesystem::path> paths;
-  for (const QUrl& url : event.mimeData()->urls()) {
-    if (url.isLocalFile()) {
-      paths.push_back(path_from_qt(url.toLocalFile()));
-    }
-  }
-  return paths;
-}
 
 /// Whether a notice of the player's only describes a flaw of the open file, which plays anyway.
 bool is_remark_on_file(const QString& notice, const PlaybackStatus& status) {
@@ -58,6 +49,7 @@ MainWindow::MainWindow(const Preferences& initial)
       files_in_use_{&chain_, initial.preset},
       playlist_(actions_, link_, this),
       screen_(new Screen(link_, capability_probe_)),
+      connection_(new ConnectionLabel(*screen_)),
       file_menu_(new FileMenu(actions_, playlist_, *screen_, files_in_use_, this)),
       playback_menu_(new PlaybackMenu(actions_, link_, initial.cache_bytes, this)),
       video_menu_(new VideoMenu(actions_, initial.colour, initial.deinterlace, this)),
@@ -74,7 +66,8 @@ MainWindow::MainWindow(const Preferences& initial)
       status_bar_(new StatusBar(*screen_, chain_)),
       docks_(*this),
       focus_keys_(*this, *screen_, actions_.play),
-      had_filters_(!initial.chain.empty()) {
+      had_filters_(!initial.chain.empty()),
+      is_for_a_sender_(initial.is_for_a_sender) {
   lay_out();
   apply_preferences(initial);
   build_menus();
@@ -184,6 +177,10 @@ void MainWindow::connect_filters() {
 void MainWindow::connect_capability_probe() {
   connect(&capability_probe_, &CapabilityProbe::restarted, selector_,
           &StrategySelector::forget_results);
+  connect(&capability_probe_, &CapabilityProbe::restarted, this,
+          [this] { link_.post(&Playback::set_probing, true); });
+  connect(&capability_probe_, &CapabilityProbe::completed, this,
+          [this] { link_.post(&Playback::set_probing, false); });
   connect(&capability_probe_, &CapabilityProbe::strategy_probed, selector_,
           &StrategySelector::apply_probe_result);
   connect(&capability_probe_, &CapabilityProbe::completed, this,
@@ -201,6 +198,7 @@ void MainWindow::connect_window() {
   connect(actions_.race, &QAction::triggered, this, &MainWindow::open_race);
   connect(actions_.export_video, &QAction::triggered, this, &MainWindow::open_export);
   connect(file_menu_, &FileMenu::failed, banner_, &Banner::add);
+  connect(file_menu_, &FileMenu::refused, banner_, &Banner::add_passing);
   connect(&SettingsErrors::instance(), &SettingsErrors::occurred, banner_, &Banner::add);
   connect(file_menu_, &FileMenu::done, status_bar_, &StatusBar::show_message);
   connect(actions_.quit, &QAction::triggered, this, &QWidget::close);
@@ -220,6 +218,11 @@ void MainWindow::update_from(const PlaybackStatus& status) {
     timeline_->setVisible(!*is_still);
   }
   status_bar_->update_from(status);
+  const std::optional<Input> awaited = playlist_.awaited();
+  connection_->update_from(
+      status, awaited,
+      awaited ? playlist_.is_producer(*awaited)
+              : status.source.info && playlist_.is_producer(status.source.info->input));
   for (QAction* action : {actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
   }
@@ -251,6 +254,9 @@ void MainWindow::update_from(const PlaybackStatus& status) {
 void MainWindow::follow_new_source(const MediaInfo& info) {
   files_in_use_.video = info.input;
   video_menu_->show_source(info);
+  if (recorder_ != nullptr && !recorder_->is_running()) {  // it would offer the earlier source
+    recorder_->close();
+  }
 }
 
 void MainWindow::warn_about_profile(const IccProfile& profile) {
@@ -306,28 +312,8 @@ void MainWindow::send_changed_inspection() {
   }
 }
 
-void MainWindow::open_race() {
-  if (const PlaybackStatus status = link_.player().status(); status.frame) {
-    auto* dialog = new RaceDialog(race_setup(status, job_settings()), files_in_use_.all(),
-                                  capability_probe_, this);
-    dialog->mark_in_use(status.frame->strategy);
-    connect(dialog, &RaceDialog::race_finished, race_times_, &RaceTimes::remember);
-    connect(dialog, &RaceDialog::strategy_requested, selector_, &StrategySelector::choose);
-    open_with_playback_paused(dialog, link_);
-  }
-}
-
-void MainWindow::open_export() {
-  if (const PlaybackStatus status = link_.player().status(); status.frame) {
-    open_with_playback_paused(
-        new ExportDialog(export_source(status, job_settings(), *screen_, files_in_use_.all()),
-                         this),
-        link_);
-  }
-}
-
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dragged_files(*event).empty()) {
+  if (!inputs_in(*event->mimeData()).empty()) {
     event->setDropAction(Qt::CopyAction);  // after a move, the drag's source would delete the file
     event->accept();
   }
@@ -337,14 +323,12 @@ void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
   std::vector<std::filesystem::path> media;
-  for (const std::filesystem::path& path : dragged_files(*event)) {
-    if (!filter_menu_->open_if_filter_file(path)) {
+  for (const std::filesystem::path& path : inputs_in(*event->mimeData())) {
+    if (is_url(path) || !filter_menu_->open_if_filter_file(path)) {
       media.push_back(path);
     }
   }
-  if (!media.empty()) {
-    open({media.front()}, {media.begin() + 1, media.end()});
-  }
+  playlist_.open_all(media);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMainWindow>
+#include <QPointer>
 
 #include "ui/controls/actions.hpp"
 #include "ui/filters/chain_model.hpp"
@@ -17,7 +18,9 @@
 namespace blitlens::ui {
 
 class Banner;
+class ConnectionLabel;
 class DeviceMenu;
+class ExportDialog;
 class FileMenu;
 class FilterMenu;
 class FilterPanel;
@@ -61,6 +64,11 @@ class MainWindow : public QMainWindow {
   void apply_preferences(const Preferences& initial);
   void collect_preferences(Preferences& now) const;
 
+  // In window_jobs.cpp.
+  void open_race();
+  void show_race(std::shared_ptr<const CapturedFrames> captured);
+  void open_export();
+
   void connect_playlist();
   void connect_playback();
   void connect_filters();
@@ -75,8 +83,6 @@ class MainWindow : public QMainWindow {
   Settings settings() const;
   void send_settings();
   void send_changed_inspection();
-  void open_race();
-  void open_export();
 
   KernelGuard kernel_guard_;  // outlives the player, which runs the kernels
   PlayerLink link_;
@@ -88,6 +94,7 @@ class MainWindow : public QMainWindow {
   Playlist playlist_;
 
   Screen* screen_;
+  ConnectionLabel* connection_;
   FileMenu* file_menu_;
   PlaybackMenu* playback_menu_;
   VideoMenu* video_menu_;
@@ -103,6 +110,7 @@ class MainWindow : public QMainWindow {
   Inspector* inspector_;
   StatusBar* status_bar_;
   RaceTimes* race_times_ = nullptr;
+  QPointer<ExportDialog> recorder_;  // stays open beside a live source
   Docks docks_;  // declared after the player and the chain, which its panels use
   std::optional<FullScreen> full_screen_;
   FocusKeys focus_keys_;
@@ -114,6 +122,7 @@ class MainWindow : public QMainWindow {
   bool has_chosen_files_ = false;  // the playlist is more than one file's neighbours
   bool shows_playlist_ = true;     // for chosen files, until the user closes it
   bool had_filters_;
+  bool is_for_a_sender_;
 };
 
 }  // namespace blitlens::ui

@@ -13,6 +13,9 @@
 namespace blitlens::ui {
 
 std::optional<bool> is_still_image(const PlaybackStatus& status) {
+  if (status.source.live) {
+    return false;
+  }
   if (status.source.index) {
     return status.source.index->count() == 1;
   }
@@ -76,9 +79,10 @@ void StatusBar::update_from(const PlaybackStatus& status) {
   const Size size = frame.presentation.orientation.upright(frame.source.size);
   const std::string_view interlacing = interlacing_text(frame);
   const bool is_still = is_still_image(status).value_or(false);
+  const bool has_rate = !is_still && !(status.source.live && info.frame_rate == Ratio{});
   format_ = to_qt(fmt::format(
       "{}×{} · {} · {}{}{}{}", size.width, size.height, info.codec, describe(frame.source.pixel),
-      is_still ? "" : fmt::format(" · {:.5g} fps", info.frame_rate.value()),
+      has_rate ? fmt::format(" · {:.5g} fps", info.frame_rate.value()) : "",
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
       interlacing.empty() ? "" : fmt::format(" · {}", interlacing)));
   show_format_or_message();

@@ -129,7 +129,7 @@ void MainWindow::connect_panels() {
 
 void MainWindow::dismiss() {
   screen_->setFocus();
-  if (region_menu_->dismiss()) {
+  if (playlist_.stop_connecting() || region_menu_->dismiss()) {
     return;
   }
   if (isFullScreen()) {

@@ -34,24 +34,27 @@ void MainWindow::apply_preferences(const Preferences& initial) {
 
 void MainWindow::collect_preferences(Preferences& now) const {
   now.strategy = selector_->asked_for();
-  now.chain = chain_.steps();
   now.overlap = actions_.overlap->isChecked();
   now.decoder =
       actions_.software_decoding->isChecked() ? DecoderChoice::software : DecoderChoice::automatic;
   now.cache_bytes = playback_menu_->cache_bytes();
   now.volume = sound_menu_->volume();
   now.is_muted = actions_.mute->isChecked();
-  now.view_settings = screen_->view_settings();
   now.shows_overlay = actions_.overlay->isChecked();
   now.shows_scale = screen_->is_scale_visible();
   now.shows_details = actions_.full_overlay->isChecked();
-  if (!now.chain.empty()) {  // an empty panel starts closed in any case
-    now.shows_filters = actions_.filters->isChecked();
-  }
   now.shows_playlist = shows_playlist_;
   now.shows_timings = actions_.timings->isChecked();
   now.shows_inspector = actions_.inspector->isChecked();
   now.shows_histogram = inspector_->shows_histogram();
+  if (is_for_a_sender_) {
+    return;
+  }
+  now.chain = chain_.steps();
+  now.view_settings = screen_->view_settings();
+  if (!now.chain.empty()) {  // an empty panel starts closed in any case
+    now.shows_filters = actions_.filters->isChecked();
+  }
   if (!isFullScreen()) {  // the next run should not start in full screen
     now.geometry = saveGeometry();
     now.layout = saveState();
