@@ -1,5 +1,3 @@
-#include <atomic>
-
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -7,6 +5,7 @@
 #include "core/audio/tempo_filter.hpp"
 #include "core/media/index/frame_reader.hpp"
 #include "tests/support/beep_clips.hpp"
+#include "tests/support/fake_audio_device.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/shell.hpp"
@@ -15,8 +14,6 @@ namespace blitlens::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-constexpr int device_rate = 48000;
 
 /// A file's flashes, as the video decoder times them, and its first audio track.
 class FlashClip {
@@ -208,49 +205,6 @@ TEST(AudioClock, GoesOnFromWhereItWasHeld) {
   EXPECT_EQ(clock.at(wall + 200ms), wall);
   EXPECT_EQ(clock.at(wall + 350ms), wall + 50ms);
 }
-
-/// The controls of a FakeDevice, and what it has played.
-struct Speaker {
-  std::atomic<bool> is_connected = true;
-  std::atomic<bool> is_stalled = false;
-  std::atomic<int> openings = 0;
-  std::atomic<int> beeps = 0;
-  std::atomic<std::int64_t> beep_spacing = 0;   ///< between the last two, in samples
-  std::atomic<std::int64_t> quiet_buffers = 0;  ///< in a row
-};
-
-class FakeDevice final : public AudioDevice {
- public:
-  FakeDevice(const std::shared_ptr<Speaker>& speaker, const Fill& fill)
-      : speaker_(speaker),
-        thread_([speaker, fill](const std::stop_token& stop) { play(*speaker, fill, stop); }) {}
-
-  int rate() const override { return device_rate; }
-  Duration latency() const override { return {}; }
-  bool is_connected() const override { return speaker_->is_connected; }
-
- private:
-  static void play(Speaker& speaker, const Fill& fill, const std::stop_token& stop) {
-    BeepFinder finder;
-    std::int64_t previous = 0;
-    std::vector<float> samples(std::size_t{480} * playback_channels);
-    for (auto due = Clock::now(); !stop.stop_requested(); due += 10ms) {
-      std::this_thread::sleep_until(due);
-      if (!speaker.is_stalled) {
-        fill(samples);
-        speaker.quiet_buffers = peak_of(samples) == 0 ? speaker.quiet_buffers + 1 : 0;
-        for (const std::int64_t onset : finder.find(samples)) {
-          speaker.beep_spacing = onset - previous;
-          previous = onset;
-          ++speaker.beeps;
-        }
-      }
-    }
-  }
-
-  std::shared_ptr<Speaker> speaker_;
-  std::jthread thread_;
-};
 
 class PlaybackTestWithSound : public PlaybackTest {
  protected:
