@@ -203,8 +203,8 @@ void on_damage(DamageListener listener) {
   logged().on_damage = listener;
 }
 
-void capture_log() {
-  is_silenced() = true;
+void capture_log(bool captures) {
+  is_silenced() = captures;
 }
 
 Facts facts() {

@@ -6,7 +6,7 @@ namespace blitlens::ffmpeg {
 
 /// Keeps FFmpeg's log off stderr, for the whole process. Blitlens's errors quote the log either
 /// way.
-void capture_log();
+void capture_log(bool captures = true);
 
 Facts facts();
 

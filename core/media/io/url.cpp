@@ -33,9 +33,21 @@ struct UrlPieces {
   std::string_view after;     ///< "@host/path", or the rest
 };
 
+/// Whether the text is a whole "user:password@host:port" or "host:port", and has not been cut off
+/// within a password. With `is_wary`, a host after an @ also needs a port or a dot.
+bool ends_in_host(std::string_view authority, bool is_wary) {
+  const std::size_t at = authority.rfind('@');
+  const std::string_view host = authority.substr(at + 1);  // npos + 1 is 0
+  const std::string_view port = host.substr(std::min(host.rfind(':'), host.size()));
+  const bool has_login = at != nowhere && authority.find(':') < at;
+  return (port.size() > 1 && std::ranges::all_of(port.substr(1), is_url_digit)) ||
+         host.starts_with('[') || (has_login && (!is_wary || host.find('.') != nowhere));
+}
+
 /// People paste passwords without escaping them, so a password may hold any character. A / or ? in
-/// it is told from the start of the path by what precedes it, which is then not a port number.
-UrlPieces pieces_of(std::string_view url) {
+/// it is told from the start of the path by what precedes it. A valid URL is read as the standard
+/// says, unless `is_wary` asks for all that might be a password.
+UrlPieces pieces_of(std::string_view url, bool is_wary = false) {
   const std::size_t start = url.find("://") + 3;
   const std::size_t colon = url.find(':', start);
   const UrlPieces without{url.substr(0, start), {}, url.substr(start)};
@@ -43,11 +55,10 @@ UrlPieces pieces_of(std::string_view url) {
   if (colon == nowhere || colon > end || url[start] == '[') {
     return without;
   }
-  const std::string_view authority = url.substr(0, end);
-  const std::string_view port = authority.substr(authority.rfind(':') + 1);
-  const bool has_port = !port.empty() && std::ranges::all_of(port, is_url_digit);
-  if (!has_port && authority.find('@', colon) == nowhere) {
-    end = url.find_first_of("/?", url.find('@', colon));
+  for (std::size_t at = url.find('@', end);
+       at != nowhere && !ends_in_host(url.substr(start, end - start), is_wary);
+       at = url.find('@', end)) {
+    end = url.find_first_of("/?", at);
   }
   const std::size_t at = url.substr(0, end).rfind('@');
   if (at == nowhere || at < colon) {
@@ -112,7 +123,7 @@ std::string scheme_of(std::string_view url) {
 }
 
 std::string url_without_secrets(std::string_view url) {
-  const auto [before, password, after] = pieces_of(url);
+  const auto [before, password, after] = pieces_of(url, true);
   return fmt::format("{}{}{}", before, password.empty() ? "" : secret_mask,
                      without_secret_parameters(after));
 }
@@ -128,6 +139,12 @@ std::string text_without_secrets(std::string_view text) {
     text.remove_prefix(closed);
   }
   shown += text;
+  // An HTTP request gives the URL without its scheme.
+  for (std::size_t at = shown.find("GET /"); at != nowhere; at = shown.find("GET /", at)) {
+    at += std::string_view("GET ").size();
+    const std::size_t length = shown.find(' ', at) - at;
+    shown.replace(at, length, without_secret_parameters(shown.substr(at, length)));
+  }
   constexpr std::string_view header = "Authorization: ";
   for (std::size_t at = shown.find(header); at != nowhere; at = shown.find(header, at)) {
     at += header.size();
