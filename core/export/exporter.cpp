@@ -7,6 +7,7 @@
 #include "core/base/path_in_errors.hpp"
 #include "core/export/frame_exporter.hpp"
 #include "core/export/frame_span.hpp"
+#include "core/export/growth_watch.hpp"
 #include "core/export/recording.hpp"
 #include "core/media/decode/linear_decoder.hpp"
 #include "core/media/encode/file_tracks.hpp"
@@ -80,8 +81,15 @@ class FileExporter : Immovable {
     output_.open(probed_, span_.first, tracks_for(type));
   }
 
-  std::optional<ExportReport> run() {
+  /// Empty if it was stopped, or if the file has grown and the export was to run to its end.
+  std::optional<ExportReport> run(const GrowthWatch& growth) {
     write_frames();
+    if (!span_.last && growth.has_grown()) {
+      return std::nullopt;
+    }
+    if (!span_.last && growth.was_being_written()) {
+      output_.warn_about_input("it may still be being written, and is exported as far as it goes");
+    }
     return output_.finish() ? std::optional(output_.report()) : std::nullopt;
   }
 
@@ -222,7 +230,7 @@ class FileExporter : Immovable {
 };
 
 std::optional<ExportReport> export_file(const ExportSetup& given, const ExportHooks& hooks,
-                                        const FileType& type) {
+                                        const FileType& type, const GrowthWatch& growth) {
   SharedIndex index;
   if (is_time(given.from) || is_time(given.to) || given.duration) {
     index = index_of(given.input, hooks.stop);
@@ -232,7 +240,7 @@ std::optional<ExportReport> export_file(const ExportSetup& given, const ExportHo
   }
   const ExportSetup setup = with_end(given, index.get());
   const FrameSpan span = span_to_export(setup, index.get());
-  return FileExporter(setup, hooks, type, span, index).run();
+  return FileExporter(setup, hooks, type, span, index).run(growth);
 }
 
 std::optional<ExportReport> export_or_record(ExportSetup setup, const ExportHooks& hooks) {
@@ -246,10 +254,20 @@ std::optional<ExportReport> export_or_record(ExportSetup setup, const ExportHook
     return run_recording(setup, hooks, type, std::nullopt);
   }
   const InterruptScope interruptible(hooks.stop);
-  setup.input.follows = setup.input.follows || is_growing(setup.input);
   const InputKind kind =
       with_path_in_errors(setup.input.path, [&] { return kind_of(setup.input); });
-  return is_live(kind) ? run_recording(setup, hooks, type, kind) : export_file(setup, hooks, type);
+  if (is_live(kind)) {
+    return run_recording(setup, hooks, type, kind);
+  }
+  const GrowthWatch growth(setup.input);
+  if (!growth.wait_for_growth(hooks.stop)) {
+    std::optional<ExportReport> report = export_file(setup, hooks, type, growth);
+    if (report || hooks.stop.stop_requested()) {
+      return report;
+    }
+  }
+  setup.input.follows = true;
+  return run_recording(setup, hooks, type, InputKind::growing_file);
 }
 
 }  // namespace

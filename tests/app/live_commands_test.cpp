@@ -1,10 +1,15 @@
 // The program's commands on pipes and streams.
+#include <future>
+#include <thread>
+
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/core/export/reading_back.hpp"
 #include "tests/support/clips.hpp"
+#include "tests/support/counting_pipe.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/servers.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -108,6 +113,62 @@ TEST(LiveCommands, TheRaceRunsOnCapturedFrames) {
   const auto json = nlohmann::json::parse(outcome.out);
   EXPECT_EQ(json.at("source").at("width"), 64);
   EXPECT_EQ(json.at("strategies").at(0).at("verified"), true);
+}
+
+/// Records the server's stream, and runs `then` once the output has appeared.
+Outcome record_server(const RtspServer& server, const std::string& output,
+                      const std::string& options, const auto& then) {
+  const std::filesystem::path path = fresh(output);
+  auto recording = std::async(std::launch::async, [&] {
+    return blitlens(fmt::format("export {} -o {} {} {}", test::quoted(server.url()), output,
+                                on_cpu_alone, options));
+  });
+  while (!exists(path) &&
+         recording.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
+  }
+  then();
+  const Outcome outcome = recording.get();
+  EXPECT_THAT(outcome.out + outcome.err + read_file(path), Not(HasSubstr("s3cr")));
+  EXPECT_THAT(outcome.out, HasSubstr(fmt::format("{}: {} frame", output, frames_of(path).size())));
+  return outcome;
+}
+
+TEST(LiveCommands, RecordACameraThatStallsOrVanishesAndNeverShowItsPassword) {
+  RtspServer server({.has_sound = true, .needs_login = true});
+  const std::string shown_url = fmt::format("rtsp://ada:***@127.0.0.1:{}/camera", server.port());
+  const Outcome described =
+      blitlens(fmt::format("info {} --json --decoder software", test::quoted(server.url())));
+  ASSERT_EQ(described.status, 0) << described.err;
+  EXPECT_EQ(nlohmann::json::parse(described.out).at("file"), shown_url);
+
+  // A stall that is shorter than the timeout loses nothing.
+  const Outcome whole = record_server(server, "camera.mp4", "--duration 1.2 --timeout 60", [&] {
+    server.stall();
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    server.resume();
+  });
+  EXPECT_EQ(whole.status, 0) << whole.err;
+  EXPECT_THAT(whole.out, HasSubstr("Sound: 1 track"));
+  const std::vector<Frame> frames = frames_of(scratch_folder() / "camera.mp4");
+  ASSERT_GE(frames.size(), 20);
+  const auto last = static_cast<int>(frames.size()) - 1;
+  EXPECT_NEAR(counted_number(frames.back()) - counted_number(frames.front()), last, 1);
+  EXPECT_GT(packet_times(scratch_folder() / "camera.mp4", "a:0").back(), 0.8);
+
+  const Outcome vanished =
+      record_server(server, "vanished.mkv", "--duration 50", [&] { server.kill(); });
+  EXPECT_EQ(vanished.status, 1);
+  EXPECT_THAT(vanished.err, HasSubstr(shown_url + ": "));
+  EXPECT_THAT(vanished.err, HasSubstr("what was recorded is kept in vanished.mkv"));
+  expect_failure(
+      blitlens(fmt::format("export {} -o none.mkv {}", test::quoted(server.url()), on_cpu_alone)),
+      1, shown_url + ": ");
+
+  server.restart();
+  const Outcome stalled =
+      record_server(server, "frozen.mp4", "--timeout 4", [&] { server.stall(); });
+  EXPECT_EQ(stalled.status, 1);
+  EXPECT_THAT(stalled.err, HasSubstr(shown_url + ": no video has arrived for 4 s"));
 }
 
 TEST(LiveCommands, RefuseMistakesWithoutRepeatingAPassword) {

@@ -1,5 +1,7 @@
 // Exports whose input is a pipe.
+#include <fstream>
 #include <future>
+#include <mutex>
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
@@ -205,6 +207,22 @@ TEST(Recording, ReplacesAFileOnlyIfAskedAndOnlyWithSomethingToPlay) {
   setup.stall_timeout = 50ms;
   EXPECT_THROW(run_export(setup), SourceStalled);
   EXPECT_EQ(read_file(setup.output), "old");
+}
+
+TEST(Recording, FollowsAFileThatGrowsDuringItsExport) {
+  const std::string bytes = read_file(broadcast_to_record());
+  const std::size_t half = bytes.size() / 376 * 188;
+  const ExportSetup setup =
+      on_cpu(write_file("grows.ts", bytes.substr(0, half)), fresh("grown.mkv"));
+  std::once_flag once;
+  const auto append = [&] { std::ofstream(setup.input.path, std::ios::app) << bytes.substr(half); };
+  const auto on_progress = [&](const ExportProgress& /*progress*/) {
+    std::call_once(once, append);
+  };
+  const ExportReport report = run_export(setup, {on_progress}).value_or(ExportReport{});
+  EXPECT_EQ(report.failure, "");
+  EXPECT_TRUE(report.recorded);
+  EXPECT_EQ(frames_of(setup.output).size(), 50);
 }
 
 TEST(LivePackets, AreBoundedIfTheirVideoNeverComes) {
