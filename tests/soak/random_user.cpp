@@ -112,6 +112,7 @@ void RandomUser::act() {
       {&RandomUser::open_file, 2},
       {&RandomUser::crop, 2},
       {&RandomUser::hide_selection, 1},
+      {&RandomUser::watch_a_pipe, 2},
       {&RandomUser::reload, 1},
       {&RandomUser::use_context_menu, 1},
       {&RandomUser::visit_full_screen, 1},

@@ -51,6 +51,10 @@ class RandomUser : Immovable {
   void resize();
   void reparent();
 
+  // In random_live.cpp.
+  /// Shows a clip through a pipe, and opens a file again while the pipe is still being read.
+  void watch_a_pipe();
+
   // In random_edits.cpp.
   void add_filter();
   void edit_filter();
@@ -75,6 +79,7 @@ class RandomUser : Immovable {
 
   std::mt19937 random_;
   std::vector<BarcodeClip> clips_ = barcode_clips();
+  BarcodeClip piped_;  // one of those, under the name of a FIFO
   // The working strategies, known once the first window has probed them.
   std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;

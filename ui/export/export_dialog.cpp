@@ -130,6 +130,9 @@ void ExportDialog::start(bool overwrite) {
 ExportDialog::Outcome ExportDialog::run(const ExportSetup& setup, std::stop_source stop) {
   const SignalGuard signal_guard([&stop] { stop.request_stop(); });
   const auto on_progress = [this](const ExportProgress& progress) {
+    if (progress.recorded) {
+      SignalGuard::note_progress();
+    }
     QMetaObject::invokeMethod(this, [this, progress] { show_progress(progress); });
   };
   const auto on_notice = [this](const std::string& notice) {
