@@ -54,6 +54,10 @@ FilterChain checked_chain(Preset steps, const std::vector<std::string>& specs) {
   });
 }
 
+bool is_same_kernel(const SharedKernelSource& a, const SharedKernelSource& b) {
+  return a && b && a->path == b->path && a->text == b->text;
+}
+
 Filter& checked_step(FilterChain& chain, std::size_t step) {
   if (step >= chain.size()) {
     api::reject("there is no step {}; the chain has {}, numbered from 0", step, chain.size());
@@ -258,7 +262,16 @@ std::vector<FilterInfo> Filters::steps() const {
 }
 
 void Filters::set_steps(const Filters& other) {
-  state_->set_chain(other.state_->chain());
+  // A build belongs to one snapshot of a file, so keep the snapshots whose text has not changed.
+  FilterChain chain = other.state_->chain();
+  for (Filter& filter : chain) {
+    for (const Filter& old : state_->chain()) {
+      if (is_same_kernel(filter.kernel(), old.kernel())) {
+        filter = filter.with_kernel(old.kernel());
+      }
+    }
+  }
+  state_->set_chain(std::move(chain));
 }
 
 void Filters::set_parameter(std::size_t step, std::string_view name, double value) {

@@ -18,7 +18,7 @@ Filters no_filters() {
 class CpuRunner final : public FilterRunner {
  public:
   void run(GstBuffer* buffer, const VideoFormat& format) override {
-    const HostFrame frame(buffer, format, static_cast<GstMapFlags>(GST_MAP_READWRITE));
+    const HostFrame frame(buffer, format, GST_MAP_READWRITE);
     const Surface surface = format.surface(frame.planes());
     filters_.run(surface, surface);
     frame.write_back();
@@ -36,10 +36,11 @@ class OpenClRunner final : public FilterRunner {
   explicit OpenClRunner(int device) : queue_(opencl::create_queue(device)) {}
 
   void run(GstBuffer* buffer, const VideoFormat& format) override {
-    const HostFrame frame(buffer, format, static_cast<GstMapFlags>(GST_MAP_READWRITE));
+    const HostFrame frame(buffer, format, GST_MAP_READWRITE);
     std::vector<cv::Mat> planes = frame.planes();
     allocate_like(planes);
     std::vector<PendingCopy> copies;
+    copies.reserve(2 * planes.size());
     for (std::size_t index = 0; index < planes.size(); ++index) {
       copies.push_back(opencl::copy(planes[index], on_device_[index], queue_.get()));
     }

@@ -32,7 +32,7 @@ class MappedFrame {
  private:
   Plane plane_of_component(unsigned component, cv::Rect picture) const;
 
-  GstVideoFrame frame_{};
+  GstVideoFrame frame_{};  // NOLINT(bugprone-invalid-enum-default-initialization): as C expects
   std::unique_ptr<GstVideoFrame, decltype(&gst_video_frame_unmap)> mapping_{nullptr,
                                                                             gst_video_frame_unmap};
   std::vector<Plane> planes_;

@@ -131,7 +131,7 @@ GstRef<GstBuffer> RawFrame::buffer(Storage storage) const {
 
 RawFrame RawFrame::read(GstBuffer* buffer) const {
   const GstVideoInfo info = video_info_of(*this);
-  GstVideoFrame mapped{};
+  GstVideoFrame mapped{};  // NOLINT(bugprone-invalid-enum-default-initialization): as C expects
   if (buffer == nullptr || gst_video_frame_map(&mapped, &info, buffer, GST_MAP_READ) == FALSE) {
     throw std::runtime_error("there is no buffer, or it cannot be mapped");
   }
