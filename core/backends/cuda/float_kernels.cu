@@ -93,6 +93,9 @@ __global__ __launch_bounds__(group_items, std::min(float_shape(Which).resident_g
 namespace blitlens::cuda {
 
 void launch::float_kernel(const FloatLaunch& launch, const Target& target, cudaStream_t stream) {
+  if (deep_tensor_blur(launch, target, stream)) {
+    return;
+  }
   namespace floats = kernels::in_floats;
   const auto rows_of = [](const Plane<CudaAddress>& plane) {
     return floats::Rows{plane.start.pointer, static_cast<int>(plane.pitch)};

@@ -103,7 +103,21 @@ __global__ __launch_bounds__(group_items,
                              Blocks <= 4 ? 2 : 1) void tensor_blur(Target target, Source source,
                                                                    Taps taps, int rows) {
   __shared__ float scaled_taps[group_items];
-  tensor_blur_tile<Blocks>(target, source, taps, rows, scaled_taps);
+  float tap = 0.0f;
+#pragma unroll  // an index that is not constant would copy the taps to local memory
+  for (int distance = 0; distance <= largest_radius; ++distance) {
+    tap = distance == local_index() ? taps.at[distance] : tap;
+  }
+  tensor_blur_tile<1, Blocks>(target, source, tap, rows, scaled_taps);
+}
+
+template <int Blocks>
+__global__ __launch_bounds__(group_items, 1) void deep_tensor_blur(Target target, Source source,
+                                                                   const float* weights, int radius,
+                                                                   int rows) {
+  __shared__ float scaled_taps[group_items];
+  const float tap = local_index() <= radius ? weights[radius + local_index()] : 0.0f;
+  tensor_blur_tile<2, Blocks>(target, source, tap, rows, scaled_taps);
 }
 
 template <int Radius>
@@ -180,17 +194,19 @@ void over_tiles(void (*kernel)(kernels::Target, Arguments...), kernels::Shape sh
            stream>>>(output, arguments...);
 }
 
-/// Launches the tensor-core Gaussian. Returns false if the plain kernel is as fast, or if the code
-/// that this device runs was compiled for an architecture without the instruction.
-bool blur_on_tensor_cores(const DevicePixels& source, int radius, const kernels::Taps& taps,
-                          const Target& target, cudaStream_t stream) {
+/// Launches a tensor-core blur. `instance` takes a std::integral_constant, and returns the kernel
+/// for 2 more blocks than that. Returns false if the plain kernel is as fast, if the radius exceeds
+/// `LargestRadius`, or if the code that this device runs was compiled for an architecture without
+/// the instruction.
+template <int LargestRadius, class Instance, class... Weights>
+bool blur_on_tensor_cores(const Instance& instance, const DevicePixels& source, int radius,
+                          const Target& target, cudaStream_t stream, const Weights&... weights) {
   using kernels::block_side;
-  if (radius < 3) {
+  if (radius < 3 || radius > LargestRadius) {
     return false;
   }
-  const auto kernel = pick<divide_up(2 * kernels::largest_radius, block_side)>(
-      divide_up(2 * radius, block_side) - 1,
-      [](auto index) { return &kernels::tensor_blur<index() + 2>; });
+  const auto kernel = pick<divide_up(2 * LargestRadius, block_side)>(
+      divide_up(2 * radius, block_side) - 1, instance);
   cudaFuncAttributes compiled{};
   if (cudaFuncGetAttributes(&compiled, kernel) != cudaSuccess || compiled.ptxVersion < 80) {
     return false;
@@ -200,7 +216,7 @@ bool blur_on_tensor_cores(const DevicePixels& source, int radius, const kernels:
   constexpr int enough_tiles = 256;
   const Size blocks = kernels::groups_for(source.size, {width, block_side});
   const int rows = block_side * std::clamp(blocks.width * blocks.height / enough_tiles, 2, 8);
-  over_tiles(kernel, {{width, rows}}, target, stream, source_of(source), taps, rows);
+  over_tiles(kernel, {{width, rows}}, target, stream, source_of(source), weights..., rows);
   return true;
 }
 
@@ -239,7 +255,9 @@ void launch::point_op(const DevicePixels& source, const DeviceSteps& steps, cons
 
 void launch::blur(const DevicePixels& source, int size, const kernels::Taps& taps,
                   const Target& target, cudaStream_t stream) {
-  if (blur_on_tensor_cores(source, size / 2, taps, target, stream)) {
+  if (blur_on_tensor_cores<kernels::largest_radius>(
+          [](auto index) { return &kernels::tensor_blur<index() + 2>; }, source, size / 2, target,
+          stream, taps)) {
     return;
   }
   using kernels::blur_radii;
@@ -248,6 +266,21 @@ void launch::blur(const DevicePixels& source, int size, const kernels::Taps& tap
       static_cast<int>(std::ranges::find(blur_radii, radius) - blur_radii.begin()),
       [](auto index) { return &kernels::blur<blur_radii[index()]>; });
   over_tiles(kernel, kernels::blur_shape(radius), target, stream, source_of(source), taps);
+}
+
+bool launch::deep_tensor_blur(const FloatLaunch& launch, const Target& target,
+                              cudaStream_t stream) {
+  const kernels::FloatArguments& given = launch.arguments;
+  const auto is_rgba16 = [](const kernels::Storage& storage) {
+    return storage.sample == kernels::unorm16 && storage.channels == 4 && storage.shift == 0;
+  };
+  constexpr int largest_radius = 16;  // a wider window does not fit in the registers
+  return launch.kernel == kernels::weighting_kernel && is_rgba16(given.source) &&
+         is_rgba16(given.target) &&
+         blur_on_tensor_cores<largest_radius>(
+             [](auto index) { return &kernels::deep_tensor_blur<index() + 2>; },
+             {launch.source, {given.width, given.height}}, given.radius, target, stream,
+             launch.table, given.radius);
 }
 
 void launch::box(const DevicePixels& source, int size, const Target& target, cudaStream_t stream) {

@@ -47,6 +47,9 @@ struct FloatLaunch {
 namespace launch {
 
 void float_kernel(const FloatLaunch& launch, const Target& target, cudaStream_t stream);
+/// The form of `float_kernel` that blurs RGBA16 on tensor cores. Returns false, having queued
+/// nothing, for any other call or device.
+bool deep_tensor_blur(const FloatLaunch& launch, const Target& target, cudaStream_t stream);
 
 // The RGBA8 kernels.
 void convert(const CudaPicture& source, const kernels::Conversion& conversion,

@@ -1,4 +1,4 @@
-// The RGBA8 Gaussian on tensor cores, for compute capability 8.0 and later.
+// Blurs RGBA8 and RGBA16 on tensor cores, for compute capability 8.0 and later.
 //
 // Blurring 16 pixels of a line is a product with a band matrix of weights. A warp moves down a
 // strip 16 pixels wide. It blurs each block of 16 rows horizontally, keeps the last few blocks in
@@ -6,6 +6,11 @@
 // the lanes where the second needs it, so no shared memory is used for pixels.
 //
 // `Blocks` is how many blocks of 16 pixels one block's window covers: 16 + 2 * radius, rounded up.
+// `Words` is the size of a pixel in 32-bit words.
+//
+// A 16-bit float is too coarse for RGBA16. There each sample and each weight is the sum of two,
+// a high part and a low part, and a product takes three terms. Low times low is at most an eighth
+// of a code, and is left out.
 
 constexpr int block_side = 16;
 
@@ -44,6 +49,30 @@ DEVICE uint pair_of_halves(float low, float high) {
   return pair.x | static_cast<uint>(pair.y) << 16;
 }
 
+// What `pair_of_halves` loses of its arguments.
+DEVICE uint pair_of_remainders(float low, float high) {
+  const float2 kept = __half22float2(__floats2half2_rn(low, high));
+  return pair_of_halves(low - kept.x, high - kept.y);
+}
+
+// Four adjacent pixels. `word[i]` holds the ith word of each.
+template <int Words>
+struct FourPixels {
+  Quad word[Words];
+};
+
+// The high part of the weights, and for RGBA16 the low part.
+template <int Words>
+struct Weights {
+  WeightFragment part[Words];
+};
+
+// A block after the horizontal blur, in as many parts. Each channel is two operands of 8 columns.
+template <int Words>
+struct BlurredRows {
+  LevelFragment part[Words][4][2];
+};
+
 // A lane holds the matrix indices 2i, 2i + 1, 2i + 8 and 2i + 9. Rows and columns of the picture
 // are numbered so that these are four adjacent pixels, which one access can move.
 DEVICE int lane_column() {
@@ -57,32 +86,40 @@ DEVICE int lane_row(int half) {
 }
 
 // The weights by which the input block that starts at `offset` contributes to the block at 0.
-DEVICE WeightFragment weights_at(int offset, const float* taps) {
-  WeightFragment weights;
+template <int Words>
+DEVICE Weights<Words> weights_at(int offset, const float* taps) {
+  Weights<Words> weights;
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
     const int distance = offset + lane_column() + i / 2 * 2 - lane_row(i % 2);
-    weights.pairs[i] = pair_of_halves(taps[abs(distance)], taps[abs(distance + 1)]);
+    const float first = taps[abs(distance)];
+    const float second = taps[abs(distance + 1)];
+    weights.part[0].pairs[i] = pair_of_halves(first, second);
+    if constexpr (Words == 2) {
+      weights.part[1].pairs[i] = pair_of_remainders(first, second);
+    }
   }
   return weights;
 }
 
-DEVICE LevelFragment levels_of(Quad quad, int channel) {
+// One byte of each word, as 16-bit floats.
+DEVICE LevelFragment levels_of(Quad quad, int byte) {
   LevelFragment levels;
 #pragma unroll
   for (int i = 0; i < 2; ++i) {
-    const uint two_channels =
-        permute(quad.pixel[2 * i], quad.pixel[2 * i + 1], channel < 2 ? 0x5410u : 0x7632u);
-    levels.pairs[i] = permute(two_channels, 0, channel % 2 == 0 ? 0x4240u : 0x4341u);
+    const uint two_bytes =
+        permute(quad.pixel[2 * i], quad.pixel[2 * i + 1], byte < 2 ? 0x5410u : 0x7632u);
+    levels.pairs[i] = permute(two_bytes, 0, byte % 2 == 0 ? 0x4240u : 0x4341u);
   }
   return levels;
 }
 
-// Loads a lane's quads of the `Blocks` blocks that start at (left, top).
-template <int Blocks>
-DEVICE void load_blocks(Quad (&quads)[2][Blocks], Source source, int left, int top) {
-  const bool is_inside = left >= 0 && is_whole_quad(source.rows, source.width,
-                                                    left + Blocks * block_side - quad_width);
+// Loads a lane's pixels of the `Blocks` blocks that start at (left, top).
+template <int Words, int Blocks>
+DEVICE void load_blocks(FourPixels<Words> (&pixels)[2][Blocks], Source source, int left, int top) {
+  const bool is_inside =
+      left >= 0 && is_whole_quad(source.rows, Words * source.width,
+                                 Words * (left + Blocks * block_side) - quad_width);
   const int x = left + lane_column();
   const uint* rows[2];
 #pragma unroll
@@ -93,76 +130,139 @@ DEVICE void load_blocks(Quad (&quads)[2][Blocks], Source source, int left, int t
   for (int block = 0; block < Blocks; ++block) {
     const int start = x + block * block_side;
     if (is_inside) {
-      quads[0][block] = as_quad(*reinterpret_cast<const uint4*>(rows[0] + start));
-      quads[1][block] = as_quad(*reinterpret_cast<const uint4*>(rows[1] + start));
+#pragma unroll
+      for (int half = 0; half < 2; ++half) {
+#pragma unroll
+        for (int first = 0; first < Words * quad_width; first += quad_width) {
+          const Quad words =
+              as_quad(*reinterpret_cast<const uint4*>(rows[half] + Words * start + first));
+#pragma unroll
+          for (int i = 0; i < quad_width; ++i) {
+            pixels[half][block].word[i % Words].pixel[(first + i) / Words] = words.pixel[i];
+          }
+        }
+      }
       continue;
     }
 #pragma unroll
     for (int i = 0; i < quad_width; ++i) {
       const int column = reflect_101(start + i, source.width);
-      quads[0][block].pixel[i] = rows[0][column];
-      quads[1][block].pixel[i] = rows[1][column];
+#pragma unroll
+      for (int word = 0; word < Words; ++word) {
+        pixels[0][block].word[word].pixel[i] = rows[0][Words * column + word];
+        pixels[1][block].word[word].pixel[i] = rows[1][Words * column + word];
+      }
     }
   }
 }
 
-// A block after the horizontal blur. Each channel is two operands of 8 columns.
-struct BlurredRows {
-  LevelFragment levels[4][2];
-};
+template <int Words>
+DEVICE void store_four(Target target, int width, int x, int y, const FourPixels<Words>& pixels) {
+#pragma unroll
+  for (int first = 0; first < Words * quad_width; first += quad_width) {
+    Quad words;
+#pragma unroll
+    for (int i = 0; i < quad_width; ++i) {
+      words.pixel[i] = pixels.word[i % Words].pixel[(first + i) / Words];
+    }
+    store(target, Words * width, Words * x + first, y, words);
+  }
+}
 
-template <int Blocks>
-DEVICE BlurredRows blur_across(const Quad (&quads)[2][Blocks], const WeightFragment* weights) {
-  BlurredRows blurred;
+// Adds one part of the weights times `levels(block)`, over the window.
+template <int Words, int Blocks, class Levels>
+DEVICE void add_products(SumFragment& sum, const Weights<Words> (&weights)[Blocks], int part,
+                         const Levels& levels) {
+#pragma unroll
+  for (int block = 0; block < Blocks; ++block) {
+    multiply_add(sum, weights[block].part[part], levels(block));
+  }
+}
+
+// Here and in `blur_down` the small terms come first, because tensor cores truncate each addition.
+template <int Words, int Blocks>
+DEVICE BlurredRows<Words> blur_across(const FourPixels<Words> (&pixels)[2][Blocks],
+                                      const Weights<Words> (&weights)[Blocks]) {
+  BlurredRows<Words> blurred;
 #pragma unroll
   for (int channel = 0; channel < 4; ++channel) {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
+      const auto byte_of_pixel = [&](int byte) {
+        return [&, byte](int block) {
+          return levels_of(pixels[half][block].word[byte / 4], byte % 4);
+        };
+      };
+      const auto high = byte_of_pixel(Words * channel + Words - 1);
       SumFragment sum{};
+      if constexpr (Words == 2) {
+        add_products(sum, weights, 0, byte_of_pixel(2 * channel));
 #pragma unroll
-      for (int block = 0; block < Blocks; ++block) {
-        multiply_add(sum, weights[block], levels_of(quads[half][block], channel));
+        for (float& low : sum.at) {
+          low *= 1.0f / 256;
+        }
+        add_products(sum, weights, 1, high);
       }
-      blurred.levels[channel][0].pairs[half] = pair_of_halves(sum.at[0], sum.at[1]);
-      blurred.levels[channel][1].pairs[half] = pair_of_halves(sum.at[2], sum.at[3]);
+      add_products(sum, weights, 0, high);
+#pragma unroll
+      for (int columns = 0; columns < 2; ++columns) {
+        const float first = sum.at[2 * columns];
+        const float second = sum.at[2 * columns + 1];
+        blurred.part[0][channel][columns].pairs[half] = pair_of_halves(first, second);
+        if constexpr (Words == 2) {
+          blurred.part[1][channel][columns].pairs[half] = pair_of_remainders(first, second);
+        }
+      }
     }
   }
   return blurred;
 }
 
-template <int Blocks>
-DEVICE void blur_down(Quad (&quads)[2], const BlurredRows* window, const WeightFragment* weights) {
+template <int Words, int Blocks>
+DEVICE void blur_down(FourPixels<Words> (&pixels)[2], const BlurredRows<Words> (&window)[Blocks],
+                      const Weights<Words> (&weights)[Blocks]) {
 #pragma unroll
   for (int columns = 0; columns < 2; ++columns) {
-    SumFragment sums[4];
+    SumFragment sums[4] = {};
 #pragma unroll
     for (int channel = 0; channel < 4; ++channel) {
-      sums[channel] = {{rounding_bias, rounding_bias, rounding_bias, rounding_bias}};
-#pragma unroll
-      for (int block = 0; block < Blocks; ++block) {
-        multiply_add(sums[channel], weights[block], window[block].levels[channel][columns]);
+      const auto part = [&](int index) {
+        return [&, index](int block) { return window[block].part[index][channel][columns]; };
+      };
+      if constexpr (Words == 2) {
+        add_products(sums[channel], weights, 0, part(1));
+        add_products(sums[channel], weights, 1, part(0));
+      } else {
+        sums[channel] = {{rounding_bias, rounding_bias, rounding_bias, rounding_bias}};
       }
+      add_products(sums[channel], weights, 0, part(0));
     }
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      const auto two = [&](int channel) {
-        return permute(as_uint(sums[channel].at[i]), as_uint(sums[channel + 1].at[i]), 0x51u);
-      };
-      quads[i / 2].pixel[2 * columns + i % 2] = permute(two(0), two(2), 0x5410u);
+      FourPixels<Words>& row = pixels[i / 2];
+      const int column = 2 * columns + i % 2;
+      if constexpr (Words == 2) {
+        // A sum is a quarter of the code, and the low bits of the float 2^23 + n are the integer n.
+        const auto code = [&](int channel) {
+          return as_uint(fmaf(sums[channel].at[i], 4.0f, 8388608.0f));
+        };
+        row.word[0].pixel[column] = permute(code(0), code(1), 0x5410u);
+        row.word[1].pixel[column] = permute(code(2), code(3), 0x5410u);
+      } else {
+        const auto two = [&](int channel) {
+          return permute(as_uint(sums[channel].at[i]), as_uint(sums[channel + 1].at[i]), 0x51u);
+        };
+        row.word[0].pixel[column] = permute(two(0), two(2), 0x5410u);
+      }
     }
   }
 }
 
-// Blurs a tile of `rows` rows, with one strip for each warp. `scaled_taps` is shared memory for
-// `group_items` floats.
-template <int Blocks>
-DEVICE void tensor_blur_tile(Target target, Source source, const Taps& taps, int rows,
+// Blurs a tile of `rows` rows, with one strip for each warp. `tap` is the weight at the distance
+// `local_index()` from the centre. `scaled_taps` is shared memory for `group_items` floats.
+template <int Words, int Blocks>
+DEVICE void tensor_blur_tile(Target target, Source source, float tap, int rows,
                              float* scaled_taps) {
-  float tap = 0.0f;
-#pragma unroll  // an index that is not constant would copy the taps to local memory
-  for (int distance = 0; distance <= largest_radius; ++distance) {
-    tap = distance == local_index() ? taps.at[distance] : tap;
-  }
   scaled_taps[local_index()] = tap * weight_scale;
   wait_for_group();
 
@@ -173,14 +273,14 @@ DEVICE void tensor_blur_tile(Target target, Source source, const Taps& taps, int
   if (left >= source.width) {
     return;
   }
-  WeightFragment weights[Blocks];
+  Weights<Words> weights[Blocks];
 #pragma unroll
   for (int block = 0; block < Blocks; ++block) {
-    weights[block] = weights_at(block * block_side - halo, scaled_taps);
+    weights[block] = weights_at<Words>(block * block_side - halo, scaled_taps);
   }
 
-  Quad loaded[2][Blocks];
-  BlurredRows window[Blocks] = {};
+  FourPixels<Words> loaded[2][Blocks];
+  BlurredRows<Words> window[Blocks] = {};
   load_blocks(loaded, source, left - halo, top - halo);
   // `y` is the block whose window ends with the loaded rows. The first steps only fill the window.
   for (int y = top - 2 * halo; y < bottom; y += block_side) {
@@ -195,12 +295,12 @@ DEVICE void tensor_blur_tile(Target target, Source source, const Taps& taps, int
     if (y < top) {
       continue;
     }
-    Quad blurred[2];
-    blur_down<Blocks>(blurred, window, weights);
+    FourPixels<Words> blurred[2];
+    blur_down(blurred, window, weights);
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
       if (y + lane_row(half) < bottom) {
-        store(target, source.width, left + lane_column(), y + lane_row(half), blurred[half]);
+        store_four(target, source.width, left + lane_column(), y + lane_row(half), blurred[half]);
       }
     }
   }

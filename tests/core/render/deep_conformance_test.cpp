@@ -126,6 +126,16 @@ TEST_P(DeepConformance, ConvertsWithoutLoss) {
   }
 }
 
+TEST_P(DeepConformance, BlursAFlatPictureToItself) {
+  const cv::Scalar colour(1, 0x80ff, 65534, 65535);
+  const cv::Mat flat(40, 150, CV_16UC4, colour);
+  const Frame frame{HostPicture{{rgba16, {flat.cols, flat.rows}}, {{{flat.data, flat.step}}}}};
+  for (const std::string_view blur : {"gaussian:size=9", "gaussian:size=31", "box:size=33"}) {
+    use(GetParam(), {blur});
+    EXPECT_EQ(cv::norm(render_values(frame), flat, cv::NORM_INF), 0) << blur;
+  }
+}
+
 TEST_P(DeepConformance, KeepsEveryBitOfAnUnfilteredPicture) {
   for (const PixelFormat& pixel : {grey16, rgba16, grey32f, rgba32f}) {
     const Frame frame = deep_noise(pixel, {131, 9});
