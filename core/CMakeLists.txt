@@ -78,6 +78,7 @@ blitlens_embed_text(blitlens_core gl_float_kernels ${gl_kernels} ${filters})
 blitlens_embed_text(blitlens_core gl_float_shaders ${gl_shaders} ${glsl}/floats.glsl)
 set(shaders ${PROJECT_SOURCE_DIR}/resources/shaders)
 blitlens_embed_text(blitlens_core present_vertex ${shaders}/present.vert)
+blitlens_embed_text(blitlens_core present_compute ${shaders}/present.comp)
 blitlens_embed_text(blitlens_core display_fragment
   ${kernels}/float/display_table.h ${shaders}/texels.glsl ${shaders}/display_prelude.glsl
   ${kernels}/float/display.h ${shaders}/display.frag)

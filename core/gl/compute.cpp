@@ -9,6 +9,10 @@
 namespace blitlens::gl {
 namespace {
 
+constexpr GLbitfield texture_barriers = GL_TEXTURE_FETCH_BARRIER_BIT |
+                                        GL_TEXTURE_UPDATE_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+                                        GL_SHADER_IMAGE_ACCESS_BARRIER_BIT;
+
 GLint integer_state(GLenum name) {
   GLint value = 0;
   glGetIntegerv(name, &value);
@@ -111,11 +115,18 @@ void ComputeProgram::dispatch(Size groups, const Bindings& bindings) const {
   GLbitfield barriers = GL_SHADER_STORAGE_BARRIER_BIT;
   if (const Texture* image = bindings.image) {
     glBindImageTexture(0, image->name(), 0, GL_FALSE, 0, GL_WRITE_ONLY, image->internal_format());
-    barriers |= GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
-                GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT;
+    barriers |= texture_barriers;
   }
   glDispatchCompute(groups.width, groups.height, 1);
   glMemoryBarrier(barriers);
+}
+
+void dispatch_into(unsigned texture, Size groups) {
+  glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+  glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+  glDispatchCompute(groups.width, groups.height, 1);
+  glMemoryBarrier(texture_barriers);
+  glBindImageTexture(0, 0, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
 }
 
 void clear_buffer(unsigned buffer, std::size_t bytes) {

@@ -40,6 +40,10 @@ class ComputeProgram {
   int location_;
 };
 
+/// Queues the compute shader that is in use, which writes an RGBA8 texture through image unit 0.
+/// The writes are ordered with the commands before and after, as those of a draw would be.
+void dispatch_into(unsigned texture, Size groups);
+
 // These queue their work, and leave no pixel buffer bound.
 void clear_buffer(unsigned buffer, std::size_t bytes);
 void copy_buffer(unsigned source, unsigned target, std::size_t bytes);

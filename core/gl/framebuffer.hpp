@@ -20,4 +20,8 @@ class Framebuffer : Immovable {
   int bound_before_ = 0;
 };
 
+/// The name of the RGBA8 texture that the current draw framebuffer writes, or 0 if it writes
+/// anything else. Leaves no texture bound to the active unit.
+unsigned rgba8_draw_texture();
+
 }  // namespace blitlens::gl

@@ -4,9 +4,13 @@
 #include <cmath>
 
 #include "core/gl/api.hpp"
+#include "core/gl/compute.hpp"
+#include "core/gl/context.hpp"
+#include "core/gl/framebuffer.hpp"
 #include "core/image/value_range.hpp"
 #include "embedded/common_fragment.hpp"
 #include "embedded/magnified_fragment.hpp"
+#include "embedded/present_compute.hpp"
 #include "embedded/present_vertex.hpp"
 #include "embedded/reduced_fragment.hpp"
 #include "embedded/slightly_reduced_fragment.hpp"
@@ -47,6 +51,20 @@ DisplaySettings display_settings_for(const WorkingFormat& format, const Presente
   return settings;
 }
 
+constexpr auto as_difference = "#define DIFFERENCE\n";
+constexpr Size presenting_group{16, 8};  // as in present.comp
+
+Program as_compute_shader(const char* defines, const char* fragment) {
+  return Program(fmt::format("#version 430 core\n#define COMPUTE\n{}{}{}{}", defines,
+                             embedded::common_fragment, fragment, embedded::present_compute)
+                     .c_str());
+}
+
+/// Whether slightly_reduced.frag can do the work of reduced.frag.
+bool is_slight_reduction(Vector pixel_size, bool subtracts) {
+  return std::min(pixel_size.x, pixel_size.y) >= 0.5 && !subtracts;
+}
+
 }  // namespace
 
 Presenter::Programs::Programs(const char* defines)
@@ -59,11 +77,22 @@ Presenter::Programs::Programs(const char* defines)
       values(embedded::present_vertex,
              {defines, embedded::common_fragment, embedded::values_fragment}) {}
 
-Presenter::Presenter()
+Presenter::Reduction Presenter::fastest_reduction() {
+  return is_software(renderer()) || refusal_from(require_compute) ? Reduction::fragment
+                                                                  : Reduction::compute;
+}
+
+Presenter::Presenter(Reduction reduction)
     : of_picture_(""),
-      of_difference_("#define DIFFERENCE\n"),
+      of_difference_(as_difference),
       slightly_reduced_(embedded::present_vertex,
-                        {embedded::common_fragment, embedded::slightly_reduced_fragment}) {}
+                        {embedded::common_fragment, embedded::slightly_reduced_fragment}) {
+  if (reduction == Reduction::compute) {
+    compute_.emplace(as_compute_shader("", embedded::reduced_fragment),
+                     as_compute_shader(as_difference, embedded::reduced_fragment),
+                     as_compute_shader("", embedded::slightly_reduced_fragment));
+  }
+}
 
 void Presenter::clear() {
   glClearColor(0.055F, 0.059F, 0.071F, 1);
@@ -150,7 +179,18 @@ const Program& Presenter::program_for(Vector pixel_size, bool subtracts) const {
   if (least >= 1) {
     return most == 1 ? programs.unscaled : programs.magnified;
   }
-  return least >= 0.5 && !subtracts ? slightly_reduced_ : programs.reduced;
+  return is_slight_reduction(pixel_size, subtracts) ? slightly_reduced_ : programs.reduced;
+}
+
+/// Null if there is no compute shader for this scale.
+const Program* Presenter::compute_program_for(Vector pixel_size, bool subtracts) const {
+  if (!compute_ || std::min(pixel_size.x, pixel_size.y) >= 1) {
+    return nullptr;
+  }
+  if (is_slight_reduction(pixel_size, subtracts)) {
+    return &compute_->slightly_reduced;
+  }
+  return subtracts ? &compute_->reduced_difference : &compute_->reduced;
 }
 
 void Presenter::draw_panes(const Scene& scene) {
@@ -159,22 +199,19 @@ void Presenter::draw_panes(const Scene& scene) {
   const Layer filtered = comparison == Comparison::difference
                              ? difference_layer(scene, panes.back())
                              : layer_of(scene, Side::filtered, panes.back());
+  Columns columns{0, scene.viewport.width};
   if (comparison == Comparison::wipe) {
-    const Layer original = layer_of(scene, Side::original, panes.front());
-    const auto [width, height] = scene.viewport;
-    const auto edge = static_cast<int>(std::lround(scene.view_settings.wipe * width));
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(0, 0, edge, height);
-    draw_pane(scene, original, panes.front());
-    glScissor(edge, 0, width - edge, height);
+    columns.left = static_cast<int>(std::lround(scene.view_settings.wipe * columns.right));
+    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front(),
+              {0, columns.left});
   } else if (comparison == Comparison::side_by_side) {
-    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front());
+    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front(), columns);
   }
-  draw_pane(scene, filtered, panes.back());
-  glDisable(GL_SCISSOR_TEST);
+  draw_pane(scene, filtered, panes.back(), columns);
 }
 
-void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pane) const {
+void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pane,
+                          Columns scissor) const {
   const Texture& texture = *layer.shown;
   const ViewSettings& view = scene.view_settings;
   const Placement placement(texture.size(), scene.presentation, pane, view.zoom, view.crop);
@@ -206,12 +243,24 @@ void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pa
   };
 
   const bool subtracts = layer.shown_minus != nullptr;
-  glViewport(area.x, scene.viewport.height - area.y - area.size.height, area.size.width,
-             area.size.height);
+  const int bottom = scene.viewport.height - area.y - area.size.height;
+  glViewport(area.x, bottom, area.size.width, area.size.height);
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(scissor.left, 0, scissor.right - scissor.left, scene.viewport.height);
   glBindVertexArray(vertex_array_.get());
+  const Program* compute = compute_program_for(pixel, subtracts);
+  const unsigned screen = compute != nullptr ? rgba8_draw_texture() : 0;
   bind_pair(0, texture, layer.shown_minus);
-  use(program_for(pixel, subtracts));
-  glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  if (screen != 0) {
+    use(*compute);
+    compute->set("corner", area.x, bottom);
+    compute->set("scissor", scissor.left, scissor.right);
+    dispatch_into(screen, {divide_up(area.size.width, presenting_group.width),
+                           divide_up(area.size.height, presenting_group.height)});
+  } else {
+    use(program_for(pixel, subtracts));
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+  }
 
   const WorkingFormat& format = *layer.format;
   const bool has_one_channel = format.pixel.layout == Layout::grey;
@@ -239,6 +288,7 @@ void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pa
   for (const int unit : {3, 2, 1, 0}) {
     bind_texture(unit, 0);
   }
+  glDisable(GL_SCISSOR_TEST);
   glBindVertexArray(0);
   glUseProgram(0);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 
 #include "core/gl/display_pass.hpp"
@@ -31,9 +32,16 @@ class Presenter {
     bool is_grey = false;  ///< whether the source has one channel, whatever the textures have
   };
 
+  /// The kind of shader that reduces a picture. Both give the same pixels. A compute shader is
+  /// several times faster on GPUs with few raster units. It needs a framebuffer whose colour buffer
+  /// is an RGBA8 texture, and any other is drawn by the fragment shader.
+  enum class Reduction : std::uint8_t { fragment, compute };
+  /// `compute` if the current context has compute shaders and is not software GL.
+  static Reduction fastest_reduction();
+
   /// Compiles every shader but the display transform's, so that painting an ordinary picture never
   /// stalls or fails on one. Throws if the driver rejects any.
-  Presenter();
+  explicit Presenter(Reduction reduction = fastest_reduction());
 
   /// Fills the framebuffer with the background colour.
   static void clear();
@@ -53,6 +61,19 @@ class Presenter {
     Program values;
   };
 
+  /// The shaders that reduce, as compute shaders.
+  struct ComputePrograms {
+    Program reduced;
+    Program reduced_difference;
+    Program slightly_reduced;
+  };
+
+  /// The columns of the framebuffer from `left` up to but not including `right`.
+  struct Columns {
+    int left = 0;
+    int right = 0;
+  };
+
   /// What one pane shows.
   struct Layer {
     const Texture* shown = nullptr;
@@ -70,13 +91,15 @@ class Presenter {
   const Texture& transformed(const DisplayPass::Input& input, Side side, const Scene& scene,
                              const Rect& pane);
   const Program& program_for(Vector pixel_size, bool subtracts) const;
+  const Program* compute_program_for(Vector pixel_size, bool subtracts) const;
   void draw_panes(const Scene& scene);
-  void draw_pane(const Scene& scene, const Layer& layer, const Rect& pane) const;
+  void draw_pane(const Scene& scene, const Layer& layer, const Rect& pane, Columns scissor) const;
 
   SpanPool<QuerySpan> spans_;
   Programs of_picture_;
   Programs of_difference_;
   Program slightly_reduced_;  // has no variant for the difference view
+  std::optional<ComputePrograms> compute_;
   Name vertex_array_ = empty_vertex_array();
   DisplayPass display_pass_;
   std::array<std::optional<Texture>, 2> transformed_;  // for each Side

@@ -11,8 +11,16 @@ uniform vec2 flipped;
 uniform int channel;  // the channel to show, or -1 for all
 uniform int gain;
 
+#ifdef COMPUTE  // present.comp follows, sets these, and calls the fragment shader
+vec2 position;
+ivec2 device_pixel;
+vec4 colour;
+#define main shade_fragment
+#else
 in vec2 position;
 out vec4 colour;
+#define device_pixel ivec2(gl_FragCoord.xy)
+#endif
 
 // The texel that holds a place, which is in upright pixels, relative to `first`.
 ivec2 stored_texel(vec2 place) {
@@ -42,7 +50,7 @@ vec3 shade(vec4 value) {
 #ifdef DIFFERENCE
   return min((channel < 0 ? value.rgb : vec3(value[max(channel, 0)])) * float(gain), 1.0);
 #else
-  ivec2 square = ivec2(gl_FragCoord.xy) >> 3;
+  ivec2 square = device_pixel >> 3;
   vec3 chequer = vec3(((square.x ^ square.y) & 1) == 0 ? 0.25 : 0.35);
   return channel < 0 ? mix(chequer, value.rgb, value.a) : vec3(value[max(channel, 0)]);
 #endif

@@ -31,7 +31,8 @@ Image opaque_noise(Size size, unsigned seed) {
 }
 
 Image presented(Image filtered, Image original, Size viewport, const ViewSettings& view_settings,
-                Orientation orientation = {}) {
+                Orientation orientation = {},
+                gl::Presenter::Reduction reduction = gl::Presenter::fastest_reduction()) {
   Recorder untimed;
   const gl::Texture after(filtered.size());
   const gl::Texture before(original.size());
@@ -39,8 +40,9 @@ Image presented(Image filtered, Image original, Size viewport, const ViewSetting
   gl::TextureUpload(before).from(original.view(), untimed);
   const gl::Texture screen(viewport);
   const gl::Framebuffer target(screen);
-  gl::Presenter().draw({after, before, {.orientation = orientation}, viewport, view_settings}, 0,
-                       untimed);
+  gl::Presenter::clear();
+  gl::Presenter(reduction).draw(
+      {after, before, {.orientation = orientation}, viewport, view_settings}, 0, untimed);
   return upright(screen.read(), {.flip_y = true});
 }
 
@@ -97,6 +99,23 @@ TEST(Presenter, DownscalesAlikeWithOneOrTwoPixelsPerTap) {
         2, presented(picture, {side, side}),
         presented(picture, black, {side, side}, {.comparison = Comparison::difference, .gain = 1})))
         << side;
+  }
+}
+
+TEST(Presenter, ReducesAlikeWithAComputeShader) {
+  using enum gl::Presenter::Reduction;
+  Image after = opaque_noise({203, 117}, 3);
+  after.at(100, 60)[3] = after.at(101, 60)[3] = 0;
+  const Image before = opaque_noise(after.size(), 4);
+  for (const auto& [viewport, comparison] : {std::pair(Size{150, 131}, Comparison::wipe),
+                                             {{91, 37}, Comparison::side_by_side},
+                                             {{70, 99}, Comparison::difference}}) {
+    const ViewSettings view{.comparison = comparison};
+    const Orientation turn{.transpose = comparison == Comparison::wipe, .flip_x = true};
+    // Noise is steep, so a rounding of the sample positions can show.
+    EXPECT_TRUE(is_within(2, presented(after, before, viewport, view, turn, compute),
+                          presented(after, before, viewport, view, turn, fragment)))
+        << viewport.width;
   }
 }
 
