@@ -20,7 +20,9 @@ std::optional<Frame> CurrentFrame::release() {
   return std::exchange(frame_, std::nullopt);
 }
 
-bool CurrentFrame::render_by(Clock::time_point deadline) {
+bool CurrentFrame::render_by(const std::function<Clock::time_point()>& deadline,
+                             const std::function<bool()>& has_next,
+                             const std::function<void()>& play_next) {
   // If there is no strategy, FallbackPolicy has told the user that none works.
   if (pipeline_->strategy() == nullptr || !frame_) {
     return false;
@@ -28,9 +30,15 @@ bool CurrentFrame::render_by(Clock::time_point deadline) {
   bool was_slow = false;
   if (needs_rendering_) {
     needs_rendering_ = false;
-    was_slow = pipeline_->submit(*frame_);
+    const auto take = [&] {
+      play_next();
+      std::optional<Frame> next = needs_rendering_ ? frame_ : std::nullopt;
+      needs_rendering_ = false;
+      return next;
+    };
+    was_slow = pipeline_->submit_batch(*frame_, {has_next, take});
   }
-  pipeline_->publish_by(deadline);
+  pipeline_->publish_by(deadline());
   return was_slow;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "core/render/pipeline.hpp"
@@ -22,8 +23,10 @@ class CurrentFrame : Immovable {
 
   void set_needs_rendering(bool needs_rendering) { needs_rendering_ = needs_rendering; }
   /// Submits the frame if it needs rendering, and publishes it if the device is done by the
-  /// deadline. Returns true if the pipeline had to allocate and register, and so was slow.
-  bool render_by(Clock::time_point deadline);
+  /// deadline. Returns true if the pipeline had to allocate and register, and so was slow. While
+  /// `has_next` is true, `play_next` may be called to `set` another frame for the same batch.
+  bool render_by(const std::function<Clock::time_point()>& deadline,
+                 const std::function<bool()>& has_next, const std::function<void()>& play_next);
 
   // These select what `reading` and `region_reading` describe, in the upright picture. An empty
   // value turns that probe off.

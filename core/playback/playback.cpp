@@ -253,12 +253,10 @@ bool Playback::render() {
   if (!file_.source || (file_.seek && (file_.seek->holds_picture || lacks_neighbours()))) {
     return pipeline_->collect();
   }
-  // Wait for this frame only until the next is due. Starting the next frame then lets the two
-  // overlap.
   const bool is_running = status_.is_playing && !file_.seek;
   const bool overlaps =
       is_running && file_.warm_up.has_started() && !is_warming_up() && !is_real_time();
-  if (current_.render_by(overlaps ? next_picture_due() : never)) {
+  if (render_current_frame(overlaps)) {
     resume_after_delay();
   }
   current_.update_reading(is_running ? probe_interval : Duration{});

@@ -207,6 +207,11 @@ class Playback : Immovable {
   /// Whether the clock waits for a late frame, instead of dropping it.
   bool is_warming_up() const;
   Clock::time_point advance_play();
+  /// Passes a frame that is due to the pacer. Returns false if the frame is dropped.
+  bool show_or_drop(Frame frame, Clock::time_point now, bool may_drop);
+  /// `overlaps` lets it start further frames before this one is done. Returns the same as
+  /// CurrentFrame::render_by.
+  bool render_current_frame(bool overlaps);
   /// When the current frame's other field is due, by the pacer's clock. Empty if no field is
   /// waiting to be shown.
   std::optional<Clock::time_point> other_field_due() const;

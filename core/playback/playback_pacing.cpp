@@ -1,5 +1,6 @@
 // The part of Playback that shows frames when they are due, and keeps the sound in step.
 
+#include <cstdlib>
 #include <utility>
 
 #include "core/playback/playback.hpp"
@@ -12,6 +13,9 @@ using namespace std::chrono_literals;
 
 /// How often to look whether the window has drawn a frame, while playback warms up.
 constexpr Duration draw_poll_interval = 1ms;
+/// Above real time, frames that are due within this time may be rendered as one batch. It is less
+/// than a screen's refresh interval.
+constexpr Duration batch_window = 4ms;
 /// How long the sound plays on when the next frame has not been decoded in time.
 constexpr Duration longest_sound_alone = 150ms;
 
@@ -99,6 +103,40 @@ bool Playback::is_warming_up() const {
          pacer_.pace().speed <= 1 && !pacer_.pace().is_backward;
 }
 
+bool Playback::show_or_drop(Frame frame, Clock::time_point now, bool may_drop) {
+  const bool can_catch_up = may_drop && file_.source->can_catch_up(pacer_.pace().speed);
+  if (pacer_.pass(frame.presentation, now, can_catch_up) == Pacer::Decision::drop) {
+    ++status_.dropped;
+    return false;
+  }
+  frame.is_second_field =
+      pacer_.pace().is_backward && policy_.settings().deinterlace == Deinterlace::field;
+  show(std::move(frame));
+  file_.reached_by_playing = true;
+  return true;
+}
+
+bool Playback::render_current_frame(bool overlaps) {
+  const auto has_next = [&] {
+    if (!overlaps || !status_.is_playing || pacer_.pace().speed <= 1 || !file_.reached_by_playing ||
+        policy_.settings().deinterlace == Deinterlace::field) {
+      return false;
+    }
+    const std::optional<Presentation> next = file_.source->peek();
+    return next && std::abs(next->number - position()) == 1 &&
+           pacer_.due(*next) <= sound_.now() + batch_window;
+  };
+  const auto play_next = [&] {
+    if (std::optional<Frame> frame = file_.source->take()) {
+      show_or_drop(std::move(*frame), sound_.now(), true);
+    }
+  };
+  // Wait for this frame only until the next is due. Starting the next frame then lets the two
+  // overlap.
+  return current_.render_by([&] { return overlaps ? next_picture_due() : never; }, has_next,
+                            play_next);
+}
+
 Clock::time_point Playback::advance_play() {
   if (follow_if_growing()) {
     return never;
@@ -132,18 +170,12 @@ Clock::time_point Playback::advance_play() {
     if (!frame) {
       break;
     }
-    const bool can_catch_up = !waits && file_.source->can_catch_up(pacer_.pace().speed);
-    if (pacer_.pass(frame->presentation, now, can_catch_up) == Pacer::Decision::show) {
+    if (show_or_drop(std::move(*frame), now, !waits)) {
       if (waits) {
         file_.warm_up.note_frame(pacer_.last_due() - due);
       }
-      frame->is_second_field =
-          pacer_.pace().is_backward && policy_.settings().deinterlace == Deinterlace::field;
-      show(std::move(*frame));
-      file_.reached_by_playing = true;
       return Clock::now();
     }
-    ++status_.dropped;
   }
   return file_.live.source != nullptr ? file_.live.source->end_of_wait() : never;
 }

@@ -68,6 +68,7 @@ class PlayedFrames : Immovable {
     }
   }
 
+  bool is_ready() const { return !file_ || file_->is_ready(); }
   Frame take() { return file_ ? file_->take() : captured_[taken_++ % captured_.size()]; }
   SourceStatus source() const { return file_ ? file_->source() : SourceStatus{}; }
 
@@ -104,10 +105,16 @@ PlaybackResult time_playback(Pipeline& pipeline, const PlaybackRun& run, Recorde
   Frame last;
   const auto play = [&](std::int64_t frames) {
     std::int64_t drawn = 0;
-    for (std::int64_t i = 0; i < frames; ++i) {
+    std::int64_t left = frames;
+    const auto take = [&] {
+      --left;
       last = source.take();
-      pipeline.submit(last);
-      drawn += window.draw_new_frame();
+      return last;
+    };
+    const Pipeline::DueFrames due{[&] { return left > 0 && source.is_ready(); }, take,
+                                  [&] { drawn += window.draw_new_frame(); }};
+    while (left > 0) {
+      pipeline.submit_batch(take(), due);
       if (between_frames) {
         between_frames();
       }

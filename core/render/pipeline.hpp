@@ -2,8 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -71,6 +73,17 @@ class Pipeline : Immovable {
   /// `submit`.
   bool render(const Frame& frame);
 
+  /// Further frames that are due at once, as in playback above real time.
+  struct DueFrames {
+    std::function<bool()> has_next;
+    std::function<std::optional<Frame>()> take;  ///< an empty result ends the batch
+    /// Runs when a frame may have been published, before the next replaces it. May be empty.
+    std::function<void()> on_published;
+  };
+  /// Like `submit`, but if the strategy can, `first` and a few frames from `due` share one switch
+  /// between GL and the backend. None of those is published before all have been started.
+  bool submit_batch(Frame first, const DueFrames& due);
+
   /// Describes the newest frame published to the swapchain.
   const std::optional<FrameMetadata>& published() const { return published_; }
   /// Reads a pixel of the newest published frame, by its position in the upright picture. Blocks
@@ -129,15 +142,20 @@ class Pipeline : Immovable {
     StageTiming waiting{Stage::wait("device done"), Duration{}};
   };
 
-  void run_or_close_paths(const auto& work);
+  void run_or_close_paths(const std::function<void()>& work);
   auto read_published(const auto& read);
   void abandon_device();
   void switch_to(const Strategy& strategy);
+  void close_paths();
+
+  // These are in pipeline_frames.cpp.
+  bool can_batch(const Frame& first) const;
+  bool render_batch(std::span<const Frame> frames, const std::function<void()>& on_published);
+  Frame as_planned(const Frame& given) const;
   bool release_finished_frames();
   bool prepare_slot(std::size_t index, const PictureFormat& source);
   bool open_path_if_needed(std::unique_ptr<TransferPath>& path, std::optional<gl::Texture>& texture,
                            const Swapchain::Slot& slot, const PixelFormat& pixel, Size size);
-  void close_paths();
   void check_source_format(const Frame& frame);
   void start(const Frame& frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
@@ -147,7 +165,7 @@ class Pipeline : Immovable {
   Prober prober_{processor_.backends()};
   std::shared_ptr<FramePool> frame_pool_ = std::make_shared<FramePool>();
   Swapchain swapchain_;
-  std::array<SlotResources, Swapchain::length> resources_;
+  std::array<SlotResources, Swapchain::full_length> resources_;
   SpanPool<gl::LatencySpan> latency_spans_;
   Recorder recorder_;
   std::vector<std::shared_ptr<void>> deferred_objects_;
@@ -161,7 +179,7 @@ class Pipeline : Immovable {
   PictureFormat source_format_;
   Memory source_memory_ = Memory::host;
 
-  std::vector<Started> started_;  // oldest first; two at most, and one between calls
+  std::vector<Started> started_;  // oldest first; at most one between calls
   std::optional<FrameMetadata> published_;
   std::size_t published_slot_ = 0;
   std::optional<Frame> published_source_;

@@ -39,6 +39,9 @@ struct FrameTraits {
   bool is_on_host = false;  ///< as a software decoder's frames are
   Size size;
 
+  static FrameTraits of(const Frame& frame) {
+    return {blitlens::is_on_host(frame.memory()), frame.format().size};
+  }
   bool operator==(const FrameTraits&) const = default;
 };
 

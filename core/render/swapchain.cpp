@@ -11,6 +11,13 @@ std::size_t Swapchain::acquire() {
   return index;
 }
 
+void Swapchain::lengthen() {
+  const std::scoped_lock lock(mutex_);
+  while (in_use_ < full_length) {
+    free_.push_back(in_use_++);
+  }
+}
+
 bool Swapchain::publish(std::size_t index) {
   const std::scoped_lock lock(mutex_);
   const std::optional<std::size_t> displaced = std::exchange(ready_, index);

@@ -20,6 +20,9 @@ namespace blitlens {
 class Swapchain : Immovable {
  public:
   static constexpr std::size_t length = 4;
+  /// The most slots that the writer may hold after `lengthen`, and how many slots there are then.
+  static constexpr std::size_t longest_batch = 4;
+  static constexpr std::size_t full_length = longest_batch + 2;
 
   struct Slot {
     std::optional<gl::Texture> texture;
@@ -33,6 +36,8 @@ class Swapchain : Immovable {
 
   /// Takes the slot that has been free the longest, and returns its index. The writer may hold two.
   std::size_t acquire();
+  /// Puts the slots from `length` up into use, for good.
+  void lengthen();
   /// On a slot that it does not hold, the writer may only wait for the `written` fence.
   Slot& slot(std::size_t index) { return slots_.at(index); }
   /// Marks a held slot as ready to show. Returns true if it replaces a frame that was never shown.
@@ -63,11 +68,12 @@ class Swapchain : Immovable {
  private:
   std::optional<Shown> advance();
 
-  std::array<Slot, length> slots_;
+  std::array<Slot, full_length> slots_;
   std::optional<std::size_t> shown_;
 
   std::mutex mutex_;  // guards the fields below
   std::vector<std::size_t> free_{0, 1, 2, 3};
+  std::size_t in_use_ = length;
   std::optional<std::size_t> ready_;
 };
 

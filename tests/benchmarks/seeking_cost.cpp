@@ -49,12 +49,15 @@ class PlaybackDriver : Immovable {
     run_until([](const PlaybackStatus& status) { return status.source.index != nullptr; });
   }
 
-  /// Plays in the current direction until frame `number` is rendered.
+  /// Plays in the current direction until frame `number` is rendered, alone or in a batch.
   void play_to(FrameNumber number, double speed = Pace::unpaced) {
     playback_.set_speed(speed);
     playback_.set_playing(true);
     run_until([&](const PlaybackStatus& status) {
-      return status.frame && status.frame->presentation.number == number;
+      const FrameNumber past = status.frame ? (status.frame->presentation.number - number) *
+                                                  (status.pace.is_backward ? -1 : 1)
+                                            : -1;
+      return past >= 0 && past < FrameNumber{Swapchain::longest_batch};
     });
     playback_.set_playing(false);
   }

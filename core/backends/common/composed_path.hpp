@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/backends/common/backends.hpp"
 #include "core/backends/common/deinterlacer.hpp"
@@ -60,6 +61,21 @@ class ComposedPath final : public TransferPath {
   void finish(Recorder& recorder) override {
     if constexpr (HasFence<S>) {
       sink_.finish(recorder);
+    }
+  }
+
+  bool maps_batches() const override { return MapsBatches<S>; }
+
+  std::unique_ptr<Batch> begin_batch(
+      [[maybe_unused]] std::span<TransferPath* const> paths) override {
+    if constexpr (MapsBatches<S>) {
+      std::vector<S*> sinks;
+      for (TransferPath* path : paths) {
+        sinks.push_back(&dynamic_cast<ComposedPath&>(*path).sink_);
+      }
+      return S::begin_batch(sinks);
+    } else {
+      return nullptr;
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 
 #include "core/backends/common/device_fence.hpp"
 #include "core/timing/recorder.hpp"
@@ -26,6 +27,10 @@ concept HasFence = requires(S& sink, Recorder& recorder) {
   { sink.fence() } -> std::convertible_to<const DeviceFence&>;
   sink.finish(recorder);
 };
+
+/// A sink that implements TransferPath::begin_batch.
+template <class S>
+concept MapsBatches = requires(std::span<S* const> sinks) { S::begin_batch(sinks); };
 
 /// A sink or an uploader whose memory is a registered GL object. No user's kernel may run while
 /// that object is mapped, because a fault would leave it mapped for good.

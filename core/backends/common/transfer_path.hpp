@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 
 #include "core/backends/common/device_fence.hpp"
 #include "core/backends/common/kernel_monitor.hpp"
@@ -13,6 +14,13 @@
 namespace blitlens {
 
 class Backends;
+
+/// Frames that share one switch from GL to the backend and back. The first to start maps the
+/// textures of all, and the last unmaps them. Destroying the batch before that unmaps them too.
+class Batch : Immovable {
+ public:
+  virtual ~Batch() = default;
+};
 
 /// Takes frames through a backend to one destination: a texture for a strategy, or plain memory for
 /// export. The path owns everything that is allocated or registered for that destination.
@@ -37,6 +45,14 @@ class TransferPath : Immovable {
   /// there is none. Call KernelMonitor::wait before waiting for the fence.
   virtual const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) = 0;
   virtual void finish(Recorder& recorder) = 0;
+
+  /// Whether the path has a `begin_batch`.
+  virtual bool maps_batches() const { return false; }
+  /// Joins the next frames of `paths`, which are all of this path's strategy. Start each path in
+  /// this order, with no user's kernel, before finishing any. The paths must outlive the batch.
+  virtual std::unique_ptr<Batch> begin_batch(std::span<TransferPath* const> /*paths*/) {
+    return nullptr;
+  }
 
   /// The histogram of the last frame that had Work::computes_histogram set. Valid once that frame's
   /// GL fence has passed.

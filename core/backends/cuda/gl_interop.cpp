@@ -36,43 +36,48 @@ Registration register_texture(const Device& device, const gl::Texture& texture) 
 }
 
 // Delegating to another constructor makes the destructor run if this body throws.
-Mapping::Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder)
+Mapping::Mapping(std::vector<cudaGraphicsResource_t> resources, cudaStream_t stream,
+                 Recorder& recorder)
     : Mapping(stream) {
   // The map is timed on the host, without CUDA events. An event recorded before the map costs the
   // GPU an extra switch to CUDA and back, which on an H200 nearly doubles the frame time.
   recorder.time(Stage::wait("map"), [&] {
-    cudaGraphicsResource_t resource = registration.get();
-    const cudaError_t status = cudaGraphicsMapResources(1, &resource, stream_);
-    resource_ = status == cudaSuccess ? resource : nullptr;
+    const cudaError_t status =
+        cudaGraphicsMapResources(static_cast<int>(resources.size()), resources.data(), stream_);
+    if (status == cudaSuccess) {
+      resources_ = std::move(resources);
+    }
     check(status, "cudaGraphicsMapResources");
   });
 }
 
 Mapping::~Mapping() {
-  if (resource_ != nullptr) {
-    static_cast<void>(cudaGraphicsUnmapResources(1, &resource_, stream_));
+  if (!resources_.empty()) {
+    static_cast<void>(cudaGraphicsUnmapResources(static_cast<int>(resources_.size()),
+                                                 resources_.data(), stream_));
   }
 }
 
 std::span<std::uint8_t> Mapping::bytes() const {
   void* start = nullptr;
   std::size_t bytes = 0;
-  check(cudaGraphicsResourceGetMappedPointer(&start, &bytes, resource_),
+  check(cudaGraphicsResourceGetMappedPointer(&start, &bytes, resources_.at(0)),
         "cudaGraphicsResourceGetMappedPointer");
   return {static_cast<std::uint8_t*>(start), bytes};
 }
 
-cudaArray_t Mapping::texture() const {
+cudaArray_t Mapping::texture(std::size_t index) const {
   cudaArray_t array = nullptr;
-  check(cudaGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0),
+  check(cudaGraphicsSubResourceGetMappedArray(&array, resources_.at(index), 0, 0),
         "cudaGraphicsSubResourceGetMappedArray");
   return array;
 }
 
 void Mapping::unmap(Recorder& recorder) {
-  cudaGraphicsResource_t resource = std::exchange(resource_, nullptr);
+  std::vector<cudaGraphicsResource_t> resources = std::exchange(resources_, {});
   recorder.time(Stage::wait("unmap"), [&] {
-    check(cudaGraphicsUnmapResources(1, &resource, stream_), "cudaGraphicsUnmapResources");
+    check(cudaGraphicsUnmapResources(static_cast<int>(resources.size()), resources.data(), stream_),
+          "cudaGraphicsUnmapResources");
   });
 }
 

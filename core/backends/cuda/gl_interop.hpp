@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/backends/cuda/backend.hpp"
 #include "core/base/ownership.hpp"
@@ -23,19 +24,21 @@ Registration register_texture(const Device& device, unsigned texture, unsigned t
 Registration register_buffer(const Device& device, const gl::DeviceBuffer& buffer);
 Registration register_texture(const Device& device, const gl::Texture& texture);
 
-/// Maps a registered GL object for CUDA. While it is mapped, only the given stream may use the
-/// object. Mapping makes the stream wait until GL has finished with the object, and unmapping makes
-/// GL wait for the stream.
+/// Maps registered GL objects for CUDA. While they are mapped, only the given stream may use them.
+/// Mapping makes the stream wait until GL has finished with the objects, and unmapping makes GL
+/// wait for the stream.
 class Mapping : Immovable {
  public:
-  Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder);
-  /// Unmaps the object if `unmap` was not called, as after an exception.
+  Mapping(const Registration& registration, cudaStream_t stream, Recorder& recorder)
+      : Mapping(std::vector{registration.get()}, stream, recorder) {}
+  Mapping(std::vector<cudaGraphicsResource_t> resources, cudaStream_t stream, Recorder& recorder);
+  /// Unmaps the objects if `unmap` was not called, as after an exception.
   ~Mapping();
 
   // The results are valid only during this mapping, and may differ in the next.
   CudaAddress buffer() const { return {bytes().data()}; }
   std::size_t buffer_bytes() const { return bytes().size(); }
-  cudaArray_t texture() const;
+  cudaArray_t texture(std::size_t index = 0) const;
 
   void unmap(Recorder& recorder);
 
@@ -43,7 +46,7 @@ class Mapping : Immovable {
   explicit Mapping(cudaStream_t stream) : stream_(stream) {}
   std::span<std::uint8_t> bytes() const;
 
-  cudaGraphicsResource_t resource_ = nullptr;  // null unless the object is mapped
+  std::vector<cudaGraphicsResource_t> resources_;  // empty unless the objects are mapped
   cudaStream_t stream_;
 };
 

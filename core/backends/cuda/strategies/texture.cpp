@@ -3,6 +3,7 @@
 #include "core/backends/common/composed_path.hpp"
 #include "core/backends/cuda/gl_interop.hpp"
 #include "core/backends/cuda/runtime/surface.hpp"
+#include "core/backends/cuda/texture_batch.hpp"
 #include "core/backends/cuda/uploaders.hpp"
 
 namespace blitlens::cuda {
@@ -18,9 +19,23 @@ class TextureSink {
         registration_(register_texture(backend.device(), texture)) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
-    Mapping mapping(registration_, stream_->get(), recorder);
-    draw(SurfacePixels{surfaces_.object_for(mapping.texture()), size_});
-    mapping.unmap(recorder);
+    TextureBatch alone({registration_.get()}, stream_->get());
+    TextureBatch& batch = batch_ != nullptr ? *batch_ : alone;
+    batch_ = nullptr;
+    draw(SurfacePixels{surfaces_.object_for(batch.begin_frame(recorder)), size_});
+    batch.end_frame(recorder);
+  }
+
+  static std::unique_ptr<Batch> begin_batch(std::span<TextureSink* const> sinks) {
+    std::vector<cudaGraphicsResource_t> textures;
+    for (const TextureSink* sink : sinks) {
+      textures.push_back(sink->registration_.get());
+    }
+    auto batch = std::make_unique<TextureBatch>(textures, sinks[0]->stream_->get());
+    for (TextureSink* sink : sinks) {
+      sink->batch_ = batch.get();
+    }
+    return batch;
   }
 
  private:
@@ -28,6 +43,7 @@ class TextureSink {
   Size size_;
   Registration registration_;
   SurfaceCache surfaces_;
+  TextureBatch* batch_ = nullptr;  // that the next frame belongs to
 };
 
 }  // namespace
