@@ -1,17 +1,18 @@
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <optional>
 #include <ranges>
 #include <set>
 
 #include "blitlens/video.hpp"
 #include "core/api/cuda_calls.hpp"
+#include "core/api/file_or_live.hpp"
 #include "core/api/frame_output.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/pictures.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/source/decoder_choice.hpp"
-#include "core/source/parallel/parallel_reader.hpp"
 
 namespace blitlens {
 namespace {
@@ -75,13 +76,13 @@ class VideoReader<Kind>::State {
   std::vector<VideoFrame<Kind>> read_frames(const std::vector<FrameNumber>& numbers,
                                             cudaStream_t stream) {
     require_context();
-    reader.index_for(numbers);
+    reader.seekable().index_for(numbers);
     for (const FrameNumber number : numbers) {
       check_number(number);
     }
     const std::multiset wanted(numbers.begin(), numbers.end());
     std::multimap<FrameNumber, VideoFrame<Kind>> copies;
-    reader.read_each(numbers, [&](const Frame& decoded) {
+    reader.seekable().read_each(numbers, [&](const Frame& decoded) {
       const Frame frame = with_callers_colour(decoded);
       const FrameNumber number = frame.presentation.number;
       for (std::size_t left = wanted.count(number); left > 0; --left) {
@@ -97,7 +98,8 @@ class VideoReader<Kind>::State {
   }
 
   void check_number(FrameNumber number) {
-    if (const FrameNumber count = reader.index().count(); number < 0 || number >= count) {
+    if (const FrameNumber count = reader.seekable().index().count();
+        number < 0 || number >= count) {
       api::reject("{}: there is no frame {}; the last is {}", path().string(), number, count - 1);
     }
   }
@@ -125,7 +127,7 @@ class VideoReader<Kind>::State {
     }
   }
 
-  ParallelReader reader;
+  api::FileOrLive reader;
   FrameNumber next = 0;
 
  private:
@@ -176,12 +178,12 @@ int VideoReader<Kind>::bit_depth() const {
 
 template <class Kind>
 std::int64_t VideoReader<Kind>::frame_count() const {
-  return state_->reader.index().count();
+  return state_->reader.seekable().index().count();
 }
 
 template <class Kind>
 std::chrono::nanoseconds VideoReader<Kind>::duration() const {
-  return state_->reader.index().length();
+  return state_->reader.seekable().index().length();
 }
 
 template <class Kind>
@@ -192,7 +194,7 @@ void VideoReader<Kind>::seek(std::int64_t number) {
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
-  const FrameIndex& index = state_->reader.index();
+  const FrameIndex& index = state_->reader.seekable().index();
   // A time that was worked out in floating point may fall just short of the frame that is meant.
   const std::chrono::duration<double> wanted = time + std::chrono::microseconds(1);
   const bool is_within = wanted.count() >= 0 && wanted.count() < in_seconds(index.length());

@@ -91,6 +91,10 @@ template <class Kind>
 class VideoReader {
  public:
   /// Opens the file. A reader of device frames decodes with NVDEC where possible.
+  ///
+  /// `file` may also be - for standard input, a FIFO, a camera or a URL. Unless it is a file on a
+  /// server that answers range requests, `read` blocks for the next frame, and the calls that count
+  /// or seek throw std::invalid_argument.
   explicit VideoReader(const std::filesystem::path& file, const ReaderOptions& options = {});
   VideoReader(VideoReader&& other) noexcept;
   VideoReader& operator=(VideoReader&& other) noexcept;
