@@ -19,10 +19,14 @@ namespace {
 
 using testing::HasSubstr;
 
-const cv::Size odd_size(37, 23);
+cv::Size odd_size() {
+  return {37, 23};
+}
 
 /// Depends on the neighbours, the channel order, the matrix, the range and the siting.
-const std::vector<std::string> colour_chain{"gaussian:size=5", "levels:saturation=1.4,gamma=1.3"};
+std::vector<std::string> colour_chain() {
+  return {"gaussian:size=5", "levels:saturation=1.4,gamma=1.3"};
+}
 
 std::string filter_with(const std::vector<std::string>& specs, const std::string& properties = "") {
   return fmt::format("blitlensfilter name=tested filters=\"{}\" {}", fmt::join(specs, ";"),
@@ -35,13 +39,13 @@ std::string caps_of(const RawFrame& frame) {
 }
 
 TEST(GStreamerFilter, FiltersEveryFormatInPlaceHoweverItIsStored) {
-  const Harness harness(filter_with(colour_chain));
+  const Harness harness(filter_with(colour_chain()));
   unsigned seed = 0;
   for (const RawFormat& format : raw_formats()) {
     for (const Storage storage : {Storage::plain, Storage::padded, Storage::misaligned,
                                   Storage::bottom_up, Storage::memory_per_plane}) {
       SCOPED_TRACE(fmt::format("{} in storage {}", format.name, static_cast<int>(storage)));
-      const RawFrame frame(format.name, odd_size + cv::Size(1, 1) * static_cast<int>(seed % 2),
+      const RawFrame frame(format.name, odd_size() + cv::Size(1, 1) * static_cast<int>(seed % 2),
                            seed);
       ++seed;
       harness.set_caps(caps_of(frame));
@@ -49,7 +53,8 @@ TEST(GStreamerFilter, FiltersEveryFormatInPlaceHoweverItIsStored) {
       const GstMemory* memory = gst_buffer_peek_memory(input.get(), 0);
       const GstRef<GstBuffer> output = harness.process(std::move(input));
       EXPECT_EQ(gst_buffer_peek_memory(output.get(), 0), memory);
-      EXPECT_TRUE(has_same_bytes(output.get(), frame.filtered(colour_chain).buffer(storage).get()));
+      EXPECT_TRUE(
+          has_same_bytes(output.get(), frame.filtered(colour_chain()).buffer(storage).get()));
     }
   }
   EXPECT_EQ(harness.text_of("active-backend"), "cpu");
@@ -57,9 +62,9 @@ TEST(GStreamerFilter, FiltersEveryFormatInPlaceHoweverItIsStored) {
 }
 
 TEST(GStreamerFilter, FollowsTheColorimetryOfTheCaps) {
-  const Harness harness(filter_with(colour_chain));
+  const Harness harness(filter_with(colour_chain()));
   const RawFrame frame("NV12", {32, 16}, 1);
-  const RawFrame by_default = frame.filtered(colour_chain);
+  const RawFrame by_default = frame.filtered(colour_chain());
   const std::vector<std::pair<std::string, ColourTags>> cases{
       {",colorimetry=bt601,chroma-site=mpeg2", {Matrix::bt601}},
       {",colorimetry=bt2020,chroma-site=mpeg2", {Matrix::bt2020}},
@@ -71,23 +76,23 @@ TEST(GStreamerFilter, FollowsTheColorimetryOfTheCaps) {
   for (const auto& [fields, colour] : cases) {
     harness.set_caps(frame.caps(fields));
     const RawFrame result = harness.process(frame);
-    EXPECT_TRUE(is_same_frame(result, frame.filtered(colour_chain, colour))) << fields;
+    EXPECT_TRUE(is_same_frame(result, frame.filtered(colour_chain(), colour))) << fields;
     EXPECT_FALSE(is_same_frame(result, by_default)) << fields;
   }
 }
 
 TEST(GStreamerFilter, KeepsGreyInItsRange) {
   const Harness harness(filter_with({"invert"}));
-  RawFrame frame("GRAY8", odd_size, 1);
+  RawFrame frame("GRAY8", odd_size(), 1);
   frame.planes[0] = 16;
   harness.set_caps(frame.caps(",colorimetry=2:4:0:0"));
-  EXPECT_TRUE(agrees(harness.process(frame).planes[0], cv::Mat(odd_size, CV_8U, 235)));
+  EXPECT_TRUE(agrees(harness.process(frame).planes[0], cv::Mat(odd_size(), CV_8U, 235)));
   harness.set_caps(frame.caps(""));
-  EXPECT_TRUE(agrees(harness.process(frame).planes[0], cv::Mat(odd_size, CV_8U, 239)));
+  EXPECT_TRUE(agrees(harness.process(frame).planes[0], cv::Mat(odd_size(), CV_8U, 239)));
 }
 
 TEST(GStreamerFilter, FiltersOnlyTheCroppedPicture) {
-  const Harness harness(filter_with(colour_chain));
+  const Harness harness(filter_with(colour_chain()));
   const RawFrame stored("I420", {40, 30}, 1);
   const cv::Rect crop(6, 4, 20, 16);
   const auto cropped = [&](RawFrame frame) {
@@ -101,7 +106,7 @@ TEST(GStreamerFilter, FiltersOnlyTheCroppedPicture) {
   std::tie(meta->x, meta->y, meta->width, meta->height) = std::tuple(6U, 4U, 20U, 16U);
   const RawFrame result = stored.read(harness.process(std::move(input)).get());
 
-  const RawFrame inside = cropped(stored).filtered(colour_chain);
+  const RawFrame inside = cropped(stored).filtered(colour_chain());
   for (std::size_t index = 0; index < 3; ++index) {
     inside.planes[index].copyTo(cropped(stored).planes[index]);
   }
@@ -110,7 +115,7 @@ TEST(GStreamerFilter, FiltersOnlyTheCroppedPicture) {
 
 TEST(GStreamerFilter, NeverWritesIntoWhatOthersHold) {
   const Harness harness(filter_with({"invert"}));
-  const RawFrame frame("NV12", odd_size, 1);
+  const RawFrame frame("NV12", odd_size(), 1);
   harness.set_caps(frame.caps());
   for (const Storage storage : {Storage::plain, Storage::padded, Storage::memory_per_plane}) {
     const GstRef<GstBuffer> held = frame.buffer(storage);
@@ -134,8 +139,8 @@ TEST(GStreamerFilter, NeverWritesIntoWhatOthersHold) {
 
 TEST(GStreamerFilter, KeepsHistoryOverAChangeOfSettingsButNotOverABreak) {
   const Harness harness(filter_with({"difference"}));
-  const RawFrame first("RGB", odd_size, 1);
-  const RawFrame second("RGB", odd_size, 2);
+  const RawFrame first("RGB", odd_size(), 1);
+  const RawFrame second("RGB", odd_size(), 2);
   const RawFrame alone = second.filtered({"difference:gain=2"});
   Filters reference({"difference:gain=2"});
   first.filtered(reference);
@@ -169,7 +174,7 @@ TEST(GStreamerFilter, RunsAPresetBeforeItsFilters) {
   const auto preset = write_file("gstreamer/pre;set.json", R"({"version": 1, "filters": [
       {"name": "sobel"}, {"name": "median", "on": false}]})");
   const Harness harness(filter_with({"invert"}, fmt::format("preset=\"{}\"", preset.string())));
-  const RawFrame frame("BGRA", odd_size, 1);
+  const RawFrame frame("BGRA", odd_size(), 1);
   harness.set_caps(frame.caps(""));
   EXPECT_TRUE(is_same_frame(harness.process(frame), frame.filtered({"sobel", "invert"})));
   harness.set("preset", "");
@@ -178,7 +183,7 @@ TEST(GStreamerFilter, RunsAPresetBeforeItsFilters) {
 
 TEST(GStreamerFilter, GivesEachFrameOneWholeChainWhileAnotherThreadChangesIt) {
   const Harness harness(filter_with({"invert"}));
-  const RawFrame frame("RGBA", odd_size, 1);
+  const RawFrame frame("RGBA", odd_size(), 1);
   const std::array results{frame.filtered({"invert"}), frame.filtered({"sobel", "grayscale"})};
   harness.set_caps(frame.caps(""));
   const std::jthread changer([&](const std::stop_token& stop) {
@@ -201,7 +206,7 @@ TEST(GStreamerFilter, PostsBadSettingsAndKeepsTheWorkingOnes) {
       HasSubstr("size must be an odd number"));
 
   const Harness harness(filter_with({"invert"}));
-  const RawFrame frame("RGBA", odd_size, 1);
+  const RawFrame frame("RGBA", odd_size(), 1);
   harness.set_caps(frame.caps(""));
   harness.set("filters", "sobel;gausian");
   EXPECT_THAT(harness.take_messages(), HasSubstr("there is no filter 'gausian'"));
@@ -267,7 +272,7 @@ TEST_F(GStreamerOpenCl, FiltersSystemMemoryOnRequest) {
   for (const auto& [name, storage] : {std::pair("NV12", Storage::padded),
                                       {"I420", Storage::misaligned},
                                       {"RGBA", Storage::plain}}) {
-    const RawFrame frame(name, odd_size, 1);
+    const RawFrame frame(name, odd_size(), 1);
     harness.set_caps(caps_of(frame));
     EXPECT_TRUE(has_same_bytes(harness.process(frame.buffer(storage)).get(),
                                frame.filtered({"invert"}).buffer(storage).get(), 1))
@@ -275,7 +280,7 @@ TEST_F(GStreamerOpenCl, FiltersSystemMemoryOnRequest) {
     EXPECT_EQ(harness.text_of("active-backend"), "opencl");
   }
 
-  const RawFrame frame("RGBA", odd_size, 2);
+  const RawFrame frame("RGBA", odd_size(), 2);
   harness.set("backend", "auto");
   harness.process(frame);
   EXPECT_EQ(harness.text_of("active-backend"), "cpu");
@@ -295,7 +300,7 @@ TEST(GStreamerOnCpuOpenCl, RunsAKernelOfYourOwnAndWarnsOnceIfItWritesOutside) {
       kernel_spec("gstreamer/stray.cl", copying_kernel(writing_amount_rows_off));
   const Harness harness(
       filter_with({spec, "invert"}, fmt::format("opencl-device={}", device->opencl.value_or(0))));
-  const RawFrame frame("RGBA", odd_size, 1);
+  const RawFrame frame("RGBA", odd_size(), 1);
   harness.set_caps(frame.caps(""));
   EXPECT_TRUE(is_same_frame(harness.process(frame), frame.filtered({"invert"})));
   EXPECT_EQ(harness.text_of("active-backend"), "opencl");

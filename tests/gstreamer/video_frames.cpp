@@ -77,7 +77,7 @@ RawFrame::RawFrame(const std::string& format_name, cv::Size size, unsigned seed)
   for (const int type : format.plane_types) {
     const cv::Size halved((size.width + 1) / 2, (size.height + 1) / 2);
     cv::Mat plane(planes.empty() ? size : halved, type);
-    cv::RNG((3 * seed) + planes.size() + 1).fill(plane, cv::RNG::UNIFORM, 0, 1 << format.depth);
+    cv::RNG((3UL * seed) + planes.size() + 1).fill(plane, cv::RNG::UNIFORM, 0, 1 << format.depth);
     if (format.plane_types.size() == 2 && format.depth > 8) {
       plane *= 1 << (16 - format.depth);
     }
