@@ -6,7 +6,9 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
 
+#include <fmt/format.h>
 #include <gst/video/gstvideosink.h>
 
 #include "integrations/gstreamer/element.hpp"
@@ -15,26 +17,18 @@
 namespace blitlens::gstreamer {
 namespace {
 
-/// Only the rotation and the mirroring are set.
-FrameInfo info_for(GstVideoOrientationMethod orientation) {
-  switch (orientation) {
-    case GST_VIDEO_ORIENTATION_90R:
-      return {.rotation = 90};
-    case GST_VIDEO_ORIENTATION_180:
-      return {.rotation = 180};
-    case GST_VIDEO_ORIENTATION_90L:
-      return {.rotation = 270};
-    case GST_VIDEO_ORIENTATION_HORIZ:
-      return {.is_mirrored = true};
-    case GST_VIDEO_ORIENTATION_UL_LR:
-      return {.rotation = 90, .is_mirrored = true};
-    case GST_VIDEO_ORIENTATION_VERT:
-      return {.rotation = 180, .is_mirrored = true};
-    case GST_VIDEO_ORIENTATION_UR_LL:
-      return {.rotation = 270, .is_mirrored = true};
-    default:
-      return {};
+/// The rotation and mirroring for a tag such as "rotate-90" or "flip-rotate-270". The tag flips
+/// before it rotates, and FrameInfo mirrors afterwards, which reverses the angle.
+FrameInfo orientation_of(std::string_view tag) {
+  for (const int angle : {0, 90, 180, 270}) {
+    if (tag == fmt::format("rotate-{}", angle)) {
+      return {.rotation = angle};
+    }
+    if (tag == fmt::format("flip-rotate-{}", angle)) {
+      return {.rotation = (360 - angle) % 360, .is_mirrored = true};
+    }
   }
+  return {};
 }
 
 class SinkElement {
@@ -79,11 +73,14 @@ class SinkElement {
 
   void note(GstEvent* event) {
     if (event->type == GST_EVENT_STREAM_START) {
-      orientation_ = GST_VIDEO_ORIENTATION_IDENTITY;
+      orientation_ = {};
     } else if (event->type == GST_EVENT_TAG) {
       GstTagList* tags = nullptr;
       gst_event_parse_tag(event, &tags);
-      gst_video_orientation_from_tag(tags, &orientation_);
+      const char* tag = nullptr;
+      if (gst_tag_list_peek_string_index(tags, GST_TAG_IMAGE_ORIENTATION, 0, &tag) == TRUE) {
+        orientation_ = orientation_of(tag);
+      }
     }
   }
 
@@ -98,7 +95,7 @@ class SinkElement {
              "the viewer's window was closed");
         return;
       }
-      FrameInfo info = info_for(orientation_);
+      FrameInfo info = orientation_;
       if (const cv::Size aspect(format_->info().par_n, format_->info().par_d); !aspect.empty()) {
         info.pixel_aspect = aspect;
       }
@@ -132,7 +129,7 @@ class SinkElement {
   // The rest is used only by the streaming thread, and when that has stopped.
   std::unique_ptr<SinkWindow> window_;
   std::unique_ptr<VideoFormat> format_;
-  GstVideoOrientationMethod orientation_ = GST_VIDEO_ORIENTATION_IDENTITY;
+  FrameInfo orientation_;
 };
 
 void SinkElement::install_properties(GObjectClass* object) {

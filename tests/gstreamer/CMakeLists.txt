@@ -5,7 +5,7 @@ pkg_check_modules(GStreamerCheck REQUIRED IMPORTED_TARGET gstreamer-check-1.0 gs
 add_library(blitlens_gstreamer_tests OBJECT)
 blitlens_sources(blitlens_gstreamer_tests .)
 target_link_libraries(blitlens_gstreamer_tests
-  PRIVATE blitlens_test_support GTest::gmock PkgConfig::GStreamerCheck)
+  PRIVATE blitlens_test_support GTest::gmock Blitlens::opencv_imgproc PkgConfig::GStreamerCheck)
 set_target_properties(blitlens_gstreamer_tests PROPERTIES
   UNITY_BUILD ${BLITLENS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(blitlens_gstreamer_tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION}
