@@ -86,7 +86,8 @@ int peak_nits_of(const GstCaps* caps) {
 }  // namespace
 
 void add_pad_template(GstElementClass* element, const char* name, GstPadDirection direction) {
-  constexpr auto sizes = "width=[1,max], height=[1,max], framerate=[0/1,max]";
+  constexpr auto sizes = "width=" GST_VIDEO_SIZE_RANGE ", height=" GST_VIDEO_SIZE_RANGE
+                         ", framerate=" GST_VIDEO_FPS_RANGE;
   std::string text;
 #ifdef BLITLENS_HAS_CUDA
   // CUDA memory comes first, so that it is preferred. GStreamer's allocator has no grey formats.
