@@ -2,7 +2,8 @@
 find_package(GTest REQUIRED)
 pkg_check_modules(GStreamerCheck REQUIRED IMPORTED_TARGET gstreamer-check-1.0 gstreamer-video-1.0)
 
-add_library(blitlens_gstreamer_tests OBJECT)
+# The plugin exports no class, so the one that is tested directly is compiled in.
+add_library(blitlens_gstreamer_tests OBJECT ${PROJECT_SOURCE_DIR}/integrations/gstreamer/video_format.cpp)
 blitlens_sources(blitlens_gstreamer_tests .)
 target_link_libraries(blitlens_gstreamer_tests
   PRIVATE blitlens_test_support GTest::gmock Blitlens::opencv_imgproc PkgConfig::GStreamerCheck)

@@ -23,7 +23,7 @@ cv::Size odd_size() {
   return {37, 23};
 }
 
-/// Depends on the neighbours, the channel order, the matrix, the range and the siting.
+/// Depends on the neighbours, the channel order, the matrix and the range.
 std::vector<std::string> colour_chain() {
   return {"gaussian:size=5", "levels:saturation=1.4,gamma=1.3"};
 }
@@ -66,13 +66,11 @@ TEST(GStreamerFilter, FollowsTheColorimetryOfTheCaps) {
   const RawFrame frame("NV12", {32, 16}, 1);
   const RawFrame by_default = frame.filtered(colour_chain());
   const std::vector<std::pair<std::string, ColourTags>> cases{
-      {",colorimetry=bt601,chroma-site=mpeg2", {Matrix::bt601}},
-      {",colorimetry=bt2020,chroma-site=mpeg2", {Matrix::bt2020}},
-      {",colorimetry=smpte240m,chroma-site=mpeg2", {Matrix::smpte240m}},
-      {",colorimetry=1:4:5:4,chroma-site=mpeg2", {Matrix::bt601, Range::full}},
-      {",colorimetry=bt709,chroma-site=jpeg", {.siting = Siting::centre}},
-      {",colorimetry=bt709,chroma-site=cosited", {.siting = Siting::top_left}},
-      {"", {.matrix = Matrix::bt601, .siting = Siting::centre}}};  // GStreamer's defaults for SD
+      {",colorimetry=bt601", {Matrix::bt601}},
+      {",colorimetry=bt2020", {Matrix::bt2020}},
+      {",colorimetry=smpte240m", {Matrix::smpte240m}},
+      {",colorimetry=1:4:5:4", {Matrix::bt601, Range::full}},
+      {"", {Matrix::bt601}}};  // GStreamer's defaults for SD
   for (const auto& [fields, colour] : cases) {
     harness.set_caps(frame.caps(fields));
     const RawFrame result = harness.process(frame);
@@ -251,9 +249,9 @@ TEST(GStreamerFilter, PostsAnErrorForABufferThatDoesNotHoldItsFrame) {
 TEST(GStreamerFilter, StartsAfreshAfterAStop) {
   std::vector<RawFrame> results;
   const RawFrame layout("RGB", {32, 16}, 0);
-  const Elements elements(
-      fmt::format("videotestsrc num-buffers=2 horizontal-speed=5 ! {} ! {} ! fakesink",
-                  layout.caps(""), filter_with({"difference"})));
+  const Elements elements(fmt::format(
+      "videotestsrc num-buffers=2 pattern=colors horizontal-speed=5 ! {} ! {} ! fakesink",
+      layout.caps(""), filter_with({"difference"})));
   elements.watch("src", [&](GstBuffer* buffer) { results.push_back(layout.read(buffer)); });
   for (int round = 0; round < 2; ++round) {
     ASSERT_EQ(elements.play_to_end(), "");

@@ -67,11 +67,11 @@ void skip_without_cuda_elements(std::initializer_list<const char*> names) {
                   }));
 }
 
-Elements::Elements(const std::string& description) {
+Elements::Elements(const std::string& description, bool has_pads) {
   load_gstreamer_plugin();
   GError* error = nullptr;
-  GstElement* bin = gst_parse_bin_from_description_full(description.c_str(), TRUE, nullptr,
-                                                        GST_PARSE_FLAG_FATAL_ERRORS, &error);
+  GstElement* bin = gst_parse_bin_from_description_full(
+      description.c_str(), has_pads ? TRUE : FALSE, nullptr, GST_PARSE_FLAG_FATAL_ERRORS, &error);
   throw_if_set(error);
   pipeline_.reset(GST_ELEMENT(gst_object_ref_sink(gst_pipeline_new(nullptr))));
   gst_bin_add(GST_BIN(pipeline_.get()), bin);
@@ -128,7 +128,7 @@ std::string Elements::play_to_end() const {
 }
 
 Harness::Harness(const std::string& description)
-    : Elements(description),
+    : Elements(description, true),
       harness_(gst_harness_new_with_element(pipeline(), "sink",
                                             pipeline()->numsrcpads > 0 ? "src" : nullptr)) {}
 

@@ -21,8 +21,9 @@ inline constexpr auto upload_to_cuda = "cudaupload ! video/x-raw(memory:CUDAMemo
 /// Elements in gst-launch's syntax, with a bus. The one that is tested has the name `tested`.
 class Elements : Immovable {
  public:
-  /// Throws if the description has a mistake. Its unlinked pads become the pipeline's own.
-  explicit Elements(const std::string& description);
+  /// Throws if the description has a mistake. With `has_pads`, its unlinked pads become the
+  /// pipeline's own.
+  explicit Elements(const std::string& description, bool has_pads = false);
   ~Elements();
 
   GstElement* pipeline() const { return pipeline_.get(); }
