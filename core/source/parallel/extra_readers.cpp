@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/interrupt_scope.hpp"
 #include "core/source/parallel/frame_list.hpp"
 
 namespace blitlens {
@@ -45,6 +46,7 @@ Damage ExtraReaders::damage() const {
 }
 
 void ExtraReaders::open_one(const std::stop_token& stop) {
+  const InterruptScope scope(stop);
   Opened opened;
   const std::optional<Refusal> failure = refusal_from([&] {
     auto reader =

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/base/interrupt_scope.hpp"
 
 namespace blitlens {
 namespace {
@@ -119,7 +120,10 @@ int ParallelReader::max_decoders() {
 /// A file that only decoding can index is not indexed by this.
 void ParallelReader::begin_scan() {
   if (!index_ && !std::exchange(has_begun_scan_, true)) {
-    scan_ = std::async(std::launch::async, index_by_scanning, info().input, stop_scan_.get_token());
+    scan_ = std::async(std::launch::async, [input = info().input, stop = stop_scan_.get_token()] {
+      const InterruptScope scope(stop);
+      return index_by_scanning(input, stop);
+    });
   }
 }
 
