@@ -2,10 +2,15 @@
 //
 // Plays the start of a file in the viewer's real window, with default settings, and prints how many
 // frames were dropped. A player that cannot catch up falls behind instead of dropping frames, so
-// that is printed too. The last picture is compared with the CPU's. Each drop is noted on stderr.
+// that is printed too. The last picture is compared with the CPU's. The times of the first
+// drops go to stderr.
+#include <algorithm>
+#include <functional>
 #include <span>
+#include <utility>
 
 #include <QApplication>
+#include <QEventLoop>
 #include <QFile>
 #include <QTemporaryDir>
 #include <QTimer>
@@ -21,6 +26,8 @@ namespace blitlens::benchmark {
 namespace {
 
 using namespace std::chrono_literals;
+
+constexpr int most_drops_noted = 30;
 
 /// Runs the event loop as the viewer does. QTest::qWait would sleep between events.
 void run_events_until(std::string_view what, Duration limit, const std::function<bool()>& is_done) {
@@ -57,7 +64,8 @@ void watch_playback(ui::MainWindow& window, Duration length) {
     const Duration before = std::exchange(latest, position());
     played += std::max(latest - before, Duration{});  // a short file loops
     elapsed = Clock::now() - began;
-    if (const std::int64_t now = player.status().dropped; now != std::exchange(dropped, now)) {
+    const std::int64_t earlier = std::exchange(dropped, player.status().dropped);
+    if (dropped > earlier && earlier < most_drops_noted) {
       fmt::print(stderr, "{} dropped after {:.2f} s{}\n", dropped, in_seconds(elapsed),
                  window.capability_probe().is_complete() ? "" : ", during the capability probe");
     }
