@@ -74,7 +74,7 @@ inline std::string string_in(const GValue* value) {
 /// the element, so hold no lock.
 inline void post(void* element, GstMessageType type, GQuark domain, int code, const char* text) {
   gst_element_message_full(static_cast<GstElement*>(element), type, domain, code,
-                           g_utf8_make_valid(text, -1), nullptr, "blitlens", "", 0);
+                           g_utf8_make_valid(text, -1), nullptr, __FILE_NAME__, "post", __LINE__);
 }
 
 /// Runs `work`. If it throws, this posts the cause as an error and returns FALSE, since an
