@@ -186,7 +186,7 @@ class Playback : Immovable {
   Clock::time_point advance_real_time();
   /// Tells the latency meter about the frame that was just taken.
   void note_arrival(const Frame& frame) const;
-  /// At the end of a file that is still being written, goes on with it as a live source. Returns
+  /// Near the end of a file that is still being written, goes on with it as a live source. Returns
   /// true if playback has to wait for that.
   bool follow_if_growing();
   bool is_following() const { return file_.live.kind == InputKind::growing_file; }

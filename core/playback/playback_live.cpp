@@ -178,10 +178,12 @@ bool Playback::follow_if_growing() {
   if (opening_) {
     return opening_->is_resumed && opening_->live.source != nullptr;
   }
+  // The file's last frames may be incomplete, or lack the B-frames between them.
+  constexpr FrameNumber unreliable_frames = 16;
   const std::optional<Frame>& current = current_.get();
-  const bool is_at_end = file_.live.source == nullptr && current &&
-                         current->presentation.number > 0 &&
-                         current->presentation.number + 1 == file_.source->count();
+  const FrameNumber count = file_.source->count().value_or(0);
+  const bool is_at_end = file_.live.source == nullptr && current && count > 1 &&
+                         current->presentation.number + 1 + unreliable_frames >= count;
   if (!is_at_end || !file_.may_be_followed || status_.loop || pacer_.pace().is_backward ||
       !is_growing(status_.source.info->input)) {
     return false;

@@ -19,6 +19,7 @@
 #include "tests/support/counting_pipe.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/playback_test.hpp"
+#include "tests/support/servers.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -179,25 +180,14 @@ TEST_F(LivePlayback, TheLastPictureOfASenderStays) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
-TEST_F(LivePlayback, ASenderIsRecordedAndRacedWithoutBeingOpenedAgain) {
+TEST_F(LivePlayback, ASenderIsRecordedAndCapturedWithoutBeingOpenedAgain) {
   open_sender();
   BlockingSource recording(playback.status().source.tap->open({}), {});
   for (const int value : {20, 30, 40}) {
     sender->send(static_cast<std::uint8_t>(value));
   }
   settled();
-  const RaceSetup setup{.file = Input("sender"),
-                        .strategies = {find_strategy("cpu-upload")},
-                        .filters = {Filter::parse("difference")},
-                        .frames = 3,
-                        .captured = playback.capture()};
-  const RaceReport report =
-      std::async(std::launch::async, [&] { return run_race(context_factory(), setup); })
-          .get()
-          .value_or(RaceReport{});
-  EXPECT_EQ(report.captured_frames, 4);
-  EXPECT_EQ(report.ranking.size(), 1U);
-  EXPECT_THAT(to_text(report), HasSubstr("from 4 captured frames"));
+  EXPECT_EQ(playback.capture()->frames.size(), 4U);
 
   playback.open({counting_clip(), 0, true});
   settled();
@@ -382,10 +372,76 @@ TEST_F(LivePlayback, AGrowingFileIsFollowed) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
+TEST_F(LivePlayback, ACameraIsAwaitedAndFollowedThroughAStallAndARestart) {
+  RtspServer server;
+  server.kill();
+  playback.open(
+      {.input = Input("camera"),
+       .producer = std::make_shared<StreamProducer>(
+           Input(server.url()),
+           StreamOptions{.is_for_viewing = true, .stall_timeout = 200ms, .retry_delay = 10ms})});
+  const auto opening = [this] { return playback.status().opening_live.value_or(LiveStatus{}); };
+  run_until([&] { return opening().connection == Connection::reconnecting; });
+  EXPECT_THAT(opening().problem, HasSubstr("refused"));
+  const auto expect_more_frames = [this] {
+    const Duration before = metadata.presentation.time;
+    run_until([&, enough = shown.size() + 3] { return shown.size() >= enough; });
+    EXPECT_GT(metadata.presentation.time, before);
+  };
+  server.restart();
+  expect_more_frames();
+  EXPECT_TRUE(live().is_real_time);
+  BlockingSource recording(playback.status().source.tap->open({}), {});
+
+  server.stall();
+  run_until_state(Connection::stalled);
+  server.resume();
+  expect_more_frames();
+
+  server.kill();
+  run_until_state(Connection::reconnecting);
+  server.restart();
+  expect_more_frames();
+  EXPECT_EQ(live().reconnections, 1);
+  EXPECT_THAT(notices, IsEmpty());
+
+  recording.finish();
+  Duration recorded = -1s;
+  while (const std::optional<Frame> frame = recording.take({})) {
+    EXPECT_GT(frame->presentation.time, recorded);
+    recorded = frame->presentation.time;
+  }
+  EXPECT_GE(recorded, metadata.presentation.time);
+}
+
+TEST_F(LivePlayback, AnHttpServersFileIsAFileAndItsStreamIsLive) {
+  const HttpServer server;
+  counting_stream();
+  playback.open({Input(server.url("files/counting.ts")), 60, true});
+  EXPECT_EQ(settled(), 60);
+  EXPECT_FALSE(playback.status().source.live);
+
+  playback.open({Input(server.url("files/absent.ts"))});
+  EXPECT_EQ(settled(), 60);
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("absent.ts: ")));
+
+  playback.open({Input(server.url("stream/counting.ts")), 60, true});
+  EXPECT_EQ(settled(), 0);
+  EXPECT_TRUE(playback.status().source.live);
+
+  server.stall();
+  playback.open({Input(server.url("files/counting.ts"))});
+  playback.advance();
+  EXPECT_TRUE(playback.status().is_opening) << "the server's silence must not hold up the player";
+}
+
 TEST(LiveRace, CapturesFramesFromAPipe) {
   CountingPipe pipe("raced.fifo");
   pipe.write_frames(20);
-  const RaceSetup setup{.file = pipe.path(), .strategies = {find_strategy("cpu-pbo")}, .frames = 3};
+  const RaceSetup setup{.file = pipe.path(),
+                        .strategies = {find_strategy("cpu-pbo")},
+                        .filters = {Filter::parse("difference")},
+                        .frames = 1};
   const RaceReport report =
       std::async(std::launch::async, [&] { return run_race(context_factory(), setup); })
           .get()
@@ -394,6 +450,7 @@ TEST(LiveRace, CapturesFramesFromAPipe) {
   EXPECT_GT(report.ranking[0].playback_fps, 0);
   EXPECT_EQ(report.format.size, (Size{16, 16}));
   EXPECT_THAT(to_json(report), HasSubstr(R"("captured_frames": 6)"));
+  EXPECT_THAT(to_text(report), HasSubstr("from 6 captured frames"));
 }
 
 }  // namespace

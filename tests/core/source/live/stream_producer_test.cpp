@@ -75,17 +75,17 @@ TEST(StreamProducer, AnotherDecoderTakesOverAtAnyFrame) {
 
 TEST(StreamProducer, ASilentPipeTimesOutAfterItsFrames) {
   CountingPipe pipe("silent.fifo");
-  pipe.write_frames(3);
+  pipe.write_frames(10);
   std::atomic<int> packets = 0;
   const auto producer = std::make_shared<StreamProducer>(
       pipe.path(), StreamOptions{.on_packet = [&](const LivePacket& /*packet*/) { ++packets; },
                                  .stall_timeout = 50ms});
   const auto deadline = Clock::now() + 1min;
-  while (packets < 3 && Clock::now() < deadline) {
+  while (packets < 10 && Clock::now() < deadline) {
     std::this_thread::sleep_for(1ms);
   }
   BlockingSource source(producer, {});
-  for (const int number : {0, 1, 2}) {
+  for (const int number : counted_from(0, 10)) {
     EXPECT_EQ(counted_number(source.take()), number);
   }
   EXPECT_THAT([&] { source.take(); }, testing::ThrowsMessage<SourceStalled>(testing::EndsWith(
