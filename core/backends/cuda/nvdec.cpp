@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include <dlfcn.h>
 
@@ -50,11 +51,15 @@ class Nvdec final : public NvdecDevice {
   }
 
   int engines() const override {
-    bind();
-    const auto ask =
-        reinterpret_cast<int (*)(DecodeCaps*)>(dlsym(nvcuvid(), "cuvidGetDecoderCaps"));
-    DecodeCaps caps;
-    return ask != nullptr && ask(&caps) == 0 ? std::max<int>(caps.engines, 1) : 1;
+    // Ask only once, because the call can wait behind decoders that are being created.
+    std::call_once(engines_asked_, [this] {
+      bind();
+      const auto ask =
+          reinterpret_cast<int (*)(DecodeCaps*)>(dlsym(nvcuvid(), "cuvidGetDecoderCaps"));
+      DecodeCaps caps;
+      engines_ = ask != nullptr && ask(&caps) == 0 ? std::max<int>(caps.engines, 1) : 1;
+    });
+    return engines_;
   }
 
   std::shared_ptr<const NvdecDevice> sibling() const override {
@@ -87,6 +92,8 @@ class Nvdec final : public NvdecDevice {
 
   int ordinal_;
   FfmpegDevice shared_;
+  mutable std::once_flag engines_asked_;
+  mutable int engines_ = 1;
 };
 
 }  // namespace
