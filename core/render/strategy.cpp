@@ -24,9 +24,9 @@ using enum TransferKind;
 
 constexpr auto table = std::to_array<Strategy>({
     {"cpu-upload", &cpu_backend, through_host, 90,
-     "OpenCV filters, then glTexSubImage2D from ordinary memory", cpu::open_upload_path},
+     "CPU filters, then glTexSubImage2D from ordinary memory", cpu::open_upload_path},
     {"cpu-pbo", &cpu_backend, through_host, 80,
-     "OpenCV filters write a ring of persistently mapped PBOs", cpu::open_pbo_path},
+     "CPU filters write a ring of persistently mapped PBOs", cpu::open_pbo_path},
     {"opencv-umat", &opencv_backend, through_host, 76,
      "Stock cv:: calls on a UMat, a download, then an upload: the baseline",
      opencv::open_umat_path},

@@ -105,7 +105,7 @@ Frame download(Backends& backends, const Frame& source, Recorder& recorder) {
   const std::size_t bytes = source.format().bytes();
   const auto target = HostPicture::packed(
       source.format(), backends.get<DownloadBuffer>().memory.reserve(bytes).start());
-  const char* name = source.is_from_caller ? "download source" : "from NVDEC";
+  const char* name = source.coding.pixel_format.empty() ? "download source" : "from NVDEC";
   stream.time(Stage::copy(name, Memory::cuda, Memory::pinned, bytes), recorder, [&] {
     stream.copy(std::get<CudaPicture>(source.picture), target);
     stream.synchronize();
