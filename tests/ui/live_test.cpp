@@ -84,7 +84,8 @@ class LiveTest : public QObject {
   static QString all_text(WindowDriver& viewer) {
     emit viewer.part<ui::RecentFiles>().aboutToShow();
     QStringList texts{ui::to_qt(read_file(ui::path_from_qt(QSettings().fileName())))};
-    for (const QObject* part : viewer.window().findChildren<QObject*>() << &viewer.window()) {
+    texts.append(viewer.window().windowTitle());
+    for (const QObject* part : viewer.window().findChildren<QObject*>()) {
       for (const char* property : {"text", "toolTip", "windowTitle"}) {
         texts.append(part->property(property).toString());
       }
@@ -132,10 +133,13 @@ class LiveTest : public QObject {
     part_of<QLineEdit>(dialog, "name").setText(ui::path_to_qt(recording));
     part_of<QPushButton>(dialog, "start").click();
     WindowDriver::wait_until("the recording to begin", [&] {
-      return part_of<QLabel>(dialog, "message").text().contains("frame") &&
-             !part_of<QLabel>(dialog, "message").text().startsWith("Waiting");
+      if (viewer.shown().presentation.number == pipe.frames() - 1) {
+        pipe.write_frames(1);
+      }
+      return part_of<QLabel>(dialog, "message").text().contains("recorded");
     });
     pipe.write_frames(20);
+    const int sent = pipe.frames();
     pipe.close();
     WindowDriver::wait_until("the recording to end", [&] { return !dialog.is_running(); });
     QCOMPARE(part_of<QLabel>(dialog, "saved").text(), "Saved from-the-pipe.mkv");
@@ -146,10 +150,11 @@ class LiveTest : public QObject {
     }
     QVERIFY(recorded.size() > 20);
     for (std::size_t i = 0; i < recorded.size(); ++i) {
-      QCOMPARE(recorded[i], static_cast<int>(30 - recorded.size() + i));
+      QCOMPARE(recorded[i], static_cast<int>(sent - recorded.size() + i) % 100);
     }
 
-    viewer.wait_for_frame(29);
+    WindowDriver::wait_until("the last frame",
+                             [&] { return viewer.shown().presentation.number == sent - 1; });
     wait_for_badge(viewer, "ENDED");
     wait_for_label(viewer, "");
     QCOMPARE(viewer.messages(), QStringList());
@@ -261,10 +266,10 @@ class LiveTest : public QObject {
     viewer.open({path});
     const auto& slider = viewer.part<QSlider>("timeline");
     QVERIFY(slider.maximum() < 40);
-    WindowDriver::wait_until("the file to be followed", [&] {
+    WindowDriver::wait_until("the wait for more of the file", [&] {
       // Only a file that has changed lately is followed, however slow this machine is.
       std::filesystem::last_write_time(path, std::filesystem::file_time_type::clock::now());
-      return viewer.part<QToolButton>("live").isVisible();
+      return viewer.status().is_opening || viewer.status().source.live;
     });
     file << stream.substr(2 * part) << std::flush;
     WindowDriver::wait_until("the timeline to grow", [&] { return slider.maximum() > 90; });

@@ -53,6 +53,7 @@ ExportDialog::ExportDialog(ExportSource source, QWidget* parent)
   bold.setBold(true);
   saved_->setFont(bold);
   start_->setDefault(true);
+  progress_->setMinimumWidth(fontMetrics().horizontalAdvance('0') * 40);
 
   auto* texts = new QVBoxLayout(new QWidget);
   texts->setContentsMargins({});
@@ -201,6 +202,9 @@ void ExportDialog::ask_to_replace(const QString& message) {
 
 void ExportDialog::update_controls() {
   form_->setEnabled(!is_running());
+  if (form_->is_recording()) {
+    form_->setVisible(!is_running());  // it would cover the live picture
+  }
   start_->setEnabled(!is_running());
   const char* stop = form_->is_recording() ? "&Stop" : "&Cancel";
   close_->setText(is_running() ? stop : "&Close");
@@ -218,7 +222,9 @@ void ExportDialog::fit_outcome() {
   const int lines_of_other_parts = 10;  // the title bar, the progress bar, the buttons and margins
   const int room = screen()->availableGeometry().height() - form_->sizeHint().height() -
                    (lines_of_other_parts * line);
-  const int needed = outcome_->widget()->layout()->totalHeightForWidth(form_->sizeHint().width());
+  const int wide =
+      form_->is_recording() && is_running() ? progress_->minimumWidth() : form_->sizeHint().width();
+  const int needed = outcome_->widget()->layout()->totalHeightForWidth(wide);
   outcome_->setFixedHeight(std::clamp(needed, line, std::max(room, 2 * line)));
 
   // The dialog grows downwards, which must not push its buttons off the screen.

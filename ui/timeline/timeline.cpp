@@ -249,6 +249,8 @@ void Timeline::update_from(const PlaybackStatus& status) {
       live.has_value() != is_live_ || is_real_time != is_real_time_) {
     is_live_ = live.has_value();
     is_real_time_ = is_real_time;
+    // Pausing must not move the slider under the pointer.
+    length_->setMinimumWidth(is_real_time ? fontMetrics().horizontalAdvance(" 00.0 s ago") : 0);
     fit_parts();
   }
   shown_ = status.frame->presentation;
@@ -305,7 +307,7 @@ void Timeline::show_live_extent(const PlaybackStatus& status, const LiveStatus& 
   fit_to(*time_, clock_text(shown_.time));
   const Duration behind = live.newest_time - shown_.time;
   const bool is_behind = !status.is_playing && live.is_real_time && behind > Duration{};
-  length_->setText(is_behind ? to_qt(fmt::format("{:.1f} s ago", in_seconds(behind))) : "");
+  length_->setText(is_behind ? to_qt(fmt::format(" {:.1f} s ago", in_seconds(behind))) : "");
 }
 
 /// Empty unless the video is a sequence that has this frame.

@@ -226,6 +226,7 @@ void MainWindow::update_from(const PlaybackStatus& status) {
   for (QAction* action : {actions_.save_frame, actions_.copy_frame, actions_.export_video}) {
     action->setEnabled(status.frame.has_value());
   }
+  actions_.export_video->setText(status.source.live ? "R&ecord…" : "&Export…");
   actions_.race->setEnabled(status.frame && !status.has_stuck_kernel);
   if (!status.is_opening) {  // the probe would delay the first frame, so it waits
     capability_probe_.start(status.devices);
