@@ -64,6 +64,9 @@ struct Opening {
   std::unique_ptr<KindLookup> lookup;
   LiveParts live;
 
+  /// Whether this takes over from the open file, which is growing, as a live source.
+  bool follows_a_file() const { return is_resumed && live.source != nullptr; }
+
   /// The frame to start at, once it has been decoded. Does not block.
   std::optional<Frame> take_first_frame();
 };

@@ -77,7 +77,7 @@ void Playback::seek(FrameNumber number) {
   const auto& index = status_.source.index;
   const FrameNumber last = index ? std::max<FrameNumber>(index->count() - 1, 0) : beyond_any_end;
   FrameNumber target = std::clamp<FrameNumber>(number, 0, last);
-  if (opening_ && opening_->is_resumed && opening_->live.source != nullptr) {
+  if (opening_ && opening_->follows_a_file()) {
     opening_.reset();  // the file was about to be followed from its end
   }
   if (opening_ && opening_->is_resumed) {

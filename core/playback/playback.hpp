@@ -163,8 +163,11 @@ class Playback : Immovable {
   /// Closes the file immediately to release its frames, calls `while_closed`, and reopens the file.
   /// A live source lets go of its frames and its decoder, and stays connected.
   void close_and_reopen(const std::function<void()>& while_closed);
+  /// The first frame of what is being opened, once it is there. Gives the opening up if it fails.
+  std::optional<Frame> poll_opening();
   /// Switches to the file being opened once it has delivered a frame. Returns true if it switched.
   bool adopt_opened_file();
+  void begin_request(const OpenRequest& request, const Presentation& start);
   void report_failure(const Opening& failed, const std::string& why) const;
   /// Why the frame exceeds GL's texture size limit, if it does. No strategy could show it.
   static std::optional<std::string> why_too_large(const Frame& frame, const Input& input);

@@ -127,7 +127,7 @@ void Playback::reopen() {
 }
 
 void Playback::close_and_reopen(const std::function<void()>& while_closed) {
-  if (opening_ && opening_->is_resumed && opening_->live.source != nullptr) {
+  if (opening_ && opening_->follows_a_file()) {
     opening_.reset();  // the file is reopened, and followed after that
   }
   const std::optional<Opening> again = opening_to_resume();
@@ -148,23 +148,25 @@ void Playback::close_and_reopen(const std::function<void()>& while_closed) {
   }
 }
 
-bool Playback::adopt_opened_file() {
+std::optional<Frame> Playback::poll_opening() {
   if (!opening_) {
-    return false;
+    return std::nullopt;
   }
+  Opening& opening = *opening_;
   std::optional<Frame> first;
   std::optional<std::string> failure;
   try {
-    if (finish_lookup(*opening_)) {
-      first = opening_->take_first_frame();
-      failure = first ? std::nullopt : opening_->source->take_failure();
+    if (finish_lookup(opening)) {
+      first = opening.take_first_frame();
+      failure = first ? std::nullopt : opening.source->take_failure();
     }
   } catch (const Error& error) {
     failure = error.what();
   }
-  const bool is_to_follow = opening_->is_resumed && opening_->live.source != nullptr;
-  if (!first && (failure || (is_to_follow && opening_->source->count()))) {
-    const Opening failed = std::move(*opening_);
+  const bool is_to_follow = opening.follows_a_file();
+  const bool has_nothing_more = is_to_follow && opening.source->count() && !opening.source->peek();
+  if (!first && (failure || has_nothing_more)) {
+    const Opening failed = std::move(opening);
     opening_.reset();
     const bool was_to_stop_following = failed.is_resumed && is_following();
     status_.is_playing = status_.is_playing && file_.source && !was_to_stop_following;
@@ -173,11 +175,17 @@ bool Playback::adopt_opened_file() {
     }
     file_.may_be_followed = file_.may_be_followed && !is_to_follow;
   }
-  if (!first) {
+  return first;
+}
+
+bool Playback::adopt_opened_file() {
+  std::optional<Frame> first = poll_opening();
+  if (!first || !opening_) {
     return false;
   }
   Opening opened = std::move(*opening_);
   opening_.reset();
+  const bool is_to_follow = opened.follows_a_file();
   if (const std::optional<std::string> why = why_too_large(*first, opened.request.input)) {
     report_failure(opened, *why);
     return false;
@@ -211,22 +219,7 @@ bool Playback::adopt_opened_file() {
                     file_.live.sound);
   }
   if (!opened.is_resumed) {
-    status_.request_id = opened.request.id;
-    if (!opened.request.keeps_loop) {
-      set_loop(std::nullopt);
-      set_backward(false);
-      if (const Presentation& start = first->presentation;
-          asks_for_later(opened.request, start) &&
-          start.number + 1 >= file_.source->count().value_or(0)) {
-        hooks_.notify(
-            fmt::format("{}: the position to start at is beyond the end, so it starts at the last "
-                        "frame, {} at {}",
-                        opened.request.input.path.string(), start.number, time_text(start.time)));
-      }
-    }
-    if (const MediaInfo& info = *status_.source.info; !info.warning.empty()) {
-      hooks_.notify(fmt::format("{}: {}", info.input.path.string(), info.warning));
-    }
+    begin_request(opened.request, first->presentation);
   }
   pipeline_->start_generation("file");
   current_.set(std::move(*first));
@@ -235,6 +228,24 @@ bool Playback::adopt_opened_file() {
     seek(*moved_to);
   }
   return true;
+}
+
+/// Applies a request that has opened at frame `start`, and warns of what is odd about it.
+void Playback::begin_request(const OpenRequest& request, const Presentation& start) {
+  status_.request_id = request.id;
+  if (!request.keeps_loop) {
+    set_loop(std::nullopt);
+    set_backward(false);
+    if (asks_for_later(request, start) && start.number + 1 >= file_.source->count().value_or(0)) {
+      hooks_.notify(
+          fmt::format("{}: the position to start at is beyond the end, so it starts at the last "
+                      "frame, {} at {}",
+                      request.input.path.string(), start.number, time_text(start.time)));
+    }
+  }
+  if (const MediaInfo& info = *status_.source.info; !info.warning.empty()) {
+    hooks_.notify(fmt::format("{}: {}", info.input.path.string(), info.warning));
+  }
 }
 
 void Playback::report_failure(const Opening& failed, const std::string& why) const {

@@ -176,7 +176,7 @@ void Playback::note_arrival(const Frame& frame) const {
 
 bool Playback::follow_if_growing() {
   if (opening_) {
-    return opening_->is_resumed && opening_->live.source != nullptr;
+    return opening_->follows_a_file();
   }
   // The file's last frames may be incomplete, or lack the B-frames between them.
   constexpr FrameNumber unreliable_frames = 16;

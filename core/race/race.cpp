@@ -282,10 +282,10 @@ class Race : Immovable {
     configure(race_run, setup_->filters);
     const int frames =
         std::min(divide_up(setup_->frames, frames_per_paced_frame), most_paced_frames);
-    paced_.emplace(frames);  // a window of this size forgets the warm-up
+    const Statistics& paced = paced_.emplace(frames);  // a window of this size forgets the warm-up
     Recorder draws([](const FrameTimings& /*timings*/) {});
     play_paced(pipeline_, playback_run(warm_up, frames), draws, [this] { stop_if_asked(); });
-    race_run.paced_frame_time = paced_->summary().frame_time;
+    race_run.paced_frame_time = paced.summary().frame_time;
     paced_.reset();
   }
 

@@ -13,8 +13,10 @@ constexpr int most_packets_before_key = 600;
 
 Duration playing_time_of(const LivePacket& packet) {
   using namespace std::chrono_literals;
-  const Duration given = packet.mark.duration;
-  return !packet.is_video() ? Duration{} : given > 0s ? std::min<Duration>(given, 1s) : 40ms;
+  if (!packet.is_video()) {
+    return {};
+  }
+  return packet.mark.duration > 0s ? std::min<Duration>(packet.mark.duration, 1s) : 40ms;
 }
 
 }  // namespace

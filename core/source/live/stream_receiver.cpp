@@ -102,30 +102,8 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
                                               const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   PacketQueue& packets = reader.packets;
-  const auto has_news = [&] {
-    const LiveStatus now = status_for(reader);
-    return !packets.is_empty() || now.connection != known.connection ||
-           now.problem != known.problem;
-  };
   Delivery delivery;
-  while (!delivery.packet && !stop.stop_requested()) {
-    if (packets.is_empty()) {
-      reader.waiting_since = reader.waiting_since.value_or(Clock::now());
-      const Duration patience = reader.is_stalled ? endless_wait : reader.patience();
-      const bool is_news =
-          changed_.wait_until(lock, stop, *reader.waiting_since + patience, has_news);
-      if (!is_news && !stop.stop_requested()) {
-        reader.is_stalled = true;
-        if (!reader.options.is_for_viewing) {
-          lock.unlock();
-          close(reader);
-          lock.lock();
-        }
-      }
-      if (packets.is_empty() || stop.stop_requested()) {
-        break;
-      }
-    }
+  while (!delivery.packet && wait_for_packet(lock, reader, known, stop)) {
     if (reader.options.is_for_viewing && is_real_time() &&
         packets.oldest_arrival() < Clock::now() - longest_lag) {
       packets.skip_to_latest_key();
@@ -152,6 +130,30 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
   }
   delivery.ends_early = ends_early_;
   return delivery;
+}
+
+/// Returns whether the reader has a packet to take. Notices a stall, which closes a recording.
+bool StreamReceiver::wait_for_packet(std::unique_lock<std::mutex>& lock, Reader& reader,
+                                     const LiveStatus& known, const std::stop_token& stop) {
+  if (reader.packets.is_empty()) {
+    const Clock::time_point since = reader.waiting_since.value_or(Clock::now());
+    reader.waiting_since = since;
+    const Duration patience = reader.is_stalled ? endless_wait : reader.patience();
+    const bool has_news = changed_.wait_until(lock, stop, since + patience, [&] {
+      const LiveStatus now = status_for(reader);
+      return !reader.packets.is_empty() || now.connection != known.connection ||
+             now.problem != known.problem;
+    });
+    if (!has_news && !stop.stop_requested()) {
+      reader.is_stalled = true;
+      if (!reader.options.is_for_viewing) {
+        lock.unlock();
+        close(reader);
+        lock.lock();
+      }
+    }
+  }
+  return !reader.packets.is_empty() && !stop.stop_requested();
 }
 
 void StreamReceiver::release_up_to(Reader& reader, Duration time) {
@@ -295,9 +297,8 @@ bool StreamReceiver::must_wait_for(const Reader& reader) const {
 }
 
 bool StreamReceiver::is_full(const Reader& reader) const {
-  const Duration longest = reader.options.is_for_viewing ? most_queued_for_viewing
-                           : must_wait_for(reader)       ? most_queued_for_recording
-                                                         : endless_wait;
+  const Duration for_recording = must_wait_for(reader) ? most_queued_for_recording : endless_wait;
+  const Duration longest = reader.options.is_for_viewing ? most_queued_for_viewing : for_recording;
   return reader.packets.bytes() >= most_queued_bytes || reader.packets.duration() >= longest;
 }
 

@@ -55,6 +55,8 @@ class StreamReceiver : Immovable {
   void set_connection(Connection connection, std::string problem);
 
   // These are called with mutex_ held.
+  bool wait_for_packet(std::unique_lock<std::mutex>& lock, Reader& reader, const LiveStatus& known,
+                       const std::stop_token& stop);
   bool is_real_time() const;
   bool must_wait_for(const Reader& reader) const;
   bool is_full(const Reader& reader) const;

@@ -56,7 +56,7 @@ class ManualProducer final : public FrameProducer {
       status_.live.connection = is_finished_ ? Connection::ended : Connection::receiving;
       return std::nullopt;
     }
-    const ProducedFrame frame = frames_.front();
+    ProducedFrame frame = frames_.front();
     frames_.pop_front();
     return frame;
   }
