@@ -72,7 +72,7 @@ AVIOContext* HlsConnections::open(const std::string& url, const AVDictionary* wa
 }
 
 void HlsConnections::close(AVIOContext* io) {
-  if (io != nullptr && io->error < 0 && io->error != AVERROR_EOF && !failure_) {
+  if (streams_.contains(io) && streams_.at(io)->has_failed() && !failure_) {
     failure_ = std::make_exception_ptr(
         Error("a segment cannot be read: {}", ffmpeg::describe_status(io->error)));
   }

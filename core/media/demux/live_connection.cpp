@@ -146,6 +146,7 @@ void LiveConnection::open_bytes(std::unique_ptr<ByteStream> stream, const Input&
 
 const AVInputFormat& LiveConnection::recognise_format() {
   const AVInputFormat* format = nullptr;
+  demuxer_->bytes->pause_between_recordings(true);
   const int score = av_probe_input_buffer2(demuxer_->bytes->io(), &format, "", nullptr, 0, 0);
   check();
   if (demuxer_->bytes->bytes_received() == 0) {
@@ -153,6 +154,9 @@ const AVInputFormat& LiveConnection::recognise_format() {
   }
   if (score < 0) {
     reject_unrecognised();
+  }
+  if (!ffmpeg::is_transport_stream(*format)) {
+    demuxer_->bytes->pause_between_recordings(false);
   }
   is_recognised_ = score > AVPROBE_SCORE_RETRY;
   return *format;
@@ -181,7 +185,11 @@ void LiveConnection::require_streamable() const {
 void LiveConnection::find_streams() {
   AVFormatContext& own = context();
   own.max_analyze_duration = is_real_time(kind_) ? AV_TIME_BASE / 2 : AV_TIME_BASE;
-  own.fps_probe_size = 3;
+  const bool states_its_rate =
+      std::ranges::any_of(std::span(own.streams, own.nb_streams), [](const AVStream* stream) {
+        return stream->codecpar->codec_id == AV_CODEC_ID_RAWVIDEO || stream->r_frame_rate.num > 0;
+      });
+  own.fps_probe_size = states_its_rate ? 0 : 3;
   own.max_ts_probe = 3;
   std::vector<AVDictionary*> options(own.nb_streams);
   for (unsigned i = 0; i < own.nb_streams; ++i) {
@@ -243,6 +251,9 @@ bool LiveConnection::read(AVPacket& packet) {
       break;
     }
     check();
+    if (status == AVERROR_EOF && is_bytes && demuxer_->bytes->resume()) {
+      continue;
+    }
     const bool has_ended = is_bytes && demuxer_->bytes->has_ended();
     if (status == AVERROR(EAGAIN) && kind_ == InputKind::camera) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));

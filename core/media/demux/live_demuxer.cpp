@@ -78,9 +78,14 @@ class LiveDemuxer::Reader : Immovable {
   /// A broadcast can add streams, change their codecs, and move its video to another stream.
   void follow_changes(int index) {
     const AVFormatContext& now = connection.context();
-    const AVCodecParameters& coded = *now.streams[index]->codecpar;
-    if (now.nb_streams != part_->streams().size() ||
-        !has_same_coding(coded, *part_->streams()[index]->codecpar)) {
+    AVCodecParameters& coded = *now.streams[index]->codecpar;
+    const bool is_recoded = index < std::ssize(part_->streams()) &&
+                            !has_same_coding(coded, *part_->streams()[index]->codecpar);
+    if (is_recoded) {  // FFmpeg leaves the earlier codec's headers in place
+      av_freep(static_cast<void*>(&coded.extradata));
+      coded.extradata_size = 0;
+    }
+    if (is_recoded || now.nb_streams != part_->streams().size()) {
       part_ = connection.describe();
     }
     const auto is_listed = [&](int stream) {

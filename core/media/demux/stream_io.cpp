@@ -65,6 +65,37 @@ bool StreamIo::can_reach(std::int64_t offset) const {
          (offset >= 0 && offset < received_ && std::ssize(*head_) == received_);
 }
 
+void StreamIo::pause_between_recordings(bool pauses) {
+  tables_ = pauses ? std::optional(ProgramTables()) : std::nullopt;
+  scanned_.clear();
+  pause_at_.reset();
+  io_->eof_reached = 0;
+}
+
+bool StreamIo::resume() {
+  if (pause_at_ != received_) {
+    return false;
+  }
+  pause_between_recordings(true);
+  return true;
+}
+
+/// How many of the next bytes come before a pause.
+std::size_t StreamIo::length_in_recording(std::span<const std::uint8_t> bytes) {
+  constexpr std::int64_t packet_bytes = ProgramTables::packet_bytes;
+  if (tables_ && !pause_at_) {
+    scanned_.erase(scanned_.begin(),
+                   scanned_.end() - std::min(std::ssize(scanned_), packet_bytes - 1));
+    const std::int64_t offset = received_ - std::ssize(scanned_);
+    scanned_.insert(scanned_.end(), bytes.begin(), bytes.end());
+    pause_at_ = tables_->find_next_recording(scanned_, offset);
+    while (pause_at_ && *pause_at_ < received_) {
+      *pause_at_ += packet_bytes;
+    }
+  }
+  return pause_at_ ? std::min(std::ssize(bytes), *pause_at_ - received_) : std::ssize(bytes);
+}
+
 void StreamIo::check() const {
   if (failure_) {
     std::rethrow_exception(failure_);
@@ -80,8 +111,17 @@ int StreamIo::read(std::span<std::uint8_t> into) {
 
 std::size_t StreamIo::receive(std::span<std::uint8_t> into) {
   constexpr std::int64_t longest_head = 32 << 20;
-  const std::span bytes = into.first(has_ended_ ? 0 : stream_->read(into));
-  has_ended_ = bytes.empty();
+  if (has_ended_ || pause_at_ == received_) {
+    return 0;
+  }
+  std::size_t count = std::min(into.size(), held_back_.size());
+  std::copy_n(held_back_.begin(), count, into.begin());
+  held_back_.erase(held_back_.begin(), held_back_.begin() + static_cast<std::ptrdiff_t>(count));
+  count = count > 0 ? count : stream_->read(into);
+  has_ended_ = count == 0;
+  const std::span bytes = into.first(length_in_recording(into.first(count)));
+  const std::span rest = into.first(count).subspan(bytes.size());
+  held_back_.insert(held_back_.begin(), rest.begin(), rest.end());
   received_ += std::ssize(bytes);
   if (keeps_head_ && received_ > longest_head) {
     keeps_head_ = false;

@@ -181,21 +181,17 @@ std::unique_ptr<NetworkStream> HttpResource::connect(std::stop_token stop,
   return std::make_unique<NetworkStream>(url_, std::move(stop), timeouts);
 }
 
+/// Every connection begins with the file's head, which shows whether it is still the same file.
 std::unique_ptr<NetworkStream> HttpResource::connect_at(std::int64_t offset) {
-  std::unique_ptr<NetworkStream> stream =
-      offset == 0
-          ? connect({}, timeouts_)
-          : std::make_unique<NetworkStream>(url_, std::stop_token(), timeouts_,
-                                            ffmpeg::Options{{"offset", std::to_string(offset)}});
+  std::unique_ptr<NetworkStream> stream = connect({}, timeouts_);
   // A recording may grow, and have its header filled in at the end.
-  const auto begins_as_before = [&](NetworkStream& from_start) {
-    return from_start.peek(head_.size())
-        .ends_with(std::string_view(head_).substr(head_.size() / 2));
-  };
   const std::int64_t size = stream->seekable_size().value_or(0);
-  if (size < size_ || (offset == 0 && !begins_as_before(*stream)) ||
-      (offset > 0 && size > size_ && !begins_as_before(*connect({}, timeouts_)))) {
+  const std::string_view kept = std::string_view(head_).substr(size > size_ ? head_.size() / 2 : 0);
+  if (size < size_ || !stream->peek(head_.size()).ends_with(kept)) {
     throw Error("has changed since it was opened; open it again");
+  }
+  if (offset > 0) {
+    stream->seek(offset);
   }
   return stream;
 }

@@ -121,10 +121,25 @@ std::size_t NetworkStream::receive(std::span<std::uint8_t> into) {
     return count;
   }
   limit.check("has sent nothing");
-  if (count != AVERROR_EOF) {
+  if (has_failed()) {
     throw Error("the connection is lost: {}", describe_failure(count, ffmpeg::take_logged_error()));
   }
   return 0;
+}
+
+void NetworkStream::seek(std::int64_t offset) {
+  peeked_.clear();
+  connection_->limit.allow(timeouts_.connect);
+  connection_->limit.connect([socket = connection_, offset] {
+    return static_cast<int>(std::min<std::int64_t>(avio_seek(socket->io, offset, SEEK_SET), 0));
+  });
+  require_verifiable_host(property("location"));
+}
+
+bool NetworkStream::has_failed() const {
+  // FFmpeg takes the end of an HTTP response that has no length for an I/O error.
+  const int error = io()->error;
+  return error < 0 && error != AVERROR_EOF && (error != AVERROR(EIO) || avio_size(io()) >= 0);
 }
 
 std::optional<std::int64_t> NetworkStream::seekable_size() const {

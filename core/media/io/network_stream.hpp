@@ -35,6 +35,11 @@ class NetworkStream final : public ByteStream {
   /// The next `count` bytes, or fewer at the end. `read` still returns them.
   std::string_view peek(std::size_t count);
 
+  /// Asks the server for the rest of a file from this byte on. Throws if that fails.
+  void seek(std::int64_t offset);
+  /// Whether reading has ended in an error.
+  bool has_failed() const;
+
   /// The size of the whole file, if the server answers range requests.
   std::optional<std::int64_t> seekable_size() const;
   /// The value of an option of FFmpeg's protocol, such as "location" or "mime_type". May be empty.

@@ -170,9 +170,14 @@ std::string normalised_url(std::string_view url) {
   };
   const auto [before, password, after] = pieces_of(url);
   const std::string scheme = scheme_of(url);
-  // SRT's parameters are not unescaped by every version of FFmpeg.
+  std::string rest(after);
+  if (scheme == "srt") {  // not every version of FFmpeg unescapes its parameters
+    std::ranges::replace(rest, ' ', '+');
+  } else {
+    rest = escaped(after, "\"");
+  }
   return scheme + escaped(before.substr(scheme.size()), "\"") + escaped(password, "/?#@+[]\"'") +
-         (scheme == "srt" ? std::string(after) : escaped(after, "\""));
+         rest;
 }
 
 std::string host_of(std::string_view url) {

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "blitlens/video.hpp"
 #include "core/media/decode/sound_decoder.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/live_reading.hpp"
@@ -79,7 +80,7 @@ TEST(LivePipes, GiveTheFramesOfTheFileInEveryStreamableFormat) {
   const std::string y4m = read_file(scratch_folder() / "all.y4m");
   const PipedFile cut(write_file("cut.y4m", y4m.substr(0, y4m.size() - 100)));
   LiveReader reader(cut.input, {});
-  EXPECT_EQ(frames_read_by(reader).size(), 29);
+  EXPECT_EQ(frames_read_by(reader).size(), frames_in_file(scratch_folder() / "all.y4m").size() - 1);
   EXPECT_TRUE(reader.damage().ends_early);
 }
 
@@ -97,13 +98,16 @@ TEST(LivePipes, TakeRawFramesAndLeaveOutAPartialOne) {
 
 TEST(LivePipes, FollowAChangeOfCodecAndStream) {
   const std::filesystem::path first = streamed_clip("streamed.ts");
-  const std::filesystem::path second =
-      make_clip("other-pids.ts", test_source(96, 64, 10) + "-c:v mpeg2video -mpegts_start_pid 400");
-  const std::vector<Frame> frames =
-      frames_read_live(PipedFile(joined_clips("recoded.ts", first, second)).input);
-  ASSERT_EQ(frames.size(), 40);
-  expect_same_video(std::span(frames).first(30), frames_in_file(first));
-  expect_same_video(std::span(frames).last(10), frames_in_file(second));
+  for (const int pid : {256, 400}) {
+    const std::filesystem::path second = make_clip(
+        fmt::format("pid-{}.ts", pid),
+        fmt::format("{} -c:v mpeg2video -mpegts_start_pid {}", test_source(96, 64, 10), pid));
+    const std::vector<Frame> frames =
+        frames_read_live(PipedFile(joined_clips("recoded.ts", first, second)).input);
+    ASSERT_EQ(frames.size(), 40) << pid;
+    expect_same_video(std::span(frames).first(30), frames_in_file(first));
+    expect_same_video(std::span(frames).last(10), frames_in_file(second));
+  }
 }
 
 TEST(LivePipes, AreJoinedAtTheNextKeyframe) {
@@ -160,12 +164,27 @@ TEST(LivePipes, StopWaitingWhenAsked) {
   const std::filesystem::path frame =
       write_file("one.y4m", "YUV4MPEG2 W64 H48 F25:1 C420jpeg\nFRAME\n" + std::string(4608, 'a'));
   const BackgroundProcess writer(
-      fmt::format("exec > silent.fifo; cat {}; sleep 600", quoted(frame)));
+      fmt::format("exec > silent.fifo; cat {}; exec sleep 600", quoted(frame)));
   LateStop stalled;
   LiveDemuxer demuxer(fifo, stalled.token());
   EXPECT_TRUE(demuxer.next());
   stalled.schedule();
   EXPECT_FALSE(demuxer.next());
+}
+
+TEST(LivePipes, AreReadInOrderByAVideoReader) {
+  const PipedFile piped(streamed_clip("streamed.ts"));
+  VideoReader<cv::Mat> live(piped.input.path);
+  VideoReader<cv::Mat> file(streamed_clip("streamed.ts"));
+  EXPECT_EQ(live.size(), cv::Size(64, 48));
+  EXPECT_THAT([&] { live.seek(std::int64_t{3}); },
+              fails_with<std::invalid_argument>("only in order"));
+  EXPECT_THAT([&] { live.frame_count(); }, fails_with<std::invalid_argument>("only in order"));
+  for (int i = 0; i < 30; ++i) {
+    const auto [one, other] = std::pair(live.read(), file.read());
+    ASSERT_TRUE(one && other && cv::norm(one->picture, other->picture, cv::NORM_INF) == 0) << i;
+  }
+  EXPECT_FALSE(live.read());
 }
 
 TEST(GrowingFiles, AreFollowedUntilTheirWriterIsDone) {

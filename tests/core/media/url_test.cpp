@@ -14,7 +14,7 @@ TEST(Urls, AreShownWithoutTheirSecrets) {
            {"rtsp://ada:hun/t?er2@cam/a", "rtsp://ada:***@cam/a"},
            {"https://ada@example.org:hunter2@cam/a", "https://ada@example.org:***@cam/a"},
            {"http://:hunter2@[::1]:80/a", "http://:***@[::1]:80/a"},
-           {"srt://cam:9000?passphrase=hunter2hunter2&latency=20",
+           {"srt://cam:9000?passphrase=hunter2 hunter2&latency=20",
             "srt://cam:9000?passphrase=***&latency=20"},
            {"http://cam/a.cgi?user=ada&PWD=hunter2", "http://cam/a.cgi?user=ada&PWD=***"},
            {"rtsp://cam/user=ada_password=hunter2_channel=1", "rtsp://cam/user=ada_password=***"},
