@@ -42,7 +42,7 @@ std::optional<Frame> ReceivedBuffers::copy(std::uint32_t slot, const PictureHead
     return host_copier_.copy({HostPicture::packed(format, buffer.on_host->start())}, nullptr);
   }
   if (!setup.is_cuda_usable) {
-    throw Error("CUDA has failed in the viewer; close the window to start a new one");
+    throw Error("CUDA is unavailable in the viewer, or has failed there; see blitlens doctor");
   }
   if (!buffer.on_device) {
     Message& message = buffer.message;
