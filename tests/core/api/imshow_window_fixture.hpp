@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 #include <unistd.h>
 
+#include "core/backends/opencl/runtime/api.hpp"
 #include "core/base/error.hpp"
 #include "tests/core/api/imshow_fixture.hpp"
 #include "tests/support/desktop.hpp"
@@ -66,6 +67,9 @@ class ImshowWindow : public ImshowFixture {
 
   /// Keeps the viewer from compiling OpenCL's kernels, which takes long without a GPU.
   void hide_opencl_from_viewers() {
+    // The loader reads the variables at its first call, and this process still needs its drivers.
+    cl_uint platforms = 0;
+    clGetPlatformIDs(0, nullptr, &platforms);
     set_variable("OCL_ICD_FILENAMES", std::nullopt);
     set_variable("OCL_ICD_VENDORS", "/nonexistent");
   }

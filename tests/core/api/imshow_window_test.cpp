@@ -1,6 +1,7 @@
 // Tests imshow with the real viewer, by what appears on the X display.
 
 #include <csignal>
+#include <memory>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
@@ -11,6 +12,7 @@
 #include "core/source/remote/channel.hpp"
 #include "tests/core/api/imshow_window_fixture.hpp"
 #include "tests/core/api/memory_fixtures.hpp"
+#include "tests/support/requirements.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -42,6 +44,17 @@ TEST_F(ImshowWindow, ShowsTheNewestImageOfEachKindUntilItIsClosed) {
   picture_of_quarters(quarters_for(4)).copyTo(umat);
   imshow(title, umat);
   ASSERT_TRUE(appears(quarters_for(4)));
+
+  std::shared_ptr<_cl_command_queue> queue;
+  if (const auto refusal = refusal_from([&] { queue = opencl::create_queue(); })) {
+    EXPECT_FALSE(is_required("opencl-pageable")) << refusal->reason;
+  } else {
+    const opencl::View part =
+        opencl::View::allocate({100, 60}, CV_8UC3, queue.get())(cv::Rect(5, 7, 64, 48));
+    opencl::copy(picture_of_quarters(quarters_for(0)), part, queue.get()).wait();
+    imshow(title, part, queue.get());
+    ASSERT_TRUE(appears(quarters_for(0)));
+  }
 
   EXPECT_FALSE(wait_for_windows(std::chrono::milliseconds(1)));
   close_as_user();
