@@ -160,7 +160,8 @@ TEST_P(EachBackend, WritesARegionBackIntoQuarterChromaAndICtCp) {
       bytes.resize(target.bytes());
       const HostPicture picture = HostPicture::packed(target, bytes.data());
       processor().configure(processor().backend(), chain);
-      processor().render(frame, {.size = size, .target = picture, .keeps_yuv = target == format});
+      processor().render(frame,
+                         {.size = size, .target = picture, .keeps_yuv = target == frame.format()});
       return Frame{.picture = picture};
     };
     const PictureFormat shown{rgba16, size, {.range = Range::full}};
