@@ -59,7 +59,11 @@ Primaries primaries_of(GstVideoColorPrimaries primaries) {
   }
 }
 
-Siting siting_of(GstVideoChromaSite site) {
+/// In caps without a colorimetry, GstVideoInfo replaces even a stated siting with its default.
+Siting siting_of(const GstCaps* caps, const GstVideoInfo& info) {
+  const char* stated = gst_structure_get_string(gst_caps_get_structure(caps, 0), "chroma-site");
+  const GstVideoChromaSite site =
+      stated != nullptr ? gst_video_chroma_site_from_string(stated) : info.chroma_site;
   const bool is_left =
       site == GST_VIDEO_CHROMA_SITE_UNKNOWN || (site & GST_VIDEO_CHROMA_SITE_H_COSITED) != 0;
   if ((site & GST_VIDEO_CHROMA_SITE_V_COSITED) != 0) {
@@ -111,7 +115,7 @@ VideoFormat::VideoFormat(const GstCaps* caps)
   const GstVideoColorimetry& tags = info_.colorimetry;
   colour_ = {.matrix = matrix_of(tags.matrix),
              .range = tags.range == GST_VIDEO_COLOR_RANGE_0_255 ? Range::full : Range::limited,
-             .siting = siting_of(info_.chroma_site),
+             .siting = siting_of(caps, info_),
              .transfer = transfer_of(tags.transfer),
              .primaries = primaries_of(tags.primaries),
              .peak_nits = peak_nits_of(caps)};

@@ -20,18 +20,17 @@ TEST(GStreamerCaps, GiveTheSitingTransferPrimariesAndPeak) {
   EXPECT_EQ(tags_in_caps(",chroma-site=cosited").siting, Siting::top_left);
   EXPECT_EQ(tags_in_caps(",chroma-site=v-cosited").siting, Siting::top);
   EXPECT_EQ(tags_in_caps(",colorimetry=bt2100-hlg").transfer, Transfer::hlg);
-  EXPECT_EQ(tags_in_caps(",colorimetry=2:3:1:11"), (ColourTags{.siting = Siting::centre,
-                                                               .transfer = Transfer::linear,
-                                                               .primaries = Primaries::p3}));
+  EXPECT_EQ(tags_in_caps(",colorimetry=2:3:1:11"),
+            (ColourTags{.transfer = Transfer::linear, .primaries = Primaries::p3}));
 
   const std::string pq = ",colorimetry=bt2100-pq,chroma-site=mpeg2";
   const std::string display =
-      R"(,mastering-display-info="34000:16000:13250:34500:7500:3000:15635:16450:40000000:50")";
+      ",mastering-display-info=(string)34000:16000:13250:34500:7500:3000:15635:16450:40000000:50";
   EXPECT_EQ(tags_in_caps(pq), (ColourTags{.matrix = Matrix::bt2020,
                                           .transfer = Transfer::pq,
                                           .primaries = Primaries::bt2020}));
-  EXPECT_EQ(tags_in_caps(pq + display + R"(,content-light-level="600:200")").peak_nits, 600);
-  EXPECT_EQ(tags_in_caps(pq + display + R"(,content-light-level="0:0")").peak_nits, 4000);
+  EXPECT_EQ(tags_in_caps(pq + display + ",content-light-level=(string)600:200").peak_nits, 600);
+  EXPECT_EQ(tags_in_caps(pq + display + ",content-light-level=(string)0:0").peak_nits, 4000);
 }
 
 }  // namespace
