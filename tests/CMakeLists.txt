@@ -43,6 +43,15 @@ add_dependencies(blitlens-tests example-readme)
 
 add_subdirectory(fuzz)
 
+add_library(mock-camera MODULE camera/mock_camera.cpp)
+set_target_properties(mock-camera PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_link_libraries(mock-camera PRIVATE blitlens_warnings)
+# It is preloaded, and so may be called before a sanitizer has started.
+target_compile_options(mock-camera PRIVATE -fno-sanitize=all)
+target_link_options(mock-camera PRIVATE -fno-sanitize=all)
+add_dependencies(blitlens-tests mock-camera)
+
 if(BLITLENS_HAS_CUDA)
   target_sources(blitlens-tests PRIVATE core/api/cuda_test.cpp)
   target_link_libraries(blitlens-tests PRIVATE blitlens_cuda_runtime)

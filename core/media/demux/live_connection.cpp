@@ -32,6 +32,7 @@ int LiveConnection::Opened::open(const std::string& url, const AVInputFormat* fo
                                  ffmpeg::Options options) {
   context = ffmpeg::allocated(avformat_alloc_context());
   context->interrupt_callback = limit.callback();
+  context->flags |= flags;
   context->pb = bytes ? bytes->io() : nullptr;
   // Some demuxers list every keyframe, and thin the list out at this size.
   context->max_index_size = 1 << 16;
@@ -83,8 +84,8 @@ void LiveConnection::open_camera(const Input& input) {
   if (input.rate == Input().rate) {
     options.erase("framerate");  // leave it to the camera
   }
-  options["fflags"] = "+nonblock";  // nothing interrupts a blocking read
   const AVInputFormat* format = &camera_format();
+  demuxer_->flags = AVFMT_FLAG_NONBLOCK;  // nothing interrupts a blocking read
   demuxer_->limit.allow(timeouts_.connect);
   demuxer_->limit.connect([demuxer = demuxer_, name = input.path.string(), format, options] {
     return demuxer->open(name, format, options);
@@ -264,7 +265,9 @@ bool LiveConnection::read(AVPacket& packet) {
       ends_early_ = ends_early_ || (is_bytes && is_cut_off());
       return false;
     } else {
-      throw Error("{}: {}", is_bytes ? "cannot be read any further" : "the connection is lost",
+      throw Error("{}: {}",
+                  is_bytes || kind_ == InputKind::camera ? "cannot be read any further"
+                                                         : "the connection is lost",
                   describe_failure(status, ffmpeg::take_logged_error()));
     }
   }

@@ -31,6 +31,7 @@ class LiveConnection : Immovable {
     WaitLimit limit;
     std::optional<StreamIo> bytes;  // unless FFmpeg connects by itself
     std::optional<HlsConnections> hls;
+    int flags = 0;  // for the context
     AVFormatContext* context = nullptr;
 
     int open(const std::string& url, const AVInputFormat* format, ffmpeg::Options options);

@@ -90,6 +90,31 @@ TEST(Cameras, AreListedWithoutTheirMetadataDevices) {
   EXPECT_THAT(list_cameras(scratch_folder() / "absent"), testing::IsEmpty());
 }
 
+TEST(Cameras, GiveTheirPicturesAndAreNamedWhenTheyFail) {
+  std::string pictures;
+  for (const char* luma_and_chroma : {"\x20\x80", "\x40\x80", "\x60\x80", "\x80\x80"}) {
+    for (int pixel = 0; pixel < 64 * 32; ++pixel) {
+      pictures += luma_and_chroma;
+    }
+  }
+  write_file("mock-camera", pictures);
+  const std::string driver =
+      fmt::format("{} ASAN_OPTIONS=\"$ASAN_OPTIONS:verify_asan_link_order=0\" LD_PRELOAD={}",
+                  no_gpu_api, quoted(built_program_path("mock-camera.so")));
+  const Outcome unplugged = blitlens("export mock-camera --codec ffv1 -o mock-camera.mkv", driver);
+  EXPECT_EQ(unplugged.status, 1);
+  EXPECT_THAT(unplugged.err,
+              testing::HasSubstr("mock-camera: cannot be read any further: No such device"));
+  const std::vector<Frame> frames = frames_in_file(scratch_folder() / "mock-camera.mkv");
+  ASSERT_EQ(frames.size(), 4);
+  for (int i = 0; i < 4; ++i) {
+    EXPECT_NEAR(samples_of(frames[i]).at(0), 0x20 * (i + 1), 1);
+  }
+  expect_failure(blitlens("snapshot mock-camera --frame 9 --timeout 1 -o mock-camera.png",
+                          "MOCK_CAMERA_STALLS=1 " + driver),
+                 1, "for 1 s");
+}
+
 TEST(Cameras, LoadLibavdeviceOnlyWhenOneIsOpened) {
   const Outcome linked = run("ldd " + quoted(built_program_path("blitlens")));
   EXPECT_THAT(linked.out, testing::AllOf(testing::HasSubstr("libavformat"),
