@@ -118,7 +118,7 @@ TEST(LiveCommands, TheRaceRunsOnCapturedFrames) {
 /// Records the server's stream, and runs `then` once the output has appeared.
 Outcome record_server(const RtspServer& server, const std::string& output,
                       const std::string& options, const auto& then) {
-  const std::filesystem::path path = fresh(output);
+  const std::filesystem::path path = scratch_folder() / output;
   auto recording = std::async(std::launch::async, [&] {
     return blitlens(fmt::format("export {} -o {} {} {}", test::quoted(server.url()), output,
                                 on_cpu_alone, options));

@@ -160,6 +160,9 @@ void LiveTracks::write_before(Duration time) {
         !has_first_format(packet, *planned->track)) {
       follow_new_format(*planned, packet);
     }
+    if (packet.track.type == AVMEDIA_TYPE_AUDIO) {
+      longest_sound_packet_ = std::max(longest_sound_packet_, packet.duration());
+    }
     ends_[planned] = packet.time().value_or(ends_[planned]) + packet.duration();
     if (!planned->is_complete) {
       planned->writer->write(packet);
@@ -169,8 +172,8 @@ void LiveTracks::write_before(Duration time) {
 
 void LiveTracks::write_rest(Duration video_end) {
   if (range().length) {
-    constexpr Duration usual_packet = 50ms;
-    wait_for_sound(range().start + video_end - usual_packet);  // it may arrive after its video
+    // The last sound may arrive after its video.
+    wait_for_sound(range().start + video_end - longest_sound_packet_ - 1ms);
   }
   write_before(range().length ? video_end : beyond_any_recording);
   finish_writers();

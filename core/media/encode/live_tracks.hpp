@@ -37,6 +37,7 @@ class LiveTracks final : public SourceTracks {
   bool keeps_sound_;
   std::map<TrackId, Planned*> destinations_;  // null for a track that is left out
   std::map<const Planned*, Duration> ends_;   // in media time
+  Duration longest_sound_packet_{};
   Duration first_sound_{};  // by this output time, each sound track that is copied has a packet
 };
 

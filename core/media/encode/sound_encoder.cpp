@@ -234,14 +234,16 @@ std::optional<Conversion> encode_sound(const ScannedTrack& track, const FileType
     return std::nullopt;
   }
   const bool is_deep = av_get_bytes_per_sample(static_cast<AVSampleFormat>(source.format)) > 2;
+  // AVI cannot start a track late, nor can MP4 once the header of a recording has been written.
+  const bool starts_at_zero =
+      type.timing == Timing::grid || (type.timing == Timing::edit_list && track.packets == 0);
   for (const SoundCodec& choice : sound_codecs_for(type, is_deep)) {
     ffmpeg::CodecPtr encoder = open_sound_encoder(choice, source, type);
     const ffmpeg::ParametersPtr coded(ffmpeg::allocated(avcodec_parameters_alloc()));
     if (encoder && avcodec_parameters_from_context(coded.get(), encoder.get()) >= 0 &&
         can_hold(type, *coded)) {
-      return Conversion{
-          std::make_unique<SoundEncoder>(std::move(encoder), *coded, type.timing == Timing::grid),
-          choice.title};
+      return Conversion{std::make_unique<SoundEncoder>(std::move(encoder), *coded, starts_at_zero),
+                        choice.title};
     }
   }
   return std::nullopt;
