@@ -177,8 +177,11 @@ Container::Container(fs::path path, std::shared_ptr<const FileBytes> file,
 }
 
 Container::Container(const AVFormatContext& live, std::shared_ptr<const FileBytes> head,
-                     std::vector<ContainerColour> colours)
-    : file_(std::move(head)), context_(copy_of_streams(live)), colours_(std::move(colours)) {}
+                     std::vector<ContainerColour> colours, std::int64_t start)
+    : file_(std::move(head)),
+      start_(start),
+      context_(copy_of_streams(live)),
+      colours_(std::move(colours)) {}
 
 Container::Container(const Container& other, std::int64_t start)
     : path_(other.path_), file_(other.file_), start_(start) {

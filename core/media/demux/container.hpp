@@ -38,7 +38,7 @@ class Container : Immovable {
   /// Copies the description of a live input's streams. The copy never changes, and has no packets.
   /// `head` holds the input's first bytes.
   Container(const AVFormatContext& live, std::shared_ptr<const FileBytes> head,
-            std::vector<ContainerColour> colours);
+            std::vector<ContainerColour> colours, std::int64_t start);
   /// Opens the part of the same file that begins at byte offset `start`.
   Container(const Container& other, std::int64_t start);
 

@@ -72,7 +72,6 @@ LiveConnection::LiveConnection(const Input& input, const std::stop_token& stop,
   } else {
     open_bytes(std::make_unique<NetworkStream>(url_to_open(input), stop, timeouts_), input);
   }
-  colours_ = container_colours(context());
   find_streams();
 }
 
@@ -182,9 +181,21 @@ void LiveConnection::require_streamable() const {
   }
 }
 
+/// FFmpeg would decode another recording's streams with the codecs of the first.
+void LiveConnection::open_next_recording() {
+  const AVInputFormat* format = context().iformat;
+  avformat_close_input(&demuxer_->context);
+  start_ = demuxer_->bytes->bytes_received();
+  const int status = demuxer_->open("", format, {});
+  check();
+  ffmpeg::check(status, "cannot be read any further");
+  find_streams();
+}
+
 /// Probing ends as soon as every stream is known. The packets that it reads are kept.
 void LiveConnection::find_streams() {
   AVFormatContext& own = context();
+  colours_ = container_colours(own);
   own.max_analyze_duration = is_real_time(kind_) ? AV_TIME_BASE / 2 : AV_TIME_BASE;
   const bool states_its_rate =
       std::ranges::any_of(std::span(own.streams, own.nb_streams), [](const AVStream* stream) {
@@ -216,7 +227,7 @@ void LiveConnection::find_streams() {
 }
 
 std::shared_ptr<Container> LiveConnection::describe() const {
-  return std::make_shared<Container>(context(), head_, colours_);
+  return std::make_shared<Container>(context(), head_, colours_, start_);
 }
 
 /// A ByteStream has its own limits. HLS is silent between segments, which can be long.
@@ -239,6 +250,9 @@ void LiveConnection::check() const {
 }
 
 bool LiveConnection::read(AVPacket& packet) {
+  if (demuxer_->context == nullptr) {
+    return false;  // a new recording has failed to open
+  }
   allow_silence();
   const bool is_bytes = demuxer_->bytes && !demuxer_->hls;
   while (true) {
@@ -253,6 +267,7 @@ bool LiveConnection::read(AVPacket& packet) {
     }
     check();
     if (status == AVERROR_EOF && is_bytes && demuxer_->bytes->resume()) {
+      open_next_recording();
       continue;
     }
     const bool has_ended = is_bytes && demuxer_->bytes->has_ended();

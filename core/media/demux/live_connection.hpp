@@ -17,6 +17,8 @@ class LiveConnection : Immovable {
 
   InputKind kind() const { return kind_; }
   AVFormatContext& context() const { return *demuxer_->context; }
+  /// The byte offset of the recording being read. A new one replaces the context.
+  std::int64_t start() const { return start_; }
   /// Describes the streams as they are now.
   std::shared_ptr<Container> describe() const;
 
@@ -44,6 +46,7 @@ class LiveConnection : Immovable {
   void open_bytes(std::unique_ptr<ByteStream> stream, const Input& input);
   const AVInputFormat& recognise_format();
   void require_streamable() const;
+  void open_next_recording();
   void find_streams();
   void allow_silence();
   void check() const;
@@ -54,6 +57,7 @@ class LiveConnection : Immovable {
   std::shared_ptr<Opened> demuxer_ = std::make_shared<Opened>();
   std::shared_ptr<const FileBytes> head_ = no_bytes();
   std::vector<ContainerColour> colours_;
+  std::int64_t start_ = 0;
   bool is_recognised_ = true;
   int raw_frame_bytes_ = 0;
   std::int64_t latest_position_ = 0;

@@ -42,12 +42,7 @@ class LiveDemuxer::Reader : Immovable {
             .stream = video_,
             .streams = part_->video_streams(),
             .audio_streams = part_->audio_streams(&video)};
-    // This saves downloading the other variants of an HLS stream.
-    for (const AVStream* stream : part_->streams()) {
-      if (!is_wanted(*stream)) {
-        connection.context().streams[stream->index]->discard = AVDISCARD_ALL;
-      }
-    }
+    discard_unwanted();
   }
 
   std::optional<LivePacket> next() {
@@ -75,25 +70,25 @@ class LiveDemuxer::Reader : Immovable {
                : part_->share_a_program(stream, *part_->streams()[video_]);
   }
 
-  /// A broadcast can add streams, change their codecs, and move its video to another stream.
+  /// This saves downloading the other variants of an HLS stream.
+  void discard_unwanted() const {
+    for (const AVStream* stream : part_->streams()) {
+      if (!is_wanted(*stream)) {
+        connection.context().streams[stream->index]->discard = AVDISCARD_ALL;
+      }
+    }
+  }
+
+  /// A broadcast can add streams, reveal their codecs late, and begin another recording.
   void follow_changes(int index) {
     const AVFormatContext& now = connection.context();
-    AVCodecParameters& coded = *now.streams[index]->codecpar;
-    const bool is_recoded = index < std::ssize(part_->streams()) &&
-                            !has_same_coding(coded, *part_->streams()[index]->codecpar);
-    if (is_recoded) {  // FFmpeg leaves the earlier codec's headers in place
-      av_freep(static_cast<void*>(&coded.extradata));
-      coded.extradata_size = 0;
-    }
-    if (is_recoded || now.nb_streams != part_->streams().size()) {
+    if (connection.start() != part_->start()) {
       part_ = connection.describe();
-    }
-    const auto is_listed = [&](int stream) {
-      return av_find_program_from_stream(&connection.context(), nullptr, stream) != nullptr;
-    };
-    if (coded.codec_type == AVMEDIA_TYPE_VIDEO && index != video_ && is_listed(index) &&
-        !is_listed(video_)) {
-      video_ = index;
+      video_ = part_->select_video(std::nullopt).index;
+      discard_unwanted();
+    } else if (now.nb_streams != part_->streams().size() ||
+               !has_same_coding(*now.streams[index]->codecpar,
+                                *part_->streams()[index]->codecpar)) {
       part_ = connection.describe();
     }
   }
@@ -144,7 +139,7 @@ class LiveDemuxer::Reader : Immovable {
   void describe_video(LivePacket& packet) {
     SourcePacket& source = packet.source;
     AVStream& stream = source.stream();
-    if (stream.index != track_->stream->index ||
+    if (source.part->start() != track_->part->start() ||
         !has_same_coding(*stream.codecpar, *track_->stream->codecpar)) {
       track_ = track_in(source.part, stream);
       headers_ = std::make_shared<StreamHeaders>();

@@ -23,7 +23,7 @@ class StreamIo : Immovable {
   std::shared_ptr<const FileBytes> finish_head();
 
   /// While this is on, the stream seems to end wherever a transport stream begins another
-  /// recording. Only at an end does FFmpeg give the last frames of the recording before.
+  /// recording. Each is then probed separately, as by FilePart.
   void pause_between_recordings(bool pauses);
   /// Goes on after such an end. False if the stream is not at one.
   bool resume();
