@@ -112,7 +112,7 @@ void LiveConnection::open_http(const Input& input, const std::stop_token& stop) 
     return;
   }
   const std::string location = stream->property("location");  // after any redirect
-  demuxer_->bytes.emplace(std::move(stream));
+  demuxer_->bytes = std::make_unique<StreamIo>(std::move(stream));
   demuxer_->hls.emplace(demuxer_->limit, stop, timeouts_);
   allow_silence();
   const int status =
@@ -126,7 +126,7 @@ void LiveConnection::open_http(const Input& input, const std::stop_token& stop) 
 
 void LiveConnection::open_bytes(std::unique_ptr<ByteStream> stream, const Input& input) {
   raw_frame_bytes_ = input.raw ? static_cast<int>(frame_bytes(*input.raw)) : 0;
-  StreamIo& bytes = demuxer_->bytes.emplace(std::move(stream));
+  demuxer_->bytes = std::make_unique<StreamIo>(std::move(stream));
   const AVInputFormat& format = input.raw ? *av_find_input_format("rawvideo") : recognise_format();
   reject_list_of_inputs(format);
   ffmpeg::take_refused_size();
@@ -140,7 +140,7 @@ void LiveConnection::open_bytes(std::unique_ptr<ByteStream> stream, const Input&
     throw Error("not a video, or a damaged one ({})",
                 describe_failure(status, ffmpeg::take_logged_error()));
   }
-  head_ = bytes.finish_head();
+  head_ = demuxer_->bytes->finish_head();
   require_streamable();
 }
 
@@ -254,36 +254,19 @@ bool LiveConnection::read(AVPacket& packet) {
     return false;  // a new recording has failed to open
   }
   allow_silence();
-  const bool is_bytes = demuxer_->bytes && !demuxer_->hls;
   while (true) {
     av_packet_unref(&packet);
     ffmpeg::take_logged_error();
     ffmpeg::take_demuxer_error();
     const int status = av_read_frame(&context(), &packet);
-    if (status >= 0 && packet.size < raw_frame_bytes_) {
-      ends_early_ = true;
-    } else if (status >= 0) {
+    if (status >= 0 && packet.size >= raw_frame_bytes_) {
       break;
     }
     check();
-    if (status == AVERROR_EOF && is_bytes && demuxer_->bytes->resume()) {
-      open_next_recording();
-      continue;
-    }
-    const bool has_ended = is_bytes && demuxer_->bytes->has_ended();
-    if (status == AVERROR(EAGAIN) && kind_ == InputKind::camera) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    } else if (status >= 0 || status == AVERROR(EAGAIN) ||
-               (status == AVERROR_INVALIDDATA && is_real_time(kind_) && !has_ended)) {
-      continue;
-    } else if (status == AVERROR_EOF || has_ended) {
-      ends_early_ = ends_early_ || (is_bytes && is_cut_off());
+    if (status >= 0) {
+      ends_early_ = true;
+    } else if (!can_go_on(status)) {
       return false;
-    } else {
-      throw Error("{}: {}",
-                  is_bytes || kind_ == InputKind::camera ? "cannot be read any further"
-                                                         : "the connection is lost",
-                  describe_failure(status, ffmpeg::take_logged_error()));
     }
   }
   if (kind_ == InputKind::camera) {
@@ -294,6 +277,30 @@ bool LiveConnection::read(AVPacket& packet) {
   latest_bytes_ = packet.size;
   has_skipped_data_ = ffmpeg::take_demuxer_error();
   return true;
+}
+
+/// Deals with a read that has given no packet. False at the end. Throws after a failure.
+bool LiveConnection::can_go_on(int status) {
+  StreamIo* bytes = demuxer_->hls ? nullptr : demuxer_->bytes.get();
+  const bool has_ended = bytes != nullptr && bytes->has_ended();
+  if (status == AVERROR(EAGAIN) && kind_ == InputKind::camera) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  if (status == AVERROR(EAGAIN) ||
+      (status == AVERROR_INVALIDDATA && is_real_time(kind_) && !has_ended)) {
+    return true;
+  }
+  if (status == AVERROR_EOF && bytes != nullptr && bytes->resume()) {
+    open_next_recording();
+    return true;
+  }
+  if (status == AVERROR_EOF || has_ended) {
+    ends_early_ = ends_early_ || (bytes != nullptr && is_cut_off());
+    return false;
+  }
+  const bool is_of_content = bytes != nullptr || kind_ == InputKind::camera;
+  throw Error("{}: {}", is_of_content ? "cannot be read any further" : "the connection is lost",
+              describe_failure(status, ffmpeg::take_logged_error()));
 }
 
 bool LiveConnection::is_cut_off() const {

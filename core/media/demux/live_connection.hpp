@@ -31,7 +31,7 @@ class LiveConnection : Immovable {
   /// What the thread that connects shares, since that thread may be left behind.
   struct Opened : Immovable {
     WaitLimit limit;
-    std::optional<StreamIo> bytes;  // unless FFmpeg connects by itself
+    std::unique_ptr<StreamIo> bytes;  // unless FFmpeg connects by itself
     std::optional<HlsConnections> hls;
     int flags = 0;  // for the context
     AVFormatContext* context = nullptr;
@@ -50,6 +50,7 @@ class LiveConnection : Immovable {
   void find_streams();
   void allow_silence();
   void check() const;
+  bool can_go_on(int status);
   bool is_cut_off() const;
 
   NetworkTimeouts timeouts_;

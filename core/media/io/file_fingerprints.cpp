@@ -53,10 +53,10 @@ const ImageSequence* FileFingerprints::sequence(
 }
 
 std::shared_ptr<HttpResource> FileFingerprints::http(const std::filesystem::path& url,
-                                                     std::shared_ptr<HttpResource> found) {
+                                                     const std::shared_ptr<HttpResource>& found) {
   const std::scoped_lock lock(mutex_);
   if (found) {
-    resources_.try_emplace(url, std::move(found));
+    resources_.try_emplace(url, found);
   }
   const auto known = resources_.find(url);
   return known != resources_.end() ? known->second : nullptr;

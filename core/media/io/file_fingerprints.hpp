@@ -27,7 +27,7 @@ class FileFingerprints : Immovable {
   /// The resource that was first recorded for this URL, which may be `found`. Null if there is
   /// none.
   std::shared_ptr<HttpResource> http(const std::filesystem::path& url,
-                                     std::shared_ptr<HttpResource> found = {});
+                                     const std::shared_ptr<HttpResource>& found = {});
   /// Whether the file is the one that was opened, and is now longer.
   bool has_grown(const std::filesystem::path& path);
 

@@ -40,7 +40,7 @@ class WaitLimit : Immovable {
 
  private:
   std::stop_token stop_;
-  std::atomic<Duration> allowed_{};
+  std::atomic<Duration> allowed_;
   std::atomic<Clock::time_point> deadline_ = never;
   std::atomic<bool> is_closing_ = false;
   std::atomic<bool> is_abandoned_ = false;
