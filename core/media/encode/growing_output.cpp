@@ -20,14 +20,12 @@ constexpr auto cannot_save = "cannot be written";
 GrowingOutput::GrowingOutput(AVFormatContext& output, const std::filesystem::path& file)
     : output_(&output), muxer_(output.oformat->name), file_(std::fopen(file.c_str(), "r+be")) {
   ffmpeg::check(file_ ? 0 : AVERROR(errno), cannot_save);
-  // Without an index at the end, these muxers need no table that grows with the recording.
   if (muxer_ == "mp4" || muxer_ == "mov") {
     // The header waits for the first fragment, since some codecs' parameters are in their packets.
+    // Without a trailer, the muxer keeps no table that grows with the recording.
     ffmpeg::check(av_opt_set(output.priv_data, "movflags",
                              "+frag_custom+delay_moov+default_base_moof+skip_trailer", 0),
                   cannot_save);
-  } else if (muxer_ == "nut") {
-    ffmpeg::check(av_opt_set_int(output.priv_data, "write_index", 0, 0), cannot_save);
   }
 }
 
