@@ -269,9 +269,13 @@ void Playback::poll_source_status() {
   if (file_.live.source != nullptr) {
     poll_live_status(source);
   }
+  // A live source stays open when software is chosen or takes over, which the user knows about.
+  const bool is_expected = file_.live.given_producer != nullptr ||
+                           (file_.live.source != nullptr &&
+                            (nvdec_failure_ || decoder_choice_ == DecoderChoice::software));
   if ((decoder_choice_ == DecoderChoice::nvdec || status_.source.decoder.is_nvdec) &&
       !source.decoder.is_nvdec && source.decoder != status_.source.decoder &&
-      !source.decoder.why_not_nvdec.empty() && file_.live.given_producer == nullptr) {
+      !source.decoder.why_not_nvdec.empty() && !is_expected) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
   if (!source.parallel_failure.empty() &&
