@@ -21,15 +21,20 @@ FrameExporter::FrameExporter(const ExportSetup& setup, const ExportHooks& hooks,
                              std::stop_token stop)
     : setup_(setup), hooks_(hooks), stop_(std::move(stop)), processor_(setup.devices) {}
 
-void FrameExporter::open(InputProbe probed, FrameNumber first,
+void FrameExporter::open(const InputProbe& probed, FrameNumber first,
                          std::shared_ptr<SourceTracks> tracks) {
-  probed_ = std::move(probed);
+  probed_ = probed;
   tracks_ = std::move(tracks);
   const std::optional<Ratio>& steady = setup_.rate;
   const int pictures = pictures_per_frame();
   const Ratio& rate = probed_.info.frame_rate;
-  // The name of a source that is open already need not be that of a file.
-  InputFiles inputs = setup_.tap && !setup_.input.follows ? InputFiles() : files_of(setup_.input);
+  // A tap's name may be a window's title, and so must not be read as a folder or a pattern.
+  InputFiles inputs;
+  if (setup_.tap && setup_.input.path != "-") {
+    inputs.add(setup_.input.path);
+  } else {
+    inputs = files_of(setup_.input);
+  }
   inputs.add(kernel_files_of(setup_.filters));
   inputs.add(setup_.other_inputs);
   writer_ = std::make_unique<FrameWriter>(

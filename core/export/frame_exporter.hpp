@@ -34,7 +34,7 @@ class FrameExporter : Immovable {
 
   /// Checks that the output can be written. It may be called again, when more is known. `first` is
   /// the number of the first frame. `tracks` may be null.
-  void open(InputProbe probed, FrameNumber first, std::shared_ptr<SourceTracks> tracks);
+  void open(const InputProbe& probed, FrameNumber first, std::shared_ptr<SourceTracks> tracks);
   /// Chooses the backend, and returns how to decode for it.
   DecoderOptions open_backend();
   Neighbours neighbours() const;

@@ -171,7 +171,7 @@ class Recording : Immovable {
       probed.info.frame_rate = setup_.input.rate;  // another program's pictures have no rate
     }
     const Ratio rate = probed.info.frame_rate;
-    output_.open(std::move(probed), shown.number, std::move(tracks));
+    output_.open(probed, shown.number, std::move(tracks));
     output_.begin_with(first, shown.time);
 
     start_ = shown.time;
