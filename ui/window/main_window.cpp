@@ -228,7 +228,8 @@ void MainWindow::update_from(const PlaybackStatus& status) {
   }
   actions_.export_video->setText(status.source.live ? "R&ecord…" : "&Export…");
   actions_.race->setEnabled(status.frame && !status.has_stuck_kernel);
-  if (!status.is_opening) {  // the probe would delay the first frame, so it waits
+  // The probe would delay the first frame, so it waits, unless no frame is on its way.
+  if (!status.is_opening || (status.opening_live && !status.opening_live->problem.empty())) {
     capability_probe_.start(status.devices);
   }
   for (const ProbeResult& failure : status.failures) {
