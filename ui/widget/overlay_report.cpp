@@ -7,6 +7,7 @@
 #include "core/media/decode/nvdec_limits.hpp"
 #include "core/timing/units.hpp"
 #include "ui/widget/overlay_colours.hpp"
+#include "ui/widget/sender.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 #include "ui/widget/value_text.hpp"
@@ -63,6 +64,9 @@ QString transfer_summary_of(TransferKind transfer_kind, const Summary& pipeline)
 }
 
 QString decoder_text(const SourceStatus& source) {
+  if (is_from_a_sender(source)) {
+    return "From another program, with no decoder";
+  }
   const QString codec = to_qt(source.info->codec);
   const int count = source.parallel.decoders;
   const QString nvdec = count > 1 ? QString("%1 NVDEC decoders").arg(count) : "NVDEC";

@@ -6,6 +6,7 @@
 #include "ui/controls/plain_text.hpp"
 #include "ui/filters/chain_model.hpp"
 #include "ui/screen/screen.hpp"
+#include "ui/widget/sender.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
 #include "ui/widget/value_text.hpp"
@@ -86,9 +87,10 @@ void StatusBar::update_from(const PlaybackStatus& status) {
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
       interlacing.empty() ? "" : fmt::format(" · {}", interlacing)));
   show_format_or_message();
+  const char* decoder = status.source.decoder.is_nvdec ? "NVDEC" : "software decoder";
   pipeline_->setText(to_qt(fmt::format(
-      "{} → {}{}", status.source.decoder.is_nvdec ? "NVDEC" : "software decoder",
-      frame.strategy->id, is_still ? "" : fmt::format(" · {} dropped", status.dropped))));
+      "{} → {}{}", is_from_a_sender(status.source) ? "sender" : decoder, frame.strategy->id,
+      is_still ? "" : fmt::format(" · {} dropped", status.dropped))));
   pipeline_->setToolTip(to_qt(status.source.decoder.why_not_nvdec));
 }
 
