@@ -91,10 +91,14 @@ std::size_t LiveSound::track_count() const {
 
 LiveSound::Position LiveSound::position_at(int track, Duration time) const {
   const std::scoped_lock lock(mutex_);
-  const auto earlier = std::find_if(packets_.rbegin(), packets_.rend(), [&](const Kept& kept) {
+  const auto is_earlier = [&](const Kept& kept) {
     return kept.packet.source.track.rank == track && kept.time < time;
-  });
-  return first_ + (packets_.rend() - earlier);
+  };
+  Position count = std::ssize(packets_);
+  while (count > 0 && !is_earlier(packets_[count - 1])) {
+    --count;
+  }
+  return first_ + count;
 }
 
 std::optional<SourcePacket> LiveSound::next(int track, Position& position, Duration timeout) const {

@@ -18,7 +18,7 @@ struct Speaker {
   std::atomic<int> beeps = 0;
   std::atomic<std::int64_t> beep_spacing = 0;   ///< between the last two, in samples
   std::atomic<std::int64_t> quiet_buffers = 0;  ///< in a row
-  std::atomic<Clock::time_point> beeped_at{};
+  std::atomic<Clock::time_point> beeped_at;
 };
 
 class FakeDevice final : public AudioDevice {

@@ -6,8 +6,8 @@ namespace blitlens::ui {
 namespace {
 
 struct LiveLook {
-  const char* text;
-  const char* tip;
+  const char* text = "";
+  const char* tip = "";
   QColor colour;
   bool is_filled = false;
 };
