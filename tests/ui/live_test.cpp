@@ -274,7 +274,7 @@ class LiveTest : public QObject {
     file << stream.substr(2 * part) << std::flush;
     WindowDriver::wait_until("the timeline to grow", [&] { return slider.maximum() > 90; });
     QCOMPARE(slider.minimum(), 0);
-    viewer.press(Qt::Key_Space);
+    viewer.press(Qt::Key_Left);
     viewer.press(Qt::Key_Home);
     viewer.wait_for_frame(0);
   }
