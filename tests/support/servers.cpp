@@ -93,7 +93,7 @@ Server::Server(const std::string& name, const char* script,
     : script_(test::quoted(write_file(name, script))) {
   setenv("no_proxy", "127.0.0.1,localhost", 1);  // a proxy would not be on loopback
   for (const std::string& argument : arguments) {
-    arguments_ += " " + test::quoted(argument);
+    arguments_ += ' ' + test::quoted(argument);
   }
   restart();
 }

@@ -60,7 +60,7 @@ std::size_t frames_on_disk(const fs::path& path) {
 }
 
 /// Decodes the first sound track, and returns when it ends.
-double seconds_of_sound(const fs::path& path) {
+double end_of_sound(const fs::path& path) {
   PacketReader reader(path, Input(path), PacketReader::Scope::others);
   SoundDecoder decoder({AV_SAMPLE_FMT_S16, 8000, AV_CHANNEL_LAYOUT_MONO}, {});
   std::int64_t samples = 0;
@@ -105,7 +105,7 @@ TEST_P(EachRecording, CanBePlayedWhileItGrowsAndEndsWithEveryFrame) {
   const bool holds_sound = encoding_for(path, {}).type->holds_audio();
   EXPECT_EQ(report.sound_tracks, holds_sound ? 1 : 0);
   if (holds_sound) {
-    EXPECT_NEAR(seconds_of_sound(path), 2.05, 0.1);
+    EXPECT_NEAR(end_of_sound(path), 2.05, 0.1);
   }
   remove(path);
 }
@@ -162,7 +162,7 @@ TEST(Recording, TakesTheSameRangeAsAFile) {
       const std::vector<Frame> frames = frames_of(part.path);
       ASSERT_EQ(frames.size(), 20);
       EXPECT_EQ(mean_difference(as_seen(frames[0]), as_seen(source[10])), 0);
-      EXPECT_NEAR(seconds_of_sound(part.path), 0.8, 0.1);
+      EXPECT_NEAR(end_of_sound(part.path), 0.8, 0.1);
       EXPECT_EQ(part.notices, "");
     }
   }
@@ -182,7 +182,7 @@ TEST(Recording, GoesOnThroughAChangeOfSizeAndOfSound) {
   const std::vector<Frame> frames = frames_of(joined.path);
   ASSERT_EQ(frames.size(), 75);
   EXPECT_EQ(frames.back().format().size, (Size{64, 48}));
-  EXPECT_NEAR(seconds_of_sound(joined.path), 3.1, 0.2);
+  EXPECT_NEAR(end_of_sound(joined.path), 3.1, 0.2);
   EXPECT_THAT(joined.notices, HasSubstr("frames of 96x72 are scaled to the first one's 64x48"));
   EXPECT_THAT(joined.notices, HasSubstr("audio stream 1 is re-encoded from 0:02."));
 }
@@ -194,7 +194,11 @@ TEST(Recording, KeepsSoundThatBeginsLate) {
                                          "-pix_fmt yuv420p -c:v libx264 -c:a aac");
   const Exported recorded = record("late.mp4", {}, read_file(late));
   EXPECT_EQ(recorded.report.frames, 150);
+<<<<<<< ours
   EXPECT_NEAR(seconds_of_sound(recorded.path), 6, 0.2) << "with silence before it";
+=======
+  EXPECT_NEAR(end_of_sound(recorded.path), 1.05, 0.15);
+>>>>>>> theirs
   EXPECT_NEAR(packet_times(recorded.path, "a:0").back() - packet_times(recorded.path).front(), 6,
               0.15);
 }
