@@ -38,6 +38,7 @@ bool soak(RandomUser& user, int actions, int cycles) {
                  in_seconds(Clock::now() - began), heap_in_mib());
     }
   }
+  user.watch_a_pipe();  // which a short run may never have drawn
   user.close_window();
   fmt::print("{} actions on {} strategies under {}: {:.0f} s\n", actions, user.strategy_count(),
              QApplication::platformName().toStdString(), seconds());

@@ -38,6 +38,7 @@ void RandomUser::watch_a_pipe() {
     play_or_pause();
   }
   open_file();
+  check();
 }
 
 }  // namespace blitlens::test

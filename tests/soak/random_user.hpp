@@ -23,6 +23,8 @@ class RandomUser : Immovable {
 
   /// Performs one action, or several in quick succession, and then checks the picture.
   void act();
+  /// Shows a clip through a pipe, and opens a file again while the pipe is still being read.
+  void watch_a_pipe();
   /// Brings the window to the same state each time, so that memory can be compared.
   void tidy_up();
 
@@ -50,10 +52,6 @@ class RandomUser : Immovable {
   void visit_full_screen();
   void resize();
   void reparent();
-
-  // In random_live.cpp.
-  /// Shows a clip through a pipe, and opens a file again while the pipe is still being read.
-  void watch_a_pipe();
 
   // In random_edits.cpp.
   void add_filter();
