@@ -219,8 +219,12 @@ class Recording : Immovable {
     output_.note_decoder(source);
     ExportReport report = output_.report();
     const SavedPart& saved = output_.writer().saved();
+    // Images have no times, so theirs is their share of what was given to the encoder.
+    const Duration given = progress_.recorded.value_or(Duration{});
+    report.recorded = saved.length > Duration{}
+                          ? saved.length
+                          : given / std::max(report.frames, saved.frames) * saved.frames;
     report.frames = saved.frames;
-    report.recorded = saved.length > Duration{} ? saved.length : progress_.recorded;
     if (const std::int64_t lost = source.live.value_or(LiveStatus{}).dropped; lost > 0) {
       output_.notify({fmt::format("{} frames of the source were lost", lost)});
     }

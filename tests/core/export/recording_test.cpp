@@ -194,11 +194,7 @@ TEST(Recording, KeepsSoundThatBeginsLate) {
                                          "-pix_fmt yuv420p -c:v libx264 -c:a aac");
   const Exported recorded = record("late.mp4", {}, read_file(late));
   EXPECT_EQ(recorded.report.frames, 150);
-<<<<<<< ours
-  EXPECT_NEAR(seconds_of_sound(recorded.path), 6, 0.2) << "with silence before it";
-=======
-  EXPECT_NEAR(end_of_sound(recorded.path), 1.05, 0.15);
->>>>>>> theirs
+  EXPECT_NEAR(end_of_sound(recorded.path), 6, 0.2) << "with silence before it";
   EXPECT_NEAR(packet_times(recorded.path, "a:0").back() - packet_times(recorded.path).front(), 6,
               0.15);
 }
