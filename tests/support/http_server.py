@@ -32,11 +32,14 @@ class Handler(BaseHTTPRequestHandler):
                 self.send_file(mode, pathlib.Path(name).read_bytes())
 
     def send_file(self, mode: str, data: bytes) -> None:
-        if mode in ("files", "private"):
+        if mode in ("files", "private", "breaking", "breaking-once"):
             first, last = self.headers.get("Range", "bytes=0-").removeprefix("bytes=").split("-")
             part = data[int(first) : int(last) + 1 if last else None]
             span = f"bytes {first}-{int(first) + len(part) - 1}/{len(data)}"
             self.answer(206, {"Content-Range": span, "Content-Length": str(len(part))})
+            gap = len(data) // 2 - int(first)
+            if gap >= 0 and (mode == "breaking" or (mode == "breaking-once" and first == "0")):
+                part = part[:gap]
             self.wfile.write(part)
             return
         multipart = {"Content-Type": "multipart/x-mixed-replace;boundary=ffmpeg"}

@@ -93,6 +93,8 @@ struct Certificate {
 /// Serves the scratch folder. The first part of a path says how:
 ///   files/NAME       with ranges
 ///   private/NAME     the same, after a login
+///   breaking/NAME    with ranges, but every connection breaks in the middle of the file
+///   breaking-once/NAME  the same, except for a connection that begins after the file's start
 ///   stream/NAME      without ranges or a length
 ///   stalling/NAME    the same, and then the connection stays open and silent
 ///   camera/NAME      as multipart/x-mixed-replace, for a file in ffmpeg's format mpjpeg

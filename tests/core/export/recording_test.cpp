@@ -53,7 +53,7 @@ ExportSetup on_cpu(const fs::path& input, const fs::path& output) {
 
 /// The frames that a crash would leave at this moment.
 std::size_t frames_on_disk(const fs::path& path) {
-  const fs::path copy = write_file("copy" + path.extension().string(), read_file(path));
+  const fs::path copy = write_file("recording-so-far" + path.extension().string(), read_file(path));
   std::size_t count = 0;
   refusal_from([&] { count = frames_of(copy).size(); });
   return count;

@@ -190,8 +190,7 @@ TEST(Playlists, ReachLocalFilesAndNeverTheNetwork) {
   for (const path& file :
        {written("remote.m3u8", playlist(listener.url())),
         written("remote.mp4", playlist(listener.url())),
-        written("remote.ffconcat", "ffconcat version 1.0\nfile " + listener.url() + "\n"),
-        path(listener.url())}) {
+        written("remote.ffconcat", "ffconcat version 1.0\nfile " + listener.url() + "\n")}) {
     expect_refusal(file, file.string());
     EXPECT_FALSE(listener.was_called()) << file;
   }

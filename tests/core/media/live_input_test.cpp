@@ -62,11 +62,12 @@ TEST(LivePipes, GiveTheFramesOfTheFileInEveryStreamableFormat) {
                 .status,
             0);
   for (const std::filesystem::path& file :
-       {stream, streamed_clip("streamed.mkv"),
+       {stream, streamed_clip("streamed-copy.mkv"),
         streamed_clip("fragments.mp4", "-movflags frag_keyframe+empty_moov"),
         rotated_clip("turned-for-pipe.mp4", streamed_clip("streamed.mp4"), 90),
         scratch_folder() / "all.flv", scratch_folder() / "all.nut", scratch_folder() / "all.h264",
-        scratch_folder() / "all.y4m", resizing_clip(), joined_clips("twice.ts", stream, stream)}) {
+        scratch_folder() / "all.y4m", resizing_clip(),
+        joined_clips("piped-twice.ts", stream, stream)}) {
     SCOPED_TRACE(file);
     const PipedFile piped(file);
     EXPECT_THAT([&] { FrameReader(piped.input, {}); }, fails_with("is a pipe"));
@@ -114,14 +115,14 @@ TEST(LivePipes, AreJoinedAtTheNextKeyframe) {
   const std::filesystem::path file = streamed_clip("streamed.ts");
   const std::int64_t start = VideoPackets(file).video.at(3).mark.place.position + 7;
   const std::vector<Frame> all = frames_in_file(file);
-  const PipedFile late(write_file("late.ts", read_file(file).substr(start)));
+  const PipedFile late(write_file("piped-late.ts", read_file(file).substr(start)));
   LiveReader reader(late.input, {});
   expect_same_video(frames_read_by(reader), std::span(all).last(20));
   EXPECT_EQ(describe(reader.damage()), "");
 }
 
 TEST(LivePipes, CarrySoundThatOutlivesTheDemuxer) {
-  VideoPackets packets(streamed_clip("streamed.mkv"));
+  VideoPackets packets(streamed_clip("streamed-copy.mkv"));
   ASSERT_EQ(packets.info.audio_streams.size(), 1);
   EXPECT_EQ(packets.video.at(0).mark.time, Duration{});
   SoundFormat format{AV_SAMPLE_FMT_FLT, 16000};
@@ -151,7 +152,7 @@ TEST(LivePipes, NameWhatIsWrong) {
   std::string late = read_file(streamed_clip("streamed.mp4"));
   late.insert(late.rfind("moov") - 4,
               std::string("\x02\x10\0\0free", 8).append(0x2100000 - 8, '\0'));
-  EXPECT_THAT(reading("late.mp4", late), fails_with("has its index at the end"));
+  EXPECT_THAT(reading("piped-late.mp4", late), fails_with("has its index at the end"));
 }
 
 TEST(LivePipes, StopWaitingWhenAsked) {

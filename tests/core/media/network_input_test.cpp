@@ -133,28 +133,32 @@ TEST(Http, AFileOnAServerBehavesAsAFile) {
   for (const std::filesystem::path& other :
        {streamed_clip("streamed.ts"), make_clip("served.tif", test_source(64, 48, 1)),
         make_clip("served.png", test_source(64, 48, 1))}) {
-    const std::string redirected = "redirect/x?" + server.url("files/" + other.filename().string());
-    expect_same_video(frames_in_file(Input(server.url(redirected))), frames_in_file(other));
+    const Input remote(server.url("files/" + other.filename().string() + "?version=2"));
+    expect_same_video(frames_in_file(remote), frames_in_file(other));
   }
   EXPECT_THAT([&] { frames_in_file(Input(server.url("files/absent.mp4"))); }, fails_with("404"));
 
-  // A reader carries on after the server has dropped its connections, and stops when asked.
-  FrameReader interrupted(input, {});
-  server.restart();
-  EXPECT_TRUE(samples_of(interrupted.read(15).value_or(Frame{})) == samples_of(all.at(15)));
-  server.restart();
+  // A connection that breaks is made again once, and a second break is not taken for damage.
+  const std::string redirect = "redirect/x?" + server.url("breaking-once/served.mp4");
+  expect_same_video(frames_in_file(Input(server.url(redirect))), all);
+  EXPECT_THAT([&] { frames_in_file(Input(server.url("breaking/served.mp4"))); },
+              fails_with("the connection is lost"));
+
+  const auto reopen = [&] { const FrameReader reader(input, {}); };
   server.stall();
   {
     LateStop stop;
     const InterruptScope scope(stop.token());
     stop.schedule();
-    EXPECT_THAT([&] { interrupted.read(39); }, fails_with("was stopped"));
+    EXPECT_THAT(reopen, fails_with("was stopped"));
   }
   server.kill();
-  EXPECT_THAT([&] { interrupted.read(39); }, fails_with("Connection refused"));
+  EXPECT_THAT(reopen, fails_with("Connection refused"));
   server.restart();
-  write_file("served.mp4", read_file(file).substr(1));
-  EXPECT_THAT([&] { interrupted.read(39); }, fails_with("has changed since it was opened"));
+  std::string other = read_file(file);
+  ++other.at(1000);
+  write_file("served.mp4", other);
+  EXPECT_THAT(reopen, fails_with("has changed since it was opened"));
 }
 
 TEST(Http, AStreamIsAskedForOnceAndItsStallIsNamed) {
