@@ -40,7 +40,6 @@ Image presented(Image filtered, Image original, Size viewport, const ViewSetting
   gl::TextureUpload(before).from(original.view(), untimed);
   const gl::Texture screen(viewport);
   const gl::Framebuffer target(screen);
-  gl::Presenter::clear();
   gl::Presenter(reduction).draw(
       {after, before, {.orientation = orientation}, viewport, view_settings}, 0, untimed);
   return upright(screen.read(), {.flip_y = true});
