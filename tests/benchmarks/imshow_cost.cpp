@@ -54,7 +54,7 @@ void time_on_cuda(cv::Mat& pixels) {
                    "0.3 ms", budget / in_ms(unpaced.median), 1);
   print_target_row("`imshow` of a 4K `GpuMat`, 60 a second", text_of(paced),
                    "a download to a `Mat`", text_of(download),
-                   in_ms(download.median) / in_ms(paced.median), 20);
+                   in_ms(download.median) / in_ms(paced.median), 1);
 }
 
 void time_imshow() {

@@ -159,7 +159,9 @@ TEST(Batch, IsRefusedWhereFramesMustNotShareAMapping) {
   const Frame frame = next_frame({nv12, {64, 48}});
   for (const Settings& settings :
        {Settings{find_strategy("cpu-upload")}, Settings{&batching_strategy(), {}, false},
-        Settings{.strategy = &batching_strategy(), .inspection = {.keeps_original = true}}}) {
+        Settings{.strategy = &batching_strategy(),
+                 .filters = {Filter::parse("invert")},
+                 .inspection = {.keeps_original = true}}}) {
     Pipeline pipeline;
     pipeline.configure(settings);
     pipeline.render(frame);
