@@ -156,6 +156,11 @@ Clock::time_point Playback::advance_play() {
     }
   }
   while (const std::optional<Presentation> next = file_.source->peek()) {
+    if (file_.live.source != nullptr && file_.live.source->follows_a_skip(next->number)) {
+      Presentation last = pacer_.last();
+      last.time = next->time - last.duration;  // so that the skipped time is not waited for
+      pacer_.start(last, pacer_.last_due());
+    }
     const auto now = sound_.now();
     const Clock::time_point due = pacer_.due(*next);
     if (now < due) {

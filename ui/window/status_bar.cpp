@@ -82,7 +82,8 @@ void StatusBar::update_from(const PlaybackStatus& status) {
   const bool is_still = is_still_image(status).value_or(false);
   const bool has_rate = !is_still && !(status.source.live && info.frame_rate == Ratio{});
   format_ = to_qt(fmt::format(
-      "{}×{} · {} · {}{}{}{}", size.width, size.height, info.codec, describe(frame.source.pixel),
+      "{}×{} · {}{}{}{}{}", size.width, size.height,
+      is_from_a_sender(status.source) ? "" : info.codec + " · ", describe(frame.source.pixel),
       has_rate ? fmt::format(" · {:.5g} fps", info.frame_rate.value()) : "",
       colour.is_tone_mapped() ? fmt::format(" · {} tone-mapped", name(colour.transfer)) : "",
       interlacing.empty() ? "" : fmt::format(" · {}", interlacing)));

@@ -130,6 +130,11 @@ bool LiveSource::is_real_time() const {
   return status_.live.is_real_time;
 }
 
+bool LiveSource::follows_a_skip(FrameNumber number) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::binary_search(after_skips_, number);
+}
+
 void LiveSource::restart(ProducerSetup setup) {
   thread_ = {};
   std::promise<void> finished;
@@ -218,6 +223,13 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
   status_ = std::move(status);
   queue_.set_real_time(status_.live.is_real_time);
   if (produced) {
+    constexpr std::size_t most_skips = 64;
+    if (std::exchange(skipped_, status_.live.dropped) < status_.live.dropped) {
+      after_skips_.push_back(queue_.end());
+    }
+    if (after_skips_.size() > most_skips) {
+      after_skips_.pop_front();
+    }
     queue_.add(*produced, Clock::now());
   }
   if (status_.live.connection == Connection::ended) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <future>
 #include <memory>
@@ -52,6 +53,8 @@ class LiveSource final : public FrameSource {
 
   /// See LiveStatus::is_real_time.
   bool is_real_time() const;
+  /// Whether the producer has left frames out just before this one, in order to catch up.
+  bool follows_a_skip(FrameNumber number) const;
   /// See FrameProducer::finish.
   void finish() { producer_->finish(); }
 
@@ -94,6 +97,8 @@ class LiveSource final : public FrameSource {
   std::size_t cache_ceiling_ = SIZE_MAX;  // the largest cache that fits in memory
   std::size_t largest_frame_ = 0;
   ProducerStatus status_;
+  std::int64_t skipped_ = 0;             // the frames that the producer left out before its latest
+  std::deque<FrameNumber> after_skips_;  // the latest few frames that came after a skip
   bool has_reported_failure_ = false;
 
   std::jthread thread_;

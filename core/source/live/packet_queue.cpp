@@ -82,9 +82,9 @@ void PacketQueue::rewind() {
   }
 }
 
-void PacketQueue::skip_to_latest_key() {
+void PacketQueue::skip_to_latest_key(Duration time) {
   for (std::size_t index = entries_.size(); index > next_; --index) {
-    if (entries_[index - 1].is_key()) {
+    if (entries_[index - 1].is_key() && entries_[index - 1].packet->mark.time <= time) {
       const auto first = entries_.begin() + static_cast<std::ptrdiff_t>(next_);
       const auto key = entries_.begin() + static_cast<std::ptrdiff_t>(index - 1);
       if (std::any_of(first, key, [](const Entry& entry) { return entry.duration > Duration{}; })) {

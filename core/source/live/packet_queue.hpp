@@ -33,8 +33,8 @@ class PacketQueue {
   /// kept, goes on to the next keyframe.
   void rewind();
 
-  /// Discards the packets before the latest keyframe that is waiting, if there is one.
-  void skip_to_latest_key();
+  /// Discards the packets before the latest keyframe up to `time` that is waiting, if there is one.
+  void skip_to_latest_key(Duration time = Duration::max());
   /// Discards all packets, and the video that follows until its next keyframe.
   void skip_to_coming_key();
   /// Whether video has been skipped since the last call, so that the decoder must be flushed.

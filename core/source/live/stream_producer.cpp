@@ -62,11 +62,20 @@ std::optional<ProducedFrame> StreamProducer::next(const std::stop_token& stop) {
       }
       last_time_ = produced->frame.presentation.time;
       receiver_->release_up_to(*reader_, *last_time_);
+      if (last_time_ < resumes_at_) {
+        ++too_late_;
+        ++status_.live.received;
+        ++status_.live.dropped;
+        continue;
+      }
       ++delivered_;
       return produced;
     }
     const StreamReceiver::Delivery delivery = receiver_->next(*reader_, status_.live, stop);
     status_.live = delivery.live;
+    status_.live.received += too_late_;
+    status_.live.dropped += too_late_;
+    resumes_at_ = delivery.resumes_at;
     status_.info = delivery.info ? delivery.info : status_.info;
     if (!delivery.packet) {
       if (status_.live.connection == Connection::ended && delivered_ > 0) {

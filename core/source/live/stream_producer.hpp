@@ -46,6 +46,8 @@ class StreamProducer final : public FrameProducer {
   std::unique_ptr<FrameCopier> copier_ = std::make_unique<FrameCopier>();
   ProducerStatus status_;
   FrameNumber delivered_ = 0;
+  std::optional<Duration> resumes_at_;  // see StreamReceiver::Delivery
+  std::int64_t too_late_ = 0;           // the frames that were decoded, and left out for that
 };
 
 }  // namespace blitlens

@@ -12,9 +12,11 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t most_queued_bytes = std::size_t{256} << 20;
-/// The viewer reads far enough ahead to get through the backlog that a real-time sender builds up
-/// while the viewer starts. Only then does the sender's own pace show.
 constexpr Duration most_queued_for_viewing = 8s;
+/// At first the viewer reads further ahead, to get through the backlog that a real-time sender has
+/// at the start. Only then does the sender's own pace show. LiveSound keeps more than this time.
+constexpr std::size_t most_backlog_bytes = std::size_t{1} << 30;
+constexpr Duration longest_backlog = 45s;
 /// A recording that is told to finish still has to encode this much.
 constexpr Duration most_queued_for_recording = 2s;
 /// A viewer whose next packet has waited for this long skips to a later keyframe, if there is one.
@@ -44,6 +46,8 @@ class StreamReceiver::Reader {
   std::optional<Clock::time_point> waiting_since;  ///< set while it has no packet to take
   bool is_stalled = false;
   Duration frame_duration{};  ///< of the latest packet taken
+  Duration position{};        ///< the time of that packet
+  std::optional<Duration> resumes_at;
 
   /// How long it waits for a packet before that is a stall. A slow camera is not stalled.
   Duration patience() const {
@@ -104,21 +108,22 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
   PacketQueue& packets = reader.packets;
   Delivery delivery;
   while (!delivery.packet && wait_for_packet(lock, reader, known, stop)) {
-    if (reader.options.is_for_viewing && is_real_time() &&
-        packets.oldest_arrival() < Clock::now() - longest_lag) {
-      packets.skip_to_latest_key();
+    if (reader.options.is_for_viewing) {
+      keep_up(reader);
     }
     if (PacketQueue::Packet packet = packets.pop(); !packet || packet->is_video()) {
       if (packet && reader.is_open) {
         reader.waiting_since.reset();
         reader.is_stalled = false;
         reader.frame_duration = std::min<Duration>(packet->mark.duration, 10s);
+        reader.position = packet->mark.time.value_or(reader.position);
       }
       delivery.packet = std::move(packet);
       delivery.follows_a_skip = packets.take_skip();
     }
     changed_.notify_all();
   }
+  delivery.resumes_at = reader.resumes_at;
   delivery.info = info_;
   delivery.live = status_for(reader);
   if (delivery.packet || !packets.is_empty()) {
@@ -130,6 +135,21 @@ StreamReceiver::Delivery StreamReceiver::next(Reader& reader, const LiveStatus& 
   }
   delivery.ends_early = ends_early_;
   return delivery;
+}
+
+/// Skips ahead if the viewer has fallen behind a real-time sender.
+void StreamReceiver::keep_up(Reader& viewer) {
+  // A decoder that cannot keep up must still get to show something between two skips.
+  constexpr Duration shortest_run = 1s;
+  const Clock::time_point now = Clock::now();
+  if (is_real_time() && viewer.packets.oldest_arrival() < now - longest_lag) {
+    viewer.packets.skip_to_latest_key();
+  } else if (is_real_time_in_bursts() && viewer.resumes_at < viewer.position - shortest_run) {
+    if (const std::optional<Duration> time = detector_.catch_up_time(viewer.position, now)) {
+      viewer.packets.skip_to_latest_key(*time);
+      viewer.resumes_at = time;
+    }
+  }
 }
 
 /// Returns whether the reader has a packet to take. Notices a stall, which closes a recording.
@@ -270,6 +290,7 @@ void StreamReceiver::deliver(LivePacket packet, const std::stop_token& stop) {
   };
   if (!has_room()) {
     detector_.note_wait();
+    has_held_sender_ = has_held_sender_ || is_full(*first_);
     changed_.wait(lock, stop, has_room);
   }
 }
@@ -292,11 +313,22 @@ bool StreamReceiver::is_real_time() const {
                    (kind_ != InputKind::growing_file && detector_.is_real_time()));
 }
 
+bool StreamReceiver::is_real_time_in_bursts() const {
+  return !is_real_time() && kind_ != InputKind::growing_file && detector_.is_real_time_in_bursts();
+}
+
 bool StreamReceiver::must_wait_for(const Reader& reader) const {
-  return reader.options.is_for_viewing ? !is_real_time() : kind_ && !blitlens::is_real_time(*kind_);
+  return reader.options.is_for_viewing ? !is_real_time() && !is_real_time_in_bursts()
+                                       : kind_ && !blitlens::is_real_time(*kind_);
 }
 
 bool StreamReceiver::is_full(const Reader& reader) const {
+  const bool may_have_backlog = is_real_time_in_bursts() || (!has_held_sender_ && !is_real_time() &&
+                                                             kind_ != InputKind::growing_file);
+  if (reader.options.is_for_viewing && may_have_backlog) {
+    return reader.packets.bytes() >= most_backlog_bytes ||
+           reader.packets.duration() >= longest_backlog;
+  }
   const Duration for_recording = must_wait_for(reader) ? most_queued_for_recording : endless_wait;
   const Duration longest = reader.options.is_for_viewing ? most_queued_for_viewing : for_recording;
   return reader.packets.bytes() >= most_queued_bytes || reader.packets.duration() >= longest;

@@ -35,6 +35,7 @@ class StreamReceiver : Immovable {
   struct Delivery {
     std::optional<PacketQueue::Packet> packet;  ///< a video packet or a break, if there is one
     bool follows_a_skip = false;
+    std::optional<Duration> resumes_at;     ///< the frames before this time are too late to show
     std::shared_ptr<const MediaInfo> info;  ///< set by the time of the first packet
     LiveStatus live;
     bool ends_early = false;
@@ -57,7 +58,9 @@ class StreamReceiver : Immovable {
   // These are called with mutex_ held.
   bool wait_for_packet(std::unique_lock<std::mutex>& lock, Reader& reader, const LiveStatus& known,
                        const std::stop_token& stop);
+  void keep_up(Reader& viewer);
   bool is_real_time() const;
+  bool is_real_time_in_bursts() const;
   bool must_wait_for(const Reader& reader) const;
   bool is_full(const Reader& reader) const;
   LiveStatus status_for(const Reader& reader) const;
@@ -79,6 +82,7 @@ class StreamReceiver : Immovable {
   std::optional<InputKind> kind_;
   std::shared_ptr<const MediaInfo> info_;
   RealTimeDetector detector_;
+  bool has_held_sender_ = false;  // the first reader's queue has been full
   Connection connection_ = Connection::connecting;
   std::string problem_;
   int reconnections_ = 0;

@@ -334,6 +334,23 @@ TEST_F(LivePlayback, ARealTimePipeCatchesUpAndItsStallIsNamed) {
   EXPECT_THAT(notices, IsEmpty());
 }
 
+TEST_F(LivePlayback, APipeOfBurstsCatchesUpAndStaysPaced) {
+  CountingPipe pipe("bursts.fifo");
+  pipe.write_frames(500);  // a backlog of 20 seconds
+  playback.open({pipe.path()});
+  const std::jthread muxer([&](const std::stop_token& stop) {
+    for (auto due = Clock::now() + 600ms; !stop.stop_requested(); due += 600ms) {
+      std::this_thread::sleep_until(due);
+      pipe.write_frames(15);
+    }
+  });
+  run_until([this] { return !shown.empty() && metadata.presentation.time > 20s; });
+  EXPECT_FALSE(live().is_real_time);
+  EXPECT_GT(playback.status().dropped, 400);
+  EXPECT_EQ(frame_number_from_level(level), metadata.presentation.time / 40ms % 100);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
 TEST_F(LivePlayback, APipeWithNoWriterHoldsNothingUp) {
   const std::filesystem::path fifo = scratch_folder() / "unwritten.fifo";
   mkfifo(fifo.c_str(), 0600);

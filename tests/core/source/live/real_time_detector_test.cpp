@@ -21,6 +21,16 @@ class RealTimeDetectorTest : public testing::Test {
     return in_real_time;
   }
 
+  /// Sends bursts of two seconds, `interval` apart.
+  int send_bursts(int bursts, Duration interval = 2s) {
+    int in_real_time = 0;
+    for (int i = 0; i < bursts; ++i) {
+      in_real_time += send(1, interval);
+      in_real_time += send(49, 0s);
+    }
+    return in_real_time;
+  }
+
   RealTimeDetector detector;
   Clock::time_point now;
   Duration time{};
@@ -45,9 +55,35 @@ TEST_F(RealTimeDetectorTest, NorIsOneThatOnlyKeepsTheReadersPace) {
   }
 }
 
-TEST_F(RealTimeDetectorTest, NorIsOneThatSendsSegments) {
-  for (int i = 0; i < 10; ++i) {
-    EXPECT_EQ(send(1, 2s) + send(49, 0s), 0);
+TEST_F(RealTimeDetectorTest, NorIsOneThatSendsBurstsEvenAfterItHasLostTime) {
+  EXPECT_EQ(send_bursts(10), 0);
+  EXPECT_EQ(send_bursts(1, 9s), 0);
+  EXPECT_EQ(send_bursts(10), 0);
+  EXPECT_EQ(detector.catch_up_time(time - 2s, now), std::nullopt);
+}
+
+TEST_F(RealTimeDetectorTest, AViewerOfBurstsReturnsToAboutOneBurstBehind) {
+  send(500, 0s);
+  send_bursts(2);
+  EXPECT_EQ(detector.catch_up_time(0s, now), std::nullopt) << "it may yet be a faster sender";
+  send_bursts(1);
+  EXPECT_EQ(detector.catch_up_time(0s, now), time - 2500ms);
+  EXPECT_EQ(detector.catch_up_time(0s, now + 1s), time - 1500ms);
+  EXPECT_EQ(detector.catch_up_time(time - 3s, now), std::nullopt);
+
+  send(1, 10s);  // a stall, and its backlog
+  send(249, 0s);
+  EXPECT_EQ(detector.catch_up_time(time - 10s, now), time - 2500ms);
+  send(50, 0s);
+  EXPECT_FALSE(detector.is_real_time_in_bursts()) << "that is more than the backlog";
+}
+
+TEST_F(RealTimeDetectorTest, NothingIsSkippedOfBurstsAtAnotherPace) {
+  for (const Duration interval : {1850ms, 100ms, 2200ms}) {
+    for (int i = 0; i < 20; ++i) {
+      send_bursts(1, interval);
+      EXPECT_EQ(detector.catch_up_time(0s, now), std::nullopt);
+    }
   }
 }
 
