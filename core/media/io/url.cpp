@@ -33,15 +33,48 @@ struct UrlPieces {
   std::string_view after;     ///< "@host/path", or the rest
 };
 
+/// What follows the last @ of "user:password@host:port", or all of "host:port".
+std::string_view host_and_port(std::string_view authority) {
+  return authority.substr(authority.rfind('@') + 1);  // npos + 1 is 0
+}
+
+bool has_port(std::string_view host) {
+  const std::string_view port = host.substr(std::min(host.rfind(':'), host.size()));
+  return port.size() > 1 && std::ranges::all_of(port.substr(1), is_url_digit);
+}
+
+/// Whether "host" or "host:port" is a numeric address or localhost, which no user is called.
+bool is_plainly_a_host(std::string_view host) {
+  const std::string_view name = host.substr(0, host.find(':'));
+  return name.starts_with('[') || name == "localhost" ||
+         (std::ranges::count(name, '.') == 3 && name.find_first_not_of("0123456789.") == nowhere);
+}
+
 /// Whether the text is a whole "user:password@host:port" or "host:port", and has not been cut off
 /// within a password. With `is_wary`, a host after an @ also needs a port or a dot.
 bool ends_in_host(std::string_view authority, bool is_wary) {
   const std::size_t at = authority.rfind('@');
-  const std::string_view host = authority.substr(at + 1);  // npos + 1 is 0
-  const std::string_view port = host.substr(std::min(host.rfind(':'), host.size()));
+  const std::string_view host = host_and_port(authority);
   const bool has_login = at != nowhere && authority.find(':') < at;
-  return (port.size() > 1 && std::ranges::all_of(port.substr(1), is_url_digit)) ||
-         host.starts_with('[') || (has_login && (!is_wary || host.find('.') != nowhere));
+  return has_port(host) || host.starts_with('[') ||
+         (has_login && (!is_wary || host.find('.') != nowhere));
+}
+
+/// Whether the @ at `at` may end a password although what precedes it reads as a host and a path,
+/// as in "user:123/x@camera/stream". It is told from "server:8000/clip@2x.mp4" by what follows.
+bool may_end_password(std::string_view url, std::string_view authority, std::size_t at) {
+  const std::size_t end = std::min(url.find_first_of("/?", at), url.size());
+  const std::string_view host = host_and_port(url.substr(at, end - at));
+  if (is_plainly_a_host(host_and_port(authority))) {
+    return false;
+  }
+  if (is_plainly_a_host(host) || has_port(host)) {
+    return true;
+  }
+  const std::string scheme = scheme_of(url);  // empty for a URL found in a message
+  const bool may_be_file_name = (scheme.empty() || scheme.starts_with("http")) &&
+                                !url.substr(end).starts_with('/') && host.find('.') != nowhere;
+  return authority.find('@') == nowhere && host.find_first_of("=&") == nowhere && !may_be_file_name;
 }
 
 /// People paste passwords without escaping them, so a password may hold any character. A / or ? in
@@ -55,9 +88,11 @@ UrlPieces pieces_of(std::string_view url, bool is_wary = false) {
   if (colon == nowhere || colon > end || url[start] == '[') {
     return without;
   }
-  for (std::size_t at = url.find('@', end);
-       at != nowhere && !ends_in_host(url.substr(start, end - start), is_wary);
-       at = url.find('@', end)) {
+  for (std::size_t at = url.find('@', end); at != nowhere; at = url.find('@', end)) {
+    const std::string_view authority = url.substr(start, end - start);
+    if (ends_in_host(authority, is_wary) && !(is_wary && may_end_password(url, authority, at))) {
+      break;
+    }
     end = url.find_first_of("/?", at);
   }
   const std::size_t at = url.substr(0, end).rfind('@');
@@ -181,9 +216,8 @@ std::string normalised_url(std::string_view url) {
 }
 
 std::string host_of(std::string_view url) {
-  std::string_view host = pieces_of(url).after;
-  host = host.substr(0, host.find_first_of("/?#"));
-  host.remove_prefix(host.rfind('@') + 1);  // npos + 1 is 0
+  const std::string_view rest = pieces_of(url).after;
+  const std::string_view host = host_and_port(rest.substr(0, rest.find_first_of("/?#")));
   return std::string(host.starts_with('[') ? host.substr(1, host.find(']') - 1)
                                            : host.substr(0, host.find(':')));
 }

@@ -12,6 +12,10 @@ TEST(Urls, AreShownWithoutTheirSecrets) {
            {"rtsp://ada:hunter2@cam:554/a", "rtsp://ada:***@cam:554/a"},
            {"rtsp://ada:h@n#t: er2@cam.lan/a@b", "rtsp://ada:***@cam.lan/a@b"},
            {"rtsp://ada:hun/t?er2@cam/a", "rtsp://ada:***@cam/a"},
+           {"rtsp://ada:123/er2@127.0.0.1/a", "rtsp://ada:***@127.0.0.1/a"},
+           {"rtsp://a.da:123?er2@cam", "rtsp://a.da:***@cam"},
+           {"http://ada:123/er2@cam.lan/a.cgi", "http://ada:***@cam.lan/a.cgi"},
+           {"http://ada:h@n.t/er2@cam:80", "http://ada:***@cam:80"},
            {"https://ada@example.org:hunter2@cam/a", "https://ada@example.org:***@cam/a"},
            {"http://:hunter2@[::1]:80/a", "http://:***@[::1]:80/a"},
            {"srt://cam:9000?passphrase=hunter2 hunter2&latency=20",
@@ -29,7 +33,8 @@ TEST(Urls, AreShownWithoutTheirSecrets) {
   }
   for (const char* plain :
        {"http://cam:8000/clip@2x.mp4", "http://[::1]/a@b", "rtsp://ada@cam/a?bypass=1&monkey=2",
-        "udp://@:5000", "http://", "http://:"}) {
+        "http://127.0.0.1:8000/a@b/c.m3u8", "http://cam:80/a?from=a@b&to=c", "udp://@:5000",
+        "http://", "http://:"}) {
     EXPECT_EQ(Input(plain).path.native(), plain);
   }
   // This could be a valid URL, so it is opened as one, but more of it is hidden.
