@@ -15,6 +15,7 @@
 #include "core/media/io/folder.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "core/media/syntax/matroska.hpp"
+#include "core/media/syntax/sync_bytes.hpp"
 
 extern "C" {
 #include <libavutil/avstring.h>
@@ -40,27 +41,22 @@ std::string url_of(const fs::path& path) {
   return "file:" + path.string();
 }
 
-/// Recognises a transport stream of fewer than eleven packets. FFmpeg needs eleven to be sure, and
-/// mistakes a shorter file for a program stream.
-bool is_short_transport_stream(AVIOContext& file) {
-  constexpr std::int64_t packet_bytes = 188;
-  constexpr int sync_byte = 0x47;
-  const std::int64_t bytes = avio_size(&file);
-  bool is_one = bytes > packet_bytes && bytes < 11 * packet_bytes && bytes % packet_bytes == 0;
-  for (std::int64_t at = 0; is_one && at < bytes; at += packet_bytes) {
-    is_one = avio_seek(&file, at, SEEK_SET) == at && avio_r8(&file) == sync_byte;
-  }
-  return is_one;
+/// Recognises a transport stream that is too short for FFmpeg to.
+bool is_short_transport_stream(const FileBytes& file) {
+  constexpr std::int64_t packet_bytes = ProgramTables::packet_bytes;
+  const std::int64_t bytes = file.size();
+  return bytes > packet_bytes && bytes < 11 * packet_bytes && bytes % packet_bytes == 0 &&
+         has_sync_bytes(file.bytes_at(0, bytes));
 }
 
 /// Detects the format by content alone, since a name can mislead. Null unless it is fairly certain.
-const AVInputFormat* recognise(std::shared_ptr<const FileBytes> bytes) {
-  const FilePart file(std::move(bytes));
+const AVInputFormat* recognise(const std::shared_ptr<const FileBytes>& bytes) {
+  const FilePart file(bytes);
   const AVInputFormat* format = nullptr;
   if (av_probe_input_buffer2(file.io(), &format, "", nullptr, 0, 0) > AVPROBE_SCORE_RETRY) {
     return format;
   }
-  return is_short_transport_stream(*file.io()) ? av_find_input_format("mpegts") : nullptr;
+  return is_short_transport_stream(*bytes) ? av_find_input_format("mpegts") : nullptr;
 }
 
 /// FFmpeg takes any .txt, .nfo or .bin file for terminal art, and would draw it.

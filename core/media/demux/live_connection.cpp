@@ -1,6 +1,8 @@
 #include "core/media/demux/live_connection.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <thread>
 #include <utility>
 
@@ -9,6 +11,7 @@
 #include "core/media/io/http_resource.hpp"
 #include "core/media/io/size_limit.hpp"
 #include "core/media/io/url.hpp"
+#include "core/media/syntax/sync_bytes.hpp"
 
 namespace blitlens {
 namespace {
@@ -24,6 +27,43 @@ ffmpeg::Options raw_options(const Input& input) {
 
 [[noreturn]] void reject_unrecognised() {
   throw Error("not a video in a supported format; raw frames need --raw-size and --raw-format");
+}
+
+/// The format that a stream's first few bytes show beyond doubt, or null. Zeros must follow them.
+const AVInputFormat* evident_format(std::span<std::uint8_t> head) {
+  constexpr std::size_t fewest_bytes = 64;
+  if (head.size() < fewest_bytes) {
+    return nullptr;
+  }
+  const AVProbeData data{"", head.data(), static_cast<int>(head.size()), nullptr};
+  int score = 0;
+  const AVInputFormat* format = av_probe_input_format3(&data, 1, &score);
+  // A bare stream scores the same when it is inside a container, unless it is known to come first.
+  const bool has_start_code = head[0] == 0 && head[1] == 0 && head[head[2] == 0 ? 3 : 2] == 1;
+  if (score > AVPROBE_SCORE_EXTENSION + (has_start_code ? 0 : 1)) {
+    return format;
+  }
+  return head.size() >= 3 * ProgramTables::packet_bytes && has_sync_bytes(head)
+             ? av_find_input_format("mpegts")
+             : nullptr;
+}
+
+/// FFmpeg's probing waits for 2 KiB, which a sender of small frames may take long to send. This
+/// looks at any less as it arrives, and then rewinds. Null if the format is still in doubt.
+const AVInputFormat* recognise_early(AVIOContext& io) {
+  constexpr int enough_for_ffmpeg = 2048;
+  std::array<std::uint8_t, enough_for_ffmpeg + AVPROBE_PADDING_SIZE> head{};
+  const AVInputFormat* format = nullptr;
+  for (int size = 0; format == nullptr;) {
+    const int count = avio_read_partial(&io, &head.at(size), enough_for_ffmpeg - size);
+    size += count;
+    if (count <= 0 || size == enough_for_ffmpeg) {
+      break;
+    }
+    format = evident_format(std::span(head).first(size));
+  }
+  avio_seek(&io, 0, SEEK_SET);
+  return format;
 }
 
 }  // namespace
@@ -145,9 +185,11 @@ void LiveConnection::open_bytes(std::unique_ptr<ByteStream> stream, const Input&
 }
 
 const AVInputFormat& LiveConnection::recognise_format() {
-  const AVInputFormat* format = nullptr;
   demuxer_->bytes->pause_between_recordings(true);
-  const int score = av_probe_input_buffer2(demuxer_->bytes->io(), &format, "", nullptr, 0, 0);
+  AVIOContext* io = demuxer_->bytes->io();
+  const AVInputFormat* format = recognise_early(*io);
+  const int score = format != nullptr ? AVPROBE_SCORE_MAX
+                                      : av_probe_input_buffer2(io, &format, "", nullptr, 0, 0);
   check();
   if (demuxer_->bytes->bytes_received() == 0) {
     throw Unreachable("has ended without any data");

@@ -1,5 +1,7 @@
 // Pipes and growing files, and the decoding of any live input.
+#include <condition_variable>
 #include <fstream>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -171,6 +173,33 @@ TEST(LivePipes, StopWaitingWhenAsked) {
   EXPECT_TRUE(demuxer.next());
   stalled.schedule();
   EXPECT_FALSE(demuxer.next());
+}
+
+TEST(LivePipes, GiveAFrameFromAFewHundredBytes) {
+  const std::filesystem::path tiny = make_clip(
+      "few-bytes.h264", "-f lavfi -i color=red:16x16:d=1 -bf 0 -bsf:v filter_units=remove_types=6");
+  for (const std::filesystem::path& file :
+       {tiny, make_clip("few-bytes.y4m", "-i " + quoted(tiny) + " -frames:v 2"),
+        make_clip("few-bytes.mkv", "-i " + quoted(tiny) + " -c copy")}) {
+    SCOPED_TRACE(file);
+    ASSERT_LT(file_size(file), 2048);
+    const std::filesystem::path fifo = make_fifo(file.filename().string() + ".fifo");
+    const BackgroundProcess stays_open(
+        fmt::format("exec > {}; cat {}; exec sleep 600", quoted(fifo), quoted(file)));
+    std::stop_source giving_up;
+    const std::jthread watchdog([&](const std::stop_token& done) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any().wait_for(lock, done, std::chrono::minutes(1),
+                                             [] { return false; });
+      giving_up.request_stop();
+    });
+    EXPECT_TRUE(LiveDemuxer(Input(fifo), giving_up.get_token()).next());
+  }
+  const std::filesystem::path short_stream =
+      make_clip("few-bytes.ts", "-i " + quoted(tiny) +
+                                    " -frames:v 3 -bsf:v filter_units=remove_types=6 -c:v libx264");
+  expect_same_video(frames_read_live(PipedFile(short_stream).input), frames_in_file(short_stream));
 }
 
 TEST(LivePipes, AreReadInOrderByAVideoReader) {
