@@ -4,6 +4,7 @@
 
 #include "app/options.hpp"
 #include "core/base/path_in_errors.hpp"
+#include "core/media/io/http_resource.hpp"
 #include "core/media/io/input_kind.hpp"
 #include "core/source/blocking_source.hpp"
 #include "core/source/live/stream_producer.hpp"
@@ -19,7 +20,8 @@ inline bool is_live_input(const Input& input) {
 inline std::shared_ptr<FrameProducer> open_live_input(const Options& options) {
   return std::make_shared<StreamProducer>(
       options.input,
-      StreamOptions{.minimises_delay = true, .stall_timeout = options.stall_timeout});
+      StreamOptions{.minimises_delay = true,
+                    .stall_timeout = stall_timeout_for(options.input, options.stall_timeout)});
 }
 
 }  // namespace blitlens::app

@@ -7,6 +7,7 @@
 #include "core/export/frame_exporter.hpp"
 #include "core/media/decode/sound_decoder.hpp"
 #include "core/media/encode/live_tracks.hpp"
+#include "core/media/io/http_resource.hpp"
 #include "core/source/blocking_source.hpp"
 #include "core/source/live/live_tap.hpp"
 #include "core/source/live/stream_producer.hpp"
@@ -84,6 +85,7 @@ class Recording : Immovable {
     if (setup_.tap) {
       return setup_.tap->open(std::move(options));
     }
+    options.stall_timeout = stall_timeout_for(setup_.input, options.stall_timeout);
     return std::make_shared<StreamProducer>(setup_.input, std::move(options));
   }
 

@@ -193,7 +193,9 @@ class LiveDecoder::State : Immovable {
       is_restarting_ = is_new_ = false;
       first_serial_ = sent_;
     }
-    has_met_damage_ |= has_given_a_frame_ && (own.flags & AV_PKT_FLAG_CORRUPT) != 0;
+    // HLS loses no packets, but a segment may begin its packet counters anew.
+    has_met_damage_ |=
+        has_given_a_frame_ && (own.flags & AV_PKT_FLAG_CORRUPT) != 0 && info_.container != "hls";
     in_decoder_.at(sent_ % in_decoder_.size()) = {
         mark, !options_.nvdec && given_.erase(mark.ordinal) > 0};
     times_.add(mark);

@@ -2,15 +2,28 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <exception>
 #include <list>
 #include <utility>
 #include <vector>
 
 #include "core/base/interrupt_scope.hpp"
+#include "core/base/typed_text.hpp"
 #include "core/media/io/file_fingerprints.hpp"
+#include "core/media/io/url.hpp"
 
 namespace blitlens {
+namespace {
+
+/// Any other response may be a stream whose first bytes take long to come.
+bool may_be_playlist(const NetworkStream& response) {
+  return avio_size(response.io()) > 0 ||
+         lower_case(response.property("mime_type")).find("mpegurl") != std::string::npos ||
+         response.property("location").find(".m3u8") != std::string::npos;
+}
+
+}  // namespace
 
 /// Fetches a remote file in blocks. It keeps the latest blocks, because parsers read little at a
 /// time, and idle connections, because a reader usually goes on where it has stopped.
@@ -164,8 +177,9 @@ HttpResource::HttpResource(std::string url, std::stop_token stop, NetworkTimeout
       first_(std::make_unique<NetworkStream>(url_, std::move(stop), timeouts)) {
   if (first_->property("mime_type").starts_with("multipart/x-mixed-replace")) {
     kind_ = InputKind::real_time;  // a camera's JPEG pictures, which have no timestamps
-  } else if (const std::optional<std::int64_t> size = first_->seekable_size();
-             size && !is_hls(*first_)) {
+  } else if (may_be_playlist(*first_) && is_hls(*first_)) {
+    is_playlist_ = true;
+  } else if (const std::optional<std::int64_t> size = first_->seekable_size()) {
     kind_ = InputKind::remote_file;
     size_ = *size;
     head_ = first_->peek(std::min<std::int64_t>(size_, 16384));
@@ -208,6 +222,14 @@ std::shared_ptr<const FileBytes> HttpResource::open() {
 bool is_hls(NetworkStream& stream) {
   constexpr std::string_view signature = "#EXTM3U";
   return stream.peek(signature.size()) == signature;
+}
+
+Duration stall_timeout_for(const Input& input, Duration asked) {
+  // Segments last up to about 10 s, and a reload that just misses one adds half of that.
+  constexpr Duration between_segments = std::chrono::seconds(20);
+  const bool is_playlist = is_http_url(input.path) && HttpResource::of(input)->is_playlist();
+  return is_playlist ? std::min(asked, Duration::max() - between_segments) + between_segments
+                     : asked;
 }
 
 }  // namespace blitlens

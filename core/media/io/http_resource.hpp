@@ -20,6 +20,7 @@ class HttpResource : Immovable, public std::enable_shared_from_this<HttpResource
   HttpResource(std::string url, std::stop_token stop, NetworkTimeouts timeouts);
 
   InputKind kind() const { return kind_; }
+  bool is_playlist() const { return is_playlist_; }
 
   /// The connection of the first request, with nothing read yet, or else a new one. Some servers
   /// accept only one.
@@ -36,6 +37,7 @@ class HttpResource : Immovable, public std::enable_shared_from_this<HttpResource
   std::string url_;
   NetworkTimeouts timeouts_;
   InputKind kind_ = InputKind::stream;
+  bool is_playlist_ = false;
   std::int64_t size_ = 0;
   std::string head_;  // a remote file's first bytes
 
@@ -46,5 +48,9 @@ class HttpResource : Immovable, public std::enable_shared_from_this<HttpResource
 
 /// Whether the stream holds an HLS playlist.
 bool is_hls(NetworkStream& stream);
+
+/// The stall timeout to use if `asked` is asked for. It is longer for HLS, which is silent from one
+/// segment to the next. Blocks and throws as `HttpResource::of` does.
+Duration stall_timeout_for(const Input& input, Duration asked);
 
 }  // namespace blitlens

@@ -15,6 +15,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/counting_pipe.hpp"
 #include "tests/support/file_size_limit.hpp"
+#include "tests/support/servers.hpp"
 #include "tests/support/shell.hpp"
 
 namespace blitlens::test {
@@ -223,6 +224,29 @@ TEST(Recording, FollowsAFileThatGrowsDuringItsExport) {
   EXPECT_EQ(report.failure, "");
   EXPECT_TRUE(report.recorded);
   EXPECT_EQ(frames_of(setup.output).size(), 50);
+}
+
+TEST(Recording, WaitsForTheNextSegmentOfALivePlaylist) {
+  const std::string segment =
+      fmt::format("#EXTINF:1,\n{}\n", broadcast_to_record().filename().string());
+  const std::string start = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n" + segment;
+  const fs::path list = write_file("to-record.m3u8", start);
+  const fs::path whole = write_file(
+      "to-record-whole.m3u8", start + "#EXT-X-DISCONTINUITY\n" + segment + "#EXT-X-ENDLIST\n");
+  const HttpServer server;
+  ExportSetup setup = on_cpu(server.url("files/to-record.m3u8"), fresh("playlist.mkv"));
+  setup.stall_timeout = 50ms;  // the playlist is reloaded only after a second
+  std::once_flag once;
+  std::string notices;
+  const ExportHooks hooks{.on_progress =
+                              [&](const ExportProgress& /*progress*/) {
+                                std::call_once(once, [&] { fs::rename(whole, list); });
+                              },
+                          .on_notice = [&](const std::string& notice) { notices += notice; }};
+  const ExportReport report = run_export(setup, hooks).value_or(ExportReport{});
+  EXPECT_EQ(report.failure, "");
+  EXPECT_EQ(report.frames, 100);
+  EXPECT_THAT(notices, testing::Not(HasSubstr("damaged")));
 }
 
 TEST(LivePackets, AreBoundedIfTheirVideoNeverComes) {
