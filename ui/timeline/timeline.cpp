@@ -227,6 +227,13 @@ bool Timeline::applies(const QWidget* part) const {
 }
 
 void Timeline::update_from(const PlaybackStatus& status) {
+  // A live frame reaches the cache just after the screen. Repainting the window once more for that
+  // would hold up the next frame, so the slider waits for it.
+  const std::optional<LiveStatus>& live = status.source.live;
+  const bool keeps_slider = is_real_time_ && is_playing_ && status.is_playing && live &&
+                            live->connection == Connection::receiving &&
+                            status.source.info == video_ && status.frame &&
+                            status.frame->presentation.number == shown_.number;
   is_playing_ = status.is_playing;
   slider_->setEnabled(status.frame.has_value());
   frame_->setEnabled(status.frame.has_value());
@@ -244,7 +251,6 @@ void Timeline::update_from(const PlaybackStatus& status) {
     file_name_->setFixedWidth(std::min(file_name_->width(), widest_file_name));
     fit_parts();
   }
-  const std::optional<LiveStatus>& live = status.source.live;
   if (const bool is_real_time = live && live->is_real_time;
       live.has_value() != is_live_ || is_real_time != is_real_time_) {
     is_live_ = live.has_value();
@@ -256,15 +262,20 @@ void Timeline::update_from(const PlaybackStatus& status) {
   shown_ = status.frame->presentation;
   index_ = status.source.partial_index;
   if (live) {
-    show_live_extent(status, *live);
+    live_->show_state(live->connection, !status.is_playing);
   } else {
     show_file_extent(status);
+  }
+  if (!keeps_slider) {
+    if (live) {
+      show_live_extent(status, *live);
+    }
+    slider_->mark(status.source.cache.runs, status.loop);
   }
   if (!slider_->isSliderDown() && !status.is_seeking) {
     slider_->setValue(is_real_time_ && is_playing_ ? slider_->maximum()
                                                    : to_slider_value(shown_.number));
   }
-  slider_->mark(status.source.cache.runs, status.loop);
   slider_->mark_keyframes(index_);
 
   if (!frame_->hasFocus()) {
@@ -303,7 +314,6 @@ void Timeline::show_live_extent(const PlaybackStatus& status, const LiveStatus& 
     slider_->setRange(is_on_disk_ ? 0 : to_slider_value(first), to_slider_value(last));
   }
   last_frame_->setText("/ " + QString::number(last));
-  live_->show_state(live.connection, !status.is_playing);
   fit_to(*time_, clock_text(shown_.time));
   const Duration behind = live.newest_time - shown_.time;
   const bool is_behind = !status.is_playing && live.is_real_time && behind > Duration{};
