@@ -166,9 +166,8 @@ void add_playlist(CLI::App& app, Options& options) {
   };
   app.add_option_function<std::vector<std::string>>(
          "INPUT", store,
-         "Videos, images, - for standard input, a FIFO, a /dev/video device or a URL; several, or "
-         "a "
-         "folder, are a playlist (default: the demo clip)")
+         "Videos, images, - for standard input, a FIFO, a /dev/video device or a URL; several, "
+         "or a folder, are a playlist (default: the demo clip)")
       ->type_name("");
 }
 

@@ -239,6 +239,10 @@ void LiveConnection::find_streams() {
   AVFormatContext& own = context();
   colours_ = container_colours(own);
   own.max_analyze_duration = is_real_time(kind_) ? AV_TIME_BASE / 2 : AV_TIME_BASE;
+  if (!describe()->has_timestamps()) {
+    // FFmpeg would use all the time, looking for a rate. This much shows how frames are reordered.
+    own.max_analyze_duration = AV_TIME_BASE * 3 / 10;
+  }
   const bool states_its_rate =
       std::ranges::any_of(std::span(own.streams, own.nb_streams), [](const AVStream* stream) {
         return stream->codecpar->codec_id == AV_CODEC_ID_RAWVIDEO || stream->r_frame_rate.num > 0;
