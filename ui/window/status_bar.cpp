@@ -108,7 +108,11 @@ void StatusBar::resizeEvent(QResizeEvent* event) {
 void StatusBar::show_format_or_message() {
   const bool has_message = !currentMessage().isEmpty();
   video_->setText(has_message ? currentMessage() : format_);
-  video_->setForegroundRole(has_message ? QPalette::WindowText : QPalette::PlaceholderText);
+  // Setting even the same role would repaint the window, and hold up the next frame.
+  if (const auto role = has_message ? QPalette::WindowText : QPalette::PlaceholderText;
+      role != video_->foregroundRole()) {
+    video_->setForegroundRole(role);
+  }
 }
 
 void StatusBar::show_pixel(bool is_hovering) {
