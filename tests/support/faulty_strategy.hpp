@@ -49,6 +49,16 @@ inline Frame with_short_pitch(const Frame& frame) {
   return corrupted;
 }
 
+template <FrameNumber Number>
+Frame losing_the_device_once(const Frame& frame) {
+  static bool has_failed = false;
+  if (frame.presentation.number == Number && !has_failed) {
+    has_failed = true;
+    throw CudaError("the device is lost");
+  }
+  return frame;
+}
+
 inline Frame out_of_memory(const Frame& /*frame*/) {
   throw Error("out of memory");
 }

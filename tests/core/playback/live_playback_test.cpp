@@ -276,22 +276,13 @@ TEST_F(LivePlayback, APipeMayChangeItsSize) {
   EXPECT_EQ(metadata.source.size, (Size{176, 144}));
 }
 
-Frame losing_the_device_at_frame_30(const Frame& frame) {
-  static bool has_failed = false;
-  if (frame.presentation.number == 30 && !has_failed) {
-    has_failed = true;
-    throw CudaError("the device is lost");
-  }
-  return frame;
-}
-
 TEST_F(LivePlayback, NvdecDecodesAPipeAndSoftwareTakesOver) {
   if (!nvdec_or_skip(pipeline.backends()).nvdec) {
     return;
   }
   CountingPipe pipe("nvdec.fifo");
   pipe.write(counting_stream());
-  playback.configure({&faulty_strategy<losing_the_device_at_frame_30>()});
+  playback.configure({&faulty_strategy<losing_the_device_once<30>>()});
   playback.open({pipe.path()});
   pipe.close();
   run_until([this] { return shown.size() == 25; });

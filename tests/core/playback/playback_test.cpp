@@ -297,20 +297,11 @@ TEST_F(PlaybackTest, AnotherStrategyTakesOverAtTheSameFrameAndSaysSo) {
   EXPECT_EQ(playback.status().failures.at(0).strategy->id, "faulty");
 }
 
-Frame failing_once_at_frame_3(const Frame& frame) {
-  static bool has_failed = false;
-  if (frame.presentation.number == 3 && !has_failed) {
-    has_failed = true;
-    throw CudaError("the device is lost");
-  }
-  return frame;
-}
-
 TEST_F(PlaybackTest, SoftwareTakesOverWhenAnNvdecFrameIsLost) {
   if (!nvdec_or_skip(pipeline.backends()).nvdec) {
     return;
   }
-  playback.configure({&faulty_strategy<failing_once_at_frame_3>()});
+  playback.configure({&faulty_strategy<losing_the_device_once<3>>()});
   playback.open({counting_clip(), 2, true});
   settled();
   playback.step(1);
