@@ -203,7 +203,7 @@ void Playback::stop_following(FrameNumber frame) {
 }
 
 void Playback::poll_live_status(SourceStatus& source) {
-  if (is_following()) {
+  if (is_following() || !source.info) {  // a successor has no description until its first frame
     source.info = status_.source.info;
   }
   if (hooks_.latency != nullptr && source.live && !source.live->is_real_time) {
