@@ -60,6 +60,7 @@ Screen::Screen(PlayerLink& link, const CapabilityProbe& capability_probe, QWidge
   hint_->hide();  // until it is clear that no file is being opened
 
   connect(&link, &PlayerLink::changed, this, &Screen::on_status_changed);
+  connect(&link, &PlayerLink::frame_changed, this, &Screen::on_status_changed);
   connect(&capability_probe, &CapabilityProbe::completed, this,
           [this] { canvas().schedule_overlay(); });
   connect(this, &Screen::view_changed, this, [this] {

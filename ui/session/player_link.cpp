@@ -3,8 +3,24 @@
 #include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
+namespace {
 
-PlayerLink::PlayerLink() : player_(gl_.factory(), listener()) {}
+constexpr std::chrono::milliseconds real_time_change_interval(100);
+
+std::optional<std::uint64_t> request_playing_in_real_time(const PlaybackStatus& status) {
+  const std::optional<LiveStatus>& live = status.source.live;
+  const bool is_steady = status.is_playing && !status.is_opening && live && live->is_real_time &&
+                         live->connection == Connection::receiving;
+  return is_steady ? std::optional(status.request_id) : std::nullopt;
+}
+
+}  // namespace
+
+PlayerLink::PlayerLink() : player_(gl_.factory(), listener()) {
+  late_change_.setSingleShot(true);
+  late_change_.setInterval(real_time_change_interval * 3 / 2);
+  late_change_.callOnTimeout(this, &PlayerLink::announce);
+}
 
 Player::Listener PlayerLink::listener() {
   const auto on_gui_thread = [this](const auto& call) {
@@ -24,11 +40,26 @@ void PlayerLink::on_change() {
   if (was_queued) {
     return;
   }
-  const auto announce = [this] {
+  const auto on_gui_thread = [this] {
     change_is_queued_ = false;
-    emit changed(player_.status());
+    announce();
   };
-  QMetaObject::invokeMethod(this, announce, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(this, on_gui_thread, Qt::QueuedConnection);
+}
+
+void PlayerLink::announce() {
+  const PlaybackStatus status = player_.status();
+  const std::optional<std::uint64_t> request = request_playing_in_real_time(status);
+  if (request && request == real_time_request_ &&
+      Clock::now() < changed_at_ + real_time_change_interval) {
+    late_change_.start();
+    emit frame_changed(status);
+    return;
+  }
+  late_change_.stop();
+  real_time_request_ = request;
+  changed_at_ = Clock::now();
+  emit changed(status);
 }
 
 }  // namespace blitlens::ui

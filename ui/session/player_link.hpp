@@ -1,8 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <optional>
 
 #include <QObject>
+#include <QTimer>
 
 #include "core/playback/player.hpp"
 #include "ui/session/display.hpp"
@@ -29,6 +32,10 @@ class PlayerLink : public QObject {
  signals:
   /// The playback status has changed. Changes are coalesced while the GUI thread is busy.
   void changed(const blitlens::PlaybackStatus& status);
+  /// Takes the place of most `changed` signals while a real-time source plays, and is for the
+  /// picture alone. If any other widget changes with a frame, Qt repaints and uploads all of the
+  /// window around and over the picture, which delays that frame.
+  void frame_changed(const blitlens::PlaybackStatus& status);
   void notice(const QString& text);
   /// A request given to Playback::open has failed. `notice` has just been emitted with `why`.
   void open_failed(const blitlens::OpenRequest& request, const QString& why);
@@ -36,9 +43,14 @@ class PlayerLink : public QObject {
  private:
   Player::Listener listener();
   void on_change();
+  void announce();
 
   DisplayGl gl_;
   std::atomic<bool> change_is_queued_ = false;
+  /// The request that was playing in real time when `changed` was last emitted, and when that was.
+  std::optional<std::uint64_t> real_time_request_;
+  Clock::time_point changed_at_;
+  QTimer late_change_;  // emits the `changed` that was held back, if no frame comes to do so
   Player player_;
 };
 
