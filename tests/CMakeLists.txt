@@ -134,6 +134,10 @@ foreach(shard RANGE 1 ${shards})
   add_test(NAME core-${shard} COMMAND ${on_xvfb} env GTEST_TOTAL_SHARDS=${shards} GTEST_SHARD_INDEX=${index}
     $<TARGET_FILE:blitlens-tests> --gtest_brief=1)
 endforeach()
+# The first shard fills PoCL's cache. Side by side, the shards would each compile the same kernels.
+foreach(shard RANGE 2 ${shards})
+  set_tests_properties(core-${shard} PROPERTIES DEPENDS core-1)
+endforeach()
 add_test(NAME window COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-window-tests>)
 foreach(scale 1.5 2)
   add_test(NAME window-at-${scale}

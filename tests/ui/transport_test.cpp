@@ -142,6 +142,7 @@ class TransportTest : public QObject {
     WindowDriver viewer;
     viewer.open({slowing_clip(), 3, true});
     QTRY_VERIFY(viewer.status().source.index);
+    QTRY_COMPARE(viewer.part<ui::FrameSlider>().maximum(), 99);  // the index has reached the window
     QVERIFY(viewer.window().findChild<ui::Thumbnailer*>() == nullptr);
     hover(viewer, 1);
     const auto& preview = viewer.part<ui::HoverPreview>();
