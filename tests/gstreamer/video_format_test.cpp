@@ -20,7 +20,7 @@ TEST(GStreamerCaps, GiveTheSitingTransferPrimariesAndPeak) {
   EXPECT_EQ(tags_in_caps(",chroma-site=cosited").siting, Siting::top_left);
   EXPECT_EQ(tags_in_caps(",chroma-site=v-cosited").siting, Siting::top);
   EXPECT_EQ(tags_in_caps(",colorimetry=bt2100-hlg").transfer, Transfer::hlg);
-  EXPECT_EQ(tags_in_caps(",colorimetry=2:3:1:11"),
+  EXPECT_EQ(tags_in_caps(",colorimetry=2:3:1:11,chroma-site=mpeg2"),
             (ColourTags{.transfer = Transfer::linear, .primaries = Primaries::p3}));
 
   const std::string pq = ",colorimetry=bt2100-pq,chroma-site=mpeg2";
