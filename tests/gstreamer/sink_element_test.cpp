@@ -60,10 +60,11 @@ class GStreamerSink : public ImshowWindow {
   }
 
   /// Replaces the viewer with a script that ends, as if its window was closed, once the returned
-  /// file exists or its folder is gone.
+  /// file exists or the tests have ended.
   std::filesystem::path use_stand_in_viewer() {
     const auto script = write_file("gstreamer/viewer", R"(#!/bin/sh
-while [ -e "$0" ] && [ ! -e "$0.closed" ]; do sleep 0.05; done)");
+exec 2>/dev/null # ctest waits for every process that holds the tests' output
+while kill -0 $PPID && [ ! -e "$0.closed" ]; do sleep 0.05; done)");
     permissions(script, std::filesystem::perms::owner_all);
     set_variable("BLITLENS_VIEWER", script);
     const std::filesystem::path closed = script.string() + ".closed";
