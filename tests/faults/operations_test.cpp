@@ -16,6 +16,7 @@
 #include "core/filters/catalogue.hpp"
 #include "core/gl/texture_upload.hpp"
 #include "tests/core/api/memory_fixtures.hpp"
+#include "tests/core/source/remote/sender_and_receiver.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/conformance.hpp"
 #include "tests/support/fault_injector.hpp"
@@ -238,6 +239,20 @@ TEST_F(CudaFaults, InARenderer) {
   Renderer renderer("cuda-pageable");
   renderer.render(image, nullptr);  // the first render adopts the image's context
   expect_faults_to_be_reported([&] { return pixels_of(renderer.render(image, nullptr)); });
+}
+
+TEST_F(CudaFaults, InImshow) {
+  expect_faults_to_be_reported([] {
+    const SenderAndReceiver both;
+    const View image = put(some_pixels());
+    Frame frame;
+    for (std::uint32_t round = 0; round <= remote::slot_count; ++round) {  // reuses a buffer
+      both.send(image, nullptr);
+      frame = both.receive();
+    }
+    const auto [start, pitch] = std::get<CudaPicture>(frame.picture).planes.at(0);
+    return fetch(View(start.pointer, cv_size(frame.format().size), CV_8UC4, pitch));
+  });
 }
 
 TEST_F(CudaFaults, InSharingWithGl) {
