@@ -182,7 +182,7 @@ const Program& Presenter::program_for(Vector pixel_size, bool subtracts) const {
   return is_slight_reduction(pixel_size, subtracts) ? slightly_reduced_ : programs.reduced;
 }
 
-/// Null if there is no compute shader for this scale.
+/// The compute shader that draws at this scale, or null if there is none.
 const Program* Presenter::compute_program_for(Vector pixel_size, bool subtracts) const {
   if (!compute_ || std::min(pixel_size.x, pixel_size.y) >= 1) {
     return nullptr;

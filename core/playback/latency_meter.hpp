@@ -18,7 +18,7 @@ class LatencyMeter {
   void note_drawn(FrameNumber number, Clock::time_point now);
   void reset();
 
-  /// Of the last 31 frames that were drawn. Empty if there are none.
+  /// The median latency of the last 31 frames that were drawn. Empty if there are none.
   std::optional<Duration> median() const;
 
  private:

@@ -40,7 +40,7 @@ struct PlaybackStatus {
   std::int64_t dropped = 0;       ///< frames of this file that were late or never shown in playback
   /// How long the clock has waited for late frames at the start, instead of dropping them.
   Duration start_delay{};
-  /// For a real-time source, the recent median time from a frame's arrival until it was drawn.
+  /// The recent median time from a frame's arrival to its drawing. Only a real-time source has one.
   std::optional<Duration> latency;
   /// The state of a live source that is being opened, which may wait for its first frame for ever.
   std::optional<LiveStatus> opening_live;

@@ -45,7 +45,7 @@ struct RaceReport {
   std::string name;  ///< the file's name, as the report shows it
   PictureFormat format;
   DecoderReport decoder;
-  /// For a live source, how many frames the race ran on. Its playback then includes no decoding.
+  /// How many frames the race captured from a live source. Playing those includes no decoding.
   int captured_frames = 0;
   int decoders = 1;              ///< the highest `decoders` in the ranking
   std::string parallel_failure;  ///< why parallel decoding fell back to one decoder, if it did

@@ -19,8 +19,9 @@ struct NetworkTimeouts {
   Duration silence = std::chrono::seconds(10);  ///< for each read
 };
 
-/// One connection by HTTP, HTTPS, TCP, UDP or SRT. It can lead to no other protocol, and every TLS
-/// certificate on the way is verified. The thread's InterruptScope ends its waits too.
+/// Reads bytes from an HTTP, HTTPS, TCP, UDP or SRT connection. The connection can lead to no other
+/// protocol, and every TLS certificate on the way is verified. The thread's InterruptScope also
+/// ends the stream's waits.
 class NetworkStream final : public ByteStream {
  public:
   /// Blocks until it is connected, and throws if that fails. `options` are further ones of

@@ -15,7 +15,7 @@
 namespace blitlens {
 
 /// Takes frames from a FrameProducer on a thread of its own, and serves them through a LiveQueue.
-/// It can seek only among the frames in its cache.
+/// A live source can seek only among the frames in its cache.
 class LiveSource final : public FrameSource {
  public:
   struct Start {

@@ -45,8 +45,8 @@ class Sender : Immovable {
   }
   /// Tells the viewer to quit, and ends the connection.
   void close();
-  /// For a forked child: closes its copy of the socket, and leaves the parent's connection as it
-  /// is. The object must then be neither used nor destroyed.
+  /// Closes a forked child's copy of the socket, and leaves the parent's connection as it is. The
+  /// Sender must then be neither used nor destroyed.
   void disown() noexcept { channel_ = Channel(Descriptor()); }
 
  private:

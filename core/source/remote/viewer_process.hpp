@@ -22,8 +22,8 @@ class ViewerProcess {
   /// there is no display or no such program.
   explicit ViewerProcess(const Descriptor& socket);
 
-  /// For a viewer that has closed its socket before it had a window: what went wrong. Empty if it
-  /// quit normally, or someone killed it. Waits briefly for the process to end.
+  /// Why the viewer closed its socket before it had a window. Empty if the viewer quit
+  /// normally, or someone killed it. Waits briefly for the process to end.
   std::optional<std::string> startup_failure() const;
 
  private:

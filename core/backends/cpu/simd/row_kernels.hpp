@@ -52,7 +52,7 @@ struct YuvCodes {
   float* v;
 };
 
-/// One plane of three consecutive frames.
+/// The deinterlacer's input: the same plane of three consecutive frames.
 struct FieldPlanes {
   Plane<HostAddress> previous;
   Plane<HostAddress> current;

@@ -43,7 +43,7 @@ class TextureSink {
   Size size_;
   Registration registration_;
   SurfaceCache surfaces_;
-  TextureBatch* batch_ = nullptr;  // that the next frame belongs to
+  TextureBatch* batch_ = nullptr;  // the next frame's batch, or null if that frame goes alone
 };
 
 }  // namespace
