@@ -95,6 +95,8 @@ struct Coding {
   bool operator==(const Coding&) const = default;
 };
 
+struct FrameAnnotations;
+
 /// A decoded picture or a caller's image, in host or device memory. Copies share the pixels.
 struct Frame {
   AnyPicture picture;
@@ -107,6 +109,7 @@ struct Frame {
   std::optional<Duration> decode_time;
   std::optional<Duration> repack_time;  ///< in libswscale, for a format that backends cannot read
   std::optional<Duration> cache_copy_time;
+  std::optional<Duration> function_time;  ///< in the function that a program gave to `play`
   bool is_from_cache = false;
 
   // The adjacent frames, as far as `neighbours` asks for them and the file has them. `previous` may
@@ -119,6 +122,12 @@ struct Frame {
   /// Set for a library caller's images, which have no `previous`: a temporal filter then compares
   /// with whichever frame was processed last.
   bool is_from_caller = false;
+
+  /// The picture that this one is compared with, in place of its own unfiltered picture: its
+  /// partner in a second video, or what a program's function made it from. May be null.
+  std::shared_ptr<const Frame> reference;
+  /// What a program wants drawn over the picture. May be null.
+  std::shared_ptr<const FrameAnnotations> annotations;
 
   const PictureFormat& format() const { return format_of(picture); }
   PictureFormat& format() { return format_of(picture); }
