@@ -30,6 +30,17 @@ class Presenter {
     WorkingFormat filtered_format;  ///< the display range is in its values
     WorkingFormat original_format;
     bool is_grey = false;  ///< whether the source has one channel, whatever the textures have
+
+    struct Reference {
+      Presentation presentation;
+      bool is_grey = false;
+    };
+    /// Set if `original` is another picture, of any size and orientation. It is then drawn onto the
+    /// upright geometry of `filtered`.
+    std::optional<Reference> reference;
+    /// Whether these are two videos, with A in `filtered`. A then goes on the left, and B's side is
+    /// empty if there is no `reference`.
+    bool is_paired = false;
   };
 
   /// The kind of shader that reduces a picture. Both give the same pixels. A compute shader is

@@ -126,6 +126,9 @@ struct Frame {
   /// The picture that this one is compared with, in place of its own unfiltered picture: its
   /// partner in a second video, or what a program's function made it from. May be null.
   std::shared_ptr<const Frame> reference;
+  /// Set for a frame of the first of two compared videos, A. Its `reference` is then its partner in
+  /// the second, B, and is null if it has no partner.
+  bool is_paired = false;
   /// What a program wants drawn over the picture. May be null.
   std::shared_ptr<const FrameAnnotations> annotations;
 

@@ -26,7 +26,15 @@ struct Zoom {
   bool operator==(const Zoom&) const = default;
 };
 
-enum class Comparison : std::uint8_t { off, wipe, side_by_side, difference };
+/// How a picture is shown together with its original: the unfiltered picture, or Frame::reference.
+enum class Comparison : std::uint8_t {
+  off,
+  wipe,
+  side_by_side,
+  difference,
+  flip,  ///< one of the two alone; see ViewSettings::shows_original
+  ssim,  ///< a heat map of their local SSIM; see `ssim_scale`
+};
 enum class Channel : std::uint8_t { all, red, green, blue, alpha };
 
 constexpr std::string_view name(Channel channel) {
@@ -52,6 +60,8 @@ struct ViewSettings {
   int gain = 8;       ///< amplifies Comparison::difference
   DisplaySettings display;
   std::optional<Rect> crop;  ///< the only part of the upright picture that is shown
+  /// Whether Comparison::flip shows the original, which is B of two videos.
+  bool shows_original = false;
 
   bool operator==(const ViewSettings&) const = default;
 };
@@ -105,8 +115,7 @@ class Placement {
   Vector centre_;
 };
 
-/// The panes to draw: one, or for side-by-side comparison the original's and then the filtered
-/// picture's.
+/// The panes to draw: one, or for side-by-side comparison the left and then the right.
 std::vector<Rect> panes_for(Comparison comparison, Size viewport);
 
 }  // namespace blitlens

@@ -8,13 +8,24 @@
 #include <thread>
 
 #include "core/media/io/input_kind.hpp"
-#include "core/source/frame_source.hpp"
+#include "core/source/file_source.hpp"
 #include "core/source/live/frame_producer.hpp"
 
 namespace blitlens {
 
 class LiveSound;
 class LiveSource;
+class PairedSource;
+
+/// The video or still image, B, that the open one, A, is compared with.
+struct SecondVideo {
+  Input input;
+  FrameNumber offset = 0;  ///< frame n of A goes with frame n + offset of B
+};
+
+/// Makes a source in place of a FileSource, from the arguments that a FileSource would get.
+using SourceFactory = std::function<std::unique_ptr<FrameSource>(
+    const Input&, DecoderOptions, const FileSource::Start&, std::function<void()> on_change)>;
 
 struct OpenRequest {
   Input input;
@@ -27,6 +38,12 @@ struct OpenRequest {
   std::uint64_t id = 0;  ///< the caller's own, to recognise the request when it opens or fails
   /// If set, the frames come from here, and `input` is only a name. It can be opened only once.
   std::shared_ptr<FrameProducer> producer;
+  /// If set, it makes the source, which is played like a file. It is called on the player's thread,
+  /// and again whenever the file is reopened, as for another decoder or device. The earlier source
+  /// may still exist then.
+  SourceFactory make_source;
+  /// If it cannot be opened, the request still succeeds without it, and the user is told.
+  std::optional<SecondVideo> second;
 };
 
 /// Finds out on a thread of its own what kind of input a URL is, because that may take a server's
@@ -63,6 +80,7 @@ struct Opening {
   std::optional<Frame> before_time;        ///< the latest frame that begins by `request.time`
   std::unique_ptr<KindLookup> lookup;
   LiveParts live;
+  PairedSource* paired = nullptr;  ///< `source`, if that has a second video
 
   /// Whether this takes over from the open file, which is growing, as a live source.
   bool follows_a_file() const { return is_resumed && live.source != nullptr; }

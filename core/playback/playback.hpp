@@ -20,10 +20,17 @@
 
 namespace blitlens {
 
+struct SecondVideoStatus {
+  SecondVideo video;    ///< with the offset that was last set
+  SourceStatus source;  ///< `source.info` is null while it opens
+};
+
 struct PlaybackStatus {
   SourceStatus source;                 ///< `source.info` is null until a file is open
   std::uint64_t request_id = 0;        ///< OpenRequest::id of the file that is open
   std::optional<FrameMetadata> frame;  ///< the newest rendered frame
+  /// Empty unless the open file is compared with another. `frame` tells of its partner there.
+  std::optional<SecondVideoStatus> second;
   DecoderChoice decoder = DecoderChoice::automatic;
   DeviceChoice devices;
   Pace pace;
@@ -74,6 +81,12 @@ class Playback : Immovable {
   void open(OpenRequest request);
   /// Gives up the request that is being opened, without reporting a failure.
   void cancel_opening();
+  /// Adds, replaces or removes the second video of the file that is open or being opened, which
+  /// keeps its position. If the second video fails, now or later, it is removed and the user is
+  /// told. `open` replaces it with OpenRequest::second.
+  void compare_with(std::optional<SecondVideo> second);
+  /// Changes SecondVideo::offset. Ignored if there is no second video.
+  void set_offset(FrameNumber offset);
   /// Reopens the file at the same frame, or gives a live source a new decoder. Even
   /// DecoderChoice::nvdec falls back to software here, with a notice.
   void choose_decoder(DecoderChoice choice);
@@ -148,6 +161,8 @@ class Playback : Immovable {
     bool may_be_followed = true;  ///< false once following it has brought no frame
     WarmUp warm_up;
     bool has_shown_oversize = false;  ///< the user knows that live frames are too large
+    OpenRequest request;              ///< what is open, with the second video that it has now
+    PairedSource* paired = nullptr;   ///< `source`, if that has a second video
   };
 
   // These are in playback_files.cpp.
@@ -174,6 +189,14 @@ class Playback : Immovable {
   void poll_source_status();
   void recover_from_timeout(const KernelTimeout& timeout);
   void fall_back_to_software(const std::string& why);
+
+  // These are in playback_paired.cpp.
+  /// Gives `source`, which is about to deliver frame `first`, the request's second video or none.
+  void pair_source(std::unique_ptr<FrameSource>& source, PairedSource*& paired,
+                   OpenRequest& request, FrameNumber first);
+  /// Takes the current frame from the source again, for the sake of its new partner.
+  void renew_partner();
+  void poll_second_video();
 
   // These are in playback_live.cpp.
   /// Handles a request for the live source that is already running or being opened. Returns true if

@@ -74,6 +74,8 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
   const Input& input = opening.request.input;
   if (opening.request.producer) {
     start_source(opening, std::nullopt);
+  } else if (opening.request.make_source) {
+    start_source(opening, InputKind::file);
   } else if (is_url(input.path)) {
     opening.lookup = std::make_unique<KindLookup>(input, hooks_.wake);
   } else {
@@ -97,7 +99,9 @@ void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
       .cache_bytes = cache_bytes_,
       .builds_index = true};
   opening.source =
-      std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
+      request.make_source
+          ? request.make_source(request.input, wanted_decoder(), start, hooks_.wake)
+          : std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
 }
 
 bool Playback::finish_lookup(Opening& opening) {
@@ -116,7 +120,13 @@ std::optional<Opening> Playback::opening_to_resume() const {
   if (opening_ || !file_.source || file_.live.source != nullptr) {
     return std::nullopt;
   }
-  return Opening{nullptr, {status_.source.info->input, position(), !status_.is_playing}, true};
+  return Opening{nullptr,
+                 {.input = status_.source.info->input,
+                  .frame = position(),
+                  .paused = !status_.is_playing,
+                  .make_source = file_.request.make_source,
+                  .second = file_.request.second},
+                 true};
 }
 
 void Playback::reopen() {
@@ -200,6 +210,8 @@ bool Playback::adopt_opened_file() {
 
   file_ = {std::move(opened.source), opened.neighbours};
   file_.live = std::move(opened.live);
+  file_.request = opened.request;
+  file_.request.producer.reset();  // the source decides how long that lives
   file_.had_nvdec = first->memory() == Memory::cuda;
   file_.source->limit_cache(cache_bytes_);
   // A file that is followed from its end stays the same video for the window.

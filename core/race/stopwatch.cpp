@@ -5,7 +5,7 @@
 
 #include "core/gl/context.hpp"
 #include "core/gl/framebuffer.hpp"
-#include "core/gl/presenter.hpp"
+#include "core/render/scene.hpp"
 #include "core/source/blocking_source.hpp"
 
 namespace blitlens {
@@ -29,15 +29,7 @@ class OffscreenWindow : Immovable {
     }
     int drawn = 0;
     pipeline_->swapchain().show([&](const Swapchain::Shown& showing) {
-      presenter_.draw({showing.texture,
-                       showing.original,
-                       showing.metadata.presentation,
-                       playback_target,
-                       {},
-                       1,
-                       showing.metadata.result,
-                       showing.metadata.unfiltered},
-                      showing.metadata.generation, *draws_);
+      presenter_.draw(scene_of(showing, playback_target), showing.metadata.generation, *draws_);
       ++drawn;
     });
     draws_->collect();

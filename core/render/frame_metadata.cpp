@@ -27,6 +27,9 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
                          .is_second_field = frame.is_second_field,
                          .is_from_cache = frame.is_from_cache,
                          .is_filtered = plan.is_filtered()};
+  metadata.original = plan.inspection.keeps_original ? metadata.unfiltered : metadata.result;
+  metadata.is_paired = frame.is_paired;
+  metadata.annotations = frame.annotations;
   std::visit(
       [&](const auto& picture) {
         std::ranges::transform(picture.planes, metadata.pitches.begin(),

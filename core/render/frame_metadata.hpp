@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <optional>
 
 #include "core/image/frame.hpp"
 #include "core/image/working_format.hpp"
@@ -11,11 +13,23 @@ namespace blitlens {
 struct Plan;
 struct Strategy;
 
+/// Describes a frame's Frame::reference, which is in the original texture.
+struct ReferenceMetadata {
+  Presentation presentation;
+  PictureFormat source;
+  Coding coding;
+  Memory memory = Memory::host;
+  bool is_filtered = false;
+
+  Size upright_size() const { return presentation.orientation.upright(source.size); }
+  bool operator==(const ReferenceMetadata&) const = default;
+};
+
 /// Describes the frame in a finished texture, and how it was rendered.
 struct FrameMetadata {
   Presentation presentation;
   PictureFormat source;
-  WorkingFormat unfiltered;  ///< of the original texture
+  WorkingFormat unfiltered;  ///< of the frame before the filters
   WorkingFormat result;      ///< of the filtered texture
   const Strategy* strategy = nullptr;
   Generation generation = 0;
@@ -27,6 +41,13 @@ struct FrameMetadata {
   bool is_from_cache = false;
   bool is_filtered = false;
   bool was_downloaded = false;  ///< the strategy could not read the device memory that it was in
+
+  /// The format of Swapchain::Shown::original, whichever picture that holds.
+  WorkingFormat original;
+  bool is_paired = false;  ///< see Frame::is_paired: if `reference` is empty, there is no partner
+  std::optional<ReferenceMetadata> reference;
+  std::shared_ptr<const FrameAnnotations> annotations;  ///< may be null
+  WorkingFormat mask_format;                            ///< of Swapchain::Shown::mask
 
   Size upright_size() const { return presentation.orientation.upright(source.size); }
   bool operator==(const FrameMetadata&) const = default;

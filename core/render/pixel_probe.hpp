@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "core/backends/common/backends.hpp"
@@ -31,6 +32,9 @@ struct PixelReading {
   WorkingFormat before_format;
   WorkingFormat after_format;
   bool is_filtered = false;
+  /// The pixel of Frame::reference that is drawn at this pixel's centre, by that picture's own
+  /// numbers, coordinates and formats. Null if the frame has no reference.
+  std::shared_ptr<const PixelReading> reference;
 };
 
 /// The statistics of a rectangle, after the filters.
@@ -40,6 +44,8 @@ struct RegionReading {
   std::vector<ChannelStatistics> channels;  ///< one for a grey format, or else R, G, B and alpha
   WorkingFormat format;
   bool is_filtered = false;
+  /// The same part of Frame::reference, in that picture's own coordinates. Null if there is none.
+  std::shared_ptr<const RegionReading> reference;
 };
 
 /// A pixel's values as fractions of full scale.

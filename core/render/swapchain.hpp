@@ -50,9 +50,12 @@ class Swapchain : Immovable {
   bool has_new();
   struct Shown {
     const gl::Texture& texture;
-    const gl::Texture& original;  ///< same as `texture` if no unfiltered copy was kept
+    /// The frame's reference, or else its unfiltered copy. Same as `texture` if there is neither.
+    const gl::Texture& original;
     const FrameMetadata& metadata;
     bool is_new;  ///< false if this frame was shown before
+    /// The mask of the frame's annotations, in its own size and working format. Null if none.
+    const gl::Texture* mask = nullptr;
   };
   using Draw = std::function<void(const Shown&)>;
 

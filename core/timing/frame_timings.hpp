@@ -12,6 +12,7 @@ inline constexpr std::string_view from_cache_stage = "from cache";
 // Other stages that the search for a bottleneck looks for.
 inline constexpr std::string_view repack_stage = "libswscale";
 inline constexpr std::string_view to_cache_stage = "to cache";
+inline constexpr std::string_view function_stage = "function";  ///< see Frame::function_time
 inline constexpr std::string_view free_texture_stage = "free texture";
 
 }  // namespace blitlens

@@ -7,7 +7,7 @@
 
 #include "core/gl/context.hpp"
 #include "core/gl/display_pass.hpp"
-#include "core/gl/presenter.hpp"
+#include "core/render/scene.hpp"
 
 namespace blitlens::ui {
 
@@ -108,8 +108,9 @@ void Canvas::set_scale_visible(bool visible) {
 }
 
 void Canvas::refresh_scale() {
-  // These two views show other quantities than the picture's values.
+  // These views show other quantities than the picture's values.
   const bool shows_values = view_settings_.comparison != Comparison::difference &&
+                            view_settings_.comparison != Comparison::ssim &&
                             view_settings_.channel != Channel::alpha;
   if (shown_ && is_scale_visible_ && shows_values) {
     const DisplaySettings& display = view_settings_.display;
@@ -145,19 +146,16 @@ void Canvas::schedule_overlay() {
 }
 
 void Canvas::draw(const Swapchain::Shown& frame) {
-  const auto& [texture, original, metadata, is_new] = frame;
+  const FrameMetadata& metadata = frame.metadata;
   fit_range_to(frame);
-  gl_->presenter.draw({texture, original, metadata.presentation, viewport(), view_settings_,
-                       widget_->devicePixelRatioF(), metadata.result,
-                       &original == &texture ? metadata.result : metadata.unfiltered,
-                       metadata.source.pixel.layout == Layout::grey},
+  gl_->presenter.draw(scene_of(frame, viewport(), view_settings_, widget_->devicePixelRatioF()),
                       metadata.generation, gl_->recorder);
 
   if (!shown_ || shown_->generation != metadata.generation) {
     rate_.restart();
     QMetaObject::invokeMethod(widget_, &VideoWidget::view_changed, Qt::QueuedConnection);
   }
-  if (is_new) {
+  if (frame.is_new) {
     if (!shown_ || shown_->presentation.number != metadata.presentation.number) {
       rate_.add(shown_ ? metadata.presentation.number - shown_->presentation.number : 1);
     }
