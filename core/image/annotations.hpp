@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "blitlens/annotations.hpp"
+#include "blitlens/display_hints.hpp"
 #include "core/image/frame.hpp"
 
 namespace blitlens {
@@ -19,7 +20,11 @@ struct FrameAnnotations {
   MaskKind mask_kind = MaskKind::labels;
   std::vector<Label> mask_labels;
 
-  bool is_empty() const { return boxes.empty() && points.empty() && !mask; }
+  DisplayHints display;
+
+  bool is_empty() const {
+    return boxes.empty() && points.empty() && !mask && display == DisplayHints{};
+  }
 };
 
 }  // namespace blitlens

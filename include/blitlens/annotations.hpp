@@ -43,7 +43,13 @@ struct LabelledPoint {
 enum class MaskKind : std::uint8_t {
   labels,  ///< each whole number above 0 has a colour, and other values are clear
   soft,    ///< one colour, from clear at 0 to strongest at full scale: 255, 65535, or 1 for floats
+  /// As `labels`, but the value n has the label of box n - 1, unless `mask_labels` has an element
+  /// n.
+  instances,
 };
+
+/// The parts of Annotations that can be shown or hidden separately.
+enum class AnnotationKind : std::uint8_t { boxes, labels, points, mask };
 
 /// What is drawn over an image, without changing its pixels. Coordinates refer to the image as you
 /// give it, so annotations turn with a rotated or mirrored frame. A box or a point that has a NaN
