@@ -28,6 +28,8 @@ struct Options {
 
   Input input;
   std::vector<std::filesystem::path> more_inputs;  ///< the viewer's inputs after the first
+  std::optional<Input> compare;             ///< the second video, B, of --compare and of `compare`
+  std::optional<FrameNumber> offset;        ///< --offset; empty for auto
   std::optional<int> imshow_socket;         ///< the descriptor on which imshow sends its images
   FrameOrTime start;                        ///< the viewer's --frame
   std::vector<FrameOrTime> snapshots;       ///< snapshot's --frame

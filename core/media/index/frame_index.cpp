@@ -24,7 +24,8 @@ SharedIndex decode_for_index(const Input& input, const std::stop_token& stop,
       index->origin = decoded->media_time.value_or(Duration{});
     }
     index->append(decoded->packet.ordinal, decoded->time, decoded->duration,
-                  decoded->decodes_on_its_own() ? &decoded->packet : nullptr);
+                  decoded->decodes_on_its_own() ? &decoded->packet : nullptr,
+                  decoded->packet.place.size);
     if (on_progress && Clock::now() - reported_at > std::chrono::seconds(1)) {
       auto so_far = std::make_shared<FrameIndex>(*index);
       so_far->is_complete = false;
@@ -52,7 +53,7 @@ std::shared_ptr<FrameIndex> index_from(const std::vector<ScannedFrame>& frames, 
       index->damage.add({.near = index->count()});
     }
     index->append(frame.ordinal, time, clock.end() - time,
-                  frame.is_broken ? nullptr : frame.key.get());
+                  frame.is_broken ? nullptr : frame.key.get(), frame.bytes);
   }
   return index;
 }
@@ -60,12 +61,13 @@ std::shared_ptr<FrameIndex> index_from(const std::vector<ScannedFrame>& frames, 
 }  // namespace
 
 void FrameIndex::append(std::int64_t packet, Duration time, Duration duration,
-                        const PacketMark* key) {
+                        const PacketMark* key, std::int32_t bytes) {
   // Of several frames in one packet, only the first can be recognised after a seek.
   if (key != nullptr && (seek_points_.empty() || seek_points_.back().packet.ordinal < packet)) {
     seek_points_.push_back({count_, *key});
   }
   packets_.push_back(packet);
+  bytes_.push_back(bytes);
   times_.back() = time;
   times_.push_back(time + duration);
   ++count_;

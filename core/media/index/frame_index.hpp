@@ -23,11 +23,16 @@ class FrameIndex {
   FrameIndex(FrameNumber count, Ratio rate) : count_(count), steady_rate_(rate) {}
 
   /// Adds a frame. `key` is null unless decoding can start at it.
-  void append(std::int64_t packet, Duration time, Duration duration, const PacketMark* key);
+  void append(std::int64_t packet, Duration time, Duration duration, const PacketMark* key,
+              std::int32_t bytes = 0);
 
   FrameNumber count() const { return count_; }
   /// The ordinal of the frame's packet.
   std::int64_t packet_of(FrameNumber number) const;
+  /// The size of the frame's packet. 0 for raw frames and images.
+  std::int32_t bytes_of(FrameNumber number) const { return steady_rate_ ? 0 : bytes_.at(number); }
+  /// Whether the frames are raw or images, which have no timestamps.
+  bool is_of_plain_frames() const { return steady_rate_.has_value(); }
   /// When the frame starts. For `count()`, when the last frame ends.
   Duration time_of(FrameNumber number) const;
   Duration length() const { return time_of(count_); }
@@ -53,6 +58,7 @@ class FrameIndex {
   FrameNumber count_ = 0;
   std::optional<Ratio> steady_rate_;  // if set, the vectors are not used
   std::vector<std::int64_t> packets_;
+  std::vector<std::int32_t> bytes_;
   std::vector<Duration> times_{Duration{}};
   std::vector<SeekPoint> seek_points_;
 };

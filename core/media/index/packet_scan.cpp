@@ -118,7 +118,8 @@ std::vector<ScannedFrame> scan_packets(Demuxer& demuxer, const std::function<boo
     }
     if (!mark->is_hidden) {
       frames.push_back({mark->ordinal, *mark->time, mark->duration,
-                        mark->is_key ? std::make_shared<PacketMark>(*mark) : nullptr, is_broken});
+                        mark->is_key ? std::make_shared<PacketMark>(*mark) : nullptr, is_broken,
+                        mark->place.size});
     }
     progress.report_if_due(frames);
   }

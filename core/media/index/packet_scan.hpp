@@ -15,6 +15,7 @@ struct ScannedFrame {
   Duration duration{};
   std::shared_ptr<const PacketMark> key;  ///< the packet's full mark for a keyframe; otherwise null
   bool is_broken = false;                 ///< the packet is malformed, and will not decode
+  std::int32_t bytes = 0;
 };
 
 using ScanListener = std::function<void(const std::vector<ScannedFrame>&)>;
