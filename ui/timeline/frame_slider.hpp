@@ -19,6 +19,8 @@ class FrameSlider : public QSlider {
   void mark(const std::vector<FrameRange>& cached, std::optional<FrameRange> loop);
   /// The index may be partial or null.
   void mark_keyframes(const SharedIndex& index);
+  /// The centre of the handle at that frame.
+  double x_of(FrameNumber number) const;
 
  signals:
   /// The pointer is over the slider at `x`, where a click would go to frame `number`.
@@ -38,8 +40,6 @@ class FrameSlider : public QSlider {
   };
 
   int handle_width() const;
-  /// The centre of the handle at that frame.
-  double x_of(FrameNumber number) const;
   FrameNumber frame_at(double x) const;
   void lay_out_keyframes();
   /// The rectangle that covers `frames`: from the handle's centre at the first frame to its centre

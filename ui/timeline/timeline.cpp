@@ -78,6 +78,7 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
       link_(&link),
       screen_(&screen),
       seeker_(new Seeker(actions, link, this)),
+      rows_(new QVBoxLayout(new QWidget)),
       row_(new QWidget),
       parts_(new QHBoxLayout(row_)),
       slider_(new FrameSlider),
@@ -122,7 +123,9 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
   connect(slider_, &QSlider::sliderReleased, this,
           [this] { link_->post(&Playback::set_playing, resume_after_drag_); });
   connect(live_, &QToolButton::clicked, actions.last, &QAction::trigger);
-  connect(slider_, &FrameSlider::hovered, this, &Timeline::preview);
+  connect(slider_, &FrameSlider::hovered, this, [this](FrameNumber number, int x) {
+    preview(number, slider_->mapTo(window(), QPoint(x, -6)));
+  });
   connect(slider_, &FrameSlider::hover_ended, this, &Timeline::end_preview);
 }
 
@@ -164,7 +167,22 @@ void Timeline::lay_out(const Actions& actions) {
   row_->setMinimumWidth(240);
   row_->installEventFilter(this);
   frame_->installEventFilter(this);
-  addWidget(row_);
+  rows_->setContentsMargins({});
+  rows_->setSpacing(0);
+  rows_->addWidget(row_);
+  addWidget(rows_->parentWidget());
+}
+
+void Timeline::add_panel(QWidget* panel) {
+  panel_ = panel;
+  rows_->insertWidget(0, panel);
+  panel->hide();
+}
+
+void Timeline::show_parts(bool has_transport, bool has_panel) {
+  row_->setVisible(has_transport);
+  panel_->setVisible(has_panel);
+  setVisible(has_transport || has_panel);
 }
 
 void Timeline::add_control(QWidget* control) {
@@ -344,7 +362,7 @@ void Timeline::go_to_typed_position() {
   frame_->clearFocus();
 }
 
-void Timeline::preview(FrameNumber number, int x) {
+void Timeline::preview(FrameNumber number, QPoint anchor, const QString& remark) {
   if (!video_) {
     return;
   }
@@ -367,7 +385,7 @@ void Timeline::preview(FrameNumber number, int x) {
   if (const QString name = file_name_of(number); !name.isEmpty()) {
     caption += '\n' + fontMetrics().elidedText(name, Qt::ElideLeft, widest_file_name);
   }
-  preview_->show_at(slider_->mapTo(window(), QPoint(x, -6)), caption);
+  preview_->show_at(anchor, remark.isEmpty() ? caption : caption + '\n' + remark);
 
   // Without an index, a thumbnail would have to be decoded from the start of the file.
   if (is_live_ || !is_indexed || index_->is_provisional || !screen_->shown()) {

@@ -13,6 +13,7 @@ class QHBoxLayout;
 class QLabel;
 class QLineEdit;
 class QToolButton;
+class QVBoxLayout;
 
 namespace blitlens {
 struct ImageSequence;
@@ -39,6 +40,15 @@ class Timeline : public QToolBar {
 
   /// Adds the volume control at the right end. A narrow bar hides the control's slider.
   void add_control(QWidget* control);
+  /// Adds a panel above the slider, which shares the bar's place in full screen.
+  void add_panel(QWidget* panel);
+  /// A still image has no transport. The bar is hidden unless it has a transport or a panel.
+  void show_parts(bool has_transport, bool has_panel);
+  const FrameSlider& slider() const { return *slider_; }
+  /// Shows a card with the frame's thumbnail above `anchor`, a point in the window. `remark` is
+  /// added to its caption.
+  void preview(FrameNumber number, QPoint anchor, const QString& remark = {});
+  void end_preview();
   void update_from(const PlaybackStatus& status);
   /// Focuses the box for a frame or a time, and selects its text.
   void ask_for_position();
@@ -60,12 +70,12 @@ class Timeline : public QToolBar {
   void show_live_extent(const PlaybackStatus& status, const LiveStatus& live);
   void go_to_typed_position();
   QString file_name_of(FrameNumber number) const;
-  void preview(FrameNumber number, int x);
-  void end_preview();
 
   PlayerLink* link_;
   const Screen* screen_;
   Seeker* seeker_;
+  QVBoxLayout* rows_;
+  QWidget* panel_ = nullptr;
   QWidget* row_;
   QHBoxLayout* parts_;
   FrameSlider* slider_;

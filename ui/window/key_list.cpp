@@ -89,6 +89,8 @@ KeyColumn* picture_keys(const Actions& a) {
   keys->row({a.zoom_in, a.zoom_out}, "Zoom in or out");
   keys->row({a.actual_size, a.fit}, "Actual size, or fit");
   keys->row({a.values}, "Pixel values");
+  keys->row({a.boxes, a.box_labels}, "Boxes, or their labels");
+  keys->row({a.points, a.mask}, "Points, or the mask");
   keys->row({a.next_channel, a.previous_channel}, "Cycle the channel");
   keys->row({a.next_deinterlacing}, "Deinterlace");
   keys->row({a.full_screen}, "Full screen");
@@ -107,6 +109,11 @@ KeyColumn* picture_keys(const Actions& a) {
   keys->row({a.filters}, "Filters");
   keys->row({a.playlist}, "Playlist");
   keys->row({a.keys}, "This list");
+  keys->heading("Strategies");
+  keys->row({a.next_strategy, a.previous_strategy}, "Next or previous that works");
+  keys->row(QString("0–9, Ctrl+1–%1").arg(strategies().size() - 9), "Choose one; 0 is auto");
+  keys->row({a.race}, "Race");
+  keys->row({a.overlap}, "Overlap frames");
   return keys;
 }
 
@@ -114,18 +121,22 @@ KeyColumn* filter_and_mouse_keys(const Actions& a) {
   auto* keys = new KeyColumn;
   keys->heading("Filters and regions");
   keys->row({a.bypass}, "Bypass the filters");
-  keys->row({a.next_comparison}, "Compare before and after");
   keys->row({a.undo, a.redo}, "Undo or redo");
   keys->row({a.new_kernel, a.add_kernel}, "New kernel, or from a file");
   keys->row({a.load_preset}, "Load a preset");
   keys->row({a.save_preset}, "Save a preset");
   keys->row({a.select}, "Select tool");
   keys->row({a.crop}, "Crop, or remove the crop");
-  keys->heading("Strategies");
-  keys->row({a.next_strategy, a.previous_strategy}, "Next or previous that works");
-  keys->row(QString("0–9, Ctrl+1–%1").arg(strategies().size() - 9), "Choose one; 0 is auto");
-  keys->row({a.race}, "Race");
-  keys->row({a.overlap}, "Overlap frames");
+  keys->heading("Comparing");
+  keys->row({a.compare_with, a.stop_comparing}, "Open or close a second video");
+  keys->row({a.next_comparison, a.previous_comparison}, "Cycle the comparison");
+  keys->row({a.flip, a.heat_map}, "Flip, or SSIM heat map");
+  keys->row({a.swap_videos}, "Swap the videos");
+  keys->row({a.lower_offset, a.raise_offset}, "Nudge the offset");
+  keys->row({a.find_offset}, "Find the offset");
+  keys->row({a.worst_frame}, "Worst frame");
+  keys->row({a.next_worst_frame, a.previous_worst_frame}, "Next or previous worst");
+  keys->row({a.plot_ssim}, "Plot PSNR or SSIM");
   keys->heading("Mouse");
   keys->row("Point", "Read a pixel");
   keys->row("Wheel", "Zoom at the pointer");
