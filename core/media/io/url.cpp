@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/base/typed_text.hpp"
+#include "core/media/io/folder.hpp"
 
 namespace blitlens {
 namespace {
@@ -60,6 +61,12 @@ bool ends_in_host(std::string_view authority, bool is_wary) {
          (has_login && (!is_wary || host.find('.') != nowhere));
 }
 
+bool is_media_name(std::string_view name) {
+  const std::string text = lower_case(name);
+  return text.ends_with(".m3u8") || !media_among({text}, true).empty() ||
+         !media_among({text}, false).empty();
+}
+
 /// Whether the @ at `at` may end a password although what precedes it reads as a host and a path,
 /// as in "user:123/x@camera/stream". It is told from "server:8000/clip@2x.mp4" by what follows.
 bool may_end_password(std::string_view url, std::string_view authority, std::size_t at) {
@@ -73,7 +80,7 @@ bool may_end_password(std::string_view url, std::string_view authority, std::siz
   }
   const std::string scheme = scheme_of(url);  // empty for a URL found in a message
   const bool may_be_file_name = (scheme.empty() || scheme.starts_with("http")) &&
-                                !url.substr(end).starts_with('/') && host.find('.') != nowhere;
+                                !url.substr(end).starts_with('/') && is_media_name(host);
   return authority.find('@') == nowhere && host.find_first_of("=&") == nowhere && !may_be_file_name;
 }
 
@@ -168,7 +175,7 @@ std::string text_without_secrets(std::string_view text) {
   // `normalised_url` has escaped the spaces and quotes in the URLs that FFmpeg is given.
   for (std::size_t start = text.find("://"); start != nowhere; start = text.find("://")) {
     const std::size_t end = std::min(text.find_first_of(" \"\r\n", start), text.size());
-    const std::size_t closed = text[end - 1] == '\'' ? end - 1 : end;
+    const std::size_t closed = text.find_last_not_of("':,", end - 1) + 1;  // the message's own
     shown.append(text.substr(0, start))
         .append(url_without_secrets(text.substr(start, closed - start)));
     text.remove_prefix(closed);

@@ -15,6 +15,8 @@ TEST(Urls, AreShownWithoutTheirSecrets) {
            {"rtsp://ada:123/er2@127.0.0.1/a", "rtsp://ada:***@127.0.0.1/a"},
            {"rtsp://a.da:123?er2@cam", "rtsp://a.da:***@cam"},
            {"http://ada:123/er2@cam.lan/a.cgi", "http://ada:***@cam.lan/a.cgi"},
+           {"http://ada:123/er2@cam.lan", "http://ada:***@cam.lan"},
+           {"https://ada:123/er2@cam.example.org?a=b", "https://ada:***@cam.example.org?a=b"},
            {"http://ada:h@n.t/er2@cam:80", "http://ada:***@cam:80"},
            {"https://ada@example.org:hunter2@cam/a", "https://ada@example.org:***@cam/a"},
            {"http://:hunter2@[::1]:80/a", "http://:***@[::1]:80/a"},
@@ -40,6 +42,8 @@ TEST(Urls, AreShownWithoutTheirSecrets) {
   // This could be a valid URL, so it is opened as one, but more of it is hidden.
   EXPECT_EQ(url_without_secrets("rtsp://ada:hu@n/ter2@cam/a"), "rtsp://ada:***@cam/a");
   EXPECT_EQ(host_of("rtsp://ada:hu@n/ter2@cam/a"), "n");
+  EXPECT_EQ(text_without_secrets("http://cam/a?token=abc: failed"),
+            "http://cam/a?token=***: failed");
   EXPECT_EQ(
       text_without_secrets("GET /a?token=abc HTTP/1.1\r\nAuthorization: Basic YWRh\r\nHost: cam"),
       "GET /a?token=*** HTTP/1.1\r\nAuthorization: ***\r\nHost: cam");
