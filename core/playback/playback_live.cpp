@@ -133,15 +133,18 @@ std::vector<LiveParts*> Playback::live_parts() {
 
 void Playback::restart_live_sources() {
   for (const LiveParts* live : live_parts()) {
+    const bool is_open = live == &file_.live;
+    const bool can_reach = live->source->recover_from(is_open ? position() : 0);
     live->source->restart(producer_setup(*live));
-  }
-  if (file_.live.source != nullptr && !current_.get() && file_.source->has(position())) {
-    file_.seek = Seek{position()};
+    if (is_open && can_reach && !current_.get()) {
+      file_.seek = Seek{position()};
+    }
   }
 }
 
 void Playback::replace_stuck_live_source(std::unique_ptr<FrameSource>& source, LiveParts& live) {
-  std::unique_ptr<LiveSource> successor = live.source->successor(producer_setup(live));
+  std::unique_ptr<LiveSource> successor =
+      live.source->successor(producer_setup(live), &live == &file_.live ? position() : 0);
   live.source = successor.get();
   pipeline_->defer_destruction(std::exchange(source, std::move(successor)));
 }

@@ -15,6 +15,9 @@ namespace blitlens {
 
 class LiveTap;
 
+/// How many of its latest frames a producer may be asked to deliver again.
+inline constexpr std::size_t most_frames_delivered_again = 8;
+
 /// How the consumer wants its frames.
 struct ProducerSetup {
   DecoderOptions decoder;
@@ -67,6 +70,9 @@ class FrameProducer : Immovable {
   virtual void finish() {}
   /// Lets go of all memory of the last setup's devices and pool. `configure` follows.
   virtual void release_devices() {}
+  /// Makes `next` go back to the frame with this time, one of the latest few, because the consumer
+  /// has lost it. Returns false if that is impossible. `configure` follows.
+  virtual bool deliver_again_from(Duration /*time*/) { return false; }
   /// A producer that takes over the connection, and shares nothing on a device with this one, whose
   /// thread may be held up by a stuck kernel. Null if there is none. Thread-safe.
   virtual std::shared_ptr<FrameProducer> successor() { return nullptr; }

@@ -97,6 +97,26 @@ void LiveQueue::release_device_frames() {
   }
 }
 
+std::optional<Presentation> LiveQueue::first_lost_from(FrameNumber number) const {
+  while (has(number)) {
+    ++number;
+  }
+  return first_recent_from(number);
+}
+
+std::optional<Presentation> LiveQueue::first_recent_from(FrameNumber number) const {
+  const auto first = std::ranges::lower_bound(latest_, number, {}, &Presentation::number);
+  return first != latest_.end() && !is_real_time_ ? std::optional(*first) : std::nullopt;
+}
+
+void LiveQueue::expect_again_from(FrameNumber number) {
+  std::erase_if(latest_, [number](const Presentation& each) { return each.number >= number; });
+  recent_.clear();
+  end_ = number;
+  highest_taken_ = std::min(highest_taken_, number - 1);
+  has_ended_ = false;
+}
+
 void LiveQueue::set_real_time(bool is_real_time) {
   is_real_time_ = is_real_time && !is_lossless_;
 }
@@ -120,6 +140,10 @@ void LiveQueue::add(ProducedFrame produced, Clock::time_point now) {
   ++end_;
   newest_added_at_ = now;
   newest_time_ = produced.frame.presentation.time;
+  latest_.push_back(produced.frame.presentation);
+  if (latest_.size() > most_frames_delivered_again) {
+    latest_.pop_front();
+  }
   recent_.push_back(std::move(produced));
   trim();
 }

@@ -56,6 +56,13 @@ class LiveQueue {
   void limit_cache(std::size_t bytes) { cache_.set_limit(bytes, focus()); }
   /// Lets go of every frame except the cached copies, and of those too if any is in CUDA memory.
   void release_device_frames();
+  /// The first of the latest few frames that is not in memory, from `number` on. In real time none
+  /// counts as lost, since a newer one will replace it.
+  std::optional<Presentation> first_lost_from(FrameNumber number) const;
+  /// The same if every frame were gone from memory.
+  std::optional<Presentation> first_recent_from(FrameNumber number) const;
+  /// Says that the frames from `number` on will arrive again.
+  void expect_again_from(FrameNumber number);
 
   /// The number that the next frame to arrive gets.
   FrameNumber end() const { return end_; }
@@ -92,6 +99,7 @@ class LiveQueue {
 
   // Consecutive frames, up to the newest: those to be served, and the neighbours that they need.
   std::deque<ProducedFrame> recent_;
+  std::deque<Presentation> latest_;  // of the newest few frames, even if they are gone
   FrameCache cache_{0};
   bool has_cached_cuda_frames_ = false;
 

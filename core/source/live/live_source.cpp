@@ -155,14 +155,30 @@ void LiveSource::release_devices() {
   apply_cache_size();
 }
 
-std::unique_ptr<LiveSource> LiveSource::successor(ProducerSetup setup) {
+bool LiveSource::recover_from(FrameNumber number) {
+  thread_ = {};
+  const std::scoped_lock lock(mutex_);
+  const std::optional<Presentation> lost = queue_.first_lost_from(number);
+  if (!lost || !producer_->deliver_again_from(lost->time)) {
+    return queue_.has(number);
+  }
+  queue_.expect_again_from(lost->number);
+  status_.live.connection = Connection::receiving;
+  return queue_.has(number) || lost->number == number;
+}
+
+std::unique_ptr<LiveSource> LiveSource::successor(ProducerSetup setup, FrameNumber number) {
   thread_.request_stop();
   frame_tap_->close();
   const std::shared_ptr<FrameProducer> other = producer_->successor();
   const std::scoped_lock lock(mutex_);
+  Start start{queue_.order(), cache_size_, start_.is_lossless, queue_.end()};
+  if (const std::optional<Presentation> lost = queue_.first_recent_from(number);
+      other && lost && other->deliver_again_from(lost->time)) {
+    start.first_number = lost->number;
+  }
   return std::unique_ptr<LiveSource>(
-      new LiveSource(other ? other : producer_, std::move(setup),
-                     {queue_.order(), cache_size_, start_.is_lossless, queue_.end()}, on_change_,
+      new LiveSource(other ? other : producer_, std::move(setup), start, on_change_,
                      other ? std::shared_future<void>() : finished_));
 }
 

@@ -64,9 +64,13 @@ class LiveSource final : public FrameSource {
   void restart(ProducerSetup setup);
   /// Stops until `restart`, and lets go of all memory that belongs to a device.
   void release_devices();
+  /// Stops until `restart`, after which the frames from `number` on that `release_devices` has
+  /// discarded are decoded again. Returns whether `number` can then be reached.
+  bool recover_from(FrameNumber number);
   /// A new source that goes on in place of this one, whose thread and memory may be held up by a
-  /// stuck kernel. Does not block, but destroying this source afterwards may.
-  std::unique_ptr<LiveSource> successor(ProducerSetup setup);
+  /// stuck kernel. It goes back to frame `number` if it can. Does not block, but destroying this
+  /// source afterwards may.
+  std::unique_ptr<LiveSource> successor(ProducerSetup setup, FrameNumber number);
 
  private:
   LiveSource(std::shared_ptr<FrameProducer> producer, ProducerSetup setup, const Start& start,

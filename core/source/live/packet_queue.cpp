@@ -7,7 +7,7 @@ namespace blitlens {
 namespace {
 
 /// The most that is kept of a GOP for `rewind`.
-constexpr std::size_t most_rewind_bytes = std::size_t{64} << 20;
+constexpr std::size_t most_rewind_bytes = std::size_t{256} << 20;
 /// A stream that refreshes its picture gradually may never have another keyframe.
 constexpr int most_packets_before_key = 600;
 

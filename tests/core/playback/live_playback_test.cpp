@@ -264,6 +264,24 @@ TEST_F(LivePlayback, APipeSurvivesEveryChange) {
   EXPECT_EQ(playback.status().request_id, 2U);
 }
 
+TEST_F(LivePlayback, AChangeOfDeviceLosesNoFrameThatWasWaiting) {
+  CountingPipe pipe("uncached.fifo");
+  playback.limit_cache(0);
+  playback.choose_decoder(DecoderChoice::software);
+  pipe.write(counting_stream());
+  playback.open({pipe.path()});
+  pipe.close();
+  FrameNumber changed_at = 0;
+  play_to_the_end([&] {
+    // The changes fall at many places in a GOP, and one comes after the pipe has ended.
+    if (shown.back() >= changed_at + 7) {
+      changed_at = shown.back();
+      playback.choose_devices({.cuda = static_cast<int>(changed_at)});
+    }
+  });
+  EXPECT_TRUE(has_shown_all_of(100));
+}
+
 TEST_F(LivePlayback, APipeMayChangeItsSize) {
   CountingPipe pipe("resizing.fifo");
   pipe.write(read_file(resizing_clip()));
@@ -290,9 +308,10 @@ TEST_F(LivePlayback, NvdecDecodesAPipeAndSoftwareTakesOver) {
   playback.step(-20);
   EXPECT_EQ(settled(), 4);
   EXPECT_EQ(metadata.memory, Memory::cuda);
+  shown = {0, 1, 2, 3, 4};
   playback.set_playing(true);
   play_to_the_end();
-  EXPECT_EQ(shown.back(), 99);
+  EXPECT_TRUE(has_shown_all_of(100));
   EXPECT_FALSE(playback.status().source.decoder.is_nvdec);
   EXPECT_THAT(notices, ElementsAre(HasSubstr("Decoding in software instead")));
 }

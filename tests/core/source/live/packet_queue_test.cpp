@@ -68,7 +68,7 @@ TEST_F(PacketQueueTest, SkipsToAKeyframeAndCountsWhatWasLost) {
 }
 
 TEST_F(PacketQueueTest, KeepsOnlySoMuchOfAnEndlessGop) {
-  push("K" + std::string(99, 'p'), 1 << 20);
+  push("K" + std::string(99, 'p'), 4 << 20);
   pop_video();
   int kept = 0;
   queue.for_each([&](const LivePacket& /*packet*/) { ++kept; });
