@@ -21,9 +21,11 @@ std::optional<FrameSlots::Slot> FrameSlots::place(Duration time, Duration durati
   if (timing == Timing::centiseconds) {
     return place_in_gif(time, duration);
   }
+  time += delay_;
   const std::int64_t start =
       std::max(last_.value_or(-1) + 1, timing == Timing::rate ? 0 : to_ticks(time, tick));
   const Duration delay = from_ticks(start, tick) - time;
+  Slot slot{start, std::max<std::int64_t>(to_ticks(duration, tick), 1)};
   if (timing == Timing::grid && delay > 2 * from_ticks(1, tick)) {
     const std::string too_fast = fmt::format(
         "frames come faster than the steady {:.5g} a second that .{} holds; .mkv holds any times",
@@ -31,16 +33,16 @@ std::optional<FrameSlots::Slot> FrameSlots::place(Duration time, Duration durati
     if (!is_recording_) {
       throw Error("{}", too_fast);
     }
-    notice_ = "some frames are dropped, since " + too_fast;
-    return std::nullopt;
-  }
-  last_ = start;
-  if (timing != Timing::none && abs(delay) > std::chrono::milliseconds(1)) {
+    notice_ = "the recording is slowed down to keep every frame, since " + too_fast;
+    delay_ += delay;
+    slot.added_delay = delay;
+  } else if (timing != Timing::none && abs(delay) > std::chrono::milliseconds(1)) {
     notice_ =
         fmt::format("frames are moved to a steady {:.5g} a second, since .{} holds no other times",
                     av_q2d(rate), type_->extension);
   }
-  return Slot{start, std::max<std::int64_t>(to_ticks(duration, tick), 1)};
+  last_ = start;
+  return slot;
 }
 
 /// Each time is rounded rather than each delay, so that the errors do not add up. Browsers stretch

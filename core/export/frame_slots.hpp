@@ -14,6 +14,8 @@ class FrameSlots {
   struct Slot {
     std::int64_t time = 0;
     std::int64_t duration = 0;
+    /// How much later this frame and all that follow are than their sound, beyond earlier frames.
+    Duration added_delay{};
   };
 
   /// `source` is the input's time base and nominal rate.
@@ -22,8 +24,8 @@ class FrameSlots {
   const StreamTiming& timing() const { return timing_; }
 
   /// The next frame's slot. Times must increase, and a duration of 0 stands for the nominal one.
-  /// Empty if the frame has to be dropped. Throws an Error if the file cannot hold it, unless
-  /// that would end a recording.
+  /// Empty if the frame has to be dropped. Throws an Error if the file cannot hold it. A recording
+  /// is slowed down instead.
   std::optional<Slot> place(Duration time, Duration duration);
   /// Says how frames have been moved or dropped. Empty if none has been.
   const std::string& notice() const { return notice_; }
@@ -35,6 +37,7 @@ class FrameSlots {
   bool is_recording_;
   StreamTiming timing_;
   std::optional<std::int64_t> last_;
+  Duration delay_{};  // the sum of Slot::added_delay
   std::string notice_;
 };
 

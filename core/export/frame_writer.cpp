@@ -351,6 +351,10 @@ void FrameWriter::send(Duration time, Duration duration) {
                      path_.string(), encoding_.type->extension);
   }
   if (const std::optional<FrameSlots::Slot> slot = session_->slots.place(time, duration)) {
+    if (slot->added_delay > Duration{} && source_.tracks) {
+      source_.tracks->pause_at(from_ticks(slot->time, session_->slots.timing().tick),
+                               slot->added_delay);
+    }
     session_->thread.send(ffmpeg::FramePtr(ffmpeg::allocated(av_frame_clone(session_->last.get()))),
                           slot->time, slot->duration);
   } else {

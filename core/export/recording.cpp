@@ -167,8 +167,8 @@ class Recording : Immovable {
     std::shared_ptr<SourceTracks> tracks;
     if (const std::optional<SourcePacket> video = packets_->first_video()) {
       probe_first_packet(*video, probed);
-      tracks =
-          std::make_shared<LiveTracks>(packets_, *video, probed.info, type_, setup_.keeps_sound);
+      tracks = std::make_shared<LiveTracks>(packets_, *video, probed.info, setup_.output, type_,
+                                            setup_.keeps_sound);
     } else {
       probed.info.frame_rate = setup_.input.rate;  // another program's pictures have no rate
     }

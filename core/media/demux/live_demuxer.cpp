@@ -16,11 +16,7 @@ bool has_same_coding(const AVCodecParameters& one, const AVCodecParameters& othe
 }  // namespace
 
 LivePacket LivePacket::clone() const {
-  return {{ffmpeg::PacketPtr(ffmpeg::allocated(av_packet_clone(source.packet.get()))), source.part,
-           source.track, source.follows_a_loss, source.shift},
-          video,
-          mark,
-          arrival};
+  return {source.clone(), video, mark, arrival};
 }
 
 class LiveDemuxer::Reader : Immovable {

@@ -48,6 +48,11 @@ std::optional<Duration> SourcePacket::time() const {
   return media_time(packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts);
 }
 
+SourcePacket SourcePacket::clone() const {
+  return {ffmpeg::PacketPtr(ffmpeg::allocated(av_packet_clone(packet.get()))), part, track,
+          follows_a_loss, shift};
+}
+
 Duration SourcePacket::duration() const {
   const Duration claimed = time_of(packet->duration, stream().time_base).value_or(Duration{});
   return claimed > Duration{} && claimed <= 24h ? claimed : Duration{};

@@ -37,6 +37,8 @@ struct SourcePacket {
   std::optional<Duration> time() const;
   /// The packet's duration, or 0 if that is unknown.
   Duration duration() const;
+  /// A copy that shares the packet's data.
+  SourcePacket clone() const;
 };
 
 /// Maps a file's timestamps to media time, for playback and export alike. Media time is the file's

@@ -165,6 +165,10 @@ std::span<const Codec> codecs() {
   return codec_table;
 }
 
+const FileType& file_type_named(std::string_view extension) {
+  return *std::ranges::find(type_table, extension, &FileType::extension);
+}
+
 std::span<const FileType> file_types() {
   return type_table;
 }

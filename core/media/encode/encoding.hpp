@@ -88,6 +88,8 @@ struct FileType {
 
 std::span<const Codec> codecs();
 std::span<const FileType> file_types();
+/// `extension` must be that of one of the types.
+const FileType& file_type_named(std::string_view extension);
 
 enum class EncoderChoice : std::uint8_t { automatic, software, nvenc };
 

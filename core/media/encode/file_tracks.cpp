@@ -80,7 +80,9 @@ void FileTracks::write_rest(Duration video_end) {
     planned->is_complete = true;
     write_before(end);
   }
-  finish_writers();
+  for (const Planned& planned : planned_tracks()) {
+    finish_writer(planned);
+  }
 }
 
 }  // namespace blitlens

@@ -7,11 +7,6 @@
 namespace blitlens {
 namespace {
 
-SourcePacket clone_of(const SourcePacket& source) {
-  return {ffmpeg::PacketPtr(ffmpeg::allocated(av_packet_clone(source.packet.get()))), source.part,
-          source.track, source.follows_a_loss, source.shift};
-}
-
 std::size_t memory_of(const SourcePacket& source) {
   constexpr std::size_t overhead = 256;
   return static_cast<std::size_t>(source.packet->size) + overhead;
@@ -26,10 +21,10 @@ void LivePackets::add(const LivePacket& packet) {
   Duration& latest = latest_.try_emplace(source.track, Duration{}).first->second;
   latest = source.time().value_or(latest);
   if (packet.is_video() && !first_video_) {
-    first_video_ = clone_of(source);
+    first_video_ = source.clone();
   }
   if (!packet.is_video() && keeps_packets_) {
-    queue_.push_back({clone_of(source), latest});
+    queue_.push_back({source.clone(), latest});
     bytes_ += memory_of(source);
   }
   while (bytes_ > most_bytes) {
@@ -42,7 +37,7 @@ void LivePackets::add(const LivePacket& packet) {
 
 std::optional<SourcePacket> LivePackets::first_video() const {
   const std::scoped_lock lock(mutex_);
-  return first_video_ ? std::optional(clone_of(*first_video_)) : std::nullopt;
+  return first_video_ ? std::optional(first_video_->clone()) : std::nullopt;
 }
 
 void LivePackets::wait_for(const std::vector<TrackId>& tracks, Duration time) {
@@ -64,7 +59,7 @@ std::vector<SourcePacket> LivePackets::waiting() const {
   std::vector<SourcePacket> copies;
   copies.reserve(queue_.size());
   for (const Queued& queued : queue_) {
-    copies.push_back(clone_of(queued.packet));
+    copies.push_back(queued.packet.clone());
   }
   return copies;
 }

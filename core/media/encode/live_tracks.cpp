@@ -44,11 +44,13 @@ void remove_secrets(AVDictionary*& tags) {
 }  // namespace
 
 LiveTracks::LiveTracks(std::shared_ptr<LivePackets> packets, const SourcePacket& video,
-                       MediaInfo info, const FileType& type, bool keeps_sound)
+                       MediaInfo info, std::filesystem::path recording, const FileType& type,
+                       bool keeps_sound)
     : SourceTracks(video.part, video.stream(), info.frame_rate, type),
       packets_(std::move(packets)),
       first_part_(video.part),
       info_(std::move(info)),
+      recording_(std::move(recording)),
       keeps_sound_(keeps_sound) {}
 
 std::map<TrackId, const AVStream*> LiveTracks::expected_streams() const {
@@ -150,8 +152,35 @@ void LiveTracks::after_header(AVFormatContext& output) {
   }
 }
 
+void LiveTracks::pause_at(Duration time, Duration length) {
+  const std::scoped_lock lock(pauses_mutex_);
+  pauses_.push_back({time, length});
+}
+
+std::optional<LiveTracks::Pause> LiveTracks::take_pause_by(Duration time) {
+  const std::scoped_lock lock(pauses_mutex_);
+  if (pauses_.empty() || pauses_.front().time > time) {
+    return std::nullopt;
+  }
+  const Pause pause = pauses_.front();
+  pauses_.pop_front();
+  return pause;
+}
+
 void LiveTracks::write_before(Duration time) {
-  for (SourcePacket& packet : packets_->take_before(range().start + time)) {
+  while (const std::optional<Pause> pause = take_pause_by(time)) {
+    write_packets_before(pause->time - pause->length);
+    delay_ += pause->length;
+    lengthen_range(pause->length);
+  }
+  write_packets_before(time);
+}
+
+void LiveTracks::write_packets_before(Duration time) {
+  for (SourcePacket& packet : packets_->take_before(range().start + time - delay_)) {
+    if (packet.shift) {
+      *packet.shift += delay_;
+    }
     Planned* planned = destination_of(packet);
     if (planned == nullptr) {
       continue;
@@ -167,16 +196,27 @@ void LiveTracks::write_before(Duration time) {
     if (!planned->is_complete) {
       planned->writer->write(packet);
     }
+    for (const LateTrack& late : late_tracks_) {
+      if (planned == &late.planned) {
+        late.file->note_packet(range().output_time(ends_[planned]));
+      }
+    }
   }
 }
 
 void LiveTracks::write_rest(Duration video_end) {
   if (range().length) {
     // The last sound may arrive after its video.
-    wait_for_sound(range().start + video_end - longest_sound_packet_ - 1ms);
+    wait_for_sound(range().start + video_end - delay_ - longest_sound_packet_ - 1ms);
   }
   write_before(range().length ? video_end : beyond_any_recording);
-  finish_writers();
+  for (const Planned& planned : planned_tracks()) {
+    finish_writer(planned);
+  }
+  for (const LateTrack& late : late_tracks_) {
+    finish_writer(late.planned);
+    late.file->finish();
+  }
 }
 
 /// The track that a packet goes into. Null if it is left out.
@@ -195,9 +235,44 @@ LiveTracks::Planned* LiveTracks::destination_of(const SourcePacket& packet) {
     }
     destination = &*earlier;
   } else if (keeps_sound_ || packet.track.type != AVMEDIA_TYPE_AUDIO) {
-    add_notice(packet.stream(), "is left out, since it appeared after the recording had begun");
+    destination = add_late_track(packet);
   }
   return destination;
+}
+
+/// Returns null if no type of file can hold the track.
+LiveTracks::Planned* LiveTracks::add_late_track(const SourcePacket& first) {
+  ScannedTrack track = track_to_come(first.track, first.part, first.stream());
+  std::optional<SourcePacket> sample = first.clone();
+  std::vector<ScannedTrack> scanned =
+      scan_tracks([&] { return std::exchange(sample, std::nullopt); });
+  if (scanned.at(0).coded->sample_rate > 0) {
+    track.coded = std::move(scanned[0].coded);
+  }
+
+  // Encoding sound losslessly lets it change its format later on.
+  const FileType* type = &file_type_named("mkv");
+  std::unique_ptr<TrackWriter> writer;
+  if (first.track.type == AVMEDIA_TYPE_AUDIO) {
+    writer = encode_sound(track, *type).value_or(Conversion{}).writer;
+  }
+  if (!writer && !can_hold(*type, *track.coded)) {
+    type = &file_type_named("ts");
+  }
+  if (!writer && !can_hold(*type, *track.coded)) {
+    add_notice(first.stream(), "is left out, since no type of file can hold it");
+    return nullptr;
+  }
+  writer = writer ? std::move(writer) : copy_track(track, *type);
+  auto file = std::make_unique<SideFile>(recording_, track, *type, *writer, range());
+  add_notice(first.stream(),
+             fmt::format("is recorded in {}, since it appeared after the recording had begun",
+                         file->path().string()));
+  LateTrack& late = late_tracks_.emplace_back();
+  late.scanned = std::move(track);
+  late.planned.writer = std::move(writer);
+  late.file = std::move(file);
+  return &late.planned;
 }
 
 void LiveTracks::follow_new_format(Planned& planned, const SourcePacket& packet) {

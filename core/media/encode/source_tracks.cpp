@@ -12,10 +12,6 @@ bool is_cover_art(const AVStream& stream) {
   return (stream.disposition & AV_DISPOSITION_ATTACHED_PIC) != 0;
 }
 
-const FileType& type_named(std::string_view extension) {
-  return *std::ranges::find(file_types(), extension, &FileType::extension);
-}
-
 /// FFmpeg's name for the codec, or else the container's FourCC.
 std::string codec_name(const AVCodecParameters& coded) {
   if (coded.codec_id != AV_CODEC_ID_NONE && coded.codec_id != AV_CODEC_ID_BIN_DATA) {
@@ -117,7 +113,7 @@ std::string SourceTracks::why_not_copied(const ScannedTrack& track) const {
 std::string SourceTracks::cannot_hold(const AVCodecParameters& coded) const {
   std::string why = fmt::format(".{} cannot hold its {}", type_->extension, codec_name(coded));
   for (const std::string_view other : {"mkv", "mp4", "ts"}) {
-    if (can_hold(type_named(other), coded)) {
+    if (can_hold(file_type_named(other), coded)) {
       return fmt::format("{}; .{} can", why, other);
     }
   }
@@ -138,7 +134,10 @@ void SourceTracks::plan_stream_without_track(const AVStream& stream) {
   const AVCodecParameters& coded = *stream.codecpar;
   const bool is_matroska =
       std::string_view(type_->muxer != nullptr ? type_->muxer : "") == "matroska";
-  if (&stream == video_ || stream.index == part_->alpha_stream_of(*video_)) {
+  // The other programs of an HLS stream are the same video at other bit rates.
+  const bool is_other_variant =
+      std::string_view(part_->format().name) == "hls" && !part_->share_a_program(stream, *video_);
+  if (&stream == video_ || stream.index == part_->alpha_stream_of(*video_) || is_other_variant) {
     return;
   }
   if (is_cover_art(stream)) {
@@ -228,13 +227,17 @@ void SourceTracks::after_header(AVFormatContext& output) {
   }
 }
 
-void SourceTracks::finish_writers() {
-  for (const Planned& planned : planned_) {
-    planned.writer->finish();
-    if (const int failures = planned.writer->failures(); failures > 0) {
-      add_notice(*planned.track->stream,
-                 fmt::format("lacks {} of its packets, which cannot be decoded", failures));
-    }
+void SourceTracks::lengthen_range(Duration more) {
+  if (range_.length) {
+    *range_.length += more;
+  }
+}
+
+void SourceTracks::finish_writer(const Planned& planned) {
+  planned.writer->finish();
+  if (const int failures = planned.writer->failures(); failures > 0) {
+    add_notice(*planned.track->stream,
+               fmt::format("lacks {} of its packets, which cannot be decoded", failures));
   }
 }
 

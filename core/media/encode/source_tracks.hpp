@@ -25,6 +25,9 @@ class SourceTracks : Immovable {
   Duration lead() const { return range_.lead; }
   /// The notices since the last call. Any thread may call this.
   std::vector<std::string> take_notices();
+  /// Makes the tracks wait, because a recording's video is delayed by `length` from the frame that
+  /// has this time in the output. Any thread may call this, before that frame reaches the muxer.
+  virtual void pause_at(Duration /*time*/, Duration /*length*/) {}
 
   // The muxer calls these, in this order. Times count from the first frame.
   virtual void add_to(AVFormatContext& output, AVStream& video);
@@ -55,9 +58,10 @@ class SourceTracks : Immovable {
 
   const FileType& file_type() const { return *type_; }
   const ExportRange& range() const { return range_; }
+  void lengthen_range(Duration more);
   std::vector<Planned>& planned_tracks() { return planned_; }
   void add_notice(const AVStream& stream, const std::string& what);
-  void finish_writers();
+  void finish_writer(const Planned& planned);
 
  private:
   void plan_track(const ScannedTrack& track);

@@ -200,6 +200,37 @@ TEST(Recording, KeepsSoundThatBeginsLate) {
               0.15);
 }
 
+TEST(Recording, KeepsATrackThatIsDeclaredLateInAFileOfItsOwn) {
+  const fs::path silent =
+      make_clip("silent-to-record.ts", test_source(64, 48, 150) + "-pix_fmt yuv420p -c:v libx264");
+  const std::string bytes = read_file(silent) + read_file(broadcast_to_record());
+  const fs::path taken = write_file("declared-late.audio1.mka", "old");
+  const Exported recorded = record("declared-late.mp4", {}, bytes);
+  EXPECT_EQ(recorded.report.frames, 200);
+  EXPECT_EQ(read_file(taken), "old");
+  const fs::path side = recorded.path.parent_path() / "declared-late.audio2.mka";
+  EXPECT_THAT(recorded.notices, HasSubstr("is recorded in " + side.string()));
+  const std::vector<double> times = packet_times(side, "a:0");
+  ASSERT_FALSE(times.empty());
+  EXPECT_NEAR(times.front(), 6, 0.15);
+  EXPECT_NEAR(times.back(), 8, 0.4);
+}
+
+TEST(Recording, SlowsAnAviDownRatherThanDropFrames) {
+  // Two seconds at 25 frames a second, and then one at 50.
+  const fs::path source =
+      make_clip("quickening.ts",
+                test_source(32, 32, 100) +
+                    "-f lavfi -i sine=d=3:r=16000 -vf "
+                    "'settb=1/1000,setpts=if(lt(N\\,50)\\,N*40\\,1000+N*20)' -fps_mode passthrough "
+                    "-enc_time_base 1/1000 -pix_fmt yuv420p -c:v libx264 -bf 0 -r 25 -c:a aac");
+  const Exported recorded = record("quickening.avi", {}, read_file(source));
+  EXPECT_EQ(recorded.report.frames, 100);
+  EXPECT_EQ(frames_of(recorded.path).size(), 100);
+  EXPECT_THAT(recorded.notices, HasSubstr("slowed down to keep every frame"));
+  EXPECT_NEAR(end_of_sound(recorded.path), 4, 0.2) << "the sound waits for its pictures";
+}
+
 TEST(Recording, ReplacesAFileOnlyIfAskedAndOnlyWithSomethingToPlay) {
   const CountingPipe silent("silent.fifo");
   ExportSetup setup = on_cpu(silent.path(), write_file("precious.mkv", "old"));
