@@ -19,11 +19,17 @@ class TextureSink {
         registration_(register_texture(backend.device(), texture)) {}
 
   void deliver(Recorder& recorder, const auto& draw) {
-    TextureBatch alone({registration_.get()}, stream_->get());
-    TextureBatch& batch = batch_ != nullptr ? *batch_ : alone;
-    batch_ = nullptr;
-    draw(SurfacePixels{surfaces_.object_for(batch.begin_frame(recorder)), size_});
-    batch.end_frame(recorder);
+    const auto draw_in = [&](TextureBatch& batch) {
+      draw(SurfacePixels{surfaces_.object_for(batch.begin_frame(recorder)), size_});
+      batch.end_frame(recorder);
+    };
+    if (TextureBatch* batch = batch_) {
+      batch_ = nullptr;
+      draw_in(*batch);
+    } else {
+      TextureBatch alone({registration_.get()}, stream_->get());
+      draw_in(alone);
+    }
   }
 
   static std::unique_ptr<Batch> begin_batch(std::span<TextureSink* const> sinks) {
