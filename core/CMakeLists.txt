@@ -1,7 +1,7 @@
 add_library(blitlens_core SHARED)
 blitlens_sources(blitlens_core
-  audio backends/common backends/cpu backends/gl backends/opencl backends/opencv base doctor export filters gl image
-  media playback process race render source timing)
+  audio backends/common backends/cpu backends/gl backends/opencl backends/opencv base compare doctor export
+  filters gl image media playback process race render source timing)
 blitlens_public_library(core)
 target_link_libraries(blitlens_core
   PUBLIC Blitlens::opencv_core

@@ -157,7 +157,7 @@ PlaybackStatus Playback::status() const {
   status.sound = sound_.status();
   status.reading = current_.reading();
   status.region = current_.region_reading();
-  status.histogram = pipeline_->histogram();
+  status.analyses = pipeline_->analysis_results();
   status.overlap = policy_.settings().overlap;
   status.is_opening = opening_.has_value();
   if (opening_ && opening_->live.source != nullptr && !opening_->is_resumed) {

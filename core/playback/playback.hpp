@@ -38,7 +38,7 @@ struct PlaybackStatus {
   std::optional<FrameRange> loop;       ///< may extend past the end of the file
   std::optional<PixelReading> reading;  ///< of the probed pixel
   std::optional<RegionReading> region;  ///< of the probed rectangle
-  std::shared_ptr<const Histogram> histogram;
+  AnalysisResults analyses;
   bool overlap = true;  ///< whether two frames may be in flight
   bool is_playing = false;
   bool is_opening = false;

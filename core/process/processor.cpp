@@ -100,12 +100,13 @@ std::vector<std::string> Processor::take_new_kernel_warnings() {
 }
 
 Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, Recorder& recorder,
-                                       bool keeps_yuv) {
+                                       AnalysisSet analyses, bool keeps_yuv) {
   const Orientation orientation = frame.presentation.orientation;
   check_regions(passes_, orientation.upright(frame.format().size));
   const bool history_valid = prepare_history(frame, path, recorder, keeps_yuv);
   return {readable_by(path, frame, recorder),
           {.passes = passes_,
+           .analyses = analyses,
            .history_valid = history_valid,
            .frame_number = frame.presentation.number,
            .orientation = orientation}};
@@ -113,13 +114,27 @@ Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, R
 
 void Processor::render(const Frame& frame, const OutputSpec& output) {
   output_ = output;
+  use_memory_path([&](TransferPath& path, Recorder& untimed) {
+    const auto [readable, work] = prepare(frame, path, untimed, {}, output.keeps_yuv);
+    process_frame(path, readable, work, backends_.kernel_monitor(), untimed);
+  });
+}
+
+AnalysisResults Processor::analyse(const Frame& frame, AnalysisSet analyses) {
+  use_memory_path([&](TransferPath& path, Recorder& untimed) {
+    const auto [readable, work] = prepare(frame, path, untimed, analyses);
+    path.analyse(readable, work, untimed);
+  });
+  return memory_path_->analysis_results();
+}
+
+void Processor::use_memory_path(const std::function<void(TransferPath&, Recorder&)>& run) {
   if (!memory_path_) {
     memory_path_ = backend_->open_memory_path(backends_, output_);
   }
   try {
     Recorder untimed;
-    const auto [readable, work] = prepare(frame, *memory_path_, untimed, output.keeps_yuv);
-    process_frame(*memory_path_, readable, work, backends_.kernel_monitor(), untimed);
+    run(*memory_path_, untimed);
   } catch (...) {
     memory_path_.reset();  // waits until the device has stopped using the caller's memory
     last_.reset();

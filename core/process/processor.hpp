@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <set>
@@ -15,8 +16,8 @@ namespace blitlens {
 /// `render` download a frame that the backend cannot read. It needs no GL.
 ///
 /// There are three ways to use it. Pipeline adds a strategy and textures, and calls `prepare`.
-/// Export calls `render`, which blocks. The library's Filters and VideoReader call `enqueue`, on
-/// the caller's stream. It is not thread-safe.
+/// Export calls `render` and a comparison calls `analyse`, which block. The library's Filters and
+/// VideoReader call `enqueue`, on the caller's stream. It is not thread-safe.
 class Processor : Immovable {
  public:
   explicit Processor(const DeviceChoice& devices = {}) : backends_(devices) {}
@@ -61,11 +62,20 @@ class Processor : Immovable {
   /// to the configured backend. `keeps_yuv` is as in OutputSpec. Throws if a filter's region is
   /// wholly outside the frame, unless its pass allows that.
   Prepared prepare(const Frame& frame, TransferPath& path, Recorder& recorder,
-                   bool keeps_yuv = false);
+                   AnalysisSet analyses = {}, bool keeps_yuv = false);
+
+  /// The frame itself, or a download if the path cannot read its memory. The download is valid
+  /// until the next one.
+  Frame readable_by(const TransferPath& path, Frame frame, Recorder& recorder);
 
   /// Processes a frame from any memory into plain memory, and blocks until that is done. The output
   /// must be in host memory, or with the CUDA backend may also be in CUDA memory.
   void render(const Frame& frame, const OutputSpec& output);
+
+  /// Runs analyses on a frame from any memory, and blocks until their results are on the host.
+  /// Analysis::metrics throws unless Frame::reference is set and `has_same_samples`. Each thread
+  /// needs a processor of its own.
+  AnalysisResults analyse(const Frame& frame, AnalysisSet analyses);
 
   /// Queues the chain on the caller's stream; see AnyExecutor::run. A temporal filter treats
   /// successive calls as successive frames.
@@ -83,7 +93,8 @@ class Processor : Immovable {
   void try_backend(const BackendInfo& backend);
   const BackendInfo& best_backend(const FilterChain& chain);
   PictureFormat history_format(const PictureFormat& source, bool keeps_yuv) const;
-  Frame readable_by(const TransferPath& path, Frame frame, Recorder& recorder);
+  /// Calls `run` with the path into plain memory, and closes that path if it throws.
+  void use_memory_path(const std::function<void(TransferPath&, Recorder&)>& run);
   bool prepare_history(const Frame& frame, TransferPath& path, Recorder& recorder, bool keeps_yuv);
 
   Backends backends_;
@@ -93,7 +104,7 @@ class Processor : Immovable {
   std::optional<LastFrame> last_;  // the frame that the backend's history image holds
   std::set<std::string> reported_warnings_;
 
-  // For `render` and `enqueue`. Each is opened on first use.
+  // For `render`, `analyse` and `enqueue`. Each is opened on first use.
   OutputSpec output_;
   std::unique_ptr<TransferPath> memory_path_;
   std::unique_ptr<AnyExecutor> executor_;

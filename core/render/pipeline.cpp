@@ -106,9 +106,9 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
       settings.strategy == nullptr && !BackendPreference::of(settings.filters).language;
   adaptable_ = adapts ? std::optional(settings) : std::nullopt;
   processor_.configure(*plan_.strategy->backend, plan_.passes);
-  if (!plan_.inspection.computes_histogram) {
-    histogram_.reset();
-    newest_histogram_ = histograms_begun_;
+  if (plan_.inspection.analyses.empty()) {
+    analysis_results_ = {};
+    newest_analysis_ = analyses_begun_;
   }
 }
 

@@ -92,9 +92,8 @@ class Pipeline : Immovable {
   std::optional<PixelReading> read_pixel(Point upright);
   /// The statistics of a rectangle of that frame, by its position in the upright picture.
   std::optional<RegionReading> read_region(const Rect& upright);
-  /// The histogram of the newest frame that `collect` has found complete. Null unless the settings
-  /// ask for a histogram.
-  const std::shared_ptr<const Histogram>& histogram() const { return histogram_; }
+  /// The results of Inspection::analyses for the newest frame that `collect` has found complete.
+  const AnalysisResults& analysis_results() const { return analysis_results_; }
 
   /// The oldest frame that was discarded by the last failure, if any was.
   std::optional<FrameNumber> lost_frame() const { return lost_frame_; }
@@ -131,7 +130,7 @@ class Pipeline : Immovable {
     std::unique_ptr<TransferPath> path;
     std::unique_ptr<TransferPath> original_path;  ///< writes the unfiltered texture
     std::optional<Frame> frame_in_flight;
-    std::uint64_t histogram_serial = 0;   ///< serial number of the pending histogram, or 0
+    std::uint64_t analysis_serial = 0;    ///< serial number of the pending analyses, or 0
     bool has_abandoned_textures = false;  ///< still registered by paths on a stuck device
   };
   /// A frame between `TransferPath::start` and `TransferPath::finish`.
@@ -186,9 +185,9 @@ class Pipeline : Immovable {
   std::optional<FrameNumber> lost_frame_;
   std::int64_t unshown_ = 0;
 
-  std::shared_ptr<const Histogram> histogram_;
-  std::uint64_t histograms_begun_ = 0;
-  std::uint64_t newest_histogram_ = 0;
+  AnalysisResults analysis_results_;
+  std::uint64_t analyses_begun_ = 0;
+  std::uint64_t newest_analysis_ = 0;
 };
 
 }  // namespace blitlens

@@ -175,7 +175,7 @@ bool Pipeline::collect() {
   return frames_in_flight || recorder_.has_pending();
 }
 
-/// Releases the source frames whose textures are complete, and collects their histograms. Returns
+/// Releases the source frames whose textures are complete, and collects their analyses. Returns
 /// true if any frame is still in flight.
 bool Pipeline::release_finished_frames() {
   bool has_released = false;
@@ -186,9 +186,9 @@ bool Pipeline::release_finished_frames() {
         swapchain_.slot(index).written.is_signalled()) {
       resources.frame_in_flight.reset();
       has_released = true;
-      if (resources.histogram_serial > newest_histogram_) {
-        newest_histogram_ = resources.histogram_serial;
-        histogram_ = std::make_shared<Histogram>(resources.path->histogram());
+      if (resources.analysis_serial > newest_analysis_) {
+        newest_analysis_ = resources.analysis_serial;
+        analysis_results_ = resources.path->analysis_results();
       }
     }
     some_are_left = some_are_left || resources.frame_in_flight;
@@ -264,13 +264,13 @@ void Pipeline::start(const Frame& frame, Started& started) {
   if (frame.deinterlace == Deinterlace::off) {
     resources.frame_in_flight->previous.reset();  // it is read only by calls that block
   }
-  resources.histogram_serial = plan_.inspection.computes_histogram ? ++histograms_begun_ : 0;
-  Processor::Prepared prepared = processor_.prepare(frame, *resources.path, recorder_);
+  resources.analysis_serial = plan_.inspection.analyses.empty() ? 0 : ++analyses_begun_;
+  Processor::Prepared prepared =
+      processor_.prepare(frame, *resources.path, recorder_, plan_.inspection.analyses);
   slot.metadata.was_downloaded = prepared.frame.memory() != frame.memory();
-  prepared.work.computes_histogram = plan_.inspection.computes_histogram;
-  if (const std::optional<ValueRange>& range = plan_.inspection.histogram_range) {
+  if (const std::optional<ValueRange>& range = plan_.inspection.analysed_range) {
     const double full_scale = slot.metadata.result.full_scale;
-    prepared.work.histogram_range = {range->low / full_scale, range->high / full_scale};
+    prepared.work.analysed_range = {range->low / full_scale, range->high / full_scale};
   }
   if (plan_.inspection.keeps_original) {
     recorder_.extra([&] {

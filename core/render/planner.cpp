@@ -81,11 +81,13 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
             .overlap = settings.overlap,
             .colour = settings.colour,
             .inspection = settings.inspection,
-            .deinterlace = settings.deinterlace};
-  plan.passes = passes_for(
-      settings.filters,
-      plan.inspection.computes_histogram ? ConversionFusion::separate : ConversionFusion::fused,
-      [&](const Filter& filter) { return supply(filter, *plan.strategy); });
+            .deinterlace = settings.deinterlace,
+            .filtered_sides = settings.filtered_sides};
+  plan.passes =
+      passes_for(settings.filters,
+                 plan.inspection.analyses.has(Analysis::histogram) ? ConversionFusion::separate
+                                                                   : ConversionFusion::fused,
+                 [&](const Filter& filter) { return supply(filter, *plan.strategy); });
   for (Pass& pass : plan.passes) {
     pass.allows_region_outside = settings.allows_regions_outside;
   }

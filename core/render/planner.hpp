@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <variant>
@@ -8,6 +9,7 @@
 #include "core/backends/common/pass.hpp"
 #include "core/base/error.hpp"
 #include "core/filters/filter.hpp"
+#include "core/image/analysis.hpp"
 #include "core/image/colour.hpp"
 #include "core/render/strategy.hpp"
 
@@ -27,9 +29,10 @@ class Capabilities : Immovable {
 /// Extra work on each frame for the viewer's inspection tools. It appears in the frame's timings.
 struct Inspection {
   bool keeps_original = false;  ///< the unfiltered picture, in a second texture
-  bool computes_histogram = false;
-  /// The source's values that the histogram spans, unless the picture is RGBA8. Empty for all.
-  std::optional<ValueRange> histogram_range;
+  AnalysisSet analyses;
+  /// The source's values that the histogram and the waveforms span, unless the picture is RGBA8.
+  /// Empty for all.
+  std::optional<ValueRange> analysed_range;
 
   bool operator==(const Inspection&) const = default;
 };
@@ -45,6 +48,9 @@ struct FrameTraits {
   bool operator==(const FrameTraits&) const = default;
 };
 
+/// Which of two paired videos the filters apply to.
+enum class FilteredSides : std::uint8_t { both, a, b };
+
 /// What the user asked for. It is passed between threads whole, and takes effect between frames.
 struct Settings {
   const Strategy* strategy = nullptr;  ///< null for auto
@@ -58,6 +64,7 @@ struct Settings {
   /// If set, a filter whose region is wholly outside a frame leaves that frame as it is. Otherwise
   /// such a frame is an error. The viewer sets it, and tells the user itself.
   bool allows_regions_outside = false;
+  FilteredSides filtered_sides = FilteredSides::both;
 
   Neighbours neighbours() const {
     return Neighbours::needed_for(needs_previous(filters), deinterlace);
@@ -73,6 +80,7 @@ struct Plan {
   ColourOverride colour;
   Inspection inspection;
   Deinterlace deinterlace = Deinterlace::off;
+  FilteredSides filtered_sides = FilteredSides::both;
 
   bool is_filtered() const { return passes.back().filters.count > 0; }
 };

@@ -151,9 +151,11 @@ TEST_F(KernelOnCpuOpenCl, MarginsAbsorbAndReportOutOfBoundsWrites) {
   const Filter invert = Filter::parse("invert");
   const Frame frame = next_frame({rgba, {70, 20}});
   const auto warnings_for = [&](const char* id, const Filter& filter, bool computes_histogram) {
-    pipeline.configure({.strategy = find_strategy(id),
-                        .filters = {invert, filter},
-                        .inspection = {.computes_histogram = computes_histogram}});
+    pipeline.configure(
+        {.strategy = find_strategy(id),
+         .filters = {invert, filter},
+         .inspection = {.analyses = computes_histogram ? AnalysisSet{Analysis::histogram}
+                                                       : AnalysisSet()}});
     pipeline.render(frame);
     EXPECT_TRUE(is_within(0, pipeline.read_back(), reference::invert(reference::convert(frame))));
     return pipeline.kernel_warnings();

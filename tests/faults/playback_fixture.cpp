@@ -29,7 +29,7 @@ void PlaybackFixture::play(Moment moment, const std::function<void()>& at_moment
   // Inverting twice leaves the picture unchanged.
   playback.configure({.strategy = strategy_,
                       .filters = {Filter::parse("invert"), Filter::parse("invert")},
-                      .inspection = {.computes_histogram = true}});
+                      .inspection = {.analyses = {Analysis::histogram}}});
   playback.set_playing(true);
   run_until(playback, [&] { return shown_ >= (moment == Moment::seeking ? 15 : 5); });
   if (moment != Moment::switching) {

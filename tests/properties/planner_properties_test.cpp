@@ -88,7 +88,8 @@ RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
   AnyCapabilities capabilities;
   Settings settings{&any_of(strategies())};
   capabilities.working.insert(settings.strategy);
-  settings.inspection = {any_flag(), any_flag()};
+  settings.inspection.keeps_original = any_flag();
+  settings.inspection.analyses.set(Analysis::histogram, any_flag());
   for (int n = any_between(0, 10); n > 0; --n) {
     if (const FilterKind& kind = any_of(filter_catalogue());
         !kind.needs_previous || !needs_previous(settings.filters)) {
@@ -108,7 +109,8 @@ RC_GTEST_PROP(PlannerProperties, PassesRunEveryFilterOnceAndInOrder, ()) {
     }
   }
   RC_ASSERT(next == std::ssize(settings.filters));
-  RC_ASSERT(!settings.inspection.computes_histogram || plan.passes.front().filters.count == 0);
+  RC_ASSERT(!settings.inspection.analyses.has(Analysis::histogram) ||
+            plan.passes.front().filters.count == 0);
   RC_ASSERT(plan.inspection.keeps_original == (settings.inspection.keeps_original && next > 0));
 }
 

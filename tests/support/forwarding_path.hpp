@@ -21,7 +21,10 @@ class ForwardingPath : public TransferPath {
     return real_->start(frame, work, recorder);
   }
   void finish(Recorder& recorder) override { real_->finish(recorder); }
-  Histogram histogram() const override { return real_->histogram(); }
+  void analyse(const Frame& frame, const Work& work, Recorder& recorder) override {
+    real_->analyse(frame, work, recorder);
+  }
+  AnalysisResults analysis_results() const override { return real_->analysis_results(); }
 
  private:
   std::unique_ptr<TransferPath> real_;

@@ -257,7 +257,7 @@ class InspectionTest : public QObject {
     viewer.wait_for_frame(99);
     QTRY_COMPARE(pixels_at(viewer.level()), 320U * 240);
     viewer.press(Qt::Key_P);
-    QTRY_VERIFY(viewer.status().histogram == nullptr);
+    QTRY_VERIFY(viewer.status().analyses.histogram == nullptr);
   }
 
   static void saves_and_copies_the_frame_as_a_snapshot_would() {

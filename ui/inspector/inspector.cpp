@@ -60,7 +60,7 @@ void fill(QFormLayout& table, const QList<InfoRow>& rows) {
 
 }  // namespace
 
-Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
+Inspector::Inspector(PlayerLink& link, AnalysisSet analyses, QWidget* parent)
     : QWidget(parent),
       link_(&link),
       pixel_(make_info_table()),
@@ -73,7 +73,7 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
   histogram_switch_->setToolTip(
       "Histogram of the filtered frame. It adds one pass on the backend.");
   histogram_switch_->setFocusPolicy(Qt::TabFocus);
-  histogram_switch_->setChecked(shows_histogram);
+  histogram_switch_->setChecked(analyses.has(Analysis::histogram));
   change_->setFont(theme::monospace(info_font_px));
 
   auto* column = new QVBoxLayout(this);
@@ -99,11 +99,11 @@ Inspector::Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent)
     }
   });
   connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::refresh);
-  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::histogram_toggled);
+  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::analyses_changed);
 }
 
-bool Inspector::shows_histogram() const {
-  return histogram_switch_->isChecked();
+AnalysisSet Inspector::analyses() const {
+  return histogram_switch_->isChecked() ? AnalysisSet{Analysis::histogram} : AnalysisSet();
 }
 
 void Inspector::probe(Point pixel) {
@@ -139,14 +139,15 @@ void Inspector::refresh() {
   const PlaybackStatus status = link_->player().status();
   fill(*pixel_, pixel_rows(status.reading));
   fill(*frame_, frame_rows(status));
-  chart_->setVisible(shows_histogram());
+  chart_->setVisible(histogram_switch_->isChecked());
   const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
-  chart_->show_counts(status.histogram, frame.result);
-  fill(*figures_, status.histogram && shows_histogram() ? figure_rows(*status.histogram, frame)
-                                                        : QList<InfoRow>());
-  const bool has_change = status.histogram && frame.is_filtered;
-  change_->setText(has_change ? change_text(*status.histogram, frame.result) : "");
-  change_->setVisible(has_change && shows_histogram());
+  chart_->show_counts(status.analyses.histogram, frame.result);
+  fill(*figures_, status.analyses.histogram && histogram_switch_->isChecked()
+                      ? figure_rows(*status.analyses.histogram, frame)
+                      : QList<InfoRow>());
+  const bool has_change = status.analyses.histogram && frame.is_filtered;
+  change_->setText(has_change ? change_text(*status.analyses.histogram, frame.result) : "");
+  change_->setVisible(has_change && histogram_switch_->isChecked());
 }
 
 }  // namespace blitlens::ui

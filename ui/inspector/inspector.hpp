@@ -20,9 +20,10 @@ class Inspector : public QWidget {
   Q_OBJECT
 
  public:
-  Inspector(PlayerLink& link, bool shows_histogram, QWidget* parent = nullptr);
+  Inspector(PlayerLink& link, AnalysisSet analyses, QWidget* parent = nullptr);
 
-  bool shows_histogram() const;
+  /// The analyses whose charts are switched on.
+  AnalysisSet analyses() const;
   /// Selects the pixel to show. The pixel stays selected after the mouse leaves, so that it can be
   /// watched from frame to frame.
   void probe(Point pixel);
@@ -30,7 +31,7 @@ class Inspector : public QWidget {
   void stop_hovering();
 
  signals:
-  void histogram_toggled();
+  void analyses_changed();
 
  protected:
   void showEvent(QShowEvent* event) override;

@@ -228,8 +228,8 @@ void Screen::on_status_changed(const PlaybackStatus& status) {
     link_->post(&Playback::set_window_visible, is_exposed);
   }
   hint_->setVisible(!status.frame && !status.is_opening);
-  if (status.histogram != histogram_) {
-    histogram_ = status.histogram;
+  if (status.analyses.histogram != histogram_) {
+    histogram_ = status.analyses.histogram;
     refresh_tools();
   }
   if (status.frame != shown()) {

@@ -50,6 +50,12 @@ constexpr Field flag(const char* key) {
           [](Preferences& c, const QVariant& value) { c.*Member = to_flag(value); }};
 }
 
+template <Analysis Which>
+constexpr Field analysis_flag(const char* key) {
+  return {key, [](const Preferences& c) { return QVariant(c.analyses.has(Which)); },
+          [](Preferences& c, const QVariant& value) { c.analyses.set(Which, to_flag(value)); }};
+}
+
 template <QByteArray Preferences::* Member>
 constexpr Field bytes(const char* key) {
   return {key, [](const Preferences& c) { return QVariant(c.*Member); },
@@ -165,7 +171,10 @@ constexpr auto fields = std::to_array<Field>({
     flag<&Preferences::shows_scale>("scale"),
     flag<&Preferences::shows_filters>("filters_panel"),
     flag<&Preferences::shows_inspector>("inspector"),
-    flag<&Preferences::shows_histogram>("histogram"),
+    analysis_flag<Analysis::histogram>("histogram"),
+    analysis_flag<Analysis::waveform>("waveform"),
+    analysis_flag<Analysis::parade>("parade"),
+    analysis_flag<Analysis::vectorscope>("vectorscope"),
     bytes<&Preferences::geometry>("geometry"),
     bytes<&Preferences::layout>("layout"),
 });

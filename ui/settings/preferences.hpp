@@ -35,7 +35,7 @@ struct Preferences {
   bool shows_playlist = true;  ///< once several files or a folder are opened
   bool shows_filters = true;   ///< applies only if the chain has a filter
   bool shows_inspector = false;
-  bool shows_histogram = true;
+  AnalysisSet analyses{Analysis::histogram};  ///< those that the inspector shows
   QByteArray geometry;
   QByteArray layout;
   /// The window shows another program's pictures. It stores no filters, comparison or geometry.

@@ -62,7 +62,7 @@ MainWindow::MainWindow(const Preferences& initial)
       timeline_(new Timeline(actions_, link_, *screen_, playback_menu_->speeds())),
       selector_(new StrategySelector(initial.strategy, *this)),
       filters_(new FilterPanel(chain_, *filter_menu_, screen_->selection(), link_)),
-      inspector_(new Inspector(link_, initial.shows_histogram)),
+      inspector_(new Inspector(link_, initial.analyses)),
       status_bar_(new StatusBar(*screen_, chain_)),
       docks_(*this),
       focus_keys_(*this, *screen_, actions_.play),
@@ -140,7 +140,7 @@ void MainWindow::connect_playback() {
   connect(actions_.overlap, &QAction::toggled, this, &MainWindow::send_settings);
   connect(video_menu_, &VideoMenu::settings_changed, this, &MainWindow::send_settings);
   connect(view_menu_, &ViewMenu::changed, this, &MainWindow::send_settings);
-  connect(inspector_, &Inspector::histogram_toggled, this, &MainWindow::send_settings);
+  connect(inspector_, &Inspector::analyses_changed, this, &MainWindow::send_settings);
   connect(screen_, &Screen::view_changed, this, &MainWindow::send_changed_inspection);
   connect(&docks_, &Docks::changed, this, &MainWindow::send_changed_inspection);
   connect(selector_, &StrategySelector::choice_changed, banner_, &Banner::clear);
@@ -271,16 +271,20 @@ void MainWindow::warn_about_profile(const IccProfile& profile) {
 }
 
 Inspection MainWindow::inspection() const {
-  const bool shows_histogram =
-      docks_.is_in_view(actions_.inspector) && inspector_->shows_histogram();
+  const AnalysisSet shown =
+      docks_.is_in_view(actions_.inspector) ? inspector_->analyses() : AnalysisSet();
   const Comparison comparison = screen_->view_settings().comparison;
   const std::optional<FrameMetadata>& frame = screen_->shown();
-  // The histogram of a deep picture spans the display range, so that its 256 bins go to the values
-  // that are on screen.
+  AnalysisSet analyses = shown;
+  if (comparison == Comparison::difference) {
+    analyses.set(Analysis::histogram);
+  }
+  // The histogram and the waveforms of a deep picture span the display range, so that their 256
+  // levels go to the values that are on screen.
   const bool is_deep = frame && frame->result.pixel != rgba8;
   return {.keeps_original = comparison != Comparison::off,
-          .computes_histogram = shows_histogram || comparison == Comparison::difference,
-          .histogram_range = is_deep && shows_histogram ? screen_->display().range : std::nullopt};
+          .analyses = analyses,
+          .analysed_range = is_deep && !shown.empty() ? screen_->display().range : std::nullopt};
 }
 
 /// The settings for a race or an export, which leave out what only serves looking at the picture.

@@ -46,7 +46,7 @@ void MainWindow::collect_preferences(Preferences& now) const {
   now.shows_playlist = shows_playlist_;
   now.shows_timings = actions_.timings->isChecked();
   now.shows_inspector = actions_.inspector->isChecked();
-  now.shows_histogram = inspector_->shows_histogram();
+  now.analyses = inspector_->analyses();
   if (is_for_a_sender_) {
     return;
   }

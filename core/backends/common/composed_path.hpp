@@ -79,7 +79,13 @@ class ComposedPath final : public TransferPath {
     }
   }
 
-  Histogram histogram() const override { return executor_.histogram(); }
+  void analyse(const Frame& frame, const Work& work, Recorder& recorder) override {
+    prime_history(frame, work, recorder);
+  }
+
+  AnalysisResults analysis_results() const override {
+    return {.histogram = std::make_shared<Histogram>(executor_.histogram())};
+  }
 
  private:
   using Source = typename B::Source;

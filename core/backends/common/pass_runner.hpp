@@ -90,11 +90,11 @@ class PassRunner {
         continue;
       }
       const bool converts = &pass == &passes.front();
-      if (target != nullptr && &pass == &passes.back() && !work.computes_histogram) {
+      if (target != nullptr && &pass == &passes.back() && !work.analyses.has(Analysis::histogram)) {
         apply(pass, converts ? &source : nullptr, input, *target, run);
         return std::nullopt;
       }
-      const bool is_kept = converts && work.computes_histogram;
+      const bool is_kept = converts && work.analyses.has(Analysis::histogram);
       const Result output =
           image(is_kept ? unfiltered_image : other_index(input), input.format, size, work);
       apply(pass, converts ? &source : nullptr, input, Target(output.pixels), run);
@@ -307,7 +307,7 @@ class PassRunner {
     }
     auto& pass = *histogram_pass_;
     const bool is_rgba8 = before.format.pixel == rgba8 && after.format.pixel == rgba8;
-    histogram_range_ = is_rgba8 ? ValueRange{} : run.work.histogram_range;
+    histogram_range_ = is_rgba8 ? ValueRange{} : run.work.analysed_range;
     const Stage stage = Stage::kernel("histogram", B::memory, before.bytes() + (2 * after.bytes()));
     run.stream.time(stage, run.recorder, [&] {
       if (is_rgba8) {

@@ -54,9 +54,12 @@ class TransferPath : Immovable {
     return nullptr;
   }
 
-  /// The histogram of the last frame that had Work::computes_histogram set. Valid once that frame's
-  /// GL fence has passed.
-  virtual Histogram histogram() const = 0;
+  /// Runs only the work's analyses, and the passes if those need them. It blocks until that is
+  /// done, and leaves the destination as it was.
+  virtual void analyse(const Frame& frame, const Work& work, Recorder& recorder) = 0;
+  /// The results of the last frame's Work::analyses. Valid once that frame's GL fence has passed,
+  /// or `analyse` has returned.
+  virtual AnalysisResults analysis_results() const = 0;
 };
 
 /// Starts a frame, waits for the device if the path needs that, and finishes the frame.

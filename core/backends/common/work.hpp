@@ -7,6 +7,7 @@
 
 #include "blitlens/display.hpp"
 #include "core/backends/common/pass.hpp"
+#include "core/image/analysis.hpp"
 #include "core/image/frame.hpp"
 #include "core/image/working_format.hpp"
 
@@ -15,14 +16,15 @@ namespace blitlens {
 /// What an Executor does with one frame.
 struct Work {
   std::span<const Pass> passes;  ///< from `passes_for`; empty to convert only
-  /// Adds a histogram pass at the end. `passes` must have been made with
+  /// To run beside the passes. For the histogram, `passes` must have been made with
   /// ConversionFusion::separate.
-  bool computes_histogram = false;
+  AnalysisSet analyses;
   /// Whether the backend's history image holds the previous frame, for a temporal filter.
   bool history_valid = false;
   FrameNumber frame_number = 0;  ///< the `frame` argument of users' kernels
-  /// What the bins span, as fractions of full scale. RGBA8 always has one bin for each level.
-  ValueRange histogram_range;
+  /// What the levels of the histogram and the waveforms span, as fractions of full scale. RGBA8
+  /// always has one bin for each level.
+  ValueRange analysed_range;
   /// Set by the executor for OutputSpec::keeps_yuv. The passes then run in unclipped floats.
   bool returns_to_yuv = false;
   Orientation orientation;  ///< the frame's, since regions are given in the upright picture

@@ -36,29 +36,30 @@ TEST_P(InspectionConformance, CountsExactlyWhatTheTexturesHold) {
   unsigned seed = 0;
   for (const Size size : {Size{1, 1}, Size{3, 70}, Size{130, 67}, Size{321, 263}}) {
     const Frame frame = noise_frame({nv12, size}, ++seed, 6);
-    inspect({.keeps_original = true, .computes_histogram = true},
+    inspect({.keeps_original = true, .analyses = {Analysis::histogram}},
             {"sobel:gain=0.125", "invert", "gaussian:size=3"});
     const Image filtered = render(resident_if_possible(frame));
     pipeline().finish();
     EXPECT_TRUE(is_within(1, original(), reference::convert(frame)));
-    EXPECT_EQ(*pipeline().histogram(), reference::histogram(original(), filtered)) << size.width;
+    EXPECT_EQ(*pipeline().analysis_results().histogram, reference::histogram(original(), filtered))
+        << size.width;
 
     inspect({}, {"sobel:gain=0.125", "invert", "gaussian:size=3"});
     EXPECT_TRUE(is_within(0, render(frame), filtered)) << "counting changed the picture";
     pipeline().finish();
-    EXPECT_EQ(pipeline().histogram(), nullptr);
+    EXPECT_EQ(pipeline().analysis_results().histogram, nullptr);
   }
 }
 
 TEST_P(InspectionConformance, HasTheHistogramOfTheNewestOfManyFrames) {
-  inspect({.computes_histogram = true}, {});
+  inspect({.analyses = {Analysis::histogram}}, {});
   for (unsigned seed = 1; seed <= 7; ++seed) {
     pipeline().submit(noise_frame({nv12, {200, 120}}, seed));
   }
   const Image last = pipeline().read_back();
   pipeline().finish();
-  EXPECT_EQ(*pipeline().histogram(), reference::histogram(last, last));
-  EXPECT_FALSE(pipeline().histogram()->psnr().has_value());
+  EXPECT_EQ(*pipeline().analysis_results().histogram, reference::histogram(last, last));
+  EXPECT_FALSE(pipeline().analysis_results().histogram->psnr().has_value());
 }
 
 TEST_P(InspectionConformance, BringsOnlyTheCountsToTheHost) {
@@ -67,7 +68,7 @@ TEST_P(InspectionConformance, BringsOnlyTheCountsToTheHost) {
   render(frame);
   const std::uint64_t plain = timings().host_bytes();
 
-  inspect({.computes_histogram = true}, {"invert"});
+  inspect({.analyses = {Analysis::histogram}}, {"invert"});
   render(frame);
   EXPECT_LE(timings().host_bytes() - plain, 2 * sizeof(Histogram));
 
@@ -108,7 +109,7 @@ TEST_P(InspectionConformance, ProbesTheSourceAndBothEndsOfTheFilters) {
 TEST_P(InspectionConformance, ProbesAndMeasuresFloatsAsTheyAre) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
   const cv::Mat values = (cv::Mat_<float>(2, 3) << 7.5F, -0.25F, 0.06F, NAN, infinity, 0.5F);
-  inspect({.computes_histogram = true, .histogram_range = ValueRange{-0.25, 7.5}}, {});
+  inspect({.analyses = {Analysis::histogram}, .analysed_range = ValueRange{-0.25, 7.5}}, {});
   render(resident_if_possible({as_picture(values, {grey32f, {3, 2}})}));
   pipeline().finish();
   for (int index = 0; index < 6; ++index) {
@@ -119,7 +120,7 @@ TEST_P(InspectionConformance, ProbesAndMeasuresFloatsAsTheyAre) {
     EXPECT_THAT(reading.after[1], is_the_value);
   }
 
-  const Histogram& histogram = *pipeline().histogram();
+  const Histogram& histogram = *pipeline().analysis_results().histogram;
   const Histogram::Channel channel = histogram.all_figures().channels[0];
   EXPECT_EQ(channel.minimum, -0.25);
   EXPECT_EQ(channel.maximum, 7.5);

@@ -110,9 +110,11 @@ TEST_P(RegionConformance, RegionsOverlapInOrderWithADifferenceAndTheHistogram) {
                           Filter::parse("difference:region=50x50+3+45"), Filter::parse("invert"),
                           Filter::parse("median:region=9x9+30+40")};
   for (const bool computes_histogram : {false, true}) {
-    pipeline().configure({.strategy = GetParam(),
-                          .filters = chain,
-                          .inspection = {.computes_histogram = computes_histogram}});
+    pipeline().configure(
+        {.strategy = GetParam(),
+         .filters = chain,
+         .inspection = {.analyses = computes_histogram ? AnalysisSet{Analysis::histogram}
+                                                       : AnalysisSet()}});
     Frame frame = turned_noise(rgba8, nth_orientation(3));
     const auto input = [&] { return upright_image(reference::signal(frame), frame); };
     const auto ahead = [&] {
@@ -128,8 +130,8 @@ TEST_P(RegionConformance, RegionsOverlapInOrderWithADifferenceAndTheHistogram) {
       EXPECT_EQ(first_mismatch(rendered(frame), expected, 1e-9), "");
       if (computes_histogram) {
         pipeline().finish();
-        ASSERT_NE(pipeline().histogram(), nullptr);
-        EXPECT_TRUE(*pipeline().histogram() ==
+        ASSERT_NE(pipeline().analysis_results().histogram, nullptr);
+        EXPECT_TRUE(*pipeline().analysis_results().histogram ==
                     reference::histogram(input().to_image(), expected.to_image()));
       }
     }

@@ -97,9 +97,11 @@ TEST_P(UserKernelConformance, InARegionKeepsTheFormatAndEveryBitOutside) {
   const Filter kernel = kernel_from(named("red"), red_kernel(is_cuda(), "level + frame"),
                                     ",level=50,region=20x9+33+7");
   for (const bool computes_histogram : {false, true}) {
-    pipeline().configure({.strategy = GetParam(),
-                          .filters = {kernel},
-                          .inspection = {.computes_histogram = computes_histogram}});
+    pipeline().configure(
+        {.strategy = GetParam(),
+         .filters = {kernel},
+         .inspection = {.analyses = computes_histogram ? AnalysisSet{Analysis::histogram}
+                                                       : AnalysisSet()}});
     for (const PixelFormat& pixel : {rgba8, rgba16, rgba32f}) {
       Frame frame = next_frame({pixel, {67, 35}, {.range = Range::full}}, 16);
       frame.presentation.number = 1;
