@@ -6,7 +6,7 @@
 #include "blitlens/cuda.hpp"
 
 // Devices, stream ordering and pooled memory, for programs that do not include the CUDA Toolkit's
-// headers. Nothing here waits for the whole device. A stream may be any of CUDA's special handles:
+// headers. A stream may be any of CUDA's special handles:
 // null or 1 for the legacy default stream, and 2 for the thread's own default stream.
 namespace blitlens::cuda {
 
@@ -55,27 +55,24 @@ class Fence {
 };
 
 /// Device memory from a pool, allocated and freed in stream order. Copies share the memory, and any
-/// thread may use or destroy them. When the last copy is destroyed, the memory returns to the pool
-/// after the work that has by then been queued on the streams that use it.
+/// thread may use or destroy them. When the last copy is destroyed, the memory is reused only after
+/// the work that has by then been queued on any stream of the primary context, so it is safe to
+/// hand to a framework. Drivers before 555 cannot mark that work, so with them the destructor waits
+/// for the device once for each 256 MiB that is freed.
 class PooledMemory {
  public:
   /// Allocates on the current device, for work that is queued on `stream` from now on. The primary
   /// context must be current. The start is aligned to 256 bytes, and `bytes` may be 0.
   PooledMemory(std::size_t bytes, cudaStream_t stream);
 
-  void* data() const;
-  int device() const;
+  void* data() const { return memory_.get(); }
+  int device() const { return device_; }
   /// A pitched image at the start of the memory, which the view keeps alive.
   View view(cv::Size size, int type, std::size_t pitch) const;
 
-  /// States that a further stream of the same device uses the memory. This does not make that
-  /// stream wait for anything; a Fence does. Any stream that was created with cudaStreamNonBlocking
-  /// must outlive the memory that it uses.
-  void use_on(cudaStream_t stream) const;
-
  private:
-  class Block;
-  std::shared_ptr<Block> block_;
+  std::shared_ptr<void> memory_;
+  int device_;
 };
 
 }  // namespace blitlens::cuda

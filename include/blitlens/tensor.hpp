@@ -2,31 +2,14 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include <opencv2/core.hpp>
 
 #include "blitlens/cuda.hpp"
+#include "blitlens/element_type.hpp"
 
 namespace blitlens {
-
-/// The type of a tensor's elements. A boolean takes one byte, and is true unless that byte is 0.
-enum class ElementType : std::uint8_t {
-  boolean,
-  int8,
-  uint8,
-  int16,
-  uint16,
-  int32,
-  uint32,
-  int64,
-  uint64,
-  float16,
-  bfloat16,
-  float32,
-  float64,
-};
 
 /// The bytes in one element.
 std::size_t element_size(ElementType type);
@@ -91,18 +74,24 @@ struct TensorConversion {
 
 /// Copies between two tensors of the same height and width. The target has 1 to 4 channels. Both
 /// are on the host, or both on the current CUDA device, and they must not overlap. On the device
-/// this queues one kernel on `stream` and returns. On the host it runs on the calling thread.
+/// this queues one kernel or copy on `stream` and returns. On the host it runs on the calling
+/// thread.
 ///
 ///     copy_tensor(chw, Tensor::of(image), {.channels = TensorConversion::swapped_red_and_blue});
 ///     copy_tensor(Tensor::of(view).rotated(90), batch_item, {}, stream);
 ///
-/// Elements of one type are copied bit for bit, unless they are scaled. Otherwise each value passes
-/// through a 32-bit float:
+/// Elements of one type are copied bit for bit, unless a channel is scaled or filled. Otherwise
+/// each value passes through a 32-bit float:
 ///
 /// - An integer target rounds to the nearest value in its range, and takes NaN as 0.
 /// - A floating-point target gets NaN for an integer that a 32-bit float cannot hold exactly, so
 ///   that one label never turns into another. Every integer up to ±16,777,216 is exact.
 void copy_tensor(const Tensor& source, const Tensor& target,
                  const TensorConversion& conversion = {}, cudaStream_t stream = nullptr);
+
+/// Merges one mask for each instance into one image of labels, on the same terms as `copy_tensor`.
+/// The masks are the channels of `instances`, 65535 at most, and `labels` is one channel of uint16.
+/// A pixel gets 1 plus the index of the first mask that is above 0.5 there, or 0 if none is.
+void merge_masks(const Tensor& instances, const Tensor& labels, cudaStream_t stream = nullptr);
 
 }  // namespace blitlens
