@@ -1,0 +1,15 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace blitlens::python {
+
+namespace nb = nanobind;
+
+// Each of these adds one file's functions and classes to the module `blitlens._native`.
+
+void bind_array(nb::module_& module);
+
+void bind_lending(nb::module_& module);
+
+}  // namespace blitlens::python

@@ -1,0 +1,12 @@
+"""Shows, reads, filters and writes images and video, on the CPU or on a CUDA device.
+
+Arrays of NumPy, torch, CuPy and JAX go in as they are. Results are `Array` objects, which each of
+those libraries takes with its `from_dlpack`. Device memory is never downloaded on the way.
+"""
+
+from ._native import Array, __version__
+
+__all__ = [
+    "Array",
+    "__version__",
+]

@@ -1,0 +1,151 @@
+"""Takes the arrays of other libraries, without importing any of those libraries.
+
+Device work is queued on the stream that the array's own library is using, just as that library's
+operations are. Its allocator and its later operations are then ordered after ours with no event.
+"""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeAlias
+
+from . import _native
+from ._native import Array
+
+ArrayLike: TypeAlias = Any
+"""An object with `__dlpack__`, `__cuda_array_interface__` or the buffer protocol."""
+
+LEGACY_STREAM = 1
+_DLPACK_CUDA, _DLPACK_CUDA_MANAGED = 2, 13
+# These libraries' arrays are immutable, but they export capsules that do not say so.
+_IMMUTABLE_LIBRARIES = ("jax", "jaxlib", "tensorflow")
+
+
+def borrow(
+    source: ArrayLike, name: str = "image", *, like: Array | None = None, writable: bool = False
+) -> Array:
+    """Views `source` as an Array, which is ready for work on its stream. Never waits for a device.
+
+    Drop the result as soon as the work is queued, since the lender is ordered after that work then.
+    `name` is the argument's name, for errors. If `like` is on the same CUDA device, the result has
+    its stream, so that one kernel can use both.
+    """
+    if isinstance(source, Array):
+        device = source._ordinal
+        array = source if device is None else source._on(_chosen_stream(device, None, like))
+    elif _is_instance(source, "torch", "Tensor"):
+        array = _from_torch(source, name, like, writable)
+    else:
+        array = _from_protocol(source, name, like)
+    if writable:
+        _check_writable(source, array, name)
+    return array
+
+
+def current_stream(device: int) -> int:
+    """The stream that torch or CuPy has made current on a CUDA device, or else the default one."""
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    stream = LEGACY_STREAM
+    # Another thread may be halfway through importing either.
+    if torch is not None and hasattr(torch, "cuda") and torch.cuda.is_initialized():
+        stream = _normalised(torch.cuda.current_stream(device).cuda_stream)
+    if stream == LEGACY_STREAM and cupy is not None and hasattr(cupy, "cuda"):
+        stream = _normalised(cupy.cuda.get_current_stream(device).ptr)
+    return stream
+
+
+def _normalised(stream: int) -> int:
+    # The legacy stream is ordered with each thread's default stream, and any thread can name it.
+    return LEGACY_STREAM if stream in (0, 2) else stream
+
+
+def _chosen_stream(device: int, lenders: int | None, like: Array | None) -> int:
+    if like is not None and like._ordinal == device:
+        return _normalised(like._stream)
+    return current_stream(device) if lenders is None else lenders
+
+
+def _is_instance(source: object, library: str, type_name: str) -> bool:
+    return isinstance(source, getattr(sys.modules.get(library), type_name, ()))
+
+
+def _from_torch(tensor: ArrayLike, name: str, like: Array | None, writable: bool) -> Array:
+    torch = sys.modules["torch"]
+    if writable and (tensor.requires_grad or tensor.is_neg()):
+        raise ValueError(f"{name} cannot be written: it requires gradients or is a lazy negation")
+    if tensor.device.type not in ("cpu", "cuda") or tensor.layout != torch.strided:
+        raise TypeError(f"{name} must be a dense tensor on the CPU or on a CUDA device")
+    tensor = tensor.detach().resolve_neg()
+    if not tensor.is_cuda:
+        return _native.from_capsule(_capsule_of(tensor))
+    current = torch.cuda.current_stream(tensor.device)
+    # If another stream allocated the tensor, this keeps the allocator from reusing it too early.
+    tensor.record_stream(current)
+    lenders = _normalised(current.cuda_stream)
+    return _from_device_dlpack(tensor, torch.cuda.device(tensor.device), lenders, like)
+
+
+def _from_protocol(source: ArrayLike, name: str, like: Array | None) -> Array:
+    if _is_instance(source, "cupy", "ndarray"):
+        current = sys.modules["cupy"].cuda.get_current_stream(source.device.id)
+        return _from_device_dlpack(source, source.device, _normalised(current.ptr), like)
+
+    has_dlpack = hasattr(source, "__dlpack__") and hasattr(source, "__dlpack_device__")
+    if has_dlpack and source.__dlpack_device__()[0] in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED):
+        return _from_device_dlpack(source, nullcontext(), None, like)
+    if not has_dlpack and (interface := getattr(source, "__cuda_array_interface__", None)):
+        return _from_interface(source, dict(interface), like)
+
+    if _is_instance(source, "numpy", "ndarray") and source.dtype.name == "bfloat16":
+        return _native.from_buffer(memoryview(source.view("uint16")), "bfloat16")
+    # A buffer can describe more than DLPack: any byte order, and any stride in bytes.
+    try:
+        view = memoryview(source)
+    except (TypeError, ValueError, BufferError):
+        if not has_dlpack:
+            raise TypeError(
+                f"{name} must be an array of NumPy, torch, CuPy or JAX, or have __dlpack__, "
+                f"__cuda_array_interface__ or the buffer protocol; got {type(source).__name__}"
+            ) from None
+    else:
+        return _native.from_buffer(view)
+    try:
+        return _native.from_capsule(_capsule_of(source))
+    except BufferError as error:
+        raise TypeError(f"{name} cannot be read as an image: {error}") from error
+
+
+def _from_device_dlpack(
+    source: ArrayLike,
+    on_device: AbstractContextManager[object],
+    lenders: int | None,
+    like: Array | None,
+) -> Array:
+    stream = _chosen_stream(int(source.__dlpack_device__()[1]), lenders, like)
+    with on_device:
+        capsule = _capsule_of(source, stream=stream)
+    return _native.from_capsule(capsule, stream, lenders)
+
+
+def _from_interface(source: ArrayLike, interface: dict[str, Any], like: Array | None) -> Array:
+    named = interface.get("stream")
+    if named == 0:
+        raise ValueError("__cuda_array_interface__ names the stream 0, which it forbids")
+    lenders = None if named is None else _normalised(named)
+    stream = _chosen_stream(_native.device_of_interface(interface), lenders, like)
+    return _native.from_interface(source, interface, stream, lenders)
+
+
+def _capsule_of(source: ArrayLike, **arguments: int) -> object:
+    try:
+        return source.__dlpack__(max_version=(1, 0), **arguments)
+    except TypeError:
+        return source.__dlpack__(**arguments)
+
+
+def _check_writable(source: ArrayLike, array: Array, name: str) -> None:
+    if type(source).__module__.partition(".")[0] in _IMMUTABLE_LIBRARIES:
+        raise ValueError(f"{name} cannot be written: its library's arrays are immutable")
+    if array._is_read_only:
+        raise ValueError(f"{name} cannot be written: it is read-only, or not in native byte order")
+    if any(step == 0 and n > 1 for step, n in zip(array.strides, array.shape, strict=True)):
+        raise ValueError(f"{name} cannot be written: it is broadcast, so its elements share memory")
