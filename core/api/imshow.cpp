@@ -32,9 +32,9 @@ Clock::time_point deadline_after(std::optional<std::chrono::milliseconds> timeou
 
 }  // namespace
 
-void imshow(std::string_view title, const Surface<cv::Mat>& image, const FrameInfo& info) {
+void imshow(std::string_view title, const Surface<cv::Mat>& image, const ShowOptions& options) {
   const HostPicture picture = api::picture_of(image, ChannelOrder::bgr);
-  const Presentation presentation = api::presentation_of(info);
+  const Presentation presentation = api::presentation_of(options.info);
   // One core, because OpenCV's thread pool may be busy with the caller's work, and does not exist
   // in a forked child.
   const auto copy = [&](const HostPicture& target) { copy_planes(picture, target, Cores::one); };
@@ -42,18 +42,18 @@ void imshow(std::string_view title, const Surface<cv::Mat>& image, const FrameIn
 }
 
 void imshow(std::string_view title, const Surface<cuda::View>& image, cudaStream_t stream,
-            const FrameInfo& info) {
+            const ShowOptions& options) {
   const CudaPicture picture = api::picture_of(image, ChannelOrder::bgr);
-  const Presentation presentation = api::presentation_of(info);
+  const Presentation presentation = api::presentation_of(options.info);
   api::current_cuda_context();  // gives the thread a context, if it has none
   sender_for(title, picture.format)
       ->send(picture, presentation, api::current_cuda_device(), stream);
 }
 
 void imshow(std::string_view title, const Surface<opencl::View>& image, cl_command_queue queue,
-            const FrameInfo& info) {
+            const ShowOptions& options) {
   const OpenClPicture picture = api::picture_of(image, ChannelOrder::bgr, queue);
-  const Presentation presentation = api::presentation_of(info);
+  const Presentation presentation = api::presentation_of(options.info);
   opencl::Queue commands(api::checked_queue(queue));
   const auto download = [&](const HostPicture& target) {
     try {
@@ -67,11 +67,12 @@ void imshow(std::string_view title, const Surface<opencl::View>& image, cl_comma
   sender_for(title, picture.format)->send(picture.format, presentation, download);
 }
 
-void imshow(std::string_view title, const cv::UMat& image, std::optional<ChannelOrder> order) {
+void imshow(std::string_view title, const cv::UMat& image, std::optional<ChannelOrder> order,
+            const ShowOptions& options) {
   if (api::lacks_device_buffer(image)) {
-    imshow(title, Surface<cv::Mat>(image.getMat(cv::ACCESS_READ), order));
+    imshow(title, Surface<cv::Mat>(image.getMat(cv::ACCESS_READ), order), options);
   } else {
-    imshow(title, Surface<opencl::View>(image, order), opencl::opencv_queue());
+    imshow(title, Surface<opencl::View>(image, order), opencl::opencv_queue(), options);
   }
 }
 

@@ -25,6 +25,8 @@ struct SourceStatus {
   SharedIndex partial_index;       ///< as much of the index as there is; may be null
   std::optional<LiveStatus> live;  ///< empty for a file
   std::shared_ptr<LiveTap> tap;    ///< for recording a live source; null for a file
+  /// Why the function that a program gave to `play` no longer runs. Empty while it does.
+  std::string function_failure;
 };
 
 /// Delivers frames that are produced in the background. The methods are thread-safe, and never wait

@@ -75,7 +75,7 @@ void SinkWindow::show_from_host(GstBuffer* buffer, const VideoFormat& format,
     host_converter_.run({planes[0], format.order()}, {host_result_, format.order()});
     planes = {host_result_};
   }
-  imshow(title_, format.surface(planes), info);
+  imshow(title_, format.surface(planes), {.info = info});
 }
 
 void SinkWindow::show_from_cuda(GstBuffer* buffer, const VideoFormat& format, const FrameInfo& info,
@@ -91,7 +91,7 @@ void SinkWindow::show_from_cuda(GstBuffer* buffer, const VideoFormat& format, co
       converter.run({planes[0], format.order()}, {*result, format.order()}, stream);
       planes = {*result};
     }
-    imshow(title_, format.surface(planes), stream, info);
+    imshow(title_, format.surface(planes), stream, {.info = info});
   });
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <vector>
 
 #include "core/backends/common/device_choice.hpp"
 #include "core/image/frame.hpp"
@@ -30,6 +31,9 @@ struct ProducedFrame {
   /// increase from frame to frame. The LiveSource gives it its number.
   Frame frame;
   Clock::time_point arrival;  ///< when the last of its data reached this process
+  /// With LiveStatus::is_batch, all the frames that arrived together. `frame` is the first. They
+  /// may be held for any time.
+  std::vector<Frame> batch = {};
 };
 
 struct ProducerStatus {

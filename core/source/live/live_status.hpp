@@ -32,6 +32,9 @@ struct LiveStatus {
   Duration jitter{};
   Duration newest_time{};      ///< Presentation::time of the newest frame
   bool has_timed_out = false;  ///< it has ended because nothing arrived in time
+  /// The latest arrival was a batch, whose frames are numbered from 0 and served like a file's.
+  bool is_batch = false;
+  std::uint64_t batch_serial = 0;  ///< differs from one batch to the next; 0 unless `is_batch`
 
   bool operator==(const LiveStatus&) const = default;
 };

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/image/frame.hpp"
+#include "core/source/remote/events.hpp"
 
 // The protocol between a program that calls imshow (the sender) and its viewer (the receiver).
 //
@@ -88,6 +89,7 @@ inline constexpr std::int32_t largest_icc_profile = 4 << 20;
 struct ControlBlock {
   std::atomic<std::uint32_t> mailbox;
   std::array<PictureHeader, slot_count> headers;
+  EventBlock events;
   std::array<std::array<std::uint8_t, largest_icc_profile>, slot_count> icc_profiles;
 };
 

@@ -46,6 +46,8 @@ void Receiver::read_hello() {
     throw Error("the socket does not come from imshow");
   }
   control_ = std::make_unique<SharedMemory>(hello->descriptor, sizeof(ControlBlock));
+  events_ = std::make_shared<EventWriter>(
+      std::shared_ptr<EventBlock>(control_, &control_->as<ControlBlock>().events));
   title_ = hello->text.empty() ? "imshow" : hello->text;
 }
 

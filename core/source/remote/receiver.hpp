@@ -30,6 +30,8 @@ class Receiver final : public FrameProducer {
   Receiver(Descriptor socket, Options options);
 
   const std::string& title() const { return title_; }
+  /// Takes keys and clicks to the sender. It may outlive this object.
+  const std::shared_ptr<EventWriter>& events() const { return events_; }
 
   void configure(const ProducerSetup& setup) override;
   std::optional<ProducedFrame> next(const std::stop_token& stop) override;
@@ -59,7 +61,8 @@ class Receiver final : public FrameProducer {
   Options options_;
   Descriptor interruption_;  // an eventfd, written when a stop is requested
   std::string title_;
-  std::unique_ptr<SharedMemory> control_;
+  std::shared_ptr<SharedMemory> control_;
+  std::shared_ptr<EventWriter> events_;
   ReceivedBuffers buffers_;
   std::optional<ProducerSetup> setup_;
   ProducerStatus status_;

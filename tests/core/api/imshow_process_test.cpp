@@ -86,7 +86,7 @@ TEST_F(ImshowProcess, RefusesBadArgumentsBeforeItOpensAWindow) {
   EXPECT_THAT([] { imshow("a", cv::UMat()); }, is_refused_for("0x0"));
   EXPECT_THAT([] { imshow("a", cv::Mat(4, 4, CV_64F)); }, is_refused_for("CV_64FC1"));
   EXPECT_THAT([] { imshow("a", cv::Mat(1, 20000, CV_8U)); }, is_refused_for("1 to 16384"));
-  EXPECT_THAT([&] { imshow("a", image, {.rotation = 45}); }, is_refused_for("rotation"));
+  EXPECT_THAT([&] { imshow("a", image, {.info = {.rotation = 45}}); }, is_refused_for("rotation"));
   EXPECT_THAT([&] { imshow(std::string(5000, 'a'), image); }, is_refused_for("title"));
   EXPECT_FALSE(is_window_open("a"));
 }

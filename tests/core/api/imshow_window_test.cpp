@@ -37,7 +37,7 @@ TEST_F(ImshowWindow, ShowsTheNewestImageOfEachKindUntilItIsClosed) {
   const auto chroma = [&](int row) { return image.rowRange(row, row + 16).reshape(1, 32); };
   imshow(title,
          YuvPlanes<cv::Mat>::planar(image.rowRange(0, 64), chroma(64), chroma(80), {Matrix::bt601}),
-         {.rotation = 90});
+         {.info = {.rotation = 90}});
   ASSERT_TRUE(appears(quarters_for(3), 3));
 
   cv::UMat umat;
