@@ -5,12 +5,12 @@
 
 namespace blitlens {
 
-FrameNumber Comparison::total() const {
+FrameNumber ComparisonResult::total() const {
   const std::optional<FrameRange> paired = offset ? pairing.paired() : std::nullopt;
   return paired ? paired->last - paired->first + 1 : 0;
 }
 
-std::vector<FrameNumber> Comparison::worst_frames(std::size_t count) const {
+std::vector<FrameNumber> ComparisonResult::worst_frames(std::size_t count) const {
   std::vector<std::pair<double, FrameNumber>> ranked;
   ranked.reserve(frames.size());
   for (const FrameQuality& frame : frames) {

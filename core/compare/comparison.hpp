@@ -29,7 +29,7 @@ struct CodedFrame {
 struct FrameQuality {
   CodedFrame a;
   CodedFrame b;
-  std::array<Quality, max_planes> planes{};  ///< in the order of Comparison::planes
+  std::array<Quality, max_planes> planes{};  ///< in the order of ComparisonResult::planes
   Quality average;                           ///< of the planes, weighted by their sizes
 };
 
@@ -48,7 +48,7 @@ struct OffsetEstimate {
 };
 
 /// Everything that is known so far about how two videos compare.
-struct Comparison {
+struct ComparisonResult {
   enum class Stage : std::uint8_t {
     opening,   ///< the files are being opened and indexed
     aligning,  ///< the offset is being looked for

@@ -40,7 +40,7 @@ class ComparisonJob : Immovable {
   /// Takes in what has been measured since the last call, and returns the whole. Its cost depends
   /// only on the number of new pairs. The reference stays valid, and only this and `set_offset`
   /// change what it refers to.
-  const Comparison& update();
+  const ComparisonResult& update();
   /// Blocks until the job has finished or failed, or for `limit`. Returns whether it has.
   bool wait(Duration limit);
 
