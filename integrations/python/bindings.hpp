@@ -10,6 +10,9 @@ namespace nb = nanobind;
 
 void bind_array(nb::module_& module);
 
+void bind_filters(nb::module_& module);
+void bind_writer(nb::module_& module);
+
 void bind_lending(nb::module_& module);
 
 }  // namespace blitlens::python

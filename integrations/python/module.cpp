@@ -9,5 +9,7 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
 
   bind_array(module);
+  bind_filters(module);
+  bind_writer(module);
   bind_lending(module);
 }

@@ -4,9 +4,15 @@ Arrays of NumPy, torch, CuPy and JAX go in as they are. Results are `Array` obje
 those libraries takes with its `from_dlpack`. Device memory is never downloaded on the way.
 """
 
+from ._filters import FilterInfo, Filters, ParameterInfo
 from ._native import Array, __version__
+from ._writer import VideoWriter
 
 __all__ = [
     "Array",
+    "FilterInfo",
+    "Filters",
+    "ParameterInfo",
+    "VideoWriter",
     "__version__",
 ]

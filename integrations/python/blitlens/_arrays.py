@@ -53,6 +53,15 @@ def current_stream(device: int) -> int:
     return stream
 
 
+def check_has_full_scale(array: Array, name: str = "image") -> None:
+    """Refuses the integer types that could mean any value by white."""
+    if "int" in array.dtype and array.dtype not in ("uint8", "uint16"):
+        raise TypeError(
+            f"{name} is {array.dtype}, which has no value for white; "
+            "convert it to uint8, to uint16, or to floats from 0 to 1"
+        )
+
+
 def _normalised(stream: int) -> int:
     # The legacy stream is ordered with each thread's default stream, and any thread can name it.
     return LEGACY_STREAM if stream in (0, 2) else stream

@@ -37,7 +37,7 @@ def os_errors(*paths: str | os.PathLike[str]) -> Iterator[None]:
     except (RuntimeError, ValueError) as error:
         names = [os.fspath(path) for path in paths]
         name = next((each for each in names if each in str(error)), names[0] if names else None)
-        cause = str(error).rpartition(f"{name}: ")[2]
+        cause = str(error) if name is None else str(error).rpartition(f"{name}: ")[2]
         for phrase, code in _PHRASES.items():
             if phrase in cause.lower():
                 raise OSError(code, cause, name) from None
