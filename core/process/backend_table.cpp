@@ -32,7 +32,8 @@ constinit const BackendInfo cpu_backend{.id = "cpu",
                                         .name = "CPU",
                                         .memory = Memory::host,
                                         .open_executor = cpu::open_executor,
-                                        .open_memory_path = cpu::open_memory_path};
+                                        .open_memory_path = cpu::open_memory_path,
+                                        .allocate = cpu::allocate};
 
 constinit const BackendInfo cuda_backend{
     .id = "cuda",
@@ -44,6 +45,7 @@ constinit const BackendInfo cuda_backend{
     .open_memory_path = cuda::open_memory_path,
     .kernel_compiler = cuda::kernel_compiler,
     .pinned_allocator = cuda::pinned_allocator,
+    .allocate = cuda::allocate,
     .download = cuda::download,
     .check_health = cuda::check_health,
     .disable_if_lost = cuda::disable_if_lost};
@@ -66,6 +68,7 @@ constinit const BackendInfo opencl_backend{
     .open_memory_path = opencl::open_memory_path,
     .kernel_compiler = opencl::kernel_compiler,
     .pinned_allocator = opencl::pinned_allocator,
+    .allocate = opencl::allocate,
     .download = opencl::download,
     .replenish_pinned_memory = opencl::replenish_pinned_memory};
 

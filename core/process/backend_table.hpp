@@ -37,6 +37,8 @@ struct BackendInfo {
   MemoryPathOpener* open_memory_path = nullptr;
   KernelCompiler (*kernel_compiler)(Backends&) = nullptr;
   PinnedAllocatorFactory* pinned_allocator = nullptr;
+  /// Allocates a picture in the backend's memory, as a target for Processor::render.
+  Frame (*allocate)(Backends&, const PictureFormat&) = nullptr;
   /// Copies a frame from the backend's memory to the host, and blocks until then. The copy is valid
   /// until the next call.
   Frame (*download)(Backends&, const Frame&, Recorder&) = nullptr;

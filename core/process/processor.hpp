@@ -69,7 +69,7 @@ class Processor : Immovable {
   Frame readable_by(const TransferPath& path, Frame frame, Recorder& recorder);
 
   /// Processes a frame from any memory into plain memory, and blocks until that is done. The output
-  /// must be in host memory, or with the CUDA backend may also be in CUDA memory.
+  /// must be in host memory or the backend's own.
   void render(const Frame& frame, const OutputSpec& output);
 
   /// Runs analyses on a frame from any memory, and blocks until their results are on the host.

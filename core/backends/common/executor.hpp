@@ -59,11 +59,15 @@ class Executor {
     requires WritesPictures<B>
   {
     const auto& target = std::get<Source>(output.target);
-    work.returns_to_yuv = output.keeps_yuv && work.can_keep_yuv(source.format);
+    work.runs_in_floats = output.precision != Precision::working_format;
+    work.returns_to_yuv =
+        (output.keeps_yuv || output.precision == Precision::floats_with_repeated_chroma) &&
+        work.can_keep_yuv(source.format);
     const std::optional<Rect> window = work.window_of_regions(source.format.size);
     if (window && (output.keeps_yuv || is_packed_in_place(source, output))) {
       run_in_window(*window, source, output, stream, work, recorder);
-    } else if (!work.returns_to_yuv || !run_on_planes(source, target, stream, work)) {
+    } else if (!output.keeps_yuv || !work.returns_to_yuv ||
+               !run_on_planes(source, target, stream, work)) {
       write_picture(source, output, stream, work, recorder);
     }
   }

@@ -86,7 +86,7 @@ bool Work::can_keep_yuv(const PictureFormat& source) const {
 
 WorkingFormat Work::working_format(const PictureFormat& source) const {
   WorkingFormat format = working_format_for(source);
-  if (returns_to_yuv) {
+  if (returns_to_yuv || runs_in_floats) {
     format.pixel = rgba32f;
   }
   return format;

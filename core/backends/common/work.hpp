@@ -25,9 +25,11 @@ struct Work {
   /// What the levels of the histogram and the waveforms span, as fractions of full scale. RGBA8
   /// always has one bin for each level.
   ValueRange analysed_range;
-  /// Set by the executor for OutputSpec::keeps_yuv. The passes then run in unclipped floats.
+  /// Set by the executor for OutputSpec::keeps_yuv and Precision::floats_with_repeated_chroma. The
+  /// passes then run in unclipped floats.
   bool returns_to_yuv = false;
-  Orientation orientation;  ///< the frame's, since regions are given in the upright picture
+  bool runs_in_floats = false;  ///< set by the executor, as OutputSpec::precision asks
+  Orientation orientation;      ///< the frame's, since regions are given in the upright picture
   /// Set by the executor if the source is only a part of the stored picture: where the whole
   /// picture lies, in the source's coordinates.
   std::optional<Rect> whole_picture;
@@ -59,6 +61,15 @@ Rect window_for(const Operation& operation, const Rect& area, Size source);
 /// linear light reach an RGBA8 kernel as they would be shown.
 WorkingFormat format_for_kernel(WorkingFormat input, const ops::UserKernel& kernel);
 
+/// The format in which a picture passes from the source to an OutputSpec's target.
+enum class Precision : std::uint8_t {
+  working_format,
+  floats,  ///< nothing is rounded or clipped before the target
+  /// For YUV to YUV of the same subsampling. Chroma is not interpolated either, so each sample
+  /// stays apart from its neighbours.
+  floats_with_repeated_chroma,
+};
+
 /// A target in plain memory. The filtered picture is rotated or mirrored by `turn`, scaled to
 /// `size`, and written in the target's format.
 struct OutputSpec {
@@ -80,6 +91,7 @@ struct OutputSpec {
   /// The part of the filtered picture that is turned and scaled, in stored coordinates. It must be
   /// inside the picture, and cannot be combined with `keeps_yuv`.
   std::optional<Rect> crop;
+  Precision precision = Precision::working_format;
 };
 
 /// A texture that the caller has mapped, and that has the source's size.

@@ -74,4 +74,9 @@ std::unique_ptr<TransferPath> open_memory_path(Backends& backends, const OutputS
   return compose_path<Backend, Uploader, MemorySink>(backends, output);
 }
 
+Frame allocate(Backends& /*backends*/, const PictureFormat& format) {
+  const auto memory = std::make_shared<std::vector<std::uint8_t>>(format.bytes());
+  return {.picture = HostPicture::packed(format, memory->data()), .owner = memory};
+}
+
 }  // namespace blitlens::cpu

@@ -10,6 +10,7 @@ namespace blitlens::cpu {
 
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
+Frame allocate(Backends& backends, const PictureFormat& format);
 
 /// Deinterlaces a frame as Frame::deinterlace says. It and its neighbours must be on the host.
 Frame deinterlace(const Frame& frame);

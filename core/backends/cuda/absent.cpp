@@ -17,6 +17,8 @@ std::optional<Refusal> disable_if_lost(Backends&) { return std::nullopt; }
 Link measure_link(Backends&) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<const NvdecDevice> open_nvdec(Backends&) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends&) { refuse_for_lack_of_cuda(); }
+Frame allocate(Backends&, const PictureFormat&) { refuse_for_lack_of_cuda(); }
+void sleep_while_waiting(Backends&) { refuse_for_lack_of_cuda(); }
 int device_of(CudaAddress) { refuse_for_lack_of_cuda(); }
 std::unique_ptr<AnyExecutor> open_executor(Backends&) { refuse_for_lack_of_cuda(); }
 std::unique_ptr<TransferPath> open_memory_path(Backends&, const OutputSpec&) {

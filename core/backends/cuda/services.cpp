@@ -56,6 +56,19 @@ std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends& backends) {
   return {shared, shared->reference()};
 }
 
+void sleep_while_waiting(Backends& backends) {
+  backends.get<Backend>();  // selects the device
+  if (cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync) != cudaSuccess) {
+    static_cast<void>(cudaGetLastError());  // only the speed depends on it
+  }
+}
+
+Frame allocate(Backends& backends, const PictureFormat& format) {
+  backends.get<Backend>();  // selects the device
+  const auto memory = std::make_shared<DeviceMemory>(format.bytes());
+  return {.picture = CudaPicture::packed(format, memory->start()), .owner = memory};
+}
+
 int device_of(CudaAddress address) {
   cudaPointerAttributes attributes{};
   check(cudaPointerGetAttributes(&attributes, address.pointer), "cudaPointerGetAttributes");

@@ -31,6 +31,10 @@ std::shared_ptr<const NvdecDevice> open_nvdec(Backends& backends);
 /// result may outlive `backends`.
 std::shared_ptr<AVBufferRef> share_with_ffmpeg(Backends& backends);
 
+/// Makes all threads of the process sleep while they wait for the device, instead of spinning. Each
+/// wait then takes slightly longer, but leaves its core to other work.
+void sleep_while_waiting(Backends& backends);
+
 /// The ordinal of the device that owns this memory. Throws for an ordinary host pointer.
 int device_of(CudaAddress address);
 
@@ -40,6 +44,7 @@ KernelCompiler kernel_compiler(Backends& backends);
 PinnedAllocatorFactory pinned_allocator;
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
+Frame allocate(Backends& backends, const PictureFormat& format);
 
 // The next two functions order the backend's work and a caller's stream, without blocking the host.
 /// Makes the backend's later work wait for everything queued on the caller's stream so far.

@@ -44,19 +44,22 @@ class OpenClExecutor final : public AnyExecutor {
   Recorder untimed_;
 };
 
-/// A sink that downloads the result to an output on the host, and waits for the device.
+/// A sink that downloads the result if the output is on the host, and then waits for the device.
 class Downloader {
  public:
   Downloader(Backend& backend, const OutputSpec& output) : backend_(&backend), output_(&output) {}
 
   void deliver(Recorder& /*recorder*/, const auto& draw) {
-    const auto& host = std::get<HostPicture>(output_->target);
-    const auto staged = DevicePicture::packed(
-        host.format, staging_.reserve(host.format.bytes(), backend_->device()).start());
-    OutputSpec on_device = *output_;
-    on_device.target = staged;
-    draw(std::as_const(on_device));
-    copy_picture(staged, host, backend_->stream());
+    if (const auto* host = std::get_if<HostPicture>(&output_->target)) {
+      const auto staged = DevicePicture::packed(
+          host->format, staging_.reserve(host->format.bytes(), backend_->device()).start());
+      OutputSpec on_device = *output_;
+      on_device.target = staged;
+      draw(std::as_const(on_device));
+      copy_picture(staged, *host, backend_->stream());
+    } else {
+      draw(*output_);
+    }
     backend_->stream().synchronize();
   }
 
@@ -74,6 +77,12 @@ std::unique_ptr<AnyExecutor> open_executor(Backends& backends) {
 
 std::unique_ptr<TransferPath> open_memory_path(Backends& backends, const OutputSpec& output) {
   return compose_path<Backend, PinnedUploader, Downloader>(backends, output);
+}
+
+Frame allocate(Backends& backends, const PictureFormat& format) {
+  const auto memory =
+      std::make_shared<DeviceMemory>(backends.get<Backend>().device(), format.bytes());
+  return {.picture = DevicePicture::packed(format, memory->start()), .owner = memory};
 }
 
 }  // namespace blitlens::opencl

@@ -22,6 +22,7 @@ KernelCompiler kernel_compiler(Backends& backends);
 
 ExecutorOpener open_executor;
 MemoryPathOpener open_memory_path;
+Frame allocate(Backends& backends, const PictureFormat& format);
 
 /// Copies a frame in OpenCL memory to the host, and blocks until that is done. The copy is valid
 /// until the next call.
