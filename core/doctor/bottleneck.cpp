@@ -85,13 +85,19 @@ class BottleneckFinder {
   }
 
   /// The decoding time per frame. Uses the mean, because a decoder's threads deliver in bursts.
+  /// A second video's decoder and a program's function work beside the first decoder.
   Duration decode_time() const {
-    Duration total{};
+    Duration own{};
+    Duration second{};
+    Duration function{};
     for (const StageSummary& row : run_->pipeline.stages) {
-      total += row.stage.kind == StageKind::decode ? row.cpu.value_or(TimeDistribution{}).mean
-                                                   : Duration{};
+      if (row.stage.kind == StageKind::decode) {
+        Duration& decoder = row.stage.is_extra ? second : own;
+        (row.stage.name == function_stage ? function : decoder) +=
+            row.cpu.value_or(TimeDistribution{}).mean;
+      }
     }
-    return total / run_->decoders;
+    return std::max({own / run_->decoders, second, function});
   }
 
   const StageSummary& costliest(StageKind kind) const {
@@ -158,7 +164,9 @@ class BottleneckFinder {
   std::string explain_decoding() const {
     const std::string_view stage = costliest(StageKind::decode).stage.name;
     std::string_view remedy = "a lighter codec or a smaller picture";
-    if (stage == repack_stage) {
+    if (stage == function_stage) {
+      remedy = "making the program's function faster";
+    } else if (stage == repack_stage) {
       remedy = "a pixel format that needs no repacking";
     } else if (stage == to_cache_stage) {
       remedy = "turning the frame cache off";

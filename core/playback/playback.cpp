@@ -128,6 +128,10 @@ Clock::time_point Playback::advance() {
     } else if (status_.is_playing) {
       next_work = advance_play();
     }
+    poll_second_video();
+    if (file_.seek && !file_.seek->is_sent && !file_.seek->started_at) {
+      next_work = Clock::now();
+    }
   }
 
   std::optional<bool> is_busy;
@@ -209,7 +213,9 @@ void Playback::set_order() {
 
 bool Playback::lacks_neighbours() const {
   const std::optional<Frame>& current = current_.get();
-  return current && !current->has_neighbours(file_.neighbours);
+  const auto lacks = [this](const Frame& frame) { return !frame.has_neighbours(file_.neighbours); };
+  return current && (lacks(*current) ||
+                     (current->is_paired && current->reference && lacks(*current->reference)));
 }
 
 Clock::time_point Playback::advance_seek(Seek& seek) {
@@ -236,7 +242,7 @@ Clock::time_point Playback::advance_seek(Seek& seek) {
 void Playback::show(Frame frame) {
   const std::optional<std::string> why = why_too_large(frame, status_.source.info->input);
   if (!why) {
-    file_.had_nvdec = file_.had_nvdec || frame.memory() == Memory::cuda;
+    file_.had_nvdec = file_.had_nvdec || holds_cuda_memory(frame);
     current_.set(std::move(frame));
   } else if (file_.live.source == nullptr) {
     hooks_.notify(*why);

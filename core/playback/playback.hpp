@@ -77,7 +77,8 @@ class Playback : Immovable {
 
   /// Starts opening a file or a live source. The current one keeps playing until the new one
   /// delivers a frame, and stays open if the new one fails. Opening the live source that is running
-  /// connects again, unless it is a pipe or a given producer, which simply goes on.
+  /// connects again, unless it is a pipe or a given producer, which simply goes on. A request for a
+  /// file without an OpenRequest::make_source gets the last one that was given.
   void open(OpenRequest request);
   /// Gives up the request that is being opened, without reporting a failure.
   void cancel_opening();
@@ -163,6 +164,7 @@ class Playback : Immovable {
     bool has_shown_oversize = false;  ///< the user knows that live frames are too large
     OpenRequest request;              ///< what is open, with the second video that it has now
     PairedSource* paired = nullptr;   ///< `source`, if that has a second video
+    std::string damage_of_second;
   };
 
   // These are in playback_files.cpp.
@@ -187,15 +189,21 @@ class Playback : Immovable {
   /// Why the frame exceeds GL's texture size limit, if it does. No strategy could show it.
   static std::optional<std::string> why_too_large(const Frame& frame, const Input& input);
   void poll_source_status();
+  /// Tells the user of a file's damage, unless that is what `reported` describes already.
+  void report_damage(const SourceStatus& source, std::string& reported) const;
   void recover_from_timeout(const KernelTimeout& timeout);
   void fall_back_to_software(const std::string& why);
 
   // These are in playback_paired.cpp.
+  /// The part of `compare_with` that applies to the open file.
+  void replace_second_video(std::optional<SecondVideo> second);
   /// Gives `source`, which is about to deliver frame `first`, the request's second video or none.
   void pair_source(std::unique_ptr<FrameSource>& source, PairedSource*& paired,
                    OpenRequest& request, FrameNumber first);
   /// Takes the current frame from the source again, for the sake of its new partner.
   void renew_partner();
+  /// Reports on the second video, removes it if it has failed, and replaces a partner that is out
+  /// of date. Call it between taking a frame and rendering it.
   void poll_second_video();
 
   // These are in playback_live.cpp.
@@ -263,6 +271,7 @@ class Playback : Immovable {
   DecoderChoice decoder_choice_ = DecoderChoice::automatic;
   std::optional<std::string> nvdec_failure_;
   CacheSize cache_bytes_;
+  SourceFactory make_source_;
   bool is_window_visible_ = true;
   bool is_probing_ = false;
   std::int64_t unshown_ = 0;  // the last value read from Pipeline::unshown

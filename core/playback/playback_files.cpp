@@ -5,6 +5,7 @@
 
 #include "core/base/frame_or_time.hpp"
 #include "core/base/path_in_errors.hpp"
+#include "core/image/frame_pictures.hpp"
 #include "core/media/io/url.hpp"
 #include "core/playback/playback.hpp"
 #include "core/source/file_source.hpp"
@@ -22,6 +23,11 @@ bool asks_for_later(const OpenRequest& request, const Presentation& first) {
 
 void Playback::open(OpenRequest request) {
   policy_.retry_if_all_failed();
+  if (request.make_source) {
+    make_source_ = request.make_source;
+  } else if (!request.producer) {
+    request.make_source = make_source_;
+  }
   const bool goes_on = continue_live_source(request);
   if (!goes_on) {
     nvdec_failure_.reset();
@@ -86,11 +92,12 @@ void Playback::begin_opening(OpenRequest request, bool is_resumed) {
 
 /// `kind` is empty for a given producer.
 void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
-  const OpenRequest& request = opening.request;
+  OpenRequest& request = opening.request;
   opening.neighbours = policy_.settings().neighbours();
   if (!kind || is_live(*kind)) {
     opening.live.kind = kind;
     start_live_source(opening, std::nullopt);
+    pair_source(opening.source, opening.paired, request, 0);  // which refuses a second video
     return;
   }
   const FileSource::Start start{
@@ -102,6 +109,7 @@ void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
       request.make_source
           ? request.make_source(request.input, wanted_decoder(), start, hooks_.wake)
           : std::make_unique<FileSource>(request.input, wanted_decoder(), start, hooks_.wake);
+  pair_source(opening.source, opening.paired, request, start.frame);
 }
 
 bool Playback::finish_lookup(Opening& opening) {
@@ -210,9 +218,11 @@ bool Playback::adopt_opened_file() {
 
   file_ = {std::move(opened.source), opened.neighbours};
   file_.live = std::move(opened.live);
+  file_.paired = opened.paired;
+  file_.may_be_followed = !opened.request.make_source;
   file_.request = opened.request;
   file_.request.producer.reset();  // the source decides how long that lives
-  file_.had_nvdec = first->memory() == Memory::cuda;
+  file_.had_nvdec = holds_cuda_memory(*first);
   file_.source->limit_cache(cache_bytes_);
   // A file that is followed from its end stays the same video for the window.
   status_.source = {is_to_follow ? status_.source.info : file_.source->source().info};
@@ -231,6 +241,7 @@ bool Playback::adopt_opened_file() {
                     file_.live.sound);
   }
   if (!opened.is_resumed) {
+    status_.second.reset();
     begin_request(opened.request, first->presentation);
   }
   pipeline_->start_generation("file");
@@ -269,7 +280,12 @@ void Playback::report_failure(const Opening& failed, const std::string& why) con
 
 std::optional<std::string> Playback::why_too_large(const Frame& frame, const Input& input) {
   try {
-    with_path_in_errors(input.path, [&] { gl::Texture::check_fits(frame.format().size); });
+    for (const Frame* picture : pictures_of(frame)) {
+      // A second video's picture is no fault of this input; see `poll_second_video`.
+      if (picture != nullptr && !(frame.is_paired && picture == frame.reference.get())) {
+        with_path_in_errors(input.path, [&] { gl::Texture::check_fits(picture->format().size); });
+      }
+    }
     return std::nullopt;
   } catch (const Error& error) {
     return error.what();
@@ -294,14 +310,7 @@ void Playback::poll_source_status() {
       source.parallel_failure != status_.source.parallel_failure) {
     hooks_.notify(fmt::format("Continuing with one decoder: {}.", source.parallel_failure));
   }
-  if (const std::string damage = source.index ? describe(source.damage) : "";
-      !damage.empty() && damage != file_.damage) {
-    file_.damage = damage;
-    // A file that is still being written always ends in the middle of something.
-    if (!is_growing(source.info->input)) {
-      hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
-    }
-  }
+  report_damage(source, file_.damage);
   status_.source = std::move(source);
 
   if (const std::optional<std::string> failure = file_.source->take_failure()) {
@@ -311,6 +320,17 @@ void Playback::poll_source_status() {
       file_.seek.reset();
     }
     file_.order.reset();  // so that resuming playback retries the decoding
+  }
+}
+
+void Playback::report_damage(const SourceStatus& source, std::string& reported) const {
+  const std::string damage = source.index && source.info ? describe(source.damage) : "";
+  if (!damage.empty() && damage != reported) {
+    reported = damage;
+    // A file that is still being written always ends in the middle of something.
+    if (!is_growing(source.info->input)) {
+      hooks_.notify(fmt::format("{}: {}", source.info->input.path.string(), damage));
+    }
   }
 }
 

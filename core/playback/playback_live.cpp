@@ -187,8 +187,8 @@ bool Playback::follow_if_growing() {
   const FrameNumber count = file_.source->count().value_or(0);
   const bool is_at_end = file_.live.source == nullptr && current && count > 1 &&
                          current->presentation.number + 1 + unreliable_frames >= count;
-  if (!is_at_end || !file_.may_be_followed || status_.loop || pacer_.pace().is_backward ||
-      !is_growing(status_.source.info->input)) {
+  if (!is_at_end || !file_.may_be_followed || file_.paired != nullptr || status_.loop ||
+      pacer_.pace().is_backward || !is_growing(status_.source.info->input)) {
     return false;
   }
   Opening opening{nullptr, {status_.source.info->input.afresh()}, true, file_.neighbours};

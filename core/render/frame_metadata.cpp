@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/image/frame_pictures.hpp"
 #include "core/render/planner.hpp"
 
 namespace blitlens {
@@ -15,10 +16,16 @@ std::string_view interlacing_text(const FrameMetadata& frame) {
 }
 
 FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation generation) {
+  const auto result_of = [&](const Frame& some, bool is_filtered) {
+    return is_filtered ? Work{plan.passes}.result_format(some.format())
+                       : working_format_for(some.format());
+  };
+  const bool is_filtered =
+      plan.is_filtered() && !(frame.is_paired && plan.filtered_sides == FilteredSides::b);
   FrameMetadata metadata{.presentation = frame.presentation,
                          .source = frame.format(),
                          .unfiltered = working_format_for(frame.format()),
-                         .result = Work{plan.passes}.result_format(frame.format()),
+                         .result = result_of(frame, is_filtered),
                          .strategy = plan.strategy,
                          .generation = generation,
                          .coding = frame.coding,
@@ -26,10 +33,25 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
                          .deinterlace = frame.deinterlace,
                          .is_second_field = frame.is_second_field,
                          .is_from_cache = frame.is_from_cache,
-                         .is_filtered = plan.is_filtered()};
-  metadata.original = plan.inspection.keeps_original ? metadata.unfiltered : metadata.result;
+                         .is_filtered = is_filtered};
   metadata.is_paired = frame.is_paired;
+  metadata.original =
+      plan.inspection.keeps_original && !frame.is_paired ? metadata.unfiltered : metadata.result;
+  if (const Frame* reference = frame.reference.get()) {
+    const bool filters_b =
+        plan.is_filtered() && frame.is_paired && plan.filtered_sides != FilteredSides::a;
+    metadata.reference = {reference->presentation, reference->format(), reference->coding,
+                          reference->memory(), filters_b};
+    metadata.original = result_of(*reference, filters_b);
+  }
   metadata.annotations = frame.annotations;
+  if (const Frame* mask = mask_of(frame)) {
+    metadata.mask_format = working_format_for(mask->format());
+    // Metadata reaches the GUI thread, which must not be the one that frees device memory.
+    const auto without_mask = std::make_shared<FrameAnnotations>(*frame.annotations);
+    without_mask->mask.reset();
+    metadata.annotations = without_mask;
+  }
   std::visit(
       [&](const auto& picture) {
         std::ranges::transform(picture.planes, metadata.pitches.begin(),

@@ -46,7 +46,7 @@ struct FrameMetadata {
   WorkingFormat original;
   bool is_paired = false;  ///< see Frame::is_paired: if `reference` is empty, there is no partner
   std::optional<ReferenceMetadata> reference;
-  std::shared_ptr<const FrameAnnotations> annotations;  ///< may be null
+  std::shared_ptr<const FrameAnnotations> annotations;  ///< may be null; never has the mask
   WorkingFormat mask_format;                            ///< of Swapchain::Shown::mask
 
   Size upright_size() const { return presentation.orientation.upright(source.size); }

@@ -62,6 +62,8 @@ void Pipeline::abandon_device() {
   defer_destruction(std::exchange(resources_, {}));
   defer_destruction(std::exchange(published_source_, {}));
   defer_destruction(std::exchange(frame_pool_, std::make_shared<FramePool>()));
+  defer_destruction(std::exchange(allocator_, std::nullopt));
+  added_pools_.clear();
   for (SlotResources& resources : resources_) {
     resources.has_abandoned_textures = true;
   }
@@ -72,7 +74,7 @@ void Pipeline::move_to(const DeviceChoice& devices) {
   close_paths();
   recorder_.forget_pending();  // the pending timings' spans belong to the backends
   published_source_.reset();
-  frame_pool_->use(std::nullopt);
+  pin_frames_with(std::nullopt);
   plan_ = {};
   adaptable_.reset();
   processor_.move_to(devices);
@@ -141,7 +143,17 @@ void Pipeline::switch_to(const Strategy& strategy) {
   }
   close_paths();
   if (!keeps_memory) {
-    frame_pool_->use(std::move(allocator));
+    pin_frames_with(std::move(allocator));
+  }
+}
+
+void Pipeline::pin_frames_with(std::optional<PinnedAllocator> allocator) {
+  allocator_ = std::move(allocator);
+  frame_pool_->use(allocator_);
+  for (const std::weak_ptr<FramePool>& added : added_pools_) {
+    if (const std::shared_ptr<FramePool> pool = added.lock()) {
+      pool->use(allocator_);
+    }
   }
 }
 
@@ -157,13 +169,20 @@ DecoderOptions Pipeline::decoder_options(DecoderChoice choice) {
   return options;
 }
 
+std::shared_ptr<FramePool> Pipeline::add_frame_pool() {
+  std::erase_if(added_pools_, [](const auto& pool) { return pool.expired(); });
+  auto pool = std::make_shared<FramePool>();
+  pool->use(allocator_);
+  added_pools_.push_back(pool);
+  return pool;
+}
+
 /// Closes all transfer paths and discards unpublished frames. The textures are kept, so the picture
 /// on screen does not change.
 void Pipeline::close_paths() {
   gl::finish();
   for (SlotResources& resources : resources_) {
-    resources.path.reset();  // waits for the device, so it must precede the frame's release
-    resources.original_path.reset();
+    resources.paths = {};  // waits for the device, so it must precede the frame's release
     resources.frame_in_flight.reset();
   }
   for (const Started& started : std::exchange(started_, {})) {

@@ -61,6 +61,9 @@ class Pipeline : Immovable {
 
   /// Options for a reader that decodes into whatever memory suits the strategy in use at the time.
   DecoderOptions decoder_options(DecoderChoice choice);
+  /// A pool to replace the one in those options, for a reader that runs beside the first. Its
+  /// frames may have another size, and a pool keeps memory of one size.
+  std::shared_ptr<FramePool> add_frame_pool();
 
   /// Starts a frame, and publishes the one before it if that is still pending. If the strategy
   /// makes the host wait for the device, this frame stays pending, so that the device works on it
@@ -127,11 +130,13 @@ class Pipeline : Immovable {
  private:
   /// What the pipeline keeps for one of the swapchain's slots.
   struct SlotResources {
-    std::unique_ptr<TransferPath> path;
-    std::unique_ptr<TransferPath> original_path;  ///< writes the unfiltered texture
+    Swapchain::ForEachRole<std::unique_ptr<TransferPath>> paths;  ///< one into each texture
     std::optional<Frame> frame_in_flight;
     std::uint64_t analysis_serial = 0;    ///< serial number of the pending analyses, or 0
     bool has_abandoned_textures = false;  ///< still registered by paths on a stuck device
+
+    /// Into the texture of the frame's own picture.
+    TransferPath* path() const { return paths[Swapchain::picture].get(); }
   };
   /// A frame between `TransferPath::start` and `TransferPath::finish`.
   struct Started {
@@ -142,9 +147,10 @@ class Pipeline : Immovable {
   };
 
   void run_or_close_paths(const std::function<void()>& work);
-  auto read_published(const auto& read);
+  auto read_published(const auto& place, const auto& place_in, const auto& read);
   void abandon_device();
   void switch_to(const Strategy& strategy);
+  void pin_frames_with(std::optional<PinnedAllocator> allocator);
   void close_paths();
 
   // These are in pipeline_frames.cpp.
@@ -152,17 +158,22 @@ class Pipeline : Immovable {
   bool render_batch(std::span<const Frame> frames, const std::function<void()>& on_published);
   Frame as_planned(const Frame& given) const;
   bool release_finished_frames();
-  bool prepare_slot(std::size_t index, const PictureFormat& source);
-  bool open_path_if_needed(std::unique_ptr<TransferPath>& path, std::optional<gl::Texture>& texture,
-                           const Swapchain::Slot& slot, const PixelFormat& pixel, Size size);
   void check_source_format(const Frame& frame);
   void start(const Frame& frame, Started& started);
   bool wait_for_oldest(Clock::time_point deadline);
   void publish_oldest();
 
+  // These are in pipeline_textures.cpp.
+  bool prepare_slot(std::size_t index, const Frame& frame);
+  const DeviceFence* start_textures(std::size_t index, const Frame& frame);
+  void render_reference(TransferPath& path, const Frame& frame, const FrameMetadata& metadata);
+  void render_unfiltered(TransferPath& path, const Frame& frame);
+
   Processor processor_;
   Prober prober_{processor_.backends()};
   std::shared_ptr<FramePool> frame_pool_ = std::make_shared<FramePool>();
+  std::vector<std::weak_ptr<FramePool>> added_pools_;
+  std::optional<PinnedAllocator> allocator_;  // the one that the pools use
   Swapchain swapchain_;
   std::array<SlotResources, Swapchain::full_length> resources_;
   SpanPool<gl::LatencySpan> latency_spans_;

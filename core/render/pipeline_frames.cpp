@@ -3,6 +3,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/image/frame_pictures.hpp"
 #include "core/render/pipeline.hpp"
 
 namespace blitlens {
@@ -12,7 +13,7 @@ namespace {
 /// small part of such a frame's time.
 constexpr std::size_t largest_batched_bytes = std::size_t{96} << 20;
 
-/// Adds the stages that ran on the decoder's thread to the frame's timings.
+/// Adds the stages that ran before the frame reached the pipeline to its timings.
 void record_decoding(const Frame& frame, Recorder& recorder) {
   const auto stage = [&](std::string_view name, std::size_t bytes) {
     return Stage{name, StageKind::decode, frame.memory(), frame.memory(), bytes};
@@ -23,7 +24,8 @@ void record_decoding(const Frame& frame, Recorder& recorder) {
   Clock::time_point start = frame.decode_start;
   for (const auto& [name, time] : {std::pair(std::string_view("decode"), frame.decode_time),
                                    {repack_stage, frame.repack_time},
-                                   {to_cache_stage, frame.cache_copy_time}}) {
+                                   {to_cache_stage, frame.cache_copy_time},
+                                   {function_stage, frame.function_time}}) {
     if (time) {
       recorder.add({.stage = stage(name, frame.format().bytes()), .cpu = time, .cpu_start = start});
       start += *time;
@@ -31,9 +33,16 @@ void record_decoding(const Frame& frame, Recorder& recorder) {
   }
 }
 
-void wait_until_free(const Swapchain::Slot& slot) {
-  slot.written.wait();
-  slot.read.wait();
+/// Whether the frame needs only the texture of its own picture.
+bool goes_alone(const Frame& frame) {
+  return !frame.is_paired && !frame.reference && mask_of(frame) == nullptr;
+}
+
+/// Of two videos of which only one is tagged as interlaced, the other is left as it is.
+Deinterlace deinterlacing_beside(const Frame& other, const Frame& frame, Deinterlace mode) {
+  const bool is_spared =
+      frame.coding.scan == Scan::progressive && other.coding.scan != Scan::progressive;
+  return is_spared ? Deinterlace::off : mode;
 }
 
 }  // namespace
@@ -50,7 +59,7 @@ bool Pipeline::submit(const Frame& given) {
     // first, because starting a frame can block behind them.
     kernel_monitor().wait();
     started_.push_back({swapchain_.acquire(), frame.presentation.number});
-    opened_path = prepare_slot(started_.back().slot, frame.format());
+    opened_path = prepare_slot(started_.back().slot, frame);
     start(frame, started_.back());
     const std::size_t left_pending = plan_.overlap && started_.back().fence != nullptr ? 1 : 0;
     while (started_.size() > left_pending) {
@@ -92,7 +101,9 @@ bool Pipeline::submit_batch(Frame first, const DueFrames& due) {
   }
   const std::function<void()> on_published = due.on_published ? due.on_published : [] {};
   // A frame of another kind could change the strategy.
-  const auto is_same_kind = [&](const Frame& frame) { return FrameTraits::of(frame) == frames_; };
+  const auto is_same_kind = [&](const Frame& frame) {
+    return FrameTraits::of(frame) == frames_ && goes_alone(frame);
+  };
   if (frames.size() > 1 && std::ranges::all_of(frames, is_same_kind)) {
     return render_batch(frames, on_published);
   }
@@ -105,8 +116,8 @@ bool Pipeline::submit_batch(Frame first, const DueFrames& due) {
 }
 
 bool Pipeline::can_batch(const Frame& first) const {
-  const std::unique_ptr<TransferPath>& path = resources_.at(published_slot_).path;
-  if (!path || !path->maps_batches() || !started_.empty()) {
+  const TransferPath* path = resources_.at(published_slot_).path();
+  if (path == nullptr || !path->maps_batches() || !started_.empty() || !goes_alone(first)) {
     return false;
   }
   const PictureFormat texture{processor_.result_format(first.format()).pixel, first.format().size};
@@ -126,9 +137,9 @@ bool Pipeline::render_batch(std::span<const Frame> frames,
       const std::size_t slot = swapchain_.acquire();
       started_.push_back({slot, frame.presentation.number});
       planned.push_back(as_planned(frame));
-      opened_path = prepare_slot(slot, planned.back().format()) || opened_path;
-      wait_until_free(swapchain_.slot(slot));  // before the first frame maps it
-      paths.push_back(resources_.at(slot).path.get());
+      opened_path = prepare_slot(slot, planned.back()) || opened_path;
+      swapchain_.slot(slot).wait_until_free();  // before the first frame maps it
+      paths.push_back(resources_.at(slot).path());
     }
     const std::unique_ptr<Batch> batch = paths[0]->begin_batch(paths);
     for (std::size_t index = 0; index < planned.size(); ++index) {
@@ -144,9 +155,21 @@ bool Pipeline::render_batch(std::span<const Frame> frames,
   return opened_path;
 }
 
-/// The frame with the plan's colour settings and deinterlacing.
+/// The frame and its reference with the plan's colour settings and deinterlacing.
 Frame Pipeline::as_planned(const Frame& given) const {
-  return deinterlaced(overridden(given, plan_.colour), plan_.deinterlace);
+  Frame frame = overridden(given, plan_.colour);
+  if (!given.reference) {
+    return deinterlaced(std::move(frame), plan_.deinterlace);
+  }
+  const auto mode_of = [&](const Frame& own, const Frame& other) {
+    return given.is_paired ? deinterlacing_beside(other, own, plan_.deinterlace)
+                           : plan_.deinterlace;
+  };
+  Frame reference = overridden(*given.reference, plan_.colour);
+  reference.is_second_field = given.is_second_field;
+  frame.reference =
+      std::make_shared<Frame>(deinterlaced(std::move(reference), mode_of(*given.reference, given)));
+  return deinterlaced(std::move(frame), mode_of(given, *given.reference));
 }
 
 void Pipeline::finish() {
@@ -188,7 +211,7 @@ bool Pipeline::release_finished_frames() {
       has_released = true;
       if (resources.analysis_serial > newest_analysis_) {
         newest_analysis_ = resources.analysis_serial;
-        analysis_results_ = resources.path->analysis_results();
+        analysis_results_ = resources.path()->analysis_results();
       }
     }
     some_are_left = some_are_left || resources.frame_in_flight;
@@ -199,45 +222,6 @@ bool Pipeline::release_finished_frames() {
     plan_.strategy->backend->check_health(backends());
   }
   return some_are_left;
-}
-
-/// Gives the slot textures and transfer paths for such a source. Returns true if it had to open a
-/// path.
-bool Pipeline::prepare_slot(std::size_t index, const PictureFormat& source) {
-  Swapchain::Slot& slot = swapchain_.slot(index);
-  SlotResources& resources = resources_.at(index);
-  if (resources.has_abandoned_textures) {
-    wait_until_free(slot);
-    defer_destruction(std::exchange(slot.texture, std::nullopt));
-    defer_destruction(std::exchange(slot.original, std::nullopt));
-    resources.has_abandoned_textures = false;
-  }
-  const bool opened = open_path_if_needed(resources.path, slot.texture, slot,
-                                          processor_.result_format(source).pixel, source.size);
-  if (plan_.inspection.keeps_original) {
-    return open_path_if_needed(resources.original_path, slot.original, slot,
-                               working_format_for(source).pixel, source.size) ||
-           opened;
-  }
-  if (slot.original) {
-    wait_until_free(slot);
-    resources.original_path.reset();
-    slot.original.reset();
-  }
-  return opened;
-}
-
-bool Pipeline::open_path_if_needed(std::unique_ptr<TransferPath>& path,
-                                   std::optional<gl::Texture>& texture, const Swapchain::Slot& slot,
-                                   const PixelFormat& pixel, Size size) {
-  if (path && texture && texture->size() == size && texture->format().pixel == pixel) {
-    return false;
-  }
-  wait_until_free(slot);
-  path.reset();  // must be destroyed before its texture
-  // Always make a new texture, so that no strategy inherits another's pixels or driver state.
-  path = plan_.strategy->open_path(backends(), texture.emplace(size, pixel));
-  return true;
 }
 
 void Pipeline::check_source_format(const Frame& frame) {
@@ -257,7 +241,10 @@ void Pipeline::start(const Frame& frame, Started& started) {
       {.generation = generation_, .frame = frame.presentation.number, .change = change_},
       latency_spans_.take());
   record_decoding(frame, recorder_);
-  recorder_.time(Stage::wait(free_texture_stage), [&] { wait_until_free(slot); });
+  if (frame.reference) {
+    recorder_.extra([&] { record_decoding(*frame.reference, recorder_); });
+  }
+  recorder_.time(Stage::wait(free_texture_stage), [&] { slot.wait_until_free(); });
 
   slot.metadata = metadata_for(frame, plan_, generation_);
   resources.frame_in_flight = frame;
@@ -265,19 +252,7 @@ void Pipeline::start(const Frame& frame, Started& started) {
     resources.frame_in_flight->previous.reset();  // it is read only by calls that block
   }
   resources.analysis_serial = plan_.inspection.analyses.empty() ? 0 : ++analyses_begun_;
-  Processor::Prepared prepared =
-      processor_.prepare(frame, *resources.path, recorder_, plan_.inspection.analyses);
-  slot.metadata.was_downloaded = prepared.frame.memory() != frame.memory();
-  if (const std::optional<ValueRange>& range = plan_.inspection.analysed_range) {
-    const double full_scale = slot.metadata.result.full_scale;
-    prepared.work.analysed_range = {range->low / full_scale, range->high / full_scale};
-  }
-  if (plan_.inspection.keeps_original) {
-    recorder_.extra([&] {
-      process_frame(*resources.original_path, prepared.frame, {}, kernel_monitor(), recorder_);
-    });
-  }
-  started.fence = resources.path->start(prepared.frame, prepared.work, recorder_);
+  started.fence = start_textures(started.slot, frame);
 }
 
 /// Waits for the device fence of the oldest started frame. Returns false if the deadline came
@@ -312,7 +287,7 @@ void Pipeline::publish_oldest() {
   if (started.fence != nullptr) {
     recorder_.add(started.waiting);
   }
-  resources_.at(started.slot).path->finish(recorder_);
+  resources_.at(started.slot).path()->finish(recorder_);
   recorder_.end_frame();
   slot.written = gl::Fence::insert();
   if (!plan_.overlap) {

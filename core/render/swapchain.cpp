@@ -66,12 +66,19 @@ std::optional<Swapchain::Shown> Swapchain::advance() {
       shown_ = std::exchange(ready_, std::nullopt);
     }
   }
-  const Slot* slot = shown_ ? &slots_.at(*shown_) : nullptr;
-  if (slot == nullptr || !slot->texture) {
+  if (!shown_) {
     return std::nullopt;
   }
-  return Shown{*slot->texture, slot->original ? *slot->original : *slot->texture, slot->metadata,
-               is_new};
+  const Slot& slot = slots_.at(*shown_);
+  const auto find = [&](Role role, const gl::Texture* otherwise) {
+    const std::optional<gl::Texture>& texture = slot.textures.at(role);
+    return texture ? &*texture : otherwise;
+  };
+  const gl::Texture* texture = find(picture, nullptr);
+  if (texture == nullptr) {
+    return std::nullopt;
+  }
+  return Shown{*texture, *find(original, texture), slot.metadata, is_new, find(mask, nullptr)};
 }
 
 }  // namespace blitlens

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -24,12 +25,21 @@ class Swapchain : Immovable {
   static constexpr std::size_t longest_batch = 4;
   static constexpr std::size_t full_length = longest_batch + 2;
 
+  /// The textures of a slot, as indices; see Shown.
+  enum Role : std::uint8_t { picture, original, mask, role_count };
+  template <class T>
+  using ForEachRole = std::array<T, role_count>;
+
   struct Slot {
-    std::optional<gl::Texture> texture;
-    std::optional<gl::Texture> original;  ///< the unfiltered frame, if requested
+    ForEachRole<std::optional<gl::Texture>> textures;  ///< only those that the frame has
     FrameMetadata metadata;
     gl::Fence written;  ///< set by the writer
     gl::Fence read;     ///< set by `show`; the writer waits for it before it writes again
+
+    void wait_until_free() const {
+      written.wait();
+      read.wait();
+    }
   };
 
   // For the writer.

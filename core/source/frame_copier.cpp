@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "core/image/frame_pictures.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -16,15 +18,23 @@ std::shared_ptr<std::uint8_t> allocate_on_host(std::size_t bytes) {
   return {whole, static_cast<std::uint8_t*>(std::align(alignment, bytes, start, space))};
 }
 
-}  // namespace
-
-std::size_t FrameCopier::footprint(const Frame& frame) {
+std::size_t footprint_of_picture(const Frame& frame) {
   constexpr std::size_t bookkeeping = 1024;
   constexpr std::size_t device_page = 2 << 20;  // CUDA rounds large allocations up to pages
   const std::size_t bytes = frame.format().bytes();
   return frame.memory() == Memory::cuda && bytes > device_page / 2
              ? (bytes + device_page - 1) / device_page * device_page
              : bytes + bookkeeping;
+}
+
+}  // namespace
+
+std::size_t FrameCopier::footprint(const Frame& frame) {
+  std::size_t bytes = 0;
+  for (const Frame* picture : pictures_of(frame)) {
+    bytes += picture != nullptr ? footprint_of_picture(*picture) : 0;
+  }
+  return bytes;
 }
 
 Frame FrameCopier::copy(const Frame& frame, const NvdecDevice* device) {

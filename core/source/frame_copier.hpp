@@ -11,7 +11,8 @@ namespace blitlens {
 /// memory (host or GPU) as its original, and its block is reused once it is released. Thread-safe.
 class FrameCopier {
  public:
-  /// The bytes that a copy of `frame` occupies, including allocation overhead.
+  /// The bytes that a copy of `frame` occupies, including allocation overhead, and the reference
+  /// and the mask, which the copy shares with the frame and so keeps alive.
   static std::size_t footprint(const Frame& frame);
 
   /// `device` may be null for a frame in host memory. Throws if allocation fails.

@@ -18,7 +18,7 @@ TransferNode node_in(Memory memory) {
 
 TransferNode first_node(std::span<const StageSummary> stages) {
   const auto is_not_wait = [](const StageSummary& row) {
-    return row.stage.kind != StageKind::wait;
+    return row.stage.kind != StageKind::wait && !row.stage.is_extra;
   };
   const auto first = std::ranges::find_if(stages, is_not_wait);
   const Stage stage = first != stages.end() ? first->stage : Stage{.kind = StageKind::decode};
@@ -26,6 +26,9 @@ TransferNode first_node(std::span<const StageSummary> stages) {
     return node_in(stage.from);
   }
   const bool is_nvdec = stage.from == Memory::cuda;
+  if (stage.name == function_stage) {
+    return {domain_of(stage.from), function_stage};
+  }
   const std::string_view decoder = is_nvdec ? "NVDEC" : "decoder";
   return {domain_of(stage.from), stage.name == from_cache_stage ? "cache" : decoder};
 }

@@ -1,6 +1,7 @@
 #include "core/backends/common/thread_bound_allocator.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <mutex>
 #include <thread>
@@ -24,18 +25,14 @@ class ThreadBoundAllocator::Pool {
       return real_.allocate(bytes);
     }
     const std::scoped_lock lock(mutex_);
-    if (bytes != block_bytes_) {
-      std::ranges::move(spare_, std::back_inserter(returned_));
-      spare_.clear();
-      block_bytes_ = bytes;
-      misses_ = 0;
-    }
-    if (spare_.empty()) {
-      ++misses_;
+    Stock& stock = newest_stock_of(bytes);
+    if (stock.spare.empty()) {
+      ++stock.misses;
       throw Error("no pinned memory is ready yet");
     }
-    Block block = std::move(spare_.back());
-    spare_.pop_back();
+    Block block = std::move(stock.spare.back());
+    stock.spare.pop_back();
+    stock.lent.emplace_back(block);
     return block;
   }
 
@@ -55,41 +52,68 @@ class ThreadBoundAllocator::Pool {
     std::vector<Block> unwanted;  // freed after the lock is released
     std::unique_lock lock(mutex_);
     unwanted.swap(returned_);
-    const std::size_t misses = std::exchange(misses_, 0);
-    if (!is_in_use) {
-      spare_.clear();
-      return;
-    }
-    const std::size_t bytes = block_bytes_;
-    const std::size_t wanted = misses > 0 ? std::min(misses + extra_blocks, most_blocks) : 0;
-    for (std::size_t count = spare_.size(); count < wanted; ++count) {
-      lock.unlock();
-      Block block;
-      if (refusal_from([&] { block = real_.allocate(bytes); })) {
-        return;  // frames then stay in ordinary memory, which the overlay shows
+    std::vector<std::pair<std::size_t, std::size_t>> orders;  // a size, and how many blocks of it
+    for (Stock& stock : stocks_) {
+      const std::size_t misses = std::exchange(stock.misses, 0);
+      const bool has_lent = !stock.lent.empty();
+      std::erase_if(stock.lent, [](const auto& block) { return block.expired(); });
+      const bool is_finished = has_lent && stock.lent.empty() && &stock != stocks_.data();
+      if (!is_in_use || is_finished) {
+        std::ranges::move(stock.spare, std::back_inserter(unwanted));
+        stock.spare.clear();
+      } else if (misses > 0) {
+        const std::size_t wanted = std::min(misses + extra_blocks, most_blocks);
+        orders.emplace_back(stock.bytes, wanted - std::min(wanted, stock.spare.size()));
       }
-      lock.lock();
-      std::vector<Block>& destination = bytes == block_bytes_ ? spare_ : unwanted;
-      destination.push_back(std::move(block));
+    }
+    for (const auto& [bytes, count] : orders) {
+      for (std::size_t made = 0; made < count; ++made) {
+        lock.unlock();
+        Block block;
+        if (refusal_from([&, size = bytes] { block = real_.allocate(size); })) {
+          return;  // frames then stay in ordinary memory, which the overlay shows
+        }
+        lock.lock();
+        const auto stock = std::ranges::find(stocks_, bytes, &Stock::bytes);
+        (stock != stocks_.end() ? stock->spare : unwanted).push_back(std::move(block));
+      }
     }
   }
 
   void close() {
     const std::scoped_lock lock(mutex_);
     is_closed_ = true;
-    spare_.clear();
+    stocks_ = {};
     returned_.clear();
   }
 
  private:
+  /// The blocks of one size.
+  struct Stock {
+    std::size_t bytes = 0;
+    std::vector<Block> spare;
+    std::vector<std::weak_ptr<std::uint8_t>> lent;
+    std::size_t misses = 0;
+  };
+
+  /// Moves the stock of this size to the front. A new one replaces the least recently used.
+  Stock& newest_stock_of(std::size_t bytes) {
+    if (stocks_[0].bytes != bytes) {
+      std::swap(stocks_[0], stocks_[1]);
+    }
+    if (stocks_[0].bytes != bytes) {
+      std::ranges::move(stocks_[0].spare, std::back_inserter(returned_));
+      stocks_[0] = {bytes, {}, {}};
+    }
+    return stocks_[0];
+  }
+
   PinnedAllocator real_;
   std::thread::id owner_ = std::this_thread::get_id();
 
-  std::mutex mutex_;  // guards the fields below
-  std::size_t block_bytes_ = 0;
-  std::vector<Block> spare_;
+  std::mutex mutex_;             // guards the fields below
+  std::array<Stock, 2> stocks_;  // two videos that are compared may differ in size
   std::vector<Block> returned_;
-  std::size_t misses_ = 0;
   bool is_closed_ = false;
 };
 

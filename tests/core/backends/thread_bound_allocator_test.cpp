@@ -55,6 +55,28 @@ TEST_F(ThreadBoundAllocation, NeverAllocatesOrFreesOnAnotherThread) {
   EXPECT_EQ(threads, std::set{std::this_thread::get_id()});
 }
 
+TEST_F(ThreadBoundAllocation, ServesTwoSizesInTurnAndFreesTheSparesOfOneThatIsFinished) {
+  const PinnedAllocator allocator = owner.allocator();
+  const auto take = [&](std::size_t bytes) {
+    return elsewhere([&] { return allocator.allocate(bytes); });
+  };
+  EXPECT_THROW(take(100), Error);
+  EXPECT_THROW(take(200), Error);
+  owner.replenish();
+  owner.replenish();
+  const int stocked = alive;
+  std::vector<Block> small{take(100)};
+  const Block large = take(200);
+  small.push_back(take(100));
+  const Block another = take(200);
+  owner.replenish();
+  EXPECT_EQ(alive, stocked);
+
+  small.clear();
+  owner.replenish();
+  EXPECT_EQ(alive, stocked / 2);
+}
+
 TEST_F(ThreadBoundAllocation, ServesItsOwnThreadAtOnce) {
   Block block = owner.allocator().allocate(100);
   EXPECT_EQ(alive, 1);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+
+#include "core/image/annotations.hpp"
+
+namespace blitlens {
+
+/// The mask of a frame's annotations, or null.
+inline const Frame* mask_of(const Frame& frame) {
+  return frame.annotations && frame.annotations->mask ? &*frame.annotations->mask : nullptr;
+}
+
+/// The frame itself, its reference and its mask. The last two are null if it has none.
+inline std::array<const Frame*, 3> pictures_of(const Frame& frame) {
+  return {&frame, frame.reference.get(), mask_of(frame)};
+}
+
+}  // namespace blitlens
