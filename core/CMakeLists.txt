@@ -86,3 +86,6 @@ blitlens_embed_text(blitlens_core values_fragment ${shaders}/texels.glsl ${shade
 foreach(part common magnified reduced slightly_reduced unscaled)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()
+blitlens_embed_text(blitlens_core mask_fragment ${shaders}/texels.glsl ${shaders}/mask.frag)
+blitlens_embed_text(blitlens_core sprite_vertex ${shaders}/sprite.vert)
+blitlens_embed_text(blitlens_core sprite_fragment ${shaders}/sprite.frag)

@@ -9,6 +9,7 @@
 #include "core/api/pictures.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/runtime/device.hpp"
+#include "core/image/annotations.hpp"
 
 namespace blitlens::api {
 namespace {
@@ -19,6 +20,14 @@ const Strategy* checked_strategy(std::string_view id) {
 
 bool is_same_context_and_device(const opencl::Device& a, const opencl::Device& b) {
   return a.context()() == b.context()() && a.get()() == b.get()();
+}
+
+/// The memory that the strategy should be able to read. It is better to upload a host image than to
+/// download its mask.
+Memory memory_to_read(const Frame& frame) {
+  const bool has_mask = frame.annotations && frame.annotations->mask;
+  return has_mask && is_on_host(frame.memory()) ? frame.annotations->mask->memory()
+                                                : frame.memory();
 }
 
 }  // namespace
@@ -86,7 +95,7 @@ void ImageRenderer::render(CallerImage image) {
   move_to_context_of(image);
 
   const Scope scope(*this);
-  source_memory_ = frame.memory();
+  source_memory_ = memory_to_read(frame);
   configure(settings_);
   if (image.cuda_stream) {
     cuda::wait_for_stream(pipeline_->backends(), *image.cuda_stream);

@@ -8,9 +8,11 @@
 
 #include <QOpenGLWidget>
 
+#include "blitlens/annotations.hpp"
 #include "blitlens/display.hpp"
 #include "blitlens/filters.hpp"
 #include "blitlens/opencl.hpp"
+#include "blitlens/surface.hpp"
 #include "blitlens/video.hpp"
 
 namespace blitlens {
@@ -42,10 +44,10 @@ struct PixelData {
 /// label shows the value of the pixel under the pointer. It needs OpenGL 3.3. Set
 /// Qt::AA_ShareOpenGLContexts before you create the QApplication.
 ///
-/// Any thread may call `set_image`, `set_frame` and `set_overlay_visible`. Off the GUI thread, the
-/// first two block until the image has been copied, and the copy replaces any image that is still
-/// waiting to be shown. The other members are for the GUI thread, and throw std::invalid_argument
-/// on any other.
+/// Any thread may call `set_image`, `set_frame`, `set_annotated_image` and `set_overlay_visible`.
+/// Off the GUI thread, the first three block until the image has been copied, and the copy replaces
+/// any image that is still waiting to be shown. The other members are for the GUI thread, and throw
+/// std::invalid_argument on any other.
 class VideoWidget : public QOpenGLWidget {
   Q_OBJECT
 
@@ -75,6 +77,20 @@ class VideoWidget : public QOpenGLWidget {
   void set_frame(const VideoFrame<YuvPlanes<cv::Mat>>& frame);
   void set_frame(const VideoFrame<cuda::View>& frame, cudaStream_t stream);
   void set_frame(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream);
+
+  // These show an image with boxes, points and a mask over it, which last until the next image.
+  // `info` gives the rotation, mirroring and pixel aspect. A CUDA mask is copied on `stream`, or on
+  // the default stream if the image is not CUDA's.
+  void set_annotated_image(const Surface<cv::Mat>& image, const Annotations& annotations,
+                           const FrameInfo& info = {});
+  void set_annotated_image(const Surface<opencl::View>& image, cl_command_queue queue,
+                           const Annotations& annotations, const FrameInfo& info = {});
+  /// Also takes a GpuMat.
+  void set_annotated_image(const Surface<cuda::View>& image, cudaStream_t stream,
+                           const Annotations& annotations, const FrameInfo& info = {});
+  /// Every kind is visible by default.
+  void set_annotations_visible(AnnotationKind kind, bool visible);
+  bool are_annotations_visible(AnnotationKind kind) const;
 
   // These work as in Renderer. A change applies immediately, including to the image on screen.
   void set_strategy(std::string_view strategy);

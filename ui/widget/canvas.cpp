@@ -8,6 +8,7 @@
 #include "core/gl/context.hpp"
 #include "core/gl/display_pass.hpp"
 #include "core/render/scene.hpp"
+#include "ui/widget/annotation_painter.hpp"
 
 namespace blitlens::ui {
 
@@ -18,6 +19,7 @@ struct Canvas::GlObjects {
       : recorder([&draws](const FrameTimings& timings) { draws.add(timings); }) {}
 
   gl::Presenter presenter;
+  AnnotationPainter annotations;
   Recorder recorder;
 };
 
@@ -75,13 +77,19 @@ void Canvas::paint() {
   }
 }
 
-Image Canvas::read_back() {
+Image Canvas::read_back(bool original) {
   Image image;
   widget_->makeCurrent();
   source_->show([&](const Swapchain::Shown& frame) {
     shown_ = frame.metadata;
     fit_range_to(frame);
-    image = gl::displayed_image(frame.texture, frame.metadata.result, view_settings_.display);
+    const WorkingFormat& format = original ? frame.metadata.original : frame.metadata.result;
+    DisplaySettings display = view_settings_.display;
+    if (const std::optional<ValueRange> range = display.range) {  // in the filtered values
+      const double ratio = format.full_scale / frame.metadata.result.full_scale;
+      display.range = {range->low * ratio, range->high * ratio};
+    }
+    image = gl::displayed_image(original ? frame.original : frame.texture, format, display);
   });
   widget_->doneCurrent();
   widget_->update();  // in case that frame is newer than the one on screen
@@ -121,6 +129,32 @@ void Canvas::refresh_scale() {
   arrange_overlay();
 }
 
+void Canvas::set_annotations_visible(AnnotationKind kind, bool visible) {
+  if (visible) {
+    hidden_.erase(kind);
+  } else {
+    hidden_.insert(kind);
+  }
+  widget_->update();
+}
+
+QString Canvas::mask_text_at(Point upright) {
+  QString text;
+  if (gl_ && shows_mask()) {
+    widget_->makeCurrent();
+    source_->show([&](const Swapchain::Shown& frame) {
+      if (frame.is_new) {
+        fit_range_to(frame);
+        note_shown(frame);
+        widget_->update();
+      }
+      text = ui::mask_text_at(upright, frame);
+    });
+    widget_->doneCurrent();
+  }
+  return text;
+}
+
 void Canvas::set_playing(bool is_playing) {
   rate_.restart();
   fitter_.set_playing(is_playing);
@@ -146,11 +180,16 @@ void Canvas::schedule_overlay() {
 }
 
 void Canvas::draw(const Swapchain::Shown& frame) {
-  const FrameMetadata& metadata = frame.metadata;
   fit_range_to(frame);
   gl_->presenter.draw(scene_of(frame, viewport(), view_settings_, widget_->devicePixelRatioF()),
-                      metadata.generation, gl_->recorder);
+                      frame.metadata.generation, gl_->recorder);
+  gl_->annotations.draw(
+      frame, {viewport(), view_settings_, widget_->devicePixelRatioF(), widget_->font(), hidden_});
+  note_shown(frame);
+}
 
+void Canvas::note_shown(const Swapchain::Shown& frame) {
+  const FrameMetadata& metadata = frame.metadata;
   if (!shown_ || shown_->generation != metadata.generation) {
     rate_.restart();
     QMetaObject::invokeMethod(widget_, &VideoWidget::view_changed, Qt::QueuedConnection);
@@ -162,6 +201,7 @@ void Canvas::draw(const Swapchain::Shown& frame) {
     schedule_overlay();
   }
   shown_ = metadata;
+  has_mask_ = frame.mask != nullptr;
 }
 
 void Canvas::fit_range_to(const Swapchain::Shown& frame) {

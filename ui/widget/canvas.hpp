@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include <QTimer>
 
@@ -31,8 +32,8 @@ class Canvas : Immovable {
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const { return shown_; }
   /// Downloads the newest frame in its displayed colours. `shown` then describes it. The image is
-  /// empty if there is no frame.
-  Image read_back();
+  /// empty if there is no frame. `original` asks for the picture that the frame is compared with.
+  Image read_back(bool original = false);
 
   const ViewSettings& view_settings() const { return view_settings_; }
   void set_view_settings(const ViewSettings& view_settings);
@@ -45,6 +46,12 @@ class Canvas : Immovable {
   /// The widget's size in device pixels.
   Size viewport() const;
 
+  void set_annotations_visible(AnnotationKind kind, bool visible);
+  bool are_annotations_visible(AnnotationKind kind) const { return !hidden_.contains(kind); }
+  bool shows_mask() const { return has_mask_ && are_annotations_visible(AnnotationKind::mask); }
+  /// Describes the mask at a pixel, and waits for the GPU. Empty if no mask is shown there.
+  QString mask_text_at(Point upright);
+
   /// Reports that a player has started or stopped, so that a pause does not lower the frame rate.
   void set_playing(bool is_playing);
   void set_overlay_visible(bool visible);
@@ -56,6 +63,7 @@ class Canvas : Immovable {
   struct GlObjects;
 
   void draw(const Swapchain::Shown& frame);
+  void note_shown(const Swapchain::Shown& frame);
   void fit_range_to(const Swapchain::Shown& frame);
   void arrange_overlay();
   void refresh_overlay();
@@ -67,6 +75,8 @@ class Canvas : Immovable {
   QMetaObject::Connection context_ending_;
   ViewSettings view_settings_;
   std::optional<FrameMetadata> shown_;
+  bool has_mask_ = false;
+  std::set<AnnotationKind> hidden_;
   std::string draw_failure_;
   Statistics draws_;
   FrameRate rate_;

@@ -6,6 +6,7 @@
 
 #include <QObject>
 
+#include "blitlens/annotations.hpp"
 #include "ui/widget/image_source.hpp"
 
 namespace blitlens::ui {
@@ -20,17 +21,20 @@ class ImageInbox : public QObject {
              std::function<void(const QString&)> on_failure)
       : on_image_(std::move(on_image)), on_failure_(std::move(on_failure)) {}
 
-  /// Copies the image. On the GUI thread, calls `on_image` immediately. On any other thread, blocks
-  /// until the copy is complete and queues its delivery.
-  void put(std::string_view type_name, const api::CallerImage& image);
+  /// Copies the image and its annotations. On the GUI thread, calls `on_image` immediately. On any
+  /// other thread, blocks until the copy is complete and queues its delivery.
+  void put(std::string_view type_name, const api::CallerImage& image,
+           const Annotations& annotations = {});
 
  private:
+  api::CallerImage copy_of(const api::CallerImage& image, const Annotations& annotations);
   std::optional<ImageSource::Image> take_waiting();
   void deliver_waiting();
 
   std::function<void(ImageSource::Image)> on_image_;
   std::function<void(const QString&)> on_failure_;
   api::ImageCopier copier_;
+  api::ImageCopier mask_copier_;
   std::mutex mutex_;  // guards `waiting_`
   std::optional<ImageSource::Image> waiting_;
 };

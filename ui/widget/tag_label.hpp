@@ -11,6 +11,7 @@ class TagLabel : public QLabel {
   /// `across` is the label's horizontal position, from 0 for the left to 1 for the right.
   TagLabel(const char* name, double across, QWidget& picture) : QLabel(&picture), across_(across) {
     setObjectName(name);
+    setTextFormat(Qt::PlainText);
     setAttribute(Qt::WA_TransparentForMouseEvents);
     setStyleSheet(
         "color: white; background: rgba(12, 14, 18, 220); border-radius: 4px; padding: 3px 8px");

@@ -55,6 +55,9 @@ class VideoWidget::State : Immovable {
     // Reading a pixel stalls the GPU, so it is not done for every frame.
     probe_timer_.setInterval(50);
     probe_timer_.callOnTimeout([this] { refresh_probe(); });
+    if (images_ == nullptr) {  // a player's frames arrive unannounced
+      connect(widget_, &VideoWidget::frameSwapped, &probe_timer_, [this] { schedule_probe(); });
+    }
   }
 
   ui::ImageInbox& inbox() { return inbox_; }
@@ -75,7 +78,9 @@ class VideoWidget::State : Immovable {
   }
 
   void schedule_probe() {
-    const bool is_wanted = images_ != nullptr && is_probe_visible && navigation_.pointer();
+    // The viewer shows a pixel's values in its inspector.
+    const bool has_text = images_ != nullptr || canvas_.shows_mask();
+    const bool is_wanted = has_text && is_probe_visible && navigation_.pointer();
     if ((is_wanted || !probe_label_->isHidden()) && !probe_timer_.isActive()) {
       probe_timer_.start();
     }
@@ -105,8 +110,13 @@ class VideoWidget::State : Immovable {
         pointer && is_probe_visible ? navigation_.pixel_at(*pointer) : std::nullopt;
     try {
       const std::optional<PixelReading> reading =
-          pixel ? images().read_pixel(*pixel) : std::nullopt;
-      probe_label_->show_text(reading ? ui::probe_text(*reading) : "");
+          pixel && images_ != nullptr ? images_->read_pixel(*pixel) : std::nullopt;
+      const QString values = reading ? ui::probe_text(*reading) : "";
+      const QString mask = pixel ? canvas_.mask_text_at(*pixel) : "";
+      if (probe_label_->isHidden()) {
+        probe_label_->raise();  // above the viewer's own labels
+      }
+      probe_label_->show_text((values + "   " + mask).trimmed());
     } catch (const std::exception& error) {
       emit widget_->failed(error.what());
     }
@@ -185,6 +195,32 @@ void VideoWidget::set_frame(const VideoFrame<cuda::View>& frame, cudaStream_t st
 void VideoWidget::set_frame(const VideoFrame<cuda::Planes>& frame, cudaStream_t stream) {
   state_->inbox().put("CUDA memory",
                       presented_as(frame.info, CallerImage::of(frame.picture, stream)));
+}
+
+void VideoWidget::set_annotated_image(const Surface<cv::Mat>& image, const Annotations& annotations,
+                                      const FrameInfo& info) {
+  state_->inbox().put("a cv::Mat", presented_as(info, CallerImage::of(image)), annotations);
+}
+
+void VideoWidget::set_annotated_image(const Surface<opencl::View>& image, cl_command_queue queue,
+                                      const Annotations& annotations, const FrameInfo& info) {
+  state_->inbox().put("OpenCL memory", presented_as(info, CallerImage::of(image, queue)),
+                      annotations);
+}
+
+void VideoWidget::set_annotated_image(const Surface<cuda::View>& image, cudaStream_t stream,
+                                      const Annotations& annotations, const FrameInfo& info) {
+  state_->inbox().put("CUDA memory", presented_as(info, CallerImage::of(image, stream)),
+                      annotations);
+}
+
+void VideoWidget::set_annotations_visible(AnnotationKind kind, bool visible) {
+  canvas().set_annotations_visible(kind, visible);
+  state_->schedule_probe();
+}
+
+bool VideoWidget::are_annotations_visible(AnnotationKind kind) const {
+  return canvas().are_annotations_visible(kind);
 }
 
 void VideoWidget::set_strategy(std::string_view strategy) {

@@ -1,7 +1,6 @@
 #include <thread>
 
 #include <QLabel>
-#include <QOpenGLContext>
 #include <QTest>
 #include <opencv2/imgproc.hpp>
 
@@ -9,49 +8,10 @@
 #include "tests/core/api/memory_fixtures.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
-#include "ui/widget/overlay.hpp"
+#include "tests/ui/widget/test_widget.hpp"
 
 namespace blitlens::test {
 namespace {
-
-cv::Size shown_size() {
-  return {441, 301};
-}
-
-/// Owns a widget of `shown_size()`. The destructor makes the tests' GL context current again.
-class TestWidget : Immovable {
- public:
-  TestWidget() { widget->setFixedSize(shown_size().width, shown_size().height); }
-
-  ~TestWidget() {
-    widget.reset();
-    context_->makeCurrent(surface_);
-  }
-
-  /// Shows the widget, and returns its pixels as BGR.
-  cv::Mat pixels() const {
-    widget->show();
-    QImage image = widget->grabFramebuffer().convertToFormat(QImage::Format_BGR888);
-    return cv::Mat(image.height(), image.width(), CV_8UC3, image.bits(), image.bytesPerLine())
-        .clone();
-  }
-
-  /// Waits until the overlay has statistics for an image of `kind`, and returns the overlay's
-  /// report.
-  ui::OverlayReport report_on(const QString& kind) const {
-    widget->show();
-    const ui::OverlayReport& report = widget->findChild<ui::Overlay*>()->report();
-    EXPECT_TRUE(QTest::qWaitFor(
-        [&] { return report.source.contains(kind) && !report.transfer_summary.isEmpty(); }));
-    return report;
-  }
-
-  std::unique_ptr<VideoWidget> widget = std::make_unique<VideoWidget>();
-
- private:
-  QOpenGLContext* context_ = QOpenGLContext::currentContext();
-  QSurface* surface_ = context_->surface();
-};
 
 /// Calls `set(image, region, order)` with each supported image type, and checks what is shown.
 void expect_every_type(const TestWidget& shown, const auto& set) {
