@@ -7,6 +7,7 @@
 #include "ui/filters/chain_model.hpp"
 #include "ui/filters/files_in_use.hpp"
 #include "ui/playlist/playlist.hpp"
+#include "ui/remote/caller_link.hpp"
 #include "ui/session/capability_probe.hpp"
 #include "ui/session/player_link.hpp"
 #include "ui/settings/kernel_guard.hpp"
@@ -45,6 +46,7 @@ class MainWindow : public QMainWindow {
 
   /// See Playlist::open.
   void open(const OpenRequest& request, const std::vector<std::filesystem::path>& more = {});
+  CallerLink& caller() { return caller_; }
   Player& player() { return link_.player(); }
   const CapabilityProbe& capability_probe() const { return capability_probe_; }
 
@@ -114,6 +116,7 @@ class MainWindow : public QMainWindow {
   Docks docks_;  // declared after the player and the chain, which its panels use
   std::optional<FullScreen> full_screen_;
   FocusKeys focus_keys_;
+  CallerLink caller_{*this, *screen_, link_};
 
   std::shared_ptr<const MediaInfo> source_;  // the video that the title and menus describe
   Inspection sent_inspection_;

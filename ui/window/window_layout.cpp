@@ -19,6 +19,7 @@
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
 #include "ui/playlist/playlist_panel.hpp"
+#include "ui/remote/annotation_menu.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -64,6 +65,7 @@ void MainWindow::lay_out() {
 
 void MainWindow::build_menus() {
   view_menu_ = new ViewMenu(actions_, *screen_, this);
+  view_menu_->insertMenu(actions_.values, new AnnotationMenu(actions_, *screen_, view_menu_));
   for (QMenu* menu : std::initializer_list<QMenu*>{
            file_menu_, playback_menu_, video_menu_, sound_menu_, view_menu_,
            new DisplayMenu(actions_, *screen_, this), filter_menu_, region_menu_,
