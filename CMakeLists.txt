@@ -65,7 +65,11 @@ endif()
 if(BLITLENS_PYTHON)
   add_subdirectory(integrations/python)
 endif()
-add_subdirectory(installer)
+if(SKBUILD)
+  include(installer/Wheel.cmake)
+else()
+  add_subdirectory(installer)
+endif()
 
 blitlens_unity_build(blitlens_core blitlens_widgets blitlens_ui blitlens blitlens_test_support
   blitlens-tests blitlens-window-tests blitlens-soak)

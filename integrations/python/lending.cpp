@@ -97,10 +97,16 @@ struct LoanStreams {
   std::optional<std::uintptr_t> lenders;
 };
 
+/// If the lender's stream is known, ours waits for it now, and it waits for ours once the array is
+/// dropped. Otherwise the lender has made ours wait, and gets its memory back when ours is done.
 Array borrowed_array(Elements elements, Owner memory, bool is_read_only, LoanStreams streams) {
   cudaStream_t stream = stream_from_handle(streams.ours);
   if (!elements.device || streams.lenders == streams.ours) {
     return {std::move(elements), std::move(memory), stream, is_read_only};
+  }
+  if (streams.lenders) {
+    const OnDevice scope(elements.device);
+    cuda::Fence(stream_from_handle(*streams.lenders)).hold(stream);
   }
   Owner loan(nullptr, [memory, device = *elements.device, stream, streams](const void*) mutable {
     try {
@@ -164,13 +170,8 @@ Elements elements_of_interface(const nb::dict& interface) {
 
 Array array_from_interface(nb::handle lender, const nb::dict& interface, std::uintptr_t stream,
                            std::optional<std::uintptr_t> lenders_stream) {
-  Elements elements = elements_of_interface(interface);
-  if (lenders_stream && lenders_stream != stream) {
-    const OnDevice scope(elements.device);
-    cuda::Fence(stream_from_handle(*lenders_stream)).hold(stream_from_handle(stream));
-  }
-  return borrowed_array(std::move(elements), owner_of(lender), nb::cast<bool>(interface["data"][1]),
-                        {stream, lenders_stream});
+  return borrowed_array(elements_of_interface(interface), owner_of(lender),
+                        nb::cast<bool>(interface["data"][1]), {stream, lenders_stream});
 }
 
 /// NumPy's letter for the kind of a buffer's format, which has no prefix.

@@ -5,7 +5,7 @@ operations are. Its allocator and its later operations are then ordered after ou
 """
 
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from types import ModuleType
 from typing import Any, TypeAlias
 
 from . import _native
@@ -34,6 +34,8 @@ def borrow(
         array = source if device is None else source._on(_chosen_stream(device, None, like))
     elif _is_instance(source, "torch", "Tensor"):
         array = _from_torch(source, name, like, writable)
+    elif _is_instance(source, "cupy", "ndarray"):
+        array = _from_cupy(source, like)
     else:
         array = _from_protocol(source, name, like)
     if writable:
@@ -47,7 +49,7 @@ def current_stream(device: int) -> int:
     stream = LEGACY_STREAM
     # Another thread may be halfway through importing either.
     if torch is not None and hasattr(torch, "cuda") and torch.cuda.is_initialized():
-        stream = _normalised(torch.cuda.current_stream(device).cuda_stream)
+        stream = _torch_stream(torch, device)
     if stream == LEGACY_STREAM and cupy is not None and hasattr(cupy, "cuda"):
         stream = _normalised(cupy.cuda.get_current_stream(device).ptr)
     return stream
@@ -77,31 +79,48 @@ def _is_instance(source: object, library: str, type_name: str) -> bool:
     return isinstance(source, getattr(sys.modules.get(library), type_name, ()))
 
 
+def _torch_stream(torch: ModuleType, device: int) -> int:
+    # torch.cuda.current_stream takes many times as long as this call, which torch's compiler uses.
+    return _normalised(torch._C._cuda_getCurrentRawStream(device))
+
+
 def _from_torch(tensor: ArrayLike, name: str, like: Array | None, writable: bool) -> Array:
     torch = sys.modules["torch"]
-    if writable and (tensor.requires_grad or tensor.is_neg()):
-        raise ValueError(f"{name} cannot be written: it requires gradients or is a lazy negation")
-    if tensor.device.type not in ("cpu", "cuda") or tensor.layout != torch.strided:
+    if not (tensor.is_cuda or tensor.is_cpu) or tensor.layout is not torch.strided:
         raise TypeError(f"{name} must be a dense tensor on the CPU or on a CUDA device")
-    tensor = tensor.detach().resolve_neg()
-    if not tensor.is_cuda:
-        return _native.from_capsule(_capsule_of(tensor))
-    current = torch.cuda.current_stream(tensor.device)
-    # If another stream allocated the tensor, this keeps the allocator from reusing it too early.
-    tensor.record_stream(current)
-    lenders = _normalised(current.cuda_stream)
-    return _from_device_dlpack(tensor, torch.cuda.device(tensor.device), lenders, like)
+    if tensor.requires_grad or tensor.is_neg():
+        if writable:
+            raise ValueError(
+                f"{name} cannot be written: it requires gradients or is negated lazily"
+            )
+        tensor = tensor.detach().resolve_neg()
+    # Unlike __dlpack__, to_dlpack takes a tensor of any device, and leaves the streams to us.
+    capsule = torch.utils.dlpack.to_dlpack(tensor)
+    if tensor.is_cpu:
+        return _native.from_capsule(capsule)
+    device = tensor.get_device()
+    lenders = _torch_stream(torch, device)
+    if lenders != LEGACY_STREAM:
+        # If another stream allocated the tensor, this keeps the allocator from reusing it too soon.
+        tensor.record_stream(torch.cuda.current_stream(device))
+    return _native.from_capsule(capsule, _chosen_stream(device, lenders, like), lenders)
+
+
+def _from_cupy(source: ArrayLike, like: Array | None) -> Array:
+    with source.device as device:
+        lenders = _normalised(sys.modules["cupy"].cuda.get_current_stream().ptr)
+        capsule = _capsule_of(source, stream=lenders)
+    return _native.from_capsule(capsule, _chosen_stream(device.id, lenders, like), lenders)
 
 
 def _from_protocol(source: ArrayLike, name: str, like: Array | None) -> Array:
-    if _is_instance(source, "cupy", "ndarray"):
-        current = sys.modules["cupy"].cuda.get_current_stream(source.device.id)
-        return _from_device_dlpack(source, source.device, _normalised(current.ptr), like)
-
     has_dlpack = hasattr(source, "__dlpack__") and hasattr(source, "__dlpack_device__")
-    if has_dlpack and source.__dlpack_device__()[0] in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED):
-        return _from_device_dlpack(source, nullcontext(), None, like)
-    if not has_dlpack and (interface := getattr(source, "__cuda_array_interface__", None)):
+    if has_dlpack:
+        device_type, device = source.__dlpack_device__()
+        if device_type in (_DLPACK_CUDA, _DLPACK_CUDA_MANAGED):
+            stream = _chosen_stream(device, None, like)
+            return _native.from_capsule(_capsule_of(source, stream=stream), stream)
+    elif (interface := getattr(source, "__cuda_array_interface__", None)) is not None:
         return _from_interface(source, dict(interface), like)
 
     if _is_instance(source, "numpy", "ndarray") and source.dtype.name == "bfloat16":
@@ -121,18 +140,6 @@ def _from_protocol(source: ArrayLike, name: str, like: Array | None) -> Array:
         return _native.from_capsule(_capsule_of(source))
     except BufferError as error:
         raise TypeError(f"{name} cannot be read as an image: {error}") from error
-
-
-def _from_device_dlpack(
-    source: ArrayLike,
-    on_device: AbstractContextManager[object],
-    lenders: int | None,
-    like: Array | None,
-) -> Array:
-    stream = _chosen_stream(int(source.__dlpack_device__()[1]), lenders, like)
-    with on_device:
-        capsule = _capsule_of(source, stream=stream)
-    return _native.from_capsule(capsule, stream, lenders)
 
 
 def _from_interface(source: ArrayLike, interface: dict[str, Any], like: Array | None) -> Array:
