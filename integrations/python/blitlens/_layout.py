@@ -1,5 +1,6 @@
 """Works out which axes of an array are its rows, columns, channels and frames."""
 
+import functools
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,9 +27,9 @@ class Images:
         return self.layout.startswith("N")
 
 
-def images_of(array: Array, layout: str | None = None) -> Images:
-    """Views `array` as NHWC. Without `layout`, the shape must allow only one reading."""
-    shape = array.shape
+@functools.lru_cache(maxsize=256)
+def axes_of(shape: tuple[int, ...], layout: str | None) -> str:
+    """Names the axes, as "CHW" does. Without `layout`, the shape must allow only one reading."""
     axes = _guessed_layout(shape) if layout is None else _stated_layout(shape, layout)
     if "C" in axes and shape[axes.index("C")] not in _CHANNEL_COUNTS:
         raise ValueError(
@@ -37,6 +38,12 @@ def images_of(array: Array, layout: str | None = None) -> Images:
         )
     if 0 in (shape[axes.index("H")], shape[axes.index("W")]):
         raise ValueError(f"as {axes}, the shape {shape} has no pixels")
+    return axes
+
+
+def images_of(array: Array, layout: str | None = None) -> Images:
+    """Views `array` as NHWC, with the axes that `axes_of` finds."""
+    axes = axes_of(array.shape, layout)
     missing = [axis for axis in "NC" if axis not in axes]
     padded = array[(None,) * len(missing)]
     padded_axes = "".join(missing) + axes
