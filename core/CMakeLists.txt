@@ -27,7 +27,7 @@ set_source_files_properties(backends/cpu/simd/row_kernels.cpp PROPERTIES
   COMPILE_OPTIONS "${kernel_options};-O3;${BLITLENS_PIXEL_OPTIMISATION}")
 
 if(BLITLENS_PIXEL_OPTIMISATION)
-  set_source_files_properties(backends/cpu/histogram_pass.cpp backends/cpu/point_op.cpp
+  set_source_files_properties(backends/cpu/reduction.cpp backends/cpu/point_op.cpp
     image/image.cpp
     PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS ${BLITLENS_PIXEL_OPTIMISATION})
 endif()
@@ -55,7 +55,8 @@ blitlens_embed_text(blitlens_core opencl_kernels
 set(filters float/point_op.h float/ictcp.h float/convert.h float/to_planes.h float/resample.h
   float/pixel_context.h stencils.h float/neighbourhood.h float/display_table.h float/display.h
   float/deinterlace.h float/per_item.h float/separable.h float/narrow_blur.h median_network.h
-  float/median.h float/measure.h float/entry.h)
+  float/median.h float/measure.h float/reduce.h float/metrics.h float/scopes.h float/analyses.h
+  float/entry.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core opencl_float_kernels
   ${opencl_common} ${kernels}/float/parameters.h ${kernels}/float/pixel.h ${opencl}/float_target.cl
@@ -72,7 +73,7 @@ blitlens_embed_text(blitlens_core gl_rgba8_kernels
 blitlens_embed_text(blitlens_core gl_rgba8_shaders ${gl_shaders} ${glsl}/rgba8.glsl)
 set(filters float/pixel.h float/point_op.h float/ictcp.h float/convert.h float/to_planes.h
   float/resample.h float/pixel_context.h stencils.h float/neighbourhood.h float/deinterlace.h
-  float/per_item.h median_network.h)
+  float/per_item.h median_network.h float/reduce.h float/metrics.h float/scopes.h float/analyses.h)
 list(TRANSFORM filters PREPEND ${kernels}/)
 blitlens_embed_text(blitlens_core gl_float_kernels ${gl_kernels} ${filters})
 blitlens_embed_text(blitlens_core gl_float_shaders ${gl_shaders} ${glsl}/floats.glsl)

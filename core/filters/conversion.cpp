@@ -11,30 +11,6 @@
 namespace blitlens {
 namespace {
 
-/// The shares of red and blue in luma, from ITU-T H.273.
-struct LumaShares {
-  double red;
-  double blue;
-};
-
-LumaShares luma_shares(Matrix matrix) {
-  switch (matrix) {
-    case Matrix::bt601:
-      return {0.299, 0.114};
-    case Matrix::bt2020:
-      return {0.2627, 0.0593};
-    case Matrix::smpte240m:
-      return {0.212, 0.087};
-    case Matrix::fcc:
-      return {0.30, 0.11};
-    case Matrix::ycgco:  // these two have no such shares
-    case Matrix::ictcp:
-    case Matrix::bt709:
-      break;
-  }
-  return {0.2126, 0.0722};
-}
-
 /// Stored values, with the unused low bits counted in.
 struct Levels {
   double black;
@@ -187,6 +163,24 @@ kernels::Conversion conversion_for(const PictureFormat& format) {
       .green = green,
       .blue = blue,
       .alpha_gain = pixel.has_alpha_plane ? static_cast<float>(255 / highest_stored(pixel)) : 0};
+}
+
+LumaShares luma_shares(Matrix matrix) {
+  switch (matrix) {
+    case Matrix::bt601:
+      return {0.299, 0.114};
+    case Matrix::bt2020:
+      return {0.2627, 0.0593};
+    case Matrix::smpte240m:
+      return {0.212, 0.087};
+    case Matrix::fcc:
+      return {0.30, 0.11};
+    case Matrix::ycgco:  // these two have no such shares
+    case Matrix::ictcp:
+    case Matrix::bt709:
+      break;
+  }
+  return {0.2126, 0.0722};
 }
 
 LinearMap map_from_samples(const PictureFormat& format) {

@@ -9,6 +9,15 @@ namespace blitlens {
 /// The constants that take planes of this format to R, G and B, on every backend.
 kernels::Conversion conversion_for(const PictureFormat& format);
 
+/// The shares of red and blue in luma, from ITU-T H.273.
+struct LumaShares {
+  double red;
+  double blue;
+};
+
+/// BT.709's for a matrix that has none.
+LumaShares luma_shares(Matrix matrix);
+
 struct LinearMap {
   double scale = 1;
   double lift = 0;

@@ -5,7 +5,6 @@
 #include <variant>
 
 #include "core/base/error.hpp"
-#include "core/filters/conversion.hpp"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens {
@@ -109,23 +108,6 @@ struct FilterCall {
   }
 };
 
-kernels::PlaneLayout plane_layout(const PictureFormat& format, const LinearMap& map) {
-  const PixelFormat& pixel = format.pixel;
-  kernels::PlaneKind kind = kernels::yuv_planes;
-  if (pixel.is_packed()) {
-    kind = kernels::packed_pixels;
-  } else if (pixel.layout == Layout::gbr) {
-    kind = kernels::gbr_planes;
-  } else if (pixel.layout == Layout::grey && (!format.colour.isolated || pixel.is_float)) {
-    kind = kernels::grey_plane;
-  }
-  return {.kind = kind,
-          .storage = storage_of(pixel),
-          .has_alpha = pixel.has_alpha_plane ? 1 : 0,
-          .scale = static_cast<float>(map.scale),
-          .lift = static_cast<float>(map.lift)};
-}
-
 /// YUV that returns to its planes is filtered as L'M'S', and needs no further step.
 kernels::Ictcp ictcp_of(const PictureFormat& planes, const FloatImage& image) {
   if (planes.colour.matrix != Matrix::ictcp || !planes.pixel.has_chroma() ||
@@ -150,6 +132,23 @@ kernels::Storage storage_of(const PixelFormat& pixel) {
     sample = pixel.depth == 16 ? kernels::half_float : kernels::single_float;
   }
   return {sample, std::max(pixel.packed_channels(), 1), pixel.is_blue_first() ? 1 : 0, pixel.shift};
+}
+
+kernels::PlaneLayout plane_layout(const PictureFormat& format, const LinearMap& map) {
+  const PixelFormat& pixel = format.pixel;
+  kernels::PlaneKind kind = kernels::yuv_planes;
+  if (pixel.is_packed()) {
+    kind = kernels::packed_pixels;
+  } else if (pixel.layout == Layout::gbr) {
+    kind = kernels::gbr_planes;
+  } else if (pixel.layout == Layout::grey && (!format.colour.isolated || pixel.is_float)) {
+    kind = kernels::grey_plane;
+  }
+  return {.kind = kind,
+          .storage = storage_of(pixel),
+          .has_alpha = pixel.has_alpha_plane ? 1 : 0,
+          .scale = static_cast<float>(map.scale),
+          .lift = static_cast<float>(map.lift)};
 }
 
 FloatImage FloatImage::of(const PixelFormat& pixel, Size size, bool returns_to_yuv) {
@@ -265,45 +264,16 @@ FloatCall float_call::deinterlace(const PictureFormat& format, int plane,
   return call;
 }
 
-FloatCall float_call::measure(const PixelFormat& before, const FloatImage& after,
-                              const ValueRange& range) {
-  FloatCall call = call_on(kernels::measuring_kernel, after);
-  call.arguments.other = storage_of(before);
-  call.arguments.lowest_bin = static_cast<float>(range.low);
-  call.arguments.bins_per_unit =
-      range.high != range.low ? static_cast<float>(255 / (range.high - range.low)) : 0;
-  call.groups = {kernels::measuring_groups, 1};
+FloatCall float_call::analyse(kernels::FloatKernel kernel, const FloatImage& source, Size items) {
+  FloatCall call = call_on(kernel, source);
+  set_items(call, items);
   return call;
 }
 
-Histogram histogram_from(const kernels::Measurements& measurements, bool has_figures) {
-  Histogram histogram;
-  for (const unsigned* bins = std::data(measurements.bins);
-       Histogram::Counts & counts : histogram.rgb) {
-    std::copy_n(bins, counts.size(), counts.begin());
-    bins += counts.size();
-  }
-  if (!has_figures) {
-    std::ranges::copy(std::span(measurements.bins).last(histogram.change.size()),
-                      histogram.change.begin());
-    return histogram;
-  }
-  Histogram::Figures& figures = histogram.figures.emplace();
-  for (const auto& of_group : measurements.of_group) {
-    const std::span group(of_group);
-    for (std::size_t c = 0; Histogram::Channel & channel : figures.channels) {
-      channel.minimum = std::min<double>(channel.minimum, group[kernels::minimum_value + c]);
-      channel.maximum = std::max<double>(channel.maximum, group[kernels::maximum_value + c]);
-      channel.sum += group[kernels::value_sum + c];
-      channel.finite_count += group[kernels::finite_count + c];
-      ++c;
-    }
-    figures.squared_change += group[kernels::squared_change];
-    figures.changed_count += group[kernels::changed_count];
-    figures.largest_change =
-        std::max<double>(figures.largest_change, group[kernels::largest_change]);
-  }
-  return histogram;
+bool is_rgba8_histogram(const FloatCall& call) {
+  return call.kernel == kernels::measuring_kernel &&
+         call.arguments.source.sample == kernels::unorm8 &&
+         call.arguments.other.sample == kernels::unorm8;
 }
 
 }  // namespace blitlens

@@ -5,11 +5,12 @@
 #include <optional>
 #include <span>
 
+#include "core/filters/conversion.hpp"
 #include "core/filters/display_transform.hpp"
 #include "core/filters/kernels/float/parameters.h"
 #include "core/filters/operations.hpp"
 #include "core/filters/resampling.hpp"
-#include "core/image/histogram.hpp"
+#include "core/image/view.hpp"
 
 // Prepares calls of the kernels in kernels/float/, which are the same on every backend.
 namespace blitlens {
@@ -23,9 +24,11 @@ struct FloatCall {
   /// Constants that the kernel reads. A device's copy is kept for as long as `table_owner` lives.
   std::span<const std::byte> table;
   std::shared_ptr<const void> table_owner;
+  Cores cores = Cores::all;  ///< for an analysis on the CPU
 };
 
 kernels::Storage storage_of(const PixelFormat& pixel);
+kernels::PlaneLayout plane_layout(const PictureFormat& format, const LinearMap& map);
 
 /// Describes a working image, or one plane of a picture, to a filter.
 struct FloatImage {
@@ -66,18 +69,13 @@ FloatCall filter_in_planes(const ops::PointOp& filters, const PictureFormat& pic
 FloatCall blur_plane(const ops::LineWeights& weights, const FloatImage& plane, bool is_halved);
 /// Completes one field of one plane of `format`.
 FloatCall deinterlace(const PictureFormat& format, int plane, const kernels::FieldChoice& field);
-/// Counts `after` into bins that span `range`, as fractions of full scale, and compares it with
-/// `before`.
-FloatCall measure(const PixelFormat& before, const FloatImage& after, const ValueRange& range);
+/// The start of an analysis's call, with one work-item for each of `items`.
+FloatCall analyse(kernels::FloatKernel kernel, const FloatImage& source, Size items);
 
 }  // namespace float_call
 
-/// How much of Measurements a kernel writes. The RGBA8 histogram kernel has no figures.
-constexpr std::size_t measured_bytes(bool has_figures) {
-  return has_figures ? sizeof(kernels::Measurements) : sizeof(kernels::Measurements::bins);
-}
-
-/// Merges the work-groups' results.
-Histogram histogram_from(const kernels::Measurements& measurements, bool has_figures);
+/// Whether this is the histogram of two RGBA8 images, for which each backend has a faster kernel.
+/// That kernel writes only Measurements::bins, and counts the changes in the fourth set of bins.
+bool is_rgba8_histogram(const FloatCall& call);
 
 }  // namespace blitlens

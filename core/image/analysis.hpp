@@ -7,7 +7,7 @@
 namespace blitlens {
 
 /// A reduction of a picture to a small result, on the backend that holds the picture. Each has a
-/// row in the table in filters/analysis_table.cpp.
+/// row in the table in filters/analyses/analysis_table.cpp.
 enum class Analysis : std::uint8_t {
   // Of the filtered picture.
   histogram,

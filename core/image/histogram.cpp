@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 namespace blitlens {
 
@@ -35,17 +34,6 @@ std::optional<double> Histogram::psnr() const {
     return std::nullopt;
   }
   return 10 * std::log10(all.changed_count / all.squared_change);
-}
-
-Histogram& Histogram::operator+=(const Histogram& other) {
-  const auto add = [](Counts& sum, const Counts& more) {
-    std::ranges::transform(sum, more, sum.begin(), std::plus{});
-  };
-  for (std::size_t channel = 0; channel < rgb.size(); ++channel) {
-    add(rgb.at(channel), other.rgb.at(channel));
-  }
-  add(change, other.change);
-  return *this;
 }
 
 }  // namespace blitlens

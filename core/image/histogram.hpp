@@ -48,8 +48,6 @@ struct Histogram {
   /// identical.
   std::optional<double> psnr() const;
 
-  /// Adds another RGBA8 histogram's counts.
-  Histogram& operator+=(const Histogram& other);
   bool operator==(const Histogram&) const = default;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/filters/analyses/analysis_table.hpp"
 #include "core/process/backend_choice.hpp"
 #include "core/process/path_trial.hpp"
 
@@ -11,6 +12,19 @@ namespace {
 
 std::string title_of(const BackendInfo& backend) {
   return fmt::format("the {} backend", backend.name);
+}
+
+bool can_read(const TransferPath& path, const Frame& frame) {
+  return is_on_host(frame.memory()) || path.reads(frame.memory());
+}
+
+/// A copy on the host that the next download does not overwrite.
+std::shared_ptr<const Frame> lasting_download(const Frame& frame, Backends& backends,
+                                              Recorder& recorder) {
+  std::shared_ptr<const Frame> copy;
+  recorder.extra(
+      [&] { copy = std::make_shared<Frame>(pageable_copy(on_host(frame, backends, recorder))); });
+  return copy;
 }
 
 }  // namespace
@@ -104,7 +118,12 @@ Processor::Prepared Processor::prepare(const Frame& frame, TransferPath& path, R
   const Orientation orientation = frame.presentation.orientation;
   check_regions(passes_, orientation.upright(frame.format().size));
   const bool history_valid = prepare_history(frame, path, recorder, keeps_yuv);
-  return {readable_by(path, frame, recorder),
+  Frame readable = frame;
+  if (frame.reference && any_reads(analyses, AnalysisInputs::frame_and_reference) &&
+      !can_read(path, *frame.reference)) {
+    readable.reference = lasting_download(*frame.reference, backends_, recorder);
+  }
+  return {readable_by(path, std::move(readable), recorder),
           {.passes = passes_,
            .analyses = analyses,
            .history_valid = history_valid,
@@ -120,9 +139,10 @@ void Processor::render(const Frame& frame, const OutputSpec& output) {
   });
 }
 
-AnalysisResults Processor::analyse(const Frame& frame, AnalysisSet analyses) {
+AnalysisResults Processor::analyse(const Frame& frame, AnalysisSet analyses, Cores cores) {
   use_memory_path([&](TransferPath& path, Recorder& untimed) {
-    const auto [readable, work] = prepare(frame, path, untimed, analyses);
+    auto [readable, work] = prepare(frame, path, untimed, analyses);
+    work.analysis_cores = cores;
     path.analyse(readable, work, untimed);
   });
   return memory_path_->analysis_results();
@@ -166,19 +186,12 @@ PictureFormat Processor::history_format(const PictureFormat& source, bool keeps_
 }
 
 Frame Processor::readable_by(const TransferPath& path, Frame frame, Recorder& recorder) {
-  const auto is_readable = [&](const Frame& some) {
-    return is_on_host(some.memory()) || path.reads(some.memory());
-  };
   for (std::shared_ptr<const Frame>* neighbour : {&frame.previous, &frame.next}) {
-    if (frame.deinterlace != Deinterlace::off && *neighbour && !is_readable(**neighbour)) {
-      // The next download reuses the memory of this one.
-      recorder.extra([&] {
-        *neighbour =
-            std::make_shared<Frame>(pageable_copy(on_host(**neighbour, backends_, recorder)));
-      });
+    if (frame.deinterlace != Deinterlace::off && *neighbour && !can_read(path, **neighbour)) {
+      *neighbour = lasting_download(**neighbour, backends_, recorder);
     }
   }
-  if (!is_readable(frame)) {
+  if (!can_read(path, frame)) {
     const Frame downloaded = on_host(frame, backends_, recorder);
     frame.picture = downloaded.picture;
     frame.owner = downloaded.owner;

@@ -75,7 +75,7 @@ class Processor : Immovable {
   /// Runs analyses on a frame from any memory, and blocks until their results are on the host.
   /// Analysis::metrics throws unless Frame::reference is set and `has_same_samples`. Each thread
   /// needs a processor of its own.
-  AnalysisResults analyse(const Frame& frame, AnalysisSet analyses);
+  AnalysisResults analyse(const Frame& frame, AnalysisSet analyses, Cores cores = Cores::all);
 
   /// Queues the chain on the caller's stream; see AnyExecutor::run. A temporal filter treats
   /// successive calls as successive frames.

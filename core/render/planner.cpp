@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/backends/common/growing_buffer.hpp"
+#include "core/filters/analyses/analysis_table.hpp"
 #include "core/process/backend_choice.hpp"
 
 namespace blitlens {
@@ -83,11 +84,11 @@ std::variant<Plan, Refusal> make_plan(const Settings& settings, Capabilities& ca
             .inspection = settings.inspection,
             .deinterlace = settings.deinterlace,
             .filtered_sides = settings.filtered_sides};
-  plan.passes =
-      passes_for(settings.filters,
-                 plan.inspection.analyses.has(Analysis::histogram) ? ConversionFusion::separate
-                                                                   : ConversionFusion::fused,
-                 [&](const Filter& filter) { return supply(filter, *plan.strategy); });
+  const bool reads_unfiltered =
+      any_reads(plan.inspection.analyses, AnalysisInputs::filtered_and_unfiltered);
+  plan.passes = passes_for(settings.filters,
+                           reads_unfiltered ? ConversionFusion::separate : ConversionFusion::fused,
+                           [&](const Filter& filter) { return supply(filter, *plan.strategy); });
   for (Pass& pass : plan.passes) {
     pass.allows_region_outside = settings.allows_regions_outside;
   }

@@ -134,24 +134,64 @@ QList<InfoRow> audio_rows(const PlaybackStatus& status) {
   return rows;
 }
 
-}  // namespace
-
-QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading) {
-  if (!reading) {
-    return {{"x, y", "point at the picture"}, {"Source", "–"}, {"Before", "–"}, {"After", "–"}};
-  }
-  const Point upright = reading->upright;
-  const Point stored = reading->stored;
+QList<InfoRow> reading_rows(const PixelReading& reading) {
+  const Point upright = reading.upright;
+  const Point stored = reading.stored;
   std::string position = fmt::format("{}, {}", upright.x, upright.y);
   if (stored != upright) {
     position += fmt::format(" (stored {}, {})", stored.x, stored.y);
   }
   QList<InfoRow> rows{{"x, y", to_qt(position)},
-                      {"Source", in_columns(source_channels(*reading), reading->before_format)},
-                      {"Before", in_columns(channels_before(*reading), reading->before_format)},
-                      {"After", in_columns(channels_after(*reading), reading->after_format)}};
-  if (const QString nits = nits_text(*reading); !nits.isEmpty()) {
+                      {"Source", in_columns(source_channels(reading), reading.before_format)},
+                      {"Before", in_columns(channels_before(reading), reading.before_format)},
+                      {"After", in_columns(channels_after(reading), reading.after_format)}};
+  if (const QString nits = nits_text(reading); !nits.isEmpty()) {
     rows.append({"Luminance", nits + " nits"});
+  }
+  return rows;
+}
+
+QString number_and_kind_text(FrameNumber number, const Coding& coding) {
+  QString text = QString::number(number);
+  if (coding.picture_type != '?') {
+    text += QString(", type %1").arg(coding.picture_type);
+  }
+  if (coding.is_key) {
+    text += ", keyframe";
+  }
+  if (coding.integrity != Integrity::intact) {
+    text += coding.integrity == Integrity::lost ? ", lost: picture repeated" : ", damaged";
+  }
+  return text;
+}
+
+QList<InfoRow> partner_rows(const FrameMetadata& frame) {
+  if (!frame.is_paired) {
+    return {};
+  }
+  if (!frame.reference) {
+    return {{"B number", "no partner"}};
+  }
+  const ReferenceMetadata& partner = *frame.reference;
+  return {{"B number", number_and_kind_text(partner.presentation.number, partner.coding)},
+          {"B size", dimensions_text(partner.source.size)},
+          {"B format", to_qt(describe(partner.source))}};
+}
+
+}  // namespace
+
+QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading, bool is_paired) {
+  if (!reading) {
+    return {{"x, y", "point at the picture"}, {"Source", "–"}, {"Before", "–"}, {"After", "–"}};
+  }
+  QList<InfoRow> rows = reading_rows(*reading);
+  if (is_paired && reading->reference) {
+    for (const auto& [label, value] : reading_rows(*reading->reference)) {
+      const bool is_same_place = label == rows.front().label && value == rows.front().value;
+      if (!is_same_place) {
+        rows.append({label == "Luminance" ? QString("B light") : "B " + label.toLower(), value});
+      }
+    }
   }
   return rows;
 }
@@ -208,18 +248,8 @@ QList<InfoRow> frame_rows(const PlaybackStatus& status) {
   const FrameMetadata& frame = *status.frame;
   const auto& [number, time, duration, orientation, aspect] = frame.presentation;
   const Coding& coding = frame.coding;
-  QString kind = QString::number(number);
-  if (coding.picture_type != '?') {
-    kind += QString(", type %1").arg(coding.picture_type);
-  }
-  if (coding.is_key) {
-    kind += ", keyframe";
-  }
-  if (coding.integrity != Integrity::intact) {
-    kind += coding.integrity == Integrity::lost ? ", lost: picture repeated" : ", damaged";
-  }
   QList<InfoRow> rows{
-      {"Number", kind},
+      {"Number", number_and_kind_text(number, coding)},
       {"Time", clock_text(time) + to_qt(fmt::format(" for {:.4g} ms", in_ms(duration)))},
       {"Size", dimensions_text(frame.source.size)},
       {"Rotation", orientation_text(orientation)},
@@ -231,7 +261,7 @@ QList<InfoRow> frame_rows(const PlaybackStatus& status) {
       {"Format", to_qt(describe(frame.source.pixel))},
       {"Working", working_format_text(frame)}};
   return rows + colour_rows(frame.source) + memory_rows(frame, status.source.cache) +
-         audio_rows(status);
+         audio_rows(status) + partner_rows(frame);
 }
 
 }  // namespace blitlens::ui

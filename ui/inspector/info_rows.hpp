@@ -3,6 +3,7 @@
 #include <QList>
 #include <QString>
 
+#include "core/image/histogram.hpp"
 #include "core/playback/playback.hpp"
 
 // Formats the label and value rows that the inspector shows.
@@ -16,7 +17,7 @@ struct InfoRow {
   bool operator==(const InfoRow&) const = default;
 };
 
-QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading);
+QList<InfoRow> pixel_rows(const std::optional<PixelReading>& reading, bool is_paired);
 /// The filtered frame's minimum, maximum and mean.
 QList<InfoRow> figure_rows(const Histogram& histogram, const FrameMetadata& frame);
 /// Describes the frame on screen, and its file's audio streams. Returns no rows if there is no

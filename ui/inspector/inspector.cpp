@@ -5,6 +5,8 @@
 #include <QLabel>
 
 #include "ui/inspector/histogram_chart.hpp"
+#include "ui/inspector/vectorscope_chart.hpp"
+#include "ui/inspector/waveform_chart.hpp"
 #include "ui/screen/view_tags.hpp"
 #include "ui/widget/theme.hpp"
 
@@ -64,27 +66,28 @@ Inspector::Inspector(PlayerLink& link, AnalysisSet analyses, QWidget* parent)
     : QWidget(parent),
       link_(&link),
       pixel_(make_info_table()),
-      histogram_switch_(as_heading(new QCheckBox("Histogram"))),
-      chart_(new HistogramChart),
+      histogram_(new HistogramChart),
       figures_(make_info_table()),
       change_(new QLabel),
+      waveform_(new WaveformChart),
+      parade_(new WaveformChart),
+      vectorscope_(new VectorscopeChart),
       frame_(make_info_table()) {
-  histogram_switch_->setObjectName("histogram");
-  histogram_switch_->setToolTip(
-      "Histogram of the filtered frame. It adds one pass on the backend.");
-  histogram_switch_->setFocusPolicy(Qt::TabFocus);
-  histogram_switch_->setChecked(analyses.has(Analysis::histogram));
   change_->setFont(theme::monospace(info_font_px));
 
   auto* column = new QVBoxLayout(this);
   column->setSpacing(4);
   column->addWidget(as_heading(new QLabel("Pixel")));
   column->addLayout(pixel_);
-  column->addSpacing(8);
-  column->addWidget(histogram_switch_);
-  column->addWidget(chart_);
+  add_chart(*column, Analysis::histogram, "Histogram",
+            "How many pixels have each value of R, G and B", histogram_);
   column->addLayout(figures_);
   column->addWidget(change_);
+  add_chart(*column, Analysis::waveform, "Waveform", "The luma in each column", waveform_);
+  add_chart(*column, Analysis::parade, "RGB parade", "R, G and B in each column, side by side",
+            parade_);
+  add_chart(*column, Analysis::vectorscope, "Vectorscope",
+            "Hue and saturation, with boxes for 75% colour bars", vectorscope_);
   column->addSpacing(8);
   column->addWidget(as_heading(new QLabel("Frame")));
   column->addLayout(frame_);
@@ -98,12 +101,32 @@ Inspector::Inspector(PlayerLink& link, AnalysisSet analyses, QWidget* parent)
       timer_.start();
     }
   });
-  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::refresh);
-  connect(histogram_switch_, &QCheckBox::toggled, this, &Inspector::analyses_changed);
+  for (const ChartSwitch& each : switches_) {
+    each.box->setChecked(analyses.has(each.analysis));
+    connect(each.box, &QCheckBox::toggled, this, &Inspector::refresh);
+    connect(each.box, &QCheckBox::toggled, this, &Inspector::analyses_changed);
+  }
+}
+
+void Inspector::add_chart(QVBoxLayout& column, Analysis analysis, const QString& title,
+                          const QString& tip, QWidget* chart) {
+  auto* box = as_heading(new QCheckBox(title));
+  box->setObjectName(title.toLower());
+  box->setToolTip(tip + ", after the filters. It adds one pass on the backend.");
+  box->setFocusPolicy(Qt::TabFocus);
+  chart->setObjectName(title.toLower());
+  column.addSpacing(switches_.empty() ? 8 : 2);
+  column.addWidget(box);
+  column.addWidget(chart);
+  switches_.push_back({analysis, title, box, chart});
 }
 
 AnalysisSet Inspector::analyses() const {
-  return histogram_switch_->isChecked() ? AnalysisSet{Analysis::histogram} : AnalysisSet();
+  AnalysisSet shown;
+  for (const ChartSwitch& each : switches_) {
+    shown.set(each.analysis, each.box->isChecked());
+  }
+  return shown;
 }
 
 void Inspector::probe(Point pixel) {
@@ -137,17 +160,24 @@ void Inspector::hideEvent(QHideEvent* /*event*/) {
 
 void Inspector::refresh() {
   const PlaybackStatus status = link_->player().status();
-  fill(*pixel_, pixel_rows(status.reading));
+  fill(*pixel_, pixel_rows(status.reading, status.frame && status.frame->is_paired));
   fill(*frame_, frame_rows(status));
-  chart_->setVisible(histogram_switch_->isChecked());
   const FrameMetadata frame = status.frame.value_or(FrameMetadata{});
-  chart_->show_counts(status.analyses.histogram, frame.result);
-  fill(*figures_, status.analyses.histogram && histogram_switch_->isChecked()
-                      ? figure_rows(*status.analyses.histogram, frame)
-                      : QList<InfoRow>());
-  const bool has_change = status.analyses.histogram && frame.is_filtered;
-  change_->setText(has_change ? change_text(*status.analyses.histogram, frame.result) : "");
-  change_->setVisible(has_change && histogram_switch_->isChecked());
+  for (const ChartSwitch& each : switches_) {
+    each.chart->setVisible(each.box->isChecked());
+    each.box->setText(each.title + (frame.is_paired ? " of A" : ""));
+  }
+  const AnalysisResults& results = status.analyses;
+  histogram_->show_counts(results.histogram, frame.result);
+  waveform_->show_counts(results.waveform, frame.result);
+  parade_->show_counts(results.parade, frame.result);
+  vectorscope_->show_counts(results.vectorscope);
+
+  const bool has_figures = results.histogram && analyses().has(Analysis::histogram);
+  fill(*figures_, has_figures ? figure_rows(*results.histogram, frame) : QList<InfoRow>());
+  const bool has_change = has_figures && frame.is_filtered;
+  change_->setText(has_change ? change_text(*results.histogram, frame.result) : "");
+  change_->setVisible(has_change);
 }
 
 }  // namespace blitlens::ui

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <QTimer>
 #include <QWidget>
 
@@ -9,13 +11,17 @@
 class QCheckBox;
 class QFormLayout;
 class QLabel;
+class QVBoxLayout;
 
 namespace blitlens::ui {
 
 class HistogramChart;
+class VectorscopeChart;
+class WaveformChart;
 
-/// The Inspector panel: the probed pixel's values, the histogram and the frame's metadata. While it
-/// is hidden it probes only while the pointer is over the picture, for the status bar.
+/// The Inspector panel: the probed pixel's values, the histogram, the scopes and the frame's
+/// metadata. While it is hidden it probes only while the pointer is over the picture, for the
+/// status bar.
 class Inspector : public QWidget {
   Q_OBJECT
 
@@ -38,15 +44,27 @@ class Inspector : public QWidget {
   void hideEvent(QHideEvent* event) override;
 
  private:
+  struct ChartSwitch {
+    Analysis analysis;
+    QString title;
+    QCheckBox* box;
+    QWidget* chart;
+  };
+
+  void add_chart(QVBoxLayout& column, Analysis analysis, const QString& title, const QString& tip,
+                 QWidget* chart);
   void refresh();
   void request_probe();
 
   PlayerLink* link_;
   QFormLayout* pixel_;
-  QCheckBox* histogram_switch_;
-  HistogramChart* chart_;
+  std::vector<ChartSwitch> switches_;
+  HistogramChart* histogram_;
   QFormLayout* figures_;
   QLabel* change_;
+  WaveformChart* waveform_;
+  WaveformChart* parade_;
+  VectorscopeChart* vectorscope_;
   QFormLayout* frame_;
   QTimer timer_;
   std::optional<Point> probed_;

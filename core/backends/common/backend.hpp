@@ -2,12 +2,13 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 
 #include "core/backends/common/kernel_monitor.hpp"
 #include "core/filters/float_call.hpp"
 #include "core/filters/operations.hpp"
 #include "core/image/frame.hpp"
-#include "core/image/histogram.hpp"
 #include "core/timing/recorder.hpp"
 
 namespace blitlens {
@@ -37,7 +38,7 @@ struct KernelImages {
 template <class Pixels, class Source>
 struct FloatOperands {
   Pixels source{};
-  Pixels other{};                  ///< the previous frame, or the unfiltered image for a histogram
+  Pixels other{};                  ///< the previous frame, or the second input of an analysis
   const Source* planes = nullptr;  ///< read by the conversion, or written as the output
   Pixels next{};                   ///< the next frame, for the deinterlacer
 };
@@ -77,7 +78,7 @@ concept Backend =
             ops::Median, ops::Bilateral, ops::Morphology, ops::StencilKernel> &&
     requires(B& backend, const typename B::Source& source, const typename B::Pixels& image,
              const typename B::Target& target, typename B::Stream& stream,
-             typename B::HistogramPass& histogram_pass, const typename B::Operands& operands,
+             typename B::Reduction& reduction, const typename B::Operands& operands,
              Recorder& recorder) {
       { B::memory } -> std::convertible_to<Memory>;
       /// The backend's own stream for kernels.
@@ -97,14 +98,13 @@ concept Backend =
       /// Blocks until all of the backend's own streams are idle. Never throws.
       backend.drain();
 
-      /// `count(before, after, target)` counts the levels of `after` and of |after - before|, and
-      /// copies `after` to the target.
-      histogram_pass.count(image, image, target, stream);
-      /// The same for other formats than RGBA8.
-      histogram_pass.measure(FloatCall{}, operands, target, stream);
-      /// Queues the download of the histograms to the host.
-      histogram_pass.fetch(stream, recorder);
-      { histogram_pass.histogram() } -> std::convertible_to<Histogram>;
+      /// A Reduction is the buffer of one analysis's results. `begin` makes it so many zeros.
+      reduction.begin(std::size_t{}, stream);
+      /// Runs an analysis's kernel, which adds to the buffer.
+      reduction.launch(FloatCall{}, operands, target, stream);
+      /// Queues the download of the buffer, which is `fetched` once the stream has got that far.
+      reduction.fetch(stream, recorder);
+      { reduction.fetched() } -> std::same_as<std::span<const std::uint32_t>>;
     };
 
 /// A backend for export and the library, which writes any packed or planar format. `to_packed`

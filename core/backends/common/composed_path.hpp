@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/backends/common/backends.hpp"
@@ -39,18 +40,15 @@ class ComposedPath final : public TransferPath {
   }
 
   void prime_history(const Frame& previous, const Work& work, Recorder& recorder) override {
-    executor_.run_to_scratch(source_of(previous, true, recorder), backend_->stream(), work,
+    executor_.run_to_scratch(begin_frame(previous, work, true, recorder), backend_->stream(), work,
                              recorder);
     // Wait, because the next frame is about to reuse the uploader's memory.
-    recorder.time(Stage::wait("frame before"), [&] {
-      monitor_->wait();
-      backend_->stream().synchronize();
-    });
+    wait("frame before", recorder);
   }
 
   const DeviceFence* start(const Frame& frame, const Work& work, Recorder& recorder) override {
-    executor_.run(source_of(frame, work.has_user_kernel(), recorder), sink_, backend_->stream(),
-                  work, recorder);
+    executor_.run(begin_frame(frame, work, work.has_user_kernel(), recorder), sink_,
+                  backend_->stream(), work, recorder);
     if constexpr (HasFence<S>) {
       return &sink_.fence();
     } else {
@@ -80,12 +78,14 @@ class ComposedPath final : public TransferPath {
   }
 
   void analyse(const Frame& frame, const Work& work, Recorder& recorder) override {
-    prime_history(frame, work, recorder);
+    const Source source = begin_frame(frame, work, true, recorder);
+    if (any_reads_filtered(work.analyses)) {
+      executor_.run_to_scratch(source, backend_->stream(), work, recorder);
+    }
+    wait("device done", recorder);
   }
 
-  AnalysisResults analysis_results() const override {
-    return {.histogram = std::make_shared<Histogram>(executor_.histogram())};
-  }
+  AnalysisResults analysis_results() const override { return executor_.analyses().results(); }
 
  private:
   using Source = typename B::Source;
@@ -101,30 +101,57 @@ class ComposedPath final : public TransferPath {
     return uploader.upload(frame, recorder);
   }
 
-  /// The picture that the passes read: the frame in the backend's memory, deinterlaced if
-  /// Frame::deinterlace is set.
-  Source source_of(const Frame& frame, bool avoids_gl_objects, Recorder& recorder) {
-    if (frame.deinterlace == Deinterlace::off) {
-      return upload(uploader_, frame, avoids_gl_objects, recorder);
+  /// Uploads a frame that goes with the current one, by an uploader that is made on first use.
+  std::optional<Source> upload_extra(const Frame* frame, std::optional<Uploader>& uploader,
+                                     Recorder& recorder) {
+    std::optional<Source> picture;
+    if (frame != nullptr) {
+      Uploader& own = uploader ? *uploader : uploader.emplace(*backend_);
+      recorder.extra([&] { picture = upload(own, *frame, true, recorder); });
+    }
+    return picture;
+  }
+
+  /// Uploads the frame, and queues the analyses of its planes. Returns the picture that the passes
+  /// read, which is deinterlaced if Frame::deinterlace is set.
+  Source begin_frame(const Frame& frame, const Work& work, bool avoids_gl_objects,
+                     Recorder& recorder) {
+    executor_.analyses().begin_frame();
+    const bool is_analysed = any_reads_frame(work.analyses);
+    const bool deinterlaces = frame.deinterlace != Deinterlace::off;
+    const Source current =
+        upload(uploader_, frame, avoids_gl_objects || is_analysed || deinterlaces, recorder);
+    if (is_analysed) {
+      const bool is_pair = any_reads(work.analyses, AnalysisInputs::frame_and_reference);
+      const auto reference =
+          upload_extra(is_pair ? frame.reference.get() : nullptr, reference_uploader_, recorder);
+      executor_.analyses().run_on_frame(current, reference ? &*reference : nullptr, work,
+                                        backend_->stream(), recorder);
+    }
+    if (!deinterlaces) {
+      return current;
     }
     const auto upload_neighbour = [&](const Frame* neighbour, std::optional<Uploader>& uploader) {
-      std::optional<Source> picture;
-      if (neighbour != nullptr && neighbour->has_layout_of(frame)) {
-        Uploader& own = uploader ? *uploader : uploader.emplace(*backend_);
-        recorder.extra([&] { picture = upload(own, *neighbour, true, recorder); });
-      }
-      return picture;
+      const bool is_usable = neighbour != nullptr && neighbour->has_layout_of(frame);
+      return upload_extra(is_usable ? neighbour : nullptr, uploader, recorder);
     };
-    const Source current = upload(uploader_, frame, true, recorder);
     const auto previous = upload_neighbour(frame.previous.get(), neighbour_uploaders_[0]);
     const auto next = upload_neighbour(frame.next.get(), neighbour_uploaders_[1]);
     return deinterlace(*backend_, frame, previous, current, next, recorder);
+  }
+
+  void wait(std::string_view stage, Recorder& recorder) {
+    recorder.time(Stage::wait(stage), [&] {
+      monitor_->wait();
+      backend_->stream().synchronize();
+    });
   }
 
   B* backend_;
   KernelMonitor* monitor_;
   Uploader uploader_;
   std::array<std::optional<Uploader>, 2> neighbour_uploaders_;  // for the deinterlacer
+  std::optional<Uploader> reference_uploader_;
   Executor<B> executor_;
   S sink_;
 };

@@ -103,9 +103,9 @@ class Executor {
     return runner_.run_passes(source, nullptr, {stream, work, recorder}).value_or(Result{});
   }
 
-  /// The histogram of the last frame that had Work::computes_histogram set. Valid once the stream
-  /// has finished that frame.
-  Histogram histogram() const { return runner_.histogram(); }
+  /// The `run` functions queue only those of Work::analyses that read the filtered picture.
+  AnalysisRunner<B>& analyses() { return runner_.analyses(); }
+  const AnalysisRunner<B>& analyses() const { return runner_.analyses(); }
 
  private:
   static_assert(PassRunner<B>::first_spare_image + 2 == scratch_images);

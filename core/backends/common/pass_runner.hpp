@@ -8,6 +8,7 @@
 
 #include <opencv2/core/types.hpp>
 
+#include "core/backends/common/analysis_runner.hpp"
 #include "core/backends/common/backend.hpp"
 #include "core/backends/common/padded_layout.hpp"
 #include "core/backends/common/pixelate.hpp"
@@ -30,7 +31,7 @@ class PassRunner {
   static constexpr bool has_plain_pixels = requires(Pixels pixels) { pixels.plane; };
 
   // Indices of the scratch images. The passes write images 0 and 1 alternately.
-  static constexpr std::size_t unfiltered_image = 2;  // kept for the histogram
+  static constexpr std::size_t unfiltered_image = 2;  // kept for an analysis
   static constexpr std::size_t region_image = 3;      // the result of a filter that has a region
   static constexpr std::size_t history_image = 4;
   static constexpr std::size_t first_pixelate_image = 5;
@@ -67,16 +68,22 @@ class PassRunner {
     Recorder& recorder;
   };
 
-  PassRunner(B& backend, KernelMonitor* monitor) : backend_(&backend), monitor_(monitor) {}
+  PassRunner(B& backend, KernelMonitor* monitor)
+      : backend_(&backend), monitor_(monitor), analyses_(backend) {}
 
-  /// Runs the passes. Returns nothing if the target has been written, which the histogram pass
-  /// does, or a last pass that is built in and has no region. Otherwise returns the result in a
-  /// scratch image.
+  AnalysisRunner<B>& analyses() { return analyses_; }
+  const AnalysisRunner<B>& analyses() const { return analyses_; }
+
+  /// Runs the passes, and the analyses of their result. Returns nothing if the target has been
+  /// written, which an analysis may do, or a last pass that is built in and has no region.
+  /// Otherwise returns the result in a scratch image.
   std::optional<Result> run_passes(const Source& source, const Target* target, const Run& run) {
     const Work& work = run.work;
     const std::span<const Pass> passes = work.passes.empty() ? conversion_only_ : work.passes;
     const Size size = source.format.size;
     Result input{.format = work.working_format(source.format), .size = size, .index = 1};
+    const bool is_analysed = any_reads_filtered(work.analyses);
+    const bool keeps_unfiltered = any_reads(work.analyses, AnalysisInputs::filtered_and_unfiltered);
     std::optional<Result> unfiltered;
 
     for (const Pass& pass : passes) {
@@ -90,11 +97,11 @@ class PassRunner {
         continue;
       }
       const bool converts = &pass == &passes.front();
-      if (target != nullptr && &pass == &passes.back() && !work.analyses.has(Analysis::histogram)) {
+      if (target != nullptr && &pass == &passes.back() && !is_analysed) {
         apply(pass, converts ? &source : nullptr, input, *target, run);
         return std::nullopt;
       }
-      const bool is_kept = converts && work.analyses.has(Analysis::histogram);
+      const bool is_kept = converts && keeps_unfiltered;
       const Result output =
           image(is_kept ? unfiltered_image : other_index(input), input.format, size, work);
       apply(pass, converts ? &source : nullptr, input, Target(output.pixels), run);
@@ -103,12 +110,7 @@ class PassRunner {
         unfiltered = output;
       }
     }
-    if (!unfiltered) {
-      return input;
-    }
-    const Result copy = image(other_index(input), input.format, size, work);
-    compute_histogram(*unfiltered, input, target != nullptr ? *target : Target(copy.pixels), run);
-    return target != nullptr ? std::nullopt : std::optional(copy);
+    return is_analysed ? analyse(source.format, input, unfiltered, target, run) : input;
   }
 
   /// Copies an image to a target in the format `pixel`, through the display transform if there is
@@ -133,12 +135,6 @@ class PassRunner {
         stream->synchronize();
       }
     });
-  }
-
-  Histogram histogram() const {
-    Histogram histogram = histogram_pass_ ? histogram_pass_->histogram() : Histogram{};
-    histogram.range = histogram_range_;
-    return histogram;
   }
 
  private:
@@ -299,34 +295,32 @@ class PassRunner {
     }
   }
 
-  /// Computes the histogram of `after`, and copies that image to the target.
-  void compute_histogram(const Result& before, const Result& after, const Target& target,
-                         const Run& run) {
-    if (!histogram_pass_) {
-      histogram_pass_.emplace(*backend_);
+  /// Returns as `run_passes` does.
+  std::optional<Result> analyse(const PictureFormat& source, const Result& filtered,
+                                const std::optional<Result>& unfiltered, const Target* target,
+                                const Run& run) {
+    const auto run_analyses = [&](const Result& before, const Target& copy) {
+      analyses_.run_on_filtered(source, {filtered.pixels, filtered.format.at(filtered.size)},
+                                {before.pixels, before.format.at(before.size)}, copy, run.work,
+                                run.stream, run.recorder);
+    };
+    if (!unfiltered) {
+      run_analyses(filtered, Target());
+      return filtered;
     }
-    auto& pass = *histogram_pass_;
-    const bool is_rgba8 = before.format.pixel == rgba8 && after.format.pixel == rgba8;
-    histogram_range_ = is_rgba8 ? ValueRange{} : run.work.analysed_range;
-    const Stage stage = Stage::kernel("histogram", B::memory, before.bytes() + (2 * after.bytes()));
-    run.stream.time(stage, run.recorder, [&] {
-      if (is_rgba8) {
-        pass.count(before.pixels, after.pixels, target, run.stream);
-      } else {
-        pass.measure(
-            float_call::measure(before.format.pixel, FloatImage::of(after.format.pixel, after.size),
-                                histogram_range_),
-            {after.pixels, before.pixels}, target, run.stream);
-      }
-    });
-    run.recorder.extra([&] { pass.fetch(run.stream, run.recorder); });
+    if (target != nullptr) {
+      run_analyses(*unfiltered, *target);
+      return std::nullopt;
+    }
+    const Result copy = image(other_index(filtered), filtered.format, filtered.size, run.work);
+    run_analyses(*unfiltered, Target(copy.pixels));
+    return copy;
   }
 
   B* backend_;
   KernelMonitor* monitor_;
   std::vector<Pass> conversion_only_ = passes_for({});
-  std::optional<typename B::HistogramPass> histogram_pass_;
-  ValueRange histogram_range_;
+  AnalysisRunner<B> analyses_;
 };
 
 }  // namespace blitlens

@@ -7,7 +7,6 @@
 #include "core/backends/common/kernel_monitor.hpp"
 #include "core/backends/common/work.hpp"
 #include "core/gl/texture.hpp"
-#include "core/image/histogram.hpp"
 #include "core/image/pinned_allocator.hpp"
 #include "core/timing/recorder.hpp"
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "core/backends/common/backend.hpp"
 #include "core/backends/cpu/convert.hpp"
@@ -34,19 +35,18 @@ class Backend {
   using Stream = cpu::Stream;
   using Operands = FloatOperands<Pixels, Source>;
 
-  class HistogramPass {
+  class Reduction {
    public:
-    explicit HistogramPass(const Backend& /*backend*/) {}
+    explicit Reduction(const Backend& /*backend*/) {}
 
-    void count(const HostPixels& before, const HostPixels& after, const HostPixels& target,
-               Stream& stream);
-    void measure(const FloatCall& call, const Operands& operands, const HostPixels& target,
-                 Stream& stream);
+    void begin(std::size_t words, Stream& /*stream*/) { results_.assign(words, 0); }
+    void launch(const FloatCall& call, const Operands& operands, const HostPixels& target,
+                Stream& stream);
     static void fetch(Stream& /*stream*/, Recorder& /*recorder*/) {}
-    const Histogram& histogram() const { return histogram_; }
+    std::span<const std::uint32_t> fetched() const { return results_; }
 
    private:
-    Histogram histogram_;
+    std::vector<std::uint32_t> results_;
   };
 
   static void launch(const FloatCall& call, const Operands& operands, const HostPixels& target,

@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <mutex>
+#include <vector>
 
 #include <opencv2/core/utility.hpp>
 
@@ -41,6 +42,10 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 #include "core/filters/kernels/float/display.h"
 #include "core/filters/kernels/float/deinterlace.h"
 #include "core/filters/kernels/float/per_item.h"
+#include "core/filters/kernels/float/reduce.h"
+#include "core/filters/kernels/float/metrics.h"
+#include "core/filters/kernels/float/scopes.h"
+#include "core/filters/kernels/float/analyses.h"
 // clang-format on
 #pragma GCC diagnostic pop
 
@@ -64,9 +69,18 @@ void run_rows(Target target, Operands in, FloatArguments arguments, int width, c
   }
 }
 
+template <int Which>
+void analyse_rows(uint* results, Operands in, FloatArguments arguments, int width, cv::Range rows) {
+  for (int y = rows.start; y < rows.end; ++y) {
+    for (int x = 0; x < width; ++x) {
+      analyse_item(Which, results, in.source, in.other, in.planes, arguments, x, y);
+    }
+  }
+}
+
 /// Counts the rows that a GPU's work-group with this index would.
 void measure_group(int group, const Operands& in, const FloatArguments& a,
-                   std::span<float, measure_count> results, std::span<unsigned> bins) {
+                   std::span<uint> results) {
   // Sums of floats stay accurate over a short run. The runs' figures are merged in doubles.
   std::array<float, measure_count> initial{};
   std::array<double, measure_count> totals{};
@@ -81,7 +95,7 @@ void measure_group(int group, const Operands& in, const FloatArguments& a,
         measure_pixel(figures.data(), own.data(), load_pixel(in.other, a.other, x, y),
                       pixel_at(in.source, x, y), a);
         for (const int bin : own) {
-          ++bins[bin >= 0 ? bin : histogram_bins - 1];  // the last bin is spare
+          ++results[bin >= 0 ? bin : histogram_bins - 1];  // the last bin is spare
         }
       }
       for (int measure = 0; double& total : totals) {
@@ -92,8 +106,9 @@ void measure_group(int group, const Operands& in, const FloatArguments& a,
       }
     }
   }
-  std::ranges::transform(totals, results.begin(),
-                         [](double total) { return static_cast<float>(total); });
+  const auto of_group = results.subspan(histogram_bins + (group * std::size_t{measure_count}));
+  std::ranges::transform(totals, of_group.begin(),
+                         [](double total) { return as_uint(static_cast<float>(total)); });
 }
 
 }  // namespace
@@ -115,21 +130,48 @@ void run_items(const FloatCall& call, const Backend::Operands& operands, const H
       divide_up(call.items.height, rows_per_task));
 }
 
-void measure_pixels(const FloatCall& call, const Backend::Operands& operands,
-                    kernels::Measurements& results) {
-  const auto in = kernels::on_cpu::operands_of(call, operands);
-  std::ranges::fill(results.bins, 0);
+void reduce_in_parallel(int count, Cores cores, ResultWords results,
+                        const std::function<void(const cv::Range&, ResultWords)>& reduce) {
+  if (cores == Cores::one) {
+    reduce(cv::Range(0, count), results);
+    return;
+  }
   std::mutex mutex;
-  const auto measure = [&](const cv::Range& groups) {
-    std::array<unsigned, kernels::histogram_bins> bins{};
-    for (int group = groups.start; group < groups.end; ++group) {
-      kernels::on_cpu::measure_group(group, in, call.arguments, std::span(results.of_group)[group],
-                                     bins);
-    }
+  const auto reduce_and_add = [&](const cv::Range& range) {
+    std::vector<std::uint32_t> own(results.size());
+    reduce(range, own);
     const std::scoped_lock lock(mutex);
-    std::ranges::transform(bins, results.bins, std::begin(results.bins), std::plus{});
+    std::ranges::transform(own, results, results.begin(), std::plus{});
   };
-  cv::parallel_for_(cv::Range(0, kernels::measuring_groups), measure, cv::getNumThreads());
+  cv::parallel_for_(cv::Range(0, count), reduce_and_add, cv::getNumThreads());
+}
+
+void analyse_items(const FloatCall& call, const Backend::Operands& operands, ResultWords results) {
+  namespace code = kernels::on_cpu;
+  constexpr int first = kernels::measuring_kernel + 1;
+  const auto run = kernels::pick<kernels::float_kernel_count - first>(
+      call.kernel - first, [](auto index) { return &code::analyse_rows<first + index()>; });
+  const code::Operands in = code::operands_of(call, operands);
+  reduce_in_parallel(call.items.height, call.cores, results,
+                     [&](const cv::Range& rows, ResultWords own) {
+                       run(own.data(), in, call.arguments, call.items.width, rows);
+                     });
+}
+
+void measure_pixels(const FloatCall& call, const Backend::Operands& operands, ResultWords results) {
+  const auto in = kernels::on_cpu::operands_of(call, operands);
+  reduce_in_parallel(kernels::measuring_groups, call.cores, results,
+                     [&](const cv::Range& groups, ResultWords own) {
+                       for (int group = groups.start; group < groups.end; ++group) {
+                         kernels::on_cpu::measure_group(group, in, call.arguments, own);
+                       }
+                     });
+}
+
+void add_comparison(ResultWords results, const kernels::Comparing& comparing, int item,
+                    double squared_error, double loss) {
+  kernels::on_cpu::add_to_slot(results.data(), comparing, item, static_cast<float>(squared_error),
+                               static_cast<float>(loss));
 }
 
 }  // namespace blitlens::cpu

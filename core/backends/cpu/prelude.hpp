@@ -60,6 +60,11 @@ DEVICE float saturate(float value) {
   return lesser(greater(value, 0), 1);
 }
 
+// Each thread has results of its own.
+DEVICE void add_atomically(uint* word, uint amount) {
+  *word += amount;
+}
+
 DEVICE float approx_exp2(float value) {
   return exp2f(value);
 }

@@ -43,7 +43,7 @@ DeviceSteps Backend::on_device(const PointOpArgs<Pixels>& point_args, Stream& st
 }
 
 void Backend::launch(const FloatCall& call, const Operands& operands, const Target& target,
-                     Stream& stream, kernels::Measurements* results) {
+                     Stream& stream, unsigned* results) {
   const CudaPicture* planes = operands.planes;
   launch::float_kernel(
       {call.kernel, call.arguments, call.items, call.groups, operands.source.plane,

@@ -26,24 +26,22 @@ class Backend {
   using Stream = cuda::Stream;
   using Operands = FloatOperands<Pixels, Source>;
 
-  class HistogramPass {
+  class Reduction {
    public:
-    explicit HistogramPass(Backend& backend) : backend_(&backend) {}
+    explicit Reduction(Backend& backend) : backend_(&backend) {}
 
-    void count(const DevicePixels& before, const DevicePixels& after, const Target& target,
-               Stream& stream);
-    void measure(const FloatCall& call, const Operands& operands, const Target& target,
-                 Stream& stream);
+    void begin(std::size_t words, Stream& stream);
+    void launch(const FloatCall& call, const Operands& operands, const Target& target,
+                Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
-    Histogram histogram() const;
+    std::span<const std::uint32_t> fetched() const { return fetched_; }
 
    private:
-    void clear_bins(Stream& stream);
-
     Backend* backend_;
-    DeviceMemory results_{sizeof(kernels::Measurements)};
-    PinnedMemory fetched_{sizeof(kernels::Measurements)};
-    bool has_figures_ = false;
+    GrowingBuffer<DeviceMemory> device_memory_;
+    GrowingBuffer<PinnedMemory> host_memory_;
+    const DeviceMemory* results_ = nullptr;
+    std::span<std::uint32_t> fetched_;
   };
 
   explicit Backend(Backends& backends) : device_(Device::open(backends.devices())) {}
@@ -55,7 +53,7 @@ class Backend {
   Stream& download_stream() { return download_stream_; }
 
   void launch(const FloatCall& call, const Operands& operands, const Target& target, Stream& stream,
-              kernels::Measurements* results = nullptr);
+              unsigned* results = nullptr);
 
   void convert(const CudaPicture& source, const PointOpArgs<Pixels>& point_args,
                const Target& target, Stream& stream);

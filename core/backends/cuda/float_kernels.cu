@@ -77,12 +77,16 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 #include "core/filters/kernels/median_network.h"
 #include "core/filters/kernels/float/median.h"
 #include "core/filters/kernels/float/measure.h"
+#include "core/filters/kernels/float/reduce.h"
+#include "core/filters/kernels/float/metrics.h"
+#include "core/filters/kernels/float/scopes.h"
+#include "core/filters/kernels/float/analyses.h"
 #include "core/filters/kernels/float/entry.h"
 // clang-format on
 
 template <int Which>
 __global__ __launch_bounds__(group_items, std::min(float_shape(Which).resident_groups, 4)) void run(
-    Target target, Size items, Operands in, FloatArguments arguments, Measurements* results) {
+    Target target, Size items, Operands in, FloatArguments arguments, uint* results) {
   __shared__ float floats[LOCAL_FLOATS(Which)];
   __shared__ uint uints[LOCAL_UINTS(Which)];
   run_float_kernel(Which, target, items.width, items.height, in, arguments, results, floats, uints);

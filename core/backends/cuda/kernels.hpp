@@ -39,7 +39,7 @@ struct FloatLaunch {
   Plane<CudaAddress> next;
   std::array<Plane<CudaAddress>, 4> components;
   const float* table = nullptr;
-  kernels::Measurements* results = nullptr;
+  unsigned* results = nullptr;
 };
 
 /// Each function queues one kernel, whose launch status the caller reads with cudaGetLastError.

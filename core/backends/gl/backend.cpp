@@ -69,14 +69,17 @@ BufferPicture Backend::on_device(const Source& picture, int first_plane) {
 }
 
 void Backend::launch(const FloatCall& call, const Operands& operands, const Target& target,
-                     Stream& /*stream*/) {
-  ShaderOperands addresses{target, operands.source.plane, operands.other.plane,
-                           operands.next.plane};
+                     Stream& /*stream*/, unsigned results) {
+  ShaderOperands addresses{.target = target,
+                           .source = operands.source.plane,
+                           .other = operands.other.plane,
+                           .next = operands.next.plane,
+                           .results = results};
   if (operands.planes != nullptr) {
     addresses.components = on_device(*operands.planes, 0).components();
     addresses.source = addresses.components[0];
   }
-  run(Job::float_kernel, call, addresses);
+  run(is_rgba8_histogram(call) ? Job::count : Job::float_kernel, call, addresses);
 }
 
 // A GPU need not cache host memory, and neighbouring pixels share their chroma. So chroma is
@@ -105,37 +108,23 @@ void Backend::drain() {
   gl::finish();
 }
 
-void Backend::HistogramPass::run(Job job, const FloatCall& call, const Operands& operands,
-                                 const Target& target) {
-  has_figures_ = job != Job::count;
-  const unsigned results = results_.start().buffer;
-  gl::clear_buffer(results, sizeof(kernels::Measurements::bins));
-  backend_->run(job, call,
-                {.target = target,
-                 .source = operands.source.plane,
-                 .other = operands.other.plane,
-                 .results = results});
+void Backend::Reduction::begin(std::size_t words, Stream& /*stream*/) {
+  const std::size_t bytes = words * sizeof(std::uint32_t);
+  results_ = &device_memory_.reserve(bytes);
+  mapped_ = &host_memory_.reserve(bytes);
+  fetched_ = {reinterpret_cast<const std::uint32_t*>(mapped_->on_host()), words};
+  gl::clear_buffer(results_->start().buffer, bytes);
 }
 
-void Backend::HistogramPass::count(const Pixels& before, const Pixels& after, const Target& target,
-                                   Stream& /*stream*/) {
-  run(Job::count, copy_to_rgba8(rgba8, after.size), {after, before}, target);
+void Backend::Reduction::launch(const FloatCall& call, const Operands& operands,
+                                const Target& target, Stream& stream) {
+  backend_->launch(call, operands, target, stream, results_->start().buffer);
 }
 
-void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
-                                     const Target& target, Stream& /*stream*/) {
-  run(Job::float_kernel, call, operands, target);
-}
-
-void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
-  const std::size_t bytes = measured_bytes(has_figures_);
+void Backend::Reduction::fetch(Stream& stream, Recorder& recorder) {
+  const std::size_t bytes = fetched_.size_bytes();
   stream.time(Stage::copy("counts", Memory::gl, Memory::pinned, bytes), recorder,
-              [&] { gl::copy_buffer(results_.start().buffer, fetched_.start().buffer, bytes); });
-}
-
-Histogram Backend::HistogramPass::histogram() const {
-  return histogram_from(*reinterpret_cast<const kernels::Measurements*>(fetched_.on_host()),
-                        has_figures_);
+              [&] { gl::copy_buffer(results_->start().buffer, mapped_->start().buffer, bytes); });
 }
 
 }  // namespace blitlens::gl_compute

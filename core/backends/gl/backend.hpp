@@ -36,23 +36,23 @@ class Backend {
   using Stream = gl_compute::Stream;
   using Operands = FloatOperands<Pixels, Source>;
 
-  class HistogramPass {
+  class Reduction {
    public:
-    explicit HistogramPass(Backend& backend) : backend_(&backend) {}
+    explicit Reduction(Backend& backend) : backend_(&backend) {}
 
-    void count(const Pixels& before, const Pixels& after, const Target& target, Stream& stream);
-    void measure(const FloatCall& call, const Operands& operands, const Target& target,
-                 Stream& stream);
+    void begin(std::size_t words, Stream& stream);
+    void launch(const FloatCall& call, const Operands& operands, const Target& target,
+                Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
-    Histogram histogram() const;
+    std::span<const std::uint32_t> fetched() const { return fetched_; }
 
    private:
-    void run(Job job, const FloatCall& call, const Operands& operands, const Target& target);
-
     Backend* backend_;
-    DeviceMemory results_{sizeof(kernels::Measurements)};
-    MappedMemory fetched_{sizeof(kernels::Measurements)};
-    bool has_figures_ = false;
+    GrowingBuffer<DeviceMemory> device_memory_;
+    GrowingBuffer<MappedMemory> host_memory_;
+    const DeviceMemory* results_ = nullptr;
+    const MappedMemory* mapped_ = nullptr;
+    std::span<const std::uint32_t> fetched_;
   };
 
   /// Throws Unavailable if the context has no compute shaders or persistent mapping.
@@ -65,8 +65,8 @@ class Backend {
   /// the picture with those planes there. It reads each byte once.
   Source fetch(const Source& picture, int first_plane, GrowingBuffer<DeviceMemory>& destination);
 
-  void launch(const FloatCall& call, const Operands& operands, const Target& target,
-              Stream& stream);
+  void launch(const FloatCall& call, const Operands& operands, const Target& target, Stream& stream,
+              unsigned results = 0);
   void convert(const Source& source, const PointOpArgs<Pixels>& point_args, const Target& target,
                Stream& stream);
   void apply(const PointOpArgs<Pixels>& point_args, const Pixels& source, const Target& target,

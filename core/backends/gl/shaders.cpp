@@ -109,6 +109,10 @@ Variant float_variant(const FloatCall& call) {
   if (call.kernel == kernels::measuring_kernel) {
     return {&float_library(), "run_measure", call.groups};
   }
+  if (call.kernel > kernels::measuring_kernel) {
+    return {&float_library(), "run_analysis", call.groups,
+            fmt::format("const int float_kernel = {};", static_cast<int>(call.kernel))};
+  }
   return {&float_library(), "run_per_pixel", groups_of_pixels(call),
           fmt::format("const int float_kernel = {};"
                       "Pixel computed(FloatArguments a, int x, int y) {{ return {}(a, x, y); }}",

@@ -262,46 +262,34 @@ cl_mem Backend::on_device(const std::shared_ptr<const void>& owner,
   return owner ? tables_.of(owner, upload).get() : nullptr;
 }
 
-Backend::HistogramPass::HistogramPass(Backend& backend)
-    : backend_(&backend),
-      results_(backend.device(), sizeof(kernels::Measurements)),
-      fetched_(backend.download_queue().get(), sizeof(kernels::Measurements)) {}
-
-void Backend::HistogramPass::clear_bins(Queue& queue) {
+void Backend::Reduction::begin(std::size_t words, Queue& queue) {
+  const std::size_t bytes = words * sizeof(std::uint32_t);
+  results_ = &device_memory_.reserve(bytes, backend_->device());
+  const PinnedMemory& pinned = host_memory_.reserve(bytes, backend_->download_queue().get());
+  fetched_ = {reinterpret_cast<std::uint32_t*>(pinned.start()), words};
   queue.enqueue("clEnqueueFillBuffer", [&](const auto& commands, auto* event) {
-    return commands.enqueueFillBuffer(results_.buffer(), cl_uint{0}, 0,
-                                      sizeof(kernels::Measurements::bins), nullptr, event);
+    return commands.enqueueFillBuffer(results_->buffer(), cl_uint{0}, 0, bytes, nullptr, event);
   });
 }
 
-void Backend::HistogramPass::count(const DevicePixels& before, const DevicePixels& after,
-                                   const Target& target, Queue& queue) {
-  has_figures_ = false;
-  clear_bins(queue);
-  backend_->launch_rgba8(queue, "histogram", 0, kernels::histogram_shape, target, before.plane,
-                         after.plane, results_.buffer().get());
+void Backend::Reduction::launch(const FloatCall& call, const Operands& operands,
+                                const Target& target, Queue& queue) {
+  if (is_rgba8_histogram(call)) {
+    backend_->launch_rgba8(queue, "histogram", 0, kernels::histogram_shape, target,
+                           operands.other.plane, operands.source.plane, results_->buffer().get());
+  } else {
+    backend_->launch(call, operands, target, queue, results_->buffer().get());
+  }
 }
 
-void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
-                                     const Target& target, Queue& queue) {
-  has_figures_ = true;
-  clear_bins(queue);
-  backend_->launch(call, operands, target, queue, results_.buffer().get());
-}
-
-void Backend::HistogramPass::fetch(Queue& queue, Recorder& recorder) {
-  const std::size_t bytes = measured_bytes(has_figures_);
+void Backend::Reduction::fetch(Queue& queue, Recorder& recorder) {
+  const std::size_t bytes = fetched_.size_bytes();
   queue.time(Stage::copy("counts", Memory::opencl, Memory::pinned, bytes), recorder, [&] {
     queue.enqueue("clEnqueueReadBuffer", [&](const auto& commands, cl::Event* event) {
-      return commands.enqueueReadBuffer(results_.buffer(), CL_FALSE, 0, bytes, fetched_.start(),
+      return commands.enqueueReadBuffer(results_->buffer(), CL_FALSE, 0, bytes, fetched_.data(),
                                         nullptr, event);
     });
   });
-}
-
-Histogram Backend::HistogramPass::histogram() const {
-  return histogram_from(*reinterpret_cast<const kernels::Measurements*>(fetched_.start()),
-                        has_figures_);
 }
 
 }  // namespace blitlens::opencl

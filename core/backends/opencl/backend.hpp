@@ -38,24 +38,22 @@ class Backend {
   using Stream = Queue;
   using Operands = FloatOperands<Pixels, Source>;
 
-  class HistogramPass {
+  class Reduction {
    public:
-    explicit HistogramPass(Backend& backend);
+    explicit Reduction(Backend& backend) : backend_(&backend) {}
 
-    void count(const DevicePixels& before, const DevicePixels& after, const Target& target,
-               Queue& queue);
-    void measure(const FloatCall& call, const Operands& operands, const Target& target,
-                 Queue& queue);
+    void begin(std::size_t words, Queue& queue);
+    void launch(const FloatCall& call, const Operands& operands, const Target& target,
+                Queue& queue);
     void fetch(Queue& queue, Recorder& recorder);
-    Histogram histogram() const;
+    std::span<const std::uint32_t> fetched() const { return fetched_; }
 
    private:
-    void clear_bins(Queue& queue);
-
     Backend* backend_;
-    DeviceMemory results_;
-    PinnedMemory fetched_;
-    bool has_figures_ = false;
+    GrowingBuffer<DeviceMemory> device_memory_;
+    GrowingBuffer<PinnedMemory> host_memory_;
+    const DeviceMemory* results_ = nullptr;
+    std::span<std::uint32_t> fetched_;
   };
 
   explicit Backend(Backends& backends);

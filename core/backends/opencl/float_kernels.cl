@@ -4,7 +4,7 @@ kernel __attribute__((reqd_work_group_size(group_width, group_height, 1))) void 
     TARGET_PARAMETERS, int items_across, int items_down, PLANE_PARAMETERS(source),
     PLANE_PARAMETERS(other), PLANE_PARAMETERS(next), PLANE_PARAMETERS(luma), PLANE_PARAMETERS(u),
     PLANE_PARAMETERS(v), PLANE_PARAMETERS(alpha), global const float* table,
-    struct FloatArguments arguments, global struct Measurements* results) {
+    struct FloatArguments arguments, global uint* results) {
   local float floats[LOCAL_FLOATS(VARIANT)];
   local uint uints[LOCAL_UINTS(VARIANT)];
   const Operands in = {{ROWS(source), arguments.source, arguments.width, arguments.height},

@@ -18,6 +18,7 @@
 #define fmaf fma
 #define sqrtf sqrt
 #define fabsf fabs
+#define floorf floor
 #define powf pow
 #define expf exp
 #define logf log

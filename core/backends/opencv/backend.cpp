@@ -36,9 +36,17 @@ opencl::DevicePixels view_of(const cv::UMat& image, cv::AccessFlag access) {
           {image.cols, image.rows}};
 }
 
-opencl::Backend::Operands views_of(const Backend::Operands& operands) {
+/// `picture` holds the views of the operands' planes, and must outlive the result.
+opencl::Backend::Operands views_of(const Backend::Operands& operands,
+                                   opencl::DevicePicture& picture) {
+  if (operands.planes != nullptr) {
+    picture.format = operands.planes->format;
+    for (int index = 0; index < picture.format.pixel.plane_count(); ++index) {
+      picture.planes.at(index) = view_of(operands.planes->planes.at(index), cv::ACCESS_READ).plane;
+    }
+  }
   return {view_of(operands.source, cv::ACCESS_READ), view_of(operands.other, cv::ACCESS_RW),
-          nullptr, view_of(operands.next, cv::ACCESS_READ)};
+          operands.planes != nullptr ? &picture : nullptr, view_of(operands.next, cv::ACCESS_READ)};
 }
 
 /// Builds a four-channel cv::LUT table for each step. The alpha channel is the identity.
@@ -72,16 +80,9 @@ opencl::Backend& Backend::own_kernels() {
 
 void Backend::launch(const FloatCall& call, const Operands& operands, const cv::UMat& target,
                      Stream& /*stream*/) {
-  opencl::Backend::Operands views = views_of(operands);
   opencl::DevicePicture picture;
-  if (operands.planes != nullptr) {
-    picture.format = operands.planes->format;
-    for (int index = 0; index < picture.format.pixel.plane_count(); ++index) {
-      picture.planes.at(index) = view_of(operands.planes->planes.at(index), cv::ACCESS_READ).plane;
-    }
-    views.planes = &picture;
-  }
-  own_kernels().launch(call, views, view_of(target, cv::ACCESS_WRITE), own_queue_);
+  own_kernels().launch(call, views_of(operands, picture), view_of(target, cv::ACCESS_WRITE),
+                       own_queue_);
 }
 
 void Backend::convert(const UMatPicture& source, const PointOpArgs<Pixels>& point_args,
@@ -220,42 +221,49 @@ const UMatPicture& Backend::scratch_picture(const PictureFormat& format) {
   return scratch_picture_;
 }
 
-void Backend::HistogramPass::count(const cv::UMat& before, const cv::UMat& after,
-                                   const cv::UMat& target, Stream& /*stream*/) {
-  own_pass_.reset();
-  cv::absdiff(before, after, change_);
-  for (int i = 0; cv::UMat & counts : counts_) {
-    // With more than one channel, cv::calcHist would download the picture to the host.
-    cv::extractChannel(i < 3 ? after : change_, channel_, i % 3);
-    cv::calcHist(std::vector{channel_}, {0}, cv::noArray(), counts, {256}, {0, 256});
-    ++i;
-  }
-  after.copyTo(target);
+void Backend::Reduction::begin(std::size_t words, Stream& /*stream*/) {
+  words_to_clear_ = words;
 }
 
-void Backend::HistogramPass::measure(const FloatCall& call, const Operands& operands,
-                                     const cv::UMat& target, Stream& /*stream*/) {
-  if (!own_pass_) {
-    own_pass_.emplace(backend_->own_kernels());
-  }
-  own_pass_->measure(call, views_of(operands), view_of(target, cv::ACCESS_WRITE),
-                     backend_->own_queue_);
-}
-
-void Backend::HistogramPass::fetch(Stream& stream, Recorder& recorder) {
-  if (own_pass_) {
-    own_pass_->fetch(backend_->own_queue_, recorder);
+void Backend::Reduction::launch(const FloatCall& call, const Operands& operands,
+                                const Target& target, Stream& /*stream*/) {
+  used_stock_calls_ = is_rgba8_histogram(call);
+  if (used_stock_calls_) {
+    cv::absdiff(operands.other, operands.source, change_);
+    for (int i = 0; cv::UMat & counts : counts_) {
+      // With more than one channel, cv::calcHist would download the picture to the host.
+      cv::extractChannel(i < 3 ? operands.source : change_, channel_, i % 3);
+      cv::calcHist(std::vector{channel_}, {0}, cv::noArray(), counts, {256}, {0, 256});
+      ++i;
+    }
+    operands.source.copyTo(target);
     return;
   }
-  const std::size_t bytes = counts_.size() * sizeof(Histogram::Counts);
+  opencl::Backend::Reduction& own = own_ ? *own_ : own_.emplace(backend_->own_kernels());
+  if (words_to_clear_ > 0) {
+    own.begin(words_to_clear_, backend_->own_queue_);
+    words_to_clear_ = 0;
+  }
+  opencl::DevicePicture picture;
+  own.launch(call, views_of(operands, picture), view_of(target, cv::ACCESS_WRITE),
+             backend_->own_queue_);
+}
+
+void Backend::Reduction::fetch(Stream& stream, Recorder& recorder) {
+  if (own_ && !used_stock_calls_) {
+    own_->fetch(backend_->own_queue_, recorder);
+    return;
+  }
+  constexpr std::size_t levels = 256;
+  const std::size_t bytes = counts_.size() * levels * sizeof(float);
   recorder.time(Stage::wait("counted"), [] { cv::ocl::finish(); });
   stream.time(Stage::copy("counts", Memory::opencl, Memory::host, bytes), recorder, [&] {
-    histogram_ = {};
+    bins_.assign(kernels::histogram_bins, 0);
     for (std::size_t i = 0; i < counts_.size(); ++i) {
-      Histogram::Counts& sum = i < 3 ? histogram_.rgb.at(i) : histogram_.change;
+      const std::size_t first = std::min<std::size_t>(i, 3) * levels;
       const cv::Mat counts = counts_.at(i).getMat(cv::ACCESS_READ);
       for (int level = 0; level < counts.rows; ++level) {
-        sum.at(level) += static_cast<std::uint32_t>(counts.at<float>(level));
+        bins_.at(first + level) += static_cast<std::uint32_t>(counts.at<float>(level));
       }
     }
   });

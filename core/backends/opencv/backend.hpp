@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
@@ -30,24 +31,28 @@ class Backend : Immovable {
   using Stream = opencv::Stream;
   using Operands = FloatOperands<Pixels, Source>;
 
-  class HistogramPass {
+  /// The RGBA8 histogram is made of stock calls. The other analyses run our OpenCL kernels.
+  class Reduction {
    public:
-    explicit HistogramPass(Backend& backend) : backend_(&backend) {}
+    explicit Reduction(Backend& backend) : backend_(&backend) {}
 
-    void count(const cv::UMat& before, const cv::UMat& after, const cv::UMat& target,
-               Stream& stream);
-    void measure(const FloatCall& call, const Operands& operands, const cv::UMat& target,
-                 Stream& stream);
+    void begin(std::size_t words, Stream& stream);
+    void launch(const FloatCall& call, const Operands& operands, const Target& target,
+                Stream& stream);
     void fetch(Stream& stream, Recorder& recorder);
-    Histogram histogram() const { return own_pass_ ? own_pass_->histogram() : histogram_; }
+    std::span<const std::uint32_t> fetched() const {
+      return own_ && !used_stock_calls_ ? own_->fetched() : std::span(bins_);
+    }
 
    private:
     Backend* backend_;
-    std::optional<opencl::Backend::HistogramPass> own_pass_;  // while the format is not RGBA8
+    std::optional<opencl::Backend::Reduction> own_;
+    std::size_t words_to_clear_ = 0;  // of `own_`, before its first kernel
+    bool used_stock_calls_ = false;
     cv::UMat change_;
     cv::UMat channel_;
     std::array<cv::UMat, 6> counts_;  // R, G and B, and then the change in each
-    Histogram histogram_;
+    std::vector<std::uint32_t> bins_;
   };
 
   explicit Backend(Backends& backends);

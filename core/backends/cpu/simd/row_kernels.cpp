@@ -27,6 +27,8 @@ namespace {
 // clang-format off: the headers depend on this order
 #include "core/filters/kernels/float/pixel.h"
 #include "core/filters/kernels/float/deinterlace.h"
+#include "core/filters/kernels/float/reduce.h"
+#include "core/filters/kernels/float/metrics.h"
 #include "core/filters/kernels/saturation.h"
 // clang-format on
 #pragma GCC diagnostic pop
@@ -53,6 +55,7 @@ namespace {
 #include "core/backends/cpu/simd/separable_inl.hpp"
 #include "core/backends/cpu/simd/convert_inl.hpp"
 #include "core/backends/cpu/simd/pixels_inl.hpp"
+#include "core/backends/cpu/simd/metrics_inl.hpp"
 // clang-format on
 
 template <class Sample>
@@ -70,7 +73,10 @@ constexpr IntegerKernels<Sample> integer_kernels{
     .round = round_codes,
     .to_rgba = to_rgba,
     .to_yuv = to_yuv,
-    .deinterlace = deinterlace};
+    .deinterlace = deinterlace,
+    .gather = gather,
+    .rescale = rescale,
+    .sum_blocks = sum_blocks};
 
 const RowKernels* kernel_table() {
   static const RowKernels table{.instruction_set = hwy::TargetName(HWY_TARGET),
@@ -85,6 +91,8 @@ const RowKernels* kernel_table() {
                                 .interleave = interleave,
                                 .accumulate = accumulate,
                                 .resample = resample,
+                                .add_ssim_losses = add_ssim_losses,
+                                .add_floats = add_floats,
                                 .saturate = saturate,
                                 .subtract = subtract};
   return &table;

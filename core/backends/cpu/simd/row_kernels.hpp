@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -59,6 +60,18 @@ struct FieldPlanes {
   Plane<HostAddress> next;
 };
 
+/// The rows of one row of SSIM's blocks.
+template <class Sample>
+using BlockRows = std::array<const Sample*, kernels::ssim_block>;
+
+/// For each block in a row, the sums of a + b, a - b and their squares.
+struct BlockSums {
+  float* sums;
+  float* squared_sums;
+  float* differences;
+  float* squared_differences;
+};
+
 /// The kernels for 8-bit or 16-bit samples.
 template <class Sample>
 struct IntegerKernels {
@@ -90,6 +103,14 @@ struct IntegerKernels {
   /// Interpolates row `y`, which is in the missing field.
   void (*deinterlace)(const FieldPlanes& planes, const kernels::FloatArguments& arguments, int y,
                       Sample* out);
+
+  /// Copies the first of every `step` samples, from 1 to 4.
+  void (*gather)(const Sample* samples, int step, int count, Sample* out);
+  /// Multiplies samples by `gain`, and rounds them down.
+  void (*rescale)(const Sample* samples, float gain, int count, std::uint16_t* out);
+  /// Reads `count` blocks of each picture.
+  void (*sum_blocks)(const BlockRows<Sample>& a, const BlockRows<Sample>& b, int count,
+                     BlockSums out);
 };
 
 struct RowKernels {
@@ -121,6 +142,10 @@ struct RowKernels {
   /// Makes each of `count` RGBA pixels from the next `taps_per_pixel` taps.
   void (*resample)(const float* rgba, const kernels::Tap* taps, int taps_per_pixel, int count,
                    float* out);
+
+  /// Adds 1 - SSIM of each of `count` windows to its element of `losses`. Reads one more block.
+  void (*add_ssim_losses)(BlockSums above, BlockSums below, float peak, int count, float* losses);
+  void (*add_floats)(const float* values, int count, float* sums);
 
   // These change RGBA8 pixels in place. `subtract` leaves its input in `history`.
   void (*saturate)(std::span<std::uint32_t> row, int saturation);

@@ -258,3 +258,21 @@ void run_measure() {
   }
   add_group_bins_to_results();
 }
+
+// The analyses of filters/kernels/float/analyses.h pass this along in place of their pointer.
+const int results = 0;
+
+void add_to_word(int unused_results, int index, uint amount) {
+  if (amount != 0u) {
+    atomicAdd(result_words[index], amount);
+  }
+}
+
+void run_analysis() {
+  FloatArguments a = arguments();
+  ivec2 item = ivec2(gl_GlobalInvocationID.xy);
+  if (is_in_target(item)) {
+    analyse_item(float_kernel, results, source_of(a), other_rows(), source_planes(), a, item.x,
+                 item.y);
+  }
+}

@@ -16,6 +16,7 @@ layout(local_size_x = 32, local_size_y = 8) in;  // group_width and group_height
 #define as_uint floatBitsToUint
 #define fabs abs
 #define fabsf abs
+#define floorf floor
 #define fmin lesser_of
 #define fmax greater_of
 #define lesser lesser_of

@@ -37,7 +37,12 @@ enum FloatKernel {
   extremum_kernel,  // dilate or erode
   median_3_kernel,
   median_5_kernel,
+  // These are analyses, which add to a buffer of results that starts as zeros.
   measuring_kernel,  // writes Measurements, and copies the source to the target
+  waveform_kernel,   // from here on, work-items are independent and there is no target
+  vectorscope_kernel,
+  comparing_kernel,  // the squared error and SSIM of one component of `source` and `other`
+  thumbnail_kernel,
   float_kernel_count,
 };
 
@@ -113,11 +118,36 @@ struct Bounds {
   int bottom;
 };
 
+// How the scopes and the thumbnail see the source.
+struct Viewing {
+  int transposes;  // these three are an Orientation
+  int flips_x;
+  int flips_y;
+  float red_share;  // of luma
+  float blue_share;
+  int traces;   // of a waveform: 1 for luma, or 3 for R, G and B
+  int columns;  // of each trace
+};
+
+// Where a component is among the channels of a plane, and how its samples become comparable.
+struct ComparedComponent {
+  int channel;
+  float gain;  // an integer sample is multiplied by this, and rounded down
+};
+
+struct Comparing {
+  struct ComparedComponent source;
+  struct ComparedComponent other;
+  float peak;
+  int first_word;  // of this component's results
+  int slot_count;  // pairs of sums, over which the work-items spread their additions
+};
+
 struct FloatArguments {
   int width;  // of the source
   int height;
   struct Storage source;
-  struct Storage other;  // the previous frame, or the unfiltered picture to measure against
+  struct Storage other;  // the previous frame, or the picture to measure against
   struct Storage target;
   int clipping;
 
@@ -130,12 +160,14 @@ struct FloatArguments {
   struct StencilValues values;
   struct TapLayout taps;
   int resampled_width;
-  float lowest_bin;  // the value at the centre of the histogram's first bin
+  float lowest_bin;  // the value at the centre of the first bin of a histogram or waveform
   float bins_per_unit;
   struct FieldChoice field;
   float highest_code;  // of integer samples that the deinterlacer writes
   struct Blocks blocks;
   struct Bounds written;  // the part of the planes that to_planes_kernel writes
+  struct Viewing viewing;
+  struct Comparing comparing;
 
   struct PlaneLayout planes;
   struct Conversion to_rgb;
@@ -146,6 +178,15 @@ enum {
   window_samples = 448,  // in one row of a separable filter's tile, which then fits in 32 KiB
   median_rows = 4,       // for each work-item
   measuring_groups = 256,
+  scope_rows = 16,  // for each work-item
+  waveform_levels = 256,
+  chroma_bins = 225,    // along each axis of the vectorscope: the 8-bit codes from 16 to 240
+  ssim_block = 4,       // samples along a side. A window is two blocks wide and high
+  compared_blocks = 8,  // for each work-item, in a column
+  sum_words = 18,       // of a sum that add_to_sum writes
+  thumbnail_side = 32,
+  thumbnail_taps = 32,  // the most pixels that are read along a side of a cell
+  thumbnail_parts = 4,  // the work-items that share a cell
 };
 
 // The rows for each work-item of blur_3_kernel and blur_5_kernel.
