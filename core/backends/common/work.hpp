@@ -25,11 +25,9 @@ struct Work {
   /// What the levels of the histogram and the waveforms span, as fractions of full scale. RGBA8
   /// always has one bin for each level.
   ValueRange analysed_range;
+  Cores analysis_cores = Cores::all;  ///< on the CPU backend
   /// Set by the executor for OutputSpec::keeps_yuv and Precision::floats_with_repeated_chroma. The
   /// passes then run in unclipped floats.
-  Cores analysis_cores = Cores::all;  ///< on the CPU backend
-                                      /// Set by the executor for OutputSpec::keeps_yuv. The passes
-                                      /// then run in unclipped floats.
   bool returns_to_yuv = false;
   bool runs_in_floats = false;  ///< set by the executor, as OutputSpec::precision asks
   Orientation orientation;      ///< the frame's, since regions are given in the upright picture
