@@ -84,7 +84,7 @@ blitlens_embed_text(blitlens_core display_fragment
   ${kernels}/float/display_table.h ${shaders}/texels.glsl ${shaders}/display_prelude.glsl
   ${kernels}/float/display.h ${shaders}/display.frag)
 blitlens_embed_text(blitlens_core values_fragment ${shaders}/texels.glsl ${shaders}/values.frag)
-foreach(part common magnified reduced slightly_reduced unscaled)
+foreach(part aligned common magnified reduced slightly_reduced ssim unscaled)
   blitlens_embed_text(blitlens_core ${part}_fragment ${shaders}/${part}.frag)
 endforeach()
 blitlens_embed_text(blitlens_core mask_fragment ${shaders}/texels.glsl ${shaders}/mask.frag)

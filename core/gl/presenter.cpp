@@ -7,7 +7,6 @@
 #include "core/gl/compute.hpp"
 #include "core/gl/context.hpp"
 #include "core/gl/framebuffer.hpp"
-#include "core/image/value_range.hpp"
 #include "embedded/common_fragment.hpp"
 #include "embedded/magnified_fragment.hpp"
 #include "embedded/present_compute.hpp"
@@ -40,42 +39,43 @@ int dot_size(Vector pixel_size, int columns, bool is_one_line, double device_pix
   return room < smallest ? 0 : static_cast<int>(std::clamp(room * 0.8, smallest, 2 * smallest));
 }
 
-/// The scene's display settings, with the range in the values of `format`. The two textures' values
-/// differ if HDR was tone-mapped for an RGBA8 kernel.
-DisplaySettings display_settings_for(const WorkingFormat& format, const Presenter::Scene& scene) {
-  DisplaySettings settings = scene.view_settings.display;
-  if (const std::optional<ValueRange> range = settings.range) {
-    const double ratio = format.full_scale / scene.filtered_format.full_scale;
-    settings.range = {range->low * ratio, range->high * ratio};
-  }
-  return settings;
-}
-
-constexpr auto as_difference = "#define DIFFERENCE\n";
 constexpr Size presenting_group{16, 8};  // as in present.comp
 
-Program as_compute_shader(const char* defines, const char* fragment) {
-  return Program(fmt::format("#version 430 core\n#define COMPUTE\n{}{}{}{}", defines,
-                             embedded::common_fragment, fragment, embedded::present_compute)
-                     .c_str());
-}
-
-/// Whether slightly_reduced.frag can do the work of reduced.frag.
-bool is_slight_reduction(Vector pixel_size, bool subtracts) {
-  return std::min(pixel_size.x, pixel_size.y) >= 0.5 && !subtracts;
+const char* defines_for(bool subtracts) {
+  return subtracts ? "#define DIFFERENCE\n" : "";
 }
 
 }  // namespace
 
-Presenter::Programs::Programs(const char* defines)
-    : unscaled(embedded::present_vertex,
-               {defines, embedded::common_fragment, embedded::unscaled_fragment}),
-      magnified(embedded::present_vertex,
-                {defines, embedded::common_fragment, embedded::magnified_fragment}),
-      reduced(embedded::present_vertex,
-              {defines, embedded::common_fragment, embedded::reduced_fragment}),
+Presenter::Scaler::Scaler(const char* defines, const char* source, bool has_compute)
+    : fragment(embedded::present_vertex, {defines, embedded::common_fragment, source}) {
+  if (has_compute) {
+    compute.emplace(fmt::format("#version 430 core\n#define COMPUTE\n{}{}{}{}", defines,
+                                embedded::common_fragment, source, embedded::present_compute)
+                        .c_str());
+  }
+}
+
+Presenter::Programs::Programs(bool subtracts, Reduction reduction)
+    : unscaled(defines_for(subtracts), embedded::unscaled_fragment, false),
+      magnified(defines_for(subtracts), embedded::magnified_fragment, false),
+      reduced(defines_for(subtracts), embedded::reduced_fragment, reduction == Reduction::compute),
       values(embedded::present_vertex,
-             {defines, embedded::common_fragment, embedded::values_fragment}) {}
+             {defines_for(subtracts), embedded::common_fragment, embedded::values_fragment}) {
+  if (!subtracts) {
+    slightly_reduced.emplace("", embedded::slightly_reduced_fragment,
+                             reduction == Reduction::compute);
+  }
+}
+
+/// Picks the cheapest shader that is correct at this scale.
+const Presenter::Scaler& Presenter::Programs::scaler_for(Vector pixel_size) const {
+  const auto [least, most] = std::minmax(pixel_size.x, pixel_size.y);
+  if (least >= 1) {
+    return most == 1 ? unscaled : magnified;
+  }
+  return least >= 0.5 && slightly_reduced ? *slightly_reduced : reduced;
+}
 
 Presenter::Reduction Presenter::fastest_reduction() {
   return is_software(renderer()) || refusal_from(require_compute) ? Reduction::fragment
@@ -83,16 +83,7 @@ Presenter::Reduction Presenter::fastest_reduction() {
 }
 
 Presenter::Presenter(Reduction reduction)
-    : of_picture_(""),
-      of_difference_(as_difference),
-      slightly_reduced_(embedded::present_vertex,
-                        {embedded::common_fragment, embedded::slightly_reduced_fragment}) {
-  if (reduction == Reduction::compute) {
-    compute_.emplace(as_compute_shader("", embedded::reduced_fragment),
-                     as_compute_shader(as_difference, embedded::reduced_fragment),
-                     as_compute_shader("", embedded::slightly_reduced_fragment));
-  }
-}
+    : of_picture_(false, reduction), of_difference_(true, reduction) {}
 
 void Presenter::clear() {
   glClearColor(0.055F, 0.059F, 0.071F, 1);
@@ -109,119 +100,64 @@ void Presenter::draw(const Scene& scene, Generation generation, Recorder& record
   recorder.end_frame();
 }
 
-Presenter::Layer Presenter::layer_of(const Scene& scene, Side side, const Rect& pane) {
-  const Texture& texture = side == Side::original ? scene.original : scene.filtered;
-  const WorkingFormat& format =
-      &texture == &scene.filtered ? scene.filtered_format : scene.original_format;
-  const Channel channel = scene.view_settings.channel;
-  Layer layer{.shown = &texture, .channel = channel, .values = &texture, .format = &format};
-  const DisplayTable table = channel == Channel::alpha
-                                 ? display_table({format.pixel}, {})
-                                 : display_table(format, display_settings_for(format, scene));
-  if (table) {
-    layer.shown = &transformed({texture, table, nullptr, channel}, side, scene, pane);
-    layer.channel = Channel::all;
-  } else {
-    transformed_.at(static_cast<std::size_t>(side)).reset();
-  }
-  return layer;
-}
-
-/// Shows the difference of the values, as a share of the display range.
-Presenter::Layer Presenter::difference_layer(const Scene& scene, const Rect& pane) {
-  const ViewSettings& view = scene.view_settings;
-  const WorkingFormat& format = scene.filtered_format;
-  Layer layer{&scene.filtered, &scene.original, view.channel,
-              &scene.filtered, &scene.original, &format};
-  if (&scene.original != &scene.filtered &&
-      scene.original_format.colour.transfer != format.colour.transfer) {
-    // An RGBA8 kernel was given the picture as it is shown, so that is what it changed.
-    if (const DisplayTable table = display_table(scene.original_format, {})) {
-      layer.shown_minus = layer.values_minus =
-          &transformed({scene.original, table}, Side::original, scene, pane);
-    }
-  }
-  ValueRange range = full_range(format);
-  if (view.channel != Channel::alpha) {
-    const bool has_labels = view.display.colormap == Colormap::labels;
-    range = has_labels ? ValueRange{0, 1} : view.display.range.value_or(range);
-  }
-  if (format.pixel.is_float || range != full_range(format)) {
-    const DisplayTable table =
-        display_table({rgba32f, {}, format.full_scale},
-                      {.range = ValueRange{0, std::abs(range.high - range.low) / view.gain}});
-    layer.shown = &transformed({scene.filtered, table, layer.values_minus, view.channel},
-                               Side::filtered, scene, pane);
-    layer.shown_minus = nullptr;
-    layer.channel = Channel::all;
-  }
-  return layer;
-}
-
-/// Only the part of the result that the pane shows is valid.
-const Texture& Presenter::transformed(const DisplayPass::Input& input, Side side,
-                                      const Scene& scene, const Rect& pane) {
-  const Size size = input.values.size();
-  std::optional<Texture>& target = transformed_.at(static_cast<std::size_t>(side));
-  if (!target || target->size() != size) {
-    target.emplace(size);
-  }
-  const Placement placement(size, scene.presentation, pane, scene.view_settings.zoom,
-                            scene.view_settings.crop);
-  display_pass_.run(input, *target, placement.pixels_drawn());
-  return *target;
-}
-
-/// Picks the cheapest shader that is correct at this scale.
-const Program& Presenter::program_for(Vector pixel_size, bool subtracts) const {
-  const Programs& programs = subtracts ? of_difference_ : of_picture_;
-  const auto [least, most] = std::minmax(pixel_size.x, pixel_size.y);
-  if (least >= 1) {
-    return most == 1 ? programs.unscaled : programs.magnified;
-  }
-  return is_slight_reduction(pixel_size, subtracts) ? slightly_reduced_ : programs.reduced;
-}
-
-/// The compute shader that draws at this scale, or null if there is none.
-const Program* Presenter::compute_program_for(Vector pixel_size, bool subtracts) const {
-  if (!compute_ || std::min(pixel_size.x, pixel_size.y) >= 1) {
-    return nullptr;
-  }
-  if (is_slight_reduction(pixel_size, subtracts)) {
-    return &compute_->slightly_reduced;
-  }
-  return subtracts ? &compute_->reduced_difference : &compute_->reduced;
-}
-
 void Presenter::draw_panes(const Scene& scene) {
-  const Comparison comparison = scene.view_settings.comparison;
-  const std::vector<Rect> panes = panes_for(comparison, scene.viewport);
-  const Layer filtered = comparison == Comparison::difference
-                             ? difference_layer(scene, panes.back())
-                             : layer_of(scene, Side::filtered, panes.back());
-  Columns columns{0, scene.viewport.width};
-  if (comparison == Comparison::wipe) {
-    columns.left = static_cast<int>(std::lround(scene.view_settings.wipe * columns.right));
-    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front(),
-              {0, columns.left});
-  } else if (comparison == Comparison::side_by_side) {
-    draw_pane(scene, layer_of(scene, Side::original, panes.front()), panes.front(), columns);
+  const ViewSettings& view = scene.view_settings;
+  const std::vector<Rect> panes = panes_for(view.comparison, scene.viewport);
+  const Columns all{0, scene.viewport.width};
+  const auto draw_side = [&](bool is_original, const Rect& pane, Columns columns) {
+    draw_pane(scene, is_original ? original_layer(scene, pane) : filtered_layer(scene, pane), pane,
+              columns);
+  };
+  const bool is_original_left = !scene.is_paired;
+  switch (view.comparison) {
+    case Comparison::off:
+    case Comparison::flip:
+      draw_side(view.comparison == Comparison::flip && view.shows_original, panes[0], all);
+      break;
+    case Comparison::wipe: {
+      const int divider = static_cast<int>(std::lround(view.wipe * all.right));
+      draw_side(is_original_left, panes[0], {0, divider});
+      draw_side(!is_original_left, panes[0], {divider, all.right});
+      break;
+    }
+    case Comparison::side_by_side:
+      draw_side(is_original_left, panes.front(), all);
+      draw_side(!is_original_left, panes.back(), all);
+      break;
+    case Comparison::difference:
+      draw_pane(scene, difference_layer(scene, panes[0]), panes[0], all);
+      break;
+    case Comparison::ssim:
+      draw_pane(scene, ssim_layer(scene, panes[0]), panes[0], all);
+      break;
   }
-  draw_pane(scene, filtered, panes.back(), columns);
+  for (auto& [texture, is_used] : scratch_) {
+    if (!is_used) {
+      texture.reset();
+    }
+    is_used = false;
+  }
 }
 
 void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pane,
                           Columns scissor) const {
+  if (layer.shown == nullptr) {
+    return;
+  }
   const Texture& texture = *layer.shown;
   const ViewSettings& view = scene.view_settings;
-  const Placement placement(texture.size(), scene.presentation, pane, view.zoom, view.crop);
+  const Placement placement(scene.filtered.size(), scene.presentation, pane, view.zoom, view.crop);
   const Rect area = placement.covered();
-  const Vector pixel = placement.pixel_size();
-  const Orientation orientation = scene.presentation.orientation;
+  const Orientation orientation = layer.orientation;
   const Size size = orientation.upright(texture.size());
+  const Size placed = scene.presentation.orientation.upright(scene.filtered.size());
+  const Vector density{static_cast<double>(size.width) / placed.width,
+                       static_cast<double>(size.height) / placed.height};
+  const Vector pixel{placement.pixel_size().x / density.x, placement.pixel_size().y / density.y};
   // Shader coordinates start at the first visible pixel, so that floats stay exact at any zoom.
-  const Vector hidden =
+  const Vector corner =
       placement.to_picture({static_cast<double>(area.x), static_cast<double>(area.y)});
+  const Vector hidden{corner.x * density.x, corner.y * density.y};
   const Vector first{std::floor(hidden.x), std::floor(hidden.y)};
 
   const auto use = [&](const Program& program) {
@@ -242,40 +178,40 @@ void Presenter::draw_pane(const Scene& scene, const Layer& layer, const Rect& pa
     bind_texture(first_unit + 1, (other != nullptr ? *other : one).name());
   };
 
-  const bool subtracts = layer.shown_minus != nullptr;
+  const Programs& programs = layer.shown_minus != nullptr ? of_difference_ : of_picture_;
   const int bottom = scene.viewport.height - area.y - area.size.height;
   glViewport(area.x, bottom, area.size.width, area.size.height);
   glEnable(GL_SCISSOR_TEST);
   glScissor(scissor.left, 0, scissor.right - scissor.left, scene.viewport.height);
   glBindVertexArray(vertex_array_.get());
-  const Program* compute = compute_program_for(pixel, subtracts);
-  const unsigned screen = compute != nullptr ? rgba8_draw_texture() : 0;
+  const auto& [fragment, compute] = programs.scaler_for(pixel);
+  const unsigned screen = compute ? rgba8_draw_texture() : 0;
   bind_pair(0, texture, layer.shown_minus);
-  if (screen != 0) {
+  if (compute && screen != 0) {
     use(*compute);
     compute->set("corner", area.x, bottom);
     compute->set("scissor", scissor.left, scissor.right);
     dispatch_into(screen, {divide_up(area.size.width, presenting_group.width),
                            divide_up(area.size.height, presenting_group.height)});
   } else {
-    use(program_for(pixel, subtracts));
+    use(fragment);
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
   }
 
-  const WorkingFormat& format = *layer.format;
+  const WorkingFormat& format = layer.format;
   const bool has_one_channel = format.pixel.layout == Layout::grey;
   const int columns = value_columns(format);
   const int dot = dot_size(pixel, columns, has_one_channel || view.channel != Channel::all,
                            scene.device_pixel_ratio);
-  if (view.shows_values && dot > 0) {
-    const Program& program = (subtracts ? of_difference_ : of_picture_).values;
+  if (view.shows_values && layer.values != nullptr && dot > 0) {
+    const Program& program = programs.values;
     bind_pair(2, *layer.values, layer.values_minus);
     use(program);
     program.set("values", 2);
     program.set("other_values", 3);
     program.set("subtracts", layer.values_minus != nullptr ? 1 : 0);
     program.set("value_channel", static_cast<int>(view.channel) - 1);
-    program.set("is_grey", has_one_channel || scene.is_grey ? 1 : 0);
+    program.set("is_grey", has_one_channel || layer.is_grey ? 1 : 0);
     program.set("full_scale", static_cast<int>(format.full_scale));
     program.set("writes_floats", writes_floats(format) ? 1 : 0);
     program.set("columns", columns);

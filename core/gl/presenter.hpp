@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/gl/comparison_pass.hpp"
 #include "core/gl/display_pass.hpp"
 #include "core/gl/program.hpp"
 #include "core/gl/query_span.hpp"
@@ -50,7 +51,7 @@ class Presenter {
   /// `compute` if the current context has compute shaders and is not software GL.
   static Reduction fastest_reduction();
 
-  /// Compiles every shader but the display transform's, so that painting an ordinary picture never
+  /// Compiles every shader but those of the two passes, so that painting an ordinary picture never
   /// stalls or fails on one. Throws if the driver rejects any.
   explicit Presenter(Reduction reduction = fastest_reduction());
 
@@ -58,25 +59,29 @@ class Presenter {
   static void clear();
 
   /// Draws the scene. Drawing is separate from the frame's processing, so it is recorded as a
-  /// FrameTimings of its own. Throws if the display transform's shader or texture cannot be made.
+  /// FrameTimings of its own. Throws if the shader or the texture of a pass cannot be made.
   void draw(const Scene& scene, Generation generation, Recorder& recorder);
 
  private:
-  /// One program per case, because software GL would run every branch of a combined shader.
-  struct Programs {
-    explicit Programs(const char* defines);
+  /// A way to scale a picture to the window.
+  struct Scaler {
+    Scaler(const char* defines, const char* source, bool has_compute);
 
-    Program unscaled;
-    Program magnified;
-    Program reduced;
-    Program values;
+    Program fragment;
+    std::optional<Program> compute;  ///< the same source as a compute shader
   };
 
-  /// The shaders that reduce, as compute shaders.
-  struct ComputePrograms {
-    Program reduced;
-    Program reduced_difference;
-    Program slightly_reduced;
+  /// One program per case, because software GL would run every branch of a combined shader.
+  struct Programs {
+    Programs(bool subtracts, Reduction reduction);
+
+    Scaler unscaled;
+    Scaler magnified;
+    std::optional<Scaler> slightly_reduced;  ///< has no variant for the difference view
+    Scaler reduced;
+    Program values;
+
+    const Scaler& scaler_for(Vector pixel_size) const;
   };
 
   /// The columns of the framebuffer from `left` up to but not including `right`.
@@ -85,35 +90,54 @@ class Presenter {
     int right = 0;
   };
 
-  /// What one pane shows.
+  /// What one pane shows. Its textures have one size and orientation, and are stretched over the
+  /// place of the scene's filtered picture.
   struct Layer {
-    const Texture* shown = nullptr;
+    const Texture* shown = nullptr;        ///< null for an empty pane
     const Texture* shown_minus = nullptr;  ///< if set, scaling subtracts it and applies the gain
     Channel channel = Channel::all;        ///< the channel of `shown` that scaling isolates
-    // The numbers in magnified pixels come from these.
+    Orientation orientation;
+    // The numbers in magnified pixels come from these. There are none if `values` is null.
     const Texture* values = nullptr;
     const Texture* values_minus = nullptr;
-    const WorkingFormat* format = nullptr;
+    WorkingFormat format;
+    bool is_grey = false;
   };
-  enum class Side : std::uint8_t { filtered, original };
+  /// The two pictures with the same geometry, and with values that mean the same.
+  struct Comparable {
+    const Texture* filtered = nullptr;
+    const Texture* original = nullptr;
+    WorkingFormat format;  ///< of `filtered`
+    ValueRange range;      ///< shown as black and white
+  };
+  /// The textures that passes write. Only the part that the window shows is valid.
+  enum class Scratch : std::uint8_t { filtered, original, aligned, compared };
+  struct ScratchTexture {
+    std::optional<Texture> texture;
+    bool is_used = false;  ///< by the scene that is being drawn
+  };
 
-  Layer layer_of(const Scene& scene, Side side, const Rect& pane);
+  // These are in presenter_layers.cpp.
+  Layer filtered_layer(const Scene& scene, const Rect& pane);
+  Layer original_layer(const Scene& scene, const Rect& pane);
+  Layer displayed(Layer layer, const DisplaySettings& settings, Scratch target, const Scene& scene,
+                  const Rect& pane);
+  Comparable comparable(const Scene& scene, const Rect& pane);
   Layer difference_layer(const Scene& scene, const Rect& pane);
-  const Texture& transformed(const DisplayPass::Input& input, Side side, const Scene& scene,
-                             const Rect& pane);
-  const Program& program_for(Vector pixel_size, bool subtracts) const;
-  const Program* compute_program_for(Vector pixel_size, bool subtracts) const;
+  Layer ssim_layer(const Scene& scene, const Rect& pane);
+  const Texture& transformed(const DisplayPass::Input& input, Scratch target, const Rect& area);
+  const Texture& scratch(Scratch which, Size size, const PixelFormat& pixel = rgba8);
+
   void draw_panes(const Scene& scene);
   void draw_pane(const Scene& scene, const Layer& layer, const Rect& pane, Columns scissor) const;
 
   SpanPool<QuerySpan> spans_;
   Programs of_picture_;
   Programs of_difference_;
-  Program slightly_reduced_;  // has no variant for the difference view
-  std::optional<ComputePrograms> compute_;
   Name vertex_array_ = empty_vertex_array();
   DisplayPass display_pass_;
-  std::array<std::optional<Texture>, 2> transformed_;  // for each Side
+  ComparisonPass comparison_pass_;
+  std::array<ScratchTexture, 4> scratch_;  // for each Scratch
 };
 
 }  // namespace blitlens::gl
