@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/device_call.hpp"
 #include "core/render/strategy.hpp"
 #include "tests/support/forwarding_path.hpp"
 
