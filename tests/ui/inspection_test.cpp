@@ -1,10 +1,12 @@
 // The inspection tools in the real window. This suite also runs at scale factors of 1.5 and 2.
 #include <QAction>
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QScreen>
 #include <QTest>
+#include <QtMath>
 
 #include "tests/support/clips.hpp"
 #include "tests/support/file_size_limit.hpp"
@@ -13,6 +15,8 @@
 #include "tests/ui/window_driver.hpp"
 #include "ui/controls/banner.hpp"
 #include "ui/inspector/histogram_chart.hpp"
+#include "ui/inspector/vectorscope_chart.hpp"
+#include "ui/inspector/waveform_chart.hpp"
 #include "ui/screen/wipe_handle.hpp"
 #include "ui/widget/text.hpp"
 
@@ -258,6 +262,46 @@ class InspectionTest : public QObject {
     QTRY_COMPARE(pixels_at(viewer.level()), 320U * 240);
     viewer.press(Qt::Key_P);
     QTRY_VERIFY(viewer.status().analyses.histogram == nullptr);
+  }
+
+  static void the_scopes_show_colour_bars_on_their_targets() {
+    WindowDriver viewer;
+    start(viewer,
+          make_clip("bars.y4m", "-f lavfi -i pal75bars=s=256x32,format=yuv444p -frames:v 2"));
+    viewer.press(Qt::Key_P);
+    QTRY_VERIFY(viewer.status().analyses.histogram != nullptr);
+    QVERIFY(viewer.status().analyses.waveform == nullptr);
+    for (const char* name : {"waveform", "rgb parade", "vectorscope"}) {
+      viewer.part<QCheckBox>(name).click();
+    }
+    auto& waveform = viewer.part<ui::WaveformChart>("waveform");
+    auto& parade = viewer.part<ui::WaveformChart>("rgb parade");
+    auto& vectorscope = viewer.part<ui::VectorscopeChart>();
+    QTRY_VERIFY(waveform.counts() && parade.counts() && vectorscope.counts());
+
+    const auto brightness = [](QWidget& chart, QPointF point) {
+      const QImage image = chart.grab().toImage();
+      const QPointF in_image = point * image.devicePixelRatio();
+      return image.pixelColor(qFloor(in_image.x()), qFloor(in_image.y())).value();
+    };
+    const auto in_plot = [](const ui::WaveformChart& chart, double across, double level) {
+      const QRectF plot = chart.plot();
+      return QPointF(plot.left() + (across * plot.width()),
+                     plot.bottom() - ((level + 0.5) / 256 * plot.height()));
+    };
+    // The second of the eight bars is yellow, whose luma is 170 in BT.601.
+    QCOMPARE(waveform.axis_labels().last(), "255");
+    QCOMPARE(waveform.counts()->at(0, 48, 170), 32U);
+    QVERIFY(brightness(waveform, in_plot(waveform, 1.5 / 8, 170)) > 120);
+    QVERIFY(brightness(waveform, in_plot(waveform, 6.5 / 8, 170)) < 60);
+    QVERIFY(brightness(parade, in_plot(parade, (2 + (1.5 / 8)) / 3, 0)) > 120);
+    for (const QColor colour : {QColor(191, 0, 0), QColor(0, 191, 191), QColor(191, 191, 0)}) {
+      QVERIFY(brightness(vectorscope, vectorscope.position_of(colour)) > 150);
+    }
+    QVERIFY(brightness(vectorscope, vectorscope.position_of(QColor(191, 60, 130))) < 60);
+
+    viewer.press(Qt::Key_P);
+    QTRY_VERIFY(viewer.status().analyses == AnalysisResults{});
   }
 
   static void saves_and_copies_the_frame_as_a_snapshot_would() {

@@ -22,8 +22,10 @@
 #include "core/backends/cpu/simd/row_kernels.hpp"
 #include "core/image/mat.hpp"
 #include "core/image/working_format.hpp"
+#include "core/process/processor.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/reference.hpp"
+#include "tests/support/reference_analyses.hpp"
 
 namespace blitlens::test::cpu_simd {
 namespace {
@@ -169,6 +171,22 @@ TEST(CpuSimd, EightBitBlursRoundToANeighbouringLevelAtEverySize) {
       expect_filter(source, fmt::format("gaussian:size={},sigma={}", size, sigma), 0.9 / 255);
     }
     expect_filter(source, fmt::format("box:size={}", size), 0.7 / 255);
+  }
+}
+
+TEST(CpuSimd, MetricsMatchTheirDefinition) {
+  Processor processor;
+  for (const PixelFormat& pixel : {nv12, p010, PixelFormat{Layout::rgb}, rgba16}) {
+    const PictureFormat format{pixel, {150, 18}};
+    const DistortedPair pair(format, 1);
+    const Frame frame =
+        with_reference(frame_of(pair.original, format), frame_of(pair.distorted, format));
+    const Metrics expected = reference::metrics(pair.original, pair.distorted, pixel);
+    with_each_instruction_set([&] {
+      EXPECT_EQ(metrics_mismatch(*processor.analyse(frame, {Analysis::metrics}).metrics, expected),
+                "")
+          << describe(pixel);
+    });
   }
 }
 

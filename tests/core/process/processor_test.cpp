@@ -7,6 +7,7 @@
 #include "core/backends/opencl/backend.hpp"
 #include "core/image/mat.hpp"
 #include "tests/core/export/reference.hpp"
+#include "tests/core/process/each_backend.hpp"
 #include "tests/support/conformance.hpp"
 
 namespace blitlens::test {
@@ -95,27 +96,8 @@ void for_each_yuv_format(const auto& check) {
   }
 }
 
-struct RequiredBackend {
-  const BackendInfo* backend;
-  const char* required_as;
-};
-
-class EachBackend : public testing::TestWithParam<RequiredBackend> {
+class EachBackend : public OnEachBackend {
  protected:
-  // The tests share a processor, since opening a device is slow.
-  static void SetUpTestSuite() { instance().emplace(); }
-  static void TearDownTestSuite() { instance().reset(); }
-  static std::optional<Processor>& instance() {
-    static std::optional<Processor> shared;
-    return shared;
-  }
-  static Processor& processor() { return instance().value(); }  // NOLINT(*-optional-access)
-
-  void SetUp() override {
-    skip_if_refused(GetParam().required_as,
-                    refusal_from([] { processor().configure_for_memory(GetParam().backend, {}); }));
-  }
-
   static Image render(const Frame& frame, Orientation turn, Size size) {
     Image image(size);
     processor().render(frame, {turn, size, HostPicture{{.size = size}, {image.view().plane}}});
@@ -268,11 +250,7 @@ TEST_P(EachBackend, KeepsEveryYuvSampleOutsideARegionOfATurnedFrame) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Export, EachBackend,
-                         testing::Values(RequiredBackend{&cpu_backend, "cpu-upload"},
-                                         RequiredBackend{&cuda_backend, "cuda-pinned"},
-                                         RequiredBackend{&opencl_backend, "opencl-pinned"}),
-                         [](const auto& each) { return std::string(each.param.backend->id); });
+INSTANTIATE_TEST_SUITE_P(Export, EachBackend, backends_without_gl(), backend_name);
 
 TEST(ExportInPlace, CudaWritesYuvIntoAPaddedSurface) {
   Processor processor;
