@@ -35,7 +35,7 @@ endif()
 if(BLITLENS_HAS_CUDA)
   blitlens_sources(blitlens_core api backends/cuda EXCEPT absent)
   target_sources(blitlens_core PRIVATE backends/cuda/kernels.cu backends/cuda/float_kernels.cu
-    backends/cuda/user_kernels/margins.cu)
+    backends/cuda/tensor_copy.cu backends/cuda/user_kernels/margins.cu)
   target_include_directories(blitlens_core SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 else()
   blitlens_sources(blitlens_core api EXCEPT "cuda_(calls|gl)")
