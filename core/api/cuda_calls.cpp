@@ -9,6 +9,7 @@
 #include "core/backends/cuda/runtime/driver.hpp"
 #include "core/backends/cuda/runtime/memory.hpp"
 #include "core/backends/cuda/runtime/stream.hpp"
+#include "core/backends/cuda/tensor_copy.hpp"
 
 namespace blitlens::api {
 
@@ -102,6 +103,11 @@ void cuda_copy_rows(const Plane<const void*>& source, const Plane<void*>& target
   cuda::check(cudaMemcpy2DAsync(target.start, target.pitch, source.start, source.pitch,
                                 extent.row_bytes, extent.rows, cudaMemcpyDefault, stream),
               "cudaMemcpy2DAsync");
+}
+
+void cuda_copy_tensor(const kernels::TensorJob& job, cudaStream_t stream) {
+  cuda::launch::copy_tensor(job, stream);
+  cuda::check_launch("copy_tensor");
 }
 
 std::function<void()> cuda_waiter(cudaStream_t stream) {

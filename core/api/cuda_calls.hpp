@@ -6,6 +6,7 @@
 
 #include "blitlens/gl_interop.hpp"
 #include "core/api/gl_resource.hpp"
+#include "core/filters/kernels/tensor_job.hpp"
 #include "core/image/view.hpp"
 
 // The CUDA calls that the public API needs, declared without CUDA's headers. They act in the
@@ -68,6 +69,7 @@ inline void cuda_copy_planes(const CudaPicture& source, const CudaPicture& targe
                    stream);
   }
 }
+void cuda_copy_tensor(const kernels::TensorJob& job, cudaStream_t stream);
 /// Returns a function that blocks until the work queued on the stream so far has finished.
 std::function<void()> cuda_waiter(cudaStream_t stream);
 

@@ -1,4 +1,5 @@
 #include "blitlens/cuda.hpp"
+#include "blitlens/cuda_streams.hpp"
 #include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
 #include "core/api/reader_mark.hpp"
@@ -69,6 +70,20 @@ View View::reshape(int channels) const {
   View reshaped = *this;
   reshaped.regroup(channels);
   return reshaped;
+}
+
+int current_device() {
+  return api::current_cuda_device();
+}
+
+int device_of(const void* memory) {
+  return api::cuda_allocation_at(reinterpret_cast<CUdeviceptr>(memory)).device;
+}
+
+DeviceScope::~DeviceScope() = default;
+
+View PooledMemory::view(cv::Size size, int type, std::size_t pitch) const {
+  return {memory_.get(), size, type, pitch, memory_};
 }
 
 cv::Mat pinned_mat(cv::Size size, int type) {
