@@ -103,7 +103,8 @@ void read_group(FrameReader& reader, const FrameGroup& group, const UseFrame& us
 }
 
 std::string read_in_parallel(std::vector<FrameGroup> groups, int threads,
-                             const ReaderFor& reader_for, const UseFrame& use) {
+                             const ReaderFor& reader_for, const UseFrame& use,
+                             const std::stop_token& stop_all) {
   // With the longest groups first, the threads end at nearly the same time.
   std::ranges::sort(groups, std::greater{}, &FrameGroup::cost);
   std::atomic<std::size_t> next_group = 0;
@@ -131,6 +132,10 @@ std::string read_in_parallel(std::vector<FrameGroup> groups, int threads,
   for (int thread = 0; thread < threads; ++thread) {
     workers.emplace_back(work, thread);
   }
+  const std::stop_callback on_stop(stop_all, [&] {
+    std::ranges::for_each(workers, &std::jthread::request_stop);
+    all_taken.request_stop();
+  });
   while (const std::optional<Frame> frame = channel.take()) {
     use(*frame);
   }

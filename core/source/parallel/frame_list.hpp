@@ -31,7 +31,9 @@ void read_group(FrameReader& reader, const FrameGroup& group, const UseFrame& us
 /// Shares the groups among `threads` threads as their readers become ready, and calls `use` for
 /// each frame on the calling thread, in no particular order. A thread that fails stops, and the
 /// rest of its group is not read. Returns the first such failure's reason, or an empty string.
+/// Returns early if `stop_all` is requested.
 std::string read_in_parallel(std::vector<FrameGroup> groups, int threads,
-                             const ReaderFor& reader_for, const UseFrame& use);
+                             const ReaderFor& reader_for, const UseFrame& use,
+                             const std::stop_token& stop_all = {});
 
 }  // namespace blitlens

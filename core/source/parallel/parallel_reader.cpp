@@ -27,8 +27,17 @@ std::size_t frames_per_decoder(FrameNumber frames_left, int decoders) {
 }  // namespace
 
 ParallelReader::ParallelReader(const Input& input, const DecoderOptions& options,
-                               ReaderTuning tuning)
-    : options_(options), tuning_(std::move(tuning)), first_(input, options) {}
+                               ReaderTuning tuning, std::stop_token stop)
+    : options_(options),
+      tuning_(std::move(tuning)),
+      stop_(std::move(stop)),
+      first_(input, options) {}
+
+void ParallelReader::throw_if_stopped() const {
+  if (stop_.stop_requested()) {
+    throw Error("{}: reading was stopped", info().input.path.string());
+  }
+}
 
 DecoderReport ParallelReader::decoder() const {
   return ahead_ ? ahead_->source().decoder : first_.decoder();
@@ -42,10 +51,12 @@ Damage ParallelReader::damage() const {
 
 const FrameIndex& ParallelReader::index() {
   if (scan_.valid()) {
+    const std::stop_callback on_stop(stop_, [this] { stop_scan_.request_stop(); });
     finish_scan();
   }
   if (!index_) {
-    index_ = index_of(info().input);
+    index_ = index_of(info().input, stop_);
+    throw_if_stopped();
     first_.use_index(index_);
   }
   return *index_;
@@ -95,7 +106,8 @@ std::optional<Frame> ParallelReader::read(FrameNumber number) {
 
 std::optional<Frame> ParallelReader::read_alone(FrameNumber number) {
   const auto began = Clock::now();
-  std::optional<Frame> frame = first_.read(number);
+  std::optional<Frame> frame = first_.read(number, [this] { return stop_.stop_requested(); });
+  throw_if_stopped();
   const auto now = Clock::now();
   if (run_.frames > 0) {  // a run's first frame includes a seek, or opening the decoder
     run_.reading += now - began;
@@ -199,7 +211,7 @@ void ParallelReader::start_reading_ahead() {
 }
 
 Frame ParallelReader::take_from_ahead(FrameNumber number) {
-  Frame frame = ahead_->take();
+  Frame frame = ahead_->take(stop_).value_or(Frame{});
   if (frame.presentation.number != number) {
     throw Error("frame {} cannot be decoded", number);
   }
@@ -246,7 +258,8 @@ void ParallelReader::read_each(std::span<const FrameNumber> numbers, const UseFr
         [&](const Frame& frame) {
           unread.erase(frame.presentation.number);
           use(frame);
-        });
+        },
+        stop_);
     most_used_ = std::max(most_used_, used.load());
     damage_.add(extras_->damage());
     if (!failure_.empty()) {
@@ -254,7 +267,8 @@ void ParallelReader::read_each(std::span<const FrameNumber> numbers, const UseFr
     }
   }
   for (const FrameGroup& group : group_by_gop(std::vector(unread.begin(), unread.end()), index())) {
-    read_group(first_, group, use);
+    read_group(first_, group, use, stop_);
+    throw_if_stopped();
   }
 }
 

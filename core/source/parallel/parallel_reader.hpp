@@ -33,7 +33,9 @@ struct ReaderTuning {
 /// work. For one thread at a time.
 class ParallelReader : Immovable {
  public:
-  ParallelReader(const Input& input, const DecoderOptions& options, ReaderTuning tuning = {});
+  /// After `stop` is requested, every call that reads the file soon throws an Error.
+  ParallelReader(const Input& input, const DecoderOptions& options, ReaderTuning tuning = {},
+                 std::stop_token stop = {});
   ~ParallelReader() { stop_scan_.request_stop(); }
 
   // See the FrameReader functions of the same names.
@@ -66,6 +68,7 @@ class ParallelReader : Immovable {
     bool has_extras = false;  ///< extra readers have been opened for it
   };
 
+  void throw_if_stopped() const;
   std::optional<Frame> read_alone(FrameNumber number);
   int max_decoders();
   void begin_scan();
@@ -83,6 +86,7 @@ class ParallelReader : Immovable {
 
   DecoderOptions options_;
   ReaderTuning tuning_;
+  std::stop_token stop_;
   FrameReader first_;
   SharedIndex index_;
   std::stop_source stop_scan_;
