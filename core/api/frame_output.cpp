@@ -26,6 +26,13 @@ bool is_shown_unchanged(const PictureFormat& source) {
   return display_table(working_format_for(source), {}) == nullptr;
 }
 
+template <class View>
+AnyPicture rgb_picture_of(const View& image, const OutputFormat& format) {
+  auto picture = picture_of(Surface<View>(image, ChannelOrder::rgb), frames_order);
+  picture.format.colour = format.colour;
+  return picture;
+}
+
 /// The smallest OpenCV type that holds a picture's own values.
 int unchanged_type(const PictureFormat& source) {
   const int colour_channels = source.pixel.has_alpha() ? 4 : 3;
@@ -96,6 +103,22 @@ OutputFormat planes_output_for(const PictureFormat& source, int type) {
   return format;
 }
 
+void check_frame_target(const Tensor& target, Size size, bool is_on_device) {
+  check_same_size(size, size_of(target.size()));
+  using enum ElementType;
+  const ElementType type = target.type;
+  if ((type != uint8 && type != uint16 && type != float16 && type != float32) ||
+      (target.channels != 1 && target.channels != 3 && target.channels != 4)) {
+    reject("a frame is written as uint8, uint16, float16 or float32, with 1, 3 or 4 channels");
+  }
+  if (target.cuda_device.has_value() != is_on_device) {
+    reject("this reader writes frames to {} memory", is_on_device ? "device" : "host");
+  }
+  if (target.data == nullptr) {
+    reject("the address for a frame is null");
+  }
+}
+
 cv::Mat HostOutput::image(const Frame& frame, const OutputFormat& format, cudaStream_t /*unused*/) {
   const auto memory = std::make_shared<cv::Mat>(cv_size(frame.format().size), format.type);
   cv::Mat target = wrap(memory->data, memory->size(), format.type, memory->step,
@@ -114,6 +137,26 @@ YuvPlanes<cv::Mat> HostOutput::planes(const Frame& frame, const OutputFormat& fo
     enqueue(converter_, frame.picture, picture_of(target, frames_order), nullptr);
   }
   return target;
+}
+
+void HostOutput::write(const Frame& frame, const OutputFormat& format, const Tensor& target,
+                       cudaStream_t /*unused*/) {
+  const auto convert = [&](const cv::Mat& image) {
+    enqueue(converter_, frame.picture, rgb_picture_of(image, format), nullptr);
+  };
+  if (target.is_image()) {
+    convert(cv::Mat(target.size(), format.type, target.data, target.row_stride));
+    return;
+  }
+  scratch_.create(target.size(), format.type);
+  convert(scratch_);
+  const auto copy_rows = [&](const cv::Range& rows) {
+    Tensor band = target;
+    band.data = static_cast<char*>(target.data) + (rows.start * target.row_stride);
+    band.height = rows.size();
+    copy_tensor(Tensor::of(scratch_.rowRange(rows)), band);
+  };
+  cv::parallel_for_(cv::Range(0, target.height), copy_rows, divide_up(target.height, 128));
 }
 
 DeviceOutput::DeviceOutput() : converter_(make_callers_processor()) {
@@ -151,6 +194,36 @@ cuda::Planes DeviceOutput::planes(const Frame& frame, const OutputFormat& format
   }
   hold_until_read(frame, stream);
   return target;
+}
+
+void DeviceOutput::write(const Frame& frame, const OutputFormat& format, const Tensor& target,
+                         cudaStream_t stream) {
+  if (target.is_image()) {
+    const auto pitch = static_cast<std::size_t>(target.row_stride);
+    convert(frame, format, {target.data, target.size(), format.type, pitch}, stream);
+    return;
+  }
+  if (scratch_read_) {
+    scratch_read_->hold(stream);
+  }
+  if (!scratch_ || scratch_->size() != target.size() || scratch_->type() != format.type) {
+    scratch_ = cuda::View::allocate(target.size(), format.type);
+  }
+  convert(frame, format, *scratch_, stream);
+  copy_tensor(Tensor::of(*scratch_), target, {}, stream);
+  scratch_read_.emplace(stream);
+}
+
+void DeviceOutput::convert(const Frame& frame, const OutputFormat& format, const cuda::View& target,
+                           cudaStream_t stream) {
+  if (is_on_host(frame.memory())) {
+    to_upload_.create(target.size(), format.type);
+    on_host_.write(frame, format, Tensor::of(to_upload_));
+    cuda::copy(to_upload_, target, stream).wait();
+  } else {
+    enqueue(*converter_, frame.picture, rgb_picture_of(target, format), stream);
+    hold_until_read(frame, stream);
+  }
 }
 
 cuda::View DeviceOutput::allocate(cv::Size size, int type, const Colour* mark) {

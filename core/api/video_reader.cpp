@@ -3,7 +3,8 @@
 #include <memory>
 #include <optional>
 #include <ranges>
-#include <set>
+#include <utility>
+#include <vector>
 
 #include "blitlens/video.hpp"
 #include "core/api/cuda_calls.hpp"
@@ -58,7 +59,7 @@ template <class Kind>
 class VideoReader<Kind>::State {
  public:
   State(const std::filesystem::path& file, const ReaderOptions& options)
-      : reader(input_for(file, options), decoder_for(options, is_on_device<Kind>)),
+      : reader(input_for(file, options), decoder_for(options, is_on_device<Kind>), options.stop),
         type_(options.type),
         colour_{options.matrix, options.range, options.transfer} {}
 
@@ -68,63 +69,78 @@ class VideoReader<Kind>::State {
     require_context();
     std::optional<Frame> frame = reader.read(number);
     if (frame && number == 0) {
-      first_format_ = frame->format();
+      first_frame_ = FirstFrame{frame->format(), frame->presentation.orientation};
     }
     return frame ? std::optional(with_callers_colour(std::move(*frame))) : std::nullopt;
   }
 
-  std::vector<VideoFrame<Kind>> read_frames(const std::vector<FrameNumber>& numbers,
-                                            cudaStream_t stream) {
+  /// Calls `use(frame, position)` for each position in the list, in the order of decoding.
+  void decode_each(const std::vector<FrameNumber>& numbers, const auto& use) {
     require_context();
-    reader.seekable().index_for(numbers);
+    reader.index_for(numbers);
+    std::multimap<FrameNumber, std::size_t> positions;
     for (const FrameNumber number : numbers) {
       check_number(number);
+      positions.emplace(number, positions.size());
     }
-    const std::multiset wanted(numbers.begin(), numbers.end());
-    std::multimap<FrameNumber, VideoFrame<Kind>> copies;
-    reader.seekable().read_each(numbers, [&](const Frame& decoded) {
+    reader.read_each(numbers, [&](const Frame& decoded) {
       const Frame frame = with_callers_colour(decoded);
-      const FrameNumber number = frame.presentation.number;
-      for (std::size_t left = wanted.count(number); left > 0; --left) {
-        copies.emplace(number, copy(frame, stream));
+      const auto [first, last] = positions.equal_range(frame.presentation.number);
+      for (auto each = first; each != last; ++each) {
+        use(frame, each->second);
       }
     });
-    std::vector<VideoFrame<Kind>> frames;
-    frames.reserve(numbers.size());
-    for (const FrameNumber number : numbers) {
-      frames.push_back(std::move(copies.extract(number).mapped()));
-    }
-    return frames;
   }
 
   void check_number(FrameNumber number) {
-    if (const FrameNumber count = reader.seekable().index().count();
-        number < 0 || number >= count) {
+    if (const FrameNumber count = reader.index().count(); number < 0 || number >= count) {
       api::reject("{}: there is no frame {}; the last is {}", path().string(), number, count - 1);
     }
   }
 
-  PictureFormat first_format() {
-    if (!first_format_) {
+  struct FirstFrame {
+    PictureFormat format;
+    Orientation orientation;
+  };
+
+  FirstFrame first_frame() {
+    if (!first_frame_) {
       decode(0);
     }
-    return first_format_.value_or(PictureFormat{});
+    return first_frame_.value_or(FirstFrame{});
   }
 
   VideoFrame<Kind> copy(const Frame& frame, cudaStream_t stream) {
-    const api::OutputFormat format = is_image<Kind> ? api::image_output_for(frame.format(), type_)
-                                                    : api::planes_output_for(frame.format(), type_);
-    FrameInfo info = api::info_of(frame.presentation);
-    info.codes = format.is_converted_to_srgb ? tone_mapped_codes : frame.coding.codes;
-    info.is_damaged = frame.coding.integrity != Integrity::intact;
     if constexpr (is_image<Kind>) {
-      if (api::asks_for_source_values(type_)) {
-        info.colour = api::tags_of(format.colour);
-      }
-      return {output_.image(frame, format, stream), info};
+      const api::OutputFormat format = api::image_output_for(frame.format(), type_);
+      return {output_.image(frame, format, stream),
+              info_of(frame, format, api::asks_for_source_values(type_))};
     } else {
-      return {output_.planes(frame, format, stream), info};
+      const api::OutputFormat format = api::planes_output_for(frame.format(), type_);
+      return {output_.planes(frame, format, stream), info_of(frame, format, false)};
     }
+  }
+
+  FrameInfo write(const Frame& frame, std::size_t position, const PlaceFrame& place,
+                  cudaStream_t stream) {
+    const Size upright = frame.presentation.orientation.upright(frame.format().size);
+    const Tensor target = place({.position = position,
+                                 .size = cv_size(upright),
+                                 .type = api::image_output_for(frame.format(), type_).type,
+                                 .number = frame.presentation.number});
+    api::check_frame_target(target, upright, is_on_device<Kind>);
+    const api::OutputFormat format = api::image_output_for(frame.format(), target.image_type());
+    FrameInfo info = info_of(frame, format, api::asks_for_source_values(format.type));
+    // The inverse of the frame's orientation gives the target as the decoder's rows see it.
+    const Tensor as_stored =
+        (info.is_mirrored ? target.mirrored() : target).rotated(-info.rotation);
+    output_.write(frame, format, as_stored, stream);
+    if (info.rotation % 180 != 0) {
+      std::swap(info.pixel_aspect.width, info.pixel_aspect.height);
+    }
+    info.rotation = 0;
+    info.is_mirrored = false;
+    return info;
   }
 
   api::FileOrLive reader;
@@ -137,6 +153,16 @@ class VideoReader<Kind>::State {
     }
   }
 
+  static FrameInfo info_of(const Frame& frame, const api::OutputFormat& format, bool has_colour) {
+    FrameInfo info = api::info_of(frame.presentation);
+    info.codes = format.is_converted_to_srgb ? tone_mapped_codes : frame.coding.codes;
+    info.is_damaged = frame.coding.integrity != Integrity::intact;
+    if (has_colour) {
+      info.colour = api::tags_of(format.colour);
+    }
+    return info;
+  }
+
   Frame with_callers_colour(Frame frame) const {
     api::errors_as_invalid_argument([&] {
       with_path_in_errors(path(), [&] { check_override(frame.format().pixel, colour_); });
@@ -146,7 +172,7 @@ class VideoReader<Kind>::State {
 
   int type_;
   ColourOverride colour_;
-  std::optional<PictureFormat> first_format_;
+  std::optional<FirstFrame> first_frame_;
   std::conditional_t<is_on_device<Kind>, api::DeviceOutput, api::HostOutput> output_;
 };
 
@@ -168,22 +194,33 @@ double VideoReader<Kind>::frame_rate() const {
 
 template <class Kind>
 cv::Size VideoReader<Kind>::size() const {
-  return cv_size(state_->first_format().size);
+  return cv_size(state_->first_frame().format.size);
+}
+
+template <class Kind>
+cv::Size VideoReader<Kind>::upright_size() const {
+  const auto [format, orientation] = state_->first_frame();
+  return cv_size(orientation.upright(format.size));
 }
 
 template <class Kind>
 int VideoReader<Kind>::bit_depth() const {
-  return state_->first_format().pixel.depth;
+  return state_->first_frame().format.pixel.depth;
+}
+
+template <class Kind>
+bool VideoReader<Kind>::is_live() const {
+  return !state_->reader.is_seekable();
 }
 
 template <class Kind>
 std::int64_t VideoReader<Kind>::frame_count() const {
-  return state_->reader.seekable().index().count();
+  return state_->reader.index().count();
 }
 
 template <class Kind>
 std::chrono::nanoseconds VideoReader<Kind>::duration() const {
-  return state_->reader.seekable().index().length();
+  return state_->reader.index().length();
 }
 
 template <class Kind>
@@ -194,7 +231,23 @@ void VideoReader<Kind>::seek(std::int64_t number) {
 
 template <class Kind>
 void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
-  const FrameIndex& index = state_->reader.seekable().index();
+  state_->next = frame_at(time);
+}
+
+template <class Kind>
+std::vector<std::chrono::nanoseconds> VideoReader<Kind>::frame_times() const {
+  const FrameIndex& index = state_->reader.index();
+  std::vector<std::chrono::nanoseconds> times;
+  times.reserve(index.count());
+  for (FrameNumber number = 0; number < index.count(); ++number) {
+    times.push_back(index.time_of(number));
+  }
+  return times;
+}
+
+template <class Kind>
+std::int64_t VideoReader<Kind>::frame_at(std::chrono::duration<double> time) const {
+  const FrameIndex& index = state_->reader.index();
   // A time that was worked out in floating point may fall just short of the frame that is meant.
   const std::chrono::duration<double> wanted = time + std::chrono::microseconds(1);
   const bool is_within = wanted.count() >= 0 && wanted.count() < in_seconds(index.length());
@@ -205,7 +258,7 @@ void VideoReader<Kind>::seek(std::chrono::duration<double> time) {
   const auto numbers = std::views::iota(FrameNumber{0}, index.count());
   const auto first_later = std::ranges::partition_point(
       numbers, [&](FrameNumber number) { return index.time_of(number) <= wanted; });
-  state_->next = static_cast<FrameNumber>(first_later - numbers.begin()) - 1;
+  return static_cast<FrameNumber>(first_later - numbers.begin()) - 1;
 }
 
 template <class Kind>
@@ -222,7 +275,39 @@ std::optional<VideoFrame<Kind>> VideoReader<Kind>::read(cudaStream_t stream) {
 template <class Kind>
 std::vector<VideoFrame<Kind>> VideoReader<Kind>::read_frames(
     const std::vector<std::int64_t>& numbers, cudaStream_t stream) {
-  return state_->read_frames(numbers, stream);
+  std::map<std::size_t, VideoFrame<Kind>> copies;
+  state_->decode_each(numbers, [&](const Frame& frame, std::size_t position) {
+    copies.emplace(position, state_->copy(frame, stream));
+  });
+  std::vector<VideoFrame<Kind>> frames;
+  frames.reserve(copies.size());
+  for (auto& [position, copy] : copies) {
+    frames.push_back(std::move(copy));
+  }
+  return frames;
+}
+
+template <class Kind>
+std::optional<FrameInfo> VideoReader<Kind>::read_into(const PlaceFrame& place,
+                                                      cudaStream_t stream) {
+  const std::optional<Frame> frame = state_->decode(state_->next);
+  if (!frame) {
+    return std::nullopt;
+  }
+  const FrameInfo info = state_->write(*frame, 0, place, stream);
+  ++state_->next;
+  return info;
+}
+
+template <class Kind>
+std::vector<FrameInfo> VideoReader<Kind>::read_frames_into(const std::vector<std::int64_t>& numbers,
+                                                           const PlaceFrame& place,
+                                                           cudaStream_t stream) {
+  std::vector<FrameInfo> infos(numbers.size());
+  state_->decode_each(numbers, [&](const Frame& frame, std::size_t position) {
+    infos[position] = state_->write(frame, position, place, stream);
+  });
+  return infos;
 }
 
 template <class Kind>

@@ -2,15 +2,19 @@
 
 #include <chrono>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "blitlens/cuda.hpp"
 #include "blitlens/decoder_choice.hpp"
 #include "blitlens/surface.hpp"
+#include "blitlens/tensor.hpp"
 
 namespace blitlens {
 
@@ -49,7 +53,8 @@ struct VideoFrame {
 // Device frames are in the device's primary CUDA context, which the CUDA runtime uses. Reading or
 // writing them throws if another context is current.
 
-/// Options for VideoReader. All except `type` match the command-line options of the same names.
+/// Options for VideoReader. All except `type` and `stop` match the command-line options of the same
+/// names.
 struct ReaderOptions {
   /// A value for `type` that selects the smallest image type that holds each frame's own values:
   /// CV_8U, CV_16U or CV_32F, with one channel for grey, four if there is alpha, and otherwise
@@ -77,7 +82,25 @@ struct ReaderOptions {
 
   /// Frames for the host are always decoded in software.
   DecoderChoice decoder = DecoderChoice::automatic;
+
+  /// Lets another thread end a call that blocks, including the constructor. That call and every
+  /// later one that reads the input throw std::runtime_error.
+  std::stop_token stop;
 };
+
+/// A decoded frame that is about to be written to your memory.
+struct FrameToPlace {
+  std::size_t position = 0;  ///< in the list of numbers; 0 for `read_into`
+  cv::Size size;             ///< after rotation
+  int type = CV_8UC4;        ///< the type that ReaderOptions::type gives for this frame
+  std::int64_t number = 0;
+};
+
+/// Returns the memory for a frame: a tensor of the frame's size, in the reader's kind of memory,
+/// with any strides. Its own type and channels apply, as described for ReaderOptions::type, so it
+/// has uint8, uint16, float16 or float32 elements, and is grey, RGB or RGBA. Exceptions pass
+/// through.
+using PlaceFrame = std::function<Tensor(const FrameToPlace&)>;
 
 /// Reads any video that the viewer can open. Images of the default type match the viewer's picture
 /// before rotation and mirroring. Planes are NV12 or P010. They hold the decoder's samples
@@ -104,15 +127,24 @@ class VideoReader {
   double frame_rate() const;
   /// The size of the first frame before rotation. Decodes that frame if necessary.
   cv::Size size() const;
+  /// The same after rotation.
+  cv::Size upright_size() const;
   /// The significant bits of the first frame's samples as they were decoded, such as 10, or 32 for
   /// floats. Decodes that frame if necessary.
   int bit_depth() const;
 
-  // The next four functions are exact. The first call to any of them reads through the whole file
+  /// Whether the input can be read only in order.
+  bool is_live() const;
+
+  // The next six functions are exact. The first call to any of them reads through the whole file
   // to index it.
   std::int64_t frame_count() const;
   /// The time from the start of the first frame to the end of the last.
   std::chrono::nanoseconds duration() const;
+  /// When each frame starts, counted from the first.
+  std::vector<std::chrono::nanoseconds> frame_times() const;
+  /// The number of the frame that is on screen at `time`.
+  std::int64_t frame_at(std::chrono::duration<double> time) const;
   /// Makes the next `read` return frame `number`, counted from 0.
   void seek(std::int64_t number);
   /// Makes the next `read` return the frame that is on screen at `time`.
@@ -128,6 +160,13 @@ class VideoReader {
   /// frame `read` returns next. The first call indexes the file, as `frame_count` does.
   std::vector<VideoFrame<Kind>> read_frames(const std::vector<std::int64_t>& numbers,
                                             cudaStream_t stream = nullptr);
+
+  // These are like `read` and `read_frames`, but write each frame to your memory, such as one array
+  // for a whole batch. They rotate and mirror it upright, and three channels are RGB, not BGR. They
+  // call `place` on this thread, in the order in which the frames are decoded.
+  std::optional<FrameInfo> read_into(const PlaceFrame& place, cudaStream_t stream = nullptr);
+  std::vector<FrameInfo> read_frames_into(const std::vector<std::int64_t>& numbers,
+                                          const PlaceFrame& place, cudaStream_t stream = nullptr);
 
   /// The most decoders that have worked at once. On a GPU with several decoding engines, the reader
   /// opens more for `read_frames`, and when a long run of `read` calls has to wait for one.
