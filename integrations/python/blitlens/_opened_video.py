@@ -1,0 +1,97 @@
+"""Keeps a video open in whichever process uses it, and opens it again when it has to."""
+
+import os
+import re
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from . import _native
+from ._errors import os_errors
+
+_Result = TypeVar("_Result")
+
+_IMPORTING_PROCESS = os.getpid()
+_FORK_ADVICE = (
+    'CUDA cannot be used in a forked process once its parent has used it. Pass device="cpu", or '
+    'start the process with "spawn", as in DataLoader(..., multiprocessing_context="spawn")'
+)
+
+
+class OpenedVideo:
+    """A compiled reader cannot be pickled, and is useless after a fork or a KeyboardInterrupt.
+
+    This class then replaces it. It holds no lock, since a fork could leave one locked.
+    """
+
+    def __init__(self, path: str, device: str, options: dict[str, Any]) -> None:
+        if not re.fullmatch(r"auto|cpu|cuda(:\d{1,4})?", device):
+            raise ValueError(f'device must be "auto", "cpu", "cuda" or "cuda:N", not {device!r}')
+        self.path = path
+        self.is_live = False
+        self.is_closed = False
+        self.damage = ""
+        self._options = options
+        self._may_use_cpu = device in ("auto", "cpu")
+        self._ordinal: int | None = None
+        if device.startswith("cuda:"):
+            self._ordinal = int(device.removeprefix("cuda:"))
+        elif device == "cuda" or (device == "auto" and _native.count_cuda_devices()):
+            _require_cuda()
+            self._ordinal = _native.current_cuda_device()
+        self._reader: _native.Reader | None = None
+
+    @property
+    def ordinal(self) -> int | None:
+        """The CUDA device that this process reads on, or None for the CPU."""
+        if self._ordinal is None or (self._may_use_cpu and not _native.count_cuda_devices()):
+            return None
+        return self._ordinal
+
+    def call(self, use: Callable[[_native.Reader], _Result]) -> _Result:
+        while True:
+            reader = self._usable_reader()
+            try:
+                with os_errors(self.path):
+                    result = use(reader)
+            except (RuntimeError, OSError):
+                if reader.is_usable:
+                    raise
+                continue  # another thread has closed the reader, or has been interrupted
+            self.damage = reader.damage or self.damage
+            return result
+
+    def close(self) -> None:
+        self.is_closed = True
+        if self._reader is not None:
+            self._reader.close()
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self.is_live:
+            raise TypeError("a reader of a live input cannot be pickled or copied")
+        return self.__dict__ | {"_reader": None}
+
+    def _usable_reader(self) -> _native.Reader:
+        reader = self._reader
+        if not self.is_closed and (reader is None or not reader.is_usable):
+            if threading.current_thread().daemon and not threading.main_thread().is_alive():
+                raise SystemExit  # the interpreter has closed the reader as it exits
+            if self.is_live:
+                raise RuntimeError(
+                    "a live input cannot be read after an interruption or a fork; open it again"
+                )
+            if (ordinal := self.ordinal) is not None:
+                _require_cuda()
+            reader = self._reader = _native.Reader(self.path, ordinal, **self._options)
+            # This also runs at exit, so that no decoder works while the libraries shut down.
+            weakref.finalize(self, reader.close)
+        if self.is_closed or reader is None:
+            raise ValueError("the VideoReader is closed")
+        return reader
+
+
+def _require_cuda() -> None:
+    """Explains a failure that is due to a fork. The library explains the others."""
+    if os.getpid() != _IMPORTING_PROCESS and not _native.count_cuda_devices():
+        raise RuntimeError(f"no CUDA device is usable. {_FORK_ADVICE}")
