@@ -18,6 +18,7 @@ void require_primary_context() { refuse_for_lack_of_cuda(); }
 CudaAllocation cuda_allocation_at(CUdeviceptr) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_on_cuda(std::size_t) { refuse_for_lack_of_cuda(); }
 std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t) { refuse_for_lack_of_cuda(); }
+std::unique_ptr<CudaPools> make_cuda_pools() { refuse_for_lack_of_cuda(); }
 void cuda_copy_rows(const Plane<const void*>&, const Plane<void*>&, PlaneExtent, cudaStream_t) { refuse_for_lack_of_cuda(); }
 void cuda_copy_tensor(const kernels::TensorJob&, cudaStream_t) { refuse_for_lack_of_cuda(); }
 std::function<void()> cuda_waiter(cudaStream_t) { refuse_for_lack_of_cuda(); }

@@ -56,6 +56,17 @@ std::size_t cuda_pitch(cv::Size size, int type);
 std::shared_ptr<void> allocate_on_cuda(std::size_t bytes);
 std::shared_ptr<void> allocate_pinned_for_cuda(std::size_t bytes);
 
+/// The streams and the memory behind `cuda::pooled_stream` and `cuda::PooledMemory`. Any thread may
+/// use the pools, which must outlive their memory.
+class CudaPools : Immovable {
+ public:
+  virtual ~CudaPools() = default;
+  virtual cudaStream_t next_stream() = 0;
+  virtual std::shared_ptr<void> allocate(std::size_t bytes, cudaStream_t stream) = 0;
+};
+
+std::unique_ptr<CudaPools> make_cuda_pools();
+
 /// Queues a copy of pitched rows. Either side may be on the host.
 void cuda_copy_rows(const Plane<const void*>& source, const Plane<void*>& target,
                     PlaneExtent extent, cudaStream_t stream);

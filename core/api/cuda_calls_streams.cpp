@@ -53,22 +53,9 @@ bool record_context_event(CUcontext context, cudaEvent_t event) {
   return record != nullptr && record(context, event) == CUDA_SUCCESS;
 }
 
-/// The streams and the memory pool of one primary context. Any thread may use it.
-class ContextPools : Immovable {
+class ContextPools final : public api::CudaPools {
  public:
-  /// Those of the current context. They are never destroyed, because memory may be freed as late as
-  /// the process's exit. A context that has been reset has a new id, and so gets new pools.
-  static ContextPools& current() {
-    api::require_primary_context();
-    static_cast<void>(has_inherited_cuda());
-    const api::CudaContext context = api::current_cuda_context();
-    static std::mutex mutex;
-    static auto* const all = new std::map<std::uint64_t, ContextPools>;
-    const std::scoped_lock lock(mutex);
-    return all->try_emplace(context.id, context).first->second;
-  }
-
-  explicit ContextPools(const api::CudaContext& context) : context_(context) {
+  ContextPools() {
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
@@ -82,7 +69,7 @@ class ContextPools : Immovable {
           "cudaMemPoolSetAttribute");
   }
 
-  cudaStream_t next_stream() {
+  cudaStream_t next_stream() override {
     const std::scoped_lock lock(mutex_);
     OwnedStream& stream = streams_.at(next_stream_++ % streams_.size());
     if (!stream) {
@@ -91,7 +78,7 @@ class ContextPools : Immovable {
     return stream.get();
   }
 
-  std::shared_ptr<void> allocate(std::size_t bytes, cudaStream_t stream) {
+  std::shared_ptr<void> allocate(std::size_t bytes, cudaStream_t stream) override {
     void* start = nullptr;
     const cudaError_t status = cudaMallocFromPoolAsync(&start, bytes, pool_.get(), stream);
     std::shared_ptr<void> memory(start, [this, bytes](void* freed) { release(freed, bytes); });
@@ -128,7 +115,7 @@ class ContextPools : Immovable {
     static_cast<void>(cudaGetLastError());
   }
 
-  api::CudaContext context_;
+  api::CudaContext context_ = api::current_cuda_context();
   Owned<CUmemPoolHandle_st, cudaMemPoolDestroy> pool_;
   OwnedStream freeing_ = make_non_blocking_stream();
   Event all_work_ = make_event(cudaEventDisableTiming);
@@ -140,13 +127,29 @@ class ContextPools : Immovable {
   std::size_t unfreed_bytes_ = 0;
 };
 
+/// The pools are never destroyed, because memory may be freed as late as the process's exit. A
+/// context that has been reset has a new id, and so gets new pools.
+api::CudaPools& pools_of_current_context() {
+  api::require_primary_context();
+  static_cast<void>(has_inherited_cuda());
+  const std::uint64_t context = api::current_cuda_context().id;
+  static std::mutex mutex;
+  static auto* const all = new std::map<std::uint64_t, std::unique_ptr<api::CudaPools>>;
+  const std::scoped_lock lock(mutex);
+  std::unique_ptr<api::CudaPools>& pools = (*all)[context];
+  if (!pools) {
+    pools = api::make_cuda_pools();
+  }
+  return *pools;
+}
+
 /// The context stays retained, as it does for the runtime. Otherwise the end of the last
 /// DeviceScope would destroy it, with all its memory.
 api::CudaContext retained_primary_context(int device) {
-  static std::mutex mutex;
-  static auto* const contexts = new std::map<int, CUcontext>;
-  const std::scoped_lock lock(mutex);
-  CUcontext& context = (*contexts)[device];
+  constexpr int most_devices = 256;
+  // An array has no destructor, so it can still be used while the thread ends.
+  thread_local std::array<CUcontext, most_devices> contexts{};
+  CUcontext& context = contexts.at(device);
   if (context == nullptr) {
     BLITLENS_DRIVER(cuDevicePrimaryCtxRetain, &context, device);
   }
@@ -183,7 +186,7 @@ DeviceScope::DeviceScope(int device) {
 }
 
 cudaStream_t pooled_stream() {
-  return ContextPools::current().next_stream();
+  return pools_of_current_context().next_stream();
 }
 
 Fence::Fence(cudaStream_t stream) {
@@ -210,7 +213,11 @@ bool Fence::is_done() const {
 }
 
 PooledMemory::PooledMemory(std::size_t bytes, cudaStream_t stream)
-    : memory_(ContextPools::current().allocate(std::max<std::size_t>(bytes, 1), stream)),
+    : memory_(pools_of_current_context().allocate(std::max<std::size_t>(bytes, 1), stream)),
       device_(api::current_cuda_device()) {}
 
 }  // namespace blitlens::cuda
+
+std::unique_ptr<blitlens::api::CudaPools> blitlens::api::make_cuda_pools() {
+  return std::make_unique<cuda::ContextPools>();
+}

@@ -129,8 +129,9 @@ void ArrayReader::read_all_into(const std::vector<std::int64_t>& numbers, const 
   if (numbers.empty()) {
     return;
   }
-  const bool continues = numbers.front() == after_latest_ && are_consecutive_frames(numbers) &&
-                         numbers.back() < with_video([](auto& video) { return video.frame_count(); });
+  const bool continues =
+      numbers.front() == after_latest_ && are_consecutive_frames(numbers) &&
+      numbers.back() < with_video([](auto& video) { return video.frame_count(); });
   if (!continues) {
     with_video([&](auto& video) { video.read_frames_into(numbers, place, stream_); });
     after_latest_ = numbers.back() + 1;

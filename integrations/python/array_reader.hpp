@@ -50,7 +50,7 @@ class ArrayReader {
   /// A stream of the reader's own, so that decoding never waits behind the caller's kernels.
   cudaStream_t stream_;
   AnyVideo video_;
-  std::int64_t next_ = 0;                    ///< the frame that `video_` reads next
+  std::int64_t next_ = 0;                     ///< the frame that `video_` reads next
   std::optional<std::int64_t> after_latest_;  ///< the frame after the last one that was asked for
 };
 

@@ -15,4 +15,6 @@ void bind_writer(nb::module_& module);
 
 void bind_lending(nb::module_& module);
 
+void bind_reader(nb::module_& module);
+
 }  // namespace blitlens::python

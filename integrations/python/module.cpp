@@ -12,4 +12,5 @@ NB_MODULE(_native, module) {
   bind_filters(module);
   bind_writer(module);
   bind_lending(module);
+  bind_reader(module);
 }

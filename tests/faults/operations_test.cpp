@@ -7,9 +7,11 @@
 
 #include <gmock/gmock.h>
 
+#include "blitlens/cuda_streams.hpp"
 #include "blitlens/gl_interop.hpp"
 #include "blitlens/renderer.hpp"
 #include "blitlens/video.hpp"
+#include "core/api/cuda_calls.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/services.hpp"
 #include "core/export/exporter.hpp"
@@ -232,6 +234,24 @@ TEST_F(CudaFaults, InReadingAndWritingVideo) {
   };
   // A thread queries its CUDA context only once, so each attempt needs a new thread.
   expect_faults_to_be_reported([&] { return std::async(std::launch::async, copy_a_frame).get(); });
+}
+
+TEST_F(CudaFaults, InTensorsAndPools) {
+  const View image = put(some_pixels());
+  const auto mirror = [&] {
+    const cuda::DeviceScope scope(image.device());
+    const std::unique_ptr<api::CudaPools> pools = api::make_cuda_pools();
+    cudaStream_t stream = pools->next_stream();
+    const std::shared_ptr<void> memory = pools->allocate(image.pitch() * 16, stream);
+    const View target(memory.get(), image.size(), image.type(), image.pitch());
+    copy_tensor(Tensor::of(image).mirrored(), Tensor::of(target), {}, stream);
+    const cuda::Fence written(stream);
+    written.hold(nullptr);
+    written.wait();
+    return fetch(target);
+  };
+  // A thread retains its CUDA context only once, so each attempt needs a new thread.
+  expect_faults_to_be_reported([&] { return std::async(std::launch::async, mirror).get(); });
 }
 
 TEST_F(CudaFaults, InARenderer) {

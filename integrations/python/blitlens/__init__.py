@@ -6,13 +6,16 @@ those libraries takes with its `from_dlpack`. Device memory is never downloaded 
 
 from ._filters import FilterInfo, Filters, ParameterInfo
 from ._native import Array, __version__
+from ._reader import DamageWarning, VideoReader
 from ._writer import VideoWriter
 
 __all__ = [
     "Array",
+    "DamageWarning",
     "FilterInfo",
     "Filters",
     "ParameterInfo",
+    "VideoReader",
     "VideoWriter",
     "__version__",
 ]
