@@ -1,12 +1,13 @@
-"""Times torchcodec and PyNvVideoCodec on the work that blitlens-reader-speed gives VideoReader.
+"""Times blitlens, torchcodec and PyNvVideoCodec on the work of blitlens-reader-speed.
 
 Each library has a process of its own, so that a crash or a hang costs only its own figures. As for
 VideoReader, the frames are RGB on the GPU, opening the file is timed, and a warm-up has started
-CUDA and the library. Their colours are rounded differently from Blitlens's, so the last frame is
-checked only for being a picture on the GPU.
+CUDA and the library. Blitlens's last frame is compared with a software decoder's. The peers round
+colours differently, so theirs is checked only for being a picture on the GPU.
 """
 
 import importlib
+import itertools
 import multiprocessing
 import signal
 import time
@@ -20,6 +21,26 @@ Reading = int | list[int]
 LIBRARIES = ["torchcodec", "PyNvVideoCodec"]
 TIME_LIMIT_S = 60
 BATCH = 8
+
+
+def read_with_blitlens(file: str, reading: Reading, on_done: Callable[[int, Any], None]) -> None:
+    blitlens, torch = importlib.import_module("blitlens"), importlib.import_module("torch")
+    with blitlens.VideoReader(file, device="cuda", decoder="nvdec") as video:
+        if isinstance(reading, int):
+            count = 0
+            for frame in itertools.islice(video, reading):
+                last = torch.from_dlpack(frame)
+                count += 1
+            number = count - 1
+        else:
+            frames = torch.from_dlpack(video[reading])
+            count, last, number = len(frames), frames[-1], reading[-1]
+        on_done(count, last)
+        if video.parallel_failure:
+            raise RuntimeError(f"one decoder went on alone: {video.parallel_failure}")
+    with blitlens.VideoReader(file, device="cpu") as reference:
+        if (torch.from_dlpack(reference[number]).short() - last.cpu()).abs().max() > 1:
+            raise RuntimeError(f"frame {number} has the wrong pixels")
 
 
 def read_with_torchcodec(file: str, reading: Reading, on_done: Callable[[int, Any], None]) -> None:
@@ -58,6 +79,13 @@ def read_with_pynv(file: str, reading: Reading, on_done: Callable[[int, Any], No
         decoder.end()
 
 
+READERS = {
+    "blitlens": read_with_blitlens,
+    "torchcodec": read_with_torchcodec,
+    "PyNvVideoCodec": read_with_pynv,
+}
+
+
 def load(library: str) -> None:
     importlib.import_module(library)
     importlib.import_module("torch")
@@ -67,7 +95,7 @@ def measure(library: str, file: str, reading: Reading) -> float:
     signal.alarm(TIME_LIMIT_S)  # which ends the process, even inside a library's call
     try:
         torch = importlib.import_module("torch")
-        read = read_with_torchcodec if library == "torchcodec" else read_with_pynv
+        read = READERS[library]
         torch.zeros(1, device="cuda")
         read(file, [0], lambda *_: torch.cuda.synchronize())
         wanted = reading if isinstance(reading, int) else len(reading)

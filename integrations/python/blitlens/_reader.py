@@ -237,7 +237,7 @@ class VideoReader(Sequence[Array]):
         return self._video.is_closed
 
     def close(self) -> None:
-        """Frees the decoders, and ends other threads' reads. The frames that you have stay valid."""
+        """Frees the decoders, and ends other threads' reads. Earlier frames stay valid."""
         self._video.close()
 
     def __enter__(self: _Reader) -> _Reader:
