@@ -1,27 +1,26 @@
 #include "blitlens/imshow.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
 #include "core/api/caller_image.hpp"
-#include "core/api/cuda_calls.hpp"
 #include "core/api/misuse.hpp"
-#include "core/api/opencl_handles.hpp"
 #include "core/api/pictures.hpp"
-#include "core/backends/opencl/runtime/plane_copy.hpp"
+#include "core/api/post_builder.hpp"
 #include "core/source/remote/windows.hpp"
 
 namespace blitlens {
 namespace {
 
-/// Rejects what the viewer would refuse, and only then opens the window.
-std::shared_ptr<remote::Sender> sender_for(std::string_view title, const PictureFormat& format) {
+/// The builder has rejected what the viewer would refuse, so only now is the window opened.
+void show_post(std::string_view title, api::PostBuilder& builder) {
   if (title.size() > remote::longest_text) {
     api::reject("a window's title has at most {} bytes, not {}", remote::longest_text,
                 title.size());
   }
-  api::errors_as_invalid_argument(
-      [&] { return remote::checked_format(remote::header_of(format, {})); });
-  return remote::Windows::of_this_process().open(title);
+  remote::Windows::of_this_process().open(title)->send(std::move(builder.post()), builder.queue());
+  remote::Windows::flush_at_exit(builder.queue());
 }
 
 Clock::time_point deadline_after(std::optional<std::chrono::milliseconds> timeout) {
@@ -30,41 +29,42 @@ Clock::time_point deadline_after(std::optional<std::chrono::milliseconds> timeou
   return timeout ? Clock::now() + std::clamp(*timeout, {}, longest) : never;
 }
 
+template <class Event>
+std::optional<Event> wait_for_event(std::string_view title,
+                                    std::deque<Event> remote::UnreadEvents::* kind,
+                                    std::optional<std::chrono::milliseconds> timeout) {
+  std::optional<Event> oldest;
+  const auto take = [&](remote::UnreadEvents& unread) {
+    if (std::deque<Event>& events = unread.*kind; !events.empty()) {
+      oldest = std::move(events.front());
+      events.pop_front();
+    }
+    return oldest.has_value();
+  };
+  remote::Windows::of_this_process().wait_for_events(title, take, deadline_after(timeout));
+  return oldest;
+}
+
 }  // namespace
 
 void imshow(std::string_view title, const Surface<cv::Mat>& image, const ShowOptions& options) {
-  const HostPicture picture = api::picture_of(image, ChannelOrder::bgr);
-  const Presentation presentation = api::presentation_of(options.info);
-  // One core, because OpenCV's thread pool may be busy with the caller's work, and does not exist
-  // in a forked child.
-  const auto copy = [&](const HostPicture& target) { copy_planes(picture, target, Cores::one); };
-  sender_for(title, picture.format)->send(picture.format, presentation, copy);
+  api::PostBuilder builder(nullptr);
+  builder.add(api::picture_of(image, ChannelOrder::bgr), options);
+  show_post(title, builder);
 }
 
 void imshow(std::string_view title, const Surface<cuda::View>& image, cudaStream_t stream,
             const ShowOptions& options) {
-  const CudaPicture picture = api::picture_of(image, ChannelOrder::bgr);
-  const Presentation presentation = api::presentation_of(options.info);
-  api::current_cuda_context();  // gives the thread a context, if it has none
-  sender_for(title, picture.format)
-      ->send(picture, presentation, api::current_cuda_device(), stream);
+  api::PostBuilder builder(stream);
+  builder.add(api::picture_of(image, ChannelOrder::bgr), options);
+  show_post(title, builder);
 }
 
 void imshow(std::string_view title, const Surface<opencl::View>& image, cl_command_queue queue,
             const ShowOptions& options) {
-  const OpenClPicture picture = api::picture_of(image, ChannelOrder::bgr, queue);
-  const Presentation presentation = api::presentation_of(options.info);
-  opencl::Queue commands(api::checked_queue(queue));
-  const auto download = [&](const HostPicture& target) {
-    try {
-      opencl::copy_picture(picture, target, commands);
-    } catch (const Error&) {
-      clFinish(queue);  // an earlier plane's copy must not outlive the target
-      throw;
-    }
-    commands.synchronize();
-  };
-  sender_for(title, picture.format)->send(picture.format, presentation, download);
+  api::PostBuilder builder(nullptr, queue);
+  builder.add(api::picture_of(image, ChannelOrder::bgr, queue), options);
+  show_post(title, builder);
 }
 
 void imshow(std::string_view title, const cv::UMat& image, std::optional<ChannelOrder> order,
@@ -74,6 +74,24 @@ void imshow(std::string_view title, const cv::UMat& image, std::optional<Channel
   } else {
     imshow(title, Surface<opencl::View>(image, order), opencl::opencv_queue(), options);
   }
+}
+
+void imshow(std::string_view title, const TensorImage& image, cudaStream_t stream) {
+  api::PostBuilder builder(stream);
+  builder.add(image);
+  show_post(title, builder);
+}
+
+void imshow(std::string_view title, std::span<const TensorImage> batch, cudaStream_t stream) {
+  if (batch.empty()) {
+    api::reject("a batch needs at least one image");
+  }
+  api::PostBuilder builder(stream);
+  builder.post().is_batch = true;
+  for (const TensorImage& image : batch) {
+    builder.add(image);
+  }
+  show_post(title, builder);
 }
 
 bool is_window_open(std::string_view title) {
@@ -88,12 +106,30 @@ bool wait_for_windows(std::optional<std::chrono::milliseconds> timeout) {
   return remote::Windows::of_this_process().wait(std::nullopt, deadline_after(timeout));
 }
 
+std::optional<KeyPress> wait_for_key(std::string_view title,
+                                     std::optional<std::chrono::milliseconds> timeout) {
+  return wait_for_event(title, &remote::UnreadEvents::keys, timeout);
+}
+
+std::optional<Click> wait_for_click(std::string_view title,
+                                    std::optional<std::chrono::milliseconds> timeout) {
+  return wait_for_event(title, &remote::UnreadEvents::clicks, timeout);
+}
+
 void close_window(std::string_view title) {
   remote::Windows::of_this_process().close(title);
 }
 
 void close_windows() {
   remote::Windows::of_this_process().close(std::nullopt);
+}
+
+void flush_windows() {
+  remote::Windows::of_this_process().flush();
+}
+
+void set_viewer_program(const std::filesystem::path& program) {
+  remote::choose_viewer(program);
 }
 
 }  // namespace blitlens

@@ -55,12 +55,12 @@ void Playback::set_speed(double speed) {
 }
 
 void Playback::set_backward(bool backward) {
-  pacer_.set_pace({pacer_.pace().speed, backward && file_.live.source == nullptr});
+  pacer_.set_pace({pacer_.pace().speed, backward && can_play_in_any_order()});
   restart_pacer();
 }
 
 void Playback::set_loop(std::optional<FrameRange> loop) {
-  status_.loop = file_.live.source == nullptr ? loop : std::nullopt;
+  status_.loop = can_play_in_any_order() ? loop : std::nullopt;
 }
 
 void Playback::loop_from_here() {
@@ -117,6 +117,7 @@ Clock::time_point Playback::advance() {
 
   Clock::time_point next_work = never;
   if (file_.source) {
+    follow_batches();
     set_order();
     if (is_new_file) {
       next_work = Clock::now();  // show the new file's first frame before taking another

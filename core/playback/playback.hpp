@@ -159,6 +159,7 @@ class Playback : Immovable {
     bool had_nvdec = false;           ///< if so, the cache may hold NVDEC's frames
     std::string damage;               ///< the last description of damage shown to the user
     LiveParts live;
+    std::uint64_t batch = 0;      ///< the LiveStatus::batch_serial that has been acted on
     bool may_be_followed = true;  ///< false once following it has brought no frame
     WarmUp warm_up;
     bool has_shown_oversize = false;  ///< the user knows that live frames are too large
@@ -217,6 +218,10 @@ class Playback : Immovable {
   void restart_live_sources();
   void replace_stuck_live_source(std::unique_ptr<FrameSource>& source, LiveParts& live);
   bool is_real_time() const;
+  /// Whether the source can play backwards and loop: a file, or a live source's batch.
+  bool can_play_in_any_order() const { return file_.live.source == nullptr || file_.batch != 0; }
+  /// Pauses at a live source's batch, shows one that replaces it, and plays on after the last.
+  void follow_batches();
   Clock::time_point advance_real_time();
   /// Tells the latency meter about the frame that was just taken.
   void note_arrival(const Frame& frame) const;

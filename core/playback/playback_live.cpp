@@ -153,6 +153,26 @@ bool Playback::is_real_time() const {
   return file_.live.source != nullptr && file_.live.source->is_real_time();
 }
 
+void Playback::follow_batches() {
+  const std::uint64_t batch = file_.live.source != nullptr ? file_.live.source->batch_serial() : 0;
+  if (batch == file_.batch) {
+    return;
+  }
+  const bool had_batch = file_.batch != 0;
+  file_.batch = batch;
+  if (batch == 0) {
+    file_.seek.reset();
+    set_loop(std::nullopt);
+    set_backward(false);
+    set_playing(true);
+    return;
+  }
+  if (!had_batch) {
+    set_playing(false);
+  }
+  file_.seek = Seek{file_.source->nearest_reachable(had_batch ? position() : 0)};
+}
+
 /// Shows the next frame at once. In real time, that is the newest.
 Clock::time_point Playback::advance_real_time() {
   if (std::optional<Frame> frame = file_.source->take()) {
@@ -211,6 +231,9 @@ void Playback::poll_live_status(SourceStatus& source) {
   }
   if (hooks_.latency != nullptr && source.live && !source.live->is_real_time) {
     hooks_.latency->reset();
+  }
+  if (file_.live.source->batch_serial() != file_.batch) {
+    return;  // `follow_batches` decides whether to play
   }
   if (!status_.is_playing || opening_ || file_.seek || !file_.source->count() ||
       file_.source->peek()) {

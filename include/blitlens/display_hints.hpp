@@ -11,6 +11,7 @@ namespace blitlens {
 struct DisplayHints {
   std::optional<ValueRange> range = {};  ///< the image's own values that become black and white
   std::optional<Colormap> colormap = {};
+  bool fits_range = false;  ///< fits the range to each image's values, in place of `range`
 
   bool operator==(const DisplayHints&) const = default;
 };

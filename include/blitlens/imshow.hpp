@@ -57,8 +57,9 @@ void imshow(std::string_view title, const cv::UMat& image, std::optional<Channel
 /// host or on the current CUDA device, and none is downloaded or waited for.
 struct TensorImage {
   /// Height x width, or height x width x 1, 3 or 4 channels. Bool is shown as black and white,
-  /// bfloat16 and float64 as float32, and other integers than uint8 and uint16 as float32 too. With
-  /// one channel those integers get the `labels` colour map, unless `options` has a display hint.
+  /// bfloat16 and float64 as float32, and other integers than uint8 and uint16 as float32 too.
+  /// Unless `options` has a display hint, those integers get the `labels` colour map if there is
+  /// one channel, and otherwise a range from 0 to 255.
   Tensor pixels;
   ChannelOrder order = ChannelOrder::rgb;
   ShowOptions options = {};

@@ -247,7 +247,9 @@ bool Timeline::applies(const QWidget* part) const {
 void Timeline::update_from(const PlaybackStatus& status) {
   // A live frame reaches the cache just after the screen. Repainting the window once more for that
   // would hold up the next frame, so the slider waits for it.
-  const std::optional<LiveStatus>& live = status.source.live;
+  has_thumbnails_ = !status.source.live;
+  const bool is_batch = status.source.live && status.source.live->is_batch;  // is shown like a file
+  const std::optional<LiveStatus> live = is_batch ? std::nullopt : status.source.live;
   const bool keeps_slider = is_real_time_ && is_playing_ && status.is_playing && live &&
                             live->connection == Connection::receiving &&
                             status.source.info == video_ && status.frame &&
@@ -388,7 +390,7 @@ void Timeline::preview(FrameNumber number, QPoint anchor, const QString& remark)
   preview_->show_at(anchor, remark.isEmpty() ? caption : caption + '\n' + remark);
 
   // Without an index, a thumbnail would have to be decoded from the start of the file.
-  if (is_live_ || !is_indexed || index_->is_provisional || !screen_->shown()) {
+  if (!has_thumbnails_ || !is_indexed || index_->is_provisional || !screen_->shown()) {
     thumbnailer_->request(std::nullopt);
     preview_->set_picture({});
     return;

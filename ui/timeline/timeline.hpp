@@ -97,6 +97,7 @@ class Timeline : public QToolBar {
   Presentation shown_;
   bool is_on_disk_ = false;  // so if it is live, it is a growing file
   bool is_live_ = false;
+  bool has_thumbnails_ = false;
   bool is_real_time_ = false;
   bool is_playing_ = false;
   bool resume_after_drag_ = false;

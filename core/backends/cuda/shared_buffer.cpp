@@ -23,9 +23,9 @@ std::uint32_t next_stamp() {
 
 /// Unique to a context, whereas its handle can be reused. Empty if the context has been destroyed.
 std::optional<unsigned long long> id_of_context(CUcontext context) {
-  static const auto get_id = BLITLENS_DRIVER_FUNCTION(cuCtxGetId);
   unsigned long long id = 0;
-  return get_id(context, &id) == CUDA_SUCCESS ? std::optional(id) : std::nullopt;
+  return BLITLENS_DRIVER_FUNCTION(cuCtxGetId)(context, &id) == CUDA_SUCCESS ? std::optional(id)
+                                                                            : std::nullopt;
 }
 
 /// An event in the caller's current context. Any thread may query or destroy it, even after the
@@ -44,9 +44,7 @@ class CallersEvent : Immovable {
   }
 
   cudaEvent_t get() const { return event_; }
-  bool is_in_current_context() const {
-    return id_of_context(static_cast<CUcontext>(current_context())) == context_id_;
-  }
+  bool is_in_context(std::uint64_t id) const { return id == context_id_; }
   bool is_pending() const {
     CUresult status = CUDA_SUCCESS;
     in_own_context([&] { status = BLITLENS_DRIVER_FUNCTION(cuEventQuery)(event_); });
@@ -88,21 +86,21 @@ class ExportedBuffer final : public SharedBufferWriter {
   std::string pci_address() const override { return device_.pci_address(); }
   int export_descriptor() const override { return memory_.export_descriptor().descriptor; }
 
-  std::uint32_t write(const CudaPicture& picture, cudaStream_t stream) override {
+  std::uint32_t write(std::uint64_t context_id, cudaStream_t stream,
+                      const std::function<void(CudaAddress)>& enqueue) override {
     reject_if_capturing(stream);
-    if (written_ && written_->is_in_current_context()) {
+    if (written_ && written_->is_in_context(context_id)) {
       check(cudaStreamWaitEvent(stream, written_->get()), "cudaStreamWaitEvent");
     } else {
       written_ = std::make_unique<CallersEvent>();  // waits for a write in another context
     }
     const std::uint32_t stamp = next_stamp();
     try {
-      Stream(stream).copy(picture,
-                          CudaPicture::packed(picture.format, memory_.start() + stamp_bytes));
+      enqueue(memory_.start() + stamp_bytes);
       BLITLENS_DRIVER(cuMemsetD32Async, reinterpret_cast<CUdeviceptr>(memory_.start().pointer),
                       stamp, 1, stream);
       check(cudaEventRecord(written_->get(), stream), "cudaEventRecord");
-    } catch (const Error&) {
+    } catch (...) {
       // The event does not cover what was queued, and the memory may be freed next.
       static_cast<void>(cudaStreamSynchronize(stream));
       throw;
@@ -133,31 +131,37 @@ class ImportedBuffer final : public SharedBufferReader {
 
   bool has_stamp(std::uint32_t stamp) const override {
     std::uint32_t stored = 0;
-    check(cudaSetDevice(device_.ordinal()), "cudaSetDevice");
-    stream_.copy(memory_.start(), reinterpret_cast<HostAddress>(&stored), sizeof stored);
-    stream_.synchronize();
+    copy_to_host(memory_.start(), {reinterpret_cast<HostAddress>(&stored), sizeof stored});
     return stored == stamp;
   }
 
-  Frame read(const PictureFormat& format, std::optional<int> device,
-             BlockPool& blocks) const override {
+  void download(std::size_t offset, std::span<std::uint8_t> target) const override {
+    copy_to_host(memory_.start() + stamp_bytes + offset, target);
+  }
+
+  std::shared_ptr<std::uint8_t> read(std::size_t offset, std::size_t bytes,
+                                     std::optional<int> device, BlockPool& blocks) const override {
     const int ordinal = device.value_or(device_.ordinal());
-    const std::size_t bytes = format.bytes();
     const std::shared_ptr<void> block = blocks.take(bytes, ordinal, [&] {
       check(cudaSetDevice(ordinal), "cudaSetDevice");
       const auto memory = std::make_shared<DeviceMemory>(bytes);
       return std::shared_ptr<void>(memory, memory->start().pointer);
     });
     check(cudaSetDevice(device_.ordinal()), "cudaSetDevice");
-    check(cudaMemcpyAsync(block.get(), (memory_.start() + stamp_bytes).pointer, bytes,
+    check(cudaMemcpyAsync(block.get(), (memory_.start() + stamp_bytes + offset).pointer, bytes,
                           cudaMemcpyDefault, stream_.get()),
           "cudaMemcpyAsync");
     stream_.synchronize();
-    return {.picture = CudaPicture::packed(format, {static_cast<std::uint8_t*>(block.get())}),
-            .owner = block};
+    return std::static_pointer_cast<std::uint8_t>(block);
   }
 
  private:
+  void copy_to_host(CudaAddress source, std::span<std::uint8_t> target) const {
+    check(cudaSetDevice(device_.ordinal()), "cudaSetDevice");
+    stream_.copy(source, target.data(), target.size());
+    stream_.synchronize();
+  }
+
   Device device_;
   ExportableMemory memory_;
   Stream stream_;

@@ -41,33 +41,40 @@ void LiveSource::set_order(const PlaybackOrder& order) {
 
 std::optional<Presentation> LiveSource::peek() const {
   const std::scoped_lock lock(mutex_);
-  const Frame* next = queue_.peek(Clock::now());
+  const Frame* next = batch_ ? batch_->peek(queue_.order()) : queue_.peek(Clock::now());
   return next != nullptr ? std::optional(next->presentation) : std::nullopt;
 }
 
 std::optional<Frame> LiveSource::take() {
   const std::scoped_lock lock(mutex_);
   wake_.notify_all();
-  return queue_.take(Clock::now());
+  return batch_ ? batch_->take(queue_.order()) : queue_.take(Clock::now());
 }
 
 bool LiveSource::has(FrameNumber number) const {
   const std::scoped_lock lock(mutex_);
-  return queue_.has(number);
+  return batch_ ? batch_->has(number) : queue_.has(number);
 }
 
 FrameNumber LiveSource::nearest_reachable(FrameNumber number) const {
   const std::scoped_lock lock(mutex_);
-  return queue_.nearest_reachable(number);
+  return batch_ ? batch_->nearest_reachable(number) : queue_.nearest_reachable(number);
 }
 
 void LiveSource::seek(FrameNumber number) {
   const std::scoped_lock lock(mutex_);
-  queue_.seek(number);
+  if (batch_) {
+    batch_->seek(number);
+  } else {
+    queue_.seek(number);
+  }
 }
 
 std::optional<FrameNumber> LiveSource::count() const {
   const std::scoped_lock lock(mutex_);
+  if (batch_) {
+    return batch_->index()->count();
+  }
   return status_.live.connection == Connection::ended ? std::optional(queue_.end()) : std::nullopt;
 }
 
@@ -84,10 +91,13 @@ SourceStatus LiveSource::source() const {
   live.newest_time = queue_.newest_time();
   live.dropped += queue_.dropped();
   live.jitter = queue_.jitter();
+  const SharedIndex index = batch_ ? batch_->index() : nullptr;
   return {.info = status_.info,
+          .index = index,
           .decoder = status_.decoder,
-          .cache = queue_.cache(),
+          .cache = batch_ ? batch_->cache() : queue_.cache(),
           .damage = status_.damage,
+          .partial_index = index,
           .live = std::move(live),
           .tap = tap_};
 }
@@ -97,7 +107,7 @@ std::optional<std::string> LiveSource::take_failure() {
   const LiveStatus& live = status_.live;
   const bool has_failed =
       live.connection == Connection::ended && (!live.problem.empty() || queue_.end() == 0);
-  if (!has_failed || has_reported_failure_ || queue_.peek(Clock::now()) != nullptr) {
+  if (!has_failed || has_reported_failure_ || (!batch_ && queue_.peek(Clock::now()) != nullptr)) {
     return std::nullopt;
   }
   has_reported_failure_ = true;
@@ -107,22 +117,22 @@ std::optional<std::string> LiveSource::take_failure() {
 
 std::optional<Clock::time_point> LiveSource::arrival_of_taken() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.arrival_of_taken();
+  return batch_ ? std::nullopt : queue_.arrival_of_taken();
 }
 
 Clock::time_point LiveSource::end_of_wait() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.end_of_wait();
+  return batch_ ? never : queue_.end_of_wait();
 }
 
 FrameNumber LiveSource::position() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.position();
+  return batch_ ? batch_->position() : queue_.position();
 }
 
 std::vector<Frame> LiveSource::recent_frames(std::size_t most) const {
   const std::scoped_lock lock(mutex_);
-  return queue_.recent_frames(most);
+  return batch_ ? batch_->current_frame() : queue_.recent_frames(most);
 }
 
 bool LiveSource::is_real_time() const {
@@ -130,9 +140,14 @@ bool LiveSource::is_real_time() const {
   return status_.live.is_real_time;
 }
 
+std::uint64_t LiveSource::batch_serial() const {
+  const std::scoped_lock lock(mutex_);
+  return status_.live.batch_serial;
+}
+
 bool LiveSource::follows_a_skip(FrameNumber number) const {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::binary_search(after_skips_, number);
+  return !batch_ && std::ranges::binary_search(after_skips_, number);
 }
 
 void LiveSource::restart(ProducerSetup setup) {
@@ -151,6 +166,9 @@ void LiveSource::release_devices() {
   producer_->release_devices();
   const std::scoped_lock lock(mutex_);
   queue_.release_device_frames();
+  if (batch_) {
+    batch_->release_device_frames();
+  }
   cache_ceiling_ = SIZE_MAX;
   apply_cache_size();
 }
@@ -158,6 +176,9 @@ void LiveSource::release_devices() {
 bool LiveSource::recover_from(FrameNumber number) {
   thread_ = {};
   const std::scoped_lock lock(mutex_);
+  if (batch_) {
+    return batch_->has(number);
+  }
   const std::optional<Presentation> lost = queue_.first_lost_from(number);
   if (!lost || !producer_->deliver_again_from(lost->time)) {
     return queue_.has(number);
@@ -191,7 +212,7 @@ void LiveSource::run(const std::stop_token& stop, const ProducerSetup& setup) {
     }
   }
   const std::optional<Refusal> failure = refusal_from([&] {
-    if (!count()) {
+    if (!has_ended()) {
       producer_->configure(setup);
     }
     while (wait_for_room(stop)) {
@@ -206,10 +227,15 @@ void LiveSource::run(const std::stop_token& stop, const ProducerSetup& setup) {
     status_ = std::move(status);
     queue_.close();
   }
-  if (count()) {
+  if (has_ended()) {
     frame_tap_->close();
     on_change_();
   }
+}
+
+bool LiveSource::has_ended() const {
+  const std::scoped_lock lock(mutex_);
+  return status_.live.connection == Connection::ended;
 }
 
 /// Returns false if no more frames are to be received.
@@ -237,8 +263,14 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
     }
   }
   status_ = std::move(status);
-  queue_.set_real_time(status_.live.is_real_time);
+  const bool is_batch = status_.live.is_batch;
+  queue_.set_real_time(status_.live.is_real_time || is_batch);
+  std::optional<BatchQueue> replaced;  // is freed without the lock
   if (produced) {
+    replaced = std::exchange(batch_, std::nullopt);
+    if (!produced->batch.empty()) {
+      batch_.emplace(std::exchange(produced->batch, {}), replaced ? replaced->position() : 0);
+    }
     constexpr std::size_t most_skips = 64;
     if (std::exchange(skipped_, status_.live.dropped) < status_.live.dropped) {
       after_skips_.push_back(queue_.end());
@@ -254,7 +286,8 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
   lock.unlock();
   on_change_();  // before the copy for the cache, which would delay the picture
 
-  if (produced) {
+  // A batch's frames may share their memory, so a cached one would keep all of them.
+  if (produced && !is_batch) {
     copy_newest(*produced, copy.has_value(), setup);
   }
 }

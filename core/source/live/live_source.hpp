@@ -9,13 +9,15 @@
 #include <thread>
 
 #include "core/source/frame_source.hpp"
+#include "core/source/live/batch_queue.hpp"
 #include "core/source/live/frame_tap.hpp"
 #include "core/source/live/live_queue.hpp"
 
 namespace blitlens {
 
 /// Takes frames from a FrameProducer on a thread of its own, and serves them through a LiveQueue.
-/// A live source can seek only among the frames in its cache.
+/// A live source can seek only among the frames in its cache. While the latest arrival is a batch,
+/// a BatchQueue serves the frames instead.
 class LiveSource final : public FrameSource {
  public:
   struct Start {
@@ -53,6 +55,8 @@ class LiveSource final : public FrameSource {
 
   /// See LiveStatus::is_real_time.
   bool is_real_time() const;
+  /// See LiveStatus::batch_serial.
+  std::uint64_t batch_serial() const;
   /// Whether the producer has left frames out just before this one, in order to catch up.
   bool follows_a_skip(FrameNumber number) const;
   /// See FrameProducer::finish.
@@ -77,6 +81,7 @@ class LiveSource final : public FrameSource {
              std::function<void()> on_change, std::shared_future<void> predecessor);
 
   void run(const std::stop_token& stop, const ProducerSetup& setup);
+  bool has_ended() const;
   bool wait_for_room(const std::stop_token& stop);
   void receive(const std::stop_token& stop, const ProducerSetup& setup);
   void copy_newest(const ProducedFrame& produced, bool is_a_copy, const ProducerSetup& setup);
@@ -97,6 +102,7 @@ class LiveSource final : public FrameSource {
   mutable std::mutex mutex_;  // guards the fields below, except the thread
   std::condition_variable_any wake_;
   LiveQueue queue_;
+  std::optional<BatchQueue> batch_;
   CacheSize cache_size_;
   std::size_t cache_ceiling_ = SIZE_MAX;  // the largest cache that fits in memory
   std::size_t largest_frame_ = 0;

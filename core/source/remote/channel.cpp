@@ -56,7 +56,11 @@ Message checked_message(const Packet& packet, std::size_t bytes, int flags) {
   if (header.kind > static_cast<std::uint32_t>(MessageKind::problem)) {
     throw Error("a message is of the unknown kind {}", header.kind);
   }
-  return {static_cast<MessageKind>(header.kind), header.slot, header.buffer, header.bytes,
+  return {static_cast<MessageKind>(header.kind),
+          header.slot,
+          header.buffer,
+          header.bytes,
+          header.flags,
           std::string(packet.text.data(), bytes - sizeof header)};
 }
 
@@ -89,11 +93,17 @@ std::pair<Descriptor, Descriptor> make_socket_pair() {
   return {renumbered(first), renumbered(second)};
 }
 
+bool wait_until_readable(const Descriptor& socket, Clock::time_point deadline) {
+  std::array watched{pollfd{socket.get(), POLLIN}};
+  return poll_until(watched, deadline);
+}
+
 void Channel::send(const Message& message) const {
   Packet packet{{.kind = static_cast<std::uint32_t>(message.kind),
                  .slot = message.slot,
                  .buffer = message.buffer,
-                 .bytes = message.bytes}};
+                 .bytes = message.bytes,
+                 .flags = message.flags}};
   iovec data{&packet, sizeof packet.header + message.text.copy(packet.text.data(), longest_text)};
   msghdr envelope{.msg_iov = &data, .msg_iovlen = 1};
   Attachment attachment;

@@ -17,12 +17,16 @@ struct Message {
   std::uint32_t slot = 0;
   std::uint64_t buffer = 0;  ///< the buffer's number
   std::uint64_t bytes = 0;   ///< the buffer's size
+  std::uint64_t flags = 0;
   std::string text;
   Descriptor descriptor;
 };
 
 /// Two connected packet sockets. Both close on exec, and neither has a standard stream's number.
 std::pair<Descriptor, Descriptor> make_socket_pair();
+
+/// Blocks until a socket has a message or has been hung up (true), or until the deadline (false).
+bool wait_until_readable(const Descriptor& socket, Clock::time_point deadline);
 
 /// Sends and receives messages on one socket of a pair, without blocking and without SIGPIPE.
 class Channel {

@@ -45,7 +45,10 @@ PixelFormat checked_pixel_format(const PictureHeader& header) {
 PictureHeader header_of(const PictureFormat& format, const Presentation& presentation) {
   const auto number = [](auto value) { return static_cast<std::int32_t>(value); };
   const Colour& colour = format.colour;
-  return {.width = format.size.width,
+  return {.number = presentation.number,
+          .time = presentation.time.count(),
+          .duration = presentation.duration.count(),
+          .width = format.size.width,
           .height = format.size.height,
           .layout = number(format.pixel.layout),
           .depth = format.pixel.depth,
@@ -83,7 +86,10 @@ PictureFormat checked_format(const PictureHeader& header) {
 
 Presentation checked_presentation(const PictureHeader& header) {
   constexpr int most = std::numeric_limits<int>::max();
-  return {.orientation = {header.transpose != 0, header.flip_x != 0, header.flip_y != 0},
+  return {.number = header.number,
+          .time = Duration(header.time),
+          .duration = Duration(header.duration),
+          .orientation = {header.transpose != 0, header.flip_x != 0, header.flip_y != 0},
           .pixel_aspect = {field_within("pixel aspect", header.aspect_width, 1, most),
                            field_within("pixel aspect", header.aspect_height, 1, most)}};
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <span>
 #include <utility>
 #include <vector>
 
@@ -15,6 +14,11 @@ namespace {
 /// No screen shows pictures faster than this. Copying more of them would only take memory bandwidth
 /// and GPU time from the sender.
 constexpr Duration least_take_interval = std::chrono::milliseconds(2);
+
+/// After a picture, the receiver looks for the next one by itself for a while. Waking it would cost
+/// the sender more than the rest of a call does.
+constexpr Duration mailbox_polling_time = std::chrono::milliseconds(250);
+constexpr Duration mailbox_polling_interval = std::chrono::milliseconds(1);
 
 void release_standard_error() {
   if (const Descriptor null(open("/dev/null", O_WRONLY | O_CLOEXEC)); null) {
@@ -40,39 +44,78 @@ Receiver::Receiver(Descriptor socket, Options options)
   status_.decoder.why_not_nvdec = "images from imshow need no decoding";
 }
 
+Receiver::~Receiver() {
+  channel_.hang_up();
+  ++control().notices;
+  control().events.announce_change();
+}
+
 void Receiver::read_hello() {
   const std::optional<Message> hello = channel_.receive();
   if (!hello || hello->kind != MessageKind::hello || !hello->descriptor) {
     throw Error("the socket does not come from imshow");
   }
   control_ = std::make_unique<SharedMemory>(hello->descriptor, sizeof(ControlBlock));
-  events_ = std::make_shared<EventWriter>(
-      std::shared_ptr<EventBlock>(control_, &control_->as<ControlBlock>().events));
+  events_ = std::make_shared<EventWriter>(std::shared_ptr<EventBlock>(control_, &control().events));
   title_ = hello->text.empty() ? "imshow" : hello->text;
+  if ((hello->flags & hello_precedes_play) != 0) {
+    play_ = channel_.receive();
+    if (!play_ || play_->kind != MessageKind::play || !play_->descriptor) {
+      throw Error("the program has not said which file to play");
+    }
+  }
 }
 
 void Receiver::configure(const ProducerSetup& setup) {
-  if (!setup_) {
-    channel_.send({.kind = MessageKind::started});
+  if (!has_started_) {
+    notify_sender({.kind = MessageKind::started});
+    has_started_ = true;
   }
-  setup_ = setup;
+  is_cuda_usable_ = setup.is_cuda_usable;
+  device_ = setup.devices.cuda.value_or(-1);
   is_pending_ = has_current_;
 }
 
 std::optional<ProducedFrame> Receiver::next(const std::stop_token& stop) {
+  std::optional<Delivery> delivery = next_delivery(stop, never);
+  if (failure_) {
+    throw Error("the sender has sent a message out of place");
+  }
+  if (!delivery) {
+    return std::nullopt;
+  }
+  polls_until_ = Clock::now() + mailbox_polling_time;
+  ProducedFrame produced{delivery->frames.front(), delivery->arrival};
+  produced.frame.presentation.time = next_time();
+  produced.frame.presentation.duration = {};
+  const bool is_batch = current_.post.is_batch;
+  status_.live.is_batch = is_batch;
+  status_.live.is_real_time = !is_batch;
+  status_.live.batch_serial = is_batch ? ++batches_ : 0;
+  if (is_batch) {
+    produced.batch = std::move(delivery->frames);
+  }
+  return produced;
+}
+
+std::optional<Delivery> Receiver::next_delivery(const std::stop_token& stop,
+                                                Clock::time_point deadline) {
   eventfd_t earlier_stops = 0;
   eventfd_read(interruption_.get(), &earlier_stops);
   const std::stop_callback interrupt(stop, [this] { eventfd_write(interruption_.get(), 1); });
 
   while (!stop.stop_requested()) {
     read_messages();
+    if (failure_) {
+      break;
+    }
     if (!is_pending_ && has_unread() && Clock::now() >= current_.taken + least_take_interval) {
       take_unread();
     }
     if (is_pending_) {
       try {
-        if (std::optional<ProducedFrame> frame = deliver()) {
-          return frame;
+        if (std::optional<Delivery> delivery = deliver()) {
+          return delivery;
         }
       } catch (const Error& error) {
         stall(fmt::format("a CUDA image cannot be read: {}", error.what()));
@@ -86,14 +129,17 @@ std::optional<ProducedFrame> Receiver::next(const std::stop_token& stop) {
         ++status_.live.dropped;
         is_pending_ = false;
       } else if (is_late && !channel_.is_open()) {
-        stall("the program ended before its last CUDA image was complete");
+        stall("the program ended before its last image was complete");
         return std::nullopt;
       }
     } else if (!channel_.is_open() && !has_unread()) {
       end();
       return std::nullopt;
     }
-    channel_.wait_for_message(interruption_, next_check());
+    if (Clock::now() >= deadline) {
+      break;
+    }
+    wait_for_work(deadline);
   }
   return std::nullopt;
 }
@@ -103,62 +149,63 @@ void Receiver::read_messages() {
     if (message->kind == MessageKind::buffer) {
       buffers_.add(std::move(*message));
       if (is_pending_) {
-        buffers_.check(own_slot_, current_.header.buffer, current_.format);
+        current_.post = buffers_.read_post(own_slot_, current_.header);
       }
     } else if (message->kind == MessageKind::close) {
       if (options_.on_close) {
         options_.on_close();
       }
+    } else if (message->kind == MessageKind::failure) {
+      failure_ = message->text;
     } else if (message->kind != MessageKind::picture) {
       throw Error("the sender has sent a message out of place");
     }
   }
 }
 
+void Receiver::notify_sender(const Message& message) {
+  channel_.send(message);
+  ++control().notices;
+}
+
 bool Receiver::has_unread() const {
-  return (control_->as<ControlBlock>().mailbox.load() & unread) != 0;
+  return (control().mailbox.load() & unread) != 0;
 }
 
 void Receiver::take_unread() {
-  auto& control = control_->as<ControlBlock>();
-  const std::uint32_t slot = control.mailbox.exchange(own_slot_) & ~unread;
+  const std::uint32_t slot = control().mailbox.exchange(own_slot_) & ~unread;
   if (slot >= slot_count || slot == own_slot_) {
     throw Error("the sender has posted the invalid slot {}", slot);
   }
   own_slot_ = slot;
   read_messages();  // the slot's buffer may have been sent since the last look
 
-  const PictureHeader header = control.headers.at(slot);
-  PictureFormat format = checked_format(header);
-  buffers_.check(slot, header.buffer, format);
-  if (header.icc_bytes > 0) {
-    const auto profile = std::span(control.icc_profiles.at(slot)).first(header.icc_bytes);
-    format.colour.icc_profile.bytes =
-        std::make_shared<std::vector<std::uint8_t>>(profile.begin(), profile.end());
-  }
+  const SlotHeader header = control().headers.at(slot);
+  Post post = buffers_.read_post(slot, header);
   const std::uint32_t skipped = header.sequence - current_.header.sequence - 1;
   status_.live.received += skipped;
   status_.live.dropped += skipped;
-  current_ = {header, std::move(format), checked_presentation(header), Clock::now()};
+  current_ = {header, std::move(post), Clock::now()};
   has_current_ = true;
   is_pending_ = true;
 }
 
-std::optional<ProducedFrame> Receiver::deliver() {
+std::optional<Delivery> Receiver::deliver() {
   const Clock::time_point arrival = Clock::now();
-  std::optional<Frame> frame =
-      buffers_.copy(own_slot_, current_.header, current_.format, setup_.value_or(ProducerSetup{}));
-  if (!frame) {
+  CudaTarget target{.is_usable = is_cuda_usable_};
+  if (const int device = device_; device >= 0) {
+    target.device = device;
+  }
+  std::vector<Frame> frames = buffers_.copy(own_slot_, current_.header, current_.post, target);
+  if (frames.empty()) {
     return std::nullopt;
   }
-  frame->presentation = current_.presentation;
-  frame->presentation.time = next_time();
-  frame->decode_start = arrival;
+  frames.front().decode_start = arrival;
   is_pending_ = false;
   has_answered_ = true;
   status_.live.connection = Connection::receiving;
   status_.live.problem.clear();
-  return ProducedFrame{std::move(*frame), arrival};
+  return Delivery{std::move(frames), current_.post.request, current_.post.function_time, arrival};
 }
 
 /// When the sender sent the current picture, counted from the first one delivered. It increases
@@ -178,7 +225,7 @@ void Receiver::stall(const std::string& problem) {
   status_.live.connection = Connection::stalled;
   status_.live.problem = problem;
   if (!has_answered_) {
-    channel_.send({.kind = MessageKind::problem, .text = problem});
+    notify_sender({.kind = MessageKind::problem, .text = problem});
     has_answered_ = true;
   }
 }
@@ -192,16 +239,23 @@ void Receiver::end() {
   }
 }
 
-/// When there will be something to do even if no message comes.
-Clock::time_point Receiver::next_check() const {
+/// Blocks until a message comes, or until there is something to do without one.
+void Receiver::wait_for_work(Clock::time_point deadline) {
+  const Clock::time_point now = Clock::now();
+  // The flag is stored before the mailbox is read, so a sender that saw it set cannot be missed.
+  const bool is_polling = now < polls_until_;
+  control().is_receiver_polling = is_polling ? 1 : 0;
+  Clock::time_point next_check = is_polling ? now + mailbox_polling_interval : never;
   if (is_pending_) {
-    // Nothing signals the end of another process's CUDA copy. Most take under a millisecond, and
+    // Nothing signals the end of another process's queued copy. Most take under a millisecond, and
     // one that waits behind a long kernel is looked for less and less often.
-    const Clock::time_point now = Clock::now();
-    return now + std::clamp<Duration>((now - current_.taken) / 4, std::chrono::microseconds(100),
-                                      std::chrono::milliseconds(10));
+    next_check =
+        now + std::clamp<Duration>((now - current_.taken) / 4, std::chrono::microseconds(100),
+                                   std::chrono::milliseconds(10));
+  } else if (has_unread()) {
+    next_check = current_.taken + least_take_interval;
   }
-  return has_unread() ? current_.taken + least_take_interval : never;
+  channel_.wait_for_message(interruption_, std::min(next_check, deadline));
 }
 
 std::shared_ptr<Receiver> accept_sender(int socket, std::function<void()> on_close) {

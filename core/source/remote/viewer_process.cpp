@@ -1,10 +1,14 @@
 #include "core/source/remote/viewer_process.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <mutex>
+#include <sstream>
+#include <string_view>
 #include <thread>
 #include <utility>
 
@@ -41,10 +45,43 @@ const fs::path& this_library() {
   return file;
 }
 
+struct ChosenViewer {
+  static ChosenViewer& of_this_process() {
+    static auto* const chosen =
+        new ChosenViewer;  // imshow works while static objects are destroyed
+    return *chosen;
+  }
+
+  std::mutex mutex;
+  std::string program;
+};
+
 std::string viewer_program() {
   const fs::path& library = this_library();
-  const std::string chosen = environment_variable("BLITLENS_VIEWER");
-  return chosen.empty() ? viewer_beside(library).value_or("blitlens").string() : chosen;
+  std::string program = environment_variable("BLITLENS_VIEWER");
+  if (program.empty()) {
+    ChosenViewer& chosen = ChosenViewer::of_this_process();
+    const std::scoped_lock lock(chosen.mutex);
+    program = chosen.program;
+  }
+  return program.empty() ? viewer_beside(library).value_or("blitlens").string() : program;
+}
+
+bool is_in_python_qt_package(std::string_view text) {
+  constexpr std::array packages{"/cv2/", "/PySide2/", "/PySide6/", "/PyQt5/", "/PyQt6/"};
+  return std::ranges::any_of(
+      packages, [&](const char* package) { return text.find(package) != std::string_view::npos; });
+}
+
+std::string without_python_qt_folders(const std::string& search_path) {
+  std::istringstream folders(search_path);
+  std::string kept;
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (!folder.empty() && !is_in_python_qt_package(folder)) {
+      kept += (kept.empty() ? "" : ":") + folder;
+    }
+  }
+  return kept;
 }
 
 /// What the child inherits: its descriptors, its session and its handling of signals.
@@ -78,12 +115,15 @@ class SpawnSetup : Immovable {
   pid_t spawn(std::string program) const {
     std::string option = fmt::format("--imshow-socket={}", socket_in_viewer);
     const std::array<char*, 3> arguments{program.data(), option.data(), nullptr};
+    std::vector<std::string> variables = viewer_environment();
+    std::vector<char*> environment(variables.size() + 1);
+    std::ranges::transform(variables, environment.begin(), [](auto& each) { return each.data(); });
     pid_t child = 0;
-    const int error =
-        posix_spawnp(&child, program.c_str(), &actions_, &attributes_, arguments.data(), environ);
+    const int error = posix_spawnp(&child, program.c_str(), &actions_, &attributes_,
+                                   arguments.data(), environment.data());
     if (error != 0) {
       throw Error(
-          "imshow cannot start the viewer '{}': {}; install the blitlens program, or set "
+          "cannot start the viewer '{}': {}; install the blitlens program, or set "
           "BLITLENS_VIEWER to its path",
           program, std::generic_category().message(error));
     }
@@ -124,8 +164,13 @@ class BlockedSignals : Immovable {
   sigset_t previous_{};
 };
 
-std::future<std::optional<int>> collect_in_background(pid_t child) {
-  std::packaged_task<std::optional<int>()> collect([child] {
+std::future<std::optional<int>> collect_in_background(
+    pid_t child, const std::shared_ptr<std::atomic<bool>>& has_ended) {
+  std::packaged_task<std::optional<int>()> collect([child, has_ended] {
+    // The flag is set before the process disappears, for a caller who watches that.
+    siginfo_t ending{};
+    waitid(P_PID, static_cast<id_t>(child), &ending, WEXITED | WNOWAIT);
+    *has_ended = true;
     int status = 0;
     return waitpid(child, &status, 0) == child ? std::optional(status) : std::nullopt;
   });
@@ -150,17 +195,40 @@ std::optional<fs::path> viewer_beside(const fs::path& library) {
   return access(program.c_str(), X_OK) == 0 ? std::optional(program) : std::nullopt;
 }
 
-ViewerProcess::ViewerProcess(const Descriptor& socket) : program_(viewer_program()) {
-  if (environment_variable("DISPLAY").empty() && environment_variable("WAYLAND_DISPLAY").empty()) {
-    throw Error("imshow cannot open a window: there is no display; set DISPLAY or WAYLAND_DISPLAY");
-  }
-  status_ = collect_in_background(SpawnSetup(socket).spawn(program_));
+void choose_viewer(const fs::path& program) {
+  ChosenViewer& chosen = ChosenViewer::of_this_process();
+  const std::scoped_lock lock(chosen.mutex);
+  chosen.program = program;
 }
 
-std::optional<std::string> ViewerProcess::startup_failure() const {
-  const bool has_ended = status_.wait_for(std::chrono::seconds(5)) == std::future_status::ready;
+std::vector<std::string> viewer_environment() {
+  std::vector<std::string> variables;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    const bool is_search_path =
+        variable.starts_with("QT_") || variable.starts_with("LD_LIBRARY_PATH=");
+    const std::size_t value_start = variable.find('=') + 1;
+    if (!is_search_path || !is_in_python_qt_package(variable)) {
+      variables.push_back(variable);
+    } else if (const std::string kept = without_python_qt_folders(variable.substr(value_start));
+               !kept.empty()) {
+      variables.push_back(variable.substr(0, value_start) + kept);
+    }
+  }
+  return variables;
+}
+
+ViewerProcess::ViewerProcess(const Descriptor& socket) : program_(viewer_program()) {
+  if (environment_variable("DISPLAY").empty() && environment_variable("WAYLAND_DISPLAY").empty()) {
+    throw Error("cannot open a window: there is no display; set DISPLAY or WAYLAND_DISPLAY");
+  }
+  status_ = collect_in_background(SpawnSetup(socket).spawn(program_), has_ended_);
+}
+
+std::optional<std::string> ViewerProcess::failure() const {
+  const bool is_known = status_.wait_for(std::chrono::seconds(5)) == std::future_status::ready;
   std::string how = "ended";
-  if (const std::optional<int> status = has_ended ? status_.get() : std::nullopt) {
+  if (const std::optional<int> status = is_known ? status_.get() : std::nullopt) {
     const int killer = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
     if (*status == 0 || killer == SIGTERM || killer == SIGKILL) {
       return std::nullopt;
@@ -168,10 +236,7 @@ std::optional<std::string> ViewerProcess::startup_failure() const {
     how = killer != 0 ? fmt::format("died of signal {}", killer)
                       : fmt::format("exited with status {}", WEXITSTATUS(*status));
   }
-  return fmt::format(
-      "the viewer '{}' {} before it had a window; see its message on standard error, and check "
-      "that the display works",
-      program_, how);
+  return fmt::format("the viewer '{}' {}", program_, how);
 }
 
 }  // namespace blitlens::remote

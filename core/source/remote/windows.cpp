@@ -1,49 +1,12 @@
 #include "core/source/remote/windows.hpp"
 
-#include <atomic>
+#include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include <pthread.h>
 
-#include "core/source/remote/viewer_process.hpp"
-
 namespace blitlens::remote {
-
-/// A viewer's process, and the connection to it.
-class Windows::Window : Immovable {
- public:
-  explicit Window(std::string_view title) : Window(title, make_socket_pair()) {}
-
-  const std::string& title() const { return title_; }
-  Sender& sender() { return sender_; }
-
-  /// Throws, once, if the viewer has failed as it started. `is_connected` is what the sender has
-  /// just reported.
-  void report_failure(bool is_connected) {
-    std::optional<std::string> failure = sender_.take_problem();
-    if (!failure && !is_connected && !sender_.has_viewer_started() && !is_settled_) {
-      failure = viewer_.startup_failure();
-    }
-    if (failure && !is_settled_) {
-      is_settled_ = true;
-      throw Error("imshow cannot show \"{}\": {}", title_, *failure);
-    }
-  }
-
-  void close() {
-    is_settled_ = true;
-    sender_.close();
-  }
-
- private:
-  Window(std::string_view title, std::pair<Descriptor, Descriptor> sockets)
-      : title_(title), sender_(std::move(sockets.first), title), viewer_(sockets.second) {}
-
-  std::string title_;
-  Sender sender_;  // comes first, so that its hello is waiting when the viewer starts
-  ViewerProcess viewer_;
-  std::atomic<bool> is_settled_ = false;  // there is no failure left to report
-};
 
 Windows& Windows::of_this_process() {
   static auto* const windows = new Windows;
@@ -55,22 +18,36 @@ Windows::Windows() {
   const auto in_parent = [] { of_this_process().mutex_.unlock(); };
   const auto in_child = [] {
     Windows& all = of_this_process();
+    const auto inherit = [&](const std::shared_ptr<Window>& window) {
+      if (window) {
+        window->sender().disown();
+        all.inherited_.push_back(window);
+      }
+    };
     for (const auto& [title, window] : all.windows_) {
-      window->sender().disown();
+      inherit(window);
     }
-    all.inherited_.merge(all.windows_);
+    std::ranges::for_each(all.closed_, inherit);
+    std::ranges::for_each(all.playing_, inherit, &std::weak_ptr<Window>::lock);
+    all.windows_.clear();
+    all.closed_.clear();
+    all.playing_.clear();
     all.mutex_.unlock();
   };
   pthread_atfork(before_fork, in_parent, in_child);
 }
 
 std::shared_ptr<Sender> Windows::open(std::string_view title) {
-  Selection found = check(title);
+  Selection found = select(title);
+  if (!found.empty() && !found.front()->is_surely_open()) {
+    found = check(title);
+  }
   if (found.empty()) {
     check(std::nullopt);  // so that a program with ever new titles learns of failures too
     const std::scoped_lock lock(mutex_);
     auto entry = windows_.find(title);
     if (entry == windows_.end()) {
+      std::erase_if(closed_, [&](const auto& window) { return window->title() == title; });
       entry = windows_.emplace(title, std::make_shared<Window>(title)).first;
     }
     found.push_back(entry->second);
@@ -95,8 +72,52 @@ bool Windows::wait(std::optional<std::string_view> title, Clock::time_point dead
 void Windows::close(std::optional<std::string_view> title) {
   for (const std::shared_ptr<Window>& window : select(title)) {
     window->close();
-    forget(*window);
+    forget(window, false);
   }
+}
+
+void Windows::wait_for_events(std::string_view title,
+                              const std::function<bool(UnreadEvents&)>& take,
+                              Clock::time_point deadline) {
+  Selection found = select(title);
+  if (found.empty()) {
+    const std::scoped_lock lock(mutex_);
+    const auto closed = std::ranges::find(closed_, title, &Window::title);
+    if (closed == closed_.end()) {
+      return;
+    }
+    found.push_back(*closed);
+  }
+  found.front()->sender().wait_for_events(take, deadline);
+  if (!found.front()->is_surely_open()) {
+    check(title);
+  }
+}
+
+void Windows::flush() {
+  // A stream that waits for the exiting program itself would otherwise hold it for ever.
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(30);
+  for (const std::shared_ptr<Window>& window : select(std::nullopt)) {
+    window->sender().flush(deadline);
+  }
+}
+
+void Windows::flush_at_exit(const DeviceQueue& queue) {
+  // Exit handlers run in reverse order, so each driver needs one that is newer than its own.
+  const auto add_handler = [] { return std::atexit([] { of_this_process().flush(); }); };
+  if (std::holds_alternative<CudaQueue>(queue)) {
+    [[maybe_unused]] static const int after_cuda = add_handler();
+  } else if (std::holds_alternative<cl_command_queue>(queue)) {
+    [[maybe_unused]] static const int after_opencl = add_handler();
+  }
+}
+
+std::shared_ptr<Window> Windows::open_for_play(const Message& request) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(playing_, [](const auto& window) { return window.expired(); });
+  auto window = std::make_shared<Window>("play", &request);
+  playing_.push_back(window);
+  return window;
 }
 
 Windows::Selection Windows::select(std::optional<std::string_view> title) {
@@ -110,12 +131,19 @@ Windows::Selection Windows::select(std::optional<std::string_view> title) {
   return selection;
 }
 
-void Windows::forget(const Window& window) {
+void Windows::forget(const std::shared_ptr<Window>& window, bool keeps_events) {
+  constexpr std::size_t most_closed = 8;
   const std::scoped_lock lock(mutex_);
   // Another thread may have opened a new window with the same title.
-  if (const auto entry = windows_.find(window.title());
-      entry != windows_.end() && entry->second.get() == &window) {
+  if (const auto entry = windows_.find(window->title());
+      entry != windows_.end() && entry->second == window) {
     windows_.erase(entry);
+    if (keeps_events) {
+      closed_.push_back(window);
+    }
+  }
+  if (closed_.size() > most_closed) {
+    closed_.pop_front();
   }
 }
 
@@ -126,7 +154,13 @@ Windows::Selection Windows::check(std::optional<std::string_view> title) {
     if (is_connected) {
       still_open.push_back(window);
     } else {
-      forget(*window);
+      bool has_events = false;
+      const auto look = [&](const UnreadEvents& events) {
+        has_events = !events.keys.empty() || !events.clicks.empty();
+        return true;
+      };
+      window->sender().wait_for_events(look, {});
+      forget(window, has_events);
     }
     window->report_failure(is_connected);
   }

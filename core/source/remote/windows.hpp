@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -9,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/source/remote/sender.hpp"
+#include "core/source/remote/window.hpp"
 
 namespace blitlens::remote {
 
@@ -29,23 +30,37 @@ class Windows : Immovable {
   /// `open` does.
   bool wait(std::optional<std::string_view> title, Clock::time_point deadline);
   void close(std::optional<std::string_view> title);
+  /// See Sender::wait_for_events. The events of a window that the user has closed can still be
+  /// taken, until its title is used again. Reports failures as `open` does.
+  void wait_for_events(std::string_view title, const std::function<bool(UnreadEvents&)>& take,
+                       Clock::time_point deadline);
+
+  /// See Sender::flush.
+  void flush();
+  /// Makes `exit` call `flush` before it shuts down the driver of this queue, which is in use.
+  static void flush_at_exit(const DeviceQueue& queue);
+
+  /// Starts a viewer for `play`, which is not one of the windows above.
+  std::shared_ptr<Window> open_for_play(const Message& request);
 
  private:
-  class Window;
   using Selection = std::vector<std::shared_ptr<Window>>;
 
   Windows();
 
   Selection select(std::optional<std::string_view> title);
-  void forget(const Window& window);
+  void forget(const std::shared_ptr<Window>& window, bool keeps_events);
   /// Forgets the windows that are closed, throws the first unreported failure, and otherwise
   /// returns those that are open.
   Selection check(std::optional<std::string_view> title);
 
   std::mutex mutex_;  // is never held while a window's own mutex is waited for
   std::map<std::string, std::shared_ptr<Window>, std::less<>> windows_;
+  /// The latest few windows that the user has closed, for the sake of their unread events.
+  std::deque<std::shared_ptr<Window>> closed_;
+  std::vector<std::weak_ptr<Window>> playing_;
   /// In a forked child, the parent's windows. Their memory and CUDA objects do not exist here.
-  std::multimap<std::string, std::shared_ptr<Window>, std::less<>> inherited_;
+  Selection inherited_;
 };
 
 }  // namespace blitlens::remote

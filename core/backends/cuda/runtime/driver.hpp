@@ -13,8 +13,12 @@ void* driver_symbol(const char* name);
 
 }  // namespace blitlens::cuda
 
-#define BLITLENS_DRIVER_FUNCTION(name) \
-  reinterpret_cast<decltype(&(name))>(::blitlens::cuda::driver_symbol(#name))
+/// Each use looks the function up only once, because that takes longer than most calls do.
+#define BLITLENS_DRIVER_FUNCTION(name)                                  \
+  ([] {                                                                 \
+    static void* const symbol = ::blitlens::cuda::driver_symbol(#name); \
+    return reinterpret_cast<decltype(&(name))>(symbol);                 \
+  }())
 
 /// Calls a driver function and checks its status. The driver and the runtime share error codes.
 #define BLITLENS_DRIVER(name, ...)                                                               \

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include <sys/mman.h>
@@ -58,7 +59,7 @@ TEST(ImshowConnection, CarriesPlanesWithTheirTagsAndGeometry) {
   const SenderAndReceiver both;
   const ColourTags tags{Matrix::bt2020, Range::full, Siting::top_left, Transfer::hlg,
                         Primaries::p3};
-  const Presentation geometry = api::presentation_of({.rotation = 90, .pixel_aspect = {4, 3}});
+  const FrameInfo geometry{.rotation = 90, .pixel_aspect = {4, 3}};
   for (const int bits : {8, 10, 12, 16}) {
     const int depth = bits == 8 ? CV_8U : CV_16U;
     const auto chroma = [&](int channels, unsigned seed) {
@@ -68,13 +69,13 @@ TEST(ImshowConnection, CarriesPlanesWithTheirTagsAndGeometry) {
     for (const auto& planes : {YuvPlanes(y, chroma(2, 2), tags),
                                YuvPlanes<cv::Mat>::planar(y, chroma(1, 3), chroma(1, 4), tags)}) {
       const HostPicture sent = api::picture_of(planes.with_depth(bits), ChannelOrder::bgr);
-      both.send(sent, geometry);
+      both.send(sent, {.info = geometry});
       const Frame frame = both.receive();
       ASSERT_EQ(frame.format(), sent.format) << describe(sent.format);
       for (int plane = 0; plane < sent.format.pixel.plane_count(); ++plane) {
         EXPECT_TRUE(agrees(received_plane(frame, plane), blitlens::as_mat(sent, plane)));
       }
-      EXPECT_EQ(frame.presentation.orientation, geometry.orientation);
+      EXPECT_EQ(frame.presentation.orientation, api::presentation_of(geometry).orientation);
       EXPECT_EQ(frame.presentation.pixel_aspect, (Ratio{4, 3}));
     }
   }
@@ -199,12 +200,22 @@ struct ScriptedSender {
     receiver =
         std::make_unique<remote::Receiver>(std::move(sockets.second), remote::Receiver::Options{});
     buffer.descriptor = remote::create_shared_memory(buffer.bytes);
-    header.buffer = buffer.buffer;
   }
 
   std::optional<Frame> post() const {
+    std::vector<std::uint8_t> description;
+    remote::write_description({.images = std::vector(images, image)}, description);
+    if (images > 0) {
+      std::memcpy(&description.at(sizeof images), &header, sizeof header);
+    }
+    // This fails, rightly, for the mistakes that concern the descriptor.
+    std::ignore =
+        pwrite(buffer.descriptor.get(), description.data(), description.size(), description_offset);
     channel.send(buffer);
-    control->headers.fill(header);
+    control->headers.fill({.host_buffer = host_buffer,
+                           .description_offset = description_offset,
+                           .description_bytes = description.size() - cut_bytes,
+                           .queued_buffer = queued_buffer});
     control->mailbox = slot | remote::unread;
     return next_received(*receiver);
   }
@@ -215,7 +226,13 @@ struct ScriptedSender {
   remote::ControlBlock* control = nullptr;
   std::unique_ptr<remote::Receiver> receiver;
   std::uint32_t slot = remote::senders_first_slot;
-  remote::Message buffer{remote::MessageKind::buffer, slot, 1, 256};
+  static constexpr off_t description_offset = 512;
+  remote::Message buffer{remote::MessageKind::buffer, slot, 1, 2048};
+  std::uint64_t host_buffer = 1;
+  std::uint64_t queued_buffer = 0;
+  std::size_t images = 1;
+  std::size_t cut_bytes = 0;
+  remote::PostedImage image{.format = {.size = {8, 8}}, .pixels = {.bytes = 256}};
   remote::PictureHeader header = remote::header_of({.size = {8, 8}}, {});
 };
 
@@ -230,19 +247,26 @@ TEST(ImshowConnection, AReceiverRefusesWhatBreaksTheProtocol) {
   const std::vector<std::pair<std::string, Mistake>> mistakes{
       {"width is from 1 to 16384, not 0", [](auto& s) { s.header.width = 0; }},
       {"height is from 1 to 16384, not -8", [](auto& s) { s.header.height = -8; }},
-      {"288 bytes is in a buffer of 256", [](auto& s) { s.header.height = 9; }},
+      {"wrong number of bytes", [](auto& s) { s.header.height = 9; }},
+      {"256 bytes at 2048 are outside", [](auto& s) { s.image.pixels.offset = 2048; }},
+      {"outside a buffer of 0", [](auto& s) { s.image.pixels.is_queued = true; }},
+      {"outside a buffer", [](auto& s) { s.image.box_corners = {.bytes = SIZE_MAX}; }},
+      {"not aligned", [](auto& s) { s.image.pixels.offset = 1; }},
+      {"cut short", [](auto& s) { s.cut_bytes = 1; }},
+      {"no image", [](auto& s) { s.images = 0; }},
+      {"from 1 to 1", [](auto& s) { s.image.annotations.display.range = ValueRange{1, 1}; }},
       {"layout", [](auto& s) { s.header.layout = 8; }},
       {"cannot be RGBA 12-bit", [](auto& s) { s.header.depth = 12; }},
       {"cannot be RGBA 8-bit float", [](auto& s) { s.header.is_float = 1; }},
       {"matrix", [](auto& s) { s.header.matrix = 99; }},
       {"ICC profile", [](auto& s) { s.header.icc_bytes = remote::largest_icc_profile + 1; }},
       {"pixel aspect", [](auto& s) { s.header.aspect_height = 0; }},
-      {"never sent", [](auto& s) { s.header.buffer = 2; }},
+      {"never sent", [](auto& s) { s.host_buffer = 2; }},
       {"invalid slot 3", [](auto& s) { s.slot = 3; }},
       {"invalid slot 2", [](auto& s) { s.slot = remote::receivers_first_slot; }},
       {"about a buffer", [](auto& s) { s.buffer.slot = 3; }},
       {"about a buffer", [](auto& s) { s.buffer.descriptor = {}; }},
-      {"256 bytes instead of 8192", [](auto& s) { s.buffer.bytes = 8192; }},
+      {"2048 bytes instead of 8192", [](auto& s) { s.buffer.bytes = 8192; }},
       {"not sealed",
        [](auto& s) {
          s.buffer.descriptor = remote::Descriptor(memfd_create("open", MFD_CLOEXEC));
@@ -262,17 +286,24 @@ TEST(ImshowConnection, AReceiverRefusesWhatBreaksTheProtocol) {
 
 TEST(ImshowConnection, ACudaImageThatCannotBeReadIsReportedAndLaterImagesAreShown) {
   ScriptedSender sender;
-  sender.buffer.text = "no such GPU";
+  sender.channel.send({.kind = remote::MessageKind::buffer,
+                       .slot = sender.slot,
+                       .buffer = 7,
+                       .bytes = 256,
+                       .text = "no such GPU",
+                       .descriptor = remote::create_shared_memory(256)});
+  sender.queued_buffer = 7;
   EXPECT_FALSE(sender.post());
   const LiveStatus status = sender.receiver->status().live;
   EXPECT_EQ(status.connection, Connection::stalled);
   EXPECT_THAT(status.problem, testing::StartsWith("a CUDA image cannot be read: "));
   EXPECT_EQ(sender.channel.receive().value_or(remote::Message{}).text, status.problem);
 
-  sender.buffer = {remote::MessageKind::buffer,      remote::receivers_first_slot, 2, 256, "",
-                   remote::create_shared_memory(256)};
+  sender.buffer.slot = remote::receivers_first_slot;
+  sender.buffer.buffer = 2;
   sender.slot = sender.buffer.slot;
-  sender.header.buffer = 2;
+  sender.host_buffer = 2;
+  sender.queued_buffer = 0;
   EXPECT_TRUE(sender.post());
   EXPECT_EQ(sender.receiver->status().live.problem, "");
 }

@@ -6,9 +6,11 @@
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
-#include "core/api/cuda_calls.hpp"
 #include "core/api/pictures.hpp"
+#include "core/api/post_builder.hpp"
 #include "core/source/remote/receiver.hpp"
 #include "core/source/remote/sender.hpp"
 
@@ -43,15 +45,39 @@ struct SenderAndReceiver {
     receiver->configure({});
   }
 
-  void send(const HostPicture& picture, const Presentation& presentation = {}) const {
-    sender->send(picture.format, presentation,
-                 [&](const HostPicture& target) { copy_planes(picture, target, Cores::one); });
+  void send(api::PostBuilder& builder) const {
+    sender->send(std::move(builder.post()), builder.queue());
   }
-  void send(const Surface<cv::Mat>& image) const {
-    send(api::picture_of(image, ChannelOrder::bgr));
+  void send(const HostPicture& picture, const ShowOptions& options = {}) const {
+    api::PostBuilder builder(nullptr);
+    builder.add(picture, options);
+    send(builder);
+  }
+  void send(const Surface<cv::Mat>& image, const ShowOptions& options = {}) const {
+    send(api::picture_of(image, ChannelOrder::bgr), options);
   }
   void send(const Surface<cuda::View>& image, cudaStream_t stream) const {
-    sender->send(api::picture_of(image, ChannelOrder::bgr), {}, api::current_cuda_device(), stream);
+    api::PostBuilder builder(stream);
+    builder.add(api::picture_of(image, ChannelOrder::bgr), {});
+    send(builder);
+  }
+  void send(const Surface<opencl::View>& image, cl_command_queue queue) const {
+    api::PostBuilder builder(nullptr, queue);
+    builder.add(api::picture_of(image, ChannelOrder::bgr, queue), {});
+    send(builder);
+  }
+  void send(const TensorImage& image, cudaStream_t stream = nullptr) const {
+    api::PostBuilder builder(stream);
+    builder.add(image);
+    send(builder);
+  }
+  void send_batch(const std::vector<TensorImage>& images, cudaStream_t stream = nullptr) const {
+    api::PostBuilder builder(stream);
+    builder.post().is_batch = true;
+    for (const TensorImage& image : images) {
+      builder.add(image);
+    }
+    send(builder);
   }
 
   /// The next frame. Throws, with the receiver's problem, if none comes.

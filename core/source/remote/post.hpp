@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/image/annotations.hpp"
+
+namespace blitlens::remote {
+
+/// A picture's planes, laid out as by Picture::packed, or a table of floats.
+struct Part {
+  std::size_t bytes = 0;   ///< 0 if the image has no such part
+  bool is_queued = false;  ///< it is written by a CUDA stream or an OpenCL queue, not by the host
+  /// Writes the part at `start`, or queues that. Only the sender has it.
+  std::function<void(std::uint8_t* start)> write = {};
+  std::size_t offset = 0;  ///< within its buffer; the Sender sets it
+};
+
+struct PostedImage {
+  auto pictures() { return std::array{&pixels, &mask}; }
+  auto tables() { return std::array{&box_corners, &point_positions, &box_classes, &point_classes}; }
+
+  PictureFormat format;
+  Presentation presentation = {};
+  Part pixels = {};
+
+  FrameAnnotations annotations = {};  ///< without its mask
+  PictureFormat mask_format = {};
+  Part mask = {};
+  // These complete the boxes and points of `annotations`, and add any that it lacks.
+  Part box_corners = {};
+  Part point_positions = {};
+  Part box_classes = {};
+  Part point_classes = {};
+};
+
+/// Everything that one call sends. It is received whole or not at all.
+struct Post {
+  std::vector<PostedImage> images;
+  bool is_batch = false;
+  std::uint64_t request = 0;  ///< in `play`, a result has the number of its input
+  Duration function_time{};
+};
+
+/// Replaces `description` with the post's formats, annotations and offsets.
+void write_description(const Post& post, std::vector<std::uint8_t>& description);
+/// Throws an Error that names the field, if the description is not one of a valid post.
+Post checked_post(std::span<const std::uint8_t> description);
+
+/// Puts the values of the image's tables into its annotations. `values_of` reads a table.
+void apply_tables(PostedImage& image,
+                  const std::function<std::vector<float>(const Part&)>& values_of);
+
+}  // namespace blitlens::remote
