@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/compare_options.hpp"
 #include "app/output_options.hpp"
 #include "core/base/nearest_name.hpp"
 #include "core/base/path_in_errors.hpp"
@@ -239,6 +240,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "blitlens " BLITLENS_VERSION);
   app.require_subcommand(0, 1);
   add_playlist(app, options);
+  add_compare_in_viewer(app, options);
   app.add_option("--imshow-socket", options.imshow_socket)->group("");  // hidden: imshow passes it
   add_no_audio(app, options, "Play no sound, and open no sound device");
   app.add_flag("--paused", options.paused, "Start paused");
@@ -289,6 +291,10 @@ Invocation parse_command_line(int argc, const char* const* argv) {
   add_display_options(export_command, options);
   add_export_options(export_command, options);
 
+  add_compare_options(
+      add_command("compare", compare, "Measure PSNR and SSIM between two videos or images"),
+      options);
+
   try {
     app.parse(argc, argv);
     check_chain(options.chain);
@@ -297,6 +303,7 @@ Invocation parse_command_line(int argc, const char* const* argv) {
       // frame_bytes() throws if the raw size or pixel format is invalid.
       with_path_in_errors(options.input.path, [&] { return frame_bytes(*options.input.raw); });
     }
+    share_input_options(options);
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

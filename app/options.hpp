@@ -7,6 +7,7 @@
 #include "app/standard_output.hpp"
 #include "core/base/error.hpp"
 #include "core/base/frame_or_time.hpp"
+#include "core/compare/comparison_job.hpp"
 #include "core/export/exporter.hpp"
 #include "core/filters/preset.hpp"
 #include "core/race/race.hpp"
@@ -46,6 +47,7 @@ struct Options {
   std::optional<Ratio> output_rate;
   DisplaySettings display;             ///< --display-range MIN:MAX, --exposure and --colormap
   RangeFit range_fit = RangeFit::off;  ///< `always` with --display-range auto
+  ComparisonWorkers workers;
   bool sweep = false;
   bool paused = false;
   bool json = false;
@@ -89,5 +91,6 @@ Command info;
 Command snapshot;
 Command race;
 Command export_video;
+Command compare;
 
 }  // namespace blitlens::app

@@ -65,12 +65,13 @@ struct ComparisonResult {
   Pairing pairing;
 
   /// One letter for each plane that is measured: "yuv", "rgb" or "y", and "a" if both have alpha.
-  /// Empty until the first pair has been measured.
+  /// They are those of the first frames, and a later pair that lacks one has NaN for it. Empty
+  /// during Stage::opening.
   std::string planes;
   std::vector<std::string> conversions;  ///< from `conversions_between`, for all pairs so far
   std::vector<std::string> warnings;     ///< about damage, and about falling back to other means
   std::string backend;                   ///< the BackendInfo::id of the backend that measures
-  std::string decoders;                  ///< such as "A: NVDEC, B: software"
+  std::string decoders;                  ///< such as "NVDEC", or "A: NVDEC, B: software (why)"
 
   /// The pairs measured so far, in the order in which they were finished, which is not that of
   /// their numbers. It only grows, until the offset is changed.
@@ -79,6 +80,7 @@ struct ComparisonResult {
   std::array<Quality, max_planes> overall_planes{};
   Quality overall;
 
+  bool has_ended() const { return stage == Stage::finished || stage == Stage::failed; }
   /// How many pairs there will be. 0 before Stage::measuring.
   FrameNumber total() const;
   /// A's numbers of up to `count` measured frames, the lowest PSNR first. Identical frames come

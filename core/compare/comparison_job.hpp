@@ -45,15 +45,15 @@ class ComparisonJob : Immovable {
   bool wait(Duration limit);
 
   /// Discards the figures and starts again with this offset, or looks for the offset if it is
-  /// empty. The files stay open, and an offset that has been found is remembered.
+  /// empty. The indexes are kept, and so is an offset that has been found.
   void set_offset(std::optional<FrameNumber> offset);
 
   enum class Pace : std::uint8_t {
     full,
-    gentle,  ///< only one worker goes on, for while the viewer plays
+    gentle,  ///< one worker goes on for a third of the time, for while the viewer plays
     paused,
   };
-  /// Takes effect within a frame.
+  /// Takes effect within a few frames.
   void set_pace(Pace pace);
 
  private:

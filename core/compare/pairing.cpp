@@ -14,12 +14,24 @@ namespace {
 constexpr Duration timestamp_rounding = std::chrono::milliseconds(1);
 
 Duration time_for(FrameNumber frames, Ratio rate) {
-  return Duration(std::llround(static_cast<double>(frames) * 1e9 / rate.value()));
+  constexpr double decades = 1e18;  // an absurd offset must not overflow
+  return Duration(std::llround(
+      std::clamp(static_cast<double>(frames) * 1e9 / rate.value(), -decades, decades)));
 }
 
 /// Tells 29.97 from 30, but not from 30000/1001.
 bool rates_agree(Ratio a, Ratio b) {
   return std::abs((a.value() / b.value()) - 1) < 0.0005;
+}
+
+Duration shift_for(const VideoTiming& a, const VideoTiming& b, FrameNumber offset) {
+  return offset >= 0 ? b.time_of(offset) : -a.time_of(-offset);
+}
+
+/// The frame that starts nearest to `time`. Of two that are equally near, it is the earlier.
+FrameNumber frame_nearest(const VideoTiming& video, Duration time) {
+  const FrameNumber shown = video.frame_at(time);
+  return video.time_of(shown + 1) - time < time - video.time_of(shown) ? shown + 1 : shown;
 }
 
 /// The parts of `count` frames that lie outside `used`.
@@ -62,10 +74,7 @@ FrameNumber VideoTiming::frame_at(Duration time) const {
 }
 
 Pairing::Pairing(VideoTiming a, VideoTiming b, FrameNumber offset)
-    : a_(std::move(a)),
-      b_(std::move(b)),
-      offset_(offset),
-      shift_(offset >= 0 ? b_.time_of(offset) : -a_.time_of(-offset)) {
+    : a_(std::move(a)), b_(std::move(b)), offset_(offset), shift_(shift_for(a_, b_, offset)) {
   // As many frames at another rate are the same frames with new timestamps.
   const bool is_as_long = a_.count() && a_.count() == b_.count();
   if (b_.count() == 1) {
@@ -100,6 +109,25 @@ FrameNumber Pairing::nearest_in_b(FrameNumber number) const {
   const Duration since = start - b_.time_of(shown);
   const Duration rounding = std::min({timestamp_rounding, (end - start) / 4, since});
   return next - start <= since + rounding && next < end - rounding ? shown + 1 : shown;
+}
+
+FrameNumber Pairing::nearest_in_a(FrameNumber number) const {
+  return rule_ == Rule::by_time ? frame_nearest(a_, b_.time_of(number) - shift_) : number - offset_;
+}
+
+FrameNumber Pairing::offset_that_pairs(FrameNumber in_a, FrameNumber in_b) const {
+  if (rule_ != Rule::by_time) {
+    return in_b - in_a;
+  }
+  const Duration shift = b_.time_of(in_b) - a_.time_of(in_a);
+  return shift >= Duration{} ? frame_nearest(b_, shift) : -frame_nearest(a_, -shift);
+}
+
+Pairing Pairing::moved_to(FrameNumber offset) const {
+  Pairing moved = *this;
+  moved.offset_ = offset;
+  moved.shift_ = shift_for(a_, b_, offset);
+  return moved;
 }
 
 FrameNumber Pairing::position_in_b(FrameNumber number) const {

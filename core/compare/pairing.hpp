@@ -44,12 +44,21 @@ class Pairing {
 
   Rule rule() const { return rule_; }
   FrameNumber offset() const { return offset_; }
+  /// What is added to a time in A to get the time in B.
+  Duration shift() const { return shift_; }
   const VideoTiming& a() const { return a_; }
   const VideoTiming& b() const { return b_; }
 
   /// The frame of B that goes with a frame of A, or empty if B has none. It never decreases as
   /// `number` grows.
   std::optional<FrameNumber> partner_of(FrameNumber number) const;
+
+  /// The frame of A that is nearest in time to a frame of B. It may lie outside A.
+  FrameNumber nearest_in_a(FrameNumber number) const;
+  /// The offset at which these two frames are partners, as nearly as the rule allows.
+  FrameNumber offset_that_pairs(FrameNumber in_a, FrameNumber in_b) const;
+  /// The same rule at another offset. It takes constant time.
+  Pairing moved_to(FrameNumber offset) const;
 
   /// The frames of A that have a partner. Empty if none has, or if A's length is not known yet.
   std::optional<FrameRange> paired() const;
@@ -70,7 +79,7 @@ class Pairing {
   VideoTiming a_;
   VideoTiming b_;
   FrameNumber offset_ = 0;
-  Duration shift_{};  // added to a time in A to get the time in B
+  Duration shift_{};
   Rule rule_ = Rule::by_number;
 };
 
