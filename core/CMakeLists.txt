@@ -18,7 +18,7 @@ set_source_files_properties(backends/cuda/runtime/api.cpp backends/opencl/runtim
 # These flags let the compiler vectorise loops with square roots and comparisons. The kernels have
 # pragmas for GPU compilers, and GCC 12 cannot turn that warning off in the source.
 set(kernel_options -fno-math-errno -fno-trapping-math -Wno-unknown-pragmas)
-set_source_files_properties(backends/cpu/float_kernels.cpp PROPERTIES
+set_source_files_properties(backends/cpu/float_kernels.cpp backends/cpu/tensor_copy.cpp PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "${kernel_options};${BLITLENS_PIXEL_OPTIMISATION}")
 
 # Highway's code is too slow to use unless it is optimised, so every build type does that.

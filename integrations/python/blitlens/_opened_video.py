@@ -28,7 +28,10 @@ class OpenedVideo:
     def __init__(self, path: str, device: str, options: dict[str, Any]) -> None:
         if not re.fullmatch(r"auto|cpu|cuda(:\d{1,4})?", device):
             raise ValueError(f'device must be "auto", "cpu", "cuda" or "cuda:N", not {device!r}')
-        self.path = path
+        self._path = path
+        # A URL's user, path and query may hold secrets, so messages name only its host.
+        url = re.match(r"([a-z]+://)(?:.*@)?([^/?#]*)", path, re.IGNORECASE)
+        self.name = url[1] + url[2] if url else path
         self.is_live = False
         self.is_closed = False
         self.damage = ""
@@ -40,7 +43,7 @@ class OpenedVideo:
         elif device == "cuda" or (device == "auto" and _native.count_cuda_devices()):
             _require_cuda()
             self._ordinal = _native.current_cuda_device()
-        self._reader: _native.Reader | None = None
+        self._readers: list[_native.Reader] = []  # the last is the one in use
 
     @property
     def ordinal(self) -> int | None:
@@ -53,7 +56,7 @@ class OpenedVideo:
         while True:
             reader = self._usable_reader()
             try:
-                with os_errors(self.path):
+                with os_errors(self.name):
                     result = use(reader)
             except (RuntimeError, OSError):
                 if reader.is_usable:
@@ -64,16 +67,16 @@ class OpenedVideo:
 
     def close(self) -> None:
         self.is_closed = True
-        if self._reader is not None:
-            self._reader.close()
+        for reader in self._readers:
+            reader.close()
 
     def __getstate__(self) -> dict[str, Any]:
         if self.is_live:
             raise TypeError("a reader of a live input cannot be pickled or copied")
-        return self.__dict__ | {"_reader": None}
+        return self.__dict__ | {"_readers": []}
 
     def _usable_reader(self) -> _native.Reader:
-        reader = self._reader
+        reader = self._readers[-1] if self._readers else None
         if not self.is_closed and (reader is None or not reader.is_usable):
             if threading.current_thread().daemon and not threading.main_thread().is_alive():
                 raise SystemExit  # the interpreter has closed the reader as it exits
@@ -83,7 +86,8 @@ class OpenedVideo:
                 )
             if (ordinal := self.ordinal) is not None:
                 _require_cuda()
-            reader = self._reader = _native.Reader(self.path, ordinal, **self._options)
+            reader = _native.Reader(self._path, ordinal, **self._options)
+            self._readers.append(reader)
             # This also runs at exit, so that no decoder works while the libraries shut down.
             weakref.finalize(self, reader.close)
         if self.is_closed or reader is None:

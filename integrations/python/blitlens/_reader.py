@@ -251,13 +251,7 @@ class VideoReader(Sequence[Array]):
         return self.__dict__ | {"_video": copy.copy(self._video), "_is_iterating": False}
 
     def __repr__(self) -> str:
-        return f"<blitlens.VideoReader of {self._name!r} on {self.device}>"
-
-    @property
-    def _name(self) -> str:
-        """The path, without the parts of a URL that may hold secrets."""
-        url = re.match(r"([a-z]+://)(?:.*@)?([^/?#]*)", self._video.path, re.IGNORECASE)
-        return url[1] + url[2] if url else self._video.path
+        return f"<blitlens.VideoReader of {self._video.name!r} on {self.device}>"
 
     @cached_property
     def _first_frame(self) -> tuple[int, int, int]:
@@ -272,12 +266,12 @@ class VideoReader(Sequence[Array]):
         result = self._video.call(use)
         if self.damage != self._reported_damage:
             self._reported_damage = self.damage
-            warnings.warn(f"{self._name}: {self.damage}", DamageWarning, _callers_level())
+            warnings.warn(f"{self._video.name}: {self.damage}", DamageWarning, _callers_level())
         return result
 
     def _with_index(self, use: Callable[[_native.Reader], _Result]) -> _Result:
         if self.is_live:
-            raise TypeError(f"{self._name} is a live input: it has no length, and is only iterated")
+            raise TypeError(f"{self._video.name} is a live input, which can only be iterated")
         return self._call(use)
 
     def _numbers(self, indices: Iterable[SupportsIndex]) -> list[int]:
