@@ -213,8 +213,8 @@ class BottleneckFinder {
   std::string remedy_for_extra_work() const {
     const bool deinterlaces = std::ranges::any_of(
         run_->pipeline.stages, [](const auto& row) { return row.stage.name == "deinterlace"; });
-    return deinterlaces ? "turning off deinterlacing, or any comparison or histogram"
-                        : "turning off the comparison, histogram or difference that adds it";
+    return deinterlaces ? "turning off deinterlacing, or any comparison, histogram or scope"
+                        : "turning off the comparison, histogram, scope or difference that adds it";
   }
 
   std::vector<std::string> remedies_for(const StageSummary& summary, bool is_near_limit) const {

@@ -1,19 +1,12 @@
 #include <cuda_fp16.h>
 
+#include "core/backends/cuda/half.cuh"
 #include "core/backends/cuda/kernels.hpp"
 #include "core/backends/cuda/prelude.cuh"
 #include "core/filters/kernels/ptx.h"
 #include "core/filters/shapes.hpp"
 
 namespace blitlens::kernels::in_floats {
-
-DEVICE float load_half(const ushort* address) {
-  return __half2float(__ushort_as_half(*address));
-}
-
-DEVICE void store_half(ushort* address, float value) {
-  *address = __half_as_ushort(__float2half(value));
-}
 
 using Ranked = float;
 #define least lesser
