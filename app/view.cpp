@@ -101,6 +101,12 @@ int view(const Options& options) {
   if (request.input.path.empty() && !request.producer) {
     request.input = ui::demo_clip();
   }
+  if (options.compare) {
+    request.second = SecondVideo{*options.compare, options.offset.value_or(0)};
+    if (options.offset) {
+      window.comparer().presume_offset(*options.compare, *options.offset);
+    }
+  }
   window.open(request, options.more_inputs);
   request.producer.reset();  // its end tells the sender that the window has let go of it
   window.show();

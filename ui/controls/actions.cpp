@@ -93,7 +93,7 @@ Actions::Actions(QWidget& window)
                           nullptr, {Qt::Key_W})),
       previous_comparison(add(window, "&Previous Comparison", "Use the previous way to compare",
                               nullptr, {Qt::SHIFT | Qt::Key_W})),
-      flip(add(window, "Show the &Other Side", "Flip between the two pictures", nullptr,
+      flip(add(window, "Show the Oth&er Side", "Flip between the two pictures", nullptr,
                {Qt::SHIFT | Qt::Key_F, Qt::Key_Backslash})),
       heat_map(add(window, "&Toggle the Heat Map", "Show or hide the SSIM heat map", nullptr,
                    {Qt::SHIFT | Qt::Key_H})),

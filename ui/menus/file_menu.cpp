@@ -85,6 +85,8 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
   addMenu(recent);
   addActions({actions.open_sequence, actions.open_folder, actions.open_raw, actions.open_demo});
   addSeparator();
+  addActions({actions.compare_with, actions.swap_videos, actions.stop_comparing});
+  addSeparator();
   addActions({actions.previous_file, actions.next_file, actions.reload});
   addSeparator();
   addActions({actions.save_frame, actions.copy_frame, actions.export_video});
@@ -109,6 +111,8 @@ FileMenu::FileMenu(const Actions& actions, Playlist& playlist, Screen& video, Fi
                    [this, dialog] { playlist_->open({dialog->input()}); });
            dialog->open();
          });
+  ask_on(actions.compare_with, "Compare With", QFileDialog::ExistingFile,
+         [this](const Paths& paths) { emit second_video_chosen(paths.front()); });
   connect(actions.open_url, &QAction::triggered, this, [this] { ask_for_url({}); });
   connect(actions.paste, &QAction::triggered, this, &FileMenu::paste);
   connect(cameras, &CameraMenu::chosen, this,
@@ -172,17 +176,19 @@ void FileMenu::save_frame() {
   dialog->setNameFilter("Images (*.png *.jpg *.jpeg)");
   dialog->setDefaultSuffix("png");
   const auto name_after = [this, dialog](FrameNumber number) {
+    const bool is_of_b = in_use_->second_video && video_->shows_reference_alone();
+    const Input& video = is_of_b ? *in_use_->second_video : in_use_->video;
     dialog->setWindowTitle(QString("Save Frame %1").arg(number));
-    dialog->selectFile(stem_of(in_use_->video.path) + '-' + QString::number(number) + ".png");
+    dialog->selectFile(stem_of(video.path) + '-' + QString::number(number) + ".png");
   };
-  name_after(grabbed.presentation.number);
+  name_after(video_->grabbed_number());
   // A value that was typed just before may not have reached the picture yet.
   connect(video_, &Screen::view_changed, dialog,
           [this, frame, name_after, last = grabbed]() mutable {
             if (const auto& now = video_->shown(); now && now->generation != last.generation) {
               *frame = video_->grab_frame();
               if (now->presentation.number != last.presentation.number) {
-                name_after(now->presentation.number);
+                name_after(video_->grabbed_number());
               }
               last = *now;
             }
@@ -202,8 +208,11 @@ void FileMenu::save_frame() {
 
 void FileMenu::copy_frame() {
   QApplication::clipboard()->setImage(video_->grab_frame());
-  emit done(QString("Copied frame %1")
-                .arg(video_->shown().value_or(FrameMetadata{}).presentation.number));
+  QString side;
+  if (in_use_->second_video) {
+    side = video_->shows_reference_alone() ? " of B" : " of A";
+  }
+  emit done(QString("Copied frame %1%2").arg(video_->grabbed_number()).arg(side));
 }
 
 }  // namespace blitlens::ui

@@ -25,6 +25,8 @@ class FileMenu : public QMenu {
            QWidget* parent);
 
  signals:
+  /// The user has chosen a video to compare the open one with.
+  void second_video_chosen(const std::filesystem::path& path);
   void done(const QString& message);
   void failed(const QString& reason);
   /// Says why an action has done nothing.

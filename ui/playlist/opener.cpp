@@ -67,7 +67,8 @@ void Opener::post(const OpenRequest& request, Keep keep) {
   link_->player().post([request, keep](Playback& playback) {
     OpenRequest full = request;
     // A live source has no place to return to, unless it is a file that is being followed.
-    const SourceStatus source = playback.status().source;
+    const PlaybackStatus status = playback.status();
+    const SourceStatus& source = status.source;
     std::error_code absent;
     const bool has_place = !source.live || is_regular_file(source.info->input.path, absent);
     const std::optional<Jumps::Place> place = has_place ? place_of(playback) : std::nullopt;
@@ -75,7 +76,13 @@ void Opener::post(const OpenRequest& request, Keep keep) {
       full.paused = !place->is_playing;
       full.keeps_loop = keep != Keep::pause;
     }
-    if (place && keep == Keep::frame) {
+    const bool keeps_second = status.second && keep != Keep::nothing;
+    if (keeps_second) {
+      const SecondVideo& second = status.second->video;
+      full.second = {second.input.afresh(), keep == Keep::pause ? 0 : second.offset};
+    }
+    // Paging through several encodes of the second video shows the same frame of each.
+    if (place && (keep == Keep::frame || (keep == Keep::pause && keeps_second))) {
       full.frame = place->position;
     } else if (place && keep == Keep::time) {
       full.time = place->time();

@@ -16,7 +16,8 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  /// What the new video takes over from the one that is playing, if there is one.
+  /// What the new video takes over from the one that is playing, if there is one. All but
+  /// `nothing` keep the second video of a comparison.
   enum class Keep : std::uint8_t {
     nothing,
     pause,

@@ -86,14 +86,42 @@ const std::optional<FrameMetadata>& Screen::shown() const {
 }
 
 QImage Screen::grab_frame() {
-  const Image image = canvas().read_back();
-  const std::optional<FrameMetadata>& frame = shown();
+  const ViewSettings& view = view_settings();
+  const bool flips_to_original = view.comparison == Comparison::flip && view.shows_original;
+  const bool is_original =
+      flips_to_original && shown() && (shown()->reference || !shown()->is_paired);
+  const Image image = canvas().read_back(is_original);
+  std::optional<FrameMetadata> frame = shown();
   if (!frame) {
     return {};
   }
+  const Size size = frame->upright_size();
+  if (is_original && frame->reference) {
+    frame->presentation = frame->reference->presentation;
+    frame->source = frame->reference->source;
+  }
   const QImage whole = to_qimage(image, *frame);
-  const std::optional<Rect> part = crop() ? clipped(*crop(), frame->upright_size()) : std::nullopt;
-  return part ? whole.copy(part->x, part->y, part->size.width, part->size.height) : whole;
+  const std::optional<Rect> part = crop() ? clipped(*crop(), size) : std::nullopt;
+  if (!part) {
+    return whole;
+  }
+  // A reference may have another size than the picture in which the crop was made.
+  const QTransform scale = QTransform::fromScale(static_cast<double>(whole.width()) / size.width,
+                                                 static_cast<double>(whole.height()) / size.height);
+  const QRectF area(part->x, part->y, part->size.width, part->size.height);
+  return whole.copy(scale.mapRect(area).toAlignedRect() & whole.rect());
+}
+
+bool Screen::shows_reference_alone() const {
+  const ViewSettings& view = view_settings();
+  return view.comparison == Comparison::flip && view.shows_original && shown() &&
+         shown()->reference;
+}
+
+FrameNumber Screen::grabbed_number() const {
+  const FrameMetadata frame = shown().value_or(FrameMetadata{});
+  const bool is_reference = frame.reference && shows_reference_alone();
+  return (is_reference ? frame.reference->presentation : frame.presentation).number;
 }
 
 const ViewSettings& Screen::view_settings() const {
@@ -228,7 +256,8 @@ void Screen::on_status_changed(const PlaybackStatus& status) {
     link_->post(&Playback::set_window_visible, is_exposed);
   }
   hint_->setVisible(!status.frame && !status.is_opening);
-  if (status.analyses.histogram != histogram_) {
+  const bool has_other_sides = tags_->follow_pair(status);
+  if (has_other_sides || status.analyses.histogram != histogram_) {
     histogram_ = status.analyses.histogram;
     refresh_tools();
   }

@@ -26,8 +26,13 @@ class Screen : public VideoWidget {
   /// Describes the frame that was drawn last.
   const std::optional<FrameMetadata>& shown() const;
   /// Downloads the frame on screen in the form that a snapshot has: filtered, in its displayed
-  /// colours, upright, cropped and unscaled.
+  /// colours, upright, cropped and unscaled. Of two pictures it takes the one that the flip
+  /// shows, or else the filtered one, which is A of two videos.
   QImage grab_frame();
+  /// Whether the flip shows Frame::reference, which is B of two videos.
+  bool shows_reference_alone() const;
+  /// The number of the picture that `grab_frame` gives, in its own video.
+  FrameNumber grabbed_number() const;
 
   const ViewSettings& view_settings() const;
   void set_view_settings(const ViewSettings& view_settings);

@@ -50,13 +50,14 @@ QList<QStringList> statistics_table(const RegionReading& reading, const PixelFor
 QString aligned_text(const QList<QStringList>& table) {
   constexpr qsizetype least_width = 7;
   QStringList lines(table.size());
-  for (qsizetype column = 0; column < table.value(0).size(); ++column) {
+  for (qsizetype column = 0;
+       column < std::max(table.value(0).size(), table.value(table.size() - 1).size()); ++column) {
     qsizetype width = column == 0 ? 1 : least_width;
     for (const QStringList& row : table) {
-      width = std::max(width, row[column].size());
+      width = std::max(width, row.value(column).size());
     }
     for (qsizetype row = 0; row < table.size(); ++row) {
-      lines[row] += table[row][column].rightJustified(column == 0 ? width : width + 2);
+      lines[row] += table[row].value(column).rightJustified(column == 0 ? width : width + 2);
     }
   }
   return lines.join('\n');
@@ -148,8 +149,17 @@ void SelectionBar::enter(const std::optional<Rect>& rect) {
 
 void SelectionBar::show_statistics(const std::optional<RegionReading>& reading) {
   const std::optional<FrameMetadata>& frame = screen_->shown();
-  const QList<QStringList> table =
+  QList<QStringList> table =
       reading && frame ? statistics_table(*reading, frame->source.pixel) : QList<QStringList>();
+  if (reading && frame && frame->is_paired) {
+    table[0][0] = "A:";
+    if (reading->reference && frame->reference) {
+      QList<QStringList> of_b =
+          statistics_table(*reading->reference, frame->reference->source.pixel);
+      of_b[0][0] = "B:";
+      table += of_b;
+    }
+  }
   if (table != table_) {
     table_ = table;
     statistics_->setText(aligned_text(table));

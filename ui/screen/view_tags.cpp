@@ -1,10 +1,14 @@
 #include "ui/screen/view_tags.hpp"
 
+#include <algorithm>
+
 #include <QToolButton>
 
 #include "core/image/region.hpp"
 #include "core/image/value_range.hpp"
 #include "ui/screen/screen.hpp"
+#include "ui/screen/ssim_legend.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/widget/tag_label.hpp"
 #include "ui/widget/text.hpp"
 #include "ui/widget/theme.hpp"
@@ -30,6 +34,10 @@ QStringList display_remarks(const DisplaySettings& display, RangeFit fit) {
   return remarks;
 }
 
+QString frame_state(const Presentation& frame, bool is_filtered) {
+  return QString("frame %1%2").arg(frame.number).arg(is_filtered ? ", filtered" : "");
+}
+
 }  // namespace
 
 ViewTags::ViewTags(Screen& video)
@@ -38,7 +46,10 @@ ViewTags::ViewTags(Screen& video)
       before_(new TagLabel("before tag", 0, video)),
       middle_(new TagLabel("view tag", 0.5, video)),
       after_(new TagLabel("after tag", 1, video)),
+      legend_(new SsimLegend(video)),
       crop_(new QToolButton(&video)) {
+  before_->setTextFormat(Qt::PlainText);
+  after_->setTextFormat(Qt::PlainText);
   crop_->setObjectName("crop tag");
   crop_->setToolTip("Remove the crop");
   crop_->setIcon(theme::icon("close"));
@@ -54,13 +65,66 @@ ViewTags::ViewTags(Screen& video)
 }
 
 void ViewTags::refresh(const Histogram* histogram) {
-  const Comparison comparison = video_->view_settings().comparison;
-  const bool has_sides =
-      video_->shown() && (comparison == Comparison::wipe || comparison == Comparison::side_by_side);
-  before_->show_text(has_sides ? "Before" : "");
+  show_sides();
   middle_->show_text(remarks(histogram).join("  ·  "));
-  after_->show_text(has_sides ? "After" : "");
+  // In a narrow window the remarks go above the sides' labels.
+  for (const TagLabel* side : {before_, after_}) {
+    if (!side->isHidden() && side->geometry().intersects(middle_->geometry())) {
+      middle_->move(middle_->x(), side->y() - middle_->height() - 4);
+    }
+  }
+  const bool has_legend = video_->shown() && video_->view_settings().comparison == Comparison::ssim;
+  legend_->setVisible(has_legend);
+  legend_->move(video_->width() - legend_->width() - 10, video_->height() - legend_->height() - 44);
   show_crop();
+}
+
+bool ViewTags::follow_pair(const PlaybackStatus& status) {
+  const std::optional<std::array<Side, 2>> before = pair_;
+  if (!status.second || !status.frame || !status.source.info) {
+    pair_.reset();
+    return before.has_value();
+  }
+  const Input& a = status.source.info->input;
+  const Input& b = status.second->video.input;
+  if (!pair_ || a != named_[0] || b != named_[1]) {
+    named_ = {a, b};
+    const std::array<QString, 2> names = distinct_titles(a, b);
+    pair_ = std::array{Side{names[0]}, Side{names[1]}};
+  }
+  const FrameMetadata& frame = *status.frame;
+  has_partner_ = frame.reference || !frame.is_paired;
+  (*pair_)[0].state = frame_state(frame.presentation, frame.is_filtered);
+  QString& state = (*pair_)[1].state;
+  state = frame.is_paired ? "no partner" : "opening…";
+  if (frame.is_paired && frame.reference) {
+    state = frame_state(frame.reference->presentation, frame.reference->is_filtered);
+  }
+  return pair_ != before;
+}
+
+/// A view that shows only one side has only that side's label, in its usual corner.
+void ViewTags::show_sides() {
+  const ViewSettings& view = video_->view_settings();
+  const Comparison comparison = view.comparison;
+  const bool is_flip = comparison == Comparison::flip;
+  if (!pair_) {
+    const bool has_both = comparison == Comparison::wipe || comparison == Comparison::side_by_side;
+    before_->show_text(video_->shown() && (has_both || (is_flip && view.shows_original)) ? "Before"
+                                                                                         : "");
+    after_->show_text(video_->shown() && (has_both || (is_flip && !view.shows_original)) ? "After"
+                                                                                         : "");
+    return;
+  }
+  const auto text_of = [this](const QString& letter, const Side& side) {
+    const QFontMetrics font = before_->fontMetrics();
+    const QString rest = "  ·  " + side.state;
+    const int room = (video_->width() / 2) - 50 - font.horizontalAdvance(rest);
+    return letter + font.elidedText(side.name, Qt::ElideMiddle, std::clamp(room, 0, 360)) + rest;
+  };
+  const bool hides_b = comparison == Comparison::off || (is_flip && !view.shows_original);
+  before_->show_text(is_flip && view.shows_original ? "" : text_of("A: ", (*pair_)[0]));
+  after_->show_text(hides_b ? "" : text_of("B: ", (*pair_)[1]));
 }
 
 void ViewTags::show_crop() {
@@ -98,9 +162,16 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
   }
   if (is_bypassed_) {
     remarks.append("Filters bypassed");
-  } else if (view_settings.comparison != Comparison::off && !frame->is_filtered) {
+  } else if (pair_) {
+    const Comparison comparison = view_settings.comparison;
+    if (!has_partner_ && (comparison == Comparison::difference || comparison == Comparison::ssim)) {
+      remarks.append("This frame has no partner");
+    }
+  } else if (view_settings.comparison != Comparison::off && !frame->is_filtered &&
+             !frame->reference) {
     remarks.append("No filter is on");
-  } else if (view_settings.comparison == Comparison::difference && histogram != nullptr) {
+  } else if (view_settings.comparison == Comparison::difference && histogram != nullptr &&
+             !frame->reference) {
     remarks.append(change_text(*histogram, frame->result));
   }
   return remarks;

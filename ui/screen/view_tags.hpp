@@ -1,15 +1,21 @@
 #pragma once
 
+#include <array>
+#include <memory>
+#include <optional>
+
 #include <QObject>
 
 #include "core/image/histogram.hpp"
 #include "core/image/working_format.hpp"
+#include "core/playback/playback.hpp"
 
 class QToolButton;
 
 namespace blitlens::ui {
 
 class Screen;
+class SsimLegend;
 class TagLabel;
 
 /// Labels along the bottom of the video, which say how the view differs from the plain frame.
@@ -21,6 +27,8 @@ class ViewTags : public QObject {
 
   /// Updates the labels from the screen's view settings. `histogram` may be null.
   void refresh(const Histogram* histogram);
+  /// Takes the names and frame numbers of two compared videos. Returns whether to call `refresh`.
+  bool follow_pair(const PlaybackStatus& status);
   void set_bypassed(bool is_bypassed) { is_bypassed_ = is_bypassed; }
 
  signals:
@@ -28,6 +36,15 @@ class ViewTags : public QObject {
   void crop_clicked();
 
  private:
+  /// What is shown of one of two videos.
+  struct Side {
+    QString name;
+    QString state;  ///< such as "frame 12" or "no partner"
+
+    bool operator==(const Side&) const = default;
+  };
+
+  void show_sides();
   void show_crop();
   QStringList remarks(const Histogram* histogram) const;
 
@@ -35,7 +52,11 @@ class ViewTags : public QObject {
   TagLabel* before_;
   TagLabel* middle_;
   TagLabel* after_;
+  SsimLegend* legend_;
   QToolButton* crop_;
+  std::optional<std::array<Side, 2>> pair_;  // A and B
+  std::array<Input, 2> named_;               // the videos whose names `pair_` has
+  bool has_partner_ = true;
   bool is_bypassed_ = false;
 };
 

@@ -25,6 +25,28 @@ QString title_of(const std::filesystem::path& path) {
   return is_url(path) ? path_to_qt(path) : QFileInfo(absolute_name(path)).fileName();
 }
 
+std::array<QString, 2> distinct_titles(const Input& a, const Input& b) {
+  std::array titles{title_of(a.path), title_of(b.path)};
+  if (titles[0] != titles[1]) {
+    return titles;
+  }
+  std::array parts{absolute_name(a.path).split('/'), absolute_name(b.path).split('/')};
+  int shared = 0;
+  for (; parts[0].size() > 1 && parts[1].size() > 1 && parts[0].last() == parts[1].last();
+       ++shared) {
+    parts[0].removeLast();
+    parts[1].removeLast();
+  }
+  for (const std::size_t side : {0U, 1U}) {
+    if (parts[0] != parts[1]) {
+      titles.at(side).prepend(parts.at(side).last() + (shared > 1 ? "/…/" : "/"));
+    } else if (const std::optional<int> stream = side == 0 ? a.stream : b.stream) {
+      titles.at(side) += QString(", stream %1").arg(*stream);
+    }
+  }
+  return titles;
+}
+
 QString stem_of(const std::filesystem::path& path) {
   if (path == "-") {
     return "stdin";

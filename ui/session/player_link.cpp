@@ -62,4 +62,9 @@ void PlayerLink::announce() {
   emit changed(status);
 }
 
+DecoderChoice background_decoder(const PlaybackStatus& status) {
+  const bool is_software = status.decoder == DecoderChoice::software || status.has_stuck_kernel;
+  return is_software ? DecoderChoice::software : DecoderChoice::automatic;
+}
+
 }  // namespace blitlens::ui

@@ -54,4 +54,7 @@ class PlayerLink : public QObject {
   Player player_;
 };
 
+/// The decoder for work that opens the player's file separately.
+DecoderChoice background_decoder(const PlaybackStatus& status);
+
 }  // namespace blitlens::ui

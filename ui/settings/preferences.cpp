@@ -63,7 +63,7 @@ constexpr Field bytes(const char* key) {
 }
 
 QStringList comparison_names() {
-  return {"off", "wipe", "side-by-side", "difference"};
+  return {"off", "wipe", "side-by-side", "difference", "flip", "ssim"};
 }
 
 /// Runs `work`. If it throws Error, adds a warning that `what` is not used, with the reason.

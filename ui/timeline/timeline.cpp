@@ -122,6 +122,7 @@ Timeline::Timeline(const Actions& actions, PlayerLink& link, const Screen& scree
   });
   connect(slider_, &QSlider::sliderReleased, this,
           [this] { link_->post(&Playback::set_playing, resume_after_drag_); });
+  connect(slider_, &QSlider::rangeChanged, this, &Timeline::slider_changed);
   connect(live_, &QToolButton::clicked, actions.last, &QAction::trigger);
   connect(slider_, &FrameSlider::hovered, this, [this](FrameNumber number, int x) {
     preview(number, slider_->mapTo(window(), QPoint(x, -6)));
@@ -167,6 +168,7 @@ void Timeline::lay_out(const Actions& actions) {
   row_->setMinimumWidth(240);
   row_->installEventFilter(this);
   frame_->installEventFilter(this);
+  slider_->installEventFilter(this);
   rows_->setContentsMargins({});
   rows_->setSpacing(0);
   rows_->addWidget(row_);
@@ -196,6 +198,9 @@ bool Timeline::eventFilter(QObject* watched, QEvent* event) {
   if (watched == row_ &&
       (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest)) {
     fit_parts();
+  } else if (watched == slider_ &&
+             (event->type() == QEvent::Resize || event->type() == QEvent::Move)) {
+    emit slider_changed();
   } else if (watched == frame_ && event->type() == QEvent::FocusOut) {
     frame_->setText(QString::number(shown_.number));
     fit_to(*frame_, QString::number(std::max(slider_->maximum(), 100)), 20);

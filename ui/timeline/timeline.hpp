@@ -56,6 +56,8 @@ class Timeline : public QToolBar {
  signals:
   /// The user has moved the slider. The timeline itself passes this on to the player.
   void seek_requested(blitlens::FrameNumber number);
+  /// The slider has moved, or has another width or range.
+  void slider_changed();
   /// Says why a typed position cannot be used.
   void refused(const QString& reason);
 

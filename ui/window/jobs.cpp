@@ -5,14 +5,6 @@
 #include "ui/screen/screen.hpp"
 
 namespace blitlens::ui {
-namespace {
-
-DecoderChoice background_decoder(const PlaybackStatus& status) {
-  const bool is_software = status.decoder == DecoderChoice::software || status.has_stuck_kernel;
-  return is_software ? DecoderChoice::software : DecoderChoice::automatic;
-}
-
-}  // namespace
 
 RaceSetup race_setup(const PlaybackStatus& status, const Settings& settings) {
   return {.file = status.source.info->input,

@@ -145,6 +145,7 @@ KeyColumn* filter_and_mouse_keys(const Actions& a) {
   keys->row("Double click", "Full screen");
   keys->row("Right click", "Menu");
   keys->row("Drop", "Files, a URL, a preset, a kernel");
+  keys->row("Shift+drop", "A video to compare with");
   return keys;
 }
 

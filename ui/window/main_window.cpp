@@ -1,11 +1,8 @@
 #include "ui/window/main_window.hpp"
 
 #include <QApplication>
-#include <QDropEvent>
-#include <QMimeData>
 
 #include "core/filters/icc_profile.hpp"
-#include "core/media/io/url.hpp"
 #include "ui/controls/banner.hpp"
 #include "ui/export/export_dialog.hpp"
 #include "ui/filters/filter_menu.hpp"
@@ -18,9 +15,9 @@
 #include "ui/menus/strategy_selector.hpp"
 #include "ui/menus/video_menu.hpp"
 #include "ui/menus/view_menu.hpp"
-#include "ui/playlist/transferred_inputs.hpp"
 #include "ui/screen/connection_label.hpp"
 #include "ui/screen/screen.hpp"
+#include "ui/session/input_names.hpp"
 #include "ui/settings/settings_file.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -48,6 +45,7 @@ MainWindow::MainWindow(const Preferences& initial)
       chain_(initial.chain),
       files_in_use_{&chain_, initial.preset},
       playlist_(actions_, link_, this),
+      comparer_(actions_, link_, playlist_, this),
       screen_(new Screen(link_, capability_probe_)),
       connection_(new ConnectionLabel(*screen_)),
       file_menu_(new FileMenu(actions_, playlist_, *screen_, files_in_use_, this)),
@@ -74,6 +72,7 @@ MainWindow::MainWindow(const Preferences& initial)
   connect_panels();
   connect_playlist();
   connect_playback();
+  connect_comparison();
   connect_filters();
   connect_capability_probe();
   connect_window();
@@ -90,6 +89,17 @@ void MainWindow::open(const OpenRequest& request, const std::vector<std::filesys
   playlist_.open(request, more);
 }
 
+void MainWindow::show_title() {
+  QString title = playlist_.title();
+  if (files_in_use_.second_video) {
+    title += " vs " + title_of(files_in_use_.second_video->path);
+  }
+  // Escape [*], which is Qt's placeholder for the window-modified mark.
+  setWindowTitle(title.isEmpty() ? "Blitlens"
+                                 : QString(title).replace("[*]", "[*][*]") + " — Blitlens");
+  full_screen_->announce(title);
+}
+
 void MainWindow::connect_playlist() {
   connect(&playlist_, &Playlist::opening, this, [this] {
     if (has_opened_) {  // the first file must not clear the start-up warnings
@@ -98,16 +108,11 @@ void MainWindow::connect_playlist() {
     has_opened_ = true;
   });
   connect(&playlist_, &Playlist::opened, this, [this](const Input&, bool replaces_another) {
-    if (replaces_another) {  // only paging keeps the zoom
+    if (replaces_another && !comparer_.is_swapping()) {  // paging keeps the zoom too
       screen_->zoom_to_fit();
     }
   });
-  connect(&playlist_, &Playlist::title_changed, this, [this] {
-    // Escape [*], which is Qt's placeholder for the window-modified mark.
-    const QString title = playlist_.title().replace("[*]", "[*][*]");
-    setWindowTitle(title.isEmpty() ? "Blitlens" : title + " — Blitlens");
-    full_screen_->announce(playlist_.title());
-  });
+  connect(&playlist_, &Playlist::title_changed, this, &MainWindow::show_title);
   // While there is no picture, the reason for that stays.
   const auto add_file_notice = [this](const QString& text) {
     banner_->add_while(text, [this] { return !link_.player().status().frame; });
@@ -214,9 +219,9 @@ void MainWindow::connect_window() {
 }
 
 void MainWindow::update_from(const PlaybackStatus& status) {
-  if (const std::optional<bool> is_still = is_still_image(status)) {
-    timeline_->setVisible(!*is_still);
-  }
+  is_still_ = is_still_image(status).value_or(is_still_);
+  timeline_->show_parts(!is_still_, comparer_.is_comparing());
+  follow_pair(status);
   status_bar_->update_from(status);
   const std::optional<Input> awaited = playlist_.awaited();
   connection_->update_from(
@@ -276,7 +281,7 @@ Inspection MainWindow::inspection() const {
   const Comparison comparison = screen_->view_settings().comparison;
   const std::optional<FrameMetadata>& frame = screen_->shown();
   AnalysisSet analyses = shown;
-  if (comparison == Comparison::difference) {
+  if (comparison == Comparison::difference && !comparer_.is_comparing()) {
     analyses.set(Analysis::histogram);
   }
   // The histogram and the waveforms of a deep picture span the display range, so that their 256
@@ -302,6 +307,7 @@ Settings MainWindow::settings() const {
   all.filters = chain_.running_chain();
   all.colour.isolated = view_menu_->isolated();
   all.inspection = inspection();
+  all.filtered_sides = view_menu_->filtered_sides();
   return all;
 }
 
@@ -316,25 +322,6 @@ void MainWindow::send_changed_inspection() {
   if (inspection() != sent_inspection_) {
     send_settings();
   }
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!inputs_in(*event->mimeData()).empty()) {
-    event->setDropAction(Qt::CopyAction);  // after a move, the drag's source would delete the file
-    event->accept();
-  }
-}
-
-void MainWindow::dropEvent(QDropEvent* event) {
-  event->setDropAction(Qt::CopyAction);
-  event->accept();
-  std::vector<std::filesystem::path> media;
-  for (const std::filesystem::path& path : inputs_in(*event->mimeData())) {
-    if (is_url(path) || !filter_menu_->open_if_filter_file(path)) {
-      media.push_back(path);
-    }
-  }
-  playlist_.open_all(media);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
+
 #include <QMainWindow>
 #include <QPointer>
 
+#include "ui/compare/compare_panel.hpp"
+#include "ui/compare/comparer.hpp"
 #include "ui/controls/actions.hpp"
 #include "ui/filters/chain_model.hpp"
 #include "ui/filters/files_in_use.hpp"
@@ -47,12 +51,15 @@ class MainWindow : public QMainWindow {
   /// See Playlist::open.
   void open(const OpenRequest& request, const std::vector<std::filesystem::path>& more = {});
   CallerLink& caller() { return caller_; }
+  Comparer& comparer() { return comparer_; }
   Player& player() { return link_.player(); }
   const CapabilityProbe& capability_probe() const { return capability_probe_; }
 
  protected:
+  // In window_drops.cpp.
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
+
   void closeEvent(QCloseEvent* event) override;
 
  private:
@@ -71,6 +78,11 @@ class MainWindow : public QMainWindow {
   void show_race(std::shared_ptr<const CapturedFrames> captured);
   void open_export();
 
+  // In window_compare.cpp.
+  void connect_comparison();
+  void follow_pair(const PlaybackStatus& status);
+
+  void show_title();
   void connect_playlist();
   void connect_playback();
   void connect_filters();
@@ -94,6 +106,7 @@ class MainWindow : public QMainWindow {
   ChainModel chain_;
   FilesInUse files_in_use_;
   Playlist playlist_;
+  Comparer comparer_;
 
   Screen* screen_;
   ConnectionLabel* connection_;
@@ -111,6 +124,7 @@ class MainWindow : public QMainWindow {
   FilterPanel* filters_;
   Inspector* inspector_;
   StatusBar* status_bar_;
+  std::unique_ptr<ComparePanel> compare_panel_;  // must not outlive the comparer
   RaceTimes* race_times_ = nullptr;
   QPointer<ExportDialog> recorder_;  // stays open beside a live source
   Docks docks_;  // declared after the player and the chain, which its panels use
@@ -122,6 +136,7 @@ class MainWindow : public QMainWindow {
   Inspection sent_inspection_;
   IccProfile profile_;
   bool has_opened_ = false;
+  bool is_still_ = false;
   bool has_chosen_files_ = false;  // the playlist is more than one file's neighbours
   bool shows_playlist_ = true;     // for chosen files, until the user closes it
   bool had_filters_;

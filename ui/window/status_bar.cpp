@@ -12,6 +12,22 @@
 #include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
+namespace {
+
+/// Such as "12, 40   A: Y 90 U 100 V 170   B: Y 92 U 101 V 170".
+QString paired_probe_text(const PixelReading& reading) {
+  const auto values_of = [](const PixelReading& side) {
+    const QStringList after = channels_after(side);
+    return source_channels(side).join(' ') +
+           (after != channels_before(side) ? " → " + after.join(' ') : "");
+  };
+  return QString("%1, %2   A: %3   B: %4")
+      .arg(reading.upright.x)
+      .arg(reading.upright.y)
+      .arg(values_of(reading), reading.reference ? values_of(*reading.reference) : "no partner");
+}
+
+}  // namespace
 
 std::optional<bool> is_still_image(const PlaybackStatus& status) {
   if (status.source.live) {
@@ -56,7 +72,10 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
   addPermanentWidget(filters_);
   addPermanentWidget(pipeline_);
 
-  connect(this, &QStatusBar::messageChanged, this, &StatusBar::show_format_or_message);
+  connect(this, &QStatusBar::messageChanged, this, [this] {
+    show_format_or_message();
+    show_pixel(is_hovering_);
+  });
   connect(filters_, &QToolButton::clicked, this, &StatusBar::filters_clicked);
   connect(&screen, &Screen::pixel_hovered, this, [this] { show_pixel(true); });
   connect(&screen, &Screen::pointer_left, this, [this] { show_pixel(false); });
@@ -67,7 +86,11 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
 }
 
 void StatusBar::update_from(const PlaybackStatus& status) {
-  reading_ = status.reading ? probe_text(*status.reading) : "";
+  is_paired_ = status.frame && status.frame->is_paired;
+  reading_.clear();
+  if (status.reading) {
+    reading_ = is_paired_ ? paired_probe_text(*status.reading) : probe_text(*status.reading);
+  }
   show_pixel(is_hovering_);
   if (!status.frame) {
     format_ = status.is_opening ? "Opening…" : "No video";
@@ -118,6 +141,8 @@ void StatusBar::show_format_or_message() {
 void StatusBar::show_pixel(bool is_hovering) {
   is_hovering_ = is_hovering;
   pixel_->setText(is_hovering ? reading_ : "");
+  // The values of two videos need the room of the format too.
+  video_->setHidden(is_hovering && is_paired_ && currentMessage().isEmpty());
 }
 
 void StatusBar::show_zoom(const Screen& screen) {

@@ -5,6 +5,7 @@
 
 #include "ui/controls/banner.hpp"
 #include "ui/menus/strategy_selector.hpp"
+#include "ui/menus/view_menu.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/timings/race_times.hpp"
 #include "ui/window/jobs.hpp"
@@ -41,6 +42,7 @@ void MainWindow::show_race(std::shared_ptr<const CapturedFrames> captured) {
   dialog->mark_in_use(status.frame->strategy);
   connect(dialog, &RaceDialog::race_finished, race_times_, &RaceTimes::remember);
   connect(dialog, &RaceDialog::strategy_requested, selector_, &StrategySelector::choose);
+  comparer_.pause_for(*dialog);
   open_with_playback_paused(dialog, link_);
 }
 
@@ -49,8 +51,16 @@ void MainWindow::open_export() {
   if (recorder_ != nullptr && recorder_->isVisible()) {
     recorder_->activateWindow();
   } else if (status.frame) {
-    auto* dialog = new ExportDialog(
-        export_source(status, job_settings(), *screen_, files_in_use_.all()), this);
+    Settings settings = job_settings();
+    if (view_menu_->filtered_sides() == FilteredSides::b) {  // A is exported as it is shown
+      settings.filters = {};
+    }
+    auto* dialog =
+        new ExportDialog(export_source(status, settings, *screen_, files_in_use_.all()), this);
+    if (comparer_.is_comparing()) {
+      dialog->setWindowTitle("Export Video A");
+      comparer_.pause_for(*dialog);
+    }
     if (status.source.live) {  // the user goes on watching
       recorder_ = dialog;
       dialog->show();

@@ -4,6 +4,7 @@
 #include "ui/inspector/inspector.hpp"
 #include "ui/menus/playback_menu.hpp"
 #include "ui/menus/strategy_selector.hpp"
+#include "ui/menus/view_menu.hpp"
 #include "ui/screen/screen.hpp"
 #include "ui/sound/sound_menu.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -52,6 +53,7 @@ void MainWindow::collect_preferences(Preferences& now) const {
   }
   now.chain = chain_.steps();
   now.view_settings = screen_->view_settings();
+  now.view_settings.comparison = view_menu_->comparison_for_one_video();
   if (!now.chain.empty()) {  // an empty panel starts closed in any case
     now.shows_filters = actions_.filters->isChecked();
   }
