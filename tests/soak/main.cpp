@@ -38,7 +38,9 @@ bool soak(RandomUser& user, int actions, int cycles) {
                  in_seconds(Clock::now() - began), heap_in_mib());
     }
   }
-  user.watch_a_pipe();  // which a short run may never have drawn
+  // A short run may never have drawn these.
+  user.compare_two_videos();
+  user.watch_a_pipe();
   user.close_window();
   fmt::print("{} actions on {} strategies under {}: {:.0f} s\n", actions, user.strategy_count(),
              QApplication::platformName().toStdString(), seconds());

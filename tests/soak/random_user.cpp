@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <thread>
 
+#include <QCheckBox>
 #include <QContextMenuEvent>
 #include <QCoreApplication>
 #include <QLayout>
@@ -14,43 +13,22 @@
 
 #include "tests/support/requirements.hpp"
 #include "tests/ui/window_driver.hpp"
-#include "ui/controls/banner.hpp"
-#include "ui/filters/filter_panel.hpp"
+#include "ui/inspector/inspector.hpp"
 #include "ui/menus/picture_menu.hpp"
 #include "ui/timeline/timeline.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::test {
-namespace {
-
-/// Processes events until `is_done`. Qt Test's wait functions sleep for longer than most actions
-/// take.
-void spin_until(std::string_view what, const std::function<bool()>& is_done) {
-  const auto deadline = Clock::now() + std::chrono::minutes(1);
-  while (true) {
-    QCoreApplication::processEvents();
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    if (is_done()) {
-      return;
-    }
-    if (Clock::now() > deadline) {
-      throw Error("timed out waiting for {}", what);
-    }
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
-
-void show_and_wait(QWidget& window) {
-  window.show();
-  spin_until("a window", [&] { return window.windowHandle()->isExposed(); });
-}
-
-}  // namespace
 
 RandomUser::RandomUser(unsigned seed) : random_(seed) {}
 
 RandomUser::~RandomUser() {
   refusal_from([this] { close_window(); });
+}
+
+void RandomUser::show_and_wait(QWidget& window) {
+  window.show();
+  spin_until("a window", [&] { return window.windowHandle()->isExposed(); });
 }
 
 void RandomUser::open_window() {
@@ -113,6 +91,12 @@ void RandomUser::act() {
       {&RandomUser::crop, 2},
       {&RandomUser::hide_selection, 1},
       {&RandomUser::watch_a_pipe, 2},
+      {&RandomUser::start_or_stop_comparing, 2},
+      {&RandomUser::look_at_both, 2},
+      {&RandomUser::nudge, 2},
+      {&RandomUser::toggle_a_scope, 2},
+      {&RandomUser::go_to_worst_frame, 1},
+      {&RandomUser::swap_videos, 1},
       {&RandomUser::reload, 1},
       {&RandomUser::use_context_menu, 1},
       {&RandomUser::visit_full_screen, 1},
@@ -156,6 +140,7 @@ void RandomUser::open(const BarcodeClip& clip, FrameNumber number, bool plays) {
                    plays ? ", playing" : ""));
   const auto before = window_->player().status().source.info;
   window_->open({clip.path, number, !plays});
+  second_ = nullptr;
   is_playing_ = plays;
   frame_ = plays ? std::nullopt : std::optional(number);
   wait_for_file(clip, before);
@@ -189,7 +174,9 @@ void RandomUser::page() {
     window_->statusBar()->clearMessage();
     return;
   }
-  frame_ = is_playing_ ? std::nullopt : std::optional<FrameNumber>(0);
+  if (second_ == nullptr) {  // a comparison keeps its frame
+    frame_ = is_playing_ ? std::nullopt : std::optional<FrameNumber>(0);
+  }
   wait_for_file(clips_.at(to), before);
 }
 
@@ -310,8 +297,18 @@ void RandomUser::switch_decoder() {
 
 void RandomUser::toggle_a_tool() {
   trigger(std::array{"Overlap Frames", "Overlay", "Full Overlay", "Inspector", "Filters", "Timings",
-                     "Playlist", "Select"}
-              .at(below(8)));
+                     "Playlist", "Select", "Boxes", "Labels", "Points", "Mask"}
+              .at(below(12)));
+}
+
+void RandomUser::toggle_a_scope() {
+  if (!part_of<QAction>(*window_, "Inspector").isChecked()) {
+    trigger("Inspector");
+  }
+  const auto switches = part_of<ui::Inspector>(*window_).findChildren<QCheckBox*>();
+  QCheckBox& scope = *switches.at(below(switches.size()));
+  note("switch the " + scope.objectName().toStdString());
+  scope.click();
 }
 
 void RandomUser::use_context_menu() {
@@ -354,80 +351,6 @@ void RandomUser::reparent() {
     other_window_ = std::make_unique<QWidget>();
     (new QVBoxLayout(other_window_.get()))->addWidget(screen_);
     show_and_wait(*other_window_);
-  }
-}
-
-void RandomUser::check() {
-  let_the_player_catch_up();
-  const Player& player = window_->player();
-  const auto expect_no_message = [this] {
-    QStringList lines = part_of<ui::Banner>(*window_).lines();
-    // The notice that parallel decoding is no faster is correct for clips this small.
-    lines.removeIf([](const QString& line) { return line.contains("several are no faster"); });
-    if (!lines.isEmpty()) {
-      throw Error("the window says: {}", lines.join(" | ").toStdString());
-    }
-  };
-  spin_until("the player to settle", [&] {
-    expect_no_message();
-    const PlaybackStatus status = player.status();
-    return !status.is_opening && !status.is_seeking;
-  });
-  // With overlapping frames, the next frame may have been started before the action.
-  for (int left = is_playing_ ? 2 : 0; left > 0; --left) {
-    spin_until("another frame", [&, before = player.status().frame] {
-      expect_no_message();
-      return player.status().frame != before;
-    });
-  }
-
-  if (const auto cards = part_of<ui::FilterPanel>(*window_).cards().size();
-      cards != std::ssize(steps_)) {
-    throw Error("there are {} filters, and should be {}", cards, steps_.size());
-  }
-  const QImage view = screen_->grabFramebuffer();
-  const FrameMetadata metadata = screen_->shown().value_or(FrameMetadata{});
-  const FrameNumber number = metadata.presentation.number;
-  if (player.status().is_playing != is_playing_ || number != frame_.value_or(number)) {
-    throw Error("it is {} at frame {}, and should be {} at {}",
-                player.status().is_playing ? "playing" : "paused", number,
-                is_playing_ ? "playing" : "paused", frame_.value_or(number));
-  }
-  const Size size = metadata.source.size;
-  check_barcode(view, size, crop_.value_or(Rect{.size = size}), *clip_, number,
-                is_bypassed_ ? Chain() : steps_);
-  if (strategy_ != nullptr && metadata.strategy != strategy_) {
-    throw Error("it runs on {}, and should on {}", metadata.strategy->id, strategy_->id);
-  }
-  const bool wants_nvdec =
-      clip_->suits_nvdec && !part_of<QAction>(*window_, "Decode in Software").isChecked();
-  if (is_required("nvdec") && (metadata.memory == Memory::cuda) != wants_nvdec) {
-    throw Error("the frame is from the wrong decoder");
-  }
-  frame_ = is_playing_ ? std::nullopt : std::optional(number);
-  check_sound();
-}
-
-void RandomUser::wait_for_probe() {
-  spin_until("the strategies' trials",
-             [this] { return window_->capability_probe().is_complete(); });
-}
-
-void RandomUser::check_sound() {
-  const Player& player = window_->player();
-  const Pace pace = player.status().pace;
-  const bool is_audible =
-      clip_->has_sound && is_playing_ && !pace.is_backward && pace.speed >= 0.5 && pace.speed <= 2;
-  spin_until(is_audible ? "sound" : "silence",
-             [&] { return player.status().sound.is_playing == is_audible; });
-}
-
-/// Blocks until the player's status reflects every command sent so far.
-void RandomUser::let_the_player_catch_up() {
-  for (int round = 0; round < 2; ++round) {
-    const auto has_run = std::make_shared<std::atomic<bool>>();
-    window_->player().post([has_run](Playback& /*playback*/) { *has_run = true; });
-    spin_until("the player to answer", [&] { return has_run->load(); });
   }
 }
 

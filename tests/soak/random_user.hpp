@@ -25,6 +25,8 @@ class RandomUser : Immovable {
   void act();
   /// Shows a clip through a pipe, and opens a file again while the pipe is still being read.
   void watch_a_pipe();
+  /// Goes once through everything that can be done with a second video.
+  void compare_two_videos();
   /// Brings the window to the same state each time, so that memory can be compared.
   void tidy_up();
 
@@ -48,6 +50,7 @@ class RandomUser : Immovable {
   void cycle_strategy();
   void switch_decoder();
   void toggle_a_tool();
+  void toggle_a_scope();
   void use_context_menu();
   void visit_full_screen();
   void resize();
@@ -65,11 +68,24 @@ class RandomUser : Immovable {
   /// Call just before `steps_` is changed by an edit that can be undone.
   void record_edit();
 
-  void open(const BarcodeClip& clip, FrameNumber number, bool plays);
+  // In random_comparison.cpp.
+  void start_or_stop_comparing();
+  void swap_videos();
+  void nudge();
+  void look_at_both();
+  void go_to_worst_frame();
+  void start_comparing();
+  void check_partner();
+
+  // In random_checks.cpp.
+  static void spin_until(std::string_view what, const std::function<bool()>& is_done);
   void check();
   void let_the_player_catch_up();
   void check_sound();
   void wait_for_probe();
+
+  static void show_and_wait(QWidget& window);
+  void open(const BarcodeClip& clip, FrameNumber number, bool plays);
   void wait_for_file(const BarcodeClip& clip, const std::shared_ptr<const MediaInfo>& before);
   int below(std::size_t count);
   void trigger(const QString& action);
@@ -89,6 +105,7 @@ class RandomUser : Immovable {
 
   // The state that the window is expected to show.
   const BarcodeClip* clip_ = nullptr;
+  const BarcodeClip* second_ = nullptr;  // between actions, only `clip_` is in view
   // Unknown from the start of playback until a pause has been observed.
   std::optional<FrameNumber> frame_;
   bool is_playing_ = false;

@@ -6,7 +6,6 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
-#include <QMimeData>
 #include <QSpinBox>
 #include <QTest>
 
@@ -93,13 +92,7 @@ class PlaylistTest : public QObject {
 
   static void takes_several_files_from_a_drop_or_the_dialog(WindowDriver& viewer) {
     const auto folder = make_clips("several", {"a.mp4", "b.mp4", "c.mp4", "d.mp4"});
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(folder / "d.mp4")),
-                  QUrl::fromLocalFile(ui::path_to_qt(folder / "b.mp4"))});
-    QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
-    QDropEvent drop({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QCoreApplication::sendEvent(&viewer.window(), &enter);
-    QCoreApplication::sendEvent(&viewer.window(), &drop);
+    viewer.drop({folder / "d.mp4", folder / "b.mp4"}, Qt::ShiftModifier);
     wait_for_title(viewer, "b.mp4 (1 of 2)");
     viewer.press(Qt::Key_PageDown);
     wait_for_title(viewer, "d.mp4 (2 of 2)");

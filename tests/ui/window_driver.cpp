@@ -48,14 +48,23 @@ void WindowDriver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 }
 
 void WindowDriver::drop(const std::filesystem::path& file) {
+  drop({file}, Qt::NoModifier);
+}
+
+void WindowDriver::drop(const std::vector<std::filesystem::path>& files,
+                        Qt::KeyboardModifiers modifiers) {
+  QList<QUrl> urls;
+  for (const std::filesystem::path& file : files) {
+    urls.append(QUrl::fromLocalFile(ui::path_to_qt(file)));
+  }
   QMimeData data;
-  data.setUrls({QUrl::fromLocalFile(ui::path_to_qt(file))});
-  QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, {});
+  data.setUrls(urls);
+  QDragEnterEvent enter(QPoint(50, 50), Qt::CopyAction, &data, Qt::LeftButton, modifiers);
   QCoreApplication::sendEvent(&window_, &enter);
   if (!enter.isAccepted()) {
-    throw Error("{} cannot be dropped", file.string());
+    throw Error("{} cannot be dropped", files.front().string());
   }
-  QDropEvent release({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent release({50, 50}, Qt::CopyAction, &data, Qt::LeftButton, modifiers);
   QCoreApplication::sendEvent(&window_, &release);
 }
 

@@ -41,6 +41,7 @@ class WindowDriver {
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
   /// Drops `file` on the window. Throws if the window rejects the drop.
   void drop(const std::filesystem::path& file);
+  void drop(const std::vector<std::filesystem::path>& files, Qt::KeyboardModifiers modifiers);
   /// Types `file` into the open file dialog, and accepts the dialog.
   void choose_file(const std::filesystem::path& file);
   void press_key_of(const Strategy& strategy);
