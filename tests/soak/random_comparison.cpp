@@ -34,7 +34,11 @@ void RandomUser::start_comparing() {
   note("compare with " + second_->path.filename().string());
   window_->comparer().compare_with(second_->path);
   let_the_player_catch_up();
-  spin_until("the comparison", [this] { return window_->comparer().is_comparing(); });
+  spin_until("the second video", [this] {
+    const std::optional<SecondVideoStatus> second = window_->player().status().second;
+    return second && second->source.info;
+  });
+  let_the_player_catch_up();
   trigger("Compare: Off");
   check();
 }

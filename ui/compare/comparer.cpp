@@ -147,7 +147,7 @@ void Comparer::follow(const PlaybackStatus& status) {
     pair_.reset();
     restart_job();
     enable_actions();
-  } else if (status.second && status.source.info) {
+  } else if (status.second && status.second->source.info && status.source.info) {
     const Input& a = status.source.info->input;
     const Input& b = status.second->video.input;
     if (!pair_ || !is_same_opening(a, pair_->a) || !is_same_opening(b, pair_->b)) {
