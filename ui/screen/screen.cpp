@@ -100,7 +100,7 @@ QImage Screen::grab_frame() {
     frame->presentation = frame->reference->presentation;
     frame->source = frame->reference->source;
   }
-  const QImage whole = to_qimage(image, *frame);
+  QImage whole = to_qimage(image, *frame);
   const std::optional<Rect> part = crop() ? clipped(*crop(), size) : std::nullopt;
   if (!part) {
     return whole;
