@@ -1,10 +1,13 @@
 #include <cstdio>
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include <QApplication>
 #include <QMessageBox>
 
 #include "app/options.hpp"
+#include "core/api/play/function_source.hpp"
 #include "core/source/remote/receiver.hpp"
 #include "ui/session/demo_clip.hpp"
 #include "ui/session/display.hpp"
@@ -74,14 +77,26 @@ OpenRequest first_request(const Options& options) {
   } else {
     request.frame = std::get<FrameNumber>(options.start);
   }
-  if (options.imshow_socket) {
-    // The receiver runs only while the window exists, and quitting closes the window.
-    auto receiver = remote::accept_sender(*options.imshow_socket, [] {
-      QMetaObject::invokeMethod(qApp, &QApplication::quit, Qt::QueuedConnection);
-    });
-    request.input = Input(receiver->title());
-    request.producer = std::move(receiver);
-  }
+  return request;
+}
+
+/// The program that has started this viewer with `imshow` or `play`. Null if there is none.
+std::shared_ptr<remote::Receiver> accept_caller(const Options& options) {
+  // The receiver runs only while the window exists, and quitting closes the window.
+  const auto quit = [] {
+    QMetaObject::invokeMethod(qApp, &QApplication::quit, Qt::QueuedConnection);
+  };
+  return options.imshow_socket ? remote::accept_sender(*options.imshow_socket, quit) : nullptr;
+}
+
+/// Opens the file that a program has given to `play`, with each frame passing through its function.
+OpenRequest play_request(std::shared_ptr<remote::Receiver> caller, remote::Message play) {
+  OpenRequest request{.input = Input(play.text),
+                      .paused = (play.flags & remote::play_starts_paused) != 0};
+  request.make_source = [link = std::make_shared<api::FunctionLink>(
+                             std::move(caller), std::move(play))](const auto&... arguments) {
+    return std::make_unique<api::FunctionSource>(link, arguments...);
+  };
   return request;
 }
 
@@ -92,13 +107,21 @@ int view(const Options& options) {
     throw UsageError("the viewer needs the display's GL; --gl egl is for the subcommands");
   }
   require_devices(options.devices);
-  OpenRequest request = first_request(options);
+  std::shared_ptr<remote::Receiver> caller = accept_caller(options);
+  std::optional<remote::Message> play = caller ? caller->take_play_request() : std::nullopt;
   const auto application = ui::start_viewer();
   if (!check_display_gl()) {
     return 1;
   }
   ui::MainWindow window(startup_choices(options));
-  if (request.input.path.empty() && !request.producer) {
+  OpenRequest request = first_request(options);
+  if (play) {
+    request = play_request(std::move(caller), std::move(*play));
+  } else if (caller) {
+    window.caller().set_events(caller->events());
+    request.input = Input(caller->title());
+    request.producer = std::move(caller);
+  } else if (request.input.path.empty()) {
     request.input = ui::demo_clip();
   }
   if (options.compare) {
@@ -108,7 +131,7 @@ int view(const Options& options) {
     }
   }
   window.open(request, options.more_inputs);
-  request.producer.reset();  // its end tells the sender that the window has let go of it
+  request = {};  // the receiver's end tells the sender that the window has let go of it
   window.show();
   const int status = QApplication::exec();
   ui::exit_at_deadline(status);  // the window stored the settings as it closed

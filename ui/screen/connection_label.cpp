@@ -60,7 +60,9 @@ void ConnectionLabel::update_from(const PlaybackStatus& status, const std::optio
     return;
   }
   const LiveStatus live = status.source.live.value_or(LiveStatus{});
-  if (live.connection == Connection::stalled) {
+  if (const std::string& failure = status.source.function_failure; !failure.empty()) {
+    show_text(to_qt(failure).trimmed() + "\nFrames are now shown unprocessed.", theme::rose);
+  } else if (live.connection == Connection::stalled) {
     show_text(with_problem("The source has stalled", live.problem), theme::warning);
   } else if (live.connection == Connection::reconnecting) {
     show_text(with_problem("The connection is lost. Trying again…", live.problem), theme::warning);

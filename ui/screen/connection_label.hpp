@@ -8,7 +8,8 @@
 namespace blitlens::ui {
 
 /// A label over the picture that says when a live source is connecting, stalled, lost or ended. It
-/// goes when frames come again, and a few seconds after an end without a failure.
+/// goes when frames come again, and a few seconds after an end without a failure. It also says
+/// why the function of `play` no longer runs.
 class ConnectionLabel : public QLabel {
   Q_OBJECT
 

@@ -53,10 +53,10 @@ class Receiver final : public FrameProducer {
   ProducerStatus status() const override { return status_; }
 
   // `play` uses these in place of `next`.
-  /// Like `next`, but also returns empty at the deadline, and when `failure` is set.
+  /// Like `next`, but also returns empty at the deadline, and when there is a failure to take.
   std::optional<Delivery> next_delivery(const std::stop_token& stop, Clock::time_point deadline);
-  /// What the sender has said of its function's failure.
-  const std::optional<std::string>& failure() const { return failure_; }
+  /// What the sender has said of its function's failure. It is returned once.
+  std::optional<std::string> take_failure() { return std::exchange(failure_, std::nullopt); }
   /// Chooses the device for later pictures in CUDA memory. Thread-safe.
   void use_device(int ordinal) { device_ = ordinal; }
 
