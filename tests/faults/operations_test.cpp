@@ -145,6 +145,15 @@ TEST_F(OpenClFaults, InARenderer) {
   expect_faults_to_be_reported([&] { return pixels_of(renderer.render(image, queue())); });
 }
 
+TEST_F(OpenClFaults, InImshow) {
+  expect_faults_to_be_reported([] {
+    const SenderAndReceiver both;
+    both.send(put(some_pixels()), queue());
+    const Frame frame = both.receive();
+    return blitlens::as_mat(std::get<HostPicture>(frame.picture), 0).clone();
+  });
+}
+
 TEST_F(OpenClFaults, InSharingWithGl) {
   skip_unless_working("opencl-pbo");
   if (IsSkipped() || HasFailure()) {
@@ -265,13 +274,14 @@ TEST_F(CudaFaults, InImshow) {
   expect_faults_to_be_reported([] {
     const SenderAndReceiver both;
     const View image = put(some_pixels());
+    const View point = put((cv::Mat_<float>(1, 2) << 3, 4));
     Frame frame;
     for (std::uint32_t round = 0; round <= remote::slot_count; ++round) {  // reuses a buffer
-      both.send(image, nullptr);
+      both.send({.pixels = Tensor::of(image), .points = Tensor::of(point)});
       frame = both.receive();
     }
-    const auto [start, pitch] = std::get<CudaPicture>(frame.picture).planes.at(0);
-    return fetch(View(start.pointer, cv_size(frame.format().size), CV_8UC4, pitch));
+    EXPECT_EQ(frame.annotations->points.at(0).position, cv::Point2f(3, 4));
+    return received_on_cuda(frame);
   });
 }
 

@@ -173,6 +173,35 @@ TEST_F(ImshowProcess, AForkedChildHasNoneOfItsParentsWindows) {
   EXPECT_TRUE(is_window_open("a"));
 }
 
+TEST_F(ImshowProcess, ShowingAloneNoticesAKilledViewerAndEndsAWaitForAKey) {
+  show("a");
+  const pid_t first = viewer(1);
+  EXPECT_EQ(wait_for_click("a", std::chrono::milliseconds(1)), std::nullopt);
+  kill(first, SIGKILL);
+  ASSERT_TRUE(is_collected(first));
+  show("a");
+  kill(viewer(2), SIGKILL);
+  EXPECT_EQ(wait_for_key("a"), std::nullopt);
+  EXPECT_EQ(wait_for_key("no such window"), std::nullopt);
+}
+
+TEST_F(ImshowProcess, TheChosenViewerStartsWithoutTheQtFoldersOfPythonPackages) {
+  const std::filesystem::path seen = scratch_folder() / "viewer-environment";
+  set_variable("BLITLENS_VIEWER", std::nullopt);
+  set_variable("QT_QPA_PLATFORM_PLUGIN_PATH", "/venv/site-packages/cv2/qt/plugins");
+  set_variable("QT_PLUGIN_PATH", "/venv/site-packages/PySide6/Qt/plugins:/opt/qt");
+  set_variable("LD_LIBRARY_PATH", "/venv/site-packages/cv2/../../lib64:");
+  set_variable("QT_SCALE_FACTOR", "2");
+  set_viewer_program(write_script("chosen-viewer", "env >" + quoted(seen)));
+  show("a");
+  set_viewer_program({});
+  ASSERT_TRUE(wait_for_window("a", patience));
+  const std::string environment = read_file(seen);
+  EXPECT_THAT(environment, testing::Not(testing::HasSubstr("/venv/site-packages")));
+  EXPECT_THAT(environment, testing::HasSubstr("QT_PLUGIN_PATH=/opt/qt\n"));
+  EXPECT_THAT(environment, testing::HasSubstr("QT_SCALE_FACTOR=2\n"));
+}
+
 TEST_F(ImshowProcess, FindsTheViewerThatBelongsToTheLibrary) {
   const std::filesystem::path program = canonical(write_script("prefix/bin/blitlens", ""));
   for (const std::string folder : {"lib", "lib64", "lib/x86_64-linux-gnu"}) {

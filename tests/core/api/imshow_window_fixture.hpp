@@ -102,7 +102,7 @@ class ImshowWindow : public ImshowFixture {
   void close_as_user() const { desktop.close(desktop.find(title).value_or(0)); }
 
   Desktop desktop;
-  const std::string title = fmt::format("stage 1/2 <b>{}", getpid());
+  std::string title = fmt::format("stage 1/2 <b>{}", getpid());
 };
 
 }  // namespace blitlens::test

@@ -308,6 +308,26 @@ TEST(ImshowConnection, ACudaImageThatCannotBeReadIsReportedAndLaterImagesAreShow
   EXPECT_EQ(sender.receiver->status().live.problem, "");
 }
 
+TEST(ImshowConnection, ASenderWakesOnlyAReceiverThatIsNotPolling) {
+  auto [senders, receivers] = remote::make_socket_pair();
+  SenderAndReceiver both;
+  both.sender = std::make_unique<remote::Sender>(std::move(senders), "a title");
+  remote::Channel channel(std::move(receivers));
+  const remote::SharedMemory memory(channel.receive().value_or(remote::Message{}).descriptor,
+                                    sizeof(remote::ControlBlock));
+  auto& control = memory.as<remote::ControlBlock>();
+  for (const bool is_polling : {true, false}) {
+    control.is_receiver_polling = is_polling ? 1 : 0;
+    control.mailbox &= ~remote::unread;
+    both.send(noise_mat({8, 8}, CV_8U, 1));
+    bool was_woken = false;
+    while (const std::optional<remote::Message> message = channel.receive()) {
+      was_woken = was_woken || message->kind == remote::MessageKind::picture;
+    }
+    EXPECT_NE(was_woken, is_polling);
+  }
+}
+
 TEST(ImshowConnection, EitherSideNamesAnotherVersion) {
   const remote::MessageHeader newer{.version = remote::protocol_version + 1};
   const std::string cause =

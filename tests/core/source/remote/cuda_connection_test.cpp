@@ -1,28 +1,26 @@
 #ifdef BLITLENS_HAS_CUDA
 
+#include <cstdlib>
 #include <future>
+#include <thread>
 #include <vector>
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include "blitlens/cuda_streams.hpp"
 #include "core/backends/cuda/runtime/driver.hpp"
 #include "core/backends/cuda/runtime/stream.hpp"
+#include "tests/core/api/imshow_window_fixture.hpp"
 #include "tests/core/api/memory_fixtures.hpp"
 #include "tests/core/source/remote/sender_and_receiver.hpp"
+#include "tests/support/requirements.hpp"
 
 namespace blitlens::test {
 namespace {
 
 class ImshowCudaConnection : public OnCuda {
  protected:
-  /// Throws unless the frame is in CUDA memory.
-  static cv::Mat fetch_plane(const Frame& frame, int plane = 0) {
-    const auto [start, pitch] = std::get<CudaPicture>(frame.picture).planes.at(plane);
-    return fetch(View(start.pointer, cv_size(frame.format().plane_size(plane)),
-                      cv_type(frame.format(), plane), pitch));
-  }
-
   /// Uses every slot, because an allocation could wait for a stream and hide a fault.
   static void warm_up(const SenderAndReceiver& both, const View& image, cudaStream_t stream) {
     for (std::uint32_t round = 0; round < 2 * remote::slot_count; ++round) {
@@ -56,7 +54,8 @@ TEST_F(ImshowCudaConnection, CarriesImagesAndPlanesWithinTheDevice) {
       const cv::Mat pixels = noise_mat(size, type, size.width + type);
       const View image = put(pixels);
       both.send(image.gpu_mat(), nullptr);
-      EXPECT_TRUE(agrees(fetch_plane(both.receive()), pixels)) << size << cv::typeToString(type);
+      EXPECT_TRUE(agrees(received_on_cuda(both.receive()), pixels))
+          << size << cv::typeToString(type);
     }
     both.send(noise_mat(size, CV_8U, 1));
     EXPECT_EQ(both.receive().memory(), Memory::host);
@@ -68,8 +67,8 @@ TEST_F(ImshowCudaConnection, CarriesImagesAndPlanesWithinTheDevice) {
   both.sender.reset();
   const Frame frame = both.receive();
   both.receiver.reset();
-  EXPECT_TRUE(agrees(fetch_plane(frame, 0), y));
-  EXPECT_TRUE(agrees(fetch_plane(frame, 1), uv));
+  EXPECT_TRUE(agrees(received_on_cuda(frame, 0), y));
+  EXPECT_TRUE(agrees(received_on_cuda(frame, 1), uv));
 }
 
 TEST_F(ImshowCudaConnection, CopiesInStreamOrderAndNeedsNoFurtherCall) {
@@ -90,7 +89,32 @@ TEST_F(ImshowCudaConnection, CopiesInStreamOrderAndNeedsNoFurtherCall) {
     EXPECT_FALSE(next_received(*both.receiver, std::chrono::milliseconds(100)));
     EXPECT_EQ(both.receiver->status().live.problem, "");
   }
-  EXPECT_TRUE(agrees(fetch_plane(both.receive()), wanted));
+  EXPECT_TRUE(agrees(received_on_cuda(both.receive()), wanted));
+}
+
+TEST_F(ImshowCudaConnection, TensorsOfBoxesAndMasksCauseNoWait) {
+  const cv::Mat corners = (cv::Mat_<int>(1, 4) << 1, 2, 4, 6);
+  const View pixels = put(noise_mat({64, 48}, CV_32FC3, 1));
+  const View boxes = put(cv::Mat::zeros(1, 4, CV_32S));
+  const View later_boxes = put(corners);
+  const TensorImage image{.pixels = Tensor::of(pixels).mirrored(),
+                          .mask = Tensor::of(boxes),
+                          .boxes = Tensor::of(boxes)};
+  const cuda::Stream stream;
+  const SenderAndReceiver both;
+  for (std::uint32_t round = 0; round < remote::slot_count; ++round) {  // also loads the kernels
+    both.send(image, stream.get());
+    both.receive();
+  }
+  {
+    const StreamGate gate(stream.get());
+    cuda::copy(later_boxes, boxes, stream.get());
+    both.send(image, stream.get());
+    EXPECT_EQ(cudaStreamQuery(stream.get()), cudaErrorNotReady) << "the sender has waited";
+  }
+  const Frame frame = both.receive();
+  ASSERT_TRUE(frame.annotations);
+  EXPECT_THAT(frame.annotations->boxes, testing::ElementsAre(LabelledBox{{1, 2, 3, 4}}));
 }
 
 TEST_F(ImshowCudaConnection, ASlowStreamDoesNotOverwriteANewerImage) {
@@ -109,7 +133,7 @@ TEST_F(ImshowCudaConnection, ASlowStreamDoesNotOverwriteANewerImage) {
     EXPECT_FALSE(next_received(*both.receiver, std::chrono::milliseconds(100)));
   }
   slow.synchronize();
-  EXPECT_TRUE(agrees(fetch_plane(both.receive()), wanted));
+  EXPECT_TRUE(agrees(received_on_cuda(both.receive()), wanted));
 }
 
 TEST_F(ImshowCudaConnection, AStuckStreamDoesNotHideLaterImages) {
@@ -136,6 +160,36 @@ TEST_F(ImshowCudaConnection, RefusesAStreamThatIsBeingCaptured) {
   cudaGraphDestroy(graph);
 }
 
+using ImshowCudaWindow = ImshowWindow;
+
+TEST_F(ImshowCudaWindow, KeepsTheLastImageOfAProgramThatExitsBeforeItsStreamHasRun) {
+  skip_if_refused("cuda-pageable", refusal_from(cuda::current_device));
+  if (IsSkipped() || HasFailure()) {
+    return;
+  }
+  title = "the last image of a program";  // the child is a new process, with another id
+  const auto show_and_exit = [&] {
+    const cuda::View image = cuda::View::allocate({64, 48}, CV_8UC3);
+    const cuda::View later = cuda::View::allocate({64, 48}, CV_8UC3);
+    cuda::copy(picture_of_quarters(quarters_for(1)), image, nullptr).wait();
+    cuda::copy(picture_of_quarters(quarters_for(9)), later, nullptr).wait();
+    const cuda::Stream stream;
+    imshow(title, image, stream.get());
+    imshow(title, image, stream.get());
+    const auto delay = [](void* /*unused*/) {
+      std::this_thread::sleep_for(std::chrono::seconds(2));
+    };
+    cuda::check(cudaLaunchHostFunc(stream.get(), delay, nullptr), "cudaLaunchHostFunc");
+    imshow(title, later, stream.get());
+    std::exit(cudaStreamQuery(stream.get()) == cudaErrorNotReady ? 0 : 1);
+  };
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(show_and_exit(), testing::ExitedWithCode(0), "");
+  EXPECT_TRUE(appears(quarters_for(9)));
+  close_as_user();
+  EXPECT_TRUE(has_gone());
+}
+
 /// GStreamer's elements create their own contexts.
 TEST_F(ImshowCudaConnection, TakesImagesFromAContextThatIsNotThePrimaryOne) {
   const cv::Mat pixels = noise_mat({64, 48}, CV_8UC4, 1);
@@ -149,7 +203,7 @@ TEST_F(ImshowCudaConnection, TakesImagesFromAContextThatIsNotThePrimaryOne) {
   EXPECT_EQ(current, own);
   both.sender->close();  // in another context than the one that sent
   BLITLENS_DRIVER(cuCtxDestroy_v2, own);
-  EXPECT_TRUE(agrees(fetch_plane(both.receive()), pixels));
+  EXPECT_TRUE(agrees(received_on_cuda(both.receive()), pixels));
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ std::string message_thrown_by(const auto& call) {
 }
 
 /// The receiver's next frame. Empty if its status changes first, or `limit` passes.
-inline std::optional<Frame> next_received(remote::Receiver& receiver,
-                                          Duration limit = std::chrono::seconds(30)) {
+inline std::optional<ProducedFrame> next_produced(remote::Receiver& receiver,
+                                                  Duration limit = std::chrono::seconds(30)) {
   std::stop_source timeout;
   const std::jthread timer([&](const std::stop_token& cancelled) {
     std::mutex mutex;
@@ -32,8 +32,23 @@ inline std::optional<Frame> next_received(remote::Receiver& receiver,
     std::condition_variable_any().wait_for(lock, cancelled, limit, [] { return false; });
     timeout.request_stop();
   });
-  const std::optional<ProducedFrame> produced = receiver.next(timeout.get_token());
+  return receiver.next(timeout.get_token());
+}
+
+inline std::optional<Frame> next_received(remote::Receiver& receiver,
+                                          Duration limit = std::chrono::seconds(30)) {
+  const std::optional<ProducedFrame> produced = next_produced(receiver, limit);
   return produced ? std::optional(produced->frame) : std::nullopt;
+}
+
+/// Downloads a plane. Throws unless the frame is in CUDA memory.
+inline cv::Mat received_on_cuda(const Frame& frame, int plane = 0) {
+  const auto [start, pitch] = std::get<CudaPicture>(frame.picture).planes.at(plane);
+  const cuda::View view(start.pointer, cv_size(frame.format().plane_size(plane)),
+                        cv_type(frame.format(), plane), pitch);
+  cv::Mat pixels;
+  cuda::copy(view, pixels, nullptr).wait();
+  return pixels;
 }
 
 /// Both sides of imshow's protocol in one process.
