@@ -27,6 +27,20 @@ std::filesystem::path numbered_clip(int frames, int rate = 25, const char* size 
                                rate, size, frames));
 }
 
+/// Whether `failing_once_at_a_partner` has failed.
+bool& has_failed_at_a_partner() {
+  static bool has_failed = false;
+  return has_failed;
+}
+
+Frame failing_once_at_a_partner(const Frame& frame) {
+  if (!frame.is_paired && frame.presentation.number == 14 && !has_failed_at_a_partner()) {
+    has_failed_at_a_partner() = true;
+    throw CudaError("the device is lost");
+  }
+  return frame;
+}
+
 class PairedPlayback : public PlaybackTest {
  protected:
   using Pair = std::pair<int, int>;
@@ -150,7 +164,7 @@ TEST_F(PairedPlayback, PairsByTimeIfTheRatesDiffer) {
 
 TEST_F(PairedPlayback, TakesAStillOnEitherSide) {
   const std::filesystem::path still =
-      make_clip("numbered-still.png", "-i " + quoted(a) + " -vf select=eq\\(n\\,17\\) -frames:v 1");
+      make_clip("numbered-still.png", "-i " + quoted(a) + " -vf trim=start_frame=17 -frames:v 1");
   is_still = true;
   open(still, 0, 30);
   EXPECT_EQ(on_screen(), Pair(30, 17));
@@ -223,15 +237,16 @@ TEST_F(PairedPlayback, GoesOnAloneIfTheSecondVideoFails) {
   expect_alone("doomed.y4m");
 }
 
-TEST_F(PairedPlayback, KeepsThePairThroughANewDecoderAndAFailedStrategy) {
+TEST_F(PairedPlayback, KeepsThePairThroughANewDecoderAFailureAndANewDevice) {
   open(b, 2, 9);
   playback.choose_decoder(DecoderChoice::software);
   playback.set_offset(3);
   EXPECT_EQ(settled_pair(), Pair(9, 12));
 
-  // Frame 14 of B comes before frame 14 of A, so it is the reference that fails.
-  playback.configure({&faulty_strategy<losing_the_device_once<14>>()});
+  has_failed_at_a_partner() = false;
+  playback.configure({&faulty_strategy<failing_once_at_a_partner>()});
   expect_playing(10, shifted(3, 30));
+  EXPECT_TRUE(has_failed_at_a_partner());
   playback.choose_devices({.opencl = 99});
   expect_playing(5, shifted(3, 30));
   EXPECT_TRUE(playback.status().second.has_value());
