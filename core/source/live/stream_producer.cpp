@@ -61,7 +61,7 @@ std::optional<ProducedFrame> StreamProducer::next(const std::stop_token& stop) {
         continue;  // an earlier decoder has delivered it
       }
       last_time_ = produced->frame.presentation.time;
-      release_packets();
+      receiver_->note_delivered(*reader_, *last_time_);
       if (last_time_ < resumes_at_) {
         ++too_late_;
         ++status_.live.received;
@@ -104,8 +104,8 @@ void StreamProducer::release_devices() {
 }
 
 bool StreamProducer::deliver_again_from(Duration time) {
-  delivered_ -= static_cast<FrameNumber>(
-      std::erase_if(kept_times_, [time](Duration kept) { return kept >= time; }));
+  const FrameNumber count = receiver_->forget_delivered_from(*reader_, time);
+  delivered_ -= std::min(count, delivered_);  // a successor has delivered none
   last_time_ = time - Duration(1);
   return true;
 }
@@ -123,16 +123,6 @@ void StreamProducer::close_decoder() {
   if (decoder_) {
     decoder_.reset();
     receiver_->rewind(*reader_);
-  }
-}
-
-/// A viewer that shows every frame may lose the latest ones with a device, so their packets stay.
-void StreamProducer::release_packets() {
-  const bool may_go_back = goal_ == LiveDecoder::Goal::low_delay && !status_.live.is_real_time;
-  kept_times_.push_back(last_time_.value_or(Duration{}));
-  while (kept_times_.size() > (may_go_back ? most_frames_delivered_again : 0)) {
-    receiver_->release_up_to(*reader_, kept_times_.front());
-    kept_times_.pop_front();
   }
 }
 

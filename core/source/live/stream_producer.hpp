@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 
 #include "core/media/decode/live_decoder.hpp"
@@ -35,7 +34,6 @@ class StreamProducer final : public FrameProducer {
                  std::shared_ptr<StreamReceiver::Reader> reader, LiveDecoder::Goal goal);
 
   void close_decoder();
-  void release_packets();
   std::optional<ProducedFrame> receive_frame();
   void take_packet(const StreamReceiver::Delivery& delivery);
 
@@ -49,7 +47,6 @@ class StreamProducer final : public FrameProducer {
   std::unique_ptr<FrameCopier> copier_ = std::make_unique<FrameCopier>();
   ProducerStatus status_;
   FrameNumber delivered_ = 0;
-  std::deque<Duration> kept_times_;     // of the delivered frames whose packets are still kept
   std::optional<Duration> resumes_at_;  // see StreamReceiver::Delivery
   std::int64_t too_late_ = 0;           // the frames that were decoded, and left out for that
 };

@@ -1,10 +1,12 @@
 #include "core/source/live/stream_receiver.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/interrupt_scope.hpp"
+#include "core/source/live/frame_producer.hpp"
 
 namespace blitlens {
 namespace {
@@ -48,6 +50,7 @@ class StreamReceiver::Reader {
   Duration frame_duration{};  ///< of the latest packet taken
   Duration position{};        ///< the time of that packet
   std::optional<Duration> resumes_at;
+  std::deque<Duration> delivered;  ///< the times of the latest frames, which can be decoded again
 
   /// How long it waits for a packet before that is a stall. A slow camera is not stalled.
   Duration patience() const {
@@ -71,6 +74,9 @@ std::shared_ptr<StreamReceiver::Reader> StreamReceiver::add_reader(StreamOptions
   {
     const std::scoped_lock lock(mutex_);
     reader->packets = first_->packets;
+    if (!first_->delivered.empty()) {
+      reader->packets.release_up_to(first_->delivered.back());
+    }
   }
   reader->packets.rewind();
   reader->skipped_before = reader->packets.skipped();
@@ -176,9 +182,21 @@ bool StreamReceiver::wait_for_packet(std::unique_lock<std::mutex>& lock, Reader&
   return !reader.packets.is_empty() && !stop.stop_requested();
 }
 
-void StreamReceiver::release_up_to(Reader& reader, Duration time) {
+void StreamReceiver::note_delivered(Reader& reader, Duration time) {
   const std::scoped_lock lock(mutex_);
-  reader.packets.release_up_to(time);
+  // A viewer that shows every frame may lose the latest ones with a device, and go back to them.
+  const bool may_go_back = reader.options.is_for_viewing && !is_real_time();
+  reader.delivered.push_back(time);
+  while (reader.delivered.size() > (may_go_back ? most_frames_delivered_again : 1)) {
+    reader.delivered.pop_front();
+  }
+  reader.packets.release_up_to(reader.delivered.front());
+}
+
+FrameNumber StreamReceiver::forget_delivered_from(Reader& reader, Duration time) {
+  const std::scoped_lock lock(mutex_);
+  return static_cast<FrameNumber>(
+      std::erase_if(reader.delivered, [time](Duration each) { return each >= time; }));
 }
 
 void StreamReceiver::rewind(Reader& reader) {

@@ -44,8 +44,11 @@ class StreamReceiver : Immovable {
   /// `stop` is requested.
   Delivery next(Reader& reader, const LiveStatus& known, const std::stop_token& stop);
 
-  // See PacketQueue.
-  void release_up_to(Reader& reader, Duration time);
+  /// Says that the frame with this time has been decoded, so that earlier packets can be freed.
+  void note_delivered(Reader& reader, Duration time);
+  /// Takes that back for the latest few frames, from `time` on, and returns how many they are.
+  FrameNumber forget_delivered_from(Reader& reader, Duration time);
+  /// See PacketQueue::rewind.
   void rewind(Reader& reader);
 
  private:

@@ -204,7 +204,7 @@ TEST(Recording, KeepsATrackThatIsDeclaredLateInAFileOfItsOwn) {
   const fs::path silent =
       make_clip("silent-to-record.ts", test_source(64, 48, 150) + "-pix_fmt yuv420p -c:v libx264");
   const std::string bytes = read_file(silent) + read_file(broadcast_to_record());
-  const fs::path taken = write_file("declared-late.audio1.mka", "old");
+  const fs::path taken = write_file("exported/declared-late.audio1.mka", "old");
   const Exported recorded = record("declared-late.mp4", {}, bytes);
   EXPECT_EQ(recorded.report.frames, 200);
   EXPECT_EQ(read_file(taken), "old");
