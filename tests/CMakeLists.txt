@@ -94,6 +94,8 @@ target_link_libraries(blitlens-reader-speed PRIVATE blitlens_core blitlens_inter
 add_executable(blitlens-imshow-cost benchmarks/imshow_cost.cpp)
 target_link_libraries(blitlens-imshow-cost PRIVATE blitlens_core blitlens_internals)
 add_dependencies(blitlens-imshow-cost blitlens)
+add_executable(blitlens-analysis-speed benchmarks/analysis_speed.cpp)
+target_link_libraries(blitlens-analysis-speed PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-measuring-cost benchmarks/measuring_cost.cpp)
 target_link_libraries(blitlens-measuring-cost PRIVATE blitlens_ui blitlens_warnings)
 add_executable(blitlens-renderer-cost benchmarks/renderer_cost.cpp)
@@ -115,8 +117,8 @@ endif()
 
 # Timings under a sanitizer are meaningless, so only the lint compiles the benchmarks.
 if(BLITLENS_SANITIZE)
-  foreach(benchmark dropped-frames imshow-cost kernel-speed library-cost measuring-cost
-                    playback-speed reader-speed renderer-cost seeking-cost)
+  foreach(benchmark analysis-speed dropped-frames imshow-cost kernel-speed library-cost
+                    measuring-cost playback-speed reader-speed renderer-cost seeking-cost)
     if(TARGET blitlens-${benchmark})
       set_target_properties(blitlens-${benchmark} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()

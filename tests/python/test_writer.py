@@ -7,6 +7,8 @@ import pytest
 
 import blitlens
 
+pytestmark = pytest.mark.filterwarnings("ignore:RGB is reduced")
+
 FRAMES = np.random.default_rng(3).integers(0, 256, (5, 16, 24, 3), np.uint8)
 
 
