@@ -40,15 +40,9 @@ class SharedFilters {
 
     const std::scoped_lock lock(mutex_);
     Instance& instance = instance_for(source.device());
-    if (instance.last_run) {  // the run before may have used the same scratch on another stream
-      instance.last_run->hold(source.stream());
-    }
     for (std::int64_t index = 0; index < from.shape[0]; ++index) {
       run_one(instance.filters, batch[index], target[index],
               is_bgr ? ChannelOrder::bgr : ChannelOrder::rgb);
-    }
-    if (source.device()) {
-      instance.last_run = cuda::Fence(source.stream());
     }
     target.mark_written();
     return instance.filters.warnings();
@@ -88,7 +82,6 @@ class SharedFilters {
   struct Instance {
     Filters filters{std::vector<std::string>{}};
     std::uint64_t version = 0;
-    std::optional<cuda::Fence> last_run;
   };
 
   Instance& instance_for(std::optional<int> device) {

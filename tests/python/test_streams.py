@@ -274,6 +274,16 @@ def test_unusual_device_arrays(cupy, torch_cuda):
         copy(coarse).__dlpack__(stream=0)
 
 
+def test_a_tensor_may_span_several_of_torchs_expandable_segments(torch_cuda, run_python):
+    program = """
+        import torch, blitlens
+
+        image = torch.ones(2160, 3840, 3, device="cuda")
+        print(blitlens.Filters("invert")(image, out=image).max().item())
+    """
+    assert run_python(program, PYTORCH_CUDA_ALLOC_CONF="expandable_segments:True") == "0.0\n"
+
+
 def test_a_second_gpu(torch_cuda):
     if torch_cuda.cuda.device_count() < 2:
         pytest.skip("needs two GPUs")
