@@ -1,6 +1,6 @@
 #include "core/playback/partner_reader.hpp"
 
-#include <utility>
+#include "core/base/error.hpp"
 
 namespace blitlens {
 namespace {
@@ -48,7 +48,10 @@ Frame PartnerReader::take(FrameNumber number) {
   if (!holds(number)) {
     held_ = take_next();
   }
-  Frame frame = held_.value();  // NOLINT(bugprone-unchecked-optional-access): `poll` has seen it
+  if (!held_) {
+    throw Error("frame {} of the second video was taken before it was ready", number);
+  }
+  Frame frame = *held_;
   // A repeat costs no time. It keeps the same stages, or the statistics would start again.
   for (std::optional<Duration>* time :
        {&held_->decode_time, &held_->repack_time, &held_->cache_copy_time}) {

@@ -63,7 +63,7 @@ class Swapchain : Immovable {
     /// The frame's reference, or else its unfiltered copy. Same as `texture` if there is neither.
     const gl::Texture& original;
     const FrameMetadata& metadata;
-    bool is_new;  ///< false if this frame was shown before
+    bool is_new = false;  ///< false if this frame was shown before
     /// The mask of the frame's annotations, in its own size and working format. Null if none.
     const gl::Texture* mask = nullptr;
   };

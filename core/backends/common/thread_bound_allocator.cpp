@@ -74,8 +74,11 @@ class ThreadBoundAllocator::Pool {
           return;  // frames then stay in ordinary memory, which the overlay shows
         }
         lock.lock();
-        const auto stock = std::ranges::find(stocks_, bytes, &Stock::bytes);
-        (stock != stocks_.end() ? stock->spare : unwanted).push_back(std::move(block));
+        std::vector<Block>* destination = &unwanted;
+        for (Stock& stock : stocks_) {
+          destination = stock.bytes == bytes ? &stock.spare : destination;
+        }
+        destination->push_back(std::move(block));
       }
     }
   }
