@@ -206,12 +206,17 @@ void DeviceOutput::write(const Frame& frame, const OutputFormat& format, const T
   if (scratch_read_) {
     scratch_read_->hold(stream);
   }
-  if (!scratch_ || scratch_->size() != target.size() || scratch_->type() != format.type) {
-    scratch_ = cuda::View::allocate(target.size(), format.type);
-  }
-  convert(frame, format, *scratch_, stream);
-  copy_tensor(Tensor::of(*scratch_), target, {}, stream);
+  const cuda::View& scratch = scratch_for(target.size(), format.type);
+  convert(frame, format, scratch, stream);
+  copy_tensor(Tensor::of(scratch), target, {}, stream);
   scratch_read_.emplace(stream);
+}
+
+const cuda::View& DeviceOutput::scratch_for(cv::Size size, int type) {
+  if (scratch_ && scratch_->size() == size && scratch_->type() == type) {
+    return *scratch_;
+  }
+  return scratch_.emplace(cuda::View::allocate(size, type));
 }
 
 void DeviceOutput::convert(const Frame& frame, const OutputFormat& format, const cuda::View& target,

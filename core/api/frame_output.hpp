@@ -55,6 +55,7 @@ class DeviceOutput {
              cudaStream_t stream);
 
  private:
+  const cuda::View& scratch_for(cv::Size size, int type);
   void convert(const Frame& frame, const OutputFormat& format, const cuda::View& target,
                cudaStream_t stream);
   cuda::View allocate(cv::Size size, int type, const Colour* mark = nullptr);

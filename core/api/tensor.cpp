@@ -286,7 +286,7 @@ void merge_masks(const Tensor& instances, const Tensor& labels, cudaStream_t str
   if (labels.type != ElementType::uint16 || labels.channels != 1) {
     api::reject("masks are merged into one channel of uint16");
   }
-  if (instances.channels > std::numeric_limits<std::uint16_t>::max()) {
+  if (std::cmp_greater(instances.channels, std::numeric_limits<std::uint16_t>::max())) {
     api::reject("there are {} masks, and the limit is 65535", instances.channels);
   }
   kernels::TensorJob job = tensor_job(instances, labels, {});

@@ -50,12 +50,13 @@ def agree(framework, array, expected):
 
 
 def test_frames_are_ffmpegs_in_rgb(clip, frames):
-    exact = ["-sws_flags", "bilinear+accurate_rnd+full_chroma_int"]
+    scale = "scale=flags=bilinear+accurate_rnd+full_chroma_int"
+    exact = ["-vf", f"{scale}:in_h_chr_pos=0:in_v_chr_pos=128,format=yuv444p,{scale}"]
     raw = ffmpeg("-i", clip, *exact, "-pix_fmt", "rgb24", "-f", "rawvideo", "-")
     expected = np.frombuffer(raw, np.uint8).reshape(frames.shape).astype(int)
     errors = [[np.abs(theirs - ours).mean() for theirs in expected] for ours in frames]
     assert np.argmin(errors, axis=1).tolist() == list(range(FRAMES))
-    assert np.min(errors, axis=1).max() < 3
+    assert np.min(errors, axis=1).max() < 0.5
 
 
 def test_every_kind_of_index(framework, clip, frames):
@@ -87,6 +88,8 @@ def test_bad_indices_and_arguments(clip, tmp_path):
             blitlens.VideoReader(clip, **{name: "other"})
     with pytest.raises((RuntimeError, ValueError), match=r"CUDA|driver|cuda:99"):
         blitlens.VideoReader(clip, device="cuda:99")
+    with pytest.raises(ValueError, match="needs a CUDA device"):
+        blitlens.VideoReader(clip, "cpu", decoder="nvdec")
     with pytest.raises(FileNotFoundError):
         blitlens.VideoReader(tmp_path / "absent.mp4", "cpu")
 

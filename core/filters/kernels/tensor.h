@@ -11,7 +11,8 @@ struct IntegerElement {
   static constexpr bool is_signed = static_cast<Integer>(-1) < 1;
   static constexpr int value_bits = (8 * int{sizeof(Integer)}) - (is_signed ? 1 : 0);
   static constexpr auto highest = static_cast<Integer>(~std::uint64_t{0} >> (64 - value_bits));
-  static constexpr float beyond_highest = 2 * static_cast<float>((highest / 2) + 1);
+  static constexpr float beyond_highest =
+      2 * static_cast<float>(std::uint64_t{1} << (value_bits - 1));
   static constexpr float lowest = is_signed ? -beyond_highest : 0;
 };
 

@@ -85,6 +85,10 @@ class VideoReader(Sequence[Array]):
             "raw_format": raw_format,
             "rate": float(rate),
         }
+        if decoder == "nvdec" and str(device) == "cpu":
+            raise ValueError('decoder="nvdec" needs a CUDA device, and the device is "cpu"')
+        if decoder == "nvdec" and device == "auto":
+            device = "cuda"
         self._video = OpenedVideo(_absolute(os.fsdecode(path)), str(device), options)
         self._reported_damage = ""
         self._is_iterating = False

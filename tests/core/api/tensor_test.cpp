@@ -130,9 +130,9 @@ TYPED_TEST(Tensors, StridesRotateMirrorReorderAndRepeat) {
     EXPECT_TRUE(
         agrees(this->image_of(tensor, type, {.channels = TensorConversion::swapped_red_and_blue}),
                expected));
-    pixels.convertTo(expected, CV_64F);
-    this->image_of(tensor, expected.type()).convertTo(expected, type);
-    EXPECT_TRUE(agrees(expected, pixels));
+    cv::Mat through_doubles;
+    this->image_of(tensor, CV_64FC(tensor.channels)).convertTo(through_doubles, type);
+    EXPECT_TRUE(agrees(through_doubles, pixels));
 
     Tensor repeated = tensor;
     repeated.row_stride = 0;

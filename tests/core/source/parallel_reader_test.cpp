@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -45,14 +46,16 @@ class ParallelReaderTest : public testing::TestWithParam<bool> {
     }
   }
 
-  std::unique_ptr<ParallelReader> open_without_index(const Input& clip) {
+  std::unique_ptr<ParallelReader> open_without_index(const Input& clip,
+                                                     const std::stop_token& stop = {}) {
     learn(clip);
     return std::make_unique<ParallelReader>(
         clip, options,
         ReaderTuning{.frames_in_order = 4,
                      .least_saving = Duration::min(),
                      .bytes_per_decoder = 1,
-                     .make_policy = [] { return std::make_unique<ThreeDecoderPolicy>(); }});
+                     .make_policy = [] { return std::make_unique<ThreeDecoderPolicy>(); }},
+        stop);
   }
 
   std::unique_ptr<ParallelReader> open(const Input& clip) {
@@ -127,6 +130,20 @@ TEST_P(ParallelReaderTest, HandsARunOverToSeveralDecodersAndTakesItBackAtASeek) 
   EXPECT_GT(reader->most_decoders_used(), 1);
   EXPECT_EQ(reader->parallel_failure(), "");
   EXPECT_EQ(describe(reader->damage()), "");
+}
+
+TEST_P(ParallelReaderTest, AStopEndsAListEarly) {
+  std::stop_source stop;
+  const auto reader = open_without_index(h264_clip(), stop.get_token());
+  std::vector<FrameNumber> numbers(90);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  int used = 0;
+  const auto use_and_stop = [&](const Frame& /*frame*/) {
+    ++used;
+    stop.request_stop();
+  };
+  EXPECT_THROW(reader->read_each(numbers, use_and_stop), Error);
+  EXPECT_LT(used, 10);
 }
 
 TEST_P(ParallelReaderTest, SharesAListAmongDecoders) {
