@@ -12,6 +12,8 @@ void bind_array(nb::module_& module);
 
 void bind_filters(nb::module_& module);
 void bind_writer(nb::module_& module);
+void bind_imshow(nb::module_& module);
+void bind_shown_image(nb::module_& module);
 
 void bind_lending(nb::module_& module);
 

@@ -13,4 +13,6 @@ NB_MODULE(_native, module) {
   bind_writer(module);
   bind_lending(module);
   bind_reader(module);
+  bind_shown_image(module);
+  bind_imshow(module);
 }
