@@ -46,7 +46,10 @@ OverlayReport::Row row_of(const StageSummary& summary) {
 QString transfer_summary_of(TransferKind transfer_kind, const Summary& pipeline) {
   int copies = 0;
   bool crosses_host = false;
+  bool side_work_crosses = false;  // such as a mask or a second video, but not a histogram's counts
   for (const StageSummary& row : pipeline.stages) {
+    side_work_crosses =
+        side_work_crosses || (row.stage.crosses_host() && row.stage.bytes > (64U << 10U));
     copies += row.stage.kind == StageKind::copy && !row.stage.is_extra ? 1 : 0;
     crosses_host = crosses_host || (row.stage.crosses_host() && !row.stage.is_extra);
   }
@@ -57,10 +60,12 @@ QString transfer_summary_of(TransferKind transfer_kind, const Summary& pipeline)
     return transfer_kind == TransferKind::direct ? "from the host, then direct"
                                                  : "from the host, then a device copy";
   }
+  const QString side_work = side_work_crosses ? "; side work crosses the host" : "";
   if (copies == 0) {
-    return "direct, with no copy";
+    return "direct, with no copy" + side_work;
   }
-  return copies == 1 ? "one copy, on the device" : QString("%1 copies, on the device").arg(copies);
+  return (copies == 1 ? "one copy" : QString("%1 copies").arg(copies)) + ", on the device" +
+         side_work;
 }
 
 QString decoder_text(const SourceStatus& source) {
