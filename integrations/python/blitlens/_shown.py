@@ -135,7 +135,10 @@ def _set_display(frame: ShownImage, display_range: Any, colormap: Any) -> None:
         frame.fit_range()
     elif display_range is not None:
         ends = plain(display_range, "display_range")
-        is_pair = isinstance(ends, list) and [isinstance(end, int | float) for end in ends] == [1, 1]
+        is_pair = isinstance(ends, list) and [isinstance(end, int | float) for end in ends] == [
+            1,
+            1,
+        ]
         if not is_pair or not math.isfinite(ends[1] - ends[0]) or ends[0] == ends[1]:
             raise ValueError(
                 f'display_range is "auto" or two different finite values, not {display_range!r}'
@@ -148,7 +151,9 @@ def _set_display(frame: ShownImage, display_range: Any, colormap: Any) -> None:
         frame.set_colormap(maps[colormap])
 
 
-def _annotate(frame: ShownImage, given: dict[str, Any], names: list[Label], lender: _Lender) -> None:
+def _annotate(
+    frame: ShownImage, given: dict[str, Any], names: list[Label], lender: _Lender
+) -> None:
     boxes, points, mask = given.get("boxes"), given.get("points"), given.get("mask")
     # `labels` and `colors` are for the first of boxes, points and instance masks that is given.
     style = _Style(given, "labels", "colors")
@@ -204,7 +209,9 @@ def _coordinates(
     value: Any, name: str, columns: tuple[str, ...], lender: _Lender
 ) -> tuple[Array | None, int]:
     """An array with `columns` as its last axis, or None if it is empty, and its number of rows."""
-    wanted = f"{name} must have the shape (N, {len(columns)}), with {', '.join(columns)} in each row"
+    wanted = (
+        f"{name} must have the shape (N, {len(columns)}), with {', '.join(columns)} in each row"
+    )
     if isinstance(value, list | tuple):
         rows = _packed_rows(plain(value, name), len(columns), wanted) if value else None
     else:
