@@ -97,7 +97,7 @@ class Screen:
         return pixels[np.ix_(rows, columns)].astype(int)
 
     def expect(self, expected, what="the picture", tolerance=1):
-        """Waits for an RGB or grey picture. Its rim is ignored, since the viewer's tags lie there."""
+        """Waits for an RGB or grey picture. Its rim, where the viewer's tags lie, is ignored."""
         expected = np.atleast_3d(expected)
 
         def error():

@@ -80,10 +80,10 @@ void CallerLink::follow_status(const PlaybackStatus& status) {
   }
   const auto& annotations = status.frame->annotations;
   const DisplayHints hints = annotations ? annotations->display : DisplayHints{};
-  if (hints.range != applied_.range) {
+  if (hints.range != applied_.range || hints.fits_range != applied_.fits_range) {
     screen_->set_display_range(hints.range);
-    if (!hints.range) {
-      screen_->set_range_fit(RangeFit::if_needed);
+    if (hints.fits_range || !hints.range) {
+      screen_->set_range_fit(hints.fits_range ? RangeFit::always : RangeFit::if_needed);
     }
   }
   if (hints.colormap != applied_.colormap) {

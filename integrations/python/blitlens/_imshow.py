@@ -88,7 +88,7 @@ class Window:
         return any(_native.wait_for_window(self.title, limit) for limit in _limits(timeout))
 
     def wait_key(self, timeout: float | None = None) -> Key | None:
-        """The oldest unread key. Returns None if the timeout passes or the window closes first."""
+        """The oldest unread key, or None if the timeout passes or the window closes first."""
         for limit in self._limits_while_open(timeout):
             if fields := _native.wait_for_key(self.title, limit):
                 key = Key(fields[0])
@@ -97,7 +97,7 @@ class Window:
         return None
 
     def wait_click(self, timeout: float | None = None) -> Click | None:
-        """The oldest unread click. Returns None if the timeout passes or the window closes first."""
+        """The oldest unread click, or None if the timeout passes or the window closes first."""
         for limit in self._limits_while_open(timeout):
             if fields := _native.wait_for_click(self.title, limit):
                 return Click(fields[0], fields[1], _BUTTONS[fields[2]], *fields[3:])

@@ -6,6 +6,8 @@ from typing import Any, TypeAlias
 
 from ._arrays import borrow
 
+Given: TypeAlias = Any
+"""An argument that has not been checked yet."""
 Rgb: TypeAlias = tuple[int, int, int]
 Label: TypeAlias = tuple[str, int | None, Rgb | None]
 Colour: TypeAlias = str | Sequence[float]
@@ -27,7 +29,7 @@ _NAMED_COLOURS = {
 _MOST_MASK_LABELS = 65536
 
 
-def plain(value: Any, name: str) -> Any:
+def plain(value: Given, name: str) -> Given:
     """Turns arrays into lists and numbers, at any depth. An array on a device is downloaded."""
     if value is None or isinstance(value, str | int | float):
         return value
@@ -38,14 +40,18 @@ def plain(value: Any, name: str) -> Any:
     return memoryview(borrow(value, name).cpu()).tolist()
 
 
-def is_one_colour(value: Any) -> bool:
+def is_numbers(value: Given) -> bool:
+    """Whether a `plain` value is a list of one or more numbers."""
+    is_list = isinstance(value, list) and len(value) > 0
+    return is_list and all(isinstance(item, int | float) for item in value)
+
+
+def is_one_colour(value: Given) -> bool:
     """Whether a `plain` value is a single colour, and not a list of them."""
-    if isinstance(value, list):
-        return bool(value) and all(isinstance(item, int | float) for item in value)
-    return isinstance(value, str)
+    return isinstance(value, str) or is_numbers(value)
 
 
-def item_labels(labels: Any, colours: Any, count: int, names: tuple[str, str]) -> list[Label]:
+def item_labels(labels: Given, colours: Given, count: int, names: tuple[str, str]) -> list[Label]:
     """One Label for each of `count` boxes or points, or none if both arguments are None."""
     if labels is None and colours is None:
         return []
@@ -66,8 +72,8 @@ def item_labels(labels: Any, colours: Any, count: int, names: tuple[str, str]) -
     ]
 
 
-def value_labels(labels: Any, colours: Any) -> list[Label]:
-    """One Label for each of a mask's first values. A name alone does not change a value's colour."""
+def value_labels(labels: Given, colours: Given) -> list[Label]:
+    """One Label for each of a mask's first values. A name does not change a value's colour."""
     if isinstance(labels, str):
         labels = {1: labels}
     if not isinstance(colours, Mapping):
@@ -85,7 +91,7 @@ def check_count(name: str, given: int, count: int) -> None:
         raise ValueError(f"{name} has {given} entries, but needs {count}")
 
 
-def _by_value(entries: Any, name: str) -> dict[int, Any]:
+def _by_value(entries: Given, name: str) -> dict[int, Given]:
     if entries is None:
         return {}
     pairs = entries.items() if isinstance(entries, Mapping) else enumerate(plain(entries, name))
@@ -101,7 +107,7 @@ def _text(value: object) -> str:
     return str(value).encode(errors="replace").decode()
 
 
-def _text_and_class(label: Any, floats_are_classes: bool, name: str) -> tuple[str, int | None]:
+def _text_and_class(label: Given, floats_are_classes: bool, name: str) -> tuple[str, int | None]:
     if label is None or isinstance(label, str):
         return _text(label or ""), None
     if isinstance(label, list):
@@ -111,7 +117,7 @@ def _text_and_class(label: Any, floats_are_classes: bool, name: str) -> tuple[st
     return str(int(label)), int(label) % 2**31
 
 
-def _rgb(colour: Any, name: str) -> Rgb | None:
+def _rgb(colour: Given, name: str) -> Rgb | None:
     if colour is None:
         return None
     if isinstance(colour, str):
@@ -119,7 +125,7 @@ def _rgb(colour: Any, name: str) -> Rgb | None:
             colour = list(bytes.fromhex(colour[1:]))
         elif colour.lower() in _NAMED_COLOURS:
             return _NAMED_COLOURS[colour.lower()]
-    if isinstance(colour, list) and is_one_colour(colour) and len(colour) == 3:
+    if is_numbers(colour) and len(colour) == 3:
         are_fractions = any(isinstance(level, float) for level in colour) and max(colour) <= 1
         red, green, blue = (level * 255 if are_fractions else level for level in colour)
         if all(0 <= level <= 255 for level in (red, green, blue)):

@@ -5,12 +5,22 @@ Arrays on a device are only passed on, so that nothing here waits for the device
 
 import array
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypedDict
 
 from . import _native
 from ._arrays import ArrayLike, borrow
-from ._labels import Colour, Label, check_count, is_one_colour, item_labels, plain, value_labels
+from ._labels import (
+    Colour,
+    Given,
+    Label,
+    check_count,
+    is_numbers,
+    is_one_colour,
+    item_labels,
+    plain,
+    value_labels,
+)
 from ._layout import axes_of, is_bgr
 from ._native import Array, ShownImage
 
@@ -41,7 +51,7 @@ def shown_image(
     layout: str | None = None,
     order: str = "rgb",
     like: Array | None = None,
-    **keywords: Any,
+    **keywords: Given,
 ) -> ShownImage:
     """Describes a single image. Arrays on the device of `like` are made ready for its stream."""
     frames = shown_frames(image, layout, order, keywords, like)
@@ -54,7 +64,7 @@ def shown_frames(
     image: ArrayLike,
     layout: str | None,
     order: str,
-    keywords: Mapping[str, Any],
+    keywords: Mapping[str, Given],
     like: Array | None = None,
 ) -> list[ShownImage]:
     """Describes an image or each frame of a batch. `keywords` are those of ShowKeywords."""
@@ -116,7 +126,7 @@ def _listed_frame(pixels: Array, layout: str | None, swaps: bool) -> ShownImage:
     return ShownImage(pixels, axes, 0, swaps)
 
 
-def _for_each_frame(value: Any, name: str, count: int) -> list[Any]:
+def _for_each_frame(value: Given, name: str, count: int) -> list[Given]:
     if name.endswith("colors"):
         value = plain(value, name)
     if isinstance(value, str | int | float) or (name.endswith("colors") and is_one_colour(value)):
@@ -130,15 +140,12 @@ def _for_each_frame(value: Any, name: str, count: int) -> list[Any]:
     return [value[index] for index in range(count)]
 
 
-def _set_display(frame: ShownImage, display_range: Any, colormap: Any) -> None:
+def _set_display(frame: ShownImage, display_range: Given, colormap: Given) -> None:
     if isinstance(display_range, str) and display_range == "auto":
         frame.fit_range()
     elif display_range is not None:
         ends = plain(display_range, "display_range")
-        is_pair = isinstance(ends, list) and [isinstance(end, int | float) for end in ends] == [
-            1,
-            1,
-        ]
+        is_pair = is_numbers(ends) and len(ends) == 2
         if not is_pair or not math.isfinite(ends[1] - ends[0]) or ends[0] == ends[1]:
             raise ValueError(
                 f'display_range is "auto" or two different finite values, not {display_range!r}'
@@ -152,7 +159,7 @@ def _set_display(frame: ShownImage, display_range: Any, colormap: Any) -> None:
 
 
 def _annotate(
-    frame: ShownImage, given: dict[str, Any], names: list[Label], lender: _Lender
+    frame: ShownImage, given: dict[str, Given], names: list[Label], lender: _Lender
 ) -> None:
     boxes, points, mask = given.get("boxes"), given.get("points"), given.get("mask")
     # `labels` and `colors` are for the first of boxes, points and instance masks that is given.
@@ -163,7 +170,7 @@ def _annotate(
         rows, box_count = _coordinates(boxes, "boxes", ("x1", "y1", "x2", "y2"), lender)
         style.add(frame.set_boxes, rows, box_count, lender)
     if points is not None:
-        own = style if style.is_unused() and not point_style.is_unused() else point_style
+        own = point_style if point_style.is_pending() else style
         own.add(frame.set_points, *_coordinates(points, "points", ("x", "y"), lender), lender)
     if mask is not None and not (isinstance(mask, list | tuple) and not mask):
         _set_mask(frame, lender.borrow(mask, "mask"), box_count, names, style)
@@ -174,16 +181,16 @@ def _annotate(
 class _Style:
     """The labels and the colours for one kind of item."""
 
-    def __init__(self, given: dict[str, Any], labels_name: str, colours_name: str) -> None:
+    def __init__(self, given: dict[str, Given], labels_name: str, colours_name: str) -> None:
         self._names = (labels_name, colours_name)
         self._labels, self._colours = given.get(labels_name), given.get(colours_name)
 
-    def is_unused(self) -> bool:
+    def is_pending(self) -> bool:
         """Whether there are labels or colours that have not been taken."""
         return self._labels is not None or self._colours is not None
 
     def check_used(self, needed: str) -> None:
-        if self.is_unused():
+        if self.is_pending():
             raise ValueError(f"{self._names[0 if self._labels is not None else 1]} needs {needed}")
 
     def take(self, count: int) -> list[Label]:
@@ -191,7 +198,13 @@ class _Style:
         self._labels = self._colours = None
         return labels
 
-    def add(self, set_items: Any, rows: Array | None, count: int, lender: _Lender) -> None:
+    def add(
+        self,
+        set_items: Callable[[Array, list[Label], Array | None], None],
+        rows: Array | None,
+        count: int,
+        lender: _Lender,
+    ) -> None:
         classes = None
         if _is_integer_array(self._labels):
             classes, self._labels = lender.borrow(self._labels, self._names[0]), None
@@ -201,12 +214,12 @@ class _Style:
             set_items(rows, labels, classes)
 
 
-def _is_integer_array(value: Any) -> bool:
+def _is_integer_array(value: Given) -> bool:
     return getattr(value, "ndim", 0) == 1 and "int" in str(getattr(value, "dtype", ""))
 
 
 def _coordinates(
-    value: Any, name: str, columns: tuple[str, ...], lender: _Lender
+    value: Given, name: str, columns: tuple[str, ...], lender: _Lender
 ) -> tuple[Array | None, int]:
     """An array with `columns` as its last axis, or None if it is empty, and its number of rows."""
     wanted = (
@@ -223,7 +236,7 @@ def _coordinates(
     return rows[None] if rows.ndim == 1 else rows, math.prod(rows.shape[:-1])
 
 
-def _packed_rows(rows: list[Any], width: int, wanted: str) -> Array | None:
+def _packed_rows(rows: list[Given], width: int, wanted: str) -> Array | None:
     try:
         if not isinstance(rows[0], list):
             rows = [rows]
@@ -254,9 +267,9 @@ def _set_mask(
     count = len(mask) if mask.ndim == 3 else None
     is_of_boxes = count is not None and count == box_count
     is_soft = "float" in mask.dtype
-    if count is not None and not is_of_boxes and style.is_unused():
+    if count is not None and not is_of_boxes and style.is_pending():
         names = [("", 0, None), *style.take(count)]
-    elif count is None and style.is_unused() and not names:
+    elif count is None and style.is_pending() and not names:
         raise ValueError("for a mask of labels, pass mask_labels and mask_colors")
 
     if count is None:
