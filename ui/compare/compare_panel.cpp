@@ -93,6 +93,7 @@ ComparePanel::ComparePanel(const Actions& actions, Comparer& comparer, Timeline&
   connect(&comparer, &Comparer::measured, this, &ComparePanel::refresh);
   connect(offset_, &QSpinBox::valueChanged, &comparer,
           [&comparer](int offset) { comparer.choose_offset(offset); });
+  connect(offset_, &QSpinBox::editingFinished, offset_, &QWidget::clearFocus);
   connect(worst_, &QToolButton::clicked, actions.worst_frame, &QAction::trigger);
   connect(metric_, &QToolButton::clicked, actions.plot_ssim, &QAction::trigger);
   connect(curve_, &QualityCurve::chosen, &comparer, &Comparer::go_to);
@@ -103,6 +104,8 @@ ComparePanel::ComparePanel(const Actions& actions, Comparer& comparer, Timeline&
 
 QHBoxLayout* ComparePanel::lay_out_controls(const Actions& actions) {
   mode_->setToolTip("How the two videos are shown (W, Shift+F, Shift+H)");
+  // The controls to its right must not move when the mode changes.
+  mode_->setMinimumWidth(fontMetrics().horizontalAdvance("SSIM Heat Map ▾") + 16);
   offset_->setObjectName("offset");
   offset_->setAccessibleName("Offset");
   offset_->setToolTip("Frame n of A goes with frame n + offset of B");

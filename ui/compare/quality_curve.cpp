@@ -196,7 +196,8 @@ void QualityCurve::draw_scores(QPainter& painter) const {
   }
 }
 
-/// Each file has a scale of its own, since a master's frames can dwarf an encode's.
+/// Each file has a scale of its own, since a master's frames can dwarf an encode's. Heights are
+/// the square roots of the sizes, since keyframes dwarf the others too.
 void QualityCurve::draw_sizes(QPainter& painter, std::size_t side) const {
   const QRectF area = lane(
       score_lane_height + 1 + (static_cast<int>(side) * (size_lane_height + 1)), size_lane_height);
@@ -211,12 +212,13 @@ void QualityCurve::draw_sizes(QPainter& painter, std::size_t side) const {
     return;
   }
   draw_axis_label(painter, area.center().y(),
-                  to_qt(bytes_text(static_cast<std::uint64_t>(most))) + ' ' + name);
+                  name + ": " + to_qt(bytes_text(static_cast<std::uint64_t>(most))));
   for (const CurveColumns::Column& column : columns_.columns()) {
     if (column.frames) {
       const CodedFrame& frame = column.largest.at(side);
       QRectF bar = span_of(*column.frames, area);
-      bar.setTop(area.bottom() - std::ceil((area.height() - 1) * frame.bytes / most));
+      const double share = std::sqrt(static_cast<double>(frame.bytes) / most);
+      bar.setTop(area.bottom() - std::ceil((area.height() - 1) * share));
       bar.setRight(bar.right() - (bar.width() >= 4 ? 1 : 0));
       painter.fillRect(bar, colour_of_picture_type(frame.picture_type));
     }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/timing/units.hpp"
 #include "ui/compare/scores.hpp"
 #include "ui/widget/text.hpp"
 
@@ -29,7 +28,7 @@ QString coded_text(const char* side, const CodedFrame& frame) {
     text += QString(", type ") + frame.picture_type;
   }
   if (frame.bytes > 0) {
-    text += ", " + to_qt(bytes_text(static_cast<std::uint64_t>(frame.bytes)));
+    text += QString(", %1 bytes").arg(frame.bytes);
   }
   return frame.integrity == Integrity::intact ? text : text + ", damaged";
 }

@@ -164,7 +164,9 @@ QStringList ViewTags::remarks(const Histogram* histogram) const {
     remarks.append("Filters bypassed");
   } else if (pair_) {
     const Comparison comparison = view_settings.comparison;
-    if (!has_partner_ && (comparison == Comparison::difference || comparison == Comparison::ssim)) {
+    const bool needs_b = comparison == Comparison::difference || comparison == Comparison::ssim ||
+                         (comparison == Comparison::flip && view_settings.shows_original);
+    if (needs_b && !has_partner_) {
       remarks.append("This frame has no partner");
     }
   } else if (view_settings.comparison != Comparison::off && !frame->is_filtered &&
