@@ -57,21 +57,39 @@ Array packed_on_host(const Array& array) {
   return ready.device() || !ready.elements().is_packed() ? ready.download() : ready;
 }
 
-/// NumPy's basic indexing: integers, slices, None and one ellipsis.
-Array indexed(const Array& array, nb::handle key) {
-  const nb::tuple keys =
-      nb::isinstance<nb::tuple>(key) ? nb::borrow<nb::tuple>(key) : nb::make_tuple(key);
-  const Elements& whole = array.elements();
+/// The number of axes that the keys name, apart from those that an ellipsis stands for.
+std::size_t count_indexed_axes(const nb::tuple& keys, std::size_t axes) {
   std::size_t indices = 0;
   std::size_t ellipses = 0;
   for (const nb::handle each : keys) {
     ellipses += each.ptr() == Py_Ellipsis ? 1 : 0;
     indices += each.ptr() != Py_Ellipsis && !each.is_none() ? 1 : 0;
   }
-  if (indices > whole.shape.size() || ellipses > 1) {
-    throw nb::index_error(
-        fmt::format("too many indices for an array with {} axes", whole.shape.size()).c_str());
+  if (indices > axes || ellipses > 1) {
+    throw nb::index_error(fmt::format("too many indices for an array with {} axes", axes).c_str());
   }
+  return indices;
+}
+
+/// Checks an integer key. A negative one counts from the end.
+std::int64_t position_on_axis(nb::handle key, std::int64_t extent) {
+  const Py_ssize_t index = PyNumber_AsSsize_t(key.ptr(), PyExc_IndexError);
+  if (PyErr_Occurred() != nullptr) {
+    throw nb::python_error();
+  }
+  if (index < -extent || index >= extent) {
+    throw nb::index_error(
+        fmt::format("index {} is outside an axis of length {}", index, extent).c_str());
+  }
+  return index < 0 ? index + extent : index;
+}
+
+/// NumPy's basic indexing: integers, slices, None and one ellipsis.
+Array indexed(const Array& array, nb::handle key) {
+  const nb::tuple keys =
+      nb::isinstance<nb::tuple>(key) ? nb::borrow<nb::tuple>(key) : nb::make_tuple(key);
+  const Elements& whole = array.elements();
+  const std::size_t indices = count_indexed_axes(keys, whole.shape.size());
 
   Elements part{.data = whole.data, .type = whole.type, .device = whole.device};
   std::size_t axis = 0;
@@ -96,16 +114,7 @@ Array indexed(const Array& array, nb::handle key) {
       add_axis(static_cast<std::int64_t>(count), whole.strides[axis] * (count > 1 ? step : 1));
       ++axis;
     } else if (PyIndex_Check(each.ptr()) != 0 && !nb::isinstance<nb::bool_>(each)) {
-      const Py_ssize_t index = PyNumber_AsSsize_t(each.ptr(), PyExc_IndexError);
-      if (PyErr_Occurred() != nullptr) {
-        throw nb::python_error();
-      }
-      const std::int64_t extent = whole.shape[axis];
-      if (index < -extent || index >= extent) {
-        throw nb::index_error(
-            fmt::format("index {} is outside axis {}, of length {}", index, axis, extent).c_str());
-      }
-      part.data += (index < 0 ? index + extent : index) * whole.strides[axis];
+      part.data += position_on_axis(each, whole.shape[axis]) * whole.strides[axis];
       ++axis;
     } else {
       throw nb::type_error("an Array takes integers, slices, None and ... as indices");
