@@ -66,6 +66,8 @@ def test_bad_requests(tmp_path):
     assert caught.value.filename == str(tmp_path / "old.mkv")
     with pytest.raises(FileNotFoundError):
         blitlens.VideoWriter(tmp_path / "absent/out.mkv")
+    with pytest.raises(FileNotFoundError):
+        blitlens.VideoWriter(bytes(tmp_path) + b"/not utf-8 \xff/out.mkv")
     for options in ({"fps": 0}, {"codec": "absent"}, {"qp": -5}, {"pixel_format": "absent"}):
         with pytest.raises(ValueError):
             blitlens.VideoWriter(tmp_path / "no such file.mkv", **options)
