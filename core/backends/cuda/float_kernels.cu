@@ -80,9 +80,14 @@ DEVICE void store(Target target, Storage storage, int x, int y, Pixel pixel) {
 template <int Which>
 __global__ __launch_bounds__(group_items, std::min(float_shape(Which).resident_groups, 4)) void run(
     Target target, Size items, Operands in, FloatArguments arguments, uint* results) {
-  __shared__ float floats[LOCAL_FLOATS(Which)];
-  __shared__ uint uints[LOCAL_UINTS(Which)];
-  run_float_kernel(Which, target, items.width, items.height, in, arguments, results, floats, uints);
+  if constexpr (Which > measuring_kernel) {
+    run_analysis_kernel(Which, items.width, items.height, in, arguments, results);
+  } else {
+    __shared__ float floats[LOCAL_FLOATS(Which)];
+    __shared__ uint uints[LOCAL_UINTS(Which)];
+    run_float_kernel(Which, target, items.width, items.height, in, arguments, results, floats,
+                     uints);
+  }
 }
 
 }  // namespace blitlens::kernels::in_floats

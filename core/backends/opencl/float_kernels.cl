@@ -12,6 +12,10 @@ kernel __attribute__((reqd_work_group_size(group_width, group_height, 1))) void 
                        ROWS(next),
                        {ROWS(luma), ROWS(u), ROWS(v), ROWS(alpha)},
                        table};
-  run_float_kernel(VARIANT, TARGET, items_across, items_down, in, arguments, results, floats,
-                   uints);
+  if (VARIANT > measuring_kernel) {
+    run_analysis_kernel(VARIANT, items_across, items_down, in, arguments, results);
+  } else {
+    run_float_kernel(VARIANT, TARGET, items_across, items_down, in, arguments, results, floats,
+                     uints);
+  }
 }

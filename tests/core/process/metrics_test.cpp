@@ -18,14 +18,15 @@ namespace {
 struct NamedFormat {
   const char* in_ffmpeg;
   PixelFormat pixel;
+  const char* planar = nullptr;  ///< the planar format of the same samples, if this is not one
 };
 
 constexpr PixelFormat planar_420_10{Layout::planar, {2, 2}, 10};
 constexpr auto compared_formats = std::to_array<NamedFormat>({
     {"yuv420p", yuv420p},
-    {"nv12", nv12},
+    {"nv12", nv12, "yuv420p"},
     {"yuv420p10le", planar_420_10},
-    {"p010le", p010},
+    {"p010le", p010, "yuv420p10le"},
     {"yuv422p12le", {Layout::planar, {2, 1}, 12}},
     {"yuv444p", {Layout::planar}},
     {"yuv444p16le", {Layout::planar, {1, 1}, 16}},
@@ -34,9 +35,9 @@ constexpr auto compared_formats = std::to_array<NamedFormat>({
     {"gray16le", grey16},
     {"gbrp", {Layout::gbr}},
     {"gbrp10le", {Layout::gbr, {1, 1}, 10}},
-    {"rgb24", {Layout::rgb}},
-    {"bgra", {Layout::bgra}},
-    {"rgb48le", {Layout::rgb, {1, 1}, 16}},
+    {"rgb24", {Layout::rgb}, "gbrp"},
+    {"bgra", {Layout::bgra}, "gbrap"},
+    {"rgb48le", {Layout::rgb, {1, 1}, 16}, "gbrp16le"},
 });
 
 /// A pair of pictures, and the metadata that FFmpeg's filters attach to it.
@@ -50,9 +51,10 @@ std::vector<FfmpegCase> run_ffmpeg_filters() {
   std::vector<FfmpegCase> cases;
   std::string inputs;
   std::string graph;
-  // `conversion` is the filter that makes the first picture's format the second's.
+  // The filters take only planar formats. Left to itself, FFmpeg would convert P010 to 16 bits, and
+  // drop the alpha of BGRA.
   const auto add = [&](const NamedFormat& one, const NamedFormat& other, Size size, Range range,
-                       const std::string& conversion) {
+                       std::string_view planar) {
     const std::size_t index = cases.size();
     const auto input = [&](const NamedFormat& format, bool is_distorted) {
       const DistortedPair pair({format.pixel, size}, 1);
@@ -69,25 +71,28 @@ std::vector<FfmpegCase> run_ffmpeg_filters() {
     cases.push_back({fmt::format("{} and {}, width {}", one.in_ffmpeg, other.in_ffmpeg, size.width),
                      with_reference(first, input(other, true))});
     graph += fmt::format(
-        "[{1}]{3}[a{0}];[a{0}][{2}]psnr[p{0}];[p{0}][{2}]ssim,metadata=print:file=metrics-{0}.txt;",
-        index, 2 * index, (2 * index) + 1, conversion);
+        "[{1}]format={3},split[a{0}][c{0}];[{2}]format={3},split[b{0}][d{0}];"
+        "[a{0}][b{0}]psnr,metadata=print:file=psnr-{0}.txt;"
+        "[c{0}]scale[e{0}];[d{0}]scale[f{0}];[e{0}][f{0}]ssim,metadata=print:file=ssim-{0}.txt;",
+        index, 2 * index, (2 * index) + 1, planar);
   };
   for (const NamedFormat& format : compared_formats) {
-    // libswscale drops the last chroma sample of an odd size as it separates U and V.
-    const bool is_even = format.pixel.layout == Layout::semi_planar;
-    add(format, format, is_even ? Size{70, 42} : Size{71, 43}, Range::limited, "null");
+    add(format, format, {71, 43}, Range::limited,
+        format.planar != nullptr ? format.planar : format.in_ffmpeg);
   }
-  add(compared_formats[0], compared_formats[2], {64, 48}, Range::limited, "format=yuv420p10le");
-  add(compared_formats[8], compared_formats[9], {64, 48}, Range::full, "format=gray16le");
+  add(compared_formats[0], compared_formats[2], {64, 48}, Range::limited, "yuv420p10le");
+  add(compared_formats[8], compared_formats[9], {64, 48}, Range::full, "gray16le");
   graph.pop_back();
 
-  // The x86 assembly of `ssim` is wrong at some widths.
+  // The x86 assembly of `ssim` disagrees with its C code at some widths, such as 72.
   const Outcome outcome = run(fmt::format(
       "ffmpeg -v error -cpuflags 0 {} -filter_complex_threads 1 -filter_complex '{}' -f null -",
       inputs, graph));
   EXPECT_EQ(outcome.status, 0) << outcome.err;
   for (std::size_t index = 0; FfmpegCase & each : cases) {
-    std::istringstream lines(read_file(scratch_folder() / fmt::format("metrics-{}.txt", index++)));
+    std::istringstream lines(read_file(scratch_folder() / fmt::format("psnr-{}.txt", index)) +
+                             read_file(scratch_folder() / fmt::format("ssim-{}.txt", index)));
+    ++index;
     for (std::string line; std::getline(lines, line);) {
       if (const std::size_t equals = line.find('='); equals != std::string::npos) {
         each.figures[line.substr(0, equals)] = std::stod(line.substr(equals + 1));

@@ -1,4 +1,4 @@
-// The body of every float kernel on a GPU. `which` is a compile-time constant.
+// The bodies of the float kernels on a GPU. `which` is a compile-time constant.
 
 // How many floats and uints of local memory the kernel needs, as constant expressions.
 #define LOCAL_FLOATS(which)                                                              \
@@ -13,14 +13,7 @@
 DEVICE void run_float_kernel(int which, Target target, int items_across, int items_down,
                              Operands in, struct FloatArguments a, GLOBAL uint* results,
                              LOCAL float* floats, LOCAL uint* uints) {
-  const int x = group_x() * group_width + local_x();
-  const int y = group_y() * group_height + local_y();
-  const bool is_item = x < items_across && y < items_down;
-  if (which > measuring_kernel) {
-    if (is_item) {
-      analyse_item(which, results, in.source, in.other, in.planes, a, x, y);
-    }
-  } else if (which == measuring_kernel) {
+  if (which == measuring_kernel) {
     measure_rows(target, in, a, (GLOBAL struct Measurements*)results, floats, uints);
   } else if (which >= median_3_kernel) {
     median_tile(target, in.source, a.target, which == median_3_kernel ? 3 : 5, floats);
@@ -28,7 +21,22 @@ DEVICE void run_float_kernel(int which, Target target, int items_across, int ite
     narrow_blur(target, in, which == blur_3_kernel ? 1 : 2);
   } else if (which >= weighting_kernel) {
     separable_tile(which, target, in, a, floats);
-  } else if (is_item) {
-    run_item(which, target, in, a, x, y);
+  } else {
+    const int x = group_x() * group_width + local_x();
+    const int y = group_y() * group_height + local_y();
+    if (x < items_across && y < items_down) {
+      run_item(which, target, in, a, x, y);
+    }
+  }
+}
+
+// The body of the kernels after measuring_kernel. An entry point chooses between this and the above
+// by a constant, so that the compiler never sees the other one.
+DEVICE void run_analysis_kernel(int which, int items_across, int items_down, Operands in,
+                                struct FloatArguments a, GLOBAL uint* results) {
+  const int x = group_x() * group_width + local_x();
+  const int y = group_y() * group_height + local_y();
+  if (x < items_across && y < items_down) {
+    analyse_item(which, results, in.source, in.other, in.planes, a, x, y);
   }
 }

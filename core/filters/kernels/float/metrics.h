@@ -64,7 +64,11 @@ DEVICE ComparedBlock compared_block(Rows source, Rows other, struct FloatArgumen
   float differences = 0.0f;
   float squared_differences = 0.0f;
   float squared_error = 0.0f;
+#if defined(NVIDIA_SM) && NVIDIA_SM == 0  // PoCL would take seconds to compile the unrolled loop
+#pragma unroll 1
+#else
 #pragma unroll
+#endif
   for (int i = 0; i < ssim_block * ssim_block; ++i) {
     const int column = left + i % ssim_block;
     const int row = top + i / ssim_block;
