@@ -1,14 +1,14 @@
-// Two frames that are each other's best match vote for the offsets that would pair them. An offset
-// is found if it has clearly more votes than any other. Votes are used, and not mean differences,
-// because neither a still passage nor a watermark nor uneven coding noise can then outweigh the
-// frames that move.
+// An offset is scored by how well the changes from frame to frame in A correlate with those in B.
+// The pictures' plain difference would not do: a watermark, a still passage or an encode's uneven
+// quality each outweigh what a slow scene changes in one frame.
 #include "core/compare/offset_finder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <iterator>
+#include <limits>
 #include <optional>
-#include <utility>
+#include <span>
 
 #include <opencv2/core.hpp>
 
@@ -17,6 +17,7 @@ namespace {
 
 constexpr FrameNumber fewest_searched_frames = 32;
 constexpr FrameNumber most_searched_frames = 768;  // 12 seconds at 60 frames a second
+constexpr double unrelated_distance = 0.5;
 
 /// One row for each thumbnail: its pattern, scaled to about unit length so that a change of
 /// contrast hardly matters, and then its brightness.
@@ -37,181 +38,247 @@ cv::Mat1f features_of(const ThumbnailRun& run) {
   return features;
 }
 
-/// How well the frames agree at one offset.
-struct OffsetCandidate {
-  FrameNumber offset = 0;
-  Duration shift{};
-  int pairs = 0;
-  double distance = 0;      ///< the mean over the pairs; about 2 for unrelated pictures
-  std::vector<int> voters;  ///< positions in A's run, in ascending order
-
-  double votes() const { return static_cast<double>(voters.size()); }
-};
-
-/// The distance from every frame of one run to every frame of the other.
-class RunDistances {
+/// A run's features, and how much they change between its frames.
+class RunFeatures {
  public:
-  RunDistances(const ThumbnailRun& a, const ThumbnailRun& b) : a_(&a), b_(&b) {
-    cv::batchDistance(features_of(a), features_of(b), distances_, CV_32F, cv::noArray(),
-                      cv::NORM_L2SQR);
-    cv::reduce(distances_, least_of_a_, 1, cv::REDUCE_MIN);
-    cv::reduce(distances_, least_of_b_, 0, cv::REDUCE_MIN);
-  }
+  explicit RunFeatures(const ThumbnailRun& run)
+      : first_(run.first), rows_(features_of(run)), changes_(rows_.rows, rows_.rows, -1.0F) {}
 
-  OffsetCandidate candidate_for(const Pairing& pairing) const {
-    OffsetCandidate candidate{pairing.offset(), pairing.shift()};
-    for (int row = 0; row < distances_.rows; ++row) {
-      const FrameNumber number = a_->first + row;
-      const std::optional<FrameNumber> partner = pairing.partner_of(number);
-      if (!partner || *partner < b_->first || *partner >= b_->end() ||
-          !is_nearest_to_partner(pairing, number, *partner)) {
-        continue;
-      }
-      const auto column = static_cast<int>(*partner - b_->first);
-      const double distance = distances_(row, column);
-      if (distance <= (1.02 * std::min(least_of_a_(row), least_of_b_(column))) + 1e-9) {
-        candidate.voters.push_back(row);
-      }
-      ++candidate.pairs;
-      candidate.distance += (distance - candidate.distance) / candidate.pairs;
+  const cv::Mat1f& rows() const { return rows_; }
+  FrameNumber first() const { return first_; }
+  FrameNumber last() const { return first_ + rows_.rows - 1; }
+
+  /// The squared distance between two rows.
+  double change(int from, int to) {
+    float& known = changes_(from, to);
+    if (known < 0) {
+      known = static_cast<float>(cv::norm(rows_.row(from), rows_.row(to), cv::NORM_L2SQR));
     }
-    return candidate;
+    return known;
   }
 
  private:
-  /// Several frames of a faster A share a partner, which can show only one of them.
-  static bool is_nearest_to_partner(const Pairing& pairing, FrameNumber number,
-                                    FrameNumber partner) {
-    return pairing.rule() != Pairing::Rule::by_time || number == pairing.nearest_in_a(partner);
-  }
-
-  const ThumbnailRun* a_;
-  const ThumbnailRun* b_;
-  cv::Mat1f distances_;
-  cv::Mat1f least_of_a_;
-  cv::Mat1f least_of_b_;
+  FrameNumber first_;
+  cv::Mat1f rows_;
+  cv::Mat1f changes_;
 };
 
+/// The squared distance from each of A's frames, in the rows, to each of B's.
+cv::Mat1f distances_between(const RunFeatures& a, const RunFeatures& b) {
+  cv::Mat1f distances;
+  cv::batchDistance(a.rows(), b.rows(), distances, CV_32F, cv::noArray(), cv::NORM_L2SQR);
+  return distances;
+}
+
+double median_of(std::vector<double> values) {
+  const auto middle = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// How well the frames agree at one offset.
+struct OffsetCandidate {
+  FrameNumber offset = 0;
+  int pairs = 0;
+  double distance = 0;     ///< the mean over the pairs; about 2 for unrelated pictures
+  double correlation = 0;  ///< of the changes; 0 if either video stands still
+
+  double misfit() const { return 1.0001 - correlation; }
+};
+
+OffsetCandidate candidate_for(const Pairing& pairing, RunFeatures& a, RunFeatures& b,
+                              const cv::Mat1f& distances) {
+  OffsetCandidate candidate{pairing.offset()};
+  double change_in_a = 0;
+  double change_in_b = 0;
+  double shared_change = 0;
+  int last_row = 0;
+  int last_column = 0;
+  for (FrameNumber number = a.first(); number <= a.last(); ++number) {
+    const FrameNumber partner = pairing.partner_of(number).value_or(-1);
+    // Several frames of a faster A share a partner, which can show only one of them.
+    if (partner < b.first() || partner > b.last() || pairing.nearest_in_a(partner) != number) {
+      continue;
+    }
+    const auto row = static_cast<int>(number - a.first());
+    const auto column = static_cast<int>(partner - b.first());
+    if (candidate.pairs > 0) {
+      change_in_a += a.change(last_row, row);
+      change_in_b += b.change(last_column, column);
+      // The dot product of the two changes, from four distances.
+      shared_change += ((distances(last_row, column) - distances(row, column)) +
+                        (distances(row, last_column) - distances(last_row, last_column))) /
+                       2;
+    }
+    ++candidate.pairs;
+    candidate.distance += (distances(row, column) - candidate.distance) / candidate.pairs;
+    last_row = row;
+    last_column = column;
+  }
+  constexpr double least_change = 1e-4;  // about half a level of 255, once
+  if (std::min(change_in_a, change_in_b) > least_change) {
+    candidate.correlation = std::min(shared_change / std::sqrt(change_in_a * change_in_b), 1.0);
+  }
+  return candidate;
+}
+
 /// Every offset at which the runs overlap enough to be judged, in ascending order.
-std::vector<OffsetCandidate> candidates_for(const Pairing& pairing, const ThumbnailRun& a,
-                                            const ThumbnailRun& b) {
-  const RunDistances distances(a, b);
+std::vector<OffsetCandidate> candidates_for(const Pairing& pairing, RunFeatures a, RunFeatures b) {
+  const cv::Mat1f distances = distances_between(a, b);
   std::vector<OffsetCandidate> candidates;
   int most_pairs = 0;
-  const FrameNumber last = pairing.offset_that_pairs(a.first, b.end() - 1);
-  for (FrameNumber offset = pairing.offset_that_pairs(a.end() - 1, b.first); offset <= last;
+  const FrameNumber last = pairing.offset_that_pairs(a.first(), b.last());
+  for (FrameNumber offset = pairing.offset_that_pairs(a.last(), b.first()); offset <= last;
        ++offset) {
-    candidates.push_back(distances.candidate_for(pairing.moved_to(offset)));
+    candidates.push_back(candidate_for(pairing.moved_to(offset), a, b, distances));
     most_pairs = std::max(most_pairs, candidates.back().pairs);
   }
-  const int fewest_pairs = std::clamp(most_pairs / 2, 1, 4);
+  const int fewest_pairs = std::clamp(divide_up(most_pairs, 3), 2, 8);
   std::erase_if(candidates, [&](const auto& candidate) { return candidate.pairs < fewest_pairs; });
   return candidates;
 }
 
-/// Whether `best` has more votes than `rival`, by more than chance would give.
-bool outvotes(const OffsetCandidate& best, const OffsetCandidate& rival) {
-  std::vector<int> undivided;
-  std::ranges::set_intersection(best.voters, rival.voters, std::back_inserter(undivided));
-  const double divided =
-      best.votes() + rival.votes() - (2.0 * static_cast<double>(undivided.size()));
-  const double lead = best.votes() - rival.votes();
-  return lead > 0 && lead >= std::min<double>(2 * std::sqrt(divided), best.pairs);
-}
-
-/// Marks the candidates that match about as well as the best, with a bad match in between. The
-/// content then repeats.
-std::vector<bool> repeats_of(const std::vector<OffsetCandidate>& candidates, std::ptrdiff_t best) {
-  std::vector<bool> repeats(candidates.size());
-  const double least = candidates[best].distance;
-  for (const int step : {-1, 1}) {
-    double worst = least;
-    for (std::ptrdiff_t i = best + step; i >= 0 && i < std::ssize(candidates); i += step) {
-      const double excess = candidates[i].distance - least;
-      repeats[i] = excess <= least + 1e-9 && excess < 0.2 * (worst - least) && worst > 2 * least;
-      worst = std::max(worst, candidates[i].distance);
+/// A fade or an even pan changes alike at every offset. So of the offsets that correlate, those
+/// whose pictures are much further apart than the nearest lose their score.
+void discard_distant(std::vector<OffsetCandidate>& candidates) {
+  const double highest =
+      std::ranges::max(candidates, {}, &OffsetCandidate::correlation).correlation;
+  double least = std::numeric_limits<double>::infinity();
+  for (const OffsetCandidate& candidate : candidates) {
+    if (candidate.correlation > 0.7 * highest) {
+      least = std::min(least, candidate.distance);
     }
   }
-  return repeats;
+  for (OffsetCandidate& candidate : candidates) {
+    if (candidate.distance > (4 * least) + 1e-9) {
+      candidate.correlation = 0;
+    }
+  }
+}
+
+/// The position of the best peak. A short overlap counts for less, since it may fit by chance.
+std::size_t best_peak_of(const std::vector<OffsetCandidate>& candidates) {
+  const auto weighted = [&](std::size_t i) {
+    const OffsetCandidate& candidate = candidates[i];
+    const bool is_peak =
+        (i == 0 || candidates[i - 1].correlation <= candidate.correlation) &&
+        (i + 1 == candidates.size() || candidates[i + 1].correlation <= candidate.correlation);
+    return is_peak ? candidate.correlation * candidate.pairs / (candidate.pairs + 4) : -1;
+  };
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < candidates.size(); ++i) {
+    best = weighted(i) > weighted(best) ? i : best;
+  }
+  return best;
+}
+
+/// The offsets on both sides of a peak, for as far as each passes the test.
+FrameRange offsets_around(const std::vector<OffsetCandidate>& candidates, std::size_t peak,
+                          const std::function<bool(const OffsetCandidate&)>& passes) {
+  std::size_t first = peak;
+  std::size_t last = peak;
+  while (first > 0 && passes(candidates[first - 1])) {
+    --first;
+  }
+  while (last + 1 < candidates.size() && passes(candidates[last + 1])) {
+    ++last;
+  }
+  return {candidates[first].offset, candidates[last].offset};
 }
 
 struct OffsetVerdict {
   std::optional<FrameNumber> offset;
   /// The match is so close that more frames could not show a better one.
   bool is_conclusive = false;
-  bool is_looping = false;  ///< several offsets match, and 0 is not one of them
+  bool is_looping = false;  ///< several offsets match equally well
 };
 
-OffsetVerdict judge_runs(const Pairing& pairing, const ThumbnailRun& a, const ThumbnailRun& b) {
-  const std::vector<OffsetCandidate> candidates = candidates_for(pairing, a, b);
-  const auto best = std::ranges::max_element(candidates, {}, [](const OffsetCandidate& candidate) {
-    return std::pair(candidate.voters.size(), -std::abs(candidate.offset));
-  });
-  constexpr double least_share_of_votes = 0.15;
-  constexpr double unrelated_distance = 0.5;
-  if (best == candidates.end() || best->votes() < least_share_of_votes * best->pairs ||
-      best->distance > unrelated_distance) {
+/// `likely` has the offsets that win a tie, the first of them first.
+OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates,
+                               std::span<const FrameNumber> likely) {
+  if (candidates.empty()) {
+    return {};
+  }
+  discard_distant(candidates);
+  const std::size_t peak = best_peak_of(candidates);
+  const OffsetCandidate& best = candidates[peak];
+  // At an end of the candidates, the peak itself may lie further out.
+  const bool is_at_an_end = peak == 0 || peak + 1 == candidates.size();
+  const double least_correlation = best.distance < unrelated_distance ? 0.2 : 0.5;
+  if (best.correlation < least_correlation || (is_at_an_end && best.misfit() > 0.02)) {
     return {};
   }
 
-  // Offsets within one frame of the slower video can give the same pairs of pictures.
-  const Duration same_moment =
-      pairing.rule() == Pairing::Rule::by_time
-          ? std::chrono::duration_cast<Duration>(std::chrono::duration<double>(
-                0.9 / std::min(pairing.a().rate.value(), pairing.b().rate.value())))
-          : Duration{};
-  const std::vector<bool> repeats = repeats_of(candidates, best - candidates.begin());
-  bool allows_zero = best->offset == 0;
-  bool is_looping = false;
+  // An encoder that is short of bits lags behind slow motion, which blurs and shifts the peak.
+  const auto is_on_the_peak = [&](const OffsetCandidate& near) {
+    return near.misfit() <= 1.3 * best.misfit() && near.correlation >= 0.6 * best.correlation;
+  };
+  const auto is_near_best = [&](const OffsetCandidate& other) {
+    return other.misfit() <= 3 * best.misfit() && other.correlation >= 0.9 * best.correlation;
+  };
+  const FrameRange top = offsets_around(candidates, peak, is_on_the_peak);
+  const FrameRange slopes = offsets_around(candidates, peak, [&](const OffsetCandidate& near) {
+    return is_on_the_peak(near) || is_near_best(near);
+  });
+
+  std::vector<FrameNumber> ties;
   std::vector<double> distances;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const OffsetCandidate& rival = candidates[i];
-    distances.push_back(rival.distance);
-    if (&rival == &*best || (!repeats[i] && outvotes(*best, rival))) {
-      continue;
+  bool is_looping = false;
+  for (const OffsetCandidate& other : candidates) {
+    const bool is_a_repeat = is_near_best(other) && !slopes.contains(other.offset);
+    if (is_a_repeat || top.contains(other.offset)) {
+      ties.push_back(other.offset);
     }
-    if (!repeats[i] && std::chrono::abs(rival.shift - best->shift) >= same_moment) {
-      return {};
-    }
-    allows_zero = allows_zero || rival.offset == 0;
-    is_looping = is_looping || (repeats[i] && 3 * rival.pairs >= best->pairs);
+    is_looping = is_looping || (is_a_repeat && 3 * other.pairs >= best.pairs);
+    distances.push_back(other.distance);
   }
-  if (is_looping && !allows_zero) {
+  const auto preferred = std::ranges::find_first_of(likely, ties);
+  if (is_looping && preferred == likely.end()) {
     return {.is_looping = true};
   }
-  const auto median = distances.begin() + (std::ssize(distances) / 2);
-  std::ranges::nth_element(distances, median);
-  return {allows_zero ? 0 : best->offset, best->distance <= 0.05 * *median};
+  return {preferred != likely.end() ? *preferred : best.offset,
+          best.correlation > 0.5 && best.distance <= 0.05 * median_of(distances)};
+}
+
+/// The frame of B that one picture shows, if it clearly shows one.
+std::optional<FrameNumber> frame_showing(const ThumbnailRun& picture, const ThumbnailRun& b) {
+  const cv::Mat1f row = distances_between(RunFeatures(picture), RunFeatures(b));
+  const std::vector<double> distances(row.begin(), row.end());
+  const auto nearest = std::ranges::min_element(distances);
+  return *nearest < 0.5 * std::min(median_of(distances), unrelated_distance)
+             ? std::optional(nearest - distances.begin())
+             : std::nullopt;
 }
 
 }  // namespace
 
 OffsetEstimate find_offset(const Pairing& pairing, Size frame_size, const ThumbnailReader& read) {
-  using Basis = OffsetEstimate::Basis;
+  const auto estimate = [](std::optional<FrameNumber> offset) {
+    using Basis = OffsetEstimate::Basis;
+    return OffsetEstimate{offset.value_or(0), offset ? Basis::found : Basis::uncertain};
+  };
   const FrameNumber count_a = pairing.a().count().value_or(0);
   const FrameNumber count_b = pairing.b().count().value_or(0);
-  if (count_b == 1) {
-    return {0, Basis::found};
-  }
+  const FrameNumber longest = std::min(std::max(count_a, count_b), most_searched_frames);
   ThumbnailRun a;
   ThumbnailRun b;
+  if (count_b == 1) {
+    return estimate(0);
+  }
+  if (count_a == 1) {
+    read(a, 1, b, longest);
+    return estimate(frame_showing(a, b));
+  }
+
+  // Videos mostly begin together, or else end together.
+  const std::array likely{FrameNumber{0}, pairing.offset_that_pairs(count_a - 1, count_b - 1)};
   const auto judge_up_to = [&](FrameNumber length) {
     read(a, std::min(a.first + length, count_a), b, std::min(b.first + length, count_b));
-    return judge_runs(pairing, a, b);
+    return judge_candidates(candidates_for(pairing, RunFeatures(a), RunFeatures(b)), likely);
   };
-  const auto judge_from = [&](FrameNumber first_a, FrameNumber first_b, FrameNumber length) {
-    a = {std::max<FrameNumber>(first_a, 0)};
-    b = {std::max<FrameNumber>(first_b, 0)};
-    return judge_up_to(length);
-  };
-
   constexpr std::size_t cheap_pixels = Size{3840, 2160}.area() * fewest_searched_frames;
-  const FrameNumber longest = std::min(std::max(count_a, count_b), most_searched_frames);
-  // One picture gives one vote, so it is always held against all that can be searched.
-  FrameNumber length = count_a == 1
-                           ? longest
-                           : std::max(static_cast<FrameNumber>(cheap_pixels / frame_size.area()),
-                                      fewest_searched_frames);
+  FrameNumber length =
+      std::max(static_cast<FrameNumber>(cheap_pixels / frame_size.area()), fewest_searched_frames);
   OffsetVerdict verdict = judge_up_to(std::min(length, longest));
   while (!verdict.is_conclusive && length < longest) {
     length *= 4;
@@ -220,19 +287,21 @@ OffsetEstimate find_offset(const Pairing& pairing, Size frame_size, const Thumbn
 
   // The videos may begin with a still picture, or one may lack a long beginning.
   constexpr FrameNumber further_frames = 256;
-  const auto goes_on = [&] {
-    return !verdict.offset && !verdict.is_looping && count_a > 1 &&
-           std::max(count_a, count_b) > longest;
+  const auto try_from = [&](FrameNumber first_a, FrameNumber first_b) {
+    if (!verdict.offset && !verdict.is_looping) {
+      a = {std::max<FrameNumber>(first_a, 0)};
+      b = {std::max<FrameNumber>(first_b, 0)};
+      verdict = judge_up_to(further_frames);
+    }
   };
-  if (const std::optional<FrameRange> paired = pairing.paired();
-      goes_on() && paired && paired->last > longest + further_frames) {
-    const FrameNumber middle = paired->last / 2;
-    verdict = judge_from(middle, pairing.partner_of(middle).value_or(0), further_frames);
+  if (const FrameNumber middle = pairing.paired().value_or(FrameRange{}).last / 2;
+      middle + further_frames > most_searched_frames) {
+    try_from(middle, pairing.partner_of(middle).value_or(0));
   }
-  if (goes_on()) {
-    verdict = judge_from(count_a - further_frames, count_b - further_frames, further_frames);
+  if (std::max(count_a, count_b) > longest) {
+    try_from(count_a - further_frames, count_b - further_frames);
   }
-  return {verdict.offset.value_or(0), verdict.offset ? Basis::found : Basis::uncertain};
+  return estimate(verdict.offset);
 }
 
 }  // namespace blitlens

@@ -44,8 +44,6 @@ class Pairing {
 
   Rule rule() const { return rule_; }
   FrameNumber offset() const { return offset_; }
-  /// What is added to a time in A to get the time in B.
-  Duration shift() const { return shift_; }
   const VideoTiming& a() const { return a_; }
   const VideoTiming& b() const { return b_; }
 
@@ -79,7 +77,7 @@ class Pairing {
   VideoTiming a_;
   VideoTiming b_;
   FrameNumber offset_ = 0;
-  Duration shift_{};
+  Duration shift_{};  // added to a time in A to get the time in B
   Rule rule_ = Rule::by_number;
 };
 
