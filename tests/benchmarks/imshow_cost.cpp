@@ -46,6 +46,9 @@ void time_on_cuda(cv::Mat& pixels) {
   };
   const TimeDistribution paced = time_calls(frame_interval, show);
   const TimeDistribution unpaced = time_calls({}, show);
+  const cuda::View other = cuda::View::allocate(pixels.size(), pixels.type());
+  const TimeDistribution queued =
+      time_calls(frame_interval, [&] { cuda::copy(view, other, nullptr); });
   const TimeDistribution download =
       time_calls({}, [&] { cuda::copy(view, pixels, nullptr).wait(); });
   print_target_row("`imshow` of a 4K `GpuMat`, 60 a second", text_of(paced), "a budget", "0.3 ms",
@@ -55,6 +58,7 @@ void time_on_cuda(cv::Mat& pixels) {
   print_target_row("`imshow` of a 4K `GpuMat`, 60 a second", text_of(paced),
                    "a download to a `Mat`", text_of(download),
                    in_ms(download.median) / in_ms(paced.median), 1);
+  fmt::print("\nQueueing a bare copy within the device, 60 a second, takes {}\n", text_of(queued));
 }
 
 void time_imshow() {
