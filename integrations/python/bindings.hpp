@@ -16,6 +16,7 @@ void bind_imshow(nb::module_& module);
 void bind_shown_image(nb::module_& module);
 
 void bind_lending(nb::module_& module);
+void bind_play(nb::module_& module);
 
 void bind_reader(nb::module_& module);
 

@@ -40,4 +40,5 @@ NB_MODULE(_native, module) {
   bind_reader(module);
   bind_shown_image(module);
   bind_imshow(module);
+  bind_play(module);
 }

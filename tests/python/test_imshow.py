@@ -40,20 +40,6 @@ def show(image, **keywords):
 
 
 @pytest.fixture(scope="module")
-def settings(tmp_path_factory):
-    """Gives the viewers settings of their own, with no overlay on the picture."""
-    folder = tmp_path_factory.mktemp("settings")
-    (folder / "Blitlens").mkdir()
-    (folder / "Blitlens/Blitlens.conf").write_text("[General]\nversion=1\noverlay=false\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CONFIG_HOME", str(folder))
-        if not os.path.exists("/dev/nvidiactl"):  # so that the viewer compiles no OpenCL kernels
-            patch.setenv("OCL_ICD_VENDORS", str(folder / "none"))
-        yield
-    blitlens.close_windows()
-
-
-@pytest.fixture(scope="module")
 def screen(settings):
     show(noise(3))
     return Screen(TITLE)

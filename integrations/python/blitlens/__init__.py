@@ -7,11 +7,14 @@ those libraries takes with its `from_dlpack`. Device memory is never downloaded 
 from ._filters import FilterInfo, Filters, ParameterInfo
 from ._imshow import Click, Key, Window, close_windows, imshow, wait
 from ._native import Array, __version__
+from ._play import Annotated, play
 from ._reader import DamageWarning, VideoReader
 from ._writer import VideoWriter
 
 __all__ = [
+    "Annotated",
     "Array",
+    "play",
     "Click",
     "DamageWarning",
     "FilterInfo",

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from types import EllipsisType
@@ -151,6 +152,13 @@ def wait_for_click(
 ) -> tuple[int, int, int, bool, bool, bool, int] | None: ...
 
 # play.cpp
+def play(
+    path: str | os.PathLike[str],
+    caller: object,
+    device: int | None,
+    paused: bool,
+    every_frame: bool,
+) -> None: ...
 
 # filters.cpp and writer.cpp
 

@@ -1,6 +1,5 @@
 """Keeps a video open in whichever process uses it, and opens it again when it has to."""
 
-import os
 import re
 import threading
 import weakref
@@ -8,15 +7,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from . import _native
+from ._devices import cuda_ordinal, require_cuda
 from ._errors import os_errors
 
 _Result = TypeVar("_Result")
-
-_IMPORTING_PROCESS = os.getpid()
-_FORK_ADVICE = (
-    'CUDA cannot be used in a forked process once its parent has used it. Pass device="cpu", or '
-    'start the process with "spawn", as in DataLoader(..., multiprocessing_context="spawn")'
-)
 
 
 class OpenedVideo:
@@ -26,8 +20,6 @@ class OpenedVideo:
     """
 
     def __init__(self, path: str, device: str, options: dict[str, Any]) -> None:
-        if not re.fullmatch(r"auto|cpu|cuda(:\d{1,4})?", device):
-            raise ValueError(f'device must be "auto", "cpu", "cuda" or "cuda:N", not {device!r}')
         self._path = path
         # A URL's user, path and query may hold secrets, so messages name only its host.
         url = re.match(r"([a-z]+://)(?:.*@)?([^/?#]*)", path, re.IGNORECASE)
@@ -37,12 +29,7 @@ class OpenedVideo:
         self.damage = ""
         self._options = options
         self._may_use_cpu = device in ("auto", "cpu")
-        self._ordinal: int | None = None
-        if device.startswith("cuda:"):
-            self._ordinal = int(device.removeprefix("cuda:"))
-        elif device == "cuda" or (device == "auto" and _native.count_cuda_devices()):
-            _require_cuda()
-            self._ordinal = _native.current_cuda_device()
+        self._ordinal = cuda_ordinal(device)
         self._readers: list[_native.Reader] = []  # the last is the one in use
 
     @property
@@ -85,7 +72,7 @@ class OpenedVideo:
                     "a live input cannot be read after an interruption or a fork; open it again"
                 )
             if (ordinal := self.ordinal) is not None:
-                _require_cuda()
+                require_cuda()
             reader = _native.Reader(self._path, ordinal, **self._options)
             self._readers.append(reader)
             # This also runs at exit, so that no decoder works while the libraries shut down.
@@ -93,9 +80,3 @@ class OpenedVideo:
         if self.is_closed or reader is None:
             raise ValueError("the VideoReader is closed")
         return reader
-
-
-def _require_cuda() -> None:
-    """Explains a failure that is due to a fork. The library explains the others."""
-    if os.getpid() != _IMPORTING_PROCESS and not _native.count_cuda_devices():
-        raise RuntimeError(f"no CUDA device is usable. {_FORK_ADVICE}")
