@@ -2,18 +2,40 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <thread>
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include "blitlens/imshow.hpp"
 #include "core/base/time.hpp"
+#include "tests/support/shell.hpp"
 
 namespace blitlens::test {
+
+/// The status with which a program of `run_in_new_process` reports success.
+inline constexpr int went_well = 42;
+
+/// Runs the current test again in a new process, in which this calls `program`. That must exit. A
+/// forked child would not do, since it cannot use its parent's CUDA or OpenCL.
+inline Outcome run_in_new_process(const std::function<void()>& program) {
+  if (std::getenv("BLITLENS_TEST_CHILD") != nullptr) {
+    program();
+    _exit(1);
+  }
+  const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
+  return run(fmt::format(
+      "env -u GTEST_TOTAL_SHARDS -u GTEST_SHARD_INDEX -u GTEST_OUTPUT BLITLENS_TEST_CHILD=1 {} "
+      "--gtest_filter={}.{}",
+      quoted(std::filesystem::read_symlink("/proc/self/exe")), test.test_suite_name(),
+      test.name()));
+}
 
 /// Closes a test's windows, and restores the environment in which it started their viewers.
 class ImshowFixture : public testing::Test {

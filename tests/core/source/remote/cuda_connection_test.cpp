@@ -181,10 +181,10 @@ TEST_F(ImshowCudaWindow, KeepsTheLastImageOfAProgramThatExitsBeforeItsStreamHasR
     };
     cuda::check(cudaLaunchHostFunc(stream.get(), delay, nullptr), "cudaLaunchHostFunc");
     imshow(title, later, stream.get());
-    std::exit(cudaStreamQuery(stream.get()) == cudaErrorNotReady ? 0 : 1);
+    std::exit(cudaStreamQuery(stream.get()) == cudaErrorNotReady ? went_well : 1);
   };
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(show_and_exit(), testing::ExitedWithCode(0), "");
+  const Outcome outcome = run_in_new_process(show_and_exit);
+  EXPECT_EQ(outcome.status, went_well) << outcome.err;
   EXPECT_TRUE(appears(quarters_for(9)));
   close_as_user();
   EXPECT_TRUE(has_gone());

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "tests/core/api/imshow_fixture.hpp"
 #include "tests/core/api/memory_fixtures.hpp"
 #include "tests/core/source/remote/sender_and_receiver.hpp"
 
@@ -77,7 +78,8 @@ TEST_F(ImshowOpenClConnection, ASlowQueueDoesNotOverwriteANewerImage) {
 TEST_F(ImshowOpenClConnection, DoesNotWaitForAKernelThatIsRunning) {
   const cl::CommandQueue commands(queue(), true);
   if (commands.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_TYPE>() != CL_DEVICE_TYPE_GPU) {
-    GTEST_SKIP() << "the kernel would hold up a CPU";
+    skip_if_refused("opencl-pbo", Refusal{"the OpenCL device is not a GPU", ""});
+    return;
   }
   const cl::Program program(
       context(),
@@ -111,7 +113,7 @@ TEST_F(ImshowOpenClConnection, AProgramThatExitsWaitsForItsLastImage) {
     const cl::CommandQueue commands(queue(), true);
     commands.finish();
     static std::atomic<bool> is_opening = false;
-    std::atexit([] { _exit(is_opening ? 0 : 1); });  // runs after imshow's own handler
+    std::atexit([] { _exit(is_opening ? went_well : 1); });  // runs after imshow's own handler
     auto gate = std::make_unique<QueueGate>(commands);
     imshow("last", image);
     std::thread([gate = std::move(gate)] {
@@ -120,8 +122,8 @@ TEST_F(ImshowOpenClConnection, AProgramThatExitsWaitsForItsLastImage) {
     }).detach();
     std::exit(2);
   };
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(show_and_exit(), testing::ExitedWithCode(0), "");
+  const Outcome outcome = run_in_new_process(show_and_exit);
+  EXPECT_EQ(outcome.status, went_well) << outcome.err;
 }
 
 }  // namespace

@@ -95,9 +95,10 @@ TYPED_TEST(ImshowPost, ShowsIntegersAsLabelsUnlessTheCallerSaysOtherwise) {
 
 TYPED_TEST(ImshowPost, AnnotationsArriveWithTheirImageAndNoOther) {
   const cv::Mat mask = noise_mat({5, 4}, CV_16UC1, 2);
+  // The points outgrow the first buffer.
   const Annotations given{
       .boxes = {{{1.5F, 2, 3, 4}, {"<b>é</b>", 7, cv::Vec3b(1, 2, 3)}}, {{0, 0, 1, 1}}},
-      .points = std::vector<LabelledPoint>(50'000, {{3, 4}, {"more than the first buffer holds"}}),
+      .points = std::vector<LabelledPoint>(5000, {{3, 4}, {std::string(300, 'a')}}),
       .mask = TypeParam::put(mask),
       .mask_kind = MaskKind::soft,
       .mask_labels = {{}, {"road"}}};
