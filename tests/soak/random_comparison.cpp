@@ -11,6 +11,9 @@ namespace blitlens::test {
 
 void RandomUser::compare_two_videos() {
   start_comparing();
+  spin_until("the measurements", [this] {
+    return window_->comparer().result()->stage >= ComparisonResult::Stage::finished;
+  });
   for (const auto action : {&RandomUser::go_to_worst_frame, &RandomUser::nudge,
                             &RandomUser::look_at_both, &RandomUser::swap_videos}) {
     (this->*action)();
@@ -101,13 +104,10 @@ void RandomUser::go_to_worst_frame() {
   }
   check();
   const ui::Comparer& comparer = window_->comparer();
-  spin_until("the measurements", [&] {
-    if (const std::string& failure = comparer.result()->failure; !failure.empty()) {
-      throw Error("measuring failed: {}", failure);
-    }
-    return comparer.result()->stage == ComparisonResult::Stage::finished;
-  });
-  trigger("Worst Frame");
+  trigger("Worst Frame");  // of those measured so far
+  if (const std::string& failure = comparer.result()->failure; !failure.empty()) {
+    throw Error("measuring failed: {}", failure);
+  }
   const std::vector<FrameNumber> worst = comparer.result()->worst_frames(1);
   if (!worst.empty() && std::isfinite(comparer.result()->overall.psnr)) {
     frame_ = worst.front();
