@@ -175,7 +175,7 @@ TEST_F(ComparingPresenter, ColoursEachPlaceByItsSsim) {
   const cv::Mat a = noise(size, 1, 100, 130);
   cv::Mat b = a.clone();
   for (int x = 16; x < size.width; ++x) {
-    b.col(x) += noise({1, size.height}, x, 0, (x - 14) * (x - 14) / 20 + 2);
+    b.col(x) += noise({1, size.height}, x, 0, ((x - 14) * (x - 14) / 20) + 2);
   }
   const cv::Mat map = drawn({a}, Side{b}, size, {.comparison = Comparison::ssim});
   EXPECT_EQ(gap(map.colRange(0, 12), flat({12, size.height}, 0)), 0);

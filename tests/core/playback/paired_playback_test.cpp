@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "core/base/device_call.hpp"
+#include "tests/support/counting_pipe.hpp"
 #include "tests/support/faulty_strategy.hpp"
 #include "tests/support/playback_test.hpp"
 #include "tests/support/shell.hpp"
@@ -235,6 +236,21 @@ TEST_F(PairedPlayback, GoesOnAloneIfTheSecondVideoFails) {
   std::filesystem::resize_file(doomed, 100);
   EXPECT_EQ(at(25), Pair(25, no_partner));
   expect_alone("doomed.y4m");
+}
+
+TEST_F(PairedPlayback, RefusesAPipeOnEitherSideAndReadsNothingFromIt) {
+  CountingPipe pipe("compared.fifo");
+  pipe.write_frames(18);
+  open(pipe.path(), 0, 2);
+  EXPECT_EQ(on_screen(), Pair(2, no_partner));
+  EXPECT_THAT(std::exchange(notices, {}), ElementsAre(HasSubstr("is a pipe")));
+
+  playback.open({.input = pipe.path(), .paused = true, .second = SecondVideo{b}});
+  pipe.close();
+  EXPECT_EQ(settled_pair(), Pair(0, no_partner));
+  playback.compare_with(SecondVideo{b});
+  EXPECT_THAT(notices, ElementsAre(HasSubstr("is live"), HasSubstr("is live")));
+  EXPECT_FALSE(playback.status().second.has_value());
 }
 
 TEST_F(PairedPlayback, KeepsThePairThroughANewDecoderAFailureAndANewDevice) {
