@@ -182,14 +182,14 @@ TYPED_TEST(Tensors, BadArgumentsAreRefused) {
 }
 
 TYPED_TEST(Tensors, AReaderWritesUprightRgbToEachPosition) {
-  using View = typename TestFixture::View;
+  using Image = typename TestFixture::View;
   const std::filesystem::path clip =
       rotated_clip("tensor-turned.mp4",
                    make_clip("tensor.mp4", test_source(176, 144, 4) + " -pix_fmt yuv420p"), 90);
-  VideoReader<View> reader(clip, {.type = CV_8UC3});
+  VideoReader<Image> reader(clip, {.type = CV_8UC3});
   ASSERT_EQ(reader.upright_size(), cv::Size(144, 176));
   const std::vector<std::int64_t> numbers{3, 1, 3};
-  const View batch = this->blank({144, 3 * 176}, CV_8UC3);
+  const Image batch = this->blank({144, 3 * 176}, CV_8UC3);
   const auto part = [](std::size_t position) {
     return cv::Rect(0, 176 * static_cast<int>(position), 144, 176);
   };
