@@ -217,8 +217,10 @@ QList<InfoRow> figure_rows(const Histogram& histogram, const FrameMetadata& fram
       row("Minimum", [&](const Histogram::Channel& channel) { return exact(channel.minimum); }),
       row("Maximum", [&](const Histogram::Channel& channel) { return exact(channel.maximum); }),
       row("Mean", [&](const Histogram::Channel& channel) {
+        // If the row's length varied, it would wrap only at times, and the scopes below would jump.
         return rounded_text(channel.mean() * format.full_scale,
-                            (channel.maximum - channel.minimum) * format.full_scale);
+                            (channel.maximum - channel.minimum) * format.full_scale)
+            .rightJustified(is_grey ? 0 : 5);
       })};
 
   ValueRange found{channels[0].minimum, channels[0].maximum};
