@@ -66,12 +66,6 @@ Array as_rows(const Array& array) {
   return even.view(std::move(rows));
 }
 
-bool is_wide_or_signed_integer(ElementType type) {
-  using enum ElementType;
-  return type == int8 || type == int16 || type == int32 || type == uint32 || type == int64 ||
-         type == uint64;
-}
-
 std::optional<Tensor> add_if_given(ShownImage& shown, const std::optional<Array>& array) {
   return array ? std::optional(shown.add(*array)) : std::nullopt;
 }
@@ -82,10 +76,6 @@ ShownImage::ShownImage(const Array& pixels, std::string_view axes, std::int64_t 
                        bool is_bgr) {
   image.pixels = add(frame_as_hwc(pixels, axes, frame));
   image.order = is_bgr ? ChannelOrder::bgr : ChannelOrder::rgb;
-  // These are the 8-bit colours of a library's default integer type, and travel as floats.
-  if (image.pixels.channels > 1 && is_wide_or_signed_integer(pixels.type())) {
-    image.options.display.range = ValueRange{0, 255};
-  }
 }
 
 Tensor ShownImage::add(const Array& array) {
@@ -115,11 +105,7 @@ void bind_shown_image(nb::module_& module) {
            [](ShownImage& self, double low, double high) {
              self.image.options.display.range = ValueRange{low, high};
            })
-      .def("fit_range",
-           [](ShownImage& self) {
-             self.image.options.display.range.reset();
-             self.image.options.display.fits_range = true;
-           })
+      .def("fit_range", [](ShownImage& self) { self.image.options.display.fits_range = true; })
       .def("set_colormap",
            [](ShownImage& self, Colormap map) { self.image.options.display.colormap = map; })
       .def(
