@@ -45,7 +45,7 @@ def eventually(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline, f"{what() if callable(what) else what} did not happen"
-        time.sleep(0.03)
+        time.sleep(0.05)
     return result
 
 

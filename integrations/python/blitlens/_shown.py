@@ -161,7 +161,11 @@ def _set_display(frame: ShownImage, display_range: Given, colormap: Given) -> No
 def _annotate(
     frame: ShownImage, given: dict[str, Given], names: list[Label], lender: _Lender
 ) -> None:
-    boxes, points, mask = given.get("boxes"), given.get("points"), given.get("mask")
+    # A batch's entry of None is an empty list.
+    boxes, points, mask = (
+        [] if name in given and given[name] is None else given.get(name)
+        for name in ("boxes", "points", "mask")
+    )
     # `labels` and `colors` are for the first of boxes, points and instance masks that is given.
     style = _Style(given, "labels", "colors")
     point_style = _Style(given, "point_labels", "point_colors")
@@ -172,7 +176,9 @@ def _annotate(
     if points is not None:
         own = point_style if point_style.is_pending() else style
         own.add(frame.set_points, *_coordinates(points, "points", ("x", "y"), lender), lender)
-    if mask is not None and not (isinstance(mask, list | tuple) and not mask):
+    if isinstance(mask, list | tuple) and not mask:
+        style.take(0)
+    elif mask is not None:
         _set_mask(frame, lender.borrow(mask, "mask"), box_count, names, style)
     style.check_used("boxes, points or a stack of masks")
     point_style.check_used("points")
