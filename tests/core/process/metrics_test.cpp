@@ -36,7 +36,8 @@ constexpr auto compared_formats = std::to_array<NamedFormat>({
     {"gbrp", {Layout::gbr}},
     {"gbrp10le", {Layout::gbr, {1, 1}, 10}},
     {"rgb24", {Layout::rgb}, "gbrp"},
-    {"bgra", {Layout::bgra}, "gbrap"},
+    {"bgr24", {Layout::bgr}, "gbrp"},
+    {"gbrap", {Layout::gbr, {1, 1}, 8, 0, true}},
     {"rgb48le", {Layout::rgb, {1, 1}, 16}, "gbrp16le"},
 });
 
@@ -51,8 +52,7 @@ std::vector<FfmpegCase> run_ffmpeg_filters() {
   std::vector<FfmpegCase> cases;
   std::string inputs;
   std::string graph;
-  // The filters take only planar formats. Left to itself, FFmpeg would convert P010 to 16 bits, and
-  // drop the alpha of BGRA.
+  // The filters take only planar formats. Left to itself, FFmpeg would convert P010 to 16 bits.
   const auto add = [&](const NamedFormat& one, const NamedFormat& other, Size size, Range range,
                        std::string_view planar) {
     const std::size_t index = cases.size();
@@ -124,7 +124,8 @@ class FrameAnalyses : public OnEachBackend {
 };
 
 TEST_P(FrameAnalyses, MetricsFollowTheirDefinitionInEveryFormat) {
-  std::vector formats{grey32f, rgba32f, PixelFormat{Layout::gbr, {1, 1}, 16, 0, false, true}};
+  std::vector formats{grey32f, rgba32f, PixelFormat{Layout::bgra},
+                      PixelFormat{Layout::gbr, {1, 1}, 16, 0, false, true}};
   for (const NamedFormat& format : compared_formats) {
     formats.push_back(format.pixel);
   }
