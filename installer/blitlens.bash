@@ -8,7 +8,7 @@ _blitlens_listed() {
 
 _blitlens() {
   local word=$2 before=$3 subcommand=() help choices
-  [[ ${COMP_WORDS[1]} =~ ^(doctor|info|snapshot|race|export)$ ]] && ((COMP_CWORD > 1)) &&
+  [[ ${COMP_WORDS[1]} =~ ^(doctor|info|snapshot|race|export|compare)$ ]] && ((COMP_CWORD > 1)) &&
     subcommand=("${COMP_WORDS[1]}")
   help=$("$1" "${subcommand[@]}" --help 2>/dev/null)
 
