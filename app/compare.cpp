@@ -51,6 +51,10 @@ InputFiles files_to_keep(const Options& options, const ComparisonRequest& reques
 }  // namespace
 
 int compare(const Options& options) {
+  if ((options.decoder == DecoderChoice::nvdec && options.workers.software > 0) ||
+      (options.decoder == DecoderChoice::software && options.workers.nvdec > 0)) {
+    throw UsageError("--workers asks for a kind of decoder that --decoder rules out");
+  }
   require_devices(options.devices);
   const ComparisonRequest request{.a = options.input,
                                   .b = options.compare.value_or(Input()),

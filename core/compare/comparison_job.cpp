@@ -97,7 +97,7 @@ class ComparisonJob::State : Immovable {
   void run(ComparisonRequest request, const std::stop_token& stop) {
     if (request.is_background) {
       // On Linux this applies only to this thread and those that it starts.
-      setpriority(PRIO_PROCESS, 0, 19);
+      setpriority(PRIO_PROCESS, 0, 10);
     }
     KnownAboutFiles known;
     while (const std::optional<Attempt> attempt = next_attempt(stop)) {

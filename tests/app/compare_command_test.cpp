@@ -69,7 +69,7 @@ TEST(CompareCommand, TheSummarySaysWhatWasConvertedAndLeftOut) {
 }
 
 TEST(CompareCommand, RefusesWithTheCause) {
-  expect_failure(run_compare("cut.mp4"), 2, "B is required");
+  expect_failure(run_compare("cut.mp4 cut.mp4 --decoder nvdec --workers 1+1"), 2, "--workers");
   expect_failure(run_compare("cut.mp4 cut.mp4 --offset 1.5"), 2, "--offset takes auto or a number");
   expect_failure(run_compare("cut.mp4 absent.mp4"), 1, "absent.mp4");
   run("mkfifo feed.fifo");
@@ -79,7 +79,8 @@ TEST(CompareCommand, RefusesWithTheCause) {
 
   const std::string before = read_file(scratch_folder() / "cut.mp4");
   run("ln -sf cut.mp4 link.csv");
-  expect_failure(run_compare("master.yuv cut.mp4 --raw-size 64x48 --csv link.csv"), 1, "link.csv");
+  expect_failure(run_compare("master.yuv cut.mp4 --raw-size 64x48 --csv link.csv"), 2,
+                 "would overwrite its own input");
   EXPECT_EQ(read_file(scratch_folder() / "cut.mp4"), before);
 }
 

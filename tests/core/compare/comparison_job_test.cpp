@@ -229,11 +229,28 @@ TEST(ComparisonJobs, ASizeThatChangesIsConvertedOnlyFromThere) {
   const auto resizing = resizing_clip();
   const auto steady = scratch_folder() / "steady.h264";
   run("cat a.h264 a.h264 > steady.h264");
-  const ComparisonResult result = finished_comparison(on_the_cpu(steady, resizing));
+  ComparisonRequest request = on_the_cpu(steady, resizing);
+  request.offset = 0;
+  const ComparisonResult result = finished_comparison(request);
   ASSERT_EQ(result.frames.size(), 40);
   EXPECT_TRUE(std::isinf(result.frames[19].average.psnr));
   EXPECT_NEAR(result.frames[20].average.psnr, 30, 5);
   EXPECT_THAT(result.conversions, Contains(HasSubstr("B is scaled from 176x144 to 320x240")));
+}
+
+TEST(ComparisonJobs, AnErrorInAnyWorkersRangeEndsTheJob) {
+  const std::string image = "P5 8 8 255\n" + std::string(64, 'x');
+  for (int number = 0; number < 12; ++number) {
+    write_file(fmt::format("whole/{}.pgm", number), image);
+    write_file(fmt::format("spoilt/{}.pgm", number), number == 10 ? "P5 8" : image);
+  }
+  ComparisonRequest request = on_the_cpu(scratch_folder() / "whole", scratch_folder() / "spoilt");
+  request.offset = 0;
+  request.workers.software = 2;
+  ComparisonJob job(request);
+  const ComparisonResult result = final_result(job);
+  EXPECT_EQ(result.stage, JobStage::failed);
+  EXPECT_THAT(result.failure, HasSubstr("10.pgm"));
 }
 
 TEST(ComparisonJobs, ALostFrameIsMarkedAndShiftsNoOther) {

@@ -25,7 +25,7 @@ struct Footage {
     };
     add(-1, 0.6);  // the background, which is far stronger than what moves
     add(moment(number), 0.05);
-    add(100000 + number + count, noise);
+    add((100000 * count) + number, noise);
     if (has_logo) {
       means = (means * 0.8) + 0.1;
       means.rowRange(0, 40) = 1;
