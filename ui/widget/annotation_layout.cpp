@@ -25,12 +25,14 @@ std::pair<int, int> pixels_between(double a, double b, int first, int last) {
 }  // namespace
 
 AnnotationLayout::AnnotationLayout(const Placement& placement, const Rect& pane, Size stored,
-                                   Orientation orientation)
+                                   Orientation orientation, const std::vector<QRect>& panels)
     : placement_(placement),
       pane_(device_rect(pane)),
       covered_(device_rect(placement.covered())),
       upright_(orientation.upright(stored)),
-      orientation_(orientation) {}
+      orientation_(orientation),
+      panels_(panels),
+      taken_(panels) {}
 
 std::optional<QRect> AnnotationLayout::area_of(const cv::Rect2f& box) const {
   const Vector start{box.x, box.y};
@@ -63,8 +65,14 @@ std::optional<QRect> AnnotationLayout::place_label_on_box(QSize label, const QRe
   const int right = std::max(left, seen.right() + 1 - label.width());
   const int above = seen.top() - label.height();
   const int below = seen.bottom() + 1;
+  int inside = seen.top();
+  for (const QRect& panel : panels_) {
+    if (panel.intersects({QPoint(left, inside), label}) && panel.bottom() < below) {
+      inside = panel.bottom() + 1;
+    }
+  }
   return take_first_free(label, {{left, above},
-                                 {left, seen.top()},
+                                 {left, inside},
                                  {right, above},
                                  {left, below},
                                  {left, below - label.height()}});
@@ -94,9 +102,8 @@ std::optional<QRect> AnnotationLayout::take_first_free(QSize label,
     const int x = std::max(std::min(corner.x(), pane_.right() + 1 - label.width()), pane_.left());
     const int y = std::max(std::min(corner.y(), pane_.bottom() + 1 - label.height()), pane_.top());
     const QRect place({x, y}, label);
-    if (std::ranges::none_of(labels_,
-                             [&](const QRect& other) { return other.intersects(place); })) {
-      return labels_.emplace_back(place);
+    if (std::ranges::none_of(taken_, [&](const QRect& other) { return other.intersects(place); })) {
+      return taken_.emplace_back(place);
     }
   }
   return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <optional>
 #include <vector>
 
@@ -13,9 +14,10 @@ namespace blitlens::ui {
 /// Places boxes, points and their labels in one pane. Results are in device pixels.
 class AnnotationLayout {
  public:
-  /// `stored` is the picture's size before its orientation is applied.
+  /// `stored` is the picture's size before its orientation is applied. Labels keep clear of the
+  /// `panels`.
   AnnotationLayout(const Placement& placement, const Rect& pane, Size stored,
-                   Orientation orientation);
+                   Orientation orientation, const std::vector<QRect>& panels = {});
 
   /// The pixels within a box, at least one. Sides that are far out of sight are brought nearer.
   /// Empty if the box is not finite, or covers nothing of the picture that is in sight.
@@ -37,7 +39,8 @@ class AnnotationLayout {
   QRect covered_;
   Size upright_;
   Orientation orientation_;
-  std::vector<QRect> labels_;
+  std::vector<QRect> panels_;
+  std::vector<QRect> taken_;  // by the panels and the labels so far
 };
 
 }  // namespace blitlens::ui

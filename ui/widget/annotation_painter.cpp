@@ -56,7 +56,7 @@ void AnnotationPainter::draw(const Swapchain::Shown& frame, const View& view) {
       continue;
     }
     follow_style(view);
-    AnnotationLayout layout(placement, pane, size, orientation);
+    AnnotationLayout layout(placement, pane, size, orientation, view.panels);
     if (shows(AnnotationKind::boxes)) {
       clip_ = placement.covered();
       add_boxes(annotations, layout);

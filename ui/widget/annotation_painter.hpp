@@ -32,6 +32,7 @@ class AnnotationPainter {
     double device_pixel_ratio = 1;
     QFont font;
     const std::set<AnnotationKind>& hidden;
+    std::vector<QRect> panels;  ///< widgets over the picture, of which labels keep clear
   };
 
   void draw(const Swapchain::Shown& frame, const View& view);

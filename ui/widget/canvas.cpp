@@ -27,7 +27,8 @@ Canvas::Canvas(VideoWidget& widget, std::unique_ptr<PictureSource> source)
     : widget_(&widget),
       source_(std::move(source)),
       scale_(new ColourScale(&widget)),
-      overlay_(new Overlay(&widget)) {
+      overlay_(new Overlay(&widget)),
+      panels_({overlay_, scale_}, [this] { move_labels(); }) {
   QObject::connect(widget_, &VideoWidget::view_changed, &still_timer_, [this] { refresh_scale(); });
   still_timer_.setSingleShot(true);
   still_timer_.setTimerType(Qt::PreciseTimer);
@@ -183,8 +184,8 @@ void Canvas::draw(const Swapchain::Shown& frame) {
   fit_range_to(frame);
   gl_->presenter.draw(scene_of(frame, viewport(), view_settings_, widget_->devicePixelRatioF()),
                       frame.metadata.generation, gl_->recorder);
-  gl_->annotations.draw(
-      frame, {viewport(), view_settings_, widget_->devicePixelRatioF(), widget_->font(), hidden_});
+  gl_->annotations.draw(frame, {viewport(), view_settings_, widget_->devicePixelRatioF(),
+                                widget_->font(), hidden_, panels_.areas()});
   note_shown(frame);
 }
 
@@ -215,6 +216,14 @@ void Canvas::fit_range_to(const Swapchain::Shown& frame) {
   }
   if (fitter_.has_unchecked_frame() && frame.is_new) {
     still_timer_.start();
+  }
+}
+
+/// Labels keep clear of the overlay and the scale, so they have to be drawn again when those move.
+void Canvas::move_labels() {
+  const FrameAnnotations* annotations = shown_ ? shown_->annotations.get() : nullptr;
+  if (annotations != nullptr && !(annotations->boxes.empty() && annotations->points.empty())) {
+    widget_->update();
   }
 }
 

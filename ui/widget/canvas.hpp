@@ -12,6 +12,7 @@
 #include "ui/widget/colour_scale.hpp"
 #include "ui/widget/frame_rate.hpp"
 #include "ui/widget/overlay.hpp"
+#include "ui/widget/panel_areas.hpp"
 #include "ui/widget/picture_source.hpp"
 #include "ui/widget/range_fitter.hpp"
 
@@ -65,6 +66,7 @@ class Canvas : Immovable {
   void draw(const Swapchain::Shown& frame);
   void note_shown(const Swapchain::Shown& frame);
   void fit_range_to(const Swapchain::Shown& frame);
+  void move_labels();
   void arrange_overlay();
   void refresh_overlay();
   void release_gl();
@@ -86,6 +88,7 @@ class Canvas : Immovable {
   bool is_scale_visible_ = true;
   Overlay* overlay_;
   QTimer overlay_timer_;
+  PanelAreas panels_;
 };
 
 }  // namespace blitlens::ui

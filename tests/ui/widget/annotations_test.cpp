@@ -100,6 +100,23 @@ TEST(Annotations, ACropHidesWhatIsOutsideItAndLabelsStayInTheirPane) {
   EXPECT_EQ(layout.place_label_beside({40, 16}, {290, 80, 9, 9}), QRect(249, 76, 40, 16));
 }
 
+TEST(Annotations, ALabelMovesOutFromUnderTheOverlay) {
+  const TestWidget shown;
+  auto* overlay = shown.widget->findChild<ui::Overlay*>();
+  overlay->set_page(ui::Overlay::Page::strip);
+  shown.widget->set_annotated_image(black_picture(),
+                                    {.boxes = {{{20, 0, 300, 200}, in_red("cat")}}});
+  const auto top_of_label = [&] {
+    shown.widget->set_annotations_visible(AnnotationKind::boxes, false);
+    return extent_of_colour(shown.pixels(), {255, 0, 0}).y;
+  };
+  shown.widget->set_overlay_visible(true);
+  shown.report_on("cv::Mat");
+  EXPECT_EQ(top_of_label(), overlay->geometry().bottom() + 1);
+  shown.widget->set_overlay_visible(false);
+  EXPECT_EQ(top_of_label(), 0);
+}
+
 /// Shows a mask of one row over black with `show`, and checks the colour of each of its pixels.
 void expect_mask_colours(const TestWidget& shown, const auto& show) {
   const auto expect = [&](const cv::Mat& mask, std::optional<MaskKind> kind,
