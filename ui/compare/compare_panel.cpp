@@ -55,6 +55,7 @@ void colour_as_warning(QLabel& label, bool is_warning) {
   QPalette colours = label.palette();
   colours.setColor(QPalette::WindowText, is_warning ? theme::warning : theme::secondary_text);
   label.setPalette(colours);
+  label.setForegroundRole(QPalette::WindowText);  // in a toolbar it would be ButtonText
 }
 
 }  // namespace

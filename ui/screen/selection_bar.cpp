@@ -152,11 +152,11 @@ void SelectionBar::show_statistics(const std::optional<RegionReading>& reading) 
   QList<QStringList> table =
       reading && frame ? statistics_table(*reading, frame->source.pixel) : QList<QStringList>();
   if (reading && frame && frame->is_paired) {
-    table[0][0] = "A:";
+    table[0][0] = "Video A";
     if (reading->reference && frame->reference) {
       QList<QStringList> of_b =
           statistics_table(*reading->reference, frame->reference->source.pixel);
-      of_b[0][0] = "B:";
+      of_b[0][0] = "Video B";
       table += of_b;
     }
   }

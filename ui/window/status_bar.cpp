@@ -49,7 +49,7 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
       filters_(new QToolButton),
       pipeline_(new QLabel) {
   setSizeGripEnabled(false);
-  for (QLabel* label : {video_, zoom_, pipeline_}) {
+  for (QLabel* label : {video_, pixel_, zoom_, pipeline_}) {
     label->setContentsMargins(8, 0, 8, 0);
   }
   theme::use_secondary_colour(*pipeline_);
