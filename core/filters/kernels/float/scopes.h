@@ -6,62 +6,76 @@ DEVICE float viewed_luma(struct Viewing viewing, float red, float green, float b
   return green + viewing.red_share * (red - green) + viewing.blue_share * (blue - green);
 }
 
-// From 0 to 255. Values beyond the range get its ends.
-DEVICE float scope_level(struct FloatArguments a, float value) {
-  return lesser(greater((value - a.lowest_bin) * a.bins_per_unit, 0.0f), 255.0f);
+// From 0 to 255. Values beyond the range get its ends, and NaN becomes -1.
+DEVICE float scope_level(Source source, struct FloatArguments a, int channel, int x, int y) {
+  const struct Storage storage = source.storage;
+  const int index = x * storage.channels + (storage.channels > 1 ? channel : 0);
+  const float stored = sample_at(source.rows, storage.sample, index, y);
+  if (storage.sample == unorm8) {
+    return stored;
+  }
+  const float level = (stored * unit_of(storage.sample) - a.lowest_bin) * a.bins_per_unit;
+  return is_nan(stored) ? -1.0f : lesser(greater(level, 0.0f), 255.0f);
 }
 
-// The bins are ordered by trace, then by column of the upright picture, and then by level.
-DEVICE int waveform_bin(struct FloatArguments a, Pixel pixel, int trace, int x, int y) {
+// A waveform's bins are ordered by trace, then by column of the upright picture, and then by level.
+DEVICE int first_bin_of_column(struct FloatArguments a, int trace, int x, int y) {
   const struct Viewing viewing = a.viewing;
-  const float channel = trace == 0 ? pixel.at[0] : pixel.at[1];
-  const float in_parade = trace == 2 ? pixel.at[2] : channel;
-  if (viewing.traces == 1 ? is_nan(pixel.at[0]) || is_nan(pixel.at[1]) || is_nan(pixel.at[2])
-                          : is_nan(in_parade)) {
-    return -1;
-  }
-  const float level = viewing.traces == 1
-                          ? viewed_luma(viewing, scope_level(a, pixel.at[0]),
-                                        scope_level(a, pixel.at[1]), scope_level(a, pixel.at[2]))
-                          : scope_level(a, in_parade);
   const int width = viewing.transposes != 0 ? a.height : a.width;
   const int across = viewing.transposes != 0 ? y : x;
   const int column = (viewing.flips_x != 0 ? width - 1 - across : across) * viewing.columns / width;
-  return (trace * viewing.columns + column) * waveform_levels + to_int(level + 0.5f);
+  return (trace * viewing.columns + column) * waveform_levels;
 }
 
-// The bins are ordered by Cr, and then by Cb.
-DEVICE int vectorscope_bin(struct FloatArguments a, Pixel pixel) {
-  if (is_nan(pixel.at[0]) || is_nan(pixel.at[1]) || is_nan(pixel.at[2])) {
-    return -1;
-  }
-  const float red = scope_level(a, pixel.at[0]);
-  const float blue = scope_level(a, pixel.at[2]);
-  const float luma = viewed_luma(a.viewing, red, scope_level(a, pixel.at[1]), blue);
+// The vectorscope's bins are ordered by Cr, and then by Cb.
+DEVICE int chroma_bin(struct Viewing viewing, float red, float blue, float luma) {
   const float radius = 0.5f * to_float(chroma_bins - 1);
-  const float cb = (blue - luma) * (radius / 255.0f / (1.0f - a.viewing.blue_share));
-  const float cr = (red - luma) * (radius / 255.0f / (1.0f - a.viewing.red_share));
+  const float cb = (blue - luma) * (radius / 255.0f / (1.0f - viewing.blue_share));
+  const float cr = (red - luma) * (radius / 255.0f / (1.0f - viewing.red_share));
   return to_int(cr + radius + 0.5f) * chroma_bins + to_int(cb + radius + 0.5f);
 }
 
-// Counts `scope_rows` pixels of column x for one trace. Neighbours often share a bin, and are then
+// A pixel's level in a waveform's trace, or its bin in the vectorscope. Negative for NaN.
+DEVICE int scope_bin(int which, Source source, struct FloatArguments a, int trace, int x, int y) {
+  if (which == waveform_kernel && a.viewing.traces > 1) {
+    const float level = scope_level(source, a, trace, x, y);
+    return level < 0.0f ? -1 : to_int(level + 0.5f);
+  }
+  const float red = scope_level(source, a, 0, x, y);
+  const float green = scope_level(source, a, 1, x, y);
+  const float blue = scope_level(source, a, 2, x, y);
+  if (source.storage.sample != unorm8 && lesser(red, lesser(green, blue)) < 0.0f) {
+    return -1;
+  }
+  const float luma = viewed_luma(a.viewing, red, green, blue);
+  return which == waveform_kernel ? to_int(luma + 0.5f) : chroma_bin(a.viewing, red, blue, luma);
+}
+
+// Counts `scope_rows` pixels of column x for one trace. On a GPU, neighbours that share a bin are
 // added together, because atomic additions to one address take turns.
 DEVICE void count_column(int which, GLOBAL uint* results, Source source, struct FloatArguments a,
                          int x, int y) {
   const int trace = y % a.viewing.traces;
   const int top = y / a.viewing.traces * scope_rows;
-  int run_bin = -1;
+  int first_bin = 0;
+  int run_bin = 0;
   uint run = 0u;
   for (int row = top; row < min(top + scope_rows, a.height); ++row) {
-    const Pixel pixel = pixel_at(source, x, row);
-    const int bin = which == waveform_kernel ? waveform_bin(a, pixel, trace, x, row)
-                                             : vectorscope_bin(a, pixel);
-    if (bin != run_bin) {
-      add_to_word(results, run_bin, run);
-      run_bin = bin;
-      run = 0u;
+    if (which == waveform_kernel && (row == top || a.viewing.transposes != 0)) {
+      first_bin = first_bin_of_column(a, trace, x, row);
     }
-    run += bin >= 0 ? 1u : 0u;
+    const int bin = scope_bin(which, source, a, trace, x, row);
+    if (bin >= 0) {
+#ifndef ON_CPU  // on a CPU, this branch would cost more than the addition that it saves
+      if (first_bin + bin != run_bin)
+#endif
+      {
+        add_to_word(results, run_bin, run);
+        run_bin = first_bin + bin;
+        run = 0u;
+      }
+      ++run;
+    }
   }
   add_to_word(results, run_bin, run);
 }
