@@ -18,10 +18,12 @@ PictureFormat showable_format(const PictureFormat& format) {
   return format;
 }
 
+/// The depth and the number of channels are those of an image.
 PictureFormat format_for_tensor(const Tensor& tensor, int depth, int channels, ChannelOrder order) {
-  return showable_format({pixel_format_of(CV_MAKETYPE(depth, channels), order).value(),
-                          size_of(tensor.size()),
-                          {.range = Range::full}});
+  return showable_format(
+      {pixel_format_of(CV_MAKETYPE(depth, channels), order).value_or(PixelFormat{}),
+       size_of(tensor.size()),
+       {.range = Range::full}});
 }
 
 /// The type in which a tensor's values are sent.

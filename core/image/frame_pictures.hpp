@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "core/image/annotations.hpp"
@@ -14,6 +15,13 @@ inline const Frame* mask_of(const Frame& frame) {
 /// The frame itself, its reference and its mask. The last two are null if it has none.
 inline std::array<const Frame*, 3> pictures_of(const Frame& frame) {
   return {&frame, frame.reference.get(), mask_of(frame)};
+}
+
+/// Whether the frame, its reference or its mask is in CUDA's memory.
+inline bool holds_cuda_memory(const Frame& frame) {
+  return std::ranges::any_of(pictures_of(frame), [](const Frame* picture) {
+    return picture != nullptr && picture->memory() == Memory::cuda;
+  });
 }
 
 }  // namespace blitlens

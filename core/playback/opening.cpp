@@ -5,15 +5,8 @@
 
 #include "core/base/interrupt_scope.hpp"
 #include "core/base/path_in_errors.hpp"
-#include "core/image/frame_pictures.hpp"
 
 namespace blitlens {
-
-bool holds_cuda_memory(const Frame& frame) {
-  return std::ranges::any_of(pictures_of(frame), [](const Frame* picture) {
-    return picture != nullptr && picture->memory() == Memory::cuda;
-  });
-}
 
 KindLookup::KindLookup(const Input& input, std::function<void()> on_done) {
   std::packaged_task<InputKind()> task(

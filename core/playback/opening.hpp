@@ -46,9 +46,6 @@ struct OpenRequest {
   std::optional<SecondVideo> second;
 };
 
-/// Whether the frame, its reference or its mask is in CUDA's memory.
-bool holds_cuda_memory(const Frame& frame);
-
 /// Finds out on a thread of its own what kind of input a URL is, because that may take a server's
 /// answer.
 class KindLookup : Immovable {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/image/frame_pictures.hpp"
 #include "core/source/live/live_source.hpp"
 
 namespace blitlens {

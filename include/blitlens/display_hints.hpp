@@ -11,7 +11,9 @@ namespace blitlens {
 struct DisplayHints {
   std::optional<ValueRange> range = {};  ///< the image's own values that become black and white
   std::optional<Colormap> colormap = {};
-  bool fits_range = false;  ///< fits the range to each image's values, in place of `range`
+  /// In place of `range`, fits the range to the values. The fit holds until it would hide most of
+  /// an image, or the size or type changes.
+  bool fits_range = false;
 
   bool operator==(const DisplayHints&) const = default;
 };

@@ -39,7 +39,7 @@ PlayResult call_python_function(nb::handle caller, const PlayInput& input) {
     throw std::runtime_error(nb::cast<std::string>(returned));
   }
   const auto& shown = nb::cast<const ShownImage&>(returned);
-  return PlayResult(shown.image, owner_of(returned), shown.device ? shown.stream : stream);
+  return {shown.image, owner_of(returned), shown.device ? shown.stream : stream};
 }
 
 void play_through_python(const std::filesystem::path& file, nb::handle caller,

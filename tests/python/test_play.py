@@ -109,8 +109,9 @@ def test_shows_the_results_and_then_raises_the_functions_exception(clip, framewo
 
 def test_ctrl_c_in_the_function_closes_the_window(clip):
     def interrupted(frame):
-        eventually(has_window, "the window")
-        signal.raise_signal(signal.SIGINT)
+        if has_window():  # it gets its title with the first picture
+            signal.raise_signal(signal.SIGINT)
+        return frame
 
     with pytest.raises(KeyboardInterrupt):
         blitlens.play(clip, interrupted, device="cpu")

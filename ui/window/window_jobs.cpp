@@ -60,6 +60,8 @@ void MainWindow::open_export() {
     if (comparer_.is_comparing()) {
       dialog->setWindowTitle("Export Video A");
       comparer_.pause_for(*dialog);
+    } else if (status.frame->reference) {  // the frame comes from the function of `play`
+      dialog->setWindowTitle("Export Without the Program's Function");
     }
     if (status.source.live) {  // the user goes on watching
       recorder_ = dialog;

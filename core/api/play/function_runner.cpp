@@ -28,7 +28,10 @@ Frame result_of_function(const Frame& returned, const Frame& input) {
   Frame result = with_picture_of(returned, input);
   result.annotations = returned.annotations;
   result.function_time = returned.function_time;
-  result.reference = std::make_shared<Frame>(input);
+  const auto reference = std::make_shared<Frame>(input);
+  // It was decoded once, and the result has those times.
+  reference->decode_time = reference->repack_time = reference->cache_copy_time = std::nullopt;
+  result.reference = reference;
   result.presentation.orientation = returned.presentation.orientation;
   // A scaled copy of an anamorphic frame is anamorphic too, but another picture is not.
   const Size from = input.format().size;

@@ -40,10 +40,10 @@ void FunctionSource::set_order(const PlaybackOrder& order) {
   const std::scoped_lock lock(mutex_);
   order_ = order;
   file_.set_order(order);
-  if (taken_ && !is_seeking_) {
+  if (const std::optional<FrameNumber> taken = taken_; taken && !is_seeking_) {
     // The file is ahead of the screen by the frames that were queued or skipped.
     discard_frames();
-    if (const std::optional<FrameNumber> next = order.after(*taken_, file_.count())) {
+    if (const std::optional<FrameNumber> next = order.after(*taken, file_.count())) {
       file_.seek(*next);
     }
   }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/image/annotations.hpp"
+#include "core/image/frame_pictures.hpp"
 #include "core/source/frame_copier.hpp"
 
 namespace blitlens {
@@ -56,12 +56,7 @@ std::vector<Frame> BatchQueue::current_frame() const {
 }
 
 void BatchQueue::release_device_frames() {
-  const auto is_on_cuda = [](const Frame& frame) {
-    const bool has_mask = frame.annotations && frame.annotations->mask;
-    return frame.memory() == Memory::cuda ||
-           (has_mask && frame.annotations->mask->memory() == Memory::cuda);
-  };
-  if (std::ranges::any_of(frames_, is_on_cuda)) {
+  if (std::ranges::any_of(frames_, holds_cuda_memory)) {
     frames_.clear();
   }
 }

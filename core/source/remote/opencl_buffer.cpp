@@ -1,5 +1,6 @@
 #include "core/source/remote/opencl_buffer.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "core/backends/opencl/runtime/api.hpp"
@@ -24,8 +25,8 @@ class QueueHold : Immovable {
 }  // namespace
 
 struct OpenClBuffer::Handles : Immovable {
-  explicit Handles(const cl::Context& of_queue)
-      : context(of_queue),
+  explicit Handles(cl::Context of_queue)
+      : context(std::move(of_queue)),
         stamp(opencl::make<cl::Buffer>("clCreateBuffer", context, cl_mem_flags{CL_MEM_READ_WRITE},
                                        sizeof(std::uint32_t), nullptr)) {}
   ~Handles() {

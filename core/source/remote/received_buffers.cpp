@@ -34,6 +34,37 @@ struct QueuedStretch {
   std::size_t end = 0;
 };
 
+/// The queued parts of a post in CUDA memory. One copy takes all the pictures, and one download all
+/// the tables.
+class PartsFromDevice {
+ public:
+  PartsFromDevice(const cuda::SharedBufferReader& buffer, std::vector<PostedImage>& images,
+                  std::optional<int> device, BlockPool& blocks) {
+    for (PostedImage& image : images) {
+      pictures_.add(image.pictures());
+      tables_.add(image.tables());
+    }
+    if (pictures_.bytes() > 0) {
+      block_ = buffer.read(pictures_.start, pictures_.bytes(), device, blocks);
+    }
+    downloaded_.resize(tables_.bytes());
+    if (!downloaded_.empty()) {
+      buffer.download(tables_.start, downloaded_);
+    }
+  }
+
+  Frame picture(const PictureFormat& format, const Part& part) const {
+    return {CudaPicture::packed(format, {block_.get() + (part.offset - pictures_.start)}), block_};
+  }
+  HostAddress table(const Part& part) { return &downloaded_.at(part.offset - tables_.start); }
+
+ private:
+  QueuedStretch pictures_;
+  QueuedStretch tables_;
+  std::shared_ptr<std::uint8_t> block_;
+  std::vector<std::uint8_t> downloaded_;
+};
+
 }  // namespace
 
 void ReceivedBuffers::add(Message message) {
@@ -110,35 +141,23 @@ std::vector<Frame> ReceivedBuffers::copy(std::uint32_t slot, const SlotHeader& h
     return {};
   }
   std::vector<PostedImage> images = post.images;
-
-  // On the device, one copy takes all the pictures, and one download all the tables.
-  const cuda::SharedBufferReader* device = queued != nullptr ? queued->on_device.get() : nullptr;
-  QueuedStretch pictures;
-  QueuedStretch tables;
-  for (PostedImage& image : images) {
-    pictures.add(image.pictures());
-    tables.add(image.tables());
-  }
-  std::shared_ptr<std::uint8_t> block;
-  if (device != nullptr && pictures.bytes() > 0) {
+  std::optional<PartsFromDevice> from_device;
+  if (queued != nullptr && queued->on_device) {
     // The blocks of batches are too large to keep several spare ones.
     device_blocks_.keep_at_most(post.is_batch ? 1 : most_nvdec_frames_held);
-    block = device->read(pictures.start, pictures.bytes(), target.device, device_blocks_);
-  }
-  std::vector<std::uint8_t> downloaded(device != nullptr ? tables.bytes() : 0);
-  if (device != nullptr && !downloaded.empty()) {
-    device->download(tables.start, downloaded);
+    from_device.emplace(*queued->on_device, images, target.device, device_blocks_);
   }
 
+  HostAddress queued_start = queued != nullptr ? queued->on_host : nullptr;
   const auto host_address_of = [&](const Part& part) {
-    if (part.is_queued && device != nullptr) {
-      return &downloaded.at(part.offset - tables.start);
+    if (part.is_queued && from_device) {
+      return from_device->table(part);
     }
-    return (part.is_queued && queued != nullptr ? *queued : host).on_host + part.offset;
+    return (part.is_queued ? queued_start : host.on_host) + part.offset;
   };
-  const auto frame_of = [&](const PictureFormat& format, const Part& part) -> Frame {
-    if (part.is_queued && device != nullptr) {
-      return {CudaPicture::packed(format, {block.get() + (part.offset - pictures.start)}), block};
+  const auto frame_of = [&](const PictureFormat& format, const Part& part) {
+    if (part.is_queued && from_device) {
+      return from_device->picture(format, part);
     }
     return host_copier_.copy({HostPicture::packed(format, host_address_of(part))}, nullptr);
   };
