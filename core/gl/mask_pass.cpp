@@ -15,7 +15,7 @@ MaskPass::MaskPass()
     : program_(embedded::present_vertex, {embedded::common_fragment, embedded::mask_fragment}) {}
 
 void MaskPass::draw(const Input& input, const Placement& placement, Size viewport) {
-  update_palette(input.annotations);
+  const Texture& palette = palette_for(input.annotations);
 
   // The mask is placed as a picture of its own, whose pixels have another size.
   const Size size = input.orientation.upright(input.mask.size());
@@ -44,7 +44,7 @@ void MaskPass::draw(const Input& input, const Placement& placement, Size viewpor
   program_.set("full_scale", static_cast<int>(input.full_scale));
   program_.set("is_soft", input.annotations.mask_kind == MaskKind::soft ? 1 : 0);
 
-  bind_texture(1, palette_->name());
+  bind_texture(1, palette.name());
   bind_texture(0, input.mask.name());
   glViewport(area.x, viewport.height - area.y - area.size.height, area.size.width,
              area.size.height);
@@ -60,7 +60,7 @@ void MaskPass::draw(const Input& input, const Placement& placement, Size viewpor
   glUseProgram(0);
 }
 
-void MaskPass::update_palette(const FrameAnnotations& annotations) {
+const Texture& MaskPass::palette_for(const FrameAnnotations& annotations) {
   constexpr int row_length = 1024;
   const int named = count_mask_labels(annotations);
   const Size size{row_length, divide_up(named + class_colour_count, row_length)};
@@ -70,15 +70,15 @@ void MaskPass::update_palette(const FrameAnnotations& annotations) {
         entry < named ? mask_colour(annotations, entry) : class_colour(entry - named);
     colours[entry] = {colour[0], colour[1], colour[2], 255};
   }
-  if (colours == colours_) {
-    return;
-  }
   if (!palette_ || palette_->size() != size) {
-    colours_.clear();  // in case the new texture cannot be made
+    colours_.clear();
     palette_.emplace(size);
   }
-  palette_->write(colours.data());
-  colours_ = std::move(colours);
+  if (colours != colours_) {
+    palette_->write(colours.data());
+    colours_ = std::move(colours);
+  }
+  return *palette_;
 }
 
 }  // namespace blitlens::gl

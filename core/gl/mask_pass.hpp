@@ -28,7 +28,7 @@ class MaskPass {
   void draw(const Input& input, const Placement& placement, Size viewport);
 
  private:
-  void update_palette(const FrameAnnotations& annotations);
+  const Texture& palette_for(const FrameAnnotations& annotations);
 
   Program program_;
   Name vertex_array_ = empty_vertex_array();

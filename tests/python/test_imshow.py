@@ -279,8 +279,9 @@ def test_waits_for_a_slow_kernel_on_a_torch_side_stream(screen, torch_cuda):
     sources = [torch.from_numpy(each).cuda() for each in (rgb, inside, np.array([[0, 0, 7, 7]]))]
     image, mask, boxes = targets = [torch.zeros_like(each) for each in sources]
     keywords = {"mask": mask, "mask_colors": "red", "boxes": boxes, "colors": BLUE}
-    show(image, **keywords)  # allocates the window's buffers, which may wait for the device
-    screen.expect(np.zeros(SHAPE))
+    for level in (10, 20, 30, 0):  # allocates the window's buffers, which may wait for the device
+        show(image.fill_(level), **keywords)
+        screen.expect(np.full(SHAPE, level))
     torch.cuda.synchronize()
     with torch.cuda.stream(side := torch.cuda.Stream()):
         targets[0].copy_(sources[0]).zero_()  # CUDA may also wait as it loads these kernels

@@ -46,7 +46,7 @@ void AnnotationPainter::draw(const Swapchain::Shown& frame, const View& view) {
                               view.settings.crop);
     if (frame.mask != nullptr && shows(AnnotationKind::mask)) {
       if (!mask_pass_) {
-        mask_pass_.emplace();
+        mask_pass_ = std::make_unique<gl::MaskPass>();
       }
       mask_pass_->draw(
           {*frame.mask, metadata.mask_format.full_scale, annotations, size, orientation}, placement,
@@ -75,7 +75,7 @@ void AnnotationPainter::draw(const Swapchain::Shown& frame, const View& view) {
 
 void AnnotationPainter::follow_style(const View& view) {
   if (!sprite_pass_) {
-    sprite_pass_.emplace();
+    sprite_pass_ = std::make_unique<gl::SpritePass>();
   }
   QFont font = view.font;
   font.setPixelSize(std::max(qRound(QFontInfo(font).pixelSize() * view.device_pixel_ratio), 1));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -50,8 +52,8 @@ class AnnotationPainter {
   Point stored_image(const ImageKey& key, const std::function<QImage()>& make);
   void flush();
 
-  std::optional<gl::MaskPass> mask_pass_;
-  std::optional<gl::SpritePass> sprite_pass_;
+  std::unique_ptr<gl::MaskPass> mask_pass_;
+  std::unique_ptr<gl::SpritePass> sprite_pass_;
 
   double ratio_ = 0;
   QFont font_;  // sized in device pixels
