@@ -1,8 +1,10 @@
 #include "core/compare/comparison_attempt.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <future>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <opencv2/core/utility.hpp>
@@ -221,7 +223,7 @@ class ComparisonAttempt : Immovable {
 
   /// The thread of each worker but the first. If it fails, the others take over its frames.
   void help(std::size_t number, const std::shared_ptr<MeasuringPass>& first_pass) {
-    const bool is_software = number >= static_cast<std::size_t>(plan_.nvdec);
+    const bool is_software = std::cmp_greater_equal(number, plan_.nvdec);
     if (is_software && plan_.nvdec > 0) {
       // The threads that feed NVDEC need little time, but must get it at once.
       setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 5);

@@ -1,47 +1,17 @@
 #include "core/compare/comparison_job.hpp"
 
-#include <cmath>
-#include <limits>
+#include <array>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 #include <utility>
 
 #include <sys/resource.h>
 
 #include "core/compare/comparison_attempt.hpp"
+#include "core/compare/quality_mean.hpp"
 
 namespace blitlens {
-namespace {
-
-/// Averages the figures of many frames as FFmpeg's summary does. A NaN is left out.
-class QualityMean {
- public:
-  void add(const Quality& quality) {
-    squared_error_.add(std::pow(10, -quality.psnr / 10));
-    ssim_.add(quality.ssim);
-  }
-  Quality mean() const { return {-10 * std::log10(squared_error_.mean()), ssim_.mean()}; }
-
- private:
-  struct Sum {
-    double total = 0;
-    double count = 0;
-
-    void add(double value) {
-      if (!std::isnan(value)) {
-        total += value;
-        ++count;
-      }
-    }
-    double mean() const {
-      return count > 0 ? total / count : std::numeric_limits<double>::quiet_NaN();
-    }
-  };
-
-  Sum squared_error_;
-  Sum ssim_;
-};
-
-}  // namespace
 
 class ComparisonJob::State : Immovable {
  public:

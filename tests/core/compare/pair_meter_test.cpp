@@ -65,8 +65,9 @@ class CommonFormats : public OnEachBackend {
 
   /// The PSNR of each plane, or 999 where they are equal.
   std::vector<double> psnr_between(const Frame& a, const Frame& b) {
+    std::optional<PairMeter>& shared = meter();
     PairMeter& used =
-        meter() ? *meter() : meter().emplace(DeviceChoice{}, ColourOverride{}, Cores::all);
+        shared ? *shared : shared.emplace(DeviceChoice{}, ColourOverride{}, Cores::all);
     used.processor().configure(*GetParam().backend, FilterChain{});
     std::vector<double> psnr;
     planes_.clear();

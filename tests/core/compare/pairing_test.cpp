@@ -37,6 +37,7 @@ VideoTiming steady_video(FrameNumber count, Ratio rate, FrameNumber gop = 1) {
 
 std::vector<FrameNumber> first_partners(const Pairing& pairing, FrameNumber count) {
   std::vector<FrameNumber> partners;
+  partners.reserve(count);
   for (FrameNumber number = 0; number < count; ++number) {
     partners.push_back(pairing.partner_of(number).value_or(-1));
   }
