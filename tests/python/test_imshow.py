@@ -263,7 +263,10 @@ def test_reports_keys_and_clicks(screen):
 
 
 @pytest.mark.parametrize("wait", ["wait", "wait_key", "wait_click", "all"])
-def test_ctrl_c_from_another_thread_ends_a_wait(screen, wait):
+def test_ctrl_c_from_another_thread_ends_a_wait(screen, wait, request):
+    # A shell's background job starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, handler))
     window = blitlens.Window(TITLE)
     while window.wait_key(0) or window.wait_click(0):
         pass
