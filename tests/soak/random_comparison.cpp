@@ -55,6 +55,10 @@ void RandomUser::swap_videos() {
     nudge();  // or the offset that is being looked for could change the partner
     check();
   }
+  spin_until("the second video's index", [this] {
+    const std::optional<SecondVideoStatus> second = window_->player().status().second;
+    return second && second->source.index;
+  });
   const PlaybackStatus before = window_->player().status();
   if (frame_) {
     frame_ =

@@ -54,7 +54,7 @@ class CompareWindow : public WindowDriver {
     wait_until((label + " to say " + text).toStdString(),
                [&] { return label_text(label).simplified().contains(text); });
   }
-  /// Waits until playback is paused on this pair, by the labels and by the drawn frame.
+  /// Waits until playback is paused on this pair, and it has been drawn.
   void wait_for_pair(FrameNumber a, std::optional<FrameNumber> b) {
     wait_until(fmt::format("frame {} with {}", a, b.value_or(-1)), [&] {
       const FrameMetadata frame = shown();
@@ -62,6 +62,7 @@ class CompareWindow : public WindowDriver {
              frame.presentation.number == a &&
              (frame.reference ? frame.reference->presentation.number : -1) == b.value_or(-1);
     });
+    QCoreApplication::processEvents();  // the labels follow the player's signal
   }
   /// Whether the picture is black just to the left of its middle, and just to the right.
   std::pair<bool, bool> black_sides() {
@@ -179,7 +180,7 @@ class CompareTest : public QObject {
     viewer.wait_for_pair(28, 30);
   }
 
-  static void a_nudge_outlasts_a_reload(CompareWindow& viewer) {
+  static void a_nudge_outlasts_a_reload_and_a_swap(CompareWindow& viewer) {
     viewer.press(Qt::Key_End);
     viewer.wait_for_pair(37, 39);
     viewer.press(Qt::Key_Right, Qt::AltModifier);
@@ -191,8 +192,11 @@ class CompareTest : public QObject {
     viewer.wait_for_text("comparison progress", "37 frames measured");
     QCOMPARE(viewer.label_text("offset basis"), "chosen");
     viewer.wait_for_pair(37, std::nullopt);
+    viewer.press(Qt::Key_S, Qt::ShiftModifier);  // B has no frame 40
+    viewer.wait_for_pair(39, 36);
+    QCOMPARE(viewer.messages(), QStringList());
     viewer.press(Qt::Key_Home, Qt::AltModifier);
-    viewer.wait_for_pair(37, 39);
+    viewer.wait_for_pair(39, 37);
   }
 
   static void the_second_video_is_not_overwritten_and_can_be_closed(CompareWindow& viewer) {
@@ -242,11 +246,11 @@ class CompareTest : public QObject {
   static void compares_two_videos() {
     QSettings().remove("comparison");
     CompareWindow viewer;
-    for (const auto step :
-         {aligns_and_measures_a_dropped_pair, keys_go_through_the_worst_frames,
-          shows_and_labels_each_side, filters_one_side_and_swaps, the_curve_lies_over_the_slider,
-          a_nudge_outlasts_a_reload, the_second_video_is_not_overwritten_and_can_be_closed,
-          paging_keeps_the_second_video_and_the_frame}) {
+    for (const auto step : {aligns_and_measures_a_dropped_pair, keys_go_through_the_worst_frames,
+                            shows_and_labels_each_side, filters_one_side_and_swaps,
+                            the_curve_lies_over_the_slider, a_nudge_outlasts_a_reload_and_a_swap,
+                            the_second_video_is_not_overwritten_and_can_be_closed,
+                            paging_keeps_the_second_video_and_the_frame}) {
       step(viewer);
       if (QTest::currentTestFailed()) {
         return;

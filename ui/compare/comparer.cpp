@@ -177,16 +177,20 @@ void Comparer::begin_pair(const Pair& pair, FrameNumber player_offset) {
 
 void Comparer::swap_videos() {
   const PlaybackStatus status = link_->player().status();
-  if (!pair_ || !status.frame) {
+  if (!pair_ || !status.frame || !status.second) {
     return;
   }
-  const FrameNumber number = status.frame->presentation.number;
-  const std::optional<ReferenceMetadata>& partner = status.frame->reference;
-  playlist_->open(
-      {.input = pair_->b,
-       .frame = partner ? partner->presentation.number : std::max<FrameNumber>(number + offset_, 0),
-       .paused = !status.is_playing,
-       .second = SecondVideo{pair_->a, -offset_}});
+  // A frame with no partner gives way to the nearest frame of B.
+  FrameNumber number = std::max<FrameNumber>(status.frame->presentation.number + offset_, 0);
+  if (const std::optional<ReferenceMetadata>& partner = status.frame->reference) {
+    number = partner->presentation.number;
+  } else if (const SharedIndex& index = status.second->source.index) {
+    number = std::min(number, index->count() - 1);
+  }
+  playlist_->open({.input = pair_->b,
+                   .frame = number,
+                   .paused = !status.is_playing,
+                   .second = SecondVideo{pair_->a, -offset_}});
   is_swapping_ = true;
 }
 
