@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
@@ -118,10 +119,13 @@ def test_ctrl_c_in_the_function_closes_the_window(clip):
     eventually(lambda: not has_window(), "the window's end")
 
 
-def test_ctrl_c_ends_the_wait_for_a_frame(clip, stand_in):
-    stand_in("kill -INT $PPID; exec cat <&3")
+def test_ctrl_c_ends_the_wait_for_a_frame(clip, stand_in, tmp_path):
+    hung_up = tmp_path / "hung-up"
+    watch = "import select; p = select.poll(); p.register(3, select.POLLRDHUP); assert p.poll(9999)"
+    stand_in(f"kill -INT $PPID; '{sys.executable}' -S -c '{watch}' && touch '{hung_up}'")
     with pytest.raises(KeyboardInterrupt):
         blitlens.play(clip, print, device="cpu")
+    eventually(hung_up.exists, "the end of the connection")
 
 
 def test_a_viewer_that_crashes_is_an_error(clip, stand_in):
