@@ -162,10 +162,8 @@ def _annotate(
     frame: ShownImage, given: dict[str, Given], names: list[Label], lender: _Lender
 ) -> None:
     # A batch's entry of None is an empty list.
-    boxes, points, mask = (
-        [] if name in given and given[name] is None else given.get(name)
-        for name in ("boxes", "points", "mask")
-    )
+    items: dict[str, Given] = {name: [] if each is None else each for name, each in given.items()}
+    boxes, points, mask = items.get("boxes"), items.get("points"), items.get("mask")
     # `labels` and `colors` are for the first of boxes, points and instance masks that is given.
     style = _Style(given, "labels", "colors")
     point_style = _Style(given, "point_labels", "point_colors")

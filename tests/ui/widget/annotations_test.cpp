@@ -165,6 +165,7 @@ TEST(Annotations, AMaskKeepsItsValuesWhateverItsTypeAndTheFilters) {
 
 TEST(Annotations, EachKindCanBeHiddenAndAllEndWithTheirImage) {
   const TestWidget shown;
+  shown.widget->set_overlay_visible(false);
   std::jthread([&] {
     cv::Mat mask = cv::Mat::zeros(shown_size(), CV_8U);
     mask(cv::Rect(100, 100, 50, 50)) = 1;
@@ -217,6 +218,7 @@ TEST(Annotations, WildCoordinatesDrawOnlyWhatIsInSight) {
   annotations.boxes.push_back({{10, 10, nan, infinity}, in_red("x")});
   annotations.boxes.push_back({{-1e30F, -1e30F, 3e30F, 3e30F}, in_red("\n\t")});
   const TestWidget shown;
+  shown.widget->set_overlay_visible(false);
   shown.widget->set_annotated_image(black_picture(), annotations);
   EXPECT_TRUE(agrees(shown.pixels(), black_picture()));
 
@@ -242,6 +244,7 @@ TEST(Annotations, ThousandsOfBoxesAreAllDrawn) {
 
 TEST(Annotations, LabelsStayRightWhenTheirCacheOverflows) {
   const TestWidget shown;
+  shown.widget->set_overlay_visible(false);
   QFont font = shown.widget->font();
   font.setPixelSize(100);  // about 70 such labels fill the atlas
   shown.widget->setFont(font);
