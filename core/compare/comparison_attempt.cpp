@@ -67,6 +67,9 @@ class ComparisonAttempt : Immovable {
         request_->offset ? OffsetEstimate{*request_->offset} : known_->searched_offset;
     const Pairing guess(timing[0], timing[1], offset ? offset->frames : 0);
     plan_ = plan_for(guess);
+    if (plan_.nvdec > 0 && plan_.software > 0) {  // whose decoders need the cores
+      cuda::sleep_while_waiting(leader_.meter().processor().backends());
+    }
     progress_->edit([&](ComparisonResult& result) {
       result.stage = ComparisonStage::aligning;
       result.planes = planes_;
@@ -115,9 +118,6 @@ class ComparisonAttempt : Immovable {
     const bool wants_software = request_->workers.nvdec == 0;
     first_options_ = decoder_options(wants_software ? DecoderChoice::software : request_->decoder,
                                      processor.backends());
-    if (first_options_.nvdec && !request_->is_background) {
-      cuda::sleep_while_waiting(processor.backends());  // software decoders can use those cores
-    }
     const auto open = [&](std::size_t side, const DecoderOptions& options) {
       leader_.use_decoder(side, options, known_->indexes.at(side));
       leader_.reader(side).request(0);

@@ -4,11 +4,9 @@
 #include "core/compare/offset_finder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <span>
 
 #include <opencv2/core.hpp>
 
@@ -193,9 +191,9 @@ struct OffsetVerdict {
   bool is_looping = false;  ///< several offsets match equally well
 };
 
-/// `likely` has the offsets that win a tie, the first of them first.
+/// `ending_together` is the offset that pairs the last frames.
 OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates,
-                               std::span<const FrameNumber> likely) {
+                               FrameNumber ending_together) {
   if (candidates.empty()) {
     return {};
   }
@@ -226,18 +224,29 @@ OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates,
   bool is_looping = false;
   for (const OffsetCandidate& other : candidates) {
     const bool is_a_repeat = is_near_best(other) && !slopes.contains(other.offset);
-    if (is_a_repeat || top.contains(other.offset)) {
+    if (is_a_repeat || (is_near_best(other) && top.contains(other.offset))) {
       ties.push_back(other.offset);
     }
     is_looping = is_looping || (is_a_repeat && 3 * other.pairs >= best.pairs);
     distances.push_back(other.distance);
   }
-  const auto preferred = std::ranges::find_first_of(likely, ties);
-  if (is_looping && preferred == likely.end()) {
-    return {.is_looping = true};
+  const auto found = [&](FrameNumber offset) {
+    return OffsetVerdict{offset,
+                         best.correlation > 0.5 && best.distance <= 0.05 * median_of(distances)};
+  };
+  // Videos mostly begin together, or else end together.
+  for (const FrameNumber likely : {FrameNumber{0}, ending_together}) {
+    if (std::ranges::find(ties, likely) != ties.end()) {
+      return found(likely);
+    }
   }
-  return {preferred != likely.end() ? *preferred : best.offset,
-          best.correlation > 0.5 && best.distance <= 0.05 * median_of(distances)};
+  if (top.contains(ending_together)) {
+    return found(ending_together);
+  }
+  if (is_looping || top.contains(0)) {
+    return {.is_looping = is_looping};
+  }
+  return found(best.offset);
 }
 
 /// The frame of B that one picture shows, if it clearly shows one.
@@ -270,11 +279,11 @@ OffsetEstimate find_offset(const Pairing& pairing, Size frame_size, const Thumbn
     return estimate(frame_showing(a, b));
   }
 
-  // Videos mostly begin together, or else end together.
-  const std::array likely{FrameNumber{0}, pairing.offset_that_pairs(count_a - 1, count_b - 1)};
+  const FrameNumber ending_together = pairing.offset_that_pairs(count_a - 1, count_b - 1);
   const auto judge_up_to = [&](FrameNumber length) {
     read(a, std::min(a.first + length, count_a), b, std::min(b.first + length, count_b));
-    return judge_candidates(candidates_for(pairing, RunFeatures(a), RunFeatures(b)), likely);
+    return judge_candidates(candidates_for(pairing, RunFeatures(a), RunFeatures(b)),
+                            ending_together);
   };
   constexpr std::size_t cheap_pixels = Size{3840, 2160}.area() * fewest_searched_frames;
   FrameNumber length =
