@@ -69,6 +69,12 @@ class ContextPools final : public api::CudaPools {
           "cudaMemPoolSetAttribute");
   }
 
+  ~ContextPools() override {
+    for (void* each : unfreed_) {
+      static_cast<void>(cudaFreeAsync(each, freeing_.get()));
+    }
+  }
+
   cudaStream_t next_stream() override {
     const std::scoped_lock lock(mutex_);
     OwnedStream& stream = streams_.at(next_stream_++ % streams_.size());
@@ -90,6 +96,8 @@ class ContextPools final : public api::CudaPools {
   /// The pool gives unused memory back to the driver while it holds more than this.
   static constexpr std::uint64_t kept_bytes = std::uint64_t{1} << 30;
   static constexpr std::size_t most_unfreed_bytes = std::size_t{256} << 20;
+  /// An event for the whole context has to reach every stream, so one serves several blocks.
+  static constexpr std::size_t blocks_per_event = 16;
 
   /// A framework may still be reading the memory, on streams that it never named or has destroyed.
   /// The memory is therefore freed on a stream of its own, which first waits for the whole context.
@@ -102,6 +110,9 @@ class ContextPools final : public api::CudaPools {
     const std::scoped_lock lock(mutex_);
     unfreed_.push_back(memory);
     unfreed_bytes_ += bytes;
+    if (unfreed_.size() < blocks_per_event && unfreed_bytes_ < most_unfreed_bytes) {
+      return;
+    }
     const bool is_ordered =
         record_context_event(static_cast<CUcontext>(context_.handle), all_work_.get()) &&
         cudaStreamWaitEvent(freeing_.get(), all_work_.get()) == cudaSuccess;

@@ -149,9 +149,10 @@ def test_a_results_memory_is_not_reused_while_any_stream_reads_it(gpu):
         gpu.stall()
         read = taken + 1
     del taken
-    later = [invert(second) for _ in range(16)]
+    for _ in range(64):  # more than the pool holds back before it frees any
+        later = invert(second)
     gpu.finish()
-    assert (gpu.levels(read), gpu.levels(later[-1])) == ([215], [213])
+    assert (gpu.levels(read), gpu.levels(later)) == ([215], [213])
 
 
 def test_a_busy_stream_does_not_delay_the_others(gpu):
@@ -331,7 +332,7 @@ def test_memory_stays_level_over_10000_frames(gpu_framework, torch_cuda):
         free, total = torch_cuda.cuda.mem_get_info()
         return np.array([resident_bytes(), total - free])
 
-    before = used_after(2000)
+    before = used_after(1000)
     host, device = (used_after(10_000) - before) / 2**20
     print(
         f"{gpu_framework.name}: the host has grown by {host:.1f} MiB, the GPU by {device:.1f} MiB"
