@@ -13,7 +13,8 @@
 namespace blitlens {
 namespace {
 
-/// The builder has rejected what the viewer would refuse, so only now is the window opened.
+/// Opens the window if necessary, and sends the post. The builder has already rejected any invalid
+/// image, so a mistake opens no window.
 void show_post(std::string_view title, api::PostBuilder& builder) {
   if (title.size() > remote::longest_text) {
     api::reject("a window's title has at most {} bytes, not {}", remote::longest_text,

@@ -18,7 +18,8 @@ PictureFormat showable_format(const PictureFormat& format) {
   return format;
 }
 
-/// The depth and the number of channels are those of an image.
+/// The format in which a tensor is sent, given the OpenCV depth and channel count that it is
+/// converted to.
 PictureFormat format_for_tensor(const Tensor& tensor, int depth, int channels, ChannelOrder order) {
   return showable_format(
       {pixel_format_of(CV_MAKETYPE(depth, channels), order).value_or(PixelFormat{}),

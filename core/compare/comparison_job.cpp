@@ -82,7 +82,7 @@ class ComparisonJob::State : Immovable {
     return stop.stop_requested() ? std::nullopt : std::exchange(waiting_, std::nullopt);
   }
 
-  // For the caller's thread.
+  // Only the thread that owns the job uses these three members.
   Attempt current_;
   ComparisonResult result_;
   std::array<QualityMean, max_planes + 1> means_;  // the last is for the average

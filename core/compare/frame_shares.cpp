@@ -40,7 +40,7 @@ FrameShares::FrameShares(Pairing pairing, std::span<const double> speeds)
     const double sharers = std::reduce(speeds.data(), &speeds[worker]) + speeds[worker];
     const FrameNumber fair =
         std::llround(static_cast<double>(end - all.first) * speeds[worker] / sharers);
-    // Unequal shares even out later, but a frame that is decoded twice is lost time.
+    // Decoding up to a cut weighs more than an unequal share, which the workers even out later.
     const auto cost = [&](FrameNumber cut) {
       return std::abs(end - cut - fair) + (4 * lead_in(cut));
     };

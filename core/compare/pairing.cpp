@@ -75,7 +75,7 @@ FrameNumber VideoTiming::frame_at(Duration time) const {
 
 Pairing::Pairing(VideoTiming a, VideoTiming b, FrameNumber offset)
     : a_(std::move(a)), b_(std::move(b)), offset_(offset), shift_(shift_for(a_, b_, offset)) {
-  // As many frames at another rate are the same frames with new timestamps.
+  // Two videos with equal frame counts are taken to be the same frames, whatever their rates.
   const bool is_as_long = a_.count() && a_.count() == b_.count();
   if (b_.count() == 1) {
     rule_ = a_.count() == 1 ? Rule::by_number : Rule::still;

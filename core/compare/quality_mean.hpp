@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/compare/comparison.hpp"
+#include "core/image/metrics.hpp"
 
 namespace blitlens {
 
@@ -14,7 +15,10 @@ class QualityMean {
     squared_error_.add(std::pow(10, -quality.psnr / 10));
     ssim_.add(quality.ssim);
   }
-  Quality mean() const { return {-10 * std::log10(squared_error_.mean()), ssim_.mean()}; }
+  Quality mean() const {
+    return {psnr_of(squared_error_.mean()).value_or(std::numeric_limits<double>::infinity()),
+            ssim_.mean()};
+  }
 
  private:
   struct Sum {

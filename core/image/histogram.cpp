@@ -1,7 +1,8 @@
 #include "core/image/histogram.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "core/image/metrics.hpp"
 
 namespace blitlens {
 
@@ -30,10 +31,7 @@ Histogram::Figures Histogram::all_figures() const {
 
 std::optional<double> Histogram::psnr() const {
   const Figures all = all_figures();
-  if (all.squared_change == 0) {
-    return std::nullopt;
-  }
-  return 10 * std::log10(all.changed_count / all.squared_change);
+  return all.changed_count > 0 ? psnr_of(all.squared_change / all.changed_count) : std::nullopt;
 }
 
 }  // namespace blitlens

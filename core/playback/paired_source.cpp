@@ -8,7 +8,7 @@
 namespace blitlens {
 namespace {
 
-/// Beyond any real video, and unlike `beyond_any_end` small enough to convert to a time.
+/// A frame number beyond any real video. Unlike `beyond_any_end`, it can be converted to a time.
 constexpr FrameNumber farthest_paired = FrameNumber{1} << 28;
 
 FrameNumber within_reach(FrameNumber number) {
@@ -137,7 +137,8 @@ std::optional<FrameNumber> PairedSource::partner_of(FrameNumber number) const {
   return partner < b_.source().count().value_or(beyond_any_end) ? partner : std::nullopt;
 }
 
-/// Also true if the frame has no partner, or B has failed.
+/// Whether A's frame can be taken without waiting for B. That includes a frame with no partner, and
+/// any frame once B has failed.
 bool PairedSource::is_partner_ready(FrameNumber number) const {
   if (failure_of_b_) {
     return true;

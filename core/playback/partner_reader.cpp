@@ -52,7 +52,8 @@ Frame PartnerReader::take(FrameNumber number) {
     throw Error("frame {} of the second video was taken before it was ready", number);
   }
   Frame frame = *held_;
-  // A repeat costs no time. It keeps the same stages, or the statistics would start again.
+  // Serving this frame again needs no decoding. Its times become zero instead of absent, because a
+  // change in the list of stages would restart the statistics.
   for (std::optional<Duration>* time :
        {&held_->decode_time, &held_->repack_time, &held_->cache_copy_time}) {
     *time = *time ? std::optional(Duration{}) : std::nullopt;

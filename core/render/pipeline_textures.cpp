@@ -11,7 +11,7 @@
 namespace blitlens {
 namespace {
 
-/// Empty for a texture that the frame does not need.
+/// The format of each of a slot's textures. It is empty for a texture that the frame does not need.
 Swapchain::ForEachRole<std::optional<PictureFormat>> texture_formats(const Frame& frame,
                                                                      const Plan& plan) {
   const FrameMetadata metadata = metadata_for(frame, plan, 0);
@@ -79,7 +79,8 @@ bool Pipeline::prepare_slot(std::size_t index, const Frame& frame) {
 const DeviceFence* Pipeline::start_textures(std::size_t index, const Frame& frame) {
   FrameMetadata& metadata = swapchain_.slot(index).metadata;
   const auto& [path, original_path, mask_path] = resources_.at(index).paths;
-  // These go first, because every download of a source reuses the memory of the last.
+  // The mask and the reference are finished before the picture starts, because all downloads of a
+  // source share one buffer.
   if (const Frame* mask = mask_of(frame)) {
     render_unfiltered(*mask_path, *mask);
   }

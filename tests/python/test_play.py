@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 import traceback
@@ -10,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from clips import ffmpeg
 from desktop import Screen, eventually, xdotool
 
 import blitlens
@@ -26,7 +26,7 @@ def clip(tmp_path_factory):
     """Each frame differs. NVDEC needs at least this size."""
     path = tmp_path_factory.mktemp("play") / NAME
     source = ["-f", "lavfi", "-i", "testsrc2=s=240x192:r=5", "-frames:v", "8"]
-    subprocess.run(["ffmpeg", "-v", "error", *source, "-pix_fmt", "yuv420p", path], check=True)
+    ffmpeg(*source, "-pix_fmt", "yuv420p", path)
     return path
 
 

@@ -3,22 +3,17 @@
 import os
 import pickle
 import struct
-import subprocess
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
+from clips import ffmpeg
 
 import blitlens
 
 FRAMES, HEIGHT, WIDTH = 24, 144, 176
-
-
-def ffmpeg(*arguments, data=None):
-    command = ["ffmpeg", "-v", "error", "-y", *map(str, arguments)]
-    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,9 @@
 import gc
-import subprocess
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from clips import ffmpeg
 
 import blitlens
 
@@ -14,8 +14,7 @@ FRAMES = np.random.default_rng(3).integers(0, 256, (5, 16, 24, 3), np.uint8)
 
 def decoded(file, pixel_format="rgb24", dtype="uint8"):
     """The file's frames, according to ffmpeg."""
-    command = ["ffmpeg", "-v", "error", "-i", file, "-f", "rawvideo", "-pix_fmt", pixel_format, "-"]
-    output = subprocess.run(command, capture_output=True, check=True, timeout=60).stdout
+    output = ffmpeg("-i", file, "-f", "rawvideo", "-pix_fmt", pixel_format, "-")
     return np.frombuffer(output, dtype)
 
 

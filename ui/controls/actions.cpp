@@ -171,8 +171,8 @@ Actions::Actions(QWidget& window)
           add(window, "&Previous File", "Open the previous file", nullptr, {Qt::Key_PageUp})),
       next_file(add(window, "&Next File", "Open the next file", nullptr, {Qt::Key_PageDown})),
       reload(add(window, "Re&load", "Open the file again", nullptr, {Qt::Key_F5})),
-      save_frame(
-          add(window, "&Save Frame…", "Save the frame as PNG", nullptr, {Qt::CTRL | Qt::Key_S})),
+      save_frame(add(window, "&Save Frame…", "Save the frame as PNG or JPEG", nullptr,
+                     {Qt::CTRL | Qt::Key_S})),
       copy_frame(add(window, "&Copy Frame", "Copy the frame to the clipboard", nullptr,
                      {Qt::CTRL | Qt::Key_C})),
       export_video(

@@ -40,8 +40,9 @@ QRgb tint_of_bin(int cb, int cr, int opacity) {
   return qRgba(level(2 * red), level(-red - (blue / 2)), level(2 * blue), opacity);
 }
 
-/// Has a margin of one bin. Each bin also lights its neighbours a little, so that a flat colour is
-/// a dot that can be seen. Opacity follows the logarithm of the count.
+/// Draws the counts as an image with a margin of one bin. Each bin also lights its neighbours a
+/// little, so that a flat colour is a dot that can be seen. Opacity follows the logarithm of the
+/// count.
 QImage chroma_image(const Vectorscope& vectorscope) {
   constexpr int side = Vectorscope::side;
   constexpr double faintest = 40;

@@ -31,7 +31,8 @@ int trace_opacity(float share) {
   return share > 0 ? static_cast<int>(faintest + ((255 - faintest) * strength)) : 0;
 }
 
-/// One column for each of the waveform's, and one row for each `levels_in_row`.
+/// Draws the waveform as an image, with a pixel for each of its columns and each `levels_in_row`
+/// levels.
 QImage trace_image(const Waveform& waveform, int levels_in_row) {
   constexpr std::array parade_colours{qRgb(255, 96, 96), qRgb(96, 240, 112), qRgb(112, 150, 255)};
   const int rows = Waveform::levels / levels_in_row;

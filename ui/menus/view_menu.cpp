@@ -130,7 +130,7 @@ void ViewMenu::cycle_comparison(int direction) {
   compare_by(place == count ? wipe : modes.at((place + direction + count) % count));
 }
 
-/// The first press shows the picture that the plain view leaves out.
+/// Flips between the two pictures. From any other view, it starts with B or the unfiltered picture.
 void ViewMenu::show_other_side() {
   ViewSettings flipped = screen_->view_settings();
   flipped.shows_original = flipped.comparison != Comparison::flip || !flipped.shows_original;

@@ -18,11 +18,7 @@ SsimLegend::SsimLegend(QWidget& picture) : QWidget(&picture) {
 
 void SsimLegend::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(QColor(12, 14, 18, 220));
-  painter.drawRoundedRect(rect(), 4, 4);
-  painter.setRenderHint(QPainter::Antialiasing, false);
+  draw_legend_background(painter, rect());
 
   const QRectF bar(46, 8, width() - 66, 10);
   draw_text(painter, {8, bar.top(), 0, bar.height()}, Qt::AlignLeft, "SSIM", theme::text);

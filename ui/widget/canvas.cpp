@@ -117,7 +117,7 @@ void Canvas::set_scale_visible(bool visible) {
 }
 
 void Canvas::refresh_scale() {
-  // These views show other quantities than the picture's values.
+  // The colour scale does not apply to the difference, the SSIM map or alpha.
   const bool shows_values = view_settings_.comparison != Comparison::difference &&
                             view_settings_.comparison != Comparison::ssim &&
                             view_settings_.channel != Channel::alpha;

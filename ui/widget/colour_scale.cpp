@@ -140,12 +140,7 @@ int ColourScale::line_height() const {
 
 void ColourScale::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(QColor(12, 14, 18, 220));
-  painter.drawRoundedRect(rect(), 4, 4);
-  painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setBrush(Qt::NoBrush);
+  draw_legend_background(painter, rect());
 
   const int line = line_height();
   int y = scale_padding;

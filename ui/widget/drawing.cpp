@@ -26,6 +26,15 @@ void draw_swatch(QPainter& painter, QRectF& area, const QColor& colour, const QS
   area.setLeft(area.left() + metrics.horizontalAdvance(label) + (side * 1.8));
 }
 
+void draw_legend_background(QPainter& painter, const QRectF& area) {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(QColor(12, 14, 18, 220));
+  painter.drawRoundedRect(area, 4, 4);
+  painter.restore();
+}
+
 double round_up_for_axis(double value) {
   const double decade = std::pow(10, std::floor(std::log10(std::max(value, 0.01))));
   for (const double step : {1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {

@@ -16,6 +16,9 @@ void draw_text(QPainter& painter, const QRectF& area, Qt::Alignment side, const 
 /// Draws a legend entry at the left of `area`, and moves the area's left edge past the entry.
 void draw_swatch(QPainter& painter, QRectF& area, const QColor& colour, const QString& label);
 
+/// Fills `area` with the dark, translucent background of a legend that lies over the picture.
+void draw_legend_background(QPainter& painter, const QRectF& area);
+
 /// Rounds `value` up to a nearby round number, for the top of an axis.
 double round_up_for_axis(double value);
 

@@ -141,7 +141,7 @@ void StatusBar::show_format_or_message() {
 void StatusBar::show_pixel(bool is_hovering) {
   is_hovering_ = is_hovering;
   pixel_->setText(is_hovering ? reading_ : "");
-  // The values of two videos need the room of the format too.
+  // Two videos' pixel values are long, so the format's label is hidden to make room.
   video_->setHidden(is_hovering && is_paired_ && currentMessage().isEmpty());
 }
 

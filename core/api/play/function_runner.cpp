@@ -29,7 +29,7 @@ Frame result_of_function(const Frame& returned, const Frame& input) {
   result.annotations = returned.annotations;
   result.function_time = returned.function_time;
   const auto reference = std::make_shared<Frame>(input);
-  // It was decoded once, and the result has those times.
+  // The frame was decoded only once, and `result` already carries its decoding times.
   reference->decode_time = reference->repack_time = reference->cache_copy_time = std::nullopt;
   result.reference = reference;
   result.presentation.orientation = returned.presentation.orientation;

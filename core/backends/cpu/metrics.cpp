@@ -94,7 +94,7 @@ void compare_strips(const kernels::FloatArguments& a, const Backend::Operands& o
   rows.fill(std::vector<float>(across));
   BlockSums above{rows[0].data(), rows[1].data(), rows[2].data(), rows[3].data()};
   BlockSums below{rows[4].data(), rows[5].data(), rows[6].data(), rows[7].data()};
-  // A strip's windows are those that end in it.
+  // Each SSIM window belongs to the strip in which it ends, so start with the row of blocks above.
   if (const int y = (strips.start * blocks_down_a_strip) - 1; y >= 0) {
     loops.of<Code>().sum_blocks(one.at(y), other.at(y), across, above);
   }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr auto cannot_write_side_file = "a track's own file cannot be written";
 
-/// Such as door.audio1.mka for door.mp4, with the first number that is free.
+/// An unused name for a track's side file, such as door.audio1.mka for door.mp4.
 std::filesystem::path free_name_beside(const std::filesystem::path& recording,
                                        const ScannedTrack& track, const FileType& type) {
   const bool is_sound = track.coded->codec_type == AVMEDIA_TYPE_AUDIO;

@@ -134,7 +134,7 @@ const Sender::Buffer<cuda::SharedBufferWriter>& Sender::device_buffer(int device
   return buffer;
 }
 
-/// `message` describes the new memory.
+/// Gives the buffer new memory, and tells the viewer. `message` describes that memory.
 template <class Memory>
 void Sender::replace(Buffer<Memory>& buffer, std::shared_ptr<Memory> memory, Message message) {
   message.kind = MessageKind::buffer;
@@ -236,7 +236,7 @@ std::optional<std::string> Sender::take_problem() {
 
 void Sender::wait_for_events(const std::function<bool(UnreadEvents&)>& take,
                              Clock::time_point deadline) {
-  // A viewer that is killed wakes nobody.
+  // A killed viewer cannot wake this thread, so the wait checks on it at intervals.
   constexpr std::chrono::milliseconds check_interval(100);
   while (true) {
     std::unique_lock lock(mutex_);
