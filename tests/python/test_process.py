@@ -42,16 +42,13 @@ def test_it_loads_no_library_releases_the_gil_forks_and_exits_cleanly(run_python
 
 def test_a_crash_leaves_no_file(tmp_path):
     program = (
-        "import blitlens; writer = blitlens.VideoWriter('out.mkv', codec='ffv1');"
+        "import blitlens, sys; writer = blitlens.VideoWriter(sys.argv[1], codec='ffv1');"
         "writer.write(memoryview(bytes(256)).cast('B', (16, 16))); 1 / 0"
     )
-    done = subprocess.run(
-        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, timeout=120
-    )
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (
-        1,
-        "ZeroDivisionError: division by zero",
-    )
+    command = [sys.executable, "-c", program, tmp_path / "out.mkv"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1
+    assert done.stderr.endswith("ZeroDivisionError: division by zero\n")
     assert not list(tmp_path.iterdir())
 
 
