@@ -85,8 +85,18 @@ class ContextPools final : public api::CudaPools {
   }
 
   std::shared_ptr<void> allocate(std::size_t bytes, cudaStream_t stream) override {
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(stream, &capture), "cudaStreamIsCapturing");
+    if (capture != cudaStreamCaptureStatusNone) {  // the graph would outlive the memory
+      api::reject("a call that allocates memory cannot be captured in a CUDA graph");
+    }
     void* start = nullptr;
-    const cudaError_t status = cudaMallocFromPoolAsync(&start, bytes, pool_.get(), stream);
+    cudaError_t status = cudaMallocFromPoolAsync(&start, bytes, pool_.get(), stream);
+    // Freed any earlier, memory might be reused by making `stream` wait for all other work.
+    const bool is_full = status == cudaErrorMemoryAllocation;
+    if (free_released(is_full ? 1 : blocks_per_event) && is_full) {
+      status = cudaMallocFromPoolAsync(&start, bytes, pool_.get(), stream);
+    }
     std::shared_ptr<void> memory(start, [this, bytes](void* freed) { release(freed, bytes); });
     check(status, "cudaMallocFromPoolAsync");
     return memory;
@@ -99,19 +109,30 @@ class ContextPools final : public api::CudaPools {
   /// An event for the whole context has to reach every stream, so one serves several blocks.
   static constexpr std::size_t blocks_per_event = 16;
 
-  /// A framework may still be reading the memory, on streams that it never named or has destroyed.
-  /// The memory is therefore freed on a stream of its own, which first waits for the whole context.
-  /// Failures are left for the next checked call to report.
+  /// Freeing would spoil any CUDA graph that is being captured, and Python's garbage collector may
+  /// run at any time. So it is left to a later allocation, unless much memory is waiting.
   void release(void* memory, std::size_t bytes) {
     if (memory == nullptr || has_inherited_cuda()) {
       return;
     }
-    const api::CudaContextScope scope(context_);
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     unfreed_.push_back(memory);
     unfreed_bytes_ += bytes;
-    if (unfreed_.size() < blocks_per_event && unfreed_bytes_ < most_unfreed_bytes) {
-      return;
+    if (unfreed_bytes_ >= most_unfreed_bytes) {
+      lock.unlock();
+      const api::CudaContextScope scope(context_);
+      free_released(1);
+    }
+  }
+
+  /// A framework may still be reading the memory, on streams that it never named or has destroyed.
+  /// The memory is therefore freed on a stream of its own, which first waits for the whole context.
+  /// Failures are left for the next checked call to report. Returns false, and does nothing, if
+  /// fewer than `least_blocks` are waiting.
+  bool free_released(std::size_t least_blocks) {
+    const std::scoped_lock lock(mutex_);
+    if (unfreed_.size() < least_blocks) {
+      return false;
     }
     const bool is_ordered =
         record_context_event(static_cast<CUcontext>(context_.handle), all_work_.get()) &&
@@ -124,6 +145,7 @@ class ContextPools final : public api::CudaPools {
       unfreed_bytes_ = 0;
     }
     static_cast<void>(cudaGetLastError());
+    return true;
   }
 
   api::CudaContext context_ = api::current_cuda_context();
@@ -220,7 +242,12 @@ void Fence::wait() const {
 }
 
 bool Fence::is_done() const {
-  return cudaEventQuery(event_in(event_)) != cudaErrorNotReady;
+  // In the default mode, a query would spoil a graph that another thread is capturing.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
+  const cudaError_t status = cudaEventQuery(event_in(event_));
+  static_cast<void>(cudaThreadExchangeStreamCaptureMode(&mode));
+  return status != cudaErrorNotReady;
 }
 
 PooledMemory::PooledMemory(std::size_t bytes, cudaStream_t stream)
