@@ -17,6 +17,7 @@ class BatchQueue {
   BatchQueue(std::vector<Frame> frames, FrameNumber first);
 
   const SharedIndex& index() const { return index_; }
+  const std::vector<Frame>& frames() const { return frames_; }
   CacheReport cache() const;
   FrameNumber nearest_reachable(FrameNumber number) const;
   bool has(FrameNumber number) const { return number >= 0 && number < std::ssize(frames_); }

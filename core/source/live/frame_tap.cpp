@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 #include <deque>
+#include <span>
 #include <utility>
 
 #include "core/source/frame_copier.hpp"
@@ -11,22 +12,29 @@ namespace blitlens {
 
 class FrameTap::Reader final : public FrameProducer {
  public:
-  void add(const ProducedFrame& produced, const ProducerStatus& source) {
+  void add(std::span<const ProducedFrame> arrived, const ProducerStatus& source) {
     constexpr std::size_t most_bytes = std::size_t{512} << 20;
     const std::scoped_lock lock(mutex_);
-    if (is_finished_) {
+    if (is_finished_ || arrived.empty()) {
       return;
     }
     status_.info = source.info;
     status_.decoder = source.decoder;
     status_.live.connection = Connection::receiving;
     if (bytes_ >= most_bytes) {
-      ++status_.live.received;
-      ++status_.live.dropped;
+      status_.live.received += std::ssize(arrived);
+      status_.live.dropped += std::ssize(arrived);
       return;
     }
-    bytes_ += FrameCopier::footprint(produced.frame);
-    frames_.push_back(produced);
+    // A batch may last beyond the arrival of what follows it.
+    delay_ = std::max(delay_, end_of_batch_ - arrived.front().frame.presentation.time);
+    for (const ProducedFrame& produced : arrived) {
+      bytes_ += FrameCopier::footprint(produced.frame);
+      frames_.emplace_back(produced).frame.presentation.time += delay_;
+    }
+    if (const Presentation& last = frames_.back().frame.presentation; source.live.is_batch) {
+      end_of_batch_ = last.time + last.duration;
+    }
     changed_.notify_one();
   }
 
@@ -67,6 +75,8 @@ class FrameTap::Reader final : public FrameProducer {
   std::deque<ProducedFrame> frames_;
   std::size_t bytes_ = 0;
   std::optional<Duration> first_time_;
+  Duration end_of_batch_{};
+  Duration delay_{};  // is added to each frame's time
   ProducerStatus status_;
   bool is_finished_ = false;
 };
@@ -74,6 +84,7 @@ class FrameTap::Reader final : public FrameProducer {
 std::shared_ptr<FrameProducer> FrameTap::open(StreamOptions /*options*/) {
   const auto reader = std::make_shared<Reader>();
   const std::scoped_lock lock(mutex_);
+  reader->add(batch_, batch_status_);
   if (is_closed_) {
     reader->finish();
   }
@@ -92,9 +103,29 @@ void FrameTap::add(const ProducedFrame& frame, const ProducerStatus& status) {
   const std::scoped_lock lock(mutex_);
   for (const std::weak_ptr<Reader>& each : readers_) {
     if (const std::shared_ptr<Reader> reader = each.lock()) {
-      reader->add(frame, status);
+      reader->add({&frame, 1}, status);
     }
   }
+}
+
+void FrameTap::add_batch(std::vector<Frame> frames, Duration time, const ProducerStatus& status) {
+  const std::scoped_lock lock(mutex_);
+  batch_.clear();
+  batch_status_ = status;
+  for (Frame& frame : frames) {
+    frame.presentation.time += time;
+    batch_.push_back({std::move(frame), Clock::now()});
+  }
+  for (const std::weak_ptr<Reader>& each : readers_) {
+    if (const std::shared_ptr<Reader> reader = each.lock()) {
+      reader->add(batch_, status);
+    }
+  }
+}
+
+void FrameTap::forget_batch() {
+  const std::scoped_lock lock(mutex_);
+  batch_.clear();
 }
 
 void FrameTap::close() {

@@ -17,6 +17,10 @@ class FrameTap final : public LiveTap {
   bool has_readers() const;
   /// `frame` must be fit to be held for any time.
   void add(const ProducedFrame& frame, const ProducerStatus& status);
+  /// Adds all frames of a batch, whose times count from `time`. A reader that opens later starts
+  /// with them too, until `forget_batch`.
+  void add_batch(std::vector<Frame> frames, Duration time, const ProducerStatus& status);
+  void forget_batch();
   void close();
 
  private:
@@ -24,6 +28,8 @@ class FrameTap final : public LiveTap {
 
   mutable std::mutex mutex_;  // guards the fields below
   std::vector<std::weak_ptr<Reader>> readers_;
+  std::vector<ProducedFrame> batch_;
+  ProducerStatus batch_status_;
   bool is_closed_ = false;
 };
 

@@ -30,6 +30,7 @@ LiveSource::LiveSource(std::shared_ptr<FrameProducer> producer, ProducerSetup se
 }
 
 LiveSource::~LiveSource() {
+  frame_tap_->forget_batch();
   frame_tap_->close();
 }
 
@@ -168,6 +169,9 @@ void LiveSource::release_devices() {
   queue_.release_device_frames();
   if (batch_) {
     batch_->release_device_frames();
+    if (batch_->frames().empty()) {
+      frame_tap_->forget_batch();
+    }
   }
   cache_ceiling_ = SIZE_MAX;
   apply_cache_size();
@@ -268,8 +272,10 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
   std::optional<BatchQueue> replaced;  // is freed without the lock
   if (produced) {
     replaced = std::exchange(batch_, std::nullopt);
+    frame_tap_->forget_batch();
     if (!produced->batch.empty()) {
       batch_.emplace(std::exchange(produced->batch, {}), replaced ? replaced->position() : 0);
+      frame_tap_->add_batch(batch_->frames(), produced->frame.presentation.time, status_);
     }
     constexpr std::size_t most_skips = 64;
     if (std::exchange(skipped_, status_.live.dropped) < status_.live.dropped) {

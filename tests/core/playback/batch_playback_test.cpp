@@ -1,9 +1,11 @@
 // Tests how the player treats imshow's batches.
 
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
 
+#include "core/source/live/live_tap.hpp"
 #include "tests/core/source/remote/sender_and_receiver.hpp"
 #include "tests/support/playback_test.hpp"
 
@@ -77,6 +79,28 @@ TEST_F(BatchPlayback, ABatchIsSteppedAndPlayedLikeAFileUntilALaterCallReplacesIt
   playback.step(4);
   run_until_level(54);
   EXPECT_THAT(notices, testing::IsEmpty());
+}
+
+TEST_F(BatchPlayback, ARecordingHasTheShownBatchAndAllThatFollows) {
+  send_batch(10, 3);
+  playback.open({.input = Input("a title"), .producer = std::move(both.receiver)});
+  run_until_level(10);
+  const std::shared_ptr<FrameProducer> recording = playback.status().source.tap->open({});
+  send_batch(20, 2);
+  run_until_level(20);
+  for (const int single : {30, 31}) {  // once the second is shown, the first has been copied
+    both.send(cv::Mat(4, 6, CV_8U, cv::Scalar(single)));
+    run_until_level(single);
+  }
+  recording->finish();
+
+  Duration latest{-1};
+  for (const int expected : {10, 11, 12, 20, 21, 30}) {
+    const Frame frame = recording->next({}).value_or(ProducedFrame{}).frame;
+    ASSERT_EQ(frame.format().size, (Size{6, 4}));
+    EXPECT_EQ(as_mat(std::get<HostPicture>(frame.picture), 0).at<std::uint8_t>(0), expected);
+    EXPECT_GT(frame.presentation.time, std::exchange(latest, frame.presentation.time));
+  }
 }
 
 }  // namespace
