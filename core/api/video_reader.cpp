@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <optional>
@@ -254,6 +255,11 @@ std::int64_t VideoReader<Kind>::frame_at(std::chrono::duration<double> time) con
   if (!is_within) {
     api::reject("{}: there is no frame at {} s; the video lasts {} s", state_->path().string(),
                 time.count(), in_seconds(index.length()));
+  }
+  // n / fps means frame n, even if the container has rounded that frame's time to milliseconds.
+  if (const double rate = frame_rate(), periods = time.count() * rate;
+      std::abs(periods - std::round(periods)) < 1e-6 * rate) {
+    return std::min(index.frame_at(std::chrono::round<Duration>(wanted)), index.count() - 1);
   }
   const auto numbers = std::views::iota(FrameNumber{0}, index.count());
   const auto first_later = std::ranges::partition_point(

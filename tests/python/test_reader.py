@@ -107,6 +107,17 @@ def test_iterators_are_independent_and_can_be_reversed(clip, frames):
             use()
 
 
+def test_a_number_over_the_rate_finds_that_frame_despite_rounded_times(tmp_path):
+    path = tmp_path / "ntsc.mkv"
+    with blitlens.VideoWriter(path, 30000 / 1001, codec="ffv1") as writer:
+        writer.write(np.zeros((12, 16, 16, 1), np.uint8))
+    video = blitlens.VideoReader(path, "cpu")
+    assert [video.index_at(number / video.fps) for number in range(12)] == list(range(12))
+    assert video.index_at(video.times[2] - 1e-4) == 1
+    with pytest.raises(TypeError, match="seconds"):
+        video.at("12")
+
+
 def test_times_are_exact_at_a_variable_rate(tmp_path):
     path = tmp_path / "uneven.mkv"
     source = "testsrc2=s=64x48:r=10:d=0.4,setpts=N*N/10/TB"

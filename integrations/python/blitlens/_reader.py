@@ -169,6 +169,8 @@ class VideoReader(Sequence[Array]):
     def at(self, seconds: SupportsFloat | Iterable[SupportsFloat]) -> Array:
         """The frame that is on screen at this time, or a batch for a list of times."""
         times = _plain(seconds)
+        if isinstance(times, str | bytes):
+            raise TypeError(f"a time is a number of seconds, not {times!r}")
         if isinstance(times, Iterable):
             return self[[self.index_at(time) for time in times]]
         return self[self.index_at(times)]
