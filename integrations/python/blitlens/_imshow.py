@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._arrays import ArrayLike
+from ._labels import valid_utf8
 from ._layout import Layout, Order
 from ._shown import ShowKeywords, shown_frames
 
@@ -55,7 +56,7 @@ class Window:
     __slots__ = ("title",)
 
     def __init__(self, title: str) -> None:
-        self.title = title
+        self.title = valid_utf8(title)
 
     def __repr__(self) -> str:
         return f"blitlens.Window({self.title!r})"
@@ -88,7 +89,11 @@ class Window:
         return any(_native.wait_for_window(self.title, limit) for limit in _limits(timeout))
 
     def wait_key(self, timeout: float | None = None) -> Key | None:
-        """The oldest unread key, or None if the timeout passes or the window closes first."""
+        """The oldest unread key, or None if the timeout passes or the window closes first.
+
+        From the first call on, the viewer leaves plain letters, digits, Space and the arrows to
+        your program. In a batch, Space and the arrows still move through the images.
+        """
         for limit in self._limits_while_open(timeout):
             if fields := _native.wait_for_key(self.title, limit):
                 key = Key(fields[0])
@@ -150,8 +155,9 @@ def imshow(
     """
     if not isinstance(title, str) or isinstance(image, str):
         raise TypeError("imshow takes an array first, and then its title as a str")
-    _show(title, shown_frames(image, layout, order, keywords))
-    return Window(title)
+    window = Window(title)
+    _show(window.title, shown_frames(image, layout, order, keywords))
+    return window
 
 
 def wait(timeout: float | None = None) -> bool:

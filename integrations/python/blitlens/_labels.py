@@ -81,7 +81,7 @@ def value_labels(labels: Given, colours: Given) -> list[Label]:
         colours = {1: colours} if is_one_colour(colours) else colours
     texts, tints = _by_value(labels, "mask_labels"), _by_value(colours, "mask_colors")
     return [
-        (_text(texts.get(value, "")), value, _rgb(tints.get(value), "mask_colors"))
+        (valid_utf8(texts.get(value, "")), value, _rgb(tints.get(value), "mask_colors"))
         for value in range(max([*texts, *tints], default=-1) + 1)
     ]
 
@@ -102,19 +102,20 @@ def _by_value(entries: Given, name: str) -> dict[int, Given]:
     return found
 
 
-def _text(value: object) -> str:
-    # A file's name may hold lone surrogates, which UTF-8 lacks.
+def valid_utf8(value: object) -> str:
+    """A file's name may hold lone surrogates, which UTF-8 lacks."""
     return str(value).encode(errors="replace").decode()
 
 
 def _text_and_class(label: Given, floats_are_classes: bool, name: str) -> tuple[str, int | None]:
     if label is None or isinstance(label, str):
-        return _text(label or ""), None
+        return valid_utf8(label or ""), None
     if isinstance(label, list):
         raise ValueError(f"{name} must have one axis, with a text or a number for each item")
     if isinstance(label, float) and not floats_are_classes:
         return f"{label:.2f}", None
-    return str(int(label)), int(label) % 2**31
+    number = int(label)
+    return str(number), number if abs(number) < 2**31 else number % 2**64 % (2**31 - 1)
 
 
 def _rgb(colour: Given, name: str) -> Rgb | None:

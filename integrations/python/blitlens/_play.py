@@ -42,7 +42,7 @@ class Annotated:
 
 
 def play(
-    path: str | os.PathLike[str],
+    path: str | bytes | os.PathLike[str],
     process: Callable[..., ArrayLike | Annotated],
     *,
     device: str = "auto",
@@ -67,6 +67,9 @@ def play(
     """
     if not callable(process):
         raise TypeError(f"process must be a function, not {type(process).__name__}")
+    path = os.fsdecode(path)
+    if "\0" in path:
+        raise ValueError("the path has a null character")
     caller = _Caller(process, numbered, cuda_ordinal(device))
     try:
         with os_errors(path):
