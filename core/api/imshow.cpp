@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <type_traits>
 #include <utility>
 
 #include "core/api/caller_image.hpp"
@@ -36,6 +37,7 @@ std::optional<Event> wait_for_event(std::string_view title,
                                     std::optional<std::chrono::milliseconds> timeout) {
   std::optional<Event> oldest;
   const auto take = [&](remote::UnreadEvents& unread) {
+    unread.are_keys_read = unread.are_keys_read || std::is_same_v<Event, KeyPress>;
     if (std::deque<Event>& events = unread.*kind; !events.empty()) {
       oldest = std::move(events.front());
       events.pop_front();

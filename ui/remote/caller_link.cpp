@@ -1,5 +1,7 @@
 #include "ui/remote/caller_link.hpp"
 
+#include <utility>
+
 #include <QApplication>
 #include <QKeyEvent>
 #include <QMetaEnum>
@@ -51,7 +53,8 @@ std::optional<MouseButton> button_for_caller(Qt::MouseButton button) {
 
 }  // namespace
 
-CallerLink::CallerLink(QWidget& window, Screen& screen, PlayerLink& link) : screen_(&screen) {
+CallerLink::CallerLink(QWidget& window, Screen& screen, PlayerLink& link)
+    : window_(&window), screen_(&screen) {
   connect(&link, &PlayerLink::changed, this, &CallerLink::follow_status);
   connect(&link, &PlayerLink::frame_changed, this, &CallerLink::follow_status);
   window.installEventFilter(this);
@@ -64,8 +67,19 @@ bool CallerLink::eventFilter(QObject* watched, QEvent* event) {
   }
   // A shortcut's key never arrives as a KeyPress. Every key's ShortcutOverride rises to the window,
   // unless a box takes it for typing.
-  if (watched != screen_ && event->type() == QEvent::ShortcutOverride) {
-    post_key(dynamic_cast<QKeyEvent&>(*event));
+  if (watched == window_ && event->type() == QEvent::ShortcutOverride) {
+    const auto& press = dynamic_cast<QKeyEvent&>(*event);
+    post_key(press);
+    if (is_for_caller_alone(press)) {
+      event->accept();  // which turns the shortcut into a KeyPress for the focused widget
+      if (QWidget* focused = window_->focusWidget()) {
+        focused->installEventFilter(this);
+        withholds_next_press_ = true;
+      }
+      return true;
+    }
+  } else if (event->type() == QEvent::KeyPress) {
+    return std::exchange(withholds_next_press_, false);
   } else if (const auto* mouse = dynamic_cast<QMouseEvent*>(event);
              mouse != nullptr && watched == screen_) {
     follow_mouse(*mouse);
@@ -75,6 +89,7 @@ bool CallerLink::eventFilter(QObject* watched, QEvent* event) {
 
 void CallerLink::follow_status(const PlaybackStatus& status) {
   is_batch_ = status.source.live && status.source.live->is_batch;
+  has_caller_ended_ = status.source.live && status.source.live->connection == Connection::ended;
   if (!status.frame) {
     return;
   }
@@ -90,6 +105,21 @@ void CallerLink::follow_status(const PlaybackStatus& status) {
     screen_->set_colormap(hints.colormap.value_or(Colormap::gray));
   }
   applied_ = hints;
+}
+
+/// Space for a program's next image would otherwise pause the window and hide that image, and the
+/// keys of a labelling tool would change the channel or the strategy.
+bool CallerLink::is_for_caller_alone(const QKeyEvent& press) const {
+  if (!events_->are_keys_read() || has_caller_ended_ || modifiers_of(press).control ||
+      modifiers_of(press).alt) {
+    return false;
+  }
+  const int key = press.key();
+  const bool is_letter = key >= Qt::Key_A && key <= Qt::Key_Z && !modifiers_of(press).shift;
+  const bool is_digit = key >= Qt::Key_0 && key <= Qt::Key_9;
+  const bool moves_playhead = key == Qt::Key_Space || key == Qt::Key_Comma ||
+                              key == Qt::Key_Period || (key >= Qt::Key_Home && key <= Qt::Key_Down);
+  return is_letter || is_digit || (moves_playhead && !is_batch_);
 }
 
 void CallerLink::post_key(const QKeyEvent& press) const {

@@ -41,6 +41,7 @@ struct EventBlock {
   void wait_for_change(std::uint32_t seen, Clock::time_point deadline);
 
   std::atomic<std::uint32_t> changes;
+  std::atomic<std::uint32_t> are_keys_read;  ///< 1 once the program has asked for a key
   EventRing keys;
   EventRing clicks;
 };
@@ -52,6 +53,8 @@ class EventWriter {
 
   void post(const KeyPress& key);
   void post(const Click& click);
+  /// Whether the program has ever asked for a key.
+  bool are_keys_read() const { return block_->are_keys_read != 0; }
 
  private:
   void append(EventRing& ring, const EventRecord& record);
@@ -68,6 +71,7 @@ struct UnreadEvents {
 
   std::deque<KeyPress> keys;
   std::deque<Click> clicks;
+  bool are_keys_read = false;  ///< set by whoever takes keys, for the viewer to learn
   std::uint32_t keys_collected = 0;
   std::uint32_t clicks_collected = 0;
 };

@@ -248,7 +248,9 @@ void Sender::wait_for_events(const std::function<bool(UnreadEvents&)>& take,
     EventBlock& block = control->as<ControlBlock>().events;
     const std::uint32_t seen = block.changes;
     events_.collect(block);
-    if (take(events_) || Clock::now() >= deadline) {
+    const bool is_taken = take(events_);
+    block.are_keys_read = events_.are_keys_read ? 1 : 0;
+    if (is_taken || Clock::now() >= deadline) {
       return;
     }
     lock.unlock();
