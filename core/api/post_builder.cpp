@@ -8,6 +8,7 @@
 #include "core/api/misuse.hpp"
 #include "core/api/opencl_handles.hpp"
 #include "core/api/pictures.hpp"
+#include "core/api/tensor.hpp"
 #include "core/backends/opencl/runtime/plane_copy.hpp"
 
 namespace blitlens::api {
@@ -33,6 +34,13 @@ ElementType sent_type_of(ElementType type) {
     return ElementType::float32;
   }
   return type == ElementType::boolean ? ElementType::uint8 : type;
+}
+
+/// Wide integers keep their type, since a float would lose the digits of a large id.
+ElementType sent_class_type(const std::optional<Tensor>& classes) {
+  using enum ElementType;
+  const ElementType type = classes ? classes->type : float32;
+  return type == int32 || type == uint32 || type == int64 || type == uint64 ? type : float32;
 }
 
 bool holds_fractions(ElementType type) {
@@ -99,19 +107,22 @@ void PostBuilder::add(const TensorImage& image, TensorConversion conversion) {
   remote::PostedImage& posted =
       add_image(format_for_tensor(pixels, image_depth(pixels.type), pixels.channels, image.order),
                 image.options);
-  conversion.scale *= pixels.type == ElementType::boolean ? 255.0F : 1.0F;
-  posted.pixels = part_for(pixels, sent_type_of(pixels.type), conversion);
-
   FrameAnnotations& annotations = posted.annotations;
   if (annotations.display == DisplayHints{}) {
     annotations.display = default_hints_for(pixels);
   }
+  conversion.scale *= pixels.type == ElementType::boolean ? 255.0F : 1.0F;
+  posted.pixels = part_for(pixels, sent_type_of(pixels.type), conversion,
+                           annotations.display.colormap == Colormap::labels);
+
   check_item_counts("boxes", image.boxes, 4, annotations.boxes.size(), image.box_classes);
   check_item_counts("points", image.points, 2, annotations.points.size(), image.point_classes);
   posted.box_corners = table_for(image.boxes);
   posted.point_positions = table_for(image.points);
-  posted.box_classes = table_for(image.box_classes);
-  posted.point_classes = table_for(image.point_classes);
+  posted.box_class_type = sent_class_type(image.box_classes);
+  posted.point_class_type = sent_class_type(image.point_classes);
+  posted.box_classes = table_for(image.box_classes, posted.box_class_type);
+  posted.point_classes = table_for(image.point_classes, posted.point_class_type);
   add_masks(image, posted);
 }
 
@@ -145,8 +156,8 @@ void PostBuilder::add_masks(const TensorImage& image, remote::PostedImage& poste
     const bool needs_full_scale = kind == MaskKind::soft && mask->type == ElementType::boolean;
     posted.annotations.mask_kind = kind;
     posted.mask_format = format_for_tensor(*mask, image_depth(mask->type), 1, ChannelOrder::rgb);
-    posted.mask =
-        part_for(*mask, sent_type_of(mask->type), {.scale = needs_full_scale ? 255.0F : 1});
+    posted.mask = part_for(*mask, sent_type_of(mask->type),
+                           {.scale = needs_full_scale ? 255.0F : 1}, kind != MaskKind::soft);
   } else if (const std::optional<Tensor>& masks = image.instance_masks;
              masks && masks->channels != 0) {
     posted.annotations.mask_kind = MaskKind::instances;
@@ -184,23 +195,25 @@ remote::Part PostBuilder::part_for(const AnyPicture& picture) {
 }
 
 remote::Part PostBuilder::part_for(const Tensor& tensor, ElementType type,
-                                   const TensorConversion& conversion) {
+                                   const TensorConversion& conversion, bool holds_labels) {
   if (tensor.data == nullptr) {
     reject("a tensor's address is null");
   }
   const std::size_t bytes = element_size(type) * static_cast<std::size_t>(tensor.channels) *
                             static_cast<std::size_t>(tensor.width) *
                             static_cast<std::size_t>(tensor.height);
+  const auto large_integers =
+      holds_labels ? kernels::LargeIntegers::distinct : kernels::LargeIntegers::nearest;
   return {bytes, use_device(tensor.cuda_device),
-          [tensor, type, conversion, stream = stream_](std::uint8_t* start) {
-            copy_tensor(tensor, packed_like(tensor, start, type, tensor.channels), conversion,
-                        stream);
+          [tensor, type, conversion, large_integers, stream = stream_](std::uint8_t* start) {
+            convert_tensor(tensor, packed_like(tensor, start, type, tensor.channels), conversion,
+                           large_integers, stream);
           }};
 }
 
-remote::Part PostBuilder::table_for(const std::optional<Tensor>& table) {
+remote::Part PostBuilder::table_for(const std::optional<Tensor>& table, ElementType type) {
   const bool has_values = table && table->height > 0 && table->width > 0;
-  return has_values ? part_for(*table, ElementType::float32, {}) : remote::Part{};
+  return has_values ? part_for(*table, type, {}) : remote::Part{};
 }
 
 bool PostBuilder::use_device(std::optional<int> device) {

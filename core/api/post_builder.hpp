@@ -27,8 +27,10 @@ class PostBuilder {
   remote::PostedImage& add_image(const PictureFormat& format, const ShowOptions& options);
   void add_masks(const TensorImage& image, remote::PostedImage& posted);
   remote::Part part_for(const AnyPicture& picture);
-  remote::Part part_for(const Tensor& tensor, ElementType type, const TensorConversion& conversion);
-  remote::Part table_for(const std::optional<Tensor>& table);
+  remote::Part part_for(const Tensor& tensor, ElementType type, const TensorConversion& conversion,
+                        bool holds_labels = false);
+  remote::Part table_for(const std::optional<Tensor>& table,
+                         ElementType type = ElementType::float32);
   /// Returns whether there is a device.
   bool use_device(std::optional<int> device);
 

@@ -1,4 +1,4 @@
-#include "blitlens/tensor.hpp"
+#include "core/api/tensor.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -271,8 +271,15 @@ Tensor Tensor::mirrored() const {
 
 void copy_tensor(const Tensor& source, const Tensor& target, const TensorConversion& conversion,
                  cudaStream_t stream) {
+  api::convert_tensor(source, target, conversion, kernels::LargeIntegers::exact_or_nan, stream);
+}
+
+void api::convert_tensor(const Tensor& source, const Tensor& target,
+                         const TensorConversion& conversion, kernels::LargeIntegers large_integers,
+                         cudaStream_t stream) {
   check_tensor_pair(source, target);
-  const kernels::TensorJob job = tensor_job(source, target, conversion);
+  kernels::TensorJob job = tensor_job(source, target, conversion);
+  job.large_integers = large_integers;
   if (job.copied_bytes != 0 && source.channels == target.channels && is_pitched(source) &&
       is_pitched(target) && std::ranges::equal(job.source.offsets, job.target.offsets)) {
     copy_tensor_rows(source, target, stream);

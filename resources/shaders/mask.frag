@@ -21,7 +21,10 @@ void main() {
   float strength = clamp(value, 0.0, 1.0);
   int label = 1;
   if (!is_soft) {
-    label = int(clamp(roundEven(value * float(full_scale)), 0.0, 1073741824.0));
+    label = int(clamp(roundEven(value * float(full_scale)), 0.0, 16777216.0));
+    if (value > 16777216.0) {  // such floats lie far apart, but their bits do not
+      label = floatBitsToInt(value);
+    }
     strength = label > 0 ? 1.0 : 0.0;
   }
   colour = is_nan(value) ? vec4(0.0) : vec4(colour_of(label), 1.0) * strength * opacity;

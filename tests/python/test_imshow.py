@@ -262,6 +262,30 @@ def test_reports_keys_and_clicks(screen):
     assert window.wait_click(PATIENCE) == blitlens.Click(20, 33, "middle", False, True, False, 0)
 
 
+def test_the_viewer_leaves_plain_keys_to_a_program_that_reads_them(screen):
+    window = show(rgb := noise(3))
+    screen.expect(rgb)
+    while window.wait_key(0):
+        pass
+    # The viewer would otherwise pause, step back, show one channel, or raise the exposure.
+    for key, name in [("space", " "), ("Left", "Left"), ("c", "c"), ("u", "u")]:
+        screen.press(key)
+        assert window.wait_key(PATIENCE) == name
+        window.update(rgb := noise(3))
+        screen.expect(rgb, f"the picture after {key}", tolerance=0)
+
+
+def test_a_mask_keeps_large_labels_apart(screen, framework):
+    ids = np.array([2**24 + 1, 2**24 + 2, 2**40 + 1, 2**40 + 2, 2**63 - 1, -(2**40) - 1])
+    show(np.zeros(SHAPE, np.uint8), mask=framework.array(ids[None]))
+
+    def has_a_colour_for_each():
+        colours = screen.samples(SHAPE)[24, 5::10]
+        return len(np.unique(colours, axis=0)) == 6 and not colours[5].any()
+
+    eventually(has_a_colour_for_each, "five colours and a clear part")
+
+
 @pytest.mark.parametrize("wait", ["wait", "wait_key", "wait_click", "all"])
 def test_ctrl_c_from_another_thread_ends_a_wait(screen, wait, request):
     # A shell's background job starts with the signal ignored.

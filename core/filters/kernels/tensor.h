@@ -30,34 +30,38 @@ struct RealElement {
   using Stored = Real;
 };
 
-/// If `marks_inexact` is set, an integer that a float cannot hold gives NaN.
 template <class Integer>
-DEVICE float element_value(IntegerElement<Integer> /*type*/, Integer stored, bool marks_inexact) {
+DEVICE float element_value(IntegerElement<Integer> /*type*/, Integer stored, LargeIntegers rule) {
   const auto value = static_cast<float>(stored);
   if constexpr (sizeof(Integer) > 2) {
     const bool is_exact =
         value < IntegerElement<Integer>::beyond_highest && static_cast<Integer>(value) == stored;
-    return is_exact || !marks_inexact ? value : as_float(0x7FC00000U);
+    const bool is_large = !is_exact || (as_uint(value) & 0x7FFFFFFFU) > as_uint(0x1p24F);
+    if (rule == LargeIntegers::distinct && is_large) {
+      const auto residue = static_cast<uint>(static_cast<std::uint64_t>(stored) % 251);
+      return as_float((as_uint(value) & ~0xFFU) + residue + 1);
+    }
+    return is_exact || rule != LargeIntegers::exact_or_nan ? value : as_float(0x7FC00000U);
   } else {
-    static_cast<void>(marks_inexact);
+    static_cast<void>(rule);
     return value;
   }
 }
 
-DEVICE float element_value(BooleanElement /*type*/, uchar stored, bool /*marks_inexact*/) {
+DEVICE float element_value(BooleanElement /*type*/, uchar stored, LargeIntegers /*rule*/) {
   return stored != 0 ? 1.0F : 0.0F;
 }
 
-DEVICE float element_value(HalfElement /*type*/, ushort stored, bool /*marks_inexact*/) {
+DEVICE float element_value(HalfElement /*type*/, ushort stored, LargeIntegers /*rule*/) {
   return load_half(&stored);
 }
 
-DEVICE float element_value(BrainFloatElement /*type*/, ushort stored, bool /*marks_inexact*/) {
+DEVICE float element_value(BrainFloatElement /*type*/, ushort stored, LargeIntegers /*rule*/) {
   return as_float(uint{stored} << 16);
 }
 
 template <class Real>
-DEVICE float element_value(RealElement<Real> /*type*/, Real stored, bool /*marks_inexact*/) {
+DEVICE float element_value(RealElement<Real> /*type*/, Real stored, LargeIntegers /*rule*/) {
   return static_cast<float>(stored);
 }
 
@@ -147,8 +151,9 @@ DEVICE void move_tensor_pixels(const TensorJob& job, int x, int y, int count) {
 template <int Run>
 DEVICE void convert_tensor_pixels(const TensorJob& job, int x, int y, int count) {
   const ElementType target = job.target.type;
-  const bool marks_inexact = target == ElementType::float16 || target == ElementType::bfloat16 ||
-                             target == ElementType::float32 || target == ElementType::float64;
+  const bool is_to_floats = target == ElementType::float16 || target == ElementType::bfloat16 ||
+                            target == ElementType::float32 || target == ElementType::float64;
+  const LargeIntegers rule = is_to_floats ? job.large_integers : LargeIntegers::nearest;
   float values[most_tensor_channels][Run];
   with_element_type(job.source.type, [&](auto type) {
     using Stored = typename decltype(type)::Stored;
@@ -157,7 +162,7 @@ DEVICE void convert_tensor_pixels(const TensorJob& job, int x, int y, int count)
       const uchar* from = tensor_pixel(job.source, x, y) + job.source.offsets[c];
       for (int i = 0; c < job.channels && i < count; ++i) {
         const auto stored = load_element<Stored>(from + (i * job.source.column_stride));
-        const float value = job.scale * element_value(type, stored, marks_inexact);
+        const float value = job.scale * element_value(type, stored, rule);
         values[c][i] = job.is_filled[c] ? job.fill : value;
       }
     }
@@ -183,7 +188,7 @@ DEVICE void merge_mask_pixels(const TensorJob& job, int x, int y, int count) {
       const uchar* from = tensor_pixel(job.source, x, y) + ((label - 1) * job.mask_stride);
       for (int i = 0; i < count; ++i) {
         const auto stored = load_element<Stored>(from + (i * job.source.column_stride));
-        const bool is_set = element_value(type, stored, false) > 0.5F;
+        const bool is_set = element_value(type, stored, LargeIntegers::nearest) > 0.5F;
         labels[i] = is_set ? static_cast<ushort>(label) : labels[i];
       }
     }

@@ -9,6 +9,13 @@ namespace blitlens::kernels {
 
 inline constexpr int most_tensor_channels = 4;
 
+/// The float that an integer beyond 2^24 in size becomes.
+enum class LargeIntegers : std::uint8_t {
+  exact_or_nan,
+  nearest,
+  distinct,  ///< right to four digits, and different from the floats of the 250 nearest integers
+};
+
 // NOLINTBEGIN(*-avoid-c-arrays): device code cannot call std::array's functions
 
 /// The source or the target of a TensorJob. Strides and offsets are in bytes.
@@ -31,6 +38,7 @@ struct TensorJob {
   bool is_filled[most_tensor_channels]{};
   float fill = 0;
   float scale = 1;
+  LargeIntegers large_integers = LargeIntegers::exact_or_nan;
   int masks = 0;  ///< for `merge_masks`, the source's channels; 0 for a copy
   std::ptrdiff_t mask_stride = 0;
 };

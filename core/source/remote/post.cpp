@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstring>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/source/remote/protocol.hpp"
@@ -149,6 +152,8 @@ void transfer_image(auto& stream, auto& image) {
     stream.plain(part->offset);
     stream.flag(part->is_queued);
   }
+  stream.plain(image.box_class_type);
+  stream.plain(image.point_class_type);
   if (image.mask.bytes > 0) {
     Presentation unused;
     stream.picture(image.mask_format, unused);
@@ -178,14 +183,47 @@ void check_posted_image(const PostedImage& image) {
   }
 }
 
-void apply_classes(const std::vector<float>& classes, auto& items) {
-  for (std::size_t index = 0; index < std::min(classes.size(), items.size()); ++index) {
-    Label& label = items[index].label;
-    if (constexpr float largest = 1 << 30; std::abs(classes[index]) <= largest) {  // not NaN
-      const int id = static_cast<int>(classes[index]);
-      label.class_id = id;
-      label.text = label.text.empty() ? std::to_string(id) : label.text;
+template <class Value>
+std::vector<Value> values_in_table(const Part& table, const auto& start_of) {
+  std::vector<Value> values(table.bytes / sizeof(Value));
+  if (!values.empty()) {
+    std::memcpy(values.data(), start_of(table), values.size() * sizeof(Value));
+  }
+  return values;
+}
+
+void apply_class(std::integral auto id, Label& label) {
+  constexpr std::uint64_t largest = std::numeric_limits<int>::max();
+  label.class_id =
+      static_cast<int>(std::in_range<int>(id) ? static_cast<std::uint64_t>(id)
+                                              : static_cast<std::uint64_t>(id) % largest);
+  label.text = label.text.empty() ? std::to_string(id) : label.text;
+}
+
+void apply_class(float id, Label& label) {
+  if (constexpr float largest = 1 << 30; std::abs(id) <= largest) {  // not NaN
+    apply_class(static_cast<int>(id), label);
+  }
+}
+
+void apply_classes(const Part& table, ElementType type, const auto& start_of, auto& items) {
+  const auto apply = [&]<class Value>(Value /*tag*/) {
+    const std::vector<Value> classes = values_in_table<Value>(table, start_of);
+    for (std::size_t index = 0; index < std::min(classes.size(), items.size()); ++index) {
+      apply_class(classes[index], items[index].label);
     }
+  };
+  switch (type) {
+    case ElementType::int32:
+      return apply(std::int32_t{});
+    case ElementType::uint32:
+      return apply(std::uint32_t{});
+    case ElementType::int64:
+      return apply(std::int64_t{});
+    case ElementType::uint64:
+      return apply(std::uint64_t{});
+    default:
+      return apply(float{});
   }
 }
 
@@ -208,23 +246,23 @@ Post checked_post(std::span<const std::uint8_t> description) {
 }
 
 void apply_tables(PostedImage& image,
-                  const std::function<std::vector<float>(const Part&)>& values_of) {
+                  const std::function<const std::uint8_t*(const Part&)>& start_of) {
   std::vector<LabelledBox>& boxes = image.annotations.boxes;
   std::vector<LabelledPoint>& points = image.annotations.points;
-  const std::vector<float> corners = values_of(image.box_corners);
+  const std::vector<float> corners = values_in_table<float>(image.box_corners, start_of);
   boxes.resize(std::max(boxes.size(), corners.size() / 4));
   for (std::size_t index = 0; index < corners.size() / 4; ++index) {
     const std::span box = std::span(corners).subspan(4 * index, 4);
     boxes[index].area = {std::min(box[0], box[2]), std::min(box[1], box[3]),
                          std::abs(box[2] - box[0]), std::abs(box[3] - box[1])};
   }
-  const std::vector<float> positions = values_of(image.point_positions);
+  const std::vector<float> positions = values_in_table<float>(image.point_positions, start_of);
   points.resize(std::max(points.size(), positions.size() / 2));
   for (std::size_t index = 0; index < positions.size() / 2; ++index) {
     points[index].position = {positions[2 * index], positions[(2 * index) + 1]};
   }
-  apply_classes(values_of(image.box_classes), boxes);
-  apply_classes(values_of(image.point_classes), points);
+  apply_classes(image.box_classes, image.box_class_type, start_of, boxes);
+  apply_classes(image.point_classes, image.point_class_type, start_of, points);
 }
 
 }  // namespace blitlens::remote

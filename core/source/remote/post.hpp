@@ -7,11 +7,12 @@
 #include <span>
 #include <vector>
 
+#include "blitlens/element_type.hpp"
 #include "core/image/annotations.hpp"
 
 namespace blitlens::remote {
 
-/// A picture's planes, laid out as by Picture::packed, or a table of floats.
+/// A picture's planes, laid out as by Picture::packed, or a table of numbers.
 struct Part {
   std::size_t bytes = 0;   ///< 0 if the image has no such part
   bool is_queued = false;  ///< it is written by a CUDA stream or an OpenCL queue, not by the host
@@ -36,6 +37,9 @@ struct PostedImage {
   Part point_positions = {};
   Part box_classes = {};
   Part point_classes = {};
+  // Each is float32, as coordinates are, or an integer type of 32 or 64 bits.
+  ElementType box_class_type = ElementType::float32;
+  ElementType point_class_type = ElementType::float32;
 };
 
 /// Everything that one call sends. It is received whole or not at all.
@@ -51,8 +55,8 @@ void write_description(const Post& post, std::vector<std::uint8_t>& description)
 /// Throws an Error that names the field, if the description is not one of a valid post.
 Post checked_post(std::span<const std::uint8_t> description);
 
-/// Puts the values of the image's tables into its annotations. `values_of` reads a table.
+/// Puts the values of the image's tables into its annotations. `start_of` finds a table.
 void apply_tables(PostedImage& image,
-                  const std::function<std::vector<float>(const Part&)>& values_of);
+                  const std::function<const std::uint8_t*(const Part&)>& start_of);
 
 }  // namespace blitlens::remote

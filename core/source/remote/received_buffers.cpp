@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 
 #include "core/source/remote/opencl_buffer.hpp"
 
@@ -161,19 +160,12 @@ std::vector<Frame> ReceivedBuffers::copy(std::uint32_t slot, const SlotHeader& h
     }
     return host_copier_.copy({HostPicture::packed(format, host_address_of(part))}, nullptr);
   };
-  const auto values_of = [&](const Part& part) {
-    std::vector<float> values(part.bytes / sizeof(float));
-    if (!values.empty()) {
-      std::memcpy(values.data(), host_address_of(part), values.size() * sizeof(float));
-    }
-    return values;
-  };
 
   std::vector<Frame> frames;
   for (PostedImage& image : images) {
     Frame& frame = frames.emplace_back(frame_of(image.format, image.pixels));
     frame.presentation = image.presentation;
-    apply_tables(image, values_of);
+    apply_tables(image, host_address_of);
     if (image.mask.bytes > 0) {
       image.annotations.mask = frame_of(image.mask_format, image.mask);
     }

@@ -154,6 +154,28 @@ TYPED_TEST(ImshowPost, TakesBoxesPointsAndMasksAsTensors) {
                      (cv::Mat_<std::uint16_t>(1, 3) << 0, 1, 2)));
 }
 
+TYPED_TEST(ImshowPost, LargeIntegersAreDistinctAsLabelsAndOtherwiseRounded) {
+  const cv::Mat ids = (cv::Mat_<int>(4, 1) << 16777216, 16777217, 2000000001, 2000000002);
+  TensorImage image{.pixels = this->tensor_of(ids),
+                    .mask = this->tensor_of(ids),
+                    .points = this->tensor_of(cv::Mat::zeros(4, 2, CV_32F)),
+                    .point_classes = this->tensor_of(ids)};
+  this->both.send(image);
+  const Frame frame = this->both.receive();
+  ASSERT_TRUE(frame.annotations && frame.annotations->mask);
+  const cv::Mat1f labels = this->pixels_in(frame);
+  EXPECT_EQ(labels(0), 16777216);
+  EXPECT_GT(labels(1), labels(0));
+  EXPECT_NE(labels(2), labels(3));
+  EXPECT_NEAR(labels(3), 2e9, 1e5);
+  EXPECT_TRUE(agrees(this->pixels_in(frame.annotations->mask.value_or(Frame{})), labels));
+  EXPECT_EQ(frame.annotations->points.at(2).label, (Label{"2000000001", 2000000001}));
+
+  image.options.display.fits_range = true;
+  this->both.send(image);
+  EXPECT_TRUE(agrees(this->pixels_in(this->both.receive()), as_floats(ids)));
+}
+
 TYPED_TEST(ImshowPost, ABatchArrivesWhole) {
   std::vector<cv::Mat> sent;
   std::vector<TensorImage> batch;
