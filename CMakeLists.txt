@@ -32,6 +32,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # The optimisation level for code that does not process pixels. A higher level would only slow the
 # build.
 set(BLITLENS_LIGHT_OPTIMISATION $<$<NOT:$<CONFIG:Debug,None>>:-O1>)
+set(BLITLENS_TEST_OPTIONS ${BLITLENS_LIGHT_OPTIMISATION})
 
 include(GNUInstallDirs)
 include(cmake/Cuda.cmake)

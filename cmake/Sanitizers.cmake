@@ -12,3 +12,11 @@ add_link_options(-fsanitize=${BLITLENS_SANITIZE} -fuse-ld=lld)
 # Optimising would cost more build time than it saves in the tests, except in the per-pixel loops.
 set(BLITLENS_LIGHT_OPTIMISATION "")
 set(BLITLENS_PIXEL_OPTIMISATION -O2)
+
+# Instrumenting the tests' own code would nearly double its build time. ThreadSanitizer needs it, to
+# see the tests' locks.
+if(BLITLENS_SANITIZE MATCHES address)
+  set(BLITLENS_TEST_OPTIONS -fno-sanitize=all)
+else()
+  set(BLITLENS_TEST_OPTIONS "")
+endif()

@@ -23,7 +23,7 @@ target_link_libraries(blitlens-tests PRIVATE blitlens_test_support GTest::gtest 
   rapidcheck Blitlens::opencv_imgproc OpenGL::OpenGL OpenCL::OpenCL PkgConfig::FFmpeg PkgConfig::Lcms
   PkgConfig::Highway PkgConfig::Stills Qt6::Test)
 add_dependencies(blitlens-tests blitlens blitlens_examples)
-target_compile_options(blitlens-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
+target_compile_options(blitlens-tests PRIVATE ${BLITLENS_TEST_OPTIONS})
 foreach(example edge mosaic ripple)
   foreach(language cl cu)
     blitlens_embed_text(blitlens-tests ${example}_${language}
@@ -68,7 +68,7 @@ endif()
 add_executable(blitlens-window-tests)
 blitlens_sources(blitlens-window-tests ui EXCEPT ^ui/widget/)
 set_target_properties(blitlens-window-tests PROPERTIES AUTOMOC ON)
-target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
+target_compile_options(blitlens-window-tests PRIVATE ${BLITLENS_TEST_OPTIONS})
 target_link_libraries(blitlens-window-tests PRIVATE blitlens_test_support Qt6::Test)
 if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8) # its QTRY macros narrow a duration to an int
   # The flag comes from an interface library, so that it follows the flags of blitlens_warnings.
@@ -79,7 +79,7 @@ endif()
 
 add_executable(blitlens-soak)
 blitlens_sources(blitlens-soak soak)
-target_compile_options(blitlens-soak PRIVATE ${BLITLENS_LIGHT_OPTIMISATION})
+target_compile_options(blitlens-soak PRIVATE ${BLITLENS_TEST_OPTIONS})
 target_link_libraries(blitlens-soak PRIVATE blitlens_test_support Qt6::Test)
 
 # scripts/test-packages builds and runs the consumer. It is compiled here only for the compiler's

@@ -9,7 +9,7 @@ target_link_libraries(blitlens_gstreamer_tests
   PRIVATE blitlens_test_support GTest::gmock Blitlens::opencv_imgproc PkgConfig::GStreamerCheck)
 set_target_properties(blitlens_gstreamer_tests PROPERTIES
   UNITY_BUILD ${BLITLENS_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(blitlens_gstreamer_tests PRIVATE ${BLITLENS_LIGHT_OPTIMISATION}
+target_compile_options(blitlens_gstreamer_tests PRIVATE ${BLITLENS_TEST_OPTIONS}
   $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>) # as in cmake/Unity.cmake
 target_link_libraries(blitlens-tests PRIVATE blitlens_gstreamer_tests)
 add_dependencies(blitlens-tests gstblitlens)
