@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/filters/display_transform.hpp"
+#include "core/media/encode/sample_format.hpp"
 
 namespace blitlens {
 namespace {
@@ -17,6 +18,7 @@ struct ComparedPicture {
   PictureFormat format;
   Presentation presentation;
   bool has_transfer_tag;
+  bool has_alpha;  ///< in the file, and not only since it was repacked to RGBA
   Orientation turn{};
 
   ComparedPicture(char letter, const Frame& frame)
@@ -24,7 +26,8 @@ struct ComparedPicture {
         format(frame.format()),
         presentation(frame.presentation),
         has_transfer_tag(frame.coding.codes.transfer != ColourCodes::unspecified ||
-                         format.colour.transfer != Transfer::sdr) {
+                         format.colour.transfer != Transfer::sdr),
+        has_alpha(samples_of_source(frame).has_alpha) {
     format.colour.isolated.reset();
     if (format.pixel.is_packed() || format.pixel.is_float) {
       format.colour.range = Range::full;
@@ -101,7 +104,7 @@ PixelFormat common_pixel(const ComparedPicture& a, const ComparedPicture& b, boo
     pixel.is_float = true;
     pixel.depth = 32;
   }
-  pixel.has_alpha_plane = of_a.has_alpha() && of_b.has_alpha();
+  pixel.has_alpha_plane = a.has_alpha && b.has_alpha;
   return pixel;
 }
 
@@ -214,7 +217,7 @@ CommonFormat common_format(const Frame& frame_a, const Frame& frame_b) {
   CommonFormat result;
   for (auto [picture, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     PixelFormat& pixel = picture->format.pixel;
-    if (pixel.has_alpha() && !common.pixel.has_alpha()) {
+    if (picture->has_alpha && !common.pixel.has_alpha()) {
       result.description.push_back(
           fmt::format("Only {} has alpha, which is left out", picture->name));
     }

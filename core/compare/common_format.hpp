@@ -36,7 +36,7 @@ struct CommonFormat {
   std::vector<std::string> description;
 };
 
-/// Looks only at the frames' formats, orientations, pixel aspects and colour codes.
+/// Looks only at the frames' formats, orientations, pixel aspects, colour codes and coded formats.
 CommonFormat common_format(const Frame& a, const Frame& b);
 
 inline std::vector<std::string> conversions_between(const Frame& a, const Frame& b) {

@@ -2,13 +2,14 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 namespace blitlens {
 
 const CommonFormat& PairMeter::common_format_of(const Frame& a, const Frame& b) {
   const auto traits_of = [](const Frame& frame) {
     return Traits{frame.format(), frame.presentation.orientation, frame.presentation.pixel_aspect,
-                  frame.coding.codes};
+                  frame.coding.codes, frame.coding.pixel_format};
   };
   if (const std::array traits{traits_of(a), traits_of(b)}; traits != traits_) {
     common_ = common_format(overridden(a, colour_), overridden(b, colour_));
@@ -21,7 +22,12 @@ Metrics PairMeter::measure(const Frame& a, const Frame& b) {
   common_format_of(a, b);
   Frame pair = in_common_format(a, 0);
   pair.reference = std::make_shared<Frame>(in_common_format(b, 1));
-  return *processor_.analyse(pair, {Analysis::metrics}, cores_).metrics;
+  Metrics metrics = *processor_.analyse(pair, {Analysis::metrics}, cores_).metrics;
+  // RGB that was repacked to RGBA has an alpha that must not count in the average.
+  std::erase_if(metrics.components, [&](const Metrics::Component& component) {
+    return component.name == 'a' && !common_.planes.ends_with('a');
+  });
+  return metrics;
 }
 
 LumaThumbnail PairMeter::thumbnail(const Frame& frame) {

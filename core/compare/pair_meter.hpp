@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string_view>
 
 #include "core/compare/common_format.hpp"
 #include "core/image/metrics.hpp"
@@ -32,6 +33,7 @@ class PairMeter : Immovable {
     Orientation orientation;
     Ratio pixel_aspect;
     ColourCodes codes;
+    std::string_view coded_format;
 
     bool operator==(const Traits&) const = default;
   };

@@ -40,12 +40,12 @@ ComparisonRequest on_the_cpu(const Input& a, const Input& b) {
 struct JudgedEncodes {
   /// B lacks the first `trimmed` frames.
   JudgedEncodes(const std::string& name, const std::string& source, const std::string& encoder,
-                int trimmed = 0)
+                int trimmed = 0, const std::string& filters_of_b = "")
       : a(scratch_folder() / (name + "-a.mkv")),
         b(make_clip(name + "-b.mkv",
                     fmt::format("{0} {1} -threads 1 -crf 12 -g 12 {2} {1} -threads 1 -crf 36 -g 10 "
-                                "-vf trim=start_frame={3},setpts=PTS-STARTPTS",
-                                source, encoder, quoted(a), trimmed))) {
+                                "-vf trim=start_frame={3},setpts=PTS-STARTPTS{4}",
+                                source, encoder, quoted(a), trimmed, filters_of_b))) {
     // The x86 assembly of `ssim` is wrong at some widths.
     log = run(fmt::format("ffmpeg -cpuflags 0 -i {} -i {} -filter_complex '[0]trim=start_frame={},"
                           "settb=1,setpts=N[a];[1]settb=1,setpts=N,split[b][c];[a][b]psnr[p];"
@@ -119,7 +119,8 @@ TEST_P(ComparingFiles, TheFiguresAreFfmpegs) {
       JudgedEncodes("odd", test_source(71, 43, 4), vp9_in("yuv420p")),
       JudgedEncodes("deep", test_source(64, 48, 4), "-c:v libx264 -pix_fmt yuv420p10le"),
       JudgedEncodes("444", test_source(65, 49, 4), "-c:v libx264 -pix_fmt yuv444p"),
-      JudgedEncodes("rgb", test_source(64, 48, 4), "-c:v libx264rgb")};
+      JudgedEncodes("rgb", test_source(64, 48, 4), "-c:v libx264rgb"),
+      JudgedEncodes("png", test_source(64, 48, 4), "-c:v png -pix_fmt rgb24", 0, ",noise=alls=9")};
   for (const JudgedEncodes& encodes : cases) {
     SCOPED_TRACE(encodes.a);
     const ComparisonResult result = finished_comparison({.a = encodes.a,
