@@ -4,6 +4,7 @@
 #include "core/compare/offset_finder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -191,9 +192,30 @@ struct OffsetVerdict {
   bool is_looping = false;  ///< several offsets match equally well
 };
 
-/// `ending_together` is the offset that pairs the last frames.
-OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates,
-                               FrameNumber ending_together) {
+/// What the videos' lengths and rates say about the offset.
+struct OffsetHints {
+  explicit OffsetHints(const Pairing& pairing)
+      : ending_together(pairing.offset_that_pairs(pairing.a().count().value_or(0) - 1,
+                                                  pairing.b().count().value_or(0) - 1)) {
+    if (pairing.rule() == Pairing::Rule::by_time) {
+      const double ratio = pairing.a().rate.value() / pairing.b().rate.value();
+      slack = std::llround(std::ceil(std::max(ratio, 1 / ratio) - 0.01)) - 1;
+    }
+  }
+
+  /// Videos mostly begin together, or else end together.
+  std::optional<FrameNumber> likeliest_of(const std::vector<FrameNumber>& offsets) const {
+    const std::array likely{FrameNumber{0}, ending_together};
+    const auto found = std::ranges::find_first_of(likely, offsets);
+    return found != likely.end() ? std::optional(*found) : std::nullopt;
+  }
+
+  FrameNumber ending_together;
+  /// Offsets this near to each other can pair the same pictures, if a faster video repeats them.
+  FrameNumber slack = 0;
+};
+
+OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates, const OffsetHints& hints) {
   if (candidates.empty()) {
     return {};
   }
@@ -207,46 +229,49 @@ OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates,
     return {};
   }
 
-  // An encoder that is short of bits lags behind slow motion, which blurs and shifts the peak.
-  const auto is_on_the_peak = [&](const OffsetCandidate& near) {
-    return near.misfit() <= 1.3 * best.misfit() && near.correlation >= 0.6 * best.correlation;
-  };
+  // A poor encode of slow motion blurs the peak, and its noise can move the top by a few frames.
+  // In such encodes, a wrong top led the right offset by up to 1.6 / pairs of its misfit.
+  const double tied_misfit = best.misfit() * (1.02 + (2.0 / best.pairs));
   const auto is_near_best = [&](const OffsetCandidate& other) {
     return other.misfit() <= 3 * best.misfit() && other.correlation >= 0.9 * best.correlation;
   };
-  const FrameRange top = offsets_around(candidates, peak, is_on_the_peak);
+  const auto is_as_close = [&](const OffsetCandidate& other) {
+    return other.distance <= (1.5 * best.distance) + 1e-9;
+  };
+  // In a loop, the pictures part before they match again.
   const FrameRange slopes = offsets_around(candidates, peak, [&](const OffsetCandidate& near) {
-    return is_on_the_peak(near) || is_near_best(near);
+    return is_near_best(near) || is_as_close(near);
   });
 
   std::vector<FrameNumber> ties;
   std::vector<double> distances;
   bool is_looping = false;
+  bool is_blurred = false;
   for (const OffsetCandidate& other : candidates) {
     const bool is_a_repeat = is_near_best(other) && !slopes.contains(other.offset);
-    if (is_a_repeat || (is_near_best(other) && top.contains(other.offset))) {
+    const bool is_tied =
+        other.misfit() <= tied_misfit && is_as_close(other) && slopes.contains(other.offset);
+    const bool overlaps_enough = 3 * other.pairs >= best.pairs;
+    if (is_a_repeat || is_tied) {
       ties.push_back(other.offset);
     }
-    is_looping = is_looping || (is_a_repeat && 3 * other.pairs >= best.pairs);
+    is_looping = is_looping || (is_a_repeat && overlaps_enough);
+    is_blurred = is_blurred ||
+                 (is_tied && overlaps_enough && std::abs(other.offset - best.offset) > hints.slack);
     distances.push_back(other.distance);
   }
-  const auto found = [&](FrameNumber offset) {
-    return OffsetVerdict{offset,
-                         best.correlation > 0.5 && best.distance <= 0.05 * median_of(distances)};
-  };
-  // Videos mostly begin together, or else end together.
-  for (const FrameNumber likely : {FrameNumber{0}, ending_together}) {
-    if (std::ranges::find(ties, likely) != ties.end()) {
-      return found(likely);
-    }
+  const std::optional<FrameNumber> likeliest = hints.likeliest_of(ties);
+  if (is_blurred) {
+    // The lengths decide only if they agree with the top, or the videos both begin and end
+    // together.
+    const bool is_settled = likeliest && (*likeliest == best.offset || hints.ending_together == 0);
+    return {is_settled ? likeliest : std::nullopt};
   }
-  if (top.contains(ending_together)) {
-    return found(ending_together);
+  if (is_looping && !likeliest) {
+    return {.is_looping = true};
   }
-  if (is_looping || top.contains(0)) {
-    return {.is_looping = is_looping};
-  }
-  return found(best.offset);
+  return {likeliest.value_or(best.offset),
+          best.correlation > 0.5 && best.distance <= 0.05 * median_of(distances)};
 }
 
 /// The frame of B that one picture shows, if it clearly shows one.
@@ -279,11 +304,10 @@ OffsetEstimate find_offset(const Pairing& pairing, Size frame_size, const Thumbn
     return estimate(frame_showing(a, b));
   }
 
-  const FrameNumber ending_together = pairing.offset_that_pairs(count_a - 1, count_b - 1);
+  const OffsetHints hints(pairing);
   const auto judge_up_to = [&](FrameNumber length) {
     read(a, std::min(a.first + length, count_a), b, std::min(b.first + length, count_b));
-    return judge_candidates(candidates_for(pairing, RunFeatures(a), RunFeatures(b)),
-                            ending_together);
+    return judge_candidates(candidates_for(pairing, RunFeatures(a), RunFeatures(b)), hints);
   };
   constexpr std::size_t cheap_pixels = Size{3840, 2160}.area() * fewest_searched_frames;
   FrameNumber length =

@@ -1,5 +1,7 @@
 #include "core/compare/offset_finder.hpp"
 
+#include <cmath>
+
 #include <gmock/gmock.h>
 #include <opencv2/core.hpp>
 
@@ -13,6 +15,8 @@ struct Footage {
   Ratio rate{25, 1};
   double noise = 0;
   bool has_logo = false;
+  double motion = 0.05;  ///< of a pattern that is new at each moment
+  double drift = 0;      ///< of a pattern that comes and goes slowly
 
   LumaThumbnail thumbnail(FrameNumber number) const {
     LumaThumbnail result;
@@ -24,7 +28,8 @@ struct Footage {
       means += layer;
     };
     add(-1, 0.6);  // the background, which is far stronger than what moves
-    add(moment(number), 0.05);
+    add(moment(number), motion);
+    add(-2, drift * (1 + std::sin(static_cast<double>(moment(number)) / 8)));
     add((100000 * count) + number, noise);
     if (has_logo) {
       means = (means * 0.8) + 0.1;
@@ -110,6 +115,22 @@ TEST(FindingTheOffset, StillLoopingOrUnrelatedPicturesAreUncertain) {
   // A loop is settled if the videos begin or end together.
   EXPECT_EQ(OffsetSearch(loop(0, 60), loop(0, 55)).offset, 0);
   EXPECT_EQ(OffsetSearch(loop(0, 60), loop(3, 57)).offset, -3);
+}
+
+TEST(FindingTheOffset, InNoisySlowMotionIsRightOrUncertain) {
+  const auto offset_found = [](FrameNumber start, FrameNumber count, double noise) {
+    Footage master = footage_from(0, 60);
+    Footage encode = footage_from(start, count);
+    master.drift = encode.drift = 1;
+    master.motion = encode.motion = 0;
+    encode.noise = noise;
+    return OffsetSearch(master, encode).offset;
+  };
+  // The pictures count for more than the lengths, which suggest 0 and -2.
+  EXPECT_EQ(offset_found(1, 58, 0.08), -1);
+  EXPECT_EQ(offset_found(1, 60, 0.08), -1);
+  EXPECT_EQ(offset_found(2, 50, 0.2), std::nullopt);
+  EXPECT_EQ(offset_found(0, 60, 0.2), 0);
 }
 
 TEST(FindingTheOffset, AcrossDifferentRates) {
