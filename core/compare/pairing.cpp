@@ -75,14 +75,31 @@ FrameNumber VideoTiming::frame_at(Duration time) const {
 
 Pairing::Pairing(VideoTiming a, VideoTiming b, FrameNumber offset)
     : a_(std::move(a)), b_(std::move(b)), offset_(offset), shift_(shift_for(a_, b_, offset)) {
-  // Two videos with equal frame counts are taken to be the same frames, whatever their rates.
-  const bool is_as_long = a_.count() && a_.count() == b_.count();
   if (b_.count() == 1) {
     rule_ = a_.count() == 1 ? Rule::by_number : Rule::still;
-  } else if (a_.has_own_rate && b_.has_own_rate && a_.count() != 1 && !is_as_long &&
+  } else if (a_.has_own_rate && b_.has_own_rate && a_.count() != 1 && !is_retimed() &&
              !keeps_step()) {
     rule_ = Rule::by_time;
   }
+}
+
+/// Whether the videos seem to have the same frames with other timestamps. They do if they have as
+/// many. Between rates as near as 23.976, 24 and 25 they also do if their frame counts agree much
+/// better than their durations, which a conversion of the rate would have kept.
+bool Pairing::is_retimed() const {
+  if (!a_.index || !b_.index) {
+    return false;
+  }
+  if (a_.index->count() == b_.index->count()) {
+    return true;
+  }
+  const bool are_rates_near = std::abs(std::log(a_.rate.value() / b_.rate.value())) < 0.05;
+  const double gap_by_number =
+      static_cast<double>(a_.index->count() - b_.index->count()) + static_cast<double>(offset_);
+  const double gap_by_time =
+      in_seconds(a_.index->length() + shift_ - b_.index->length()) * b_.rate.value();
+  return are_rates_near && !rates_agree(a_.rate, b_.rate) &&
+         (2 * std::abs(gap_by_number)) + 0.5 < std::abs(gap_by_time);
 }
 
 /// Whether pairing by time would give the same pairs as pairing by number.

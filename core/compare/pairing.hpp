@@ -72,6 +72,7 @@ class Pairing {
  private:
   FrameNumber position_in_b(FrameNumber number) const;
   FrameNumber nearest_in_b(FrameNumber number) const;
+  bool is_retimed() const;
   bool keeps_step() const;
 
   VideoTiming a_;

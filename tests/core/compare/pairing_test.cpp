@@ -80,6 +80,14 @@ TEST(FramePairing, TheSameFramesPairByNumberWhateverTheirTimestamps) {
   EXPECT_EQ(Pairing(raw, steady_video(60, {60, 1}), 0).partner_of(59), 59);
 }
 
+TEST(FramePairing, ANearRateIsAChangeOfSpeedUnlessItKeepsTheDuration) {
+  const VideoTiming film = steady_video(3000, {24000, 1001});
+  EXPECT_EQ(Pairing(film, steady_video(2990, {24, 1}), -10).partner_of(2999), 2989);
+  EXPECT_EQ(Pairing(film, steady_video(2980, {25, 1}), 0).partner_of(2979), 2979);
+  EXPECT_EQ(Pairing(film, steady_video(3003, {24, 1}), 0).partner_of(2999), 3002);
+  EXPECT_EQ(Pairing(film, steady_video(1000, {25, 1}), 0).rule(), PairingRule::by_time);
+}
+
 TEST(FramePairing, DifferentRatesPairByTime) {
   const Pairing slower(steady_video(60, {60, 1}), steady_video(30, {30, 1}), -2);
   EXPECT_THAT(first_partners(slower, 7), ElementsAre(-1, -1, 0, 0, 1, 1, 2));
