@@ -16,6 +16,14 @@ namespace {
 
 constexpr kernels::Storage rgba8_storage{kernels::unorm8, rgba_pixel_bytes};
 
+/// The buffer only grows, because two compared videos of different sizes use it in turn.
+std::uint8_t* at_least(std::size_t bytes, std::vector<std::uint8_t>& buffer) {
+  if (buffer.size() < bytes) {
+    buffer = std::vector<std::uint8_t>(bytes);
+  }
+  return buffer.data();
+}
+
 void copy_alpha(const cv::Mat& from, cv::Mat& to) {
   constexpr std::array alpha_to_alpha{3, 3};
   cv::mixChannels(&from, 1, &to, 1, alpha_to_alpha.data(), 1);
@@ -108,16 +116,11 @@ void Backend::apply(const ops::Morphology& morphology, const HostPixels& source,
 }
 
 HostPixels Backend::scratch(std::size_t index, const PictureFormat& format) {
-  std::optional<HostImage>& image = scratch_.at(index);
-  if (!image || image->format().pixel != format.pixel || image->format().size != format.size) {
-    image.emplace(format);
-  }
-  return image->view();
+  return HostPixels::packed(format, at_least(format.bytes(), scratch_.at(index)));
 }
 
 HostPicture Backend::scratch_picture(const PictureFormat& format) {
-  scratch_picture_.resize(format.bytes());
-  return HostPicture::packed(format, scratch_picture_.data());
+  return HostPicture::packed(format, at_least(format.bytes(), scratch_picture_));
 }
 
 Facts Backend::facts() {

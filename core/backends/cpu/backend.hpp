@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
+#include <cstdint>
 #include <variant>
 #include <vector>
 
@@ -84,7 +84,7 @@ class Backend {
 
  private:
   Stream stream_;
-  std::array<std::optional<HostImage>, scratch_images> scratch_;
+  std::array<std::vector<std::uint8_t>, scratch_images> scratch_;
   std::vector<std::uint8_t> scratch_picture_;
 };
 
