@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLabel>
+#include <QMap>
 #include <QSettings>
 #include <QSpinBox>
 #include <QStatusBar>
@@ -17,6 +18,7 @@
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/compare/quality_curve.hpp"
+#include "ui/inspector/info_rows.hpp"
 #include "ui/session/input_names.hpp"
 #include "ui/timeline/frame_slider.hpp"
 #include "ui/timeline/timeline.hpp"
@@ -128,6 +130,17 @@ class CompareTest : public QObject {
         viewer.window().windowHandle(),
         viewer.screen().mapTo(&viewer.window(), viewer.screen().rect().center()) + QPoint(30, 0));
     viewer.wait_for_text("pixel status", "B: Y 16 U 128 V 128");
+    const PlaybackStatus status = viewer.status();
+    QMap<QString, QString> rows;
+    for (const auto& [label, value] :
+         ui::pixel_rows(status.reading, true) + ui::frame_rows(status)) {
+      rows[label] = value.simplified();
+    }
+    QCOMPARE(rows["B source"], "Y 16 U 128 V 128");
+    QVERIFY(rows["Source"] != rows["B source"]);
+    QVERIFY(!rows.contains("B x, y"));  // the two have the same size
+    QVERIFY(rows["Number"].startsWith("17") && rows["B number"].startsWith("15"));
+    QCOMPARE(rows["B size"], rows["Size"]);
     QTest::mouseMove(viewer.window().windowHandle(), QPoint(1, 1));
 
     for (const bool is_b : {true, false}) {
