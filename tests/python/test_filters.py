@@ -215,3 +215,14 @@ def test_a_kernel_of_ones_own(cupy, tmp_path):
     assert (result[..., 0] == 9).all() and (result[..., 1] == IMAGE[..., 0]).all()
     with pytest.raises(ValueError, match="fill.cu needs"):
         filters(IMAGE)
+
+
+def test_autograd_notices_that_out_has_changed(torch):
+    weight, image = torch.ones(5, 5, requires_grad=True), torch.zeros(5, 5)
+    loss = (weight * image).sum()
+    blitlens.Filters("invert")(image, out=image)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with torch.inference_mode():
+        image = torch.zeros(5, 5)
+        assert blitlens.Filters("invert")(image, out=image).min() == 1

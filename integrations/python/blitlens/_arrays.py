@@ -94,6 +94,9 @@ def _from_torch(tensor: ArrayLike, name: str, like: Array | None, writable: bool
                 f"{name} cannot be written: it requires gradients or is negated lazily"
             )
         tensor = tensor.detach().resolve_neg()
+    if writable and not tensor.is_inference():
+        # As after torch's own operations in place, `backward` then refuses the changed values.
+        torch.autograd.graph.increment_version(tensor)
     # Unlike __dlpack__, to_dlpack takes a tensor of any device, and leaves the streams to us.
     capsule = torch.utils.dlpack.to_dlpack(tensor)
     if tensor.is_cpu:
