@@ -1,4 +1,6 @@
 import gc
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -56,6 +58,31 @@ def test_an_exception_leaves_no_file_and_keeps_the_old_one(tmp_path):
     with pytest.raises(RuntimeError, match="no frame"):
         blitlens.VideoWriter(old, overwrite=True).close()
     assert (list(tmp_path.iterdir()), old.read_bytes()) == ([old], b"old")
+
+
+@pytest.mark.parametrize("end", [KeyboardInterrupt, SystemExit])
+def test_a_recording_that_is_ended_keeps_its_frames(tmp_path, end):
+    file = tmp_path / "out.mkv"
+    with pytest.raises(end), blitlens.VideoWriter(file, codec="ffv1") as writer:
+        writer.write(FRAMES)
+        raise end
+    with (
+        pytest.warns(UserWarning, match="not been replaced"),
+        pytest.raises(end),
+        blitlens.VideoWriter(file, codec="ffv1", overwrite=True) as writer,
+    ):
+        writer.write(FRAMES[0])
+        raise end(1)
+    np.testing.assert_array_equal(decoded(file), FRAMES.ravel())
+
+
+def test_ctrl_c_keeps_the_frames_of_a_writer_that_is_never_closed(tmp_path):
+    program = (
+        "import sys, blitlens; writer = blitlens.VideoWriter(sys.argv[1], bitrate=2e6);"
+        "writer.write(memoryview(bytes(256)).cast('B', (16, 16))); raise KeyboardInterrupt"
+    )
+    subprocess.run([sys.executable, "-c", program, tmp_path / "out.mp4"], timeout=120)
+    assert len(blitlens.VideoReader(tmp_path / "out.mp4", "cpu")) == 1
 
 
 def test_bad_requests(tmp_path):

@@ -20,9 +20,10 @@ class VideoWriter:
         with blitlens.VideoWriter("out.mkv", fps=30, codec="ffv1") as writer:
             writer.write(image)
 
-    The file appears only when the writer is closed. If an exception leaves the `with` block, there
-    is no file, and one that was to be overwritten is intact. Whatever the codec cannot keep, such
-    as depth or alpha, gives a warning.
+    The file appears only when the writer is closed. If an error leaves the `with` block, there is
+    no file, and one that was to be overwritten is intact. Ctrl-C and `sys.exit` keep the frames so
+    far, unless those would replace a file. Whatever the codec cannot keep, such as depth or alpha,
+    gives a warning.
 
     The name's extension chooses the container, and the default `codec`. `pixel_format` is FFmpeg's
     name for the stored format, `bitrate` is in bits a second, `qp` is a constant quantiser, and
@@ -36,7 +37,7 @@ class VideoWriter:
         *,
         codec: str | None = None,
         pixel_format: str | None = None,
-        bitrate: int | None = None,
+        bitrate: float | None = None,
         qp: int | None = None,
         gop: int | None = None,
         overwrite: bool = False,
@@ -45,13 +46,15 @@ class VideoWriter:
         self._path = os.path.join(os.getcwd(), os.fsdecode(path))
         if "\0" in self._path:
             raise ValueError("the path has a null character")
+        if isinstance(bitrate, str):
+            raise TypeError(f"bitrate is a number of bits a second, such as 2e6, not {bitrate!r}")
         with os_errors(self._path):
             self._writer = _native.Writer(
                 self._path,
                 fps=float(fps),
                 codec=codec or "",
                 pixel_format=pixel_format or "",
-                bitrate=bitrate,
+                bitrate=None if bitrate is None else round(bitrate),
                 qp=qp,
                 gop=gop,
                 overwrite=bool(overwrite),
@@ -120,8 +123,8 @@ class VideoWriter:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        if os.getpid() == self._process:
-            self._close(keeps_file=error_type is None)
+        if os.getpid() == self._process and not self.closed:
+            self._close(error is None or _keeps_frames(error, self._writer, self._path))
 
     def __repr__(self) -> str:
         state = "closed" if self.closed else "open"
@@ -147,16 +150,29 @@ class VideoWriter:
             warnings.warn(notice, stacklevel=3)
 
 
+def _keeps_frames(error: BaseException, writer: _native.Writer, path: str) -> bool:
+    """Ctrl-C and `sys.exit` are how a recording ends. A file is replaced only after a success."""
+    if isinstance(error, Exception) or not writer.encoder():
+        return False
+    is_success = isinstance(error, SystemExit) and not error.code
+    if not is_success and os.path.lexists(path):
+        warnings.warn(f"writing was interrupted, so {path} has not been replaced", stacklevel=3)
+        return False
+    return True
+
+
 def _uncaught_exception() -> int:
     """Identifies the last exception that reached the interpreter's top level."""
     return id(getattr(sys, "last_value", None))
 
 
 def _close_forgotten(writer: _native.Writer, path: str, process: int, old_exception: int) -> None:
-    """Finishes a writer that was never closed, unless an exception is ending the program."""
+    """Finishes a writer that was never closed, unless an error is ending the program."""
     has_crashed = _uncaught_exception() != old_exception and not hasattr(sys, "ps1")
     try:
-        if os.getpid() == process and writer.encoder() and not has_crashed:
+        if os.getpid() != process or not writer.encoder():
+            return
+        if not has_crashed or _keeps_frames(sys.last_value or Exception(), writer, path):
             writer.finish()
             warnings.warn(f"unclosed VideoWriter for {path}", ResourceWarning, stacklevel=1)
     finally:
