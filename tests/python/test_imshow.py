@@ -183,6 +183,10 @@ def test_blends_each_kind_of_mask(screen, framework):
     screen.expect(blended(blended(rgb, one, GREEN), two & ~one, RED), "instances of boxes", 2)
     show(rgb, mask=framework.array(np.stack([two, one])), colors=[BLUE, GREEN])
     screen.expect(blended(blended(rgb, two, BLUE), one & ~two, GREEN), "instances alone", 2)
+    show(rgb, mask=[framework.array(one), framework.array(two)], colors=[RED, BLUE])
+    screen.expect(blended(blended(rgb, one, RED), two & ~one, BLUE), "a list of instances", 2)
+    show(rgb, mask=two.tolist(), mask_colors=GREEN)
+    screen.expect(blended(rgb, two, GREEN), "nested lists", 2)
 
     nothing = {"boxes": (0, 4), "labels": (0,), "mask": (0, 1, *SHAPE), "points": (0, 17, 2)}
     show(rgb, **{name: framework.array(np.zeros(shape, int)) for name, shape in nothing.items()})
@@ -338,6 +342,10 @@ def test_waits_for_a_slow_kernel_on_a_cupy_side_stream(screen, cupy):
         show(image)
         image.fill(0)
         screen.expect(rgb, tolerance=0)
+
+
+def test_a_title_may_be_a_file_name_that_is_not_utf8():
+    assert not blitlens.Window(os.fsdecode(b"frame \xff.png")).is_open
 
 
 def test_the_user_closes_the_window(screen):

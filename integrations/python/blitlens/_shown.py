@@ -5,6 +5,7 @@ Arrays on a device are only passed on, so that nothing here waits for the device
 
 import array
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypedDict
 
@@ -177,6 +178,7 @@ def _annotate(
     if isinstance(mask, list | tuple) and not mask:
         style.take(0)
     elif mask is not None:
+        mask = _stacked_mask(mask) if isinstance(mask, list | tuple) else mask
         _set_mask(frame, lender.borrow(mask, "mask"), box_count, names, style)
     style.check_used("boxes, points or a stack of masks")
     point_style.check_used("points")
@@ -253,6 +255,23 @@ def _packed_rows(rows: list[Given], width: int, wanted: str) -> Array | None:
     if lengths - {width}:
         raise ValueError(f"{wanted}, but has a row of {min(lengths - {width})}")
     return borrow(memoryview(values).cast("B").cast("d", (len(rows), width))) if rows else None
+
+
+def _stacked_mask(parts: Sequence[Given]) -> ArrayLike:
+    """One array for a list of arrays, on their device, or for nested lists of numbers."""
+    library = type(parts[0]).__module__.partition(".")[0]
+    module = sys.modules.get("jax.numpy" if library in ("jax", "jaxlib") else library)
+    if module is not None and hasattr(module, "stack"):
+        return module.stack(list(parts))
+    level, shape = [plain(parts, "mask")], []
+    while level and all(isinstance(item, list) and len(item) == len(level[0]) for item in level):
+        shape.append(len(level[0]))
+        level = [value for item in level for value in item]
+    if not is_numbers(level):
+        raise ValueError("a mask's lists must be equally long, and hold numbers")
+    if any(isinstance(value, float) for value in level):
+        return memoryview(array.array("d", level)).cast("B").cast("d", shape)
+    return memoryview(array.array("q", level)).cast("B").cast("q", shape)
 
 
 def _set_mask(
