@@ -19,12 +19,14 @@ std::vector<FrameNumber> keyframes_around(const VideoTiming& video, FrameNumber 
   constexpr int each_way = 4;
   std::vector<FrameNumber> keyframes;
   FrameNumber before = number + 1;
-  std::optional<FrameNumber> after = number;
+  FrameNumber after = number;
   for (int i = 0; i < each_way; ++i) {
     before = keyframe_for(video, std::max<FrameNumber>(before - 1, 0));
     keyframes.push_back(before);
-    after = after ? video.index->next_seek_point(*after + 1) : std::nullopt;
-    keyframes.push_back(after.value_or(before));
+    if (const std::optional<FrameNumber> next = video.index->next_seek_point(after + 1)) {
+      after = *next;
+      keyframes.push_back(after);
+    }
   }
   return keyframes;
 }
