@@ -4,7 +4,6 @@
 #include "core/compare/offset_finder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -171,18 +170,15 @@ std::size_t best_peak_of(const std::vector<OffsetCandidate>& candidates) {
   return best;
 }
 
-/// The offsets on both sides of a peak, for as far as each passes the test.
-FrameRange offsets_around(const std::vector<OffsetCandidate>& candidates, std::size_t peak,
-                          const std::function<bool(const OffsetCandidate&)>& passes) {
-  std::size_t first = peak;
-  std::size_t last = peak;
-  while (first > 0 && passes(candidates[first - 1])) {
-    --first;
-  }
-  while (last + 1 < candidates.size() && passes(candidates[last + 1])) {
-    ++last;
-  }
-  return {candidates[first].offset, candidates[last].offset};
+bool is_about_as_close(const OffsetCandidate& candidate, const OffsetCandidate& yardstick) {
+  return candidate.distance <= (1.5 * yardstick.distance) + 1e-9;
+}
+
+/// Whether the pictures part on the way from the best offset to another, as they do in a loop. Both
+/// are elements of one array.
+bool lies_beyond_a_gap(const OffsetCandidate& other, const OffsetCandidate& best) {
+  return std::any_of(std::min(&other, &best) + 1, std::max(&other, &best) + 1,
+                     [&](const auto& between) { return !is_about_as_close(between, other); });
 }
 
 struct OffsetVerdict {
@@ -205,7 +201,7 @@ struct OffsetHints {
 
   /// Videos mostly begin together, or else end together.
   std::optional<FrameNumber> likeliest_of(const std::vector<FrameNumber>& offsets) const {
-    const std::array likely{FrameNumber{0}, ending_together};
+    const std::vector likely{FrameNumber{0}, ending_together};
     const auto found = std::ranges::find_first_of(likely, offsets);
     return found != likely.end() ? std::optional(*found) : std::nullopt;
   }
@@ -235,22 +231,15 @@ OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates, const Of
   const auto is_near_best = [&](const OffsetCandidate& other) {
     return other.misfit() <= 3 * best.misfit() && other.correlation >= 0.9 * best.correlation;
   };
-  const auto is_as_close = [&](const OffsetCandidate& other) {
-    return other.distance <= (1.5 * best.distance) + 1e-9;
-  };
-  // In a loop, the pictures part before they match again.
-  const FrameRange slopes = offsets_around(candidates, peak, [&](const OffsetCandidate& near) {
-    return is_near_best(near) || is_as_close(near);
-  });
 
   std::vector<FrameNumber> ties;
   std::vector<double> distances;
   bool is_looping = false;
   bool is_blurred = false;
   for (const OffsetCandidate& other : candidates) {
-    const bool is_a_repeat = is_near_best(other) && !slopes.contains(other.offset);
+    const bool is_a_repeat = is_near_best(other) && lies_beyond_a_gap(other, best);
     const bool is_tied =
-        other.misfit() <= tied_misfit && is_as_close(other) && slopes.contains(other.offset);
+        !is_a_repeat && other.misfit() <= tied_misfit && is_about_as_close(other, best);
     const bool overlaps_enough = 3 * other.pairs >= best.pairs;
     if (is_a_repeat || is_tied) {
       ties.push_back(other.offset);
