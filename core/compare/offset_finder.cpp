@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <optional>
 
@@ -177,8 +178,9 @@ bool is_about_as_close(const OffsetCandidate& candidate, const OffsetCandidate& 
 /// Whether the pictures part on the way from the best offset to another, as they do in a loop. Both
 /// are elements of one array.
 bool lies_beyond_a_gap(const OffsetCandidate& other, const OffsetCandidate& best) {
-  return std::any_of(std::min(&other, &best) + 1, std::max(&other, &best) + 1,
-                     [&](const auto& between) { return !is_about_as_close(between, other); });
+  return std::any_of(std::min(&other, &best), std::max(&other, &best), [&](const auto& between) {
+    return !is_about_as_close(between, other) && !is_about_as_close(between, best);
+  });
 }
 
 struct OffsetVerdict {
@@ -211,6 +213,36 @@ struct OffsetHints {
   FrameNumber slack = 0;
 };
 
+/// How another offset challenges the one that correlates best.
+enum class Rivalry : std::uint8_t {
+  none,
+  repeat,  ///< it fits about as well, in another turn of a loop
+  tie,     ///< it fits as well, on the same blurred peak
+  doubt,   ///< it correlates less, but other evidence speaks for it
+};
+
+Rivalry rivalry_of(const OffsetCandidate& other, const OffsetCandidate& best,
+                   const OffsetHints& hints) {
+  const bool is_near_best =
+      other.misfit() <= 3 * best.misfit() && other.correlation >= 0.9 * best.correlation;
+  if (is_near_best && lies_beyond_a_gap(other, best)) {
+    return Rivalry::repeat;
+  }
+  if (!is_about_as_close(other, best)) {
+    return Rivalry::none;
+  }
+  // A poor encode of slow motion blurs the peak, and its noise can move the top by a few frames.
+  // In such encodes, a wrong top led the right offset by up to 1.6 / pairs of its misfit.
+  if (other.misfit() <= best.misfit() * (1.02 + (2.0 / best.pairs))) {
+    return Rivalry::tie;
+  }
+  // An encode that lags moves the whole peak, away from closer pictures or from equal lengths.
+  const bool is_much_closer = is_near_best && !is_about_as_close(best, other);
+  const bool fits_the_lengths =
+      other.offset == 0 && hints.ending_together == 0 && other.misfit() <= 1.3 * best.misfit();
+  return is_much_closer || fits_the_lengths ? Rivalry::doubt : Rivalry::none;
+}
+
 OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates, const OffsetHints& hints) {
   if (candidates.empty()) {
     return {};
@@ -225,28 +257,19 @@ OffsetVerdict judge_candidates(std::vector<OffsetCandidate> candidates, const Of
     return {};
   }
 
-  // A poor encode of slow motion blurs the peak, and its noise can move the top by a few frames.
-  // In such encodes, a wrong top led the right offset by up to 1.6 / pairs of its misfit.
-  const double tied_misfit = best.misfit() * (1.02 + (2.0 / best.pairs));
-  const auto is_near_best = [&](const OffsetCandidate& other) {
-    return other.misfit() <= 3 * best.misfit() && other.correlation >= 0.9 * best.correlation;
-  };
-
   std::vector<FrameNumber> ties;
   std::vector<double> distances;
   bool is_looping = false;
   bool is_blurred = false;
   for (const OffsetCandidate& other : candidates) {
-    const bool is_a_repeat = is_near_best(other) && lies_beyond_a_gap(other, best);
-    const bool is_tied =
-        !is_a_repeat && other.misfit() <= tied_misfit && is_about_as_close(other, best);
-    const bool overlaps_enough = 3 * other.pairs >= best.pairs;
-    if (is_a_repeat || is_tied) {
+    const Rivalry rivalry = rivalry_of(other, best, hints);
+    if (rivalry == Rivalry::repeat || rivalry == Rivalry::tie) {
       ties.push_back(other.offset);
     }
-    is_looping = is_looping || (is_a_repeat && overlaps_enough);
-    is_blurred = is_blurred ||
-                 (is_tied && overlaps_enough && std::abs(other.offset - best.offset) > hints.slack);
+    if (rivalry != Rivalry::none && 3 * other.pairs >= best.pairs &&
+        std::abs(other.offset - best.offset) > hints.slack) {
+      (rivalry == Rivalry::repeat ? is_looping : is_blurred) = true;
+    }
     distances.push_back(other.distance);
   }
   const std::optional<FrameNumber> likeliest = hints.likeliest_of(ties);
