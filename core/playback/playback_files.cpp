@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/backends/cuda/services.hpp"
 #include "core/base/frame_or_time.hpp"
 #include "core/base/path_in_errors.hpp"
 #include "core/image/frame_pictures.hpp"
@@ -105,6 +106,10 @@ void Playback::start_source(Opening& opening, std::optional<InputKind> kind) {
       .order = {.wraps = false, .neighbours = opening.neighbours},
       .cache_bytes = cache_bytes_,
       .builds_index = true};
+  if (request.make_source && !nvdec_failure_) {
+    // Opening the backend makes its device this thread's, where the source will find it.
+    refusal_from([&] { cuda::device_in_use(pipeline_->backends()); });
+  }
   opening.source =
       request.make_source
           ? request.make_source(request.input, wanted_decoder(), start, hooks_.wake)

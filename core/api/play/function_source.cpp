@@ -21,6 +21,13 @@ DecoderOptions decoder_for_function(DecoderOptions options, const FunctionLink& 
   return options;
 }
 
+/// A source is made on the player's thread, whose current device is the pipeline's.
+std::optional<int> device_of_pipeline() {
+  std::optional<int> device;
+  refusal_from([&] { device = cuda::current_device(); });
+  return device;
+}
+
 }  // namespace
 
 FunctionSource::FunctionSource(std::shared_ptr<FunctionLink> link, const Input& input,
@@ -30,10 +37,11 @@ FunctionSource::FunctionSource(std::shared_ptr<FunctionLink> link, const Input& 
       on_change_(std::move(on_change)),
       order_(start.order),
       has_paused_for_function_(!link_->failure().empty()),
-      file_(input, decoder_for_function(options, *link_), start, [this] { announce_change(); }),
+      file_(input, decoder_for_function(std::move(options), *link_), start,
+            [this] { announce_change(); }),
       on_function_failure_(link_->failure_token(), on_change_),
-      thread_([this, nvdec = std::move(options.nvdec)](const std::stop_token& stop) {
-        work(stop, nvdec);
+      thread_([this, device = device_of_pipeline()](const std::stop_token& stop) {
+        work(stop, device);
       }) {}
 
 void FunctionSource::set_order(const PlaybackOrder& order) {
@@ -110,10 +118,9 @@ std::optional<std::string> FunctionSource::take_failure() {
   return ready_.empty() && !is_working_ ? file_.take_failure() : std::nullopt;
 }
 
-void FunctionSource::work(const std::stop_token& stop,
-                          const std::shared_ptr<const NvdecDevice>& nvdec) {
-  if (nvdec) {  // it is on the device that the pipeline uses; a failure there shows in decoding
-    refusal_from([&] { link_->use_device(cuda::device_of(nvdec->allocate(1).get())); });
+void FunctionSource::work(const std::stop_token& stop, std::optional<int> device) {
+  if (device) {
+    link_->use_device(*device);
   }
   FunctionRunner runner(*link_);
   std::unique_lock lock(mutex_);

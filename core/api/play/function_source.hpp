@@ -39,7 +39,7 @@ class FunctionSource final : public FrameSource {
   std::optional<std::string> take_failure() override;
 
  private:
-  void work(const std::stop_token& stop, const std::shared_ptr<const NvdecDevice>& nvdec);
+  void work(const std::stop_token& stop, std::optional<int> device);
   void announce_change();
 
   // These are called with mutex_ held.
