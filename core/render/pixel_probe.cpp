@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <utility>
 
 #include "core/backends/cpu/services.hpp"
 #include "core/filters/transfer_functions.hpp"
+#include "core/image/annotations.hpp"
 #include "core/image/mat.hpp"
 #include "core/image/region.hpp"
 #include "core/image/value_range.hpp"
@@ -101,6 +104,18 @@ PixelReading::Values values_at(Point pixel, const cv::Mat& image, const WorkingF
   return {channels[0], channels[1], channels[2], channels[3]};
 }
 
+/// imshow sends a label beyond 2^24 as a float that is only near it, and may be another label.
+PixelReading without_inexact_labels(PixelReading reading, const Frame& frame) {
+  const bool holds_labels =
+      frame.annotations && frame.annotations->display.colormap == Colormap::labels;
+  if (holds_labels && reading.codes.size() == 1 && std::abs(reading.codes[0].value) > 0x1p24) {
+    reading.codes[0].value = std::numeric_limits<double>::quiet_NaN();
+    std::fill_n(reading.before.begin(), 3, reading.codes[0].value);
+    reading.after = reading.is_filtered ? reading.after : reading.before;
+  }
+  return reading;
+}
+
 }  // namespace
 
 std::array<double, 4> signal_of(PixelReading::Values values, const WorkingFormat& format) {
@@ -134,7 +149,7 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
   const auto& samples = std::get<HostPicture>(around.picture);
   const PixelReading::Values after =
       values_at({}, texture.read_values({stored.x, stored.y, {1, 1}}), metadata.result);
-  return PixelReading{
+  PixelReading reading{
       .frame = frame.presentation.number,
       .upright = upright,
       .stored = stored,
@@ -146,6 +161,7 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
       .before_format = metadata.unfiltered,
       .after_format = metadata.result,
       .is_filtered = metadata.is_filtered};
+  return without_inexact_labels(std::move(reading), frame);
 }
 
 std::optional<RegionReading> read_region(const Rect& upright, const gl::Texture& texture,

@@ -108,12 +108,13 @@ def test_shows_bfloat16_that_requires_gradients(screen, torch):
 
 
 def test_gives_each_integer_label_its_own_colour(screen, framework):
-    labels = np.array([0, 1, 2, -100, 70000, 70001])[RANDOM.integers(0, 6, SHAPE)]
+    large = [start + step for start in (2**23, 2**24, 2**40) for step in range(3)]
+    labels = RANDOM.choice([0, 1, 2, -100, 70000, 70001, *large], SHAPE)
     show(framework.array(labels))
 
     def colours_follow_labels():
         pairs = np.dstack([labels, screen.samples(SHAPE)])[8:-8, 8:-8].reshape(-1, 4)
-        return len(np.unique(pairs, axis=0)) == len(np.unique(pairs[:, 1:], axis=0)) == 6
+        return len(np.unique(pairs, axis=0)) == len(np.unique(pairs[:, 1:], axis=0)) == 15
 
     eventually(colours_follow_labels, "a colour for each label")
 

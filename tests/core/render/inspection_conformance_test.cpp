@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/backends/cuda/services.hpp"
+#include "core/image/annotations.hpp"
 #include "core/image/mat.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/pictures.hpp"
@@ -128,6 +129,17 @@ TEST_P(InspectionConformance, ProbesAndMeasuresFloatsAsTheyAre) {
   EXPECT_NEAR(channel.mean(), 7.81 / 4, 1e-6);
   EXPECT_EQ(histogram.rgb[0].at(25), 1);  // 0.5 is 0.75 / 7.75 of the way along
   EXPECT_NEAR(histogram.centre_of(25), 0.5, 7.75 / 510);
+}
+
+TEST_P(InspectionConformance, TheProbeDoesNotPassOffALargeLabelAsExact) {
+  inspect({}, {});
+  const cv::Mat labels = (cv::Mat_<float>(1, 2) << 0x1p24F, 0x1p25F);
+  Frame frame{as_picture(labels, {grey32f, {2, 1}})};
+  frame.annotations = std::make_shared<FrameAnnotations>(
+      FrameAnnotations{.display = {.colormap = Colormap::labels}});
+  render(frame);
+  EXPECT_EQ(pipeline().read_pixel({0, 0}).value_or(PixelReading{}).after[0], 0x1p24);
+  EXPECT_THAT(pipeline().read_pixel({1, 0}).value_or(PixelReading{}).after[0], testing::IsNan());
 }
 
 TEST_P(InspectionConformance, ProbesEachFieldsOwnChroma) {

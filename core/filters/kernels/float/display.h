@@ -61,8 +61,11 @@ DEVICE float label_level(uint label, uint stride) {
 // The strides are the inverse powers of the root of x^4 = x + 1. They spread any run of labels
 // evenly through the colour cube.
 DEVICE Pixel label_colour(Pixel position) {
-  // The low bits of the float 1.5 * 2^23 + n are the integer n.
-  uint label = as_uint(grey_of(position) + 12582912.0f) - 0x4b400000u;
+  // The low bits of the float 1.5 * 2^23 + n are the integer n, up to 2^22. A larger label's own
+  // bits tell it from its neighbours.
+  float grey = grey_of(position);
+  bool is_large = grey > 4194304.0f || grey < -4194304.0f;
+  uint label = is_large ? as_uint(grey) : as_uint(grey + 12582912.0f) - 0x4b400000u;
   return with_colour(position, label_level(label, 0xd1b54a33u), label_level(label, 0xabc98389u),
                      label_level(label, 0x8cb92ba7u));
 }
