@@ -2,7 +2,8 @@
 
 Prints the median milliseconds for which `blitlens.imshow` of a CUDA tensor holds its caller, and
 the same for `.cpu().numpy()`. Each is timed back to back, and at 60 calls a second, where the
-viewer takes every picture and the caller's caches have gone cold. Other percentiles go to stderr.
+viewer takes every picture and the caller's caches have gone cold. torch's own `clone` shows what
+queueing any copy costs then. Other percentiles go to stderr.
 """
 
 import statistics
@@ -66,6 +67,7 @@ def main() -> None:
             milliseconds_of(show, 30, 1 / 60)  # allocates the shared buffers
             for pace, interval_s in paces.items():
                 report(f"imshow, {name}, {pace}", milliseconds_of(show, CALLS[pace], interval_s))
+            report(f"clone, {name}, 60 a second", milliseconds_of(tensor.clone, 30, 1 / 60))
         if not window.is_open:
             sys.exit("the viewer has closed")
     finally:

@@ -50,6 +50,11 @@ void MainWindow::open_export() {
   const PlaybackStatus status = link_.player().status();
   if (recorder_ != nullptr && recorder_->isVisible()) {
     recorder_->activateWindow();
+  } else if (status.frame && status.frame->reference && !comparer_.is_comparing()) {
+    // The picture comes from the function of `play`.
+    banner_->add_passing(
+        "Export would leave out the program's function. The program can write its results with a "
+        "VideoWriter.");
   } else if (status.frame) {
     Settings settings = job_settings();
     if (view_menu_->filtered_sides() == FilteredSides::b) {  // A is exported as it is shown
@@ -60,8 +65,6 @@ void MainWindow::open_export() {
     if (comparer_.is_comparing()) {
       dialog->setWindowTitle("Export Video A");
       comparer_.pause_for(*dialog);
-    } else if (status.frame->reference) {  // the frame comes from the function of `play`
-      dialog->setWindowTitle("Export Without the Program's Function");
     }
     if (status.source.live) {  // the user goes on watching
       recorder_ = dialog;
