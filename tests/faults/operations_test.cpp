@@ -275,9 +275,11 @@ TEST_F(CudaFaults, InImshow) {
     const SenderAndReceiver both;
     const View image = put(some_pixels());
     const View point = put((cv::Mat_<float>(1, 2) << 3, 4));
+    TensorImage annotated{Tensor::of(image)};
+    annotated.points = Tensor::of(point);
     Frame frame;
     for (std::uint32_t round = 0; round <= remote::slot_count; ++round) {  // reuses a buffer
-      both.send({.pixels = Tensor::of(image), .points = Tensor::of(point)});
+      both.send(annotated);
       frame = both.receive();
     }
     EXPECT_EQ(frame.annotations->points.at(0).position, cv::Point2f(3, 4));

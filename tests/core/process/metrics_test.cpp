@@ -191,10 +191,10 @@ TEST_P(FrameAnalyses, MetricsAreExactAtTheExtremes) {
   expect_definition(black, white, grey16);
 
   // One code in one sample counts, even outside every window.
-  const ComponentValues nearly_white{cv::Mat_<double>(white[0].rowRange(0, 199).clone())};
+  cv::Mat_<double> changed = white[0].rowRange(0, 199).clone();
+  changed(198, 299) = 65534;
   const ComponentValues cropped{cv::Mat_<double>(white[0].rowRange(0, 199))};
-  cv::Mat_<double>(nearly_white[0])(198, 299) = 65534;
-  expect_definition(cropped, nearly_white, grey16);
+  expect_definition(cropped, {changed}, grey16);
 
   for (const PixelFormat& pixel : {nv12, grey16, rgba32f}) {
     const DistortedPair pair({pixel, {40, 300}}, 4);
