@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <opencv2/core/ocl.hpp>
 #include <opencv2/imgproc.hpp>
 #include <unistd.h>
 
@@ -70,6 +71,7 @@ class ImshowWindow : public ImshowFixture {
     // The loader reads the variables at its first call, and this process still needs its drivers.
     cl_uint platforms = 0;
     clGetPlatformIDs(0, nullptr, &platforms);
+    cv::ocl::haveOpenCL();  // OpenCV may open another loader
     set_variable("OCL_ICD_FILENAMES", std::nullopt);
     set_variable("OCL_ICD_VENDORS", "/nonexistent");
   }

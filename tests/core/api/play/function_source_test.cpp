@@ -99,6 +99,7 @@ TEST_F(FunctionPlayback, StepsSeeksAndReversesThroughTheFunction) {
   EXPECT_EQ(processed(), 59);
   EXPECT_THAT(calls(), testing::ElementsAre(0, 1, 60, 59));
 
+  playback.set_speed(Pace::unpaced);  // so that no frame is dropped for being late
   for (const int direction : {-1, 1}) {
     const FrameNumber start = playback.position();
     playback.set_backward(direction < 0);
