@@ -70,6 +70,7 @@ class ContextPools final : public api::CudaPools {
   }
 
   ~ContextPools() override {
+    static_cast<void>(cudaDeviceSynchronize());  // a kernel may still use the memory
     for (void* each : unfreed_) {
       static_cast<void>(cudaFreeAsync(each, freeing_.get()));
     }

@@ -25,9 +25,12 @@ bool is_same_context_and_device(const opencl::Device& a, const opencl::Device& b
 /// The memory that the strategy should be able to read. It is better to upload a host image than to
 /// download its mask.
 Memory memory_to_read(const Frame& frame) {
-  const bool has_mask = frame.annotations && frame.annotations->mask;
-  return has_mask && is_on_host(frame.memory()) ? frame.annotations->mask->memory()
-                                                : frame.memory();
+  if (frame.annotations && is_on_host(frame.memory())) {
+    if (const std::optional<Frame>& mask = frame.annotations->mask) {
+      return mask->memory();
+    }
+  }
+  return frame.memory();
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
                        : working_format_for(some.format());
   };
   const bool is_filtered =
-      plan.is_filtered() && !(frame.is_paired && plan.filtered_sides == FilteredSides::b);
+      plan.is_filtered() && (!frame.is_paired || plan.filtered_sides != FilteredSides::b);
   FrameMetadata metadata{.presentation = frame.presentation,
                          .source = frame.format(),
                          .unfiltered = working_format_for(frame.format()),

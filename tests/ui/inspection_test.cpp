@@ -281,8 +281,10 @@ class InspectionTest : public QObject {
 
     const auto brightness = [](QWidget& chart, QPointF point) {
       const QImage image = chart.grab().toImage();
-      const QPointF in_image = point * image.devicePixelRatio();
-      return image.pixelColor(qFloor(in_image.x()), qFloor(in_image.y())).value();
+      const int x = qFloor(point.x() * image.devicePixelRatio());
+      const int y = qFloor(point.y() * image.devicePixelRatio());
+      // The conversion from YUV may put a trace one level higher.
+      return std::max(image.pixelColor(x, y).value(), image.pixelColor(x, y - 1).value());
     };
     const auto in_plot = [](const ui::WaveformChart& chart, double across, double level) {
       const QRectF plot = chart.plot();

@@ -119,7 +119,7 @@ class ComposedPath final : public TransferPath {
     executor_.analyses().begin_frame();
     const bool is_analysed = any_reads_frame(work.analyses);
     const bool deinterlaces = frame.deinterlace != Deinterlace::off;
-    const Source current =
+    Source current =
         upload(uploader_, frame, avoids_gl_objects || is_analysed || deinterlaces, recorder);
     if (is_analysed) {
       const bool is_pair = any_reads(work.analyses, AnalysisInputs::frame_and_reference);

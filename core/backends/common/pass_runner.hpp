@@ -312,7 +312,7 @@ class PassRunner {
       run_analyses(*unfiltered, *target);
       return std::nullopt;
     }
-    const Result copy = image(other_index(filtered), filtered.format, filtered.size, run.work);
+    Result copy = image(other_index(filtered), filtered.format, filtered.size, run.work);
     run_analyses(*unfiltered, Target(copy.pixels));
     return copy;
   }

@@ -9,6 +9,7 @@
 #include "tests/support/clips.hpp"
 #include "tests/support/requirements.hpp"
 #include "tests/ui/widget/test_widget.hpp"
+#include "ui/widget/range_fitter.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -180,6 +181,7 @@ TEST(Widget, FitsTheRangeOfDataAndTakesDisplaySettings) {
   EXPECT_EQ(show(CV_16UC1, 1000, 1200, 2000), 51);
   EXPECT_EQ(show(CV_16UC1, 1100, 1400, 1900), 102) << "the range was not held";
   EXPECT_EQ(widget.display().range, (ValueRange{1000, 2000}));
+  QTest::qWait(2 * static_cast<int>(in_ms(ui::RangeFitter::interval)));  // a stream's only widens
   show(CV_16UC1, 5000, 5600, 6000);
   EXPECT_TRUE(QTest::qWaitFor([&] { return widget.display().range == ValueRange{5000, 6000}; }));
 
