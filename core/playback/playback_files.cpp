@@ -287,7 +287,7 @@ std::optional<std::string> Playback::why_too_large(const Frame& frame, const Inp
   try {
     for (const Frame* picture : pictures_of(frame)) {
       // A second video's picture is no fault of this input; see `poll_second_video`.
-      if (picture != nullptr && !(frame.is_paired && picture == frame.reference.get())) {
+      if (picture != nullptr && (!frame.is_paired || picture != frame.reference.get())) {
         with_path_in_errors(input.path, [&] { gl::Texture::check_fits(picture->format().size); });
       }
     }

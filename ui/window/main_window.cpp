@@ -97,7 +97,9 @@ void MainWindow::show_title() {
   // Escape [*], which is Qt's placeholder for the window-modified mark.
   setWindowTitle(title.isEmpty() ? "Blitlens"
                                  : QString(title).replace("[*]", "[*][*]") + " — Blitlens");
-  full_screen_->announce(title);
+  if (full_screen_) {
+    full_screen_->announce(title);
+  }
 }
 
 void MainWindow::connect_playlist() {
