@@ -54,7 +54,7 @@ enum class AnnotationKind : std::uint8_t { boxes, labels, points, mask };
 /// What is drawn over an image, without changing its pixels. Coordinates refer to the image as you
 /// give it, so annotations turn with a rotated or mirrored frame. A box or a point that has a NaN
 /// or an infinite coordinate is not drawn.
-struct Annotations {
+struct Annotations {  // NOLINT(bugprone-exception-escape): moving the variant cannot throw
   std::vector<LabelledBox> boxes = {};
   std::vector<LabelledPoint> points = {};
 

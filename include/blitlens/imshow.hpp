@@ -23,7 +23,7 @@
 namespace blitlens {
 
 /// What is shown with an image. It reaches the screen together with that image, and with no other.
-struct ShowOptions {
+struct ShowOptions {  // NOLINT(bugprone-exception-escape): as for Annotations
   Annotations annotations = {};
   DisplayHints display = {};
   FrameInfo info = {};  ///< the rotation, mirroring and pixel aspect; its other fields are unused
@@ -55,7 +55,7 @@ void imshow(std::string_view title, const cv::UMat& image, std::optional<Channel
 
 /// An image and its annotations as tensors, with any strides and element types. Each may be on the
 /// host or on the current CUDA device, and none is downloaded or waited for.
-struct TensorImage {
+struct TensorImage {  // NOLINT(bugprone-exception-escape): as for Annotations
   /// Height x width, or height x width x 1, 3 or 4 channels. Bool is shown as black and white,
   /// bfloat16 and float64 as float32, and other integers than uint8 and uint16 as float32 too.
   /// Unless `options` has a display hint, those integers get the `labels` colour map if there is

@@ -18,6 +18,7 @@ class BatchPlayback : public PlaybackTest {
   void send_batch(int first_level, int count) const {
     std::vector<cv::Mat> images;
     std::vector<TensorImage> batch;
+    batch.reserve(count);
     for (int index = 0; index < count; ++index) {
       batch.push_back(
           {Tensor::of(images.emplace_back(4, 6, CV_8U, cv::Scalar(first_level + index)))});

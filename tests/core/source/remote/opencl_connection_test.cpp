@@ -113,7 +113,8 @@ TEST_F(ImshowOpenClConnection, AProgramThatExitsWaitsForItsLastImage) {
     const cl::CommandQueue commands(queue(), true);
     commands.finish();
     static std::atomic<bool> is_opening = false;
-    std::atexit([] { _exit(is_opening ? went_well : 1); });  // runs after imshow's own handler
+    // This handler runs after imshow's own.
+    static_cast<void>(std::atexit([] { _exit(is_opening ? went_well : 1); }));
     auto gate = std::make_unique<QueueGate>(commands);
     imshow("last", image);
     std::thread([gate = std::move(gate)] {
