@@ -74,8 +74,13 @@ class ComputeStateGuard : Immovable {
 };
 
 /// NVIDIA's driver reports the version that a context was asked for, such as 3.3, and yet offers
-/// all that it has, as extensions and as later versions of GLSL.
+/// all that it has, as extensions and as later versions of GLSL. Mesa reports its true version, and
+/// Mesa 25.0 crashes on the trial shader if that version is too old.
 bool offers_compute_as_extensions() {
+  const std::string_view version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
+  if (version.find("Mesa") != std::string_view::npos) {
+    return false;
+  }
   constexpr std::array extensions{"GL_ARB_compute_shader", "GL_ARB_shader_storage_buffer_object",
                                   "GL_ARB_shader_image_load_store", "GL_ARB_clear_buffer_object"};
   return std::ranges::all_of(extensions, has_extension) && !refusal_from([] {

@@ -290,9 +290,9 @@ class LayoutTest : public QObject {
     viewer.part<QAction>("Keys").trigger();
     const auto& dialog = viewer.part<QDialog>("keys");
     QVERIFY(dialog.width() <= laptop.width() && dialog.height() <= laptop.height() - 70);
-    const auto& page = part_of<QScrollArea>(dialog);
-    QTRY_VERIFY(page.verticalScrollBar()->maximum() == 0 &&
-                page.horizontalScrollBar()->maximum() == 0);
+    const auto* page = &part_of<QScrollArea>(dialog);
+    QTRY_VERIFY(page->verticalScrollBar()->maximum() == 0 &&
+                page->horizontalScrollBar()->maximum() == 0);
     QStringList listed;
     for (const QLabel* label :
          dialog.findChildren<QLabel*>("key") + dialog.findChildren<QLabel*>("heading")) {

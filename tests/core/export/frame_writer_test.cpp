@@ -73,7 +73,8 @@ TEST_P(ExportWriter, TheFirstFrameSetsTheOrientationAndLaterOnesAreTurnedToFit) 
     frames.push_back(frame);
   }
   for (int first = 0; first < 8; ++first) {
-    std::ranges::rotate(frames, frames.begin() + 1);
+    frames.push_back(frames.front());
+    frames.erase(frames.begin());
     const std::vector<Frame> back = written("turns.mp4", {.codec = "libx264", .qp = 0}, frames);
     EXPECT_EQ(back.at(0).presentation.orientation, frames[0].presentation.orientation);
     for (std::size_t i = 0; i < frames.size(); ++i) {

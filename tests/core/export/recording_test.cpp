@@ -218,12 +218,12 @@ TEST(Recording, KeepsATrackThatIsDeclaredLateInAFileOfItsOwn) {
 
 TEST(Recording, SlowsAnAviDownRatherThanDropFrames) {
   // Two seconds at 25 frames a second, and then one at 50.
-  const fs::path source =
-      make_clip("quickening.ts",
-                test_source(32, 32, 100) +
-                    "-f lavfi -i sine=d=3:r=16000 -vf "
-                    "'settb=1/1000,setpts=if(lt(N\\,50)\\,N*40\\,1000+N*20)' -fps_mode passthrough "
-                    "-enc_time_base 1/1000 -pix_fmt yuv420p -c:v libx264 -bf 0 -r 25 -c:a aac");
+  const fs::path source = make_clip(
+      "quickening.ts",
+      test_source(32, 32, 100) +
+          "-f lavfi -i sine=d=3:r=16000 -vf "
+          "'settb=1/1000,setpts=if(lt(N\\,50)\\,N*40\\,1000+N*20)' -fps_mode passthrough "
+          "-enc_time_base 1/1000 -pix_fmt yuv420p -c:v libx264 -bf 0 -x264-params fps=25 -c:a aac");
   const Exported recorded = record("quickening.avi", {}, read_file(source));
   EXPECT_EQ(recorded.report.frames, 100);
   EXPECT_EQ(frames_of(recorded.path).size(), 100);
