@@ -77,8 +77,7 @@ class ComputeStateGuard : Immovable {
 /// all that it has, as extensions and as later versions of GLSL. Mesa reports its true version, and
 /// Mesa 25.0 crashes on the trial shader if that version is too old.
 bool offers_compute_as_extensions() {
-  const std::string_view version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-  if (version.find("Mesa") != std::string_view::npos) {
+  if (version_text().find("Mesa") != std::string::npos) {
     return false;
   }
   constexpr std::array extensions{"GL_ARB_compute_shader", "GL_ARB_shader_storage_buffer_object",

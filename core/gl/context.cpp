@@ -60,6 +60,10 @@ void load_functions() {
   }
 }
 
+std::string version_text() {
+  return text(GL_VERSION);
+}
+
 std::string renderer() {
   return text(GL_RENDERER);
 }

@@ -54,6 +54,8 @@ std::optional<NativeContext> native_context();
 std::shared_ptr<void> keep_share_group_alive();
 
 std::string renderer();
+/// GL_VERSION of the current context, such as "4.5 (Core Profile) Mesa 22.3.6".
+std::string version_text();
 bool has_extension(std::string_view name);
 Facts facts();
 

@@ -101,11 +101,7 @@ bool FrameTap::has_readers() const {
 
 void FrameTap::add(const ProducedFrame& frame, const ProducerStatus& status) {
   const std::scoped_lock lock(mutex_);
-  for (const std::weak_ptr<Reader>& each : readers_) {
-    if (const std::shared_ptr<Reader> reader = each.lock()) {
-      reader->add({&frame, 1}, status);
-    }
-  }
+  give_to_readers({&frame, 1}, status);
 }
 
 void FrameTap::add_batch(std::vector<Frame> frames, Duration time, const ProducerStatus& status) {
@@ -116,9 +112,14 @@ void FrameTap::add_batch(std::vector<Frame> frames, Duration time, const Produce
     frame.presentation.time += time;
     batch_.push_back({std::move(frame), Clock::now()});
   }
+  give_to_readers(batch_, status);
+}
+
+void FrameTap::give_to_readers(std::span<const ProducedFrame> frames,
+                               const ProducerStatus& status) {
   for (const std::weak_ptr<Reader>& each : readers_) {
     if (const std::shared_ptr<Reader> reader = each.lock()) {
-      reader->add(batch_, status);
+      reader->add(frames, status);
     }
   }
 }

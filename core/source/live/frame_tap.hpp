@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "core/source/live/live_tap.hpp"
@@ -25,6 +26,9 @@ class FrameTap final : public LiveTap {
 
  private:
   class Reader;
+
+  /// Is called with `mutex_` held.
+  void give_to_readers(std::span<const ProducedFrame> frames, const ProducerStatus& status);
 
   mutable std::mutex mutex_;  // guards the fields below
   std::vector<std::weak_ptr<Reader>> readers_;
