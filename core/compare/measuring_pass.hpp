@@ -12,7 +12,7 @@
 
 namespace blitlens {
 
-/// One pass over all pairs at one offset, which several workers share. It is thread-safe.
+/// Hands out the frame pairs at one offset to several workers, and collects figures. Thread-safe.
 class MeasuringPass : Immovable {
  public:
   /// `stop` abandons the pass. `progress` gets the figures, and must outlive it.

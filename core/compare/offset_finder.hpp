@@ -22,8 +22,8 @@ using ThumbnailReader =
 
 /// Finds the offset from the pictures. `pairing` must have both indexes, and an offset of 0.
 ///
-/// It looks at the start of both videos, at first only for as long as is cheap for frames of
-/// `frame_size`, and then further. If that settles nothing, it tries the middles and the ends. The
+/// The search begins with a short run at the start of both videos, shorter for a large
+/// `frame_size`, and lengthens it. If that settles nothing, it tries the middles and the ends. The
 /// result depends only on the pictures.
 OffsetEstimate find_offset(const Pairing& pairing, Size frame_size, const ThumbnailReader& read);
 

@@ -75,7 +75,7 @@ FloatCall analyse(kernels::FloatKernel kernel, const FloatImage& source, Size it
 }  // namespace float_call
 
 /// Whether this is the histogram of two RGBA8 images, for which each backend has a faster kernel.
-/// That kernel writes only Measurements::bins, and counts the changes in the fourth set of bins.
+/// The RGBA8 kernel writes only Measurements::bins, with the differences in the fourth set of bins.
 bool is_rgba8_histogram(const FloatCall& call);
 
 }  // namespace blitlens

@@ -14,8 +14,8 @@ std::optional<double> psnr_of(double mean_squared_error);
 
 /// How much two pictures differ, as FFmpeg's `psnr` and `ssim` filters define it. Full scale is the
 /// highest code of the depth, in any range, or 1 for floats. NaN and infinite samples count as 0.
-/// Of two integer depths, the smaller is widened to the larger as libswscale does it: by a shift in
-/// limited range and in chroma, and otherwise by repeating the high bits.
+/// If the pictures differ in integer depth, the shallower one is widened as libswscale does it: by
+/// a shift in limited range and in chroma, and otherwise by repeating the high bits.
 struct Metrics {
   struct Component {
     char name = 'y';  ///< y, u, v, r, g, b or a

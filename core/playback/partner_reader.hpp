@@ -17,7 +17,7 @@ class PartnerReader {
   PartnerReader(std::unique_ptr<FrameSource> source, FrameNumber first, const PlaybackOrder& order)
       : source_(std::move(source)), order_(order), sought_(first) {}
 
-  /// For anything but its order and position.
+  /// The second video's source. Change its order and position only through this class.
   FrameSource& source() const { return *source_; }
   void set_order(const PlaybackOrder& order);
 

@@ -43,8 +43,8 @@ struct LabelledPoint {
 enum class MaskKind : std::uint8_t {
   labels,  ///< each whole number above 0 has a colour, and other values are clear
   soft,    ///< one colour, from clear at 0 to strongest at full scale: 255, 65535, or 1 for floats
-  /// As `labels`, but the value n has the label of box n - 1, unless `mask_labels` has an element
-  /// n.
+  /// The mask's value n marks the object in box n - 1, and has that box's label and colour, unless
+  /// `mask_labels` has an element n.
   instances,
 };
 
@@ -58,8 +58,8 @@ struct Annotations {  // NOLINT(bugprone-exception-escape): moving the variant c
   std::vector<LabelledBox> boxes = {};
   std::vector<LabelledPoint> points = {};
 
-  /// One channel of CV_8U, CV_16U, CV_16F or CV_32F, or of CV_32S on the host. It may have any
-  /// size, and is stretched over the image. It is copied when the image is, and on the same stream.
+  /// The mask has one channel of CV_8U, CV_16U, CV_16F or CV_32F, or of CV_32S on the host, and any
+  /// size. It is stretched over the image, and is copied with the image on the same stream.
   std::variant<std::monostate, cv::Mat, cuda::View> mask = {};
   /// By default, integers are labels and floats are soft.
   std::optional<MaskKind> mask_kind = {};

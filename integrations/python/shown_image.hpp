@@ -9,8 +9,8 @@
 
 namespace blitlens::python {
 
-/// One image and its annotations, which blitlens/_shown.py has checked. It keeps their arrays
-/// borrowed, so drop it as soon as its copies are queued.
+/// An image and its annotations for imshow, as checked by blitlens/_shown.py. A ShownImage keeps
+/// their arrays borrowed, so drop it as soon as its copies are queued.
 struct ShownImage {
   /// `axes` names the array's axes, as "CHW" does. If it has an N, `frame` selects along that axis.
   ShownImage(const Array& pixels, std::string_view axes, std::int64_t frame, bool is_bgr);
