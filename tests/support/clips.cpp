@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <numbers>
 
 #include "core/base/error.hpp"
@@ -16,7 +17,13 @@ namespace blitlens::test {
 namespace fs = std::filesystem;
 
 fs::path make_clip(const std::string& name, const std::string& arguments) {
+  static std::map<std::string, std::string> arguments_by_name;
   fs::path path = scratch_folder() / name;
+  if (std::string& earlier = arguments_by_name.try_emplace(name, arguments).first->second;
+      earlier != arguments) {
+    earlier = arguments;
+    fs::remove(path);  // another test's clip of the same name
+  }
   if (!fs::exists(path)) {
     const Outcome outcome = run(fmt::format("ffmpeg -v error {} {}", arguments, quoted(path)));
     if (outcome.status != 0) {

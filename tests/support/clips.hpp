@@ -8,7 +8,8 @@
 
 namespace blitlens::test {
 
-/// Runs `ffmpeg ARGUMENTS NAME` in the scratch folder, unless that file has been made already.
+/// Runs `ffmpeg ARGUMENTS NAME` in the scratch folder, unless that command has made the file
+/// already.
 std::filesystem::path make_clip(const std::string& name, const std::string& arguments);
 
 /// The ffmpeg input arguments for `frames` frames at 25 frames/s, each a different picture.

@@ -227,7 +227,7 @@ TEST_P(ParallelReaderTest, LeavesOutOnlyFramesThatNothingRefersTo) {
   // The GOPs are long, because a seek sends a packet to each of up to 16 decoding threads.
   const std::string x264 = "libx264 -g 45 -bf 3 -x264-params b-adapt=0:scenecut=0";
   const std::string x265 = "libx265 -g 45 -x265-params log-level=error:b-adapt=0:scenecut=0";
-  EXPECT_GT(skipped_in(clip_of("listed-long.mp4", x264), 7), 20);
+  EXPECT_GT(skipped_in(clip_of("listed-h264.mp4", x264), 7), 20);
   EXPECT_GT(skipped_in(clip_of("listed-hevc.mp4", x265), 7), 20);
   EXPECT_GT(skipped_in(clip_of("listed-layers.ts", x265 + ":temporal-layers=1"), 7), 0);
   EXPECT_EQ(skipped_in(clip_of("listed-p.mp4", "libx264 -bf 0"), 7), 0);
