@@ -38,9 +38,7 @@ ElementType sent_type_of(ElementType type) {
 
 /// Wide integers keep their type, since a float would lose the digits of a large id.
 ElementType sent_class_type(const std::optional<Tensor>& classes) {
-  using enum ElementType;
-  const ElementType type = classes ? classes->type : float32;
-  return type == int32 || type == uint32 || type == int64 || type == uint64 ? type : float32;
+  return classes && is_wide_integer(classes->type) ? classes->type : ElementType::float32;
 }
 
 bool holds_fractions(ElementType type) {
@@ -99,7 +97,7 @@ void PostBuilder::add(const AnyPicture& picture, const ShowOptions& options) {
   add_image(showable_format(format_of(picture)), options).pixels = std::move(pixels);
 }
 
-void PostBuilder::add(const TensorImage& image, TensorConversion conversion) {
+void PostBuilder::add(const TensorImage& image) {
   const Tensor& pixels = image.pixels;
   if (pixels.channels != 1 && pixels.channels != 3 && pixels.channels != 4) {
     reject("an image has 1, 3 or 4 channels, and not {}", pixels.channels);
@@ -111,9 +109,10 @@ void PostBuilder::add(const TensorImage& image, TensorConversion conversion) {
   if (annotations.display == DisplayHints{}) {
     annotations.display = default_hints_for(pixels);
   }
-  conversion.scale *= pixels.type == ElementType::boolean ? 255.0F : 1.0F;
-  posted.pixels = part_for(pixels, sent_type_of(pixels.type), conversion,
+  posted.pixels = part_for(pixels, sent_type_of(pixels.type),
+                           {.scale = pixels.type == ElementType::boolean ? 255.0F : 1},
                            annotations.display.colormap == Colormap::labels);
+  posted.picture_integers = integers_of(pixels);
 
   check_item_counts("boxes", image.boxes, 4, annotations.boxes.size(), image.box_classes);
   check_item_counts("points", image.points, 2, annotations.points.size(), image.point_classes);
@@ -158,6 +157,7 @@ void PostBuilder::add_masks(const TensorImage& image, remote::PostedImage& poste
     posted.mask_format = format_for_tensor(*mask, image_depth(mask->type), 1, ChannelOrder::rgb);
     posted.mask = part_for(*mask, sent_type_of(mask->type),
                            {.scale = needs_full_scale ? 255.0F : 1}, kind != MaskKind::soft);
+    posted.mask_integers = integers_of(*mask);
   } else if (const std::optional<Tensor>& masks = image.instance_masks;
              masks && masks->channels != 0) {
     posted.annotations.mask_kind = MaskKind::instances;
@@ -209,6 +209,13 @@ remote::Part PostBuilder::part_for(const Tensor& tensor, ElementType type,
             convert_tensor(tensor, packed_like(tensor, start, type, tensor.channels), conversion,
                            large_integers, stream);
           }};
+}
+
+remote::PostedIntegers PostBuilder::integers_of(const Tensor& tensor) {
+  if (tensor.channels != 1 || !is_wide_integer(tensor.type)) {
+    return {};
+  }
+  return {tensor.type, part_for(tensor, tensor.type, {})};
 }
 
 remote::Part PostBuilder::table_for(const std::optional<Tensor>& table, ElementType type) {

@@ -17,8 +17,7 @@ class PostBuilder {
       : stream_(stream), opencl_queue_(queue) {}
 
   void add(const AnyPicture& picture, const ShowOptions& options);
-  /// `conversion` applies to the image's pixels.
-  void add(const TensorImage& image, TensorConversion conversion = {});
+  void add(const TensorImage& image);
 
   remote::Post& post() { return post_; }
   const remote::DeviceQueue& queue() const { return queue_; }
@@ -29,6 +28,7 @@ class PostBuilder {
   remote::Part part_for(const AnyPicture& picture);
   remote::Part part_for(const Tensor& tensor, ElementType type, const TensorConversion& conversion,
                         bool holds_labels = false);
+  remote::PostedIntegers integers_of(const Tensor& tensor);
   remote::Part table_for(const std::optional<Tensor>& table,
                          ElementType type = ElementType::float32);
   /// Returns whether there is a device.

@@ -6,6 +6,7 @@
 #include "blitlens/annotations.hpp"
 #include "blitlens/display_hints.hpp"
 #include "core/image/frame.hpp"
+#include "core/image/wide_integers.hpp"
 
 namespace blitlens {
 
@@ -22,8 +23,12 @@ struct FrameAnnotations {
 
   DisplayHints display;
 
+  std::optional<WideIntegers> picture_integers;
+  std::optional<WideIntegers> mask_integers;
+
+  bool holds_pictures() const { return mask || picture_integers; }
   bool is_empty() const {
-    return boxes.empty() && points.empty() && !mask && display == DisplayHints{};
+    return boxes.empty() && points.empty() && !holds_pictures() && display == DisplayHints{};
   }
 };
 

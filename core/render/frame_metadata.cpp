@@ -47,10 +47,15 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
   metadata.annotations = frame.annotations;
   if (const Frame* mask = mask_of(frame)) {
     metadata.mask_format = working_format_for(mask->format());
+  }
+  if (frame.annotations && frame.annotations->holds_pictures()) {
     // Metadata reaches the GUI thread, which must not be the one that frees device memory.
-    const auto without_mask = std::make_shared<FrameAnnotations>(*frame.annotations);
-    without_mask->mask.reset();
-    metadata.annotations = without_mask;
+    const auto without_pictures = std::make_shared<FrameAnnotations>(*frame.annotations);
+    without_pictures->mask.reset();
+    without_pictures->picture_integers.reset();
+    without_pictures->mask_integers.reset();
+    metadata.annotations = without_pictures;
+    metadata.has_wide_integers = frame.annotations->picture_integers.has_value();
   }
   std::visit(
       [&](const auto& picture) {

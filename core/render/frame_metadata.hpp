@@ -46,8 +46,9 @@ struct FrameMetadata {
   WorkingFormat original;
   bool is_paired = false;  ///< see Frame::is_paired: if `reference` is empty, there is no partner
   std::optional<ReferenceMetadata> reference;
-  std::shared_ptr<const FrameAnnotations> annotations;  ///< may be null; never has the mask
+  std::shared_ptr<const FrameAnnotations> annotations;  ///< may be null; holds no pictures
   WorkingFormat mask_format;                            ///< of Swapchain::Shown::mask
+  bool has_wide_integers = false;  ///< its floats stand for integers; see WideIntegers
 
   Size upright_size() const { return presentation.orientation.upright(source.size); }
   bool operator==(const FrameMetadata&) const = default;

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <cstring>
 #include <utility>
 
 #include "core/backends/cpu/services.hpp"
 #include "core/filters/transfer_functions.hpp"
+#include "core/image/annotation_colours.hpp"
 #include "core/image/annotations.hpp"
 #include "core/image/mat.hpp"
 #include "core/image/region.hpp"
+#include "core/image/scaling.hpp"
 #include "core/image/value_range.hpp"
 #include "core/process/backend_table.hpp"
 
@@ -104,16 +106,37 @@ PixelReading::Values values_at(Point pixel, const cv::Mat& image, const WorkingF
   return {channels[0], channels[1], channels[2], channels[3]};
 }
 
-/// imshow sends a label beyond 2^24 as a float that is only near it, and may be another label.
-PixelReading without_inexact_labels(PixelReading reading, const Frame& frame) {
-  const bool holds_labels =
-      frame.annotations && frame.annotations->display.colormap == Colormap::labels;
-  if (holds_labels && reading.codes.size() == 1 && std::abs(reading.codes[0].value) > 0x1p24) {
-    reading.codes[0].value = std::numeric_limits<double>::quiet_NaN();
-    std::fill_n(reading.before.begin(), 3, reading.codes[0].value);
-    reading.after = reading.is_filtered ? reading.after : reading.before;
+/// The integer at a pixel, in decimal. Empty if there are no integers.
+std::string integer_at(Point pixel, const std::optional<WideIntegers>& integers,
+                       Backends& backends) {
+  if (!integers) {
+    return {};
   }
-  return reading;
+  const Frame element = region_on_host(integers->elements, {pixel.x, pixel.y, {1, 1}}, backends);
+  return with_wide_integer(integers->type, [&](auto value) {
+    std::memcpy(&value, std::get<HostPicture>(element.picture).planes[0].start, sizeof value);
+    return std::to_string(value);
+  });
+}
+
+/// The mask is stretched over a picture of `size`, to which `pixel` belongs.
+std::optional<PixelReading::Mask> mask_at(Point pixel, Size size,
+                                          const FrameAnnotations& annotations, Backends& backends) {
+  if (!annotations.mask) {
+    return std::nullopt;
+  }
+  const Point texel = scaled_pixel(pixel, size, annotations.mask->format().size);
+  const Frame sample = region_on_host(*annotations.mask, {texel.x, texel.y, {1, 1}}, backends);
+  const double value = codes_at({}, std::get<HostPicture>(sample.picture)).front().value;
+  if (value == 0) {
+    return std::nullopt;
+  }
+  const double number = annotations.mask_kind == MaskKind::soft ? 1 : std::nearbyint(value);
+  const Label* label = number >= 1 && number < count_mask_labels(annotations)
+                           ? mask_label(annotations, static_cast<int>(number))
+                           : nullptr;
+  return PixelReading::Mask{value, integer_at(texel, annotations.mask_integers, backends),
+                            label != nullptr ? label->text : ""};
 }
 
 }  // namespace
@@ -161,7 +184,11 @@ std::optional<PixelReading> read_pixel(Point upright, const Frame& frame,
       .before_format = metadata.unfiltered,
       .after_format = metadata.result,
       .is_filtered = metadata.is_filtered};
-  return without_inexact_labels(std::move(reading), frame);
+  if (frame.annotations) {
+    reading.integer = integer_at(stored, frame.annotations->picture_integers, backends);
+    reading.mask = mask_at(stored, size, *frame.annotations, backends);
+  }
+  return reading;
 }
 
 std::optional<RegionReading> read_region(const Rect& upright, const gl::Texture& texture,

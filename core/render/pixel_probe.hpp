@@ -2,6 +2,8 @@
 
 #include <array>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/backends/common/backends.hpp"
@@ -19,6 +21,11 @@ struct PixelReading {
 
     bool operator==(const Code&) const = default;
   };
+  struct Mask {
+    double value = 0;
+    std::string integer;  ///< as PixelReading::integer
+    std::string name;     ///< the text of the value's label, if it has one
+  };
   /// R, G, B and alpha as the source's own values: whole codes at its depth, or floats as they are.
   using Values = std::array<double, 4>;
 
@@ -27,8 +34,11 @@ struct PixelReading {
   Point stored;   ///< the position in the frame as it is stored
   /// The source's samples, unconverted. Chroma comes from the sample that covers the pixel.
   std::vector<Code> codes;
-  Values before{};  ///< before the filters
-  Values after{};   ///< after the filters
+  /// If the source has WideIntegers, all the digits of its sample, which the floats may have lost.
+  std::string integer;
+  std::optional<Mask> mask;  ///< empty if the frame has no mask, or if it is 0 here
+  Values before{};           ///< before the filters
+  Values after{};            ///< after the filters
   WorkingFormat before_format;
   WorkingFormat after_format;
   bool is_filtered = false;

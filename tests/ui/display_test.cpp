@@ -65,22 +65,8 @@ class DisplayTest : public QObject {
     return viewer.label_text(label).simplified();
   }
 
-  /// Where the middle of a pixel is drawn.
-  static QPoint position_of(WindowDriver& viewer, Point pixel) {
-    const Placement placement =
-        viewer.part<ui::Screen>().placement_at({}).value();  // NOLINT(*-optional-access)
-    return QPointF(placement.corner().x + ((pixel.x + 0.5) * placement.pixel_size().x),
-                   placement.corner().y + ((pixel.y + 0.5) * placement.pixel_size().y))
-        .toPoint();
-  }
-
   static QColor colour_of(WindowDriver& viewer, Point pixel) {
-    return viewer.picture().pixelColor(position_of(viewer, pixel));
-  }
-
-  static void hover(WindowDriver& viewer, Point pixel) {
-    QTest::mouseMove(viewer.window().windowHandle(),
-                     viewer.part<ui::Screen>().mapTo(&viewer.window(), position_of(viewer, pixel)));
+    return viewer.picture().pixelColor(viewer.position_of(pixel));
   }
 
   static void type_range(WindowDriver& viewer, const QString& low, const QString& high) {
@@ -100,7 +86,7 @@ class DisplayTest : public QObject {
     QCOMPARE(range_of(viewer), "1000:2020");
     QCOMPARE(colour_of(viewer, {17, 20}), QColor(85, 85, 85));
     QTRY_COMPARE(scale_of(viewer), "Fitted 2020 1800 1600 1400 1200 1000");
-    hover(viewer, {17, 20});
+    viewer.hover({17, 20});
     QTRY_COMPARE(row(viewer, "After"), "1340");
     QCOMPARE(row(viewer, "pixel status"), "17, 20 value 1340");
     QTRY_COMPARE(viewer.part<ui::HistogramChart>().axis_labels().join(' '), "1000 1510 2020");
@@ -182,13 +168,13 @@ class DisplayTest : public QObject {
     viewer.press(Qt::Key_V);
     viewer.drop(float_image());
     QTRY_COMPARE(scale_of(viewer), "Full range 1 0.8 0.6 0.4 0.2 0 NaN inf -inf");
-    hover(viewer, {6, 0});
+    viewer.hover({6, 0});
     QTRY_COMPARE(row(viewer, "pixel status"), "6, 0 value 7.5");
     viewer.press(Qt::Key_P);
-    hover(viewer, {6, 0});  // the panel has moved the picture
+    viewer.hover({6, 0});  // the panel has moved the picture
     QTRY_COMPARE(row(viewer, "Source"), "7.5");
     for (const auto& [x, text] : {std::pair(1, "0.06"), {7, "NaN"}, {9, "-inf"}}) {
-      hover(viewer, {x, 0});
+      viewer.hover({x, 0});
       QTRY_COMPARE(row(viewer, "Source"), text);
       QCOMPARE(row(viewer, "After"), text);
     }
@@ -203,7 +189,7 @@ class DisplayTest : public QObject {
                            "-vf setparams=color_trc=arib-std-b67:colorspace=bt2020nc:"
                            "color_primaries=bt2020:range=tv -frames:v 1 -c:v ffv1"),
                  0, true});
-    hover(viewer, {30, 20});
+    viewer.hover({30, 20});
     QTRY_COMPARE(row(viewer, "Source"), "Y 721 U 512 V 512");
     QCOMPARE(row(viewer, "After"), "R 767 G 767 B 767");
     QCOMPARE(row(viewer, "Luminance").left(3), "202");  // 767 is a quarter of a code less

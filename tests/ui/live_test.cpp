@@ -16,17 +16,20 @@
 #include <QToolButton>
 
 #include "core/media/index/frame_reader.hpp"
+#include "tests/core/source/remote/sender_and_receiver.hpp"
 #include "tests/support/counting_pipe.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/servers.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
+#include "ui/controls/banner.hpp"
 #include "ui/export/export_dialog.hpp"
 #include "ui/playlist/transferred_inputs.hpp"
 #include "ui/playlist/url_dialog.hpp"
 #include "ui/race/race_dialog.hpp"
 #include "ui/settings/recent_files.hpp"
 #include "ui/settings/settings_file.hpp"
+#include "ui/widget/colour_scale.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::test {
@@ -34,8 +37,18 @@ namespace blitlens::test {
 /// Stands in for a program that shows one picture, and ends.
 class OnePictureSender final : public FrameProducer {
  public:
-  explicit OnePictureSender(const Input& title)
-      : status_{.info = std::make_shared<MediaInfo>(MediaInfo{title})} {}
+  static Frame white_frame() {
+    const PictureFormat format{rgba8, {16, 16}};
+    const auto bytes = std::make_shared<std::vector<std::uint8_t>>(format.bytes(), 255);
+    return {HostPicture::packed(format, bytes->data()), bytes};
+  }
+  static OpenRequest request(const Input& title, Frame frame = white_frame()) {
+    return {.input = title,
+            .producer = std::make_shared<OnePictureSender>(title, std::move(frame))};
+  }
+
+  OnePictureSender(const Input& title, Frame frame)
+      : status_{.info = std::make_shared<MediaInfo>(MediaInfo{title})}, frame_(std::move(frame)) {}
 
   void configure(const ProducerSetup& /*setup*/) override {}
   std::optional<ProducedFrame> next(const std::stop_token& /*stop*/) override {
@@ -44,15 +57,14 @@ class OnePictureSender final : public FrameProducer {
       return std::nullopt;
     }
     status_.live.connection = Connection::receiving;
-    const PictureFormat format{rgba8, {16, 16}};
-    const auto bytes = std::make_shared<std::vector<std::uint8_t>>(format.bytes(), 255);
-    return ProducedFrame{{HostPicture::packed(format, bytes->data()), bytes}, Clock::now()};
+    return ProducedFrame{frame_, Clock::now()};
   }
   Frame keep(const Frame& frame) override { return frame; }
   ProducerStatus status() const override { return status_; }
 
  private:
   ProducerStatus status_;
+  Frame frame_;
 };
 
 class LiveTest : public QObject {
@@ -228,7 +240,7 @@ class LiveTest : public QObject {
     preferences.is_for_a_sender = true;
     WindowDriver viewer(preferences);
     const Input title(write_file("not-a-video/title.mp4", ""));
-    viewer.open({.input = title, .producer = std::make_shared<OnePictureSender>(title)});
+    viewer.open(OnePictureSender::request(title));
     wait_for_badge(viewer, "ENDED");
     QCOMPARE(viewer.window().windowTitle(), ui::path_to_qt(title.path) + " — Blitlens");
     QCOMPARE(viewer.label_text("connection"), "The program has ended");
@@ -253,6 +265,42 @@ class LiveTest : public QObject {
     QCOMPARE(ui::RecentFiles::paths(), recent);
     QCOMPARE(ui::stored_setting("filters"), filters);
     QCOMPARE(viewer.messages(), QStringList());
+  }
+
+  static void the_probe_gives_every_digit_of_a_label_and_of_a_mask() {
+    std::array<std::int64_t, 2> labels{16777215, (std::int64_t{1} << 53) + 1};
+    const cv::Mat mask = (cv::Mat_<int>(1, 2) << 1, 16777217);
+    const SenderAndReceiver both;
+    TensorImage image;
+    image.pixels = {labels.data(), ElementType::int64, 1, 2, 1, 16, 8, 8};
+    image.mask = Tensor::of(mask);
+    image.options.annotations.mask_labels = {{}, {"<b>cat</b>"}};
+    both.send(image);
+    ui::Preferences preferences = on_the_cpu();
+    preferences.shows_inspector = true;
+    WindowDriver viewer(preferences);
+    viewer.open(OnePictureSender::request(Input("labels"), both.receive()));
+    viewer.hover({0, 0});
+    QTRY_COMPARE(viewer.label_text("pixel status"), "0, 0   value 16777215   mask 1  <b>cat</b>");
+    viewer.hover({1, 0});
+    QTRY_COMPARE(viewer.label_text("pixel status"),
+                 "1, 0   value 9007199254740993   mask 16777217");
+    for (const char* row : {"Source", "Before", "After"}) {
+      QTRY_COMPARE(viewer.label_text(row).simplified(), "9007199254740993");
+    }
+    QTRY_COMPARE(viewer.label_text("Minimum").simplified(), "16777215");
+    QCOMPARE(viewer.label_text("Maximum").simplified(), "9.007e+15");
+    QTRY_COMPARE(viewer.part<ui::ColourScale>().lines().join(' '), "Labels 16777215 16777216 …");
+  }
+
+  static void the_result_of_a_programs_function_is_not_exported() {
+    Frame result = OnePictureSender::white_frame();
+    result.reference = std::make_shared<Frame>(result);
+    WindowDriver viewer(on_the_cpu());
+    viewer.open(OnePictureSender::request(Input("played"), result));
+    viewer.press(Qt::Key_E, Qt::ControlModifier);
+    QTRY_VERIFY(viewer.part<ui::Banner>().lines().join(' ').contains("would leave out"));
+    QVERIFY(viewer.window().findChild<ui::ExportDialog*>() == nullptr);
   }
 
   static void the_timeline_of_a_growing_file_grows() {

@@ -68,6 +68,18 @@ void WindowDriver::drop(const std::vector<std::filesystem::path>& files,
   QCoreApplication::sendEvent(&window_, &release);
 }
 
+QPoint WindowDriver::position_of(Point pixel) {
+  const Placement placement =
+      part<ui::Screen>().placement_at({}).value();  // NOLINT(*-optional-access)
+  return QPointF(placement.corner().x + ((pixel.x + 0.5) * placement.pixel_size().x),
+                 placement.corner().y + ((pixel.y + 0.5) * placement.pixel_size().y))
+      .toPoint();
+}
+
+void WindowDriver::hover(Point pixel) {
+  QTest::mouseMove(window_.windowHandle(), part<ui::Screen>().mapTo(&window_, position_of(pixel)));
+}
+
 void WindowDriver::choose_file(const std::filesystem::path& file) {
   const QPointer<QDialog> dialog = &part<QFileDialog>();
   part_of<QLineEdit>(*dialog, "fileNameEdit").setText(ui::path_to_qt(file));

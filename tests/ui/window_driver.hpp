@@ -39,6 +39,9 @@ class WindowDriver {
   /// Sends a key through the window system interface, so that shortcuts and focus behave as they do
   /// for a user.
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  /// Where the middle of a pixel of the picture is drawn, in the screen widget's coordinates.
+  QPoint position_of(Point pixel);
+  void hover(Point pixel);
   /// Drops `file` on the window. Throws if the window rejects the drop.
   void drop(const std::filesystem::path& file);
   void drop(const std::vector<std::filesystem::path>& files, Qt::KeyboardModifiers modifiers);

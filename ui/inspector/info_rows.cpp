@@ -211,7 +211,7 @@ QList<InfoRow> figure_rows(const Histogram& histogram, const FrameMetadata& fram
     return InfoRow{label, in_columns(texts, format)};
   };
   const auto exact = [&](double fraction) {
-    return sample_text(value_at_fraction(fraction, format));
+    return extreme_text(value_at_fraction(fraction, format), frame.has_wide_integers);
   };
   QList<InfoRow> rows{
       row("Minimum", [&](const Histogram::Channel& channel) { return exact(channel.minimum); }),

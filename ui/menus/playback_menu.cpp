@@ -79,7 +79,7 @@ void PlaybackMenu::connect_actions() {
 
 void PlaybackMenu::update_from(const PlaybackStatus& status) {
   const Actions& a = *actions_;
-  const bool is_batch = status.source.live && status.source.live->is_batch;  // plays like a file
+  const bool is_batch = status.source.live && status.source.live->is_batch();  // plays like a file
   const std::optional<LiveStatus> live = is_batch ? std::nullopt : status.source.live;
   const auto enable = [](const QList<QAction*>& group, bool is_enabled) {
     for (QAction* action : group) {

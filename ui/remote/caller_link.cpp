@@ -88,7 +88,7 @@ bool CallerLink::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void CallerLink::follow_status(const PlaybackStatus& status) {
-  is_batch_ = status.source.live && status.source.live->is_batch;
+  is_batch_ = status.source.live && status.source.live->is_batch();
   has_caller_ended_ = status.source.live && status.source.live->connection == Connection::ended;
   if (!status.frame) {
     return;

@@ -17,10 +17,12 @@ namespace blitlens::ui {
 namespace {
 
 /// A heading row, and a row for each channel that means something for this source.
-QList<QStringList> statistics_table(const RegionReading& reading, const PixelFormat& source) {
+QList<QStringList> statistics_table(const RegionReading& reading, const PixelFormat& source,
+                                    bool has_wide_integers = false) {
   const auto cells_of = [&](const ChannelStatistics& channel) {
     const double spread = channel.maximum - channel.minimum;
-    QStringList cells{sample_text(channel.minimum), sample_text(channel.maximum),
+    QStringList cells{extreme_text(channel.minimum, has_wide_integers),
+                      extreme_text(channel.maximum, has_wide_integers),
                       rounded_text(channel.mean, spread), rounded_text(channel.standard_deviation)};
     if (reading.format.pixel.is_float) {
       cells << QString::number(channel.nan_count) << QString::number(channel.infinite_count);
@@ -150,7 +152,8 @@ void SelectionBar::enter(const std::optional<Rect>& rect) {
 void SelectionBar::show_statistics(const std::optional<RegionReading>& reading) {
   const std::optional<FrameMetadata>& frame = screen_->shown();
   QList<QStringList> table =
-      reading && frame ? statistics_table(*reading, frame->source.pixel) : QList<QStringList>();
+      reading && frame ? statistics_table(*reading, frame->source.pixel, frame->has_wide_integers)
+                       : QList<QStringList>();
   if (reading && frame && frame->is_paired) {
     table[0][0] = "Video A";
     if (reading->reference && frame->reference) {

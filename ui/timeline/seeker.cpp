@@ -23,7 +23,7 @@ std::optional<Jumps::Place> place_of(const Playback& playback) {
 
 void go_to_end(Playback& playback) {
   const std::optional<LiveStatus> live = playback.status().source.live;
-  const bool is_running = live && !live->is_batch && live->connection != Connection::ended;
+  const bool is_running = live && !live->is_batch() && live->connection != Connection::ended;
   // Playback of a file would loop straight past the last frame.
   playback.set_playing(is_running);
   if (!is_running || !live->is_real_time) {

@@ -253,7 +253,8 @@ void Timeline::update_from(const PlaybackStatus& status) {
   // A live frame reaches the cache just after the screen. Repainting the window once more for that
   // would hold up the next frame, so the slider waits for it.
   has_thumbnails_ = !status.source.live;
-  const bool is_batch = status.source.live && status.source.live->is_batch;  // is shown like a file
+  const bool is_batch =
+      status.source.live && status.source.live->is_batch();  // is shown like a file
   const std::optional<LiveStatus> live = is_batch ? std::nullopt : status.source.live;
   const bool keeps_slider = is_real_time_ && is_playing_ && status.is_playing && live &&
                             live->connection == Connection::receiving &&

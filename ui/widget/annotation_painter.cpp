@@ -7,9 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/image/annotation_colours.hpp"
-#include "core/image/value_range.hpp"
 #include "ui/widget/annotation_images.hpp"
-#include "ui/widget/value_text.hpp"
 
 namespace blitlens::ui {
 namespace {
@@ -198,32 +196,6 @@ Point AnnotationPainter::stored_image(const ImageKey& key, const std::function<Q
 void AnnotationPainter::flush() {
   sprite_pass_->draw(sprites_, clip_, viewport_);
   sprites_.clear();
-}
-
-QString mask_text_at(Point upright, const Swapchain::Shown& frame) {
-  const FrameMetadata& metadata = frame.metadata;
-  if (frame.mask == nullptr || !Rect{.size = metadata.upright_size()}.contains(upright)) {
-    return {};
-  }
-  const Size picture = metadata.source.size;
-  const Size mask = frame.mask->size();
-  const Point stored = metadata.presentation.orientation.stored_point(upright, picture);
-  const Point texel{static_cast<int>((stored.x + 0.5) * mask.width / picture.width),
-                    static_cast<int>((stored.y + 0.5) * mask.height / picture.height)};
-  cv::Mat1d channels;
-  frame.mask->read_values({texel.x, texel.y, {1, 1}}).reshape(1).convertTo(channels, CV_64F);
-  const double value = source_value(channels(0), metadata.mask_format);
-  if (value == 0) {
-    return {};
-  }
-  const FrameAnnotations& annotations = *metadata.annotations;
-  const double number = annotations.mask_kind == MaskKind::soft ? 1 : std::nearbyint(value);
-  const Label* label = number >= 1 && number < count_mask_labels(annotations)
-                           ? mask_label(annotations, static_cast<int>(number))
-                           : nullptr;
-  constexpr int longest_name = 60;
-  const QString name = label != nullptr ? label_line(label->text).left(longest_name) : "";
-  return ("mask " + sample_text(value) + "  " + name).trimmed();
 }
 
 }  // namespace blitlens::ui

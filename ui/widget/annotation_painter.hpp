@@ -66,8 +66,4 @@ class AnnotationPainter {
   Size viewport_;
 };
 
-/// Describes the mask at a pixel of the upright picture, such as "mask 3 cat". Empty if the mask is
-/// clear there. It waits for the GPU.
-QString mask_text_at(Point upright, const Swapchain::Shown& frame);
-
 }  // namespace blitlens::ui

@@ -123,7 +123,8 @@ void Canvas::refresh_scale() {
                             view_settings_.channel != Channel::alpha;
   if (shown_ && is_scale_visible_ && shows_values) {
     const DisplaySettings& display = view_settings_.display;
-    scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::off}});
+    scale_->describe({{shown_->result, display, display.range && range_fit() != RangeFit::off,
+                       shown_->has_wide_integers && !shown_->is_filtered}});
   } else {
     scale_->describe(std::nullopt);
   }
@@ -137,23 +138,6 @@ void Canvas::set_annotations_visible(AnnotationKind kind, bool visible) {
     hidden_.insert(kind);
   }
   widget_->update();
-}
-
-QString Canvas::mask_text_at(Point upright) {
-  QString text;
-  if (gl_ && shows_mask()) {
-    widget_->makeCurrent();
-    source_->show([&](const Swapchain::Shown& frame) {
-      if (frame.is_new) {
-        fit_range_to(frame);
-        note_shown(frame);
-        widget_->update();
-      }
-      text = ui::mask_text_at(upright, frame);
-    });
-    widget_->doneCurrent();
-  }
-  return text;
 }
 
 void Canvas::set_playing(bool is_playing) {
@@ -202,7 +186,6 @@ void Canvas::note_shown(const Swapchain::Shown& frame) {
     schedule_overlay();
   }
   shown_ = metadata;
-  has_mask_ = frame.mask != nullptr;
 }
 
 void Canvas::fit_range_to(const Swapchain::Shown& frame) {

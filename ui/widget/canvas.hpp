@@ -49,9 +49,6 @@ class Canvas : Immovable {
 
   void set_annotations_visible(AnnotationKind kind, bool visible);
   bool are_annotations_visible(AnnotationKind kind) const { return !hidden_.contains(kind); }
-  bool shows_mask() const { return has_mask_ && are_annotations_visible(AnnotationKind::mask); }
-  /// Describes the mask at a pixel, and waits for the GPU. Empty if no mask is shown there.
-  QString mask_text_at(Point upright);
 
   /// Reports that a player has started or stopped, so that a pause does not lower the frame rate.
   void set_playing(bool is_playing);
@@ -77,7 +74,6 @@ class Canvas : Immovable {
   QMetaObject::Connection context_ending_;
   ViewSettings view_settings_;
   std::optional<FrameMetadata> shown_;
-  bool has_mask_ = false;
   std::set<AnnotationKind> hidden_;
   std::string draw_failure_;
   Statistics draws_;

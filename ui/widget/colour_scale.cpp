@@ -8,6 +8,7 @@
 
 #include "core/backends/cpu/displayed_colour.hpp"
 #include "core/image/value_range.hpp"
+#include "core/image/wide_integers.hpp"
 #include "ui/widget/drawing.hpp"
 #include "ui/widget/overlay.hpp"
 #include "ui/widget/theme.hpp"
@@ -59,7 +60,7 @@ void ColourScale::describe(const std::optional<Subject>& subject) {
     } else if (!is_plain || (subject && subject->format.pixel == grey32f)) {
       add_bar(*subject);
     }
-    if (subject && subject->format.pixel.is_float) {
+    if (subject && subject->format.pixel.is_float && !subject->holds_integers) {
       constexpr double infinity = std::numeric_limits<double>::infinity();
       for (const double mark : {std::numeric_limits<double>::quiet_NaN(), infinity, -infinity}) {
         swatches_.push_back({colour_of_value(mark, *subject), sample_text(mark)});
@@ -125,12 +126,13 @@ void ColourScale::add_labels(const Subject& subject) {
   headings_.append("Labels");
   const ValueRange range = subject.display.range.value_or(full_range(subject.format));
   const auto [low, high] = std::minmax(range.low, range.high);
-  for (int index = 0; index < most_labels && std::ceil(low) + index <= high; ++index) {
+  for (int index = 0; std::ceil(low) + index <= high; ++index) {
     const double label = std::ceil(low) + index;
-    swatches_.push_back({colour_of_value(label, subject), rounded_text(label)});
-  }
-  if (std::ceil(low) + most_labels <= high) {
-    swatches_.push_back({{}, "…"});
+    if (index == most_labels || std::abs(label) > largest_exact_integer) {
+      swatches_.push_back({{}, "…"});
+      return;
+    }
+    swatches_.push_back({colour_of_value(label, subject), sample_text(label)});
   }
 }
 

@@ -21,6 +21,7 @@ class ColourScale : public QWidget {
     WorkingFormat format;
     DisplaySettings display;
     bool is_fitted = false;
+    bool holds_integers = false;  ///< although its format is one of floats
 
     bool operator==(const Subject&) const = default;
   };

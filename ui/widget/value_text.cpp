@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/filters/icc_profile.hpp"
+#include "core/image/wide_integers.hpp"
+#include "ui/widget/annotation_images.hpp"
 #include "ui/widget/text.hpp"
 
 namespace blitlens::ui {
@@ -24,6 +26,9 @@ QStringList channel_texts(const std::vector<PixelReading::Code>& channels) {
 
 /// The working channels that mean something for this source. A grey source can be held as RGBA.
 QStringList working_channels(const PixelReading& reading, const PixelReading::Values& values) {
+  if (!reading.integer.empty() && values == reading.before) {
+    return {to_qt(reading.integer)};
+  }
   const auto [red, green, blue, alpha] = values;
   const auto is_as_red = [&](double value) { return sample_text(value) == sample_text(values[0]); };
   if (reading.codes.size() == 1 && is_as_red(green) && is_as_red(blue)) {
@@ -34,6 +39,13 @@ QStringList working_channels(const PixelReading& reading, const PixelReading::Va
     channels.push_back({'A', alpha});
   }
   return channel_texts(channels);
+}
+
+/// Such as "mask 3  cat".
+QString mask_text(const PixelReading::Mask& mask) {
+  constexpr int longest_name = 60;
+  const QString value = mask.integer.empty() ? sample_text(mask.value) : to_qt(mask.integer);
+  return ("mask " + value + "  " + label_line(mask.name).left(longest_name)).trimmed();
 }
 
 }  // namespace
@@ -55,12 +67,18 @@ QString rounded_text(double value, double spread) {
   return to_qt(fmt::format("{:.{}g}", value, digits));
 }
 
+QString extreme_text(double value, bool is_wide_integer) {
+  const bool is_inexact = is_wide_integer && std::abs(value) > largest_exact_integer;
+  return is_inexact ? rounded_text(value) : sample_text(value);
+}
+
 QString exposure_text(double stops) {
   return to_qt(fmt::format("{:+.3g} EV", stops));
 }
 
 QStringList source_channels(const PixelReading& reading) {
-  return channel_texts(reading.codes);
+  return reading.integer.empty() ? channel_texts(reading.codes)
+                                 : QStringList{to_qt(reading.integer)};
 }
 
 QStringList channels_before(const PixelReading& reading) {
@@ -88,6 +106,9 @@ QString probe_text(const PixelReading& reading) {
   }
   if (const QString nits = nits_text(reading); !nits.isEmpty()) {
     text += "   " + nits + " nits";
+  }
+  if (reading.mask) {
+    text += "   " + mask_text(*reading.mask);
   }
   return text;
 }

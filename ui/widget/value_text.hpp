@@ -12,6 +12,9 @@ QString sample_text(double value);
 /// A value with four significant digits, or all of its whole part. If it is one of several values
 /// that are only `spread` apart, it gets the further digits that tell them apart.
 QString rounded_text(double value, double spread = 0);
+/// A minimum or maximum. It has only four digits if it stands for an integer that a float cannot
+/// hold.
+QString extreme_text(double value, bool is_wide_integer);
 /// Such as "+1.5 EV".
 QString exposure_text(double stops);
 
@@ -21,7 +24,7 @@ QStringList channels_before(const PixelReading& reading);
 QStringList channels_after(const PixelReading& reading);
 /// The luminance of an HDR pixel, as "203" or, with a filter on, "203 → 96.5". Empty for SDR.
 QString nits_text(const PixelReading& reading);
-/// A whole reading on one line, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239".
+/// A whole reading on one line, such as "12, 40   R 255 G 0 B 16 → R 0 G 255 B 239   mask 3  cat".
 QString probe_text(const PixelReading& reading);
 
 /// Whether the picture has an ICC profile that is applied for display.

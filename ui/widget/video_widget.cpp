@@ -55,9 +55,6 @@ class VideoWidget::State : Immovable {
     // Reading a pixel stalls the GPU, so it is not done for every frame.
     probe_timer_.setInterval(50);
     probe_timer_.callOnTimeout([this] { refresh_probe(); });
-    if (images_ == nullptr) {  // a player's frames arrive unannounced
-      connect(widget_, &VideoWidget::frameSwapped, &probe_timer_, [this] { schedule_probe(); });
-    }
   }
 
   ui::ImageInbox& inbox() { return inbox_; }
@@ -79,8 +76,7 @@ class VideoWidget::State : Immovable {
 
   void schedule_probe() {
     // The viewer shows a pixel's values in its inspector.
-    const bool has_text = images_ != nullptr || canvas_.shows_mask();
-    const bool is_wanted = has_text && is_probe_visible && navigation_.pointer();
+    const bool is_wanted = images_ != nullptr && is_probe_visible && navigation_.pointer();
     if ((is_wanted || !probe_label_->isHidden()) && !probe_timer_.isActive()) {
       probe_timer_.start();
     }
@@ -110,13 +106,8 @@ class VideoWidget::State : Immovable {
         pointer && is_probe_visible ? navigation_.pixel_at(*pointer) : std::nullopt;
     try {
       const std::optional<PixelReading> reading =
-          pixel && images_ != nullptr ? images_->read_pixel(*pixel) : std::nullopt;
-      const QString values = reading ? ui::probe_text(*reading) : "";
-      const QString mask = pixel ? canvas_.mask_text_at(*pixel) : "";
-      if (probe_label_->isHidden()) {
-        probe_label_->raise();  // above the viewer's own labels
-      }
-      probe_label_->show_text((values + "   " + mask).trimmed());
+          pixel ? images_->read_pixel(*pixel) : std::nullopt;
+      probe_label_->show_text(reading ? ui::probe_text(*reading) : "");
     } catch (const std::exception& error) {
       emit widget_->failed(error.what());
     }

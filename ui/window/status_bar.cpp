@@ -86,10 +86,11 @@ StatusBar::StatusBar(const Screen& screen, const ChainModel& chain)
 }
 
 void StatusBar::update_from(const PlaybackStatus& status) {
-  is_paired_ = status.frame && status.frame->is_paired;
+  const bool is_paired = status.frame && status.frame->is_paired;
+  is_reading_long_ = is_paired || (status.reading && status.reading->mask);
   reading_.clear();
   if (status.reading) {
-    reading_ = is_paired_ ? paired_probe_text(*status.reading) : probe_text(*status.reading);
+    reading_ = is_paired ? paired_probe_text(*status.reading) : probe_text(*status.reading);
   }
   show_pixel(is_hovering_);
   if (!status.frame) {
@@ -141,8 +142,8 @@ void StatusBar::show_format_or_message() {
 void StatusBar::show_pixel(bool is_hovering) {
   is_hovering_ = is_hovering;
   pixel_->setText(is_hovering ? reading_ : "");
-  // Two videos' pixel values are long, so the format's label is hidden to make room.
-  video_->setHidden(is_hovering && is_paired_ && currentMessage().isEmpty());
+  // The values of two videos, or of a picture and its mask, need the room of the format's label.
+  video_->setHidden(is_hovering && is_reading_long_ && currentMessage().isEmpty());
 }
 
 void StatusBar::show_zoom(const Screen& screen) {

@@ -42,7 +42,7 @@ class StatusBar : public QStatusBar {
   QString format_;
   QString reading_;  // the inspector keeps it up to date even after the pointer has left
   bool is_hovering_ = false;
-  bool is_paired_ = false;
+  bool is_reading_long_ = false;
   QLabel* video_;
   QLabel* pixel_;
   QLabel* zoom_;

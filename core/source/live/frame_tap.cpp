@@ -32,7 +32,7 @@ class FrameTap::Reader final : public FrameProducer {
       bytes_ += FrameCopier::footprint(produced.frame);
       frames_.emplace_back(produced).frame.presentation.time += delay_;
     }
-    if (const Presentation& last = frames_.back().frame.presentation; source.live.is_batch) {
+    if (const Presentation& last = frames_.back().frame.presentation; source.live.is_batch()) {
       end_of_batch_ = last.time + last.duration;
     }
     changed_.notify_one();

@@ -267,7 +267,7 @@ void LiveSource::receive(const std::stop_token& stop, const ProducerSetup& setup
     }
   }
   status_ = std::move(status);
-  const bool is_batch = status_.live.is_batch;
+  const bool is_batch = status_.live.is_batch();
   queue_.set_real_time(status_.live.is_real_time || is_batch);
   std::optional<BatchQueue> replaced;  // is freed without the lock
   if (produced) {

@@ -32,10 +32,11 @@ struct LiveStatus {
   Duration jitter{};
   Duration newest_time{};      ///< Presentation::time of the newest frame
   bool has_timed_out = false;  ///< it has ended because nothing arrived in time
-  /// The latest arrival was a batch, whose frames are numbered from 0 and served like a file's.
-  bool is_batch = false;
-  std::uint64_t batch_serial = 0;  ///< differs from one batch to the next; 0 unless `is_batch`
+  /// Differs from one batch to the next. It is 0 unless the latest arrival was a batch.
+  std::uint64_t batch_serial = 0;
 
+  /// A batch's frames are numbered from 0, and served like a file's.
+  bool is_batch() const { return batch_serial != 0; }
   bool operator==(const LiveStatus&) const = default;
 };
 

@@ -146,12 +146,15 @@ void transfer_annotations(auto& stream, auto& annotations) {
 
 void transfer_image(auto& stream, auto& image) {
   stream.picture(image.format, image.presentation);
-  for (auto* part : {&image.pixels, &image.mask, &image.box_corners, &image.point_positions,
-                     &image.box_classes, &image.point_classes}) {
+  for (auto* part :
+       {&image.pixels, &image.mask, &image.picture_integers.elements, &image.mask_integers.elements,
+        &image.box_corners, &image.point_positions, &image.box_classes, &image.point_classes}) {
     stream.plain(part->bytes);
     stream.plain(part->offset);
     stream.flag(part->is_queued);
   }
+  stream.plain(image.picture_integers.type);
+  stream.plain(image.mask_integers.type);
   stream.plain(image.box_class_type);
   stream.plain(image.point_class_type);
   if (image.mask.bytes > 0) {
@@ -168,6 +171,14 @@ void transfer_post(auto& stream, auto& post) {
   stream.plain(post.function_time);
 }
 
+void check_integers(const PostedIntegers& integers, const Part& floats, Size size) {
+  if (const std::size_t bytes = integers.elements.bytes;
+      bytes > 0 && (floats.bytes == 0 || !is_wide_integer(integers.type) ||
+                    bytes != WideIntegers::format_for(integers.type, size).bytes())) {
+    throw Error("an image's integers do not match its pixels");
+  }
+}
+
 void check_posted_image(const PostedImage& image) {
   const bool has_mask = image.mask.bytes > 0;
   if (image.pixels.bytes != image.format.bytes() ||
@@ -177,6 +188,8 @@ void check_posted_image(const PostedImage& image) {
   if (has_mask && image.mask_format.pixel.layout != Layout::grey) {
     throw Error("a mask cannot be {}", describe(image.mask_format.pixel));
   }
+  check_integers(image.picture_integers, image.pixels, image.format.size);
+  check_integers(image.mask_integers, image.mask, image.mask_format.size);
   const auto [low, high] = image.annotations.display.range.value_or(ValueRange{});
   if (!std::isfinite(high - low) || low == high) {
     throw Error("a display range cannot be from {} to {}", low, high);
@@ -213,17 +226,10 @@ void apply_classes(const Part& table, ElementType type, const auto& start_of, au
       apply_class(classes[index], items[index].label);
     }
   };
-  switch (type) {
-    case ElementType::int32:
-      return apply(std::int32_t{});
-    case ElementType::uint32:
-      return apply(std::uint32_t{});
-    case ElementType::int64:
-      return apply(std::int64_t{});
-    case ElementType::uint64:
-      return apply(std::uint64_t{});
-    default:
-      return apply(float{});
+  if (is_wide_integer(type)) {
+    with_wide_integer(type, apply);
+  } else {
+    apply(float{});
   }
 }
 

@@ -21,17 +21,27 @@ struct Part {
   std::size_t offset = 0;  ///< within its buffer; the Sender sets it
 };
 
+/// The WideIntegers of a picture or a mask, if it has any.
+struct PostedIntegers {
+  ElementType type = ElementType::int32;
+  Part elements = {};
+};
+
 struct PostedImage {
-  auto pictures() { return std::array{&pixels, &mask}; }
+  auto pictures() {
+    return std::array{&pixels, &mask, &picture_integers.elements, &mask_integers.elements};
+  }
   auto tables() { return std::array{&box_corners, &point_positions, &box_classes, &point_classes}; }
 
   PictureFormat format;
   Presentation presentation = {};
   Part pixels = {};
 
-  FrameAnnotations annotations = {};  ///< without its mask
+  FrameAnnotations annotations = {};  ///< without its pictures
   PictureFormat mask_format = {};
   Part mask = {};
+  PostedIntegers picture_integers = {};
+  PostedIntegers mask_integers = {};
   // These complete the boxes and points of `annotations`, and add any that it lacks.
   Part box_corners = {};
   Part point_positions = {};

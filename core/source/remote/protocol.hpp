@@ -26,7 +26,7 @@ namespace blitlens::remote {
 
 /// Increases with any change to this file, to events.hpp, to a post's description or to the layout
 /// of a stamped buffer.
-inline constexpr std::uint32_t protocol_version = 3;
+inline constexpr std::uint32_t protocol_version = 4;
 
 enum class MessageKind : std::uint8_t {
   // From the sender.

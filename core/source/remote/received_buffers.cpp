@@ -161,6 +161,15 @@ std::vector<Frame> ReceivedBuffers::copy(std::uint32_t slot, const SlotHeader& h
     return host_copier_.copy({HostPicture::packed(format, host_address_of(part))}, nullptr);
   };
 
+  const auto integers_of = [&](const PostedIntegers& posted,
+                               Size size) -> std::optional<WideIntegers> {
+    if (posted.elements.bytes == 0) {
+      return std::nullopt;
+    }
+    return WideIntegers{posted.type,
+                        frame_of(WideIntegers::format_for(posted.type, size), posted.elements)};
+  };
+
   std::vector<Frame> frames;
   for (PostedImage& image : images) {
     Frame& frame = frames.emplace_back(frame_of(image.format, image.pixels));
@@ -169,6 +178,8 @@ std::vector<Frame> ReceivedBuffers::copy(std::uint32_t slot, const SlotHeader& h
     if (image.mask.bytes > 0) {
       image.annotations.mask = frame_of(image.mask_format, image.mask);
     }
+    image.annotations.picture_integers = integers_of(image.picture_integers, image.format.size);
+    image.annotations.mask_integers = integers_of(image.mask_integers, image.mask_format.size);
     if (!image.annotations.is_empty()) {
       frame.annotations = std::make_shared<FrameAnnotations>(std::move(image.annotations));
     }

@@ -89,7 +89,6 @@ std::optional<ProducedFrame> Receiver::next(const std::stop_token& stop) {
   produced.frame.presentation.time = next_time();
   produced.frame.presentation.duration = {};
   const bool is_batch = current_.post.is_batch;
-  status_.live.is_batch = is_batch;
   status_.live.is_real_time = !is_batch;
   status_.live.batch_serial = is_batch ? ++batches_ : 0;
   if (is_batch) {

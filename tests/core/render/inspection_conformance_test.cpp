@@ -131,15 +131,26 @@ TEST_P(InspectionConformance, ProbesAndMeasuresFloatsAsTheyAre) {
   EXPECT_NEAR(histogram.centre_of(25), 0.5, 7.75 / 510);
 }
 
-TEST_P(InspectionConformance, TheProbeDoesNotPassOffALargeLabelAsExact) {
+TEST_P(InspectionConformance, TheProbeGivesEveryDigitOfALabelAndOfAMask) {
   inspect({}, {});
-  const cv::Mat labels = (cv::Mat_<float>(1, 2) << 0x1p24F, 0x1p25F);
-  Frame frame{as_picture(labels, {grey32f, {2, 1}})};
-  frame.annotations = std::make_shared<FrameAnnotations>(
-      FrameAnnotations{.display = {.colormap = Colormap::labels}});
+  const auto frame_of = [](const cv::Mat& pixels, const PixelFormat& format) {
+    return resident_if_possible({as_picture(pixels, {format, {2, 1}, {.range = Range::full}})});
+  };
+  std::array<std::int64_t, 2> labels{-3, INT64_MIN + 1};
+  std::array<std::uint32_t, 2> classes{0, UINT32_MAX};
+  const cv::Mat floats = (cv::Mat_<float>(1, 2) << 0, 0x1p32F);
+  Frame frame = frame_of(floats, grey32f);
+  frame.annotations = std::make_shared<FrameAnnotations>(FrameAnnotations{
+      .mask = frame,
+      .picture_integers = {{ElementType::int64, frame_of({1, 2, CV_16UC4, labels.data()}, rgba16)}},
+      .mask_integers = {{ElementType::uint32, frame_of({1, 2, CV_8UC4, classes.data()}, rgba8)}}});
   render(frame);
-  EXPECT_EQ(pipeline().read_pixel({0, 0}).value_or(PixelReading{}).after[0], 0x1p24);
-  EXPECT_THAT(pipeline().read_pixel({1, 0}).value_or(PixelReading{}).after[0], testing::IsNan());
+  const PixelReading left = pipeline().read_pixel({0, 0}).value_or(PixelReading{});
+  EXPECT_EQ(left.integer, "-3");
+  EXPECT_FALSE(left.mask.has_value());
+  const PixelReading right = pipeline().read_pixel({1, 0}).value_or(PixelReading{});
+  EXPECT_EQ(right.integer, "-9223372036854775807");
+  EXPECT_EQ(right.mask.value_or(PixelReading::Mask{}).integer, "4294967295");
 }
 
 TEST_P(InspectionConformance, ProbesEachFieldsOwnChroma) {

@@ -169,6 +169,11 @@ TYPED_TEST(ImshowPost, LargeIntegersAreDistinctAsLabelsAndOtherwiseRounded) {
   EXPECT_NE(labels(2), labels(3));
   EXPECT_NEAR(labels(3), 2e9, 1e5);
   EXPECT_TRUE(agrees(this->pixels_in(frame.annotations->mask.value_or(Frame{})), labels));
+  for (const auto& sent : {frame.annotations->picture_integers, frame.annotations->mask_integers}) {
+    const cv::Mat bytes = this->pixels_in(sent.value_or(WideIntegers{}).elements);
+    EXPECT_THAT(cv::Mat1i(bytes.rows, 1, reinterpret_cast<int*>(bytes.data)),
+                testing::ElementsAre(16777216, 16777217, 2000000001, 2000000002));
+  }
   EXPECT_EQ(frame.annotations->points.at(2).label, (Label{"2000000001", 2000000001}));
 
   image.options.display.fits_range = true;
