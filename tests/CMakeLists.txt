@@ -150,8 +150,11 @@ target_link_libraries(blitlens_serial_opencv PRIVATE Blitlens::opencv_core blitl
 if(BLITLENS_SANITIZE STREQUAL thread)
   target_link_libraries(blitlens-tests PRIVATE blitlens_serial_opencv)
   target_link_libraries(blitlens-soak PRIVATE blitlens_serial_opencv)
+  string(JOIN : threaded_tests PlaybackTest* Transport* *FileSource* ChangedFile.*
+    *PlaybackFaults*opencl_pinned *ParallelReaderTest* LivePlayback.* BatchPlayback.* StreamProducer.*
+    *EachRecording.* ImshowConnection.* FunctionPlayback.* PairedPlayback.* ComparisonJobs.*)
   add_test(NAME player COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-tests> --gtest_brief=1
-    --gtest_filter=PlaybackTest*:Transport*:*FileSource*:Player*:ChangedFile.*:*PlaybackFaults*opencl_pinned)
+    --gtest_filter=${threaded_tests})
 endif()
 add_test(NAME soak COMMAND ${on_xvfb} $<TARGET_FILE:blitlens-soak> 100 2 1)
 add_test(NAME soak-on-wayland

@@ -1,14 +1,17 @@
 #include "tests/support/servers.hpp"
 
+#include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 
-#include <QProcess>
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <netinet/in.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/error.hpp"
@@ -53,39 +56,47 @@ int free_port() {
   return ntohs(address.sin_port);
 }
 
-BackgroundProcess::BackgroundProcess(const std::string& command)
-    : process_(std::make_unique<QProcess>()) {
-  process_->setWorkingDirectory(QString::fromStdString(scratch_folder()));
-  process_->setStandardInputFile(QProcess::nullDevice());
-  process_->setChildProcessModifier([] {
+// ThreadSanitizer aborts when QProcess calls clone, so this forks.
+BackgroundProcess::BackgroundProcess(const std::string& command) {
+  static std::atomic<int> count = 0;
+  errors_ = scratch_folder() / fmt::format("background-{}.log", count++);
+  const std::string script = fmt::format("cd {}; exec </dev/null 2>{}; {}",
+                                         quoted(scratch_folder()), quoted(errors_), command);
+  std::array<int, 2> ends{};
+  remote::checked(pipe2(ends.data(), O_CLOEXEC), "make a pipe");
+  output_ = remote::Descriptor(ends[0]);
+  const remote::Descriptor for_the_child(ends[1]);
+  id_ = remote::checked(fork(), "start a process");
+  if (id_ == 0) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);  // NOLINT(cppcoreguidelines-pro-type-vararg)
-  });
-  process_->start("/bin/sh", {"-c", QString::fromStdString(command)});
-  if (!process_->waitForStarted()) {
-    throw Error("cannot start {}", command);
+    static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
+    dup2(for_the_child.get(), STDOUT_FILENO);
+    // NOLINTBEGIN(cppcoreguidelines-pro-type-vararg)
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
+    // NOLINTEND(cppcoreguidelines-pro-type-vararg)
+    _exit(127);
   }
+  setpgid(id_, id_);  // the group has to exist before it is signalled, whichever process runs first
 }
 
 BackgroundProcess::~BackgroundProcess() {
   signal(SIGKILL);
-  process_->waitForFinished();
+  waitpid(id_, nullptr, 0);
 }
 
 void BackgroundProcess::signal(int number) const {
-  if (const auto group = static_cast<pid_t>(process_->processId()); group > 0) {
-    killpg(group, number);
-  }
+  killpg(id_, number);
 }
 
-std::string BackgroundProcess::read_line() {
-  while (!process_->canReadLine()) {
-    if (!process_->waitForReadyRead(120'000)) {
-      throw Error("a background process has failed: {}",
-                  process_->readAllStandardError().toStdString());
+std::string BackgroundProcess::read_line() const {
+  std::string line;
+  for (char letter = 0; read(output_.get(), &letter, 1) == 1; line += letter) {
+    if (letter == '\n') {
+      return line;
     }
   }
-  return process_->readLine().trimmed().toStdString();
+  throw Error("a background process has failed: {}", read_file(errors_));
 }
 
 Server::Server(const std::string& name, const char* script,

@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/base/ownership.hpp"
+#include <sys/types.h>
 
-class QProcess;
+#include "core/base/ownership.hpp"
+#include "core/source/remote/descriptor.hpp"
 
 // Servers that listen on loopback only, and end with their objects. Use each from one thread.
 namespace blitlens::test {
@@ -25,10 +26,12 @@ class BackgroundProcess : Immovable {
 
   void signal(int number) const;
   /// Blocks for a line of its standard output. Throws, quoting its errors, if it ends first.
-  std::string read_line();
+  std::string read_line() const;
 
  private:
-  std::unique_ptr<QProcess> process_;
+  pid_t id_ = 0;
+  remote::Descriptor output_;
+  std::filesystem::path errors_;
 };
 
 class Server : Immovable {
