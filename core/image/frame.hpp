@@ -129,7 +129,7 @@ struct Frame {
   /// Set for a frame of the first of two compared videos, A. Its `reference` is then its partner in
   /// the second, B, and is null if it has no partner.
   bool is_paired = false;
-  /// What a program wants drawn over the picture. May be null.
+  /// What a program wants drawn over the picture, and the picture's wide integers. May be null.
   std::shared_ptr<const FrameAnnotations> annotations;
 
   const PictureFormat& format() const { return format_of(picture); }

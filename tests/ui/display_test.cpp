@@ -12,6 +12,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/still_files.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/inspector/histogram_chart.hpp"
@@ -161,6 +162,19 @@ class DisplayTest : public QObject {
     viewer.open({counting_clip(), 0, true});
     QTRY_COMPARE(viewer.level(), 16);
     QVERIFY(viewer.part<ui::Screen>().display() == DisplaySettings{});
+  }
+
+  static void the_probe_gives_every_digit_of_a_files_integers() {
+    const std::string ids = bytes_of<std::int64_t>({1, -16777217, 16777217, 4, INT64_MAX, 6});
+    WindowDriver viewer(with_inspector());
+    for (const bool is_fortran_order : {false, true}) {
+      const std::string name = fmt::format("ids-{}.npy", is_fortran_order);
+      viewer.open({write_npy(name, "<i8", "(2, 3)", ids, is_fortran_order), 0, true});
+      viewer.hover({1, 0});
+      QTRY_COMPARE(row(viewer, "Source"), is_fortran_order ? "16777217" : "-16777217");
+      viewer.hover({2, 0});
+      QTRY_COMPARE(row(viewer, "Source"), is_fortran_order ? "9223372036854775807" : "16777217");
+    }
   }
 
   static void the_tools_give_floats_nits_and_the_profile() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/image/annotations.hpp"
 #include "core/media/decode/frame_import.hpp"
 #include "core/media/decode/tags.hpp"
 
@@ -71,6 +72,11 @@ Frame FrameImporter::import(const Decoded& decoded, const DecoderOptions& decode
   }
   if (crop != nullptr) {
     std::visit([&](auto& picture) { picture = picture.region(crop->kept); }, frame.picture);
+  }
+  if (decoded.integers) {
+    const auto annotations = std::make_shared<FrameAnnotations>();
+    annotations->picture_integers = decoded.integers;
+    frame.annotations = annotations;
   }
   frame.coding = ffmpeg::coding_of(source, decoded.coded_format);
   if (const int depth = decoded.packet.image.depth; depth > 0) {

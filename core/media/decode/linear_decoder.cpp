@@ -93,7 +93,7 @@ std::optional<Decoded> LinearDecoder::next_still() {
   if (!mark) {
     return std::nullopt;
   }
-  auto [frame, orientation] = stills_->decode(mark->ordinal);
+  auto [frame, orientation, integers] = stills_->decode(mark->ordinal);
   const auto format = static_cast<AVPixelFormat>(frame->format);
   Decoded decoded{.frame = std::move(frame),
                   .coded_format = format,
@@ -103,6 +103,7 @@ std::optional<Decoded> LinearDecoder::next_still() {
                   .time = mark->time.value_or(Duration{}),
                   .duration = mark->duration};
   decoded.packet.image.orientation = orientation;
+  decoded.integers = std::move(integers);
   return decoded;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "core/image/wide_integers.hpp"
 #include "core/media/decode/decoder.hpp"
 #include "core/media/decode/display_times.hpp"
 #include "core/media/decode/frame_clock.hpp"
@@ -22,6 +23,7 @@ struct Decoded {
   /// The packet's bytes, kept if the container marks it as a keyframe but the codec's keyframes are
   /// unreliable (see `has_clean_keyframes`). Otherwise null.
   std::shared_ptr<const AVPacket> key_bytes;
+  std::optional<WideIntegers> integers;
 
   std::optional<Duration> media_time;
   Duration time{};  ///< since the first frame

@@ -101,6 +101,20 @@ void copy_still_tags(const Still& still, AVFrame& frame) {
 #endif
 }
 
+/// Only a grey picture keeps its integers.
+std::optional<WideIntegers> wide_integers_of(const Still& still) {
+  const cv::Mat& integers = still.integers;
+  if (integers.empty() || integers.channels() != 1 || still.model != Still::Model::grey ||
+      still.has_alpha) {
+    return std::nullopt;
+  }
+  const PictureFormat format =
+      WideIntegers::format_for(still.integer_type, {integers.cols, integers.rows});
+  return WideIntegers{
+      still.integer_type,
+      {HostPicture::packed(format, integers.data), std::make_shared<cv::Mat>(integers)}};
+}
+
 }  // namespace
 
 StillDecoder::Result StillDecoder::decode(std::int64_t number) {
@@ -139,7 +153,7 @@ StillDecoder::Result StillDecoder::decode_now(std::int64_t number) const {
   }
   copy_components(still, *frame);
   copy_still_tags(still, *frame);
-  return {std::move(frame), still.orientation};
+  return {std::move(frame), still.orientation, wide_integers_of(still)};
 }
 
 }  // namespace blitlens

@@ -4,6 +4,7 @@
 #include <future>
 #include <memory>
 
+#include "core/image/wide_integers.hpp"
 #include "core/media/decode/frame_pool.hpp"
 #include "core/media/demux/plain_frames.hpp"
 
@@ -16,6 +17,7 @@ class StillDecoder : Immovable {
   struct Result {
     ffmpeg::FramePtr frame;
     Orientation orientation;
+    std::optional<WideIntegers> integers;
   };
 
   /// `frames` and `fingerprints` must outlive the decoder. `pool` may be null.

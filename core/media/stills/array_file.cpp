@@ -65,6 +65,9 @@ Still ArrayFile::read(std::int64_t number) const {
       cv::flip(plane, plane, 0);
     }
   }
+  if (layout_.is_fortran_order && !still.integers.empty()) {
+    still.integers = cv::Mat(still.integers.t());
+  }
   if (layout_.channels == 2) {
     const cv::Mat first = still.planes.front();
     still.planes.emplace_back(cv::Mat::zeros(first.size(), first.depth()));

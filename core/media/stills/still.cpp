@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "core/image/wide_integers.hpp"
+
 namespace blitlens {
 namespace {
 
@@ -40,6 +42,13 @@ int storage_depth(SampleType type) {
     default:
       return CV_64F;
   }
+}
+
+ElementType wide_integer_type(SampleType type) {
+  if (type.kind == SampleType::Kind::signed_integer) {
+    return type.bytes == 4 ? ElementType::int32 : ElementType::int64;
+  }
+  return type.bytes == 4 ? ElementType::uint32 : ElementType::uint64;
 }
 
 }  // namespace
@@ -108,12 +117,14 @@ void add_samples(Still& still, const cv::Mat& samples, SampleType type) {
   cv::Mat plane;
   if (type.kind == real && type.bytes == 8) {
     plane = as_floats<double>(samples, still.is_rounded);
-  } else if (type.kind == signed_integer && type.is_wide()) {
-    plane = type.bytes == 4 ? as_floats<std::int32_t>(samples, still.is_rounded)
-                            : as_floats<std::int64_t>(samples, still.is_rounded);
   } else if (type.is_wide()) {
-    plane = type.bytes == 4 ? as_floats<std::uint32_t>(samples, still.is_rounded)
-                            : as_floats<std::uint64_t>(samples, still.is_rounded);
+    plane = with_wide_integer(wide_integer_type(type), [&](auto zero) {
+      return as_floats<decltype(zero)>(samples, still.is_rounded);
+    });
+    if (still.planes.empty() && cv::norm(plane, cv::NORM_INF) >= largest_exact_integer) {
+      still.integers = samples;
+      still.integer_type = wide_integer_type(type);
+    }
   } else if (type.kind == unsigned_integer || samples.depth() == CV_32F) {
     plane = samples;
   } else {

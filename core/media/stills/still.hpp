@@ -6,6 +6,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "blitlens/element_type.hpp"
 #include "core/image/colour.hpp"
 #include "core/media/io/ffmpeg.hpp"
 
@@ -30,6 +31,9 @@ struct Still {
   bool is_rounded = false;    ///< the file has values that a 32-bit float cannot hold
   bool was_integers = false;  ///< the floats stand for the file's integers
   bool may_be_codes = false;  ///< and those may become 16-bit codes, if they fit
+  /// The first plane's integers as the file has them, if its floats may have lost digits.
+  cv::Mat integers;
+  ElementType integer_type = ElementType::int32;
 
   ColourCodes codes;
   Range range = Range::full;
