@@ -166,8 +166,8 @@ class DisplayTest : public QObject {
 
   static void the_probe_gives_every_digit_of_a_files_integers() {
     const std::string ids = bytes_of<std::int64_t>({1, -16777217, 16777217, 4, INT64_MAX, 6});
-    WindowDriver viewer(with_inspector());
     for (const bool is_fortran_order : {false, true}) {
+      WindowDriver viewer(with_inspector());
       const std::string name = fmt::format("ids-{}.npy", is_fortran_order);
       viewer.open({write_npy(name, "<i8", "(2, 3)", ids, is_fortran_order), 0, true});
       viewer.hover({1, 0});

@@ -77,6 +77,8 @@ QPoint WindowDriver::position_of(Point pixel) {
 }
 
 void WindowDriver::hover(Point pixel) {
+  // A file's notice ends `open` before the picture has been drawn.
+  wait_until("the picture", [&] { return part<ui::Screen>().placement_at({}).has_value(); });
   QTest::mouseMove(window_.windowHandle(), part<ui::Screen>().mapTo(&window_, position_of(pixel)));
 }
 
