@@ -56,7 +56,7 @@ class TransportTest : public QObject {
   static std::filesystem::path slowing_clip() {
     return make_clip("slowing.mkv",
                      "-i " + quoted(counting_clip()) +
-                         " -vf \"setpts='if(lt(N,50),N,10*N-450)/25/TB'\" -vsync vfr "
+                         " -vf \"setpts='if(lt(N,50),N,10*N-450)/25/TB'\" -fps_mode vfr "
                          "-qp 1 -x264-params keyint=30:scenecut=0");
   }
 

@@ -51,6 +51,10 @@ QString mask_text(const PixelReading::Mask& mask) {
 }  // namespace
 
 QString sample_text(double value) {
+  // Recent versions of fmt give a float an exponent from eight digits on.
+  if (value == std::floor(value) && std::abs(value) <= largest_exact_integer) {
+    return to_qt(fmt::format("{:.0f}", value));
+  }
   return std::isnan(value) ? "NaN" : to_qt(fmt::format("{}", static_cast<float>(value)));
 }
 

@@ -47,11 +47,13 @@ inline bool has_quarters(const cv::Mat& whole, const Quarters& colours, double t
     const cv::Scalar margin = cv::Scalar::all(tolerance);
     cv::Mat mask;
     cv::inRange(screenshot, colours.at(index) - margin, colours.at(index) + margin, mask);
-    const cv::Moments area = cv::moments(mask, true);
-    if (area.m00 < 200) {
+    std::vector<cv::Point> found;
+    cv::findNonZero(mask, found);
+    if (found.size() < 200) {
       return false;
     }
-    centres.at(index) = {area.m10 / area.m00, area.m01 / area.m00};
+    const cv::Scalar mean = cv::mean(found);
+    centres.at(index) = {mean[0], mean[1]};
   }
   const auto [a, b, c, d] = centres;
   return std::max(a.x, c.x) < std::min(b.x, d.x) && std::max(a.y, b.y) < std::min(c.y, d.y);

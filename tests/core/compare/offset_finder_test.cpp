@@ -20,7 +20,7 @@ struct Footage {
 
   LumaThumbnail thumbnail(FrameNumber number) const {
     LumaThumbnail result;
-    cv::Mat means(result.means, false);
+    cv::Mat means(static_cast<int>(result.means.size()), 1, CV_32F, result.means.data());
     cv::Mat layer(means.size(), CV_32F);
     const auto add = [&](std::int64_t seed, double amplitude) {
       cv::RNG(static_cast<std::uint64_t>(seed + 1000) * 0x9e3779b97f4a7c15U)

@@ -31,7 +31,13 @@ cv::Mat having_colour(const cv::Mat& pixels, const cv::Vec3d& rgb, double tolera
 }
 
 cv::Rect extent_of_colour(const cv::Mat& pixels, const cv::Vec3d& rgb, double tolerance = 0) {
-  return cv::boundingRect(having_colour(pixels, rgb, tolerance));
+  std::vector<cv::Point> found;
+  cv::findNonZero(having_colour(pixels, rgb, tolerance), found);
+  cv::Rect extent;
+  for (const cv::Point& point : found) {
+    extent |= cv::Rect(point, cv::Size(1, 1));
+  }
+  return extent;
 }
 
 cv::Mat black_picture() {
