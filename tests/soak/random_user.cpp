@@ -20,6 +20,14 @@
 
 namespace blitlens::test {
 
+namespace {
+
+constexpr std::array tool_actions{"Overlap Frames", "Overlay", "Full Overlay", "Inspector",
+                                  "Filters",        "Timings", "Playlist",     "Select",
+                                  "Boxes",          "Labels",  "Points",       "Mask"};
+
+}  // namespace
+
 RandomUser::RandomUser(unsigned seed) : random_(seed) {}
 
 RandomUser::~RandomUser() {
@@ -121,6 +129,19 @@ void RandomUser::tidy_up() {
     reparent();
   }
   reset_edits();
+  // Panels, scopes and overlapping frames hold buffers, and the pace decides what is decoded ahead.
+  for (QCheckBox* scope : part_of<ui::Inspector>(*window_).findChildren<QCheckBox*>()) {
+    scope->setChecked(false);
+  }
+  for (const char* tool : tool_actions) {
+    if (part_of<QAction>(*window_, tool).isChecked()) {
+      trigger(tool);
+    }
+  }
+  window_->player().post([](Playback& playback) {
+    playback.set_speed(4);
+    playback.set_backward(false);
+  });
   part_of<QAction>(*window_, "Decode in Software").setChecked(false);
   trigger("auto");
   strategy_ = nullptr;
@@ -296,9 +317,7 @@ void RandomUser::switch_decoder() {
 }
 
 void RandomUser::toggle_a_tool() {
-  trigger(std::array{"Overlap Frames", "Overlay", "Full Overlay", "Inspector", "Filters", "Timings",
-                     "Playlist", "Select", "Boxes", "Labels", "Points", "Mask"}
-              .at(below(12)));
+  trigger(tool_actions.at(below(tool_actions.size())));
 }
 
 void RandomUser::toggle_a_scope() {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <QPixmapCache>
+#include <fmt/ranges.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -66,11 +67,13 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
   }
   bool is_steady = true;
   for (std::size_t kind = 0; kind < quantities.size() - (gpu_ ? 0 : 1); ++kind) {
+    std::vector<double> series;
+    for (const Reading& reading : readings) {
+      series.push_back(reading.at(kind));
+    }
     const auto median = [&](std::size_t part) {
-      std::vector<double> values;
-      for (const Reading& reading : std::span(readings).subspan(part * third, third)) {
-        values.push_back(reading.at(kind));
-      }
+      const std::span run = std::span(series).subspan(part * third, third);
+      std::vector<double> values(run.begin(), run.end());
       std::ranges::sort(values);
       return values.at(third / 2);
     };
@@ -79,6 +82,9 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
     const bool has_grown = median(2) > median(1) + foreign + noise;
     fmt::print("  {:<14}{:8.1f}{:8.1f}{:8.1f}{}\n", name, median(0), median(1), median(2),
                has_grown ? "  GROWS" : "");
+    if (has_grown) {  // a cache fills in a few steps, whereas a leak keeps climbing
+      fmt::print("    each reading: {:.1f}\n", fmt::join(series, " "));
+    }
     is_steady = is_steady && !has_grown;
   }
   return is_steady;
