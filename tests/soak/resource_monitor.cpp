@@ -68,6 +68,7 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
   bool is_steady = true;
   for (std::size_t kind = 0; kind < quantities.size() - (gpu_ ? 0 : 1); ++kind) {
     std::vector<double> series;
+    series.reserve(readings.size());
     for (const Reading& reading : readings) {
       series.push_back(reading.at(kind));
     }
