@@ -1,11 +1,7 @@
-// Tests the playback of live sources.
+// Tests the playback of pipes, growing files and streams.
 #include <atomic>
-#include <condition_variable>
-#include <deque>
 #include <fstream>
 #include <future>
-#include <mutex>
-#include <numeric>
 
 #include <gmock/gmock.h>
 
@@ -16,9 +12,9 @@
 #include "core/source/blocking_source.hpp"
 #include "core/source/live/live_tap.hpp"
 #include "core/source/live/stream_producer.hpp"
+#include "tests/core/playback/live_playback_fixture.hpp"
 #include "tests/support/counting_pipe.hpp"
 #include "tests/support/faulty_strategy.hpp"
-#include "tests/support/playback_test.hpp"
 #include "tests/support/servers.hpp"
 
 namespace blitlens::test {
@@ -28,189 +24,6 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-/// Stands in for another process that sends pictures whenever it likes.
-class ManualProducer final : public FrameProducer {
- public:
-  /// Sends a picture whose every sample is `value`, and waits until it has been received.
-  void send(std::uint8_t value, Size size = {8, 8}) {
-    const PictureFormat format{rgba8, size};
-    const auto bytes = std::make_shared<std::vector<std::uint8_t>>(format.bytes(), value);
-    std::unique_lock lock(mutex_);
-    frames_.push_back({{HostPicture::packed(format, bytes->data()), bytes}, Clock::now()});
-    frames_.back().frame.presentation.time = Clock::now().time_since_epoch();
-    is_waiting_ = false;
-    changed_.notify_all();
-    changed_.wait_for(lock, 1min, [this] { return is_waiting_ || !has_reader_; });
-  }
-
-  void configure(const ProducerSetup& /*setup*/) override {}
-
-  std::optional<ProducedFrame> next(const std::stop_token& stop) override {
-    std::unique_lock lock(mutex_);
-    has_reader_ = true;
-    is_waiting_ = frames_.empty();
-    changed_.notify_all();
-    changed_.wait(lock, stop, [this] { return !frames_.empty() || is_finished_; });
-    if (frames_.empty()) {
-      status_.live.connection = is_finished_ ? Connection::ended : Connection::receiving;
-      return std::nullopt;
-    }
-    ProducedFrame frame = frames_.front();
-    frames_.pop_front();
-    return frame;
-  }
-
-  Frame keep(const Frame& frame) override { return frame; }
-  ProducerStatus status() const override { return status_; }
-
-  void finish() override {
-    const std::scoped_lock lock(mutex_);
-    is_finished_ = true;
-    changed_.notify_all();
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::deque<ProducedFrame> frames_;
-  bool has_reader_ = false;
-  bool is_waiting_ = false;
-  bool is_finished_ = false;
-  ProducerStatus status_{.info = std::make_shared<MediaInfo>(MediaInfo{Input("sender")}),
-                         .live = {Connection::receiving}};
-};
-
-class LivePlayback : public PlaybackTest {
- protected:
-  LiveStatus live() const { return playback.status().source.live.value_or(LiveStatus{}); }
-
-  void run_until_state(Connection connection) {
-    run_until([&] { return playback.status().source.live && live().connection == connection; });
-  }
-
-  void open_sender() {
-    sender->send(10);
-    playback.open({.input = Input("sender"), .producer = sender});
-    settled();
-  }
-
-  /// Plays to the end of a counting source, and checks each new picture against its number.
-  void play_to_the_end(const std::function<void()>& at_each_frame = [] {}) {
-    std::size_t checked = shown.size();
-    playback.set_speed(Pace::unpaced);
-    run_until([&] {
-      if (checked < shown.size()) {
-        checked = shown.size();
-        EXPECT_EQ(frame_number_from_level(level), shown.back());
-        at_each_frame();
-      }
-      return !playback.status().is_opening && !playback.status().is_playing;
-    });
-  }
-
-  /// Whether the frames from 0 to `count - 1` were shown in order, some perhaps more than once.
-  bool has_shown_all_of(std::size_t count) {
-    std::vector<FrameNumber> every(count);
-    std::iota(every.begin(), every.end(), 0);
-    shown.erase(std::ranges::unique(shown).begin(), shown.end());
-    EXPECT_EQ(shown, every);
-    return shown == every;
-  }
-
-  std::shared_ptr<ManualProducer> sender = std::make_shared<ManualProducer>();
-};
-
-TEST_F(LivePlayback, ShowsTheNewestFrameAndStepsBackThroughTheCache) {
-  open_sender();
-  EXPECT_EQ(level, 10);
-  for (const int value : {20, 30, 40}) {
-    sender->send(static_cast<std::uint8_t>(value));
-  }
-  settled();
-  EXPECT_THAT(shown, ElementsAre(0, 3));
-  EXPECT_EQ(playback.status().dropped, 2);
-
-  playback.set_playing(false);
-  settled();
-  sender->send(50, {20, 12});
-  settled();
-  EXPECT_EQ(level, 40);
-  EXPECT_EQ(live().received, 5);
-  playback.step(-1);
-  settled();
-  EXPECT_EQ(level, 30);
-  playback.configure({find_strategy("cpu-pbo"), {Filter::parse("difference")}});
-  playback.probe(Point{1, 1});
-  settled();
-  EXPECT_EQ(level, 10);
-  EXPECT_TRUE(playback.status().reading);
-
-  playback.configure({find_strategy("cpu-upload")});
-  playback.set_playing(true);
-  run_until([this] { return level == 50; });
-  EXPECT_EQ(metadata.source.size, (Size{20, 12}));
-  EXPECT_EQ(playback.status().dropped, 2);
-  pipeline.finish();
-  EXPECT_EQ(playback.advance(), never) << "a silent sender costs nothing";
-  EXPECT_THAT(notices, IsEmpty());
-}
-
-TEST_F(LivePlayback, TheDefaultCacheStopsGrowing) {
-  open_sender();
-  for (int i = 0; i < 400; ++i) {
-    sender->send(20);
-  }
-  settled();
-  EXPECT_THAT(playback.status().source.cache.runs, ElementsAre(FrameRange{101, 400}));
-}
-
-TEST_F(LivePlayback, TheLastPictureOfASenderStays) {
-  sender->send(77);
-  sender->finish();
-  playback.configure({.strategy = find_strategy("cpu-upload"), .deinterlace = Deinterlace::frame});
-  playback.open({.input = Input("sender"), .producer = sender});
-  run_until_state(Connection::ended);
-  playback.choose_decoder(DecoderChoice::software);
-  playback.open({.input = Input("sender"), .id = 5, .producer = sender});
-  playback.configure({find_strategy("cpu-upload"), {Filter::parse("invert")}});
-  settled();
-  EXPECT_EQ(level, 255 - 77);
-  EXPECT_EQ(playback.status().request_id, 5U);
-  EXPECT_THAT(notices, IsEmpty());
-}
-
-TEST_F(LivePlayback, ASenderIsRecordedAndCapturedWithoutBeingOpenedAgain) {
-  open_sender();
-  BlockingSource recording(playback.status().source.tap->open({}), {});
-  for (const int value : {20, 30, 40}) {
-    sender->send(static_cast<std::uint8_t>(value));
-  }
-  settled();
-  EXPECT_EQ(playback.capture()->frames.size(), 4U);
-
-  playback.open({counting_clip(), 0, true});
-  settled();
-  for (const int value : {20, 30, 40}) {
-    EXPECT_EQ(*std::get<HostPicture>(recording.take().picture).planes[0].start, value);
-  }
-  EXPECT_FALSE(recording.take({}));
-}
-
-TEST_F(LivePlayback, ThePlayerMeasuresTheTimeFromArrivalToScreen) {
-  Player player(context_factory(), {[] {}, [](const std::string& text) { ADD_FAILURE() << text; }});
-  const auto start = Clock::now();
-  sender->send(1);
-  player.post([this](Playback& own) {
-    own.configure({find_strategy("cpu-upload")});
-    own.open({.input = Input("sender"), .producer = sender});
-  });
-  run_until([&] { return player.status().frame.has_value(); });
-  EXPECT_FALSE(player.status().latency);
-  player.show([](const Swapchain::Shown& /*frame*/) { std::this_thread::sleep_for(20ms); });
-  EXPECT_THAT(player.status().latency, testing::Optional(testing::AllOf(
-                                           testing::Ge(20ms), testing::Le(Clock::now() - start))));
-}
 
 Frame slower_than_25_fps(const Frame& frame) {
   std::this_thread::sleep_for(frame.presentation.number > 10 ? 90ms : 0ms);
