@@ -40,10 +40,10 @@ class RegionWindow : public WindowDriver {
   void drag(Point from, Point to, Qt::KeyboardModifiers keys = {}) {
     QCoreApplication::processEvents();  // a panel may just have opened
     QWindow* handle = window().windowHandle();
-    QTest::mousePress(handle, Qt::LeftButton, keys, position_of(from));
-    QTest::mouseMove(handle, (position_of(from) + position_of(to)) / 2);
-    QTest::mouseMove(handle, position_of(to));
-    QTest::mouseRelease(handle, Qt::LeftButton, keys, position_of(to));
+    QTest::mousePress(handle, Qt::LeftButton, keys, in_window(from));
+    QTest::mouseMove(handle, (in_window(from) + in_window(to)) / 2);
+    QTest::mouseMove(handle, in_window(to));
+    QTest::mouseRelease(handle, Qt::LeftButton, keys, in_window(to));
   }
   void click(const QString& button) {
     QTest::mouseClick(&part<QToolButton>(button), Qt::LeftButton);
@@ -73,15 +73,7 @@ class RegionWindow : public WindowDriver {
   }
 
  private:
-  QPoint position_of(Point pixel) {
-    const auto placement = screen().placement_at({});
-    if (!placement) {
-      throw Error("no picture is shown");
-    }
-    const Vector place = placement->to_screen({pixel.x + 0.5, pixel.y + 0.5});
-    return screen().mapTo(&window(),
-                          (QPointF(place.x, place.y) / screen().devicePixelRatioF()).toPoint());
-  }
+  QPoint in_window(Point pixel) { return screen().mapTo(&window(), position_of(pixel)); }
 };
 
 /// Black and white squares of `side` pixels, 24 across and 18 down.

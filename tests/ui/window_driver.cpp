@@ -69,11 +69,13 @@ void WindowDriver::drop(const std::vector<std::filesystem::path>& files,
 }
 
 QPoint WindowDriver::position_of(Point pixel) {
-  const Placement placement =
-      part<ui::Screen>().placement_at({}).value();  // NOLINT(*-optional-access)
-  return QPointF(placement.corner().x + ((pixel.x + 0.5) * placement.pixel_size().x),
-                 placement.corner().y + ((pixel.y + 0.5) * placement.pixel_size().y))
-      .toPoint();
+  const auto& screen = part<ui::Screen>();
+  const std::optional<Placement> placement = screen.placement_at({});
+  if (!placement) {
+    throw Error("no picture is shown");
+  }
+  const Vector place = placement->to_screen({pixel.x + 0.5, pixel.y + 0.5});
+  return (QPointF(place.x, place.y) / screen.devicePixelRatioF()).toPoint();
 }
 
 void WindowDriver::hover(Point pixel) {
