@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -91,7 +92,9 @@ void BackgroundProcess::signal(int number) const {
 
 std::string BackgroundProcess::read_line() const {
   std::string line;
-  for (char letter = 0; read(output_.get(), &letter, 1) == 1; line += letter) {
+  pollfd output{.fd = output_.get(), .events = POLLIN, .revents = 0};
+  for (char letter = 0; poll(&output, 1, 120'000) == 1 && read(output.fd, &letter, 1) == 1;
+       line += letter) {
     if (letter == '\n') {
       return line;
     }
