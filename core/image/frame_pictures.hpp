@@ -13,7 +13,7 @@ inline const Frame* mask_of(const Frame& frame) {
 }
 
 /// The frame itself, its reference, its mask, and the wide integers of the frame and of the mask.
-/// Those that it lacks are null.
+/// An entry is null if the frame has no such picture.
 inline std::array<const Frame*, 5> pictures_of(const Frame& frame) {
   const auto elements_of = [](const std::optional<WideIntegers>& integers) {
     return integers ? &integers->elements : nullptr;
