@@ -9,6 +9,7 @@
 #include "core/api/pictures.hpp"
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/opencl/runtime/device.hpp"
+#include "core/backends/opencv/services.hpp"
 #include "core/image/annotations.hpp"
 
 namespace blitlens::api {
@@ -39,7 +40,9 @@ Memory memory_to_read(const Frame& frame) {
 /// and OpenCV's OpenCL context, which the opencv-umat strategy replaces.
 class ImageRenderer::Scope : Immovable {
  public:
-  explicit Scope(const ImageRenderer& renderer) : cuda_(renderer.cuda_context_) {}
+  explicit Scope(const ImageRenderer& renderer)
+      : cuda_(renderer.cuda_context_),
+        opencv_(opencv::callers_context(renderer.pipeline_->backends())) {}
   ~Scope() {
     using Context = cv::ocl::OpenCLExecutionContext;
     if (!opencv_.empty() && Context::getCurrentRef().getQueue().ptr() != opencv_.getQueue().ptr()) {
@@ -49,7 +52,7 @@ class ImageRenderer::Scope : Immovable {
 
  private:
   CudaContextScope cuda_;
-  cv::ocl::OpenCLExecutionContext opencv_ = cv::ocl::OpenCLExecutionContext::getCurrentRef();
+  cv::ocl::OpenCLExecutionContext opencv_;
 };
 
 ImageRenderer::ImageRenderer(Recorder::Sink on_timings, ShareGroup share_group)

@@ -8,6 +8,7 @@
 #include "core/backends/cuda/services.hpp"
 #include "core/backends/gl/services.hpp"
 #include "core/backends/opencl/services.hpp"
+#include "core/backends/opencv/services.hpp"
 #include "core/gl/context.hpp"
 
 namespace blitlens {
@@ -77,7 +78,8 @@ constinit const BackendInfo opencv_backend{.id = "opencv",
                                            .memory = Memory::opencl,
                                            .why_not_for_export = "is only a baseline for the race",
                                            .substitute = &opencl_backend,
-                                           .traits = opencl_traits};
+                                           .traits = opencl_traits,
+                                           .trim_programs = opencv::trim_programs};
 
 std::span<const BackendInfo* const> backend_table() {
   static constexpr std::array rows{&cuda_backend, &gl_backend, &opencl_backend, &opencv_backend,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -44,6 +45,9 @@ struct BackendInfo {
   Frame (*download)(Backends&, const Frame&, Recorder&) = nullptr;
   /// Does the allocations that decoder threads may not do themselves. Cheap, and never throws.
   void (*replenish_pinned_memory)(Backends&) = nullptr;
+  /// For a backend that compiles a program for each value of a filter's parameters. If it holds
+  /// too many, this calls `close_paths` and then frees them.
+  void (*trim_programs)(Backends&, const std::function<void()>& close_paths) = nullptr;
   /// Waits for the kernels, and throws if one has faulted. For a backend whose faults can otherwise
   /// go unnoticed until the next frame.
   void (*check_health)(Backends&) = nullptr;

@@ -103,6 +103,9 @@ void Pipeline::configure(const Settings& settings, const KernelSupply& supply) {
   } else {
     start_generation(change_between(plan_, plan));
   }
+  if (const auto trim_programs = plan.strategy->backend->trim_programs) {
+    trim_programs(backends(), [this] { close_paths(); });
+  }
   plan_ = std::move(plan);
   const bool adapts =
       settings.strategy == nullptr && !BackendPreference::of(settings.filters).language;

@@ -12,7 +12,8 @@ namespace {
 
 /// Wraps our OpenCL context for OpenCV. cv::ocl::Context::fromDevice is avoided: all threads would
 /// share its single context per device, and another thread can find that context half-constructed.
-cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
+/// If `queue` is empty, a new one is made.
+cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own, cv::ocl::Queue queue = {}) {
   if (!cv::ocl::haveOpenCL()) {
     throw Unavailable({"OpenCV's OpenCL is turned off or was not built",
                        "unset OPENCV_OPENCL_RUNTIME, or install an OpenCV that has OpenCL"});
@@ -20,8 +21,10 @@ cv::ocl::OpenCLExecutionContext make_context(const opencl::Device& own) {
   const auto context = cv::ocl::Context::fromHandle(own.context()());
   const cv::ocl::Device& device =
       context.device(0);  // OpenCV accepts only the context's own device object
-  const cv::ocl::Queue queue(context, device);
-  return cv::ocl::OpenCLExecutionContext::create(context, device, queue.getProfilingQueue());
+  if (queue.ptr() == nullptr) {
+    queue = cv::ocl::Queue(context, device).getProfilingQueue();
+  }
+  return cv::ocl::OpenCLExecutionContext::create(context, device, queue);
 }
 
 void copy_alpha(const cv::UMat& from, const cv::UMat& to) {
@@ -71,6 +74,23 @@ Backend::Backend(Backends& backends)
       context_(make_context(device_)),
       stream_(cl::CommandQueue(static_cast<cl_command_queue>(context_.getQueue().ptr()), true)) {}
 
+bool Backend::is_bound() const {
+  const auto& bound = cv::ocl::OpenCLExecutionContext::getCurrentRef();
+  return !bound.empty() && bound.getQueue().ptr() == stream_.get()();
+}
+
+void Backend::unload_programs() {
+  const cv::ocl::Queue queue = context_.getQueue();
+  bind();  // so that the context that is released next is ours
+  images_ = {};
+  cv::UMat().create(1, 1, CV_8U);  // OpenCV frees its own temporary UMats at the next allocation
+  variants_.clear();
+  cv::ocl::OpenCLExecutionContext::getCurrentRef().release();
+  context_.release();
+  context_ = make_context(device_, queue);
+  bind();
+}
+
 opencl::Backend& Backend::own_kernels() {
   if (!own_kernels_) {
     own_kernels_.emplace(opencl::Device(stream_.get()));
@@ -93,16 +113,16 @@ void Backend::convert(const UMatPicture& source, const PointOpArgs<Pixels>& poin
           float_call::convert(source.format, FloatImage::of(rgba8, source.format.size), {}, false),
           {.planes = &source}, rgba, stream);
     } else {
-      converter_.convert(source, rgba);
+      images_.converter.convert(source, rgba);
     }
   };
   if (point_args.filters.steps().empty()) {
     convert_to(target);
     return;
   }
-  converted_.create(target.size(), CV_8UC4);
-  convert_to(converted_);
-  apply(point_args, converted_, target, stream);
+  images_.converted.create(target.size(), CV_8UC4);
+  convert_to(images_.converted);
+  apply(point_args, images_.converted, target, stream);
 }
 
 void Backend::apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& source,
@@ -112,20 +132,20 @@ void Backend::apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& sourc
     source.copyTo(target);
     return;
   }
-  const std::vector<cv::UMat>& tables =
-      tables_.of(point_args.filters.shared_steps(), [&] { return tables_of(point_args.filters); });
+  const std::vector<cv::UMat>& tables = images_.tables.of(
+      point_args.filters.shared_steps(), [&] { return tables_of(point_args.filters); });
   cv::UMat input = source;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    stepped_.at(i % 2).create(source.size(), CV_8UC4);
-    const cv::UMat& output = i + 1 == steps.size() ? target : stepped_.at(i % 2);
+    images_.stepped.at(i % 2).create(source.size(), CV_8UC4);
+    const cv::UMat& output = i + 1 == steps.size() ? target : images_.stepped.at(i % 2);
     if (steps[i].mixing == kernels::no_mixing) {
       cv::LUT(input, tables[i], output);
     } else if (ops::has_identity_table(steps[i])) {
       mix(steps[i], point_args, input, output);
     } else {
-      mixed_.create(source.size(), CV_8UC4);
-      mix(steps[i], point_args, input, mixed_);
-      cv::LUT(mixed_, tables[i], output);
+      images_.mixed.create(source.size(), CV_8UC4);
+      mix(steps[i], point_args, input, images_.mixed);
+      cv::LUT(images_.mixed, tables[i], output);
     }
     input = output;
   }
@@ -139,21 +159,23 @@ void Backend::mix(const kernels::ColourStep& step, const PointOpArgs<Pixels>& po
     source.copyTo(point_args.history);
     return;
   }
-  cv::cvtColor(source, luma_, cv::COLOR_RGBA2GRAY);
-  grey_.create(source.size(), CV_8UC4);
+  cv::cvtColor(source, images_.luma, cv::COLOR_RGBA2GRAY);
+  images_.grey.create(source.size(), CV_8UC4);
   // Input channel 0 is the luma, and channels 1 to 4 are the source's RGBA.
-  cv::mixChannels(std::vector{luma_, source}, std::vector{step.saturation == 0 ? target : grey_},
+  cv::mixChannels(std::vector{images_.luma, source},
+                  std::vector{step.saturation == 0 ? target : images_.grey},
                   std::vector{0, 0, 0, 1, 0, 2, 4, 3});
   if (step.saturation != 0) {
     // Add half a fixed-point unit, so that ties round up as on the other backends.
     const double unit = std::ldexp(1, -kernels::saturation_bits);
-    cv::addWeighted(source, step.saturation * unit, grey_, 1 - (step.saturation * unit), unit / 2,
-                    target);
+    cv::addWeighted(source, step.saturation * unit, images_.grey, 1 - (step.saturation * unit),
+                    unit / 2, target);
   }
 }
 
 void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
+  variants_.emplace("gaussian", gaussian.size, gaussian.sigma);
   // cv::GaussianBlur is avoided: for 8-bit images it rounds the weights to 1/256, which puts a wide
   // blur up to 4 levels off.
   const cv::Mat taps = cv::getGaussianKernel(gaussian.size, gaussian.sigma, CV_32F);
@@ -162,21 +184,23 @@ void Backend::apply(const ops::Gaussian& gaussian, const cv::UMat& source, const
 
 void Backend::apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
+  variants_.emplace("box", box.size, 0);
   cv::blur(source, target, {box.size, box.size});
 }
 
 void Backend::apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
+  variants_.emplace("sharpen", 3, sharpen.amount);
   cv::filter2D(source, target, CV_8U, cv::Matx33f(sharpen.weights().data()));
   copy_alpha(source, target);
 }
 
 void Backend::apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
-  cv::Sobel(source, across_, CV_32F, 1, 0);
-  cv::Sobel(source, down_, CV_32F, 0, 1);
-  cv::magnitude(across_, down_, across_);
-  across_.convertTo(target, CV_8U, sobel.gain);
+  cv::Sobel(source, images_.across, CV_32F, 1, 0);
+  cv::Sobel(source, images_.down, CV_32F, 0, 1);
+  cv::magnitude(images_.across, images_.down, images_.across);
+  images_.across.convertTo(target, CV_8U, sobel.gain);
   copy_alpha(source, target);
 }
 
@@ -187,16 +211,18 @@ void Backend::apply(const ops::Median& median, const cv::UMat& source, const cv:
 
 void Backend::apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target,
                     Stream& /*stream*/) {
-  cv::cvtColor(source, colours_, cv::COLOR_RGBA2RGB);
-  cv::bilateralFilter(colours_, smoothed_, bilateral.size, bilateral.sigma_colour,
+  variants_.emplace("bilateral", bilateral.size, bilateral.sigma_colour);
+  cv::cvtColor(source, images_.colours, cv::COLOR_RGBA2RGB);
+  cv::bilateralFilter(images_.colours, images_.smoothed, bilateral.size, bilateral.sigma_colour,
                       bilateral.sigma_space);
   // Input channels 0 to 2 are the smoothed RGB, and channels 3 to 6 are the source's RGBA.
-  cv::mixChannels(std::vector{smoothed_, source}, std::vector{target},
+  cv::mixChannels(std::vector{images_.smoothed, source}, std::vector{target},
                   std::vector{0, 0, 1, 1, 2, 2, 6, 3});
 }
 
 void Backend::apply(const ops::Morphology& morphology, const cv::UMat& source,
                     const cv::UMat& target, Stream& /*stream*/) {
+  variants_.emplace(morphology.erodes ? "erode" : "dilate", morphology.size, 0);
   cv::morphologyEx(source, target, morphology.erodes ? cv::MORPH_ERODE : cv::MORPH_DILATE,
                    cv::Mat::ones(morphology.size, morphology.size, CV_8U));
 }
@@ -208,17 +234,17 @@ void Backend::apply(const ops::StencilKernel& stencil, const cv::UMat& source,
 }
 
 const cv::UMat& Backend::scratch(std::size_t index, const PictureFormat& format) {
-  scratch_.at(index).create(cv_size(format.size), cv_type(format));
-  return scratch_.at(index);
+  images_.scratch.at(index).create(cv_size(format.size), cv_type(format));
+  return images_.scratch.at(index);
 }
 
 const UMatPicture& Backend::scratch_picture(const PictureFormat& format) {
-  scratch_picture_.format = format;
+  images_.scratch_picture.format = format;
   for (int plane = 0; plane < format.pixel.plane_count(); ++plane) {
-    scratch_picture_.planes.at(plane).create(cv_size(format.plane_size(plane)),
-                                             cv_type(format, plane));
+    images_.scratch_picture.planes.at(plane).create(cv_size(format.plane_size(plane)),
+                                                    cv_type(format, plane));
   }
-  return scratch_picture_;
+  return images_.scratch_picture;
 }
 
 void Backend::Reduction::begin(std::size_t words, Stream& /*stream*/) {

@@ -3,6 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <set>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -59,6 +62,14 @@ class Backend : Immovable {
 
   /// Binds OpenCV's per-thread OpenCL context. Call this before any other call for a frame.
   void bind() const { context_.bind(); }
+  bool is_bound() const;
+
+  /// OpenCV compiles most filters' parameters into its programs, and keeps every program for as
+  /// long as its context. This counts the variants of filters that it has compiled.
+  std::size_t compiled_variants() const { return variants_.size(); }
+  /// Frees those programs, by replacing OpenCV's wrapper of our OpenCL context. Each UMat holds
+  /// that wrapper, so the transfer paths must be closed first.
+  void unload_programs();
 
   /// Stock calls would lose precision or NaN in the other working formats, so this runs our OpenCL
   /// kernel on OpenCV's queue and buffers.
@@ -69,20 +80,19 @@ class Backend : Immovable {
                const cv::UMat& target, Stream& stream);
   void apply(const PointOpArgs<Pixels>& point_args, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
-  static void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
-                    Stream& stream);
-  static void apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target,
-                    Stream& stream);
-  static void apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target,
-                    Stream& stream);
+  void apply(const ops::Gaussian& gaussian, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
+  void apply(const ops::Box& box, const cv::UMat& source, const cv::UMat& target, Stream& stream);
+  void apply(const ops::Sharpen& sharpen, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
   void apply(const ops::Sobel& sobel, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
   static void apply(const ops::Median& median, const cv::UMat& source, const cv::UMat& target,
                     Stream& stream);
   void apply(const ops::Bilateral& bilateral, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
-  static void apply(const ops::Morphology& morphology, const cv::UMat& source,
-                    const cv::UMat& target, Stream& stream);
+  void apply(const ops::Morphology& morphology, const cv::UMat& source, const cv::UMat& target,
+             Stream& stream);
   /// OpenCV has no stencil function, so this runs our OpenCL kernel on OpenCV's queue and buffers.
   void apply(const ops::StencilKernel& stencil, const cv::UMat& source, const cv::UMat& target,
              Stream& stream);
@@ -94,6 +104,23 @@ class Backend : Immovable {
   void drain() const { stream_.get().finish(); }
 
  private:
+  /// Every UMat that the backend holds.
+  struct Images {
+    Converter converter;
+    std::array<cv::UMat, scratch_images> scratch;
+    UMatPicture scratch_picture;
+    cv::UMat across;
+    cv::UMat down;
+    cv::UMat luma;
+    cv::UMat grey;
+    cv::UMat colours;
+    cv::UMat smoothed;
+    cv::UMat converted;
+    cv::UMat mixed;
+    std::array<cv::UMat, 2> stepped;
+    DeviceLutCache<std::vector<cv::UMat>> tables;  // one for each step
+  };
+
   /// Our OpenCL backend in OpenCV's context, for what OpenCV has no exact calls for.
   opencl::Backend& own_kernels();
   /// Applies the part of a step that precedes its lookup table: saturation, grey or difference.
@@ -108,19 +135,8 @@ class Backend : Immovable {
 
   std::optional<opencl::Backend> own_kernels_;
   opencl::Queue own_queue_{stream_.get()};
-  Converter converter_;
-  std::array<cv::UMat, scratch_images> scratch_;
-  UMatPicture scratch_picture_;
-  cv::UMat across_;
-  cv::UMat down_;
-  cv::UMat luma_;
-  cv::UMat grey_;
-  cv::UMat colours_;
-  cv::UMat smoothed_;
-  cv::UMat converted_;
-  cv::UMat mixed_;
-  std::array<cv::UMat, 2> stepped_;
-  DeviceLutCache<std::vector<cv::UMat>> tables_;  // one for each step
+  Images images_;
+  std::set<std::tuple<std::string_view, int, double>> variants_;
 };
 
 }  // namespace blitlens::opencv

@@ -1,0 +1,69 @@
+// Checks that opencv-umat does not keep a program for every value that a filter has had.
+
+#include <string>
+#include <vector>
+
+#include "tests/core/api/memory_fixtures.hpp"
+
+namespace blitlens::test {
+namespace {
+
+/// Starts the thread without an OpenCV context, so that the renderer leaves its own bound.
+class OpenCvPrograms : public testing::Test {
+ protected:
+  void SetUp() override {
+    skip_if_refused("opencv-umat",
+                    shared_pipeline().prober().refusal_of(*find_strategy("opencv-umat")));
+    before_ = std::exchange(cv::ocl::OpenCLExecutionContext::getCurrent(), {});
+  }
+  void TearDown() override {
+    if (!before_.empty()) {
+      before_.bind();
+    }
+  }
+
+  /// A program from the cache of the bound context. It is compiled if the cache lacks it.
+  static cv::ocl::Program cached_program() {
+    std::string log;
+    return cv::ocl::Context::getDefault().getProg(
+        cv::ocl::ProgramSource("kernel void set(global int* out) { *out = 7; }"), "", log);
+  }
+
+ private:
+  cv::ocl::OpenCLExecutionContext before_;
+};
+
+TEST_F(OpenCvPrograms, AreFreedAfterNineVariantsOfFiltersAndThePixelsStayRight) {
+  Renderer renderer("opencv-umat");
+  Renderer reference("cpu-upload");
+  unsigned seed = 0;
+  const auto check = [&](const std::vector<std::string>& specs) {
+    renderer.set_filters(specs);
+    reference.set_filters(specs);
+    for (int frame = 0; frame < 2; ++frame) {
+      const cv::Mat image = noise_mat({48, 32}, CV_8UC3, ++seed);
+      EXPECT_TRUE(agrees(pixels_of(renderer.render(image)), pixels_of(reference.render(image)), 1))
+          << specs.front();
+    }
+  };
+  check({"difference", "invert"});
+  const cv::ocl::Program first = cached_program();
+  ASSERT_NE(first.ptr(), nullptr);
+
+  for (const char* spec : {"gaussian:size=5,sigma=1", "gaussian:size=5,sigma=2", "sharpen:amount=1",
+                           "sharpen:amount=2", "bilateral:size=3,sigma_color=20",
+                           "bilateral:size=3,sigma_color=30", "box:size=3", "erode", "dilate"}) {
+    check({spec});
+    EXPECT_EQ(cached_program().ptr(), first.ptr()) << spec;
+  }
+  check({"difference", "invert"});
+  const cv::ocl::Program second = cached_program();
+  EXPECT_NE(second.ptr(), first.ptr());
+
+  check({"gaussian:size=5,sigma=1"});
+  check({"laplacian"});
+  EXPECT_EQ(cached_program().ptr(), second.ptr());
+}
+
+}  // namespace
+}  // namespace blitlens::test
