@@ -31,11 +31,9 @@ bool soak(RandomUser& user, int actions, int cycles) {
     user.act();
     if (done % 200 == 0) {
       user.tidy_up();
-      monitor.read();
-    }
-    if (done % 1000 == 0) {
-      fmt::print("{} after {:.0f} s, with a heap of {:.1f} MiB\n", done,
-                 in_seconds(Clock::now() - began), heap_in_mib());
+      // A cache fills in a few steps and levels off, whereas a leak keeps climbing.
+      fmt::print("{:5} after {:4.0f} s:{}\n", done, in_seconds(Clock::now() - began),
+                 monitor.read());
     }
   }
   // A short run may never have drawn these.

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include <QPixmapCache>
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -46,7 +46,7 @@ ResourceMonitor::ResourceMonitor() {
   free_at_first_ = gpu_ ? in_mib(gpu_->free_bytes()) : 0;
 }
 
-void ResourceMonitor::read() {
+std::string ResourceMonitor::read() {
   // This cache is bounded, but would keep growing for longer than a run lasts.
   QPixmapCache::clear();
   malloc_trim(0);
@@ -55,6 +55,15 @@ void ResourceMonitor::read() {
   readings_.push_back({heap_in_mib(), in_mib(pages * getpagesize()), entries_in("/proc/self/task"),
                        entries_in("/proc/self/fd"),
                        gpu_ ? free_at_first_ - in_mib(gpu_->free_bytes()) : 0});
+  std::string text;
+  for (std::size_t kind = 0; kind < kinds(); ++kind) {
+    text += fmt::format("  {} {:.1f}", quantities.at(kind).name, readings_.back().at(kind));
+  }
+  return text;
+}
+
+std::size_t ResourceMonitor::kinds() const {
+  return quantities.size() - (gpu_ ? 0 : 1);
 }
 
 bool ResourceMonitor::report_is_steady(double foreign_heap) {
@@ -66,7 +75,7 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
     return true;
   }
   bool is_steady = true;
-  for (std::size_t kind = 0; kind < quantities.size() - (gpu_ ? 0 : 1); ++kind) {
+  for (std::size_t kind = 0; kind < kinds(); ++kind) {
     std::vector<double> series;
     series.reserve(readings.size());
     for (const Reading& reading : readings) {
@@ -83,9 +92,6 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
     const bool has_grown = median(2) > median(1) + foreign + noise;
     fmt::print("  {:<14}{:8.1f}{:8.1f}{:8.1f}{}\n", name, median(0), median(1), median(2),
                has_grown ? "  GROWS" : "");
-    if (has_grown) {  // a cache fills in a few steps, whereas a leak keeps climbing
-      fmt::print("    each reading: {:.1f}\n", fmt::join(series, " "));
-    }
     is_steady = is_steady && !has_grown;
   }
   return is_steady;

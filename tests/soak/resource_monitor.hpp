@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/media/decode/nvdec_device.hpp"
@@ -16,7 +17,8 @@ class ResourceMonitor {
  public:
   ResourceMonitor();
 
-  void read();
+  /// Takes a reading, and returns it as text.
+  std::string read();
   bool has_enough_readings() const { return readings_.size() >= 15; }
   /// Prints the median of each third of the readings, and clears them. Returns false if the last
   /// third is higher than the second. The first third is ignored, as drivers fill their caches
@@ -26,6 +28,9 @@ class ResourceMonitor {
 
  private:
   using Reading = std::array<double, 5>;
+
+  /// How many of a reading's values are measured on this machine.
+  std::size_t kinds() const;
 
   std::shared_ptr<const NvdecDevice> gpu_;
   double free_at_first_ = 0;
