@@ -1,4 +1,5 @@
 // HEIC and AVIF. ffmpeg encodes the pictures, so that the tests need none of libheif's encoders.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/media/index/frame_reader.hpp"

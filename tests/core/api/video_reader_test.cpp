@@ -1,9 +1,7 @@
-#include "blitlens/video.hpp"
-
 #include <fmt/format.h>
 #include <opencv2/imgproc.hpp>
 
-#include "tests/core/api/memory_fixtures.hpp"
+#include "tests/core/api/video_fixture.hpp"
 #include "tests/support/clips.hpp"
 #include "tests/support/damaging.hpp"
 #include "tests/support/odd_files.hpp"
@@ -16,67 +14,15 @@ namespace {
 using namespace std::chrono_literals;
 
 template <class MemoryFixture>
-class Video : public MemoryFixture {
- protected:
-  using Rgba = typename MemoryFixture::View;
-  using Planes = YuvPlanes<Rgba>;
-  static constexpr bool is_on_host = std::is_same_v<Rgba, cv::Mat>;
-
-  /// The samples of `planes`, packed as in ffmpeg's rawvideo format.
-  static std::string samples_of(const Planes& planes) {
-    std::string bytes;
-    for (const cv::Mat& plane :
-         {MemoryFixture::fetch(planes.y()), MemoryFixture::fetch(planes.uv())}) {
-      bytes.append(plane.datastart, plane.dataend);
-    }
-    return bytes;
-  }
-
-  static void write(VideoWriter& writer, const auto& frame) {
-    if constexpr (is_on_host) {
-      writer.write(frame);
-    } else {
-      writer.write(frame, nullptr);
-    }
-  }
-
-  static std::filesystem::path output(const std::string& name) {
-    return scratch_folder() / fmt::format("{} {}", MemoryFixture::strategy_id, name);
-  }
-};
-using HostAndDevice = testing::Types<OnHost, OnCuda>;
-TYPED_TEST_SUITE(Video, HostAndDevice, );
-
-std::string raw_by_ffmpeg(const std::filesystem::path& file, std::string_view pixel_format) {
-  return run(fmt::format("ffmpeg -v error -i {} -fps_mode passthrough -pix_fmt {} -f rawvideo -",
-                         quoted(file), pixel_format))
-      .out;
-}
-
-template <class Kind>
-std::vector<VideoFrame<Kind>> all_frames(const std::filesystem::path& file) {
-  VideoReader<Kind> reader(file);
-  std::vector<VideoFrame<Kind>> frames;
-  while (auto frame = reader.read()) {
-    frames.push_back(std::move(*frame));
-  }
-  return frames;
-}
-
-template <class Kind>
-VideoFrame<Kind> read_frame(VideoReader<Kind>& reader) {
-  if (auto frame = reader.read()) {
-    return *frame;
-  }
-  throw Error("the reader has ended early");
-}
+using VideoReading = VideoFixture<MemoryFixture>;
+TYPED_TEST_SUITE(VideoReading, HostAndDevice, );
 
 std::filesystem::path odd_clip(const std::string& pixel_format) {
   return make_clip(fmt::format("api-{}.mkv", pixel_format),
                    "-f lavfi -i testsrc=s=65x49:d=0.12 -c:v ffv1 -pix_fmt " + pixel_format);
 }
 
-TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
+TYPED_TEST(VideoReading, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
   for (const auto& [clip, format] :
        {std::pair(open_gop_clip(), "nv12"), {pq_clip(), "p010le"}, {odd_clip("yuv420p"), "nv12"}}) {
     std::string samples;
@@ -90,7 +36,7 @@ TYPED_TEST(Video, PlanesAreTheDecodersSamplesAndCanAllBeKept) {
   }
 }
 
-TYPED_TEST(Video, AListOfFramesComesInTheCallersOrderAsSeparateCopies) {
+TYPED_TEST(VideoReading, AListOfFramesComesInTheCallersOrderAsSeparateCopies) {
   const auto in_order = all_frames<typename TestFixture::Planes>(open_gop_clip());
   VideoReader<typename TestFixture::Planes> reader(open_gop_clip());
   reader.seek(40);
@@ -113,7 +59,7 @@ TYPED_TEST(Video, AListOfFramesComesInTheCallersOrderAsSeparateCopies) {
   EXPECT_THROW(reader.read_frames({3, 100}), std::invalid_argument);
 }
 
-TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
+TYPED_TEST(VideoReading, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
   for (const auto& clip : {resizing_clip(), odd_clip("yuv444p"), odd_clip("bgra")}) {
     FrameReader decoder(clip, {});
     VideoReader<typename TestFixture::Rgba> reader(clip);
@@ -129,7 +75,7 @@ TYPED_TEST(Video, RgbaIsTheViewersPictureAcrossAChangeOfSize) {
   }
 }
 
-TYPED_TEST(Video, OtherFormatsBecomeNv12) {
+TYPED_TEST(VideoReading, OtherFormatsBecomeNv12) {
   for (const std::string format : {"yuv444p", "bgra", "gray"}) {
     const auto clip =
         make_clip(fmt::format("api-flat-{}.mkv", format),
@@ -146,7 +92,7 @@ TYPED_TEST(Video, OtherFormatsBecomeNv12) {
   }
 }
 
-TYPED_TEST(Video, ADeepTypeGivesTheSourcesOwnValues) {
+TYPED_TEST(VideoReading, ADeepTypeGivesTheSourcesOwnValues) {
   struct Source {
     const char* format;
     int type;
@@ -177,7 +123,7 @@ TYPED_TEST(Video, ADeepTypeGivesTheSourcesOwnValues) {
   }
 }
 
-TYPED_TEST(Video, HdrIsToneMappedIn8BitsAndTaggedInMore) {
+TYPED_TEST(VideoReading, HdrIsToneMappedIn8BitsAndTaggedInMore) {
   VideoReader<typename TestFixture::Rgba> as_shown(pq_clip());
   const auto shown = read_frame(as_shown);
   EXPECT_TRUE(
@@ -197,7 +143,7 @@ TYPED_TEST(Video, HdrIsToneMappedIn8BitsAndTaggedInMore) {
   EXPECT_TRUE(agrees(this->fetch(target), this->fetch(shown.picture), 1));
 }
 
-TYPED_TEST(Video, PlanesKeepTheSourcesDepth) {
+TYPED_TEST(VideoReading, PlanesKeepTheSourcesDepth) {
   VideoReader<typename TestFixture::Planes> twelve(odd_clip("yuv420p12le"));
   EXPECT_EQ(read_frame(twelve).picture.depth(), 12);
 
@@ -213,7 +159,7 @@ TYPED_TEST(Video, PlanesKeepTheSourcesDepth) {
       agrees(this->fetch(planes.uv()), cv::Mat(4, 8, CV_16UC2, cv::Scalar(498 << 6, 531 << 6))));
 }
 
-TYPED_TEST(Video, SeeksToTheExactFrame) {
+TYPED_TEST(VideoReading, SeeksToTheExactFrame) {
   VideoReader<typename TestFixture::Rgba> reader(counting_clip());
   for (const int number : {73, 5, 99, 0}) {
     reader.seek(number);
@@ -224,52 +170,7 @@ TYPED_TEST(Video, SeeksToTheExactFrame) {
   EXPECT_THAT([&] { reader.seek(100); }, is_refused_for("there is no frame 100; the last is 99"));
 }
 
-TYPED_TEST(Video, WhatIsWrittenLosslesslyReadsBack) {
-  const auto file = this->output("lossless.mov");
-  const auto source = all_frames<typename TestFixture::Planes>(resizing_clip());
-  VideoWriter writer(file, {.codec = "h264", .qp = 0});
-  std::string written;
-  std::vector<FrameInfo> infos;
-  for (auto time = 0ms; const auto duration : {40ms, 120ms, 40ms}) {
-    const auto number = std::ssize(infos);
-    infos.push_back({number, time, duration, 270, false, {4, 3}, {9, 14, 6}});
-    this->write(writer,
-                VideoFrame<typename TestFixture::Planes>{source[number].picture, infos.back()});
-    written += this->samples_of(source[number].picture);
-    time += duration;
-  }
-  EXPECT_THAT([&] { this->write(writer, source[1]); }, is_refused_for("times have to increase"));
-  EXPECT_FALSE(std::filesystem::exists(file));
-  writer.finish();
-  EXPECT_THAT(writer.encoder(), testing::HasSubstr("264"));
-
-  std::string read;
-  for (const auto& [picture, info] : all_frames<typename TestFixture::Planes>(file)) {
-    read += this->samples_of(picture);
-    EXPECT_EQ(picture.colour().matrix, source[0].picture.colour().matrix);
-    EXPECT_TRUE(info == infos.at(info.number)) << info.number << ": " << info.time.count() << ' '
-                                               << info.duration.count() << ' ' << info.rotation;
-  }
-  EXPECT_TRUE(read == written);
-}
-
-TYPED_TEST(Video, RgbaIsWrittenExactlyAndOnlyWhenFinished) {
-  const auto file = this->output("rgba.mkv");
-  const cv::Mat pixels = noise_mat({33, 21}, CV_8UC4, 1) | cv::Scalar(0, 0, 0, 255);
-  const VideoFrame<typename TestFixture::Rgba> frame{this->put(pixels), {.duration = 40ms}};
-  {
-    VideoWriter abandoned(file, {.codec = "ffv1"});
-    this->write(abandoned, frame);
-  }
-  VideoWriter writer(file, {.codec = "ffv1"});
-  this->write(writer, frame);
-  writer.finish();
-  EXPECT_TRUE(agrees(all_frames<cv::Mat>(file).at(0).picture, pixels));
-  EXPECT_THAT([&] { VideoWriter{file}; },
-              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("exists")));
-}
-
-TYPED_TEST(Video, ReportsItsLengthAndSeeksByTime) {
+TYPED_TEST(VideoReading, ReportsItsLengthAndSeeksByTime) {
   // Ten frames of 40 ms, and then ten of 120 ms.
   const auto clip = make_clip("slowing.mkv", "-i " + quoted(counting_clip()) +
                                                  " -vf 'select=lt(n\\,10)+not(mod(n-10\\,3))' "
@@ -295,7 +196,7 @@ TYPED_TEST(Video, ReportsItsLengthAndSeeksByTime) {
   EXPECT_EQ(steady.duration(), 4s);
 }
 
-TYPED_TEST(Video, ReadsBgrAndGreyAndTakesTheInputOptions) {
+TYPED_TEST(VideoReading, ReadsBgrAndGreyAndTakesTheInputOptions) {
   const auto first_picture = [this](const std::filesystem::path& file,
                                     const ReaderOptions& options) {
     VideoReader<typename TestFixture::Rgba> reader(file, options);
@@ -326,101 +227,6 @@ TYPED_TEST(Video, ReadsBgrAndGreyAndTakesTheInputOptions) {
               is_refused_for("no pixel format 'yuv9'"));
   EXPECT_THAT([&] { first_picture(raw, {.rate = 0}); }, is_refused_for("a frame rate is"));
   EXPECT_THAT([&] { first_picture(raw, {.type = CV_64F}); }, is_refused_for("a reader's type"));
-}
-
-TYPED_TEST(Video, PlainImagesAreWrittenAtASteadyRateWithTheirColours) {
-  const auto file = this->output("plain.mkv");
-  const cv::Mat bgr = noise_mat({320, 240}, CV_8UC3, 1);
-  VideoReader<typename TestFixture::Rgba> source(open_gop_clip());
-  const auto readers_rgba = source.read().value().picture;  // NOLINT(*-optional-access)
-  VideoWriter writer(file, {.codec = "ffv1", .fps = 12.5});
-  this->write(writer, this->put(bgr));
-  this->write(writer, readers_rgba);
-  writer.finish();
-
-  VideoReader<cv::Mat> reader(file, {.type = CV_8UC3});
-  EXPECT_EQ(reader.duration(), 160ms);
-  EXPECT_TRUE(agrees(reader.read().value_or(VideoFrame<cv::Mat>{}).picture, bgr));
-  const VideoFrame<cv::Mat> second = reader.read().value_or(VideoFrame<cv::Mat>{});
-  EXPECT_EQ(second.info.time, 80ms);
-  cv::Mat expected;
-  cv::cvtColor(this->fetch(readers_rgba), expected, cv::COLOR_RGBA2BGR);
-  EXPECT_TRUE(agrees(second.picture, expected));
-
-  VideoWriter untimed(this->output("untimed.mkv"));
-  EXPECT_THAT([&] { this->write(untimed, this->put(bgr)); }, is_refused_for("WriterOptions::fps"));
-}
-
-TYPED_TEST(Video, DeepImagesAreWrittenWithEveryBit) {
-  for (const int type : deep_types) {
-    SCOPED_TRACE(cv::typeToString(type));
-    const cv::Mat pixels = noise_mat({19, 7}, type, 1);
-    const bool is_float = pixels.depth() != CV_16U;
-    const auto file = this->output(fmt::format("deep {}.{}", type, is_float ? "tif" : "mkv"));
-    VideoWriter writer(file, {.codec = is_float ? "" : "ffv1", .fps = 25});
-    this->write(writer, VideoFrame<typename TestFixture::Rgba>{this->put(pixels)});
-    writer.finish();
-    EXPECT_THAT(writer.take_notices(), testing::IsEmpty());
-    VideoReader<cv::Mat> reader(file, {.type = ReaderOptions::unchanged});
-    EXPECT_TRUE(agrees(read_frame(reader).picture, is_float ? fractions_of(pixels) : pixels));
-  }
-}
-
-TYPED_TEST(Video, HdrIsWrittenAsHdrUnlessItIsToneMapped) {
-  const auto written = [this](const std::string& name, const auto& frame, WriterOptions options) {
-    options.codec = "ffv1";
-    VideoWriter writer(this->output(name), options);
-    this->write(writer, frame);
-    writer.finish();
-    return all_frames<typename TestFixture::Planes>(this->output(name)).at(0).picture;
-  };
-  VideoReader<typename TestFixture::Planes> as_planes(pq_clip());
-  const auto planes = read_frame(as_planes);
-  const auto kept = written("pq.mkv", planes, {});
-  EXPECT_TRUE(this->samples_of(kept) == this->samples_of(planes.picture));
-  EXPECT_EQ(kept.colour(), planes.picture.colour());
-
-  const auto mapped = written("sdr.mkv", planes, {.pixel_format = "yuv420p", .tone_map = true});
-  EXPECT_EQ(std::tuple(mapped.depth(), mapped.colour().transfer), std::tuple(8, Transfer::sdr));
-
-  VideoReader<typename TestFixture::Rgba> as_signal(pq_clip(), {.type = CV_16UC3});
-  auto copy = read_frame(as_signal);
-  copy.picture = this->put(this->fetch(copy.picture));  // only the FrameInfo has the tags now
-  const ColourTags tags = written("pq rgb.mkv", copy, {}).colour();
-  EXPECT_EQ(std::tie(tags.transfer, tags.peak_nits), std::tuple(Transfer::pq, 600));
-}
-
-TEST(VideoWriterApi, TakesThreePlanesAndReportsALossOfDepth) {
-  const cv::Mat y = noise_mat({16, 8}, CV_8UC1, 1);
-  const cv::Mat u = noise_mat({8, 4}, CV_8UC1, 2);
-  const cv::Mat v = noise_mat({8, 4}, CV_8UC1, 3);
-  const auto file = scratch_folder() / "i420.mkv";
-  VideoWriter writer(file, {.codec = "ffv1", .fps = 25});
-  writer.write({YuvPlanes<cv::Mat>::planar(y, u, v), {}});
-  writer.finish();
-  std::string samples;
-  for (const cv::Mat& plane : {y, u, v}) {
-    samples.append(plane.datastart, plane.dataend);
-  }
-  EXPECT_TRUE(raw_by_ffmpeg(file, "yuv420p") == samples);
-
-  VideoWriter lossy(scratch_folder() / "depth.mp4", {.fps = 25});
-  lossy.write(noise_mat({16, 16}, CV_16UC1, 4));
-  EXPECT_THAT(lossy.take_notices(), testing::Contains(testing::HasSubstr("16")));
-  EXPECT_THAT([] { VideoWriter(scratch_folder() / "typo.mkv", {.pixel_format = "yuv42p"}); },
-              is_refused_for("yuv42p"));
-}
-
-TEST(VideoWriterApi, RefusesTimesThatAnAviWouldStretch) {
-  VideoWriter writer(scratch_folder() / "stretched.avi");
-  VideoFrame<cv::Mat> frame{cv::Mat::zeros(8, 8, CV_8UC4), {.duration = 40ms}};
-  EXPECT_THAT(
-      [&] {
-        for (; frame.info.time < 200ms; frame.info.time += 10ms) {
-          writer.write(frame);
-        }
-      },
-      testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("faster than the steady 25")));
 }
 
 TEST(VideoReaderApi, NamesAFileThatItCannotOpen) {
