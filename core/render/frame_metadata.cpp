@@ -20,6 +20,9 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
     return is_filtered ? Work{plan.passes}.result_format(some.format())
                        : working_format_for(some.format());
   };
+  const auto has_wide_integers = [](const Frame& some) {
+    return some.annotations && some.annotations->picture_integers;
+  };
   const bool is_filtered =
       plan.is_filtered() && (!frame.is_paired || plan.filtered_sides != FilteredSides::b);
   FrameMetadata metadata{.presentation = frame.presentation,
@@ -35,13 +38,15 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
                          .is_from_cache = frame.is_from_cache,
                          .is_filtered = is_filtered};
   metadata.is_paired = frame.is_paired;
+  metadata.has_wide_integers = has_wide_integers(frame);
   metadata.original =
       plan.inspection.keeps_original && !frame.is_paired ? metadata.unfiltered : metadata.result;
   if (const Frame* reference = frame.reference.get()) {
     const bool filters_b =
         plan.is_filtered() && frame.is_paired && plan.filtered_sides != FilteredSides::a;
-    metadata.reference = {reference->presentation, reference->format(), reference->coding,
-                          reference->memory(), filters_b};
+    metadata.reference = {
+        reference->presentation, reference->format(), reference->coding,
+        reference->memory(),     filters_b,           has_wide_integers(*reference)};
     metadata.original = result_of(*reference, filters_b);
   }
   metadata.annotations = frame.annotations;
@@ -55,7 +60,6 @@ FrameMetadata metadata_for(const Frame& frame, const Plan& plan, Generation gene
     without_pictures->picture_integers.reset();
     without_pictures->mask_integers.reset();
     metadata.annotations = without_pictures;
-    metadata.has_wide_integers = frame.annotations->picture_integers.has_value();
   }
   std::visit(
       [&](const auto& picture) {

@@ -20,6 +20,7 @@ struct ReferenceMetadata {
   Coding coding;
   Memory memory = Memory::host;
   bool is_filtered = false;
+  bool has_wide_integers = false;
 
   Size upright_size() const { return presentation.orientation.upright(source.size); }
   bool operator==(const ReferenceMetadata&) const = default;

@@ -15,6 +15,7 @@
 
 #include "tests/support/clips.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/still_files.hpp"
 #include "tests/ui/suites.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/compare/quality_curve.hpp"
@@ -269,6 +270,22 @@ class CompareTest : public QObject {
         return;
       }
     }
+  }
+
+  static void a_selection_has_the_statistics_of_each_side() {
+    const auto ids = [](const char* name, std::int32_t largest) {
+      return write_npy(name, "<i4", "(2, 2)", bytes_of<std::int32_t>({1, 2, 3, largest}));
+    };
+    CompareWindow viewer;
+    viewer.drop({ids("a.npy", 123456), ids("b.npy", 123456789)}, Qt::NoModifier);
+    viewer.wait_for_text("comparison progress", "1 frame measured");
+    viewer.picture();  // the screen learns the picture's size by drawing it
+    viewer.screen().selection().set(Rect{0, 0, {2, 2}});
+    viewer.wait_for_text("selection statistics",
+                         "Video A Min Max Mean Std dev NaN Inf Y 1 123456 ");
+    // A float has lost the last digits of B's largest id, so they are not given.
+    viewer.wait_for_text("selection statistics",
+                         "Video B Min Max Mean Std dev NaN Inf Y 1 1.235e+08 ");
   }
 
   static void one_bad_frame_in_100000_is_drawn_and_can_be_clicked() {

@@ -18,7 +18,7 @@ namespace {
 
 /// A heading row, and a row for each channel that means something for this source.
 QList<QStringList> statistics_table(const RegionReading& reading, const PixelFormat& source,
-                                    bool has_wide_integers = false) {
+                                    bool has_wide_integers) {
   const auto cells_of = [&](const ChannelStatistics& channel) {
     const double spread = channel.maximum - channel.minimum;
     QStringList cells{extreme_text(channel.minimum, has_wide_integers),
@@ -157,8 +157,8 @@ void SelectionBar::show_statistics(const std::optional<RegionReading>& reading) 
   if (reading && frame && frame->is_paired) {
     table[0][0] = "Video A";
     if (reading->reference && frame->reference) {
-      QList<QStringList> of_b =
-          statistics_table(*reading->reference, frame->reference->source.pixel);
+      QList<QStringList> of_b = statistics_table(
+          *reading->reference, frame->reference->source.pixel, frame->reference->has_wide_integers);
       of_b[0][0] = "Video B";
       table += of_b;
     }
