@@ -124,6 +124,27 @@ void RandomUser::crop() {
   }
 }
 
+/// OpenCV compiles a program for each sigma. This goes through enough new ones that its programs
+/// are freed once, so that a reading of memory does not depend on how long ago that last happened.
+void RandomUser::drag_sigma_on_opencv() {
+  const Strategy* opencv = find_strategy("opencv-umat");
+  if (std::ranges::count(strategies_, opencv) == 0) {
+    return;
+  }
+  open(clips_.front(), 0, false);
+  strategy_ = opencv;
+  trigger("opencv-umat");
+  trigger("Add gaussian");
+  steps_ = {{"gaussian"}};
+  auto& sigma = part_of<QSlider>(*window_, "gaussian sigma");
+  for (int left = 9; left > 0; --left) {
+    dragged_position_ = (dragged_position_ % sigma.maximum()) + 1;
+    sigma.setValue(dragged_position_);
+    check();
+  }
+  reset_edits();
+}
+
 void RandomUser::reset_edits() {
   trigger("Remove All");
   trigger("Remove Crop");

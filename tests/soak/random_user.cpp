@@ -143,9 +143,10 @@ void RandomUser::tidy_up() {
     playback.set_backward(false);
   });
   part_of<QAction>(*window_, "Decode in Software").setChecked(false);
+  window_->resize(900, 560);
+  drag_sigma_on_opencv();
   trigger("auto");
   strategy_ = nullptr;
-  window_->resize(900, 560);
   open(clips_.front(), 0, false);
   check();
 }

@@ -64,6 +64,7 @@ class RandomUser : Immovable {
   void select();
   void hide_selection();
   void crop();
+  void drag_sigma_on_opencv();
   void reset_edits();
   /// Call just before `steps_` is changed by an edit that can be undone.
   void record_edit();
@@ -97,6 +98,7 @@ class RandomUser : Immovable {
   // The working strategies, known once the first window has probed them.
   std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;
+  int dragged_position_ = 0;  // where drag_sigma_on_opencv last left the slider
 
   std::unique_ptr<ui::MainWindow> window_;
   std::unique_ptr<QWidget> other_window_;  // exists while it holds `screen_`
