@@ -81,12 +81,16 @@ bool Backend::is_bound() const {
 
 void Backend::unload_programs() {
   const cv::ocl::Queue queue = context_.getQueue();
+  const auto marker = std::make_shared<cv::ocl::Context::UserContext>();
+  context_.getContext().setUserContext(marker);
   bind();  // so that the context that is released next is ours
   images_ = {};
   cv::UMat().create(1, 1, CV_8U);  // OpenCV frees its own temporary UMats at the next allocation
-  variants_.clear();
   cv::ocl::OpenCLExecutionContext::getCurrentRef().release();
   context_.release();
+  if (marker.use_count() == 1) {  // the wrapper has gone
+    variants_.clear();
+  }
   context_ = make_context(device_, queue);
   bind();
 }

@@ -68,7 +68,8 @@ class Backend : Immovable {
   /// long as its context. This counts the variants of filters that it has compiled.
   std::size_t compiled_variants() const { return variants_.size(); }
   /// Frees those programs, by replacing OpenCV's wrapper of our OpenCL context. Each UMat holds
-  /// that wrapper, so the transfer paths must be closed first.
+  /// that wrapper, so the transfer paths must be closed first. A kernel holds its UMats until the
+  /// driver calls back, which may be late. Then nothing is freed, and the count stays.
   void unload_programs();
 
   /// Stock calls would lose precision or NaN in the other working formats, so this runs our OpenCL

@@ -84,6 +84,7 @@ TEST_F(OpenClContexts, NoKernelObjectOutlastsItsSvmArguments) {
 TEST(SwitchingStrategy, ClosesTheOldTransferPathsBeforeDecodersGetTheNewMemory) {
   static std::function<void()> on_closing;
   static int allocations = 0;
+  allocations = 0;  // for --gtest_repeat
   struct ClosingPath final : ForwardingPath {
     using ForwardingPath::ForwardingPath;
     ~ClosingPath() override { on_closing(); }

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "tests/core/api/memory_fixtures.hpp"
 
 namespace blitlens::test {
@@ -56,10 +58,18 @@ TEST_F(OpenCvPrograms, AreFreedAfterNineVariantsOfFiltersAndThePixelsStayRight) 
     check({spec});
     EXPECT_EQ(cached_program().ptr(), first.ptr()) << spec;
   }
-  check({"difference", "invert"});
+  {
+    const cv::UMat held(1, 1, CV_8U);  // as a kernel's would be, until the driver's late callback
+    check({"invert"});
+    EXPECT_EQ(cached_program().ptr(), first.ptr());
+  }
+  // A busy driver's own callbacks can be seconds late.
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
+  for (int gain = 1; cached_program().ptr() == first.ptr(); gain = 3 - gain) {
+    ASSERT_LT(Clock::now(), deadline);
+    check({fmt::format("difference:gain={}", gain), "invert"});
+  }
   const cv::ocl::Program second = cached_program();
-  EXPECT_NE(second.ptr(), first.ptr());
-
   check({"gaussian:size=5,sigma=1"});
   check({"laplacian"});
   EXPECT_EQ(cached_program().ptr(), second.ptr());
