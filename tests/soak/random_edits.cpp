@@ -124,25 +124,29 @@ void RandomUser::crop() {
   }
 }
 
-/// OpenCV compiles a program for each sigma. This goes through enough new ones that its programs
-/// are freed once, so that a reading of memory does not depend on how long ago that last happened.
-void RandomUser::drag_sigma_on_opencv() {
+/// OpenCV compiles a program for each sigma. This gives it so many new ones at once that all its
+/// programs are freed, so that a reading of memory does not depend on when that last happened.
+void RandomUser::fill_opencv_with_programs() {
   const Strategy* opencv = find_strategy("opencv-umat");
   if (std::ranges::count(strategies_, opencv) == 0) {
     return;
   }
   open(clips_.front(), 0, false);
+  trigger("cpu-upload");
+  while (steps_.size() < 9) {
+    trigger("Add gaussian");
+    steps_.push_back({"gaussian"});
+    const ui::FilterCard& card = *part_of<ui::FilterPanel>(*window_).cards().back();
+    part_of<QSlider>(card, "gaussian size").setValue(0);  // which keeps the bar code readable
+    auto& sigma = part_of<QSlider>(card, "gaussian sigma");
+    sigma_position_ = (sigma_position_ % sigma.maximum()) + 1;
+    sigma.setValue(sigma_position_);
+  }
   strategy_ = opencv;
   trigger("opencv-umat");
-  trigger("Add gaussian");
-  steps_ = {{"gaussian"}};
-  auto& sigma = part_of<QSlider>(*window_, "gaussian sigma");
-  for (int left = 9; left > 0; --left) {
-    dragged_position_ = (dragged_position_ % sigma.maximum()) + 1;
-    sigma.setValue(dragged_position_);
-    check();
-  }
+  check();
   reset_edits();
+  check();
 }
 
 void RandomUser::reset_edits() {

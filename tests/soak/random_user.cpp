@@ -144,7 +144,7 @@ void RandomUser::tidy_up() {
   });
   part_of<QAction>(*window_, "Decode in Software").setChecked(false);
   window_->resize(900, 560);
-  drag_sigma_on_opencv();
+  fill_opencv_with_programs();
   trigger("auto");
   strategy_ = nullptr;
   open(clips_.front(), 0, false);

@@ -64,7 +64,7 @@ class RandomUser : Immovable {
   void select();
   void hide_selection();
   void crop();
-  void drag_sigma_on_opencv();
+  void fill_opencv_with_programs();
   void reset_edits();
   /// Call just before `steps_` is changed by an edit that can be undone.
   void record_edit();
@@ -98,7 +98,7 @@ class RandomUser : Immovable {
   // The working strategies, known once the first window has probed them.
   std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;
-  int dragged_position_ = 0;  // where drag_sigma_on_opencv last left the slider
+  int sigma_position_ = 0;  // the last that fill_opencv_with_programs gave a slider
 
   std::unique_ptr<ui::MainWindow> window_;
   std::unique_ptr<QWidget> other_window_;  // exists while it holds `screen_`
