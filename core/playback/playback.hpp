@@ -157,6 +157,7 @@ class Playback : Immovable {
     std::optional<Seek> seek;
     bool reached_by_playing = false;  ///< the current frame was reached by playing, not by a seek
     bool had_nvdec = false;           ///< if so, the cache may hold NVDEC's frames
+    bool second_had_nvdec = false;    ///< a frame of the second video has come from NVDEC
     std::string damage;               ///< the last description of damage shown to the user
     LiveParts live;
     std::uint64_t batch = 0;      ///< the LiveStatus::batch_serial that has been acted on
