@@ -141,7 +141,7 @@ void Playback::poll_second_video() {
   const bool was_nvdec = status_.second && status_.second->source.decoder.is_nvdec;
   const bool is_new = !status_.second || !status_.second->source.info;
   if (source.info && !source.decoder.is_nvdec && !nvdec_failure_ && expects_nvdec &&
-      (was_nvdec || is_new)) {
+      decoder_choice_ != DecoderChoice::software && (was_nvdec || is_new)) {
     hooks_.notify(fmt::format("Decoding {} in software: {}.", video.input.path.string(),
                               source.decoder.why_not_nvdec));
   }
