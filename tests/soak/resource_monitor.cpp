@@ -76,14 +76,11 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
   }
   bool is_steady = true;
   for (std::size_t kind = 0; kind < kinds(); ++kind) {
-    std::vector<double> series;
-    series.reserve(readings.size());
-    for (const Reading& reading : readings) {
-      series.push_back(reading.at(kind));
-    }
     const auto median = [&](std::size_t part) {
-      const std::span run = std::span(series).subspan(part * third, third);
-      std::vector<double> values(run.begin(), run.end());
+      std::vector<double> values;
+      for (const Reading& reading : std::span(readings).subspan(part * third, third)) {
+        values.push_back(reading.at(kind));
+      }
       std::ranges::sort(values);
       return values.at(third / 2);
     };
