@@ -45,8 +45,8 @@ struct BackendInfo {
   Frame (*download)(Backends&, const Frame&, Recorder&) = nullptr;
   /// Does the allocations that decoder threads may not do themselves. Cheap, and never throws.
   void (*replenish_pinned_memory)(Backends&) = nullptr;
-  /// For a backend that compiles a program for each value of a filter's parameters. If it holds
-  /// too many, this calls `close_paths` and then frees them.
+  /// Frees the programs that the backend has compiled for filters' earlier parameter values, once
+  /// there are too many. It calls `close_paths` before freeing any.
   void (*trim_programs)(Backends&, const std::function<void()>& close_paths) = nullptr;
   /// Waits for the kernels, and throws if one has faulted. For a backend whose faults can otherwise
   /// go unnoticed until the next frame.

@@ -98,7 +98,7 @@ class RandomUser : Immovable {
   // The working strategies, known once the first window has probed them.
   std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;
-  int sigma_position_ = 0;  // the last that fill_opencv_with_programs gave a slider
+  int sigma_position_ = 0;  // the sigma slider's last position in fill_opencv_with_programs
 
   std::unique_ptr<ui::MainWindow> window_;
   std::unique_ptr<QWidget> other_window_;  // exists while it holds `screen_`
