@@ -157,7 +157,6 @@ class Playback : Immovable {
     std::optional<Seek> seek;
     bool reached_by_playing = false;  ///< the current frame was reached by playing, not by a seek
     bool had_nvdec = false;           ///< if so, the cache may hold NVDEC's frames
-    bool second_had_nvdec = false;    ///< a frame of the second video has come from NVDEC
     std::string damage;               ///< the last description of damage shown to the user
     LiveParts live;
     std::uint64_t batch = 0;      ///< the LiveStatus::batch_serial that has been acted on
@@ -191,6 +190,10 @@ class Playback : Immovable {
   /// Why the frame exceeds GL's texture size limit, if it does. No strategy could show it.
   static std::optional<std::string> why_too_large(const Frame& frame, const Input& input);
   void poll_source_status();
+  /// Whether the user chose software decoding, or has been told that NVDEC failed.
+  bool expects_software() const;
+  /// Whether a source has gone to software since `before`, although NVDEC ran or was asked for.
+  bool is_newly_in_software(const DecoderReport& before, const DecoderReport& now) const;
   /// Tells the user of a file's damage, unless that is what `reported` describes already.
   void report_damage(const SourceStatus& source, std::string& reported) const;
   void recover_from_timeout(const KernelTimeout& timeout);

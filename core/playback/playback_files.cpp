@@ -64,13 +64,21 @@ void Playback::choose_devices(const DeviceChoice& devices) {
   close_and_reopen([&] { policy_.move_to(devices); });  // NVDEC's frames are on the old device
 }
 
+bool Playback::expects_software() const {
+  return nvdec_failure_ || decoder_choice_ == DecoderChoice::software;
+}
+
+bool Playback::is_newly_in_software(const DecoderReport& before, const DecoderReport& now) const {
+  return (decoder_choice_ == DecoderChoice::nvdec || before.is_nvdec) && !now.is_nvdec &&
+         now != before && !now.why_not_nvdec.empty();
+}
+
 DecoderOptions Playback::wanted_decoder() {
   if (pipeline_->kernel_monitor().is_stuck()) {
     nvdec_failure_ = "a kernel that cannot be stopped occupies the device";
   }
-  const bool is_software = nvdec_failure_ || decoder_choice_ == DecoderChoice::software;
-  DecoderOptions decoder =
-      pipeline_->decoder_options(is_software ? DecoderChoice::software : DecoderChoice::automatic);
+  DecoderOptions decoder = pipeline_->decoder_options(
+      expects_software() ? DecoderChoice::software : DecoderChoice::automatic);
   decoder.why_not_nvdec = nvdec_failure_.value_or(decoder.why_not_nvdec);
   return decoder;
 }
@@ -303,12 +311,9 @@ void Playback::poll_source_status() {
     poll_live_status(source);
   }
   // A live source stays open when software is chosen or takes over, which the user knows about.
-  const bool is_expected = file_.live.given_producer != nullptr ||
-                           (file_.live.source != nullptr &&
-                            (nvdec_failure_ || decoder_choice_ == DecoderChoice::software));
-  if ((decoder_choice_ == DecoderChoice::nvdec || status_.source.decoder.is_nvdec) &&
-      !source.decoder.is_nvdec && source.decoder != status_.source.decoder &&
-      !source.decoder.why_not_nvdec.empty() && !is_expected) {
+  const bool is_expected =
+      file_.live.given_producer != nullptr || (file_.live.source != nullptr && expects_software());
+  if (is_newly_in_software(status_.source.decoder, source.decoder) && !is_expected) {
     hooks_.notify(fmt::format("Decoding in software: {}.", source.decoder.why_not_nvdec));
   }
   if (!source.parallel_failure.empty() &&

@@ -40,7 +40,6 @@ void Playback::replace_second_video(std::optional<SecondVideo> second) {
   }
   file_.order.reset();
   file_.damage_of_second.clear();
-  file_.second_had_nvdec = false;
   pipeline_->start_generation("file");
   if (std::optional<Frame> current = current_.get(); current && current->is_paired) {
     current->reference.reset();
@@ -132,20 +131,12 @@ void Playback::poll_second_video() {
   }
 
   SourceStatus source = file_.paired->status_of_b();
-  if (current && current->is_paired && current->reference &&
-      holds_cuda_memory(*current->reference)) {
-    file_.second_had_nvdec = true;
-  }
-  // A source reports NVDEC before its first frame has shown whether NVDEC takes the file.
-  const bool expects_nvdec = file_.second_had_nvdec || decoder_choice_ == DecoderChoice::nvdec;
-  const bool was_nvdec = status_.second && status_.second->source.decoder.is_nvdec;
-  const bool is_new = !status_.second || !status_.second->source.info;
-  if (source.info && !source.decoder.is_nvdec && !nvdec_failure_ && expects_nvdec &&
-      decoder_choice_ != DecoderChoice::software && (was_nvdec || is_new)) {
+  const SourceStatus before = status_.second ? status_.second->source : SourceStatus{};
+  if (is_newly_in_software(before.decoder, source.decoder) && !expects_software()) {
     hooks_.notify(fmt::format("Decoding {} in software: {}.", video.input.path.string(),
                               source.decoder.why_not_nvdec));
   }
-  if (source.info && is_new && !source.info->warning.empty()) {
+  if (source.info && !before.info && !source.info->warning.empty()) {
     hooks_.notify(fmt::format("{}: {}", video.input.path.string(), source.info->warning));
   }
   report_damage(source, file_.damage_of_second);

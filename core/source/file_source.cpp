@@ -203,6 +203,9 @@ void FileSource::work(const Job& job, SourceDecoder& decoder, const std::stop_to
   }
 
   lock.lock();
+  if (frame && decoder.number() == 0) {
+    update_decoder_report(decoder.reader().decoder());
+  }
   update_status_from(decoder);
   if (!job.is_parallel && decoder.reader().count()) {
     queue_.set_count(decoder.reader().count());
@@ -279,18 +282,19 @@ void FileSource::publish(SharedIndex index) {
   on_change_();
 }
 
+/// Only a decoded frame shows whether NVDEC takes the file, so nothing is reported before one.
+void FileSource::update_decoder_report(DecoderReport report) {
+  if (decoder_report_.is_nvdec && !report.is_nvdec) {
+    stop_parallel(report.why_not_nvdec);
+    max_decoders_ = 1;
+  }
+  decoder_report_ = std::move(report);
+}
+
 void FileSource::update_status_from(const SourceDecoder& decoder) {
   const FrameReader& reader = decoder.reader();
   if (!info_) {
     info_ = std::make_shared<MediaInfo>(reader.info());
-  }
-  if (decoder.number() == 0) {
-    const bool was_nvdec = decoder_report_.is_nvdec;
-    decoder_report_ = reader.decoder();
-    if (was_nvdec && !decoder_report_.is_nvdec) {
-      stop_parallel(decoder_report_.why_not_nvdec);
-      max_decoders_ = 1;
-    }
   }
   damage_.add(reader.damage());
   if (const std::optional<Duration> time = decoder.sequential_time()) {

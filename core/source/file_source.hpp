@@ -66,6 +66,7 @@ class FileSource final : public FrameSource {
   void publish(SharedIndex index);
 
   // These are called with mutex_ held.
+  void update_decoder_report(DecoderReport report);
   void update_status_from(const SourceDecoder& decoder);
   void check_seek_cost(const SegmentSeek& segment_seek);
   void fail(const Job& job, int decoder, const std::string& why);

@@ -69,7 +69,8 @@ class Backend : Immovable {
   std::size_t compiled_variants() const { return variants_.size(); }
   /// Frees those programs, by replacing OpenCV's wrapper of our OpenCL context. Each UMat holds
   /// that wrapper, so the transfer paths must be closed first. A kernel holds its UMats until the
-  /// driver calls back, which may be late. Then nothing is freed, and the count stays.
+  /// driver calls back, which may be late. Then nothing is freed, and the count stays. The same
+  /// holds if a library caller uses that wrapper too, as after `share_with_opencv`.
   void unload_programs();
 
   /// Stock calls would lose precision or NaN in the other working formats, so this runs our OpenCL

@@ -16,7 +16,7 @@ struct DecoderOptions {
   int frames_held = most_nvdec_frames_held;  ///< the most frames that the caller holds at once
 };
 
-/// Which decoder runs, and why.
+/// Which decoder runs, and why. A source's report is empty until it has decoded a frame.
 struct DecoderReport {
   bool is_nvdec = false;
   std::string why_not_nvdec;

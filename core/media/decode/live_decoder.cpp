@@ -243,7 +243,7 @@ class LiveDecoder::State : Immovable {
     decoded_length_ += shown.duration;
     frame.decode_start = started;
     frame.decode_time = Clock::now() - started - frame.repack_time.value_or(Duration{});
-    if (began_in_software_) {
+    if (!options_.nvdec) {
       options_.why_not_nvdec =
           why_never_nvdec(info_, frame.format()).value_or(options_.why_not_nvdec);
     }
@@ -252,7 +252,6 @@ class LiveDecoder::State : Immovable {
 
   MediaInfo info_;
   DecoderOptions options_;
-  bool began_in_software_ = options_.nvdec == nullptr;
   Goal goal_;
   FrameImporter importer_;
   std::deque<std::optional<LivePacket>> queue_;

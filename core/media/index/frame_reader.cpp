@@ -115,8 +115,8 @@ std::optional<Frame> FrameReader::read_own_stream(FrameNumber number,
     frame.presentation.number = number;
     frame.presentation.time = found->time;
     frame.presentation.duration = found->duration;
-    if (began_in_software_) {  // a reason in the file comes before one in the machine or the
-                               // settings
+    // A reason in the file comes before one in the machine, the settings or FFmpeg's log.
+    if (!options_.nvdec) {
       options_.why_not_nvdec =
           why_never_nvdec(info_, frame.format()).value_or(options_.why_not_nvdec);
     }

@@ -68,7 +68,6 @@ class FrameReader : Immovable {
 
   MediaInfo info_;
   DecoderOptions options_;
-  bool began_in_software_ = options_.nvdec == nullptr;
   std::unique_ptr<NumberedFrames> frames_;
   std::unique_ptr<FrameImporter> importer_;
   std::unique_ptr<FrameReader> alpha_;  // set if another stream holds the alpha channel

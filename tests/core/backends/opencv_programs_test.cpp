@@ -24,10 +24,10 @@ class OpenCvPrograms : public testing::Test {
     }
   }
 
-  /// A program from the cache of the bound context. It is compiled if the cache lacks it.
-  static cv::ocl::Program cached_program() {
+  /// A program from the cache of a context. It is compiled if the cache lacks it.
+  static cv::ocl::Program cached_program(cv::ocl::Context context = cv::ocl::Context::getDefault()) {
     std::string log;
-    return cv::ocl::Context::getDefault().getProg(
+    return context.getProg(
         cv::ocl::ProgramSource("kernel void set(global int* out) { *out = 7; }"), "", log);
   }
 
@@ -73,6 +73,39 @@ TEST_F(OpenCvPrograms, AreFreedAfterNineVariantsOfFiltersAndThePixelsStayRight) 
   check({"gaussian:size=5,sigma=1"});
   check({"laplacian"});
   EXPECT_EQ(cached_program().ptr(), second.ptr());
+}
+
+TEST_F(OpenCvPrograms, AreFreedForACallerWithUMatsWhoseOwnProgramsStay) {
+  cv::ocl::Context callers;
+  if (!callers.create(cv::ocl::Device::TYPE_ALL)) {
+    FAIL() << "OpenCV finds no OpenCL device";
+  }
+  cv::ocl::OpenCLExecutionContext::create(callers, callers.device(0)).bind();
+  const cv::ocl::Program own = cached_program();
+  const cv::Mat image = noise_mat({48, 32}, CV_8UC3, 1);
+  cv::UMat on_device;
+  image.copyTo(on_device);
+
+  Renderer renderer("opencv-umat");
+  Renderer reference("cpu-upload");
+  const auto check = [&](int step) {
+    const std::vector specs{fmt::format("sharpen:amount=1.{}", step % 10)};
+    renderer.set_filters(specs);
+    reference.set_filters(specs);
+    EXPECT_TRUE(
+        agrees(pixels_of(renderer.render(on_device)), pixels_of(reference.render(image)), 1));
+  };
+  // OpenCV gives the renderer a second wrapper of the caller's context, with a cache of its own.
+  const auto renderers = [&] { return cached_program(cv::ocl::Context::fromHandle(callers.ptr())); };
+  check(0);
+  const cv::ocl::Program first = renderers();
+  ASSERT_EQ(renderers().ptr(), first.ptr());
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
+  for (int step = 1; renderers().ptr() == first.ptr(); ++step) {
+    ASSERT_LT(Clock::now(), deadline);
+    check(step);
+  }
+  EXPECT_EQ(cached_program().ptr(), own.ptr());
 }
 
 }  // namespace

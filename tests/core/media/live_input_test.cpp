@@ -9,11 +9,8 @@
 #include "core/media/decode/sound_decoder.hpp"
 #include "tests/support/gl_test.hpp"
 #include "tests/support/live_reading.hpp"
+#include "tests/support/not_nvdec.hpp"
 #include "tests/support/servers.hpp"
-
-extern "C" {
-#include <libavutil/hwcontext.h>
-}
 
 namespace blitlens::test {
 namespace {
@@ -342,21 +339,6 @@ TEST_P(LiveDecoders, LoseNoFrameWhenTheFormatBecomesOneThatNvdecRefuses) {
 
 INSTANTIATE_TEST_SUITE_P(With, LiveDecoders, testing::Bool(),
                          [](const auto& each) { return each.param ? "nvdec" : "software"; });
-
-/// A device of another type, on which FFmpeg cannot set up NVDEC.
-class NotNvdec final : public NvdecDevice {
- public:
-  AVBufferRef* reference() const override { return device_.get(); }
-  void wait() const override {}
-  int engines() const override { return 1; }
-  std::shared_ptr<const NvdecDevice> sibling() const override { return nullptr; }
-  std::size_t free_bytes() const override { return 0; }
-  std::shared_ptr<std::uint8_t> allocate(std::size_t /*bytes*/) const override { return nullptr; }
-  void copy(const CudaPicture& /*source*/, const CudaPicture& /*target*/) const override {}
-
- private:
-  Owned<AVBufferRef, av_buffer_unref> device_{av_hwdevice_ctx_alloc(AV_HWDEVICE_TYPE_VAAPI)};
-};
 
 TEST(LiveDecoding, FallsBackToSoftwareUnlessNvdecIsRequired) {
   const std::filesystem::path file = streamed_clip("streamed.ts");

@@ -283,6 +283,25 @@ TEST_F(PairedPlayback, GivesATemporalFilterEachVideosOwnPreviousFrame) {
   }
 }
 
+TEST_F(PairedPlayback, NamesASecondVideoThatIsDecodedInSoftwareOnlyIfNvdecWasAskedFor) {
+  const auto odd = make_clip("odd-b.webm", test_source(176, 144, 5) + "-s 175x143 -c:v libvpx-vp9");
+  const auto about_b = HasSubstr(odd.string());
+  for (const DecoderChoice choice : {DecoderChoice::automatic, DecoderChoice::software}) {
+    playback.choose_decoder(choice);
+    open(odd, 0, 2);
+    EXPECT_THAT(notices, testing::Not(testing::Contains(about_b)));
+  }
+  playback.open({.input = a, .paused = true});
+  playback.choose_decoder(DecoderChoice::nvdec);
+  open(odd, 0, 2);
+  playback.seek(4);
+  settled();
+  std::erase_if(notices, testing::Matches(testing::Not(about_b)));
+  EXPECT_THAT(notices,
+              ElementsAre(fmt::format("Decoding {} in software: NVDEC is not used for odd sizes.",
+                                      odd.string())));
+}
+
 class PairedNvdecPlayback : public PairedPlayback {
  protected:
   void SetUp() override { nvdec_or_skip(pipeline.backends()); }
@@ -300,6 +319,16 @@ TEST_F(PairedNvdecPlayback, StaysOnTheDeviceWithinTheDecodersSurfaces) {
   EXPECT_EQ(at(20), Pair(20, 16));
   EXPECT_EQ(metadata.memory, Memory::cuda);
   EXPECT_EQ(metadata.reference.value_or(ReferenceMetadata{}).memory, Memory::cuda);
+  EXPECT_THAT(notices, IsEmpty());
+}
+
+TEST_F(PairedNvdecPlayback, ChoosingSoftwareGivesNoNotice) {
+  open(b, 0);
+  playback.choose_decoder(DecoderChoice::software);
+  EXPECT_EQ(at(20), Pair(20, 20));
+  run_until([&] { return metadata.memory != Memory::cuda; });
+  EXPECT_NE(metadata.reference.value_or(ReferenceMetadata{.memory = Memory::cuda}).memory,
+            Memory::cuda);
   EXPECT_THAT(notices, IsEmpty());
 }
 

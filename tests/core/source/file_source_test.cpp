@@ -2,12 +2,14 @@
 // and with the correct previous frames.
 #include "core/source/file_source.hpp"
 
+#include <future>
 #include <random>
 
 #include <gmock/gmock.h>
 
 #include "tests/support/clips.hpp"
 #include "tests/support/gl_test.hpp"
+#include "tests/support/not_nvdec.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/three_decoder_policy.hpp"
@@ -47,6 +49,8 @@ class FileSourceTest : public testing::TestWithParam<bool> {
       options_ = nvdec_or_skip(backends_);
     }
   }
+
+  std::shared_ptr<const NvdecDevice> nvdec() const { return options_.nvdec; }
 
   /// Opens `clip` paused at frame 0. A complete index is supplied unless `builds_index` is set.
   void open(const Input& clip, CacheSize cache_bytes = default_cache_bytes,
@@ -258,6 +262,39 @@ TEST_P(FileSourceTest, ShowsNoMisnumberedFrameFromBeyondDamage) {
   open(damaged_clip(4));
   play(onwards, 60);
   EXPECT_EQ(file_source->source().damage.near, 10);
+}
+
+TEST_P(FileSourceTest, NeverReportsNvdecForAFileThatItRefuses) {
+  const DecoderOptions options{.nvdec = GetParam() ? nvdec() : std::make_shared<NotNvdec>()};
+  if (options.nvdec->reference() == nullptr) {
+    GTEST_SKIP() << "this FFmpeg has no VAAPI to stand in for a device";
+  }
+  const auto clip = make_clip("odd.webm", test_source(176, 144, 5) + "-s 175x143 -c:v libvpx-vp9");
+  std::promise<FileSource*> made;
+  const std::shared_future<FileSource*> source = made.get_future();
+  std::vector<DecoderReport> reports;
+  std::promise<void> has_frame;
+  // The seek makes the decoder give up its first job before it has decoded anything.
+  const auto seek_away = [&](int /*decoder*/, const std::stop_token& /*stop*/) -> FrameReader* {
+    source.get()->seek(4);
+    return nullptr;
+  };
+  FileSource file(clip, options, {.order = {.wraps = false}, .reader_for = seek_away},
+                  [&, is_done = false]() mutable {
+                    if (is_done) {
+                      return;
+                    }
+                    reports.push_back(source.get()->source().decoder);
+                    is_done = source.get()->peek().has_value();
+                    if (is_done) {
+                      has_frame.set_value();
+                    }
+                  });
+  made.set_value(&file);
+  ASSERT_EQ(has_frame.get_future().wait_for(std::chrono::minutes(1)), std::future_status::ready);
+  EXPECT_EQ(reports.front(), DecoderReport{});
+  EXPECT_THAT(reports, testing::Each(testing::Field(&DecoderReport::is_nvdec, false)));
+  EXPECT_EQ(reports.back().why_not_nvdec, "NVDEC is not used for odd sizes");
 }
 
 INSTANTIATE_TEST_SUITE_P(With, FileSourceTest, testing::Bool(),
