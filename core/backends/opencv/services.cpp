@@ -6,8 +6,7 @@ namespace blitlens::opencv {
 
 void trim_programs(Backends& backends, const std::function<void()>& close_paths) {
   constexpr std::size_t kept_variants = 8;  // each takes about 5 MiB on PoCL
-  if (backends.is_open<Backend>() &&
-      backends.get<Backend>().compiled_variants() > kept_variants) {
+  if (backends.is_open<Backend>() && backends.get<Backend>().compiled_variants() > kept_variants) {
     close_paths();
     backends.get<Backend>().unload_programs();
   }

@@ -10,6 +10,13 @@
 namespace blitlens::test {
 namespace {
 
+/// A program from the cache of a context. It is compiled if the cache lacks it.
+cv::ocl::Program cached_program(cv::ocl::Context context = cv::ocl::Context::getDefault()) {
+  std::string log;
+  return context.getProg(cv::ocl::ProgramSource("kernel void set(global int* out) { *out = 7; }"),
+                         "", log);
+}
+
 /// Starts the thread without an OpenCV context, so that the renderer leaves its own bound.
 class OpenCvPrograms : public testing::Test {
  protected:
@@ -22,13 +29,6 @@ class OpenCvPrograms : public testing::Test {
     if (!before_.empty()) {
       before_.bind();
     }
-  }
-
-  /// A program from the cache of a context. It is compiled if the cache lacks it.
-  static cv::ocl::Program cached_program(cv::ocl::Context context = cv::ocl::Context::getDefault()) {
-    std::string log;
-    return context.getProg(
-        cv::ocl::ProgramSource("kernel void set(global int* out) { *out = 7; }"), "", log);
   }
 
  private:
@@ -75,12 +75,9 @@ TEST_F(OpenCvPrograms, AreFreedAfterNineVariantsOfFiltersAndThePixelsStayRight) 
   EXPECT_EQ(cached_program().ptr(), second.ptr());
 }
 
-TEST_F(OpenCvPrograms, AreFreedForACallerWithUMatsWhoseOwnProgramsStay) {
-  cv::ocl::Context callers;
-  if (!callers.create(cv::ocl::Device::TYPE_ALL)) {
-    FAIL() << "OpenCV finds no OpenCL device";
-  }
-  cv::ocl::OpenCLExecutionContext::create(callers, callers.device(0)).bind();
+class OpenCvProgramsInACallersContext : public OnOpenCl {};
+
+TEST_F(OpenCvProgramsInACallersContext, AreFreedAndTheCallersOwnStay) {
   const cv::ocl::Program own = cached_program();
   const cv::Mat image = noise_mat({48, 32}, CV_8UC3, 1);
   cv::UMat on_device;
@@ -96,7 +93,7 @@ TEST_F(OpenCvPrograms, AreFreedForACallerWithUMatsWhoseOwnProgramsStay) {
         agrees(pixels_of(renderer.render(on_device)), pixels_of(reference.render(image)), 1));
   };
   // OpenCV gives the renderer a second wrapper of the caller's context, with a cache of its own.
-  const auto renderers = [&] { return cached_program(cv::ocl::Context::fromHandle(callers.ptr())); };
+  const auto renderers = [&] { return cached_program(cv::ocl::Context::fromHandle(context()())); };
   check(0);
   const cv::ocl::Program first = renderers();
   ASSERT_EQ(renderers().ptr(), first.ptr());
