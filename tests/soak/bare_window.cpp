@@ -13,6 +13,34 @@
 namespace blitlens::test {
 namespace {
 
+void show_and_wait(QWidget& window) {
+  window.show();
+  if (!QTest::qWaitForWindowExposed(&window)) {
+    throw Error("timed out waiting for a bare window");
+  }
+}
+
+/// The widget is small, so that buffers which are freed late do not show in the heap.
+void change_a_bare_widget(WidgetChanges changes) {
+  QWidget window;
+  window.resize(64, 64);
+  auto* picture = new QOpenGLWidget(&window);
+  picture->resize(32, 32);
+  show_and_wait(window);
+  for (int done = 0; done < changes.resizes; ++done) {
+    picture->resize(33 - (done % 2), 32);
+    QCoreApplication::processEvents();
+  }
+  for (int done = 0; done < changes.moves; ++done) {
+    QWidget other;
+    picture->setParent(&other);
+    show_and_wait(other);
+    picture->setParent(&window);
+    picture->show();
+    QCoreApplication::processEvents();
+  }
+}
+
 void open_and_close_bare_windows(int count) {
   for (; count > 0; --count) {
     for (const char* owner : {"the player", "the capability probe"}) {
@@ -26,21 +54,27 @@ void open_and_close_bare_windows(int count) {
     }
     QWidget window;
     QOpenGLWidget picture(&window);
-    window.show();
-    if (!QTest::qWaitForWindowExposed(&window)) {
-      throw Error("timed out waiting for a bare window");
-    }
+    show_and_wait(window);
   }
+}
+
+/// Runs `work` with `first` to fill the caches, and then measures it with `measured`.
+template <class Amount>
+double heap_kept_by(void (*work)(Amount), Amount first, Amount measured) {
+  work(first);
+  const double before = heap_in_mib();
+  work(measured);
+  return std::max(0.0, heap_in_mib() - before);
 }
 
 }  // namespace
 
-double heap_kept_by_a_bare_window() {
-  constexpr int measured = 20;
-  open_and_close_bare_windows(3);
-  const double before = heap_in_mib();
-  open_and_close_bare_windows(measured);
-  return std::max(0.0, heap_in_mib() - before) / measured;
+double heap_kept_by_a_bare_widget(WidgetChanges changes) {
+  return heap_kept_by(change_a_bare_widget, {.resizes = 10, .moves = 3}, changes);
+}
+
+double heap_kept_by_bare_windows(int count) {
+  return heap_kept_by(open_and_close_bare_windows, 3, count);
 }
 
 }  // namespace blitlens::test

@@ -42,7 +42,11 @@ bool soak(RandomUser& user, int actions, int cycles) {
   user.close_window();
   fmt::print("{} actions on {} strategies under {}: {:.0f} s\n", actions, user.strategy_count(),
              QApplication::platformName().toStdString(), seconds());
-  const bool is_steady = monitor.report_is_steady();
+  const WidgetChanges changes = user.widget_changes();
+  fmt::print("  the picture was resized {} times, and moved to {} other windows\n", changes.resizes,
+             changes.moves);
+  const bool is_steady = monitor.report_is_steady(
+      [&] { return heap_kept_by_a_bare_widget({changes.resizes / 3, changes.moves / 3}); });
 
   for (int done = 0; done < cycles; ++done) {
     user.open_window();
@@ -52,13 +56,8 @@ bool soak(RandomUser& user, int actions, int cycles) {
     monitor.read();
   }
   fmt::print("{} windows opened and closed: {:.0f} s\n", cycles, seconds());
-  double foreign_heap = 0;
-  if (monitor.has_enough_readings()) {
-    foreign_heap = heap_kept_by_a_bare_window();
-    fmt::print("  Qt and the driver keep {:.0f} KiB of heap for a bare window\n",
-               foreign_heap * 1024);
-  }
-  return monitor.report_is_steady(foreign_heap) && is_steady;
+  return monitor.report_is_steady([&] { return heap_kept_by_bare_windows(cycles / 3); }) &&
+         is_steady;
 }
 
 }  // namespace

@@ -43,6 +43,10 @@ void RandomUser::open_window() {
   note("open a window");
   window_ = std::make_unique<ui::MainWindow>(ui::Preferences{});
   screen_ = &part_of<ui::Screen>(*window_);
+  QObject::connect(screen_, &QOpenGLWidget::frameSwapped, [this, shown = QSize()]() mutable {
+    widget_changes_.resizes += screen_->size() != shown ? 1 : 0;
+    shown = screen_->size();
+  });
   home_ = screen_->parentWidget();
   strategy_ = nullptr;
   reset_edits();
@@ -368,6 +372,7 @@ void RandomUser::reparent() {
     home_->layout()->addWidget(screen_);
     other_window_.reset();
   } else {
+    ++widget_changes_.moves;
     other_window_ = std::make_unique<QWidget>();
     (new QVBoxLayout(other_window_.get()))->addWidget(screen_);
     show_and_wait(*other_window_);

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "tests/soak/barcode.hpp"
+#include "tests/soak/bare_window.hpp"
 #include "ui/window/main_window.hpp"
 
 namespace blitlens::test {
@@ -33,6 +34,7 @@ class RandomUser : Immovable {
   /// The latest actions, oldest first.
   const std::deque<std::string>& history() const { return history_; }
   std::size_t strategy_count() const { return strategies_.size(); }
+  WidgetChanges widget_changes() const { return widget_changes_; }
 
  private:
   using Chain = std::vector<BarcodeStep>;
@@ -98,7 +100,8 @@ class RandomUser : Immovable {
   // The working strategies, known once the first window has probed them.
   std::vector<const Strategy*> strategies_;
   std::deque<std::string> history_;
-  int sigma_position_ = 0;  // the sigma slider's last position in fill_opencv_with_programs
+  WidgetChanges widget_changes_;  // of `screen_`
+  int sigma_position_ = 0;        // the sigma slider's last position in fill_opencv_with_programs
 
   std::unique_ptr<ui::MainWindow> window_;
   std::unique_ptr<QWidget> other_window_;  // exists while it holds `screen_`

@@ -66,14 +66,15 @@ std::size_t ResourceMonitor::kinds() const {
   return quantities.size() - (gpu_ ? 0 : 1);
 }
 
-bool ResourceMonitor::report_is_steady(double foreign_heap) {
-  const bool can_tell = has_enough_readings();
+bool ResourceMonitor::report_is_steady(const std::function<double()>& foreign_heap) {
   const std::vector readings = std::exchange(readings_, {});
   const std::size_t third = readings.size() / 3;
-  if (!can_tell) {
+  if (third < 5) {
     fmt::print("  too short to tell whether anything grows\n");
     return true;
   }
+  const double kept = foreign_heap();
+  fmt::print("  Qt and the driver alone keep {:.1f} MiB of heap in a third of this run\n", kept);
   bool is_steady = true;
   for (std::size_t kind = 0; kind < kinds(); ++kind) {
     const auto median = [&](std::size_t part) {
@@ -85,7 +86,7 @@ bool ResourceMonitor::report_is_steady(double foreign_heap) {
       return values.at(third / 2);
     };
     const auto [name, noise] = quantities.at(kind);
-    const double foreign = name == heap_name ? foreign_heap * static_cast<double>(third) : 0;
+    const double foreign = name == heap_name ? kept : 0;
     const bool has_grown = median(2) > median(1) + foreign + noise;
     fmt::print("  {:<14}{:8.1f}{:8.1f}{:8.1f}{}\n", name, median(0), median(1), median(2),
                has_grown ? "  GROWS" : "");

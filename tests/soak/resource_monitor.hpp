@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,12 +20,11 @@ class ResourceMonitor {
 
   /// Takes a reading, and returns it as text.
   std::string read();
-  bool has_enough_readings() const { return readings_.size() >= 15; }
   /// Prints the median of each third of the readings, and clears them. Returns false if the last
   /// third is higher than the second. The first third is ignored, as drivers fill their caches
-  /// then. `foreign_heap` is the heap growth per reading, in MiB, that would occur without
-  /// Blitlens.
-  bool report_is_steady(double foreign_heap = 0);
+  /// then. `foreign_heap` measures how much the heap would grow in a third without Blitlens, in
+  /// MiB.
+  bool report_is_steady(const std::function<double()>& foreign_heap);
 
  private:
   using Reading = std::array<double, 5>;
