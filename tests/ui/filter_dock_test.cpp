@@ -28,6 +28,7 @@
 #include "ui/filters/filter_panel.hpp"
 #include "ui/filters/kernel_files.hpp"
 #include "ui/widget/text.hpp"
+#include "ui/widget/theme.hpp"
 
 namespace blitlens::test {
 namespace {
@@ -128,6 +129,16 @@ class FilterDockTest : public QObject {
     dock.part<QAction>("Remove All").trigger();
     dock.wait_for_level(plain);
     QVERIFY(dock.cards().isEmpty());
+  }
+
+  // Qt 6.4 never frees the names of cached pictures, and they contain the palette's key.
+  static void new_cards_add_no_palette_keys() {
+    Dock dock("cpu-pbo");
+    dock.add("sharpen");
+    dock.add("sharpen");
+    const auto palette = [&](int card) { return dock.control<QDoubleSpinBox>(card).palette(); };
+    QCOMPARE(palette(1).cacheKey(), palette(0).cacheKey());
+    QCOMPARE(palette(1).color(QPalette::Base), ui::theme::base);
   }
 
   static void keys_move_toggle_and_remove_the_focused_card() {

@@ -17,9 +17,30 @@ bool is_separator(const QStyleOption* option) {
   return item != nullptr && item->menuItemType == QStyleOptionMenuItem::Separator;
 }
 
+QPalette make_palette() {
+  QPalette palette(window.lighter(135), window);
+  palette.setColor(QPalette::Base, base);
+  palette.setColor(QPalette::ToolTipBase, base);
+  palette.setColor(QPalette::Highlight, accent.darker(140));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::PlaceholderText, secondary_text);
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, text);
+    palette.setColor(QPalette::Disabled, role, secondary_text.darker(135));
+  }
+  palette.setColor(QPalette::Disabled, QPalette::Highlight, window.lighter(180));
+  return palette;
+}
+
 class Style final : public QProxyStyle {
  public:
   Style() : QProxyStyle("Fusion") {}
+
+  // QApplication::setPalette is avoided. It gives each widget a palette with a new cache key, and
+  // Qt 6.4 never frees the names under which it cached that widget's pictures.
+  using QProxyStyle::polish;
+  void polish(QPalette& palette) override { palette = make_palette(); }
 
   int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
                 QStyleHintReturn* result) const override {
@@ -88,22 +109,6 @@ class Style final : public QProxyStyle {
   }
 };
 
-QPalette make_palette() {
-  QPalette palette(window.lighter(135), window);
-  palette.setColor(QPalette::Base, base);
-  palette.setColor(QPalette::ToolTipBase, base);
-  palette.setColor(QPalette::Highlight, accent.darker(140));
-  palette.setColor(QPalette::HighlightedText, Qt::white);
-  palette.setColor(QPalette::PlaceholderText, secondary_text);
-  for (const auto role :
-       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
-    palette.setColor(role, text);
-    palette.setColor(QPalette::Disabled, role, secondary_text.darker(135));
-  }
-  palette.setColor(QPalette::Disabled, QPalette::Highlight, window.lighter(180));
-  return palette;
-}
-
 }  // namespace
 
 QFont monospace(int pixel_size) {
@@ -115,7 +120,6 @@ QFont monospace(int pixel_size) {
 
 void apply() {
   QApplication::setStyle(new Style);
-  QApplication::setPalette(make_palette());
   QApplication::setWindowIcon(icon("blitlens"));
 }
 

@@ -252,8 +252,8 @@ TEST_F(Nvdec, LeavesAPictureBeyondItsLimitsToSoftware) {
 }
 
 TEST_F(Nvdec, LeavesAlphaAndStillFilesToSoftware) {
-  for (const auto& [name, reason] : {std::pair("alpha.webm", "does not decode alpha"),
-                                     {"alpha.tif", "is not used for tiff"}}) {
+  for (const auto& [name, reason] :
+       {std::pair("alpha.webm", "does not decode alpha"), {"alpha.tif", "is not used for tiff"}}) {
     FrameReader reader(make_clip(name, test_source(320, 240, 1) + "-vf format=rgba"),
                        {.nvdec = insisting.nvdec});
     EXPECT_TRUE(reader.read(0).value_or(Frame{}).format().pixel.has_alpha_plane);
