@@ -7,6 +7,8 @@
 #include <QContextMenuEvent>
 #include <QCoreApplication>
 #include <QLayout>
+#include <QOpenGLContext>
+#include <QOpenGLFunctions>
 #include <QStatusBar>
 #include <QTest>
 #include <QWindow>
@@ -25,6 +27,20 @@ namespace {
 constexpr std::array tool_actions{"Overlap Frames", "Overlay", "Full Overlay", "Inspector",
                                   "Filters",        "Timings", "Playlist",     "Select",
                                   "Boxes",          "Labels",  "Points",       "Mask"};
+
+/// Each slot in llvmpipe's queue of 64 keeps its last framebuffer, so several of earlier sizes stay
+/// in the heap. Queuing work faster than it is done reuses the slots.
+void release_old_framebuffers(QOpenGLWidget& widget) {
+  widget.makeCurrent();
+  QOpenGLFunctions& gl = *widget.context()->functions();
+  for (int queued = 0; queued < 256; ++queued) {
+    gl.glClear(GL_COLOR_BUFFER_BIT);
+    gl.glFlush();
+  }
+  gl.glFinish();
+  widget.doneCurrent();
+  widget.update();
+}
 
 }  // namespace
 
@@ -137,11 +153,7 @@ void RandomUser::tidy_up() {
   for (QCheckBox* scope : part_of<ui::Inspector>(*window_).findChildren<QCheckBox*>()) {
     scope->setChecked(false);
   }
-  for (const char* tool : tool_actions) {
-    if (part_of<QAction>(*window_, tool).isChecked()) {
-      trigger(tool);
-    }
-  }
+  close_tools();
   window_->player().post([](Playback& playback) {
     playback.set_speed(4);
     playback.set_backward(false);
@@ -149,10 +161,20 @@ void RandomUser::tidy_up() {
   part_of<QAction>(*window_, "Decode in Software").setChecked(false);
   window_->resize(900, 560);
   fill_opencv_with_programs();
+  close_tools();  // adding filters has opened their panel
   trigger("auto");
   strategy_ = nullptr;
   open(clips_.front(), 0, false);
   check();
+  release_old_framebuffers(*screen_);
+}
+
+void RandomUser::close_tools() {
+  for (const char* tool : tool_actions) {
+    if (part_of<QAction>(*window_, tool).isChecked()) {
+      trigger(tool);
+    }
+  }
 }
 
 void RandomUser::open_file() {

@@ -87,6 +87,7 @@ class RandomUser : Immovable {
   void check_sound();
   void wait_for_probe();
 
+  void close_tools();
   static void show_and_wait(QWidget& window);
   void open(const BarcodeClip& clip, FrameNumber number, bool plays);
   void wait_for_file(const BarcodeClip& clip, const std::shared_ptr<const MediaInfo>& before);
