@@ -2,23 +2,17 @@
 
 #include <algorithm>
 
+#include <QCoreApplication>
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QOpenGLWidget>
-#include <QTest>
 
 #include "core/base/error.hpp"
 #include "tests/soak/resource_monitor.hpp"
+#include "tests/soak/waiting.hpp"
 
 namespace blitlens::test {
 namespace {
-
-void show_and_wait(QWidget& window) {
-  window.show();
-  if (!QTest::qWaitForWindowExposed(&window)) {
-    throw Error("timed out waiting for a bare window");
-  }
-}
 
 /// The widget is small, so that buffers which are freed late do not show in the heap.
 void change_a_bare_widget(WidgetChanges changes) {

@@ -1,8 +1,5 @@
 // The members of RandomUser that wait for the window, and check what it shows.
 #include <atomic>
-#include <thread>
-
-#include <QCoreApplication>
 
 #include "tests/soak/random_user.hpp"
 #include "tests/support/requirements.hpp"
@@ -11,23 +8,6 @@
 #include "ui/filters/filter_panel.hpp"
 
 namespace blitlens::test {
-
-/// Processes events until `is_done`. Qt Test's wait functions sleep for longer than most actions
-/// take.
-void RandomUser::spin_until(std::string_view what, const std::function<bool()>& is_done) {
-  const auto deadline = Clock::now() + std::chrono::minutes(1);
-  while (true) {
-    QCoreApplication::processEvents();
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    if (is_done()) {
-      return;
-    }
-    if (Clock::now() > deadline) {
-      throw Error("timed out waiting for {}", what);
-    }
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-}
 
 void RandomUser::check() {
   let_the_player_catch_up();

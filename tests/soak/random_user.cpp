@@ -50,11 +50,6 @@ RandomUser::~RandomUser() {
   refusal_from([this] { close_window(); });
 }
 
-void RandomUser::show_and_wait(QWidget& window) {
-  window.show();
-  spin_until("a window", [&] { return window.windowHandle()->isExposed(); });
-}
-
 void RandomUser::open_window() {
   note("open a window");
   window_ = std::make_unique<ui::MainWindow>(ui::Preferences{});

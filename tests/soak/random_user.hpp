@@ -1,12 +1,12 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <memory>
 #include <random>
 
 #include "tests/soak/barcode.hpp"
 #include "tests/soak/bare_window.hpp"
+#include "tests/soak/waiting.hpp"
 #include "ui/window/main_window.hpp"
 
 namespace blitlens::test {
@@ -81,14 +81,12 @@ class RandomUser : Immovable {
   void check_partner();
 
   // In random_checks.cpp.
-  static void spin_until(std::string_view what, const std::function<bool()>& is_done);
   void check();
   void let_the_player_catch_up();
   void check_sound();
   void wait_for_probe();
 
   void close_tools();
-  static void show_and_wait(QWidget& window);
   void open(const BarcodeClip& clip, FrameNumber number, bool plays);
   void wait_for_file(const BarcodeClip& clip, const std::shared_ptr<const MediaInfo>& before);
   int below(std::size_t count);
