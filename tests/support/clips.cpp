@@ -97,6 +97,10 @@ fs::path interlaced_clip(const std::string& pixel_format, const std::string& ord
                   pixel_format, order, interlaced_frames));
 }
 
+fs::path odd_sized_clip() {
+  return make_clip("odd-sized.webm", test_source(321, 241, 5) + "-c:v libvpx-vp9");
+}
+
 fs::path resizing_clip() {
   const fs::path large = make_clip("a.h264", test_source(320, 240, 20) + "-g 8");
   const fs::path small = make_clip("b.h264", test_source(176, 144, 20) + "-g 8");

@@ -39,6 +39,9 @@ inline constexpr int interlaced_frames = 4;
 /// Moving shapes on a still background in FFV1, 10 fields a second. `order` is "tff" or "bff".
 std::filesystem::path interlaced_clip(const std::string& pixel_format, const std::string& order);
 
+/// 5 frames of VP9 at 321x241, a size that is never given to NVDEC.
+std::filesystem::path odd_sized_clip();
+
 /// 20 frames of 320x240 and then 20 of 176x144, as raw H.264.
 std::filesystem::path resizing_clip();
 

@@ -359,7 +359,7 @@ class InspectionTest : public QObject {
   static void the_overlay_is_clean_over_an_odd_size() {
     WindowDriver viewer;
     viewer.window().resize(940, 520);
-    viewer.open({make_clip("odd.webm", test_source(321, 241, 3) + "-c:v libvpx-vp9"), 0, true});
+    viewer.open({odd_sized_clip(), 0, true});
     viewer.press(Qt::Key_I, Qt::ShiftModifier);
     viewer.working_strategies();
     viewer.overlay();

@@ -284,7 +284,7 @@ TEST_F(PairedPlayback, GivesATemporalFilterEachVideosOwnPreviousFrame) {
 }
 
 TEST_F(PairedPlayback, NamesASecondVideoThatIsDecodedInSoftwareOnlyIfNvdecWasAskedFor) {
-  const auto odd = make_clip("odd-b.webm", test_source(176, 144, 5) + "-s 175x143 -c:v libvpx-vp9");
+  const auto odd = odd_sized_clip();
   const auto about_b = HasSubstr(odd.string());
   for (const DecoderChoice choice : {DecoderChoice::automatic, DecoderChoice::software}) {
     playback.choose_decoder(choice);

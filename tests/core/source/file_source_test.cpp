@@ -269,7 +269,7 @@ TEST_P(FileSourceTest, NeverReportsNvdecForAFileThatItRefuses) {
   if (options.nvdec->reference() == nullptr) {
     GTEST_SKIP() << "this FFmpeg has no VAAPI to stand in for a device";
   }
-  const auto clip = make_clip("odd.webm", test_source(176, 144, 5) + "-s 175x143 -c:v libvpx-vp9");
+  const auto clip = odd_sized_clip();
   std::promise<FileSource*> made;
   const std::shared_future<FileSource*> source = made.get_future();
   std::vector<DecoderReport> reports;
